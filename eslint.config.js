@@ -1,0 +1,41 @@
+import js from '@eslint/js';
+import svelte from 'eslint-plugin-svelte';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import ts from 'typescript-eslint';
+
+export default defineConfig(
+  { ignores: ['dist', 'release', 'coverage', 'test-results', 'playwright-report'] },
+  js.configs.recommended,
+  ts.configs.strictTypeChecked,
+  svelte.configs.recommended,
+  {
+    languageOptions: {
+      globals: globals.node,
+      parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname, extraFileExtensions: ['.svelte'] },
+    },
+    rules: {
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true, allowBoolean: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
+    },
+  },
+  {
+    files: ['renderer/**'],
+    languageOptions: { globals: globals.browser },
+    rules: {
+      // dependency-cruiser misses `import type` inside components.
+      'no-restricted-imports': [
+        'error',
+        { paths: ['#broker', '#tutorials'], patterns: [{ regex: '^(\\.\\./)+(broker|tutorials|main)/' }] },
+      ],
+    },
+  },
+  { files: ['**/*.svelte', '**/*.svelte.ts'], languageOptions: { parserOptions: { parser: ts.parser } } },
+  {
+    // Tests and configuration are linted, but are outside the type check.
+    files: ['**/*.{js,mjs,cjs}', '*.config.ts', '**/*.test.ts', 'tests/**'],
+    extends: [ts.configs.disableTypeChecked],
+    languageOptions: { globals: globals.browser },
+  },
+);

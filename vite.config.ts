@@ -1,0 +1,24 @@
+import { svelte } from '@sveltejs/vite-plugin-svelte';
+import { defineConfig } from 'vite';
+
+export default defineConfig({
+  root: 'renderer',
+  plugins: [svelte()],
+  builder: {},
+  environments: {
+    client: { build: { outDir: '../dist/studio', emptyOutDir: true } },
+    ssr: {
+      resolve: { noExternal: true, external: ['electron'] },
+      build: {
+        outDir: '../dist/node',
+        emptyOutDir: true,
+        target: 'node20',
+        sourcemap: true,
+        license: true,
+        rolldownOptions: {
+          input: { cli: 'main/cli/index.ts', worker: 'main/host/worker.ts', desktop: 'main/desktop/index.ts' },
+        },
+      },
+    },
+  },
+});

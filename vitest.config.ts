@@ -1,0 +1,26 @@
+import { svelte } from '@sveltejs/vite-plugin-svelte';
+import { defineConfig } from 'vitest/config';
+
+const patience = { testTimeout: 60_000, hookTimeout: 60_000, expect: { poll: { timeout: 15_000, interval: 10 } } };
+
+export default defineConfig({
+  test: {
+    maxWorkers: 2,
+    projects: [
+      {
+        test: {
+          ...patience,
+          name: 'node',
+          include: ['{broker,tutorials,main,tests}/**/*.test.ts'],
+          exclude: ['tests/interop/**'],
+        },
+      },
+      {
+        plugins: [svelte()],
+        resolve: { conditions: ['browser'] },
+        test: { name: 'studio', environment: 'happy-dom', include: ['renderer/**/*.test.ts'] },
+      },
+      { test: { ...patience, name: 'interop', include: ['tests/interop/**/*.test.ts'] } },
+    ],
+  },
+});
