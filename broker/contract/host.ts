@@ -1,0 +1,135 @@
+import { z } from 'zod';
+
+/**
+ * `POST /api/warren/session`, the one route that needs no login. Every other request sends the token it returns as
+ * `Authorization: Bearer TOKEN`. A token outlives a restart of the host, and ends with its user's password.
+ */
+export const sessionRequestSchema = z.union([
+  z.object({ username: z.string(), password: z.string() }),
+  z.object({ launchToken: z.string() }),
+]);
+export type SessionRequest = z.infer<typeof sessionRequestSchema>;
+
+export interface SessionUser {
+  name: string;
+  tags: string[];
+}
+
+export interface Session {
+  token: string;
+  user: SessionUser;
+}
+
+/** The launcher opens `/#launch=TOKEN`. The token can be exchanged for a session once. */
+export const LAUNCH_FRAGMENT = '#launch=';
+
+export const SOCKET_PROTOCOL = 'warren';
+export const SOCKET_TOKEN_PREFIX = 'bearer.';
+
+/** The second argument of `new WebSocket`: a browser can set no other header, and a URL ends up in logs. */
+export function socketProtocols(token: string): string[] {
+  return [SOCKET_PROTOCOL, SOCKET_TOKEN_PREFIX + token];
+}
+
+const portSchema = z.int().min(0).max(65_535);
+export const portsSchema = z.object({ amqp: portSchema, amqps: portSchema, http: portSchema });
+export type Ports = z.infer<typeof portsSchema>;
+export type ListenerName = keyof Ports;
+
+export type TlsStatus =
+  | { state: 'starting' }
+  /** `caFile` is null when the user's own certificate came without a CA. */
+  | { state: 'ready'; caFile: string | null; ownCertificate: boolean; names: string[]; expiresAt: number }
+  | { state: 'failed'; reason: string }
+  | { state: 'off' };
+
+/** What a program needs to reach this broker. `password` is null unless it is the well-known `guest`. */
+export interface Endpoint {
+  host: string;
+  ports: Ports;
+  username: string;
+  password: string | null;
+  vhost: string;
+}
+
+/** `GET /api/warren/status` */
+export interface HostStatus {
+  version: string;
+  user: SessionUser;
+  startedAt: number;
+  endpoint: Endpoint;
+  /** Whether other machines and containers can connect. */
+  open: boolean;
+  tls: TlsStatus;
+  dataDir: string;
+  ephemeral: boolean;
+  alarms: ('memory' | 'disk')[];
+  /** What the user should know about this start, such as a damaged file that was set aside. */
+  warnings: string[];
+}
+
+export const PASSWORD_PLACEHOLDER = 'PASSWORD';
+
+/** A host as it is written in a URL, where an IPv6 address needs brackets. */
+export function urlHost(host: string): string {
+  return host.includes(':') ? `[${host}]` : host;
+}
+
+export function amqpUrl(endpoint: Endpoint, { vhost = endpoint.vhost, tls = false } = {}): string {
+  const login = [endpoint.username, endpoint.password ?? PASSWORD_PLACEHOLDER].map(encodeURIComponent).join(':');
+  const scheme = tls ? 'amqps' : 'amqp';
+  return `${scheme}://${login}@${urlHost(endpoint.host)}:${endpoint.ports[scheme]}/${encodeURIComponent(vhost)}`;
+}
+
+export type SnippetClient = 'amqplib' | 'pika' | 'java' | 'spring' | 'go' | 'c';
+
+/** `GET /api/warren/snippets?vhost=V&tls=true` answers an array of these. */
+export interface Snippet {
+  client: SnippetClient;
+  files: { name: string; language: string; code: string }[];
+  install: string;
+  run: string;
+}
+
+/** `GET` and `PATCH /api/warren/preferences`. The host keeps them, since browser storage changes with the port. */
+export const preferencesSchema = z.object({
+  language: z.enum(['auto', 'en', 'zh-CN']),
+  theme: z.enum(['auto', 'light', 'dark']),
+});
+export type Preferences = z.infer<typeof preferencesSchema>;
+
+/** `PUT /api/warren/settings/access`. Opening up creates or updates the login that others will use. */
+export const accessRequestSchema = z.discriminatedUnion('open', [
+  z.object({ open: z.literal(false) }),
+  z.object({
+    open: z.literal(true),
+    username: z.string().min(1).max(255),
+    password: z.string().min(8, 'use at least 8 characters'),
+    names: z.array(z.union([z.ipv4(), z.ipv6(), z.hostname()], 'not a host name or an address')).max(50),
+  }),
+]);
+export type AccessRequest = z.infer<typeof accessRequestSchema>;
+
+/** `GET /api/warren/settings`, and the answer to each change. Administrators only. */
+export interface HostSettings {
+  ports: Ports;
+  open: boolean;
+  /** The names by which others reach this machine: those in use when open, and suggestions when closed. */
+  names: string[];
+  /** Settings that a flag or the configuration file fixes, so that a change here would not last. */
+  fixed: (ListenerName | 'access')[];
+}
+
+/** `PUT /api/warren/settings/ports`. When the HTTP port has moved, `studioUrl` logs in at the new one. */
+export interface PortsChange {
+  settings: HostSettings;
+  studioUrl: string | null;
+}
+
+/** `GET /api/warren/log` answers the most recent of these, oldest first. Administrators only. */
+export interface LogEntry {
+  id: number;
+  time: number;
+  level: 'info' | 'warn' | 'error';
+  message: string;
+}
