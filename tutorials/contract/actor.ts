@@ -1,0 +1,152 @@
+import { z } from 'zod';
+import { nameSchema, shortText, tableSchema } from './table.ts';
+
+/** Far above what a canvas can show, and low enough that a slip of the finger cannot swamp a laptop. */
+export const ACTOR_LIMITS = { perVhost: 200, burst: 1_000_000, ratePerSecond: 50_000, workMs: 3_600_000 } as const;
+
+const workMs = z.number().min(0).max(ACTOR_LIMITS.workMs);
+const ratePerSecond = z.number().min(0).max(ACTOR_LIMITS.ratePerSecond);
+
+const common = {
+  /** Unique in its vhost. It is the `connection_name` too, which joins an actor to its node on the canvas. */
+  name: nameSchema,
+  /** False for an actor that is in the scene but not connected. */
+  running: z.boolean().default(true),
+  tls: z.boolean().default(false),
+  heartbeatSeconds: z.int().min(0).max(65_535).default(60),
+  /** Connect again after the connection is lost. */
+  reconnect: z.boolean().default(false),
+};
+
+export const producerSchema = z.object({
+  kind: z.literal('producer'),
+  ...common,
+  exchange: shortText.default(''),
+  /** Used in turn, one for each message. */
+  routingKeys: z.array(shortText).min(1).max(1000).default(['']),
+  /** `{n}` becomes the message's number and `{key}` its routing key, here and in `messageId`. */
+  body: z.string().default('Message {n}'),
+  bodyEncoding: z.enum(['text', 'base64']).default('text'),
+  headers: tableSchema,
+  persistent: z.boolean().default(false),
+  contentType: shortText.optional(),
+  messageId: shortText.optional(),
+  correlationId: shortText.optional(),
+  replyTo: shortText.optional(),
+  priority: z.int().min(0).max(255).optional(),
+  expirationMs: z.int().min(0).optional(),
+  mandatory: z.boolean().default(false),
+  /** `each` waits for a confirm before the next publish; `batch` keeps many in flight; `transaction` commits each. */
+  confirms: z.enum(['off', 'each', 'batch', 'transaction']).default('off'),
+  /** Sends by itself at this rate. With 0 it sends only when told to. */
+  ratePerSecond: ratePerSecond.default(0),
+  /** Makes each send a request: one message for every routing key, whose replies it waits for. */
+  calls: z.enum(['series', 'parallel']).optional(),
+  replyQueue: z.enum(['exclusive', 'direct']).default('exclusive'),
+  timeoutMs: workMs.default(3000),
+  /** Its own work before each send. */
+  workMs: workMs.default(0),
+});
+
+export const consumerSchema = z.object({
+  kind: z.literal('consumer'),
+  ...common,
+  /** Empty while it is attached to nothing, or when it has `subscribe`. */
+  queue: shortText.default(''),
+  /** Consume from a temporary queue of its own, bound to this exchange. */
+  subscribe: z.object({ exchange: nameSchema, routingKeys: z.array(shortText).min(1).default(['']) }).optional(),
+  /** `manual` acks after the work, `early` before it, and `hand` waits for a `settle` command. */
+  ack: z.enum(['auto', 'manual', 'early', 'never', 'hand']).default('manual'),
+  /** 0 is unlimited. */
+  prefetch: z.int().min(0).max(65_535).default(1),
+  workMs: workMs.default(0),
+  /** The share of messages whose work fails, from 0 to 1. */
+  failureRate: z.number().min(0).max(1).default(0),
+  /** The work fails for a body that contains this text. */
+  failOn: z.string().min(1).optional(),
+  /** The work fails for a body that is not JSON. */
+  parsesJson: z.boolean().default(false),
+  /** `crash` drops the connection after the work and before the ack, the first time it sees a message. */
+  onFailure: z.enum(['requeue', 'reject', 'crash']).default('requeue'),
+  /** After this many failed rounds, read from `x-death`, it moves the message to `queue` and acks it. */
+  giveUp: z.object({ attempts: z.int().min(1), queue: nameSchema }).optional(),
+  /** The effect of its work: a copy of the message, put in this queue. */
+  outputQueue: nameSchema.optional(),
+  /** Skips the work for a `message_id` that it has already done, even before a crash. */
+  idempotent: z.boolean().default(false),
+  arguments: tableSchema,
+});
+
+export const actorSchema = z.discriminatedUnion('kind', [producerSchema, consumerSchema]);
+
+export type Producer = z.output<typeof producerSchema>;
+export type Consumer = z.output<typeof consumerSchema>;
+export type Actor = Producer | Consumer;
+export type ActorInput = z.input<typeof actorSchema>;
+
+export const actorCommandSchema = z.discriminatedUnion('type', [
+  /** Once, or a burst: as fast as it can, or paced by `perSecond`. Answered when the sending has begun. */
+  z.object({
+    type: z.literal('send'),
+    count: z.int().min(1).max(ACTOR_LIMITS.burst).default(1),
+    perSecond: ratePerSecond.positive().optional(),
+  }),
+  /** For `ack: 'hand'`. Without a tag, the oldest message it holds. */
+  z.object({
+    type: z.literal('settle'),
+    how: z.enum(['ack', 'nack', 'reject']),
+    deliveryTag: z.int().min(1).optional(),
+    requeue: z.boolean().default(false),
+  }),
+  /** `stop` closes cleanly, `kill` drops the socket, and `freeze` keeps it open but sends nothing more. */
+  z.object({ type: z.enum(['start', 'stop', 'kill', 'freeze', 'remove']) }),
+]);
+export type ActorCommand = z.output<typeof actorCommandSchema>;
+
+/** The body of `POST actors/VHOST/commands`. */
+export const actorRequestSchema = z.object({ actor: nameSchema, command: actorCommandSchema });
+export type ActorRequest = z.input<typeof actorRequestSchema>;
+
+export interface HeldMessage {
+  deliveryTag: number;
+  routingKey: string;
+  redelivered: boolean;
+  /** The start of the body. */
+  preview: string;
+}
+
+/** What an actor has counted itself, since it was put in the scene. */
+export interface ActorCounts {
+  sent: number;
+  confirmed: number;
+  nacked: number;
+  returned: number;
+  replies: number;
+  timeouts: number;
+  received: number;
+  done: number;
+  failed: number;
+  skipped: number;
+}
+
+export interface ActorStatus {
+  actor: Actor;
+  state: 'connecting' | 'running' | 'blocked' | 'frozen' | 'stopped' | 'killed' | 'failed';
+  /** Why it failed, in the broker's or the library's words. */
+  error?: string;
+  counts: ActorCounts;
+  /** The oldest of the messages it has received and not finished. */
+  held: HeldMessage[];
+  /** Bodies of the last messages it finished, or of the replies it got, oldest first. */
+  recent: string[];
+}
+
+/**
+ * The answer of every actor route, all under `/api/warren`:
+ * `GET actors/VHOST`, which with `?after=REVISION` waits for the next change;
+ * `POST actors/VHOST` with an actor, which adds it or changes the one of that name; and `POST actors/VHOST/commands`.
+ */
+export interface ActorList {
+  revision: number;
+  actors: ActorStatus[];
+}

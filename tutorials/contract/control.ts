@@ -1,0 +1,22 @@
+/** Where built-in actors connect. */
+export interface Endpoint {
+  /** A loopback address that the broker listens on. */
+  host: string;
+  amqpPort: number;
+  httpPort: number;
+  /** Absent until the TLS listener is up. `ca` is PEM text. */
+  tls?: { port: number; ca: string };
+  /** A login for this run alone, with the rights of the user it was made for and no others. */
+  username: string;
+  password: string;
+}
+
+/** All that the course needs of the host. */
+export interface Control {
+  /**
+   * Calls the host's own HTTP API in process, as that user, so their permissions apply. `path` starts with `/api/`.
+   * Vhosts, topology, faults and the firehose are all reached this way.
+   */
+  request(user: string, path: string, init?: RequestInit): Promise<Response>;
+  endpoint(user: string): Endpoint;
+}

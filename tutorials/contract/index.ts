@@ -1,0 +1,5 @@
+export * from './actor.ts';
+export * from './control.ts';
+export * from './lesson.ts';
+export * from './scene.ts';
+export * from './table.ts';

@@ -1,0 +1,56 @@
+import { z } from 'zod';
+
+export const languageSchema = z.enum(['en', 'zh-CN']).default('en');
+export type Language = z.output<typeof languageSchema>;
+
+export const CHAPTERS = ['models', 'why', 'connecting', 'reliability', 'patterns', 'challenges'] as const;
+export type Chapter = (typeof CHAPTERS)[number];
+
+export function lessonVhost(lessonId: string): string {
+  return `lesson-${lessonId}`;
+}
+
+/** An item of `GET lessons?language=`. */
+export interface LessonSummary {
+  id: string;
+  chapter: Chapter;
+  title: string;
+  summary: string;
+  minutes: number;
+  stepCount: number;
+  stepsDone: number;
+}
+
+/** A value that the learner types, or picks from `options`, before pressing a control. */
+export interface ControlField {
+  name: string;
+  label: string;
+  initial: string;
+  options?: { value: string; label: string }[];
+}
+
+/** Every text of a step is Markdown that ships with Warren. */
+export interface StepView {
+  id: string;
+  title: string;
+  body: string;
+  hint: string;
+  /** What the step showed, told once its goals are met. */
+  outcome: string;
+  prediction?: { question: string; options: { value: string; label: string }[]; several: boolean; answer: string[] };
+  controls: { id: string; label: string; fields: ControlField[] }[];
+  goals: { id: string; label: string }[];
+}
+
+/** `GET lessons/ID?language=`. */
+export interface LessonView extends LessonSummary {
+  steps: StepView[];
+  recap: string;
+}
+
+/** An item of `GET glossary?language=`. */
+export interface GlossaryTerm {
+  id: string;
+  term: string;
+  definition: string;
+}

@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import { ACTOR_LIMITS, actorSchema } from './actor.ts';
+import { nameSchema, shortText, tableSchema } from './table.ts';
+
+export const SCENE_VERSION = 1;
+
+const exchangeSchema = z.object({
+  name: nameSchema,
+  type: nameSchema.default('direct'),
+  durable: z.boolean().default(true),
+  autoDelete: z.boolean().default(false),
+  internal: z.boolean().default(false),
+  arguments: tableSchema,
+});
+
+const queueSchema = z.object({
+  name: nameSchema,
+  durable: z.boolean().default(true),
+  autoDelete: z.boolean().default(false),
+  arguments: tableSchema,
+});
+
+const bindingSchema = z.object({
+  source: nameSchema,
+  destination: nameSchema,
+  destinationType: z.enum(['queue', 'exchange']).default('queue'),
+  routingKey: shortText.default(''),
+  arguments: tableSchema,
+});
+
+/** One format for a lesson's start state, a saved playground and the code generator. `GET scene/VHOST` exports it. */
+export const sceneSchema = z.object({
+  version: z.literal(SCENE_VERSION, `not a scene of format ${SCENE_VERSION}: a newer Warren may have saved it`),
+  exchanges: z.array(exchangeSchema).default([]),
+  queues: z.array(queueSchema).default([]),
+  bindings: z.array(bindingSchema).default([]),
+  actors: z
+    .array(actorSchema)
+    .max(ACTOR_LIMITS.perVhost)
+    .refine((actors) => new Set(actors.map(({ name }) => name)).size === actors.length, 'two actors share a name')
+    .default([]),
+});
+
+export type Scene = z.output<typeof sceneSchema>;
+export type SceneInput = z.input<typeof sceneSchema>;
+export type SceneExchange = Scene['exchanges'][number];
+export type SceneQueue = Scene['queues'][number];
+export type SceneBinding = Scene['bindings'][number];
+
+/**
+ * The body of `POST scene/VHOST`, which adds the scene to what is there.
+ * With `replace` it also deletes whatever the scene lacks or declares otherwise, messages included.
+ */
+export const applySceneSchema = z.object({ scene: sceneSchema, replace: z.boolean().default(false) });
+
+/** An item of `GET scenes?language=`. */
+export interface ReadyMadeScene {
+  id: string;
+  title: string;
+  summary: string;
+  scene: Scene;
+}
