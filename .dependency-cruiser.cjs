@@ -1,0 +1,53 @@
+/** Each folder of the broker, and the other folders of the broker that it may import. */
+const CORE = ['contract', 'protocol', 'routing', 'core'];
+const BROKER_LAYERS = {
+  contract: [],
+  tls: [],
+  protocol: ['contract'],
+  routing: ['contract', 'protocol'],
+  core: CORE,
+  storage: CORE,
+  amqp: CORE,
+  management: CORE,
+  insight: CORE,
+  remote: CORE,
+};
+
+const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
+
+module.exports = {
+  forbidden: [
+    forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
+    ...Object.entries(BROKER_LAYERS).map(([layer, below]) =>
+      forbid(
+        `${layer}-imports-downwards`,
+        { path: `^broker/${layer}/` },
+        { path: '^broker/', pathNot: `^broker/(${[layer, ...below].join('|')})/` },
+      ),
+    ),
+    forbid('broker-stands-alone', { path: '^broker/' }, { path: '^(tutorials|renderer)/' }),
+    forbid(
+      'only-the-broker-contract',
+      { path: '^(tutorials|renderer)/' },
+      { path: '^broker/', pathNot: '^broker/contract/' },
+    ),
+    forbid(
+      'only-the-lesson-contract',
+      { path: '^renderer/' },
+      { path: '^tutorials/', pathNot: '^tutorials/contract/' },
+    ),
+    forbid('nothing-imports-the-studio', { pathNot: '^renderer/' }, { path: '^renderer/' }),
+    forbid('nothing-imports-main', { pathNot: '^main/' }, { path: '^main/' }),
+    forbid('browser-safe', { path: '^(renderer|(broker|tutorials)/contract)/' }, { dependencyTypes: ['core'] }),
+    forbid('electron-in-the-shell-alone', { pathNot: '^main/desktop/' }, { path: 'node_modules/electron/' }),
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    exclude: { path: '\\.test\\.ts$' },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: {
+      exportsFields: ['exports'],
+      conditionNames: ['import', 'require', 'node', 'svelte', 'default'],
+    },
+  },
+};

@@ -1,0 +1,18 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { chromium } from '@playwright/test';
+
+const COMMANDS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+const MAC_APPS = ['Google Chrome', 'Chromium'];
+
+/** An installed Chrome or Chromium: `CHROME_PATH`, then the system's, then Playwright's own download. */
+export function findBrowser(): string | undefined {
+  const { CHROME_PATH, PATH = '', PROGRAMFILES, LOCALAPPDATA } = process.env;
+  return [
+    CHROME_PATH,
+    ...PATH.split(delimiter).flatMap((folder) => COMMANDS.map((command) => join(folder, command))),
+    ...MAC_APPS.map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`),
+    ...[PROGRAMFILES, LOCALAPPDATA].map((root) => root && join(root, 'Google/Chrome/Application/chrome.exe')),
+    chromium.executablePath(),
+  ].find((path) => path && existsSync(path));
+}
