@@ -1,0 +1,125 @@
+import type { Finding } from './findings.ts';
+import type {
+  BindingView,
+  ClientView,
+  ConsumerView,
+  ExchangeView,
+  PublisherView,
+  QueueView,
+  Snapshot,
+  VhostControls,
+  VhostCounts,
+} from './topology.ts';
+
+/** One exchange that a message passed through. */
+export interface Hop {
+  exchange: string;
+  /** The exchange it came from; null on the first hop. */
+  from: string | null;
+  via: 'publish' | 'binding' | 'alternate';
+  /** Ids of the bindings that matched here. */
+  matched: string[];
+  /** How many bindings the exchange had. */
+  bindings: number;
+}
+
+export interface Route {
+  /** Each hop comes after the one it came from. */
+  hops: Hop[];
+  queues: string[];
+  /** `delayed`: a delayed exchange holds it. `replied`: it went straight to a direct reply-to consumer. */
+  outcome: 'routed' | 'dropped' | 'returned' | 'delayed' | 'replied';
+}
+
+export interface MessageSummary {
+  /** Counts from 1 in each vhost: the number that the message wears, in every copy and through dead-lettering. */
+  id: number;
+  /** Null when the HTTP API or the broker itself published it. */
+  client: string | null;
+  clientName: string | null;
+  exchange: string;
+  routingKey: string;
+  size: number;
+  persistent: boolean;
+  mandatory: boolean;
+  priority: number | null;
+  contentType: string | null;
+  /** The start of the body, or null when it is not text. */
+  preview: string | null;
+}
+
+export type DeathReason = 'rejected' | 'expired' | 'maxlen' | 'delivery_limit';
+
+/** One copy of a traced message. */
+interface Copy {
+  message: number;
+  queue: string;
+}
+
+/** What happens to traced messages. A `dead-lettered` follows the event that took the copy out of its queue. */
+export type MessageEvent =
+  | { type: 'published'; message: number; summary: MessageSummary; route: Route }
+  | { type: 'confirmed'; message: number; ack: boolean }
+  | { type: 'released'; message: number; exchange: string; route: Route }
+  | (Copy & {
+      type: 'delivered';
+      consumer: string;
+      clientName: string;
+      deliveryTag: number;
+      redelivered: boolean;
+      /** The copy leaves the queue with this event, and no `acked` follows. */
+      autoAck: boolean;
+    })
+  | (Copy & { type: 'acked' | 'rejected'; consumer: string })
+  /** `closed`: its channel or connection went while it was unacked. */
+  | (Copy & { type: 'requeued'; consumer: string; cause: 'nack' | 'closed' })
+  | (Copy & { type: 'expired' })
+  | (Copy & { type: 'discarded'; reason: 'maxlen' | 'refused' | 'delivery_limit' | 'purged' | 'deleted' | 'restart' })
+  | (Copy & { type: 'dead-lettered'; reason: DeathReason; exchange: string; routingKey: string; route: Route })
+  | (Copy & { type: 'moved'; to: string });
+
+/** `added` is false when the object was there already and has changed. */
+export type TopologyEvent =
+  | { type: 'client'; added: boolean; client: ClientView }
+  | { type: 'publisher'; added: boolean; publisher: PublisherView }
+  | { type: 'exchange'; added: boolean; exchange: ExchangeView }
+  | { type: 'binding'; added: boolean; binding: BindingView }
+  | { type: 'queue'; added: boolean; queue: QueueView }
+  | { type: 'consumer'; added: boolean; consumer: ConsumerView }
+  /** `id` is the name of a queue or an exchange. Whatever hung on the object gets a `removed` of its own. */
+  | {
+      type: 'removed';
+      kind: 'client' | 'publisher' | 'exchange' | 'binding' | 'queue' | 'consumer' | 'finding';
+      id: string;
+    };
+
+type CountsById<View extends { counts: unknown }> = [id: string, counts: View['counts']][];
+
+/** The exact figures of every object whose figures changed. It closes a batch. */
+export interface CountsEvent {
+  type: 'counts';
+  vhost: VhostCounts;
+  publishers: CountsById<PublisherView>;
+  exchanges: CountsById<ExchangeView>;
+  bindings: CountsById<BindingView>;
+  queues: CountsById<QueueView>;
+  consumers: CountsById<ConsumerView>;
+}
+
+export type EventBody =
+  | MessageEvent
+  | TopologyEvent
+  | CountsEvent
+  | { type: 'purged'; queue: string; count: number }
+  | { type: 'controls'; controls: VhostControls }
+  | { type: 'finding'; finding: Finding };
+
+/** `seq` rises, and skips the events that the user may not see. */
+export type FeedEvent = EventBody & { seq: number; at: number };
+
+/** What the feed sends. A `snapshot` may come at any time, after a gap or a restart, and replaces all before it. */
+export type FeedMessage =
+  | { type: 'snapshot'; snapshot: Snapshot }
+  | { type: 'batch'; events: FeedEvent[] }
+  /** The vhost does not exist, or is not this user's to see. A snapshot follows if that changes. */
+  | { type: 'unavailable'; reason: 'missing' | 'forbidden' };

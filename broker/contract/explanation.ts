@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import type { Hop } from './events.ts';
+import type { BindingView } from './topology.ts';
+import { nameSchema, tableSchema, type TypedField } from './values.ts';
+
+export const explainSchema = z.object({ routing_key: nameSchema, headers: tableSchema.optional() });
+export type ExplainRequest = z.infer<typeof explainSchema>;
+
+/** One word of a topic pattern, and the words of the key that it took or failed on. */
+export interface WordVerdict {
+  /** Null for words left over when the pattern has ended. */
+  pattern: string | null;
+  /** Empty when `#` took none, or the key had ended. */
+  words: string[];
+  matched: boolean;
+}
+
+export interface HeaderVerdict {
+  expected: TypedField;
+  actual: TypedField | null;
+  /** `type`: it reads the same but has another type. `ignored`: an `x-` key, which this mode leaves out. */
+  result: 'equal' | 'missing' | 'different' | 'type' | 'ignored';
+}
+
+export type VerdictDetail =
+  | { kind: 'fanout' }
+  /** `key` is the routing key, or the CC or BCC key, that it was compared with. */
+  | { kind: 'direct'; key: string }
+  | { kind: 'topic'; key: string; words: WordVerdict[] }
+  | { kind: 'headers'; mode: 'all' | 'any' | 'all-with-x' | 'any-with-x'; headers: HeaderVerdict[] }
+  | { kind: 'hash'; weight: number; totalWeight: number };
+
+export interface BindingVerdict extends Omit<BindingView, 'counts'> {
+  matched: boolean;
+  detail: VerdictDetail;
+}
+
+export interface ExplainedHop extends Pick<Hop, 'exchange' | 'from' | 'via'> {
+  /** For a delayed exchange, the type it routes by. */
+  type: string;
+}
+
+export interface Explanation {
+  exchange: string;
+  routingKey: string;
+  /** Distinct names. */
+  queues: string[];
+  hops: ExplainedHop[];
+  /** The verdicts of every hop; `source` names the hop. */
+  bindings: BindingVerdict[];
+  /** How many verdicts were left out of a long list. Matches and the nearest miss are kept first. */
+  omitted: number;
+  /** The id of the failed binding that came closest. */
+  nearestMiss: string | null;
+}

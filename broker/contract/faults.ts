@@ -1,0 +1,18 @@
+import { z } from 'zod';
+import './values.ts';
+
+/** The faults that last, in one vhost. */
+export const faultsSchema = z.strictObject({
+  memoryAlarm: z.boolean(),
+  /** How many of the next confirmed publishes to refuse. */
+  nackNext: z.number().int().min(0).max(1_000_000),
+  confirmDelayMs: z.number().int().min(0).max(600_000),
+  withholdConfirms: z.boolean(),
+});
+export type Faults = z.infer<typeof faultsSchema>;
+
+export const NO_FAULTS: Faults = { memoryAlarm: false, nackNext: 0, confirmDelayMs: 0, withholdConfirms: false };
+
+export const restartSchema = z.object({ mode: z.enum(['clean', 'crash']) });
+export const cutSchema = z.object({ client: z.string() });
+export const cancelSchema = z.object({ consumer: z.string() });

@@ -1,0 +1,60 @@
+import type { Json } from './values.ts';
+
+/** `error`: the broker refused. `loss`: a message is gone or stuck. `note`: shown only on the object concerned. */
+export type FindingKind = 'error' | 'loss' | 'note';
+
+export type Facts = Record<string, string | number>;
+
+/** A repair that loses nothing, which the coach can make itself. */
+export type Fix =
+  | { action: 'declare-queue'; queue: string }
+  | { action: 'bind'; exchange: string; queue: string; routingKey: string }
+  | { action: 'declare-exchange'; exchange: string };
+
+export interface Finding {
+  id: string;
+  kind: FindingKind;
+  /** Which mistake it is, and the key of its words in the catalogues. */
+  code: string;
+  /** Null when the client never got as far as a vhost. */
+  vhost: string | null;
+  /** For a loss, the exact number of messages; otherwise how often it happened. */
+  count: number;
+  firstAt: number;
+  lastAt: number;
+  muted: boolean;
+  client: { id: string; name: string } | null;
+  queue: string | null;
+  exchange: string | null;
+  /** The latest traced message concerned. */
+  message: number | null;
+  /** What the client was told, word for word. */
+  reply: { code: number; text: string } | null;
+  facts: Facts;
+  /** Further sentences that the facts at hand allow, such as the name that was probably meant. */
+  hints: { code: string; facts: Facts }[];
+  /** Two declarations side by side. */
+  comparison: { field: string; current: Json; requested: Json }[];
+  fix: Fix | null;
+}
+
+/** Something that works here, and that stock RabbitMQ 4.3 refuses or needs a plugin for. */
+export interface ReadinessItem {
+  code:
+    'transient-queue' | 'global-prefetch' | 'small-frame-max' | 'delayed-exchange' | 'hash-exchange' | 'guest-login';
+  severity: 'refused' | 'plugin' | 'differs';
+  subject: { kind: 'queue' | 'exchange' | 'client'; name: string };
+}
+
+/** What restarting a vhost now would keep and lose. */
+export interface RestartPreview {
+  queues: { name: string; survives: boolean; messages: number; surviving: number }[];
+  lostExchanges: string[];
+  lostBindings: number;
+  connections: number;
+}
+
+export interface Readiness {
+  items: ReadinessItem[];
+  restart: RestartPreview;
+}

@@ -1,0 +1,120 @@
+import { z } from 'zod';
+import type { MessageEvent, MessageSummary } from './events.ts';
+import type { Explanation } from './explanation.ts';
+import { nameSchema, tableSchema, type Json, type TypedField } from './values.ts';
+
+/** `held` is delivered and not yet acked; `consumed` is delivered under auto-ack. */
+export const FATES = [
+  'waiting',
+  'held',
+  'delayed',
+  'acked',
+  'consumed',
+  'returned',
+  'dropped',
+  'rejected',
+  'expired',
+  'dead-lettered',
+  'discarded',
+] as const;
+export type Fate = (typeof FATES)[number];
+
+export interface MessageRow extends MessageSummary {
+  at: number;
+  /** The fate that most needs attention among its copies. */
+  fate: Fate;
+  copies: { queue: string; fate: Fate }[];
+}
+
+const count = z.coerce.number().int().nonnegative();
+
+export const messageQuerySchema = z.object({
+  /** Looked for in the key, the body, the headers and the sender's name, in any letter case. */
+  text: z.string().max(1000).optional(),
+  /** A topic pattern. */
+  key: nameSchema.optional(),
+  exchange: nameSchema.optional(),
+  queue: nameSchema.optional(),
+  /** The message's, or that of any copy. */
+  fate: z.enum(FATES).optional(),
+  /** Only ids below this, for the next page. */
+  before: count.optional(),
+  limit: count.min(1).max(1000).default(100),
+});
+export type MessageQuery = Partial<z.infer<typeof messageQuerySchema>>;
+
+export interface MessagePage {
+  /** Newest first. */
+  messages: MessageRow[];
+  /** How many match, on all pages. */
+  total: number;
+  /** Published but only counted. */
+  untraced: number;
+  /** Traced, and since pushed out of the history. */
+  forgotten: number;
+}
+
+export interface MessageBody {
+  size: number;
+  encoding: 'utf8' | 'base64';
+  data: string;
+  /** `data` is only the start of a large body. */
+  truncated: boolean;
+  /** Read from the bytes of a Java-serialised body. */
+  javaClass: string | null;
+}
+
+export interface MessageContent {
+  /** Under RabbitMQ's names (`content_type`, `delivery_mode`…), without the headers. */
+  properties: Record<string, Json>;
+  headers: TypedField[];
+  body: MessageBody;
+}
+
+export type JourneyStep = MessageEvent & { at: number };
+
+export interface MessageDetail extends MessageRow, MessageContent {
+  journey: JourneyStep[];
+  /** Steps left out of the middle of a long journey, such as a requeue loop. */
+  omittedSteps: number;
+  /** Against the bindings as they were then: the publish first, then each release and dead-lettering. */
+  explanations: Explanation[];
+}
+
+/** Whatever is left out stays as it was, header types included. */
+export const republishSchema = z.object({
+  exchange: nameSchema.optional(),
+  routingKey: nameSchema.optional(),
+  properties: tableSchema.optional(),
+  headers: tableSchema.optional(),
+  body: z.object({ encoding: z.enum(['utf8', 'base64']), data: z.string() }).optional(),
+});
+export type RepublishRequest = z.infer<typeof republishSchema>;
+
+export const browseQuerySchema = z.object({
+  state: z.enum(['ready', 'unacked']).default('ready'),
+  offset: count.default(0),
+  limit: count.min(1).max(200).default(50),
+});
+
+export interface BrowsedMessage extends MessageContent {
+  /** Null when it was not traced. */
+  id: number | null;
+  exchange: string;
+  routingKey: string;
+  redelivered: boolean;
+  holder: { consumer: string; clientName: string; since: number } | null;
+  /** When a delayed exchange will release it. */
+  dueAt: number | null;
+}
+
+export interface BrowsePage {
+  total: number;
+  offset: number;
+  messages: BrowsedMessage[];
+}
+
+/** Moves ready messages from the head of a queue: all of them unless `count` is given. */
+export const moveSchema = z.object({ to: nameSchema, count: z.number().int().positive().optional() });
+
+export const watchSchema = z.object({ kind: z.enum(['queue', 'key']), value: nameSchema });

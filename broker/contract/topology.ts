@@ -1,0 +1,163 @@
+import type { Faults } from './faults.ts';
+import type { Finding } from './findings.ts';
+import type { Json } from './values.ts';
+
+/*
+ * What one vhost holds. Every time is in milliseconds since the epoch. Every `counts` is exact whether or not tracing
+ * is sampled, and starts when its object was made or recovered.
+ */
+
+export interface ClientView {
+  id: string;
+  /** RabbitMQ's name for the connection, as in `/api/connections/NAME`. */
+  connection: string;
+  /** `connection_name`, else the library and a number. */
+  name: string;
+  library: string;
+  user: string;
+  peer: string;
+  tls: boolean;
+  /** The client property `warren_actor`, which the built-in producers and consumers set to their own id. */
+  actor: string | null;
+  blocked: boolean;
+  connectedAt: number;
+  /** A client that has published stays for a while after it closes, so that a short script can be seen. */
+  closedAt: number | null;
+}
+
+/** The edge from a client to an exchange it has published to. */
+export interface PublisherView {
+  id: string;
+  client: string;
+  exchange: string;
+  counts: { published: number };
+}
+
+export interface ExchangeView {
+  /** Empty for the default exchange. */
+  name: string;
+  type: string;
+  durable: boolean;
+  autoDelete: boolean;
+  internal: boolean;
+  arguments: Record<string, Json>;
+  /** From an argument or a policy. */
+  alternateExchange: string | null;
+  /** `delayed` is how many it holds now. */
+  counts: { received: number; dropped: number; returned: number; delayed: number };
+}
+
+/** A queue's implicit binding to the default exchange appears, with an empty `source`, once it has been used. */
+export interface BindingView {
+  id: string;
+  source: string;
+  destination: string;
+  destinationKind: 'queue' | 'exchange';
+  routingKey: string;
+  arguments: Record<string, Json>;
+  counts: { matched: number };
+}
+
+export interface QueueCounts {
+  ready: number;
+  unacked: number;
+  bytes: number;
+  enqueued: number;
+  /** Auto-ack deliveries and `basic.get` included. */
+  delivered: number;
+  acked: number;
+  requeued: number;
+  /** Rejected or nacked without requeue. */
+  rejected: number;
+  expired: number;
+  /** Dropped from the head, or refused, by a length limit. */
+  overflowed: number;
+  /** Of the rejected, expired and overflowed, those passed to a dead-letter exchange. */
+  deadLettered: number;
+}
+
+/** A traced message inside a queue. */
+export interface HeldMessage {
+  id: number;
+  /** The consumer that has it unacked, or null while it is ready. */
+  consumer: string | null;
+}
+
+export interface QueueView {
+  name: string;
+  type: 'classic' | 'quorum' | 'stream';
+  durable: boolean;
+  autoDelete: boolean;
+  exclusive: boolean;
+  /** The client that owns an exclusive queue. */
+  owner: string | null;
+  arguments: Record<string, Json>;
+  /** These four come from an argument or a policy. */
+  deadLetterExchange: string | null;
+  messageTtlMs: number | null;
+  maxLength: number | null;
+  maxPriority: number | null;
+  counts: QueueCounts;
+  /** Oldest first, and only those traced, up to `HELD_LIMIT`: `counts` says how many there really are. */
+  messages: readonly HeldMessage[];
+}
+
+export const HELD_LIMIT = 200;
+
+export interface ConsumerView {
+  id: string;
+  client: string;
+  channel: number;
+  tag: string;
+  queue: string;
+  autoAck: boolean;
+  /** 0 is unlimited. */
+  prefetch: number;
+  exclusive: boolean;
+  priority: number;
+  /** False while it waits its turn on a single-active-consumer queue. */
+  active: boolean;
+  /** Stands for a channel that polls with `basic.get`, and has no tag. */
+  polling: boolean;
+  counts: { unacked: number; delivered: number; acked: number };
+}
+
+export interface VhostCounts {
+  published: number;
+  /** Of those published, how many were only counted. */
+  untraced: number;
+  dropped: number;
+  returned: number;
+}
+
+/** Traces every message that reaches a queue, or whose key matches a topic pattern, beyond the sampling budget. */
+export interface Watch {
+  id: string;
+  kind: 'queue' | 'key';
+  value: string;
+}
+
+export interface VhostControls {
+  paused: boolean;
+  faults: Faults;
+  watches: Watch[];
+  /** Publishers are being held, by the broker's own alarm or by a fault. */
+  alarms: ('memory' | 'disk')[];
+}
+
+export interface Snapshot {
+  vhost: string;
+  /** The next event is numbered above this. */
+  seq: number;
+  at: number;
+  controls: VhostControls;
+  counts: VhostCounts;
+  clients: ClientView[];
+  publishers: PublisherView[];
+  exchanges: ExchangeView[];
+  bindings: BindingView[];
+  queues: QueueView[];
+  consumers: ConsumerView[];
+  /** This vhost's, and those of no vhost, such as a refused login. */
+  findings: Finding[];
+}

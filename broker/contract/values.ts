@@ -1,0 +1,19 @@
+import { z } from 'zod';
+
+// Zod otherwise probes for `eval`, which the studio's content security policy reports.
+z.config({ jitless: true });
+
+export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
+
+/** One entry of an AMQP field table. `type` is RabbitMQ's name for it: `longstr`, `signedint`, `bool`, `table`… */
+export interface TypedField {
+  name: string;
+  type: string;
+  value: Json;
+}
+
+export const nameSchema = z.string().refine((name) => new TextEncoder().encode(name).length <= 255, {
+  message: 'must be at most 255 bytes',
+});
+
+export const tableSchema = z.record(z.string(), z.json());
