@@ -1,0 +1,269 @@
+/** What RabbitMQ's management API answers under `/api`, in RabbitMQ's own field names. */
+
+export type Arguments = Record<string, unknown>;
+
+/** `samples`, newest first, come only when asked for with `lengths_age` or `msg_rates_age`. */
+export interface RateDetails {
+  rate: number;
+  samples?: { sample: number; timestamp: number }[];
+  avg?: number;
+  avg_rate?: number;
+}
+
+/** Each figure, with its change per second beside it as `NAME_details`. */
+export type Rated<Name extends string> = Record<Name, number> & Record<`${Name}_details`, RateDetails>;
+
+export type MessageStat =
+  | 'publish'
+  | 'publish_in'
+  | 'publish_out'
+  | 'confirm'
+  | 'return_unroutable'
+  | 'drop_unroutable'
+  | 'deliver'
+  | 'deliver_no_ack'
+  | 'get'
+  | 'get_no_ack'
+  | 'deliver_get'
+  | 'redeliver'
+  | 'ack';
+export type MessageStats = Partial<Rated<MessageStat>>;
+export type QueueTotals = Rated<'messages' | 'messages_ready' | 'messages_unacknowledged'>;
+
+/** A list answers with this when the query has `page`; `page_size`, `name` and `use_regex` then apply too. */
+export interface Page<Item> {
+  items: Item[];
+  page: number;
+  page_size: number;
+  page_count: number;
+  item_count: number;
+  filtered_count: number;
+  total_count: number;
+}
+
+export interface ApiFailure {
+  error: string;
+  reason: string;
+}
+
+export interface ApiListener {
+  node: string;
+  protocol: string;
+  ip_address: string;
+  port: number;
+}
+
+export interface ApiOverview {
+  product_name: string;
+  product_version: string;
+  rabbitmq_version: string;
+  management_version: string;
+  cluster_name: string;
+  node: string;
+  rates_mode: string;
+  exchange_types: { name: string; description: string; enabled: boolean }[];
+  object_totals: Record<'connections' | 'channels' | 'exchanges' | 'queues' | 'consumers', number>;
+  queue_totals: QueueTotals;
+  message_stats: MessageStats;
+  listeners: ApiListener[];
+}
+
+export interface ApiNode {
+  name: string;
+  type: 'disc';
+  running: boolean;
+  os_pid: string;
+  uptime: number;
+  processors: number;
+  mem_used: number;
+  mem_limit: number;
+  mem_alarm: boolean;
+  disk_free: number;
+  disk_free_limit: number;
+  disk_free_alarm: boolean;
+  partitions: string[];
+  being_drained: boolean;
+}
+
+export interface ApiVhost extends QueueTotals {
+  name: string;
+  description: string;
+  tags: string[];
+  default_queue_type: string;
+  metadata: { description: string; tags: string[]; default_queue_type: string };
+  tracing: boolean;
+  cluster_state: Record<string, 'running'>;
+  message_stats: MessageStats;
+}
+
+export interface ApiExchange {
+  name: string;
+  vhost: string;
+  type: string;
+  durable: boolean;
+  auto_delete: boolean;
+  internal: boolean;
+  arguments: Arguments;
+  policy?: string;
+  message_stats: MessageStats;
+}
+
+export interface Peer {
+  name: string;
+  peer_host: string;
+  peer_port: number;
+}
+
+export interface ApiQueue extends QueueTotals {
+  name: string;
+  vhost: string;
+  node: string;
+  type: string;
+  state: string;
+  durable: boolean;
+  auto_delete: boolean;
+  exclusive: boolean;
+  arguments: Arguments;
+  policy: string | null;
+  operator_policy: string | null;
+  effective_policy_definition: Arguments;
+  consumers: number;
+  exclusive_consumer_tag: string | null;
+  single_active_consumer_tag: string | null;
+  message_bytes_ready: number;
+  message_stats: MessageStats;
+  owner_pid_details?: Peer;
+  /** Quorum queues and streams only. */
+  leader?: string;
+  members?: string[];
+  online?: string[];
+  /** Only when one queue is asked for. */
+  consumer_details?: ApiConsumer[];
+}
+
+export type DestinationType = 'queue' | 'exchange';
+
+export interface ApiBinding {
+  source: string;
+  vhost: string;
+  destination: string;
+  destination_type: DestinationType;
+  routing_key: string;
+  arguments: Arguments;
+  properties_key: string;
+}
+
+export interface ApiConnection extends Peer, Rated<'recv_oct' | 'send_oct'> {
+  vhost: string;
+  user: string;
+  node: string;
+  type: 'network';
+  protocol: string;
+  state: string;
+  host: string;
+  port: number;
+  ssl: boolean;
+  auth_mechanism: string;
+  channels: number;
+  channel_max: number;
+  frame_max: number;
+  /** The heartbeat, in seconds. */
+  timeout: number;
+  connected_at: number;
+  client_properties: Arguments;
+  user_provided_name?: string;
+}
+
+export interface ApiChannel {
+  name: string;
+  number: number;
+  vhost: string;
+  user: string;
+  node: string;
+  state: string;
+  connection_details: Peer;
+  confirm: boolean;
+  transactional: boolean;
+  prefetch_count: number;
+  global_prefetch_count: number;
+  consumer_count: number;
+  messages_unacknowledged: number;
+  messages_unconfirmed: number;
+  message_stats: MessageStats;
+  /** Only when one channel is asked for. */
+  consumer_details?: ApiConsumer[];
+}
+
+export interface ApiConsumer {
+  consumer_tag: string;
+  queue: { name: string; vhost: string };
+  channel_details: Peer & { connection_name: string; number: number; node: string; user: string };
+  ack_required: boolean;
+  exclusive: boolean;
+  prefetch_count: number;
+  active: boolean;
+  activity_status: 'up' | 'single_active' | 'waiting';
+  arguments: Arguments;
+}
+
+export interface ApiUser {
+  name: string;
+  tags: string[];
+  password_hash: string;
+  hashing_algorithm: string;
+  limits: Record<string, number>;
+}
+
+export interface ApiPermission {
+  user: string;
+  vhost: string;
+  configure: string;
+  write: string;
+  read: string;
+}
+
+export interface ApiTopicPermission extends Omit<ApiPermission, 'configure'> {
+  exchange: string;
+}
+
+export interface ApiPolicy {
+  vhost: string;
+  name: string;
+  pattern: string;
+  'apply-to': string;
+  definition: Arguments;
+  priority: number;
+}
+
+export interface ApiMessage {
+  payload_bytes: number;
+  redelivered: boolean;
+  exchange: string;
+  routing_key: string;
+  message_count: number;
+  properties: Arguments;
+  payload: string;
+  payload_encoding: 'string' | 'base64';
+}
+
+/** How a path names the default exchange, whose real name is empty. */
+export const DEFAULT_EXCHANGE_ALIAS = 'amq.default';
+
+export function exchangeAlias(name: string): string {
+  return name === '' ? DEFAULT_EXCHANGE_ALIAS : name;
+}
+
+/** A path below `/api`, with every name escaped: `apiPath('queues', '/', 'a b')` is `queues/%2F/a%20b`. */
+export function apiPath(...segments: string[]): string {
+  return segments.map(encodeURIComponent).join('/');
+}
+
+/** Where to POST a new binding or, given its `properties_key`, where to DELETE one. */
+export function bindingPath(
+  binding: Pick<ApiBinding, 'vhost' | 'source' | 'destination' | 'destination_type'> & { properties_key?: string },
+): string {
+  const { vhost, source, destination, properties_key: key } = binding;
+  const kind = binding.destination_type === 'queue' ? 'q' : 'e';
+  const path = apiPath('bindings', vhost, 'e', exchangeAlias(source), kind, exchangeAlias(destination));
+  return key === undefined ? path : `${path}/${apiPath(key)}`;
+}
