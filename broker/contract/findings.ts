@@ -1,9 +1,20 @@
 import type { Json } from './values.ts';
+import type { errorWords } from './words/errors.ts';
+import type { lossWords } from './words/losses.ts';
+import type { hintWords, noteWords } from './words/notes.ts';
+
+export type FindingCode = keyof typeof errorWords | keyof typeof lossWords | keyof typeof noteWords;
+export type HintCode = keyof typeof hintWords;
 
 /** `error`: the broker refused. `loss`: a message is gone or stuck. `note`: shown only on the object concerned. */
 export type FindingKind = 'error' | 'loss' | 'note';
 
 export type Facts = Record<string, string | number>;
+
+export interface Hint {
+  code: HintCode;
+  facts: Facts;
+}
 
 /** A repair that loses nothing, which the coach can make itself. */
 export type Fix =
@@ -15,7 +26,7 @@ export interface Finding {
   id: string;
   kind: FindingKind;
   /** Which mistake it is, and the key of its words in the catalogues. */
-  code: string;
+  code: FindingCode;
   /** Null when the client never got as far as a vhost. */
   vhost: string | null;
   /** For a loss, the exact number of messages; otherwise how often it happened. */
@@ -32,7 +43,7 @@ export interface Finding {
   reply: { code: number; text: string } | null;
   facts: Facts;
   /** Further sentences that the facts at hand allow, such as the name that was probably meant. */
-  hints: { code: string; facts: Facts }[];
+  hints: Hint[];
   /** Two declarations side by side. */
   comparison: { field: string; current: Json; requested: Json }[];
   fix: Fix | null;

@@ -36,3 +36,4 @@ export * from './state.ts';
 export * from './topology.ts';
 export type * from './wire.ts';
 export * from './host.ts';
+export * from './finding-text.ts';

@@ -1,0 +1,74 @@
+import type { Facts, Finding, FindingCode, HintCode } from './findings.ts';
+import { errorWords } from './words/errors.ts';
+import { lossWords } from './words/losses.ts';
+import { hintWords, noteWords } from './words/notes.ts';
+
+export interface FindingWords {
+  findings: Record<FindingCode, { title: string; why: string; fix: string }>;
+  hints: Record<HintCode, string>;
+  /** Stands for the client when the HTTP API or the broker itself acted. */
+  nobody: string;
+}
+
+/** English lives here rather than in the studio, because the terminal and the HTTP API speak it too. */
+export const englishFindingWords: FindingWords = {
+  findings: { ...errorWords, ...lossWords, ...noteWords },
+  hints: hintWords,
+  nobody: 'the HTTP API',
+};
+
+/** A sentence in runs of prose and code, so that a user's name is never read as markup. */
+export type Sentence = { text: string; code: boolean }[];
+
+export interface FindingText<Text = Sentence> {
+  title: Text;
+  why: Text;
+  hints: Text[];
+  fix: Text;
+}
+
+/**
+ * Puts a finding into words. In a template, backticks mark code, `{name}` is a fact, and `{name|one|many}` is a number
+ * with its noun. A fact named `…Ms` is shown as a duration, and one named `…At` as a time of day.
+ */
+export function describeFinding(finding: Finding, words: FindingWords): FindingText {
+  const { title, why, fix } = words.findings[finding.code];
+  const facts: Facts = {
+    client: finding.client?.name ?? words.nobody,
+    queue: finding.queue ?? '',
+    exchange: finding.exchange ?? '',
+    count: finding.count,
+    ...finding.facts,
+  };
+  return {
+    title: fill(title, facts),
+    why: fill(why, facts),
+    hints: finding.hints.map((hint) => fill(words.hints[hint.code], hint.facts)),
+    fix: fill(fix, facts),
+  };
+}
+
+/** The English of a finding as plain strings. */
+export function findingText(finding: Finding): FindingText<string> {
+  const { title, why, hints, fix } = describeFinding(finding, englishFindingWords);
+  const plain = (sentence: Sentence): string => sentence.map(({ text, code }) => (code ? `'${text}'` : text)).join('');
+  return { title: plain(title), why: plain(why), hints: hints.map(plain), fix: plain(fix) };
+}
+
+function fill(template: string, facts: Facts): Sentence {
+  return template.split('`').map((run, index) => ({
+    code: index % 2 === 1,
+    text: run.replace(/\{(\w+)(?:\|([^|}]+)\|([^}]+))?\}/g, (whole, name: string, one?: string, many?: string) => {
+      const value = facts[name];
+      if (value === undefined) return whole;
+      return one ? `${format(name, value)} ${value === 1 ? one : (many ?? one)}` : format(name, value);
+    }),
+  }));
+}
+
+function format(name: string, value: string | number): string {
+  if (typeof value === 'string') return value === '' ? '""' : value;
+  if (name.endsWith('At')) return new Date(value).toTimeString().slice(0, 8);
+  if (name.endsWith('Ms')) return value < 1000 ? `${Math.round(value)} ms` : `${Number((value / 1000).toFixed(1))} s`;
+  return String(value);
+}
