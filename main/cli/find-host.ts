@@ -1,0 +1,31 @@
+import { resolveDataDir } from '../host/data-dir.ts';
+import { readHostFile } from '../host/host-file.ts';
+import { CliError } from './cli-error.ts';
+
+/** `rabbitmqctl`'s exit code for a node that is down. */
+export const EXIT_UNAVAILABLE = 69;
+
+export interface FoundHost {
+  /** The HTTP origin, with no trailing slash. */
+  url: string;
+  /** An administrator's Bearer token. */
+  token: string;
+}
+
+/** The running Warren that owns a data directory, be it the desktop app or `warren serve`. */
+export function findHost(dataDirFlag?: string): FoundHost {
+  const dataDir = resolveDataDir(dataDirFlag);
+  try {
+    const { pid, ports, token } = readHostFile(dataDir);
+    // A killed host leaves its file behind, and another program may have its port by now.
+    process.kill(pid, 0);
+    return { url: `http://127.0.0.1:${ports.http}`, token };
+  } catch (cause) {
+    const message =
+      (cause as NodeJS.ErrnoException).code === 'EACCES'
+        ? `Warren's data in ${dataDir} belongs to another user. Run this command as that user.`
+        : `Warren is not running with the data directory ${dataDir}.\n` +
+          'Start it with "warren" or "warren serve", or name its directory with --data-dir.';
+    throw new CliError(message, EXIT_UNAVAILABLE, { cause });
+  }
+}

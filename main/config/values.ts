@@ -1,0 +1,55 @@
+import { isIP } from 'node:net';
+import type { Address } from '#broker';
+
+/** Says what is wrong with a value. Whoever catches it knows the file and the line. */
+export class ValueError extends Error {}
+
+const expected = (what: string, text: string): ValueError => new ValueError(`expected ${what}, but got "${text}"`);
+
+export function integer(text: string, min: number, max = Number.MAX_SAFE_INTEGER): number {
+  const value = Number(text);
+  if (/^\d+$/.test(text) && value >= min && value <= max) return value;
+  throw expected(
+    `a whole number ${max === Number.MAX_SAFE_INTEGER ? `of ${min} or more` : `from ${min} to ${max}`}`,
+    text,
+  );
+}
+
+export const port = (text: string): number => integer(text, 0, 65_535);
+
+export function decimal(text: string, max = Infinity): number {
+  if (/^(\d+\.?\d*|\.\d+)$/.test(text) && Number(text) <= max) return Number(text);
+  throw expected(`a number such as 0.6${max === Infinity ? '' : `, at most ${max}`}`, text);
+}
+
+export function oneOf<const T extends string>(text: string, choices: readonly T[]): T {
+  const choice = choices.find((candidate) => candidate.toLowerCase() === text.toLowerCase());
+  if (choice === undefined) throw expected(choices.join(' or '), text);
+  return choice;
+}
+
+export const flag = (text: string): boolean => oneOf(text, ['true', 'false']) === 'true';
+
+/** RabbitMQ's units: `MB` is a power of ten, while `M`, `Mi` and `MiB` are powers of two. */
+export function bytes(text: string): number {
+  const [, amount, prefix = '', suffix = ''] = /^(\d+(?:\.\d+)?)\s*([kmgt]?)(ib|i|b|)$/.exec(text.toLowerCase()) ?? [];
+  if (amount === undefined) throw expected('a size such as 50000000, 512MiB or 2GB', text);
+  return Math.round(Number(amount) * (suffix === 'b' ? 1000 : 1024) ** ['', 'k', 'm', 'g', 't'].indexOf(prefix));
+}
+
+export function host(text: string): string {
+  const bare = text.replace(/^\[(.*)\]$/, '$1').toLowerCase();
+  if (bare === 'localhost' || isIP(bare)) return bare;
+  throw expected('an IP address such as 127.0.0.1 or 0.0.0.0', text);
+}
+
+/** `5672`, `192.168.1.9:5672`, `::1:5672` or `[::1]:5672`. */
+export function address(text: string): Address {
+  const colon = text.lastIndexOf(':');
+  return colon < 0 ? { port: port(text) } : { host: host(text.slice(0, colon)), port: port(text.slice(colon + 1)) };
+}
+
+export function name(text: string): string {
+  if (text === '' || Buffer.byteLength(text) > 255) throw new ValueError('expected a name of 1 to 255 bytes');
+  return text;
+}
