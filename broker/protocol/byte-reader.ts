@@ -1,0 +1,75 @@
+import { isUtf8 } from 'node:buffer';
+import { AmqpError } from './error.ts';
+
+/** Text where the bytes are UTF-8, and otherwise the bytes, so that writing it back changes nothing. */
+export type Text = string | Buffer;
+
+/** A cursor over part of a buffer. Reading past its end is a frame error, so callers check no lengths. */
+export class ByteReader {
+  readonly bytes: Buffer;
+  position: number;
+  readonly end: number;
+
+  constructor(bytes: Buffer, start = 0, end = bytes.length) {
+    this.bytes = bytes;
+    this.position = start;
+    this.end = end;
+  }
+
+  get done(): boolean {
+    return this.position >= this.end;
+  }
+
+  /** Steps over `count` bytes and returns where they start. */
+  skip(count: number): number {
+    const start = this.position;
+    if (start + count > this.end) throw new AmqpError('FRAME_ERROR', 'a field runs past the end of its frame');
+    this.position = start + count;
+    return start;
+  }
+
+  u8(): number {
+    return this.bytes[this.skip(1)] as number;
+  }
+
+  u16(): number {
+    return this.bytes.readUInt16BE(this.skip(2));
+  }
+
+  u32(): number {
+    return this.bytes.readUInt32BE(this.skip(4));
+  }
+
+  /** Exact up to 2^53, which no delivery tag or body size reaches. */
+  u64(): number {
+    return this.u32() * 2 ** 32 + this.u32();
+  }
+
+  f64(): number {
+    return this.bytes.readDoubleBE(this.skip(8));
+  }
+
+  /** A reader for the next `count` bytes, which this one steps over. */
+  section(count: number): ByteReader {
+    const start = this.skip(count);
+    return new ByteReader(this.bytes, start, start + count);
+  }
+
+  /** A copy, so that keeping it does not keep the whole input alive. */
+  binary(count: number): Buffer {
+    const start = this.skip(count);
+    return Buffer.from(this.bytes.subarray(start, start + count));
+  }
+
+  text(count: number): Text {
+    const start = this.skip(count);
+    const text = this.bytes.toString('utf8', start, start + count);
+    if (!text.includes('\ufffd')) return text;
+    const bytes = Buffer.from(this.bytes.subarray(start, start + count));
+    return isUtf8(bytes) ? text : bytes;
+  }
+
+  shortText(): Text {
+    return this.text(this.u8());
+  }
+}

@@ -1,0 +1,61 @@
+const REPLY_CODES = {
+  CONNECTION_FORCED: 320,
+  ACCESS_REFUSED: 403,
+  NOT_FOUND: 404,
+  RESOURCE_LOCKED: 405,
+  PRECONDITION_FAILED: 406,
+  FRAME_ERROR: 501,
+  SYNTAX_ERROR: 502,
+  COMMAND_INVALID: 503,
+  CHANNEL_ERROR: 504,
+  UNEXPECTED_FRAME: 505,
+  RESOURCE_ERROR: 506,
+  NOT_ALLOWED: 530,
+  NOT_IMPLEMENTED: 540,
+  INTERNAL_ERROR: 541,
+} as const;
+
+export type ReplyName = keyof typeof REPLY_CODES;
+
+const MAX_REPLY_BYTES = 255;
+const ELLIPSIS = '...';
+
+/** What a refusal was about, for whoever explains it. The wire carries only the code and the text. */
+export interface ErrorFacts {
+  /** A short, stable name for the rule that was broken, such as `inequivalent`. */
+  rule: string;
+  kind?: 'queue' | 'exchange' | 'vhost' | 'user';
+  name?: string;
+  /** The argument, property or permission concerned. */
+  argument?: string;
+  value?: string | number;
+}
+
+/** A refusal with RabbitMQ's code and text. `message` is the text without the leading `NAME - `. */
+export class AmqpError extends Error {
+  readonly reply: ReplyName;
+  readonly facts: ErrorFacts | undefined;
+
+  constructor(reply: ReplyName, message: string, facts?: ErrorFacts) {
+    super(message);
+    this.reply = reply;
+    this.facts = facts;
+  }
+
+  get code(): number {
+    return REPLY_CODES[this.reply];
+  }
+
+  /** Codes in the 400s end a channel; all others end the connection. */
+  get endsConnection(): boolean {
+    return this.code < 400 || this.code >= 500;
+  }
+
+  /** The text of the close frame, cut between characters where it would not fit. */
+  get replyText(): string {
+    const text = `${this.reply} - ${this.message}`;
+    if (Buffer.byteLength(text) <= MAX_REPLY_BYTES) return text;
+    const { read } = new TextEncoder().encodeInto(text, new Uint8Array(MAX_REPLY_BYTES - ELLIPSIS.length));
+    return text.slice(0, read) + ELLIPSIS;
+  }
+}

@@ -1,0 +1,109 @@
+import { ByteReader, type Text } from './byte-reader.ts';
+import type { ByteWriter } from './byte-writer.ts';
+import { readTable, type Table, writeTable } from './table.ts';
+
+/** The properties of the basic class. Short strings are `Text`, since a correlation id, say, may be any bytes. */
+export interface Properties {
+  contentType?: Text;
+  contentEncoding?: Text;
+  headers?: Table;
+  deliveryMode?: number;
+  priority?: number;
+  correlationId?: Text;
+  replyTo?: Text;
+  expiration?: Text;
+  messageId?: Text;
+  timestamp?: number;
+  type?: Text;
+  userId?: Text;
+  appId?: Text;
+  clusterId?: Text;
+}
+
+type PropertyName = keyof Properties;
+
+/** In wire order, with the name that RabbitMQ's HTTP API and firehose use. */
+export const PROPERTY_LIST = [
+  { name: 'contentType', kind: 'text', apiName: 'content_type' },
+  { name: 'contentEncoding', kind: 'text', apiName: 'content_encoding' },
+  { name: 'headers', kind: 'table', apiName: 'headers' },
+  { name: 'deliveryMode', kind: 'octet', apiName: 'delivery_mode' },
+  { name: 'priority', kind: 'octet', apiName: 'priority' },
+  { name: 'correlationId', kind: 'text', apiName: 'correlation_id' },
+  { name: 'replyTo', kind: 'text', apiName: 'reply_to' },
+  { name: 'expiration', kind: 'text', apiName: 'expiration' },
+  { name: 'messageId', kind: 'text', apiName: 'message_id' },
+  { name: 'timestamp', kind: 'timestamp', apiName: 'timestamp' },
+  { name: 'type', kind: 'text', apiName: 'type' },
+  { name: 'userId', kind: 'text', apiName: 'user_id' },
+  { name: 'appId', kind: 'text', apiName: 'app_id' },
+  { name: 'clusterId', kind: 'text', apiName: 'cluster_id' },
+] as const satisfies { name: PropertyName; kind: string; apiName: string }[];
+
+/** Each property's place in `PROPERTY_LIST`. */
+export const PROPERTY = Object.fromEntries(PROPERTY_LIST.map(({ name }, index) => [name, index])) as Record<
+  PropertyName,
+  number
+>;
+
+const FIRST_FLAG = 0x8000;
+const KNOWN_FLAGS = 0xfffc;
+const LARGEST_TIMESTAMP = 2 ** 64 - 2048;
+
+/** Finds where each property of a content header starts, so that only those a feature needs are decoded. */
+export class PropertyIndex {
+  #flags = 0;
+  readonly #starts = new Int32Array(PROPERTY_LIST.length);
+
+  /** Throws a frame error if a property runs past `end`. What is inside the headers table is not looked at. */
+  scan(bytes: Buffer, start: number, end: number): void {
+    const reader = new ByteReader(bytes, start, end);
+    this.#flags = reader.u16() & KNOWN_FLAGS;
+    for (let left = this.#flags; left !== 0;) {
+      const index = Math.clz32(left) - 16;
+      left ^= FIRST_FLAG >>> index;
+      this.#starts[index] = reader.position;
+      const kind = PROPERTY_LIST[index]?.kind;
+      reader.skip(kind === 'octet' ? 1 : kind === 'text' ? reader.u8() : kind === 'table' ? reader.u32() : 8);
+    }
+  }
+
+  has(property: number): boolean {
+    return (this.#flags & (FIRST_FLAG >>> property)) !== 0;
+  }
+
+  startOf(property: number): number {
+    return this.#starts[property] as number;
+  }
+}
+
+const index = new PropertyIndex();
+
+export function decodeProperties(bytes: Buffer, start: number, end: number): Properties {
+  index.scan(bytes, start, end);
+  const reader = new ByteReader(bytes, start, end);
+  const properties: Properties = {};
+  PROPERTY_LIST.forEach(({ name, kind }, place) => {
+    if (!index.has(place)) return;
+    reader.position = index.startOf(place);
+    if (kind === 'text') properties[name] = reader.shortText();
+    else if (kind === 'table') properties[name] = readTable(reader);
+    else properties[name] = kind === 'octet' ? reader.u8() : reader.u64();
+  });
+  return properties;
+}
+
+export function writeProperties(writer: ByteWriter, properties: Properties): void {
+  const at = writer.reserve(2);
+  let flags = 0;
+  PROPERTY_LIST.forEach(({ name, kind }, place) => {
+    const value = properties[name];
+    if (value === undefined) return;
+    flags |= FIRST_FLAG >>> place;
+    if (kind === 'text') writer.shortText(value as Text);
+    else if (kind === 'table') writeTable(writer, value as Table);
+    else if (kind === 'octet') writer.u8(value as number);
+    else writer.u64(Math.min(value as number, LARGEST_TIMESTAMP));
+  });
+  writer.bytes.writeUInt16BE(flags, at);
+}

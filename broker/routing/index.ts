@@ -1,0 +1,31 @@
+import type { Table } from '../protocol/index.ts';
+import { ConsistentHashMatcher } from './consistent-hash.ts';
+import { DirectMatcher } from './direct.ts';
+import { FanoutMatcher } from './fanout.ts';
+import { HeadersMatcher } from './headers.ts';
+import type { Matcher, Rule } from './matcher.ts';
+import { TopicMatcher } from './topic.ts';
+
+export { conditionHolds, type HeaderCondition, headerKeys, headerTest } from './headers.ts';
+export type { Matcher, Rule, Subject } from './matcher.ts';
+export { topicWords } from './topic.ts';
+
+export const ROUTING_TYPES = ['direct', 'fanout', 'topic', 'headers', 'x-consistent-hash'] as const;
+
+export type RoutingType = (typeof ROUTING_TYPES)[number];
+
+/** Throws if the exchange's arguments do not suit its type. */
+export function createMatcher<R extends Rule>(type: RoutingType, exchangeArguments: Table): Matcher<R> {
+  switch (type) {
+    case 'direct':
+      return new DirectMatcher();
+    case 'fanout':
+      return new FanoutMatcher();
+    case 'topic':
+      return new TopicMatcher();
+    case 'headers':
+      return new HeadersMatcher();
+    case 'x-consistent-hash':
+      return new ConsistentHashMatcher(exchangeArguments);
+  }
+}

@@ -1,0 +1,25 @@
+import type { Properties, Table } from '../protocol/index.ts';
+
+/** As much of a binding as matching needs. */
+export interface Rule {
+  readonly key: string;
+  readonly arguments: Table;
+  readonly destination: { readonly name: string };
+}
+
+/** As much of a message as matching needs. Properties are decoded only if a matcher reads them. */
+export interface Subject {
+  readonly properties: Properties;
+}
+
+/** The bindings of one exchange, indexed the way its type needs. */
+export interface Matcher<R extends Rule> {
+  /** Whether two messages with the same routing key can go different ways. */
+  readonly readsProperties: boolean;
+  /** Throws if this type of exchange cannot have such a binding. */
+  check?(key: string, args: Table): void;
+  add(rule: R): void;
+  remove(rule: R): void;
+  /** Appends the rules that match, each once. */
+  match(routingKey: string, subject: Subject, into: R[]): void;
+}
