@@ -37,3 +37,6 @@ export * from './topology.ts';
 export type * from './wire.ts';
 export * from './host.ts';
 export * from './finding-text.ts';
+export * from './management.ts';
+export * from './management-requests.ts';
+export * from './management-arguments.ts';
