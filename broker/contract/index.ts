@@ -40,3 +40,4 @@ export * from './finding-text.ts';
 export * from './management.ts';
 export * from './management-requests.ts';
 export * from './management-arguments.ts';
+export * from './management-import.ts';

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Arguments } from './management.ts';
+import { nameSchema } from './values.ts';
 
 /** The bodies that the management API takes. Like RabbitMQ, it accepts booleans and counts as text: rabbitmqadmin sends them so. */
 
@@ -15,10 +16,6 @@ const integer = z.union(
   'expected a whole number',
 );
 const count = integer.refine((value) => value >= 0, 'must not be negative');
-
-export const shortText = z
-  .string()
-  .refine((text) => text.length < 86 || new TextEncoder().encode(text).length <= 255, 'must be at most 255 bytes');
 
 /** Erlang and PHP write an empty table as `[]`. The object is passed through whole, since a copy would drop a `__proto__` key. */
 const table = z
@@ -47,7 +44,7 @@ export const exchangeRequestSchema = queueRequestSchema.extend({
   internal: flag.default(false),
 });
 
-export const bindingRequestSchema = z.object({ routing_key: shortText.default(''), arguments: optionalTable });
+export const bindingRequestSchema = z.object({ routing_key: nameSchema.default(''), arguments: optionalTable });
 
 export const vhostRequestSchema = z.object({
   description: z.string().nullish(),
@@ -83,25 +80,25 @@ export const limitRequestSchema = z.object({ value: integer });
 
 const propertiesSchema = z
   .object({
-    content_type: shortText,
-    content_encoding: shortText,
+    content_type: nameSchema,
+    content_encoding: nameSchema,
     headers: table,
     delivery_mode: count.pipe(z.int().max(255)),
     priority: count.pipe(z.int().max(255)),
-    correlation_id: shortText,
-    reply_to: shortText,
-    expiration: z.union([shortText, z.int().transform(String)]),
-    message_id: shortText,
+    correlation_id: nameSchema,
+    reply_to: nameSchema,
+    expiration: z.union([nameSchema, z.int().transform(String)]),
+    message_id: nameSchema,
     timestamp: count,
-    type: shortText,
-    user_id: shortText,
-    app_id: shortText,
-    cluster_id: shortText,
+    type: nameSchema,
+    user_id: nameSchema,
+    app_id: nameSchema,
+    cluster_id: nameSchema,
   })
   .partial();
 
 export const publishRequestSchema = z.object({
-  routing_key: shortText,
+  routing_key: nameSchema,
   properties: table.pipe(propertiesSchema),
   payload: z.string(),
   payload_encoding: z.enum(['string', 'base64']),
@@ -115,7 +112,7 @@ export const getRequestSchema = z.object({
 });
 
 // Definitions files. Unlike a single declaration, what they list is durable unless it says otherwise.
-const name = shortText.min(1, 'must not be empty');
+const name = nameSchema.min(1, 'must not be empty');
 const inVhost = { vhost: name.optional() };
 const durable = flag.default(true);
 const listOf = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> =>
@@ -139,60 +136,15 @@ export const definitionsSchema = z.object({
   parameters: listOf(z.object({ component: z.string(), name: z.string(), value: z.unknown(), ...inVhost })),
   global_parameters: listOf(z.object({ name: z.string(), value: z.unknown() })),
   policies: listOf(policyRequestSchema.extend({ name, ...inVhost })),
-  exchanges: listOf(exchangeRequestSchema.extend({ name: shortText, durable, ...inVhost })),
+  exchanges: listOf(exchangeRequestSchema.extend({ name: nameSchema, durable, ...inVhost })),
   queues: listOf(queueRequestSchema.extend({ name, durable, type: z.string().optional(), ...inVhost })),
   bindings: listOf(
     bindingRequestSchema.extend({
-      source: shortText,
-      destination: shortText,
+      source: nameSchema,
+      destination: nameSchema,
       destination_type: z.enum(['queue', 'exchange']),
       ...inVhost,
     }),
   ),
 });
 export type Definitions = z.output<typeof definitionsSchema>;
-
-export const DEFINITION_KINDS = [
-  'vhosts',
-  'users',
-  'permissions',
-  'topic_permissions',
-  'policies',
-  'exchanges',
-  'queues',
-  'bindings',
-] as const;
-export type DefinitionKind = (typeof DEFINITION_KINDS)[number];
-
-export interface LeftOut {
-  /** What it is: `shovel`, `federation-upstream`, `policy`, `queue` and so on. */
-  kind: string;
-  name: string;
-  vhost?: string;
-  why: 'unsupported' | 'unsupported-keys' | 'reserved-name' | 'differs' | 'whole-broker-only' | 'unknown-section';
-  /** The keys dropped from a policy, or the settings in which an existing queue or exchange differs. */
-  keys?: string[];
-}
-
-/** `POST /api/warren/definitions[/VHOST]` imports a file and answers with this; with `?preview=true` it changes nothing. */
-export interface ImportReport {
-  counts: Record<DefinitionKind, { created: number; replaced: number; unchanged: number }>;
-  /** Users whose password or tags the file changes, since that can lock someone out. */
-  replacedUsers: string[];
-  leftOut: LeftOut[];
-}
-
-const LEFT_OUT_REASONS: Record<LeftOut['why'], string> = {
-  unsupported: 'Warren does not have this feature',
-  'unsupported-keys': 'these keys mean nothing to Warren',
-  'reserved-name': "names that start with 'amq.' are the broker's own",
-  differs: 'it already exists and was kept, though it differs in',
-  'whole-broker-only': 'an import into one vhost does not take these',
-  'unknown-section': 'this is not part of a definitions file',
-};
-
-/** One line for a log or a terminal. */
-export function describeLeftOut({ kind, name, vhost, why, keys }: LeftOut): string {
-  const place = vhost === undefined ? '' : ` in vhost '${vhost}'`;
-  return `${kind} '${name}'${place}: ${LEFT_OUT_REASONS[why]}${keys ? `: ${keys.join(', ')}` : ''}`;
-}

@@ -1,0 +1,44 @@
+export const DEFINITION_KINDS = [
+  'vhosts',
+  'users',
+  'permissions',
+  'topic_permissions',
+  'policies',
+  'exchanges',
+  'queues',
+  'bindings',
+] as const;
+export type DefinitionKind = (typeof DEFINITION_KINDS)[number];
+
+export interface LeftOut {
+  /** What it is: `shovel`, `federation-upstream`, `policy`, `queue` and so on. */
+  kind: string;
+  name: string;
+  vhost?: string;
+  why: 'unsupported' | 'unsupported-keys' | 'reserved-name' | 'differs' | 'whole-broker-only' | 'unknown-section';
+  /** The keys dropped from a policy, or the settings in which an existing queue or exchange differs. */
+  keys?: string[];
+}
+
+/** `POST /api/warren/definitions[/VHOST]` imports a file and answers with this; with `?preview=true` it changes nothing. */
+export interface ImportReport {
+  counts: Record<DefinitionKind, { created: number; replaced: number; unchanged: number }>;
+  /** Users whose password or tags the file changes, since that can lock someone out. */
+  replacedUsers: string[];
+  leftOut: LeftOut[];
+}
+
+const LEFT_OUT_REASONS: Record<LeftOut['why'], string> = {
+  unsupported: 'Warren does not have this feature',
+  'unsupported-keys': 'these keys mean nothing to Warren',
+  'reserved-name': "names that start with 'amq.' are the broker's own",
+  differs: 'it already exists and was kept, though it differs in',
+  'whole-broker-only': 'an import into one vhost does not take these',
+  'unknown-section': 'this is not part of a definitions file',
+};
+
+/** One line for a log or a terminal. */
+export function describeLeftOut({ kind, name, vhost, why, keys }: LeftOut): string {
+  const place = vhost === undefined ? '' : ` in vhost '${vhost}'`;
+  return `${kind} '${name}'${place}: ${LEFT_OUT_REASONS[why]}${keys ? `: ${keys.join(', ')}` : ''}`;
+}
