@@ -1,0 +1,90 @@
+import { apiPath, type ApiChannel, type ApiConnection, type ApiConsumer } from '../../../broker/contract/management.ts';
+import { CliError } from '../cli-error.ts';
+import { EXIT, type ManagementClient } from './client.ts';
+import type { CtlCommand } from './command.ts';
+import { listCommand, same } from './listing.ts';
+import { fieldTable } from './output.ts';
+
+function close(api: ManagementClient, connection: string, explanation: string): Promise<void> {
+  return api.send('DELETE', `${apiPath('connections', connection)}?reason=${encodeURIComponent(explanation)}`);
+}
+
+// Where rabbitmqctl shows an Erlang process id, these show the name, which `close_connection` takes in its place.
+export const clientCommands: CtlCommand[] = [
+  listCommand<ApiConnection>({
+    name: 'list_connections',
+    summary: 'List the connections to every vhost',
+    banner: () => 'Listing connections ...',
+    path: () => 'connections',
+    defaults: ['user', 'peer_host', 'peer_port', 'state'],
+    columns: {
+      ...same('name', 'user', 'vhost', 'state', 'host', 'port', 'peer_host', 'peer_port', 'ssl', 'protocol'),
+      ...same(
+        'auth_mechanism',
+        'channels',
+        'channel_max',
+        'frame_max',
+        'timeout',
+        'connected_at',
+        'recv_oct',
+        'send_oct',
+      ),
+      pid: 'name',
+      client_properties: ['client_properties', (connection) => fieldTable(connection.client_properties)],
+    },
+  }),
+  listCommand<ApiChannel>({
+    name: 'list_channels',
+    summary: 'List the channels of every connection',
+    banner: () => 'Listing channels ...',
+    path: () => 'channels',
+    defaults: ['pid', 'user', 'consumer_count', 'messages_unacknowledged'],
+    columns: {
+      ...same('name', 'number', 'user', 'vhost', 'state', 'transactional', 'confirm', 'consumer_count'),
+      ...same('messages_unacknowledged', 'messages_unconfirmed', 'prefetch_count', 'global_prefetch_count'),
+      pid: 'name',
+      connection: ['connection_details', (channel) => channel.connection_details.name],
+    },
+  }),
+  listCommand<ApiConsumer>({
+    name: 'list_consumers',
+    summary: 'List the consumers of a vhost',
+    inVhost: true,
+    banner: ({ vhost }) => `Listing consumers in vhost ${vhost} ...`,
+    path: ({ vhost }) => apiPath('consumers', vhost),
+    defaults: ['queue_name', 'channel_pid', 'consumer_tag', 'ack_required', 'prefetch_count', 'active', 'arguments'],
+    columns: {
+      queue_name: ['queue', (consumer) => consumer.queue.name],
+      channel_pid: ['channel_details', (consumer) => consumer.channel_details.name],
+      ...same('consumer_tag', 'ack_required', 'prefetch_count', 'active', 'activity_status'),
+      arguments: ['arguments', (consumer) => fieldTable(consumer.arguments)],
+    },
+  }),
+  {
+    usage: 'close_connection <connection> <explanation>',
+    summary: 'Close the connection of this name',
+    async run({ api, out, args: [name = '', explanation = ''] }) {
+      out.say(`Closing connection ${name}, reason: ${explanation}...`);
+      if (!(await api.find('connections', name))) {
+        throw new CliError(`No connection is named '${name}'. 'list_connections name' shows them.`, EXIT.data);
+      }
+      await close(api, name, explanation);
+    },
+  },
+  {
+    usage: 'close_all_connections <explanation>',
+    summary: 'Close the connections to a vhost',
+    inVhost: true,
+    options: { '--global': 'close those of every vhost' },
+    async run({ api, out, vhost, options, args: [explanation = ''] }) {
+      out.say(
+        `Closing all connections ${options.global ? '(across all vhosts)' : `in vhost ${vhost}`}, reason: ${explanation}...`,
+      );
+      const connections = await api.get<ApiConnection[]>(
+        options.global ? 'connections' : apiPath('vhosts', vhost, 'connections'),
+      );
+      for (const { name } of connections) await close(api, name, explanation);
+      out.say(`Closed ${connections.length} connections`);
+    },
+  },
+];

@@ -1,0 +1,35 @@
+import type { ApiUser } from '../../../broker/contract/management.ts';
+import { CliError } from '../cli-error.ts';
+import { EXIT, type ManagementClient } from './client.ts';
+import type { Output } from './output.ts';
+
+export interface Invocation {
+  api: ManagementClient;
+  out: Output;
+  vhost: string;
+  /** The operands, with those of a variadic one flattened. */
+  args: string[];
+  options: Record<string, string | true | undefined>;
+}
+
+export interface CtlCommand {
+  /** Its name and operands, as commander takes them. */
+  usage: string;
+  summary: string;
+  options?: Record<string, string>;
+  /** More help, after the options. */
+  help?: string;
+  /** It acts on the vhost chosen with `-p`, which must exist. */
+  inVhost?: boolean;
+  run(invocation: Invocation): Promise<void>;
+}
+
+export async function existingUser(api: ManagementClient, name: string): Promise<ApiUser> {
+  const user = await api.find<ApiUser>('users', name);
+  if (!user) throw new CliError(`User "${name}" does not exist`, EXIT.noUser);
+  return user;
+}
+
+export async function requireVhost(api: ManagementClient, name: string): Promise<void> {
+  if (!(await api.find('vhosts', name))) throw new CliError(`Virtual host '${name}' does not exist`, EXIT.data);
+}

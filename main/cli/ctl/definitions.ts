@@ -1,0 +1,60 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { text } from 'node:stream/consumers';
+import { describeLeftOut, type ImportReport } from '../../../broker/contract/management-import.ts';
+import { CliError } from '../cli-error.ts';
+import { EXIT } from './client.ts';
+import type { CtlCommand } from './command.ts';
+
+const STANDARD_STREAM = '-';
+
+function fileFailure(verb: string, path: string): (error: unknown) => never {
+  return (error) => {
+    throw new CliError(`Cannot ${verb} ${path}: ${(error as Error).message}`, EXIT.data);
+  };
+}
+
+function summaryOf({ counts, leftOut }: ImportReport): string[] {
+  const changes = Object.entries(counts)
+    .filter(([, { created, replaced, unchanged }]) => created + replaced + unchanged > 0)
+    .map(
+      ([kind, { created, replaced, unchanged }]) =>
+        `${kind}: ${created} new, ${replaced} replaced, ${unchanged} unchanged`,
+    );
+  return [...changes, ...leftOut.map((item) => `Left out: ${describeLeftOut(item)}`)];
+}
+
+export const definitionCommands: CtlCommand[] = [
+  {
+    usage: 'export_definitions <file>',
+    summary: 'Write every vhost, user, policy, exchange, queue and binding to a JSON file, or to - for standard output',
+    async run({ api, out, args: [path = ''] }) {
+      if (path !== STANDARD_STREAM) out.say(`Exporting definitions in JSON to a file at "${path}" ...`);
+      const definitions = await api.get('definitions');
+      if (path === STANDARD_STREAM) out.json(definitions);
+      // The file holds password hashes.
+      else
+        await writeFile(path, `${JSON.stringify(definitions, null, 2)}\n`, { mode: 0o600 }).catch(
+          fileFailure('write', path),
+        );
+    },
+  },
+  {
+    usage: 'import_definitions [file]',
+    summary: 'Load a definitions file from Warren or RabbitMQ, whole or not at all; from standard input with no file',
+    options: { '--dry-run': 'say what it would change, and change nothing' },
+    async run({ api, out, options, args: [path = STANDARD_STREAM] }) {
+      const isPiped = path === STANDARD_STREAM;
+      out.say(
+        `${options.dryRun ? 'Checking' : 'Importing'} definitions in JSON from ${isPiped ? 'standard input' : `a file at "${path}"`} ...`,
+      );
+      const json = isPiped ? await text(process.stdin) : await readFile(path, 'utf8').catch(fileFailure('read', path));
+      const report = await api.send<ImportReport>(
+        'POST',
+        `warren/definitions?preview=${options.dryRun === true}`,
+        json,
+      );
+      if (out.isJson) out.json(report);
+      else out.lines(summaryOf(report));
+    },
+  },
+];

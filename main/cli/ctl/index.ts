@@ -1,0 +1,79 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { findHost } from '../find-host.ts';
+import { EXIT, ManagementClient } from './client.ts';
+import { clientCommands } from './clients.ts';
+import { requireVhost, type CtlCommand, type Invocation } from './command.ts';
+import { definitionCommands } from './definitions.ts';
+import { FORMATTERS, Output, type OutputOptions } from './output.ts';
+import { permissionCommands } from './permissions.ts';
+import { policyCommands } from './policies.ts';
+import { statusCommands } from './status.ts';
+import { topologyCommands } from './topology.ts';
+import { userCommands } from './users.ts';
+import { vhostCommands } from './vhosts.ts';
+
+interface SharedOptions extends OutputOptions {
+  vhost: string;
+  timeout: number;
+  dataDir?: string;
+}
+
+const GROUPS = {
+  'Monitoring:': statusCommands,
+  'Queues, exchanges and bindings:': topologyCommands,
+  'Connections:': clientCommands,
+  'Users:': userCommands,
+  'Permissions:': permissionCommands,
+  'Virtual hosts:': vhostCommands,
+  'Policies:': policyCommands,
+  'Definitions:': definitionCommands,
+};
+
+const MAX_TIMEOUT_SECONDS = 86_400;
+
+function parseSeconds(text: string): number {
+  const seconds = Number(text);
+  if (!(seconds > 0 && seconds <= MAX_TIMEOUT_SECONDS))
+    throw new InvalidArgumentError(`Give a number of seconds, up to ${MAX_TIMEOUT_SECONDS}.`);
+  return seconds;
+}
+
+async function invoke(spec: CtlCommand, command: Command): Promise<void> {
+  const shared = command.optsWithGlobals<SharedOptions>();
+  const api = new ManagementClient(findHost(shared.dataDir), Math.ceil(shared.timeout * 1000));
+  if (spec.inVhost) await requireVhost(api, shared.vhost);
+  await spec.run({
+    api,
+    out: new Output(shared),
+    vhost: shared.vhost,
+    args: command.args,
+    options: command.opts<Invocation['options']>(),
+  });
+}
+
+/** `warren ctl`: rabbitmqctl's everyday commands, carried out through the management API of the running host. */
+export function registerCtl(program: Command): void {
+  const ctl = program
+    .command('ctl')
+    .description("run rabbitmqctl's everyday commands against the running Warren")
+    .option('-p, --vhost <vhost>', 'the virtual host', '/')
+    .addOption(new Option('--formatter <format>', 'how to print lists').choices(FORMATTERS).default('table'))
+    .option('-q, --quiet', 'leave out the lines that say what is being done')
+    .option('-s, --silent', 'leave out those lines and the table headers')
+    .option('--no-table-headers', 'leave out the table headers')
+    .option('-t, --timeout <seconds>', 'how long to wait for an answer', parseSeconds, 60)
+    .option('--data-dir <dir>', 'the data directory of the Warren to reach, if not the default one')
+    .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
+    .exitOverride((error) => process.exit(error.exitCode === 0 ? 0 : EXIT.usage));
+  // Options may stand before or after the command, as they may for rabbitmqctl.
+  ctl.enablePositionalOptions(false);
+
+  for (const [group, specs] of Object.entries(GROUPS)) {
+    for (const spec of specs) {
+      const command = ctl.command(spec.usage).description(spec.summary).helpGroup(group);
+      for (const [flags, help] of Object.entries(spec.options ?? {})) command.option(flags, help);
+      if (spec.help) command.addHelpText('after', `\n${spec.help}`);
+      command.action(() => invoke(spec, command));
+    }
+  }
+}

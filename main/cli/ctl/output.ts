@@ -1,0 +1,104 @@
+import { printable, printableJson } from '../printable.ts';
+
+export const FORMATTERS = ['table', 'pretty_table', 'json', 'csv'] as const;
+
+export interface OutputOptions {
+  formatter: (typeof FORMATTERS)[number];
+  quiet?: boolean;
+  silent?: boolean;
+  tableHeaders: boolean;
+}
+
+/** A value that a table spells in rabbitmqctl's way, and JSON as it is. */
+export class Spelled {
+  readonly text: string;
+  readonly #value: unknown;
+
+  constructor(value: unknown, text: string) {
+    this.#value = value;
+    this.text = text;
+  }
+
+  toJSON(): unknown {
+    return this.#value;
+  }
+}
+
+/** A field table as rabbitmqctl prints it: `[{"x-max-length",100}]`. */
+export function fieldTable(table: object): Spelled {
+  return new Spelled(table, erlangTerm(table));
+}
+
+export function tagList(tags: string[]): Spelled {
+  return new Spelled(tags, `[${tags.join(', ')}]`);
+}
+
+function erlangTerm(value: unknown): string {
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
+  if (Array.isArray(value)) return `[${value.map(erlangTerm).join(',')}]`;
+  const entries = Object.entries(value).map(([key, field]) => `{${JSON.stringify(key)},${erlangTerm(field)}}`);
+  return `[${entries.join(',')}]`;
+}
+
+function cellText(cell: unknown): string {
+  if (cell === null || cell === undefined) return '';
+  if (cell instanceof Spelled) return printable(cell.text);
+  return printable(typeof cell === 'string' ? cell : JSON.stringify(cell));
+}
+
+function boxed(lines: string[][]): string[] {
+  const widths = (lines[0] ?? []).map((_, column) =>
+    lines.reduce((widest, cells) => Math.max(widest, cells[column]?.length ?? 0), 0),
+  );
+  const rule = (left: string, joint: string, right: string): string =>
+    left + widths.map((width) => '─'.repeat(width + 2)).join(joint) + right;
+  const [head = '', ...body] = lines.map(
+    (cells) => `│ ${cells.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join(' │ ')} │`,
+  );
+  return [rule('┌', '┬', '┐'), head, rule('├', '┼', '┤'), ...body, rule('└', '┴', '┘')];
+}
+
+/** Standard output in rabbitmqctl's formats. Whatever users named passes through `printable`. */
+export class Output {
+  readonly #options: OutputOptions;
+
+  constructor(options: OutputOptions) {
+    this.#options = options;
+  }
+
+  get isJson(): boolean {
+    return this.#options.formatter === 'json';
+  }
+
+  /** Progress for a person. It is left out where a program reads the output. */
+  say(line: string): void {
+    const { formatter, quiet, silent } = this.#options;
+    if (!quiet && !silent && formatter.endsWith('table')) this.lines([line]);
+  }
+
+  lines(lines: string[]): void {
+    this.#write(lines.map(printable));
+  }
+
+  json(value: unknown): void {
+    this.#write([printableJson(value)]);
+  }
+
+  table(columns: string[], rows: unknown[][]): void {
+    const { formatter, silent, tableHeaders } = this.#options;
+    if (formatter === 'json') {
+      this.json(rows.map((row) => Object.fromEntries(columns.map((column, index) => [column, row[index] ?? '']))));
+      return;
+    }
+    if (rows.length === 0) return;
+    const body = rows.map((row) => row.map(cellText));
+    const lines = tableHeaders && !silent ? [columns, ...body] : body;
+    if (formatter === 'pretty_table') this.#write(boxed([columns, ...body]));
+    else if (formatter === 'table') this.#write(lines.map((cells) => cells.join('\t')));
+    else this.#write(lines.map((cells) => cells.map((cell) => `"${cell.replaceAll('"', '""')}"`).join(',')));
+  }
+
+  #write(lines: string[]): void {
+    process.stdout.write(`${lines.join('\n')}\n`);
+  }
+}

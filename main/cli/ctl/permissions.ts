@@ -1,0 +1,119 @@
+import {
+  apiPath,
+  type ApiPermission,
+  type ApiTopicPermission,
+  type ApiVhost,
+} from '../../../broker/contract/management.ts';
+import { existingUser, type CtlCommand, type Invocation } from './command.ts';
+import { listCommand, same } from './listing.ts';
+
+const PATTERNS = "Each pattern is a regular expression over names: '.*' allows all, and '' or '^$' none.";
+
+function ofUser(resource: string): (invocation: Invocation) => Promise<string> {
+  return async ({ api, args: [user = ''] }) => apiPath('users', (await existingUser(api, user)).name, resource);
+}
+
+/** Like rabbitmqctl, clearing what is not there succeeds. */
+async function clear({ api, vhost, args: [user = '', ...rest] }: Invocation, resource: string): Promise<void> {
+  await existingUser(api, user);
+  const segments = [resource, vhost, user, ...rest];
+  if (await api.find(...segments)) await api.send('DELETE', apiPath(...segments));
+}
+
+export const permissionCommands: CtlCommand[] = [
+  listCommand<ApiPermission>({
+    name: 'list_permissions',
+    summary: 'List who may do what in a vhost',
+    inVhost: true,
+    banner: ({ vhost }) => `Listing permissions for vhost "${vhost}" ...`,
+    path: ({ vhost }) => apiPath('vhosts', vhost, 'permissions'),
+    columns: same('user', 'configure', 'write', 'read'),
+  }),
+  listCommand<ApiPermission>({
+    name: 'list_user_permissions',
+    operands: '<user>',
+    summary: "List a user's permissions in every vhost",
+    banner: ({ args: [user = ''] }) => `Listing permissions for user "${user}" ...`,
+    path: ofUser('permissions'),
+    columns: same('vhost', 'configure', 'write', 'read'),
+  }),
+  {
+    usage: 'set_permissions <user> <configure> <write> <read>',
+    summary: "Set a user's permissions in a vhost",
+    help: PATTERNS,
+    inVhost: true,
+    async run({ api, out, vhost, args: [user = '', configure, write, read] }) {
+      out.say(`Setting permissions for user "${user}" in vhost "${vhost}" ...`);
+      await existingUser(api, user);
+      await api.send('PUT', apiPath('permissions', vhost, user), { configure, write, read });
+    },
+  },
+  {
+    usage: 'set_permissions_globally <user> <configure> <write> <read>',
+    summary: "Set a user's permissions in every vhost",
+    help: PATTERNS,
+    async run({ api, out, args: [user = '', configure, write, read] }) {
+      out.say(`Setting permissions for user "${user}" in all virtual hosts ...`);
+      await existingUser(api, user);
+      for (const { name } of await api.get<ApiVhost[]>('vhosts?columns=name')) {
+        await api.send('PUT', apiPath('permissions', name, user), { configure, write, read });
+      }
+    },
+  },
+  {
+    usage: 'clear_permissions <user>',
+    summary: "Take away a user's access to a vhost",
+    inVhost: true,
+    async run(invocation) {
+      const {
+        out,
+        vhost,
+        args: [user = ''],
+      } = invocation;
+      out.say(`Clearing permissions for user "${user}" in vhost "${vhost}" ...`);
+      await clear(invocation, 'permissions');
+    },
+  },
+  listCommand<ApiTopicPermission>({
+    name: 'list_topic_permissions',
+    summary: 'List the topic permissions of a vhost',
+    inVhost: true,
+    banner: ({ vhost }) => `Listing topic permissions for vhost "${vhost}" ...`,
+    path: ({ vhost }) => apiPath('vhosts', vhost, 'topic-permissions'),
+    columns: same('user', 'exchange', 'write', 'read'),
+  }),
+  listCommand<ApiTopicPermission>({
+    name: 'list_user_topic_permissions',
+    operands: '<user>',
+    summary: "List a user's topic permissions in every vhost",
+    banner: ({ args: [user = ''] }) => `Listing topic permissions for user "${user}" ...`,
+    path: ofUser('topic-permissions'),
+    columns: same('vhost', 'exchange', 'write', 'read'),
+  }),
+  {
+    usage: 'set_topic_permissions <user> <exchange> <write> <read>',
+    summary: 'Limit the routing keys that a user may use on a topic exchange',
+    inVhost: true,
+    async run({ api, out, vhost, args: [user = '', exchange = '', write, read] }) {
+      out.say(`Setting topic permissions on "${exchange}" for user "${user}" in vhost "${vhost}" ...`);
+      await existingUser(api, user);
+      await api.send('PUT', apiPath('topic-permissions', vhost, user), { exchange, write, read });
+    },
+  },
+  {
+    usage: 'clear_topic_permissions <user> [exchange]',
+    summary: "Lift a user's topic limits, on one exchange or on all",
+    inVhost: true,
+    async run(invocation) {
+      const {
+        out,
+        vhost,
+        args: [user = '', exchange],
+      } = invocation;
+      out.say(
+        `Clearing topic permissions ${exchange === undefined ? '' : `on "${exchange}" `}for user "${user}" in vhost "${vhost}" ...`,
+      );
+      await clear(invocation, 'topic-permissions');
+    },
+  },
+];
