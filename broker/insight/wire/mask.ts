@@ -1,0 +1,33 @@
+import { AmqpError, decodeMethod, FRAME_METHOD, FRAME_PREFIX_BYTES, methodId } from '../../protocol/index.ts';
+
+const WITH_SECRETS = new Set(
+  (['connection.start-ok', 'connection.secure-ok', 'connection.update-secret'] as const).map(methodId),
+);
+const FIELDS_AT = FRAME_PREFIX_BYTES + 4;
+const LENGTH_BYTES = 4;
+const STAR = 0x2a;
+
+/** Overwrites any password in the copy of a frame, before the copy is kept. */
+export function maskSecrets(frame: Buffer): void {
+  if (frame[0] !== FRAME_METHOD || frame.length < FIELDS_AT) return;
+  if (!WITH_SECRETS.has(frame.readInt32BE(FRAME_PREFIX_BYTES))) return;
+  frame.fill(STAR, ...secretIn(frame));
+}
+
+function secretIn(frame: Buffer): [start: number, end: number] {
+  const end = FRAME_PREFIX_BYTES + frame.readUInt32BE(3);
+  // In a frame that was cut short or is malformed, the secret could be anywhere.
+  let secret: [number, number] = [FIELDS_AT, frame.length];
+  if (end > frame.length) return secret;
+  try {
+    const method = decodeMethod(frame, FRAME_PREFIX_BYTES, end, (name, from, to) => {
+      if (name === 'response' || name === 'newSecret') secret = [from + LENGTH_BYTES, to];
+    });
+    // PLAIN is NUL, the user's name, NUL, the password.
+    const isPlain = method.name === 'connection.start-ok' && method.mechanism === 'PLAIN' && method.response[0] === 0;
+    return isPlain ? [secret[0] + method.response.indexOf(0, 1) + 1, secret[1]] : secret;
+  } catch (error) {
+    if (error instanceof AmqpError) return [FIELDS_AT, frame.length];
+    throw error;
+  }
+}
