@@ -1,0 +1,19 @@
+import type { Ports } from '#broker/contract';
+
+/** What the user asked for on the command line. Plain data, since it crosses to Electron and on to its worker. */
+export interface LaunchOptions {
+  dataDir?: string;
+  ephemeral?: boolean;
+  ports?: Partial<Ports>;
+  host?: string;
+  configFile?: string;
+  definitionsFile?: string;
+  /** Ports that the user accepted in place of busy ones. They override all others, and are saved. */
+  chosenPorts?: Partial<Ports>;
+}
+
+/** The environment variable in which the launcher hands Electron its options, as JSON. */
+export const OPTIONS_VARIABLE = 'WARREN_LAUNCH_OPTIONS';
+
+/** The line that Electron prints for the launcher once it has something on the screen. */
+export const SHOWN_LINE = 'warren: shown';

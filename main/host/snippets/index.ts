@@ -1,0 +1,16 @@
+import { amqpUrl, type Endpoint, type Snippet } from '#broker/contract';
+import { amqplibSnippet } from './amqplib.ts';
+import { cSnippet } from './c.ts';
+import { goSnippet } from './go.ts';
+import { javaSnippet } from './java.ts';
+import { pikaSnippet } from './pika.ts';
+import { springSnippet } from './spring.ts';
+import type { Target } from './target.ts';
+
+const WRITERS = [amqplibSnippet, pikaSnippet, javaSnippet, springSnippet, goSnippet, cSnippet];
+
+/** For each client, a whole program that sends one message and receives it. */
+export function snippetsFor(endpoint: Endpoint, tls: Target['tls']): Snippet[] {
+  const url = amqpUrl(endpoint, { tls: tls !== undefined });
+  return WRITERS.map((write) => write({ endpoint, url, tls }));
+}

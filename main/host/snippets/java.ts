@@ -1,0 +1,67 @@
+import type { Snippet } from '#broker/contract';
+import { QUEUE, quote, type Target } from './target.ts';
+
+const TLS_IMPORTS = `import java.io.FileInputStream;
+import java.security.KeyStore;
+import java.security.cert.CertificateFactory;
+import javax.net.ssl.*;
+`;
+
+const TRUST_METHOD = `
+    static void trust(ConnectionFactory factory, String caFile) throws Exception {
+        KeyStore authorities = KeyStore.getInstance(KeyStore.getDefaultType());
+        authorities.load(null, null);
+        try (FileInputStream pem = new FileInputStream(caFile)) {
+            authorities.setCertificateEntry("ca", CertificateFactory.getInstance("X.509").generateCertificate(pem));
+        }
+        TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
+        trust.init(authorities);
+        SSLContext context = SSLContext.getInstance("TLS");
+        context.init(null, trust.getTrustManagers(), null);
+        factory.useSslProtocol(context);
+
+        // Checks the host name. From amqp-client 5.4, factory.enableHostnameVerification() does the same.
+        factory.setSocketConfigurator(socket -> {
+            SSLParameters parameters = ((SSLSocket) socket).getSSLParameters();
+            parameters.setEndpointIdentificationAlgorithm("HTTPS");
+            ((SSLSocket) socket).setSSLParameters(parameters);
+            socket.setTcpNoDelay(true);
+        });
+    }
+`;
+
+const fetchJar = (artifact: string): string => `mvn dependency:copy "-Dartifact=${artifact}" -DoutputDirectory=lib`;
+
+export function javaSnippet({ url, tls }: Target): Snippet {
+  // Trust comes first: otherwise an amqps URI makes the client accept any certificate.
+  const trust = tls ? `        trust(factory, ${quote(tls.caFile)});\n` : '';
+  const code = `import com.rabbitmq.client.*;
+import java.nio.charset.StandardCharsets;
+import java.util.concurrent.CompletableFuture;
+${tls ? TLS_IMPORTS : ''}
+public class Hello {
+    public static void main(String[] args) throws Exception {
+        ConnectionFactory factory = new ConnectionFactory();
+${trust}        factory.setUri(${quote(url)});
+
+        try (Connection connection = factory.newConnection(); Channel channel = connection.createChannel()) {
+            channel.queueDeclare("${QUEUE}", true, false, false, null);
+
+            channel.basicPublish("", "${QUEUE}", null, "Hello from Java".getBytes(StandardCharsets.UTF_8));
+
+            CompletableFuture<Delivery> first = new CompletableFuture<>();
+            channel.basicConsume("${QUEUE}", false, (tag, delivery) -> first.complete(delivery), tag -> {});
+            Delivery message = first.get();
+            System.out.println("Received: " + new String(message.getBody(), StandardCharsets.UTF_8));
+            channel.basicAck(message.getEnvelope().getDeliveryTag(), false);
+        }
+    }
+${tls ? TRUST_METHOD : ''}}
+`;
+  return {
+    client: 'java',
+    files: [{ name: 'Hello.java', language: 'java', code }],
+    install: ['com.rabbitmq:amqp-client:5.21.0', 'org.slf4j:slf4j-api:1.7.36'].map(fetchJar).join('\n'),
+    run: 'java -cp "lib/*" Hello.java',
+  };
+}
