@@ -1,0 +1,71 @@
+import { t } from '../i18n/index.ts';
+import { credentials } from './credentials.svelte.ts';
+
+/** A refused or failed request. The message is the host's own reason; `status` is 0 when it did not answer. */
+export class HttpError extends Error {
+  readonly status: number;
+
+  constructor(status: number, reason: string, options?: ErrorOptions) {
+    super(reason, options);
+    this.status = status;
+  }
+}
+
+/** Builds a URL whose interpolated names are encoded: path`/api/queues/${vhost}/${name}`. */
+export function path(parts: TemplateStringsArray, ...names: (string | number)[]): string {
+  const encoded = names.map((name) => {
+    // Browsers resolve these even when escaped, which would aim the request at another object.
+    if (name === '.' || name === '..') throw new HttpError(400, t('ui.dotName', { name }));
+    return encodeURIComponent(name);
+  });
+  return String.raw(parts, ...encoded);
+}
+
+export type Query = Record<string, string | number | boolean | undefined>;
+
+export function withQuery(url: string, query: Query = {}): string {
+  const pairs = Object.entries(query).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]]));
+  return pairs.length === 0 ? url : `${url}?${new URLSearchParams(pairs).toString()}`;
+}
+
+async function refusal(response: Response): Promise<HttpError> {
+  const text = await response.text();
+  const isJson = response.headers.get('content-type')?.includes('json');
+  const reason = isJson ? (JSON.parse(text) as { reason?: string }).reason : text;
+  return new HttpError(response.status, reason || response.statusText);
+}
+
+/** Sends one request as the logged-in user, and throws `HttpError` unless it succeeds. */
+export async function request(method: string, url: string, body?: unknown): Promise<Response> {
+  const response = await fetch(url, {
+    method,
+    // Also keeps the browser from showing its own login prompt.
+    credentials: 'omit',
+    headers: {
+      'content-type': 'application/json',
+      ...(credentials.token && { authorization: `Bearer ${credentials.token}` }),
+    },
+    body: body === undefined ? null : JSON.stringify(body),
+  }).catch((cause: unknown) => {
+    throw new HttpError(0, t('ui.unreachable'), { cause });
+  });
+  if (!response.ok) throw await refusal(response);
+  return response;
+}
+
+async function json<T>(method: string, url: string, body?: unknown): Promise<T> {
+  const text = await (await request(method, url, body)).text();
+  return (text === '' ? undefined : JSON.parse(text)) as T;
+}
+
+export const api = {
+  get: <T>(url: string, query?: Query): Promise<T> => json('GET', withQuery(url, query)),
+  post: <T = undefined>(url: string, body: unknown = {}): Promise<T> => json('POST', url, body),
+  put: <T = undefined>(url: string, body: unknown = {}): Promise<T> => json('PUT', url, body),
+  patch: <T = undefined>(url: string, body: unknown = {}): Promise<T> => json('PATCH', url, body),
+  delete: <T = undefined>(url: string, query?: Query): Promise<T> => json('DELETE', withQuery(url, query)),
+};
+
+export function reasonOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,88 @@
+import {
+  LAUNCH_FRAGMENT,
+  type HostStatus,
+  type Preferences,
+  type Session as Grant,
+  type SessionRequest,
+} from '#broker/contract';
+import { credentials } from './credentials.svelte.ts';
+import { api, HttpError } from './http.ts';
+import { preferences } from './preferences.svelte.ts';
+
+const VHOST_KEY = 'warren.vhost';
+
+/** Who is logged in, to which host, and the vhost they are looking at. */
+class Session {
+  #status = $state.raw<HostStatus>();
+  #vhost = $state(sessionStorage.getItem(VHOST_KEY));
+  vhosts = $state.raw<string[]>([]);
+  isReachable = $state(true);
+
+  get isReady(): boolean {
+    return credentials.token !== null && this.#status !== undefined;
+  }
+
+  /** Pages are mounted only once there is a status. */
+  get status(): HostStatus {
+    if (!this.#status) throw new Error('the status was read before the login');
+    return this.#status;
+  }
+
+  get isAdministrator(): boolean {
+    return this.status.user.tags.includes('administrator');
+  }
+
+  get vhost(): string {
+    if (this.#vhost !== null) return this.#vhost;
+    const usual = this.status.endpoint.vhost;
+    return this.vhosts.includes(usual) ? usual : (this.vhosts[0] ?? usual);
+  }
+
+  set vhost(name: string) {
+    this.#vhost = name;
+    sessionStorage.setItem(VHOST_KEY, name);
+  }
+
+  /** Trades the launcher's one-time token for a login, and takes it out of the address. */
+  async acceptLaunch(): Promise<void> {
+    if (!location.hash.startsWith(LAUNCH_FRAGMENT)) return;
+    const launchToken = location.hash.slice(LAUNCH_FRAGMENT.length);
+    location.replace('#/');
+    await this.logIn({ launchToken });
+  }
+
+  async logIn(request: SessionRequest): Promise<void> {
+    credentials.token = (await api.post<Grant>('/api/warren/session', request)).token;
+  }
+
+  logOut(): void {
+    credentials.token = null;
+  }
+
+  /** Reads the status again. A 401 from another route may only mean a missing permission, so the login ends here alone. */
+  async refresh(): Promise<void> {
+    try {
+      const [status, vhosts, saved] = await Promise.all([
+        api.get<HostStatus>('/api/warren/status'),
+        api.get<{ name: string }[]>('/api/vhosts', { columns: 'name' }),
+        this.#status ? undefined : api.get<Preferences>('/api/warren/preferences'),
+      ]);
+      Object.assign(preferences, saved);
+      const names = vhosts.map(({ name }) => name);
+      // An unchanged answer must not make every page that reads it load again.
+      if (JSON.stringify(names) !== JSON.stringify(this.vhosts)) this.vhosts = names;
+      if (JSON.stringify(status) !== JSON.stringify(this.#status)) this.#status = status;
+      this.isReachable = true;
+    } catch (error) {
+      if (error instanceof HttpError && error.status === 401) this.logOut();
+      else this.isReachable = false;
+    }
+  }
+
+  async savePreferences(change: Partial<Preferences>): Promise<void> {
+    Object.assign(preferences, change);
+    if (this.isReady) await api.patch('/api/warren/preferences', change);
+  }
+}
+
+export const session = new Session();

@@ -1,0 +1,15 @@
+import type { LucideIcon } from '@lucide/svelte';
+import type { Component } from 'svelte';
+import type { Catalogue } from '../i18n/index.ts';
+
+export interface Page {
+  id: keyof Catalogue['app']['pages'];
+  icon: LucideIcon;
+  /** Whether the vhost is the second segment of its address. */
+  perVhost?: boolean;
+  /** A page reads the rest of its address from `route`. */
+  load: () => Promise<{ default: Component }>;
+}
+
+/** In the order of the rail. The first is where the studio opens. */
+export const PAGES: Page[] = [];

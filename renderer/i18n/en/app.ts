@@ -1,0 +1,39 @@
+export const app = {
+  navigation: 'Pages',
+  pages: {
+    learn: 'Learn',
+    live: 'Live',
+    messages: 'Messages',
+    manage: 'Manage',
+    remote: 'RabbitMQ',
+    connect: 'Connect',
+    settings: 'Settings',
+  },
+  vhost: 'vhost',
+  running: 'Broker running',
+  reconnecting: 'Reconnecting…',
+  unreachable: 'Warren is not answering. The studio reconnects by itself as soon as it is back.',
+  copyUrl: 'Copy URL',
+  switchLanguage: '中文',
+  switchTheme: 'Switch between light and dark',
+  logOut: 'Log out {{name}}',
+  alarm: {
+    memory: 'Memory is short, so publishers are blocked. Consume or purge some messages to let them go on.',
+    disk: 'Disk space is short, so publishers are blocked. Free some space to let them go on.',
+  },
+  crashed: 'This page ran into a problem',
+  login: {
+    tagline: 'A message broker with glass walls.',
+    username: 'Username',
+    password: 'Password',
+    submit: 'Log in',
+    hint: 'On a new Warren, both are `guest`.',
+    refused: 'That username and password do not match a user who may use the studio.',
+  },
+};
+
+declare module '../catalogue.ts' {
+  interface Catalogue {
+    app: typeof app;
+  }
+}

@@ -1,0 +1,47 @@
+export const ui = {
+  add: 'Add',
+  cancel: 'Cancel',
+  close: 'Close',
+  copy: 'Copy',
+  copied: 'Copied',
+  create: 'Create',
+  delete: 'Delete',
+  edit: 'Edit',
+  save: 'Save',
+  retry: 'Try again',
+  loading: 'Loading…',
+  yes: 'Yes',
+  no: 'No',
+  none: 'None',
+  filter: 'Filter',
+  noMatch: 'Nothing matches. Try a shorter filter.',
+  previousPage: 'Previous page',
+  nextPage: 'Next page',
+  range: '{{from}}–{{to}} of {{total}}',
+  message: 'Message {{number}}',
+  unreachable: 'Warren is not answering. Check that it is still running.',
+  dotName: 'A browser cannot address the name “{{name}}”. Use an AMQP client for it.',
+  fields: {
+    name: 'Name',
+    type: 'Type',
+    value: 'Value',
+    remove: 'Remove {{name}}',
+    addKnown: 'Add a known one…',
+    string: 'Text',
+    number: 'Number',
+    boolean: 'Boolean',
+    json: 'List or table',
+    invalid: {
+      number: '“{{name}}” must be a number.',
+      json: '“{{name}}” must be a JSON list or object, such as ["a", "b"].',
+      twice: '“{{name}}” is there twice.',
+      unnamed: 'A value has no name.',
+    },
+  },
+};
+
+declare module '../catalogue.ts' {
+  interface Catalogue {
+    ui: typeof ui;
+  }
+}

@@ -1,0 +1,44 @@
+import { createInstance } from 'i18next';
+import { preferences } from '../api/preferences.svelte.ts';
+import type { TextKey, TextValues } from './catalogue.ts';
+
+export type { Catalogue, TextKey, TextValues } from './catalogue.ts';
+export * from './format.ts';
+
+function gather(files: Record<string, object>): { translation: object } {
+  return { translation: Object.fromEntries(Object.values(files).flatMap((file) => Object.entries(file))) };
+}
+
+const translator = createInstance({
+  resources: {
+    en: gather(import.meta.glob<object>('./en/*.ts', { eager: true })),
+    'zh-CN': gather(import.meta.glob<object>('./zh-CN/*.ts', { eager: true })),
+  },
+  fallbackLng: 'en',
+  initAsync: false,
+  nsSeparator: false,
+  // Svelte escapes what it prints.
+  interpolation: { escapeValue: false },
+});
+void translator.init();
+
+/** The text for a key in the current language; reactive. `count` picks between `key_one` and `key_other`. */
+export function t(key: TextKey, values: TextValues = {}): string {
+  const options = { lng: preferences.activeLanguage, replace: values };
+  return typeof values.count === 'number'
+    ? translator.t(key, { ...options, count: values.count })
+    : translator.t(key, options);
+}
+
+const BACKTICK_STAND_IN = '\uF8FF';
+
+/** A text split at the catalogue's backticks: the odd parts are code. Backticks inside values stay text. */
+export function textParts(key: TextKey, values: TextValues = {}): string[] {
+  const shielded = Object.entries(values).map(([name, value]): [string, TextValues[string]] => [
+    name,
+    typeof value === 'string' ? value.replaceAll('`', BACKTICK_STAND_IN) : value,
+  ]);
+  return t(key, Object.fromEntries(shielded))
+    .split('`')
+    .map((part) => part.replaceAll(BACKTICK_STAND_IN, '`'));
+}
