@@ -8,6 +8,7 @@
  * GET    messages/VHOST/export         messageQuerySchema → a MessageDetail on each line
  * GET    messages/VHOST/ID             MessageDetail
  * POST   messages/VHOST/ID/republish   republishSchema → { id, routed }
+ * GET    trace/VHOST                   traceQuerySchema → a TraceLine on each line, until the reader leaves
  * GET    queues/VHOST/QUEUE/messages   browseQuerySchema → BrowsePage
  * POST   queues/VHOST/QUEUE/move       moveSchema → { moved }
  * GET    delayed/VHOST/EXCHANGE        browseQuerySchema → BrowsePage

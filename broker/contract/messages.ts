@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { MessageEvent, MessageSummary } from './events.ts';
+import type { MessageEvent, MessageSummary, Route } from './events.ts';
 import type { Explanation } from './explanation.ts';
 import { nameSchema, tableSchema, type Json, type TypedField } from './values.ts';
 
@@ -118,3 +118,12 @@ export interface BrowsePage {
 export const moveSchema = z.object({ to: nameSchema, count: z.number().int().positive().optional() });
 
 export const watchSchema = z.object({ kind: z.enum(['queue', 'key']), value: nameSchema });
+
+export const traceQuerySchema = z.object({ key: nameSchema.default('#'), exchange: nameSchema.optional() });
+
+export interface TracedPublish extends MessageSummary, MessageContent, Pick<Route, 'queues' | 'outcome'> {
+  at: number;
+}
+
+/** A line of the trace stream. `skipped` counts the messages left out because the reader fell behind. */
+export type TraceLine = { message: TracedPublish } | { skipped: number };

@@ -1,0 +1,51 @@
+import { isUtf8 } from 'node:buffer';
+import type { Json, MessageBody, MessageContent } from '../../contract/index.ts';
+import { type Properties, PROPERTY_LIST } from '../../protocol/index.ts';
+import { typedField } from '../../routing/explain-headers.ts';
+
+const JAVA_MAGIC = 0xaced0005;
+const JAVA_CLASS_DESCRIPTOR = 0x72;
+const JAVA_STRING = 0x74;
+
+/** The class of a Java-serialised body, read as bytes. Nothing is ever instantiated. */
+export function javaClassOf(body: Buffer): string | null {
+  if (body.length < 5 || body.readUInt32BE(0) !== JAVA_MAGIC) return null;
+  if (body[4] === JAVA_STRING) return 'java.lang.String';
+  if (body[5] !== JAVA_CLASS_DESCRIPTOR || body.length < 8) return 'java.lang.Object';
+  return body.toString('utf8', 8, 8 + Math.min(255, body.readUInt16BE(6)));
+}
+
+/** The bytes as text, or null if they are not UTF-8. The start of a longer body may end inside a character. */
+export function textIn(bytes: Buffer, isCut: boolean): string | null {
+  for (let spare = 0; spare <= (isCut ? 3 : 0); spare++) {
+    const whole = bytes.subarray(0, bytes.length - spare);
+    if (isUtf8(whole)) return whole.toString();
+  }
+  return null;
+}
+
+function bodyOf(start: Buffer, size: number): MessageBody {
+  const truncated = start.length < size;
+  const text = textIn(start, truncated);
+  return {
+    size,
+    truncated,
+    encoding: text === null ? 'base64' : 'utf8',
+    data: text ?? start.toString('base64'),
+    javaClass: javaClassOf(start),
+  };
+}
+
+/** `start` is as much of a body of `size` bytes as is to be shown. */
+export function contentOf(properties: Properties, start: Buffer, size: number): MessageContent {
+  const plain = PROPERTY_LIST.flatMap(({ name, apiName }): [string, Json][] => {
+    if (name === 'headers') return [];
+    const value = properties[name];
+    return value === undefined ? [] : [[apiName, typeof value === 'number' ? value : value.toString()]];
+  });
+  return {
+    properties: Object.fromEntries(plain),
+    headers: [...(properties.headers ?? [])].map(([name, field]) => typedField(name, field)),
+    body: bodyOf(start, size),
+  };
+}

@@ -1,0 +1,56 @@
+import { once } from 'node:events';
+import { get, type IncomingMessage } from 'node:http';
+import { createInterface } from 'node:readline';
+import { json } from 'node:stream/consumers';
+import type { ApiFailure, TracedPublish, TraceLine } from '#broker/contract';
+import { CliError } from './cli-error.ts';
+import { EXIT } from './ctl/client.ts';
+import { findHost } from './find-host.ts';
+import { printable, printableJson } from './printable.ts';
+import type { TraceOptions } from './trace.ts';
+
+const SHOWN_CHARACTERS = 200;
+
+/** Prints messages until the host stops or the output closes. Everything but messages goes to stderr. */
+export async function followTrace(pattern: string, options: TraceOptions): Promise<void> {
+  const response = await openTrace(pattern, options);
+  process.stderr.write(`${printable(`Tracing '${pattern}' in vhost '${options.vhost}'. Stop with Ctrl+C.`)}\n`);
+  // A reader such as `head` has had enough.
+  process.stdout.on('error', () => process.exit(0));
+  try {
+    for await (const text of createInterface({ input: response })) {
+      const line = JSON.parse(text) as TraceLine;
+      if ('skipped' in line) process.stderr.write(`${line.skipped} skipped: the output could not keep up.\n`);
+      else if (!process.stdout.write(`${options.json ? printableJson(line.message) : describe(line.message)}\n`)) {
+        await once(process.stdout, 'drain');
+      }
+    }
+  } catch (cause) {
+    throw new CliError('Warren has stopped.', EXIT.unavailable, { cause });
+  }
+  throw new CliError('The trace has ended: its vhost was deleted, or Warren has stopped.', EXIT.unavailable);
+}
+
+/** Uses `node:http` because `fetch` gives up on a response that stays quiet for five minutes. */
+async function openTrace(key: string, { vhost, exchange, dataDir }: TraceOptions): Promise<IncomingMessage> {
+  const { url, token } = findHost(dataDir);
+  const query = new URLSearchParams({ key, ...(exchange !== undefined && { exchange }) }).toString();
+  const request = get(`${url}/api/warren/trace/${encodeURIComponent(vhost)}?${query}`, {
+    headers: { authorization: `Bearer ${token}` },
+  });
+  const [response] = (await once(request, 'response').catch((cause: unknown) => {
+    throw new CliError(`Warren does not answer at ${url}. Is it still running?`, EXIT.unavailable, { cause });
+  })) as [IncomingMessage];
+  if (response.statusCode === 200) return response;
+  throw new CliError(((await json(response)) as ApiFailure).reason, EXIT.data);
+}
+
+function describe({ at, id, clientName, exchange, routingKey, queues, outcome, body }: TracedPublish): string {
+  const time = `${new Date(at).toTimeString().slice(0, 8)}.${String(at % 1000).padStart(3, '0')}`;
+  const fate = outcome === 'routed' ? queues.join(', ') : `(${outcome})`;
+  const isCut = body.truncated || body.data.length > SHOWN_CHARACTERS;
+  const text = body.data.slice(0, SHOWN_CHARACTERS) + (isCut ? '…' : '');
+  const content = body.encoding === 'utf8' ? text : `(${body.javaClass ? `Java ${body.javaClass}` : 'binary'})`;
+  const path = `${clientName ?? '(HTTP or broker)'} → ${exchange || '(default)'} [${routingKey}] → ${fate}`;
+  return printable(`${time} #${id} ${path}  ${body.size} B  ${content}`);
+}

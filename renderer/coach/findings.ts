@@ -1,0 +1,32 @@
+import type { Finding, FindingCode } from '#broker/contract';
+
+/** Something on the canvas, or a message, that a finding links to. */
+export type FindingTarget = { kind: 'queue' | 'exchange' | 'client'; id: string } | { kind: 'message'; id: number };
+
+const RANK = { error: 0, loss: 0, note: 1 };
+
+/** Errors and losses call for attention until they are muted. A note never does. */
+export function isAlert(finding: Finding): boolean {
+  return finding.kind !== 'note' && !finding.muted;
+}
+
+export function concerns(finding: Finding, kind: 'queue' | 'exchange' | 'client', id: string): boolean {
+  return (kind === 'client' ? finding.client?.id : finding[kind]) === id;
+}
+
+/** Newest first by when each began, so that rows keep their places while their counts rise. */
+export function inOrder(findings: Iterable<Finding>): Finding[] {
+  return [...findings].sort((a, b) => RANK[a.kind] - RANK[b.kind] || b.firstAt - a.firstAt);
+}
+
+const TAUGHT_IN: Record<string, FindingCode[]> = {
+  'hello-world': ['no-queue-for-key', 'missing-queue', 'missing-exchange', 'default-exchange', 'closed-after-consume'],
+  'work-queues': ['hoarding', 'prefetch-too-late', 'prefetch-with-auto-ack', 'auto-ack-crash'],
+  'publish-subscribe': ['shared-queue', 'auto-deleted', 'owner-left', 'exclusive-queue'],
+  routing: ['unroutable', 'bindings-add-up', 'exchange-mismatch', 'unknown-exchange-type'],
+  topics: ['wildcard-in-word', 'wildcard-on-direct'],
+};
+
+export function lessonFor({ code }: Finding): string | undefined {
+  return Object.keys(TAUGHT_IN).find((lesson) => TAUGHT_IN[lesson]?.includes(code));
+}

@@ -1,0 +1,66 @@
+<script lang="ts">
+  import type { ClientView, ConsumerView, VhostState } from '#broker/contract';
+  import { api, path } from '../api/index.ts';
+  import { t } from '../i18n/index.ts';
+  import { Button, confirm, Select, toast } from '../ui/index.ts';
+
+  interface Props {
+    vhostState: VhostState;
+  }
+
+  const { vhostState }: Props = $props();
+
+  let clientId = $state<string>();
+  let consumerId = $state<string>();
+  const clients = $derived([...vhostState.clients.values()].filter(({ closedAt }) => closedAt === null));
+  const consumers = $derived([...vhostState.consumers.values()].filter(({ polling }) => !polling));
+  const client = $derived(clients.find(({ id }) => id === clientId) ?? clients[0]);
+  const consumer = $derived(consumers.find(({ id }) => id === consumerId) ?? consumers[0]);
+  const url = $derived(path`/api/warren/faults/${vhostState.vhost}`);
+
+  function labelOf({ client, queue }: ConsumerView): string {
+    return `${queue} → ${vhostState.clients.get(client)?.name ?? ''}`;
+  }
+
+  async function cut({ id, name }: ClientView): Promise<void> {
+    const question = { title: t('faults.cutTitle', { name }), body: t('faults.cutBody'), action: t('faults.cut') };
+    if (!(await confirm({ ...question, danger: true }))) return;
+    await api.post(`${url}/cut`, { client: id });
+    toast(t('faults.cutDone', { name }));
+  }
+
+  async function cancel({ id, queue }: ConsumerView): Promise<void> {
+    const view = vhostState.queues.get(queue);
+    if (view?.autoDelete && !consumers.some((other) => other.queue === queue && other.id !== id)) {
+      const body = t('faults.cancelBody', { queue, count: view.counts.ready + view.counts.unacked });
+      if (!(await confirm({ title: t('faults.cancelTitle'), body, action: t('faults.cancel'), danger: true }))) return;
+    }
+    await api.post(`${url}/cancel`, { consumer: id });
+    toast(t('faults.cancelDone'));
+  }
+</script>
+
+{#if client}
+  <div class="fault-control">
+    <Select
+      label={t('faults.connection')}
+      value={client.id}
+      options={clients.map(({ id, name }) => ({ value: id, label: name }))}
+      onchange={(id) => (clientId = id)}
+    />
+    <Button onclick={() => cut(client)}>{t('faults.cut')}</Button>
+  </div>
+{:else}
+  <p class="muted">{t('faults.noClients')}</p>
+{/if}
+{#if consumer}
+  <div class="fault-control">
+    <Select
+      label={t('faults.consumer')}
+      value={consumer.id}
+      options={consumers.map((view) => ({ value: view.id, label: labelOf(view) }))}
+      onchange={(id) => (consumerId = id)}
+    />
+    <Button onclick={() => cancel(consumer)}>{t('faults.cancel')}</Button>
+  </div>
+{/if}

@@ -1,0 +1,36 @@
+<script lang="ts">
+  import type { RestartPreview } from '#broker/contract';
+  import { api, path, resource } from '../api/index.ts';
+  import RestartOutcome from '../coach/RestartOutcome.svelte';
+  import { t } from '../i18n/index.ts';
+  import { Dialog, Notice, toast } from '../ui/index.ts';
+
+  interface Props {
+    vhost: string;
+    mode: 'clean' | 'crash';
+    onclose: () => void;
+  }
+
+  const { vhost, mode, onclose }: Props = $props();
+
+  const url = $derived(path`/api/warren/faults/${vhost}/restart`);
+  const preview = resource(() => api.get<RestartPreview>(url), 1000);
+
+  async function restart(): Promise<void> {
+    await api.post(url, { mode });
+    toast(t('faults.restarted'));
+  }
+</script>
+
+<Dialog
+  title={t(`faults.restart.${mode}`)}
+  description={t(`faults.restartBody.${mode}`)}
+  width={540}
+  submitLabel={t(`faults.restartNow.${mode}`)}
+  danger
+  onsubmit={restart}
+  {onclose}
+>
+  {#if preview.error}<Notice tone="bad">{preview.error}</Notice>{/if}
+  {#if preview.value}<RestartOutcome preview={preview.value} />{/if}
+</Dialog>

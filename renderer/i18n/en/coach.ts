@@ -1,0 +1,70 @@
+export const coach = {
+  title: 'Coach',
+  kinds: {
+    error: 'Error',
+    loss: 'Loss',
+    note: 'Note',
+  },
+  empty: 'Nothing has gone wrong',
+  emptyBody:
+    'When the broker refuses something or a message is lost, the coach says why here. Try publishing with a key that nothing is bound to.',
+  showMuted: 'Show muted ({{count}})',
+  muted: 'Muted',
+  mute: 'Mute',
+  unmute: 'Unmute',
+  dismiss: 'Dismiss',
+  times: 'Count: {{count}}',
+  reply: 'The client was told',
+  howToFix: 'How to fix it',
+  setting: 'Setting',
+  current: 'As it is',
+  requested: 'As requested',
+  absent: 'not set',
+  showQueue: 'Queue `{{name}}`',
+  showExchange: 'Exchange `{{name}}`',
+  lesson: 'Open the lesson',
+  fixes: {
+    'declare-queue': 'Create queue “{{queue}}”',
+    'declare-exchange': 'Create fanout exchange “{{exchange}}”',
+    bind: 'Bind “{{queue}}” with “{{routingKey}}”',
+  },
+  fixed: 'Done. Run your program again.',
+  readiness: {
+    title: 'Ready for production?',
+    rabbit: 'On stock RabbitMQ 4.3',
+    clear: 'Nothing seen in this vhost would be refused or needs a plugin.',
+    severity: {
+      refused: 'Refused',
+      plugin: 'Needs a plugin',
+      differs: 'Differs',
+    },
+    items: {
+      'transient-queue': 'Queues that are neither durable nor exclusive. Declare them durable.',
+      'global-prefetch': 'A global prefetch, which RabbitMQ applies to each consumer instead.',
+      'small-frame-max': 'A `frame_max` under 8192. Upgrade the client.',
+      'delayed-exchange': '`x-delayed-message` comes from a community plugin. TTL with dead lettering needs none.',
+      'hash-exchange': '`x-consistent-hash` needs `rabbitmq_consistent_hash_exchange` enabled.',
+      'guest-login': 'Logging in as `guest`, which works only on the broker’s own machine.',
+    },
+    restart: 'If the broker restarted now',
+  },
+  restart: {
+    nothingLost: 'Nothing would be lost.',
+    queue: 'Queue',
+    outcome: 'The queue',
+    kept: 'Messages kept',
+    lost: 'Messages lost',
+    survives: 'survives',
+    goes: 'is lost',
+    exchanges: 'Exchanges lost: {{names}}',
+    bindings: 'Bindings lost: {{count}}',
+    connections: 'Connections closed: {{count}}',
+  },
+  more: 'and {{count}} more',
+};
+
+declare module '../catalogue.ts' {
+  interface Catalogue {
+    coach: typeof coach;
+  }
+}

@@ -1,0 +1,67 @@
+<script lang="ts">
+  import type { WireField, WireFrame } from '#broker/contract';
+  import { t, type Catalogue } from '../i18n/index.ts';
+
+  interface Props {
+    frame: WireFrame;
+  }
+
+  const { frame }: Props = $props();
+
+  type Words = Catalogue['wire'];
+  const MOST_BYTES = 48;
+
+  const meaning = $derived(t(`wire.meanings.${frame.name.replace('.', '-') as keyof Words['meanings']}`));
+  const kept = $derived(frame.hex.length / 2);
+
+  function bytesOf({ offset, length }: WireField): string {
+    const hex = frame.hex.slice(offset * 2, (offset + Math.min(length, MOST_BYTES)) * 2);
+    return hex.replace(/..(?!$)/g, '$& ') + (length > MOST_BYTES ? ' …' : '');
+  }
+</script>
+
+<p><strong class="mono">{frame.name}</strong> {meaning}</p>
+{#if kept < frame.size}<p class="small warn">{t('wire.cutShort', { kept, size: frame.size })}</p>{/if}
+<table class="small">
+  <thead class="muted">
+    <tr><th>{t('wire.field')}</th><th>{t('wire.value')}</th><th>{t('wire.bytes')}</th></tr>
+  </thead>
+  <tbody>
+    {#each frame.fields as field (field.name)}
+      <tr>
+        <th scope="row">
+          <span class="mono">{field.name}</span>
+          <span class="muted meaning">{t(`wire.fields.${field.name as keyof Words['fields']}`)}</span>
+        </th>
+        <td class="mono">{field.value === '' ? '""' : field.value}</td>
+        <td class="mono muted">{bytesOf(field)}</td>
+      </tr>
+    {/each}
+  </tbody>
+</table>
+
+<style>
+  table {
+    width: 100%;
+    margin-top: 4px;
+    border-collapse: collapse;
+    table-layout: fixed;
+  }
+  th,
+  td {
+    padding: 2px 10px 2px 0;
+    border-bottom: 1px solid var(--border);
+    font-weight: inherit;
+    text-align: left;
+    vertical-align: top;
+    overflow-wrap: anywhere;
+  }
+  thead th:first-child {
+    width: 40%;
+  }
+  .meaning {
+    display: block;
+    font-size: 11px;
+    line-height: 1.3;
+  }
+</style>
