@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Arguments } from './management.ts';
+import { POLICY_TARGETS, type Arguments } from './management.ts';
 import { nameSchema } from './values.ts';
 
 /** The bodies that the management API takes. Like RabbitMQ, it accepts booleans and counts as text: rabbitmqadmin sends them so. */
@@ -63,8 +63,6 @@ export const userRequestSchema = z.object({
 export const permissionRequestSchema = z.object({ configure: z.string(), write: z.string(), read: z.string() });
 
 export const topicPermissionRequestSchema = z.object({ exchange: z.string(), write: z.string(), read: z.string() });
-
-export const POLICY_TARGETS = ['all', 'queues', 'classic_queues', 'quorum_queues', 'streams', 'exchanges'] as const;
 
 export const policyRequestSchema = z.object({
   pattern: z.string(),

@@ -1,3 +1,5 @@
+import { ApiError } from './request.ts';
+
 /** What RabbitMQ's management API answers under `/api`, in RabbitMQ's own field names. */
 
 export type Arguments = Record<string, unknown>;
@@ -172,6 +174,8 @@ export interface ApiConnection extends Peer, Rated<'recv_oct' | 'send_oct'> {
   connected_at: number;
   client_properties: Arguments;
   user_provided_name?: string;
+  /** Warren's own field: the client's chosen name, else its library and port. */
+  client_name: string;
 }
 
 export interface ApiChannel {
@@ -182,6 +186,7 @@ export interface ApiChannel {
   node: string;
   state: string;
   connection_details: Peer;
+  client_name: string;
   confirm: boolean;
   transactional: boolean;
   prefetch_count: number;
@@ -197,7 +202,7 @@ export interface ApiChannel {
 export interface ApiConsumer {
   consumer_tag: string;
   queue: { name: string; vhost: string };
-  channel_details: Peer & { connection_name: string; number: number; node: string; user: string };
+  channel_details: Peer & { connection_name: string; client_name: string; number: number; node: string; user: string };
   ack_required: boolean;
   exclusive: boolean;
   prefetch_count: number;
@@ -226,13 +231,21 @@ export interface ApiTopicPermission extends Omit<ApiPermission, 'configure'> {
   exchange: string;
 }
 
+export const POLICY_TARGETS = ['all', 'queues', 'classic_queues', 'quorum_queues', 'streams', 'exchanges'] as const;
+
 export interface ApiPolicy {
   vhost: string;
   name: string;
   pattern: string;
-  'apply-to': string;
+  'apply-to': (typeof POLICY_TARGETS)[number];
   definition: Arguments;
   priority: number;
+}
+
+/** Warren's own `policies/VHOST/NAME/subjects` lists what a policy governs now. */
+export interface PolicySubject {
+  kind: DestinationType;
+  name: string;
 }
 
 export interface ApiMessage {
@@ -255,6 +268,9 @@ export function exchangeAlias(name: string): string {
 
 /** A path below `/api`, with every name escaped: `apiPath('queues', '/', 'a b')` is `queues/%2F/a%20b`. */
 export function apiPath(...segments: string[]): string {
+  // A URL resolves these away even when they are escaped, which would aim the request at another object.
+  const lost = segments.find((segment) => ['', '.', '..'].includes(segment));
+  if (lost !== undefined) throw new ApiError(400, `the name '${lost}' cannot be written in a URL`);
   return segments.map(encodeURIComponent).join('/');
 }
 

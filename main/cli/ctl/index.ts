@@ -1,4 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { ApiError } from '../../../broker/contract/request.ts';
+import { CliError } from '../cli-error.ts';
 import { findHost } from '../find-host.ts';
 import { EXIT, ManagementClient } from './client.ts';
 import { clientCommands } from './clients.ts';
@@ -51,6 +53,11 @@ async function invoke(spec: CtlCommand, command: Command): Promise<void> {
   });
 }
 
+/** `apiPath` refuses a name that no URL can carry. */
+function asUsageError(error: unknown): never {
+  throw error instanceof ApiError ? new CliError(error.message, EXIT.usage) : error;
+}
+
 /** `warren ctl`: rabbitmqctl's everyday commands, carried out through the management API of the running host. */
 export function registerCtl(program: Command): void {
   const ctl = program
@@ -73,7 +80,7 @@ export function registerCtl(program: Command): void {
       const command = ctl.command(spec.usage).description(spec.summary).helpGroup(group);
       for (const [flags, help] of Object.entries(spec.options ?? {})) command.option(flags, help);
       if (spec.help) command.addHelpText('after', `\n${spec.help}`);
-      command.action(() => invoke(spec, command));
+      command.action(() => invoke(spec, command).catch(asUsageError));
     }
   }
 }
