@@ -42,3 +42,5 @@ export * from './management.ts';
 export * from './management-requests.ts';
 export * from './management-arguments.ts';
 export * from './management-import.ts';
+export * from './management-takeaway.ts';
+export * from './remote.ts';

@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import type { ApiNode } from './management.ts';
+
+/*
+ * A real RabbitMQ, seen through Warren's contract. Under /api/warren/remote, for administrators:
+ *
+ * GET    .                        RemoteStatus. PUT with attachSchema attaches, PATCH allows changes, DELETE leaves
+ * WS     feed/VHOST               FeedMessage frames
+ * GET    vhosts/VHOST             RemoteFigures
+ * GET    definitions/VHOST        its topology, as a definitions file
+ * POST   explain/VHOST/EXCHANGE   explainSchema → Explanation
+ * GET    messages/VHOST/ID        MessageDetail, of a message that the firehose showed
+ * PUT    firehose/VHOST           DELETE stops it
+ * POST   leftovers/ID             loginSchema; turns off tracing that was left on. DELETE only forgets it
+ */
+
+export const remoteLoginSchema = z.object({ username: z.string().min(1), password: z.string() });
+export type RemoteLogin = z.infer<typeof remoteLoginSchema>;
+
+export const attachSchema = remoteLoginSchema.extend({ url: z.string().max(2000) });
+
+export const allowSchema = z.object({ writable: z.boolean() });
+
+/** The login goes to this address too, so it is the user's to give: Warren never takes one from RabbitMQ's answers. */
+export const firehoseSchema = z.object({ amqpUrl: z.string().max(2000) });
+
+export type RemoteNode = Pick<ApiNode, 'name' | 'running'> &
+  Partial<Pick<ApiNode, 'uptime' | 'mem_used' | 'mem_alarm' | 'disk_free_alarm'>>;
+
+export interface RemoteAttachment {
+  url: string;
+  username: string;
+  clusterName: string;
+  version: string;
+  /** The node that answers at `url`. Its firehose shows only the clients connected to it. */
+  node: string;
+  /** That node's AMQP port, as a suggestion. */
+  amqpPort: number | null;
+  /** Null when the login lacks the monitoring tag. */
+  nodes: RemoteNode[] | null;
+  vhosts: string[];
+  /** Turning tracing on takes an administrator. */
+  isAdministrator: boolean;
+  writable: boolean;
+  firehose: { vhost: string; skipped: number } | null;
+  /** Why the firehose stopped, when it did so by itself. */
+  firehoseFailure: string | null;
+  /** Why the latest request failed. What is shown is then as of `answeredAt`. */
+  problem: string | null;
+  answeredAt: number;
+}
+
+/** Tracing that Warren turned on and could not turn off again. */
+export interface LeftoverTracing {
+  id: string;
+  url: string;
+  vhost: string;
+  username: string;
+  since: number;
+}
+
+export interface RemoteStatus {
+  attachment: RemoteAttachment | null;
+  leftovers: LeftoverTracing[];
+}
+
+/** RabbitMQ's own figures for a queue. They are null until it has sampled them, and while the queue is down. */
+export interface RemoteQueue {
+  name: string;
+  type: string;
+  state: string | null;
+  /** A replicated queue's leader, or the one node that a classic queue lives on. */
+  node: string | null;
+  members: string[];
+  online: string[];
+  ready: number | null;
+  unacked: number | null;
+  inRate: number | null;
+  outRate: number | null;
+}
+
+export interface RemoteFigures {
+  queues: RemoteQueue[];
+  clients: { id: string; name: string; user: string; node: string | null; publishRate: number; deliverRate: number }[];
+}
