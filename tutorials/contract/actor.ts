@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { nameSchema, shortText, tableSchema } from './table.ts';
+import { nameSchema } from '#broker/contract';
+import { requiredName, tableSchema } from './table.ts';
 
 /** Far above what a canvas can show, and low enough that a slip of the finger cannot swamp a laptop. */
 export const ACTOR_LIMITS = { perVhost: 200, burst: 1_000_000, ratePerSecond: 50_000, workMs: 3_600_000 } as const;
@@ -9,7 +10,7 @@ const ratePerSecond = z.number().min(0).max(ACTOR_LIMITS.ratePerSecond);
 
 const common = {
   /** Unique in its vhost. It is the `connection_name` too, which joins an actor to its node on the canvas. */
-  name: nameSchema,
+  name: requiredName,
   /** False for an actor that is in the scene but not connected. */
   running: z.boolean().default(true),
   tls: z.boolean().default(false),
@@ -21,18 +22,18 @@ const common = {
 export const producerSchema = z.object({
   kind: z.literal('producer'),
   ...common,
-  exchange: shortText.default(''),
+  exchange: nameSchema.default(''),
   /** Used in turn, one for each message. */
-  routingKeys: z.array(shortText).min(1).max(1000).default(['']),
+  routingKeys: z.array(nameSchema).min(1).max(1000).default(['']),
   /** `{n}` becomes the message's number and `{key}` its routing key, here and in `messageId`. */
   body: z.string().default('Message {n}'),
   bodyEncoding: z.enum(['text', 'base64']).default('text'),
   headers: tableSchema,
   persistent: z.boolean().default(false),
-  contentType: shortText.optional(),
-  messageId: shortText.optional(),
-  correlationId: shortText.optional(),
-  replyTo: shortText.optional(),
+  contentType: nameSchema.optional(),
+  messageId: nameSchema.optional(),
+  correlationId: nameSchema.optional(),
+  replyTo: nameSchema.optional(),
   priority: z.int().min(0).max(255).optional(),
   expirationMs: z.int().min(0).optional(),
   mandatory: z.boolean().default(false),
@@ -52,9 +53,9 @@ export const consumerSchema = z.object({
   kind: z.literal('consumer'),
   ...common,
   /** Empty while it is attached to nothing, or when it has `subscribe`. */
-  queue: shortText.default(''),
+  queue: nameSchema.default(''),
   /** Consume from a temporary queue of its own, bound to this exchange. */
-  subscribe: z.object({ exchange: nameSchema, routingKeys: z.array(shortText).min(1).default(['']) }).optional(),
+  subscribe: z.object({ exchange: requiredName, routingKeys: z.array(nameSchema).min(1).default(['']) }).optional(),
   /** `manual` acks after the work, `early` before it, and `hand` waits for a `settle` command. */
   ack: z.enum(['auto', 'manual', 'early', 'never', 'hand']).default('manual'),
   /** 0 is unlimited. */
@@ -69,9 +70,9 @@ export const consumerSchema = z.object({
   /** `crash` drops the connection after the work and before the ack, the first time it sees a message. */
   onFailure: z.enum(['requeue', 'reject', 'crash']).default('requeue'),
   /** After this many failed rounds, read from `x-death`, it moves the message to `queue` and acks it. */
-  giveUp: z.object({ attempts: z.int().min(1), queue: nameSchema }).optional(),
+  giveUp: z.object({ attempts: z.int().min(1), queue: requiredName }).optional(),
   /** The effect of its work: a copy of the message, put in this queue. */
-  outputQueue: nameSchema.optional(),
+  outputQueue: requiredName.optional(),
   /** Skips the work for a `message_id` that it has already done, even before a crash. */
   idempotent: z.boolean().default(false),
   arguments: tableSchema,
@@ -104,7 +105,7 @@ export const actorCommandSchema = z.discriminatedUnion('type', [
 export type ActorCommand = z.output<typeof actorCommandSchema>;
 
 /** The body of `POST actors/VHOST/commands`. */
-export const actorRequestSchema = z.object({ actor: nameSchema, command: actorCommandSchema });
+export const actorRequestSchema = z.object({ actor: requiredName, command: actorCommandSchema });
 export type ActorRequest = z.input<typeof actorRequestSchema>;
 
 export interface HeldMessage {

@@ -1,3 +1,5 @@
+import type { FeedMessage } from '#broker/contract';
+
 /** Where built-in actors connect. */
 export interface Endpoint {
   /** A loopback address that the broker listens on. */
@@ -15,8 +17,10 @@ export interface Endpoint {
 export interface Control {
   /**
    * Calls the host's own HTTP API in process, as that user, so their permissions apply. `path` starts with `/api/`.
-   * Vhosts, topology, faults and the firehose are all reached this way.
+   * Vhosts, faults and the firehose are all reached this way.
    */
   request(user: string, path: string, init?: RequestInit): Promise<Response>;
   endpoint(user: string): Endpoint;
+  /** The feed of one vhost as that user sees it, starting with a snapshot. Returns the way to stop. */
+  watch(user: string, vhost: string, listener: (message: FeedMessage) => void): () => void;
 }

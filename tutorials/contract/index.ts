@@ -1,5 +1,7 @@
 export * from './actor.ts';
 export * from './control.ts';
 export * from './lesson.ts';
+export * from './play.ts';
+export * from './samples.ts';
 export * from './scene.ts';
 export * from './table.ts';

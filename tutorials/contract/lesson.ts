@@ -40,6 +40,10 @@ export interface StepView {
   prediction?: { question: string; options: { value: string; label: string }[]; several: boolean; answer: string[] };
   controls: { id: string; label: string; fields: ControlField[] }[];
   goals: { id: string; label: string }[];
+  /** Actors whose own counts are shown beside the controls. */
+  spotlight: readonly string[];
+  /** The name of each series on the step's charts. */
+  series: Record<string, string>;
 }
 
 /** `GET lessons/ID?language=`. */

@@ -1,12 +1,13 @@
 import { z } from 'zod';
+import { nameSchema } from '#broker/contract';
 import { ACTOR_LIMITS, actorSchema } from './actor.ts';
-import { nameSchema, shortText, tableSchema } from './table.ts';
+import { requiredName, tableSchema } from './table.ts';
 
 export const SCENE_VERSION = 1;
 
 const exchangeSchema = z.object({
-  name: nameSchema,
-  type: nameSchema.default('direct'),
+  name: requiredName,
+  type: requiredName.default('direct'),
   durable: z.boolean().default(true),
   autoDelete: z.boolean().default(false),
   internal: z.boolean().default(false),
@@ -14,17 +15,17 @@ const exchangeSchema = z.object({
 });
 
 const queueSchema = z.object({
-  name: nameSchema,
+  name: requiredName,
   durable: z.boolean().default(true),
   autoDelete: z.boolean().default(false),
   arguments: tableSchema,
 });
 
 const bindingSchema = z.object({
-  source: nameSchema,
-  destination: nameSchema,
+  source: requiredName,
+  destination: requiredName,
   destinationType: z.enum(['queue', 'exchange']).default('queue'),
-  routingKey: shortText.default(''),
+  routingKey: nameSchema.default(''),
   arguments: tableSchema,
 });
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { nameSchema } from '#broker/contract';
 
 /**
  * An AMQP field as JSON. A string, a boolean and a whole or fractional number keep their type on the wire.
@@ -24,9 +25,5 @@ export const tableSchema = z
   )
   .default(() => ({}));
 
-/** AMQP's short string, which carries every name and routing key. */
-export const shortText = z
-  .string()
-  .refine((text) => new TextEncoder().encode(text).length <= 255, 'at most 255 bytes in UTF-8');
-
-export const nameSchema = shortText.refine((text) => text !== '', 'must not be empty');
+/** The name of something that cannot go without one. */
+export const requiredName = nameSchema.refine((text) => text !== '', 'must not be empty');

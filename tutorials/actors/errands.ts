@@ -1,0 +1,46 @@
+import type { Channel } from 'amqplib';
+import type { SceneBinding, SceneExchange, SceneQueue } from '../contract/index.ts';
+import type { Link } from './link.ts';
+
+/** One thing for a short-lived client to do. */
+export type Errand =
+  | { do: 'declare-exchange'; exchange: SceneExchange }
+  | { do: 'declare-queue'; queue: SceneQueue }
+  | { do: 'bind' | 'unbind'; binding: SceneBinding }
+  | { do: 'delete-exchange' | 'delete-queue' | 'purge'; name: string }
+  | { do: 'publish'; queue: string; body: string }
+  /** Consumes on this many channels of its own. */
+  | { do: 'consume'; queue: string; channels: number };
+
+export async function runErrands(link: Link, errands: readonly Errand[]): Promise<void> {
+  const channel = await link.channel();
+  for (const errand of errands) await run(link, channel, errand);
+}
+
+async function run(link: Link, channel: Channel, errand: Errand): Promise<unknown> {
+  switch (errand.do) {
+    case 'declare-exchange':
+      return channel.assertExchange(errand.exchange.name, errand.exchange.type, errand.exchange);
+    case 'declare-queue':
+      return channel.assertQueue(errand.queue.name, errand.queue);
+    case 'bind':
+    case 'unbind': {
+      const { source, destination, destinationType, routingKey, arguments: table } = errand.binding;
+      const method = `${errand.do}${destinationType === 'queue' ? 'Queue' : 'Exchange'}` as const;
+      return channel[method](destination, source, routingKey, table);
+    }
+    case 'delete-exchange':
+      return channel.deleteExchange(errand.name);
+    case 'delete-queue':
+      return channel.deleteQueue(errand.name);
+    case 'purge':
+      return channel.purgeQueue(errand.name);
+    case 'publish':
+      return channel.sendToQueue(errand.queue, Buffer.from(errand.body));
+    case 'consume':
+      for (let count = 0; count < errand.channels; count++) {
+        await (await link.channel()).consume(errand.queue, () => undefined, { noAck: true });
+      }
+      return undefined;
+  }
+}

@@ -1,0 +1,73 @@
+import { once } from 'node:events';
+import type { Channel, Options } from 'amqplib';
+import type { Producer } from '../contract/index.ts';
+import type { Link } from './link.ts';
+
+export interface Outgoing {
+  exchange: string;
+  routingKey: string;
+  content: Buffer;
+  options: Options.Publish;
+}
+
+/** A channel that publishes with one kind of assurance. */
+export interface Outlet {
+  channel: Channel;
+  /** Resolves when the next message may be sent. */
+  publish(message: Outgoing): Promise<unknown> | undefined;
+  /** Resolves when the broker has dealt with everything published. */
+  flush(): Promise<unknown>;
+}
+
+const CONFIRM_WINDOW = 1000;
+
+/** amqplib has the frames for transactions but no methods, so they are sent by their ids: class, then method. */
+const TX = { select: (90 << 16) | 10, commit: (90 << 16) | 20 };
+
+function transact(channel: Channel, method: number): Promise<unknown> {
+  const raw = channel as unknown as { rpc(method: number, fields: object, reply: number): Promise<unknown> };
+  return raw.rpc(method, {}, method + 1);
+}
+
+export async function openOutlet(
+  link: Link,
+  confirms: Producer['confirms'],
+  onConfirm: (accepted: boolean) => void,
+): Promise<Outlet> {
+  if (confirms === 'each' || confirms === 'batch') {
+    return confirmingOutlet(link, confirms === 'each' ? 1 : CONFIRM_WINDOW, onConfirm);
+  }
+  const channel = await link.channel();
+  channel.setMaxListeners(0);
+  if (confirms === 'transaction') await transact(channel, TX.select);
+  return {
+    channel,
+    publish({ exchange, routingKey, content, options }) {
+      const hasRoom = channel.publish(exchange, routingKey, content, options);
+      if (confirms === 'transaction') return transact(channel, TX.commit).then(() => onConfirm(true));
+      return hasRoom ? undefined : once(channel, 'drain', { signal: link.ended });
+    },
+    // A channel's methods take effect in order, so the answer to any of them comes after the publishes.
+    flush: () => channel.prefetch(0),
+  };
+}
+
+async function confirmingOutlet(link: Link, window: number, onConfirm: (accepted: boolean) => void): Promise<Outlet> {
+  const channel = await link.confirmChannel();
+  const inFlight = new Set<Promise<void>>();
+  return {
+    channel,
+    publish({ exchange, routingKey, content, options }) {
+      let answered = (): void => undefined;
+      const confirm = new Promise<void>((resolve) => (answered = resolve));
+      channel.publish(exchange, routingKey, content, options, (error: unknown) => {
+        inFlight.delete(confirm);
+        if (!link.ended.aborted) onConfirm(!error);
+        answered();
+      });
+      inFlight.add(confirm);
+      return inFlight.size < window ? undefined : inFlight.values().next().value;
+    },
+    flush: () => Promise.all(inFlight),
+  };
+}

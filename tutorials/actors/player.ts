@@ -1,0 +1,170 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Actor, ActorCounts, ActorStatus, Endpoint, HeldMessage } from '../contract/index.ts';
+import { Link } from './link.ts';
+
+const RECONNECT_DELAY_MS = 500;
+const RECENT_LIMIT = 12;
+const PREVIEW_BYTES = 80;
+
+export function previewOf(content: Buffer): string {
+  return content.toString('utf8', 0, PREVIEW_BYTES);
+}
+
+function noCounts(): ActorCounts {
+  const sending = { sent: 0, confirmed: 0, nacked: 0, returned: 0, replies: 0, timeouts: 0 };
+  return { ...sending, received: 0, done: 0, failed: 0, skipped: 0 };
+}
+
+export interface Placement {
+  vhost: string;
+  endpoint: Endpoint;
+  onChange: () => void;
+}
+
+/** The life of one actor: connecting, stopping, dying and coming back. What it does once connected is left to its kind. */
+export abstract class Player<A extends Actor> {
+  protected actor: A;
+  protected counts = noCounts();
+  protected readonly changed: () => void;
+  readonly #vhost: string;
+  #endpoint: Endpoint;
+  #link: Link | undefined;
+  #state: ActorStatus['state'] = 'stopped';
+  #error: string | undefined;
+  #recent: string[] = [];
+  #retry: NodeJS.Timeout | undefined;
+  #turn: Promise<unknown> = Promise.resolve();
+
+  /** The settings that a live connection cannot take on. */
+  protected abstract readonly fixedAtConnect: readonly (keyof A)[];
+
+  constructor(actor: A, { vhost, endpoint, onChange }: Placement) {
+    this.actor = actor;
+    this.#vhost = vhost;
+    this.#endpoint = endpoint;
+    this.changed = onChange;
+  }
+
+  protected abstract begin(link: Link): Promise<void>;
+  protected abstract held(): HeldMessage[];
+  /** Takes on new settings while connected. */
+  protected abstract adjust(): void;
+
+  get status(): ActorStatus {
+    const { actor, counts } = this;
+    return { actor, state: this.#state, error: this.#error, counts, held: this.held(), recent: this.#recent };
+  }
+
+  update(actor: A, endpoint: Endpoint): Promise<void> {
+    return this.#inTurn(async () => {
+      const fixed = [...this.fixedAtConnect, 'tls', 'heartbeatSeconds', 'running'] as const;
+      const same = fixed.every((key) => isDeepStrictEqual(actor[key], this.actor[key]));
+      const stays = same && this.#link !== undefined && endpoint.username === this.#endpoint.username;
+      if (!stays) await this.#release()?.close();
+      this.actor = actor;
+      this.#endpoint = endpoint;
+      if (stays) this.adjust();
+      else if (actor.running) await this.#connect();
+      else this.#enter('stopped');
+      this.changed();
+    });
+  }
+
+  start(endpoint: Endpoint): Promise<void> {
+    if (this.#state === 'frozen') this.#release()?.drop();
+    return this.update({ ...this.actor, running: true }, endpoint);
+  }
+
+  stop(): Promise<void> {
+    return this.update({ ...this.actor, running: false }, this.#endpoint);
+  }
+
+  kill(): Promise<void> {
+    return this.#inTurn(() => {
+      this.#release()?.drop();
+      this.actor = { ...this.actor, running: false };
+      this.#enter('killed');
+    });
+  }
+
+  freeze(): void {
+    this.connected().freeze();
+    this.#enter('frozen');
+  }
+
+  /** Forgets what it has counted and done, as if it had just been put in the scene. */
+  rewind(): void {
+    this.counts = noCounts();
+    this.#recent = [];
+    this.changed();
+  }
+
+  protected connected(): Link {
+    if (this.#link) return this.#link;
+    throw new Error(`${this.actor.name} is not connected${this.#error ? ` (${this.#error})` : ''}: start it first`);
+  }
+
+  /** Dies, and is started again as a supervisor would. */
+  protected crash(): void {
+    this.#release()?.drop();
+    this.#enter('killed');
+    this.#retryLater();
+  }
+
+  protected remember(content: Buffer): void {
+    if (this.#recent.push(previewOf(content)) > RECENT_LIMIT) this.#recent.shift();
+  }
+
+  /** Connecting and closing take time, so requests for them run one after another. */
+  #inTurn(task: () => Promise<void> | void): Promise<void> {
+    const result = this.#turn.then(task);
+    this.#turn = Promise.allSettled([result]);
+    return result;
+  }
+
+  async #connect(): Promise<void> {
+    this.#enter('connecting');
+    const { name, tls, heartbeatSeconds } = this.actor;
+    try {
+      const link = await Link.open({ endpoint: this.#endpoint, vhost: this.#vhost, name, tls, heartbeatSeconds });
+      this.#link = link;
+      link.ended.addEventListener('abort', () => {
+        if (this.#link === link) this.#lose(link.ended.reason);
+      });
+      link.connection.on('blocked', () => this.#enter('blocked'));
+      link.connection.on('unblocked', () => this.#enter('running'));
+      await this.begin(link);
+      if (this.#link === link) this.#enter('running');
+    } catch (error) {
+      this.#lose(error);
+    }
+  }
+
+  #lose(cause: unknown): void {
+    void this.#release()?.close();
+    this.#enter('failed', cause instanceof Error ? cause.message : String(cause));
+    if (this.actor.reconnect) this.#retryLater();
+  }
+
+  #retryLater(): void {
+    const retry = setTimeout(() => {
+      void this.#inTurn(() => (this.#retry === retry ? this.#connect() : undefined));
+    }, RECONNECT_DELAY_MS);
+    this.#retry = retry;
+  }
+
+  /** Lets go of the link, so that its end is no longer taken for a failure. */
+  #release(): Link | undefined {
+    clearTimeout(this.#retry);
+    this.#retry = undefined;
+    const link = this.#link;
+    this.#link = undefined;
+    return link;
+  }
+
+  #enter(state: ActorStatus['state'], error?: string): void {
+    this.#state = state;
+    this.#error = error;
+    this.changed();
+  }
+}

@@ -1,0 +1,140 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import type { HeldMessage, Producer } from '../contract/index.ts';
+import type { Link } from './link.ts';
+import { openOutlet, type Outgoing, type Outlet } from './outlet.ts';
+import { Player } from './player.ts';
+import { Replies } from './replies.ts';
+
+/** How many messages go out before the other actors get a turn. */
+const MESSAGES_PER_TURN = 200;
+
+export interface Sending {
+  count: number;
+  perSecond?: number;
+  /** Settings for these messages alone. */
+  message?: Partial<Producer>;
+}
+
+interface Session {
+  link: Link;
+  outlet: Outlet;
+  replies: Replies | undefined;
+}
+
+function compose(producer: Producer, number: number, routingKey: string): Outgoing {
+  const fill = (template: string): string =>
+    template.replace(/\{(n|key)\}/g, (_, name) => (name === 'n' ? String(number) : routingKey));
+  const { exchange, headers, persistent, mandatory, contentType, correlationId, replyTo, priority } = producer;
+  const messageId = producer.messageId === undefined ? undefined : fill(producer.messageId);
+  const expiration = producer.expirationMs;
+  return {
+    exchange,
+    routingKey,
+    content:
+      producer.bodyEncoding === 'base64' ? Buffer.from(producer.body, 'base64') : Buffer.from(fill(producer.body)),
+    options: { headers, persistent, mandatory, contentType, correlationId, replyTo, priority, messageId, expiration },
+  };
+}
+
+export class ProducerPlayer extends Player<Producer> {
+  protected readonly fixedAtConnect = ['confirms', 'calls', 'replyQueue'] as const;
+  #session: Session | undefined;
+  #steady: AbortController | undefined;
+  #sendings = 0;
+  #number = 0;
+
+  get busy(): boolean {
+    return this.#sendings > 0;
+  }
+
+  /** Throws at once if it cannot send. Resolves, with the milliseconds taken, when the broker has everything. */
+  send(sending: Sending): Promise<number> {
+    const { ended } = this.connected();
+    if (!this.#session) throw new Error(`${this.actor.name} is still connecting`);
+    return this.#run(this.#session, sending, ended);
+  }
+
+  override rewind(): void {
+    super.rewind();
+    this.#number = 0;
+  }
+
+  protected async begin(link: Link): Promise<void> {
+    this.#session = undefined;
+    const outlet = await openOutlet(link, this.actor.confirms, (accepted) => {
+      this.counts[accepted ? 'confirmed' : 'nacked']++;
+      this.changed();
+    });
+    outlet.channel.on('return', () => {
+      this.counts.returned++;
+      this.changed();
+    });
+    const replies = this.actor.calls && (await Replies.listen(outlet.channel, this.actor.replyQueue));
+    this.#session = { link, outlet, replies };
+    this.adjust();
+  }
+
+  protected adjust(): void {
+    this.#steady?.abort();
+    const perSecond = this.actor.ratePerSecond;
+    if (perSecond === 0 || !this.#session) return;
+    this.#steady = new AbortController();
+    const signal = AbortSignal.any([this.#steady.signal, this.#session.link.ended]);
+    void this.#run(this.#session, { count: Infinity, perSecond }, signal);
+  }
+
+  protected held(): HeldMessage[] {
+    return [];
+  }
+
+  /** Never rejects: a failure ends the link, which puts it in the actor's status. */
+  async #run(session: Session, { count, perSecond, message }: Sending, signal: AbortSignal): Promise<number> {
+    const startedAt = performance.now();
+    const producer = { ...this.actor, ...message };
+    this.#sendings++;
+    try {
+      for (let index = 0; index < count; index++) {
+        const earlyMs = perSecond ? startedAt + (index * 1000) / perSecond - performance.now() : 0;
+        if (earlyMs >= 1) await sleep(earlyMs, undefined, { signal });
+        else if (index % MESSAGES_PER_TURN === MESSAGES_PER_TURN - 1) await nextTurn();
+        if (producer.workMs > 0) await sleep(producer.workMs, undefined, { signal });
+        signal.throwIfAborted();
+        const keys = producer.routingKeys;
+        const turn = message?.routingKeys ? index : this.#number;
+        this.#number++;
+        if (session.replies) await this.#call(session, session.replies, producer);
+        else await this.#publish(session, compose(producer, this.#number, keys[turn % keys.length] ?? ''));
+      }
+      if (!session.replies) await session.outlet.flush();
+    } catch (error) {
+      if (!signal.aborted) session.link.fail(error);
+    } finally {
+      this.#sendings--;
+    }
+    return performance.now() - startedAt;
+  }
+
+  #publish({ outlet }: Session, message: Outgoing): Promise<unknown> | undefined {
+    const ready = outlet.publish(message);
+    this.counts.sent++;
+    this.changed();
+    return ready;
+  }
+
+  /** One request to each routing key. In series, the first that goes unanswered ends the call. */
+  async #call(session: Session, replies: Replies, producer: Producer): Promise<void> {
+    const number = this.#number;
+    const ask = async (routingKey: string): Promise<boolean> => {
+      const { reply, ...address } = replies.expect(producer.timeoutMs);
+      const request = compose(producer, number, routingKey);
+      await this.#publish(session, { ...request, options: { ...request.options, ...address } });
+      const content = await reply;
+      this.counts[content ? 'replies' : 'timeouts']++;
+      if (content) this.remember(content);
+      this.changed();
+      return content !== undefined;
+    };
+    if (producer.calls === 'parallel') await Promise.all(producer.routingKeys.map(ask));
+    else for (const routingKey of producer.routingKeys) if (!(await ask(routingKey))) return;
+  }
+}

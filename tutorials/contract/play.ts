@@ -1,0 +1,83 @@
+import { z } from 'zod';
+
+/** Why a goal is not met yet. Each code has its words in the studio's catalogues; the facts may be anyone's text. */
+export interface Missing {
+  code:
+    | 'nothingPublished'
+    | 'lastReached'
+    | 'lastDropped'
+    | 'published'
+    | 'enqueued'
+    | 'delivered'
+    | 'acked'
+    | 'requeued'
+    | 'rejected'
+    | 'expired'
+    | 'overflowed'
+    | 'deadLettered'
+    | 'ready'
+    | 'unacked'
+    | 'consumers'
+    | 'noQueue'
+    | 'queueStillThere'
+    | 'noBinding'
+    | 'stillBound'
+    | 'shares'
+    | 'order'
+    | 'count'
+    | 'notYet';
+  facts: Record<string, string | number>;
+}
+
+export interface GoalState {
+  id: string;
+  met: boolean;
+  missing: Missing | null;
+}
+
+/** Figures measured while the step is played. `x` is in seconds on a line chart, and counts the runs on a bar chart. */
+export interface ChartData {
+  kind: 'bars' | 'lines';
+  unit: 'ms' | 'perSecond' | 'messages';
+  series: { id: string; points: [x: number, y: number][] }[];
+}
+
+/**
+ * A lesson being played. `POST lessons/ID/play` takes a move and answers with this, and so does
+ * `GET lessons/ID/play`, which with `?after=REVISION` waits for the next change.
+ */
+export interface PlayState {
+  revision: number;
+  vhost: string;
+  step: string;
+  /** `preparing` the step's scene, `acting` on a control, or `showing` the solution. */
+  activity: 'preparing' | 'acting' | 'showing' | null;
+  /** The control being carried out, with its values. */
+  pressed: { control: string; values: Record<string, string> } | null;
+  goals: GoalState[];
+  /** Steps whose goals have been met, now or on an earlier day. */
+  done: string[];
+  /** The learner's prediction for this step. */
+  prediction: string[];
+  charts: ChartData[];
+  /** What the last one-off client was told, word for word. */
+  reply: { ok: boolean; text: string } | null;
+  /** Why the last control had no effect. */
+  problem: { code: 'aside' | 'holdsNothing' | 'gone'; actor: string } | null;
+  /** Built-in actors that have made way for the learner's own program. */
+  aside: string[];
+  /** A program that connected to another vhost while an actor was waiting for it here. */
+  stray: { client: string; vhost: string } | null;
+}
+
+export const moveSchema = z.discriminatedUnion('type', [
+  /** Resumes the lesson where it was left. */
+  z.object({ type: z.literal('open') }),
+  z.object({ type: z.literal('go'), step: z.string() }),
+  z.object({ type: z.literal('reset') }),
+  z.object({ type: z.literal('show') }),
+  z.object({ type: z.literal('press'), control: z.string(), values: z.record(z.string(), z.string()).default({}) }),
+  z.object({ type: z.literal('predict'), choice: z.array(z.string()).max(20) }),
+  z.object({ type: z.literal('aside'), actor: z.string(), aside: z.boolean() }),
+]);
+export type Move = z.output<typeof moveSchema>;

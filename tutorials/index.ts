@@ -1,0 +1,39 @@
+import { Hono } from 'hono';
+import type { Control } from './contract/index.ts';
+import type { CourseEnv } from './playground/place.ts';
+import { playgroundRoutes } from './playground/routes.ts';
+import { Scenes } from './playground/scenes.ts';
+import { Troupe } from './playground/troupe.ts';
+import { Plays } from './runner/plays.ts';
+import { Progress } from './runner/progress.ts';
+import { lessonRoutes } from './runner/routes.ts';
+
+export interface CourseOptions {
+  control: Control;
+  dataDir: string;
+  /** The built `actors/worker.ts`. */
+  workerPath: string;
+  /** Told of trouble that no request is waiting to hear of. */
+  onError: (error: unknown) => void;
+}
+
+export interface Course {
+  /** To be mounted at `/api/warren`, behind the login. */
+  routes: Hono<CourseEnv>;
+  stop(): Promise<void>;
+}
+
+/** The lessons, the playground's actors and scenes, and the code samples. */
+export function createCourse({ control, dataDir, workerPath, onError }: CourseOptions): Course {
+  const troupe = new Troupe(control, workerPath, onError);
+  const scenes = new Scenes(control, troupe);
+  const progress = new Progress(dataDir, onError);
+  const plays = new Plays(scenes, progress, onError);
+  return {
+    routes: new Hono<CourseEnv>().route('/', lessonRoutes(plays, progress)).route('/', playgroundRoutes(scenes)),
+    async stop() {
+      plays.stop();
+      await Promise.all([troupe.stop(), progress.saved()]);
+    },
+  };
+}

@@ -1,0 +1,31 @@
+import type { Stage } from '../runner/stage.ts';
+import type { Check, Lesson, Step } from './lesson.ts';
+import type { Part } from './parts.ts';
+
+interface Challenge extends Pick<Lesson, 'provokes'>, Required<Pick<Step, 'prediction' | 'repair'>> {
+  /** The broken system. */
+  scene: readonly Part[];
+  /** Fresh traffic. It starts on empty queues, and all that was seen before it is forgotten. */
+  traffic: (stage: Stage) => Promise<unknown>;
+  /** What the traffic does to the broken system. */
+  symptom: Check;
+  /** What it does to a sound one. They name outcomes only, so that any right repair passes. */
+  cured: Record<string, Check>;
+}
+
+/** Two steps: see the symptom and name its cause, then repair the system on the canvas. */
+export function challenge({ scene, traffic, symptom, cured, prediction, repair, provokes }: Challenge): Lesson {
+  const run = async (stage: Stage): Promise<void> => {
+    await stage.clearTheDecks();
+    await traffic(stage);
+  };
+  return {
+    chapter: 'challenges',
+    minutes: 8,
+    provokes,
+    steps: [
+      { id: 'symptom', scene, prediction, controls: { run }, goals: { symptom } },
+      { id: 'repair', scene, carriesOn: true, controls: { run }, goals: cured, judged: 'together', repair },
+    ],
+  };
+}

@@ -1,0 +1,82 @@
+import type { FindingCode } from '#broker/contract';
+import type { ActorCounts, Chapter, ChartData, Missing } from '../contract/index.ts';
+import type { Seen } from '../runner/seen.ts';
+import type { Stage } from '../runner/stage.ts';
+import type { Part } from './parts.ts';
+
+/** A question put to what the broker has reported. It never sees a click. */
+export type Check = (seen: Seen) => true | Missing;
+
+export interface StepControl {
+  /** A string is a text box with that text in it. A list is a choice, which starts at the first. */
+  fields: Record<string, string | readonly string[]>;
+  run: (stage: Stage, values: Record<string, string>) => Promise<unknown>;
+}
+
+type Gauge = (now: { seen: Seen; counts: (actor: string) => ActorCounts }) => number;
+
+export type Chart =
+  /** Filled by `stage.measure`. */
+  | { kind: 'bars'; unit: ChartData['unit']; series: readonly string[] }
+  /** Sampled during `stage.record`. With `perSecond`, each gauge is a running total and its rate is drawn. */
+  | { kind: 'lines'; unit: ChartData['unit']; series: Record<string, Gauge> };
+
+/** Press a control, press it with these values, or wait until a check holds. */
+export type SolutionMove = string | readonly [control: string, values: Record<string, string>] | Check;
+
+export interface Step {
+  id: string;
+  /** The whole start state, so that a step can be entered from anywhere. */
+  scene: readonly Part[];
+  /** Puts in the messages that the step starts with. */
+  prepare?: (stage: Stage) => Promise<unknown>;
+  /** Coming from the step before, with its goals met, keep the vhost as it is in place of `scene` and `prepare`. */
+  carriesOn?: boolean;
+  /** A list as the answer lets the learner choose several. */
+  prediction?: { options: readonly string[]; answer: string | readonly string[] };
+  controls: Record<string, StepControl | ((stage: Stage) => Promise<unknown>)>;
+  goals: Record<string, Check>;
+  /**
+   * A goal stays met once it has been. With `inOrder` it is judged only after those before it.
+   * With `together` none stays met until all hold at once.
+   */
+  judged?: 'inOrder' | 'together';
+  charts?: readonly Chart[];
+  /** Actors whose own side of the story is shown: their confirms, returns and replies, or what they have finished. */
+  spotlight?: readonly string[];
+  /** What Show me does first, for a step that is solved on the canvas. */
+  repair?: (stage: Stage) => Promise<unknown>;
+  /** What Show me presses. Left out, it is each control once, in order. */
+  solution?: readonly SolutionMove[];
+}
+
+export interface Lesson {
+  chapter: Chapter;
+  minutes: number;
+  steps: readonly Step[];
+  /** The scene offered ready-made in the playground. */
+  showcase?: readonly Part[];
+  /** The errors and losses that the lesson provokes on purpose. Its solution may raise no others. */
+  provokes?: readonly FindingCode[];
+}
+
+/** A control with fields. */
+export function form<Name extends string>(
+  fields: Record<Name, string | readonly string[]>,
+  run: (stage: Stage, values: Record<Name, string>) => Promise<unknown>,
+): StepControl {
+  return { fields, run };
+}
+
+export function controlsOf(step: Step): Map<string, StepControl> {
+  return new Map(
+    Object.entries(step.controls).map(([id, control]) => [
+      id,
+      'run' in control ? control : { fields: {}, run: control },
+    ]),
+  );
+}
+
+export function initialValue(field: string | readonly string[]): string {
+  return typeof field === 'string' ? field : (field[0] ?? '');
+}

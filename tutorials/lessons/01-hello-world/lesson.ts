@@ -1,0 +1,63 @@
+import { consumer, counted, drained, form, producer, queue, routed, waiting, type Lesson } from '../../kit/index.ts';
+
+const sender = producer('sender', '', 'hello', { body: 'Hello {n}' });
+const pair = [queue('hello'), sender, consumer('receiver', 'hello', { workMs: 400 })];
+const alone = [...pair, consumer('receiver', 'hello', { workMs: 400, running: false })];
+const sendWithKey = form({ key: 'hello' }, (stage, { key }) => stage.send('sender', { key }));
+
+export const lesson: Lesson = {
+  chapter: 'models',
+  minutes: 5,
+  showcase: pair,
+  provokes: ['no-queue-for-key'],
+  steps: [
+    {
+      id: 'first',
+      scene: pair,
+      controls: { send: (stage) => stage.send('sender') },
+      goals: { sent: routed({ to: ['hello'] }), received: counted('hello', 'delivered') },
+    },
+    {
+      id: 'nobody-home',
+      scene: alone,
+      prediction: { options: ['dropped', 'waits', 'error'], answer: 'waits' },
+      controls: { send: (stage) => stage.send('sender') },
+      goals: { waiting: waiting('hello', 3) },
+      solution: ['send', 'send', 'send'],
+    },
+    {
+      id: 'catch-up',
+      scene: alone,
+      prepare: (stage) => stage.send('sender', { count: 3 }),
+      carriesOn: true,
+      prediction: { options: ['oldest', 'newest', 'nothing'], answer: 'oldest' },
+      controls: { start: (stage) => stage.start('receiver') },
+      goals: { drained: drained('hello') },
+      spotlight: ['receiver'],
+    },
+    {
+      id: 'by-name',
+      scene: [...pair, queue('goodbye')],
+      prediction: { options: ['hello', 'goodbye'], answer: ['goodbye'] },
+      controls: { send: sendWithKey },
+      goals: { goodbye: routed({ exchange: '', to: ['goodbye'] }) },
+      solution: [['send', { key: 'goodbye' }]],
+    },
+    {
+      id: 'typo',
+      scene: pair,
+      prediction: { options: ['created', 'error', 'dropped'], answer: 'dropped' },
+      controls: { send: sendWithKey },
+      goals: { nowhere: routed({ exchange: '', to: 0 }) },
+      solution: [['send', { key: 'helo' }]],
+    },
+    {
+      id: 'declare',
+      scene: [producer('sender', '', 'letters', { body: 'Letter {n}' })],
+      prediction: { options: ['0', '1', '2'], answer: '1' },
+      controls: { send: (stage) => stage.send('sender'), declare: (stage) => stage.add(queue('letters')) },
+      goals: { early: routed({ key: 'letters', to: 0 }), late: routed({ key: 'letters', to: ['letters'] }) },
+      solution: ['send', 'declare', 'send'],
+    },
+  ],
+};

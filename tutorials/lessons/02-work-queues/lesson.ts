@@ -1,0 +1,121 @@
+import {
+  all,
+  atLeast,
+  consumer,
+  consumers,
+  counted,
+  empty,
+  form,
+  happened,
+  producer,
+  queue,
+  shares,
+  when,
+  type Lesson,
+  type Part,
+  type Stage,
+  type Step,
+} from '../../kit/index.ts';
+
+const base = [queue('tasks'), producer('boss', '', 'tasks', { body: 'Task {n}', persistent: true })];
+const team = (prefetch: number): Part[] =>
+  [1, 2, 3].map((n) => consumer(`worker-${n}`, 'tasks', { prefetch, workMs: 700 }));
+const unevenPair = [
+  ...base,
+  consumer('slow', 'tasks', { prefetch: 0, workMs: 3000 }),
+  consumer('fast', 'tasks', { prefetch: 0, workMs: 200 }),
+];
+
+async function sendTen(stage: Stage): Promise<void> {
+  await stage.send('boss', { count: 10 });
+}
+
+const oneIdleOneSwamped = when((seen) => {
+  const held = seen.consumersOf('tasks').map(({ counts }) => counts.unacked);
+  return held.includes(0) && held.some((count) => count >= 2);
+});
+
+/** The consumer that was handed a task has since gone. */
+const holderDied = happened('delivered', ({ consumer: id }, { state }) => !state.consumers.has(id));
+
+function crashStep(ack: 'auto' | 'manual'): Pick<Step, 'scene' | 'controls' | 'judged'> {
+  return {
+    scene: [
+      ...base,
+      consumer('worker-1', 'tasks', { ack, workMs: 600_000 }),
+      consumer('worker-2', 'tasks', { ack, workMs: 700, running: false }),
+    ],
+    controls: {
+      send: (stage) => stage.send('boss'),
+      kill: (stage) => stage.kill('worker-1'),
+      start: (stage) => stage.start('worker-2'),
+    },
+    judged: 'inOrder',
+  };
+}
+
+export const lesson: Lesson = {
+  chapter: 'models',
+  minutes: 8,
+  showcase: [...base, ...team(1)],
+  steps: [
+    {
+      id: 'turns',
+      scene: [...base, ...team(0)],
+      prediction: { options: ['all', 'turns', 'first'], answer: 'turns' },
+      controls: { ten: sendTen },
+      goals: { split: shares('tasks', 10, (split) => split.join() === '4,3,3') },
+    },
+    {
+      id: 'hoarding',
+      scene: unevenPair,
+      prediction: { options: ['1', '5', '9'], answer: '5' },
+      controls: { ten: sendTen },
+      goals: { split: shares('tasks', 10, (split) => split.join() === '5,5'), idle: oneIdleOneSwamped },
+      judged: 'inOrder',
+    },
+    {
+      id: 'prefetch',
+      scene: unevenPair,
+      prediction: { options: ['even', 'fast'], answer: 'fast' },
+      controls: {
+        limit: form({ prefetch: ['unlimited', '5', '1'] }, async (stage, { prefetch }) => {
+          for (const name of ['slow', 'fast']) await stage.change(name, { prefetch: Number(prefetch) || 0 });
+        }),
+        ten: sendTen,
+      },
+      goals: {
+        limited: atLeast(
+          2,
+          (seen) => seen.consumersOf('tasks').filter(({ prefetch, autoAck }) => prefetch === 1 && !autoAck).length,
+        ),
+        fair: shares('tasks', 10, ([most = 0, least = 0]) => most > least && least > 0),
+      },
+      judged: 'inOrder',
+      solution: [['limit', { prefetch: '1' }], 'ten'],
+    },
+    {
+      id: 'auto-ack',
+      ...crashStep('auto'),
+      prediction: { options: ['back', 'lost'], answer: 'lost' },
+      goals: {
+        taken: happened('delivered', ({ autoAck }) => autoAck),
+        killed: holderDied,
+        replaced: all(consumers('tasks', 1), empty('tasks')),
+      },
+    },
+    {
+      id: 'manual-ack',
+      ...crashStep('manual'),
+      prediction: { options: ['back', 'lost'], answer: 'back' },
+      goals: {
+        taken: happened('delivered', ({ autoAck }) => !autoAck),
+        killed: happened('requeued', ({ cause }) => cause === 'closed'),
+        finished: all(
+          happened('delivered', ({ redelivered }) => redelivered),
+          counted('tasks', 'acked'),
+        ),
+      },
+    },
+  ],
+};

@@ -1,0 +1,116 @@
+import {
+  all,
+  bind,
+  consumer,
+  exchange,
+  form,
+  producer,
+  queue,
+  routed,
+  type Check,
+  type Lesson,
+} from '../../kit/index.ts';
+
+const newsroom = [exchange('news', 'topic'), producer('newsroom', 'news', 'china.news', { body: 'Story {n}' })];
+const desks = [
+  ...newsroom,
+  queue('china-desk'),
+  queue('all-news'),
+  bind('news', 'china-desk', 'china.#'),
+  bind('news', 'all-news', '#.news'),
+  consumer('editor', 'china-desk'),
+  consumer('reader', 'all-news'),
+];
+const withForecasts = [
+  ...desks,
+  queue('forecasts'),
+  bind('news', 'forecasts', '*.weather'),
+  consumer('farmer', 'forecasts'),
+];
+const QUEUES = ['china-desk', 'all-news', 'forecasts'];
+
+const send = form({ key: 'china.news' }, (stage, { key }) => stage.send('newsroom', { key }));
+
+const SPORT = ['china.sport', 'japan.tokyo.sport.live', 'sport'];
+const NOT_SPORT = ['china.news', 'japan.transport'];
+const toSport = (key: string, wanted: boolean): Check =>
+  routed({ key, to: (queues) => queues.includes('sport') === wanted });
+
+export const lesson: Lesson = {
+  chapter: 'models',
+  minutes: 8,
+  showcase: [
+    ...withForecasts,
+    producer('newsroom', 'news', '', { body: 'Story {n}', routingKeys: ['china.news', 'china.weather', 'japan.news'] }),
+  ],
+  provokes: ['unroutable'],
+  steps: [
+    {
+      id: 'patterns',
+      scene: desks,
+      prediction: { options: ['china-desk', 'all-news'], answer: ['china-desk', 'all-news'] },
+      controls: { send },
+      goals: { both: routed({ key: 'china.news', to: ['china-desk', 'all-news'] }) },
+    },
+    {
+      id: 'one-each',
+      scene: desks,
+      prediction: { options: ['china-desk', 'all-news'], answer: ['all-news'] },
+      controls: { send },
+      goals: {
+        china: routed({ exchange: 'news', to: ['china-desk'] }),
+        news: routed({ exchange: 'news', to: ['all-news'] }),
+      },
+      solution: [
+        ['send', { key: 'china.weather' }],
+        ['send', { key: 'japan.news' }],
+      ],
+    },
+    {
+      id: 'star',
+      scene: withForecasts,
+      prediction: { options: QUEUES, answer: ['china-desk'] },
+      controls: { send },
+      goals: {
+        long: routed({ key: 'china.beijing.weather', to: ['china-desk'] }),
+        short: routed({ exchange: 'news', to: (queues) => queues.includes('forecasts') }),
+      },
+      solution: [
+        ['send', { key: 'china.beijing.weather' }],
+        ['send', { key: 'japan.weather' }],
+      ],
+    },
+    {
+      id: 'hash',
+      scene: withForecasts,
+      prediction: { options: ['china', 'weather', 'news'], answer: ['china', 'news'] },
+      controls: { send },
+      goals: {
+        hash: routed({ exchange: 'news', key: /^[^.]+$/, to: 1 }),
+        star: routed({ exchange: 'news', key: 'weather', to: 0 }),
+      },
+      solution: [
+        ['send', { key: 'china' }],
+        ['send', { key: 'weather' }],
+      ],
+    },
+    {
+      id: 'your-pattern',
+      scene: [...newsroom, queue('sport'), consumer('fan', 'sport')],
+      prediction: { options: ['yes', 'no'], answer: 'no' },
+      controls: {
+        test: form({ binding: '*.sport' }, async (stage, { binding }) => {
+          await stage.rebind(bind('news', 'sport', binding));
+          await stage.afresh();
+          await stage.send('newsroom', { routingKeys: [...SPORT, ...NOT_SPORT], count: 5 });
+        }),
+      },
+      goals: {
+        wanted: all(...SPORT.map((key) => toSport(key, true))),
+        unwanted: all(...NOT_SPORT.map((key) => toSport(key, false))),
+      },
+      judged: 'together',
+      solution: [['test', { binding: '#.sport.#' }]],
+    },
+  ],
+};

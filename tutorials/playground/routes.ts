@@ -1,0 +1,39 @@
+import { Hono } from 'hono';
+import { parseBody } from '#broker/contract';
+import { actorRequestSchema, actorSchema, applySceneSchema, type ActorList } from '../contract/index.ts';
+import { placeOf, snapshotOf, type CourseEnv, type Place } from './place.ts';
+import type { Scenes } from './scenes.ts';
+
+export function playgroundRoutes(scenes: Scenes): Hono<CourseEnv> {
+  const { control, troupe } = scenes;
+  const listOf = (place: Place): ActorList => ({
+    revision: troupe.revision(place.vhost).value,
+    actors: troupe.list(place),
+  });
+
+  return new Hono<CourseEnv>()
+    .get('/actors/:vhost', async (c) => {
+      const place = placeOf(c);
+      await troupe.revision(place.vhost).past(c.req.query('after'), c.req.raw.signal);
+      return c.json(listOf(place));
+    })
+    .post('/actors/:vhost', async (c) => {
+      const place = placeOf(c);
+      const actor = await parseBody(c.req, actorSchema);
+      await snapshotOf(control, place);
+      await troupe.put(place, actor);
+      return c.json(listOf(place));
+    })
+    .post('/actors/:vhost/commands', async (c) => {
+      const place = placeOf(c);
+      const { actor, command } = await parseBody(c.req, actorRequestSchema);
+      await troupe.command(place, actor, command);
+      return c.json(listOf(place));
+    })
+    .get('/scene/:vhost', async (c) => c.json(await scenes.read(placeOf(c))))
+    .post('/scene/:vhost', async (c) => {
+      const { scene, replace } = await parseBody(c.req, applySceneSchema);
+      await scenes.apply(placeOf(c), scene, replace ? 'replace' : 'add');
+      return c.body(null, 204);
+    });
+}

@@ -1,0 +1,117 @@
+import { ApiError } from '#broker/contract';
+import type { StatusChange } from '../actors/cast.ts';
+import type { Errand } from '../actors/errands.ts';
+import { ActorThread } from '../actors/thread.ts';
+import { ACTOR_LIMITS, type Actor, type ActorCommand, type ActorStatus, type Control } from '../contract/index.ts';
+import { isAdministrator, type Place } from './place.ts';
+import { Revision } from './revision.ts';
+
+const SETUP_CLIENT = 'Warren setup';
+
+interface Company {
+  members: Map<string, { owner: string; status: ActorStatus | undefined }>;
+  revision: Revision;
+}
+
+/**
+ * The built-in actors of every vhost, and whose each is. An actor logs in as the user who last started or changed it,
+ * so only that user or an administrator may see it or tell it what to do.
+ */
+export class Troupe {
+  readonly thread: ActorThread;
+  readonly #control: Control;
+  readonly #companies = new Map<string, Company>();
+
+  constructor(control: Control, workerPath: string, onError: (error: unknown) => void) {
+    this.#control = control;
+    this.thread = new ActorThread(workerPath, {
+      onChanges: (changes) => this.#record(changes),
+      onDeath: (error) => {
+        onError(error);
+        this.#failAll(`the actors' thread stopped: ${error.message}`);
+      },
+    });
+  }
+
+  revision(vhost: string): Revision {
+    return this.#company(vhost).revision;
+  }
+
+  list({ user, vhost }: Place): ActorStatus[] {
+    const members = [...this.#company(vhost).members.values()];
+    return members.flatMap(({ owner, status }) =>
+      status && (owner === user.name || isAdministrator(user)) ? status : [],
+    );
+  }
+
+  async put(place: Place, actor: Actor): Promise<void> {
+    const { members } = this.#company(place.vhost);
+    this.#checkOwner(place, actor.name);
+    if (!members.has(actor.name) && members.size >= ACTOR_LIMITS.perVhost) {
+      throw new ApiError(409, `a vhost has at most ${ACTOR_LIMITS.perVhost} built-in producers and consumers`);
+    }
+    members.set(actor.name, { owner: place.user.name, status: members.get(actor.name)?.status });
+    await this.thread.call('put', place.vhost, actor, this.#control.endpoint(place.user.name));
+  }
+
+  async command(place: Place, name: string, command: ActorCommand): Promise<void> {
+    const { members } = this.#company(place.vhost);
+    const member = members.get(name);
+    if (!member?.status) throw new ApiError(404, `there is no producer or consumer named '${name}'`);
+    this.#checkOwner(place, name);
+    const ref = { vhost: place.vhost, name };
+    if (command.type === 'remove') {
+      members.delete(name);
+      return this.thread.call('remove', ref);
+    }
+    if (command.type === 'start') {
+      // After the worker has died, only the host remembers the actor.
+      if (member.status.state === 'failed') return this.put(place, { ...member.status.actor, running: true });
+      member.owner = place.user.name;
+    }
+    await this.thread.call('command', ref, command, this.#control.endpoint(place.user.name));
+  }
+
+  async remove(place: Place, names: string[]): Promise<void> {
+    await Promise.all(names.map((name) => this.command(place, name, { type: 'remove' })));
+  }
+
+  /** Changes the topology over AMQP, with the user's rights. */
+  async run({ user, vhost }: Place, errands: Errand[]): Promise<void> {
+    if (errands.length === 0) return;
+    const endpoint = this.#control.endpoint(user.name);
+    await this.thread.call('visit', { endpoint, vhost, name: SETUP_CLIENT }, errands, false);
+  }
+
+  async stop(): Promise<void> {
+    for (const { revision } of this.#companies.values()) revision.bump();
+    await this.thread.stop();
+  }
+
+  #checkOwner({ user, vhost }: Place, name: string): void {
+    const owner = this.#company(vhost).members.get(name)?.owner ?? user.name;
+    if (owner !== user.name && !isAdministrator(user)) throw new ApiError(403, `'${name}' belongs to another user`);
+  }
+
+  #company(vhost: string): Company {
+    const company = this.#companies.get(vhost) ?? { members: new Map(), revision: new Revision() };
+    this.#companies.set(vhost, company);
+    return company;
+  }
+
+  #record(changes: StatusChange[]): void {
+    for (const { vhost, name, status } of changes) {
+      const { members, revision } = this.#company(vhost);
+      const member = members.get(name);
+      if (member) member.status = status;
+      revision.bump();
+    }
+  }
+
+  #failAll(error: string): void {
+    for (const { members, revision } of this.#companies.values()) {
+      for (const member of members.values()) member.status &&= { ...member.status, state: 'failed', error, held: [] };
+      revision.bump();
+    }
+  }
+}

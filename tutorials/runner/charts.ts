@@ -1,0 +1,48 @@
+import type { ActorCounts, ChartData } from '../contract/index.ts';
+import type { Chart } from '../kit/lesson.ts';
+import type { Seen } from './seen.ts';
+
+const BARS_KEPT = 5;
+
+export function seriesOf(chart: Chart): readonly string[] {
+  return chart.kind === 'bars' ? chart.series : Object.keys(chart.series);
+}
+
+/** The measurements of a lesson. Bars outlast their step, so that a later one can set its figure beside them. */
+export class Charts {
+  readonly #bars = new Map<string, number[]>();
+  readonly #lines = new Map<string, [number, number][]>();
+  readonly #previous = new Map<string, [seconds: number, total: number]>();
+
+  measure(series: string, value: number): void {
+    this.#bars.set(series, [...(this.#bars.get(series) ?? []), value].slice(-BARS_KEPT));
+  }
+
+  clearLines(): void {
+    this.#lines.clear();
+    this.#previous.clear();
+  }
+
+  sample(charts: readonly Chart[], seconds: number, now: { seen: Seen; counts: (actor: string) => ActorCounts }): void {
+    for (const chart of charts) {
+      if (chart.kind !== 'lines') continue;
+      for (const [id, gauge] of Object.entries(chart.series)) {
+        const value = gauge(now);
+        const [then, earlier] = this.#previous.get(id) ?? [seconds - 1, value];
+        this.#previous.set(id, [seconds, value]);
+        const y = chart.unit === 'perSecond' ? Math.max(0, Math.round((value - earlier) / (seconds - then))) : value;
+        this.#lines.set(id, [...(this.#lines.get(id) ?? []), [seconds, y]]);
+      }
+    }
+  }
+
+  data(charts: readonly Chart[]): ChartData[] {
+    const points = (kind: Chart['kind'], id: string): [number, number][] =>
+      kind === 'lines' ? (this.#lines.get(id) ?? []) : (this.#bars.get(id) ?? []).map((value, run) => [run, value]);
+    return charts.map((chart) => ({
+      kind: chart.kind,
+      unit: chart.unit,
+      series: seriesOf(chart).map((id) => ({ id, points: points(chart.kind, id) })),
+    }));
+  }
+}

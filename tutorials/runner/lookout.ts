@@ -1,0 +1,75 @@
+import { ApiError } from '#broker/contract';
+import type { Control } from '../contract/index.ts';
+import type { Check } from '../kit/lesson.ts';
+import type { Place } from '../playground/place.ts';
+import { Seen } from './seen.ts';
+
+/** Long enough for any wait in a lesson on a slow machine. It runs out when the learner has taken a piece away. */
+const PATIENCE_MS = 45_000;
+
+/** Follows the feed of a lesson's vhost. */
+export class Lookout {
+  /** The vhost has been deleted since the step began. */
+  isLost = false;
+  readonly #control: Control;
+  readonly #place: Place;
+  readonly #listeners = new Set<() => void>();
+  #seen: Seen | undefined;
+  #unwatch: (() => void) | undefined;
+
+  constructor(control: Control, place: Place, onChange: () => void) {
+    this.#control = control;
+    this.#place = place;
+    this.#listeners.add(onChange);
+  }
+
+  get seen(): Seen {
+    if (!this.#seen) throw new ApiError(409, 'the lesson is not set up: reset it');
+    return this.#seen;
+  }
+
+  /** Forgets what has happened. A new subscription starts with a snapshot, so nothing earlier can arrive after it. */
+  afresh(): Promise<void> {
+    this.stop();
+    this.isLost = false;
+    return new Promise((resolve, reject) => {
+      let started = false;
+      this.#unwatch = this.#control.watch(this.#place.user.name, this.#place.vhost, (message) => {
+        this.isLost ||= message.type === 'unavailable';
+        if (message.type === 'unavailable')
+          return reject(new ApiError(409, `vhost '${this.#place.vhost}' is gone: reset the lesson`));
+        if (message.type === 'batch') this.seen.takeEvents(message.events);
+        else if (started) this.seen.takeSnapshot(message.snapshot);
+        else (this.#seen ??= new Seen(message.snapshot)).restart(message.snapshot);
+        started = true;
+        resolve();
+        for (const listener of this.#listeners) listener();
+      });
+    });
+  }
+
+  /** Resolves when the check holds, or with `false` when patience runs out. */
+  until(check: Check, signal: AbortSignal): Promise<boolean> {
+    return new Promise((resolve) => {
+      const finish = (held: boolean): void => {
+        clearTimeout(timer);
+        this.#listeners.delete(look);
+        signal.removeEventListener('abort', giveUp);
+        resolve(held);
+      };
+      const giveUp = (): void => finish(false);
+      const look = (): void => {
+        if (check(this.seen) === true) finish(true);
+      };
+      const timer = setTimeout(giveUp, PATIENCE_MS);
+      signal.addEventListener('abort', giveUp);
+      this.#listeners.add(look);
+      look();
+    });
+  }
+
+  stop(): void {
+    this.#unwatch?.();
+    this.#unwatch = undefined;
+  }
+}

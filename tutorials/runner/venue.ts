@@ -1,0 +1,113 @@
+import { ApiError, apiPath } from '#broker/contract';
+import type { Errand } from '../actors/errands.ts';
+import type { Actor, Scene } from '../contract/index.ts';
+import { snapshotOf, type Place } from '../playground/place.ts';
+import { isUprooted, type Scenes } from '../playground/scenes.ts';
+import { planTopology, topologyOf } from '../playground/topology.ts';
+
+/** A lesson's vhost, and the chores of keeping it in order. Nothing here reaches another vhost. */
+export class Venue {
+  readonly scenes: Scenes;
+  readonly place: Place;
+  /** Actors that have made way for the learner's program. They stay in the scene, disconnected. */
+  readonly aside = new Set<string>();
+
+  constructor(scenes: Scenes, place: Place) {
+    this.scenes = scenes;
+    this.place = place;
+  }
+
+  /** Calls the HTTP API about this vhost: `api('PUT', 'warren/pause')` is `PUT /api/warren/pause/VHOST`. */
+  async api(method: string, resource: string, body?: object, ...rest: string[]): Promise<Response> {
+    const path = `/api/${resource}/${apiPath(this.place.vhost, ...rest)}`;
+    const init = { method, headers: { 'content-type': 'application/json' }, body: body && JSON.stringify(body) };
+    const response = await this.scenes.control.request(this.place.user.name, path, init);
+    if (!response.ok) throw new ApiError(409, `${method} ${path} was refused: ${await response.text()}`);
+    return response;
+  }
+
+  /** Makes the vhost if need be, and undoes whatever a step or the learner may have switched on. */
+  async open(): Promise<void> {
+    await this.api('PUT', 'vhosts', { tracing: false, description: 'A Warren lesson' });
+    // The sample programs log in as the user that the Connect page names, who may not be the one at the studio.
+    const status = await this.scenes.status(this.place);
+    for (const user of new Set([this.place.user.name, status.endpoint.username])) {
+      await this.api('PUT', 'permissions', { configure: '.*', write: '.*', read: '.*' }, user);
+    }
+    await this.api('DELETE', 'warren/faults');
+    await this.api('DELETE', 'warren/pause');
+    const policies = (await (await this.api('GET', 'policies')).json()) as { name: string }[];
+    for (const { name } of policies) await this.api('DELETE', 'policies', undefined, name);
+  }
+
+  /** An actor as it should be now: one that has stepped aside never runs. */
+  cast(actor: Actor): Actor {
+    return this.aside.has(actor.name) ? { ...actor, running: false } : actor;
+  }
+
+  /**
+   * Brings the vhost to exactly this scene, with every queue empty. What is already right is left alone, so the
+   * picture holds still and the learner's own programs stay connected.
+   */
+  async arrange(scene: Scene): Promise<void> {
+    const { control, troupe } = this.scenes;
+    const { place } = this;
+    await troupe.thread.call('dismiss', place.vhost);
+    const snapshot = await snapshotOf(control, place);
+    const current = topologyOf(snapshot);
+    // A delayed exchange cannot be purged, only deleted.
+    const delaying = new Set(snapshot.exchanges.filter(({ counts }) => counts.delayed > 0).map(({ name }) => name));
+    current.exchanges = current.exchanges.map((item) => (delaying.has(item.name) ? { ...item, type: '' } : item));
+    const plan = planTopology(current, scene, true);
+    const busy = new Set(
+      snapshot.queues.filter(({ counts }) => counts.ready + counts.unacked > 0).map(({ name }) => name),
+    );
+    const wanted = new Set(scene.actors.map(({ name }) => name));
+    await Promise.all(
+      troupe.list(place).map(async ({ actor }) => {
+        if (!wanted.has(actor.name)) return troupe.remove(place, [actor.name]);
+        const hasWork = actor.kind === 'consumer' ? busy.has(actor.queue) : actor.ratePerSecond > 0;
+        if (hasWork || isUprooted(actor, plan)) await troupe.command(place, actor.name, { type: 'stop' });
+        await troupe.thread.call('rewind', { vhost: place.vhost, name: actor.name });
+      }),
+    );
+    await troupe.run(place, plan.errands);
+    await this.#purge();
+    await this.scenes.cast(
+      place,
+      scene.actors.map((actor) => this.cast(actor)),
+    );
+  }
+
+  /** Calls the producers back for a task: a step's first messages must be there whoever sends the rest. */
+  async withEveryProducer(task: () => Promise<unknown> | undefined): Promise<void> {
+    const { troupe } = this.scenes;
+    const recalled = troupe
+      .list(this.place)
+      .filter(({ actor }) => actor.kind === 'producer' && this.aside.delete(actor.name));
+    try {
+      await task();
+    } finally {
+      for (const { actor } of recalled) this.aside.add(actor.name);
+      for (const { actor } of recalled) await troupe.command(this.place, actor.name, { type: 'stop' });
+    }
+  }
+
+  async #purge(): Promise<void> {
+    const { queues } = await snapshotOf(this.scenes.control, this.place);
+    const full = queues.filter(({ counts, exclusive, type }) => counts.ready > 0 && !exclusive && type !== 'stream');
+    await this.scenes.troupe.run(
+      this.place,
+      full.map(({ name }): Errand => ({ do: 'purge', name })),
+    );
+  }
+
+  async close(): Promise<void> {
+    const { troupe } = this.scenes;
+    await troupe.thread.call('dismiss', this.place.vhost);
+    await troupe.remove(
+      this.place,
+      troupe.list(this.place).map(({ actor }) => actor.name),
+    );
+  }
+}
