@@ -75,7 +75,7 @@ export class FrameParser {
   /** Makes the bytes that the next frame needs into a chunk of their own. */
   #join(): void {
     const joined = Buffer.allocUnsafe(this.#needed);
-    const rest = [joined];
+    const rest: Buffer[] = [joined];
     let filled = 0;
     for (const chunk of this.#chunks) {
       const from = filled === 0 ? this.#position : 0;

@@ -1,0 +1,74 @@
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import type { Broker } from './broker.ts';
+
+export type AlarmKind = 'memory' | 'disk';
+
+/** A flood can fill memory or a disk well within a second, so this much input also triggers a check. */
+const CHECK_EVERY_BYTES = 16 * 2 ** 20;
+/** Running out of heap ends the process, whatever the configured limit. */
+const HEAP_SHARE = 0.7;
+const COLLECT_EVERY_MS = 3000;
+
+/** Watches memory and disk. While an alarm is up, publishers are blocked and consumers drain. */
+export class Alarms {
+  active: AlarmKind[] = [];
+  memoryUsedBytes = 0;
+  diskFreeBytes = Infinity;
+  readonly #broker: Broker;
+  #uncheckedBytes = 0;
+  #nextCollectionAt = 0;
+  #collect: (() => void) | undefined;
+
+  constructor(broker: Broker) {
+    this.#broker = broker;
+  }
+
+  noteInput(bytes: number): void {
+    this.#uncheckedBytes += bytes;
+    if (this.#uncheckedBytes >= CHECK_EVERY_BYTES) void this.check();
+  }
+
+  async check(): Promise<void> {
+    const { store, settings, log } = this.#broker;
+    this.#uncheckedBytes = 0;
+    this.#set('memory', this.#shortOfMemory() && this.#stillShortWithoutGarbage());
+    try {
+      this.diskFreeBytes = await store.freeBytes();
+    } catch (error) {
+      if (this.diskFreeBytes !== Infinity) log.warn({ err: error }, 'The free disk space cannot be read');
+      this.diskFreeBytes = Infinity;
+    }
+    this.#set('disk', store.failing || this.diskFreeBytes < settings.diskFreeLimitBytes);
+  }
+
+  #shortOfMemory(): boolean {
+    const heap = getHeapStatistics();
+    this.memoryUsedBytes = heap.used_heap_size + heap.external_memory;
+    return (
+      this.memoryUsedBytes > this.#broker.settings.memoryLimitBytes ||
+      heap.used_heap_size > HEAP_SHARE * heap.heap_size_limit
+    );
+  }
+
+  /** A blocked broker allocates too little to trigger a collection, so garbage alone would keep the alarm up. */
+  #stillShortWithoutGarbage(): boolean {
+    if (performance.now() < this.#nextCollectionAt) return true;
+    if (!this.#collect) {
+      setFlagsFromString('--expose-gc');
+      this.#collect = runInNewContext('gc') as () => void;
+    }
+    this.#collect();
+    this.#nextCollectionAt = performance.now() + COLLECT_EVERY_MS;
+    return this.#shortOfMemory();
+  }
+
+  #set(kind: AlarmKind, raised: boolean): void {
+    if (this.active.includes(kind) === raised) return;
+    this.active = raised ? [...this.active, kind] : this.active.filter((other) => other !== kind);
+    const { log, vhosts } = this.#broker;
+    if (raised) log.warn({ alarm: kind }, `Low on ${kind}: publishers are blocked until it clears`);
+    else log.info({ alarm: kind }, `The ${kind} alarm has cleared`);
+    for (const vhost of vhosts.values()) vhost.controlsChanged();
+  }
+}

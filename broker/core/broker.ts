@@ -1,0 +1,147 @@
+import { AmqpError } from '../protocol/index.ts';
+import { FULL_PERMISSION } from './access.ts';
+import { Alarms } from './alarms.ts';
+import { checkShortText } from './names.ts';
+import type { Observer } from './observer.ts';
+import { Pager } from './pager.ts';
+import { hashPassword } from './passwords.ts';
+import { defaultSettings, type Log, type Settings } from './settings.ts';
+import type { Store } from './store.ts';
+import { Users } from './users.ts';
+import { storedVhostNames } from './vhost-definitions.ts';
+import { Vhost, type VhostOptions } from './vhost.ts';
+import type { ConnectionView } from './views.ts';
+
+const TICK_MS = 1000;
+
+export interface BrokerOptions {
+  store: Store;
+  log: Log;
+  settings?: Partial<Settings>;
+}
+
+/** The broker without its listeners: vhosts, users and alarms. Closing the store is left to whoever opened it. */
+export class Broker {
+  readonly store: Store;
+  readonly log: Log;
+  readonly settings: Settings;
+  readonly pager: Pager;
+  readonly users: Users;
+  readonly alarms = new Alarms(this);
+  readonly vhosts = new Map<string, Vhost>();
+  /** Those that have finished the handshake. */
+  readonly connections = new Set<ConnectionView>();
+  readonly startedAt = Date.now();
+  observer: Observer = {};
+  #lastId = 0;
+  /** By name, the restart or deletion that a vhost is in the middle of. */
+  readonly #transitions = new Map<string, Promise<unknown>>();
+  #ticker: NodeJS.Timeout | undefined;
+
+  private constructor({ store, log, settings }: BrokerOptions) {
+    this.store = store;
+    this.log = log;
+    this.settings = { ...defaultSettings(), ...settings };
+    this.pager = new Pager(store.spill);
+    this.users = new Users(this);
+  }
+
+  /** Recovers what the store holds, or seeds a new one with the default user and vhost. */
+  static async open(options: BrokerOptions): Promise<Broker> {
+    const broker = new Broker(options);
+    const { definitions } = broker.store;
+    if (definitions.sections().length === 0) broker.#seed();
+    for (const name of storedVhostNames(definitions)) if (!broker.vhosts.has(name)) await broker.#recover(name);
+    await broker.alarms.check();
+    broker.#ticker = setInterval(() => broker.#tick(), TICK_MS).unref();
+    return broker;
+  }
+
+  /** For connections, consumers and bindings. None is used twice in a run. */
+  nextId(): number {
+    return ++this.#lastId;
+  }
+
+  /** Resolves when the definitions, as they are now, are on disk. */
+  synced(): Promise<void> {
+    return new Promise((resolve) => this.store.definitions.synced(resolve));
+  }
+
+  /** Creates a vhost, or changes the options given. It grants nobody any permission. */
+  putVhost(name: string, options: Partial<VhostOptions> = {}): Vhost {
+    checkShortText('vhost name', name);
+    if (this.#transitions.has(name)) {
+      throw new AmqpError(
+        'PRECONDITION_FAILED',
+        `vhost '${name}' is being restarted or deleted; try again in a moment`,
+      );
+    }
+    const existing = this.vhosts.get(name);
+    const vhost = existing ?? new Vhost(this, name);
+    vhost.setOptions({ ...vhost.options, ...options });
+    vhost.definitions.putOptions(vhost.options);
+    if (existing) return vhost;
+    vhost.create();
+    this.vhosts.set(name, vhost);
+    this.observer.vhostStarted?.(vhost);
+    return vhost;
+  }
+
+  /** Closes its connections and deletes all that it holds. */
+  deleteVhost(name: string): Promise<void> {
+    return this.#transition(name, async (vhost) => {
+      this.vhosts.delete(name);
+      vhost.definitions.deleteAll();
+      this.users.forgetVhost(name);
+      await vhost.stop('delete', `vhost '${name}' is deleted`);
+    });
+  }
+
+  /** Stops one vhost and recovers it from disk, as a restart of the broker would. A crash loses what was not synced. */
+  restartVhost(name: string, how: 'clean' | 'crash'): Promise<void> {
+    return this.#transition(name, async (vhost) => {
+      if (vhost.running) await vhost.stop(how, "broker forced connection closure with reason 'shutdown'");
+      await this.#recover(name);
+    });
+  }
+
+  /** Closes every connection and flushes every log. */
+  async stop(): Promise<void> {
+    clearInterval(this.#ticker);
+    await Promise.allSettled(this.#transitions.values());
+    const running = [...this.vhosts.values()].filter((vhost) => vhost.running);
+    await Promise.all(
+      running.map((vhost) => vhost.stop('clean', "broker forced connection closure with reason 'shutdown'")),
+    );
+  }
+
+  #seed(): void {
+    const { defaultUser, defaultPassword, defaultVhost } = this.settings;
+    // Marks the store as seeded, so that deleting every user does not bring `guest` back.
+    this.store.definitions.put('broker', 'seeded', { at: Date.now() });
+    this.putVhost(defaultVhost, { description: 'Default virtual host' });
+    const user = this.users.put(defaultUser, { credential: hashPassword(defaultPassword), tags: ['administrator'] });
+    this.users.setPermission(user, defaultVhost, FULL_PERMISSION);
+  }
+
+  async #recover(name: string): Promise<void> {
+    const vhost = new Vhost(this, name);
+    await vhost.recover();
+    this.vhosts.set(name, vhost);
+    this.observer.vhostStarted?.(vhost);
+  }
+
+  async #transition(name: string, work: (vhost: Vhost) => Promise<void>): Promise<void> {
+    while (this.#transitions.has(name)) await Promise.allSettled([this.#transitions.get(name)]);
+    const vhost = this.vhosts.get(name);
+    if (!vhost) throw new AmqpError('NOT_FOUND', `vhost ${name} not found`);
+    const done = work(vhost).finally(() => this.#transitions.delete(name));
+    this.#transitions.set(name, done);
+    await done;
+  }
+
+  #tick(): void {
+    void this.alarms.check();
+    for (const vhost of this.vhosts.values()) if (vhost.running) vhost.messages.maintain();
+  }
+}

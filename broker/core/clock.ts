@@ -1,0 +1,84 @@
+import type { Log } from './settings.ts';
+
+const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
+
+/** A vhost's time, which stands still while the vhost is paused, so that pausing expires nothing. */
+export class VhostClock {
+  readonly log: Log;
+  readonly timers = new Set<Timer>();
+  #frozenAt: number | undefined;
+  #lagMs = 0;
+
+  constructor(log: Log) {
+    this.log = log;
+  }
+
+  get frozen(): boolean {
+    return this.#frozenAt !== undefined;
+  }
+
+  now(): number {
+    return this.#frozenAt ?? Date.now() - this.#lagMs;
+  }
+
+  /** Converts a time on this clock to the wall clock. 0, which means never, stays 0. */
+  toWall(time: number): number {
+    return time === 0 ? 0 : time + Date.now() - this.now();
+  }
+
+  freeze(): void {
+    this.#frozenAt = this.now();
+    for (const timer of this.timers) timer.arm();
+  }
+
+  /** With `catchUp` the time that passed counts after all, as it must for recovered messages. */
+  thaw(catchUp = false): void {
+    this.#lagMs = catchUp ? 0 : Date.now() - this.now();
+    this.#frozenAt = undefined;
+    for (const timer of this.timers) timer.arm();
+  }
+}
+
+/** A reusable deadline on a vhost's clock. It may fire early, so its callback checks what is really due. */
+export class Timer {
+  readonly #clock: VhostClock;
+  readonly #callback: () => void;
+  #dueAt = Infinity;
+  #timeout: NodeJS.Timeout | undefined;
+
+  constructor(clock: VhostClock, callback: () => void) {
+    this.#clock = clock;
+    this.#callback = callback;
+  }
+
+  /** Fires no later than `time`. Costs nothing when it is already set to fire sooner. */
+  by(time: number): void {
+    if (time >= this.#dueAt) return;
+    this.#dueAt = time;
+    this.#clock.timers.add(this);
+    this.arm();
+  }
+
+  cancel(): void {
+    clearTimeout(this.#timeout);
+    this.#dueAt = Infinity;
+    this.#clock.timers.delete(this);
+  }
+
+  /** For the clock, when it stops or starts. */
+  arm(): void {
+    clearTimeout(this.#timeout);
+    if (this.#clock.frozen) return;
+    const delayMs = Math.min(Math.max(this.#dueAt - this.#clock.now(), 1), LONGEST_TIMEOUT_MS);
+    this.#timeout = setTimeout(() => this.#fire(), delayMs).unref();
+  }
+
+  #fire(): void {
+    this.cancel();
+    try {
+      this.#callback();
+    } catch (error) {
+      this.#clock.log.error({ err: error }, 'A timed task failed');
+    }
+  }
+}

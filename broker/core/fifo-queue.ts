@@ -1,0 +1,269 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { AmqpError, type Field, longField } from '../protocol/index.ts';
+import { Backlog } from './backlog.ts';
+import { Timer } from './clock.ts';
+import type { Consumer } from './consumer.ts';
+import type { DeathReason } from './death-headers.ts';
+import { Entry } from './entry.ts';
+import { type Message, PRIORITISED } from './message.ts';
+import { describe } from './names.ts';
+import { withDeliveryHeaders } from './outgoing.ts';
+import { REFUSED, STORED } from './outcome.ts';
+import { Queue, type Verdict } from './queue.ts';
+import { Rotation } from './rotation.ts';
+import type { Outlet } from './views.ts';
+
+const QUORUM_DEFAULT_PRIORITY = 4;
+/** How many messages expire or overflow in one go before other clients get a turn. */
+const DROPS_PER_TURN = 1000;
+const PURGES_PER_TURN = 20_000;
+
+/** A classic or a quorum queue: each message goes to one consumer, and is gone once it is acked. */
+export class FifoQueue extends Queue {
+  #backlog = new Backlog(this.vhost.broker.pager);
+  readonly #rotation = new Rotation();
+  #activeConsumer: Consumer | undefined;
+  /** Made once a message can expire or too many must be dropped, so that other queues never read the clock. */
+  #timer: Timer | undefined;
+
+  get ready(): number {
+    return this.#backlog.count;
+  }
+
+  get readyBytes(): number {
+    return this.#backlog.bytes;
+  }
+
+  get readyStored(): number {
+    return this.#backlog.storedCount;
+  }
+
+  enqueue(message: Message): number {
+    const { settings, vhost } = this;
+    const backlog = this.#backlog;
+    if (settings.limited && this.#refuses(message)) return REFUSED;
+    const entry = new Entry(message);
+    this.counts.enqueued++;
+    if (message.ttlMs >= 0 || settings.messageTtlMs !== Infinity) {
+      entry.time = vhost.clock.now() + Math.min(settings.messageTtlMs, message.ttlMs < 0 ? Infinity : message.ttlMs);
+      this.#needTimer();
+    }
+    const consumer = backlog.count === 0 && !vhost.paused ? this.#rotation.take() : undefined;
+    const stored = this.durable && !consumer?.noAck && (message.persistent || this.type === 'quorum');
+    if (stored) entry.storeId = vhost.messages.append(entry, this.ownerId, vhost.clock.toWall(entry.time));
+    if (consumer) this.deliver(consumer, backlog.number(entry));
+    else {
+      backlog.push(entry, this.#priorityOf(message));
+      if (this.#timer ?? settings.limited) this.enforce();
+    }
+    return stored ? STORED : 0;
+  }
+
+  restore(entry: Entry): void {
+    if (entry.time !== 0) this.#needTimer();
+    this.#backlog.push(entry, this.#priorityOf(entry.message));
+  }
+
+  override dispatch(): void {
+    super.dispatch();
+    if (this.#timer ?? this.settings.limited) this.enforce();
+  }
+
+  release(most: number): number {
+    let released = 0;
+    for (; released < most && this.#hasLiveHead(); released++) {
+      const consumer = this.#rotation.take();
+      if (!consumer) break;
+      this.deliver(consumer, this.#backlog.shift() as Entry);
+    }
+    return released;
+  }
+
+  wake(consumer: Consumer): void {
+    if (consumer.active) this.#rotation.add(consumer);
+  }
+
+  get(noAck: boolean, channel?: Outlet): Entry | undefined {
+    if (this.type === 'quorum' && this.settings.singleActiveConsumer) {
+      const text = `cannot obtain access to locked ${describe(this)}. basic.get operations are not supported by quorum queues with single active consumer`;
+      throw new AmqpError('RESOURCE_LOCKED', text, { rule: 'unsupported-by-type', kind: 'queue', name: this.name });
+    }
+    this.touch();
+    if (!this.#hasLiveHead()) {
+      this.counts.getEmpty++;
+      return undefined;
+    }
+    const entry = this.#backlog.shift() as Entry;
+    entry.consumer = entry.channel = undefined;
+    channel?.answerGet(this, entry, noAck);
+    this.counts[noAck ? 'gotNoAck' : 'got']++;
+    this.handedOver(entry, noAck);
+    if (this.#timer) this.#expire();
+    return entry;
+  }
+
+  /** Moves up to `most` of the oldest messages as they are, and stops at one that the target refuses. */
+  moveTo(target: Queue, most: number): number {
+    let moved = 0;
+    for (; moved < most && !target.deleted && this.#hasLiveHead(); moved++) {
+      const entry = this.#backlog.shift() as Entry;
+      const { message } = entry;
+      if (target instanceof FifoQueue && target.#isFull(message)) {
+        this.#backlog.putBack(entry, this.#priorityOf(message));
+        break;
+      }
+      if (message.traceId !== 0) this.vhost.observer.moved?.(this, target, message);
+      // The log has the new copy before it loses the old one, so a crash can double a message but not lose it.
+      target.enqueue(message);
+      this.forget(entry);
+    }
+    return moved;
+  }
+
+  browse(skip: number): Iterable<Entry> {
+    return this.#backlog.browse(skip);
+  }
+
+  async empty(): Promise<void> {
+    const backlog = this.#backlog;
+    this.#backlog = backlog.successor();
+    this.#timer?.cancel();
+    for (let done = 1; backlog.storedCount > 0 && this.vhost.running; done++) {
+      this.forget(backlog.shift() as Entry);
+      if (done % PURGES_PER_TURN === 0) await nextTurn();
+    }
+    backlog.clear();
+  }
+
+  unload(): void {
+    this.#backlog.clear();
+  }
+
+  outgoing({ message, returns, failures }: Entry): Message {
+    if (returns === 0 || this.type !== 'quorum') return withDeliveryHeaders(message);
+    const counts: [string, Field][] = [['x-acquired-count', longField(returns)]];
+    if (failures > 0) counts.push(['x-delivery-count', longField(failures)]);
+    return withDeliveryHeaders(message, counts);
+  }
+
+  protected attach(consumer: Consumer): void {
+    const current = this.#activeConsumer;
+    if (!this.settings.singleActiveConsumer) return this.#activate(consumer);
+    if (current && !this.#outranks(consumer, current)) return;
+    if (current) {
+      current.active = false;
+      this.#rotation.remove(current);
+      this.vhost.observer.consumerChanged?.(current);
+    }
+    this.#activate((this.#activeConsumer = consumer));
+  }
+
+  protected detach(consumer: Consumer): void {
+    this.#rotation.remove(consumer);
+    if (consumer !== this.#activeConsumer) return;
+    let heir: Consumer | undefined;
+    for (const waiting of this.consumers) if (!heir || this.#outranks(waiting, heir)) heir = waiting;
+    this.#activeConsumer = heir;
+    if (!heir) return;
+    this.#activate(heir);
+    this.vhost.observer.consumerChanged?.(heir);
+  }
+
+  protected conclude(entry: Entry, verdict: Verdict): void {
+    if (verdict === 'ack') return this.forget(entry);
+    if (verdict === 'reject') {
+      this.counts.rejected++;
+      return this.#kill(entry, 'rejected');
+    }
+    entry.redelivered = true;
+    entry.returns++;
+    if (verdict !== 'requeue' && ++entry.failures > this.settings.deliveryLimit)
+      return this.#kill(entry, 'delivery_limit');
+    if (entry.storeId !== 0 && (entry.returns === 1 || this.type === 'quorum')) this.vhost.messages.noteReturn(entry);
+    this.counts.requeued++;
+    this.#backlog.putBack(entry, this.#priorityOf(entry.message));
+    this.vhost.observer.requeued?.(this, entry, verdict);
+  }
+
+  protected enforce(): void {
+    if (!this.vhost.running) return;
+    if (this.#timer) this.#expire();
+    if (this.settings.limited && this.settings.overflow === 'drop-head') this.#trim();
+  }
+
+  #activate(consumer: Consumer): void {
+    consumer.active = true;
+    this.#rotation.add(consumer);
+  }
+
+  /** Only quorum queues choose their single active consumer by priority. */
+  #outranks(consumer: Consumer, other: Consumer): boolean {
+    return this.type === 'quorum' && consumer.priority > other.priority;
+  }
+
+  #priorityOf(message: Message): number {
+    const { maxPriority } = this.settings;
+    if (maxPriority === 0) return 0;
+    if (message.flags & PRIORITISED) return Math.min(message.priority, maxPriority);
+    return this.type === 'quorum' ? QUORUM_DEFAULT_PRIORITY : 0;
+  }
+
+  #needTimer(): Timer {
+    return (this.#timer ??= new Timer(this.vhost.clock, () => this.dispatch()));
+  }
+
+  #hasLiveHead(): boolean {
+    return (!this.#timer || this.#expire()) && this.#backlog.count > 0;
+  }
+
+  /** Returns false if expired messages are left for a later turn. */
+  #expire(): boolean {
+    const { clock, deadLetters } = this.vhost;
+    const now = clock.now();
+    for (let dropped = 0; !clock.frozen; dropped++) {
+      if (this.#backlog.nextExpiry > now) break;
+      if (dropped === DROPS_PER_TURN || (dropped > 0 && deadLetters.congested)) {
+        this.#needTimer().by(now);
+        return false;
+      }
+      this.counts.expired++;
+      this.#kill(this.#backlog.shiftExpired(now) as Entry, 'expired');
+    }
+    this.#needTimer().by(this.#backlog.nextExpiry);
+    return true;
+  }
+
+  #exceeds(moreMessages: number, moreBytes: number): boolean {
+    const { maxLength, maxBytes } = this.settings;
+    return this.#backlog.count + moreMessages > maxLength || this.#backlog.bytes + moreBytes > maxBytes;
+  }
+
+  #trim(): void {
+    for (let dropped = 0; this.#exceeds(0, 0); dropped++) {
+      if (dropped === DROPS_PER_TURN || (dropped > 0 && this.vhost.deadLetters.congested)) {
+        return this.#needTimer().by(this.vhost.clock.now());
+      }
+      this.counts.overflowed++;
+      this.#kill(this.#backlog.shift() as Entry, 'maxlen');
+    }
+  }
+
+  /** A quorum queue refuses only once it is over its limit, as in RabbitMQ. */
+  #isFull(message: Message): boolean {
+    if (this.settings.overflow === 'drop-head') return false;
+    return this.type === 'quorum' ? this.#exceeds(0, 0) : this.#exceeds(1, message.bodySize);
+  }
+
+  #refuses(message: Message): boolean {
+    if (!this.#isFull(message)) return false;
+    this.counts.overflowed++;
+    this.vhost.observer.died?.(this, message, 'refused');
+    if (this.settings.overflow === 'reject-publish-dlx') this.vhost.deadLetters.add(this, new Entry(message), 'maxlen');
+    return true;
+  }
+
+  #kill(entry: Entry, reason: DeathReason): void {
+    this.vhost.observer.died?.(this, entry.message, reason);
+    this.vhost.deadLetters.add(this, entry, reason);
+  }
+}

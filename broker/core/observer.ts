@@ -1,0 +1,90 @@
+import type { AmqpError, Method } from '../protocol/index.ts';
+import type { Consumer } from './consumer.ts';
+import type { DeathReason } from './death-headers.ts';
+import type { Entry } from './entry.ts';
+import type { Binding, Exchange } from './exchange.ts';
+import type { Message } from './message.ts';
+import type { Publisher } from './publisher.ts';
+import type { Queue, Verdict } from './queue.ts';
+import type { Route } from './route.ts';
+import type { Vhost } from './vhost.ts';
+import type { Actor, ChannelView, CloseCause, ConnectionView } from './views.ts';
+
+export type RemovalCause = 'deleted' | 'auto-delete' | 'owner-closed' | 'expired';
+
+/** Called for traced messages alone, each before its effects. A message's bytes are not the observer's to keep. */
+interface TraceHooks {
+  published(publisher: Publisher, message: Message, route: Route, mandatory: boolean): void;
+  confirmed(vhost: Vhost, traceId: number, ack: boolean): void;
+  released(exchange: Exchange, message: Message, route: Route): void;
+  /** The entry names its consumer, channel and delivery tag. */
+  delivered(queue: Queue, entry: Entry, autoAck: boolean): void;
+  settled(queue: Queue, entry: Entry, verdict: Verdict): void;
+  moved(from: Queue, to: Queue, message: Message): void;
+}
+
+/** Called for every message, traced or not, so they must be cheap. */
+interface CountingHooks {
+  /** After routing. Returns the id to trace the message by (below 2^32), or 0. */
+  sample(publisher: Publisher, message: Message, route: Route): number;
+  /** After `published`, when no queue and no delayed exchange took it. */
+  unroutable(publisher: Publisher, message: Message, route: Route, returned: boolean): void;
+  /** Back in its queue, with `entry.returns` raised. */
+  requeued(queue: Queue, entry: Entry, verdict: Verdict): void;
+  /** The queue gave a message up. `refused` never entered it. `deadLettered` follows if the queue has such an exchange. */
+  died(queue: Queue, message: Message, reason: DeathReason | 'refused'): void;
+  /** Before the copies are enqueued. The route is undefined when the exchange is missing. */
+  deadLettered(queue: Queue, message: Message, reason: DeathReason, route: Route | undefined): void;
+}
+
+/** Recovery reports nothing but `vhostStarted`, and a vhost that stops nothing but `vhostStopped`. */
+interface TopologyHooks {
+  vhostStarted(vhost: Vhost): void;
+  /** After its connections have closed, and while its queues still hold their messages. */
+  vhostStopped(vhost: Vhost, how: 'clean' | 'crash' | 'delete'): void;
+  /** Paused, resumed, a fault or an alarm. */
+  controlsChanged(vhost: Vhost): void;
+  /** A user, a tag or a permission. */
+  accessChanged(): void;
+  exchangeAdded(exchange: Exchange, actor: Actor): void;
+  exchangeRemoved(exchange: Exchange, cause: RemovalCause, actor: Actor): void;
+  bindingAdded(binding: Binding, actor: Actor): void;
+  bindingRemoved(binding: Binding): void;
+  queueAdded(queue: Queue, actor: Actor): void;
+  /** After its consumers and bindings have gone, and while it still holds its messages. */
+  queueRemoved(queue: Queue, cause: RemovalCause, actor: Actor): void;
+  policyApplied(target: Queue | Exchange): void;
+  /** Every ready message went; in a stream, the oldest `count`. */
+  purged(queue: Queue, count: number): void;
+  consumerAdded(consumer: Consumer): void;
+  /** It became, or stopped being, a single active consumer. */
+  consumerChanged(consumer: Consumer): void;
+  consumerRemoved(consumer: Consumer, cause: 'cancel' | 'closed' | 'broker'): void;
+  /** Before the entry is taken back. */
+  consumerTimedOut(entry: Entry, timeoutMs: number): void;
+}
+
+interface ClientHooks {
+  /** Before any byte is read: the time to set `connection.tap`. */
+  connectionAccepted(connection: ConnectionView): void;
+  /** Its first bytes were not AMQP 0-9-1. */
+  wrongProtocol(connection: ConnectionView, firstBytes: Buffer): void;
+  connectionOpened(connection: ConnectionView): void;
+  /** It was blocked or unblocked. */
+  connectionChanged(connection: ConnectionView): void;
+  /** For every accepted connection, before its channels and exclusive queues go. */
+  connectionClosing(connection: ConnectionView, cause: CloseCause): void;
+  /** Once they have gone. */
+  connectionClosed(connection: ConnectionView, cause: CloseCause): void;
+  /** Before its consumers go and its deliveries are requeued. */
+  channelClosing(channel: ChannelView, cause: CloseCause): void;
+  /** Before it is carried out, for every method but publish, ack, nack, reject and those that hold a password. */
+  method(connection: ConnectionView, channel: ChannelView | undefined, method: Method): void;
+  /** Before anything is closed. `method` is the one that caused it, if any and if it holds no password. */
+  refused(connection: ConnectionView, channel: ChannelView | undefined, error: AmqpError, method?: Method): void;
+  /** A publish came after `connection.close`, or on a channel that the broker had closed. */
+  publishDiscarded(connection: ConnectionView, channelNumber: number, after: 'connection' | 'channel'): void;
+}
+
+/** How the broker is watched. Every hook is called synchronously, and must change nothing in the broker. */
+export type Observer = Partial<TraceHooks & CountingHooks & TopologyHooks & ClientHooks>;

@@ -1,0 +1,108 @@
+import { ByteReader, ByteWriter } from '../protocol/index.ts';
+import type { Entry } from './entry.ts';
+import { Page, roomFor } from './page.ts';
+import type { Pager } from './pager.ts';
+
+const SMALLEST_PAGE_BYTES = 2 * 1024;
+const LARGEST_PAGE_BYTES = 256 * 1024;
+
+/** A place in a list of pages. */
+export class Cursor {
+  page: Page;
+  position: number;
+  #reader: ByteReader | undefined;
+
+  constructor(page: Page, position = 0) {
+    this.page = page;
+    this.position = position;
+  }
+
+  /** The next entry, or undefined at the end, from where it goes on once more are appended. */
+  read(taking = false): Entry | undefined {
+    while (this.position === this.page.length) {
+      const { next } = this.page;
+      if (!next) return undefined;
+      if (taking) this.page.release();
+      this.page = next;
+      this.position = 0;
+      this.#reader = undefined;
+    }
+    const reader = (this.#reader ??= new ByteReader(this.page.load(), this.position));
+    const entry = this.page.read(reader, taking);
+    this.position = reader.position;
+    return entry;
+  }
+}
+
+/** Entries in order of arrival. Pages grow with the backlog, so ten thousand short queues stay small. */
+export class PageList {
+  count = 0;
+  readonly #pager: Pager;
+  #head: Cursor | undefined;
+  #tail: Page | undefined;
+  /** How many entries of the head page have been taken. */
+  #takenFromHead = 0;
+
+  constructor(pager: Pager) {
+    this.#pager = pager;
+  }
+
+  push(entry: Entry): void {
+    const room = roomFor(entry);
+    (this.#tail && this.#tail.room >= room ? this.#tail : this.#addPage(room)).append(entry);
+    this.count++;
+  }
+
+  shift(): Entry | undefined {
+    const head = this.#head;
+    if (!head || this.count === 0) return undefined;
+    const { page } = head;
+    const entry = head.read(true);
+    this.#takenFromHead = head.page === page ? this.#takenFromHead + 1 : 1;
+    // An emptied queue keeps a small page for the next message, and no large one.
+    if (--this.count === 0 && head.page.length + head.page.room > 4 * SMALLEST_PAGE_BYTES) this.clear();
+    return entry;
+  }
+
+  /** A cursor at the oldest entry, or past the leading pages that `passes`. Undefined while there is no page. */
+  cursor(passes?: (page: Page) => boolean): Cursor | undefined {
+    if (!this.#head) return undefined;
+    let { page, position } = this.#head;
+    for (; page.next && passes?.(page); position = 0) page = page.next;
+    return new Cursor(page, position);
+  }
+
+  /** Whether a cursor still points at what has not been taken. */
+  holds({ page, position }: Cursor): boolean {
+    return !page.released && (page !== this.#head?.page || position >= this.#head.position);
+  }
+
+  /** Reads without taking, loading no page that is skipped whole. Use it up before the list changes. */
+  *browse(skip: number): Generator<Entry> {
+    let left = skip;
+    const cursor = this.cursor((page) => {
+      const count = page.count - (page === this.#head?.page ? this.#takenFromHead : 0);
+      if (count > left) return false;
+      left -= count;
+      return true;
+    });
+    for (let entry = cursor?.read(); entry; entry = cursor?.read()) if (left-- <= 0) yield entry;
+  }
+
+  clear(): void {
+    for (let page = this.#head?.page; page; page = page.next) page.release();
+    this.#head = this.#tail = undefined;
+    this.count = this.#takenFromHead = 0;
+  }
+
+  #addPage(room: number): Page {
+    const eighthOfBacklog = (this.count * room) / 8;
+    const size = Math.min(Math.max(eighthOfBacklog, 2 * room, SMALLEST_PAGE_BYTES), LARGEST_PAGE_BYTES);
+    const spare = this.#tail?.seal();
+    const writer = spare && spare.bytes.length >= size ? spare : new ByteWriter(Math.ceil(size));
+    const page = new Page(this.#pager, writer);
+    if (this.#tail) this.#tail.next = page;
+    else this.#head = new Cursor(page);
+    return (this.#tail = page);
+  }
+}

@@ -1,0 +1,139 @@
+import { ByteReader, ByteWriter } from '../protocol/index.ts';
+import { Entry } from './entry.ts';
+import { Message } from './message.ts';
+import type { Block, Pager } from './pager.ts';
+
+/** A message this large gets a block of its own, so that a fanout does not copy it for each queue. */
+const LARGE_MESSAGE_BYTES = 32 * 1024;
+/** The flags and every optional field. */
+const MAX_ENTRY_PREFIX_BYTES = 41;
+
+const STORED = 1;
+const TIMED = 2;
+const SEQUENCED = 4;
+const TRACED = 8;
+const RETURNED = 16;
+const REDELIVERED = 32;
+const LARGE = 64;
+
+/** The most that an entry takes in a page. */
+export function roomFor({ message }: Entry): number {
+  const size = message.packedSize;
+  return MAX_ENTRY_PREFIX_BYTES + (size < LARGE_MESSAGE_BYTES ? size : 0);
+}
+
+/** A run of waiting entries, packed as bytes: a backlog holds no object for each message. */
+export class Page {
+  readonly #pager: Pager;
+  /** Until the page is sealed. */
+  #writer: ByteWriter | undefined;
+  #block: Block | undefined;
+  #largeMessages: (Block | undefined)[] | undefined;
+  #wasRead = false;
+  next: Page | undefined;
+  length = 0;
+  count = 0;
+  /** Of its newest entry, for seeking in a stream. */
+  lastSequence = 0;
+  lastTime = 0;
+  released = false;
+
+  constructor(pager: Pager, writer: ByteWriter) {
+    this.#pager = pager;
+    this.#writer = writer;
+  }
+
+  get room(): number {
+    return this.#writer ? this.#writer.bytes.length - this.length : 0;
+  }
+
+  /** The caller has checked `room`. */
+  append(entry: Entry): void {
+    const writer = this.#writer as ByteWriter;
+    const { message } = entry;
+    const large = message.packedSize >= LARGE_MESSAGE_BYTES;
+    const flagsAt = writer.reserve(1);
+    let flags = (entry.redelivered ? REDELIVERED : 0) | (large ? LARGE : 0);
+    if (entry.storeId !== 0) {
+      flags |= STORED;
+      writer.u64(entry.storeId);
+    }
+    if (entry.time !== 0) {
+      flags |= TIMED;
+      writer.f64(entry.time);
+    }
+    if (entry.sequence !== 0) {
+      flags |= SEQUENCED;
+      writer.u64(entry.sequence);
+    }
+    if (entry.returns !== 0) {
+      flags |= RETURNED;
+      writer.u32(entry.returns);
+      writer.u32(entry.failures);
+    }
+    if (message.traceId !== 0) {
+      flags |= TRACED;
+      writer.u32(message.traceId);
+    }
+    writer.bytes[flagsAt] = flags;
+    if (large) writer.u32((this.#largeMessages ??= []).push(this.#pager.keepMessage(message)) - 1);
+    else message.pack(writer);
+    this.length = writer.length;
+    this.count++;
+    this.lastSequence = entry.sequence;
+    this.lastTime = entry.time;
+  }
+
+  /** Reads the entry at the reader's position. `taking` says that it will not be read again. */
+  read(reader: ByteReader, taking: boolean): Entry {
+    const flags = reader.u8();
+    const storeId = flags & STORED ? reader.u64() : 0;
+    const time = flags & TIMED ? reader.f64() : 0;
+    const sequence = flags & SEQUENCED ? reader.u64() : 0;
+    const returns = flags & RETURNED ? reader.u32() : 0;
+    const failures = flags & RETURNED ? reader.u32() : 0;
+    const traceId = flags & TRACED ? reader.u32() : 0;
+    const entry = new Entry(flags & LARGE ? this.#readLarge(reader.u32(), taking) : Message.unpack(reader));
+    entry.message.traceId = traceId;
+    entry.storeId = storeId;
+    entry.time = time;
+    entry.sequence = sequence;
+    entry.returns = returns;
+    entry.failures = failures;
+    entry.redelivered = (flags & REDELIVERED) !== 0;
+    return entry;
+  }
+
+  /** The page's bytes. Those of an open page grow in place. */
+  load(): Buffer {
+    this.#wasRead = true;
+    return this.#writer?.bytes ?? this.#pager.load(this.#block as Block);
+  }
+
+  /** Hands the bytes to the pager. Returns the writer, emptied, if nothing refers to its buffer any more. */
+  seal(): ByteWriter | undefined {
+    const writer = this.#writer as ByteWriter;
+    this.#writer = undefined;
+    this.#block = this.#pager.keep(writer.view());
+    if (this.#block.bytes || this.#wasRead) return undefined;
+    writer.length = 0;
+    return writer;
+  }
+
+  release(): void {
+    this.released = true;
+    for (const block of [this.#block, ...(this.#largeMessages ?? [])]) if (block) this.#pager.drop(block);
+    this.#writer = this.#block = this.#largeMessages = undefined;
+  }
+
+  #readLarge(index: number, taking: boolean): Message {
+    const blocks = this.#largeMessages as (Block | undefined)[];
+    const block = blocks[index] as Block;
+    const message = Message.unpack(new ByteReader(this.#pager.load(block)));
+    if (taking) {
+      blocks[index] = undefined;
+      this.#pager.drop(block);
+    }
+    return message;
+  }
+}

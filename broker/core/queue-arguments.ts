@@ -1,0 +1,137 @@
+import { AmqpError, integerOf, type Table, textOf } from '../protocol/index.ts';
+import {
+  type Check,
+  fitsFrame,
+  flag,
+  integer,
+  natural,
+  notTooLong,
+  notZero,
+  oneOf,
+  parseAgeMs,
+  text,
+} from './argument-checks.ts';
+import { describe, type Resource } from './names.ts';
+
+export const QUEUE_TYPES = ['classic', 'quorum', 'stream'] as const;
+export type QueueType = (typeof QUEUE_TYPES)[number];
+
+export const OVERFLOW_MODES = ['drop-head', 'reject-publish', 'reject-publish-dlx'] as const;
+
+interface Argument {
+  types: readonly QueueType[];
+  check?: Check;
+  /** It may be a policy's key too, without its `x-`. */
+  policy?: true;
+}
+
+const CLASSIC = ['classic'] as const;
+const QUORUM = ['quorum'] as const;
+const STREAM = ['stream'] as const;
+const FIFO = ['classic', 'quorum'] as const;
+
+const deadLetterKey = text((key, all) =>
+  all.has('x-dead-letter-exchange') ? fitsFrame(key) : 'routing_key_but_no_dlx_defined',
+);
+const locator = oneOf(['client-local', 'balanced', 'random', 'least-leaders'], 'invalid_queue_locator_arg');
+
+/** The arguments that RabbitMQ knows, in the order it checks them. Those about clusters are checked and change nothing. */
+export const QUEUE_ARGUMENTS = new Map<string, Argument>([
+  ['x-expires', { types: FIFO, policy: true, check: natural((ms) => notZero(ms) ?? notTooLong(ms)) }],
+  ['x-message-ttl', { types: FIFO, policy: true, check: natural(notTooLong) }],
+  ['x-dead-letter-exchange', { types: FIFO, policy: true, check: text(fitsFrame) }],
+  ['x-dead-letter-routing-key', { types: FIFO, policy: true, check: deadLetterKey }],
+  [
+    'x-dead-letter-strategy',
+    { types: QUORUM, policy: true, check: oneOf(['at-most-once', 'at-least-once'], 'invalid_dlx_strategy') },
+  ],
+  ['x-max-length', { types: FIFO, policy: true, check: natural() }],
+  ['x-max-length-bytes', { types: QUEUE_TYPES, policy: true, check: natural() }],
+  ['x-max-in-memory-length', { types: QUORUM, policy: true, check: natural() }],
+  ['x-max-in-memory-bytes', { types: QUORUM, policy: true, check: natural() }],
+  ['x-max-priority', { types: CLASSIC, check: natural((n) => (n > 255 ? `{max_value_exceeded,${n}}` : undefined)) }],
+  ['x-overflow', { types: FIFO, policy: true, check: oneOf(OVERFLOW_MODES, 'invalid_overflow') }],
+  ['x-queue-mode', { types: CLASSIC, policy: true }],
+  [
+    'x-queue-version',
+    {
+      types: CLASSIC,
+      policy: true,
+      check: natural((n) => (n === 2 ? undefined : `"unsupported queue version '${n}'"`)),
+    },
+  ],
+  ['x-single-active-consumer', { types: FIFO, check: flag }],
+  ['x-consumer-timeout', { types: QUORUM, policy: true, check: natural() }],
+  ['x-consumer-disconnected-timeout', { types: QUORUM, policy: true, check: natural() }],
+  ['x-queue-type', { types: QUEUE_TYPES }],
+  ['x-delivery-limit', { types: QUORUM, policy: true, check: integer() }],
+  ['x-quorum-initial-group-size', { types: QUORUM, check: natural(notZero) }],
+  [
+    'x-max-age',
+    { types: STREAM, policy: true, check: text((age) => (parseAgeMs(age) ? undefined : 'invalid_max_age')) },
+  ],
+  ['x-stream-max-segment-size-bytes', { types: STREAM, policy: true, check: natural() }],
+  ['x-stream-filter-size-bytes', { types: STREAM, policy: true, check: natural() }],
+  ['x-initial-cluster-size', { types: STREAM, policy: true, check: natural(notZero) }],
+  ['x-queue-master-locator', { types: CLASSIC }],
+  ['x-queue-leader-locator', { types: QUEUE_TYPES, policy: true, check: locator }],
+]);
+
+const streamOffset: Check = (field) => {
+  const word = textOf(field) ?? '';
+  const valid =
+    field.type === 'T' || integerOf(field) !== undefined || /^(first|last|next)$/.test(word) || parseAgeMs(word);
+  return valid ? undefined : `{invalid_stream_offset_arg,<<"${word}">>}`;
+};
+
+const CONSUMER_ARGUMENTS = new Map<string, Argument>([
+  ['x-priority', { types: FIFO, check: integer() }],
+  ['x-consumer-timeout', { types: QUORUM, check: natural() }],
+  ['x-stream-offset', { types: STREAM, check: streamOffset }],
+  ['x-stream-filter', { types: STREAM }],
+  ['x-stream-match-unfiltered', { types: STREAM }],
+]);
+
+function invalid(queue: Resource, argument: string, rest: string): AmqpError {
+  return new AmqpError('PRECONDITION_FAILED', `invalid arg '${argument}' for ${describe(queue)}${rest}`, {
+    rule: 'invalid-argument',
+    kind: 'queue',
+    name: queue.name,
+    argument,
+  });
+}
+
+function checkArguments(known: Map<string, Argument>, queue: Resource, type: QueueType, args: Table): void {
+  for (const [name, { types, check }] of known) {
+    const field = args.get(name);
+    const problem = field && types.includes(type) && check?.(field, args);
+    if (problem) throw invalid(queue, name, `: ${problem}`);
+  }
+  for (const name of args.keys()) {
+    if (known.get(name)?.types.includes(type) === false)
+      throw invalid(queue, name, ` of queue type rabbit_${type}_queue`);
+  }
+}
+
+export function queueTypeOf(queue: Resource, args: Table): QueueType {
+  const field = args.get('x-queue-type');
+  const unknown = text((type) =>
+    QUEUE_TYPES.some((known) => known === type) ? undefined : `"unsupported queue type '${type}'"`,
+  );
+  const problem = field && unknown(field, args);
+  if (problem) throw invalid(queue, 'x-queue-type', `: ${problem}`);
+  return (textOf(field) ?? 'classic') as QueueType;
+}
+
+export function checkQueueArguments(queue: Resource, type: QueueType, args: Table): void {
+  checkArguments(QUEUE_ARGUMENTS, queue, type, args);
+}
+
+export function checkConsumerArguments(queue: Resource, type: QueueType, args: Table): void {
+  if (args.size > 0) checkArguments(CONSUMER_ARGUMENTS, queue, type, args);
+}
+
+/** The arguments that a redeclaration must repeat. */
+export function argumentsOfType(type: QueueType): string[] {
+  return [...QUEUE_ARGUMENTS].filter(([, { types }]) => types.includes(type)).map(([name]) => name);
+}

@@ -1,0 +1,64 @@
+import { integerOf, type Json, type Table, textOf } from '../protocol/index.ts';
+import { parseAgeMs } from './argument-checks.ts';
+import { type OVERFLOW_MODES, QUEUE_ARGUMENTS, type QueueType } from './queue-arguments.ts';
+import type { Settings } from './settings.ts';
+
+const QUORUM_MAX_PRIORITY = 31;
+const QUORUM_DELIVERY_LIMIT = 20;
+const STREAM_SEGMENT_BYTES = 500_000_000;
+
+/** What a queue's arguments and its policy come to. A limit that is not set is `Infinity`. */
+export interface QueueSettings {
+  expiresMs: number;
+  messageTtlMs: number;
+  deadLetterExchange: string | undefined;
+  deadLetterRoutingKey: string | undefined;
+  maxLength: number;
+  maxBytes: number;
+  /** Whether either length limit is set. */
+  limited: boolean;
+  overflow: (typeof OVERFLOW_MODES)[number];
+  /** 0 without priorities. */
+  maxPriority: number;
+  singleActiveConsumer: boolean;
+  deliveryLimit: number;
+  consumerTimeoutMs: number;
+  maxAgeMs: number;
+  segmentBytes: number;
+}
+
+/** Of two limits the lower counts; otherwise an argument overrides the policy. */
+export function resolveSettings(
+  type: QueueType,
+  args: Table,
+  policy: Record<string, Json>,
+  broker: Settings,
+): QueueSettings {
+  const fromPolicy = (key: string): Json | undefined =>
+    QUEUE_ARGUMENTS.get(`x-${key}`)?.types.includes(type) ? policy[key] : undefined;
+  const word = (key: string): string | undefined =>
+    textOf(args.get(`x-${key}`)) ?? (fromPolicy(key) as string | undefined);
+  const limit = (key: string, otherwise = Infinity): number => {
+    const given = [integerOf(args.get(`x-${key}`)), fromPolicy(key)].filter((value) => typeof value === 'number');
+    return given.length > 0 ? Math.min(...given.map((value) => (value < 0 ? Infinity : value))) : otherwise;
+  };
+  const quorum = type === 'quorum';
+  const overflow = (word('overflow') ?? 'drop-head') as QueueSettings['overflow'];
+  const [maxLength, maxBytes] = [limit('max-length'), limit('max-length-bytes')];
+  return {
+    expiresMs: limit('expires'),
+    messageTtlMs: limit('message-ttl'),
+    deadLetterExchange: word('dead-letter-exchange'),
+    deadLetterRoutingKey: word('dead-letter-routing-key'),
+    maxLength,
+    maxBytes,
+    limited: Math.min(maxLength, maxBytes) < Infinity,
+    overflow: quorum && overflow === 'reject-publish-dlx' ? 'drop-head' : overflow,
+    maxPriority: quorum ? QUORUM_MAX_PRIORITY : limit('max-priority', 0),
+    singleActiveConsumer: args.get('x-single-active-consumer')?.value === true,
+    deliveryLimit: limit('delivery-limit', quorum ? QUORUM_DELIVERY_LIMIT : Infinity),
+    consumerTimeoutMs: limit('consumer-timeout', broker.consumerTimeoutMs),
+    maxAgeMs: parseAgeMs(word('max-age')) ?? Infinity,
+    segmentBytes: limit('stream-max-segment-size-bytes', STREAM_SEGMENT_BYTES),
+  };
+}

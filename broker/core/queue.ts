@@ -1,0 +1,249 @@
+import { AmqpError, type Table } from '../protocol/index.ts';
+import { Timer } from './clock.ts';
+import { Consumer, type Subscription } from './consumer.ts';
+import type { Entry } from './entry.ts';
+import { Binding } from './exchange.ts';
+import { traceDelivery } from './firehose.ts';
+import type { Message } from './message.ts';
+import { describe } from './names.ts';
+import { type AppliedPolicy, NO_POLICY } from './policies.ts';
+import { checkConsumerArguments, type QueueType } from './queue-arguments.ts';
+import { type QueueSettings, resolveSettings } from './queue-settings.ts';
+import type { Vhost } from './vhost.ts';
+import { BROKER_ITSELF, type ConnectionView, type Outlet } from './views.ts';
+
+/**
+ * How a delivery ended. The last three put it back: `requeue` is `basic.nack` or `basic.recover`; `fail` is
+ * `basic.reject` or a timeout; `closed` is its channel going. Those two count against a delivery limit.
+ */
+export type Verdict = 'ack' | 'reject' | 'requeue' | 'fail' | 'closed';
+
+export interface QueueDefinition {
+  name: string;
+  type: QueueType;
+  durable: boolean;
+  autoDelete: boolean;
+  arguments: Table;
+  ownerId: number;
+}
+
+export class QueueCounts {
+  enqueued = 0;
+  /** The next four do not overlap. */
+  delivered = 0;
+  deliveredNoAck = 0;
+  got = 0;
+  gotNoAck = 0;
+  getEmpty = 0;
+  redelivered = 0;
+  acked = 0;
+  requeued = 0;
+  rejected = 0;
+  expired = 0;
+  overflowed = 0;
+  deadLettered = 0;
+}
+
+/**
+ * What every type of queue shares: its definition, its consumers, its counts, and its life as an auto-delete or
+ * expiring queue. How messages wait and who gets them is left to `FifoQueue` and `Stream`.
+ */
+export abstract class Queue implements QueueDefinition {
+  readonly kind = 'queue';
+  readonly vhost: Vhost;
+  readonly name: string;
+  readonly type: QueueType;
+  readonly durable: boolean;
+  readonly autoDelete: boolean;
+  readonly arguments: Table;
+  readonly ownerId: number;
+  /** The connection that an exclusive queue belongs to. */
+  readonly owner: ConnectionView | undefined;
+  /** Its implicit binding to the default exchange, which is in no list of bindings. */
+  readonly defaultBinding: Binding;
+  /** The bindings that lead to it. */
+  readonly incoming = new Set<Binding>();
+  /** Oldest first. */
+  readonly consumers = new Set<Consumer>();
+  readonly counts = new QueueCounts();
+  unacked = 0;
+  unackedBytes = 0;
+  unackedStored = 0;
+  policy: AppliedPolicy = NO_POLICY;
+  settings: QueueSettings;
+  deleted = false;
+  /** The last route that reached it, so that one route lists it once. */
+  routeMark = 0;
+  #lease: Timer | undefined;
+  #usedAt = 0;
+
+  constructor(vhost: Vhost, definition: QueueDefinition, owner?: ConnectionView) {
+    this.vhost = vhost;
+    this.name = definition.name;
+    this.type = definition.type;
+    this.durable = definition.durable;
+    this.autoDelete = definition.autoDelete;
+    this.arguments = definition.arguments;
+    this.ownerId = definition.ownerId;
+    this.owner = owner;
+    this.defaultBinding = new Binding(vhost.defaultExchange, this, this.name);
+    this.settings = resolveSettings(this.type, this.arguments, {}, vhost.broker.settings);
+  }
+
+  abstract readonly ready: number;
+  abstract readonly readyBytes: number;
+  /** How many of the ready messages would survive a restart. */
+  abstract readonly readyStored: number;
+  /** Returns `STORED`, `REFUSED` or 0. */
+  abstract enqueue(message: Message): number;
+  abstract restore(entry: Entry): void;
+  /** Delivers up to `most` messages, whether or not the vhost is paused, and returns how many. */
+  abstract release(most: number): number;
+  /** The consumer may have room again. Follow it with `dispatch`. */
+  abstract wake(consumer: Consumer): void;
+  /** `basic.get`. Unless `noAck`, pass the entry to `settle` afterwards. */
+  abstract get(noAck: boolean, channel?: Outlet): Entry | undefined;
+  /** The ready messages in order, unchanged. Use it up before anything else happens. */
+  abstract browse(skip: number): Iterable<Entry>;
+  /** Empties it at once, and resolves when the log has been told of every message. */
+  abstract empty(): Promise<void>;
+  /** Frees its memory and leaves the log as it is. */
+  abstract unload(): void;
+  /** The message as a consumer gets it. */
+  abstract outgoing(entry: Entry): Message;
+  protected abstract attach(consumer: Consumer): void;
+  protected abstract detach(consumer: Consumer): void;
+  protected abstract conclude(entry: Entry, verdict: Verdict): void;
+  /** Applies new settings to the messages that are there. */
+  protected abstract enforce(): void;
+
+  dispatch(): void {
+    if (!this.vhost.paused && this.consumers.size > 0) this.release(Infinity);
+  }
+
+  applyPolicy(policy: AppliedPolicy): void {
+    this.policy = policy;
+    this.settings = resolveSettings(this.type, this.arguments, policy.definition, this.vhost.broker.settings);
+    this.touch();
+    this.enforce();
+  }
+
+  /** A use, which renews the lease of a queue with `x-expires`. */
+  touch(): void {
+    if (this.settings.expiresMs === Infinity) return;
+    this.#usedAt = this.vhost.clock.now();
+    (this.#lease ??= new Timer(this.vhost.clock, () => this.#checkLease())).by(this.#usedAt + this.settings.expiresMs);
+  }
+
+  /** Throws if the subscription is refused. Nothing is delivered until `dispatch`, so that consume-ok can go first. */
+  subscribe(channel: Outlet, subscription: Subscription): Consumer {
+    checkConsumerArguments(this, this.type, subscription.arguments);
+    if (this.type !== 'classic' && channel.globalPrefetch > 0) {
+      throw new AmqpError('NOT_IMPLEMENTED', `${describe(this)} does not support global qos`, { rule: 'global-qos' });
+    }
+    const [first] = this.consumers;
+    const exclusiveUse = subscription.exclusive
+      ? first !== undefined || this.settings.singleActiveConsumer
+      : first?.exclusive;
+    // RabbitMQ's quorum queues and streams ignore the flag.
+    if (exclusiveUse && this.type === 'classic') {
+      const facts = { rule: 'exclusive-consumer', kind: this.kind, name: this.name } as const;
+      throw new AmqpError('ACCESS_REFUSED', `${describe(this)} in exclusive use`, facts);
+    }
+    const consumer = new Consumer(this, channel, subscription);
+    this.attach(consumer);
+    this.consumers.add(consumer);
+    this.vhost.observer.consumerAdded?.(consumer);
+    return consumer;
+  }
+
+  /** What the consumer holds stays unacked. With `broker` as the cause, its client is told. */
+  unsubscribe(consumer: Consumer, cause: 'cancel' | 'closed' | 'broker'): void {
+    if (!this.consumers.delete(consumer)) return;
+    consumer.active = false;
+    this.vhost.observer.consumerRemoved?.(consumer, cause);
+    this.detach(consumer);
+    if (cause === 'broker') consumer.channel.cancelled(consumer);
+    if (this.consumers.size > 0 || this.deleted || !this.vhost.running) return;
+    if (this.autoDelete) this.vhost.topology.removeQueue(this, 'auto-delete', consumer.channel.publisher.actor);
+    else this.touch();
+  }
+
+  /** Ends one delivery. Use the `settle` function, which also dispatches. */
+  settleOne(entry: Entry, verdict: Verdict): void {
+    const { consumer, message } = entry;
+    this.#tallyUnacked(entry, -1);
+    if (verdict === 'ack') this.counts.acked++;
+    if (consumer) {
+      consumer.counts.unacked--;
+      if (verdict === 'ack') consumer.counts.acked++;
+      this.wake(consumer);
+    }
+    if (this.deleted) return this.forget(entry);
+    if (message.traceId !== 0) this.vhost.observer.settled?.(this, entry, verdict);
+    this.conclude(entry, verdict);
+  }
+
+  /** Stops its timers, when it is deleted. */
+  retire(): void {
+    this.deleted = true;
+    this.#lease?.cancel();
+  }
+
+  /** Takes a copy out of the log. */
+  forget(entry: Entry): void {
+    if (entry.storeId !== 0) this.vhost.messages.remove(entry);
+  }
+
+  protected deliver(consumer: Consumer, entry: Entry): void {
+    entry.consumer = consumer;
+    consumer.channel.deliver(consumer, entry);
+    consumer.counts.delivered++;
+    if (consumer.noAck) this.counts.deliveredNoAck++;
+    else {
+      this.counts.delivered++;
+      consumer.counts.unacked++;
+    }
+    this.handedOver(entry, consumer.noAck);
+  }
+
+  protected handedOver(entry: Entry, noAck: boolean): void {
+    const { vhost } = this;
+    if (entry.redelivered) this.counts.redelivered++;
+    if (noAck) this.forget(entry);
+    else {
+      entry.queue = this;
+      entry.deliveredAt = vhost.clock.now();
+      this.#tallyUnacked(entry, 1);
+    }
+    if (entry.message.traceId !== 0) vhost.observer.delivered?.(this, entry, noAck);
+    if (vhost.tracing) traceDelivery(this, entry);
+  }
+
+  #tallyUnacked(entry: Entry, sign: 1 | -1): void {
+    this.unacked += sign;
+    this.unackedBytes += sign * entry.message.bodySize;
+    if (entry.storeId !== 0) this.unackedStored += sign;
+  }
+
+  #checkLease(): void {
+    if (this.consumers.size > 0) return;
+    const endsAt = this.#usedAt + this.settings.expiresMs;
+    if (endsAt <= this.vhost.clock.now()) this.vhost.topology.removeQueue(this, 'expired', BROKER_ITSELF);
+    else this.#lease?.by(endsAt);
+  }
+}
+
+/** Ends deliveries. All are back in their queues before any is sent again, so that their order holds. */
+export function settle(entries: readonly Entry[], verdict: Verdict): void {
+  for (const entry of entries) entry.queue?.settleOne(entry, verdict);
+  dispatchFor(entries);
+}
+
+export function dispatchFor(entries: readonly Entry[]): void {
+  let last: Queue | undefined;
+  for (const { queue } of entries) {
+    if (queue !== last) queue?.dispatch();
+    last = queue;
+  }
+}

@@ -1,0 +1,65 @@
+import type { Entry } from './entry.ts';
+
+/** Something that recovery could not read. */
+export interface Damage {
+  /** Undefined when it concerns the definitions. */
+  vhost: string | undefined;
+  /** Where the damaged file was put aside, if there was one to keep. */
+  file: string | undefined;
+  unreadableBytes: number;
+  /** How many stored messages are known to be missing. */
+  lostMessages: number;
+  at: number;
+}
+
+/** Changes take effect in order. None is safe from a crash until `synced` says so. */
+interface Journal {
+  /** Calls back once every earlier change is on disk: at once, if it is already. A failing disk is retried meanwhile. */
+  synced(callback: () => void): void;
+}
+
+/** JSON values by section and key. The changes made in one turn of the event loop are kept all or none. */
+export interface DefinitionStore extends Journal {
+  sections(): string[];
+  values(section: string): unknown[];
+  put(section: string, key: string, value: object): void;
+  delete(section: string, key: string): void;
+  deleteSection(section: string): void;
+}
+
+/** The stored messages of one vhost. Its `synced` also waits for the definitions that they depend on. */
+export interface MessageStore extends Journal {
+  /** So much is waiting for the disk that publishers should wait too. */
+  readonly congested: boolean;
+  /** Stores a copy for a queue or a delayed exchange, with `time` on the wall clock, and returns its id. */
+  append(entry: Entry, ownerId: number, time: number): number;
+  noteReturn(entry: Entry): void;
+  remove(entry: Entry): void;
+  /** Reclaims disk space. Called about once a second. */
+  maintain(): void;
+  /** `crash` drops whatever has not been written; `delete` removes the files. */
+  close(how: 'clean' | 'crash' | 'delete'): Promise<void>;
+}
+
+/** Is given each stored copy, oldest first, in a buffer that is reused. Returns false if its owner is gone. */
+export type Restore = (ownerId: number, entry: Entry) => boolean;
+
+/** Scratch space for waiting messages that do not fit in memory. Nothing in it outlives the process. */
+export interface SpillStore {
+  /** Returns an id, or undefined if the disk refused. */
+  write(bytes: Buffer): number | undefined;
+  read(id: number): Buffer;
+  remove(id: number): void;
+}
+
+export interface Store {
+  readonly definitions: DefinitionStore;
+  readonly spill: SpillStore;
+  readonly damage: readonly Damage[];
+  /** Whether a write or a sync has failed and not yet succeeded again. */
+  readonly failing: boolean;
+  createMessages(vhost: string): MessageStore;
+  recoverMessages(vhost: string, restore: Restore): Promise<MessageStore>;
+  freeBytes(): Promise<number>;
+  close(): Promise<void>;
+}

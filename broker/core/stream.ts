@@ -1,0 +1,225 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { AmqpError, type Field, integerOf, longField, textOf } from '../protocol/index.ts';
+import { parseAgeMs } from './argument-checks.ts';
+import { Timer } from './clock.ts';
+import type { Consumer } from './consumer.ts';
+import { Entry } from './entry.ts';
+import type { Message } from './message.ts';
+import { describe } from './names.ts';
+import { withDeliveryHeaders } from './outgoing.ts';
+import { type Cursor, PageList } from './page-list.ts';
+import { STORED } from './outcome.ts';
+import { Queue } from './queue.ts';
+
+/** How many messages are dropped, or passed over by a filter, before other clients get a turn. */
+const MESSAGES_PER_TURN = 10_000;
+
+/** The unit of retention, as in RabbitMQ: the oldest segment goes whole, and the newest always stays. */
+interface Segment {
+  count: number;
+  bytes: number;
+  lastTime: number;
+}
+
+interface Reading {
+  cursor: Cursor | undefined;
+  fromOffset: number;
+  fromTime: number;
+  wants: (message: Message) => boolean;
+}
+
+function filterOf({ arguments: args }: Consumer): Reading['wants'] {
+  const field = args.get('x-stream-filter');
+  if (!field) return () => true;
+  const values = new Set((field.type === 'A' ? field.value : [field]).map(textOf));
+  if (args.get('x-stream-match-unfiltered')?.value === true) values.add(undefined);
+  return (message) => values.has(textOf(message.properties.headers?.get('x-stream-filter-value')));
+}
+
+/** An append-only queue. Consuming removes nothing: each consumer reads on from its own place. */
+export class Stream extends Queue {
+  readyBytes = 0;
+  readonly #pages = new PageList(this.vhost.broker.pager);
+  readonly #readings = new Map<Consumer, Reading>();
+  readonly #segments: Segment[] = [];
+  readonly #timer = new Timer(this.vhost.clock, () => {
+    this.enforce();
+    this.dispatch();
+  });
+  #segmentBytes = 0;
+  #nextOffset = 0;
+  /** Messages of dropped segments that are still to be removed. */
+  #condemned = 0;
+
+  get ready(): number {
+    return this.#pages.count;
+  }
+
+  get readyStored(): number {
+    return this.ready;
+  }
+
+  enqueue(message: Message): number {
+    const { clock, messages } = this.vhost;
+    const entry = new Entry(message);
+    entry.sequence = this.#nextOffset;
+    entry.time = clock.now();
+    entry.storeId = messages.append(entry, this.ownerId, clock.toWall(entry.time));
+    this.counts.enqueued++;
+    this.restore(entry);
+    if (this.#segments.at(-1)?.count === 1) this.enforce();
+    this.dispatch();
+    return STORED;
+  }
+
+  restore(entry: Entry): void {
+    entry.redelivered = false;
+    this.#pages.push(entry);
+    this.#nextOffset = entry.sequence + 1;
+    this.readyBytes += entry.message.bodySize;
+    let segment = this.#segments.at(-1);
+    if (!segment || segment.bytes >= this.settings.segmentBytes) {
+      this.#segments.push((segment = { count: 0, bytes: 0, lastTime: 0 }));
+    }
+    segment.count++;
+    segment.bytes += entry.message.packedSize;
+    segment.lastTime = entry.time;
+    this.#segmentBytes += entry.message.packedSize;
+  }
+
+  release(most: number): number {
+    let released = 0;
+    let passedOver = 0;
+    for (const [consumer, reading] of this.#readings) {
+      while (released < most && consumer.ready) {
+        const entry = this.#read(reading);
+        if (!entry) break;
+        if (entry.sequence >= reading.fromOffset && entry.time >= reading.fromTime && reading.wants(entry.message)) {
+          // The stream keeps the stored copy, whatever becomes of this delivery.
+          entry.storeId = 0;
+          this.deliver(consumer, entry);
+          released++;
+        } else if (++passedOver >= MESSAGES_PER_TURN) {
+          this.#timer.by(this.vhost.clock.now());
+          break;
+        }
+      }
+    }
+    return released;
+  }
+
+  wake(): void {
+    // Every dispatch looks at every consumer.
+  }
+
+  get(): never {
+    throw this.unsupported(`basic.get not supported by stream queues ${describe(this)}`);
+  }
+
+  browse(skip: number): Iterable<Entry> {
+    return this.#pages.browse(skip);
+  }
+
+  async empty(): Promise<void> {
+    this.#timer.cancel();
+    this.#condemned = this.ready;
+    while (this.#condemned > 0 && this.vhost.running) {
+      this.#removeCondemned();
+      await nextTurn();
+    }
+    this.unload();
+  }
+
+  unload(): void {
+    this.#pages.clear();
+  }
+
+  outgoing({ message, sequence }: Entry): Message {
+    return withDeliveryHeaders(message, [['x-stream-offset', longField(sequence)]]);
+  }
+
+  unsupported(text: string): AmqpError {
+    return new AmqpError('NOT_IMPLEMENTED', text, { rule: 'unsupported-by-type', kind: 'queue', name: this.name });
+  }
+
+  protected attach(consumer: Consumer): void {
+    if (consumer.prefetch === 0) {
+      const facts = { rule: 'stream-prefetch', kind: this.kind, name: this.name } as const;
+      throw new AmqpError(
+        'PRECONDITION_FAILED',
+        `consumer prefetch count is not set for stream ${describe(this)}`,
+        facts,
+      );
+    }
+    if (consumer.noAck) throw this.unsupported(`automatic acknowledgement not supported by stream ${describe(this)}`);
+    const start = this.#startOf(consumer.arguments.get('x-stream-offset'));
+    this.#readings.set(consumer, {
+      cursor: undefined,
+      fromOffset: 0,
+      fromTime: 0,
+      ...start,
+      wants: filterOf(consumer),
+    });
+    consumer.active = true;
+  }
+
+  protected detach(consumer: Consumer): void {
+    this.#readings.delete(consumer);
+  }
+
+  protected conclude(): void {
+    // Acks and rejects alike only make room in the consumer's window.
+  }
+
+  protected enforce(): void {
+    if (!this.vhost.running) return;
+    const { maxBytes, maxAgeMs } = this.settings;
+    const now = this.vhost.clock.now();
+    while (this.#segments.length > 1) {
+      const oldest = this.#segments[0] as Segment;
+      if (this.#segmentBytes <= maxBytes && oldest.lastTime + maxAgeMs > now) {
+        this.#timer.by(oldest.lastTime + maxAgeMs);
+        break;
+      }
+      this.#segments.shift();
+      this.#segmentBytes -= oldest.bytes;
+      this.#condemned += oldest.count;
+    }
+    if (this.#condemned === 0) return;
+    const removed = this.#removeCondemned();
+    this.vhost.observer.purged?.(this, removed);
+    if (this.#condemned > 0) this.#timer.by(now);
+  }
+
+  #removeCondemned(): number {
+    const count = Math.min(this.#condemned, MESSAGES_PER_TURN);
+    for (let left = count; left > 0; left--) {
+      const entry = this.#pages.shift() as Entry;
+      this.readyBytes -= entry.message.bodySize;
+      this.forget(entry);
+    }
+    this.#condemned -= count;
+    return count;
+  }
+
+  #startOf(field: Field | undefined): Partial<Reading> {
+    const { clock } = this.vhost;
+    if (field?.type === 'T') return { fromTime: Number(field.value) * 1000 - (Date.now() - clock.now()) };
+    const word = textOf(field);
+    const ageMs = parseAgeMs(word);
+    if (ageMs) return { fromTime: clock.now() - ageMs };
+    if (word === 'first') return {};
+    const offset = integerOf(field) ?? this.#nextOffset - (word === 'last' ? 1 : 0);
+    return { fromOffset: Math.min(offset, this.#nextOffset) };
+  }
+
+  /** A reader that retention has overtaken goes on from the oldest message left. */
+  #read(reading: Reading): Entry | undefined {
+    if (!reading.cursor || !this.#pages.holds(reading.cursor)) {
+      reading.cursor = this.#pages.cursor(
+        (page) => page.lastSequence < reading.fromOffset || page.lastTime < reading.fromTime,
+      );
+    }
+    return reading.cursor?.read();
+  }
+}

@@ -1,0 +1,155 @@
+import { AmqpError } from '../protocol/index.ts';
+import { type Permission, permissionPattern, type TopicPermission } from './access.ts';
+import type { Broker } from './broker.ts';
+import { checkShortText } from './names.ts';
+import { type Credential, hashPassword, passwordMatches } from './passwords.ts';
+
+const SECTION = 'users';
+const NO_PASSWORD: Credential = { passwordHash: '', hashingAlgorithm: 'rabbit_password_hashing_sha256' };
+
+export type UserLimits = Partial<Record<'max-connections' | 'max-channels', number>>;
+
+/** Change one only through `Users`. */
+export interface User extends Credential {
+  readonly name: string;
+  tags: string[];
+  limits: UserLimits;
+  /** By vhost. */
+  readonly permissions: Map<string, Permission>;
+  /** By vhost, then by exchange. */
+  readonly topicPermissions: Map<string, Map<string, TopicPermission>>;
+  /** The host's own login for this run: never stored or listed, and allowed everything. */
+  readonly internal: boolean;
+}
+
+interface StoredUser extends Credential {
+  name: string;
+  tags: string[];
+  limits: UserLimits;
+  permissions: [string, Permission][];
+  topicPermissions: [string, [string, TopicPermission][]][];
+}
+
+function newUser(name: string, internal: boolean): User {
+  return { name, ...NO_PASSWORD, tags: [], limits: {}, permissions: new Map(), topicPermissions: new Map(), internal };
+}
+
+/** Logins and permissions. A change takes effect at once, on open connections too. */
+export class Users {
+  readonly #broker: Broker;
+  readonly #users = new Map<string, User>();
+  readonly #internal = new Map<string, User>();
+
+  constructor(broker: Broker) {
+    this.#broker = broker;
+    for (const stored of broker.store.definitions.values(SECTION) as StoredUser[]) {
+      const topicPermissions = new Map(stored.topicPermissions.map(([vhost, list]) => [vhost, new Map(list)]));
+      this.#users.set(stored.name, {
+        ...stored,
+        permissions: new Map(stored.permissions),
+        topicPermissions,
+        internal: false,
+      });
+    }
+  }
+
+  get(name: string): User | undefined {
+    return this.#users.get(name);
+  }
+
+  list(): User[] {
+    return [...this.#users.values()];
+  }
+
+  /** `guest` and the internal logins work from this machine alone. */
+  authenticate(name: string, password: string | Buffer, fromLoopback: boolean): User | undefined {
+    const user = this.#internal.get(name) ?? this.#users.get(name);
+    // An unknown name costs the same time as a wrong password.
+    if (!passwordMatches(user ?? NO_PASSWORD, password) || !user) return undefined;
+    return fromLoopback || !(user.internal || name === 'guest') ? user : undefined;
+  }
+
+  addInternal(name: string, password: string): User {
+    const user = { ...newUser(name, true), ...hashPassword(password), tags: ['administrator'] };
+    this.#internal.set(name, user);
+    return user;
+  }
+
+  /** Creates a user, or changes what is given. Make a credential with `hashPassword`. */
+  put(name: string, changes: { credential?: Credential; tags?: string[]; limits?: UserLimits }): User {
+    checkShortText('user name', name);
+    const user = this.#users.get(name) ?? newUser(name, false);
+    Object.assign(user, changes.credential, { tags: changes.tags ?? user.tags, limits: changes.limits ?? user.limits });
+    this.#users.set(name, user);
+    this.#save(user);
+    return user;
+  }
+
+  /** Also closes the user's connections. */
+  delete(user: User): void {
+    this.#users.delete(user.name);
+    user.permissions.clear();
+    user.tags = [];
+    this.#broker.store.definitions.delete(SECTION, user.name);
+    for (const connection of this.#broker.connections) {
+      if (connection.user === user) connection.close(`user '${user.name}' is deleted`);
+    }
+    this.#changed();
+  }
+
+  /** Undefined clears it. */
+  setPermission(user: User, vhost: string, permission: Permission | undefined): void {
+    if (permission) {
+      const { configure, write, read } = permission;
+      this.#check(vhost, [configure, write, read]);
+      user.permissions.set(vhost, { configure, write, read });
+    } else user.permissions.delete(vhost);
+    this.#save(user);
+  }
+
+  /** Undefined clears it. */
+  setTopicPermission(user: User, vhost: string, exchange: string, permission: TopicPermission | undefined): void {
+    const byExchange = user.topicPermissions.get(vhost) ?? new Map<string, TopicPermission>();
+    if (permission) {
+      this.#check(vhost, [permission.write, permission.read]);
+      byExchange.set(exchange, { write: permission.write, read: permission.read });
+    } else byExchange.delete(exchange);
+    if (byExchange.size > 0) user.topicPermissions.set(vhost, byExchange);
+    else user.topicPermissions.delete(vhost);
+    this.#save(user);
+  }
+
+  /** When a vhost is deleted. */
+  forgetVhost(vhost: string): void {
+    for (const user of this.#users.values()) {
+      const had = [user.permissions.delete(vhost), user.topicPermissions.delete(vhost)];
+      if (had.includes(true)) this.#save(user);
+    }
+  }
+
+  #check(vhost: string, patterns: string[]): void {
+    if (!this.#broker.vhosts.has(vhost)) throw new AmqpError('NOT_FOUND', `vhost ${vhost} not found`);
+    for (const source of patterns) permissionPattern(source);
+  }
+
+  #save(user: User): void {
+    if (user.internal) return;
+    const { name, passwordHash, hashingAlgorithm, tags, limits } = user;
+    const stored: StoredUser = {
+      name,
+      passwordHash,
+      hashingAlgorithm,
+      tags,
+      limits,
+      permissions: [...user.permissions],
+      topicPermissions: [...user.topicPermissions].map(([vhost, byExchange]) => [vhost, [...byExchange]]),
+    };
+    this.#broker.store.definitions.put(SECTION, name, stored);
+    this.#changed();
+  }
+
+  #changed(): void {
+    for (const vhost of this.#broker.vhosts.values()) vhost.version++;
+    this.#broker.observer.accessChanged?.();
+  }
+}
