@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { QUEUE_TYPES } from './management-arguments.ts';
 import { POLICY_TARGETS, type Arguments } from './management.ts';
 import { nameSchema } from './values.ts';
 
@@ -33,6 +34,8 @@ const tags = z
   )
   .transform((names) => names.map((name) => name.trim()).filter((name) => name !== ''));
 
+export const limitsSchema = table.pipe(z.record(z.string(), integer));
+
 export const queueRequestSchema = z.object({
   durable: flag.default(false),
   auto_delete: flag.default(false),
@@ -49,7 +52,11 @@ export const bindingRequestSchema = z.object({ routing_key: nameSchema.default('
 export const vhostRequestSchema = z.object({
   description: z.string().nullish(),
   tags: tags.nullish(),
-  default_queue_type: z.string().nullish(),
+  // RabbitMQ 3 writes that there is none as 'undefined'.
+  default_queue_type: z
+    .enum([...QUEUE_TYPES, 'undefined', ''])
+    .nullish()
+    .transform((type) => QUEUE_TYPES.find((known) => known === type)),
   tracing: flag.nullish(),
 });
 
@@ -57,12 +64,15 @@ export const userRequestSchema = z.object({
   tags,
   password: z.string().optional(),
   password_hash: z.base64('expected base64').nullish(),
-  hashing_algorithm: z.string().nullish(),
+  hashing_algorithm: z
+    .enum(['rabbit_password_hashing_sha256', 'rabbit_password_hashing_sha512', 'rabbit_password_hashing_md5'])
+    .nullish(),
+  limits: limitsSchema.optional(),
 });
 
 export const permissionRequestSchema = z.object({ configure: z.string(), write: z.string(), read: z.string() });
 
-export const topicPermissionRequestSchema = z.object({ exchange: z.string(), write: z.string(), read: z.string() });
+export const topicPermissionRequestSchema = z.object({ exchange: nameSchema, write: z.string(), read: z.string() });
 
 export const policyRequestSchema = z.object({
   pattern: z.string(),
@@ -113,36 +123,29 @@ export const getRequestSchema = z.object({
 const name = nameSchema.min(1, 'must not be empty');
 const inVhost = { vhost: name.optional() };
 const durable = flag.default(true);
-const listOf = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> =>
-  z
-    .array(item)
-    .nullish()
-    .transform((items) => items ?? []);
 
-export const definitionsSchema = z.object({
-  rabbit_version: z.string().optional(),
-  vhosts: listOf(
-    vhostRequestSchema.extend({
-      name,
-      metadata: table.pipe(vhostRequestSchema).optional(),
-      limits: z.unknown().optional(),
-    }),
-  ),
-  users: listOf(userRequestSchema.extend({ name, tags: tags.default(() => []), limits: optionalTable })),
-  permissions: listOf(permissionRequestSchema.extend({ user: name, ...inVhost })),
-  topic_permissions: listOf(topicPermissionRequestSchema.extend({ user: name, ...inVhost })),
-  parameters: listOf(z.object({ component: z.string(), name: z.string(), value: z.unknown(), ...inVhost })),
-  global_parameters: listOf(z.object({ name: z.string(), value: z.unknown() })),
-  policies: listOf(policyRequestSchema.extend({ name, ...inVhost })),
-  exchanges: listOf(exchangeRequestSchema.extend({ name: nameSchema, durable, ...inVhost })),
-  queues: listOf(queueRequestSchema.extend({ name, durable, type: z.string().optional(), ...inVhost })),
-  bindings: listOf(
-    bindingRequestSchema.extend({
-      source: nameSchema,
-      destination: nameSchema,
-      destination_type: z.enum(['queue', 'exchange']),
-      ...inVhost,
-    }),
-  ),
-});
-export type Definitions = z.output<typeof definitionsSchema>;
+/** One item of each list in the file. */
+export const DEFINITION_SCHEMAS = {
+  vhosts: vhostRequestSchema.extend({
+    name,
+    metadata: table.pipe(vhostRequestSchema).optional(),
+    // RabbitMQ 3 writes them as a list, and again among the parameters.
+    limits: limitsSchema.catch({}),
+  }),
+  users: userRequestSchema.extend({ name, tags: tags.default(() => []) }),
+  permissions: permissionRequestSchema.extend({ user: name, ...inVhost }),
+  topic_permissions: topicPermissionRequestSchema.extend({ user: name, ...inVhost }),
+  parameters: z.object({ component: z.string(), name, value: z.unknown(), ...inVhost }),
+  global_parameters: z.object({ name: z.string() }),
+  policies: policyRequestSchema.extend({ name, ...inVhost }),
+  exchanges: exchangeRequestSchema.extend({ name: nameSchema, type: z.string(), durable, ...inVhost }),
+  queues: queueRequestSchema.extend({ name, durable, type: z.string().optional(), ...inVhost }),
+  bindings: bindingRequestSchema.extend({
+    source: nameSchema,
+    destination: nameSchema,
+    destination_type: z.enum(['queue', 'exchange']),
+    ...inVhost,
+  }),
+};
+export type DefinitionSection = keyof typeof DEFINITION_SCHEMAS;
+export type Definition<Section extends DefinitionSection> = z.output<(typeof DEFINITION_SCHEMAS)[Section]>;

@@ -26,6 +26,7 @@ export type MessageStat =
   | 'deliver_no_ack'
   | 'get'
   | 'get_no_ack'
+  | 'get_empty'
   | 'deliver_get'
   | 'redeliver'
   | 'ack';
@@ -132,7 +133,10 @@ export interface ApiQueue extends QueueTotals {
   consumers: number;
   exclusive_consumer_tag: string | null;
   single_active_consumer_tag: string | null;
+  message_bytes: number;
   message_bytes_ready: number;
+  message_bytes_unacknowledged: number;
+  messages_persistent: number;
   message_stats: MessageStats;
   owner_pid_details?: Peer;
   /** Quorum queues and streams only. */
@@ -165,6 +169,8 @@ export interface ApiConnection extends Peer, Rated<'recv_oct' | 'send_oct'> {
   host: string;
   port: number;
   ssl: boolean;
+  ssl_protocol: string | null;
+  ssl_cipher: string | null;
   auth_mechanism: string;
   channels: number;
   channel_max: number;
@@ -194,6 +200,8 @@ export interface ApiChannel {
   consumer_count: number;
   messages_unacknowledged: number;
   messages_unconfirmed: number;
+  messages_uncommitted: number;
+  acks_uncommitted: number;
   message_stats: MessageStats;
   /** Only when one channel is asked for. */
   consumer_details?: ApiConsumer[];
@@ -257,6 +265,12 @@ export interface ApiMessage {
   properties: Arguments;
   payload: string;
   payload_encoding: 'string' | 'base64';
+}
+
+/** A client's own name, else its library and its port: an address alone says little. A connection is named `PEER -> BROKER`. */
+export function clientName(connection: string, { connection_name: given, product }: Arguments): string {
+  if (typeof given === 'string' && given !== '') return given;
+  return `${typeof product === 'string' ? product : 'client'} ${/:\d+(?= ->)/.exec(connection)?.[0] ?? connection}`;
 }
 
 /** How a path names the default exchange, whose real name is empty. */

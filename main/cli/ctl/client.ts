@@ -32,19 +32,19 @@ export class ManagementClient {
     return status === 404 ? undefined : (answerOf(status, text) as T);
   }
 
-  /** A `body` that is a string goes as it is. */
-  async send<T = void>(method: string, path: string, body?: object | string): Promise<T> {
+  /** A `body` of bytes goes as it is. */
+  async send<T = void>(method: string, path: string, body?: object): Promise<T> {
     const { status, text } = await this.#request(method, path, body);
     return answerOf(status, text) as T;
   }
 
-  async #request(method: string, path: string, body?: object | string): Promise<{ status: number; text: string }> {
+  async #request(method: string, path: string, body?: object): Promise<{ status: number; text: string }> {
     const { url, token } = this.#host;
     try {
       const response = await fetch(new URL(`/api/${path}`, url), {
         method,
         headers: { authorization: `Bearer ${token}` },
-        body: typeof body === 'object' ? JSON.stringify(body) : body,
+        body: body instanceof Uint8Array ? body : JSON.stringify(body),
         signal: AbortSignal.timeout(this.#timeoutMs),
       });
       return { status: response.status, text: await response.text() };

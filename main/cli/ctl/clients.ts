@@ -29,6 +29,7 @@ export const clientCommands: CtlCommand[] = [
         'recv_oct',
         'send_oct',
       ),
+      ...same('ssl_protocol', 'ssl_cipher'),
       pid: 'name',
       client_properties: ['client_properties', (connection) => fieldTable(connection.client_properties)],
     },
@@ -42,6 +43,7 @@ export const clientCommands: CtlCommand[] = [
     columns: {
       ...same('name', 'number', 'user', 'vhost', 'state', 'transactional', 'confirm', 'consumer_count'),
       ...same('messages_unacknowledged', 'messages_unconfirmed', 'prefetch_count', 'global_prefetch_count'),
+      ...same('messages_uncommitted', 'acks_uncommitted'),
       pid: 'name',
       connection: ['connection_details', (channel) => channel.connection_details.name],
     },

@@ -7,6 +7,7 @@ export interface Invocation {
   api: ManagementClient;
   out: Output;
   vhost: string;
+  isVhostGiven: boolean;
   /** The operands, with those of a variadic one flattened. */
   args: string[];
   options: Record<string, string | true | undefined>;

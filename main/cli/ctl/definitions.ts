@@ -1,9 +1,10 @@
 import { readFile, writeFile } from 'node:fs/promises';
-import { text } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import { describeLeftOut, type ImportReport } from '../../../broker/contract/management-import.ts';
+import { apiPath } from '../../../broker/contract/management.ts';
 import { CliError } from '../cli-error.ts';
 import { EXIT } from './client.ts';
-import type { CtlCommand } from './command.ts';
+import { requireVhost, type CtlCommand, type Invocation } from './command.ts';
 
 const STANDARD_STREAM = '-';
 
@@ -11,6 +12,12 @@ function fileFailure(verb: string, path: string): (error: unknown) => never {
   return (error) => {
     throw new CliError(`Cannot ${verb} ${path}: ${(error as Error).message}`, EXIT.data);
   };
+}
+
+async function scopeOf({ api, vhost, isVhostGiven }: Invocation): Promise<string> {
+  if (!isVhostGiven) return 'definitions';
+  await requireVhost(api, vhost);
+  return apiPath('definitions', vhost);
 }
 
 function summaryOf({ counts, leftOut }: ImportReport): string[] {
@@ -27,9 +34,15 @@ export const definitionCommands: CtlCommand[] = [
   {
     usage: 'export_definitions <file>',
     summary: 'Write every vhost, user, policy, exchange, queue and binding to a JSON file, or to - for standard output',
-    async run({ api, out, args: [path = ''] }) {
+    help: 'With -p, only that vhost is exported, without users.',
+    async run(invocation) {
+      const {
+        api,
+        out,
+        args: [path = ''],
+      } = invocation;
       if (path !== STANDARD_STREAM) out.say(`Exporting definitions in JSON to a file at "${path}" ...`);
-      const definitions = await api.get('definitions');
+      const definitions = await api.get(await scopeOf(invocation));
       if (path === STANDARD_STREAM) out.json(definitions);
       // The file holds password hashes.
       else
@@ -41,16 +54,23 @@ export const definitionCommands: CtlCommand[] = [
   {
     usage: 'import_definitions [file]',
     summary: 'Load a definitions file from Warren or RabbitMQ, whole or not at all; from standard input with no file',
+    help: 'With -p, its exchanges, queues, bindings and policies all go into that vhost.',
     options: { '--dry-run': 'say what it would change, and change nothing' },
-    async run({ api, out, options, args: [path = STANDARD_STREAM] }) {
+    async run(invocation) {
+      const {
+        api,
+        out,
+        options,
+        args: [path = STANDARD_STREAM],
+      } = invocation;
       const isPiped = path === STANDARD_STREAM;
       out.say(
         `${options.dryRun ? 'Checking' : 'Importing'} definitions in JSON from ${isPiped ? 'standard input' : `a file at "${path}"`} ...`,
       );
-      const json = isPiped ? await text(process.stdin) : await readFile(path, 'utf8').catch(fileFailure('read', path));
+      const json = isPiped ? await buffer(process.stdin) : await readFile(path).catch(fileFailure('read', path));
       const report = await api.send<ImportReport>(
         'POST',
-        `warren/definitions?preview=${options.dryRun === true}`,
+        `warren/${await scopeOf(invocation)}?preview=${options.dryRun === true}`,
         json,
       );
       if (out.isJson) out.json(report);

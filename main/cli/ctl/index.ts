@@ -48,6 +48,7 @@ async function invoke(spec: CtlCommand, command: Command): Promise<void> {
     api,
     out: new Output(shared),
     vhost: shared.vhost,
+    isVhostGiven: command.getOptionValueSourceWithGlobals('vhost') !== 'default',
     args: command.args,
     options: command.opts<Invocation['options']>(),
   });

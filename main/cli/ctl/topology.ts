@@ -23,7 +23,8 @@ export const topologyCommands: CtlCommand[] = [
     defaults: ['name', 'messages'],
     columns: {
       ...same('name', 'type', 'state', 'durable', 'auto_delete', 'exclusive', 'policy', 'operator_policy'),
-      ...same('messages', 'messages_ready', 'messages_unacknowledged', 'message_bytes_ready', 'consumers'),
+      ...same('messages', 'messages_ready', 'messages_unacknowledged', 'messages_persistent', 'consumers'),
+      ...same('message_bytes', 'message_bytes_ready', 'message_bytes_unacknowledged'),
       ...same('exclusive_consumer_tag', 'single_active_consumer_tag', 'leader', 'members', 'online'),
       arguments: ARGUMENTS,
       effective_policy_definition: [

@@ -1,0 +1,55 @@
+import { createMiddleware } from 'hono/factory';
+import type { MiddlewareHandler } from 'hono';
+import { ApiError } from '../contract/index.ts';
+import { type Actor, type ApiEnv, type Broker, mayEnter, type User, type Vhost } from '../core/index.ts';
+import { found, notFound } from './errors.ts';
+import { byName } from './order.ts';
+import type { Call } from './services.ts';
+
+/** The tags that give each role, and RabbitMQ's words for a user without any of them. */
+const ROLES = {
+  management: { tags: ['administrator', 'monitoring', 'policymaker', 'management'], refusal: 'Not management user' },
+  monitoring: { tags: ['administrator', 'monitoring'], refusal: 'Not monitor user' },
+  policymaker: { tags: ['administrator', 'policymaker'], refusal: 'User not authorised to access object' },
+  administrator: { tags: ['administrator'], refusal: 'Not administrator user' },
+};
+export type Role = keyof typeof ROLES;
+
+export function hasRole(user: User, role: Role): boolean {
+  return ROLES[role].tags.some((tag) => user.tags.includes(tag));
+}
+
+export function only(role: Role): MiddlewareHandler<ApiEnv> {
+  return createMiddleware<ApiEnv>((c, next) => {
+    if (!hasRole(c.var.user, role)) throw new ApiError(401, ROLES[role].refusal);
+    return next();
+  });
+}
+
+/** What belongs to one user, such as a connection, is open to them and to those with the role. */
+export function checkOwnerOr(role: Role, c: Call, owner: User | undefined): void {
+  if (owner !== c.var.user && !hasRole(c.var.user, role))
+    throw new ApiError(401, 'User not authorised to access object');
+}
+
+export function actorOf(c: Call): Actor {
+  return { user: c.var.user };
+}
+
+export function param(c: Call, name: string): string {
+  return found(c.req.param(name));
+}
+
+/** The vhost in the path. As in RabbitMQ 4, one that the user may not enter looks like one that is not there. */
+export function vhostOf(c: Call, broker: Broker, seesAll: Role = 'administrator'): Vhost {
+  const vhost = found(broker.vhosts.get(param(c, 'vhost')));
+  if (!hasRole(c.var.user, seesAll) && !mayEnter(c.var.user, vhost.name)) throw notFound();
+  return vhost;
+}
+
+/** The vhost in the path, or with none there, all that the user may see. */
+export function vhostsOf(c: Call, broker: Broker, seesAll: Role = 'administrator'): Vhost[] {
+  if (c.req.param('vhost') !== undefined) return [vhostOf(c, broker, seesAll)];
+  const { user } = c.var;
+  return byName(broker.vhosts.values()).filter(({ name }) => hasRole(user, seesAll) || mayEnter(user, name));
+}

@@ -1,0 +1,132 @@
+import type { Definition } from '../../contract/index.ts';
+import {
+  type Binding,
+  type Broker,
+  type Exchange,
+  type Queue,
+  RABBITMQ_VERSION,
+  type Vhost,
+} from '../../core/index.ts';
+import { tableToJson } from '../../protocol/index.ts';
+import { byName } from '../order.ts';
+import { PRODUCT_NAME } from '../overview.ts';
+import { jsonArray, pacedMap } from '../pace.ts';
+import { type Parameter, parametersOf } from '../parameters.ts';
+import { permissionsOf, topicPermissionsOf } from '../permissions.ts';
+import { policiesOf } from '../policies.ts';
+import { userView } from '../users.ts';
+import { metadataOf } from '../vhosts.ts';
+
+/** The part of a definitions file that lives in vhosts. */
+export interface VhostContents {
+  parameters: Parameter[];
+  policies: Definition<'policies'>[];
+  exchanges: Definition<'exchanges'>[];
+  queues: Definition<'queues'>[];
+  bindings: Definition<'bindings'>[];
+}
+
+export const isBuiltIn = (name: string): boolean => name === '' || name.startsWith('amq.');
+
+/** An exclusive queue goes with its connection, and no import may use a server-made name. */
+export const isExportable = (queue: Queue): boolean => !queue.owner && !isBuiltIn(queue.name);
+
+function exchangeDefinition({
+  name,
+  vhost,
+  type,
+  durable,
+  autoDelete,
+  internal,
+  arguments: args,
+}: Exchange): Definition<'exchanges'> {
+  return { name, vhost: vhost.name, type, durable, auto_delete: autoDelete, internal, arguments: tableToJson(args) };
+}
+
+function queueDefinition({ name, vhost, type, durable, autoDelete, arguments: args }: Queue): Definition<'queues'> {
+  return { name, vhost: vhost.name, type, durable, auto_delete: autoDelete, arguments: tableToJson(args) };
+}
+
+function bindingDefinition({ source, destination, key, arguments: args }: Binding): Definition<'bindings'> {
+  return {
+    source: source.name,
+    vhost: source.vhost.name,
+    destination: destination.name,
+    destination_type: destination.kind,
+    routing_key: key,
+    arguments: tableToJson(args),
+  };
+}
+
+/** The objects are gathered in one go, so that the file is consistent however long it takes to write. */
+export async function contentsOf(vhosts: Vhost[]): Promise<VhostContents> {
+  const exchanges = vhosts.flatMap((vhost) => byName(vhost.exchanges.values()));
+  const queues = vhosts.flatMap((vhost) => byName(vhost.queues.values())).filter(isExportable);
+  const bindings = exchanges.flatMap((exchange) => [...exchange.bindings.values()]);
+  return {
+    parameters: vhosts.flatMap(parametersOf),
+    policies: vhosts.flatMap((vhost) => policiesOf(vhost, 'policy')),
+    exchanges: await pacedMap(
+      exchanges.filter(({ name }) => !isBuiltIn(name)),
+      exchangeDefinition,
+    ),
+    queues: await pacedMap(queues, queueDefinition),
+    bindings: await pacedMap(
+      bindings.filter(({ destination }) => destination.kind === 'exchange' || isExportable(destination)),
+      bindingDefinition,
+    ),
+  };
+}
+
+export function vhostDefinition(vhost: Vhost): object {
+  return { name: vhost.name, limits: vhost.options.limits, metadata: metadataOf(vhost) };
+}
+
+export function versionsOf(broker: Broker): object {
+  return {
+    rabbit_version: RABBITMQ_VERSION,
+    rabbitmq_version: RABBITMQ_VERSION,
+    product_name: PRODUCT_NAME,
+    product_version: broker.settings.version,
+  };
+}
+
+/** A definitions file as bytes in pieces. */
+export async function definitionsJson(
+  head: object,
+  contents: VhostContents,
+  view = (item: object): object => item,
+): Promise<Buffer[]> {
+  const pieces: Buffer[][] = [[Buffer.from(JSON.stringify(head).slice(0, -1))]];
+  for (const [section, items] of Object.entries(contents) as [string, object[]][]) {
+    pieces.push([Buffer.from(`,"${section}":`)], await jsonArray(items, view));
+  }
+  return [...pieces.flat(), Buffer.from('}')];
+}
+
+export async function exportBroker(broker: Broker): Promise<Buffer[]> {
+  const users = byName(broker.users.list());
+  const vhosts = byName(broker.vhosts.values());
+  const head = {
+    ...versionsOf(broker),
+    rabbitmq_definition_format: 'cluster',
+    users: users.map(userView),
+    vhosts: vhosts.map(vhostDefinition),
+    permissions: users.flatMap(permissionsOf),
+    topic_permissions: users.flatMap(topicPermissionsOf),
+    global_parameters: [],
+  };
+  return definitionsJson(head, await contentsOf(vhosts));
+}
+
+/** Its items name no vhost, so that the file can go into any. */
+export async function exportVhost(vhost: Vhost): Promise<Buffer[]> {
+  const head = {
+    ...versionsOf(vhost.broker),
+    rabbitmq_definition_format: 'single_virtual_host',
+    original_vhost_name: vhost.name,
+    metadata: metadataOf(vhost),
+    limits: vhost.options.limits,
+  };
+  return definitionsJson(head, await contentsOf([vhost]), (item) => ({ ...item, vhost: undefined }));
+}

@@ -1,0 +1,80 @@
+import type { ZodType } from 'zod';
+import {
+  ApiError,
+  type Definition,
+  DEFINITION_SCHEMAS,
+  type DefinitionSection,
+  parseInput,
+} from '../../contract/index.ts';
+import { AmqpError } from '../../protocol/index.ts';
+import { fieldOf } from '../columns.ts';
+import { paced } from '../pace.ts';
+
+const SECTIONS = Object.keys(DEFINITION_SCHEMAS);
+/** What RabbitMQ writes about the file itself. */
+const REMARKS = /^(rabbit(mq)?_|product_|original_|explanation$|description$|metadata$|limits$)/;
+
+function decode(bytes: Uint8Array): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch (cause) {
+    throw new ApiError(400, 'the definitions are not UTF-8 text; save the file again as UTF-8', { cause });
+  }
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (cause) {
+    // The message may go on to quote the file, passwords included.
+    const [problem = ''] = (cause as Error).message.split(/ in JSON| at position|, (?:\.\.\.)?"/);
+    const position = /at position (\d+)/.exec((cause as Error).message)?.[1];
+    const place = position === undefined ? '' : ` on line ${text.slice(0, Number(position)).split('\n').length}`;
+    throw new ApiError(400, `the definitions are not JSON${place}: ${problem}`);
+  }
+}
+
+/** A definitions file, whose items are checked one at a time so that a refusal can say which it was. */
+export class DefinitionsFile {
+  readonly #document: object;
+
+  constructor(content: Uint8Array | string) {
+    const document = parseJson(decode(typeof content === 'string' ? Buffer.from(content) : content));
+    if (typeof document !== 'object' || document === null || Array.isArray(document)) {
+      throw new ApiError(400, 'the definitions must be a JSON object with lists such as "queues" and "exchanges"');
+    }
+    this.#document = document;
+    const [stranger] = this.unknownSections;
+    if (stranger !== undefined && !SECTIONS.some((section) => section in document)) {
+      throw new ApiError(
+        400,
+        `this is not a definitions file: it has "${stranger}", and none of ${SECTIONS.join(', ')}`,
+      );
+    }
+  }
+
+  get unknownSections(): string[] {
+    return Object.keys(this.#document).filter((key) => !SECTIONS.includes(key) && !REMARKS.test(key));
+  }
+
+  async each<Section extends DefinitionSection>(
+    section: Section,
+    action: (item: Definition<Section>) => void,
+  ): Promise<void> {
+    const items = fieldOf(this.#document, section) ?? [];
+    if (!Array.isArray(items)) throw new ApiError(400, `"${section}" must be a list`);
+    const schema = DEFINITION_SCHEMAS[section] as ZodType as ZodType<Definition<Section>>;
+    await paced((items as unknown[]).entries(), ([index, item]) => {
+      try {
+        action(parseInput(schema, item));
+      } catch (error) {
+        if (!(error instanceof ApiError || error instanceof AmqpError)) throw error;
+        const name = fieldOf(item, 'name') ?? fieldOf(item, 'user') ?? fieldOf(item, 'source');
+        const label = typeof name === 'string' ? ` ('${name.slice(0, 80)}')` : '';
+        throw new ApiError(400, `${section}[${index}]${label}: ${error.message.trim().replace(/\n+/g, ': ')}`, {
+          cause: error,
+        });
+      }
+    });
+  }
+}

@@ -1,0 +1,43 @@
+import { isDeepStrictEqual } from 'node:util';
+import { type Definition, limitsSchema, parseInput, policyRequestSchema } from '../../contract/index.ts';
+import { checkPolicy, isPolicyKey, type PolicyKind } from '../../core/index.ts';
+import { checkLimits, VHOST_LIMITS } from '../limits.ts';
+import { policyFrom } from '../policies.ts';
+import type { Plan } from './plan.ts';
+
+/** Keys that Warren lacks, such as those of mirroring and federation, are dropped and reported; the rest still apply. */
+export function planPolicy(plan: Plan, item: Definition<'policies'>, kind: PolicyKind = 'policy'): void {
+  const vhost = plan.vhostOf(item);
+  const entries = Object.entries(item.definition);
+  const isUsable = ([key, value]: [string, unknown]): boolean =>
+    isPolicyKey(kind, key) && !(key === 'queue-version' && value === 1);
+  const keys = entries.filter((entry) => !isUsable(entry)).map(([key]) => key);
+  if (keys.length > 0) {
+    plan.leaveOut({ kind, name: item.name, vhost: vhost.name, why: 'unsupported-keys', keys });
+    if (keys.length === entries.length) return;
+  }
+  const policy = policyFrom(item.name, { ...item, definition: Object.fromEntries(entries.filter(isUsable)) });
+  // A pattern that is too slow on the names there will be must be refused now, while nothing has changed.
+  const named = [vhost.queues, vhost.exchanges, vhost.existing?.queues, vhost.existing?.exchanges];
+  checkPolicy(kind, policy).filter(named.flatMap((objects) => [...(objects?.keys() ?? [])]));
+  const current = vhost.existing?.policies.of(kind).get(policy.name);
+  if (!plan.count('policies', current !== undefined, isDeepStrictEqual(current, policy))) return;
+  plan.finalSteps.push(() => plan.broker.vhosts.get(vhost.name)?.policies.put(kind, policy));
+}
+
+export function planParameter(plan: Plan, item: Definition<'parameters'>): void {
+  const { component, name, value } = item;
+  if (component === 'operator_policy') {
+    planPolicy(plan, { ...parseInput(policyRequestSchema, value), name, vhost: item.vhost }, 'operator-policy');
+  } else if (component === 'vhost-limits') {
+    plan.vhostOf(item).changes.limits = checkLimits(VHOST_LIMITS, parseInput(limitsSchema, value));
+  } else {
+    plan.leaveOut({ kind: component, name, vhost: plan.into ?? item.vhost, why: 'unsupported' });
+  }
+}
+
+/** RabbitMQ's own bookkeeping is no loss, and goes unmentioned. */
+export function planGlobalParameter(plan: Plan, { name }: Definition<'global_parameters'>): void {
+  if (!/^(internal_cluster_id|imported_definition_hash_value|cluster_tags)$/.test(name))
+    plan.leaveOut({ kind: 'global parameter', name, why: 'unsupported' });
+}

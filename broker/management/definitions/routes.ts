@@ -1,0 +1,50 @@
+import { ApiError, describeLeftOut, type ImportReport } from '../../contract/index.ts';
+import { only, vhostOf } from '../access.ts';
+import { jsonResponse } from '../pace.ts';
+import type { Call, Routes, Services } from '../services.ts';
+import { exportBroker, exportVhost } from './export.ts';
+import { importDefinitions } from './import.ts';
+
+const LOGGED_OMISSIONS = 20;
+
+/** The body, or its `file` field when it is a form, as RabbitMQ's console and `curl -F` send it. */
+async function uploadOf(c: Call): Promise<Uint8Array | string> {
+  if (!c.req.header('content-type')?.startsWith('multipart/form-data'))
+    return new Uint8Array(await c.req.arrayBuffer());
+  const { file } = await c.req.parseBody().catch((cause: unknown) => {
+    throw new ApiError(400, 'the form cannot be read', { cause });
+  });
+  if (file === undefined) throw new ApiError(400, "the form has no field named 'file'");
+  return typeof file === 'string' ? file : new Uint8Array(await file.arrayBuffer());
+}
+
+export function addDefinitionRoutes(routes: Routes, { broker }: Services): void {
+  const PATHS = ['/definitions', '/definitions/:vhost', '/all-configuration'];
+  const administrators = only('administrator');
+  const isScoped = (c: Call): boolean => c.req.param('vhost') !== undefined;
+
+  async function load(c: Call, preview: boolean): Promise<ImportReport> {
+    const content = await uploadOf(c);
+    return importDefinitions(broker, content, { into: isScoped(c) ? vhostOf(c, broker).name : undefined, preview });
+  }
+
+  routes.on('GET', PATHS, administrators, async (c) => {
+    const download = c.req.query('download')?.replace(/[^\w.-]/g, '_');
+    const pieces = await (isScoped(c) ? exportVhost(vhostOf(c, broker)) : exportBroker(broker));
+    return jsonResponse(pieces, download ? { 'content-disposition': `attachment; filename=${download}` } : undefined);
+  });
+
+  // RabbitMQ's answer has no body, so what was left out goes to the log.
+  routes.on('POST', PATHS, administrators, async (c) => {
+    const { leftOut } = await load(c, false);
+    for (const item of leftOut.slice(0, LOGGED_OMISSIONS))
+      broker.log.warn({}, `The import left out ${describeLeftOut(item)}`);
+    if (leftOut.length > LOGGED_OMISSIONS)
+      broker.log.warn({}, `The import left out ${leftOut.length - LOGGED_OMISSIONS} more`);
+    return c.body(null, 204);
+  });
+
+  routes.on('POST', ['/warren/definitions', '/warren/definitions/:vhost'], administrators, async (c) =>
+    c.json(await load(c, c.req.query('preview') === 'true')),
+  );
+}

@@ -1,0 +1,123 @@
+import { isUtf8 } from 'node:buffer';
+import type { z } from 'zod';
+import { ApiError, type ApiMessage, getRequestSchema, parseBody, publishRequestSchema } from '../contract/index.ts';
+import { type Entry, Publisher, type Queue, readableQueue, settle, type Verdict } from '../core/index.ts';
+import {
+  AmqpError,
+  type Properties,
+  PROPERTY_LIST,
+  type Table,
+  tableFromJson,
+  tableToJson,
+} from '../protocol/index.ts';
+import { actorOf, param, vhostOf } from './access.ts';
+import { exchangeName } from './exchanges.ts';
+import { jsonArray, jsonResponse } from './pace.ts';
+import type { Routes, Services } from './services.ts';
+
+type GetRequest = z.output<typeof getRequestSchema>;
+
+/** One request takes at most this much. `message_count` in its last message says how many are left. */
+const MAX_GET_MESSAGES = 10_000;
+const MAX_GET_BYTES = 32 * 2 ** 20;
+
+const VERDICTS: Record<GetRequest['ackmode'], Verdict | undefined> = {
+  ack_requeue_false: undefined,
+  ack_requeue_true: 'requeue',
+  reject_requeue_true: 'fail',
+  reject_requeue_false: 'reject',
+};
+
+/** RabbitMQ does these two over a channel, and passes on that channel's refusal with its code. */
+function asChannel<T>(work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof AmqpError)) throw error;
+    throw new ApiError(
+      error.reply === 'INTERNAL_ERROR' ? 503 : 400,
+      `${error.code} ${error.reply} - ${error.message}`,
+      { cause: error },
+    );
+  }
+}
+
+function propertiesFromJson(given: z.output<typeof publishRequestSchema>['properties']): Properties {
+  return Object.fromEntries(
+    PROPERTY_LIST.map(({ name, apiName }) => [
+      name,
+      apiName === 'headers' ? given.headers && tableFromJson(given.headers) : given[apiName],
+    ]),
+  );
+}
+
+function propertiesToJson(properties: Properties): ApiMessage['properties'] {
+  const shown = (value: Table | Buffer | string | number): unknown =>
+    value instanceof Map ? tableToJson(value) : Buffer.isBuffer(value) ? value.toString() : value;
+  return Object.fromEntries(
+    PROPERTY_LIST.flatMap(({ name, apiName }) =>
+      properties[name] === undefined ? [] : [[apiName, shown(properties[name])]],
+    ),
+  );
+}
+
+function view(queue: Queue, entry: Entry, { encoding, truncate }: GetRequest): ApiMessage {
+  const message = queue.outgoing(entry);
+  const payload = message.body.subarray(0, truncate);
+  const isText = encoding === 'auto' && isUtf8(payload);
+  return {
+    payload_bytes: message.bodySize,
+    redelivered: entry.redelivered,
+    exchange: message.exchange,
+    routing_key: message.routingKey,
+    message_count: queue.ready,
+    properties: propertiesToJson(message.properties),
+    payload: payload.toString(isText ? 'utf8' : 'base64'),
+    payload_encoding: isText ? 'string' : 'base64',
+  };
+}
+
+function take(queue: Queue, request: GetRequest): ApiMessage[] {
+  const verdict = VERDICTS[request.ackmode];
+  const entries: Entry[] = [];
+  const messages: ApiMessage[] = [];
+  for (let bytes = 0; entries.length < Math.min(request.count, MAX_GET_MESSAGES) && bytes < MAX_GET_BYTES;) {
+    const entry = queue.get(verdict === undefined);
+    if (!entry) break;
+    entries.push(entry);
+    messages.push(view(queue, entry, request));
+    bytes += entry.message.packedSize;
+  }
+  if (verdict) settle(entries, verdict);
+  return messages;
+}
+
+export function addMessageRoutes(routes: Routes, { broker }: Services): void {
+  routes.on('POST', ['/exchanges/:vhost/:exchange/publish', '/exchanges/:vhost//publish'], async (c) => {
+    const {
+      routing_key: key,
+      properties,
+      payload,
+      payload_encoding: encoding,
+    } = await parseBody(c.req, publishRequestSchema);
+    const vhost = vhostOf(c, broker);
+    if (encoding === 'base64' && /[^A-Za-z0-9+/=\s]/.test(payload)) throw new ApiError(400, 'payload: expected base64');
+    if (vhost.alarms.length > 0)
+      throw new ApiError(503, `publishers are blocked: low on ${vhost.alarms.join(' and ')}`);
+    const body = Buffer.from(payload, encoding === 'base64' ? 'base64' : 'utf8');
+    const { routed, refused } = asChannel(() =>
+      new Publisher(vhost, actorOf(c)).publish(exchangeName(c), key, propertiesFromJson(properties), body),
+    );
+    await vhost.synced();
+    if (refused) throw new ApiError(400, 'rejected Unable to publish message. Check queue limits.');
+    return c.json({ routed });
+  });
+
+  routes.post('/queues/:vhost/:queue/get', async (c) => {
+    const request = await parseBody(c.req, getRequestSchema);
+    const vhost = vhostOf(c, broker);
+    const { name } = vhost.queue(param(c, 'queue'));
+    const messages = asChannel(() => take(readableQueue(vhost, actorOf(c), name), request));
+    return jsonResponse(await jsonArray(messages, (message) => message));
+  });
+}

@@ -1,0 +1,19 @@
+import type { Context, Hono } from 'hono';
+import type { ApiEnv, Broker } from '../core/index.ts';
+import type { Statistics } from './statistics.ts';
+
+export type Routes = Hono<ApiEnv>;
+export type Call = Context<ApiEnv>;
+
+/** What only the host knows about this node. */
+export interface NodeFacts {
+  listeners: { protocol: 'amqp' | 'amqp/ssl' | 'http'; address: string; port: number }[];
+  certificateExpiresAt: number | null;
+}
+
+/** What every resource's routes are made from. */
+export interface Services {
+  broker: Broker;
+  statistics: Statistics;
+  node: () => NodeFacts;
+}

@@ -1,0 +1,99 @@
+import type { Broker, ChannelView, ConnectionView, Exchange, Queue, QueueCounts, Vhost } from '../core/index.ts';
+import { History, SAMPLE_MS } from './history.ts';
+
+type Figures<Name extends string> = Record<Name, number>;
+type Depth = Figures<'messages' | 'messages_ready' | 'messages_unacknowledged'>;
+type Deliveries = Figures<
+  'deliver' | 'deliver_no_ack' | 'get' | 'get_no_ack' | 'get_empty' | 'deliver_get' | 'redeliver' | 'ack'
+>;
+type Traffic = Deliveries & Figures<'publish' | 'confirm' | 'return_unroutable' | 'drop_unroutable'>;
+
+function depthOf(queues: Iterable<Queue>): Depth {
+  let [ready, unacked] = [0, 0];
+  for (const queue of queues) {
+    ready += queue.ready;
+    unacked += queue.unacked;
+  }
+  return { messages: ready + unacked, messages_ready: ready, messages_unacknowledged: unacked };
+}
+
+function queueTraffic(counts: QueueCounts): Deliveries & Figures<'publish'> {
+  return {
+    publish: counts.enqueued,
+    deliver: counts.delivered,
+    deliver_no_ack: counts.deliveredNoAck,
+    get: counts.got,
+    get_no_ack: counts.gotNoAck,
+    get_empty: counts.getEmpty,
+    deliver_get: counts.delivered + counts.deliveredNoAck + counts.got + counts.gotNoAck,
+    redeliver: counts.redelivered,
+    ack: counts.acked,
+  };
+}
+
+function vhostTraffic(vhost: Vhost): Traffic {
+  const { published, confirmed, returned, dropped } = vhost.counts;
+  return {
+    ...queueTraffic(vhost.queueTotals()),
+    publish: published,
+    confirm: confirmed,
+    return_unroutable: returned,
+    drop_unroutable: dropped,
+  };
+}
+
+function channelTraffic({ publisher, lastDeliveryTag }: ChannelView): Figures<'publish' | 'deliver_get'> {
+  let publish = 0;
+  for (const { published } of publisher.sent.values()) publish += published;
+  return { publish, deliver_get: lastDeliveryTag };
+}
+
+/** The broker's counters under RabbitMQ's names, sampled every second so that each has a rate and a past. */
+export class Statistics {
+  readonly queueDepth = new History('levels', (queue: Queue) => depthOf([queue]));
+  readonly queueTraffic = new History('counters', (queue: Queue) => queueTraffic(queue.counts));
+  readonly vhostDepth = new History('levels', (vhost: Vhost) => depthOf(vhost.queues.values()));
+  readonly vhostTraffic = new History('counters', vhostTraffic);
+  readonly channelTraffic = new History('counters', channelTraffic);
+  /** As in RabbitMQ, only what was published straight to an exchange counts. */
+  readonly exchangeTraffic = new History('counters', ({ counts }: Exchange) => ({
+    publish_in: counts.routed + counts.dropped + counts.returned,
+    publish_out: counts.routed,
+  }));
+  readonly connectionTraffic = new History('counters', ({ bytesIn, bytesOut }: ConnectionView) => ({
+    recv_oct: bytesIn,
+    send_oct: bytesOut,
+  }));
+  readonly #broker: Broker;
+  readonly #timer: NodeJS.Timeout;
+
+  constructor(broker: Broker) {
+    this.#broker = broker;
+    this.#sample();
+    this.#timer = setInterval(() => this.#sample(), SAMPLE_MS).unref();
+  }
+
+  stop(): void {
+    clearInterval(this.#timer);
+  }
+
+  #sample(): void {
+    const now = Date.now();
+    const vhosts = [...this.#broker.vhosts.values()];
+    const connections = [...this.#broker.connections];
+    const queues = vhosts.flatMap((vhost) => [...vhost.queues.values()]);
+    this.queueDepth.sample(queues, now);
+    this.queueTraffic.sample(queues, now);
+    this.vhostDepth.sample(vhosts, now);
+    this.vhostTraffic.sample(vhosts, now);
+    this.exchangeTraffic.sample(
+      vhosts.flatMap((vhost) => [...vhost.exchanges.values()]),
+      now,
+    );
+    this.connectionTraffic.sample(connections, now);
+    this.channelTraffic.sample(
+      connections.flatMap((connection) => [...connection.channels.values()]),
+      now,
+    );
+  }
+}

@@ -1,0 +1,50 @@
+import type { z } from 'zod';
+import { type ApiVhost, parseBody, vhostRequestSchema } from '../contract/index.ts';
+import { FULL_PERMISSION, type Vhost, type VhostOptions } from '../core/index.ts';
+import { only, param, vhostOf, vhostsOf } from './access.ts';
+import { type Asked, nameOf, replyDone, replyList, replyOne } from './reply.ts';
+import type { Routes, Services } from './services.ts';
+
+export function metadataOf({ options }: Vhost): ApiVhost['metadata'] {
+  return { description: options.description, tags: options.tags, default_queue_type: options.defaultQueueType };
+}
+
+/** Only what is given, so that the rest stays as it was. */
+export function optionsOf(request: Partial<z.output<typeof vhostRequestSchema>>): Partial<VhostOptions> {
+  const { description, tags, tracing, default_queue_type: defaultQueueType } = request;
+  const given = Object.entries({ description, tags, tracing, defaultQueueType });
+  return Object.fromEntries(given.filter(([, value]) => value !== undefined && value !== null));
+}
+
+export function addVhostRoutes(routes: Routes, { broker, statistics }: Services): void {
+  function view(vhost: Vhost, asked: Asked): ApiVhost {
+    return {
+      name: vhost.name,
+      ...metadataOf(vhost),
+      metadata: metadataOf(vhost),
+      tracing: vhost.tracing,
+      cluster_state: { [broker.settings.nodeName]: 'running' },
+      message_stats: asked.wants('message_stats')
+        ? statistics.vhostTraffic.rated(vhost, asked.now, asked.messageRates)
+        : {},
+      ...statistics.vhostDepth.rated(vhost, asked.now, asked.lengths),
+    };
+  }
+
+  routes.get('/vhosts', (c) => replyList(c, vhostsOf(c, broker, 'monitoring'), view, nameOf));
+  routes.get('/vhosts/:vhost', only('administrator'), (c) => replyOne(c, vhostOf(c, broker), view));
+
+  routes.put('/vhosts/:vhost', only('administrator'), async (c) => {
+    const request = await parseBody(c.req, vhostRequestSchema);
+    const name = param(c, 'vhost');
+    const isNew = !broker.vhosts.has(name);
+    broker.putVhost(name, optionsOf(request));
+    if (isNew && c.req.query('grant') !== 'false') broker.users.setPermission(c.var.user, name, FULL_PERMISSION);
+    return replyDone(c, broker, isNew);
+  });
+
+  routes.delete('/vhosts/:vhost', only('administrator'), async (c) => {
+    await broker.deleteVhost(vhostOf(c, broker).name);
+    return replyDone(c, broker);
+  });
+}
