@@ -94,7 +94,7 @@ export class Cast {
   }
 
   /** Runs errands on a connection of their own. With `stay` it remains open until `dismiss` or the next that stays. */
-  async visit(options: LinkOptions, errands: Errand[], stay: boolean): Promise<void> {
+  async visit(options: LinkOptions, errands: readonly Errand[], stay: boolean): Promise<void> {
     if (stay) await this.dismiss(options.vhost);
     const link = await Link.open(options);
     if (stay) this.#visitors.set(options.vhost, link);

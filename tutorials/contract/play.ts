@@ -22,6 +22,7 @@ export interface Missing {
     | 'queueStillThere'
     | 'noBinding'
     | 'stillBound'
+    | 'noRestart'
     | 'shares'
     | 'order'
     | 'count'

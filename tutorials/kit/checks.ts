@@ -3,6 +3,7 @@ import type { FindingCode, QueueView } from '#broker/contract';
 import type { Missing } from '../contract/index.ts';
 import type { Counter, EventOf, MessageEventType, Seen } from '../runner/seen.ts';
 import type { Check } from './lesson.ts';
+import { WITNESS } from './parts.ts';
 
 export function missing(code: Missing['code'], facts: Missing['facts'] = {}): Missing {
   return { code, facts };
@@ -151,3 +152,17 @@ export function order(queue: string, need: number, accepts: (bodies: string[]) =
 export function noticed(...codes: FindingCode[]): Check {
   return when((seen) => codes.some((code) => seen.noticed(code)));
 }
+
+/** The counter has risen by this much and no more. */
+export function exactly(queue: string, counter: Counter, need: number): Check {
+  return (seen) =>
+    seen.count(queue, counter) === need || missing(counter, { queue, have: seen.count(queue, counter), need });
+}
+
+/** Nothing is waiting or being worked on, but in the queues that collect the results. */
+export function settled(...results: string[]): Check {
+  return (seen) => all(...[...seen.state.queues.keys()].filter((name) => !results.includes(name)).map(empty))(seen);
+}
+
+/** A restart has happened, as the scene's `restartWitness` shows. */
+export const restarted: Check = ({ state }) => !state.queues.has(WITNESS) || missing('noRestart');

@@ -69,3 +69,8 @@ export function sceneOf(parts: readonly Part[]): Scene {
     actors: items('actors'),
   });
 }
+
+export const WITNESS = 'scratch';
+
+/** A transient queue, which a restart takes away. That shows the learner, and the goals, that there has been one. */
+export const restartWitness = queue(WITNESS, {}, { durable: false });

@@ -37,7 +37,7 @@ export class Hitch extends Error {
 type Send = Partial<Producer> & { key?: string; count?: number; perSecond?: number };
 
 interface Visit {
-  errands?: Errand[];
+  errands?: readonly Errand[];
   /** Keeps the connection open for the rest of the step. */
   stay?: boolean;
   /** Where it dials, when that is not simply the lesson's vhost. */

@@ -10,7 +10,7 @@ function strayIn(event: FeedEvent, vhost: string, home: string): PlayState['stra
     return vhost === home ? null : { client: event.client.name, vhost };
   }
   if (event.type !== 'finding' || event.finding.code !== 'unknown-vhost') return undefined;
-  return { client: event.finding.client?.name ?? '', vhost: String(event.finding.facts.vhost) };
+  return { client: event.finding.client?.name ?? '', vhost: String(event.finding.facts.name) };
 }
 
 /** Reports an outside program that connects to any vhost but the lesson's, and `null` when one arrives there. */

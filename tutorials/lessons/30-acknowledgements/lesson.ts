@@ -1,0 +1,84 @@
+import {
+  all,
+  consumer,
+  counted,
+  empty,
+  form,
+  happened,
+  producer,
+  queue,
+  unacked,
+  waiting,
+  type Lesson,
+  type Stage,
+} from '../../kit/index.ts';
+
+const base = [queue('jobs'), producer('boss', '', 'jobs', { body: 'Job {n}' })];
+const byHand = [...base, consumer('you', 'jobs', { ack: 'hand' })];
+
+const threeJobs = (stage: Stage): Promise<number> => stage.send('boss', { count: 3 });
+const ack = (stage: Stage): Promise<void> => stage.settle('you', 'ack');
+
+export const lesson: Lesson = {
+  chapter: 'reliability',
+  minutes: 8,
+  provokes: ['requeue-loop'],
+  steps: [
+    {
+      id: 'ack',
+      scene: byHand,
+      prediction: { options: ['consumer', 'both'], answer: 'both' },
+      controls: { send: (stage) => stage.send('boss'), ack },
+      goals: { held: happened('delivered', ({ autoAck }) => !autoAck), acked: counted('jobs', 'acked') },
+      solution: ['send', unacked('jobs', 1), 'ack'],
+      spotlight: ['you'],
+    },
+    {
+      id: 'nack',
+      scene: byHand,
+      prepare: threeJobs,
+      prediction: { options: ['same', 'next'], answer: 'same' },
+      controls: { nack: (stage) => stage.settle('you', 'nack', true), ack },
+      goals: { again: happened('delivered', ({ redelivered }) => redelivered), acked: counted('jobs', 'acked') },
+      spotlight: ['you'],
+    },
+    {
+      id: 'reject',
+      scene: byHand,
+      prepare: threeJobs,
+      prediction: { options: ['sender', 'back', 'deleted'], answer: 'deleted' },
+      controls: { reject: (stage) => stage.settle('you', 'reject') },
+      goals: { rejected: counted('jobs', 'rejected') },
+      spotlight: ['you'],
+    },
+    {
+      id: 'forgetting',
+      scene: [...base, consumer('forgetful', 'jobs', { ack: 'never', prefetch: 2 })],
+      prediction: { options: ['1', '2', '5'], answer: '2' },
+      controls: { five: (stage) => stage.send('boss', { count: 5 }), stop: (stage) => stage.stop('forgetful') },
+      goals: { stuck: all(unacked('jobs', 1), waiting('jobs', 1)), back: counted('jobs', 'requeued') },
+      judged: 'inOrder',
+      solution: ['five', all(unacked('jobs', 1), waiting('jobs', 1)), 'stop'],
+    },
+    {
+      id: 'too-early',
+      scene: [...base, consumer('worker', 'jobs', { ack: 'early', workMs: 600_000 })],
+      prediction: { options: ['yes', 'no'], answer: 'no' },
+      controls: {
+        crash: form({ when: ['early', 'manual'] }, async (stage, values) => {
+          const early = values.when === 'early';
+          await stage.change('worker', { ack: early ? 'early' : 'manual', running: true });
+          await stage.send('boss');
+          await stage.until(early ? empty('jobs') : unacked('jobs', 1));
+          await stage.wait(1200);
+          await stage.kill('worker');
+        }),
+      },
+      goals: {
+        lost: happened('acked', ({ consumer: id }, { state }) => !state.consumers.has(id)),
+        kept: happened('requeued', ({ cause }) => cause === 'closed'),
+      },
+      solution: ['crash', ['crash', { when: 'manual' }]],
+    },
+  ],
+};

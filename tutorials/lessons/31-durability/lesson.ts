@@ -1,0 +1,108 @@
+import {
+  all,
+  consumer,
+  form,
+  gone,
+  happened,
+  missing,
+  noticed,
+  producer,
+  queue,
+  restarted,
+  restartWitness,
+  unacked,
+  waiting,
+  withQueue,
+  type Check,
+  type Lesson,
+  type Part,
+  type Stage,
+} from '../../kit/index.ts';
+
+const shop = producer('shop', '', 'orders', { body: 'Order {n}', confirms: 'each' });
+const transient = (name: string): Part => queue(name, {}, { durable: false });
+const mixes = [queue('durable'), transient('transient'), shop];
+
+function sendMix(stage: Stage, key: string, mode: string): Promise<number> {
+  return stage.send('shop', { key, persistent: mode === 'persistent', body: mode });
+}
+
+const sent = (key: string, persistent: boolean): Check =>
+  happened('published', ({ summary, route }) => route.queues.includes(key) && summary.persistent === persistent);
+
+const crash = (stage: Stage): Promise<void> => stage.restart('crash');
+
+export const lesson: Lesson = {
+  chapter: 'reliability',
+  minutes: 8,
+  provokes: ['lost-in-restart', 'queue-mismatch'],
+  steps: [
+    {
+      id: 'mixes',
+      scene: mixes,
+      controls: {
+        send: form({ queue: ['durable', 'transient'], mode: ['persistent', 'non-persistent'] }, (stage, values) =>
+          sendMix(stage, values.queue, values.mode),
+        ),
+      },
+      goals: {
+        durable: all(sent('durable', true), sent('durable', false)),
+        transient: all(sent('transient', true), sent('transient', false)),
+      },
+      solution: [
+        'send',
+        ['send', { mode: 'non-persistent' }],
+        ['send', { queue: 'transient' }],
+        ['send', { queue: 'transient', mode: 'non-persistent' }],
+      ],
+    },
+    {
+      id: 'crash',
+      scene: mixes,
+      async prepare(stage) {
+        for (const key of ['durable', 'transient'])
+          for (const mode of ['persistent', 'non-persistent']) await sendMix(stage, key, mode);
+      },
+      prediction: { options: ['both', 'queue', 'message', 'neither'], answer: ['both'] },
+      controls: { crash },
+      goals: { survivor: all(gone('transient'), waiting('durable', 1)) },
+    },
+    {
+      id: 'redeclare',
+      scene: [transient('orders'), shop],
+      prediction: { options: ['changed', 'ignored', 'refused'], answer: 'refused' },
+      controls: {
+        declare: (stage) =>
+          stage.visit({
+            errands: [
+              { do: 'declare-queue', queue: { name: 'orders', durable: true, autoDelete: false, arguments: {} } },
+            ],
+          }),
+      },
+      goals: { refused: noticed('queue-mismatch') },
+    },
+    {
+      id: 'repair',
+      scene: [transient('orders'), restartWitness, shop],
+      controls: {
+        replace: (stage) => stage.add(queue('orders')),
+        send: form({ mode: ['non-persistent', 'persistent'] }, (stage, { mode }) => sendMix(stage, 'orders', mode)),
+        crash,
+      },
+      goals: {
+        durable: withQueue('orders', ({ durable }) => durable || missing('notYet')),
+        survived: all(restarted, waiting('orders', 1)),
+      },
+      solution: ['replace', ['send', { mode: 'persistent' }], 'crash'],
+    },
+    {
+      id: 'in-flight',
+      scene: [queue('orders'), restartWitness, shop, consumer('worker', 'orders', { ack: 'hand', reconnect: true })],
+      prepare: (stage) => stage.send('shop', { persistent: true }),
+      prediction: { options: ['gone', 'again'], answer: 'again' },
+      controls: { crash },
+      goals: { again: all(restarted, unacked('orders', 1)) },
+      spotlight: ['worker'],
+    },
+  ],
+};

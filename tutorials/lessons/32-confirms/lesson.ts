@@ -1,0 +1,107 @@
+import {
+  all,
+  bind,
+  counted,
+  exchange,
+  form,
+  happened,
+  producer,
+  queue,
+  routed,
+  type Lesson,
+  type Part,
+} from '../../kit/index.ts';
+
+const base = [exchange('shop', 'direct'), queue('orders'), bind('shop', 'orders', 'order')];
+const full = [...base, queue('orders', { 'x-max-length': 2, 'x-overflow': 'reject-publish' })];
+const till = (key: string, confirms: 'off' | 'each'): Part =>
+  producer('till', 'shop', key, { body: 'Order {n}', persistent: true, confirms });
+
+const MODES = ['off', 'batch', 'each', 'transaction'] as const;
+const RACE_LENGTH = 300;
+
+export const lesson: Lesson = {
+  chapter: 'reliability',
+  minutes: 9,
+  provokes: ['overflow', 'unroutable'],
+  steps: [
+    {
+      id: 'silence',
+      scene: [...full, till('order', 'off')],
+      prediction: { options: ['exception', 'nothing'], answer: 'nothing' },
+      controls: { three: (stage) => stage.send('till', { count: 3 }) },
+      goals: { refused: counted('orders', 'overflowed') },
+      spotlight: ['till'],
+    },
+    {
+      id: 'confirms',
+      scene: [...full, till('order', 'off')],
+      prediction: { options: ['acks', 'nack'], answer: 'nack' },
+      controls: {
+        enable: (stage) => stage.change('till', { confirms: 'each' }),
+        three: (stage) => stage.send('till', { count: 3 }),
+      },
+      goals: { nacked: happened('confirmed', ({ ack }) => !ack) },
+      spotlight: ['till'],
+    },
+    {
+      id: 'confirmed-and-lost',
+      scene: [...base, till('ordr', 'each')],
+      prediction: { options: ['ack', 'nack', 'nothing'], answer: 'ack' },
+      controls: { typo: (stage) => stage.send('till') },
+      goals: {
+        lost: all(
+          routed({ to: 0 }),
+          happened('confirmed', ({ ack }) => ack),
+        ),
+      },
+      spotlight: ['till'],
+    },
+    {
+      id: 'mandatory',
+      scene: [...base, till('ordr', 'each')],
+      prediction: { options: ['return', 'both'], answer: 'both' },
+      controls: {
+        typo: form({ mandatory: ['off', 'on'] }, (stage, { mandatory }) =>
+          stage.send('till', { mandatory: mandatory === 'on' }),
+        ),
+      },
+      goals: { returned: happened('published', ({ route }) => route.outcome === 'returned') },
+      solution: [['typo', { mandatory: 'on' }]],
+      spotlight: ['till'],
+    },
+    {
+      id: 'alternate',
+      scene: [
+        ...base,
+        exchange('shop', 'direct', { 'alternate-exchange': 'unrouted' }),
+        exchange('unrouted', 'fanout'),
+        queue('strays'),
+        bind('unrouted', 'strays'),
+        till('ordr', 'each'),
+      ],
+      prediction: { options: ['yes', 'no'], answer: 'no' },
+      controls: { typo: (stage) => stage.send('till', { mandatory: true }) },
+      goals: { caught: routed({ exchange: 'shop', to: ['strays'] }) },
+      spotlight: ['till'],
+    },
+    {
+      id: 'cost',
+      scene: [
+        ...MODES.map((mode) => queue(mode)),
+        producer('till', '', 'off', { body: 'Order {n}', persistent: true }),
+      ],
+      prediction: { options: ['each', 'batch', 'transaction'], answer: 'batch' },
+      controls: {
+        async race(stage) {
+          for (const mode of MODES) {
+            await stage.change('till', { confirms: mode, routingKeys: [mode] });
+            stage.measure(mode, (RACE_LENGTH * 1000) / (await stage.send('till', { count: RACE_LENGTH })));
+          }
+        },
+      },
+      goals: { raced: all(...MODES.map((mode) => counted(mode, 'enqueued', RACE_LENGTH))) },
+      charts: [{ kind: 'bars', unit: 'perSecond', series: MODES }],
+    },
+  ],
+};

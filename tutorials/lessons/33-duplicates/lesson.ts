@@ -1,0 +1,112 @@
+import {
+  all,
+  consumer,
+  counted,
+  empty,
+  exactly,
+  form,
+  missing,
+  producer,
+  queue,
+  shares,
+  type Check,
+  type Lesson,
+  type Part,
+  type Stage,
+} from '../../kit/index.ts';
+
+const billing = (idempotent: boolean, failOn?: string): Part =>
+  consumer('billing', 'orders', { workMs: 400, outputQueue: 'charges', failOn, onFailure: 'crash', idempotent });
+const payments = [
+  queue('orders'),
+  queue('charges'),
+  producer('shop', '', 'orders', { body: 'Order {n}', persistent: true, confirms: 'each' }),
+];
+
+const updates = (table = {}): Part[] => [
+  queue('updates', table),
+  queue('applied'),
+  producer('shop', '', 'updates', { body: '{n}' }),
+  consumer('first', 'updates', { workMs: 900, outputQueue: 'applied' }),
+  consumer('second', 'updates', { workMs: 100, outputQueue: 'applied' }),
+];
+const singleActive = updates({ 'x-single-active-consumer': true });
+
+function applied(need: number, inOrder: boolean): Check {
+  return all(counted('applied', 'enqueued', need), (seen) => {
+    const results = seen.events('published').filter(({ route }) => route.queues.includes('applied'));
+    const numbers = results.slice(-need).map(({ summary }) => Number(summary.preview));
+    const sorted = numbers.every((number, index) => number >= (numbers[index - 1] ?? 0));
+    return sorted === inOrder || missing('order', { order: numbers.join(', ') });
+  });
+}
+
+const charged = (need: number): Check => all(empty('orders'), exactly('charges', 'enqueued', need));
+
+const four = (stage: Stage): Promise<number> => stage.send('shop', { count: 4 });
+
+export const lesson: Lesson = {
+  chapter: 'reliability',
+  minutes: 9,
+  steps: [
+    {
+      id: 'twice',
+      scene: [...payments, billing(false, 'Order 2')],
+      prediction: { options: ['2', '3', '4'], answer: '4' },
+      controls: { three: (stage) => stage.send('shop', { count: 3 }) },
+      goals: { repeated: all(counted('orders', 'requeued'), counted('charges', 'enqueued', 4)) },
+    },
+    {
+      id: 'idempotent',
+      scene: [...payments, billing(false, 'Order 2')],
+      prediction: { options: ['flag', 'tag', 'id'], answer: 'id' },
+      controls: {
+        three: form({ ids: ['off', 'on'], remember: ['off', 'on'] }, async (stage, { ids, remember }) => {
+          await stage.change('shop', { messageId: ids === 'on' ? 'order-{n}' : undefined });
+          await stage.change('billing', { idempotent: remember === 'on' });
+          await stage.clearTheDecks();
+          await stage.send('shop', { count: 3 });
+        }),
+      },
+      goals: { repeated: counted('orders', 'requeued'), once: all(counted('orders', 'acked', 3), charged(3)) },
+      judged: 'together',
+      solution: [['three', { ids: 'on', remember: 'on' }]],
+      spotlight: ['billing'],
+    },
+    {
+      id: 'resend',
+      scene: [...payments, billing(true)],
+      prediction: { options: ['1', '2'], answer: '2' },
+      controls: {
+        async resend(stage) {
+          const message = { body: 'Order 7', messageId: 'order-7' };
+          await stage.fault({ withholdConfirms: true });
+          await stage.begin('shop', message);
+          await stage.until(counted('orders', 'enqueued'));
+          await stage.wait(1000);
+          await stage.kill('shop');
+          await stage.fault({ withholdConfirms: false });
+          await stage.send('shop', message);
+        },
+      },
+      goals: { both: counted('orders', 'acked', 2), once: charged(1) },
+      judged: 'inOrder',
+      spotlight: ['billing'],
+    },
+    {
+      id: 'overtaking',
+      scene: updates(),
+      prediction: { options: ['yes', 'no'], answer: 'no' },
+      controls: { four },
+      goals: { shuffled: applied(4, false) },
+    },
+    {
+      id: 'single-active',
+      scene: singleActive,
+      prediction: { options: ['stall', 'takeover'], answer: 'takeover' },
+      controls: { four, kill: (stage) => stage.kill('first') },
+      goals: { ordered: applied(4, true), takeover: shares('updates', 4, (split) => split.length === 2) },
+      solution: ['four', 'kill'],
+    },
+  ],
+};

@@ -1,0 +1,130 @@
+import {
+  all,
+  atLeast,
+  consumer,
+  consumers,
+  counted,
+  drained,
+  empty,
+  happened,
+  producer,
+  queue,
+  shares,
+  unacked,
+  when,
+  type Chart,
+  type Lesson,
+  type Part,
+  type Stage,
+  type Step,
+} from '../../kit/index.ts';
+
+const app = producer('app', '', 'jobs', { body: '{n}', confirms: 'batch' });
+const worker = (n: number, prefetch: number, running = true): Part =>
+  consumer(`worker-${n}`, 'jobs', { workMs: 400, prefetch, running });
+const crew = (prefetch: number): Part[] => [
+  queue('jobs'),
+  app,
+  worker(1, prefetch),
+  worker(2, 1, false),
+  worker(3, 1, false),
+];
+const limited = (overflow: string): Part[] => [
+  queue('jobs', { 'x-max-length': 3, 'x-overflow': overflow }),
+  app,
+  worker(1, 1, false),
+];
+
+const depth: Chart = {
+  kind: 'lines',
+  unit: 'messages',
+  series: { waiting: ({ seen }) => seen.state.queues.get('jobs')?.counts.ready ?? 0 },
+};
+const help = (stage: Stage): Promise<void> => stage.start('worker-2', 'worker-3');
+
+const overfill: Pick<Step, 'controls' | 'spotlight'> = {
+  controls: { five: (stage) => stage.send('app', { count: 5 }), start: (stage) => stage.start('worker-1') },
+  spotlight: ['app', 'worker-1'],
+};
+
+const blocked = when(({ state }) => [...state.clients.values()].some((client) => client.blocked));
+
+export const lesson: Lesson = {
+  chapter: 'reliability',
+  minutes: 9,
+  provokes: ['overflow', 'publisher-blocked'],
+  steps: [
+    {
+      id: 'growing',
+      scene: [queue('jobs'), app, worker(1, 1)],
+      prediction: { options: ['slows', 'grows'], answer: 'grows' },
+      controls: { rush: (stage) => stage.record(() => stage.send('app', { count: 30, perSecond: 10 })) },
+      goals: { grown: atLeast(15, (seen) => seen.peak('jobs')) },
+      charts: [depth],
+    },
+    {
+      id: 'too-late',
+      scene: [...crew(0), consumer('worker-1', 'jobs', { workMs: 60_000, prefetch: 0 })],
+      prepare: (stage) => stage.send('app', { count: 20 }),
+      prediction: { options: ['third', 'none'], answer: 'none' },
+      controls: { help },
+      goals: { idle: all(consumers('jobs', 3), unacked('jobs', 10)) },
+    },
+    {
+      id: 'more-workers',
+      scene: [...crew(1), worker(1, 1, false)],
+      prepare: (stage) => stage.send('app', { count: 24 }),
+      prediction: { options: ['same', 'triple'], answer: 'triple' },
+      controls: {
+        compare: (stage) =>
+          stage.record(async () => {
+            await stage.start('worker-1');
+            await stage.wait(2000);
+            await help(stage);
+            await stage.until(empty('jobs'));
+          }),
+      },
+      goals: {
+        shared: all(
+          drained('jobs', 24),
+          shares('jobs', 24, (split) => split.length > 1),
+        ),
+      },
+      charts: [depth],
+    },
+    {
+      id: 'drop-head',
+      scene: limited('drop-head'),
+      prediction: { options: ['oldest', 'newest'], answer: 'newest' },
+      ...overfill,
+      goals: { overflowed: counted('jobs', 'overflowed', 2), read: drained('jobs', 3) },
+    },
+    {
+      id: 'reject-publish',
+      scene: limited('reject-publish'),
+      prediction: { options: ['oldest', 'newest'], answer: 'oldest' },
+      ...overfill,
+      goals: { nacked: happened('confirmed', ({ ack }) => !ack), read: drained('jobs', 3) },
+    },
+    {
+      id: 'alarm',
+      scene: [queue('jobs'), app, worker(1, 1)],
+      prediction: { options: ['throws', 'hangs', 'dropped'], answer: 'hangs' },
+      controls: {
+        raise: (stage) => stage.fault({ memoryAlarm: true }),
+        send: (stage) => stage.begin('app'),
+        clear: (stage) => stage.fault({ memoryAlarm: false }),
+      },
+      goals: {
+        blocked,
+        resumed: all(
+          when((seen) => blocked(seen) !== true),
+          counted('jobs', 'enqueued'),
+        ),
+      },
+      judged: 'inOrder',
+      solution: ['raise', 'send', blocked, 'clear'],
+      spotlight: ['app'],
+    },
+  ],
+};

@@ -1,0 +1,101 @@
+import {
+  all,
+  bind,
+  consumer,
+  consumers,
+  counted,
+  exchange,
+  happened,
+  noticed,
+  producer,
+  queue,
+  restarted,
+  restartWitness,
+  routed,
+  subscriber,
+  waiting,
+  type Lesson,
+  type Stage,
+} from '../../kit/index.ts';
+
+const base = [queue('jobs'), producer('app', '', 'jobs', { body: 'Job {n}', persistent: true })];
+const send = (stage: Stage): Promise<number> => stage.send('app');
+const cut = (stage: Stage): Promise<void> => stage.cut('worker');
+const crash = (stage: Stage): Promise<void> => stage.restart('crash');
+
+const QUORUM = { 'x-queue-type': 'quorum' };
+
+const deliveredToNewcomer = happened('delivered', ({ consumer: id }, { state, arrivals }) =>
+  arrivals.some((client) => client.id === state.consumers.get(id)?.client),
+);
+
+export const lesson: Lesson = {
+  chapter: 'reliability',
+  minutes: 10,
+  provokes: ['missed-heartbeats', 'unroutable', 'lost-in-restart'],
+  steps: [
+    {
+      id: 'cut',
+      scene: [...base, consumer('worker', 'jobs')],
+      prediction: { options: ['reconnects', 'stays'], answer: 'stays' },
+      controls: { cut, send },
+      goals: { alone: all(consumers('jobs', 0), waiting('jobs', 1)) },
+    },
+    {
+      id: 'reconnect',
+      scene: [...base, consumer('worker', 'jobs', { reconnect: true })],
+      prediction: { options: ['yes', 'no'], answer: 'no' },
+      controls: { cut, send },
+      goals: { back: deliveredToNewcomer },
+    },
+    {
+      id: 'heartbeat',
+      scene: [
+        ...base,
+        consumer('worker', 'jobs', { workMs: 600_000, heartbeatSeconds: 2 }),
+        consumer('spare', 'jobs', { workMs: 400, arguments: { 'x-priority': -1 } }),
+      ],
+      prediction: { options: ['now', 'seconds', 'never'], answer: 'seconds' },
+      controls: { send, freeze: (stage) => stage.freeze('worker') },
+      goals: {
+        noticed: noticed('missed-heartbeats'),
+        rescued: happened('delivered', ({ redelivered }) => redelivered),
+      },
+    },
+    {
+      id: 'gap',
+      scene: [
+        exchange('prices', 'fanout'),
+        producer('app', 'prices', '', { body: 'Price {n}' }),
+        subscriber('worker', 'prices'),
+      ],
+      prediction: { options: ['yes', 'no'], answer: 'no' },
+      controls: { cut, send, back: (stage) => stage.start('worker') },
+      goals: { missed: routed({ exchange: 'prices', to: 0 }), back: deliveredToNewcomer },
+      solution: ['cut', 'send', 'back', 'send'],
+      spotlight: ['worker'],
+    },
+    {
+      id: 'quorum',
+      scene: [
+        exchange('orders', 'fanout'),
+        queue('classic'),
+        queue('quorum', QUORUM),
+        bind('orders', 'classic'),
+        bind('orders', 'quorum'),
+        restartWitness,
+        producer('app', 'orders', '', { body: 'Order {n}', confirms: 'each' }),
+      ],
+      prediction: { options: ['classic', 'quorum'], answer: ['quorum'] },
+      controls: { send, crash },
+      goals: { survived: all(restarted, waiting('quorum', 1)) },
+    },
+    {
+      id: 'one-node',
+      scene: [...base, queue('jobs', QUORUM), restartWitness, consumer('worker', 'jobs', { reconnect: true })],
+      prediction: { options: ['0', '1', '2'], answer: '1' },
+      controls: { crash, send },
+      goals: { recovered: all(restarted, counted('jobs', 'delivered')) },
+    },
+  ],
+};

@@ -1,0 +1,105 @@
+import {
+  all,
+  bind,
+  consumer,
+  consumers,
+  counted,
+  deadLetterTo,
+  exchange,
+  form,
+  happened,
+  producer,
+  queue,
+  type Lesson,
+  type Part,
+  type Stage,
+} from '../../kit/index.ts';
+
+const shop = producer('shop', '', 'orders', { body: 'Order {n}', persistent: true });
+const picky = (settings: { onFailure: 'requeue' | 'reject'; giveUp?: { attempts: number; queue: string } }): Part =>
+  consumer('worker', 'orders', { workMs: 400, failOn: 'broken', ...settings });
+
+const sendBroken = (stage: Stage): Promise<number> => stage.send('shop', { body: 'Order {n} (broken)' });
+
+async function mixed(stage: Stage): Promise<void> {
+  await sendBroken(stage);
+  await stage.send('shop', { count: 2 });
+}
+
+const parked = counted('parked', 'enqueued');
+
+export const lesson: Lesson = {
+  chapter: 'patterns',
+  minutes: 9,
+  provokes: ['requeue-loop', 'dead-letter-unroutable'],
+  steps: [
+    {
+      id: 'poison',
+      scene: [queue('orders'), shop, picky({ onFailure: 'requeue' })],
+      prediction: { options: ['0', '2'], answer: '0' },
+      controls: { mixed, stop: (stage) => stage.stop('worker') },
+      goals: { looping: counted('orders', 'requeued', 3), stopped: consumers('orders', 0) },
+      judged: 'inOrder',
+      solution: ['mixed', counted('orders', 'requeued', 3), 'stop'],
+      spotlight: ['worker'],
+    },
+    {
+      id: 'park',
+      scene: [queue('orders', deadLetterTo('parked')), queue('parked'), shop, picky({ onFailure: 'reject' })],
+      prediction: { options: ['deleted', 'parked'], answer: 'parked' },
+      controls: { mixed },
+      goals: { parked, rest: counted('orders', 'acked', 2) },
+      spotlight: ['worker'],
+    },
+    {
+      id: 'same-key',
+      scene: [
+        exchange('dlx', 'direct'),
+        queue('orders', { 'x-dead-letter-exchange': 'dlx' }),
+        queue('parked'),
+        bind('dlx', 'parked', 'parked'),
+        shop,
+        picky({ onFailure: 'reject' }),
+      ],
+      prediction: { options: ['yes', 'no'], answer: 'no' },
+      controls: {
+        broken: sendBroken,
+        bind: form({ binding: '' }, (stage, { binding }) => stage.add(bind('dlx', 'parked', binding))),
+      },
+      goals: { rejected: counted('orders', 'rejected'), parked },
+      solution: ['broken', counted('orders', 'rejected'), ['bind', { binding: 'orders' }], 'broken'],
+    },
+    {
+      id: 'retry',
+      scene: [
+        queue('orders', deadLetterTo('wait')),
+        queue('wait', { 'x-message-ttl': 1000, ...deadLetterTo('orders') }),
+        queue('parked'),
+        shop,
+        picky({ onFailure: 'reject', giveUp: { attempts: 3, queue: 'parked' } }),
+      ],
+      prediction: { options: ['before', 'after'], answer: 'before' },
+      controls: { mixed },
+      goals: { retried: counted('wait', 'expired', 2), parked },
+      spotlight: ['worker'],
+    },
+    {
+      id: 'delivery-limit',
+      scene: [
+        queue('orders', { 'x-queue-type': 'quorum', 'x-delivery-limit': 2, ...deadLetterTo('parked') }),
+        queue('parked'),
+        shop,
+        picky({ onFailure: 'requeue' }),
+      ],
+      prediction: { options: ['2', '3', 'forever'], answer: '3' },
+      controls: { broken: sendBroken },
+      goals: {
+        limited: all(
+          happened('dead-lettered', ({ reason }) => reason === 'delivery_limit'),
+          parked,
+        ),
+      },
+      spotlight: ['worker'],
+    },
+  ],
+};
