@@ -5,7 +5,7 @@ import {
   PROPERTY,
   PropertyIndex,
   readTable,
-  sameBytes,
+  startsWith,
   TYPE_NAMES,
 } from '../protocol/index.ts';
 import { LONGEST_TTL_MS } from './argument-checks.ts';
@@ -15,7 +15,8 @@ import type { Actor } from './views.ts';
 
 /** Each key is a whole routing of its own. */
 const MAX_EXTRA_KEYS = 1000;
-const REPLY_TO_BYTES = Buffer.from(REPLY_TO);
+/** With its length in front, as on the wire. */
+const REPLY_TO_BYTES = Buffer.from([REPLY_TO.length, ...Buffer.from(REPLY_TO)]);
 
 const refuse = (text: string, rule: string, argument: string, value?: string): AmqpError =>
   new AmqpError('PRECONDITION_FAILED', text, { rule, argument, value });
@@ -78,7 +79,7 @@ export class Admission {
 
   #checkHeaders(bytes: Buffer, start: number): number {
     const end = start + 4 + bytes.readUInt32BE(start);
-    if (this.#knownHeaders && sameBytes(this.#knownHeaders, bytes, start, end)) return this.#knownHeaderFlags;
+    if (this.#knownHeaders && startsWith(this.#knownHeaders, bytes, start, end)) return this.#knownHeaderFlags;
     const headers = readTable(new ByteReader(bytes, start, end));
     const [cc, bcc] = [headers.get('CC'), headers.get('BCC')];
     checkKeyList('CC', cc);
@@ -95,8 +96,8 @@ export class Admission {
   }
 
   #addressReply(message: Message): Message {
-    const start = this.#index.startOf(PROPERTY.replyTo) + 1;
-    if (!sameBytes(REPLY_TO_BYTES, message.bytes, start, start + (message.bytes[start - 1] as number))) return message;
+    const start = this.#index.startOf(PROPERTY.replyTo);
+    if (!startsWith(REPLY_TO_BYTES, message.bytes, start, start + 1 + (message.bytes[start] as number))) return message;
     const replyTo = this.#actor.channel?.replyQueue?.name;
     if (replyTo === undefined) throw refuse('fast reply consumer does not exist', 'reply-to', 'reply_to');
     return message.rewritten({ ...message.properties, replyTo });

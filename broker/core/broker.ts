@@ -62,6 +62,15 @@ export class Broker {
     return ++this.#lastId;
   }
 
+  /** Runs work that no client is waiting on, such as a timer's, so that its failure is logged and ends nothing. */
+  guard(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.log.error({ err: error }, 'A background task failed');
+    }
+  }
+
   /** Resolves when the definitions, as they are now, are on disk. */
   synced(): Promise<void> {
     return new Promise((resolve) => this.store.definitions.synced(resolve));

@@ -1,16 +1,16 @@
-import type { Log } from './settings.ts';
+import type { Broker } from './broker.ts';
 
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 
 /** A vhost's time, which stands still while the vhost is paused, so that pausing expires nothing. */
 export class VhostClock {
-  readonly log: Log;
+  readonly broker: Broker;
   readonly timers = new Set<Timer>();
   #frozenAt: number | undefined;
   #lagMs = 0;
 
-  constructor(log: Log) {
-    this.log = log;
+  constructor(broker: Broker) {
+    this.broker = broker;
   }
 
   get frozen(): boolean {
@@ -75,10 +75,6 @@ export class Timer {
 
   #fire(): void {
     this.cancel();
-    try {
-      this.#callback();
-    } catch (error) {
-      this.#clock.log.error({ err: error }, 'A timed task failed');
-    }
+    this.#clock.broker.guard(this.#callback);
   }
 }

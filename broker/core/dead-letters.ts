@@ -74,7 +74,7 @@ export class DeadLetters {
 
   #resume(): void {
     this.#budget = LETTERS_PER_TURN;
-    this.#work();
+    this.#vhost.broker.guard(() => this.#work());
   }
 
   #publish({ queue, entry, reason, exchange: name }: Letter): void {

@@ -94,7 +94,6 @@ export class FifoQueue extends Queue {
       return undefined;
     }
     const entry = this.#backlog.shift() as Entry;
-    entry.consumer = entry.channel = undefined;
     channel?.answerGet(this, entry, noAck);
     this.counts[noAck ? 'gotNoAck' : 'got']++;
     this.handedOver(entry, noAck);
@@ -183,6 +182,7 @@ export class FifoQueue extends Queue {
     this.counts.requeued++;
     this.#backlog.putBack(entry, this.#priorityOf(entry.message));
     this.vhost.observer.requeued?.(this, entry, verdict);
+    entry.consumer = entry.channel = undefined;
   }
 
   protected enforce(): void {

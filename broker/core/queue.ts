@@ -12,6 +12,9 @@ import { type QueueSettings, resolveSettings } from './queue-settings.ts';
 import type { Vhost } from './vhost.ts';
 import { BROKER_ITSELF, type ConnectionView, type Outlet } from './views.ts';
 
+/** How many messages one queue delivers before other clients get a turn. */
+const DELIVERIES_PER_TURN = 5000;
+
 /**
  * How a delivery ended. The last three put it back: `requeue` is `basic.nack` or `basic.recover`; `fail` is
  * `basic.reject` or a timeout; `closed` is its channel going. Those two count against a delivery limit.
@@ -76,6 +79,7 @@ export abstract class Queue implements QueueDefinition {
   routeMark = 0;
   #lease: Timer | undefined;
   #usedAt = 0;
+  #yielding = false;
 
   constructor(vhost: Vhost, definition: QueueDefinition, owner?: ConnectionView) {
     this.vhost = vhost;
@@ -118,7 +122,13 @@ export abstract class Queue implements QueueDefinition {
   protected abstract enforce(): void;
 
   dispatch(): void {
-    if (!this.vhost.paused && this.consumers.size > 0) this.release(Infinity);
+    if (this.vhost.paused || this.consumers.size === 0 || this.#yielding) return;
+    if (this.release(DELIVERIES_PER_TURN) < DELIVERIES_PER_TURN) return;
+    this.#yielding = true;
+    setImmediate(() => {
+      this.#yielding = false;
+      this.vhost.broker.guard(() => this.dispatch());
+    });
   }
 
   applyPolicy(policy: AppliedPolicy): void {
@@ -164,6 +174,8 @@ export abstract class Queue implements QueueDefinition {
     this.vhost.observer.consumerRemoved?.(consumer, cause);
     this.detach(consumer);
     if (cause === 'broker') consumer.channel.cancelled(consumer);
+    // A closing channel first gives back what it holds, which is older than anything ready.
+    if (cause !== 'closed' && !this.deleted) this.dispatch();
     if (this.consumers.size > 0 || this.deleted || !this.vhost.running) return;
     if (this.autoDelete) this.vhost.topology.removeQueue(this, 'auto-delete', consumer.channel.publisher.actor);
     else this.touch();
@@ -237,10 +249,6 @@ export abstract class Queue implements QueueDefinition {
 /** Ends deliveries. All are back in their queues before any is sent again, so that their order holds. */
 export function settle(entries: readonly Entry[], verdict: Verdict): void {
   for (const entry of entries) entry.queue?.settleOne(entry, verdict);
-  dispatchFor(entries);
-}
-
-export function dispatchFor(entries: readonly Entry[]): void {
   let last: Queue | undefined;
   for (const { queue } of entries) {
     if (queue !== last) queue?.dispatch();

@@ -1,3 +1,4 @@
+import { createHmac, randomBytes } from 'node:crypto';
 import { AmqpError } from '../protocol/index.ts';
 import { type Permission, permissionPattern, type TopicPermission } from './access.ts';
 import type { Broker } from './broker.ts';
@@ -39,6 +40,7 @@ export class Users {
   readonly #broker: Broker;
   readonly #users = new Map<string, User>();
   readonly #internal = new Map<string, User>();
+  readonly #runKey = randomBytes(32);
 
   constructor(broker: Broker) {
     this.#broker = broker;
@@ -65,8 +67,16 @@ export class Users {
   authenticate(name: string, password: string | Buffer, fromLoopback: boolean): User | undefined {
     const user = this.#internal.get(name) ?? this.#users.get(name);
     // An unknown name costs the same time as a wrong password.
-    if (!passwordMatches(user ?? NO_PASSWORD, password) || !user) return undefined;
-    return fromLoopback || !(user.internal || name === 'guest') ? user : undefined;
+    const known = passwordMatches(user ?? NO_PASSWORD, password);
+    if (!user) return undefined;
+    if (fromLoopback)
+      return known || passwordMatches(hashPassword(this.runPassword(user)), password) ? user : undefined;
+    return known && !user.internal && name !== 'guest' ? user : undefined;
+  }
+
+  /** A password with which the host's own clients act as a user: from this machine, until a restart or a new password. */
+  runPassword(user: User): string {
+    return createHmac('sha256', this.#runKey).update(`${user.name}\0${user.passwordHash}`).digest('base64url');
   }
 
   addInternal(name: string, password: string): User {

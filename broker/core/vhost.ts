@@ -70,7 +70,7 @@ export class Vhost {
   constructor(broker: Broker, name: string) {
     this.broker = broker;
     this.name = name;
-    this.clock = new VhostClock(broker.log);
+    this.clock = new VhostClock(broker);
     this.definitions = new VhostDefinitions(this);
     const standard = (exchange: string, type: string): Exchange => {
       const flags = { durable: true, autoDelete: false, internal: exchange === TRACE_EXCHANGE };

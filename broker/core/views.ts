@@ -6,9 +6,11 @@ import type { Queue } from './queue.ts';
 import type { User } from './users.ts';
 import type { Vhost } from './vhost.ts';
 
-/** Hears a connection's raw bytes. An outgoing chunk is reused, so copy what you keep. */
+/** Hears what a connection receives and sends. Copy what you keep. */
 export interface Tap {
-  incoming(chunk: Buffer): void;
+  /** A frame's payload, before it is acted on. A large body frame comes as several. */
+  incoming(type: number, channel: number, bytes: Buffer, start: number, end: number): void;
+  /** Raw bytes. All those of one turn of the event loop together are whole frames. */
   outgoing(chunk: Buffer): void;
 }
 

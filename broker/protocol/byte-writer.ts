@@ -11,11 +11,11 @@ export function copyBytes(source: Buffer, start: number, end: number, target: Bu
   else for (let index = 0; index < count; index++) target[at + index] = source[start + index] as number;
 }
 
-/** Whether `known` is the same as the bytes from `start` to `end`. */
-export function sameBytes(known: Buffer, bytes: Buffer, start: number, end: number): boolean {
-  const count = known.length;
-  if (count !== end - start) return false;
-  if (count > 2 * SHORT_RUN) return known.compare(bytes, start, end) === 0;
+/** Whether `known` starts with the bytes from `start` to `end`. */
+export function startsWith(known: Buffer, bytes: Buffer, start: number, end: number): boolean {
+  const count = end - start;
+  if (count > known.length) return false;
+  if (count > 2 * SHORT_RUN) return known.compare(bytes, start, end, 0, count) === 0;
   for (let index = count - 1; index >= 0; index--) if (known[index] !== bytes[start + index]) return false;
   return true;
 }

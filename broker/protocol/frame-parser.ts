@@ -1,9 +1,17 @@
 import { AmqpError } from './error.ts';
-import { FRAME_END, FRAME_OVERHEAD_BYTES, FRAME_PREFIX_BYTES } from './frame.ts';
+import { FRAME_BODY, FRAME_END, FRAME_OVERHEAD_BYTES, FRAME_PREFIX_BYTES } from './frame.ts';
+
+/** A smaller body frame that straddles two chunks is cheaper to join than to split. */
+const SMALLEST_SPLIT_BODY_BYTES = 4096;
 
 export interface FrameHandler {
   /** The payload lies in `bytes`, which is never written to again. Return false to be given this frame again later. */
   frame(type: number, channel: number, bytes: Buffer, start: number, end: number): boolean;
+}
+
+function checkEnd(type: number, bytes: Buffer, at: number): void {
+  if (bytes[at] === FRAME_END) return;
+  throw new AmqpError('FRAME_ERROR', `type ${type}: {invalid_frame_end_marker,${bytes.readUInt8(at)}}`);
 }
 
 /**
@@ -13,6 +21,8 @@ export interface FrameHandler {
 export class FrameParser {
   /** The largest payload accepted. RabbitMQ allows `frame_max` itself, as some clients forget the framing. */
   maxPayload: number;
+  /** Hands a large body frame over as several, as its pieces arrive, so that it need not be copied here. */
+  splitsBodies = false;
   readonly #handler: FrameHandler;
   /** Chunks that are not used up, oldest first. */
   #chunks: Buffer[] = [];
@@ -20,6 +30,9 @@ export class FrameParser {
   #buffered = 0;
   /** How many bytes the next frame is known to need. */
   #needed = FRAME_PREFIX_BYTES;
+  /** While a body frame is being split: its channel, and how much of its payload is to come. */
+  #splitChannel = 0;
+  #splitLeft = 0;
 
   constructor(handler: FrameHandler, maxPayload: number) {
     this.#handler = handler;
@@ -36,7 +49,7 @@ export class FrameParser {
   run(): boolean {
     for (let bytes = this.#chunks[0]; bytes && this.#buffered >= this.#needed; bytes = this.#chunks[0]) {
       if (bytes.length - this.#position < this.#needed) this.#join();
-      else if (!this.#runChunk(bytes)) return false;
+      else if (!(this.#splitLeft > 0 ? this.#runSplit(bytes) : this.#runChunk(bytes))) return false;
     }
     return true;
   }
@@ -52,19 +65,42 @@ export class FrameParser {
         throw new AmqpError('FRAME_ERROR', `type ${type}: {frame_too_large,${size},${this.maxPayload}}`);
       }
       const end = start + size;
-      if (end >= length) return this.#await(size + FRAME_OVERHEAD_BYTES);
-      if (bytes[end] !== FRAME_END) {
-        throw new AmqpError('FRAME_ERROR', `type ${type}: {invalid_frame_end_marker,${bytes.readUInt8(end)}}`);
-      }
       const channel = ((bytes[at + 1] as number) << 8) | (bytes[at + 2] as number);
+      if (end >= length) {
+        if (!this.splitsBodies || type !== FRAME_BODY || size < SMALLEST_SPLIT_BODY_BYTES) {
+          return this.#await(size + FRAME_OVERHEAD_BYTES);
+        }
+        this.#splitChannel = channel;
+        this.#splitLeft = size;
+        this.#advance(bytes, start);
+        return this.#await(2);
+      }
+      checkEnd(type, bytes, end);
       this.#needed = FRAME_PREFIX_BYTES;
       if (!this.#handler.frame(type, channel, bytes, start, end)) return false;
-      this.#position = end + 1;
-      this.#buffered -= end + 1 - at;
+      if (this.#advance(bytes, end + 1)) break;
     }
-    this.#chunks.shift();
-    this.#position = 0;
     return true;
+  }
+
+  /** The payload's last byte waits for the end marker, so that a broken frame never completes a message. */
+  #runSplit(bytes: Buffer): boolean {
+    const start = this.#position;
+    const last = start + this.#splitLeft < bytes.length;
+    const end = last ? start + this.#splitLeft : Math.min(bytes.length, start + this.#splitLeft - 1);
+    if (last) checkEnd(FRAME_BODY, bytes, end);
+    if (!this.#handler.frame(FRAME_BODY, this.#splitChannel, bytes, start, end)) return false;
+    this.#splitLeft -= end - start;
+    this.#advance(bytes, last ? end + 1 : end);
+    return this.#await(last ? FRAME_PREFIX_BYTES : 2);
+  }
+
+  /** Returns true if that used the chunk up. */
+  #advance(bytes: Buffer, position: number): boolean {
+    this.#buffered -= position - this.#position;
+    this.#position = position < bytes.length ? position : 0;
+    if (position === bytes.length) this.#chunks.shift();
+    return position === bytes.length;
   }
 
   #await(needed: number): true {

@@ -30,17 +30,26 @@ export function writeFramePrefix(writer: ByteWriter, type: number, channel: numb
   writer.setU32(at + 3, size);
 }
 
+/** Opens a frame whose size is not known yet. Pass what it returns to `endFrame`. */
+export function beginMethodFrame(writer: ByteWriter, channel: number): number {
+  writeFramePrefix(writer, FRAME_METHOD, channel, 0);
+  return writer.length - 4;
+}
+
+export function endFrame(writer: ByteWriter, sizeAt: number): void {
+  writer.setSize(sizeAt);
+  writer.u8(FRAME_END);
+}
+
 export function writeMethodFrame<N extends MethodName>(
   writer: ByteWriter,
   channel: number,
   name: N,
   fields: Partial<Fields<N>>,
 ): void {
-  writeFramePrefix(writer, FRAME_METHOD, channel, 0);
-  const sizeAt = writer.length - 4;
+  const sizeAt = beginMethodFrame(writer, channel);
   writeMethod(writer, name, fields);
-  writer.setSize(sizeAt);
-  writer.u8(FRAME_END);
+  endFrame(writer, sizeAt);
 }
 
 /** Writes a content header around properties that are already encoded. */

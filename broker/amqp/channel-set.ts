@@ -1,0 +1,109 @@
+import type { CloseCause, Message, Vhost } from '../core/index.ts';
+import { AmqpError, decodeMethod, FRAME_HEADER, FRAME_METHOD, type Method, methodId } from '../protocol/index.ts';
+import { unexpectedFrame } from './assembler.ts';
+import { handleMethod } from './channel-methods.ts';
+import { Channel, closeChannels } from './channel.ts';
+import type { Connection } from './connection.ts';
+
+const BASIC_PUBLISH = methodId('basic.publish');
+const CHANNEL_CLOSE = methodId('channel.close');
+const CHANNEL_CLOSE_OK = methodId('channel.close-ok');
+
+const idOf = (bytes: Buffer, start: number, end: number): number => (end - start >= 4 ? bytes.readUInt32BE(start) : 0);
+
+export const isPublish = (type: number, bytes: Buffer, start: number, end: number): boolean =>
+  type === FRAME_METHOD && idOf(bytes, start, end) === BASIC_PUBLISH;
+
+/** A connection's channels: opens and closes them, and gives each its frames. */
+export class ChannelSet {
+  readonly open = new Map<number, Channel>();
+  readonly #connection: Connection;
+  /** Closed by the broker, and not yet confirmed by the client. What is still on its way to them is discarded. */
+  readonly #closing = new Set<number>();
+  #last: Channel | undefined;
+
+  constructor(connection: Connection) {
+    this.#connection = connection;
+  }
+
+  /** Returns false if the frame must wait. */
+  frame(type: number, number: number, bytes: Buffer, start: number, end: number): boolean {
+    const channel = this.#last?.number === number ? this.#last : (this.#last = this.open.get(number));
+    if (channel?.waiting) return false;
+    let method: Method | undefined;
+    try {
+      if (!channel) {
+        if (this.#closing.has(number)) return this.#discard(type, number, idOf(bytes, start, end));
+        if (type !== FRAME_METHOD) throw unexpectedFrame('method frame', 'method');
+        this.#openChannel(number, (method = decodeMethod(bytes, start, end)));
+        return true;
+      }
+      const { assembler } = channel;
+      if (assembler.expecting !== 'method') {
+        method = assembler.method;
+        if (type === FRAME_METHOD) throw assembler.unexpected();
+      }
+      let message: Message | undefined;
+      if (type !== FRAME_METHOD)
+        message = type === FRAME_HEADER ? assembler.header(bytes, start, end) : assembler.body(bytes, start, end);
+      else if (idOf(bytes, start, end) !== BASIC_PUBLISH)
+        handleMethod(channel, (method = decodeMethod(bytes, start, end)));
+      else if (!this.#connection.mayPublish()) return false;
+      // A new address costs a whole routing, which may be slow.
+      else if (assembler.begin(bytes, start, end)) this.#connection.input.spend(Infinity);
+      if (message) channel.publishing.publish(message, method as Method<'basic.publish'>);
+    } catch (error) {
+      this.#connection.fail(error, channel, method);
+    }
+    return true;
+  }
+
+  close(channel: Channel, cause: CloseCause): void {
+    this.open.delete(channel.number);
+    this.#last = undefined;
+    if (cause === 'error') this.#closing.add(channel.number);
+    closeChannels([channel], cause);
+  }
+
+  closeAll(cause: CloseCause): void {
+    const channels = [...this.open.values()];
+    this.#last = undefined;
+    closeChannels(channels, cause);
+    this.open.clear();
+  }
+
+  #discard(type: number, number: number, id: number): true {
+    const connection = this.#connection;
+    if (type !== FRAME_METHOD) return true;
+    if (id === CHANNEL_CLOSE_OK) this.#closing.delete(number);
+    else if (id === CHANNEL_CLOSE) connection.output.method(number, 'channel.close-ok');
+    else if (id === BASIC_PUBLISH) connection.broker.observer.publishDiscarded?.(connection, number, 'channel');
+    return true;
+  }
+
+  #openChannel(number: number, method: Method): void {
+    const connection = this.#connection;
+    const { user, broker, terms } = connection;
+    if (method.name !== 'channel.open')
+      throw new AmqpError('CHANNEL_ERROR', "expected 'channel.open'", { rule: 'channel-not-open' });
+    const count = this.open.size + this.#closing.size;
+    const userLimit = user?.limits['max-channels'] ?? -1;
+    let problem: string | undefined;
+    if (terms.channelMax > 0 && count >= terms.channelMax) {
+      problem = `number of channels opened (${count}) has reached the negotiated channel_max (${terms.channelMax})`;
+    } else if (userLimit >= 0) {
+      const ofUser = [...broker.connections].reduce(
+        (sum, other) => sum + (other.user === user ? other.channels.size : 0),
+        0,
+      );
+      if (ofUser >= userLimit) {
+        problem = `number of channels opened for user '${user?.name ?? ''}' has reached the maximum allowed user limit of (${userLimit})`;
+      }
+    }
+    if (problem) return connection.fail(new AmqpError('NOT_ALLOWED', problem, { rule: 'channel-limit' }));
+    const channel = new Channel(connection, connection.vhost as Vhost, number);
+    this.open.set(number, channel);
+    broker.observer.method?.(connection, channel, method);
+    channel.send('channel.open-ok');
+  }
+}

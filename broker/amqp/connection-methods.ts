@@ -1,0 +1,53 @@
+import type { User } from '../core/index.ts';
+import { AmqpError, type Method, type MethodName } from '../protocol/index.ts';
+import type { Connection } from './connection.ts';
+import { agreeTerms, enterVhost, isLoopback, logIn } from './handshake.ts';
+
+export type Phase = 'header' | 'starting' | 'tuning' | 'opening' | 'running' | 'closing' | 'closed';
+
+const EXPECTED_IN: Partial<Record<MethodName, Phase>> = {
+  'connection.start-ok': 'starting',
+  'connection.tune-ok': 'tuning',
+  'connection.open': 'opening',
+  'connection.update-secret': 'running',
+};
+
+/** Whether a method may be shown to the observer. */
+export const holdsSecret = ({ name }: Method): boolean =>
+  name === 'connection.start-ok' || name === 'connection.secure-ok' || name === 'connection.update-secret';
+
+/** Carries out a method on channel 0. */
+export function handleConnectionMethod(connection: Connection, method: Method): void {
+  const { broker, output, terms, endpoints, phase } = connection;
+  const { settings } = broker;
+  if (!holdsSecret(method)) broker.observer.method?.(connection, undefined, method);
+  if (method.name === 'connection.close') {
+    connection.release('clean');
+    output.method(0, 'connection.close-ok');
+    return connection.hangUp();
+  }
+  if (EXPECTED_IN[method.name] !== phase)
+    throw new AmqpError('CHANNEL_ERROR', `unexpected method in connection state ${phase}`);
+  const user = connection.user as User;
+  switch (method.name) {
+    case 'connection.start-ok':
+      terms.clientProperties = method.clientProperties;
+      terms.mechanism = method.mechanism;
+      connection.user = logIn(broker, method, endpoints.peerHost);
+      connection.phase = 'tuning';
+      return output.method(0, 'connection.tune', { ...settings, heartbeat: settings.heartbeatSeconds });
+    case 'connection.tune-ok':
+      Object.assign(terms, agreeTerms(broker, method));
+      output.frameMax = connection.input.parser.maxPayload = terms.frameMax;
+      connection.phase = 'opening';
+      return;
+    case 'connection.open':
+      connection.open(enterVhost(broker, user, method.virtualHost));
+      return output.method(0, 'connection.open-ok');
+    case 'connection.update-secret':
+      if (!broker.users.authenticate(user.name, method.newSecret, isLoopback(endpoints.peerHost))) {
+        throw new AmqpError('NOT_ALLOWED', 'New secret was refused by one of the backends', { rule: 'update-secret' });
+      }
+      return output.method(0, 'connection.update-secret-ok');
+  }
+}

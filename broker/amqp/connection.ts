@@ -1,0 +1,341 @@
+import type { Socket } from 'node:net';
+import type {
+  Broker,
+  CloseCause,
+  ConnectionView,
+  Consumer,
+  Endpoints,
+  Queue,
+  Tap,
+  Terms,
+  User,
+  Vhost,
+} from '../core/index.ts';
+import {
+  AmqpError,
+  decodeMethod,
+  EMPTY_TABLE,
+  FRAME_BODY,
+  FRAME_HEARTBEAT,
+  FRAME_METHOD,
+  type Method,
+  METHODS,
+  MIN_FRAME_MAX,
+  PROTOCOL_HEADER,
+} from '../protocol/index.ts';
+import { ChannelSet, isPublish } from './channel-set.ts';
+import type { Channel } from './channel.ts';
+import type { Confirms } from './confirms.ts';
+import { handleConnectionMethod, holdsSecret, type Phase } from './connection-methods.ts';
+import { wakeInTurn } from './deliveries.ts';
+import { connectionName, endpointsOf } from './endpoints.ts';
+import { startFields } from './handshake.ts';
+import { Input } from './input.ts';
+import { Liveness } from './liveness.ts';
+import { Output } from './output.ts';
+
+/** What older Python clients send for the same protocol. RabbitMQ accepts it. */
+const OLD_PROTOCOL_HEADER = Buffer.from('AMQP\x01\x01\x00\x09', 'latin1');
+/** Room for client properties, before any limit has been agreed. */
+const HANDSHAKE_FRAME_BYTES = 2 * MIN_FRAME_MAX;
+/** A client that asks and never reads is not read from either, once this much more than one message waits for it. */
+const MAX_UNREAD_BYTES = 4 * 2 ** 20;
+
+/**
+ * One client's socket, from its first byte to its end. It turns every error into a close of the right reach, so
+ * nothing a client sends goes further than its own connection.
+ */
+export class Connection implements ConnectionView {
+  readonly broker: Broker;
+  readonly id: number;
+  readonly name: string;
+  readonly endpoints: Endpoints;
+  readonly connectedAt = Date.now();
+  readonly terms: Terms = {
+    clientProperties: EMPTY_TABLE,
+    mechanism: '',
+    heartbeatSeconds: 0,
+    frameMax: 0,
+    channelMax: 0,
+  };
+  readonly input: Input;
+  readonly output: Output;
+  readonly channelSet = new ChannelSet(this);
+  readonly exclusiveQueues = new Set<Queue>();
+  readonly waitingForSocket = new Set<Consumer>();
+  /** Confirms to send, or to sync for, when the current run of frames ends. */
+  readonly unsealed = new Set<Confirms>();
+  phase: Phase = 'header';
+  user: User | undefined;
+  vhost: Vhost | undefined;
+  tap: Tap | undefined;
+  bytesIn = 0;
+  unfinishedBytes = 0;
+  readonly #socket: Socket;
+  readonly #liveness = new Liveness(this);
+  #firstBytes: Buffer = Buffer.alloc(0);
+  #alarmed = false;
+  #blocked = false;
+  #inputEnded = false;
+  #released = false;
+  #putOff = false;
+
+  constructor(broker: Broker, socket: Socket) {
+    this.broker = broker;
+    this.id = broker.nextId();
+    this.#socket = socket;
+    this.endpoints = endpointsOf(socket);
+    this.name = connectionName(this.endpoints);
+    this.input = new Input(socket, this, HANDSHAKE_FRAME_BYTES);
+    this.output = new Output(socket, this);
+    socket.setNoDelay(true);
+    // A client may send its last frames and end its side at once; they still count, and may be answered.
+    socket.allowHalfOpen = true;
+    socket.on('data', (chunk: Buffer) => this.#receive(chunk));
+    for (const event of ['end', 'error', 'close']) socket.on(event, () => this.#endInput());
+    broker.observer.connectionAccepted?.(this);
+  }
+
+  get channels(): ReadonlyMap<number, Channel> {
+    return this.channelSet.open;
+  }
+
+  get bytesOut(): number {
+    return this.output.bytesOut;
+  }
+
+  get state(): ConnectionView['state'] {
+    const { phase } = this;
+    if (phase === 'running') return this.#blocked ? 'blocked' : this.#alarmed ? 'blocking' : phase;
+    return phase === 'closing' || phase === 'closed' ? phase : 'starting';
+  }
+
+  supports(capability: string): boolean {
+    const capabilities = this.terms.clientProperties.get('capabilities');
+    return capabilities?.type === 'F' && capabilities.value.get(capability)?.value === true;
+  }
+
+  frame(type: number, channel: number, bytes: Buffer, start: number, end: number): boolean {
+    // A frame that was put off comes again, and has been shown already.
+    if (this.tap && !this.#putOff) this.tap.incoming(type, channel, bytes, start, end);
+    this.#putOff = !this.#handle(type, channel, bytes, start, end);
+    return !this.#putOff;
+  }
+
+  #handle(type: number, channel: number, bytes: Buffer, start: number, end: number): boolean {
+    if (this.phase === 'closing' || this.phase === 'closed') return this.#lastFrame(type, channel, bytes, start, end);
+    if (this.output.pendingBytes > this.broker.settings.maxMessageSize + MAX_UNREAD_BYTES) return false;
+    const known = type >= FRAME_METHOD && type <= FRAME_BODY;
+    if (known && channel !== 0 && this.phase === 'running')
+      return this.channelSet.frame(type, channel, bytes, start, end);
+    if (type === FRAME_HEARTBEAT && channel === 0) return true;
+    let method: Method | undefined;
+    try {
+      if (!known && type !== FRAME_HEARTBEAT) throw new AmqpError('FRAME_ERROR', `type ${type}: unknown_frame`);
+      if (type !== FRAME_METHOD || channel !== 0)
+        throw new AmqpError('UNEXPECTED_FRAME', `type ${type} on channel ${channel}`);
+      for (const { waiting } of this.channels.values()) if (waiting) return false;
+      this.#sealConfirms();
+      handleConnectionMethod(this, (method = decodeMethod(bytes, start, end)));
+    } catch (error) {
+      this.fail(error, undefined, method);
+    }
+    return true;
+  }
+
+  afterFrames(idle: boolean): void {
+    if (this.unsealed.size > 0) this.#sealConfirms();
+    if (this.#inputEnded && (idle || this.#blocked)) this.#endInput();
+  }
+
+  broken(error: unknown): void {
+    this.fail(error);
+    this.hangUp();
+  }
+
+  sending(chunk: Buffer): void {
+    this.tap?.outgoing(chunk);
+  }
+
+  drained(): void {
+    this.broker.guard(() => wakeInTurn(this.waitingForSocket, () => !this.output.congested));
+    if (this.input.stalled) this.input.resume();
+  }
+
+  /** If not, the publish is tried again when whatever holds it has passed. */
+  mayPublish(): boolean {
+    const vhost = this.vhost as Vhost;
+    if (this.#alarmed) this.#setBlocked(true);
+    else if (vhost.congested) vhost.messages.synced(() => setImmediate(() => this.input.resume()));
+    else return true;
+    return false;
+  }
+
+  refresh(): void {
+    this.#alarmed = (this.vhost?.alarms.length ?? 0) > 0;
+    if (!this.#alarmed) this.#setBlocked(false);
+    for (const { confirms, deliveries } of this.channels.values()) {
+      confirms?.send();
+      deliveries.wakeHeld();
+    }
+    if (this.input.stalled) setImmediate(() => this.input.resume());
+  }
+
+  open(vhost: Vhost): void {
+    this.vhost = vhost;
+    this.phase = 'running';
+    vhost.connections.add(this);
+    this.broker.connections.add(this);
+    this.refresh();
+    this.broker.observer.connectionOpened?.(this);
+  }
+
+  tick(sleptMs: number): void {
+    this.#liveness.tick();
+    for (const channel of this.channels.values()) {
+      try {
+        channel.deliveries.tick(sleptMs);
+      } catch (error) {
+        this.fail(error, channel);
+      }
+    }
+  }
+
+  /** Refuses: closes the channel or the connection, as the error's code says. Any other error is an internal one. */
+  fail(cause: unknown, channel?: Channel, method?: Method): void {
+    const { log, observer } = this.broker;
+    if (!(cause instanceof AmqpError))
+      log.error({ connection: this.name, err: cause }, 'A connection met an internal error');
+    if (this.#released) return;
+    const error = cause instanceof AmqpError ? cause : new AmqpError('INTERNAL_ERROR', 'see the log of the broker');
+    const [classId, methodId] = method && !(error.facts?.rule === 'login') ? METHODS[method.name] : [0, 0];
+    const close = { replyCode: error.code, replyText: error.replyText, classId, methodId };
+    const user = error.facts?.rule === 'login' ? error.facts.name : this.user?.name;
+    log.warn({ connection: this.name, channel: channel?.number, user, vhost: this.vhost?.name }, close.replyText);
+    this.broker.guard(() =>
+      observer.refused?.(this, channel, error, method && !holdsSecret(method) ? method : undefined),
+    );
+    this.#sealConfirms();
+    if (channel && !error.endsConnection) {
+      channel.send('channel.close', close);
+      return this.channelSet.close(channel, 'error');
+    }
+    // RabbitMQ says nothing before `connection.open`, but for a refused login to a client that asks to be told.
+    const told =
+      this.phase === 'running' ||
+      this.phase === 'opening' ||
+      (error.code === 403 && this.supports('authentication_failure_close'));
+    this.release('error');
+    if (told) this.output.method(0, 'connection.close', close);
+    else this.hangUp();
+  }
+
+  close(reason: string): void {
+    if (this.#released) return;
+    const open = this.phase === 'running';
+    const { code, replyText } = new AmqpError('CONNECTION_FORCED', reason);
+    this.release('forced');
+    if (open) this.output.method(0, 'connection.close', { replyCode: code, replyText });
+    else this.hangUp();
+    setImmediate(() => this.input.resume());
+  }
+
+  cut(): void {
+    this.drop('forced');
+  }
+
+  drop(cause: CloseCause): void {
+    this.release(cause);
+    this.phase = 'closed';
+    this.input.stop();
+    this.#socket.destroy();
+  }
+
+  /** Gives up all that the client held in the broker. The socket may stay a little longer, for the last frames. */
+  release(cause: CloseCause): void {
+    if (this.#released) return;
+    const { broker, vhost } = this;
+    this.#released = true;
+    this.phase = 'closing';
+    this.#blocked = false;
+    broker.guard(() => broker.observer.connectionClosing?.(this, cause));
+    broker.guard(() => this.channelSet.closeAll(cause));
+    vhost?.connections.delete(this);
+    broker.connections.delete(this);
+    broker.guard(() => {
+      for (const queue of this.exclusiveQueues)
+        vhost?.topology.removeQueue(queue, 'owner-closed', { user: this.user, connection: this });
+      broker.observer.connectionClosed?.(this, cause);
+    });
+  }
+
+  /** Ends our side after what is still to be sent. */
+  hangUp(): void {
+    if (this.phase === 'closed') return;
+    this.phase = 'closed';
+    this.output.end();
+  }
+
+  #receive(chunk: Buffer): void {
+    this.bytesIn += chunk.length;
+    this.broker.alarms.noteInput(chunk.length);
+    if (this.phase === 'header') this.#receiveHeader(chunk);
+    else this.input.push(chunk);
+  }
+
+  #receiveHeader(chunk: Buffer): void {
+    const bytes = Buffer.concat([this.#firstBytes, chunk]);
+    const header = bytes.subarray(0, PROTOCOL_HEADER.length);
+    if (header.length < PROTOCOL_HEADER.length) this.#firstBytes = bytes;
+    else if (header.equals(PROTOCOL_HEADER) || header.equals(OLD_PROTOCOL_HEADER)) {
+      this.phase = 'starting';
+      this.output.method(0, 'connection.start', startFields(this.broker));
+      this.input.push(bytes.subarray(header.length));
+    } else {
+      this.broker.guard(() => this.broker.observer.wrongProtocol?.(this, header));
+      this.release('error');
+      this.input.stop();
+      this.output.begin().copy(PROTOCOL_HEADER);
+      this.hangUp();
+    }
+  }
+
+  /** Once either side has sent `connection.close`, only the other's close and close-ok mean anything. */
+  #lastFrame(type: number, channel: number, bytes: Buffer, start: number, end: number): true {
+    if (isPublish(type, bytes, start, end)) this.broker.observer.publishDiscarded?.(this, channel, 'connection');
+    if (type !== FRAME_METHOD || channel !== 0 || this.phase === 'closed') return true;
+    const { name } = decodeMethod(bytes, start, end);
+    if (name === 'connection.close') this.output.method(0, 'connection.close-ok');
+    if (name === 'connection.close' || name === 'connection.close-ok') this.hangUp();
+    return true;
+  }
+
+  /** Frames that are only waiting their turn are still handled; those behind an alarm would wait for ever. */
+  #endInput(): void {
+    this.#inputEnded = true;
+    const stuck = this.#blocked || this.output.pendingBytes > MAX_UNREAD_BYTES;
+    if (this.input.stalled && !stuck) {
+      this.output.congested = true;
+      return;
+    }
+    this.release('dropped');
+    this.input.stop();
+    this.hangUp();
+  }
+
+  #sealConfirms(): void {
+    for (const confirms of this.unsealed) confirms.seal();
+    this.unsealed.clear();
+  }
+
+  #setBlocked(blocked: boolean): void {
+    if (blocked === this.#blocked) return;
+    this.#blocked = blocked;
+    if (this.supports('connection.blocked')) {
+      if (blocked)
+        this.output.method(0, 'connection.blocked', { reason: `low on ${this.vhost?.alarms.join(' & ') ?? ''}` });
+      else this.output.method(0, 'connection.unblocked');
+    }
+    this.broker.observer.connectionChanged?.(this);
+  }
+}

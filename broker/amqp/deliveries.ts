@@ -1,0 +1,155 @@
+import { type Consumer, type Entry, type Message, type Queue, settle, type Verdict } from '../core/index.ts';
+import { AmqpError, beginMethodFrame, ByteWriter, endFrame, methodId } from '../protocol/index.ts';
+import type { Channel } from './channel.ts';
+import { Unacked } from './unacked.ts';
+
+const BASIC_DELIVER = methodId('basic.deliver');
+const BASIC_GET_OK = methodId('basic.get-ok');
+/** Unacked messages stay in memory, so under a memory alarm a channel with this many gets no more until it acks. */
+const MAX_UNACKED_UNDER_ALARM = 10_000;
+
+function deliverPrefix({ tag }: Consumer): Buffer {
+  const writer = new ByteWriter();
+  writer.u32(BASIC_DELIVER);
+  writer.shortText(tag);
+  return writer.view();
+}
+
+/** What a channel sends to its client: delivery tags, the unacked messages, and the limits that span its consumers. */
+export class Deliveries {
+  readonly unacked = new Unacked();
+  lastTag = 0;
+  globalPrefetch = 0;
+  readonly #channel: Channel;
+  /** Unacked deliveries to consumers, which unlike gets count against a prefetch. */
+  #consumed = 0;
+  /** Consumers that a channel-wide limit holds back. */
+  readonly #held = new Set<Consumer>();
+  #nextTimeoutAt = Infinity;
+
+  constructor(channel: Channel) {
+    this.#channel = channel;
+  }
+
+  accepts(consumer: Consumer): boolean {
+    const { connection } = this.#channel;
+    if (connection.output.congested) connection.waitingForSocket.add(consumer);
+    else if (!consumer.noAck && this.#atLimit()) this.#held.add(consumer);
+    else return true;
+    return false;
+  }
+
+  deliver(consumer: Consumer, entry: Entry): void {
+    const { number, connection } = this.#channel;
+    const message = consumer.queue.outgoing(entry);
+    const writer = connection.output.begin();
+    const sizeAt = beginMethodFrame(writer, number);
+    writer.copy((consumer.deliverPrefix ??= deliverPrefix(consumer)));
+    this.#writeEnvelope(writer, entry, message);
+    endFrame(writer, sizeAt);
+    connection.output.content(number, message);
+    if (consumer.noAck) return;
+    this.unacked.add(entry);
+    this.#consumed++;
+    if (consumer.queue.type === 'quorum') this.#watch(this.#channel.vhost.clock.now() + consumer.timeoutMs);
+  }
+
+  answerGet(queue: Queue, entry: Entry, noAck: boolean): void {
+    const { number, connection } = this.#channel;
+    const message = queue.outgoing(entry);
+    const writer = connection.output.begin();
+    const sizeAt = beginMethodFrame(writer, number);
+    writer.u32(BASIC_GET_OK);
+    this.#writeEnvelope(writer, entry, message);
+    writer.u32(queue.ready);
+    endFrame(writer, sizeAt);
+    connection.output.content(number, message);
+    if (!noAck) this.unacked.add(entry);
+  }
+
+  /** An ack, nack or reject. */
+  settle(tag: number, multiple: boolean, verdict: Verdict): void {
+    const entries = this.unacked.take(tag, multiple);
+    const { transaction, connection } = this.#channel;
+    connection.input.spend(entries.length);
+    if (transaction) transaction.settle(entries, verdict);
+    else this.conclude(entries, verdict);
+  }
+
+  conclude(entries: Entry[], verdict: Verdict): void {
+    for (const { consumer } of entries) if (consumer) this.#consumed--;
+    settle(entries, verdict);
+    if (this.#held.size > 0) this.wakeHeld();
+  }
+
+  wakeHeld(): void {
+    wakeInTurn(this.#held, () => !this.#atLimit());
+  }
+
+  forget(consumer: Consumer): void {
+    this.#held.delete(consumer);
+    this.#channel.connection.waitingForSocket.delete(consumer);
+  }
+
+  /** Throws if a consumer has timed out and its client cannot be told so. */
+  tick(sleptMs: number): void {
+    const { vhost } = this.#channel;
+    this.unacked.repack();
+    if (this.#nextTimeoutAt === Infinity) return;
+    // The client was asleep too.
+    if (sleptMs > 0) for (const entry of this.unacked) entry.deliveredAt += sleptMs;
+    const now = vhost.clock.now();
+    if (now < this.#nextTimeoutAt) return;
+    this.#nextTimeoutAt = Infinity;
+    const overdue: Entry[] = [];
+    for (const entry of this.unacked) {
+      const dueAt = entry.queue && entry.consumer ? entry.deliveredAt + entry.consumer.timeoutMs : Infinity;
+      if (dueAt <= now) overdue.push(entry);
+      else this.#watch(dueAt);
+    }
+    for (const entry of overdue) this.#timeOut(entry.consumer as Consumer, entry);
+    const returned = overdue.map((entry) => entry.clone());
+    // The tags stay valid, so that a late ack is no error; it just has no queue to tell.
+    for (const entry of overdue) entry.queue = undefined;
+    settle(returned, 'fail');
+  }
+
+  #timeOut(consumer: Consumer, entry: Entry): void {
+    const { vhost, connection, number } = this.#channel;
+    const { timeoutMs } = consumer;
+    vhost.observer.consumerTimedOut?.(entry, timeoutMs);
+    if (connection.supports('consumer_cancel_notify')) return consumer.queue.unsubscribe(consumer, 'broker');
+    const text = `delivery acknowledgement on channel ${number} timed out. Timeout value used: ${timeoutMs} ms. This timeout value can be configured, see consumers doc guide to learn more`;
+    throw new AmqpError('PRECONDITION_FAILED', text, {
+      rule: 'consumer-timeout',
+      kind: 'queue',
+      name: consumer.queue.name,
+    });
+  }
+
+  #watch(dueAt: number): void {
+    this.#nextTimeoutAt = Math.min(this.#nextTimeoutAt, dueAt);
+  }
+
+  #atLimit(): boolean {
+    if (this.globalPrefetch > 0 && this.#consumed >= this.globalPrefetch) return true;
+    return this.#consumed >= MAX_UNACKED_UNDER_ALARM && this.#channel.vhost.broker.alarms.active.includes('memory');
+  }
+
+  #writeEnvelope(writer: ByteWriter, entry: Entry, message: Message): void {
+    entry.channel = this.#channel;
+    writer.u64((entry.deliveryTag = ++this.lastTag));
+    writer.u8(entry.redelivered ? 1 : 0);
+    writer.copy(message.bytes, message.addressStart, message.addressEnd);
+  }
+}
+
+/** Wakes waiting consumers while there is room. One that is held back again goes to the end, so that none starves. */
+export function wakeInTurn(waiting: Set<Consumer>, hasRoom: () => boolean): void {
+  for (const consumer of waiting) {
+    if (!hasRoom()) return;
+    waiting.delete(consumer);
+    consumer.queue.wake(consumer);
+    consumer.queue.dispatch();
+  }
+}

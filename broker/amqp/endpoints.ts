@@ -1,0 +1,19 @@
+import type { Socket } from 'node:net';
+import type { TLSSocket } from 'node:tls';
+import type { Endpoints } from '../core/index.ts';
+
+export function endpointsOf(socket: Socket | TLSSocket): Endpoints {
+  const secure = 'encrypted' in socket;
+  return {
+    host: socket.localAddress ?? '',
+    port: socket.localPort ?? 0,
+    peerHost: socket.remoteAddress ?? '',
+    peerPort: socket.remotePort ?? 0,
+    tls: secure ? { protocol: socket.getProtocol() ?? '', cipher: socket.getCipher().standardName } : undefined,
+  };
+}
+
+export function connectionName({ host, port, peerHost, peerPort }: Endpoints): string {
+  const bracketed = (address: string): string => (address.includes(':') ? `[${address}]` : address);
+  return `${bracketed(peerHost)}:${peerPort} -> ${bracketed(host)}:${port}`;
+}

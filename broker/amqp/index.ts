@@ -1,0 +1,2 @@
+export { isLoopback } from './handshake.ts';
+export { AmqpServer } from './server.ts';

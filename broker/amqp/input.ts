@@ -1,0 +1,94 @@
+import type { Socket } from 'node:net';
+import { type FrameHandler, FrameParser } from '../protocol/index.ts';
+
+/** How long one connection may keep the thread before the others get a turn. */
+const TURN_MS = 4;
+/** How many small steps, such as putting one message in one queue, pass between two looks at the clock. */
+const STEPS_PER_LOOK = 256;
+
+export interface InputOwner extends FrameHandler {
+  /** A run of frames has ended. With `idle`, nothing that has arrived is left. */
+  afterFrames(idle: boolean): void;
+  /** The stream is no longer frames, and nothing more is read from it. */
+  broken(error: unknown): void;
+}
+
+/** Feeds a connection its frames. It stops reading the socket while a frame must wait, and shares the thread fairly. */
+export class Input {
+  readonly parser: FrameParser;
+  /** A frame is waiting, so the client's silence means nothing. */
+  stalled = false;
+  readonly #socket: Socket;
+  readonly #owner: InputOwner;
+  #state: 'idle' | 'running' | 'yielding' | 'stopped' = 'idle';
+  #steps = STEPS_PER_LOOK;
+  #usedMs = 0;
+  #startedAt = 0;
+
+  constructor(socket: Socket, owner: InputOwner, maxPayload: number) {
+    this.#socket = socket;
+    this.#owner = owner;
+    this.parser = new FrameParser(this, maxPayload);
+    this.parser.splitsBodies = true;
+  }
+
+  push(chunk: Buffer): void {
+    if (this.#state === 'stopped') return;
+    this.parser.push(chunk);
+    this.resume();
+  }
+
+  /** `Infinity` for work that may have been long. */
+  spend(steps: number): void {
+    this.#steps = steps > STEPS_PER_LOOK ? 0 : this.#steps - steps;
+  }
+
+  frame(type: number, channel: number, bytes: Buffer, start: number, end: number): boolean {
+    if (--this.#steps <= 0) {
+      this.#steps = STEPS_PER_LOOK;
+      if (this.#usedMs + performance.now() - this.#startedAt > TURN_MS) this.#yield();
+    }
+    return this.#state === 'running' && this.#owner.frame(type, channel, bytes, start, end);
+  }
+
+  /** Tries the waiting frame again. It is harmless to call when nothing has changed. */
+  resume(): void {
+    if (this.#state !== 'idle') return;
+    this.#state = 'running';
+    this.#startedAt = performance.now();
+    const wasStalled = this.stalled;
+    try {
+      this.stalled = !this.parser.run();
+    } catch (error) {
+      this.stop();
+      return this.#owner.broken(error);
+    }
+    this.#finishRun(wasStalled);
+  }
+
+  /** From now on what arrives is dropped. */
+  stop(): void {
+    this.#state = 'stopped';
+    this.stalled = false;
+    this.#socket.resume();
+  }
+
+  #finishRun(wasStalled: boolean): void {
+    if (this.#state === 'stopped') return this.stop();
+    this.#usedMs += performance.now() - this.#startedAt;
+    if (this.stalled) this.#socket.pause();
+    else if (wasStalled) this.#socket.resume();
+    if (this.#state === 'running') this.#state = 'idle';
+    this.#owner.afterFrames(!this.stalled);
+  }
+
+  #yield(): void {
+    this.#state = 'yielding';
+    setImmediate(() => {
+      if (this.#state !== 'yielding') return;
+      this.#state = 'idle';
+      this.#usedMs = 0;
+      this.resume();
+    });
+  }
+}

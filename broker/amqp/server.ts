@@ -1,0 +1,59 @@
+import { once } from 'node:events';
+import type { Socket } from 'node:net';
+import type { Broker } from '../core/index.ts';
+import { Connection } from './connection.ts';
+import { TICK_MS } from './liveness.ts';
+
+/** Sockets beyond the connection limit, so that a client over it can get far enough to be told. */
+const SPARE_SOCKETS = 1000;
+/** A longer gap between ticks means that the machine slept. */
+const SLEEP_MS = 2000;
+/** How long clients have to answer the close when the broker stops. */
+const GOODBYE_MS = 500;
+
+/** Speaks AMQP on the sockets that it is given. Listening is left to the caller. */
+export class AmqpServer {
+  readonly #broker: Broker;
+  readonly #connections = new Map<Socket, Connection>();
+  #ticker: NodeJS.Timeout | undefined;
+  #tickedAt = 0;
+
+  constructor(broker: Broker) {
+    this.#broker = broker;
+  }
+
+  /** Takes a plain socket, or a TLS socket whose handshake is done. */
+  accept(socket: Socket): void {
+    if (this.#connections.size >= this.#broker.settings.maxConnections + SPARE_SOCKETS || socket.destroyed) {
+      socket.destroy();
+      return;
+    }
+    if (this.#connections.size === 0) {
+      this.#tickedAt = Date.now();
+      this.#ticker = setInterval(() => this.#tick(), TICK_MS).unref();
+    }
+    this.#connections.set(socket, new Connection(this.#broker, socket));
+    socket.on('close', () => {
+      this.#connections.delete(socket);
+      if (this.#connections.size === 0) clearInterval(this.#ticker);
+    });
+  }
+
+  /** Closes the connections that are left, and resolves when every socket has gone. */
+  async stop(): Promise<void> {
+    const closed = [...this.#connections.keys()].map((socket) => once(socket, 'close'));
+    for (const connection of this.#connections.values())
+      connection.close("broker forced connection closure with reason 'shutdown'");
+    const deadline = setTimeout(() => {
+      for (const connection of this.#connections.values()) connection.cut();
+    }, GOODBYE_MS);
+    await Promise.allSettled(closed);
+    clearTimeout(deadline);
+  }
+
+  #tick(): void {
+    const gapMs = Date.now() - this.#tickedAt;
+    this.#tickedAt += gapMs;
+    for (const connection of this.#connections.values()) connection.tick(gapMs > SLEEP_MS ? gapMs : 0);
+  }
+}

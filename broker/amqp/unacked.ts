@@ -1,0 +1,95 @@
+import type { Entry } from '../core/index.ts';
+import { AmqpError, ByteWriter } from '../protocol/index.ts';
+
+/** How many entries one tick looks at for repacking. */
+const REPACK_AT_ONCE = 20_000;
+
+/** A channel's unsettled deliveries, in order of tag. Settling leaves a gap, and gaps are squeezed out now and then. */
+export class Unacked {
+  size = 0;
+  #tags: number[] = [];
+  #entries: (Entry | undefined)[] = [];
+  /** Everything before this place is a gap. */
+  #first = 0;
+  #repackedTag = 0;
+  #tagAtLastRepack = 0;
+
+  add(entry: Entry): void {
+    this.#tags.push(entry.deliveryTag);
+    this.#entries.push(entry);
+    this.size++;
+  }
+
+  /** Removes what an ack, nack or reject names. Like RabbitMQ, it refuses a tag that is not outstanding. */
+  take(tag: number, multiple: boolean): Entry[] {
+    const entries = this.#entries;
+    const all = multiple && tag === 0;
+    const last = all ? entries.length - 1 : this.#placeOf(tag);
+    if (!all && (this.#tags[last] !== tag || !entries[last])) {
+      throw new AmqpError('PRECONDITION_FAILED', `unknown delivery tag ${tag}`, { rule: 'unknown-tag', value: tag });
+    }
+    const taken: Entry[] = [];
+    for (let place = multiple ? this.#first : last; place <= last; place++) {
+      const entry = entries[place];
+      if (entry) taken.push(entry);
+      entries[place] = undefined;
+    }
+    this.size -= taken.length;
+    while (this.#first < entries.length && !entries[this.#first]) this.#first++;
+    if (entries.length > 2 * this.size + 1024) this.#refill([...this]);
+    return taken;
+  }
+
+  /** Takes back what a transaction had settled. */
+  restore(entries: Entry[]): void {
+    if (entries.length > 0) this.#refill([...this, ...entries].sort((a, b) => a.deliveryTag - b.deliveryTag));
+  }
+
+  *[Symbol.iterator](): Iterator<Entry> {
+    for (let place = this.#first; place < this.#entries.length; place++) {
+      const entry = this.#entries[place];
+      if (entry) yield entry;
+    }
+  }
+
+  /**
+   * A message keeps the whole chunk or page that it lies in alive. This moves those that have been held since the
+   * call before into one buffer, if that frees much more than it takes.
+   */
+  repack(): void {
+    const from = this.#placeOf(this.#repackedTag + 1);
+    const to = Math.min(this.#placeOf(this.#tagAtLastRepack + 1), from + REPACK_AT_ONCE);
+    this.#tagAtLastRepack = this.#tags.at(-1) ?? this.#tagAtLastRepack;
+    if (to <= from) return;
+    this.#repackedTag = this.#tags[to - 1] as number;
+    const held = this.#entries.slice(from, to).filter((entry) => entry !== undefined);
+    const needed = held.reduce((sum, { message }) => sum + message.packedSize, 0);
+    const kept = [...new Set(held.map(({ message }) => message.bytes.buffer))].reduce(
+      (sum, { byteLength }) => sum + byteLength,
+      0,
+    );
+    if (kept <= 4 * needed) return;
+    const writer = new ByteWriter(needed);
+    for (const entry of held) entry.message = entry.message.detached(writer);
+  }
+
+  /** The first place whose tag is not below `tag`. */
+  #placeOf(tag: number): number {
+    const tags = this.#tags;
+    let [low, high] = [this.#first, tags.length];
+    if (low < high && tags[low] === tag) return low;
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if ((tags[middle] as number) < tag) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  #refill(entries: Entry[]): void {
+    this.#entries = entries;
+    this.#tags = entries.map(({ deliveryTag }) => deliveryTag);
+    this.#first = 0;
+    this.size = entries.length;
+  }
+}

@@ -1,0 +1,187 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { DefinitionStore } from '../core/index.ts';
+import { Committer } from './committer.ts';
+import { reportDamage, setAside, type StoreContext } from './context.ts';
+import { type DiskFile, ifPresent, replaceFile } from './disk.ts';
+import { RecordReader, RecordWriter } from './records.ts';
+
+/** A change that stands alone, or ends a group. */
+const CHANGE = 1;
+/** A change that counts only if a `CHANGE` follows. */
+const CHANGE_IN_GROUP = 2;
+/** Ends the file after a rewrite and after a clean stop, so that damage to the last change is not taken for a torn tail. */
+const MARK = 3;
+/** The file is rewritten once it holds this many more changes than twice what is live. */
+const SPARE_CHANGES = 1000;
+
+/** Without a value it deletes the key, and without a key the section. Values are JSON text. */
+type Change = [section: string, key?: string, value?: string];
+
+function writeChange(writer: RecordWriter, type: number, [section, key, value]: Change): void {
+  writer.begin(type);
+  writer.text(`${JSON.stringify(key === undefined ? [section] : [section, key])}\n${value ?? ''}`);
+  writer.end();
+}
+
+function parseChange(text: string): Change {
+  const split = text.indexOf('\n');
+  const [section, key] = JSON.parse(text.slice(0, split)) as Change;
+  return [section, key, text.slice(split + 1) || undefined];
+}
+
+/** All definitions, in memory and in one file of changes that is rewritten when most of it is out of date. */
+export class DefinitionJournal implements DefinitionStore {
+  readonly #context: StoreContext;
+  readonly #path: string;
+  readonly #committer: Committer;
+  readonly #sections = new Map<string, Map<string, string>>();
+  #pending: Change[] = [];
+  #file: DiskFile | undefined;
+  #fileBytes = 0;
+  #changesInFile = 0;
+  #mustRewrite = false;
+  #marked = true;
+
+  private constructor(context: StoreContext) {
+    this.#context = context;
+    this.#path = join(context.dataDir, 'definitions.log');
+    this.#committer = new Committer(context, () => this.#commit());
+  }
+
+  static async open(context: StoreContext): Promise<DefinitionJournal> {
+    const journal = new DefinitionJournal(context);
+    await journal.#load();
+    return journal;
+  }
+
+  sections(): string[] {
+    return [...this.#sections.keys()];
+  }
+
+  values(section: string): unknown[] {
+    return Array.from(this.#sections.get(section)?.values() ?? [], (value): unknown => JSON.parse(value));
+  }
+
+  put(section: string, key: string, value: object): void {
+    this.#change([section, key, JSON.stringify(value)]);
+  }
+
+  delete(section: string, key: string): void {
+    this.#change([section, key]);
+  }
+
+  deleteSection(section: string): void {
+    this.#change([section]);
+  }
+
+  synced(callback: () => void): void {
+    this.#committer.synced(callback);
+  }
+
+  attempt(): Promise<boolean> {
+    return this.#committer.attempt();
+  }
+
+  async close(): Promise<void> {
+    try {
+      // A damaged file is left until now, or until the next change, so that a crash during recovery meets it again.
+      if (this.#mustRewrite && this.#sections.size > 0) this.#committer.changed();
+      await this.#committer.stop(true);
+      if (!this.#marked) await this.#append(this.#withMark(new RecordWriter(this.#fileBytes)));
+    } finally {
+      await this.#file?.close();
+    }
+  }
+
+  #change(change: Change): void {
+    this.#apply(change);
+    this.#pending.push(change);
+    this.#committer.changed();
+  }
+
+  #apply([name, key, value]: Change): void {
+    const section = this.#sections.get(name) ?? new Map<string, string>();
+    if (key === undefined) section.clear();
+    else if (value === undefined) section.delete(key);
+    else section.set(key, value);
+    if (section.size > 0) this.#sections.set(name, section);
+    else this.#sections.delete(name);
+  }
+
+  async #load(): Promise<void> {
+    const bytes = await ifPresent(readFile(this.#path));
+    this.#mustRewrite = !bytes;
+    if (!bytes) return;
+    const records = new RecordReader(bytes);
+    let group: Change[] = [];
+    for (let payload = records.next(); payload; payload = records.next()) {
+      const type = payload.u8();
+      if (type !== MARK) group.push(parseChange(bytes.toString('utf8', payload.position, payload.end)));
+      if (type === CHANGE_IN_GROUP) continue;
+      for (const change of group) this.#apply(change);
+      this.#changesInFile += group.length;
+      this.#fileBytes = records.soundEnd;
+      group = [];
+    }
+    this.#mustRewrite = this.#fileBytes < bytes.length || records.damagedBytes > 0;
+    // The file is only ever put in place whole, so one with no sound record at all was not torn.
+    if (records.damagedBytes === 0 && this.#fileBytes > 0) return;
+    const unreadableBytes = records.damagedBytes + bytes.length - records.soundEnd;
+    reportDamage(this.#context, {
+      vhost: undefined,
+      file: await setAside(this.#context, this.#path),
+      unreadableBytes,
+      lostMessages: 0,
+    });
+  }
+
+  async #commit(): Promise<void> {
+    const changes = this.#pending;
+    this.#pending = [];
+    this.#changesInFile += changes.length;
+    let live = 0;
+    for (const section of this.#sections.values()) live += section.size;
+    const rewrite = this.#mustRewrite || this.#changesInFile > 2 * live + SPARE_CHANGES;
+    // Stays set if this attempt fails: the file's state is then unknown.
+    this.#mustRewrite = true;
+    if (rewrite) await this.#rewrite(live);
+    else {
+      const writer = new RecordWriter(this.#fileBytes);
+      changes.forEach((change, place) =>
+        writeChange(writer, place < changes.length - 1 ? CHANGE_IN_GROUP : CHANGE, change),
+      );
+      this.#marked = false;
+      await this.#append(writer);
+    }
+    this.#mustRewrite = false;
+  }
+
+  async #append(writer: RecordWriter): Promise<void> {
+    this.#file ??= await this.#context.disk.open(this.#path);
+    await this.#file.write(writer.view(), writer.offset);
+    await this.#file.sync();
+    this.#fileBytes = writer.endOffset;
+  }
+
+  async #rewrite(live: number): Promise<void> {
+    const writer = new RecordWriter(0);
+    for (const [name, section] of this.#sections) {
+      for (const [key, value] of section) writeChange(writer, CHANGE, [name, key, value]);
+    }
+    this.#withMark(writer);
+    const old = this.#file;
+    this.#file = undefined;
+    await old?.close();
+    await replaceFile(this.#context.disk, this.#path, writer.view());
+    this.#fileBytes = writer.length;
+    this.#changesInFile = live;
+  }
+
+  #withMark(writer: RecordWriter): RecordWriter {
+    writer.begin(MARK);
+    writer.end();
+    this.#marked = true;
+    return writer;
+  }
+}

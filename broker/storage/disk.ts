@@ -1,0 +1,106 @@
+import { mkdir, open, readdir, rename, rm } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+export interface DiskFile {
+  write(bytes: Buffer, position: number): Promise<void>;
+  truncate(size: number): Promise<void>;
+  sync(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Every change that the store makes to its logs. Tests put a disk that fills up or loses power in its place. */
+export interface Disk {
+  /** Makes an empty file, and the directories above it. */
+  create(path: string): Promise<DiskFile>;
+  open(path: string): Promise<DiskFile>;
+  rename(from: string, to: string): Promise<void>;
+  /** A file or a directory, which need not exist. */
+  remove(path: string): Promise<void>;
+  /** Makes the names in a directory safe from a power cut. */
+  syncDirectory(path: string): Promise<void>;
+}
+
+/** On Windows a virus scanner may hold a file for a moment. */
+const BUSY_CODES = ['EPERM', 'EBUSY', 'EACCES'];
+const BUSY_RETRIES = 10;
+
+const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? '';
+
+/** Never in append mode, in which Windows cannot truncate. */
+async function openFile(path: string, flags: 'w+' | 'r+'): Promise<DiskFile> {
+  const handle = await open(path, flags, 0o600);
+  return {
+    async write(bytes, position) {
+      for (let done = 0; done < bytes.length;) {
+        done += (await handle.write(bytes, done, bytes.length - done, position + done)).bytesWritten;
+      }
+    },
+    truncate: (size) => handle.truncate(size),
+    sync: () => handle.datasync(),
+    close: () => handle.close(),
+  };
+}
+
+export const realDisk: Disk = {
+  async create(path) {
+    const topmost = await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+    for (let made = dirname(path); topmost && made.length >= topmost.length; made = dirname(made)) {
+      await this.syncDirectory(dirname(made));
+    }
+    return openFile(path, 'w+');
+  },
+
+  open: (path) => openFile(path, 'r+'),
+
+  async rename(from, to) {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        await rename(from, to);
+        return;
+      } catch (error) {
+        if (attempt === BUSY_RETRIES || !BUSY_CODES.includes(codeOf(error))) throw error;
+        await sleep(20 * attempt);
+      }
+    }
+  },
+
+  remove: (path) => rm(path, { recursive: true, force: true, maxRetries: BUSY_RETRIES }),
+
+  async syncDirectory(path) {
+    if (process.platform === 'win32') return;
+    const handle = await open(path, 'r');
+    await handle.sync().finally(() => handle.close());
+  },
+};
+
+/** Puts a whole file in place, or leaves the old one. */
+export async function replaceFile(disk: Disk, path: string, bytes: Buffer): Promise<void> {
+  const draft = `${path}.tmp`;
+  const file = await disk.create(draft);
+  try {
+    await file.write(bytes, 0);
+    await file.sync();
+  } catch (error) {
+    await file.close();
+    await disk.remove(draft);
+    throw error;
+  }
+  await file.close();
+  await disk.rename(draft, path);
+  await disk.syncDirectory(dirname(path));
+}
+
+/** Undefined where the file or directory does not exist. */
+export async function ifPresent<T>(reading: Promise<T>): Promise<T | undefined> {
+  try {
+    return await reading;
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return undefined;
+    throw error;
+  }
+}
+
+export async function namesIn(directory: string): Promise<string[]> {
+  return ((await ifPresent(readdir(directory))) ?? []).sort();
+}

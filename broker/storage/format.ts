@@ -1,0 +1,28 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { type Disk, ifPresent, replaceFile } from './disk.ts';
+
+/** Raise it, with a migration and a fixture, whenever an earlier release could misread what this one writes. */
+const FORMAT_VERSION = 1;
+
+const pathOf = (dataDir: string): string => join(dataDir, 'format-version');
+
+/** Throws for a directory that this release cannot read, and changes nothing. Returns whether it has a version yet. */
+export async function checkFormat(dataDir: string): Promise<boolean> {
+  const text = (await ifPresent(readFile(pathOf(dataDir), 'utf8')))?.trim();
+  if (text === undefined) return false;
+  if (!/^[1-9]\d*$/.test(text)) {
+    throw new Error(
+      `${pathOf(dataDir)} should hold the number of the data format, such as ${FORMAT_VERSION}. Nothing was changed.`,
+    );
+  }
+  if (Number(text) <= FORMAT_VERSION) return true;
+  throw new Error(
+    `The data directory ${dataDir} was written by a newer Warren (format ${text}; this one reads format ${FORMAT_VERSION}). ` +
+      'Nothing was changed. Upgrade Warren, or choose another directory with --data-dir.',
+  );
+}
+
+export function writeFormat(disk: Disk, dataDir: string): Promise<void> {
+  return replaceFile(disk, pathOf(dataDir), Buffer.from(`${FORMAT_VERSION}\n`));
+}

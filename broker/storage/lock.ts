@@ -1,0 +1,49 @@
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { constants, open, realpath } from 'node:fs/promises';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+
+/** `open` takes a lock with this flag on macOS and the BSDs. Node has no name for it. */
+const O_EXLOCK = 0x20;
+
+export class DataDirectoryBusy extends Error {
+  constructor(dataDir: string) {
+    super(
+      `Another Warren is already using the data directory ${dataDir}. Stop it, or choose another directory with --data-dir.`,
+    );
+  }
+}
+
+async function listenOn(address: string): Promise<() => Promise<void>> {
+  const server = createServer((socket) => socket.destroy())
+    .listen(address)
+    .unref();
+  await once(server, 'listening');
+  return async () => {
+    await once(server.close(), 'close');
+  };
+}
+
+/**
+ * Takes a lock that the kernel holds, so it is free at once after `kill -9` and stays held while a laptop sleeps.
+ * Returns the way to release it.
+ */
+export async function lockDirectory(dataDir: string): Promise<() => Promise<void>> {
+  const name = `warren-${createHash('sha256')
+    .update(await realpath(dataDir))
+    .digest('hex')
+    .slice(0, 32)}`;
+  try {
+    if (process.platform === 'linux') return await listenOn(`\0${name}`);
+    if (process.platform === 'win32') return await listenOn(`\\\\.\\pipe\\${name}`);
+    const handle = await open(
+      join(dataDir, 'lock'),
+      constants.O_CREAT | constants.O_RDWR | constants.O_NONBLOCK | O_EXLOCK,
+    );
+    return () => handle.close();
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    throw code === 'EADDRINUSE' || code === 'EAGAIN' ? new DataDirectoryBusy(dataDir) : error;
+  }
+}

@@ -1,0 +1,177 @@
+import { Entry, Message } from '../core/index.ts';
+import type { ByteReader } from '../protocol/index.ts';
+import { LiveSet } from './live-set.ts';
+import type { RecordReader, RecordWriter } from './records.ts';
+
+/* The records of a vhost's log. docs/storage-and-safety.md describes them byte by byte. */
+
+/** A copy, with its message. */
+const MESSAGE = 1;
+/** Another copy of the message before it. */
+const COPY = 2;
+/** Runs of ids that have left their queues. */
+const REMOVED = 3;
+const RETURNED = 4;
+/** Opens a file with the whole state, so that older files need keep nothing but their live messages. */
+const CHECKPOINT = 5;
+/** The broker stopped cleanly here. */
+const STOPPED = 6;
+
+/** A record's prefix and type, and a copy's fields. */
+export const COPY_OVERHEAD_BYTES = 45;
+
+/** What the log knows beside the messages themselves. */
+export class LogState {
+  live = new LiveSet();
+  /** By id, how often a copy came back to its queue, and how many of those were failures. */
+  readonly returns = new Map<number, [returns: number, failures: number]>();
+  nextId = 1;
+  /** Copies below this id were there at a crash, so any of them may have been delivered. */
+  suspectBelow = 0;
+
+  remove(id: number): boolean {
+    if (this.returns.size > 0) this.returns.delete(id);
+    return this.live.delete(id);
+  }
+}
+
+export interface StoredCopy {
+  ownerId: number;
+  /** With its id, its time on the wall clock, and its offset in a stream. */
+  entry: Entry;
+}
+
+/** Writes copies. Those of one message that follow one another share its bytes. */
+export class CopyWriter {
+  #message: Message | undefined;
+  #messageId = 0;
+
+  write(writer: RecordWriter, id: number, ownerId: number, time: number, { message, sequence }: Entry): void {
+    const shared = message === this.#message;
+    writer.begin(shared ? COPY : MESSAGE);
+    writer.u64(id);
+    writer.u64(ownerId);
+    writer.f64(time);
+    writer.u64(sequence);
+    if (shared) writer.u64(this.#messageId);
+    else {
+      message.pack(writer);
+      this.#message = message;
+      this.#messageId = id;
+    }
+    writer.end();
+  }
+
+  /** The next copy carries its message, as the first of a file must. */
+  reset(): void {
+    this.#message = undefined;
+  }
+}
+
+/** Reads the copies of one file. */
+export class CopyReader {
+  #message: Message | undefined;
+  #messageId = 0;
+
+  /** Undefined for any other record, and for a copy whose message was damaged. */
+  read(payload: ByteReader): StoredCopy | undefined {
+    const type = payload.u8();
+    if (type !== MESSAGE && type !== COPY) return undefined;
+    const id = payload.u64();
+    const ownerId = payload.u64();
+    const time = payload.f64();
+    const sequence = payload.u64();
+    if (type === MESSAGE) {
+      this.#message = Message.unpack(payload);
+      this.#messageId = id;
+    } else if (payload.u64() !== this.#messageId) return undefined;
+    const entry = new Entry(this.#message as Message);
+    entry.storeId = id;
+    entry.time = time;
+    entry.sequence = sequence;
+    return { ownerId, entry };
+  }
+}
+
+/** `runs` holds a first id and a count, again and again. */
+export function writeRemoved(writer: RecordWriter, runs: number[]): void {
+  writer.begin(REMOVED);
+  writer.u32(writer.offset);
+  for (let place = 0; place < runs.length; place += 2) {
+    writer.u64(runs[place] as number);
+    writer.u32(runs[place + 1] as number);
+  }
+  writer.end();
+}
+
+function writeReturns(writer: RecordWriter, returns: Iterable<[number, [number, number]]>): void {
+  for (const [id, [count, failures]] of returns) {
+    writer.u64(id);
+    writer.u32(count);
+    writer.u32(failures);
+  }
+}
+
+function readReturns(payload: ByteReader, state: LogState): void {
+  while (!payload.done) {
+    const [id, count, failures] = [payload.u64(), payload.u32(), payload.u32()];
+    if (state.live.has(id)) state.returns.set(id, [count, failures]);
+  }
+}
+
+export function writeReturned(writer: RecordWriter, returns: Iterable<[number, [number, number]]>): void {
+  writer.begin(RETURNED);
+  writeReturns(writer, returns);
+  writer.end();
+}
+
+export function writeCheckpoint(writer: RecordWriter, state: LogState): void {
+  writer.begin(CHECKPOINT);
+  writer.u64(state.nextId);
+  writer.u64(state.suspectBelow);
+  state.live.write(writer);
+  writeReturns(writer, state.returns);
+  writer.end();
+}
+
+export function writeStopped(writer: RecordWriter, state: LogState): void {
+  writer.begin(STOPPED);
+  writer.u64(state.nextId);
+  writer.end();
+}
+
+export const isCheckpoint = (payload: ByteReader): boolean => payload.bytes[payload.position] === CHECKPOINT;
+
+/** Ids are consecutive, so those skipped after damage were in it. They count as live, to be reported as lost. */
+function advance(state: LogState, to: number, { damagedBytes }: RecordReader): void {
+  if ((to - state.nextId) * COPY_OVERHEAD_BYTES <= damagedBytes)
+    for (let id = state.nextId; id < to; id++) state.live.add(id);
+  state.nextId = to;
+}
+
+/** Brings the state up to one more record of a file. Returns whether that record marks a clean stop. */
+export function replay(payload: ByteReader, file: RecordReader, state: LogState): boolean {
+  const type = payload.u8();
+  if (type === MESSAGE || type === COPY) {
+    const id = payload.u64();
+    // A lower id is one that an interrupted compaction left in two files.
+    if (id < state.nextId) return false;
+    advance(state, id, file);
+    state.live.add(state.nextId++);
+  } else if (type === STOPPED) advance(state, payload.u64(), file);
+  else if (type === REMOVED) {
+    // A power cut can keep the end of a write and lose its middle, where the copy that replaces these may have been.
+    if (file.damageEnd > payload.u32()) return false;
+    while (!payload.done) {
+      const [first, count] = [payload.u64(), payload.u32()];
+      for (let id = first; id < Math.min(first + count, state.nextId); id++) state.remove(id);
+    }
+  } else if (type === RETURNED) readReturns(payload, state);
+  else if (type === CHECKPOINT) {
+    state.nextId = payload.u64();
+    state.suspectBelow = payload.u64();
+    state.live = LiveSet.read(payload);
+    readReturns(payload, state);
+  }
+  return type === STOPPED;
+}

@@ -1,0 +1,100 @@
+import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Restore } from '../core/index.ts';
+import { reportDamage, setAside, type StoreContext } from './context.ts';
+import { namesIn } from './disk.ts';
+import { LiveSet } from './live-set.ts';
+import { CopyReader, isCheckpoint, LogState, replay } from './log-format.ts';
+import { RecordReader } from './records.ts';
+import { listSegments, type Segment, SegmentLoader } from './segments.ts';
+
+/** Another vhost may be serving while this one restarts. */
+const RECORDS_PER_TURN = 20_000;
+
+export interface RecoveredLog {
+  state: LogState;
+  segments: Segment[];
+}
+
+/** Replays from the newest checkpoint that can be read, to learn which copies are live. */
+async function replayState(segments: Segment[], loader: SegmentLoader): Promise<LogState> {
+  let from = segments.length - 1;
+  for (; from > 0; from--) {
+    const first = new RecordReader(await loader.load(segments[from] as Segment)).next();
+    if (first && isCheckpoint(first)) break;
+  }
+  const state = new LogState();
+  let stoppedCleanly = false;
+  for (const segment of segments.slice(Math.max(from, 0))) {
+    const bytes = await loader.load(segment);
+    const records = new RecordReader(bytes);
+    for (let payload = records.next(); payload; payload = records.next())
+      stoppedCleanly = replay(payload, records, state);
+    if (records.soundEnd < bytes.length || bytes.length === 0) stoppedCleanly = false;
+  }
+  state.nextId = Math.max(state.nextId, segments.at(-1)?.firstId ?? 0);
+  if (!stoppedCleanly) state.suspectBelow = state.nextId;
+  return state;
+}
+
+async function cutTail({ disk }: StoreContext, segment: Segment, size: number): Promise<void> {
+  const file = await disk.open(segment.path);
+  try {
+    await file.truncate(size);
+    await file.sync();
+  } finally {
+    await file.close();
+  }
+  segment.bytes = size;
+}
+
+/** Reads a vhost's log and hands over each live copy, in order. It cuts a torn tail, and reports any other damage. */
+export async function recoverLog(
+  context: StoreContext,
+  vhost: string,
+  directory: string,
+  restore: Restore,
+): Promise<RecoveredLog> {
+  for (const name of await namesIn(directory))
+    if (name.endsWith('.tmp')) await context.disk.remove(join(directory, name));
+  const segments = await listSegments(directory);
+  const loader = new SegmentLoader();
+  const state = await replayState(segments, loader);
+  const missing = state.live;
+  state.live = new LiveSet();
+  const damaged: { file: string | undefined; unreadableBytes: number }[] = [];
+  let lastId = 0;
+
+  for (const segment of segments) {
+    const bytes = await loader.load(segment);
+    const records = new RecordReader(bytes);
+    const copies = new CopyReader();
+    segment.bytes = bytes.length;
+    segment.firstId = Math.max(segment.firstId, lastId + 1);
+    for (let payload = records.next(), count = 1; payload; payload = records.next(), count++) {
+      if (count % RECORDS_PER_TURN === 0) await nextTurn();
+      const copy = copies.read(payload);
+      if (!copy || !missing.delete(copy.entry.storeId)) continue;
+      const { entry } = copy;
+      const returns = state.returns.get(entry.storeId);
+      if (returns) [entry.returns, entry.failures] = returns;
+      entry.redelivered = returns !== undefined || entry.storeId < state.suspectBelow;
+      if (!restore(copy.ownerId, entry)) continue;
+      lastId = Math.max(lastId, entry.storeId);
+      state.live.add(entry.storeId);
+      segment.tally(entry.message.packedSize, 1);
+    }
+    const tailBytes = bytes.length - records.soundEnd;
+    segment.damaged = records.damagedBytes > 0 || (tailBytes > 0 && segment !== segments.at(-1));
+    if (segment.damaged)
+      damaged.push({ file: await setAside(context, segment.path), unreadableBytes: records.damagedBytes + tailBytes });
+    else if (tailBytes > 0) await cutTail(context, segment, records.soundEnd);
+  }
+
+  if (damaged.length === 0 && missing.size > 0) damaged.push({ file: undefined, unreadableBytes: 0 });
+  damaged.forEach((damage, place) =>
+    reportDamage(context, { vhost, ...damage, lostMessages: place === 0 ? missing.size : 0 }),
+  );
+  for (const id of state.returns.keys()) if (!state.live.has(id)) state.returns.delete(id);
+  return { state, segments };
+}

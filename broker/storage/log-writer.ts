@@ -1,0 +1,87 @@
+import { dirname } from 'node:path';
+import type { Disk, DiskFile } from './disk.ts';
+import { RecordWriter } from './records.ts';
+import type { Segment } from './segments.ts';
+
+interface Batch {
+  segment: Segment;
+  records: RecordWriter;
+}
+
+/** The unsynced end of a log. A batch is kept until it has been synced, so a failed attempt can be made again. */
+export class LogWriter {
+  /** Where new records go. Undefined until there is a segment. */
+  records: RecordWriter | undefined;
+  readonly #disk: Disk;
+  #segment: Segment | undefined;
+  readonly #closedBatches: Batch[] = [];
+  #closedBytes = 0;
+  #spare: RecordWriter | undefined;
+  #open: { segment: Segment; file: DiskFile } | undefined;
+
+  constructor(disk: Disk) {
+    this.#disk = disk;
+  }
+
+  get unsyncedBytes(): number {
+    return this.#closedBytes + (this.records?.length ?? 0);
+  }
+
+  /** Records go to this segment from now on. */
+  start(segment: Segment): RecordWriter {
+    const records = this.#closeBatch(0);
+    this.#segment = segment;
+    return records;
+  }
+
+  /** Writes and syncs the records there are now. Each file is whole on disk before the next one is made. */
+  async commit(before: () => Promise<void>): Promise<void> {
+    if (this.records) this.#closeBatch(this.records.endOffset);
+    const batches = [...this.#closedBatches];
+    await before();
+    for (const { segment, records } of batches) {
+      const file = await this.#fileOf(segment);
+      await file.write(records.view(), records.offset);
+      await file.sync();
+      if (records.offset === 0) await this.#disk.syncDirectory(dirname(segment.path));
+      this.#closedBatches.shift();
+      this.#closedBytes -= records.length;
+      this.#spare = records;
+    }
+  }
+
+  /** Gives the buffers back, when the log has been quiet. */
+  shrink(): void {
+    if (this.unsyncedBytes > 0 || !this.records?.bytes.length) return;
+    this.#spare = undefined;
+    this.records = new RecordWriter(this.records.offset);
+  }
+
+  async close(): Promise<void> {
+    const open = this.#open;
+    this.#open = undefined;
+    await open?.file.close();
+  }
+
+  #closeBatch(nextOffset: number): RecordWriter {
+    if (this.#segment && this.records?.length) {
+      this.#segment.bytes = this.records.endOffset;
+      this.#closedBatches.push({ segment: this.#segment, records: this.records });
+      this.#closedBytes += this.records.length;
+      this.records = this.#spare;
+      this.#spare = undefined;
+    }
+    const records = (this.records ??= new RecordWriter(0));
+    records.length = 0;
+    records.offset = nextOffset;
+    return records;
+  }
+
+  async #fileOf(segment: Segment): Promise<DiskFile> {
+    if (this.#open?.segment !== segment) {
+      await this.close();
+      this.#open = { segment, file: await this.#disk.create(segment.path) };
+    }
+    return this.#open.file;
+  }
+}

@@ -1,0 +1,101 @@
+import { once } from 'node:events';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import amqplib from 'amqplib';
+import { test as base } from 'vitest';
+import { AmqpServer } from '../../broker/amqp/index.ts';
+import { Broker } from '../../broker/core/index.ts';
+import { openStore } from '../../broker/storage/index.ts';
+
+/** The broker's core, store and AMQP server in this process, on a free port, with no HTTP and no TLS. */
+export async function startTestBroker({ dataDir, settings, storeOptions } = {}) {
+  const directory = dataDir ?? (await mkdtemp(join(tmpdir(), 'warren-test-')));
+  const logged = [];
+  const note = (level) => (facts, text) => logged.push({ level, text, ...facts });
+  const log = { info: note('info'), warn: note('warn'), error: note('error') };
+  let parts;
+
+  async function start() {
+    const store = await openStore(directory, log, storeOptions);
+    const core = await Broker.open({ store, log, settings });
+    const amqp = new AmqpServer(core);
+    const listener = createServer((socket) => amqp.accept(socket)).listen(0, '127.0.0.1');
+    await once(listener, 'listening');
+    parts = { store, core, amqp, listener };
+  }
+
+  async function halt() {
+    if (!parts) return;
+    const { store, core, amqp, listener } = parts;
+    parts = undefined;
+    listener.close();
+    await core.stop().finally(() => amqp.stop().then(() => store.close()));
+  }
+
+  await start();
+  const broker = {
+    dataDir: directory,
+    logged,
+    get core() {
+      return parts.core;
+    },
+    get vhost() {
+      return parts.core.vhosts.get('/');
+    },
+    get port() {
+      return parts.listener.address().port;
+    },
+    /** An amqplib connection whose errors do not end the test run. */
+    async connect({ clientProperties, ...options } = {}) {
+      const address = { hostname: '127.0.0.1', port: broker.port, ...options };
+      const connection = await amqplib.connect(address, { clientProperties, noDelay: true });
+      return connection.on('error', () => undefined);
+    },
+    /** A channel on a connection of its own. `channel.failure` resolves with the error that closes either. */
+    async channel({ confirm = false, ...options } = {}) {
+      const connection = await broker.connect(options);
+      const channel = await (confirm ? connection.createConfirmChannel() : connection.createChannel());
+      const failure = new Promise((resolve) =>
+        [channel, connection].forEach((emitter) => emitter.on('error', resolve)),
+      );
+      return Object.assign(channel, { failure, model: connection });
+    },
+    /** A clean stop and a start. `between` may change the files. */
+    async restart(between) {
+      await halt();
+      await between?.();
+      await start();
+    },
+    async stop() {
+      await halt().finally(() => dataDir ?? rm(directory, { recursive: true, force: true }));
+    },
+  };
+  return broker;
+}
+
+/** Takes every ready message of a queue. */
+export async function drain(channel, queue) {
+  const messages = [];
+  for (let message; (message = await channel.get(queue, { noAck: true }));) messages.push(message);
+  return messages;
+}
+
+export const bodies = (messages) => messages.map(({ content }) => content.toString());
+
+/** Starts a consumer, and returns the list that its deliveries go to. */
+export async function collect(channel, queue, options) {
+  const messages = [];
+  await channel.consume(queue, (message) => messages.push(message), options);
+  return messages;
+}
+
+export const test = base.extend({
+  brokerOptions: {},
+  async broker({ brokerOptions }, use) {
+    const broker = await startTestBroker(brokerOptions);
+    await use(broker);
+    await broker.stop();
+  },
+});
