@@ -13,6 +13,7 @@ export * from './names.ts';
 export type * from './observer.ts';
 export * from './outcome.ts';
 export * from './outgoing.ts';
+export * from './pace.ts';
 export * from './passwords.ts';
 export * from './pattern.ts';
 export * from './policies.ts';

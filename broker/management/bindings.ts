@@ -1,13 +1,20 @@
 import { createHash } from 'node:crypto';
 import { unescape } from 'node:querystring';
 import { type ApiBinding, bindingRequestSchema, parseBody } from '../contract/index.ts';
-import { bind, type Binding, type BindingDeclaration, type Exchange, type Queue, unbind } from '../core/index.ts';
+import {
+  bind,
+  type Binding,
+  type BindingDeclaration,
+  type Exchange,
+  type Queue,
+  unbind,
+  pacedMap,
+} from '../core/index.ts';
 import { type Table, tableFromJson, tableKey, tableToJson } from '../protocol/index.ts';
 import { actorOf, param, vhostOf, vhostsOf } from './access.ts';
 import { found } from './errors.ts';
 import { exchangeName, exchangeOf } from './exchanges.ts';
 import { byName, compareText } from './order.ts';
-import { pacedMap } from './pace.ts';
 import { queueOf } from './queues.ts';
 import { replyDone, replyList, replyOne } from './reply.ts';
 import type { Call, Routes, Services } from './services.ts';

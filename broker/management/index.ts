@@ -18,6 +18,7 @@ import { addPolicyRoutes } from './policies.ts';
 import { addQueueRoutes } from './queues.ts';
 import type { Routes, Services } from './services.ts';
 import { Statistics } from './statistics.ts';
+import { addTakeawayRoutes } from './takeaway/routes.ts';
 import { addUserRoutes } from './users.ts';
 import { addVhostRoutes } from './vhosts.ts';
 
@@ -41,6 +42,7 @@ const RESOURCES = [
   addConnectionRoutes,
   addChannelRoutes,
   addDefinitionRoutes,
+  addTakeawayRoutes,
 ];
 
 export interface Management {
@@ -55,7 +57,8 @@ export function createManagement({ broker, node }: Omit<Services, 'statistics'>)
   const known = new Hono<ApiEnv>();
   for (const addRoutes of RESOURCES) addRoutes(known, { broker, node, statistics });
 
-  const routes = new Hono<ApiEnv>().use(only('management'));
+  const routes = new Hono<ApiEnv>();
+  routes.use(only('management'));
   // RabbitMQ takes every path with a slash at its end too, and client libraries rely on it.
   for (const { method, path, handler } of known.routes) routes.on(method, [path, `${path}/`], handler);
   routes.all('*', (c) => {

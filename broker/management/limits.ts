@@ -46,7 +46,7 @@ export function addLimitRoutes(routes: Routes, { broker }: Services): void {
   });
 
   routes.on('GET', ['/user-limits', '/user-limits/:user'], only('administrator'), (c) => {
-    const users = c.req.param('user') === undefined ? byName(broker.users.list()) : [userOf(c)];
+    const users = 'user' in c.req.param() ? [userOf(c)] : byName(broker.users.list());
     return replyRows(
       c,
       users.filter(({ limits }) => hasLimits(limits)).map(({ name, limits }) => ({ user: name, value: limits })),

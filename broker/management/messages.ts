@@ -12,7 +12,7 @@ import {
 } from '../protocol/index.ts';
 import { actorOf, param, vhostOf } from './access.ts';
 import { exchangeName } from './exchanges.ts';
-import { jsonArray, jsonResponse } from './pace.ts';
+import { jsonArray, jsonResponse } from './json.ts';
 import type { Routes, Services } from './services.ts';
 
 type GetRequest = z.output<typeof getRequestSchema>;

@@ -1,10 +1,10 @@
 import { ApiError, type Page } from '../contract/index.ts';
-import { type Broker, Pattern } from '../core/index.ts';
+import { type Broker, Pattern, pacedMap } from '../core/index.ts';
 import { fieldOf, keepColumns, parseColumns } from './columns.ts';
 import { NamedError } from './errors.ts';
 import type { SampleRange } from './history.ts';
 import { compareValues } from './order.ts';
-import { jsonArray, jsonResponse, pacedMap } from './pace.ts';
+import { jsonArray, jsonResponse } from './json.ts';
 import type { Call } from './services.ts';
 
 const DEFAULT_PAGE_SIZE = 100;

@@ -6,11 +6,12 @@ import {
   type Queue,
   RABBITMQ_VERSION,
   type Vhost,
+  pacedMap,
 } from '../../core/index.ts';
 import { tableToJson } from '../../protocol/index.ts';
 import { byName } from '../order.ts';
 import { PRODUCT_NAME } from '../overview.ts';
-import { jsonArray, pacedMap } from '../pace.ts';
+import { jsonArray } from '../json.ts';
 import { type Parameter, parametersOf } from '../parameters.ts';
 import { permissionsOf, topicPermissionsOf } from '../permissions.ts';
 import { policiesOf } from '../policies.ts';

@@ -6,9 +6,9 @@ import {
   type DefinitionSection,
   parseInput,
 } from '../../contract/index.ts';
+import { paced } from '../../core/index.ts';
 import { AmqpError } from '../../protocol/index.ts';
 import { fieldOf } from '../columns.ts';
-import { paced } from '../pace.ts';
 
 const SECTIONS = Object.keys(DEFINITION_SCHEMAS);
 /** What RabbitMQ writes about the file itself. */

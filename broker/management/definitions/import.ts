@@ -7,8 +7,8 @@ import {
   declareQueue,
   unbind,
   type Vhost,
+  paced,
 } from '../../core/index.ts';
-import { paced } from '../pace.ts';
 import { DefinitionsFile } from './file.ts';
 import { planPermission, planTopicPermission, planUser, planVhost } from './plan-access.ts';
 import { planGlobalParameter, planParameter, planPolicy } from './plan-policies.ts';

@@ -1,6 +1,6 @@
 import { ApiError, describeLeftOut, type ImportReport } from '../../contract/index.ts';
 import { only, vhostOf } from '../access.ts';
-import { jsonResponse } from '../pace.ts';
+import { jsonResponse } from '../json.ts';
 import type { Call, Routes, Services } from '../services.ts';
 import { exportBroker, exportVhost } from './export.ts';
 import { importDefinitions } from './import.ts';

@@ -1,0 +1,22 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+
+const SLICE_MS = 15;
+const CHECK_EVERY = 64;
+
+/** Runs through a list of any length in slices, so that the broker's clients are served in between. */
+export async function paced<T>(items: Iterable<T>, action: (item: T) => void): Promise<void> {
+  let sliceEnd = performance.now() + SLICE_MS;
+  let done = 0;
+  for (const item of items) {
+    action(item);
+    if (++done % CHECK_EVERY !== 0 || performance.now() < sliceEnd) continue;
+    await nextTurn();
+    sliceEnd = performance.now() + SLICE_MS;
+  }
+}
+
+export async function pacedMap<T, R>(items: Iterable<T>, convert: (item: T) => R): Promise<R[]> {
+  const results: R[] = [];
+  await paced(items, (item) => results.push(convert(item)));
+  return results;
+}
