@@ -7,6 +7,7 @@ import { Troupe } from './playground/troupe.ts';
 import { Plays } from './runner/plays.ts';
 import { Progress } from './runner/progress.ts';
 import { lessonRoutes } from './runner/routes.ts';
+import { sampleRoutes } from './samples/routes.ts';
 
 export interface CourseOptions {
   control: Control;
@@ -20,6 +21,8 @@ export interface CourseOptions {
 export interface Course {
   /** To be mounted at `/api/warren`, behind the login. */
   routes: Hono<CourseEnv>;
+  /** Ends every lesson and actor, and with `progress` forgets what has been learnt. The course stays usable. */
+  reset(options: { progress: boolean }): Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -30,7 +33,15 @@ export function createCourse({ control, dataDir, workerPath, onError }: CourseOp
   const progress = new Progress(dataDir, onError);
   const plays = new Plays(scenes, progress, onError);
   return {
-    routes: new Hono<CourseEnv>().route('/', lessonRoutes(plays, progress)).route('/', playgroundRoutes(scenes)),
+    routes: new Hono<CourseEnv>()
+      .route('/', lessonRoutes(plays, progress))
+      .route('/', playgroundRoutes(scenes))
+      .route('/', sampleRoutes(scenes)),
+    async reset({ progress: forget }) {
+      plays.stop();
+      if (forget) progress.clear();
+      await Promise.all([troupe.disband(), progress.saved()]);
+    },
     async stop() {
       plays.stop();
       await Promise.all([troupe.stop(), progress.saved()]);

@@ -83,6 +83,15 @@ export class Troupe {
     await this.thread.call('visit', { endpoint, vhost, name: SETUP_CLIENT }, errands, false);
   }
 
+  /** Removes every actor of every vhost. */
+  async disband(): Promise<void> {
+    const refs = [...this.#companies].flatMap(([vhost, { members }]) =>
+      [...members.keys()].map((name) => ({ vhost, name })),
+    );
+    for (const { members } of this.#companies.values()) members.clear();
+    await Promise.all(refs.map((ref) => this.thread.call('remove', ref)));
+  }
+
   async stop(): Promise<void> {
     for (const { revision } of this.#companies.values()) revision.bump();
     await this.thread.stop();

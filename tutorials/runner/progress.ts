@@ -33,12 +33,20 @@ export class Progress {
 
   update(lesson: string, change: Partial<LessonRecord>): void {
     const record = { ...this.of(lesson), ...change };
-    this.#lessons = { ...this.#lessons, [lesson]: record };
-    this.#saving = this.#saving.then(() => this.#write()).catch(this.#onError);
+    this.#save({ ...this.#lessons, [lesson]: record });
+  }
+
+  clear(): void {
+    this.#save({});
   }
 
   saved(): Promise<void> {
     return this.#saving;
+  }
+
+  #save(lessons: Record<string, LessonRecord>): void {
+    this.#lessons = lessons;
+    this.#saving = this.#saving.then(() => this.#write()).catch(this.#onError);
   }
 
   /** A file that cannot be understood is set aside, never written over: a newer Warren may have made it. */

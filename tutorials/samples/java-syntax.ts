@@ -1,0 +1,140 @@
+import type { Consumer, Field, Producer, SampleFile, Table } from '../contract/index.ts';
+import { writeField } from './fields.ts';
+import { habitsOf, REMARKS } from './programs.ts';
+import { indenter, quote, sampleFile, templateParts, type Lines } from './source.ts';
+
+/* What the plain Java and the Spring samples share. */
+
+export const nest = indenter(4);
+
+/** `Map.of` takes no more pairs than this, and no nulls. */
+const MAP_OF_PAIRS = 10;
+
+function number(value: number): string {
+  if (!Number.isSafeInteger(value)) return `${value}d`;
+  return Math.abs(value) < 2 ** 31 ? String(value) : `${value}L`;
+}
+
+export function literal(value: Field): string {
+  return writeField(value, {
+    plain: (item) => (typeof item === 'number' ? number(item) : JSON.stringify(item)),
+    typed: (type, item) =>
+      ({
+        timestamp: `new Date(${Math.trunc(item) * 1000}L)`,
+        double: `${item}d`,
+        float: `${item}f`,
+        long: `${Math.trunc(item)}L`,
+      })[type] ?? number(item),
+    array: (items) => `Arrays.asList(${items.join(', ')})`,
+    table: (entries, source) =>
+      entries.length > MAP_OF_PAIRS || Object.values(source).includes(null)
+        ? `new HashMap<String, Object>() {{ ${entries.map(([name, item]) => `put(${quote(name)}, ${item});`).join(' ')} }}`
+        : `Map.of(${entries.map(([name, item]) => `${quote(name)}, ${item}`).join(', ')})`,
+  });
+}
+
+export const table = (value: Table): string | undefined => (Object.keys(value).length > 0 ? literal(value) : undefined);
+
+export function template(text: string): string {
+  const parts = templateParts(text).map((part, index) => (index % 2 ? part : quote(part)));
+  return parts.filter((part, index) => index === 0 || part !== '""').join(' + ');
+}
+
+export function className(words: readonly string[]): string {
+  return words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join('');
+}
+
+export function block(head: string, ...lines: Lines[]): Lines {
+  return [`${head} {`, nest(lines), '}'];
+}
+
+export function bodyBytes({ body, bodyEncoding }: Producer): string {
+  if (bodyEncoding === 'base64') return `Base64.getMimeDecoder().decode(${quote(body)})`;
+  return `${templateParts(body).length > 1 ? `(${template(body)})` : quote(body)}.getBytes(StandardCharsets.UTF_8)`;
+}
+
+/** Reads the arguments, and runs `each` for every message or call. */
+export function sendLoop({ routingKeys, ratePerSecond, calls, workMs }: Producer, before: Lines, each: Lines): Lines {
+  return [
+    `// ${REMARKS.usage}`,
+    `List<String> keys = args.length > 1 ? List.of(args[1]) : List.of(${routingKeys.map(quote).join(', ')});`,
+    `long count = args.length > 0 ? Long.parseLong(args[0]) : ${ratePerSecond ? 'Long.MAX_VALUE' : calls ? 1 : 'keys.size()'};`,
+    '',
+    before,
+    block(
+      'for (long n = 1; n <= count; n++)',
+      workMs > 0 && `Thread.sleep(${Math.ceil(workMs)}); // ${REMARKS.work}`,
+      calls
+        ? each
+        : [
+            'String key = keys.get((int) ((n - 1) % keys.size()));',
+            each,
+            'System.out.println("Sent " + n + " " + key);',
+          ],
+      ratePerSecond > 0 && `TimeUnit.MICROSECONDS.sleep(${Math.round(1e6 / ratePerSecond)});`,
+    ),
+  ];
+}
+
+/** The work on `text`, which throws `IllegalStateException` when it fails. */
+export function workOnText(consumer: Consumer): Lines {
+  const failIf = (condition: string, reason: string): string =>
+    `if (${condition}) throw new IllegalStateException("${reason}");`;
+  return [
+    consumer.workMs > 0 &&
+      `TimeUnit.MICROSECONDS.sleep(${number(Math.round(consumer.workMs * 1000))}); // ${REMARKS.work}`,
+    habitsOf(consumer).canFail && [
+      consumer.parsesJson && [
+        '// Parse it here with your JSON library. This only looks at its ends.',
+        failIf('!text.strip().matches("(?s)\\\\{.*}|\\\\[.*]")', 'not JSON'),
+      ],
+      consumer.failOn && failIf(`text.contains(${quote(consumer.failOn)})`, 'cannot process this message'),
+      consumer.failureRate > 0 && failIf(`Math.random() < ${consumer.failureRate}`, 'a random failure'),
+    ],
+  ];
+}
+
+const JDK_CLASSES = {
+  'java.io': ['IOException'],
+  'java.nio.charset': ['StandardCharsets'],
+  'java.util': ['ArrayList', 'Arrays', 'Base64', 'Date', 'HashMap', 'HashSet', 'List', 'Map', 'Set', 'UUID'],
+  'java.util.concurrent': ['CompletableFuture', 'ConcurrentHashMap', 'TimeUnit'],
+};
+
+/** A file that imports whichever of the given classes, and of the JDK's, its code mentions. */
+export function javaFile(
+  facts: Omit<Parameters<typeof sampleFile>[0], 'language'>,
+  header: Lines,
+  classes: Record<string, string[]>,
+  lines: Lines,
+): SampleFile {
+  const file = { ...facts, language: 'java' } as const;
+  const code = sampleFile(file, lines).code.replace(/"(?:[^"\\]|\\.)*"|\/\/.*/g, '');
+  const imports = Object.entries({ ...JDK_CLASSES, ...classes }).flatMap(([home, names]) =>
+    names.filter((name) => new RegExp(`(?<![\\w.])${name}\\b`).test(code)).map((name) => `import ${home}.${name};`),
+  );
+  return sampleFile(file, header, '', imports.sort(), '', lines);
+}
+
+export function pom(...lines: Lines[]): SampleFile {
+  return sampleFile(
+    { path: 'pom.xml', language: 'xml' },
+    '<project xmlns="http://maven.apache.org/POM/4.0.0">',
+    indenter(2)(
+      '<modelVersion>4.0.0</modelVersion>',
+      '<groupId>com.example</groupId>',
+      '<artifactId>warren-sample</artifactId>',
+      '<version>1.0</version>',
+      lines,
+    ),
+    '</project>',
+  );
+}
+
+export function element(name: string, ...lines: Lines[]): Lines {
+  return [`<${name}>`, indenter(2)(lines), `</${name}>`];
+}
+
+export function artifact(group: string, id: string, version?: string): Lines {
+  return [`<groupId>${group}</groupId>`, `<artifactId>${id}</artifactId>`, version && `<version>${version}</version>`];
+}

@@ -1,0 +1,54 @@
+import { strToU8, zipSync } from 'fflate';
+import { Hono, type Context } from 'hono';
+import { z } from 'zod';
+import { amqpUrl, ApiError, parseInput } from '#broker/contract';
+import { SAMPLE_CLIENTS, type SampleProject } from '../contract/index.ts';
+import { placeOf, type CourseEnv } from '../playground/place.ts';
+import type { Scenes } from '../playground/scenes.ts';
+import { amqplibProject } from './amqplib.ts';
+import { javaProject } from './java.ts';
+import { pikaProject } from './pika.ts';
+import { programsOf } from './programs.ts';
+import { springProject } from './spring.ts';
+
+const WRITERS = { amqplib: amqplibProject, pika: pikaProject, java: javaProject, spring: springProject };
+const querySchema = z.object({ client: z.enum(SAMPLE_CLIENTS).default('amqplib') });
+
+/** Nobody reads more code than this, and writing it would hold up the broker's thread. */
+const MAX_DECLARATIONS = 30_000;
+
+function readme({ install, files }: SampleProject): string {
+  const commands = files.flatMap(({ run }) => (run ? `    ${run}\n` : []));
+  return `# A scene from Warren\n\nInstall:\n\n    ${install}\n\nRun each in a terminal of its own, receivers first:\n\n${commands.join('')}`;
+}
+
+export function sampleRoutes(scenes: Scenes): Hono<CourseEnv> {
+  async function projectFor(c: Context<CourseEnv>): Promise<SampleProject> {
+    const place = placeOf(c);
+    const { client } = parseInput(querySchema, c.req.query());
+    const [scene, status] = await Promise.all([scenes.read(place), scenes.status(place)]);
+    if (
+      (scene.exchanges.length + scene.queues.length + scene.bindings.length) * (scene.actors.length + 1) >
+      MAX_DECLARATIONS
+    ) {
+      throw new ApiError(
+        413,
+        `this scene could take over ${MAX_DECLARATIONS} declarations to write out: export its definitions instead`,
+      );
+    }
+    const endpoint = { ...status.endpoint, vhost: place.vhost };
+    return WRITERS[client](programsOf(scene), { endpoint, url: amqpUrl(endpoint) });
+  }
+
+  return new Hono<CourseEnv>()
+    .get('/code/:vhost', async (c) => c.json(await projectFor(c)))
+    .get('/code/:vhost/zip', async (c) => {
+      const project = await projectFor(c);
+      const files = [...project.files, { path: 'README.md', code: readme(project) }];
+      const archive = zipSync(
+        Object.fromEntries(files.map(({ path, code }) => [`warren-${project.client}/${path}`, strToU8(code)])),
+        { level: 1 },
+      );
+      return c.body(archive, 200, { 'content-type': 'application/zip' });
+    });
+}

@@ -1,0 +1,67 @@
+import type { SampleFile, Subject } from '../contract/index.ts';
+
+/** Lines of code. Anything false is left out, so a line can depend on a setting. */
+export type Lines =
+  string | false | undefined | readonly Lines[] | { lines: Lines; subject?: Subject; indent?: string };
+
+export function about(subject: Subject, ...lines: Lines[]): Lines {
+  return { lines, subject };
+}
+
+/** A helper that indents by this many spaces. */
+export function indenter(width: number): (...lines: Lines[]) => Lines {
+  return (...lines) => ({ lines, indent: ' '.repeat(width) });
+}
+
+interface Line {
+  text: string;
+  subjects: Subject[];
+}
+
+function flatten(lines: Lines, indent: string, subjects: Subject[]): Line[] {
+  if (lines === false || lines === undefined) return [];
+  if (typeof lines === 'string') return [{ text: lines && indent + lines, subjects }];
+  if (!('lines' in lines)) return lines.flatMap((line) => flatten(line, indent, subjects));
+  return flatten(lines.lines, indent + (lines.indent ?? ''), lines.subject ? [...subjects, lines.subject] : subjects);
+}
+
+type FileFacts = Pick<SampleFile, 'path' | 'language'> & Partial<Pick<SampleFile, 'run' | 'actor'>>;
+
+export function sampleFile({ path, language, run = null, actor = null }: FileFacts, ...content: Lines[]): SampleFile {
+  // A part that turns out empty leaves its blank line behind. Only Python wants two in a row.
+  const isSpare = (line: Line, index: number, all: Line[]): boolean => {
+    const [before, after] = [all[index - 1]?.text, all[index + 1]?.text];
+    if (line.text !== '' || (language === 'python' && after?.startsWith('def '))) return false;
+    return !before || after === undefined || /[{:]$/.test(before) || /^\s*}/.test(after);
+  };
+  const kept = flatten(content, '', []).filter((line, index, all) => !isSpare(line, index, all));
+  const lines = new Map<Subject, number[]>();
+  for (const [index, { subjects }] of kept.entries()) {
+    for (const subject of subjects) (lines.get(subject) ?? lines.set(subject, []).get(subject))?.push(index + 1);
+  }
+  return {
+    path,
+    language,
+    run,
+    actor,
+    code: `${kept
+      .map(({ text }) => text)
+      .join('\n')
+      .trimEnd()}\n`,
+    lines: [...lines],
+  };
+}
+
+/** JSON's string syntax is also JavaScript's, Python's, Java's and YAML's. A user's text only ever goes in through this. */
+export function quote(text: string): string {
+  return JSON.stringify(text);
+}
+
+export function list(items: readonly (string | false | undefined)[]): string {
+  return items.filter(Boolean).join(', ');
+}
+
+/** A body or id template cut at `{n}` and `{key}`. The odd parts are those two variables' names. */
+export function templateParts(template: string): string[] {
+  return template.split(/\{(n|key)\}/);
+}
