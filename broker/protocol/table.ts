@@ -63,7 +63,8 @@ function readField(reader: ByteReader, depth: number): Field {
       return { type, value: null };
     case 'A': {
       const value: Field[] = [];
-      for (const items = nested(reader, depth); !items.done;) value.push(readField(items, depth + 1));
+      const items = nested(reader, depth);
+      while (!items.done) value.push(readField(items, depth + 1));
       return { type, value };
     }
   }

@@ -1,0 +1,62 @@
+import { existsSync } from 'node:fs';
+import { arch, availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Command } from 'commander';
+import { coreWorkloads } from './core-workloads.ts';
+import { Peer, type PeerName, peerVersion } from './peers.ts';
+import { type Results, tableHead, tableRows } from './report.ts';
+import { type Figure, Run, type Workload } from './run.ts';
+import { wideWorkloads } from './wide-workloads.ts';
+
+const all = [...coreWorkloads, ...wideWorkloads];
+const program = new Command('npm run bench --')
+  .description('Runs the same self-checking workloads on Warren, RabbitMQ and GarageMQ, and prints a table.')
+  .argument('[workloads...]', `"core" (the default), "wide", or any of: ${all.map(({ id }) => id).join(', ')}`)
+  .option('--seconds <n>', 'how long each rate is measured, after a second of warm-up', Number, 3)
+  .option('--alone', 'leave the peers out')
+  .parse();
+const { seconds, alone } = program.opts<{ seconds: number; alone?: true }>();
+const groups: Record<string, Workload[] | undefined> = { core: coreWorkloads, wide: wideWorkloads };
+const workloads = (program.args.length > 0 ? program.args : ['core']).flatMap(
+  (name) => groups[name] ?? all.find(({ id }) => id === name) ?? program.error(`There is no workload "${name}".`),
+);
+const names: PeerName[] = alone ? ['Warren'] : ['Warren', 'RabbitMQ', 'GarageMQ'];
+
+// So that the brokers are ended too.
+process.on('SIGINT', () => process.exit(130));
+
+const warren = await Peer.start('Warren');
+const tlsDir = join(warren.dir, 'tls');
+while (!existsSync(join(tlsDir, 'server.pem'))) await sleep(50);
+const running = new Map<PeerName, Peer>([['Warren', warren]]);
+
+async function measure(workload: Workload, name: PeerName): Promise<Figure[] | Error> {
+  const peer =
+    (workload.fresh ? undefined : running.get(name)) ?? (await Peer.start(name, workload.fresh ? {} : { tlsDir }));
+  if (!workload.fresh) running.set(name, peer);
+  try {
+    return await new Run(peer, seconds, join(tlsDir, 'ca.pem')).perform(workload);
+  } catch (error) {
+    if (name === 'Warren') process.exitCode = 1;
+    if (!workload.fresh) await peer.restart();
+    return error as Error;
+  } finally {
+    if (workload.fresh) await peer.stop();
+  }
+}
+
+try {
+  const versions = alone ? '' : `, RabbitMQ ${peerVersion('rabbitmq-server')}, GarageMQ ${peerVersion('garagemq')}`;
+  console.log(
+    `${availableParallelism()} cores (${arch()}), Node ${process.versions.node}${versions}\n\n${tableHead(names)}`,
+  );
+  for (const workload of workloads) {
+    const results: Results = new Map();
+    for (const name of names)
+      if (workload.peers?.includes(name) ?? true) results.set(name, await measure(workload, name));
+    console.log(tableRows(workload.id, names, results));
+  }
+} finally {
+  for (const peer of running.values()) await peer.stop();
+}

@@ -1,0 +1,216 @@
+import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { type AddressInfo, createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { WireClient } from './client.ts';
+
+const START_TIMEOUT_MS = 120_000;
+const CLI = fileURLToPath(new URL('../dist/node/cli.js', import.meta.url));
+
+export type PeerName = 'Warren' | 'RabbitMQ' | 'GarageMQ';
+
+export interface PeerOptions {
+  /** RabbitMQ's plugins, besides management. */
+  plugins?: string[];
+  /** More lines for `rabbitmq.conf`. */
+  config?: string;
+  /** A Warren's `tls` directory, whose certificate RabbitMQ is to serve. */
+  tlsDir?: string;
+}
+
+interface Ports {
+  port: number;
+  tlsPort: number;
+  httpPort: number;
+  clusterPort: number;
+  mapperPort: number;
+}
+
+type Launch = (command: string, args: string[], env?: Record<string, string>) => void;
+
+export async function freePorts(count: number): Promise<number[]> {
+  const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
+  await Promise.all(servers.map((server) => once(server, 'listening')));
+  const ports = servers.map((server) => (server.address() as AddressInfo).port);
+  await Promise.all(servers.map((server) => once(server.close(), 'close')));
+  return ports;
+}
+
+function debian(...args: string[]): string {
+  try {
+    return execFileSync('dpkg-query', args, { encoding: 'utf8', stdio: ['ignore', 'pipe', 'ignore'] });
+  } catch (cause) {
+    throw new Error(`This needs Debian's package: apt-get install --no-install-recommends ${args.at(-1) ?? ''}`, {
+      cause,
+    });
+  }
+}
+
+export const peerVersion = (name: 'rabbitmq-server' | 'garagemq'): string => debian('-W', '-f=${Version}', name);
+
+/** One of RabbitMQ's own scripts. Those on the PATH switch to the system's user and data. */
+export function rabbitmqProgram(name: string): string {
+  const path = debian('-L', 'rabbitmq-server')
+    .split('\n')
+    .find((file) => file.endsWith(`/sbin/${name}`) && file.includes('rabbitmq_server-'));
+  if (!path) throw new Error(`rabbitmq-server has no ${name}`);
+  return path;
+}
+
+function launchRabbitmq(
+  launch: Launch,
+  dir: string,
+  ports: Ports,
+  { plugins = [], config = '', tlsDir }: PeerOptions,
+): void {
+  const lines = [
+    `listeners.tcp.1 = 127.0.0.1:${ports.port}`,
+    'management.tcp.ip = 127.0.0.1',
+    `management.tcp.port = ${ports.httpPort}`,
+    config,
+  ];
+  if (tlsDir) {
+    lines.push(`listeners.ssl.1 = 127.0.0.1:${ports.tlsPort}`, `ssl_options.cacertfile = ${join(tlsDir, 'ca.pem')}`);
+    lines.push(
+      `ssl_options.certfile = ${join(tlsDir, 'server.pem')}`,
+      `ssl_options.keyfile = ${join(tlsDir, 'server-key.pem')}`,
+    );
+  }
+  writeFileSync(join(dir, 'rabbitmq.conf'), `${lines.join('\n')}\n`);
+  writeFileSync(join(dir, 'plugins'), `[${['rabbitmq_management', ...plugins].join(',')}].`);
+  const mapper = { ERL_EPMD_ADDRESS: '127.0.0.1', ERL_EPMD_PORT: String(ports.mapperPort) };
+  launch('epmd', [], mapper);
+  launch(rabbitmqProgram('rabbitmq-server'), [], {
+    ...mapper,
+    HOME: dir,
+    RABBITMQ_NODENAME: `peer${ports.port}@localhost`,
+    RABBITMQ_DIST_PORT: String(ports.clusterPort),
+    RABBITMQ_CONFIG_FILE: join(dir, 'rabbitmq.conf'),
+    RABBITMQ_ENABLED_PLUGINS_FILE: join(dir, 'plugins'),
+    RABBITMQ_MNESIA_BASE: join(dir, 'data'),
+    RABBITMQ_LOG_BASE: join(dir, 'log'),
+    RABBITMQ_PID_FILE: join(dir, 'pid'),
+    RABBITMQ_SERVER_ADDITIONAL_ERL_ARGS: '-start_epmd false -kernel inet_dist_use_interface {127,0,0,1}',
+  });
+}
+
+function launchGaragemq(launch: Launch, dir: string, { port, httpPort }: Ports): void {
+  const packaged =
+    debian('-L', 'garagemq')
+      .split('\n')
+      .find((file) => file.endsWith('config.yaml')) ?? '';
+  const config = readFileSync(packaged, 'utf8')
+    .replace(/port: (1?)5672/g, (_, http) => `port: ${http ? httpPort : port}`)
+    .replace(/ip: .*/g, 'ip: 127.0.0.1')
+    .replace(/defaultPath: .*db/, `defaultPath: ${join(dir, 'db')}`)
+    .replace('nodelay: false', 'nodelay: true');
+  writeFileSync(join(dir, 'config.yaml'), config);
+  launch('garagemq', ['--config', join(dir, 'config.yaml'), '--log-level', 'error']);
+}
+
+function launchWarren(launch: Launch, dir: string, { port, tlsPort, httpPort }: Ports): void {
+  const ports = { '--amqp-port': port, '--amqps-port': tlsPort, '--http-port': httpPort };
+  launch(process.execPath, [CLI, 'serve', '--data-dir', dir, ...Object.entries(ports).flat().map(String)]);
+}
+
+const LAUNCHERS = { Warren: launchWarren, RabbitMQ: launchRabbitmq, GarageMQ: launchGaragemq };
+
+/** A throw-away broker with default settings on free loopback ports. The login is guest/guest. Linux only. */
+export class Peer {
+  readonly name: PeerName;
+  readonly dir = mkdtempSync(join(tmpdir(), 'warren-peer-'));
+  readonly ports: Ports;
+  /** From launch to the first finished handshake. */
+  startMs = 0;
+  readonly #options: PeerOptions;
+  #children: ChildProcess[] = [];
+  #output = '';
+
+  private constructor(name: PeerName, ports: Ports, options: PeerOptions) {
+    this.name = name;
+    this.ports = ports;
+    this.#options = options;
+  }
+
+  static async start(name: PeerName, options: PeerOptions = {}): Promise<Peer> {
+    const [port = 0, tlsPort = 0, httpPort = 0, clusterPort = 0, mapperPort = 0] = await freePorts(5);
+    const peer = new Peer(name, { port, tlsPort, httpPort, clusterPort, mapperPort }, options);
+    await peer.#launch();
+    return peer;
+  }
+
+  get pid(): number {
+    return this.name === 'RabbitMQ'
+      ? Number(readFileSync(join(this.dir, 'pid'), 'utf8'))
+      : (this.#children[0]?.pid ?? 0);
+  }
+
+  /** User and system time of all its threads. */
+  get cpuMs(): number {
+    const [user, system] =
+      readFileSync(`/proc/${this.pid}/stat`, 'utf8').split(') ')[1]?.split(' ').slice(11, 13) ?? [];
+    return (Number(user) + Number(system)) * 10;
+  }
+
+  /** Resident now, or the most it has ever been. */
+  memoryBytes(which: 'VmRSS' | 'VmHWM' = 'VmRSS'): number {
+    return 1024 * Number(new RegExp(`${which}:\\s*(\\d+)`).exec(readFileSync(`/proc/${this.pid}/status`, 'utf8'))?.[1]);
+  }
+
+  /** Stops it as `signal` does, and starts it on the same data. */
+  async restart(signal: NodeJS.Signals = 'SIGKILL'): Promise<void> {
+    await this.#kill(signal);
+    await this.#launch();
+  }
+
+  async stop(): Promise<void> {
+    await this.#kill('SIGKILL');
+    rmSync(this.dir, { recursive: true, force: true, maxRetries: 10 });
+  }
+
+  /** Each child leads a process group, which holds whatever it started. */
+  async #kill(signal: NodeJS.Signals): Promise<void> {
+    process.off('exit', this.#killOnExit);
+    for (const child of this.#running().reverse()) {
+      process.kill(-(child.pid as number), signal);
+      await once(child, 'close');
+    }
+  }
+
+  readonly #killOnExit = (): void => {
+    for (const child of this.#running()) process.kill(-(child.pid as number), 'SIGKILL');
+  };
+
+  #running(): ChildProcess[] {
+    return this.#children.filter(
+      (child) => child.pid !== undefined && child.exitCode === null && child.signalCode === null,
+    );
+  }
+
+  async #launch(): Promise<void> {
+    this.#children = [];
+    process.on('exit', this.#killOnExit);
+    let launchedAt = 0;
+    const launch: Launch = (command, args, env) => {
+      launchedAt = performance.now();
+      const child = spawn(command, args, { cwd: this.dir, env: { ...process.env, ...env }, detached: true });
+      for (const stream of [child.stdout, child.stderr])
+        stream.on('data', (text) => (this.#output = (this.#output + String(text)).slice(-4000)));
+      this.#children.push(child.on('error', (error) => (this.#output += error.message)));
+    };
+    LAUNCHERS[this.name](launch, this.dir, this.ports, this.#options);
+    while (this.#running().length === this.#children.length && performance.now() - launchedAt < START_TIMEOUT_MS) {
+      const client = await WireClient.connect(this.ports).catch(() => sleep(10));
+      if (!client) continue;
+      this.startMs = performance.now() - launchedAt;
+      client.socket.destroy();
+      return;
+    }
+    await this.stop();
+    throw new Error(`${this.name} did not start:\n${this.#output}`);
+  }
+}

@@ -1,0 +1,157 @@
+import { type Properties, tableFromJson } from '../broker/protocol/index.ts';
+import { empty, fill, PERSISTENT, queues, simple } from './core-workloads.ts';
+import type { Figure, Run, Workload } from './run.ts';
+import { stream } from './streaming.ts';
+import { Tally } from './traffic.ts';
+
+/** GarageMQ has none of these features. */
+const BESIDE_RABBITMQ: Partial<Workload> = { peers: ['Warren', 'RabbitMQ'] };
+const ALONE: Partial<Workload> = { peers: ['Warren'] };
+const ACKED = { size: 300, ack: 'each', prefetch: 100 } as const;
+const RELIABLE = { ...ACKED, properties: PERSISTENT, confirms: 300 };
+
+const numbered = <T>(length: number, make: (n: number) => T): T[] => Array.from({ length }, (_, n) => make(n));
+
+/** No two are alike, so nothing is gained by remembering the last one. */
+const MANY_HEADERS = numbered<Properties>(500, (n) => ({
+  messageId: `message-${n}`,
+  contentType: 'application/json',
+  headers: tableFromJson(Object.fromEntries(numbered(20, (h) => [`header-${h}`, h % 2 ? `value-${n}` : n]))),
+}));
+
+async function topology(run: Run, queueCount: number): Promise<Figure[]> {
+  const scale = queueCount.toLocaleString('en');
+  const exchange = await run.exchange('topic');
+  let names: string[] = [];
+  const declare = await run.rate(
+    `Declare ${scale} durable queues`,
+    undefined,
+    async () => (names = await queues(run, queueCount)).length,
+  );
+  const bind = await run.rate(`Bind each of the ${scale} ten times`, undefined, async () => {
+    for (const queue of names)
+      for (let n = 0; n < 10; n++) await run.bind({ exchange, queue, routingKey: `${queue}.${n}.*` });
+    return 10 * queueCount;
+  });
+  const restart: Figure[] = [];
+  if (run.peer.name === 'Warren') {
+    await run.restart();
+    restart.push({ label: `Restart with those ${scale} queues`, unit: 'ms', value: run.peer.startMs });
+  }
+  const remove = await run.rate(`Delete those ${scale} queues`, undefined, () =>
+    run.deleteQueues().then(() => queueCount),
+  );
+  return [declare, bind, ...restart, remove];
+}
+
+export const wideWorkloads: Workload[] = [
+  simple('tls', { label: 'TLS, 300 B, acked', ...ACKED, tls: true }, {}, BESIDE_RABBITMQ),
+  simple('crowd', { label: '20 producers and 20 consumers', ...ACKED, producers: 20, consumersPerQueue: 20 }),
+  simple('prefetch-1', { label: 'Prefetch 1', ...ACKED, prefetch: 1 }),
+  simple('one-confirm', { label: 'Persistent, one confirm at a time', ...RELIABLE, confirms: 1 }, {}, BESIDE_RABBITMQ),
+  simple('medium', { label: '40 KiB, acked', ...ACKED, size: 40 * 1024 }),
+  simple('many-headers', { label: '20 headers on each message', ...ACKED, properties: MANY_HEADERS }),
+  {
+    id: 'headers',
+    ...BESIDE_RABBITMQ,
+    async measure(run) {
+      const [exchange, queue] = [await run.exchange('headers'), await run.queue()];
+      const tables = numbered(200, (n) => tableFromJson({ tenant: `t${n}`, kind: 'order' }));
+      for (const table of tables) await run.bind({ exchange, queue, arguments: table });
+      const properties = tables.map((headers) => ({ headers }));
+      return stream(run, {
+        label: 'Headers exchange, 200 bindings',
+        ...ACKED,
+        exchange,
+        keys: [''],
+        properties,
+        queues: [queue],
+      });
+    },
+  },
+  simple(
+    'transactions',
+    { label: 'Persistent, 10 to a transaction', ...ACKED, properties: PERSISTENT, commitEvery: 10 },
+    {},
+    BESIDE_RABBITMQ,
+  ),
+  simple('ttl', { label: 'Message TTL', ...ACKED }, { 'x-message-ttl': 600_000 }, BESIDE_RABBITMQ),
+  {
+    id: 'dead-letters',
+    ...BESIDE_RABBITMQ,
+    async measure(run) {
+      const dead = await run.queue();
+      const work = await run.queue({ 'x-dead-letter-exchange': '', 'x-dead-letter-routing-key': dead });
+      await new Tally().consume(
+        await run.connect(),
+        work,
+        { ...ACKED, ack: 'reject' },
+        ACKED.size,
+        true,
+        run.progress.notify,
+      );
+      return stream(run, {
+        label: 'Rejected and dead-lettered',
+        ...ACKED,
+        exchange: '',
+        keys: [work],
+        queues: [dead],
+        unordered: true,
+      });
+    },
+  },
+  simple(
+    'priority',
+    { label: 'Ten priorities', ...ACKED, properties: numbered(10, (priority) => ({ priority })), unordered: true },
+    { 'x-max-priority': 10 },
+    BESIDE_RABBITMQ,
+  ),
+  simple(
+    'quorum',
+    { label: 'Quorum queue, confirmed and acked', ...RELIABLE },
+    { 'x-queue-type': 'quorum' },
+    BESIDE_RABBITMQ,
+  ),
+  simple(
+    'stream',
+    { label: 'Stream, confirmed and acked', ...RELIABLE },
+    { 'x-queue-type': 'stream' },
+    BESIDE_RABBITMQ,
+  ),
+  {
+    id: 'delayed',
+    // Debian's RabbitMQ lacks the plugin.
+    ...ALONE,
+    async measure(run) {
+      const [exchange, queue] = [
+        await run.exchange('x-delayed-message', { 'x-delayed-type': 'fanout' }),
+        await run.queue(),
+      ];
+      await run.bind({ exchange, queue });
+      const properties = [{ headers: tableFromJson({ 'x-delay': 20 }) }];
+      return stream(run, { label: 'Delayed by 20 ms', ...ACKED, exchange, keys: [''], properties, queues: [queue] });
+    },
+  },
+  { id: 'topology', ...BESIDE_RABBITMQ, measure: (run) => topology(run, 1000) },
+  { id: 'topology-large', ...ALONE, measure: (run) => topology(run, 10_000) },
+  ...[1_000_000, 10_000_000].map((count): Workload => ({
+    id: `backlog-${count / 1e6}m`,
+    ...ALONE,
+    fresh: true,
+    async measure(run) {
+      const [queue, name] = [await run.queue(), `${count / 1e6}M × 256 B persistent`];
+      const messages = { size: 256, exchange: '', keys: [queue], properties: PERSISTENT };
+      const filling = await run.rate(`${name}, in`, undefined, () =>
+        fill(run, messages, count, 20_000).then(() => count),
+      );
+      const memory = {
+        label: `${name}, peak memory`,
+        unit: 'MiB',
+        value: run.peer.memoryBytes('VmHWM') / 2 ** 20,
+      } as const;
+      await run.restart();
+      await empty(run, queue, 256, count);
+      return [filling, memory, { label: `${name}, serving after kill -9`, unit: 'ms', value: run.peer.startMs }];
+    },
+  })),
+];
