@@ -27,8 +27,8 @@ export interface Route {
   /** Each hop comes after the one it came from. */
   hops: Hop[];
   queues: string[];
-  /** `delayed`: a delayed exchange holds it. `replied`: it went straight to a direct reply-to consumer. */
-  outcome: 'routed' | 'dropped' | 'returned' | 'delayed' | 'replied';
+  /** `delayed`: a delayed exchange holds it. A direct reply goes through a queue like any other. */
+  outcome: 'routed' | 'dropped' | 'returned' | 'delayed';
 }
 
 export interface MessageSummary {

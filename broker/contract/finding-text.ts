@@ -1,4 +1,4 @@
-import type { Facts, Finding, FindingCode, HintCode } from './findings.ts';
+import type { Facts, Finding, FindingCode, FindingKind, HintCode } from './findings.ts';
 import { errorWords } from './words/errors.ts';
 import { lossWords } from './words/losses.ts';
 import { hintWords, noteWords } from './words/notes.ts';
@@ -16,6 +16,11 @@ export const englishFindingWords: FindingWords = {
   hints: hintWords,
   nobody: 'the HTTP API',
 };
+
+export function kindOf(code: FindingCode): FindingKind {
+  if (code in errorWords) return 'error';
+  return code in lossWords ? 'loss' : 'note';
+}
 
 /** A sentence in runs of prose and code, so that a user's name is never read as markup. */
 export type Sentence = { text: string; code: boolean }[];

@@ -86,7 +86,7 @@ export const policyRequestSchema = z.object({
 
 export const limitRequestSchema = z.object({ value: integer });
 
-const propertiesSchema = z
+export const propertiesSchema = z
   .object({
     content_type: nameSchema,
     content_encoding: nameSchema,

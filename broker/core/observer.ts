@@ -37,9 +37,11 @@ interface CountingHooks {
   deadLettered(queue: Queue, message: Message, reason: DeathReason, route: Route | undefined): void;
 }
 
-/** Recovery reports nothing but `vhostStarted`, and a vhost that stops nothing but `vhostStopped`. */
+/** Recovery reports nothing but `recovered` and `vhostStarted`, and a vhost that stops nothing but `vhostStopped`. */
 interface TopologyHooks {
   vhostStarted(vhost: Vhost): void;
+  /** A stored copy is about to be restored. The log keeps no trace ids, so the observer may set its message's again. */
+  recovered(vhost: Vhost, entry: Entry): void;
   /** After its connections have closed, and while its queues still hold their messages. */
   vhostStopped(vhost: Vhost, how: 'clean' | 'crash' | 'delete'): void;
   /** Paused, resumed, a fault or an alarm. */

@@ -38,6 +38,7 @@ export function recoverMessages(vhost: Vhost): Promise<MessageStore> {
   return store.recoverMessages(vhost.name, (ownerId, entry) => {
     if (definitionsDamaged && !owners.has(ownerId)) owners.set(ownerId, shelter(vhost, ownerId));
     const owner = owners.get(ownerId);
+    if (owner) vhost.observer.recovered?.(vhost, entry);
     owner?.restore(entry);
     return owner !== undefined;
   });

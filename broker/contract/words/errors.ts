@@ -37,7 +37,7 @@ export const errorWords = {
   },
   'ack-timeout': {
     title: 'A delivery from `{queue}` was not acked in time',
-    why: '{client} held it for {heldMs}, so its channel was closed and what it held went back to the queue.',
+    why: '{client} held it for {heldMs}, so the broker ended its consumer and took the message back.',
     fix: 'Ack sooner, or raise `consumer_timeout` or the queue’s `x-consumer-timeout`.',
   },
   'missing-exchange': {
@@ -140,7 +140,12 @@ export const errorWords = {
     why: 'The client at {peer} gave up before it finished. Most often it does not trust Warren’s certificate, or dialled a name that the certificate lacks.',
     fix: 'Load `tls/ca.pem` from the data directory as the CA, and dial `localhost`. The Connect page has the line for each language.',
   },
-  'other-protocol': {
+  'unknown-protocol': {
+    title: 'Something other than AMQP 0-9-1 came to the AMQP port',
+    why: 'The first bytes from {peer} were not its protocol header. MQTT, STOMP and RabbitMQ’s stream protocol are not spoken here.',
+    fix: 'Use an AMQP 0-9-1 client. The Connect page has a snippet for each language.',
+  },
+  'amqp-1-0': {
     title: 'A client spoke AMQP 1.0',
     why: 'The client at {peer} uses AMQP 1.0, which despite its name is a different protocol from AMQP 0-9-1.',
     fix: 'Use a 0-9-1 client: amqplib for Node, pika for Python, `com.rabbitmq:amqp-client` for Java, amqp091-go for Go.',
@@ -162,7 +167,7 @@ export const errorWords = {
   },
   'publisher-blocked': {
     title: '{client} is blocked from publishing',
-    why: 'The {alarm} alarm is on, so the broker has stopped reading from publishers. Their calls hang until it clears.',
+    why: 'The `{alarm}` alarm is on, so the broker has stopped reading from publishers. Their calls hang until it clears.',
     fix: 'Consume or purge the largest queues, or free disk space. If you raised the alarm as a fault, clear it.',
   },
   'channel-error': {

@@ -50,6 +50,11 @@ export const lossWords = {
     why: 'Nothing on `{exchange}` took the key `{routingKey}`. A dead letter keeps its own key unless `x-dead-letter-routing-key` is set.',
     fix: 'Bind a queue with that key, or set `x-dead-letter-routing-key`.',
   },
+  'dead-letter-cycle': {
+    title: '{count|dead letter|dead letters} from `{queue}` went round in a circle',
+    why: 'Exchange `{exchange}` leads back to a queue in which the message has already died. With no rejection on the way, the broker drops it.',
+    fix: 'Send dead letters to another queue, with `x-dead-letter-routing-key` or another exchange.',
+  },
   overflow: {
     title: 'Queue `{queue}` was full and dropped {count|message|messages}',
     why: 'At its length limit a queue silently drops its oldest message to make room.',
@@ -67,7 +72,7 @@ export const lossWords = {
   },
   'storage-damage': {
     title: 'Part of the stored data could not be read',
-    why: '{detail}',
+    why: '{unreadableBytes|byte|bytes} on disk were damaged or missing, and {lostMessages|message is|messages are} known to be lost.',
     fix: 'Everything readable was recovered. Check the disk, and publish again whatever is missing.',
   },
 };

@@ -138,6 +138,6 @@ export const hintWords = {
   'header-type':
     'Header `{header}` is a `{actual}` in the message and a `{expected}` in the binding, and types must agree.',
   'bound-too-late': 'Queue `{queue}` would have taken it, but came {lateMs} too late. Start the subscriber first.',
-  'last-consumer': 'The last consumer was {name}.',
+  'set-aside': 'The damaged file was set aside as `{file}`.',
   'came-back': 'The same message has already come back from {consumers} consumers that never acked.',
 };

@@ -7,11 +7,11 @@ const FIELDS_AT = FRAME_PREFIX_BYTES + 4;
 const LENGTH_BYTES = 4;
 const STAR = 0x2a;
 
-/** Overwrites any password in the copy of a frame, before the copy is kept. */
-export function maskSecrets(frame: Buffer): void {
-  if (frame[0] !== FRAME_METHOD || frame.length < FIELDS_AT) return;
-  if (!WITH_SECRETS.has(frame.readInt32BE(FRAME_PREFIX_BYTES))) return;
-  frame.fill(STAR, ...secretIn(frame));
+/** The start of a frame as it is or, if it holds a password, a copy with that overwritten. */
+export function maskSecrets(frame: Buffer): Buffer {
+  if (frame[0] !== FRAME_METHOD || frame.length < FIELDS_AT) return frame;
+  if (!WITH_SECRETS.has(frame.readInt32BE(FRAME_PREFIX_BYTES))) return frame;
+  return Buffer.from(frame).fill(STAR, ...secretIn(frame));
 }
 
 function secretIn(frame: Buffer): [start: number, end: number] {

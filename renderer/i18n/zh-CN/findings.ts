@@ -40,7 +40,7 @@ export const chineseFindingWords: FindingWords = {
     },
     'ack-timeout': {
       title: '来自 `{queue}` 的投递没有按时确认',
-      why: '{client} 持有它 {heldMs}，所以信道被关闭，未确认的消息回到了队列。',
+      why: '{client} 持有它 {heldMs}，所以 Broker 结束了它的消费者并收回了消息。',
       fix: '尽早确认，或调大 `consumer_timeout` 或队列的 `x-consumer-timeout`。',
     },
     'missing-exchange': {
@@ -143,7 +143,12 @@ export const chineseFindingWords: FindingWords = {
       why: '{peer} 的客户端没有完成握手。最常见的原因是它不信任 Warren 的证书，或者连接的主机名不在证书里。',
       fix: '把数据目录中的 `tls/ca.pem` 加载为 CA，并连接 `localhost`。“连接”页面有各语言的写法。',
     },
-    'other-protocol': {
+    'unknown-protocol': {
+      title: 'AMQP 端口收到了其他协议的数据',
+      why: '{peer} 最先发来的字节不是 AMQP 0-9-1 的协议头。这里不支持 MQTT、STOMP 和 RabbitMQ 的 Stream 协议。',
+      fix: '请使用 AMQP 0-9-1 客户端。“连接”页面有各语言的示例。',
+    },
+    'amqp-1-0': {
       title: '有客户端使用了 AMQP 1.0',
       why: '{peer} 的客户端使用 AMQP 1.0。它与 AMQP 0-9-1 名字相近，却是另一种协议。',
       fix: '改用 0-9-1 客户端：Node 用 amqplib，Python 用 pika，Java 用 `com.rabbitmq:amqp-client`，Go 用 amqp091-go。',
@@ -165,7 +170,7 @@ export const chineseFindingWords: FindingWords = {
     },
     'publisher-blocked': {
       title: '{client} 的发布被阻塞',
-      why: '{alarm} 告警已触发，Broker 暂停读取生产者的数据。告警解除前，它们的调用会一直挂起。',
+      why: '`{alarm}` 告警已触发，Broker 暂停读取生产者的数据。告警解除前，它们的调用会一直挂起。',
       fix: '消费或清空最大的队列，或释放磁盘空间。如果告警是你注入的故障，请解除它。',
     },
     'channel-error': {
@@ -228,6 +233,11 @@ export const chineseFindingWords: FindingWords = {
       why: '`{exchange}` 上没有队列接收路由键 `{routingKey}`。除非设置了 `x-dead-letter-routing-key`，死信会沿用原来的路由键。',
       fix: '用这个路由键绑定一个队列，或设置 `x-dead-letter-routing-key`。',
     },
+    'dead-letter-cycle': {
+      title: '来自 `{queue}` 的 {count} 条死信绕成了环',
+      why: '交换机 `{exchange}` 又指向了这条消息成为过死信的队列。如果途中没有被拒绝过，Broker 就会丢弃它。',
+      fix: '用 `x-dead-letter-routing-key` 或另一个交换机，把死信送到别的队列。',
+    },
     overflow: {
       title: '队列 `{queue}` 已满，丢弃了 {count} 条消息',
       why: '达到长度上限后，队列会悄悄丢掉最旧的消息来腾出位置。',
@@ -245,7 +255,7 @@ export const chineseFindingWords: FindingWords = {
     },
     'storage-damage': {
       title: '部分已存储的数据无法读取',
-      why: '详情：{detail}',
+      why: '磁盘上有 {unreadableBytes} 字节损坏或缺失，已知丢失 {lostMessages} 条消息。',
       fix: '能读出的数据都已恢复。请检查磁盘，并重新发布缺失的消息。',
     },
     'misspelt-argument': {
@@ -382,7 +392,7 @@ export const chineseFindingWords: FindingWords = {
     'wildcard-in-key': '通配符只在绑定里有效，在发布的路由键里只是普通字符。',
     'header-type': '消息头 `{header}` 在消息里是 `{actual}`，在绑定里是 `{expected}`，类型必须一致。',
     'bound-too-late': '队列 `{queue}` 本可以收到它，但晚了 {lateMs}。请先启动订阅方。',
-    'last-consumer': '最后一个消费者是 {name}。',
+    'set-aside': '损坏的文件已另存为 `{file}`。',
     'came-back': '同一条消息已经从 {consumers} 个从不确认的消费者那里退回。',
   },
 };

@@ -1,8 +1,10 @@
 import { isUtf8 } from 'node:buffer';
-import type { Json, MessageBody, MessageContent } from '../../contract/index.ts';
-import { type Properties, PROPERTY_LIST } from '../../protocol/index.ts';
-import { typedField } from '../../routing/explain-headers.ts';
+import type { Json, MessageBody, MessageContent, MessageSummary } from '../contract/index.ts';
+import { type Properties, PROPERTY_LIST, tableFromJson } from '../protocol/index.ts';
+import { typedField } from '../routing/explain-headers.ts';
+import { type Message, PRIORITISED } from './message.ts';
 
+const PREVIEW_BYTES = 120;
 const JAVA_MAGIC = 0xaced0005;
 const JAVA_CLASS_DESCRIPTOR = 0x72;
 const JAVA_STRING = 0x74;
@@ -16,7 +18,7 @@ export function javaClassOf(body: Buffer): string | null {
 }
 
 /** The bytes as text, or null if they are not UTF-8. The start of a longer body may end inside a character. */
-export function textIn(bytes: Buffer, isCut: boolean): string | null {
+function textIn(bytes: Buffer, isCut: boolean): string | null {
   for (let spare = 0; spare <= (isCut ? 3 : 0); spare++) {
     const whole = bytes.subarray(0, bytes.length - spare);
     if (isUtf8(whole)) return whole.toString();
@@ -48,4 +50,26 @@ export function contentOf(properties: Properties, start: Buffer, size: number): 
     headers: [...(properties.headers ?? [])].map(([name, field]) => typedField(name, field)),
     body: bodyOf(start, size),
   };
+}
+
+/** What a summary says of the message itself, as against who sent it and how. */
+export function summaryOf(message: Message): Omit<MessageSummary, 'id' | 'client' | 'clientName' | 'mandatory'> {
+  return {
+    exchange: message.exchange,
+    routingKey: message.routingKey,
+    size: message.bodySize,
+    persistent: message.persistent,
+    priority: message.flags & PRIORITISED ? message.priority : null,
+    contentType: message.properties.contentType?.toString() ?? null,
+    preview: textIn(message.body.subarray(0, PREVIEW_BYTES), message.bodySize > PREVIEW_BYTES),
+  };
+}
+
+/** From RabbitMQ's HTTP names, once a schema has checked each value's type. */
+export function propertiesFromJson(json: Record<string, unknown>): Properties {
+  const entries = PROPERTY_LIST.flatMap(({ name, kind, apiName }): [string, unknown][] => {
+    const value = json[apiName];
+    return value === undefined ? [] : [[name, kind === 'table' ? tableFromJson(value as object) : value]];
+  });
+  return Object.fromEntries(entries);
 }

@@ -1,0 +1,55 @@
+import type { Message, Queue, Route } from '../../../core/index.ts';
+import { readyEntries } from '../../messages/browse.ts';
+import type { Detector } from '../detector.ts';
+
+const MOST_SEARCHED = 500;
+/** Long enough for the queue's own timer to have taken a message that is at a head. */
+const GRACE_MS = 100;
+const LONGEST_WAIT_MS = 60_000;
+
+interface Vigil {
+  /** On the vhost's clock: the time up to which expiries have been counted, and that of the next look. */
+  countedTo: number;
+  nextAt: number;
+  timer: NodeJS.Timeout | undefined;
+}
+
+/** A message whose own time is up waits behind one that has longer to live. */
+export const expiredBehindHead: Detector = ({ findings }) => {
+  const vigils = new WeakMap<Queue, Vigil>();
+
+  function lookAt(queue: Queue, time: number): void {
+    const vigil = vigils.get(queue) ?? { countedTo: 0, nextAt: Infinity, timer: undefined };
+    vigils.set(queue, vigil);
+    if (time >= vigil.nextAt) return;
+    vigil.nextAt = time;
+    clearTimeout(vigil.timer);
+    const waitMs = Math.min(LONGEST_WAIT_MS, Math.max(0, time - queue.vhost.clock.now()) + 2 * GRACE_MS);
+    vigil.timer = setTimeout(() => queue.vhost.broker.guard(() => look(queue, vigil)), waitMs).unref();
+  }
+
+  function look(queue: Queue, vigil: Vigil): void {
+    const { vhost } = queue;
+    vigil.nextAt = Infinity;
+    if (queue.deleted || !vhost.running) return;
+    const now = vhost.clock.now() - GRACE_MS;
+    let latestAhead = 0;
+    for (const { time, message } of readyEntries(queue, 0, MOST_SEARCHED)) {
+      if (time > now && time < latestAhead) lookAt(queue, time);
+      else if (time > vigil.countedTo && time <= now && latestAhead > now) {
+        const facts = { ttlMs: Number(message.properties.expiration ?? queue.settings.messageTtlMs) };
+        findings.report({ code: 'expired-behind-head', vhost, queue: queue.name, message: message.traceId, facts });
+      }
+      latestAhead = Math.max(latestAhead, time || Infinity);
+    }
+    vigil.countedTo = now;
+  }
+
+  function arriving({ ttlMs }: Message, { queues }: Route): void {
+    for (const queue of ttlMs < 0 ? [] : queues) {
+      if (queue.ready > 0 && queue.type !== 'stream') lookAt(queue, queue.vhost.clock.now() + ttlMs);
+    }
+  }
+
+  return { published: (_publisher, message, route) => arriving(message, route) };
+};

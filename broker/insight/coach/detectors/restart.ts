@@ -1,0 +1,55 @@
+import type { Damage } from '../../../core/index.ts';
+import type { Detector } from '../detector.ts';
+import { survivalOf } from '../readiness.ts';
+
+const SECTION = 'restart-losses';
+const MOST_QUEUES = 100;
+
+interface StoredLosses {
+  vhost: string;
+  queues: { queue: string; count: number }[];
+}
+
+/** Messages that a restart would lose or has lost, and stored data that recovery could not read. */
+export const restart: Detector = ({ broker, findings }) => {
+  const { store } = broker;
+  const told = new WeakSet<Damage>();
+
+  // The losses go through the store, so that they are told after the whole broker restarts as well.
+  function tell(): void {
+    for (const { vhost: name, queues } of store.definitions.values(SECTION) as StoredLosses[]) {
+      for (const lost of queues) findings.report({ code: 'lost-in-restart', vhost: { name }, ...lost });
+      store.definitions.delete(SECTION, name);
+    }
+    for (const damage of store.damage.filter((candidate) => !told.has(candidate))) {
+      const { vhost, file, unreadableBytes, lostMessages } = damage;
+      told.add(damage);
+      findings.report({
+        code: 'storage-damage',
+        vhost: vhost === undefined ? undefined : { name: vhost },
+        subject: file,
+        count: lostMessages,
+        facts: { unreadableBytes, lostMessages },
+        hints: file === undefined ? [] : [{ code: 'set-aside', facts: { file } }],
+      });
+    }
+  }
+
+  tell();
+  return {
+    vhostStarted: tell,
+    vhostStopped({ name, queues }, how) {
+      const lost = Array.from(how === 'delete' ? [] : queues.values(), survivalOf)
+        .map(({ name: queue, messages, surviving }) => ({ queue, count: messages - surviving }))
+        .filter(({ count }) => count > 0)
+        .sort((a, b) => b.count - a.count);
+      if (lost.length > 0) store.definitions.put(SECTION, name, { vhost: name, queues: lost.slice(0, MOST_QUEUES) });
+    },
+    *survey(vhost) {
+      for (const queue of vhost.queues.values()) {
+        const { name, survives, messages, surviving } = survivalOf(queue);
+        if (survives && surviving < messages) yield { code: 'transient-messages', vhost, queue: name, facts: { messages, surviving } };
+      }
+    },
+  };
+};

@@ -1,0 +1,61 @@
+import type { Hint } from '../../../contract/index.ts';
+import type { ChannelView, Entry } from '../../../core/index.ts';
+import type { Detector, Diagnosis } from '../detector.ts';
+
+const MOST_TAGS = 256;
+
+/** How a traced delivery ended. */
+interface Ending {
+  queue: string;
+  message: number;
+  autoAck: boolean;
+  at: number;
+}
+
+function heldElsewhere(channel: ChannelView, tag: number): Hint[] {
+  for (const other of channel.connection.channels.values()) {
+    for (const { deliveryTag } of other === channel ? [] : other.unacked()) {
+      if (deliveryTag === tag) return [{ code: 'held-on-channel', facts: { channel: other.number } }];
+    }
+  }
+  return [];
+}
+
+/** The three mistakes that RabbitMQ answers with the same words: `unknown delivery tag`. */
+export const unknownTag: Detector = () => {
+  const endings = new WeakMap<ChannelView, Map<number, Ending>>();
+
+  function remember({ channel, deliveryTag, message }: Entry, queue: string, autoAck: boolean): void {
+    if (!channel) return;
+    const byTag = endings.get(channel) ?? new Map<number, Ending>();
+    endings.set(channel, byTag.set(deliveryTag, { queue, message: message.traceId, autoAck, at: Date.now() }));
+    const [oldest = 0] = byTag.keys();
+    if (byTag.size > MOST_TAGS) byTag.delete(oldest);
+  }
+
+  function diagnoseIssued(channel: ChannelView, tag: number): Diagnosis {
+    const ending = endings.get(channel)?.get(tag);
+    const consumers = [...channel.consumers.values()].filter(({ queue }) => (ending?.queue ?? queue.name) === queue.name);
+    const about = { queue: ending?.queue ?? consumers[0]?.queue.name, message: ending?.message };
+    // For a delivery that was not traced, the channel's consumers are the only evidence.
+    if (ending?.autoAck ?? (consumers.length > 0 && consumers.every(({ noAck }) => noAck))) {
+      const delivered = consumers.reduce((sum, { noAck, counts }) => sum + (noAck ? counts.delivered : 0), 0);
+      return { code: 'ack-with-auto-ack', ...about, facts: { tag, delivered: delivered || 1 } };
+    }
+    const hints: Hint[] = ending ? [{ code: 'first-settled', facts: { settledAt: ending.at } }] : [];
+    return { code: 'double-ack', ...about, facts: { tag }, hints: [...hints, ...heldElsewhere(channel, tag)] };
+  }
+
+  return {
+    delivered(queue, entry, autoAck) {
+      if (autoAck) remember(entry, queue.name, true);
+    },
+    settled: (queue, entry) => remember(entry, queue.name, false),
+    diagnose({ channel, error: { facts } }) {
+      if (facts?.rule !== 'unknown-tag' || !channel) return undefined;
+      const tag = Number(facts.value);
+      if (tag >= 1 && tag <= channel.lastDeliveryTag) return diagnoseIssued(channel, tag);
+      return { code: 'ack-on-wrong-channel', facts: { tag }, hints: heldElsewhere(channel, tag) };
+    },
+  };
+};

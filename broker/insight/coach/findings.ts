@@ -1,0 +1,205 @@
+import { type Facts, type Finding, type FindingCode, type Hint, kindOf } from '../../contract/index.ts';
+import type { Broker } from '../../core/index.ts';
+import type { Client } from '../clients.ts';
+
+/** For notes and for the rest, each. Past it, the one that has been quiet longest goes. */
+const MOST_KEPT = 500;
+const FLUSH_MS = 25;
+const MUTES_SECTION = 'muted-findings';
+
+export type Advice = Partial<Pick<Finding, 'hints' | 'comparison' | 'fix'>>;
+
+/** What a detector reports. */
+export interface Report extends Advice {
+  code: FindingCode;
+  vhost: { name: string } | undefined;
+  client?: Client;
+  queue?: string;
+  exchange?: string;
+  /** Tells it from others with the same code, queue and exchange. Without either of those, the program does too. */
+  subject?: string;
+  message?: number;
+  reply?: Finding['reply'];
+  facts?: Facts;
+  /** How much to add to its count: 1 unless given. */
+  count?: number;
+  /** Advice that takes work. It is asked for once, and only if someone looks. */
+  advise?: () => Advice;
+}
+
+export interface FindingListener {
+  changed(vhost: string | null, view: () => Finding): void;
+  removed(vhost: string | null, id: string): void;
+  alerted?: (finding: Finding) => void;
+}
+
+/** One row of the coach. Detectors keep it to add to its count without building another report. */
+export interface Case {
+  readonly key: string;
+  finding: Finding;
+  advise: Report['advise'];
+  /** Hints that came to light after the report. */
+  later: Hint[];
+  isOpen: boolean;
+  isChanged: boolean;
+  isAlerted: boolean;
+}
+
+/** Every run of a script gets another generated name, for what is the same queue to its author. */
+export function steadyName(queue: string): string {
+  return queue.startsWith('amq.gen-') ? 'amq.gen-…' : queue;
+}
+
+function keyOf({ code, vhost, queue, exchange, subject, client }: Report): string {
+  const program = (queue ?? exchange) === undefined ? client?.program : undefined;
+  return JSON.stringify([vhost?.name, code, queue && steadyName(queue), exchange, subject, program]);
+}
+
+/** Holds the findings: counts repeats, bounds them, remembers mutes on disk, and tells of changes in batches. */
+export class Findings {
+  readonly #broker: Broker;
+  readonly #listener: FindingListener;
+  /** By key, in the order they were last reported. */
+  readonly #notes = new Map<string, Case>();
+  readonly #alerts = new Map<string, Case>();
+  /** The vhost of each muted key. */
+  readonly #muted: Map<string, string | null>;
+  readonly #changed: Case[] = [];
+  #lastId = 0;
+
+  constructor(broker: Broker, listener: FindingListener) {
+    this.#broker = broker;
+    this.#listener = listener;
+    const stored = broker.store.definitions.values(MUTES_SECTION) as { key: string; vhost: string | null }[];
+    this.#muted = new Map(stored.map(({ key, vhost }) => [key, vhost]));
+  }
+
+  report(report: Report): Case {
+    const { code, client, count = 1 } = report;
+    const key = keyOf(report);
+    const table = this.#tableOf(code);
+    const known = table.get(key);
+    const now = Date.now();
+    const finding: Finding = {
+      id: known?.finding.id ?? String(++this.#lastId),
+      kind: kindOf(code),
+      code,
+      vhost: report.vhost?.name ?? null,
+      count: Math.max(1, (known?.finding.count ?? 0) + count),
+      firstAt: known?.finding.firstAt ?? now,
+      lastAt: now,
+      muted: this.#muted.has(key),
+      client: client ? { id: client.view.id, name: client.view.name } : null,
+      queue: report.queue ?? null,
+      exchange: report.exchange ?? null,
+      message: report.message || (known?.finding.message ?? null),
+      reply: report.reply ?? null,
+      facts: report.facts ?? {},
+      hints: report.hints ?? [],
+      comparison: report.comparison ?? [],
+      fix: report.fix ?? null,
+    };
+    const base = known ?? { key, isOpen: true, isChanged: false, isAlerted: false };
+    const current: Case = Object.assign(base, { finding, advise: report.advise, later: [] });
+    table.delete(key);
+    table.set(key, current);
+    const [oldest] = table.size > MOST_KEPT ? table.values() : [];
+    this.withdraw(oldest);
+    this.add(current, 0);
+    return current;
+  }
+
+  /** Raises a count, cheaply enough to do for every message. */
+  add(current: Case, count: number): void {
+    current.finding.count += count;
+    if (current.isChanged) return;
+    current.isChanged = true;
+    if (count > 0) current.finding.lastAt = Date.now();
+    if (this.#changed.push(current) === 1) setTimeout(() => this.#flush(), FLUSH_MS).unref();
+  }
+
+  /** Adds a hint, in place of an earlier one with its code. */
+  amend(current: Case, hint: Hint): void {
+    current.later = [...current.later.filter(({ code }) => code !== hint.code), hint];
+    this.add(current, 0);
+  }
+
+  find(report: Report): Case | undefined {
+    return this.#tableOf(report.code).get(keyOf(report));
+  }
+
+  withdraw(current: Case | undefined): void {
+    if (!current?.isOpen) return;
+    current.isOpen = false;
+    this.#tableOf(current.finding.code).delete(current.key);
+    this.#listener.removed(current.finding.vhost, current.finding.id);
+  }
+
+  list(): Finding[] {
+    return this.#all().map(view);
+  }
+
+  /** A vhost's own, and those of no vhost. */
+  visibleIn(vhost: string): Finding[] {
+    return this.#all().filter(({ finding }) => (finding.vhost ?? vhost) === vhost).map(view);
+  }
+
+  get(id: string): Finding | undefined {
+    const current = this.#withId(id);
+    return current && view(current);
+  }
+
+  dismiss(id: string): void {
+    this.withdraw(this.#withId(id));
+  }
+
+  mute(id: string, isMuted: boolean): void {
+    const current = this.#withId(id);
+    if (!current) return;
+    const { key, finding } = current;
+    finding.muted = isMuted;
+    if (isMuted) {
+      this.#muted.set(key, finding.vhost);
+      this.#broker.store.definitions.put(MUTES_SECTION, key, { key, vhost: finding.vhost });
+    } else this.#unmute(key);
+    this.add(current, 0);
+  }
+
+  forget(vhost: string): void {
+    for (const current of this.#all()) if (current.finding.vhost === vhost) this.withdraw(current);
+    for (const [key, mutedIn] of this.#muted) if (mutedIn === vhost) this.#unmute(key);
+  }
+
+  #unmute(key: string): void {
+    if (this.#muted.delete(key)) this.#broker.store.definitions.delete(MUTES_SECTION, key);
+  }
+
+  #tableOf(code: FindingCode): Map<string, Case> {
+    return kindOf(code) === 'note' ? this.#notes : this.#alerts;
+  }
+
+  #all(): Case[] {
+    return [...this.#alerts.values(), ...this.#notes.values()];
+  }
+
+  #withId(id: string): Case | undefined {
+    return this.#all().find(({ finding }) => finding.id === id);
+  }
+
+  #flush(): void {
+    for (const current of this.#changed.splice(0)) {
+      current.isChanged = false;
+      if (!current.isOpen) continue;
+      const { vhost, kind, muted } = current.finding;
+      this.#listener.changed(vhost, () => view(current));
+      if (!current.isAlerted && kind !== 'note' && !muted) this.#listener.alerted?.(view(current));
+      current.isAlerted = true;
+    }
+  }
+}
+
+function view(current: Case): Finding {
+  Object.assign(current.finding, current.advise?.());
+  current.advise = undefined;
+  return { ...current.finding, hints: [...current.finding.hints, ...current.later] };
+}

@@ -1,0 +1,103 @@
+import type { Hint, HintCode } from '../../contract/index.ts';
+import {
+  type Actor,
+  type Exchange,
+  type Observer,
+  type Queue,
+  type RemovalCause,
+  type ResourceKind,
+  unlikeness,
+  type User,
+  type Vhost,
+  mayEnter,
+} from '../../core/index.ts';
+import type { Clients } from '../clients.ts';
+
+const MOST_DEPARTURES = 2000;
+const MOST_NAMES_COMPARED = 10_000;
+const MOST_UNLIKE = 0.41;
+
+const DEPARTURE_HINTS: Record<Departure['cause'], HintCode> = {
+  deleted: 'was-deleted',
+  'auto-delete': 'was-auto-deleted',
+  'owner-closed': 'was-exclusive',
+  expired: 'was-expired',
+  restart: 'was-transient',
+};
+
+interface Departure {
+  cause: RemovalCause | 'restart';
+  at: number;
+}
+
+/** The likeliest of some names for one that was mistyped. */
+export function didYouMean(typed: string, names: Iterable<string>): Hint[] {
+  let nearest: string | undefined;
+  let least = MOST_UNLIKE;
+  let compared = 0;
+  for (const name of names) {
+    if (++compared > MOST_NAMES_COMPARED) break;
+    const distance = name === typed ? 1 : unlikeness(typed, name);
+    if (distance < least) [nearest, least] = [name, distance];
+  }
+  return nearest === undefined ? [] : [{ code: 'did-you-mean', facts: { name: nearest } }];
+}
+
+const tableOf = (vhost: Vhost, kind: ResourceKind): Map<string, unknown> => (kind === 'queue' ? vhost.queues : vhost.exchanges);
+const keyOf = (vhost: Vhost, kind: ResourceKind, name: string): string => JSON.stringify([vhost.name, kind, name]);
+
+/** What the broker itself does not keep: who made each queue and exchange, and what became of those that went. */
+export class Memory {
+  readonly observer: Observer;
+  readonly #origins = new WeakMap<Queue | Exchange, Hint>();
+  /** Oldest first. */
+  readonly #departures = new Map<string, Departure>();
+
+  constructor(clients: Clients) {
+    const added = (target: Queue | Exchange, actor: Actor): void => {
+      const creator = clients.behind(actor)?.view.name ?? 'HTTP API';
+      this.#origins.set(target, { code: 'created-by', facts: { creator, createdAt: Date.now() } });
+    };
+    const removed = ({ vhost, kind, name }: Queue | Exchange, cause: Departure['cause']): void => {
+      this.#departures.set(keyOf(vhost, kind, name), { cause, at: Date.now() });
+      // Half at once, since a map is slow to give up its first entry again and again.
+      if (this.#departures.size < 2 * MOST_DEPARTURES) return;
+      for (const key of [...this.#departures.keys()].slice(0, MOST_DEPARTURES)) this.#departures.delete(key);
+    };
+    this.observer = {
+      queueAdded: added,
+      exchangeAdded: added,
+      queueRemoved: removed,
+      exchangeRemoved: removed,
+      vhostStopped({ queues, exchanges }, how) {
+        if (how === 'delete') return;
+        for (const target of [...queues.values(), ...exchanges.values()]) if (!target.durable) removed(target, 'restart');
+      },
+    };
+  }
+
+  /** Empty for one that was recovered from disk. */
+  originOf(target: Queue | Exchange): Hint[] {
+    const origin = this.#origins.get(target);
+    return origin ? [origin] : [];
+  }
+
+  departureOf(vhost: Vhost, kind: ResourceKind, name: string): Departure | undefined {
+    return this.#departures.get(keyOf(vhost, kind, name));
+  }
+
+  /** Why there is nothing of this name, and what may have been meant. It names no vhost that the user cannot enter. */
+  whyMissing(vhost: Vhost, kind: ResourceKind, name: string, user: User | undefined): Hint[] {
+    const departure = this.departureOf(vhost, kind, name);
+    if (departure) return [{ code: DEPARTURE_HINTS[departure.cause], facts: { deletedAt: departure.at } }];
+    const hints = didYouMean(name, tableOf(vhost, kind).keys());
+    if (name !== '' && tableOf(vhost, kind === 'queue' ? 'exchange' : 'queue').has(name)) {
+      hints.unshift({ code: kind === 'queue' ? 'is-an-exchange' : 'is-a-queue', facts: { name } });
+    }
+    const elsewhere = [...vhost.broker.vhosts.values()].find(
+      (other) => other.name !== vhost.name && tableOf(other, kind).has(name) && user && mayEnter(user, other.name),
+    );
+    if (elsewhere) hints.push({ code: 'in-other-vhost', facts: { vhost: elsewhere.name } });
+    return hints.length > 0 ? hints : [{ code: 'never-existed', facts: {} }];
+  }
+}

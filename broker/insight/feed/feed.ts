@@ -1,0 +1,150 @@
+import type { EventBody, FeedEvent, FeedMessage, Finding, Snapshot } from '../../contract/index.ts';
+import type { User } from '../../core/index.ts';
+import { mayView } from '../access.ts';
+import type { Clients } from '../clients.ts';
+import type { Scope, Scopes } from '../scope.ts';
+import { eventsFor, snapshotFor } from './filter.ts';
+import { Mirror } from './mirror.ts';
+
+/** Leaves most of the 100 ms within which the studio should show a change. */
+const FLUSH_MS = 30;
+const EVENTS_PER_BATCH = 1000;
+/** Past this many events between flushes, a snapshot is cheaper for everyone. */
+const MOST_PENDING = 12_000;
+/** Polling and snapshots take at most about this share of the broker's time, however large the vhost. */
+const SHARE_OF_TIME = 0.2;
+
+export interface Subscriber {
+  user: User;
+  send(message: FeedMessage): void;
+  /** While true it is sent nothing, and afterwards a fresh snapshot. */
+  isBehind?(): boolean;
+}
+
+export interface FeedSources {
+  scopes: Scopes;
+  clients: Clients;
+  findingsOf(vhost: string): Finding[];
+  nextSeq(): number;
+}
+
+/** What a subscriber was last sent, and under which rights. */
+interface Standing {
+  state: 'stale' | 'live' | 'missing' | 'forbidden';
+  rights: string;
+}
+
+/** The events of one vhost, by name, for as long as anyone listens. The vhost need not exist. */
+export class Feed {
+  /** Undefined while the vhost is missing or restarting, and after events were dropped. */
+  mirror: Mirror | undefined;
+  readonly #name: string;
+  readonly #sources: FeedSources;
+  readonly #subscribers = new Map<Subscriber, Standing>();
+  #pending: FeedEvent[] = [];
+  #deferred: EventBody[] = [];
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(name: string, sources: FeedSources) {
+    this.#name = name;
+    this.#sources = sources;
+  }
+
+  get isUnused(): boolean {
+    return this.#subscribers.size === 0;
+  }
+
+  /** Sends it the snapshot before returning, unless the vhost is restarting. */
+  add(subscriber: Subscriber): void {
+    this.#subscribers.set(subscriber, { state: 'stale', rights: '' });
+    this.flush();
+  }
+
+  remove(subscriber: Subscriber): void {
+    this.#subscribers.delete(subscriber);
+    if (this.isUnused) this.stop();
+  }
+
+  stop(): void {
+    this.#subscribers.clear();
+    clearTimeout(this.#timer);
+  }
+
+  emit(event: EventBody, at = Date.now()): void {
+    if (!this.mirror) return;
+    if (!('message' in event)) this.#emitDeferred();
+    if (this.#pending.push({ ...event, seq: this.#sources.nextSeq(), at }) > MOST_PENDING) this.reset();
+  }
+
+  /** Holds a consumer's removal back until the messages that it gave up have been seen to leave it. */
+  defer(event: EventBody): void {
+    if (this.mirror) this.#deferred.push(event);
+  }
+
+  /** Everyone starts again from a snapshot. */
+  reset(): void {
+    this.mirror = undefined;
+    this.#pending = [];
+    this.#deferred = [];
+    for (const standing of this.#subscribers.values()) if (standing.state === 'live') standing.state = 'stale';
+  }
+
+  flush(): void {
+    clearTimeout(this.#timer);
+    const startedAt = performance.now();
+    const scope = this.#sources.scopes.named(this.#name);
+    const isRestarting = scope !== undefined && !scope.vhost.running;
+    if (!isRestarting) this.#send(scope, scope ? this.#collect(scope) : []);
+    const restMs = Math.max(FLUSH_MS, (performance.now() - startedAt) / SHARE_OF_TIME);
+    clearTimeout(this.#timer);
+    if (!this.isUnused) this.#timer = setTimeout(() => this.flush(), restMs).unref();
+  }
+
+  #emitDeferred(): void {
+    for (const event of this.#deferred.splice(0)) this.emit(event);
+  }
+
+  #collect(scope: Scope): FeedEvent[] {
+    this.#emitDeferred();
+    this.mirror?.poll();
+    if (this.mirror) return this.#pending.splice(0);
+    const mirror = new Mirror(scope, this.#sources.clients, (event) => this.emit(event));
+    // What this first look finds goes into the snapshot, not into events.
+    mirror.poll();
+    this.mirror = mirror;
+    return [];
+  }
+
+  #send(scope: Scope | undefined, events: FeedEvent[]): void {
+    // Made before anything is sent, since a subscriber in process may act on the broker at once.
+    const outbox: [Subscriber, FeedMessage][] = [];
+    let snapshot: Snapshot | undefined;
+    for (const [subscriber, standing] of this.#subscribers) {
+      const { user } = subscriber;
+      const rights = JSON.stringify([user.tags, user.permissions.get(this.#name)]);
+      const isAllowed = mayView(user, this.#name);
+      if (!isAllowed || !scope) {
+        const reason = isAllowed ? 'missing' : 'forbidden';
+        if (standing.state !== reason) outbox.push([subscriber, { type: 'unavailable', reason }]);
+        standing.state = reason;
+      } else if (subscriber.isBehind?.()) {
+        if (events.length > 0) standing.state = 'stale';
+      } else if (standing.state !== 'live' || standing.rights !== rights) {
+        snapshot ??= this.#snapshot();
+        outbox.push([subscriber, { type: 'snapshot', snapshot: snapshotFor(user, scope, snapshot) }]);
+        Object.assign(standing, { state: 'live', rights });
+      } else {
+        const visible = eventsFor(user, scope, events);
+        for (let from = 0; from < visible.length; from += EVENTS_PER_BATCH) {
+          outbox.push([subscriber, { type: 'batch', events: visible.slice(from, from + EVENTS_PER_BATCH) }]);
+        }
+      }
+    }
+    for (const [subscriber, message] of outbox) subscriber.send(message);
+  }
+
+  #snapshot(): Snapshot {
+    const stamp = { seq: this.#sources.nextSeq(), at: Date.now() };
+    return { ...(this.mirror as Mirror).snapshot(), ...stamp, findings: this.#sources.findingsOf(this.#name) };
+  }
+}

@@ -1,0 +1,199 @@
+import {
+  type CountsEvent,
+  type EventBody,
+  publisherId,
+  type PublisherView,
+  type Snapshot,
+  type TopologyEvent,
+} from '../../contract/index.ts';
+import { type Binding, bindingsOf, type Exchange, type Queue } from '../../core/index.ts';
+import type { Client, Clients, Poller } from '../clients.ts';
+import type { Scope } from '../scope.ts';
+import { bindingView, consumerView, deliveredBy, exchangeCounts, exchangeView, pollerView, queueCounts, queueView } from './views.ts';
+
+type Removal = Extract<TopologyEvent, { type: 'removed' }>;
+export const removal = (kind: Removal['kind'], id: string | number): Removal => ({ type: 'removed', kind, id: String(id) });
+
+/** Spreads a count that only rises, so that no change in a depth can cancel it out. */
+const SPREAD = 1_000_003;
+
+function queueStamp(queue: Queue): number {
+  const { enqueued, acked, requeued, rejected, expired, overflowed, deadLettered } = queue.counts;
+  const done = enqueued + deliveredBy(queue) + acked + requeued + rejected + expired + overflowed + deadLettered;
+  return ((done + queue.unacked) % 2 ** 32) * SPREAD + queue.ready;
+}
+
+/**
+ * What a feed's subscribers have been told of one vhost. The broker only counts untraced traffic, so this finds what
+ * has changed by looking: figures that moved, and the edges that exist only once they are used.
+ */
+export class Mirror {
+  readonly #scope: Scope;
+  readonly #clients: Clients;
+  readonly #emit: (event: EventBody) => void;
+  /** A number for each object, which differs whenever its figures do. */
+  readonly #stamps = new WeakMap<object, number>();
+  readonly #edges = new Map<string, PublisherView>();
+  readonly #usedDefaults = new Set<Binding>();
+  readonly #pollers = new Set<Poller>();
+  readonly #closed: Set<Client>;
+
+  constructor(scope: Scope, clients: Clients, emit: (event: EventBody) => void) {
+    this.#scope = scope;
+    this.#clients = clients;
+    this.#emit = emit;
+    this.#closed = new Set(clients.lingering(scope.vhost.name));
+    for (const { pollers } of this.#allClients()) {
+      for (const poller of pollers.values()) if (!poller.queue.deleted) this.#pollers.add(poller);
+    }
+  }
+
+  /** Call `poll` first. */
+  snapshot(): Omit<Snapshot, 'seq' | 'at' | 'findings'> {
+    const { vhost, controls, counts, history } = this.#scope;
+    const queues = this.#allQueues();
+    const exchanges = [...vhost.exchanges.values()];
+    return {
+      vhost: vhost.name,
+      controls,
+      counts,
+      clients: this.#allClients().map(({ view }) => view),
+      publishers: [...this.#edges.values()],
+      exchanges: exchanges.map(exchangeView),
+      bindings: [...exchanges.flatMap(({ bindings }) => [...bindings.values()]), ...this.#usedDefaults].map(bindingView),
+      queues: queues.map((queue) => queueView(queue, history)),
+      consumers: [
+        ...queues.flatMap(({ consumers }) => Array.from(consumers, consumerView)),
+        ...Array.from(this.#pollers, pollerView),
+      ],
+    };
+  }
+
+  showEdge(client: string, exchange: string): PublisherView {
+    const id = publisherId(client, exchange);
+    let edge = this.#edges.get(id);
+    if (!edge) {
+      this.#edges.set(id, (edge = { id, client, exchange, counts: { published: 0 } }));
+      this.#emit({ type: 'publisher', added: true, publisher: edge });
+    }
+    return edge;
+  }
+
+  showDefaultBinding(binding: Binding): void {
+    if (binding.source.name !== '' || this.#usedDefaults.has(binding)) return;
+    this.#usedDefaults.add(binding);
+    this.#emit({ type: 'binding', added: true, binding: bindingView(binding) });
+  }
+
+  showPoller(poller: Poller): void {
+    this.#pollers.add(poller);
+    this.#emit({ type: 'consumer', added: true, consumer: pollerView(poller) });
+  }
+
+  /** Returns their removals. */
+  dropPollers(isGone: (poller: Poller) => boolean): Removal[] {
+    const gone = [...this.#pollers].filter(isGone);
+    for (const poller of gone) this.#pollers.delete(poller);
+    return gone.map(({ id }) => removal('consumer', id));
+  }
+
+  dropQueue(queue: Queue): void {
+    for (const event of this.dropPollers((poller) => poller.queue === queue)) this.#emit(event);
+    if (this.#usedDefaults.delete(queue.defaultBinding)) this.#emit(removal('binding', queue.defaultBinding.id));
+    this.#emit(removal('queue', queue.name));
+  }
+
+  dropExchange({ name }: Exchange): void {
+    this.#dropEdges((edge) => edge.exchange === name);
+    this.#emit(removal('exchange', name));
+  }
+
+  /** It stays for as long as it lingers. */
+  closeClient(client: Client): void {
+    this.#closed.add(client);
+    this.#emit({ type: 'client', added: false, client: client.view });
+  }
+
+  /** Emits whatever has changed since the last call without an event of its own. */
+  poll(): void {
+    const { vhost, counts } = this.#scope;
+    const event: CountsEvent = { type: 'counts', vhost: counts, publishers: [], exchanges: [], bindings: [], queues: [], consumers: [] };
+    const hasPublishes = this.#moved(vhost, counts.published);
+    if (hasPublishes) for (const client of this.#allClients()) this.#pollEdges(client, event);
+    for (const exchange of vhost.exchanges.values()) this.#pollExchange(exchange, event);
+    for (const queue of this.#allQueues()) this.#pollQueue(queue, event);
+    if (event.queues.length > 0) {
+      const moved = new Set(event.queues.map(([name]) => name));
+      for (const poller of this.#pollers) if (moved.has(poller.queue.name)) event.consumers.push([poller.id, pollerView(poller).counts]);
+    }
+    this.#dropClosedClients();
+    if (hasPublishes || event.exchanges.length + event.queues.length > 0) this.#emit(event);
+  }
+
+  #pollEdges(client: Client, event: CountsEvent): void {
+    for (const [exchange, published] of client.sent()) {
+      if (!this.#scope.vhost.exchanges.has(exchange)) continue;
+      const edge = this.showEdge(client.view.id, exchange);
+      if (edge.counts.published === published) continue;
+      this.#edges.set(edge.id, { ...edge, counts: { published } });
+      event.publishers.push([edge.id, { published }]);
+    }
+  }
+
+  #pollExchange(exchange: Exchange, event: CountsEvent): void {
+    const counts = exchangeCounts(exchange);
+    if (!this.#moved(exchange, (counts.received % 2 ** 32) * SPREAD + counts.delayed)) return;
+    event.exchanges.push([exchange.name, counts]);
+    for (const binding of bindingsOf(exchange)) this.#pollBinding(binding, event);
+    if (exchange.name !== '') return;
+    for (const { defaultBinding } of exchange.vhost.replyQueues.values()) this.#pollBinding(defaultBinding, event);
+  }
+
+  #pollBinding(binding: Binding, event: CountsEvent): void {
+    if (binding.matched === 0 || !this.#moved(binding, binding.matched)) return;
+    this.showDefaultBinding(binding);
+    event.bindings.push([String(binding.id), { matched: binding.matched }]);
+  }
+
+  #pollQueue(queue: Queue, event: CountsEvent): void {
+    if (!this.#moved(queue, queueStamp(queue))) return;
+    event.queues.push([queue.name, queueCounts(queue)]);
+    for (const { id, counts } of queue.consumers) event.consumers.push([String(id), { ...counts }]);
+  }
+
+  #moved(object: object, stamp: number): boolean {
+    if ((this.#stamps.get(object) ?? 0) === stamp) return false;
+    this.#stamps.set(object, stamp);
+    return true;
+  }
+
+  #dropClosedClients(): void {
+    if (this.#closed.size === 0) return;
+    const lingering = this.#clients.lingering(this.#scope.vhost.name);
+    const gone = [...this.#closed].filter((client) => !lingering.includes(client));
+    const ids = new Set(gone.map(({ view }) => view.id));
+    if (ids.size > 0) this.#dropEdges((edge) => ids.has(edge.client));
+    for (const client of gone) {
+      this.#closed.delete(client);
+      this.#emit(removal('client', client.view.id));
+    }
+  }
+
+  #dropEdges(isGone: (edge: PublisherView) => boolean): void {
+    for (const edge of this.#edges.values()) {
+      if (!isGone(edge)) continue;
+      this.#edges.delete(edge.id);
+      this.#emit(removal('publisher', edge.id));
+    }
+  }
+
+  #allClients(): Client[] {
+    const open = Array.from(this.#scope.vhost.connections, (connection) => this.#clients.of(connection));
+    return [...new Set([...open, ...this.#closed])];
+  }
+
+  #allQueues(): Queue[] {
+    const { queues, replyQueues } = this.#scope.vhost;
+    return [...queues.values(), ...replyQueues.values()];
+  }
+}

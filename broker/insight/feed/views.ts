@@ -1,0 +1,80 @@
+import type { BindingView, ConsumerView, ExchangeView, QueueCounts, QueueView } from '../../contract/index.ts';
+import { type Binding, type Consumer, type Exchange, type Queue, recordBinding } from '../../core/index.ts';
+import { tableToJson } from '../../protocol/index.ts';
+import type { Poller } from '../clients.ts';
+import type { History } from '../messages/history.ts';
+
+const unlessInfinite = (limit: number): number | null => (limit === Infinity ? null : limit);
+
+export function exchangeCounts({ counts, delayLine }: Exchange): ExchangeView['counts'] {
+  const { received, dropped, returned } = counts;
+  return { received, dropped, returned, delayed: delayLine?.count ?? 0 };
+}
+
+export function exchangeView(exchange: Exchange): ExchangeView {
+  const { name, type, durable, autoDelete, internal } = exchange;
+  return {
+    name,
+    type,
+    durable,
+    autoDelete,
+    internal,
+    arguments: tableToJson(exchange.arguments),
+    alternateExchange: exchange.alternateExchange ?? null,
+    counts: exchangeCounts(exchange),
+  };
+}
+
+export function bindingView(binding: Binding): BindingView {
+  return { ...recordBinding(binding).view, counts: { matched: binding.matched } };
+}
+
+export function deliveredBy({ counts }: Queue): number {
+  return counts.delivered + counts.deliveredNoAck + counts.got + counts.gotNoAck;
+}
+
+export function queueCounts(queue: Queue): QueueCounts {
+  const { enqueued, acked, requeued, rejected, expired, overflowed, deadLettered } = queue.counts;
+  const held = { ready: queue.ready, unacked: queue.unacked, bytes: queue.readyBytes + queue.unackedBytes };
+  return { ...held, enqueued, delivered: deliveredBy(queue), acked, requeued, rejected, expired, overflowed, deadLettered };
+}
+
+export function queueView(queue: Queue, history: History): QueueView {
+  const { name, type, durable, autoDelete, owner, settings } = queue;
+  return {
+    name,
+    type,
+    durable,
+    autoDelete,
+    exclusive: owner !== undefined,
+    owner: owner ? String(owner.id) : null,
+    arguments: tableToJson(queue.arguments),
+    deadLetterExchange: settings.deadLetterExchange ?? null,
+    messageTtlMs: unlessInfinite(settings.messageTtlMs),
+    maxLength: unlessInfinite(settings.maxLength),
+    // Every quorum queue has priorities, so there they are nothing to point out.
+    maxPriority: type === 'classic' && settings.maxPriority > 0 ? settings.maxPriority : null,
+    counts: queueCounts(queue),
+    messages: history.heldIn(name),
+  };
+}
+
+function takerView({ channel, queue }: Consumer | Poller): Pick<ConsumerView, 'client' | 'channel' | 'queue'> {
+  return { client: String(channel.connection.id), channel: channel.number, queue: queue.name };
+}
+
+export function consumerView(consumer: Consumer): ConsumerView {
+  const { id, tag, noAck, prefetch, exclusive, priority, active, counts } = consumer;
+  const terms = { tag, autoAck: noAck, prefetch, exclusive, priority, active, polling: false };
+  return { id: String(id), ...takerView(consumer), ...terms, counts: { ...counts } };
+}
+
+/** The broker keeps no counts for `basic.get`, so here `acked` is whatever the channel has settled in any way. */
+export function pollerView(poller: Poller): ConsumerView {
+  const { id, channel, queue, autoAck, delivered } = poller;
+  let unacked = 0;
+  for (const entry of channel.unacked()) if (entry.queue === queue && !entry.consumer) unacked++;
+  const counts = { unacked, delivered, acked: autoAck ? 0 : Math.max(0, delivered - unacked) };
+  const terms = { tag: '', autoAck, prefetch: 0, exclusive: false, priority: 0, active: true, polling: true };
+  return { id, ...takerView(poller), ...terms, counts };
+}

@@ -1,0 +1,83 @@
+import type { Hono } from 'hono';
+import type { WebSocket } from 'ws';
+import type { FeedMessage, Finding } from '../contract/index.ts';
+import type { ApiEnv, Broker, Log, Observer, User } from '../core/index.ts';
+import { Clients } from './clients.ts';
+import { Coach, type ListenerMistake } from './coach/index.ts';
+import { announcing } from './feed/announcer.ts';
+import { Feeds } from './feed/feeds.ts';
+import { removal } from './feed/mirror.ts';
+import { Studios } from './feed/studios.ts';
+import { followingDiscards } from './messages/discards.ts';
+import { sampling, tracing } from './messages/tracer.ts';
+import { combine } from './observers.ts';
+import { insightRoutes } from './routes/index.ts';
+import { Scopes } from './scope.ts';
+import { Wire } from './wire/wire.ts';
+
+export interface InsightOptions {
+  broker: Broker;
+  log: Log;
+  /** Hears of each error and loss once, shortly after it first happens. */
+  onFinding?: (finding: Finding) => void;
+}
+
+export interface Insight {
+  /** To be mounted at `/api/warren`, behind the login. */
+  routes: Hono<ApiEnv>;
+  /** A pause lasts only while some socket with `studio` set is open. */
+  serveFeed(socket: WebSocket, user: User, vhost: string, options: { studio: boolean }): void;
+  /** The same feed in process. Returns the way to unsubscribe. */
+  subscribe(user: User, vhost: string, listener: (message: FeedMessage) => void): () => void;
+  findings(): Finding[];
+  /** A client that never got as far as the AMQP listener. */
+  listenerMistake(mistake: ListenerMistake): void;
+  stop(): void;
+}
+
+/** Watches a broker: traces its messages, feeds the studio, records the wire and explains mistakes. */
+export function createInsight({ broker, log, onFinding }: InsightOptions): Insight {
+  const scopes = new Scopes();
+  const clients = new Clients();
+  const wire = new Wire(clients);
+  const feeds: Feeds = new Feeds({ scopes, clients, findingsOf: (vhost) => coach.findings.visibleIn(vhost) });
+  const studios = new Studios(broker, feeds);
+  for (const vhost of broker.vhosts.values()) scopes.start(vhost);
+
+  const coach: Coach = new Coach(broker, clients, {
+    changed: (vhost, view) => feeds.announce(vhost, () => ({ type: 'finding', finding: view() })),
+    removed: (vhost, id) => feeds.announce(vhost, () => removal('finding', id)),
+    alerted: onFinding,
+  });
+
+  const lifecycle: Observer = {
+    vhostStarted: (vhost) => scopes.start(vhost),
+    vhostStopped({ name }, how) {
+      if (how !== 'delete') return;
+      scopes.end(name);
+      clients.forget(name);
+    },
+  };
+  const observers = [
+    lifecycle,
+    announcing(scopes, clients, feeds),
+    tracing(scopes, clients, (vhost, event, at) => feeds.of(vhost)?.emit(event, at)),
+    followingDiscards(scopes),
+    wire.observer,
+    ...coach.observers,
+  ];
+  broker.observer = { ...combine(observers, log), sample: sampling(scopes, clients) };
+
+  return {
+    routes: insightRoutes({ broker, scopes, clients, feeds, coach, wire }),
+    serveFeed: (socket, user, vhost, options) => studios.serve(socket, user, vhost, options),
+    subscribe: (user, vhost, send) => feeds.subscribe(vhost, { user, send }),
+    findings: () => coach.list(),
+    listenerMistake: (mistake) => coach.listenerMistake(mistake),
+    stop() {
+      feeds.stop();
+      coach.stop();
+      for (const name of broker.vhosts.keys()) scopes.named(name)?.life.abort();
+    },
+  };
+}

@@ -1,0 +1,93 @@
+import type { Fate, JourneyStep, MessageDetail, MessageRow, MessageSummary, Route } from '../../contract/index.ts';
+import { contentOf, explainRoute, Message, type RouteRecord, type Vhost } from '../../core/index.ts';
+
+/** Of a larger body only the start is kept. */
+export const KEPT_BODY_BYTES = 256 * 1024;
+/** A journey keeps its first steps and its latest. */
+const FIRST_STEPS = 100;
+const LAST_STEPS = 100;
+const MOST_ROUTES = 8;
+const MOST_COPIES_LISTED = 100;
+
+/** What calls for attention comes first. */
+const FATE_ORDER: Fate[] = [
+  'dropped',
+  'rejected',
+  'expired',
+  'discarded',
+  'dead-lettered',
+  'held',
+  'waiting',
+  'delayed',
+  'returned',
+  'acked',
+  'consumed',
+];
+
+/** One queue's copy of a traced message. */
+export interface Copy {
+  record: MessageRecord;
+  queue: string;
+  fate: Fate;
+  /** Who holds it unacked. */
+  consumer: string | null;
+  /** How many messages the queue had taken before it, by which a stream's retention is followed. */
+  ordinal: number;
+}
+
+/** A traced message and all that has happened to it. It keeps no part of the broker alive. */
+export class MessageRecord {
+  readonly summary: MessageSummary;
+  readonly at: number;
+  /** In memory of its own, with the body cut at `KEPT_BODY_BYTES`. */
+  readonly message: Message;
+  readonly routes: RouteRecord[] = [];
+  /** In the order they were made. A message that goes round and round loses its oldest finished ones. */
+  readonly copies = new Set<Copy>();
+  /** What the exchange did with it, when it was published or last released. */
+  outcome: Route['outcome'] = 'routed';
+  readonly #journey: JourneyStep[] = [];
+  #omittedSteps = 0;
+
+  constructor(summary: MessageSummary, message: Message, at: number) {
+    this.summary = summary;
+    this.at = at;
+    const start = Object.assign(new Message(message.bytes, 0, 0), message);
+    start.bodyEnd = Math.min(message.bodyEnd, message.bodyStart + KEPT_BODY_BYTES);
+    this.message = start.detached();
+  }
+
+  get fate(): Fate {
+    const fates = new Set(Array.from(this.copies, ({ fate }) => fate));
+    if (this.outcome !== 'routed') fates.add(this.outcome);
+    return FATE_ORDER.find((fate) => fates.has(fate)) ?? 'dropped';
+  }
+
+  addStep(step: JourneyStep): void {
+    if (this.#journey.push(step) <= FIRST_STEPS + LAST_STEPS) return;
+    this.#journey.splice(FIRST_STEPS, 1);
+    this.#omittedSteps++;
+  }
+
+  addRoute(route: RouteRecord): void {
+    if (this.routes.push(route) <= MOST_ROUTES) return;
+    this.routes.splice(MOST_ROUTES - 1, 1);
+    if (this.copies.size < MOST_COPIES_LISTED) return;
+    for (const copy of this.copies) if (copy.fate === 'dead-lettered') this.copies.delete(copy);
+  }
+
+  row(): MessageRow {
+    const copies = [...this.copies].slice(0, MOST_COPIES_LISTED).map(({ queue, fate }) => ({ queue, fate }));
+    return { ...this.summary, at: this.at, fate: this.fate, copies };
+  }
+
+  detail(vhost: Vhost): MessageDetail {
+    return {
+      ...this.row(),
+      ...contentOf(this.message.properties, this.message.body, this.summary.size),
+      journey: this.#journey,
+      omittedSteps: this.#omittedSteps,
+      explanations: this.routes.map((route) => explainRoute(route, vhost)),
+    };
+  }
+}

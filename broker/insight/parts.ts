@@ -1,0 +1,16 @@
+import type { Broker } from '../core/index.ts';
+import type { Clients } from './clients.ts';
+import type { Coach } from './coach/index.ts';
+import type { Feeds } from './feed/feeds.ts';
+import type { Scopes } from './scope.ts';
+import type { Wire } from './wire/wire.ts';
+
+/** What the routes work with. */
+export interface Parts {
+  broker: Broker;
+  scopes: Scopes;
+  clients: Clients;
+  feeds: Feeds;
+  coach: Coach;
+  wire: Wire;
+}

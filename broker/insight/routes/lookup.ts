@@ -1,0 +1,31 @@
+import type { Context } from 'hono';
+import { ApiError, DEFAULT_EXCHANGE_ALIAS } from '../../contract/index.ts';
+import type { ApiEnv, Exchange, Vhost } from '../../core/index.ts';
+import { checkControl, mayView } from '../access.ts';
+import type { Parts } from '../parts.ts';
+import type { Scope } from '../scope.ts';
+
+/** The vhost in the path, if the user may see it. Whether one exists is not told to those who may not. */
+export function scopeIn(c: Context<ApiEnv>, { scopes }: Parts): Scope {
+  const name = c.req.param('vhost') ?? '';
+  if (!mayView(c.var.user, name)) throw new ApiError(403, `user '${c.var.user.name}' has no access to vhost '${name}'`);
+  const scope = scopes.named(name);
+  if (!scope) throw new ApiError(404, `there is no vhost '${name}'`);
+  if (!scope.vhost.running) throw new ApiError(503, `vhost '${name}' is restarting; try again in a moment`);
+  return scope;
+}
+
+/** The vhost in the path, if the user may pause it or break it. */
+export function controlledVhost(c: Context<ApiEnv>, parts: Parts): Vhost {
+  const { vhost } = scopeIn(c, parts);
+  checkControl(c.var.user, vhost.name);
+  return vhost;
+}
+
+export function exchangeName(alias: string): string {
+  return alias === DEFAULT_EXCHANGE_ALIAS ? '' : alias;
+}
+
+export function exchangeIn(c: Context<ApiEnv>, parts: Parts): Exchange {
+  return scopeIn(c, parts).vhost.exchange(exchangeName(c.req.param('exchange') ?? ''));
+}

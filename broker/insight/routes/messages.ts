@@ -1,0 +1,79 @@
+import { Readable } from 'node:stream';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { type Context, Hono } from 'hono';
+import {
+  ApiError,
+  type MessagePage,
+  type MessageQuery,
+  messageQuerySchema,
+  parseBody,
+  parseInput,
+  republishSchema,
+  traceQuerySchema,
+} from '../../contract/index.ts';
+import type { ApiEnv, User } from '../../core/index.ts';
+import { mayReadMessage, seesEverything } from '../access.ts';
+import type { MessageRecord } from '../messages/record.ts';
+import { republish } from '../messages/republish.ts';
+import { search } from '../messages/search.ts';
+import { traceStream } from '../messages/trace-stream.ts';
+import type { Parts } from '../parts.ts';
+import type { Scope } from '../scope.ts';
+import { exchangeName, scopeIn } from './lookup.ts';
+
+const JSON_LINES = { 'content-type': 'application/x-ndjson', 'transfer-encoding': 'chunked' };
+
+function withExchangeName<Query extends { exchange?: string }>(query: Query): Query {
+  return { ...query, exchange: query.exchange && exchangeName(query.exchange) };
+}
+
+function found({ history, vhost }: Scope, user: User, query: MessageQuery): MessageRecord[] {
+  const all = [...history.records.values()];
+  const readable = seesEverything(user, vhost.name) ? all : all.filter((record) => mayReadMessage(user, vhost.name, record));
+  return search(readable, withExchangeName(query));
+}
+
+function recordIn(c: Context<ApiEnv>, { history, vhost }: Scope): MessageRecord {
+  const id = c.req.param('id') ?? '';
+  const record = history.records.get(Number(id));
+  if (!record) throw new ApiError(404, `message ${id} is not in the history, which keeps only the most recent`);
+  if (!mayReadMessage(c.var.user, vhost.name, record)) throw new ApiError(403, `user '${c.var.user.name}' may not read message ${id}`);
+  return record;
+}
+
+async function* exportLines(records: MessageRecord[], scope: Scope): AsyncGenerator<Buffer> {
+  for (const record of records) {
+    yield Buffer.from(`${JSON.stringify(record.detail(scope.vhost))}\n`);
+    await nextTurn();
+  }
+}
+
+export function messageRoutes(parts: Parts): Hono<ApiEnv> {
+  return new Hono<ApiEnv>()
+    .get('/messages/:vhost', (c) => {
+      const scope = scopeIn(c, parts);
+      const { before = Infinity, limit, ...query } = parseInput(messageQuerySchema, c.req.query());
+      const records = found(scope, c.var.user, query);
+      const shown = records.filter(({ summary }) => summary.id < before).slice(0, limit);
+      const left = { untraced: scope.counts.untraced, forgotten: scope.history.forgotten };
+      return c.json({ messages: shown.map((record) => record.row()), total: records.length, ...left } satisfies MessagePage);
+    })
+    .get('/messages/:vhost/export', (c) => {
+      const scope = scopeIn(c, parts);
+      const records = found(scope, c.var.user, parseInput(messageQuerySchema, c.req.query())).reverse();
+      return new Response(Readable.toWeb(Readable.from(exportLines(records, scope))), { headers: JSON_LINES });
+    })
+    .get('/messages/:vhost/:id', (c) => {
+      const scope = scopeIn(c, parts);
+      return Response.json(recordIn(c, scope).detail(scope.vhost));
+    })
+    .post('/messages/:vhost/:id/republish', async (c) => {
+      const edits = await parseBody(c.req, republishSchema);
+      const scope = scopeIn(c, parts);
+      return c.json(await republish(scope.vhost, c.var.user, recordIn(c, scope), edits));
+    })
+    .get('/trace/:vhost', (c) => {
+      const query = withExchangeName(parseInput(traceQuerySchema, c.req.query()));
+      return new Response(traceStream(scopeIn(c, parts), c.var.user, query), { headers: JSON_LINES });
+    });
+}

@@ -1,0 +1,31 @@
+import type { ConnectionView, Observer } from '../../core/index.ts';
+import type { Client, Clients } from '../clients.ts';
+import { Recording } from './recording.ts';
+
+const MOST_CLOSED = 100;
+
+/** The recordings of every open connection, and of the most recently closed. */
+export class Wire {
+  readonly observer: Observer;
+  /** Oldest first. */
+  readonly recordings = new Map<Client, Recording>();
+  readonly #closed: Client[] = [];
+
+  constructor(clients: Clients) {
+    const resume = (connection: ConnectionView): void => this.recordings.get(clients.of(connection))?.resume();
+    this.observer = {
+      connectionAccepted: (connection) => this.recordings.set(clients.of(connection), new Recording(connection)),
+      // How a flood ended is what its author most wants to see.
+      refused: resume,
+      connectionClosing: resume,
+      connectionClosed: (connection) => this.#close(clients.of(connection), connection.bytesIn > 0),
+    };
+  }
+
+  #close(client: Client, hasSpoken: boolean): void {
+    this.recordings.get(client)?.end();
+    // A port scan or a health check says nothing, and should not push out those that did.
+    if (!hasSpoken) this.recordings.delete(client);
+    else if (this.#closed.push(client) > MOST_CLOSED) this.recordings.delete(this.#closed.shift() as Client);
+  }
+}
