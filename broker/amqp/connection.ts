@@ -286,6 +286,7 @@ export class Connection implements ConnectionView {
   #receiveHeader(chunk: Buffer): void {
     const bytes = Buffer.concat([this.#firstBytes, chunk]);
     const header = bytes.subarray(0, PROTOCOL_HEADER.length);
+    if (header.length === PROTOCOL_HEADER.length) this.tap?.greeting(header);
     if (header.length < PROTOCOL_HEADER.length) this.#firstBytes = bytes;
     else if (header.equals(PROTOCOL_HEADER) || header.equals(OLD_PROTOCOL_HEADER)) {
       this.phase = 'starting';

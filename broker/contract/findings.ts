@@ -9,7 +9,7 @@ export type HintCode = keyof typeof hintWords;
 /** `error`: the broker refused. `loss`: a message is gone or stuck. `note`: shown only on the object concerned. */
 export type FindingKind = 'error' | 'loss' | 'note';
 
-export type Facts = Record<string, string | number>;
+export type Facts = Record<string, string | number | undefined>;
 
 export interface Hint {
   code: HintCode;

@@ -39,7 +39,7 @@ export function recordBinding(binding: Binding): BindingRecord {
   let record = records.get(binding);
   if (!record) {
     const { id, source, destination, key, arguments: table } = binding;
-    const ends = { source: source.name, destination: destination.name, destinationKind: destination.kind };
+    const ends = { source: source.name, destination: destination.name, destinationKind: destination.kind } as const;
     record = { view: { id: String(id), ...ends, routingKey: key, arguments: tableToJson(table) }, table };
     records.set(binding, record);
   }

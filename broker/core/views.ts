@@ -8,7 +8,9 @@ import type { Vhost } from './vhost.ts';
 
 /** Hears what a connection receives and sends. Copy what you keep. */
 export interface Tap {
-  /** A frame's payload, before it is acted on. A large body frame comes as several. */
+  /** The first eight bytes, which name the protocol. */
+  greeting(header: Buffer): void;
+  /** A frame's payload, with its prefix just before it. A large body frame comes in pieces, and only the first has that. */
   incoming(type: number, channel: number, bytes: Buffer, start: number, end: number): void;
   /** Raw bytes. All those of one turn of the event loop together are whole frames. */
   outgoing(chunk: Buffer): void;

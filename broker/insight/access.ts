@@ -1,4 +1,5 @@
-import { ApiError, type ClientView, type Finding } from '../contract/index.ts';
+import type { ClientView, Finding } from '../contract/index.ts';
+import { ApiError } from '../contract/request.ts';
 import { FULL_PERMISSION, isAllowed, mayEnter, type ResourceKind, type User } from '../core/index.ts';
 import type { MessageRecord } from './messages/record.ts';
 
@@ -51,5 +52,8 @@ export function checkControl(user: User, vhost: string): void {
   const permission = user.permissions.get(vhost);
   const ownsAll = permission && Object.values(permission).every((pattern) => pattern === FULL_PERMISSION.read);
   if (ownsAll || isAdministrator(user)) return;
-  throw new ApiError(403, `this affects all of vhost '${vhost}', so it needs an administrator or '.*' permissions there`);
+  throw new ApiError(
+    403,
+    `this affects all of vhost '${vhost}', so it needs an administrator or '.*' permissions there`,
+  );
 }

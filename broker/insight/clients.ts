@@ -1,4 +1,5 @@
-import { type ClientView, urlHost } from '../contract/index.ts';
+import { isIPv6 } from 'node:net';
+import type { ClientView } from '../contract/index.ts';
 import type { Actor, ChannelView, ConnectionView, Publisher, Queue } from '../core/index.ts';
 import { type Table, textOf } from '../protocol/index.ts';
 
@@ -21,7 +22,7 @@ export function pollerId(channel: ChannelView, queue: Queue): string {
 }
 
 export function peerText(address: string, port: number): string {
-  return `${urlHost(address)}:${port}`;
+  return isIPv6(address) ? `[${address}]:${port}` : `${address}:${port}`;
 }
 
 function textProperty(properties: Table, name: string): string | undefined {

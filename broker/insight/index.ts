@@ -11,7 +11,6 @@ import { Studios } from './feed/studios.ts';
 import { followingDiscards } from './messages/discards.ts';
 import { sampling, tracing } from './messages/tracer.ts';
 import { combine } from './observers.ts';
-import { insightRoutes } from './routes/index.ts';
 import { Scopes } from './scope.ts';
 import { Wire } from './wire/wire.ts';
 
@@ -23,8 +22,8 @@ export interface InsightOptions {
 }
 
 export interface Insight {
-  /** To be mounted at `/api/warren`, behind the login. */
-  routes: Hono<ApiEnv>;
+  /** To be mounted at `/api/warren`, behind the login. Nothing else here loads Hono or zod, which would delay the AMQP port. */
+  loadRoutes(): Promise<Hono<ApiEnv>>;
   /** A pause lasts only while some socket with `studio` set is open. */
   serveFeed(socket: WebSocket, user: User, vhost: string, options: { studio: boolean }): void;
   /** The same feed in process. Returns the way to unsubscribe. */
@@ -69,7 +68,10 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
   broker.observer = { ...combine(observers, log), sample: sampling(scopes, clients) };
 
   return {
-    routes: insightRoutes({ broker, scopes, clients, feeds, coach, wire }),
+    async loadRoutes() {
+      const { insightRoutes } = await import('./routes/index.ts');
+      return insightRoutes({ broker, scopes, clients, feeds, coach, wire });
+    },
     serveFeed: (socket, user, vhost, options) => studios.serve(socket, user, vhost, options),
     subscribe: (user, vhost, send) => feeds.subscribe(vhost, { user, send }),
     findings: () => coach.list(),

@@ -1,4 +1,5 @@
-import { type Facts, type Finding, type FindingCode, type Hint, kindOf } from '../../contract/index.ts';
+import { kindOf } from '../../contract/finding-text.ts';
+import type { Facts, Finding, FindingCode, Hint } from '../../contract/index.ts';
 import type { Broker } from '../../core/index.ts';
 import type { Client } from '../clients.ts';
 
@@ -141,7 +142,9 @@ export class Findings {
 
   /** A vhost's own, and those of no vhost. */
   visibleIn(vhost: string): Finding[] {
-    return this.#all().filter(({ finding }) => (finding.vhost ?? vhost) === vhost).map(view);
+    return this.#all()
+      .filter(({ finding }) => (finding.vhost ?? vhost) === vhost)
+      .map(view);
   }
 
   get(id: string): Finding | undefined {

@@ -1,18 +1,25 @@
-import {
-  type CountsEvent,
-  type EventBody,
-  publisherId,
-  type PublisherView,
-  type Snapshot,
-  type TopologyEvent,
-} from '../../contract/index.ts';
+import type { CountsEvent, EventBody, PublisherView, Snapshot, TopologyEvent } from '../../contract/index.ts';
+import { publisherId } from '../../contract/state.ts';
 import { type Binding, bindingsOf, type Exchange, type Queue } from '../../core/index.ts';
 import type { Client, Clients, Poller } from '../clients.ts';
 import type { Scope } from '../scope.ts';
-import { bindingView, consumerView, deliveredBy, exchangeCounts, exchangeView, pollerView, queueCounts, queueView } from './views.ts';
+import {
+  bindingView,
+  consumerView,
+  deliveredBy,
+  exchangeCounts,
+  exchangeView,
+  pollerView,
+  queueCounts,
+  queueView,
+} from './views.ts';
 
 type Removal = Extract<TopologyEvent, { type: 'removed' }>;
-export const removal = (kind: Removal['kind'], id: string | number): Removal => ({ type: 'removed', kind, id: String(id) });
+export const removal = (kind: Removal['kind'], id: string | number): Removal => ({
+  type: 'removed',
+  kind,
+  id: String(id),
+});
 
 /** Spreads a count that only rises, so that no change in a depth can cancel it out. */
 const SPREAD = 1_000_003;
@@ -60,7 +67,9 @@ export class Mirror {
       clients: this.#allClients().map(({ view }) => view),
       publishers: [...this.#edges.values()],
       exchanges: exchanges.map(exchangeView),
-      bindings: [...exchanges.flatMap(({ bindings }) => [...bindings.values()]), ...this.#usedDefaults].map(bindingView),
+      bindings: [...exchanges.flatMap(({ bindings }) => [...bindings.values()]), ...this.#usedDefaults].map(
+        bindingView,
+      ),
       queues: queues.map((queue) => queueView(queue, history)),
       consumers: [
         ...queues.flatMap(({ consumers }) => Array.from(consumers, consumerView)),
@@ -117,14 +126,23 @@ export class Mirror {
   /** Emits whatever has changed since the last call without an event of its own. */
   poll(): void {
     const { vhost, counts } = this.#scope;
-    const event: CountsEvent = { type: 'counts', vhost: counts, publishers: [], exchanges: [], bindings: [], queues: [], consumers: [] };
+    const event: CountsEvent = {
+      type: 'counts',
+      vhost: counts,
+      publishers: [],
+      exchanges: [],
+      bindings: [],
+      queues: [],
+      consumers: [],
+    };
     const hasPublishes = this.#moved(vhost, counts.published);
     if (hasPublishes) for (const client of this.#allClients()) this.#pollEdges(client, event);
     for (const exchange of vhost.exchanges.values()) this.#pollExchange(exchange, event);
     for (const queue of this.#allQueues()) this.#pollQueue(queue, event);
     if (event.queues.length > 0) {
       const moved = new Set(event.queues.map(([name]) => name));
-      for (const poller of this.#pollers) if (moved.has(poller.queue.name)) event.consumers.push([poller.id, pollerView(poller).counts]);
+      for (const poller of this.#pollers)
+        if (moved.has(poller.queue.name)) event.consumers.push([poller.id, pollerView(poller).counts]);
     }
     this.#dropClosedClients();
     if (hasPublishes || event.exchanges.length + event.queues.length > 0) this.#emit(event);

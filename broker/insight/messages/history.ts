@@ -1,4 +1,5 @@
-import { type Fate, HELD_LIMIT, type HeldMessage } from '../../contract/index.ts';
+import type { Fate } from '../../contract/index.ts';
+import { HELD_LIMIT, type HeldMessage } from '../../contract/topology.ts';
 import type { Queue } from '../../core/index.ts';
 import type { Copy, MessageRecord } from './record.ts';
 

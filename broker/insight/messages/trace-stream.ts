@@ -14,7 +14,11 @@ function lineOf({ summary, at, message, routes, outcome }: MessageRecord): Trace
 }
 
 /** Every matching publish from now on, beyond the sampling budget too, as JSON lines. */
-export function traceStream(scope: Scope, user: User, query: { key: string; exchange?: string }): ReadableStream<Uint8Array> {
+export function traceStream(
+  scope: Scope,
+  user: User,
+  query: { key: string; exchange?: string },
+): ReadableStream<Uint8Array> {
   const { followers, sampler, life } = scope;
   const fitsKey = keyTest(query.key);
   const fits = (exchange: string, key: string): boolean => (query.exchange ?? exchange) === exchange && fitsKey(key);
@@ -65,7 +69,7 @@ export function traceStream(scope: Scope, user: User, query: { key: string; exch
     output.close();
   }
 
-  return new ReadableStream(
+  return new ReadableStream<Uint8Array>(
     {
       start(controller) {
         output = controller;
@@ -76,6 +80,6 @@ export function traceStream(scope: Scope, user: User, query: { key: string; exch
       pull: reportSkipped,
       cancel: leave,
     },
-    new ByteLengthQueuingStrategy({ highWaterMark: MOST_BUFFERED_BYTES }),
+    { highWaterMark: MOST_BUFFERED_BYTES, size: (chunk) => chunk.length },
   );
 }

@@ -36,8 +36,15 @@ export class Recording implements Tap {
     connection.tap = this;
   }
 
-  incoming(bytes: Buffer, start: number, end: number): void {
-    if (this.#isListening) this.#keep('client', bytes, start, end, end - start);
+  greeting(header: Buffer): void {
+    this.#keep('client', header, 0, header.length, header.length);
+  }
+
+  incoming(type: number, channel: number, bytes: Buffer, start: number, end: number): void {
+    const at = start - FRAME_PREFIX_BYTES;
+    const opensFrame = at >= 0 && bytes[at] === type && bytes.readUInt16BE(at + 1) === channel;
+    if (this.#isListening && opensFrame)
+      this.#keep('client', bytes, at, Math.min(end + 1, bytes.length), sizeAt(bytes, at));
   }
 
   outgoing(chunk: Buffer): void {
@@ -73,9 +80,14 @@ export class Recording implements Tap {
   frames(): WireFrame[] {
     return this.#frames.map(({ bytes: text, ...frame }, position) => {
       const bytes = Buffer.from(text, 'latin1');
-      const isHeader = bytes[0] === PROTOCOL_MARK || bytes.length < FRAME_PREFIX_BYTES;
+      const isHeader = frame.index === 0 || bytes[0] === PROTOCOL_MARK;
       const afterGap = frame.afterGap || frame.index !== (this.#frames[position - 1]?.index ?? -1) + 1;
-      return { ...frame, afterGap, ...(isHeader ? describeProtocolHeader(bytes) : describeFrame(bytes)), hex: bytes.toString('hex') };
+      return {
+        ...frame,
+        afterGap,
+        ...(isHeader ? describeProtocolHeader(bytes) : describeFrame(bytes)),
+        hex: bytes.toString('hex'),
+      };
     });
   }
 

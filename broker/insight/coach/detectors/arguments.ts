@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { KNOWN_ARGUMENTS } from '../../../contract/index.ts';
+import { KNOWN_ARGUMENTS } from '../../../contract/management-arguments.ts';
 import { type Actor, type Exchange, type Queue, QUEUE_ARGUMENTS } from '../../../core/index.ts';
 import { textOf } from '../../../protocol/index.ts';
 import type { Detector } from '../detector.ts';
@@ -25,7 +25,14 @@ export const badArguments: Detector = ({ findings, clients }) => {
       const meant = meantBy(argument, KNOWN[kind]);
       if (meant === undefined) continue;
       const facts = { argument, meant, name };
-      findings.report({ code: 'misspelt-argument', vhost, client: clients.behind(actor), [kind]: name, subject: argument, facts });
+      findings.report({
+        code: 'misspelt-argument',
+        vhost,
+        client: clients.behind(actor),
+        [kind]: name,
+        subject: argument,
+        facts,
+      });
     }
   }
 
@@ -39,7 +46,12 @@ export const badArguments: Detector = ({ findings, clients }) => {
       const value = textOf(method.arguments.get(argument));
       const isNumber = KNOWN_ARGUMENTS.some(({ name, type }) => name === argument && type === 'integer');
       if (value === undefined || !isNumber) return undefined;
-      return { code: 'text-for-number', queue: facts.name, subject: argument, facts: { argument, value: value.slice(0, 100) } };
+      return {
+        code: 'text-for-number',
+        queue: facts.name,
+        subject: argument,
+        facts: { argument, value: value.slice(0, 100) },
+      };
     },
   };
 };

@@ -1,4 +1,5 @@
-import { type Finding, type Hint, type Json, KNOWN_ARGUMENTS } from '../../../contract/index.ts';
+import type { Finding, Hint, Json } from '../../../contract/index.ts';
+import { KNOWN_ARGUMENTS } from '../../../contract/management-arguments.ts';
 import type { Exchange, Queue } from '../../../core/index.ts';
 import { type Method, type Table, tableToJson } from '../../../protocol/index.ts';
 import type { Detector } from '../detector.ts';
@@ -13,17 +14,33 @@ function settings(flags: Record<string, Json>, args: Table): Settings {
 
 function compare(current: Settings, requested: Settings): Finding['comparison'] {
   const fields = new Set([...current.keys(), ...requested.keys()]);
-  return [...fields].map((field) => ({ field, current: current.get(field) ?? null, requested: requested.get(field) ?? null }));
+  return [...fields].map((field) => ({
+    field,
+    current: current.get(field) ?? null,
+    requested: requested.get(field) ?? null,
+  }));
 }
 
-function compareQueue(queue: Queue, { durable, exclusive, autoDelete, arguments: args }: Method<'queue.declare'>): Finding['comparison'] {
-  const current = settings({ durable: queue.durable, exclusive: queue.owner !== undefined, auto_delete: queue.autoDelete }, queue.arguments);
+function compareQueue(
+  queue: Queue,
+  { durable, exclusive, autoDelete, arguments: args }: Method<'queue.declare'>,
+): Finding['comparison'] {
+  const current = settings(
+    { durable: queue.durable, exclusive: queue.owner !== undefined, auto_delete: queue.autoDelete },
+    queue.arguments,
+  );
   // The broker writes this one in itself.
   if (queue.type === 'classic' && !args.has('x-queue-type')) current.delete('x-queue-type');
   return compare(current, settings({ durable, exclusive, auto_delete: autoDelete }, args));
 }
 
-function exchangeSettings({ type, durable, autoDelete, internal, arguments: args }: Exchange | Method<'exchange.declare'>): Settings {
+function exchangeSettings({
+  type,
+  durable,
+  autoDelete,
+  internal,
+  arguments: args,
+}: Exchange | Method<'exchange.declare'>): Settings {
   return settings({ type, durable, auto_delete: autoDelete, internal }, args);
 }
 
@@ -50,7 +67,8 @@ export const redeclaration: Detector = ({ memory }) => ({
     }
     if (method?.name !== 'queue.declare' || !queue) return undefined;
     const comparison = compareQueue(queue, method);
-    if (rule === 'exclusive-queue') return { code: 'exclusive-mismatch', queue: name, comparison, hints: memory.originOf(queue) };
+    if (rule === 'exclusive-queue')
+      return { code: 'exclusive-mismatch', queue: name, comparison, hints: memory.originOf(queue) };
     if (rule !== 'inequivalent') return undefined;
     const byPolicy = KNOWN_ARGUMENTS.some((known) => known.name === field && known.policyKey);
     return {
