@@ -16,7 +16,15 @@ export default defineConfig({
         sourcemap: true,
         license: true,
         rolldownOptions: {
-          input: { cli: 'main/cli/index.ts', worker: 'main/host/worker.ts', desktop: 'main/desktop/index.ts' },
+          input: {
+            cli: 'main/cli/index.ts',
+            worker: 'main/host/worker.ts',
+            desktop: 'main/desktop/index.ts',
+            library: 'main/library/index.ts',
+            actors: 'tutorials/actors/worker.ts',
+          },
+          // Importing one name from a contract must not load every schema, which would delay the AMQP port.
+          treeshake: { moduleSideEffects: (id) => !id.includes('/contract/') },
         },
       },
     },

@@ -13,12 +13,11 @@ const FREE_PORT_ATTEMPTS = 5;
 /** Node's 511 drops connections, each for a second, when a thousand clients start together. */
 const BACKLOG = 4096;
 
-export const isLoopback = (host: string): boolean => /^(?:(?:::ffff:)?127(?:\.\d+){3}|::1|localhost)$/i.test(host);
 export const isBusy = (error: unknown): boolean => (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
 
 /** Loopback is always among them, for the studio, `ctl` and the lessons. A wildcard stands for its whole family. */
 function hostsOf(addresses: Address[]): string[] {
-  const named = addresses.flatMap(({ host }) => (host && host !== 'localhost' ? [host] : []));
+  const named = addresses.flatMap(({ host }) => host ?? []);
   const hosts = [...new Set([...LOOPBACK, ...named])];
   if (hosts.includes('::')) return ['0.0.0.0', '::'];
   return hosts.includes('0.0.0.0') ? ['0.0.0.0', ...hosts.filter((host) => isIPv6(host))] : hosts;
@@ -46,7 +45,11 @@ export class Listener {
 
   /** The first address's port, or 0 when there is none. */
   get port(): number {
-    return (this.#servers[0]?.address() as AddressInfo | undefined)?.port ?? 0;
+    return this.addresses[0]?.port ?? 0;
+  }
+
+  get addresses(): AddressInfo[] {
+    return this.#servers.map((server) => server.address() as AddressInfo);
   }
 
   /** Leaves the present addresses and takes these, all or none. A failure carries its `port`. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Endpoint } from './endpoint.ts';
 
 /**
  * `POST /api/warren/session`, the one route that needs no login. Every other request sends the token it returns as
@@ -20,9 +21,6 @@ export interface Session {
   user: SessionUser;
 }
 
-/** The launcher opens `/#launch=TOKEN`. The token can be exchanged for a session once. */
-export const LAUNCH_FRAGMENT = '#launch=';
-
 export const SOCKET_PROTOCOL = 'warren';
 export const SOCKET_TOKEN_PREFIX = 'bearer.';
 
@@ -43,15 +41,6 @@ export type TlsStatus =
   | { state: 'failed'; reason: string }
   | { state: 'off' };
 
-/** What a program needs to reach this broker. `password` is null unless it is the well-known `guest`. */
-export interface Endpoint {
-  host: string;
-  ports: Ports;
-  username: string;
-  password: string | null;
-  vhost: string;
-}
-
 /** `GET /api/warren/status` */
 export interface HostStatus {
   version: string;
@@ -68,25 +57,12 @@ export interface HostStatus {
   warnings: string[];
 }
 
-export const PASSWORD_PLACEHOLDER = 'PASSWORD';
-
-/** A host as it is written in a URL, where an IPv6 address needs brackets. */
-export function urlHost(host: string): string {
-  return host.includes(':') ? `[${host}]` : host;
-}
-
-export function amqpUrl(endpoint: Endpoint, { vhost = endpoint.vhost, tls = false } = {}): string {
-  const login = [endpoint.username, endpoint.password ?? PASSWORD_PLACEHOLDER].map(encodeURIComponent).join(':');
-  const scheme = tls ? 'amqps' : 'amqp';
-  return `${scheme}://${login}@${urlHost(endpoint.host)}:${endpoint.ports[scheme]}/${encodeURIComponent(vhost)}`;
-}
-
 export type SnippetClient = 'amqplib' | 'pika' | 'java' | 'spring' | 'go' | 'c';
 
 /** `GET /api/warren/snippets?vhost=V&tls=true` answers an array of these. */
 export interface Snippet {
   client: SnippetClient;
-  files: { name: string; language: string; code: string }[];
+  files: { name: string; language: 'javascript' | 'python' | 'java' | 'yaml' | 'go' | 'c'; code: string }[];
   install: string;
   run: string;
 }
@@ -133,3 +109,6 @@ export interface LogEntry {
   level: 'info' | 'warn' | 'error';
   message: string;
 }
+
+/** `POST /api/warren/settings/reset` deletes every vhost, and makes the default one again. */
+export const resetRequestSchema = z.object({ progress: z.boolean().default(false) });

@@ -39,7 +39,8 @@ export function bytes(text: string): number {
 
 export function host(text: string): string {
   const bare = text.replace(/^\[(.*)\]$/, '$1').toLowerCase();
-  if (bare === 'localhost' || isIP(bare)) return bare;
+  if (bare === 'localhost') return '127.0.0.1';
+  if (isIP(bare)) return bare;
   throw expected('an IP address such as 127.0.0.1 or 0.0.0.0', text);
 }
 

@@ -1,4 +1,5 @@
 import type { LucideIcon } from '@lucide/svelte';
+import Settings from '@lucide/svelte/icons/settings';
 import type { Component } from 'svelte';
 import type { Catalogue } from '../i18n/index.ts';
 
@@ -12,4 +13,6 @@ export interface Page {
 }
 
 /** In the order of the rail. The first is where the studio opens. */
-export const PAGES: Page[] = [];
+export const PAGES: Page[] = [
+  { id: 'settings', icon: Settings, load: () => import('../settings/SettingsPage.svelte') },
+];

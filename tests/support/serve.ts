@@ -83,7 +83,7 @@ export class ServedWarren {
 
   async start(portArgs = this.#options.portArgs ?? FREE_PORTS) {
     const { command = [process.execPath, CLI], args = [], env, dataDir } = this.#options;
-    const [program, ...rest] = [...command, 'serve', '--data-dir', this.dataDir, ...portArgs, ...args];
+    const [program = '', ...rest] = [...command, 'serve', '--data-dir', this.dataDir, ...portArgs, ...args];
     const child = (this.#child = spawn(program, rest, { env: { ...process.env, ...env } }));
     const from = this.output.length;
     await new Promise<void>((resolve, reject) => {

@@ -1,0 +1,28 @@
+import { Hono } from 'hono';
+import type { ApiEnv } from './core/index.ts';
+import type { Engine } from './index.ts';
+import { createManagement, type NodeFacts } from './management/index.ts';
+
+export { hasRole, only } from './management/access.ts';
+export { errorHandler, importDefinitions, type NodeFacts } from './management/index.ts';
+
+export interface Api {
+  /** For `/api`, behind the login and after every other route there. */
+  routes: Hono<ApiEnv>;
+  stop(): Promise<void>;
+}
+
+export interface ApiOptions {
+  node: () => NodeFacts;
+}
+
+/** The broker's HTTP routes. They are apart from `index.ts` so that AMQP can start without them. */
+export async function createApi({ broker, insight }: Engine, { node }: ApiOptions): Promise<Api> {
+  const management = createManagement({ broker, node });
+  return {
+    routes: new Hono<ApiEnv>().route('/warren', await insight.loadRoutes()).route('/', management.routes),
+    async stop() {
+      management.stop();
+    },
+  };
+}

@@ -1,0 +1,59 @@
+import { AmqpServer } from './amqp/index.ts';
+import type { Finding } from './contract/index.ts';
+import { Broker, type Log, type Settings } from './core/index.ts';
+import { createInsight, type Insight } from './insight/index.ts';
+import { openStore } from './storage/index.ts';
+import type { TlsTerminator } from './tls/terminator.ts';
+
+export { isLoopback } from './amqp/index.ts';
+export { FULL_PERMISSION, hashPassword } from './core/index.ts';
+export type { ApiEnv, Broker, Log, Settings as BrokerSettings, User } from './core/index.ts';
+export { isBusy, Listener, type Address } from './listener.ts';
+export type { TlsTerminator };
+
+export interface EngineOptions {
+  dataDir: string;
+  log: Log;
+  settings: Partial<Settings>;
+  onFinding?: (finding: Finding) => void;
+  /** Called before a new data directory gets its default user and vhost. It may throw to prevent that. */
+  beforeSeeding?: () => void;
+}
+
+/** A whole broker but for its listeners: hand sockets to `amqp`. */
+export interface Engine {
+  broker: Broker;
+  amqp: AmqpServer;
+  insight: Insight;
+  /** Closes every connection, flushes every log and frees the data directory. */
+  stop(): Promise<void>;
+}
+
+export async function startEngine({
+  dataDir,
+  log,
+  settings,
+  onFinding,
+  beforeSeeding,
+}: EngineOptions): Promise<Engine> {
+  const store = await openStore(dataDir, log);
+  try {
+    if (store.definitions.sections().length === 0) beforeSeeding?.();
+    const broker = await Broker.open({ store, log, settings });
+    const insight = createInsight({ broker, log, onFinding });
+    const amqp = new AmqpServer(broker);
+    async function stop(): Promise<void> {
+      insight.stop();
+      await broker.stop();
+      await amqp.stop();
+      await store.close();
+    }
+    return { broker, amqp, insight, stop };
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
+}
+
+/** TLS is loaded on demand, so that it does not delay the plain port. */
+export const loadTls = (): Promise<{ TlsTerminator: typeof TlsTerminator }> => import('./tls/terminator.ts');

@@ -1,0 +1,31 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+import { description, version } from '../../package.json';
+import { CliError } from './cli-error.ts';
+import { registerCtl } from './ctl/index.ts';
+import { addLaunchFlags, launchOptionsOf } from './launch-flags.ts';
+import { printable } from './printable.ts';
+import { registerTrace } from './trace.ts';
+
+const codeDir = import.meta.dirname;
+
+const program = new Command('warren')
+  .description(`${description}\nWith no command, opens the desktop app.`)
+  .version(version)
+  .enablePositionalOptions()
+  .helpCommand(true)
+  .showHelpAfterError('Add --help to see the commands and options.')
+  .action(async () => (await import('./launch.ts')).launch(launchOptionsOf(program), codeDir));
+addLaunchFlags(program);
+
+const serveCommand = addLaunchFlags(program.command('serve'))
+  .description('run the broker and the studio with no window')
+  .action(async () => void (await (await import('./serve.ts')).serve(launchOptionsOf(serveCommand), codeDir)));
+registerCtl(program);
+registerTrace(program);
+
+program.parseAsync().catch((error: unknown) => {
+  if (!(error instanceof CliError)) throw error;
+  console.error(error.message.split('\n').map(printable).join('\n'));
+  process.exitCode = error.exitCode;
+});

@@ -1,0 +1,55 @@
+import { resolve } from 'node:path';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import * as values from '../config/values.ts';
+import type { LaunchOptions } from '../host/launch-options.ts';
+
+interface Flags {
+  dataDir?: string;
+  ephemeral?: boolean;
+  amqpPort?: number;
+  amqpsPort?: number;
+  httpPort?: number;
+  host?: string;
+  config?: string;
+  definitions?: string;
+}
+
+function checked<T>(parse: (text: string) => T): (text: string) => T {
+  return (text) => {
+    try {
+      return parse(text);
+    } catch (error) {
+      throw new InvalidArgumentError((error as Error).message);
+    }
+  };
+}
+
+const absolute = (path: string): string => resolve(path);
+
+/** The flags that `warren` and `warren serve` share. */
+export function addLaunchFlags(command: Command): Command {
+  const port = checked(values.port);
+  return command
+    .option(
+      '--data-dir <dir>',
+      "where queues, messages and settings are kept (default: your user's data folder)",
+      absolute,
+    )
+    .addOption(new Option('--ephemeral', 'use a temporary data directory, deleted on exit').conflicts('dataDir'))
+    .option('--amqp-port <port>', 'the AMQP port; 0 picks a free one (default: 5672)', port)
+    .option('--amqps-port <port>', 'the port for AMQP over TLS (default: 5671)', port)
+    .option('--http-port <port>', 'the port of the studio and the HTTP API (default: 15672)', port)
+    .option(
+      '--host <address>',
+      'also listen here, such as 0.0.0.0; needs a login other than guest',
+      checked(values.host),
+    )
+    .option('--config <file>', 'a rabbitmq.conf', absolute)
+    .option('--definitions <file>', 'a RabbitMQ definitions file to import at the start', absolute);
+}
+
+export function launchOptionsOf(command: Command): LaunchOptions {
+  const { amqpPort, amqpsPort, httpPort, config, definitions, ...rest } = command.optsWithGlobals<Flags>();
+  const ports = { amqp: amqpPort, amqps: amqpsPort, http: httpPort };
+  return { ...rest, ports, configFile: config, definitionsFile: definitions };
+}

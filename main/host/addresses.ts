@@ -1,0 +1,82 @@
+import { createServer } from 'node:net';
+import { hostname, networkInterfaces } from 'node:os';
+import { isBusy, Listener, type Address } from '#broker';
+import type { ListenerName, Ports } from '#broker/contract';
+import type { Config } from '../config/config.ts';
+import type { LaunchOptions } from './launch-options.ts';
+import type { Settings } from './saved-settings.ts';
+import type { BusyPort } from './start-error.ts';
+
+export const LISTENER_NAMES: ListenerName[] = ['amqp', 'amqps', 'http'];
+
+const DEFAULT_PORTS: Ports = { amqp: 5672, amqps: 5671, http: 15672 };
+/** So that 5672, 5671 and 15672 become 5682, 5681 and 15682, which are still easy to tell apart. */
+const SUGGESTION_STEP = 10;
+const SUGGESTION_TRIES = 50;
+
+/** Who has a say in where a listener is, strongest first. */
+export interface Wishes {
+  /** A port that was picked or changed during this run. */
+  pinned: Partial<Ports>;
+  flags: LaunchOptions;
+  config: Config;
+  saved: Settings;
+}
+
+export function addressesOf(name: ListenerName, { pinned, flags, config, saved }: Wishes): Address[] {
+  const usual = { port: saved.ports[name] ?? DEFAULT_PORTS[name] };
+  const listed = name === 'http' ? [{ ...usual, ...config.http }] : (config.listeners[name] ?? [usual]);
+  const forced = pinned[name] ?? flags.ports?.[name];
+  const [first = usual, ...others] = listed;
+  const addresses =
+    forced === undefined
+      ? listed
+      : [first, ...others].map((address) => (address.port === first.port ? { ...address, port: forced } : address));
+  const host = flags.host ?? (saved.openAs ? '::' : undefined);
+  return host === undefined ? addresses : addresses.flatMap((address) => [address, { ...address, host }]);
+}
+
+export function isPortFixed(name: ListenerName, { flags, config }: Wishes): boolean {
+  return (flags.ports?.[name] ?? (name === 'http' ? config.http.port : config.listeners[name])) !== undefined;
+}
+
+/** The addresses that a flag or the configuration file names. */
+export function namedHosts({ flags, config }: Pick<Wishes, 'flags' | 'config'>): string[] {
+  const listed = [flags, config.http, ...Object.values(config.listeners).flat()];
+  return listed.flatMap(({ host }) => host ?? []);
+}
+
+/** How containers and neighbours are likely to call this machine. */
+export function likelyNames(): string[] {
+  const addresses = Object.values(networkInterfaces())
+    .flatMap((list = []) => list)
+    .filter(({ internal, scopeid }) => !internal && !scopeid)
+    .map(({ address }) => address);
+  const own = /^[\da-z][\da-z.-]*$/i.test(hostname()) ? [hostname().toLowerCase()] : [];
+  return [...new Set([...own, 'host.docker.internal', ...addresses])];
+}
+
+async function isFree(port: number, onError: (error: Error) => void): Promise<boolean> {
+  const probe = new Listener(() => createServer((socket) => socket.destroy()), onError);
+  try {
+    await probe.listen([{ port }]);
+    return true;
+  } catch (error) {
+    if (!isBusy(error)) onError(error as Error);
+    return false;
+  } finally {
+    probe.stopListening();
+  }
+}
+
+export async function suggestPorts(busy: BusyPort[], onError: (error: Error) => void): Promise<Partial<Ports>> {
+  const suggested: Partial<Ports> = {};
+  for (const { name, port } of busy) {
+    for (let step = 1; step <= SUGGESTION_TRIES && !suggested[name]; step++) {
+      const candidate = port + step * SUGGESTION_STEP;
+      if (!Object.values(suggested).includes(candidate) && (await isFree(candidate, onError)))
+        suggested[name] = candidate;
+    }
+  }
+  return suggested;
+}

@@ -1,0 +1,36 @@
+import { readFileSync } from 'node:fs';
+import type { User } from '#broker';
+import { ApiError } from '#broker/contract';
+import type { Control } from '#tutorials/contract';
+import type { Host } from './host.ts';
+
+type Fetch = (request: Request, user: User) => Response | Promise<Response>;
+
+/** Lets the course act on the broker as the user who is learning, and with no more than that user's rights. */
+export function courseControl(host: Host, fetchAs: Fetch): Control {
+  const { broker, insight } = host.parts.engine;
+
+  function userNamed(name: string): User {
+    const user = host.logins.named(name);
+    if (!user) throw new ApiError(401, `the user '${name}' no longer exists`);
+    return user;
+  }
+
+  return {
+    request: async (name, path, init) => fetchAs(new Request(new URL(path, host.studioUrl), init), userNamed(name)),
+    watch: (name, vhost, listener) => insight.subscribe(userNamed(name), vhost, listener),
+    endpoint(name) {
+      const { amqp, amqps, http } = host.network.ports;
+      const { status } = host.tls;
+      const caFile = status.state === 'ready' ? status.caFile : null;
+      return {
+        host: '127.0.0.1',
+        amqpPort: amqp,
+        httpPort: http,
+        tls: caFile === null ? undefined : { port: amqps, ca: readFileSync(caFile, 'utf8') },
+        username: name,
+        password: broker.users.runPassword(userNamed(name)),
+      };
+    },
+  };
+}

@@ -1,0 +1,16 @@
+import type { Broker } from '#broker';
+import { importDefinitions } from '#broker/api';
+import { describeLeftOut } from '#broker/contract';
+import { readUserFile } from '../config/syntax.ts';
+import { StartError } from './start-error.ts';
+
+export async function importDefinitionsFile(broker: Broker, file: string): Promise<void> {
+  const text = readUserFile(file);
+  try {
+    const { leftOut } = await importDefinitions(broker, text);
+    broker.log.info({ file }, 'Imported definitions');
+    for (const item of leftOut) broker.log.warn({}, `${file}: ${describeLeftOut(item)}`);
+  } catch (cause) {
+    throw new StartError(`${file} was not imported: ${(cause as Error).message}`, { cause });
+  }
+}

@@ -1,0 +1,107 @@
+import { createServer } from 'node:net';
+import type { Engine, User } from '#broker';
+import { LAUNCH_FRAGMENT, type Endpoint } from '#broker/contract';
+import type { Config } from '../config/config.ts';
+import { removeHostFile, writeHostFile } from './host-file.ts';
+import { WebPort } from './http/web-port.ts';
+import type { LaunchOptions } from './launch-options.ts';
+import type { HostLog } from './log.ts';
+import { Logins } from './logins.ts';
+import { Network } from './network.ts';
+import type { SavedSettings } from './saved-settings.ts';
+import { SecurePort } from './secure-port.ts';
+
+export interface HostParts {
+  engine: Engine;
+  log: HostLog;
+  flags: LaunchOptions;
+  config: Config;
+  saved: SavedSettings;
+  dataDir: string;
+  /** The folder of the built entry files. */
+  codeDir: string;
+  /** Told when a port, the access or a preference has changed. */
+  onChange?: () => void;
+}
+
+/** A running Warren: the broker, its three ports and its logins. `startHost` makes one. */
+export class Host {
+  readonly parts: HostParts;
+  readonly logins: Logins;
+  readonly network: Network;
+  readonly tls: SecurePort;
+  /** What the user should know about this start. */
+  readonly warnings: string[] = [];
+  /** Settles once TLS is up, has failed or is off. */
+  tlsSettled: Promise<void> = Promise.resolve();
+  readonly #web = new WebPort(this);
+
+  constructor(parts: HostParts) {
+    const { engine, dataDir, config } = parts;
+    this.parts = parts;
+    this.logins = new Logins(engine.broker, dataDir);
+    this.tls = new SecurePort(engine, dataDir, config.tls);
+    const servers = {
+      amqp: () => createServer({ noDelay: true }, (socket) => engine.amqp.accept(socket)),
+      amqps: () => this.tls.createServer(),
+      http: () => this.#web.createServer(),
+    };
+    this.network = new Network({ ...parts, servers });
+  }
+
+  get studioUrl(): string {
+    return `http://localhost:${this.network.ports.http}/`;
+  }
+
+  /** An address that opens the studio logged in, once. */
+  launchUrl(): string {
+    return this.studioUrl + LAUNCH_FRAGMENT + this.logins.newLaunchToken();
+  }
+
+  /** How a program of that user's should connect: as `guest` where that works, since its password can be shown. */
+  endpoint(user: User = this.logins.owner, host = 'localhost', fromLoopback = true): Endpoint {
+    const { users, settings, vhosts } = this.parts.engine.broker;
+    const guest = users.authenticate('guest', 'guest', fromLoopback);
+    const own = user.internal ? (users.get(settings.defaultUser) ?? guest ?? users.list()[0]) : user;
+    const allowed = [settings.defaultVhost, '/', ...vhosts.keys()].find((name) => own?.permissions.has(name));
+    return {
+      host,
+      ports: this.network.ports,
+      username: own?.name ?? 'guest',
+      password: own === guest ? 'guest' : null,
+      vhost: allowed ?? settings.defaultVhost,
+    };
+  }
+
+  /** Opens the ports, or moves them as the change says. */
+  async listen(change?: Parameters<Network['apply']>[0]): Promise<void> {
+    await this.network.apply(change);
+    const { ports, names } = this.network;
+    writeHostFile(this.parts.dataDir, { pid: process.pid, ports, token: this.logins.runToken });
+    this.parts.log.info({ ...ports, open: this.network.isOpen }, 'Listening');
+    if (ports.amqps !== 0) this.tlsSettled = this.tls.certify(names);
+    this.parts.onChange?.();
+  }
+
+  warn(text: string): void {
+    this.warnings.push(text);
+    this.parts.log.warn({}, text);
+  }
+
+  /** Resolves when all that the broker has accepted is on disk. */
+  async flush(): Promise<void> {
+    const { broker } = this.parts.engine;
+    await Promise.all([broker.synced(), ...Array.from(broker.vhosts.values(), (vhost) => vhost.synced())]);
+  }
+
+  async stop(): Promise<void> {
+    removeHostFile(this.parts.dataDir);
+    this.network.stopListening();
+    try {
+      await Promise.all([this.#web.stop(), this.tls.stop()]);
+    } finally {
+      await this.parts.engine.stop();
+      this.network.disconnect();
+    }
+  }
+}

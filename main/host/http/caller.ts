@@ -1,0 +1,31 @@
+import type { IncomingMessage } from 'node:http';
+import type { MiddlewareHandler } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { isLoopback, type ApiEnv, type User } from '#broker';
+import { hasRole } from '#broker/api';
+import { ApiError } from '#broker/contract';
+
+/** A request comes from a socket, or from the course within this process on behalf of a user. */
+export interface WebEnv extends ApiEnv {
+  Bindings: { incoming?: IncomingMessage; user?: User };
+}
+
+export function isLocal(incoming: IncomingMessage | undefined): boolean {
+  return incoming === undefined || isLoopback(incoming.socket.remoteAddress ?? '');
+}
+
+/** Lets in a user who has logged in and has a management tag. The texts are RabbitMQ's. */
+export function admit(user: User | undefined): User {
+  if (!user) throw new ApiError(401, 'Login failed');
+  if (!hasRole(user, 'management')) throw new ApiError(401, 'Not management user');
+  return user;
+}
+
+export function limitBody(maxSize: number): MiddlewareHandler {
+  return bodyLimit({
+    maxSize,
+    onError() {
+      throw new ApiError(413, `the body is larger than the limit of ${maxSize} bytes`);
+    },
+  });
+}

@@ -1,0 +1,25 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import { isIP } from 'node:net';
+
+/** The bare name in a `Host` header. */
+export function hostNameOf(header = ''): string {
+  return header
+    .toLowerCase()
+    .replace(/:\d*$/, '')
+    .replace(/^\[(.*)\]$/, '$1');
+}
+
+/**
+ * Why a request that a web page may have sent must be refused, if it must. `Host` stops a page whose own name was
+ * pointed at this machine, which an address cannot be; `Origin` stops any other page, even one on another local port.
+ */
+export function crossSiteRefusal({ host, origin }: IncomingHttpHeaders, ownNames: string[]): string | undefined {
+  const name = hostNameOf(host);
+  if (name !== 'localhost' && !isIP(name) && !ownNames.includes(name)) {
+    return `the Host "${name}" is not one of this Warren's names; use localhost, or add the name under Settings, Access`;
+  }
+  if (origin !== undefined && origin.toLowerCase() !== `http://${host ?? ''}`.toLowerCase()) {
+    return 'the Origin of this request is not the studio';
+  }
+  return undefined;
+}

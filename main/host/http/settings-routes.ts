@@ -1,0 +1,95 @@
+import { Hono } from 'hono';
+import { FULL_PERMISSION, hashPassword, type Broker } from '#broker';
+import {
+  accessRequestSchema,
+  ApiError,
+  parseBody,
+  portsSchema,
+  resetRequestSchema,
+  type Ports,
+  type PortsChange,
+} from '#broker/contract';
+import { LISTENER_NAMES } from '../addresses.ts';
+import { only } from '#broker/api';
+import type { Host } from '../host.ts';
+import { StartError } from '../start-error.ts';
+import { isLocal, type WebEnv } from './caller.ts';
+import { hostNameOf } from './same-site.ts';
+
+function putAdministrator({ users, vhosts }: Broker, name: string, password: string): void {
+  const tags = [...new Set(['administrator', ...(users.get(name)?.tags ?? [])])];
+  const user = users.put(name, { credential: hashPassword(password), tags });
+  for (const vhost of vhosts.keys()) users.setPermission(user, vhost, FULL_PERMISSION);
+}
+
+/** Deletes every vhost, and makes the default one again with the permissions that it had. */
+async function startAfresh(broker: Broker, name: string): Promise<void> {
+  const rights = broker.users.list().map((user) => ({
+    user,
+    permission: user.permissions.get(name) ?? (user.tags.includes('administrator') ? FULL_PERMISSION : undefined),
+    topics: [...(user.topicPermissions.get(name) ?? [])],
+  }));
+  await Promise.all(Array.from(broker.vhosts.keys(), (vhost) => broker.deleteVhost(vhost)));
+  broker.putVhost(name, { description: 'Default virtual host' });
+  for (const { user, permission, topics } of rights) {
+    broker.users.setPermission(user, name, permission);
+    for (const [exchange, topic] of topics) broker.users.setTopicPermission(user, name, exchange, topic);
+  }
+  await broker.synced();
+}
+
+export function settingsRoutes(host: Host, resetCourse: (progress: boolean) => Promise<void>): Hono<WebEnv> {
+  const { network, logins } = host;
+  const { broker } = host.parts.engine;
+
+  async function listen(change: Parameters<Host['listen']>[0]): Promise<void> {
+    try {
+      await host.listen(change);
+    } catch (cause) {
+      throw cause instanceof StartError ? new ApiError(409, cause.message, { cause }) : cause;
+    }
+    await host.tlsSettled;
+  }
+
+  return new Hono<WebEnv>()
+    .use('/settings/*', only('administrator'))
+    .post('/launch', only('administrator'), (c) => {
+      if (!c.var.user.internal) throw new ApiError(403, "only the data directory's owner can make a launch address");
+      return c.json({ url: host.launchUrl().replace('localhost', hostNameOf(c.req.header('host'))) });
+    })
+    .get('/settings', (c) => c.json(network.settings))
+    .put('/settings/ports', async (c) => {
+      const wanted = await parseBody(c.req, portsSchema.partial());
+      const before = network.ports;
+      const ports: Partial<Ports> = {};
+      for (const name of LISTENER_NAMES) {
+        if (wanted[name] !== undefined && wanted[name] !== before[name]) ports[name] = wanted[name];
+      }
+      await listen({ ports });
+      const moved = new URL(c.var.user.internal ? host.launchUrl() : host.studioUrl);
+      if (!isLocal(c.env.incoming)) moved.hostname = new URL(c.req.url).hostname;
+      const studioUrl = network.ports.http === before.http ? null : moved.href;
+      return c.json({ settings: network.settings, studioUrl } satisfies PortsChange);
+    })
+    .put('/settings/access', async (c) => {
+      const request = await parseBody(c.req, accessRequestSchema);
+      if (network.settings.fixed.includes('access')) {
+        throw new ApiError(409, '--host or the configuration file sets the access; change it there');
+      }
+      if (request.open) {
+        if (['guest', logins.owner.name].includes(request.username)) {
+          throw new ApiError(400, `${request.username} may only log in from this computer; choose another name`);
+        }
+        putAdministrator(broker, request.username, request.password);
+        await broker.synced();
+      }
+      await listen({ openAs: request.open ? request.names.map((name) => name.toLowerCase()) : null });
+      return c.json(network.settings);
+    })
+    .post('/settings/reset', async (c) => {
+      await resetCourse((await parseBody(c.req, resetRequestSchema)).progress);
+      await startAfresh(broker, host.endpoint().vhost);
+      broker.log.warn({ user: c.var.user.name }, 'Started afresh: every vhost was deleted');
+      return c.body(null, 204);
+    });
+}

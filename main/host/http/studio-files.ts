@@ -1,0 +1,27 @@
+import { serveStatic } from '@hono/node-server/serve-static';
+import { Hono } from 'hono';
+
+/** Inline styles are allowed because the canvas and the code colouring set them. Scripts never are. */
+export const CONTENT_SECURITY_POLICY = [
+  "default-src 'self'",
+  "style-src 'self' 'unsafe-inline'",
+  "img-src 'self' data:",
+  "object-src 'none'",
+  "base-uri 'none'",
+  "form-action 'self'",
+  "frame-ancestors 'none'",
+].join('; ');
+
+/** The built studio. It holds no secret, so it needs no login. */
+export function studioFiles(root: string): Hono {
+  return new Hono().get(
+    '*',
+    async (c, next) => {
+      await next();
+      // An asset's name changes with its content; the page that names them must always be fresh.
+      const isImmutable = c.res.ok && c.req.path.startsWith('/assets/');
+      c.header('Cache-Control', isImmutable ? 'max-age=31536000, immutable' : 'no-cache');
+    },
+    serveStatic({ root }),
+  );
+}

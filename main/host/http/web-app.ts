@@ -1,0 +1,75 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { join } from 'node:path';
+import type { Duplex } from 'node:stream';
+import { getRequestListener } from '@hono/node-server';
+import { Hono } from 'hono';
+import { createApi, errorHandler, type NodeFacts } from '#broker/api';
+import { createCourse } from '#tutorials';
+import { courseControl } from '../course-control.ts';
+import type { Host } from '../host.ts';
+import type { WebEnv } from './caller.ts';
+import { FeedSocket } from './feed-socket.ts';
+import { loginRoutes } from './login-routes.ts';
+import { settingsRoutes } from './settings-routes.ts';
+import { statusRoutes } from './status-routes.ts';
+import { CONTENT_SECURITY_POLICY, studioFiles } from './studio-files.ts';
+
+/** What answers a request once its `Host` and `Origin` have been accepted. */
+export interface WebApp {
+  request(request: IncomingMessage, response: ServerResponse): Promise<void>;
+  upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void;
+  stop(): Promise<void>;
+}
+
+const SAFETY_HEADERS = new Map([
+  ['Content-Security-Policy', CONTENT_SECURITY_POLICY],
+  ['X-Content-Type-Options', 'nosniff'],
+  ['Referrer-Policy', 'no-referrer'],
+  ['Cross-Origin-Resource-Policy', 'same-origin'],
+]);
+
+const PROTOCOLS = { amqp: 'amqp', amqps: 'amqp/ssl', http: 'http' } as const;
+
+function nodeFacts({ network, tls: { status } }: Host): NodeFacts {
+  return {
+    listeners: network.bound.map(({ name, address, port }) => ({ protocol: PROTOCOLS[name], address, port })),
+    certificateExpiresAt: status.state === 'ready' ? status.expiresAt : null,
+  };
+}
+
+export async function createWebApp(host: Host): Promise<WebApp> {
+  const { engine, dataDir, codeDir, log } = host.parts;
+  const app = new Hono<WebEnv>();
+  const feed = new FeedSocket(host);
+  const api = await createApi(engine, { node: () => nodeFacts(host) });
+  const course = createCourse({
+    control: courseControl(host, (request, user) => app.fetch(request, { user })),
+    dataDir,
+    workerPath: join(codeDir, 'actors.js'),
+    onError: (err) => log.error({ err }, 'The course failed'),
+  });
+
+  app
+    .route('/api', loginRoutes(host))
+    .route('/api/warren', statusRoutes(host))
+    .route(
+      '/api/warren',
+      settingsRoutes(host, (progress) => course.reset({ progress })),
+    )
+    .route('/api/warren', course.routes)
+    .route('/api', api.routes)
+    .route('/', studioFiles(join(codeDir, '../studio')))
+    .onError(errorHandler(log));
+  const listener = getRequestListener(app.fetch);
+
+  return {
+    request(request, response) {
+      for (const [name, value] of SAFETY_HEADERS) response.setHeader(name, value);
+      return listener(request, response);
+    },
+    upgrade: (request, socket, head) => feed.upgrade(request, socket, head),
+    async stop() {
+      await Promise.all([course.stop(), api.stop()]);
+    },
+  };
+}

@@ -1,0 +1,64 @@
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
+import type { Duplex } from 'node:stream';
+import type { Host } from '../host.ts';
+import { refuseSocket } from './refuse-socket.ts';
+import { crossSiteRefusal } from './same-site.ts';
+import type { WebApp } from './web-app.ts';
+
+const MAX_CONNECTIONS = 1024;
+const HEADERS_TIMEOUT_MS = 10_000;
+/** Longer than clients keep an idle connection, so that none sends a request into one that is closing. */
+const KEEP_ALIVE_MS = 75_000;
+
+/** The HTTP port. The app behind it loads with the first request, so a broker that nobody looks at stays small. */
+export class WebPort {
+  readonly #host: Host;
+  #app: Promise<WebApp> | undefined;
+
+  constructor(host: Host) {
+    this.#host = host;
+  }
+
+  createServer(): Server {
+    const server = createServer({
+      headersTimeout: HEADERS_TIMEOUT_MS,
+      keepAliveTimeout: KEEP_ALIVE_MS,
+      connectionsCheckingInterval: 2000,
+    });
+    server.maxConnections = MAX_CONNECTIONS;
+    return server
+      .on('request', (request: IncomingMessage, response: ServerResponse) => {
+        this.#admit(request, (app) => app.request(request, response));
+      })
+      .on('upgrade', (request: IncomingMessage, socket: Duplex, head: Buffer) => {
+        socket.on('error', () => socket.destroy());
+        this.#admit(request, (app) => app.upgrade(request, socket, head));
+      })
+      .on('clientError', (error, socket) => this.#notHttp(error, socket as Socket));
+  }
+
+  async stop(): Promise<void> {
+    await (await this.#app)?.stop();
+  }
+
+  #admit(request: IncomingMessage, serve: (app: WebApp) => unknown): void {
+    const refusal = crossSiteRefusal(request.headers, this.#host.network.names);
+    if (refusal) return refuseSocket(request.socket, 403, refusal);
+    this.#app ??= import('./web-app.ts').then(({ createWebApp }) => createWebApp(this.#host));
+    this.#app.then(serve).catch((err: unknown) => {
+      this.#host.parts.log.error({ err }, 'An HTTP request failed');
+      request.socket.destroy();
+    });
+  }
+
+  #notHttp({ rawPacket, code }: NodeJS.ErrnoException & { rawPacket?: Buffer }, socket: Socket): void {
+    if (rawPacket?.toString('latin1', 0, 4) === 'AMQP') {
+      const peer = { address: socket.remoteAddress ?? '', port: socket.remotePort ?? 0 };
+      this.#host.parts.engine.insight.listenerMistake({ kind: 'amqp-to-http', peer, firstBytes: rawPacket });
+    }
+    if (code === 'HPE_HEADER_OVERFLOW') refuseSocket(socket, 431, 'the headers are larger than the limit of 16 KiB');
+    else if (code === 'ERR_HTTP_REQUEST_TIMEOUT') refuseSocket(socket, 408, 'the request did not arrive in time');
+    else refuseSocket(socket, 400, 'this is the HTTP port');
+  }
+}

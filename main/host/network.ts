@@ -1,0 +1,120 @@
+import type { Server } from 'node:net';
+import { isBusy, isLoopback, Listener, type Log } from '#broker';
+import type { HostSettings, ListenerName, Ports } from '#broker/contract';
+import type { Config } from '../config/config.ts';
+import {
+  addressesOf,
+  isPortFixed,
+  likelyNames,
+  LISTENER_NAMES,
+  namedHosts,
+  suggestPorts,
+  type Wishes,
+} from './addresses.ts';
+import type { LaunchOptions } from './launch-options.ts';
+import type { SavedSettings, Settings } from './saved-settings.ts';
+import { PortsBusyError, StartError, type BusyPort } from './start-error.ts';
+
+interface NetworkOptions {
+  flags: LaunchOptions;
+  config: Config;
+  saved: SavedSettings;
+  log: Log;
+  servers: Record<ListenerName, () => Server>;
+}
+
+/** The three listeners: where they are, and moving them while the broker runs. It never moves one by itself. */
+export class Network {
+  /** The names that this machine answers to beside loopback's. */
+  names: string[] = [];
+  readonly #options: NetworkOptions;
+  readonly #listeners: Record<ListenerName, Listener>;
+  #pinned: Partial<Ports> = {};
+  #lastChange: Promise<unknown> = Promise.resolve();
+
+  constructor(options: NetworkOptions) {
+    this.#options = options;
+    const listener = (name: ListenerName): Listener => new Listener(options.servers[name], this.#report);
+    this.#listeners = { amqp: listener('amqp'), amqps: listener('amqps'), http: listener('http') };
+  }
+
+  /** A listener that is off has port 0. */
+  get ports(): Ports {
+    const { amqp, amqps, http } = this.#listeners;
+    return { amqp: amqp.port, amqps: amqps.port, http: http.port };
+  }
+
+  get bound(): { name: ListenerName; address: string; port: number }[] {
+    return LISTENER_NAMES.flatMap((name) => this.#listeners[name].addresses.map((address) => ({ name, ...address })));
+  }
+
+  get isOpen(): boolean {
+    return this.#options.saved.current.openAs !== null || this.#isOpenByOrder;
+  }
+
+  get settings(): HostSettings {
+    const wishes = this.#wishes();
+    const fixed: HostSettings['fixed'] = LISTENER_NAMES.filter((name) => isPortFixed(name, wishes));
+    if (this.#isOpenByOrder || wishes.flags.host) fixed.push('access');
+    return { ports: this.ports, open: this.isOpen, names: this.isOpen ? this.names : likelyNames(), fixed };
+  }
+
+  /** Listens as the user wishes, with this change made and saved. After a failure, all is as it was. */
+  apply(change: Partial<Pick<Settings, 'ports' | 'openAs'>> = {}): Promise<void> {
+    const done = this.#lastChange.then(() => this.#apply(change));
+    this.#lastChange = Promise.allSettled([done]);
+    return done;
+  }
+
+  stopListening(): void {
+    for (const listener of Object.values(this.#listeners)) listener.stopListening();
+  }
+
+  disconnect(isUnwanted?: (address: string) => boolean): void {
+    for (const listener of Object.values(this.#listeners)) listener.disconnect(isUnwanted);
+  }
+
+  readonly #report = (err: Error): void => this.#options.log.warn({ err }, 'A listener failed');
+
+  get #isOpenByOrder(): boolean {
+    return !namedHosts(this.#options).every(isLoopback);
+  }
+
+  #wishes(): Wishes {
+    const { flags, config, saved } = this.#options;
+    return { pinned: this.#pinned, flags, config, saved: saved.current };
+  }
+
+  async #apply({ ports = {}, ...access }: Partial<Pick<Settings, 'ports' | 'openAs'>>): Promise<void> {
+    const before = this.#wishes();
+    const wasListening = this.ports.amqp !== 0;
+    const saved = { ...before.saved, ...access, ports: { ...before.saved.ports, ...ports } };
+    try {
+      await this.#listen({ ...before, pinned: { ...before.pinned, ...ports }, saved });
+      if (Object.keys({ ...ports, ...access }).length > 0) this.#options.saved.save(saved);
+    } catch (error) {
+      if (wasListening) await this.#listen(before);
+      throw error;
+    }
+    this.#pinned = Object.fromEntries(Object.entries(this.ports).filter(([, port]) => port !== 0));
+    this.names = saved.openAs ?? (this.#isOpenByOrder ? likelyNames() : []);
+    if (!this.isOpen) this.disconnect((address) => !isLoopback(address));
+  }
+
+  async #listen(wishes: Wishes): Promise<void> {
+    // All at once, so that two listeners can swap ports.
+    this.stopListening();
+    const busy: BusyPort[] = [];
+    for (const name of LISTENER_NAMES) {
+      try {
+        await this.#listeners[name].listen(addressesOf(name, wishes));
+      } catch (cause) {
+        const { port, message } = cause as Error & { port: number };
+        if (!isBusy(cause)) throw new StartError(`Port ${port} cannot be opened: ${message}`, { cause });
+        if (Object.values(this.ports).includes(port)) throw new StartError(`Port ${port} is given to two listeners.`);
+        busy.push({ name, port });
+      }
+    }
+    if (busy.length > 0) throw new PortsBusyError(busy, await suggestPorts(busy, this.#report));
+  }
+}

@@ -1,0 +1,56 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Ports, Preferences } from '#broker/contract';
+import { readUserFile } from '../config/syntax.ts';
+import { writePrivateFile } from './private-file.ts';
+import { StartError } from './start-error.ts';
+
+/** What the user chose in the app. */
+export interface Settings {
+  ports: Partial<Ports>;
+  /** The names on the certificate while other machines may connect, and null while they may not. */
+  openAs: string[] | null;
+  preferences: Preferences;
+}
+
+const VERSION = 1;
+const DEFAULTS: Settings = { ports: {}, openAs: null, preferences: { language: 'auto', theme: 'auto' } };
+
+const isPort = (value: unknown): boolean => Number.isInteger(value) && Number(value) >= 0 && Number(value) <= 65_535;
+
+/** Checked by hand, since loading the schemas would delay the AMQP port. */
+function parse(text: string): Settings {
+  const { version, ...saved } = JSON.parse(text) as Partial<Settings> & { version: unknown };
+  if (version !== VERSION) throw new Error(`its format is ${String(version)}, and this Warren reads ${VERSION}`);
+  const settings = { ...DEFAULTS, ...saved, preferences: { ...DEFAULTS.preferences, ...saved.preferences } };
+  if (!Object.values(settings.ports).every(isPort)) throw new Error('a port is not a number from 0 to 65535');
+  if (settings.openAs !== null && !Array.isArray(settings.openAs)) throw new Error('openAs is not a list of names');
+  return settings;
+}
+
+/** `settings.json` in the data directory. */
+export class SavedSettings {
+  readonly #file: string;
+  #current = DEFAULTS;
+
+  constructor(dataDir: string) {
+    this.#file = join(dataDir, 'settings.json');
+    if (!existsSync(this.#file)) return;
+    try {
+      this.#current = parse(readUserFile(this.#file));
+    } catch (cause) {
+      const reason = (cause as Error).message;
+      throw new StartError(`${this.#file} cannot be used: ${reason}. Delete it to go back to the defaults.`, { cause });
+    }
+  }
+
+  get current(): Readonly<Settings> {
+    return this.#current;
+  }
+
+  save(change: Partial<Settings>): void {
+    const next = { ...this.#current, ...change };
+    writePrivateFile(this.#file, `${JSON.stringify({ version: VERSION, ...next }, null, 2)}\n`);
+    this.#current = next;
+  }
+}

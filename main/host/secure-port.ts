@@ -1,0 +1,81 @@
+import { createServer, type Server } from 'node:net';
+import { join } from 'node:path';
+import { loadTls, type Engine, type TlsTerminator } from '#broker';
+import type { TlsStatus } from '#broker/contract';
+import type { Config } from '../config/config.ts';
+
+const RENEWAL_CHECK_MS = 6 * 3_600_000;
+const HANDSHAKE_TIMEOUT_MS = 10_000;
+
+/** AMQP over TLS. Nothing of it loads until the plain port is open, and its failure leaves that port up. */
+export class SecurePort {
+  status: TlsStatus = { state: 'off' };
+  readonly #engine: Engine;
+  readonly #folder: string;
+  readonly #config: Config['tls'];
+  #terminator: Promise<TlsTerminator> | undefined;
+  #renewal: NodeJS.Timeout | undefined;
+  #refreshing: Promise<void> = Promise.resolve();
+
+  constructor(engine: Engine, dataDir: string, config: Config['tls']) {
+    this.#engine = engine;
+    this.#folder = join(dataDir, 'tls');
+    this.#config = config;
+  }
+
+  createServer(): Server {
+    return createServer({ noDelay: true }, (socket) => {
+      socket.on('error', () => socket.destroy());
+      this.#loaded().then(
+        (terminator) => terminator.accept(socket),
+        () => socket.destroy(),
+      );
+    });
+  }
+
+  /** Serves a certificate for these names from now on, and keeps it renewed. */
+  certify(names: string[]): Promise<void> {
+    if (this.status.state === 'off') this.status = { state: 'starting' };
+    clearInterval(this.#renewal);
+    this.#renewal = setInterval(() => void this.certify(names), RENEWAL_CHECK_MS).unref();
+    return (this.#refreshing = this.#refresh(names));
+  }
+
+  /** Resolves when no more will be written to the data directory. */
+  stop(): Promise<void> {
+    clearInterval(this.#renewal);
+    return this.#refreshing;
+  }
+
+  async #refresh(names: string[]): Promise<void> {
+    try {
+      this.status = { state: 'ready', ...(await (await this.#loaded()).refresh(names)) };
+    } catch (error) {
+      this.status = { state: 'failed', reason: (error as Error).message };
+      this.#engine.broker.log.warn({}, `TLS did not start: ${this.status.reason}`);
+    }
+  }
+
+  #loaded(): Promise<TlsTerminator> {
+    return (this.#terminator ??= this.#load());
+  }
+
+  async #load(): Promise<TlsTerminator> {
+    const { amqp, broker, insight } = this.#engine;
+    const { verifyPeer, failIfNoPeerCert, handshakeTimeoutMs = HANDSHAKE_TIMEOUT_MS, ...rest } = this.#config;
+    const checking = failIfNoPeerCert ? 'required' : 'checked';
+    const { TlsTerminator } = await loadTls();
+    return new TlsTerminator(
+      this.#folder,
+      { ...rest, handshakeTimeoutMs, clientCertificates: verifyPeer ? checking : 'ignored' },
+      {
+        secured: (socket) => amqp.accept(socket),
+        notTls: (peer, firstBytes) => insight.listenerMistake({ kind: 'plain-to-tls', peer, firstBytes }),
+        failed(peer, reason) {
+          broker.log.info({ peer: peer.address }, `A TLS handshake failed: ${reason}`);
+          insight.listenerMistake({ kind: 'tls-failed', peer, reason });
+        },
+      },
+    );
+  }
+}

@@ -1,0 +1,92 @@
+import { mkdirSync } from 'node:fs';
+import { isLoopback, startEngine, type Broker, type Engine } from '#broker';
+import type { Finding } from '#broker/contract';
+import { version } from '../../package.json';
+import type { Config } from '../config/config.ts';
+import { loadConfig } from '../config/load.ts';
+import { namedHosts } from './addresses.ts';
+import { resolveDataDir, temporaryDataDir } from './data-dir.ts';
+import { Host } from './host.ts';
+import type { LaunchOptions } from './launch-options.ts';
+import { HostLog, type LogListener } from './log.ts';
+import { SavedSettings } from './saved-settings.ts';
+import { StartError } from './start-error.ts';
+
+export interface Surroundings {
+  /** The folder of the built entry files. */
+  codeDir: string;
+  onLog?: LogListener;
+  onFinding?: (finding: Finding) => void;
+  onChange?: () => void;
+}
+
+const NEEDS_LOGIN =
+  'Listening beyond this machine needs a login other than guest, who may only connect from here.\n' +
+  'Create one under Settings, Access or with "warren ctl add_user"; for a new data directory, ' +
+  'set RABBITMQ_DEFAULT_USER and RABBITMQ_DEFAULT_PASS.';
+
+const hasOwnLogin = ({ users }: Broker): boolean =>
+  users.list().some((user) => user.name !== 'guest' && user.passwordHash);
+
+function warnOfThisStart(host: Host, { broker: asked, warnings }: Config): void {
+  const { users, vhosts, store, settings, log } = host.parts.engine.broker;
+  for (const warning of warnings) log.warn({}, warning);
+  const lacksLogin =
+    (asked.defaultUser ?? asked.defaultPassword) !== undefined &&
+    !users.authenticate(settings.defaultUser, settings.defaultPassword, true);
+  if (lacksLogin || (asked.defaultVhost !== undefined && !vhosts.has(asked.defaultVhost))) {
+    host.warn(
+      'The default user, password and vhost were not applied: as in RabbitMQ, they only seed a new data directory.',
+    );
+  }
+  for (const { vhost, file, lostMessages, unreadableBytes } of store.damage) {
+    const what = vhost === undefined ? 'The definitions' : `The messages of vhost '${vhost}'`;
+    const lost =
+      lostMessages > 0 ? `${lostMessages} stored messages are lost` : `${unreadableBytes} bytes were unreadable`;
+    host.warnings.push(`${what} were damaged on disk: ${lost}.${file ? ` The damaged file is kept as ${file}.` : ''}`);
+  }
+}
+
+/** Starts a whole Warren, and resolves once its ports are open. TLS may take a moment longer. */
+export async function startHost(flags: LaunchOptions, surroundings: Surroundings): Promise<Host> {
+  const config = loadConfig(flags.configFile, process.env);
+  const definitionsFile = flags.definitionsFile ?? config.definitionsFile;
+  const isOpenByOrder = !namedHosts({ flags, config }).every(isLoopback);
+  const dataDir = flags.ephemeral ? temporaryDataDir().path : resolveDataDir(flags.dataDir);
+  const log = new HostLog(surroundings.onLog);
+
+  // Refused before guest is seeded, so that the advice to set a default user still works.
+  function beforeSeeding(): void {
+    const { defaultUser = 'guest', defaultPassword } = config.broker;
+    const bringsLogin = definitionsFile !== undefined || (defaultUser !== 'guest' && defaultPassword !== undefined);
+    if (isOpenByOrder && !bringsLogin) throw new StartError(NEEDS_LOGIN);
+  }
+
+  let engine: Engine;
+  try {
+    mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+    const settings = { ...config.broker, version };
+    engine = await startEngine({ dataDir, log, settings, onFinding: surroundings.onFinding, beforeSeeding });
+  } catch (cause) {
+    throw new StartError((cause as Error).message, { cause });
+  }
+
+  let host: Host | undefined;
+  try {
+    const saved = new SavedSettings(dataDir);
+    host = new Host({ ...surroundings, engine, log, flags, config, saved, dataDir });
+    warnOfThisStart(host, config);
+    if (definitionsFile)
+      await (await import('./definitions-file.ts')).importDefinitionsFile(engine.broker, definitionsFile);
+    if (isOpenByOrder && !hasOwnLogin(engine.broker)) throw new StartError(NEEDS_LOGIN);
+    if (saved.current.openAs && !hasOwnLogin(engine.broker)) {
+      saved.save({ openAs: null });
+      host.warn('Only this computer can connect again, since no login other than guest is left.');
+    }
+    await host.listen({ ports: flags.chosenPorts });
+    return host;
+  } catch (error) {
+    await (host ?? engine).stop();
+    throw error;
+  }
+}

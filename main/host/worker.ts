@@ -1,0 +1,46 @@
+import { parentPort, workerData } from 'node:worker_threads';
+import { amqpUrl } from '#broker/contract';
+import type { Host } from './host.ts';
+import type { LaunchOptions } from './launch-options.ts';
+import { PortsBusyError, StartError } from './start-error.ts';
+import { startHost } from './start.ts';
+import type { FromWorker, ToWorker } from './worker-messages.ts';
+
+const send = (message: FromWorker): void => parentPort?.postMessage(message);
+
+let running: Host | undefined;
+
+function announce(): void {
+  if (!running) return;
+  const { studioUrl, network, parts } = running;
+  const { dataDir, saved } = parts;
+  const { preferences } = saved.current;
+  send({
+    type: 'running',
+    summary: { studioUrl, amqpUrl: amqpUrl(running.endpoint()), dataDir, ports: network.ports, preferences },
+  });
+}
+
+async function obey(host: Host, { type }: ToWorker): Promise<void> {
+  if (type === 'launch') return send({ type, url: host.launchUrl() });
+  if (type === 'flush') return send(await host.flush().then(() => ({ type })));
+  await host.stop();
+  process.exit();
+}
+
+function refuse(error: unknown): void {
+  if (!(error instanceof StartError)) throw error;
+  const busy =
+    error instanceof PortsBusyError
+      ? { ports: error.busy.map(({ port }) => port), suggested: error.suggested }
+      : undefined;
+  send({ type: 'refused', message: error.message, busy });
+  process.exit(1);
+}
+
+// In a worker, process.exit ends this thread alone.
+void startHost(workerData as LaunchOptions, { codeDir: import.meta.dirname, onChange: announce }).then((host) => {
+  running = host;
+  parentPort?.on('message', (message: ToWorker) => void obey(host, message));
+  announce();
+}, refuse);

@@ -1,0 +1,51 @@
+import { createServer } from 'node:net';
+import { Listener, startEngine, type Engine, type Log } from '#broker';
+import { amqpUrl, findingText } from '#broker/contract';
+import { version } from '../../package.json';
+import { temporaryDataDir } from '../host/data-dir.ts';
+import type { BrokerOptions, Finding, RunningBroker } from './public.js';
+
+/** A test's output is its own: only a fault in the broker itself is worth a line. */
+const QUIET: Log = { info: () => undefined, warn: () => undefined, error: (facts, text) => console.error(text, facts) };
+
+function findingsOf({ insight }: Engine): Finding[] {
+  return insight.findings().map((finding) => {
+    const { kind, code, vhost, queue, exchange, count, facts } = finding;
+    return { kind, code, vhost, queue, exchange, count, facts: { ...facts }, ...findingText(finding) };
+  });
+}
+
+export async function startBroker(options: BrokerOptions = {}): Promise<RunningBroker> {
+  const { port = 0, username = 'guest', password = 'guest', vhost = '/', dataDir, definitions } = options;
+  const dir = dataDir === undefined ? temporaryDataDir() : { path: dataDir, remove: () => undefined };
+  let engine: Engine | undefined;
+  const listener = new Listener(
+    () => createServer({ noDelay: true }, (socket) => engine?.amqp.accept(socket)),
+    (err) => QUIET.error({ err }, 'The listener failed'),
+  );
+
+  let stopping: Promise<void> | undefined;
+  async function stop(): Promise<void> {
+    listener.stopListening();
+    await engine?.stop();
+    listener.disconnect();
+    dir.remove();
+  }
+
+  try {
+    const settings = { version, defaultUser: username, defaultPassword: password, defaultVhost: vhost };
+    const started = (engine = await startEngine({ dataDir: dir.path, log: QUIET, settings }));
+    if (definitions) await (await import('#broker/api')).importDefinitions(started.broker, JSON.stringify(definitions));
+    await listener.listen([{ port }]);
+    const ports = { amqp: listener.port, amqps: 0, http: 0 };
+    return {
+      url: amqpUrl({ host: '127.0.0.1', ports, username, password, vhost }),
+      port: ports.amqp,
+      findings: () => findingsOf(started),
+      stop: () => (stopping ??= stop()),
+    };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}

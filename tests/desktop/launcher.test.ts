@@ -1,0 +1,68 @@
+import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { busyPort, launch, scratchDir } from '../support/scratch.ts';
+import { CLI, FREE_PORTS } from '../support/serve.ts';
+
+/** Starts `warren` with a script for an Electron, and a desktop whose browser only notes the address it is given. */
+function startLauncher(electron: string | undefined, env = {}, args: string[] = []) {
+  const dir = scratchDir();
+  const programs = { electron, 'xdg-open': `require('fs').writeFileSync('${dir}/opened', process.argv[2])` };
+  for (const [name, source] of Object.entries(programs)) {
+    if (source === undefined) continue;
+    writeFileSync(join(dir, name), `#!${process.execPath}\n${source}`);
+    chmodSync(join(dir, name), 0o755);
+  }
+  const program = launch(process.execPath, [CLI, '--data-dir', join(dir, 'data'), ...FREE_PORTS, ...args], {
+    env: { DISPLAY: ':test', PATH: dir + delimiter + process.env.PATH, ELECTRON_OVERRIDE_DIST_PATH: dir, ...env },
+  });
+  const opened = () => (existsSync(join(dir, 'opened')) ? readFileSync(join(dir, 'opened'), 'utf8') : '');
+  return { program, opened, dir };
+}
+
+// The stand-ins are scripts found through PATH and DISPLAY, which only Linux consults.
+describe.runIf(process.platform === 'linux')('the launcher', () => {
+  test('with no display, says so and serves the studio', async () => {
+    const { program, opened } = startLauncher('process.exit(9)', { DISPLAY: '', WAYLAND_DISPLAY: '' });
+    await expect.poll(() => program.output).toContain('Ctrl+C');
+    expect(program.output).toContain('there is no display');
+    const [studio] = /http:\/\/localhost:\d+\//.exec(program.output);
+    expect(await (await fetch(studio)).text()).toContain('<title>Warren');
+    expect(opened()).toBe('');
+  });
+
+  test.each([
+    ['is missing', undefined, 'holds no Electron'],
+    ['aborts', 'console.error("FATAL: the sandbox helper is not configured"); process.exit(133)', 'sandbox helper'],
+  ])('when Electron %s, says why and opens a browser logged in', async (_, electron, reason) => {
+    const { program, opened } = startLauncher(electron);
+    await expect.poll(opened).toMatch(/^http:\/\/localhost:\d+\/#launch=.{20,}/);
+    expect(program.output).toContain(reason);
+    expect(program.output).not.toContain(opened().split('=')[1]);
+  });
+
+  test('hands Electron the package and the options, and passes signals on', async () => {
+    const { program, dir } = startLauncher(
+      `process.on('SIGTERM', () => { console.log('flushed'); process.exit(0) });
+       const { ELECTRON_RUN_AS_NODE = 'unset', WARREN_LAUNCH_OPTIONS } = process.env;
+       console.log(require(process.argv[2] + '/package.json').productName, ELECTRON_RUN_AS_NODE, WARREN_LAUNCH_OPTIONS);
+       console.log('warren: shown');
+       setInterval(() => {}, 1000);`,
+      { ELECTRON_RUN_AS_NODE: '1' },
+    );
+    await expect.poll(() => program.output).toContain('its own window');
+    expect(program.output).toContain('Warren unset');
+    expect(program.output).toContain(join(dir, 'data'));
+    program.child.kill('SIGTERM');
+    expect(await program.ended).toBe(0);
+    expect(program.output).toContain('flushed');
+    expect(existsSync(join(dir, 'data'))).toBe(false);
+  });
+
+  test('with nobody to ask, does not move from a busy port', async () => {
+    const port = String(await busyPort());
+    const { program } = startLauncher(undefined, {}, ['--http-port', port]);
+    expect(await program.ended).toBe(1);
+    expect(program.output).toContain(`Port ${port}`);
+  });
+});

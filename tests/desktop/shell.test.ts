@@ -1,0 +1,188 @@
+import { once } from 'node:events';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { connect } from 'amqplib';
+import { expect, test } from 'vitest';
+import { busyPort, launch, scratchDir, scratchWarren } from '../support/scratch.ts';
+
+const FREE = { amqp: 0, amqps: 0, http: 0 };
+
+function spawnShell({ dataDir = scratchDir(), ports = FREE, env = {} } = {}) {
+  const program = launch(process.execPath, [join(import.meta.dirname, 'run-shell.js')], {
+    env: { ...env, WARREN_LAUNCH_OPTIONS: JSON.stringify({ dataDir, ports }) },
+    stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
+  });
+  return { program, dataDir };
+}
+
+async function startShell(options?) {
+  const { program, dataDir } = spawnShell(options);
+  await once(program.child, 'message');
+  /** Runs a function inside the shell's process, with the stand-in as its argument. */
+  const inside = async (look) => {
+    program.child.send(String(look));
+    return (await once(program.child, 'message'))[0].value;
+  };
+  const hostFile = () => JSON.parse(readFileSync(join(dataDir, 'host.json'), 'utf8'));
+  return {
+    program,
+    dataDir,
+    inside,
+    hostFile,
+    api: (method, path, body) =>
+      fetch(`http://127.0.0.1:${hostFile().ports.http}/api/warren/${path}`, {
+        method,
+        headers: { authorization: `Bearer ${hostFile().token}` },
+        body: JSON.stringify(body),
+      }),
+    trayLabels: () => inside(({ desk }) => desk.trays[0].menu.map((item) => item.label)),
+    shown: () => expect.poll(() => inside(({ desk }) => desk.windows[0]?.visible)).toBe(true),
+    async dialog() {
+      await expect.poll(() => inside(({ desk }) => desk.dialogs.length)).toBe(1);
+      return inside(({ desk }) => desk.dialogs[0]);
+    },
+    acceptDialog: () => inside(({ desk }) => desk.dialogs.pop().answer(0)),
+    quit() {
+      program.child.send(String(({ app }) => app.quit()));
+      return program.ended;
+    },
+  };
+}
+
+test('shows the studio logged in, in a window that cannot leave it', async () => {
+  const shell = await startShell();
+  await shell.shown();
+  const window = await shell.inside(({ desk }) => {
+    const [{ url, page, options }] = desk.windows;
+    return { url, page, options };
+  });
+  expect(window.page).toContain('<title>Warren');
+  expect(window.options.webPreferences).toEqual({
+    sandbox: true,
+    contextIsolation: true,
+    nodeIntegration: false,
+    spellcheck: false,
+  });
+  const login = await shell.api('POST', 'session', { launchToken: window.url.split('#launch=')[1] });
+  expect(login.status).toBe(200);
+
+  expect(
+    await shell.inside(({ desk, attempt }) => {
+      const [window] = desk.windows;
+      const targets = [window.url, 'https://example.org/a', 'file:///etc/hosts', 'http://localhost:1/'];
+      return {
+        navigations: targets.map((url) => attempt(window.webContents, 'will-navigate', { url })),
+        popups: ['https://example.org/b', 'smb://share'].map((url) => window.openWindow({ url }).action),
+        opened: desk.opened,
+        permissions: ['clipboard-sanitized-write', 'media'].map((name) => window.checkPermission(null, name)),
+      };
+    }),
+  ).toEqual({
+    navigations: [true, false, false, false],
+    popups: ['deny', 'deny'],
+    opened: ['https://example.org/a', 'https://example.org/b'],
+    permissions: [true, false],
+  });
+});
+
+test('has menus and a tray that follow the host, and stays awake only for a lesson', async () => {
+  const shell = await startShell();
+  await shell.shown();
+  const { amqp } = shell.hostFile().ports;
+  const url = `amqp://guest:guest@localhost:${amqp}/%2F`;
+  expect(await shell.trayLabels()).toEqual(expect.arrayContaining([`Broker running on port ${amqp}`, url]));
+  expect(await shell.inside(({ desk }) => desk.menu.map((item) => item.role))).toEqual(
+    expect.arrayContaining(['editMenu', 'windowMenu']),
+  );
+  await shell.inside(({ desk }) => desk.trays[0].menu.find((item) => item.label === 'Copy connection URL').click());
+  expect(await shell.inside(({ desk }) => desk.clipboard)).toBe(url);
+
+  await shell.api('PATCH', 'preferences', { language: 'zh-CN', theme: 'dark' });
+  await expect.poll(shell.trayLabels).toContain('退出');
+  expect(await shell.inside(({ nativeTheme }) => nativeTheme.themeSource)).toBe('dark');
+
+  expect(
+    await shell.inside(async ({ desk, app }) => {
+      const [window] = desk.windows;
+      const held = [desk.blockers.size];
+      await window.loadURL(new URL('/#/learn/hello-world', window.url).href);
+      held.push(desk.blockers.size);
+      window.minimize();
+      held.push(desk.blockers.size);
+      app.emit('second-instance');
+      return { held, raised: window.focused && !window.minimized, windows: desk.windows.length };
+    }),
+  ).toEqual({ held: [0, 1, 0], raised: true, windows: 1 });
+});
+
+test('flushes on quit, and comes back where it was', async () => {
+  const first = await startShell();
+  await first.shown();
+  const client = await connect(`amqp://127.0.0.1:${first.hostFile().ports.amqp}`);
+  const closed = new Promise((resolve) => client.on('error', () => undefined).on('close', resolve));
+  const channel = await client.createChannel();
+  await channel.assertQueue('kept');
+  channel.sendToQueue('kept', Buffer.from('unconfirmed'), { persistent: true });
+  await channel.checkQueue('kept');
+  await first.inside(({ desk }) => (desk.windows[0].bounds = { x: 30, y: 40, width: 1000, height: 700 }));
+  expect(await first.quit()).toBe(0);
+  expect(await closed).toMatchObject({ code: 320 });
+  expect(existsSync(join(first.dataDir, 'host.json'))).toBe(false);
+
+  const second = await startShell({ dataDir: first.dataDir });
+  await second.shown();
+  expect(await second.inside(({ desk }) => desk.windows[0].bounds)).toEqual({ x: 30, y: 40, width: 1000, height: 700 });
+  const again = await connect(`amqp://127.0.0.1:${second.hostFile().ports.amqp}`);
+  expect(await (await again.createChannel()).checkQueue('kept')).toMatchObject({ messageCount: 1 });
+  await again.close();
+  await second.quit();
+
+  const unplugged = { bounds: { x: 5000, y: 0, width: 1000, height: 700 } };
+  writeFileSync(join(first.dataDir, 'desktop/window.json'), JSON.stringify(unplugged));
+  const third = await startShell({ dataDir: first.dataDir });
+  await third.shown();
+  expect(await third.inside(({ desk }) => desk.windows[0].bounds.x)).toBe(0);
+});
+
+test('names a busy port, and moves only when the user agrees', async () => {
+  const busy = await busyPort();
+  const shell = await startShell({ ports: { ...FREE, amqp: busy } });
+  const dialog = await shell.dialog();
+  expect(dialog.message).toBe(`Port ${busy} is already in use`);
+  expect(await shell.inside(({ desk }) => desk.windows.length)).toBe(0);
+
+  await shell.acceptDialog();
+  await shell.shown();
+  const { amqp } = shell.hostFile().ports;
+  expect(dialog.buttons).toEqual([`Use ${amqp}`, 'Try again', 'Quit']);
+  const snippets = await (await shell.api('GET', 'snippets')).json();
+  for (const { files } of snippets) expect(files[0].code).toContain(String(amqp));
+  expect(JSON.parse(readFileSync(join(shell.dataDir, 'settings.json'), 'utf8')).ports).toEqual({ amqp });
+});
+
+test('offers a restart when the broker or the page dies', async () => {
+  const shell = await startShell();
+  await shell.shown();
+  const firstUrl = await shell.inside(({ desk }) => desk.windows[0].url);
+  await shell.inside(({ workers }) => workers[0].terminate());
+  expect((await shell.dialog()).buttons).toEqual(['Restart the broker', 'Quit']);
+  expect(await shell.trayLabels()).toContain('Broker stopped');
+  await shell.acceptDialog();
+  await expect.poll(() => shell.inside(({ desk }) => desk.windows[0].url)).not.toBe(firstUrl);
+  await (await connect(`amqp://127.0.0.1:${shell.hostFile().ports.amqp}`)).close();
+
+  await shell.inside(({ desk }) => desk.windows[0].webContents.emit('render-process-gone', {}, { reason: 'oom' }));
+  expect((await shell.dialog()).buttons).toEqual(['Reload the window', 'Quit']);
+});
+
+test('says so when `warren serve` has the data directory', async () => {
+  const { dataDir } = await scratchWarren();
+  const shell = await startShell({ dataDir, env: { STAND_IN_LOCALE: 'zh-CN' } });
+  expect(await shell.dialog()).toMatchObject({ message: 'Warren 无法启动', detail: expect.stringContaining(dataDir) });
+});
+
+test('a second instance quits without starting a broker', async () => {
+  const { program, dataDir } = spawnShell({ env: { STAND_IN_SECOND_INSTANCE: '1' } });
+  expect(await program.ended).toBe(0);
+  expect(existsSync(join(dataDir, 'session.key'))).toBe(false);
+});

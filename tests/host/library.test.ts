@@ -1,0 +1,48 @@
+import { readdirSync } from 'node:fs';
+import { connect } from 'amqplib';
+import { expect, onTestFinished, test } from 'vitest';
+import { startBroker } from '../../main/library/index.ts';
+import { busyPort, runToEnd, scratchDir } from '../support/scratch.ts';
+
+async function channelOn(options?) {
+  const broker = await startBroker(options);
+  const client = await connect(broker.url);
+  const channel = await client.on('error', () => undefined).createConfirmChannel();
+  onTestFinished(() => broker.stop());
+  return { broker, channel };
+}
+
+test('two brokers share nothing, and each reports its own findings', async () => {
+  const [one, other] = await Promise.all([channelOn({ username: 'a@b', password: 'p/w', vhost: '店' }), channelOn()]);
+  one.channel.publish('amq.direct', 'nobody', Buffer.from('lost'));
+  await one.channel.waitForConfirms();
+  expect(one.broker.findings()).toMatchObject([{ kind: 'loss', vhost: '店', exchange: 'amq.direct', count: 1 }]);
+  expect(other.broker.findings()).toEqual([]);
+});
+
+test('starts from definitions, and keeps durable data in a directory of the caller', async () => {
+  const dataDir = scratchDir();
+  const first = await channelOn({ dataDir, definitions: { queues: [{ name: 'jobs', vhost: '/', durable: true }] } });
+  first.channel.sendToQueue('jobs', Buffer.from('kept'), { persistent: true });
+  await first.channel.waitForConfirms();
+  await first.broker.stop();
+  const second = await channelOn({ dataDir });
+  expect(String((await second.channel.get('jobs')).content)).toBe('kept');
+});
+
+test('leaves no file, timer or socket behind, even after a failed start', async () => {
+  const temporary = scratchDir();
+  const program = `
+    import { connect } from 'amqplib';
+    import { startBroker } from 'warren-studio';
+    await startBroker({ port: ${await busyPort()} }).catch(({ code }) => console.log(code));
+    const broker = await startBroker();
+    const client = (await connect(broker.url)).on('error', () => {});
+    await (await client.createChannel()).assertQueue('left-open', { messageTtl: 1e6, expires: 1e6 });
+    await broker.stop();
+    console.log((await import('node:fs')).readdirSync(${JSON.stringify(temporary)}), process.listenerCount('exit'));`;
+  const env = { TMPDIR: temporary, TEMP: temporary, FORCE_COLOR: '0' };
+  const result = await runToEnd(process.execPath, ['--input-type=module', '-e', program], { env });
+  expect(result).toEqual({ code: 0, output: 'EADDRINUSE\n[] 0\n' });
+  expect(readdirSync(temporary)).toEqual([]);
+});
