@@ -1,0 +1,79 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Backlog } from './backlog.ts';
+import { Entry } from './entry.ts';
+import { Message } from './message.ts';
+import { Pager } from './pager.ts';
+
+/** A pager whose memory is already used up, so that every page worth a file is spilled. */
+function fullPager() {
+  const files = new Map();
+  let lastId = 0;
+  const write = (bytes) => (files.set(++lastId, Buffer.from(bytes)), lastId);
+  const pager = new Pager({ write, read: (id) => files.get(id), remove: (id) => files.delete(id) });
+  pager.keep(Buffer.allocUnsafe(16 * 2 ** 20));
+  return { pager, files, written: () => lastId };
+}
+
+const entryOf = (id, size) =>
+  Object.assign(new Entry(Message.compose('x', `key-${id}`, {}, Buffer.alloc(size, id))), { storeId: id });
+const look = ({ storeId, message }) => `${storeId} ${message.routingKey} ${message.bodySize} ${message.body.at(-1)}`;
+
+test('behaves as a list sorted by priority and then age, through spills, requeues and browsing', () => {
+  const step = fc.oneof(
+    fc.record({
+      push: fc.integer({ min: 1, max: 40 }),
+      size: fc.constantFrom(1, 300, 9000, 40_000),
+      priority: fc.nat(2),
+    }),
+    fc.record({ take: fc.nat(40) }),
+    fc.record({ requeue: fc.nat() }),
+    fc.record({ skip: fc.nat(60) }),
+  );
+  let spilled = 0;
+  fc.assert(
+    fc.property(fc.array(step, { maxLength: 30, size: 'max' }), (steps) => {
+      const { pager, files, written } = fullPager();
+      const backlog = new Backlog(pager);
+      const model = [];
+      const out = [];
+      let lastId = 0;
+      for (const { push = 0, size, priority, take = 0, requeue, skip } of steps) {
+        for (let left = push; left > 0; left--) {
+          const entry = entryOf(++lastId, size);
+          backlog.push(entry, priority);
+          model.push({ id: lastId, priority, size, look: look(entry) });
+        }
+        if (requeue !== undefined && out.length > 0) {
+          const [[entry, item]] = out.splice(requeue % out.length, 1);
+          backlog.putBack(entry, item.priority);
+          model.push(item);
+        }
+        model.sort((a, b) => b.priority - a.priority || a.id - b.id);
+        for (const item of model.splice(0, take)) {
+          out.push([backlog.shift(), item]);
+          expect(look(out.at(-1)[0])).toBe(item.look);
+        }
+        if (skip !== undefined)
+          expect(Array.from(backlog.browse(skip), look)).toEqual(model.slice(skip).map((item) => item.look));
+        expect([backlog.count, backlog.bytes]).toEqual([model.length, model.reduce((sum, item) => sum + item.size, 0)]);
+      }
+      expect(out.map(([entry]) => look(entry))).toEqual(out.map(([, item]) => item.look));
+      backlog.clear();
+      expect(files.size).toBe(0);
+      spilled += written();
+    }),
+    { seed: 11, numRuns: 60 },
+  );
+  expect(spilled).toBeGreaterThan(100);
+});
+
+test('queues share one copy of a large message, which goes with the last of them', () => {
+  const { pager, files } = fullPager();
+  const { message } = entryOf(1, 100_000);
+  const backlogs = [new Backlog(pager), new Backlog(pager)];
+  for (const backlog of backlogs) backlog.push(new Entry(message), 0);
+  expect(files.size).toBe(1);
+  for (const backlog of backlogs) expect(backlog.shift().message.body.equals(message.body)).toBe(true);
+  expect(files.size).toBe(0);
+});

@@ -1,0 +1,148 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import {
+  AmqpError,
+  ByteWriter,
+  decodeMethod,
+  decodeProperties,
+  decodeTable,
+  encodeTable,
+  fieldKey,
+  MAX_TABLE_DEPTH,
+  METHODS,
+  PROPERTY_LIST,
+  tableFromJson,
+  tableToJson,
+  writeMethod,
+  writeProperties,
+} from './index.ts';
+
+const seeded = { seed: 91, numRuns: 300 };
+const shortText = fc.string({ unit: 'binary', maxLength: 40 });
+const bytes = fc.uint8Array({ maxLength: 60 }).map((array) => Buffer.from(array));
+const notUtf8 = bytes.map((tail) => Buffer.concat([Buffer.of(0xff), tail]));
+const unsigned = (bits) => fc.integer({ min: 0, max: 2 ** bits - 1 });
+const signed = (bits) => fc.integer({ min: -(2 ** (bits - 1)), max: 2 ** (bits - 1) - 1 });
+const typed = (values) => Object.entries(values).map(([type, value]) => value.map((value) => ({ type, value })));
+
+const { table } = fc.letrec((tie) => ({
+  table: fc.array(fc.tuple(shortText, tie('field')), { maxLength: 4 }).map((entries) => new Map(entries)),
+  field: fc.oneof(
+    { maxDepth: 3 },
+    ...typed({
+      b: signed(8),
+      B: unsigned(8),
+      s: signed(16),
+      u: unsigned(16),
+      I: signed(32),
+      i: unsigned(32),
+      l: fc.bigInt(-(2n ** 63n), 2n ** 63n - 1n),
+      T: fc.bigInt(0n, 2n ** 64n - 1n),
+      f: fc.float(),
+      d: fc.double(),
+      t: fc.boolean(),
+      D: fc.tuple(unsigned(8), unsigned(32)).map(([scale, digits]) => ({ scale, digits })),
+      S: fc.oneof(shortText, notUtf8),
+      x: bytes,
+      V: fc.constant(null),
+      A: fc.array(tie('field'), { maxLength: 3 }),
+      F: tie('table'),
+    }),
+  ),
+}));
+
+const KINDS = {
+  bit: fc.boolean(),
+  octet: unsigned(8),
+  short: unsigned(16),
+  long: unsigned(32),
+  longlong: fc.maxSafeNat(),
+  timestamp: fc.maxSafeNat(),
+  name: shortText,
+  label: shortText,
+  text: fc.oneof(shortText, notUtf8),
+  longstr: bytes,
+  table,
+};
+
+const method = fc.constantFrom(...Object.keys(METHODS)).chain((name) => {
+  const fields = Object.entries(METHODS[name][2]).map(([field, kind]) => [field, KINDS[kind]]);
+  return fc.record({ name: fc.constant(name), ...Object.fromEntries(fields) }, { noNullPrototype: true });
+});
+const properties = fc.record(Object.fromEntries(PROPERTY_LIST.map(({ name, kind }) => [name, KINDS[kind]])), {
+  requiredKeys: [],
+  noNullPrototype: true,
+});
+
+function written(write) {
+  const writer = new ByteWriter();
+  write(writer);
+  return writer.view();
+}
+
+const CODECS = {
+  table: { values: table, encode: encodeTable, decode: decodeTable },
+  method: {
+    values: method,
+    encode: (value) => written((writer) => writeMethod(writer, value.name, value)),
+    decode: (input) => decodeMethod(input, 0, input.length),
+  },
+  properties: {
+    values: properties,
+    encode: (value) => written((writer) => writeProperties(writer, value)),
+    decode: (input) => decodeProperties(input, 0, input.length),
+  },
+};
+
+describe.each(Object.entries(CODECS))('the %s codec', (_, { values, encode, decode }) => {
+  test('reads back what it wrote', () => {
+    fc.assert(
+      fc.property(values, (value) => void expect(decode(encode(value))).toEqual(value)),
+      seeded,
+    );
+  });
+
+  test('answers damaged bytes with a value or a frame error, and nothing else', () => {
+    const edits = fc.array(fc.tuple(fc.nat(), unsigned(8)), { minLength: 1, maxLength: 4 });
+    fc.assert(
+      fc.property(values, edits, fc.nat(8), (value, changes, cut) => {
+        const input = encode(value);
+        for (const [place, byte] of changes) input[place % input.length] = byte;
+        try {
+          decode(input.subarray(0, input.length - cut));
+        } catch (error) {
+          expect(error).toMatchObject({ code: 501 });
+        }
+      }),
+      { ...seeded, numRuns: 1000 },
+    );
+  });
+});
+
+test('tables may nest to the limit, and no deeper', () => {
+  const nest = (depth) => new Map(depth === 1 ? [] : [['k', { type: 'F', value: nest(depth - 1) }]]);
+  expect(decodeTable(encodeTable(nest(MAX_TABLE_DEPTH)))).toEqual(nest(MAX_TABLE_DEPTH));
+  expect(() => decodeTable(encodeTable(nest(MAX_TABLE_DEPTH + 1)))).toThrow('deeper than the limit of 64');
+});
+
+test('a key named __proto__ stays a key', () => {
+  const json = JSON.parse('{"__proto__":{"polluted":true}}');
+  expect(JSON.stringify(tableToJson(decodeTable(encodeTable(tableFromJson(json)))))).toBe(JSON.stringify(json));
+  expect({}.polluted).toBeUndefined();
+});
+
+test('values compare by value: widths are alike, but 1 is neither 1.0 nor "1"', () => {
+  const keys = [
+    { type: 'b', value: 1 },
+    { type: 'l', value: 1n },
+    { type: 'd', value: 1 },
+    { type: 'S', value: '1' },
+    { type: 'x', value: Buffer.from('1') },
+  ].map(fieldKey);
+  expect(keys.map((key) => keys.indexOf(key))).toEqual([0, 0, 2, 3, 3]);
+});
+
+test('a long reply text is cut between characters', () => {
+  const { replyText } = new AmqpError('NOT_FOUND', `x${'队'.repeat(100)}`);
+  expect(replyText).toBe(`NOT_FOUND - x${'队'.repeat(79)}...`);
+});

@@ -1,0 +1,87 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { Broker, BROKER_ITSELF, declareQueue, Publisher, settle } from '../../broker/core/index.ts';
+import { tableFromJson } from '../../broker/protocol/index.ts';
+import { openStore } from '../../broker/storage/index.ts';
+import { startTestBroker } from '../support/broker.ts';
+import { scratchDirectory } from '../support/files.ts';
+import { FragileDisk } from '../support/fragile-disk.ts';
+import { seededRandom } from '../support/random.ts';
+
+const silent = { info() {}, warn() {}, error() {} };
+const bodyOf = (number) => `${number} `.repeat(1 + ((number * 37) % 150));
+
+function declare(vhost, name, args = {}) {
+  const declaration = { name, durable: true, exclusive: false, autoDelete: false, arguments: tableFromJson(args) };
+  return declareQueue(vhost, BROKER_ITSELF, declaration);
+}
+
+/** Publishes, acks, dead-letters, declares and compacts at random, and notes what a power cut at many moments would leave. */
+async function liveThroughCuts(seed) {
+  const random = seededRandom(seed);
+  const [dataDir, images, disk] = [scratchDirectory(), scratchDirectory(), new FragileDisk()];
+  const broker = await startTestBroker({ dataDir, storeOptions: { disk, segmentBytes: 4096 } });
+  const { vhost } = broker;
+  declare(vhost, 'dead');
+  const work = declare(vhost, 'work', { 'x-dead-letter-exchange': '', 'x-dead-letter-routing-key': 'dead' });
+  const [owed, settledForGood, queues, cuts, held] = [new Set(), new Set(), [], [], []];
+  const acked = new Set();
+  disk.before = (operation, path) => {
+    const compacting = path.endsWith('.tmp') || operation === 'rename' || operation === 'remove';
+    if (operation !== 'rename' && random() > 0.15) return;
+    const directory = join(images, String(cuts.length));
+    disk.cutPower(dataDir, directory, random);
+    cuts.push({
+      directory,
+      compacting,
+      owed: [...owed].filter((n) => !acked.has(n)),
+      gone: [...settledForGood],
+      queues: [...queues],
+    });
+  };
+  for (let round = 0, last = 0; round < 40; round++) {
+    const numbers = Array.from({ length: random.below(12) }, () => ++last);
+    for (const n of numbers)
+      new Publisher(vhost, BROKER_ITSELF).publish('', 'work', { deliveryMode: 2 }, Buffer.from(bodyOf(n)));
+    for (let left = random.below(12); left > 0 && work.ready > 0; left--) held.push(work.get(false));
+    for (let left = random.below(12); left > 0 && held.length > 0; left--) {
+      const [entry] = held.splice(random.below(held.length), 1);
+      const verdict = random.pick(['ack', 'ack', 'ack', 'ack', 'ack', 'reject', 'requeue']);
+      if (verdict === 'ack') acked.add(Number.parseInt(entry.message.body.toString()));
+      settle([entry], verdict);
+    }
+    const added = round % 8 === 0 ? [declare(vhost, `extra-${round}`).name] : [];
+    vhost.messages.maintain();
+    await vhost.synced();
+    for (const n of numbers) owed.add(n);
+    for (const n of acked) settledForGood.add(n);
+    queues.push(...added);
+  }
+  disk.before = () => undefined;
+  await broker.stop();
+  return cuts;
+}
+
+test.each([1, 2, 3, 4])(
+  'whatever a power cut leaves, what was confirmed is back whole and in order (seed %i)',
+  async (seed) => {
+    const cuts = await liveThroughCuts(seed);
+    expect(cuts.filter(({ compacting }) => compacting).length).toBeGreaterThan(0);
+    for (const { directory, owed, gone, queues } of cuts) {
+      const store = await openStore(directory, silent);
+      const core = await Broker.open({ store, log: silent });
+      const vhost = core.vhosts.get('/');
+      const [work, dead] = ['work', 'dead'].map((name) => [...(vhost.queues.get(name)?.browse(0) ?? [])]);
+      const texts = [...work, ...dead].map(({ message }) => message.body.toString());
+      const numbers = texts.map((text) => Number.parseInt(text));
+      expect(texts).toEqual(numbers.map(bodyOf));
+      expect(owed.filter((n) => !numbers.includes(n))).toEqual([]);
+      expect(gone.filter((n) => numbers.includes(n))).toEqual([]);
+      expect(numbers.slice(0, work.length)).toEqual(numbers.slice(0, work.length).sort((a, b) => a - b));
+      expect(work.every(({ redelivered }) => redelivered)).toBe(true);
+      expect(queues.filter((name) => !vhost.queues.has(name))).toEqual([]);
+      await core.stop();
+      await store.close();
+    }
+  },
+);
