@@ -164,7 +164,7 @@ test('offers a restart when the broker or the page dies', async () => {
   const shell = await startShell();
   await shell.shown();
   const firstUrl = await shell.inside(({ desk }) => desk.windows[0].url);
-  await shell.inside(({ workers }) => workers[0].terminate());
+  await shell.inside(({ workers }) => workers.at(-1).terminate());
   expect((await shell.dialog()).buttons).toEqual(['Restart the broker', 'Quit']);
   expect(await shell.trayLabels()).toContain('Broker stopped');
   await shell.acceptDialog();

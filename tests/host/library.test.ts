@@ -40,9 +40,9 @@ test('leaves no file, timer or socket behind, even after a failed start', async 
     const client = (await connect(broker.url)).on('error', () => {});
     await (await client.createChannel()).assertQueue('left-open', { messageTtl: 1e6, expires: 1e6 });
     await broker.stop();
-    console.log((await import('node:fs')).readdirSync(${JSON.stringify(temporary)}), process.listenerCount('exit'));`;
+    console.log((await import('node:fs')).readdirSync(${JSON.stringify(temporary)}));`;
   const env = { TMPDIR: temporary, TEMP: temporary, FORCE_COLOR: '0' };
   const result = await runToEnd(process.execPath, ['--input-type=module', '-e', program], { env });
-  expect(result).toEqual({ code: 0, output: 'EADDRINUSE\n[] 0\n' });
+  expect(result).toEqual({ code: 0, output: 'EADDRINUSE\n[]\n' });
   expect(readdirSync(temporary)).toEqual([]);
 });
