@@ -1,4 +1,5 @@
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
@@ -20,6 +21,8 @@ export interface PeerOptions {
   config?: string;
   /** A Warren's `tls` directory, whose certificate RabbitMQ is to serve. */
   tlsDir?: string;
+  /** The Erlang cookie that the nodes of a cluster share. The first of them runs the port mapper for all. */
+  cluster?: { cookie: string; isFirst: boolean };
 }
 
 interface Ports {
@@ -61,11 +64,24 @@ export function rabbitmqProgram(name: string): string {
   return path;
 }
 
+const nodeName = (port: number): string => `peer${port}@localhost`;
+
+/** What a RabbitMQ node and its `rabbitmqctl` need to find each other, on loopback. */
+export function erlangEnvironment(dir: string, { port, mapperPort }: Ports): Record<string, string> {
+  return {
+    ERL_EPMD_ADDRESS: '127.0.0.1',
+    ERL_EPMD_PORT: String(mapperPort),
+    HOME: dir,
+    RABBITMQ_NODENAME: nodeName(port),
+    RABBITMQ_CTL_ERL_ARGS: '-kernel inet_dist_use_interface {127,0,0,1}',
+  };
+}
+
 function launchRabbitmq(
   launch: Launch,
   dir: string,
   ports: Ports,
-  { plugins = [], config = '', tlsDir }: PeerOptions,
+  { plugins = [], config = '', tlsDir, cluster }: PeerOptions,
 ): void {
   const lines = [
     `listeners.tcp.1 = 127.0.0.1:${ports.port}`,
@@ -82,12 +98,10 @@ function launchRabbitmq(
   }
   writeFileSync(join(dir, 'rabbitmq.conf'), `${lines.join('\n')}\n`);
   writeFileSync(join(dir, 'plugins'), `[${['rabbitmq_management', ...plugins].join(',')}].`);
-  const mapper = { ERL_EPMD_ADDRESS: '127.0.0.1', ERL_EPMD_PORT: String(ports.mapperPort) };
-  launch('epmd', [], mapper);
+  if (cluster) writeFileSync(join(dir, '.erlang.cookie'), cluster.cookie, { mode: 0o600 });
+  if (cluster?.isFirst ?? true) launch('epmd', [], erlangEnvironment(dir, ports));
   launch(rabbitmqProgram('rabbitmq-server'), [], {
-    ...mapper,
-    HOME: dir,
-    RABBITMQ_NODENAME: `peer${ports.port}@localhost`,
+    ...erlangEnvironment(dir, ports),
     RABBITMQ_DIST_PORT: String(ports.clusterPort),
     RABBITMQ_CONFIG_FILE: join(dir, 'rabbitmq.conf'),
     RABBITMQ_ENABLED_PLUGINS_FILE: join(dir, 'plugins'),
@@ -141,6 +155,25 @@ export class Peer {
     const peer = new Peer(name, { port, tlsPort, httpPort, clusterPort, mapperPort }, options);
     await peer.#launch();
     return peer;
+  }
+
+  /** RabbitMQ nodes that start together. They form a cluster if the options, made from their names, say so. */
+  static async startCluster(size: number, optionsFor: (nodes: string[]) => PeerOptions): Promise<Peer[]> {
+    const [mapperPort = 0, ...free] = await freePorts(1 + 4 * size);
+    const allPorts = Array.from({ length: size }, () => {
+      const [port = 0, tlsPort = 0, httpPort = 0, clusterPort = 0] = free.splice(0, 4);
+      return { port, tlsPort, httpPort, clusterPort, mapperPort };
+    });
+    const [options, cookie] = [optionsFor(allPorts.map(({ port }) => nodeName(port))), randomUUID()];
+    const peers = allPorts.map(
+      (ports, index) => new Peer('RabbitMQ', ports, { ...options, cluster: { cookie, isFirst: index === 0 } }),
+    );
+    await Promise.all(peers.map((peer) => peer.#launch()));
+    return peers;
+  }
+
+  get nodeName(): string {
+    return nodeName(this.ports.port);
   }
 
   get pid(): number {

@@ -2,6 +2,7 @@ import { Hono } from 'hono';
 import type { ApiEnv } from './core/index.ts';
 import type { Engine } from './index.ts';
 import { createManagement, type NodeFacts } from './management/index.ts';
+import { createRemote, type NoteFile, type Remote } from './remote/index.ts';
 
 export { hasRole, only } from './management/access.ts';
 export { errorHandler, importDefinitions, type NodeFacts } from './management/index.ts';
@@ -9,20 +10,29 @@ export { errorHandler, importDefinitions, type NodeFacts } from './management/in
 export interface Api {
   /** For `/api`, behind the login and after every other route there. */
   routes: Hono<ApiEnv>;
+  serveRemoteFeed: Remote['serveFeed'];
   stop(): Promise<void>;
 }
 
 export interface ApiOptions {
   node: () => NodeFacts;
+  /** Where changes to a remote RabbitMQ are noted before they are made. */
+  remoteNotes: NoteFile;
 }
 
 /** The broker's HTTP routes. They are apart from `index.ts` so that AMQP can start without them. */
-export async function createApi({ broker, insight }: Engine, { node }: ApiOptions): Promise<Api> {
+export async function createApi({ broker, insight }: Engine, { node, remoteNotes }: ApiOptions): Promise<Api> {
   const management = createManagement({ broker, node });
+  const remote = createRemote({ log: broker.log, notes: remoteNotes });
   return {
-    routes: new Hono<ApiEnv>().route('/warren', await insight.loadRoutes()).route('/', management.routes),
+    serveRemoteFeed: remote.serveFeed,
+    routes: new Hono<ApiEnv>()
+      .route('/warren/remote', remote.routes)
+      .route('/warren', await insight.loadRoutes())
+      .route('/', management.routes),
     async stop() {
       management.stop();
+      await remote.stop();
     },
   };
 }

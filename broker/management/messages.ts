@@ -1,15 +1,16 @@
 import { isUtf8 } from 'node:buffer';
 import type { z } from 'zod';
 import { ApiError, type ApiMessage, getRequestSchema, parseBody, publishRequestSchema } from '../contract/index.ts';
-import { type Entry, Publisher, type Queue, readableQueue, settle, type Verdict } from '../core/index.ts';
 import {
-  AmqpError,
-  type Properties,
-  PROPERTY_LIST,
-  type Table,
-  tableFromJson,
-  tableToJson,
-} from '../protocol/index.ts';
+  type Entry,
+  propertiesFromJson,
+  Publisher,
+  type Queue,
+  readableQueue,
+  settle,
+  type Verdict,
+} from '../core/index.ts';
+import { AmqpError, type Properties, PROPERTY_LIST, type Table, tableToJson } from '../protocol/index.ts';
 import { actorOf, param, vhostOf } from './access.ts';
 import { exchangeName } from './exchanges.ts';
 import { jsonArray, jsonResponse } from './json.ts';
@@ -40,15 +41,6 @@ function asChannel<T>(work: () => T): T {
       { cause: error },
     );
   }
-}
-
-function propertiesFromJson(given: z.output<typeof publishRequestSchema>['properties']): Properties {
-  return Object.fromEntries(
-    PROPERTY_LIST.map(({ name, apiName }) => [
-      name,
-      apiName === 'headers' ? given.headers && tableFromJson(given.headers) : given[apiName],
-    ]),
-  );
 }
 
 function propertiesToJson(properties: Properties): ApiMessage['properties'] {

@@ -39,7 +39,9 @@ export function addVhostRoutes(routes: Routes, { broker, statistics }: Services)
     const name = param(c, 'vhost');
     const isNew = !broker.vhosts.has(name);
     broker.putVhost(name, optionsOf(request));
-    if (isNew && c.req.query('grant') !== 'false') broker.users.setPermission(c.var.user, name, FULL_PERMISSION);
+    // The studio's own login needs no permission, so it acts for the default user, whom the snippets log in as.
+    const maker = c.var.user.internal ? broker.users.get(broker.settings.defaultUser) : c.var.user;
+    if (isNew && maker && c.req.query('grant') !== 'false') broker.users.setPermission(maker, name, FULL_PERMISSION);
     return replyDone(c, broker, isNew);
   });
 

@@ -2,12 +2,13 @@ import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer } from 'ws';
 import type { User } from '#broker';
+import type { Api } from '#broker/api';
 import { ApiError, SOCKET_PROTOCOL, SOCKET_TOKEN_PREFIX } from '#broker/contract';
 import type { Host } from '../host.ts';
 import { admit, isLocal } from './caller.ts';
 import { refuseSocket } from './refuse-socket.ts';
 
-const FEED_PATH = /^\/api\/warren\/feed\/([^/?]+)(?:\?(.*))?$/;
+const FEED_PATH = /^\/api\/warren\/(remote\/)?feed\/([^/?]+)(?:\?(.*))?$/;
 /** The studio sends next to nothing. */
 const MAX_MESSAGE_BYTES = 64 * 1024;
 const LOGIN_CHECK_MS = 1000;
@@ -16,18 +17,20 @@ const POLICY_VIOLATION = 1008;
 /** The WebSocket of the event feed. It needs a login to open, and closes when that login ends. */
 export class FeedSocket {
   readonly #host: Host;
+  readonly #api: Api;
   readonly #server = new WebSocketServer({
     noServer: true,
     maxPayload: MAX_MESSAGE_BYTES,
     handleProtocols: (offered) => offered.has(SOCKET_PROTOCOL) && SOCKET_PROTOCOL,
   });
 
-  constructor(host: Host) {
+  constructor(host: Host, api: Api) {
+    this.#api = api;
     this.#host = host;
   }
 
   upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void {
-    const [, encodedVhost, query] = FEED_PATH.exec(request.url ?? '') ?? [];
+    const [, remote, encodedVhost, query] = FEED_PATH.exec(request.url ?? '') ?? [];
     let user: User, vhost: string;
     try {
       user = this.#userOf(request);
@@ -50,7 +53,8 @@ export class FeedSocket {
         this.#host.parts.log.info({ limitBytes: MAX_MESSAGE_BYTES }, `A WebSocket was closed: ${message}`);
       });
       const studio = new URLSearchParams(query).get('role') !== 'watcher';
-      this.#host.parts.engine.insight.serveFeed(webSocket, user, vhost, { studio });
+      if (remote) this.#api.serveRemoteFeed(webSocket, user, vhost);
+      else this.#host.parts.engine.insight.serveFeed(webSocket, user, vhost, { studio });
     });
   }
 

@@ -1,0 +1,190 @@
+import { z } from 'zod';
+import { ApiError, type LeftoverTracing, type RemoteAttachment } from '../contract/index.ts';
+import type { Log } from '../core/index.ts';
+import type { AmqpAddress } from './address.ts';
+import { nodeAnswer, overviewAnswer, vhostAnswer, whoamiAnswer } from './answers.ts';
+import { Firehose } from './firehose.ts';
+import { onStatus, type RabbitApi } from './rabbit-api.ts';
+import type { TracingSwitch } from './tracing.ts';
+import { Watch } from './watch.ts';
+
+const CLUSTER_FRESH_MS = 1500;
+const MOST_WATCHES = 16;
+
+type Cluster = Pick<
+  RemoteAttachment,
+  'clusterName' | 'version' | 'node' | 'amqpPort' | 'nodes' | 'vhosts' | 'isAdministrator'
+>;
+
+export async function readCluster(api: RabbitApi): Promise<Cluster> {
+  const { tags } = await api.get('whoami', whoamiAnswer);
+  const overview = await api.get('overview?columns=rabbitmq_version,cluster_name,node,listeners', overviewAnswer);
+  const nodes = await api
+    .get(`nodes?columns=${Object.keys(nodeAnswer.shape).join(',')}`, z.array(nodeAnswer))
+    .catch(onStatus(401, null));
+  const vhosts = await api.list('vhosts', vhostAnswer.pick({ name: true }));
+  const node = overview.node ?? overview.cluster_name;
+  return {
+    clusterName: overview.cluster_name,
+    version: overview.rabbitmq_version,
+    node,
+    amqpPort:
+      overview.listeners.find((listener) => listener.node === node && listener.protocol === 'amqp')?.port ?? null,
+    nodes,
+    vhosts: vhosts.map(({ name }) => name),
+    isAdministrator: tags.includes('administrator'),
+  };
+}
+
+interface Tap {
+  vhost: string;
+  firehose: Firehose;
+  /** Undefined when tracing was on already, and so stays on. */
+  note: LeftoverTracing | undefined;
+}
+
+/** One RabbitMQ that the user has attached to. Only the firehose changes anything there, and only once allowed. */
+export class Attachment {
+  readonly api: RabbitApi;
+  readonly #tracing: TracingSwitch;
+  readonly #log: Log;
+  readonly #watches = new Map<string, Promise<Watch>>();
+  #cluster: Cluster;
+  #clusterProblem: string | null = null;
+  #watchProblem: string | null = null;
+  #answeredAt = Date.now();
+  /** When the cluster may next be read; never, while a reading is under way. */
+  #nextReadAt = Date.now() + CLUSTER_FRESH_MS;
+  #writable = false;
+  #tap: Tap | undefined;
+  #firehoseFailure: string | null = null;
+  /** Starting and stopping the firehose take turns. */
+  #turn: Promise<unknown> = Promise.resolve();
+  /** The vhost whose tracing is in Warren's hands right now, and so is no leftover. */
+  tracedVhost: string | undefined;
+
+  constructor(api: RabbitApi, cluster: Cluster, tracing: TracingSwitch, log: Log) {
+    this.api = api;
+    this.#cluster = cluster;
+    this.#tracing = tracing;
+    this.#log = log;
+  }
+
+  /** Answers at once with what is known, so that a node that hangs does not hang the studio. */
+  view(): RemoteAttachment {
+    return {
+      ...this.#cluster,
+      url: this.api.url,
+      username: this.api.login.username,
+      writable: this.#writable,
+      firehose: this.#tap ? { vhost: this.#tap.vhost, skipped: this.#tap.firehose.skipped } : null,
+      firehoseFailure: this.#firehoseFailure,
+      problem: this.#clusterProblem ?? this.#watchProblem,
+      answeredAt: this.#answeredAt,
+    };
+  }
+
+  async refresh(): Promise<void> {
+    if (Date.now() < this.#nextReadAt) return;
+    this.#nextReadAt = Infinity;
+    try {
+      this.#cluster = await readCluster(this.api);
+      this.#clusterProblem = null;
+      if (this.#watchProblem === null) this.#answeredAt = Date.now();
+    } catch (error) {
+      this.#clusterProblem = (error as Error).message;
+    }
+    this.#nextReadAt = Date.now() + CLUSTER_FRESH_MS;
+  }
+
+  watch(vhost: string): Promise<Watch> {
+    const known = this.#watches.get(vhost);
+    if (known) return known;
+    if (this.#watches.size >= MOST_WATCHES)
+      throw new ApiError(
+        409,
+        `At most ${MOST_WATCHES} vhosts of RabbitMQ are followed at once. Try again in a minute.`,
+      );
+    const watch = Watch.open(vhost, {
+      api: this.api,
+      log: this.#log,
+      report: (problem) => (this.#watchProblem = problem),
+      idle: (idle) => {
+        this.#watches.delete(vhost);
+        this.#watchProblem = null;
+        void idle.stop();
+        if (this.#tap?.vhost === vhost) void this.#stopQuietly();
+      },
+    });
+    this.#watches.set(vhost, watch);
+    return watch;
+  }
+
+  async allow(writable: boolean): Promise<void> {
+    this.#writable = writable;
+    if (!writable) await this.stopFirehose();
+  }
+
+  startFirehose(vhost: string, address: AmqpAddress): Promise<void> {
+    return this.#inTurn(async () => {
+      if (!this.#writable) throw new ApiError(409, 'This RabbitMQ is attached read-only. Allow changes first.');
+      if (!this.#cluster.isAdministrator) throw new ApiError(409, 'Only a RabbitMQ administrator can turn tracing on.');
+      await this.#closeTap();
+      const watch = await this.watch(vhost);
+      await watch.reading();
+      // The queue comes first: if it cannot be had, tracing is never touched.
+      const firehose = await Firehose.open(address, this.api.login, vhost, {
+        traces: (traces) => watch.see(traces),
+        ended: (reason) => {
+          this.#firehoseFailure = reason;
+          void this.#stopQuietly();
+        },
+      });
+      this.tracedVhost = vhost;
+      try {
+        this.#tap = { vhost, firehose, note: await this.#tracing.turnOn(this.api, vhost) };
+        this.#firehoseFailure = null;
+      } catch (error) {
+        this.tracedVhost = undefined;
+        await firehose.stop();
+        throw error;
+      }
+    });
+  }
+
+  /** If tracing cannot be put back, this throws, and its note stays to be offered as a leftover. */
+  stopFirehose(): Promise<void> {
+    return this.#inTurn(() => this.#closeTap());
+  }
+
+  async leave(): Promise<void> {
+    this.#writable = false;
+    await this.#stopQuietly();
+    for (const watch of this.#watches.values()) await (await watch).stop();
+    this.#watches.clear();
+  }
+
+  async #closeTap(): Promise<void> {
+    const tap = this.#tap;
+    if (!tap) return;
+    this.#tap = undefined;
+    try {
+      if (tap.note) await this.#tracing.undo(this.api, tap.note);
+    } finally {
+      this.tracedVhost = undefined;
+      await tap.firehose.stop();
+    }
+  }
+
+  #stopQuietly(): Promise<void> {
+    return this.stopFirehose().catch((error: unknown) => {
+      this.#log.warn({}, `Tracing could not be turned off at ${this.api.url}: ${(error as Error).message}`);
+    });
+  }
+
+  #inTurn(work: () => Promise<void>): Promise<void> {
+    const done = this.#turn.then(work);
+    this.#turn = Promise.allSettled([done]);
+    return done;
+  }
+}

@@ -1,0 +1,218 @@
+import { createHash } from 'node:crypto';
+import {
+  type EventBody,
+  type FeedEvent,
+  type JourneyStep,
+  type MessageDetail,
+  type MessageSummary,
+  publisherId,
+  type Route,
+} from '../contract/index.ts';
+import {
+  contentOf,
+  explainRoute,
+  EXTRA_KEYS,
+  findRoute,
+  Message,
+  recordRoute,
+  REPLY_TO,
+  type RouteRecord,
+  summaryOf,
+  viewRoute,
+} from '../core/index.ts';
+import { type Properties, PROPERTY_LIST, tableFromJson } from '../protocol/index.ts';
+import type { Trace } from './firehose.ts';
+import { bindingView, type Picture } from './picture.ts';
+import type { Shadow } from './shadow.ts';
+import { bareConsumer, unlistedClient } from './views.ts';
+
+/** Together these keep the history under about 40 MB. */
+const MOST_MESSAGES = 2000;
+const KEPT_BODY_BYTES = 16 * 1024;
+const MOST_STEPS = 100;
+
+interface Sighting {
+  summary: MessageSummary;
+  fingerprint: string;
+  message: Message;
+  route: RouteRecord | undefined;
+  outcome: Route['outcome'];
+  /** The queues that it reached, and whether it has been delivered from each. */
+  copies: Map<string, boolean>;
+  journey: JourneyStep[];
+  omittedSteps: number;
+}
+
+/** The firehose gives messages no number, so a delivery is matched to the oldest publish that looks the same. */
+function fingerprintOf({ exchange_name: exchange, routing_keys: [key], properties, body }: Trace): string {
+  return createHash('sha1')
+    .update(JSON.stringify([exchange, key, properties.message_id, body.length]))
+    .update(body.subarray(0, KEPT_BODY_BYTES))
+    .digest('base64');
+}
+
+function propertiesOf({ properties: given }: Trace): Properties {
+  const typed = PROPERTY_LIST.map(({ name, kind, apiName }) => {
+    const value = given[apiName];
+    if (kind === 'table') return [name, typeof value === 'object' && value !== null ? tableFromJson(value) : undefined];
+    return [name, typeof value === (kind === 'text' ? 'string' : 'number') ? value : undefined];
+  });
+  return Object.fromEntries(typed) as Properties;
+}
+
+/** Turns the firehose's copies into the feed's message events, and remembers the latest messages. */
+export class Sightings {
+  readonly #picture: Picture;
+  readonly #shadow: Shadow;
+  readonly #byId = new Map<number, Sighting>();
+  readonly #byFingerprint = new Map<string, Sighting[]>();
+  #lastId = 0;
+
+  constructor(picture: Picture, shadow: Shadow) {
+    this.#picture = picture;
+    this.#shadow = shadow;
+  }
+
+  see(traces: Trace[]): FeedEvent[] {
+    const events = this.#picture.apply(
+      traces.flatMap((trace) =>
+        trace.queue === undefined ? this.#published(trace) : this.#delivered(trace, trace.queue),
+      ),
+    );
+    for (const event of events) {
+      if (event.type !== 'published' && event.type !== 'delivered') continue;
+      const sighting = this.#byId.get(event.message);
+      if (sighting && sighting.journey.length < MOST_STEPS) sighting.journey.push(event);
+      else if (sighting) sighting.omittedSteps++;
+    }
+    return events;
+  }
+
+  detail(id: number): MessageDetail | undefined {
+    const sighting = this.#byId.get(id);
+    if (!sighting) return undefined;
+    const { summary, message, route, outcome, journey, omittedSteps } = sighting;
+    const copies = [...sighting.copies].map(([queue, isDelivered]) => ({
+      queue,
+      fate: isDelivered ? ('consumed' as const) : ('waiting' as const),
+    }));
+    const settled = outcome === 'dropped' || outcome === 'delayed' ? outcome : 'consumed';
+    return {
+      ...summary,
+      ...contentOf(message.properties, message.body, summary.size),
+      at: journey[0]?.at ?? 0,
+      fate: copies.some(({ fate }) => fate === 'waiting') ? 'waiting' : settled,
+      copies,
+      journey,
+      omittedSteps,
+      explanations: route ? [explainRoute(route, this.#shadow.vhost)] : [],
+    };
+  }
+
+  #published(trace: Trace): EventBody[] {
+    const picture = this.#picture;
+    const { connection: client, exchange_name: name, routed_queues: queues } = trace;
+    const exchange = this.#shadow.vhost.exchanges.get(name);
+    // One declared since the latest reading has no place on the canvas yet.
+    if (!exchange) return [];
+    const message = Message.compose(
+      name,
+      trace.routing_keys[0] ?? '',
+      propertiesOf(trace),
+      trace.body.subarray(0, KEPT_BODY_BYTES),
+    );
+    if (message.properties.headers?.has('CC')) message.flags |= EXTRA_KEYS;
+
+    // Which queues it reached is RabbitMQ's word. The shadow only says by which bindings.
+    const found = findRoute(exchange, message.routingKey, message);
+    for (const hop of found.hops)
+      hop.matched = hop.matched.filter(
+        ({ destination }) => destination.kind === 'exchange' || queues.includes(destination.name),
+      );
+    const route = { ...recordRoute(found, message), queues };
+    const outcome = this.#outcomeOf(trace, message);
+    const { deliveryMode, priority } = message.properties;
+    const summary: MessageSummary = {
+      ...summaryOf(message),
+      id: ++this.#lastId,
+      client,
+      clientName: (picture.state?.clients.get(client) ?? unlistedClient(client)).name,
+      size: trace.body.length,
+      persistent: deliveryMode === 2,
+      priority: priority ?? null,
+      mandatory: false,
+    };
+    const isExplainable = found.hops.every((hop) => this.#shadow.isPredictable(hop.exchange));
+    const copies = new Map(queues.map((queue) => [queue, false]));
+    this.#remember({
+      summary,
+      fingerprint: fingerprintOf(trace),
+      message,
+      route: isExplainable ? route : undefined,
+      outcome,
+      copies,
+      journey: [],
+      omittedSteps: 0,
+    });
+
+    const id = publisherId(client, name);
+    return [
+      ...picture.shown('client', client, () => unlistedClient(client, trace.user)),
+      ...picture.shown('exchange', name),
+      ...queues.flatMap((queue) => picture.shown('queue', queue)),
+      ...picture.shown('publisher', id, () => ({ id, client, exchange: name, counts: { published: 0 } })),
+      ...(name === '' ? (found.hops[0]?.matched ?? []) : []).flatMap((binding) =>
+        picture.shown('binding', String(binding.id), () => bindingView(binding)),
+      ),
+      { type: 'published', message: summary.id, summary, route: viewRoute(route, outcome) },
+    ];
+  }
+
+  #outcomeOf({ exchange_name: exchange, routed_queues: queues }: Trace, message: Message): Route['outcome'] {
+    // A direct reply reaches its consumer through no queue.
+    if (queues.length > 0 || (exchange === '' && message.routingKey.startsWith(REPLY_TO))) return 'routed';
+    const isDelaying = this.#picture.state?.exchanges.get(exchange)?.type === 'x-delayed-message';
+    return isDelaying && message.properties.headers?.has('x-delay') ? 'delayed' : 'dropped';
+  }
+
+  /** The firehose shows no acks, so a delivery is the last that is seen of a copy. */
+  #delivered(trace: Trace, queue: string): EventBody[] {
+    const picture = this.#picture;
+    const alike = this.#byFingerprint.get(fingerprintOf(trace));
+    const redelivered = trace.redelivered !== 0;
+    const sighting = alike?.find(({ copies }) => copies.get(queue) === redelivered);
+    if (!sighting || !picture.state?.queues.has(queue)) return [];
+    sighting.copies.set(queue, true);
+    const { connection: client } = trace;
+    const consumer = bareConsumer(client, trace.channel, queue);
+    const clientName = (picture.state.clients.get(client) ?? unlistedClient(client)).name;
+    return [
+      ...picture.shown('client', client, () => unlistedClient(client, trace.user)),
+      ...picture.shown('queue', queue),
+      ...picture.shown('consumer', consumer.id, () => consumer),
+      {
+        type: 'delivered',
+        message: sighting.summary.id,
+        queue,
+        consumer: consumer.id,
+        clientName,
+        deliveryTag: 0,
+        redelivered,
+        autoAck: true,
+      },
+    ];
+  }
+
+  #remember(sighting: Sighting): void {
+    const alike = this.#byFingerprint.get(sighting.fingerprint) ?? [];
+    alike.push(sighting);
+    this.#byFingerprint.set(sighting.fingerprint, alike);
+    this.#byId.set(sighting.summary.id, sighting);
+    const oldest = this.#byId.get(this.#lastId - MOST_MESSAGES);
+    if (!oldest) return;
+    this.#byId.delete(oldest.summary.id);
+    const itsAlike = this.#byFingerprint.get(oldest.fingerprint);
+    itsAlike?.shift();
+    if (itsAlike?.length === 0) this.#byFingerprint.delete(oldest.fingerprint);
+  }
+}

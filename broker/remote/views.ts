@@ -1,0 +1,151 @@
+import {
+  clientName,
+  type ClientView,
+  type ConsumerView,
+  type ExchangeView,
+  type Json,
+  type QueueView,
+  type VhostCounts,
+} from '../contract/index.ts';
+import { alternateOf, policyOf, type Reading } from './reading.ts';
+
+/* RabbitMQ's answers as the views of Warren's feed. What RabbitMQ does not count, or has not yet sampled, is 0. */
+
+export function clientView(connection: Reading['connections'][number]): ClientView {
+  const { name, client_properties: properties } = connection;
+  return {
+    id: name,
+    connection: name,
+    name: clientName(name, properties),
+    library: typeof properties.product === 'string' ? properties.product : '',
+    user: connection.user ?? '',
+    peer: name.split(' -> ')[0] ?? name,
+    tls: connection.ssl,
+    actor: null,
+    blocked: connection.state === 'blocked',
+    connectedAt: connection.connected_at ?? 0,
+    closedAt: null,
+  };
+}
+
+/** A client that something mentions before RabbitMQ lists it, or that this login may not list. */
+export function unlistedClient(name: string, user = ''): ClientView {
+  return clientView({
+    name,
+    user,
+    node: undefined,
+    state: undefined,
+    ssl: false,
+    connected_at: undefined,
+    client_properties: {},
+  });
+}
+
+export function exchangeView(exchange: Reading['exchanges'][number], reading: Reading): ExchangeView {
+  const { name, type, durable, internal } = exchange;
+  return {
+    name,
+    type,
+    durable,
+    autoDelete: exchange.auto_delete,
+    internal,
+    arguments: exchange.arguments,
+    alternateExchange: alternateOf(exchange, reading) ?? null,
+    counts: { received: exchange.message_stats?.publish_in ?? 0, dropped: 0, returned: 0, delayed: 0 },
+  };
+}
+
+export function queueView(queue: Reading['queues'][number], reading: Reading): QueueView {
+  const { name, type, durable, exclusive, message_stats: stats } = queue;
+  const settings = (key: string): (Json | undefined)[] => [queue.arguments[`x-${key}`], policyOf(queue, reading)[key]];
+  const lowest = (key: string): number | null => {
+    const limits = settings(key).filter((value) => typeof value === 'number');
+    return limits.length > 0 ? Math.min(...limits) : null;
+  };
+  return {
+    name,
+    type,
+    durable,
+    exclusive,
+    autoDelete: queue.auto_delete,
+    owner: queue.owner_pid_details?.name ?? null,
+    arguments: queue.arguments,
+    deadLetterExchange: settings('dead-letter-exchange').find((value) => typeof value === 'string') ?? null,
+    messageTtlMs: lowest('message-ttl'),
+    maxLength: lowest('max-length'),
+    maxPriority: lowest('max-priority'),
+    messages: [],
+    counts: {
+      ready: queue.messages_ready ?? 0,
+      unacked: queue.messages_unacknowledged ?? 0,
+      bytes: queue.message_bytes ?? 0,
+      enqueued: stats?.publish ?? 0,
+      delivered: stats?.deliver_get ?? 0,
+      acked: stats?.ack ?? 0,
+      requeued: stats?.redeliver ?? 0,
+      rejected: 0,
+      expired: 0,
+      overflowed: 0,
+      deadLettered: 0,
+    },
+  };
+}
+
+/** The firehose names a delivery's channel and queue but not its consumer, so an id is made of those. */
+export function bareConsumer(client: string, channel: number, queue: string): ConsumerView {
+  const id = JSON.stringify([client, channel, queue]);
+  const counts = { unacked: 0, delivered: 0, acked: 0 };
+  return {
+    id,
+    client,
+    channel,
+    queue,
+    tag: '',
+    autoAck: false,
+    prefetch: 0,
+    exclusive: false,
+    priority: 0,
+    active: true,
+    polling: false,
+    counts,
+  };
+}
+
+export function consumerViews({ consumers, channels }: Reading): ConsumerView[] {
+  const channelsByName = new Map(channels.map((channel) => [channel.name, channel]));
+  const taken = new Set<string>();
+  return consumers.flatMap(({ channel_details: place, consumer_tag: tag, ...consumer }) => {
+    if (!place) return [];
+    const bare = bareConsumer(place.connection_name, place.number, consumer.queue.name);
+    const id = taken.has(bare.id) ? bare.id + tag : bare.id;
+    taken.add(id);
+    // RabbitMQ counts by channel, which says something of a consumer only if it has the channel to itself.
+    const channel = channelsByName.get(place.name);
+    const own = channel?.consumer_count === 1 ? channel : undefined;
+    const priority = consumer.arguments['x-priority'];
+    return {
+      ...bare,
+      id,
+      tag,
+      autoAck: !consumer.ack_required,
+      prefetch: consumer.prefetch_count ?? 0,
+      exclusive: consumer.exclusive,
+      priority: typeof priority === 'number' ? priority : 0,
+      active: consumer.active,
+      counts: {
+        unacked: own?.messages_unacknowledged ?? 0,
+        delivered: own?.message_stats?.deliver_get ?? 0,
+        acked: own?.message_stats?.ack ?? 0,
+      },
+    };
+  });
+}
+
+export function vhostCounts({ vhost: { message_stats: stats } }: Reading): VhostCounts {
+  return {
+    published: stats?.publish ?? 0,
+    untraced: 0,
+    dropped: stats?.drop_unroutable ?? 0,
+    returned: stats?.return_unroutable ?? 0,
+  };
+}

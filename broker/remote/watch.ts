@@ -1,0 +1,123 @@
+import type { WebSocket } from 'ws';
+import { ApiError, type FeedMessage } from '../contract/index.ts';
+import type { Log } from '../core/index.ts';
+import type { Trace } from './firehose.ts';
+import { Picture } from './picture.ts';
+import type { RabbitApi } from './rabbit-api.ts';
+import { type Reading, readVhost } from './reading.ts';
+import { Shadow } from './shadow.ts';
+import { Sightings } from './sightings.ts';
+
+const POLL_MS = 1500;
+/** A slow or large broker is asked less often: reading takes at most this share of the time. */
+const SHARE_OF_TIME = 0.25;
+const LONGEST_REST_MS = 30_000;
+/** A vhost that nobody has looked at for this long is let go, and its firehose with it. */
+const IDLE_MS = 30_000;
+const MOST_BUFFERED_BYTES = 4 * 2 ** 20;
+
+export interface WatchOwner {
+  api: RabbitApi;
+  log: Log;
+  /** After each reading: why it failed, or null. */
+  report(problem: string | null): void;
+  idle(watch: Watch): void;
+}
+
+/** Keeps reading one remote vhost while anyone looks at it, and feeds the studios that do. */
+export class Watch {
+  readonly vhost: string;
+  readonly shadow: Shadow;
+  readonly sightings: Sightings;
+  readonly #owner: WatchOwner;
+  readonly #picture = new Picture();
+  /** Each with whether it is up to date. One that is not gets a snapshot as soon as it has room. */
+  readonly #sockets = new Map<WebSocket, boolean>();
+  #reading: Reading | undefined;
+  #failure: Error | undefined;
+  #hasAnswered = false;
+  readonly #firstTry: Promise<void>;
+  #usedAt = Date.now();
+  #timer: NodeJS.Timeout | undefined;
+  #isStopped = false;
+
+  private constructor(vhost: string, shadow: Shadow, owner: WatchOwner) {
+    this.vhost = vhost;
+    this.shadow = shadow;
+    this.sightings = new Sightings(this.#picture, shadow);
+    this.#owner = owner;
+    this.#firstTry = this.#poll();
+  }
+
+  static async open(vhost: string, owner: WatchOwner): Promise<Watch> {
+    return new Watch(vhost, await Shadow.open(vhost, owner.log), owner);
+  }
+
+  /** The latest reading that succeeded, however old. */
+  async reading(): Promise<Reading> {
+    this.#usedAt = Date.now();
+    await this.#firstTry;
+    if (this.#reading) return this.#reading;
+    throw this.#failure ?? new ApiError(404, `RabbitMQ has no vhost '${this.vhost}' that this login may see`);
+  }
+
+  subscribe(socket: WebSocket): void {
+    this.#sockets.set(socket, false);
+    socket.on('close', () => this.#sockets.delete(socket));
+    if (this.#hasAnswered) this.#send(undefined);
+  }
+
+  see(traces: Trace[]): void {
+    try {
+      const events = this.sightings.see(traces);
+      if (events.length > 0) this.#send({ type: 'batch', events });
+    } catch (error) {
+      this.#owner.log.warn({ err: error }, "Some messages from RabbitMQ's firehose could not be shown");
+    }
+  }
+
+  async stop(): Promise<void> {
+    this.#isStopped = true;
+    clearTimeout(this.#timer);
+    for (const socket of this.#sockets.keys()) socket.close();
+    await this.shadow.stop();
+  }
+
+  async #poll(): Promise<void> {
+    const startedAt = performance.now();
+    try {
+      await this.#read();
+      this.#failure = undefined;
+    } catch (error) {
+      this.#failure = error as Error;
+    }
+    if (this.#isStopped) return;
+    this.#owner.report(this.#failure?.message ?? null);
+    if (this.#sockets.size > 0) this.#usedAt = Date.now();
+    const restMs = Math.min(LONGEST_REST_MS, Math.max(POLL_MS, (performance.now() - startedAt) / SHARE_OF_TIME));
+    this.#timer = setTimeout(() => {
+      if (this.#sockets.size === 0 && Date.now() - this.#usedAt > IDLE_MS) this.#owner.idle(this);
+      else void this.#poll();
+    }, restMs).unref();
+  }
+
+  async #read(): Promise<void> {
+    const reading = await readVhost(this.#owner.api, this.vhost);
+    if (this.#isStopped) return;
+    if (reading) await this.shadow.follow(reading);
+    this.#reading = reading;
+    this.#hasAnswered = true;
+    this.#send(reading ? this.#picture.update(reading, this.shadow.vhost) : this.#picture.clear());
+  }
+
+  #send(message: FeedMessage | undefined): void {
+    const text = message && JSON.stringify(message);
+    for (const [socket, isCurrent] of this.#sockets) {
+      const hasRoom = socket.bufferedAmount < MOST_BUFFERED_BYTES;
+      if (!isCurrent && hasRoom) socket.send(JSON.stringify(this.#picture.snapshot()));
+      else if (text === undefined) continue;
+      else if (hasRoom) socket.send(text);
+      this.#sockets.set(socket, hasRoom);
+    }
+  }
+}
