@@ -61,6 +61,8 @@ export interface ApiOverview {
   product_version: string;
   rabbitmq_version: string;
   management_version: string;
+  /** Empty, since there is no Erlang; some clients insist on the field. */
+  erlang_version: string;
   cluster_name: string;
   node: string;
   rates_mode: string;

@@ -29,6 +29,7 @@ export function addOverviewRoutes(routes: Routes, { broker, statistics, node }: 
       product_version: settings.version,
       rabbitmq_version: RABBITMQ_VERSION,
       management_version: RABBITMQ_VERSION,
+      erlang_version: '',
       cluster_name: settings.nodeName,
       node: settings.nodeName,
       rates_mode: 'basic',

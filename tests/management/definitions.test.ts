@@ -130,6 +130,7 @@ test('a file is read as people save it, or the cause is named', async () => {
   const reason = async (body: string | Buffer) => (await http('POST', path, body)).body.reason;
   expect(await reason(Buffer.from(`\uFEFF${FROM_RABBITMQ_3}`, 'utf16le'))).toContain('save the file again as UTF-8');
   expect(await reason('{\n"queues": [],\n}')).toContain('not JSON on line 3');
+  expect(await reason(FROM_RABBITMQ_3.replace('"3.10.8"', 'NaN'))).toContain('not JSON on line 2');
   expect(await reason('{"users": [{"password": hunter2}]}')).not.toContain('hunter2');
   expect(await reason('{"name": "some-package"}')).toContain('not a definitions file');
 });

@@ -22,14 +22,25 @@ function decode(bytes: Uint8Array): string {
   }
 }
 
+/** V8 gives either the place of a mistake, or the ten characters on each side of it. */
+function positionOf(message: string, text: string): number | undefined {
+  const stated = /at position (\d+)/.exec(message)?.[1];
+  if (stated !== undefined) return Number(stated);
+  const [, token = '', cut, around] =
+    /^Unexpected token '(.)', (\.\.\.)?"(.*)"(?:\.\.\.)? is not valid JSON$/s.exec(message) ?? [];
+  if (around === undefined) return undefined;
+  return text.indexOf(around) + (cut ? 10 : around.indexOf(token));
+}
+
 function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (cause) {
+    const { message } = cause as Error;
     // The message may go on to quote the file, passwords included.
-    const [problem = ''] = (cause as Error).message.split(/ in JSON| at position|, (?:\.\.\.)?"/);
-    const position = /at position (\d+)/.exec((cause as Error).message)?.[1];
-    const place = position === undefined ? '' : ` on line ${text.slice(0, Number(position)).split('\n').length}`;
+    const [problem = ''] = message.split(/ in JSON| at position|, (?:\.\.\.)?"/);
+    const position = positionOf(message, text);
+    const place = position === undefined ? '' : ` on line ${text.slice(0, position).split('\n').length}`;
     throw new ApiError(400, `the definitions are not JSON${place}: ${problem}`);
   }
 }

@@ -1,0 +1,69 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { connect } from 'amqplib';
+import { expect, onTestFinished, test } from 'vitest';
+import { Peer } from '../../bench/peers.ts';
+import { followRemote, managementUrl, QUICK_STATISTICS, REMOTE, takeAway } from '../interop/remote-support.ts';
+import { serveWarren } from '../support/serve.ts';
+
+const PATIENCE = { timeout: 120_000, interval: 200 };
+
+test(
+  'an exported vhost becomes a three-node cluster, and the studio follows it through the loss of a leader',
+  { timeout: 600_000 },
+  async () => {
+    const warren = await serveWarren();
+    onTestFinished(() => warren.stop());
+    await warren.api('PUT', '/api/queues/%2F/orders', { durable: true });
+    const { files, username, password } = await takeAway(warren, '/');
+    const definitions = join(warren.dataDir, 'definitions.json');
+    writeFileSync(definitions, files['definitions.json']);
+
+    // The export's own configuration, with local names in place of the containers'.
+    const nodes = await Peer.startCluster(3, (names) => ({
+      config: `${files['rabbitmq.conf'].replace(/rabbit@rabbit(\d)/g, (_, number) => names[number - 1]).replace('/etc/rabbitmq/definitions.json', definitions)}\n${QUICK_STATISTICS}`,
+    }));
+    onTestFinished(async () => void (await Promise.all(nodes.map((node) => node.stop()))));
+
+    const attach = (node: Peer) => warren.api('PUT', REMOTE, { url: managementUrl(node), username, password });
+    const orders = async () => (await warren.api('GET', `${REMOTE}/vhosts/%2F`)).queues[0];
+    await expect.poll(() => attach(nodes[0]), PATIENCE).toMatchObject({ nodes: nodes.map(() => ({ running: true })) });
+    await expect.poll(async () => (await orders())?.online.length, PATIENCE).toBe(3);
+
+    const leaderName = (await orders()).node;
+    const leader = nodes.find(({ nodeName }) => nodeName === leaderName) as Peer;
+    const survivor = nodes.find((node) => node !== leader) as Peer;
+    await attach(survivor);
+    await warren.api('PATCH', REMOTE, { writable: true });
+    await warren.api('PUT', `${REMOTE}/firehose/%2F`, { amqpUrl: `amqp://127.0.0.1:${survivor.ports.port}` });
+    const feed = await followRemote(warren, '/');
+
+    const connection = await connect({ hostname: '127.0.0.1', port: survivor.ports.port, username, password });
+    const channel = await connection.createConfirmChannel();
+    await channel.consume('orders', (message) => message && channel.ack(message));
+    let sent = 0;
+    const traffic = setInterval(
+      () => channel.sendToQueue('orders', Buffer.from(`order ${++sent}`), { persistent: true }),
+      50,
+    );
+    onTestFinished(async () => {
+      clearInterval(traffic);
+      await connection.close();
+    });
+    const deliveries = () => feed.events.filter(({ type }) => type === 'delivered').length;
+    await expect.poll(deliveries, PATIENCE).toBeGreaterThan(10);
+
+    await leader.stop();
+    const down = async () =>
+      (await warren.api('GET', REMOTE)).attachment.nodes.filter(({ running }) => !running).map(({ name }) => name);
+    await expect.poll(down, PATIENCE).toEqual([leaderName]);
+    await expect
+      .poll(orders, PATIENCE)
+      .toMatchObject({ node: expect.not.stringMatching(leaderName), online: [expect.any(String), expect.any(String)] });
+    const soFar = deliveries();
+    await expect.poll(deliveries, PATIENCE).toBeGreaterThan(soFar + 10);
+
+    await warren.api('DELETE', REMOTE);
+    expect((await warren.api('GET', REMOTE)).leftovers).toEqual([]);
+  },
+);
