@@ -39,7 +39,7 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
   const scopes = new Scopes();
   const clients = new Clients();
   const wire = new Wire(clients);
-  const feeds: Feeds = new Feeds({ scopes, clients, findingsOf: (vhost) => coach.findings.visibleIn(vhost) });
+  const feeds: Feeds = new Feeds({ broker, scopes, clients, findingsOf: (vhost) => coach.findings.visibleIn(vhost) });
   const studios = new Studios(broker, feeds);
   for (const vhost of broker.vhosts.values()) scopes.start(vhost);
 

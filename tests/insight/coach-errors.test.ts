@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { attempt, caughtUp, hint, mistake, selectTransactions } from './mistakes.ts';
-import { collect, send, skipTime } from './support.ts';
+import { collect, send } from './support.ts';
 
 async function oneDelivery(channel, options?) {
   await channel.assertQueue('q');
@@ -96,13 +96,14 @@ mistake(
   'holding a delivery past the ack timeout',
   { code: 'ack-timeout', queue: 'q', message: 1 },
   async ({ channel, wrong }) => {
-    await channel.assertQueue('q', { arguments: { 'x-queue-type': 'quorum', 'x-consumer-timeout': 60_000 } });
+    await channel.assertQueue('q', {
+      arguments: { 'x-queue-type': 'quorum', 'x-consumer-timeout': wrong ? 50 : 60_000 },
+    });
     await send(channel, '', 'q');
     const received = await collect(channel, 'q');
     await expect.poll(() => received.length).toBe(1);
     if (!wrong) channel.ack(received[0]);
     await caughtUp(channel);
-    skipTime(61_000);
   },
 );
 

@@ -134,7 +134,7 @@ mistake(
   async ({ broker, channel, wrong }) => {
     await channel.assertQueue('q');
     if (wrong) await send(channel, '', 'q');
-    broker.vhost.policies.put({
+    broker.vhost.policies.put('policy', {
       name: 'brief',
       pattern: '^q$',
       applyTo: 'queues',

@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { expect } from 'vitest';
-import { stateOf } from '#broker/contract';
 import { FULL_PERMISSION } from '../../broker/core/index.ts';
 import { collect, flood, send, test } from './support.ts';
 
 const journeyOf = (feed, id) => feed.events.filter(({ message }) => message === id).map(({ type }) => type);
 
-async function expectInStep(feed, insight) {
-  const { seq, at, findings, ...fresh } = stateOf(await insight.get('snapshot/%2F'));
-  await expect.poll(() => feed.state).toMatchObject(fresh);
+function expectInStep(feed, insight) {
+  // A new subscriber's snapshot comes in the same turn as the events that lead up to it.
+  const { seq, at, findings, ...fresh } = insight.watch().state;
+  expect(feed.state).toMatchObject(fresh);
 }
 
 test('follows a message from its publisher through the bindings that matched to its ack', async ({
@@ -76,7 +76,7 @@ test('shows a delay, an expiry and a dead letter as one journey', async ({ insig
     .poll(() => journeyOf(feed, 1).filter((type) => type !== 'confirmed'))
     .toEqual(['published', 'released', 'expired', 'dead-lettered']);
   expect(feed.state.queues.get('dead').messages).toEqual([{ id: 1, consumer: null }]);
-  await expectInStep(feed, insight);
+  expectInStep(feed, insight);
 });
 
 test('shows a direct reply and a stream read', async ({ insight, channel }) => {
@@ -92,7 +92,7 @@ test('shows a direct reply and a stream read', async ({ insight, channel }) => {
 
   await expect.poll(() => replies.length).toBe(1);
   await expect.poll(() => journeyOf(feed, 2)).toContain('delivered');
-  await expectInStep(feed, insight);
+  expectInStep(feed, insight);
   expect(feed.state.queues.get('log')).toMatchObject({ counts: { ready: 1 }, messages: [{ id: 1 }] });
 });
 
@@ -204,7 +204,7 @@ test('the events of any run of operations add up to the broker’s own state', a
       }[action]();
     }
     await channel.checkExchange('amq.fanout');
-    await expectInStep(feed, insight);
+    expectInStep(feed, insight);
     await channel.model.close();
   }
   expect(feed.messages.filter(({ type }) => type === 'snapshot')).toHaveLength(1);

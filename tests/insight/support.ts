@@ -62,7 +62,7 @@ export const test = base.extend({
     const insight = await attach(broker);
     await use(insight);
     insight.stop();
-    expect(broker.logged.filter(({ level }) => level === 'error')).toEqual([]);
+    expect(broker.logged.filter(({ err }) => err)).toEqual([]);
   },
   /** A confirm channel of a client named `app`, opened once insight is watching. */
   async channel({ broker, insight }, use) {

@@ -116,7 +116,7 @@ export class Findings {
     if (current.isChanged) return;
     current.isChanged = true;
     if (count > 0) current.finding.lastAt = Date.now();
-    if (this.#changed.push(current) === 1) setTimeout(() => this.#flush(), FLUSH_MS).unref();
+    if (this.#changed.push(current) === 1) setTimeout(() => this.#broker.guard(() => this.#flush()), FLUSH_MS).unref();
   }
 
   /** Adds a hint, in place of an earlier one with its code. */

@@ -1,5 +1,5 @@
 import type { EventBody, FeedEvent, FeedMessage, Finding, Snapshot } from '../../contract/index.ts';
-import type { User } from '../../core/index.ts';
+import type { Broker, User } from '../../core/index.ts';
 import { mayView } from '../access.ts';
 import type { Clients } from '../clients.ts';
 import type { Scope, Scopes } from '../scope.ts';
@@ -22,6 +22,7 @@ export interface Subscriber {
 }
 
 export interface FeedSources {
+  broker: Broker;
   scopes: Scopes;
   clients: Clients;
   findingsOf(vhost: string): Finding[];
@@ -94,7 +95,7 @@ export class Feed {
     const startedAt = performance.now();
     const scope = this.#sources.scopes.named(this.#name);
     const isRestarting = scope !== undefined && !scope.vhost.running;
-    if (!isRestarting) this.#send(scope, scope ? this.#collect(scope) : []);
+    if (!isRestarting) this.#sources.broker.guard(() => this.#send(scope, scope ? this.#collect(scope) : []));
     const restMs = Math.max(FLUSH_MS, (performance.now() - startedAt) / SHARE_OF_TIME);
     clearTimeout(this.#timer);
     if (!this.isUnused) this.#timer = setTimeout(() => this.flush(), restMs).unref();
@@ -140,7 +141,7 @@ export class Feed {
         }
       }
     }
-    for (const [subscriber, message] of outbox) subscriber.send(message);
+    for (const [subscriber, message] of outbox) this.#sources.broker.guard(() => subscriber.send(message));
   }
 
   #snapshot(): Snapshot {

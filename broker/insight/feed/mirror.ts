@@ -27,7 +27,7 @@ const SPREAD = 1_000_003;
 function queueStamp(queue: Queue): number {
   const { enqueued, acked, requeued, rejected, expired, overflowed, deadLettered } = queue.counts;
   const done = enqueued + deliveredBy(queue) + acked + requeued + rejected + expired + overflowed + deadLettered;
-  return ((done + queue.unacked) % 2 ** 32) * SPREAD + queue.ready;
+  return (done % 2 ** 32) * SPREAD + queue.ready + queue.unacked;
 }
 
 /**

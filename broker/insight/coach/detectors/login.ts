@@ -4,8 +4,6 @@ import { type Broker, mayEnter, type User } from '../../../core/index.ts';
 import type { Detector } from '../detector.ts';
 import { didYouMean } from '../memory.ts';
 
-const LOOPBACK = /^(::1$|(::ffff:)?127\.)/;
-
 function vhostHints({ vhosts }: Broker, user: User | undefined, typed: string): Hint[] {
   const bare = (name: string): string => name.trim().replace(/^\/+|\/+$/g, '');
   const names = [...vhosts.keys()].filter((name) => user && mayEnter(user, name));
@@ -19,11 +17,16 @@ export const login: Detector = ({ broker, clients }) => ({
   diagnose({ connection, error: { facts } }) {
     const { rule, kind, name = '' } = facts ?? {};
     if (kind === 'vhost' && rule === 'not-found') {
-      return { code: 'unknown-vhost', subject: name, facts: { name }, hints: vhostHints(broker, connection.user, name) };
+      return {
+        code: 'unknown-vhost',
+        subject: name,
+        facts: { name },
+        hints: vhostHints(broker, connection.user, name),
+      };
     }
     if (rule !== 'login') return undefined;
     if (!broker.users.get(name)) return { code: 'unknown-user', subject: name, facts: { user: name } };
-    if (name === 'guest' && !LOOPBACK.test(connection.endpoints.peerHost)) {
+    if (name === 'guest' && facts?.value === 'remote') {
       return { code: 'guest-from-elsewhere', facts: { user: name, peer: clients.of(connection).view.peer } };
     }
     return { code: 'login-refused', subject: name, facts: { user: name } };
