@@ -12,6 +12,7 @@ export default defineConfig({
       build: {
         outDir: '../dist/node',
         emptyOutDir: true,
+        copyPublicDir: false,
         target: 'node20',
         sourcemap: true,
         license: true,

@@ -32,7 +32,7 @@ test.each([
     const snippets = await warren.api('GET', `/api/warren/snippets?vhost=${vhost}&tls=${tls}`);
     const { files, run } = snippets.find((snippet) => snippet.client === client);
     for (const { name, code } of files) writeFileSync(join(cwd, name), code);
-    expect(files[0].code).toContain(`:${tls ? warren.ports.amqps : warren.ports.amqp}/`);
+    expect(files[0].code).toContain(String(tls ? warren.ports.amqps : warren.ports.amqp));
     const result = await runToEnd('sh', ['-c', run], { cwd, env: { PATH: `${cwd}:/usr/bin:/bin`, LANG: 'C.UTF-8' } });
     expect(result).toEqual({ code: 0, output: expect.stringContaining(`Received: Hello from ${language}\n`) });
   }

@@ -1,4 +1,4 @@
-import type { Snippet } from '#broker/contract';
+import { PASSWORD_PLACEHOLDER, type Snippet } from '#broker/contract';
 import { QUEUE, quote, type Target } from './target.ts';
 
 const TLS_IMPORTS = `import java.io.FileInputStream;
@@ -32,8 +32,8 @@ const TRUST_METHOD = `
 
 const fetchJar = (artifact: string): string => `mvn dependency:copy "-Dartifact=${artifact}" -DoutputDirectory=lib`;
 
-export function javaSnippet({ url, tls }: Target): Snippet {
-  // Trust comes first: otherwise an amqps URI makes the client accept any certificate.
+export function javaSnippet({ endpoint, tls }: Target): Snippet {
+  // Not setUri, which decodes a vhost twice and, for amqps, accepts any certificate.
   const trust = tls ? `        trust(factory, ${quote(tls.caFile)});\n` : '';
   const code = `import com.rabbitmq.client.*;
 import java.nio.charset.StandardCharsets;
@@ -42,8 +42,12 @@ ${tls ? TLS_IMPORTS : ''}
 public class Hello {
     public static void main(String[] args) throws Exception {
         ConnectionFactory factory = new ConnectionFactory();
-${trust}        factory.setUri(${quote(url)});
-
+        factory.setHost(${quote(endpoint.host)});
+        factory.setPort(${tls ? endpoint.ports.amqps : endpoint.ports.amqp});
+        factory.setUsername(${quote(endpoint.username)});
+        factory.setPassword(${quote(endpoint.password ?? PASSWORD_PLACEHOLDER)});
+        factory.setVirtualHost(${quote(endpoint.vhost)});
+${trust}
         try (Connection connection = factory.newConnection(); Channel channel = connection.createChannel()) {
             channel.queueDeclare("${QUEUE}", true, false, false, null);
 
