@@ -66,7 +66,12 @@ export function logIn(broker: Broker, { mechanism, response }: Method<'connectio
   const user = broker.users.authenticate(name.toString(), password, isLoopback(peerHost));
   if (user) return user;
   const text = `Login was refused using authentication mechanism ${mechanism}. For details see the broker logfile.`;
-  throw new AmqpError('ACCESS_REFUSED', text, { rule: 'login', kind: 'user', name: name.toString().slice(0, 255) });
+  throw new AmqpError('ACCESS_REFUSED', text, {
+    rule: 'login',
+    kind: 'user',
+    name: name.toString().slice(0, 255),
+    value: isLoopback(peerHost) ? 'local' : 'remote',
+  });
 }
 
 function checkNegotiated(argument: string, value: number, least: number, most: number): void {
