@@ -65,6 +65,7 @@ export function casesFor(queues: number): Case[] {
   const once = { once: true };
   const all = { configure: '.*', write: '.*', read: '.*' };
   return [
+    request('GET', 'whoami'),
     request('PUT', 'vhosts/v', {}, once),
     { label: '`POST definitions/v`', run: (driver) => driver.http('POST', 'definitions/v', file), once: true },
     request('GET', 'definitions', undefined, {
@@ -79,7 +80,7 @@ export function casesFor(queues: number): Case[] {
     ...['queues/v/q1', 'exchanges/v/x1', 'overview', 'nodes', 'vhosts', 'users', 'permissions', 'policies'].map(
       (path) => request('GET', path),
     ),
-    ...['connections', 'channels', 'consumers', 'whoami', 'health/checks/alarms'].map((path) => request('GET', path)),
+    ...['connections', 'channels', 'consumers', 'health/checks/alarms'].map((path) => request('GET', path)),
     request('POST', 'exchanges/v/amq.default/publish', {
       routing_key: 'q1',
       payload: 'hello',

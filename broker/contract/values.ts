@@ -12,8 +12,11 @@ export interface TypedField {
   value: Json;
 }
 
-export const nameSchema = z.string().refine((name) => new TextEncoder().encode(name).length <= 255, {
-  message: 'must be at most 255 bytes',
-});
+/** No character takes more than three bytes for each of its units, so a short name need not be encoded. */
+export const nameSchema = z
+  .string()
+  .refine((name) => name.length <= 85 || new TextEncoder().encode(name).length <= 255, {
+    message: 'must be at most 255 bytes',
+  });
 
 export const tableSchema = z.record(z.string(), z.json());

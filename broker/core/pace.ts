@@ -3,10 +3,12 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 const SLICE_MS = 15;
 const CHECK_EVERY = 64;
 
+// Shared by all calls, so that many short lists in a row are paced like one long one.
+let sliceEnd = 0;
+let done = 0;
+
 /** Runs through a list of any length in slices, so that the broker's clients are served in between. */
 export async function paced<T>(items: Iterable<T>, action: (item: T) => void): Promise<void> {
-  let sliceEnd = performance.now() + SLICE_MS;
-  let done = 0;
   for (const item of items) {
     action(item);
     if (++done % CHECK_EVERY !== 0 || performance.now() < sliceEnd) continue;

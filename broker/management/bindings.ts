@@ -8,6 +8,8 @@ import {
   type Exchange,
   type Queue,
   unbind,
+  bindingsOf,
+  paced,
   pacedMap,
 } from '../core/index.ts';
 import { type Table, tableFromJson, tableKey, tableToJson } from '../protocol/index.ts';
@@ -58,8 +60,25 @@ function ordered(bindings: Iterable<Binding>): Binding[] {
   );
 }
 
-function bindingsFrom({ name, vhost, bindings }: Exchange): Binding[] {
-  return ordered(name === '' ? [...vhost.queues.values()].map((queue) => queue.defaultBinding) : bindings.values());
+/** A table of bindings is asked for every second, and they seldom change. */
+const orders = new WeakMap<Exchange, { version: number; bindings: Binding[] }>();
+
+/** Sorted one destination at a time, since one sort of a large exchange would hold up the broker. */
+async function bindingsFrom(exchange: Exchange): Promise<Binding[]> {
+  const { version } = exchange.vhost;
+  const known = orders.get(exchange);
+  if (known?.version === version) return known.bindings;
+  const byDestination = new Map<Binding['destination'], Binding[]>();
+  await paced(
+    [...bindingsOf(exchange)],
+    (binding) =>
+      byDestination.get(binding.destination)?.push(binding) ?? byDestination.set(binding.destination, [binding]),
+  );
+  const bindings = (
+    await pacedMap(byName(byDestination.keys()), (destination) => ordered(byDestination.get(destination) ?? []))
+  ).flat();
+  orders.set(exchange, { version, bindings });
+  return bindings;
 }
 
 function bindingsTo(destination: Queue | Exchange): Binding[] {
@@ -98,11 +117,13 @@ export function addBindingRoutes(routes: Routes, { broker }: Services): void {
 
   routes.on('GET', ['/bindings', '/bindings/:vhost'], async (c) => {
     const exchanges = vhostsOf(c, broker).flatMap((vhost) => byName(vhost.exchanges.values()));
-    return replyBindings(c, (await pacedMap(exchanges, bindingsFrom)).flat());
+    const bindings: Binding[] = [];
+    for (const exchange of exchanges) for (const binding of await bindingsFrom(exchange)) bindings.push(binding);
+    return replyBindings(c, bindings);
   });
   routes.get('/queues/:vhost/:queue/bindings', (c) => replyBindings(c, bindingsTo(queueOf(c, broker))));
-  routes.get('/exchanges/:vhost/:exchange/bindings/source', (c) =>
-    replyBindings(c, bindingsFrom(exchangeOf(c, broker))),
+  routes.get('/exchanges/:vhost/:exchange/bindings/source', async (c) =>
+    replyBindings(c, await bindingsFrom(exchangeOf(c, broker))),
   );
   routes.get('/exchanges/:vhost/:exchange/bindings/destination', (c) =>
     replyBindings(c, bindingsTo(exchangeOf(c, broker))),

@@ -6,10 +6,12 @@ export function byName<T extends { name: string }>(items: Iterable<T>): T[] {
   return [...items].sort((a, b) => compareText(a.name, b.name));
 }
 
-/** Any two values of one field: what is missing comes first, and numbers go by size. */
-export function compareValues(a: unknown, b: unknown): number {
-  if (typeof a === 'number' && typeof b === 'number') return a - b;
-  const text = (value: unknown): string =>
-    typeof value === 'string' ? value : value === undefined || value === null ? '' : JSON.stringify(value);
-  return compareText(text(a), text(b));
+/** What a field sorts by. Numbers go by size, and what is missing comes first. */
+export function sortKey(value: unknown): string | number {
+  if (typeof value === 'number' || typeof value === 'string') return value;
+  return value === undefined || value === null ? '' : JSON.stringify(value);
+}
+
+export function compareKeys(a: string | number, b: string | number): number {
+  return typeof a === 'number' && typeof b === 'number' ? a - b : compareText(String(a), String(b));
 }

@@ -3,7 +3,7 @@ import { type Broker, Pattern, pacedMap } from '../core/index.ts';
 import { fieldOf, keepColumns, parseColumns } from './columns.ts';
 import { NamedError } from './errors.ts';
 import type { SampleRange } from './history.ts';
-import { compareValues } from './order.ts';
+import { compareKeys, sortKey } from './order.ts';
 import { jsonArray, jsonResponse } from './json.ts';
 import type { Call } from './services.ts';
 
@@ -47,15 +47,13 @@ export function replyOne<Item>(c: Call, item: Item, view: View<Item>): Response 
   return c.json(keepColumns(view(item, askedOf(c, columns ? [...columns.keys()] : undefined)), columns));
 }
 
-function filtered<Item>(c: Call, items: Item[], textOf: (item: Item) => string): Item[] {
+async function filtered<Item>(c: Call, items: Item[], textOf: (item: Item) => string): Promise<Item[]> {
   const wanted = c.req.query('name');
   if (!wanted) return items;
-  if (c.req.query('use_regex') !== 'true') {
-    const lowered = wanted.toLowerCase();
-    return items.filter((item) => textOf(item).toLowerCase().includes(lowered));
-  }
-  const matching = new Pattern(`(?i)${wanted}`).filter(items.map(textOf));
-  return items.filter((item) => matching.has(textOf(item)));
+  const texts = await pacedMap(items, (item) => textOf(item).toLowerCase());
+  const matching = c.req.query('use_regex') === 'true' ? new Pattern(`(?i)${wanted}`).filter(texts) : undefined;
+  const lowered = wanted.toLowerCase();
+  return items.filter((_, index) => matching?.has(texts[index] ?? '') ?? texts[index]?.includes(lowered));
 }
 
 async function sorted<Item>(c: Call, items: Item[], view: View<Item>): Promise<Item[]> {
@@ -68,8 +66,11 @@ async function sorted<Item>(c: Call, items: Item[], view: View<Item>): Promise<I
       messageRates: undefined,
       dataRates: undefined,
     };
-    const keyed = await pacedMap(items, (item) => ({ item, key: path.reduce<unknown>(fieldOf, view(item, asked)) }));
-    order = keyed.sort((a, b) => compareValues(a.key, b.key)).map(({ item }) => item);
+    const keyed = await pacedMap(items, (item) => ({
+      item,
+      key: sortKey(path.reduce<unknown>(fieldOf, view(item, asked))),
+    }));
+    order = keyed.sort((a, b) => compareKeys(a.key, b.key)).map(({ item }) => item);
   }
   return c.req.query('sort_reverse') === 'true' ? order.toReversed() : order;
 }
@@ -99,7 +100,7 @@ export async function replyList<Item>(
   const paging = pageOf(c);
   const columns = parseColumns(c.req.query('columns'));
   const asked = askedOf(c, columns ? [...columns.keys()] : undefined);
-  const items = await sorted(c, paging ? filtered(c, all, textOf) : all, view);
+  const items = await sorted(c, paging ? await filtered(c, all, textOf) : all, view);
   const rows = (shown: Item[]): Promise<Buffer[]> => {
     if (shown.length > MAX_SAMPLED_ROWS && (asked.lengths ?? asked.messageRates ?? asked.dataRates)) {
       throw new ApiError(400, `samples come for at most ${MAX_SAMPLED_ROWS} rows at a time: ask by pages`);
