@@ -46,7 +46,7 @@
       label={t('faults.connection')}
       value={client.id}
       options={clients.map(({ id, name }) => ({ value: id, label: name }))}
-      onchange={(id) => (clientId = id)}
+      onchange={(id: string) => (clientId = id)}
     />
     <Button onclick={() => cut(client)}>{t('faults.cut')}</Button>
   </div>
@@ -59,7 +59,7 @@
       label={t('faults.consumer')}
       value={consumer.id}
       options={consumers.map((view) => ({ value: view.id, label: labelOf(view) }))}
-      onchange={(id) => (consumerId = id)}
+      onchange={(id: string) => (consumerId = id)}
     />
     <Button onclick={() => cancel(consumer)}>{t('faults.cancel')}</Button>
   </div>

@@ -46,13 +46,13 @@
       <Checkbox
         label={t('faults.withhold')}
         checked={faults.withholdConfirms}
-        onchange={(withholdConfirms) => set({ withholdConfirms })}
+        onchange={(withholdConfirms: boolean) => set({ withholdConfirms })}
       />
       <Checkbox
         label={t('faults.memoryAlarm')}
         help={t('faults.memoryHelp')}
         checked={faults.memoryAlarm}
-        onchange={(memoryAlarm) => set({ memoryAlarm })}
+        onchange={(memoryAlarm: boolean) => set({ memoryAlarm })}
       />
       <div class="row wrap">
         <Button onclick={() => (restartMode = 'clean')}>{t('faults.restartClean')}</Button>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { WireConnection, WireLog } from '#broker/contract';
+  import type { WireConnection, WireFrame, WireLog } from '#broker/contract';
   import { api, path, resource } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
   import { EmptyState, Notice, Select } from '../ui/index.ts';
@@ -47,7 +47,7 @@
           hideLabel
           value={id}
           options={(connections.value ?? []).map((known) => ({ value: known.id, label: labelOf(known) }))}
-          onchange={(value) => (chosen = value)}
+          onchange={(value: string) => (chosen = value)}
         />
         <Select
           label={t('wire.channel')}
@@ -57,11 +57,15 @@
             { value: null, label: t('wire.allChannels') },
             ...channels.map((number) => ({ value: number, label: t('wire.channelNumber', { number }) })),
           ]}
-          onchange={(value) => (channel = value)}
+          onchange={(value: number | null) => (channel = value)}
         />
       </div>
       <div class="frames">
-        <SequenceDiagram {frames} {selected} onselect={(frame) => ([chosen, frameIndex] = [id, frame.index])} />
+        <SequenceDiagram
+          {frames}
+          {selected}
+          onselect={(frame: WireFrame) => ([chosen, frameIndex] = [id, frame.index])}
+        />
       </div>
     </div>
     <!-- svelte-ignore a11y_no_noninteractive_tabindex (a region that scrolls must take the keyboard) -->

@@ -97,10 +97,10 @@ test('always agrees with where a real message goes, and each verdict with its ow
     hash: (_, { matched }) => matched,
     direct: ({ key }, { routingKey }) => key === routingKey,
     topic: ({ words }) => words.every(({ matched }) => matched),
-    headers: ({ mode, headers }) =>
-      headers
-        .filter(({ result }) => result !== 'ignored')
-        [mode.startsWith('all') ? 'every' : 'some'](({ result }) => result === 'equal'),
+    headers({ mode, headers }) {
+      const results = headers.filter(({ result }) => result !== 'ignored').map(({ result }) => result === 'equal');
+      return mode.startsWith('all') ? !results.includes(false) : results.includes(true);
+    },
   };
   for (const queue of QUEUES) await channel.assertQueue(queue, { exclusive: true });
 

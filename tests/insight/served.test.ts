@@ -15,7 +15,6 @@ beforeAll(async () => {
   channel = await (await amqplib.connect(warren.amqpUrl())).on('error', () => undefined).createConfirmChannel();
   await channel.assertQueue('orders');
   await channel.bindQueue('orders', 'amq.topic', 'orders.#');
-  await expect.poll(async () => (await warren.api('GET', '/api/warren/status')).tls.state).toBe('ready');
 });
 
 afterAll(() => warren.stop());
@@ -76,6 +75,7 @@ test('the coach speaks in the output of warren serve', async () => {
 });
 
 test('the coach names the wrong port and an untrusted certificate, and says nothing of the right ones', async () => {
+  await expect.poll(async () => (await warren.api('GET', '/api/warren/status')).tls.state).toBe('ready');
   const { amqps, http } = warren.ports;
   const secure = await amqplib.connect(`amqps://localhost:${amqps}`, { ca: readFileSync(warren.caFile) });
   await secure.close();

@@ -1,5 +1,13 @@
 import { type Context, Hono } from 'hono';
-import { ApiError, cancelSchema, cutSchema, faultsSchema, NO_FAULTS, parseBody, restartSchema } from '../../contract/index.ts';
+import {
+  ApiError,
+  cancelSchema,
+  cutSchema,
+  faultsSchema,
+  NO_FAULTS,
+  parseBody,
+  restartSchema,
+} from '../../contract/index.ts';
 import type { ApiEnv, ConnectionView, Vhost } from '../../core/index.ts';
 import { mayHandle } from '../access.ts';
 import { previewRestart } from '../coach/readiness.ts';
@@ -18,10 +26,13 @@ export function faultRoutes(parts: Parts): Hono<ApiEnv> {
   function connectionsCalled(vhost: Vhost, called: string): ConnectionView[] {
     const all = [...vhost.connections];
     const byId = all.filter(({ id }) => String(id) === called);
-    return byId.length > 0 ? byId : all.filter((connection) => [connection.name, clients.of(connection).view.name].includes(called));
+    return byId.length > 0
+      ? byId
+      : all.filter((connection) => [connection.name, clients.of(connection).view.name].includes(called));
   }
 
-  return new Hono<ApiEnv>()
+  const app = new Hono<ApiEnv>();
+  app
     .get('/faults/:vhost', (c) => c.json(scopeIn(c, parts).vhost.faults))
     .patch('/faults/:vhost', async (c) => {
       const changes = await parseBody(c.req, faultsSchema.partial());
@@ -59,4 +70,5 @@ export function faultRoutes(parts: Parts): Hono<ApiEnv> {
       await broker.restartVhost(controlledVhost(c, parts).name, mode);
       return c.body(null, 204);
     });
+  return app;
 }

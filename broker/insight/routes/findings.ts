@@ -18,7 +18,8 @@ export function findingRoutes(parts: Parts): Hono<ApiEnv> {
     return finding;
   }
 
-  return new Hono<ApiEnv>()
+  const app = new Hono<ApiEnv>();
+  app
     .get('/findings', (c) => {
       const vhost = c.req.query('vhost');
       const wanted = (finding: Finding): boolean => vhost === undefined || finding.vhost === vhost;
@@ -43,4 +44,5 @@ export function findingRoutes(parts: Parts): Hono<ApiEnv> {
       return c.body(null, 204);
     })
     .get('/readiness/:vhost', (c) => c.json(readinessOf(scopeIn(c, parts).vhost, coach.habits)));
+  return app;
 }

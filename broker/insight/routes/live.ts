@@ -10,7 +10,8 @@ const MOST_WATCHES = 20;
 
 export function liveRoutes(parts: Parts): Hono<ApiEnv> {
   const { broker, feeds } = parts;
-  return new Hono<ApiEnv>()
+  const app = new Hono<ApiEnv>();
+  app
     .get('/snapshot/:vhost', (c) => Response.json(feeds.snapshot(scopeIn(c, parts).vhost.name, c.var.user)))
     .post('/explain/:vhost/:exchange', async (c) => {
       const { routing_key: routingKey, headers = {} } = await parseBody(c.req, explainSchema);
@@ -32,7 +33,8 @@ export function liveRoutes(parts: Parts): Hono<ApiEnv> {
     .post('/watches/:vhost', async (c) => {
       const wanted = await parseBody(c.req, watchSchema);
       const { sampler, vhost } = scopeIn(c, parts);
-      if (sampler.watches.size >= MOST_WATCHES) throw new ApiError(409, `a vhost can have at most ${MOST_WATCHES} watches`);
+      if (sampler.watches.size >= MOST_WATCHES)
+        throw new ApiError(409, `a vhost can have at most ${MOST_WATCHES} watches`);
       const watch = sampler.watch(wanted);
       broker.observer.controlsChanged?.(vhost);
       return c.json(watch, 201);
@@ -44,4 +46,5 @@ export function liveRoutes(parts: Parts): Hono<ApiEnv> {
       broker.observer.controlsChanged?.(vhost);
       return c.body(null, 204);
     });
+  return app;
 }

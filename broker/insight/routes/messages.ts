@@ -29,7 +29,9 @@ function withExchangeName<Query extends { exchange?: string }>(query: Query): Qu
 
 function found({ history, vhost }: Scope, user: User, query: MessageQuery): MessageRecord[] {
   const all = [...history.records.values()];
-  const readable = seesEverything(user, vhost.name) ? all : all.filter((record) => mayReadMessage(user, vhost.name, record));
+  const readable = seesEverything(user, vhost.name)
+    ? all
+    : all.filter((record) => mayReadMessage(user, vhost.name, record));
   return search(readable, withExchangeName(query));
 }
 
@@ -37,7 +39,8 @@ function recordIn(c: Context<ApiEnv>, { history, vhost }: Scope): MessageRecord 
   const id = c.req.param('id') ?? '';
   const record = history.records.get(Number(id));
   if (!record) throw new ApiError(404, `message ${id} is not in the history, which keeps only the most recent`);
-  if (!mayReadMessage(c.var.user, vhost.name, record)) throw new ApiError(403, `user '${c.var.user.name}' may not read message ${id}`);
+  if (!mayReadMessage(c.var.user, vhost.name, record))
+    throw new ApiError(403, `user '${c.var.user.name}' may not read message ${id}`);
   return record;
 }
 
@@ -49,14 +52,19 @@ async function* exportLines(records: MessageRecord[], scope: Scope): AsyncGenera
 }
 
 export function messageRoutes(parts: Parts): Hono<ApiEnv> {
-  return new Hono<ApiEnv>()
+  const app = new Hono<ApiEnv>();
+  app
     .get('/messages/:vhost', (c) => {
       const scope = scopeIn(c, parts);
       const { before = Infinity, limit, ...query } = parseInput(messageQuerySchema, c.req.query());
       const records = found(scope, c.var.user, query);
       const shown = records.filter(({ summary }) => summary.id < before).slice(0, limit);
       const left = { untraced: scope.counts.untraced, forgotten: scope.history.forgotten };
-      return c.json({ messages: shown.map((record) => record.row()), total: records.length, ...left } satisfies MessagePage);
+      return c.json({
+        messages: shown.map((record) => record.row()),
+        total: records.length,
+        ...left,
+      } satisfies MessagePage);
     })
     .get('/messages/:vhost/export', (c) => {
       const scope = scopeIn(c, parts);
@@ -76,4 +84,5 @@ export function messageRoutes(parts: Parts): Hono<ApiEnv> {
       const query = withExchangeName(parseInput(traceQuerySchema, c.req.query()));
       return new Response(traceStream(scopeIn(c, parts), c.var.user, query), { headers: JSON_LINES });
     });
+  return app;
 }

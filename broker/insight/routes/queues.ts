@@ -7,7 +7,8 @@ import type { Parts } from '../parts.ts';
 import { exchangeIn, scopeIn } from './lookup.ts';
 
 export function queueRoutes(parts: Parts): Hono<ApiEnv> {
-  return new Hono<ApiEnv>()
+  const app = new Hono<ApiEnv>();
+  app
     .get('/queues/:vhost/:queue/messages', (c) => {
       const { vhost } = scopeIn(c, parts);
       const name = c.req.param('queue');
@@ -19,7 +20,9 @@ export function queueRoutes(parts: Parts): Hono<ApiEnv> {
     })
     .post('/queues/:vhost/:queue/move', async (c) => {
       const { to, count } = await parseBody(c.req, moveSchema);
-      return c.json({ moved: await moveMessages(scopeIn(c, parts).vhost, c.var.user, c.req.param('queue'), to, count) });
+      return c.json({
+        moved: await moveMessages(scopeIn(c, parts).vhost, c.var.user, c.req.param('queue'), to, count),
+      });
     })
     .get('/delayed/:vhost/:exchange', (c) => {
       const exchange = exchangeIn(c, parts);
@@ -27,4 +30,5 @@ export function queueRoutes(parts: Parts): Hono<ApiEnv> {
       if (!exchange.delayLine) throw new ApiError(400, `exchange '${exchange.name}' is not of type x-delayed-message`);
       return Response.json(browseDelayed(exchange.delayLine, parseInput(browseQuerySchema, c.req.query())));
     });
+  return app;
 }

@@ -20,12 +20,17 @@ export function wireRoutes(parts: Parts): Hono<ApiEnv> {
     return [...recordings.keys()].filter((client) => isHere(client) && mayHandle(c.var.user, client.view));
   }
 
-  return new Hono<ApiEnv>()
+  const app = new Hono<ApiEnv>();
+  app
     .get('/wire/:vhost', (c) => c.json(clientsIn(c).reverse().map(connectionOf)))
     .get('/wire/:vhost/:client', (c) => {
       const id = c.req.param('client');
       const client = clientsIn(c).find(({ view }) => view.id === id);
       if (!client) throw new ApiError(404, `no frames are kept of connection ${id}`);
-      return c.json({ connection: connectionOf(client), frames: recordings.get(client)?.frames() ?? [] } satisfies WireLog);
+      return c.json({
+        connection: connectionOf(client),
+        frames: recordings.get(client)?.frames() ?? [],
+      } satisfies WireLog);
     });
+  return app;
 }
