@@ -32,11 +32,13 @@ export function createCourse({ control, dataDir, workerPath, onError }: CourseOp
   const scenes = new Scenes(control, troupe);
   const progress = new Progress(dataDir, onError);
   const plays = new Plays(scenes, progress, onError);
+  const routes = new Hono<CourseEnv>();
+  routes
+    .route('/', lessonRoutes(plays, progress))
+    .route('/', playgroundRoutes(scenes))
+    .route('/', sampleRoutes(scenes));
   return {
-    routes: new Hono<CourseEnv>()
-      .route('/', lessonRoutes(plays, progress))
-      .route('/', playgroundRoutes(scenes))
-      .route('/', sampleRoutes(scenes)),
+    routes,
     async reset({ progress: forget }) {
       plays.stop();
       if (forget) progress.clear();

@@ -50,11 +50,16 @@ export class Cast {
   async command(ref: ActorRef, command: ActorCommand, endpoint: Endpoint): Promise<void> {
     const player = this.#find(ref);
     switch (command.type) {
-      case 'send':
-        return this.begin(ref, command);
+      case 'send': {
+        this.begin(ref, command);
+        return;
+      }
       case 'settle':
         if (player instanceof ProducerPlayer) throw new Error(`${ref.name} is a producer, and holds no messages`);
-        return player.settle(command);
+        {
+          player.settle(command);
+          return;
+        }
       case 'start':
         return player.start(endpoint);
       case 'remove':

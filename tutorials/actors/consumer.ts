@@ -170,7 +170,8 @@ export class ConsumerPlayer extends Player<Consumer> {
       this.counts.failed++;
       // The work must have reached the broker before the crash, and any answer on this channel shows that it has.
       await session.channel.checkQueue(session.queue);
-      return this.crash();
+      this.crash();
+      return;
     }
     this.counts.failed++;
     if (giveUp && rejections(message, session.queue) + 1 >= giveUp.attempts) {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { ActorStatus } from './actor.ts';
 
 /** Why a goal is not met yet. Each code has its words in the studio's catalogues; the facts may be anyone's text. */
 export interface Missing {
@@ -61,6 +62,7 @@ export interface PlayState {
   /** The learner's prediction for this step. */
   prediction: string[];
   charts: ChartData[];
+  actors: ActorStatus[];
   /** What the last one-off client was told, word for word. */
   reply: { ok: boolean; text: string } | null;
   /** Why the last control had no effect. */

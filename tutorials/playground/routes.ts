@@ -11,7 +11,8 @@ export function playgroundRoutes(scenes: Scenes): Hono<CourseEnv> {
     actors: troupe.list(place),
   });
 
-  return new Hono<CourseEnv>()
+  const app = new Hono<CourseEnv>();
+  app
     .get('/actors/:vhost', async (c) => {
       const place = placeOf(c);
       await troupe.revision(place.vhost).past(c.req.query('after'), c.req.raw.signal);
@@ -36,4 +37,5 @@ export function playgroundRoutes(scenes: Scenes): Hono<CourseEnv> {
       await scenes.apply(placeOf(c), scene, replace ? 'replace' : 'add');
       return c.body(null, 204);
     });
+  return app;
 }

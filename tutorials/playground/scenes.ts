@@ -10,6 +10,25 @@ export function isUprooted(actor: Actor, plan: Plan): boolean {
   return actor.subscribe ? plan.deletedExchanges.has(actor.subscribe.exchange) : plan.deletedQueues.has(actor.queue);
 }
 
+/** The broker would refuse such a binding too, but only after the deletions. */
+function checkBindings({ bindings }: Scene, homes: Scene[]): void {
+  const names = (list: 'queues' | 'exchanges'): Set<string> =>
+    new Set(homes.flatMap((home) => home[list].map(({ name }) => name)));
+  const known = { queue: names('queues'), exchange: names('exchanges') };
+  for (const { source, destination, destinationType } of bindings) {
+    for (const [kind, name] of [
+      ['exchange', source],
+      [destinationType, destination],
+    ] as const) {
+      if (name.startsWith('amq.') || known[kind].has(name)) continue;
+      throw new ApiError(
+        400,
+        `nothing was changed, because a binding needs ${kind} '${name}', which is not in the scene`,
+      );
+    }
+  }
+}
+
 /** Reads a vhost as a scene, and sets a scene up in one. */
 export class Scenes {
   readonly control: Control;
@@ -39,6 +58,7 @@ export class Scenes {
         `nothing was changed, because the scene declares ${plan.conflicts.join(', ')} differently`,
       );
     }
+    checkBindings(scene, mode === 'replace' ? [scene] : [scene, current]);
     const named = new Set(scene.actors.map(({ name }) => name));
     const others = current.actors.filter(({ name }) => !named.has(name));
     const uprooted = current.actors.filter((actor) => isUprooted(actor, plan));

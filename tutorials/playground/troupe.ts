@@ -1,4 +1,4 @@
-import { ApiError } from '#broker/contract';
+import { ApiError, apiPath } from '#broker/contract';
 import type { StatusChange } from '../actors/cast.ts';
 import type { Errand } from '../actors/errands.ts';
 import { ActorThread } from '../actors/thread.ts';
@@ -20,10 +20,12 @@ interface Company {
 export class Troupe {
   readonly thread: ActorThread;
   readonly #control: Control;
+  readonly #onError: (error: unknown) => void;
   readonly #companies = new Map<string, Company>();
 
   constructor(control: Control, workerPath: string, onError: (error: unknown) => void) {
     this.#control = control;
+    this.#onError = onError;
     this.thread = new ActorThread(workerPath, {
       onChanges: (changes) => this.#record(changes),
       onDeath: (error) => {
@@ -85,16 +87,25 @@ export class Troupe {
 
   /** Removes every actor of every vhost. */
   async disband(): Promise<void> {
-    const refs = [...this.#companies].flatMap(([vhost, { members }]) =>
-      [...members.keys()].map((name) => ({ vhost, name })),
-    );
-    for (const { members } of this.#companies.values()) members.clear();
-    await Promise.all(refs.map((ref) => this.thread.call('remove', ref)));
+    await Promise.all([...this.#companies.keys()].map((vhost) => this.#dismiss(vhost)));
   }
 
   async stop(): Promise<void> {
     for (const { revision } of this.#companies.values()) revision.bump();
     await this.thread.stop();
+  }
+
+  async #dismiss(vhost: string): Promise<void> {
+    const { members } = this.#company(vhost);
+    const names = [...members.keys()];
+    members.clear();
+    await Promise.all(names.map((name) => this.thread.call('remove', { vhost, name })));
+  }
+
+  /** An actor fails when its vhost is deleted, and then there is nothing for it to come back to. */
+  async #dismissIfHomeless(vhost: string, owner: string): Promise<void> {
+    const response = await this.#control.request(owner, `/api/${apiPath('exchanges', vhost, 'amq.direct')}`);
+    if (response.status === 404) await this.#dismiss(vhost);
   }
 
   #checkOwner({ user, vhost }: Place, name: string): void {
@@ -112,6 +123,9 @@ export class Troupe {
     for (const { vhost, name, status } of changes) {
       const { members, revision } = this.#company(vhost);
       const member = members.get(name);
+      if (member && status?.state === 'failed' && member.status?.state !== 'failed') {
+        this.#dismissIfHomeless(vhost, member.owner).catch(this.#onError);
+      }
       if (member) member.status = status;
       revision.bump();
     }

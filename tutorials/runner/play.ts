@@ -4,7 +4,7 @@ import { lessonVhost, type GoalState, type Move, type PlayState } from '../contr
 import { controlsOf, initialValue, type Lesson, type Step } from '../kit/lesson.ts';
 import { sceneOf } from '../kit/parts.ts';
 import type { User } from '../playground/place.ts';
-import { Revision } from '../playground/revision.ts';
+import type { Revision } from '../playground/revision.ts';
 import type { Scenes } from '../playground/scenes.ts';
 import { Charts } from './charts.ts';
 import { allMet, judge, unjudged } from './judge.ts';
@@ -21,7 +21,8 @@ type Display = Pick<PlayState, 'activity' | 'pressed' | 'reply' | 'problem' | 's
 
 /** One lesson being played: its current step, the moves made on it, and the verdict on its goals. */
 export class Play {
-  readonly revision = new Revision();
+  /** Shared with the vhost's actors, whose statuses are part of the state. */
+  readonly revision: Revision;
   readonly #id: string;
   readonly #lesson: Lesson;
   readonly #progress: Progress;
@@ -41,6 +42,7 @@ export class Play {
     this.#lesson = lesson;
     this.#progress = progress;
     this.#venue = new Venue(scenes, { user, vhost: lessonVhost(id) });
+    this.revision = scenes.troupe.revision(lessonVhost(id));
     this.#lookout = new Lookout(scenes.control, this.#venue.place, () => this.#judge());
     const { current } = progress.of(id);
     this.#step = this.#find(lesson.steps.some((step) => step.id === current) ? current : lesson.steps[0]?.id);
@@ -58,6 +60,7 @@ export class Play {
       done,
       prediction: predictions[this.#step.id] ?? [],
       charts: this.#charts.data(this.#step.charts ?? []),
+      actors: this.#venue.scenes.troupe.list(this.#venue.place),
       aside: [...this.#venue.aside],
     };
   }
@@ -81,7 +84,8 @@ export class Play {
         const { predictions } = this.#progress.of(this.#id);
         const choice = this.#step.prediction?.options.filter((option) => move.choice.includes(option)) ?? [];
         this.#progress.update(this.#id, { predictions: { ...predictions, [this.#step.id]: choice } });
-        return this.revision.bump();
+        this.revision.bump();
+        return;
       }
       case 'aside':
         return this.#inTurn('acting', () => this.#stepAside(move.actor, move.aside));

@@ -11,7 +11,8 @@ function languageOf(c: Context): Language {
 }
 
 export function lessonRoutes(plays: Plays, progress: Progress): Hono<CourseEnv> {
-  return new Hono<CourseEnv>()
+  const app = new Hono<CourseEnv>();
+  app
     .get('/lessons', (c) => c.json(entries.map((entry) => summaryOf(entry, languageOf(c), progress.of(entry.id).done))))
     .get('/lessons/:id', (c) => {
       const entry = findEntry(c.req.param('id'));
@@ -30,4 +31,5 @@ export function lessonRoutes(plays: Plays, progress: Progress): Hono<CourseEnv> 
     })
     .get('/glossary', (c) => c.json(glossary(languageOf(c))))
     .get('/scenes', (c) => c.json(readyMadeScenes(languageOf(c))));
+  return app;
 }

@@ -30,9 +30,12 @@ export class Venue {
   async open(): Promise<void> {
     await this.api('PUT', 'vhosts', { tracing: false, description: 'A Warren lesson' });
     // The sample programs log in as the user that the Connect page names, who may not be the one at the studio.
-    const status = await this.scenes.status(this.place);
-    for (const user of new Set([this.place.user.name, status.endpoint.username])) {
-      await this.api('PUT', 'permissions', { configure: '.*', write: '.*', read: '.*' }, user);
+    // The launcher's own login is in no list, and needs no permission.
+    const { scenes, place } = this;
+    const players = [place.user.name, (await scenes.status(place)).endpoint.username];
+    const users = (await (await scenes.control.request(place.user.name, '/api/users')).json()) as { name: string }[];
+    for (const { name } of users.filter((user) => players.includes(user.name))) {
+      await this.api('PUT', 'permissions', { configure: '.*', write: '.*', read: '.*' }, name);
     }
     await this.api('DELETE', 'warren/faults');
     await this.api('DELETE', 'warren/pause');

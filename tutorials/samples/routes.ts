@@ -40,7 +40,8 @@ export function sampleRoutes(scenes: Scenes): Hono<CourseEnv> {
     return WRITERS[client](programsOf(scene), { endpoint, url: amqpUrl(endpoint) });
   }
 
-  return new Hono<CourseEnv>()
+  const app = new Hono<CourseEnv>();
+  app
     .get('/code/:vhost', async (c) => c.json(await projectFor(c)))
     .get('/code/:vhost/zip', async (c) => {
       const project = await projectFor(c);
@@ -51,4 +52,5 @@ export function sampleRoutes(scenes: Scenes): Hono<CourseEnv> {
       );
       return c.body(archive, 200, { 'content-type': 'application/zip' });
     });
+  return app;
 }

@@ -6,7 +6,6 @@ import {
   drained,
   empty,
   form,
-  happened,
   producer,
   queue,
   waiting,
@@ -70,7 +69,7 @@ export const lesson: Lesson = {
           await ask(stage);
         }),
       },
-      goals: { replied: happened('published', ({ route }) => route.outcome === 'replied') },
+      goals: { replied: when((seen) => replyQueues(seen).some((name) => name.startsWith('amq.rabbitmq.reply-to'))) },
       solution: [['ask', { via: 'direct' }]],
       spotlight: ['client'],
     },

@@ -1,0 +1,47 @@
+<script lang="ts">
+  import Circle from '@lucide/svelte/icons/circle';
+  import CircleCheck from '@lucide/svelte/icons/circle-check';
+  import type { GoalState, StepView } from '#tutorials/contract';
+  import { t } from '../i18n/index.ts';
+  import { Rich } from '../ui/index.ts';
+  import Prose from './Prose.svelte';
+
+  interface Props {
+    goals: StepView['goals'];
+    states: readonly GoalState[];
+  }
+
+  const { goals, states }: Props = $props();
+
+  /** Only the goal at hand says what it lacks, which keeps the list short. */
+  const atHand = $derived(states.find(({ met }) => !met));
+</script>
+
+<ul class="plain-list stack tight" aria-live="polite">
+  {#each goals as goal (goal.id)}
+    {@const met = states.some((state) => state.id === goal.id && state.met)}
+    {@const Icon = met ? CircleCheck : Circle}
+    <li>
+      <span class={met ? 'good' : 'muted'} role="img" aria-label={t(met ? 'learn.met' : 'learn.unmet')}>
+        <Icon size={16} aria-hidden="true" />
+      </span>
+      <div class="grow">
+        <Prose text={goal.label} inline />
+        {#if atHand?.id === goal.id && atHand.missing}
+          <p class="small muted"><Rich key={`learn.missing.${atHand.missing.code}`} values={atHand.missing.facts} /></p>
+        {/if}
+      </div>
+    </li>
+  {/each}
+</ul>
+
+<style>
+  li {
+    display: flex;
+    gap: 7px;
+  }
+  span {
+    display: flex;
+    padding-top: 2px;
+  }
+</style>

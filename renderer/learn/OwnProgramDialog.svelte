@@ -1,0 +1,38 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import type { PlayState } from '#tutorials/contract';
+  import CodeView from '../code/CodeView.svelte';
+  import { t } from '../i18n/index.ts';
+  import { Dialog, Select } from '../ui/index.ts';
+
+  interface Props {
+    play: PlayState;
+    onchoose: (actor: string) => Promise<void>;
+    onclose: () => void;
+  }
+
+  const { play, onchoose, onclose }: Props = $props();
+
+  const names = untrack(() =>
+    play.actors.toSorted((a, b) => b.actor.kind.localeCompare(a.actor.kind)).map(({ actor }) => actor.name),
+  );
+  let actor = $state(names[0] ?? '');
+</script>
+
+<Dialog
+  title={t('learn.useMyCode')}
+  description={t('learn.own.description')}
+  width={920}
+  submitLabel={t('learn.own.submit')}
+  onsubmit={() => onchoose(actor)}
+  {onclose}
+>
+  <Select label={t('learn.own.actor')} bind:value={actor} options={names.map((value) => ({ value, label: value }))} />
+  <div class="sample"><CodeView vhost={play.vhost} subject="actor:{actor}" marks={false} /></div>
+</Dialog>
+
+<style>
+  .sample {
+    height: min(360px, 48vh);
+  }
+</style>

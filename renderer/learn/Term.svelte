@@ -1,0 +1,36 @@
+<script lang="ts">
+  import { Popover } from 'bits-ui';
+  import type { GlossaryTerm } from '#tutorials/contract';
+  import Prose from './Prose.svelte';
+
+  interface Props {
+    term: GlossaryTerm;
+    text: string;
+  }
+
+  const { term, text }: Props = $props();
+</script>
+
+<Popover.Root>
+  <Popover.Trigger class="glossary-term" openOnHover openDelay={250}>{text}</Popover.Trigger><Popover.Portal>
+    <Popover.Content class="popup glossary-card" side="top" sideOffset={6} collisionPadding={8} role="note">
+      <strong>{term.term}</strong>
+      <p><Prose text={term.definition} inline /></p>
+    </Popover.Content>
+  </Popover.Portal>
+</Popover.Root>
+
+<style>
+  :global(.glossary-term) {
+    padding: 0;
+    border: 0;
+    background: none;
+    cursor: help;
+    text-decoration: underline dotted var(--edge);
+    text-underline-offset: 3px;
+  }
+  :global(.glossary-card) {
+    max-width: 280px;
+    padding: 10px 12px;
+  }
+</style>

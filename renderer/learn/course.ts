@@ -1,0 +1,13 @@
+import type { LessonSummary } from '#tutorials/contract';
+import { api, preferences } from '../api/index.ts';
+
+export function loadCourse(): Promise<LessonSummary[]> {
+  return api.get('/api/warren/lessons', { language: preferences.activeLanguage });
+}
+
+export function isFinished({ stepsDone, stepCount }: LessonSummary): boolean {
+  return stepsDone === stepCount;
+}
+
+/** In a lesson's address: press its first control as soon as the canvas can show the result. */
+export const AUTOSTART = 'start';

@@ -1,0 +1,153 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { connect } from 'amqplib';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { scratchWarren } from '../support/scratch.ts';
+import { serveWarren, type ServedWarren } from '../support/serve.ts';
+import { learner } from './learner.ts';
+
+let warren: ServedWarren;
+beforeAll(async () => {
+  warren = await serveWarren();
+});
+afterAll(() => warren.stop());
+
+async function outsider(vhost: string) {
+  const connection = await connect(warren.amqpUrl(vhost), { clientProperties: { connection_name: 'mine' } });
+  onTestFinished(() => connection.close());
+  return connection.createConfirmChannel();
+}
+
+test('a wrong action passes nothing, and the goal says what happened instead', async () => {
+  const play = learner(warren, 'topics');
+  await play.go('patterns');
+  await play.press('send', { key: 'china.weather' });
+  await expect.poll(play.unmet).toEqual([
+    {
+      id: 'both',
+      met: false,
+      missing: { code: 'lastReached', facts: { key: 'china.weather', queues: 'china-desk' } },
+    },
+  ]);
+  await expect(play.press('send', { key: 'k'.repeat(256) })).rejects.toThrow('255 bytes');
+  await expect(play.press('absent')).rejects.toThrow("no control 'absent'");
+});
+
+test("Reset and a crash reach the lesson's vhost alone", async () => {
+  const mine = await outsider('/');
+  await mine.assertQueue('durable', { durable: false });
+  mine.sendToQueue('durable', Buffer.from('mine'));
+  await mine.waitForConfirms();
+
+  const play = learner(warren, 'durability');
+  await play.go('crash');
+  await play.press('crash');
+  await play.passes();
+  await warren.api('PUT', `/api/queues/${play.vhost}/extra`, { durable: true });
+  await play.move({ type: 'reset' });
+
+  const queues = await warren.api('GET', `/api/queues/${play.vhost}`);
+  expect(queues.map(({ name, messages }) => [name, messages]).sort()).toEqual([
+    ['durable', 2],
+    ['transient', 2],
+  ]);
+  expect(await play.unmet()).not.toEqual([]);
+  expect((await mine.checkQueue('durable')).messageCount).toBe(1);
+});
+
+test('Next keeps the messages for a step that carries on, and a jump puts its own in', async () => {
+  const play = learner(warren, 'hello-world');
+  const waiting = async () => (await warren.api('GET', `/api/queues/${play.vhost}/hello`)).messages;
+  await play.go('nobody-home');
+  for (let count = 0; count < 4; count++) await play.press('send');
+  await play.passes();
+  await play.go('catch-up');
+  expect(await waiting()).toBe(4);
+  await play.go('typo');
+  await play.go('catch-up');
+  expect(await waiting()).toBe(3);
+});
+
+test('Reset calls off a control that is still running', async () => {
+  const play = learner(warren, 'peak-shaving');
+  await play.go('buffer');
+  const sale = play.press('sale');
+  await expect.poll(async () => (await play.state()).charts[0].series[0].points.length).toBeGreaterThan(1);
+  await play.move({ type: 'reset' });
+  await sale;
+  const { activity, actors, charts } = await play.state();
+  expect([activity, actors.find(({ actor }) => actor.name === 'shop').counts.sent, charts[0].series[0].points]).toEqual(
+    [null, 0, []],
+  );
+  expect((await warren.api('GET', `/api/queues/${play.vhost}/writes`)).messages).toBe(0);
+});
+
+test('an actor that has stepped aside stays away, and a program in the wrong vhost is pointed out', async () => {
+  const play = learner(warren, 'routing');
+  await play.go('severity');
+  await play.move({ type: 'aside', actor: 'app', aside: true });
+  await play.go('unbound');
+  expect((await play.press('send')).problem).toEqual({ code: 'aside', actor: 'app' });
+
+  const stray = async () => (await play.state()).stray;
+  await outsider('/');
+  await expect.poll(stray).toEqual({ client: 'mine', vhost: '/' });
+  await expect(connect(warren.amqpUrl('lesson-ruoting'))).rejects.toThrow();
+  await expect.poll(stray).toMatchObject({ vhost: 'lesson-ruoting' });
+
+  (await outsider(play.vhost)).publish('direct_logs', 'warning', Buffer.from('careful'));
+  await play.passes();
+  expect(await stray()).toBeNull();
+});
+
+test('a lesson whose vhost was deleted sets itself up again', async () => {
+  const play = learner(warren, 'headers');
+  await play.go('all');
+  await warren.api('DELETE', `/api/vhosts/${play.vhost}`);
+  await expect.poll(async () => (await play.state()).actors).toEqual([]);
+  await play.move({ type: 'open' });
+  await play.press('send');
+  await play.passes();
+});
+
+test('a challenge accepts a repair other than its own, and not a wrong one', async () => {
+  const play = learner(warren, 'vanishing-orders');
+  const bindings = `/api/bindings/${play.vhost}/e/shop/q/packing`;
+  await play.go('repair');
+  await warren.api('POST', bindings, { routing_key: '#' });
+  await play.press('run');
+  await expect.poll(play.unmet).toMatchObject([{ missing: { facts: { have: 7 } } }, { id: 'refund' }]);
+
+  await play.move({ type: 'reset' });
+  await warren.api('POST', bindings, { routing_key: 'order.*.express' });
+  await play.press('run');
+  await play.passes();
+});
+
+test('progress outlives a restart, and a file of format 1 opens', async () => {
+  const own = await scratchWarren();
+  const lessons = {
+    topics: { current: 'star', done: ['patterns', 'a-step-since-removed'], predictions: { star: ['forecasts'] } },
+  };
+  writeFileSync(
+    join(own.dataDir, 'progress.json'),
+    `\uFEFF${JSON.stringify({ version: 1, lessons }, null, 1).replaceAll('\n', '\r\n')}`,
+  );
+  const play = learner(own, 'topics');
+  expect(await play.move({ type: 'open' })).toMatchObject({ step: 'star', prediction: ['forecasts'] });
+  await play.go('hash');
+  for (const key of ['china', 'weather']) await play.press('send', { key });
+  await play.passes();
+
+  await own.restart();
+  expect((await own.api('GET', '/api/warren/lessons')).find(({ id }) => id === 'topics').stepsDone).toBe(2);
+  expect((await play.move({ type: 'open' })).step).toBe('hash');
+});
+
+test('progress in a newer format is set aside, not overwritten', async () => {
+  const own = await scratchWarren();
+  writeFileSync(join(own.dataDir, 'progress.json'), '{"version":2}');
+  expect((await own.api('GET', '/api/warren/lessons'))[0].stepsDone).toBe(0);
+  const kept = readdirSync(own.dataDir).find((name) => name.startsWith('progress.json.unreadable'));
+  expect(readFileSync(join(own.dataDir, kept), 'utf8')).toBe('{"version":2}');
+});

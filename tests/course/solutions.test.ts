@@ -1,0 +1,36 @@
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { entries } from '../../tutorials/runner/library.ts';
+import { serveWarren, type ServedWarren } from '../support/serve.ts';
+import { learner } from './learner.ts';
+
+// A lesson spends its time waiting for work and timers, and each has a vhost of its own.
+vi.setConfig({ maxConcurrency: entries.length, testTimeout: 240_000 });
+
+let warren: ServedWarren;
+beforeAll(async () => {
+  warren = await serveWarren();
+  await vi.waitUntil(async () => (await warren.api('GET', '/api/warren/status')).tls.state === 'ready', 30_000);
+});
+afterAll(() => warren.stop());
+
+test.concurrent.for(entries)('$id is passed by its solution, and not by doing nothing', async ({ id, lesson }) => {
+  const play = learner(warren, id);
+  await play.move({ type: 'open' });
+  for (const step of lesson.steps) {
+    // Arriving by Next, and after Reset, no step may be passed already.
+    await play.move({ type: 'go', step: step.id });
+    expect(await play.unmet(), `${step.id} on arrival`).not.toEqual([]);
+    await play.move({ type: 'reset' });
+    // A snapshot flushes the feed, so the runner has now heard all that the step's own set-up did.
+    await warren.api('GET', `/api/warren/snapshot/${play.vhost}`);
+    expect((await play.state()).done, `${step.id} after Reset`).not.toContain(step.id);
+
+    expect((await play.move({ type: 'show' })).problem, step.id).toBeNull();
+    await play.passes(step.id);
+  }
+  expect((await play.state()).done).toEqual(lesson.steps.map((step) => step.id));
+
+  const findings = await warren.api('GET', `/api/warren/findings?vhost=${play.vhost}`);
+  const trouble = findings.filter(({ kind, vhost }) => kind !== 'note' && vhost === play.vhost);
+  expect(trouble.filter(({ code }) => !lesson.provokes?.includes(code))).toEqual([]);
+});
