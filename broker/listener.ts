@@ -13,7 +13,10 @@ const FREE_PORT_ATTEMPTS = 5;
 /** Node's 511 drops connections, each for a second, when a thousand clients start together. */
 const BACKLOG = 4096;
 
-export const isBusy = (error: unknown): boolean => (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
+/** Windows answers EACCES for a port that another program holds exclusively, or that Hyper-V has reserved. */
+const BUSY = process.platform === 'win32' ? ['EADDRINUSE', 'EACCES'] : ['EADDRINUSE'];
+
+export const isBusy = (error: unknown): boolean => BUSY.includes((error as NodeJS.ErrnoException).code ?? '');
 
 /** Loopback is always among them, for the studio, `ctl` and the lessons. A wildcard stands for its whole family. */
 function hostsOf(addresses: Address[]): string[] {

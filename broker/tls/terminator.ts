@@ -1,6 +1,12 @@
 import { X509Certificate } from 'node:crypto';
 import type { Socket } from 'node:net';
-import { createServer, type Server, type SecureContextOptions, type TLSSocket } from 'node:tls';
+import {
+  createServer,
+  type DetailedPeerCertificate,
+  type Server,
+  type SecureContextOptions,
+  type TLSSocket,
+} from 'node:tls';
 import { caFileIn, ensureLocalCertificate } from './local-certificate.ts';
 
 export interface TlsOptions {
@@ -36,12 +42,17 @@ const HANDSHAKE_RECORD = 0x16;
 
 export const peerOf = (socket: Socket): Peer => ({ address: socket.remoteAddress ?? '', port: socket.remotePort ?? 0 });
 
+function distrustOf(socket: TLSSocket): string | undefined {
+  // Node types it as an Error, but it is a code, or null.
+  const code: unknown = socket.authorizationError;
+  return typeof code === 'string' ? `the client's certificate is not trusted: ${code}` : undefined;
+}
+
 function intermediatesOf(socket: TLSSocket): number {
-  let issuers = 0;
-  for (let cert = socket.getPeerCertificate(true); cert.issuerCertificate !== cert; cert = cert.issuerCertificate) {
-    issuers++;
-  }
-  return issuers - 1;
+  // A root names itself as its issuer, and a resumed session may name none.
+  const chain = new Set<Partial<DetailedPeerCertificate>>([socket.getPeerCertificate(true)]);
+  for (const cert of chain) if (cert.issuerCertificate) chain.add(cert.issuerCertificate);
+  return chain.size - 2;
 }
 
 /** Turns plain sockets into TLS sockets. Those that arrive before the first certificate is ready wait for it. */
@@ -58,8 +69,7 @@ export class TlsTerminator {
     this.#handlers = handlers;
     this.#server = createServer({
       requestCert: options.clientCertificates !== 'ignored',
-      // Checked in #refusalOf, which can say why.
-      rejectUnauthorized: false,
+      rejectUnauthorized: options.clientCertificates === 'required',
       handshakeTimeout: options.handshakeTimeoutMs,
     });
     this.#server.on('secureConnection', (socket) => {
@@ -68,7 +78,7 @@ export class TlsTerminator {
       else handlers.secured(socket);
     });
     this.#server.on('tlsClientError', (error: Error & { reason?: string }, socket) => {
-      this.#refuse(socket, error.reason ?? error.message);
+      this.#refuse(socket, distrustOf(socket) ?? error.reason ?? error.message);
     });
   }
 
@@ -114,11 +124,8 @@ export class TlsTerminator {
 
   #refusalOf(socket: TLSSocket): string | undefined {
     const { clientCertificates, depth } = this.#options;
-    if (clientCertificates === 'ignored') return undefined;
-    if (!socket.getPeerCertificate().fingerprint) {
-      return clientCertificates === 'required' ? 'the client sent no certificate, and one is required' : undefined;
-    }
-    if (!socket.authorized) return `the client's certificate is not trusted: ${String(socket.authorizationError)}`;
+    if (clientCertificates === 'ignored' || !socket.getPeerCertificate().fingerprint) return undefined;
+    if (!socket.authorized) return distrustOf(socket) ?? "the client's certificate is not trusted";
     if (depth !== undefined && intermediatesOf(socket) > depth) return `the client's chain is deeper than ${depth}`;
     return undefined;
   }

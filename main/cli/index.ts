@@ -15,7 +15,10 @@ const program = new Command('warren')
   .enablePositionalOptions()
   .helpCommand(true)
   .showHelpAfterError('Add --help to see the commands and options.')
-  .action(async () => (await import('./launch.ts')).launch(launchOptionsOf(program), codeDir));
+  .action(async () => {
+    if (program.args.length > 0) program.error(`error: unknown command '${printable(program.args.join(' '))}'`);
+    await (await import('./launch.ts')).launch(launchOptionsOf(program), codeDir);
+  });
 addLaunchFlags(program);
 
 const serveCommand = addLaunchFlags(program.command('serve'))
@@ -23,6 +26,8 @@ const serveCommand = addLaunchFlags(program.command('serve'))
   .action(async () => void (await (await import('./serve.ts')).serve(launchOptionsOf(serveCommand), codeDir)));
 registerCtl(program);
 registerTrace(program);
+// Last, or the commands above would inherit it.
+program.allowExcessArguments();
 
 program.parseAsync().catch((error: unknown) => {
   if (!(error instanceof CliError)) throw error;

@@ -10,6 +10,7 @@ interface Flags {
   amqpsPort?: number;
   httpPort?: number;
   host?: string;
+  name?: string[];
   config?: string;
   definitions?: string;
 }
@@ -24,6 +25,7 @@ function checked<T>(parse: (text: string) => T): (text: string) => T {
   };
 }
 
+const addName = (text: string, names: string[] = []): string[] => [...names, checked(values.hostName)(text)];
 const absolute = (path: string): string => resolve(path);
 
 /** The flags that `warren` and `warren serve` share. */
@@ -44,12 +46,13 @@ export function addLaunchFlags(command: Command): Command {
       'also listen here, such as 0.0.0.0; needs a login other than guest',
       checked(values.host),
     )
+    .option('--name <name...>', 'other names that clients use for this machine', addName)
     .option('--config <file>', 'a rabbitmq.conf', absolute)
     .option('--definitions <file>', 'a RabbitMQ definitions file to import at the start', absolute);
 }
 
 export function launchOptionsOf(command: Command): LaunchOptions {
-  const { amqpPort, amqpsPort, httpPort, config, definitions, ...rest } = command.optsWithGlobals<Flags>();
+  const { amqpPort, amqpsPort, httpPort, name, config, definitions, ...rest } = command.optsWithGlobals<Flags>();
   const ports = { amqp: amqpPort, amqps: amqpsPort, http: httpPort };
-  return { ...rest, ports, configFile: config, definitionsFile: definitions };
+  return { ...rest, ports, names: name, configFile: config, definitionsFile: definitions };
 }

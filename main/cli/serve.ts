@@ -35,7 +35,7 @@ function printReady(host: Host): void {
     ['TLS', status.state === 'ready' && amqpUrl(endpoint, { tls: true })],
     ['CA file', status.state === 'ready' && status.caFile],
     ['Data', dataDir],
-    ['Open as', host.network.names.join(', ')],
+    ['Open as', host.network.isOpen && host.network.names.join(', ')],
   ] as const;
   const lines = rows.flatMap(([label, value]) => (value ? `  ${label.padEnd(9)}${printable(value)}` : []));
   console.log([`Warren ${engine.broker.settings.version} is ready.`, ...lines, 'Press Ctrl+C to stop.'].join('\n'));

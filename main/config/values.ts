@@ -44,6 +44,11 @@ export function host(text: string): string {
   throw expected('an IP address such as 127.0.0.1 or 0.0.0.0', text);
 }
 
+export function hostName(text: string): string {
+  if (isIP(text) || /^\w[\w.-]{0,252}$/.test(text)) return text.toLowerCase();
+  throw expected('a host name such as rabbitmq or laptop.local', text);
+}
+
 /** `5672`, `192.168.1.9:5672`, `::1:5672` or `[::1]:5672`. */
 export function address(text: string): Address {
   const colon = text.lastIndexOf(':');

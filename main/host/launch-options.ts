@@ -6,6 +6,8 @@ export interface LaunchOptions {
   ephemeral?: boolean;
   ports?: Partial<Ports>;
   host?: string;
+  /** More names for the certificate and the `Host` check. */
+  names?: string[];
   configFile?: string;
   definitionsFile?: string;
   /** Ports that the user accepted in place of busy ones. They override all others, and are saved. */

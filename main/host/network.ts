@@ -97,7 +97,8 @@ export class Network {
       throw error;
     }
     this.#pinned = Object.fromEntries(Object.entries(this.ports).filter(([, port]) => port !== 0));
-    this.names = saved.openAs ?? (this.#isOpenByOrder ? likelyNames() : []);
+    const names = saved.openAs ?? (this.#isOpenByOrder ? likelyNames() : []);
+    this.names = [...new Set([...names, ...(before.flags.names ?? [])])];
     if (!this.isOpen) this.disconnect((address) => !isLoopback(address));
   }
 

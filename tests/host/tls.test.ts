@@ -36,6 +36,13 @@ test('speaks TLS 1.2 and 1.3, by name and by address, with the same CA after a r
   expect(await (await warren.request('GET', '/api/warren/ca.pem')).text()).toBe(String(ca[0]));
 });
 
+test('a name given with --name is on the certificate', async () => {
+  const warren = await scratchWarren({ args: ['--name', 'Rabbit.test'] });
+  const ca = [readFileSync(warren.caFile)];
+  expect(await protocolOf(warren, { ca, servername: 'rabbit.test' })).toBe('TLSv1.3');
+  await expect(protocolOf(warren, { ca, servername: 'other.test' })).rejects.toThrow(/altnames/);
+});
+
 test('keeps the plain port up, and says why, when no certificate can be made', async () => {
   const dataDir = scratchDir();
   await (await scratchWarren({ dataDir })).kill();
@@ -59,7 +66,8 @@ test('admits only clients with a trusted certificate when told to', async () => 
   await expect(as({ cert: deep.cert + middle.cert, key: deep.key })).rejects.toThrow();
 
   const log = JSON.stringify(await warren.api('GET', '/api/warren/log'));
-  for (const reason of ['sent no certificate', 'is not trusted', 'deeper than 0']) expect(log).toContain(reason);
+  for (const reason of ['did not return a certificate', 'is not trusted', 'deeper than 0'])
+    expect(log).toContain(reason);
 });
 
 test('with an optional client certificate, still refuses a bad one; and keeps to the listed versions', async () => {

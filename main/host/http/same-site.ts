@@ -16,7 +16,7 @@ export function hostNameOf(header = ''): string {
 export function crossSiteRefusal({ host, origin }: IncomingHttpHeaders, ownNames: string[]): string | undefined {
   const name = hostNameOf(host);
   if (name !== 'localhost' && !isIP(name) && !ownNames.includes(name)) {
-    return `the Host "${name}" is not one of this Warren's names; use localhost, or add the name under Settings, Access`;
+    return `the Host "${name}" is not one of this Warren's names; use localhost, or add the name under Settings, Access or with --name`;
   }
   if (origin !== undefined && origin.toLowerCase() !== `http://${host ?? ''}`.toLowerCase()) {
     return 'the Origin of this request is not the studio';
