@@ -5,7 +5,7 @@
  * GET    snapshot/VHOST                Snapshot
  * POST   explain/VHOST/EXCHANGE        explainSchema → Explanation
  * GET    messages/VHOST                messageQuerySchema → MessagePage
- * GET    messages/VHOST/export         messageQuerySchema → a MessageDetail on each line
+ * GET    messages/VHOST/export         messageQuerySchema → a MessageStory on each line
  * GET    messages/VHOST/ID             MessageDetail
  * POST   messages/VHOST/ID/republish   republishSchema → { id, routed }
  * GET    trace/VHOST                   traceQuerySchema → a TraceLine on each line, until the reader leaves

@@ -73,10 +73,13 @@ export interface MessageContent {
 
 export type JourneyStep = MessageEvent & { at: number };
 
-export interface MessageDetail extends MessageRow, MessageContent {
+export interface MessageStory extends MessageRow, MessageContent {
   journey: JourneyStep[];
   /** Steps left out of the middle of a long journey, such as a requeue loop. */
   omittedSteps: number;
+}
+
+export interface MessageDetail extends MessageStory {
   /** Against the bindings as they were then: the publish first, then each release and dead-lettering. */
   explanations: Explanation[];
 }

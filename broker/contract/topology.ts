@@ -156,6 +156,8 @@ export interface Snapshot {
   publishers: PublisherView[];
   exchanges: ExchangeView[];
   bindings: BindingView[];
+  /** How many were left out of a very large vhost. Those that messages have used are kept first. */
+  omittedBindings?: number;
   queues: QueueView[];
   consumers: ConsumerView[];
   /** This vhost's, and those of no vhost, such as a refused login. */

@@ -16,7 +16,7 @@ export interface TypedField {
 export const nameSchema = z
   .string()
   .refine((name) => name.length <= 85 || new TextEncoder().encode(name).length <= 255, {
-    message: 'must be at most 255 bytes',
+    error: 'must be at most 255 bytes',
   });
 
 export const tableSchema = z.record(z.string(), z.json());

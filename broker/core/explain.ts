@@ -11,7 +11,7 @@ import type { Vhost } from './vhost.ts';
 
 const MOST_VERDICTS = 1000;
 /** Lining up words costs far more than matching them, and the broker's thread does both. */
-const MOST_WORK_MS = 40;
+const MOST_WORK_MS = 25;
 const MOST_KEYS_COMPARED = 8;
 
 interface Weighed {
@@ -32,12 +32,17 @@ function wordsMiss(words: WordVerdict[]): number {
 }
 
 function compareKey(type: string, pattern: string, key: string): { detail: VerdictDetail; miss: number } {
-  if (type === 'direct') return { detail: { kind: 'direct', key }, miss: pattern === key ? 0 : 0.1 + unlikeness(pattern, key) };
+  if (type === 'direct')
+    return { detail: { kind: 'direct', key }, miss: pattern === key ? 0 : 0.1 + unlikeness(pattern, key) };
   const words = alignWords(pattern, key);
   return { detail: { kind: 'topic', key, words }, miss: wordsMiss(words) };
 }
 
-function weigher(hop: HopRecord, route: RouteRecord, vhost: Vhost): (binding: BindingRecord, matched: boolean) => Weighed {
+function weigher(
+  hop: HopRecord,
+  route: RouteRecord,
+  vhost: Vhost,
+): (binding: BindingRecord, matched: boolean) => Weighed {
   let totalWeight = 0;
   if (hop.type === 'x-consistent-hash') {
     for (const { view } of bindingsTried(hop, route, vhost)) totalWeight += Number(view.routingKey);

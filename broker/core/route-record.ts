@@ -54,12 +54,15 @@ export function* bindingsOf(exchange: Exchange): Generator<Binding> {
 
 function recordHop({ exchange, from, via, matched: bindings }: Hop, route: Route): HopRecord {
   const matched = bindings.map(recordBinding);
-  const place = { exchange: exchange.name, from: from?.name ?? null, via, type: exchange.routingType, matched };
   const isHeld = route.delayLines?.some((line) => line.exchange === exchange);
-  const foundByName = exchange.name === '' && matched.length > 0;
-  if (foundByName || isHeld) return { ...place, tried: matched, total: matched.length };
-  const total = exchange.name === '' ? exchange.vhost.queues.size : exchange.bindings.size;
-  return { ...place, total, tried: total > MOST_NOTED ? undefined : Array.from(bindingsOf(exchange), recordBinding) };
+  const isFoundByName = exchange.name === '' && matched.length > 0;
+  let tried: BindingRecord[] | undefined = matched;
+  let total = matched.length;
+  if (!isFoundByName && !isHeld) {
+    total = exchange.name === '' ? exchange.vhost.queues.size : exchange.bindings.size;
+    tried = total > MOST_NOTED ? undefined : Array.from(bindingsOf(exchange), recordBinding);
+  }
+  return { exchange: exchange.name, from: from?.name ?? null, via, type: exchange.routingType, matched, tried, total };
 }
 
 export function recordRoute(route: Route, message: Pick<Message, 'flags' | 'properties'>): RouteRecord {

@@ -21,6 +21,15 @@ export const removal = (kind: Removal['kind'], id: string | number): Removal => 
   id: String(id),
 });
 
+/** Four times what a canvas can usefully draw. A snapshot of many more would hold up the broker's thread. */
+const MOST_BINDINGS = 20_000;
+
+function mostUseful(bindings: Binding[]): Binding[] {
+  if (bindings.length <= MOST_BINDINGS) return bindings;
+  const used = bindings.filter(({ matched }) => matched > 0);
+  return used.concat(bindings.filter(({ matched }) => matched === 0)).slice(0, MOST_BINDINGS);
+}
+
 /** Spreads a count that only rises, so that no change in a depth can cancel it out. */
 const SPREAD = 1_000_003;
 
@@ -60,6 +69,7 @@ export class Mirror {
     const { vhost, controls, counts, history } = this.#scope;
     const queues = this.#allQueues();
     const exchanges = [...vhost.exchanges.values()];
+    const bindings = [...exchanges.flatMap((exchange) => [...exchange.bindings.values()]), ...this.#usedDefaults];
     return {
       vhost: vhost.name,
       controls,
@@ -67,9 +77,8 @@ export class Mirror {
       clients: this.#allClients().map(({ view }) => view),
       publishers: [...this.#edges.values()],
       exchanges: exchanges.map(exchangeView),
-      bindings: [...exchanges.flatMap(({ bindings }) => [...bindings.values()]), ...this.#usedDefaults].map(
-        bindingView,
-      ),
+      bindings: mostUseful(bindings).map(bindingView),
+      omittedBindings: Math.max(0, bindings.length - MOST_BINDINGS),
       queues: queues.map((queue) => queueView(queue, history)),
       consumers: [
         ...queues.flatMap(({ consumers }) => Array.from(consumers, consumerView)),

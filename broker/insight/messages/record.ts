@@ -1,4 +1,12 @@
-import type { Fate, JourneyStep, MessageDetail, MessageRow, MessageSummary, Route } from '../../contract/index.ts';
+import type {
+  Fate,
+  JourneyStep,
+  MessageDetail,
+  MessageRow,
+  MessageStory,
+  MessageSummary,
+  Route,
+} from '../../contract/index.ts';
 import { contentOf, explainRoute, Message, type RouteRecord, type Vhost } from '../../core/index.ts';
 
 /** Of a larger body only the start is kept. */
@@ -81,13 +89,16 @@ export class MessageRecord {
     return { ...this.summary, at: this.at, fate: this.fate, copies };
   }
 
-  detail(vhost: Vhost): MessageDetail {
+  story(): MessageStory {
     return {
       ...this.row(),
       ...contentOf(this.message.properties, this.message.body, this.summary.size),
       journey: this.#journey,
       omittedSteps: this.#omittedSteps,
-      explanations: this.routes.map((route) => explainRoute(route, vhost)),
     };
+  }
+
+  detail(vhost: Vhost): MessageDetail {
+    return { ...this.story(), explanations: this.routes.map((route) => explainRoute(route, vhost)) };
   }
 }

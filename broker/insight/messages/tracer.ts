@@ -59,7 +59,7 @@ export function tracing(scopes: Scopes, clients: Clients, emit: Emit): Observer 
 
   function tell(vhost: Vhost, event: MessageEvent): void {
     const at = Date.now();
-    recordOf(vhost, event.message)?.addStep({ ...event, at });
+    recordOf(vhost, event.message)?.addStep(Object.assign(event, { at }));
     emit(vhost, event, at);
   }
 

@@ -44,9 +44,9 @@ function recordIn(c: Context<ApiEnv>, { history, vhost }: Scope): MessageRecord 
   return record;
 }
 
-async function* exportLines(records: MessageRecord[], scope: Scope): AsyncGenerator<Buffer> {
+async function* exportLines(records: MessageRecord[]): AsyncGenerator<Buffer> {
   for (const record of records) {
-    yield Buffer.from(`${JSON.stringify(record.detail(scope.vhost))}\n`);
+    yield Buffer.from(`${JSON.stringify(record.story())}\n`);
     await nextTurn();
   }
 }
@@ -69,7 +69,7 @@ export function messageRoutes(parts: Parts): Hono<ApiEnv> {
     .get('/messages/:vhost/export', (c) => {
       const scope = scopeIn(c, parts);
       const records = found(scope, c.var.user, parseInput(messageQuerySchema, c.req.query())).reverse();
-      return new Response(Readable.toWeb(Readable.from(exportLines(records, scope))), { headers: JSON_LINES });
+      return new Response(Readable.toWeb(Readable.from(exportLines(records))), { headers: JSON_LINES });
     })
     .get('/messages/:vhost/:id', (c) => {
       const scope = scopeIn(c, parts);

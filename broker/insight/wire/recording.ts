@@ -4,14 +4,19 @@ import { FRAME_BODY, FRAME_HEARTBEAT, FRAME_OVERHEAD_BYTES, FRAME_PREFIX_BYTES }
 import { describeFrame, describeProtocolHeader } from './describe-frame.ts';
 import { maskSecrets } from './mask.ts';
 
-/** The first frames of a connection are always kept, and after them the latest. */
-const FIRST_FRAMES = 100;
-const LATEST_FRAMES = 200;
 const KEPT_FRAME_BYTES = 1024;
 const KEPT_BODY_BYTES = 256;
-/** A connection that passes this many frames within a second is not listened to for the rest of it. */
+/** A connection that passes this many frames within a second is left alone: the longer, the longer it goes on. */
 const FRAMES_PER_SECOND = 300;
+const SHORTEST_REST_MS = 1000;
+const LONGEST_REST_MS = 8000;
 const PROTOCOL_MARK = 0x41;
+
+/** The first frames of a connection are always kept, and after them the latest. */
+export interface Capacity {
+  first: number;
+  latest: number;
+}
 
 interface KeptFrame extends Pick<WireFrame, 'index' | 'at' | 'from' | 'size' | 'afterGap'> {
   /** As Latin-1 text, which costs a fraction of the memory of a small buffer. */
@@ -21,17 +26,20 @@ interface KeptFrame extends Pick<WireFrame, 'index' | 'at' | 'from' | 'size' | '
 /** The frames of one connection. In a flood it takes itself off the connection, which then pays nothing for it. */
 export class Recording implements Tap {
   #connection: ConnectionView | undefined;
+  readonly #capacity: Capacity;
   readonly #frames: KeptFrame[] = [];
   #nextIndex = 0;
   #isListening = true;
   #hasGap = false;
   #secondBeganAt = 0;
   #framesThisSecond = 0;
+  #restMs = SHORTEST_REST_MS;
   /** An outgoing frame can span chunks: its start so far, and how much of it is still to come. */
   #partial: Buffer | undefined;
   #toSkip = 0;
 
-  constructor(connection: ConnectionView) {
+  constructor(connection: ConnectionView, capacity: Capacity) {
+    this.#capacity = capacity;
     this.#connection = connection;
     connection.tap = this;
   }
@@ -69,7 +77,7 @@ export class Recording implements Tap {
     if (!this.#connection || this.#isListening) return;
     this.#isListening = true;
     this.#connection.tap = this;
-    this.#framesThisSecond = 0;
+    [this.#secondBeganAt, this.#framesThisSecond] = [Date.now(), 0];
   }
 
   /** Lets go of the connection, whose last frames are still heard. */
@@ -96,22 +104,25 @@ export class Recording implements Tap {
     const bytes = maskSecrets(source.subarray(start, Math.min(end, start + size, start + keptBytes(source[start]))));
     const frame = { index: this.#nextIndex++, at, from, size, afterGap: this.#hasGap, bytes: bytes.toString('latin1') };
     this.#hasGap = false;
-    if (this.#frames.push(frame) > FIRST_FRAMES + LATEST_FRAMES) this.#frames.splice(this.#leastWanted(), 1);
-    if (at - this.#secondBeganAt >= 1000) [this.#secondBeganAt, this.#framesThisSecond] = [at, 0];
-    if (++this.#framesThisSecond === FRAMES_PER_SECOND) this.#rest(this.#secondBeganAt + 1000 - at);
+    if (this.#frames.push(frame) > this.#capacity.first + this.#capacity.latest)
+      this.#frames.splice(this.#leastWanted(), 1);
+    if (at - this.#secondBeganAt >= 1000)
+      [this.#secondBeganAt, this.#framesThisSecond, this.#restMs] = [at, 0, SHORTEST_REST_MS];
+    if (++this.#framesThisSecond === FRAMES_PER_SECOND) this.#rest();
   }
 
   /** The oldest of the latest frames, but for an idle connection its own heartbeats, so that they bury nothing. */
   #leastWanted(): number {
     const isBeat = (position: number): boolean => this.#frames.at(position)?.bytes.charCodeAt(0) === FRAME_HEARTBEAT;
-    return [-1, -2, -3, -4, -5].every(isBeat) ? this.#frames.length - 5 : FIRST_FRAMES;
+    return [-1, -2, -3, -4, -5].every(isBeat) ? this.#frames.length - 5 : this.#capacity.first;
   }
 
-  #rest(forMs: number): void {
+  #rest(): void {
     if (this.#connection) this.#connection.tap = undefined;
     this.#isListening = false;
     this.#hasGap = true;
-    setTimeout(() => this.resume(), forMs).unref();
+    setTimeout(() => this.resume(), this.#restMs).unref();
+    this.#restMs = Math.min(2 * this.#restMs, LONGEST_REST_MS);
   }
 }
 

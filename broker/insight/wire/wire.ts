@@ -1,8 +1,12 @@
 import type { ConnectionView, Observer } from '../../core/index.ts';
 import type { Client, Clients } from '../clients.ts';
-import { Recording } from './recording.ts';
+import { type Capacity, Recording } from './recording.ts';
 
 const MOST_CLOSED = 100;
+/** Past this many recordings, new ones are brief, so that a crowd of connections costs little memory. */
+const MOST_IN_FULL = 300;
+const FULL: Capacity = { first: 100, latest: 200 };
+const BRIEF: Capacity = { first: 30, latest: 10 };
 
 /** The recordings of every open connection, and of the most recently closed. */
 export class Wire {
@@ -14,7 +18,10 @@ export class Wire {
   constructor(clients: Clients) {
     const resume = (connection: ConnectionView): void => this.recordings.get(clients.of(connection))?.resume();
     this.observer = {
-      connectionAccepted: (connection) => this.recordings.set(clients.of(connection), new Recording(connection)),
+      connectionAccepted: (connection) => {
+        const capacity = this.recordings.size < MOST_IN_FULL ? FULL : BRIEF;
+        this.recordings.set(clients.of(connection), new Recording(connection, capacity));
+      },
       // How a flood ended is what its author most wants to see.
       refused: resume,
       connectionClosing: resume,
