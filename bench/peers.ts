@@ -224,6 +224,13 @@ export class Peer {
     );
   }
 
+  /** A cluster that loads definitions has no `guest` to shake hands as. */
+  async #answers(): Promise<true> {
+    if (this.#options.cluster) await fetch(`http://127.0.0.1:${this.ports.httpPort}/`, { method: 'HEAD' });
+    else (await WireClient.connect(this.ports)).socket.destroy();
+    return true;
+  }
+
   async #launch(): Promise<void> {
     this.#children = [];
     process.on('exit', this.#killOnExit);
@@ -237,10 +244,8 @@ export class Peer {
     };
     LAUNCHERS[this.name](launch, this.dir, this.ports, this.#options);
     while (this.#running().length === this.#children.length && performance.now() - launchedAt < START_TIMEOUT_MS) {
-      const client = await WireClient.connect(this.ports).catch(() => sleep(10));
-      if (!client) continue;
+      if (!(await this.#answers().catch(() => sleep(10, false)))) continue;
       this.startMs = performance.now() - launchedAt;
-      client.socket.destroy();
       return;
     }
     await this.stop();
