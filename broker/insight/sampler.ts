@@ -1,5 +1,5 @@
 import type { Watch } from '../contract/index.ts';
-import type { Route } from '../core/index.ts';
+import { findRoute, type Message, type Route } from '../core/index.ts';
 import { EMPTY_TABLE } from '../protocol/index.ts';
 import { createMatcher, type Rule } from '../routing/index.ts';
 
@@ -11,6 +11,7 @@ const QUIET_AGAIN_MS = 1000;
 const RETRY_MS = 50;
 /** A message with more copies than this costs more of the budget. */
 const COPIES_PER_TOKEN = 10;
+const MOST_DEATHS_FORESEEN = 2;
 
 class Bucket {
   readonly #perMs: number;
@@ -43,6 +44,23 @@ export function keyTest(pattern: string): (routingKey: string) => boolean {
   };
 }
 
+/** Whether a message goes to a queue, or may get there after a delay or as a dead letter. */
+function mayReach(name: string, route: Route, message: Message, deaths = 0): boolean {
+  const { vhost } = route.exchange;
+  const target = vhost.queues.get(name);
+  if (!target) return false;
+  if (route.queues.includes(target)) return true;
+  if (route.delayLines?.some(({ exchange }) => [...target.incoming].some(({ source }) => source === exchange)))
+    return true;
+  return (
+    deaths < MOST_DEATHS_FORESEEN &&
+    route.queues.some(({ settings: { deadLetterExchange, deadLetterRoutingKey = route.routingKey } }) => {
+      const exchange = deadLetterExchange === undefined ? undefined : vhost.exchanges.get(deadLetterExchange);
+      return exchange && mayReach(name, findRoute(exchange, deadLetterRoutingKey, message), message, deaths + 1);
+    })
+  );
+}
+
 /** One client's standing with the sampler. */
 export class Allowance {
   /** While this is set, a message costs one test of it and nothing more: not even a look at the clock. */
@@ -56,14 +74,17 @@ export class Sampler {
   /** The user's own, which the studio lists. */
   readonly watches = new Map<string, Watch>();
   /** Whatever must be traced beyond the budget: a test for each watch and each open trace stream. */
-  readonly demands = new Map<object, (route: Route) => boolean>();
+  readonly demands = new Map<object, (route: Route, message: Message) => boolean>();
   readonly #budget = new Bucket(TRACED_PER_SECOND, BURST);
   readonly #reserve = new Bucket(TRACED_PER_SECOND, BURST / 3);
   readonly #refused: Allowance[] = [];
   #lastWatchId = 0;
 
-  wants(allowance: Allowance, route: Route): boolean {
-    return (this.demands.size > 0 && this.#isDemanded(route)) || (!allowance.refused && this.#affords(allowance, route));
+  wants(allowance: Allowance, route: Route, message: Message): boolean {
+    return (
+      (this.demands.size > 0 && this.#isDemanded(route, message)) ||
+      (!allowance.refused && this.#affords(allowance, route))
+    );
   }
 
   watch({ kind, value }: Omit<Watch, 'id'>): Watch {
@@ -72,8 +93,8 @@ export class Sampler {
     const watch = { id: String(++this.#lastWatchId), kind, value };
     const fits = keyTest(value);
     this.watches.set(watch.id, watch);
-    this.demands.set(watch, (route) =>
-      kind === 'key' ? fits(route.routingKey) : route.queues.some(({ name }) => name === value),
+    this.demands.set(watch, (route, message) =>
+      kind === 'key' ? fits(route.routingKey) : mayReach(value, route, message),
     );
     return watch;
   }
@@ -83,10 +104,10 @@ export class Sampler {
     this.demands.delete(watch);
   }
 
-  #isDemanded(route: Route): boolean {
+  #isDemanded(route: Route, message: Message): boolean {
     let isDemanded = false;
     // Each is asked, since a trace stream counts what it has no room for.
-    for (const demands of this.demands.values()) isDemanded = demands(route) || isDemanded;
+    for (const demands of this.demands.values()) isDemanded = demands(route, message) || isDemanded;
     return isDemanded;
   }
 

@@ -6,7 +6,7 @@
   import { chineseFindingWords } from '../i18n/zh-CN/findings.ts';
   import { Badge, Button, MessageChip, Rich, toast } from '../ui/index.ts';
   import Comparison from './Comparison.svelte';
-  import { lessonFor, type FindingTarget } from './findings.ts';
+  import { lessonFor, pageFor, type FindingTarget } from './findings.ts';
   import Sentence from './Sentence.svelte';
 
   interface Props {
@@ -26,6 +26,7 @@
   const words = $derived(preferences.activeLanguage === 'en' ? englishFindingWords : chineseFindingWords);
   const text = $derived(describeFinding(finding, words));
   const lesson = $derived(lessonFor(finding));
+  const page = $derived(pageFor(finding));
   const url = $derived(path`/api/warren/findings/${finding.id}`);
   const { queue, exchange, client, message } = $derived(finding);
 
@@ -86,11 +87,14 @@
           <Button size="small" onclick={() => onselect({ kind: 'client', id: client.id })}>{client.name}</Button>
         {/if}
         {#if lesson}<Button size="small" href={href(['learn', lesson])}>{t('coach.lesson')}</Button>{/if}
+        {#if page}<Button size="small" href={href(page)}>{t(`coach.pages.${page[0]}`)}</Button>{/if}
         <span class="grow"></span>
         <Button size="small" variant="ghost" onclick={toggleMute}>
           {t(finding.muted ? 'coach.unmute' : 'coach.mute')}
         </Button>
-        <Button size="small" variant="ghost" onclick={() => api.delete(url)}>{t('coach.dismiss')}</Button>
+        {#if finding.kind !== 'note'}<Button size="small" variant="ghost" onclick={() => api.delete(url)}>
+            {t('coach.dismiss')}
+          </Button>{/if}
       </div>
     </div>
   {/if}

@@ -69,3 +69,9 @@ const TAUGHT_IN: Record<string, FindingCode[]> = {
 export function lessonFor({ code }: Finding): string | undefined {
   return Object.keys(TAUGHT_IN).find((lesson) => TAUGHT_IN[lesson]?.includes(code));
 }
+
+/** The page on which it can be put right, for a mistake that has nothing on the canvas. */
+export function pageFor({ code, vhost }: Finding): ['connect' | 'manage', ...string[]] | undefined {
+  if (code === 'unknown-user' || code === 'permission-denied') return ['manage', 'users'];
+  return vhost === null && code !== 'storage-damage' ? ['connect'] : undefined;
+}

@@ -117,6 +117,15 @@ test('a watch traces every message of its queue, and a full history gives up the
   expect((await insight.get('messages/%2F')).untraced).toBeGreaterThan(0);
 });
 
+test('a watch on a dead-letter queue traces what may end up there', async ({ insight, channel }) => {
+  await channel.assertQueue('dead');
+  await channel.assertQueue('work', { deadLetterExchange: '', deadLetterRoutingKey: 'dead' });
+  await insight.api('POST', 'watches/%2F', { kind: 'queue', value: 'dead' });
+  await flood(channel, '', 'work');
+
+  expect((await insight.get('messages/%2F')).untraced).toBe(0);
+});
+
 test('browses ready, unacked and delayed messages by pages, and changes nothing', async ({ insight, channel }) => {
   await channel.assertQueue('q');
   await channel.assertExchange('later', 'x-delayed-message', { arguments: { 'x-delayed-type': 'direct' } });

@@ -47,9 +47,9 @@ export function sampling(scopes: Scopes, clients: Clients): NonNullable<Observer
     return (publisher.sampling = { scope, allowance });
   }
 
-  return (publisher, _message, route) => {
+  return (publisher, message, route) => {
     const { scope, allowance } = (publisher.sampling as Sampling | undefined) ?? enrol(publisher);
-    return scope.sampler.wants(allowance, route) ? ++scope.lastMessageId : 0;
+    return scope.sampler.wants(allowance, route, message) ? ++scope.lastMessageId : 0;
   };
 }
 

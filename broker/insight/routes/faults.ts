@@ -15,7 +15,7 @@ import type { Parts } from '../parts.ts';
 import { controlledVhost, scopeIn } from './lookup.ts';
 
 export function faultRoutes(parts: Parts): Hono<ApiEnv> {
-  const { broker, clients } = parts;
+  const { broker, clients, feeds } = parts;
 
   function checkHandling(c: Context<ApiEnv>, connection: ConnectionView): void {
     if (mayHandle(c.var.user, clients.of(connection).view)) return;
@@ -67,7 +67,10 @@ export function faultRoutes(parts: Parts): Hono<ApiEnv> {
     .get('/faults/:vhost/restart', (c) => c.json(previewRestart(scopeIn(c, parts).vhost)))
     .post('/faults/:vhost/restart', async (c) => {
       const { mode } = await parseBody(c.req, restartSchema);
-      await broker.restartVhost(controlledVhost(c, parts).name, mode);
+      const vhost = controlledVhost(c, parts);
+      // What led up to the restart is told before the snapshot that follows it.
+      feeds.of(vhost)?.flush();
+      await broker.restartVhost(vhost.name, mode);
       return c.body(null, 204);
     });
   return app;

@@ -22,6 +22,7 @@ export const coach = {
   absent: 'not set',
   showQueue: 'Queue `{{name}}`',
   showExchange: 'Exchange `{{name}}`',
+  pages: { connect: 'Open Connect', manage: 'Manage users' },
   lesson: 'Open the lesson',
   fixes: {
     'declare-queue': 'Create queue “{{queue}}”',

@@ -23,6 +23,7 @@ export const coach: Catalogue['coach'] = {
   absent: '未设置',
   showQueue: '队列 `{{name}}`',
   showExchange: '交换机 `{{name}}`',
+  pages: { connect: '打开“连接”页面', manage: '管理用户' },
   lesson: '打开相关课程',
   fixes: {
     'declare-queue': '创建队列 “{{queue}}”',

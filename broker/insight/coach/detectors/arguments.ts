@@ -21,19 +21,14 @@ function meantBy(typed: string, known: string[]): string | undefined {
 /** A number given as text, and an argument whose name is nearly one that the broker knows. */
 export const badArguments: Detector = ({ findings, clients }) => {
   function checkSpelling({ vhost, kind, name, arguments: args }: Queue | Exchange, actor: Actor): void {
+    const about = { code: 'misspelt-argument', vhost, [kind]: name } as const;
     for (const argument of [...args.keys()].slice(0, MOST_ARGUMENTS_READ)) {
       const meant = meantBy(argument, KNOWN[kind]);
       if (meant === undefined) continue;
-      const facts = { argument, meant, name };
-      findings.report({
-        code: 'misspelt-argument',
-        vhost,
-        client: clients.behind(actor),
-        [kind]: name,
-        subject: argument,
-        facts,
-      });
+      findings.report({ ...about, client: clients.behind(actor), facts: { argument, meant, name } });
+      return;
     }
+    findings.withdraw(findings.find(about));
   }
 
   return {

@@ -2,6 +2,7 @@ import type { FindingCode } from '../../../contract/index.ts';
 import type { Binding } from '../../../core/index.ts';
 import { headerTest, topicWords } from '../../../routing/index.ts';
 import type { Detector } from '../detector.ts';
+import type { Case } from '../findings.ts';
 
 const isWildcard = (word: string): boolean => word === '*' || word === '#';
 
@@ -14,23 +15,31 @@ function keyMistake({ source: { routingType }, key }: Binding): FindingCode | un
   if (!/[*#]/.test(key)) return undefined;
   const words = topicWords(key);
   if (routingType === 'direct') return words.some(isWildcard) ? 'wildcard-on-direct' : undefined;
-  return routingType === 'topic' && words.some((word) => /[*#]/.test(word) && !isWildcard(word)) ? 'wildcard-in-word' : undefined;
+  return routingType === 'topic' && words.some((word) => /[*#]/.test(word) && !isWildcard(word))
+    ? 'wildcard-in-word'
+    : undefined;
 }
 
 /** A binding that does not mean what it seems to. */
-export const bindingKeys: Detector = ({ findings, clients }) => ({
-  bindingAdded(binding, actor) {
-    const { source, destination, key } = binding;
-    const header = source.routingType === 'headers' ? ignoredHeader(binding) : undefined;
-    const code = header === undefined ? keyMistake(binding) : 'ignored-header';
-    if (!code) return;
-    findings.report({
-      code,
-      vhost: source.vhost,
-      client: clients.behind(actor),
-      exchange: source.name,
-      queue: destination.kind === 'queue' ? destination.name : undefined,
-      facts: header === undefined ? { routingKey: key } : { header },
-    });
-  },
-});
+export const bindingKeys: Detector = ({ findings, clients }) => {
+  const cases = new WeakMap<Binding, Case>();
+  return {
+    bindingAdded(binding, actor) {
+      const { source, destination, key } = binding;
+      const header = source.routingType === 'headers' ? ignoredHeader(binding) : undefined;
+      const code = header === undefined ? keyMistake(binding) : 'ignored-header';
+      if (!code) return;
+      const queue = destination.kind === 'queue' ? destination.name : undefined;
+      const about = { vhost: source.vhost, client: clients.behind(actor), exchange: source.name, queue };
+      cases.set(
+        binding,
+        findings.report({ code, ...about, subject: header ?? key, facts: { routingKey: key, header } }),
+      );
+    },
+    bindingRemoved(binding) {
+      // One that goes with its temporary queue has not been put right.
+      const { destination } = binding;
+      if (destination.kind === 'exchange' || !destination.deleted) findings.withdraw(cases.get(binding));
+    },
+  };
+};
