@@ -56,7 +56,8 @@ export function describeFinding(finding: Finding, words: FindingWords): FindingT
 /** The English of a finding as plain strings. */
 export function findingText(finding: Finding): FindingText<string> {
   const { title, why, hints, fix } = describeFinding(finding, englishFindingWords);
-  const plain = (sentence: Sentence): string => sentence.map(({ text, code }) => (code ? `'${text}'` : text)).join('');
+  const plain = (sentence: Sentence): string =>
+    sentence.map(({ text, code }) => (code && !text.startsWith('"') ? `'${text}'` : text)).join('');
   return { title: plain(title), why: plain(why), hints: hints.map(plain), fix: plain(fix) };
 }
 

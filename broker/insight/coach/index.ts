@@ -30,7 +30,9 @@ export class Coach {
     this.#clients = clients;
     this.findings = new Findings(broker, listener);
     const memory = new Memory(clients);
-    this.#detections = DETECTORS.map((detector) => detector({ broker, clients, memory, findings: this.findings, habits: this.habits }));
+    this.#detections = DETECTORS.map((detector) =>
+      detector({ broker, clients, memory, findings: this.findings, habits: this.habits }),
+    );
     const own: Observer = {
       refused: (connection, channel, error, method) => this.#explain({ connection, channel, error, method }),
       vhostStopped: (vhost, how) => {
@@ -69,7 +71,11 @@ export class Coach {
       exchange: error.facts?.kind === 'exchange' ? error.facts.name : undefined,
       subject: error.replyText.replace(/\d+/g, ''),
     };
-    const facts = { method: method?.name ?? 'basic.publish', channel: channel?.number ?? 0, user: connection.user?.name ?? '' };
+    const facts = {
+      method: method?.name ?? (channel && 'content'),
+      channel: channel?.number,
+      user: connection.user?.name,
+    };
     const current = this.findings.report({
       vhost: connection.vhost,
       client: this.#clients.of(connection),
