@@ -168,7 +168,12 @@ export class Peer {
     const peers = allPorts.map(
       (ports, index) => new Peer('RabbitMQ', ports, { ...options, cluster: { cookie, isFirst: index === 0 } }),
     );
-    await Promise.all(peers.map((peer) => peer.#launch()));
+    try {
+      await Promise.all(peers.map((peer) => peer.#launch()));
+    } catch (error) {
+      await Promise.all(peers.map((peer) => peer.stop()));
+      throw error;
+    }
     return peers;
   }
 

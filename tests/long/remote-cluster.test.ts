@@ -53,7 +53,8 @@ test(
     const deliveries = () => feed.events.filter(({ type }) => type === 'delivered').length;
     await expect.poll(deliveries, PATIENCE).toBeGreaterThan(10);
 
-    await leader.stop();
+    // Only the node: the port mapper that it may have started serves the others too.
+    process.kill(leader.pid, 'SIGKILL');
     const down = async () =>
       (await warren.api('GET', REMOTE)).attachment.nodes.filter(({ running }) => !running).map(({ name }) => name);
     await expect.poll(down, PATIENCE).toEqual([leaderName]);
