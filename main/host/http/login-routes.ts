@@ -9,7 +9,8 @@ const MAX_BODY_BYTES = 64 * 2 ** 20;
 
 /** The way in, and the door before every route under `/api` that is mounted after it. */
 export function loginRoutes({ logins, parts }: Host): Hono<WebEnv> {
-  return new Hono<WebEnv>()
+  const app = new Hono<WebEnv>();
+  app
     .post('/warren/session', limitBody(MAX_LOGIN_BYTES), async (c) => {
       const request = await parseBody(c.req, sessionRequestSchema);
       const fromLoopback = isLocal(c.env.incoming);
@@ -30,4 +31,5 @@ export function loginRoutes({ logins, parts }: Host): Hono<WebEnv> {
       return next();
     })
     .on(['POST', 'PUT', 'PATCH', 'DELETE'], '*', limitBody(MAX_BODY_BYTES));
+  return app;
 }

@@ -51,7 +51,8 @@ export function settingsRoutes(host: Host, resetCourse: (progress: boolean) => P
     await host.tlsSettled;
   }
 
-  return new Hono<WebEnv>()
+  const app = new Hono<WebEnv>();
+  app
     .use('/settings/*', only('administrator'))
     .post('/launch', only('administrator'), (c) => {
       if (!c.var.user.internal) throw new ApiError(403, "only the data directory's owner can make a launch address");
@@ -92,4 +93,5 @@ export function settingsRoutes(host: Host, resetCourse: (progress: boolean) => P
       broker.log.warn({ user: c.var.user.name }, 'Started afresh: every vhost was deleted');
       return c.body(null, 204);
     });
+  return app;
 }

@@ -22,7 +22,8 @@ export function statusRoutes(host: Host): Hono<WebEnv> {
     return host.tls.status.caFile;
   }
 
-  return new Hono<WebEnv>()
+  const app = new Hono<WebEnv>();
+  app
     .get('/status', (c) =>
       c.json({
         version: engine.broker.settings.version,
@@ -60,4 +61,5 @@ export function statusRoutes(host: Host): Hono<WebEnv> {
       return c.json(saved.current.preferences);
     })
     .get('/log', only('administrator'), (c) => c.json(log.recent()));
+  return app;
 }

@@ -14,7 +14,8 @@ export const CONTENT_SECURITY_POLICY = [
 
 /** The built studio. It holds no secret, so it needs no login. */
 export function studioFiles(root: string): Hono {
-  return new Hono().get(
+  const app = new Hono();
+  app.get(
     '*',
     async (c, next) => {
       await next();
@@ -24,4 +25,5 @@ export function studioFiles(root: string): Hono {
     },
     serveStatic({ root }),
   );
+  return app;
 }
