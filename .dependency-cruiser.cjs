@@ -17,7 +17,8 @@ const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 
 module.exports = {
   forbidden: [
-    forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
+    // Components may nest each other, as a text does its glossary terms.
+    forbid('no-cycles', { pathNot: '\\.svelte$' }, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
     ...Object.entries(BROKER_LAYERS).map(([layer, below]) =>
       forbid(
         `${layer}-imports-downwards`,

@@ -24,12 +24,13 @@ export interface ApiOptions {
 export async function createApi({ broker, insight }: Engine, { node, remoteNotes }: ApiOptions): Promise<Api> {
   const management = createManagement({ broker, node });
   const remote = createRemote({ log: broker.log, notes: remoteNotes });
+  const routes = new Hono<ApiEnv>();
+  routes.route('/warren/remote', remote.routes);
+  routes.route('/warren', await insight.loadRoutes());
+  routes.route('/', management.routes);
   return {
+    routes,
     serveRemoteFeed: remote.serveFeed,
-    routes: new Hono<ApiEnv>()
-      .route('/warren/remote', remote.routes)
-      .route('/warren', await insight.loadRoutes())
-      .route('/', management.routes),
     async stop() {
       management.stop();
       await remote.stop();

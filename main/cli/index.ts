@@ -23,7 +23,9 @@ addLaunchFlags(program);
 
 const serveCommand = addLaunchFlags(program.command('serve'))
   .description('run the broker and the studio with no window')
-  .action(async () => void (await (await import('./serve.ts')).serve(launchOptionsOf(serveCommand), codeDir)));
+  .action(async () => {
+    await (await import('./serve.ts')).serve(launchOptionsOf(serveCommand), codeDir);
+  });
 registerCtl(program);
 registerTrace(program);
 // Last, or the commands above would inherit it.

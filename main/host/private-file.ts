@@ -1,7 +1,15 @@
-import { renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 
 /** Replaces a small file in one step, readable by its owner alone. */
 export function writePrivateFile(path: string, content: string | Buffer): void {
   writeFileSync(`${path}.new`, content, { mode: 0o600, flush: true });
   renameSync(`${path}.new`, path);
+}
+
+/** A private text file that may not exist yet. */
+export function privateNote(path: string): { read(): string | undefined; write(text: string): void } {
+  return {
+    read: () => (existsSync(path) ? readFileSync(path, 'utf8') : undefined),
+    write: (text) => writePrivateFile(path, text),
+  };
 }

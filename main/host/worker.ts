@@ -22,10 +22,9 @@ function announce(): void {
 }
 
 async function obey(host: Host, { type }: ToWorker): Promise<void> {
-  if (type === 'launch') return send({ type, url: host.launchUrl() });
-  if (type === 'flush') return send(await host.flush().then(() => ({ type })));
-  await host.stop();
-  process.exit();
+  if (type === 'launch') send({ type, url: host.launchUrl() });
+  else if (type === 'flush') await host.flush().then(() => send({ type }));
+  else await host.stop().then(() => process.exit());
 }
 
 function refuse(error: unknown): void {

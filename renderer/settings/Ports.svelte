@@ -21,7 +21,10 @@
     event.preventDefault();
     try {
       const { studioUrl } = await api.put<PortsChange>('/api/warren/settings/ports', draft);
-      if (studioUrl) return location.assign(studioUrl);
+      if (studioUrl) {
+        location.assign(studioUrl);
+        return;
+      }
       toast(t('settings.ports.changed'), { tone: 'good' });
       await session.refresh();
     } catch (error) {

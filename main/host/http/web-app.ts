@@ -1,4 +1,3 @@
-import { existsSync, readFileSync } from 'node:fs';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import type { Duplex } from 'node:stream';
@@ -8,7 +7,7 @@ import { createApi, errorHandler, type NodeFacts } from '#broker/api';
 import { createCourse } from '#tutorials';
 import { courseControl } from '../course-control.ts';
 import type { Host } from '../host.ts';
-import { writePrivateFile } from '../private-file.ts';
+import { privateNote } from '../private-file.ts';
 import type { WebEnv } from './caller.ts';
 import { FeedSocket } from './feed-socket.ts';
 import { loginRoutes } from './login-routes.ts';
@@ -42,13 +41,9 @@ function nodeFacts({ network, tls: { status } }: Host): NodeFacts {
 export async function createWebApp(host: Host): Promise<WebApp> {
   const { engine, dataDir, codeDir, log } = host.parts;
   const app = new Hono<WebEnv>();
-  const notes = join(dataDir, 'remote.json');
   const api = await createApi(engine, {
     node: () => nodeFacts(host),
-    remoteNotes: {
-      read: () => (existsSync(notes) ? readFileSync(notes, 'utf8') : undefined),
-      write: (text) => writePrivateFile(notes, text),
-    },
+    remoteNotes: privateNote(join(dataDir, 'remote.json')),
   });
   const feed = new FeedSocket(host, api);
   const course = createCourse({

@@ -1,5 +1,5 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
-import type { Socket } from 'node:net';
+import { Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { Host } from '../host.ts';
 import { refuseSocket } from './refuse-socket.ts';
@@ -35,7 +35,7 @@ export class WebPort {
         socket.on('error', () => socket.destroy());
         this.#admit(request, (app) => app.upgrade(request, socket, head));
       })
-      .on('clientError', (error, socket) => this.#notHttp(error, socket as Socket));
+      .on('clientError', (error, socket) => this.#notHttp(error, socket));
   }
 
   async stop(): Promise<void> {
@@ -52,8 +52,8 @@ export class WebPort {
     });
   }
 
-  #notHttp({ rawPacket, code }: NodeJS.ErrnoException & { rawPacket?: Buffer }, socket: Socket): void {
-    if (rawPacket?.toString('latin1', 0, 4) === 'AMQP') {
+  #notHttp({ rawPacket, code }: NodeJS.ErrnoException & { rawPacket?: Buffer }, socket: Duplex): void {
+    if (socket instanceof Socket && rawPacket?.toString('latin1', 0, 4) === 'AMQP') {
       const peer = { address: socket.remoteAddress ?? '', port: socket.remotePort ?? 0 };
       this.#host.parts.engine.insight.listenerMistake({ kind: 'amqp-to-http', peer, firstBytes: rawPacket });
     }
