@@ -1,6 +1,8 @@
 import { execFile } from 'node:child_process';
+import { type IncomingMessage, request } from 'node:http';
 import { arch, availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { Command } from 'commander';
@@ -10,7 +12,7 @@ import { erlangEnvironment, Peer, type PeerName, peerVersion, rabbitmqProgram } 
 const CLI = fileURLToPath(new URL('../dist/node/cli.js', import.meta.url));
 /** A case is repeated until it has taken this long, and its median is shown. */
 const ENOUGH_MS = 600;
-const MOST_RUNS = 25;
+const MOST_RUNS = 300;
 
 const { queues, alone } = new Command('npm run bench:management --')
   .description('Times the HTTP API and the ctl commands on Warren and RabbitMQ, with ten bindings to each queue.')
@@ -27,10 +29,15 @@ function driverFor({ name, dir, ports }: Peer): Driver {
     file: join(dir, 'exported.json'),
     async http(method, path, body) {
       const headers = { authorization: `Basic ${btoa('guest:guest')}`, 'content-type': 'application/json' };
-      const response = await fetch(`http://127.0.0.1:${ports.httpPort}/api/${path}`, { method, headers, body });
-      const text = await response.text();
-      if (!response.ok) throw new Error(`${response.status} ${text.slice(0, 80)}`);
-      return text;
+      // Not fetch, which itself takes longer than a small request.
+      const response = await new Promise<IncomingMessage>((resolve, reject) => {
+        request(`http://127.0.0.1:${ports.httpPort}/api/${path}`, { method, headers }, resolve)
+          .on('error', reject)
+          .end(body);
+      });
+      const answer = await text(response);
+      if ((response.statusCode ?? 0) >= 300) throw new Error(`${response.statusCode ?? 0} ${answer.slice(0, 80)}`);
+      return answer;
     },
     ctl: async (...args) => (await promisify(execFile)(program, [...first, ...args], options)).stdout,
   };

@@ -59,7 +59,9 @@ export function addChannelRoutes(routes: Routes, { broker, statistics }: Service
   );
 
   routes.on('GET', ['/consumers', '/consumers/:vhost'], (c) => {
-    const queues = vhostsOf(c, broker).flatMap((vhost) => byName(vhost.queues.values()));
+    const queues = vhostsOf(c, broker).flatMap((vhost) =>
+      byName([...vhost.queues.values()].filter(({ consumers }) => consumers.size > 0)),
+    );
     return replyList(
       c,
       queues.flatMap((queue) => [...queue.consumers]),

@@ -1,7 +1,6 @@
 import { Hono } from 'hono';
 import { ApiError } from '../contract/index.ts';
 import type { ApiEnv } from '../core/index.ts';
-import { only } from './access.ts';
 import { addBindingRoutes } from './bindings.ts';
 import { addChannelRoutes } from './channels.ts';
 import { addConnectionRoutes } from './connections.ts';
@@ -46,7 +45,7 @@ const RESOURCES = [
 ];
 
 export interface Management {
-  /** For `/api`, after every other route there: it answers 404 or 405 for whatever is left. */
+  /** For `/api`, behind a login that needs a management tag, and after every other route there: it answers 404 or 405 for whatever is left. */
   routes: Routes;
   stop(): void;
 }
@@ -58,7 +57,6 @@ export function createManagement({ broker, node }: Omit<Services, 'statistics'>)
   for (const addRoutes of RESOURCES) addRoutes(known, { broker, node, statistics });
 
   const routes = new Hono<ApiEnv>();
-  routes.use(only('management'));
   // RabbitMQ takes every path with a slash at its end too, and client libraries rely on it.
   for (const { method, path, handler } of known.routes) routes.on(method, [path, `${path}/`], handler);
   routes.all('*', (c) => {

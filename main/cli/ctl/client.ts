@@ -1,3 +1,5 @@
+import { type IncomingMessage, request } from 'node:http';
+import { text } from 'node:stream/consumers';
 import { apiPath, type ApiFailure } from '../../../broker/contract/management.ts';
 import { CliError } from '../cli-error.ts';
 import { EXIT_UNAVAILABLE, type FoundHost } from '../find-host.ts';
@@ -11,6 +13,11 @@ export const EXIT = {
   software: 70,
   timeout: 75,
 } as const;
+
+interface Reply {
+  status: number;
+  json: string;
+}
 
 /** The management API of the running host, with its refusals turned into messages and exit codes. */
 export class ManagementClient {
@@ -28,28 +35,28 @@ export class ManagementClient {
 
   /** Like `get`, but what does not exist is undefined. */
   async find<T>(...segments: string[]): Promise<T | undefined> {
-    const { status, text } = await this.#request('GET', apiPath(...segments));
-    return status === 404 ? undefined : (answerOf(status, text) as T);
+    const reply = await this.#request('GET', apiPath(...segments));
+    return reply.status === 404 ? undefined : (answerOf(reply) as T);
   }
 
   /** A `body` of bytes goes as it is. */
   async send<T = void>(method: string, path: string, body?: object): Promise<T> {
-    const { status, text } = await this.#request(method, path, body);
-    return answerOf(status, text) as T;
+    return answerOf(await this.#request(method, path, body)) as T;
   }
 
-  async #request(method: string, path: string, body?: object): Promise<{ status: number; text: string }> {
+  async #request(method: string, path: string, body?: object): Promise<Reply> {
     const { url, token } = this.#host;
+    const signal = AbortSignal.timeout(this.#timeoutMs);
     try {
-      const response = await fetch(new URL(`/api/${path}`, url), {
-        method,
-        headers: { authorization: `Bearer ${token}` },
-        body: body instanceof Uint8Array ? body : JSON.stringify(body),
-        signal: AbortSignal.timeout(this.#timeoutMs),
+      // Loading fetch would take longer than all the rest of a command.
+      const response = await new Promise<IncomingMessage>((resolve, reject) => {
+        request(`${url}/api/${path}`, { method, signal, headers: { authorization: `Bearer ${token}` } }, resolve)
+          .on('error', reject)
+          .end(body instanceof Uint8Array ? body : JSON.stringify(body));
       });
-      return { status: response.status, text: await response.text() };
-    } catch (error) {
-      if ((error as Error).name === 'TimeoutError') {
+      return { status: response.statusCode ?? 0, json: await text(response) };
+    } catch {
+      if (signal.aborted) {
         throw new CliError(
           `Warren did not answer within ${this.#timeoutMs / 1000} s. Raise --timeout to wait longer.`,
           EXIT.timeout,
@@ -60,8 +67,8 @@ export class ManagementClient {
   }
 }
 
-function answerOf(status: number, text: string): unknown {
-  const answer: unknown = text === '' ? undefined : JSON.parse(text);
+function answerOf({ status, json }: Reply): unknown {
+  const answer: unknown = json === '' ? undefined : JSON.parse(json);
   if (status < 300) return answer;
   const reason = (answer as ApiFailure | undefined)?.reason ?? `HTTP status ${status}`;
   throw new CliError(reason, status === 400 ? EXIT.data : EXIT.software);
