@@ -15,9 +15,10 @@ export interface Case {
 
 const EXCHANGES = 100;
 
-function definitions(queues: number): string {
+/** In two files, since RabbitMQ takes no more than 10 MB at once. */
+function definitions(queues: number): string[] {
   const declared = { durable: true, auto_delete: false, arguments: {} };
-  return JSON.stringify({
+  const { bindings, ...objects } = {
     exchanges: Array.from({ length: EXCHANGES }, (_, index) => ({
       name: `x${index}`,
       type: 'topic',
@@ -32,7 +33,9 @@ function definitions(queues: number): string {
       routing_key: `region${index % 7}.*.item${index}`,
       arguments: {},
     })),
-  });
+  };
+  const firstHalf = bindings.splice(0, bindings.length / 2);
+  return [JSON.stringify({ ...objects, bindings: firstHalf }), JSON.stringify({ bindings })];
 }
 
 /** `N` in the path stands for the round. */
@@ -61,13 +64,20 @@ const lines = (count: number): Partial<Case> => ({ check: (answer) => answer.tri
 
 /** In order: each leaves what the next ones need. */
 export function casesFor(queues: number): Case[] {
-  const file = definitions(queues);
+  const files = definitions(queues);
   const once = { once: true };
   const all = { configure: '.*', write: '.*', read: '.*' };
   return [
     request('GET', 'whoami'),
     request('PUT', 'vhosts/v', {}, once),
-    { label: '`POST definitions/v`', run: (driver) => driver.http('POST', 'definitions/v', file), once: true },
+    {
+      label: '`POST definitions/v`',
+      async run(driver) {
+        for (const file of files) await driver.http('POST', 'definitions/v', file);
+        return '';
+      },
+      once: true,
+    },
     request('GET', 'definitions', undefined, {
       check: (answer) => (JSON.parse(answer) as { bindings: [] }).bindings.length === 10 * queues,
     }),

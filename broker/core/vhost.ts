@@ -205,7 +205,20 @@ export class Vhost {
   }
 }
 
+/** Spelled out, since it runs for every queue each second and a loop over the names is many times slower. */
 function addCounts(totals: QueueCounts, counts: QueueCounts): QueueCounts {
-  for (const name of Object.keys(totals) as (keyof QueueCounts)[]) totals[name] += counts[name];
+  totals.enqueued += counts.enqueued;
+  totals.delivered += counts.delivered;
+  totals.deliveredNoAck += counts.deliveredNoAck;
+  totals.got += counts.got;
+  totals.gotNoAck += counts.gotNoAck;
+  totals.getEmpty += counts.getEmpty;
+  totals.redelivered += counts.redelivered;
+  totals.acked += counts.acked;
+  totals.requeued += counts.requeued;
+  totals.rejected += counts.rejected;
+  totals.expired += counts.expired;
+  totals.overflowed += counts.overflowed;
+  totals.deadLettered += counts.deadLettered;
   return totals;
 }

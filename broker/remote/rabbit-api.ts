@@ -100,16 +100,16 @@ export class RabbitApi {
       });
     }
     if (response.ok) return text;
-    throw new RabbitError(response.status, this.#explain(response, text));
+    throw new RabbitError(response.status, this.#explain(response, path, text));
   }
 
-  #explain({ status, headers }: Response, text: string): string {
+  #explain({ status, headers }: Response, path: string, text: string): string {
     if (status < 400) {
       return `${this.url} redirects to ${headers.get('location') ?? 'another address'}. The login goes only to the address you gave, so give that one if you trust it.`;
     }
     const reason = /"reason":\s*"([^"]{1,200})"/.exec(text)?.[1] ?? `HTTP status ${status}`;
     if (status === 401)
       return `RabbitMQ refused the login '${this.login.username}' (${reason}). Check the password, and that the user has the management tag.`;
-    return `${this.url} answered: ${reason}`;
+    return `${this.url}/api/${path.replace(/\?.*/, '')} answered: ${reason}`;
   }
 }
