@@ -36,9 +36,10 @@ async function refusal(response: Response): Promise<HttpError> {
 }
 
 /** Sends one request as the logged-in user, and throws `HttpError` unless it succeeds. */
-export async function request(method: string, url: string, body?: unknown): Promise<Response> {
+export async function request(method: string, url: string, body?: unknown, signal?: AbortSignal): Promise<Response> {
   const response = await fetch(url, {
     method,
+    signal,
     // Also keeps the browser from showing its own login prompt.
     credentials: 'omit',
     headers: {

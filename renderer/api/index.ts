@@ -1,3 +1,4 @@
+export { feed } from './feed.svelte.ts';
 export { pickFile, readText, saveFile } from './files.ts';
 export { api, HttpError, path, reasonOf, request, withQuery } from './http.ts';
 export { preferences } from './preferences.svelte.ts';

@@ -15,6 +15,8 @@ const VHOST_KEY = 'warren.vhost';
 class Session {
   #status = $state.raw<HostStatus>();
   #vhost = $state(sessionStorage.getItem(VHOST_KEY));
+  /** A lesson's vhost, which stands in for the chosen one while the lesson is open. */
+  borrowedVhost = $state<string>();
   vhosts = $state.raw<string[]>([]);
   isReachable = $state(true);
 
@@ -33,14 +35,18 @@ class Session {
   }
 
   get vhost(): string {
-    if (this.#vhost !== null) return this.#vhost;
-    const usual = this.status.endpoint.vhost;
-    return this.vhosts.includes(usual) ? usual : (this.vhosts[0] ?? usual);
+    return this.borrowedVhost ?? this.chosenVhost;
   }
 
   set vhost(name: string) {
     this.#vhost = name;
     sessionStorage.setItem(VHOST_KEY, name);
+  }
+
+  get chosenVhost(): string {
+    if (this.#vhost !== null) return this.#vhost;
+    const usual = this.status.endpoint.vhost;
+    return this.vhosts.includes(usual) ? usual : (this.vhosts[0] ?? usual);
   }
 
   /** Trades the launcher's one-time token for a login, and takes it out of the address. */

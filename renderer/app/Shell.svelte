@@ -1,5 +1,10 @@
 <script lang="ts">
-  import { navigate, reasonOf, route, session } from '../api/index.ts';
+  import Search from '@lucide/svelte/icons/search';
+  import { credentials } from '../api/credentials.svelte.ts';
+  import { feed, navigate, path, reasonOf, route, session } from '../api/index.ts';
+  import FaultBanner from '../faults/FaultBanner.svelte';
+  import PauseStatus from '../live/PauseStatus.svelte';
+  import Palette from './Palette.svelte';
   import { t } from '../i18n/index.ts';
   import { Button, EmptyState, Notice } from '../ui/index.ts';
   import { PAGES } from './pages.ts';
@@ -14,6 +19,18 @@
     if (page?.perVhost && named) session.vhost = named;
   });
 
+  const vhost = $derived(session.vhost);
+  const controls = $derived(feed.state?.controls);
+  let isFinding = $state(false);
+
+  $effect(() => feed.open(path`/api/warren/feed/${vhost}`, credentials.token ?? ''));
+
+  function openPalette(event: KeyboardEvent): void {
+    if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== 'k') return;
+    event.preventDefault();
+    isFinding = true;
+  }
+
   function chooseVhost(name: string): void {
     session.vhost = name;
     if (page?.perVhost) navigate([page.id, name]);
@@ -21,6 +38,7 @@
   }
 </script>
 
+<svelte:window onkeydown={openPalette} />
 <svelte:head><title>{page ? `${t(`app.pages.${page.id}`)} · ` : ''}Warren</title></svelte:head>
 
 {#snippet crashed(error: unknown)}
@@ -30,10 +48,19 @@
 {/snippet}
 
 <div class="shell">
-  <TopBar vhost={session.vhost} onvhost={chooseVhost} />
+  <TopBar {vhost} onvhost={chooseVhost}>
+    <Button
+      variant="ghost"
+      icon={Search}
+      label="{t('app.palette.open')} (Ctrl/⌘ K)"
+      onclick={() => (isFinding = true)}
+    />
+    {#if controls?.paused}<PauseStatus {vhost} />{/if}
+  </TopBar>
   <Rail current={page} />
   <main>
     <div class="banners">
+      {#if controls}<FaultBanner {vhost} faults={controls.faults} />{/if}
       {#if !session.isReachable}<Notice tone="bad">{t('app.unreachable')}</Notice>{/if}
       {#each session.status.alarms as alarm (alarm)}<Notice tone="warn">{t(`app.alarm.${alarm}`)}</Notice>{/each}
       {#each session.status.warnings as warning, index (index)}<Notice tone="warn">{warning}</Notice>{/each}
@@ -49,6 +76,8 @@
     </div>
   </main>
 </div>
+
+{#if isFinding}<Palette onclose={() => (isFinding = false)} />{/if}
 
 <style>
   .shell {

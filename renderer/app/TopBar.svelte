@@ -36,7 +36,7 @@
   </label>
   {@render children?.()}
   <span class="grow"></span>
-  <span class="row state" class:down={!session.isReachable} role="status">
+  <span class={['row state', { down: !session.isReachable }]} role="status">
     {t(session.isReachable ? 'app.running' : 'app.reconnecting')}
   </span>
   <span class="mono muted ports">{ports.filter(Boolean).join(' · ')}</span>

@@ -1,5 +1,7 @@
 import type { LucideIcon } from '@lucide/svelte';
 import Settings from '@lucide/svelte/icons/settings';
+import Mail from '@lucide/svelte/icons/mail';
+import Workflow from '@lucide/svelte/icons/workflow';
 import type { Component } from 'svelte';
 import type { Catalogue } from '../i18n/index.ts';
 
@@ -14,5 +16,7 @@ export interface Page {
 
 /** In the order of the rail. The first is where the studio opens. */
 export const PAGES: Page[] = [
+  { id: 'live', icon: Workflow, perVhost: true, load: () => import('../live/LivePage.svelte') },
+  { id: 'messages', icon: Mail, perVhost: true, load: () => import('../messages/MessagesPage.svelte') },
   { id: 'settings', icon: Settings, load: () => import('../settings/SettingsPage.svelte') },
 ];

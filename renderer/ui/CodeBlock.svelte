@@ -12,9 +12,11 @@
     marked?: readonly number[];
     maxHeight?: string;
     wrap?: boolean;
+    /** For a narrow block, where the button would cover the text. */
+    copyBelow?: boolean;
   }
 
-  const { code, language = 'text', label, marked = [], maxHeight, wrap = false }: Props = $props();
+  const { code, language = 'text', label, marked = [], maxHeight, wrap = false, copyBelow = false }: Props = $props();
 
   /** Longer texts stay plain, since colouring runs on the page's thread. */
   const LONGEST_COLOURED = 30_000;
@@ -35,16 +37,16 @@
   });
 </script>
 
-<div class="code">
+<div class={['code', { below: copyBelow }]}>
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (a region that scrolls must take the keyboard) -->
   <pre
+    class={{ wrapped: wrap }}
     bind:this={block}
-    class:wrapped={wrap}
     style:max-height={maxHeight}
     tabindex="0"
     role="group"
     aria-label={label}><code
-      >{#each lines as line, index (index)}<span class="line" class:marked={marked.includes(index + 1)}
+      >{#each lines as line, index (index)}<span class={['line', { marked: marked.includes(index + 1) }]}
           >{#each line as token, place (place)}<span style:color={token.color}>{token.content}</span>{/each}{index <
           lines.length - 1
             ? '\n'
@@ -87,7 +89,7 @@
     display: block;
     padding: 0 12px;
   }
-  .line:first-child {
+  .code:not(.below) .line:first-child {
     padding-right: 84px;
   }
   .marked {
@@ -98,5 +100,13 @@
     position: absolute;
     top: 6px;
     right: 8px;
+  }
+  .below {
+    flex-direction: column;
+  }
+  .below .copy {
+    position: static;
+    align-self: flex-end;
+    padding: 0 6px 6px;
   }
 </style>

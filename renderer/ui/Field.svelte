@@ -13,7 +13,7 @@
 </script>
 
 <div class="field">
-  <label for={id} class:visually-hidden={hideLabel}>{label}</label>
+  <label class={{ 'visually-hidden': hideLabel }} for={id}>{label}</label>
   {@render children({
     id,
     'aria-describedby': note ? `${id}-note` : undefined,

@@ -29,9 +29,9 @@
 <fieldset class="stack tight">
   <legend>{label}</legend>
   {#each rows as row, index (row)}
-    {@const field = known.find((candidate) => candidate.name === row.name)}
-    {@const choices = row.type === 'boolean' ? ['true', 'false'] : field?.choices}
-    {@const valueLabel = `${t('ui.fields.value')}: ${row.name}`}
+    {const field = $derived(known.find((candidate) => candidate.name === row.name))}
+    {const choices = $derived(row.type === 'boolean' ? ['true', 'false'] : field?.choices)}
+    {const valueLabel = $derived(`${t('ui.fields.value')}: ${row.name}`)}
     <div class="entry">
       <input
         class="mono"

@@ -4,24 +4,26 @@
 
   interface Props {
     number: number;
+    /** For a copy that a consumer holds. */
+    outlined?: boolean;
     onclick?: () => void;
   }
 
-  const { number, onclick }: Props = $props();
+  const { number, outlined = false, onclick }: Props = $props();
 </script>
 
 {#if onclick}
   <button
     type="button"
-    class="chip"
-    style:background={messageColour(number)}
+    class={['chip', { outlined }]}
+    style:--colour={messageColour(number)}
     aria-label={t('ui.message', { number })}
     {onclick}
   >
     {number}
   </button>
 {:else}
-  <span class="chip" style:background={messageColour(number)}>{number}</span>
+  <span class={['chip', { outlined }]} style:--colour={messageColour(number)}>{number}</span>
 {/if}
 
 <style>
@@ -33,9 +35,15 @@
     padding: 0 5px;
     border: 0;
     border-radius: 5px;
+    background: var(--colour);
     color: #fff;
     font: 650 11px/18px var(--font);
     font-variant-numeric: tabular-nums;
     text-align: center;
+  }
+  .outlined {
+    background: var(--surface);
+    box-shadow: inset 0 0 0 1.5px var(--colour);
+    color: var(--text);
   }
 </style>

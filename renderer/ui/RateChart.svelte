@@ -12,12 +12,20 @@
     series: readonly { label: string; values: readonly (number | null)[]; tone?: (typeof TONES)[number] }[];
     height?: number;
     format?: (value: number) => string;
+    formatMoment?: (ms: number) => string;
   }
 
   const TONES = ['accent-line', 'info', 'good', 'bad', 'warn'] as const;
   const DASHES = [[], [6, 3], [2, 3], [8, 3, 2, 3]];
 
-  const { label, times, series, height = 140, format = formatNumber }: Props = $props();
+  const {
+    label,
+    times,
+    series,
+    height = 140,
+    format = formatNumber,
+    formatMoment = (ms) => formatTime(ms).slice(0, 8),
+  }: Props = $props();
 
   let width = $state(0);
   let plot = $state.raw<Plot>();
@@ -32,14 +40,12 @@
       ticks: { show: false },
       grid: { stroke: colour('border'), width: 1 },
     };
-    const lines = tones
-      .split(',')
-      .map((tone, index) => ({
-        stroke: colour(tone),
-        width: 2,
-        dash: DASHES[index % DASHES.length],
-        points: { show: false },
-      }));
+    const lines = tones.split(',').map((tone, index) => ({
+      stroke: colour(tone),
+      width: 2,
+      dash: DASHES[index % DASHES.length],
+      points: { show: false },
+    }));
     const made = new Plot(
       {
         ...untrack(() => ({ width, height })),
@@ -54,7 +60,7 @@
             size: 24,
             space: 80,
             grid: { show: false },
-            values: (_plot, ticks) => ticks.map((time) => formatTime(time).slice(0, 8)),
+            values: (_plot, ticks) => ticks.map(formatMoment),
           },
           { ...axis, size: 58, values: (_plot, ticks) => ticks.map(format) },
         ],

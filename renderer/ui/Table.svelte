@@ -83,15 +83,17 @@
         <thead>
           <tr>
             {#each columns as column (column.id)}
-              {@const order = sort?.id === column.id ? (sort.descending ? 'descending' : 'ascending') : undefined}
-              <th scope="col" class:numeric={column.numeric} aria-sort={order}>
+              {const order = $derived(
+                sort?.id === column.id ? (sort.descending ? 'descending' : 'ascending') : undefined,
+              )}
+              <th class={{ numeric: column.numeric }} scope="col" aria-sort={order}>
                 {#if column.value}
                   <button type="button" onclick={() => sortBy(column)}>
                     {column.label}
                     {#if order === 'descending'}<ArrowDown size={12} />{:else if order}<ArrowUp size={12} />{/if}
                   </button>
                 {:else}
-                  <span class:visually-hidden={column.hideLabel}>{column.label}</span>
+                  <span class={{ 'visually-hidden': column.hideLabel }}>{column.label}</span>
                 {/if}
               </th>
             {/each}
@@ -100,12 +102,11 @@
         <tbody>
           {#each shown as row (key(row))}
             <tr
-              class:clickable={onrowclick}
-              class:selected={isSelected?.(row)}
+              class={{ clickable: onrowclick, selected: isSelected?.(row) }}
               onclick={(event) => clickRow(event, row)}
             >
               {#each columns as column (column.id)}
-                <td class:numeric={column.numeric} class:mono={column.mono}>
+                <td class={{ numeric: column.numeric, mono: column.mono }}>
                   {#if column.cell}{@render column.cell(row)}{:else}{text(column.value?.(row))}{/if}
                 </td>
               {/each}

@@ -16,9 +16,10 @@
 <Field {label} {help} {error} {hideLabel}>
   {#snippet children(control)}
     {#if rows}
-      <textarea {...control} class:mono {rows} placeholder={rest.placeholder} spellcheck="false" bind:value></textarea>
+      <textarea class={{ mono }} {...control} {rows} placeholder={rest.placeholder} spellcheck="false" bind:value
+      ></textarea>
     {:else}
-      <input {...control} class:mono autocomplete="off" spellcheck="false" {...rest} bind:value />
+      <input class={{ mono }} {...control} autocomplete="off" spellcheck="false" {...rest} bind:value />
     {/if}
   {/snippet}
 </Field>

@@ -21,6 +21,14 @@ export const app = {
     memory: 'Memory is short, so publishers are blocked. Consume or purge some messages to let them go on.',
     disk: 'Disk space is short, so publishers are blocked. Free some space to let them go on.',
   },
+  palette: {
+    open: 'Find anything',
+    page: 'Page',
+    connection: 'Connection',
+    user: 'User',
+    policy: 'Policy',
+    lesson: 'Lesson',
+  },
   crashed: 'This page ran into a problem',
   login: {
     tagline: 'A message broker with glass walls.',

@@ -14,6 +14,8 @@ export const ui = {
   no: 'No',
   none: 'None',
   filter: 'Filter',
+  typeName: 'Type any part of a name',
+  more: '{{more}} more. Keep typing to narrow them down.',
   noMatch: 'Nothing matches. Try a shorter filter.',
   previousPage: 'Previous page',
   nextPage: 'Next page',

@@ -16,6 +16,8 @@ export const ui: Catalogue['ui'] = {
   no: '否',
   none: '无',
   filter: '筛选',
+  typeName: '输入名称的任意部分',
+  more: '还有 {{more}} 项，继续输入以缩小范围。',
   noMatch: '没有匹配项，试试更短的关键词。',
   previousPage: '上一页',
   nextPage: '下一页',

@@ -1,0 +1,113 @@
+<script lang="ts">
+  import { ACTOR_LIMITS, type Consumer } from '#tutorials/contract';
+  import { t } from '../i18n/index.ts';
+  import { useBench } from '../live/bench.svelte.ts';
+  import { Checkbox, FieldRows, NumberField, Select, TextField, toRows, toTable } from '../ui/index.ts';
+  import ActorForm from './ActorForm.svelte';
+  import { useBuilder } from './builder.svelte.ts';
+  import { draftOf } from './draft.svelte.ts';
+  import NameField from './NameField.svelte';
+
+  interface Props {
+    consumer: Consumer;
+  }
+
+  const { consumer }: Props = $props();
+  const bench = useBench();
+  const builder = useBuilder();
+
+  const ACKS = ['manual', 'auto', 'hand', 'early', 'never'] as const;
+  const ON_FAILURE = ['requeue', 'reject', 'crash'] as const;
+
+  const draft = draftOf(() => ({
+    ...consumer,
+    keys: consumer.subscribe?.routingKeys.join('\n') ?? '',
+    failurePercent: Math.round(consumer.failureRate * 1000) / 10,
+    failOn: consumer.failOn ?? '',
+    arguments: toRows(consumer.arguments),
+  }));
+  const { fields, isChanged } = $derived(draft.current);
+
+  async function apply(): Promise<void> {
+    const { keys, failurePercent, subscribe, ...rest } = fields;
+    await builder.changeActor({
+      ...rest,
+      subscribe:
+        subscribe && rest.queue === ''
+          ? { ...subscribe, routingKeys: keys.replace(/\n+$/, '').split('\n') }
+          : undefined,
+      failureRate: failurePercent / 100,
+      failOn: rest.failOn || undefined,
+      arguments: toTable(rest.arguments),
+    });
+  }
+</script>
+
+<ActorForm {isChanged} onapply={apply}>
+  <NameField
+    label={t('live.kinds.queue')}
+    placeholder={fields.subscribe && t('build.consumer.ownQueue')}
+    names={bench.player.structure?.queues.keys() ?? []}
+    bind:value={fields.queue}
+  />
+  {#if fields.subscribe && fields.queue === ''}
+    <TextField
+      label={t('build.consumer.keys', { exchange: fields.subscribe.exchange })}
+      mono
+      rows={2}
+      bind:value={fields.keys}
+    />
+  {/if}
+  <Select
+    label={t('build.consumer.ack')}
+    options={ACKS.map((value) => ({ value, label: t(`build.consumer.acks.${value}`) }))}
+    bind:value={fields.ack}
+  />
+  <div class="columns">
+    <NumberField
+      label={t('build.consumer.prefetch')}
+      help={t('build.consumer.prefetchHelp')}
+      required
+      max={65535}
+      bind:value={fields.prefetch}
+    />
+    <NumberField label={t('build.consumer.work')} required max={ACTOR_LIMITS.workMs} bind:value={fields.workMs} />
+  </div>
+  <div class="columns">
+    <NumberField
+      label={t('build.consumer.failureRate')}
+      required
+      step="any"
+      max={100}
+      bind:value={fields.failurePercent}
+    />
+    <Select
+      label={t('build.consumer.onFailure')}
+      options={ON_FAILURE.map((value) => ({ value, label: t(`build.consumer.failures.${value}`) }))}
+      bind:value={fields.onFailure}
+    />
+  </div>
+  {#snippet more()}
+    <TextField label={t('build.consumer.failOn')} mono bind:value={fields.failOn} />
+    <Checkbox
+      label={t('build.consumer.idempotent')}
+      help={t('build.consumer.idempotentHelp')}
+      bind:checked={fields.idempotent}
+    />
+    <Checkbox label={t('build.reconnect')} bind:checked={fields.reconnect} />
+    <Checkbox label={t('build.tls')} bind:checked={fields.tls} />
+    <FieldRows
+      label={t('build.argumentsLabel')}
+      known={[
+        { name: 'x-priority', type: 'number', help: t('build.consumer.priorityHelp') },
+        {
+          name: 'x-stream-offset',
+          type: 'string',
+          choices: ['first', 'last', 'next'],
+          help: t('build.consumer.offsetHelp'),
+        },
+      ]}
+      bind:rows={fields.arguments}
+    />
+  {/snippet}
+</ActorForm>

@@ -1,0 +1,80 @@
+<script lang="ts">
+  import type { ReadyMadeScene, Scene } from '#tutorials/contract';
+  import { api, preferences, resource } from '../api/index.ts';
+  import { formatNumber, t } from '../i18n/index.ts';
+  import { useBench } from '../live/bench.svelte.ts';
+  import { Checkbox, Dialog, Notice } from '../ui/index.ts';
+  import { useBuilder } from './builder.svelte.ts';
+
+  interface Props {
+    /** Without one, the ready-made scenes are offered. */
+    file?: { title: string; scene: Scene };
+    onclose: () => void;
+  }
+
+  const { file, onclose }: Props = $props();
+  const bench = useBench();
+  const builder = useBuilder();
+
+  const readyMade = resource(async () =>
+    file ? [] : api.get<ReadyMadeScene[]>('/api/warren/scenes', { language: preferences.activeLanguage }),
+  );
+  let index = $state(0);
+  let replace = $state(false);
+  const chosen = $derived(file ?? readyMade.value?.[index]);
+
+  async function open(): Promise<void> {
+    if (!chosen) throw new Error(readyMade.error ?? t('ui.loading'));
+    await builder.openScene(chosen.title, chosen.scene, replace);
+  }
+</script>
+
+<Dialog
+  title={file?.title ?? t('build.scenes.readyMade')}
+  width={520}
+  submitLabel={t('build.scenes.submit')}
+  danger={replace}
+  onsubmit={open}
+  {onclose}
+>
+  {#if file}
+    {const { exchanges, queues, bindings, actors } = $derived(file.scene)}
+    <p>
+      {t('build.scenes.holds', {
+        exchanges: exchanges.length,
+        queues: queues.length,
+        bindings: bindings.length,
+        actors: actors.length,
+      })}
+    </p>
+  {:else}
+    <div class="stack tight" role="radiogroup" aria-label={t('build.scenes.readyMade')}>
+      {#each readyMade.value ?? [] as { id, title, summary }, place (id)}
+        <label class="row">
+          <input type="radio" name="scene" value={place} bind:group={index} />
+          <span><strong>{title}</strong><br /><span class="small muted">{summary}</span></span>
+        </label>
+      {/each}
+    </div>
+  {/if}
+  {#if bench.whole.nodes.size > 0}
+    <Checkbox label={t('build.scenes.replace')} help={t('build.scenes.replaceHelp')} bind:checked={replace} />
+    {#if replace}<Notice tone="warn">
+        {t('build.scenes.replaceLoses', { vhost: bench.vhost, messages: formatNumber(builder.messagesBeyond()) })}
+      </Notice>{/if}
+  {/if}
+</Dialog>
+
+<style>
+  label {
+    gap: 10px;
+    padding: 7px 10px;
+    border: 1px solid var(--border);
+    border-radius: var(--radius);
+    cursor: pointer;
+  }
+  label:has(:checked) {
+    border-color: var(--accent-line);
+    background: var(--accent-soft);
+  }
+</style>

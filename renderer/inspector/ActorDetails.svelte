@@ -1,0 +1,95 @@
+<script lang="ts">
+  import type { ActorRequest, ActorStatus } from '#tutorials/contract';
+  import ConsumerForm from '../build/ConsumerForm.svelte';
+  import ProducerForm from '../build/ProducerForm.svelte';
+  import { t } from '../i18n/index.ts';
+  import { useBench } from '../live/bench.svelte.ts';
+  import { Badge, Button, Notice } from '../ui/index.ts';
+  import Figures from './Figures.svelte';
+
+  interface Props {
+    status: ActorStatus;
+  }
+
+  const { status }: Props = $props();
+  const bench = useBench();
+
+  const SETTLEMENTS = [
+    { how: 'ack', label: 'Ack', requeue: false },
+    { how: 'nack', label: 'Nack', requeue: true },
+    { how: 'reject', label: 'Reject', requeue: false },
+  ] as const;
+  const MOST_HELD = 5;
+
+  const { actor, state, counts } = $derived(status);
+  const isConnected = $derived(!['stopped', 'killed', 'failed'].includes(state));
+
+  function command(what: ActorRequest['command']): Promise<void> {
+    return bench.actors.command(actor.name, what);
+  }
+</script>
+
+<div class="row">
+  <Badge tone={state === 'running' ? 'good' : state === 'failed' ? 'bad' : 'neutral'}>
+    {t(`live.states.${state}`)}
+  </Badge>
+  <span class="grow"></span>
+  {#if isConnected}
+    <Button size="small" title={t('inspector.actor.stopHelp')} onclick={() => command({ type: 'stop' })}>
+      {t('inspector.actor.stop')}
+    </Button>
+    <Button
+      size="small"
+      variant="danger"
+      title={t('inspector.actor.killHelp')}
+      onclick={() => command({ type: 'kill' })}
+    >
+      {t('inspector.actor.kill')}
+    </Button>
+  {:else}
+    <Button size="small" variant="primary" onclick={() => command({ type: 'start' })}>
+      {t('inspector.actor.start')}
+    </Button>
+  {/if}
+</div>
+{#if status.error}<Notice tone="bad">{status.error}</Notice>{/if}
+
+{#if actor.kind === 'producer'}
+  <ProducerForm producer={actor} />
+  <Figures {counts} main={['sent', 'confirmed', 'returned']} />
+{:else}
+  {#if actor.ack === 'hand'}
+    <section class="stack tight">
+      <h3 class="eyebrow">{t('inspector.actor.inHand')}</h3>
+      {#each status.held.slice(0, MOST_HELD) as { deliveryTag, preview, redelivered } (deliveryTag)}
+        <div class="card stack tight held">
+          <div class="row">
+            <span class="mono grow truncate">{preview}</span>
+            {#if redelivered}<Badge tone="warn">{t('messages.redelivered')}</Badge>{/if}
+          </div>
+          <div class="row">
+            {#each SETTLEMENTS as { how, label, requeue } (how)}
+              <Button
+                size="small"
+                title={t(`inspector.actor.${how}`)}
+                onclick={() => command({ type: 'settle', how, deliveryTag, requeue })}
+              >
+                {label}
+              </Button>
+            {/each}
+          </div>
+        </div>
+      {:else}
+        <p class="small muted">{t('inspector.actor.emptyHanded')}</p>
+      {/each}
+    </section>
+  {/if}
+  <ConsumerForm consumer={actor} />
+  <Figures {counts} main={['received', 'done', 'failed']} />
+{/if}
+
+<style>
+  .held {
+    padding: 8px;
+  }
+</style>

@@ -1,0 +1,63 @@
+<script lang="ts">
+  import type { BindingView } from '#broker/contract';
+  import Unlink from '@lucide/svelte/icons/unlink';
+  import { useBuilder } from '../build/builder.svelte.ts';
+  import type { BindingSpec } from '../build/topology.ts';
+  import { formatNumber, t } from '../i18n/index.ts';
+  import { useBench } from '../live/bench.svelte.ts';
+  import { bindingLabel, exchangeLabel, routingType } from '../live/names.ts';
+  import { Button, Pager } from '../ui/index.ts';
+
+  interface Props {
+    bindings: readonly BindingView[];
+    /** Which end of each binding to name. */
+    end: 'source' | 'destination';
+    /** What a new binding starts from; without it none can be added. */
+    initial?: Partial<BindingSpec>;
+  }
+
+  const { bindings, end, initial }: Props = $props();
+  const bench = useBench();
+  const builder = useBuilder();
+
+  const PAGE_SIZE = 10;
+  let page = $state(0);
+
+  function show({ source, destination, destinationKind }: BindingView): void {
+    bench.show(end === 'source' ? { kind: 'exchange', id: source } : { kind: destinationKind, id: destination });
+  }
+</script>
+
+<section class="stack tight">
+  <div class="row">
+    <h3 class="eyebrow grow">{t('inspector.bindings')}</h3>
+    {#if initial && !bench.isRemote}<Button size="small" onclick={() => builder.askForBinding(initial)}>
+        {t('inspector.bind')}
+      </Button>{/if}
+  </div>
+  {#each bindings.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE) as binding (binding.id)}
+    {const label = $derived(bindingLabel(binding, routingType(bench.player.structure?.exchanges.get(binding.source))))}
+    <div class="row small">
+      <span class="grow">
+        <code>{label}</code>
+        {end === 'source' ? '←' : '→'}
+        <button type="button" class="link" onclick={() => show(binding)}>{exchangeLabel(binding[end])}</button>
+      </span>
+      {#if !bench.isRemote}
+        <span class="muted numeric" title={t('inspector.matchedCount')}>{formatNumber(binding.counts.matched)}</span>
+        {#if binding.source !== ''}
+          <Button
+            variant="ghost"
+            size="small"
+            icon={Unlink}
+            label={t('inspector.unbind', { key: label })}
+            onclick={() => builder.topology.unbind(binding)}
+          />
+        {/if}
+      {/if}
+    </div>
+  {:else}
+    <p class="small muted">{t(`inspector.noBindings.${end}`)}</p>
+  {/each}
+  <Pager bind:page pageSize={PAGE_SIZE} total={bindings.length} />
+</section>

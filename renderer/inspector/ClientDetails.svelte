@@ -1,0 +1,62 @@
+<script lang="ts">
+  import type { ClientView, ConsumerView, VhostState } from '#broker/contract';
+  import { formatDateTime, formatNumber, t } from '../i18n/index.ts';
+  import { useBench } from '../live/bench.svelte.ts';
+  import { exchangeLabel } from '../live/names.ts';
+  import Facts from './Facts.svelte';
+  import Figures from './Figures.svelte';
+
+  interface Props {
+    client: ClientView;
+    consumer: ConsumerView | undefined;
+    vhostState: VhostState;
+  }
+
+  const { client, consumer, vhostState }: Props = $props();
+  const bench = useBench();
+
+  const publishers = $derived(
+    [...vhostState.publishers.values()].filter((publisher) => publisher.client === client.id),
+  );
+</script>
+
+{#if consumer}
+  <Figures counts={consumer.counts} main={['delivered', 'unacked', 'acked']} />
+  <Facts
+    facts={[
+      [t('live.kinds.queue'), consumer.queue],
+      [t('live.consumer.autoAck'), consumer.autoAck],
+      [t('build.consumer.prefetch'), consumer.prefetch === 0 ? t('inspector.client.unlimited') : consumer.prefetch],
+      [t('inspector.client.tag'), consumer.polling ? 'basic.get' : consumer.tag],
+      [t('inspector.client.channel'), consumer.channel],
+      [t('build.producer.priority'), consumer.priority],
+      [t('inspector.exclusive'), consumer.exclusive],
+    ]}
+  />
+{/if}
+{#if publishers.length > 0}
+  <section class="stack tight">
+    <h3 class="eyebrow">{t('inspector.client.publishes')}</h3>
+    {#each publishers as { id, exchange, counts } (id)}
+      <div class="row small">
+        <button type="button" class="link grow" onclick={() => bench.show({ kind: 'exchange', id: exchange })}>
+          {exchangeLabel(exchange)}
+        </button>
+        <span class="muted numeric">{formatNumber(counts.published)}</span>
+      </div>
+    {/each}
+  </section>
+{/if}
+<section class="stack tight">
+  <h3 class="eyebrow">{t('app.palette.connection')}</h3>
+  <Facts
+    facts={[
+      [t('inspector.client.library'), client.library],
+      [t('app.palette.user'), client.user],
+      [t('inspector.client.address'), client.peer],
+      ['TLS', client.tls],
+      [t('inspector.client.since'), formatDateTime(client.connectedAt)],
+      ...(client.closedAt === null ? [] : [[t('inspector.client.until'), formatDateTime(client.closedAt)] as const]),
+    ]}
+  />
+</section>

@@ -1,0 +1,73 @@
+<script lang="ts">
+  import { EXCHANGE_TYPES, type ExchangeView, type VhostState } from '#broker/contract';
+  import { useBuilder } from '../build/builder.svelte.ts';
+  import { t } from '../i18n/index.ts';
+  import { useBench } from '../live/bench.svelte.ts';
+  import { isBuiltInExchange } from '../live/graph.ts';
+  import { routingType } from '../live/names.ts';
+  import BrowseDialog from '../messages/BrowseDialog.svelte';
+  import { Button } from '../ui/index.ts';
+  import BindingList from './BindingList.svelte';
+  import Facts from './Facts.svelte';
+  import Figures from './Figures.svelte';
+  import TryKey from './TryKey.svelte';
+
+  interface Props {
+    exchange: ExchangeView;
+    vhostState: VhostState;
+  }
+
+  const { exchange, vhostState }: Props = $props();
+  const bench = useBench();
+  const builder = useBuilder();
+
+  let isBrowsing = $state(false);
+  const { name } = $derived(exchange);
+  const type = $derived(EXCHANGE_TYPES.find((known) => known === exchange.type));
+  const { bindings: allBindings } = $derived(vhostState);
+  const bindings = $derived([...allBindings.values()].filter(({ source }) => source === name));
+</script>
+
+{#if type}<p class="small muted">
+    {t(name === '' ? 'build.join.defaultExchange' : `build.exchange.types.${type}`)}
+  </p>{/if}
+<Figures counts={exchange.counts} main={bench.isRemote ? ['received'] : ['received', 'dropped', 'returned']} />
+{#if type === 'x-delayed-message' && !bench.isRemote}
+  <Button size="small" onclick={() => (isBrowsing = true)}>{t('messages.browse.delayed')}</Button>
+{/if}
+<TryKey
+  isRemote={bench.isRemote}
+  vhost={bench.vhost}
+  exchange={name}
+  usesHeaders={routingType(exchange) === 'headers'}
+  onanswer={bench.wear}
+/>
+<BindingList {bindings} end="destination" initial={name === '' ? undefined : { source: name }} />
+<section class="stack tight">
+  <div class="row">
+    <h3 class="eyebrow grow">{t('inspector.declaration')}</h3>
+    {#if !bench.isRemote && !isBuiltInExchange(name)}
+      <Button size="small" onclick={() => (builder.dialog = { kind: 'exchange', change: exchange })}>
+        {t('inspector.change')}
+      </Button>
+    {/if}
+  </div>
+  <Facts
+    facts={[
+      [t('build.durable'), exchange.durable],
+      [t('build.autoDelete'), exchange.autoDelete],
+      [t('build.exchange.internal'), exchange.internal],
+      ...Object.entries(exchange.arguments),
+    ]}
+  />
+</section>
+
+{#if isBrowsing}
+  <BrowseDialog
+    vhost={bench.vhost}
+    kind="exchange"
+    {name}
+    onclose={() => (isBrowsing = false)}
+    onfollow={(id: number) => bench.show({ kind: 'message', id })}
+  />
+{/if}

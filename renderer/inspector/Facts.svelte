@@ -1,0 +1,18 @@
+<script lang="ts">
+  import type { Json } from '#broker/contract';
+  import { t } from '../i18n/index.ts';
+  import { valueText } from '../live/names.ts';
+
+  interface Props {
+    facts: readonly (readonly [name: string, value: Json])[];
+  }
+
+  const { facts }: Props = $props();
+</script>
+
+<dl class="facts small">
+  {#each facts as [name, value], index (index)}
+    <dt>{name}</dt>
+    <dd>{typeof value === 'boolean' ? t(value ? 'ui.yes' : 'ui.no') : valueText(value)}</dd>
+  {/each}
+</dl>

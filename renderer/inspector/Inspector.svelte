@@ -1,0 +1,53 @@
+<script lang="ts">
+  import type { VhostState } from '#broker/contract';
+  import { t } from '../i18n/index.ts';
+  import { useBench, type Selection } from '../live/bench.svelte.ts';
+  import { nodeLabel } from '../live/names.ts';
+  import BindingList from './BindingList.svelte';
+  import MessagePanel from './MessagePanel.svelte';
+  import NodePanel from './NodePanel.svelte';
+  import Panel from './Panel.svelte';
+
+  interface Props {
+    selection: Selection;
+    vhostState: VhostState;
+  }
+
+  const { selection, vhostState }: Props = $props();
+  const bench = useBench();
+
+  const link = $derived(selection.kind === 'link' ? bench.graph.links.get(selection.id) : undefined);
+  const ends = $derived([link?.from, link?.to].flatMap((id) => bench.graph.nodes.get(id ?? '') ?? []));
+  const bindings = $derived(link?.bindings.flatMap(({ id }) => vhostState.bindings.get(id) ?? []) ?? []);
+  const initial = $derived.by(() => {
+    const [first] = bindings;
+    return first?.source
+      ? { source: first.source, destination: first.destination, destinationKind: first.destinationKind }
+      : undefined;
+  });
+
+  function onclose(): void {
+    bench.selection = undefined;
+  }
+</script>
+
+{#if selection.kind === 'message'}
+  <MessagePanel
+    vhost={bench.vhost}
+    id={selection.id}
+    isRemote={bench.isRemote}
+    onexplain={bench.wear}
+    onopen={(id: number) => bench.show({ kind: 'message', id })}
+    {onclose}
+  />
+{:else}
+  {#key selection.id}
+    {#if selection.kind === 'node'}
+      <NodePanel id={selection.id} {vhostState} {onclose} />
+    {:else}
+      <Panel title={ends.map(nodeLabel).join(' → ') || t('inspector.bindings')} {onclose}>
+        <BindingList {bindings} end="destination" {initial} />
+      </Panel>
+    {/if}
+  {/key}
+{/if}

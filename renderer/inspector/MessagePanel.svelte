@@ -1,0 +1,125 @@
+<script lang="ts">
+  import type { Explanation } from '#broker/contract';
+  import Pencil from '@lucide/svelte/icons/pencil';
+  import { resource } from '../api/index.ts';
+  import { formatBytes, t } from '../i18n/index.ts';
+  import { exchangeLabel, senderLabel } from '../live/names.ts';
+  import Fates from '../messages/Fates.svelte';
+  import { Button, Notice, Rich, Tabs } from '../ui/index.ts';
+  import Body from './Body.svelte';
+  import Journey from './Journey.svelte';
+  import Panel from './Panel.svelte';
+  import Properties from './Properties.svelte';
+  import { askMessage, headerTable } from './questions.ts';
+  import ResendDialog from './ResendDialog.svelte';
+  import TryKey from './TryKey.svelte';
+  import Why from './Why.svelte';
+
+  interface Props {
+    vhost: string;
+    id: number;
+    isRemote?: boolean;
+    /** Told which verdicts are on show. */
+    onexplain?: (explanation: Explanation | undefined) => void;
+    onopen: (id: number) => void;
+    onclose: () => void;
+  }
+
+  const { vhost, id, isRemote = false, onexplain, onopen, onclose }: Props = $props();
+
+  const TABS = ['why', 'journey', 'body', 'properties'] as const;
+
+  let tab = $state<(typeof TABS)[number]>('why');
+  let isResending = $state(false);
+  let trial = $state.raw<Explanation>();
+
+  const detail = resource(() => askMessage(isRemote, vhost, id), 700);
+  const message = $derived(detail.value?.id === id ? detail.value : undefined);
+  const subtitle = $derived(
+    message &&
+      [t('inspector.from', { client: senderLabel(message.clientName) }), formatBytes(message.size), message.contentType]
+        .filter(Boolean)
+        .join(' · '),
+  );
+
+  $effect(() => {
+    const [first] = message?.explanations ?? [];
+    onexplain?.(
+      trial ?? (first && { ...first, bindings: message?.explanations.flatMap(({ bindings }) => bindings) ?? [] }),
+    );
+    return () => onexplain?.(undefined);
+  });
+</script>
+
+<Panel
+  title={message?.routingKey === '' ? t('inspector.noKey') : (message?.routingKey ?? '')}
+  {subtitle}
+  message={id}
+  {onclose}
+>
+  {#snippet actions()}
+    {#if message && !isRemote}<Button
+        variant="ghost"
+        size="small"
+        icon={Pencil}
+        label={t('inspector.resend')}
+        onclick={() => (isResending = true)}
+      />{/if}
+  {/snippet}
+  {#if message}
+    <div class="fates"><Fates {message} /></div>
+    <Tabs
+      label={t('ui.message', { number: id })}
+      tabs={TABS.map((name) => ({ id: name, label: t(`inspector.tabs.${name}`) }))}
+      bind:value={tab}
+    >
+      <div class="stack inset">
+        {#if tab === 'why'}
+          {#each message.explanations as explanation, index (index)}
+            {#if index > 0}<Notice>
+                <Rich
+                  key="inspector.why.again"
+                  values={{ exchange: exchangeLabel(explanation.exchange), key: explanation.routingKey }}
+                />
+              </Notice>{/if}
+            <Why {explanation} />
+          {/each}
+          {#key id}
+            <TryKey
+              {vhost}
+              {isRemote}
+              exchange={message.exchange}
+              usesHeaders={message.explanations.some(({ hops }) => hops.some(({ type }) => type === 'headers'))}
+              from={{ routingKey: message.routingKey, headers: headerTable(message.headers) }}
+              onanswer={(answer: Explanation | undefined) => (trial = answer)}
+            />
+          {/key}
+        {:else if tab === 'journey'}
+          <Journey {message} />
+        {:else if tab === 'body'}
+          <Body body={message.body} />
+        {:else}
+          <Properties content={message} />
+        {/if}
+      </div>
+    </Tabs>
+  {:else if detail.error}
+    <div class="inset"><Notice tone="warn">{detail.error}</Notice></div>
+  {/if}
+</Panel>
+
+{#if isResending && message}<ResendDialog
+    {vhost}
+    {message}
+    onsent={onopen}
+    onclose={() => (isResending = false)}
+  />{/if}
+
+<style>
+  .fates {
+    padding: 2px 14px;
+  }
+  .inset {
+    padding: 12px 14px;
+  }
+</style>

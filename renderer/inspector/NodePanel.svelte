@@ -1,0 +1,90 @@
+<script lang="ts">
+  import type { VhostState } from '#broker/contract';
+  import Focus from '@lucide/svelte/icons/focus';
+  import Trash from '@lucide/svelte/icons/trash-2';
+  import { useBuilder } from '../build/builder.svelte.ts';
+  import NodeFindings from '../coach/NodeFindings.svelte';
+  import { t } from '../i18n/index.ts';
+  import { useBench } from '../live/bench.svelte.ts';
+  import { isBuiltInExchange } from '../live/graph.ts';
+  import { exchangeLabel, nodeLabel } from '../live/names.ts';
+  import { parseNodeId } from '../live/node-id.ts';
+  import { presenceOf } from '../live/presence.ts';
+  import { Button, Pager } from '../ui/index.ts';
+  import ActorDetails from './ActorDetails.svelte';
+  import ClientDetails from './ClientDetails.svelte';
+  import ExchangeDetails from './ExchangeDetails.svelte';
+  import Panel from './Panel.svelte';
+  import QueueDetails from './QueueDetails.svelte';
+
+  interface Props {
+    id: string;
+    vhostState: VhostState;
+    onclose: () => void;
+  }
+
+  const { id, vhostState, onclose }: Props = $props();
+  const bench = useBench();
+  const builder = useBuilder();
+
+  const PAGE_SIZE = 15;
+  let page = $state(0);
+
+  const { kind, name } = $derived(parseNodeId(id));
+  const node = $derived(bench.graph.nodes.get(id) ?? bench.whole.nodes.get(id));
+  const queue = $derived(kind === 'queue' ? vhostState.queues.get(name) : undefined);
+  const exchange = $derived(kind === 'exchange' ? vhostState.exchanges.get(name) : undefined);
+  const { status, client, consumer } = $derived(presenceOf(id, vhostState, bench.actors));
+  const title = $derived(node ? nodeLabel(node) : (client?.name ?? exchangeLabel(name)));
+  const subtitle = $derived(
+    [node && t(`live.kinds.${node.column}`), (queue ?? exchange)?.type, status && t('inspector.actor.builtIn')]
+      .filter(Boolean)
+      .join(' · '),
+  );
+  const isRemovable = $derived(!bench.isRemote && Boolean(queue ?? status ?? (exchange && !isBuiltInExchange(name))));
+
+  /** A group opens to the page of its members that is being looked at. */
+  const members = $derived(node?.members?.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE));
+</script>
+
+<Panel {title} {subtitle} {onclose}>
+  {#snippet actions()}
+    {#if node}<Button
+        variant="ghost"
+        size="small"
+        icon={Focus}
+        label={t('live.focus.enter')}
+        onclick={() => bench.setFocus(members?.map((member) => member.id) ?? [id])}
+      />{/if}
+    {#if isRemovable}<Button
+        variant="ghost"
+        size="small"
+        icon={Trash}
+        label={t('ui.delete')}
+        onclick={() => builder.removeSelected()}
+      />{/if}
+  {/snippet}
+  {#if kind === 'queue' || kind === 'exchange'}
+    <NodeFindings {vhostState} {kind} id={name} onselect={bench.show} />
+  {:else if client}
+    <NodeFindings {vhostState} kind="client" id={client.id} onselect={bench.show} />
+  {/if}
+  {#if queue}
+    <QueueDetails {queue} {vhostState} />
+  {:else if exchange}
+    <ExchangeDetails {exchange} {vhostState} />
+  {:else if status}
+    <ActorDetails {status} />
+  {:else if client}
+    <ClientDetails {client} {consumer} {vhostState} />
+  {:else if members}
+    <div class="stack tight">
+      {#each members as member (member.id)}<button type="button" class="link" onclick={() => bench.reveal(member.id)}>
+          {nodeLabel(member)}
+        </button>{/each}
+    </div>
+    <Pager bind:page pageSize={PAGE_SIZE} total={node?.members?.length ?? 0} />
+  {:else}
+    <p class="muted">{t('inspector.gone')}</p>
+  {/if}
+</Panel>

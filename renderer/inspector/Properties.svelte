@@ -1,0 +1,38 @@
+<script lang="ts">
+  import type { MessageContent } from '#broker/contract';
+  import { t } from '../i18n/index.ts';
+  import { valueText } from '../live/names.ts';
+  import { Badge } from '../ui/index.ts';
+  import { indentJson } from './body-views.ts';
+  import Facts from './Facts.svelte';
+
+  interface Props {
+    content: MessageContent;
+  }
+
+  const { content }: Props = $props();
+  const properties = $derived(Object.entries(content.properties));
+</script>
+
+<section class="stack tight">
+  <h3 class="eyebrow">{t('build.propertiesLabel')}</h3>
+  {#if properties.length > 0}<Facts facts={properties} />{:else}<p class="small muted">{t('ui.none')}</p>{/if}
+</section>
+<section class="stack tight">
+  <h3 class="eyebrow">{t('build.headers')}</h3>
+  {#each content.headers as { name, type, value }, index (index)}
+    <div>
+      <div class="row"><strong class="mono grow">{name}</strong><Badge>{type}</Badge></div>
+      <p class="mono">{typeof value === 'string' ? value : (indentJson(valueText(value)) ?? valueText(value))}</p>
+    </div>
+  {:else}
+    <p class="small muted">{t('ui.none')}</p>
+  {/each}
+</section>
+
+<style>
+  .mono {
+    white-space: pre-wrap;
+    overflow-wrap: anywhere;
+  }
+</style>

@@ -1,0 +1,106 @@
+<script lang="ts">
+  import type { QueueView, VhostState } from '#broker/contract';
+  import { href } from '../api/index.ts';
+  import { useBuilder } from '../build/builder.svelte.ts';
+  import { formatBytes, t } from '../i18n/index.ts';
+  import { useBench } from '../live/bench.svelte.ts';
+  import { nodeId } from '../live/node-id.ts';
+  import BrowseDialog from '../messages/BrowseDialog.svelte';
+  import MoveDialog from '../messages/MoveDialog.svelte';
+  import { unwatch, watch } from '../messages/watches.ts';
+  import { Button, Checkbox, attempt } from '../ui/index.ts';
+  import BindingList from './BindingList.svelte';
+  import Facts from './Facts.svelte';
+  import Figures from './Figures.svelte';
+
+  interface Props {
+    queue: QueueView;
+    vhostState: VhostState;
+  }
+
+  const { queue, vhostState }: Props = $props();
+  const bench = useBench();
+  const builder = useBuilder();
+  const { vhost } = bench;
+
+  const MOST_CONSUMERS = 20;
+
+  let dialog = $state<'browse' | 'move'>();
+  const { name } = $derived(queue);
+  const { bytes, ...counts } = $derived(queue.counts);
+  const { bindings: allBindings } = $derived(vhostState);
+  const bindings = $derived(
+    [...allBindings.values()].filter(
+      ({ destination, destinationKind }) => destinationKind === 'queue' && destination === name,
+    ),
+  );
+  const consumers = $derived([...vhostState.consumers.values()].filter((consumer) => consumer.queue === name));
+  const watching = $derived(vhostState.controls.watches.find(({ kind, value }) => kind === 'queue' && value === name));
+  const canTake = $derived(queue.counts.ready > 0 && queue.type !== 'stream');
+</script>
+
+<Figures counts={{ ...counts, consumers: consumers.length }} main={['ready', 'unacked', 'consumers']} />
+{#if !bench.isRemote}
+  <div class="row wrap">
+    <Button size="small" onclick={() => (dialog = 'browse')}>{t('messages.browse.button')}</Button>
+    <Button size="small" disabled={!canTake} onclick={() => (dialog = 'move')}>{t('messages.move.button')}</Button>
+    <Button size="small" variant="danger" disabled={!canTake} onclick={() => builder.topology.purge(name)}>
+      {t('build.purge.button')}
+    </Button>
+    <Button size="small" href={href(['messages', vhost], { queue: name })}>{t('inspector.history')}</Button>
+  </div>
+{/if}
+<BindingList {bindings} end="source" initial={{ destination: name, destinationKind: 'queue' }} />
+<section class="stack tight">
+  <h3 class="eyebrow">{t('inspector.figures.consumers')}</h3>
+  {#each consumers.slice(0, MOST_CONSUMERS) as consumer (consumer.id)}
+    <div class="row small">
+      <button type="button" class="link grow" onclick={() => bench.reveal(nodeId('consumer', consumer.id))}>
+        {vhostState.clients.get(consumer.client)?.name ?? consumer.tag}
+      </button>
+      <span class="muted numeric">{t('inspector.holding', { held: consumer.counts.unacked })}</span>
+    </div>
+  {:else}
+    <p class="small muted">{t('inspector.noConsumers')}</p>
+  {/each}
+  {#if consumers.length > MOST_CONSUMERS}<p class="small muted">+{consumers.length - MOST_CONSUMERS}</p>{/if}
+</section>
+<section class="stack tight">
+  <div class="row">
+    <h3 class="eyebrow grow">{t('inspector.declaration')}</h3>
+    {#if !bench.isRemote && !queue.exclusive}
+      <Button size="small" onclick={() => (builder.dialog = { kind: 'queue', change: { old: queue, draft: queue } })}>
+        {t('inspector.change')}
+      </Button>
+    {/if}
+  </div>
+  <Facts
+    facts={[
+      [t('build.durable'), queue.durable],
+      [t('build.autoDelete'), queue.autoDelete],
+      [t('inspector.exclusive'), queue.exclusive],
+      ...Object.entries(queue.arguments),
+      [t('inspector.size'), formatBytes(bytes)],
+    ]}
+  />
+</section>
+{#if !bench.isRemote}
+  <Checkbox
+    label={t('messages.watch.queue')}
+    help={t('messages.watch.help')}
+    checked={watching !== undefined}
+    onchange={() => void attempt(() => (watching ? unwatch(vhost, watching) : watch(vhost, 'queue', name)))}
+  />
+{/if}
+
+{#if dialog === 'browse'}
+  <BrowseDialog
+    {vhost}
+    kind="queue"
+    {name}
+    onclose={() => (dialog = undefined)}
+    onfollow={(id: number) => bench.show({ kind: 'message', id })}
+  />
+{:else if dialog === 'move'}
+  <MoveDialog {vhostState} {queue} onclose={() => (dialog = undefined)} />
+{/if}

@@ -1,0 +1,71 @@
+<script lang="ts">
+  import type { MessageDetail, RepublishRequest } from '#broker/contract';
+  import { untrack } from 'svelte';
+  import { api, feed, path } from '../api/index.ts';
+  import { knownProperties } from '../build/known-properties.ts';
+  import NameField from '../build/NameField.svelte';
+  import { t } from '../i18n/index.ts';
+  import { Dialog, FieldRows, Notice, TextField, toast, toRows, toTable } from '../ui/index.ts';
+  import { headerTable } from './questions.ts';
+
+  interface Props {
+    vhost: string;
+    message: MessageDetail;
+    onsent: (id: number) => void;
+    onclose: () => void;
+  }
+
+  const { vhost, message, onsent, onclose }: Props = $props();
+
+  const { id, body, ...original } = untrack(() => message);
+  const start = {
+    exchange: original.exchange,
+    routingKey: original.routingKey,
+    data: body.data,
+    headers: toRows(headerTable(original.headers)),
+    properties: toRows(original.properties),
+  };
+  const form = $state(structuredClone(start));
+
+  function isChanged(field: keyof typeof start): boolean {
+    return JSON.stringify(form[field]) !== JSON.stringify(start[field]);
+  }
+
+  /** What is untouched is left out, so that it keeps its exact bytes and types. */
+  async function send(): Promise<void> {
+    const request: RepublishRequest = {
+      exchange: form.exchange,
+      routingKey: form.routingKey,
+      headers: isChanged('headers') ? toTable(form.headers) : undefined,
+      properties: isChanged('properties') ? toTable(form.properties) : undefined,
+      body: isChanged('data') ? { encoding: body.encoding, data: form.data } : undefined,
+    };
+    const sent = await api.post<{ id: number | null; routed: boolean }>(
+      path`/api/warren/messages/${vhost}/${id}/republish`,
+      request,
+    );
+    toast(t(sent.routed ? 'build.publish.routed' : 'build.publish.unrouted'), { tone: sent.routed ? 'good' : 'warn' });
+    if (sent.id !== null) onsent(sent.id);
+  }
+</script>
+
+<Dialog title={t('inspector.resend')} width={580} submitLabel={t('build.publish.title')} onsubmit={send} {onclose}>
+  <div class="columns">
+    <NameField
+      label={t('live.kinds.exchange')}
+      placeholder={t('live.defaultExchange')}
+      names={feed.state?.exchanges.keys() ?? []}
+      bind:value={form.exchange}
+    />
+    <TextField label={t('build.routingKey')} mono bind:value={form.routingKey} />
+  </div>
+  {#if body.truncated}<Notice tone="warn">{t('inspector.body.cutForResend')}</Notice>{/if}
+  <TextField
+    label="{t('build.body')}{body.encoding === 'base64' ? ' (base64)' : ''}"
+    mono
+    rows={5}
+    bind:value={form.data}
+  />
+  <FieldRows label={t('build.headers')} bind:rows={form.headers} />
+  <FieldRows label={t('build.propertiesLabel')} known={knownProperties()} bind:rows={form.properties} />
+</Dialog>

@@ -1,0 +1,46 @@
+import type { MessageBody } from '#broker/contract';
+
+const BYTES_IN_ROW = 8;
+export const MOST_HEX_BYTES = 4096;
+
+function bytesOf({ encoding, data }: MessageBody): Uint8Array {
+  return encoding === 'utf8'
+    ? new TextEncoder().encode(data)
+    : Uint8Array.from(atob(data), (unit) => unit.charCodeAt(0));
+}
+
+export function hexDump(body: MessageBody): string {
+  const bytes = bytesOf(body).subarray(0, MOST_HEX_BYTES);
+  const rows: string[] = [];
+  for (let offset = 0; offset < bytes.length; offset += BYTES_IN_ROW) {
+    const row = [...bytes.subarray(offset, offset + BYTES_IN_ROW)];
+    const digits = row.map((byte) => byte.toString(16).padStart(2, '0')).join(' ');
+    const letters = row.map((byte) => (byte >= 32 && byte < 127 ? String.fromCharCode(byte) : '.')).join('');
+    rows.push(`${digits.padEnd(BYTES_IN_ROW * 3)}${letters}`);
+  }
+  return rows.join('\n');
+}
+
+const JSON_TOKEN = /"(?:[^"\\]|\\.)*"|\{\s*\}|\[\s*\]|[{}[\],:]|[^\s{}[\],:"]+/g;
+const DEEPEST_INDENT = 32;
+
+/**
+ * A JSON object or list with line breaks and indents, or undefined for other text.
+ * It re-spaces the tokens, because printing the parsed value would round a 64-bit id and drop a repeated key.
+ */
+export function indentJson(text: string): string | undefined {
+  if (!/^\s*[{[]/.test(text)) return undefined;
+  try {
+    JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+  let depth = 0;
+  const newLine = (change: number): string => `\n${'  '.repeat(Math.min(DEEPEST_INDENT, (depth += change)))}`;
+  const spaced = (token: string): string => {
+    if (token === '{' || token === '[') return token + newLine(1);
+    if (token === '}' || token === ']') return newLine(-1) + token;
+    return token === ',' ? token + newLine(0) : token === ':' ? ': ' : token;
+  };
+  return (text.match(JSON_TOKEN) ?? []).map(spaced).join('');
+}

@@ -1,0 +1,57 @@
+<script lang="ts">
+  import type { QueueView } from '#broker/contract';
+  import { formatDuration, formatNumber, t } from '../i18n/index.ts';
+  import { useBench } from './bench.svelte.ts';
+  import Chips from './Chips.svelte';
+
+  interface Props {
+    queue: QueueView;
+  }
+
+  const { queue }: Props = $props();
+  const bench = useBench();
+
+  const { ready, unacked } = $derived(queue.counts);
+  const isStream = $derived(queue.type === 'stream');
+  const trait = $derived.by(() => {
+    if (queue.messageTtlMs !== null) return `TTL ${formatDuration(queue.messageTtlMs)}`;
+    if (queue.maxLength !== null) return t('live.queue.max', { most: formatNumber(queue.maxLength) });
+    if (queue.maxPriority !== null) return t('live.queue.priority');
+    if (queue.type !== 'classic') return queue.type;
+    if (queue.exclusive) return t('live.queue.exclusive');
+    return t(
+      queue.autoDelete ? 'live.queue.autoDelete' : queue.durable ? 'live.queue.durable' : 'live.queue.transient',
+    );
+  });
+  const inOrder = $derived.by(() => {
+    if (queue.maxPriority === null) return queue.messages;
+    const { maxPriority } = queue;
+    const rank = ({ id, consumer }: QueueView['messages'][number]): number =>
+      consumer === null ? Math.min(maxPriority, bench.feed.history?.summaries.get(id)?.priority ?? 0) : 256;
+    return queue.messages.toSorted((a, b) => rank(b) - rank(a));
+  });
+</script>
+
+<div class="title"><strong class="truncate grow">{queue.name}</strong><span class="detail">{trait}</span></div>
+<div class="track"><Chips messages={inOrder} total={isStream ? ready : ready + unacked} outlinesHeld /></div>
+<div class="detail numeric truncate">
+  {t(isStream ? 'live.queue.kept' : 'live.queue.counts', {
+    ready: formatNumber(ready),
+    unacked: formatNumber(unacked),
+  })}
+</div>
+
+<style>
+  .track {
+    display: flex;
+    flex-direction: row-reverse;
+    align-items: center;
+    gap: 3px;
+    height: 24px;
+    margin: 3px 0;
+    padding: 0 3px;
+    overflow: hidden;
+    border-radius: 7px;
+    background: var(--sunken);
+  }
+</style>

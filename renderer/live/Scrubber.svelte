@@ -1,0 +1,55 @@
+<script lang="ts">
+  import Pause from '@lucide/svelte/icons/pause';
+  import Play from '@lucide/svelte/icons/play';
+  import { formatTime, t } from '../i18n/index.ts';
+  import { Button } from '../ui/index.ts';
+  import { useBench } from './bench.svelte.ts';
+
+  const { feed, replay } = useBench();
+
+  const length = $derived(replay.past?.events.length ?? (feed.state && feed.history?.events.length) ?? 0);
+  const moment = $derived(
+    replay.past && formatTime(replay.past.events[replay.position - 1]?.at ?? replay.past.base.at),
+  );
+</script>
+
+<div class="row scrubber">
+  <Button
+    variant="ghost"
+    size="small"
+    icon={replay.isPlaying ? Pause : Play}
+    disabled={length === 0}
+    onclick={() => (replay.isPlaying ? replay.hold() : replay.play())}
+  >
+    {t(replay.isPlaying ? 'live.replay.hold' : 'live.replay.play')}
+  </Button>
+  <input
+    class="grow"
+    type="range"
+    min="0"
+    max={Math.max(1, length)}
+    value={replay.past ? replay.position : Math.max(1, length)}
+    disabled={length === 0}
+    aria-label={t('live.replay.position')}
+    aria-valuetext={moment ?? t('live.replay.live')}
+    oninput={(event) => replay.seek(event.currentTarget.valueAsNumber)}
+  />
+  {#if moment}
+    <span class="mono small muted">{moment}</span>
+    <Button size="small" variant="primary" onclick={() => replay.goLive()}>{t('live.replay.goLive')}</Button>
+  {:else}
+    <strong class="small good">● {t('live.replay.live')}</strong>
+  {/if}
+</div>
+
+<style>
+  .scrubber {
+    flex: none;
+    height: 32px;
+    padding: 0 14px 0 6px;
+    border-bottom: 1px solid var(--border);
+  }
+  input {
+    height: 14px;
+  }
+</style>

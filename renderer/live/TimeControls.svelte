@@ -1,0 +1,33 @@
+<script lang="ts">
+  import Pause from '@lucide/svelte/icons/pause';
+  import Play from '@lucide/svelte/icons/play';
+  import StepForward from '@lucide/svelte/icons/step-forward';
+  import { t } from '../i18n/index.ts';
+  import { Button, Select } from '../ui/index.ts';
+  import { useBench } from './bench.svelte.ts';
+  import { SPEEDS } from './player.svelte.ts';
+  import { setPaused, step } from './time-control.ts';
+
+  const bench = useBench();
+  const isPaused = $derived(bench.feed.state?.controls.paused ?? false);
+</script>
+
+{#if !bench.isRemote}
+  {#if isPaused}<Button icon={StepForward} title={t('live.time.stepHelp')} onclick={() => step(bench.vhost)}>
+      {t('live.time.step')}
+    </Button>{/if}
+  <Button
+    variant={isPaused ? 'primary' : 'default'}
+    icon={isPaused ? Play : Pause}
+    title={t('live.time.pausedHelp')}
+    onclick={() => setPaused(bench.vhost, !isPaused)}
+  >
+    {t(isPaused ? 'live.time.resume' : 'live.time.pause')}
+  </Button>
+{/if}
+<Select
+  label={t('live.time.speed')}
+  hideLabel
+  options={SPEEDS.map((value) => ({ value, label: `${value}×` }))}
+  bind:value={bench.player.speed}
+/>

@@ -1,0 +1,69 @@
+import type { Actor, ActorInput, ActorList, ActorRequest, ActorStatus } from '#tutorials/contract';
+import { api, path, request, withQuery } from '../api/index.ts';
+
+const RETRY_MS = 1500;
+/** Busy actors change all the time, and their figures need not be read more often than this. */
+const LEAST_GAP_MS = 80;
+
+function pause(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
+/** The built-in producers and consumers of one vhost. */
+export class Actors {
+  statuses = $state.raw<readonly ActorStatus[]>([]);
+  /** Their settings alone, which keep their identity while only the figures change. */
+  settings = $state.raw<readonly Actor[]>([]);
+  readonly #vhost: string;
+
+  constructor(vhost: string) {
+    this.#vhost = vhost;
+  }
+
+  find(name: string): ActorStatus | undefined {
+    return this.statuses.find(({ actor }) => actor.name === name);
+  }
+
+  /** Follows every change until the returned function is called. */
+  follow(): () => void {
+    const stop = new AbortController();
+    void this.#poll(stop.signal);
+    return () => stop.abort();
+  }
+
+  async save(actor: ActorInput): Promise<void> {
+    this.#take(await api.post<ActorList>(path`/api/warren/actors/${this.#vhost}`, actor));
+  }
+
+  async command(actor: string, command: ActorRequest['command']): Promise<void> {
+    await api.post(path`/api/warren/actors/${this.#vhost}/commands`, { actor, command });
+  }
+
+  #take({ actors }: ActorList): void {
+    const settings = actors.map(({ actor }) => actor);
+    if (JSON.stringify(settings) !== JSON.stringify(this.settings)) this.settings = settings;
+    this.statuses = actors;
+  }
+
+  async #poll(signal: AbortSignal): Promise<void> {
+    let after: number | undefined;
+    while (!signal.aborted) {
+      try {
+        const response = await request(
+          'GET',
+          withQuery(path`/api/warren/actors/${this.#vhost}`, { after: document.hidden ? undefined : after }),
+          undefined,
+          signal,
+        );
+        const list = (await response.json()) as ActorList;
+        this.#take(list);
+        after = list.revision;
+        await pause(document.hidden ? RETRY_MS : LEAST_GAP_MS);
+      } catch {
+        // The shell already says when the host is away. A restarted one counts its revisions afresh.
+        after = undefined;
+        await pause(RETRY_MS);
+      }
+    }
+  }
+}

@@ -1,0 +1,179 @@
+<script lang="ts">
+  import { FATES, type MessagePage, type MessageRow } from '#broker/contract';
+  import Download from '@lucide/svelte/icons/download';
+  import Mail from '@lucide/svelte/icons/mail';
+  import { api, feed, href, path, request, resource, route, saveFile, session, withQuery } from '../api/index.ts';
+  import NameField from '../build/NameField.svelte';
+  import { formatNumber, formatTime, t } from '../i18n/index.ts';
+  import MessagePanel from '../inspector/MessagePanel.svelte';
+  import { exchangeLabel, senderLabel } from '../live/names.ts';
+  import { Button, EmptyState, MessageChip, Notice, Select, Table, TextField, type Column } from '../ui/index.ts';
+  import BrowseDialog from './BrowseDialog.svelte';
+  import Fates from './Fates.svelte';
+  import Watches from './Watches.svelte';
+
+  const PAGE_SIZE = 50;
+
+  const vhost = $derived(session.chosenVhost);
+  let text = $derived(route.query.get('text') ?? '');
+  let key = $derived(route.query.get('key') ?? '');
+  let exchange = $derived(route.query.get('exchange') ?? '');
+  let queue = $derived(route.query.get('queue') ?? route.query.get('browse') ?? '');
+  let isBrowsing = $derived(route.query.has('browse'));
+  let fate = $derived(route.query.get('fate') ?? '');
+  let opened = $derived(route.query.has('message') ? Number(route.query.get('message')) : undefined);
+
+  const filter = $derived(
+    Object.fromEntries(Object.entries({ text, key, exchange, queue, fate }).filter(([, value]) => value !== '')),
+  );
+  const search = $derived(withQuery(vhost, filter));
+  /** The id below which each older page starts. Another search starts from the newest again. */
+  let paging = $derived<{ search: string; before: number[] }>({ search, before: [] });
+
+  const found = resource(
+    () =>
+      api.get<MessagePage>(path`/api/warren/messages/${vhost}`, {
+        ...filter,
+        before: paging.before.at(-1),
+        limit: PAGE_SIZE,
+      }),
+    1000,
+  );
+  const rows = $derived(found.value?.messages ?? []);
+  const columns: Column<MessageRow>[] = $derived([
+    { id: 'id', label: '#', cell: chip },
+    { id: 'at', label: t('messages.time'), cell: time, mono: true },
+    ...(opened === undefined ? [{ id: 'from', label: t('messages.route'), cell: source }] : []),
+    { id: 'key', label: t('build.routingKey'), cell: routingKey, mono: true },
+    { id: 'body', label: t('build.body'), cell: preview, mono: true },
+    { id: 'fate', label: t('messages.fate'), cell: fates },
+  ]);
+
+  async function exportLines(): Promise<void> {
+    const response = await request('GET', withQuery(path`/api/warren/messages/${vhost}/export`, filter));
+    saveFile('messages.jsonl', await response.blob(), 'application/x-ndjson');
+  }
+</script>
+
+{#snippet chip(row: MessageRow)}<MessageChip number={row.id} onclick={() => (opened = row.id)} />{/snippet}
+{#snippet time(row: MessageRow)}<span class="muted">{formatTime(row.at)}</span>{/snippet}
+{#snippet source(row: MessageRow)}<div class="truncate cell">
+    {senderLabel(row.clientName)} → {exchangeLabel(row.exchange)}
+  </div>{/snippet}
+{#snippet routingKey(row: MessageRow)}<div class="truncate cell">{row.routingKey}</div>{/snippet}
+{#snippet preview(row: MessageRow)}<div class="truncate cell muted">
+    {row.preview ?? t('messages.bytes', { count: row.size })}
+  </div>{/snippet}
+{#snippet fates(row: MessageRow)}<Fates message={row} />{/snippet}
+
+<div class={['split', { narrow: opened !== undefined }]}>
+  <div class="page grow">
+    <div class="row">
+      <h1 class="grow">{t('app.pages.messages')}</h1>
+      {#if opened !== undefined}<Button href={href(['live', vhost], { message: opened })}>
+          {t('messages.onCanvas')}
+        </Button>{/if}
+      <Button icon={Download} disabled={rows.length === 0} onclick={exportLines}>{t('messages.export')}</Button>
+    </div>
+    <div class="columns" role="search">
+      <TextField label={t('messages.text')} type="search" placeholder={t('messages.textHint')} bind:value={text} />
+      <TextField label={t('messages.keyPattern')} placeholder="orders.#" mono bind:value={key} />
+      <NameField label={t('live.kinds.exchange')} names={feed.state?.exchanges.keys() ?? []} bind:value={exchange} />
+      <NameField label={t('live.kinds.queue')} names={feed.state?.queues.keys() ?? []} bind:value={queue} />
+      <Select
+        label={t('messages.fate')}
+        options={[
+          { value: '', label: t('messages.anyFate') },
+          ...FATES.map((value) => ({ value, label: t(`messages.fates.${value}`) })),
+        ]}
+        bind:value={fate}
+      />
+    </div>
+    <div class="row wrap">
+      <span class="small muted grow">{t('messages.found', { total: formatNumber(found.value?.total ?? 0) })}</span>
+      {#if feed.state?.queues.has(queue)}<Button size="small" onclick={() => (isBrowsing = true)}>
+          {t('messages.browse.button')}
+          {queue}
+        </Button>{/if}
+      <Watches {vhost} {key} {queue} />
+    </div>
+    {#if found.error}
+      <Notice tone="bad">{found.error}</Notice>
+    {:else if found.value && found.value.untraced + found.value.forgotten > 0}
+      <Notice tone="info">
+        {t('messages.leftOut', {
+          untraced: formatNumber(found.value.untraced),
+          forgotten: formatNumber(found.value.forgotten),
+        })}
+      </Notice>
+    {/if}
+    <Table
+      label={t('app.pages.messages')}
+      {rows}
+      {columns}
+      key={(row: MessageRow) => row.id}
+      filterable={false}
+      onrowclick={(row: MessageRow) => (opened = row.id)}
+      isSelected={(row: MessageRow) => row.id === opened}
+    >
+      {#snippet empty()}
+        {#if Object.keys(filter).length > 0}
+          <EmptyState icon={Mail} title={t('messages.noMatch')} body={t('messages.noMatchNext')} />
+        {:else if found.value}
+          <EmptyState icon={Mail} title={t('messages.empty')} body={t('messages.emptyNext')}>
+            <Button href={href(['live', vhost])}>{t('messages.goLive')}</Button>
+          </EmptyState>
+        {/if}
+      {/snippet}
+    </Table>
+    {#if paging.before.length > 0 || (found.value?.total ?? 0) > PAGE_SIZE}
+      <div class="row">
+        <Button
+          size="small"
+          disabled={paging.before.length === 0}
+          onclick={() => (paging = { search, before: paging.before.slice(0, -1) })}
+        >
+          {t('messages.newer')}
+        </Button>
+        <Button
+          size="small"
+          disabled={rows.length < PAGE_SIZE}
+          onclick={() => (paging = { search, before: [...paging.before, rows.at(-1)?.id ?? 0] })}
+        >
+          {t('messages.older')}
+        </Button>
+      </div>
+    {/if}
+  </div>
+  {#if opened !== undefined}<MessagePanel
+      {vhost}
+      id={opened}
+      onopen={(id: number) => (opened = id)}
+      onclose={() => (opened = undefined)}
+    />{/if}
+</div>
+
+{#if isBrowsing}<BrowseDialog
+    {vhost}
+    kind="queue"
+    name={queue}
+    onfollow={(id: number) => (opened = id)}
+    onclose={() => (isBrowsing = false)}
+  />{/if}
+
+<style>
+  .split {
+    --inspector-width: 360px;
+    display: flex;
+    height: 100%;
+  }
+  .page {
+    gap: 12px;
+  }
+  .cell {
+    max-width: 210px;
+  }
+  .narrow .cell {
+    max-width: 140px;
+  }
+</style>

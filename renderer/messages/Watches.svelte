@@ -1,0 +1,37 @@
+<script lang="ts">
+  import X from '@lucide/svelte/icons/x';
+  import { feed } from '../api/index.ts';
+  import { t } from '../i18n/index.ts';
+  import { Button } from '../ui/index.ts';
+  import { unwatch, watch } from './watches.ts';
+
+  /** What is traced in full, and an offer to add whatever the list is filtered by. */
+  interface Props {
+    vhost: string;
+    key: string;
+    queue: string;
+  }
+
+  const { vhost, key, queue }: Props = $props();
+
+  const watches = $derived(feed.state?.controls.watches ?? []);
+  const offers = $derived(
+    (
+      [
+        ['key', key],
+        ['queue', queue],
+      ] as const
+    ).filter(([kind, value]) => value !== '' && !watches.some((known) => known.kind === kind && known.value === value)),
+  );
+</script>
+
+{#each watches as known (known.id)}
+  <Button size="small" aria-pressed="true" title={t('messages.watch.stop')} onclick={() => unwatch(vhost, known)}>
+    {t(`messages.watch.active.${known.kind}`, { value: known.value })}<X size={12} aria-hidden="true" />
+  </Button>
+{/each}
+{#each offers as [kind, value] (kind)}
+  <Button size="small" title={t('messages.watch.help')} onclick={() => watch(vhost, kind, value)}>
+    {t(`messages.watch.offer.${kind}`, { value })}
+  </Button>
+{/each}
