@@ -1,4 +1,5 @@
 import type { LucideIcon } from '@lucide/svelte';
+import Plug from '@lucide/svelte/icons/plug';
 import Settings from '@lucide/svelte/icons/settings';
 import Mail from '@lucide/svelte/icons/mail';
 import Workflow from '@lucide/svelte/icons/workflow';
@@ -18,5 +19,6 @@ export interface Page {
 export const PAGES: Page[] = [
   { id: 'live', icon: Workflow, perVhost: true, load: () => import('../live/LivePage.svelte') },
   { id: 'messages', icon: Mail, perVhost: true, load: () => import('../messages/MessagesPage.svelte') },
+  { id: 'connect', icon: Plug, load: () => import('../connect/ConnectPage.svelte') },
   { id: 'settings', icon: Settings, load: () => import('../settings/SettingsPage.svelte') },
 ];

@@ -85,6 +85,8 @@ test('refuses a body over the limit before reading it, and names the limit', asy
   const { status, body } = await get('/api/definitions', { ...GUEST, 'content-length': 2 ** 26 + 1 }, 'POST');
   expect([status, body]).toEqual([413, expect.stringContaining('67108864 bytes')]);
   expect((await logIn({ username: 'x'.repeat(5000), password: '' })).status).toBe(413);
+  const unmeasured = { method: 'POST', body: new Blob([' '.repeat(5000)]).stream(), duplex: 'half' };
+  expect((await fetch(`${warren.httpUrl}/api/warren/session`, unmeasured)).status).toBe(413);
 });
 
 test('a launch token works once', async () => {

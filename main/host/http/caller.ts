@@ -21,11 +21,15 @@ export function admit(user: User | undefined): User {
   return user;
 }
 
-export function limitBody(maxSize: number): MiddlewareHandler {
-  return bodyLimit({
-    maxSize,
-    onError() {
-      throw new ApiError(413, `the body is larger than the limit of ${maxSize} bytes`);
-    },
-  });
+export function limitBody(maxSize: number): MiddlewareHandler<WebEnv> {
+  function onError(): never {
+    throw new ApiError(413, `the body is larger than the limit of ${maxSize} bytes`);
+  }
+  const countChunks = bodyLimit({ maxSize, onError });
+  return (c, next) => {
+    // Counting costs more than most routes do, and Node reads no further than a stated length.
+    const { 'content-length': length, 'transfer-encoding': chunked } = c.env.incoming?.headers ?? {};
+    if (chunked) return countChunks(c, next);
+    return Number(length) > maxSize ? onError() : next();
+  };
 }
