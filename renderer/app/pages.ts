@@ -1,6 +1,7 @@
 import type { LucideIcon } from '@lucide/svelte';
 import Plug from '@lucide/svelte/icons/plug';
 import Settings from '@lucide/svelte/icons/settings';
+import GraduationCap from '@lucide/svelte/icons/graduation-cap';
 import Mail from '@lucide/svelte/icons/mail';
 import Workflow from '@lucide/svelte/icons/workflow';
 import type { Component } from 'svelte';
@@ -17,6 +18,7 @@ export interface Page {
 
 /** In the order of the rail. The first is where the studio opens. */
 export const PAGES: Page[] = [
+  { id: 'learn', icon: GraduationCap, load: () => import('../learn/LearnPage.svelte') },
   { id: 'live', icon: Workflow, perVhost: true, load: () => import('../live/LivePage.svelte') },
   { id: 'messages', icon: Mail, perVhost: true, load: () => import('../messages/MessagesPage.svelte') },
   { id: 'connect', icon: Plug, load: () => import('../connect/ConnectPage.svelte') },

@@ -22,7 +22,7 @@ export function isAdministrator(user: User): boolean {
   return user.tags.includes('administrator');
 }
 
-export function placeOf(c: Context<CourseEnv>): Place {
+export function placeOf(c: Pick<Context<CourseEnv>, 'var' | 'req'>): Place {
   return { user: c.var.user, vhost: c.req.param('vhost') ?? '' };
 }
 

@@ -13,6 +13,12 @@ export function playgroundRoutes(scenes: Scenes): Hono<CourseEnv> {
 
   const app = new Hono<CourseEnv>();
   app
+    // The troupe remembers each vhost it is asked about, so a made-up name must not get that far.
+    .use('/actors/:vhost/*', async (c, next) => {
+      const place = placeOf(c);
+      if (!troupe.knows(place.vhost)) await snapshotOf(control, place);
+      await next();
+    })
     .get('/actors/:vhost', async (c) => {
       const place = placeOf(c);
       await troupe.revision(place.vhost).past(c.req.query('after'), c.req.raw.signal);

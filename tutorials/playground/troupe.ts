@@ -35,6 +35,10 @@ export class Troupe {
     });
   }
 
+  knows(vhost: string): boolean {
+    return this.#companies.has(vhost);
+  }
+
   revision(vhost: string): Revision {
     return this.#company(vhost).revision;
   }

@@ -15,10 +15,12 @@ export interface Entry {
   lesson: Lesson;
 }
 
-export const entries: readonly Entry[] = Object.entries(definitions).map(([path, lesson]) => {
-  const folder = path.split('/').at(-2) ?? '';
-  return { id: folder.replace(/^\d+-/, ''), folder, lesson };
-});
+export const entries: readonly Entry[] = Object.entries(definitions)
+  .sort(([a], [b]) => a.localeCompare(b, 'en', { numeric: true }))
+  .map(([path, lesson]) => {
+    const folder = path.split('/').at(-2) ?? '';
+    return { id: folder.replace(/^\d+-/, ''), folder, lesson };
+  });
 
 export function findEntry(id: string): Entry {
   const entry = entries.find((candidate) => candidate.id === id);

@@ -21,6 +21,8 @@ import type { Seen } from './seen.ts';
 import type { Venue } from './venue.ts';
 
 const SAMPLE_INTERVAL_MS = 400;
+/** A quick learner can press Ack while the message is still on its way. */
+const DELIVERY = { pollMs: 50, patienceMs: 1000 };
 const VISITOR = 'your app';
 
 /** A control that cannot act, for a reason that the lesson pane explains. */
@@ -139,7 +141,10 @@ export class Stage {
   /** Settles the oldest message that a consumer worked by hand is holding. */
   async settle(name: string, how: 'ack' | 'nack' | 'reject', requeue = false): Promise<void> {
     await this.#troupe.thread.call('sync');
-    if (this.#playing(name).held.length === 0) throw new Hitch('holdsNothing', name);
+    for (let waitedMs = 0; this.#playing(name).held.length === 0; waitedMs += DELIVERY.pollMs) {
+      if (waitedMs >= DELIVERY.patienceMs) throw new Hitch('holdsNothing', name);
+      await this.wait(DELIVERY.pollMs);
+    }
     await this.#command(name, { type: 'settle', how, requeue });
   }
 
@@ -254,6 +259,7 @@ export class Stage {
   }
 
   async #ready(name: string, { key, count = 1, perSecond, ...message }: Send): Promise<Sending> {
+    await this.#troupe.thread.call('sync');
     const { state, actor } = this.#playing(name);
     if (key !== undefined) message.routingKeys = [key];
     parseInput(actorSchema, { ...actor, ...message });

@@ -15,7 +15,7 @@ const WRITERS = { amqplib: amqplibProject, pika: pikaProject, java: javaProject,
 const querySchema = z.object({ client: z.enum(SAMPLE_CLIENTS).default('amqplib') });
 
 /** Nobody reads more code than this, and writing it would hold up the broker's thread. */
-const MAX_DECLARATIONS = 30_000;
+const MAX_DECLARATIONS = 15_000;
 
 function readme({ install, files }: SampleProject): string {
   const commands = files.flatMap(({ run }) => (run ? `    ${run}\n` : []));

@@ -25,7 +25,7 @@ const direct = [
     queue(name, { 'x-message-ttl': 0 }),
     consumer(system, name, { workMs: 150, prefetch: 0 }),
   ]),
-  producer('A', '', '', { body: 'Order {n}', routingKeys: Object.values(SYSTEMS), calls: 'series', timeoutMs: 1500 }),
+  producer('A', '', '', { body: 'Order {n}', routingKeys: Object.values(SYSTEMS), calls: 'series', timeoutMs: 3000 }),
 ];
 
 const subscription = (system: string, name: string, running = true): Part[] => [

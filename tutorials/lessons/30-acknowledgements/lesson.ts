@@ -2,7 +2,6 @@ import {
   all,
   consumer,
   counted,
-  empty,
   form,
   happened,
   producer,
@@ -68,8 +67,9 @@ export const lesson: Lesson = {
         crash: form({ when: ['early', 'manual'] }, async (stage, values) => {
           const early = values.when === 'early';
           await stage.change('worker', { ack: early ? 'early' : 'manual', running: true });
+          await stage.afresh();
           await stage.send('boss');
-          await stage.until(early ? empty('jobs') : unacked('jobs', 1));
+          await stage.until(early ? counted('jobs', 'acked') : unacked('jobs', 1));
           await stage.wait(1200);
           await stage.kill('worker');
         }),

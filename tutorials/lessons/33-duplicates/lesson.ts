@@ -1,5 +1,6 @@
 import {
   all,
+  atLeast,
   consumer,
   counted,
   empty,
@@ -8,7 +9,6 @@ import {
   missing,
   producer,
   queue,
-  shares,
   type Check,
   type Lesson,
   type Part,
@@ -27,7 +27,7 @@ const updates = (table = {}): Part[] => [
   queue('updates', table),
   queue('applied'),
   producer('shop', '', 'updates', { body: '{n}' }),
-  consumer('first', 'updates', { workMs: 900, outputQueue: 'applied' }),
+  consumer('first', 'updates', { workMs: 2000, outputQueue: 'applied' }),
   consumer('second', 'updates', { workMs: 100, outputQueue: 'applied' }),
 ];
 const singleActive = updates({ 'x-single-active-consumer': true });
@@ -105,7 +105,10 @@ export const lesson: Lesson = {
       scene: singleActive,
       prediction: { options: ['stall', 'takeover'], answer: 'takeover' },
       controls: { four, kill: (stage) => stage.kill('first') },
-      goals: { ordered: applied(4, true), takeover: shares('updates', 4, (split) => split.length === 2) },
+      goals: {
+        ordered: applied(4, true),
+        takeover: atLeast(2, (seen) => new Set(seen.deliveries('updates').map((event) => event.consumer)).size),
+      },
       solution: ['four', 'kill'],
     },
   ],

@@ -1,0 +1,17 @@
+<script lang="ts">
+  import type { GlossaryTerm } from '#tutorials/contract';
+  import { api, preferences, resource, route } from '../api/index.ts';
+  import CourseMap from './CourseMap.svelte';
+  import LessonPage from './LessonPage.svelte';
+
+  const lesson = $derived(route.segments[0] === 'learn' ? route.segments[1] : undefined);
+  const glossary = resource(() =>
+    api.get<GlossaryTerm[]>('/api/warren/glossary', { language: preferences.activeLanguage }),
+  );
+</script>
+
+{#if lesson}
+  {#key lesson}<LessonPage id={lesson} glossary={glossary.value ?? []} />{/key}
+{:else}
+  <CourseMap glossary={glossary.value ?? []} />
+{/if}

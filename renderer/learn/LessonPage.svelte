@@ -1,0 +1,60 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import type { GlossaryTerm, LessonView } from '#tutorials/contract';
+  import { api, href, path, preferences, resource, route, session } from '../api/index.ts';
+  import { t } from '../i18n/index.ts';
+  import Workbench from '../live/Workbench.svelte';
+  import { attempt, Button, EmptyState } from '../ui/index.ts';
+  import { AUTOSTART } from './course.ts';
+  import LessonPane from './LessonPane.svelte';
+  import { Player } from './player.svelte.ts';
+
+  interface Props {
+    id: string;
+    glossary: readonly GlossaryTerm[];
+  }
+
+  const { id, glossary }: Props = $props();
+
+  const player = new Player(untrack(() => id));
+  const lesson = resource(() =>
+    api.get<LessonView>(path`/api/warren/lessons/${id}`, { language: preferences.activeLanguage }),
+  );
+  const vhost = $derived(player.state?.vhost);
+  const failure = $derived(player.state && lesson.value ? undefined : (lesson.error ?? player.error));
+
+  $effect(() => untrack(() => player.follow()));
+
+  // The lesson may just have made its vhost, which the top bar should list.
+  $effect(() => {
+    if (vhost !== undefined) void untrack(() => session.refresh());
+  });
+
+  function autostart(): void {
+    if (!route.query.has(AUTOSTART)) return;
+    location.replace(href(['learn', id]));
+    const control = lesson.value?.steps.find((step) => step.id === player.state?.step)?.controls[0];
+    if (control) void attempt(() => player.make({ type: 'press', control: control.id, values: {} }));
+  }
+</script>
+
+{#if failure}
+  <EmptyState title={t('learn.unavailable')} body={failure}>
+    <Button href={href(['learn'])}>{t('learn.course')}</Button>
+  </EmptyState>
+{:else if lesson.value && player.state}
+  <div class="lesson">
+    <LessonPane lesson={lesson.value} play={player.state} {glossary} onmove={(move) => player.make(move)} />
+    <Workbench vhost={player.state.vhost} onready={autostart} />
+  </div>
+{:else}
+  <EmptyState title={t('ui.loading')} />
+{/if}
+
+<style>
+  .lesson {
+    display: grid;
+    grid-template: minmax(0, 1fr) / clamp(330px, 26vw, 400px) minmax(0, 1fr);
+    height: 100%;
+  }
+</style>

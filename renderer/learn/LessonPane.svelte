@@ -1,0 +1,148 @@
+<script lang="ts">
+  import ChevronLeft from '@lucide/svelte/icons/chevron-left';
+  import type { GlossaryTerm, LessonView, Move, PlayState, StepView } from '#tutorials/contract';
+  import { href, resource } from '../api/index.ts';
+  import { t } from '../i18n/index.ts';
+  import { attempt, Button } from '../ui/index.ts';
+  import { loadCourse } from './course.ts';
+  import Prose from './Prose.svelte';
+  import StepPanel from './StepPanel.svelte';
+
+  interface Props {
+    lesson: LessonView;
+    play: PlayState;
+    glossary: readonly GlossaryTerm[];
+    onmove: (move: Move) => Promise<void>;
+  }
+
+  const { lesson, play, glossary, onmove }: Props = $props();
+
+  const course = resource(loadCourse);
+  const siblings = $derived(course.value?.filter(({ chapter }) => chapter === lesson.chapter) ?? []);
+  const nextLesson = $derived(course.value?.[course.value.findIndex(({ id }) => id === lesson.id) + 1]);
+
+  const index = $derived(lesson.steps.findIndex(({ id }) => id === play.step));
+  const step = $derived(lesson.steps[index]);
+  const isLast = $derived(index === lesson.steps.length - 1);
+  let showsRecap = $state(false);
+
+  async function go(target: StepView | undefined): Promise<void> {
+    showsRecap = target === undefined;
+    if (target && target !== step) await onmove({ type: 'go', step: target.id });
+  }
+</script>
+
+<section class="pane" aria-label={t('learn.pane')}>
+  <header class="stack tight">
+    <a class="row small muted" href={href(['learn'])} title={t('learn.course')}>
+      <ChevronLeft size={14} aria-hidden="true" />
+      {siblings.length === 0
+        ? t('learn.course')
+        : t('learn.place', {
+            chapter: t(`learn.chapters.${lesson.chapter}.title`),
+            number: siblings.findIndex(({ id }) => id === lesson.id) + 1,
+            total: siblings.length,
+          })}
+    </a>
+    <h1>{lesson.title}</h1>
+    <nav aria-label={t('learn.steps')}>
+      {#each lesson.steps as each, place (each.id)}
+        {@const isDone = play.done.includes(each.id)}
+        {@const label = t(isDone ? 'learn.stepDone' : 'learn.step', { number: place + 1, title: each.title })}
+        <button
+          class={{ done: isDone }}
+          aria-current={each === step && !showsRecap ? 'step' : undefined}
+          aria-label={label}
+          title={label}
+          onclick={() => attempt(() => go(each))}
+        ></button>
+      {/each}
+    </nav>
+  </header>
+
+  {#key showsRecap || play.step}
+    <div class="stack body">
+      {#if showsRecap}
+        <h2>{t('learn.recap')}</h2>
+        <Prose text={lesson.recap} {glossary} />
+        {#if nextLesson}
+          <Button variant="primary" href={href(['learn', nextLesson.id])}>
+            {t('learn.nextLesson', { title: nextLesson.title })}
+          </Button>
+        {/if}
+        <Button href={href(['learn'])}>{t('learn.course')}</Button>
+      {:else if step}
+        <StepPanel {step} {play} {glossary} {onmove} />
+      {/if}
+    </div>
+  {/key}
+
+  <footer class="row">
+    <Button disabled={index === 0 && !showsRecap} onclick={() => go(showsRecap ? step : lesson.steps[index - 1])}>
+      {t('learn.back')}
+    </Button>
+    {#if !showsRecap}
+      <Button title={t('learn.resetHelp')} onclick={() => onmove({ type: 'reset' })}>{t('learn.reset')}</Button>
+      <span class="grow"></span>
+      <Button variant="primary" disabled={!play.done.includes(play.step)} onclick={() => go(lesson.steps[index + 1])}>
+        {t(isLast ? 'learn.finish' : 'learn.next')}
+      </Button>
+    {/if}
+  </footer>
+</section>
+
+<style>
+  .pane {
+    display: grid;
+    grid-template: auto minmax(0, 1fr) auto / minmax(0, 1fr);
+    border-right: 1px solid var(--border);
+    background: var(--surface);
+  }
+  header {
+    gap: 2px;
+    padding: 12px 16px 0;
+  }
+  header a {
+    gap: 2px;
+    align-self: start;
+    margin-left: -4px;
+    text-decoration: none;
+  }
+  header a:hover {
+    color: var(--accent);
+  }
+  nav {
+    display: flex;
+    gap: 4px;
+  }
+  nav button {
+    flex: 1;
+    height: 24px;
+    padding: 10px 0;
+    border: 0;
+    border-radius: 2px / 12px;
+    background: var(--border) content-box;
+  }
+  nav button.done {
+    background-color: var(--good);
+  }
+  nav button[aria-current] {
+    padding: 8px 0;
+  }
+  nav button[aria-current]:not(.done) {
+    background-color: var(--accent-line);
+  }
+  .body {
+    position: relative;
+    gap: 10px;
+    padding: 2px 16px 14px;
+    overflow: auto;
+  }
+  .body > :global(*) {
+    flex: none;
+  }
+  footer {
+    padding: 10px 16px;
+    border-top: 1px solid var(--border);
+  }
+</style>

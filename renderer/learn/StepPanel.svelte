@@ -1,0 +1,140 @@
+<script lang="ts">
+  import { amqpUrl } from '#broker/contract';
+  import type { GlossaryTerm, Move, PlayState, StepView } from '#tutorials/contract';
+  import { session } from '../api/index.ts';
+  import { t } from '../i18n/index.ts';
+  import { attempt, Button, Notice, Rich } from '../ui/index.ts';
+  import ControlForm from './ControlForm.svelte';
+  import Goals from './Goals.svelte';
+  import Measurements from './Measurements.svelte';
+  import OwnProgram from './OwnProgram.svelte';
+  import OwnProgramDialog from './OwnProgramDialog.svelte';
+  import Prediction from './Prediction.svelte';
+  import Prose from './Prose.svelte';
+  import Spotlight from './Spotlight.svelte';
+
+  interface Props {
+    step: StepView;
+    play: PlayState;
+    glossary: readonly GlossaryTerm[];
+    onmove: (move: Move) => Promise<void>;
+  }
+
+  const { step, play, glossary, onmove }: Props = $props();
+
+  const url = $derived(amqpUrl(session.status.endpoint, { vhost: play.vhost }));
+  const isMet = $derived(play.goals.every(({ met }) => met));
+  const isLocked = $derived(play.activity === 'preparing' || play.activity === 'showing');
+  const spotlit = $derived(step.spotlight.flatMap((name) => play.actors.filter(({ actor }) => actor.name === name)));
+  let showsHint = $state(false);
+  let choosesActor = $state(false);
+
+  function reveal(element: HTMLElement): void {
+    element.scrollIntoView({ block: 'nearest' });
+  }
+</script>
+
+<h2>{step.title}</h2>
+<Prose text={step.body.replace('{url}', url)} {glossary} />
+
+{#if step.prediction}
+  <Prediction
+    prediction={step.prediction}
+    choice={play.prediction}
+    revealed={isMet}
+    onchoose={(choice) => onmove({ type: 'predict', choice })}
+  />
+{/if}
+
+<section class="card stack" aria-labelledby="do-it" aria-busy={play.activity !== null}>
+  <h3 id="do-it" class="eyebrow">{t('learn.doIt')}</h3>
+  <Goals goals={step.goals} states={play.goals} />
+  <div class="controls">
+    {#each step.controls as control (control.id)}
+      <ControlForm
+        {control}
+        disabled={isLocked}
+        pressed={play.pressed?.control === control.id ? play.pressed.values : undefined}
+        shown={play.activity === 'showing'}
+        onpress={(values) => attempt(() => onmove({ type: 'press', control: control.id, values }))}
+      />
+    {/each}
+  </div>
+  {#if play.problem}<Notice tone="warn">
+      <Rich key={`learn.problem.${play.problem.code}`} values={play.problem} />
+    </Notice>{/if}
+  {#if play.reply?.ok}
+    <Notice tone="good">{t('learn.accepted')}</Notice>
+  {:else if play.reply}
+    <Notice tone="warn">{t('learn.refused')} <span class="mono">{play.reply.text}</span></Notice>
+  {/if}
+  <OwnProgram {play} {url} onback={(actor) => onmove({ type: 'aside', actor, aside: false })} />
+  <div class="row wrap help">
+    <Button size="small" variant="ghost" aria-expanded={showsHint} onclick={() => (showsHint = !showsHint)}>
+      {t('learn.hint')}
+    </Button>
+    <Button
+      size="small"
+      variant="ghost"
+      title={t('learn.showMeHelp')}
+      disabled={isLocked}
+      onclick={() => onmove({ type: 'show' })}
+    >
+      {t('learn.showMe')}
+    </Button>
+    {#if play.actors.length > 0}
+      <Button size="small" variant="ghost" disabled={isLocked} onclick={() => (choosesActor = true)}>
+        {t('learn.useMyCode')}
+      </Button>
+    {/if}
+  </div>
+  {#if showsHint}<div {@attach reveal}><Notice tone="info"><Prose text={step.hint} inline /></Notice></div>{/if}
+</section>
+
+{#if play.charts.some(({ series }) => series.some(({ points }) => points.length > 0))}
+  <div {@attach reveal}><Measurements charts={play.charts} names={step.series} /></div>
+{/if}
+{#if spotlit.length > 0}<Spotlight actors={spotlit} />{/if}
+
+<div role="status">
+  {#if isMet}
+    <section class="card stack tight outcome" aria-labelledby="outcome" {@attach reveal}>
+      <h3 id="outcome" class="eyebrow">{t('learn.outcome')}</h3>
+      <Prose text={step.outcome} {glossary} />
+    </section>
+  {/if}
+</div>
+
+{#if choosesActor}
+  <OwnProgramDialog
+    {play}
+    onchoose={(actor) => onmove({ type: 'aside', actor, aside: true })}
+    onclose={() => (choosesActor = false)}
+  />
+{/if}
+
+<style>
+  .card {
+    gap: 9px;
+    padding: 11px 12px;
+    box-shadow: none;
+  }
+  .controls {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 6px;
+  }
+  .help {
+    gap: 0;
+    margin: -2px -8px -5px;
+  }
+  .outcome {
+    gap: 4px;
+    scroll-margin-bottom: 12px;
+    border-color: transparent;
+    background: var(--good-soft);
+  }
+  .outcome h3 {
+    color: var(--good);
+  }
+</style>

@@ -1,0 +1,238 @@
+import { readFileSync } from 'node:fs';
+import type { Page } from '@playwright/test';
+import { unzipSync } from 'fflate';
+import { expect, expectAccessible, test } from '../support/studio.ts';
+
+/** The lesson pane, worked as a learner works it. */
+function lessonIn(page: Page) {
+  const pane = page.getByRole('region', { name: 'Lesson', exact: true });
+  const button = (name: string | RegExp) => pane.getByRole('button', { name, exact: true });
+  const settled = () => expect(pane.getByRole('region', { name: /^Do it/ })).toHaveAttribute('aria-busy', 'false');
+  const moved = async (click: () => Promise<void>) => {
+    await Promise.all([
+      page.waitForResponse((response) => response.url().endsWith('/play') && response.request().method() === 'POST'),
+      click(),
+    ]);
+  };
+  const outcome = pane.getByRole('region', { name: 'What happened' });
+  return {
+    pane,
+    button,
+    outcome,
+    predict: (option: string) =>
+      moved(() =>
+        pane.getByRole('region', { name: 'Predict' }).getByRole('button', { name: option, exact: true }).click(),
+      ),
+    async press(name: string, fields: Record<string, string> = {}) {
+      const form = pane.getByRole('form', { name, exact: true });
+      for (const [label, value] of Object.entries(fields)) {
+        const field = form.getByLabel(label);
+        if (await field.evaluate((element) => element.tagName === 'SELECT')) await field.selectOption(value);
+        else await field.fill(value);
+      }
+      await moved(() => form.getByRole('button').click());
+    },
+    ticked: (count: number) => expect(pane.getByRole('img', { name: 'Done', exact: true })).toHaveCount(count),
+    async next(title: string) {
+      await expect(outcome).toBeVisible();
+      await moved(() => button('Next').click());
+      await expect(pane.getByRole('heading', { name: title })).toBeVisible();
+      await settled();
+      await expect(outcome).toBeHidden();
+    },
+    async finish() {
+      await button('Finish').click();
+      await expect(pane.getByRole('heading', { name: 'Recap' })).toBeVisible();
+    },
+  };
+}
+
+const key = (value: string) => ({ 'Routing key': value });
+
+test('the first launch is one click from a message, and Hello World plays to its end', async ({ page, openStudio }) => {
+  await openStudio();
+  await expect(page.getByRole('heading', { name: 'Challenges' })).toBeVisible();
+  await expectAccessible(page);
+  await page.getByRole('link', { name: 'Send your first message' }).click();
+  const { pane, predict, press, next, finish, ticked, button } = lessonIn(page);
+  await ticked(2);
+
+  await button('broker').hover();
+  await expect(page.getByRole('note')).toContainText('The server between producers and consumers');
+
+  await next('Nobody is listening');
+  await predict('It waits in the queue');
+  await press('Send a message');
+  await expect(pane).toContainText('hello has 1 waiting; the goal is 3.');
+  await expect(button('Next')).toBeDisabled();
+  await press('Send a message');
+  await press('Send a message');
+  await expect(pane).toContainText('You were right.');
+  await expectAccessible(page);
+
+  await next('The receiver comes back');
+  await predict('The newest message');
+  await press('Start receiver');
+  await expect(pane).toContainText('A surprise!');
+  await next('Who picks the queue?');
+  await press('Send', key('goodbye'));
+  await next('One letter off');
+  await press('Send', key('helo'));
+  await next('Make the queue first');
+  for (const name of ['Send a letter', 'Declare letters', 'Send a letter']) await press(name);
+  await finish();
+
+  await pane.getByRole('link', { name: 'All lessons' }).click();
+  await page.reload();
+  await expect(page.getByRole('link', { name: /^Hello World/ })).toContainText('Finished');
+  await expect(page.getByRole('link', { name: 'Continue: Work Queues' })).toBeVisible();
+});
+
+test('Work Queues plays to its end', async ({ page, openStudio }) => {
+  await openStudio('/learn/work-queues');
+  const { press, next, finish, ticked } = lessonIn(page);
+  await press('Send 10 tasks');
+  await next('One of them is slow');
+  await press('Send 10 tasks');
+  await next('One at a time');
+  await press('Set for both', { Prefetch: '1' });
+  await press('Send 10 tasks');
+  for (const title of ['A worker dies', 'A worker dies, again']) {
+    await next(title);
+    for (const [index, name] of ['Send a long task', 'Kill worker-1', 'Start worker-2'].entries()) {
+      await press(name);
+      await ticked(index + 1);
+    }
+  }
+  await finish();
+});
+
+test('Publish/Subscribe plays to its end', async ({ page, openStudio }) => {
+  await openStudio('/learn/publish-subscribe');
+  const { press, next, finish, ticked } = lessonIn(page);
+  await press('Send 4 lines');
+  await next('A queue each');
+  await press('Bind disk to logs');
+  await press('Send a log line');
+  await next('Can a fanout filter?');
+  await press('Send a log line');
+  await next('A queue just for now');
+  for (const [index, name] of ['Start tail', 'Send a log line', 'Stop tail'].entries()) {
+    await press(name);
+    await ticked(index + 1);
+  }
+  await next('Late to the party');
+  for (const name of ['Send a log line', 'Start tail', 'Send a log line']) await press(name);
+  await next('Miss nothing');
+  await press('Send 3 lines');
+  await ticked(1);
+  await press('Start both');
+  await finish();
+});
+
+test('Routing plays to its end', async ({ page, openStudio }) => {
+  await openStudio('/learn/routing');
+  const { press, next, finish } = lessonIn(page);
+  await press('Send');
+  await press('Send', key('error'));
+  await next('A key nobody asked for');
+  await press('Send', key('warning'));
+  await next('Two keys, one queue');
+  await press('Bind', { 'Binding key': 'warning' });
+  await press('Send', key('warning'));
+  await press('Send', key('info'));
+  await next('One key, two queues');
+  await press('Bind', { Queue: 'console', 'Binding key': 'error' });
+  await press('Send', key('error'));
+  await next('I want everything');
+  for (const severity of ['info', 'warning', 'error']) await press('Bind audit', { 'Binding key': severity });
+  await press('Send one of each');
+  await finish();
+});
+
+test('Topics passes no wrong action, has Hint, Show me, Reset and Back, and plays to its end', async ({
+  page,
+  openStudio,
+}) => {
+  await openStudio('/learn/topics');
+  const { pane, press, next, finish, ticked, button } = lessonIn(page);
+  await press('Send', key('china.weather'));
+  await expect(pane).toContainText('The key china.weather reached china-desk.');
+  await ticked(0);
+  await expect(button('Next')).toBeDisabled();
+  await press('Send', key('china.news'));
+
+  await next('One but not the other');
+  await button('Hint').click();
+  await expect(pane).toContainText('Try china.weather');
+  await button('Show me').click();
+  await ticked(2);
+  await expect(pane.getByLabel('Routing key')).toHaveValue('japan.news');
+  await button('Reset').click();
+  await ticked(0);
+  await press('Send', key('china.weather'));
+  await press('Send', key('japan.news'));
+  await button('Back').click();
+  await expect(pane.getByRole('heading', { name: 'One message, several queues' })).toBeVisible();
+  await button(/^Step 3/).click();
+  await expect(pane.getByRole('heading', { name: 'Exactly one word' })).toBeVisible();
+
+  for (const each of ['china.beijing.weather', 'japan.weather']) await press('Send', key(each));
+  await next('Zero is enough');
+  for (const each of ['china', 'weather']) await press('Send', key(each));
+  await next('Write your own');
+  await press('Bind, and send 5 stories', { 'Binding key': '#' });
+  await expect(pane).toContainText('The key china.news reached sport.');
+  await expect(button('Finish')).toBeDisabled();
+  await press('Bind, and send 5 stories', { 'Binding key': '#.sport.#' });
+  await finish();
+});
+
+test('an outside client passes Hello World in place of the buttons', async ({ page, openStudio, connectClient }) => {
+  await openStudio('/learn/hello-world');
+  const { pane, next, finish, button, ticked } = lessonIn(page);
+  await button('Use my code').click();
+  const dialog = page.getByRole('dialog');
+  await expect(dialog).toContainText('/lesson-hello-world');
+  await dialog.getByLabel('Client library').selectOption('Python · pika');
+  await expect(dialog).toContainText('python3 send_sender.py');
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    dialog.getByRole('button', { name: 'Save as a project' }).click(),
+  ]);
+  expect(Object.keys(unzipSync(readFileSync(await download.path())))).toContain('warren-pika/receive_receiver.py');
+  await dialog.getByRole('button', { name: 'Step aside' }).click();
+  await expect(dialog).toBeHidden();
+
+  await connectClient({ vhost: '/' });
+  await expect(pane).toContainText('A program connected to the vhost /, but this lesson is in lesson-hello-world.');
+  const channel = await (await connectClient({ vhost: 'lesson-hello-world' })).createChannel();
+  const send = (queue: string) => channel.sendToQueue(queue, Buffer.from('mine'));
+  send('hello');
+  await next('Nobody is listening');
+  for (let count = 0; count < 3; count++) send('hello');
+  await next('The receiver comes back');
+  for (let count = 0; count < 3; count++) await channel.get('hello', { noAck: true });
+  await next('Who picks the queue?');
+  send('goodbye');
+  await next('One letter off');
+  send('Hello');
+  await next('Make the queue first');
+  send('letters');
+  await channel.assertQueue('letters');
+  send('letters');
+  await ticked(2);
+  await finish();
+});
+
+test.describe('in Chinese and the dark theme', () => {
+  test.use({ locale: 'zh-CN', colorScheme: 'dark' });
+
+  test('a lesson charts what it measures', async ({ page, openStudio }) => {
+    await openStudio('/learn/asynchrony');
+    await page.getByRole('button', { name: '发起一次请求' }).click();
+    await expect(page.getByRole('region', { name: '现场实测' })).toContainText(/串行\s*[\d,]+ 毫秒/);
+    await expect(page.getByRole('region', { name: '刚才发生了什么' })).toBeVisible();
+    await expectAccessible(page);
+  });
+});
