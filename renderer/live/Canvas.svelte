@@ -53,7 +53,7 @@
     const bounds = boundsOf(bench.boxes.values());
     if (!bounds || width === 0) return;
     const largest = bench.isPresenting ? 1.8 : 1.15;
-    const padding = { top: '44px', bottom: '48px', left: '18px', right: '18px' } as const;
+    const padding = { top: '58px', bottom: '42px', left: '18px', right: '18px' } as const;
     const duration = hasFitted && !prefersReducedMotion.current ? 220 : 0;
     hasFitted = true;
     void flow.setViewport(getViewportForBounds(bounds, width, height, MIN_ZOOM, largest, padding), {
@@ -122,6 +122,7 @@
   }
 </script>
 
+<!-- svelte-ignore a11y_click_events_have_key_events, a11y_no_noninteractive_element_interactions (the keyboard reaches each message in the timeline) -->
 <section
   aria-label={t('live.canvas')}
   bind:clientWidth={width}

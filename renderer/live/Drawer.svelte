@@ -44,8 +44,8 @@
 
   const subject = $derived.by(() => {
     const { kind, name } = parseNodeId(selectedNode ?? '');
-    if (kind === 'sender' || kind === 'worker') return `actor:${name}`;
-    return kind === 'queue' || kind === 'exchange' ? `${kind}:${name}` : undefined;
+    if (kind === 'sender' || kind === 'worker') return `actor:${name}` as const;
+    return kind === 'queue' || kind === 'exchange' ? (`${kind}:${name}` as const) : undefined;
   });
 
   let tab = $state('timeline');

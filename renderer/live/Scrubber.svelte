@@ -26,6 +26,7 @@
   <input
     class="grow"
     type="range"
+    style:--done="{replay.past ? (100 * replay.position) / length : 100}%"
     min="0"
     max={Math.max(1, length)}
     value={replay.past ? replay.position : Math.max(1, length)}
@@ -50,6 +51,28 @@
     border-bottom: 1px solid var(--border);
   }
   input {
-    height: 14px;
+    height: 20px;
+    background: linear-gradient(to right, var(--accent-line) var(--done), var(--border) var(--done)) center / 100% 3px
+      no-repeat;
+    appearance: none;
+    cursor: pointer;
+  }
+  input:disabled {
+    --done: 0% !important;
+  }
+  input::-webkit-slider-thumb {
+    width: 12px;
+    height: 12px;
+    border: 2px solid var(--accent-line);
+    border-radius: 50%;
+    background: var(--surface);
+    appearance: none;
+  }
+  input::-moz-range-thumb {
+    width: 9px;
+    height: 9px;
+    border: 2px solid var(--accent-line);
+    border-radius: 50%;
+    background: var(--surface);
   }
 </style>

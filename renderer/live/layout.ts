@@ -140,11 +140,16 @@ class Placement {
 /** Where each node is. A node keeps its place when others come and go, and gets it back if it returns. */
 export class Layout {
   readonly #places = new Map<string, { box: Box; settlesAt: number }>();
+  readonly #idle = new Set<string>();
   #deepest = 0;
 
   arrange(graph: Graph, now: number): Map<string, Box> {
     const boxes = new Map<string, Box>();
-    for (const id of graph.nodes.keys()) {
+    const senders = new Set([...graph.links.values()].map(({ from }) => from));
+    for (const { id, kind } of graph.nodes.values()) {
+      // A connection waits in any free place until its first publish shows where it belongs.
+      if (kind === 'client' && !senders.has(id)) this.#idle.add(id);
+      else if (this.#idle.delete(id)) this.#places.delete(id);
       const place = this.#places.get(id);
       if (place && place.settlesAt <= now) boxes.set(id, place.box);
     }
@@ -168,6 +173,7 @@ export class Layout {
   #forgetDeparted(present: Map<string, Box>): void {
     for (const [id, { box }] of this.#places) {
       if (present.has(id)) continue;
+      this.#idle.delete(id);
       const isTaken = freeTop(box, present.values(), 0) !== box.y;
       if (isTaken || this.#places.size > present.size + MOST_REMEMBERED) this.#places.delete(id);
     }

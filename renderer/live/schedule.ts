@@ -1,6 +1,6 @@
 import type { FeedEvent, MessageEvent, VhostState } from '#broker/contract';
 import { nodeId } from './node-id.ts';
-import { scoreOf, type Cue, type Score } from './score.ts';
+import { scoreOf, USUAL_TRIP_MS, type Cue, type Score } from './score.ts';
 
 /** The gap between messages that set off together. It shrinks as they pile up, so that a burst never takes longer than `STAGGER_MS`. */
 const GAP_MS = 170;
@@ -21,7 +21,9 @@ interface Lane {
   load: number;
   loadAt: number;
   drawnAt: number;
+  /** When its next message could set off if nothing held it, and when it really may. */
   freeAt: number;
+  nextStart: number;
 }
 
 function isMessageEvent(event: FeedEvent): event is FeedEvent & MessageEvent {
@@ -88,12 +90,16 @@ export class Schedule {
     const copy = `${event.message} ${'queue' in event ? event.queue : ''}`;
     const ownStart = isCrowded ? now : Math.max(now, lane.freeAt);
     lane.drawnAt = now;
-    lane.freeAt = ownStart + GAP_MS * Math.max(0, 1 - (ownStart - now) / STAGGER_MS);
+    const gapMs = GAP_MS * Math.max(0, 1 - (ownStart - now) / STAGGER_MS);
+    lane.freeAt = ownStart + gapMs;
     if (!isCrowded) this.#horizon = Math.max(this.#horizon, ownStart + score.changeAt);
-    const start = Math.max(ownStart, this.#busy.get(copy) ?? 0, this.#lastAt - score.changeAt);
+    // A message that is dropped has a short way to go, but must set off in its turn with those that are not.
+    const tripMs = event.type === 'published' ? Math.max(score.changeAt, USUAL_TRIP_MS) : score.changeAt;
+    const start = Math.max(ownStart, this.#busy.get(copy) ?? 0, this.#lastAt - tripMs, isCrowded ? 0 : lane.nextStart);
 
     // A message caught in a loop goes round faster than it can be drawn, so some rounds are left out.
     if (start > now + STAGGER_MS + SLACK_MS * 2) return now;
+    lane.nextStart = start + gapMs;
     this.#cue(score, start);
     for (const key of [copy, ...score.reaches.map((queue) => `${event.message} ${queue}`)])
       this.#busy.set(key, start + score.restAt);
@@ -101,7 +107,7 @@ export class Schedule {
   }
 
   #load(key: string, now: number): Lane {
-    const lane = this.#lanes.get(key) ?? { load: 0, loadAt: now, drawnAt: 0, freeAt: 0 };
+    const lane = this.#lanes.get(key) ?? { load: 0, loadAt: now, drawnAt: 0, freeAt: 0, nextStart: 0 };
     lane.load = Math.min(CROWD * 1.5, lane.load * Math.exp((lane.loadAt - now) / CROWD_MS) + 1);
     lane.loadAt = now;
     this.#lanes.set(key, lane);

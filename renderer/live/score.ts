@@ -69,6 +69,8 @@ export interface Score {
 
 const SHORT_LEG_MS = 420;
 const LONG_LEG_MS = 620;
+/** From a producer, through one exchange, to a queue. */
+export const USUAL_TRIP_MS = SHORT_LEG_MS + LONG_LEG_MS;
 const DWELL_MS = 160;
 const MARK_MS = 1300;
 const ACK_MS = 600;
