@@ -23,6 +23,7 @@ import {
   writeHeaderFrame,
   writeMethodFrame,
   writeProperties,
+  u32At,
 } from '../broker/protocol/index.ts';
 
 const CHANNEL = 1;
@@ -160,9 +161,9 @@ export class WireClient {
       if (bytes[end - 1] !== LAST_BYTE) throw new Error(`the body of message ${delivery.number} was changed`);
       this.onDelivery(delivery);
     } else if (type === FRAME_HEADER) {
-      delivery.size = bytes.readUInt32BE(start + CONTENT_PREFIX_BYTES - 4);
+      delivery.size = u32At(bytes, start + CONTENT_PREFIX_BYTES - 4);
       delivery.number = this.#received = 0;
-    } else if (type === FRAME_METHOD && bytes.readUInt32BE(start) === BASIC_DELIVER) {
+    } else if (type === FRAME_METHOD && u32At(bytes, start) === BASIC_DELIVER) {
       delivery.tag = new ByteReader(bytes, start + 5 + (bytes[start + 4] as number), end).u64();
     } else if (type === FRAME_METHOD) this.#method(decodeMethod(bytes, start, end));
     return true;

@@ -4,20 +4,28 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Command } from 'commander';
 import { coreWorkloads } from './core-workloads.ts';
+import { fairnessWorkloads } from './fairness-workloads.ts';
 import { Peer, type PeerName, peerVersion } from './peers.ts';
 import { type Results, tableHead, tableRows } from './report.ts';
 import { type Figure, Run, type Workload } from './run.ts';
 import { wideWorkloads } from './wide-workloads.ts';
 
-const all = [...coreWorkloads, ...wideWorkloads];
+const all = [...coreWorkloads, ...wideWorkloads, ...fairnessWorkloads];
 const program = new Command('npm run bench --')
   .description('Runs the same self-checking workloads on Warren, RabbitMQ and GarageMQ, and prints a table.')
-  .argument('[workloads...]', `"core" (the default), "wide", or any of: ${all.map(({ id }) => id).join(', ')}`)
+  .argument(
+    '[workloads...]',
+    `"core" (the default), "wide", "fairness", or any of: ${all.map(({ id }) => id).join(', ')}`,
+  )
   .option('--seconds <n>', 'how long each rate is measured, after a second of warm-up', Number, 3)
   .option('--alone', 'leave the peers out')
   .parse();
 const { seconds, alone } = program.opts<{ seconds: number; alone?: true }>();
-const groups: Record<string, Workload[] | undefined> = { core: coreWorkloads, wide: wideWorkloads };
+const groups: Record<string, Workload[] | undefined> = {
+  core: coreWorkloads,
+  wide: wideWorkloads,
+  fairness: fairnessWorkloads,
+};
 const workloads = (program.args.length > 0 ? program.args : ['core']).flatMap(
   (name) => groups[name] ?? all.find(({ id }) => id === name) ?? program.error(`There is no workload "${name}".`),
 );

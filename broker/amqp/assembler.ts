@@ -1,13 +1,5 @@
-import { Message, type Publisher } from '../core/index.ts';
-import {
-  AmqpError,
-  BASIC_CLASS,
-  ByteReader,
-  copyBytes,
-  decodeMethod,
-  type Method,
-  startsWith,
-} from '../protocol/index.ts';
+import { Message, PACKED_PREFIX_BYTES, type Publisher } from '../core/index.ts';
+import { AmqpError, BASIC_CLASS, ByteReader, ByteWriter, decodeMethod, type Method } from '../protocol/index.ts';
 
 /** The class, the method and a reserved field come before a publish's address, and its flags after. */
 const ADDRESS_OFFSET = 6;
@@ -28,9 +20,8 @@ export class Assembler {
   method: Method<'basic.publish'> | undefined;
   readonly #publisher: Publisher;
   readonly #connection: { unfinishedBytes: number };
-  /** The last method's bytes, in a buffer that is reused: most publishes repeat the one before. */
-  #lastMethod = NO_BYTES;
-  #lastMethodSize = 0;
+  /** Most publishes repeat the one before. */
+  readonly #lastMethod = new ByteWriter();
   #message: Message | undefined;
   #headerBytes = NO_BYTES;
   #bodySize = 0;
@@ -44,13 +35,12 @@ export class Assembler {
 
   /** Returns whether the address is a new one. */
   begin(bytes: Buffer, start: number, end: number): boolean {
-    const changed = end - start !== this.#lastMethodSize || !startsWith(this.#lastMethod, bytes, start, end);
+    const changed = !this.#lastMethod.equals(bytes, start, end);
     if (changed) {
       this.method = decodeMethod(bytes, start, end) as Method<'basic.publish'>;
       this.#publisher.aim(this.method.exchange, this.method.routingKey);
-      this.#lastMethodSize = end - start;
-      if (this.#lastMethod.length < end - start) this.#lastMethod = Buffer.allocUnsafeSlow(2 * (end - start));
-      copyBytes(bytes, start, end, this.#lastMethod, 0);
+      this.#lastMethod.length = 0;
+      this.#lastMethod.copy(bytes, start, end);
     }
     this.#message = new Message(bytes, start + ADDRESS_OFFSET, end - 1);
     this.expecting = 'header';
@@ -90,7 +80,7 @@ export class Assembler {
       if (message.bodySize + end - start > this.#bodySize) {
         throw new AmqpError('FRAME_ERROR', `the body is longer than the ${this.#bodySize} bytes that its header gave`);
       }
-      copyBytes(bytes, start, end, message.bytes, message.bodyEnd);
+      bytes.copy(message.bytes, message.bodyEnd, start, end);
       message.bodyEnd += end - start;
       if (message.bodySize < this.#bodySize) return undefined;
     }
@@ -114,8 +104,8 @@ export class Assembler {
   }
 
   #gather(message: Message): void {
-    const addressSize = message.addressEnd - message.addressStart;
-    const headSize = addressSize + message.propertiesEnd - message.propertiesStart;
+    const addressEnd = PACKED_PREFIX_BYTES + message.addressEnd - message.addressStart;
+    const headSize = addressEnd + message.propertiesEnd - message.propertiesStart;
     const size = headSize + this.#bodySize;
     if (this.#connection.unfinishedBytes > MAX_UNFINISHED_BYTES) {
       throw new AmqpError(
@@ -125,11 +115,11 @@ export class Assembler {
     }
     this.#connection.unfinishedBytes += this.#claimed = size;
     const gathered = Buffer.allocUnsafe(size);
-    copyBytes(message.bytes, message.addressStart, message.addressEnd, gathered, 0);
-    copyBytes(this.#headerBytes, message.propertiesStart, message.propertiesEnd, gathered, addressSize);
+    message.bytes.copy(gathered, PACKED_PREFIX_BYTES, message.addressStart, message.addressEnd);
+    this.#headerBytes.copy(gathered, addressEnd, message.propertiesStart, message.propertiesEnd);
     message.bytes = gathered;
-    message.addressStart = 0;
-    message.addressEnd = message.propertiesStart = addressSize;
+    message.addressStart = PACKED_PREFIX_BYTES;
+    message.addressEnd = message.propertiesStart = addressEnd;
     message.propertiesEnd = message.bodyStart = message.bodyEnd = headSize;
   }
 }

@@ -1,5 +1,13 @@
 import type { CloseCause, Message, Vhost } from '../core/index.ts';
-import { AmqpError, decodeMethod, FRAME_HEADER, FRAME_METHOD, type Method, methodId } from '../protocol/index.ts';
+import {
+  AmqpError,
+  decodeMethod,
+  FRAME_HEADER,
+  FRAME_METHOD,
+  type Method,
+  methodId,
+  u32At,
+} from '../protocol/index.ts';
 import { unexpectedFrame } from './assembler.ts';
 import { handleMethod } from './channel-methods.ts';
 import { Channel, closeChannels } from './channel.ts';
@@ -9,7 +17,7 @@ const BASIC_PUBLISH = methodId('basic.publish');
 const CHANNEL_CLOSE = methodId('channel.close');
 const CHANNEL_CLOSE_OK = methodId('channel.close-ok');
 
-const idOf = (bytes: Buffer, start: number, end: number): number => (end - start >= 4 ? bytes.readUInt32BE(start) : 0);
+const idOf = (bytes: Buffer, start: number, end: number): number => (end - start >= 4 ? u32At(bytes, start) : 0);
 
 export const isPublish = (type: number, bytes: Buffer, start: number, end: number): boolean =>
   type === FRAME_METHOD && idOf(bytes, start, end) === BASIC_PUBLISH;

@@ -279,6 +279,7 @@ export class Connection implements ConnectionView {
   #receive(chunk: Buffer): void {
     this.bytesIn += chunk.length;
     this.broker.alarms.noteInput(chunk.length);
+    this.broker.garbage.noteBuffer(chunk.length);
     if (this.phase === 'header') this.#receiveHeader(chunk);
     else this.input.push(chunk);
   }
@@ -296,7 +297,7 @@ export class Connection implements ConnectionView {
       this.broker.guard(() => this.broker.observer.wrongProtocol?.(this, header));
       this.release('error');
       this.input.stop();
-      this.output.begin().copy(PROTOCOL_HEADER);
+      this.output.begin().append(PROTOCOL_HEADER);
       this.hangUp();
     }
   }

@@ -44,7 +44,7 @@ export class Deliveries {
     const message = consumer.queue.outgoing(entry);
     const writer = connection.output.begin();
     const sizeAt = beginMethodFrame(writer, number);
-    writer.copy((consumer.deliverPrefix ??= deliverPrefix(consumer)));
+    writer.append((consumer.deliverPrefix ??= deliverPrefix(consumer)));
     this.#writeEnvelope(writer, entry, message);
     endFrame(writer, sizeAt);
     connection.output.content(number, message);

@@ -28,15 +28,13 @@ export class Unacked {
     if (!all && (this.#tags[last] !== tag || !entries[last])) {
       throw new AmqpError('PRECONDITION_FAILED', `unknown delivery tag ${tag}`, { rule: 'unknown-tag', value: tag });
     }
-    const taken: Entry[] = [];
-    for (let place = multiple ? this.#first : last; place <= last; place++) {
-      const entry = entries[place];
-      if (entry) taken.push(entry);
-      entries[place] = undefined;
-    }
+    const first = multiple ? this.#first : last;
+    const named = entries.slice(first, last + 1);
+    const taken = multiple ? named.filter((entry) => entry !== undefined) : (named as Entry[]);
+    for (let place = first; place <= last; place++) entries[place] = undefined;
     this.size -= taken.length;
     while (this.#first < entries.length && !entries[this.#first]) this.#first++;
-    if (entries.length > 2 * this.size + 1024) this.#refill([...this]);
+    if (entries.length > 2 * this.size + 1024) this.#refill(entries.filter((entry) => entry !== undefined));
     return taken;
   }
 
@@ -76,7 +74,8 @@ export class Unacked {
   /** The first place whose tag is not below `tag`. */
   #placeOf(tag: number): number {
     const tags = this.#tags;
-    let [low, high] = [this.#first, tags.length];
+    let low = this.#first;
+    let high = tags.length;
     if (low < high && tags[low] === tag) return low;
     while (low < high) {
       const middle = (low + high) >>> 1;

@@ -5,8 +5,9 @@ import {
   PROPERTY,
   PropertyIndex,
   readTable,
-  startsWith,
+  ByteWriter,
   TYPE_NAMES,
+  u32At,
 } from '../protocol/index.ts';
 import { LONGEST_TTL_MS } from './argument-checks.ts';
 import { EXTRA_KEYS, type Message, PERSISTENT, PRIORITISED } from './message.ts';
@@ -15,8 +16,6 @@ import type { Actor } from './views.ts';
 
 /** Each key is a whole routing of its own. */
 const MAX_EXTRA_KEYS = 1000;
-/** With its length in front, as on the wire. */
-const REPLY_TO_BYTES = Buffer.from([REPLY_TO.length, ...Buffer.from(REPLY_TO)]);
 
 const refuse = (text: string, rule: string, argument: string, value?: string): AmqpError =>
   new AmqpError('PRECONDITION_FAILED', text, { rule, argument, value });
@@ -49,7 +48,7 @@ export class Admission {
   readonly #actor: Actor;
   readonly #index = new PropertyIndex();
   /** The last headers table, which is known to be sound. Most publishers send the same one again and again. */
-  #knownHeaders: Buffer | undefined;
+  readonly #knownHeaders = new ByteWriter();
   #knownHeaderFlags = 0;
 
   constructor(actor: Actor) {
@@ -78,13 +77,14 @@ export class Admission {
   }
 
   #checkHeaders(bytes: Buffer, start: number): number {
-    const end = start + 4 + bytes.readUInt32BE(start);
-    if (this.#knownHeaders && startsWith(this.#knownHeaders, bytes, start, end)) return this.#knownHeaderFlags;
+    const end = start + 4 + u32At(bytes, start);
+    if (this.#knownHeaders.equals(bytes, start, end)) return this.#knownHeaderFlags;
     const headers = readTable(new ByteReader(bytes, start, end));
     const [cc, bcc] = [headers.get('CC'), headers.get('BCC')];
     checkKeyList('CC', cc);
     checkKeyList('BCC', bcc);
-    this.#knownHeaders = Buffer.from(bytes.subarray(start, end));
+    this.#knownHeaders.length = 0;
+    this.#knownHeaders.copy(bytes, start, end);
     return (this.#knownHeaderFlags = (cc ?? bcc) ? EXTRA_KEYS : 0);
   }
 
@@ -96,8 +96,7 @@ export class Admission {
   }
 
   #addressReply(message: Message): Message {
-    const start = this.#index.startOf(PROPERTY.replyTo);
-    if (!startsWith(REPLY_TO_BYTES, message.bytes, start, start + 1 + (message.bytes[start] as number))) return message;
+    if (this.#text(message.bytes, PROPERTY.replyTo) !== REPLY_TO) return message;
     const replyTo = this.#actor.channel?.replyQueue?.name;
     if (replyTo === undefined) throw refuse('fast reply consumer does not exist', 'reply-to', 'reply_to');
     return message.rewritten({ ...message.properties, replyTo });

@@ -1,5 +1,4 @@
-import { getHeapStatistics, setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
+import { getHeapStatistics } from 'node:v8';
 import type { Broker } from './broker.ts';
 
 export type AlarmKind = 'memory' | 'disk';
@@ -18,7 +17,6 @@ export class Alarms {
   readonly #broker: Broker;
   #uncheckedBytes = 0;
   #nextCollectionAt = 0;
-  #collect: (() => void) | undefined;
 
   constructor(broker: Broker) {
     this.#broker = broker;
@@ -54,11 +52,7 @@ export class Alarms {
   /** A blocked broker allocates too little to trigger a collection, so garbage alone would keep the alarm up. */
   #stillShortWithoutGarbage(): boolean {
     if (performance.now() < this.#nextCollectionAt) return true;
-    if (!this.#collect) {
-      setFlagsFromString('--expose-gc');
-      this.#collect = runInNewContext('gc') as () => void;
-    }
-    this.#collect();
+    this.#broker.garbage.collectAll();
     this.#nextCollectionAt = performance.now() + COLLECT_EVERY_MS;
     return this.#shortOfMemory();
   }

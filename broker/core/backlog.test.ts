@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Backlog } from './backlog.ts';
 import { Entry } from './entry.ts';
+import { Garbage } from './garbage.ts';
 import { Message } from './message.ts';
 import { Pager } from './pager.ts';
 
@@ -10,7 +11,7 @@ function fullPager() {
   const files = new Map();
   let lastId = 0;
   const write = (bytes) => (files.set(++lastId, Buffer.from(bytes)), lastId);
-  const pager = new Pager({ write, read: (id) => files.get(id), remove: (id) => files.delete(id) });
+  const pager = new Pager({ write, read: (id) => files.get(id), remove: (id) => files.delete(id) }, new Garbage());
   pager.keep(Buffer.allocUnsafe(16 * 2 ** 20));
   return { pager, files, written: () => lastId };
 }

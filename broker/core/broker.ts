@@ -1,6 +1,7 @@
 import { AmqpError } from '../protocol/index.ts';
 import { FULL_PERMISSION } from './access.ts';
 import { Alarms } from './alarms.ts';
+import { Garbage } from './garbage.ts';
 import { checkShortText } from './names.ts';
 import type { Observer } from './observer.ts';
 import { Pager } from './pager.ts';
@@ -27,6 +28,7 @@ export class Broker {
   readonly settings: Settings;
   readonly pager: Pager;
   readonly users: Users;
+  readonly garbage = new Garbage();
   readonly alarms = new Alarms(this);
   readonly vhosts = new Map<string, Vhost>();
   /** Those that have finished the handshake. */
@@ -42,7 +44,7 @@ export class Broker {
     this.store = store;
     this.log = log;
     this.settings = { ...defaultSettings(), ...settings };
-    this.pager = new Pager(store.spill);
+    this.pager = new Pager(store.spill, this.garbage);
     this.users = new Users(this);
   }
 

@@ -37,7 +37,7 @@ export function routingTypeOf({ type, arguments: args }: ExchangeDefinition): Ro
 
 /** What tells a binding from the others of its exchange. */
 export function bindingIdentity(destination: Queue | Exchange, key: string, args: Table): string {
-  return JSON.stringify([destination.kind, destination.name, key, tableKey(args)]);
+  return JSON.stringify([destination.kind, destination.name, key, args.size > 0 ? tableKey(args) : '']);
 }
 
 export class Binding {
@@ -48,6 +48,7 @@ export class Binding {
   readonly arguments: Table;
   /** How many messages it has matched. */
   matched = 0;
+  #identity: string | undefined;
 
   constructor(source: Exchange, destination: Queue | Exchange, key: string, args = EMPTY_TABLE) {
     this.id = source.vhost.broker.nextId();
@@ -58,7 +59,7 @@ export class Binding {
   }
 
   get identity(): string {
-    return bindingIdentity(this.destination, this.key, this.arguments);
+    return (this.#identity ??= bindingIdentity(this.destination, this.key, this.arguments));
   }
 
   get durable(): boolean {

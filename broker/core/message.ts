@@ -5,6 +5,8 @@ import {
   type Properties,
   type Text,
   writeProperties,
+  u16At,
+  u32At,
 } from '../protocol/index.ts';
 
 export const PERSISTENT = 1;
@@ -61,10 +63,10 @@ export class Message {
   static unpack(reader: ByteReader): Message {
     const { bytes } = reader;
     const at = reader.skip(PACKED_PREFIX_BYTES);
-    const message = new Message(bytes, reader.position, reader.position + bytes.readUInt16BE(at + 2));
+    const message = new Message(bytes, reader.position, reader.position + u16At(bytes, at + 2));
     message.flags = bytes[at] as number;
     message.priority = bytes[at + 1] as number;
-    message.#place(bytes.readUInt32BE(at + 4), bytes.readUInt32BE(at + 8));
+    message.#place(u32At(bytes, at + 4), u32At(bytes, at + 8));
     reader.skip(message.bodyEnd - reader.position);
     return message;
   }
@@ -109,13 +111,24 @@ export class Message {
   /** The form that pages and the log hold. */
   pack(writer: ByteWriter): void {
     const { bytes, addressStart, addressEnd, propertiesStart, propertiesEnd } = this;
-    const at = writer.reserve(PACKED_PREFIX_BYTES);
-    writer.setU32(at, (this.flags << 24) | (this.priority << 16) | (addressEnd - addressStart));
-    writer.setU32(at + 4, propertiesEnd - propertiesStart);
-    writer.setU32(at + 8, this.bodySize);
+    this.#packPrefix(writer);
     writer.copy(bytes, addressStart, addressEnd);
     writer.copy(bytes, propertiesStart, propertiesEnd);
     writer.copy(bytes, this.bodyStart, this.bodyEnd);
+  }
+
+  /** As `pack`, in a buffer of its own. A message that was gathered with room for the prefix is not copied again. */
+  packed(): Buffer {
+    const { bytes } = this;
+    const inPlace = this.addressStart === PACKED_PREFIX_BYTES && bytes.buffer.byteLength === this.packedSize;
+    const writer = new ByteWriter(inPlace ? PACKED_PREFIX_BYTES : this.packedSize);
+    if (!inPlace) {
+      this.pack(writer);
+      return writer.bytes;
+    }
+    this.#packPrefix(writer);
+    bytes.set(writer.bytes);
+    return bytes;
   }
 
   /** The same message in `writer`'s memory, or in its own, so that it keeps nothing else alive. */
@@ -135,6 +148,13 @@ export class Message {
     copy.ttlMs = properties.expiration === undefined ? -1 : Number(properties.expiration);
     copy.traceId = this.traceId;
     return copy;
+  }
+
+  #packPrefix(writer: ByteWriter): void {
+    const at = writer.reserve(PACKED_PREFIX_BYTES);
+    writer.setU32(at, (this.flags << 24) | (this.priority << 16) | (this.addressEnd - this.addressStart));
+    writer.setU32(at + 4, this.propertiesEnd - this.propertiesStart);
+    writer.setU32(at + 8, this.bodySize);
   }
 
   #place(propertiesSize: number, bodySize: number): void {

@@ -1,9 +1,9 @@
-import { ByteWriter } from '../protocol/index.ts';
+import type { Garbage } from './garbage.ts';
 import type { Message } from './message.ts';
 import type { SpillStore } from './store.ts';
 
 /** How much of all backlogs together stays in memory, so that a short burst never touches the disk. */
-const RESIDENT_BYTES = 16 * 2 ** 20;
+const RESIDENT_BYTES = 12 * 2 ** 20;
 /** A smaller block is not worth a file. */
 const SMALLEST_SPILL_BYTES = 16 * 1024;
 
@@ -17,10 +17,12 @@ export interface Block {
 /** Decides, for the whole broker, which waiting bytes stay in memory. */
 export class Pager {
   readonly #spill: SpillStore;
+  readonly #garbage: Garbage;
   readonly #blocksOfMessages = new WeakMap<Message, Block>();
   #residentBytes = 0;
 
-  constructor(spill: SpillStore) {
+  constructor(spill: SpillStore, garbage: Garbage) {
+    this.#garbage = garbage;
     this.#spill = spill;
   }
 
@@ -40,15 +42,16 @@ export class Pager {
       block.holders++;
       return block;
     }
-    const writer = new ByteWriter(message.packedSize);
-    message.pack(writer);
-    block = this.keep(writer.bytes);
+    block = this.keep(message.packed());
     this.#blocksOfMessages.set(message, block);
     return block;
   }
 
   load(block: Block): Buffer {
-    return block.bytes ?? this.#spill.read(block.spillId);
+    if (block.bytes) return block.bytes;
+    const bytes = this.#spill.read(block.spillId);
+    this.#garbage.noteBuffer(bytes.length);
+    return bytes;
   }
 
   drop(block: Block): void {

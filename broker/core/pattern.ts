@@ -12,7 +12,16 @@ let sandbox: { context: { work?: () => void }; script: Script } | undefined;
 function runWithDeadline(work: () => void): void {
   sandbox ??= { context: createContext({}), script: new Script('work()') };
   sandbox.context.work = work;
-  sandbox.script.runInContext(sandbox.context, { timeout: PATTERN_TIME_LIMIT_MS });
+  for (;;) {
+    const before = process.cpuUsage();
+    try {
+      sandbox.script.runInContext(sandbox.context, { timeout: PATTERN_TIME_LIMIT_MS });
+      return;
+    } catch (error) {
+      // The deadline is on the wall clock. A busy or sleeping machine is not the pattern's fault.
+      if (process.cpuUsage(before).user / 1000 > PATTERN_TIME_LIMIT_MS / 10) throw error;
+    }
+  }
 }
 
 /** With at most one repeat, on no group, and few groups, there is too little to backtrack over to need a deadline. */
@@ -60,7 +69,7 @@ export class Pattern {
   }
 
   /** The names that match. The time limit is for all of them together. */
-  filter(names: Iterable<string>): Set<string> {
+  filter(names: readonly string[]): Set<string> {
     const matching = new Set<string>();
     const work = (): void => {
       for (const name of names) if (this.#expression.test(name)) matching.add(name);

@@ -2,7 +2,7 @@ import type { Consumer } from './consumer.ts';
 
 interface Ring {
   priority: number;
-  head: Consumer;
+  head: Consumer | undefined;
 }
 
 /**
@@ -10,31 +10,25 @@ interface Ring {
  * leaves the rotation until it is added again, so a thousand busy consumers cost a publish nothing.
  */
 export class Rotation {
-  /** Highest priority first. None is empty. */
-  readonly #rings: Ring[] = [];
+  /** Highest priority first. A ring stays when it empties, as it does at every delivery under a full prefetch. */
+  #rings: Ring[] = [];
 
   /** Puts a consumer last among its equals, unless it is in the rotation already. */
   add(consumer: Consumer): void {
     if (consumer.next) return;
     const ring = this.#ringOf(consumer);
-    if (!ring) {
-      consumer.next = consumer.previous = consumer;
-      this.#rings.push({ priority: consumer.priority, head: consumer });
-      if (this.#rings.length > 1) this.#rings.sort((a, b) => b.priority - a.priority);
-      return;
-    }
-    const last = ring.head.previous as Consumer;
+    const head = (ring.head ??= consumer);
+    const last = head.previous ?? consumer;
     consumer.previous = last;
-    consumer.next = ring.head;
-    last.next = ring.head.previous = consumer;
+    consumer.next = head;
+    last.next = head.previous = consumer;
   }
 
   remove(consumer: Consumer): void {
     const { next, previous } = consumer;
     if (!next || !previous) return;
-    const ring = this.#ringOf(consumer) as Ring;
-    if (next === consumer) this.#rings.splice(this.#rings.indexOf(ring), 1);
-    else if (ring.head === consumer) ring.head = next;
+    const ring = this.#ringOf(consumer);
+    if (ring.head === consumer) ring.head = next === consumer ? undefined : next;
     previous.next = next;
     next.previous = previous;
     consumer.next = consumer.previous = undefined;
@@ -42,19 +36,22 @@ export class Rotation {
 
   /** The consumer to deliver to now, whose turn this uses. */
   take(): Consumer | undefined {
-    while (this.#rings.length > 0) {
-      const ring = this.#rings[0] as Ring;
-      const consumer = ring.head;
-      if (consumer.ready) {
-        ring.head = consumer.next as Consumer;
-        return consumer;
+    for (const ring of this.#rings) {
+      for (let consumer = ring.head; consumer; consumer = ring.head) {
+        if (consumer.ready) {
+          ring.head = consumer.next;
+          return consumer;
+        }
+        this.remove(consumer);
       }
-      this.remove(consumer);
     }
     return undefined;
   }
 
-  #ringOf({ priority }: Consumer): Ring | undefined {
-    return this.#rings.find((ring) => ring.priority === priority);
+  #ringOf({ priority }: Consumer): Ring {
+    for (const ring of this.#rings) if (ring.priority === priority) return ring;
+    const ring = { priority, head: undefined };
+    this.#rings = [...this.#rings.filter(({ head }) => head), ring].sort((a, b) => b.priority - a.priority);
+    return ring;
   }
 }

@@ -4,6 +4,15 @@ import { AmqpError } from './error.ts';
 /** Text where the bytes are UTF-8, and otherwise the bytes, so that writing it back changes nothing. */
 export type Text = string | Buffer;
 
+/** For a place known to be inside the buffer. V8 cannot inline `Buffer`'s own methods, and these are called for every frame. */
+export function u16At(bytes: Buffer, at: number): number {
+  return ((bytes[at] as number) << 8) | (bytes[at + 1] as number);
+}
+
+export function u32At(bytes: Buffer, at: number): number {
+  return u16At(bytes, at) * 0x10000 + u16At(bytes, at + 2);
+}
+
 /** A cursor over part of a buffer. Reading past its end is a frame error, so callers check no lengths. */
 export class ByteReader {
   readonly bytes: Buffer;
@@ -33,11 +42,11 @@ export class ByteReader {
   }
 
   u16(): number {
-    return this.bytes.readUInt16BE(this.skip(2));
+    return u16At(this.bytes, this.skip(2));
   }
 
   u32(): number {
-    return this.bytes.readUInt32BE(this.skip(4));
+    return u32At(this.bytes, this.skip(4));
   }
 
   /** Exact up to 2^53, which no delivery tag or body size reaches. */

@@ -1,51 +1,54 @@
 import type { Text } from './byte-reader.ts';
 import { AmqpError } from './error.ts';
 
-/** Up to this many bytes, a loop is quicker than a call into the runtime. */
-const SHORT_RUN = 48;
+/** Up to this many bytes, a loop is quicker than making a view to hand to the runtime. */
+const SHORT_RUN = 64;
 const NO_BYTES = Buffer.alloc(0);
+const NO_WORDS = new DataView(new ArrayBuffer(0));
 
-export function copyBytes(source: Buffer, start: number, end: number, target: Buffer, at: number): void {
-  const count = end - start;
-  if (count > SHORT_RUN) target.set(new Uint8Array(source.buffer, source.byteOffset + start, count), at);
-  else for (let index = 0; index < count; index++) target[at + index] = source[start + index] as number;
-}
+/** The buffer last copied from. The next copy is nearly always from the same chunk or page, and its views are slow to make. */
+const source: { bytes: Buffer; memory: ArrayBufferLike; offset: number; words: DataView } = {
+  bytes: NO_BYTES,
+  memory: NO_BYTES.buffer,
+  offset: 0,
+  words: NO_WORDS,
+};
 
-/** Whether `known` starts with the bytes from `start` to `end`. */
-export function startsWith(known: Buffer, bytes: Buffer, start: number, end: number): boolean {
-  const count = end - start;
-  if (count > known.length) return false;
-  if (count > 2 * SHORT_RUN) return known.compare(bytes, start, end, 0, count) === 0;
-  for (let index = count - 1; index >= 0; index--) if (known[index] !== bytes[start + index]) return false;
-  return true;
+function readFrom(bytes: Buffer): void {
+  if (bytes === source.bytes) return;
+  source.bytes = bytes;
+  source.memory = bytes.buffer;
+  source.offset = bytes.byteOffset;
+  source.words = new DataView(source.memory, source.offset, bytes.length);
 }
 
 /** Appends big-endian values to a buffer that grows as needed. It owns its memory: none comes from the shared pool. */
 export class ByteWriter {
-  bytes: Buffer;
+  bytes: Buffer = NO_BYTES;
   length = 0;
+  #words: DataView = NO_WORDS;
+  #capacity = 0;
 
   constructor(capacity = 0) {
-    this.bytes = capacity > 0 ? Buffer.allocUnsafeSlow(capacity) : NO_BYTES;
+    if (capacity > 0) this.#allocate(capacity);
   }
 
   /** Makes room for `count` bytes and returns where they start. Read `bytes` only afterwards: it may have moved. */
   reserve(count: number): number {
     const start = this.length;
-    if (start + count > this.bytes.length) this.#grow(start + count);
+    if (start + count > this.#capacity) this.#allocate(Math.max(start + count, 2 * this.#capacity, 256));
     this.length = start + count;
     return start;
   }
 
   u8(value: number): void {
     const at = this.reserve(1);
-    this.bytes[at] = value;
+    this.#words.setUint8(at, value);
   }
 
   u16(value: number): void {
     const at = this.reserve(2);
-    this.bytes[at] = value >>> 8;
-    this.bytes[at + 1] = value;
+    this.#words.setUint16(at, value);
   }
 
   u32(value: number): void {
@@ -54,35 +57,59 @@ export class ByteWriter {
 
   u64(value: number): void {
     const at = this.reserve(8);
-    this.setU32(at, value / 2 ** 32);
-    this.setU32(at + 4, value);
+    this.#words.setUint32(at, value < 2 ** 32 ? 0 : value / 2 ** 32);
+    this.#words.setUint32(at + 4, value);
   }
 
   f64(value: number): void {
     const at = this.reserve(8);
-    this.bytes.writeDoubleBE(value, at);
+    this.#words.setFloat64(at, value);
   }
 
   setU32(at: number, value: number): void {
-    const { bytes } = this;
-    bytes[at] = value >>> 24;
-    bytes[at + 1] = value >>> 16;
-    bytes[at + 2] = value >>> 8;
-    bytes[at + 3] = value;
+    this.#words.setUint32(at, value);
   }
 
   /** Fills the four bytes reserved at `at` with the number of bytes written after them. */
   setSize(at: number): void {
-    this.setU32(at, this.length - at - 4);
+    this.#words.setUint32(at, this.length - at - 4);
   }
 
-  copy(source: Buffer, start = 0, end = source.length): void {
-    const at = this.reserve(end - start);
-    copyBytes(source, start, end, this.bytes, at);
+  /** Appends all of a buffer. */
+  append(bytes: Buffer): void {
+    const at = this.reserve(bytes.length);
+    this.bytes.set(bytes, at);
+  }
+
+  /** Appends part of a buffer. */
+  copy(bytes: Buffer, start: number, end: number): void {
+    const count = end - start;
+    const at = this.reserve(count);
+    readFrom(bytes);
+    if (count > SHORT_RUN) return this.bytes.set(new Uint8Array(source.memory, source.offset + start, count), at);
+    const from = source.words;
+    const to = this.#words;
+    let done = 0;
+    for (; done + 4 <= count; done += 4) to.setInt32(at + done, from.getInt32(start + done, true), true);
+    for (; done < count; done++) to.setUint8(at + done, from.getUint8(start + done));
+  }
+
+  /** Whether what has been written is the same as part of a buffer. */
+  equals(bytes: Buffer, start: number, end: number): boolean {
+    const count = end - start;
+    if (count !== this.length) return false;
+    readFrom(bytes);
+    const theirs = source.words;
+    const ours = this.#words;
+    let left = count;
+    for (; left >= 4; left -= 4)
+      if (ours.getInt32(left - 4, true) !== theirs.getInt32(start + left - 4, true)) return false;
+    for (; left > 0; left--) if (ours.getUint8(left - 1) !== theirs.getUint8(start + left - 1)) return false;
+    return true;
   }
 
   text(value: Text): void {
-    if (typeof value !== 'string') return this.copy(value);
+    if (typeof value !== 'string') return this.append(value);
     const at = this.reserve(Buffer.byteLength(value));
     this.bytes.write(value, at);
   }
@@ -94,7 +121,7 @@ export class ByteWriter {
     if (size > 255) {
       throw new AmqpError('PRECONDITION_FAILED', `'${value.toString().slice(0, 40)}...' is longer than 255 bytes`);
     }
-    this.bytes[at] = size;
+    this.#words.setUint8(at, size);
   }
 
   longText(value: Text): void {
@@ -108,9 +135,11 @@ export class ByteWriter {
     return this.bytes.subarray(0, this.length);
   }
 
-  #grow(needed: number): void {
-    const larger = Buffer.allocUnsafeSlow(Math.max(needed, 2 * this.bytes.length, 64));
-    this.bytes.copy(larger, 0, 0, this.length);
-    this.bytes = larger;
+  #allocate(capacity: number): void {
+    const bytes = Buffer.allocUnsafeSlow(capacity);
+    if (this.length > 0) this.bytes.copy(bytes, 0, 0, this.length);
+    this.bytes = bytes;
+    this.#words = new DataView(bytes.buffer);
+    this.#capacity = capacity;
   }
 }

@@ -14,7 +14,7 @@ function encode(list) {
   const expected = list.map(({ type, size }, channel) => {
     const payload = Buffer.from(Array.from({ length: size }, (_, place) => place * 7 + channel));
     writeFramePrefix(writer, type, channel, size);
-    writer.copy(payload);
+    writer.append(payload);
     writer.u8(FRAME_END);
     return { type, payload: payload.toString('hex') };
   });

@@ -1,3 +1,4 @@
+import { u16At, u32At } from './byte-reader.ts';
 import { AmqpError } from './error.ts';
 import { FRAME_BODY, FRAME_END, FRAME_OVERHEAD_BYTES, FRAME_PREFIX_BYTES } from './frame.ts';
 
@@ -60,12 +61,12 @@ export class FrameParser {
       const start = at + FRAME_PREFIX_BYTES;
       if (start > length) return this.#await(FRAME_PREFIX_BYTES);
       const type = bytes[at] as number;
-      const size = bytes.readUInt32BE(at + 3);
+      const size = u32At(bytes, at + 3);
       if (size > this.maxPayload) {
         throw new AmqpError('FRAME_ERROR', `type ${type}: {frame_too_large,${size},${this.maxPayload}}`);
       }
       const end = start + size;
-      const channel = ((bytes[at + 1] as number) << 8) | (bytes[at + 2] as number);
+      const channel = u16At(bytes, at + 1);
       if (end >= length) {
         if (!this.splitsBodies || type !== FRAME_BODY || size < SMALLEST_SPLIT_BODY_BYTES) {
           return this.#await(size + FRAME_OVERHEAD_BYTES);

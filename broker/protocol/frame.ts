@@ -23,10 +23,7 @@ export const CONTENT_PREFIX_BYTES = 12;
 /** Writes a frame's prefix. The caller writes `size` bytes of payload and then `FRAME_END`. */
 export function writeFramePrefix(writer: ByteWriter, type: number, channel: number, size: number): void {
   const at = writer.reserve(FRAME_PREFIX_BYTES);
-  const { bytes } = writer;
-  bytes[at] = type;
-  bytes[at + 1] = channel >>> 8;
-  bytes[at + 2] = channel;
+  writer.setU32(at, (type << 24) | (channel << 8));
   writer.setU32(at + 3, size);
 }
 

@@ -1,5 +1,5 @@
 import { crc32 } from 'node:zlib';
-import { ByteReader, ByteWriter } from '../protocol/index.ts';
+import { ByteReader, ByteWriter, u32At } from '../protocol/index.ts';
 
 /** The payload's size, a check of the size and of the record's place in its file, and the payload's CRC-32. */
 const PREFIX_BYTES = 12;
@@ -62,10 +62,10 @@ export class RecordReader {
   next(): ByteReader | undefined {
     const bytes = this.#bytes;
     for (let at = this.soundEnd; at + PREFIX_BYTES < bytes.length; at++) {
-      const size = bytes.readUInt32BE(at);
+      const size = u32At(bytes, at);
       const start = at + PREFIX_BYTES;
-      if (size === 0 || start + size > bytes.length || bytes.readUInt32BE(at + 4) !== checkOf(size, at)) continue;
-      if (bytes.readUInt32BE(at + 8) !== checksum(bytes, start, start + size)) continue;
+      if (size === 0 || start + size > bytes.length || u32At(bytes, at + 4) !== checkOf(size, at)) continue;
+      if (u32At(bytes, at + 8) !== checksum(bytes, start, start + size)) continue;
       if (at > this.soundEnd) this.damageEnd = at;
       this.damagedBytes += at - this.soundEnd;
       this.soundEnd = start + size;

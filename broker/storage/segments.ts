@@ -37,7 +37,8 @@ export async function listSegments(directory: string): Promise<Segment[]> {
 
 /** The segment that holds an id. */
 export function segmentOf(segments: Segment[], id: number): Segment {
-  let [low, high] = [0, segments.length - 1];
+  let low = 0;
+  let high = segments.length - 1;
   while (low < high) {
     const middle = (low + high + 1) >>> 1;
     if ((segments[middle] as Segment).firstId <= id) low = middle;

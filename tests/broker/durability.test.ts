@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
+import { BROKER_ITSELF, declareQueue, deleteQueue } from '../../broker/core/index.ts';
 import { bodies, collect, drain, startTestBroker, test } from '../support/broker.ts';
 import { bytesUnder, filesUnder, scratchDirectory } from '../support/files.ts';
 import { FragileDisk } from '../support/fragile-disk.ts';
@@ -115,9 +116,11 @@ describe('with small log files', () => {
 
 test('the definitions file does not grow with churn', async ({ broker }) => {
   const channel = await broker.channel();
+  const declaration = { name: 'q', durable: true, exclusive: false, autoDelete: false, arguments: new Map() };
   for (let round = 0; round < 2000; round++) {
-    channel.assertQueue('q');
-    channel.deleteQueue('q');
+    declareQueue(broker.vhost, BROKER_ITSELF, declaration);
+    deleteQueue(broker.vhost, BROKER_ITSELF, 'q');
+    if (round % 50 === 0) await broker.core.synced();
   }
   await channel.assertQueue('last');
   await broker.restart();

@@ -28,7 +28,7 @@ export const headerFrame = (channel, size, properties = Buffer.alloc(2)) =>
 export const frame = (type, channel, payload) =>
   encoded((writer) => {
     writeFramePrefix(writer, type, channel, payload.length);
-    writer.copy(payload);
+    writer.append(payload);
     writer.u8(FRAME_END);
   });
 
