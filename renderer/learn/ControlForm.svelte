@@ -29,8 +29,8 @@
 
 <form class={{ wide: control.fields.length > 0, pressed }} aria-label={control.label} onsubmit={submit}>
   {#each control.fields as { name, label, options } (name)}
-    {@const read = (): string => values[name] ?? ''}
-    {@const write = (value: string): void => void (values[name] = value)}
+    {const read = (): string => values[name] ?? ''}
+    {const write = (value: string): void => void (values[name] = value)}
     <div class="field">
       {#if options}
         <Select

@@ -19,8 +19,8 @@
 
 <ul class="plain-list stack tight" aria-live="polite">
   {#each goals as goal (goal.id)}
-    {@const met = states.some((state) => state.id === goal.id && state.met)}
-    {@const Icon = met ? CircleCheck : Circle}
+    {const met = $derived(states.some((state) => state.id === goal.id && state.met))}
+    {const Icon = $derived(met ? CircleCheck : Circle)}
     <li>
       <span class={met ? 'good' : 'muted'} role="img" aria-label={t(met ? 'learn.met' : 'learn.unmet')}>
         <Icon size={16} aria-hidden="true" />

@@ -47,8 +47,8 @@
     <h1>{lesson.title}</h1>
     <nav aria-label={t('learn.steps')}>
       {#each lesson.steps as each, place (each.id)}
-        {@const isDone = play.done.includes(each.id)}
-        {@const label = t(isDone ? 'learn.stepDone' : 'learn.step', { number: place + 1, title: each.title })}
+        {const isDone = $derived(play.done.includes(each.id))}
+        {const label = $derived(t(isDone ? 'learn.stepDone' : 'learn.step', { number: place + 1, title: each.title }))}
         <button
           class={{ done: isDone }}
           aria-current={each === step && !showsRecap ? 'step' : undefined}

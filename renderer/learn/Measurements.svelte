@@ -10,6 +10,8 @@
 
   const { charts, names }: Props = $props();
 
+  const TONES = ['accent-line', 'info', 'bad'] as const;
+
   function bars({ series }: ChartData): { id: string; value: number; share: number }[] {
     const latest = series.flatMap(({ id, points }) => points.slice(-1).map(([, value]) => ({ id, value })));
     const most = Math.max(1, ...latest.map(({ value }) => value));
@@ -20,13 +22,14 @@
 <section class="card stack tight" aria-labelledby="measured">
   <h3 id="measured" class="eyebrow">{t('learn.chart.title')}</h3>
   {#each charts as chart, index (index)}
-    {@const format = (value: number): string => t(`learn.chart.${chart.unit}`, { value: formatNumber(value) })}
+    {const format = (value: number): string => t(`learn.chart.${chart.unit}`, { value: formatNumber(value) })}
     {#if chart.kind === 'lines'}
       <RateChart
         label={t('learn.chart.title')}
         height={112}
         times={chart.series[0]?.points.map(([seconds]) => seconds * 1000) ?? []}
-        series={chart.series.map(({ id, points }) => ({
+        series={chart.series.map(({ id, points }, place) => ({
+          tone: TONES[place],
           label: names[id] ?? id,
           values: points.map(([, value]) => value),
         }))}

@@ -35,7 +35,7 @@
   <p id="question"><Prose text={prediction.question} inline /></p>
   <div class="options" role="group" aria-labelledby="question">
     {#each prediction.options as { value, label } (value)}
-      {@const isAnswer = revealed && prediction.answer.includes(value)}
+      {const isAnswer = $derived(revealed && prediction.answer.includes(value))}
       <button
         class={{ answer: isAnswer }}
         aria-pressed={chosen.includes(value)}

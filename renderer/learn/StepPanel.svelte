@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { untrack } from 'svelte';
   import { amqpUrl } from '#broker/contract';
   import type { GlossaryTerm, Move, PlayState, StepView } from '#tutorials/contract';
   import { session } from '../api/index.ts';
@@ -29,6 +30,15 @@
   let showsHint = $state(false);
   let choosesActor = $state(false);
 
+  /** The canvas replays what the broker did in an instant, and telling the ending first would spoil it. */
+  const SUSPENSE_MS = 1400;
+  let isTold = $state(untrack(() => isMet));
+  $effect(() => {
+    if (!isMet) isTold = false;
+    const timer = setTimeout(() => (isTold = isMet), SUSPENSE_MS);
+    return () => clearTimeout(timer);
+  });
+
   function reveal(element: HTMLElement): void {
     element.scrollIntoView({ block: 'nearest' });
   }
@@ -41,7 +51,7 @@
   <Prediction
     prediction={step.prediction}
     choice={play.prediction}
-    revealed={isMet}
+    revealed={isTold}
     onchoose={(choice) => onmove({ type: 'predict', choice })}
   />
 {/if}
@@ -97,7 +107,7 @@
 {#if spotlit.length > 0}<Spotlight actors={spotlit} />{/if}
 
 <div role="status">
-  {#if isMet}
+  {#if isTold}
     <section class="card stack tight outcome" aria-labelledby="outcome" {@attach reveal}>
       <h3 id="outcome" class="eyebrow">{t('learn.outcome')}</h3>
       <Prose text={step.outcome} {glossary} />

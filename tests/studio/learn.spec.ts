@@ -14,11 +14,10 @@ function lessonIn(page: Page) {
       click(),
     ]);
   };
-  const outcome = pane.getByRole('region', { name: 'What happened' });
+  const pending = pane.getByRole('img', { name: 'Not done yet' });
   return {
     pane,
     button,
-    outcome,
     predict: (option: string) =>
       moved(() =>
         pane.getByRole('region', { name: 'Predict' }).getByRole('button', { name: option, exact: true }).click(),
@@ -34,11 +33,11 @@ function lessonIn(page: Page) {
     },
     ticked: (count: number) => expect(pane.getByRole('img', { name: 'Done', exact: true })).toHaveCount(count),
     async next(title: string) {
-      await expect(outcome).toBeVisible();
+      await expect(pending).toHaveCount(0);
       await moved(() => button('Next').click());
       await expect(pane.getByRole('heading', { name: title })).toBeVisible();
       await settled();
-      await expect(outcome).toBeHidden();
+      await expect(pending).not.toHaveCount(0);
     },
     async finish() {
       await button('Finish').click();
@@ -53,11 +52,12 @@ test('the first launch is one click from a message, and Hello World plays to its
   await openStudio();
   await expect(page.getByRole('heading', { name: 'Challenges' })).toBeVisible();
   await expectAccessible(page);
-  await page.getByRole('link', { name: 'Send your first message' }).click();
+  await page.getByRole('link', { name: 'Send your first message', exact: true }).click();
   const { pane, predict, press, next, finish, ticked, button } = lessonIn(page);
+  await expect(page.locator('canvas[data-messages]')).toHaveAttribute('data-messages', '1');
   await ticked(2);
 
-  await button('broker').hover();
+  await button('broker').first().hover();
   await expect(page.getByRole('note')).toContainText('The server between producers and consumers');
 
   await next('Nobody is listening');

@@ -29,17 +29,21 @@ const direct = [
 ];
 const buffered = [queue('writes'), database('database', 200), producer('shop', '', 'writes', { body: 'Order {n}' })];
 
-function rates(...databases: string[]): Chart {
+function rates(...databases: string[]): Chart & { kind: 'lines' } {
   return {
     kind: 'lines',
     unit: 'perSecond',
     series: {
       arriving: ({ counts }) => counts('shop').sent,
       written: ({ counts }) => databases.reduce((sum, name) => sum + counts(name).done, 0),
-      refused: ({ counts }) => counts('shop').nacked,
     },
   };
 }
+
+const directRates: Chart = {
+  ...rates('database'),
+  series: { ...rates('database').series, refused: ({ counts }) => counts('shop').nacked },
+};
 
 const countsOf = (seen: Seen): { ready: number; unacked: number } =>
   seen.state.queues.get('writes')?.counts ?? { ready: 0, unacked: 0 };
@@ -74,7 +78,7 @@ export const lesson: Lesson = {
       scene: direct,
       controls: { quiet: (stage) => stage.record(() => stage.send('shop', { ...BASE, count: 200 })) },
       goals: { written: counted('writes', 'delivered', 200) },
-      charts: [rates('database')],
+      charts: [directRates],
     },
     {
       id: 'overload',
@@ -82,7 +86,7 @@ export const lesson: Lesson = {
       prediction: { options: ['none', 'some', 'most'], answer: 'most' },
       controls: { sale },
       goals: { refused: counted('writes', 'overflowed', 1000) },
-      charts: [rates('database')],
+      charts: [directRates],
       spotlight: ['shop'],
     },
     {
@@ -90,7 +94,7 @@ export const lesson: Lesson = {
       scene: buffered,
       prediction: { options: ['2000', '10000', '14000'], answer: '10000' },
       controls: { sale },
-      goals: { rises: atLeast(2000, (seen) => seen.peak('writes')), drains: everythingWritten },
+      goals: { rises: atLeast(1000, (seen) => seen.peak('writes')), drains: everythingWritten },
       charts: [rates('database'), backlog],
     },
     {
@@ -98,7 +102,7 @@ export const lesson: Lesson = {
       scene: [...buffered, database('database', 0)],
       prediction: { options: ['queue', 'database'], answer: 'database' },
       controls: { sale },
-      goals: { flooded: unacked('writes', 2000) },
+      goals: { flooded: unacked('writes', 1000) },
       charts: [backlog],
     },
     {
