@@ -6,7 +6,7 @@ export default defineConfig({
   plugins: [svelte()],
   builder: {},
   environments: {
-    client: { build: { outDir: '../dist/studio', emptyOutDir: true } },
+    client: { build: { outDir: '../dist/studio', emptyOutDir: true, chunkSizeWarningLimit: 1000 } },
     ssr: {
       resolve: { noExternal: true, external: ['electron'] },
       build: {

@@ -27,7 +27,7 @@
     {/if}
   </div>
   {#each arrivals as client (client.id)}
-    {@const isConnected = present?.get(client.id)?.closedAt === null}
+    {const isConnected = $derived(present?.get(client.id)?.closedAt === null)}
     <p class="row">
       <strong class="truncate">{client.name}</strong>
       <span class="grow truncate muted">{client.user}{client.tls ? ' · TLS' : ''}</span>
