@@ -4,6 +4,7 @@
   import { feed, navigate, path, reasonOf, route, session } from '../api/index.ts';
   import FaultBanner from '../faults/FaultBanner.svelte';
   import PauseStatus from '../live/PauseStatus.svelte';
+  import Leftovers from '../remote/Leftovers.svelte';
   import Palette from './Palette.svelte';
   import { t } from '../i18n/index.ts';
   import { Button, EmptyState, Notice } from '../ui/index.ts';
@@ -60,6 +61,7 @@
   <Rail current={page} />
   <main>
     <div class="banners">
+      <Leftovers />
       {#if controls}<FaultBanner {vhost} faults={controls.faults} />{/if}
       {#if !session.isReachable}<Notice tone="bad">{t('app.unreachable')}</Notice>{/if}
       {#each session.status.alarms as alarm (alarm)}<Notice tone="warn">{t(`app.alarm.${alarm}`)}</Notice>{/each}

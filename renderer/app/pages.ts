@@ -1,5 +1,7 @@
 import type { LucideIcon } from '@lucide/svelte';
 import Plug from '@lucide/svelte/icons/plug';
+import Server from '@lucide/svelte/icons/server';
+import Table from '@lucide/svelte/icons/table-2';
 import Settings from '@lucide/svelte/icons/settings';
 import GraduationCap from '@lucide/svelte/icons/graduation-cap';
 import Mail from '@lucide/svelte/icons/mail';
@@ -21,6 +23,8 @@ export const PAGES: Page[] = [
   { id: 'learn', icon: GraduationCap, load: () => import('../learn/LearnPage.svelte') },
   { id: 'live', icon: Workflow, perVhost: true, load: () => import('../live/LivePage.svelte') },
   { id: 'messages', icon: Mail, perVhost: true, load: () => import('../messages/MessagesPage.svelte') },
+  { id: 'manage', icon: Table, load: () => import('../manage/ManagePage.svelte') },
+  { id: 'remote', icon: Server, load: () => import('../remote/RemotePage.svelte') },
   { id: 'connect', icon: Plug, load: () => import('../connect/ConnectPage.svelte') },
   { id: 'settings', icon: Settings, load: () => import('../settings/SettingsPage.svelte') },
 ];

@@ -1,0 +1,112 @@
+export const remote = {
+  title: 'On to RabbitMQ',
+  about: 'Warren runs on one machine and never clusters. Past that, the engine is RabbitMQ itself.',
+  administrators: { title: 'This page is for administrators', body: 'Log in as a user with the administrator tag.' },
+  username: 'RabbitMQ user',
+  password: 'RabbitMQ password',
+  vhost: 'Virtual host on RabbitMQ',
+  leave: 'Detach',
+  readOnly: 'Read-only',
+  writable: 'Changes allowed',
+  limits: 'Pause, Messages, Coach, Wire, Faults and editing need Warren’s own broker: copy the topology to use them.',
+  problem: '{{problem}} — trying again. What you see is from {{time}}.',
+  tabs: { canvas: 'Canvas', cluster: 'Nodes and queues' },
+  takeaway: {
+    title: 'Take it to RabbitMQ',
+    about:
+      'Exports the virtual host `{{vhost}}` as definitions, with a Compose file that starts a three-node cluster and loads them. Messages stay here, and so does the virtual host: changes are made only to the export.',
+    clean: 'RabbitMQ 4.3 accepts everything declared here.',
+    severity: { refused: 'Refused', advice: 'Advice', note: 'Note', code: 'In your code' },
+    concern: {
+      'transient-queue': 'RabbitMQ 4.3 refuses a queue that is neither durable nor exclusive.',
+      'delayed-exchange':
+        'RabbitMQ 4.3 does not come with the delayed-message exchange. A TTL with dead lettering can take its place.',
+      'master-locator': 'RabbitMQ 4.3 refuses queue-master-locator.',
+      'classic-queue': 'A classic queue lives on one node, and is unavailable while that node is down.',
+      'hash-exchange': 'The consistent-hash exchange is a plugin. The export turns it on.',
+      'exclusive-queue':
+        'An exclusive queue belongs to its connection, so it is left out. Its program declares it again.',
+      'global-prefetch': 'RabbitMQ 4.3 applies a channel-wide prefetch to each consumer instead.',
+      'small-frame-max': 'RabbitMQ 4.3 refuses a frame_max below 8192. Update the client library, or raise it.',
+      'guest-login': 'The cluster has no guest user. Use the login in the export’s README.',
+    },
+    change: {
+      'transient-queue': 'Make them durable (declare them so in your code too)',
+      'delayed-exchange': 'Make them ordinary exchanges, which do not delay',
+      'master-locator': 'Leave that setting out',
+      'classic-queue': 'Make them quorum queues (add x-queue-type in your code too)',
+    },
+    andMore: '{{names}} and {{more}} more',
+    willRefuse: 'Without that change RabbitMQ 4.3 will not load these definitions.',
+    download: 'Download the cluster',
+    next: 'Unzip it and run `docker compose up`. Its README has the addresses and a new login.',
+  },
+  attach: {
+    title: 'Attach to a running RabbitMQ',
+    about:
+      'See a RabbitMQ node or cluster on Warren’s canvas: its topology, clients, depths and rates. Warren only reads, until you allow more.',
+    url: 'Management URL',
+    urlHelp: 'The address of its management console.',
+    privacy: 'The password stays in this Warren’s memory until you detach, and goes only to addresses that you type.',
+    exposed: 'This address is not https, so the password would cross the network unencrypted.',
+    submit: 'Attach',
+    busy: 'Attaching…',
+    attached: 'Attached to {{name}} at {{url}}.',
+    open: 'Open it',
+  },
+  allow: {
+    title: 'Allow changes to {{name}}?',
+    body: 'You can then turn on its firehose to see moving messages, which switches tracing on and adds one temporary queue. Warren changes nothing else.',
+    action: 'Allow changes',
+    undo: 'Back to read-only',
+  },
+  firehose: {
+    start: 'Show moving messages',
+    stop: 'Stop showing messages',
+    submit: 'Turn on',
+    about:
+      'Turns on tracing in “{{vhost}}” and reads the copies through a small temporary queue. Tracing is put back as it was when you stop, or soon after you leave this page.',
+    cost: 'Tracing copies every message, bodies included, and slows a busy broker down.',
+    needsAdministrator: 'Only a RabbitMQ administrator can turn tracing on. Attach again as one.',
+    url: 'AMQP address',
+    urlHelp: 'Your RabbitMQ login is sent here too.',
+    on: 'Tracing “{{vhost}}”. It shows the publishes and deliveries of clients on {{node}}, and never acks.',
+    skipped: 'At least {{skipped}} were too many to draw.',
+    failed: 'The firehose stopped: {{reason}}',
+  },
+  copy: {
+    action: 'Copy to a local vhost',
+    done: 'Copied the topology to “{{vhost}}”. Nothing you do here reaches RabbitMQ.',
+    partly: 'Copied the topology to “{{vhost}}”, except what Warren does not have ({{total}}): {{names}}.',
+  },
+  cluster: {
+    nodes: 'Nodes',
+    node: 'Node',
+    running: 'Running',
+    down: 'Down',
+    alarm: 'Alarm',
+    usage: 'Up for {{uptime}}, using {{memory}}',
+    needsMonitoring: 'RabbitMQ shows its nodes only to users with the monitoring tag.',
+    leader: 'Leader or home node',
+    replicas: 'Replicas',
+    online: '{{online}} of {{members}} online',
+    unavailable: 'Unavailable',
+    late: 'RabbitMQ samples its figures every few seconds, so they arrive late.',
+  },
+  leftover: {
+    text: 'Warren turned tracing on in “{{vhost}}” at {{url}} ({{since}}) and did not get to turn it off. It slows that broker down.',
+    undo: 'Turn tracing off',
+    login: 'Warren keeps no passwords. Log in to {{url}} as an administrator.',
+    done: 'Tracing is off again.',
+    forget: 'Forget it',
+    forgetTitle: 'Forget about this tracing?',
+    forgetBody:
+      'Warren will not remind you again. Tracing stays on until someone runs rabbitmqctl trace_off, or that node restarts.',
+  },
+};
+
+declare module '../catalogue.ts' {
+  interface Catalogue {
+    remote: typeof remote;
+  }
+}

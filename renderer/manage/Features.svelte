@@ -1,0 +1,41 @@
+<script lang="ts">
+  import type { Arguments } from '#broker/contract';
+  import { Badge } from '../ui/index.ts';
+  import { argumentsLine } from './arguments-text.ts';
+  import { word } from './columns.ts';
+
+  /** What sets a queue or an exchange apart, at a glance. */
+  interface Props {
+    of: {
+      durable: boolean;
+      auto_delete: boolean;
+      exclusive?: boolean;
+      internal?: boolean;
+      arguments: Arguments;
+      policy?: string | null;
+    };
+  }
+
+  const { of }: Props = $props();
+
+  // The type has a column of its own.
+  const named = $derived(Object.entries(of.arguments).filter(([name]) => name !== 'x-queue-type'));
+</script>
+
+<span class="row wrap">
+  {#if of.durable}<Badge>{word('durable')}</Badge>{/if}
+  {#if of.auto_delete}<Badge tone="warn">{word('autoDelete')}</Badge>{/if}
+  {#if of.exclusive}<Badge tone="warn">{word('exclusive')}</Badge>{/if}
+  {#if of.internal}<Badge tone="info">{word('internal')}</Badge>{/if}
+  {#if named.length > 0}<Badge tone="info" title={argumentsLine(Object.fromEntries(named))}>
+      {word('arguments')}
+      {named.length}
+    </Badge>{/if}
+  {#if of.policy}<Badge tone="accent" title={word('policy')}>{of.policy}</Badge>{/if}
+</span>
+
+<style>
+  span {
+    gap: 4px;
+  }
+</style>

@@ -1,0 +1,49 @@
+<script lang="ts">
+  import { formatNumber } from '../i18n/index.ts';
+
+  interface Props {
+    figures: [label: string, value: number, href?: string][];
+  }
+
+  const { figures }: Props = $props();
+</script>
+
+<dl>
+  {#each figures as [label, value, href] (label)}
+    <div class="card">
+      <dt class="muted small">
+        {#if href}<a {href}>{label}</a>{:else}{label}{/if}
+      </dt>
+      <dd class="numeric">{formatNumber(value)}</dd>
+    </div>
+  {/each}
+</dl>
+
+<style>
+  dl {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(100px, 1fr));
+    gap: 12px;
+  }
+  .card {
+    position: relative;
+    padding: 10px 14px;
+  }
+  .card:has(a:hover) {
+    border-color: var(--accent-line);
+  }
+  dd {
+    font-size: 22px;
+    font-weight: 650;
+    line-height: 1.3;
+  }
+  a {
+    color: inherit;
+    text-decoration: none;
+  }
+  a::after {
+    position: absolute;
+    inset: 0;
+    content: '';
+  }
+</style>

@@ -1,0 +1,106 @@
+<script lang="ts">
+  import { route, session } from '../api/index.ts';
+  import { t } from '../i18n/index.ts';
+  import ChannelDetail from './clients/ChannelDetail.svelte';
+  import ConnectionDetail from './clients/ConnectionDetail.svelte';
+  import ExchangeDetail from './exchanges/ExchangeDetail.svelte';
+  import { manageHref } from './links.ts';
+  import PolicyDetail from './policies/PolicyDetail.svelte';
+  import QueueDetail from './queues/QueueDetail.svelte';
+  import SectionView from './SectionView.svelte';
+  import { SECTION_GROUPS, sectionsFor, type SectionGroup } from './sections.ts';
+  import UserDetail from './users/UserDetail.svelte';
+  import VhostDetail from './vhosts/VhostDetail.svelte';
+
+  const groups = $derived(
+    (Object.keys(SECTION_GROUPS) as SectionGroup[])
+      .map((group) => ({ group, sections: sectionsFor(group, session.isAdministrator) }))
+      .filter(({ sections }) => sections.length > 0),
+  );
+  // The address is #/manage/SECTION, then a name, or a vhost and a name.
+  const [, asked, first, second] = $derived(route.segments);
+  const section = $derived(
+    groups.flatMap(({ sections }) => sections).find((offered) => offered === asked) ?? 'overview',
+  );
+  let everyVhost = $state(false);
+</script>
+
+<div class="manage">
+  <nav aria-label={t('manage.title')}>
+    {#each groups as { group, sections } (group)}
+      <p class="eyebrow">{t(`manage.group.${group}`)}</p>
+      {#each sections as offered (offered)}
+        <a href={manageHref(offered)} aria-current={offered === section ? 'page' : undefined}>
+          {t(`manage.section.${offered}`)}
+        </a>
+      {/each}
+    {/each}
+  </nav>
+  {#key JSON.stringify([section, first, second])}
+    <div class="page">
+      {#if section === 'queues' && first && second}
+        <QueueDetail vhost={first} name={second} />
+      {:else if section === 'exchanges' && first && second}
+        <ExchangeDetail vhost={first} name={second} />
+      {:else if section === 'policies' && first && second}
+        <PolicyDetail vhost={first} name={second} />
+      {:else if section === 'connections' && first}
+        <ConnectionDetail name={first} />
+      {:else if section === 'channels' && first}
+        <ChannelDetail name={first} />
+      {:else if section === 'vhosts' && first}
+        <VhostDetail name={first} />
+      {:else if section === 'users' && first}
+        <UserDetail name={first} self={session.status.user.name} vhost={session.vhost} />
+      {:else}
+        <SectionView {section} bind:everyVhost />
+      {/if}
+    </div>
+  {/key}
+</div>
+
+<style>
+  .manage {
+    display: grid;
+    grid-template: minmax(0, 1fr) / 168px minmax(0, 1fr);
+    height: 100%;
+  }
+  nav {
+    display: flex;
+    flex-direction: column;
+    gap: 1px;
+    padding: 6px 10px 16px;
+    overflow: auto;
+    border-right: 1px solid var(--border);
+    background: var(--surface);
+  }
+  nav p {
+    padding: 16px 10px 4px;
+  }
+  nav a {
+    padding: 5px 10px;
+    border-radius: var(--radius);
+    color: var(--text);
+    text-decoration: none;
+  }
+  nav a:hover {
+    background: var(--sunken);
+  }
+  nav a[aria-current] {
+    background: var(--accent-soft);
+    color: var(--accent);
+    font-weight: 600;
+  }
+  .page :global(.cards) {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(260px, 1fr));
+    gap: 12px;
+  }
+  .page :global(td a) {
+    font-weight: 520;
+    text-decoration: none;
+  }
+  .page :global(td a:hover) {
+    text-decoration: underline;
+  }
+</style>

@@ -1,0 +1,69 @@
+<script lang="ts">
+  import { urlHost, type ApiNode, type ApiOverview } from '#broker/contract';
+  import { api } from '../api/http.ts';
+  import { formatBytes, formatDuration, t } from '../i18n/index.ts';
+  import { Notice } from '../ui/index.ts';
+  import Charts from './Charts.svelte';
+  import { word } from './columns.ts';
+  import Facts from './Facts.svelte';
+  import Figures from './Figures.svelte';
+  import { manageHref } from './links.ts';
+  import { live } from './live-data.svelte.ts';
+
+  interface Props {
+    /** RabbitMQ shows its nodes only to those with the monitoring tag or more. */
+    seesNode: boolean;
+  }
+
+  const { seesNode }: Props = $props();
+
+  const KINDS = ['queues', 'exchanges', 'connections', 'channels', 'consumers'] as const;
+  const overview = live(() => api.get<ApiOverview>('/api/overview'));
+  const nodes = live(async () => (seesNode ? api.get<ApiNode[]>('/api/nodes') : []));
+</script>
+
+{#if overview.error}<Notice tone="bad">{overview.error}</Notice>{/if}
+{#if overview.value}
+  {const { object_totals: objects, queue_totals: totals, listeners } = $derived(overview.value)}
+  <Figures
+    figures={[
+      [word('ready'), totals.messages_ready],
+      [word('unacked'), totals.messages_unacknowledged],
+      ...KINDS.map((kind): [string, number, string] => [t(`manage.section.${kind}`), objects[kind], manageHref(kind)]),
+    ]}
+  />
+  <Charts path="overview" rates={['publish', 'deliver_get', 'ack', 'drop_unroutable']} />
+  <div class="cards">
+    {#each nodes.value ?? [] as node (node.name)}
+      <Facts
+        title={node.name}
+        facts={[
+          [t('manage.overview.uptime'), formatDuration(node.uptime)],
+          [
+            t('manage.overview.memory'),
+            t('manage.overview.memoryOf', { used: formatBytes(node.mem_used), limit: formatBytes(node.mem_limit) }),
+          ],
+          [
+            t('manage.overview.disk'),
+            t('manage.overview.diskOf', {
+              free: formatBytes(node.disk_free),
+              limit: formatBytes(node.disk_free_limit),
+            }),
+          ],
+        ]}
+      />
+    {/each}
+    {#if listeners.length > 0}
+      <Facts
+        title={t('manage.overview.listeners')}
+        facts={[...new Set(listeners.map(({ protocol }) => protocol))].map((protocol) => [
+          protocol,
+          listeners
+            .filter((listener) => listener.protocol === protocol)
+            .map(({ ip_address, port }) => `${urlHost(ip_address)}:${port}`)
+            .join(', '),
+        ])}
+      />
+    {/if}
+  </div>
+{/if}

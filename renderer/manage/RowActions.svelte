@@ -1,0 +1,34 @@
+<script lang="ts">
+  import Pencil from '@lucide/svelte/icons/pencil';
+  import Trash from '@lucide/svelte/icons/trash-2';
+  import { t } from '../i18n/index.ts';
+  import { Button } from '../ui/index.ts';
+
+  interface Props {
+    /** What the row is, for a screen reader. */
+    name: string;
+    onedit?: () => void;
+    ondelete: () => unknown;
+  }
+
+  const { name, onedit, ondelete }: Props = $props();
+</script>
+
+<span>
+  {#if onedit}<Button
+      variant="ghost"
+      size="small"
+      icon={Pencil}
+      label={t('manage.editNamed', { name })}
+      onclick={onedit}
+    />{/if}
+  <Button variant="ghost" size="small" icon={Trash} label={t('manage.deleteNamed', { name })} onclick={ondelete} />
+</span>
+
+<style>
+  span {
+    display: inline-flex;
+    margin-block: -4px;
+    vertical-align: middle;
+  }
+</style>

@@ -1,0 +1,87 @@
+<script lang="ts">
+  import Plus from '@lucide/svelte/icons/plus';
+  import { bindingPath, type ApiBinding } from '#broker/contract';
+  import type { Snippet } from 'svelte';
+  import BindingDialog from '../../build/BindingDialog.svelte';
+  import type { BindingSpec } from '../../build/topology.ts';
+  import { t } from '../../i18n/index.ts';
+  import { Badge, Button, type Column } from '../../ui/index.ts';
+  import { argumentsLine } from '../arguments-text.ts';
+  import { actionsColumn, textColumn, vhostColumn, word } from '../columns.ts';
+  import { objectHref, objectLabel } from '../links.ts';
+  import { changed, remove } from '../live-data.svelte.ts';
+  import RowActions from '../RowActions.svelte';
+  import ServerTable from '../ServerTable.svelte';
+
+  interface Props {
+    label: string;
+    path: string;
+    /** On a detail page, the end that a new binding starts with. */
+    preset?: Partial<BindingSpec> & { vhost: string };
+    actions?: Snippet;
+  }
+
+  const { label, path, preset, actions }: Props = $props();
+
+  let isAdding = $state(false);
+  const columns = $derived<Column<ApiBinding>[]>([
+    textColumn('source', 'from', (binding) => binding.source, { cell: source }),
+    textColumn('routing_key', 'routingKey', (binding) => binding.routing_key, { mono: true }),
+    textColumn('destination', 'to', (binding) => binding.destination, { cell: destination }),
+    ...(preset ? [] : [vhostColumn<ApiBinding>()]),
+    { id: 'arguments', label: word('arguments'), cell: args, mono: true },
+    actionsColumn(rowActions),
+  ]);
+
+  function unbind(binding: ApiBinding): Promise<boolean> {
+    return remove(bindingPath(binding), {
+      title: t('manage.bindings.deleteTitle'),
+      body: t('manage.bindings.deleteBody', {
+        source: binding.source,
+        destination: binding.destination,
+        key: binding.routing_key,
+      }),
+      action: t('ui.delete'),
+    });
+  }
+</script>
+
+{#snippet source(binding: ApiBinding)}<a href={objectHref('exchange', binding.vhost, binding.source)}>
+    {objectLabel(binding.source)}
+  </a>{/snippet}
+{#snippet destination(binding: ApiBinding)}
+  <a href={objectHref(binding.destination_type, binding.vhost, binding.destination)}>{binding.destination}</a>
+  {#if binding.destination_type === 'exchange'}<Badge tone="accent">{word('exchange')}</Badge>{/if}
+{/snippet}
+{#snippet args(binding: ApiBinding)}{argumentsLine(binding.arguments)}{/snippet}
+{#snippet rowActions(binding: ApiBinding)}
+  {#if binding.source !== ''}<RowActions
+      name="{binding.source} → {binding.destination} ({binding.routing_key})"
+      ondelete={() => unbind(binding)}
+    />{/if}
+{/snippet}
+{#snippet add()}<Button size="small" icon={Plus} onclick={() => (isAdding = true)}>
+    {t('manage.add.bindings')}
+  </Button>{/snippet}
+
+<ServerTable
+  {label}
+  {path}
+  {columns}
+  embedded={preset !== undefined}
+  actions={actions ?? add}
+  hint={t('manage.bindings.hint')}
+  key={(binding) => [
+    binding.vhost,
+    binding.source,
+    binding.destination_type,
+    binding.destination,
+    binding.properties_key,
+  ]}
+/>
+{#if isAdding && preset}<BindingDialog
+    vhost={preset.vhost}
+    initial={preset}
+    ondone={changed}
+    onclose={() => (isAdding = false)}
+  />{/if}

@@ -1,0 +1,51 @@
+<script lang="ts">
+  import { apiPath, type ApiChannel } from '#broker/contract';
+  import { t } from '../../i18n/index.ts';
+  import Charts from '../Charts.svelte';
+  import { word, yesNo } from '../columns.ts';
+  import Detail from '../Detail.svelte';
+  import Facts from '../Facts.svelte';
+  import Figures from '../Figures.svelte';
+  import { channelLabel, manageHref } from '../links.ts';
+  import ConsumerList from './ConsumerList.svelte';
+
+  interface Props {
+    name: string;
+  }
+
+  const { name }: Props = $props();
+
+  const path = $derived(apiPath('channels', name));
+  const limit = (prefetch: number): string => (prefetch === 0 ? t('manage.unlimited') : String(prefetch));
+</script>
+
+<Detail section="channels" {path} title={(channel: ApiChannel) => channelLabel(channel)}>
+  {#snippet children(channel)}
+    <Figures
+      figures={[
+        [word('unacked'), channel.messages_unacknowledged],
+        [word('unconfirmed'), channel.messages_unconfirmed],
+        [t('manage.rate.publish'), channel.message_stats.publish ?? 0],
+        [t('manage.rate.deliver_get'), channel.message_stats.deliver_get ?? 0],
+      ]}
+    />
+    <Charts {path} rates={['publish', 'deliver_get']} />
+    <Facts
+      title={word('details')}
+      facts={[
+        [
+          word('connection'),
+          channel.connection_details.name,
+          manageHref('connections', channel.connection_details.name),
+        ],
+        [word('vhost'), channel.vhost],
+        [word('user'), channel.user],
+        [word('confirms'), yesNo(channel.confirm)],
+        [word('transactional'), yesNo(channel.transactional)],
+        [word('prefetch'), limit(channel.prefetch_count)],
+        [word('globalPrefetch'), limit(channel.global_prefetch_count)],
+      ]}
+    />
+    <ConsumerList path="{path}/consumers" embedded />
+  {/snippet}
+</Detail>

@@ -1,0 +1,53 @@
+<script lang="ts">
+  import type { ApiChannel } from '#broker/contract';
+  import type { Snippet } from 'svelte';
+  import { t } from '../../i18n/index.ts';
+  import { Badge, type Column } from '../../ui/index.ts';
+  import { numberColumn, textColumn, vhostColumn } from '../columns.ts';
+  import { channelLabel, manageHref } from '../links.ts';
+  import ServerTable from '../ServerTable.svelte';
+
+  interface Props {
+    path: string;
+    embedded?: boolean;
+    actions?: Snippet;
+  }
+
+  const { path, embedded, actions }: Props = $props();
+
+  const columns = $derived<Column<ApiChannel>[]>([
+    textColumn('name', 'name', (channel) => channel.name, { cell: name }),
+    vhostColumn(),
+    textColumn('user', 'user', (channel) => channel.user),
+    numberColumn('consumer_count', 'consumers', (channel) => channel.consumer_count),
+    numberColumn('prefetch_count', 'prefetch', (channel) => channel.prefetch_count),
+    numberColumn('messages_unacknowledged', 'unacked', (channel) => channel.messages_unacknowledged),
+    numberColumn('messages_unconfirmed', 'unconfirmed', (channel) => channel.messages_unconfirmed),
+    numberColumn(
+      'message_stats.publish_details.rate',
+      'inRate',
+      (channel) => channel.message_stats.publish_details?.rate,
+    ),
+    numberColumn(
+      'message_stats.deliver_get_details.rate',
+      'outRate',
+      (channel) => channel.message_stats.deliver_get_details?.rate,
+    ),
+  ]);
+</script>
+
+{#snippet name(channel: ApiChannel)}
+  <a href={manageHref('channels', channel.name)}>{channelLabel(channel)}</a>
+  {#if channel.confirm}<Badge tone="info">{t('manage.word.confirms')}</Badge>{/if}
+  {#if channel.transactional}<Badge tone="info">{t('manage.word.transactional')}</Badge>{/if}
+{/snippet}
+
+<ServerTable
+  label={t('manage.section.channels')}
+  {path}
+  {columns}
+  {embedded}
+  {actions}
+  key={(channel) => [channel.name]}
+  hint={t('manage.channels.hint')}
+/>

@@ -1,0 +1,56 @@
+<script lang="ts">
+  import { apiPath, type ApiConnection } from '#broker/contract';
+  import { navigate } from '../../api/router.ts';
+  import { formatBytes, formatDateTime, formatDuration, t } from '../../i18n/index.ts';
+  import { Button } from '../../ui/index.ts';
+  import { argumentFacts } from '../arguments-text.ts';
+  import { word, yesNo } from '../columns.ts';
+  import Detail from '../Detail.svelte';
+  import Facts from '../Facts.svelte';
+  import { closeConnection } from './actions.ts';
+  import ChannelList from './ChannelList.svelte';
+
+  interface Props {
+    name: string;
+  }
+
+  const { name }: Props = $props();
+
+  const path = $derived(apiPath('connections', name));
+
+  async function closeAndLeave(connection: ApiConnection): Promise<void> {
+    if (await closeConnection(connection)) navigate(['manage', 'connections']);
+  }
+</script>
+
+<Detail section="connections" {path} title={(connection: ApiConnection) => connection.client_name}>
+  {#snippet actions(connection)}
+    <Button variant="danger" onclick={() => closeAndLeave(connection)}>{t('manage.connections.close')}</Button>
+  {/snippet}
+  {#snippet children(connection)}
+    <div class="cards">
+      <Facts
+        title={word('details')}
+        facts={[
+          [word('address'), connection.name],
+          [word('vhost'), connection.vhost],
+          [word('user'), `${connection.user} (${connection.auth_mechanism})`],
+          [word('since'), formatDateTime(connection.connected_at)],
+          ['TLS', yesNo(connection.ssl)],
+          [t('manage.connections.blocked'), yesNo(connection.state === 'blocked')],
+          [word('heartbeat'), connection.timeout === 0 ? t('ui.none') : formatDuration(connection.timeout * 1000)],
+          [word('frameMax'), formatBytes(connection.frame_max)],
+          [word('fromClient'), formatBytes(connection.recv_oct)],
+          [word('toClient'), formatBytes(connection.send_oct)],
+        ]}
+      />
+      <Facts
+        title={word('clientProperties')}
+        facts={argumentFacts(connection.client_properties)}
+        hint={t('ui.none')}
+        mono
+      />
+    </div>
+    <ChannelList path="{path}/channels" embedded />
+  {/snippet}
+</Detail>

@@ -1,0 +1,53 @@
+<script lang="ts">
+  import type { ApiConsumer } from '#broker/contract';
+  import type { Snippet } from 'svelte';
+  import { t } from '../../i18n/index.ts';
+  import { Badge, type Column } from '../../ui/index.ts';
+  import { argumentsLine } from '../arguments-text.ts';
+  import { textColumn, word } from '../columns.ts';
+  import { channelLabel, manageHref, objectHref } from '../links.ts';
+  import ServerTable from '../ServerTable.svelte';
+
+  interface Props {
+    path: string;
+    embedded?: boolean;
+    actions?: Snippet;
+  }
+
+  const { path, embedded, actions }: Props = $props();
+
+  const columns = $derived<Column<ApiConsumer>[]>([
+    textColumn('channel_details.name', 'channel', (consumer) => consumer.channel_details.name, { cell: channel }),
+    textColumn('consumer_tag', 'consumerTag', (consumer) => consumer.consumer_tag, { cell: tag }),
+    textColumn('queue.name', 'queue', (consumer) => consumer.queue.name, { cell: queue }),
+    textColumn('queue.vhost', 'vhost', (consumer) => consumer.queue.vhost),
+    textColumn('ack_required', 'ackMode', (consumer) =>
+      t(consumer.ack_required ? 'manage.consumers.manual' : 'manage.consumers.auto'),
+    ),
+    textColumn('prefetch_count', 'prefetch', (consumer) => String(consumer.prefetch_count || t('manage.unlimited')), {
+      numeric: true,
+    }),
+    { id: 'arguments', label: word('arguments'), cell: args, mono: true },
+  ]);
+</script>
+
+{#snippet channel({ channel_details: details }: ApiConsumer)}<a href={manageHref('channels', details.name)}>
+    {channelLabel(details)}
+  </a>{/snippet}
+{#snippet tag(consumer: ApiConsumer)}
+  <span class="mono">{consumer.consumer_tag}</span>
+  {#if consumer.exclusive}<Badge tone="warn">{word('exclusive')}</Badge>{/if}
+  {#if !consumer.active}<Badge>{t('manage.consumers.waiting')}</Badge>{/if}
+{/snippet}
+{#snippet queue({ queue: { vhost, name } }: ApiConsumer)}<a href={objectHref('queue', vhost, name)}>{name}</a>{/snippet}
+{#snippet args(consumer: ApiConsumer)}{argumentsLine(consumer.arguments)}{/snippet}
+
+<ServerTable
+  label={t('manage.section.consumers')}
+  {path}
+  {columns}
+  {embedded}
+  {actions}
+  key={(consumer) => [consumer.channel_details.name, consumer.consumer_tag]}
+  hint={t('manage.consumers.hint')}
+/>

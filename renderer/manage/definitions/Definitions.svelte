@@ -1,0 +1,73 @@
+<script lang="ts">
+  import Download from '@lucide/svelte/icons/download';
+  import Upload from '@lucide/svelte/icons/upload';
+  import { apiPath, type ImportReport } from '#broker/contract';
+  import { pickFile, readText, saveFile } from '../../api/files.ts';
+  import { api, reasonOf } from '../../api/http.ts';
+  import { t } from '../../i18n/index.ts';
+  import { Button, Dialog, Notice, toast } from '../../ui/index.ts';
+  import { changed } from '../live-data.svelte.ts';
+  import VhostSelect from '../VhostSelect.svelte';
+  import ImportSummary from './ImportSummary.svelte';
+
+  let exportFrom = $state('');
+  let importInto = $state('');
+  let failure = $state<string>();
+  let pending = $state.raw<{ name: string; definitions: unknown; report: ImportReport }>();
+
+  const pathFor = (vhost: string): string => (vhost === '' ? 'definitions' : apiPath('definitions', vhost));
+
+  async function download(): Promise<void> {
+    const definitions = await api.get(`/api/${pathFor(exportFrom)}`);
+    saveFile(`warren-definitions${exportFrom && `-${exportFrom}`}.json`, JSON.stringify(definitions, null, 2));
+  }
+
+  async function preview(): Promise<void> {
+    const file = await pickFile('.json,application/json');
+    if (!file) return;
+    failure = undefined;
+    try {
+      const definitions: unknown = JSON.parse(await readText(file));
+      const report = await api.post<ImportReport>(`/api/warren/${pathFor(importInto)}?preview=true`, definitions);
+      pending = { name: file.name, definitions, report };
+    } catch (error) {
+      failure = t('manage.definitions.refused', { name: file.name, reason: reasonOf(error) });
+    }
+  }
+
+  async function load(name: string, definitions: unknown): Promise<void> {
+    await api.post(`/api/warren/${pathFor(importInto)}`, definitions);
+    changed();
+    toast(t('manage.definitions.imported', { name }), { tone: 'good' });
+  }
+</script>
+
+<div class="cards">
+  <section class="card stack" aria-label={t('manage.definitions.export')}>
+    <h2>{t('manage.definitions.export')}</h2>
+    <p class="muted grow">{t('manage.definitions.exportHelp')}</p>
+    <VhostSelect allLabel={t('manage.definitions.wholeBroker')} bind:value={exportFrom} />
+    <div><Button icon={Download} onclick={download}>{t('manage.definitions.download')}</Button></div>
+  </section>
+  <section class="card stack" aria-label={t('manage.definitions.import')}>
+    <h2>{t('manage.definitions.import')}</h2>
+    <p class="muted grow">{t('manage.definitions.importHelp')}</p>
+    <VhostSelect allLabel={t('manage.definitions.asInFile')} bind:value={importInto} />
+    <div><Button icon={Upload} onclick={preview}>{t('manage.definitions.choose')}</Button></div>
+  </section>
+</div>
+{#if failure}<Notice tone="bad">{failure}</Notice>{/if}
+
+{#if pending}
+  {const { name, definitions, report } = $derived(pending)}
+  <Dialog
+    title={t('manage.definitions.previewTitle', { name })}
+    description={t('manage.definitions.previewHelp')}
+    width={640}
+    submitLabel={t('manage.definitions.import')}
+    onclose={() => (pending = undefined)}
+    onsubmit={() => load(name, definitions)}
+  >
+    <ImportSummary {report} />
+  </Dialog>
+{/if}

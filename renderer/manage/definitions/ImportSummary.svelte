@@ -1,0 +1,64 @@
+<script lang="ts">
+  import { DEFINITION_KINDS, type DefinitionKind, type ImportReport, type LeftOut } from '#broker/contract';
+  import { formatList, t } from '../../i18n/index.ts';
+  import { Notice, Table, type Column } from '../../ui/index.ts';
+  import { textColumn, word } from '../columns.ts';
+
+  interface Props {
+    report: ImportReport;
+  }
+
+  const { report }: Props = $props();
+
+  const OUTCOMES = ['created', 'replaced', 'unchanged'] as const;
+  const kinds = $derived(
+    DEFINITION_KINDS.filter((kind) => OUTCOMES.some((outcome) => report.counts[kind][outcome] > 0)),
+  );
+  const countColumns = $derived<Column<DefinitionKind>[]>([
+    textColumn('kind', 'type', (kind) =>
+      t(kind === 'topic_permissions' ? 'manage.permissions.topic.title' : `manage.section.${kind}`),
+    ),
+    ...OUTCOMES.map((outcome) => ({
+      id: outcome,
+      label: t(`manage.definitions.${outcome}`),
+      numeric: true,
+      value: (kind: DefinitionKind) => report.counts[kind][outcome],
+    })),
+  ]);
+  const leftOut = $derived(report.leftOut.map((item, index) => ({ ...item, index })));
+  const leftOutColumns = $derived<Column<LeftOut & { index: number }>[]>([
+    textColumn('kind', 'type', (item) => item.kind),
+    textColumn('name', 'name', (item) => (item.vhost === undefined ? item.name : `${item.name} (${item.vhost})`)),
+    {
+      id: 'why',
+      label: word('why'),
+      value: (item) => t(`manage.definitions.why.${item.why}`, { keys: formatList(item.keys ?? []) }),
+    },
+  ]);
+</script>
+
+{#if kinds.length > 0}
+  <Table
+    label={t('manage.definitions.changes')}
+    rows={kinds}
+    columns={countColumns}
+    key={(kind) => kind}
+    filterable={false}
+  />
+{:else}
+  <p class="muted">{t('manage.definitions.empty')}</p>
+{/if}
+{#if report.replacedUsers.length > 0}
+  <Notice tone="warn">{t('manage.definitions.replacedUsers', { names: formatList(report.replacedUsers) })}</Notice>
+{/if}
+{#if leftOut.length > 0}
+  <h3>{t('manage.definitions.leftOut')}</h3>
+  <Table
+    label={t('manage.definitions.leftOut')}
+    rows={leftOut}
+    columns={leftOutColumns}
+    key={(item) => item.index}
+    filterable={false}
+    pageSize={6}
+  />
+{/if}

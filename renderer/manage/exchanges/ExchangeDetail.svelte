@@ -1,0 +1,66 @@
+<script lang="ts">
+  import { apiPath, type ApiExchange } from '#broker/contract';
+  import { navigate } from '../../api/router.ts';
+  import { t } from '../../i18n/index.ts';
+  import { Button, Notice } from '../../ui/index.ts';
+  import { argumentFacts } from '../arguments-text.ts';
+  import BindingList from '../bindings/BindingList.svelte';
+  import Charts from '../Charts.svelte';
+  import { word, yesNo } from '../columns.ts';
+  import Detail from '../Detail.svelte';
+  import Facts from '../Facts.svelte';
+  import { objectLabel } from '../links.ts';
+  import { deleteExchange, isBuiltIn } from './actions.ts';
+
+  interface Props {
+    vhost: string;
+    name: string;
+  }
+
+  const { vhost, name }: Props = $props();
+
+  const path = $derived(apiPath('exchanges', vhost, name));
+
+  async function deleteAndLeave(exchange: ApiExchange): Promise<void> {
+    if (await deleteExchange(exchange)) navigate(['manage', 'exchanges']);
+  }
+</script>
+
+<Detail section="exchanges" {path} title={(exchange: ApiExchange) => objectLabel(exchange.name)}>
+  {#snippet actions(exchange)}
+    {#if !isBuiltIn(exchange)}<Button variant="danger" onclick={() => deleteAndLeave(exchange)}>
+        {t('ui.delete')}
+      </Button>{/if}
+  {/snippet}
+  {#snippet children(exchange)}
+    <Charts {path} rates={['publish_in', 'publish_out']} />
+    <div class="cards">
+      <Facts
+        title={word('details')}
+        facts={[
+          [word('vhost'), vhost],
+          [word('type'), exchange.type],
+          [word('durable'), yesNo(exchange.durable)],
+          [word('autoDelete'), yesNo(exchange.auto_delete)],
+          [word('internal'), yesNo(exchange.internal)],
+          [word('policy'), exchange.policy],
+        ]}
+      />
+      <Facts title={word('arguments')} facts={argumentFacts(exchange.arguments)} hint={t('ui.none')} mono />
+    </div>
+    {#if exchange.name === ''}
+      <Notice tone="info">{t('manage.exchanges.defaultRule')}</Notice>
+    {:else}
+      <BindingList
+        label={t('manage.exchanges.routesTo')}
+        path="{path}/bindings/source"
+        preset={{ vhost, source: name }}
+      />
+      <BindingList
+        label={t('manage.exchanges.fedBy')}
+        path="{path}/bindings/destination"
+        preset={{ vhost, destination: name, destinationKind: 'exchange' }}
+      />
+    {/if}
+  {/snippet}
+</Detail>

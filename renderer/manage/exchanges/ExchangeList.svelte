@@ -1,0 +1,54 @@
+<script lang="ts">
+  import type { ApiExchange } from '#broker/contract';
+  import type { Snippet } from 'svelte';
+  import { t } from '../../i18n/index.ts';
+  import type { Column } from '../../ui/index.ts';
+  import { actionsColumn, numberColumn, textColumn, vhostColumn, word } from '../columns.ts';
+  import Features from '../Features.svelte';
+  import { objectHref, objectLabel } from '../links.ts';
+  import RowActions from '../RowActions.svelte';
+  import ServerTable from '../ServerTable.svelte';
+  import { deleteExchange, isBuiltIn } from './actions.ts';
+
+  interface Props {
+    path: string;
+    actions?: Snippet;
+  }
+
+  const { path, actions }: Props = $props();
+
+  const columns = $derived<Column<ApiExchange>[]>([
+    textColumn('name', 'name', (exchange) => exchange.name, { cell: name }),
+    vhostColumn(),
+    textColumn('type', 'type', (exchange) => exchange.type),
+    { id: 'features', label: word('features'), cell: features },
+    numberColumn(
+      'message_stats.publish_in_details.rate',
+      'inRate',
+      (exchange) => exchange.message_stats.publish_in_details?.rate,
+    ),
+    numberColumn(
+      'message_stats.publish_out_details.rate',
+      'outRate',
+      (exchange) => exchange.message_stats.publish_out_details?.rate,
+    ),
+    actionsColumn(rowActions),
+  ]);
+</script>
+
+{#snippet name(exchange: ApiExchange)}<a href={objectHref('exchange', exchange.vhost, exchange.name)}>
+    {objectLabel(exchange.name)}
+  </a>{/snippet}
+{#snippet features(exchange: ApiExchange)}<Features of={exchange} />{/snippet}
+{#snippet rowActions(exchange: ApiExchange)}
+  {#if !isBuiltIn(exchange)}<RowActions name={exchange.name} ondelete={() => deleteExchange(exchange)} />{/if}
+{/snippet}
+
+<ServerTable
+  label={t('manage.section.exchanges')}
+  {path}
+  {columns}
+  {actions}
+  key={(exchange) => [exchange.vhost, exchange.name]}
+  hint={t('manage.exchanges.hint')}
+/>

@@ -1,0 +1,49 @@
+import { api, HttpError, type Query } from '../api/http.ts';
+import { resource, type Resource } from '../api/resource.svelte.ts';
+import { session } from '../api/session.svelte.ts';
+import { t } from '../i18n/index.ts';
+import { confirm } from '../ui/index.ts';
+
+const REFRESH_MS = 1000;
+
+let changes = $state(0);
+
+/** Tells every table and detail page that the broker has changed, so that none waits for its next refresh. */
+export function changed(): void {
+  changes += 1;
+  void session.refresh();
+}
+
+/** A value that follows the broker. */
+export function live<T>(load: () => Promise<T>): Resource<T> {
+  const loadAfter = $derived({ changes, load });
+  return resource(() => loadAfter.load(), REFRESH_MS);
+}
+
+/** One object, or null when it does not exist. */
+export async function find<T>(path: string, query?: Query): Promise<T | null> {
+  try {
+    return await api.get<T>(`/api/${path}`, query);
+  } catch (error) {
+    if (error instanceof HttpError && error.status === 404) return null;
+    throw error;
+  }
+}
+
+/** The API's PUT replaces what is there, which a form for something new must not do. */
+export async function save(path: string, body: object, { isNew }: { isNew: boolean }): Promise<void> {
+  if (isNew && (await find(path))) throw new Error(t('manage.exists'));
+  await api.put(`/api/${path}`, body);
+  changed();
+}
+
+/** Asks, saying what will be lost, and then deletes. True when it did. */
+export async function remove(
+  path: string,
+  question: { title: string; body: string; action: string },
+): Promise<boolean> {
+  if (!(await confirm({ ...question, danger: true }))) return false;
+  await api.delete(`/api/${path}`);
+  changed();
+  return true;
+}

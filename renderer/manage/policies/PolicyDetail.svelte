@@ -1,0 +1,66 @@
+<script lang="ts">
+  import { apiPath, type ApiPolicy, type PolicySubject } from '#broker/contract';
+  import { navigate } from '../../api/router.ts';
+  import { t } from '../../i18n/index.ts';
+  import { Button, type Column } from '../../ui/index.ts';
+  import { argumentFacts } from '../arguments-text.ts';
+  import { textColumn, word } from '../columns.ts';
+  import Detail from '../Detail.svelte';
+  import Facts from '../Facts.svelte';
+  import { objectHref } from '../links.ts';
+  import ServerTable from '../ServerTable.svelte';
+  import { deletePolicy } from './actions.ts';
+  import PolicyForm from './PolicyForm.svelte';
+
+  interface Props {
+    vhost: string;
+    name: string;
+  }
+
+  const { vhost, name }: Props = $props();
+
+  const path = $derived(apiPath('policies', vhost, name));
+  let isEditing = $state(false);
+  const columns = $derived<Column<PolicySubject>[]>([
+    textColumn('name', 'name', (subject) => subject.name, { cell: link }),
+    textColumn('kind', 'type', (subject) => word(subject.kind)),
+  ]);
+
+  async function deleteAndLeave(policy: ApiPolicy): Promise<void> {
+    if (await deletePolicy(policy)) navigate(['manage', 'policies']);
+  }
+</script>
+
+{#snippet link(subject: PolicySubject)}<a href={objectHref(subject.kind, vhost, subject.name)}>
+    {subject.name}
+  </a>{/snippet}
+
+<Detail section="policies" {path} title={(policy: ApiPolicy) => policy.name}>
+  {#snippet actions(policy)}
+    <Button onclick={() => (isEditing = true)}>{t('ui.edit')}</Button>
+    <Button variant="danger" onclick={() => deleteAndLeave(policy)}>{t('ui.delete')}</Button>
+  {/snippet}
+  {#snippet children(policy)}
+    <div class="cards">
+      <Facts
+        title={word('details')}
+        facts={[
+          [word('vhost'), vhost],
+          [word('pattern'), policy.pattern],
+          [word('applyTo'), t(`manage.policies.target.${policy['apply-to']}`)],
+          [word('priority'), String(policy.priority)],
+        ]}
+      />
+      <Facts title={word('definition')} facts={argumentFacts(policy.definition)} mono />
+    </div>
+    <ServerTable
+      label={t('manage.policies.subjects')}
+      path="{path}/subjects"
+      {columns}
+      embedded
+      key={(subject) => [subject.kind, subject.name]}
+      hint={t('manage.policies.noSubjects')}
+    />
+    {#if isEditing}<PolicyForm {vhost} {policy} onclose={() => (isEditing = false)} />{/if}
+  {/snippet}
+</Detail>

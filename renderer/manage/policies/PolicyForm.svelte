@@ -1,0 +1,86 @@
+<script lang="ts">
+  import { apiPath, KNOWN_ARGUMENTS, POLICY_TARGETS, type ApiPolicy } from '#broker/contract';
+  import { untrack } from 'svelte';
+  import { knownFields } from '../../build/known-arguments.ts';
+  import { t } from '../../i18n/index.ts';
+  import {
+    Dialog,
+    FieldRows,
+    Notice,
+    NumberField,
+    Select,
+    TextField,
+    toRows,
+    toTable,
+    type KnownField,
+  } from '../../ui/index.ts';
+  import { word } from '../columns.ts';
+  import { save } from '../live-data.svelte.ts';
+
+  interface Props {
+    vhost: string;
+    /** The one to edit; without it the form makes a new one. */
+    policy?: ApiPolicy;
+    onclose: () => void;
+  }
+
+  const { vhost, policy, onclose }: Props = $props();
+
+  const QUEUE_TYPES_OF = {
+    all: ['quorum', 'stream'],
+    queues: ['quorum', 'stream'],
+    classic_queues: ['classic'],
+    quorum_queues: ['quorum'],
+    streams: ['stream'],
+    exchanges: [],
+  };
+
+  const given = untrack(() => policy);
+  const draft = $state({ name: given?.name ?? '', pattern: given?.pattern ?? '', priority: given?.priority ?? 0 });
+  let target = $state(given?.['apply-to'] ?? 'queues');
+  let rows = $state(toRows(given?.definition));
+
+  /** The arguments that a policy can set on its targets, under their names in a policy. */
+  const known = $derived.by(() => {
+    const ofExchanges = target === 'all' || target === 'exchanges' ? knownFields('exchange', 'direct') : [];
+    const fields = [...QUEUE_TYPES_OF[target].flatMap((type) => knownFields('queue', type)), ...ofExchanges];
+    return KNOWN_ARGUMENTS.flatMap(({ name, policyKey }): KnownField[] => {
+      const field = fields.find((candidate) => candidate.name === name);
+      return field && policyKey ? [{ ...field, name: policyKey }] : [];
+    });
+  });
+
+  function submit(): Promise<void> {
+    return save(
+      apiPath('policies', vhost, draft.name),
+      { ...draft, 'apply-to': target, definition: toTable(rows) },
+      { isNew: !policy },
+    );
+  }
+</script>
+
+<Dialog
+  title={policy ? t('manage.editNamed', { name: policy.name }) : t('manage.add.policies')}
+  width={560}
+  {onclose}
+  onsubmit={submit}
+>
+  {#if !policy}<TextField label={word('name')} required bind:value={draft.name} />{/if}
+  <TextField label={word('pattern')} help={t('manage.policies.patternHelp')} required mono bind:value={draft.pattern} />
+  <div class="columns">
+    <Select
+      label={word('applyTo')}
+      bind:value={target}
+      options={POLICY_TARGETS.map((value) => ({ value, label: t(`manage.policies.target.${value}`) }))}
+    />
+    <NumberField
+      label={word('priority')}
+      help={t('manage.policies.priorityHelp')}
+      required
+      step={1}
+      bind:value={draft.priority}
+    />
+  </div>
+  <FieldRows label={word('definition')} {known} bind:rows />
+  <Notice tone="warn">{t('manage.policies.warning')}</Notice>
+</Dialog>

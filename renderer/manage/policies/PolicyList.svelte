@@ -1,0 +1,52 @@
+<script lang="ts">
+  import type { ApiPolicy } from '#broker/contract';
+  import type { Snippet } from 'svelte';
+  import { t } from '../../i18n/index.ts';
+  import type { Column } from '../../ui/index.ts';
+  import { argumentsLine } from '../arguments-text.ts';
+  import { actionsColumn, numberColumn, textColumn, vhostColumn, word } from '../columns.ts';
+  import { manageHref } from '../links.ts';
+  import RowActions from '../RowActions.svelte';
+  import ServerTable from '../ServerTable.svelte';
+  import { deletePolicy } from './actions.ts';
+  import PolicyForm from './PolicyForm.svelte';
+
+  interface Props {
+    path: string;
+    isPolicymaker: boolean;
+    actions?: Snippet;
+  }
+
+  const { path, isPolicymaker, actions }: Props = $props();
+
+  let editing = $state.raw<ApiPolicy>();
+  const columns = $derived<Column<ApiPolicy>[]>([
+    textColumn('name', 'name', (policy) => policy.name, { cell: isPolicymaker ? name : undefined }),
+    vhostColumn(),
+    textColumn('pattern', 'pattern', (policy) => policy.pattern, { mono: true }),
+    textColumn('apply-to', 'applyTo', (policy) => t(`manage.policies.target.${policy['apply-to']}`)),
+    { id: 'definition', label: word('definition'), cell: definition, mono: true },
+    numberColumn('priority', 'priority', (policy) => policy.priority),
+    ...(isPolicymaker ? [actionsColumn(rowActions)] : []),
+  ]);
+</script>
+
+{#snippet name(policy: ApiPolicy)}<a href={manageHref('policies', policy.vhost, policy.name)}>
+    {policy.name}
+  </a>{/snippet}
+{#snippet definition(policy: ApiPolicy)}{argumentsLine(policy.definition)}{/snippet}
+{#snippet rowActions(policy: ApiPolicy)}<RowActions
+    name={policy.name}
+    onedit={() => (editing = policy)}
+    ondelete={() => deletePolicy(policy)}
+  />{/snippet}
+
+<ServerTable
+  label={t('manage.section.policies')}
+  {path}
+  {columns}
+  {actions}
+  key={(policy) => [policy.vhost, policy.name]}
+  hint={t('manage.policies.hint')}
+/>
+{#if editing}<PolicyForm vhost={editing.vhost} policy={editing} onclose={() => (editing = undefined)} />{/if}

@@ -1,0 +1,82 @@
+<script lang="ts">
+  import { apiPath, type ApiQueue } from '#broker/contract';
+  import { href, navigate } from '../../api/router.ts';
+  import { formatBytes, t } from '../../i18n/index.ts';
+  import { Button, Notice } from '../../ui/index.ts';
+  import { argumentFacts } from '../arguments-text.ts';
+  import BindingList from '../bindings/BindingList.svelte';
+  import Charts from '../Charts.svelte';
+  import ConsumerList from '../clients/ConsumerList.svelte';
+  import { word, yesNo } from '../columns.ts';
+  import Detail from '../Detail.svelte';
+  import Facts from '../Facts.svelte';
+  import Figures from '../Figures.svelte';
+  import { manageHref } from '../links.ts';
+  import { deleteQueue, purgeQueue } from './actions.ts';
+
+  interface Props {
+    vhost: string;
+    name: string;
+  }
+
+  const { vhost, name }: Props = $props();
+
+  const path = $derived(apiPath('queues', vhost, name));
+
+  async function deleteAndLeave(queue: ApiQueue): Promise<void> {
+    if (await deleteQueue(queue)) navigate(['manage', 'queues']);
+  }
+</script>
+
+<Detail section="queues" {path} title={(queue: ApiQueue) => queue.name}>
+  {#snippet actions(queue)}
+    <Button href={href(['messages', vhost], { browse: name })}>{t('manage.queues.browse')}</Button>
+    {#if !queue.exclusive}
+      {#if queue.type !== 'stream'}<Button disabled={queue.messages_ready === 0} onclick={() => purgeQueue(queue)}>
+          {t('manage.queues.purge')}
+        </Button>{/if}
+      <Button variant="danger" onclick={() => deleteAndLeave(queue)}>{t('ui.delete')}</Button>
+    {/if}
+  {/snippet}
+  {#snippet children(queue)}
+    {const owner = $derived(queue.owner_pid_details?.name)}
+    {#if queue.exclusive}<Notice tone="info">{t('manage.queues.locked')}</Notice>{/if}
+    <Figures
+      figures={[
+        [word('ready'), queue.messages_ready],
+        [word('unacked'), queue.messages_unacknowledged],
+        [word('consumers'), queue.consumers],
+        [t('manage.rate.publish'), queue.message_stats.publish ?? 0],
+        [t('manage.rate.deliver_get'), queue.message_stats.deliver_get ?? 0],
+        [t('manage.rate.ack'), queue.message_stats.ack ?? 0],
+      ]}
+    />
+    <Charts {path} rates={['publish', 'deliver_get', 'ack', 'redeliver']} />
+    <div class="cards">
+      <Facts
+        title={word('details')}
+        facts={[
+          [word('vhost'), vhost],
+          [word('type'), queue.type],
+          [word('durable'), yesNo(queue.durable)],
+          [word('autoDelete'), yesNo(queue.auto_delete)],
+          [word('owner'), owner, manageHref('connections', owner ?? '')],
+          [word('readyBytes'), formatBytes(queue.message_bytes_ready)],
+        ]}
+      />
+      <Facts title={word('arguments')} facts={argumentFacts(queue.arguments)} hint={t('ui.none')} mono />
+      <Facts
+        title={queue.policy === null ? word('policy') : `${word('policy')}: ${queue.policy}`}
+        facts={argumentFacts(queue.effective_policy_definition)}
+        hint={t('manage.policies.noneApplies')}
+        mono
+      />
+    </div>
+    <BindingList
+      label={t('manage.section.bindings')}
+      path="{path}/bindings"
+      preset={{ vhost, destination: name, destinationKind: 'queue' }}
+    />
+    <ConsumerList path="{path}/consumers" embedded />
+  {/snippet}
+</Detail>

@@ -1,0 +1,51 @@
+<script lang="ts">
+  import type { ApiQueue } from '#broker/contract';
+  import type { Snippet } from 'svelte';
+  import { t } from '../../i18n/index.ts';
+  import type { Column } from '../../ui/index.ts';
+  import { actionsColumn, numberColumn, textColumn, vhostColumn, word } from '../columns.ts';
+  import Features from '../Features.svelte';
+  import { objectHref } from '../links.ts';
+  import RowActions from '../RowActions.svelte';
+  import ServerTable from '../ServerTable.svelte';
+  import { deleteQueue } from './actions.ts';
+
+  interface Props {
+    path: string;
+    actions?: Snippet;
+  }
+
+  const { path, actions }: Props = $props();
+
+  const columns = $derived<Column<ApiQueue>[]>([
+    textColumn('name', 'name', (queue) => queue.name, { cell: name }),
+    vhostColumn(),
+    textColumn('type', 'type', (queue) => queue.type),
+    { id: 'features', label: word('features'), cell: features },
+    numberColumn('messages_ready', 'ready', (queue) => queue.messages_ready),
+    numberColumn('messages_unacknowledged', 'unacked', (queue) => queue.messages_unacknowledged),
+    numberColumn('consumers', 'consumers', (queue) => queue.consumers),
+    numberColumn('message_stats.publish_details.rate', 'inRate', (queue) => queue.message_stats.publish_details?.rate),
+    numberColumn(
+      'message_stats.deliver_get_details.rate',
+      'outRate',
+      (queue) => queue.message_stats.deliver_get_details?.rate,
+    ),
+    actionsColumn(rowActions),
+  ]);
+</script>
+
+{#snippet name(queue: ApiQueue)}<a href={objectHref('queue', queue.vhost, queue.name)}>{queue.name}</a>{/snippet}
+{#snippet features(queue: ApiQueue)}<Features of={queue} />{/snippet}
+{#snippet rowActions(queue: ApiQueue)}
+  {#if !queue.exclusive}<RowActions name={queue.name} ondelete={() => deleteQueue(queue)} />{/if}
+{/snippet}
+
+<ServerTable
+  label={t('manage.section.queues')}
+  {path}
+  {columns}
+  {actions}
+  key={(queue) => [queue.vhost, queue.name]}
+  hint={t('manage.queues.hint')}
+/>

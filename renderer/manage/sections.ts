@@ -1,0 +1,16 @@
+/** The pages of Manage, in the groups of its menu. */
+export const SECTION_GROUPS = {
+  broker: ['overview', 'queues', 'exchanges', 'bindings'],
+  clients: ['connections', 'channels', 'consumers'],
+  access: ['vhosts', 'users', 'permissions', 'policies'],
+  host: ['definitions', 'log'],
+} as const;
+
+export type SectionGroup = keyof typeof SECTION_GROUPS;
+export type Section = (typeof SECTION_GROUPS)[SectionGroup][number];
+
+const ADMINISTRATORS_ONLY: readonly Section[] = ['users', 'permissions', 'definitions', 'log'];
+
+export function sectionsFor(group: SectionGroup, isAdministrator: boolean): Section[] {
+  return SECTION_GROUPS[group].filter((section) => isAdministrator || !ADMINISTRATORS_ONLY.includes(section));
+}

@@ -1,0 +1,68 @@
+<script lang="ts">
+  import type { ApiUser } from '#broker/contract';
+  import { untrack } from 'svelte';
+  import { api } from '../../api/http.ts';
+  import { resource } from '../../api/resource.svelte.ts';
+  import { t } from '../../i18n/index.ts';
+  import { Dialog, Select, TextField } from '../../ui/index.ts';
+  import { word } from '../columns.ts';
+  import { save } from '../live-data.svelte.ts';
+  import VhostSelect from '../VhostSelect.svelte';
+  import { grantPath, type Grant } from './grant.ts';
+
+  interface Props {
+    /** What the form starts with. */
+    preset: Partial<Grant> & { vhost: string };
+    isNew: boolean;
+    isTopic?: boolean;
+    onclose: () => void;
+  }
+
+  const { preset, isNew, isTopic = false, onclose }: Props = $props();
+
+  const draft = $state({
+    user: '',
+    exchange: 'amq.topic',
+    configure: '.*',
+    write: '.*',
+    read: '.*',
+    ...untrack(() => preset),
+  });
+  const users = resource(() => api.get<Pick<ApiUser, 'name'>[]>('/api/users', { columns: 'name' }));
+  const user = $derived(draft.user || (users.value?.[0]?.name ?? ''));
+  const kind = $derived(isTopic ? 'topic' : 'vhost');
+
+  function submit(): Promise<void> {
+    return save(grantPath({ ...draft, user }, isTopic), draft, { isNew });
+  }
+</script>
+
+<Dialog
+  title={t(`manage.permissions.${kind}.formTitle`)}
+  description={t(`manage.permissions.${kind}.formHelp`)}
+  {onclose}
+  onsubmit={submit}
+>
+  <div class="columns">
+    <Select
+      label={word('user')}
+      disabled={!isNew}
+      value={user}
+      onchange={(name) => (draft.user = name)}
+      options={(users.value ?? []).map(({ name }) => ({ value: name, label: name }))}
+    />
+    <VhostSelect disabled={!isNew} bind:value={draft.vhost} />
+  </div>
+  {#if isTopic}
+    <TextField label={word('exchange')} required disabled={!isNew} bind:value={draft.exchange} />
+  {:else}
+    <TextField
+      label={word('configure')}
+      mono
+      help={t('manage.permissions.vhost.configure')}
+      bind:value={draft.configure}
+    />
+  {/if}
+  <TextField label={word('write')} mono help={t(`manage.permissions.${kind}.write`)} bind:value={draft.write} />
+  <TextField label={word('read')} mono help={t(`manage.permissions.${kind}.read`)} bind:value={draft.read} />
+</Dialog>

@@ -1,0 +1,70 @@
+<script lang="ts">
+  import Plus from '@lucide/svelte/icons/plus';
+  import type { Snippet } from 'svelte';
+  import { t } from '../../i18n/index.ts';
+  import { Button, type Column } from '../../ui/index.ts';
+  import { actionsColumn, textColumn, vhostColumn } from '../columns.ts';
+  import { manageHref } from '../links.ts';
+  import { remove } from '../live-data.svelte.ts';
+  import RowActions from '../RowActions.svelte';
+  import ServerTable from '../ServerTable.svelte';
+  import { grantPath, type Grant } from './grant.ts';
+  import PermissionForm from './PermissionForm.svelte';
+
+  interface Props {
+    path: string;
+    isTopic?: boolean;
+    /** As a part of another page, what a new permission starts with. */
+    preset?: { vhost: string; user?: string };
+    actions?: Snippet;
+  }
+
+  const { path, isTopic = false, preset, actions }: Props = $props();
+
+  let editing = $state.raw<Grant>();
+  let isAdding = $state(false);
+  const kind = $derived(isTopic ? 'topic' : 'vhost');
+  const pattern = (text = ''): string => text || t('manage.permissions.nothing');
+  const columns = $derived<Column<Grant>[]>([
+    textColumn('user', 'user', (grant) => grant.user, { cell: user }),
+    vhostColumn(),
+    isTopic
+      ? textColumn('exchange', 'exchange', (grant) => grant.exchange ?? '')
+      : textColumn('configure', 'configure', (grant) => pattern(grant.configure), { mono: true }),
+    textColumn('write', 'write', (grant) => pattern(grant.write), { mono: true }),
+    textColumn('read', 'read', (grant) => pattern(grant.read), { mono: true }),
+    actionsColumn(rowActions),
+  ]);
+
+  function revoke(grant: Grant): Promise<boolean> {
+    return remove(grantPath(grant, isTopic), {
+      title: t('manage.permissions.deleteTitle'),
+      body: t(`manage.permissions.${kind}.deleteBody`, grant),
+      action: t('ui.delete'),
+    });
+  }
+</script>
+
+{#snippet user(grant: Grant)}<a href={manageHref('users', grant.user)}>{grant.user}</a>{/snippet}
+{#snippet rowActions(grant: Grant)}
+  <RowActions
+    name={[grant.user, grant.vhost, grant.exchange].filter(Boolean).join(', ')}
+    onedit={() => (editing = grant)}
+    ondelete={() => revoke(grant)}
+  />
+{/snippet}
+{#snippet add()}<Button size="small" icon={Plus} onclick={() => (isAdding = true)}>
+    {t(isTopic ? 'manage.add.topicPermissions' : 'manage.add.permissions')}
+  </Button>{/snippet}
+
+<ServerTable
+  label={t(`manage.permissions.${kind}.title`)}
+  {path}
+  {columns}
+  embedded={preset !== undefined}
+  actions={actions ?? add}
+  key={(grant) => [grant.vhost, grant.user, grant.exchange ?? '']}
+  hint={t(`manage.permissions.${kind}.hint`)}
+/>
+{#if editing}<PermissionForm preset={editing} isNew={false} {isTopic} onclose={() => (editing = undefined)} />{/if}
+{#if isAdding && preset}<PermissionForm {preset} isNew {isTopic} onclose={() => (isAdding = false)} />{/if}

@@ -1,0 +1,63 @@
+<script lang="ts">
+  import { apiPath, USER_TAGS, type ApiUser } from '#broker/contract';
+  import { untrack } from 'svelte';
+  import { navigate } from '../../api/router.ts';
+  import { t } from '../../i18n/index.ts';
+  import { Checkbox, Dialog, TextField } from '../../ui/index.ts';
+  import { word } from '../columns.ts';
+  import { save } from '../live-data.svelte.ts';
+
+  interface Props {
+    /** The one to edit; without it the form makes a new one. */
+    user?: ApiUser;
+    onclose: () => void;
+  }
+
+  const { user, onclose }: Props = $props();
+
+  const draft = $state(untrack(() => ({ name: user?.name ?? '', tags: user?.tags ?? [], password: '' })));
+
+  function setTag(tag: string, isOn: boolean): void {
+    draft.tags = [...draft.tags.filter((other) => other !== tag), ...(isOn ? [tag] : [])];
+  }
+
+  async function submit(): Promise<void> {
+    const { name, tags, password } = draft;
+    // As in RabbitMQ, a user saved with neither a password nor its hash would lose the password.
+    await save(apiPath('users', name), user && password === '' ? { ...user, tags } : { tags, password }, {
+      isNew: !user,
+    });
+    if (!user) navigate(['manage', 'users', name]);
+  }
+</script>
+
+<Dialog title={user ? t('manage.editNamed', { name: user.name }) : t('manage.add.users')} {onclose} onsubmit={submit}>
+  {#if !user}<TextField label={word('name')} required autocomplete="off" bind:value={draft.name} />{/if}
+  <TextField
+    label={word('password')}
+    type="password"
+    autocomplete="new-password"
+    required={!user}
+    help={user && t('manage.users.keepPassword')}
+    bind:value={draft.password}
+  />
+  <fieldset class="stack tight">
+    <legend>{t('manage.users.tagsLegend')}</legend>
+    {#each USER_TAGS as tag (tag)}
+      <Checkbox
+        label={tag}
+        help={t(`manage.users.tag.${tag}`)}
+        checked={draft.tags.includes(tag)}
+        onchange={(isOn) => setTag(tag, isOn)}
+      />
+    {/each}
+  </fieldset>
+</Dialog>
+
+<style>
+  legend {
+    margin-bottom: 6px;
+    padding: 0;
+    font-weight: 550;
+  }
+</style>

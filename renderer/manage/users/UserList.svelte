@@ -1,0 +1,46 @@
+<script lang="ts">
+  import type { ApiUser } from '#broker/contract';
+  import type { Snippet } from 'svelte';
+  import { formatList, t } from '../../i18n/index.ts';
+  import type { Column } from '../../ui/index.ts';
+  import { actionsColumn, textColumn, word, yesNo } from '../columns.ts';
+  import { manageHref } from '../links.ts';
+  import RowActions from '../RowActions.svelte';
+  import ServerTable from '../ServerTable.svelte';
+  import { deleteUser } from './actions.ts';
+  import UserForm from './UserForm.svelte';
+
+  interface Props {
+    /** Who is logged in. */
+    self: string;
+    actions?: Snippet;
+  }
+
+  const { self, actions }: Props = $props();
+
+  let editing = $state.raw<ApiUser>();
+  const columns = $derived<Column<ApiUser>[]>([
+    textColumn('name', 'name', (user) => user.name, { cell: name }),
+    textColumn('tags', 'tags', (user) => formatList(user.tags)),
+    { id: 'password', label: word('hasPassword'), cell: hasPassword },
+    actionsColumn(rowActions),
+  ]);
+</script>
+
+{#snippet name(user: ApiUser)}<a href={manageHref('users', user.name)}>{user.name}</a>{/snippet}
+{#snippet hasPassword(user: ApiUser)}{yesNo(user.password_hash !== '')}{/snippet}
+{#snippet rowActions(user: ApiUser)}<RowActions
+    name={user.name}
+    onedit={() => (editing = user)}
+    ondelete={() => deleteUser(user, self)}
+  />{/snippet}
+
+<ServerTable
+  label={t('manage.section.users')}
+  path="users"
+  {columns}
+  {actions}
+  key={(user) => [user.name]}
+  hint={t('manage.users.hint')}
+/>
+{#if editing}<UserForm user={editing} onclose={() => (editing = undefined)} />{/if}

@@ -1,0 +1,49 @@
+<script lang="ts">
+  import { apiPath, type ApiVhost } from '#broker/contract';
+  import { href, navigate } from '../../api/router.ts';
+  import { formatList, t } from '../../i18n/index.ts';
+  import { Button } from '../../ui/index.ts';
+  import Charts from '../Charts.svelte';
+  import { word, yesNo } from '../columns.ts';
+  import Detail from '../Detail.svelte';
+  import Facts from '../Facts.svelte';
+  import PermissionList from '../users/PermissionList.svelte';
+  import { deleteVhost } from './actions.ts';
+  import VhostForm from './VhostForm.svelte';
+
+  interface Props {
+    name: string;
+  }
+
+  const { name }: Props = $props();
+
+  const path = $derived(apiPath('vhosts', name));
+  let isEditing = $state(false);
+
+  async function deleteAndLeave(vhost: ApiVhost): Promise<void> {
+    if (await deleteVhost(vhost)) navigate(['manage', 'vhosts']);
+  }
+</script>
+
+<Detail section="vhosts" {path} title={(vhost: ApiVhost) => vhost.name}>
+  {#snippet actions(vhost)}
+    <Button href={href(['live', name])}>{t('manage.vhosts.watch')}</Button>
+    <Button onclick={() => (isEditing = true)}>{t('ui.edit')}</Button>
+    <Button variant="danger" onclick={() => deleteAndLeave(vhost)}>{t('ui.delete')}</Button>
+  {/snippet}
+  {#snippet children(vhost)}
+    <Charts {path} rates={['publish', 'deliver_get', 'ack', 'drop_unroutable']} />
+    <Facts
+      title={word('details')}
+      facts={[
+        [word('description'), vhost.description || null],
+        [word('tags'), formatList(vhost.tags) || null],
+        [word('defaultQueueType'), vhost.default_queue_type],
+        [word('firehose'), yesNo(vhost.tracing)],
+      ]}
+    />
+    <PermissionList path="{path}/permissions" preset={{ vhost: name }} />
+    <PermissionList path="{path}/topic-permissions" preset={{ vhost: name }} isTopic />
+    {#if isEditing}<VhostForm {vhost} onclose={() => (isEditing = false)} />{/if}
+  {/snippet}
+</Detail>

@@ -1,0 +1,54 @@
+<script lang="ts">
+  import type { ApiVhost } from '#broker/contract';
+  import type { Snippet } from 'svelte';
+  import { t } from '../../i18n/index.ts';
+  import { Badge, type Column } from '../../ui/index.ts';
+  import { actionsColumn, numberColumn, textColumn, word } from '../columns.ts';
+  import { manageHref } from '../links.ts';
+  import RowActions from '../RowActions.svelte';
+  import ServerTable from '../ServerTable.svelte';
+  import { deleteVhost } from './actions.ts';
+  import VhostForm from './VhostForm.svelte';
+
+  interface Props {
+    isAdministrator: boolean;
+    actions?: Snippet;
+  }
+
+  const { isAdministrator, actions }: Props = $props();
+
+  let editing = $state.raw<ApiVhost>();
+  const columns = $derived<Column<ApiVhost>[]>([
+    textColumn('name', 'name', (vhost) => vhost.name, { cell: name }),
+    textColumn('description', 'description', (vhost) => vhost.description),
+    numberColumn('messages_ready', 'ready', (vhost) => vhost.messages_ready),
+    numberColumn('messages_unacknowledged', 'unacked', (vhost) => vhost.messages_unacknowledged),
+    numberColumn('message_stats.publish_details.rate', 'inRate', (vhost) => vhost.message_stats.publish_details?.rate),
+    numberColumn(
+      'message_stats.deliver_get_details.rate',
+      'outRate',
+      (vhost) => vhost.message_stats.deliver_get_details?.rate,
+    ),
+    ...(isAdministrator ? [actionsColumn(rowActions)] : []),
+  ]);
+</script>
+
+{#snippet name(vhost: ApiVhost)}
+  {#if isAdministrator}<a href={manageHref('vhosts', vhost.name)}>{vhost.name}</a>{:else}{vhost.name}{/if}
+  {#if vhost.tracing}<Badge tone="warn">{word('firehose')}</Badge>{/if}
+{/snippet}
+{#snippet rowActions(vhost: ApiVhost)}<RowActions
+    name={vhost.name}
+    onedit={() => (editing = vhost)}
+    ondelete={() => deleteVhost(vhost)}
+  />{/snippet}
+
+<ServerTable
+  label={t('manage.section.vhosts')}
+  path="vhosts"
+  {columns}
+  {actions}
+  key={(vhost) => [vhost.name]}
+  hint={t('manage.vhosts.hint')}
+/>
+{#if editing}<VhostForm vhost={editing} onclose={() => (editing = undefined)} />{/if}

@@ -1,0 +1,119 @@
+<script lang="ts">
+  import type { RemoteAttachment, RemoteFigures, RemoteQueue } from '#broker/contract';
+  import { api, path, resource } from '../api/index.ts';
+  import { formatBytes, formatDuration, formatNumber, t } from '../i18n/index.ts';
+  import { Badge, Notice, Table, type Column } from '../ui/index.ts';
+  import { REMOTE } from './remote-api.ts';
+
+  interface Props {
+    attachment: RemoteAttachment;
+    vhost: string;
+  }
+
+  type Client = RemoteFigures['clients'][number];
+
+  const { attachment, vhost }: Props = $props();
+
+  const figures = resource(() => api.get<RemoteFigures>(REMOTE + path`/vhosts/${vhost}`), 2000);
+
+  const queueColumns = $derived<Column<RemoteQueue>[]>([
+    { id: 'name', label: t('manage.word.name'), value: (queue) => queue.name },
+    { id: 'type', label: t('manage.word.type'), value: (queue) => queue.type },
+    { id: 'node', label: t('remote.cluster.leader'), value: (queue) => queue.node ?? '', mono: true },
+    { id: 'replicas', label: t('remote.cluster.replicas'), value: (queue) => queue.online.length, cell: replicas },
+    { id: 'ready', label: t('manage.word.ready'), numeric: true, value: (queue) => queue.ready ?? -1, cell: ready },
+    {
+      id: 'unacked',
+      label: t('manage.word.unacked'),
+      numeric: true,
+      value: (queue) => queue.unacked ?? -1,
+      cell: unacked,
+    },
+    { id: 'in', label: t('manage.word.inRate'), numeric: true, value: (queue) => queue.inRate ?? -1, cell: inRate },
+    { id: 'out', label: t('manage.word.outRate'), numeric: true, value: (queue) => queue.outRate ?? -1, cell: outRate },
+  ]);
+  const clientColumns = $derived<Column<Client>[]>([
+    { id: 'name', label: t('manage.word.name'), value: (client) => client.name },
+    { id: 'user', label: t('manage.word.user'), value: (client) => client.user },
+    { id: 'node', label: t('remote.cluster.node'), value: (client) => client.node ?? '', mono: true },
+    { id: 'in', label: t('manage.word.inRate'), numeric: true, value: (client) => client.publishRate },
+    { id: 'out', label: t('manage.word.outRate'), numeric: true, value: (client) => client.deliverRate },
+  ]);
+</script>
+
+{#snippet figure(value: number | null)}
+  {#if value === null}<span class="muted" title={t('remote.cluster.late')}>…</span>{:else}{formatNumber(value)}{/if}
+{/snippet}
+{#snippet ready(queue: RemoteQueue)}{@render figure(queue.ready)}{/snippet}
+{#snippet unacked(queue: RemoteQueue)}{@render figure(queue.unacked)}{/snippet}
+{#snippet inRate(queue: RemoteQueue)}{@render figure(queue.inRate)}{/snippet}
+{#snippet outRate(queue: RemoteQueue)}{@render figure(queue.outRate)}{/snippet}
+{#snippet replicas({ state, online, members }: RemoteQueue)}
+  {#if state === 'down' || state === 'minority' || state === 'stopped' || state === 'crashed'}
+    <Badge tone="bad">{t('remote.cluster.unavailable')}</Badge>
+  {:else if members.length > 0}
+    <Badge tone={online.length === members.length ? 'good' : 'warn'} title={members.join(', ')}>
+      {t('remote.cluster.online', { online: online.length, members: members.length })}
+    </Badge>
+  {/if}
+{/snippet}
+
+<div class="page">
+  <h2>{t('remote.cluster.nodes')}</h2>
+  {#if attachment.nodes}
+    <ul class="plain-list nodes">
+      {#each attachment.nodes as node (node.name)}
+        <li class="card stack tight">
+          <div class="row">
+            <strong class="mono grow truncate">{node.name}</strong>
+            {#if node.mem_alarm || node.disk_free_alarm}<Badge tone="warn">{t('remote.cluster.alarm')}</Badge>{/if}
+            <Badge tone={node.running ? 'good' : 'bad'}>
+              {t(node.running ? 'remote.cluster.running' : 'remote.cluster.down')}
+            </Badge>
+          </div>
+          {#if node.running && node.uptime !== undefined && node.mem_used !== undefined}
+            <p class="muted small">
+              {t('remote.cluster.usage', { uptime: formatDuration(node.uptime), memory: formatBytes(node.mem_used) })}
+            </p>
+          {/if}
+        </li>
+      {/each}
+    </ul>
+  {:else}
+    <Notice tone="info">{t('remote.cluster.needsMonitoring')}</Notice>
+  {/if}
+  {#if figures.error && !attachment.problem}<Notice tone="bad">{figures.error}</Notice>{/if}
+  {#if figures.value}
+    {const { queues, clients } = $derived(figures.value)}
+    <h2>{t('manage.section.queues')}</h2>
+    <Table
+      label={t('manage.section.queues')}
+      rows={queues}
+      columns={queueColumns}
+      key={(queue) => queue.name}
+      pageSize={20}
+      filterable={queues.length > 20}
+    />
+    <h2>{t('manage.group.clients')}</h2>
+    <Table
+      label={t('manage.group.clients')}
+      rows={clients}
+      columns={clientColumns}
+      key={(client) => client.id}
+      pageSize={20}
+      filterable={clients.length > 20}
+    />
+    <p class="muted small">{t('remote.cluster.late')}</p>
+  {/if}
+</div>
+
+<style>
+  .page {
+    background: var(--page);
+  }
+  .nodes {
+    display: grid;
+    grid-template-columns: repeat(auto-fill, minmax(280px, 1fr));
+    gap: 12px;
+  }
+</style>

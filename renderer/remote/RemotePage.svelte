@@ -1,0 +1,46 @@
+<script lang="ts">
+  import type { RemoteStatus } from '#broker/contract';
+  import { api, resource, route, session } from '../api/index.ts';
+  import { t } from '../i18n/index.ts';
+  import { EmptyState, Notice } from '../ui/index.ts';
+  import Attach from './Attach.svelte';
+  import Attached from './Attached.svelte';
+  import { REMOTE } from './remote-api.ts';
+  import Takeaway from './Takeaway.svelte';
+
+  const status = resource(async () => (session.isAdministrator ? api.get<RemoteStatus>(REMOTE) : undefined), 2000);
+  const attachment = $derived(status.value?.attachment ?? null);
+  const vhost = $derived(route.segments[1]);
+
+  function refresh(): void {
+    status.refresh();
+  }
+</script>
+
+{#if !session.isAdministrator}
+  <EmptyState title={t('remote.administrators.title')} body={t('remote.administrators.body')} />
+{:else if attachment && vhost}
+  <Attached {attachment} {vhost} onchange={refresh} />
+{:else if status.value || status.error}
+  <div class="page">
+    <header class="stack tight">
+      <h1>{t('remote.title')}</h1>
+      <p class="muted">{t('remote.about')}</p>
+    </header>
+    {#if status.error}<Notice tone="bad">{status.error}</Notice>{/if}
+    <div class="halves">
+      <Takeaway vhost={session.vhost} />
+      <Attach {attachment} onchange={refresh} />
+    </div>
+  </div>
+{/if}
+
+<style>
+  .halves {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(380px, 1fr));
+    gap: 16px;
+    align-items: start;
+    max-width: 1200px;
+  }
+</style>
