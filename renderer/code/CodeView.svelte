@@ -91,6 +91,7 @@
     grid-template-rows: minmax(0, 1fr);
     gap: 10px;
     height: 100%;
+    padding: 8px;
   }
   .side {
     gap: 6px;

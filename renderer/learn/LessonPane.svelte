@@ -137,6 +137,12 @@
     gap: 10px;
     padding: 2px 16px 14px;
     overflow: auto;
+    /* Shadows that show only while there is more to scroll to: the covers move with the content. */
+    background:
+      linear-gradient(var(--surface) 0 0) top / 100% 10px no-repeat local,
+      linear-gradient(var(--surface) 0 0) bottom / 100% 10px no-repeat local,
+      linear-gradient(var(--border), transparent) top / 100% 10px no-repeat,
+      linear-gradient(transparent, var(--border-strong)) bottom / 100% 10px no-repeat;
   }
   .body > :global(*) {
     flex: none;

@@ -33,6 +33,7 @@
 
 <style>
   .sample {
-    height: min(360px, 48vh);
+    height: min(376px, 50vh);
+    margin: -8px -10px;
   }
 </style>

@@ -76,7 +76,9 @@
   {#if play.reply?.ok}
     <Notice tone="good">{t('learn.accepted')}</Notice>
   {:else if play.reply}
-    <Notice tone="warn">{t('learn.refused')} <span class="mono">{play.reply.text}</span></Notice>
+    <div {@attach reveal}>
+      <Notice tone="warn">{t('learn.refused')} <span class="mono">{play.reply.text}</span></Notice>
+    </div>
   {/if}
   <OwnProgram {play} {url} onback={(actor) => onmove({ type: 'aside', actor, aside: false })} />
   <div class="row wrap help">

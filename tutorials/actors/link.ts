@@ -13,6 +13,8 @@ export interface LinkOptions {
   heartbeatSeconds?: number;
   /** In place of the port that goes with `tls`. */
   port?: number;
+  /** Does not announce itself as built in, so the studio draws it as it would anyone's program. */
+  incognito?: boolean;
 }
 
 /**
@@ -33,7 +35,8 @@ export class Link {
     connection.on('unblocked', () => (this.#unresponsive = false));
   }
 
-  static async open({ endpoint, vhost, name, tls = false, heartbeatSeconds = 60, port }: LinkOptions): Promise<Link> {
+  static async open(settings: LinkOptions): Promise<Link> {
+    const { endpoint, vhost, name, tls = false, heartbeatSeconds = 60, port, incognito } = settings;
     if (tls && !endpoint.tls) throw new Error('the TLS listener is not up');
     const address = {
       protocol: tls ? 'amqps' : 'amqp',
@@ -44,7 +47,7 @@ export class Link {
       vhost: encodeURIComponent(vhost),
       heartbeat: heartbeatSeconds,
     };
-    const clientProperties = { connection_name: name, warren_actor: name };
+    const clientProperties = { connection_name: name, warren_actor: incognito ? undefined : name };
     const options = { noDelay: true, timeout: CONNECT_TIMEOUT_MS, ca: endpoint.tls?.ca, clientProperties };
     return new Link(await connect(address, options));
   }

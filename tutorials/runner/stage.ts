@@ -155,7 +155,7 @@ export class Stage {
     try {
       await this.#troupe.thread.call(
         'visit',
-        { endpoint, vhost, name: VISITOR, ...dial?.(endpoint, vhost) },
+        { endpoint, vhost, name: VISITOR, incognito: true, ...dial?.(endpoint, vhost) },
         errands,
         stay,
       );

@@ -5,7 +5,6 @@ export const code = {
   save: 'Save as a project',
   install: 'Install',
   run: 'Run',
-  copyCommand: 'Copy the command',
   password: 'Put your password in place of PASSWORD.',
 };
 

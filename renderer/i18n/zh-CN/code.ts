@@ -7,6 +7,5 @@ export const code: Catalogue['code'] = {
   save: '保存为项目',
   install: '安装',
   run: '运行',
-  copyCommand: '复制命令',
   password: '请把 PASSWORD 换成你的密码。',
 };
