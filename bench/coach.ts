@@ -1,48 +1,51 @@
-import { fork } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
+import type { Profiler } from 'node:inspector';
+import { Session } from 'node:inspector/promises';
+import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { startEngine } from '#broker';
 import { coreWorkloads } from './core-workloads.ts';
 import type { Peer } from './peers.ts';
-import { Run, type Workload } from './run.ts';
+import { Run } from './run.ts';
 
-const WORKLOADS = process.argv.length > 2 ? process.argv.slice(2) : ['small', 'acked', 'fanout', 'topic'];
-const ROUNDS = 5;
-const SECONDS = 2;
+/*
+ * What watching costs, as a share of the broker's own samples in a CPU profile. Two timed runs, with and without,
+ * differ by more than that from noise alone. The load runs in this process too, and its samples are left out.
+ */
+const WORKLOADS = ['small', 'acked', 'persistent', 'fanout', 'topic'];
+const SECONDS = 10;
+const PARTS = { broker: /\/broker\/(amqp|core|storage|insight)\//, insight: /\/broker\/insight\//, coach: /\/insight\/coach\// };
 
-/** The CPU time of the broker's thread for each message, in a process started for this one run. */
-async function cpuUs(workload: Workload, mode: 'watched' | 'unwatched'): Promise<number> {
-  const dataDir = mkdtempSync(join(tmpdir(), 'warren-coach-'));
-  const child = fork(join(import.meta.dirname, 'coach-broker.ts'), [dataDir, mode]);
-  try {
-    const [port] = (await once(child, 'message')) as [number];
-    // All that a streaming workload asks of its peer.
-    const peer = {
-      ports: { port },
-      get cpuMs(): number {
-        return parseInt(readFileSync(`/proc/${child.pid ?? 0}/schedstat`, 'utf8')) / 1e6;
-      },
-    } as Peer;
-    const [figure] = await new Run(peer, SECONDS, '').perform(workload);
-    return figure?.cpuUs ?? NaN;
-  } finally {
-    child.disconnect();
-    await once(child, 'exit');
-    rmSync(dataDir, { recursive: true });
-  }
+/** The samples taken in a part of the code, or in anything that it called. */
+function samplesUnder({ nodes }: Profiler.Profile, part: RegExp): number {
+  const byId = new Map(nodes.map((node) => [node.id, node]));
+  const count = (node: Profiler.ProfileNode | undefined, isUnder: boolean): number => {
+    const counts = isUnder || part.test(node?.callFrame.url ?? '');
+    return (node?.children ?? []).reduce((sum, id) => sum + count(byId.get(id), counts), counts ? (node?.hitCount ?? 0) : 0);
+  };
+  return count(nodes[0], false);
 }
 
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
+const dataDir = mkdtempSync(join(tmpdir(), 'warren-coach-'));
+const engine = await startEngine({ dataDir, log: { ...console, info: () => undefined }, settings: {} });
+const server = createServer((socket) => engine.amqp.accept(socket));
+await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
+// All that a streaming workload asks of its peer.
+const peer = { ports: { port: (server.address() as AddressInfo).port }, cpuMs: 0 } as Peer;
+const session = new Session();
+session.connect();
+await session.post('Profiler.enable');
 
-console.log('| Workload | µs a message, unwatched | With tracing, the wire and the coach | Ratio |\n|---|---|---|---|');
+console.log('| Workload | The coach | With tracing and the wire |\n|---|---|---|');
 for (const workload of coreWorkloads.filter(({ id }) => WORKLOADS.includes(id))) {
-  const times = { unwatched: [] as number[], watched: [] as number[] };
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const mode of ['unwatched', 'watched'] as const) times[mode].push(await cpuUs(workload, mode));
-  }
-  const [unwatched, watched] = [median(times.unwatched), median(times.watched)];
-  console.log(
-    `| ${workload.id} | ${unwatched.toFixed(3)} | ${watched.toFixed(3)} | ${(watched / unwatched).toFixed(2)} |`,
-  );
+  await session.post('Profiler.start');
+  const [figure] = await new Run(peer, SECONDS, '').perform(workload);
+  const { profile } = await session.post('Profiler.stop');
+  const share = (part: RegExp): string => `${((100 * samplesUnder(profile, part)) / samplesUnder(profile, PARTS.broker)).toFixed(1)}%`;
+  console.log(`| ${figure?.label ?? workload.id} | ${share(PARTS.coach)} | ${share(PARTS.insight)} |`);
 }
+
+server.close();
+await engine.stop();
+rmSync(dataDir, { recursive: true });
