@@ -6,15 +6,12 @@ import { hintWords, noteWords } from './words/notes.ts';
 export interface FindingWords {
   findings: Record<FindingCode, { title: string; why: string; fix: string }>;
   hints: Record<HintCode, string>;
-  /** Stands for the client when the HTTP API or the broker itself acted. */
-  nobody: string;
 }
 
 /** English lives here rather than in the studio, because the terminal and the HTTP API speak it too. */
 export const englishFindingWords: FindingWords = {
   findings: { ...errorWords, ...lossWords, ...noteWords },
   hints: hintWords,
-  nobody: 'the HTTP API',
 };
 
 export function kindOf(code: FindingCode): FindingKind {
@@ -39,7 +36,7 @@ export interface FindingText<Text = Sentence> {
 export function describeFinding(finding: Finding, words: FindingWords): FindingText {
   const { title, why, fix } = words.findings[finding.code];
   const facts: Facts = {
-    client: finding.client?.name ?? words.nobody,
+    client: finding.client?.name ?? 'HTTP API',
     queue: finding.queue ?? '',
     exchange: finding.exchange ?? '',
     count: finding.count,

@@ -25,7 +25,7 @@
 <div class="coach">
   <div class="list">
     {#if findings.length > 0}
-      <FindingList {findings} {vhostState} {onselect} />
+      <FindingList {findings} {vhostState} opensFirst {onselect} />
     {:else}
       <EmptyState title={t('coach.empty')} body={t('coach.emptyBody')} />
     {/if}

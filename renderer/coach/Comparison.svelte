@@ -16,6 +16,7 @@
     <tr class="muted">
       <th>{t('coach.setting')}</th>
       <th>{t('coach.current')}</th>
+      <td></td>
       <th>{t('coach.requested')}</th>
     </tr>
   </thead>
@@ -25,7 +26,8 @@
       <tr class={{ differs }}>
         <th scope="row">{field}</th>
         <td>{show(current)}</td>
-        <td>{differs ? '≠ ' : ''}{show(requested)}</td>
+        <td>{differs ? '≠' : ''}</td>
+        <td>{show(requested)}</td>
       </tr>
     {/each}
   </tbody>
@@ -33,12 +35,11 @@
 
 <style>
   table {
-    align-self: start;
     border-collapse: collapse;
   }
   th,
   td {
-    padding: 2px 18px 2px 6px;
+    padding: 2px 6px;
     font-weight: inherit;
     text-align: left;
     overflow-wrap: anywhere;

@@ -24,6 +24,7 @@
   // svelte-ignore state_referenced_locally
   let open = $state(startsOpen);
   const words = $derived(preferences.activeLanguage === 'en' ? englishFindingWords : chineseFindingWords);
+  const gap = $derived(preferences.activeLanguage === 'en' ? ' ' : '');
   const text = $derived(describeFinding(finding, words));
   const lesson = $derived(lessonFor(finding));
   const page = $derived(pageFor(finding));
@@ -56,13 +57,18 @@
   </summary>
   {#if open}
     <div class="stack tight body">
-      <p><Sentence runs={text.why} /></p>
-      {#each text.hints as hint, index (index)}<p><Sentence runs={hint} /></p>{/each}
-      {#if finding.comparison.length > 0}<Comparison rows={finding.comparison} />{/if}
-      <p><strong class="good">{t('coach.howToFix')}</strong> <Sentence runs={text.fix} /></p>
-      {#if finding.reply}
-        <p class="small muted">{t('coach.reply')} <code>{finding.reply.code} {finding.reply.text}</code></p>
-      {/if}
+      <div class="account">
+        <div class="stack tight">
+          <p>
+            <Sentence runs={text.why} />{#each text.hints as hint, index (index)}{gap}<Sentence runs={hint} />{/each}
+          </p>
+          <p><strong class="good">{t('coach.howToFix')}</strong>{gap}<Sentence runs={text.fix} /></p>
+          {#if finding.reply}
+            <p class="small muted">{t('coach.reply')} <code>{finding.reply.code} {finding.reply.text}</code></p>
+          {/if}
+        </div>
+        {#if finding.comparison.length > 0}<Comparison rows={finding.comparison} />{/if}
+      </div>
       <div class="row wrap">
         {#if finding.fix}
           <Button size="small" variant="primary" onclick={applyFix}>
@@ -123,6 +129,15 @@
   .body {
     padding: 0 0 10px 22px;
     overflow-wrap: anywhere;
+  }
+  .account {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: start;
+    gap: 6px 24px;
+  }
+  .account > div {
+    flex: 1 1 340px;
   }
   @container (width < 420px) {
     summary {

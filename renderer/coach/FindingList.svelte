@@ -6,10 +6,11 @@
   interface Props {
     findings: Finding[];
     vhostState: VhostState;
+    opensFirst?: boolean;
     onselect: (target: FindingTarget) => void;
   }
 
-  const { findings, vhostState, onselect }: Props = $props();
+  const { findings, vhostState, opensFirst = false, onselect }: Props = $props();
 
   function exists(kind: 'queue' | 'exchange' | 'client', id: string): boolean {
     return vhostState[`${kind}s`].has(id);
@@ -18,6 +19,6 @@
 
 <ul class="plain-list">
   {#each inOrder(findings) as finding, index (finding.id)}
-    <li><FindingCard {finding} startsOpen={index === 0 && finding.kind !== 'note'} {onselect} {exists} /></li>
+    <li><FindingCard {finding} startsOpen={opensFirst && index === 0} {onselect} {exists} /></li>
   {/each}
 </ul>

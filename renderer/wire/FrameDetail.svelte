@@ -24,17 +24,15 @@
 {#if kept < frame.size}<p class="small warn">{t('wire.cutShort', { kept, size: frame.size })}</p>{/if}
 <table class="small">
   <thead class="muted">
-    <tr><th>{t('wire.field')}</th><th>{t('wire.value')}</th><th>{t('wire.bytes')}</th></tr>
+    <tr><th>{t('wire.field')}</th><th>{t('wire.value')}</th><th>{t('wire.bytes')}</th><th>{t('wire.meaning')}</th></tr>
   </thead>
   <tbody>
     {#each frame.fields as field (field.name)}
       <tr>
-        <th scope="row">
-          <span class="mono">{field.name}</span>
-          <span class="muted meaning">{t(`wire.fields.${field.name as keyof Words['fields']}`)}</span>
-        </th>
-        <td class="mono">{field.value === '' ? '""' : field.value}</td>
+        <th scope="row" class="mono">{field.name}</th>
+        <td class="mono value">{field.value === '' ? '""' : field.value}</td>
         <td class="mono muted">{bytesOf(field)}</td>
+        <td class="muted meaning">{t(`wire.fields.${field.name as keyof Words['fields']}`)}</td>
       </tr>
     {/each}
   </tbody>
@@ -46,22 +44,24 @@
     margin-top: 4px;
     border-collapse: collapse;
     table-layout: fixed;
+    line-height: 1.35;
   }
   th,
   td {
-    padding: 2px 10px 2px 0;
+    padding: 2px 8px 2px 0;
     border-bottom: 1px solid var(--border);
     font-weight: inherit;
     text-align: left;
     vertical-align: top;
     overflow-wrap: anywhere;
   }
-  thead th:first-child {
-    width: 40%;
+  thead th:last-child {
+    width: 38%;
+  }
+  .value {
+    font-weight: 600;
   }
   .meaning {
-    display: block;
     font-size: 11px;
-    line-height: 1.3;
   }
 </style>

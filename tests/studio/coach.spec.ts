@@ -4,7 +4,12 @@ async function openChannel(connectClient, name = 'shop') {
   return (await (await connectClient({ name })).createConfirmChannel()).on('error', () => undefined);
 }
 
-test('explains a redeclaration side by side, in the drawer and on the queue, in both languages', async ({ page, warren, openStudio, connectClient }) => {
+test('explains a redeclaration side by side, in the drawer and on the queue, in both languages', async ({
+  page,
+  warren,
+  openStudio,
+  connectClient,
+}) => {
   await openStudio('/live/%2F');
   await page.getByRole('tab', { name: 'Coach' }).click();
   const drawer = page.getByRole('tabpanel', { name: /Coach|教练/ });
@@ -13,13 +18,15 @@ test('explains a redeclaration side by side, in the drawer and on the queue, in 
   const channel = await openChannel(connectClient);
   await channel.assertQueue('<b>orders</b>');
   await expect(channel.assertQueue('<b>orders</b>', { durable: false })).rejects.toThrow();
-  await expect(drawer).toContainText('Queue <b>orders</b> already exists with another durable');
-  await expect(drawer.getByRole('row', { name: /durable/ })).toHaveText(/true\s*≠ false/);
+  await expect(drawer).toContainText('Queue <b>orders</b> already exists, and its durable differs');
+  await expect(drawer.getByRole('row', { name: /durable/ })).toHaveText(/true\s*≠\s*false/);
   await expect(drawer).toContainText("406 PRECONDITION_FAILED - inequivalent arg 'durable'");
   await expect(drawer.getByRole('link', { name: 'Open the lesson' })).toHaveAttribute('href', '#/learn/durability');
 
   await drawer.getByRole('button', { name: 'Queue <b>orders</b>' }).click();
-  await expect(page.getByRole('complementary', { name: 'Inspector' })).toContainText('already exists with another durable');
+  await expect(page.getByRole('complementary', { name: 'Inspector' })).toContainText(
+    'already exists, and its durable differs',
+  );
   await expectAccessible(page);
 
   await warren.api('PATCH', '/api/warren/preferences', { language: 'zh-CN', theme: 'dark' });
@@ -51,13 +58,19 @@ test('counts a loss, mutes it, and repairs it with one click', async ({ page, op
   expect((await channel.checkQueue('errors')).messageCount).toBe(1);
 });
 
-test('keeps a note to the node it concerns, and lists it under Ready for production', async ({ page, openStudio, connectClient }) => {
+test('keeps a note to the node it concerns, and lists it under Ready for production', async ({
+  page,
+  openStudio,
+  connectClient,
+}) => {
   await openStudio('/live/%2F');
   const channel = await openChannel(connectClient);
   await channel.assertQueue('hello', { durable: false });
   channel.sendToQueue('hello', Buffer.from('x'));
   await page.getByRole('button', { name: 'Inspect hello' }).click();
-  await expect(page.getByRole('complementary', { name: 'Inspector' })).toContainText('RabbitMQ 4.3 would refuse queue hello');
+  await expect(page.getByRole('complementary', { name: 'Inspector' })).toContainText(
+    'RabbitMQ 4.3 would refuse queue hello',
+  );
 
   await page.getByRole('tab', { name: 'Coach' }).click();
   await expect(page.getByRole('tabpanel', { name: 'Coach' })).toContainText('Nothing has gone wrong');

@@ -1,7 +1,11 @@
 import { once } from 'node:events';
 import { expect, expectAccessible, test } from '../support/studio.ts';
 
-test('nacks publishes and raises the alarm, and says so on every page until cleared', async ({ page, openStudio, connectClient }) => {
+test('nacks publishes and raises the alarm, and says so on every page until cleared', async ({
+  page,
+  openStudio,
+  connectClient,
+}) => {
   await openStudio('/live/%2F');
   const client = await connectClient();
   const channel = await client.createConfirmChannel();
@@ -24,7 +28,12 @@ test('nacks publishes and raises the alarm, and says so on every page until clea
   await expect(page.getByText('Faults are on')).toBeHidden();
 });
 
-test('cancels a consumer, cuts a connection, and crashes the vhost after a preview', async ({ page, warren, openStudio, connectClient }) => {
+test('cancels a consumer, cuts a connection, and crashes the vhost after a preview', async ({
+  page,
+  warren,
+  openStudio,
+  connectClient,
+}) => {
   await openStudio('/live/%2F');
   const client = await connectClient({ name: 'worker' });
   const channel = await client.createConfirmChannel();
@@ -38,7 +47,7 @@ test('cancels a consumer, cuts a connection, and crashes the vhost after a previ
   for (const persistent of [true, false]) channel.sendToQueue('q', Buffer.from('x'), { persistent });
   await channel.waitForConfirms();
   const failure = once(client, 'error');
-  await page.getByRole('button', { name: 'Cut' }).click();
+  await page.getByRole('button', { name: 'Cut', exact: true }).click();
   await page.getByRole('dialog', { name: 'Cut worker?' }).getByRole('button', { name: 'Cut' }).click();
   await failure;
 

@@ -2,17 +2,17 @@
 export const lossWords = {
   unroutable: {
     title: 'Exchange `{exchange}` dropped {count|message|messages}',
-    why: 'No binding matched what {client} published, most recently with the key `{routingKey}`. An exchange stores nothing, and a confirm does not mean “routed”.',
+    why: 'No binding matched what `{client}` published, most recently with the key `{routingKey}`. An exchange stores nothing, and a confirm does not mean “routed”.',
     fix: 'Bind a queue before publishing, or correct the key. To hear of such messages, publish as `mandatory` or set an alternate exchange.',
   },
   'no-queue-for-key': {
     title: '{count|message|messages} went to queue `{routingKey}`, which does not exist',
-    why: '{client} published to the default exchange, which takes the key as a queue’s name. Publishing does not create a queue.',
+    why: '`{client}` published to the default exchange, which takes the key as a queue’s name. Publishing does not create a queue.',
     fix: 'Declare the queue before publishing, or correct the key.',
   },
   'requeue-loop': {
     title: 'A message keeps coming back to `{queue}`',
-    why: '{client} has requeued it {requeues} times. What failed once will most likely fail again, and it holds up the others.',
+    why: '`{client}` has requeued it {requeues} times. What failed once will most likely fail again, and it holds up the others.',
     fix: 'Reject it without requeue into a dead-letter queue, or use a quorum queue with `x-delivery-limit`.',
   },
   'auto-deleted': {
@@ -22,7 +22,7 @@ export const lossWords = {
   },
   'owner-left': {
     title: 'Queue `{queue}` was deleted with {count|message|messages} in it',
-    why: 'It was exclusive, so it went when {client} disconnected.',
+    why: 'It was exclusive, so it went when `{client}` disconnected.',
     fix: 'To keep messages while nobody listens, use a durable queue that is not exclusive.',
   },
   'queue-expired': {
@@ -61,12 +61,12 @@ export const lossWords = {
     fix: 'Set `x-overflow` to `reject-publish` and use confirms, or give the queue a dead-letter exchange.',
   },
   'publish-after-close': {
-    title: '{count|message|messages} from {client} arrived after it had closed',
+    title: '{count|message|messages} from `{client}` arrived after it had closed',
     why: 'Its `connection.close` overtook them on the wire, and nothing after a close is routed.',
     fix: 'Close the channel first and wait for that, or wait for confirms before closing the connection.',
   },
   uncommitted: {
-    title: '{client} never committed {count|message|messages}',
+    title: '`{client}` never committed {count|message|messages}',
     why: 'It published them in a transaction on channel {channel}, which closed before `tx.commit`.',
     fix: 'Commit before closing, or use confirms in place of transactions.',
   },

@@ -16,7 +16,7 @@ export const coach: Catalogue['coach'] = {
   dismiss: '移除',
   times: '次数：{{count}}',
   reply: '客户端收到的回复',
-  howToFix: '如何解决',
+  howToFix: '解决办法：',
   setting: '设置',
   current: '现有的',
   requested: '请求的',

@@ -1,121 +1,120 @@
 import type { FindingWords } from '#broker/contract';
 
 export const chineseFindingWords: FindingWords = {
-  nobody: 'HTTP API',
   findings: {
     'queue-mismatch': {
       title: '队列 `{queue}` 已存在，但 `{field}` 不同',
-      why: '声明队列只做核对，从不修改。{client} 要求的设置与现有的不一致，所以它的信道被关闭了。',
+      why: '声明队列只做核对，从不修改。`{client}` 要求的设置与现有的不一致，所以它的信道被关闭了。',
       fix: '按现有设置声明，换一个名字，或者先删除队列（会丢失 {messages} 条消息）。',
     },
     'exchange-mismatch': {
       title: '交换机 `{exchange}` 已存在，但 `{field}` 不同',
-      why: '声明交换机只做核对，从不修改。{client} 要求的设置与现有的不一致，所以它的信道被关闭了。',
+      why: '声明交换机只做核对，从不修改。`{client}` 要求的设置与现有的不一致，所以它的信道被关闭了。',
       fix: '按现有设置声明，换一个名字，或者先删除交换机（会移除 {bindings} 个绑定）。',
     },
     'text-for-number': {
       title: '`{argument}` 必须是数字，却传了字符串',
-      why: '{client} 声明队列 `{queue}` 时传入了字符串 `{value}`。Broker 不会转换文本，也不识别单位。',
+      why: '`{client}` 声明队列 `{queue}` 时传入了字符串 `{value}`。Broker 不会转换文本，也不识别单位。',
       fix: '传入整数。时间的单位是毫秒。',
     },
     'invalid-expiration': {
       title: '消息的 `expiration` 不是毫秒数',
-      why: '{client} 发布的消息中，`expiration` 含有数字以外的字符。它不能带单位或正负号。',
+      why: '`{client}` 发布的消息中，`expiration` 含有数字以外的字符。它不能带单位或正负号。',
       fix: '用纯数字字符串表示毫秒，例如五秒写作 `"5000"`。',
     },
     'double-ack': {
       title: '投递 {tag} 被确认了两次',
-      why: '{client} 已经在信道 {channel} 上确认或拒绝过它。有些框架会在处理函数返回时替你确认。',
+      why: '`{client}` 已经在信道 {channel} 上确认或拒绝过它。有些框架会在处理函数返回时替你确认。',
       fix: '每次投递只确认一次：去掉自己的 ack，或关闭框架的自动确认。',
     },
     'ack-with-auto-ack': {
       title: '消费者使用自动确认，却又确认了投递 {tag}',
-      why: '`noAck` 或 `autoAck` 为 true 的意思是“不要等确认”。已有 {delivered} 条消息离开队列 `{queue}` 发往 {client}，无论是否处理完。',
+      why: '`noAck` 或 `autoAck` 为 true 的意思是“不要等确认”。已有 {delivered} 条消息离开队列 `{queue}` 发往 `{client}`，无论是否处理完。',
       fix: '关闭自动确认，或者去掉 ack。',
     },
     'ack-on-wrong-channel': {
       title: '信道 {channel} 从未投递过标签 {tag}',
-      why: '投递标签在每个信道上从 1 开始计数，并随信道一起失效。{client} 用了别的信道的标签，或是重连之前的标签。',
+      why: '投递标签在每个信道上从 1 开始计数，并随信道一起失效。`{client}` 用了别的信道的标签，或是重连之前的标签。',
       fix: '消息从哪个信道来，就在哪个信道上确认。',
     },
     'ack-timeout': {
       title: '来自 `{queue}` 的投递没有按时确认',
-      why: '{client} 持有它 {heldMs}，所以 Broker 结束了它的消费者并收回了消息。',
+      why: '`{client}` 持有它 {heldMs}，所以 Broker 结束了它的消费者并收回了消息。',
       fix: '尽早确认，或调大 `consumer_timeout` 或队列的 `x-consumer-timeout`。',
     },
     'missing-exchange': {
       title: '交换机 `{exchange}` 不存在',
-      why: '{client} 在 `{method}` 中用到了它，所以信道被关闭了。生产者要过一会儿才会收到这个错误，短脚本可能毫无报错就退出。',
+      why: '`{client}` 在 `{method}` 中用到了它，所以信道被关闭了。生产者要过一会儿才会收到这个错误，短脚本可能毫无报错就退出。',
       fix: '先声明交换机，或改正名字。',
     },
     'missing-queue': {
       title: '队列 `{queue}` 不存在',
-      why: '{client} 在 `{method}` 中用到了它，所以信道被关闭了。只有 `queue.declare` 才会创建队列。',
+      why: '`{client}` 在 `{method}` 中用到了它，所以信道被关闭了。只有 `queue.declare` 才会创建队列。',
       fix: '使用前先声明队列。生产者和消费者都声明一遍也没有问题。',
     },
     'exclusive-queue': {
-      title: '队列 `{queue}` 属于 {owner}',
-      why: '它是排他队列，其他连接都不能使用，而 {client} 试图使用它。',
+      title: '队列 `{queue}` 属于 `{owner}`',
+      why: '它是排他队列，其他连接都不能使用，而 `{client}` 试图使用它。',
       fix: '停掉它的所有者，去掉 `exclusive`，或者用空名字声明，让每个客户端各得一个队列。',
     },
     'exclusive-mismatch': {
       title: '队列 `{queue}` 已存在，但 `exclusive` 不同',
-      why: '声明队列只做核对，从不修改，而 {client} 要求的设置正好相反。',
+      why: '声明队列只做核对，从不修改，而 `{client}` 要求的设置正好相反。',
       fix: '按现有设置声明，或换一个名字。',
     },
     'exclusive-consumer': {
       title: '队列 `{queue}` 不能与独占消费者共用',
-      why: '{owner} 正在消费它，而它或 {client} 的消费者要求独占。',
+      why: '`{owner}` 正在消费它，而它或 `{client}` 的消费者要求独占。',
       fix: '停掉另一个消费者，或去掉 `exclusive`。如果想要备用消费者，请用 `x-single-active-consumer`。',
     },
     'default-exchange': {
       title: '默认交换机不能声明、绑定或删除',
-      why: '{client} 在 `{method}` 中指定了它。每个队列都已经以自己的名字绑定在它上面。',
+      why: '`{client}` 在 `{method}` 中指定了它。每个队列都已经以自己的名字绑定在它上面。',
       fix: '去掉这次调用，直接以队列名为路由键发布到 `""`；或者声明自己的交换机。',
     },
     'reserved-name': {
       title: '名字 `{name}` 是保留的',
-      why: '以 `amq.` 开头的名字归 Broker 所有，而 {client} 在 `{method}` 中用了这样的名字。',
+      why: '以 `amq.` 开头的名字归 Broker 所有，而 `{client}` 在 `{method}` 中用了这样的名字。',
       fix: '换一个名字。想让 Broker 生成队列名，就用空名字声明。',
     },
     'unknown-exchange-type': {
       title: '没有 `{type}` 这种交换机类型',
-      why: '{client} 声明 `{exchange}` 时指定了它。类型名必须小写。',
+      why: '`{client}` 声明 `{exchange}` 时指定了它。类型名必须小写。',
       fix: '使用 `direct`、`fanout`、`topic` 或 `headers`。',
     },
     'transaction-with-confirms': {
       title: '一个信道不能同时使用事务和发布确认',
-      why: '{client} 在信道 {channel} 上开启了其中一个，又要求开启另一个。',
+      why: '`{client}` 在信道 {channel} 上开启了其中一个，又要求开启另一个。',
       fix: '只保留一个。发布确认更快，也足够大多数程序使用。',
     },
     'missed-heartbeats': {
-      title: '{client} 没有动静，连接已被断开',
+      title: '`{client}` 没有动静，连接已被断开',
       why: '连续两个心跳周期（每个 {heartbeatMs}）都没有收到它的数据。线程阻塞、调试断点或网络中断都会造成这种情况。',
       fix: '别阻塞连接所在的线程，让它能发送心跳；断开后要重连。',
     },
     'login-refused': {
       title: '用户 `{user}` 登录被拒绝',
-      why: '该用户存在，但 {client} 给出的密码不对。',
+      why: '该用户存在，但 `{client}` 给出的密码不对。',
       fix: '改正密码，或在“管理”中重设。“连接”页面有可用的 URL。',
     },
     'unknown-user': {
       title: '用户 `{user}` 不存在',
-      why: '{client} 试图用这个名字登录。教程的代码里常常留着示例账号。',
+      why: '`{client}` 试图用这个名字登录。教程的代码里常常留着示例账号。',
       fix: '使用“连接”页面上的 URL，或在“管理”中创建该用户。',
     },
     'guest-from-elsewhere': {
       title: '`guest` 只能从本机登录',
-      why: '{client} 来自 {peer}。容器也算另一台机器。',
+      why: '`{client}` 来自 {peer}。容器也算另一台机器。',
       fix: '换一个用户登录。在“设置”中向容器或局域网开放时，会让你创建一个。',
     },
     'unknown-vhost': {
       title: '虚拟主机 `{name}` 不存在',
-      why: '{client} 登录后要求进入它。默认虚拟主机在配置项里写作 `/`，在 URL 里写作 `%2F`。',
+      why: '`{client}` 登录后要求进入它。默认虚拟主机在配置项里写作 `/`，在 URL 里写作 `%2F`。',
       fix: '改正虚拟主机名，或在“管理”中创建它。',
     },
     'permission-denied': {
       title: '用户 `{user}` 没有这项权限',
-      why: '{client} 发送了 `{method}`，超出了它在该虚拟主机中的权限。',
+      why: '`{client}` 发送了 `{method}`，超出了它在该虚拟主机中的权限。',
       fix: '在“管理”中为该用户设置能匹配所用名字的配置、写、读权限。',
     },
     'tls-to-plain-port': {
@@ -155,47 +154,47 @@ export const chineseFindingWords: FindingWords = {
     },
     'direct-reply-to': {
       title: 'Direct reply-to 的使用顺序不对',
-      why: '只有已经以自动确认方式消费 `amq.rabbitmq.reply-to` 的信道才能使用它，而 {client} 的信道 {channel} 不是。',
+      why: '只有已经以自动确认方式消费 `amq.rabbitmq.reply-to` 的信道才能使用它，而 `{client}` 的信道 {channel} 不是。',
       fix: '先在发布请求的同一个信道上，以自动确认方式消费它。',
     },
     'wrong-user-id': {
       title: '消息的 `user_id` 与登录用户不符',
-      why: 'Broker 会用连接的用户核对 `user_id`，而 {client} 登录的是 `{user}`。',
+      why: 'Broker 会用连接的用户核对 `user_id`，而 `{client}` 登录的是 `{user}`。',
       fix: '不要设置 `user_id`，把业务用户放在消息头里。',
     },
     'message-too-large': {
       title: '消息超过了大小上限',
-      why: '{client} 发布的消息体大于 `max_message_size`，所以信道被关闭了。',
+      why: '`{client}` 发布的消息体大于 `max_message_size`，所以信道被关闭了。',
       fix: '把大数据存到别处，消息里只放它的引用。',
     },
     'publisher-blocked': {
-      title: '{client} 的发布被阻塞',
+      title: '`{client}` 的发布被阻塞',
       why: '`{alarm}` 告警已触发，Broker 暂停读取生产者的数据。告警解除前，它们的调用会一直挂起。',
       fix: '消费或清空最大的队列，或释放磁盘空间。如果告警是你注入的故障，请解除它。',
     },
     'channel-error': {
-      title: 'Broker 关闭了 {client} 的信道 {channel}',
+      title: 'Broker 关闭了 `{client}` 的信道 {channel}',
       why: '它拒绝了 `{method}`。连接还在，但这个信道不能再用了。',
       fix: '按回复内容改正后，打开新的信道。“报文”标签页能看到此前的帧。',
     },
     'connection-error': {
-      title: 'Broker 关闭了 {client} 的连接',
+      title: 'Broker 关闭了 `{client}` 的连接',
       why: '它发送了协议此时不允许的内容，或者超出了某项限制。',
       fix: '按回复内容改正后重连。多个线程共用一个信道是常见原因。',
     },
     unroutable: {
       title: '交换机 `{exchange}` 丢弃了 {count} 条消息',
-      why: '{client} 发布的消息没有匹配任何绑定，最近一条的路由键是 `{routingKey}`。交换机不存消息，收到发布确认也不代表“已路由”。',
+      why: '`{client}` 发布的消息没有匹配任何绑定，最近一条的路由键是 `{routingKey}`。交换机不存消息，收到发布确认也不代表“已路由”。',
       fix: '先绑定队列再发布，或改正路由键。想得知这类消息，可以用 `mandatory` 发布，或设置备用交换机。',
     },
     'no-queue-for-key': {
       title: '{count} 条消息发往了不存在的队列 `{routingKey}`',
-      why: '{client} 发布到默认交换机，它把路由键当作队列名。发布消息不会创建队列。',
+      why: '`{client}` 发布到默认交换机，它把路由键当作队列名。发布消息不会创建队列。',
       fix: '先声明队列再发布，或改正路由键。',
     },
     'requeue-loop': {
       title: '有一条消息反复回到 `{queue}`',
-      why: '{client} 已让它重新入队 {requeues} 次。失败过的消息多半还会失败，还会拖住其他消息。',
+      why: '`{client}` 已让它重新入队 {requeues} 次。失败过的消息多半还会失败，还会拖住其他消息。',
       fix: '拒绝它且不重新入队，让它进入死信队列；或使用带 `x-delivery-limit` 的仲裁队列。',
     },
     'auto-deleted': {
@@ -205,7 +204,7 @@ export const chineseFindingWords: FindingWords = {
     },
     'owner-left': {
       title: '队列 `{queue}` 被删除时还有 {count} 条消息',
-      why: '它是排他队列，{client} 断开时就被删除了。',
+      why: '它是排他队列，`{client}` 断开时就被删除了。',
       fix: '想在无人消费时保留消息，请使用非排他的持久队列。',
     },
     'queue-expired': {
@@ -244,12 +243,12 @@ export const chineseFindingWords: FindingWords = {
       fix: '把 `x-overflow` 设为 `reject-publish` 并使用发布确认，或给队列设置死信交换机。',
     },
     'publish-after-close': {
-      title: '{client} 的 {count} 条消息在连接关闭之后才到达',
+      title: '`{client}` 的 {count} 条消息在连接关闭之后才到达',
       why: '它的 `connection.close` 抢在这些消息之前发出，而关闭之后的内容不会被路由。',
       fix: '先关闭信道并等待完成，或者等到发布确认后再关闭连接。',
     },
     uncommitted: {
-      title: '{client} 有 {count} 条消息没有提交',
+      title: '`{client}` 有 {count} 条消息没有提交',
       why: '它在信道 {channel} 的事务中发布了这些消息，但信道在 `tx.commit` 之前就关闭了。',
       fix: '关闭前先提交，或用发布确认代替事务。',
     },
@@ -260,31 +259,31 @@ export const chineseFindingWords: FindingWords = {
     },
     'misspelt-argument': {
       title: '参数 `{argument}` 不起作用',
-      why: 'Broker 会接受不认识的参数，然后忽略它。{client} 想写的大概是 `{meant}`。',
+      why: 'Broker 会接受不认识的参数，然后忽略它。`{client}` 想写的大概是 `{meant}`。',
       fix: '改正拼写，然后删除 `{name}` 并重新声明。',
     },
     'never-acks': {
-      title: '{client} 还没有确认过 `{queue}` 的任何消息',
+      title: '`{client}` 还没有确认过 `{queue}` 的任何消息',
       why: '它持有 {held} 条消息已有 {heldMs}，预取已满，其他消息只能等着。处理得慢看起来也是这样。',
       fix: '每条消息处理完后都要确认。',
     },
     hoarding: {
-      title: '{client} 持有 {held} 条消息，而 {idle} 一条也没有',
+      title: '`{client}` 持有 {held} 条消息，而 `{idle}` 一条也没有',
       why: '它消费 `{queue}` 时没有设置预取。预取为 0 表示不限，所以不管多忙，它都照样分到消息。',
       fix: '在消费之前设置预取；耗时的任务设为 1。',
     },
     'prefetch-too-late': {
       title: '预取值 {prefetch} 对 `{queue}` 来说设得太晚了',
-      why: '{client} 开始消费之后才设置它。预取只对之后启动的消费者生效。',
+      why: '`{client}` 开始消费之后才设置它。预取只对之后启动的消费者生效。',
       fix: '先调用 `basic.qos`，再调用 `basic.consume`。',
     },
     'prefetch-with-auto-ack': {
       title: '自动确认时，预取值 {prefetch} 不起作用',
-      why: '预取限制的是未确认的消息，而 {client} 以自动确认方式消费 `{queue}`，根本没有未确认的消息。',
+      why: '预取限制的是未确认的消息，而 `{client}` 以自动确认方式消费 `{queue}`，根本没有未确认的消息。',
       fix: '关闭自动确认，处理完再确认。',
     },
     'auto-ack-crash': {
-      title: '{client} 收到自动确认的消息后不久就消失了',
+      title: '`{client}` 收到自动确认的消息后不久就消失了',
       why: '它的套接字没有正常关闭就断了。它刚从 `{queue}` 取走的 {delivered} 条消息已经离开队列，无论是否处理完。',
       fix: '关闭自动确认，处理完再确认，这样没处理完的消息才会回来。',
     },
@@ -305,7 +304,7 @@ export const chineseFindingWords: FindingWords = {
     },
     'bindings-add-up': {
       title: '队列 `{queue}` 仍然绑定着 `{oldKey}`',
-      why: '{client} 用 `{routingKey}` 把它绑定到 `{exchange}`。绑定是累加的，{creator} 最后一次在 {declaredAt} 声明的那个绑定照样生效。',
+      why: '`{client}` 用 `{routingKey}` 把它绑定到 `{exchange}`。绑定是累加的，`{creator}` 最后一次在 {declaredAt} 声明的那个绑定照样生效。',
       fix: '如果新路由键是用来替换旧的，请解除旧绑定。',
     },
     'shared-queue': {
@@ -329,12 +328,12 @@ export const chineseFindingWords: FindingWords = {
       fix: '声明一个带 `x-max-priority` 的新队列。',
     },
     'closed-after-consume': {
-      title: '{client} 开始消费 {afterMs} 后就关闭了',
+      title: '`{client}` 开始消费 {afterMs} 后就关闭了',
       why: '它没有从 `{queue}` 收到任何消息。消费调用会立即返回，所以 `try`-with-resources 或 `with` 代码块一结束，连接就关闭了。',
       fix: '只要还想收消息，就保持连接打开。',
     },
     'passive-probe': {
-      title: '{client} 查询了不存在的 `{name}`',
+      title: '`{client}` 查询了不存在的 `{name}`',
       why: '被动声明用来询问对象是否存在，答案为“否”时信道会被关闭。',
       fix: '如果本意如此，打开新的信道继续即可。想创建它，声明时去掉 `passive`。',
     },
@@ -344,12 +343,12 @@ export const chineseFindingWords: FindingWords = {
       fix: '把它声明为持久队列或排他队列。',
     },
     'small-frame-max': {
-      title: 'RabbitMQ 4.1 及以上版本会拒绝 {client}',
+      title: 'RabbitMQ 4.1 及以上版本会拒绝 `{client}`',
       why: '它要求的 `frame_max` 是 {frameMax}。在这里可以用，但那些版本的下限是 8192。',
       fix: '升级客户端（amqplib 需 0.10.7 及以上），或调大 `frame_max`。',
     },
     'global-prefetch': {
-      title: '{client} 使用了全局预取',
+      title: '`{client}` 使用了全局预取',
       why: '在这里它限制整个信道，而 RabbitMQ 4.3 会把它当作每个消费者各自的上限。',
       fix: '设置预取时把 `global` 设为 false。',
     },
@@ -359,13 +358,13 @@ export const chineseFindingWords: FindingWords = {
       fix: '在 RabbitMQ 上启用 `{plugin}`。',
     },
     'java-serialised': {
-      title: '{client} 在发送 Java 序列化对象',
+      title: '`{client}` 在发送 Java 序列化对象',
       why: '消息体是序列化的 `{javaClass}`，只有带相同类的 Java 程序才能读取。这是 Spring AMQP 的默认行为。',
       fix: '改用 JSON 转换器，例如 `Jackson2JsonMessageConverter`。',
     },
   },
   hints: {
-    'created-by': '它由 {creator} 在 {createdAt} 创建。',
+    'created-by': '它由 `{creator}` 在 {createdAt} 创建。',
     'use-policy': '用策略可以直接修改现有队列的这项设置。',
     'bound-to': '它绑定着 {names}。',
     'first-settled': '第一次确认或拒绝是在 {settledAt}。',
