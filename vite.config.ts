@@ -5,8 +5,12 @@ export default defineConfig({
   root: 'renderer',
   plugins: [svelte()],
   builder: {},
+  build: { reportCompressedSize: false, rolldownOptions: { checks: { bundlerTimings: false } } },
   environments: {
-    client: { build: { outDir: '../dist/studio', emptyOutDir: true, chunkSizeWarningLimit: 1000 } },
+    // The content security policy allows no font in a data: URL.
+    client: {
+      build: { assetsInlineLimit: 0, outDir: '../dist/studio', emptyOutDir: true, chunkSizeWarningLimit: 1000 },
+    },
     ssr: {
       resolve: { noExternal: true, external: ['electron'] },
       build: {

@@ -11,14 +11,17 @@ export interface Entry {
 const LINE = /^([\w.\\/@-]+)\s*=\s*(.*)$/;
 const QUOTED = /^(['"])(.*?)\1\s*(?:#.*)?$/;
 
-/** The text of a file that the user named, without a byte order mark. */
-export function readUserFile(file: string): string {
-  let bytes: Buffer;
+export function readUserBytes(file: string): Buffer {
   try {
-    bytes = readFileSync(file);
+    return readFileSync(file);
   } catch (cause) {
     throw new StartError(`${file} cannot be read: ${(cause as Error).message}`, { cause });
   }
+}
+
+/** The text of a file that the user named, without a byte order mark. */
+export function readUserFile(file: string): string {
+  const bytes = readUserBytes(file);
   try {
     const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
     if (text.includes('\0')) throw new TypeError('NUL in text');

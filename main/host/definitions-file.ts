@@ -1,13 +1,13 @@
 import type { Broker } from '#broker';
 import { importDefinitions } from '#broker/api';
 import { describeLeftOut } from '#broker/contract';
-import { readUserFile } from '../config/syntax.ts';
+import { readUserBytes } from '../config/syntax.ts';
 import { StartError } from './start-error.ts';
 
 export async function importDefinitionsFile(broker: Broker, file: string): Promise<void> {
-  const text = readUserFile(file);
+  const content = readUserBytes(file);
   try {
-    const { leftOut } = await importDefinitions(broker, text);
+    const { leftOut } = await importDefinitions(broker, content);
     broker.log.info({ file }, 'Imported definitions');
     for (const item of leftOut) broker.log.warn({}, `${file}: ${describeLeftOut(item)}`);
   } catch (cause) {
