@@ -11,6 +11,9 @@ export interface Subscription {
   arguments: Table;
 }
 
+/** What RabbitMQ's quorum queues make of an unlimited prefetch. */
+const QUORUM_PREFETCH = 2000;
+
 export class Consumer implements Subscription {
   readonly id: number;
   readonly queue: Queue;
@@ -29,6 +32,7 @@ export class Consumer implements Subscription {
   previous: Consumer | undefined;
   /** The channel's own: the bytes that open every delivery to it. */
   deliverPrefix: Buffer | undefined;
+  readonly #window: number;
 
   constructor(queue: Queue, channel: Outlet, subscription: Subscription) {
     this.id = queue.vhost.broker.nextId();
@@ -38,12 +42,13 @@ export class Consumer implements Subscription {
     this.noAck = subscription.noAck;
     this.exclusive = subscription.exclusive;
     this.prefetch = subscription.prefetch;
+    this.#window = this.prefetch || (queue.type === 'quorum' ? QUORUM_PREFETCH : 0);
     this.arguments = subscription.arguments;
     this.priority = integerOf(subscription.arguments.get('x-priority')) ?? 0;
   }
 
   get ready(): boolean {
-    return (this.prefetch === 0 || this.counts.unacked < this.prefetch) && this.channel.accepts(this);
+    return (this.#window === 0 || this.counts.unacked < this.#window) && this.channel.accepts(this);
   }
 
   /** How long it may hold a delivery. Only quorum queues time consumers out, as in RabbitMQ 4.3. */

@@ -178,7 +178,7 @@ export class FifoQueue extends Queue {
     entry.returns++;
     if (verdict !== 'requeue' && ++entry.failures > this.settings.deliveryLimit)
       return this.#kill(entry, 'delivery_limit');
-    if (entry.storeId !== 0 && (entry.returns === 1 || this.type === 'quorum')) this.vhost.messages.noteReturn(entry);
+    if (entry.storeId !== 0) this.vhost.messages.noteReturn(entry, this.type === 'quorum');
     this.counts.requeued++;
     this.#backlog.putBack(entry, this.#priorityOf(entry.message));
     this.vhost.observer.requeued?.(this, entry, verdict);

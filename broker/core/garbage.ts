@@ -28,7 +28,11 @@ export class Garbage {
   }
 
   #collector(): Collect {
-    if (!this.#collect) setFlagsFromString('--expose-gc');
+    if (!this.#collect) {
+      // Left to another thread, the freeing falls far behind on a busy machine.
+      setFlagsFromString('--no-concurrent-array-buffer-sweeping');
+      setFlagsFromString('--expose-gc');
+    }
     return (this.#collect ??= runInNewContext('gc') as Collect);
   }
 }

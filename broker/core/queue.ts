@@ -9,6 +9,7 @@ import { describe } from './names.ts';
 import { type AppliedPolicy, NO_POLICY } from './policies.ts';
 import { checkConsumerArguments, type QueueType } from './queue-arguments.ts';
 import { type QueueSettings, resolveSettings } from './queue-settings.ts';
+import type { BulkSettlement } from './settlements.ts';
 import type { Vhost } from './vhost.ts';
 import { BROKER_ITSELF, type ConnectionView, type Outlet } from './views.ts';
 
@@ -69,6 +70,8 @@ export abstract class Queue implements QueueDefinition {
   /** Oldest first. */
   readonly consumers = new Set<Consumer>();
   readonly counts = new QueueCounts();
+  /** While any is under way, nothing is delivered. */
+  readonly settling = new Set<BulkSettlement>();
   unacked = 0;
   unackedBytes = 0;
   unackedStored = 0;
@@ -122,7 +125,7 @@ export abstract class Queue implements QueueDefinition {
   protected abstract enforce(): void;
 
   dispatch(): void {
-    if (this.vhost.paused || this.consumers.size === 0 || this.#yielding) return;
+    if (this.vhost.paused || this.consumers.size === 0 || this.#yielding || this.settling.size > 0) return;
     if (this.release(DELIVERIES_PER_TURN) < DELIVERIES_PER_TURN) return;
     this.#yielding = true;
     setImmediate(() => {
@@ -243,15 +246,5 @@ export abstract class Queue implements QueueDefinition {
     const endsAt = this.#usedAt + this.settings.expiresMs;
     if (endsAt <= this.vhost.clock.now()) this.vhost.topology.removeQueue(this, 'expired', BROKER_ITSELF);
     else this.#lease?.by(endsAt);
-  }
-}
-
-/** Ends deliveries. All are back in their queues before any is sent again, so that their order holds. */
-export function settle(entries: readonly Entry[], verdict: Verdict): void {
-  for (const entry of entries) entry.queue?.settleOne(entry, verdict);
-  let last: Queue | undefined;
-  for (const { queue } of entries) {
-    if (queue !== last) queue?.dispatch();
-    last = queue;
   }
 }

@@ -33,7 +33,8 @@ export interface MessageStore extends Journal {
   readonly congested: boolean;
   /** Stores a copy for a queue or a delayed exchange, with `time` on the wall clock, and returns its id. */
   append(entry: Entry, ownerId: number, time: number): number;
-  noteReturn(entry: Entry): void;
+  /** It is to be marked redelivered after a restart too, and `withCounts` keeps its `returns` and `failures`. */
+  noteReturn(entry: Entry, withCounts: boolean): void;
   remove(entry: Entry): void;
   /** Reclaims disk space. Called about once a second. */
   maintain(): void;

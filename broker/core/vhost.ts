@@ -195,6 +195,7 @@ export class Vhost {
       if (how === 'crash') connection.cut();
       else connection.close(reason);
     }
+    for (const { settling } of this.#allQueues()) for (const settlement of settling) settlement.advance(Infinity);
     this.observer.vhostStopped?.(this, how);
     for (const queue of this.#allQueues()) queue.unload();
     await (crashed ?? this.messages.close(how));

@@ -23,14 +23,17 @@ export const COPY_OVERHEAD_BYTES = 45;
 /** What the log knows beside the messages themselves. */
 export class LogState {
   live = new LiveSet();
-  /** By id, how often a copy came back to its queue, and how many of those were failures. */
+  /** By id, how often a copy came back to its quorum queue, and how many of those were failures. */
   readonly returns = new Map<number, [returns: number, failures: number]>();
+  /** Those that have been delivered. Only a clean stop writes them down: after a crash, all are suspect. */
+  delivered = new LiveSet();
   nextId = 1;
   /** Copies below this id were there at a crash, so any of them may have been delivered. */
   suspectBelow = 0;
 
   remove(id: number): boolean {
     if (this.returns.size > 0) this.returns.delete(id);
+    if (this.delivered.size > 0) this.delivered.delete(id);
     return this.live.delete(id);
   }
 }
@@ -137,6 +140,7 @@ export function writeCheckpoint(writer: RecordWriter, state: LogState): void {
 export function writeStopped(writer: RecordWriter, state: LogState): void {
   writer.begin(STOPPED);
   writer.u64(state.nextId);
+  state.delivered.write(writer);
   writer.end();
 }
 
@@ -158,8 +162,10 @@ export function replay(payload: ByteReader, file: RecordReader, state: LogState)
     if (id < state.nextId) return false;
     advance(state, id, file);
     state.live.add(state.nextId++);
-  } else if (type === STOPPED) advance(state, payload.u64(), file);
-  else if (type === REMOVED) {
+  } else if (type === STOPPED) {
+    advance(state, payload.u64(), file);
+    state.delivered = LiveSet.read(payload);
+  } else if (type === REMOVED) {
     // A power cut can keep the end of a write and lose its middle, where the copy that replaces these may have been.
     if (file.damageEnd > payload.u32()) return false;
     while (!payload.done) {

@@ -78,7 +78,7 @@ export async function recoverLog(
       const { entry } = copy;
       const returns = state.returns.get(entry.storeId);
       if (returns) [entry.returns, entry.failures] = returns;
-      entry.redelivered = returns !== undefined || entry.storeId < state.suspectBelow;
+      entry.redelivered = entry.storeId < state.suspectBelow || state.delivered.has(entry.storeId);
       if (!restore(copy.ownerId, entry)) continue;
       lastId = Math.max(lastId, entry.storeId);
       state.live.add(entry.storeId);

@@ -76,7 +76,9 @@ export class MessageLog implements MessageStore {
     return id;
   }
 
-  noteReturn({ storeId, returns, failures }: Entry): void {
+  noteReturn({ storeId, returns, failures }: Entry, withCounts: boolean): void {
+    this.#state.delivered.add(storeId);
+    if (!withCounts) return;
     this.#state.returns.set(storeId, [returns, failures]);
     writeReturned(this.#records(), [[storeId, [returns, failures]]]);
   }

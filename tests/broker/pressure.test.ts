@@ -139,6 +139,22 @@ test('many messages that expire together give way to other clients', async ({ br
   expect((await turnsUntil(() => broker.vhost.queue('dead').ready, 10_000)).length).toBeGreaterThan(4);
 });
 
+test('the return of many unacked messages gives way to other clients, and keeps their order', async ({ broker }) => {
+  const [holder, heir] = [await broker.channel(), await broker.channel()];
+  await holder.assertQueue('q');
+  const held = await collect(holder, 'q');
+  const publisher = new Publisher(broker.vhost, BROKER_ITSELF);
+  const sent = Array.from({ length: 25_000 }, (_, n) => String(n));
+  for (const body of sent) publisher.publish('', 'q', {}, Buffer.from(body));
+  await expect.poll(() => held.length).toBe(sent.length);
+  const inherited = await collect(heir, 'q', { noAck: true });
+  const turns = turnsUntil(() => broker.vhost.queue('q').unacked, 0);
+  await holder.close();
+  expect((await turns).length).toBeGreaterThan(2);
+  await expect.poll(() => inherited.length).toBe(sent.length);
+  expect(bodies(inherited)).toEqual(sent);
+});
+
 test('a requeue loop leaves other clients served', async ({ broker }) => {
   const [looping, other] = [await broker.channel(), await broker.channel()];
   await looping.assertQueue('q');

@@ -121,6 +121,7 @@ class Player {
       { hostname: '127.0.0.1', port: peer.ports.port, vhost },
       { noDelay: true },
     );
+    player.connection.on('error', ignore);
     await (await player.channel('other')).assertQueue('dead');
     return player;
   }
@@ -141,7 +142,7 @@ class Player {
     if ((name === 'get' || name === 'consume') && !(await this.probe(args[0]))) return 'missing';
     const channel = await this.channel(consuming ? 'consuming' : 'other');
     const note = (message, noAck) => {
-      if (!noAck) this.held.push(message);
+      if (!noAck) this.held.push(Object.assign(message, { queue: args[0] }));
       return describe(message);
     };
     const take = (list, share) => list.splice(Math.floor(share * list.length), 1)[0];
@@ -191,6 +192,8 @@ class Player {
       figures = [];
       for (const queue of [...QUEUES, 'dead']) figures.push(await this.probe(queue));
     }
+    // RabbitMQ 3.10 passes an ack for a deleted queue to a new one of that name, which then crashes.
+    this.held = this.held.filter(({ queue }) => figures[QUEUES.indexOf(queue)]);
     return { figures, events: sorted(this.events.splice(0)) };
   }
 

@@ -1,0 +1,51 @@
+import type { Entry } from './entry.ts';
+import type { Queue, Verdict } from './queue.ts';
+
+/** How many deliveries are ended before other clients get a turn. */
+const ENTRIES_PER_TURN = 10_000;
+
+function dispatchFor(entries: readonly Entry[]): void {
+  let last: Queue | undefined;
+  for (const { queue } of entries) {
+    if (queue !== last) queue?.dispatch();
+    last = queue;
+  }
+}
+
+/** Ends a great many deliveries a slice at a time. Their queues deliver nothing meanwhile, so that order holds. */
+export class BulkSettlement {
+  readonly #entries: readonly Entry[];
+  readonly #verdict: Verdict;
+  readonly #queues = new Set<Queue>();
+  #done = 0;
+
+  constructor(entries: readonly Entry[], verdict: Verdict) {
+    this.#entries = entries;
+    this.#verdict = verdict;
+    let last: Queue | undefined;
+    for (const { queue } of entries) if (queue && queue !== last) this.#queues.add((last = queue));
+    for (const queue of this.#queues) queue.settling.add(this);
+  }
+
+  /** With `Infinity` it finishes at once, as it must when the vhost stops. */
+  advance(most: number): void {
+    if (this.#queues.size === 0) return;
+    const slice = this.#entries.slice(this.#done, (this.#done += most));
+    for (const entry of slice) entry.queue?.settleOne(entry, this.#verdict);
+    const queues = [...this.#queues];
+    if (this.#done < this.#entries.length) {
+      setImmediate(() => queues[0]?.vhost.broker.guard(() => this.advance(most)));
+      return;
+    }
+    this.#queues.clear();
+    for (const queue of queues) queue.settling.delete(this);
+    for (const queue of queues) queue.dispatch();
+  }
+}
+
+/** Ends deliveries. All are back in their queues before any is sent again, so that their order holds. */
+export function settle(entries: readonly Entry[], verdict: Verdict): void {
+  if (entries.length > ENTRIES_PER_TURN) return new BulkSettlement(entries, verdict).advance(ENTRIES_PER_TURN);
+  for (const entry of entries) entry.queue?.settleOne(entry, verdict);
+  dispatchFor(entries);
+}
