@@ -4,7 +4,7 @@ import { Backlog } from './backlog.ts';
 import { Entry } from './entry.ts';
 import { Garbage } from './garbage.ts';
 import { Message } from './message.ts';
-import { Pager } from './pager.ts';
+import { Pager, RESIDENT_BYTES } from './pager.ts';
 
 /** A pager whose memory is already used up, so that every page worth a file is spilled. */
 function fullPager() {
@@ -12,7 +12,7 @@ function fullPager() {
   let lastId = 0;
   const write = (bytes) => (files.set(++lastId, Buffer.from(bytes)), lastId);
   const pager = new Pager({ write, read: (id) => files.get(id), remove: (id) => files.delete(id) }, new Garbage());
-  pager.keep(Buffer.allocUnsafe(16 * 2 ** 20));
+  pager.keep(Buffer.allocUnsafe(RESIDENT_BYTES));
   return { pager, files, written: () => lastId };
 }
 

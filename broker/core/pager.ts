@@ -3,7 +3,7 @@ import type { Message } from './message.ts';
 import type { SpillStore } from './store.ts';
 
 /** How much of all backlogs together stays in memory, so that a short burst never touches the disk. */
-const RESIDENT_BYTES = 12 * 2 ** 20;
+export const RESIDENT_BYTES = 12 * 2 ** 20;
 /** A smaller block is not worth a file. */
 const SMALLEST_SPILL_BYTES = 16 * 1024;
 

@@ -16,7 +16,8 @@ export class LogWriter {
   #segment: Segment | undefined;
   readonly #closedBatches: Batch[] = [];
   #closedBytes = 0;
-  #spare: RecordWriter | undefined;
+  /** Buffers of synced batches. Growing new ones would leave megabytes of garbage at every change of file. */
+  #spares: RecordWriter[] = [];
   #open: { segment: Segment; file: DiskFile } | undefined;
 
   constructor(disk: Disk) {
@@ -46,14 +47,14 @@ export class LogWriter {
       if (records.offset === 0) await this.#disk.syncDirectory(dirname(segment.path));
       this.#closedBatches.shift();
       this.#closedBytes -= records.length;
-      this.#spare = records;
+      this.#spares.push(records);
     }
   }
 
   /** Gives the buffers back, when the log has been quiet. */
   shrink(): void {
     if (this.unsyncedBytes > 0 || !this.records?.bytes.length) return;
-    this.#spare = undefined;
+    this.#spares = [];
     this.records = new RecordWriter(this.records.offset);
   }
 
@@ -68,8 +69,7 @@ export class LogWriter {
       this.#segment.bytes = this.records.endOffset;
       this.#closedBatches.push({ segment: this.#segment, records: this.records });
       this.#closedBytes += this.records.length;
-      this.records = this.#spare;
-      this.#spare = undefined;
+      this.records = this.#spares.pop();
     }
     const records = (this.records ??= new RecordWriter(0));
     records.length = 0;
