@@ -21,7 +21,7 @@
 <main class="page">
   <form class="card stack" onsubmit={logIn}>
     <div class="row">
-      <img src="/icon.svg" alt="" width="32" height="32" />
+      <img src="/icons/icon.svg" alt="" width="32" height="32" />
       <h1 class="grow">Warren</h1>
       <LanguageSwitch />
     </div>

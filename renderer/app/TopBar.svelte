@@ -27,7 +27,7 @@
 </script>
 
 <header class="row">
-  <a class="row brand" href="#/"><img src="/icon.svg" alt="" width="24" height="24" />Warren</a>
+  <a class="row brand" href="#/"><img src="/icons/icon.svg" alt="" width="24" height="24" />Warren</a>
   <label class="row small muted">
     {t('app.vhost')}
     <select value={vhost} onchange={(event) => onvhost(event.currentTarget.value)}>

@@ -52,7 +52,7 @@
       {#each readyMade.value ?? [] as { id, title, summary }, place (id)}
         <label class="row">
           <input type="radio" name="scene" value={place} bind:group={index} />
-          <span><strong>{title}</strong><br /><span class="small muted">{summary}</span></span>
+          <span><strong>{title}</strong><br /><span class="small muted">{summary.replaceAll('`', '')}</span></span>
         </label>
       {/each}
     </div>

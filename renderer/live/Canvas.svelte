@@ -106,8 +106,8 @@
 
   /** A message is picked where it was when the button went down, since it has moved on by the click. */
   function press(event: PointerEvent): void {
-    const isOnControl = (event.target as Element).closest('button:not(.cover), .svelte-flow__handle');
-    pressed = isOnControl ? undefined : layer?.messageAt(pointOf(event));
+    const isOnNode = (event.target as Element).closest('.svelte-flow__node');
+    pressed = isOnNode ? undefined : layer?.messageAt(pointOf(event));
   }
 
   function pick(event: MouseEvent): void {
@@ -143,9 +143,9 @@
     clickConnect={false}
     zoomOnDoubleClick={false}
     nodeDragThreshold={4}
-    deleteKey={null}
-    selectionKey={null}
-    panActivationKey={null}
+    deleteKey={[]}
+    selectionKey={[]}
+    panActivationKey={[]}
     proOptions={{ hideAttribution: true }}
     isValidConnection={() => false}
     oninit={() => (isReady = true)}

@@ -10,6 +10,9 @@ export const SPEEDS = [0.25, 0.5, 1, 2, 4];
 /** With more than this going on, the nodes are updated a few times a second and the frames go to the messages. */
 const BUSY_CUES = 80;
 const BUSY_UPDATE_MS = 160;
+/** After a stall the clock goes on from where it was, so that no step of a journey is skipped. */
+const LONGEST_FRAME_MS = 150;
+const STARVED_MS = 10_000;
 const TOPOLOGY = new Set<FeedEvent['type']>([
   'client',
   'publisher',
@@ -77,7 +80,7 @@ export class Player implements FeedListener {
   receive(events: readonly FeedEvent[]): void {
     if (!this.state) return;
     // Frames stop in a hidden window, and can starve in a busy one: what has waited too long is shown as it is.
-    if (document.hidden || (this.#frame !== undefined && performance.now() - this.#frameAt > 2000)) {
+    if (document.hidden || (this.#frame !== undefined && performance.now() - this.#frameAt > STARVED_MS)) {
       this.#apply([...this.#schedule.takeDue(Infinity), ...events]);
       this.stop();
       return;
@@ -109,7 +112,7 @@ export class Player implements FeedListener {
   readonly #tick = (): void => {
     const time = performance.now();
     const schedule = this.#schedule;
-    this.#now += (time - this.#frameAt) * this.speed;
+    this.#now += Math.min(time - this.#frameAt, LONGEST_FRAME_MS) * this.speed;
     this.#frameAt = time;
     if (schedule.cues.length < BUSY_CUES || time - this.#updatedAt >= BUSY_UPDATE_MS) {
       this.#updatedAt = time;

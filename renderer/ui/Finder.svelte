@@ -36,7 +36,7 @@
 <Dialog {title} width={560} {onclose}>
   <Command.Root class="stack tight" label={title} shouldFilter={false} vimBindings={false}>
     <Command.Input placeholder={t('ui.typeName')} bind:value={query} />
-    <Command.List class="finder-list" aria-label={title}>
+    <Command.List class="finder-list" tabindex={0} aria-label={title}>
       <Command.Viewport>
         {#each found.slice(0, MOST_SHOWN) as item, index (`${index} ${item.label} ${item.hint ?? ''}`)}
           <Command.Item class="row finder-item" value="{index} {item.label}" onSelect={() => choose(item)}>

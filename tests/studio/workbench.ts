@@ -1,0 +1,47 @@
+import type { Locator, Page } from '@playwright/test';
+import type { ChannelModel } from 'amqplib';
+
+export const LIVE = '/live/%2F';
+
+/** A node on the canvas, such as `Queue orders`. */
+export function node(page: Page, name: string) {
+  return page.getByRole('region', { name: 'Canvas' }).getByRole('group', { name, exact: true });
+}
+
+export function inspector(page: Page) {
+  return page.getByRole('complementary', { name: 'Inspector' });
+}
+
+export function timeline(page: Page) {
+  return page.getByRole('list', { name: 'Timeline' });
+}
+
+export function button(within: Page | Locator, name: string) {
+  return within.getByRole('button', { name, exact: true });
+}
+
+export async function inspect(page: Page, name: string) {
+  await button(page, `Inspect ${name}`).press('Enter');
+  await inspector(page).getByRole('heading', { name, exact: true }).waitFor();
+}
+
+/** Opens Live and waits until it follows the broker, so that no event is missed. */
+export async function openLive(page: Page, openStudio: (route: string) => Promise<void>) {
+  await openStudio(LIVE);
+  await page.getByLabel('Animation speed').selectOption('4×');
+}
+
+/** A topic exchange `news` with three queues. */
+export async function declareNews(client: ChannelModel) {
+  const channel = await client.createConfirmChannel();
+  await channel.assertExchange('news', 'topic');
+  for (const [queue, key] of [
+    ['china-desk', 'china.#'],
+    ['all-news', '#.news'],
+    ['forecasts', '*.weather'],
+  ]) {
+    await channel.assertQueue(queue);
+    await channel.bindQueue(queue, 'news', key);
+  }
+  return channel;
+}
