@@ -41,6 +41,11 @@ function printReady(host: Host): void {
   console.log([`Warren ${engine.broker.settings.version} is ready.`, ...lines, 'Press Ctrl+C to stop.'].join('\n'));
 }
 
+function fail(error: unknown): never {
+  console.error(printable((error as Error).message));
+  process.exit(1);
+}
+
 async function acceptsOtherPorts({ message, suggested }: PortsBusyError): Promise<boolean> {
   const terminal = createInterface(process.stdin, process.stdout).on('SIGINT', () => process.exit(1));
   const answer = await terminal.question(`${message}\nUse ${Object.values(suggested).join(', ')} from now on? [Y/n] `);
@@ -69,7 +74,7 @@ export async function serve(options: LaunchOptions, codeDir: string, mayAsk = fa
   // npm passes on a Ctrl+C that the terminal has delivered already, so a repeat must not cut the flush short.
   function stop(): void {
     setTimeout(() => process.exit(1), STOP_DEADLINE_MS);
-    stopping ??= starting.then((host) => host.stop()).then(() => process.exit(0));
+    stopping ??= starting.then((host) => host.stop()).then(() => process.exit(0), fail);
   }
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop);
 

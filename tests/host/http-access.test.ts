@@ -16,8 +16,10 @@ const basic = (name: string, password: string) => ({ authorization: `Basic ${bto
 const GUEST = basic('guest', 'guest');
 
 /** Through node:http, since fetch sets Host itself and tidies the path. */
-async function get(path: string, headers = {}, method = 'GET') {
-  const sent = request({ host: '127.0.0.1', port: warren.ports.http, path, method, headers, agent: false }).end();
+async function get(path: string, headers = {}, method = 'GET', content?: string) {
+  const sent = request({ host: '127.0.0.1', port: warren.ports.http, path, method, headers, agent: false }).end(
+    content,
+  );
   const [response] = await once(sent, 'response');
   const body = Buffer.concat(await response.toArray()).toString();
   return { status: response.statusCode, headers: response.headers, body };
@@ -69,6 +71,12 @@ test('the WebSocket needs a login, its own Host and its own Origin', async () =>
   expect(String(await once(socket, 'message'))).toContain('snapshot');
   socket.send(Buffer.alloc(64 * 1024 + 1));
   expect((await once(socket, 'close'))[0]).toBe(1009);
+});
+
+test("answers a request that offers HTTP/2, as Java's client does", async () => {
+  const offer = { ...GUEST, connection: 'Upgrade, HTTP2-Settings', upgrade: 'h2c' };
+  expect((await get('/api/queues/%2F/from-java', offer, 'PUT', '{"auto_delete":true}')).status).toBe(201);
+  expect(JSON.parse((await get('/api/queues/%2F/from-java', offer)).body)).toMatchObject({ auto_delete: true });
 });
 
 test('serves the studio under a strict CSP, and no file outside it', async () => {

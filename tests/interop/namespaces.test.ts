@@ -65,7 +65,8 @@ describe.runIf(process.platform === 'linux' && process.getuid() === 0)('another 
     expect(await visit(THERE, warren, 'team:long-enough')).toEqual(SHUT);
   });
 
-  test('gets in through --host once a login other than guest exists', async () => {
+  test('gets in through --host once a login other than guest exists, also where there is no IPv6', async () => {
+    ip(`-n ${HERE} -6 address flush dev lo`);
     const args = ['--host', '0.0.0.0'];
     await expect(serve({ args })).rejects.toThrow(/exited with 1:[^]*login other than guest/);
     const warren = await serve({ args, env: { RABBITMQ_DEFAULT_USER: 'team', RABBITMQ_DEFAULT_PASS: 'long-enough' } });

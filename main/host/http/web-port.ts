@@ -1,4 +1,4 @@
-import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import { createServer, IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { Host } from '../host.ts';
@@ -11,6 +11,22 @@ const HEADERS_TIMEOUT_MS = 10_000;
 /** Longer than clients keep an idle connection, so that none sends a request into one that is closing. */
 const KEEP_ALIVE_MS = 75_000;
 
+/**
+ * Node hands every request with an `Upgrade` header to the WebSocket's handler, but Java's HTTP client offers an
+ * upgrade to HTTP/2 on ordinary requests. Node 20 has no other way to decline one than this flag of its parser's.
+ */
+class WebSocketOnlyUpgrades extends IncomingMessage {
+  declare private offersUpgrade: boolean | null;
+
+  get upgrade(): boolean {
+    return this.offersUpgrade === true && this.headers.upgrade?.toLowerCase() === 'websocket';
+  }
+
+  set upgrade(offered: boolean | null) {
+    this.offersUpgrade = offered;
+  }
+}
+
 /** The HTTP port. The app behind it loads with the first request, so a broker that nobody looks at stays small. */
 export class WebPort {
   readonly #host: Host;
@@ -22,6 +38,7 @@ export class WebPort {
 
   createServer(): Server {
     const server = createServer({
+      IncomingMessage: WebSocketOnlyUpgrades,
       headersTimeout: HEADERS_TIMEOUT_MS,
       keepAliveTimeout: KEEP_ALIVE_MS,
       connectionsCheckingInterval: 2000,
