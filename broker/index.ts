@@ -44,9 +44,13 @@ export async function startEngine({
     const amqp = new AmqpServer(broker);
     async function stop(): Promise<void> {
       insight.stop();
-      await broker.stop();
-      await amqp.stop();
-      await store.close();
+      try {
+        await broker.stop();
+      } finally {
+        // Even when a full disk has failed the flush, so that the sockets and the lock are let go.
+        await amqp.stop();
+        await store.close();
+      }
     }
     return { broker, amqp, insight, stop };
   } catch (error) {

@@ -100,8 +100,7 @@ export class Host {
     try {
       await Promise.all([this.#web.stop(), this.tls.stop()]);
     } finally {
-      await this.parts.engine.stop();
-      this.network.disconnect();
+      await this.parts.engine.stop().finally(() => this.network.disconnect());
     }
   }
 }

@@ -27,9 +27,12 @@ export async function startBroker(options: BrokerOptions = {}): Promise<RunningB
   let stopping: Promise<void> | undefined;
   async function stop(): Promise<void> {
     listener.stopListening();
-    await engine?.stop();
-    listener.disconnect();
-    dir.remove();
+    try {
+      await engine?.stop();
+    } finally {
+      listener.disconnect();
+      dir.remove();
+    }
   }
 
   try {
