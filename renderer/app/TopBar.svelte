@@ -39,7 +39,7 @@
   <span class={['row state', { down: !session.isReachable }]} role="status">
     {t(session.isReachable ? 'app.running' : 'app.reconnecting')}
   </span>
-  <span class="mono muted ports">{ports.filter(Boolean).join(' · ')}</span>
+  <span class="mono muted truncate ports">{ports.filter(Boolean).join(' · ')}</span>
   <CopyButton size="normal" label={t('app.copyUrl')} text={amqpUrl(endpoint, { vhost })} />
   <span class="row switches">
     <LanguageSwitch />

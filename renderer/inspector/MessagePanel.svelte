@@ -67,7 +67,8 @@
       />{/if}
   {/snippet}
   {#if message}
-    <div class="fates"><Fates {message} /></div>
+    <!-- RabbitMQ's firehose shows no acks, so there a message's fate is not known. -->
+    {#if !isRemote}<div class="fates"><Fates {message} /></div>{/if}
     <Tabs
       label={t('ui.message', { number: id })}
       tabs={TABS.map((name) => ({ id: name, label: t(`inspector.tabs.${name}`) }))}

@@ -28,6 +28,7 @@
   const flow = useSvelteFlow();
 
   const MIN_ZOOM = 0.08;
+  const NOTE_WIDTH = 160;
   const nodeTypes = { warren: CanvasNode };
 
   let width = $state(0);
@@ -52,6 +53,11 @@
     isFollowing = true;
     const bounds = boundsOf(bench.boxes.values());
     if (!bounds || width === 0) return;
+    // The consumers' column is kept in view even while empty: queues say there that nobody reads them.
+    const queues = [...bench.graph.nodes.values()].flatMap(({ id, column }) =>
+      column === 'queue' ? (bench.boxes.get(id) ?? []) : [],
+    );
+    bounds.width = Math.max(bounds.width, ...queues.map(({ x, width: own }) => x + own + NOTE_WIDTH - bounds.x));
     const largest = bench.isPresenting ? 1.8 : 1.15;
     const padding = { top: '58px', bottom: '42px', left: '18px', right: '18px' } as const;
     const duration = hasFitted && !prefersReducedMotion.current ? 220 : 0;

@@ -76,6 +76,8 @@
       t('live.bindings', { bindings: formatNumber(link.bindings.length) }),
       verdict ? verdict === 'matched' : undefined,
     )}
+  {:else if link.kind === 'binding' && link.bindings.length === 0}
+    <span class="label truncate">{bench.graph.nodes.get(link.to)?.label}</span>
   {:else if link.kind === 'dead-letter' || link.kind === 'alternate'}
     <span class="aside">{t(`live.links.${link.kind}`)}</span>
   {/if}

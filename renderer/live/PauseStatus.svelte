@@ -10,7 +10,7 @@
   const { vhost }: Props = $props();
 </script>
 
-<span class="row" role="status">
+<span class="row" style:flex="none" role="status">
   <Badge tone="warn" title={t('live.time.pausedHelp')}>{t('live.time.paused')}</Badge>
   <Button size="small" onclick={() => setPaused(vhost, false)}>{t('live.time.resumeDeliveries')}</Button>
 </span>

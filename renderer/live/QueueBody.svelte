@@ -4,6 +4,8 @@
   import { useBench } from './bench.svelte.ts';
   import Chips from './Chips.svelte';
 
+  import { nodeId } from './node-id.ts';
+
   interface Props {
     queue: QueueView;
   }
@@ -13,6 +15,10 @@
 
   const { ready, unacked } = $derived(queue.counts);
   const isStream = $derived(queue.type === 'stream');
+  const id = $derived(nodeId('queue', queue.name));
+  const isServed = $derived(
+    [...bench.whole.links.values()].some(({ from, kind }) => kind === 'consume' && from === id),
+  );
   const trait = $derived.by(() => {
     if (queue.messageTtlMs !== null) return `TTL ${formatDuration(queue.messageTtlMs)}`;
     if (queue.maxLength !== null) return t('live.queue.max', { most: formatNumber(queue.maxLength) });
@@ -41,7 +47,19 @@
   })}
 </div>
 
+{#if ready > 0 && !isServed && !isStream}<div class="unserved warn">
+    {t('live.queue.unserved', { ready: formatNumber(ready) })}
+  </div>{/if}
+
 <style>
+  .unserved {
+    position: absolute;
+    top: 50%;
+    left: calc(100% + 14px);
+    width: 150px;
+    font-size: 11.5px;
+    translate: 0 -50%;
+  }
   .track {
     display: flex;
     flex-direction: row-reverse;

@@ -100,7 +100,11 @@ function addActors(graph: Graph, state: VhostState, actors: readonly Actor[]): v
     const id = addNode(graph, 'sender', actor.name);
     const isAimed = actor.exchange !== '' || actor.routingKeys.some((key) => key !== '');
     const exchange = isAimed ? joinExchange(graph, state, actor.exchange) : undefined;
-    if (exchange) linkBetween(graph, id, exchange, 'publish');
+    if (!exchange) continue;
+    linkBetween(graph, id, exchange, 'publish');
+    // Every queue is bound to the default exchange by its name, but the feed lists that binding only once it is used.
+    const named = actor.exchange === '' ? actor.routingKeys.filter((key) => state.queues.has(key)) : [];
+    for (const queue of named) linkBetween(graph, exchange, nodeId('queue', queue), 'binding');
   }
 }
 

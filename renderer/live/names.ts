@@ -19,9 +19,9 @@ export function valueText(value: Json): string {
   return typeof value === 'string' ? value : JSON.stringify(value);
 }
 
-/** What a binding asks of a message, as far as an exchange of this type heeds it. */
+/** What a binding asks of a message: its key, or for a headers exchange its headers. */
 export function bindingLabel(binding: Pick<BindingView, 'routingKey' | 'arguments'>, exchangeType?: string): string {
-  if (exchangeType === 'fanout') return t('live.everyMessage');
+  if (exchangeType === 'fanout' && binding.routingKey === '') return t('live.everyMessage');
   if (exchangeType !== 'headers') return binding.routingKey === '' ? '""' : binding.routingKey;
   const { 'x-match': mode = 'all', ...headers } = binding.arguments;
   const pairs = Object.entries(headers).map(([name, value]) => `${name}=${valueText(value)}`);

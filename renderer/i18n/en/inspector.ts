@@ -112,7 +112,7 @@ export const inspector = {
     tookNone: '`#` took no words, which it may.',
     wrongWord: 'Word {{position}} must be `{{pattern}}`, and is `{{word}}`.',
     tooShort: 'The key ends too soon: `{{pattern}}` needs a word.',
-    leftOver: 'The pattern ends, and `{{word}}` is left over.',
+    leftOver: 'The key is too long: the pattern has no place for `{{word}}`.',
     all: 'All of these must match.',
     any: 'One of these is enough.',
     header: {

@@ -37,6 +37,7 @@ export const live = {
     ready: '{{ready}} ready',
     kept: '{{ready}} kept in the log',
     max: 'max {{most}}',
+    unserved: 'No consumer: {{ready}} waiting',
     priority: 'priority',
     exclusive: 'exclusive',
     autoDelete: 'auto-delete',

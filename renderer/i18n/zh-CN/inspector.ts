@@ -114,7 +114,7 @@ export const inspector: Catalogue['inspector'] = {
     tookNone: '`#` 匹配了零个词，这是允许的。',
     wrongWord: '第 {{position}} 个词必须是 `{{pattern}}`，实际是 `{{word}}`。',
     tooShort: '路由键太短：`{{pattern}}` 还需要一个词。',
-    leftOver: '模式已结束，但还多出 `{{word}}`。',
+    leftOver: '路由键太长：模式中没有位置留给 `{{word}}`。',
     all: '以下各项必须全部匹配。',
     any: '以下各项匹配一个即可。',
     header: {
