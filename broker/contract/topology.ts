@@ -97,6 +97,8 @@ export interface QueueView {
   messageTtlMs: number | null;
   maxLength: number | null;
   maxPriority: number | null;
+  /** Only on an attached RabbitMQ: the node that leads a quorum queue or a stream. */
+  leader?: string;
   counts: QueueCounts;
   /** Oldest first, and only those traced, up to `HELD_LIMIT`: `counts` says how many there really are. */
   messages: readonly HeldMessage[];

@@ -156,7 +156,11 @@ export class Picture {
       vhost: read.counts,
       publishers: [],
       bindings: [],
-      exchanges: changed('exchange'),
+      // RabbitMQ does not count drops by exchange, so those that the firehose has shown stand.
+      exchanges: changed('exchange').map(([id, counts]) => [
+        id,
+        { ...counts, dropped: shown.exchanges.get(id)?.counts.dropped ?? 0 },
+      ]),
       queues: changed('queue'),
       consumers: changed('consumer'),
     };

@@ -74,6 +74,7 @@ export function queueView(queue: Reading['queues'][number], reading: Reading): Q
     messageTtlMs: lowest('message-ttl'),
     maxLength: lowest('max-length'),
     maxPriority: lowest('max-priority'),
+    leader: queue.leader,
     messages: [],
     counts: {
       ready: queue.messages_ready ?? 0,

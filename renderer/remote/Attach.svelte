@@ -16,10 +16,9 @@
   let failure = $state<string>();
   let isBusy = $state(false);
 
-  const isExposed = $derived(
-    /^(?!https:)(?!(http:\/\/)?(localhost|127\.0\.0\.1|\[::1])([:/]|$)).+[.:]/i.test(draft.url.trim()) &&
-      draft.password !== '',
-  );
+  const isEncrypted = $derived(/^\s*https:/i.test(draft.url));
+  const isOnThisMachine = $derived(/^\s*(http:\/\/)?(localhost|127\.0\.0\.1|\[::1])([:/]|$)/i.test(draft.url));
+  const isExposed = $derived(draft.url !== '' && draft.password !== '' && !isEncrypted && !isOnThisMachine);
 
   async function attach(event: SubmitEvent): Promise<void> {
     event.preventDefault();

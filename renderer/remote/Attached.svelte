@@ -58,6 +58,11 @@
       options={[...new Set([...attachment.vhosts, vhost])].map((name) => ({ value: name, label: name }))}
     />
     <Badge tone={writable ? 'warn' : 'good'}>{t(writable ? 'remote.writable' : 'remote.readOnly')}</Badge>
+    {#if attachment.nodes}
+      <Badge tone={down > 0 ? 'bad' : 'neutral'} title={attachment.nodes.map(({ name }) => name).join(', ')}>
+        {t('remote.nodesUp', { up: attachment.nodes.length - down, total: attachment.nodes.length })}
+      </Badge>
+    {/if}
     <span class="grow"></span>
     {#if firehose}
       <Button icon={Radio} onclick={() => stopFirehose(firehose.vhost)}>{t('remote.firehose.stop')}</Button>
@@ -107,6 +112,7 @@
   .attached {
     display: grid;
     grid-template: auto auto minmax(0, 1fr) / minmax(0, 1fr);
+    --tabs-inset: 14px;
     height: 100%;
     background: var(--surface);
   }
@@ -114,7 +120,7 @@
     padding: 8px 14px 4px;
   }
   h1 {
-    max-width: 260px;
+    max-width: 170px;
     font-size: 15.5px;
   }
   .notices {
@@ -122,6 +128,5 @@
   }
   .limits {
     margin-left: auto;
-    padding-inline: 8px;
   }
 </style>

@@ -84,6 +84,8 @@ test("the feed shows RabbitMQ's topology, clients and depths, and follows change
     .poll(async () => (await warren.api('GET', `${REMOTE}/vhosts/seen`)).queues[0])
     .toMatchObject({ name: 'china', node: rabbit.nodeName, online: [rabbit.nodeName] });
 
+  await expect.poll(() => feed.state.queues.get('china')?.leader).toBe(rabbit.nodeName);
+
   const explanation = await warren.api('POST', `${REMOTE}/explain/seen/news`, { routing_key: 'china.news' });
   expect(explanation.queues).toEqual(['china']);
   expect(feed.state.bindings.get(explanation.nearestMiss)?.routingKey).toBe('*.weather');
@@ -150,6 +152,19 @@ test('the firehose needs permission, shows each route and delivery, and leaves t
   await expect
     .poll(() => rabbitApi(rabbit, 'GET', 'queues/traced?columns=name'))
     .toEqual([{ name: 'china' }, { name: 'weather' }]);
+});
+
+test('a flood is sampled, through a queue that is bounded', async () => {
+  const channel = await tracedNewsroom('flooded');
+  await startFirehose('flooded');
+  const queues = await rabbitApi(rabbit, 'GET', 'queues/flooded');
+  expect(queues.filter(({ exclusive }) => exclusive)).toMatchObject([{ arguments: { 'x-max-length': 1000 } }]);
+  async function skippedAfterBurst() {
+    for (let count = 0; count < 2000; count++) channel.publish('news', 'unheard', Buffer.from('noise'));
+    await channel.waitForConfirms();
+    return (await status()).attachment.firehose.skipped;
+  }
+  await expect.poll(skippedAfterBurst).toBeGreaterThan(0);
 });
 
 test('tracing that was on already stays on', async () => {

@@ -6,6 +6,7 @@ export const remote = {
   password: 'RabbitMQ password',
   vhost: 'Virtual host on RabbitMQ',
   leave: 'Detach',
+  nodesUp: 'Nodes up: {{up}}/{{total}}',
   readOnly: 'Read-only',
   writable: 'Changes allowed',
   limits: 'Pause, Messages, Coach, Wire, Faults and editing need Warren’s own broker: copy the topology to use them.',
@@ -62,7 +63,7 @@ export const remote = {
   },
   firehose: {
     start: 'Show moving messages',
-    stop: 'Stop showing messages',
+    stop: 'Stop tracing',
     submit: 'Turn on',
     about:
       'Turns on tracing in “{{vhost}}” and reads the copies through a small temporary queue. Tracing is put back as it was when you stop, or soon after you leave this page.',
@@ -70,7 +71,7 @@ export const remote = {
     needsAdministrator: 'Only a RabbitMQ administrator can turn tracing on. Attach again as one.',
     url: 'AMQP address',
     urlHelp: 'Your RabbitMQ login is sent here too.',
-    on: 'Tracing “{{vhost}}”. It shows the publishes and deliveries of clients on {{node}}, and never acks.',
+    on: 'Tracing “{{vhost}}”. You see the publishes and deliveries of clients on {{node}}; RabbitMQ does not trace acks.',
     skipped: 'At least {{skipped}} were too many to draw.',
     failed: 'The firehose stopped: {{reason}}',
   },

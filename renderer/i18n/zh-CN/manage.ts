@@ -115,6 +115,7 @@ export const manage: Catalogue['manage'] = {
   },
   charts: { depth: '队列中的消息', rates: '每秒消息数', span: '时间范围', last: '最近 {{span}}' },
   allVhosts: '全部虚拟主机',
+  onCanvas: '在实时页查看或编辑',
   nothingYet: '这里还没有内容',
   unlimited: '不限',
   exists: '它已经存在。请在列表中编辑，或换一个名称。',

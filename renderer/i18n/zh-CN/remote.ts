@@ -8,6 +8,7 @@ export const remote: Catalogue['remote'] = {
   password: 'RabbitMQ 密码',
   vhost: 'RabbitMQ 上的虚拟主机',
   leave: '断开',
+  nodesUp: '在线节点 {{up}}/{{total}}',
   readOnly: '只读',
   writable: '已允许修改',
   limits: '暂停、消息、教练、报文、故障和编辑都需要 Warren 自己的 Broker，把拓扑复制到本地即可使用。',
@@ -61,7 +62,7 @@ export const remote: Catalogue['remote'] = {
   },
   firehose: {
     start: '显示流动的消息',
-    stop: '停止显示消息',
+    stop: '停止追踪',
     submit: '开启',
     about: '在“{{vhost}}”中开启追踪，并通过一个很小的临时队列读取消息副本。停止时，或离开本页后不久，追踪会恢复原状。',
     cost: '追踪会复制每一条消息（包括消息体），会拖慢繁忙的 Broker。',

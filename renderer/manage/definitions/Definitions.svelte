@@ -63,7 +63,7 @@
   <Dialog
     title={t('manage.definitions.previewTitle', { name })}
     description={t('manage.definitions.previewHelp')}
-    width={640}
+    width={820}
     submitLabel={t('manage.definitions.import')}
     onclose={() => (pending = undefined)}
     onsubmit={() => load(name, definitions)}

@@ -37,17 +37,6 @@
   ]);
 </script>
 
-{#if kinds.length > 0}
-  <Table
-    label={t('manage.definitions.changes')}
-    rows={kinds}
-    columns={countColumns}
-    key={(kind) => kind}
-    filterable={false}
-  />
-{:else}
-  <p class="muted">{t('manage.definitions.empty')}</p>
-{/if}
 {#if report.replacedUsers.length > 0}
   <Notice tone="warn">{t('manage.definitions.replacedUsers', { names: formatList(report.replacedUsers) })}</Notice>
 {/if}
@@ -59,6 +48,18 @@
     columns={leftOutColumns}
     key={(item) => item.index}
     filterable={false}
-    pageSize={6}
+    pageSize={10}
   />
+{/if}
+<h3>{t('manage.definitions.changes')}</h3>
+{#if kinds.length > 0}
+  <Table
+    label={t('manage.definitions.changes')}
+    rows={kinds}
+    columns={countColumns}
+    key={(kind) => kind}
+    filterable={false}
+  />
+{:else}
+  <p class="muted">{t('manage.definitions.empty')}</p>
 {/if}

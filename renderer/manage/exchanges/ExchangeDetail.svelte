@@ -1,6 +1,6 @@
 <script lang="ts">
   import { apiPath, type ApiExchange } from '#broker/contract';
-  import { navigate } from '../../api/router.ts';
+  import { href, navigate } from '../../api/router.ts';
   import { t } from '../../i18n/index.ts';
   import { Button, Notice } from '../../ui/index.ts';
   import { argumentFacts } from '../arguments-text.ts';
@@ -28,6 +28,9 @@
 
 <Detail section="exchanges" {path} title={(exchange: ApiExchange) => objectLabel(exchange.name)}>
   {#snippet actions(exchange)}
+    {#if !isBuiltIn(exchange)}<Button href={href(['live', vhost], { exchange: name })}>
+        {t('manage.onCanvas')}
+      </Button>{/if}
     {#if !isBuiltIn(exchange)}<Button variant="danger" onclick={() => deleteAndLeave(exchange)}>
         {t('ui.delete')}
       </Button>{/if}

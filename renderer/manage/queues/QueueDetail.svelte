@@ -30,6 +30,7 @@
 
 <Detail section="queues" {path} title={(queue: ApiQueue) => queue.name}>
   {#snippet actions(queue)}
+    <Button href={href(['live', vhost], { queue: name })}>{t('manage.onCanvas')}</Button>
     <Button href={href(['messages', vhost], { browse: name })}>{t('manage.queues.browse')}</Button>
     {#if !queue.exclusive}
       {#if queue.type !== 'stream'}<Button disabled={queue.messages_ready === 0} onclick={() => purgeQueue(queue)}>
@@ -66,8 +67,11 @@
       />
       <Facts title={word('arguments')} facts={argumentFacts(queue.arguments)} hint={t('ui.none')} mono />
       <Facts
-        title={queue.policy === null ? word('policy') : `${word('policy')}: ${queue.policy}`}
-        facts={argumentFacts(queue.effective_policy_definition)}
+        title={word('policy')}
+        facts={[
+          [word('name'), queue.policy, manageHref('policies', vhost, queue.policy ?? '')],
+          ...argumentFacts(queue.effective_policy_definition),
+        ]}
         hint={t('manage.policies.noneApplies')}
         mono
       />
