@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { GlossaryTerm, LessonView } from '#tutorials/contract';
+  import type { GlossaryTerm, LessonView, Move } from '#tutorials/contract';
   import { api, href, path, preferences, resource, route, session } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
   import Workbench from '../live/Workbench.svelte';
@@ -44,7 +44,7 @@
   </EmptyState>
 {:else if lesson.value && player.state}
   <div class="lesson">
-    <LessonPane lesson={lesson.value} play={player.state} {glossary} onmove={(move) => player.make(move)} />
+    <LessonPane lesson={lesson.value} play={player.state} {glossary} onmove={(move: Move) => player.make(move)} />
     <Workbench vhost={player.state.vhost} onready={autostart} />
   </div>
 {:else}

@@ -52,7 +52,7 @@
     prediction={step.prediction}
     choice={play.prediction}
     revealed={isTold}
-    onchoose={(choice) => onmove({ type: 'predict', choice })}
+    onchoose={(choice: string[]) => onmove({ type: 'predict', choice })}
   />
 {/if}
 
@@ -66,7 +66,8 @@
         disabled={isLocked}
         pressed={play.pressed?.control === control.id ? play.pressed.values : undefined}
         shown={play.activity === 'showing'}
-        onpress={(values) => attempt(() => onmove({ type: 'press', control: control.id, values }))}
+        onpress={(values: Record<string, string>) =>
+          attempt(() => onmove({ type: 'press', control: control.id, values }))}
       />
     {/each}
   </div>
@@ -80,7 +81,7 @@
       <Notice tone="warn">{t('learn.refused')} <span class="mono">{play.reply.text}</span></Notice>
     </div>
   {/if}
-  <OwnProgram {play} {url} onback={(actor) => onmove({ type: 'aside', actor, aside: false })} />
+  <OwnProgram {play} {url} onback={(actor: string) => onmove({ type: 'aside', actor, aside: false })} />
   <div class="row wrap help">
     <Button size="small" variant="ghost" aria-expanded={showsHint} onclick={() => (showsHint = !showsHint)}>
       {t('learn.hint')}
@@ -120,7 +121,7 @@
 {#if choosesActor}
   <OwnProgramDialog
     {play}
-    onchoose={(actor) => onmove({ type: 'aside', actor, aside: true })}
+    onchoose={(actor: string) => onmove({ type: 'aside', actor, aside: true })}
     onclose={() => (choosesActor = false)}
   />
 {/if}

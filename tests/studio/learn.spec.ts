@@ -54,7 +54,8 @@ test('the first launch is one click from a message, and Hello World plays to its
   await expectAccessible(page);
   await page.getByRole('link', { name: 'Send your first message', exact: true }).click();
   const { pane, predict, press, next, finish, ticked, button } = lessonIn(page);
-  await expect(page.locator('canvas[data-messages]')).toHaveAttribute('data-messages', '1');
+  // The timeline holds only what happened while the canvas was watching.
+  await expect(page.getByRole('tabpanel')).toContainText('published');
   await ticked(2);
 
   await button('broker').first().hover();
@@ -222,6 +223,43 @@ test('an outside client passes Hello World in place of the buttons', async ({ pa
   await channel.assertQueue('letters');
   send('letters');
   await ticked(2);
+  await finish();
+});
+
+test('a challenge is repaired with the studio, and the Code tab follows the repair', async ({ page, openStudio }) => {
+  await openStudio('/learn/stuck-queue');
+  const { press, next, finish, ticked } = lessonIn(page);
+  const [dialog, inspector] = [page.getByRole('dialog'), page.getByRole('complementary', { name: 'Inspector' })];
+  await press('Upload 5 photos');
+  await next('Find it and fix it');
+
+  await page.getByRole('group', { name: 'Consumer resizer' }).getByRole('button', { name: 'Inspect' }).click();
+  await inspector.getByLabel('On failure').selectOption('Reject');
+  await inspector.getByRole('button', { name: 'Apply' }).click();
+  await press('Upload 5 photos');
+  await ticked(1);
+
+  await page.getByRole('button', { name: 'Inspect photos' }).click();
+  await inspector.getByRole('button', { name: 'Change' }).click();
+  for (const [name, value] of [
+    ['x-dead-letter-exchange', ''],
+    ['x-dead-letter-routing-key', 'failed'],
+  ]) {
+    await dialog.getByRole('button', { name: 'Add', exact: true }).click();
+    await dialog.getByRole('textbox', { name: 'Name', exact: true }).last().fill(name);
+    await dialog.getByLabel(`Value: ${name}`).fill(value);
+  }
+  await dialog.locator('[type=submit]').click();
+  await expect(dialog).toBeHidden();
+  await page.getByRole('tab', { name: 'Code' }).click();
+  await expect(page.locator('.marked').first()).toContainText('"x-dead-letter-routing-key": "failed"');
+
+  await inspector.getByRole('button', { name: 'Close' }).click();
+  await page.getByRole('button', { name: 'Queue', exact: true }).click();
+  await dialog.getByRole('textbox', { name: 'Name', exact: true }).fill('failed');
+  await dialog.locator('[type=submit]').click();
+  await expect(dialog).toBeHidden();
+  await press('Upload 5 photos');
   await finish();
 });
 

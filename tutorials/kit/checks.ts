@@ -22,10 +22,6 @@ export function atLeast(need: number, count: (seen: Seen) => number): Check {
   return (seen) => count(seen) >= need || missing('count', { have: count(seen), need });
 }
 
-export function published(need: number): Check {
-  return (seen) => seen.published >= need || missing('published', { have: seen.published, need });
-}
-
 /** One of a queue's exact counters has risen by this much during the step. */
 export function counted(queue: string, counter: Counter, need = 1): Check {
   return (seen) =>
@@ -85,10 +81,6 @@ function isBound({ state }: Seen, exchange: string, queue: string, key?: string)
 
 export function bound(exchange: string, queue: string, key?: string): Check {
   return (seen) => isBound(seen, exchange, queue, key) || missing('noBinding', { exchange, queue });
-}
-
-export function unbound(exchange: string, queue: string): Check {
-  return (seen) => !isBound(seen, exchange, queue) || missing('stillBound', { exchange, queue });
 }
 
 interface Journey {

@@ -36,7 +36,6 @@ function keep<T>(list: T[], item: T): void {
 /** What the broker has reported of a lesson's vhost: its state now, and what has happened since the step began. */
 export class Seen {
   state: VhostState;
-  published = 0;
   /** Clients that connected during the step. */
   arrivals: ClientView[] = [];
   #events = new Map<MessageEventType, MessageEvent[]>();
@@ -53,7 +52,6 @@ export class Seen {
   /** Starts counting again from this snapshot. */
   restart(snapshot: Snapshot): void {
     this.state = stateOf(snapshot);
-    this.published = 0;
     this.arrivals = [];
     this.#events = new Map();
     this.#totals.clear();
@@ -112,7 +110,6 @@ export class Seen {
   #advance(next: VhostState, newQueues: Set<string>): void {
     const before = this.state;
     this.state = next;
-    this.published += Math.max(0, next.counts.published - before.counts.published);
     for (const [name, { counts }] of next.queues) {
       const earlier = newQueues.has(name) ? undefined : before.queues.get(name)?.counts;
       if (earlier === counts) continue;
