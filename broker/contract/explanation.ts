@@ -8,7 +8,7 @@ export type ExplainRequest = z.infer<typeof explainSchema>;
 
 /** One word of a topic pattern, and the words of the key that it took or failed on. */
 export interface WordVerdict {
-  /** Null for words left over when the pattern has ended. */
+  /** Null for words that the pattern has no place for, at the end of the key or inside it. */
   pattern: string | null;
   /** Empty when `#` took none, or the key had ended. */
   words: string[];

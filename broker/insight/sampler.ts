@@ -2,6 +2,7 @@ import type { Watch } from '../contract/index.ts';
 import { findRoute, type Message, type Route } from '../core/index.ts';
 import { EMPTY_TABLE } from '../protocol/index.ts';
 import { createMatcher, type Rule } from '../routing/index.ts';
+import { Bucket } from './bucket.ts';
 
 const TRACED_PER_SECOND = 200;
 const BURST = 3000;
@@ -12,26 +13,6 @@ const RETRY_MS = 50;
 /** A message with more copies than this costs more of the budget. */
 const COPIES_PER_TOKEN = 10;
 const MOST_DEATHS_FORESEEN = 2;
-
-class Bucket {
-  readonly #perMs: number;
-  readonly #capacity: number;
-  #tokens: number;
-  #filledAt = 0;
-
-  constructor(perSecond: number, capacity: number) {
-    this.#perMs = perSecond / 1000;
-    this.#tokens = this.#capacity = capacity;
-  }
-
-  take(cost: number, now: number): boolean {
-    this.#tokens = Math.min(this.#capacity, this.#tokens + (now - this.#filledAt) * this.#perMs);
-    this.#filledAt = now;
-    if (this.#tokens < 1) return false;
-    this.#tokens -= cost;
-    return true;
-  }
-}
 
 /** Tests routing keys against a topic pattern, with the broker's own matcher. */
 export function keyTest(pattern: string): (routingKey: string) => boolean {

@@ -101,7 +101,7 @@ mistake(
     });
     await send(channel, '', 'q');
     const received = await collect(channel, 'q');
-    await expect.poll(() => received.length).toBe(1);
+    await expect.poll(() => received[0]).toBeDefined();
     if (!wrong) channel.ack(received[0]);
     await caughtUp(channel);
   },

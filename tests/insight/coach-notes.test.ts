@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { attempt, caughtUp, mistake } from './mistakes.ts';
-import { collect, send, skipTime } from './support.ts';
+import { collect, send, stopClock } from './support.ts';
 
 async function filled(channel, count, options?) {
   await channel.assertQueue('q', options);
@@ -26,7 +26,7 @@ mistake(
     await expect.poll(() => received.length).toBe(1);
     if (!wrong) channel.ack(received[0]);
     await caughtUp(channel);
-    skipTime(5000);
+    stopClock(5000);
   },
 );
 
@@ -38,7 +38,7 @@ mistake(
     await channel.prefetch(wrong ? 0 : 1);
     await collect(channel, 'q');
     await collect(await broker.channel(), 'q', { noAck: true });
-    skipTime(5000);
+    stopClock(5000);
   },
 );
 
@@ -139,8 +139,9 @@ mistake(
   { code: 'closed-after-consume', queue: 'q' },
   async ({ channel, wrong }) => {
     await filled(channel, 0);
+    stopClock(0);
     await collect(channel, 'q');
-    if (!wrong) skipTime(5000);
+    if (!wrong) stopClock(5000);
     await channel.close();
   },
 );

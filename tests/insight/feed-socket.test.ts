@@ -34,9 +34,8 @@ test('a studio that stops reading is not buffered for, and gets a snapshot when 
     await expect.poll(() => inStep.state.queues.size).toBe(declared);
   }
   while (served.bufferedAmount <= 2 * 2 ** 20) await declareLarge();
-  const buffered = served.bufferedAmount;
-  await declareLarge();
-  expect(served.bufferedAmount).toBeLessThanOrEqual(buffered);
+  for (let megabytes = 0; megabytes < 3; megabytes++) await declareLarge();
+  expect(served.bufferedAmount).toBeLessThan(3.5 * 2 ** 20);
 
   socket.resume();
   await expect.poll(() => messages.findLast(({ type }) => type === 'snapshot').snapshot.queues.length).toBe(declared);

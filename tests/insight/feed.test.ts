@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect } from 'vitest';
-import { FULL_PERMISSION } from '../../broker/core/index.ts';
+import { FULL_PERMISSION, settle } from '../../broker/core/index.ts';
 import { collect, flood, send, test } from './support.ts';
 
 const journeyOf = (feed, id) => feed.events.filter(({ message }) => message === id).map(({ type }) => type);
@@ -136,6 +136,25 @@ test('counts a flood exactly, and still traces another client’s one message', 
   expect((await insight.get('messages/%2F?text=after')).total).toBe(1);
 });
 
+test('a requeue loop costs a bounded number of events, and ends in a true picture', async ({
+  broker,
+  insight,
+  channel,
+}) => {
+  const feed = insight.watch();
+  await channel.assertQueue('q');
+  await send(channel, '', 'q');
+  const queue = broker.vhost.queue('q');
+  for (let round = 0; round < 30_000; round++) settle([queue.get(false)], 'requeue');
+
+  await expect.poll(() => feed.messages.filter(({ type }) => type === 'snapshot').length).toBe(2);
+  expect(feed.events.length).toBeLessThan(20_000);
+  expect(feed.state.queues.get('q')).toMatchObject({
+    counts: { requeued: 30_000 },
+    messages: [{ id: 1, consumer: null }],
+  });
+});
+
 test('starts again from a snapshot after a crash, with the survivors under their old numbers', async ({
   insight,
   channel,
@@ -180,7 +199,7 @@ test('the events of any run of operations add up to the broker’s own state', a
   })) {
     let channel = await broker.channel({ confirm: true });
     let held = [];
-    const settle = (how) => held.length > 0 && how(held.shift());
+    const settleOldest = (how) => held.length > 0 && how(held.shift());
     for (const [action, name] of run) {
       await channel.assertQueue(name, Object.hasOwn(options, name) ? options[name] : {});
       await {
@@ -191,9 +210,9 @@ test('the events of any run of operations add up to the broker’s own state', a
         consume: () =>
           channel.prefetch(2).then(() => channel.consume(name, (message) => message && held.push(message))),
         get: () => channel.get(name).then((message) => message && held.push(message)),
-        ack: () => settle((message) => channel.ack(message)),
-        nack: () => settle((message) => channel.nack(message)),
-        reject: () => settle((message) => channel.reject(message, false)),
+        ack: () => settleOldest((message) => channel.ack(message)),
+        nack: () => settleOldest((message) => channel.nack(message)),
+        reject: () => settleOldest((message) => channel.reject(message, false)),
         purge: () => channel.purgeQueue(name),
         delete: () => channel.deleteQueue(name),
         move: () => insight.request('POST', `queues/%2F/${name}/move`, { to: 'b' }),

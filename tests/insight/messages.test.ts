@@ -88,12 +88,7 @@ test('keeps the ends of a journey that never stops', async ({ insight, channel }
   await channel.checkQueue('q');
 
   const { journey, omittedSteps } = await insight.get('messages/%2F/1');
-  expect([journey[0].type, journey.at(-1).type, journey.length, omittedSteps]).toEqual([
-    'published',
-    'acked',
-    200,
-    104,
-  ]);
+  expect([journey[0].type, journey.at(-1).type, journey.length, omittedSteps]).toEqual(['published', 'acked', 50, 254]);
 });
 
 test('a watch traces every message of its queue, and a full history gives up the flood before the single message', async ({

@@ -82,9 +82,9 @@ export async function flood(channel, exchange, key, count = 6000) {
   await channel.waitForConfirms();
 }
 
-/** Moves the wall clock on for the rest of the test. */
-export function skipTime(ms) {
-  const now = Date.now;
-  const spy = vi.spyOn(Date, 'now').mockImplementation(() => now() + ms);
+/** Stops the wall clock, this far ahead of now, for the rest of the test. */
+export function stopClock(aheadMs) {
+  const time = Date.now() + aheadMs;
+  const spy = vi.spyOn(Date, 'now').mockReturnValue(time);
   onTestFinished(() => spy.mockRestore());
 }

@@ -1,6 +1,7 @@
 import type { EventBody, FeedEvent, FeedMessage, Finding, Snapshot } from '../../contract/index.ts';
 import type { Broker, User } from '../../core/index.ts';
 import { mayView } from '../access.ts';
+import { Bucket } from '../bucket.ts';
 import type { Clients } from '../clients.ts';
 import type { Scope, Scopes } from '../scope.ts';
 import { eventsFor, snapshotFor } from './filter.ts';
@@ -10,7 +11,14 @@ import { Mirror } from './mirror.ts';
 const FLUSH_MS = 30;
 const EVENTS_PER_BATCH = 1000;
 /** Past this many events between flushes, a snapshot is cheaper for everyone. */
-const MOST_PENDING = 12_000;
+const MOST_PENDING = 20_000;
+/**
+ * Sampling bounds the messages, but not their events: one message in a requeue loop makes any number. Past this
+ * budget subscribers hear only counts and topology, until a snapshot puts their queues' messages right.
+ */
+const MESSAGE_EVENTS_PER_SECOND = 5000;
+const MESSAGE_EVENT_BURST = 15_000;
+const GAP_MS = 1000;
 /** Polling and snapshots take at most about this share of the broker's time, however large the vhost. */
 const SHARE_OF_TIME = 0.2;
 
@@ -42,6 +50,8 @@ export class Feed {
   readonly #name: string;
   readonly #sources: FeedSources;
   readonly #subscribers = new Map<Subscriber, Standing>();
+  readonly #budget = new Bucket(MESSAGE_EVENTS_PER_SECOND, MESSAGE_EVENT_BURST);
+  #gapEndsAt: number | undefined;
   #pending: FeedEvent[] = [];
   #deferred: EventBody[] = [];
   #timer: NodeJS.Timeout | undefined;
@@ -74,6 +84,7 @@ export class Feed {
   emit(event: EventBody, at = Date.now()): void {
     if (!this.mirror) return;
     if (!('message' in event)) this.#emitDeferred();
+    else if (!this.#affordsMessageEvent()) return;
     if (this.#pending.push({ ...event, seq: this.#sources.nextSeq(), at }) > MOST_PENDING) this.reset();
   }
 
@@ -87,6 +98,11 @@ export class Feed {
     this.mirror = undefined;
     this.#pending = [];
     this.#deferred = [];
+    this.#closeGap();
+  }
+
+  #closeGap(): void {
+    this.#gapEndsAt = undefined;
     for (const standing of this.#subscribers.values()) if (standing.state === 'live') standing.state = 'stale';
   }
 
@@ -101,6 +117,14 @@ export class Feed {
     if (!this.isUnused) this.#timer = setTimeout(() => this.flush(), restMs).unref();
   }
 
+  #affordsMessageEvent(): boolean {
+    if (this.#gapEndsAt !== undefined) return false;
+    const now = performance.now();
+    if (this.#budget.take(1, now)) return true;
+    this.#gapEndsAt = now + GAP_MS;
+    return false;
+  }
+
   #emitDeferred(): void {
     for (const event of this.#deferred.splice(0)) this.emit(event);
   }
@@ -108,6 +132,7 @@ export class Feed {
   #collect(scope: Scope): FeedEvent[] {
     this.#emitDeferred();
     this.mirror?.poll();
+    if (performance.now() > (this.#gapEndsAt ?? Infinity)) this.#closeGap();
     if (this.mirror) return this.#pending.splice(0);
     const mirror = new Mirror(scope, this.#sources.clients, (event) => this.emit(event));
     // What this first look finds goes into the snapshot, not into events.

@@ -11,9 +11,8 @@ import { contentOf, explainRoute, Message, type RouteRecord, type Vhost } from '
 
 /** Of a larger body only the start is kept. */
 export const KEPT_BODY_BYTES = 256 * 1024;
-/** A journey keeps its first steps and its latest. */
-const FIRST_STEPS = 100;
-const LAST_STEPS = 100;
+/** A journey keeps this many of its first steps and as many of its latest, and more if it began with many copies. */
+const STEPS_AT_EACH_END = 24;
 const MOST_ROUTES = 8;
 const MOST_COPIES_LISTED = 100;
 
@@ -50,7 +49,7 @@ export class MessageRecord {
   /** In memory of its own, with the body cut at `KEPT_BODY_BYTES`. */
   readonly message: Message;
   readonly routes: RouteRecord[] = [];
-  /** In the order they were made. A message that goes round and round loses its oldest finished ones. */
+  /** In the order they were made. A message that goes round and round keeps only the first few that ended. */
   readonly copies = new Set<Copy>();
   /** What the exchange did with it, when it was published or last released. */
   outcome: Route['outcome'] = 'routed';
@@ -72,16 +71,18 @@ export class MessageRecord {
   }
 
   addStep(step: JourneyStep): void {
-    if (this.#journey.push(step) <= FIRST_STEPS + LAST_STEPS) return;
-    this.#journey.splice(FIRST_STEPS, 1);
+    const atEachEnd = STEPS_AT_EACH_END + Math.min(MOST_COPIES_LISTED, this.routes[0]?.queues.length ?? 0);
+    if (this.#journey.push(step) <= 2 * atEachEnd) return;
+    this.#journey.splice(atEachEnd, 1);
     this.#omittedSteps++;
   }
 
   addRoute(route: RouteRecord): void {
     if (this.routes.push(route) <= MOST_ROUTES) return;
     this.routes.splice(MOST_ROUTES - 1, 1);
-    if (this.copies.size < MOST_COPIES_LISTED) return;
-    for (const copy of this.copies) if (copy.fate === 'dead-lettered') this.copies.delete(copy);
+    if (this.copies.size < MOST_ROUTES) return;
+    const finished = [...this.copies].findLast(({ fate }) => fate === 'dead-lettered');
+    if (finished) this.copies.delete(finished);
   }
 
   row(): MessageRow {

@@ -41,7 +41,7 @@ export const coach: Catalogue['coach'] = {
       differs: '行为不同',
     },
     items: {
-      'transient-queue': '既不持久也不排他的队列。请声明为持久队列。',
+      'transient-queue': '既不持久也不独占的队列。请声明为持久队列。',
       'global-prefetch': '全局预取。RabbitMQ 会把它分别应用到每个消费者。',
       'small-frame-max': '`frame_max` 小于 8192。请升级客户端。',
       'delayed-exchange': '`x-delayed-message` 来自社区插件。用 TTL 加死信则不需要插件。',

@@ -11,7 +11,7 @@ export const faults: Catalogue['faults'] = {
   cutDone: '已直接切断 {{name}}。',
   cancelDone: '已取消该消费者。',
   cutTitle: '切断 {{name}}？',
-  cutBody: '它的套接字会直接断开。未确认的消息会重新入队，它的排他队列和自动删除队列会连同消息一起消失。',
+  cutBody: '它的套接字会直接断开。未确认的消息会重新入队，它的独占队列和自动删除队列会连同消息一起消失。',
   cancelTitle: '取消这个消费者？',
   cancelBody: '它是自动删除队列“{{queue}}”的最后一个消费者，该队列会连同 {{count}} 条消息一起消失。',
   noClients: '连接一个客户端后，就能切断它或取消它的消费者。',

@@ -54,7 +54,7 @@ export const chineseFindingWords: FindingWords = {
     },
     'exclusive-queue': {
       title: '队列 `{queue}` 属于 `{owner}`',
-      why: '它是排他队列，其他连接都不能使用，而 `{client}` 试图使用它。',
+      why: '它是独占队列，其他连接都不能使用，而 `{client}` 试图使用它。',
       fix: '停掉它的所有者，去掉 `exclusive`，或者用空名字声明，让每个客户端各得一个队列。',
     },
     'exclusive-mismatch': {
@@ -204,8 +204,8 @@ export const chineseFindingWords: FindingWords = {
     },
     'owner-left': {
       title: '队列 `{queue}` 被删除时还有 {count} 条消息',
-      why: '它是排他队列，`{client}` 断开时就被删除了。',
-      fix: '想在无人消费时保留消息，请使用非排他的持久队列。',
+      why: '它是独占队列，`{client}` 断开时就被删除了。',
+      fix: '想在无人消费时保留消息，请使用非独占的持久队列。',
     },
     'queue-expired': {
       title: '队列 `{queue}` 过期时还有 {count} 条消息',
@@ -339,8 +339,8 @@ export const chineseFindingWords: FindingWords = {
     },
     'transient-queue': {
       title: 'RabbitMQ 4.3 会拒绝队列 `{queue}`',
-      why: '它既不持久也不排他。在这里可以用，但 RabbitMQ 4.3 默认会关闭连接。',
-      fix: '把它声明为持久队列或排他队列。',
+      why: '它既不持久也不独占。在这里可以用，但 RabbitMQ 4.3 默认会关闭连接。',
+      fix: '把它声明为持久队列或独占队列。',
     },
     'small-frame-max': {
       title: 'RabbitMQ 4.1 及以上版本会拒绝 `{client}`',
@@ -375,7 +375,7 @@ export const chineseFindingWords: FindingWords = {
     'in-other-vhost': '虚拟主机 `{vhost}` 里有一个同名的。',
     'was-deleted': '它在 {deletedAt} 被删除。',
     'was-auto-deleted': '它是自动删除的，在 {deletedAt} 随最后一个消费者或绑定一起消失。',
-    'was-exclusive': '它是排他队列，在 {deletedAt} 随连接一起消失。',
+    'was-exclusive': '它是独占队列，在 {deletedAt} 随连接一起消失。',
     'was-expired': '它在 {deletedAt} 因 `x-expires` 而过期。',
     'was-transient': '它不是持久的，在 {deletedAt} 的重启中消失。',
     'never-existed': 'Broker 启动以来，这里没有出现过这个名字。',

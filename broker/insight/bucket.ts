@@ -1,0 +1,20 @@
+/** A token bucket. One costly take may leave it in debt, so that nothing is too large ever to pass. */
+export class Bucket {
+  readonly #perMs: number;
+  readonly #capacity: number;
+  #tokens: number;
+  #filledAt = 0;
+
+  constructor(perSecond: number, capacity: number) {
+    this.#perMs = perSecond / 1000;
+    this.#tokens = this.#capacity = capacity;
+  }
+
+  take(cost: number, now: number): boolean {
+    this.#tokens = Math.min(this.#capacity, this.#tokens + (now - this.#filledAt) * this.#perMs);
+    this.#filledAt = now;
+    if (this.#tokens < 1) return false;
+    this.#tokens -= cost;
+    return true;
+  }
+}
