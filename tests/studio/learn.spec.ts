@@ -255,7 +255,7 @@ test('a challenge is repaired with the studio, and the Code tab follows the repa
   await expect(page.locator('.marked').first()).toContainText('"x-dead-letter-routing-key": "failed"');
 
   await inspector.getByRole('button', { name: 'Close' }).click();
-  await page.getByRole('button', { name: 'Queue', exact: true }).click();
+  await page.getByRole('button', { name: /^Add.* queue$/i }).click();
   await dialog.getByRole('textbox', { name: 'Name', exact: true }).fill('failed');
   await dialog.locator('[type=submit]').click();
   await expect(dialog).toBeHidden();

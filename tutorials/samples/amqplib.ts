@@ -1,7 +1,7 @@
 import type { Consumer, Field, Producer, SampleProject, Table } from '../contract/index.ts';
 import type { Topology } from '../playground/topology.ts';
 import { declarations, habitsOf, REMARKS, type Program, type Target } from './programs.ts';
-import { about, indenter, list, quote, sampleFile, templateParts, type Lines } from './source.ts';
+import { about, indenter, list, quote, quoteIfSet, sampleFile, templateParts, type Lines } from './source.ts';
 
 const nest = indenter(2);
 
@@ -41,17 +41,16 @@ function declare(topology: Topology): Lines {
 }
 
 function publish(producer: Producer): string {
-  const text = (value?: string): string | undefined => (value === undefined ? value : quote(value));
   const content = producer.bodyEncoding === 'base64' ? `${quote(producer.body)}, "base64"` : template(producer.body);
   const properties = options({
     persistent: producer.persistent,
     mandatory: producer.mandatory,
-    contentType: text(producer.contentType),
+    contentType: quoteIfSet(producer.contentType),
     messageId: producer.messageId && template(producer.messageId),
-    correlationId: producer.calls ? 'id' : text(producer.correlationId),
-    replyTo: producer.calls ? 'replies' : text(producer.replyTo),
+    correlationId: producer.calls ? 'id' : quoteIfSet(producer.correlationId),
+    replyTo: producer.calls ? 'replies' : quoteIfSet(producer.replyTo),
     priority: producer.priority,
-    expiration: text(producer.expirationMs?.toString()),
+    expiration: quoteIfSet(producer.expirationMs),
     headers: table(producer.headers),
   });
   return `channel.publish(${list([quote(producer.exchange), 'key', `Buffer.from(${content})`, properties])})`;

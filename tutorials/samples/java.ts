@@ -15,7 +15,7 @@ import {
   workOnText,
 } from './java-syntax.ts';
 import { declarations, habitsOf, REMARKS, type Program, type Target } from './programs.ts';
-import { about, list, quote, type Lines } from './source.ts';
+import { about, list, quote, quoteIfSet, type Lines } from './source.ts';
 
 const CLASSES = {
   'com.rabbitmq.client': [
@@ -42,15 +42,14 @@ function declare(topology: Topology): Lines {
 }
 
 function publish(producer: Producer): Lines {
-  const text = (value?: string): string | undefined => (value === undefined ? value : quote(value));
   const settings = Object.entries({
     deliveryMode: producer.persistent ? 2 : undefined,
-    contentType: text(producer.contentType),
+    contentType: quoteIfSet(producer.contentType),
     messageId: producer.messageId ? template(producer.messageId) : undefined,
-    correlationId: producer.calls ? 'id' : text(producer.correlationId),
-    replyTo: producer.calls ? 'replyQueue' : text(producer.replyTo),
+    correlationId: producer.calls ? 'id' : quoteIfSet(producer.correlationId),
+    replyTo: producer.calls ? 'replyQueue' : quoteIfSet(producer.replyTo),
     priority: producer.priority,
-    expiration: text(producer.expirationMs?.toString()),
+    expiration: quoteIfSet(producer.expirationMs),
     headers: table(producer.headers),
   }).flatMap(([name, value]) => (value === undefined ? [] : `.${name}(${value})`));
   const properties = settings.length > 0 ? 'properties' : 'null';

@@ -2,7 +2,7 @@ import type { Consumer, Field, Producer, SampleProject, Table } from '../contrac
 import type { Topology } from '../playground/topology.ts';
 import { writeField } from './fields.ts';
 import { declarations, habitsOf, REMARKS, type Program, type Target } from './programs.ts';
-import { about, indenter, list, quote, sampleFile, templateParts, type Lines } from './source.ts';
+import { about, indenter, list, quote, quoteIfSet, sampleFile, templateParts, type Lines } from './source.ts';
 
 const nest = indenter(4);
 const MODULES = ['base64', 'datetime', 'decimal', 'itertools', 'json', 'os', 'random', 'sys', 'time', 'uuid'];
@@ -59,15 +59,14 @@ function declare(topology: Topology): Lines {
 }
 
 function publish(producer: Producer): Lines {
-  const text = (value?: string): string | undefined => (value === undefined ? value : quote(value));
   const properties = keywords({
     delivery_mode: producer.persistent && 2,
-    content_type: text(producer.contentType),
+    content_type: quoteIfSet(producer.contentType),
     message_id: producer.messageId && template(producer.messageId),
-    correlation_id: producer.calls ? 'correlation_id' : text(producer.correlationId),
-    reply_to: producer.calls ? 'reply_queue' : text(producer.replyTo),
+    correlation_id: producer.calls ? 'correlation_id' : quoteIfSet(producer.correlationId),
+    reply_to: producer.calls ? 'reply_queue' : quoteIfSet(producer.replyTo),
     priority: producer.priority,
-    expiration: text(producer.expirationMs?.toString()),
+    expiration: quoteIfSet(producer.expirationMs),
     headers: table(producer.headers),
   });
   const body =

@@ -57,6 +57,10 @@ export function quote(text: string): string {
   return JSON.stringify(text);
 }
 
+export function quoteIfSet(value: string | number | undefined): string | undefined {
+  return value === undefined ? value : quote(String(value));
+}
+
 export function list(items: readonly (string | false | undefined)[]): string {
   return items.filter(Boolean).join(', ');
 }

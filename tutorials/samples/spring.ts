@@ -17,7 +17,7 @@ import {
   workOnText,
 } from './java-syntax.ts';
 import { declarations, habitsOf, namer, REMARKS, type Program, type Target } from './programs.ts';
-import { about, indenter, list, quote, sampleFile, type Lines } from './source.ts';
+import { about, indenter, list, quote, quoteIfSet, sampleFile, type Lines } from './source.ts';
 
 const BOOT = 'org.springframework.boot';
 const CLASSES = {
@@ -100,7 +100,6 @@ function sender(producer: Producer, name: string): Lines {
   const exchange = quote(producer.exchange);
   const set = (property: string, value: string | number | undefined): Lines =>
     value !== undefined && `properties.set${property}(${value});`;
-  const text = (value?: string): string | undefined => (value === undefined ? value : quote(value));
   const confirmed = !calls && (confirms === 'each' || confirms === 'batch');
   const check =
     'if (!confirm.getFuture().get(30, TimeUnit.SECONDS).isAck()) throw new IllegalStateException("refused");';
@@ -138,11 +137,14 @@ function sender(producer: Producer, name: string): Lines {
       'Message message(long n, String key)',
       'MessageProperties properties = new MessageProperties();',
       set('DeliveryMode', `MessageDeliveryMode.${producer.persistent ? '' : 'NON_'}PERSISTENT`),
-      set('ContentType', text(producer.contentType)),
+      set('ContentType', quoteIfSet(producer.contentType)),
       set('MessageId', producer.messageId ? template(producer.messageId) : undefined),
-      !calls && [set('CorrelationId', text(producer.correlationId)), set('ReplyTo', text(producer.replyTo))],
+      !calls && [
+        set('CorrelationId', quoteIfSet(producer.correlationId)),
+        set('ReplyTo', quoteIfSet(producer.replyTo)),
+      ],
       set('Priority', producer.priority),
-      set('Expiration', text(producer.expirationMs?.toString())),
+      set('Expiration', quoteIfSet(producer.expirationMs)),
       Object.entries(producer.headers).map(([header, value]) => set('Header', `${quote(header)}, ${literal(value)}`)),
       `return new Message(${bodyBytes(producer)}, properties);`,
     ),
