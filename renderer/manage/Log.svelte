@@ -11,10 +11,10 @@
   let onlyProblems = $state(false);
   const log = live(() => api.get<LogEntry[]>('/api/warren/log'));
   const rows = $derived((log.value ?? []).filter(({ level }) => !onlyProblems || level !== 'info').toReversed());
-  const columns = $derived<Column<LogEntry>[]>([
-    textColumn('time', 'time', (entry) => String(entry.id), { cell: time, mono: true }),
-    textColumn('level', 'level', (entry) => t(`manage.log.${entry.level}`), { cell: level }),
-    textColumn('message', 'message', (entry) => entry.message),
+  const columns: Column<LogEntry>[] = $derived([
+    textColumn('time', 'time', (entry: LogEntry) => String(entry.id), { cell: time, mono: true }),
+    textColumn('level', 'level', (entry: LogEntry) => t(`manage.log.${entry.level}`), { cell: level }),
+    textColumn('message', 'message', (entry: LogEntry) => entry.message),
   ]);
 </script>
 
@@ -23,7 +23,7 @@
 
 {#if log.error}<Notice tone="bad">{log.error}</Notice>{/if}
 {#if log.value}
-  <Table label={t('manage.section.log')} {rows} {columns} key={(entry) => entry.id} pageSize={100}>
+  <Table label={t('manage.section.log')} {rows} {columns} key={(entry: LogEntry) => entry.id} pageSize={100}>
     {#snippet actions()}<Checkbox label={t('manage.log.onlyProblems')} bind:checked={onlyProblems} />{/snippet}
     {#snippet empty()}<EmptyState title={t('manage.nothingYet')} body={t('manage.log.hint')} />{/snippet}
   </Table>

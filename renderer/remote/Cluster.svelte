@@ -16,28 +16,51 @@
 
   const figures = resource(() => api.get<RemoteFigures>(REMOTE + path`/vhosts/${vhost}`), 2000);
 
-  const queueColumns = $derived<Column<RemoteQueue>[]>([
-    { id: 'name', label: t('manage.word.name'), value: (queue) => queue.name },
-    { id: 'type', label: t('manage.word.type'), value: (queue) => queue.type },
-    { id: 'node', label: t('remote.cluster.leader'), value: (queue) => queue.node ?? '', mono: true },
-    { id: 'replicas', label: t('remote.cluster.replicas'), value: (queue) => queue.online.length, cell: replicas },
-    { id: 'ready', label: t('manage.word.ready'), numeric: true, value: (queue) => queue.ready ?? -1, cell: ready },
+  const queueColumns: Column<RemoteQueue>[] = $derived([
+    { id: 'name', label: t('manage.word.name'), value: (queue: RemoteQueue) => queue.name },
+    { id: 'type', label: t('manage.word.type'), value: (queue: RemoteQueue) => queue.type },
+    { id: 'node', label: t('remote.cluster.leader'), value: (queue: RemoteQueue) => queue.node ?? '', mono: true },
+    {
+      id: 'replicas',
+      label: t('remote.cluster.replicas'),
+      value: (queue: RemoteQueue) => queue.online.length,
+      cell: replicas,
+    },
+    {
+      id: 'ready',
+      label: t('manage.word.ready'),
+      numeric: true,
+      value: (queue: RemoteQueue) => queue.ready ?? -1,
+      cell: ready,
+    },
     {
       id: 'unacked',
       label: t('manage.word.unacked'),
       numeric: true,
-      value: (queue) => queue.unacked ?? -1,
+      value: (queue: RemoteQueue) => queue.unacked ?? -1,
       cell: unacked,
     },
-    { id: 'in', label: t('manage.word.inRate'), numeric: true, value: (queue) => queue.inRate ?? -1, cell: inRate },
-    { id: 'out', label: t('manage.word.outRate'), numeric: true, value: (queue) => queue.outRate ?? -1, cell: outRate },
+    {
+      id: 'in',
+      label: t('manage.word.inRate'),
+      numeric: true,
+      value: (queue: RemoteQueue) => queue.inRate ?? -1,
+      cell: inRate,
+    },
+    {
+      id: 'out',
+      label: t('manage.word.outRate'),
+      numeric: true,
+      value: (queue: RemoteQueue) => queue.outRate ?? -1,
+      cell: outRate,
+    },
   ]);
-  const clientColumns = $derived<Column<Client>[]>([
-    { id: 'name', label: t('manage.word.name'), value: (client) => client.name },
-    { id: 'user', label: t('manage.word.user'), value: (client) => client.user },
-    { id: 'node', label: t('remote.cluster.node'), value: (client) => client.node ?? '', mono: true },
-    { id: 'in', label: t('manage.word.inRate'), numeric: true, value: (client) => client.publishRate },
-    { id: 'out', label: t('manage.word.outRate'), numeric: true, value: (client) => client.deliverRate },
+  const clientColumns: Column<Client>[] = $derived([
+    { id: 'name', label: t('manage.word.name'), value: (client: Client) => client.name },
+    { id: 'user', label: t('manage.word.user'), value: (client: Client) => client.user },
+    { id: 'node', label: t('remote.cluster.node'), value: (client: Client) => client.node ?? '', mono: true },
+    { id: 'in', label: t('manage.word.inRate'), numeric: true, value: (client: Client) => client.publishRate },
+    { id: 'out', label: t('manage.word.outRate'), numeric: true, value: (client: Client) => client.deliverRate },
   ]);
 </script>
 
@@ -90,7 +113,7 @@
       label={t('manage.section.queues')}
       rows={queues}
       columns={queueColumns}
-      key={(queue) => queue.name}
+      key={(queue: RemoteQueue) => queue.name}
       pageSize={20}
       filterable={queues.length > 20}
     />
@@ -99,7 +122,7 @@
       label={t('manage.group.clients')}
       rows={clients}
       columns={clientColumns}
-      key={(client) => client.id}
+      key={(client: Client) => client.id}
       pageSize={20}
       filterable={clients.length > 20}
     />

@@ -24,10 +24,10 @@
   const { label, path, preset, actions }: Props = $props();
 
   let isAdding = $state(false);
-  const columns = $derived<Column<ApiBinding>[]>([
-    textColumn('source', 'from', (binding) => binding.source, { cell: source }),
-    textColumn('routing_key', 'routingKey', (binding) => binding.routing_key, { mono: true }),
-    textColumn('destination', 'to', (binding) => binding.destination, { cell: destination }),
+  const columns: Column<ApiBinding>[] = $derived([
+    textColumn('source', 'from', (binding: ApiBinding) => binding.source, { cell: source }),
+    textColumn('routing_key', 'routingKey', (binding: ApiBinding) => binding.routing_key, { mono: true }),
+    textColumn('destination', 'to', (binding: ApiBinding) => binding.destination, { cell: destination }),
     ...(preset ? [] : [vhostColumn<ApiBinding>()]),
     { id: 'arguments', label: word('arguments'), cell: args, mono: true },
     actionsColumn(rowActions),
@@ -71,7 +71,7 @@
   embedded={preset !== undefined}
   actions={actions ?? add}
   hint={t('manage.bindings.hint')}
-  key={(binding) => [
+  key={(binding: ApiBinding) => [
     binding.vhost,
     binding.source,
     binding.destination_type,

@@ -20,7 +20,7 @@
 </script>
 
 <Detail section="channels" {path} title={(channel: ApiChannel) => channelLabel(channel)}>
-  {#snippet children(channel)}
+  {#snippet children(channel: ApiChannel)}
     <Figures
       figures={[
         [word('unacked'), channel.messages_unacknowledged],

@@ -15,23 +15,23 @@
 
   const { path, embedded, actions }: Props = $props();
 
-  const columns = $derived<Column<ApiChannel>[]>([
-    textColumn('name', 'name', (channel) => channel.name, { cell: name }),
+  const columns: Column<ApiChannel>[] = $derived([
+    textColumn('name', 'name', (channel: ApiChannel) => channel.name, { cell: name }),
     vhostColumn(),
-    textColumn('user', 'user', (channel) => channel.user),
-    numberColumn('consumer_count', 'consumers', (channel) => channel.consumer_count),
-    numberColumn('prefetch_count', 'prefetch', (channel) => channel.prefetch_count),
-    numberColumn('messages_unacknowledged', 'unacked', (channel) => channel.messages_unacknowledged),
-    numberColumn('messages_unconfirmed', 'unconfirmed', (channel) => channel.messages_unconfirmed),
+    textColumn('user', 'user', (channel: ApiChannel) => channel.user),
+    numberColumn('consumer_count', 'consumers', (channel: ApiChannel) => channel.consumer_count),
+    numberColumn('prefetch_count', 'prefetch', (channel: ApiChannel) => channel.prefetch_count),
+    numberColumn('messages_unacknowledged', 'unacked', (channel: ApiChannel) => channel.messages_unacknowledged),
+    numberColumn('messages_unconfirmed', 'unconfirmed', (channel: ApiChannel) => channel.messages_unconfirmed),
     numberColumn(
       'message_stats.publish_details.rate',
       'inRate',
-      (channel) => channel.message_stats.publish_details?.rate,
+      (channel: ApiChannel) => channel.message_stats.publish_details?.rate,
     ),
     numberColumn(
       'message_stats.deliver_get_details.rate',
       'outRate',
-      (channel) => channel.message_stats.deliver_get_details?.rate,
+      (channel: ApiChannel) => channel.message_stats.deliver_get_details?.rate,
     ),
   ]);
 </script>
@@ -48,6 +48,6 @@
   {columns}
   {embedded}
   {actions}
-  key={(channel) => [channel.name]}
+  key={(channel: ApiChannel) => [channel.name]}
   hint={t('manage.channels.hint')}
 />

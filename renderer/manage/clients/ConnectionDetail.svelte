@@ -24,10 +24,10 @@
 </script>
 
 <Detail section="connections" {path} title={(connection: ApiConnection) => connection.client_name}>
-  {#snippet actions(connection)}
+  {#snippet actions(connection: ApiConnection)}
     <Button variant="danger" onclick={() => closeAndLeave(connection)}>{t('manage.connections.close')}</Button>
   {/snippet}
-  {#snippet children(connection)}
+  {#snippet children(connection: ApiConnection)}
     <div class="cards">
       <Facts
         title={word('details')}

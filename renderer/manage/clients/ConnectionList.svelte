@@ -17,18 +17,30 @@
   const { path, actions }: Props = $props();
 
   const perSecond = (bytes: number): string => `${formatBytes(bytes)}/s`;
-  const columns = $derived<Column<ApiConnection>[]>([
-    textColumn('client_name', 'name', (connection) => connection.client_name, { cell: name }),
-    textColumn('name', 'address', (connection) => `${connection.peer_host}:${connection.peer_port}`, { mono: true }),
+  const columns: Column<ApiConnection>[] = $derived([
+    textColumn('client_name', 'name', (connection: ApiConnection) => connection.client_name, { cell: name }),
+    textColumn('name', 'address', (connection: ApiConnection) => `${connection.peer_host}:${connection.peer_port}`, {
+      mono: true,
+    }),
     vhostColumn(),
-    textColumn('user', 'user', (connection) => connection.user),
-    numberColumn('channels', 'channels', (connection) => connection.channels),
-    textColumn('recv_oct_details.rate', 'fromClient', (connection) => perSecond(connection.recv_oct_details.rate), {
-      numeric: true,
-    }),
-    textColumn('send_oct_details.rate', 'toClient', (connection) => perSecond(connection.send_oct_details.rate), {
-      numeric: true,
-    }),
+    textColumn('user', 'user', (connection: ApiConnection) => connection.user),
+    numberColumn('channels', 'channels', (connection: ApiConnection) => connection.channels),
+    textColumn(
+      'recv_oct_details.rate',
+      'fromClient',
+      (connection: ApiConnection) => perSecond(connection.recv_oct_details.rate),
+      {
+        numeric: true,
+      },
+    ),
+    textColumn(
+      'send_oct_details.rate',
+      'toClient',
+      (connection: ApiConnection) => perSecond(connection.send_oct_details.rate),
+      {
+        numeric: true,
+      },
+    ),
     actionsColumn(close),
   ]);
 </script>
@@ -53,6 +65,6 @@
   {path}
   {columns}
   {actions}
-  key={(connection) => [connection.name]}
+  key={(connection: ApiConnection) => [connection.name]}
   hint={t('manage.connections.hint')}
 />

@@ -16,17 +16,24 @@
 
   const { path, embedded, actions }: Props = $props();
 
-  const columns = $derived<Column<ApiConsumer>[]>([
-    textColumn('channel_details.name', 'channel', (consumer) => consumer.channel_details.name, { cell: channel }),
-    textColumn('consumer_tag', 'consumerTag', (consumer) => consumer.consumer_tag, { cell: tag }),
-    textColumn('queue.name', 'queue', (consumer) => consumer.queue.name, { cell: queue }),
-    textColumn('queue.vhost', 'vhost', (consumer) => consumer.queue.vhost),
-    textColumn('ack_required', 'ackMode', (consumer) =>
+  const columns: Column<ApiConsumer>[] = $derived([
+    textColumn('channel_details.name', 'channel', (consumer: ApiConsumer) => consumer.channel_details.name, {
+      cell: channel,
+    }),
+    textColumn('consumer_tag', 'consumerTag', (consumer: ApiConsumer) => consumer.consumer_tag, { cell: tag }),
+    textColumn('queue.name', 'queue', (consumer: ApiConsumer) => consumer.queue.name, { cell: queue }),
+    textColumn('queue.vhost', 'vhost', (consumer: ApiConsumer) => consumer.queue.vhost),
+    textColumn('ack_required', 'ackMode', (consumer: ApiConsumer) =>
       t(consumer.ack_required ? 'manage.consumers.manual' : 'manage.consumers.auto'),
     ),
-    textColumn('prefetch_count', 'prefetch', (consumer) => String(consumer.prefetch_count || t('manage.unlimited')), {
-      numeric: true,
-    }),
+    textColumn(
+      'prefetch_count',
+      'prefetch',
+      (consumer: ApiConsumer) => String(consumer.prefetch_count || t('manage.unlimited')),
+      {
+        numeric: true,
+      },
+    ),
     { id: 'arguments', label: word('arguments'), cell: args, mono: true },
   ]);
 </script>
@@ -48,6 +55,6 @@
   {columns}
   {embedded}
   {actions}
-  key={(consumer) => [consumer.channel_details.name, consumer.consumer_tag]}
+  key={(consumer: ApiConsumer) => [consumer.channel_details.name, consumer.consumer_tag]}
   hint={t('manage.consumers.hint')}
 />

@@ -8,14 +8,16 @@
     report: ImportReport;
   }
 
+  type Omission = LeftOut & { index: number };
+
   const { report }: Props = $props();
 
   const OUTCOMES = ['created', 'replaced', 'unchanged'] as const;
   const kinds = $derived(
     DEFINITION_KINDS.filter((kind) => OUTCOMES.some((outcome) => report.counts[kind][outcome] > 0)),
   );
-  const countColumns = $derived<Column<DefinitionKind>[]>([
-    textColumn('kind', 'type', (kind) =>
+  const countColumns: Column<DefinitionKind>[] = $derived([
+    textColumn('kind', 'type', (kind: DefinitionKind) =>
       t(kind === 'topic_permissions' ? 'manage.permissions.topic.title' : `manage.section.${kind}`),
     ),
     ...OUTCOMES.map((outcome) => ({
@@ -26,13 +28,15 @@
     })),
   ]);
   const leftOut = $derived(report.leftOut.map((item, index) => ({ ...item, index })));
-  const leftOutColumns = $derived<Column<LeftOut & { index: number }>[]>([
-    textColumn('kind', 'type', (item) => item.kind),
-    textColumn('name', 'name', (item) => (item.vhost === undefined ? item.name : `${item.name} (${item.vhost})`)),
+  const leftOutColumns: Column<Omission>[] = $derived([
+    textColumn('kind', 'type', (item: Omission) => item.kind),
+    textColumn('name', 'name', (item: Omission) =>
+      item.vhost === undefined ? item.name : `${item.name} (${item.vhost})`,
+    ),
     {
       id: 'why',
       label: word('why'),
-      value: (item) => t(`manage.definitions.why.${item.why}`, { keys: formatList(item.keys ?? []) }),
+      value: (item: Omission) => t(`manage.definitions.why.${item.why}`, { keys: formatList(item.keys ?? []) }),
     },
   ]);
 </script>
@@ -46,7 +50,7 @@
     label={t('manage.definitions.leftOut')}
     rows={leftOut}
     columns={leftOutColumns}
-    key={(item) => item.index}
+    key={(item: Omission) => item.index}
     filterable={false}
     pageSize={10}
   />
@@ -57,7 +61,7 @@
     label={t('manage.definitions.changes')}
     rows={kinds}
     columns={countColumns}
-    key={(kind) => kind}
+    key={(kind: DefinitionKind) => kind}
     filterable={false}
   />
 {:else}

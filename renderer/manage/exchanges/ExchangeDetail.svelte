@@ -27,7 +27,7 @@
 </script>
 
 <Detail section="exchanges" {path} title={(exchange: ApiExchange) => objectLabel(exchange.name)}>
-  {#snippet actions(exchange)}
+  {#snippet actions(exchange: ApiExchange)}
     {#if !isBuiltIn(exchange)}<Button href={href(['live', vhost], { exchange: name })}>
         {t('manage.onCanvas')}
       </Button>{/if}
@@ -35,7 +35,7 @@
         {t('ui.delete')}
       </Button>{/if}
   {/snippet}
-  {#snippet children(exchange)}
+  {#snippet children(exchange: ApiExchange)}
     <Charts {path} rates={['publish_in', 'publish_out']} />
     <div class="cards">
       <Facts

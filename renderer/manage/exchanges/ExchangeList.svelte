@@ -17,20 +17,20 @@
 
   const { path, actions }: Props = $props();
 
-  const columns = $derived<Column<ApiExchange>[]>([
-    textColumn('name', 'name', (exchange) => exchange.name, { cell: name }),
+  const columns: Column<ApiExchange>[] = $derived([
+    textColumn('name', 'name', (exchange: ApiExchange) => exchange.name, { cell: name }),
     vhostColumn(),
-    textColumn('type', 'type', (exchange) => exchange.type),
+    textColumn('type', 'type', (exchange: ApiExchange) => exchange.type),
     { id: 'features', label: word('features'), cell: features },
     numberColumn(
       'message_stats.publish_in_details.rate',
       'inRate',
-      (exchange) => exchange.message_stats.publish_in_details?.rate,
+      (exchange: ApiExchange) => exchange.message_stats.publish_in_details?.rate,
     ),
     numberColumn(
       'message_stats.publish_out_details.rate',
       'outRate',
-      (exchange) => exchange.message_stats.publish_out_details?.rate,
+      (exchange: ApiExchange) => exchange.message_stats.publish_out_details?.rate,
     ),
     actionsColumn(rowActions),
   ]);
@@ -49,6 +49,6 @@
   {path}
   {columns}
   {actions}
-  key={(exchange) => [exchange.vhost, exchange.name]}
+  key={(exchange: ApiExchange) => [exchange.vhost, exchange.name]}
   hint={t('manage.exchanges.hint')}
 />

@@ -21,9 +21,9 @@
 
   const path = $derived(apiPath('policies', vhost, name));
   let isEditing = $state(false);
-  const columns = $derived<Column<PolicySubject>[]>([
-    textColumn('name', 'name', (subject) => subject.name, { cell: link }),
-    textColumn('kind', 'type', (subject) => word(subject.kind)),
+  const columns: Column<PolicySubject>[] = $derived([
+    textColumn('name', 'name', (subject: PolicySubject) => subject.name, { cell: link }),
+    textColumn('kind', 'type', (subject: PolicySubject) => word(subject.kind)),
   ]);
 
   async function deleteAndLeave(policy: ApiPolicy): Promise<void> {
@@ -36,11 +36,11 @@
   </a>{/snippet}
 
 <Detail section="policies" {path} title={(policy: ApiPolicy) => policy.name}>
-  {#snippet actions(policy)}
+  {#snippet actions(policy: ApiPolicy)}
     <Button onclick={() => (isEditing = true)}>{t('ui.edit')}</Button>
     <Button variant="danger" onclick={() => deleteAndLeave(policy)}>{t('ui.delete')}</Button>
   {/snippet}
-  {#snippet children(policy)}
+  {#snippet children(policy: ApiPolicy)}
     <div class="cards">
       <Facts
         title={word('details')}
@@ -58,7 +58,7 @@
       path="{path}/subjects"
       {columns}
       embedded
-      key={(subject) => [subject.kind, subject.name]}
+      key={(subject: PolicySubject) => [subject.kind, subject.name]}
       hint={t('manage.policies.noSubjects')}
     />
     {#if isEditing}<PolicyForm {vhost} {policy} onclose={() => (isEditing = false)} />{/if}

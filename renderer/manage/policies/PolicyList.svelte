@@ -20,13 +20,13 @@
   const { path, isPolicymaker, actions }: Props = $props();
 
   let editing = $state.raw<ApiPolicy>();
-  const columns = $derived<Column<ApiPolicy>[]>([
-    textColumn('name', 'name', (policy) => policy.name, { cell: isPolicymaker ? name : undefined }),
+  const columns: Column<ApiPolicy>[] = $derived([
+    textColumn('name', 'name', (policy: ApiPolicy) => policy.name, { cell: isPolicymaker ? name : undefined }),
     vhostColumn(),
-    textColumn('pattern', 'pattern', (policy) => policy.pattern, { mono: true }),
-    textColumn('apply-to', 'applyTo', (policy) => t(`manage.policies.target.${policy['apply-to']}`)),
+    textColumn('pattern', 'pattern', (policy: ApiPolicy) => policy.pattern, { mono: true }),
+    textColumn('apply-to', 'applyTo', (policy: ApiPolicy) => t(`manage.policies.target.${policy['apply-to']}`)),
     { id: 'definition', label: word('definition'), cell: definition, mono: true },
-    numberColumn('priority', 'priority', (policy) => policy.priority),
+    numberColumn('priority', 'priority', (policy: ApiPolicy) => policy.priority),
     ...(isPolicymaker ? [actionsColumn(rowActions)] : []),
   ]);
 </script>
@@ -46,7 +46,7 @@
   {path}
   {columns}
   {actions}
-  key={(policy) => [policy.vhost, policy.name]}
+  key={(policy: ApiPolicy) => [policy.vhost, policy.name]}
   hint={t('manage.policies.hint')}
 />
 {#if editing}<PolicyForm vhost={editing.vhost} policy={editing} onclose={() => (editing = undefined)} />{/if}

@@ -29,7 +29,7 @@
 </script>
 
 <Detail section="queues" {path} title={(queue: ApiQueue) => queue.name}>
-  {#snippet actions(queue)}
+  {#snippet actions(queue: ApiQueue)}
     <Button href={href(['live', vhost], { queue: name })}>{t('manage.onCanvas')}</Button>
     <Button href={href(['messages', vhost], { browse: name })}>{t('manage.queues.browse')}</Button>
     {#if !queue.exclusive}
@@ -39,7 +39,7 @@
       <Button variant="danger" onclick={() => deleteAndLeave(queue)}>{t('ui.delete')}</Button>
     {/if}
   {/snippet}
-  {#snippet children(queue)}
+  {#snippet children(queue: ApiQueue)}
     {const owner = $derived(queue.owner_pid_details?.name)}
     {#if queue.exclusive}<Notice tone="info">{t('manage.queues.locked')}</Notice>{/if}
     <Figures

@@ -17,19 +17,23 @@
 
   const { path, actions }: Props = $props();
 
-  const columns = $derived<Column<ApiQueue>[]>([
-    textColumn('name', 'name', (queue) => queue.name, { cell: name }),
+  const columns: Column<ApiQueue>[] = $derived([
+    textColumn('name', 'name', (queue: ApiQueue) => queue.name, { cell: name }),
     vhostColumn(),
-    textColumn('type', 'type', (queue) => queue.type),
+    textColumn('type', 'type', (queue: ApiQueue) => queue.type),
     { id: 'features', label: word('features'), cell: features },
-    numberColumn('messages_ready', 'ready', (queue) => queue.messages_ready),
-    numberColumn('messages_unacknowledged', 'unacked', (queue) => queue.messages_unacknowledged),
-    numberColumn('consumers', 'consumers', (queue) => queue.consumers),
-    numberColumn('message_stats.publish_details.rate', 'inRate', (queue) => queue.message_stats.publish_details?.rate),
+    numberColumn('messages_ready', 'ready', (queue: ApiQueue) => queue.messages_ready),
+    numberColumn('messages_unacknowledged', 'unacked', (queue: ApiQueue) => queue.messages_unacknowledged),
+    numberColumn('consumers', 'consumers', (queue: ApiQueue) => queue.consumers),
+    numberColumn(
+      'message_stats.publish_details.rate',
+      'inRate',
+      (queue: ApiQueue) => queue.message_stats.publish_details?.rate,
+    ),
     numberColumn(
       'message_stats.deliver_get_details.rate',
       'outRate',
-      (queue) => queue.message_stats.deliver_get_details?.rate,
+      (queue: ApiQueue) => queue.message_stats.deliver_get_details?.rate,
     ),
     actionsColumn(rowActions),
   ]);
@@ -46,6 +50,6 @@
   {path}
   {columns}
   {actions}
-  key={(queue) => [queue.vhost, queue.name]}
+  key={(queue: ApiQueue) => [queue.vhost, queue.name]}
   hint={t('manage.queues.hint')}
 />

@@ -48,7 +48,7 @@
       label={word('user')}
       disabled={!isNew}
       value={user}
-      onchange={(name) => (draft.user = name)}
+      onchange={(name: string) => (draft.user = name)}
       options={(users.value ?? []).map(({ name }) => ({ value: name, label: name }))}
     />
     <VhostSelect disabled={!isNew} bind:value={draft.vhost} />

@@ -25,14 +25,14 @@
   let isAdding = $state(false);
   const kind = $derived(isTopic ? 'topic' : 'vhost');
   const pattern = (text = ''): string => text || t('manage.permissions.nothing');
-  const columns = $derived<Column<Grant>[]>([
-    textColumn('user', 'user', (grant) => grant.user, { cell: user }),
+  const columns: Column<Grant>[] = $derived([
+    textColumn('user', 'user', (grant: Grant) => grant.user, { cell: user }),
     vhostColumn(),
     isTopic
-      ? textColumn('exchange', 'exchange', (grant) => grant.exchange ?? '')
-      : textColumn('configure', 'configure', (grant) => pattern(grant.configure), { mono: true }),
-    textColumn('write', 'write', (grant) => pattern(grant.write), { mono: true }),
-    textColumn('read', 'read', (grant) => pattern(grant.read), { mono: true }),
+      ? textColumn('exchange', 'exchange', (grant: Grant) => grant.exchange ?? '')
+      : textColumn('configure', 'configure', (grant: Grant) => pattern(grant.configure), { mono: true }),
+    textColumn('write', 'write', (grant: Grant) => pattern(grant.write), { mono: true }),
+    textColumn('read', 'read', (grant: Grant) => pattern(grant.read), { mono: true }),
     actionsColumn(rowActions),
   ]);
 
@@ -63,7 +63,7 @@
   {columns}
   embedded={preset !== undefined}
   actions={actions ?? add}
-  key={(grant) => [grant.vhost, grant.user, grant.exchange ?? '']}
+  key={(grant: Grant) => [grant.vhost, grant.user, grant.exchange ?? '']}
   hint={t(`manage.permissions.${kind}.hint`)}
 />
 {#if editing}<PermissionForm preset={editing} isNew={false} {isTopic} onclose={() => (editing = undefined)} />{/if}

@@ -29,11 +29,11 @@
 </script>
 
 <Detail section="users" {path} title={(user: ApiUser) => user.name}>
-  {#snippet actions(user)}
+  {#snippet actions(user: ApiUser)}
     <Button onclick={() => (isEditing = true)}>{t('ui.edit')}</Button>
     <Button variant="danger" onclick={() => deleteAndLeave(user)}>{t('ui.delete')}</Button>
   {/snippet}
-  {#snippet children(user)}
+  {#snippet children(user: ApiUser)}
     <Facts
       title={word('details')}
       facts={[

@@ -48,7 +48,7 @@
         label={tag}
         help={t(`manage.users.tag.${tag}`)}
         checked={draft.tags.includes(tag)}
-        onchange={(isOn) => setTag(tag, isOn)}
+        onchange={(isOn: boolean) => setTag(tag, isOn)}
       />
     {/each}
   </fieldset>

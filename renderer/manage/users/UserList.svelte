@@ -19,9 +19,9 @@
   const { self, actions }: Props = $props();
 
   let editing = $state.raw<ApiUser>();
-  const columns = $derived<Column<ApiUser>[]>([
-    textColumn('name', 'name', (user) => user.name, { cell: name }),
-    textColumn('tags', 'tags', (user) => formatList(user.tags)),
+  const columns: Column<ApiUser>[] = $derived([
+    textColumn('name', 'name', (user: ApiUser) => user.name, { cell: name }),
+    textColumn('tags', 'tags', (user: ApiUser) => formatList(user.tags)),
     { id: 'password', label: word('hasPassword'), cell: hasPassword },
     actionsColumn(rowActions),
   ]);
@@ -40,7 +40,7 @@
   path="users"
   {columns}
   {actions}
-  key={(user) => [user.name]}
+  key={(user: ApiUser) => [user.name]}
   hint={t('manage.users.hint')}
 />
 {#if editing}<UserForm user={editing} onclose={() => (editing = undefined)} />{/if}

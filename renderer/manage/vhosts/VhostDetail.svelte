@@ -26,12 +26,12 @@
 </script>
 
 <Detail section="vhosts" {path} title={(vhost: ApiVhost) => vhost.name}>
-  {#snippet actions(vhost)}
+  {#snippet actions(vhost: ApiVhost)}
     <Button href={href(['live', name])}>{t('manage.vhosts.watch')}</Button>
     <Button onclick={() => (isEditing = true)}>{t('ui.edit')}</Button>
     <Button variant="danger" onclick={() => deleteAndLeave(vhost)}>{t('ui.delete')}</Button>
   {/snippet}
-  {#snippet children(vhost)}
+  {#snippet children(vhost: ApiVhost)}
     <Charts {path} rates={['publish', 'deliver_get', 'ack', 'drop_unroutable']} />
     <Facts
       title={word('details')}

@@ -18,16 +18,20 @@
   const { isAdministrator, actions }: Props = $props();
 
   let editing = $state.raw<ApiVhost>();
-  const columns = $derived<Column<ApiVhost>[]>([
-    textColumn('name', 'name', (vhost) => vhost.name, { cell: name }),
-    textColumn('description', 'description', (vhost) => vhost.description),
-    numberColumn('messages_ready', 'ready', (vhost) => vhost.messages_ready),
-    numberColumn('messages_unacknowledged', 'unacked', (vhost) => vhost.messages_unacknowledged),
-    numberColumn('message_stats.publish_details.rate', 'inRate', (vhost) => vhost.message_stats.publish_details?.rate),
+  const columns: Column<ApiVhost>[] = $derived([
+    textColumn('name', 'name', (vhost: ApiVhost) => vhost.name, { cell: name }),
+    textColumn('description', 'description', (vhost: ApiVhost) => vhost.description),
+    numberColumn('messages_ready', 'ready', (vhost: ApiVhost) => vhost.messages_ready),
+    numberColumn('messages_unacknowledged', 'unacked', (vhost: ApiVhost) => vhost.messages_unacknowledged),
+    numberColumn(
+      'message_stats.publish_details.rate',
+      'inRate',
+      (vhost: ApiVhost) => vhost.message_stats.publish_details?.rate,
+    ),
     numberColumn(
       'message_stats.deliver_get_details.rate',
       'outRate',
-      (vhost) => vhost.message_stats.deliver_get_details?.rate,
+      (vhost: ApiVhost) => vhost.message_stats.deliver_get_details?.rate,
     ),
     ...(isAdministrator ? [actionsColumn(rowActions)] : []),
   ]);
@@ -48,7 +52,7 @@
   path="vhosts"
   {columns}
   {actions}
-  key={(vhost) => [vhost.name]}
+  key={(vhost: ApiVhost) => [vhost.name]}
   hint={t('manage.vhosts.hint')}
 />
 {#if editing}<VhostForm vhost={editing} onclose={() => (editing = undefined)} />{/if}
