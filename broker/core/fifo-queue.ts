@@ -65,8 +65,9 @@ export class FifoQueue extends Queue {
   }
 
   override dispatch(): void {
-    super.dispatch();
+    // Requeued messages may have overfilled it. RabbitMQ drops those before it delivers.
     if (this.#timer ?? this.settings.limited) this.enforce();
+    super.dispatch();
   }
 
   release(most: number): number {

@@ -2,7 +2,8 @@ import { cpSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { startTestBroker, test } from '../support/broker.ts';
-import { filesUnder, scratchDirectory } from '../support/files.ts';
+import { filesUnder } from '../support/files.ts';
+import { scratchDir } from '../support/scratch.ts';
 import { seededRandom } from '../support/random.ts';
 
 const TEXTS = Array.from({ length: 40 }, (_, n) => `message <${n}> ${'.'.repeat(200)}`);
@@ -77,11 +78,11 @@ describe('with many log files', () => {
 
   test('recovery survives any bytes, and invents or reorders no message', async ({ broker }) => {
     await fill(broker);
-    const pristine = scratchDirectory();
+    const pristine = scratchDir();
     await broker.restart(() => cpSync(broker.dataDir, pristine, { recursive: true }));
     for (let seed = 0; seed < 40; seed++) {
       const random = seededRandom(seed);
-      const dataDir = scratchDirectory();
+      const dataDir = scratchDir();
       cpSync(pristine, dataDir, { recursive: true });
       for (let edits = 1 + random.below(3); edits > 0; edits--) {
         const path = random.pick(filesUnder(dataDir).filter((name) => name.endsWith('.log')));

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { BROKER_ITSELF, declareQueue, deleteQueue } from '../../broker/core/index.ts';
 import { bodies, collect, drain, startTestBroker, test } from '../support/broker.ts';
-import { bytesUnder, filesUnder, scratchDirectory } from '../support/files.ts';
+import { bytesUnder, filesUnder } from '../support/files.ts';
+import { scratchDir } from '../support/scratch.ts';
 import { FragileDisk } from '../support/fragile-disk.ts';
 
 const persistent = { persistent: true };
@@ -135,7 +136,7 @@ describe.each([
   test('confirms nothing and blocks publishers, and all goes on when the disk works again', async ({
     onTestFinished,
   }) => {
-    const [disk, dataDir, image] = [new FragileDisk(), scratchDirectory(), scratchDirectory()];
+    const [disk, dataDir, image] = [new FragileDisk(), scratchDir(), scratchDir()];
     const broker = await startTestBroker({ dataDir, storeOptions: { disk } });
     onTestFinished(() => broker.stop());
     const [channel, later, declaring] = [
@@ -177,7 +178,7 @@ test('a second broker is refused the data directory until the first has stopped'
 });
 
 test('a data directory of a newer format is refused, untouched', async () => {
-  const dataDir = scratchDirectory();
+  const dataDir = scratchDir();
   writeFileSync(join(dataDir, 'format-version'), '2\r\n');
   writeFileSync(join(dataDir, 'definitions.log'), 'of the future');
   const contents = () => filesUnder(dataDir).map((path) => [path, readFileSync(path, 'utf8')]);

@@ -39,6 +39,16 @@ test('priorities keep their order through a requeue and a restart', async ({ bro
   expect(bodies(await drain(await broker.channel(), 'q'))).toEqual(['p5', 'p3', 'p1']);
 });
 
+test('a requeue that overfills a queue drops the oldest before anything is delivered', async ({ broker }) => {
+  const channel = await withQueues(broker, { q: { 'x-max-length': 1 } });
+  await channel.prefetch(1);
+  const messages = await collect(channel, 'q');
+  for (const body of ['old', 'new']) channel.sendToQueue('q', text(body));
+  await channel.waitForConfirms();
+  channel.nack(messages[0]);
+  await expect.poll(() => bodies(messages)).toEqual(['old', 'new']);
+});
+
 test('a dead letter is routed by its CC and BCC keys too, and never shows BCC', async ({ broker }) => {
   const channel = await withQueues(broker, { q: { 'x-dead-letter-exchange': 'amq.direct' }, cc: {}, bcc: {} });
   for (const queue of ['cc', 'bcc']) await channel.bindQueue(queue, 'amq.direct', `${queue}-key`);

@@ -1,11 +1,11 @@
 import { cpSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { bodies, collect, drain, startTestBroker } from '../support/broker.ts';
-import { scratchDirectory } from '../support/files.ts';
+import { scratchDir } from '../support/scratch.ts';
 
 // The fixture was written by the first release and must never be regenerated: every later one has to open it.
 test('a data directory of format 1 opens whole', async ({ onTestFinished }) => {
-  const dataDir = scratchDirectory();
+  const dataDir = scratchDir();
   cpSync(new URL('../fixtures/format-1', import.meta.url), dataDir, { recursive: true });
   const broker = await startTestBroker({ dataDir });
   onTestFinished(() => broker.stop());

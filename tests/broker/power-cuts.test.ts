@@ -4,7 +4,7 @@ import { Broker, BROKER_ITSELF, declareQueue, Publisher, settle } from '../../br
 import { tableFromJson } from '../../broker/protocol/index.ts';
 import { openStore } from '../../broker/storage/index.ts';
 import { startTestBroker } from '../support/broker.ts';
-import { scratchDirectory } from '../support/files.ts';
+import { scratchDir } from '../support/scratch.ts';
 import { FragileDisk } from '../support/fragile-disk.ts';
 import { seededRandom } from '../support/random.ts';
 
@@ -19,7 +19,7 @@ function declare(vhost, name, args = {}) {
 /** Publishes, acks, dead-letters, declares and compacts at random, and notes what a power cut at many moments would leave. */
 async function liveThroughCuts(seed) {
   const random = seededRandom(seed);
-  const [dataDir, images, disk] = [scratchDirectory(), scratchDirectory(), new FragileDisk()];
+  const [dataDir, images, disk] = [scratchDir(), scratchDir(), new FragileDisk()];
   const broker = await startTestBroker({ dataDir, storeOptions: { disk, segmentBytes: 4096 } });
   const { vhost } = broker;
   declare(vhost, 'dead');

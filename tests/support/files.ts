@@ -1,14 +1,5 @@
-import { mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { onTestFinished } from 'vitest';
-
-/** A directory that goes when the test ends. */
-export function scratchDirectory() {
-  const directory = mkdtempSync(join(tmpdir(), 'warren-test-'));
-  onTestFinished(() => rmSync(directory, { recursive: true, force: true, maxRetries: 5 }));
-  return directory;
-}
 
 const statOf = (path) => statSync(path, { throwIfNoEntry: false });
 

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import amqplib from 'amqplib';
 import { expect, onTestFinished } from 'vitest';
-import { scratchDirectory } from './files.ts';
+import { scratchDir } from './scratch.ts';
 import { seededRandom } from './random.ts';
 
 const VICTIM = fileURLToPath(new URL('victim.ts', import.meta.url));
@@ -85,7 +85,7 @@ class Ledger {
 /** Kills a broker with SIGKILL again and again, under traffic, in compaction and in recovery. Returns how many were confirmed. */
 export async function killRepeatedly(seed, kills) {
   const random = seededRandom(seed);
-  const dataDir = scratchDirectory();
+  const dataDir = scratchDir();
   const ledger = new Ledger();
   for (let round = 0; round <= kills; round++) {
     const moment = round === kills ? 'traffic' : MOMENTS[round % MOMENTS.length];
