@@ -15,14 +15,21 @@ import { Run } from './run.ts';
  */
 const WORKLOADS = ['small', 'acked', 'persistent', 'fanout', 'topic'];
 const SECONDS = 10;
-const PARTS = { broker: /\/broker\/(amqp|core|storage|insight)\//, insight: /\/broker\/insight\//, coach: /\/insight\/coach\// };
+const PARTS = {
+  broker: /\/broker\/(amqp|core|storage|insight)\//,
+  insight: /\/broker\/insight\//,
+  coach: /\/insight\/coach\//,
+};
 
 /** The samples taken in a part of the code, or in anything that it called. */
 function samplesUnder({ nodes }: Profiler.Profile, part: RegExp): number {
   const byId = new Map(nodes.map((node) => [node.id, node]));
   const count = (node: Profiler.ProfileNode | undefined, isUnder: boolean): number => {
     const counts = isUnder || part.test(node?.callFrame.url ?? '');
-    return (node?.children ?? []).reduce((sum, id) => sum + count(byId.get(id), counts), counts ? (node?.hitCount ?? 0) : 0);
+    return (node?.children ?? []).reduce(
+      (sum, id) => sum + count(byId.get(id), counts),
+      counts ? (node?.hitCount ?? 0) : 0,
+    );
   };
   return count(nodes[0], false);
 }
@@ -31,7 +38,7 @@ const dataDir = mkdtempSync(join(tmpdir(), 'warren-coach-'));
 const engine = await startEngine({ dataDir, log: { ...console, info: () => undefined }, settings: {} });
 const server = createServer((socket) => engine.amqp.accept(socket));
 await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
-// All that a streaming workload asks of its peer.
+// eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- all that a stream asks of its peer
 const peer = { ports: { port: (server.address() as AddressInfo).port }, cpuMs: 0 } as Peer;
 const session = new Session();
 session.connect();
@@ -42,7 +49,8 @@ for (const workload of coreWorkloads.filter(({ id }) => WORKLOADS.includes(id)))
   await session.post('Profiler.start');
   const [figure] = await new Run(peer, SECONDS, '').perform(workload);
   const { profile } = await session.post('Profiler.stop');
-  const share = (part: RegExp): string => `${((100 * samplesUnder(profile, part)) / samplesUnder(profile, PARTS.broker)).toFixed(1)}%`;
+  const share = (part: RegExp): string =>
+    `${((100 * samplesUnder(profile, part)) / samplesUnder(profile, PARTS.broker)).toFixed(1)}%`;
   console.log(`| ${figure?.label ?? workload.id} | ${share(PARTS.coach)} | ${share(PARTS.insight)} |`);
 }
 
