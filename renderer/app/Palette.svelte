@@ -16,8 +16,8 @@
   const { onclose }: Props = $props();
 
   /** Each list loads by itself, so one that is slow, or not this user's to see, holds up no other. */
-  function listed<Row>(url: string, columns: string, toItem: (row: Row) => MenuItem): () => MenuItem[] {
-    const rows = resource(() => api.get<Row[]>(url, { columns, language: preferences.activeLanguage }));
+  function listed<Row>(url: string, columns: (keyof Row & string)[], toItem: (row: Row) => MenuItem): () => MenuItem[] {
+    const rows = resource(() => api.get<Row[]>(url, { columns: columns.join(), language: preferences.activeLanguage }));
     return () => rows.value?.map(toItem) ?? [];
   }
 
@@ -30,28 +30,28 @@
   }
 
   const lists = [
-    listed('/api/queues', 'name,vhost', onCanvas('queue')),
-    listed('/api/exchanges', 'name,vhost', onCanvas('exchange')),
+    listed('/api/queues', ['name', 'vhost'], onCanvas('queue')),
+    listed('/api/exchanges', ['name', 'vhost'], onCanvas('exchange')),
     listed<ApiConnection>(
       '/api/connections',
-      'name,vhost,user_provided_name',
+      ['name', 'vhost', 'user_provided_name'],
       ({ name, vhost, user_provided_name: given }) => ({
         label: given ?? name,
         hint: `${t('app.palette.connection')} · ${vhost}`,
         run: () => navigate(['manage', 'connections', name]),
       }),
     ),
-    listed<Named>('/api/users', 'name', ({ name }) => ({
+    listed<Named>('/api/users', ['name'], ({ name }) => ({
       label: name,
       hint: t('app.palette.user'),
       run: () => navigate(['manage', 'users', name]),
     })),
-    listed<Named>('/api/policies', 'name,vhost', ({ name, vhost }) => ({
+    listed<Named>('/api/policies', ['name', 'vhost'], ({ name, vhost }) => ({
       label: name,
       hint: `${t('app.palette.policy')} · ${vhost}`,
       run: () => navigate(['manage', 'policies', vhost, name]),
     })),
-    listed<LessonSummary>('/api/warren/lessons', 'id,title', ({ id, title }) => ({
+    listed<LessonSummary>('/api/warren/lessons', ['id', 'title'], ({ id, title }) => ({
       label: title,
       hint: t('app.palette.lesson'),
       run: () => navigate(['learn', id]),

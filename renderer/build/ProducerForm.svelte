@@ -27,7 +27,6 @@
     texts: TEXTS.map((name) => ({ name, text: producer[name] ?? '' })),
     priority: producer.priority ?? null,
     expirationMs: producer.expirationMs ?? null,
-    ratePerSecond: producer.ratePerSecond as number | null,
   }));
   const { fields, isChanged } = $derived(draft.current);
   let burst = $state<number | null>(10);
@@ -41,7 +40,8 @@
       headers: toTable(rest.headers),
       priority: rest.priority ?? undefined,
       expirationMs: rest.expirationMs ?? undefined,
-      ratePerSecond: rest.ratePerSecond ?? 0,
+      // An emptied number field holds null.
+      ratePerSecond: rest.ratePerSecond || 0,
     });
   }
 

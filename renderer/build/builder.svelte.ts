@@ -128,6 +128,7 @@ export class Builder {
   /** The messages in the vhost's queues, but for those that a scene keeps as they are. */
   messagesBeyond(scene?: Scene): number {
     const { state } = this.#bench.feed;
+    // eslint-disable-next-line svelte/prefer-svelte-reactivity -- a local that is never changed
     const kept = new Set(scene?.queues.map(({ name }) => name));
     return [...(state?.queues.keys() ?? [])].reduce(
       (sum, name) => sum + (kept.has(name) ? 0 : depthOf(state, name)),

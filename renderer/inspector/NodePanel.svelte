@@ -35,6 +35,8 @@
   const queue = $derived(kind === 'queue' ? vhostState.queues.get(name) : undefined);
   const exchange = $derived(kind === 'exchange' ? vhostState.exchanges.get(name) : undefined);
   const { status, client, consumer } = $derived(presenceOf(id, vhostState, bench.actors));
+  // A built-in consumer that also publishes has a second node among the producers.
+  const actor = $derived(status ?? bench.actors.find(client?.actor ?? ''));
   const title = $derived(node ? nodeLabel(node) : (client?.name ?? exchangeLabel(name)));
   const subtitle = $derived(
     [node && t(`live.kinds.${node.column}`), (queue ?? exchange)?.type, status && t('inspector.actor.builtIn')]
@@ -73,8 +75,8 @@
     <QueueDetails {queue} {vhostState} />
   {:else if exchange}
     <ExchangeDetails {exchange} {vhostState} />
-  {:else if status}
-    <ActorDetails {status} />
+  {:else if actor}
+    <ActorDetails status={actor} />
   {:else if client}
     <ClientDetails {client} {consumer} {vhostState} />
   {:else if members}

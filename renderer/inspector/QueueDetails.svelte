@@ -80,6 +80,7 @@
       [t('build.autoDelete'), queue.autoDelete],
       [t('inspector.exclusive'), queue.exclusive],
       ...Object.entries(queue.arguments),
+      ...(queue.leader === undefined ? [] : [[t('live.queue.leader'), queue.leader] as const]),
       [t('inspector.size'), formatBytes(bytes)],
     ]}
   />

@@ -28,6 +28,7 @@
   const flow = useSvelteFlow();
 
   const MIN_ZOOM = 0.08;
+  const LEGIBLE_ZOOM = 0.36;
   const NOTE_WIDTH = 160;
   const nodeTypes = { warren: CanvasNode };
 
@@ -49,7 +50,8 @@
     });
   });
 
-  export function fit(): void {
+  /** By itself the view stops shrinking where nodes can still be told apart; asked to, it shows everything. */
+  export function fit(smallest = MIN_ZOOM): void {
     isFollowing = true;
     const bounds = boundsOf(bench.boxes.values());
     if (!bounds || width === 0) return;
@@ -62,7 +64,7 @@
     const padding = { top: '58px', bottom: '42px', left: '18px', right: '18px' } as const;
     const duration = hasFitted && !prefersReducedMotion.current ? 220 : 0;
     hasFitted = true;
-    void flow.setViewport(getViewportForBounds(bounds, width, height, MIN_ZOOM, largest, padding), {
+    void flow.setViewport(getViewportForBounds(bounds, width, height, smallest, largest, padding), {
       duration,
       interpolate: 'linear',
     });
@@ -93,7 +95,7 @@
       const isDue = !hasFitted || now.size !== fitted.size || now.at - fitted.at < 800 || !isAllInView();
       if (now.layout === fitted.layout && !(isFollowing && isDue)) return;
       fitted = now;
-      fit();
+      fit(LEGIBLE_ZOOM);
     });
   });
 
@@ -181,5 +183,9 @@
   }
   section :global(.svelte-flow__viewport-back) {
     z-index: 0;
+  }
+  /* A layer of its own, so that a changing count does not repaint the dots. */
+  section :global(.svelte-flow__background) {
+    will-change: transform;
   }
 </style>

@@ -20,7 +20,9 @@
   const curve = $derived(curveBetween(from, to));
   const shape = $derived(pathOf(curve));
   const rate = $derived(bench.rates.get(link.id) ?? 0);
-  const isFlowing = $derived(rate >= FLOW_PER_SECOND * bench.player.speed || (bench.isRemote && rate > 0));
+  // While only a sample is drawn, slower links must show their rate too.
+  const threshold = $derived((FLOW_PER_SECOND * bench.player.speed) / (bench.isSampling ? 4 : 1));
+  const isFlowing = $derived(rate >= threshold || (bench.isRemote && rate > 0));
   const source = $derived(link.bindings[0]?.source);
   const type = $derived(routingType(bench.player.structure?.exchanges.get(source ?? '')));
 
@@ -34,7 +36,12 @@
   });
   const verdict = $derived(verdicts.includes(true) ? 'matched' : verdicts.includes(false) && 'missed');
   const labelled = $derived(link.bindings.length > MOST_LABELS ? [] : link.bindings);
-  const spot = $derived(pointOn(curve, link.kind === 'binding' ? 0.66 : 0.5));
+  // The links to and from programs are too short for a rate, which then goes above the program.
+  const spot = $derived.by(() => {
+    if (link.kind === 'publish') return { x: from.x + from.width - 34, y: from.y - 9 };
+    if (link.kind === 'consume') return { x: to.x + 34, y: to.y - 9 };
+    return pointOn(curve, link.kind === 'binding' ? 0.66 : 0.5);
+  });
   const isSelected = $derived(bench.selection?.kind === 'link' && bench.selection.id === link.id);
 
   function select(): void {
@@ -61,7 +68,7 @@
 
 <svg class={[link.kind, verdict, { flowing: isFlowing }]} aria-hidden="true">
   <path class="line" d={shape} />
-  {#if isFlowing}<path class="flow" d={shape} />{/if}
+  {#if isFlowing}<path class={['flow', { moving: bench.animatesFlows }]} d={shape} />{/if}
 </svg>
 <div
   class={['labels', { above: link.kind === 'publish' || link.kind === 'consume' }]}
@@ -124,6 +131,8 @@
     stroke-width: 3;
     stroke-dasharray: 1 9;
     stroke-linecap: round;
+  }
+  .moving {
     animation: flow 0.3s steps(5) infinite;
   }
   @keyframes flow {
@@ -141,9 +150,7 @@
     translate: -50% -50%;
     white-space: nowrap;
   }
-  .above {
-    translate: -50% -130%;
-  }
+
   .label {
     display: flex;
     gap: 4px;

@@ -49,6 +49,7 @@
         token,
         selected,
         isStill: prefersReducedMotion.current,
+        isDistant: viewport.zoom < 0.45,
       });
       painter.paint(cues, now);
       chips = painter.chips;

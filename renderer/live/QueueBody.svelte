@@ -20,6 +20,7 @@
     [...bench.whole.links.values()].some(({ from, kind }) => kind === 'consume' && from === id),
   );
   const trait = $derived.by(() => {
+    if (queue.leader !== undefined) return `★ ${queue.leader.replace(/^rabbit@/, '')}`;
     if (queue.messageTtlMs !== null) return `TTL ${formatDuration(queue.messageTtlMs)}`;
     if (queue.maxLength !== null) return t('live.queue.max', { most: formatNumber(queue.maxLength) });
     if (queue.maxPriority !== null) return t('live.queue.priority');
@@ -38,7 +39,15 @@
   });
 </script>
 
-<div class="title"><strong class="truncate grow">{queue.name}</strong><span class="detail">{trait}</span></div>
+<div class="title">
+  <strong class="truncate grow">{queue.name}</strong><span
+    class="detail truncate"
+    style:max-width="60%"
+    title={queue.leader && t('live.queue.leader')}
+  >
+    {trait}
+  </span>
+</div>
 <div class="track"><Chips messages={inOrder} total={isStream ? ready : ready + unacked} outlinesHeld /></div>
 <div class="detail numeric truncate">
   {t(isStream ? 'live.queue.kept' : 'live.queue.counts', {

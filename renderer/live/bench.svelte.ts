@@ -1,3 +1,4 @@
+/* eslint-disable svelte/prefer-svelte-reactivity -- these maps and sets are replaced whole, never changed */
 import type { Explanation, VhostState } from '#broker/contract';
 import { createContext } from 'svelte';
 import type { Feed } from '../api/feed.svelte.ts';
@@ -37,11 +38,13 @@ export class Bench {
   /** The inspector and drawer's detail give way to the canvas. */
   isPresenting = $state(false);
   rates = $state.raw<ReadonlyMap<string, number>>(new Map());
-  /** Whether messages were left untraced in the last second. */
+  /** Whether messages were left untraced or undrawn in the last second. */
   isSampling = $state(false);
 
   #layout = $state.raw({ of: new Layout() });
 
+  /** Moving dashes repaint their whole link, which only a few can afford. */
+  readonly animatesFlows = $derived(this.rates.size <= 12);
   readonly findings = $derived.by(() => this.feed.state?.findings);
   readonly whole = $derived.by(() =>
     this.player.structure ? buildGraph(this.player.structure, this.actors.settings) : emptyGraph(),
@@ -128,7 +131,8 @@ export class Bench {
   #measure(earlier: VhostState | undefined, later: VhostState | undefined, readings: number): void {
     if (document.hidden) return;
     const hasMoved = earlier && later && earlier !== later && !this.replay.past;
-    this.isSampling = Boolean(hasMoved && later.counts.untraced > earlier.counts.untraced);
+    this.isSampling =
+      this.player.takeOmissions() || Boolean(hasMoved && later.counts.untraced > earlier.counts.untraced);
     if (hasMoved) this.rates = linkRates(this.graph, earlier, later, readings * RATE_MS * 0.8);
     else if (this.rates.size > 0) this.rates = new Map();
   }

@@ -1,5 +1,6 @@
 import { centre, SIZES, type Box, type Point } from './geometry.ts';
 import { neighbours, type Graph, type GraphNode } from './graph.ts';
+import { assignPanes } from './panes.ts';
 
 const ROW_GAP = 16;
 const QUEUE_GAP = 30;
@@ -8,6 +9,7 @@ const PUBLISH_GAP = 44;
 const BINDING_GAP = 150;
 const EXCHANGE_STEP = SIZES.exchange.width + 116;
 const CONSUME_GAP = 52;
+const PANE_GAP = 70;
 const DEEPEST_EXCHANGE = 3;
 /** A script declares its topology in a moment, so a node may still move while those declared with it arrive. */
 const SETTLING_MS = 700;
@@ -87,21 +89,24 @@ class Placement {
   }
 
   /** Queues go first, in rows. Everything else is then centred on what it is joined to. */
-  run(depths: Map<string, number>, deepest: number): void {
+  run(depths: Map<string, number>, deepest: number, pane: number): void {
     const waiting = flowOrder(this.#graph).filter(({ id }) => !this.#boxes.has(id));
     const of = (column: string): GraphNode[] => waiting.filter((node) => node.column === column);
     const depth = ({ id }: GraphNode): number => Math.min(deepest, depths.get(id) ?? 0);
-    const queueX = deepest * EXCHANGE_STEP + SIZES.exchange.width + BINDING_GAP;
-    const consumerX = queueX + SIZES.queue.width + CONSUME_GAP;
+    const toProducers = PUBLISH_GAP + SIZES.producer.width;
+    const toQueues = deepest * EXCHANGE_STEP + SIZES.exchange.width + BINDING_GAP;
+    const toConsumers = toQueues + SIZES.queue.width + CONSUME_GAP;
+    const exchangeX = pane * (toProducers + toConsumers + SIZES.consumer.width + PANE_GAP);
+    const [queueX, consumerX] = [exchangeX + toQueues, exchangeX + toConsumers];
 
     this.#placeQueues(of('queue'), queueX, consumerX);
     for (const node of of('consumer')) this.#put(node, consumerX, this.#level(this.#sources.get(node.id)));
     for (const node of of('exchange').sort((a, b) => depth(b) - depth(a))) {
       const level = this.#level(this.#targets.get(node.id)) ?? this.#level(this.#sources.get(node.id));
-      this.#put(node, depth(node) * EXCHANGE_STEP, level, QUEUE_GAP + 10);
+      this.#put(node, exchangeX + depth(node) * EXCHANGE_STEP, level, QUEUE_GAP + 10);
     }
     for (const node of of('producer'))
-      this.#put(node, -PUBLISH_GAP - SIZES.producer.width, this.#level(this.#targets.get(node.id)));
+      this.#put(node, exchangeX - toProducers, this.#level(this.#targets.get(node.id)));
   }
 
   #placeQueues(queues: GraphNode[], x: number, consumerX: number): void {
@@ -139,7 +144,7 @@ class Placement {
 
 /** Where each node is. A node keeps its place when others come and go, and gets it back if it returns. */
 export class Layout {
-  readonly #places = new Map<string, { box: Box; settlesAt: number }>();
+  readonly #places = new Map<string, { box: Box; pane: number; settlesAt: number }>();
   readonly #idle = new Set<string>();
   #deepest = 0;
 
@@ -156,17 +161,25 @@ export class Layout {
     const depths = exchangeDepths(graph);
     const hasSettledQueue = [...boxes.keys()].some((id) => graph.nodes.get(id)?.column === 'queue');
     if (!hasSettledQueue) this.#deepest = Math.max(0, ...depths.values());
-    new Placement(graph, boxes).run(depths, this.#deepest);
+    const panes = assignPanes(graph, (id) => (boxes.has(id) ? this.#places.get(id)?.pane : undefined));
+    for (const pane of new Set(panes.values())) {
+      const nodes = new Map([...graph.nodes].filter(([id]) => panes.get(id) === pane));
+      new Placement({ ...graph, nodes }, boxes).run(depths, this.#deepest, pane);
+    }
 
     for (const [id, box] of boxes)
-      this.#places.set(id, { box, settlesAt: this.#places.get(id)?.settlesAt ?? now + SETTLING_MS });
+      this.#places.set(id, {
+        box,
+        pane: panes.get(id) ?? 0,
+        settlesAt: this.#places.get(id)?.settlesAt ?? now + SETTLING_MS,
+      });
     this.#forgetDeparted(boxes);
     return boxes;
   }
 
   moveTo(id: string, { x, y }: Point): void {
     const place = this.#places.get(id);
-    if (place) this.#places.set(id, { box: { ...place.box, x, y }, settlesAt: 0 });
+    if (place) this.#places.set(id, { ...place, box: { ...place.box, x, y }, settlesAt: 0 });
   }
 
   /** A node that has left loses its place once another takes it, or when too many are remembered. */

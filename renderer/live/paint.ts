@@ -14,6 +14,8 @@ export interface Scenery {
   token: (name: string) => string;
   selected: number | undefined;
   isStill: boolean;
+  /** Zoomed out too far for words to be read. */
+  isDistant: boolean;
 }
 
 interface Place {
@@ -55,7 +57,9 @@ export class Painter {
     });
     // Newest first, so that the oldest of a crowd is on top and the newest caption at a node wins.
     for (const cue of cues.toReversed()) {
-      if (cue.start > now || cue.until <= now) continue;
+      // A message rests where it has landed until that node takes it over, which a busy canvas does only now and then.
+      const rests = cue.type === 'leg' && !cue.to.startsWith('exchange:');
+      if (cue.start > now || (cue.until <= now && !rests)) continue;
       if (cue.type === 'mark') this.#mark(cue, (now - cue.start) / (cue.until - cue.start));
       else if (cue.type === 'leg' && !this.#scenery.isStill)
         this.#leg(cue, Math.min(1, (now - cue.start) / (cue.end - cue.start)));
@@ -141,17 +145,17 @@ export class Painter {
     context.roundRect(-width / 2, -CHIP_HEIGHT / 2, width, CHIP_HEIGHT, 5);
     context.lineWidth = isSelected ? 4 : 3;
     context.strokeStyle = this.#scenery.token(isSelected ? 'text' : 'surface');
-    context.stroke();
+    if (!this.#scenery.isDistant) context.stroke();
     context.fillStyle = messageColour(message);
     context.fill();
     context.fillStyle = '#fff';
-    context.fillText(String(message), 0, 0.5);
+    if (!this.#scenery.isDistant) context.fillText(String(message), 0, 0.5);
     context.restore();
     this.chips.push({ x, y, message });
   }
 
   #caption(text: string, { x, y }: Point, tone: string, opacity: number, spot: string): void {
-    if (this.#captioned.has(spot)) return;
+    if (this.#captioned.has(spot) || (this.#scenery.isDistant && tone === 'good')) return;
     this.#captioned.add(spot);
     const context = this.#context;
     const width = context.measureText(text).width + 14;

@@ -7,9 +7,9 @@ import { describeStage, EMPTY_STAGE } from './stage.ts';
 
 export const SPEEDS = [0.25, 0.5, 1, 2, 4];
 
-/** With more than this going on, the nodes are updated a few times a second and the frames go to the messages. */
-const BUSY_CUES = 80;
-const BUSY_UPDATE_MS = 160;
+/** With much going on, the nodes are updated a few times a second and the frames go to the messages. */
+
+const BUSY_UPDATE_MS = 250;
 /** After a stall the clock goes on from where it was, so that no step of a journey is skipped. */
 const LONGEST_FRAME_MS = 150;
 const STARVED_MS = 10_000;
@@ -67,6 +67,13 @@ export class Player implements FeedListener {
     return this.#schedule.isIdle;
   }
 
+  /** Whether any message was left undrawn since this was last asked. */
+  takeOmissions(): boolean {
+    const hasOmitted = this.#schedule.omitted > 0;
+    this.#schedule.omitted = 0;
+    return hasOmitted;
+  }
+
   /** Goes to the next slower or faster speed. */
   changeSpeed(direction: -1 | 1): void {
     this.speed = SPEEDS[SPEEDS.indexOf(this.speed) + direction] ?? this.speed;
@@ -114,7 +121,7 @@ export class Player implements FeedListener {
     const schedule = this.#schedule;
     this.#now += Math.min(time - this.#frameAt, LONGEST_FRAME_MS) * this.speed;
     this.#frameAt = time;
-    if (schedule.cues.length < BUSY_CUES || time - this.#updatedAt >= BUSY_UPDATE_MS) {
+    if (!schedule.isBusy || time - this.#updatedAt >= BUSY_UPDATE_MS) {
       this.#updatedAt = time;
       // With reduced motion nothing travels, so nothing has to be waited for.
       this.#apply(schedule.takeDue(prefersReducedMotion.current ? Infinity : this.#now));

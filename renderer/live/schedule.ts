@@ -10,7 +10,10 @@ const SLACK_MS = 1600;
 /** A lane draws a burst of this many, or this many in every `CROWD_MS`. Past that it draws a sample, and its link flows. */
 const CROWD = 36;
 const CROWD_MS = 3600;
-const SAMPLE_GAP_MS = 500;
+const SAMPLE_GAP_MS = 700;
+/** Past this load on all lanes together, each of them is sampled sooner. */
+const BUSY_LOAD = 300;
+const ALL_LANES = '';
 const MOST_CUES = 900;
 
 /** The rate at which a link is drawn as a flow, at normal speed. */
@@ -37,6 +40,8 @@ function isMessageEvent(event: FeedEvent): event is FeedEvent & MessageEvent {
  */
 export class Schedule {
   cues: Cue[] = [];
+  /** How many events have been left undrawn. */
+  omitted = 0;
   #pending: { at: number; event: FeedEvent }[] = [];
   #lastAt = 0;
   /** When the messages that have set off would arrive, if nothing held them. */
@@ -47,6 +52,10 @@ export class Schedule {
 
   get isIdle(): boolean {
     return this.#pending.length === 0 && this.cues.length === 0;
+  }
+
+  get isBusy(): boolean {
+    return (this.#lanes.get(ALL_LANES)?.load ?? 0) > BUSY_LOAD && this.cues.length > CROWD;
   }
 
   add(events: readonly FeedEvent[], state: VhostState, now: number): void {
@@ -83,9 +92,12 @@ export class Schedule {
   #draw(event: MessageEvent, next: FeedEvent | undefined, state: VhostState, now: number): number {
     const score = scoreOf(event, state, next?.type === 'dead-lettered' && next.message === event.message);
     if (!score) return now;
-    const lane = this.#load(score.lane, now);
-    const isCrowded = lane.load > CROWD;
-    if (this.cues.length > MOST_CUES || (isCrowded && now < lane.drawnAt + SAMPLE_GAP_MS)) return now;
+    const lane = this.#load(score.lane, now, CROWD);
+    const isCrowded = lane.load > (this.#load(ALL_LANES, now, BUSY_LOAD).load > BUSY_LOAD ? CROWD / 4 : CROWD);
+    if (this.cues.length > MOST_CUES || (isCrowded && now < lane.drawnAt + SAMPLE_GAP_MS)) {
+      this.omitted++;
+      return now;
+    }
 
     const copy = `${event.message} ${'queue' in event ? event.queue : ''}`;
     const ownStart = isCrowded ? now : Math.max(now, lane.freeAt);
@@ -106,9 +118,10 @@ export class Schedule {
     return isCrowded ? now : start + score.changeAt;
   }
 
-  #load(key: string, now: number): Lane {
+  /** The load is capped a little above its `limit`, so that it falls back soon after a flood. */
+  #load(key: string, now: number, limit: number): Lane {
     const lane = this.#lanes.get(key) ?? { load: 0, loadAt: now, drawnAt: 0, freeAt: 0, nextStart: 0 };
-    lane.load = Math.min(CROWD * 1.5, lane.load * Math.exp((lane.loadAt - now) / CROWD_MS) + 1);
+    lane.load = Math.min(limit * 1.5, lane.load * Math.exp((lane.loadAt - now) / CROWD_MS) + 1);
     lane.loadAt = now;
     this.#lanes.set(key, lane);
     return lane;

@@ -16,7 +16,7 @@
   let { label, tabs, value = $bindable(), actions, children }: Props = $props();
 </script>
 
-<Tabs.Root class="tabs" bind:value={() => value, (id) => (value = id as Id)}>
+<Tabs.Root class="tabs" bind:value={() => value, (id) => (value = tabs.find((tab) => tab.id === id)?.id ?? value)}>
   <div class="strip">
     <Tabs.List class="tab-list" aria-label={label}>
       {#each tabs as tab (tab.id)}

@@ -38,6 +38,7 @@ export const live = {
     kept: '{{ready}} kept in the log',
     max: 'max {{most}}',
     unserved: 'No consumer: {{ready}} waiting',
+    leader: 'Leader',
     priority: 'priority',
     exclusive: 'exclusive',
     autoDelete: 'auto-delete',

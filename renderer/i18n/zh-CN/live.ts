@@ -39,6 +39,7 @@ export const live: Catalogue['live'] = {
     kept: '日志中保留 {{ready}} 条',
     max: '上限 {{most}}',
     unserved: '没有消费者，{{ready}} 条在等待',
+    leader: '主副本节点',
     priority: '优先级',
     exclusive: '独占',
     autoDelete: '自动删除',
