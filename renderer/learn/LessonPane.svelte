@@ -1,5 +1,6 @@
 <script lang="ts">
   import ChevronLeft from '@lucide/svelte/icons/chevron-left';
+  import { tick } from 'svelte';
   import type { GlossaryTerm, LessonView, Move, PlayState, StepView } from '#tutorials/contract';
   import { href, resource } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
@@ -25,10 +26,14 @@
   const step = $derived(lesson.steps[index]);
   const isLast = $derived(index === lesson.steps.length - 1);
   let showsRecap = $state(false);
+  let body = $state<HTMLElement>();
 
   async function go(target: StepView | undefined): Promise<void> {
     showsRecap = target === undefined;
     if (target && target !== step) await onmove({ type: 'go', step: target.id });
+    // The button that was pressed is now disabled or gone, and the keyboard should go on from the new step's top.
+    await tick();
+    body?.focus();
   }
 </script>
 
@@ -61,7 +66,7 @@
   </header>
 
   {#key showsRecap || play.step}
-    <div class="stack body">
+    <div class="stack body" tabindex="-1" bind:this={body}>
       {#if showsRecap}
         <h2>{t('learn.recap')}</h2>
         <Prose text={lesson.recap} {glossary} />
@@ -136,6 +141,7 @@
     position: relative;
     gap: 10px;
     padding: 2px 16px 14px;
+    outline: none;
     overflow: auto;
     /* Shadows that show only while there is more to scroll to: the covers move with the content. */
     background:
