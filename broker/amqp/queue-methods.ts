@@ -29,7 +29,7 @@ function probeReplyQueue(channel: Channel, method: Method<'queue.declare'>): voi
 }
 
 export const queueMethods: Handlers = {
-  'queue.declare'(channel, method) {
+  'queue.declare'(channel, method): void {
     if (method.queue.startsWith(REPLY_TO)) return probeReplyQueue(channel, method);
     const { vhost, publisher } = channel;
     const { queue: name, durable, exclusive, autoDelete, passive } = method;

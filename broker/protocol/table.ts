@@ -75,7 +75,7 @@ function readField(reader: ByteReader, depth: number): Field {
 
 /** Reads the entries of a table that has no leading size. Of two with one name the first counts, as in RabbitMQ. */
 export function readEntries(reader: ByteReader, depth = 0): Table {
-  if (reader.done) return EMPTY_TABLE;
+  if (reader.position === reader.end) return EMPTY_TABLE;
   const table = new Map<string, Field>();
   while (!reader.done) {
     const name = reader.shortText();
