@@ -6,7 +6,7 @@ import { isBuiltInExchange } from '../live/graph.ts';
 import { nodeId, parseNodeId } from '../live/node-id.ts';
 import { confirm, toast } from '../ui/index.ts';
 import { Edits } from './edits.svelte.ts';
-import { applyScene, exportScene } from './scenes.ts';
+import { applyScene, exportScene, namesBeyond } from './scenes.ts';
 import { depthOf, TopologyEdits } from './topology-edits.ts';
 import type { BindingSpec, ExchangeSpec, QueueSpec } from './topology.ts';
 
@@ -148,6 +148,7 @@ export class Builder {
       lost,
       undo: () => applyScene(vhost, before, true),
       wouldLose: () => this.messagesBeyond(before),
+      wouldDelete: () => namesBeyond(this.#bench.feed.state, [before, scene]),
     });
   }
 }

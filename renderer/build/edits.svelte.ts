@@ -1,4 +1,4 @@
-import { t } from '../i18n/index.ts';
+import { formatList, t } from '../i18n/index.ts';
 import { confirm, toast } from '../ui/index.ts';
 
 export interface Edit {
@@ -9,6 +9,8 @@ export interface Edit {
   lost?: number;
   /** Messages that undoing it now would destroy. */
   wouldLose?: () => number;
+  /** Queues and exchanges that it did not make, but that undoing it now would delete. */
+  wouldDelete?: () => string[];
 }
 
 const MOST_KEPT = 100;
@@ -30,12 +32,17 @@ export class Edits {
     const edit = this.latest;
     if (!edit || this.#isUndoing) return;
     const count = edit.wouldLose?.() ?? 0;
+    const names = edit.wouldDelete?.() ?? [];
+    const losses = [
+      names.length > 0 && t('build.undo.alsoDeletes', { names: formatList(names) }),
+      count > 0 && t('build.losesMessages', { count }),
+    ].filter(Boolean);
     const question = {
       title: t('build.undo.of', { label: edit.label }),
-      body: t('build.losesMessages', { count }),
+      body: losses.join(' '),
       action: t('build.undo.button'),
     };
-    if (count > 0 && !(await confirm(question))) return;
+    if (losses.length > 0 && !(await confirm(question))) return;
     // An edit that can no longer be undone is dropped too, so that it does not bar the way to those before it.
     this.#done = this.#done.filter((other) => other !== edit);
     this.#isUndoing = true;

@@ -1,7 +1,8 @@
-import { parseInput } from '#broker/contract';
+import { parseInput, type VhostState } from '#broker/contract';
 import { sceneSchema, type Scene } from '#tutorials/contract';
 import { api, path, pickFile, readText, reasonOf, saveFile } from '../api/index.ts';
 import { t } from '../i18n/index.ts';
+import { isBuiltInExchange } from '../live/graph.ts';
 
 const LARGEST_FILE_MIB = 16;
 
@@ -11,6 +12,16 @@ export function exportScene(vhost: string): Promise<Scene> {
 
 export async function applyScene(vhost: string, scene: Scene, replace: boolean): Promise<void> {
   await api.post(path`/api/warren/scene/${vhost}`, { scene, replace });
+}
+
+/** The vhost's queues and exchanges that are in none of these scenes, and that a scene could hold. */
+export function namesBeyond(state: VhostState | undefined, scenes: readonly Scene[]): string[] {
+  const queues = new Set(scenes.flatMap((scene) => scene.queues.map(({ name }) => name)));
+  const exchanges = new Set(scenes.flatMap((scene) => scene.exchanges.map(({ name }) => name)));
+  return [
+    ...[...(state?.queues.values() ?? [])].filter(({ name, exclusive }) => !exclusive && !queues.has(name)),
+    ...[...(state?.exchanges.values() ?? [])].filter(({ name }) => !isBuiltInExchange(name) && !exchanges.has(name)),
+  ].map(({ name }) => name);
 }
 
 export async function saveScene(vhost: string): Promise<void> {

@@ -123,13 +123,20 @@ export class TopologyEdits {
   }
 
   async #declare(spec: Spec, bindings: readonly BindingSpec[]): Promise<void> {
-    const { vhost } = this.#bench;
+    const { vhost, actors } = this.#bench;
     await ('internal' in spec ? declareExchange(vhost, spec) : declareQueue(vhost, spec));
     for (const binding of bindings) await bind(vhost, binding);
+    if ('internal' in spec) return;
+    // Deleting the queue cancelled its consumers. The built-in ones subscribe again.
+    for (const actor of actors.settings) {
+      if (actor.kind !== 'consumer' || actor.queue !== spec.name || !actor.running) continue;
+      await actors.command(actor.name, { type: 'stop' });
+      await actors.command(actor.name, { type: 'start' });
+    }
   }
 
   async #replace(kind: Kind, old: Spec, next: Spec): Promise<void> {
-    const { vhost, actors, feed } = this.#bench;
+    const { vhost, feed } = this.#bench;
     // A trial under another name comes first, so that a refused setting costs no messages.
     const trial = `${old.name.slice(0, 50)}.trial-${Date.now()}`;
     await this.#declare({ ...next, name: trial }, []);
@@ -139,16 +146,8 @@ export class TopologyEdits {
     const fleeting = bindings
       .flatMap(({ source }) => feed.state?.exchanges.get(source) ?? [])
       .filter(({ name, autoDelete }) => autoDelete && name !== old.name);
-    const workers = actors.statuses.filter(
-      ({ actor, state }) =>
-        kind === 'queue' && actor.kind === 'consumer' && actor.queue === old.name && state === 'running',
-    );
     await deleteObject(vhost, kind, old.name);
     for (const exchange of fleeting) await declareExchange(vhost, exchange);
     await this.#declare(next, bindings);
-    for (const { actor } of workers) {
-      await actors.command(actor.name, { type: 'stop' });
-      await actors.command(actor.name, { type: 'start' });
-    }
   }
 }

@@ -7,7 +7,7 @@ const QUEUE_GAP = 30;
 const PUBLISH_GAP = 44;
 /** Room for a binding's label. */
 const BINDING_GAP = 150;
-const EXCHANGE_STEP = SIZES.exchange.width + 116;
+const EXCHANGE_STEP = SIZES.exchange.width + BINDING_GAP;
 const CONSUME_GAP = 52;
 const PANE_GAP = 70;
 const DEEPEST_EXCHANGE = 3;

@@ -79,6 +79,9 @@
 </fieldset>
 
 <style>
+  fieldset {
+    container-type: inline-size;
+  }
   legend {
     margin-bottom: 4px;
     padding: 0;
@@ -93,5 +96,14 @@
   }
   p {
     grid-column: 1 / -1;
+  }
+  @container (width < 330px) {
+    .entry {
+      grid-template-columns: minmax(0, 1fr) minmax(0, 1fr) auto;
+      margin-bottom: 4px;
+    }
+    .entry > :first-child {
+      grid-column: 1 / -1;
+    }
   }
 </style>

@@ -1,3 +1,4 @@
+import type { Json } from '#broker/contract';
 import { t } from '../i18n/index.ts';
 
 export const FIELD_TYPES = ['string', 'number', 'boolean', 'json'] as const;
@@ -19,8 +20,6 @@ export interface KnownField {
   choices?: readonly string[];
 }
 
-export type JsonValue = string | number | boolean | null | JsonValue[] | { [name: string]: JsonValue };
-
 export function toRows(table: Readonly<Record<string, unknown>> = {}): FieldRow[] {
   return Object.entries(table).map(([name, value]) => {
     if (typeof value === 'string') return { name, type: 'string', text: value };
@@ -29,7 +28,7 @@ export function toRows(table: Readonly<Record<string, unknown>> = {}): FieldRow[
   });
 }
 
-function valueOf({ name, type, text }: FieldRow): JsonValue {
+function valueOf({ name, type, text }: FieldRow): Json {
   if (type === 'string') return text;
   if (type === 'boolean') return text === 'true';
   if (type === 'number') {
@@ -37,15 +36,15 @@ function valueOf({ name, type, text }: FieldRow): JsonValue {
     return Number(text);
   }
   try {
-    return JSON.parse(text) as JsonValue;
+    return JSON.parse(text) as Json;
   } catch (cause) {
     throw new Error(t('ui.fields.invalid.json', { name }), { cause });
   }
 }
 
 /** The rows as a JSON table. Blank rows are left out; a wrong one throws an error that names it. */
-export function toTable(rows: readonly FieldRow[]): Record<string, JsonValue> {
-  const table = new Map<string, JsonValue>();
+export function toTable(rows: readonly FieldRow[]): Record<string, Json> {
+  const table = new Map<string, Json>();
   for (const row of rows) {
     if (row.name === '' && row.text === '') continue;
     if (row.name === '') throw new Error(t('ui.fields.invalid.unnamed'));

@@ -5,7 +5,7 @@ export { default as CodeBlock } from './CodeBlock.svelte';
 export { default as CopyButton } from './CopyButton.svelte';
 export { default as Dialog } from './Dialog.svelte';
 export { default as EmptyState } from './EmptyState.svelte';
-export { default as Field } from './Field.svelte';
+
 export { default as FieldRows } from './FieldRows.svelte';
 export { default as Menu } from './Menu.svelte';
 export { default as MessageChip } from './MessageChip.svelte';
@@ -19,7 +19,7 @@ export { default as Table } from './Table.svelte';
 export { default as Tabs } from './Tabs.svelte';
 export { default as TextField } from './TextField.svelte';
 export { confirm } from './confirm.svelte.ts';
-export { toRows, toTable, type FieldRow, type JsonValue, type KnownField } from './field-rows.ts';
+export { toRows, toTable, type FieldRow, type KnownField } from './field-rows.ts';
 export type { Column, Sort } from './table.ts';
 export { attempt, toast } from './toast.svelte.ts';
 export type { MenuItem, Tone } from './types.ts';

@@ -130,7 +130,11 @@ test('opens a ready-made scene, saves it, and opens the file again', async ({ pa
     page.getByRole('menuitem', { name: 'Save to a file' }).click(),
   ]);
   const saved = readFileSync(await download.path(), 'utf8');
+  await warren.api('PUT', '/api/queues/%2F/made-since', {});
+  await expect(node(page, 'Queue made-since')).toBeVisible();
   await button(page, 'Undo: open Work Queues').click();
+  await expect(page.getByRole('dialog')).toContainText('also deletes what was made since: made-since');
+  await button(page.getByRole('dialog'), 'Undo').click();
   await expect(page.getByText('Nothing here yet')).toBeVisible();
 
   await openFile(Buffer.from('{"version": 99}'));

@@ -98,6 +98,7 @@ export const build = {
   },
   undo: {
     button: 'Undo',
+    alsoDeletes: 'This also deletes what was made since: {{names}}.',
     of: 'Undo: {{label}}',
     done: 'Undone: {{label}}.',
     doneWithLoss_one: 'Undone: {{label}}. The {{count}} message that it destroyed cannot come back.',

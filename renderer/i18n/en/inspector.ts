@@ -94,7 +94,7 @@ export const inspector = {
     missed: 'did not match',
     nearest: 'nearest miss',
     via: {
-      publish: 'At {{exchange}} ({{type}})',
+      publish: 'At the {{type}} exchange {{exchange}}',
       binding: 'Then at {{exchange}} ({{type}}), bound to {{from}}',
       alternate: 'Then at {{exchange}} ({{type}}), the alternate of {{from}}',
     },

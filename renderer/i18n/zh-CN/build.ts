@@ -98,6 +98,7 @@ export const build: Catalogue['build'] = {
   },
   undo: {
     button: '撤销',
+    alsoDeletes: '之后创建的这些对象也会被删除：{{names}}。',
     of: '撤销：{{label}}',
     done: '已撤销：{{label}}。',
     doneWithLoss_one: '已撤销：{{label}}。被销毁的 {{count}} 条消息无法找回。',

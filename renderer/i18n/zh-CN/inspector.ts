@@ -96,7 +96,7 @@ export const inspector: Catalogue['inspector'] = {
     missed: '不匹配',
     nearest: '最接近',
     via: {
-      publish: '在 {{exchange}}（{{type}}）',
+      publish: '在 {{type}} 交换机 {{exchange}}',
       binding: '接着经 {{from}} 的绑定到 {{exchange}}（{{type}}）',
       alternate: '接着到 {{from}} 的备用交换机 {{exchange}}（{{type}}）',
     },
