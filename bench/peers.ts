@@ -157,7 +157,7 @@ export class Peer {
     return peer;
   }
 
-  /** RabbitMQ nodes that start together. They form a cluster if the options, made from their names, say so. */
+  /** RabbitMQ nodes that share a cookie. They form a cluster if the options, made from their names, say so. */
   static async startCluster(size: number, optionsFor: (nodes: string[]) => PeerOptions): Promise<Peer[]> {
     const [mapperPort = 0, ...free] = await freePorts(1 + 4 * size);
     const allPorts = Array.from({ length: size }, () => {
@@ -169,7 +169,8 @@ export class Peer {
       (ports, index) => new Peer('RabbitMQ', ports, { ...options, cluster: { cookie, isFirst: index === 0 } }),
     );
     try {
-      await Promise.all(peers.map((peer) => peer.#launch()));
+      // One at a time: RabbitMQ 3 nodes that start together can each decide to be the first.
+      for (const peer of peers) await peer.#launch();
     } catch (error) {
       await Promise.all(peers.map((peer) => peer.stop()));
       throw error;

@@ -71,7 +71,12 @@ export function registerCtl(program: Command): void {
     .option('--no-table-headers', 'leave out the table headers')
     .option('-t, --timeout <seconds>', 'how long to wait for an answer', parseSeconds, 60)
     .option('--data-dir <dir>', 'the data directory of the Warren to reach, if not the default one')
-    .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
+    .configureHelp({
+      showGlobalOptions: true,
+      // Those of `warren` itself are about starting one, and mean nothing here.
+      visibleGlobalOptions: (command) => (command.parent?.parent ? [...command.parent.options] : []),
+      subcommandTerm: (command) => command.name(),
+    })
     .exitOverride((error) => process.exit(error.exitCode === 0 ? 0 : EXIT.usage));
   // Options may stand before or after the command, as they may for rabbitmqctl.
   ctl.enablePositionalOptions(false);
