@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { InvalidArgumentError, type Command } from 'commander';
 import * as values from '../config/values.ts';
 import type { LaunchOptions } from '../host/launch-options.ts';
 
@@ -37,7 +37,7 @@ export function addLaunchFlags(command: Command): Command {
       "where queues, messages and settings are kept (default: your user's data folder)",
       absolute,
     )
-    .addOption(new Option('--ephemeral', 'use a temporary data directory, deleted on exit').conflicts('dataDir'))
+    .option('--ephemeral', 'use a temporary data directory, deleted on exit')
     .option('--amqp-port <port>', 'the AMQP port; 0 picks a free one (default: 5672)', port)
     .option('--amqps-port <port>', 'the port for AMQP over TLS (default: 5671)', port)
     .option('--http-port <port>', 'the port of the studio and the HTTP API (default: 15672)', port)
@@ -53,6 +53,7 @@ export function addLaunchFlags(command: Command): Command {
 
 export function launchOptionsOf(command: Command): LaunchOptions {
   const { amqpPort, amqpsPort, httpPort, name, config, definitions, ...rest } = command.optsWithGlobals<Flags>();
+  if (rest.ephemeral && rest.dataDir !== undefined) command.error('error: --ephemeral cannot be used with --data-dir');
   const ports = { amqp: amqpPort, amqps: amqpsPort, http: httpPort };
   return { ...rest, ports, names: name, configFile: config, definitionsFile: definitions };
 }

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import open from 'open';
+import { temporaryDataDir } from '../host/data-dir.ts';
 import type { LaunchOptions } from '../host/launch-options.ts';
 import { hasDisplay, NoWindowError, runDesktop } from './electron.ts';
 import { printable } from './printable.ts';
@@ -7,7 +8,9 @@ import { printable } from './printable.ts';
 /** Opens the desktop app, or else says why not and serves the same studio for a browser. */
 export async function launch(options: LaunchOptions, codeDir: string): Promise<void> {
   try {
-    process.exitCode = await runDesktop(join(codeDir, '../..'), options);
+    // Made here, so that it also holds Electron's profile and instance lock, and is deleted once Electron has gone.
+    const dataDir = options.ephemeral ? temporaryDataDir().path : options.dataDir;
+    process.exitCode = await runDesktop(join(codeDir, '../..'), { ...options, dataDir });
     return;
   } catch (error) {
     if (!(error instanceof NoWindowError)) throw error;

@@ -52,7 +52,8 @@ export async function startHost(flags: LaunchOptions, surroundings: Surroundings
   const config = loadConfig(flags.configFile, process.env);
   const definitionsFile = flags.definitionsFile ?? config.definitionsFile;
   const isOpenByOrder = !namedHosts({ flags, config }).every(isLoopback);
-  const dataDir = flags.ephemeral ? temporaryDataDir().path : resolveDataDir(flags.dataDir);
+  const dataDir =
+    flags.ephemeral && flags.dataDir === undefined ? temporaryDataDir().path : resolveDataDir(flags.dataDir);
   const log = new HostLog(surroundings.onLog);
 
   // Refused before guest is seeded, so that the advice to set a default user still works.

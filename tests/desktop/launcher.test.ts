@@ -13,7 +13,8 @@ function startLauncher(electron: string | undefined, env = {}, args: string[] = 
     writeFileSync(join(dir, name), `#!${process.execPath}\n${source}`);
     chmodSync(join(dir, name), 0o755);
   }
-  const program = launch(process.execPath, [CLI, '--data-dir', join(dir, 'data'), ...FREE_PORTS, ...args], {
+  const data = args.includes('--ephemeral') ? [] : ['--data-dir', join(dir, 'data')];
+  const program = launch(process.execPath, [CLI, ...data, ...FREE_PORTS, ...args], {
     env: { DISPLAY: ':test', PATH: dir + delimiter + process.env.PATH, ELECTRON_OVERRIDE_DIST_PATH: dir, ...env },
   });
   const opened = () => (existsSync(join(dir, 'opened')) ? readFileSync(join(dir, 'opened'), 'utf8') : '');
@@ -57,6 +58,14 @@ describe.runIf(process.platform === 'linux')('the launcher', () => {
     expect(await program.ended).toBe(0);
     expect(program.output).toContain('flushed');
     expect(existsSync(join(dir, 'data'))).toBe(false);
+  });
+
+  test('gives an ephemeral window a directory of its own, and deletes it afterwards', async () => {
+    const electron = 'console.log(JSON.parse(process.env.WARREN_LAUNCH_OPTIONS).dataDir)';
+    const { program } = startLauncher(electron, {}, ['--ephemeral']);
+    expect(await program.ended).toBe(0);
+    expect(program.output).toMatch(/warren-\w{6}\n$/);
+    expect(existsSync(program.output.trim())).toBe(false);
   });
 
   test('with nobody to ask, does not move from a busy port', async () => {

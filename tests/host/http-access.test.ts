@@ -123,6 +123,8 @@ test('only administrators reach the settings, and only tagged users the studio',
   await addUser('app', 'app-password', '');
   const viewer = basic('viewer', 'viewer-password');
   expect((await get('/api/warren/status', viewer)).status).toBe(200);
+  await get('/api/warren/preferences', viewer, 'PATCH', '{"theme":"dark"}');
+  expect(await warren.api('GET', '/api/warren/preferences')).toMatchObject({ theme: 'auto' });
   for (const route of ['GET log', 'GET settings', 'PUT settings/ports', 'POST settings/reset', 'POST launch']) {
     const [method, path] = route.split(' ');
     expect((await get(`/api/warren/${path}`, viewer, method)).status, route).toBe(401);

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { Hono, type Context } from 'hono';
 import { ApiError, parseBody, preferencesSchema, type Endpoint, type HostStatus } from '#broker/contract';
-import { only } from '#broker/api';
+import { hasRole, only } from '#broker/api';
 import type { Host } from '../host.ts';
 import { snippetsFor } from '../snippets/index.ts';
 import { isLocal, type WebEnv } from './caller.ts';
@@ -56,8 +56,11 @@ export function statusRoutes(host: Host): Hono<WebEnv> {
     .get('/preferences', (c) => c.json(saved.current.preferences))
     .patch('/preferences', async (c) => {
       const change = await parseBody(c.req, preferencesSchema.partial());
-      saved.save({ preferences: { ...saved.current.preferences, ...change } });
-      host.parts.onChange?.();
+      // They are the whole host's, so another user's choice lasts only in that user's own tab.
+      if (hasRole(c.var.user, 'administrator')) {
+        saved.save({ preferences: { ...saved.current.preferences, ...change } });
+        host.parts.onChange?.();
+      }
       return c.json(saved.current.preferences);
     })
     .get('/log', only('administrator'), (c) => c.json(log.recent()));
