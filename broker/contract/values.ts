@@ -17,6 +17,7 @@ export const nameSchema = z
   .string()
   .refine((name) => name.length <= 85 || new TextEncoder().encode(name).length <= 255, {
     error: 'must be at most 255 bytes',
-  });
+  })
+  .refine((name) => !/\p{Cs}/u.test(name), { error: 'holds half of a character' });
 
 export const tableSchema = z.record(z.string(), z.json());

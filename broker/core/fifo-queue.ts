@@ -102,13 +102,13 @@ export class FifoQueue extends Queue {
     return entry;
   }
 
-  /** Moves up to `most` of the oldest messages as they are, and stops at one that the target refuses. */
+  /** Moves up to `most` of the oldest messages as they are, and stops at one that the target has no room for. */
   moveTo(target: Queue, most: number): number {
     let moved = 0;
     for (; moved < most && !target.deleted && this.#hasLiveHead(); moved++) {
       const entry = this.#backlog.shift() as Entry;
       const { message } = entry;
-      if (target instanceof FifoQueue && target.#isFull(message)) {
+      if (target instanceof FifoQueue && target.#exceeds(1, message.bodySize)) {
         this.#backlog.putBack(entry, this.#priorityOf(message));
         break;
       }

@@ -88,6 +88,7 @@ export class Users {
   /** Creates a user, or changes what is given. Make a credential with `hashPassword`. */
   put(name: string, changes: { credential?: Credential; tags?: string[]; limits?: UserLimits }): User {
     checkShortText('user name', name);
+    if (this.#internal.has(name)) throw new AmqpError('PRECONDITION_FAILED', `the user name '${name}' is reserved`);
     const user = this.#users.get(name) ?? newUser(name, false);
     Object.assign(user, changes.credential, { tags: changes.tags ?? user.tags, limits: changes.limits ?? user.limits });
     this.#users.set(name, user);

@@ -47,7 +47,7 @@ export function mayHandle(user: User, client: ClientView): boolean {
   return isAdministrator(user) || client.user === user.name;
 }
 
-/** Pausing and faults reach every client of a vhost. */
+/** Pausing, faults, watches and mutes reach every client of a vhost. */
 export function checkControl(user: User, vhost: string): void {
   const permission = user.permissions.get(vhost);
   const ownsAll = permission && Object.values(permission).every((pattern) => pattern === FULL_PERMISSION.read);

@@ -4,7 +4,7 @@ import { ApiError, type ApiMessage, getRequestSchema, parseBody, publishRequestS
 import {
   type Entry,
   propertiesFromJson,
-  Publisher,
+  publishOnce,
   type Queue,
   readableQueue,
   settle,
@@ -94,14 +94,10 @@ export function addMessageRoutes(routes: Routes, { broker }: Services): void {
     } = await parseBody(c.req, publishRequestSchema);
     const vhost = vhostOf(c, broker);
     if (encoding === 'base64' && /[^A-Za-z0-9+/=\s]/.test(payload)) throw new ApiError(400, 'payload: expected base64');
-    if (vhost.alarms.length > 0)
-      throw new ApiError(503, `publishers are blocked: low on ${vhost.alarms.join(' and ')}`);
     const body = Buffer.from(payload, encoding === 'base64' ? 'base64' : 'utf8');
-    const { routed, refused } = asChannel(() =>
-      new Publisher(vhost, actorOf(c)).publish(exchangeName(c), key, propertiesFromJson(properties), body),
+    const { routed } = await asChannel(() =>
+      publishOnce(vhost, actorOf(c), exchangeName(c), key, propertiesFromJson(properties), body),
     );
-    await vhost.synced();
-    if (refused) throw new ApiError(400, 'rejected Unable to publish message. Check queue limits.');
     return c.json({ routed });
   });
 

@@ -97,8 +97,14 @@ export function tableToJson(table: Table): Record<string, Json> {
   return Object.fromEntries([...table].map(([name, field]) => [name, fieldToJson(field)]));
 }
 
+/** JSON can hold half of a surrogate pair, which UTF-8 cannot. */
+function encodable(text: string): string {
+  if (!/\p{Cs}/u.test(text)) return text;
+  throw new AmqpError('PRECONDITION_FAILED', `${JSON.stringify(text.slice(0, 40))} holds half of a character`);
+}
+
 function fieldFromJson(value: unknown, depth: number): Field {
-  if (typeof value === 'string') return textField(value);
+  if (typeof value === 'string') return textField(encodable(value));
   if (typeof value === 'boolean') return { type: 't', value };
   if (typeof value === 'number') {
     return Number.isInteger(value) && Math.abs(value) < 2 ** 63 ? longField(value) : { type: 'd', value };
@@ -111,7 +117,14 @@ function fieldFromJson(value: unknown, depth: number): Field {
   return { type: 'F', value: tableFromJson(value, depth) };
 }
 
-/** Types JSON as RabbitMQ's HTTP API does: a whole number becomes a 64-bit integer. */
+/** Types JSON as RabbitMQ's HTTP API does: a whole number becomes a 64-bit integer. What it returns can be encoded. */
 export function tableFromJson(object: object, depth = 0): Table {
-  return new Map(Object.entries(object).map(([name, value]) => [name, fieldFromJson(value, depth + 1)]));
+  const table = new Map<string, Field>();
+  for (const [name, value] of Object.entries(object)) {
+    if (Buffer.byteLength(encodable(name)) > 255) {
+      throw new AmqpError('PRECONDITION_FAILED', `the name '${name.slice(0, 40)}...' is longer than 255 bytes`);
+    }
+    table.set(name, fieldFromJson(value, depth + 1));
+  }
+  return table;
 }

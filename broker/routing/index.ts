@@ -6,8 +6,8 @@ import { HeadersMatcher } from './headers.ts';
 import type { Matcher, Rule } from './matcher.ts';
 import { TopicMatcher } from './topic.ts';
 
-export { conditionHolds, type HeaderCondition, headerKeys, headerTest } from './headers.ts';
-export type { Matcher, Rule, Subject } from './matcher.ts';
+export { headerTest } from './headers.ts';
+export type { Matcher, Rule } from './matcher.ts';
 export { topicWords } from './topic.ts';
 
 export const ROUTING_TYPES = ['direct', 'fanout', 'topic', 'headers', 'x-consistent-hash'] as const;

@@ -1,16 +1,32 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type Disk, ifPresent, replaceFile } from './disk.ts';
+import { type Disk, ifPresent, namesIn, replaceFile } from './disk.ts';
 
 /** Raise it, with a migration and a fixture, whenever an earlier release could misread what this one writes. */
 const FORMAT_VERSION = 1;
 
 const pathOf = (dataDir: string): string => join(dataDir, 'format-version');
 
+/** Warren replaces and deletes what is in these, so in a folder that is not yet its own they must not be there. */
+const OWN_FOLDERS = ['messages', 'spill', 'tls'];
+
+async function checkUnused(dataDir: string): Promise<void> {
+  const names = await namesIn(dataDir);
+  const taken = names.find((name) => OWN_FOLDERS.includes(name.toLowerCase()));
+  if (taken === undefined || names.includes('definitions.log')) return;
+  throw new Error(
+    `${dataDir} is not a Warren data directory, and already has a '${taken}' that Warren would write over. ` +
+      'Nothing was changed. Choose an empty directory with --data-dir.',
+  );
+}
+
 /** Throws for a directory that this release cannot read, and changes nothing. Returns whether it has a version yet. */
 export async function checkFormat(dataDir: string): Promise<boolean> {
   const text = (await ifPresent(readFile(pathOf(dataDir), 'utf8')))?.trim();
-  if (text === undefined) return false;
+  if (text === undefined) {
+    await checkUnused(dataDir);
+    return false;
+  }
   if (!/^[1-9]\d*$/.test(text)) {
     throw new Error(
       `${pathOf(dataDir)} should hold the number of the data format, such as ${FORMAT_VERSION}. Nothing was changed.`,

@@ -10,8 +10,6 @@ import { lockDirectory } from './lock.ts';
 import { MessageLog } from './message-log.ts';
 import { Spill } from './spill.ts';
 
-export { DataDirectoryBusy } from './lock.ts';
-
 export interface StoreOptions {
   disk?: Disk;
   segmentBytes?: number;

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 /** `open` takes a lock with this flag on macOS and the BSDs. Node has no name for it. */
 const O_EXLOCK = 0x20;
 
-export class DataDirectoryBusy extends Error {
+class DataDirectoryBusy extends Error {
   constructor(dataDir: string) {
     super(
       `Another Warren is already using the data directory ${dataDir}. Stop it, or choose another directory with --data-dir.`,

@@ -26,6 +26,10 @@ const serveCommand = addLaunchFlags(program.command('serve'))
   .action(async () => {
     await (await import('./serve.ts')).serve(launchOptionsOf(serveCommand), codeDir);
   });
+// A reader such as `head` has had enough. The commands that host a broker must go on without their reader.
+program.hook('preSubcommand', (_, command) => {
+  if (command !== serveCommand) process.stdout.on('error', () => process.exit(0));
+});
 registerCtl(program);
 registerTrace(program);
 // Last, or the commands above would inherit it.

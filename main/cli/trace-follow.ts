@@ -15,8 +15,6 @@ const SHOWN_CHARACTERS = 200;
 export async function followTrace(pattern: string, options: TraceOptions): Promise<void> {
   const response = await openTrace(pattern, options);
   process.stderr.write(`${printable(`Tracing '${pattern}' in vhost '${options.vhost}'. Stop with Ctrl+C.`)}\n`);
-  // A reader such as `head` has had enough.
-  process.stdout.on('error', () => process.exit(0));
   try {
     for await (const text of createInterface({ input: response })) {
       const line = JSON.parse(text) as TraceLine;

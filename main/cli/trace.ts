@@ -25,8 +25,8 @@ export function registerTrace(program: Command): void {
     .option('--json', 'print JSON lines, with properties, headers and body')
     .option('--data-dir <dir>', 'the data directory of the Warren to reach, if not the default one')
     .addHelpText('after', EXAMPLES)
-    .action(async (pattern: string, options: TraceOptions) => {
+    .action(async (pattern: string, _: unknown, command: Command) => {
       const { followTrace } = await import('./trace-follow.ts');
-      await followTrace(pattern, options);
+      await followTrace(pattern, command.optsWithGlobals<TraceOptions>());
     });
 }

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { BROKER_ITSELF, declareQueue, deleteQueue } from '../../broker/core/index.ts';
@@ -175,6 +175,14 @@ test('a second broker is refused the data directory until the first has stopped'
   );
   await broker.restart();
   expect(broker.vhost.running).toBe(true);
+});
+
+test("a folder of the user's own, with names that Warren uses, is refused untouched", async () => {
+  const dataDir = scratchDir();
+  mkdirSync(join(dataDir, 'spill'));
+  writeFileSync(join(dataDir, 'spill', 'notes.txt'), 'mine');
+  await expect(startTestBroker({ dataDir })).rejects.toThrow("already has a 'spill' that Warren would write over");
+  expect(filesUnder(dataDir)).toEqual([join(dataDir, 'spill', 'notes.txt')]);
 });
 
 test('a data directory of a newer format is refused, untouched', async () => {

@@ -224,3 +224,18 @@ test('generated code warns of what RabbitMQ 4.3 refuses, and knows which lines a
     expect(about('actor:c')).toContain('Received:');
   }
 });
+
+test('a scene that the broker refuses deletes nothing', async () => {
+  const { apply, read } = await playground({ queues: [{ name: 'q' }, { name: 'surplus' }] });
+  const before = await read();
+  expect((await apply({ queues: [{ name: 'q', arguments: { 'x-max-length': 'ten' } }] }, true)).status).toBe(409);
+  expect(await read()).toEqual(before);
+});
+
+test('a scene means the same in a vhost whose default type is quorum', async () => {
+  const { vhost, apply, queue } = await playground();
+  await warren.api('PUT', `/api/vhosts/${vhost}`, { default_queue_type: 'quorum' });
+  for (let times = 2; times > 0; times--)
+    expect((await apply({ queues: [{ name: 'q', durable: true }] })).status).toBe(204);
+  expect((await queue()).type).toBe('classic');
+});

@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { hashPassword } from '../../broker/core/index.ts';
 import { send, test } from './support.ts';
 
 test('a user with no permission in a vhost gets nothing of it from any route or the feed', async ({
@@ -73,4 +74,36 @@ test('taking a permission away ends a feed that is open', async ({ broker, insig
   broker.core.users.setPermission(broker.core.users.get('reader'), '/', undefined);
 
   await expect.poll(() => feed.messages.at(-1)).toEqual({ type: 'unavailable', reason: 'forbidden' });
+});
+
+test('only a user who owns the vhost can mute, dismiss or watch, since that affects everyone', async ({
+  insight,
+  channel,
+}) => {
+  await send(channel, 'amq.topic', 'lost');
+  const looker = insight.addUser('looker', { configure: '', write: '' });
+  const [{ id }] = await looker.get('findings');
+  const routes = [
+    ['PUT', `findings/${id}/mute`],
+    ['DELETE', `findings/${id}`],
+    ['POST', 'watches/%2F', { kind: 'key', value: '#' }],
+    ['DELETE', 'watches/%2F/1'],
+  ];
+  for (const route of routes) expect((await looker.request(...route)).status).toBe(403);
+});
+
+test('BCC is shown only to those who see everything', async ({ insight, channel }) => {
+  await channel.assertQueue('q');
+  await channel.bindQueue('q', 'amq.direct', 'k');
+  await send(channel, 'amq.direct', 'k', 'hello', { BCC: 'hidden' });
+  const reader = insight.addUser('reader', { read: '^q$' });
+  expect(JSON.stringify(await reader.get('messages/%2F/1'))).not.toContain('hidden');
+  expect(JSON.stringify(await insight.get('messages/%2F/1'))).toContain('hidden');
+});
+
+test('a new password ends a trace that is open', async ({ broker, insight, channel }) => {
+  const trace = await insight.addUser('reader', {}).request('GET', 'trace/%2F');
+  broker.core.users.put('reader', { credential: hashPassword('another') });
+  await send(channel, 'amq.topic', 'k');
+  expect(await trace.text()).toBe('');
 });

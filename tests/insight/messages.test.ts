@@ -161,3 +161,21 @@ test('moves messages in order, stops at a full queue, and loses none in a crash'
     ['d', 'e'],
   ]);
 });
+
+test('a move stops when the target is full, though it would drop its oldest for a publish', async ({
+  broker,
+  insight,
+  channel,
+}) => {
+  await channel.assertQueue('from');
+  await channel.assertQueue('to', { maxLength: 2 });
+  for (let left = 5; left > 0; left--) await send(channel, '', 'from');
+  expect(await insight.api('POST', 'queues/%2F/from/move', { to: 'to' })).toEqual({ moved: 2 });
+  expect(broker.vhost.queue('from').ready).toBe(3);
+});
+
+test('sending again says so when a queue refuses the message', async ({ insight, channel }) => {
+  await channel.assertQueue('q', { maxLength: 1, overflow: 'reject-publish' });
+  await send(channel, '', 'q');
+  await expect(insight.api('POST', 'messages/%2F/1/republish', {})).rejects.toThrow('400 rejected');
+});

@@ -180,3 +180,15 @@ test('health checks fail with 503 and say what is missing', async () => {
   expect((await http('GET', 'health/checks/certificate-expiration/1/days')).status).toBe(200);
   await expect.poll(async () => (await http('GET', 'health/checks/certificate-expiration/50/years')).status).toBe(503);
 });
+
+test('what could not be stored or sent is refused, and leaves nothing behind', async () => {
+  const vhost = await newVhost();
+  for (const args of [{ ['n'.repeat(256)]: 1 }, { half: '\ud83d' }]) {
+    expect((await http('PUT', `queues/${vhost}/q`, { durable: true, arguments: args })).status).toBe(400);
+  }
+  expect(await api('GET', `queues/${vhost}`)).toEqual([]);
+  expect((await http('POST', `bindings/${vhost}/e/amq.topic/e/amq.fanout`, { routing_key: 'a\ud83d' })).status).toBe(
+    400,
+  );
+  expect(await api('GET', `bindings/${vhost}`)).toEqual([]);
+});

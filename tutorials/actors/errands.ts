@@ -21,8 +21,11 @@ async function run(link: Link, channel: Channel, errand: Errand): Promise<unknow
   switch (errand.do) {
     case 'declare-exchange':
       return channel.assertExchange(errand.exchange.name, errand.exchange.type, errand.exchange);
-    case 'declare-queue':
-      return channel.assertQueue(errand.queue.name, errand.queue);
+    case 'declare-queue': {
+      // In a scene no type means classic, whatever the vhost's default is.
+      const table = { 'x-queue-type': 'classic', ...errand.queue.arguments };
+      return channel.assertQueue(errand.queue.name, { ...errand.queue, arguments: table });
+    }
     case 'bind':
     case 'unbind': {
       const { source, destination, destinationType, routingKey, arguments: table } = errand.binding;

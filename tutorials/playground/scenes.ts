@@ -59,6 +59,7 @@ export class Scenes {
       );
     }
     checkBindings(scene, mode === 'replace' ? [scene] : [scene, current]);
+    if (plan.rehearsal.length > 0) await this.troupe.run(place, plan.rehearsal);
     const named = new Set(scene.actors.map(({ name }) => name));
     const others = current.actors.filter(({ name }) => !named.has(name));
     const uprooted = current.actors.filter((actor) => isUprooted(actor, plan));

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { Snapshot } from '#broker/contract';
 import type { Errand } from '../actors/errands.ts';
@@ -73,6 +74,8 @@ function bindingKey({ source, destination, destinationType, routingKey, argument
 
 export interface Plan {
   errands: Errand[];
+  /** Declares and deletes each conflicting thing under another name, to learn first whether the broker accepts it. */
+  rehearsal: Errand[];
   /** What would be deleted to be declared again. */
   conflicts: string[];
   deletedQueues: Set<string>;
@@ -115,5 +118,22 @@ export function planTopology(current: Topology, wanted: Topology, prune: boolean
     ...exchanges.different.map(({ name }) => `exchange '${name}'`),
     ...queues.different.map(({ name }) => `queue '${name}'`),
   ];
-  return { errands, conflicts, deletedQueues, deletedExchanges };
+  const trial = (name: string): string => `${name.slice(0, 60)}.trial-${randomUUID()}`;
+  const rehearsal = [
+    ...exchanges.different.flatMap((exchange): Errand[] => {
+      const name = trial(exchange.name);
+      return [
+        { do: 'declare-exchange', exchange: { ...exchange, name } },
+        { do: 'delete-exchange', name },
+      ];
+    }),
+    ...queues.different.flatMap((queue): Errand[] => {
+      const name = trial(queue.name);
+      return [
+        { do: 'declare-queue', queue: { ...queue, name } },
+        { do: 'delete-queue', name },
+      ];
+    }),
+  ];
+  return { errands, rehearsal, conflicts, deletedQueues, deletedExchanges };
 }

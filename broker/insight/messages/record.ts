@@ -7,7 +7,15 @@ import type {
   MessageSummary,
   Route,
 } from '../../contract/index.ts';
-import { contentOf, explainRoute, Message, type RouteRecord, type Vhost } from '../../core/index.ts';
+import {
+  contentOf,
+  explainRoute,
+  Message,
+  type RouteRecord,
+  type Vhost,
+  extraKeys,
+  withDeliveryHeaders,
+} from '../../core/index.ts';
 
 /** Of a larger body only the start is kept. */
 export const KEPT_BODY_BYTES = 256 * 1024;
@@ -90,16 +98,27 @@ export class MessageRecord {
     return { ...this.summary, at: this.at, fate: this.fate, copies };
   }
 
-  story(): MessageStory {
+  /** Only those who see everything in the vhost are shown `BCC`, which a consumer never is. */
+  content(showsBcc: boolean): ReturnType<typeof contentOf> {
+    const { properties, body } = showsBcc ? this.message : withDeliveryHeaders(this.message);
+    return contentOf(properties, body, this.summary.size);
+  }
+
+  story(showsBcc: boolean): MessageStory {
     return {
       ...this.row(),
-      ...contentOf(this.message.properties, this.message.body, this.summary.size),
+      ...this.content(showsBcc),
       journey: this.#journey,
       omittedSteps: this.#omittedSteps,
     };
   }
 
-  detail(vhost: Vhost): MessageDetail {
-    return { ...this.story(), explanations: this.routes.map((route) => explainRoute(route, vhost)) };
+  detail(vhost: Vhost, showsBcc: boolean): MessageDetail {
+    const hidden = showsBcc ? [] : extraKeys(this.message, ['BCC']);
+    const explanations = this.routes.map((route) => {
+      const [key, ...others] = route.keys;
+      return explainRoute({ ...route, keys: [key, ...others.filter((other) => !hidden.includes(other))] }, vhost);
+    });
+    return { ...this.story(showsBcc), explanations };
   }
 }

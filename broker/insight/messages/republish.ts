@@ -1,5 +1,5 @@
 import { ApiError, parseInput, propertiesSchema, type RepublishRequest } from '../../contract/index.ts';
-import { propertiesFromJson, Publisher, type User, type Vhost } from '../../core/index.ts';
+import { propertiesFromJson, publishOnce, type User, type Vhost } from '../../core/index.ts';
 import { fieldToJson, type Table, tableFromJson } from '../../protocol/index.ts';
 import { KEPT_BODY_BYTES, type MessageRecord } from './record.ts';
 
@@ -7,13 +7,19 @@ import { KEPT_BODY_BYTES, type MessageRecord } from './record.ts';
 function editedHeaders(original: Table | undefined, edited: Record<string, unknown>): Table {
   const headers = new Map(tableFromJson(edited));
   for (const [name, field] of original ?? []) {
-    if (headers.has(name) && JSON.stringify(fieldToJson(field)) === JSON.stringify(edited[name])) headers.set(name, field);
+    if (headers.has(name) && JSON.stringify(fieldToJson(field)) === JSON.stringify(edited[name]))
+      headers.set(name, field);
   }
   return headers;
 }
 
 /** Publishes a traced message again, as this user and with their edits. */
-export async function republish(vhost: Vhost, user: User, { message, summary }: MessageRecord, edits: RepublishRequest): Promise<{ id: number | null; routed: boolean }> {
+export async function republish(
+  vhost: Vhost,
+  user: User,
+  { message, summary }: MessageRecord,
+  edits: RepublishRequest,
+): Promise<{ id: number | null; routed: boolean }> {
   if (!edits.body && summary.size > KEPT_BODY_BYTES) {
     throw new ApiError(409, `only the first ${KEPT_BODY_BYTES} bytes of this body were kept, so give a body to send`);
   }
@@ -24,7 +30,6 @@ export async function republish(vhost: Vhost, user: User, { message, summary }: 
   };
   const body = edits.body ? Buffer.from(edits.body.data, edits.body.encoding) : message.body;
   const { exchange = summary.exchange, routingKey = summary.routingKey } = edits;
-  const { traceId, routed } = new Publisher(vhost, { user }).publish(exchange, routingKey, properties, body);
-  await vhost.synced();
+  const { traceId, routed } = await publishOnce(vhost, { user }, exchange, routingKey, properties, body);
   return { id: traceId || null, routed };
 }

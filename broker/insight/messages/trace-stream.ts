@@ -1,6 +1,6 @@
 import type { TraceLine } from '../../contract/index.ts';
-import { contentOf, type Route, type User } from '../../core/index.ts';
-import { mayReadMessage, mayView } from '../access.ts';
+import type { Route, User } from '../../core/index.ts';
+import { mayReadMessage, mayView, seesEverything } from '../access.ts';
 import { keyTest } from '../sampler.ts';
 import type { Scope } from '../scope.ts';
 import type { MessageRecord } from './record.ts';
@@ -8,9 +8,9 @@ import type { MessageRecord } from './record.ts';
 /** With this much waiting for its reader, a stream only counts what it leaves out. */
 const MOST_BUFFERED_BYTES = 8 * 2 ** 20;
 
-function lineOf({ summary, at, message, routes, outcome }: MessageRecord): TraceLine {
-  const content = contentOf(message.properties, message.body, summary.size);
-  return { message: { at, ...summary, outcome, queues: routes[0]?.queues ?? [], ...content } };
+function lineOf(record: MessageRecord, showsBcc: boolean): TraceLine {
+  const { summary, at, routes, outcome } = record;
+  return { message: { at, ...summary, outcome, queues: routes[0]?.queues ?? [], ...record.content(showsBcc) } };
 }
 
 /** Every matching publish from now on, beyond the sampling budget too, as JSON lines. */
@@ -20,6 +20,8 @@ export function traceStream(
   query: { key: string; exchange?: string },
 ): ReadableStream<Uint8Array> {
   const { followers, sampler, life } = scope;
+  // The login that opened the stream must stay good.
+  const { passwordHash } = user;
   const fitsKey = keyTest(query.key);
   const fits = (exchange: string, key: string): boolean => (query.exchange ?? exchange) === exchange && fitsKey(key);
   let output: ReadableStreamDefaultController<Uint8Array>;
@@ -49,7 +51,8 @@ export function traceStream(
   function follow(record: MessageRecord): void {
     const { name } = scope.vhost;
     if (!fits(record.summary.exchange, record.summary.routingKey) || !hasRoom()) return;
-    if (mayView(user, name) && mayReadMessage(user, name, record)) write(lineOf(record));
+    if (user.passwordHash !== passwordHash || !mayView(user, name)) end();
+    else if (mayReadMessage(user, name, record)) write(lineOf(record, seesEverything(user, name)));
   }
 
   function reportSkipped(): void {

@@ -1,7 +1,7 @@
 import { type Context, Hono } from 'hono';
 import { ApiError, type Finding, findingText } from '../../contract/index.ts';
 import type { ApiEnv } from '../../core/index.ts';
-import { maySeeFinding } from '../access.ts';
+import { checkControl, isAdministrator, maySeeFinding } from '../access.ts';
 import { applyFix } from '../coach/fixes.ts';
 import { readinessOf } from '../coach/readiness.ts';
 import type { Parts } from '../parts.ts';
@@ -18,6 +18,14 @@ export function findingRoutes(parts: Parts): Hono<ApiEnv> {
     return finding;
   }
 
+  /** Muting or dismissing a finding hides it from everyone. */
+  function controlledFinding(c: Context<ApiEnv>): Finding {
+    const finding = findingIn(c);
+    if (finding.vhost !== null) checkControl(c.var.user, finding.vhost);
+    else if (!isAdministrator(c.var.user)) throw new ApiError(403, 'a finding of no vhost needs an administrator');
+    return finding;
+  }
+
   const app = new Hono<ApiEnv>();
   app
     .get('/findings', (c) => {
@@ -27,11 +35,11 @@ export function findingRoutes(parts: Parts): Hono<ApiEnv> {
       return Response.json(visible.map((finding) => ({ ...finding, text: findingText(finding) })));
     })
     .delete('/findings/:id', (c) => {
-      findings.dismiss(findingIn(c).id);
+      findings.dismiss(controlledFinding(c).id);
       return c.body(null, 204);
     })
     .on(['PUT', 'DELETE'], '/findings/:id/mute', (c) => {
-      findings.mute(findingIn(c).id, c.req.method === 'PUT');
+      findings.mute(controlledFinding(c).id, c.req.method === 'PUT');
       return c.body(null, 204);
     })
     .post('/findings/:id/fix', async (c) => {

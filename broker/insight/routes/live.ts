@@ -32,7 +32,8 @@ export function liveRoutes(parts: Parts): Hono<ApiEnv> {
     })
     .post('/watches/:vhost', async (c) => {
       const wanted = await parseBody(c.req, watchSchema);
-      const { sampler, vhost } = scopeIn(c, parts);
+      const vhost = controlledVhost(c, parts);
+      const { sampler } = scopeIn(c, parts);
       if (sampler.watches.size >= MOST_WATCHES)
         throw new ApiError(409, `a vhost can have at most ${MOST_WATCHES} watches`);
       const watch = sampler.watch(wanted);
@@ -40,7 +41,8 @@ export function liveRoutes(parts: Parts): Hono<ApiEnv> {
       return c.json(watch, 201);
     })
     .delete('/watches/:vhost/:id', (c) => {
-      const { sampler, vhost } = scopeIn(c, parts);
+      const vhost = controlledVhost(c, parts);
+      const { sampler } = scopeIn(c, parts);
       const watch = sampler.watches.get(c.req.param('id'));
       if (watch) sampler.unwatch(watch);
       broker.observer.controlsChanged?.(vhost);

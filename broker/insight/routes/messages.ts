@@ -44,9 +44,9 @@ function recordIn(c: Context<ApiEnv>, { history, vhost }: Scope): MessageRecord 
   return record;
 }
 
-async function* exportLines(records: MessageRecord[]): AsyncGenerator<Buffer> {
+async function* exportLines(records: MessageRecord[], showsBcc: boolean): AsyncGenerator<Buffer> {
   for (const record of records) {
-    yield Buffer.from(`${JSON.stringify(record.story())}\n`);
+    yield Buffer.from(`${JSON.stringify(record.story(showsBcc))}\n`);
     await nextTurn();
   }
 }
@@ -69,11 +69,14 @@ export function messageRoutes(parts: Parts): Hono<ApiEnv> {
     .get('/messages/:vhost/export', (c) => {
       const scope = scopeIn(c, parts);
       const records = found(scope, c.var.user, parseInput(messageQuerySchema, c.req.query())).reverse();
-      return new Response(Readable.toWeb(Readable.from(exportLines(records))), { headers: JSON_LINES });
+      return new Response(
+        Readable.toWeb(Readable.from(exportLines(records, seesEverything(c.var.user, scope.vhost.name)))),
+        { headers: JSON_LINES },
+      );
     })
     .get('/messages/:vhost/:id', (c) => {
       const scope = scopeIn(c, parts);
-      return Response.json(recordIn(c, scope).detail(scope.vhost));
+      return Response.json(recordIn(c, scope).detail(scope.vhost, seesEverything(c.var.user, scope.vhost.name)));
     })
     .post('/messages/:vhost/:id/republish', async (c) => {
       const edits = await parseBody(c.req, republishSchema);
