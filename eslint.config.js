@@ -36,6 +36,12 @@ export default defineConfig(
   },
   { files: ['**/*.svelte', '**/*.svelte.ts'], languageOptions: { parserOptions: { parser: ts.parser } } },
   {
+    // Typed rules rebuild the whole program for each component, which takes minutes and gigabytes.
+    // svelte-check has their types.
+    files: ['**/*.svelte'],
+    extends: [ts.configs.disableTypeChecked],
+  },
+  {
     // Tests and configuration are linted, but are outside the type check.
     files: ['**/*.{js,mjs,cjs}', '*.config.ts', '**/*.test.ts', 'tests/**'],
     extends: [ts.configs.disableTypeChecked],
