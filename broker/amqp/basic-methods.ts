@@ -45,11 +45,10 @@ export const basicMethods: Handlers = {
       ? openReplyQueue(channel, method)
       : readableQueue(channel.vhost, channel.publisher.actor, channel.queueName(method.queue));
     const { noAck, exclusive } = method;
+    // A stream needs a prefetch of its own, and RabbitMQ 4.3 takes the channel's for one.
+    const prefetch = channel.prefetch || (queue.type === 'stream' ? channel.globalPrefetch : 0);
     const args = replies ? queue.arguments : method.arguments;
-    channel.consumers.set(
-      tag,
-      queue.subscribe(channel, { tag, noAck, exclusive, prefetch: channel.prefetch, arguments: args }),
-    );
+    channel.consumers.set(tag, queue.subscribe(channel, { tag, noAck, exclusive, prefetch, arguments: args }));
     if (!method.noWait) channel.send('basic.consume-ok', { consumerTag: tag });
     queue.dispatch();
   },

@@ -49,10 +49,13 @@ const HANDLERS: Handlers = {
     channel.send('tx.select-ok');
   },
 
-  'tx.commit'(channel) {
-    const reply = (): void => channel.send('tx.commit-ok');
-    if (transactionOf(channel).commit()) channel.replyAfter((done) => channel.vhost.messages.synced(done), reply);
-    else reply();
+  'tx.commit'(channel, method) {
+    const transaction = transactionOf(channel);
+    const fail = (error: unknown): void => channel.connection.fail(error, channel, method);
+    channel.replyAfter(
+      (done) => transaction.commit(done, fail),
+      () => channel.send('tx.commit-ok'),
+    );
   },
 
   'tx.rollback'(channel) {
@@ -60,6 +63,12 @@ const HANDLERS: Handlers = {
     channel.send('tx.rollback-ok');
   },
 };
+
+/** Whether a method must wait for its queue to finish taking back, or expiring, a great many messages. */
+export function mustWait({ vhost, lastQueueName }: Channel, method: Method): boolean {
+  if (method.name === 'basic.ack' || !('queue' in method)) return false;
+  return vhost.queues.get(method.queue || lastQueueName)?.isCatchingUp(method.name === 'basic.get') === true;
+}
 
 /** Carries out any method but `basic.publish` on an open channel. */
 export function handleMethod(channel: Channel, method: Method): void {

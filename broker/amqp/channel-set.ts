@@ -9,7 +9,7 @@ import {
   u32At,
 } from '../protocol/index.ts';
 import { unexpectedFrame } from './assembler.ts';
-import { handleMethod } from './channel-methods.ts';
+import { handleMethod, mustWait } from './channel-methods.ts';
 import { Channel, closeChannels } from './channel.ts';
 import type { Connection } from './connection.ts';
 
@@ -54,9 +54,11 @@ export class ChannelSet {
       let message: Message | undefined;
       if (type !== FRAME_METHOD)
         message = type === FRAME_HEADER ? assembler.header(bytes, start, end) : assembler.body(bytes, start, end);
-      else if (idOf(bytes, start, end) !== BASIC_PUBLISH)
-        handleMethod(channel, (method = decodeMethod(bytes, start, end)));
-      else if (!this.#connection.mayPublish()) return false;
+      else if (idOf(bytes, start, end) !== BASIC_PUBLISH) {
+        method = decodeMethod(bytes, start, end);
+        if (mustWait(channel, method)) return this.#tryLater();
+        handleMethod(channel, method);
+      } else if (!this.#connection.mayPublish()) return false;
       // A new address costs a whole routing, which may be slow.
       else if (assembler.begin(bytes, start, end)) this.#connection.input.spend(Infinity);
       if (message) channel.publishing.publish(message, method as Method<'basic.publish'>);
@@ -78,6 +80,11 @@ export class ChannelSet {
     this.#last = undefined;
     closeChannels(channels, cause);
     this.open.clear();
+  }
+
+  #tryLater(): false {
+    setTimeout(() => this.#connection.input.resume(), 1);
+    return false;
   }
 
   #discard(type: number, number: number, id: number): true {

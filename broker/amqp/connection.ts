@@ -154,6 +154,7 @@ export class Connection implements ConnectionView {
   }
 
   sending(chunk: Buffer): void {
+    this.broker.alarms.noteTraffic(chunk.length);
     this.tap?.outgoing(chunk);
   }
 
@@ -166,7 +167,7 @@ export class Connection implements ConnectionView {
   mayPublish(): boolean {
     const vhost = this.vhost as Vhost;
     if (this.#alarmed) this.#setBlocked(true);
-    else if (vhost.congested) vhost.messages.synced(() => setImmediate(() => this.input.resume()));
+    else if (vhost.congested) vhost.whenLogHasRoom(() => this.input.resume());
     else return true;
     return false;
   }
@@ -278,7 +279,7 @@ export class Connection implements ConnectionView {
 
   #receive(chunk: Buffer): void {
     this.bytesIn += chunk.length;
-    this.broker.alarms.noteInput(chunk.length);
+    this.broker.alarms.noteTraffic(chunk.length);
     this.broker.garbage.noteBuffer(chunk.length);
     if (this.phase === 'header') this.#receiveHeader(chunk);
     else this.input.push(chunk);

@@ -5,8 +5,9 @@ import { Unacked } from './unacked.ts';
 
 const BASIC_DELIVER = methodId('basic.deliver');
 const BASIC_GET_OK = methodId('basic.get-ok');
-/** Unacked messages stay in memory, so under a memory alarm a channel with this many gets no more until it acks. */
+/** Unacked messages stay in memory, so under a memory alarm a channel with this much gets no more until it acks. */
 const MAX_UNACKED_UNDER_ALARM = 10_000;
+const MAX_UNACKED_BYTES_UNDER_ALARM = 16 * 2 ** 20;
 
 function deliverPrefix({ tag }: Consumer): Buffer {
   const writer = new ByteWriter();
@@ -23,6 +24,7 @@ export class Deliveries {
   readonly #channel: Channel;
   /** Unacked deliveries to consumers, which unlike gets count against a prefetch. */
   #consumed = 0;
+  #consumedBytes = 0;
   /** Consumers that a channel-wide limit holds back. */
   readonly #held = new Set<Consumer>();
   #nextTimeoutAt = Infinity;
@@ -51,6 +53,7 @@ export class Deliveries {
     if (consumer.noAck) return;
     this.unacked.add(entry);
     this.#consumed++;
+    this.#consumedBytes += message.bodySize;
     if (consumer.queue.type === 'quorum') this.#watch(this.#channel.vhost.clock.now() + consumer.timeoutMs);
   }
 
@@ -77,7 +80,11 @@ export class Deliveries {
   }
 
   conclude(entries: Entry[], verdict: Verdict): void {
-    for (const { consumer } of entries) if (consumer) this.#consumed--;
+    for (const { consumer, message } of entries) {
+      if (!consumer) continue;
+      this.#consumed--;
+      this.#consumedBytes -= message.bodySize;
+    }
     settle(entries, verdict);
     if (this.#held.size > 0) this.wakeHeld();
   }
@@ -133,7 +140,8 @@ export class Deliveries {
 
   #atLimit(): boolean {
     if (this.globalPrefetch > 0 && this.#consumed >= this.globalPrefetch) return true;
-    return this.#consumed >= MAX_UNACKED_UNDER_ALARM && this.#channel.vhost.broker.alarms.active.includes('memory');
+    const heavy = this.#consumed >= MAX_UNACKED_UNDER_ALARM || this.#consumedBytes >= MAX_UNACKED_BYTES_UNDER_ALARM;
+    return heavy && this.#channel.vhost.broker.alarms.active.includes('memory');
   }
 
   #writeEnvelope(writer: ByteWriter, entry: Entry, message: Message): void {

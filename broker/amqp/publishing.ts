@@ -31,7 +31,7 @@ export class Publishing {
 
   send(message: Message, route: Route, mandatory: boolean): number {
     const outcome = this.#channel.publisher.send(message, route, mandatory);
-    if (mandatory && !(outcome & ROUTED)) this.#giveBack(withDeliveryHeaders(message));
+    if (mandatory && !(outcome & ROUTED) && !this.#channel.closed) this.#giveBack(withDeliveryHeaders(message));
     return outcome;
   }
 

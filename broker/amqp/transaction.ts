@@ -1,10 +1,12 @@
-import { type Entry, type Message, REFUSED, type Route, STORED, type Verdict } from '../core/index.ts';
+import { afterSettling, type Entry, type Message, REFUSED, type Route, STORED, type Verdict } from '../core/index.ts';
 import { AmqpError } from '../protocol/index.ts';
 import type { Channel } from './channel.ts';
 
-/** A transaction waits in memory and commits in one go, so it is bounded in both. */
+/** A transaction waits in memory, so it is bounded. */
 const MAX_PUBLISHES = 250_000;
 const MAX_BYTES = 256 * 2 ** 20;
+/** In units of `Message.weight`, for each copy. */
+const WEIGHT_PER_TURN = 10_000;
 
 interface Publish {
   message: Message;
@@ -44,19 +46,32 @@ export class Transaction {
     this.#settlements.push({ entries, verdict });
   }
 
-  /** Returns whether commit-ok must wait for the disk. */
-  commit(): boolean {
-    const [publishes, settlements] = [this.#publishes, this.#settlements];
+  /** Calls `done` when all is in its queues and on disk, which for a small transient transaction is at once. */
+  commit(done: () => void, fail: (error: unknown) => void): void {
+    const { vhost, publishing, deliveries } = this.#channel;
+    const [publishes, settlements] = [this.#publishes.values(), this.#settlements];
     this.rollback();
     let outcome = 0;
-    for (const { message, route, mandatory } of publishes)
-      outcome |= this.#channel.publishing.send(message, route, mandatory);
-    for (const { entries, verdict } of settlements) {
-      if (entries.some(({ storeId }) => storeId !== 0)) outcome |= STORED;
-      this.#channel.deliveries.conclude(entries, verdict);
-    }
-    if (outcome & REFUSED) throw new AmqpError('PRECONDITION_FAILED', 'partial tx completion', { rule: 'tx-refused' });
-    return (outcome & STORED) !== 0;
+    const advance = (): void => {
+      if (!vhost.running) return;
+      let weight = 0;
+      // An array's iterator goes on from where the last loop left it.
+      for (const { message, route, mandatory } of publishes) {
+        outcome |= publishing.send(message, route, mandatory);
+        weight += message.weight * (1 + route.queues.length);
+        if (weight > WEIGHT_PER_TURN) return vhost.whenLogHasRoom(advance);
+      }
+      const touched = settlements.flatMap(({ entries }) => entries);
+      if (touched.some(({ storeId }) => storeId !== 0)) outcome |= STORED;
+      for (const { entries, verdict } of settlements) {
+        deliveries.conclude(entries, verdict);
+      }
+      if (outcome & REFUSED)
+        fail(new AmqpError('PRECONDITION_FAILED', 'partial tx completion', { rule: 'tx-refused' }));
+      if (outcome & STORED) afterSettling(touched, () => vhost.messages.synced(done));
+      else done();
+    };
+    advance();
   }
 
   /** Returns the deliveries that are unacked again. */

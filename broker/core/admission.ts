@@ -6,6 +6,7 @@ import {
   PropertyIndex,
   readTable,
   ByteWriter,
+  textOf,
   TYPE_NAMES,
   u32At,
 } from '../protocol/index.ts';
@@ -15,7 +16,7 @@ import { REPLY_TO } from './names.ts';
 import type { Actor } from './views.ts';
 
 /** Each key is a whole routing of its own. */
-const MAX_EXTRA_KEYS = 1000;
+const MAX_EXTRA_KEY_CHARACTERS = 8192;
 
 const refuse = (text: string, rule: string, argument: string, value?: string): AmqpError =>
   new AmqpError('PRECONDITION_FAILED', text, { rule, argument, value });
@@ -36,8 +37,9 @@ function checkKeyList(name: string, field: Field | undefined): void {
   let problem: string | undefined;
   if (!field) return;
   if (field.type !== 'A') problem = `{unacceptable_type_in_header,"${name}",${TYPE_NAMES[field.type]}}`;
-  else if (field.value.length > MAX_EXTRA_KEYS) problem = `${name} has more than the limit of ${MAX_EXTRA_KEYS} keys`;
-  else if (field.value.some((key) => key.type === 'S' && Buffer.byteLength(key.value) > 255)) {
+  else if (field.value.reduce((sum, key) => sum + 1 + (textOf(key)?.length ?? 0), 0) > MAX_EXTRA_KEY_CHARACTERS) {
+    problem = `the keys in ${name} are longer together than the limit of ${MAX_EXTRA_KEY_CHARACTERS} characters`;
+  } else if (field.value.some((key) => key.type === 'S' && Buffer.byteLength(key.value) > 255)) {
     problem = `a key in ${name} is longer than the limit of 255 bytes`;
   }
   if (problem) throw refuse(`invalid message: ${problem}`, 'extra-keys', name);

@@ -3,7 +3,7 @@ import type { Broker } from './broker.ts';
 
 export type AlarmKind = 'memory' | 'disk';
 
-/** A flood can fill memory or a disk well within a second, so this much input also triggers a check. */
+/** A flood can fill memory or a disk well within a second, so this much traffic also triggers a check. */
 const CHECK_EVERY_BYTES = 16 * 2 ** 20;
 /** Running out of heap ends the process, whatever the configured limit. */
 const HEAP_SHARE = 0.7;
@@ -22,14 +22,16 @@ export class Alarms {
     this.#broker = broker;
   }
 
-  noteInput(bytes: number): void {
+  /** Input fills memory and disk; output fills memory too, with messages that come back from disk to wait for an ack. */
+  noteTraffic(bytes: number): void {
     this.#uncheckedBytes += bytes;
-    if (this.#uncheckedBytes >= CHECK_EVERY_BYTES) void this.check();
+    if (this.#uncheckedBytes < CHECK_EVERY_BYTES) return;
+    this.#uncheckedBytes = 0;
+    setImmediate(() => void this.check());
   }
 
   async check(): Promise<void> {
     const { store, settings, log } = this.#broker;
-    this.#uncheckedBytes = 0;
     this.#set('memory', this.#shortOfMemory() && this.#stillShortWithoutGarbage());
     try {
       this.diskFreeBytes = await store.freeBytes();

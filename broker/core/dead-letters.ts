@@ -1,19 +1,21 @@
 import { type DeathReason, recordDeath } from './death-headers.ts';
 import type { Entry } from './entry.ts';
-import { DIED } from './message.ts';
 import type { Queue } from './queue.ts';
 import { findRoute, follow } from './route.ts';
 import type { Vhost } from './vhost.ts';
 
-const LETTERS_PER_TURN = 1000;
-/** Queues that dead-letter into one another through a fanout multiply a message without end. Past this, repeats are dropped. */
-const MAX_WAITING_REPEATS = 200_000;
+/** In units of `Message.weight`. */
+const WEIGHT_PER_TURN = 1000;
+/** Queues that dead-letter into one another through a fanout multiply a message without end. Past this, such copies are dropped. */
+const MAX_WAITING_MULTIPLES = 200_000;
 
 interface Letter {
   queue: Queue;
   entry: Entry;
   reason: DeathReason;
   exchange: string;
+  /** How many of the deaths that led straight to this one sent the message to several queues. */
+  splits: number;
   next: Letter | undefined;
 }
 
@@ -25,10 +27,11 @@ export class DeadLetters {
   readonly #vhost: Vhost;
   #first: Letter | undefined;
   #last: Letter | undefined;
-  #waiting = 0;
-  #waitingRepeats = 0;
-  #budget = LETTERS_PER_TURN;
-  #working = false;
+  #waitingWeight = 0;
+  #waitingMultiples = 0;
+  #budget = WEIGHT_PER_TURN;
+  /** Of the letter being published, or undefined between letters. */
+  #splits: number | undefined;
 
   constructor(vhost: Vhost) {
     this.#vhost = vhost;
@@ -36,48 +39,51 @@ export class DeadLetters {
 
   /** Whatever makes more dead letters should wait. */
   get congested(): boolean {
-    return this.#waiting > LETTERS_PER_TURN;
+    return this.#waitingWeight > WEIGHT_PER_TURN;
   }
 
   add(queue: Queue, entry: Entry, reason: DeathReason): void {
     const exchange = queue.settings.deadLetterExchange;
     if (exchange === undefined) return queue.forget(entry);
-    const repeat = this.#working && (entry.message.flags & DIED) !== 0;
-    if (repeat && ++this.#waitingRepeats > MAX_WAITING_REPEATS) {
+    const splits = this.#splits ?? 0;
+    if (splits > 1 && this.#waitingMultiples >= MAX_WAITING_MULTIPLES) {
       this.#vhost.observer.deadLettered?.(queue, entry.message, reason, undefined);
       return queue.forget(entry);
     }
-    const letter = { queue, entry, reason, exchange, next: undefined };
+    const letter = { queue, entry, reason, exchange, splits, next: undefined };
     if (this.#last) this.#last.next = letter;
     else this.#first = letter;
     this.#last = letter;
-    this.#waiting++;
-    this.#work();
+    this.#tally(letter, 1);
+    if (this.#splits === undefined) this.#work();
   }
 
   #work(): void {
-    if (this.#working) return;
-    this.#working = true;
     try {
       for (let letter = this.#first; letter && this.#budget > 0 && this.#vhost.running; letter = this.#first) {
         this.#first = letter.next;
         if (!this.#first) this.#last = undefined;
-        this.#waiting--;
-        if (--this.#budget === 0) setImmediate(() => this.#resume());
+        this.#tally(letter, -1);
+        this.#budget -= letter.entry.message.weight;
+        if (this.#budget <= 0) this.#vhost.whenLogHasRoom(() => this.#resume());
         this.#publish(letter);
       }
-      this.#waitingRepeats = Math.min(this.#waitingRepeats, this.#waiting);
     } finally {
-      this.#working = false;
+      this.#splits = undefined;
     }
   }
 
   #resume(): void {
-    this.#budget = LETTERS_PER_TURN;
-    this.#vhost.broker.guard(() => this.#work());
+    this.#budget = WEIGHT_PER_TURN;
+    this.#work();
   }
 
-  #publish({ queue, entry, reason, exchange: name }: Letter): void {
+  #tally({ entry, splits }: Letter, sign: 1 | -1): void {
+    this.#waitingWeight += sign * entry.message.weight;
+    if (splits > 1) this.#waitingMultiples += sign;
+  }
+
+  #publish({ queue, entry, reason, exchange: name, splits }: Letter): void {
     const { message, cycle } = recordDeath(
       entry.message,
       queue.name,
@@ -88,6 +94,7 @@ export class DeadLetters {
     const exchange = this.#vhost.exchanges.get(name);
     const route = exchange && findRoute(exchange, message.routingKey, message);
     if (route) route.queues = route.queues.filter((target) => !cycle.has(target.name));
+    this.#splits = splits + (route && route.queues.length > 1 ? 1 : 0);
     queue.counts.deadLettered++;
     this.#vhost.observer.deadLettered?.(queue, message, reason, route);
     if (route) follow(route, message);

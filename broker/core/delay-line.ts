@@ -69,8 +69,14 @@ export class DelayLine {
 
   #releaseDue(): void {
     const now = this.exchange.vhost.clock.now();
-    for (let left = RELEASES_PER_TURN; left > 0 && (this.#held.peek()?.time ?? Infinity) <= now; left--) {
-      this.#release(this.#held.pop() as Entry);
+    const { messages } = this.exchange.vhost;
+    for (
+      let left = RELEASES_PER_TURN;
+      left > 0 && !messages.congested && (this.#held.peek()?.time ?? Infinity) <= now;
+    ) {
+      const entry = this.#held.pop() as Entry;
+      left -= entry.message.weight;
+      this.#release(entry);
     }
     this.#timer.by(this.#held.peek()?.time ?? Infinity);
   }

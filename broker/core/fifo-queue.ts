@@ -14,9 +14,9 @@ import { Rotation } from './rotation.ts';
 import type { Outlet } from './views.ts';
 
 const QUORUM_DEFAULT_PRIORITY = 4;
-/** How many messages expire or overflow in one go before other clients get a turn. */
+/** In units of `Message.weight`: how much expires or overflows, and how much is purged, before other clients get a turn. */
 const DROPS_PER_TURN = 1000;
-const PURGES_PER_TURN = 20_000;
+const PURGES_PER_TURN = 5000;
 
 /** A classic or a quorum queue: each message goes to one consumer, and is gone once it is acked. */
 export class FifoQueue extends Queue {
@@ -82,6 +82,11 @@ export class FifoQueue extends Queue {
 
   wake(consumer: Consumer): void {
     if (consumer.active) this.#rotation.add(consumer);
+    else if (consumer === this.#activeConsumer && consumer.counts.unacked === 0) this.#elect();
+  }
+
+  override isCatchingUp(forGet: boolean): boolean {
+    return super.isCatchingUp(forGet) || (forGet && this.#timer !== undefined && !this.#expire());
   }
 
   get(noAck: boolean, channel?: Outlet): Entry | undefined {
@@ -128,9 +133,12 @@ export class FifoQueue extends Queue {
     const backlog = this.#backlog;
     this.#backlog = backlog.successor();
     this.#timer?.cancel();
-    for (let done = 1; backlog.storedCount > 0 && this.vhost.running; done++) {
-      this.forget(backlog.shift() as Entry);
-      if (done % PURGES_PER_TURN === 0) await nextTurn();
+    for (let done = 0; backlog.storedCount > 0 && this.vhost.running;) {
+      const entry = backlog.shift() as Entry;
+      this.forget(entry);
+      if ((done += entry.message.weight) < PURGES_PER_TURN) continue;
+      done = 0;
+      await nextTurn();
     }
     backlog.clear();
   }
@@ -149,36 +157,33 @@ export class FifoQueue extends Queue {
   protected attach(consumer: Consumer): void {
     const current = this.#activeConsumer;
     if (!this.settings.singleActiveConsumer) return this.#activate(consumer);
-    if (current && !this.#outranks(consumer, current)) return;
-    if (current) {
+    if (current?.active && this.#outranks(consumer, current)) {
       current.active = false;
       this.#rotation.remove(current);
       this.vhost.observer.consumerChanged?.(current);
-    }
-    this.#activate((this.#activeConsumer = consumer));
+    } else if (current) return;
+    // One that is outranked keeps its place until it holds nothing, so that two never work at once.
+    if (!current?.counts.unacked) this.#activate((this.#activeConsumer = consumer));
   }
 
   protected detach(consumer: Consumer): void {
     this.#rotation.remove(consumer);
-    if (consumer !== this.#activeConsumer) return;
-    let heir: Consumer | undefined;
-    for (const waiting of this.consumers) if (!heir || this.#outranks(waiting, heir)) heir = waiting;
-    this.#activeConsumer = heir;
-    if (!heir) return;
-    this.#activate(heir);
-    this.vhost.observer.consumerChanged?.(heir);
+    if (consumer === this.#activeConsumer) this.#elect();
   }
 
   protected conclude(entry: Entry, verdict: Verdict): void {
     if (verdict === 'ack') return this.forget(entry);
     if (verdict === 'reject') {
       this.counts.rejected++;
-      return this.#kill(entry, 'rejected');
+      this.#kill(entry, 'rejected');
+      return;
     }
     entry.redelivered = true;
     entry.returns++;
-    if (verdict !== 'requeue' && ++entry.failures > this.settings.deliveryLimit)
-      return this.#kill(entry, 'delivery_limit');
+    if (verdict !== 'requeue' && ++entry.failures > this.settings.deliveryLimit) {
+      this.#kill(entry, 'delivery_limit');
+      return;
+    }
     if (entry.storeId !== 0) this.vhost.messages.noteReturn(entry, this.type === 'quorum');
     this.counts.requeued++;
     this.#backlog.putBack(entry, this.#priorityOf(entry.message));
@@ -190,6 +195,15 @@ export class FifoQueue extends Queue {
     if (!this.vhost.running) return;
     if (this.#timer) this.#expire();
     if (this.settings.limited && this.settings.overflow === 'drop-head') this.#trim();
+  }
+
+  #elect(): void {
+    let heir: Consumer | undefined;
+    for (const waiting of this.consumers) if (!heir || this.#outranks(waiting, heir)) heir = waiting;
+    this.#activeConsumer = heir;
+    if (!heir) return;
+    this.#activate(heir);
+    this.vhost.observer.consumerChanged?.(heir);
   }
 
   #activate(consumer: Consumer): void {
@@ -221,14 +235,14 @@ export class FifoQueue extends Queue {
   #expire(): boolean {
     const { clock, deadLetters } = this.vhost;
     const now = clock.now();
-    for (let dropped = 0; !clock.frozen; dropped++) {
+    for (let dropped = 0; !clock.frozen;) {
       if (this.#backlog.nextExpiry > now) break;
-      if (dropped === DROPS_PER_TURN || (dropped > 0 && deadLetters.congested)) {
+      if (dropped >= DROPS_PER_TURN || (dropped > 0 && deadLetters.congested)) {
         this.#needTimer().by(now);
         return false;
       }
       this.counts.expired++;
-      this.#kill(this.#backlog.shiftExpired(now) as Entry, 'expired');
+      dropped += this.#kill(this.#backlog.shiftExpired(now) as Entry, 'expired');
     }
     this.#needTimer().by(this.#backlog.nextExpiry);
     return true;
@@ -240,12 +254,12 @@ export class FifoQueue extends Queue {
   }
 
   #trim(): void {
-    for (let dropped = 0; this.#exceeds(0, 0); dropped++) {
-      if (dropped === DROPS_PER_TURN || (dropped > 0 && this.vhost.deadLetters.congested)) {
+    for (let dropped = 0; this.#exceeds(0, 0);) {
+      if (dropped >= DROPS_PER_TURN || (dropped > 0 && this.vhost.deadLetters.congested)) {
         return this.#needTimer().by(this.vhost.clock.now());
       }
       this.counts.overflowed++;
-      this.#kill(this.#backlog.shift() as Entry, 'maxlen');
+      dropped += this.#kill(this.#backlog.shift() as Entry, 'maxlen');
     }
   }
 
@@ -263,8 +277,10 @@ export class FifoQueue extends Queue {
     return true;
   }
 
-  #kill(entry: Entry, reason: DeathReason): void {
+  /** Returns the message's weight. */
+  #kill(entry: Entry, reason: DeathReason): number {
     this.vhost.observer.died?.(this, entry.message, reason);
     this.vhost.deadLetters.add(this, entry, reason);
+    return entry.message.weight;
   }
 }

@@ -25,7 +25,7 @@ export * from './queue.ts';
 export * from './route-record.ts';
 export * from './route.ts';
 export * from './settings.ts';
-export { settle } from './settlements.ts';
+export { afterSettling, settle } from './settlements.ts';
 export type * from './store.ts';
 export type * from './users.ts';
 export * from './vhost.ts';

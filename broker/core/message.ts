@@ -99,6 +99,11 @@ export class Message {
     return this.bodyEnd - this.bodyStart;
   }
 
+  /** How much work it is to move, where a small message is 1. Long tasks end each slice by this, not by a count. */
+  get weight(): number {
+    return 1 + (this.bodySize >>> 13);
+  }
+
   get persistent(): boolean {
     return (this.flags & PERSISTENT) !== 0;
   }

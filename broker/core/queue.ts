@@ -134,6 +134,11 @@ export abstract class Queue implements QueueDefinition {
     });
   }
 
+  /** Whether work done in slices would make a count, a purge or, with `forGet`, a get miss messages just now. */
+  isCatchingUp(forGet: boolean): boolean {
+    return this.settling.size > 0 && (!forGet || this.ready === 0);
+  }
+
   applyPolicy(policy: AppliedPolicy): void {
     this.policy = policy;
     this.settings = resolveSettings(this.type, this.arguments, policy.definition, this.vhost.broker.settings);
@@ -151,9 +156,6 @@ export abstract class Queue implements QueueDefinition {
   /** Throws if the subscription is refused. Nothing is delivered until `dispatch`, so that consume-ok can go first. */
   subscribe(channel: Outlet, subscription: Subscription): Consumer {
     checkConsumerArguments(this, this.type, subscription.arguments);
-    if (this.type !== 'classic' && channel.globalPrefetch > 0) {
-      throw new AmqpError('NOT_IMPLEMENTED', `${describe(this)} does not support global qos`, { rule: 'global-qos' });
-    }
     const [first] = this.consumers;
     const exclusiveUse = subscription.exclusive
       ? first !== undefined || this.settings.singleActiveConsumer

@@ -30,13 +30,12 @@ export class BulkSettlement {
   /** With `Infinity` it finishes at once, as it must when the vhost stops. */
   advance(most: number): void {
     if (this.#queues.size === 0) return;
-    const slice = this.#entries.slice(this.#done, (this.#done += most));
-    for (const entry of slice) entry.queue?.settleOne(entry, this.#verdict);
     const queues = [...this.#queues];
-    if (this.#done < this.#entries.length) {
-      setImmediate(() => queues[0]?.vhost.broker.guard(() => this.advance(most)));
-      return;
-    }
+    const { vhost } = queues[0] as Queue;
+    const blocked = most < Infinity && this.#done > 0 && vhost.deadLetters.congested;
+    const slice = this.#entries.slice(this.#done, (this.#done += blocked ? 0 : most));
+    for (const entry of slice) entry.queue?.settleOne(entry, this.#verdict);
+    if (this.#done < this.#entries.length) return vhost.whenLogHasRoom(() => this.advance(most));
     this.#queues.clear();
     for (const queue of queues) queue.settling.delete(this);
     for (const queue of queues) queue.dispatch();
@@ -48,4 +47,11 @@ export function settle(entries: readonly Entry[], verdict: Verdict): void {
   if (entries.length > ENTRIES_PER_TURN) return new BulkSettlement(entries, verdict).advance(ENTRIES_PER_TURN);
   for (const entry of entries) entry.queue?.settleOne(entry, verdict);
   dispatchFor(entries);
+}
+
+/** Calls back once no queue of these deliveries is still ending some in slices. */
+export function afterSettling(entries: readonly Entry[], callback: () => void): void {
+  const busy = entries.find(({ queue }) => queue?.settling.size)?.queue;
+  if (busy) busy.vhost.whenLogHasRoom(() => afterSettling(entries, callback));
+  else callback();
 }

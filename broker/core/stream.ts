@@ -11,7 +11,7 @@ import { type Cursor, PageList } from './page-list.ts';
 import { STORED } from './outcome.ts';
 import { Queue } from './queue.ts';
 
-/** How many messages are dropped, or passed over by a filter, before other clients get a turn. */
+/** In units of `Message.weight`: how much is dropped, or passed over by a filter, before other clients get a turn. */
 const MESSAGES_PER_TURN = 10_000;
 
 /** The unit of retention, as in RabbitMQ: the oldest segment goes whole, and the newest always stays. */
@@ -99,7 +99,7 @@ export class Stream extends Queue {
           entry.storeId = 0;
           this.deliver(consumer, entry);
           released++;
-        } else if (++passedOver >= MESSAGES_PER_TURN) {
+        } else if ((passedOver += entry.message.weight) >= MESSAGES_PER_TURN) {
           this.#timer.by(this.vhost.clock.now());
           break;
         }
@@ -192,9 +192,10 @@ export class Stream extends Queue {
   }
 
   #removeCondemned(): number {
-    const count = Math.min(this.#condemned, MESSAGES_PER_TURN);
-    for (let left = count; left > 0; left--) {
+    let count = 0;
+    for (let weight = 0; count < this.#condemned && weight < MESSAGES_PER_TURN; count++) {
       const entry = this.#pages.shift() as Entry;
+      weight += entry.message.weight;
       this.readyBytes -= entry.message.bodySize;
       this.forget(entry);
     }

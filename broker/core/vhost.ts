@@ -113,6 +113,13 @@ export class Vhost {
     if (!this.running) throw new AmqpError('INTERNAL_ERROR', `vhost '${this.name}' is down`, { rule: 'vhost-down' });
   }
 
+  /** Runs the next slice of a long task in a later turn, once the disk has caught up if it is behind. */
+  whenLogHasRoom(work: () => void): void {
+    const later = (): void => void setImmediate(() => this.broker.guard(work));
+    if (this.messages.congested) this.messages.synced(later);
+    else later();
+  }
+
   /** Resolves when its messages and all definitions, as they are now, are on disk. */
   synced(): Promise<void> {
     return new Promise((resolve) => this.messages.synced(resolve));

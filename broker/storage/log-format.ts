@@ -50,7 +50,7 @@ export class CopyWriter {
   #messageId = 0;
 
   write(writer: RecordWriter, id: number, ownerId: number, time: number, { message, sequence }: Entry): void {
-    const shared = message === this.#message;
+    const shared = this.shares(message);
     writer.begin(shared ? COPY : MESSAGE);
     writer.u64(id);
     writer.u64(ownerId);
@@ -63,6 +63,10 @@ export class CopyWriter {
       this.#messageId = id;
     }
     writer.end();
+  }
+
+  shares(message: Message): boolean {
+    return message === this.#message;
   }
 
   /** The next copy carries its message, as the first of a file must. */

@@ -67,7 +67,8 @@ export class MessageLog implements MessageStore {
   }
 
   append(entry: Entry, ownerId: number, time: number): number {
-    const records = this.#records();
+    // The copies of one message stay in one file, however full, so that they share its bytes.
+    const records = this.#copies.shares(entry.message) ? (this.#writer.records as RecordWriter) : this.#records();
     const id = this.#state.nextId++;
     this.#copies.write(records, id, ownerId, time, entry);
     this.#state.live.add(id);

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, vi } from 'vitest';
-import { BROKER_ITSELF, Publisher, purgeQueue } from '../../broker/core/index.ts';
+import { BROKER_ITSELF, Publisher, purgeQueue, settle } from '../../broker/core/index.ts';
 import { FRAME_BODY, FRAME_HEARTBEAT } from '../../broker/protocol/index.ts';
 import { bodies, collect, test } from '../support/broker.ts';
 import { filesUnder } from '../support/files.ts';
@@ -123,9 +123,9 @@ test('a purge of many stored messages gives way to other clients', async ({ brok
   await (await broker.channel()).assertQueue('q');
   fill(broker, 'q', 60_000, 1, { deliveryMode: 2 });
   let count;
-  purgeQueue(broker.vhost, BROKER_ITSELF, 'q').then((purged) => (count = purged));
   const remove = vi.spyOn(broker.vhost.messages, 'remove');
-  expect((await turnsUntil(() => remove.mock.calls.length, 40_000)).length).toBeGreaterThan(1);
+  purgeQueue(broker.vhost, BROKER_ITSELF, 'q').then((purged) => (count = purged));
+  expect((await turnsUntil(() => remove.mock.calls.length, 60_000)).length).toBeGreaterThan(1);
   await expect.poll(() => count).toBe(60_000);
 });
 
@@ -153,6 +153,54 @@ test('the return of many unacked messages gives way to other clients, and keeps 
   expect((await turns).length).toBeGreaterThan(2);
   await expect.poll(() => inherited.length).toBe(sent.length);
   expect(bodies(inherited)).toEqual(sent);
+});
+
+test('a purge right after a channel gave back very many messages takes them all', async ({ broker }) => {
+  const [holder, other] = [await broker.channel(), await broker.channel()];
+  await holder.assertQueue('q');
+  const held = await collect(holder, 'q');
+  fill(broker, 'q', 50_000, 1);
+  await expect.poll(() => held.length).toBe(50_000);
+  await holder.close();
+  expect(await other.purgeQueue('q')).toEqual({ messageCount: 50_000 });
+});
+
+test('a get finds the live message behind very many expired ones', async ({ broker }) => {
+  const channel = await broker.channel();
+  await channel.assertQueue('q');
+  broker.vhost.pause();
+  fill(broker, 'q', 30_000, 1, { expiration: '0' });
+  fill(broker, 'q', 1, 4);
+  broker.vhost.resume();
+  expect((await channel.get('q')).content).toHaveLength(4);
+});
+
+test('a chain of dead-letter queues loses none of very many messages rejected at once', async ({ broker }) => {
+  const channel = await broker.channel();
+  const to = (deadLetterRoutingKey) => ({ durable: false, deadLetterExchange: '', deadLetterRoutingKey });
+  await channel.assertQueue('end');
+  await channel.assertQueue('middle', { ...to('end'), messageTtl: 0 });
+  await channel.assertQueue('work', to('middle'));
+  const work = fill(broker, 'work', 25_000, 1);
+  settle(
+    Array.from({ length: 25_000 }, () => work.get(false)),
+    'reject',
+  );
+  await expect.poll(() => broker.vhost.queue('end').ready).toBe(25_000);
+});
+
+test('a large commit gives way to other clients, and is answered when all of it is there', async ({ broker }) => {
+  const channel = await broker.channel();
+  for (let n = 0; n < 50; n++)
+    await channel.assertQueue(`q${n}`, { durable: false }).then(() => channel.bindQueue(`q${n}`, 'amq.fanout', ''));
+  const client = await rawClient(broker.port);
+  await client.call(1, 'tx.select');
+  const one = Buffer.concat([methodFrame(1, 'basic.publish', { exchange: 'amq.fanout' }), headerFrame(1, 0)]);
+  client.write(Buffer.alloc(one.length * 1000, one));
+  const queue = broker.vhost.queue('q49');
+  const turns = turnsUntil(() => queue.ready, 1000);
+  expect([await client.call(1, 'tx.commit'), queue.ready]).toEqual([{ name: 'tx.commit-ok' }, 1000]);
+  expect((await turns).length).toBeGreaterThan(3);
 });
 
 test('a requeue loop leaves other clients served', async ({ broker }) => {

@@ -102,6 +102,30 @@ test('a quorum queue gives up after 20 returns by default, which a nack never co
   expect((await channel.get('dead')).properties.headers['x-first-death-reason']).toBe('delivery_limit');
 });
 
+test('a single active consumer of a quorum queue hands over to a higher priority only once it holds nothing', async ({
+  broker,
+}) => {
+  const channel = await broker.channel();
+  await channel.assertQueue('q', typed('quorum', { 'x-single-active-consumer': true }));
+  const low = await collect(channel, 'q');
+  channel.sendToQueue('q', text('first'));
+  const high = await collect(channel, 'q', { priority: 5 });
+  channel.sendToQueue('q', text('second'));
+  expect((await channel.checkQueue('q')).messageCount).toBe(1);
+  channel.ack(low[0]);
+  await expect.poll(() => [bodies(low), bodies(high)]).toEqual([['first'], ['second']]);
+});
+
+test.for(['quorum', 'stream'])('a %s queue can be consumed under a global prefetch', async (type, { broker }) => {
+  const channel = await broker.channel();
+  await channel.assertQueue('q', typed(type));
+  await channel.prefetch(1, true);
+  const messages = await collect(channel, 'q');
+  for (const body of ['a', 'b']) channel.sendToQueue('q', text(body));
+  await channel.checkQueue('q');
+  expect(bodies(messages)).toEqual(['a']);
+});
+
 test('a lost channel counts as a failed delivery', async ({ broker }) => {
   const channel = await broker.channel();
   await channel.assertQueue('q', typed('quorum'));
