@@ -1,6 +1,10 @@
 import { expect, expectAccessible, test } from '../support/studio.ts';
 
-test('shows the frames of a script that has exited, by channel and by keyboard, with the password masked', async ({ page, openStudio, connectClient }) => {
+test('shows the frames of a script that has exited, by channel and by keyboard, with the password masked', async ({
+  page,
+  openStudio,
+  connectClient,
+}) => {
   await openStudio('/live/%2F');
   await page.getByRole('tab', { name: 'Wire' }).click();
   const drawer = page.getByRole('tabpanel', { name: 'Wire' });

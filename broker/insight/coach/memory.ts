@@ -43,7 +43,8 @@ export function didYouMean(typed: string, names: Iterable<string>): Hint[] {
   return nearest === undefined ? [] : [{ code: 'did-you-mean', facts: { name: nearest } }];
 }
 
-const tableOf = (vhost: Vhost, kind: ResourceKind): Map<string, unknown> => (kind === 'queue' ? vhost.queues : vhost.exchanges);
+const tableOf = (vhost: Vhost, kind: ResourceKind): Map<string, unknown> =>
+  kind === 'queue' ? vhost.queues : vhost.exchanges;
 const keyOf = (vhost: Vhost, kind: ResourceKind, name: string): string => JSON.stringify([vhost.name, kind, name]);
 
 /** What the broker itself does not keep: who made each queue and exchange, and what became of those that went. */
@@ -71,7 +72,8 @@ export class Memory {
       exchangeRemoved: removed,
       vhostStopped({ queues, exchanges }, how) {
         if (how === 'delete') return;
-        for (const target of [...queues.values(), ...exchanges.values()]) if (!target.durable) removed(target, 'restart');
+        for (const target of [...queues.values(), ...exchanges.values()])
+          if (!target.durable) removed(target, 'restart');
       },
     };
   }

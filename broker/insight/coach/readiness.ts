@@ -63,12 +63,16 @@ export function previewRestart(vhost: Vhost): RestartPreview {
 }
 
 export function readinessOf(vhost: Vhost, habits: Habits): Readiness {
-  const queues = [...vhost.queues.values()].filter(isTransientShared).map(({ name }) => item('transient-queue', 'queue', name));
+  const queues = [...vhost.queues.values()]
+    .filter(isTransientShared)
+    .map(({ name }) => item('transient-queue', 'queue', name));
   const exchanges = [...vhost.exchanges.values()].flatMap((exchange) => {
     const needed = pluginFor(exchange);
     return needed ? [item(needed.code, 'exchange', exchange.name)] : [];
   });
   // A queue that is there speaks for itself, whatever one of its name once was.
-  const past = [...habits.of(vhost)].filter(({ subject }) => subject.kind !== 'queue' || !vhost.queues.has(subject.name));
+  const past = [...habits.of(vhost)].filter(
+    ({ subject }) => subject.kind !== 'queue' || !vhost.queues.has(subject.name),
+  );
   return { items: [...queues, ...exchanges, ...past], restart: previewRestart(vhost) };
 }

@@ -42,7 +42,8 @@ export function announcing(scopes: Scopes, clients: Clients, feeds: Feeds): Obse
     policyApplied: (target) => show(target, false),
     exchangeRemoved: (exchange) => feeds.of(exchange.vhost)?.mirror?.dropExchange(exchange),
     queueRemoved: (queue) => feeds.of(queue.vhost)?.mirror?.dropQueue(queue),
-    bindingAdded: (binding) => feeds.of(binding.source.vhost)?.emit({ type: 'binding', added: true, binding: bindingView(binding) }),
+    bindingAdded: (binding) =>
+      feeds.of(binding.source.vhost)?.emit({ type: 'binding', added: true, binding: bindingView(binding) }),
     bindingRemoved: ({ source, id }) => feeds.of(source.vhost)?.emit(removal('binding', id)),
     purged: ({ vhost, name }, count) => feeds.of(vhost)?.emit({ type: 'purged', queue: name, count }),
     consumerAdded: (consumer) => showConsumer(consumer, true),

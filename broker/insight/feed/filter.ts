@@ -8,7 +8,9 @@ export function snapshotFor(user: User, { vhost }: Scope, snapshot: Snapshot): S
   return {
     ...snapshot,
     clients: snapshot.clients.map((client) => clientAsSeenBy(user, client)),
-    queues: snapshot.queues.map((queue) => (mayRead(user, vhost.name, 'queue', queue.name) ? queue : { ...queue, messages: [] })),
+    queues: snapshot.queues.map((queue) =>
+      mayRead(user, vhost.name, 'queue', queue.name) ? queue : { ...queue, messages: [] },
+    ),
     findings: snapshot.findings.filter((finding) => maySeeFinding(user, finding)),
   };
 }

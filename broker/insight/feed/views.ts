@@ -36,7 +36,17 @@ export function deliveredBy({ counts }: Queue): number {
 export function queueCounts(queue: Queue): QueueCounts {
   const { enqueued, acked, requeued, rejected, expired, overflowed, deadLettered } = queue.counts;
   const held = { ready: queue.ready, unacked: queue.unacked, bytes: queue.readyBytes + queue.unackedBytes };
-  return { ...held, enqueued, delivered: deliveredBy(queue), acked, requeued, rejected, expired, overflowed, deadLettered };
+  return {
+    ...held,
+    enqueued,
+    delivered: deliveredBy(queue),
+    acked,
+    requeued,
+    rejected,
+    expired,
+    overflowed,
+    deadLettered,
+  };
 }
 
 export function queueView(queue: Queue, history: History): QueueView {

@@ -1,5 +1,12 @@
 import type { BrowsedMessage, BrowsePage } from '../../contract/index.ts';
-import { contentOf, type DelayLine, type Entry, type Message, type Queue, withDeliveryHeaders } from '../../core/index.ts';
+import {
+  contentOf,
+  type DelayLine,
+  type Entry,
+  type Message,
+  type Queue,
+  withDeliveryHeaders,
+} from '../../core/index.ts';
 import type { Clients } from '../clients.ts';
 import { consumerIdOf, holderName } from './tracer.ts';
 

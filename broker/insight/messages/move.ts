@@ -5,14 +5,21 @@ import { checkAccess, checkOwner, FifoQueue, readableQueue, type User, type Vhos
 const MOVES_PER_TURN = 500;
 
 /** Moves the oldest ready messages, a slice at a time, and resolves with how many once that is on disk. */
-export async function moveMessages(vhost: Vhost, user: User, fromName: string, toName: string, most = Infinity): Promise<number> {
+export async function moveMessages(
+  vhost: Vhost,
+  user: User,
+  fromName: string,
+  toName: string,
+  most = Infinity,
+): Promise<number> {
   const from = readableQueue(vhost, { user }, fromName);
   // The rights that getting them and publishing them to the queue by name would take.
   checkAccess({ user }, 'write', vhost.defaultExchange);
   const to = vhost.queue(toName);
   checkOwner({ user }, to);
   if (to === from) throw new ApiError(400, 'to: choose another queue');
-  if (!(from instanceof FifoQueue)) throw new ApiError(400, `'${fromName}' is a stream, from which nothing can be taken`);
+  if (!(from instanceof FifoQueue))
+    throw new ApiError(400, `'${fromName}' is a stream, from which nothing can be taken`);
   // Messages that arrive meanwhile stay, or a dead-letter loop would keep this going for ever.
   const wanted = Math.min(most, from.ready);
   let moved = 0;

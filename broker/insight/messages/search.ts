@@ -24,7 +24,9 @@ export function search(records: MessageRecord[], { text, key, exchange, queue, f
     const copies = [...record.copies].filter((copy) => queue === undefined || copy.queue === queue);
     return (
       (queue === undefined || copies.length > 0) &&
-      (fate === undefined || copies.some((copy) => copy.fate === fate) || (queue === undefined && record.fate === fate)) &&
+      (fate === undefined ||
+        copies.some((copy) => copy.fate === fate) ||
+        (queue === undefined && record.fate === fate)) &&
       (exchange === undefined || passed(record, exchange)) &&
       (!fitsKey || fitsKey(record.summary.routingKey)) &&
       (!text || mentions(record, text.toLowerCase()))

@@ -19,8 +19,17 @@ export const autoAckCrash: Detector = ({ findings, clients }) => {
       for (const consumer of cause === 'dropped' || cause === 'heartbeat' ? consumers.values() : []) {
         const run = runs.get(consumer);
         if (!run || Date.now() - run.at > RECENT_MS) continue;
-        const about = { vhost: connection.vhost, client: clients.of(connection), queue: consumer.queue.name, message: run.message };
-        findings.report({ code: 'auto-ack-crash', ...about, facts: { delivered: consumer.counts.delivered - run.before } });
+        const about = {
+          vhost: connection.vhost,
+          client: clients.of(connection),
+          queue: consumer.queue.name,
+          message: run.message,
+        };
+        findings.report({
+          code: 'auto-ack-crash',
+          ...about,
+          facts: { delivered: consumer.counts.delivered - run.before },
+        });
       }
     },
   };

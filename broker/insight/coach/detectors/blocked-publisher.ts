@@ -19,6 +19,12 @@ export const blockedPublisher: Detector = ({ findings, clients }) => ({
     const { state, vhost } = connection;
     if (state !== 'blocked' || !vhost) return;
     const facts = { alarm: vhost.alarms.join(' & ') };
-    findings.report({ code: 'publisher-blocked', vhost, client: clients.of(connection), facts, advise: () => largestQueues(vhost) });
+    findings.report({
+      code: 'publisher-blocked',
+      vhost,
+      client: clients.of(connection),
+      facts,
+      advise: () => largestQueues(vhost),
+    });
   },
 });

@@ -17,7 +17,11 @@ export const hastyClose: Detector = ({ findings, clients }) => {
     },
     publishDiscarded(connection, _channel, after) {
       if (after !== 'connection' || !closedByClient.has(connection)) return;
-      overtaken.count(connection, 0, () => ({ code: 'publish-after-close', vhost: connection.vhost, client: clients.of(connection) }));
+      overtaken.count(connection, 0, () => ({
+        code: 'publish-after-close',
+        vhost: connection.vhost,
+        client: clients.of(connection),
+      }));
     },
     channelClosing({ connection, number, uncommitted, consumers }, cause) {
       const about = { vhost: connection.vhost, client: clients.of(connection) };

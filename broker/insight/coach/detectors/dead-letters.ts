@@ -27,7 +27,12 @@ export const deadLetters: Detector = ({ findings }) => {
         }
         const recorded = recordRoute(route, message);
         const facts = { routingKey: route.routingKey };
-        return { code: 'dead-letter-unroutable', ...about, facts, advise: () => adviseOnMiss(explainRoute(recorded, vhost), vhost) };
+        return {
+          code: 'dead-letter-unroutable',
+          ...about,
+          facts,
+          advise: () => adviseOnMiss(explainRoute(recorded, vhost), vhost),
+        };
       });
     },
 

@@ -10,6 +10,10 @@ export const exclusiveUse: Detector = ({ clients }) => ({
     }
     const [other] = queue.consumers;
     if (facts?.rule !== 'exclusive-consumer' || !other) return undefined;
-    return { code: 'exclusive-consumer', queue: queue.name, facts: { owner: clients.of(other.channel.connection).view.name } };
+    return {
+      code: 'exclusive-consumer',
+      queue: queue.name,
+      facts: { owner: clients.of(other.channel.connection).view.name },
+    };
   },
 });

@@ -26,7 +26,12 @@ export const holding: Detector = ({ findings, clients }) => {
     if (!oldest || heldMs < PATIENCE_MS) return undefined;
     const cameBack = code === 'never-acks' && oldest.returns >= 2;
     const hints: Hint[] = cameBack ? [{ code: 'came-back', facts: { consumers: oldest.returns } }] : [];
-    const about = { vhost: queue.vhost, queue: queue.name, client: clients.of(channel.connection), message: oldest.message.traceId };
+    const about = {
+      vhost: queue.vhost,
+      queue: queue.name,
+      client: clients.of(channel.connection),
+      message: oldest.message.traceId,
+    };
     return findings.report({ code, ...about, count: 0, hints, facts: { held: counts.unacked, heldMs, ...facts } });
   }
 
@@ -44,9 +49,11 @@ export const holding: Detector = ({ findings, clients }) => {
           const current = isStuck(consumer) && note(consumer, 'never-acks', {});
           if (current) stuck.set(consumer, current);
           const isUnlimited = consumer.prefetch === 0 && consumer.channel.globalPrefetch === 0;
-          if (idle && isUnlimited && consumer.counts.unacked > 1) note(consumer, 'hoarding', { idle: clients.of(idle.channel.connection).view.name });
+          if (idle && isUnlimited && consumer.counts.unacked > 1)
+            note(consumer, 'hoarding', { idle: clients.of(idle.channel.connection).view.name });
         }
-        if (active.length > 1) yield { code: 'shared-queue', vhost, queue: queue.name, facts: { consumers: active.length } };
+        if (active.length > 1)
+          yield { code: 'shared-queue', vhost, queue: queue.name, facts: { consumers: active.length } };
       }
     },
   };

@@ -26,4 +26,30 @@ import { vanishedQueue } from './vanished-queue.ts';
 import { wrongPort } from './wrong-port.ts';
 
 /** A refusal is explained by the first that recognises it, so `exclusiveUse` stays ahead of `redeclaration`. */
-export const DETECTORS: Detector[] = [badArguments, autoAckCrash, bindingKeys, blockedPublisher, hastyClose, deadLetters, exclusiveUse, expiredBehindHead, holding, login, messageHabits, missingObject, oldBinding, overflow, plainRefusals, idlePrefetch, rabbitmqDifferences, redeclaration, requeueLoop, restart, timeouts, unknownTag, unroutable, vanishedQueue, wrongPort];
+export const DETECTORS: Detector[] = [
+  badArguments,
+  autoAckCrash,
+  bindingKeys,
+  blockedPublisher,
+  hastyClose,
+  deadLetters,
+  exclusiveUse,
+  expiredBehindHead,
+  holding,
+  login,
+  messageHabits,
+  missingObject,
+  oldBinding,
+  overflow,
+  plainRefusals,
+  idlePrefetch,
+  rabbitmqDifferences,
+  redeclaration,
+  requeueLoop,
+  restart,
+  timeouts,
+  unknownTag,
+  unroutable,
+  vanishedQueue,
+  wrongPort,
+];

@@ -9,7 +9,13 @@ export const messageHabits: Detector = ({ findings, clients }) => {
       const about = { vhost, client: clients.behind(actor), message: message.traceId };
       const javaClass = javaClassOf(message.body);
       if (javaClass !== null) {
-        findings.report({ code: 'java-serialised', ...about, exchange: exchange.name, queue: queues[0]?.name, facts: { javaClass } });
+        findings.report({
+          code: 'java-serialised',
+          ...about,
+          exchange: exchange.name,
+          queue: queues[0]?.name,
+          facts: { javaClass },
+        });
       }
       for (const queue of queues) {
         if (queue.type !== 'classic' || queue.settings.maxPriority > 0) continue;

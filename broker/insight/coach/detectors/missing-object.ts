@@ -13,7 +13,10 @@ export const missingObject: Detector = ({ findings, memory, clients }) => {
   const aftermaths = new WeakMap<ConnectionView, Map<number, { current: Case; facts: { publishes: number } }>>();
 
   function followPublishes(connection: ConnectionView, channel: number, current: Case): void {
-    aftermaths.set(connection, (aftermaths.get(connection) ?? new Map<number, never>()).set(channel, { current, facts: { publishes: 0 } }));
+    aftermaths.set(
+      connection,
+      (aftermaths.get(connection) ?? new Map<number, never>()).set(channel, { current, facts: { publishes: 0 } }),
+    );
   }
 
   return {

@@ -18,11 +18,14 @@ export const oldBinding: Detector = ({ clients }) => {
 
   function leftOver(binding: Binding, client: Client): Binding | undefined {
     const { source, destination } = binding;
-    const isOpen = (id: string): boolean => [...source.vhost.connections].some((connection) => String(connection.id) === id);
+    const isOpen = (id: string): boolean =>
+      [...source.vhost.connections].some((connection) => String(connection.id) === id);
     if (!destination.incoming.has(binding) || destination.incoming.size > MOST_BINDINGS) return undefined;
     return [...destination.incoming].find((other) => {
       const by = declarations.get(other)?.view.id;
-      return other.source === source && other.id < binding.id && by !== undefined && by !== client.view.id && !isOpen(by);
+      return (
+        other.source === source && other.id < binding.id && by !== undefined && by !== client.view.id && !isOpen(by)
+      );
     });
   }
 
@@ -31,7 +34,9 @@ export const oldBinding: Detector = ({ clients }) => {
       if (method.name !== 'queue.bind') return;
       const queue: Queue | undefined = connection.vhost?.queues.get(method.queue);
       if (!queue || queue.incoming.size === 0 || queue.incoming.size > MOST_BINDINGS) return;
-      const again = queue.vhost.exchanges.get(method.exchange)?.bindings.get(bindingIdentity(queue, method.routingKey, method.arguments));
+      const again = queue.vhost.exchanges
+        .get(method.exchange)
+        ?.bindings.get(bindingIdentity(queue, method.routingKey, method.arguments));
       if (again) declarations.set(again, { view: clients.of(connection).view, at: Date.now() });
     },
     bindingAdded(binding, actor) {
@@ -48,8 +53,21 @@ export const oldBinding: Detector = ({ clients }) => {
         const declared = old && declarations.get(old);
         if (!old || !declared) suspects.get(vhost)?.delete(binding);
         else {
-          const facts = { routingKey: binding.key, oldKey: old.key, creator: declared.view.name, declaredAt: declared.at };
-          yield { code: 'bindings-add-up', vhost, client, queue: binding.destination.name, exchange: binding.source.name, subject: binding.key, facts };
+          const facts = {
+            routingKey: binding.key,
+            oldKey: old.key,
+            creator: declared.view.name,
+            declaredAt: declared.at,
+          };
+          yield {
+            code: 'bindings-add-up',
+            vhost,
+            client,
+            queue: binding.destination.name,
+            exchange: binding.source.name,
+            subject: binding.key,
+            facts,
+          };
         }
       }
     },

@@ -14,7 +14,12 @@ export const plainRefusals: Detector = () => ({
         return { code: 'reserved-name', ...object, facts: { name } };
       case 'exchange-type': {
         const exchange = method?.name === 'exchange.declare' ? method.exchange : '';
-        return { code: 'unknown-exchange-type', exchange, facts: { type: value }, hints: didYouMean(String(value), EXCHANGE_TYPES) };
+        return {
+          code: 'unknown-exchange-type',
+          exchange,
+          facts: { type: value },
+          hints: didYouMean(String(value), EXCHANGE_TYPES),
+        };
       }
       case 'channel-mode':
         return method?.name.endsWith('.select') ? { code: 'transaction-with-confirms' } : undefined;

@@ -10,14 +10,19 @@ export const idlePrefetch: Detector = ({ findings, clients }) => {
     // Direct reply-to must use auto-ack, whatever else its channel consumes.
     if (queue.name.startsWith(REPLY_TO)) return [];
     const about = { vhost: queue.vhost, queue: queue.name, client: clients.of(channel.connection) };
-    return [findings.report({ code: noAck ? 'prefetch-with-auto-ack' : 'prefetch-too-late', ...about, facts: { prefetch } })];
+    return [
+      findings.report({ code: noAck ? 'prefetch-with-auto-ack' : 'prefetch-too-late', ...about, facts: { prefetch } }),
+    ];
   }
 
   return {
     method(_connection, channel, method) {
       if (method.name !== 'basic.qos' || method.global || method.prefetchCount === 0 || !channel) return;
       const unaffected = [...channel.consumers.values()].filter(({ prefetch }) => prefetch !== method.prefetchCount);
-      tooLate.set(channel, unaffected.flatMap((consumer) => note(consumer, method.prefetchCount)));
+      tooLate.set(
+        channel,
+        unaffected.flatMap((consumer) => note(consumer, method.prefetchCount)),
+      );
     },
     consumerAdded(consumer) {
       // The prefetch was meant for this one.

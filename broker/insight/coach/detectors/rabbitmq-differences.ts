@@ -25,14 +25,17 @@ export const rabbitmqDifferences: Detector = ({ findings, clients, habits }) => 
     },
     queueRemoved(queue, cause) {
       // Its program will declare it again.
-      if (cause !== 'deleted' && isTransientShared(queue)) habits.note(queue.vhost, 'transient-queue', 'queue', steadyName(queue.name));
+      if (cause !== 'deleted' && isTransientShared(queue))
+        habits.note(queue.vhost, 'transient-queue', 'queue', steadyName(queue.name));
     },
     *survey(vhost) {
       for (const exchange of vhost.exchanges.values()) {
         const plugin = pluginFor(exchange)?.plugin;
-        if (plugin) yield { code: 'plugin-exchange', vhost, exchange: exchange.name, facts: { type: exchange.type, plugin } };
+        if (plugin)
+          yield { code: 'plugin-exchange', vhost, exchange: exchange.name, facts: { type: exchange.type, plugin } };
       }
-      for (const queue of vhost.queues.values()) if (isTransientShared(queue)) yield { code: 'transient-queue', vhost, queue: queue.name };
+      for (const queue of vhost.queues.values())
+        if (isTransientShared(queue)) yield { code: 'transient-queue', vhost, queue: queue.name };
     },
   };
 };

@@ -17,7 +17,12 @@ export const requeueLoop: Detector = ({ findings, clients }) => {
         findings.add(current, Number(returns === TOO_MANY_REQUEUES));
         return;
       }
-      const about = { vhost: queue.vhost, queue: queue.name, client: clients.of(channel.connection), message: message.traceId };
+      const about = {
+        vhost: queue.vhost,
+        queue: queue.name,
+        client: clients.of(channel.connection),
+        message: message.traceId,
+      };
       cases.set(queue, findings.report({ code: 'requeue-loop', ...about, facts: { requeues: returns } }));
     },
   };

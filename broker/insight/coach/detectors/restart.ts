@@ -48,7 +48,8 @@ export const restart: Detector = ({ broker, findings }) => {
     *survey(vhost) {
       for (const queue of vhost.queues.values()) {
         const { name, survives, messages, surviving } = survivalOf(queue);
-        if (survives && surviving < messages) yield { code: 'transient-messages', vhost, queue: name, facts: { messages, surviving } };
+        if (survives && surviving < messages)
+          yield { code: 'transient-messages', vhost, queue: name, facts: { messages, surviving } };
       }
     },
   };

@@ -18,6 +18,13 @@ export const timeouts: Detector = ({ findings, clients }) => ({
     if (!queue || !channel) return;
     const { vhost, name } = queue;
     const facts = { heldMs: vhost.clock.now() - deliveredAt };
-    findings.report({ code: 'ack-timeout', vhost, client: clients.of(channel.connection), queue: name, message: message.traceId, facts });
+    findings.report({
+      code: 'ack-timeout',
+      vhost,
+      client: clients.of(channel.connection),
+      queue: name,
+      message: message.traceId,
+      facts,
+    });
   },
 });

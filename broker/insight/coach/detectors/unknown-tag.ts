@@ -35,7 +35,9 @@ export const unknownTag: Detector = () => {
 
   function diagnoseIssued(channel: ChannelView, tag: number): Diagnosis {
     const ending = endings.get(channel)?.get(tag);
-    const consumers = [...channel.consumers.values()].filter(({ queue }) => (ending?.queue ?? queue.name) === queue.name);
+    const consumers = [...channel.consumers.values()].filter(
+      ({ queue }) => (ending?.queue ?? queue.name) === queue.name,
+    );
     const about = { queue: ending?.queue ?? consumers[0]?.queue.name, message: ending?.message };
     // For a delivery that was not traced, the channel's consumers are the only evidence.
     if (ending?.autoAck ?? (consumers.length > 0 && consumers.every(({ noAck }) => noAck))) {

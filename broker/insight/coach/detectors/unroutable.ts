@@ -38,7 +38,8 @@ function missHints({ routingKey: bound, destination, detail }: BindingVerdict, k
       }));
   }
   const hints: Hint[] = [{ code: 'nearest-binding', facts: { routingKey: bound, destination } }];
-  const wrong = detail.kind === 'topic' ? detail.words.filter(({ matched }) => !matched) : [{ pattern: bound, words: [key] }];
+  const wrong =
+    detail.kind === 'topic' ? detail.words.filter(({ matched }) => !matched) : [{ pattern: bound, words: [key] }];
   if (wrong.every(({ pattern, words }) => pattern?.toLowerCase() === words.join('.').toLowerCase())) {
     hints.push({ code: 'letter-case', facts: {} });
   }
@@ -51,7 +52,8 @@ export function adviseOnMiss({ bindings, nearestMiss, routingKey, omitted }: Exp
   const nearest = bindings.find(({ id }) => id === nearestMiss);
   if (!nearest) return {};
   const queue = nearest.destinationKind === 'queue' ? vhost.queues.get(nearest.destination) : undefined;
-  const canBind = queue && !queue.owner && nearest.source !== '' && nearest.detail.kind !== 'headers' && !/[*#]/.test(routingKey);
+  const canBind =
+    queue && !queue.owner && nearest.source !== '' && nearest.detail.kind !== 'headers' && !/[*#]/.test(routingKey);
   const fix = canBind ? ({ action: 'bind', exchange: nearest.source, queue: queue.name, routingKey } as const) : null;
   return { hints: missHints(nearest, routingKey), fix };
 }
@@ -64,7 +66,9 @@ export const unroutable: Detector = ({ findings, clients, memory }) => {
 
   function isReplyToGoneCaller({ exchange: { vhost }, routingKey }: Route, message: Message): boolean {
     if (routingKey.startsWith(REPLY_TO) || routingKey.startsWith('amq.gen-')) return true;
-    return message.properties.correlationId !== undefined && memory.departureOf(vhost, 'queue', routingKey) !== undefined;
+    return (
+      message.properties.correlationId !== undefined && memory.departureOf(vhost, 'queue', routingKey) !== undefined
+    );
   }
 
   function missingQueue({ exchange: { vhost }, routingKey }: Route): object | undefined {
@@ -99,7 +103,12 @@ export const unroutable: Detector = ({ findings, clients, memory }) => {
         return { code: 'unroutable', ...about, advise: () => adviseOnMiss(explainRoute(recorded, vhost), vhost) };
       });
       if (message.traceId === 0) return;
-      lastDrops.set(exchange, { current, routingKey, message: { flags: message.flags, properties: message.properties }, at: Date.now() });
+      lastDrops.set(exchange, {
+        current,
+        routingKey,
+        message: { flags: message.flags, properties: message.properties },
+        at: Date.now(),
+      });
     },
 
     bindingAdded: ({ source, destination }) => cameLate(source, destination),

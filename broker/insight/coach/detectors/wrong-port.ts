@@ -29,7 +29,9 @@ function alertHints(reason = ''): Hint[] {
 export function reportListenerMistake(findings: Findings, { kind, peer, firstBytes, reason }: ListenerMistake): void {
   const isHttp = HTTP_REQUEST.test(firstBytes?.toString('latin1', 0, 8) ?? '');
   const plain = isHttp ? 'http-to-amqp-port' : 'plain-to-tls-port';
-  const code = ({ 'amqp-to-http': 'amqp-to-http-port', 'plain-to-tls': plain, 'tls-failed': 'tls-handshake' } as const)[kind];
+  const code = ({ 'amqp-to-http': 'amqp-to-http-port', 'plain-to-tls': plain, 'tls-failed': 'tls-handshake' } as const)[
+    kind
+  ];
   const facts = { peer: peerText(peer.address, peer.port), ...(reason && { reason }) };
   findings.report({ code, vhost: undefined, facts, hints: alertHints(reason) });
 }
