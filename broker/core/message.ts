@@ -19,6 +19,9 @@ export const PRIORITISED = 8;
 /** Flags, priority, and the sizes of address, properties and body. */
 export const PACKED_PREFIX_BYTES = 12;
 
+/** Where `compose` encodes. Making a writer costs more than the rest of composing a small message. */
+const head = new ByteWriter();
+
 /**
  * A message as places in a buffer: the bytes that came in, which are delivered as they are. The buffer may be a
  * socket chunk or a page shared with other messages, so whoever keeps a message for long keeps `detached()`.
@@ -49,7 +52,7 @@ export class Message {
 
   /** A new message. A `Publisher` must admit it before it is routed. */
   static compose(exchange: string, routingKey: Text, properties: Properties, body: Buffer): Message {
-    const head = new ByteWriter(256);
+    head.length = 0;
     head.shortText(exchange);
     head.shortText(routingKey);
     const addressEnd = head.length;
