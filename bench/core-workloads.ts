@@ -89,7 +89,8 @@ async function churn(run: Run): Promise<Figure[]> {
     }
     return count;
   };
-  await cycles(1);
+  // Longer than elsewhere: the generator's own code for connecting is cold too.
+  await cycles(3);
   return [await run.rate('Connect, declare, close', 1.5, () => cycles(run.seconds + 0.001))];
 }
 

@@ -59,8 +59,8 @@ export class ChannelSet {
         if (mustWait(channel, method)) return this.#tryLater();
         handleMethod(channel, method);
       } else if (!this.#connection.mayPublish()) return false;
-      // A new address costs a whole routing, which may be slow.
-      else if (assembler.begin(bytes, start, end)) this.#connection.input.spend(Infinity);
+      // A new address costs a whole routing, which can be slow if the key is long.
+      else if (assembler.begin(bytes, start, end)) this.#connection.input.spend(2 * (end - start));
       if (message) channel.publishing.publish(message, method as Method<'basic.publish'>);
     } catch (error) {
       this.#connection.fail(error, channel, method);

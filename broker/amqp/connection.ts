@@ -79,11 +79,13 @@ export class Connection implements ConnectionView {
   #inputEnded = false;
   #released = false;
   #putOff = false;
+  readonly #mostUnreadBytes: number;
 
   constructor(broker: Broker, socket: Socket) {
     this.broker = broker;
     this.id = broker.nextId();
     this.#socket = socket;
+    this.#mostUnreadBytes = MAX_UNREAD_BYTES + broker.settings.maxMessageSize;
     this.endpoints = endpointsOf(socket);
     this.name = connectionName(this.endpoints);
     this.input = new Input(socket, this, HANDSHAKE_FRAME_BYTES);
@@ -124,7 +126,7 @@ export class Connection implements ConnectionView {
 
   #handle(type: number, channel: number, bytes: Buffer, start: number, end: number): boolean {
     if (this.phase === 'closing' || this.phase === 'closed') return this.#lastFrame(type, channel, bytes, start, end);
-    if (this.output.pendingBytes > this.broker.settings.maxMessageSize + MAX_UNREAD_BYTES) return false;
+    if (type === FRAME_METHOD && this.output.pendingBytes > this.#mostUnreadBytes) return false;
     const known = type >= FRAME_METHOD && type <= FRAME_BODY;
     if (known && channel !== 0 && this.phase === 'running')
       return this.channelSet.frame(type, channel, bytes, start, end);
