@@ -21,7 +21,6 @@ import {
   type Method,
   METHODS,
   MIN_FRAME_MAX,
-  PROTOCOL_HEADER,
 } from '../protocol/index.ts';
 import { ChannelSet, isPublish } from './channel-set.ts';
 import type { Channel } from './channel.ts';
@@ -29,13 +28,11 @@ import type { Confirms } from './confirms.ts';
 import { handleConnectionMethod, holdsSecret, type Phase } from './connection-methods.ts';
 import { wakeInTurn } from './deliveries.ts';
 import { connectionName, endpointsOf } from './endpoints.ts';
-import { startFields } from './handshake.ts';
+import { Greeting } from './greeting.ts';
 import { Input } from './input.ts';
 import { Liveness } from './liveness.ts';
 import { Output } from './output.ts';
 
-/** What older Python clients send for the same protocol. RabbitMQ accepts it. */
-const OLD_PROTOCOL_HEADER = Buffer.from('AMQP\x01\x01\x00\x09', 'latin1');
 /** Room for client properties, before any limit has been agreed. */
 const HANDSHAKE_FRAME_BYTES = 2 * MIN_FRAME_MAX;
 /** A client that asks and never reads is not read from either, once this much more than one message waits for it. */
@@ -73,7 +70,7 @@ export class Connection implements ConnectionView {
   unfinishedBytes = 0;
   readonly #socket: Socket;
   readonly #liveness = new Liveness(this);
-  #firstBytes: Buffer = Buffer.alloc(0);
+  #greeting: Greeting | undefined = new Greeting(this);
   #alarmed = false;
   #blocked = false;
   #inputEnded = false;
@@ -283,26 +280,9 @@ export class Connection implements ConnectionView {
     this.bytesIn += chunk.length;
     this.broker.alarms.noteTraffic(chunk.length);
     this.broker.garbage.noteBuffer(chunk.length);
-    if (this.phase === 'header') this.#receiveHeader(chunk);
+    if (this.phase !== 'header') this.#greeting = undefined;
+    if (this.#greeting) this.#greeting.receive(chunk);
     else this.input.push(chunk);
-  }
-
-  #receiveHeader(chunk: Buffer): void {
-    const bytes = Buffer.concat([this.#firstBytes, chunk]);
-    const header = bytes.subarray(0, PROTOCOL_HEADER.length);
-    if (header.length === PROTOCOL_HEADER.length) this.tap?.greeting(header);
-    if (header.length < PROTOCOL_HEADER.length) this.#firstBytes = bytes;
-    else if (header.equals(PROTOCOL_HEADER) || header.equals(OLD_PROTOCOL_HEADER)) {
-      this.phase = 'starting';
-      this.output.method(0, 'connection.start', startFields(this.broker));
-      this.input.push(bytes.subarray(header.length));
-    } else {
-      this.broker.guard(() => this.broker.observer.wrongProtocol?.(this, header));
-      this.release('error');
-      this.input.stop();
-      this.output.begin().append(PROTOCOL_HEADER);
-      this.hangUp();
-    }
   }
 
   /** Once either side has sent `connection.close`, only the other's close and close-ok mean anything. */

@@ -14,6 +14,7 @@
   let isCopied = $state(false);
 
   async function copy(): Promise<void> {
+    if (!window.isSecureContext) throw new Error(t('ui.copyRefused'));
     await navigator.clipboard.writeText(text);
     isCopied = true;
     setTimeout(() => (isCopied = false), 1500);

@@ -4,6 +4,7 @@ export const ui = {
   close: 'Close',
   copy: 'Copy',
   copied: 'Copied',
+  copyRefused: 'Browsers let a page copy only on localhost or over HTTPS. Select the text and copy it by hand.',
   create: 'Create',
   delete: 'Delete',
   edit: 'Edit',

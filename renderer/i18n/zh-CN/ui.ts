@@ -6,6 +6,7 @@ export const ui: Catalogue['ui'] = {
   close: '关闭',
   copy: '复制',
   copied: '已复制',
+  copyRefused: '浏览器只允许 localhost 或 HTTPS 页面直接复制。请选中文字后手动复制。',
   create: '创建',
   delete: '删除',
   edit: '编辑',
