@@ -142,8 +142,12 @@ export function closeChannels(channels: Channel[], cause: CloseCause): void {
       queues.add(consumer.queue);
     }
   }
-  const held = channels.flatMap(({ deliveries, transaction }) =>
-    deliveries.unacked.take(0, true).concat(transaction?.rollback() ?? []),
+  // `concat`, because `flatMap` takes a tenth of a second for a million.
+  const held = ([] as Entry[]).concat(
+    ...channels.flatMap(({ deliveries, transaction }) => [
+      deliveries.unacked.take(0, true),
+      transaction?.rollback() ?? [],
+    ]),
   );
   settle(held, 'closed');
   for (const queue of queues) if (!queue.deleted) queue.dispatch();
