@@ -152,6 +152,7 @@ export class Broker {
   }
 
   #tick(): void {
+    this.garbage.trim();
     void this.alarms.check();
     for (const vhost of this.vhosts.values()) if (vhost.running) vhost.messages.maintain();
   }

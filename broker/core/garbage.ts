@@ -1,8 +1,18 @@
-import { setFlagsFromString } from 'node:v8';
+import { getHeapSpaceStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 
 /** Much less, and pages that wait only a moment survive two collections and grow old; much more, and V8 steps in first. */
 const COLLECT_EVERY_BYTES = 8 * 2 ** 20;
+/** V8 lets a heap reach four times what is live before it collects, and keeps that memory. A small one is held to this much more. */
+const SPARE_HEAP_BYTES = 12 * 2 ** 20;
+/** Collecting a larger heap in one go would make clients wait, so that is left to V8. */
+const SMALL_HEAP_BYTES = 64 * 2 ** 20;
+
+const oldHeapBytes = (): number =>
+  getHeapSpaceStatistics().reduce(
+    (sum, space) => sum + (space.space_name.startsWith('new_') ? 0 : space.space_used_size),
+    0,
+  );
 
 type Collect = (options?: { type: 'minor' }) => void;
 
@@ -13,6 +23,7 @@ type Collect = (options?: { type: 'minor' }) => void;
  */
 export class Garbage {
   #bufferBytes = 0;
+  #liveHeapBytes = Infinity;
   #collect: Collect | undefined;
 
   /** A buffer has been made that will soon be dead. */
@@ -23,8 +34,16 @@ export class Garbage {
     this.#collector()({ type: 'minor' });
   }
 
+  /** Keeps the memory of a long-running broker level. Called about once a second. */
+  trim(): void {
+    const used = oldHeapBytes();
+    this.#liveHeapBytes = Math.min(this.#liveHeapBytes, used);
+    if (used > this.#liveHeapBytes + SPARE_HEAP_BYTES && used < SMALL_HEAP_BYTES) this.collectAll();
+  }
+
   collectAll(): void {
     this.#collector()();
+    this.#liveHeapBytes = oldHeapBytes();
   }
 
   #collector(): Collect {
