@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { Socket } from 'node:net';
-import type { Broker } from '../core/index.ts';
+import { type Broker, SHUTDOWN_REASON } from '../core/index.ts';
 import { Connection } from './connection.ts';
 import { TICK_MS } from './liveness.ts';
 
@@ -42,8 +42,7 @@ export class AmqpServer {
   /** Closes the connections that are left, and resolves when every socket has gone. */
   async stop(): Promise<void> {
     const closed = [...this.#connections.keys()].map((socket) => once(socket, 'close'));
-    for (const connection of this.#connections.values())
-      connection.close("broker forced connection closure with reason 'shutdown'");
+    for (const connection of this.#connections.values()) connection.close(SHUTDOWN_REASON);
     const deadline = setTimeout(() => {
       for (const connection of this.#connections.values()) connection.cut();
     }, GOODBYE_MS);

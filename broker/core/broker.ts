@@ -15,6 +15,9 @@ import type { ConnectionView } from './views.ts';
 
 const TICK_MS = 1000;
 
+/** RabbitMQ's words for a connection that it closes because it is stopping. */
+export const SHUTDOWN_REASON = "broker forced connection closure with reason 'shutdown'";
+
 export interface BrokerOptions {
   store: Store;
   log: Log;
@@ -111,7 +114,7 @@ export class Broker {
   /** Stops one vhost and recovers it from disk, as a restart of the broker would. A crash loses what was not synced. */
   restartVhost(name: string, how: 'clean' | 'crash'): Promise<void> {
     return this.#transition(name, async (vhost) => {
-      if (vhost.running) await vhost.stop(how, "broker forced connection closure with reason 'shutdown'");
+      if (vhost.running) await vhost.stop(how, SHUTDOWN_REASON);
       await this.#recover(name);
     });
   }
@@ -121,9 +124,7 @@ export class Broker {
     clearInterval(this.#ticker);
     await Promise.allSettled(this.#transitions.values());
     const running = [...this.vhosts.values()].filter((vhost) => vhost.running);
-    await Promise.all(
-      running.map((vhost) => vhost.stop('clean', "broker forced connection closure with reason 'shutdown'")),
-    );
+    await Promise.all(running.map((vhost) => vhost.stop('clean', SHUTDOWN_REASON)));
   }
 
   #seed(): void {

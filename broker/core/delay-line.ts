@@ -63,7 +63,7 @@ export class DelayLine {
 
   empty(): void {
     this.#timer.cancel();
-    for (const entry of this.#held.data) this.#forget(entry);
+    for (const entry of this.#held.data) this.exchange.vhost.messages.remove(entry);
     this.#held = new TinyQueue<Entry>([], byDueTime);
   }
 
@@ -92,10 +92,6 @@ export class DelayLine {
     // It was counted when it came.
     exchange.counts.received--;
     follow(route, message);
-    this.#forget(entry);
-  }
-
-  #forget(entry: Entry): void {
-    if (entry.storeId !== 0) this.exchange.vhost.messages.remove(entry);
+    exchange.vhost.messages.remove(entry);
   }
 }

@@ -209,7 +209,7 @@ export abstract class Queue implements QueueDefinition {
 
   /** Takes a copy out of the log. */
   forget(entry: Entry): void {
-    if (entry.storeId !== 0) this.vhost.messages.remove(entry);
+    this.vhost.messages.remove(entry);
   }
 
   protected deliver(consumer: Consumer, entry: Entry): void {

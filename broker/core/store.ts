@@ -35,6 +35,7 @@ export interface MessageStore extends Journal {
   append(entry: Entry, ownerId: number, time: number): number;
   /** It is to be marked redelivered after a restart too, and `withCounts` keeps its `returns` and `failures`. */
   noteReturn(entry: Entry, withCounts: boolean): void;
+  /** Does nothing for a copy that was never stored. */
   remove(entry: Entry): void;
   /** Reclaims disk space. Called about once a second. */
   maintain(): void;

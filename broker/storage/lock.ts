@@ -7,14 +7,6 @@ import { join } from 'node:path';
 /** `open` takes a lock with this flag on macOS and the BSDs. Node has no name for it. */
 const O_EXLOCK = 0x20;
 
-class DataDirectoryBusy extends Error {
-  constructor(dataDir: string) {
-    super(
-      `Another Warren is already using the data directory ${dataDir}. Stop it, or choose another directory with --data-dir.`,
-    );
-  }
-}
-
 async function listenOn(address: string): Promise<() => Promise<void>> {
   const server = createServer((socket) => socket.destroy())
     .listen(address)
@@ -44,6 +36,10 @@ export async function lockDirectory(dataDir: string): Promise<() => Promise<void
     return () => handle.close();
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
-    throw code === 'EADDRINUSE' || code === 'EAGAIN' ? new DataDirectoryBusy(dataDir) : error;
+    if (code !== 'EADDRINUSE' && code !== 'EAGAIN') throw error;
+    throw new Error(
+      `Another Warren is already using the data directory ${dataDir}. Stop it, or choose another directory with --data-dir.`,
+      { cause: error },
+    );
   }
 }

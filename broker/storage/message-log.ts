@@ -85,7 +85,7 @@ export class MessageLog implements MessageStore {
   }
 
   remove({ storeId, message }: Entry): void {
-    if (!this.#state.remove(storeId)) return;
+    if (storeId === 0 || !this.#state.remove(storeId)) return;
     segmentOf(this.#segments, storeId).tally(message.packedSize, -1);
     const runs = this.#removedRuns;
     const last = runs.length - 1;
