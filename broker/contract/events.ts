@@ -117,9 +117,16 @@ export type EventBody =
 /** `seq` rises, and skips the events that the user may not see. */
 export type FeedEvent = EventBody & { seq: number; at: number };
 
+/** An earlier snapshot, and the events that lead from it to the present one. */
+export interface Prelude {
+  base: Snapshot;
+  events: FeedEvent[];
+}
+
 /** What the feed sends. A `snapshot` may come at any time, after a gap or a restart, and replaces all before it. */
 export type FeedMessage =
-  | { type: 'snapshot'; snapshot: Snapshot }
+  /** A studio's first snapshot has a `prelude`, if the broker has kept one. */
+  | { type: 'snapshot'; snapshot: Snapshot; prelude?: Prelude }
   | { type: 'batch'; events: FeedEvent[] }
   /** The vhost does not exist, or is not this user's to see. A snapshot follows if that changes. */
   | { type: 'unavailable'; reason: 'missing' | 'forbidden' };

@@ -32,6 +32,7 @@ export * from './explanation.ts';
 export * from './faults.ts';
 export type * from './findings.ts';
 export * from './messages.ts';
+export * from './past.ts';
 export * from './request.ts';
 export * from './state.ts';
 export * from './topology.ts';

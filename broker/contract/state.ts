@@ -45,6 +45,19 @@ export function stateOf(snapshot: Snapshot): VhostState {
   };
 }
 
+export function snapshotOf(state: VhostState): Snapshot {
+  return {
+    ...state,
+    clients: [...state.clients.values()],
+    publishers: [...state.publishers.values()],
+    exchanges: [...state.exchanges.values()],
+    bindings: [...state.bindings.values()],
+    queues: [...state.queues.values()],
+    consumers: [...state.consumers.values()],
+    findings: [...state.findings.values()],
+  };
+}
+
 /**
  * The state after some events. The one given is not changed, and tables and rows that no event touched keep their
  * identity. A message event moves the counts by one, so that they change in step with an animation; the `counts`

@@ -41,7 +41,6 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
   const wire = new Wire(clients);
   const feeds: Feeds = new Feeds({ broker, scopes, clients, findingsOf: (vhost) => coach.findings.visibleIn(vhost) });
   const studios = new Studios(broker, feeds);
-  for (const vhost of broker.vhosts.values()) scopes.start(vhost);
 
   const coach: Coach = new Coach(broker, clients, {
     changed: (vhost, view) => feeds.announce(vhost, () => ({ type: 'finding', finding: view() })),
@@ -55,6 +54,7 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
       if (how !== 'delete') return;
       scopes.end(name);
       clients.forget(name);
+      feeds.release(name);
     },
   };
   const observers = [
@@ -64,7 +64,13 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
     followingDiscards(scopes),
     wire.observer,
     ...coach.observers,
+    // Last, since a recording starts from what the others know of the messages that survived a restart.
+    { vhostStarted: ({ name }) => feeds.open(name) } satisfies Observer,
   ];
+  for (const vhost of broker.vhosts.values()) {
+    scopes.start(vhost);
+    feeds.open(vhost.name);
+  }
   broker.observer = { ...combine(observers, log), sample: sampling(scopes, clients) };
 
   return {

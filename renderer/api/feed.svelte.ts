@@ -1,12 +1,12 @@
 import {
   applyEvents,
+  Past,
   socketProtocols,
   stateOf,
   type FeedEvent,
   type FeedMessage,
   type VhostState,
 } from '#broker/contract';
-import { History } from './history.ts';
 
 export interface FeedListener {
   reset(state: VhostState): void;
@@ -15,13 +15,15 @@ export interface FeedListener {
 
 const FIRST_RETRY_MS = 200;
 const LONGEST_RETRY_MS = 2000;
+/** Many minutes at human rates, and seconds in a flood. */
+const MOST_EVENTS = 12_000;
 
 /** One vhost as the broker says it is now. It reconnects by itself, and starts again from each snapshot. */
 export class Feed {
   state = $state.raw<VhostState>();
   status = $state<'connecting' | 'live' | 'missing' | 'forbidden'>('connecting');
   /** Changed in place: read `state` too, to follow it. */
-  history: History | undefined;
+  history: Past | undefined;
   #listeners: FeedListener[] = [];
 
   /** Follows the socket at `path` until the returned function is called. */
@@ -65,7 +67,9 @@ export class Feed {
       this.state = this.history = undefined;
     } else if (message.type === 'snapshot') {
       const state = stateOf(message.snapshot);
-      this.history = new History(state);
+      const { prelude } = message;
+      this.history = new Past(prelude ? stateOf(prelude.base) : state, MOST_EVENTS);
+      this.history.record(prelude?.events ?? []);
       this.state = state;
       this.status = 'live';
       for (const listener of this.#listeners) listener.reset(state);

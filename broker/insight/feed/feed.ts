@@ -1,4 +1,4 @@
-import type { EventBody, FeedEvent, FeedMessage, Finding, Snapshot } from '../../contract/index.ts';
+import type { EventBody, FeedEvent, FeedMessage, Finding, Prelude, Snapshot } from '../../contract/index.ts';
 import type { Broker, User } from '../../core/index.ts';
 import { mayView } from '../access.ts';
 import { Bucket } from '../bucket.ts';
@@ -6,9 +6,13 @@ import type { Clients } from '../clients.ts';
 import type { Scope, Scopes } from '../scope.ts';
 import { eventsFor, snapshotFor } from './filter.ts';
 import { Mirror } from './mirror.ts';
+import { Recorder, REST_MS } from './recorder.ts';
 
 /** Leaves most of the 100 ms within which the studio should show a change. */
 const FLUSH_MS = 30;
+/** With nobody listening the feed runs only for its recorder, and less often. */
+const UNHEARD_FLUSH_MS = 250;
+const QUIET_FLUSH_MS = 1000;
 const EVENTS_PER_BATCH = 1000;
 /** Past this many events between flushes, a snapshot is cheaper for everyone. */
 const MOST_PENDING = 20_000;
@@ -27,6 +31,8 @@ export interface Subscriber {
   send(message: FeedMessage): void;
   /** While true it is sent nothing, and afterwards a fresh snapshot. */
   isBehind?(): boolean;
+  /** Its first snapshot comes with the recent past. */
+  wantsPrelude?: boolean;
 }
 
 export interface FeedSources {
@@ -39,18 +45,19 @@ export interface FeedSources {
 
 /** What a subscriber was last sent, and under which rights. */
 interface Standing {
-  state: 'stale' | 'live' | 'missing' | 'forbidden';
+  state: 'new' | 'stale' | 'live' | 'missing' | 'forbidden';
   rights: string;
 }
 
-/** The events of one vhost, by name, for as long as anyone listens. The vhost need not exist. */
+/** The events of one vhost, by name, for its subscribers and its recorder. The vhost need not exist. */
 export class Feed {
-  /** Undefined while the vhost is missing or restarting, and after events were dropped. */
+  /** Undefined while the vhost is missing or restarting, after events were dropped, and while nothing wants them. */
   mirror: Mirror | undefined;
   readonly #name: string;
   readonly #sources: FeedSources;
   readonly #subscribers = new Map<Subscriber, Standing>();
   readonly #budget = new Bucket(MESSAGE_EVENTS_PER_SECOND, MESSAGE_EVENT_BURST);
+  readonly #recorder = new Recorder();
   #gapEndsAt: number | undefined;
   #pending: FeedEvent[] = [];
   #deferred: EventBody[] = [];
@@ -67,25 +74,27 @@ export class Feed {
 
   /** Sends it the snapshot before returning, unless the vhost is restarting. */
   add(subscriber: Subscriber): void {
-    this.#subscribers.set(subscriber, { state: 'stale', rights: '' });
+    this.#subscribers.set(subscriber, { state: 'new', rights: '' });
     this.flush();
   }
 
   remove(subscriber: Subscriber): void {
     this.#subscribers.delete(subscriber);
-    if (this.isUnused) this.stop();
   }
 
   stop(): void {
     this.#subscribers.clear();
+    this.reset();
     clearTimeout(this.#timer);
   }
 
   emit(event: EventBody, at = Date.now()): void {
     if (!this.mirror) return;
+    if (this.isUnused && !('message' in event) && !this.#recorder.affordsChange()) return this.reset();
     if (!('message' in event)) this.#emitDeferred();
     else if (!this.#affordsMessageEvent()) return;
     if (this.#pending.push({ ...event, seq: this.#sources.nextSeq(), at }) > MOST_PENDING) this.reset();
+    if (!this.#timer) this.#flushAfter(UNHEARD_FLUSH_MS);
   }
 
   /** Holds a consumer's removal back until the messages that it gave up have been seen to leave it. */
@@ -98,7 +107,9 @@ export class Feed {
     this.mirror = undefined;
     this.#pending = [];
     this.#deferred = [];
+    this.#recorder.forget();
     this.#closeGap();
+    if (!this.#timer) this.#flushAfter(UNHEARD_FLUSH_MS);
   }
 
   #closeGap(): void {
@@ -107,14 +118,43 @@ export class Feed {
   }
 
   flush(): void {
-    clearTimeout(this.#timer);
     const startedAt = performance.now();
     const scope = this.#sources.scopes.named(this.#name);
     const isRestarting = scope !== undefined && !scope.vhost.running;
-    if (!isRestarting) this.#sources.broker.guard(() => this.#send(scope, scope ? this.#collect(scope) : []));
-    const restMs = Math.max(FLUSH_MS, (performance.now() - startedAt) / SHARE_OF_TIME);
+    let events: FeedEvent[] = [];
+    if (!isRestarting) {
+      this.#sources.broker.guard(() => {
+        if (scope) events = this.#advance(scope);
+        this.#send(scope, events);
+      });
+    }
+    if (!this.isUnused) this.#flushAfter(Math.max(FLUSH_MS, (performance.now() - startedAt) / SHARE_OF_TIME));
+    else this.#flushAfter(scope && this.#unheardRestMs(scope, events));
+  }
+
+  #flushAfter(ms: number | undefined): void {
     clearTimeout(this.#timer);
-    if (!this.isUnused) this.#timer = setTimeout(() => this.flush(), restMs).unref();
+    this.#timer = ms === undefined ? undefined : setTimeout(() => this.flush(), ms).unref();
+  }
+
+  /** A vhost with no clients has no timer at all: its next event sets one. */
+  #unheardRestMs({ vhost }: Scope, events: FeedEvent[]): number | undefined {
+    if (!this.mirror) return REST_MS;
+    if (events.length > 0 || this.#gapEndsAt !== undefined) return UNHEARD_FLUSH_MS;
+    return vhost.connections.size > 0 ? QUIET_FLUSH_MS : undefined;
+  }
+
+  /** The events since the last flush, which the recorder gets too. */
+  #advance(scope: Scope): FeedEvent[] {
+    const isRecording = this.#recorder.suits(scope.vhost);
+    if (this.isUnused && !isRecording) {
+      this.reset();
+      return [];
+    }
+    const events = this.#collect(scope);
+    if (isRecording && this.#gapEndsAt === undefined) this.#recorder.record(events, () => this.#snapshot());
+    else this.#recorder.forget();
+    return events;
   }
 
   #affordsMessageEvent(): boolean {
@@ -122,6 +162,7 @@ export class Feed {
     const now = performance.now();
     if (this.#budget.take(1, now)) return true;
     this.#gapEndsAt = now + GAP_MS;
+    this.#recorder.forget();
     return false;
   }
 
@@ -157,7 +198,8 @@ export class Feed {
         if (events.length > 0) standing.state = 'stale';
       } else if (standing.state !== 'live' || standing.rights !== rights) {
         snapshot ??= this.#snapshot();
-        outbox.push([subscriber, { type: 'snapshot', snapshot: snapshotFor(user, scope, snapshot) }]);
+        const prelude = standing.state === 'new' && subscriber.wantsPrelude ? this.#preludeFor(user, scope) : undefined;
+        outbox.push([subscriber, { type: 'snapshot', snapshot: snapshotFor(user, scope, snapshot), prelude }]);
         Object.assign(standing, { state: 'live', rights });
       } else {
         const visible = eventsFor(user, scope, events);
@@ -167,6 +209,11 @@ export class Feed {
       }
     }
     for (const [subscriber, message] of outbox) this.#sources.broker.guard(() => subscriber.send(message));
+  }
+
+  #preludeFor(user: User, scope: Scope): Prelude | undefined {
+    const { prelude } = this.#recorder;
+    return prelude && { base: snapshotFor(user, scope, prelude.base), events: eventsFor(user, scope, prelude.events) };
   }
 
   #snapshot(): Snapshot {

@@ -2,7 +2,7 @@ import type { EventBody, Snapshot } from '../../contract/index.ts';
 import type { User } from '../../core/index.ts';
 import { Feed, type FeedSources, type Subscriber } from './feed.ts';
 
-/** The feeds that someone listens to. A vhost that nobody watches costs nothing here. */
+/** A feed for each vhost, and for each missing one that someone waits for. */
 export class Feeds {
   readonly #byVhost = new Map<string, Feed>();
   readonly #sources: FeedSources;
@@ -12,23 +12,39 @@ export class Feeds {
     this.#sources = { ...sources, nextSeq: () => ++seq };
   }
 
+  /** Undefined while its events would go nowhere, so that they are not even made. */
   of(vhost: { name: string } | undefined): Feed | undefined {
-    return vhost && this.#byVhost.get(vhost.name);
+    const feed = vhost && this.#byVhost.get(vhost.name);
+    return feed?.mirror || feed?.isUnused === false ? feed : undefined;
+  }
+
+  /** Starts recording a vhost that has just started. */
+  open(vhost: string): void {
+    const feed = this.#feedOf(vhost);
+    if (feed.isUnused) feed.flush();
+  }
+
+  /** Lets go of the feed of a vhost that does not exist, unless someone waits for it. */
+  release(vhost: string): void {
+    const feed = this.#byVhost.get(vhost);
+    if (!feed?.isUnused || this.#sources.scopes.named(vhost)) return;
+    feed.stop();
+    this.#byVhost.delete(vhost);
   }
 
   /** To one vhost's feed or, with null, to all. The event is made only if someone listens. */
   announce(vhost: string | null, event: () => EventBody): void {
-    for (const [name, feed] of this.#byVhost) if (vhost === null || vhost === name) feed.emit(event());
+    for (const [name, feed] of this.#byVhost)
+      if (!feed.isUnused && (vhost === null || vhost === name)) feed.emit(event());
   }
 
   /** Returns the way to unsubscribe. */
   subscribe(vhost: string, subscriber: Subscriber): () => void {
-    const feed = this.#byVhost.get(vhost) ?? new Feed(vhost, this.#sources);
-    this.#byVhost.set(vhost, feed);
+    const feed = this.#feedOf(vhost);
     feed.add(subscriber);
     return () => {
       feed.remove(subscriber);
-      if (feed.isUnused && this.#byVhost.get(vhost) === feed) this.#byVhost.delete(vhost);
+      this.release(vhost);
     };
   }
 
@@ -47,5 +63,11 @@ export class Feeds {
   stop(): void {
     for (const feed of this.#byVhost.values()) feed.stop();
     this.#byVhost.clear();
+  }
+
+  #feedOf(vhost: string): Feed {
+    const feed = this.#byVhost.get(vhost) ?? new Feed(vhost, this.#sources);
+    this.#byVhost.set(vhost, feed);
+    return feed;
   }
 }

@@ -24,6 +24,7 @@ export class Studios {
       user,
       send: (message) => socket.send(JSON.stringify(message)),
       isBehind: () => socket.bufferedAmount > MOST_BUFFERED_BYTES,
+      wantsPrelude: studio,
     });
     socket.once('close', unsubscribe);
     if (!studio) return;

@@ -118,7 +118,7 @@ export const live = {
   },
   timeline: {
     title: 'Timeline',
-    empty: 'Nothing has happened since this view opened. Publish a message, and it shows here.',
+    empty: 'Nothing has happened here lately. Publish a message, and it shows here.',
   },
   empty: {
     title: 'Nothing here yet',

@@ -119,7 +119,7 @@ export const live: Catalogue['live'] = {
   },
   timeline: {
     title: '时间线',
-    empty: '打开此视图后还没有事件。发布一条消息，它就会出现在这里。',
+    empty: '这里最近没有事件。发布一条消息，它就会出现在这里。',
   },
   empty: {
     title: '这里还是空的',

@@ -1,24 +1,30 @@
-import { applyEvents, type FeedEvent, type MessageSummary, type VhostState } from '#broker/contract';
+import type { FeedEvent, MessageSummary } from './events.ts';
+import { applyEvents, type VhostState } from './state.ts';
 
-/** The history's bound, in events and in the rows that count events carry: minutes at human rates, seconds in a flood. */
-const MOST_WEIGHT = 12_000;
+const NAMES_PER_UNIT = 10;
+const CHARACTERS_PER_UNIT = 250;
 
+/** Roughly what an event takes in memory, with an ordinary one as the unit. */
 function weigh(event: FeedEvent): number {
-  if (event.type !== 'counts') return 1;
+  if ('route' in event) return 1 + Math.floor(event.route.queues.length / NAMES_PER_UNIT);
+  if ('message' in event) return 1;
+  if (event.type !== 'counts') return Math.ceil(JSON.stringify(event).length / CHARACTERS_PER_UNIT);
   const { publishers, exchanges, bindings, queues, consumers } = event;
   return 1 + (publishers.length + exchanges.length + bindings.length + queues.length + consumers.length) / 4;
 }
 
-/** The recent past of one vhost: a state, and the events since. */
-export class History {
+/** The recent past of one vhost: a state, and the events since. The broker keeps a short one, and a studio carries it on. */
+export class Past {
   base: VhostState;
-  events: FeedEvent[] = [];
+  readonly events: FeedEvent[] = [];
   /** Of the messages whose publish is among the events. */
   readonly summaries = new Map<number, MessageSummary>();
+  readonly #mostWeight: number;
   #weight = 0;
 
-  constructor(base: VhostState) {
+  constructor(base: VhostState, mostEvents: number) {
     this.base = base;
+    this.#mostWeight = mostEvents;
   }
 
   record(events: readonly FeedEvent[]): void {
@@ -27,14 +33,14 @@ export class History {
       this.#weight += weigh(event);
       if (event.type === 'published') this.summaries.set(event.message, event.summary);
     }
-    if (this.#weight > MOST_WEIGHT) this.#forgetOldest();
+    if (this.#weight > this.#mostWeight) this.#forgetOldest();
   }
 
   /** Forgets a quarter at a time, so that the cost of moving the base is shared by many batches. */
   #forgetOldest(): void {
     let count = 0;
     for (const event of this.events) {
-      if (this.#weight <= MOST_WEIGHT * 0.75) break;
+      if (this.#weight <= this.#mostWeight * 0.75) break;
       this.#weight -= weigh(event);
       if (event.type === 'published') this.summaries.delete(event.message);
       count++;

@@ -1,0 +1,55 @@
+import type { FeedEvent, Prelude, Snapshot } from '../../contract/index.ts';
+import { Past } from '../../contract/past.ts';
+import { snapshotOf, stateOf } from '../../contract/state.ts';
+import type { Vhost } from '../../core/index.ts';
+import { Bucket } from '../bucket.ts';
+
+/** Minutes at human rates, and about a megabyte for a studio to load. */
+const MOST_EVENTS = 3000;
+/** Watching a larger vhost, or one that changes faster, would cost time and memory that nobody has asked to spend. */
+const MOST_OBJECTS = 1000;
+const CHANGES_PER_SECOND = 50;
+const CHANGE_BURST = 2000;
+export const REST_MS = 10_000;
+
+function isSmall({ queues, exchanges, connections }: Vhost): boolean {
+  let objects = queues.size + exchanges.size + connections.size;
+  if (objects > MOST_OBJECTS) return false;
+  for (const { bindings } of exchanges.values()) objects += bindings.size;
+  for (const { consumers } of queues.values()) objects += consumers.size;
+  return objects <= MOST_OBJECTS;
+}
+
+/** Keeps a vhost's latest events, so that a studio which opens afterwards can replay them. They never span a gap. */
+export class Recorder {
+  #past: Past | undefined;
+  #restsUntil = 0;
+  readonly #changes = new Bucket(CHANGES_PER_SECOND, CHANGE_BURST);
+
+  get prelude(): Prelude | undefined {
+    return this.#past && { base: snapshotOf(this.#past.base), events: this.#past.events };
+  }
+
+  suits(vhost: Vhost): boolean {
+    return performance.now() >= this.#restsUntil && isSmall(vhost);
+  }
+
+  /** False once clients and topology change too fast, and then no vhost suits it for a while. */
+  affordsChange(): boolean {
+    const now = performance.now();
+    if (this.#changes.take(1, now)) return true;
+    this.#restsUntil = now + REST_MS;
+    return false;
+  }
+
+  /** `present` gives the state after these events, which is where a new recording starts. */
+  record(events: readonly FeedEvent[], present: () => Snapshot): void {
+    // Findings are always shown as they are now.
+    if (this.#past) this.#past.record(events.filter(({ type }) => type !== 'finding'));
+    else this.#past = new Past(stateOf({ ...present(), findings: [] }), MOST_EVENTS);
+  }
+
+  forget(): void {
+    this.#past = undefined;
+  }
+}
