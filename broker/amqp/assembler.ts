@@ -1,5 +1,13 @@
-import { Message, PACKED_PREFIX_BYTES, type Publisher } from '../core/index.ts';
-import { AmqpError, BASIC_CLASS, ByteReader, ByteWriter, decodeMethod, type Method } from '../protocol/index.ts';
+import { type Loan, Message, PACKED_PREFIX_BYTES, type PooledLoan, type Publisher } from '../core/index.ts';
+import {
+  AmqpError,
+  BASIC_CLASS,
+  ByteReader,
+  ByteWriter,
+  CONTENT_PREFIX_BYTES,
+  decodeMethod,
+  type Method,
+} from '../protocol/index.ts';
 
 /** The class, the method and a reserved field come before a publish's address, and its flags after. */
 const ADDRESS_OFFSET = 6;
@@ -10,9 +18,17 @@ const NO_BYTES: Buffer = Buffer.alloc(0);
 export const unexpectedFrame = (expected: string, got: string): AmqpError =>
   new AmqpError('UNEXPECTED_FRAME', `expected ${expected}, got non ${got} frame instead`);
 
+/** A message that is being put together in a buffer from the pool. */
+interface Gathering {
+  loan: PooledLoan;
+  message: Message;
+  /** Where the next byte of its body goes. */
+  position: number;
+}
+
 /**
  * Makes a channel's method, header and body frames into messages. When all three lie in one chunk, as most do,
- * the message stays where it is; otherwise it is gathered in a buffer of its own.
+ * the message stays where it is; otherwise it is gathered.
  */
 export class Assembler {
   expecting: 'method' | 'header' | 'body' = 'method';
@@ -22,11 +38,13 @@ export class Assembler {
   readonly #connection: { unfinishedBytes: number };
   /** Most publishes repeat the one before. */
   readonly #lastMethod = new ByteWriter();
-  #message: Message | undefined;
-  #headerBytes = NO_BYTES;
+  #methodChunk = NO_BYTES;
+  #methodStart = 0;
+  #headerChunk = NO_BYTES;
+  #propertiesStart = 0;
+  #propertiesSize = 0;
   #bodySize = 0;
-  /** How much a gathered message has claimed; 0 while it is in place. */
-  #claimed = 0;
+  #gathering: Gathering | undefined;
 
   constructor(publisher: Publisher, connection: { unfinishedBytes: number }) {
     this.#publisher = publisher;
@@ -36,56 +54,49 @@ export class Assembler {
   /** Returns whether the address is a new one. */
   begin(bytes: Buffer, start: number, end: number): boolean {
     const changed = !this.#lastMethod.equals(bytes, start, end);
-    if (changed) {
-      this.method = decodeMethod(bytes, start, end) as Method<'basic.publish'>;
-      this.#publisher.aim(this.method.exchange, this.method.routingKey);
-      this.#lastMethod.length = 0;
-      this.#lastMethod.copy(bytes, start, end);
-    }
-    this.#message = new Message(bytes, start + ADDRESS_OFFSET, end - 1);
+    if (changed) this.#aim(bytes, start, end);
+    if (bytes !== this.#methodChunk) this.#methodChunk = bytes;
+    this.#methodStart = start;
     this.expecting = 'header';
     return changed;
   }
 
-  /** Returns the message if it has no body. */
-  header(bytes: Buffer, start: number, end: number): Message | undefined {
+  /** Returns the message if it has no body. `loan` is that of `bytes`. */
+  header(bytes: Buffer, start: number, end: number, loan: Loan): Message | undefined {
     if (this.expecting !== 'header') throw this.unexpected();
-    const message = this.#message as Message;
     const reader = new ByteReader(bytes, start, end);
     const classId = reader.u32() >>> 16;
-    if (classId !== BASIC_CLASS) {
-      throw new AmqpError(
-        'UNEXPECTED_FRAME',
-        `expected content header for class 60, got one for class ${classId} instead`,
-      );
-    }
+    if (classId !== BASIC_CLASS) throw wrongClass(classId);
     this.#bodySize = reader.u64();
     this.#publisher.checkSize(this.#bodySize);
-    this.#headerBytes = bytes;
-    message.propertiesStart = reader.position;
-    message.propertiesEnd = end;
+    if (bytes !== this.#headerChunk) this.#headerChunk = bytes;
+    this.#propertiesStart = start + CONTENT_PREFIX_BYTES;
+    this.#propertiesSize = end - start - CONTENT_PREFIX_BYTES;
     this.expecting = 'body';
-    return this.#bodySize === 0 ? this.body(bytes, end, end) : undefined;
+    return this.#bodySize === 0 ? this.body(bytes, end, end, loan) : undefined;
   }
 
-  /** Returns the message if this completes it. */
-  body(bytes: Buffer, start: number, end: number): Message | undefined {
+  /** Returns the message if this completes it. `loan` is that of `bytes`. */
+  body(bytes: Buffer, start: number, end: number, loan: Loan): Message | undefined {
     if (this.expecting !== 'body') throw this.unexpected();
-    const message = this.#message as Message;
-    if (end - start === this.#bodySize && bytes === message.bytes) {
-      message.bodyStart = start;
-      message.bodyEnd = end;
-    } else {
-      if (this.#claimed === 0) this.#gather(message);
-      if (message.bodySize + end - start > this.#bodySize) {
-        throw new AmqpError('FRAME_ERROR', `the body is longer than the ${this.#bodySize} bytes that its header gave`);
-      }
-      bytes.copy(message.bytes, message.bodyEnd, start, end);
-      message.bodyEnd += end - start;
-      if (message.bodySize < this.#bodySize) return undefined;
-    }
-    this.reset();
+    if (end - start !== this.#bodySize || bytes !== this.#methodChunk || this.#gathering)
+      return this.#addPiece(this.#gathering ?? this.#gather(loan), bytes, start, end);
+    const message = this.#messageAt(bytes, loan, this.#methodStart + ADDRESS_OFFSET);
+    message.propertiesStart = this.#propertiesStart;
+    message.propertiesEnd = this.#propertiesStart + this.#propertiesSize;
+    message.bodyStart = start;
+    message.bodyEnd = end;
+    this.expecting = 'method';
     return message;
+  }
+
+  /** Lets go of the chunks that it has been given, with a copy of what it still needs from them. */
+  leaveChunk(): void {
+    const [start, size] = [this.#propertiesStart, this.#propertiesSize];
+    const needed = this.expecting === 'body' && !this.#gathering;
+    this.#headerChunk = needed ? Buffer.from(this.#headerChunk.subarray(start, start + size)) : NO_BYTES;
+    this.#propertiesStart = 0;
+    this.#methodChunk = NO_BYTES;
   }
 
   /** The error for a frame of another type than the one that is due. */
@@ -96,30 +107,58 @@ export class Assembler {
   }
 
   reset(): void {
-    this.#connection.unfinishedBytes -= this.#claimed;
-    this.#claimed = 0;
-    this.#message = undefined;
-    this.#headerBytes = NO_BYTES;
+    this.#connection.unfinishedBytes -= this.#gathering?.message.packedSize ?? 0;
+    this.#gathering?.loan.release();
+    this.#gathering = undefined;
     this.expecting = 'method';
   }
 
-  #gather(message: Message): void {
-    const addressEnd = PACKED_PREFIX_BYTES + message.addressEnd - message.addressStart;
-    const headSize = addressEnd + message.propertiesEnd - message.propertiesStart;
-    const size = headSize + this.#bodySize;
+  #aim(bytes: Buffer, start: number, end: number): void {
+    const method = (this.method = decodeMethod(bytes, start, end) as Method<'basic.publish'>);
+    this.#publisher.aim(method.exchange, method.routingKey);
+    this.#lastMethod.length = 0;
+    this.#lastMethod.copy(bytes, start, end);
+  }
+
+  #messageAt(bytes: Buffer, loan: Loan, start: number): Message {
+    const addressSize = this.#lastMethod.length - ADDRESS_OFFSET - 1;
+    return new Message(bytes, loan, start, addressSize, this.#propertiesSize, this.#bodySize);
+  }
+
+  /** Lays the message out as `Message.pack` would, so that a large one need not be copied again. */
+  #gather({ pool }: Loan): Gathering {
     if (this.#connection.unfinishedBytes > MAX_UNFINISHED_BYTES) {
       throw new AmqpError(
         'RESOURCE_ERROR',
         `unfinished messages hold more than the limit of ${MAX_UNFINISHED_BYTES} bytes`,
       );
     }
-    this.#connection.unfinishedBytes += this.#claimed = size;
-    const gathered = Buffer.allocUnsafe(size);
-    message.bytes.copy(gathered, PACKED_PREFIX_BYTES, message.addressStart, message.addressEnd);
-    this.#headerBytes.copy(gathered, addressEnd, message.propertiesStart, message.propertiesEnd);
-    message.bytes = gathered;
-    message.addressStart = PACKED_PREFIX_BYTES;
-    message.addressEnd = message.propertiesStart = addressEnd;
-    message.propertiesEnd = message.bodyStart = message.bodyEnd = headSize;
+    const method = this.#lastMethod;
+    const size = PACKED_PREFIX_BYTES + method.length - ADDRESS_OFFSET - 1 + this.#propertiesSize + this.#bodySize;
+    this.#connection.unfinishedBytes += size;
+    const loan = pool.lendRoom(size);
+    const { writer } = loan;
+    const message = this.#messageAt(writer.bytes, loan, writer.reserve(size) + PACKED_PREFIX_BYTES);
+    writer.put(message.addressStart, method.bytes, ADDRESS_OFFSET, method.length - 1);
+    const from = this.#propertiesStart;
+    writer.put(message.propertiesStart, this.#headerChunk, from, from + this.#propertiesSize);
+    return (this.#gathering = { loan, message, position: message.bodyStart });
   }
+
+  #addPiece(gathering: Gathering, bytes: Buffer, start: number, end: number): Message | undefined {
+    const { loan, message, position } = gathering;
+    if (position + end - start > message.bodyEnd) {
+      throw new AmqpError('FRAME_ERROR', `the body is longer than the ${this.#bodySize} bytes that its header gave`);
+    }
+    loan.writer.put(position, bytes, start, end);
+    gathering.position += end - start;
+    if (gathering.position < message.bodyEnd) return undefined;
+    this.reset();
+    return message;
+  }
+}
+
+function wrongClass(classId: number): AmqpError {
+  const text = `expected content header for class 60, got one for class ${classId} instead`;
+  return new AmqpError('UNEXPECTED_FRAME', text);
 }

@@ -36,7 +36,7 @@ export class ChannelSet {
 
   /** Returns false if the frame must wait. */
   frame(type: number, number: number, bytes: Buffer, start: number, end: number): boolean {
-    const channel = this.#last?.number === number ? this.#last : (this.#last = this.open.get(number));
+    const channel = this.#last?.number === number ? this.#last : this.#switchTo(number);
     if (channel?.waiting) return false;
     let method: Method | undefined;
     try {
@@ -52,8 +52,9 @@ export class ChannelSet {
         if (type === FRAME_METHOD) throw assembler.unexpected();
       }
       let message: Message | undefined;
-      if (type !== FRAME_METHOD)
-        message = type === FRAME_HEADER ? assembler.header(bytes, start, end) : assembler.body(bytes, start, end);
+      const { loan } = this.#connection.input;
+      if (type === FRAME_HEADER) message = assembler.header(bytes, start, end, loan);
+      else if (type !== FRAME_METHOD) message = assembler.body(bytes, start, end, loan);
       else if (idOf(bytes, start, end) !== BASIC_PUBLISH) {
         method = decodeMethod(bytes, start, end);
         if (mustWait(channel, method)) return this.#tryLater();
@@ -68,9 +69,13 @@ export class ChannelSet {
     return true;
   }
 
+  leaveChunk(): void {
+    this.#last?.assembler.leaveChunk();
+  }
+
   close(channel: Channel, cause: CloseCause): void {
     this.open.delete(channel.number);
-    this.#last = undefined;
+    if (this.#last === channel) this.#last = undefined;
     if (cause === 'error') this.#closing.add(channel.number);
     closeChannels([channel], cause);
   }
@@ -80,6 +85,12 @@ export class ChannelSet {
     this.#last = undefined;
     closeChannels(channels, cause);
     this.open.clear();
+  }
+
+  /** Only the channel of the last frame refers to a chunk. */
+  #switchTo(number: number): Channel | undefined {
+    this.leaveChunk();
+    return (this.#last = this.open.get(number));
   }
 
   #tryLater(): false {

@@ -32,11 +32,14 @@ import { Greeting } from './greeting.ts';
 import { Input } from './input.ts';
 import { Liveness } from './liveness.ts';
 import { Output } from './output.ts';
+import type { Transport } from './reads.ts';
 
 /** Room for client properties, before any limit has been agreed. */
 const HANDSHAKE_FRAME_BYTES = 2 * MIN_FRAME_MAX;
 /** A client that asks and never reads is not read from either, once this much more than one message waits for it. */
 const MAX_UNREAD_BYTES = 4 * 2 ** 20;
+
+const isKnown = (type: number): boolean => type >= FRAME_METHOD && type <= FRAME_BODY;
 
 /**
  * One client's socket, from its first byte to its end. It turns every error into a close of the right reach, so
@@ -78,19 +81,19 @@ export class Connection implements ConnectionView {
   #putOff = false;
   readonly #mostUnreadBytes: number;
 
-  constructor(broker: Broker, socket: Socket) {
+  constructor(broker: Broker, { socket, listen }: Transport) {
     this.broker = broker;
     this.id = broker.nextId();
     this.#socket = socket;
     this.#mostUnreadBytes = MAX_UNREAD_BYTES + broker.settings.maxMessageSize;
     this.endpoints = endpointsOf(socket);
     this.name = connectionName(this.endpoints);
-    this.input = new Input(socket, this, HANDSHAKE_FRAME_BYTES);
+    this.input = new Input(socket, this, broker.pool, HANDSHAKE_FRAME_BYTES);
     this.output = new Output(socket, this);
     socket.setNoDelay(true);
     // A client may send its last frames and end its side at once; they still count, and may be answered.
     socket.allowHalfOpen = true;
-    socket.on('data', (chunk: Buffer) => this.#receive(chunk));
+    listen((chunk) => this.#receive(chunk));
     for (const event of ['end', 'error', 'close']) socket.on(event, () => this.#endInput());
     broker.observer.connectionAccepted?.(this);
   }
@@ -115,6 +118,7 @@ export class Connection implements ConnectionView {
   }
 
   frame(type: number, channel: number, bytes: Buffer, start: number, end: number): boolean {
+    if (!this.input.proceed()) return false;
     // A frame that was put off comes again, and has been shown already.
     if (this.tap && !this.#putOff) this.tap.incoming(type, channel, bytes, start, end);
     this.#putOff = !this.#handle(type, channel, bytes, start, end);
@@ -124,13 +128,17 @@ export class Connection implements ConnectionView {
   #handle(type: number, channel: number, bytes: Buffer, start: number, end: number): boolean {
     if (this.phase === 'closing' || this.phase === 'closed') return this.#lastFrame(type, channel, bytes, start, end);
     if (type === FRAME_METHOD && this.output.pendingBytes > this.#mostUnreadBytes) return false;
-    const known = type >= FRAME_METHOD && type <= FRAME_BODY;
-    if (known && channel !== 0 && this.phase === 'running')
+    if (isKnown(type) && channel !== 0 && this.phase === 'running')
       return this.channelSet.frame(type, channel, bytes, start, end);
+    return this.#ownFrame(type, channel, bytes, start, end);
+  }
+
+  /** A frame that is for no channel. */
+  #ownFrame(type: number, channel: number, bytes: Buffer, start: number, end: number): boolean {
     if (type === FRAME_HEARTBEAT && channel === 0) return true;
     let method: Method | undefined;
     try {
-      if (!known && type !== FRAME_HEARTBEAT) throw new AmqpError('FRAME_ERROR', `type ${type}: unknown_frame`);
+      if (!isKnown(type) && type !== FRAME_HEARTBEAT) throw new AmqpError('FRAME_ERROR', `type ${type}: unknown_frame`);
       if (type !== FRAME_METHOD || channel !== 0)
         throw new AmqpError('UNEXPECTED_FRAME', `type ${type} on channel ${channel}`);
       for (const { waiting } of this.channels.values()) if (waiting) return false;
@@ -140,6 +148,10 @@ export class Connection implements ConnectionView {
       this.fail(error, undefined, method);
     }
     return true;
+  }
+
+  leaveChunk(): void {
+    this.channelSet.leaveChunk();
   }
 
   afterFrames(idle: boolean): void {
@@ -279,7 +291,6 @@ export class Connection implements ConnectionView {
   #receive(chunk: Buffer): void {
     this.bytesIn += chunk.length;
     this.broker.alarms.noteTraffic(chunk.length);
-    this.broker.garbage.noteBuffer(chunk.length);
     if (this.phase !== 'header') this.#greeting = undefined;
     if (this.#greeting) this.#greeting.receive(chunk);
     else this.input.push(chunk);

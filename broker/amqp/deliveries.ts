@@ -1,5 +1,5 @@
 import { type Consumer, type Entry, type Message, type Queue, settle, type Verdict } from '../core/index.ts';
-import { AmqpError, beginMethodFrame, ByteWriter, endFrame, methodId } from '../protocol/index.ts';
+import { AmqpError, ByteWriter, copyWords, FRAME_METHOD, methodId, reserveFrame } from '../protocol/index.ts';
 import type { Channel } from './channel.ts';
 import { Unacked } from './unacked.ts';
 
@@ -9,12 +9,18 @@ const BASIC_GET_OK = methodId('basic.get-ok');
 const MAX_UNACKED_UNDER_ALARM = 10_000;
 const MAX_UNACKED_BYTES_UNDER_ALARM = 16 * 2 ** 20;
 
-function deliverPrefix({ tag }: Consumer): Buffer {
+/** A delivery tag, and whether the message is redelivered. */
+const TAG_AND_FLAG_BYTES = 9;
+
+/** What comes before the delivery tag in a method frame. */
+function opening(id: number, consumerTag?: string): ByteWriter {
   const writer = new ByteWriter();
-  writer.u32(BASIC_DELIVER);
-  writer.shortText(tag);
-  return writer.view();
+  writer.u32(id);
+  if (consumerTag !== undefined) writer.shortText(consumerTag);
+  return writer;
 }
+
+const GET_OK = opening(BASIC_GET_OK);
 
 /** What a channel sends to its client: delivery tags, the unacked messages, and the limits that span its consumers. */
 export class Deliveries {
@@ -44,11 +50,7 @@ export class Deliveries {
   deliver(consumer: Consumer, entry: Entry): void {
     const { number, connection } = this.#channel;
     const message = consumer.queue.outgoing(entry);
-    const writer = connection.output.begin();
-    const sizeAt = beginMethodFrame(writer, number);
-    writer.append((consumer.deliverPrefix ??= deliverPrefix(consumer)));
-    this.#writeEnvelope(writer, entry, message);
-    endFrame(writer, sizeAt);
+    this.#writeMethod((consumer.opening ??= opening(BASIC_DELIVER, consumer.tag)), entry, message, 0);
     connection.output.content(number, message);
     if (consumer.noAck) return;
     this.unacked.add(entry);
@@ -60,12 +62,8 @@ export class Deliveries {
   answerGet(queue: Queue, entry: Entry, noAck: boolean): void {
     const { number, connection } = this.#channel;
     const message = queue.outgoing(entry);
-    const writer = connection.output.begin();
-    const sizeAt = beginMethodFrame(writer, number);
-    writer.u32(BASIC_GET_OK);
-    this.#writeEnvelope(writer, entry, message);
-    writer.u32(queue.ready);
-    endFrame(writer, sizeAt);
+    const countAt = this.#writeMethod(GET_OK, entry, message, 4);
+    connection.output.begin().setU32(countAt, queue.ready);
     connection.output.content(number, message);
     if (!noAck) this.unacked.add(entry);
   }
@@ -144,11 +142,19 @@ export class Deliveries {
     return heavy && this.#channel.vhost.broker.alarms.active.includes('memory');
   }
 
-  #writeEnvelope(writer: ByteWriter, entry: Entry, message: Message): void {
-    entry.channel = this.#channel;
-    writer.u64((entry.deliveryTag = ++this.lastTag));
-    writer.u8(entry.redelivered ? 1 : 0);
-    writer.copy(message.bytes, message.addressStart, message.addressEnd);
+  /** Gives the entry its tag. The frame ends in room for `moreBytes`, and this returns where that is. */
+  #writeMethod(head: ByteWriter, entry: Entry, message: Message, moreBytes: number): number {
+    const channel = (entry.channel = this.#channel);
+    const { addressStart, addressEnd } = message;
+    const writer = channel.connection.output.begin();
+    const size = head.length + TAG_AND_FLAG_BYTES + addressEnd - addressStart;
+    const at = reserveFrame(writer, FRAME_METHOD, channel.number, size + moreBytes);
+    const tagAt = at + head.length;
+    copyWords(head.words, 0, writer.words, at, head.length);
+    writer.setU64(tagAt, (entry.deliveryTag = ++this.lastTag));
+    writer.words.setUint8(tagAt + 8, entry.redelivered ? 1 : 0);
+    writer.put(tagAt + TAG_AND_FLAG_BYTES, message.bytes, addressStart, addressEnd);
+    return at + size;
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Socket } from 'node:net';
+import { type BufferPool, Loan } from '../core/index.ts';
 import { type FrameHandler, FrameParser } from '../protocol/index.ts';
 
 /** How long one connection may keep the thread before the others get a turn. */
@@ -7,7 +8,9 @@ const TURN_MS = 4;
 const STEPS_PER_LOOK = 256;
 
 export interface InputOwner extends FrameHandler {
-  /** A run of frames has ended. With `idle`, nothing that has arrived is left. */
+  /** A run of frames has ended, and the chunks that they lay in are about to be used again. */
+  leaveChunk(): void;
+  /** With `idle`, nothing that has arrived is left. */
   afterFrames(idle: boolean): void;
   /** The stream is no longer frames, and nothing more is read from it. */
   broken(error: unknown): void;
@@ -18,6 +21,8 @@ export class Input {
   readonly parser: FrameParser;
   /** A frame is waiting, so the client's silence means nothing. */
   stalled = false;
+  /** That of the frames in the current run. */
+  loan: Loan;
   readonly #socket: Socket;
   readonly #owner: InputOwner;
   #state: 'idle' | 'running' | 'yielding' | 'stopped' = 'idle';
@@ -25,17 +30,20 @@ export class Input {
   #usedMs = 0;
   #startedAt = 0;
 
-  constructor(socket: Socket, owner: InputOwner, maxPayload: number) {
+  constructor(socket: Socket, owner: InputOwner, pool: BufferPool, maxPayload: number) {
+    this.loan = new Loan(pool);
     this.#socket = socket;
     this.#owner = owner;
-    this.parser = new FrameParser(this, maxPayload);
+    this.parser = new FrameParser(owner, maxPayload);
     this.parser.splitsBodies = true;
   }
 
+  /** The chunk may be overwritten afterwards. */
   push(chunk: Buffer): void {
-    if (this.#state === 'stopped') return;
+    if (this.#state === 'stopped' || chunk.length === 0) return;
     this.parser.push(chunk);
     this.resume();
+    this.parser.leaveChunk();
   }
 
   /** `Infinity` for work that may have been long. */
@@ -43,12 +51,10 @@ export class Input {
     this.#steps = steps > STEPS_PER_LOOK ? 0 : this.#steps - steps;
   }
 
-  frame(type: number, channel: number, bytes: Buffer, start: number, end: number): boolean {
-    if (--this.#steps <= 0) {
-      this.#steps = STEPS_PER_LOOK;
-      if (this.#usedMs + performance.now() - this.#startedAt > TURN_MS) this.#yield();
-    }
-    return this.#state === 'running' && this.#owner.frame(type, channel, bytes, start, end);
+  /** Counts a frame as a step, and returns whether it may be handled now. */
+  proceed(): boolean {
+    if (--this.#steps <= 0) this.#lookAtClock();
+    return this.#state === 'running';
   }
 
   /** Tries the waiting frame again. It is harmless to call when nothing has changed. */
@@ -62,6 +68,10 @@ export class Input {
     } catch (error) {
       this.stop();
       return this.#owner.broken(error);
+    } finally {
+      this.#owner.leaveChunk();
+      this.loan.ended = true;
+      this.loan = new Loan(this.loan.pool);
     }
     this.#finishRun(wasStalled);
   }
@@ -82,7 +92,9 @@ export class Input {
     this.#owner.afterFrames(!this.stalled);
   }
 
-  #yield(): void {
+  #lookAtClock(): void {
+    this.#steps = STEPS_PER_LOOK;
+    if (this.#state !== 'running' || this.#usedMs + performance.now() - this.#startedAt <= TURN_MS) return;
     this.#state = 'yielding';
     setImmediate(() => {
       if (this.#state !== 'yielding') return;

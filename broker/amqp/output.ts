@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import type { Message } from '../core/index.ts';
+import { LARGE_MESSAGE_BYTES, type Loan, type Message } from '../core/index.ts';
 import {
   ByteWriter,
   type Fields,
@@ -9,6 +9,7 @@ import {
   FRAME_OVERHEAD_BYTES,
   type MethodName,
   MIN_FRAME_MAX,
+  reserveFrame,
   writeFramePrefix,
   writeHeaderFrame,
   writeMethodFrame,
@@ -17,7 +18,7 @@ import {
 /** This much is written without waiting for the end of the turn; if the socket will not take it, deliveries stop. */
 const HIGH_WATER_BYTES = 256 * 1024;
 /** A longer run of body goes to the socket from where it lies, uncopied. */
-const LARGEST_COPIED_BYTES = 16 * 1024;
+const LARGEST_COPIED_BYTES = LARGE_MESSAGE_BYTES;
 
 export interface OutputOwner {
   /** The chunk is reused afterwards. */
@@ -42,6 +43,9 @@ export class Output {
   #other: ByteWriter | undefined;
   /** What goes before the writer's bytes from `#cut` on: earlier parts of it, and large bodies. */
   #pieces: Buffer[] = [];
+  /** Those of the large bodies, oldest first. The socket has the first `#sentLoans`. */
+  readonly #loans: Loan[] = [];
+  #sentLoans = 0;
   #cut = 0;
   #uncopiedBytes = 0;
   #inFlight = false;
@@ -70,9 +74,7 @@ export class Output {
   }
 
   heartbeat(): void {
-    const writer = this.begin();
-    writeFramePrefix(writer, FRAME_HEARTBEAT, 0, 0);
-    writer.u8(FRAME_END);
+    reserveFrame(this.begin(), FRAME_HEARTBEAT, 0, 0);
   }
 
   /** The header and body frames that follow a method. */
@@ -80,13 +82,14 @@ export class Output {
     const writer = this.#writer;
     const { bytes, bodyStart, bodyEnd } = message;
     writeHeaderFrame(writer, channel, bodyEnd - bodyStart, bytes, message.propertiesStart, message.propertiesEnd);
-    for (let start = bodyStart; start < bodyEnd;) {
-      const end = Math.min(bodyEnd, start + this.frameMax - FRAME_OVERHEAD_BYTES);
-      writeFramePrefix(writer, FRAME_BODY, channel, end - start);
-      if (end - start <= LARGEST_COPIED_BYTES) writer.copy(bytes, start, end);
-      else this.#refer(bytes.subarray(start, end));
-      writer.u8(FRAME_END);
-      start = end;
+    const most = this.frameMax - FRAME_OVERHEAD_BYTES;
+    for (let done = 0, size = bodyEnd - bodyStart; done < size; done += most) {
+      const count = Math.min(size - done, most);
+      if (count > LARGEST_COPIED_BYTES) this.#refer(channel, message, done, count);
+      else {
+        const start = message.bodyStart + done;
+        writer.put(reserveFrame(writer, FRAME_BODY, channel, count), message.bytes, start, start + count);
+      }
     }
     if (this.pendingBytes < HIGH_WATER_BYTES) return;
     if (this.#inFlight) this.congested = true;
@@ -107,11 +110,16 @@ export class Output {
     this.#other = undefined;
   }
 
-  #refer(body: Buffer): void {
+  /** A frame of `count` bytes of the body, from `offset` on. */
+  #refer(channel: number, message: Message, offset: number, count: number): void {
     const writer = this.#writer;
-    this.#pieces.push(writer.bytes.subarray(this.#cut, writer.length), body);
+    const loan = message.hold();
+    if (loan) this.#loans.push(loan);
+    writeFramePrefix(writer, FRAME_BODY, channel, count);
+    this.#pieces.push(writer.bytes.subarray(this.#cut, writer.length), message.body.subarray(offset, offset + count));
     this.#cut = writer.length;
-    this.#uncopiedBytes += body.length;
+    this.#uncopiedBytes += count;
+    writer.u8(FRAME_END);
   }
 
   readonly #flushScheduled = (): void => {
@@ -135,10 +143,16 @@ export class Output {
     }
     if (this.#pieces.length > 0) this.#pieces = [];
     this.#cut = this.#uncopiedBytes = writer.length = 0;
-    if (socket.writableLength === 0) return;
+    this.#sentLoans = this.#loans.length;
+    if (socket.writableLength === 0) return this.#releaseSent();
     this.#writer = (this.#inFlight ? undefined : this.#other) ?? new ByteWriter();
     this.#other = writer;
     this.#inFlight = true;
+  }
+
+  #releaseSent(): void {
+    if (this.#sentLoans > 0) for (const loan of this.#loans.splice(0, this.#sentLoans)) loan.release();
+    this.#sentLoans = 0;
   }
 
   #send(chunk: Buffer, written?: () => void): void {
@@ -149,6 +163,7 @@ export class Output {
   readonly #written = (): void => {
     if (!this.#inFlight || this.#socket.writableLength > 0 || !this.#socket.writable) return;
     this.#inFlight = this.congested = false;
+    this.#releaseSent();
     this.#flush();
     this.#owner.drained();
   };

@@ -3,6 +3,7 @@ import type { Socket } from 'node:net';
 import { type Broker, SHUTDOWN_REASON } from '../core/index.ts';
 import { Connection } from './connection.ts';
 import { TICK_MS } from './liveness.ts';
+import { READ_BYTES, readingAsStream, readingInto } from './reads.ts';
 
 /** Sockets beyond the connection limit, so that a client over it can get far enough to be told. */
 const SPARE_SOCKETS = 1000;
@@ -15,6 +16,7 @@ const GOODBYE_MS = 500;
 export class AmqpServer {
   readonly #broker: Broker;
   readonly #connections = new Map<Socket, Connection>();
+  readonly #readBuffer = Buffer.allocUnsafeSlow(READ_BYTES);
   #ticker: NodeJS.Timeout | undefined;
   #tickedAt = 0;
 
@@ -22,17 +24,22 @@ export class AmqpServer {
     this.#broker = broker;
   }
 
-  /** Takes a plain socket, or a TLS socket whose handshake is done. */
-  accept(socket: Socket): void {
-    if (this.#connections.size >= this.#broker.settings.maxConnections + SPARE_SOCKETS || socket.destroyed) {
-      socket.destroy();
+  /** Takes a plain socket that has read nothing yet, or a TLS socket whose handshake is done. */
+  accept(accepted: Socket): void {
+    if (this.#connections.size >= this.#broker.settings.maxConnections + SPARE_SOCKETS || accepted.destroyed) {
+      accepted.destroy();
       return;
     }
+    const transport =
+      'encrypted' in accepted
+        ? readingAsStream(accepted, this.#broker.garbage)
+        : readingInto(this.#readBuffer, accepted);
+    const { socket } = transport;
     if (this.#connections.size === 0) {
       this.#tickedAt = Date.now();
       this.#ticker = setInterval(() => this.#tick(), TICK_MS).unref();
     }
-    this.#connections.set(socket, new Connection(this.#broker, socket));
+    this.#connections.set(socket, new Connection(this.#broker, transport));
     socket.on('close', () => {
       this.#connections.delete(socket);
       if (this.#connections.size === 0) clearInterval(this.#ticker);

@@ -1,4 +1,13 @@
-import { afterSettling, type Entry, type Message, REFUSED, type Route, STORED, type Verdict } from '../core/index.ts';
+import {
+  afterSettling,
+  type Entry,
+  type Loan,
+  type Message,
+  REFUSED,
+  type Route,
+  STORED,
+  type Verdict,
+} from '../core/index.ts';
 import { AmqpError } from '../protocol/index.ts';
 import type { Channel } from './channel.ts';
 
@@ -10,6 +19,7 @@ const WEIGHT_PER_TURN = 10_000;
 
 interface Publish {
   message: Message;
+  loan: Loan | undefined;
   route: Route;
   mandatory: boolean;
 }
@@ -39,7 +49,7 @@ export class Transaction {
       throw new AmqpError('PRECONDITION_FAILED', text, { rule: 'limit' });
     }
     this.#bytes += message.packedSize;
-    this.#publishes.push({ message, route, mandatory });
+    this.#publishes.push({ message, loan: message.hold(), route, mandatory });
   }
 
   settle(entries: Entry[], verdict: Verdict): void {
@@ -56,8 +66,9 @@ export class Transaction {
       if (!vhost.running) return;
       let weight = 0;
       // An array's iterator goes on from where the last loop left it.
-      for (const { message, route, mandatory } of publishes) {
+      for (const { message, loan, route, mandatory } of publishes) {
         outcome |= publishing.send(message, route, mandatory);
+        loan?.release();
         weight += message.weight * (1 + route.queues.length);
         if (weight > WEIGHT_PER_TURN) return vhost.whenLogHasRoom(advance);
       }

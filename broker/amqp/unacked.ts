@@ -51,7 +51,7 @@ export class Unacked {
   }
 
   /**
-   * A message keeps the whole chunk or page that it lies in alive. This moves those that have been held since the
+   * A message keeps the whole buffer that it lies in alive. This moves those that have been held since the
    * call before into one buffer, if that frees much more than it takes.
    */
   repack(): void {
@@ -68,7 +68,10 @@ export class Unacked {
     );
     if (kept <= 4 * needed) return;
     const writer = new ByteWriter(needed);
-    for (const entry of held) entry.message = entry.message.detached(writer);
+    for (const entry of held) {
+      entry.message = entry.message.detached(writer);
+      entry.release();
+    }
   }
 
   /** The first place whose tag is not below `tag`. */

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Backlog } from './backlog.ts';
+import { BufferPool } from './buffer-pool.ts';
 import { Entry } from './entry.ts';
 import { Garbage } from './garbage.ts';
 import { Message } from './message.ts';
@@ -10,9 +11,15 @@ import { Pager, RESIDENT_BYTES } from './pager.ts';
 function fullPager() {
   const files = new Map();
   let lastId = 0;
-  const write = (bytes) => (files.set(++lastId, Buffer.from(bytes)), lastId);
-  const pager = new Pager({ write, read: (id) => files.get(id), remove: (id) => files.delete(id) }, new Garbage());
-  pager.keep(Buffer.allocUnsafe(RESIDENT_BYTES));
+  function write(bytes, done) {
+    const id = ++lastId;
+    files.set(id, Buffer.from(bytes));
+    done({ read: (into) => files.get(id).copy(into), remove: () => files.delete(id) });
+  }
+  const pager = new Pager({ write }, new BufferPool(new Garbage()));
+  const filler = pager.pool.lend(RESIDENT_BYTES);
+  filler.writer.reserve(RESIDENT_BYTES);
+  pager.keep(filler);
   return { pager, files, written: () => lastId };
 }
 

@@ -20,6 +20,11 @@ class Lane {
   get count(): number {
     return this.unpacked.length + this.pages.count;
   }
+
+  setAside(entry: Entry): void {
+    entry.hold();
+    this.unpacked.push(entry);
+  }
 }
 
 /** A queue's ready messages: highest priority first, then oldest first. It knows nothing of why they come and go. */
@@ -55,7 +60,7 @@ export class Backlog {
   }
 
   putBack(entry: Entry, priority: number): void {
-    this.#lane(priority).unpacked.push(entry);
+    this.#lane(priority).setAside(entry);
     this.#tally(entry, 1);
   }
 
@@ -100,7 +105,7 @@ export class Backlog {
 
   #expiryOf(lane: Lane): number {
     if (lane.count === 0) return Infinity;
-    if (lane.unpacked.length === 0) lane.unpacked.push(this.number(lane.pages.shift() as Entry));
+    if (lane.unpacked.length === 0) lane.setAside(this.number(lane.pages.shift() as Entry));
     return (lane.unpacked.peek() as Entry).time || Infinity;
   }
 

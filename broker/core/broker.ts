@@ -1,6 +1,7 @@
 import { AmqpError } from '../protocol/index.ts';
 import { FULL_PERMISSION } from './access.ts';
 import { Alarms } from './alarms.ts';
+import { BufferPool } from './buffer-pool.ts';
 import { Garbage } from './garbage.ts';
 import { checkShortText } from './names.ts';
 import type { Observer } from './observer.ts';
@@ -32,6 +33,7 @@ export class Broker {
   readonly pager: Pager;
   readonly users: Users;
   readonly garbage = new Garbage();
+  readonly pool = new BufferPool(this.garbage);
   readonly alarms = new Alarms(this);
   readonly vhosts = new Map<string, Vhost>();
   /** Those that have finished the handshake. */
@@ -47,7 +49,7 @@ export class Broker {
     this.store = store;
     this.log = log;
     this.settings = { ...defaultSettings(), ...settings };
-    this.pager = new Pager(store.spill, this.garbage);
+    this.pager = new Pager(store.spill, this.pool);
     this.users = new Users(this);
   }
 
@@ -153,6 +155,7 @@ export class Broker {
   }
 
   #tick(): void {
+    this.pool.trim();
     this.garbage.trim();
     void this.alarms.check();
     for (const vhost of this.vhosts.values()) if (vhost.running) vhost.messages.maintain();

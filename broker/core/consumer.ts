@@ -1,4 +1,4 @@
-import { integerOf, type Table } from '../protocol/index.ts';
+import { type ByteWriter, integerOf, type Table } from '../protocol/index.ts';
 import type { Queue } from './queue.ts';
 import type { Outlet } from './views.ts';
 
@@ -31,7 +31,7 @@ export class Consumer implements Subscription {
   next: Consumer | undefined;
   previous: Consumer | undefined;
   /** The channel's own: the bytes that open every delivery to it. */
-  deliverPrefix: Buffer | undefined;
+  opening: ByteWriter | undefined;
   readonly #window: number;
 
   constructor(queue: Queue, channel: Outlet, subscription: Subscription) {

@@ -50,6 +50,7 @@ export class DeadLetters {
       this.#vhost.observer.deadLettered?.(queue, entry.message, reason, undefined);
       return queue.forget(entry);
     }
+    entry.hold();
     const letter = { queue, entry, reason, exchange, splits, next: undefined };
     if (this.#last) this.#last.next = letter;
     else this.#first = letter;

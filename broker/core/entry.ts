@@ -1,3 +1,4 @@
+import type { Loan } from './buffer-pool.ts';
 import type { Consumer } from './consumer.ts';
 import type { Message } from './message.ts';
 import type { Queue } from './queue.ts';
@@ -26,13 +27,26 @@ export class Entry {
   deliveryTag = 0;
   /** On the vhost's clock. */
   deliveredAt = 0;
+  #loan: Loan | undefined;
 
   constructor(message: Message) {
     this.message = message;
   }
 
+  /** Keeps the message's bytes beyond the current event, until `release`. Doing either twice is harmless. */
+  hold(): void {
+    this.#loan ??= this.message.hold();
+  }
+
+  release(): void {
+    this.#loan?.release();
+    this.#loan = undefined;
+  }
+
   /** A copy for the queue to take back while the channel still holds this one. */
   clone(): Entry {
-    return Object.assign(new Entry(this.message), this);
+    const copy = Object.assign(new Entry(this.message), this);
+    copy.hold();
+    return copy;
   }
 }

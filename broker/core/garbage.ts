@@ -23,6 +23,7 @@ type Collect = (options?: { type: 'minor' }) => void;
  */
 export class Garbage {
   #bufferBytes = 0;
+  #oldBufferBytes = 0;
   #liveHeapBytes = Infinity;
   #collect: Collect | undefined;
 
@@ -34,16 +35,23 @@ export class Garbage {
     this.#collector()({ type: 'minor' });
   }
 
+  /** Buffers that had been in use for long are dead. */
+  noteOldBuffers(bytes: number): void {
+    this.#oldBufferBytes += bytes;
+  }
+
   /** Keeps the memory of a long-running broker level. Called about once a second. */
   trim(): void {
     const used = oldHeapBytes();
     this.#liveHeapBytes = Math.min(this.#liveHeapBytes, used);
-    if (used > this.#liveHeapBytes + SPARE_HEAP_BYTES && used < SMALL_HEAP_BYTES) this.collectAll();
+    if (used + this.#oldBufferBytes > this.#liveHeapBytes + SPARE_HEAP_BYTES && used < SMALL_HEAP_BYTES)
+      this.collectAll();
   }
 
   collectAll(): void {
     this.#collector()();
     this.#liveHeapBytes = oldHeapBytes();
+    this.#oldBufferBytes = 0;
   }
 
   #collector(): Collect {

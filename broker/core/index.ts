@@ -1,5 +1,6 @@
 export * from './access.ts';
 export * from './broker.ts';
+export { type BufferPool, LARGE_MESSAGE_BYTES, Loan, type PooledLoan } from './buffer-pool.ts';
 export * from './consumer.ts';
 export * from './delay-line.ts';
 export * from './describe-message.ts';

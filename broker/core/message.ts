@@ -8,6 +8,7 @@ import {
   u16At,
   u32At,
 } from '../protocol/index.ts';
+import type { BufferPool, Loan, PooledLoan } from './buffer-pool.ts';
 
 export const PERSISTENT = 1;
 /** The broker wrote its `x-death` header. One that a client sent is not interpreted. */
@@ -23,31 +24,44 @@ export const PACKED_PREFIX_BYTES = 12;
 const head = new ByteWriter();
 
 /**
- * A message as places in a buffer: the bytes that came in, which are delivered as they are. The buffer may be a
- * socket chunk or a page shared with other messages, so whoever keeps a message for long keeps `detached()`.
- * All its copies share one `Message`; what differs between queues is in `Entry`.
+ * A message as places in a buffer: the bytes that came in, which are delivered as they are. The buffer is mostly a
+ * borrowed one, so the bytes last only until the current event has been handled. Whoever needs them for longer calls
+ * `hold`, or keeps `detached()`. All its copies share one `Message`; what differs between queues is in `Entry`.
  */
 export class Message {
-  bytes: Buffer;
   /** The address is the exchange and then the routing key, as two short strings. */
   addressStart: number;
   addressEnd: number;
-  propertiesStart = 0;
-  propertiesEnd = 0;
-  bodyStart = 0;
-  bodyEnd = 0;
+  propertiesStart: number;
+  propertiesEnd: number;
+  bodyStart: number;
+  bodyEnd: number;
   flags = 0;
   priority = 0;
   /** From the `expiration` property, or -1. Known only until the message is in its queues. */
   ttlMs = -1;
   /** 0 unless the observer chose to follow it. */
   traceId = 0;
+  #bytes: Buffer;
+  /** Undefined if the buffer is never used again. */
+  #loan: Loan | undefined;
   #properties: Properties | undefined;
 
-  constructor(bytes: Buffer, addressStart: number, addressEnd: number) {
-    this.bytes = bytes;
-    this.addressStart = addressStart;
-    this.addressEnd = addressEnd;
+  /** Of parts that lie end to end from `start`. */
+  constructor(
+    bytes: Buffer,
+    loan: Loan | undefined,
+    start: number,
+    addressSize: number,
+    propertiesSize: number,
+    bodySize: number,
+  ) {
+    this.#bytes = bytes;
+    this.#loan = loan;
+    this.addressStart = start;
+    this.propertiesStart = this.addressEnd = start + addressSize;
+    this.bodyStart = this.propertiesEnd = start + addressSize + propertiesSize;
+    this.bodyEnd = start + addressSize + propertiesSize + bodySize;
   }
 
   /** A new message. A `Publisher` must admit it before it is routed. */
@@ -55,23 +69,28 @@ export class Message {
     head.length = 0;
     head.shortText(exchange);
     head.shortText(routingKey);
-    const addressEnd = head.length;
+    const addressSize = head.length;
     writeProperties(head, properties);
-    const message = new Message(Buffer.concat([head.view(), body]), 0, addressEnd);
-    message.#place(head.length - addressEnd, body.length);
-    return message;
+    const bytes = Buffer.concat([head.view(), body]);
+    return new Message(bytes, undefined, 0, addressSize, head.length - addressSize, body.length);
   }
 
   /** Reads what `pack` wrote, in place. */
-  static unpack(reader: ByteReader): Message {
+  static unpack(reader: ByteReader, loan?: Loan): Message {
     const { bytes } = reader;
     const at = reader.skip(PACKED_PREFIX_BYTES);
-    const message = new Message(bytes, reader.position, reader.position + u16At(bytes, at + 2));
+    const start = at + PACKED_PREFIX_BYTES;
+    const message = new Message(bytes, loan, start, u16At(bytes, at + 2), u32At(bytes, at + 4), u32At(bytes, at + 8));
     message.flags = bytes[at] as number;
     message.priority = bytes[at + 1] as number;
-    message.#place(u32At(bytes, at + 4), u32At(bytes, at + 8));
-    reader.skip(message.bodyEnd - reader.position);
+    reader.skip(message.bodyEnd - start);
     return message;
+  }
+
+  /** Throws rather than give another message's bytes. */
+  get bytes(): Buffer {
+    if (this.#loan?.ended) throw new Error('a message was read after its buffer had been given back');
+    return this.#bytes;
   }
 
   get exchange(): string {
@@ -119,33 +138,46 @@ export class Message {
   /** The form that pages and the log hold. */
   pack(writer: ByteWriter): void {
     const { bytes, addressStart, addressEnd, propertiesStart, propertiesEnd } = this;
-    this.#packPrefix(writer);
+    this.#packPrefix(writer, writer.reserve(PACKED_PREFIX_BYTES));
     writer.copy(bytes, addressStart, addressEnd);
     writer.copy(bytes, propertiesStart, propertiesEnd);
     writer.copy(bytes, this.bodyStart, this.bodyEnd);
   }
 
-  /** As `pack`, in a buffer of its own. A message that was gathered with room for the prefix is not copied again. */
-  packed(): Buffer {
-    const { bytes } = this;
-    const inPlace = this.addressStart === PACKED_PREFIX_BYTES && bytes.buffer.byteLength === this.packedSize;
-    const writer = new ByteWriter(inPlace ? PACKED_PREFIX_BYTES : this.packedSize);
-    if (!inPlace) {
-      this.pack(writer);
-      return writer.bytes;
-    }
-    this.#packPrefix(writer);
-    bytes.set(writer.bytes);
-    return bytes;
+  /** Keeps its bytes until what this returns is released. Out of a socket's chunk, that means moving them. */
+  hold(): Loan | undefined {
+    const loan = this.#loan;
+    if (!loan || loan.writer) return loan?.hold();
+    const room = loan.pool.lendRoom(this.packedSize);
+    const start = room.writer.length + PACKED_PREFIX_BYTES;
+    this.pack(room.writer);
+    this.#moveTo(room, start);
+    return room;
   }
 
-  /** The same message in `writer`'s memory, or in its own, so that it keeps nothing else alive. */
+  /** A large message as `pack` writes it, in a buffer of its own that the caller holds. */
+  packed(pool: BufferPool): PooledLoan {
+    const own = this.hold() as PooledLoan | undefined;
+    const loan = own ?? pool.lend(this.packedSize);
+    if (own) this.#packPrefix(own.writer, 0);
+    else this.pack(loan.writer);
+    return loan;
+  }
+
+  /** The same message in `writer`'s memory, or in its own, so that it lasts and keeps nothing else alive. */
   detached(writer = new ByteWriter(this.packedSize)): Message {
     const start = writer.length;
     this.pack(writer);
     const copy = Message.unpack(new ByteReader(writer.bytes, start));
     copy.traceId = this.traceId;
     return copy;
+  }
+
+  /** As `detached`, with no more than the start of a long body. */
+  abridged(mostBodyBytes: number): Message {
+    const start = Object.assign(new Message(this.bytes, undefined, 0, 0, 0, 0), this);
+    start.bodyEnd = Math.min(this.bodyEnd, this.bodyStart + mostBodyBytes);
+    return start.detached();
   }
 
   /** The same message with other properties, and perhaps another address. */
@@ -158,15 +190,19 @@ export class Message {
     return copy;
   }
 
-  #packPrefix(writer: ByteWriter): void {
-    const at = writer.reserve(PACKED_PREFIX_BYTES);
+  #packPrefix(writer: ByteWriter, at: number): void {
     writer.setU32(at, (this.flags << 24) | (this.priority << 16) | (this.addressEnd - this.addressStart));
     writer.setU32(at + 4, this.propertiesEnd - this.propertiesStart);
     writer.setU32(at + 8, this.bodySize);
   }
 
-  #place(propertiesSize: number, bodySize: number): void {
-    this.propertiesStart = this.addressEnd;
+  #moveTo(loan: PooledLoan, start: number): void {
+    const { bodySize } = this;
+    const propertiesSize = this.propertiesEnd - this.propertiesStart;
+    this.#bytes = loan.writer.bytes;
+    this.#loan = loan;
+    this.propertiesStart = this.addressEnd += start - this.addressStart;
+    this.addressStart = start;
     this.bodyStart = this.propertiesEnd = this.propertiesStart + propertiesSize;
     this.bodyEnd = this.bodyStart + bodySize;
   }

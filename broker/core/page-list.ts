@@ -1,4 +1,5 @@
-import { ByteReader, ByteWriter } from '../protocol/index.ts';
+import { ByteReader } from '../protocol/index.ts';
+import type { PooledLoan } from './buffer-pool.ts';
 import type { Entry } from './entry.ts';
 import { Page, roomFor } from './page.ts';
 import type { Pager } from './pager.ts';
@@ -10,7 +11,7 @@ const LARGEST_PAGE_BYTES = 256 * 1024;
 export class Cursor {
   page: Page;
   position: number;
-  #reader: ByteReader | undefined;
+  #loan: PooledLoan | undefined;
 
   constructor(page: Page, position = 0) {
     this.page = page;
@@ -25,12 +26,19 @@ export class Cursor {
       if (taking) this.page.release();
       this.page = next;
       this.position = 0;
-      this.#reader = undefined;
+      this.release();
     }
-    const reader = (this.#reader ??= new ByteReader(this.page.load(), this.position));
-    const entry = this.page.read(reader, taking);
+    const loan = (this.#loan ??= this.page.load());
+    const reader = new ByteReader(loan.writer.bytes, this.position, this.page.length);
+    const entry = this.page.read(reader, loan, taking);
     this.position = reader.position;
     return entry;
+  }
+
+  /** Lets go of the page's bytes, which a further `read` would load again. */
+  release(): void {
+    this.#loan?.release();
+    this.#loan = undefined;
   }
 }
 
@@ -86,21 +94,27 @@ export class PageList {
       left -= count;
       return true;
     });
-    for (let entry = cursor?.read(); entry; entry = cursor?.read()) if (left-- <= 0) yield entry;
+    try {
+      for (let entry = cursor?.read(); entry; entry = cursor?.read()) if (left-- <= 0) yield entry;
+    } finally {
+      cursor?.release();
+    }
   }
 
   clear(): void {
     for (let page = this.#head?.page; page; page = page.next) page.release();
+    this.#head?.release();
     this.#head = this.#tail = undefined;
     this.count = this.#takenFromHead = 0;
   }
 
   #addPage(room: number): Page {
     const eighthOfBacklog = (this.count * room) / 8;
-    const size = Math.min(Math.max(eighthOfBacklog, 2 * room, SMALLEST_PAGE_BYTES), LARGEST_PAGE_BYTES);
-    const spare = this.#tail?.seal();
-    const writer = spare && spare.bytes.length >= size ? spare : new ByteWriter(Math.ceil(size));
-    const page = new Page(this.#pager, writer);
+    const wanted = Math.max(eighthOfBacklog, 2 * room, SMALLEST_PAGE_BYTES);
+    // A power of two, so that one queue's spent page fits the next.
+    const size = Math.min(2 ** Math.ceil(Math.log2(wanted)), LARGEST_PAGE_BYTES);
+    this.#tail?.seal();
+    const page = new Page(this.#pager, size);
     if (this.#tail) this.#tail.next = page;
     else this.#head = new Cursor(page);
     return (this.#tail = page);

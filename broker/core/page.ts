@@ -1,10 +1,9 @@
-import { ByteReader, ByteWriter } from '../protocol/index.ts';
+import { ByteReader } from '../protocol/index.ts';
+import { LARGE_MESSAGE_BYTES, type Loan, type PooledLoan } from './buffer-pool.ts';
 import { Entry } from './entry.ts';
 import { Message } from './message.ts';
 import type { Block, Pager } from './pager.ts';
 
-/** A message this large gets a block of its own, so that a fanout does not copy it for each queue. */
-const LARGE_MESSAGE_BYTES = 32 * 1024;
 /** The flags and every optional field. */
 const MAX_ENTRY_PREFIX_BYTES = 41;
 
@@ -26,10 +25,9 @@ export function roomFor({ message }: Entry): number {
 export class Page {
   readonly #pager: Pager;
   /** Until the page is sealed. */
-  #writer: ByteWriter | undefined;
+  #open: PooledLoan | undefined;
   #block: Block | undefined;
   #largeMessages: (Block | undefined)[] | undefined;
-  #wasRead = false;
   next: Page | undefined;
   length = 0;
   count = 0;
@@ -38,18 +36,18 @@ export class Page {
   lastTime = 0;
   released = false;
 
-  constructor(pager: Pager, writer: ByteWriter) {
+  constructor(pager: Pager, size: number) {
     this.#pager = pager;
-    this.#writer = writer;
+    this.#open = pager.pool.lend(size);
   }
 
   get room(): number {
-    return this.#writer ? this.#writer.bytes.length - this.length : 0;
+    return this.#open ? this.#open.writer.bytes.length - this.length : 0;
   }
 
   /** The caller has checked `room`. */
   append(entry: Entry): void {
-    const writer = this.#writer as ByteWriter;
+    const { writer } = this.#open as PooledLoan;
     const { message } = entry;
     const large = message.packedSize >= LARGE_MESSAGE_BYTES;
     const flagsAt = writer.reserve(1);
@@ -85,7 +83,7 @@ export class Page {
   }
 
   /** Reads the entry at the reader's position. `taking` says that it will not be read again. */
-  read(reader: ByteReader, taking: boolean): Entry {
+  read(reader: ByteReader, loan: Loan, taking: boolean): Entry {
     const flags = reader.u8();
     const storeId = flags & STORED ? reader.u64() : 0;
     const time = flags & TIMED ? reader.f64() : 0;
@@ -93,7 +91,7 @@ export class Page {
     const returns = flags & RETURNED ? reader.u32() : 0;
     const failures = flags & RETURNED ? reader.u32() : 0;
     const traceId = flags & TRACED ? reader.u32() : 0;
-    const entry = new Entry(flags & LARGE ? this.#readLarge(reader.u32(), taking) : Message.unpack(reader));
+    const entry = new Entry(flags & LARGE ? this.#readLarge(reader.u32(), taking) : Message.unpack(reader, loan));
     entry.message.traceId = traceId;
     entry.storeId = storeId;
     entry.time = time;
@@ -104,32 +102,30 @@ export class Page {
     return entry;
   }
 
-  /** The page's bytes. Those of an open page grow in place. */
-  load(): Buffer {
-    this.#wasRead = true;
-    return this.#writer?.bytes ?? this.#pager.load(this.#block as Block);
+  /** The page's bytes, which the caller holds. Those of an open page grow in place. */
+  load(): PooledLoan {
+    return this.#open?.hold() ?? this.#pager.load(this.#block as Block);
   }
 
-  /** Hands the bytes to the pager. Returns the writer, emptied, if nothing refers to its buffer any more. */
-  seal(): ByteWriter | undefined {
-    const writer = this.#writer as ByteWriter;
-    this.#writer = undefined;
-    this.#block = this.#pager.keep(writer.view());
-    if (this.#block.bytes || this.#wasRead) return undefined;
-    writer.length = 0;
-    return writer;
+  /** Hands the bytes to the pager. */
+  seal(): void {
+    this.#block = this.#pager.keep(this.#open as PooledLoan);
+    this.#open = undefined;
   }
 
   release(): void {
     this.released = true;
     for (const block of [this.#block, ...(this.#largeMessages ?? [])]) if (block) this.#pager.drop(block);
-    this.#writer = this.#block = this.#largeMessages = undefined;
+    this.#open?.release();
+    this.#open = this.#block = this.#largeMessages = undefined;
   }
 
   #readLarge(index: number, taking: boolean): Message {
     const blocks = this.#largeMessages as (Block | undefined)[];
     const block = blocks[index] as Block;
-    const message = Message.unpack(new ByteReader(this.#pager.load(block)));
+    const loan = this.#pager.load(block);
+    const message = Message.unpack(new ByteReader(loan.writer.bytes), loan);
+    loan.release();
     if (taking) {
       blocks[index] = undefined;
       this.#pager.drop(block);

@@ -1,62 +1,77 @@
-import type { Garbage } from './garbage.ts';
+import type { BufferPool, PooledLoan } from './buffer-pool.ts';
 import type { Message } from './message.ts';
-import type { SpillStore } from './store.ts';
+import type { Spilled, SpillStore } from './store.ts';
 
 /** How much of all backlogs together stays in memory, so that a short burst never touches the disk. */
 export const RESIDENT_BYTES = 12 * 2 ** 20;
-/** A smaller block is not worth a file. */
+/** A smaller block is not worth a write. */
 const SMALLEST_SPILL_BYTES = 16 * 1024;
 
 /** Bytes that no longer change, in memory or on disk. */
 export interface Block {
-  bytes: Buffer | undefined;
-  spillId: number;
+  loan: PooledLoan | undefined;
+  size: number;
+  spilled: Spilled | undefined;
   holders: number;
 }
 
 /** Decides, for the whole broker, which waiting bytes stay in memory. */
 export class Pager {
+  readonly pool: BufferPool;
   readonly #spill: SpillStore;
-  readonly #garbage: Garbage;
-  readonly #blocksOfMessages = new WeakMap<Message, Block>();
+  /** The queues that a message goes to get it one after another. */
+  #last: { message: Message; block: Block } | undefined;
   #residentBytes = 0;
 
-  constructor(spill: SpillStore, garbage: Garbage) {
-    this.#garbage = garbage;
+  constructor(spill: SpillStore, pool: BufferPool) {
+    this.pool = pool;
     this.#spill = spill;
   }
 
-  /** If the block comes back without its `bytes`, they are on disk and the caller may reuse the buffer. */
-  keep(bytes: Buffer): Block {
-    const overBudget = bytes.length >= SMALLEST_SPILL_BYTES && this.#residentBytes + bytes.length > RESIDENT_BYTES;
-    const spillId = overBudget ? this.#spill.write(bytes) : undefined;
-    if (spillId !== undefined) return { bytes: undefined, spillId, holders: 1 };
-    this.#residentBytes += bytes.length;
-    return { bytes, spillId: 0, holders: 1 };
-  }
-
-  /** A block of one packed message, which all the queues that hold the message share. */
-  keepMessage(message: Message): Block {
-    let block = this.#blocksOfMessages.get(message);
-    if (block && block.holders > 0) {
-      block.holders++;
-      return block;
-    }
-    block = this.keep(message.packed());
-    this.#blocksOfMessages.set(message, block);
+  /** Takes over the caller's hold on the loan. */
+  keep(loan: PooledLoan): Block {
+    const size = loan.writer.length;
+    const block: Block = { loan, size, spilled: undefined, holders: 1 };
+    const overBudget = size >= SMALLEST_SPILL_BYTES && this.#residentBytes + size > RESIDENT_BYTES;
+    if (overBudget) this.#evict(block, loan);
+    else this.#residentBytes += size;
     return block;
   }
 
-  load(block: Block): Buffer {
-    if (block.bytes) return block.bytes;
-    const bytes = this.#spill.read(block.spillId);
-    this.#garbage.noteBuffer(bytes.length);
-    return bytes;
+  /** A block of one large message, which all the queues that hold the message share. */
+  keepMessage(message: Message): Block {
+    if (this.#last?.message === message) this.#last.block.holders++;
+    else this.#last = { message, block: this.keep(message.packed(this.pool)) };
+    return this.#last.block;
+  }
+
+  /** The caller holds what it returns. */
+  load(block: Block): PooledLoan {
+    if (block.loan) return block.loan.hold();
+    const loan = this.pool.lend(block.size);
+    loan.writer.reserve(block.size);
+    block.spilled?.read(loan.writer.view());
+    return loan;
   }
 
   drop(block: Block): void {
     if (--block.holders > 0) return;
-    if (block.bytes) this.#residentBytes -= block.bytes.length;
-    else this.#spill.remove(block.spillId);
+    if (this.#last?.block === block) this.#last = undefined;
+    if (!block.loan) return block.spilled?.remove();
+    this.#residentBytes -= block.size;
+    block.loan.release();
+  }
+
+  /** Until it has been written, the block is read from memory. */
+  #evict(block: Block, loan: PooledLoan): void {
+    block.holders++;
+    this.#spill.write(loan.writer.view(), (spilled) => {
+      if (spilled) {
+        block.spilled = spilled;
+        block.loan = undefined;
+        loan.release();
+      } else this.#residentBytes += block.size;
+      this.drop(block);
+    });
   }
 }

@@ -207,9 +207,10 @@ export abstract class Queue implements QueueDefinition {
     this.#lease?.cancel();
   }
 
-  /** Takes a copy out of the log. */
+  /** The end of a copy: it leaves the log and memory. */
   forget(entry: Entry): void {
     this.vhost.messages.remove(entry);
+    entry.release();
   }
 
   protected deliver(consumer: Consumer, entry: Entry): void {
@@ -229,6 +230,7 @@ export abstract class Queue implements QueueDefinition {
     if (entry.redelivered) this.counts.redelivered++;
     if (noAck) this.forget(entry);
     else {
+      entry.hold();
       entry.queue = this;
       entry.deliveredAt = vhost.clock.now();
       this.#tallyUnacked(entry, 1);

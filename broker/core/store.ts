@@ -46,12 +46,17 @@ export interface MessageStore extends Journal {
 /** Is given each stored copy, oldest first, in a buffer that is reused. Returns false if its owner is gone. */
 export type Restore = (ownerId: number, entry: Entry) => boolean;
 
+/** A block on disk. */
+export interface Spilled {
+  /** Fills a buffer of the block's size. */
+  read(into: Buffer): void;
+  remove(): void;
+}
+
 /** Scratch space for waiting messages that do not fit in memory. Nothing in it outlives the process. */
 export interface SpillStore {
-  /** Returns an id, or undefined if the disk refused. */
-  write(bytes: Buffer): number | undefined;
-  read(id: number): Buffer;
-  remove(id: number): void;
+  /** The bytes must stay as they are until it calls back, which may be at once, and with nothing if the disk refused. */
+  write(bytes: Buffer, done: (spilled: Spilled | undefined) => void): void;
 }
 
 export interface Store {

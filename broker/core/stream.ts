@@ -164,11 +164,13 @@ export class Stream extends Queue {
   }
 
   protected detach(consumer: Consumer): void {
+    this.#readings.get(consumer)?.cursor?.release();
     this.#readings.delete(consumer);
   }
 
-  protected conclude(): void {
-    // Acks and rejects alike only make room in the consumer's window.
+  /** Acks and rejects alike only make room in the consumer's window. */
+  protected conclude(entry: Entry): void {
+    entry.release();
   }
 
   protected enforce(): void {
@@ -217,6 +219,7 @@ export class Stream extends Queue {
   /** A reader that retention has overtaken goes on from the oldest message left. */
   #read(reading: Reading): Entry | undefined {
     if (!reading.cursor || !this.#pages.holds(reading.cursor)) {
+      reading.cursor?.release();
       reading.cursor = this.#pages.cursor(
         (page) => page.lastSequence < reading.fromOffset || page.lastTime < reading.fromTime,
       );

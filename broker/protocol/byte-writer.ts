@@ -14,41 +14,53 @@ const source: { bytes: Buffer; memory: ArrayBufferLike; offset: number; words: D
   words: NO_WORDS,
 };
 
-function readFrom(bytes: Buffer): void {
-  if (bytes === source.bytes) return;
+function switchSource(bytes: Buffer): void {
   source.bytes = bytes;
   source.memory = bytes.buffer;
   source.offset = bytes.byteOffset;
   source.words = new DataView(source.memory, source.offset, bytes.length);
 }
 
+/** A view for reading several bytes at once, which is cheap to ask for again and again. */
+export function wordsOf(bytes: Buffer): DataView {
+  if (bytes !== source.bytes) switchSource(bytes);
+  return source.words;
+}
+
+export function copyWords(from: DataView, start: number, to: DataView, at: number, count: number): void {
+  let done = 0;
+  for (; done + 4 <= count; done += 4) to.setInt32(at + done, from.getInt32(start + done, true), true);
+  for (; done < count; done++) to.setUint8(at + done, from.getUint8(start + done));
+}
+
 /** Appends big-endian values to a buffer that grows as needed. It owns its memory: none comes from the shared pool. */
 export class ByteWriter {
   bytes: Buffer = NO_BYTES;
   length = 0;
-  #words: DataView = NO_WORDS;
+  /** A view of `bytes`, for filling in what has been reserved. */
+  words: DataView = NO_WORDS;
   #capacity = 0;
 
   constructor(capacity = 0) {
     if (capacity > 0) this.#allocate(capacity);
   }
 
-  /** Makes room for `count` bytes and returns where they start. Read `bytes` only afterwards: it may have moved. */
+  /** Makes room for `count` bytes and returns where they start. Read `bytes` and `words` only afterwards: they may have moved. */
   reserve(count: number): number {
     const start = this.length;
-    if (start + count > this.#capacity) this.#allocate(Math.max(start + count, 2 * this.#capacity, 256));
+    if (start + count > this.#capacity) this.#grow(start + count);
     this.length = start + count;
     return start;
   }
 
   u8(value: number): void {
     const at = this.reserve(1);
-    this.#words.setUint8(at, value);
+    this.words.setUint8(at, value);
   }
 
   u16(value: number): void {
     const at = this.reserve(2);
-    this.#words.setUint16(at, value);
+    this.words.setUint16(at, value);
   }
 
   u32(value: number): void {
@@ -56,23 +68,26 @@ export class ByteWriter {
   }
 
   u64(value: number): void {
-    const at = this.reserve(8);
-    this.#words.setUint32(at, value < 2 ** 32 ? 0 : value / 2 ** 32);
-    this.#words.setUint32(at + 4, value);
+    this.setU64(this.reserve(8), value);
   }
 
   f64(value: number): void {
     const at = this.reserve(8);
-    this.#words.setFloat64(at, value);
+    this.words.setFloat64(at, value);
   }
 
   setU32(at: number, value: number): void {
-    this.#words.setUint32(at, value);
+    this.words.setUint32(at, value);
+  }
+
+  setU64(at: number, value: number): void {
+    this.words.setUint32(at, value < 2 ** 32 ? 0 : value / 2 ** 32);
+    this.words.setUint32(at + 4, value);
   }
 
   /** Fills the four bytes reserved at `at` with the number of bytes written after them. */
   setSize(at: number): void {
-    this.#words.setUint32(at, this.length - at - 4);
+    this.words.setUint32(at, this.length - at - 4);
   }
 
   /** Appends all of a buffer. */
@@ -83,24 +98,23 @@ export class ByteWriter {
 
   /** Appends part of a buffer. */
   copy(bytes: Buffer, start: number, end: number): void {
+    this.put(this.reserve(end - start), bytes, start, end);
+  }
+
+  /** Fills room that has been reserved at `at` with part of a buffer. */
+  put(at: number, bytes: Buffer, start: number, end: number): void {
     const count = end - start;
-    const at = this.reserve(count);
-    readFrom(bytes);
-    if (count > SHORT_RUN) return this.bytes.set(new Uint8Array(source.memory, source.offset + start, count), at);
-    const from = source.words;
-    const to = this.#words;
-    let done = 0;
-    for (; done + 4 <= count; done += 4) to.setInt32(at + done, from.getInt32(start + done, true), true);
-    for (; done < count; done++) to.setUint8(at + done, from.getUint8(start + done));
+    const from = wordsOf(bytes);
+    if (count <= SHORT_RUN) copyWords(from, start, this.words, at, count);
+    else this.bytes.set(new Uint8Array(source.memory, source.offset + start, count), at);
   }
 
   /** Whether what has been written is the same as part of a buffer. */
   equals(bytes: Buffer, start: number, end: number): boolean {
     const count = end - start;
     if (count !== this.length) return false;
-    readFrom(bytes);
-    const theirs = source.words;
-    const ours = this.#words;
+    const theirs = wordsOf(bytes);
+    const ours = this.words;
     let left = count;
     for (; left >= 4; left -= 4)
       if (ours.getInt32(left - 4, true) !== theirs.getInt32(start + left - 4, true)) return false;
@@ -121,7 +135,7 @@ export class ByteWriter {
     if (size > 255) {
       throw new AmqpError('PRECONDITION_FAILED', `'${value.toString().slice(0, 40)}...' is longer than 255 bytes`);
     }
-    this.#words.setUint8(at, size);
+    this.words.setUint8(at, size);
   }
 
   longText(value: Text): void {
@@ -135,11 +149,15 @@ export class ByteWriter {
     return this.bytes.subarray(0, this.length);
   }
 
+  #grow(needed: number): void {
+    this.#allocate(Math.max(needed, 2 * this.#capacity, 256));
+  }
+
   #allocate(capacity: number): void {
     const bytes = Buffer.allocUnsafeSlow(capacity);
     if (this.length > 0) this.bytes.copy(bytes, 0, 0, this.length);
     this.bytes = bytes;
-    this.#words = new DataView(bytes.buffer);
+    this.words = new DataView(bytes.buffer);
     this.#capacity = capacity;
   }
 }

@@ -1,4 +1,4 @@
-import { u16At, u32At } from './byte-reader.ts';
+import { wordsOf } from './byte-writer.ts';
 import { AmqpError } from './error.ts';
 import { FRAME_BODY, FRAME_END, FRAME_OVERHEAD_BYTES, FRAME_PREFIX_BYTES } from './frame.ts';
 
@@ -6,14 +6,12 @@ import { FRAME_BODY, FRAME_END, FRAME_OVERHEAD_BYTES, FRAME_PREFIX_BYTES } from 
 const SMALLEST_SPLIT_BODY_BYTES = 4096;
 
 export interface FrameHandler {
-  /** The payload lies in `bytes`, which is never written to again. Return false to be given this frame again later. */
+  /** The payload lies in `bytes`, a chunk or a copy of part of one. Return false to be given this frame again later. */
   frame(type: number, channel: number, bytes: Buffer, start: number, end: number): boolean;
 }
 
-function checkEnd(type: number, bytes: Buffer, at: number): void {
-  if (bytes[at] === FRAME_END) return;
-  throw new AmqpError('FRAME_ERROR', `type ${type}: {invalid_frame_end_marker,${bytes.readUInt8(at)}}`);
-}
+const badEnd = (type: number, marker: number | undefined): AmqpError =>
+  new AmqpError('FRAME_ERROR', `type ${type}: {invalid_frame_end_marker,${marker ?? ''}}`);
 
 /**
  * Cuts a byte stream into frames, in place. Only a frame that straddles two chunks is copied, once.
@@ -55,33 +53,53 @@ export class FrameParser {
     return true;
   }
 
+  /** Copies what is left of the chunk that was pushed last, so that its buffer can be used again. */
+  leaveChunk(): void {
+    const last = this.#chunks.pop();
+    if (!last) return;
+    const only = this.#chunks.length === 0;
+    this.#chunks.push(Buffer.from(only ? last.subarray(this.#position) : last));
+    if (only) this.#position = 0;
+  }
+
   #runChunk(bytes: Buffer): boolean {
     const { length } = bytes;
-    for (let at = this.#position; at < length; at = this.#position) {
-      const start = at + FRAME_PREFIX_BYTES;
-      if (start > length) return this.#await(FRAME_PREFIX_BYTES);
-      const type = bytes[at] as number;
-      const size = u32At(bytes, at + 3);
-      if (size > this.maxPayload) {
-        throw new AmqpError('FRAME_ERROR', `type ${type}: {frame_too_large,${size},${this.maxPayload}}`);
-      }
+    const words = wordsOf(bytes);
+    const handler = this.#handler;
+    let at = this.#position;
+    this.#needed = FRAME_PREFIX_BYTES;
+    for (let start = at + FRAME_PREFIX_BYTES; start <= length; start = at + FRAME_PREFIX_BYTES) {
+      const type = words.getUint8(at);
+      const channel = words.getUint16(at + 1);
+      const size = words.getUint32(at + 3);
+      if (size > this.maxPayload) throw this.#tooLarge(type, size);
       const end = start + size;
-      const channel = u16At(bytes, at + 1);
-      if (end >= length) {
-        if (!this.splitsBodies || type !== FRAME_BODY || size < SMALLEST_SPLIT_BODY_BYTES) {
-          return this.#await(size + FRAME_OVERHEAD_BYTES);
-        }
-        this.#splitChannel = channel;
-        this.#splitLeft = size;
-        this.#advance(bytes, start);
-        return this.#await(2);
+      if (end >= length) return this.#stopAt(bytes, at, type, channel, size);
+      if (words.getUint8(end) !== FRAME_END) throw badEnd(type, bytes[end]);
+      if (!handler.frame(type, channel, bytes, start, end)) {
+        this.#advance(bytes, at);
+        return false;
       }
-      checkEnd(type, bytes, end);
-      this.#needed = FRAME_PREFIX_BYTES;
-      if (!this.#handler.frame(type, channel, bytes, start, end)) return false;
-      if (this.#advance(bytes, end + 1)) break;
+      at = end + 1;
     }
+    this.#advance(bytes, at);
     return true;
+  }
+
+  /** The frame at `at` goes on in the next chunk. */
+  #stopAt(bytes: Buffer, at: number, type: number, channel: number, size: number): true {
+    if (!this.splitsBodies || type !== FRAME_BODY || size < SMALLEST_SPLIT_BODY_BYTES) {
+      this.#advance(bytes, at);
+      return this.#await(size + FRAME_OVERHEAD_BYTES);
+    }
+    this.#splitChannel = channel;
+    this.#splitLeft = size;
+    this.#advance(bytes, at + FRAME_PREFIX_BYTES);
+    return this.#await(2);
+  }
+
+  #tooLarge(type: number, size: number): AmqpError {
+    return new AmqpError('FRAME_ERROR', `type ${type}: {frame_too_large,${size},${this.maxPayload}}`);
   }
 
   /** The payload's last byte waits for the end marker, so that a broken frame never completes a message. */
@@ -89,19 +107,17 @@ export class FrameParser {
     const start = this.#position;
     const last = start + this.#splitLeft < bytes.length;
     const end = last ? start + this.#splitLeft : Math.min(bytes.length, start + this.#splitLeft - 1);
-    if (last) checkEnd(FRAME_BODY, bytes, end);
+    if (last && bytes[end] !== FRAME_END) throw badEnd(FRAME_BODY, bytes[end]);
     if (!this.#handler.frame(FRAME_BODY, this.#splitChannel, bytes, start, end)) return false;
     this.#splitLeft -= end - start;
     this.#advance(bytes, last ? end + 1 : end);
     return this.#await(last ? FRAME_PREFIX_BYTES : 2);
   }
 
-  /** Returns true if that used the chunk up. */
-  #advance(bytes: Buffer, position: number): boolean {
+  #advance(bytes: Buffer, position: number): void {
     this.#buffered -= position - this.#position;
     this.#position = position < bytes.length ? position : 0;
     if (position === bytes.length) this.#chunks.shift();
-    return position === bytes.length;
   }
 
   #await(needed: number): true {

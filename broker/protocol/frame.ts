@@ -20,11 +20,24 @@ export const BASIC_CLASS = 60;
 /** Class, weight and body size, which come before the properties in a content header. */
 export const CONTENT_PREFIX_BYTES = 12;
 
+function setPrefix(words: DataView, at: number, type: number, channel: number, size: number): void {
+  words.setUint32(at, (type << 24) | (channel << 8));
+  words.setUint32(at + 3, size);
+}
+
 /** Writes a frame's prefix. The caller writes `size` bytes of payload and then `FRAME_END`. */
 export function writeFramePrefix(writer: ByteWriter, type: number, channel: number, size: number): void {
   const at = writer.reserve(FRAME_PREFIX_BYTES);
-  writer.setU32(at, (type << 24) | (channel << 8));
-  writer.setU32(at + 3, size);
+  setPrefix(writer.words, at, type, channel, size);
+}
+
+/** Writes a whole frame but for its `size` bytes of payload, and returns where those go. */
+export function reserveFrame(writer: ByteWriter, type: number, channel: number, size: number): number {
+  const at = writer.reserve(size + FRAME_OVERHEAD_BYTES);
+  const { words } = writer;
+  setPrefix(words, at, type, channel, size);
+  words.setUint8(at + FRAME_PREFIX_BYTES + size, FRAME_END);
+  return at + FRAME_PREFIX_BYTES;
 }
 
 /** Opens a frame whose size is not known yet. Pass what it returns to `endFrame`. */
@@ -58,11 +71,10 @@ export function writeHeaderFrame(
   start: number,
   end: number,
 ): void {
-  writeFramePrefix(writer, FRAME_HEADER, channel, CONTENT_PREFIX_BYTES + end - start);
-  const at = writer.reserve(CONTENT_PREFIX_BYTES);
-  writer.setU32(at, BASIC_CLASS << 16);
-  writer.setU32(at + 4, 0);
-  writer.setU32(at + 8, bodySize);
-  writer.copy(properties, start, end);
-  writer.u8(FRAME_END);
+  const at = reserveFrame(writer, FRAME_HEADER, channel, CONTENT_PREFIX_BYTES + end - start);
+  const { words } = writer;
+  words.setUint32(at, BASIC_CLASS << 16);
+  words.setUint32(at + 4, 0);
+  words.setUint32(at + 8, bodySize);
+  writer.put(at + CONTENT_PREFIX_BYTES, properties, start, end);
 }

@@ -8,6 +8,7 @@ import { type Disk, realDisk } from './disk.ts';
 import { checkFormat, writeFormat } from './format.ts';
 import { lockDirectory } from './lock.ts';
 import { MessageLog } from './message-log.ts';
+import { speedUpChecksums } from './records.ts';
 import { Spill } from './spill.ts';
 
 export interface StoreOptions {
@@ -19,6 +20,7 @@ export interface StoreOptions {
 export async function openStore(dataDir: string, log: Log, options: StoreOptions = {}): Promise<Store> {
   const { disk = realDisk, segmentBytes = 16 * 2 ** 20 } = options;
   const context: StoreContext = { dataDir, disk, log, segmentBytes, failing: new Set(), damage: [] };
+  speedUpChecksums();
   const versioned = await checkFormat(dataDir);
   await mkdir(dataDir, { recursive: true, mode: 0o700 });
   const unlock = await lockDirectory(dataDir);

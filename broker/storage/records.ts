@@ -1,4 +1,4 @@
-import { crc32 } from 'node:zlib';
+import { crc32, deflateRawSync } from 'node:zlib';
 import { ByteReader, ByteWriter, u32At } from '../protocol/index.ts';
 
 /** The payload's size, a check of the size and of the record's place in its file, and the payload's CRC-32. */
@@ -14,6 +14,11 @@ function checkOf(size: number, offset: number): number {
 
 const checksum = (bytes: Buffer, start: number, end: number): number =>
   crc32(new Uint8Array(bytes.buffer, bytes.byteOffset + start, end - start));
+
+/** Node's zlib looks for the processor's CRC instructions, which are four times as fast, only when it first deflates. */
+export function speedUpChecksums(): void {
+  deflateRawSync('', { memLevel: 1, windowBits: 9 });
+}
 
 /** Records that will lie in a file from `offset` on. */
 export class RecordWriter extends ByteWriter {

@@ -1,72 +1,143 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { close, mkdirSync, openSync, readSync, write, writeSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Log, SpillStore } from '../core/index.ts';
+import { promisify } from 'node:util';
+import type { Log, Spilled, SpillStore } from '../core/index.ts';
 import { namesIn } from './disk.ts';
 
+/** A file goes when its last block does. Smaller files would give disk space back sooner, but each is kept open. */
+const FILE_BYTES = 32 * 2 ** 20;
+/** With this much on its way to disk, whoever adds more waits for their own write. */
+const MOST_UNWRITTEN_BYTES = 8 * 2 ** 20;
+
+const closeFile = promisify(close);
+const writeAt = promisify(write);
+
+/** A file of slots of one size. A slot is used again, so the files never take more room than their blocks once did. */
+interface SlotFile {
+  path: string;
+  descriptor: number;
+  slotBytes: number;
+  slots: number;
+  /** The offsets of the empty slots. */
+  free: number[];
+}
+
+interface Slot {
+  file: SlotFile;
+  offset: number;
+}
+
+function checkWhole(done: number, { length }: Buffer): void {
+  if (done !== length) throw new Error(`only ${done} of ${length} bytes of a scratch file could be moved`);
+}
+
 /**
- * A file for each block. Nothing is synced, so reads and writes are copies to and from the page cache, and are done
- * synchronously to keep the path from publish to deliver free of promises.
+ * Blocks in scratch files. Nothing is synced, so a read is mostly a copy from the page cache, and is done
+ * synchronously to keep the path to a consumer free of promises.
  */
 export class Spill implements SpillStore {
   readonly #root: string;
   readonly #run = randomUUID();
   readonly #log: Log;
-  #lastId = 0;
-  #works = false;
-  #warned = false;
+  readonly #files = new Set<SlotFile>();
+  readonly #filesWithRoom = new Set<SlotFile>();
+  readonly #writes = new Set<Promise<void>>();
+  #unwrittenBytes = 0;
+  #lastFileNumber = 0;
+  #failing = false;
   /** Removals go one at a time, so that a purge does not fill the thread pool that syncs need. */
-  #removals: Promise<void>;
+  #removals: Promise<void> = Promise.resolve();
   #closed = false;
 
   constructor(dataDir: string, log: Log) {
     this.#root = join(dataDir, 'spill');
     this.#log = log;
-    this.#removals = this.#attempt(async () => {
+    this.#removeInTurn(async () => {
       for (const run of await namesIn(this.#root))
         if (run !== this.#run) await rm(join(this.#root, run), { recursive: true });
     });
   }
 
-  write(bytes: Buffer): number | undefined {
-    const id = ++this.#lastId;
-    try {
-      if (!this.#works) mkdirSync(join(this.#root, this.#run), { recursive: true, mode: 0o700 });
-      writeFileSync(this.#path(id), bytes);
-      this.#works = true;
-      return id;
-    } catch (error) {
-      if (this.#works || !this.#warned)
-        this.#log.warn({ err: error }, 'Waiting messages cannot be moved to disk, and stay in memory');
-      this.#works = false;
-      this.#warned = true;
-      this.remove(id);
-      return undefined;
-    }
-  }
-
-  read(id: number): Buffer {
-    return readFileSync(this.#path(id));
-  }
-
-  remove(id: number): void {
-    this.#removals = this.#removals.then(() =>
-      this.#closed ? undefined : this.#attempt(() => rm(this.#path(id), { force: true })),
-    );
+  write(bytes: Buffer, done: (spilled: Spilled | undefined) => void): void {
+    if (this.#closed) return done(undefined);
+    const writing = this.#store(bytes, done);
+    this.#writes.add(writing);
+    void writing.finally(() => this.#writes.delete(writing));
   }
 
   async close(): Promise<void> {
     this.#closed = true;
+    await Promise.all(this.#writes);
+    for (const file of this.#files) this.#removeFile(file);
+    this.#removeInTurn(() => rm(this.#root, { recursive: true, force: true }));
     await this.#removals;
-    await this.#attempt(() => rm(this.#root, { recursive: true, force: true }));
   }
 
-  #path(id: number): string {
-    return join(this.#root, this.#run, String(id));
+  async #store(bytes: Buffer, done: (spilled: Spilled | undefined) => void): Promise<void> {
+    let slot: Slot | undefined;
+    this.#unwrittenBytes += bytes.length;
+    try {
+      const { file, offset } = (slot = this.#takeSlot(bytes.length));
+      const where = [file.descriptor, bytes, 0, bytes.length, offset] as const;
+      const behind = this.#unwrittenBytes > MOST_UNWRITTEN_BYTES;
+      checkWhole(behind ? writeSync(...where) : (await writeAt(...where)).bytesWritten, bytes);
+      this.#failing = false;
+    } catch (error) {
+      if (!this.#failing)
+        this.#log.warn({ err: error }, 'Waiting messages cannot be moved to disk, and stay in memory');
+      this.#failing = true;
+      if (slot) this.#free(slot);
+      slot = undefined;
+    }
+    this.#unwrittenBytes -= bytes.length;
+    done(slot && this.#handleOf(slot));
   }
 
-  #attempt(removal: () => Promise<void>): Promise<void> {
-    return removal().catch((error: unknown) => this.#log.warn({ err: error }, 'A scratch file could not be removed'));
+  #handleOf(slot: Slot): Spilled {
+    return {
+      read: (into) => checkWhole(readSync(slot.file.descriptor, into, 0, into.length, slot.offset), into),
+      remove: () => this.#free(slot),
+    };
+  }
+
+  #takeSlot(size: number): Slot {
+    const slotBytes = 2 ** Math.ceil(Math.log2(size));
+    const file = [...this.#filesWithRoom].find((other) => other.slotBytes === slotBytes) ?? this.#addFile(slotBytes);
+    const offset = file.free.pop() as number;
+    if (file.free.length === 0) this.#filesWithRoom.delete(file);
+    return { file, offset };
+  }
+
+  #free({ file, offset }: Slot): void {
+    if (file.free.push(offset) === file.slots) this.#removeFile(file);
+    else this.#filesWithRoom.add(file);
+  }
+
+  #addFile(slotBytes: number): SlotFile {
+    mkdirSync(join(this.#root, this.#run), { recursive: true, mode: 0o700 });
+    const path = join(this.#root, this.#run, String(++this.#lastFileNumber));
+    const slots = Math.ceil(FILE_BYTES / slotBytes);
+    const free = Array.from({ length: slots }, (_, place) => (slots - 1 - place) * slotBytes);
+    const file = { path, descriptor: openSync(path, 'w+', 0o600), slotBytes, slots, free };
+    this.#files.add(file);
+    this.#filesWithRoom.add(file);
+    return file;
+  }
+
+  #removeFile(file: SlotFile): void {
+    this.#filesWithRoom.delete(file);
+    if (!this.#files.delete(file)) return;
+    this.#removeInTurn(async () => {
+      await closeFile(file.descriptor);
+      await rm(file.path, { force: true });
+    });
+  }
+
+  #removeInTurn(removal: () => Promise<void>): void {
+    this.#removals = this.#removals
+      .then(removal)
+      .catch((error: unknown) => this.#log.warn({ err: error }, 'A scratch file could not be removed'));
   }
 }

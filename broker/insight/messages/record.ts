@@ -10,7 +10,7 @@ import type {
 import {
   contentOf,
   explainRoute,
-  Message,
+  type Message,
   type RouteRecord,
   type Vhost,
   extraKeys,
@@ -67,9 +67,7 @@ export class MessageRecord {
   constructor(summary: MessageSummary, message: Message, at: number) {
     this.summary = summary;
     this.at = at;
-    const start = Object.assign(new Message(message.bytes, 0, 0), message);
-    start.bodyEnd = Math.min(message.bodyEnd, message.bodyStart + KEPT_BODY_BYTES);
-    this.message = start.detached();
+    this.message = message.abridged(KEPT_BODY_BYTES);
   }
 
   get fate(): Fate {
