@@ -15,6 +15,7 @@
  * PUT    pause/VHOST                   DELETE resumes
  * POST   step/VHOST                    { delivered: boolean }
  * POST   watches/VHOST                 watchSchema → Watch. DELETE watches/VHOST/ID ends it
+ * GET    allowed/VHOST/USER            Allowed[], for administrators
  * GET    findings                      Finding[], of one vhost with `?vhost=`. DELETE findings/ID dismisses one
  * PUT    findings/ID/mute              DELETE unmutes
  * POST   findings/ID/fix

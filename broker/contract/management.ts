@@ -237,6 +237,15 @@ export interface ApiPermission {
   read: string;
 }
 
+/** Warren's own `warren/allowed/VHOST/USER` lists what a permission comes to for each queue and exchange. */
+export interface Allowed {
+  kind: DestinationType;
+  name: string;
+  configure: boolean;
+  write: boolean;
+  read: boolean;
+}
+
 export interface ApiTopicPermission extends Omit<ApiPermission, 'configure'> {
   exchange: string;
 }
@@ -297,5 +306,7 @@ export function bindingPath(
   const { vhost, source, destination, properties_key: key } = binding;
   const kind = binding.destination_type === 'queue' ? 'q' : 'e';
   const path = apiPath('bindings', vhost, 'e', exchangeAlias(source), kind, exchangeAlias(destination));
-  return key === undefined ? path : `${path}/${apiPath(key)}`;
+  if (key === undefined) return path;
+  // A URL would resolve a key of dots away. The tilde only says that the binding has no arguments.
+  return `${path}/${apiPath(key === '.' || key === '..' ? `${key}~` : key)}`;
 }

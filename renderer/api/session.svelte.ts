@@ -15,8 +15,7 @@ const VHOST_KEY = 'warren.vhost';
 class Session {
   #status = $state.raw<HostStatus>();
   #vhost = $state(sessionStorage.getItem(VHOST_KEY));
-  /** A lesson's vhost, which stands in for the chosen one while the lesson is open. */
-  borrowedVhost = $state<string>();
+  #borrowed = $state<string>();
   vhosts = $state.raw<string[]>([]);
   isReachable = $state(true);
 
@@ -35,7 +34,7 @@ class Session {
   }
 
   get vhost(): string {
-    return this.borrowedVhost ?? this.chosenVhost;
+    return this.#borrowed ?? this.chosenVhost;
   }
 
   set vhost(name: string) {
@@ -47,6 +46,12 @@ class Session {
     if (this.#vhost !== null) return this.#vhost;
     const usual = this.status.endpoint.vhost;
     return this.vhosts.includes(usual) ? usual : (this.vhosts[0] ?? usual);
+  }
+
+  /** Lets the vhost of a lesson, or of an object on show, stand in for the chosen one. Gives the way to stop. */
+  borrow(vhost: string): () => void {
+    this.#borrowed = vhost;
+    return () => (this.#borrowed = undefined);
   }
 
   /** Trades the launcher's one-time token for a login, and takes it out of the address. */
@@ -63,6 +68,8 @@ class Session {
 
   logOut(): void {
     credentials.token = null;
+    // What the tab remembers, such as the edits to undo, is not for whoever logs in next.
+    sessionStorage.clear();
   }
 
   /** Reads the status again. A 401 from another route may only mean a missing permission, so the login ends here alone. */

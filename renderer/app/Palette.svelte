@@ -1,8 +1,20 @@
 <script lang="ts">
-  import type { ApiConnection } from '#broker/contract';
+  import type { ApiBinding, ApiChannel, ApiConnection, ApiConsumer, DestinationType } from '#broker/contract';
   import type { LessonSummary } from '#tutorials/contract';
-  import { api, navigate, preferences, resource, session } from '../api/index.ts';
+  import { api, href, preferences, resource, route, session } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
+  import {
+    bindingHref,
+    bindingLabel,
+    channelLabel,
+    consumerHref,
+    grantHref,
+    grantLabel,
+    manageHref,
+    objectHref,
+  } from '../manage/links.ts';
+  import { SECTION_GROUPS, sectionsFor, type SectionGroup } from '../manage/sections.ts';
+  import type { Grant } from '../manage/users/grant.ts';
   import Finder from '../ui/Finder.svelte';
   import type { MenuItem } from '../ui/index.ts';
   import { PAGES } from './pages.ts';
@@ -15,58 +27,87 @@
 
   const { onclose }: Props = $props();
 
-  /** Each list loads by itself, so one that is slow, or not this user's to see, holds up no other. */
-  function listed<Row>(url: string, columns: (keyof Row & string)[], toItem: (row: Row) => MenuItem): () => MenuItem[] {
-    const rows = resource(() => api.get<Row[]>(url, { columns: columns.join(), language: preferences.activeLanguage }));
-    return () => rows.value?.map(toItem) ?? [];
+  // Someone at work in Manage stays there.
+  const isManaging = route.segments[0] === 'manage';
+
+  function link(label: string, hints: string[], address: string): MenuItem {
+    return { label, hint: hints.join(' · '), run: () => location.assign(address) };
   }
 
-  function onCanvas(kind: 'queue' | 'exchange'): (row: Named) => MenuItem {
-    return ({ name, vhost }) => ({
-      label: name,
-      hint: `${t(`live.kinds.${kind}`)} · ${vhost}`,
-      run: () => navigate(['live', vhost], { [kind]: name }),
+  /** Each list loads by itself, so one that is slow, or not this user's to see, holds up no other. */
+  function listed<Row>(
+    list: string,
+    columns: (keyof Row & string)[],
+    toItem: (row: Row) => MenuItem | [],
+  ): () => MenuItem[] {
+    const items = resource(async () => {
+      const query = { columns: columns.join() || undefined, language: preferences.activeLanguage };
+      return (await api.get<Row[]>(`/api/${list}`, query)).flatMap(toItem);
+    });
+    return () => items.value ?? [];
+  }
+
+  function objects(kind: DestinationType): () => MenuItem[] {
+    return listed<Named>(`${kind}s`, ['name', 'vhost'], ({ name, vhost }) => {
+      // The canvas hides the broker's own exchanges until they are used.
+      const isDrawn = kind === 'queue' || !name.startsWith('amq.');
+      const address = isDrawn && !isManaging ? href(['live', vhost], { [kind]: name }) : objectHref(kind, vhost, name);
+      return name === '' ? [] : link(name, [t(`live.kinds.${kind}`), vhost], address);
     });
   }
 
+  function grants(list: string): () => MenuItem[] {
+    return listed<Grant>(list, [], (grant) => link(grantLabel(grant), [t('app.palette.permission')], grantHref(grant)));
+  }
+
   const lists = [
-    listed('/api/queues', ['name', 'vhost'], onCanvas('queue')),
-    listed('/api/exchanges', ['name', 'vhost'], onCanvas('exchange')),
-    listed<ApiConnection>(
-      '/api/connections',
-      ['name', 'vhost', 'user_provided_name'],
-      ({ name, vhost, user_provided_name: given }) => ({
-        label: given ?? name,
-        hint: `${t('app.palette.connection')} · ${vhost}`,
-        run: () => navigate(['manage', 'connections', name]),
-      }),
+    objects('queue'),
+    objects('exchange'),
+    listed<LessonSummary>('warren/lessons', [], ({ id, title }) =>
+      link(title, [t('app.palette.lesson')], href(['learn', id])),
     ),
-    listed<Named>('/api/users', ['name'], ({ name }) => ({
-      label: name,
-      hint: t('app.palette.user'),
-      run: () => navigate(['manage', 'users', name]),
-    })),
-    listed<Named>('/api/policies', ['name', 'vhost'], ({ name, vhost }) => ({
-      label: name,
-      hint: `${t('app.palette.policy')} · ${vhost}`,
-      run: () => navigate(['manage', 'policies', vhost, name]),
-    })),
-    listed<LessonSummary>('/api/warren/lessons', ['id', 'title'], ({ id, title }) => ({
-      label: title,
-      hint: t('app.palette.lesson'),
-      run: () => navigate(['learn', id]),
-    })),
+    listed<ApiConnection>('connections', ['name', 'vhost', 'client_name'], ({ name, vhost, client_name }) =>
+      link(client_name, [t('app.palette.connection'), vhost], manageHref('connections', name)),
+    ),
+    listed<ApiChannel>('channels', ['name', 'vhost', 'client_name', 'number'], (channel) =>
+      link(channelLabel(channel), [t('app.palette.channel'), channel.vhost], manageHref('channels', channel.name)),
+    ),
+    listed<ApiConsumer>('consumers', ['consumer_tag', 'queue', 'channel_details'], (consumer) =>
+      link(
+        `${consumer.queue.name} → ${consumer.channel_details.client_name} (${consumer.consumer_tag})`,
+        [t('live.kinds.consumer'), consumer.queue.vhost],
+        consumerHref(consumer),
+      ),
+    ),
+    listed<Named>('users', ['name'], ({ name }) => link(name, [t('app.palette.user')], manageHref('users', name))),
+    listed<Named>('policies', ['name', 'vhost'], ({ name, vhost }) =>
+      link(name, [t('app.palette.policy'), vhost], manageHref('policies', vhost, name)),
+    ),
+    grants('permissions'),
+    grants('topic-permissions'),
+    listed<ApiBinding>('bindings', [], (binding) =>
+      binding.source === ''
+        ? []
+        : link(bindingLabel(binding), [t('app.palette.binding'), binding.vhost], bindingHref(binding)),
+    ),
   ];
 
   const items = $derived([
     ...PAGES.map(({ id, icon, perVhost }) => ({
-      label: t(`app.pages.${id}`),
+      ...link(t(`app.pages.${id}`), [t('app.palette.page')], href(perVhost ? [id, session.vhost] : [id])),
       icon,
-      hint: t('app.palette.page'),
-      run: () => navigate(perVhost ? [id, session.vhost] : [id]),
     })),
-    ...session.vhosts.map((name) => ({ label: name, hint: t('app.vhost'), run: () => navigate(['live', name]) })),
-    ...lists.flatMap((list) => list()).filter(({ label }) => label !== ''),
+    ...session.vhosts.map((name) =>
+      link(
+        name,
+        [t('app.vhost')],
+        isManaging && session.isAdministrator ? manageHref('vhosts', name) : href(['live', name]),
+      ),
+    ),
+    ...lists.flatMap((list) => list()),
+    ...(Object.keys(SECTION_GROUPS) as SectionGroup[])
+      .flatMap((group) => sectionsFor(group, session.isAdministrator))
+      .map((section) => link(t(`manage.section.${section}`), [t('app.pages.manage')], manageHref(section))),
   ]);
 </script>
 

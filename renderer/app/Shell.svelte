@@ -36,6 +36,7 @@
     session.vhost = name;
     if (page?.perVhost) navigate([page.id, name]);
     else if (page?.id === 'learn') navigate(['live', name]);
+    else if (page?.id === 'manage') navigate(route.segments.slice(0, 2));
   }
 </script>
 

@@ -6,18 +6,20 @@
   import { Dialog, FieldRows, Select, TextField, toRows, toTable } from '../ui/index.ts';
   import { knownFields } from './known-arguments.ts';
   import NameField from './NameField.svelte';
-  import { bind, type BindingSpec } from './topology.ts';
+  import { bind, isSameBinding, unbind, type BindingSpec } from './topology.ts';
 
   interface Props {
     vhost: string;
     initial?: Partial<BindingSpec>;
+    /** The one to change, in place of making a new one. */
+    old?: BindingSpec;
     onclose: () => void;
     ondone?: (binding: BindingSpec) => unknown;
   }
 
-  const { vhost, initial, onclose, ondone }: Props = $props();
+  const { vhost, initial, old, onclose, ondone }: Props = $props();
 
-  const given = untrack(() => initial) ?? {};
+  const given = untrack(() => old ?? initial) ?? {};
   const hasBothEnds = given.source !== undefined && given.destination !== undefined;
   let source = $state(given.source ?? '');
   let destination = $state(given.destination ?? '');
@@ -41,15 +43,20 @@
 
   async function submit(): Promise<void> {
     const binding = { source, destination, destinationKind, routingKey, arguments: toTable(rows) };
+    const replaced = old && !isSameBinding(old, binding) ? old : undefined;
     await bind(vhost, binding);
+    if (replaced) await unbind(vhost, replaced);
     await ondone?.(binding);
   }
 </script>
 
 <Dialog
-  title={hasBothEnds ? t('build.binding.between', { source, destination }) : t('build.binding.title')}
+  title={hasBothEnds
+    ? t(old ? 'build.binding.change' : 'build.binding.between', { source, destination })
+    : t('build.binding.title')}
+  description={old && t('build.binding.changeHelp')}
   width={500}
-  submitLabel={t('build.binding.submit')}
+  submitLabel={t(old ? 'ui.save' : 'build.binding.submit')}
   onsubmit={submit}
   {onclose}
 >

@@ -8,6 +8,7 @@
   import { useBench } from '../live/bench.svelte.ts';
   import { Button, Menu } from '../ui/index.ts';
   import { useBuilder } from './builder.svelte.ts';
+  import { describeEdit } from './edits.svelte.ts';
   import { pickScene, saveScene } from './scenes.ts';
 
   const bench = useBench();
@@ -43,12 +44,12 @@
   items={[
     { label: t('build.scenes.readyMade'), icon: Shapes, run: () => (builder.dialog = { kind: 'scenes' }) },
     { label: t('build.scenes.open'), icon: FolderOpen, run: openFile },
-    { label: t('build.scenes.save'), icon: Download, run: () => saveScene(bench.vhost) },
+    { label: t('build.scenes.save'), icon: Download, run: () => saveScene(bench.vhost, bench.positions) },
   ]}
 />
 <Button
   icon={Undo}
-  label={latest ? t('build.undo.of', { label: latest.label }) : t('build.undo.button')}
+  label={latest ? t('build.undo.of', { label: describeEdit(latest) }) : t('build.undo.button')}
   disabled={!latest}
   onclick={() => builder.edits.undo()}
 />

@@ -5,6 +5,7 @@
   import { useBench } from '../live/bench.svelte.ts';
   import { Checkbox, Dialog, Notice } from '../ui/index.ts';
   import { useBuilder } from './builder.svelte.ts';
+  import { messagesBeyond } from './holdings.ts';
 
   interface Props {
     /** Without one, the ready-made scenes are offered. */
@@ -60,7 +61,10 @@
   {#if bench.whole.nodes.size > 0}
     <Checkbox label={t('build.scenes.replace')} help={t('build.scenes.replaceHelp')} bind:checked={replace} />
     {#if replace}<Notice tone="warn">
-        {t('build.scenes.replaceLoses', { vhost: bench.vhost, messages: formatNumber(builder.messagesBeyond()) })}
+        {t('build.scenes.replaceLoses', {
+          vhost: bench.vhost,
+          messages: formatNumber(messagesBeyond(bench.feed.state)),
+        })}
       </Notice>{/if}
   {/if}
 </Dialog>

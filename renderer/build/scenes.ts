@@ -1,13 +1,16 @@
 import { parseInput, type VhostState } from '#broker/contract';
-import { sceneSchema, type Scene } from '#tutorials/contract';
+import { sceneSchema, type Scene, type ScenePosition } from '#tutorials/contract';
 import { api, path, pickFile, readText, reasonOf, saveFile } from '../api/index.ts';
 import { t } from '../i18n/index.ts';
 import { isBuiltInExchange } from '../live/graph.ts';
 
 const LARGEST_FILE_MIB = 16;
 
-export function exportScene(vhost: string): Promise<Scene> {
-  return api.get(path`/api/warren/scene/${vhost}`);
+export type SceneNames = Record<'queues' | 'exchanges', { name: string }[]>;
+
+export async function exportScene(vhost: string, positions: ScenePosition[]): Promise<Scene> {
+  const scene = await api.get<Scene>(path`/api/warren/scene/${vhost}`);
+  return positions.length > 0 ? { ...scene, positions } : scene;
 }
 
 export async function applyScene(vhost: string, scene: Scene, replace: boolean): Promise<void> {
@@ -15,7 +18,7 @@ export async function applyScene(vhost: string, scene: Scene, replace: boolean):
 }
 
 /** The vhost's queues and exchanges that are in none of these scenes, and that a scene could hold. */
-export function namesBeyond(state: VhostState | undefined, scenes: readonly Scene[]): string[] {
+export function namesBeyond(state: VhostState | undefined, scenes: readonly SceneNames[]): string[] {
   const queues = new Set(scenes.flatMap((scene) => scene.queues.map(({ name }) => name)));
   const exchanges = new Set(scenes.flatMap((scene) => scene.exchanges.map(({ name }) => name)));
   return [
@@ -24,8 +27,9 @@ export function namesBeyond(state: VhostState | undefined, scenes: readonly Scen
   ].map(({ name }) => name);
 }
 
-export async function saveScene(vhost: string): Promise<void> {
-  saveFile(`${vhost === '/' ? 'warren' : vhost}.scene.json`, `${JSON.stringify(await exportScene(vhost), null, 2)}\n`);
+export async function saveScene(vhost: string, positions: ScenePosition[]): Promise<void> {
+  const scene = await exportScene(vhost, positions);
+  saveFile(`${vhost === '/' ? 'warren' : vhost}.scene.json`, `${JSON.stringify(scene, null, 2)}\n`);
 }
 
 /** Asks for a scene file and checks it; undefined when the user cancels. */

@@ -1,27 +1,14 @@
-import type { VhostState } from '#broker/contract';
 import { api, path } from '../api/index.ts';
 import { t } from '../i18n/index.ts';
 import type { Bench } from '../live/bench.svelte.ts';
 import { confirm } from '../ui/index.ts';
 import type { Edits } from './edits.svelte.ts';
-import {
-  bind,
-  declareExchange,
-  declareQueue,
-  deleteObject,
-  isSameBinding,
-  unbind,
-  type BindingSpec,
-  type ExchangeSpec,
-  type QueueSpec,
-} from './topology.ts';
+import { heldBy } from './holdings.ts';
+import { remainsOf, remainsOfBindings } from './restoring.ts';
+import { deleteObject, isSameBinding, kindOf, unbind, type BindingSpec, type Spec } from './topology.ts';
 
-type Kind = 'queue' | 'exchange';
-type Spec = QueueSpec | ExchangeSpec;
-
-export function depthOf(state: VhostState | undefined, queue: string): number {
-  const counts = state?.queues.get(queue)?.counts;
-  return counts ? counts.ready + counts.unacked : 0;
+function endsOf({ source, destination }: BindingSpec): string {
+  return `${source} → ${destination}`;
 }
 
 /** Changes to queues, exchanges and bindings, made on the broker and recorded so that they can be undone. */
@@ -34,74 +21,48 @@ export class TopologyEdits {
     this.#edits = edits;
   }
 
-  /** How many messages would go with an object. An exchange holds some only if it delays them. */
-  held(kind: Kind, name: string): number {
-    const { state } = this.#bench.feed;
-    return kind === 'queue' ? depthOf(state, name) : (state?.exchanges.get(name)?.counts.delayed ?? 0);
+  held(spec: Spec): number {
+    return heldBy(this.#bench.feed.state, kindOf(spec), spec.name);
   }
 
-  created(kind: Kind, name: string): void {
-    this.#edits.record({
-      label: t('build.edits.add', { name }),
-      undo: () => deleteObject(this.#bench.vhost, kind, name),
-      wouldLose: () => this.held(kind, name),
-    });
+  created(spec: Spec): void {
+    const [kind, { name }] = [kindOf(spec), spec];
+    this.#edits.record({ verb: 'add', name, undo: { do: 'delete', kind, name } });
     this.#bench.show({ kind, id: name });
+  }
+
+  redeclared(old: Spec, lost: number): void {
+    this.#edits.record({ verb: 'change', name: old.name, lost, undo: { do: 'redeclare', spec: old } });
   }
 
   /** `existing` are the bindings from before the form opened: binding one of them again changed nothing. */
   bound(binding: BindingSpec, existing: readonly BindingSpec[]): void {
-    const { source, destination, destinationKind } = binding;
-    const isOld = existing.some(
-      (old) =>
-        old.source === source &&
-        old.destination === destination &&
-        old.destinationKind === destinationKind &&
-        isSameBinding(old, binding),
-    );
-    if (!isOld)
-      this.#edits.record({
-        label: t('build.edits.bind', { source, destination }),
-        undo: () => unbind(this.#bench.vhost, binding),
-      });
+    const isOld = existing.some((old) => isSameBinding(old, binding));
+    if (!isOld) this.#edits.record({ verb: 'bind', name: endsOf(binding), undo: { do: 'unbind', binding } });
   }
 
   async unbind(binding: BindingSpec): Promise<void> {
-    const { vhost, feed } = this.#bench;
-    const source = feed.state?.exchanges.get(binding.source);
+    const { vhost } = this.#bench;
+    const remains = await remainsOfBindings(vhost, [binding]);
     await unbind(vhost, binding);
-    const undo = async (): Promise<void> => {
-      // An auto-delete exchange goes with its last binding.
-      if (source?.autoDelete) await declareExchange(vhost, source);
-      await bind(vhost, binding);
-    };
-    this.#edits.record({
-      label: t('build.edits.unbind', { source: binding.source, destination: binding.destination }),
-      undo,
-    });
+    this.#edits.record({ verb: 'unbind', name: endsOf(binding), undo: { do: 'restore', remains } });
   }
 
-  async remove(kind: Kind, spec: Spec): Promise<void> {
-    const { name } = spec;
-    const bindings = this.#bindingsOf(kind, name);
-    const body = t(`build.remove.${kind}`, { messages: this.held(kind, name), bindings: bindings.length });
+  async remove(spec: Spec): Promise<void> {
+    const { vhost, feed } = this.#bench;
+    const [kind, { name }] = [kindOf(spec), spec];
+    const bindings = [...(feed.state?.bindings.values() ?? [])].filter(
+      ({ source, destination, destinationKind }) =>
+        source !== '' &&
+        ((kind === 'exchange' && source === name) || (destinationKind === kind && destination === name)),
+    );
+    const body = t(`build.remove.${kind}`, { messages: this.held(spec), bindings: bindings.length });
     if (!(await confirm({ title: t('build.remove.title', { name }), body, action: t('ui.delete') }))) return;
-    const lost = this.held(kind, name);
-    await deleteObject(this.#bench.vhost, kind, name);
+    const remains = await remainsOf(vhost, spec);
+    const lost = this.held(spec);
+    await deleteObject(vhost, kind, name);
     this.#bench.selection = undefined;
-    this.#edits.record({ label: t('build.edits.remove', { name }), lost, undo: () => this.#declare(spec, bindings) });
-  }
-
-  /** AMQP cannot change a declaration, so the object is deleted and declared again with its bindings. */
-  async redeclare(kind: Kind, old: Spec, next: Spec): Promise<void> {
-    const lost = this.held(kind, old.name);
-    await this.#replace(kind, old, next);
-    this.#edits.record({
-      label: t('build.edits.change', { name: old.name }),
-      lost,
-      undo: () => this.#replace(kind, next, old),
-      wouldLose: () => this.held(kind, old.name),
-    });
+    this.#edits.record({ verb: 'remove', name, lost, undo: { do: 'restore', remains, deleted: spec } });
   }
 
   async purge(name: string): Promise<void> {
@@ -112,42 +73,5 @@ export class TopologyEdits {
       action: t('build.purge.button'),
     };
     if (await confirm(question)) await api.delete(path`/api/queues/${this.#bench.vhost}/${name}/contents`);
-  }
-
-  #bindingsOf(kind: Kind, name: string): BindingSpec[] {
-    return [...(this.#bench.feed.state?.bindings.values() ?? [])].filter(
-      ({ source, destination, destinationKind }) =>
-        source !== '' &&
-        ((kind === 'exchange' && source === name) || (destinationKind === kind && destination === name)),
-    );
-  }
-
-  async #declare(spec: Spec, bindings: readonly BindingSpec[]): Promise<void> {
-    const { vhost, actors } = this.#bench;
-    await ('internal' in spec ? declareExchange(vhost, spec) : declareQueue(vhost, spec));
-    for (const binding of bindings) await bind(vhost, binding);
-    if ('internal' in spec) return;
-    // Deleting the queue cancelled its consumers. The built-in ones subscribe again.
-    for (const actor of actors.settings) {
-      if (actor.kind !== 'consumer' || actor.queue !== spec.name || !actor.running) continue;
-      await actors.command(actor.name, { type: 'stop' });
-      await actors.command(actor.name, { type: 'start' });
-    }
-  }
-
-  async #replace(kind: Kind, old: Spec, next: Spec): Promise<void> {
-    const { vhost, feed } = this.#bench;
-    // A trial under another name comes first, so that a refused setting costs no messages.
-    const trial = `${old.name.slice(0, 50)}.trial-${Date.now()}`;
-    await this.#declare({ ...next, name: trial }, []);
-    await deleteObject(vhost, kind, trial);
-
-    const bindings = this.#bindingsOf(kind, old.name);
-    const fleeting = bindings
-      .flatMap(({ source }) => feed.state?.exchanges.get(source) ?? [])
-      .filter(({ name, autoDelete }) => autoDelete && name !== old.name);
-    await deleteObject(vhost, kind, old.name);
-    for (const exchange of fleeting) await declareExchange(vhost, exchange);
-    await this.#declare(next, bindings);
   }
 }

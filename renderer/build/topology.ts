@@ -2,6 +2,8 @@ import {
   bindingPath,
   exchangeAlias,
   type ApiBinding,
+  type ApiExchange,
+  type ApiQueue,
   type BindingView,
   type ExchangeView,
   type QueueView,
@@ -13,34 +15,45 @@ export type QueueSpec = Pick<QueueView, 'name' | 'durable' | 'autoDelete' | 'arg
 export type ExchangeSpec = QueueSpec & Pick<ExchangeView, 'type' | 'internal'>;
 export type BindingSpec = Omit<BindingView, 'id' | 'counts'>;
 
-export async function declareQueue(
-  vhost: string,
-  { name, durable, autoDelete, arguments: table }: QueueSpec,
-): Promise<void> {
-  await api.put(path`/api/queues/${vhost}/${name}`, { durable, auto_delete: autoDelete, arguments: table });
+export type ObjectKind = 'queue' | 'exchange';
+export type Spec = QueueSpec | ExchangeSpec;
+
+export function queueSpecOf({ name, durable, auto_delete, arguments: table }: ApiQueue | ApiExchange): QueueSpec {
+  return { name, durable, autoDelete: auto_delete, arguments: table as QueueSpec['arguments'] };
 }
 
-export async function declareExchange(vhost: string, exchange: ExchangeSpec): Promise<void> {
-  const { name, type, durable, autoDelete, internal, arguments: table } = exchange;
-  await api.put(path`/api/exchanges/${vhost}/${name}`, {
-    type,
-    durable,
-    auto_delete: autoDelete,
-    internal,
-    arguments: table,
-  });
+export function exchangeSpecOf(exchange: ApiExchange): ExchangeSpec {
+  return { ...queueSpecOf(exchange), type: exchange.type, internal: exchange.internal };
 }
 
-function objectPath(vhost: string, kind: 'queue' | 'exchange', name: string): string {
+export function bindingSpecOf(binding: ApiBinding): BindingSpec {
+  const { source, destination, destination_type: destinationKind, routing_key: routingKey } = binding;
+  return { source, destination, destinationKind, routingKey, arguments: binding.arguments as BindingSpec['arguments'] };
+}
+
+export function kindOf(spec: Spec): ObjectKind {
+  return 'internal' in spec ? 'exchange' : 'queue';
+}
+
+function declarationOf(spec: Spec): object {
+  const shared = { durable: spec.durable, auto_delete: spec.autoDelete, arguments: spec.arguments };
+  return 'internal' in spec ? { ...shared, type: spec.type, internal: spec.internal } : shared;
+}
+
+export async function declare(vhost: string, spec: Spec): Promise<void> {
+  await api.put(objectPath(vhost, kindOf(spec), spec.name), declarationOf(spec));
+}
+
+export function objectPath(vhost: string, kind: ObjectKind, name: string): string {
   return path`/api/${kind}s/${vhost}/${kind === 'queue' ? name : exchangeAlias(name)}`;
 }
 
-export async function deleteObject(vhost: string, kind: 'queue' | 'exchange', name: string): Promise<void> {
+export async function deleteObject(vhost: string, kind: ObjectKind, name: string): Promise<void> {
   await api.delete(objectPath(vhost, kind, name));
 }
 
 /** Declaring is idempotent, so without this a form would seem to create what was there already. */
-export async function refuseTaken(vhost: string, kind: 'queue' | 'exchange', name: string): Promise<void> {
+export async function refuseTaken(vhost: string, kind: ObjectKind, name: string): Promise<void> {
   try {
     await api.get(objectPath(vhost, kind, name));
   } catch (error) {
@@ -58,22 +71,29 @@ function sortedEntries(table: object): string {
   return JSON.stringify(Object.entries(table).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-export function isSameBinding(
-  a: Pick<BindingSpec, 'routingKey' | 'arguments'>,
-  b: { routingKey: string; arguments: object },
-): boolean {
-  return a.routingKey === b.routingKey && sortedEntries(a.arguments) === sortedEntries(b.arguments);
+export function isSameBinding(a: BindingSpec, b: BindingSpec): boolean {
+  const hasSameEnds =
+    a.source === b.source && a.destination === b.destination && a.destinationKind === b.destinationKind;
+  return hasSameEnds && a.routingKey === b.routingKey && sortedEntries(a.arguments) === sortedEntries(b.arguments);
+}
+
+export function isSameDeclaration(a: Spec, b: Spec): boolean {
+  const settings = (spec: Spec): string =>
+    JSON.stringify([declarationOf({ ...spec, arguments: {} }), sortedEntries(spec.arguments)]);
+  return settings(a) === settings(b);
 }
 
 export async function bind(vhost: string, binding: BindingSpec): Promise<void> {
   await api.post(pathOf(vhost, binding), { routing_key: binding.routingKey, arguments: binding.arguments });
 }
 
-/** Only the broker knows the key by which the API addresses a binding, so it is looked up first. */
-export async function unbind(vhost: string, binding: BindingSpec): Promise<void> {
+/** Only the broker knows the key by which the API addresses a binding. */
+export async function findBinding(vhost: string, binding: BindingSpec): Promise<ApiBinding | undefined> {
   const between = await api.get<ApiBinding[]>(pathOf(vhost, binding));
-  const found = between.find((other) =>
-    isSameBinding(binding, { routingKey: other.routing_key, arguments: other.arguments }),
-  );
+  return between.find((other) => isSameBinding(binding, bindingSpecOf(other)));
+}
+
+export async function unbind(vhost: string, binding: BindingSpec): Promise<void> {
+  const found = await findBinding(vhost, binding);
   if (found) await api.delete(pathOf(vhost, binding, found.properties_key));
 }

@@ -3,6 +3,7 @@
   import { api, path } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
   import { Button, confirm, Select, toast } from '../ui/index.ts';
+  import { cancelConsumer, lossOfCancelling } from './cancel-consumer.ts';
 
   interface Props {
     vhostState: VhostState;
@@ -16,7 +17,6 @@
   const consumers = $derived([...vhostState.consumers.values()].filter(({ polling }) => !polling));
   const client = $derived(clients.find(({ id }) => id === clientId) ?? clients[0]);
   const consumer = $derived(consumers.find(({ id }) => id === consumerId) ?? consumers[0]);
-  const url = $derived(path`/api/warren/faults/${vhostState.vhost}`);
 
   function labelOf({ client, queue }: ConsumerView): string {
     return `${queue} → ${vhostState.clients.get(client)?.name ?? ''}`;
@@ -25,17 +25,14 @@
   async function cut({ id, name }: ClientView): Promise<void> {
     const question = { title: t('faults.cutTitle', { name }), body: t('faults.cutBody'), action: t('faults.cut') };
     if (!(await confirm({ ...question, danger: true }))) return;
-    await api.post(`${url}/cut`, { client: id });
+    await api.post(path`/api/warren/faults/${vhostState.vhost}/cut`, { client: id });
     toast(t('faults.cutDone', { name }));
   }
 
-  async function cancel({ id, queue }: ConsumerView): Promise<void> {
-    const view = vhostState.queues.get(queue);
-    if (view?.autoDelete && !consumers.some((other) => other.queue === queue && other.id !== id)) {
-      const body = t('faults.cancelBody', { queue, count: view.counts.ready + view.counts.unacked });
-      if (!(await confirm({ title: t('faults.cancelTitle'), body, action: t('faults.cancel'), danger: true }))) return;
-    }
-    await api.post(`${url}/cancel`, { consumer: id });
+  async function cancel(chosen: ConsumerView): Promise<void> {
+    const body = lossOfCancelling(vhostState, chosen);
+    if (body && !(await confirm({ title: t('faults.cancelTitle'), body, action: t('faults.cancel') }))) return;
+    await cancelConsumer(vhostState.vhost, chosen);
     toast(t('faults.cancelDone'));
   }
 </script>

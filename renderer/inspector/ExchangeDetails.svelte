@@ -47,7 +47,7 @@
   <div class="row">
     <h3 class="eyebrow grow">{t('inspector.declaration')}</h3>
     {#if !bench.isRemote && !isBuiltInExchange(name)}
-      <Button size="small" onclick={() => (builder.dialog = { kind: 'exchange', change: exchange })}>
+      <Button size="small" onclick={() => (builder.dialog = { kind: 'exchange', old: exchange })}>
         {t('inspector.change')}
       </Button>
     {/if}

@@ -1,8 +1,10 @@
 <script lang="ts">
   import type { VhostState } from '#broker/contract';
   import Focus from '@lucide/svelte/icons/focus';
+  import Spline from '@lucide/svelte/icons/spline';
   import Trash from '@lucide/svelte/icons/trash-2';
   import { useBuilder } from '../build/builder.svelte.ts';
+  import { startsJoins } from '../build/joins.ts';
   import NodeFindings from '../coach/NodeFindings.svelte';
   import { t } from '../i18n/index.ts';
   import { useBench } from '../live/bench.svelte.ts';
@@ -51,6 +53,15 @@
 
 <Panel {title} {subtitle} {onclose}>
   {#snippet actions()}
+    {#if node && !bench.isRemote && startsJoins(kind)}
+      <Button
+        variant="ghost"
+        size="small"
+        icon={Spline}
+        label="{t('build.join.title', { name: title })} (J)"
+        onclick={() => builder.askForJoin()}
+      />
+    {/if}
     {#if node}<Button
         variant="ghost"
         size="small"

@@ -69,7 +69,7 @@
   <div class="row">
     <h3 class="eyebrow grow">{t('inspector.declaration')}</h3>
     {#if !bench.isRemote && !queue.exclusive}
-      <Button size="small" onclick={() => (builder.dialog = { kind: 'queue', change: { old: queue, draft: queue } })}>
+      <Button size="small" onclick={() => (builder.dialog = { kind: 'queue', old: queue })}>
         {t('inspector.change')}
       </Button>
     {/if}

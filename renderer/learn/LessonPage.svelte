@@ -2,6 +2,7 @@
   import { untrack } from 'svelte';
   import type { GlossaryTerm, LessonView, Move } from '#tutorials/contract';
   import { api, href, path, preferences, resource, route, session } from '../api/index.ts';
+  import { forgetEdits } from '../build/edits.svelte.ts';
   import { t } from '../i18n/index.ts';
   import Workbench from '../live/Workbench.svelte';
   import { attempt, Button, EmptyState } from '../ui/index.ts';
@@ -30,6 +31,11 @@
     if (vhost !== undefined) void untrack(() => session.refresh());
   });
 
+  async function make(move: Move): Promise<void> {
+    await player.make(move);
+    if (move.type === 'reset' && vhost !== undefined) forgetEdits(vhost);
+  }
+
   function autostart(): void {
     if (!route.query.has(AUTOSTART)) return;
     location.replace(href(['learn', id]));
@@ -44,7 +50,7 @@
   </EmptyState>
 {:else if lesson.value && player.state}
   <div class="lesson">
-    <LessonPane lesson={lesson.value} play={player.state} {glossary} onmove={(move: Move) => player.make(move)} />
+    <LessonPane lesson={lesson.value} play={player.state} {glossary} onmove={make} />
     <Workbench vhost={player.state.vhost} onready={autostart} />
   </div>
 {:else}

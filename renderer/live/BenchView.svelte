@@ -58,6 +58,7 @@
     pause: () => setPaused(vhost, !feed.state?.controls.paused),
     step: () => (feed.state?.controls.paused ? step(vhost) : setPaused(vhost, true)),
     send: () => builder.sendOne(),
+    join: () => builder.askForJoin(),
     remove: () => builder.removeSelected(),
     undo: () => builder.edits.undo(),
   };
@@ -110,7 +111,13 @@
       <div class="bar bottom row">
         <span class="row wrap"><CanvasNotes /></span>
         <span class="row end cluster">
-          <Button variant="ghost" size="small" icon={LayoutGrid} label={t('live.tidy')} onclick={() => bench.tidy()} />
+          <Button
+            variant="ghost"
+            size="small"
+            icon={LayoutGrid}
+            label={t('live.tidy')}
+            onclick={() => builder.tidy()}
+          />
           {#each viewButtons as [action, icon] (action)}
             <Button
               variant="ghost"

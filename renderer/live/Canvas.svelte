@@ -30,6 +30,15 @@
   const MIN_ZOOM = 0.08;
   const LEGIBLE_ZOOM = 0.36;
   const NOTE_WIDTH = 160;
+  const ARROWS: Partial<Record<string, Point>> = {
+    ArrowLeft: { x: -1, y: 0 },
+    ArrowRight: { x: 1, y: 0 },
+    ArrowUp: { x: 0, y: -1 },
+    ArrowDown: { x: 0, y: 1 },
+  };
+  const ARROW_STEP = 20;
+  /** Clear of the toolbars. */
+  const PADDING = { top: 58, bottom: 42, left: 18, right: 18 };
   const nodeTypes = { warren: CanvasNode };
 
   let width = $state(0);
@@ -61,7 +70,8 @@
     );
     bounds.width = Math.max(bounds.width, ...queues.map(({ x, width: own }) => x + own + NOTE_WIDTH - bounds.x));
     const largest = bench.isPresenting ? 1.8 : 1.15;
-    const padding = { top: '58px', bottom: '42px', left: '18px', right: '18px' } as const;
+    const { top, bottom, left, right } = PADDING;
+    const padding = { top: `${top}px`, bottom: `${bottom}px`, left: `${left}px`, right: `${right}px` } as const;
     const duration = hasFitted && !prefersReducedMotion.current ? 220 : 0;
     hasFitted = true;
     void flow.setViewport(getViewportForBounds(bounds, width, height, smallest, largest, padding), {
@@ -73,6 +83,27 @@
   export function zoom(factor: number): void {
     isFollowing = false;
     void flow.setZoom(viewport.zoom * factor);
+  }
+
+  function pan(x: number, y: number): void {
+    if (x === 0 && y === 0) return;
+    isFollowing = false;
+    void flow.setViewport({ ...viewport, x: viewport.x + x, y: viewport.y + y });
+  }
+
+  /** Pans no further than it must, and only for a node that is not wholly in view. */
+  function bringIntoView(id: string | undefined): void {
+    const box = bench.boxes.get(id ?? '');
+    if (!box) return;
+    const { x, y, zoom: scale } = viewport;
+    const shift = (start: number, size: number, room: number, before: number, after: number): number => {
+      if (start < 0) return before - start;
+      return start + size > room ? room - after - start - size : 0;
+    };
+    pan(
+      shift(x + box.x * scale, box.width * scale, width, PADDING.left, PADDING.right),
+      shift(y + box.y * scale, box.height * scale, height, PADDING.top, PADDING.bottom),
+    );
   }
 
   function isAllInView(): boolean {
@@ -99,6 +130,36 @@
     });
   });
 
+  // A view that follows the picture shows a new selection by itself, unless the picture is too large to fit.
+  $effect(() => {
+    const id = bench.selection?.kind === 'node' && width > 0 ? bench.selection.id : undefined;
+    untrack(() => {
+      if (!isFollowing || (viewport.zoom <= LEGIBLE_ZOOM && fitted.layout === bench.layout)) bringIntoView(id);
+    });
+  });
+
+  function nodeAt({ target }: Event): string | undefined {
+    return (target as Element).closest<HTMLElement>('.svelte-flow__node')?.dataset.id;
+  }
+
+  function followFocus(event: FocusEvent): void {
+    if ((event.target as Element).matches(':focus-visible')) bringIntoView(nodeAt(event));
+  }
+
+  function pressArrow(event: KeyboardEvent): void {
+    const arrow = ARROWS[event.key];
+    if (!arrow || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    const step = ARROW_STEP * (event.shiftKey ? 5 : 1);
+    const id = nodeAt(event);
+    const box = bench.boxes.get(id ?? '');
+    if (id === undefined || !box) return pan(-2 * step * arrow.x, -2 * step * arrow.y);
+    isFollowing = false;
+    bench.moveNode(id, { x: box.x + step * arrow.x, y: box.y + step * arrow.y });
+    bench.keepPositions();
+    bringIntoView(id);
+  }
+
   function pointOf(event: MouseEvent | TouchEvent): Point {
     const pointer = 'changedTouches' in event ? event.changedTouches[0] : event;
     return flow.screenToFlowPosition({ x: pointer?.clientX ?? 0, y: pointer?.clientY ?? 0 });
@@ -114,8 +175,7 @@
 
   /** A message is picked where it was when the button went down, since it has moved on by the click. */
   function press(event: PointerEvent): void {
-    const isOnNode = (event.target as Element).closest('.svelte-flow__node');
-    pressed = isOnNode ? undefined : layer?.messageAt(pointOf(event));
+    pressed = nodeAt(event) === undefined ? layer?.messageAt(pointOf(event)) : undefined;
   }
 
   function pick(event: MouseEvent): void {
@@ -130,13 +190,16 @@
   }
 </script>
 
-<!-- svelte-ignore a11y_click_events_have_key_events, a11y_no_noninteractive_element_interactions (the keyboard reaches each message in the timeline) -->
+<!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_no_noninteractive_element_interactions (the arrow keys pan it, and the keyboard reaches each message in the timeline) -->
 <section
   aria-label={t('live.canvas')}
   bind:clientWidth={width}
   bind:clientHeight={height}
   onpointerdowncapture={press}
   onclickcapture={pick}
+  tabindex="0"
+  onkeydown={pressArrow}
+  onfocusin={followFocus}
 >
   <SvelteFlow
     bind:nodes
@@ -160,6 +223,7 @@
     onmove={(event) => (isFollowing &&= event === null)}
     onpaneclick={() => (bench.selection = undefined)}
     onnodedrag={drag}
+    onnodedragstop={() => bench.keepPositions()}
     onconnectend={finishJoin}
   >
     <Background gap={20} size={1.4} bgColor="var(--page)" patternColor="var(--border-strong)" />
@@ -180,6 +244,15 @@
     --xy-connectionline-stroke-width: 2;
     position: absolute;
     inset: 0;
+    outline: none;
+  }
+  section:focus-visible::after {
+    position: absolute;
+    z-index: 4;
+    inset: 0;
+    border: 2px solid var(--accent-line);
+    content: '';
+    pointer-events: none;
   }
   section :global(.svelte-flow__viewport-back) {
     z-index: 0;

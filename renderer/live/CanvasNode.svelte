@@ -1,6 +1,7 @@
 <script lang="ts">
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import { Handle, Position, type NodeProps } from '@xyflow/svelte';
+  import { startsJoins } from '../build/joins.ts';
   import { concerns, isAlert } from '../coach/findings.ts';
   import { formatNumber, t } from '../i18n/index.ts';
   import { useBench } from './bench.svelte.ts';
@@ -72,7 +73,7 @@
     {#if alerts > 0}<span class="alert" role="img" aria-label={t('live.alerts', { count: alerts })}>
         <TriangleAlert size={11} strokeWidth={2.5} />{alerts}
       </span>{/if}
-    {#if !bench.isRemote && ['sender', 'exchange', 'queue'].includes(node.kind)}
+    {#if !bench.isRemote && startsJoins(node.kind)}
       <Handle
         type="source"
         position={Position.Right}

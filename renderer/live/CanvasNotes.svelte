@@ -8,7 +8,7 @@
 
   function toggleGrouping(): void {
     bench.isGrouping = !bench.isGrouping;
-    bench.tidy();
+    bench.layOut();
   }
 </script>
 

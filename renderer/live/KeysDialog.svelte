@@ -23,6 +23,8 @@
       <dt><kbd>{WRITTEN[action] ?? KEYS[action].toUpperCase()}</kbd></dt>
       <dd>{t(`live.keys.${action}`)}</dd>
     {/each}
+    <dt><kbd>← ↑ ↓ →</kbd></dt>
+    <dd>{t('live.keys.move')}</dd>
     <dt><kbd>Ctrl/⌘ K</kbd></dt>
     <dd>{t('app.palette.open')}</dd>
   </dl>

@@ -1,13 +1,14 @@
 <script lang="ts">
   import { route, session } from '../api/index.ts';
-  import type { FindingTarget } from '../coach/findings.ts';
+
   import { t } from '../i18n/index.ts';
+  import type { Target } from './bench.svelte.ts';
   import Workbench from './Workbench.svelte';
 
-  const target = $derived.by((): FindingTarget | undefined => {
+  const target = $derived.by((): Target | undefined => {
     const { query } = route;
     if (query.has('message')) return { kind: 'message', id: Number(query.get('message')) };
-    const kind = (['queue', 'exchange', 'client'] as const).find((name) => query.has(name));
+    const kind = (['queue', 'exchange', 'client', 'consumer'] as const).find((name) => query.has(name));
     return kind && { kind, id: query.get(kind) ?? '' };
   });
 </script>

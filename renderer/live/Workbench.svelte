@@ -4,10 +4,10 @@
   import { credentials } from '../api/credentials.svelte.ts';
   import { Feed } from '../api/feed.svelte.ts';
   import { feed as ownFeed, path, session } from '../api/index.ts';
-  import type { FindingTarget } from '../coach/findings.ts';
+
   import { t } from '../i18n/index.ts';
   import { EmptyState } from '../ui/index.ts';
-  import { Bench } from './bench.svelte.ts';
+  import { Bench, type Target } from './bench.svelte.ts';
   import BenchView from './BenchView.svelte';
 
   /** The canvas, the inspector and the drawer of one vhost. It fills its box. */
@@ -16,7 +16,7 @@
     /** Shows the attached RabbitMQ's vhost of that name. */
     remote?: boolean;
     /** Something to select, such as the object that a link named. */
-    target?: FindingTarget;
+    target?: Target;
     /** Called once the canvas is following the vhost. */
     onready?: () => void;
   }
@@ -32,8 +32,7 @@
 
   $effect(() => {
     if (remote) return remoteFeed.open(path`/api/warren/remote/feed/${name}`, credentials.token ?? '');
-    session.borrowedVhost = name;
-    return () => (session.borrowedVhost = undefined);
+    return session.borrow(name);
   });
 
   $effect(() => {

@@ -9,6 +9,10 @@ function pause(ms: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
 
+export async function commandActor(vhost: string, actor: string, command: ActorRequest['command']): Promise<void> {
+  await api.post(path`/api/warren/actors/${vhost}/commands`, { actor, command });
+}
+
 /** The built-in producers and consumers of one vhost. */
 export class Actors {
   statuses = $state.raw<readonly ActorStatus[]>([]);
@@ -35,8 +39,8 @@ export class Actors {
     this.#take(await api.post<ActorList>(path`/api/warren/actors/${this.#vhost}`, actor));
   }
 
-  async command(actor: string, command: ActorRequest['command']): Promise<void> {
-    await api.post(path`/api/warren/actors/${this.#vhost}/commands`, { actor, command });
+  command(actor: string, command: ActorRequest['command']): Promise<void> {
+    return commandActor(this.#vhost, actor, command);
   }
 
   #take({ actors }: ActorList): void {

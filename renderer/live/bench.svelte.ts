@@ -1,7 +1,9 @@
 /* eslint-disable svelte/prefer-svelte-reactivity -- these maps and sets are replaced whole, never changed */
 import type { Explanation, VhostState } from '#broker/contract';
+import type { ScenePosition } from '#tutorials/contract';
 import { createContext } from 'svelte';
 import type { Feed } from '../api/feed.svelte.ts';
+import { Stored } from '../api/stored.ts';
 import type { FindingTarget } from '../coach/findings.ts';
 import { Actors } from './actors.svelte.ts';
 import type { Point } from './geometry.ts';
@@ -15,9 +17,13 @@ import { Replay } from './replay.svelte.ts';
 
 export type Selection = { kind: 'node' | 'link'; id: string } | { kind: 'message'; id: number };
 
+export type Target = FindingTarget | { kind: 'consumer'; id: string };
+
 const RATE_MS = 1000;
 /** RabbitMQ samples its counters about every five seconds, so its rates are taken over several of those. */
 const REMOTE_READINGS = 15;
+
+const storedPositions = new Stored<ScenePosition[]>(localStorage, 'positions', 1);
 
 /** What the canvas, the inspector and the drawer of one vhost share. */
 export class Bench {
@@ -40,6 +46,8 @@ export class Bench {
   rates = $state.raw<ReadonlyMap<string, number>>(new Map());
   /** Whether messages were left untraced or undrawn in the last second. */
   isSampling = $state(false);
+  /** Where the user has put the nodes. Empty until they move one. */
+  positions: ScenePosition[];
 
   #layout = $state.raw({ of: new Layout() });
 
@@ -67,6 +75,8 @@ export class Bench {
     this.isRemote = isRemote;
     this.replay = new Replay(feed, this.player);
     this.actors = new Actors(vhost);
+    this.positions = storedPositions.read(this.#storedAs) ?? [];
+    this.layOut();
   }
 
   /** Starts following the broker, and gives the way to stop. */
@@ -92,7 +102,7 @@ export class Bench {
     this.selection = { kind: 'node', id };
   }
 
-  readonly show = (target: FindingTarget): void => {
+  readonly show = (target: Target): void => {
     if (target.kind === 'message') {
       this.selection = target;
       return;
@@ -107,11 +117,22 @@ export class Bench {
 
   setFocus(ids: readonly string[]): void {
     this.focus = ids;
-    this.tidy();
+    this.layOut();
   }
 
-  tidy(): void {
-    this.#layout = { of: new Layout() };
+  /** Places the nodes afresh. A neighbourhood in focus is drawn compactly, whatever the user's positions. */
+  layOut(): void {
+    this.#layout = { of: new Layout(this.focus.length > 0 ? [] : this.positions) };
+  }
+
+  arrange(positions: ScenePosition[]): void {
+    this.#store(positions);
+    this.layOut();
+  }
+
+  /** Keeps the whole picture as it is now, for the next time that this vhost is opened. */
+  keepPositions(): void {
+    if (this.focus.length === 0) this.#store(this.layout.pin(this.graph));
   }
 
   moveNode(id: string, to: Point): void {
@@ -127,6 +148,16 @@ export class Bench {
   readonly wear = (explanation: Explanation | undefined): void => {
     this.explanation = explanation;
   };
+
+  get #storedAs(): string {
+    return `${this.isRemote ? 'remote' : 'local'}:${this.vhost}`;
+  }
+
+  #store(positions: ScenePosition[]): void {
+    this.positions = positions;
+    if (positions.length > 0) storedPositions.write(this.#storedAs, positions);
+    else storedPositions.forget(this.#storedAs);
+  }
 
   #measure(earlier: VhostState | undefined, later: VhostState | undefined, readings: number): void {
     if (document.hidden) return;

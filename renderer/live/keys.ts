@@ -12,6 +12,7 @@ export const KEYS = {
   replay: 'r',
   live: 'l',
   present: 'v',
+  join: 'j',
   remove: 'Delete',
   deselect: 'Escape',
   undo: 'z',

@@ -1,6 +1,6 @@
 <script lang="ts" generics="Item">
   import type { Snippet } from 'svelte';
-  import type { Query } from '../api/http.ts';
+
   import { t } from '../i18n/index.ts';
   import { Button, EmptyState, Notice } from '../ui/index.ts';
   import { manageHref } from './links.ts';
@@ -12,15 +12,19 @@
     section: Section;
     /** Below `/api`. */
     path: string;
-    query?: Query;
+    /** Finds the object in the answer, where that holds more than one. */
+    pick?: (answer: never) => Item | undefined;
     title: (item: Item) => string;
     actions?: Snippet<[Item]>;
     children: Snippet<[Item]>;
   }
 
-  const { section, path, query, title, actions, children }: Props = $props();
+  const { section, path, pick, title, actions, children }: Props = $props();
 
-  const item = live(() => find<Item>(path, query));
+  const item = live(async () => {
+    const answer = await find<Item>(path);
+    return answer !== null && pick ? (pick(answer as never) ?? null) : answer;
+  });
 </script>
 
 {#if item.error}<Notice tone="bad">{item.error}</Notice>{/if}
@@ -30,11 +34,11 @@
   </EmptyState>
 {:else if item.value !== undefined}
   <header class="row wrap">
-    <div class="grow">
+    <div class="grow title">
       <a class="small" href={manageHref(section)}>{t(`manage.section.${section}`)}</a>
       <h1>{title(item.value)}</h1>
     </div>
-    {@render actions?.(item.value)}
+    <div class="row wrap">{@render actions?.(item.value)}</div>
   </header>
   {@render children(item.value)}
 {/if}
@@ -42,6 +46,9 @@
 <style>
   header {
     align-items: end;
+  }
+  .title {
+    flex-basis: 240px;
   }
   h1 {
     overflow-wrap: anywhere;

@@ -18,6 +18,8 @@
 
   const { of }: Props = $props();
 
+  const MOST_NAMED = 2;
+
   // The type has a column of its own.
   const named = $derived(Object.entries(of.arguments).filter(([name]) => name !== 'x-queue-type'));
 </script>
@@ -27,15 +29,26 @@
   {#if of.auto_delete}<Badge tone="warn">{word('autoDelete')}</Badge>{/if}
   {#if of.exclusive}<Badge tone="warn">{word('exclusive')}</Badge>{/if}
   {#if of.internal}<Badge tone="info">{word('internal')}</Badge>{/if}
-  {#if named.length > 0}<Badge tone="info" title={argumentsLine(Object.fromEntries(named))}>
-      {word('arguments')}
-      {named.length}
+  {#each named.slice(0, MOST_NAMED) as [name, value] (name)}
+    <Badge tone="info" title="{name} = {JSON.stringify(value)}">
+      <span class="truncate name">{name.replace(/^x-/, '')}</span>
+    </Badge>
+  {/each}
+  {#if named.length > MOST_NAMED}
+    <Badge tone="info" title={argumentsLine(Object.fromEntries(named.slice(MOST_NAMED)))}>
+      +{named.length - MOST_NAMED}
+    </Badge>
+  {/if}
+  {#if of.policy}<Badge tone="accent" title={of.policy}>
+      <span class="truncate name">{word('policy')} {of.policy}</span>
     </Badge>{/if}
-  {#if of.policy}<Badge tone="accent" title={word('policy')}>{of.policy}</Badge>{/if}
 </span>
 
 <style>
   span {
     gap: 4px;
+  }
+  .name {
+    max-width: 150px;
   }
 </style>

@@ -2,7 +2,7 @@
   import { formatNumber } from '../i18n/index.ts';
 
   interface Props {
-    figures: [label: string, value: number, href?: string][];
+    figures: [label: string, value: number | undefined, href?: string][];
   }
 
   const { figures }: Props = $props();
@@ -14,7 +14,7 @@
       <dt class="muted small">
         {#if href}<a {href}>{label}</a>{:else}{label}{/if}
       </dt>
-      <dd class="numeric">{formatNumber(value)}</dd>
+      <dd class="numeric">{value === undefined ? '–' : formatNumber(value)}</dd>
     </div>
   {/each}
 </dl>

@@ -1,14 +1,17 @@
 <script lang="ts">
   import { route, session } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
+  import BindingDetail from './bindings/BindingDetail.svelte';
   import ChannelDetail from './clients/ChannelDetail.svelte';
   import ConnectionDetail from './clients/ConnectionDetail.svelte';
+  import ConsumerDetail from './clients/ConsumerDetail.svelte';
   import ExchangeDetail from './exchanges/ExchangeDetail.svelte';
   import { manageHref } from './links.ts';
   import PolicyDetail from './policies/PolicyDetail.svelte';
   import QueueDetail from './queues/QueueDetail.svelte';
   import SectionView from './SectionView.svelte';
   import { SECTION_GROUPS, sectionsFor, type SectionGroup } from './sections.ts';
+  import PermissionDetail from './users/PermissionDetail.svelte';
   import UserDetail from './users/UserDetail.svelte';
   import VhostDetail from './vhosts/VhostDetail.svelte';
 
@@ -17,8 +20,9 @@
       .map((group) => ({ group, sections: sectionsFor(group, session.isAdministrator) }))
       .filter(({ sections }) => sections.length > 0),
   );
-  // The address is #/manage/SECTION, then a name, or a vhost and a name.
-  const [, asked, first, second] = $derived(route.segments);
+  // The address is #/manage/SECTION, then the names that pick out one object.
+  const [, asked, ...names] = $derived(route.segments);
+  const [first, second, third, fourth, fifth] = $derived(names);
   const section = $derived(
     groups.flatMap(({ sections }) => sections).find((offered) => offered === asked) ?? 'overview',
   );
@@ -36,12 +40,26 @@
       {/each}
     {/each}
   </nav>
-  {#key JSON.stringify([section, first, second])}
+  {#key JSON.stringify([section, names])}
     <div class="page">
       {#if section === 'queues' && first && second}
         <QueueDetail vhost={first} name={second} />
       {:else if section === 'exchanges' && first && second}
         <ExchangeDetail vhost={first} name={second} />
+      {:else if section === 'bindings' && first && second && fourth && fifth}
+        <BindingDetail
+          address={{
+            vhost: first,
+            source: second,
+            destination_type: third === 'exchange' ? third : 'queue',
+            destination: fourth,
+            properties_key: fifth,
+          }}
+        />
+      {:else if section === 'consumers' && first && second}
+        <ConsumerDetail channel={first} tag={second} />
+      {:else if section === 'permissions' && first && second}
+        <PermissionDetail vhost={first} user={second} exchange={third} />
       {:else if section === 'policies' && first && second}
         <PolicyDetail vhost={first} name={second} />
       {:else if section === 'connections' && first}

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import Pencil from '@lucide/svelte/icons/pencil';
   import Trash from '@lucide/svelte/icons/trash-2';
   import { t } from '../i18n/index.ts';
@@ -7,11 +8,13 @@
   interface Props {
     /** What the row is, for a screen reader. */
     name: string;
+    /** The row's own page, where no cell links to it. */
+    href?: string;
     onedit?: () => void;
-    ondelete: () => unknown;
+    ondelete?: () => unknown;
   }
 
-  const { name, onedit, ondelete }: Props = $props();
+  const { name, href, onedit, ondelete }: Props = $props();
 </script>
 
 <span>
@@ -22,7 +25,20 @@
       label={t('manage.editNamed', { name })}
       onclick={onedit}
     />{/if}
-  <Button variant="ghost" size="small" icon={Trash} label={t('manage.deleteNamed', { name })} onclick={ondelete} />
+  {#if ondelete}<Button
+      variant="ghost"
+      size="small"
+      icon={Trash}
+      label={t('manage.deleteNamed', { name })}
+      onclick={ondelete}
+    />{/if}
+  {#if href}<Button
+      variant="ghost"
+      size="small"
+      icon={ChevronRight}
+      label={t('manage.openNamed', { name })}
+      {href}
+    />{/if}
 </span>
 
 <style>

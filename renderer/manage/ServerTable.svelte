@@ -13,6 +13,8 @@
     path: string;
     columns: Column<Row>[];
     key: (row: Row) => string[];
+    /** A row's own page, which a click anywhere in the row opens. */
+    href?: (row: Row) => string;
     /** What to do next when there is nothing. */
     hint: string;
     /** A part of a detail page: it has a heading, and a filter only when it is long. */
@@ -20,7 +22,7 @@
     actions?: Snippet;
   }
 
-  const { label, path, columns, key, hint, embedded = false, actions }: Props = $props();
+  const { label, path, columns, key, href, hint, embedded = false, actions }: Props = $props();
 
   let filter = $state('');
   let sort = $state<Sort>();
@@ -65,6 +67,7 @@
       key={(row) => JSON.stringify(key(row))}
       filterable={!embedded || list.value.total_count > pageSize || filter !== ''}
       actions={embedded ? undefined : actions}
+      onrowclick={href && ((row) => location.assign(href(row)))}
       bind:filter
       bind:sort
       bind:page

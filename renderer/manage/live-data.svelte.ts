@@ -1,3 +1,5 @@
+import type { VhostState } from '#broker/contract';
+import { feed } from '../api/feed.svelte.ts';
 import { api, HttpError, type Query } from '../api/http.ts';
 import { resource, type Resource } from '../api/resource.svelte.ts';
 import { session } from '../api/session.svelte.ts';
@@ -18,6 +20,17 @@ export function changed(): void {
 export function live<T>(load: () => Promise<T>): Resource<T> {
   const loadAfter = $derived({ changes, load });
   return resource(() => loadAfter.load(), REFRESH_MS);
+}
+
+/** Turns the studio's feed to the vhost of the object on show, for as long as the calling component lives. */
+export function follow(vhost: () => string): { readonly state: VhostState | undefined } {
+  const name = $derived(vhost());
+  $effect(() => session.borrow(name));
+  return {
+    get state(): VhostState | undefined {
+      return feed.state?.vhost === name ? feed.state : undefined;
+    },
+  };
 }
 
 /** One object, or null when it does not exist. */

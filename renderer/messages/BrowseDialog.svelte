@@ -11,6 +11,7 @@
     vhost: string;
     kind: 'queue' | 'exchange';
     name: string;
+    part?: 'ready' | 'unacked';
     /** Opens a traced message's whole story. */
     onfollow: (id: number) => void;
     onclose: () => void;
@@ -18,11 +19,10 @@
 
   type Row = BrowsedMessage & { position: number };
 
-  const { vhost, kind, name, onfollow, onclose }: Props = $props();
+  let { vhost, kind, name, part = 'ready', onfollow, onclose }: Props = $props();
 
   const PAGE_SIZE = 10;
 
-  let part = $state<'ready' | 'unacked'>('ready');
   let page = $state(0);
   let opened = $state.raw<Row>();
 

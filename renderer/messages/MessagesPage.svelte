@@ -18,8 +18,8 @@
   let text = $derived(route.query.get('text') ?? '');
   let key = $derived(route.query.get('key') ?? '');
   let exchange = $derived(route.query.get('exchange') ?? '');
-  let queue = $derived(route.query.get('queue') ?? route.query.get('browse') ?? '');
-  let isBrowsing = $derived(route.query.has('browse'));
+  let queue = $derived(route.query.get('queue') ?? '');
+  let isBrowsing = $state(false);
   let fate = $derived(route.query.get('fate') ?? '');
   let opened = $derived(route.query.has('message') ? Number(route.query.get('message')) : undefined);
 

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { api, session } from '../api/index.ts';
+  import { forgetEdits } from '../build/edits.svelte.ts';
   import { t } from '../i18n/index.ts';
   import { Button, Checkbox, Dialog, toast } from '../ui/index.ts';
 
@@ -7,6 +8,7 @@
 
   async function reset(): Promise<void> {
     await api.post('/api/warren/settings/reset', choice);
+    session.vhosts.forEach(forgetEdits);
     await session.refresh();
     session.vhost = session.status.endpoint.vhost;
     toast(t('settings.reset.done'), { tone: 'good' });

@@ -9,10 +9,12 @@
   interface Props {
     title: string;
     items: readonly MenuItem[];
+    /** What to do next when there are no items at all. */
+    nothing?: string;
     onclose: () => void;
   }
 
-  const { title, items, onclose }: Props = $props();
+  const { title, items, nothing, onclose }: Props = $props();
 
   const MOST_SHOWN = 30;
 
@@ -28,8 +30,9 @@
   });
 
   function choose(item: MenuItem): void {
-    void attempt(() => item.run());
+    // First, since the item may open a dialog of its own.
     onclose();
+    void attempt(() => item.run());
   }
 </script>
 
@@ -42,12 +45,12 @@
           <Command.Item class="row finder-item" value="{index} {item.label}" onSelect={() => choose(item)}>
             {#if item.icon}<item.icon size={15} aria-hidden="true" />{/if}
             <span class="grow truncate">{item.label}</span>
-            <span class="small muted truncate">{item.hint}</span>
+            <span class="small muted truncate hint">{item.hint}</span>
           </Command.Item>
         {/each}
       </Command.Viewport>
     </Command.List>
-    {#if found.length === 0}<p class="muted">{t('ui.noMatch')}</p>{/if}
+    {#if found.length === 0}<p class="muted">{(items.length === 0 && nothing) || t('ui.noMatch')}</p>{/if}
     {#if found.length > MOST_SHOWN}<p class="small muted">
         {t('ui.more', { more: formatNumber(found.length - MOST_SHOWN) })}
       </p>{/if}
@@ -66,5 +69,9 @@
   }
   :global(.finder-item[data-selected]) {
     background: var(--accent-soft);
+  }
+  .hint {
+    flex: none;
+    max-width: 55%;
   }
 </style>

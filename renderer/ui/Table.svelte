@@ -57,7 +57,9 @@
   }
 
   function clickRow(event: MouseEvent, row: Row): void {
-    if (!(event.target as Element).closest('a, button, input')) onrowclick?.(row);
+    // A click that ends a selection of text is not meant for the row.
+    if (!(event.target as Element).closest('a, button, input') && getSelection()?.isCollapsed !== false)
+      onrowclick?.(row);
   }
 </script>
 
@@ -157,6 +159,9 @@
     padding: 0;
     border: 0;
     background: none;
+  }
+  th button:hover {
+    text-decoration: underline;
   }
   th[aria-sort] {
     color: var(--text);

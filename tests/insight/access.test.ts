@@ -18,6 +18,7 @@ test('a user with no permission in a vhost gets nothing of it from any route or 
       'messages/%2F/export',
       'trace/%2F',
       'queues/%2F/q/messages',
+      'allowed/%2F/guest',
     ].map((path) => ['GET', path]),
     ...['delayed/%2F/amq.topic', 'readiness/%2F', 'wire/%2F', 'wire/%2F/1', 'faults/%2F', 'faults/%2F/restart'].map(
       (path) => ['GET', path],

@@ -1,7 +1,7 @@
 import type { Page } from '@playwright/test';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from '../support/studio.ts';
-import { button, inspect, inspector, node, openLive } from './workbench.ts';
+import { button, inspect, inspector, node, openLive, placeOf } from './workbench.ts';
 
 async function create(page: Page, kind: string, name: string) {
   await button(page, `Add ${kind}`).press('Enter');
@@ -17,6 +17,32 @@ async function join(page: Page, from: string, to: string) {
   const { x, y, width } = await node(page, to).boundingBox();
   await page.mouse.move(x + width / 2, y + 10, { steps: 4 });
   await page.mouse.up();
+}
+
+async function joinByKeyboard(page: Page, from: string, to: string) {
+  await inspect(page, from);
+  await page.keyboard.press('j');
+  await page.keyboard.type(to);
+  await expect(page.getByRole('option', { name: to, selected: true })).toBeVisible();
+  await page.keyboard.press('Enter');
+}
+
+async function openFile(page: Page, buffer: Buffer) {
+  await button(page, 'Scene').click();
+  const [chooser] = await Promise.all([
+    page.waitForEvent('filechooser'),
+    page.getByRole('menuitem', { name: 'Open a file' }).click(),
+  ]);
+  await chooser.setFiles({ name: 'mine.json', mimeType: 'application/json', buffer });
+}
+
+async function saveFile(page: Page) {
+  await button(page, 'Scene').click();
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('menuitem', { name: 'Save to a file' }).click(),
+  ]);
+  return readFileSync(await download.path(), 'utf8');
 }
 
 test('builds a working pipeline by dragging, and works its consumer by hand', async ({ page, warren, openStudio }) => {
@@ -109,27 +135,13 @@ test('binds, changes, deletes and undoes by keyboard, and says what is lost', as
 });
 
 test('opens a ready-made scene, saves it, and opens the file again', async ({ page, warren, openStudio }) => {
-  async function openFile(buffer: Buffer) {
-    await button(page, 'Scene').click();
-    const [chooser] = await Promise.all([
-      page.waitForEvent('filechooser'),
-      page.getByRole('menuitem', { name: 'Open a file' }).click(),
-    ]);
-    await chooser.setFiles({ name: 'mine.json', mimeType: 'application/json', buffer });
-  }
-
   await openLive(page, openStudio);
   await button(page, 'Ready-made scenes').click();
   await expect(page.getByRole('radio')).toHaveCount(5);
   await page.getByRole('radio', { name: 'Work Queues' }).check();
   await button(page, 'Open').click();
   await expect(page.getByRole('dialog')).toBeHidden();
-  await button(page, 'Scene').click();
-  const [download] = await Promise.all([
-    page.waitForEvent('download'),
-    page.getByRole('menuitem', { name: 'Save to a file' }).click(),
-  ]);
-  const saved = readFileSync(await download.path(), 'utf8');
+  const saved = await saveFile(page);
   await warren.api('PUT', '/api/queues/%2F/made-since', {});
   await expect(node(page, 'Queue made-since')).toBeVisible();
   await button(page, 'Undo: open Work Queues').click();
@@ -137,10 +149,122 @@ test('opens a ready-made scene, saves it, and opens the file again', async ({ pa
   await button(page.getByRole('dialog'), 'Undo').click();
   await expect(page.getByText('Nothing here yet')).toBeVisible();
 
-  await openFile(Buffer.from('{"version": 99}'));
+  await openFile(page, Buffer.from('{"version": 99}'));
   await expect(page.getByText(/mine.json is not a Warren scene: .*newer Warren/)).toBeVisible();
-  await openFile(Buffer.from(`\uFEFF${saved.replaceAll('\n', '\r\n')}`, 'utf16le'));
+  await openFile(page, Buffer.from(`\uFEFF${saved.replaceAll('\n', '\r\n')}`, 'utf16le'));
   await button(page, 'Open').click();
   await expect(page.getByRole('dialog')).toBeHidden();
   expect(await warren.api('GET', '/api/warren/scene/%2F')).toEqual(JSON.parse(saved));
+});
+
+test('makes by keyboard every join that dragging makes', async ({ page, warren, openStudio }) => {
+  const scene = () => warren.api('GET', '/api/warren/scene/%2F');
+  await warren.api('POST', '/api/warren/scene/%2F', {
+    scene: {
+      version: 1,
+      exchanges: [{ name: 'news', type: 'topic' }, { name: 'morgue' }],
+      queues: [{ name: 'desk' }],
+      actors: [
+        { kind: 'producer', name: 'reporter' },
+        { kind: 'consumer', name: 'editor' },
+      ],
+    },
+  });
+  await openLive(page, openStudio);
+
+  await joinByKeyboard(page, 'reporter', 'desk');
+  await expect(inspector(page).getByLabel('Routing keys')).toHaveValue('desk');
+  await joinByKeyboard(page, 'reporter', 'news');
+  await expect(inspector(page).getByLabel('Exchange')).toHaveValue('news');
+  await joinByKeyboard(page, 'news', 'editor');
+  await expect(node(page, 'Consumer editor')).toContainText('0/1');
+  await page.keyboard.press('s');
+  await expect(node(page, 'Consumer editor')).toContainText('1 got · 1 acked');
+  await joinByKeyboard(page, 'desk', 'editor');
+  await expect.poll(async () => (await scene()).actors).toContainEqual(expect.objectContaining({ queue: 'desk' }));
+
+  for (const destination of ['desk', 'morgue']) {
+    await joinByKeyboard(page, 'news', destination);
+    await expect(page.getByLabel('Binding key')).toBeFocused();
+    await page.keyboard.type(`to.${destination}`);
+    await page.keyboard.press('Enter');
+    await expect(button(page, `to.${destination}`)).toBeVisible();
+  }
+  await joinByKeyboard(page, 'desk', 'morgue');
+  await button(page, 'Delete and declare again').press('Enter');
+  await expect(page.getByText('dead letters', { exact: true })).toBeVisible();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  expect((await scene()).bindings).toHaveLength(2);
+});
+
+test('keeps positions through a reload and in a scene, and undo with them', async ({ page, warren, openStudio }) => {
+  await openLive(page, openStudio);
+  await create(page, 'Queue', '__proto__');
+  await create(page, 'Queue', 'second');
+  await button(page, 'Inspect __proto__').press('Shift+ArrowRight');
+  const { x, y } = await node(page, 'Queue second').boundingBox();
+  await page.mouse.move(x + 40, y + 10);
+  await page.mouse.down();
+  await page.mouse.move(x - 160, y + 40, { steps: 4 });
+  await page.mouse.up();
+  const places = () => Promise.all(['__proto__', 'second'].map((name) => placeOf(page, `Queue ${name}`)));
+  const arranged = await places();
+  expect(arranged[0].x - arranged[1].x).toBeGreaterThan(200);
+
+  await page.reload();
+  await expect.poll(places).toEqual(arranged);
+  const saved = await saveFile(page);
+  await button(page, 'Tidy the layout').click();
+  await expect.poll(places).not.toEqual(arranged);
+  await page.getByRole('link', { name: 'Manage' }).click();
+  await page.getByRole('link', { name: 'Live', exact: true }).click();
+  await button(page, 'Undo: tidy the layout').click();
+  await expect.poll(places).toEqual(arranged);
+  await button(page, 'Undo: add second').click();
+  await expect.poll(() => warren.api('GET', '/api/queues')).toMatchObject([{ name: '__proto__' }]);
+
+  await button(page, 'Tidy the layout').click();
+  await openFile(page, Buffer.from(saved));
+  await button(page, 'Open').click();
+  await expect.poll(places).toEqual(arranged);
+});
+
+test('undoing a deletion brings back the auto-delete exchanges that went with it', async ({
+  page,
+  warren,
+  openStudio,
+}) => {
+  const scene = {
+    version: 1,
+    exchanges: ['outer', 'inner'].map((name) => ({ name, autoDelete: true })),
+    queues: [{ name: 'last' }],
+    bindings: [
+      { source: 'inner', destination: 'last' },
+      { source: 'outer', destination: 'inner', destinationType: 'exchange' },
+    ],
+  };
+  await warren.api('POST', '/api/warren/scene/%2F', { scene });
+  await openLive(page, openStudio);
+  await inspect(page, 'last');
+  await page.keyboard.press('Delete');
+  await button(page.getByRole('dialog'), 'Delete').click();
+  await expect(page.getByText('Nothing here yet')).toBeVisible();
+  await button(page, 'Undo: delete last').click();
+  await expect(page.getByText('Undone: delete last')).toBeVisible();
+  expect((await warren.api('GET', '/api/warren/scene/%2F')).bindings).toMatchObject(scene.bindings);
+});
+
+test('opens whole a scene and the settings that release 0.1.0 saved', async ({ page, warren, openStudio }) => {
+  const fixture = (name: string) => readFileSync(new URL(`fixtures/format-1.${name}.json`, import.meta.url));
+  await openLive(page, openStudio);
+  await openFile(page, fixture('scene'));
+  await button(page, 'Open').click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  expect(JSON.parse(await saveFile(page))).toMatchObject(JSON.parse(String(fixture('scene'))));
+
+  writeFileSync(`${warren.dataDir}/settings.json`, fixture('settings'));
+  await warren.restart();
+  await page.reload();
+  await expect(page.getByText('Broker 运行中')).toBeVisible();
+  await expect(page.locator('html')).toHaveAttribute('data-theme', 'dark');
 });

@@ -191,3 +191,50 @@ test('groups a crowd, finds one of it, and draws nothing when idle', async ({ pa
     });
   await expect.poll(framesAskedFor).toBe(0);
 });
+
+test('replays what a program did before the studio opened', async ({ page, openStudio, connectClient }) => {
+  const client = await connectClient({ name: 'script' });
+  const channel = await client.createConfirmChannel();
+  await channel.assertQueue('tasks');
+  channel.sendToQueue('tasks', Buffer.from('early'));
+  await channel.waitForConfirms();
+  await channel.deleteQueue('tasks');
+  await client.close();
+
+  await openLive(page, openStudio);
+  await expect(timeline(page)).toContainText('script → (default) · key tasks');
+  await expect(node(page, 'Queue tasks')).toHaveCount(0);
+  const scrubber = page.getByLabel('Moment in the recent past');
+  await scrubber.press('Home');
+  await expect(async () => {
+    await scrubber.press('ArrowRight');
+    expect((await node(page, 'Queue tasks').allInnerTexts()).join()).toContain('1 ready');
+  }).toPass({ intervals: [0] });
+});
+
+test('draws nothing while hidden, and is current when shown again', async ({ page, openStudio, connectClient }) => {
+  // Playwright keeps every page visible. Frames therefore still come here, so only the studio's own restraint is tested.
+  const setHidden = (hidden: boolean) =>
+    page.evaluate((value) => {
+      Object.defineProperty(document, 'hidden', { value, configurable: true });
+      document.dispatchEvent(new Event('visibilitychange', { bubbles: true }));
+    }, hidden);
+  const channel = await (await connectClient()).createConfirmChannel();
+  await channel.assertQueue('tasks');
+  channel.sendToQueue('tasks', Buffer.from('seen'));
+  await channel.waitForConfirms();
+  const painted = await recordPainting(page);
+  await openLive(page, openStudio);
+  await expect(node(page, 'Queue tasks')).toContainText('1 ready');
+
+  await setHidden(true);
+  for (let sent = 0; sent < 5; sent++) channel.sendToQueue('tasks', Buffer.from('unseen'));
+  await expect(node(page, 'Queue tasks')).toContainText('6 ready');
+  expect(await painted()).toEqual([]);
+  await expect(button(timeline(page), 'Message 6')).toHaveCount(0);
+
+  await setHidden(false);
+  await expect(button(timeline(page), 'Message 6').first()).toBeVisible();
+  channel.sendToQueue('tasks', Buffer.from('seen'));
+  await expect.poll(painted).toEqual(['7']);
+});

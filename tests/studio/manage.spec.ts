@@ -6,6 +6,17 @@ import { expect, expectAccessible, test } from '../support/studio.ts';
 
 const DEFINITIONS = fileURLToPath(new URL('../management/fixtures/rabbitmq-3.json', import.meta.url));
 
+const EVERY_KIND = {
+  vhosts: [{ name: 'shop' }],
+  users: [{ name: 'ann', password: 'secret' }],
+  permissions: [{ user: 'ann', vhost: '/', configure: '', write: '.*', read: '' }],
+  topic_permissions: [{ user: 'ann', vhost: '/', exchange: 'events', write: '^ann', read: '.*' }],
+  policies: [{ name: 'short', vhost: '/', pattern: 'jobs', definition: { 'max-length': 9 } }],
+  exchanges: [{ name: 'events', vhost: '/', type: 'topic' }],
+  queues: [{ name: 'jobs', vhost: '/', arguments: { 'x-message-ttl': 60_000 } }],
+  bindings: [{ vhost: '/', source: 'events', destination: 'jobs', destination_type: 'queue', routing_key: 'job.*' }],
+};
+
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 const dialog = (page: Page) => page.getByRole('dialog').or(page.getByRole('alertdialog'));
 const section = (page: Page, name: string) =>
@@ -57,6 +68,94 @@ test('makes a queue and an exchange, binds them, and purges and deletes with a w
   await submit(page);
   await expect(page.getByText('Add a queue, or run a program')).toBeVisible();
   expect(await warren.api('GET', '/api/queues')).toEqual([]);
+});
+
+test('changes a queue, an exchange and a binding in place, keeping what hangs on them', async ({
+  page,
+  warren,
+  openStudio,
+  connectClient,
+}) => {
+  await warren.api('PUT', '/api/vhosts/shop');
+  const channel = await (await connectClient({ vhost: 'shop' })).createConfirmChannel();
+  await channel.assertExchange('100%', 'direct');
+  await channel.assertQueue('own', { exclusive: true });
+  await channel.assertQueue('jobs');
+  await channel.assertQueue('spare');
+  for (const queue of ['own', 'jobs']) await channel.bindQueue(queue, '100%', '..');
+  for (const key of ['..', '..', 'other']) channel.publish('100%', key, Buffer.from('job'));
+  await channel.waitForConfirms();
+
+  await openStudio('/manage/queues/shop/jobs');
+  await button(page, 'Browse').click();
+  await expect(dialog(page).locator('tbody tr')).toHaveCount(2);
+  await page.keyboard.press('Escape');
+  await button(page, 'Move…').click();
+  await submit(page, { 'To queue': 'spare', 'How many': '1' });
+  await button(page, 'Edit').click();
+  await expect(dialog(page)).toContainText('Its messages (1) are lost');
+  await button(page, 'Delete and declare again').click();
+  await expect(dialog(page).getByRole('alert')).toContainText('nothing was deleted');
+  await dialog(page).getByLabel('Type', { exact: true }).selectOption('quorum');
+  await submit(page);
+  await expect(page.getByRole('region', { name: 'Details' })).toContainText('quorum');
+
+  await page.getByRole('link', { name: '100%', exact: true }).click();
+  await expect(page.getByRole('heading', { name: '100%' })).toBeVisible();
+  await button(page, 'Edit').click();
+  await dialog(page).getByLabel('Type', { exact: true }).selectOption('topic');
+  await submit(page);
+  await expect(page.getByRole('region', { name: 'Details' })).toContainText('topic');
+
+  await page.getByRole('link', { name: 'Details of 100% → jobs (..)' }).click();
+  await expect(page.getByRole('heading', { name: '100% → jobs (..)' })).toBeVisible();
+  await button(page, 'Edit').click();
+  await submit(page, { 'Binding key': 'a/b.*' });
+  await expect(page.getByRole('heading', { name: '100% → jobs (a/b.*)' })).toBeVisible();
+  for (const key of ['a/b.c', '..']) channel.publish('100%', key, Buffer.from('job'));
+  await expect(page.getByRole('main')).toContainText(/Reached the exchange\s*2\s*Matched\s*1/);
+  await page.getByLabel('Try another key').fill('a/b.d');
+  await expect(page.getByText('It would reach jobs.')).toBeVisible();
+  await button(page, 'Delete').click();
+  await submit(page);
+  await expect.poll(() => warren.api('GET', '/api/exchanges/shop/100%25/bindings/source')).toEqual([]);
+});
+
+test('shows what a consumer holds, and cancels that one among its namesakes', async ({
+  page,
+  openStudio,
+  connectClient,
+}) => {
+  const cancelled = [];
+  for (const name of ['first', 'second']) {
+    const channel = await (await connectClient({ name })).createChannel();
+    await channel.assertQueue(name);
+    await channel.consume(name, (message) => message ?? cancelled.push(name), { consumerTag: 'tag/1' });
+    channel.sendToQueue(name, Buffer.from(`for ${name}`));
+  }
+  await openStudio('/manage/consumers');
+  await page.getByRole('row', { name: 'second' }).getByRole('link', { name: 'tag/1' }).click();
+  await expect(page.getByRole('main')).toContainText(/Unacked\s*1\s*Delivered\s*1/);
+  await button(page, 'Browse unacked messages').click();
+  await expect(dialog(page)).toContainText(/for second.*held by second/);
+  await page.keyboard.press('Escape');
+  await button(page, 'Cancel consumer').click();
+  await submit(page);
+  await expect.poll(() => cancelled).toEqual(['second']);
+});
+
+test('says what a permission allows, and edits and deletes it', async ({ page, warren, openStudio }) => {
+  await warren.api('POST', '/api/definitions', EVERY_KIND);
+  await openStudio('/manage/permissions');
+  await page.getByRole('link', { name: 'Details of ann in /' }).click();
+  const row = page.getByRole('row', { name: 'jobs' });
+  await expect(row).toHaveText(/No.*Yes.*No/s);
+  await button(page, 'Edit').click();
+  await submit(page, { Read: '^jobs$' });
+  await expect(row).toHaveText(/No.*Yes.*Yes/s);
+  await button(page, 'Delete').click();
+  await submit(page);
+  await expect(firstCells(page, 'Permissions')).toHaveText(['guest']);
 });
 
 test('a long table is paged, sorted and filtered by the broker', async ({ page, warren, openStudio }) => {
@@ -172,24 +271,46 @@ test('previews definitions before importing them, refuses a bad file whole, and 
 });
 
 for (const theme of ['light', 'dark']) {
-  test(`the overview, a list, a detail page and the log are accessible in the ${theme} theme`, async ({
+  test(`the palette finds every kind, and each list and detail page is accessible in the ${theme} theme`, async ({
     page,
     warren,
     openStudio,
+    connectClient,
   }) => {
     await warren.api('PATCH', '/api/warren/preferences', { theme });
-    await warren.api('POST', '/api/definitions/%2F', JSON.parse(readFileSync(DEFINITIONS, 'utf8')));
-    await openStudio();
-    const pages = {
-      overview: 'Messages per second',
-      queues: 'mirrored',
-      'queues/%2F/packing': 'message-ttl',
-      log: 'The import left out shovel',
-    };
-    for (const [route, text] of Object.entries(pages)) {
-      await page.goto(`${warren.httpUrl}/#/manage/${route}`);
-      await expect(page.getByText(text).first()).toBeVisible();
+    await warren.api('POST', '/api/definitions', EVERY_KIND);
+    const channel = await (await connectClient({ name: 'billing' })).createChannel();
+    await channel.consume('jobs', () => undefined, { consumerTag: 'biller' });
+    await openStudio('/manage');
+    const heading = page.getByRole('heading', { level: 1 });
+    const isShown = async (title: string) => {
+      await expect(heading).toHaveText(title);
+      await expect(page.locator('.page').locator('table, .card').first()).toBeVisible();
       await expectAccessible(page);
+    };
+
+    await heading.waitFor();
+    for (const link of await page.getByRole('navigation', { name: 'Manage' }).getByRole('link').all()) {
+      await link.click();
+      await isShown(await link.innerText());
+    }
+    for (const [words, title] of [
+      ['jobs queue', 'jobs'],
+      ['events exchange', 'events'],
+      ['job.* binding', 'events → jobs (job.*)'],
+      ['billing connection', 'billing'],
+      ['billing channel', 'billing (1)'],
+      ['biller consumer', 'biller'],
+      ['shop vhost', 'shop'],
+      ['ann user', 'ann'],
+      ['ann permission', 'ann in /'],
+      ['ann events permission', 'ann on events in /'],
+      ['short policy', 'short'],
+    ]) {
+      await page.keyboard.press('Control+k');
+      await page.getByPlaceholder('Type any part of a name').fill(words);
+      await dialog(page).getByRole('option', { name: title }).first().click();
+      await isShown(title);
     }
   });
 }

@@ -8,6 +8,14 @@ export function node(page: Page, name: string) {
   return page.getByRole('region', { name: 'Canvas' }).getByRole('group', { name, exact: true });
 }
 
+/** Where a node is in the canvas's own coordinates, whatever the zoom. */
+export function placeOf(page: Page, name: string) {
+  return node(page, name).evaluate((element) => {
+    const { e, f } = new DOMMatrix(element.parentElement.style.transform);
+    return { x: Math.round(e), y: Math.round(f) };
+  });
+}
+
 export function inspector(page: Page) {
   return page.getByRole('complementary', { name: 'Inspector' });
 }

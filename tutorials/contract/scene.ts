@@ -29,6 +29,16 @@ const bindingSchema = z.object({
   arguments: tableSchema,
 });
 
+const coordinate = z.number().min(-1e6).max(1e6);
+
+/** Where a node's top left corner is on the canvas. */
+const positionSchema = z.object({
+  kind: z.enum(['producer', 'exchange', 'queue', 'consumer']),
+  name: z.string(),
+  x: coordinate,
+  y: coordinate,
+});
+
 /** One format for a lesson's start state, a saved playground and the code generator. `GET scene/VHOST` exports it. */
 export const sceneSchema = z.object({
   version: z.literal(SCENE_VERSION, `not a scene of format ${SCENE_VERSION}: a newer Warren may have saved it`),
@@ -40,10 +50,13 @@ export const sceneSchema = z.object({
     .max(ACTOR_LIMITS.perVhost)
     .refine((actors) => new Set(actors.map(({ name }) => name)).size === actors.length, 'two actors share a name')
     .default([]),
+  /** Only the studio writes and reads these, for a canvas that the user has arranged. */
+  positions: z.array(positionSchema).optional(),
 });
 
 export type Scene = z.output<typeof sceneSchema>;
 export type SceneInput = z.input<typeof sceneSchema>;
+export type ScenePosition = z.output<typeof positionSchema>;
 export type SceneExchange = Scene['exchanges'][number];
 export type SceneQueue = Scene['queues'][number];
 export type SceneBinding = Scene['bindings'][number];

@@ -9,7 +9,10 @@ import {
   type Table,
 } from '../contract/index.ts';
 
-type Item<List extends keyof Omit<SceneInput, 'version'>> = { list: List; item: NonNullable<SceneInput[List]>[number] };
+type Item<List extends keyof Omit<SceneInput, 'version' | 'positions'>> = {
+  list: List;
+  item: NonNullable<SceneInput[List]>[number];
+};
 
 /** One thing in a scene. */
 export type Part = Item<'exchanges'> | Item<'queues'> | Item<'bindings'> | Item<'actors'>;

@@ -28,6 +28,9 @@ export const app = {
     user: 'User',
     policy: 'Policy',
     lesson: 'Lesson',
+    binding: 'Binding',
+    channel: 'Channel',
+    permission: 'Permission',
   },
   crashed: 'This page ran into a problem',
   login: {

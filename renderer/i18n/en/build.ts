@@ -17,8 +17,6 @@ export const build = {
   apply: 'Apply',
   taken: '“{{name}}” exists already. Choose another name.',
   redeclare: 'Delete and declare again',
-  redeclareWarning:
-    'A declaration cannot be changed, so it is deleted and made again with its bindings. The messages in it ({{messages}}) are lost, and your own apps’ consumers are cancelled.',
   losesMessages_one: 'This destroys {{count}} message, which cannot come back.',
   losesMessages_other: 'This destroys {{count}} messages, which cannot come back.',
   noProducer: 'Add a producer first.',
@@ -37,6 +35,8 @@ export const build = {
       quorum: 'Always durable, counts deliveries, and is replicated on a RabbitMQ cluster.',
       stream: 'A log: reading removes nothing, and each consumer chooses where to start.',
     },
+    redeclareWarning:
+      'A declaration cannot be changed, so the queue is deleted and made again with its bindings. Its messages ({{messages}}) are lost, and your own apps’ consumers are cancelled. A policy can set a TTL, a limit or a dead-letter exchange without that.',
   },
   exchange: {
     title: 'New exchange',
@@ -53,6 +53,8 @@ export const build = {
       'x-consistent-hash': 'Spreads keys over its queues; one key always goes the same way.',
       'x-delayed-message': 'Holds each message for its x-delay header, in ms, and then routes it.',
     },
+    redeclareWarning:
+      'A declaration cannot be changed, so the exchange is deleted and made again with its bindings. Any delayed messages ({{messages}}) are lost, and your own apps must bind their exclusive queues again.',
   },
   binding: {
     title: 'New binding',
@@ -70,11 +72,23 @@ export const build = {
       headers: 'A headers exchange ignores the key.',
       'x-consistent-hash': 'A whole number: this queue’s share of the keys.',
     },
+    change: 'Change the binding {{source}} → {{destination}}',
+    changeHelp: 'The new binding is made before the old one goes, so no message slips between them.',
   },
   join: {
     defaultExchange: 'The default exchange takes no bindings: it routes to the queue that the key names.',
     impossible:
       'These two cannot be joined. Drag from a producer to an exchange, on to a queue, and on to a built-in consumer.',
+    title: 'Join {{name}} to…',
+    nothing: 'There is nothing to join it to yet. Add the next node from the toolbar.',
+    effects: {
+      publish: 'publish to it',
+      sendToQueue: 'publish to it by the default exchange',
+      bind: 'bind it',
+      subscribe: 'feed it through a temporary queue',
+      consume: 'let it consume',
+      deadLetter: 'send dead letters to it',
+    },
   },
   remove: {
     title: 'Delete {{name}}?',
@@ -93,8 +107,9 @@ export const build = {
     remove: 'delete {{name}}',
     change: 'change {{name}}',
     open: 'open {{name}}',
-    bind: 'bind {{source}} → {{destination}}',
-    unbind: 'unbind {{source}} → {{destination}}',
+    bind: 'bind {{name}}',
+    unbind: 'unbind {{name}}',
+    tidy: 'tidy the layout',
   },
   undo: {
     button: 'Undo',
@@ -206,6 +221,8 @@ export const build = {
     'hash-property': 'Hash this property in place of the key.',
     'x-match': 'Whether all of the headers must match, or any one.',
   },
+  unrestored: 'Some bindings ({{bindings}}) could not be made again: {{reason}}',
+  unchanged: 'No setting was changed, so nothing was deleted.',
 };
 
 declare module '../catalogue.ts' {

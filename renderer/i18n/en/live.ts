@@ -148,6 +148,8 @@ export const live = {
     deselect: 'Close the inspector, or leave the presenting view',
     undo: 'Undo',
     help: 'Keyboard shortcuts',
+    join: 'Join the selected node to another',
+    move: 'Move the node that has the focus, or else the view',
   },
   verbs: {
     published: 'published',

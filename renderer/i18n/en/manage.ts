@@ -113,7 +113,7 @@ export const manage = {
   },
   charts: { depth: 'Messages in queues', rates: 'Messages per second', span: 'Time span', last: 'Last {{span}}' },
   allVhosts: 'All virtual hosts',
-  onCanvas: 'Watch or edit in Live',
+  onCanvas: 'Watch live',
   nothingYet: 'Nothing here yet',
   unlimited: 'No limit',
   exists: 'That exists already. Edit it from the list, or choose another name.',
@@ -134,7 +134,7 @@ export const manage = {
   },
   queues: {
     hint: 'Add a queue, or run a program that declares one.',
-    browse: 'Browse messages',
+
     purge: 'Purge',
     purgeTitle: 'Purge “{{name}}”?',
     purgeBody_one: 'Its {{count}} ready message is lost for good. Unacked messages stay.',
@@ -163,6 +163,9 @@ export const manage = {
     deleteTitle: 'Delete this binding?',
     deleteBody:
       '“{{destination}}” stops getting what “{{source}}” matches with the key “{{key}}”. Messages that match no other binding are dropped.',
+    noKey: '(empty)',
+    matched: 'Matched',
+    received: 'Reached the exchange',
   },
   connections: {
     hint: 'Open Connect for a URL and code to copy, then run it.',
@@ -179,13 +182,19 @@ export const manage = {
     manual: 'Manual',
     auto: 'Auto',
     waiting: 'Waiting its turn',
+    active: 'Getting messages',
+    cancel: 'Cancel consumer',
+    cancelTitle: 'Cancel the consumer “{{name}}”?',
+    cancelBody:
+      'It gets no more messages, and its client is told so. Those that it holds stay unacked until it settles them or its channel closes.',
+    browse: 'Browse unacked messages',
   },
   vhosts: {
     hint: 'Add a virtual host, or ask an administrator for permissions in one.',
     nameHelp: 'The login shown on the Connect page gets full permissions in it.',
     tagsHelp: 'Labels of your own, with commas between them.',
     firehoseHelp: 'Copies every publish and delivery to the exchange amq.rabbitmq.trace.',
-    watch: 'Watch live',
+
     deleteTitle: 'Delete the virtual host “{{name}}”?',
     deleteBody:
       'Its messages ({{messages}}), queues, exchanges, policies and permissions are lost for good, and its connections are closed.',
@@ -211,6 +220,7 @@ export const manage = {
     deleteTitle: 'Delete this permission?',
     vhost: {
       title: 'Permissions',
+      name: '{{user}} in {{vhost}}',
       hint: 'Without a permission a user cannot connect to a virtual host. Add one.',
       formTitle: 'Permission',
       formHelp:
@@ -222,6 +232,7 @@ export const manage = {
     },
     topic: {
       title: 'Topic permissions',
+      name: '{{user}} on {{exchange}} in {{vhost}}',
       hint: 'Every routing key is allowed. Add a topic permission to narrow that on one exchange.',
       formTitle: 'Topic permission',
       formHelp: 'Each is a regular expression over routing keys, on one topic exchange.',
@@ -229,6 +240,8 @@ export const manage = {
       read: 'The keys they may bind with.',
       deleteBody: '“{{user}}” may then use any routing key on “{{exchange}}”.',
     },
+    allows: 'What it allows now',
+    allowsHelp: 'The broker’s own answer for each queue and exchange that exists.',
   },
   policies: {
     hint: 'Add a policy to set a TTL, a length limit or a dead-letter exchange on many queues at once.',
@@ -288,6 +301,7 @@ export const manage = {
     onlyProblems: 'Only warnings and errors',
     hint: 'Entries appear here as the broker reports them.',
   },
+  openNamed: 'Details of {{name}}',
 };
 
 declare module '../catalogue.ts' {

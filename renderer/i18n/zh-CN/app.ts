@@ -23,7 +23,17 @@ export const app: Catalogue['app'] = {
     memory: '内存不足，生产者已被阻塞。消费或清空一些消息后即可继续。',
     disk: '磁盘空间不足，生产者已被阻塞。释放一些空间后即可继续。',
   },
-  palette: { open: '查找任意对象', page: '页面', connection: '连接', user: '用户', policy: '策略', lesson: '课程' },
+  palette: {
+    open: '查找任意对象',
+    page: '页面',
+    connection: '连接',
+    user: '用户',
+    policy: '策略',
+    lesson: '课程',
+    binding: '绑定',
+    channel: '信道',
+    permission: '权限',
+  },
   crashed: '这个页面出了问题',
   login: {
     tagline: '一个看得见内部的消息代理。',

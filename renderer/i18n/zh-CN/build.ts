@@ -19,8 +19,6 @@ export const build: Catalogue['build'] = {
   apply: '应用',
   taken: '“{{name}}”已存在，请换一个名称。',
   redeclare: '删除并重新声明',
-  redeclareWarning:
-    '声明无法修改，只能删除后连同绑定一起重建。其中的 {{messages}} 条消息会丢失，你的应用的消费者会被取消。',
   losesMessages_one: '这会销毁 {{count}} 条消息，且无法找回。',
   losesMessages_other: '这会销毁 {{count}} 条消息，且无法找回。',
   noProducer: '请先添加一个生产者。',
@@ -39,6 +37,8 @@ export const build: Catalogue['build'] = {
       quorum: '始终持久化，记录投递次数，在 RabbitMQ 集群中会被复制。',
       stream: '一份日志：读取不会删除消息，每个消费者自选起点。',
     },
+    redeclareWarning:
+      '声明无法修改，只能删除队列后连同绑定一起重建。其中的 {{messages}} 条消息会丢失，你的应用的消费者会被取消。改用策略来设置 TTL、长度上限或死信交换机，就无需重建。',
   },
   exchange: {
     title: '新建交换机',
@@ -55,6 +55,8 @@ export const build: Catalogue['build'] = {
       'x-consistent-hash': '把路由键分散到各个队列，同一个键总是去同一处。',
       'x-delayed-message': '按 x-delay 消息头（毫秒）扣留消息，到期再路由。',
     },
+    redeclareWarning:
+      '声明无法修改，只能删除交换机后连同绑定一起重建。暂存的 {{messages}} 条延迟消息会丢失，你的应用需要重新绑定自己的独占队列。',
   },
   binding: {
     title: '新建绑定',
@@ -72,10 +74,22 @@ export const build: Catalogue['build'] = {
       headers: 'headers 交换机不看绑定键。',
       'x-consistent-hash': '一个整数，表示这个队列分到的份额。',
     },
+    change: '修改绑定 {{source}} → {{destination}}',
+    changeHelp: '先建立新绑定，再解除旧绑定，因此不会漏掉消息。',
   },
   join: {
     defaultExchange: '默认交换机不能绑定：它把消息路由到与路由键同名的队列。',
     impossible: '这两个节点不能相连。请从生产者拖到交换机，再到队列，再到内置消费者。',
+    title: '把 {{name}} 连到…',
+    nothing: '还没有可以连接的节点。请先从工具栏添加下一个节点。',
+    effects: {
+      publish: '向它发布',
+      sendToQueue: '经默认交换机向它发布',
+      bind: '绑定它',
+      subscribe: '经临时队列投递给它',
+      consume: '让它消费',
+      deadLetter: '把死信发给它',
+    },
   },
   remove: {
     title: '删除 {{name}}？',
@@ -93,8 +107,9 @@ export const build: Catalogue['build'] = {
     remove: '删除 {{name}}',
     change: '修改 {{name}}',
     open: '打开 {{name}}',
-    bind: '绑定 {{source}} → {{destination}}',
-    unbind: '解绑 {{source}} → {{destination}}',
+    bind: '绑定 {{name}}',
+    unbind: '解绑 {{name}}',
+    tidy: '整理布局',
   },
   undo: {
     button: '撤销',
@@ -204,4 +219,6 @@ export const build: Catalogue['build'] = {
     'hash-property': '改用这个属性计算哈希。',
     'x-match': '要求所有消息头都匹配，还是任意一个即可。',
   },
+  unrestored: '有 {{bindings}} 个绑定无法重建：{{reason}}',
+  unchanged: '没有修改任何设置，因此未删除任何内容。',
 };

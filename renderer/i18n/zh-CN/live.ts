@@ -149,6 +149,8 @@ export const live: Catalogue['live'] = {
     deselect: '关闭详情，或退出演示视图',
     undo: '撤销',
     help: '键盘快捷键',
+    join: '把选中的节点连到另一个节点',
+    move: '移动获得焦点的节点；没有则移动视图',
   },
   verbs: {
     published: '发布',

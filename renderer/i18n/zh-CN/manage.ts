@@ -115,7 +115,7 @@ export const manage: Catalogue['manage'] = {
   },
   charts: { depth: '队列中的消息', rates: '每秒消息数', span: '时间范围', last: '最近 {{span}}' },
   allVhosts: '全部虚拟主机',
-  onCanvas: '在实时页查看或编辑',
+  onCanvas: '实时查看',
   nothingYet: '这里还没有内容',
   unlimited: '不限',
   exists: '它已经存在。请在列表中编辑，或换一个名称。',
@@ -132,7 +132,7 @@ export const manage: Catalogue['manage'] = {
   },
   queues: {
     hint: '添加一个队列，或运行一个会声明队列的程序。',
-    browse: '浏览消息',
+
     purge: '清空',
     purgeTitle: '清空“{{name}}”？',
     purgeBody_one: '其中 {{count}} 条待投递的消息将永久丢失，未确认的消息会保留。',
@@ -155,6 +155,9 @@ export const manage: Catalogue['manage'] = {
     hint: '还没有绑定。添加一个，消息才能通过。',
     deleteTitle: '删除这个绑定？',
     deleteBody: '“{{destination}}”将不再收到“{{source}}”按绑定键“{{key}}”匹配到的消息。不匹配其他绑定的消息会被丢弃。',
+    noKey: '（空）',
+    matched: '已匹配',
+    received: '到达交换机',
   },
   connections: {
     hint: '到“连接”页复制 URL 和示例代码，然后运行它。',
@@ -170,13 +173,18 @@ export const manage: Catalogue['manage'] = {
     manual: '手动',
     auto: '自动',
     waiting: '等待轮到它',
+    active: '正在接收消息',
+    cancel: '取消消费者',
+    cancelTitle: '取消消费者“{{name}}”？',
+    cancelBody: '它将不再收到消息，它的客户端会得到通知。它手里的消息保持未确认，直到它处理完或信道关闭。',
+    browse: '浏览未确认的消息',
   },
   vhosts: {
     hint: '添加一个虚拟主机，或请管理员为你授权。',
     nameHelp: '“连接”页上显示的账号将拥有它的全部权限。',
     tagsHelp: '自定义标签，用英文逗号分隔。',
     firehoseHelp: '把每次发布和投递都复制一份到交换机 amq.rabbitmq.trace。',
-    watch: '实时查看',
+
     deleteTitle: '删除虚拟主机“{{name}}”？',
     deleteBody: '它的 {{messages}} 条消息以及所有队列、交换机、策略和权限将永久丢失，连到它的连接会被关闭。',
   },
@@ -200,6 +208,7 @@ export const manage: Catalogue['manage'] = {
     deleteTitle: '删除这项权限？',
     vhost: {
       title: '权限',
+      name: '{{user}} 在 {{vhost}} 中的权限',
       hint: '没有权限，用户就无法连接虚拟主机。请添加一项。',
       formTitle: '权限',
       formHelp: '每一项都是匹配队列和交换机名称的正则表达式：.* 表示全部允许，留空表示全部禁止。',
@@ -210,6 +219,7 @@ export const manage: Catalogue['manage'] = {
     },
     topic: {
       title: '主题权限',
+      name: '{{user}} 在 {{vhost}} 中对 {{exchange}} 的权限',
       hint: '目前允许任何路由键。添加主题权限，可以在某个交换机上加以限制。',
       formTitle: '主题权限',
       formHelp: '每一项都是匹配路由键的正则表达式，只对一个主题交换机生效。',
@@ -217,6 +227,8 @@ export const manage: Catalogue['manage'] = {
       read: '绑定时可以使用的绑定键。',
       deleteBody: '之后“{{user}}”可以在“{{exchange}}”上使用任何路由键。',
     },
+    allows: '当前允许的操作',
+    allowsHelp: '针对现有的每个队列和交换机，由 Broker 亲自判定。',
   },
   policies: {
     hint: '添加一个策略，就能一次为许多队列设置 TTL、长度上限或死信交换机。',
@@ -273,4 +285,5 @@ export const manage: Catalogue['manage'] = {
     onlyProblems: '只看警告和错误',
     hint: 'Broker 一有记录，就会显示在这里。',
   },
+  openNamed: '{{name}} 的详情',
 };

@@ -1,17 +1,18 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
-  import { bindingPath, type ApiBinding } from '#broker/contract';
+  import type { ApiBinding } from '#broker/contract';
   import type { Snippet } from 'svelte';
   import BindingDialog from '../../build/BindingDialog.svelte';
-  import type { BindingSpec } from '../../build/topology.ts';
+  import { bindingSpecOf, type BindingSpec } from '../../build/topology.ts';
   import { t } from '../../i18n/index.ts';
   import { Badge, Button, type Column } from '../../ui/index.ts';
   import { argumentsLine } from '../arguments-text.ts';
   import { actionsColumn, textColumn, vhostColumn, word } from '../columns.ts';
-  import { objectHref, objectLabel } from '../links.ts';
-  import { changed, remove } from '../live-data.svelte.ts';
+  import { bindingHref, bindingLabel, objectHref, objectLabel } from '../links.ts';
+  import { changed } from '../live-data.svelte.ts';
   import RowActions from '../RowActions.svelte';
   import ServerTable from '../ServerTable.svelte';
+  import { deleteBinding } from './actions.ts';
 
   interface Props {
     label: string;
@@ -24,6 +25,7 @@
   const { label, path, preset, actions }: Props = $props();
 
   let isAdding = $state(false);
+  let editing = $state.raw<ApiBinding>();
   const columns: Column<ApiBinding>[] = $derived([
     textColumn('source', 'from', (binding: ApiBinding) => binding.source, { cell: source }),
     textColumn('routing_key', 'routingKey', (binding: ApiBinding) => binding.routing_key, { mono: true }),
@@ -32,18 +34,6 @@
     { id: 'arguments', label: word('arguments'), cell: args, mono: true },
     actionsColumn(rowActions),
   ]);
-
-  function unbind(binding: ApiBinding): Promise<boolean> {
-    return remove(bindingPath(binding), {
-      title: t('manage.bindings.deleteTitle'),
-      body: t('manage.bindings.deleteBody', {
-        source: binding.source,
-        destination: binding.destination,
-        key: binding.routing_key,
-      }),
-      action: t('ui.delete'),
-    });
-  }
 </script>
 
 {#snippet source(binding: ApiBinding)}<a href={objectHref('exchange', binding.vhost, binding.source)}>
@@ -55,10 +45,13 @@
 {/snippet}
 {#snippet args(binding: ApiBinding)}{argumentsLine(binding.arguments)}{/snippet}
 {#snippet rowActions(binding: ApiBinding)}
-  {#if binding.source !== ''}<RowActions
-      name="{binding.source} → {binding.destination} ({binding.routing_key})"
-      ondelete={() => unbind(binding)}
-    />{/if}
+  {const isOwn = $derived(binding.source !== '')}
+  <RowActions
+    name={bindingLabel(binding)}
+    href={bindingHref(binding)}
+    onedit={isOwn ? () => (editing = binding) : undefined}
+    ondelete={isOwn ? () => deleteBinding(binding) : undefined}
+  />
 {/snippet}
 {#snippet add()}<Button size="small" icon={Plus} onclick={() => (isAdding = true)}>
     {t('manage.add.bindings')}
@@ -71,6 +64,7 @@
   embedded={preset !== undefined}
   actions={actions ?? add}
   hint={t('manage.bindings.hint')}
+  href={bindingHref}
   key={(binding: ApiBinding) => [
     binding.vhost,
     binding.source,
@@ -79,6 +73,12 @@
     binding.properties_key,
   ]}
 />
+{#if editing}<BindingDialog
+    vhost={editing.vhost}
+    old={bindingSpecOf(editing)}
+    ondone={changed}
+    onclose={() => (editing = undefined)}
+  />{/if}
 {#if isAdding && preset}<BindingDialog
     vhost={preset.vhost}
     initial={preset}

@@ -1,12 +1,15 @@
 <script lang="ts">
   import { apiPath, type ApiChannel } from '#broker/contract';
+  import { navigate } from '../../api/router.ts';
   import { t } from '../../i18n/index.ts';
+  import { Button } from '../../ui/index.ts';
   import Charts from '../Charts.svelte';
   import { word, yesNo } from '../columns.ts';
   import Detail from '../Detail.svelte';
   import Facts from '../Facts.svelte';
   import Figures from '../Figures.svelte';
   import { channelLabel, manageHref } from '../links.ts';
+  import { closeConnection } from './actions.ts';
   import ConsumerList from './ConsumerList.svelte';
 
   interface Props {
@@ -17,9 +20,16 @@
 
   const path = $derived(apiPath('channels', name));
   const limit = (prefetch: number): string => (prefetch === 0 ? t('manage.unlimited') : String(prefetch));
+
+  async function closeAndLeave({ connection_details: { name: connection }, client_name }: ApiChannel): Promise<void> {
+    if (await closeConnection({ name: connection, client_name })) navigate(['manage', 'channels']);
+  }
 </script>
 
 <Detail section="channels" {path} title={(channel: ApiChannel) => channelLabel(channel)}>
+  {#snippet actions(channel: ApiChannel)}
+    <Button variant="danger" onclick={() => closeAndLeave(channel)}>{t('manage.connections.close')}</Button>
+  {/snippet}
   {#snippet children(channel: ApiChannel)}
     <Figures
       figures={[

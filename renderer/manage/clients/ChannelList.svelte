@@ -48,6 +48,7 @@
   {columns}
   {embedded}
   {actions}
+  href={(channel: ApiChannel) => manageHref('channels', channel.name)}
   key={(channel: ApiChannel) => [channel.name]}
   hint={t('manage.channels.hint')}
 />

@@ -65,6 +65,7 @@
   {path}
   {columns}
   {actions}
+  href={(connection: ApiConnection) => manageHref('connections', connection.name)}
   key={(connection: ApiConnection) => [connection.name]}
   hint={t('manage.connections.hint')}
 />

@@ -5,7 +5,7 @@
   import { Badge, type Column } from '../../ui/index.ts';
   import { argumentsLine } from '../arguments-text.ts';
   import { textColumn, word } from '../columns.ts';
-  import { channelLabel, manageHref, objectHref } from '../links.ts';
+  import { channelLabel, consumerHref, manageHref, objectHref } from '../links.ts';
   import ServerTable from '../ServerTable.svelte';
 
   interface Props {
@@ -17,10 +17,11 @@
   const { path, embedded, actions }: Props = $props();
 
   const columns: Column<ApiConsumer>[] = $derived([
+    textColumn('consumer_tag', 'consumerTag', (consumer: ApiConsumer) => consumer.consumer_tag, { cell: tag }),
     textColumn('channel_details.name', 'channel', (consumer: ApiConsumer) => consumer.channel_details.name, {
       cell: channel,
     }),
-    textColumn('consumer_tag', 'consumerTag', (consumer: ApiConsumer) => consumer.consumer_tag, { cell: tag }),
+
     textColumn('queue.name', 'queue', (consumer: ApiConsumer) => consumer.queue.name, { cell: queue }),
     textColumn('queue.vhost', 'vhost', (consumer: ApiConsumer) => consumer.queue.vhost),
     textColumn('ack_required', 'ackMode', (consumer: ApiConsumer) =>
@@ -42,7 +43,7 @@
     {channelLabel(details)}
   </a>{/snippet}
 {#snippet tag(consumer: ApiConsumer)}
-  <span class="mono">{consumer.consumer_tag}</span>
+  <a class="mono" href={consumerHref(consumer)}>{consumer.consumer_tag}</a>
   {#if consumer.exclusive}<Badge tone="warn">{word('exclusive')}</Badge>{/if}
   {#if !consumer.active}<Badge>{t('manage.consumers.waiting')}</Badge>{/if}
 {/snippet}
@@ -55,6 +56,7 @@
   {columns}
   {embedded}
   {actions}
+  href={consumerHref}
   key={(consumer: ApiConsumer) => [consumer.channel_details.name, consumer.consumer_tag]}
   hint={t('manage.consumers.hint')}
 />

@@ -1,7 +1,11 @@
 <script lang="ts">
   import { apiPath, type ApiExchange } from '#broker/contract';
   import { href, navigate } from '../../api/router.ts';
+  import ExchangeDialog from '../../build/ExchangeDialog.svelte';
+  import { heldBy } from '../../build/holdings.ts';
+  import { exchangeSpecOf, type ExchangeSpec } from '../../build/topology.ts';
   import { t } from '../../i18n/index.ts';
+  import BrowseDialog from '../../messages/BrowseDialog.svelte';
   import { Button, Notice } from '../../ui/index.ts';
   import { argumentFacts } from '../arguments-text.ts';
   import BindingList from '../bindings/BindingList.svelte';
@@ -9,7 +13,9 @@
   import { word, yesNo } from '../columns.ts';
   import Detail from '../Detail.svelte';
   import Facts from '../Facts.svelte';
+  import Figures from '../Figures.svelte';
   import { objectLabel } from '../links.ts';
+  import { changed, follow } from '../live-data.svelte.ts';
   import { deleteExchange, isBuiltIn } from './actions.ts';
 
   interface Props {
@@ -21,6 +27,10 @@
 
   const path = $derived(apiPath('exchanges', vhost, name));
 
+  const followed = follow(() => vhost);
+  let editing = $state.raw<ExchangeSpec>();
+  let isBrowsing = $state(false);
+
   async function deleteAndLeave(exchange: ApiExchange): Promise<void> {
     if (await deleteExchange(exchange)) navigate(['manage', 'exchanges']);
   }
@@ -31,11 +41,22 @@
     {#if !isBuiltIn(exchange)}<Button href={href(['live', vhost], { exchange: name })}>
         {t('manage.onCanvas')}
       </Button>{/if}
-    {#if !isBuiltIn(exchange)}<Button variant="danger" onclick={() => deleteAndLeave(exchange)}>
-        {t('ui.delete')}
+    {#if exchange.type === 'x-delayed-message'}<Button onclick={() => (isBrowsing = true)}>
+        {t('messages.browse.delayed')}
       </Button>{/if}
+    {#if !isBuiltIn(exchange)}
+      <Button disabled={!followed.state} onclick={() => (editing = exchangeSpecOf(exchange))}>{t('ui.edit')}</Button>
+      <Button variant="danger" onclick={() => deleteAndLeave(exchange)}>{t('ui.delete')}</Button>
+    {/if}
   {/snippet}
   {#snippet children(exchange: ApiExchange)}
+    {const counts = $derived(followed.state?.exchanges.get(exchange.name)?.counts)}
+    <Figures
+      figures={(['received', 'dropped', 'returned'] as const).map((figure) => [
+        t(`inspector.figures.${figure}`),
+        counts?.[figure],
+      ])}
+    />
     <Charts {path} rates={['publish_in', 'publish_out']} />
     <div class="cards">
       <Facts
@@ -67,3 +88,21 @@
     {/if}
   {/snippet}
 </Detail>
+
+{#if editing}
+  <ExchangeDialog
+    {vhost}
+    old={editing}
+    held={heldBy(followed.state, 'exchange', name)}
+    ondone={changed}
+    onclose={() => (editing = undefined)}
+  />
+{:else if isBrowsing}
+  <BrowseDialog
+    {vhost}
+    kind="exchange"
+    {name}
+    onfollow={(id: number) => navigate(['messages', vhost], { message: id })}
+    onclose={() => (isBrowsing = false)}
+  />
+{/if}

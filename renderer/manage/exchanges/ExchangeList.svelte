@@ -49,6 +49,7 @@
   {path}
   {columns}
   {actions}
+  href={(exchange: ApiExchange) => objectHref('exchange', exchange.vhost, exchange.name)}
   key={(exchange: ApiExchange) => [exchange.vhost, exchange.name]}
   hint={t('manage.exchanges.hint')}
 />

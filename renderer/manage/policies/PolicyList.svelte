@@ -46,6 +46,7 @@
   {path}
   {columns}
   {actions}
+  href={isPolicymaker ? (policy: ApiPolicy) => manageHref('policies', policy.vhost, policy.name) : undefined}
   key={(policy: ApiPolicy) => [policy.vhost, policy.name]}
   hint={t('manage.policies.hint')}
 />

@@ -1,7 +1,12 @@
 <script lang="ts">
   import { apiPath, type ApiQueue } from '#broker/contract';
   import { href, navigate } from '../../api/router.ts';
+  import QueueDialog from '../../build/QueueDialog.svelte';
+  import { heldBy } from '../../build/holdings.ts';
+  import { queueSpecOf, type QueueSpec } from '../../build/topology.ts';
   import { formatBytes, t } from '../../i18n/index.ts';
+  import BrowseDialog from '../../messages/BrowseDialog.svelte';
+  import MoveDialog from '../../messages/MoveDialog.svelte';
   import { Button, Notice } from '../../ui/index.ts';
   import { argumentFacts } from '../arguments-text.ts';
   import BindingList from '../bindings/BindingList.svelte';
@@ -12,6 +17,7 @@
   import Facts from '../Facts.svelte';
   import Figures from '../Figures.svelte';
   import { manageHref } from '../links.ts';
+  import { changed, follow } from '../live-data.svelte.ts';
   import { deleteQueue, purgeQueue } from './actions.ts';
 
   interface Props {
@@ -23,6 +29,15 @@
 
   const path = $derived(apiPath('queues', vhost, name));
 
+  const followed = follow(() => vhost);
+  const view = $derived(followed.state?.queues.get(name));
+  let dialog = $state<'browse' | 'move'>();
+  let editing = $state.raw<QueueSpec>();
+
+  function onclose(): void {
+    dialog = editing = undefined;
+  }
+
   async function deleteAndLeave(queue: ApiQueue): Promise<void> {
     if (await deleteQueue(queue)) navigate(['manage', 'queues']);
   }
@@ -31,11 +46,15 @@
 <Detail section="queues" {path} title={(queue: ApiQueue) => queue.name}>
   {#snippet actions(queue: ApiQueue)}
     <Button href={href(['live', vhost], { queue: name })}>{t('manage.onCanvas')}</Button>
-    <Button href={href(['messages', vhost], { browse: name })}>{t('manage.queues.browse')}</Button>
+    <Button href={href(['messages', vhost], { queue: name })}>{t('inspector.history')}</Button>
+    <Button onclick={() => (dialog = 'browse')}>{t('messages.browse.button')}</Button>
     {#if !queue.exclusive}
-      {#if queue.type !== 'stream'}<Button disabled={queue.messages_ready === 0} onclick={() => purgeQueue(queue)}>
+      {#if queue.type !== 'stream'}
+        <Button disabled={!view?.counts.ready} onclick={() => (dialog = 'move')}>{t('messages.move.button')}</Button>
+        <Button disabled={queue.messages_ready === 0} onclick={() => purgeQueue(queue)}>
           {t('manage.queues.purge')}
         </Button>{/if}
+      <Button disabled={!view} onclick={() => (editing = queueSpecOf(queue))}>{t('ui.edit')}</Button>
       <Button variant="danger" onclick={() => deleteAndLeave(queue)}>{t('ui.delete')}</Button>
     {/if}
   {/snippet}
@@ -84,3 +103,17 @@
     <ConsumerList path="{path}/consumers" embedded />
   {/snippet}
 </Detail>
+
+{#if editing}
+  <QueueDialog {vhost} old={editing} held={heldBy(followed.state, 'queue', name)} ondone={changed} {onclose} />
+{:else if dialog === 'browse'}
+  <BrowseDialog
+    {vhost}
+    kind="queue"
+    {name}
+    onfollow={(id: number) => navigate(['messages', vhost], { message: id })}
+    {onclose}
+  />
+{:else if dialog === 'move' && followed.state && view}
+  <MoveDialog vhostState={followed.state} queue={view} {onclose} />
+{/if}

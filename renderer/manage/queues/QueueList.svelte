@@ -50,6 +50,7 @@
   {path}
   {columns}
   {actions}
+  href={(queue: ApiQueue) => objectHref('queue', queue.vhost, queue.name)}
   key={(queue: ApiQueue) => [queue.vhost, queue.name]}
   hint={t('manage.queues.hint')}
 />

@@ -4,11 +4,11 @@
   import { t } from '../../i18n/index.ts';
   import { Button, type Column } from '../../ui/index.ts';
   import { actionsColumn, textColumn, vhostColumn } from '../columns.ts';
-  import { manageHref } from '../links.ts';
-  import { remove } from '../live-data.svelte.ts';
+  import { grantHref, grantLabel, manageHref } from '../links.ts';
   import RowActions from '../RowActions.svelte';
   import ServerTable from '../ServerTable.svelte';
-  import { grantPath, type Grant } from './grant.ts';
+  import { revoke } from './actions.ts';
+  import type { Grant } from './grant.ts';
   import PermissionForm from './PermissionForm.svelte';
 
   interface Props {
@@ -35,20 +35,13 @@
     textColumn('read', 'read', (grant: Grant) => pattern(grant.read), { mono: true }),
     actionsColumn(rowActions),
   ]);
-
-  function revoke(grant: Grant): Promise<boolean> {
-    return remove(grantPath(grant, isTopic), {
-      title: t('manage.permissions.deleteTitle'),
-      body: t(`manage.permissions.${kind}.deleteBody`, grant),
-      action: t('ui.delete'),
-    });
-  }
 </script>
 
 {#snippet user(grant: Grant)}<a href={manageHref('users', grant.user)}>{grant.user}</a>{/snippet}
 {#snippet rowActions(grant: Grant)}
   <RowActions
-    name={[grant.user, grant.vhost, grant.exchange].filter(Boolean).join(', ')}
+    name={grantLabel(grant)}
+    href={grantHref(grant)}
     onedit={() => (editing = grant)}
     ondelete={() => revoke(grant)}
   />
@@ -63,6 +56,7 @@
   {columns}
   embedded={preset !== undefined}
   actions={actions ?? add}
+  href={grantHref}
   key={(grant: Grant) => [grant.vhost, grant.user, grant.exchange ?? '']}
   hint={t(`manage.permissions.${kind}.hint`)}
 />

@@ -40,6 +40,7 @@
   path="users"
   {columns}
   {actions}
+  href={(user: ApiUser) => manageHref('users', user.name)}
   key={(user: ApiUser) => [user.name]}
   hint={t('manage.users.hint')}
 />

@@ -1,6 +1,16 @@
 import { apiPath, type ApiUser } from '#broker/contract';
 import { t } from '../../i18n/index.ts';
 import { remove } from '../live-data.svelte.ts';
+import { grantPath, type Grant } from './grant.ts';
+
+export function revoke(grant: Grant): Promise<boolean> {
+  const isTopic = grant.exchange !== undefined;
+  return remove(grantPath(grant, isTopic), {
+    title: t('manage.permissions.deleteTitle'),
+    body: t(`manage.permissions.${isTopic ? 'topic' : 'vhost'}.deleteBody`, grant),
+    action: t('ui.delete'),
+  });
+}
 
 export function deleteUser({ name }: ApiUser, self: string): Promise<boolean> {
   return remove(apiPath('users', name), {

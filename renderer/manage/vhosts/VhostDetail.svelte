@@ -27,7 +27,7 @@
 
 <Detail section="vhosts" {path} title={(vhost: ApiVhost) => vhost.name}>
   {#snippet actions(vhost: ApiVhost)}
-    <Button href={href(['live', name])}>{t('manage.vhosts.watch')}</Button>
+    <Button href={href(['live', name])}>{t('manage.onCanvas')}</Button>
     <Button onclick={() => (isEditing = true)}>{t('ui.edit')}</Button>
     <Button variant="danger" onclick={() => deleteAndLeave(vhost)}>{t('ui.delete')}</Button>
   {/snippet}

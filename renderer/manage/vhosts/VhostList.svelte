@@ -52,6 +52,7 @@
   path="vhosts"
   {columns}
   {actions}
+  href={isAdministrator ? (vhost: ApiVhost) => manageHref('vhosts', vhost.name) : undefined}
   key={(vhost: ApiVhost) => [vhost.name]}
   hint={t('manage.vhosts.hint')}
 />

@@ -1,0 +1,24 @@
+import { Hono } from 'hono';
+import { type Allowed, ApiError } from '../../contract/index.ts';
+import { type ApiEnv, isAllowed, pacedMap } from '../../core/index.ts';
+import { isAdministrator } from '../access.ts';
+import type { Parts } from '../parts.ts';
+import { scopeIn } from './lookup.ts';
+
+/** Answers from the check that the broker itself makes, so that the studio needs no copy of it. */
+export function allowedRoutes(parts: Parts): Hono<ApiEnv> {
+  return new Hono<ApiEnv>().get('/allowed/:vhost/:user', async (c) => {
+    if (!isAdministrator(c.var.user)) throw new ApiError(403, "only an administrator may see a user's permissions");
+    const { queues, exchanges } = scopeIn(c, parts).vhost;
+    const user = parts.broker.users.get(c.req.param('user'));
+    if (!user) throw new ApiError(404, `there is no user '${c.req.param('user')}'`);
+    const rows = await pacedMap([...queues.values(), ...exchanges.values()], (target): Allowed => ({
+      kind: target.kind,
+      name: target.name,
+      configure: isAllowed(user, 'configure', target),
+      write: isAllowed(user, 'write', target),
+      read: isAllowed(user, 'read', target),
+    }));
+    return c.json(rows);
+  });
+}

@@ -1,0 +1,37 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import { t } from '../i18n/index.ts';
+  import { useBench } from '../live/bench.svelte.ts';
+  import { exchangeLabel, nodeLabel } from '../live/names.ts';
+  import { parseNodeId } from '../live/node-id.ts';
+  import Finder from '../ui/Finder.svelte';
+  import { useBuilder } from './builder.svelte.ts';
+  import { joinOf } from './joins.ts';
+
+  /** Lists each node that one could be dragged to, with what that would do. */
+  interface Props {
+    from: string;
+    onclose: () => void;
+  }
+
+  const props: Props = $props();
+  const from = untrack(() => props.from);
+  const bench = useBench();
+  const builder = useBuilder();
+
+  const items = $derived(
+    [...bench.whole.nodes.values()].flatMap((node) => {
+      const join = joinOf(from, node.id);
+      if (!join) return [];
+      const hint = `${t(`live.kinds.${node.column}`)} · ${t(`build.join.effects.${join}`)}`;
+      return { label: nodeLabel(node), hint, run: () => builder.join(from, node.id) };
+    }),
+  );
+</script>
+
+<Finder
+  title={t('build.join.title', { name: exchangeLabel(parseNodeId(from).name) })}
+  nothing={t(from === 'exchange:' ? 'build.join.defaultExchange' : 'build.join.nothing')}
+  {items}
+  onclose={props.onclose}
+/>

@@ -1,0 +1,82 @@
+<script lang="ts">
+  import { bindingPath, type ApiBinding } from '#broker/contract';
+  import { href, navigate } from '../../api/router.ts';
+  import BindingDialog from '../../build/BindingDialog.svelte';
+  import { bindingSpecOf, findBinding, isSameBinding, type BindingSpec } from '../../build/topology.ts';
+  import { t } from '../../i18n/index.ts';
+  import TryKey from '../../inspector/TryKey.svelte';
+  import { routingType } from '../../live/names.ts';
+  import { Button, Notice } from '../../ui/index.ts';
+  import { argumentFacts } from '../arguments-text.ts';
+  import { word } from '../columns.ts';
+  import Detail from '../Detail.svelte';
+  import Facts from '../Facts.svelte';
+  import Figures from '../Figures.svelte';
+  import { bindingHref, bindingLabel, objectHref, objectLabel } from '../links.ts';
+  import { follow } from '../live-data.svelte.ts';
+  import { deleteBinding } from './actions.ts';
+
+  interface Props {
+    address: Required<Parameters<typeof bindingPath>[0]>;
+  }
+
+  const { address }: Props = $props();
+
+  const { vhost } = $derived(address);
+  const followed = follow(() => vhost);
+  const bindings = $derived(followed.state?.bindings);
+  let editing = $state.raw<BindingSpec>();
+
+  function matchedBy(spec: BindingSpec): number | undefined {
+    const found = [...(bindings?.values() ?? [])].find((other) => isSameBinding(other, spec));
+    // The feed lists a binding of the default exchange only once it has been used.
+    return found?.counts.matched ?? (bindings && spec.source === '' ? 0 : undefined);
+  }
+
+  async function showChanged(spec: BindingSpec): Promise<void> {
+    const found = await findBinding(vhost, spec);
+    if (found) location.replace(bindingHref(found));
+  }
+
+  async function deleteAndLeave(binding: ApiBinding): Promise<void> {
+    if (await deleteBinding(binding)) navigate(['manage', 'bindings']);
+  }
+</script>
+
+<Detail section="bindings" path={bindingPath(address)} title={bindingLabel}>
+  {#snippet actions(binding: ApiBinding)}
+    <Button href={href(['live', vhost], { [binding.destination_type]: binding.destination })}>
+      {t('manage.onCanvas')}
+    </Button>
+    {#if binding.source !== ''}
+      <Button onclick={() => (editing = bindingSpecOf(binding))}>{t('ui.edit')}</Button>
+      <Button variant="danger" onclick={() => deleteAndLeave(binding)}>{t('ui.delete')}</Button>
+    {/if}
+  {/snippet}
+  {#snippet children(binding: ApiBinding)}
+    {const { source, destination, destination_type: kind } = $derived(binding)}
+    {const exchange = $derived(followed.state?.exchanges.get(source))}
+    {#if source === ''}<Notice tone="info">{t('manage.exchanges.defaultRule')}</Notice>{/if}
+    <Figures
+      figures={[
+        [t('manage.bindings.received'), exchange?.counts.received],
+        [t('manage.bindings.matched'), matchedBy(bindingSpecOf(binding))],
+      ]}
+    />
+    <div class="cards">
+      <Facts
+        title={word('details')}
+        facts={[
+          [word('vhost'), vhost],
+          [word('exchange'), objectLabel(source), objectHref('exchange', vhost, source)],
+          [word('type'), exchange?.type],
+          [word('routingKey'), binding.routing_key || t('manage.bindings.noKey')],
+          [word('to'), destination, objectHref(kind, vhost, destination)],
+        ]}
+      />
+      <Facts title={word('arguments')} facts={argumentFacts(binding.arguments)} hint={t('ui.none')} mono />
+    </div>
+    <TryKey {vhost} exchange={source} isRemote={false} usesHeaders={routingType(exchange) === 'headers'} />
+  {/snippet}
+</Detail>
+{#if editing}<BindingDialog {vhost} old={editing} ondone={showChanged} onclose={() => (editing = undefined)} />{/if}

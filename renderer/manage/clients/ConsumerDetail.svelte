@@ -1,0 +1,102 @@
+<script lang="ts">
+  import { apiPath, type ApiChannel, type ApiConsumer, type ConsumerView, type VhostState } from '#broker/contract';
+  import { href, navigate, resource, session } from '../../api/index.ts';
+  import { cancelConsumer, lossOfCancelling } from '../../faults/cancel-consumer.ts';
+  import { t } from '../../i18n/index.ts';
+  import BrowseDialog from '../../messages/BrowseDialog.svelte';
+  import { Button, confirm } from '../../ui/index.ts';
+  import { argumentFacts } from '../arguments-text.ts';
+  import { word, yesNo } from '../columns.ts';
+  import Detail from '../Detail.svelte';
+  import Facts from '../Facts.svelte';
+  import Figures from '../Figures.svelte';
+  import { channelLabel, manageHref, objectHref } from '../links.ts';
+  import { find, follow } from '../live-data.svelte.ts';
+
+  interface Props {
+    channel: string;
+    tag: string;
+  }
+
+  const { channel, tag }: Props = $props();
+
+  const path = $derived(apiPath('channels', channel));
+  const home = resource(() => find<ApiChannel>(path, { columns: 'vhost,number,connection_details' }));
+  const followed = follow(() => home.value?.vhost ?? session.chosenVhost);
+  /** The feed's view of the consumer, which has its counts. */
+  const view = $derived.by(() => {
+    const { state } = followed;
+    return [...(state?.consumers.values() ?? [])].find(
+      (other) =>
+        other.tag === tag &&
+        other.channel === home.value?.number &&
+        state?.clients.get(other.client)?.connection === home.value.connection_details.name,
+    );
+  });
+  let isBrowsing = $state(false);
+
+  function pick({ consumer_details: consumers }: ApiChannel): ApiConsumer | undefined {
+    return consumers?.find(({ consumer_tag }) => consumer_tag === tag);
+  }
+
+  async function cancelAndLeave(state: VhostState, consumer: ConsumerView): Promise<void> {
+    const question = {
+      title: t('manage.consumers.cancelTitle', { name: tag }),
+      body: lossOfCancelling(state, consumer) ?? t('manage.consumers.cancelBody'),
+      action: t('manage.consumers.cancel'),
+    };
+    if (!(await confirm(question))) return;
+    await cancelConsumer(state.vhost, consumer);
+    navigate(['manage', 'consumers']);
+  }
+</script>
+
+<Detail section="consumers" {path} {pick} title={() => tag}>
+  {#snippet actions({ queue, ack_required }: ApiConsumer)}
+    {const { state } = $derived(followed)}
+    <Button href={href(['live', queue.vhost], view ? { consumer: view.id } : { queue: queue.name })}>
+      {t('manage.onCanvas')}
+    </Button>
+    {#if ack_required}<Button onclick={() => (isBrowsing = true)}>{t('manage.consumers.browse')}</Button>{/if}
+    {#if state && view}
+      <Button variant="danger" onclick={() => cancelAndLeave(state, view)}>{t('manage.consumers.cancel')}</Button>
+    {/if}
+  {/snippet}
+  {#snippet children(consumer: ApiConsumer)}
+    {const { queue, channel_details: details } = $derived(consumer)}
+    <Figures
+      figures={[
+        [word('unacked'), view?.counts.unacked],
+        [t('manage.rate.deliver_get'), view?.counts.delivered],
+        [t('manage.rate.ack'), view?.counts.acked],
+      ]}
+    />
+    <div class="cards">
+      <Facts
+        title={word('details')}
+        facts={[
+          [word('vhost'), queue.vhost],
+          [word('queue'), queue.name, objectHref('queue', queue.vhost, queue.name)],
+          [word('connection'), details.client_name, manageHref('connections', details.connection_name)],
+          [word('channel'), channelLabel(details), manageHref('channels', details.name)],
+          [word('user'), details.user],
+          [word('ackMode'), t(consumer.ack_required ? 'manage.consumers.manual' : 'manage.consumers.auto')],
+          [word('prefetch'), String(consumer.prefetch_count || t('manage.unlimited'))],
+          [word('exclusive'), yesNo(consumer.exclusive)],
+          [t('manage.consumers.active'), consumer.active ? yesNo(true) : t('manage.consumers.waiting')],
+        ]}
+      />
+      <Facts title={word('arguments')} facts={argumentFacts(consumer.arguments)} hint={t('ui.none')} mono />
+    </div>
+    {#if isBrowsing}
+      <BrowseDialog
+        vhost={queue.vhost}
+        kind="queue"
+        name={queue.name}
+        part="unacked"
+        onfollow={(id: number) => navigate(['messages', queue.vhost], { message: id })}
+        onclose={() => (isBrowsing = false)}
+      />
+    {/if}
+  {/snippet}
+</Detail>

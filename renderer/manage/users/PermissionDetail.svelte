@@ -1,0 +1,83 @@
+<script lang="ts">
+  import { navigate } from '../../api/router.ts';
+  import { t } from '../../i18n/index.ts';
+  import { Button } from '../../ui/index.ts';
+  import { word } from '../columns.ts';
+  import Detail from '../Detail.svelte';
+  import Facts from '../Facts.svelte';
+  import { grantLabel, manageHref, objectHref } from '../links.ts';
+  import { revoke } from './actions.ts';
+  import AllowedTable from './AllowedTable.svelte';
+  import { grantPath, type Grant } from './grant.ts';
+  import PermissionForm from './PermissionForm.svelte';
+
+  interface Props {
+    vhost: string;
+    user: string;
+    /** Makes it a topic permission. */
+    exchange?: string;
+  }
+
+  const { vhost, user, exchange }: Props = $props();
+
+  const isTopic = $derived(exchange !== undefined);
+  let isEditing = $state(false);
+
+  function rightsOf({ configure = '', write, read }: Grant): { right: string; pattern: string; help: string }[] {
+    const kind = isTopic ? 'topic' : 'vhost';
+    return [
+      ...(isTopic
+        ? []
+        : [{ right: word('configure'), pattern: configure, help: t('manage.permissions.vhost.configure') }]),
+      { right: word('write'), pattern: write, help: t(`manage.permissions.${kind}.write`) },
+      { right: word('read'), pattern: read, help: t(`manage.permissions.${kind}.read`) },
+    ];
+  }
+
+  async function revokeAndLeave(grant: Grant): Promise<void> {
+    if (await revoke(grant)) navigate(['manage', 'permissions']);
+  }
+</script>
+
+<Detail
+  section="permissions"
+  path={grantPath({ vhost, user, exchange }, isTopic)}
+  pick={isTopic ? ([grant]: Grant[]) => grant : undefined}
+  title={grantLabel}
+>
+  {#snippet actions(grant: Grant)}
+    <Button onclick={() => (isEditing = true)}>{t('ui.edit')}</Button>
+    <Button variant="danger" onclick={() => revokeAndLeave(grant)}>{t('ui.delete')}</Button>
+  {/snippet}
+  {#snippet children(grant: Grant)}
+    <div class="rights">
+      <Facts
+        title={word('details')}
+        facts={[
+          [word('user'), user, manageHref('users', user)],
+          [word('vhost'), vhost, manageHref('vhosts', vhost)],
+          [word('exchange'), exchange, objectHref('exchange', vhost, exchange ?? '')],
+        ]}
+      />
+      {#each rightsOf(grant) as { right, pattern, help } (right)}
+        <section class="card stack tight" aria-label={right}>
+          <h2 class="eyebrow">{right}</h2>
+          <p>
+            {#if pattern}<code>{pattern}</code>{:else}{t('manage.permissions.nothing')}{/if}
+          </p>
+          <p class="small muted">{help}</p>
+        </section>
+      {/each}
+    </div>
+    {#if !isTopic}<AllowedTable {vhost} {user} />{/if}
+    {#if isEditing}<PermissionForm preset={grant} isNew={false} {isTopic} onclose={() => (isEditing = false)} />{/if}
+  {/snippet}
+</Detail>
+
+<style>
+  .rights {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(200px, 1fr));
+    gap: 12px;
+  }
+</style>
