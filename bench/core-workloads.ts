@@ -56,6 +56,23 @@ export async function empty(run: Run, queue: string, size: number, count: number
   if (tally.sum !== (count * (count + 1)) / 2) throw new Error('messages were lost or doubled');
 }
 
+/** GarageMQ confirms on a 20 ms tick, so how far ahead it is of RabbitMQ depends on the confirms in flight. */
+function stored(id: string, confirms: number, target: number): Workload {
+  const label = `100,000 × 1 KiB persistent, no consumer, ${confirms.toLocaleString('en')} confirms in flight`;
+  return {
+    id,
+    async measure(run) {
+      const [count, size, queue] = [100_000, 1024, await run.queue()];
+      const figure = await run.rate(label, target, async () => {
+        await fill(run, { size, exchange: '', keys: [queue], properties: PERSISTENT }, count, confirms);
+        return count;
+      });
+      await empty(run, queue, size, count);
+      return [figure];
+    },
+  };
+}
+
 async function latency(run: Run): Promise<Figure[]> {
   const queue = await run.queue();
   const producer = new Producer(await run.connect(), { size: 16, exchange: '', keys: [queue] });
@@ -112,18 +129,8 @@ export const coreWorkloads: Workload[] = [
     // GarageMQ stalls on it.
     { peers: ['Warren', 'RabbitMQ'] },
   ),
-  {
-    id: 'stored',
-    async measure(run) {
-      const [count, size, queue] = [100_000, 1024, await run.queue()];
-      const figure = await run.rate('100,000 × 1 KiB persistent and confirmed, no consumer', 6, async () => {
-        await fill(run, { size, exchange: '', keys: [queue], properties: PERSISTENT }, count, 5000);
-        return count;
-      });
-      await empty(run, queue, size, count);
-      return [figure];
-    },
-  },
+  stored('stored', 500, 6),
+  stored('stored-5000', 5000, 6),
   {
     id: 'fanout',
     async measure(run) {

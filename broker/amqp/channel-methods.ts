@@ -65,26 +65,30 @@ const HANDLERS: Handlers = {
 };
 
 /** Whether a method must wait for its queue to finish taking back, or expiring, a great many messages. */
-export function mustWait({ vhost, lastQueueName }: Channel, method: Method): boolean {
-  if (method.name === 'basic.ack' || !('queue' in method)) return false;
+function mustWait({ vhost, lastQueueName }: Channel, method: Method): boolean {
+  if (!('queue' in method)) return false;
   return vhost.queues.get(method.queue || lastQueueName)?.isCatchingUp(method.name === 'basic.get') === true;
 }
 
-/** Carries out any method but `basic.publish` on an open channel. */
-export function handleMethod(channel: Channel, method: Method): void {
-  const { deliveries } = channel;
-  switch (method.name) {
-    case 'basic.ack':
-      return deliveries.settle(method.deliveryTag, method.multiple, 'ack');
-    case 'basic.nack':
-      return deliveries.settle(method.deliveryTag, method.multiple, method.requeue ? 'requeue' : 'reject');
-    case 'basic.reject':
-      return deliveries.settle(method.deliveryTag, false, method.requeue ? 'fail' : 'reject');
-  }
+function carryOut(channel: Channel, method: Method): boolean {
+  if (mustWait(channel, method)) return false;
   const handler = HANDLERS[method.name] as ((channel: Channel, method: Method) => void) | undefined;
   if (!handler) throw new AmqpError('COMMAND_INVALID', 'unimplemented method');
   channel.connection.input.spend(Infinity);
   channel.confirms?.seal();
   channel.vhost.observer.method?.(channel.connection, channel, method);
   handler(channel, method);
+  return true;
+}
+
+/** Carries out any method but `basic.publish` on an open channel. Returns false if it must wait. */
+export function handleMethod(channel: Channel, method: Method): boolean {
+  const { deliveries } = channel;
+  if (method.name === 'basic.ack') deliveries.settle(method.deliveryTag, method.multiple, 'ack');
+  else if (method.name === 'basic.nack')
+    deliveries.settle(method.deliveryTag, method.multiple, method.requeue ? 'requeue' : 'reject');
+  else if (method.name === 'basic.reject')
+    deliveries.settle(method.deliveryTag, false, method.requeue ? 'fail' : 'reject');
+  else return carryOut(channel, method);
+  return true;
 }

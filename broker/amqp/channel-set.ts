@@ -9,7 +9,7 @@ import {
   u32At,
 } from '../protocol/index.ts';
 import { unexpectedFrame } from './assembler.ts';
-import { handleMethod, mustWait } from './channel-methods.ts';
+import { handleMethod } from './channel-methods.ts';
 import { Channel, closeChannels } from './channel.ts';
 import type { Connection } from './connection.ts';
 
@@ -57,8 +57,7 @@ export class ChannelSet {
       else if (type !== FRAME_METHOD) message = assembler.body(bytes, start, end, loan);
       else if (idOf(bytes, start, end) !== BASIC_PUBLISH) {
         method = decodeMethod(bytes, start, end);
-        if (mustWait(channel, method)) return this.#tryLater();
-        handleMethod(channel, method);
+        if (!handleMethod(channel, method)) return this.#tryLater();
       } else if (!this.#connection.mayPublish()) return false;
       // A new address costs a whole routing, which can be slow if the key is long.
       else if (assembler.begin(bytes, start, end)) this.#connection.input.spend(2 * (end - start));

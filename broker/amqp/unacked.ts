@@ -29,8 +29,9 @@ export class Unacked {
       throw new AmqpError('PRECONDITION_FAILED', `unknown delivery tag ${tag}`, { rule: 'unknown-tag', value: tag });
     }
     const first = multiple ? this.#first : last;
-    const named = entries.slice(first, last + 1);
-    const taken = multiple ? named.filter((entry) => entry !== undefined) : (named as Entry[]);
+    const taken = multiple
+      ? entries.slice(first, last + 1).filter((entry) => entry !== undefined)
+      : [entries[last] as Entry];
     for (let place = first; place <= last; place++) entries[place] = undefined;
     this.size -= taken.length;
     while (this.#first < entries.length && !entries[this.#first]) this.#first++;

@@ -4,11 +4,9 @@ import {
   type Field,
   PROPERTY,
   PropertyIndex,
-  readTable,
-  ByteWriter,
+  TableScan,
   textOf,
   TYPE_NAMES,
-  u32At,
 } from '../protocol/index.ts';
 import { LONGEST_TTL_MS } from './argument-checks.ts';
 import { EXTRA_KEYS, type Message, PERSISTENT, PRIORITISED } from './message.ts';
@@ -49,9 +47,6 @@ function checkKeyList(name: string, field: Field | undefined): void {
 export class Admission {
   readonly #actor: Actor;
   readonly #index = new PropertyIndex();
-  /** The last headers table, which is known to be sound. Most publishers send the same one again and again. */
-  readonly #knownHeaders = new ByteWriter();
-  #knownHeaderFlags = 0;
 
   constructor(actor: Actor) {
     this.#actor = actor;
@@ -62,7 +57,7 @@ export class Admission {
     const index = this.#index;
     const { bytes } = message;
     index.scan(bytes, message.propertiesStart, message.propertiesEnd);
-    if (index.has(PROPERTY.headers)) message.flags |= this.#checkHeaders(bytes, index.startOf(PROPERTY.headers));
+    if (index.has(PROPERTY.headers)) message.flags |= this.#checkHeaders(message);
     if (index.has(PROPERTY.deliveryMode) && bytes[index.startOf(PROPERTY.deliveryMode)] === 2)
       message.flags |= PERSISTENT;
     if (index.has(PROPERTY.priority)) {
@@ -78,16 +73,14 @@ export class Admission {
     return new ByteReader(bytes, this.#index.startOf(property)).shortText().toString();
   }
 
-  #checkHeaders(bytes: Buffer, start: number): number {
-    const end = start + 4 + u32At(bytes, start);
-    if (this.#knownHeaders.equals(bytes, start, end)) return this.#knownHeaderFlags;
-    const headers = readTable(new ByteReader(bytes, start, end));
-    const [cc, bcc] = [headers.get('CC'), headers.get('BCC')];
-    checkKeyList('CC', cc);
-    checkKeyList('BCC', bcc);
-    this.#knownHeaders.length = 0;
-    this.#knownHeaders.copy(bytes, start, end);
-    return (this.#knownHeaderFlags = (cc ?? bcc) ? EXTRA_KEYS : 0);
+  /** Returns the flags that they call for. */
+  #checkHeaders(message: Message): number {
+    const scan = new TableScan(new ByteReader(message.bytes, this.#index.startOf(PROPERTY.headers)));
+    let hasKeys = false;
+    while (scan.next()) hasKeys ||= scan.isNamed('CC') || scan.isNamed('BCC');
+    if (!hasKeys) return 0;
+    for (const name of ['CC', 'BCC']) checkKeyList(name, message.properties.headers?.get(name));
+    return EXTRA_KEYS;
   }
 
   #checkUserId(claimed: string): void {

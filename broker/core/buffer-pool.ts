@@ -10,8 +10,8 @@ const MOST_SPARE_BYTES = 24 * 2 ** 20;
 
 /** Rounds up by at most an eighth, so that buffers come in few sizes. */
 function capacityFor(size: number): number {
-  const step = 2 ** Math.max(6, 28 - Math.clz32(size));
-  return Math.ceil(size / step) * step;
+  const step = 1 << Math.max(6, 28 - Math.clz32(size));
+  return (size + step - 1) & -step;
 }
 
 /**

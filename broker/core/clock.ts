@@ -8,6 +8,8 @@ export class VhostClock {
   readonly timers = new Set<Timer>();
   #frozenAt: number | undefined;
   #lagMs = 0;
+  /** The wall clock's time when the current event first asked for it, or 0. */
+  #wallTime = 0;
 
   constructor(broker: Broker) {
     this.broker = broker;
@@ -17,13 +19,14 @@ export class VhostClock {
     return this.#frozenAt !== undefined;
   }
 
+  /** It stands still while one event is handled, since reading it costs a tenth as much as a whole delivery. */
   now(): number {
-    return this.#frozenAt ?? Date.now() - this.#lagMs;
+    return this.#frozenAt ?? this.#wall() - this.#lagMs;
   }
 
   /** Converts a time on this clock to the wall clock. 0, which means never, stays 0. */
   toWall(time: number): number {
-    return time === 0 ? 0 : time + Date.now() - this.now();
+    return time === 0 ? 0 : time + this.#wall() - this.now();
   }
 
   freeze(): void {
@@ -33,9 +36,15 @@ export class VhostClock {
 
   /** With `catchUp` the time that passed counts after all, as it must for recovered messages. */
   thaw(catchUp = false): void {
-    this.#lagMs = catchUp ? 0 : Date.now() - this.now();
+    this.#lagMs = catchUp ? 0 : this.#wall() - this.now();
     this.#frozenAt = undefined;
     for (const timer of this.timers) timer.arm();
+  }
+
+  #wall(): number {
+    if (this.#wallTime !== 0) return this.#wallTime;
+    process.nextTick(() => (this.#wallTime = 0));
+    return (this.#wallTime = Date.now());
   }
 }
 

@@ -83,10 +83,9 @@ export class DelayLine {
 
   #release(entry: Entry): void {
     const { exchange } = this;
-    const { properties } = entry.message;
     // The plugin negates the header, which also keeps the message from being delayed again.
-    const headers = new Map(properties.headers).set('x-delay', longField(-this.delayOf(entry.message)));
-    const message = entry.message.rewritten({ ...properties, headers });
+    const message = entry.message.withHeaders([['x-delay', longField(-this.delayOf(entry.message))]]);
+    message.ttlMs = Number(entry.message.properties.expiration ?? -1);
     const route = findRoute(exchange, message.routingKey, message);
     if (message.traceId !== 0) exchange.vhost.observer.released?.(exchange, message, route);
     // It was counted when it came.

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { AmqpError, type Field, longField } from '../protocol/index.ts';
+import { AmqpError, type HeaderChange, longField } from '../protocol/index.ts';
 import { Backlog } from './backlog.ts';
 import { Timer } from './clock.ts';
 import type { Consumer } from './consumer.ts';
@@ -149,7 +149,7 @@ export class FifoQueue extends Queue {
 
   outgoing({ message, returns, failures }: Entry): Message {
     if (returns === 0 || this.type !== 'quorum') return withDeliveryHeaders(message);
-    const counts: [string, Field][] = [['x-acquired-count', longField(returns)]];
+    const counts: HeaderChange[] = [['x-acquired-count', longField(returns)]];
     if (failures > 0) counts.push(['x-delivery-count', longField(failures)]);
     return withDeliveryHeaders(message, counts);
   }

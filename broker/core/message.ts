@@ -2,7 +2,9 @@ import {
   ByteReader,
   ByteWriter,
   decodeProperties,
+  type HeaderChange,
   type Properties,
+  rewriteHeaders,
   type Text,
   writeProperties,
   u16At,
@@ -20,8 +22,13 @@ export const PRIORITISED = 8;
 /** Flags, priority, and the sizes of address, properties and body. */
 export const PACKED_PREFIX_BYTES = 12;
 
-/** Where `compose` encodes. Making a writer costs more than the rest of composing a small message. */
+/** Where the address and properties of a new message are encoded. Making a writer costs more than the rest of composing a small message. */
 const head = new ByteWriter();
+
+function fromHead(addressSize: number, body: Buffer): Message {
+  const bytes = Buffer.concat([head.view(), body]);
+  return new Message(bytes, undefined, 0, addressSize, head.length - addressSize, body.length);
+}
 
 /**
  * A message as places in a buffer: the bytes that came in, which are delivered as they are. The buffer is mostly a
@@ -71,8 +78,7 @@ export class Message {
     head.shortText(routingKey);
     const addressSize = head.length;
     writeProperties(head, properties);
-    const bytes = Buffer.concat([head.view(), body]);
-    return new Message(bytes, undefined, 0, addressSize, head.length - addressSize, body.length);
+    return fromHead(addressSize, body);
   }
 
   /** Reads what `pack` wrote, in place. */
@@ -182,10 +188,22 @@ export class Message {
 
   /** The same message with other properties, and perhaps another address. */
   rewritten(properties: Properties, exchange = this.exchange, routingKey = this.rawRoutingKey): Message {
-    const copy = Message.compose(exchange, routingKey, properties, this.body);
+    const copy = this.#passOnTo(Message.compose(exchange, routingKey, properties, this.body));
+    copy.ttlMs = properties.expiration === undefined ? -1 : Number(properties.expiration);
+    return copy;
+  }
+
+  /** The same message with some headers set or removed. */
+  withHeaders(changes: readonly HeaderChange[]): Message {
+    head.length = 0;
+    head.copy(this.bytes, this.addressStart, this.addressEnd);
+    rewriteHeaders(head, this.bytes, this.propertiesStart, this.propertiesEnd, changes);
+    return this.#passOnTo(fromHead(this.addressEnd - this.addressStart, this.body));
+  }
+
+  #passOnTo(copy: Message): Message {
     copy.flags = this.flags;
     copy.priority = this.priority;
-    copy.ttlMs = properties.expiration === undefined ? -1 : Number(properties.expiration);
     copy.traceId = this.traceId;
     return copy;
   }

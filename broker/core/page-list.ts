@@ -112,7 +112,7 @@ export class PageList {
     const eighthOfBacklog = (this.count * room) / 8;
     const wanted = Math.max(eighthOfBacklog, 2 * room, SMALLEST_PAGE_BYTES);
     // A power of two, so that one queue's spent page fits the next.
-    const size = Math.min(2 ** Math.ceil(Math.log2(wanted)), LARGEST_PAGE_BYTES);
+    const size = 1 << Math.ceil(Math.log2(Math.min(wanted, LARGEST_PAGE_BYTES)));
     this.#tail?.seal();
     const page = new Page(this.#pager, size);
     if (this.#tail) this.#tail.next = page;

@@ -207,7 +207,8 @@ export class Stream extends Queue {
 
   #startOf(field: Field | undefined): Partial<Reading> {
     const { clock } = this.vhost;
-    if (field?.type === 'T') return { fromTime: Number(field.value) * 1000 - (Date.now() - clock.now()) };
+    if (field?.type === 'T')
+      return { fromTime: Number(field.value) * 1000 - (clock.toWall(clock.now()) - clock.now()) };
     const word = textOf(field);
     const ageMs = parseAgeMs(word);
     if (ageMs) return { fromTime: clock.now() - ageMs };

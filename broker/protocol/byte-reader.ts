@@ -10,8 +10,10 @@ export function u16At(bytes: Buffer, at: number): number {
 }
 
 export function u32At(bytes: Buffer, at: number): number {
-  return u16At(bytes, at) * 0x10000 + u16At(bytes, at + 2);
+  return ((u16At(bytes, at) << 16) | u16At(bytes, at + 2)) >>> 0;
 }
+
+const overrun = (): AmqpError => new AmqpError('FRAME_ERROR', 'a field runs past the end of its frame');
 
 /** A cursor over part of a buffer. Reading past its end is a frame error, so callers check no lengths. */
 export class ByteReader {
@@ -32,7 +34,7 @@ export class ByteReader {
   /** Steps over `count` bytes and returns where they start. */
   skip(count: number): number {
     const start = this.position;
-    if (start + count > this.end) throw new AmqpError('FRAME_ERROR', 'a field runs past the end of its frame');
+    if (start + count > this.end) throw overrun();
     this.position = start + count;
     return start;
   }
@@ -51,7 +53,9 @@ export class ByteReader {
 
   /** Exact up to 2^53, which no delivery tag or body size reaches. */
   u64(): number {
-    return this.u32() * 2 ** 32 + this.u32();
+    const high = this.u32();
+    // Multiplying makes a float, and V8 would then store as floats all the offsets that come from a body's size.
+    return high === 0 ? this.u32() : high * 2 ** 32 + this.u32();
   }
 
   f64(): number {

@@ -27,10 +27,15 @@ export function wordsOf(bytes: Buffer): DataView {
   return source.words;
 }
 
+/** Four bytes at a time, the last of which may overlap the ones before. `| 0` spares V8 its checks for overflow. */
 export function copyWords(from: DataView, start: number, to: DataView, at: number, count: number): void {
-  let done = 0;
-  for (; done + 4 <= count; done += 4) to.setInt32(at + done, from.getInt32(start + done, true), true);
-  for (; done < count; done++) to.setUint8(at + done, from.getUint8(start + done));
+  if (count < 4) for (let done = 0; done < count; done++) to.setUint8(at + done, from.getUint8(start + done));
+  else {
+    const last = count - 4;
+    for (let done = 0; done < last; done += 4)
+      to.setInt32((at + done) | 0, from.getInt32((start + done) | 0, true), true);
+    to.setInt32(at + last, from.getInt32(start + last, true), true);
+  }
 }
 
 /** Appends big-endian values to a buffer that grows as needed. It owns its memory: none comes from the shared pool. */

@@ -7,4 +7,5 @@ export * from './frame.ts';
 export * from './method-codec.ts';
 export * from './methods.ts';
 export * from './properties.ts';
+export * from './table-scan.ts';
 export * from './table.ts';

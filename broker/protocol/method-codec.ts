@@ -18,6 +18,28 @@ interface Shape {
   name: MethodName;
   id: number;
   slots: Slot[];
+  literal: Literal | undefined;
+}
+
+type Literal = (values: Value[]) => Record<string, Value | undefined>;
+
+/** The methods that come once for every message. V8 makes a literal several times faster than it fills in names. */
+const LITERALS: Partial<Record<MethodName, Literal>> = {
+  'basic.publish': (values) => ({
+    name: 'basic.publish',
+    ticket: values[0],
+    exchange: values[1],
+    routingKey: values[2],
+    mandatory: values[3],
+    immediate: values[4],
+  }),
+  'basic.ack': (values) => ({ name: 'basic.ack', deliveryTag: values[0], multiple: values[1] }),
+};
+
+function named({ name, slots }: Shape, values: Value[]): Record<string, Value | undefined> {
+  const method: Record<string, Value | undefined> = { name };
+  slots.forEach(({ field }, place) => (method[field] = values[place]));
+  return method;
 }
 
 function shapeOf(name: MethodName): Shape {
@@ -26,7 +48,7 @@ function shapeOf(name: MethodName): Shape {
     mask = kind === 'bit' ? Math.max(1, mask << 1) : 0;
     return { field, kind, mask };
   });
-  return { name, id: methodId(name), slots };
+  return { name, id: methodId(name), slots, literal: LITERALS[name] };
 }
 
 const SHAPES = (Object.keys(METHODS) as MethodName[]).map(shapeOf);
@@ -71,14 +93,16 @@ export function decodeMethod(
   const id = reader.u32();
   const shape = BY_ID.get(id);
   if (!shape) throw new AmqpError('FRAME_ERROR', `unknown method id {${id >>> 16},${id & 0xffff}}`);
-  const method: Record<string, Value> = { name: shape.name };
-  for (const slot of shape.slots) {
+  const { slots } = shape;
+  const values = new Array<Value>(slots.length);
+  for (let place = 0; place < slots.length; place++) {
+    const slot = slots[place] as Slot;
     const from = slot.mask > 1 ? reader.position - 1 : reader.position;
-    method[slot.field] = readValue(reader, slot);
+    values[place] = readValue(reader, slot);
     onField?.(slot.field, from, reader.position);
   }
   if (!reader.done) throw new AmqpError('FRAME_ERROR', `'${shape.name}' has bytes after its last field`);
-  return method as Method;
+  return (shape.literal?.(values) ?? named(shape, values)) as Method;
 }
 
 function writeValue(writer: ByteWriter, { kind, mask }: Slot, value: Value | undefined): void {

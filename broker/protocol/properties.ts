@@ -1,6 +1,7 @@
 import { ByteReader, type Text } from './byte-reader.ts';
 import type { ByteWriter } from './byte-writer.ts';
-import { readTable, type Table, writeTable } from './table.ts';
+import { TableScan } from './table-scan.ts';
+import { type Field, readTable, type Table, writeField, writeTable } from './table.ts';
 
 /** The properties of the basic class. Short strings are `Text`, since a correlation id, say, may be any bytes. */
 export interface Properties {
@@ -91,6 +92,35 @@ export function decodeProperties(bytes: Buffer, start: number, end: number): Pro
     else properties[name] = kind === 'octet' ? reader.u8() : reader.u64();
   });
   return properties;
+}
+
+/** A header to set or, without a field, to remove. The name is ASCII. */
+export type HeaderChange = readonly [name: string, field?: Field];
+
+/** Writes encoded properties again with some headers changed, and decodes nothing. */
+export function rewriteHeaders(
+  writer: ByteWriter,
+  bytes: Buffer,
+  start: number,
+  end: number,
+  changes: readonly HeaderChange[],
+): void {
+  const reader = new ByteReader(bytes, start, end);
+  const flags = reader.u16() & KNOWN_FLAGS;
+  const has = (place: number): boolean => (flags & (FIRST_FLAG >>> place)) !== 0;
+  for (let place = 0; place < PROPERTY.headers; place++) if (has(place)) reader.skip(reader.u8());
+  writer.u16(flags | (FIRST_FLAG >>> PROPERTY.headers));
+  writer.copy(bytes, start + 2, reader.position);
+  const sizeAt = writer.reserve(4);
+  for (const scan = has(PROPERTY.headers) ? new TableScan(reader) : undefined; scan?.next();)
+    if (!changes.some((change) => scan.isNamed(change[0]))) writer.copy(bytes, scan.start, scan.end);
+  for (const [name, field] of changes) {
+    if (!field) continue;
+    writer.shortText(name);
+    writeField(writer, field);
+  }
+  writer.setSize(sizeAt);
+  writer.copy(bytes, reader.position, end);
 }
 
 export function writeProperties(writer: ByteWriter, properties: Properties): void {

@@ -34,7 +34,17 @@ const NUMBERS = {
   d: { size: 8, read: 'readDoubleBE', write: 'writeDoubleBE' },
 } as const;
 
-function nested(reader: ByteReader, depth: number): ByteReader {
+/** The size of a value, for each type that has but one. */
+export const FIXED_SIZES: Partial<Record<string, number>> = {
+  ...Object.fromEntries(Object.entries(NUMBERS).map(([type, { size }]) => [type, size])),
+  ...{ t: 1, l: 8, L: 8, T: 8, D: 5, V: 0 },
+};
+
+export const unknownType = (code: number): AmqpError =>
+  new AmqpError('FRAME_ERROR', `unknown field type ${code} in a table`);
+
+/** A reader for the inside of a table or an array. */
+export function nested(reader: ByteReader, depth: number): ByteReader {
   if (depth >= MAX_TABLE_DEPTH) {
     throw new AmqpError('FRAME_ERROR', `tables and arrays are nested deeper than the limit of ${MAX_TABLE_DEPTH}`);
   }
@@ -68,7 +78,7 @@ function readField(reader: ByteReader, depth: number): Field {
       return { type, value };
     }
   }
-  if (!(type in NUMBERS)) throw new AmqpError('FRAME_ERROR', `unknown field type ${type.charCodeAt(0)} in a table`);
+  if (!(type in NUMBERS)) throw unknownType(type.charCodeAt(0));
   const { size, read } = NUMBERS[type as NumberType];
   return { type: type as NumberType, value: reader.bytes[read](reader.skip(size)) };
 }
@@ -91,7 +101,7 @@ export function readTable(reader: ByteReader, depth = 0): Table {
   return readEntries(nested(reader, depth), depth);
 }
 
-function writeField(writer: ByteWriter, field: Field): void {
+export function writeField(writer: ByteWriter, field: Field): void {
   writer.u8(field.type.charCodeAt(0));
   switch (field.type) {
     case 'S':

@@ -1,3 +1,4 @@
+import { writeSync } from 'node:fs';
 import { mkdir, open, readdir, rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -24,6 +25,8 @@ export interface Disk {
 /** On Windows a virus scanner may hold a file for a moment. */
 const BUSY_CODES = ['EPERM', 'EBUSY', 'EACCES'];
 const BUSY_RETRIES = 10;
+/** Copying less than this to the page cache is quicker than waking another thread to do it. */
+const SMALL_WRITE_BYTES = 64 * 1024;
 
 const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? '';
 
@@ -33,7 +36,9 @@ async function openFile(path: string, flags: 'w+' | 'r+'): Promise<DiskFile> {
   return {
     async write(bytes, position) {
       for (let done = 0; done < bytes.length;) {
-        done += (await handle.write(bytes, done, bytes.length - done, position + done)).bytesWritten;
+        const rest = [bytes, done, bytes.length - done, position + done] as const;
+        done +=
+          bytes.length < SMALL_WRITE_BYTES ? writeSync(handle.fd, ...rest) : (await handle.write(...rest)).bytesWritten;
       }
     },
     truncate: (size) => handle.truncate(size),

@@ -42,7 +42,7 @@ export class Host {
     this.logins = new Logins(engine.broker, dataDir);
     this.tls = new SecurePort(engine, dataDir, config.tls);
     const servers = {
-      amqp: () => createServer({ noDelay: true }, (socket) => engine.amqp.accept(socket)),
+      amqp: () => createServer({ pauseOnConnect: true }, (socket) => engine.amqp.accept(socket)),
       amqps: () => this.tls.createServer(),
       http: () => this.#web.createServer(),
     };

@@ -1,4 +1,5 @@
 import { mkdirSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import { isLoopback, startEngine, type Broker, type Engine } from '#broker';
 import type { Finding } from '#broker/contract';
 import { version } from '../../package.json';
@@ -19,6 +20,12 @@ export interface Surroundings {
   onFinding?: (finding: Finding) => void;
   onChange?: () => void;
 }
+
+/**
+ * A message passes through dozens of small functions, and V8 joins up only a few of them by default. Set once the
+ * ports are open, because Node compiles its own modules afresh after any change of flags.
+ */
+const INLINE_MORE = '--max-inlined-bytecode-size-cumulative=4000';
 
 const NEEDS_LOGIN =
   'Listening beyond this machine needs a login other than guest, who may only connect from here.\n' +
@@ -85,6 +92,7 @@ export async function startHost(flags: LaunchOptions, surroundings: Surroundings
       host.warn('Only this computer can connect again, since no login other than guest is left.');
     }
     await host.listen({ ports: flags.chosenPorts });
+    setFlagsFromString(INLINE_MORE);
     // A stray failure in a lesson or a route is no reason to drop every client.
     process.on('unhandledRejection', (err) => log.error({ err }, 'A background task failed'));
     return host;
