@@ -42,14 +42,17 @@ export class Probe {
   }
 
   /** From the click on a node to the frame after the one that shows its inspector. */
-  async clickMs(name: string): Promise<number> {
-    await this.page
-      .evaluate(`void (window.answered = new Promise((resolve) => addEventListener('pointerup', async ({ timeStamp }) => {
-      do await new Promise(requestAnimationFrame); while (document.querySelector('aside h2')?.textContent !== ${JSON.stringify(name)});
-      setTimeout(() => resolve(performance.now() - timeStamp));
-    }, { once: true, capture: true })))`);
-    await this.page.getByRole('button', { name: `Inspect ${name}`, exact: true }).click({ position: { x: 30, y: 6 } });
-    return this.page.evaluate<number>('window.answered');
+  inspectMs(name: string): Promise<number> {
+    return this.#clickMs(
+      `Inspect ${name}`,
+      `document.querySelector('aside h2')?.textContent === ${JSON.stringify(name)}`,
+    );
+  }
+
+  /** From the click to the frame after the one that shows the broker's answer, which comes by the feed. */
+  pauseMs(button: 'Pause' | 'Resume'): Promise<number> {
+    const isPaused = `document.querySelector('header').textContent.includes('Deliveries paused')`;
+    return this.#clickMs(button, button === 'Pause' ? isPaused : `!${isPaused}`);
   }
 
   /** From the start of an action to the first frame that draws a message. */
@@ -69,6 +72,17 @@ export class Probe {
 
   async layouts(): Promise<number> {
     return (await this.#metric('LayoutCount')) + (await this.#metric('RecalcStyleCount'));
+  }
+
+  async #clickMs(name: string, isAnswered: string): Promise<number> {
+    await this.page
+      .evaluate(`void (window.answered = new Promise((resolve) => addEventListener('pointerup', async ({ timeStamp }) => {
+      do await new Promise(requestAnimationFrame);
+      while (!(${isAnswered}));
+      setTimeout(() => resolve(performance.now() - timeStamp));
+    }, { once: true, capture: true })))`);
+    await this.page.getByRole('button', { name, exact: true }).click({ position: { x: 30, y: 6 } });
+    return this.page.evaluate<number>('window.answered');
   }
 
   async #metric(wanted: string): Promise<number> {

@@ -6,6 +6,7 @@ import { parseArgs } from 'node:util';
 import { findBrowser } from '../scripts/find-browser.ts';
 import { WireClient } from './client.ts';
 import { Peer } from './peers.ts';
+import { shownAndHidden } from './studio-hidden.ts';
 import { percentile, Probe } from './studio-page.ts';
 import { Producer, Tally } from './traffic.ts';
 
@@ -83,13 +84,17 @@ async function underSteadyTraffic<T>(vhost: string, measure: () => Promise<T>): 
   return result;
 }
 
-async function clicks(names: string[]): Promise<{ clickMedianMs: number; clickWorstMs: number }> {
+/** Twelve clicks, taking turns among the targets. */
+async function clicks<Target>(
+  targets: [Target, Target],
+  click: (target: Target) => Promise<number>,
+): Promise<{ medianMs: number; worstMs: number }> {
   const times: number[] = [];
-  for (const index of range(12)) {
-    times.push(await probe.clickMs(names[index % names.length] ?? ''));
+  for (const target of range(6).flatMap(() => targets)) {
+    times.push(await click(target));
     await sleep(400);
   }
-  return { clickMedianMs: percentile(times, 0.5), clickWorstMs: percentile(times, 1) };
+  return { medianMs: percentile(times, 0.5), worstMs: percentile(times, 1) };
 }
 
 const cases: Record<string, () => Promise<object>> = {
@@ -114,6 +119,8 @@ const cases: Record<string, () => Promise<object>> = {
       ...(await probe.frames(10_000)),
     })),
 
+  hidden: () => underSteadyTraffic('hidden', () => shownAndHidden(browser, page)),
+
   async large() {
     const openMs = await openVhost('large', 1000, 10, 5);
     await shoot('large');
@@ -122,7 +129,11 @@ const cases: Record<string, () => Promise<object>> = {
     await page.getByPlaceholder('Type any part of a name').fill('q-777');
     await page.keyboard.press('Enter');
     await page.getByRole('group', { name: 'Queue q-777' }).waitFor();
-    return { openMs, findAndFocusMs: Math.round(performance.now() - startedAt), ...(await clicks(['x-7', 'q-777'])) };
+    return {
+      openMs,
+      findAndFocusMs: Math.round(performance.now() - startedAt),
+      click: await clicks(['x-7', 'q-777'], (name) => probe.inspectMs(name)),
+    };
   },
 
   async flood() {
@@ -137,13 +148,17 @@ const cases: Record<string, () => Promise<object>> = {
     })();
     await sleep(6000);
     const [startedAt, before] = [performance.now(), tally.count];
-    const result = { ...(await clicks(['x-0', 'q-0'])), ...(await probe.frames(5000)) };
+    const result = {
+      click: await clicks(['x-0', 'q-0'], (name) => probe.inspectMs(name)),
+      ...(await probe.frames(5000)),
+    };
     await shoot('flood');
     const perSecond = Math.round(((tally.count - before) / (performance.now() - startedAt)) * 1000);
+    const pause = await clicks(['Pause', 'Resume'] as const, (button) => probe.pauseMs(button));
     stop.abort();
     await sending;
     for (const client of [sender, receiver]) client.socket.destroy();
-    return { perSecond, ...result };
+    return { perSecond, ...result, pause };
   },
 
   memory: () =>

@@ -48,6 +48,8 @@ export interface MessagePage {
   messages: MessageRow[];
   /** How many match, on all pages. */
   total: number;
+  /** How many of those come before this page. */
+  newer: number;
   /** Published but only counted. */
   untraced: number;
   /** Traced, and since pushed out of the history. */

@@ -18,6 +18,11 @@ const LONGEST_RETRY_MS = 2000;
 /** Many minutes at human rates, and seconds in a flood. */
 const MOST_EVENTS = 12_000;
 
+/** In a flood every batch changes every figure. Nobody reads that fast, and the processor is needed for clicks. */
+const HOLD_MS = 250;
+/** A hidden page holds batches too, and its timers may fire only once a minute. */
+const MOST_HELD = 2000;
+
 /** One vhost as the broker says it is now. It reconnects by itself, and starts again from each snapshot. */
 export class Feed {
   state = $state.raw<VhostState>();
@@ -25,6 +30,8 @@ export class Feed {
   /** Changed in place: read `state` too, to follow it. */
   history: Past | undefined;
   #listeners: FeedListener[] = [];
+  #held: FeedEvent[] = [];
+  #holding: number | undefined;
 
   /** Follows the socket at `path` until the returned function is called. */
   open(path: string, token: string): () => void {
@@ -50,6 +57,7 @@ export class Feed {
       clearTimeout(timer);
       socket.onmessage = socket.onclose = null;
       socket.close();
+      this.#takeHeld();
       this.state = this.history = undefined;
       this.status = 'connecting';
     };
@@ -62,6 +70,7 @@ export class Feed {
   }
 
   #receive(message: FeedMessage): void {
+    if (message.type !== 'batch') this.#release();
     if (message.type === 'unavailable') {
       this.status = message.reason;
       this.state = this.history = undefined;
@@ -73,11 +82,33 @@ export class Feed {
       this.state = state;
       this.status = 'live';
       for (const listener of this.#listeners) listener.reset(state);
-    } else if (this.state) {
-      this.history?.record(message.events);
-      this.state = applyEvents(this.state, message.events);
-      for (const listener of this.#listeners) listener.receive(message.events);
+    } else {
+      this.#held = this.#held.concat(message.events);
+      const mayWait = this.#held.length < MOST_HELD && (document.hidden || this.#isOnlyFlood(message.events));
+      if (mayWait) this.#holding ??= window.setTimeout(() => this.#release(), HOLD_MS);
+      else this.#release();
     }
+  }
+
+  /** Whether a batch has nothing but traffic, and more of it than the broker traces. */
+  #isOnlyFlood(events: readonly FeedEvent[]): boolean {
+    const last = events.at(-1);
+    if (last?.type !== 'counts' || last.vhost.untraced === this.state?.counts.untraced) return false;
+    return events.every((event) => 'message' in event || event.type === 'counts');
+  }
+
+  #takeHeld(): FeedEvent[] {
+    clearTimeout(this.#holding);
+    this.#holding = undefined;
+    return this.#held.splice(0);
+  }
+
+  #release(): void {
+    const events = this.#takeHeld();
+    if (!this.state || events.length === 0) return;
+    this.history?.record(events);
+    this.state = applyEvents(this.state, events);
+    for (const listener of this.#listeners) listener.receive(events);
   }
 }
 

@@ -32,6 +32,19 @@
     isFinding = true;
   }
 
+  let recover: (() => void) | undefined;
+
+  function noteCrash(error: unknown, reset: () => void): void {
+    reportError(error);
+    recover = reset;
+  }
+
+  /** Another address on the same page gets a fresh try. */
+  function leaveCrash(): void {
+    recover?.();
+    recover = undefined;
+  }
+
   function chooseVhost(name: string): void {
     session.vhost = name;
     if (page?.perVhost) navigate([page.id, name]);
@@ -40,7 +53,7 @@
   }
 </script>
 
-<svelte:window onkeydown={openPalette} />
+<svelte:window onkeydown={openPalette} onhashchange={leaveCrash} />
 <svelte:head><title>{page ? `${t(`app.pages.${page.id}`)} · ` : ''}Warren</title></svelte:head>
 
 {#snippet crashed(error: unknown)}
@@ -70,7 +83,7 @@
     </div>
     <div class="content">
       {#await loading then loaded}
-        <svelte:boundary failed={crashed} onerror={(error) => reportError(error)}>
+        <svelte:boundary failed={crashed} onerror={noteCrash}>
           {#if loaded}<loaded.default />{/if}
         </svelte:boundary>
       {:catch error}

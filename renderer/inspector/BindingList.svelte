@@ -38,10 +38,12 @@
   {#each bindings.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE) as binding (binding.id)}
     {const label = $derived(bindingLabel(binding, routingType(bench.player.structure?.exchanges.get(binding.source))))}
     <div class="row small">
-      <span class="grow">
-        <code>{label}</code>
+      <span class="grow row wrap ends">
+        <code class="truncate" title={label}>{label}</code>
         {end === 'source' ? '←' : '→'}
-        <button type="button" class="link" onclick={() => show(binding)}>{exchangeLabel(binding[end])}</button>
+        <button type="button" class="link truncate" title={exchangeLabel(binding[end])} onclick={() => show(binding)}>
+          {exchangeLabel(binding[end])}
+        </button>
       </span>
       {#if !bench.isRemote}
         <span class="muted numeric" title={t('inspector.matchedCount')}>{formatNumber(binding.counts.matched)}</span>
@@ -61,3 +63,12 @@
   {/each}
   <Pager bind:page pageSize={PAGE_SIZE} total={bindings.length} />
 </section>
+
+<style>
+  .ends {
+    gap: 0 4px;
+  }
+  .ends > * {
+    max-width: calc(100% - 18px);
+  }
+</style>

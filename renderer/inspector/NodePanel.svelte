@@ -12,6 +12,7 @@
   import { exchangeLabel, nodeLabel } from '../live/names.ts';
   import { parseNodeId } from '../live/node-id.ts';
   import { presenceOf } from '../live/presence.ts';
+  import { manageHref, objectHref } from '../manage/links.ts';
   import { Button, Pager } from '../ui/index.ts';
   import ActorDetails from './ActorDetails.svelte';
   import ClientDetails from './ClientDetails.svelte';
@@ -46,6 +47,11 @@
       .join(' · '),
   );
   const isRemovable = $derived(!bench.isRemote && Boolean(queue ?? status ?? (exchange && !isBuiltInExchange(name))));
+
+  const managed = $derived.by(() => {
+    if (queue ?? exchange) return objectHref(queue ? 'queue' : 'exchange', bench.vhost, name);
+    return client?.closedAt === null && client.connection ? manageHref('connections', client.connection) : undefined;
+  });
 
   /** A group opens to the page of its members that is being looked at. */
   const members = $derived(node?.members?.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE));
@@ -100,4 +106,5 @@
   {:else}
     <p class="muted">{t('inspector.gone')}</p>
   {/if}
+  {#if managed && !bench.isRemote}<a class="small" href={managed}>{t('inspector.inManage')}</a>{/if}
 </Panel>

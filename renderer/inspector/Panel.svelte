@@ -21,11 +21,11 @@
   <header>
     <div class="row">
       {#if message !== undefined}<MessageChip number={message} />{/if}
-      <h2 class="grow">{title}</h2>
+      <h2 class="grow clamp" {title}>{title}</h2>
       {@render actions?.()}
       <Button variant="ghost" size="small" icon={X} label={t('ui.close')} onclick={onclose} />
     </div>
-    {#if subtitle}<p class="small muted">{subtitle}</p>{/if}
+    {#if subtitle}<p class="small muted clamp" title={subtitle}>{subtitle}</p>{/if}
   </header>
   <div class={['stack content', { tabbed: message !== undefined }]}>{@render children()}</div>
 </aside>
@@ -38,6 +38,7 @@
     flex-direction: column;
     width: var(--inspector-width, 300px);
     min-height: 0;
+    contain: strict;
     border-left: 1px solid var(--border);
     background: var(--surface);
     font-size: 13px;
@@ -50,8 +51,6 @@
     gap: 4px;
   }
   h2 {
-    max-height: 4.5em;
-    overflow: hidden;
     font-size: 15px;
   }
   h2:not(:first-child) {

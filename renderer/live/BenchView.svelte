@@ -92,7 +92,7 @@
       <SvelteFlowProvider>
         <Canvas bind:this={canvas} onjoin={(from: string, to: string) => void attempt(() => builder.join(from, to))} />
       </SvelteFlowProvider>
-      {#if player.state && bench.whole.nodes.size === 0}
+      {#if player.state && bench.whole.nodes.size === 0 && !replay.past}
         <div class="blank">
           <EmptyState
             icon={Workflow}

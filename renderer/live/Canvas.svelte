@@ -29,6 +29,8 @@
 
   const MIN_ZOOM = 0.08;
   const LEGIBLE_ZOOM = 0.36;
+  /** Below this, nodes say less and in larger letters. */
+  const DISTANT_ZOOM = 0.62;
   const NOTE_WIDTH = 160;
   const ARROWS: Partial<Record<string, Point>> = {
     ArrowLeft: { x: -1, y: 0 },
@@ -193,6 +195,7 @@
 <!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_no_noninteractive_element_interactions (the arrow keys pan it, and the keyboard reaches each message in the timeline) -->
 <section
   aria-label={t('live.canvas')}
+  class={{ distant: viewport.zoom < DISTANT_ZOOM }}
   bind:clientWidth={width}
   bind:clientHeight={height}
   onpointerdowncapture={press}

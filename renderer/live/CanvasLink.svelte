@@ -192,4 +192,11 @@
     position: absolute;
     bottom: 100%;
   }
+  :global(.distant) .labels > * {
+    font-size: 15px;
+  }
+  :global(.distant) .label {
+    max-width: 140px;
+    padding: 1px 6px;
+  }
 </style>

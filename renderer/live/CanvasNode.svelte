@@ -88,6 +88,7 @@
 <style>
   .node {
     position: relative;
+    contain: size layout;
     width: 100%;
     height: 100%;
     font-size: 13px;
@@ -188,6 +189,18 @@
     font-weight: 700;
     line-height: 18px;
     text-align: center;
+  }
+  :global(.distant) .body {
+    padding-top: 3px;
+    font-size: 18px;
+    line-height: 1.2;
+    letter-spacing: -0.02em;
+  }
+  :global(.distant) .body :global(.detail) {
+    font-size: 15px;
+  }
+  :global(.distant) .body :global(:is(.avatar, .fine)) {
+    display: none;
   }
   .alert {
     position: absolute;

@@ -50,11 +50,11 @@
 {#if consumer}
   <div class="slots">
     {#if consumer.autoAck}
-      <span class="detail mode">{consumer.polling ? 'basic.get' : t('live.consumer.autoAck')}</span>
+      <span class="detail mode fine">{consumer.polling ? 'basic.get' : t('live.consumer.autoAck')}</span>
     {:else}
       <Chips messages={landed} total={filled} width={SLOTS_WIDTH} />
       {#each { length: free }, index (index)}<span class="slot"></span>{/each}
-      <span class="detail numeric mode" title={t('live.consumer.prefetch')}>
+      <span class="detail numeric mode fine" title={t('live.consumer.prefetch')}>
         {consumer.polling
           ? 'get'
           : `${formatNumber(consumer.counts.unacked)}/${consumer.prefetch === 0 ? '∞' : consumer.prefetch}`}

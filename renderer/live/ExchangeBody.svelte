@@ -70,4 +70,7 @@
     background: var(--page);
     translate: -50% 0;
   }
+  :global(.distant) .words > * {
+    font-size: 15px;
+  }
 </style>

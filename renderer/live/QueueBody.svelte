@@ -41,7 +41,7 @@
 
 <div class="title">
   <strong class="truncate grow">{queue.name}</strong><span
-    class="detail truncate"
+    class="detail truncate fine"
     style:max-width="60%"
     title={queue.leader && t('live.queue.leader')}
   >
@@ -80,5 +80,8 @@
     overflow: hidden;
     border-radius: 7px;
     background: var(--sunken);
+  }
+  :global(.distant) .unserved {
+    font-size: 15px;
   }
 </style>

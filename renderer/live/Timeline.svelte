@@ -13,43 +13,66 @@
 
   const MOST_ROWS = 120;
   /** Nobody reads faster than this, and each row costs a layout. */
-  const UPDATE_MS = 250;
+  const UPDATE_MS = 200;
+  const QUIET_MS = 700;
   const ROW_HEIGHT = 26;
 
   let rows = $state.raw<FeedEvent[]>([]);
-  let list = $state<HTMLElement>();
+  /** Rows hold still for someone who has scrolled down to read them. */
+  let isScrolled = false;
+  let height = $state(0);
   let timer: number | undefined;
+  let quietTimer: number | undefined;
   let isStale = false;
 
   function nameOf(client: string): string | undefined {
     return feed.state?.clients.get(client)?.name;
   }
 
-  /** While events pour in, only the rows in view are made; the rest follow once it is quiet. */
-  function update(isBusy: boolean): void {
+  /** The events that have a row, latest first. */
+  function latest(most: number): FeedEvent[] {
     const events = replay.past?.events ?? feed.history?.events ?? [];
-    const isReading = !replay.past && (list?.scrollTop ?? 0) > 0;
-    const most = isBusy ? Math.ceil((list?.clientHeight ?? 0) / ROW_HEIGHT) + 2 : MOST_ROWS;
     const found: FeedEvent[] = [];
     for (let index = (replay.past ? replay.position : events.length) - 1; index >= 0 && found.length < most; index--) {
       const event = events[index];
       if (event && ('message' in event || tellEvent(event, nameOf))) found.push(event);
     }
-    if (!isReading && !document.hidden) rows = found;
-    isStale = false;
-    timer = isBusy ? window.setTimeout(() => update(isStale), UPDATE_MS) : undefined;
+    return found;
+  }
+
+  /** While events pour in, only the rows in view are made; the rest follow once it is quiet. */
+  function update(isQuiet: boolean): void {
+    if (document.hidden || (isScrolled && !replay.past)) return;
+    const found = latest(MOST_ROWS);
+    const inView = Math.ceil(height / ROW_HEIGHT) + 1;
+    const added = rows[0] ? found.indexOf(rows[0]) : -1;
+    const made = added >= 0 && added <= inView ? added + rows.length : 0;
+    rows = isQuiet ? found : found.slice(0, Math.max(inView, made));
   }
 
   function notice(): void {
-    if (timer === undefined) update(true);
-    else isStale = true;
+    isStale = true;
+    if (timer !== undefined) return;
+    update(false);
+    isStale = false;
+    clearTimeout(quietTimer);
+    quietTimer = window.setTimeout(() => update(true), QUIET_MS);
+    timer = window.setTimeout(() => {
+      timer = undefined;
+      if (isStale) notice();
+    }, UPDATE_MS);
+  }
+
+  function scrolled({ currentTarget }: { currentTarget: HTMLElement }): void {
+    isScrolled = currentTarget.scrollTop > 0;
+    if (!isScrolled) notice();
   }
 
   const moment = $derived(replay.past ? replay.position : feed.state);
   $effect(() => {
-    if (moment !== undefined) untrack(notice);
+    if (moment !== undefined && height > 0) untrack(notice);
   });
-  $effect(() => () => clearTimeout(timer));
+  $effect(() => () => [timer, quietTimer].forEach(clearTimeout));
 </script>
 
 <svelte:document onvisibilitychange={notice} />
@@ -57,7 +80,13 @@
 <div class="timeline">
   <Scrubber />
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (a region that scrolls must take the keyboard) -->
-  <ol class="plain-list" bind:this={list} aria-label={t('live.timeline.title')} tabindex="0" onscrollend={notice}>
+  <ol
+    class="plain-list"
+    bind:clientHeight={height}
+    aria-label={t('live.timeline.title')}
+    tabindex="0"
+    onscroll={scrolled}
+  >
     {#each rows as event (event.seq)}
       {const telling = $derived(tellEvent(event, (client) => untrack(() => nameOf(client))))}
       {#if telling}

@@ -40,6 +40,8 @@ function ease(progress: number): number {
 export class Painter {
   /** Where each message was drawn, so that it can be clicked. */
   readonly chips: (Point & { message: number })[] = [];
+  /** A box round each thing drawn. */
+  readonly patches: Box[] = [];
   readonly #context: CanvasRenderingContext2D;
   readonly #scenery: Scenery;
   readonly #captioned = new Set<string>();
@@ -50,11 +52,14 @@ export class Painter {
   }
 
   paint(cues: readonly Cue[], now: number): void {
-    Object.assign(this.#context, {
-      font: `650 11px ${this.#scenery.token('font')}`,
-      textAlign: 'center',
-      textBaseline: 'middle',
-    });
+    // Setting a font makes the browser work out the page's styles, so it is done only after a resize has reset it.
+    if (this.#context.textAlign !== 'center') {
+      Object.assign(this.#context, {
+        font: `650 11px ${this.#scenery.token('font')}`,
+        textAlign: 'center',
+        textBaseline: 'middle',
+      });
+    }
     // Newest first, so that the oldest of a crowd is on top and the newest caption at a node wins.
     for (const cue of cues.toReversed()) {
       // A message rests where it has landed until that node takes it over, which a busy canvas does only now and then.
@@ -126,7 +131,7 @@ export class Painter {
     }
     this.#caption(
       t(`live.marks.${mark.outcome}`),
-      { x: centre(place.box).x, y: place.box.y - 12 },
+      { x: centre(place.box).x, y: place.box.y - 19 },
       TONES[mark.outcome] ?? 'bad',
       fade,
       place.node.id,
@@ -152,6 +157,8 @@ export class Painter {
     if (!this.#scenery.isDistant) context.fillText(String(message), 0, 0.5);
     context.restore();
     this.chips.push({ x, y, message });
+    // Wide enough for its outline, however it is turned.
+    this.#cover({ x, y }, width + CHIP_HEIGHT, turn === 0 ? CHIP_HEIGHT + 8 : width + CHIP_HEIGHT);
   }
 
   #caption(text: string, { x, y }: Point, tone: string, opacity: number, spot: string): void {
@@ -169,5 +176,10 @@ export class Painter {
     context.stroke();
     context.fillText(text, x, y + 0.5);
     context.globalAlpha = 1;
+    this.#cover({ x, y }, width + 4, 22);
+  }
+
+  #cover({ x, y }: Point, width: number, height: number): void {
+    this.patches.push({ x: x - width / 2, y: y - height / 2, width, height });
   }
 }

@@ -102,7 +102,8 @@ export class Player implements FeedListener {
   }
 
   stop(): void {
-    if (this.#frame !== undefined) cancelAnimationFrame(this.#frame);
+    if (this.#frame === undefined) return;
+    cancelAnimationFrame(this.#frame);
     this.#frame = undefined;
     this.#schedule = new Schedule();
     this.stage = EMPTY_STAGE;

@@ -48,7 +48,7 @@
     align-items: end;
   }
   .title {
-    flex-basis: 240px;
+    flex-basis: auto;
   }
   h1 {
     overflow-wrap: anywhere;

@@ -28,3 +28,9 @@
     <p class="muted">{hint}</p>
   {/if}
 </section>
+
+<style>
+  .mono {
+    grid-template-columns: fit-content(62%) minmax(0, 1fr);
+  }
+</style>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { route, session } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
+  import { Button, EmptyState } from '../ui/index.ts';
   import BindingDetail from './bindings/BindingDetail.svelte';
   import ChannelDetail from './clients/ChannelDetail.svelte';
   import ConnectionDetail from './clients/ConnectionDetail.svelte';
@@ -26,6 +27,8 @@
   const section = $derived(
     groups.flatMap(({ sections }) => sections).find((offered) => offered === asked) ?? 'overview',
   );
+  // A binding's key comes fifth, and has another way to be written.
+  const dotName = $derived(names.slice(0, 4).find((name) => name === '.' || name === '..'));
   let everyVhost = $state(false);
 </script>
 
@@ -42,7 +45,11 @@
   </nav>
   {#key JSON.stringify([section, names])}
     <div class="page">
-      {#if section === 'queues' && first && second}
+      {#if dotName}
+        <EmptyState title={dotName} body={t('ui.dotName', { name: dotName })}>
+          <Button href={manageHref(section)}>{t('manage.gone.back')}</Button>
+        </EmptyState>
+      {:else if section === 'queues' && first && second}
         <QueueDetail vhost={first} name={second} />
       {:else if section === 'exchanges' && first && second}
         <ExchangeDetail vhost={first} name={second} />
@@ -113,6 +120,11 @@
     display: grid;
     grid-template-columns: repeat(auto-fit, minmax(260px, 1fr));
     gap: 12px;
+  }
+  /* Long names wrap, so that the figures and actions stay in view. */
+  .page :global(td:not(.numeric)) {
+    min-width: 84px;
+    overflow-wrap: anywhere;
   }
   .page :global(td a) {
     font-weight: 520;

@@ -118,10 +118,10 @@
         onrowclick={(row: Row) => (opened = row)}
         isSelected={(row: Row) => row.position === opened?.position}
       >
-        {#snippet empty()}<EmptyState
-            title={t('messages.browse.empty')}
-            body={t(`messages.browse.emptyNext.${part}`)}
-          />{/snippet}
+        {#snippet empty()}{#if found.value}<EmptyState
+              title={t('messages.browse.empty')}
+              body={t(`messages.browse.emptyNext.${part}`)}
+            />{/if}{/snippet}
       </Table>
     </div>
     {#if opened}<div class="stack opened"><Body body={opened.body} /><Properties content={opened} /></div>{/if}

@@ -30,16 +30,21 @@
   /** The id below which each older page starts. Another search starts from the newest again. */
   let paging = $derived<{ search: string; before: number[] }>({ search, before: [] });
 
+  /** While the pointer or the keyboard is in the list, nothing newer than this joins it, so that rows do not slip away. */
+  let heldAt = $state.raw<{ search: string; id: number }>();
+  const before = $derived(paging.before.at(-1) ?? (heldAt?.search === search ? heldAt.id + 1 : undefined));
+
   const found = resource(
     () =>
       api.get<MessagePage>(path`/api/warren/messages/${vhost}`, {
         ...filter,
-        before: paging.before.at(-1),
+        before,
         limit: PAGE_SIZE,
       }),
     1000,
   );
   const rows = $derived(found.value?.messages ?? []);
+  const newer = $derived(heldAt && paging.before.length === 0 ? (found.value?.newer ?? 0) : 0);
   const columns: Column<MessageRow>[] = $derived([
     { id: 'id', label: '#', cell: chip },
     { id: 'at', label: t('messages.time'), cell: time, mono: true },
@@ -48,6 +53,14 @@
     { id: 'body', label: t('build.body'), cell: preview, mono: true },
     { id: 'fate', label: t('messages.fate'), cell: fates },
   ]);
+
+  function hold(): void {
+    if (rows[0] && paging.before.length === 0) heldAt ??= { search, id: rows[0].id };
+  }
+
+  function letGo(): void {
+    heldAt = undefined;
+  }
 
   async function exportLines(): Promise<void> {
     const response = await request('GET', withQuery(path`/api/warren/messages/${vhost}/export`, filter));
@@ -89,11 +102,16 @@
         bind:value={fate}
       />
     </div>
-    <div class="row wrap">
-      <span class="small muted grow">{t('messages.found', { total: formatNumber(found.value?.total ?? 0) })}</span>
+    <div class="row wrap tools">
+      <span class="small muted grow">
+        {t('messages.found', { total: formatNumber(found.value?.total ?? 0) })}{#if newer > 0}&nbsp;· <strong
+            class="warn"
+          >
+            {t('messages.held', { newer: formatNumber(newer) })}
+          </strong>{/if}
+      </span>
       {#if feed.state?.queues.has(queue)}<Button size="small" onclick={() => (isBrowsing = true)}>
-          {t('messages.browse.button')}
-          {queue}
+          <span class="truncate">{t('messages.browse.button')} {queue}</span>
         </Button>{/if}
       <Watches {vhost} {key} {queue} />
     </div>
@@ -107,25 +125,33 @@
         })}
       </Notice>
     {/if}
-    <Table
-      label={t('app.pages.messages')}
-      {rows}
-      {columns}
-      key={(row: MessageRow) => row.id}
-      filterable={false}
-      onrowclick={(row: MessageRow) => (opened = row.id)}
-      isSelected={(row: MessageRow) => row.id === opened}
+    <div
+      role="presentation"
+      onpointermove={hold}
+      onpointerleave={letGo}
+      onfocusin={({ target }) => (target as Element).matches(':focus-visible') && hold()}
+      onfocusout={({ currentTarget, relatedTarget }) => currentTarget.contains(relatedTarget as Node | null) || letGo()}
     >
-      {#snippet empty()}
-        {#if Object.keys(filter).length > 0}
-          <EmptyState icon={Mail} title={t('messages.noMatch')} body={t('messages.noMatchNext')} />
-        {:else if found.value}
-          <EmptyState icon={Mail} title={t('messages.empty')} body={t('messages.emptyNext')}>
-            <Button href={href(['live', vhost])}>{t('messages.goLive')}</Button>
-          </EmptyState>
-        {/if}
-      {/snippet}
-    </Table>
+      <Table
+        label={t('app.pages.messages')}
+        {rows}
+        {columns}
+        key={(row: MessageRow) => row.id}
+        filterable={false}
+        onrowclick={(row: MessageRow) => (opened = row.id)}
+        isSelected={(row: MessageRow) => row.id === opened}
+      >
+        {#snippet empty()}
+          {#if Object.keys(filter).length > 0}
+            <EmptyState icon={Mail} title={t('messages.noMatch')} body={t('messages.noMatchNext')} />
+          {:else if found.value}
+            <EmptyState icon={Mail} title={t('messages.empty')} body={t('messages.emptyNext')}>
+              <Button href={href(['live', vhost])}>{t('messages.goLive')}</Button>
+            </EmptyState>
+          {/if}
+        {/snippet}
+      </Table>
+    </div>
     {#if paging.before.length > 0 || (found.value?.total ?? 0) > PAGE_SIZE}
       <div class="row">
         <Button
@@ -169,6 +195,9 @@
   }
   .page {
     gap: 12px;
+  }
+  .tools :global(.button) {
+    max-width: 380px;
   }
   .cell {
     max-width: 210px;

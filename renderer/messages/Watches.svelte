@@ -27,11 +27,14 @@
 
 {#each watches as known (known.id)}
   <Button size="small" aria-pressed="true" title={t('messages.watch.stop')} onclick={() => unwatch(vhost, known)}>
-    {t(`messages.watch.active.${known.kind}`, { value: known.value })}<X size={12} aria-hidden="true" />
+    <span class="truncate">{t(`messages.watch.active.${known.kind}`, { value: known.value })}</span><X
+      size={12}
+      aria-hidden="true"
+    />
   </Button>
 {/each}
 {#each offers as [kind, value] (kind)}
   <Button size="small" title={t('messages.watch.help')} onclick={() => watch(vhost, kind, value)}>
-    {t(`messages.watch.offer.${kind}`, { value })}
+    <span class="truncate">{t(`messages.watch.offer.${kind}`, { value })}</span>
   </Button>
 {/each}

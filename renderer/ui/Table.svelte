@@ -171,6 +171,10 @@
     border-top: 1px solid var(--border);
     overflow-wrap: break-word;
   }
+  /* The monospaced font sits higher on its line. */
+  td.mono {
+    padding-block: 8px 6px;
+  }
   .numeric {
     text-align: right;
     white-space: nowrap;

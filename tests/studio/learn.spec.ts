@@ -54,7 +54,6 @@ test('the first launch is one click from a message, and Hello World plays to its
   await expectAccessible(page);
   await page.getByRole('link', { name: 'Send your first message', exact: true }).click();
   const { pane, predict, press, next, finish, ticked, button } = lessonIn(page);
-  // The timeline holds only what happened while the canvas was watching.
   await expect(page.getByRole('tabpanel')).toContainText('published');
   await ticked(2);
 

@@ -158,6 +158,21 @@ test('says what a permission allows, and edits and deletes it', async ({ page, w
   await expect(firstCells(page, 'Permissions')).toHaveText(['guest']);
 });
 
+test('keeps odd names as text, in view and in their own addresses', async ({ page, openStudio, connectClient }) => {
+  const names = ['__proto__', 'a/b?c#d', '%', '队列'.repeat(42), 'L'.repeat(255), '{{name}} $t(ui.yes)'];
+  const channel = await (await connectClient()).createChannel();
+  for (const name of ['..', ...names]) await channel.assertQueue(name);
+  await openStudio('/manage/queues');
+  await expect(button(page, 'Delete %')).toBeInViewport({ ratio: 1 });
+  await page.getByRole('link', { name: '..', exact: true }).click();
+  await expect(page.getByText('A browser cannot address the name “..”')).toBeVisible();
+  for (const name of names) {
+    await section(page, 'Queues');
+    await page.getByRole('link', { name, exact: true }).click();
+    await expect(page.getByRole('heading', { level: 1 })).toHaveText(name);
+  }
+});
+
 test('a long table is paged, sorted and filtered by the broker', async ({ page, warren, openStudio }) => {
   const queues = Array.from({ length: 120 }, (_, index) => ({ name: `q${String(index).padStart(3, '0')}` }));
   await warren.api('POST', '/api/definitions/%2F', { queues });

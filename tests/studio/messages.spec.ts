@@ -93,3 +93,16 @@ test('browses a queue without changing it, and moves its messages', async ({ pag
   const next = await channel.get('dead');
   expect([String(next.content), next.fields.redelivered]).toEqual(['job 7', false]);
 });
+
+test('holds the list still under the pointer, and says how many wait', async ({ page, openStudio, connectClient }) => {
+  const channel = await (await connectClient()).createChannel();
+  channel.publish('amq.direct', 'first', Buffer.from('x'));
+  await openStudio('/messages/%2F');
+  const rows = page.locator('tbody tr');
+  await rows.hover();
+  channel.publish('amq.direct', 'second', Buffer.from('x'));
+  await expect(page.getByText('1 newer will show when you leave the list')).toBeVisible();
+  await expect(rows).toHaveText([/first/]);
+  await page.getByRole('heading', { name: 'Messages' }).hover();
+  await expect(rows).toHaveText([/second/, /first/]);
+});

@@ -59,6 +59,7 @@ export class Feed {
   readonly #budget = new Bucket(MESSAGE_EVENTS_PER_SECOND, MESSAGE_EVENT_BURST);
   readonly #recorder = new Recorder();
   #gapEndsAt: number | undefined;
+  #lastTookMs = 0;
   #pending: FeedEvent[] = [];
   #deferred: EventBody[] = [];
   #timer: NodeJS.Timeout | undefined;
@@ -94,7 +95,9 @@ export class Feed {
     if (!('message' in event)) this.#emitDeferred();
     else if (!this.#affordsMessageEvent()) return;
     if (this.#pending.push({ ...event, seq: this.#sources.nextSeq(), at }) > MOST_PENDING) this.reset();
-    if (!this.#timer) this.#flushAfter(UNHEARD_FLUSH_MS);
+    // Someone has just pressed a button, and is waiting to see its effect.
+    if (event.type === 'controls') this.#flushAfter(0);
+    else if (!this.#timer) this.#flushAfter(UNHEARD_FLUSH_MS);
   }
 
   /** Holds a consumer's removal back until the messages that it gave up have been seen to leave it. */
@@ -128,7 +131,11 @@ export class Feed {
         this.#send(scope, events);
       });
     }
-    if (!this.isUnused) this.#flushAfter(Math.max(FLUSH_MS, (performance.now() - startedAt) / SHARE_OF_TIME));
+    // One slow flush on a busy machine may only have been waiting for the processor.
+    const tookMs = performance.now() - startedAt;
+    const costMs = Math.min(tookMs, this.#lastTookMs);
+    this.#lastTookMs = tookMs;
+    if (!this.isUnused) this.#flushAfter(Math.max(FLUSH_MS, costMs / SHARE_OF_TIME));
     else this.#flushAfter(scope && this.#unheardRestMs(scope, events));
   }
 

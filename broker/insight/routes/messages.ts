@@ -58,11 +58,12 @@ export function messageRoutes(parts: Parts): Hono<ApiEnv> {
       const scope = scopeIn(c, parts);
       const { before = Infinity, limit, ...query } = parseInput(messageQuerySchema, c.req.query());
       const records = found(scope, c.var.user, query);
-      const shown = records.filter(({ summary }) => summary.id < before).slice(0, limit);
+      const older = records.filter(({ summary }) => summary.id < before);
       const left = { untraced: scope.counts.untraced, forgotten: scope.history.forgotten };
       return c.json({
-        messages: shown.map((record) => record.row()),
+        messages: older.slice(0, limit).map((record) => record.row()),
         total: records.length,
+        newer: records.length - older.length,
         ...left,
       } satisfies MessagePage);
     })

@@ -125,6 +125,7 @@ export const inspector = {
     hashed: 'The hash fell in this queue’s share, {{weight}} of {{total}}.',
     notHashed: 'The hash fell outside this queue’s share, {{weight}} of {{total}}.',
   },
+  inManage: 'Open in Manage',
 };
 
 declare module '../catalogue.ts' {

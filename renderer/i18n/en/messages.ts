@@ -73,6 +73,7 @@ export const messages = {
       queue: 'Tracing the queue {{value}}',
     },
   },
+  held: '{{newer}} newer will show when you leave the list',
 };
 
 declare module '../catalogue.ts' {

@@ -127,4 +127,5 @@ export const inspector: Catalogue['inspector'] = {
     hashed: '哈希值落在这个队列的份额内（{{weight}}/{{total}}）。',
     notHashed: '哈希值不在这个队列的份额内（{{weight}}/{{total}}）。',
   },
+  inManage: '在“管理”页中打开',
 };

@@ -75,4 +75,5 @@ export const messages: Catalogue['messages'] = {
       queue: '正在追踪队列 {{value}}',
     },
   },
+  held: '另有 {{newer}} 条新消息，离开列表后显示',
 };

@@ -43,11 +43,7 @@
     <Facts
       title={word('details')}
       facts={[
-        [
-          word('connection'),
-          channel.connection_details.name,
-          manageHref('connections', channel.connection_details.name),
-        ],
+        [word('connection'), channel.client_name, manageHref('connections', channel.connection_details.name)],
         [word('vhost'), channel.vhost],
         [word('user'), channel.user],
         [word('confirms'), yesNo(channel.confirm)],
