@@ -31,6 +31,8 @@ const FRAME_MAX = 65_536 * 2;
 const BASIC_DELIVER = methodId('basic.deliver');
 /** Every body starts with its number and ends with this byte. */
 const LAST_BYTE = 0x5a;
+/** All clients read into it, so that making buffers is not the limit. */
+const READ_BUFFER = Buffer.allocUnsafeSlow(256 * 1024);
 
 export interface Address {
   port: number;
@@ -90,30 +92,32 @@ export class WireClient {
   readonly #delivery: Delivery = { tag: 0, number: 0, size: 0 };
   #received = 0;
 
-  private constructor(socket: Socket) {
-    this.socket = socket.setNoDelay(true);
+  private constructor({ port, ca }: Address) {
+    const parser = new FrameParser(this, Infinity);
+    parser.splitsBodies = true;
+    const receive = (size: number): true => {
+      try {
+        parser.push(READ_BUFFER.subarray(0, size));
+        parser.run();
+        parser.leaveChunk();
+        this.onIdle();
+      } catch (error) {
+        this.#fail(error as Error);
+      }
+      return true;
+    };
+    const options = { host: '127.0.0.1', port, onread: { buffer: READ_BUFFER, callback: receive } };
+    const socket = (this.socket = (ca ? connectTls({ ...options, ca }) : connect(options)).setNoDelay(true));
     this.failure = new Promise((_, reject) => (this.#fail = reject));
     this.failure.catch((error: unknown) => {
       this.#error = error as Error;
       for (const reply of this.#replies.splice(0)) reply.reject(this.#error);
     });
-    const parser = new FrameParser(this, Infinity);
-    parser.splitsBodies = true;
     socket.on('error', this.#fail).on('close', () => this.#fail(new Error('the broker closed the socket')));
-    socket.on('data', (chunk: Buffer) => {
-      try {
-        parser.push(chunk);
-        parser.run();
-        this.onIdle();
-      } catch (error) {
-        this.#fail(error as Error);
-      }
-    });
   }
 
-  static async connect({ port, ca }: Address): Promise<WireClient> {
-    const host = '127.0.0.1';
-    const client = new WireClient(ca ? connectTls({ host, port, ca }) : connect({ host, port }));
+  static async connect(address: Address): Promise<WireClient> {
+    const client = new WireClient(address);
     client.socket.write(PROTOCOL_HEADER);
     await client.#reply();
     const capabilities = { 'basic.nack': true, publisher_confirms: true };

@@ -105,7 +105,7 @@ export class Output {
 
   /** Gives the buffers back, when the connection has been quiet. */
   shrink(): void {
-    if (this.#inFlight || this.pendingBytes > 0 || this.#writer.bytes.length === 0) return;
+    if (this.#inFlight || this.pendingBytes > 0 || this.#writer.capacity === 0) return;
     this.#writer = new ByteWriter();
     this.#other = undefined;
   }

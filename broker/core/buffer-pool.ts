@@ -107,7 +107,7 @@ export class BufferPool {
   };
 
   #keepSpare(writer: ByteWriter): void {
-    const capacity = writer.bytes.length;
+    const { capacity } = writer;
     // Making room for the newest keeps the pool useful when the size of messages changes.
     for (const [size, spares] of this.#spares) {
       if (this.#spareBytes + capacity <= MOST_SPARE_BYTES) break;

@@ -144,10 +144,12 @@ export class Message {
   /** The form that pages and the log hold. */
   pack(writer: ByteWriter): void {
     const { bytes, addressStart, addressEnd, propertiesStart, propertiesEnd } = this;
-    this.#packPrefix(writer, writer.reserve(PACKED_PREFIX_BYTES));
-    writer.copy(bytes, addressStart, addressEnd);
-    writer.copy(bytes, propertiesStart, propertiesEnd);
-    writer.copy(bytes, this.bodyStart, this.bodyEnd);
+    const at = writer.reserve(this.packedSize);
+    const propertiesAt = at + PACKED_PREFIX_BYTES + addressEnd - addressStart;
+    this.#packPrefix(writer, at);
+    writer.put(at + PACKED_PREFIX_BYTES, bytes, addressStart, addressEnd);
+    writer.put(propertiesAt, bytes, propertiesStart, propertiesEnd);
+    writer.put(propertiesAt + propertiesEnd - propertiesStart, bytes, this.bodyStart, this.bodyEnd);
   }
 
   /** Keeps its bytes until what this returns is released. Out of a socket's chunk, that means moving them. */

@@ -42,7 +42,7 @@ export class Page {
   }
 
   get room(): number {
-    return this.#open ? this.#open.writer.bytes.length - this.length : 0;
+    return this.#open ? this.#open.writer.capacity - this.length : 0;
   }
 
   /** The caller has checked `room`. */
@@ -73,7 +73,7 @@ export class Page {
       flags |= TRACED;
       writer.u32(message.traceId);
     }
-    writer.bytes[flagsAt] = flags;
+    writer.words.setUint8(flagsAt, flags);
     if (large) writer.u32((this.#largeMessages ??= []).push(this.#pager.keepMessage(message)) - 1);
     else message.pack(writer);
     this.length = writer.length;

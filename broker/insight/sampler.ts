@@ -3,6 +3,7 @@ import { findRoute, type Message, type Route } from '../core/index.ts';
 import { EMPTY_TABLE } from '../protocol/index.ts';
 import { createMatcher, type Rule } from '../routing/index.ts';
 import { Bucket } from './bucket.ts';
+import { KEPT_BODY_BYTES } from './messages/record.ts';
 
 const TRACED_PER_SECOND = 200;
 const BURST = 3000;
@@ -10,8 +11,9 @@ const BURST = 3000;
 const QUIET_PER_SECOND = 20;
 const QUIET_AGAIN_MS = 1000;
 const RETRY_MS = 50;
-/** A message with more copies than this costs more of the budget. */
+/** A message with more copies, or more of a body to keep, than this costs more of the budget. */
 const COPIES_PER_TOKEN = 10;
+const BYTES_PER_TOKEN = 16 * 1024;
 const MOST_DEATHS_FORESEEN = 2;
 
 /** Tests routing keys against a topic pattern, with the broker's own matcher. */
@@ -64,7 +66,7 @@ export class Sampler {
   wants(allowance: Allowance, route: Route, message: Message): boolean {
     return (
       (this.demands.size > 0 && this.#isDemanded(route, message)) ||
-      (!allowance.refused && this.#affords(allowance, route))
+      (!allowance.refused && this.#affords(allowance, route, message))
     );
   }
 
@@ -92,9 +94,13 @@ export class Sampler {
     return isDemanded;
   }
 
-  #affords(allowance: Allowance, route: Route): boolean {
+  #affords(allowance: Allowance, route: Route, { bodySize }: Message): boolean {
     const now = performance.now();
-    const cost = Math.max(1, route.queues.length / COPIES_PER_TOKEN);
+    const cost = Math.max(
+      1,
+      route.queues.length / COPIES_PER_TOKEN,
+      Math.min(bodySize, KEPT_BODY_BYTES) / BYTES_PER_TOKEN,
+    );
     const isQuiet = allowance.quiet.take(1, now) && now - allowance.refusedAt > QUIET_AGAIN_MS;
     if (this.#budget.take(cost, now) || (isQuiet && this.#reserve.take(cost, now))) return true;
     allowance.refused = true;

@@ -4,6 +4,7 @@ import { AmqpError } from './error.ts';
 /** Up to this many bytes, a loop is quicker than making a view to hand to the runtime. */
 const SHORT_RUN = 64;
 const NO_BYTES = Buffer.alloc(0);
+const NO_OCTETS = new Uint8Array(0);
 const NO_WORDS = new DataView(new ArrayBuffer(0));
 
 /** The buffer last copied from. The next copy is nearly always from the same chunk or page, and its views are slow to make. */
@@ -44,7 +45,9 @@ export class ByteWriter {
   length = 0;
   /** A view of `bytes`, for filling in what has been reserved. */
   words: DataView = NO_WORDS;
-  #capacity = 0;
+  capacity = 0;
+  /** `bytes` once more: V8 finds the methods of a plain array much sooner than those of a `Buffer`. */
+  #octets: Uint8Array = NO_OCTETS;
 
   constructor(capacity = 0) {
     if (capacity > 0) this.#allocate(capacity);
@@ -53,7 +56,7 @@ export class ByteWriter {
   /** Makes room for `count` bytes and returns where they start. Read `bytes` and `words` only afterwards: they may have moved. */
   reserve(count: number): number {
     const start = this.length;
-    if (start + count > this.#capacity) this.#grow(start + count);
+    if (start + count > this.capacity) this.#grow(start + count);
     this.length = start + count;
     return start;
   }
@@ -111,7 +114,7 @@ export class ByteWriter {
     const count = end - start;
     const from = wordsOf(bytes);
     if (count <= SHORT_RUN) copyWords(from, start, this.words, at, count);
-    else this.bytes.set(new Uint8Array(source.memory, source.offset + start, count), at);
+    else this.#octets.set(new Uint8Array(source.memory, source.offset + start, count), at);
   }
 
   /** Whether what has been written is the same as part of a buffer. */
@@ -155,14 +158,15 @@ export class ByteWriter {
   }
 
   #grow(needed: number): void {
-    this.#allocate(Math.max(needed, 2 * this.#capacity, 256));
+    this.#allocate(Math.max(needed, 2 * this.capacity, 256));
   }
 
   #allocate(capacity: number): void {
     const bytes = Buffer.allocUnsafeSlow(capacity);
     if (this.length > 0) this.bytes.copy(bytes, 0, 0, this.length);
     this.bytes = bytes;
+    this.#octets = new Uint8Array(bytes.buffer);
     this.words = new DataView(bytes.buffer);
-    this.#capacity = capacity;
+    this.capacity = capacity;
   }
 }

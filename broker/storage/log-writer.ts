@@ -53,7 +53,7 @@ export class LogWriter {
 
   /** Gives the buffers back, when the log has been quiet. */
   shrink(): void {
-    if (this.unsyncedBytes > 0 || !this.records?.bytes.length) return;
+    if (this.unsyncedBytes > 0 || !this.records?.capacity) return;
     this.#spares = [];
     this.records = new RecordWriter(this.records.offset);
   }
