@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import {
   AmqpError,
+  ByteReader,
   ByteWriter,
   decodeMethod,
   decodeProperties,
@@ -11,7 +12,9 @@ import {
   MAX_TABLE_DEPTH,
   METHODS,
   PROPERTY_LIST,
+  rewriteHeaders,
   tableFromJson,
+  TableScan,
   tableToJson,
   writeMethod,
   writeProperties,
@@ -145,4 +148,51 @@ test('values compare by value: widths are alike, but 1 is neither 1.0 nor "1"', 
 test('a long reply text is cut between characters', () => {
   const { replyText } = new AmqpError('NOT_FOUND', `x${'队'.repeat(100)}`);
   expect(replyText).toBe(`NOT_FOUND - x${'队'.repeat(79)}...`);
+});
+
+test('a scan refuses the same tables as decoding does, with the same error', () => {
+  const outcome = (read) => {
+    try {
+      return void read();
+    } catch (error) {
+      return error.message;
+    }
+  };
+  const refusals = new Set();
+  const agree = (input) => {
+    const refusal = outcome(() => decodeTable(input));
+    const scanned = outcome(() => {
+      for (const scan = new TableScan(new ByteReader(input)); scan.next(););
+    });
+    expect(scanned).toBe(refusal);
+    refusals.add(refusal?.slice(0, 12));
+  };
+  fc.assert(
+    fc.property(table, fc.array(fc.tuple(fc.nat(), unsigned(8)), { maxLength: 2 }), (value, changes) => {
+      const input = encodeTable(value);
+      for (const [place, byte] of changes) input[place % input.length] = byte;
+      agree(input);
+    }),
+    seeded,
+  );
+  let deep = new Map();
+  for (let depth = 0; depth <= MAX_TABLE_DEPTH; depth++)
+    agree(encodeTable((deep = new Map([['a', { type: 'F', value: deep }]]))));
+  expect(refusals.size).toBe(4);
+});
+
+test('changing headers in their encoded form gives what changing the decoded ones does', () => {
+  const field = { type: 'l', value: 7n };
+  const names = fc.subarray(['BCC', 'x-set', 'x-se']);
+  fc.assert(
+    fc.property(properties, names, (value, present) => {
+      for (const name of present) value.headers?.set(name, { type: 'S', value: 'old' });
+      const input = CODECS.properties.encode(value);
+      const output = written((writer) => rewriteHeaders(writer, input, 0, input.length, [['BCC'], ['x-set', field]]));
+      const headers = new Map(value.headers).set('x-set', field);
+      headers.delete('BCC');
+      expect(CODECS.properties.decode(output)).toEqual({ ...value, headers });
+    }),
+    seeded,
+  );
 });

@@ -32,8 +32,11 @@ function parse(bytes, sizes, { splitsBodies, putOffEvery = Infinity }) {
   const parser = Object.assign(new FrameParser({ frame }, 8192), { splitsBodies });
   try {
     for (let at = 0, turn = 0; at < bytes.length; at += sizes[turn++ % sizes.length]) {
-      parser.push(bytes.subarray(at, at + sizes[turn % sizes.length]));
+      const chunk = Buffer.from(bytes.subarray(at, at + sizes[turn % sizes.length]));
+      parser.push(chunk);
       parser.run();
+      parser.leaveChunk();
+      chunk.fill(0xee);
     }
     while (!parser.run());
     return { seen };

@@ -4,7 +4,7 @@ import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import amqplib from 'amqplib';
-import { test as base } from 'vitest';
+import { test as base, expect } from 'vitest';
 import { AmqpServer } from '../../broker/amqp/index.ts';
 import { Broker } from '../../broker/core/index.ts';
 import { openStore } from '../../broker/storage/index.ts';
@@ -97,5 +97,6 @@ export const test = base.extend({
     const broker = await startTestBroker(brokerOptions);
     await use(broker);
     await broker.stop();
+    expect(broker.logged.filter(({ err }) => /given back/.test(err?.message))).toEqual([]);
   },
 });
