@@ -55,6 +55,11 @@ export class Probe {
     return this.#clickMs(button, button === 'Pause' ? isPaused : `!${isPaused}`);
   }
 
+  /** From the click on a message in the list to the frame after the one that shows the broker's account of it. */
+  messageMs(name: string): Promise<number> {
+    return this.#clickMs(name, `document.querySelector('aside [role=tablist]')?.ariaLabel === ${JSON.stringify(name)}`);
+  }
+
   /** From the start of an action to the first frame that draws a message. */
   async showsAfterMs(act: () => void): Promise<number> {
     await this.page.locator('canvas[data-messages="0"]').waitFor();
@@ -81,7 +86,7 @@ export class Probe {
       while (!(${isAnswered}));
       setTimeout(() => resolve(performance.now() - timeStamp));
     }, { once: true, capture: true })))`);
-    await this.page.getByRole('button', { name, exact: true }).click({ position: { x: 30, y: 6 } });
+    await this.page.getByRole('button', { name, exact: true }).click({ position: { x: 20, y: 6 } });
     return this.page.evaluate<number>('window.answered');
   }
 

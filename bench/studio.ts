@@ -97,6 +97,15 @@ async function clicks<Target>(
   return { medianMs: percentile(times, 0.5), worstMs: percentile(times, 1) };
 }
 
+/** Opens Messages, and holds its list still by pointing at it. */
+async function twoListedMessages(): Promise<[string, string]> {
+  await page.getByRole('link', { name: 'Messages', exact: true }).click();
+  await page.locator('thead').hover();
+  await page.getByText('newer will show').waitFor();
+  const [first, second] = await page.locator('tbody button').allInnerTexts();
+  return [`Message ${first ?? ''}`, `Message ${second ?? ''}`];
+}
+
 const cases: Record<string, () => Promise<object>> = {
   async latency() {
     const openMs = await openVhost('latency', 1, 1, 1);
@@ -155,10 +164,11 @@ const cases: Record<string, () => Promise<object>> = {
     await shoot('flood');
     const perSecond = Math.round(((tally.count - before) / (performance.now() - startedAt)) * 1000);
     const pause = await clicks(['Pause', 'Resume'] as const, (button) => probe.pauseMs(button));
+    const message = await clicks(await twoListedMessages(), (name) => probe.messageMs(name));
     stop.abort();
     await sending;
     for (const client of [sender, receiver]) client.socket.destroy();
-    return { perSecond, ...result, pause };
+    return { perSecond, ...result, pause, message };
   },
 
   memory: () =>

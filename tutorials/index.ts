@@ -1,6 +1,7 @@
 import { Hono } from 'hono';
 import type { Control } from './contract/index.ts';
 import type { CourseEnv } from './playground/place.ts';
+import { Roster } from './playground/roster.ts';
 import { playgroundRoutes } from './playground/routes.ts';
 import { Scenes } from './playground/scenes.ts';
 import { Troupe } from './playground/troupe.ts';
@@ -28,7 +29,7 @@ export interface Course {
 
 /** The lessons, the playground's actors and scenes, and the code samples. */
 export function createCourse({ control, dataDir, workerPath, onError }: CourseOptions): Course {
-  const troupe = new Troupe(control, workerPath, onError);
+  const troupe = new Troupe(control, new Roster(dataDir, onError), workerPath, onError);
   const scenes = new Scenes(control, troupe);
   const progress = new Progress(dataDir, onError);
   const plays = new Plays(scenes, progress, onError);

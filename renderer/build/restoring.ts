@@ -94,7 +94,9 @@ export async function redeclare(vhost: string, spec: Spec): Promise<void> {
   const kind = kindOf(spec);
   // A trial under another name comes first, so that a refused setting costs no messages.
   const trial = `${Array.from(spec.name).slice(0, 50).join('')}.trial-${Date.now()}`;
-  await declare(vhost, { ...spec, name: trial });
+  await declare(vhost, { ...spec, name: trial }).catch((cause: unknown) => {
+    throw new Error(reasonOf(cause).split(trial).join(spec.name), { cause });
+  });
   await deleteObject(vhost, kind, trial);
 
   const remains = await remainsOf(vhost, spec);

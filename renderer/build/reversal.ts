@@ -32,10 +32,11 @@ export async function reverse(bench: Bench, reversal: Reversal): Promise<void> {
     case 'remove-actor':
       return actors.command(reversal.name, { type: 'remove' });
     case 'arrange':
-      return bench.arrange(reversal.positions);
+      bench.arrange(reversal.positions);
+      return;
     case 'open-scene':
       await applyScene(vhost, reversal.scene, true);
-      return bench.arrange(reversal.scene.positions ?? []);
+      bench.arrange(reversal.scene.positions ?? []);
   }
 }
 

@@ -2,6 +2,8 @@ import { createInstance } from 'i18next';
 import { preferences } from '../api/preferences.svelte.ts';
 import type { TextKey, TextValues } from './catalogue.ts';
 
+import { formatNumber } from './format.ts';
+
 export type { Catalogue, TextKey, TextValues } from './catalogue.ts';
 export * from './format.ts';
 
@@ -26,7 +28,7 @@ void translator.init();
 export function t(key: TextKey, values: TextValues = {}): string {
   const options = { lng: preferences.activeLanguage, replace: values };
   return typeof values.count === 'number'
-    ? translator.t(key, { ...options, count: values.count })
+    ? translator.t(key, { ...options, count: values.count, replace: { ...values, count: formatNumber(values.count) } })
     : translator.t(key, options);
 }
 

@@ -82,6 +82,9 @@
       {:else}
         <p class="small muted">{t('inspector.actor.emptyHanded')}</p>
       {/each}
+      {#if status.held.length > MOST_HELD}<p class="small muted">
+          {t('inspector.actor.moreInHand', { shown: MOST_HELD })}
+        </p>{/if}
     </section>
   {/if}
   <ConsumerForm consumer={actor} />

@@ -2,7 +2,7 @@
   import Circle from '@lucide/svelte/icons/circle';
   import CircleCheck from '@lucide/svelte/icons/circle-check';
   import type { GoalState, StepView } from '#tutorials/contract';
-  import { t } from '../i18n/index.ts';
+  import { formatNumber, t, type TextValues } from '../i18n/index.ts';
   import { Rich } from '../ui/index.ts';
   import Prose from './Prose.svelte';
 
@@ -15,6 +15,15 @@
 
   /** Only the goal at hand says what it lacks, which keeps the list short. */
   const atHand = $derived(states.find(({ met }) => !met));
+
+  function readable(facts: TextValues): TextValues {
+    return Object.fromEntries(
+      Object.entries(facts).map(([name, value]) => [
+        name,
+        typeof value === 'number' && name !== 'count' ? formatNumber(value) : value,
+      ]),
+    );
+  }
 </script>
 
 <ul class="plain-list stack tight" aria-live="polite">
@@ -28,7 +37,9 @@
       <div class="grow">
         <Prose text={goal.label} inline />
         {#if atHand?.id === goal.id && atHand.missing}
-          <p class="small muted"><Rich key={`learn.missing.${atHand.missing.code}`} values={atHand.missing.facts} /></p>
+          <p class="small muted">
+            <Rich key={`learn.missing.${atHand.missing.code}`} values={readable(atHand.missing.facts)} />
+          </p>
         {/if}
       </div>
     </li>

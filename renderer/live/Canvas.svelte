@@ -40,7 +40,7 @@
   };
   const ARROW_STEP = 20;
   /** Clear of the toolbars. */
-  const PADDING = { top: 58, bottom: 42, left: 18, right: 18 };
+  const PADDING = { top: 68, bottom: 42, left: 18, right: 18 };
   const nodeTypes = { warren: CanvasNode };
 
   let width = $state(0);

@@ -1,8 +1,9 @@
 <script lang="ts">
   import { formatNumber, t } from '../i18n/index.ts';
   import { useBench } from './bench.svelte.ts';
-  import { curveBetween, pathOf, pointOn, type Box } from './geometry.ts';
+  import { curveBetween, pathOf, type Box } from './geometry.ts';
   import type { Link } from './graph.ts';
+  import { MOST_LABELS } from './labels.ts';
   import { bindingLabel, routingType } from './names.ts';
   import { FLOW_PER_SECOND } from './schedule.ts';
 
@@ -15,7 +16,8 @@
   const { link, from, to }: Props = $props();
   const bench = useBench();
 
-  const MOST_LABELS = 3;
+  /** From afar, more labels than this only hide the links. */
+  const MOST_FROM_AFAR = 40;
 
   const curve = $derived(curveBetween(from, to));
   const shape = $derived(pathOf(curve));
@@ -36,13 +38,17 @@
   });
   const verdict = $derived(verdicts.includes(true) ? 'matched' : verdicts.includes(false) && 'missed');
   const labelled = $derived(link.bindings.length > MOST_LABELS ? [] : link.bindings);
+  const place = $derived(bench.labels.get(link.id));
   // The links to and from programs are too short for a rate, which then goes above the program.
   const spot = $derived.by(() => {
     if (link.kind === 'publish') return { x: from.x + from.width - 34, y: from.y - 9 };
     if (link.kind === 'consume') return { x: to.x + 34, y: to.y - 9 };
-    return pointOn(curve, link.kind === 'binding' ? 0.66 : 0.5);
+    return place ?? curve[0];
   });
   const isSelected = $derived(bench.selection?.kind === 'link' && bench.selection.id === link.id);
+
+  const isNear = $derived(bench.selection?.kind === 'node' && [link.from, link.to].includes(bench.selection.id));
+  const isOfInterest = $derived(isSelected || isNear || verdict === 'matched');
 
   function select(): void {
     bench.selection = { kind: 'link', id: link.id };
@@ -66,30 +72,31 @@
   </button>
 {/snippet}
 
-<svg class={[link.kind, verdict, { flowing: isFlowing }]} aria-hidden="true">
+<svg class={[link.kind, verdict, { flowing: isFlowing, near: isNear }]} aria-hidden="true">
   <path class="line" d={shape} />
   {#if isFlowing}<path class={['flow', { moving: bench.animatesFlows }]} d={shape} />{/if}
 </svg>
-<div
-  class={['labels', { above: link.kind === 'publish' || link.kind === 'consume' }]}
-  style:left="{spot.x}px"
-  style:top="{spot.y}px"
->
-  {#each labelled as binding, index (binding.id)}
-    {@render label(bindingLabel(binding, type), verdicts[index])}
-  {/each}
-  {#if link.bindings.length > MOST_LABELS}
-    {@render label(
-      t('live.bindings', { bindings: formatNumber(link.bindings.length) }),
-      verdict ? verdict === 'matched' : undefined,
-    )}
-  {:else if link.kind === 'binding' && link.bindings.length === 0}
-    <span class="label truncate">{bench.graph.nodes.get(link.to)?.label}</span>
-  {:else if link.kind === 'dead-letter' || link.kind === 'alternate'}
-    <span class="aside">{t(`live.links.${link.kind}`)}</span>
-  {/if}
-  {#if isFlowing}<span class="rate numeric">{t('live.rate', { rate: formatNumber(Math.round(rate)) })}</span>{/if}
-</div>
+{#if !place?.isCrowdedOut || isOfInterest}<div
+    class={['labels', { above: !place, raised: isOfInterest, many: place && bench.labels.size > MOST_FROM_AFAR }]}
+    style:--widest="{place?.maxWidth}px"
+    style:left="{spot.x}px"
+    style:top="{spot.y}px"
+  >
+    {#each labelled as binding, index (binding.id)}
+      {@render label(bindingLabel(binding, type), verdicts[index])}
+    {/each}
+    {#if link.bindings.length > MOST_LABELS}
+      {@render label(
+        t('live.bindings', { bindings: formatNumber(link.bindings.length) }),
+        verdict ? verdict === 'matched' : undefined,
+      )}
+    {:else if link.kind === 'binding' && link.bindings.length === 0}
+      <span class="label truncate">{bench.graph.nodes.get(link.to)?.label}</span>
+    {:else if link.kind === 'dead-letter' || link.kind === 'alternate'}
+      <span class="aside">{t(`live.links.${link.kind}`)}</span>
+    {/if}
+    {#if isFlowing}<span class="rate numeric">{t('live.rate', { rate: formatNumber(Math.round(rate)) })}</span>{/if}
+  </div>{/if}
 
 <style>
   svg {
@@ -102,6 +109,9 @@
   .line {
     stroke: var(--edge);
     stroke-width: 1.5;
+  }
+  .near .line {
+    stroke: var(--accent-line);
   }
   .dead-letter .line {
     stroke: var(--bad);
@@ -151,10 +161,13 @@
     white-space: nowrap;
   }
 
+  .raised {
+    z-index: 2;
+  }
   .label {
     display: flex;
     gap: 4px;
-    max-width: 128px;
+    max-width: var(--widest);
     padding: 1px 8px;
     border: 1px solid var(--border-strong);
     border-radius: 11px;
@@ -196,7 +209,9 @@
     font-size: 15px;
   }
   :global(.distant) .label {
-    max-width: 140px;
     padding: 1px 6px;
+  }
+  :global(.distant) .many:not(.raised) {
+    display: none;
   }
 </style>

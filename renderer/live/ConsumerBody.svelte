@@ -36,9 +36,10 @@
     if (!consumer) return t('live.consumer.unattached');
     if (!consumer.active) return t('live.consumer.standby');
     const got = formatNumber(consumer.counts.delivered);
-    return consumer.autoAck
-      ? t('live.consumer.received', { got })
-      : t('live.consumer.acked', { got, acked: formatNumber(consumer.counts.acked) });
+    if (consumer.autoAck) return t('live.consumer.received', { got });
+    const acked = formatNumber(consumer.counts.acked);
+    // There is no room for two long numbers.
+    return t(consumer.counts.delivered > 999 ? 'live.consumer.ackedOnly' : 'live.consumer.acked', { got, acked });
   });
 </script>
 

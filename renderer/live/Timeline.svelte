@@ -108,6 +108,9 @@
     {:else}
       <li class="muted nothing">{t('live.timeline.empty')}</li>
     {/each}
+    {#if rows.length === MOST_ROWS}<li class="muted" style:height="{ROW_HEIGHT}px">
+        {t('live.timeline.earlier', { rows: MOST_ROWS })}
+      </li>{/if}
   </ol>
 </div>
 

@@ -8,6 +8,7 @@ import type { FindingTarget } from '../coach/findings.ts';
 import { Actors } from './actors.svelte.ts';
 import type { Point } from './geometry.ts';
 import { buildGraph, emptyGraph } from './graph.ts';
+import { placeLabels } from './labels.ts';
 import { Layout } from './layout.ts';
 import { CROWD, focusOn, groupLookAlikes, limit } from './narrowing.ts';
 import { nodeId } from './node-id.ts';
@@ -54,9 +55,18 @@ export class Bench {
   /** Moving dashes repaint their whole link, which only a few can afford. */
   readonly animatesFlows = $derived(this.rates.size <= 12);
   readonly findings = $derived.by(() => this.feed.state?.findings);
-  readonly whole = $derived.by(() =>
-    this.player.structure ? buildGraph(this.player.structure, this.actors.settings) : emptyGraph(),
-  );
+  readonly whole = $derived.by(() => {
+    const { structure } = this.player;
+    if (!structure) return emptyGraph();
+    const { settings } = this.actors;
+    if (!this.replay.past) return buildGraph(structure, settings);
+    // Only the present settings are known, so the past has only the actors that were connected then.
+    const connected = new Set([...structure.clients.values()].map(({ actor }) => actor));
+    return buildGraph(
+      structure,
+      settings.filter(({ name }) => connected.has(name)),
+    );
+  });
   readonly #focused = $derived(this.focus.length > 0 ? focusOn(this.whole, this.focus) : this.whole);
   readonly isCrowded = $derived(this.#focused.nodes.size > CROWD);
   readonly #grouped = $derived(
@@ -68,6 +78,8 @@ export class Bench {
     links: this.#grouped.links.size - this.graph.links.size,
   });
   readonly boxes = $derived(this.#layout.of.arrange(this.graph, performance.now()));
+
+  readonly labels = $derived(placeLabels(this.graph.links.values(), this.boxes));
 
   constructor(vhost: string, feed: Feed, isRemote: boolean) {
     this.vhost = vhost;

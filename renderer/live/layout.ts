@@ -2,7 +2,7 @@ import type { ScenePosition } from '#tutorials/contract';
 import { SIZES, type Box, type Point } from './geometry.ts';
 import type { Graph, GraphNode } from './graph.ts';
 import { assignPanes } from './panes.ts';
-import { exchangeDepths, freeTop, Placement } from './placement.ts';
+import { exchangeDepths, freeTop, Placement, spacingOf, type Spacing } from './placement.ts';
 
 /** A script declares its topology in a moment, so a node may still move while those declared with it arrive. */
 const SETTLING_MS = 700;
@@ -20,7 +20,7 @@ export class Layout {
   /** The nodes that are where the user put them. */
   readonly #pinned = new Set<string>();
   #positions = new Map<string, ScenePosition[]>();
-  #deepest = 0;
+  #spacing: Spacing | undefined;
 
   /** A node goes to its position whenever it appears. The others are placed around those. */
   constructor(positions: readonly ScenePosition[] = []) {
@@ -40,11 +40,13 @@ export class Layout {
     for (const node of graph.nodes.values()) if (!boxes.has(node.id)) this.#recall(node, boxes);
     const depths = exchangeDepths(graph);
     const hasSettledQueue = [...boxes.keys()].some((id) => graph.nodes.get(id)?.column === 'queue');
-    if (!hasSettledQueue) this.#deepest = Math.max(0, ...depths.values());
+
     const panes = assignPanes(graph, (id) => (boxes.has(id) ? this.#places.get(id)?.pane : undefined));
-    for (const pane of new Set(panes.values())) {
+    const used = new Set(panes.values());
+    if (!hasSettledQueue || !this.#spacing) this.#spacing = spacingOf(graph, depths, used.size);
+    for (const pane of used) {
       const nodes = new Map([...graph.nodes].filter(([id]) => panes.get(id) === pane));
-      new Placement({ ...graph, nodes }, boxes, (id) => this.#pinned.has(id)).run(depths, this.#deepest, pane);
+      new Placement({ ...graph, nodes }, boxes, (id) => this.#pinned.has(id)).run(depths, this.#spacing, pane);
     }
 
     for (const [id, box] of boxes)

@@ -61,6 +61,8 @@ function groupBy(graph: Graph, labelOf: (node: GraphNode) => string | undefined,
     const label = node.members || apart.has(node.id) ? undefined : labelOf(node);
     if (label === undefined) continue;
     const id = nodeId('group', `${node.column} ${label}`);
+    // An earlier round may have made a group of this name.
+    if (graph.nodes.has(id)) continue;
     const group = groups.get(id) ?? { id, kind: 'group', column: node.column, name: label, label, members: [] };
     group.members.push(node);
     groups.set(id, group);
@@ -72,9 +74,19 @@ function groupBy(graph: Graph, labelOf: (node: GraphNode) => string | undefined,
   });
 }
 
-/** Folds nodes whose names look alike into one; then, if it is still crowded, those that hang on the same node. */
+/** The first word of a name, starred: `orders.created.eu` is `orders.*`. */
+function family({ label, column }: GraphNode): string | undefined {
+  const start = /^[^.:/_-]+[.:/_-]/.exec(label)?.[0];
+  return column === 'exchange' || start === undefined ? undefined : `${start}*`;
+}
+
+/**
+ * Folds nodes whose names look alike into one. For as long as it is still crowded, it then folds those whose names
+ * start with the same word, and those that hang on the same node.
+ */
 export function groupLookAlikes(graph: Graph, apart: ReadonlySet<string>): Graph {
-  const byName = groupBy(graph, (node) => nameShape(node.label), apart);
+  const byShape = groupBy(graph, (node) => nameShape(node.label), apart);
+  const byName = byShape.nodes.size <= CROWD ? byShape : groupBy(byShape, family, apart);
   if (byName.nodes.size <= CROWD) return byName;
   const sources = neighbours(byName.links.values(), 'from');
   const bySource = (node: GraphNode): string | undefined => {

@@ -6,7 +6,10 @@ const QUEUE_GAP = 30;
 const PUBLISH_GAP = 44;
 /** Room for a binding's label. */
 const BINDING_GAP = 150;
-const EXCHANGE_STEP = SIZES.exchange.width + BINDING_GAP;
+/** A picture with more rows than this is limited by its height, and can spend width on its bindings. */
+const ROWS_THAT_FIT = 3;
+const GAP_PER_ROW = 60;
+const WIDEST_GAP = 480;
 const CONSUME_GAP = 52;
 const PANE_GAP = 70;
 const DEEPEST_EXCHANGE = 3;
@@ -30,6 +33,19 @@ export function exchangeDepths(graph: Graph): Map<string, number> {
   }
   [...graph.nodes.keys()].filter(isExchange).forEach(depthOf);
   return depths;
+}
+
+export interface Spacing {
+  /** The most exchanges that come before one. */
+  deepest: number;
+  bindingGap: number;
+}
+
+export function spacingOf(graph: Graph, depths: Map<string, number>, panes: number): Spacing {
+  const deepest = Math.max(0, ...depths.values());
+  const rows = Math.max(depths.size, [...graph.nodes.values()].filter(({ column }) => column === 'queue').length);
+  const spare = panes > 1 ? 0 : (Math.max(0, rows - ROWS_THAT_FIT) * GAP_PER_ROW) / (deepest + 1);
+  return { deepest, bindingGap: Math.min(WIDEST_GAP, BINDING_GAP + spare) };
 }
 
 /** Nodes in the order that messages reach them, so that the queues of one exchange come together. */
@@ -87,12 +103,13 @@ export class Placement {
   }
 
   /** Queues go first, in rows. Everything else is then centred on what it is joined to. */
-  run(depths: Map<string, number>, deepest: number, pane: number): void {
+  run(depths: Map<string, number>, { deepest, bindingGap }: Spacing, pane: number): void {
     const waiting = flowOrder(this.#graph).filter(({ id }) => !this.#boxes.has(id));
     const of = (column: string): GraphNode[] => waiting.filter((node) => node.column === column);
     const depth = ({ id }: GraphNode): number => Math.min(deepest, depths.get(id) ?? 0);
     const toProducers = PUBLISH_GAP + SIZES.producer.width;
-    const toQueues = deepest * EXCHANGE_STEP + SIZES.exchange.width + BINDING_GAP;
+    const exchangeStep = SIZES.exchange.width + bindingGap;
+    const toQueues = (deepest + 1) * exchangeStep;
     const toConsumers = toQueues + SIZES.queue.width + CONSUME_GAP;
     const exchangeX = pane * (toProducers + toConsumers + SIZES.consumer.width + PANE_GAP);
     const [queueX, consumerX] = [exchangeX + toQueues, exchangeX + toConsumers];
@@ -101,7 +118,7 @@ export class Placement {
     for (const node of of('consumer')) this.#put(node, consumerX, this.#level(this.#sources.get(node.id)));
     for (const node of of('exchange').sort((a, b) => depth(b) - depth(a))) {
       const level = this.#level(this.#targets.get(node.id)) ?? this.#level(this.#sources.get(node.id));
-      this.#put(node, exchangeX + depth(node) * EXCHANGE_STEP, level, QUEUE_GAP + 10);
+      this.#put(node, exchangeX + depth(node) * exchangeStep, level, QUEUE_GAP + 10);
     }
     for (const node of of('producer'))
       this.#put(node, exchangeX - toProducers, this.#level(this.#targets.get(node.id)));

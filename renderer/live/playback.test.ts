@@ -2,8 +2,9 @@ import { NO_FAULTS, stateOf } from '#broker/contract';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { buildGraph } from './graph.ts';
+import { placeLabels } from './labels.ts';
 import { Layout } from './layout.ts';
-import { focusOn, nameShape } from './narrowing.ts';
+import { focusOn, groupLookAlikes, nameShape } from './narrowing.ts';
 import { nodeId, parseNodeId } from './node-id.ts';
 import { Schedule } from './schedule.ts';
 
@@ -23,6 +24,7 @@ function vhostWith(pairs) {
       source,
       destination,
       destinationKind: 'queue',
+      routingKey: '',
     })),
   });
 }
@@ -56,6 +58,15 @@ describe('the schedule', () => {
     const departures = schedule.cues.filter(({ from }) => from === 'client:c').sort((a, b) => a.start - b.start);
     expect(departures.map(({ message }) => message)).toEqual([1, 2, 3]);
     expect(new Set(departures.map(({ start }) => start)).size).toBe(3);
+  });
+
+  test('catches up when traffic outruns the drawing, and still draws another client’s one message', () => {
+    const schedule = new Schedule();
+    const flood = Array.from({ length: 300 }, (_, index) => wholeLife(index + 1)).flat();
+    const lone = { ...published(999), summary: { client: 'other', exchange: 'x' } };
+    schedule.add([...flood.slice(0, 90), lone, ...flood.slice(90)], state, 0);
+    expect(schedule.takeDue(0)).toHaveLength(901);
+    expect(new Set(schedule.cues.map(({ message }) => message).filter(Boolean))).toEqual(new Set([1, 999]));
   });
 
   test('keeps the broker’s order, and stays within seconds of it, under any traffic', () => {
@@ -98,6 +109,35 @@ describe('the picture', () => {
       return all.every((a) => all.every((b) => a === b || a.x !== b.x || Math.abs(a.y - b.y) >= a.height));
     });
     fc.assert(property, { seed: 1, numRuns: 25 });
+  });
+
+  test('a node goes to its saved position, and a newcomer beside it', () => {
+    const graph = buildGraph(state, []);
+    const layout = new Layout([
+      { kind: 'exchange', name: 'x', x: 2000, y: -300 },
+      { kind: 'queue', name: 'away', x: 0, y: 0 },
+    ]);
+    const boxes = layout.arrange(graph, 0);
+    expect(boxes.get('exchange:x')).toMatchObject({ x: 2000, y: -300 });
+    expect(boxes.get('queue:q').x).toBeGreaterThan(2000);
+    expect(layout.pin(graph).map(({ name }) => name)).toEqual(['x', 'q', 'away']);
+  });
+
+  test('the labels of a mesh cover no other label', () => {
+    const graph = buildGraph(vhostWith(['a', 'b', 'c'].flatMap((x) => ['p', 'q', 'r'].map((q) => [x, q]))), []);
+    const spots = [...placeLabels(graph.links.values(), new Layout().arrange(graph, 0)).values()];
+    const shown = spots.filter(({ isCrowdedOut }) => !isCrowdedOut);
+    expect(shown.length).toBeGreaterThan(6);
+    expect(shown.every((a) => shown.every((b) => a === b || Math.abs(a.y - b.y) >= 22))).toBe(true);
+  });
+
+  test('a crowd with no serial numbers folds by the first word of its names', () => {
+    const words = [...'ghijklmnopqrstuvwxyz'];
+    const pairs = ['orders', 'mail', 'users', 'stock'].flatMap((first) =>
+      words.map((word) => ['x', `${first}.${word}`]),
+    );
+    const { nodes } = groupLookAlikes(buildGraph(vhostWith(pairs), []), new Set());
+    expect([...nodes.values()].map(({ label }) => label)).toEqual(['x', 'orders.*', 'mail.*', 'users.*', 'stock.*']);
   });
 
   test('focus keeps what feeds a queue, and not its siblings', () => {

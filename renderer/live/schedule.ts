@@ -15,6 +15,8 @@ const SAMPLE_GAP_MS = 700;
 const BUSY_LOAD = 300;
 const ALL_LANES = '';
 const MOST_CUES = 900;
+/** This many events waiting on a drawing means that the traffic has outrun it, and the counts wait no longer. */
+const MOST_PENDING = 600;
 
 /** The rate at which a link is drawn as a flow, at normal speed. */
 export const FLOW_PER_SECOND = (CROWD / CROWD_MS) * 1000;
@@ -46,6 +48,8 @@ export class Schedule {
   #lastAt = 0;
   /** When the messages that have set off would arrive, if nothing held them. */
   #horizon = 0;
+  /** The lane of each cue, and when its message sets off. */
+  readonly #trips = new WeakMap<Cue, { lane: Lane; start: number }>();
   readonly #lanes = new Map<string, Lane>();
   /** Until when each copy of a message, and each node, is taken up by a drawing. */
   readonly #busy = new Map<string, number>();
@@ -67,6 +71,7 @@ export class Schedule {
       this.#lastAt = Math.max(this.#lastAt, now, Math.min(wantedAt, latest));
       this.#pending.push({ at: this.#lastAt, event });
     });
+    if (this.#pending.length > MOST_PENDING && this.#lastAt > now) this.#catchUp(now);
   }
 
   /** The events whose time has come, in order. */
@@ -80,6 +85,19 @@ export class Schedule {
     this.cues = this.cues.filter((cue) => cue.until > now);
     for (const [key, until] of this.#busy) if (until <= now) this.#busy.delete(key);
     for (const [key, lane] of this.#lanes) if (lane.loadAt + CROWD_MS * 2 < now) this.#lanes.delete(key);
+  }
+
+  /** Messages still queueing to set off in a crowded lane are left out. Those of a quiet lane are drawn all the same. */
+  #catchUp(now: number): void {
+    for (const waiting of this.#pending) waiting.at = now;
+    this.#lastAt = this.#horizon = now;
+    this.cues = this.cues.filter((cue) => {
+      const trip = this.#trips.get(cue);
+      if (!trip || trip.start <= now || trip.lane.load <= CROWD) return true;
+      trip.lane.freeAt = trip.lane.nextStart = now;
+      this.omitted++;
+      return false;
+    });
   }
 
   /** A node stays until the messages on their way to it have landed. */
@@ -113,6 +131,7 @@ export class Schedule {
     if (start > now + STAGGER_MS + SLACK_MS * 2) return now;
     lane.nextStart = start + gapMs;
     this.#cue(score, start);
+    for (const cue of score.cues) this.#trips.set(cue, { lane, start });
     for (const key of [copy, ...score.reaches.map((queue) => `${event.message} ${queue}`)])
       this.#busy.set(key, start + score.restAt);
     return isCrowded ? now : start + score.changeAt;

@@ -99,7 +99,7 @@
     overflow: auto;
   }
   .failure {
-    padding: 0 18px 12px;
+    padding: 8px 18px 12px;
   }
   footer {
     justify-content: flex-end;

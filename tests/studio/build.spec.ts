@@ -268,3 +268,29 @@ test('opens whole a scene and the settings that release 0.1.0 saved', async ({ p
   await expect(page.getByText('Broker 运行中')).toBeVisible();
   await expect(page.locator('html')).toHaveAttribute('data-theme', 'dark');
 });
+
+test('built-in clients come back stopped after the host restarts, and start together', async ({
+  page,
+  warren,
+  openStudio,
+}) => {
+  const actors = [
+    { kind: 'producer', name: 'boss', routingKeys: ['tasks'] },
+    { kind: 'consumer', name: 'worker', queue: 'tasks', prefetch: 7 },
+    { kind: 'consumer', name: 'dismissed' },
+    { kind: 'consumer', name: 'dismissed later' },
+  ];
+  const dismiss = (actor: string) =>
+    warren.api('POST', '/api/warren/actors/%2F/commands', { actor, command: { type: 'remove' } });
+  await warren.api('POST', '/api/warren/scene/%2F', { scene: { version: 1, queues: [{ name: 'tasks' }], actors } });
+  await dismiss('dismissed');
+  await openLive(page, openStudio);
+  await warren.restart();
+  await expect(node(page, 'Consumer worker')).toContainText('stopped');
+  await dismiss('dismissed later');
+  await expect(page.getByRole('group', { name: 'dismissed' })).toHaveCount(0);
+
+  await button(page, 'Start the producers and consumers').click();
+  await button(page, 'Send one from boss').click();
+  await expect(node(page, 'Consumer worker')).toContainText(/1 got · 1 acked.*0\/7/s);
+});

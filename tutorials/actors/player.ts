@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Actor, ActorCounts, ActorStatus, Endpoint, HeldMessage } from '../contract/index.ts';
+import { noCounts, type Actor, type ActorStatus, type Endpoint, type HeldMessage } from '../contract/index.ts';
 import { Link } from './link.ts';
 
 const RECONNECT_DELAY_MS = 500;
@@ -8,11 +8,6 @@ const PREVIEW_BYTES = 80;
 
 export function previewOf(content: Buffer): string {
   return content.toString('utf8', 0, PREVIEW_BYTES);
-}
-
-function noCounts(): ActorCounts {
-  const sending = { sent: 0, confirmed: 0, nacked: 0, returned: 0, replies: 0, timeouts: 0 };
-  return { ...sending, received: 0, done: 0, failed: 0, skipped: 0 };
 }
 
 export interface Placement {

@@ -130,6 +130,11 @@ export interface ActorCounts {
   skipped: number;
 }
 
+export function noCounts(): ActorCounts {
+  const sending = { sent: 0, confirmed: 0, nacked: 0, returned: 0, replies: 0, timeouts: 0 };
+  return { ...sending, received: 0, done: 0, failed: 0, skipped: 0 };
+}
+
 export interface ActorStatus {
   actor: Actor;
   state: 'connecting' | 'running' | 'blocked' | 'frozen' | 'stopped' | 'killed' | 'failed';

@@ -10,6 +10,10 @@ export function lessonVhost(lessonId: string): string {
   return `lesson-${lessonId}`;
 }
 
+export function isLessonVhost(vhost: string): boolean {
+  return vhost.startsWith(lessonVhost(''));
+}
+
 /** An item of `GET lessons?language=`. */
 export interface LessonSummary {
   id: string;

@@ -2,14 +2,35 @@ import { ApiError, apiPath } from '#broker/contract';
 import type { StatusChange } from '../actors/cast.ts';
 import type { Errand } from '../actors/errands.ts';
 import { ActorThread } from '../actors/thread.ts';
-import { ACTOR_LIMITS, type Actor, type ActorCommand, type ActorStatus, type Control } from '../contract/index.ts';
+import {
+  ACTOR_LIMITS,
+  noCounts,
+  type Actor,
+  type ActorCommand,
+  type ActorStatus,
+  type Control,
+} from '../contract/index.ts';
 import { isAdministrator, type Place } from './place.ts';
 import { Revision } from './revision.ts';
+import type { Roster } from './roster.ts';
 
 const SETUP_CLIENT = 'Warren setup';
 
+interface Member {
+  owner: string;
+  status: ActorStatus | undefined;
+  /** It is from before the host started, and the actors' thread has not yet heard of it. */
+  isDormant?: boolean;
+}
+
+/** It comes back stopped, so that nothing is sent or consumed that the user did not ask for. */
+function dormant(owner: string, actor: Actor): Member {
+  const status = { actor: { ...actor, running: false }, counts: noCounts(), held: [], recent: [] };
+  return { owner, status: { ...status, state: 'stopped' }, isDormant: true };
+}
+
 interface Company {
-  members: Map<string, { owner: string; status: ActorStatus | undefined }>;
+  members: Map<string, Member>;
   revision: Revision;
 }
 
@@ -20,11 +41,13 @@ interface Company {
 export class Troupe {
   readonly thread: ActorThread;
   readonly #control: Control;
+  readonly #roster: Roster;
   readonly #onError: (error: unknown) => void;
   readonly #companies = new Map<string, Company>();
 
-  constructor(control: Control, workerPath: string, onError: (error: unknown) => void) {
+  constructor(control: Control, roster: Roster, workerPath: string, onError: (error: unknown) => void) {
     this.#control = control;
+    this.#roster = roster;
     this.#onError = onError;
     this.thread = new ActorThread(workerPath, {
       onChanges: (changes) => this.#record(changes),
@@ -57,6 +80,7 @@ export class Troupe {
       throw new ApiError(409, `a vhost has at most ${ACTOR_LIMITS.perVhost} built-in producers and consumers`);
     }
     members.set(actor.name, { owner: place.user.name, status: members.get(actor.name)?.status });
+    this.#roster.put(place.vhost, place.user.name, actor);
     await this.thread.call('put', place.vhost, actor, this.#control.endpoint(place.user.name));
   }
 
@@ -68,8 +92,10 @@ export class Troupe {
     const ref = { vhost: place.vhost, name };
     if (command.type === 'remove') {
       members.delete(name);
+      this.#roster.remove(({ vhost, actor }) => vhost === place.vhost && actor.name === name);
       return this.thread.call('remove', ref);
     }
+    if (member.isDormant) await this.put(place, member.status.actor);
     if (command.type === 'start') {
       // After the worker has died, only the host remembers the actor.
       if (member.status.state === 'failed') return this.put(place, { ...member.status.actor, running: true });
@@ -91,18 +117,21 @@ export class Troupe {
 
   /** Removes every actor of every vhost. */
   async disband(): Promise<void> {
+    this.#roster.remove(() => true);
     await Promise.all([...this.#companies.keys()].map((vhost) => this.#dismiss(vhost)));
+    await this.#roster.saved();
   }
 
   async stop(): Promise<void> {
     for (const { revision } of this.#companies.values()) revision.bump();
-    await this.thread.stop();
+    await Promise.all([this.thread.stop(), this.#roster.saved()]);
   }
 
   async #dismiss(vhost: string): Promise<void> {
     const { members } = this.#company(vhost);
     const names = [...members.keys()];
     members.clear();
+    this.#roster.remove((entry) => entry.vhost === vhost);
     await Promise.all(names.map((name) => this.thread.call('remove', { vhost, name })));
   }
 
@@ -118,7 +147,10 @@ export class Troupe {
   }
 
   #company(vhost: string): Company {
-    const company = this.#companies.get(vhost) ?? { members: new Map(), revision: new Revision() };
+    const company = this.#companies.get(vhost) ?? {
+      members: new Map(this.#roster.of(vhost).map(({ owner, actor }) => [actor.name, dormant(owner, actor)])),
+      revision: new Revision(),
+    };
     this.#companies.set(vhost, company);
     return company;
   }

@@ -7,7 +7,8 @@ import { scopeIn } from './lookup.ts';
 
 /** Answers from the check that the broker itself makes, so that the studio needs no copy of it. */
 export function allowedRoutes(parts: Parts): Hono<ApiEnv> {
-  return new Hono<ApiEnv>().get('/allowed/:vhost/:user', async (c) => {
+  const app = new Hono<ApiEnv>();
+  app.get('/allowed/:vhost/:user', async (c) => {
     if (!isAdministrator(c.var.user)) throw new ApiError(403, "only an administrator may see a user's permissions");
     const { queues, exchanges } = scopeIn(c, parts).vhost;
     const user = parts.broker.users.get(c.req.param('user'));
@@ -21,4 +22,5 @@ export function allowedRoutes(parts: Parts): Hono<ApiEnv> {
     }));
     return c.json(rows);
   });
+  return app;
 }

@@ -63,6 +63,7 @@ export const inspector = {
     ack: 'Done: the queue forgets it',
     nack: 'Put it back in the queue',
     reject: 'Do not put it back: it is dead-lettered or lost',
+    moreInHand: 'These are the oldest {{shown}}. Settle one to see the next.',
   },
   client: {
     unlimited: 'unlimited',

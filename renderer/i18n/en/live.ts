@@ -61,6 +61,7 @@ export const live = {
     acked: '{{got}} got · {{acked}} acked',
     autoAck: 'auto-ack',
     prefetch: 'Unacked, out of its prefetch',
+    ackedOnly: '{{acked}} acked',
   },
   states: {
     running: 'running',
@@ -118,7 +119,8 @@ export const live = {
   },
   timeline: {
     title: 'Timeline',
-    empty: 'Nothing has happened here lately. Publish a message, and it shows here.',
+    empty: 'No events to show yet. Publish a message, and it appears here.',
+    earlier: 'These are the latest {{rows}} events. Drag the scrubber back for earlier ones.',
   },
   empty: {
     title: 'Nothing here yet',
@@ -219,6 +221,7 @@ export const live = {
     purged_one: '{{count}} message from {{queue}}',
     purged_other: '{{count}} messages from {{queue}}',
   },
+  startAll: 'Start the producers and consumers',
 };
 
 declare module '../catalogue.ts' {

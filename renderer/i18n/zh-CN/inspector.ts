@@ -65,6 +65,7 @@ export const inspector: Catalogue['inspector'] = {
     ack: '处理完毕，队列不再保留',
     nack: '放回队列',
     reject: '不放回队列：成为死信或被丢弃',
+    moreInHand: '这里只列出最早的 {{shown}} 条，处理一条后会显示下一条。',
   },
   client: {
     unlimited: '不限',

@@ -62,6 +62,7 @@ export const live: Catalogue['live'] = {
     acked: '收到 {{got}} · 确认 {{acked}}',
     autoAck: '自动确认',
     prefetch: '未确认数 / 预取上限',
+    ackedOnly: '已确认 {{acked}}',
   },
   states: {
     running: '运行中',
@@ -119,7 +120,8 @@ export const live: Catalogue['live'] = {
   },
   timeline: {
     title: '时间线',
-    empty: '这里最近没有事件。发布一条消息，它就会出现在这里。',
+    empty: '还没有可显示的事件。发布一条消息，它就会出现在这里。',
+    earlier: '这里只列出最近 {{rows}} 个事件。向左拖动回放条可查看更早的。',
   },
   empty: {
     title: '这里还是空的',
@@ -220,4 +222,5 @@ export const live: Catalogue['live'] = {
     purged_one: '{{queue}} 中的 {{count}} 条消息',
     purged_other: '{{queue}} 中的 {{count}} 条消息',
   },
+  startAll: '启动所有生产者和消费者',
 };
