@@ -50,6 +50,51 @@ export const wideWorkloads: Workload[] = [
   simple('prefetch-1', { label: 'Prefetch 1', ...ACKED, prefetch: 1 }),
   simple('one-confirm', { label: 'Persistent, one confirm at a time', ...RELIABLE, confirms: 1 }, {}, BESIDE_RABBITMQ),
   simple('medium', { label: '40 KiB, acked', ...ACKED, size: 40 * 1024 }),
+  simple('tls-large', { label: 'TLS, 200 KiB, acked', ...ACKED, size: 200 * 1024, tls: true }, {}, BESIDE_RABBITMQ),
+  simple('huge', { label: '6 MiB, acked', ...ACKED, size: 6 * 2 ** 20 }),
+  simple(
+    'persistent-large',
+    { label: '100 KiB persistent, confirmed and acked', ...RELIABLE, size: 100 * 1024, confirms: 30 },
+    {},
+    BESIDE_RABBITMQ,
+  ),
+  {
+    id: 'fanout-large',
+    async measure(run) {
+      const [exchange, names] = [await run.exchange('fanout'), await queues(run, 50)];
+      for (const queue of names) await run.bind({ exchange, queue });
+      const flow = { ...ACKED, size: 5000, exchange, keys: [''], queues: names, copies: names.length };
+      return stream(run, { label: '5 KB fanout to 50 queues, acked', ...flow });
+    },
+  },
+  {
+    id: 'scattered',
+    async measure(run) {
+      const names = await queues(run, 500);
+      return stream(run, {
+        label: '500 queues in turn, each with a consumer',
+        ...ACKED,
+        exchange: '',
+        keys: names,
+        queues: names,
+      });
+    },
+  },
+  {
+    id: 'get',
+    async measure(run) {
+      const [queue, count, client] = [await run.queue(), 20_000, await run.connect()];
+      await fill(run, { size: ACKED.size, exchange: '', keys: [queue] }, count);
+      const figure = await run.rate('basic.get, one at a time', undefined, async () => {
+        for (let left = count; left > 0; left--) {
+          const { name } = await client.call('basic.get', { queue, noAck: true });
+          if (name !== 'basic.get-ok') throw new Error('messages were lost');
+        }
+        return count;
+      });
+      return [figure];
+    },
+  },
   simple('many-headers', { label: '20 headers on each message', ...ACKED, properties: MANY_HEADERS }),
   {
     id: 'headers',
