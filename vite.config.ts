@@ -9,7 +9,14 @@ export default defineConfig({
   environments: {
     // The content security policy allows no font in a data: URL.
     client: {
-      build: { assetsInlineLimit: 0, outDir: '../dist/studio', emptyOutDir: true, chunkSizeWarningLimit: 1000 },
+      build: {
+        assetsInlineLimit: 0,
+        outDir: '../dist/studio',
+        emptyOutDir: true,
+        chunkSizeWarningLimit: 1000,
+        // Chromium then compiles each file as it loads, off the page's thread, and not during the first click.
+        rolldownOptions: { output: { postBanner: '//# allFunctionsCalledOnLoad' } },
+      },
     },
     ssr: {
       resolve: { noExternal: true, external: ['electron'] },

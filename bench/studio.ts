@@ -1,6 +1,6 @@
 import { chromium } from '@playwright/test';
 import { connect } from 'amqplib';
-import { arch, availableParallelism } from 'node:os';
+import { arch, availableParallelism, cpus } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { findBrowser } from '../scripts/find-browser.ts';
@@ -84,17 +84,28 @@ async function underSteadyTraffic<T>(vhost: string, measure: () => Promise<T>): 
   return result;
 }
 
+/** All the time that the cores have accounted for, idle or busy. On a virtual machine the rest was taken by its host. */
+function accountedMs(): number {
+  return cpus().reduce((sum, { times }) => sum + times.user + times.nice + times.sys + times.idle + times.irq, 0);
+}
+
 /** Twelve clicks, taking turns among the targets. */
 async function clicks<Target>(
   targets: [Target, Target],
   click: (target: Target) => Promise<number>,
-): Promise<{ medianMs: number; worstMs: number }> {
+): Promise<{ medianMs: number; worstMs: number; stolenPercent: number }> {
   const times: number[] = [];
+  const [startedAt, before] = [performance.now(), accountedMs()];
   for (const target of range(6).flatMap(() => targets)) {
     times.push(await click(target));
     await sleep(400);
   }
-  return { medianMs: percentile(times, 0.5), worstMs: percentile(times, 1) };
+  const share = (accountedMs() - before) / ((performance.now() - startedAt) * cpus().length);
+  return {
+    medianMs: percentile(times, 0.5),
+    worstMs: percentile(times, 1),
+    stolenPercent: Math.max(0, Math.round(100 - 100 * share)),
+  };
 }
 
 /** Opens Messages, and holds its list still by pointing at it. */

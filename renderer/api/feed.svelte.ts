@@ -7,6 +7,7 @@ import {
   type FeedMessage,
   type VhostState,
 } from '#broker/contract';
+import { on } from 'svelte/events';
 
 export interface FeedListener {
   reset(state: VhostState): void;
@@ -53,7 +54,12 @@ export class Feed {
     };
 
     connect();
+    // What is held waits a little longer after a press, so that the answer to the click comes first.
+    const stopYielding = on(window, 'pointerdown', () => this.#holding !== undefined && this.#hold(), {
+      capture: true,
+    });
     return () => {
+      stopYielding();
       clearTimeout(timer);
       socket.onmessage = socket.onclose = null;
       socket.close();
@@ -85,8 +91,8 @@ export class Feed {
     } else {
       this.#held = this.#held.concat(message.events);
       const mayWait = this.#held.length < MOST_HELD && (document.hidden || this.#isOnlyFlood(message.events));
-      if (mayWait) this.#holding ??= window.setTimeout(() => this.#release(), HOLD_MS);
-      else this.#release();
+      if (!mayWait) this.#release();
+      else if (this.#holding === undefined) this.#hold();
     }
   }
 
@@ -95,6 +101,11 @@ export class Feed {
     const last = events.at(-1);
     if (last?.type !== 'counts' || last.vhost.untraced === this.state?.counts.untraced) return false;
     return events.every((event) => 'message' in event || event.type === 'counts');
+  }
+
+  #hold(): void {
+    clearTimeout(this.#holding);
+    this.#holding = window.setTimeout(() => this.#release(), HOLD_MS);
   }
 
   #takeHeld(): FeedEvent[] {

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { formatNumber, t } from '../i18n/index.ts';
   import { useBench } from './bench.svelte.ts';
+  import { flowOffset } from './flow.ts';
   import { curveBetween, pathOf, type Box } from './geometry.ts';
   import type { Link } from './graph.ts';
   import { MOST_LABELS } from './labels.ts';
@@ -74,7 +75,7 @@
 
 <svg class={[link.kind, verdict, { flowing: isFlowing, near: isNear }]} aria-hidden="true">
   <path class="line" d={shape} />
-  {#if isFlowing}<path class={['flow', { moving: bench.animatesFlows }]} d={shape} />{/if}
+  {#if isFlowing}<path class="flow" stroke-dashoffset={bench.animatesFlows ? flowOffset() : 0} d={shape} />{/if}
 </svg>
 {#if !place?.isCrowdedOut || isOfInterest}<div
     class={['labels', { above: !place, raised: isOfInterest, many: place && bench.labels.size > MOST_FROM_AFAR }]}
@@ -141,14 +142,6 @@
     stroke-width: 3;
     stroke-dasharray: 1 9;
     stroke-linecap: round;
-  }
-  .moving {
-    animation: flow 0.3s steps(5) infinite;
-  }
-  @keyframes flow {
-    to {
-      stroke-dashoffset: -10;
-    }
   }
   .labels {
     position: absolute;

@@ -69,6 +69,19 @@ describe('the schedule', () => {
     expect(new Set(schedule.cues.map(({ message }) => message).filter(Boolean))).toEqual(new Set([1, 999]));
   });
 
+  test('draws no sample of a torrent', () => {
+    const schedule = new Schedule();
+    const batch = (first, untraced) => [
+      ...Array.from({ length: 60 }, (_, index) => published(first + index)),
+      { type: 'counts', vhost: { untraced } },
+    ];
+    const isDrawn = (message) => schedule.cues.some((cue) => cue.message === message);
+    schedule.add(batch(100, 0), state, 0);
+    schedule.add(batch(200, 50), state, 800);
+    schedule.add(batch(300, 50_000), state, 1600);
+    expect([isDrawn(200), isDrawn(300)]).toEqual([true, false]);
+  });
+
   test('keeps the broker’s order, and stays within seconds of it, under any traffic', () => {
     const batches = fc.array(fc.record({ gapMs: fc.nat(600), size: fc.nat(60) }), { maxLength: 60, size: 'max' });
     const property = fc.property(batches, (traffic) => {

@@ -13,6 +13,8 @@ const CROWD_MS = 3600;
 const SAMPLE_GAP_MS = 700;
 /** Past this load on all lanes together, each of them is sampled sooner. */
 const BUSY_LOAD = 300;
+/** With this many more untraced in one batch, a sample says nothing, and crowded lanes show only their flow. */
+const TORRENT = 1000;
 const ALL_LANES = '';
 const MOST_CUES = 900;
 /** This many events waiting on a drawing means that the traffic has outrun it, and the counts wait no longer. */
@@ -46,6 +48,8 @@ export class Schedule {
   omitted = 0;
   #pending: { at: number; event: FeedEvent }[] = [];
   #lastAt = 0;
+  #untraced = Infinity;
+  #isTorrent = false;
   /** When the messages that have set off would arrive, if nothing held them. */
   #horizon = 0;
   /** The lane of each cue, and when its message sets off. */
@@ -63,6 +67,8 @@ export class Schedule {
   }
 
   add(events: readonly FeedEvent[], state: VhostState, now: number): void {
+    const untraced = events.findLast((event) => event.type === 'counts')?.vhost.untraced;
+    if (untraced !== undefined) [this.#isTorrent, this.#untraced] = [untraced - this.#untraced >= TORRENT, untraced];
     events.forEach((event, index) => {
       let wantedAt = now;
       if (isMessageEvent(event)) wantedAt = this.#draw(event, events[index + 1], state, now);
@@ -112,7 +118,7 @@ export class Schedule {
     if (!score) return now;
     const lane = this.#load(score.lane, now, CROWD);
     const isCrowded = lane.load > (this.#load(ALL_LANES, now, BUSY_LOAD).load > BUSY_LOAD ? CROWD / 4 : CROWD);
-    if (this.cues.length > MOST_CUES || (isCrowded && now < lane.drawnAt + SAMPLE_GAP_MS)) {
+    if (this.cues.length > MOST_CUES || (isCrowded && (this.#isTorrent || now < lane.drawnAt + SAMPLE_GAP_MS))) {
       this.omitted++;
       return now;
     }

@@ -1,3 +1,5 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { connect } from 'amqplib';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { serveWarren, type ServedWarren } from '../support/serve.ts';
@@ -238,4 +240,18 @@ test('a scene means the same in a vhost whose default type is quorum', async () 
   for (let times = 2; times > 0; times--)
     expect((await apply({ queues: [{ name: 'q', durable: true }] })).status).toBe(204);
   expect((await queue()).type).toBe('classic');
+});
+
+test('built-in clients that were saved in format 1 come back whole, and stopped', async () => {
+  const own = await serveWarren();
+  onTestFinished(() => own.stop());
+  const saved = readFileSync(new URL('fixtures/format-1.actors.json', import.meta.url), 'utf8');
+  writeFileSync(join(own.dataDir, 'actors.json'), saved);
+  await own.restart();
+
+  const { actors } = await own.api('GET', '/api/warren/actors/%2F');
+  expect(actors).toHaveLength(3);
+  expect(actors).toMatchObject(
+    JSON.parse(saved).actors.map(({ actor }) => ({ actor: { ...actor, running: false }, state: 'stopped' })),
+  );
 });

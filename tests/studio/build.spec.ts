@@ -254,7 +254,7 @@ test('undoing a deletion brings back the auto-delete exchanges that went with it
   expect((await warren.api('GET', '/api/warren/scene/%2F')).bindings).toMatchObject(scene.bindings);
 });
 
-test('opens whole a scene and the settings that release 0.1.0 saved', async ({ page, warren, openStudio }) => {
+test('opens whole a scene and the settings that were saved in format 1', async ({ page, warren, openStudio }) => {
   const fixture = (name: string) => readFileSync(new URL(`fixtures/format-1.${name}.json`, import.meta.url));
   await openLive(page, openStudio);
   await openFile(page, fixture('scene'));
@@ -264,6 +264,7 @@ test('opens whole a scene and the settings that release 0.1.0 saved', async ({ p
 
   writeFileSync(`${warren.dataDir}/settings.json`, fixture('settings'));
   await warren.restart();
+
   await page.reload();
   await expect(page.getByText('Broker 运行中')).toBeVisible();
   await expect(page.locator('html')).toHaveAttribute('data-theme', 'dark');
