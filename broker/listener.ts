@@ -38,7 +38,8 @@ async function refuseShadowing(port: number): Promise<void> {
 export class Listener {
   readonly #createServer: () => Server;
   readonly #onError: (error: Error) => void;
-  readonly #sockets = new Set<Socket>();
+  /** With each peer's address. */
+  readonly #sockets = new Map<Socket, string>();
   #servers: Server[] = [];
 
   constructor(createServer: () => Server, onError: (error: Error) => void) {
@@ -74,7 +75,7 @@ export class Listener {
 
   /** Cuts the connections whose peer address `isUnwanted`. */
   disconnect(isUnwanted: (address: string) => boolean = () => true): void {
-    for (const socket of this.#sockets) if (isUnwanted(socket.remoteAddress ?? '')) socket.destroy();
+    for (const [socket, address] of this.#sockets) if (isUnwanted(address)) socket.destroy();
   }
 
   async #bindAll(hosts: string[], wanted: number, attempt = 1): Promise<void> {
@@ -92,8 +93,10 @@ export class Listener {
   }
 
   async #bind(host: string, port: number): Promise<number> {
-    const server = this.#createServer().on('connection', (socket: Socket) => {
-      this.#sockets.add(socket.once('close', () => this.#sockets.delete(socket)));
+    // First, because a socket that has been handed on no longer knows its peer.
+    const server = this.#createServer().prependListener('connection', (socket: Socket) => {
+      this.#sockets.set(socket, socket.remoteAddress ?? '');
+      socket.once('close', () => this.#sockets.delete(socket));
     });
     try {
       await once(server.listen({ host, port, ipv6Only: isIPv6(host), backlog: BACKLOG }), 'listening');

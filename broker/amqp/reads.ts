@@ -19,8 +19,6 @@ export function readingInto(buffer: Buffer, accepted: Socket): Transport {
   const holder = accepted as Socket & { _handle: object | null };
   let listener: (chunk: Buffer) => void;
   const onread = { buffer, callback: (size: number): void => listener(buffer.subarray(0, size)) };
-  // `peername` is kept once it has been asked for, and the listener needs it when access changes.
-  void accepted.remoteAddress;
   const socket = new Socket({ handle: holder._handle, onread } as SocketConstructorOpts);
   holder._handle = null;
   accepted.once('close', () => socket.destroy());

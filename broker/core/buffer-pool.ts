@@ -49,7 +49,7 @@ export type PooledLoan = Loan & { writer: ByteWriter };
  * collection of the whole heap frees it: at full speed that takes more time than the messages do.
  */
 export class BufferPool {
-  readonly #garbage: Garbage;
+  readonly garbage: Garbage;
   /** By capacity. */
   readonly #spares = new Map<number, ByteWriter[]>();
   #spareBytes = 0;
@@ -58,7 +58,7 @@ export class BufferPool {
   #quiet = true;
 
   constructor(garbage: Garbage) {
-    this.#garbage = garbage;
+    this.garbage = garbage;
   }
 
   /** An empty buffer of at least `size` bytes, which the caller holds. */
@@ -67,7 +67,7 @@ export class BufferPool {
     const spare = this.#spares.get(capacity)?.pop();
     this.#quiet = false;
     if (spare) this.#spareBytes -= capacity;
-    else this.#garbage.noteBuffer(capacity);
+    else this.garbage.noteBuffer(capacity);
     return new Loan(this, spare ?? new ByteWriter(capacity)).hold() as PooledLoan;
   }
 
@@ -90,7 +90,7 @@ export class BufferPool {
   trim(): void {
     if (this.#quiet && this.#spareBytes > 0) {
       this.#spares.clear();
-      this.#garbage.noteOldBuffers(this.#spareBytes);
+      this.garbage.noteOldBuffers(this.#spareBytes);
       this.#spareBytes = 0;
     }
     this.#quiet = true;

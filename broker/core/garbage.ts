@@ -1,8 +1,10 @@
 import { getHeapSpaceStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 
-/** Much less, and pages that wait only a moment survive two collections and grow old; much more, and V8 steps in first. */
+/** Much less, and buffers that are needed only for a moment survive two collections and grow old; much more, and V8 steps in first. */
 const COLLECT_EVERY_BYTES = 8 * 2 ** 20;
+/** What the objects of one message take, in the two halves of V8's young space together. */
+const BYTES_PER_ENTRY = 800;
 /** V8 lets a heap reach four times what is live before it collects, and keeps that memory. A small one is held to this much more. */
 const SPARE_HEAP_BYTES = 12 * 2 ** 20;
 /** Collecting a larger heap in one go would make clients wait, so that is left to V8. */
@@ -17,7 +19,7 @@ const oldHeapBytes = (): number =>
 type Collect = (options?: { type: 'minor' }) => void;
 
 /**
- * Frees spent buffers early. Every chunk from a socket is a new buffer outside the heap, and passing it on makes so
+ * Frees spent memory early. Every chunk from a TLS socket is a new buffer outside the heap, and passing it on makes so
  * few objects that V8 sees no need for a young collection. Left alone, it lets 64 MiB of dead chunks gather and then
  * collects the whole heap, which at full speed takes more time than the messages do.
  */
@@ -33,6 +35,11 @@ export class Garbage {
     if (this.#bufferBytes < COLLECT_EVERY_BYTES) return;
     this.#bufferBytes = 0;
     this.#collector()({ type: 'minor' });
+  }
+
+  /** Entries have been packed into a page. Their objects would otherwise add 32 MiB to the memory of a backlog. */
+  noteEntries(count: number): void {
+    this.noteBuffer(count * BYTES_PER_ENTRY);
   }
 
   /** Buffers that had been in use for long are dead. */

@@ -109,6 +109,7 @@ export class Page {
 
   /** Hands the bytes to the pager. */
   seal(): void {
+    this.#pager.pool.garbage.noteEntries(this.count);
     this.#block = this.#pager.keep(this.#open as PooledLoan);
     this.#open = undefined;
   }

@@ -9,7 +9,7 @@ import { namesIn } from './disk.ts';
 /** A file goes when its last block does. Smaller files would give disk space back sooner, but each is kept open. */
 const FILE_BYTES = 32 * 2 ** 20;
 /** With this much on its way to disk, whoever adds more waits for their own write. */
-const MOST_UNWRITTEN_BYTES = 8 * 2 ** 20;
+const MOST_UNWRITTEN_BYTES = 4 * 2 ** 20;
 
 const closeFile = promisify(close);
 const writeAt = promisify(write);
