@@ -25,7 +25,7 @@
   <Facts
     facts={[
       [t('live.kinds.queue'), consumer.queue],
-      [t('live.consumer.autoAck'), consumer.autoAck],
+      [t('build.consumer.acks.auto'), consumer.autoAck],
       [t('build.consumer.prefetch'), consumer.prefetch === 0 ? t('inspector.client.unlimited') : consumer.prefetch],
       [t('inspector.client.tag'), consumer.polling ? 'basic.get' : consumer.tag],
       [t('inspector.client.channel'), consumer.channel],

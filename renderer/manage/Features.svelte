@@ -40,7 +40,7 @@
     </Badge>
   {/if}
   {#if of.policy}<Badge tone="accent" title={of.policy}>
-      <span class="truncate name">{word('policy')} {of.policy}</span>
+      <span class="truncate name">{word('policy')} · {of.policy}</span>
     </Badge>{/if}
 </span>
 

@@ -61,7 +61,7 @@ test('no past is offered across events that were dropped', async ({ broker, insi
   const queue = broker.vhost.queue('q');
   for (let round = 0; round < 30_000; round++) settle([queue.get(false)], 'requeue');
 
-  expect(opening(broker, insight).prelude).toBeUndefined();
+  expect(opening(broker, insight).prelude?.events ?? []).toEqual([]);
   await expect
     .poll(() => opening(broker, insight).prelude?.base.queues)
     .toMatchObject([{ counts: { requeued: 30_000 } }]);

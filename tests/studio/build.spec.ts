@@ -20,8 +20,10 @@ async function join(page: Page, from: string, to: string) {
 }
 
 async function joinByKeyboard(page: Page, from: string, to: string) {
+  await expect(page.getByRole('dialog')).toBeHidden();
   await inspect(page, from);
   await page.keyboard.press('j');
+  await expect(page.getByPlaceholder('Type any part of a name')).toBeFocused();
   await page.keyboard.type(to);
   await expect(page.getByRole('option', { name: to, selected: true })).toBeVisible();
   await page.keyboard.press('Enter');
@@ -198,6 +200,7 @@ test('makes by keyboard every join that dragging makes', async ({ page, warren, 
 });
 
 test('keeps positions through a reload and in a scene, and undo with them', async ({ page, warren, openStudio }) => {
+  await page.emulateMedia({ reducedMotion: 'reduce' });
   await openLive(page, openStudio);
   await create(page, 'Queue', '__proto__');
   await create(page, 'Queue', 'second');
@@ -294,4 +297,47 @@ test('built-in clients come back stopped after the host restarts, and start toge
   await button(page, 'Start the producers and consumers').click();
   await button(page, 'Send one from boss').click();
   await expect(node(page, 'Consumer worker')).toContainText(/1 got · 1 acked.*0\/7/s);
+});
+
+test('sets a producer’s rate, headers and confirms and a consumer’s failures, and presents by keys', async ({
+  page,
+  warren,
+  openStudio,
+}) => {
+  const actors = [
+    { kind: 'producer', name: 'boss', routingKeys: ['tasks'] },
+    { kind: 'consumer', name: 'worker', queue: 'tasks' },
+  ];
+  await warren.api('POST', '/api/warren/scene/%2F', { scene: { version: 1, queues: [{ name: 'tasks' }], actors } });
+  await openLive(page, openStudio);
+  await inspect(page, 'worker');
+  await page.getByLabel('Failure rate (%)').fill('100');
+  await page.getByLabel('On failure').selectOption('Reject');
+  await button(page, 'Apply').click();
+  await expect(button(page, 'Apply')).toBeHidden();
+
+  await inspect(page, 'boss');
+  await page.getByLabel('Messages a second').fill('5');
+  await page.getByText('More settings').click();
+  await button(inspector(page), 'Add').click();
+  await inspector(page).getByLabel('Name').fill('attempt');
+  await inspector(page).getByLabel('Type: attempt').selectOption('Number');
+  await inspector(page).getByLabel('Value: attempt').fill('2');
+  await inspector(page).getByRole('combobox', { name: 'Confirms' }).selectOption('Wait for each');
+  await button(page, 'Apply').click();
+  await expect
+    .poll(async () => (await warren.api('GET', '/api/warren/messages/%2F?fate=rejected')).total)
+    .toBeGreaterThan(1);
+  const { headers, journey } = await warren.api('GET', '/api/warren/messages/%2F/1');
+  expect(headers).toMatchObject([{ name: 'attempt', value: 2 }]);
+  expect(journey).toContainEqual(expect.objectContaining({ type: 'confirmed' }));
+
+  await button(page, 'Inspect boss').press('v');
+  await expect(button(page, 'Add Queue')).toBeHidden();
+  await page.keyboard.press('p');
+  await expect(button(page, 'Resume')).toBeVisible();
+  await page.keyboard.press('[');
+  await expect(page.getByLabel('Animation speed')).toHaveValue('2');
+  await page.keyboard.press('v');
+  await expect(button(page, 'Add Queue')).toBeVisible();
 });

@@ -253,6 +253,18 @@ test('sets up a vhost, a user, a permission and a policy that a client then meet
   await expect(firstCells(page, 'Applies now to')).toHaveText(['ann.jobs']);
   expect(await warren.api('GET', '/api/users/ann')).toMatchObject({ tags: ['monitoring'] });
   expect(await warren.api('GET', '/api/permissions/shop/guest')).toMatchObject({ configure: '.*' });
+
+  for (const [list, name] of [
+    ['Policies', 'short'],
+    ['Users', 'ann'],
+    ['Virtual hosts', 'shop'],
+  ]) {
+    await section(page, list);
+    await button(page, `Delete ${name}`).click();
+    await submit(page);
+    await expect(button(page, `Delete ${name}`)).toBeHidden();
+  }
+  expect(await warren.api('GET', '/api/vhosts')).toMatchObject([{ name: '/' }]);
 });
 
 test('previews definitions before importing them, refuses a bad file whole, and exports', async ({
