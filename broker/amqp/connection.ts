@@ -32,6 +32,7 @@ import { Greeting } from './greeting.ts';
 import { Input } from './input.ts';
 import { Liveness } from './liveness.ts';
 import { Output } from './output.ts';
+import { PublishGate } from './publish-gate.ts';
 import type { Transport } from './reads.ts';
 
 /** Room for client properties, before any limit has been agreed. */
@@ -61,6 +62,7 @@ export class Connection implements ConnectionView {
   readonly input: Input;
   readonly output: Output;
   readonly channelSet = new ChannelSet(this);
+  readonly gate = new PublishGate(this);
   readonly exclusiveQueues = new Set<Queue>();
   readonly waitingForSocket = new Set<Consumer>();
   /** Confirms to send, or to sync for, when the current run of frames ends. */
@@ -74,8 +76,6 @@ export class Connection implements ConnectionView {
   readonly #socket: Socket;
   readonly #liveness = new Liveness(this);
   #greeting: Greeting | undefined = new Greeting(this);
-  #alarmed = false;
-  #blocked = false;
   #inputEnded = false;
   #released = false;
   #putOff = false;
@@ -108,7 +108,7 @@ export class Connection implements ConnectionView {
 
   get state(): ConnectionView['state'] {
     const { phase } = this;
-    if (phase === 'running') return this.#blocked ? 'blocked' : this.#alarmed ? 'blocking' : phase;
+    if (phase === 'running') return this.gate.blocked ? 'blocked' : this.gate.alarmed ? 'blocking' : phase;
     return phase === 'closing' || phase === 'closed' ? phase : 'starting';
   }
 
@@ -156,7 +156,7 @@ export class Connection implements ConnectionView {
 
   afterFrames(idle: boolean): void {
     if (this.unsealed.size > 0) this.#sealConfirms();
-    if (this.#inputEnded && (idle || this.#blocked)) this.#endInput();
+    if (this.#inputEnded && (idle || this.gate.blocked)) this.#endInput();
   }
 
   broken(error: unknown): void {
@@ -174,18 +174,8 @@ export class Connection implements ConnectionView {
     if (this.input.stalled) this.input.resume();
   }
 
-  /** If not, the publish is tried again when whatever holds it has passed. */
-  mayPublish(): boolean {
-    const vhost = this.vhost as Vhost;
-    if (this.#alarmed) this.#setBlocked(true);
-    else if (vhost.congested) vhost.whenLogHasRoom(() => this.input.resume());
-    else return true;
-    return false;
-  }
-
   refresh(): void {
-    this.#alarmed = (this.vhost?.alarms.length ?? 0) > 0;
-    if (!this.#alarmed) this.#setBlocked(false);
+    this.gate.refresh();
     for (const { confirms, deliveries } of this.channels.values()) {
       confirms?.send();
       deliveries.wakeHeld();
@@ -269,7 +259,7 @@ export class Connection implements ConnectionView {
     const { broker, vhost } = this;
     this.#released = true;
     this.phase = 'closing';
-    this.#blocked = false;
+    this.gate.blocked = false;
     broker.guard(() => broker.observer.connectionClosing?.(this, cause));
     broker.guard(() => this.channelSet.closeAll(cause));
     vhost?.connections.delete(this);
@@ -309,7 +299,7 @@ export class Connection implements ConnectionView {
   /** Frames that are only waiting their turn are still handled; those behind an alarm would wait for ever. */
   #endInput(): void {
     this.#inputEnded = true;
-    const stuck = this.#blocked || this.output.pendingBytes > MAX_UNREAD_BYTES;
+    const stuck = this.gate.blocked || this.output.pendingBytes > MAX_UNREAD_BYTES;
     if (this.input.stalled && !stuck) {
       this.output.congested = true;
       return;
@@ -322,16 +312,5 @@ export class Connection implements ConnectionView {
   #sealConfirms(): void {
     for (const confirms of this.unsealed) confirms.seal();
     this.unsealed.clear();
-  }
-
-  #setBlocked(blocked: boolean): void {
-    if (blocked === this.#blocked) return;
-    this.#blocked = blocked;
-    if (this.supports('connection.blocked')) {
-      if (blocked)
-        this.output.method(0, 'connection.blocked', { reason: `low on ${this.vhost?.alarms.join(' & ') ?? ''}` });
-      else this.output.method(0, 'connection.unblocked');
-    }
-    this.broker.observer.connectionChanged?.(this);
   }
 }

@@ -6,6 +6,8 @@ import { type FrameHandler, FrameParser } from '../protocol/index.ts';
 const TURN_MS = 4;
 /** How many small steps, such as putting one message in one queue, pass between two looks at the clock. */
 const STEPS_PER_LOOK = 256;
+/** How much is still read while a frame waits. A socket that is not read does not tell that its client has gone. */
+const READ_AHEAD_BYTES = 16 * 1024;
 
 export interface InputOwner extends FrameHandler {
   /** A run of frames has ended, and the chunks that they lay in are about to be used again. */
@@ -29,6 +31,8 @@ export class Input {
   #steps = STEPS_PER_LOOK;
   #usedMs = 0;
   #startedAt = 0;
+  #readAheadBytes = 0;
+  #paused = false;
 
   constructor(socket: Socket, owner: InputOwner, pool: BufferPool, maxPayload: number) {
     this.loan = new Loan(pool);
@@ -44,6 +48,7 @@ export class Input {
     this.parser.push(chunk);
     this.resume();
     this.parser.leaveChunk();
+    if (this.stalled && (this.#readAheadBytes += chunk.length) > READ_AHEAD_BYTES) this.#pause(true);
   }
 
   /** `Infinity` for work that may have been long. */
@@ -62,7 +67,6 @@ export class Input {
     if (this.#state !== 'idle') return;
     this.#state = 'running';
     this.#startedAt = performance.now();
-    const wasStalled = this.stalled;
     try {
       this.stalled = !this.parser.run();
     } catch (error) {
@@ -73,23 +77,30 @@ export class Input {
       this.loan.ended = true;
       this.loan = new Loan(this.loan.pool);
     }
-    this.#finishRun(wasStalled);
+    this.#finishRun();
   }
 
   /** From now on what arrives is dropped. */
   stop(): void {
     this.#state = 'stopped';
     this.stalled = false;
-    this.#socket.resume();
+    this.#pause(false);
   }
 
-  #finishRun(wasStalled: boolean): void {
+  #finishRun(): void {
     if (this.#state === 'stopped') return this.stop();
     this.#usedMs += performance.now() - this.#startedAt;
-    if (this.stalled) this.#socket.pause();
-    else if (wasStalled) this.#socket.resume();
+    if (!this.stalled) this.#pause(false);
     if (this.#state === 'running') this.#state = 'idle';
     this.#owner.afterFrames(!this.stalled);
+  }
+
+  #pause(paused: boolean): void {
+    if (!paused) this.#readAheadBytes = 0;
+    if (paused === this.#paused) return;
+    this.#paused = paused;
+    if (paused) this.#socket.pause();
+    else this.#socket.resume();
   }
 
   #lookAtClock(): void {

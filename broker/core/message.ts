@@ -36,13 +36,14 @@ function fromHead(addressSize: number, body: Buffer): Message {
  * `hold`, or keeps `detached()`. All its copies share one `Message`; what differs between queues is in `Entry`.
  */
 export class Message {
+  // A place that had no first value would be stored as any value is, and checked at every use.
   /** The address is the exchange and then the routing key, as two short strings. */
-  addressStart: number;
-  addressEnd: number;
-  propertiesStart: number;
-  propertiesEnd: number;
-  bodyStart: number;
-  bodyEnd: number;
+  addressStart = 0;
+  addressEnd = 0;
+  propertiesStart = 0;
+  propertiesEnd = 0;
+  bodyStart = 0;
+  bodyEnd = 0;
   flags = 0;
   priority = 0;
   /** From the `expiration` property, or -1. Known only until the message is in its queues. */

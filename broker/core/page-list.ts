@@ -10,7 +10,7 @@ const LARGEST_PAGE_BYTES = 256 * 1024;
 /** A place in a list of pages. */
 export class Cursor {
   page: Page;
-  position: number;
+  position = 0;
   #loan: PooledLoan | undefined;
 
   constructor(page: Page, position = 0) {

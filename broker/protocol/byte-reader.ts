@@ -18,8 +18,8 @@ const overrun = (): AmqpError => new AmqpError('FRAME_ERROR', 'a field runs past
 /** A cursor over part of a buffer. Reading past its end is a frame error, so callers check no lengths. */
 export class ByteReader {
   readonly bytes: Buffer;
-  position: number;
-  readonly end: number;
+  position = 0;
+  readonly end: number = 0;
 
   constructor(bytes: Buffer, start = 0, end = bytes.length) {
     this.bytes = bytes;

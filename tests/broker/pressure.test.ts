@@ -226,3 +226,28 @@ test('a sleep longer than two heartbeats drops no healthy client, and times out 
   client.write(frame(FRAME_HEARTBEAT, 0, Buffer.alloc(0)));
   expect(await client.call(1, 'basic.qos')).toEqual({ name: 'basic.qos-ok' });
 });
+
+test('a blocked publisher that goes away gives up what it held, without waiting for the alarm', async ({ broker }) => {
+  const client = await rawClient(broker.port, { capabilities: { 'connection.blocked': true } });
+  await client.call(1, 'queue.declare', { queue: 'mine', exclusive: true });
+  broker.core.settings.memoryLimitBytes = 1;
+  await broker.core.alarms.check();
+  expect((await client.call(1, 'basic.publish', { routingKey: 'mine' })).name).toBe('connection.blocked');
+  client.socket.end(headerFrame(1, 0));
+  await expect.poll(() => [broker.core.connections.size, broker.vhost.queues.size]).toEqual([0, 0]);
+});
+
+test('a blocked publisher is not read from without end', async ({ broker }) => {
+  const client = await rawClient(broker.port, { capabilities: { 'connection.blocked': true } });
+  broker.core.settings.memoryLimitBytes = 1;
+  await broker.core.alarms.check();
+  await client.call(1, 'basic.publish', { routingKey: 'nowhere' });
+  client.write(headerFrame(1, 10_000_000), ...Array(100).fill(frame(FRAME_BODY, 1, Buffer.alloc(100_000))));
+  const [connection] = broker.core.connections;
+  await expect.poll(() => connection.bytesIn).toBeGreaterThan(10_000);
+  await (await broker.channel()).checkExchange('amq.direct');
+  expect(connection.bytesIn).toBeLessThan(1_000_000);
+  broker.core.settings.memoryLimitBytes = Infinity;
+  await broker.core.alarms.check();
+  await expect.poll(() => broker.vhost.counts.published).toBe(1);
+});
