@@ -89,23 +89,24 @@ function accountedMs(): number {
   return cpus().reduce((sum, { times }) => sum + times.user + times.nice + times.sys + times.idle + times.irq, 0);
 }
 
-/** Twelve clicks, taking turns among the targets. */
-async function clicks<Target>(
-  targets: [Target, Target],
-  click: (target: Target) => Promise<number>,
-): Promise<{ medianMs: number; worstMs: number; stolenPercent: number }> {
-  const times: number[] = [];
+/** Adds the share of processor time that was taken meanwhile. Past a few percent, the figures are the machine's. */
+async function withStolen(measure: () => Promise<object>): Promise<object> {
   const [startedAt, before] = [performance.now(), accountedMs()];
-  for (const target of range(6).flatMap(() => targets)) {
-    times.push(await click(target));
-    await sleep(400);
-  }
+  const result = await measure();
   const share = (accountedMs() - before) / ((performance.now() - startedAt) * cpus().length);
-  return {
-    medianMs: percentile(times, 0.5),
-    worstMs: percentile(times, 1),
-    stolenPercent: Math.max(0, Math.round(100 - 100 * share)),
-  };
+  return { ...result, stolenPercent: Math.max(0, Math.round(100 - 100 * share)) };
+}
+
+/** Twelve clicks, taking turns among the targets. */
+function clicks<Target>(targets: [Target, Target], click: (target: Target) => Promise<number>): Promise<object> {
+  return withStolen(async () => {
+    const times: number[] = [];
+    for (const target of range(6).flatMap(() => targets)) {
+      times.push(await click(target));
+      await sleep(400);
+    }
+    return { medianMs: percentile(times, 0.5), worstMs: percentile(times, 1) };
+  });
 }
 
 /** Opens Messages, and holds its list still by pointing at it. */
@@ -136,7 +137,7 @@ const cases: Record<string, () => Promise<object>> = {
   steady: () =>
     underSteadyTraffic('steady', async () => ({
       nodes: await page.locator('.node').count(),
-      ...(await probe.frames(10_000)),
+      ...(await withStolen(() => probe.frames(10_000))),
     })),
 
   hidden: () => underSteadyTraffic('hidden', () => shownAndHidden(browser, page)),
