@@ -5,7 +5,7 @@ const NAMES_PER_UNIT = 10;
 const CHARACTERS_PER_UNIT = 250;
 
 /** Roughly what an event takes in memory, with an ordinary one as the unit. */
-function weigh(event: FeedEvent): number {
+export function weigh(event: FeedEvent): number {
   if ('route' in event) return 1 + Math.floor(event.route.queues.length / NAMES_PER_UNIT);
   if ('message' in event) return 1;
   if (event.type !== 'counts') return Math.ceil(JSON.stringify(event).length / CHARACTERS_PER_UNIT);
@@ -13,7 +13,7 @@ function weigh(event: FeedEvent): number {
   return 1 + (publishers.length + exchanges.length + bindings.length + queues.length + consumers.length) / 4;
 }
 
-/** The recent past of one vhost: a state, and the events since. The broker keeps a short one, and a studio carries it on. */
+/** The recent past of one vhost: a state, and the events since. The broker hands over a short one, and a studio carries it on. */
 export class Past {
   base: VhostState;
   readonly events: FeedEvent[] = [];

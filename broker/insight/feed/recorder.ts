@@ -1,5 +1,5 @@
 import type { FeedEvent, Prelude, Snapshot } from '../../contract/index.ts';
-import { Past } from '../../contract/past.ts';
+import { Past, weigh } from '../../contract/past.ts';
 import { snapshotOf, stateOf } from '../../contract/state.ts';
 import type { Vhost } from '../../core/index.ts';
 import { Bucket } from '../bucket.ts';
@@ -20,14 +20,27 @@ function isSmall({ queues, exchanges, connections }: Vhost): boolean {
   return objects <= MOST_OBJECTS;
 }
 
-/** Keeps a vhost's latest events, so that a studio which opens afterwards can replay them. They never span a gap. */
+interface Stretch extends Prelude {
+  events: FeedEvent[];
+  weight: number;
+}
+
+/**
+ * Keeps a vhost's latest events, so that a studio which opens afterwards can replay them. They never span a gap.
+ * It forgets a whole stretch at a time, because moving a state forward event by event would slow every flood.
+ */
 export class Recorder {
-  #past: Past | undefined;
+  #earlier: Stretch | undefined;
+  #current: Stretch | undefined;
   #restsUntil = 0;
   readonly #changes = new Bucket(CHANGES_PER_SECOND, CHANGE_BURST);
 
   get prelude(): Prelude | undefined {
-    return this.#past && { base: snapshotOf(this.#past.base), events: this.#past.events };
+    const stretches = [this.#earlier, this.#current].filter((stretch) => stretch !== undefined);
+    if (!stretches[0]) return undefined;
+    const past = new Past(stateOf(stretches[0].base), MOST_EVENTS);
+    past.record(stretches.flatMap(({ events }) => events));
+    return { base: snapshotOf(past.base), events: past.events };
   }
 
   suits(vhost: Vhost): boolean {
@@ -42,14 +55,21 @@ export class Recorder {
     return false;
   }
 
-  /** `present` gives the state after these events, which is where a new recording starts. */
+  /** `present` gives the state after these events, which is where a new stretch starts. */
   record(events: readonly FeedEvent[], present: () => Snapshot): void {
+    const current = this.#current;
     // Findings are always shown as they are now.
-    if (this.#past) this.#past.record(events.filter(({ type }) => type !== 'finding'));
-    else this.#past = new Past(stateOf({ ...present(), findings: [] }), MOST_EVENTS);
+    for (const event of events) {
+      if (!current || event.type === 'finding') continue;
+      current.events.push(event);
+      current.weight += weigh(event);
+    }
+    if (current && current.weight < MOST_EVENTS / 2) return;
+    this.#earlier = current;
+    this.#current = { base: { ...present(), findings: [] }, events: [], weight: 0 };
   }
 
   forget(): void {
-    this.#past = undefined;
+    this.#earlier = this.#current = undefined;
   }
 }
