@@ -8,7 +8,11 @@ import { fairnessWorkloads } from './fairness-workloads.ts';
 import { Peer, type PeerName, peerVersion } from './peers.ts';
 import { type Results, tableHead, tableRows } from './report.ts';
 import { type Figure, Run, type Workload } from './run.ts';
+import { withStolen } from './stolen.ts';
 import { wideWorkloads } from './wide-workloads.ts';
+
+const MOST_STOLEN_PERCENT = 3;
+const MOST_ATTEMPTS = 4;
 
 const all = [...coreWorkloads, ...wideWorkloads, ...fairnessWorkloads];
 const program = new Command('npm run bench --')
@@ -54,6 +58,20 @@ async function measure(workload: Workload, name: PeerName): Promise<Figure[] | E
   }
 }
 
+/** Measures again while a virtual machine's host takes the processor, and keeps the quietest attempt, whatever its figure. */
+async function measureQuietly(workload: Workload, name: PeerName): Promise<Figure[] | Error> {
+  let best = await withStolen(() => measure(workload, name));
+  for (let attempt = 1; best.stolenPercent > MOST_STOLEN_PERCENT && !(best.result instanceof Error); attempt++) {
+    if (attempt === MOST_ATTEMPTS) {
+      console.error(`The host took ${best.stolenPercent}% of the processor during ${workload.id} on ${name}.`);
+      break;
+    }
+    const next = await withStolen(() => measure(workload, name));
+    if (next.stolenPercent < best.stolenPercent || next.result instanceof Error) best = next;
+  }
+  return best.result;
+}
+
 try {
   const versions = alone ? '' : `, RabbitMQ ${peerVersion('rabbitmq-server')}, GarageMQ ${peerVersion('garagemq')}`;
   console.log(
@@ -62,7 +80,7 @@ try {
   for (const workload of workloads) {
     const results: Results = new Map();
     for (const name of names)
-      if (workload.peers?.includes(name) ?? true) results.set(name, await measure(workload, name));
+      if (workload.peers?.includes(name) ?? true) results.set(name, await measureQuietly(workload, name));
     console.log(tableRows(workload.id, names, results));
   }
 } finally {

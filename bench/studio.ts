@@ -1,11 +1,12 @@
 import { chromium } from '@playwright/test';
 import { connect } from 'amqplib';
-import { arch, availableParallelism, cpus } from 'node:os';
+import { arch, availableParallelism } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { findBrowser } from '../scripts/find-browser.ts';
 import { WireClient } from './client.ts';
 import { Peer } from './peers.ts';
+import { withStolen } from './stolen.ts';
 import { shownAndHidden } from './studio-hidden.ts';
 import { percentile, Probe } from './studio-page.ts';
 import { Producer, Tally } from './traffic.ts';
@@ -84,22 +85,14 @@ async function underSteadyTraffic<T>(vhost: string, measure: () => Promise<T>): 
   return result;
 }
 
-/** All the time that the cores have accounted for, idle or busy. On a virtual machine the rest was taken by its host. */
-function accountedMs(): number {
-  return cpus().reduce((sum, { times }) => sum + times.user + times.nice + times.sys + times.idle + times.irq, 0);
-}
-
-/** Adds the share of processor time that was taken meanwhile. Past a few percent, the figures are the machine's. */
-async function withStolen(measure: () => Promise<object>): Promise<object> {
-  const [startedAt, before] = [performance.now(), accountedMs()];
-  const result = await measure();
-  const share = (accountedMs() - before) / ((performance.now() - startedAt) * cpus().length);
-  return { ...result, stolenPercent: Math.max(0, Math.round(100 - 100 * share)) };
+async function notingStolen(measure: () => Promise<object>): Promise<object> {
+  const { result, stolenPercent } = await withStolen(measure);
+  return { ...result, stolenPercent };
 }
 
 /** Twelve clicks, taking turns among the targets. */
 function clicks<Target>(targets: [Target, Target], click: (target: Target) => Promise<number>): Promise<object> {
-  return withStolen(async () => {
+  return notingStolen(async () => {
     const times: number[] = [];
     for (const target of range(6).flatMap(() => targets)) {
       times.push(await click(target));
@@ -137,7 +130,7 @@ const cases: Record<string, () => Promise<object>> = {
   steady: () =>
     underSteadyTraffic('steady', async () => ({
       nodes: await page.locator('.node').count(),
-      ...(await withStolen(() => probe.frames(10_000))),
+      ...(await notingStolen(() => probe.frames(10_000))),
     })),
 
   hidden: () => underSteadyTraffic('hidden', () => shownAndHidden(browser, page)),
