@@ -33,6 +33,13 @@ test('a loan that is held again within the event goes on, and is given back only
   expect([pool.lend(1000), pool.lend(1000)].map(({ writer }) => writer === loan.writer)).toEqual([true, false]);
 });
 
+test('one event that borrows gigabytes in turn does not keep them all', () => {
+  const pool = newPool();
+  const before = process.memoryUsage().arrayBuffers;
+  for (let left = 2000; left > 0; left--) pool.lend(2 ** 20).release();
+  expect(process.memoryUsage().arrayBuffers - before).toBeLessThan(200 * 2 ** 20);
+});
+
 test('spare buffers are let go when the broker is quiet', async () => {
   const pool = newPool();
   const loan = pool.lend(1000);

@@ -54,6 +54,7 @@ export class BufferPool {
   readonly #spares = new Map<number, ByteWriter[]>();
   #spareBytes = 0;
   #released: PooledLoan[] = [];
+  #releasedBytes = 0;
   #shared: PooledLoan | undefined;
   #quiet = true;
 
@@ -81,12 +82,14 @@ export class BufferPool {
     return this.#shared.hold();
   }
 
-  /** For `Loan`. */
+  /** For `Loan`. One event may go through gigabytes, so what the pool has no room for is left to V8 at once. */
   takeBack(loan: PooledLoan): void {
+    if (this.#releasedBytes > MOST_SPARE_BYTES) return;
+    this.#releasedBytes += loan.writer.capacity;
     if (this.#released.push(loan) === 1) process.nextTick(this.#endLoans);
   }
 
-  /** Lets go of the spare buffers once nothing is borrowed any more. Called about once a second. */
+  /** Lets go of the spare buffers if none was lent since the last call. Called about once a second. */
   trim(): void {
     if (this.#quiet && this.#spareBytes > 0) {
       this.#spares.clear();
@@ -99,6 +102,7 @@ export class BufferPool {
   readonly #endLoans = (): void => {
     const released = this.#released;
     this.#released = [];
+    this.#releasedBytes = 0;
     for (const loan of released) {
       if (loan.holders > 0 || loan.ended) continue;
       loan.ended = true;

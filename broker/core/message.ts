@@ -36,7 +36,7 @@ function fromHead(addressSize: number, body: Buffer): Message {
  * `hold`, or keeps `detached()`. All its copies share one `Message`; what differs between queues is in `Entry`.
  */
 export class Message {
-  // A place that had no first value would be stored as any value is, and checked at every use.
+  // Each place starts as a number, so that V8 stores it as one.
   /** The address is the exchange and then the routing key, as two short strings. */
   addressStart = 0;
   addressEnd = 0;

@@ -1,0 +1,21 @@
+import { createServer } from 'node:net';
+import { expect, onTestFinished } from 'vitest';
+import { AmqpServer } from '../../broker/amqp/index.ts';
+import { Listener } from '../../broker/listener.ts';
+import { test } from '../support/broker.ts';
+import { rawClient } from '../support/raw-client.ts';
+
+test('a listener cuts the AMQP connections of unwanted addresses, and no others', async ({ broker }) => {
+  const amqp = new AmqpServer(broker.core);
+  const listener = new Listener(() => createServer((socket) => amqp.accept(socket)), expect.unreachable);
+  onTestFinished(() => listener.stopListening());
+  await listener.listen([{ port: 0 }]);
+  const client = await rawClient(listener.port);
+
+  listener.disconnect((address) => address !== '127.0.0.1');
+  expect((await client.call(1, 'basic.qos')).name).toBe('basic.qos-ok');
+
+  listener.disconnect((address) => address === '127.0.0.1');
+  await client.closed;
+  await expect.poll(() => broker.core.connections.size).toBe(0);
+});
