@@ -24,7 +24,14 @@ function fullPager() {
 }
 
 const entryOf = (id, size) =>
-  Object.assign(new Entry(Message.compose('x', `key-${id}`, {}, Buffer.alloc(size, id))), { storeId: id });
+  Object.assign(
+    new Entry(Object.assign(Message.compose('x', `key-${id}`, {}, Buffer.alloc(size, id)), { traceId: id % 2 })),
+    {
+      storeId: id,
+      time: id % 3,
+      returns: id % 5,
+    },
+  );
 const look = ({ storeId, message }) => `${storeId} ${message.routingKey} ${message.bodySize} ${message.body.at(-1)}`;
 
 test('behaves as a list sorted by priority and then age, through spills, requeues and browsing', () => {

@@ -14,7 +14,7 @@ import { Rotation } from './rotation.ts';
 import type { Outlet } from './views.ts';
 
 const QUORUM_DEFAULT_PRIORITY = 4;
-/** In units of `Message.weight`: how much expires or overflows, and how much is purged, before other clients get a turn. */
+/** In units of `Message.weight`: how much expires, overflows or is moved, and how much is purged, before other clients get a turn. */
 const DROPS_PER_TURN = 1000;
 const PURGES_PER_TURN = 5000;
 
@@ -107,16 +107,17 @@ export class FifoQueue extends Queue {
     return entry;
   }
 
-  /** Moves up to `most` of the oldest messages as they are, and stops at one that the target has no room for. */
+  /** Moves up to `most` of the oldest messages as they are, fewer if they are large, and none that the target has no room for. */
   moveTo(target: Queue, most: number): number {
     let moved = 0;
-    for (; moved < most && !target.deleted && this.#hasLiveHead(); moved++) {
+    for (let weight = 0; moved < most && weight < DROPS_PER_TURN && !target.deleted && this.#hasLiveHead(); moved++) {
       const entry = this.#backlog.shift() as Entry;
       const { message } = entry;
       if (target instanceof FifoQueue && target.#exceeds(1, message.bodySize)) {
         this.#backlog.putBack(entry, this.#priorityOf(message));
         break;
       }
+      weight += message.weight;
       if (message.traceId !== 0) this.vhost.observer.moved?.(this, target, message);
       // The log has the new copy before it loses the old one, so a crash can double a message but not lose it.
       target.enqueue(message);

@@ -35,6 +35,13 @@ export class Cursor {
     return entry;
   }
 
+  /** Steps over entries, but not past the end of the current page. */
+  skip(count: number): void {
+    const reader = new ByteReader((this.#loan ??= this.page.load()).writer.bytes, this.position, this.page.length);
+    for (let left = count; left > 0 && !reader.done; left--) this.page.skip(reader);
+    this.position = reader.position;
+  }
+
   /** Lets go of the page's bytes, which a further `read` would load again. */
   release(): void {
     this.#loan?.release();
@@ -95,7 +102,8 @@ export class PageList {
       return true;
     });
     try {
-      for (let entry = cursor?.read(); entry; entry = cursor?.read()) if (left-- <= 0) yield entry;
+      cursor?.skip(left);
+      for (let entry = cursor?.read(); entry; entry = cursor?.read()) yield entry;
     } finally {
       cursor?.release();
     }

@@ -102,6 +102,15 @@ export class Page {
     return entry;
   }
 
+  /** Steps over the entry at the reader's position, without fetching a large message. */
+  skip(reader: ByteReader): void {
+    const flags = reader.u8();
+    for (const flag of [STORED, TIMED, SEQUENCED, RETURNED]) if (flags & flag) reader.skip(8);
+    if (flags & TRACED) reader.u32();
+    if (flags & LARGE) reader.u32();
+    else Message.unpack(reader);
+  }
+
   /** The page's bytes, which the caller holds. Those of an open page grow in place. */
   load(): PooledLoan {
     return this.#open?.hold() ?? this.#pager.load(this.#block as Block);
