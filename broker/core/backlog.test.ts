@@ -11,10 +11,10 @@ import { Pager, RESIDENT_BYTES } from './pager.ts';
 function fullPager() {
   const files = new Map();
   let lastId = 0;
-  function write(bytes, done) {
+  function write(bytes) {
     const id = ++lastId;
     files.set(id, Buffer.from(bytes));
-    done({ read: (into) => files.get(id).copy(into), remove: () => files.delete(id) });
+    return { read: (into) => files.get(id).copy(into), remove: () => files.delete(id) };
   }
   const pager = new Pager({ write }, new BufferPool(new Garbage()));
   const filler = pager.pool.lend(RESIDENT_BYTES);

@@ -31,11 +31,11 @@ export class Pager {
   /** Takes over the caller's hold on the loan. */
   keep(loan: PooledLoan): Block {
     const size = loan.writer.length;
-    const block: Block = { loan, size, spilled: undefined, holders: 1 };
     const overBudget = size >= SMALLEST_SPILL_BYTES && this.#residentBytes + size > RESIDENT_BYTES;
-    if (overBudget) this.#evict(block, loan);
+    const spilled = overBudget ? this.#spill.write(loan.writer.view()) : undefined;
+    if (spilled) loan.release();
     else this.#residentBytes += size;
-    return block;
+    return { loan: spilled ? undefined : loan, size, spilled, holders: 1 };
   }
 
   /** A block of one large message, which all the queues that hold the message share. */
@@ -60,18 +60,5 @@ export class Pager {
     if (!block.loan) return block.spilled?.remove();
     this.#residentBytes -= block.size;
     block.loan.release();
-  }
-
-  /** Until it has been written, the block is read from memory. */
-  #evict(block: Block, loan: PooledLoan): void {
-    block.holders++;
-    this.#spill.write(loan.writer.view(), (spilled) => {
-      if (spilled) {
-        block.spilled = spilled;
-        block.loan = undefined;
-        loan.release();
-      } else this.#residentBytes += block.size;
-      this.drop(block);
-    });
   }
 }

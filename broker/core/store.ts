@@ -55,8 +55,8 @@ export interface Spilled {
 
 /** Scratch space for waiting messages that do not fit in memory. Nothing in it outlives the process. */
 export interface SpillStore {
-  /** The bytes must stay as they are until it calls back, which may be at once, and with nothing if the disk refused. */
-  write(bytes: Buffer, done: (spilled: Spilled | undefined) => void): void;
+  /** Returns undefined if the disk refused. */
+  write(bytes: Buffer): Spilled | undefined;
 }
 
 export interface Store {

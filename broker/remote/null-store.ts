@@ -16,7 +16,7 @@ const messages: MessageStore = {
 /** Keeps nothing: for a broker that only routes on paper, and never holds a message. */
 export const NULL_STORE: Store = {
   definitions: { synced, sections: () => [], values: () => [], put: nothing, delete: nothing, deleteSection: nothing },
-  spill: { write: (_bytes, done) => done(undefined) },
+  spill: { write: nothing },
   damage: [],
   failing: false,
   createMessages: () => messages,

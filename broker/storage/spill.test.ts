@@ -10,13 +10,12 @@ function newSpill() {
   onTestFinished(() => rmSync(dataDir, { recursive: true }));
   const warnings = [];
   const spill = new Spill(dataDir, { warn: (_, text) => warnings.push(text) });
-  const write = (bytes) => new Promise((resolve) => spill.write(bytes, resolve));
   const files = () => readdirSync(dataDir, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  return { dataDir, spill, write, files, warnings };
+  return { dataDir, spill, files, warnings };
 }
 
 test('gives back every block as it was written, whatever was removed around it, and leaves no file', async () => {
-  const { spill, write, files } = newSpill();
+  const { spill, files } = newSpill();
   const round = fc.record({
     sizes: fc.array(fc.oneof(fc.integer({ min: 16_384, max: 70_000 }), fc.constant(3 * 2 ** 20)), { maxLength: 8 }),
     removals: fc.array(fc.nat(), { maxLength: 6 }),
@@ -25,7 +24,7 @@ test('gives back every block as it was written, whatever was removed around it, 
   let count = 0;
   for (const { sizes, removals } of fc.sample(round, { seed: 5, numRuns: 25 })) {
     const blocks = sizes.map((size) => Buffer.alloc(size, `block ${++count} `));
-    kept.push(...(await Promise.all(blocks.map(async (bytes) => ({ bytes, spilled: await write(bytes) })))));
+    kept.push(...blocks.map((bytes) => ({ bytes, spilled: spill.write(bytes) })));
     for (const place of removals) kept.splice(place % kept.length, 1)[0]?.spilled.remove();
   }
   expect(kept.length).toBeGreaterThan(5);
@@ -40,12 +39,12 @@ test('gives back every block as it was written, whatever was removed around it, 
 });
 
 test('a disk that refuses is reported once, and used when it works again', async () => {
-  const { dataDir, spill, write, warnings } = newSpill();
+  const { dataDir, spill, warnings } = newSpill();
   const block = Buffer.alloc(20_000);
   writeFileSync(join(dataDir, 'spill'), 'in the way');
-  expect([await write(block), await write(block)]).toEqual([undefined, undefined]);
+  expect([spill.write(block), spill.write(block)]).toEqual([undefined, undefined]);
   expect(warnings.filter((text) => text.includes('stay in memory'))).toHaveLength(1);
   rmSync(join(dataDir, 'spill'));
-  expect(await write(block)).toBeDefined();
+  expect(spill.write(block)).toBeDefined();
   await spill.close();
 });

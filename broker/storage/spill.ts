@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { close, mkdirSync, openSync, readSync, write, writeSync } from 'node:fs';
+import { close, mkdirSync, openSync, readSync, writeSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -8,11 +8,8 @@ import { namesIn } from './disk.ts';
 
 /** A file goes when its last block does. Smaller files would give disk space back sooner, but each is kept open. */
 const FILE_BYTES = 32 * 2 ** 20;
-/** With this much on its way to disk, whoever adds more waits for their own write. */
-const MOST_UNWRITTEN_BYTES = 4 * 2 ** 20;
 
 const closeFile = promisify(close);
-const writeAt = promisify(write);
 
 /** A file of slots of one size. A slot is used again, so the files never take more room than their blocks once did. */
 interface SlotFile {
@@ -34,8 +31,8 @@ function checkWhole(done: number, { length }: Buffer): void {
 }
 
 /**
- * Blocks in scratch files. Nothing is synced, so a read is mostly a copy from the page cache, and is done
- * synchronously to keep the path to a consumer free of promises.
+ * Blocks in scratch files. Nothing is synced, so reads and writes are copies to and from the page cache. They are
+ * synchronous, which keeps promises off a message's path, and the thread pool free for the syncs that confirms wait for.
  */
 export class Spill implements SpillStore {
   readonly #root: string;
@@ -43,13 +40,10 @@ export class Spill implements SpillStore {
   readonly #log: Log;
   readonly #files = new Set<SlotFile>();
   readonly #filesWithRoom = new Set<SlotFile>();
-  readonly #writes = new Set<Promise<void>>();
-  #unwrittenBytes = 0;
   #lastFileNumber = 0;
   #failing = false;
   /** Removals go one at a time, so that a purge does not fill the thread pool that syncs need. */
   #removals: Promise<void> = Promise.resolve();
-  #closed = false;
 
   constructor(dataDir: string, log: Log) {
     this.#root = join(dataDir, 'spill');
@@ -60,46 +54,30 @@ export class Spill implements SpillStore {
     });
   }
 
-  write(bytes: Buffer, done: (spilled: Spilled | undefined) => void): void {
-    if (this.#closed) return done(undefined);
-    const writing = this.#store(bytes, done);
-    this.#writes.add(writing);
-    void writing.finally(() => this.#writes.delete(writing));
-  }
-
-  async close(): Promise<void> {
-    this.#closed = true;
-    await Promise.all(this.#writes);
-    for (const file of this.#files) this.#removeFile(file);
-    this.#removeInTurn(() => rm(this.#root, { recursive: true, force: true }));
-    await this.#removals;
-  }
-
-  async #store(bytes: Buffer, done: (spilled: Spilled | undefined) => void): Promise<void> {
+  write(bytes: Buffer): Spilled | undefined {
     let slot: Slot | undefined;
-    this.#unwrittenBytes += bytes.length;
     try {
-      const { file, offset } = (slot = this.#takeSlot(bytes.length));
-      const where = [file.descriptor, bytes, 0, bytes.length, offset] as const;
-      const behind = this.#unwrittenBytes > MOST_UNWRITTEN_BYTES;
-      checkWhole(behind ? writeSync(...where) : (await writeAt(...where)).bytesWritten, bytes);
+      const taken = (slot = this.#takeSlot(bytes.length));
+      const { descriptor } = taken.file;
+      checkWhole(writeSync(descriptor, bytes, 0, bytes.length, taken.offset), bytes);
       this.#failing = false;
+      return {
+        read: (into) => checkWhole(readSync(descriptor, into, 0, into.length, taken.offset), into),
+        remove: () => this.#free(taken),
+      };
     } catch (error) {
       if (!this.#failing)
         this.#log.warn({ err: error }, 'Waiting messages cannot be moved to disk, and stay in memory');
       this.#failing = true;
       if (slot) this.#free(slot);
-      slot = undefined;
+      return undefined;
     }
-    this.#unwrittenBytes -= bytes.length;
-    done(slot && this.#handleOf(slot));
   }
 
-  #handleOf(slot: Slot): Spilled {
-    return {
-      read: (into) => checkWhole(readSync(slot.file.descriptor, into, 0, into.length, slot.offset), into),
-      remove: () => this.#free(slot),
-    };
+  async close(): Promise<void> {
+    for (const file of this.#files) this.#removeFile(file);
+    this.#removeInTurn(() => rm(this.#root, { recursive: true, force: true }));
+    await this.#removals;
   }
 
   #takeSlot(size: number): Slot {
