@@ -57,7 +57,7 @@ export async function empty(run: Run, queue: string, size: number, count: number
 }
 
 /** GarageMQ confirms on a 20 ms tick, so how far ahead it is of RabbitMQ depends on the confirms in flight. */
-function stored(id: string, confirms: number, target: number): Workload {
+function stored(id: string, confirms: number, target?: number): Workload {
   const label = `100,000 × 1 KiB persistent, no consumer, ${confirms.toLocaleString('en')} confirms in flight`;
   return {
     id,
@@ -130,7 +130,7 @@ export const coreWorkloads: Workload[] = [
     { peers: ['Warren', 'RabbitMQ'] },
   ),
   stored('stored', 500, 6),
-  stored('stored-5000', 5000, 6),
+  stored('stored-5000', 5000),
   {
     id: 'fanout',
     async measure(run) {

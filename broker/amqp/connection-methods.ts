@@ -19,7 +19,7 @@ export const holdsSecret = ({ name }: Method): boolean =>
 /** Carries out a method on channel 0. */
 export function handleConnectionMethod(connection: Connection, method: Method): void {
   const { broker, output, terms, endpoints, phase } = connection;
-  const { settings } = broker;
+  const { channelMax, frameMax, heartbeatSeconds } = broker.settings;
   if (!holdsSecret(method)) broker.observer.method?.(connection, undefined, method);
   if (method.name === 'connection.close') {
     connection.release('clean');
@@ -35,7 +35,7 @@ export function handleConnectionMethod(connection: Connection, method: Method): 
       terms.mechanism = method.mechanism;
       connection.user = logIn(broker, method, endpoints.peerHost);
       connection.phase = 'tuning';
-      return output.method(0, 'connection.tune', { ...settings, heartbeat: settings.heartbeatSeconds });
+      return output.method(0, 'connection.tune', { channelMax, frameMax, heartbeat: heartbeatSeconds });
     case 'connection.tune-ok':
       Object.assign(terms, agreeTerms(broker, method));
       output.frameMax = connection.input.parser.maxPayload = terms.frameMax;

@@ -75,16 +75,17 @@ export class Connection implements ConnectionView {
   unfinishedBytes = 0;
   readonly #socket: Socket;
   readonly #liveness = new Liveness(this);
-  #greeting: Greeting | undefined = new Greeting(this);
+  #greeting: Greeting | undefined;
   #inputEnded = false;
   #released = false;
   #putOff = false;
   readonly #mostUnreadBytes: number;
 
-  constructor(broker: Broker, { socket, listen }: Transport) {
+  constructor(broker: Broker, { socket, listen }: Transport, startFrame: Buffer) {
     this.broker = broker;
     this.id = broker.nextId();
     this.#socket = socket;
+    this.#greeting = new Greeting(this, startFrame);
     this.#mostUnreadBytes = MAX_UNREAD_BYTES + broker.settings.maxMessageSize;
     this.endpoints = endpointsOf(socket);
     this.name = connectionName(this.endpoints);

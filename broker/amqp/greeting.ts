@@ -1,6 +1,5 @@
 import { PROTOCOL_HEADER } from '../protocol/index.ts';
 import type { Connection } from './connection.ts';
-import { startFields } from './handshake.ts';
 
 /** What older Python clients send for the same protocol. RabbitMQ accepts it. */
 const OLD_PROTOCOL_HEADER = Buffer.from('AMQP\x01\x01\x00\x09', 'latin1');
@@ -8,9 +7,11 @@ const OLD_PROTOCOL_HEADER = Buffer.from('AMQP\x01\x01\x00\x09', 'latin1');
 /** The eight bytes that open a connection, before any frame. */
 export class Greeting {
   readonly #connection: Connection;
-  #bytes: Buffer = Buffer.alloc(0);
+  readonly #startFrame: Buffer;
+  #chunks: Buffer[] = [];
 
-  constructor(connection: Connection) {
+  constructor(connection: Connection, startFrame: Buffer) {
+    this.#startFrame = startFrame;
     this.#connection = connection;
   }
 
@@ -18,13 +19,14 @@ export class Greeting {
   receive(chunk: Buffer): void {
     const connection = this.#connection;
     const { broker, input, output } = connection;
-    const bytes = (this.#bytes = Buffer.concat([this.#bytes, chunk]));
+    const bytes = Buffer.concat([...this.#chunks, chunk]);
+    this.#chunks = [bytes];
     if (bytes.length < PROTOCOL_HEADER.length) return;
     const header = bytes.subarray(0, PROTOCOL_HEADER.length);
     connection.tap?.greeting(header);
     if (header.equals(PROTOCOL_HEADER) || header.equals(OLD_PROTOCOL_HEADER)) {
       connection.phase = 'starting';
-      output.method(0, 'connection.start', startFields(broker));
+      output.begin().append(this.#startFrame);
       input.push(bytes.subarray(header.length));
       return;
     }

@@ -2,12 +2,13 @@ import { type Broker, mayEnter, RABBITMQ_VERSION, type Terms, type User, type Vh
 import {
   AmqpError,
   ByteReader,
-  type Fields,
+  ByteWriter,
   type Method,
   MIN_FRAME_MAX,
   readEntries,
   tableFromJson,
   type Text,
+  writeMethodFrame,
 } from '../protocol/index.ts';
 
 const CAPABILITIES = [
@@ -22,8 +23,10 @@ const CAPABILITIES = [
   'direct_reply_to',
 ];
 
-export function startFields({ settings }: Broker): Fields<'connection.start'> {
-  return {
+/** The `connection.start` frame, which is the same for every client. */
+export function startFrame({ settings }: Broker): Buffer {
+  const writer = new ByteWriter();
+  writeMethodFrame(writer, 0, 'connection.start', {
     versionMajor: 0,
     versionMinor: 9,
     serverProperties: tableFromJson({
@@ -36,7 +39,8 @@ export function startFields({ settings }: Broker): Fields<'connection.start'> {
     }),
     mechanisms: Buffer.from('PLAIN AMQPLAIN'),
     locales: Buffer.from('en_US'),
-  };
+  });
+  return writer.view();
 }
 
 function readPlain(response: Buffer): [Text, Text] | undefined {

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import type { Socket } from 'node:net';
 import { type Broker, SHUTDOWN_REASON } from '../core/index.ts';
 import { Connection } from './connection.ts';
+import { startFrame } from './handshake.ts';
 import { TICK_MS } from './liveness.ts';
 import { READ_BYTES, readingAsStream, readingInto } from './reads.ts';
 
@@ -17,11 +18,13 @@ export class AmqpServer {
   readonly #broker: Broker;
   readonly #connections = new Map<Socket, Connection>();
   readonly #readBuffer = Buffer.allocUnsafeSlow(READ_BYTES);
+  readonly #startFrame: Buffer;
   #ticker: NodeJS.Timeout | undefined;
   #tickedAt = 0;
 
   constructor(broker: Broker) {
     this.#broker = broker;
+    this.#startFrame = startFrame(broker);
   }
 
   /** Takes a plain socket that has read nothing yet, or a TLS socket whose handshake is done. */
@@ -39,7 +42,7 @@ export class AmqpServer {
       this.#tickedAt = Date.now();
       this.#ticker = setInterval(() => this.#tick(), TICK_MS).unref();
     }
-    this.#connections.set(socket, new Connection(this.#broker, transport));
+    this.#connections.set(socket, new Connection(this.#broker, transport, this.#startFrame));
     socket.on('close', () => {
       this.#connections.delete(socket);
       if (this.#connections.size === 0) clearInterval(this.#ticker);

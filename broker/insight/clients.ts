@@ -1,4 +1,3 @@
-import { isIPv6 } from 'node:net';
 import type { ClientView } from '../contract/index.ts';
 import type { Actor, ChannelView, ConnectionView, Publisher, Queue } from '../core/index.ts';
 import { type Table, textOf } from '../protocol/index.ts';
@@ -22,7 +21,7 @@ export function pollerId(channel: ChannelView, queue: Queue): string {
 }
 
 export function peerText(address: string, port: number): string {
-  return isIPv6(address) ? `[${address}]:${port}` : `${address}:${port}`;
+  return address.includes(':') ? `[${address}]:${port}` : `${address}:${port}`;
 }
 
 function textProperty(properties: Table, name: string): string | undefined {
