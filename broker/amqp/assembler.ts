@@ -113,6 +113,10 @@ export class Assembler {
     this.expecting = 'method';
   }
 
+  get #addressSize(): number {
+    return this.#lastMethod.length - ADDRESS_OFFSET - 1;
+  }
+
   #aim(bytes: Buffer, start: number, end: number): void {
     const method = (this.method = decodeMethod(bytes, start, end) as Method<'basic.publish'>);
     this.#publisher.aim(method.exchange, method.routingKey);
@@ -121,8 +125,7 @@ export class Assembler {
   }
 
   #messageAt(bytes: Buffer, loan: Loan, start: number): Message {
-    const addressSize = this.#lastMethod.length - ADDRESS_OFFSET - 1;
-    return new Message(bytes, loan, start, addressSize, this.#propertiesSize, this.#bodySize);
+    return new Message(bytes, loan, start, this.#addressSize, this.#propertiesSize, this.#bodySize);
   }
 
   /** Lays the message out as `Message.pack` would, so that a large one need not be copied again. */
@@ -134,7 +137,7 @@ export class Assembler {
       );
     }
     const method = this.#lastMethod;
-    const size = PACKED_PREFIX_BYTES + method.length - ADDRESS_OFFSET - 1 + this.#propertiesSize + this.#bodySize;
+    const size = PACKED_PREFIX_BYTES + this.#addressSize + this.#propertiesSize + this.#bodySize;
     this.#connection.unfinishedBytes += size;
     const loan = pool.lendRoom(size);
     const { writer } = loan;

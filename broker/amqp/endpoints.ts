@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import type { TLSSocket } from 'node:tls';
+import { urlHost } from '../contract/endpoint.ts';
 import type { Endpoints } from '../core/index.ts';
 
 export function endpointsOf(socket: Socket | TLSSocket): Endpoints {
@@ -14,6 +15,5 @@ export function endpointsOf(socket: Socket | TLSSocket): Endpoints {
 }
 
 export function connectionName({ host, port, peerHost, peerPort }: Endpoints): string {
-  const bracketed = (address: string): string => (address.includes(':') ? `[${address}]` : address);
-  return `${bracketed(peerHost)}:${peerPort} -> ${bracketed(host)}:${port}`;
+  return `${urlHost(peerHost)}:${peerPort} -> ${urlHost(host)}:${port}`;
 }

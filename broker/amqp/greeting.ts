@@ -8,7 +8,7 @@ const OLD_PROTOCOL_HEADER = Buffer.from('AMQP\x01\x01\x00\x09', 'latin1');
 export class Greeting {
   readonly #connection: Connection;
   readonly #startFrame: Buffer;
-  #chunks: Buffer[] = [];
+  #bytes: Buffer = Buffer.alloc(0);
 
   constructor(connection: Connection, startFrame: Buffer) {
     this.#startFrame = startFrame;
@@ -19,8 +19,7 @@ export class Greeting {
   receive(chunk: Buffer): void {
     const connection = this.#connection;
     const { broker, input, output } = connection;
-    const bytes = Buffer.concat([...this.#chunks, chunk]);
-    this.#chunks = [bytes];
+    const bytes = (this.#bytes = Buffer.concat([this.#bytes, chunk]));
     if (bytes.length < PROTOCOL_HEADER.length) return;
     const header = bytes.subarray(0, PROTOCOL_HEADER.length);
     connection.tap?.greeting(header);

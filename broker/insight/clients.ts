@@ -1,3 +1,4 @@
+import { urlHost } from '../contract/endpoint.ts';
 import type { ClientView } from '../contract/index.ts';
 import type { Actor, ChannelView, ConnectionView, Publisher, Queue } from '../core/index.ts';
 import { type Table, textOf } from '../protocol/index.ts';
@@ -21,7 +22,7 @@ export function pollerId(channel: ChannelView, queue: Queue): string {
 }
 
 export function peerText(address: string, port: number): string {
-  return address.includes(':') ? `[${address}]:${port}` : `${address}:${port}`;
+  return `${urlHost(address)}:${port}`;
 }
 
 function textProperty(properties: Table, name: string): string | undefined {
