@@ -44,7 +44,7 @@ export class DelayLine {
     const { vhost, durable } = this.exchange;
     const entry = new Entry(message);
     entry.time = vhost.clock.now() + this.delayOf(message);
-    if (durable) entry.storeId = vhost.messages.append(entry, this.ownerId, vhost.clock.toWall(entry.time));
+    if (durable) vhost.messages.append(entry, this.ownerId, vhost.clock.toWall(entry.time));
     this.restore(entry);
     return durable ? STORED : 0;
   }

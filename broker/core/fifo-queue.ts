@@ -50,7 +50,7 @@ export class FifoQueue extends Queue {
     }
     const consumer = backlog.count === 0 && !vhost.paused ? this.#rotation.take() : undefined;
     const stored = this.durable && !consumer?.noAck && (message.persistent || this.type === 'quorum');
-    if (stored) entry.storeId = vhost.messages.append(entry, this.ownerId, vhost.clock.toWall(entry.time));
+    if (stored) vhost.messages.append(entry, this.ownerId, vhost.clock.toWall(entry.time));
     if (consumer) this.deliver(consumer, backlog.number(entry));
     else {
       backlog.push(entry, this.#priorityOf(message));

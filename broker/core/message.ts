@@ -164,11 +164,11 @@ export class Message {
     return room;
   }
 
-  /** A large message as `pack` writes it, in a buffer of its own that the caller holds. */
+  /** A large message as `pack` writes it, at the end of a buffer of its own that the caller holds. */
   packed(pool: BufferPool): PooledLoan {
     const own = this.hold() as PooledLoan | undefined;
     const loan = own ?? pool.lend(this.packedSize);
-    if (own) this.#packPrefix(own.writer, 0);
+    if (own) this.#packPrefix(own.writer, this.addressStart - PACKED_PREFIX_BYTES);
     else this.pack(loan.writer);
     return loan;
   }

@@ -1,17 +1,18 @@
 import { ByteReader } from '../protocol/index.ts';
+import { AnnexReader } from './annex.ts';
 import type { PooledLoan } from './buffer-pool.ts';
 import type { Entry } from './entry.ts';
 import { Page, roomFor } from './page.ts';
-import type { Pager } from './pager.ts';
+import { LARGEST_PAGE_BYTES, type Pager } from './pager.ts';
 
 const SMALLEST_PAGE_BYTES = 2 * 1024;
-const LARGEST_PAGE_BYTES = 256 * 1024;
 
 /** A place in a list of pages. */
 export class Cursor {
   page: Page;
   position = 0;
   #loan: PooledLoan | undefined;
+  readonly #annexes = new AnnexReader();
 
   constructor(page: Page, position = 0) {
     this.page = page;
@@ -30,22 +31,23 @@ export class Cursor {
     }
     const loan = (this.#loan ??= this.page.load());
     const reader = new ByteReader(loan.writer.bytes, this.position, this.page.length);
-    const entry = this.page.read(reader, loan, taking);
+    const entry = this.page.read(reader, loan, this.#annexes, taking);
     this.position = reader.position;
     return entry;
   }
 
-  /** Steps over entries, but not past the end of the current page. */
-  skip(count: number): void {
-    const reader = new ByteReader((this.#loan ??= this.page.load()).writer.bytes, this.position, this.page.length);
-    for (let left = count; left > 0 && !reader.done; left--) this.page.skip(reader);
-    this.position = reader.position;
+  /** Steps over entries without fetching their messages, but not past the end of the current page. */
+  skipWhile(passes: (entry: Omit<Entry, 'message'>) => boolean): void {
+    const loan = (this.#loan ??= this.page.load());
+    const reader = new ByteReader(loan.writer.bytes, this.position, this.page.length);
+    while (!reader.done && passes(this.page.read(reader, loan))) this.position = reader.position;
   }
 
   /** Lets go of the page's bytes, which a further `read` would load again. */
   release(): void {
     this.#loan?.release();
     this.#loan = undefined;
+    this.#annexes.release();
   }
 }
 
@@ -102,7 +104,7 @@ export class PageList {
       return true;
     });
     try {
-      cursor?.skip(left);
+      cursor?.skipWhile(() => left-- > 0);
       for (let entry = cursor?.read(); entry; entry = cursor?.read()) yield entry;
     } finally {
       cursor?.release();

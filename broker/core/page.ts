@@ -1,11 +1,12 @@
-import { ByteReader } from '../protocol/index.ts';
+import type { ByteReader, ByteWriter } from '../protocol/index.ts';
+import { Annex, type AnnexReader } from './annex.ts';
 import { LARGE_MESSAGE_BYTES, type Loan, type PooledLoan } from './buffer-pool.ts';
 import { Entry } from './entry.ts';
 import { Message } from './message.ts';
 import type { Block, Pager } from './pager.ts';
 
 /** The flags and every optional field. */
-const MAX_ENTRY_PREFIX_BYTES = 41;
+const MAX_ENTRY_PREFIX_BYTES = 45;
 
 const STORED = 1;
 const TIMED = 2;
@@ -13,7 +14,10 @@ const SEQUENCED = 4;
 const TRACED = 8;
 const RETURNED = 16;
 const REDELIVERED = 32;
-const LARGE = 64;
+const ANNEXED = 64;
+
+/** Stands for a message that was not fetched. */
+const UNREAD = new Message(Buffer.alloc(0), undefined, 0, 0, 0, 0);
 
 /** The most that an entry takes in a page. */
 export function roomFor({ message }: Entry): number {
@@ -27,7 +31,7 @@ export class Page {
   /** Until the page is sealed. */
   #open: PooledLoan | undefined;
   #block: Block | undefined;
-  #largeMessages: (Block | undefined)[] | undefined;
+  #annex: Annex | undefined;
   next: Page | undefined;
   length = 0;
   count = 0;
@@ -49,9 +53,8 @@ export class Page {
   append(entry: Entry): void {
     const { writer } = this.#open as PooledLoan;
     const { message } = entry;
-    const large = message.packedSize >= LARGE_MESSAGE_BYTES;
     const flagsAt = writer.reserve(1);
-    let flags = (entry.redelivered ? REDELIVERED : 0) | (large ? LARGE : 0);
+    let flags = entry.redelivered ? REDELIVERED : 0;
     if (entry.storeId !== 0) {
       flags |= STORED;
       writer.u64(entry.storeId);
@@ -73,17 +76,20 @@ export class Page {
       flags |= TRACED;
       writer.u32(message.traceId);
     }
-    writer.words.setUint8(flagsAt, flags);
-    if (large) writer.u32((this.#largeMessages ??= []).push(this.#pager.keepMessage(message)) - 1);
+    if (this.#annexes(entry, writer)) flags |= ANNEXED;
     else message.pack(writer);
+    writer.words.setUint8(flagsAt, flags);
     this.length = writer.length;
     this.count++;
     this.lastSequence = entry.sequence;
     this.lastTime = entry.time;
   }
 
-  /** Reads the entry at the reader's position. `taking` says that it will not be read again. */
-  read(reader: ByteReader, loan: Loan, taking: boolean): Entry {
+  /**
+   * Reads the entry at the reader's position. `taking` says that it will not be read again. Without `annexes`, only
+   * the entry's own fields may be used, and not its message.
+   */
+  read(reader: ByteReader, loan: Loan, annexes?: AnnexReader, taking = false): Entry {
     const flags = reader.u8();
     const storeId = flags & STORED ? reader.u64() : 0;
     const time = flags & TIMED ? reader.f64() : 0;
@@ -91,7 +97,7 @@ export class Page {
     const returns = flags & RETURNED ? reader.u32() : 0;
     const failures = flags & RETURNED ? reader.u32() : 0;
     const traceId = flags & TRACED ? reader.u32() : 0;
-    const entry = new Entry(flags & LARGE ? this.#readLarge(reader.u32(), taking) : Message.unpack(reader, loan));
+    const entry = new Entry(flags & ANNEXED ? this.#fetch(reader, annexes, taking) : Message.unpack(reader, loan));
     entry.message.traceId = traceId;
     entry.storeId = storeId;
     entry.time = time;
@@ -100,15 +106,6 @@ export class Page {
     entry.failures = failures;
     entry.redelivered = (flags & REDELIVERED) !== 0;
     return entry;
-  }
-
-  /** Steps over the entry at the reader's position, without fetching a large message. */
-  skip(reader: ByteReader): void {
-    const flags = reader.u8();
-    for (const flag of [STORED, TIMED, SEQUENCED, RETURNED]) if (flags & flag) reader.skip(8);
-    if (flags & TRACED) reader.u32();
-    if (flags & LARGE) reader.u32();
-    else Message.unpack(reader);
   }
 
   /** The page's bytes, which the caller holds. Those of an open page grow in place. */
@@ -125,21 +122,26 @@ export class Page {
 
   release(): void {
     this.released = true;
-    for (const block of [this.#block, ...(this.#largeMessages ?? [])]) if (block) this.#pager.drop(block);
+    if (this.#block) this.#pager.drop(this.#block);
+    this.#annex?.release();
     this.#open?.release();
-    this.#open = this.#block = this.#largeMessages = undefined;
+    this.#open = this.#block = this.#annex = undefined;
   }
 
-  #readLarge(index: number, taking: boolean): Message {
-    const blocks = this.#largeMessages as (Block | undefined)[];
-    const block = blocks[index] as Block;
-    const loan = this.#pager.load(block);
-    const message = Message.unpack(new ByteReader(loan.writer.bytes), loan);
-    loan.release();
-    if (taking) {
-      blocks[index] = undefined;
-      this.#pager.drop(block);
-    }
-    return message;
+  /** Returns false if the message is to lie in the page. */
+  #annexes(entry: Entry, writer: ByteWriter): boolean {
+    const { message, record } = entry;
+    const large = message.packedSize >= LARGE_MESSAGE_BYTES;
+    if (!large && !(record && this.#pager.isFull())) return false;
+    const annex = (this.#annex ??= new Annex(this.#pager));
+    if (record && !large) return annex.addLogged(message, record, writer);
+    annex.addLarge(entry, writer);
+    return true;
+  }
+
+  #fetch(reader: ByteReader, annexes: AnnexReader | undefined, taking: boolean): Message {
+    const index = reader.u32();
+    const offset = reader.u32();
+    return annexes?.read(this.#annex as Annex, index, offset, taking) ?? UNREAD;
   }
 }

@@ -1,13 +1,14 @@
 import type { BufferPool, PooledLoan } from './buffer-pool.ts';
 import type { Message } from './message.ts';
-import type { Spilled, SpillStore } from './store.ts';
+import type { Excerpt, LogRecord, Spilled, SpillStore } from './store.ts';
 
 /** How much of all backlogs together stays in memory, so that a short burst never touches the disk. */
 export const RESIDENT_BYTES = 12 * 2 ** 20;
-/** A smaller block is not worth a write. */
-const SMALLEST_SPILL_BYTES = 16 * 1024;
+export const LARGEST_PAGE_BYTES = 256 * 1024;
+/** A smaller block is not worth a read or a write. */
+export const SMALLEST_SPILL_BYTES = 16 * 1024;
 
-/** Bytes that no longer change, in memory or on disk. */
+/** Bytes that no longer change: in memory, in the spill or in a log. */
 export interface Block {
   loan: PooledLoan | undefined;
   size: number;
@@ -28,21 +29,35 @@ export class Pager {
     this.#spill = spill;
   }
 
+  /** Whether there is no room in memory for a further block. */
+  isFull(size = LARGEST_PAGE_BYTES): boolean {
+    return this.#residentBytes + size > RESIDENT_BYTES;
+  }
+
   /** Takes over the caller's hold on the loan. */
   keep(loan: PooledLoan): Block {
     const size = loan.writer.length;
-    const overBudget = size >= SMALLEST_SPILL_BYTES && this.#residentBytes + size > RESIDENT_BYTES;
-    const spilled = overBudget ? this.#spill.write(loan.writer.view()) : undefined;
+    const spilled =
+      size >= SMALLEST_SPILL_BYTES && this.isFull(size) ? this.#spill.write(loan.writer.view()) : undefined;
     if (spilled) loan.release();
     else this.#residentBytes += size;
     return { loan: spilled ? undefined : loan, size, spilled, holders: 1 };
   }
 
-  /** A block of one large message, which all the queues that hold the message share. */
-  keepMessage(message: Message): Block {
-    if (this.#last?.message === message) this.#last.block.holders++;
-    else this.#last = { message, block: this.keep(message.packed(this.pool)) };
-    return this.#last.block;
+  keepExcerpt(excerpt: Excerpt): Block {
+    return { loan: undefined, size: excerpt.end - excerpt.start, spilled: excerpt, holders: 1 };
+  }
+
+  /** A block that ends with one large message, which all the queues that hold the message share. */
+  keepMessage(message: Message, record: LogRecord | undefined): Block {
+    if (this.#last?.message === message) {
+      this.#last.block.holders++;
+      return this.#last.block;
+    }
+    const inLog = record && this.isFull(message.packedSize);
+    const block = inLog ? this.keepExcerpt(record.file.excerpt(record)) : this.keep(message.packed(this.pool));
+    this.#last = { message, block };
+    return block;
   }
 
   /** The caller holds what it returns. */

@@ -31,8 +31,8 @@ export interface DefinitionStore extends Journal {
 export interface MessageStore extends Journal {
   /** So much is waiting for the disk that publishers should wait too. */
   readonly congested: boolean;
-  /** Stores a copy for a queue or a delayed exchange, with `time` on the wall clock, and returns its id. */
-  append(entry: Entry, ownerId: number, time: number): number;
+  /** Stores a copy for a queue or a delayed exchange, with `time` on the wall clock, and sets its `storeId` and `record`. */
+  append(entry: Entry, ownerId: number, time: number): void;
   /** It is to be marked redelivered after a restart too, and `withCounts` keeps its `returns` and `failures`. */
   noteReturn(entry: Entry, withCounts: boolean): void;
   /** Does nothing for a copy that was never stored. */
@@ -51,6 +51,25 @@ export interface Spilled {
   /** Fills a buffer of the block's size. */
   read(into: Buffer): void;
   remove(): void;
+}
+
+/** Where a log holds a message. The record ends with the message, as `Message.pack` writes it. */
+export interface LogRecord {
+  file: LogFile;
+  start: number;
+  end: number;
+}
+
+/** Records that stay readable until they are removed, whatever becomes of their file. */
+export interface Excerpt extends Spilled {
+  readonly start: number;
+  /** It may be raised to the end of a later record, as that is written or recovered. */
+  end: number;
+}
+
+export interface LogFile {
+  /** Of a record that has just been written or recovered. */
+  excerpt(record: LogRecord): Excerpt;
 }
 
 /** Scratch space for waiting messages that do not fit in memory. Nothing in it outlives the process. */

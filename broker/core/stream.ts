@@ -28,6 +28,9 @@ interface Reading {
   wants: (message: Message) => boolean;
 }
 
+const isBefore = ({ fromOffset, fromTime }: Reading, offset: number, time: number): boolean =>
+  offset < fromOffset || time < fromTime;
+
 function filterOf({ arguments: args }: Consumer): Reading['wants'] {
   const field = args.get('x-stream-filter');
   if (!field) return () => true;
@@ -64,7 +67,7 @@ export class Stream extends Queue {
     const entry = new Entry(message);
     entry.sequence = this.#nextOffset;
     entry.time = clock.now();
-    entry.storeId = messages.append(entry, this.ownerId, clock.toWall(entry.time));
+    messages.append(entry, this.ownerId, clock.toWall(entry.time));
     this.counts.enqueued++;
     this.restore(entry);
     if (this.#segments.at(-1)?.count === 1) this.enforce();
@@ -94,7 +97,7 @@ export class Stream extends Queue {
       while (released < most && consumer.ready) {
         const entry = this.#read(reading);
         if (!entry) break;
-        if (entry.sequence >= reading.fromOffset && entry.time >= reading.fromTime && reading.wants(entry.message)) {
+        if (!isBefore(reading, entry.sequence, entry.time) && reading.wants(entry.message)) {
           // The stream keeps the stored copy, whatever becomes of this delivery.
           entry.storeId = 0;
           this.deliver(consumer, entry);
@@ -221,9 +224,8 @@ export class Stream extends Queue {
   #read(reading: Reading): Entry | undefined {
     if (!reading.cursor || !this.#pages.holds(reading.cursor)) {
       reading.cursor?.release();
-      reading.cursor = this.#pages.cursor(
-        (page) => page.lastSequence < reading.fromOffset || page.lastTime < reading.fromTime,
-      );
+      reading.cursor = this.#pages.cursor((page) => isBefore(reading, page.lastSequence, page.lastTime));
+      reading.cursor?.skipWhile((entry) => isBefore(reading, entry.sequence, entry.time));
     }
     return reading.cursor?.read();
   }

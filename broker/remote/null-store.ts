@@ -6,7 +6,7 @@ const synced = (callback: () => void): void => callback();
 const messages: MessageStore = {
   congested: false,
   synced,
-  append: () => 0,
+  append: nothing,
   noteReturn: nothing,
   remove: nothing,
   maintain: nothing,

@@ -37,7 +37,7 @@ export async function openStore(dataDir: string, log: Log, options: StoreOptions
   /** Named by a hash, since a vhost's name may be anything. */
   const logOf = (vhost: string): MessageLog => {
     const name = createHash('sha256').update(vhost).digest('hex').slice(0, 32);
-    return new MessageLog(context, definitions, join(dataDir, 'messages', name));
+    return new MessageLog(context, definitions, spill, join(dataDir, 'messages', name));
   };
 
   return {

@@ -42,10 +42,14 @@ export interface StoredCopy {
   ownerId: number;
   /** With its id, its time on the wall clock, and its offset in a stream. */
   entry: Entry;
+  /** Where the record that holds its message ends. */
+  messageEnd: number;
 }
 
 /** Writes copies. Those of one message that follow one another share its bytes. */
 export class CopyWriter {
+  /** Where the record that holds the last copy's message ends. */
+  messageEnd = 0;
   #message: Message | undefined;
   #messageId = 0;
 
@@ -61,6 +65,7 @@ export class CopyWriter {
       message.pack(writer);
       this.#message = message;
       this.#messageId = id;
+      this.messageEnd = writer.endOffset;
     }
     writer.end();
   }
@@ -79,6 +84,7 @@ export class CopyWriter {
 export class CopyReader {
   #message: Message | undefined;
   #messageId = 0;
+  #messageEnd = 0;
 
   /** Undefined for any other record, and for a copy whose message was damaged. */
   read(payload: ByteReader): StoredCopy | undefined {
@@ -91,12 +97,13 @@ export class CopyReader {
     if (type === MESSAGE) {
       this.#message = Message.unpack(payload);
       this.#messageId = id;
+      this.#messageEnd = payload.position;
     } else if (payload.u64() !== this.#messageId) return undefined;
     const entry = new Entry(this.#message as Message);
     entry.storeId = id;
     entry.time = time;
     entry.sequence = sequence;
-    return { ownerId, entry };
+    return { ownerId, entry, messageEnd: this.#messageEnd };
   }
 }
 

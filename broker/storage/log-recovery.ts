@@ -79,6 +79,7 @@ export async function recoverLog(
       const returns = state.returns.get(entry.storeId);
       if (returns) [entry.returns, entry.failures] = returns;
       entry.redelivered = entry.storeId < state.suspectBelow || state.delivered.has(entry.storeId);
+      entry.record = segment.recordOf(entry.message, copy.messageEnd);
       if (!restore(copy.ownerId, entry)) continue;
       lastId = Math.max(lastId, entry.storeId);
       state.live.add(entry.storeId);

@@ -32,6 +32,7 @@ export class LogWriter {
   start(segment: Segment): RecordWriter {
     const records = this.#closeBatch(0);
     this.#segment = segment;
+    segment.excerpts.unsynced = () => this.#unsyncedOf(segment);
     return records;
   }
 
@@ -62,6 +63,11 @@ export class LogWriter {
     const open = this.#open;
     this.#open = undefined;
     await open?.file.close();
+  }
+
+  #unsyncedOf(segment: Segment): RecordWriter[] {
+    const closed = this.#closedBatches.filter((batch) => batch.segment === segment).map(({ records }) => records);
+    return segment === this.#segment ? [...closed, this.records as RecordWriter] : closed;
   }
 
   #closeBatch(nextOffset: number): RecordWriter {

@@ -1,4 +1,4 @@
-import type { Entry, MessageStore, Restore } from '../core/index.ts';
+import type { Entry, MessageStore, Restore, SpillStore } from '../core/index.ts';
 import { Committer } from './committer.ts';
 import { chooseRun, gatherLive } from './compaction.ts';
 import { setAside, type StoreContext } from './context.ts';
@@ -15,12 +15,12 @@ const HURRY_BYTES = 2 ** 20;
 const CONGESTED_BYTES = 4 * 2 ** 20;
 
 /**
- * One vhost's append-only log. It is read only by recovery and compaction: queues hold their own copy of what waits.
- * A vhost that never stores a message has no files.
+ * One vhost's append-only log. A vhost that never stores a message has no files.
  */
 export class MessageLog implements MessageStore {
   readonly #context: StoreContext;
   readonly #definitions: DefinitionJournal;
+  readonly #spill: SpillStore;
   readonly #directory: string;
   readonly #writer: LogWriter;
   readonly #committer: Committer;
@@ -38,9 +38,10 @@ export class MessageLog implements MessageStore {
   #maintenance: Promise<void> | undefined;
   #closed = false;
 
-  constructor(context: StoreContext, definitions: DefinitionJournal, directory: string) {
+  constructor(context: StoreContext, definitions: DefinitionJournal, spill: SpillStore, directory: string) {
     this.#context = context;
     this.#definitions = definitions;
+    this.#spill = spill;
     this.#directory = directory;
     this.#writer = new LogWriter(context.disk);
     this.#committer = new Committer(context, () => this.#commit());
@@ -66,15 +67,16 @@ export class MessageLog implements MessageStore {
     return this;
   }
 
-  append(entry: Entry, ownerId: number, time: number): number {
+  append(entry: Entry, ownerId: number, time: number): void {
     // The copies of one message stay in one file, however full, so that they share its bytes.
     const records = this.#copies.shares(entry.message) ? (this.#writer.records as RecordWriter) : this.#records();
-    const id = this.#state.nextId++;
+    const id = (entry.storeId = this.#state.nextId++);
+    const segment = this.#segments.at(-1) as Segment;
     this.#copies.write(records, id, ownerId, time, entry);
     this.#state.live.add(id);
-    (this.#segments.at(-1) as Segment).tally(entry.message.packedSize, 1);
+    segment.tally(entry.message.packedSize, 1);
+    entry.record = segment.recordOf(entry.message, this.#copies.messageEnd);
     if (records.length > HURRY_BYTES) this.#committer.hurry();
-    return id;
   }
 
   noteReturn({ storeId, returns, failures }: Entry, withCounts: boolean): void {
@@ -166,6 +168,7 @@ export class MessageLog implements MessageStore {
       const sealed = this.#segments.slice(0, -1);
       const dead = sealed.filter(({ liveCount }) => liveCount === 0);
       if (dead.length > 0 && !(await this.#settled())) return;
+      if (!(await this.#vacate(dead))) return;
       await this.#drop(dead);
       const alive = sealed.filter((segment) => !dead.includes(segment));
       for (const segment of alive) segment.sparse ||= segment.damaged;
@@ -183,17 +186,20 @@ export class MessageLog implements MessageStore {
     return (await this.#committer.attempt()) && (await this.#definitions.attempt());
   }
 
+  /** Returns whether no queue reads from them any more. */
+  async #vacate(segments: Segment[]): Promise<boolean> {
+    for (const { excerpts } of segments) if (!(await excerpts.moveTo(this.#spill))) return false;
+    return true;
+  }
+
   async #compact(run: Segment[]): Promise<boolean> {
     const [first, ...rest] = run as [Segment, ...Segment[]];
     if (!(await this.#settled())) return false;
     const { bytes, damaged } = await gatherLive(run, this.#state);
-    if (!(await this.#settled())) return false;
+    if (!(await this.#settled()) || !(await this.#vacate(run))) return false;
     for (const { path } of damaged) {
       const file = await setAside(this.#context, path);
-      this.#context.log.error(
-        { file },
-        'A log file is damaged. Its messages are still queued, but some would not survive a restart',
-      );
+      this.#context.log.error({ file }, 'A log file is damaged. Some of its messages would not survive a restart');
     }
     await replaceFile(this.#context.disk, first.path, bytes);
     first.bytes = bytes.length;

@@ -49,7 +49,7 @@ export class RecordWriter extends ByteWriter {
   }
 }
 
-/** Reads the sound records of a whole file, stepping over anything else. */
+/** Reads the sound records of a file from `offset` on, stepping over anything else. */
 export class RecordReader {
   /** Where the last sound record ends. What follows it is a torn tail. */
   soundEnd = 0;
@@ -58,9 +58,11 @@ export class RecordReader {
   /** Where the last stretch of them ends. */
   damageEnd = 0;
   readonly #bytes: Buffer;
+  readonly #offset: number;
 
-  constructor(bytes: Buffer) {
+  constructor(bytes: Buffer, offset = 0) {
     this.#bytes = bytes;
+    this.#offset = offset;
   }
 
   /** The next payload, whose first byte is its type. */
@@ -69,7 +71,8 @@ export class RecordReader {
     for (let at = this.soundEnd; at + PREFIX_BYTES < bytes.length; at++) {
       const size = u32At(bytes, at);
       const start = at + PREFIX_BYTES;
-      if (size === 0 || start + size > bytes.length || u32At(bytes, at + 4) !== checkOf(size, at)) continue;
+      if (size === 0 || start + size > bytes.length || u32At(bytes, at + 4) !== checkOf(size, this.#offset + at))
+        continue;
       if (u32At(bytes, at + 8) !== checksum(bytes, start, start + size)) continue;
       if (at > this.soundEnd) this.damageEnd = at;
       this.damagedBytes += at - this.soundEnd;

@@ -1,6 +1,8 @@
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { LogRecord, Message } from '../core/index.ts';
 import { namesIn } from './disk.ts';
+import { Excerpts } from './excerpts.ts';
 import { COPY_OVERHEAD_BYTES } from './log-format.ts';
 
 const NAME_DIGITS = 16;
@@ -8,6 +10,7 @@ const NAME_DIGITS = 16;
 /** One file of a vhost's log. It holds the copies from its `firstId` up to the next segment's. */
 export class Segment {
   readonly path: string;
+  readonly excerpts: Excerpts;
   /** Recovery raises it past any copies that an interrupted compaction also put in the file before. */
   firstId: number;
   bytes = 0;
@@ -22,6 +25,12 @@ export class Segment {
   constructor(directory: string, firstId: number) {
     this.path = join(directory, `${String(firstId).padStart(NAME_DIGITS, '0')}.log`);
     this.firstId = firstId;
+    this.excerpts = new Excerpts(this.path);
+  }
+
+  /** The record of a message that ends at `end`. */
+  recordOf({ packedSize }: Message, end: number): LogRecord {
+    return { file: this.excerpts, start: end - packedSize - COPY_OVERHEAD_BYTES, end };
   }
 
   tally(packedSize: number, sign: 1 | -1): void {
