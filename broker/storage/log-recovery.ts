@@ -79,7 +79,8 @@ export async function recoverLog(
       const returns = state.returns.get(entry.storeId);
       if (returns) [entry.returns, entry.failures] = returns;
       entry.redelivered = entry.storeId < state.suspectBelow || state.delivered.has(entry.storeId);
-      entry.record = segment.recordOf(entry.message, copy.messageEnd);
+      // Otherwise an excerpt might take in the damage.
+      if (records.damagedBytes === 0) entry.record = segment.recordOf(entry.message, copy.messageEnd);
       if (!restore(copy.ownerId, entry)) continue;
       lastId = Math.max(lastId, entry.storeId);
       state.live.add(entry.storeId);
