@@ -97,6 +97,7 @@ export class DeadLetters {
     if (route) route.queues = route.queues.filter((target) => !cycle.has(target.name));
     this.#splits = splits + (route && route.queues.length > 1 ? 1 : 0);
     queue.counts.deadLettered++;
+    queue.noteChange();
     this.#vhost.observer.deadLettered?.(queue, message, reason, route);
     if (route) follow(route, message);
     // Only now, so that no crash falls between the two.

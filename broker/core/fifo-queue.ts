@@ -41,6 +41,7 @@ export class FifoQueue extends Queue {
   enqueue(message: Message): number {
     const { settings, vhost } = this;
     const backlog = this.#backlog;
+    this.noteChange();
     if (settings.limited && this.#refuses(message)) return REFUSED;
     const entry = new Entry(message);
     this.counts.enqueued++;
@@ -60,6 +61,7 @@ export class FifoQueue extends Queue {
   }
 
   restore(entry: Entry): void {
+    this.noteChange();
     if (entry.time !== 0) this.#needTimer();
     this.#backlog.push(entry, this.#priorityOf(entry.message));
   }
@@ -96,6 +98,7 @@ export class FifoQueue extends Queue {
     }
     this.touch();
     if (!this.#hasLiveHead()) {
+      this.noteChange();
       this.counts.getEmpty++;
       return undefined;
     }
@@ -110,6 +113,7 @@ export class FifoQueue extends Queue {
   /** Moves up to `most` of the oldest messages as they are, fewer if they are large, and none that the target has no room for. */
   moveTo(target: Queue, most: number): number {
     let moved = 0;
+    this.noteChange();
     for (let weight = 0; moved < most && weight < DROPS_PER_TURN && !target.deleted && this.#hasLiveHead(); moved++) {
       const entry = this.#backlog.shift() as Entry;
       const { message } = entry;
@@ -132,6 +136,7 @@ export class FifoQueue extends Queue {
 
   async empty(): Promise<void> {
     const backlog = this.#backlog;
+    this.noteChange();
     this.#backlog = backlog.successor();
     this.#timer?.cancel();
     for (let done = 0; backlog.storedCount > 0 && this.vhost.running;) {
@@ -145,6 +150,7 @@ export class FifoQueue extends Queue {
   }
 
   unload(): void {
+    this.noteChange();
     this.#backlog.clear();
   }
 
@@ -280,6 +286,7 @@ export class FifoQueue extends Queue {
 
   /** Returns the message's weight. */
   #kill(entry: Entry, reason: DeathReason): number {
+    this.noteChange();
     this.vhost.observer.died?.(this, entry.message, reason);
     this.vhost.deadLetters.add(this, entry, reason);
     return entry.message.weight;

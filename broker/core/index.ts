@@ -21,6 +21,7 @@ export * from './policies.ts';
 export * from './publish-once.ts';
 export * from './publisher.ts';
 export * from './queue-arguments.ts';
+export type * from './queue-counts.ts';
 export * from './queue-operations.ts';
 export * from './queue.ts';
 export * from './route-record.ts';

@@ -8,6 +8,7 @@ import type { Message } from './message.ts';
 import { describe } from './names.ts';
 import { type AppliedPolicy, NO_POLICY } from './policies.ts';
 import { checkConsumerArguments, type QueueType } from './queue-arguments.ts';
+import { QueueCounts } from './queue-counts.ts';
 import { type QueueSettings, resolveSettings } from './queue-settings.ts';
 import type { BulkSettlement } from './settlements.ts';
 import type { Vhost } from './vhost.ts';
@@ -29,23 +30,6 @@ export interface QueueDefinition {
   autoDelete: boolean;
   arguments: Table;
   ownerId: number;
-}
-
-export class QueueCounts {
-  enqueued = 0;
-  /** The next four do not overlap. */
-  delivered = 0;
-  deliveredNoAck = 0;
-  got = 0;
-  gotNoAck = 0;
-  getEmpty = 0;
-  redelivered = 0;
-  acked = 0;
-  requeued = 0;
-  rejected = 0;
-  expired = 0;
-  overflowed = 0;
-  deadLettered = 0;
 }
 
 /**
@@ -78,6 +62,8 @@ export abstract class Queue implements QueueDefinition {
   policy: AppliedPolicy = NO_POLICY;
   settings: QueueSettings;
   deleted = false;
+  /** False while the vhost's totals need not be told of a change. */
+  totalled = true;
   /** The last route that reached it, so that one route lists it once. */
   routeMark = 0;
   #lease: Timer | undefined;
@@ -146,6 +132,11 @@ export abstract class Queue implements QueueDefinition {
     this.enforce();
   }
 
+  /** Call it in any event that changes a count, the depth or the consumers. */
+  noteChange(): void {
+    if (this.totalled) this.vhost.totals.note(this);
+  }
+
   /** A use, which renews the lease of a queue with `x-expires`. */
   touch(): void {
     if (this.settings.expiresMs === Infinity) return;
@@ -168,6 +159,7 @@ export abstract class Queue implements QueueDefinition {
     const consumer = new Consumer(this, channel, subscription);
     this.attach(consumer);
     this.consumers.add(consumer);
+    this.noteChange();
     this.vhost.observer.consumerAdded?.(consumer);
     return consumer;
   }
@@ -175,6 +167,7 @@ export abstract class Queue implements QueueDefinition {
   /** What the consumer holds stays unacked. With `broker` as the cause, its client is told. */
   unsubscribe(consumer: Consumer, cause: 'cancel' | 'closed' | 'broker'): void {
     if (!this.consumers.delete(consumer)) return;
+    this.noteChange();
     consumer.active = false;
     this.vhost.observer.consumerRemoved?.(consumer, cause);
     this.detach(consumer);
@@ -189,6 +182,7 @@ export abstract class Queue implements QueueDefinition {
   /** Ends one delivery. Use the `settle` function, which also dispatches. */
   settleOne(entry: Entry, verdict: Verdict): void {
     const { consumer, message } = entry;
+    this.noteChange();
     this.#tallyUnacked(entry, -1);
     if (verdict === 'ack') this.counts.acked++;
     if (consumer) {
@@ -227,6 +221,7 @@ export abstract class Queue implements QueueDefinition {
 
   protected handedOver(entry: Entry, noAck: boolean): void {
     const { vhost } = this;
+    this.noteChange();
     if (entry.redelivered) this.counts.redelivered++;
     if (noAck) this.forget(entry);
     else {

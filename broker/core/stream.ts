@@ -76,6 +76,7 @@ export class Stream extends Queue {
   }
 
   restore(entry: Entry): void {
+    this.noteChange();
     entry.redelivered = false;
     this.#pages.push(entry);
     this.#nextOffset = entry.sequence + 1;
@@ -134,6 +135,7 @@ export class Stream extends Queue {
   }
 
   unload(): void {
+    this.noteChange();
     this.#pages.clear();
   }
 
@@ -205,6 +207,7 @@ export class Stream extends Queue {
       this.forget(entry);
     }
     this.#condemned -= count;
+    this.noteChange();
     return count;
   }
 

@@ -99,7 +99,7 @@ export class Topology {
     const sources = this.#dropBindings(queue.incoming);
     this.#removed(queue);
     vhost.observer.queueRemoved?.(queue, cause, actor);
-    vhost.keepCountsOf(queue);
+    vhost.totals.retire(queue);
     queue.empty().catch((error: unknown) => vhost.broker.log.error({ err: error }, 'A deleted queue was not emptied'));
     this.#autoDelete(sources, actor);
   }

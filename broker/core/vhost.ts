@@ -9,7 +9,8 @@ import { notFound, TRACE_EXCHANGE } from './names.ts';
 import type { Observer } from './observer.ts';
 import { Policies } from './policies.ts';
 import type { QueueType } from './queue-arguments.ts';
-import { type Queue, QueueCounts } from './queue.ts';
+import { QueueTotals } from './queue-counts.ts';
+import type { Queue } from './queue.ts';
 import { recoverMessages } from './recovery.ts';
 import type { MessageStore } from './store.ts';
 import { Topology } from './topology.ts';
@@ -54,6 +55,7 @@ export class Vhost {
   readonly policies = new Policies(this);
   readonly deadLetters = new DeadLetters(this);
   readonly counts = { published: 0, confirmed: 0, returned: 0, dropped: 0 };
+  readonly totals = new QueueTotals();
   /** Set before the vhost runs. */
   messages!: MessageStore;
   options: VhostOptions = { description: '', tags: [], defaultQueueType: 'classic', tracing: false, limits: {} };
@@ -64,7 +66,6 @@ export class Vhost {
   /** Rises with every change that can alter a route or who may use it. */
   version = 0;
   lastRouteMark = 0;
-  readonly #countsOfDeletedQueues = new QueueCounts();
   #lastStepped: Queue | undefined;
 
   constructor(broker: Broker, name: string) {
@@ -165,17 +166,6 @@ export class Vhost {
     return stepped;
   }
 
-  /** The counts of all its queues together, deleted ones included. */
-  queueTotals(): QueueCounts {
-    const totals = addCounts(new QueueCounts(), this.#countsOfDeletedQueues);
-    for (const queue of this.#allQueues()) addCounts(totals, queue.counts);
-    return totals;
-  }
-
-  keepCountsOf(deleted: Queue): void {
-    addCounts(this.#countsOfDeletedQueues, deleted.counts);
-  }
-
   create(): void {
     this.messages = this.broker.store.createMessages(this.name);
     this.running = true;
@@ -211,22 +201,4 @@ export class Vhost {
   #allQueues(): Queue[] {
     return [...this.queues.values(), ...this.replyQueues.values()];
   }
-}
-
-/** Spelled out, since it runs for every queue each second and a loop over the names is many times slower. */
-function addCounts(totals: QueueCounts, counts: QueueCounts): QueueCounts {
-  totals.enqueued += counts.enqueued;
-  totals.delivered += counts.delivered;
-  totals.deliveredNoAck += counts.deliveredNoAck;
-  totals.got += counts.got;
-  totals.gotNoAck += counts.gotNoAck;
-  totals.getEmpty += counts.getEmpty;
-  totals.redelivered += counts.redelivered;
-  totals.acked += counts.acked;
-  totals.requeued += counts.requeued;
-  totals.rejected += counts.rejected;
-  totals.expired += counts.expired;
-  totals.overflowed += counts.overflowed;
-  totals.deadLettered += counts.deadLettered;
-  return totals;
 }

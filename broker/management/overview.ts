@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import type { ApiNode, ApiOverview } from '../contract/index.ts';
-import { EXCHANGE_TYPES, type Queue, RABBITMQ_VERSION } from '../core/index.ts';
+import { EXCHANGE_TYPES, RABBITMQ_VERSION } from '../core/index.ts';
 import { hasRole, only, param, vhostsOf } from './access.ts';
 import { connectionsOf } from './connections.ts';
 import { found } from './errors.ts';
@@ -39,7 +39,7 @@ export function addOverviewRoutes(routes: Routes, { broker, statistics, node }: 
         channels: total(connections, ({ channels }) => channels.size),
         exchanges: total(vhosts, ({ exchanges }) => exchanges.size),
         queues: total(vhosts, ({ queues }) => queues.size),
-        consumers: total(vhosts, ({ queues }) => total<Queue>(queues.values(), ({ consumers }) => consumers.size)),
+        consumers: total(vhosts, ({ totals }) => totals.read().consumers),
       },
       queue_totals: statistics.vhostDepth.total(vhosts, asked.now, asked.lengths),
       message_stats: statistics.vhostTraffic.total(vhosts, asked.now, asked.messageRates),

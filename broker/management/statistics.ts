@@ -8,12 +8,7 @@ type Deliveries = Figures<
 >;
 type Traffic = Deliveries & Figures<'publish' | 'confirm' | 'return_unroutable' | 'drop_unroutable'>;
 
-function depthOf(queues: Iterable<Queue>): Depth {
-  let [ready, unacked] = [0, 0];
-  for (const queue of queues) {
-    ready += queue.ready;
-    unacked += queue.unacked;
-  }
+function depthOf({ ready, unacked }: Record<'ready' | 'unacked', number>): Depth {
   return { messages: ready + unacked, messages_ready: ready, messages_unacknowledged: unacked };
 }
 
@@ -34,7 +29,7 @@ function queueTraffic(counts: QueueCounts): Deliveries & Figures<'publish'> {
 function vhostTraffic(vhost: Vhost): Traffic {
   const { published, confirmed, returned, dropped } = vhost.counts;
   return {
-    ...queueTraffic(vhost.queueTotals()),
+    ...queueTraffic(vhost.totals.read()),
     publish: published,
     confirm: confirmed,
     return_unroutable: returned,
@@ -50,9 +45,9 @@ function channelTraffic({ publisher, lastDeliveryTag }: ChannelView): Figures<'p
 
 /** The broker's counters under RabbitMQ's names, sampled every second so that each has a rate and a past. */
 export class Statistics {
-  readonly queueDepth = new History('levels', (queue: Queue) => depthOf([queue]));
+  readonly queueDepth = new History('levels', (queue: Queue) => depthOf(queue));
   readonly queueTraffic = new History('counters', (queue: Queue) => queueTraffic(queue.counts));
-  readonly vhostDepth = new History('levels', (vhost: Vhost) => depthOf(vhost.queues.values()));
+  readonly vhostDepth = new History('levels', (vhost: Vhost) => depthOf(vhost.totals.read()));
   readonly vhostTraffic = new History('counters', vhostTraffic);
   readonly channelTraffic = new History('counters', channelTraffic);
   /** As in RabbitMQ, only what was published straight to an exchange counts. */
@@ -81,7 +76,7 @@ export class Statistics {
     const now = Date.now();
     const vhosts = [...this.#broker.vhosts.values()];
     const connections = [...this.#broker.connections];
-    const queues = vhosts.flatMap((vhost) => [...vhost.queues.values()]);
+    const queues = vhosts.flatMap((vhost) => [...vhost.totals.takeChanged()]);
     this.queueDepth.sample(queues, now);
     this.queueTraffic.sample(queues, now);
     this.vhostDepth.sample(vhosts, now);

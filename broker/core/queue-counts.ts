@@ -1,0 +1,78 @@
+import type { Queue } from './queue.ts';
+
+export class QueueCounts {
+  enqueued = 0;
+  /** The next four do not overlap. */
+  delivered = 0;
+  deliveredNoAck = 0;
+  got = 0;
+  gotNoAck = 0;
+  getEmpty = 0;
+  redelivered = 0;
+  acked = 0;
+  requeued = 0;
+  rejected = 0;
+  expired = 0;
+  overflowed = 0;
+  deadLettered = 0;
+}
+
+/** The counts of deleted and reply queues are in it, but not what they hold. */
+export type Totals = QueueCounts & Record<'ready' | 'unacked' | 'consumers', number>;
+
+const NAMES = [...Object.keys(new QueueCounts()), 'ready', 'unacked', 'consumers'];
+
+function figuresOf(queue: Queue): number[] {
+  const listed = queue.vhost.queues.get(queue.name) === queue;
+  const held = listed ? [queue.ready, queue.unacked, queue.consumers.size] : [0, 0, 0];
+  return (Object.values(queue.counts) as number[]).concat(held);
+}
+
+/** The figures of a vhost's queues together. Only those that have changed are looked at, so idle queues cost nothing. */
+export class QueueTotals {
+  readonly #sums = NAMES.map(() => 0);
+  /** What each queue has put into the sums. */
+  readonly #shares = new Map<Queue, number[]>();
+  readonly #behind = new Set<Queue>();
+  #changed = new Set<Queue>();
+
+  /** For `Queue.noteChange`. */
+  note(queue: Queue): void {
+    queue.totalled = false;
+    this.#behind.add(queue);
+  }
+
+  /** Takes the last counts of a queue that has been deleted. */
+  retire(queue: Queue): void {
+    this.#update(queue);
+    this.#shares.delete(queue);
+    this.#changed.delete(queue);
+    queue.totalled = false;
+  }
+
+  read(): Totals {
+    this.#catchUp();
+    return Object.fromEntries(NAMES.map((name, place) => [name, this.#sums[place]])) as unknown as Totals;
+  }
+
+  /** The queues whose figures may have changed since the last call. */
+  takeChanged(): Set<Queue> {
+    this.#catchUp();
+    const changed = this.#changed;
+    this.#changed = new Set();
+    return changed;
+  }
+
+  #catchUp(): void {
+    for (const queue of this.#behind) this.#update(queue);
+  }
+
+  #update(queue: Queue): void {
+    const [before, now] = [this.#shares.get(queue), figuresOf(queue)];
+    now.forEach((figure, place) => ((this.#sums[place] as number) += figure - (before?.[place] ?? 0)));
+    this.#shares.set(queue, now);
+    this.#behind.delete(queue);
+    this.#changed.add(queue);
+    queue.totalled = true;
+  }
+}
