@@ -70,7 +70,7 @@ export class Admission {
   }
 
   #text(bytes: Buffer, property: number): string {
-    return new ByteReader(bytes, this.#index.startOf(property)).shortText().toString();
+    return this.#index.text(bytes, property).toString();
   }
 
   /** Returns the flags that they call for. */
@@ -79,7 +79,7 @@ export class Admission {
     let hasKeys = false;
     while (scan.next()) hasKeys ||= scan.isNamed('CC') || scan.isNamed('BCC');
     if (!hasKeys) return 0;
-    for (const name of ['CC', 'BCC']) checkKeyList(name, message.properties.headers?.get(name));
+    for (const name of ['CC', 'BCC']) checkKeyList(name, message.header(name));
     return EXTRA_KEYS;
   }
 

@@ -1,12 +1,23 @@
-import { type Field, integerOf, longField, type Table, textField, textOf } from '../protocol/index.ts';
+import {
+  type Field,
+  type HeaderChange,
+  integerOf,
+  longField,
+  type Table,
+  textField,
+  textOf,
+} from '../protocol/index.ts';
 import { DIED, type Message } from './message.ts';
 import { extraKeys } from './route.ts';
 
 export type DeathReason = 'rejected' | 'expired' | 'maxlen' | 'delivery_limit';
 
+const FIRST = { exchange: 'x-first-death-exchange', queue: 'x-first-death-queue', reason: 'x-first-death-reason' };
+const LAST = { exchange: 'x-last-death-exchange', queue: 'x-last-death-queue', reason: 'x-last-death-reason' };
+
 /** The deaths that the broker recorded, newest first. */
 function deathsOf(message: Message): Table[] {
-  const list = message.flags & DIED ? message.properties.headers?.get('x-death') : undefined;
+  const list = message.flags & DIED ? message.header('x-death') : undefined;
   return list?.type === 'A' ? list.value.flatMap((death) => (death.type === 'F' ? [death.value] : [])) : [];
 }
 
@@ -20,7 +31,7 @@ function firstDeath(message: Message, queue: string, reason: DeathReason): Table
     ['exchange', textField(message.exchange)],
     ['routing-keys', { type: 'A', value: keys.map(textField) }],
   ]);
-  const { expiration } = message.properties;
+  const { expiration } = message;
   return expiration === undefined ? death : death.set('original-expiration', textField(expiration));
 }
 
@@ -45,15 +56,12 @@ export function recordDeath(
     : firstDeath(message, queue, reason);
   const deaths = [latest, ...earlier.filter((death) => death !== same)];
 
-  const headers = new Map(message.properties.headers);
-  headers.set('x-death', { type: 'A', value: deaths.map((value) => ({ type: 'F', value })) });
-  for (const prefix of earlier.length === 0 ? ['x-first-death', 'x-last-death'] : ['x-last-death']) {
-    headers.set(`${prefix}-exchange`, textField(message.exchange));
-    headers.set(`${prefix}-queue`, textField(queue));
-    headers.set(`${prefix}-reason`, textField(reason));
-  }
-  if (routingKey !== undefined) for (const name of ['CC', 'BCC']) headers.delete(name);
-  const dead = message.rewritten({ ...message.properties, headers, expiration: undefined }, exchange, routingKey);
+  const changes: HeaderChange[] = [['x-death', { type: 'A', value: deaths.map((value) => ({ type: 'F', value })) }]];
+  const from = textField(message.exchange);
+  for (const names of earlier.length === 0 ? [FIRST, LAST] : [LAST])
+    changes.push([names.exchange, from], [names.queue, textField(queue)], [names.reason, textField(reason)]);
+  if (routingKey !== undefined) changes.push(['CC'], ['BCC']);
+  const dead = message.withHeaders(changes, { exchange, routingKey: routingKey ?? message.rawRoutingKey });
   dead.flags |= DIED;
 
   const cycle = new Set<string>();

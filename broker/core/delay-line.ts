@@ -85,7 +85,7 @@ export class DelayLine {
     const { exchange } = this;
     // The plugin negates the header, which also keeps the message from being delayed again.
     const message = entry.message.withHeaders([['x-delay', longField(-this.delayOf(entry.message))]]);
-    message.ttlMs = Number(entry.message.properties.expiration ?? -1);
+    message.ttlMs = Number(entry.message.expiration ?? -1);
     const route = findRoute(exchange, message.routingKey, message);
     if (message.traceId !== 0) exchange.vhost.observer.released?.(exchange, message, route);
     // It was counted when it came.

@@ -206,7 +206,10 @@ export class FifoQueue extends Queue {
 
   #elect(): void {
     let heir: Consumer | undefined;
-    for (const waiting of this.consumers) if (!heir || this.#outranks(waiting, heir)) heir = waiting;
+    for (const waiting of this.consumers) {
+      if (!heir || this.#outranks(waiting, heir)) heir = waiting;
+      if (this.type !== 'quorum') break;
+    }
     this.#activeConsumer = heir;
     if (!heir) return;
     this.#activate(heir);

@@ -1,7 +1,10 @@
 import {
   ByteReader,
   ByteWriter,
+  decodeExpiration,
+  decodeHeader,
   decodeProperties,
+  type Field,
   type HeaderChange,
   type Properties,
   rewriteHeaders,
@@ -24,6 +27,11 @@ export const PACKED_PREFIX_BYTES = 12;
 
 /** Where the address and properties of a new message are encoded. Making a writer costs more than the rest of composing a small message. */
 const head = new ByteWriter();
+
+function writeAddress(exchange: string, routingKey: Text): void {
+  head.shortText(exchange);
+  head.shortText(routingKey);
+}
 
 function fromHead(addressSize: number, body: Buffer): Message {
   const bytes = Buffer.concat([head.view(), body]);
@@ -75,8 +83,7 @@ export class Message {
   /** A new message. A `Publisher` must admit it before it is routed. */
   static compose(exchange: string, routingKey: Text, properties: Properties, body: Buffer): Message {
     head.length = 0;
-    head.shortText(exchange);
-    head.shortText(routingKey);
+    writeAddress(exchange, routingKey);
     const addressSize = head.length;
     writeProperties(head, properties);
     return fromHead(addressSize, body);
@@ -117,6 +124,15 @@ export class Message {
 
   get properties(): Properties {
     return (this.#properties ??= decodeProperties(this.bytes, this.propertiesStart, this.propertiesEnd));
+  }
+
+  get expiration(): Text | undefined {
+    return decodeExpiration(this.bytes, this.propertiesStart, this.propertiesEnd);
+  }
+
+  /** Quicker than `properties`, for one header whose name is ASCII. */
+  header(name: string): Field | undefined {
+    return decodeHeader(this.bytes, this.propertiesStart, this.propertiesEnd, name);
   }
 
   /** A view, not a copy. */
@@ -189,19 +205,21 @@ export class Message {
     return start.detached();
   }
 
-  /** The same message with other properties, and perhaps another address. */
-  rewritten(properties: Properties, exchange = this.exchange, routingKey = this.rawRoutingKey): Message {
-    const copy = this.#passOnTo(Message.compose(exchange, routingKey, properties, this.body));
-    copy.ttlMs = properties.expiration === undefined ? -1 : Number(properties.expiration);
+  /** The same message with other properties. */
+  rewritten(properties: Properties): Message {
+    const copy = this.#passOnTo(Message.compose(this.exchange, this.rawRoutingKey, properties, this.body));
+    copy.ttlMs = this.ttlMs;
     return copy;
   }
 
-  /** The same message with some headers set or removed. */
-  withHeaders(changes: readonly HeaderChange[]): Message {
+  /** The same message with some headers set or removed. One that is sent to a new address loses its expiration. */
+  withHeaders(changes: readonly HeaderChange[], to?: { exchange: string; routingKey: Text }): Message {
     head.length = 0;
-    head.copy(this.bytes, this.addressStart, this.addressEnd);
-    rewriteHeaders(head, this.bytes, this.propertiesStart, this.propertiesEnd, changes);
-    return this.#passOnTo(fromHead(this.addressEnd - this.addressStart, this.body));
+    if (to) writeAddress(to.exchange, to.routingKey);
+    else head.copy(this.bytes, this.addressStart, this.addressEnd);
+    const addressSize = head.length;
+    rewriteHeaders(head, this.bytes, this.propertiesStart, this.propertiesEnd, changes, to !== undefined);
+    return this.#passOnTo(fromHead(addressSize, this.body));
   }
 
   #passOnTo(copy: Message): Message {

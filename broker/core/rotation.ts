@@ -1,3 +1,4 @@
+import TinyQueue from 'tinyqueue';
 import type { Consumer } from './consumer.ts';
 
 interface Ring {
@@ -5,13 +6,17 @@ interface Ring {
   head: Consumer | undefined;
 }
 
+const highestFirst = (a: Ring, b: Ring): number => b.priority - a.priority;
+
 /**
  * Whose turn it is: round robin among the consumers of the highest priority that can take a message. One that cannot
  * leaves the rotation until it is added again, so a thousand busy consumers cost a publish nothing.
  */
 export class Rotation {
-  /** Highest priority first. A ring stays when it empties, as it does at every delivery under a full prefetch. */
-  #rings: Ring[] = [];
+  /** By priority. The last ring stays when it empties, as it does at every delivery under a full prefetch. */
+  readonly #rings = new Map<number, Ring>();
+  #byRank = new TinyQueue<Ring>([], highestFirst);
+  #members = 0;
 
   /** Puts a consumer last among its equals, unless it is in the rotation already. */
   add(consumer: Consumer): void {
@@ -22,6 +27,7 @@ export class Rotation {
     consumer.previous = last;
     consumer.next = head;
     last.next = head.previous = consumer;
+    this.#members++;
   }
 
   remove(consumer: Consumer): void {
@@ -32,11 +38,12 @@ export class Rotation {
     previous.next = next;
     next.previous = previous;
     consumer.next = consumer.previous = undefined;
+    this.#members--;
   }
 
   /** The consumer to deliver to now, whose turn this uses. */
   take(): Consumer | undefined {
-    for (const ring of this.#rings) {
+    for (let ring = this.#byRank.peek(); ring; ring = this.#byRank.peek()) {
       for (let consumer = ring.head; consumer; consumer = ring.head) {
         if (consumer.ready) {
           ring.head = consumer.next;
@@ -44,14 +51,24 @@ export class Rotation {
         }
         this.remove(consumer);
       }
+      if (this.#byRank.length === 1) break;
+      this.#byRank.pop();
+      this.#rings.delete(ring.priority);
     }
     return undefined;
   }
 
   #ringOf({ priority }: Consumer): Ring {
-    for (const ring of this.#rings) if (ring.priority === priority) return ring;
-    const ring = { priority, head: undefined };
-    this.#rings = [...this.#rings.filter(({ head }) => head), ring].sort((a, b) => b.priority - a.priority);
+    let ring = this.#rings.get(priority);
+    if (ring) return ring;
+    if (this.#rings.size > 2 * this.#members) this.#dropEmptyRings();
+    this.#rings.set(priority, (ring = { priority, head: undefined }));
+    this.#byRank.push(ring);
     return ring;
+  }
+
+  #dropEmptyRings(): void {
+    for (const { priority, head } of this.#rings.values()) if (!head) this.#rings.delete(priority);
+    this.#byRank = new TinyQueue([...this.#rings.values()], highestFirst);
   }
 }

@@ -36,7 +36,7 @@ function filterOf({ arguments: args }: Consumer): Reading['wants'] {
   if (!field) return () => true;
   const values = new Set((field.type === 'A' ? field.value : [field]).map(textOf));
   if (args.get('x-stream-match-unfiltered')?.value === true) values.add(undefined);
-  return (message) => values.has(textOf(message.properties.headers?.get('x-stream-filter-value')));
+  return (message) => values.has(textOf(message.header('x-stream-filter-value')));
 }
 
 /** An append-only queue. Consuming removes nothing: each consumer reads on from its own place. */
@@ -44,6 +44,9 @@ export class Stream extends Queue {
   readyBytes = 0;
   readonly #pages = new PageList(this.vhost.broker.pager);
   readonly #readings = new Map<Consumer, Reading>();
+  /** Those that may have room and something to read, in turn. One with no room is in neither set until it is woken. */
+  readonly #awake = new Set<Consumer>();
+  readonly #caughtUp = new Set<Consumer>();
   readonly #segments: Segment[] = [];
   readonly #timer = new Timer(this.vhost.clock, () => {
     this.enforce();
@@ -70,6 +73,8 @@ export class Stream extends Queue {
     messages.append(entry, this.ownerId, clock.toWall(entry.time));
     this.counts.enqueued++;
     this.restore(entry);
+    for (const consumer of this.#caughtUp) this.#awake.add(consumer);
+    this.#caughtUp.clear();
     if (this.#segments.at(-1)?.count === 1) this.enforce();
     this.dispatch();
     return STORED;
@@ -94,26 +99,35 @@ export class Stream extends Queue {
   release(most: number): number {
     let released = 0;
     let passedOver = 0;
-    for (const [consumer, reading] of this.#readings) {
-      while (released < most && consumer.ready) {
+    for (const consumer of this.#awake) {
+      const reading = this.#readings.get(consumer) as Reading;
+      while (released < most && passedOver < MESSAGES_PER_TURN && consumer.ready) {
         const entry = this.#read(reading);
-        if (!entry) break;
-        if (!isBefore(reading, entry.sequence, entry.time) && reading.wants(entry.message)) {
+        if (!entry) {
+          this.#caughtUp.add(consumer);
+          break;
+        }
+        if (isBefore(reading, entry.sequence, entry.time) || !reading.wants(entry.message))
+          passedOver += entry.message.weight;
+        else {
           // The stream keeps the stored copy, whatever becomes of this delivery.
           entry.storeId = 0;
           this.deliver(consumer, entry);
           released++;
-        } else if ((passedOver += entry.message.weight) >= MESSAGES_PER_TURN) {
-          this.#timer.by(this.vhost.clock.now());
-          break;
         }
       }
+      this.#awake.delete(consumer);
+      if (released < most && passedOver < MESSAGES_PER_TURN) continue;
+      // Its turn was cut short, and the others go first.
+      this.#awake.add(consumer);
+      if (released < most) this.#timer.by(this.vhost.clock.now());
+      break;
     }
     return released;
   }
 
-  wake(): void {
-    // Every dispatch looks at every consumer.
+  wake(consumer: Consumer): void {
+    if (consumer.active && !this.#caughtUp.has(consumer)) this.#awake.add(consumer);
   }
 
   get(): never {
@@ -166,11 +180,12 @@ export class Stream extends Queue {
       wants: filterOf(consumer),
     });
     consumer.active = true;
+    this.#awake.add(consumer);
   }
 
   protected detach(consumer: Consumer): void {
     this.#readings.get(consumer)?.cursor?.release();
-    this.#readings.delete(consumer);
+    for (const consumers of [this.#readings, this.#awake, this.#caughtUp]) consumers.delete(consumer);
   }
 
   /** Acks and rejects alike only make room in the consumer's window. */

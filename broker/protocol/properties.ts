@@ -76,6 +76,11 @@ export class PropertyIndex {
   startOf(property: number): number {
     return this.#starts[property] as number;
   }
+
+  /** Of a short string that is there. */
+  text(bytes: Buffer, property: number): Text {
+    return new ByteReader(bytes, this.startOf(property)).shortText();
+  }
 }
 
 const index = new PropertyIndex();
@@ -94,6 +99,20 @@ export function decodeProperties(bytes: Buffer, start: number, end: number): Pro
   return properties;
 }
 
+/** Decodes one header and nothing else. `name` is ASCII. */
+export function decodeHeader(bytes: Buffer, start: number, end: number, name: string): Field | undefined {
+  index.scan(bytes, start, end);
+  if (!index.has(PROPERTY.headers)) return undefined;
+  const scan = new TableScan(new ByteReader(bytes, index.startOf(PROPERTY.headers), end));
+  while (scan.next()) if (scan.isNamed(name)) return scan.field();
+  return undefined;
+}
+
+export function decodeExpiration(bytes: Buffer, start: number, end: number): Text | undefined {
+  index.scan(bytes, start, end);
+  return index.has(PROPERTY.expiration) ? index.text(bytes, PROPERTY.expiration) : undefined;
+}
+
 /** A header to set or, without a field, to remove. The name is ASCII. */
 export type HeaderChange = readonly [name: string, field?: Field];
 
@@ -104,12 +123,14 @@ export function rewriteHeaders(
   start: number,
   end: number,
   changes: readonly HeaderChange[],
+  dropsExpiration = false,
 ): void {
   const reader = new ByteReader(bytes, start, end);
   const flags = reader.u16() & KNOWN_FLAGS;
   const has = (place: number): boolean => (flags & (FIRST_FLAG >>> place)) !== 0;
   for (let place = 0; place < PROPERTY.headers; place++) if (has(place)) reader.skip(reader.u8());
-  writer.u16(flags | (FIRST_FLAG >>> PROPERTY.headers));
+  const dropped = dropsExpiration ? flags & (FIRST_FLAG >>> PROPERTY.expiration) : 0;
+  writer.u16((flags ^ dropped) | (FIRST_FLAG >>> PROPERTY.headers));
   writer.copy(bytes, start + 2, reader.position);
   const sizeAt = writer.reserve(4);
   for (const scan = has(PROPERTY.headers) ? new TableScan(reader) : undefined; scan?.next();)
@@ -120,6 +141,11 @@ export function rewriteHeaders(
     writeField(writer, field);
   }
   writer.setSize(sizeAt);
+  if (dropped !== 0) {
+    index.scan(bytes, start, end);
+    writer.copy(bytes, reader.position, (reader.position = index.startOf(PROPERTY.expiration)));
+    reader.skip(reader.u8());
+  }
   writer.copy(bytes, reader.position, end);
 }
 

@@ -1,5 +1,5 @@
-import type { ByteReader } from './byte-reader.ts';
-import { FIXED_SIZES, nested, unknownType } from './table.ts';
+import { ByteReader } from './byte-reader.ts';
+import { type Field, FIXED_SIZES, nested, readField, unknownType } from './table.ts';
 
 const ARRAY = 'A'.charCodeAt(0);
 const TABLE = 'F'.charCodeAt(0);
@@ -40,6 +40,13 @@ export class TableScan {
     skipField(entries, 1);
     this.end = entries.position;
     return true;
+  }
+
+  /** Decodes the current entry's value. */
+  field(): Field {
+    const entry = new ByteReader(this.#entries.bytes, this.start, this.end);
+    entry.skip(entry.u8());
+    return readField(entry, 1);
   }
 
   /** `name` is ASCII. */

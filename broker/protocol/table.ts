@@ -51,7 +51,7 @@ export function nested(reader: ByteReader, depth: number): ByteReader {
   return reader.section(reader.u32());
 }
 
-function readField(reader: ByteReader, depth: number): Field {
+export function readField(reader: ByteReader, depth: number): Field {
   const type = String.fromCharCode(reader.u8());
   switch (type) {
     case 'S':
