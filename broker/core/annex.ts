@@ -1,9 +1,13 @@
 import { ByteReader, type ByteWriter } from '../protocol/index.ts';
 import type { PooledLoan } from './buffer-pool.ts';
 import type { Entry } from './entry.ts';
-import { Message } from './message.ts';
+import { Message, PACKED_PREFIX_BYTES } from './message.ts';
 import { type Block, LARGEST_PAGE_BYTES, type Pager, SMALLEST_SPILL_BYTES } from './pager.ts';
 import type { Excerpt, LogRecord } from './store.ts';
+
+/** A block's index, an offset in it, and two sizes. */
+export const PLACE_BYTES = 16;
+const NO_BYTES = Buffer.alloc(0);
 
 /** Whether so little lies between two records that reading it too costs no more than the second. */
 const isCloseAfter = (first: LogRecord, second: LogRecord): boolean =>
@@ -50,52 +54,54 @@ export class Annex {
     return true;
   }
 
-  /** The caller holds what it returns. A block that has been read grows no more. */
-  load(index: number): PooledLoan {
+  /** Reads a place. Without a loader the message has its sizes but no bytes. `taking` says that it will not be read again. */
+  read(reader: ByteReader, loader: AnnexLoader | undefined, taking: boolean): Message {
+    const index = reader.u32();
+    const offset = reader.u32();
+    const headSize = reader.u32();
+    const bodySize = reader.u32();
     const block = this.#blocks[index] as Block;
+    // A block that has been read grows no more.
     if (block === this.#growing?.block) this.#run = this.#growing = undefined;
-    return this.#pager.load(block);
-  }
-
-  drop(index: number): void {
-    const block = this.#blocks[index];
-    if (block) this.#pager.drop(block);
-    this.#blocks[index] = undefined;
-  }
-
-  release(): void {
-    for (const index of this.#blocks.keys()) this.drop(index);
-  }
-
-  /** The message is the end of the newest block. */
-  #writePlace(message: Message, writer: ByteWriter): void {
-    writer.u32(this.#blocks.length - 1);
-    writer.u32((this.#blocks.at(-1) as Block).size - message.packedSize);
-  }
-}
-
-/** Reads messages from annexes in order, loading each block once. */
-export class AnnexReader {
-  #loaded: { annex: Annex; index: number; loan: PooledLoan } | undefined;
-
-  /** `taking` says that the message will not be read again. */
-  read(annex: Annex, index: number, offset: number, taking: boolean): Message {
-    if (this.#loaded?.annex !== annex || this.#loaded.index !== index) {
-      this.release();
-      this.#loaded = { annex, index, loan: annex.load(index) };
-    }
-    const { loan } = this.#loaded;
-    const reader = new ByteReader(loan.writer.bytes, offset, loan.writer.length);
-    const message = Message.unpack(reader, loan);
-    if (reader.done) {
-      this.release();
-      if (taking) annex.drop(index);
+    const message =
+      loader?.read(this.#pager, block, offset) ?? new Message(NO_BYTES, undefined, 0, 0, headSize, bodySize);
+    if (taking && offset + message.packedSize === block.size) {
+      this.#pager.drop(block);
+      this.#blocks[index] = undefined;
     }
     return message;
   }
 
   release(): void {
-    this.#loaded?.loan.release();
-    this.#loaded = undefined;
+    for (const block of this.#blocks) if (block) this.#pager.drop(block);
+  }
+
+  /** The message is the end of the newest block. */
+  #writePlace({ packedSize, bodySize }: Message, writer: ByteWriter): void {
+    writer.u32(this.#blocks.length - 1);
+    writer.u32((this.#blocks.at(-1) as Block).size - packedSize);
+    writer.u32(packedSize - PACKED_PREFIX_BYTES - bodySize);
+    writer.u32(bodySize);
+  }
+}
+
+/** Keeps the block that one reader is in the middle of, so that each is loaded once. */
+export class AnnexLoader {
+  #block: Block | undefined;
+  #loan: PooledLoan | undefined;
+
+  read(pager: Pager, block: Block, offset: number): Message {
+    if (block !== this.#block) this.release();
+    const loan = (this.#loan ??= pager.load(block));
+    this.#block = block;
+    const reader = new ByteReader(loan.writer.bytes, offset, block.size);
+    const message = Message.unpack(reader, loan);
+    if (reader.done) this.release();
+    return message;
+  }
+
+  release(): void {
+    this.#loan?.release();
+    this.#block = this.#loan = undefined;
   }
 }

@@ -64,14 +64,15 @@ export class Backlog {
     this.#tally(entry, 1);
   }
 
-  shift(): Entry | undefined {
-    for (const lane of this.#lanes) if (lane.count > 0) return this.#take(lane);
+  /** Without `withBytes`, only the sizes of the message may be used. */
+  shift(withBytes = true): Entry | undefined {
+    for (const lane of this.#lanes) if (lane.count > 0) return this.#take(lane, withBytes);
     return undefined;
   }
 
   /** Takes the head of a lane if its time has come. Only heads expire, as in RabbitMQ. */
   shiftExpired(now: number): Entry | undefined {
-    for (const lane of this.#lanes) if (this.#expiryOf(lane) <= now) return this.#take(lane);
+    for (const lane of this.#lanes) if (this.#expiryOf(lane) <= now) return this.#take(lane, true);
     return undefined;
   }
 
@@ -97,8 +98,9 @@ export class Backlog {
     this.count = this.bytes = this.storedCount = 0;
   }
 
-  #take(lane: Lane): Entry {
-    const entry = lane.unpacked.length > 0 ? (lane.unpacked.pop() as Entry) : this.number(lane.pages.shift() as Entry);
+  #take(lane: Lane, withBytes: boolean): Entry {
+    const entry =
+      lane.unpacked.length > 0 ? (lane.unpacked.pop() as Entry) : this.number(lane.pages.shift(withBytes) as Entry);
     this.#tally(entry, -1);
     return entry;
   }

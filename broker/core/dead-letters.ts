@@ -42,6 +42,10 @@ export class DeadLetters {
     return this.#waitingWeight > WEIGHT_PER_TURN;
   }
 
+  get idle(): boolean {
+    return this.#first === undefined;
+  }
+
   add(queue: Queue, entry: Entry, reason: DeathReason): void {
     const exchange = queue.settings.deadLetterExchange;
     if (exchange === undefined) return queue.forget(entry);

@@ -16,7 +16,7 @@ import type { Outlet } from './views.ts';
 const QUORUM_DEFAULT_PRIORITY = 4;
 /** In units of `Message.weight`: how much expires, overflows or is moved, and how much is purged, before other clients get a turn. */
 const DROPS_PER_TURN = 1000;
-const PURGES_PER_TURN = 5000;
+const PURGES_PER_TURN = 1000;
 
 /** A classic or a quorum queue: each message goes to one consumer, and is gone once it is acked. */
 export class FifoQueue extends Queue {
@@ -140,7 +140,7 @@ export class FifoQueue extends Queue {
     this.#backlog = backlog.successor();
     this.#timer?.cancel();
     for (let done = 0; backlog.storedCount > 0 && this.vhost.running;) {
-      const entry = backlog.shift() as Entry;
+      const entry = backlog.shift(false) as Entry;
       this.forget(entry);
       if ((done += entry.message.weight) < PURGES_PER_TURN) continue;
       done = 0;

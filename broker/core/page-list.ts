@@ -1,5 +1,5 @@
 import { ByteReader } from '../protocol/index.ts';
-import { AnnexReader } from './annex.ts';
+import { AnnexLoader } from './annex.ts';
 import type { PooledLoan } from './buffer-pool.ts';
 import type { Entry } from './entry.ts';
 import { Page, roomFor } from './page.ts';
@@ -12,7 +12,7 @@ export class Cursor {
   page: Page;
   position = 0;
   #loan: PooledLoan | undefined;
-  readonly #annexes = new AnnexReader();
+  readonly #loader = new AnnexLoader();
 
   constructor(page: Page, position = 0) {
     this.page = page;
@@ -20,7 +20,7 @@ export class Cursor {
   }
 
   /** The next entry, or undefined at the end, from where it goes on once more are appended. */
-  read(taking = false): Entry | undefined {
+  read(taking = false, withBytes = true): Entry | undefined {
     while (this.position === this.page.length) {
       const { next } = this.page;
       if (!next) return undefined;
@@ -31,7 +31,7 @@ export class Cursor {
     }
     const loan = (this.#loan ??= this.page.load());
     const reader = new ByteReader(loan.writer.bytes, this.position, this.page.length);
-    const entry = this.page.read(reader, loan, this.#annexes, taking);
+    const entry = this.page.read(reader, loan, withBytes ? this.#loader : undefined, taking);
     this.position = reader.position;
     return entry;
   }
@@ -47,7 +47,7 @@ export class Cursor {
   release(): void {
     this.#loan?.release();
     this.#loan = undefined;
-    this.#annexes.release();
+    this.#loader.release();
   }
 }
 
@@ -70,11 +70,12 @@ export class PageList {
     this.count++;
   }
 
-  shift(): Entry | undefined {
+  /** Without `withBytes` nothing is fetched, and only the sizes of the message may be used. */
+  shift(withBytes = true): Entry | undefined {
     const head = this.#head;
     if (!head || this.count === 0) return undefined;
     const { page } = head;
-    const entry = head.read(true);
+    const entry = head.read(true, withBytes);
     this.#takenFromHead = head.page === page ? this.#takenFromHead + 1 : 1;
     // An emptied queue keeps a small page for the next message, and no large one.
     if (--this.count === 0 && head.page.length + head.page.room > 4 * SMALLEST_PAGE_BYTES) this.clear();

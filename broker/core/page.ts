@@ -1,12 +1,12 @@
 import type { ByteReader, ByteWriter } from '../protocol/index.ts';
-import { Annex, type AnnexReader } from './annex.ts';
+import { Annex, type AnnexLoader, PLACE_BYTES } from './annex.ts';
 import { LARGE_MESSAGE_BYTES, type Loan, type PooledLoan } from './buffer-pool.ts';
 import { Entry } from './entry.ts';
 import { Message } from './message.ts';
 import type { Block, Pager } from './pager.ts';
 
 /** The flags and every optional field. */
-const MAX_ENTRY_PREFIX_BYTES = 45;
+const MAX_ENTRY_PREFIX_BYTES = 37;
 
 const STORED = 1;
 const TIMED = 2;
@@ -16,13 +16,10 @@ const RETURNED = 16;
 const REDELIVERED = 32;
 const ANNEXED = 64;
 
-/** Stands for a message that was not fetched. */
-const UNREAD = new Message(Buffer.alloc(0), undefined, 0, 0, 0, 0);
-
 /** The most that an entry takes in a page. */
 export function roomFor({ message }: Entry): number {
   const size = message.packedSize;
-  return MAX_ENTRY_PREFIX_BYTES + (size < LARGE_MESSAGE_BYTES ? size : 0);
+  return MAX_ENTRY_PREFIX_BYTES + PLACE_BYTES + (size < LARGE_MESSAGE_BYTES ? size : 0);
 }
 
 /** A run of waiting entries, packed as bytes: a backlog holds no object for each message. */
@@ -86,10 +83,10 @@ export class Page {
   }
 
   /**
-   * Reads the entry at the reader's position. `taking` says that it will not be read again. Without `annexes`, only
-   * the entry's own fields may be used, and not its message.
+   * Reads the entry at the reader's position. `taking` says that it will not be read again. Without a loader, only
+   * the sizes of its message may be used.
    */
-  read(reader: ByteReader, loan: Loan, annexes?: AnnexReader, taking = false): Entry {
+  read(reader: ByteReader, loan: Loan, loader?: AnnexLoader, taking = false): Entry {
     const flags = reader.u8();
     const storeId = flags & STORED ? reader.u64() : 0;
     const time = flags & TIMED ? reader.f64() : 0;
@@ -97,7 +94,8 @@ export class Page {
     const returns = flags & RETURNED ? reader.u32() : 0;
     const failures = flags & RETURNED ? reader.u32() : 0;
     const traceId = flags & TRACED ? reader.u32() : 0;
-    const entry = new Entry(flags & ANNEXED ? this.#fetch(reader, annexes, taking) : Message.unpack(reader, loan));
+    const annex = flags & ANNEXED ? this.#annex : undefined;
+    const entry = new Entry(annex ? annex.read(reader, loader, taking) : Message.unpack(reader, loan));
     entry.message.traceId = traceId;
     entry.storeId = storeId;
     entry.time = time;
@@ -137,11 +135,5 @@ export class Page {
     if (record && !large) return annex.addLogged(message, record, writer);
     annex.addLarge(entry, writer);
     return true;
-  }
-
-  #fetch(reader: ByteReader, annexes: AnnexReader | undefined, taking: boolean): Message {
-    const index = reader.u32();
-    const offset = reader.u32();
-    return annexes?.read(this.#annex as Annex, index, offset, taking) ?? UNREAD;
   }
 }

@@ -164,5 +164,11 @@ export function purgeQueue(vhost: Vhost, actor: Actor, name: string): Promise<nu
   const { ready, readyStored } = queue;
   const emptied = queue.empty();
   vhost.observer.purged?.(queue, ready);
-  return emptied.then(() => (readyStored > 0 ? vhost.synced() : undefined)).then(() => ready);
+  if (readyStored === 0) return emptied.then(() => ready);
+  if (queue.unackedStored > 0 || !vhost.deadLetters.idle) return emptied.then(() => vhost.synced()).then(() => ready);
+  // It has no stored message left, so a new id disowns them all at once, and the log can hear of each later.
+  queue.ownerId = newOwnerId();
+  vhost.definitions.put(queue);
+  emptied.catch((error: unknown) => vhost.broker.log.error({ err: error }, 'A purged queue was not emptied'));
+  return vhost.synced().then(() => ready);
 }

@@ -44,7 +44,8 @@ export abstract class Queue implements QueueDefinition {
   readonly durable: boolean;
   readonly autoDelete: boolean;
   readonly arguments: Table;
-  readonly ownerId: number;
+  /** What its messages in the log name it by. Recovery drops those of an id that nothing has. */
+  ownerId: number;
   /** The connection that an exclusive queue belongs to. */
   readonly owner: ConnectionView | undefined;
   /** Its implicit binding to the default exchange, which is in no list of bindings. */

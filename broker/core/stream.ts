@@ -216,7 +216,7 @@ export class Stream extends Queue {
   #removeCondemned(): number {
     let count = 0;
     for (let weight = 0; count < this.#condemned && weight < MESSAGES_PER_TURN; count++) {
-      const entry = this.#pages.shift() as Entry;
+      const entry = this.#pages.shift(false) as Entry;
       weight += entry.message.weight;
       this.readyBytes -= entry.message.bodySize;
       this.forget(entry);

@@ -4,6 +4,8 @@ import {
   AmqpError,
   ByteReader,
   ByteWriter,
+  decodeExpiration,
+  decodeHeader,
   decodeMethod,
   decodeProperties,
   decodeTable,
@@ -185,13 +187,21 @@ test('changing headers in their encoded form gives what changing the decoded one
   const field = { type: 'l', value: 7n };
   const names = fc.subarray(['BCC', 'x-set', 'x-se']);
   fc.assert(
-    fc.property(properties, names, (value, present) => {
+    fc.property(properties, names, fc.boolean(), (value, present, dropsExpiration) => {
       for (const name of present) value.headers?.set(name, { type: 'S', value: 'old' });
       const input = CODECS.properties.encode(value);
-      const output = written((writer) => rewriteHeaders(writer, input, 0, input.length, [['BCC'], ['x-set', field]]));
+      const output = written((writer) =>
+        rewriteHeaders(writer, input, 0, input.length, [['BCC'], ['x-set', field]], dropsExpiration),
+      );
       const headers = new Map(value.headers).set('x-set', field);
       headers.delete('BCC');
-      expect(CODECS.properties.decode(output)).toEqual({ ...value, headers });
+      expect(CODECS.properties.decode(output)).toEqual({
+        ...value,
+        headers,
+        ...(dropsExpiration && { expiration: undefined }),
+      });
+      expect(decodeHeader(input, 0, input.length, 'x-set')).toEqual(value.headers?.get('x-set'));
+      expect(decodeExpiration(input, 0, input.length)).toEqual(value.expiration);
     }),
     seeded,
   );

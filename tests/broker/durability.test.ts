@@ -83,6 +83,20 @@ test('purged messages, and those of a deleted queue or vhost, do not come back a
   expect(filesUnder(join(broker.dataDir, 'messages'))).toEqual([]);
 });
 
+test('a purge is answered before the log has heard of each message, and holds through a crash', async ({ broker }) => {
+  const channel = await broker.channel({ confirm: true });
+  await channel.assertQueue('q');
+  send(channel, 'q', Array(20).fill('old'));
+  await channel.waitForConfirms();
+  broker.vhost.messages.remove = () => undefined;
+  expect(await channel.purgeQueue('q')).toEqual({ messageCount: 20 });
+  send(channel, 'q', ['new']);
+  await channel.waitForConfirms();
+  await broker.core.restartVhost('/', 'crash');
+  await broker.restart();
+  expect(bodies(await drain(await broker.channel(), 'q'))).toEqual(['new']);
+});
+
 test('a durable auto-delete queue outlives a restart that ends its consumer', async ({ broker }) => {
   const channel = await broker.channel();
   await channel.assertQueue('q', { autoDelete: true });

@@ -2,8 +2,6 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { ApiError } from '../../contract/index.ts';
 import { checkAccess, checkOwner, FifoQueue, readableQueue, type User, type Vhost } from '../../core/index.ts';
 
-const MOVES_PER_TURN = 500;
-
 /** Moves the oldest ready messages, a slice at a time, and resolves with how many once that is on disk. */
 export async function moveMessages(
   vhost: Vhost,
@@ -24,7 +22,7 @@ export async function moveMessages(
   const wanted = Math.min(most, from.ready);
   let moved = 0;
   while (moved < wanted && vhost.running && !from.deleted) {
-    const slice = from.moveTo(to, Math.min(MOVES_PER_TURN, wanted - moved));
+    const slice = from.moveTo(to, wanted - moved);
     if (slice === 0) break;
     moved += slice;
     await (vhost.congested ? vhost.synced() : undefined);
