@@ -2,11 +2,13 @@ import { ByteReader, type ByteWriter } from '../protocol/index.ts';
 import type { PooledLoan } from './buffer-pool.ts';
 import type { Entry } from './entry.ts';
 import { Message, PACKED_PREFIX_BYTES } from './message.ts';
-import { type Block, LARGEST_PAGE_BYTES, type Pager, SMALLEST_SPILL_BYTES } from './pager.ts';
+import { type Block, LARGEST_PAGE_BYTES, type Pager } from './pager.ts';
 import type { Excerpt, LogRecord } from './store.ts';
 
 /** A block's index, an offset in it, and two sizes. */
 export const PLACE_BYTES = 16;
+/** A shorter run of records is not worth opening its file for. */
+const SHORTEST_RUN_BYTES = 16 * 1024;
 const NO_BYTES = Buffer.alloc(0);
 
 /** Whether so little lies between two records that reading it too costs no more than the second. */
@@ -29,6 +31,10 @@ export class Annex {
     this.#pager = pager;
   }
 
+  get isEmpty(): boolean {
+    return this.#blocks.length === 0;
+  }
+
   /** Keeps a large message, and writes where. */
   addLarge({ message, record }: Entry, writer: ByteWriter): void {
     this.#growing = undefined;
@@ -40,7 +46,7 @@ export class Annex {
   addLogged(message: Message, record: LogRecord, writer: ByteWriter): boolean {
     if (this.#run && isCloseAfter(this.#run.last, record)) this.#run.last = record;
     else [this.#run, this.#growing] = [{ start: record.start, last: record }, undefined];
-    if (record.end - this.#run.start < SMALLEST_SPILL_BYTES) return false;
+    if (record.end - this.#run.start < SHORTEST_RUN_BYTES) return false;
     if (this.#growing && record.end - this.#growing.excerpt.start <= LARGEST_PAGE_BYTES) {
       const { excerpt, block } = this.#growing;
       excerpt.end = record.end;

@@ -2,6 +2,7 @@ import { AmqpError } from '../protocol/index.ts';
 import { FULL_PERMISSION } from './access.ts';
 import { Alarms } from './alarms.ts';
 import { BufferPool } from './buffer-pool.ts';
+import { DeliveryTurns } from './delivery-turns.ts';
 import { Garbage } from './garbage.ts';
 import { checkShortText } from './names.ts';
 import type { Observer } from './observer.ts';
@@ -35,6 +36,7 @@ export class Broker {
   readonly garbage = new Garbage();
   readonly pool = new BufferPool(this.garbage);
   readonly alarms = new Alarms(this);
+  readonly deliveryTurns = new DeliveryTurns(this);
   readonly vhosts = new Map<string, Vhost>();
   /** Those that have finished the handshake. */
   readonly connections = new Set<ConnectionView>();

@@ -6,6 +6,8 @@ import { Page, roomFor } from './page.ts';
 import { LARGEST_PAGE_BYTES, type Pager } from './pager.ts';
 
 const SMALLEST_PAGE_BYTES = 2 * 1024;
+/** About what the objects of a page take, which stay in memory when its bytes are on disk. */
+const PAGE_OVERHEAD_BYTES = 400;
 
 /** A place in a list of pages. */
 export class Cursor {
@@ -120,8 +122,9 @@ export class PageList {
   }
 
   #addPage(room: number): Page {
-    const eighthOfBacklog = (this.count * room) / 8;
-    const wanted = Math.max(eighthOfBacklog, 2 * room, SMALLEST_PAGE_BYTES);
+    // At this size the open page and the overhead of all the others take the least memory together.
+    const balanced = Math.sqrt(this.count * room * PAGE_OVERHEAD_BYTES);
+    const wanted = Math.max(balanced, 2 * room, SMALLEST_PAGE_BYTES);
     // A power of two, so that one queue's spent page fits the next.
     const size = 1 << Math.ceil(Math.log2(Math.min(wanted, LARGEST_PAGE_BYTES)));
     this.#tail?.seal();

@@ -116,6 +116,7 @@ export class Page {
     this.#pager.pool.garbage.noteEntries(this.count);
     this.#block = this.#pager.keep(this.#open as PooledLoan);
     this.#open = undefined;
+    if (this.#annex?.isEmpty) this.#annex = undefined;
   }
 
   release(): void {

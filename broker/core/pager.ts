@@ -5,8 +5,6 @@ import type { Excerpt, LogRecord, Spilled, SpillStore } from './store.ts';
 /** How much of all backlogs together stays in memory, so that a short burst never touches the disk. */
 export const RESIDENT_BYTES = 12 * 2 ** 20;
 export const LARGEST_PAGE_BYTES = 256 * 1024;
-/** A smaller block is not worth a read or a write. */
-export const SMALLEST_SPILL_BYTES = 16 * 1024;
 
 /** Bytes that no longer change: in memory, in the spill or in a log. */
 export interface Block {
@@ -37,8 +35,7 @@ export class Pager {
   /** Takes over the caller's hold on the loan. */
   keep(loan: PooledLoan): Block {
     const size = loan.writer.length;
-    const spilled =
-      size >= SMALLEST_SPILL_BYTES && this.isFull(size) ? this.#spill.write(loan.writer.view()) : undefined;
+    const spilled = this.isFull(size) ? this.#spill.write(loan.writer.view()) : undefined;
     if (spilled) loan.release();
     else this.#residentBytes += size;
     return { loan: spilled ? undefined : loan, size, spilled, holders: 1 };

@@ -14,8 +14,8 @@ import type { BulkSettlement } from './settlements.ts';
 import type { Vhost } from './vhost.ts';
 import { BROKER_ITSELF, type ConnectionView, type Outlet } from './views.ts';
 
-/** How many messages one queue delivers before other clients get a turn. */
-const DELIVERIES_PER_TURN = 5000;
+/** A queue delivers this many at once, however busy the others are. */
+const PROMPT_DELIVERIES = 32;
 
 /**
  * How a delivery ended. The last three put it back: `requeue` is `basic.nack` or `basic.recover`; `fail` is
@@ -67,9 +67,10 @@ export abstract class Queue implements QueueDefinition {
   totalled = true;
   /** The last route that reached it, so that one route lists it once. */
   routeMark = 0;
+  /** `DeliveryTurns` will dispatch it. */
+  awaitsTurn = false;
   #lease: Timer | undefined;
   #usedAt = 0;
-  #yielding = false;
 
   constructor(vhost: Vhost, definition: QueueDefinition, owner?: ConnectionView) {
     this.vhost = vhost;
@@ -112,13 +113,8 @@ export abstract class Queue implements QueueDefinition {
   protected abstract enforce(): void;
 
   dispatch(): void {
-    if (this.vhost.paused || this.consumers.size === 0 || this.#yielding || this.settling.size > 0) return;
-    if (this.release(DELIVERIES_PER_TURN) < DELIVERIES_PER_TURN) return;
-    this.#yielding = true;
-    setImmediate(() => {
-      this.#yielding = false;
-      this.vhost.broker.guard(() => this.dispatch());
-    });
+    if (this.vhost.paused || this.consumers.size === 0 || this.awaitsTurn || this.settling.size > 0) return;
+    if (this.release(PROMPT_DELIVERIES) === PROMPT_DELIVERIES) this.vhost.broker.deliveryTurns.take(this);
   }
 
   /** Whether work done in slices would make a count, a purge or, with `forGet`, a get miss messages just now. */

@@ -21,13 +21,32 @@ interface SlotFile {
   free: number[];
 }
 
-interface Slot {
-  file: SlotFile;
-  offset: number;
-}
-
 function checkWhole(done: number, { length }: Buffer): void {
   if (done !== length) throw new Error(`only ${done} of ${length} bytes of a scratch file could be moved`);
+}
+
+class Slot implements Spilled {
+  readonly file: SlotFile;
+  readonly offset: number;
+  readonly #onRemove: (slot: Slot) => void;
+
+  constructor(file: SlotFile, offset: number, onRemove: (slot: Slot) => void) {
+    this.file = file;
+    this.offset = offset;
+    this.#onRemove = onRemove;
+  }
+
+  write(bytes: Buffer): void {
+    checkWhole(writeSync(this.file.descriptor, bytes, 0, bytes.length, this.offset), bytes);
+  }
+
+  read(into: Buffer): void {
+    checkWhole(readSync(this.file.descriptor, into, 0, into.length, this.offset), into);
+  }
+
+  remove(): void {
+    this.#onRemove(this);
+  }
 }
 
 /**
@@ -57,19 +76,15 @@ export class Spill implements SpillStore {
   write(bytes: Buffer): Spilled | undefined {
     let slot: Slot | undefined;
     try {
-      const taken = (slot = this.#takeSlot(bytes.length));
-      const { descriptor } = taken.file;
-      checkWhole(writeSync(descriptor, bytes, 0, bytes.length, taken.offset), bytes);
+      slot = this.#takeSlot(bytes.length);
+      slot.write(bytes);
       this.#failing = false;
-      return {
-        read: (into) => checkWhole(readSync(descriptor, into, 0, into.length, taken.offset), into),
-        remove: () => this.#free(taken),
-      };
+      return slot;
     } catch (error) {
       if (!this.#failing)
         this.#log.warn({ err: error }, 'Waiting messages cannot be moved to disk, and stay in memory');
       this.#failing = true;
-      if (slot) this.#free(slot);
+      slot?.remove();
       return undefined;
     }
   }
@@ -85,13 +100,13 @@ export class Spill implements SpillStore {
     const file = [...this.#filesWithRoom].find((other) => other.slotBytes === slotBytes) ?? this.#addFile(slotBytes);
     const offset = file.free.pop() as number;
     if (file.free.length === 0) this.#filesWithRoom.delete(file);
-    return { file, offset };
+    return new Slot(file, offset, this.#free);
   }
 
-  #free({ file, offset }: Slot): void {
+  readonly #free = ({ file, offset }: Slot): void => {
     if (file.free.push(offset) === file.slots) this.#removeFile(file);
     else this.#filesWithRoom.add(file);
-  }
+  };
 
   #addFile(slotBytes: number): SlotFile {
     mkdirSync(join(this.#root, this.#run), { recursive: true, mode: 0o700 });

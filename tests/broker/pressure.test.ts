@@ -129,6 +129,20 @@ test('a purge of many stored messages gives way to other clients', async ({ brok
   await expect.poll(() => count).toBe(60_000);
 });
 
+test('many queues with backlogs share each turn, and all are served', async ({ broker }) => {
+  const channel = await broker.channel();
+  const queues = [];
+  broker.vhost.pause();
+  for (let n = 0; n < 30; n++) {
+    await channel.assertQueue(`q${n}`);
+    await channel.consume(`q${n}`, () => undefined, { noAck: true });
+    queues.push(fill(broker, `q${n}`, 1000, 0));
+  }
+  broker.vhost.resume();
+  const [leftAfterOneTurn] = await turnsUntil(() => queues.reduce((sum, { ready }) => sum + ready, 0), 0);
+  expect(leftAfterOneTurn).toBeGreaterThan(20_000);
+});
+
 test('many messages that expire together give way to other clients', async ({ broker }) => {
   const channel = await broker.channel();
   await channel.assertQueue('dead');

@@ -34,9 +34,9 @@ test.for([
   await (await fillMemory(broker)).assertQueue('q', { arguments: { 'x-queue-type': type } });
   for (let n = 0; n < count; n++) publish(broker, '', 'q', bodyOf(n, size));
   await broker.vhost.synced();
-  expect(spilledBytes(broker)).toBeLessThan(2_000_000);
+  expect(spilledBytes(broker)).toBeLessThan(3_000_000);
   await broker.restart();
-  expect(spilledBytes(broker)).toBeLessThan(2_000_000);
+  expect(spilledBytes(broker)).toBeLessThan(3_000_000);
 
   const channel = await broker.channel();
   await channel.prefetch(count);
