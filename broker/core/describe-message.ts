@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { Json, MessageBody, MessageContent, MessageSummary } from '../contract/index.ts';
-import { type Properties, PROPERTY_LIST, tableFromJson } from '../protocol/index.ts';
+import { type Properties, PROPERTY_LIST, tableFromJson, tableToJson } from '../protocol/index.ts';
 import { typedField } from '../routing/explain-headers.ts';
 import { type Message, PRIORITISED } from './message.ts';
 
@@ -40,13 +40,8 @@ function bodyOf(start: Buffer, size: number): MessageBody {
 
 /** `start` is as much of a body of `size` bytes as is to be shown. */
 export function contentOf(properties: Properties, start: Buffer, size: number): MessageContent {
-  const plain = PROPERTY_LIST.flatMap(({ name, apiName }): [string, Json][] => {
-    if (name === 'headers') return [];
-    const value = properties[name];
-    return value === undefined ? [] : [[apiName, typeof value === 'number' ? value : value.toString()]];
-  });
   return {
-    properties: Object.fromEntries(plain),
+    properties: propertiesToJson({ ...properties, headers: undefined }),
     headers: [...(properties.headers ?? [])].map(([name, field]) => typedField(name, field)),
     body: bodyOf(start, size),
   };
@@ -60,9 +55,19 @@ export function summaryOf(message: Message): Omit<MessageSummary, 'id' | 'client
     size: message.bodySize,
     persistent: message.persistent,
     priority: message.flags & PRIORITISED ? message.priority : null,
-    contentType: message.properties.contentType?.toString() ?? null,
+    contentType: message.contentType?.toString() ?? null,
     preview: textIn(message.body.subarray(0, PREVIEW_BYTES), message.bodySize > PREVIEW_BYTES),
   };
+}
+
+/** Under RabbitMQ's HTTP names. */
+export function propertiesToJson(properties: Properties): Record<string, Json> {
+  const entries = PROPERTY_LIST.flatMap(({ name, apiName }): [string, Json][] => {
+    if (name === 'headers') return properties.headers ? [[apiName, tableToJson(properties.headers)]] : [];
+    const value = properties[name];
+    return value === undefined ? [] : [[apiName, typeof value === 'number' ? value : value.toString()]];
+  });
+  return Object.fromEntries(entries);
 }
 
 /** From RabbitMQ's HTTP names, once a schema has checked each value's type. */

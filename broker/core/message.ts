@@ -1,12 +1,13 @@
 import {
   ByteReader,
   ByteWriter,
-  decodeExpiration,
   decodeHeader,
   decodeProperties,
+  decodeText,
   type Field,
   type HeaderChange,
   type Properties,
+  PROPERTY,
   rewriteHeaders,
   type Text,
   writeProperties,
@@ -127,7 +128,11 @@ export class Message {
   }
 
   get expiration(): Text | undefined {
-    return decodeExpiration(this.bytes, this.propertiesStart, this.propertiesEnd);
+    return decodeText(this.bytes, this.propertiesStart, this.propertiesEnd, PROPERTY.expiration);
+  }
+
+  get contentType(): Text | undefined {
+    return decodeText(this.bytes, this.propertiesStart, this.propertiesEnd, PROPERTY.contentType);
   }
 
   /** Quicker than `properties`, for one header whose name is ASCII. */

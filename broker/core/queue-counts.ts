@@ -34,6 +34,7 @@ export class QueueTotals {
   /** What each queue has put into the sums. */
   readonly #shares = new Map<Queue, number[]>();
   readonly #behind = new Set<Queue>();
+  #totals: Totals | undefined;
   #changed = new Set<Queue>();
 
   /** For `Queue.noteChange`. */
@@ -50,9 +51,10 @@ export class QueueTotals {
     queue.totalled = false;
   }
 
-  read(): Totals {
+  read(): Readonly<Totals> {
     this.#catchUp();
-    return Object.fromEntries(NAMES.map((name, place) => [name, this.#sums[place]])) as unknown as Totals;
+    this.#totals ??= Object.fromEntries(NAMES.map((name, place) => [name, this.#sums[place]])) as unknown as Totals;
+    return this.#totals;
   }
 
   /** The queues whose figures may have changed since the last call. */
@@ -70,6 +72,7 @@ export class QueueTotals {
   #update(queue: Queue): void {
     const [before, now] = [this.#shares.get(queue), figuresOf(queue)];
     now.forEach((figure, place) => ((this.#sums[place] as number) += figure - (before?.[place] ?? 0)));
+    this.#totals = undefined;
     this.#shares.set(queue, now);
     this.#behind.delete(queue);
     this.#changed.add(queue);

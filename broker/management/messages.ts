@@ -4,13 +4,14 @@ import { ApiError, type ApiMessage, getRequestSchema, parseBody, publishRequestS
 import {
   type Entry,
   propertiesFromJson,
+  propertiesToJson,
   publishOnce,
   type Queue,
   readableQueue,
   settle,
   type Verdict,
 } from '../core/index.ts';
-import { AmqpError, type Properties, PROPERTY_LIST, type Table, tableToJson } from '../protocol/index.ts';
+import { AmqpError } from '../protocol/index.ts';
 import { actorOf, param, vhostOf } from './access.ts';
 import { exchangeName } from './exchanges.ts';
 import { jsonArray, jsonResponse } from './json.ts';
@@ -41,16 +42,6 @@ function asChannel<T>(work: () => T): T {
       { cause: error },
     );
   }
-}
-
-function propertiesToJson(properties: Properties): ApiMessage['properties'] {
-  const shown = (value: Table | Buffer | string | number): unknown =>
-    value instanceof Map ? tableToJson(value) : Buffer.isBuffer(value) ? value.toString() : value;
-  return Object.fromEntries(
-    PROPERTY_LIST.flatMap(({ name, apiName }) =>
-      properties[name] === undefined ? [] : [[apiName, shown(properties[name])]],
-    ),
-  );
 }
 
 function view(queue: Queue, entry: Entry, { encoding, truncate }: GetRequest): ApiMessage {

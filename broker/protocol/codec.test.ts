@@ -4,15 +4,16 @@ import {
   AmqpError,
   ByteReader,
   ByteWriter,
-  decodeExpiration,
   decodeHeader,
   decodeMethod,
   decodeProperties,
   decodeTable,
+  decodeText,
   encodeTable,
   fieldKey,
   MAX_TABLE_DEPTH,
   METHODS,
+  PROPERTY,
   PROPERTY_LIST,
   rewriteHeaders,
   tableFromJson,
@@ -201,7 +202,7 @@ test('changing headers in their encoded form gives what changing the decoded one
         ...(dropsExpiration && { expiration: undefined }),
       });
       expect(decodeHeader(input, 0, input.length, 'x-set')).toEqual(value.headers?.get('x-set'));
-      expect(decodeExpiration(input, 0, input.length)).toEqual(value.expiration);
+      expect(decodeText(input, 0, input.length, PROPERTY.expiration)).toEqual(value.expiration);
     }),
     seeded,
   );

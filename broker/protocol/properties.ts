@@ -108,9 +108,10 @@ export function decodeHeader(bytes: Buffer, start: number, end: number, name: st
   return undefined;
 }
 
-export function decodeExpiration(bytes: Buffer, start: number, end: number): Text | undefined {
+/** Decodes one short string and nothing else. `property` is its place in `PROPERTY_LIST`. */
+export function decodeText(bytes: Buffer, start: number, end: number, property: number): Text | undefined {
   index.scan(bytes, start, end);
-  return index.has(PROPERTY.expiration) ? index.text(bytes, PROPERTY.expiration) : undefined;
+  return index.has(property) ? index.text(bytes, property) : undefined;
 }
 
 /** A header to set or, without a field, to remove. The name is ASCII. */
