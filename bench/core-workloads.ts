@@ -24,9 +24,9 @@ export function simple(
   };
 }
 
-export async function queues(run: Run, count: number): Promise<string[]> {
+export async function queues(run: Run, count: number, args?: object): Promise<string[]> {
   const names: string[] = [];
-  while (names.length < count) names.push(await run.queue());
+  while (names.length < count) names.push(await run.queue(args));
   return names;
 }
 
@@ -49,9 +49,10 @@ export async function fill(run: Run, messages: Messages, count: number, confirms
 }
 
 /** Consumes what `fill` published, and checks it. */
-export async function empty(run: Run, queue: string, size: number, count: number): Promise<void> {
-  const tally = new Tally();
-  await tally.consume(await run.connect(), queue, { ack: 'auto' }, size, true, run.progress.notify);
+export async function empty(run: Run, names: string[], size: number, count: number): Promise<void> {
+  const [tally, client] = [new Tally(), await run.connect()];
+  for (const queue of names)
+    await tally.consume(client, queue, { ack: 'auto' }, size, names.length === 1, run.progress.notify);
   await run.progress.until(() => tally.count >= count);
   if (tally.sum !== (count * (count + 1)) / 2) throw new Error('messages were lost or doubled');
 }
@@ -67,7 +68,7 @@ function stored(id: string, confirms: number, target?: number): Workload {
         await fill(run, { size, exchange: '', keys: [queue], properties: PERSISTENT }, count, confirms);
         return count;
       });
-      await empty(run, queue, size, count);
+      await empty(run, [queue], size, count);
       return [figure];
     },
   };
@@ -168,7 +169,7 @@ export const coreWorkloads: Workload[] = [
       const [count, size, queue] = [1_000_000, 256, await run.queue()];
       const figure = await run.rate('A backlog of 1M × 256 B, in and out', 4, async () => {
         await fill(run, { size, exchange: '', keys: [queue] }, count);
-        await empty(run, queue, size, count);
+        await empty(run, [queue], size, count);
         return count;
       });
       return [

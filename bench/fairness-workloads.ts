@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fill, PERSISTENT } from './core-workloads.ts';
+import { empty, fill, PERSISTENT, queues } from './core-workloads.ts';
 import type { Run, Workload } from './run.ts';
 import { stream } from './streaming.ts';
 import { Tally } from './traffic.ts';
@@ -48,10 +48,9 @@ async function untilDepth(run: Run, queue: string, depth: number): Promise<void>
 export const fairnessWorkloads: Workload[] = [
   bystander('fair-flood', 'a flood fanned out to 200 queues', async (run) => {
     const exchange = await run.exchange('fanout');
-    const queues: string[] = [];
-    while (queues.length < 200) queues.push(await run.queue({ 'x-max-length': 1000 }));
-    for (const queue of queues) await run.bind({ exchange, queue });
-    return () => stream(run, { label: '', size: 16, exchange, keys: [''], queues: queues.slice(0, 1), ack: 'auto' });
+    const names = await queues(run, 200, { 'x-max-length': 1000 });
+    for (const queue of names) await run.bind({ exchange, queue });
+    return () => stream(run, { label: '', size: 16, exchange, keys: [''], queues: names.slice(0, 1), ack: 'auto' });
   }),
   bystander('fair-requeue', 'a requeue loop over 10,000 messages', async (run) => {
     const queue = await filled(run, 10_000);
@@ -61,9 +60,15 @@ export const fairnessWorkloads: Workload[] = [
     };
     return () => client.call('basic.consume', { queue }).then(() => sleep(1000 * run.seconds));
   }),
+  bystander('fair-backlogs', 'the delivery of 1,000 backlogs of 2,000 messages', async (run) => {
+    const keys = await queues(run, 1000);
+    await fill(run, { size: 256, exchange: '', keys }, 2 * MILLION, 20_000);
+    return () => empty(run, keys, 256, 2 * MILLION);
+  }),
   bystander('fair-purge', 'a purge of a million stored messages', async (run) => {
     const queue = await filled(run, MILLION);
-    return async () => (await run.admin()).call('queue.purge', { queue });
+    // The log hears of each message after the purge has been answered.
+    return async () => (await run.admin()).call('queue.purge', { queue }).then(() => sleep(1000));
   }),
   bystander('fair-hashes', 'routing through 1,000 patterns with 50 # each', async (run) => {
     const [exchange, queue] = [await run.exchange('topic'), await run.queue()];

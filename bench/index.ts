@@ -8,18 +8,19 @@ import { fairnessWorkloads } from './fairness-workloads.ts';
 import { Peer, type PeerName, peerVersion } from './peers.ts';
 import { type Results, tableHead, tableRows } from './report.ts';
 import { type Figure, Run, type Workload } from './run.ts';
+import { scaleWorkloads } from './scale-workloads.ts';
 import { withStolen } from './stolen.ts';
 import { wideWorkloads } from './wide-workloads.ts';
 
 const MOST_STOLEN_PERCENT = 3;
 const MOST_ATTEMPTS = 4;
 
-const all = [...coreWorkloads, ...wideWorkloads, ...fairnessWorkloads];
+const all = [...coreWorkloads, ...wideWorkloads, ...scaleWorkloads, ...fairnessWorkloads];
 const program = new Command('npm run bench --')
   .description('Runs the same self-checking workloads on Warren, RabbitMQ and GarageMQ, and prints a table.')
   .argument(
     '[workloads...]',
-    `"core" (the default), "wide", "fairness", or any of: ${all.map(({ id }) => id).join(', ')}`,
+    `"core" (the default), "wide", "scale", "fairness", or any of: ${all.map(({ id }) => id).join(', ')}`,
   )
   .option('--seconds <n>', 'how long each rate is measured, after a second of warm-up', Number, 3)
   .option('--alone', 'leave the peers out')
@@ -28,6 +29,7 @@ const { seconds, alone } = program.opts<{ seconds: number; alone?: true }>();
 const groups: Record<string, Workload[] | undefined> = {
   core: coreWorkloads,
   wide: wideWorkloads,
+  scale: scaleWorkloads,
   fairness: fairnessWorkloads,
 };
 const workloads = (program.args.length > 0 ? program.args : ['core']).flatMap(

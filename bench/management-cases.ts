@@ -16,6 +16,8 @@ export interface Case {
   check?: (answer: string) => boolean;
   /** Exactly this many, so that a later case can undo each. */
   rounds?: number;
+  /** RabbitMQ has no such route. */
+  oursOnly?: true;
 }
 
 const ONCE = { rounds: 1 };
@@ -159,6 +161,15 @@ const CHANGE_CASES = [
   ]),
 ];
 
+/** What the studio calls. */
+const OWN_CASES = [
+  ...gets(`warren/snapshot/v warren/messages/v warren/messages/v/export warren/queues/v/q1/messages warren/findings
+    warren/readiness/v warren/allowed/v/guest warren/wire/v warren/faults/v/restart warren/takeaway/v warren/lessons
+    warren/status warren/snippets`),
+  request('POST', 'warren/explain/v/x1', { routing_key: 'region1.a.item1' }),
+  request('POST', 'warren/faults/v/restart', { mode: 'clean' }, ONCE),
+].map((item): Case => ({ ...item, oursOnly: true }));
+
 function commandCases(queues: number): Case[] {
   const commands = `status; ping; list_exchanges -p v; list_vhosts; export_definitions FILE; add_user annN secret; list_users;
     change_password annN other; authenticate_user annN other; set_user_tags annN management;
@@ -180,6 +191,7 @@ export function casesFor(queues: number): Case[] {
     ...topologyCases(queues),
     ...NODE_CASES,
     ...CHANGE_CASES,
+    ...OWN_CASES,
     ...commandCases(queues),
     ...clientCases(queues / 10),
     ...['queues/v/q3N', 'exchanges/v/x3N'].map((path) => request('DELETE', path, undefined, { rounds: 5 })),

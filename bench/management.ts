@@ -17,6 +17,10 @@ const CLI = fileURLToPath(new URL('../dist/node/cli.js', import.meta.url));
 /** A case is repeated until it has taken this long, and its median is shown. */
 const ENOUGH_MS = 600;
 const MOST_ROUNDS = 1000;
+const SETTLE_MS = 2000;
+
+/** In milliseconds. Undefined if the case was not run. */
+type Result = number | Error | undefined;
 
 const { queues, alone } = new Command('npm run bench:management --')
   .description(
@@ -85,12 +89,17 @@ async function medianMs({ before, run, check, rounds }: Case, driver: Driver): P
   return times.sort((a, b) => a - b)[times.length >> 1] ?? NaN;
 }
 
-async function measure(name: PeerName, cases: Case[]): Promise<(number | Error)[]> {
+async function measure(name: PeerName, cases: Case[]): Promise<Result[]> {
   const peer = await Peer.start(name);
-  const results: (number | Error)[] = [];
+  const results: Result[] = [];
   try {
+    // A new Warren makes its certificate after its ports have opened.
+    await sleep(SETTLE_MS);
     const driver = await driverFor(peer);
-    for (const item of cases) results.push(await medianMs(item, driver).catch((error: unknown) => error as Error));
+    for (const item of cases) {
+      const applies = name === 'Warren' || !item.oursOnly;
+      results.push(applies ? await medianMs(item, driver).catch((error: unknown) => error as Error) : undefined);
+    }
   } finally {
     await peer.stop();
   }
@@ -98,7 +107,7 @@ async function measure(name: PeerName, cases: Case[]): Promise<(number | Error)[
 }
 
 const digits = (value: number): string => value.toLocaleString('en', { maximumSignificantDigits: 3 });
-const cell = (result: number | Error | undefined): string =>
+const cell = (result: Result): string =>
   result instanceof Error ? `failed: ${result.message.split('\n')[0] ?? ''}` : result ? `${digits(result)} ms` : '';
 
 process.on('SIGINT', () => process.exit(130));

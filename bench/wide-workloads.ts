@@ -1,6 +1,6 @@
 import { type Properties, tableFromJson } from '../broker/protocol/index.ts';
-import { empty, fill, PERSISTENT, queues, simple } from './core-workloads.ts';
-import type { Figure, Run, Workload } from './run.ts';
+import { fill, PERSISTENT, queues, simple } from './core-workloads.ts';
+import type { Workload } from './run.ts';
 import { stream } from './streaming.ts';
 import { Tally } from './traffic.ts';
 
@@ -18,31 +18,6 @@ const MANY_HEADERS = numbered<Properties>(500, (n) => ({
   contentType: 'application/json',
   headers: tableFromJson(Object.fromEntries(numbered(20, (h) => [`header-${h}`, h % 2 ? `value-${n}` : n]))),
 }));
-
-async function topology(run: Run, queueCount: number): Promise<Figure[]> {
-  const scale = queueCount.toLocaleString('en');
-  const exchange = await run.exchange('topic');
-  let names: string[] = [];
-  const declare = await run.rate(
-    `Declare ${scale} durable queues`,
-    undefined,
-    async () => (names = await queues(run, queueCount)).length,
-  );
-  const bind = await run.rate(`Bind each of the ${scale} ten times`, undefined, async () => {
-    for (const queue of names)
-      for (let n = 0; n < 10; n++) await run.bind({ exchange, queue, routingKey: `${queue}.${n}.*` });
-    return 10 * queueCount;
-  });
-  const restart: Figure[] = [];
-  if (run.peer.name === 'Warren') {
-    await run.restart();
-    restart.push({ label: `Restart with those ${scale} queues`, unit: 'ms', value: run.peer.startMs });
-  }
-  const remove = await run.rate(`Delete those ${scale} queues`, undefined, () =>
-    run.deleteQueues().then(() => queueCount),
-  );
-  return [declare, bind, ...restart, remove];
-}
 
 export const wideWorkloads: Workload[] = [
   simple('tls', { label: 'TLS, 300 B, acked', ...ACKED, tls: true }, {}, BESIDE_RABBITMQ),
@@ -164,6 +139,15 @@ export const wideWorkloads: Workload[] = [
     BESIDE_RABBITMQ,
   ),
   {
+    id: 'stream-readers',
+    ...BESIDE_RABBITMQ,
+    async measure(run) {
+      const queue = await run.queue({ 'x-queue-type': 'stream' });
+      const flow = { ...RELIABLE, exchange: '', keys: [queue], queues: [queue], consumersPerQueue: 50, copies: 50 };
+      return stream(run, { label: 'Stream with 50 readers', ...flow });
+    },
+  },
+  {
     id: 'delayed',
     // Debian's RabbitMQ lacks the plugin.
     ...ALONE,
@@ -177,26 +161,18 @@ export const wideWorkloads: Workload[] = [
       return stream(run, { label: 'Delayed by 20 ms', ...ACKED, exchange, keys: [''], properties, queues: [queue] });
     },
   },
-  { id: 'topology', ...BESIDE_RABBITMQ, measure: (run) => topology(run, 1000) },
-  { id: 'topology-large', ...ALONE, measure: (run) => topology(run, 10_000) },
-  ...[1_000_000, 10_000_000].map((count): Workload => ({
-    id: `backlog-${count / 1e6}m`,
-    ...ALONE,
-    fresh: true,
+  {
+    id: 'purge',
+    ...BESIDE_RABBITMQ,
     async measure(run) {
-      const [queue, name] = [await run.queue(), `${count / 1e6}M × 256 B persistent`];
-      const messages = { size: 256, exchange: '', keys: [queue], properties: PERSISTENT };
-      const filling = await run.rate(`${name}, in`, undefined, () =>
-        fill(run, messages, count, 20_000).then(() => count),
-      );
-      const memory = {
-        label: `${name}, peak memory`,
-        unit: 'MiB',
-        value: run.peer.memoryBytes('VmHWM') / 2 ** 20,
-      } as const;
-      await run.restart();
-      await empty(run, queue, 256, count);
-      return [filling, memory, { label: `${name}, serving after kill -9`, unit: 'ms', value: run.peer.startMs }];
+      const [queue, count] = [await run.queue(), 300_000];
+      await fill(run, { size: ACKED.size, exchange: '', keys: [queue], properties: PERSISTENT }, count, 5000);
+      const figure = await run.rate('A purge of 300,000 persistent messages', undefined, async () => {
+        const reply = await (await run.admin()).call('queue.purge', { queue });
+        if (!('messageCount' in reply) || reply.messageCount !== count) throw new Error('messages were lost');
+        return count;
+      });
+      return [{ label: figure.label, unit: 'ms', value: (1000 * count) / figure.value }];
     },
-  })),
+  },
 ];
