@@ -13,7 +13,7 @@ export async function holdBacklog(count, limitMiB) {
     await fill(run, { size: 256, exchange: '', keys: [queue], properties: [{ deliveryMode: 2 }] }, count, 20_000);
     expect(peakMiB()).toBeLessThan(limitMiB);
     await run.restart();
-    await empty(run, queue, 256, count);
+    await empty(run, [queue], 256, count);
     expect(peakMiB()).toBeLessThan(limitMiB);
     return [];
   };
