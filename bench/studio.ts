@@ -41,6 +41,15 @@ async function api(method: string, path: string, body: unknown = {}): Promise<vo
   if (!response.ok) throw new Error(`${method} ${path}: ${await response.text()}`);
 }
 
+/** Loads the studio afresh at a page, until that shows something. */
+async function openMs(route: string, selector: string): Promise<number> {
+  await page.goto('about:blank');
+  const startedAt = performance.now();
+  await page.goto(`http://127.0.0.1:${httpPort}/#/${route}`);
+  await page.locator(selector).first().waitFor();
+  return Math.round(performance.now() - startedAt);
+}
+
 /** Fills a vhost with queues `q-N`, each bound to some of the exchanges `x-N` by its own name, and opens it. */
 async function openVhost(vhost: string, queues: number, exchanges: number, bindingsEach: number): Promise<number> {
   await api('POST', 'definitions', {
@@ -58,11 +67,7 @@ async function openVhost(vhost: string, queues: number, exchanges: number, bindi
       })),
     ),
   });
-  await page.goto('about:blank');
-  const startedAt = performance.now();
-  await page.goto(`http://127.0.0.1:${httpPort}/#/live/${encodeURIComponent(vhost)}`);
-  await page.locator('.node.queue').first().waitFor();
-  return Math.round(performance.now() - startedAt);
+  return openMs(`live/${encodeURIComponent(vhost)}`, '.node.queue');
 }
 
 /** Five exchanges, five producers, twenty queues and twenty consumers, with 200 messages a second through them. */
@@ -111,9 +116,28 @@ async function twoListedMessages(): Promise<[string, string]> {
   return [`Message ${first ?? ''}`, `Message ${second ?? ''}`];
 }
 
+async function large(vhost: string, queues: number, bindingsEach: number): Promise<object> {
+  const liveMs = await openVhost(vhost, queues, 10, bindingsEach);
+  await shoot(vhost);
+  const startedAt = performance.now();
+  await page.keyboard.press('/');
+  await page.getByPlaceholder('Type any part of a name').fill('q-777');
+  await page.keyboard.press('Enter');
+  await page.getByRole('group', { name: 'Queue q-777', exact: true }).waitFor();
+  const result = {
+    liveMs,
+    findAndFocusMs: Math.round(performance.now() - startedAt),
+    click: await clicks(['x-0', 'q-777'], (name) => probe.inspectMs(name)),
+    queuesMs: await openMs('manage/queues', 'tbody a'),
+    bindingsMs: await openMs('manage/bindings', 'tbody a'),
+  };
+  await api('DELETE', `vhosts/${vhost}`);
+  return result;
+}
+
 const cases: Record<string, () => Promise<object>> = {
   async latency() {
-    const openMs = await openVhost('latency', 1, 1, 1);
+    const liveMs = await openVhost('latency', 1, 1, 1);
     const client = await connect(`amqp://127.0.0.1:${amqpPort}/latency`);
     const channel = await client.createChannel();
     const times: number[] = [];
@@ -124,7 +148,7 @@ const cases: Record<string, () => Promise<object>> = {
     await sleep(5000);
     const idleLayouts = (await probe.layouts()) - before;
     await client.close();
-    return { openMs, showsMedianMs: percentile(times, 0.5), showsWorstMs: percentile(times, 1), idleLayouts };
+    return { liveMs, showsMedianMs: percentile(times, 0.5), showsWorstMs: percentile(times, 1), idleLayouts };
   },
 
   steady: () =>
@@ -135,20 +159,8 @@ const cases: Record<string, () => Promise<object>> = {
 
   hidden: () => underSteadyTraffic('hidden', () => shownAndHidden(browser, page)),
 
-  async large() {
-    const openMs = await openVhost('large', 1000, 10, 5);
-    await shoot('large');
-    const startedAt = performance.now();
-    await page.keyboard.press('/');
-    await page.getByPlaceholder('Type any part of a name').fill('q-777');
-    await page.keyboard.press('Enter');
-    await page.getByRole('group', { name: 'Queue q-777' }).waitFor();
-    return {
-      openMs,
-      findAndFocusMs: Math.round(performance.now() - startedAt),
-      click: await clicks(['x-7', 'q-777'], (name) => probe.inspectMs(name)),
-    };
-  },
+  large: () => large('large', 1000, 5),
+  huge: () => large('huge', 10_000, 10),
 
   async flood() {
     await openVhost('/', 1, 1, 1);

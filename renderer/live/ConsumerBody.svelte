@@ -2,6 +2,7 @@
   import { formatNumber, t } from '../i18n/index.ts';
   import { useBench } from './bench.svelte.ts';
   import Chips from './Chips.svelte';
+  import ClientName from './ClientName.svelte';
   import type { GraphNode } from './graph.ts';
   import type { Presence } from './presence.ts';
   import { slotCount } from './slots.ts';
@@ -45,7 +46,7 @@
 
 <div class="title">
   <span class="avatar" style:background="#0d7340" aria-hidden="true">C</span>
-  <strong class="truncate">{node.label}</strong>
+  <ClientName name={node.label} />
 </div>
 <div class={['detail numeric truncate', trouble === 'failed' && 'bad']}>{detail}</div>
 {#if consumer}

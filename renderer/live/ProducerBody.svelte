@@ -3,6 +3,7 @@
   import { formatNumber, t } from '../i18n/index.ts';
   import { Button } from '../ui/index.ts';
   import { useBench } from './bench.svelte.ts';
+  import ClientName from './ClientName.svelte';
   import type { GraphNode } from './graph.ts';
   import type { Presence } from './presence.ts';
 
@@ -33,7 +34,7 @@
 
 <div class="title">
   <span class="avatar" style:background={isIdle ? '#68625b' : '#2563eb'} aria-hidden="true">{isIdle ? '·' : 'P'}</span>
-  <strong class="truncate">{node.label}</strong>
+  <ClientName name={node.label} />
 </div>
 <div class="title foot">
   <span class={['detail numeric truncate grow', trouble === 'failed' && 'bad']}>

@@ -30,6 +30,18 @@ export function contains(box: Box, { x, y }: Point, margin = 0): boolean {
   );
 }
 
+/** Between two columns, what a link needs to turn in. */
+const SIDE_ROOM = 60;
+
+/** It leaves by the side, since a link from the top or the bottom would pass behind the next node and seem to start there. */
+function backFromSide(from: Box, to: Box, isBelow: boolean): Curve {
+  const start = { x: from.x, y: from.y + from.height * (isBelow ? 0.85 : 0.15) };
+  const end = { x: centre(to).x, y: isBelow ? to.y : to.y + to.height };
+  const reach = Math.min(50, Math.abs(end.y - start.y));
+  const turn = { x: start.x - (start.x - to.x - to.width) * 0.7, y: start.y };
+  return [start, turn, { x: end.x + 50, y: end.y + (isBelow ? -reach : reach) }, end];
+}
+
 /** Left to right where there is room; a link that turns back, as a dead letter's does, swings round outside the row. */
 export function curveBetween(from: Box, to: Box): Curve {
   const [a, b] = [centre(from), centre(to)];
@@ -41,6 +53,7 @@ export function curveBetween(from: Box, to: Box): Curve {
   }
   const isBelow = to.y > from.y + from.height + 8;
   const isAbove = to.y + to.height + 8 < from.y;
+  if ((isAbove || isBelow) && to.x + to.width + SIDE_ROOM < from.x) return backFromSide(from, to, isBelow);
   const inset = b.x < from.x ? 22 : from.width / 2;
   const start = { x: from.x + inset, y: isAbove ? from.y : from.y + from.height };
   const end = { x: b.x, y: isBelow ? to.y : to.y + to.height };
