@@ -12,7 +12,7 @@ import { Segment, segmentOf } from './segments.ts';
 
 /** With this much unsynced a commit starts at once, and with `CONGESTED_BYTES` publishers wait for it. */
 const HURRY_BYTES = 2 ** 20;
-const CONGESTED_BYTES = 6 * 2 ** 20;
+const CONGESTED_BYTES = 4 * 2 ** 20;
 
 /**
  * One vhost's append-only log. A vhost that never stores a message has no files.
