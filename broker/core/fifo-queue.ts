@@ -14,9 +14,8 @@ import { Rotation } from './rotation.ts';
 import type { Outlet } from './views.ts';
 
 const QUORUM_DEFAULT_PRIORITY = 4;
-/** In units of `Message.weight`: how much expires, overflows or is moved, and how much is purged, before other clients get a turn. */
+/** In units of `Message.weight`: how much expires, overflows, is moved or is purged before other clients get a turn. */
 const DROPS_PER_TURN = 1000;
-const PURGES_PER_TURN = 1000;
 
 /** A classic or a quorum queue: each message goes to one consumer, and is gone once it is acked. */
 export class FifoQueue extends Queue {
@@ -142,7 +141,7 @@ export class FifoQueue extends Queue {
     for (let done = 0; backlog.storedCount > 0 && this.vhost.running;) {
       const entry = backlog.shift(false) as Entry;
       this.forget(entry);
-      if ((done += entry.message.weight) < PURGES_PER_TURN) continue;
+      if ((done += entry.message.weight) < DROPS_PER_TURN) continue;
       done = 0;
       await nextTurn();
     }

@@ -16,6 +16,10 @@ export class Excerpts implements LogFile {
     this.#path = path;
   }
 
+  get unused(): boolean {
+    return this.#inFile.size === 0;
+  }
+
   excerpt({ start, end }: LogRecord): Excerpt {
     const excerpt: Excerpt = {
       start,

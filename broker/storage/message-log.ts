@@ -168,8 +168,10 @@ export class MessageLog implements MessageStore {
       const sealed = this.#segments.slice(0, -1);
       const dead = sealed.filter(({ liveCount }) => liveCount === 0);
       if (dead.length > 0 && !(await this.#settled())) return;
+      // Those that nobody reads from go first, since that makes room on a full disk.
+      await this.#drop(dead.filter(({ excerpts }) => excerpts.unused));
       if (!(await this.#vacate(dead))) return;
-      await this.#drop(dead);
+      await this.#drop(dead.filter((segment) => this.#segments.includes(segment)));
       const alive = sealed.filter((segment) => !dead.includes(segment));
       for (const segment of alive) segment.sparse ||= segment.damaged;
       for (let run = chooseRun(alive, this.#context.segmentBytes); run.length > 0 && !this.#closed;) {

@@ -8,6 +8,7 @@ import { namesIn } from './disk.ts';
 
 /** A file goes when its last block does. Smaller files would give disk space back sooner, but each is kept open. */
 const FILE_BYTES = 32 * 2 ** 20;
+const SMALLEST_SLOT_BYTES = 2048;
 
 const closeFile = promisify(close);
 
@@ -96,7 +97,7 @@ export class Spill implements SpillStore {
   }
 
   #takeSlot(size: number): Slot {
-    const slotBytes = 2 ** Math.ceil(Math.log2(size));
+    const slotBytes = Math.max(SMALLEST_SLOT_BYTES, 2 ** Math.ceil(Math.log2(size)));
     const file = [...this.#filesWithRoom].find((other) => other.slotBytes === slotBytes) ?? this.#addFile(slotBytes);
     const offset = file.free.pop() as number;
     if (file.free.length === 0) this.#filesWithRoom.delete(file);

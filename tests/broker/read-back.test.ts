@@ -70,6 +70,23 @@ test('a log that is damaged under a backlog delivers nothing wrong, and a restar
 describe('with small files', () => {
   test.override({ brokerOptions: { storeOptions: { segmentBytes: 2 ** 20 } } });
 
+  test('a transient queue keeps its large messages when their stored copies and files have gone', async ({
+    broker,
+  }) => {
+    const channel = await fillMemory(broker);
+    for (const name of ['stored', 'transient']) {
+      await channel.assertQueue(name, { durable: name === 'stored' });
+      await channel.bindQueue(name, 'amq.fanout', '');
+    }
+    for (let n = 0; n < 50; n++) publish(broker, 'amq.fanout', '', bodyOf(n, 100_000));
+    await broker.vhost.synced();
+    const files = logs(broker).length;
+    await channel.purgeQueue('stored');
+    await expect.poll(() => (broker.vhost.messages.maintain(), logs(broker).length)).toBeLessThan(files - 2);
+    const messages = await drain(channel, 'transient');
+    expect(messages.map(({ content }, n) => content.equals(bodyOf(n, 100_000)))).toEqual(Array(50).fill(true));
+  });
+
   test.for([1, 2, 3])('queues keep every byte through compactions and restarts (seed %i)', async (seed, { broker }) => {
     const random = seededRandom(seed);
     const channel = await fillMemory(broker);
