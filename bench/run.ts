@@ -99,7 +99,7 @@ export class Run {
     try {
       const figures = await Promise.race([workload.measure(this), this.progress.failure]);
       this.#disconnect();
-      if (!workload.fresh) await this.deleteQueues();
+      if (!workload.fresh) await Promise.race([this.deleteQueues(), this.progress.failure]);
       return figures;
     } finally {
       this.progress.stop();
