@@ -49,7 +49,9 @@ function definitions(queues: number): string[] {
 }
 
 function filled(text: string, { names }: Driver, round: number, escape: (name: string) => string = String): string {
-  return text.replace(/\b[A-Z]{2,}\b|N\b/g, (word) => (word === 'N' ? String(round) : escape(names[word] ?? word)));
+  return text
+    .replace(/(?<=[^A-Z]|CONNECTION)N\b/g, String(round))
+    .replace(/\b[A-Z]{2,}\d*\b/g, (word) => escape(names[word] ?? word));
 }
 
 function request(method: string, path: string, body?: object, more?: Partial<Case>): Case {
@@ -124,7 +126,7 @@ function clientCases(count: number): Case[] {
     list('consumers', count),
     ...gets('vhosts/%2f/connections connections/CONNECTION connections/CONNECTION/channels channels/CHANNEL'),
     ...['list_connections', 'list_channels', 'list_consumers'].map((command) => ctl(`-s ${command}`, lines(count))),
-    request('DELETE', 'connections/CONNECTION', undefined, ONCE),
+    request('DELETE', 'connections/CONNECTIONN'),
     ctl('close_all_connections done', ONCE),
   ];
 }

@@ -46,7 +46,8 @@ async function send(port: number, method: string, path: string, body?: string): 
 async function warmUp(): Promise<void> {
   const server = createServer((_request, response) => response.end('{}'));
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  for (let left = 10_000; left > 0; left--) await send((server.address() as AddressInfo).port, 'GET', '');
+  const { port } = server.address() as AddressInfo;
+  for (let left = 10_000; left > 0; left--) await (left % 2 ? send(port, 'GET', '') : send(port, 'PUT', '', '{}'));
   server.close().closeAllConnections();
 }
 
@@ -70,8 +71,9 @@ async function driverFor({ name, dir, ports }: Peer): Promise<Driver> {
       }
       // RabbitMQ lists them when it next takes its statistics.
       while ((await listed('consumers')).length < count || (await listed('channels')).length < count) await sleep(500);
-      const [[CONNECTION], [CHANNEL]] = [await listed('connections'), await listed('channels')];
-      Object.assign(names, { CONNECTION, CHANNEL });
+      const [connections, [CHANNEL]] = [await listed('connections'), await listed('channels')];
+      const numbered = connections.map((connection, place) => [`CONNECTION${place}`, connection]);
+      Object.assign(names, { CONNECTION: connections[0], CHANNEL }, Object.fromEntries(numbered));
     },
   };
 }

@@ -11,8 +11,9 @@ import { listSegments, type Segment, SegmentLoader } from './segments.ts';
 /** Another vhost may be serving while this one restarts. */
 const RECORDS_PER_TURN = 20_000;
 
-export interface RecoveredLog {
+export interface LogContents {
   state: LogState;
+  /** Oldest first. The last is the one being written. */
   segments: Segment[];
 }
 
@@ -54,7 +55,7 @@ export async function recoverLog(
   vhost: string,
   directory: string,
   restore: Restore,
-): Promise<RecoveredLog> {
+): Promise<LogContents> {
   for (const name of await namesIn(directory))
     if (name.endsWith('.tmp')) await context.disk.remove(join(directory, name));
   const segments = await listSegments(directory);
