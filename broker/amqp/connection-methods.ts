@@ -21,11 +21,7 @@ export function handleConnectionMethod(connection: Connection, method: Method): 
   const { broker, output, terms, endpoints, phase } = connection;
   const { channelMax, frameMax, heartbeatSeconds } = broker.settings;
   if (!holdsSecret(method)) broker.observer.method?.(connection, undefined, method);
-  if (method.name === 'connection.close') {
-    connection.release('clean');
-    output.method(0, 'connection.close-ok');
-    return connection.hangUp();
-  }
+  if (method.name === 'connection.close') return connection.release('clean');
   if (EXPECTED_IN[method.name] !== phase)
     throw new AmqpError('CHANNEL_ERROR', `unexpected method in connection state ${phase}`);
   const user = connection.user as User;

@@ -27,7 +27,7 @@ import type { Channel } from './channel.ts';
 import type { Confirms } from './confirms.ts';
 import { handleConnectionMethod, holdsSecret, type Phase } from './connection-methods.ts';
 import { wakeInTurn } from './deliveries.ts';
-import { connectionName, endpointsOf } from './endpoints.ts';
+import { connectionName } from './endpoints.ts';
 import { Greeting } from './greeting.ts';
 import { Input } from './input.ts';
 import { Liveness } from './liveness.ts';
@@ -81,13 +81,13 @@ export class Connection implements ConnectionView {
   #putOff = false;
   readonly #mostUnreadBytes: number;
 
-  constructor(broker: Broker, { socket, listen }: Transport, startFrame: Buffer) {
+  constructor(broker: Broker, { socket, endpoints, listen }: Transport, startFrame: Buffer) {
     this.broker = broker;
     this.id = broker.nextId();
     this.#socket = socket;
     this.#greeting = new Greeting(this, startFrame);
     this.#mostUnreadBytes = MAX_UNREAD_BYTES + broker.settings.maxMessageSize;
-    this.endpoints = endpointsOf(socket);
+    this.endpoints = endpoints;
     this.name = connectionName(this.endpoints);
     this.input = new Input(socket, this, broker.pool, HANDSHAKE_FRAME_BYTES);
     this.output = new Output(socket, this);
@@ -262,6 +262,8 @@ export class Connection implements ConnectionView {
     this.phase = 'closing';
     this.gate.blocked = false;
     broker.guard(() => broker.observer.connectionClosing?.(this, cause));
+    // The client need not wait for the rest, which is over before anything else is read.
+    if (cause === 'clean') this.#answerClose();
     broker.guard(() => this.channelSet.closeAll(cause));
     vhost?.connections.delete(this);
     broker.connections.delete(this);
@@ -292,9 +294,14 @@ export class Connection implements ConnectionView {
     if (isPublish(type, bytes, start, end)) this.broker.observer.publishDiscarded?.(this, channel, 'connection');
     if (type !== FRAME_METHOD || channel !== 0 || this.phase === 'closed') return true;
     const { name } = decodeMethod(bytes, start, end);
-    if (name === 'connection.close') this.output.method(0, 'connection.close-ok');
-    if (name === 'connection.close' || name === 'connection.close-ok') this.hangUp();
+    if (name === 'connection.close') this.#answerClose();
+    else if (name === 'connection.close-ok') this.hangUp();
     return true;
+  }
+
+  #answerClose(): void {
+    this.output.method(0, 'connection.close-ok');
+    this.hangUp();
   }
 
   /** Frames that are only waiting their turn are still handled; those behind an alarm would wait for ever. */

@@ -1,5 +1,6 @@
 import { Socket, type SocketConstructorOpts } from 'node:net';
-import type { Broker } from '../core/index.ts';
+import type { Broker, Endpoints } from '../core/index.ts';
+import { endpointsOf } from './endpoints.ts';
 
 /** Larger reads spare a few calls to the kernel, but no longer fit the processor's cache. */
 export const READ_BYTES = 256 * 1024;
@@ -7,6 +8,7 @@ export const READ_BYTES = 256 * 1024;
 /** A socket, and the way to hear what it reads. A chunk is good only until the listener returns. */
 export interface Transport {
   socket: Socket;
+  endpoints: Endpoints;
   listen: (onChunk: (chunk: Buffer) => void) => void;
 }
 
@@ -16,6 +18,7 @@ export interface Transport {
  * connection is handed to a new socket the way Node's own `cluster` does it. The two end together.
  */
 export function readingInto(buffer: Buffer, accepted: Socket): Transport {
+  const endpoints = endpointsOf(accepted);
   const holder = accepted as Socket & { _handle: object | null };
   let listener: (chunk: Buffer) => void;
   const onread = { buffer, callback: (size: number): void => listener(buffer.subarray(0, size)) };
@@ -23,11 +26,11 @@ export function readingInto(buffer: Buffer, accepted: Socket): Transport {
   holder._handle = null;
   accepted.once('close', () => socket.destroy());
   socket.once('close', () => accepted.destroy());
-  return { socket, listen: (onChunk) => (listener = onChunk) };
+  return { socket, endpoints, listen: (onChunk) => (listener = onChunk) };
 }
 
 /** For TLS, which decrypts into a new buffer every time. */
 export function readingAsStream(socket: Socket, garbage: Broker['garbage']): Transport {
   socket.on('data', (chunk: Buffer) => garbage.noteBuffer(chunk.length));
-  return { socket, listen: (onChunk) => socket.on('data', onChunk) };
+  return { socket, endpoints: endpointsOf(socket), listen: (onChunk) => socket.on('data', onChunk) };
 }

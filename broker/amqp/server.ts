@@ -38,15 +38,12 @@ export class AmqpServer {
         ? readingAsStream(accepted, this.#broker.garbage)
         : readingInto(this.#readBuffer, accepted);
     const { socket } = transport;
-    if (this.#connections.size === 0) {
+    if (!this.#ticker) {
       this.#tickedAt = Date.now();
       this.#ticker = setInterval(() => this.#tick(), TICK_MS).unref();
     }
     this.#connections.set(socket, new Connection(this.#broker, transport, this.#startFrame));
-    socket.on('close', () => {
-      this.#connections.delete(socket);
-      if (this.#connections.size === 0) clearInterval(this.#ticker);
-    });
+    socket.on('close', () => this.#connections.delete(socket));
   }
 
   /** Closes the connections that are left, and resolves when every socket has gone. */
@@ -64,5 +61,8 @@ export class AmqpServer {
     const gapMs = Date.now() - this.#tickedAt;
     this.#tickedAt += gapMs;
     for (const connection of this.#connections.values()) connection.tick(gapMs > SLEEP_MS ? gapMs : 0);
+    if (this.#connections.size > 0) return;
+    clearInterval(this.#ticker);
+    this.#ticker = undefined;
   }
 }
