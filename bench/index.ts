@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Command } from 'commander';
 import { coreWorkloads } from './core-workloads.ts';
 import { fairnessWorkloads } from './fairness-workloads.ts';
-import { Peer, type PeerName, peerVersion } from './peers.ts';
+import { Peer, type PeerName, peerVersion, type RabbitmqName } from './peers.ts';
 import { type Results, tableHead, tableRows } from './report.ts';
 import { type Figure, Run, type Workload } from './run.ts';
 import { scaleWorkloads } from './scale-workloads.ts';
@@ -24,8 +24,10 @@ const program = new Command('npm run bench --')
   )
   .option('--seconds <n>', 'how long each rate is measured, after a second of warm-up', Number, 3)
   .option('--alone', 'leave the peers out')
+  .option('--rabbitmq4', "run RabbitMQ 4.2 in place of Debian's 3.10")
   .parse();
-const { seconds, alone } = program.opts<{ seconds: number; alone?: true }>();
+const { seconds, alone, rabbitmq4 } = program.opts<{ seconds: number; alone?: true; rabbitmq4?: true }>();
+const rabbitmq: RabbitmqName = rabbitmq4 ? 'RabbitMQ 4' : 'RabbitMQ';
 const groups: Record<string, Workload[] | undefined> = {
   core: coreWorkloads,
   wide: wideWorkloads,
@@ -47,7 +49,8 @@ const running = new Map<PeerName, Peer>([['Warren', warren]]);
 
 async function measure(workload: Workload, name: PeerName): Promise<Figure[] | Error> {
   const peer =
-    (workload.fresh ? undefined : running.get(name)) ?? (await Peer.start(name, workload.fresh ? {} : { tlsDir }));
+    (workload.fresh ? undefined : running.get(name)) ??
+    (await Peer.start(name === 'RabbitMQ' ? rabbitmq : name, workload.fresh ? {} : { tlsDir }));
   if (!workload.fresh) running.set(name, peer);
   try {
     return await new Run(peer, seconds, join(tlsDir, 'ca.pem')).perform(workload);
@@ -75,7 +78,7 @@ async function measureQuietly(workload: Workload, name: PeerName): Promise<Figur
 }
 
 try {
-  const versions = alone ? '' : `, RabbitMQ ${peerVersion('rabbitmq-server')}, GarageMQ ${peerVersion('garagemq')}`;
+  const versions = alone ? '' : `, RabbitMQ ${peerVersion(rabbitmq)}, GarageMQ ${peerVersion('GarageMQ')}`;
   console.log(
     `${availableParallelism()} cores (${arch()}), Node ${process.versions.node}${versions}\n\n${tableHead(names)}`,
   );

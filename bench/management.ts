@@ -53,8 +53,8 @@ async function warmUp(): Promise<void> {
 
 async function driverFor({ name, dir, ports }: Peer): Promise<Driver> {
   const [program = '', ...first] =
-    name === 'Warren' ? [process.execPath, CLI, 'ctl', '--data-dir', dir] : [rabbitmqProgram('rabbitmqctl')];
-  const options = { cwd: dir, env: { ...process.env, ...erlangEnvironment(dir, ports) }, maxBuffer: 2 ** 28 };
+    name === 'Warren' ? [process.execPath, CLI, 'ctl', '--data-dir', dir] : [rabbitmqProgram('rabbitmqctl', name)];
+  const options = { cwd: dir, env: { ...process.env, ...erlangEnvironment(dir, ports, name) }, maxBuffer: 2 ** 28 };
   const listed = async (path: string): Promise<string[]> =>
     (JSON.parse(await send(ports.httpPort, 'GET', path)) as { name: string }[]).map((item) => item.name);
   const [node = ''] = await listed('nodes');
@@ -118,7 +118,7 @@ await warmUp();
 const ours = await measure('Warren', cases);
 const theirs = alone ? [] : await measure('RabbitMQ', cases);
 console.log(
-  `${availableParallelism()} cores (${arch()}), Node ${process.versions.node}${alone ? '' : `, RabbitMQ ${peerVersion('rabbitmq-server')}`}`,
+  `${availableParallelism()} cores (${arch()}), Node ${process.versions.node}${alone ? '' : `, RabbitMQ ${peerVersion('RabbitMQ')}`}`,
 );
 console.log(
   `${queues} queues, ${10 * queues} bindings, ${queues / 10} connections\n\n| Request | Warren | RabbitMQ | Times as fast |\n| --- | --- | --- | --- |`,

@@ -1,10 +1,10 @@
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { homedir, tmpdir } from 'node:os';
+import { delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { WireClient } from './client.ts';
@@ -12,7 +12,10 @@ import { WireClient } from './client.ts';
 const START_TIMEOUT_MS = 120_000;
 const CLI = fileURLToPath(new URL('../dist/node/cli.js', import.meta.url));
 
-export type PeerName = 'Warren' | 'RabbitMQ' | 'GarageMQ';
+/** Debian's 3.10, and the 4.2 that `scripts/install-rabbitmq4.sh` installs. */
+export const RABBITMQS = ['RabbitMQ', 'RabbitMQ 4'] as const;
+export type RabbitmqName = (typeof RABBITMQS)[number];
+export type PeerName = 'Warren' | RabbitmqName | 'GarageMQ';
 
 export interface PeerOptions {
   /** RabbitMQ's plugins, besides management. */
@@ -53,10 +56,22 @@ function debian(...args: string[]): string {
   }
 }
 
-export const peerVersion = (name: 'rabbitmq-server' | 'garagemq'): string => debian('-W', '-f=${Version}', name);
+function rabbitmq4Prefix(): string {
+  const { RABBITMQ4_PREFIX, XDG_CACHE_HOME } = process.env;
+  const prefix = RABBITMQ4_PREFIX || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'warren-rabbitmq4');
+  if (existsSync(join(prefix, 'lib/rabbitmq/sbin/rabbitmq-server'))) return prefix;
+  throw new Error(`There is no RabbitMQ 4 in ${prefix}. Run scripts/install-rabbitmq4.sh, or set RABBITMQ4_PREFIX.`);
+}
+
+export function peerVersion(name: Exclude<PeerName, 'Warren'>): string {
+  if (name !== 'RabbitMQ 4') return debian('-W', '-f=${Version}', name === 'RabbitMQ' ? 'rabbitmq-server' : 'garagemq');
+  const applications = readdirSync(join(rabbitmq4Prefix(), 'lib/rabbitmq/plugins'));
+  return applications.find((folder) => folder.startsWith('rabbit-'))?.slice('rabbit-'.length) ?? 'unknown';
+}
 
 /** One of RabbitMQ's own scripts. Those on the PATH switch to the system's user and data. */
-export function rabbitmqProgram(name: string): string {
+export function rabbitmqProgram(name: string, peer: PeerName): string {
+  if (peer === 'RabbitMQ 4') return join(rabbitmq4Prefix(), 'lib/rabbitmq/sbin', name);
   const path = debian('-L', 'rabbitmq-server')
     .split('\n')
     .find((file) => file.endsWith(`/sbin/${name}`) && file.includes('rabbitmq_server-'));
@@ -67,8 +82,9 @@ export function rabbitmqProgram(name: string): string {
 const nodeName = (port: number): string => `peer${port}@localhost`;
 
 /** What a RabbitMQ node and its `rabbitmqctl` need to find each other, on loopback. */
-export function erlangEnvironment(dir: string, { port, mapperPort }: Ports): Record<string, string> {
+export function erlangEnvironment(dir: string, { port, mapperPort }: Ports, peer: PeerName): Record<string, string> {
   return {
+    ...(peer === 'RabbitMQ 4' && { PATH: [join(rabbitmq4Prefix(), 'bin'), process.env.PATH].join(delimiter) }),
     ERL_EPMD_ADDRESS: '127.0.0.1',
     ERL_EPMD_PORT: String(mapperPort),
     HOME: dir,
@@ -82,6 +98,7 @@ function launchRabbitmq(
   dir: string,
   ports: Ports,
   { plugins = [], config = '', tlsDir, cluster }: PeerOptions,
+  name: PeerName,
 ): void {
   const lines = [
     `listeners.tcp.1 = 127.0.0.1:${ports.port}`,
@@ -99,9 +116,9 @@ function launchRabbitmq(
   writeFileSync(join(dir, 'rabbitmq.conf'), `${lines.join('\n')}\n`);
   writeFileSync(join(dir, 'plugins'), `[${['rabbitmq_management', ...plugins].join(',')}].`);
   if (cluster) writeFileSync(join(dir, '.erlang.cookie'), cluster.cookie, { mode: 0o600 });
-  if (cluster?.isFirst ?? true) launch('epmd', [], erlangEnvironment(dir, ports));
-  launch(rabbitmqProgram('rabbitmq-server'), [], {
-    ...erlangEnvironment(dir, ports),
+  if (cluster?.isFirst ?? true) launch('epmd', [], erlangEnvironment(dir, ports, name));
+  launch(rabbitmqProgram('rabbitmq-server', name), [], {
+    ...erlangEnvironment(dir, ports, name),
     RABBITMQ_DIST_PORT: String(ports.clusterPort),
     RABBITMQ_CONFIG_FILE: join(dir, 'rabbitmq.conf'),
     RABBITMQ_ENABLED_PLUGINS_FILE: join(dir, 'plugins'),
@@ -131,7 +148,12 @@ function launchWarren(launch: Launch, dir: string, { port, tlsPort, httpPort }: 
   launch(process.execPath, [CLI, 'serve', '--data-dir', dir, ...Object.entries(ports).flat().map(String)]);
 }
 
-const LAUNCHERS = { Warren: launchWarren, RabbitMQ: launchRabbitmq, GarageMQ: launchGaragemq };
+const LAUNCHERS = {
+  Warren: launchWarren,
+  RabbitMQ: launchRabbitmq,
+  'RabbitMQ 4': launchRabbitmq,
+  GarageMQ: launchGaragemq,
+};
 
 /** A throw-away broker with default settings on free loopback ports. The login is guest/guest. Linux only. */
 export class Peer {
@@ -158,7 +180,11 @@ export class Peer {
   }
 
   /** RabbitMQ nodes that share a cookie. They form a cluster if the options, made from their names, say so. */
-  static async startCluster(size: number, optionsFor: (nodes: string[]) => PeerOptions): Promise<Peer[]> {
+  static async startCluster(
+    size: number,
+    optionsFor: (nodes: string[]) => PeerOptions,
+    name: RabbitmqName = 'RabbitMQ',
+  ): Promise<Peer[]> {
     const [mapperPort = 0, ...free] = await freePorts(1 + 4 * size);
     const allPorts = Array.from({ length: size }, () => {
       const [port = 0, tlsPort = 0, httpPort = 0, clusterPort = 0] = free.splice(0, 4);
@@ -166,7 +192,7 @@ export class Peer {
     });
     const [options, cookie] = [optionsFor(allPorts.map(({ port }) => nodeName(port))), randomUUID()];
     const peers = allPorts.map(
-      (ports, index) => new Peer('RabbitMQ', ports, { ...options, cluster: { cookie, isFirst: index === 0 } }),
+      (ports, index) => new Peer(name, ports, { ...options, cluster: { cookie, isFirst: index === 0 } }),
     );
     try {
       // One at a time: RabbitMQ 3 nodes that start together can each decide to be the first.
@@ -183,7 +209,7 @@ export class Peer {
   }
 
   get pid(): number {
-    return this.name === 'RabbitMQ'
+    return this.name.startsWith('RabbitMQ')
       ? Number(readFileSync(join(this.dir, 'pid'), 'utf8'))
       : (this.#children[0]?.pid ?? 0);
   }
@@ -248,7 +274,7 @@ export class Peer {
         stream.on('data', (text) => (this.#output = (this.#output + String(text)).slice(-4000)));
       this.#children.push(child.on('error', (error) => (this.#output += error.message)));
     };
-    LAUNCHERS[this.name](launch, this.dir, this.ports, this.#options);
+    LAUNCHERS[this.name](launch, this.dir, this.ports, this.#options, this.name);
     while (this.#running().length === this.#children.length && performance.now() - launchedAt < START_TIMEOUT_MS) {
       if (!(await this.#answers().catch(() => sleep(10, false)))) continue;
       this.startMs = performance.now() - launchedAt;
