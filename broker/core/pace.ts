@@ -1,17 +1,15 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
 const SLICE_MS = 15;
-const CHECK_EVERY = 64;
 
 // Shared by all calls, so that many short lists in a row are paced like one long one.
 let sliceEnd = 0;
-let done = 0;
 
 /** Runs through a list of any length in slices, so that the broker's clients are served in between. */
 export async function paced<T>(items: Iterable<T>, action: (item: T) => void): Promise<void> {
   for (const item of items) {
     action(item);
-    if (++done % CHECK_EVERY !== 0 || performance.now() < sliceEnd) continue;
+    if (performance.now() < sliceEnd) continue;
     await nextTurn();
     sliceEnd = performance.now() + SLICE_MS;
   }
@@ -21,4 +19,14 @@ export async function pacedMap<T, R>(items: Iterable<T>, convert: (item: T) => R
   const results: R[] = [];
   await paced(items, (item) => results.push(convert(item)));
   return results;
+}
+
+/** Long work that yields wherever it may be interrupted. */
+export type Steps<Result = void> = Generator<void, Result>;
+
+export function atOnce<Result>(steps: Steps<Result>): Result {
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
 }

@@ -34,7 +34,8 @@ function isPlain(source: string): boolean {
 /** A permission's or a policy's regular expression, which may match anywhere in a name, at a bounded cost. */
 export class Pattern {
   readonly source: string;
-  readonly #expression: RegExp;
+  /** To be read, not run: only `test` and `filter` bound the cost. */
+  readonly expression: RegExp;
   /** Kept only where each test needs a deadline, which is slow to set. */
   readonly #answers: Map<string, boolean> | undefined;
 
@@ -49,7 +50,7 @@ export class Pattern {
     if (/\[:\w+:\]/.test(source))
       throw this.#refusal('has a POSIX class, which is not supported; write a range such as [a-z]');
     try {
-      this.#expression = new RegExp(translated, ignoreCase ? 'i' : '');
+      this.expression = new RegExp(translated, ignoreCase ? 'i' : '');
     } catch (error) {
       throw this.#refusal(`is not a regular expression: ${(error as Error).message}`);
     }
@@ -59,7 +60,7 @@ export class Pattern {
   /** Throws if the pattern takes too long on this name. */
   test(name: string): boolean {
     const answers = this.#answers;
-    if (!answers) return this.#expression.test(name);
+    if (!answers) return this.expression.test(name);
     let answer = answers.get(name);
     if (answer !== undefined) return answer;
     answer = this.filter([name]).size > 0;
@@ -72,10 +73,10 @@ export class Pattern {
   filter(names: readonly string[]): Set<string> {
     const matching = new Set<string>();
     const work = (): void => {
-      for (const name of names) if (this.#expression.test(name)) matching.add(name);
+      for (const name of names) if (this.expression.test(name)) matching.add(name);
     };
     try {
-      if (this.#answers) runWithDeadline(work);
+      if (this.#answers && names.length > 0) runWithDeadline(work);
       else work();
     } catch {
       throw this.#refusal(`took longer than the limit of ${PATTERN_TIME_LIMIT_MS} ms to match`);

@@ -1,4 +1,4 @@
-import { integerOf, type Json, type Table, textOf } from '../protocol/index.ts';
+import { type Field, integerOf, type Json, type Table, textOf } from '../protocol/index.ts';
 import { parseAgeMs } from './argument-checks.ts';
 import { type OVERFLOW_MODES, QUEUE_ARGUMENTS, type QueueType } from './queue-arguments.ts';
 import type { Settings } from './settings.ts';
@@ -27,7 +27,10 @@ export interface QueueSettings {
   segmentBytes: number;
 }
 
-/** Of two limits the lower counts; otherwise an argument overrides the policy. */
+/**
+ * Of two limits the lower counts; otherwise an argument overrides the policy. RabbitMQ makes two exceptions, in which
+ * the policy overrides the argument: all that a stream has, and a quorum queue's overflow.
+ */
 export function resolveSettings(
   type: QueueType,
   args: Table,
@@ -36,10 +39,13 @@ export function resolveSettings(
 ): QueueSettings {
   const fromPolicy = (key: string): Json | undefined =>
     QUEUE_ARGUMENTS.get(`x-${key}`)?.types.includes(type) ? policy[key] : undefined;
+  const policyWins = (key: string): boolean => type === 'stream' || (type === 'quorum' && key === 'overflow');
+  const fromArgument = (key: string): Field | undefined =>
+    policyWins(key) && policy[key] !== undefined ? undefined : args.get(`x-${key}`);
   const word = (key: string): string | undefined =>
-    textOf(args.get(`x-${key}`)) ?? (fromPolicy(key) as string | undefined);
+    textOf(fromArgument(key)) ?? (fromPolicy(key) as string | undefined);
   const limit = (key: string, otherwise = Infinity): number => {
-    const given = [integerOf(args.get(`x-${key}`)), fromPolicy(key)].filter((value) => typeof value === 'number');
+    const given = [integerOf(fromArgument(key)), fromPolicy(key)].filter((value) => typeof value === 'number');
     return given.length > 0 ? Math.min(...given.map((value) => (value < 0 ? Infinity : value))) : otherwise;
   };
   const quorum = type === 'quorum';

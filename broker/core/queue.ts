@@ -122,10 +122,15 @@ export abstract class Queue implements QueueDefinition {
     return this.settling.size > 0 && (!forGet || this.ready === 0);
   }
 
-  applyPolicy(policy: AppliedPolicy): void {
+  /** Changes its settings, but leaves the messages that are there until `applyPolicy`. */
+  setPolicy(policy: AppliedPolicy): void {
     this.policy = policy;
     this.settings = resolveSettings(this.type, this.arguments, policy.definition, this.vhost.broker.settings);
     this.touch();
+  }
+
+  applyPolicy(policy: AppliedPolicy): void {
+    this.setPolicy(policy);
     this.enforce();
   }
 

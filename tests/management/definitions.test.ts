@@ -82,7 +82,7 @@ test.each([
   [{ policies: [{ name: 'p', vhost: 'new', pattern: '(', definition: { expires: 5 } }] }, 'not a regular expression'],
   [
     { policies: [{ name: 'p', vhost: 'new', pattern: '.', definition: { expires: 'soon' } }] },
-    'not a valid value for expires',
+    'is not a valid queue expiry',
   ],
   [{ permissions: [{ user: 'nobody', vhost: 'new', configure: '', write: '', read: '' }] }, "user 'nobody' is neither"],
   [{ exchanges: [{ name: 'x', type: 'direct' }] }, 'names no vhost'],

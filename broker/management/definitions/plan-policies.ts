@@ -9,8 +9,7 @@ import type { Plan } from './plan.ts';
 export function planPolicy(plan: Plan, item: Definition<'policies'>, kind: PolicyKind = 'policy'): void {
   const vhost = plan.vhostOf(item);
   const entries = Object.entries(item.definition);
-  const isUsable = ([key, value]: [string, unknown]): boolean =>
-    isPolicyKey(kind, key) && !(key === 'queue-version' && value === 1);
+  const isUsable = ([key]: [string, unknown]): boolean => isPolicyKey(kind, key);
   const keys = entries.filter((entry) => !isUsable(entry)).map(([key]) => key);
   if (keys.length > 0) {
     plan.leaveOut({ kind, name: item.name, vhost: vhost.name, why: 'unsupported-keys', keys });
