@@ -1,7 +1,7 @@
 import { Hono } from 'hono';
 import type { ApiEnv } from './core/index.ts';
 import type { Engine } from './index.ts';
-import { createManagement, type NodeFacts } from './management/index.ts';
+import { createManagement, importDefinitions, type NodeFacts } from './management/index.ts';
 import { createRemote, type NoteFile, type Remote } from './remote/index.ts';
 
 export { hasRole, only } from './management/access.ts';
@@ -23,7 +23,11 @@ export interface ApiOptions {
 /** The broker's HTTP routes. They are apart from `index.ts` so that AMQP can start without them. */
 export async function createApi({ broker, insight }: Engine, { node, remoteNotes }: ApiOptions): Promise<Api> {
   const management = createManagement({ broker, node });
-  const remote = createRemote({ log: broker.log, notes: remoteNotes });
+  const remote = createRemote({
+    broker,
+    notes: remoteNotes,
+    importInto: (into, definitions) => importDefinitions(broker, definitions, { into }),
+  });
   const routes = new Hono<ApiEnv>();
   routes.route('/warren/remote', remote.routes);
   routes.route('/warren', await insight.loadRoutes());

@@ -46,4 +46,5 @@ export * from './management-arguments.ts';
 export * from './management-import.ts';
 export * from './management-takeaway.ts';
 export * from './remote.ts';
+export * from './words/remote.ts';
 export * from './endpoint.ts';

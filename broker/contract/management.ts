@@ -1,4 +1,5 @@
 import { ApiError } from './request.ts';
+import type { RemoteProblem } from './words/remote.ts';
 
 /** What RabbitMQ's management API answers under `/api`, in RabbitMQ's own field names. */
 
@@ -47,6 +48,8 @@ export interface Page<Item> {
 export interface ApiFailure {
   error: string;
   reason: string;
+  /** Warren's own, where an attached RabbitMQ is the cause. */
+  problem?: RemoteProblem;
 }
 
 export interface ApiListener {

@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import type { LeftOut } from './management-import.ts';
 import type { ApiNode } from './management.ts';
+import type { RemoteProblem } from './words/remote.ts';
 
 /*
  * A real RabbitMQ, seen through Warren's contract. Under /api/warren/remote, for administrators:
@@ -7,7 +9,8 @@ import type { ApiNode } from './management.ts';
  * GET    .                        RemoteStatus. PUT with attachSchema attaches, PATCH allows changes, DELETE leaves
  * WS     feed/VHOST               FeedMessage frames
  * GET    vhosts/VHOST             RemoteFigures
- * GET    definitions/VHOST        its topology, as a definitions file
+ * GET    definitions/VHOST        its topology and settings, as a definitions file
+ * POST   copy/VHOST               copySchema → CopyOmission[]; imports that file into a vhost of Warren's
  * POST   explain/VHOST/EXCHANGE   explainSchema → Explanation
  * GET    messages/VHOST/ID        MessageDetail, of a message that the firehose showed
  * PUT    firehose/VHOST           DELETE stops it
@@ -24,6 +27,13 @@ export const allowSchema = z.object({ writable: z.boolean() });
 /** The login goes to this address too, so it is the user's to give: Warren never takes one from RabbitMQ's answers. */
 export const firehoseSchema = z.object({ amqpUrl: z.string().max(2000) });
 
+export const copySchema = z.object({ into: z.string() });
+
+/** One way in which a copy falls short of its original. For `other-policy`, `keys` are the winners there and here. */
+export type CopyOmission = Omit<LeftOut, 'why'> & {
+  why: LeftOut['why'] | 'exclusive' | 'not-readable' | 'other-policy';
+};
+
 export type RemoteNode = Pick<ApiNode, 'name' | 'running'> &
   Partial<Pick<ApiNode, 'uptime' | 'mem_used' | 'mem_alarm' | 'disk_free_alarm'>>;
 
@@ -34,8 +44,10 @@ export interface RemoteAttachment {
   version: string;
   /** The node that answers at `url`. Its firehose shows only the clients connected to it. */
   node: string;
-  /** That node's AMQP port, as a suggestion. */
+  /** The ports that that node listens on. A container or a proxy may publish them under other numbers. */
   amqpPort: number | null;
+  amqpsPort: number | null;
+  managementPorts: number[];
   /** Null when the login lacks the monitoring tag. */
   nodes: RemoteNode[] | null;
   vhosts: string[];
@@ -47,6 +59,8 @@ export interface RemoteAttachment {
   firehoseFailure: string | null;
   /** Why the latest request failed. What is shown is then as of `answeredAt`. */
   problem: string | null;
+  /** Those two as codes, for the studio to put into the user's language. */
+  causes: Partial<Record<'firehoseFailure' | 'problem', RemoteProblem>>;
   answeredAt: number;
 }
 

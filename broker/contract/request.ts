@@ -1,14 +1,18 @@
 import type { ZodType } from 'zod';
+import type { RemoteProblem } from './words/remote.ts';
 
 type FailureStatus = 400 | 401 | 403 | 404 | 405 | 409 | 413 | 502 | 503;
 
 /** A refusal by any HTTP route. One handler turns it into RabbitMQ's `{ error, reason }` body. */
 export class ApiError extends Error {
   readonly status: FailureStatus;
+  /** The reason as a code, for the studio to put into the user's language. */
+  readonly problem: RemoteProblem | undefined;
 
-  constructor(status: FailureStatus, reason: string, options?: ErrorOptions) {
+  constructor(status: FailureStatus, reason: string, options?: ErrorOptions & { problem?: RemoteProblem }) {
     super(reason, options);
     this.status = status;
+    this.problem = options?.problem;
   }
 }
 

@@ -61,6 +61,7 @@ export function errorHandler(log: Log): ErrorHandler {
       );
     }
     const name = error instanceof NamedError ? error.error : (ERROR_NAMES[status] ?? 'bad_request');
-    return c.json({ error: name, reason: error.message } satisfies ApiFailure, status);
+    const problem = error instanceof ApiError ? error.problem : undefined;
+    return c.json({ error: name, reason: error.message, problem } satisfies ApiFailure, status);
   };
 }

@@ -1,4 +1,4 @@
-import { ApiError } from '../contract/index.ts';
+import { RemoteError } from './failures.ts';
 
 /** Addresses are stored and shown, so one that holds a password is refused rather than repeated. */
 function parse(text: string, schemes: [plain: string, secure: string], example: string): URL {
@@ -6,10 +6,10 @@ function parse(text: string, schemes: [plain: string, secure: string], example: 
   const full = typed.includes('://') ? typed : `${schemes[0]}://${typed}`;
   const url = URL.canParse(full) ? new URL(full) : undefined;
   if (!url || !schemes.includes(url.protocol.slice(0, -1)) || url.hostname === '') {
-    throw new ApiError(400, `That is not an address such as ${example}.`);
+    throw new RemoteError('bad-address', { example }, { status: 400 });
   }
   if (url.username !== '' || url.password !== '') {
-    throw new ApiError(400, 'Leave the user name and password out of the address: they have fields of their own.');
+    throw new RemoteError('login-in-address', {}, { status: 400 });
   }
   return url;
 }

@@ -76,6 +76,8 @@ export const queueAnswer = z.object({
   exclusive: flag,
   owner_pid_details: maybe(z.object({ name: z.string() })),
   policy: text,
+  operator_policy: text,
+  effective_policy_definition: maybe(z.record(z.string(), z.custom<Json>())),
   state: text,
   node: text,
   leader: text,
@@ -102,6 +104,10 @@ export const policyAnswer = z.object({
   priority: z.number(),
   definition: table,
 });
+
+export const limitsAnswer = z.object({ value: table });
+
+export const parameterAnswer = z.object({ vhost: z.string(), component: z.string(), name: z.string() });
 
 export const connectionAnswer = z.object({
   name: z.string(),

@@ -1,10 +1,10 @@
-import { z } from 'zod';
 import { ApiError, type LeftoverTracing, type RemoteAttachment } from '../contract/index.ts';
 import type { Log } from '../core/index.ts';
 import type { AmqpAddress } from './address.ts';
 import { nodeAnswer, overviewAnswer, vhostAnswer, whoamiAnswer } from './answers.ts';
+import { asRemoteError, onStatus, type RemoteError } from './failures.ts';
 import { Firehose } from './firehose.ts';
-import { onStatus, type RabbitApi } from './rabbit-api.ts';
+import type { RabbitApi } from './rabbit-api.ts';
 import type { TracingSwitch } from './tracing.ts';
 import { Watch } from './watch.ts';
 
@@ -13,23 +13,34 @@ const MOST_WATCHES = 16;
 
 type Cluster = Pick<
   RemoteAttachment,
-  'clusterName' | 'version' | 'node' | 'amqpPort' | 'nodes' | 'vhosts' | 'isAdministrator'
+  | 'clusterName'
+  | 'version'
+  | 'node'
+  | 'amqpPort'
+  | 'amqpsPort'
+  | 'managementPorts'
+  | 'nodes'
+  | 'vhosts'
+  | 'isAdministrator'
 >;
 
 export async function readCluster(api: RabbitApi): Promise<Cluster> {
   const { tags } = await api.get('whoami', whoamiAnswer);
   const overview = await api.get('overview?columns=rabbitmq_version,cluster_name,node,listeners', overviewAnswer);
-  const nodes = await api
-    .get(`nodes?columns=${Object.keys(nodeAnswer.shape).join(',')}`, z.array(nodeAnswer))
-    .catch(onStatus(401, null));
+  const nodes = await api.list('nodes', nodeAnswer).catch(onStatus(401, null));
   const vhosts = await api.list('vhosts', vhostAnswer.pick({ name: true }));
   const node = overview.node ?? overview.cluster_name;
+  const portsOf = (...protocols: string[]): number[] =>
+    overview.listeners
+      .filter((listener) => listener.node === node && protocols.includes(listener.protocol))
+      .map(({ port }) => port);
   return {
     clusterName: overview.cluster_name,
     version: overview.rabbitmq_version,
     node,
-    amqpPort:
-      overview.listeners.find((listener) => listener.node === node && listener.protocol === 'amqp')?.port ?? null,
+    amqpPort: portsOf('amqp')[0] ?? null,
+    amqpsPort: portsOf('amqp/ssl')[0] ?? null,
+    managementPorts: portsOf('http', 'https'),
     nodes,
     vhosts: vhosts.map(({ name }) => name),
     isAdministrator: tags.includes('administrator'),
@@ -50,14 +61,14 @@ export class Attachment {
   readonly #log: Log;
   readonly #watches = new Map<string, Promise<Watch>>();
   #cluster: Cluster;
-  #clusterProblem: string | null = null;
-  #watchProblem: string | null = null;
+  #clusterProblem: RemoteError | undefined;
+  #watchProblem: RemoteError | undefined;
   #answeredAt = Date.now();
   /** When the cluster may next be read; never, while a reading is under way. */
   #nextReadAt = Date.now() + CLUSTER_FRESH_MS;
   #writable = false;
   #tap: Tap | undefined;
-  #firehoseFailure: string | null = null;
+  #firehoseFailure: RemoteError | undefined;
   /** Starting and stopping the firehose take turns. */
   #turn: Promise<unknown> = Promise.resolve();
   /** The vhost whose tracing is in Warren's hands right now, and so is no leftover. */
@@ -72,14 +83,16 @@ export class Attachment {
 
   /** Answers at once with what is known, so that a node that hangs does not hang the studio. */
   view(): RemoteAttachment {
+    const failure = this.#clusterProblem ?? this.#watchProblem;
     return {
       ...this.#cluster,
       url: this.api.url,
       username: this.api.login.username,
       writable: this.#writable,
       firehose: this.#tap ? { vhost: this.#tap.vhost, skipped: this.#tap.firehose.skipped } : null,
-      firehoseFailure: this.#firehoseFailure,
-      problem: this.#clusterProblem ?? this.#watchProblem,
+      firehoseFailure: this.#firehoseFailure?.message ?? null,
+      problem: failure?.message ?? null,
+      causes: { firehoseFailure: this.#firehoseFailure?.problem, problem: failure?.problem },
       answeredAt: this.#answeredAt,
     };
   }
@@ -89,10 +102,10 @@ export class Attachment {
     this.#nextReadAt = Infinity;
     try {
       this.#cluster = await readCluster(this.api);
-      this.#clusterProblem = null;
-      if (this.#watchProblem === null) this.#answeredAt = Date.now();
+      this.#clusterProblem = undefined;
+      if (!this.#watchProblem) this.#answeredAt = Date.now();
     } catch (error) {
-      this.#clusterProblem = (error as Error).message;
+      this.#clusterProblem = asRemoteError(error, this.api.url, this.#log);
     }
     this.#nextReadAt = Date.now() + CLUSTER_FRESH_MS;
   }
@@ -111,7 +124,7 @@ export class Attachment {
       report: (problem) => (this.#watchProblem = problem),
       idle: (idle) => {
         this.#watches.delete(vhost);
-        this.#watchProblem = null;
+        this.#watchProblem = undefined;
         void idle.stop();
         if (this.#tap?.vhost === vhost) void this.#stopQuietly();
       },
@@ -133,7 +146,7 @@ export class Attachment {
       const watch = await this.watch(vhost);
       await watch.reading();
       // The queue comes first: if it cannot be had, tracing is never touched.
-      const firehose = await Firehose.open(address, this.api.login, vhost, {
+      const firehose = await Firehose.open(address, this.api, vhost, {
         traces: (traces) => watch.see(traces),
         ended: (reason) => {
           this.#firehoseFailure = reason;
@@ -143,7 +156,7 @@ export class Attachment {
       this.tracedVhost = vhost;
       try {
         this.#tap = { vhost, firehose, note: await this.#tracing.turnOn(this.api, vhost) };
-        this.#firehoseFailure = null;
+        this.#firehoseFailure = undefined;
       } catch (error) {
         this.tracedVhost = undefined;
         await firehose.stop();

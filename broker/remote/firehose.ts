@@ -1,13 +1,17 @@
 import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { ChannelModel, ConsumeMessage } from 'amqplib';
 import { z } from 'zod';
-import type { RemoteLogin } from '../contract/index.ts';
+import { apiPath, type RemoteProblem, urlHost } from '../contract/index.ts';
 import { TRACE_EXCHANGE } from '../core/index.ts';
 import type { AmqpAddress } from './address.ts';
-import { RabbitError } from './rabbit-api.ts';
+import { networkProblem, onStatus, RemoteError } from './failures.ts';
+import type { RabbitApi } from './rabbit-api.ts';
 import { FIREHOSE_NAME } from './reading.ts';
 
 const CONNECT_TIMEOUT_MS = 10_000;
+/** A queue declared on one node of a cluster may take a moment to be known on another. */
+const LOOKS_FOR_QUEUE = 5;
 const TICK_MS = 100;
 /** At most this many copies are on their way here each tick. RabbitMQ drops the oldest of the rest, so a flood costs it no memory. */
 const PREFETCH = 200;
@@ -38,7 +42,7 @@ export type Trace = z.output<typeof headersSchema> & { queue: string | undefined
 export interface FirehoseListener {
   traces(traces: Trace[]): void;
   /** The connection or the queue has gone, and not by `stop`. */
-  ended(reason: string): void;
+  ended(reason: RemoteError): void;
 }
 
 /** Reads a vhost's trace exchange through a bounded queue that goes with its connection. */
@@ -47,7 +51,8 @@ export class Firehose {
   skipped = 0;
   readonly #connection: ChannelModel;
   #timer: NodeJS.Timeout | undefined;
-  #isOver = false;
+  /** Until then, and after `stop`, an end is nothing to report. */
+  #isOpen = false;
 
   private constructor(connection: ChannelModel) {
     this.#connection = connection;
@@ -55,44 +60,51 @@ export class Firehose {
 
   static async open(
     address: AmqpAddress,
-    login: RemoteLogin,
+    api: RabbitApi,
     vhost: string,
     listener: FirehoseListener,
   ): Promise<Firehose> {
     const { connect } = await import('amqplib');
+    const facts = {
+      address: `${address.protocol}://${urlHost(address.hostname)}:${address.port}`,
+      url: api.url,
+      user: api.login.username,
+      vhost,
+    };
     let firehose: Firehose | undefined;
     try {
       const options = { timeout: CONNECT_TIMEOUT_MS, clientProperties: { connection_name: FIREHOSE_NAME } };
       // amqplib unescapes the vhost even when it is not given in a URL.
       firehose = new Firehose(
-        await connect({ ...address, ...login, vhost: encodeURIComponent(vhost), heartbeat: 10 }, options),
+        await connect({ ...address, ...api.login, vhost: encodeURIComponent(vhost), heartbeat: 10 }, options),
       );
-      await firehose.#consume(listener);
+      const queue = await firehose.#consume(listener);
+      if (!(await isListed(api, vhost, queue))) throw new RemoteError('other-broker', facts);
+      firehose.#isOpen = true;
       return firehose;
     } catch (cause) {
       await firehose?.stop();
-      const { message, code } = cause as NodeJS.ErrnoException;
-      throw new RabbitError(
-        0,
-        `The firehose cannot be read at ${address.hostname}:${address.port}: ${message || String(code)}`,
-        { cause },
-      );
+      if (cause instanceof RemoteError) throw cause;
+      const code = networkProblem(cause) ?? amqpProblem(cause as Error, firehose !== undefined);
+      throw new RemoteError(code, facts, { cause });
     }
   }
 
   async stop(): Promise<void> {
-    this.#isOver = true;
+    this.#isOpen = false;
     clearInterval(this.#timer);
     // It fails only if the connection has gone already, which is what is wanted.
     await Promise.allSettled([this.#connection.close()]);
   }
 
-  async #consume(listener: FirehoseListener): Promise<void> {
-    const end = (error?: Error): void => {
-      if (this.#isOver || !this.#timer) return;
+  /** Gives the name of its queue. */
+  async #consume(listener: FirehoseListener): Promise<string> {
+    const endWith = (code: RemoteProblem['code']): void => {
+      if (!this.#isOpen) return;
       void this.stop();
-      listener.ended(error?.message ?? 'RabbitMQ closed its connection or deleted its queue');
+      listener.ended(new RemoteError(code, {}));
     };
+    const end = (): void => endWith('firehose-closed');
     const channel = await this.#connection.on('error', end).on('close', end).createChannel();
     channel.on('error', end);
     const { queue } = await channel.assertQueue(`${FIREHOSE_NAME}-${randomBytes(6).toString('hex')}`, {
@@ -108,7 +120,7 @@ export class Firehose {
     let latest: ConsumeMessage | undefined;
     await channel.consume(queue, (message) => {
       if (!message) {
-        end();
+        endWith('firehose-queue-deleted');
         return;
       }
       latest = message;
@@ -123,7 +135,28 @@ export class Firehose {
       if (traces.length > 0) listener.traces(traces);
       [traces, latest, budget] = [[], undefined, Math.min(BURST, budget + SHOWN_PER_TICK)];
     }, TICK_MS).unref();
+    return queue;
   }
+}
+
+/** Names and logins can be alike on two brokers. Only the one that was dialled has a queue of this random name. */
+async function isListed(api: RabbitApi, vhost: string, queue: string): Promise<boolean> {
+  const path = `${apiPath('queues', vhost, queue)}?columns=name`;
+  for (let look = 0; look < LOOKS_FOR_QUEUE; look++) {
+    if (await api.get(path, z.object({})).catch(onStatus(404, undefined))) return true;
+    await sleep(TICK_MS);
+  }
+  return false;
+}
+
+/** amqplib gives a channel's refusal a code, but tells the failures of a handshake apart by their words alone. */
+function amqpProblem({ message, code }: Error & { code?: unknown }, isConnected: boolean): RemoteProblem['code'] {
+  if (code === 403) return 'firehose-forbidden';
+  if (typeof code === 'number') return 'firehose-queue-refused';
+  if (isConnected) return 'firehose-closed';
+  if (message.includes('ETIMEDOUT')) return 'timed-out';
+  if (/ACCESS-REFUSED|SASL mechanism/.test(message)) return 'amqp-login-refused';
+  return /ConnectionClose|terminated by server/.test(message) ? 'vhost-refused' : 'not-amqp';
 }
 
 function traceOf({ fields, properties, content }: ConsumeMessage): Trace | undefined {

@@ -4,20 +4,25 @@ import {
   allowSchema,
   ApiError,
   attachSchema,
+  type CopyOmission,
+  copySchema,
   DEFAULT_EXCHANGE_ALIAS,
   explainSchema,
   type FeedMessage,
   firehoseSchema,
+  type ImportReport,
   type LeftoverTracing,
   parseBody,
   remoteLoginSchema,
   type RemoteStatus,
 } from '../contract/index.ts';
-import type { ApiEnv, Log, User } from '../core/index.ts';
+import type { ApiEnv, Broker, User } from '../core/index.ts';
 import { amqpAddress, managementUrl } from './address.ts';
 import { Attachment, readCluster } from './attachment.ts';
+import { governedOtherwise, readOriginal } from './copy.ts';
+import { RemoteError } from './failures.ts';
 import { RabbitApi } from './rabbit-api.ts';
-import { definitionsOf, figuresOf } from './reading.ts';
+import { figuresOf, type Reading, readVhost } from './reading.ts';
 import { type NoteFile, TracingSwitch } from './tracing.ts';
 import type { Watch } from './watch.ts';
 
@@ -31,10 +36,17 @@ export interface Remote {
   stop(): Promise<void>;
 }
 
+interface RemoteOptions {
+  broker: Broker;
+  notes: NoteFile;
+  importInto: (vhost: string, definitions: string) => Promise<ImportReport>;
+}
+
 const mayAttach = (user: User): boolean => user.tags.includes('administrator');
 
 /** A real RabbitMQ, seen through the contract of Warren's own feed. Nothing is sent anywhere until someone attaches. */
-export function createRemote({ log, notes }: { log: Log; notes: NoteFile }): Remote {
+export function createRemote({ broker, notes, importInto }: RemoteOptions): Remote {
+  const { log } = broker;
   const tracing = new TracingSwitch(notes);
   let current: Attachment | undefined;
 
@@ -53,6 +65,13 @@ export function createRemote({ log, notes }: { log: Log; notes: NoteFile }): Rem
     const watch = await attachment().watch(vhost);
     await watch.reading();
     return watch;
+  }
+
+  /** A copy is of the vhost as it is now, and never of a picture from before RabbitMQ stopped answering. */
+  async function freshReading(api: RabbitApi, vhost: string): Promise<Reading> {
+    const reading = await readVhost(api, vhost);
+    if (!reading) throw new RemoteError('missing-vhost', { vhost }, { status: 404 });
+    return reading;
   }
 
   const leftovers = (): LeftoverTracing[] =>
@@ -79,7 +98,7 @@ export function createRemote({ log, notes }: { log: Log; notes: NoteFile }): Rem
   });
   routes.put('/', async (c) => {
     const { url, ...login } = await parseBody(c.req, attachSchema);
-    const api = new RabbitApi(managementUrl(url), login);
+    const api = new RabbitApi(managementUrl(url), login, log);
     const attached = new Attachment(api, await readCluster(api), tracing, log);
     await replace(attached);
     return c.json(attached.view());
@@ -94,9 +113,20 @@ export function createRemote({ log, notes }: { log: Log; notes: NoteFile }): Rem
   });
 
   routes.get('/vhosts/:vhost', async (c) => c.json(figuresOf(await (await watchOf(c.req.param('vhost'))).reading())));
-  routes.get('/definitions/:vhost', async (c) =>
-    c.json(definitionsOf(await (await watchOf(c.req.param('vhost'))).reading())),
-  );
+  routes.get('/definitions/:vhost', async (c) => {
+    const { api } = attachment();
+    return c.json((await readOriginal(api, await freshReading(api, c.req.param('vhost')))).definitions);
+  });
+  routes.post('/copy/:vhost', async (c) => {
+    const { api } = attachment();
+    const { into } = await parseBody(c.req, copySchema);
+    const copy = broker.vhosts.get(into);
+    if (!copy) throw new ApiError(404, `Warren has no vhost '${into}' to copy into. Create it first.`);
+    const reading = await freshReading(api, c.req.param('vhost'));
+    const { definitions, omissions } = await readOriginal(api, reading);
+    const { leftOut } = await importInto(into, JSON.stringify(definitions));
+    return c.json([...leftOut, ...governedOtherwise(reading, copy), ...omissions] satisfies CopyOmission[]);
+  });
 
   routes.post('/explain/:vhost/:exchange', async (c) => {
     const { vhost, exchange } = c.req.param();
@@ -121,7 +151,7 @@ export function createRemote({ log, notes }: { log: Log; notes: NoteFile }): Rem
 
   routes.post('/leftovers/:id', async (c) => {
     const note = leftoverOf(c);
-    await tracing.undo(new RabbitApi(note.url, await parseBody(c.req, remoteLoginSchema)), note);
+    await tracing.undo(new RabbitApi(note.url, await parseBody(c.req, remoteLoginSchema), log), note);
     return c.body(null, 204);
   });
   routes.delete('/leftovers/:id', (c) => {

@@ -1,50 +1,26 @@
 import { z } from 'zod';
-import { ApiError, type RemoteLogin } from '../contract/index.ts';
+import type { RemoteLogin } from '../contract/index.ts';
+import type { Log } from '../core/index.ts';
+import { networkProblem, onStatus, RemoteError } from './failures.ts';
 
 const TIMEOUT_MS = 20_000;
 /** RabbitMQ's largest page. */
 const PAGE_SIZE = 500;
 /** About 400,000 bindings, which RabbitMQ does not page. */
-const MAX_ANSWER_BYTES = 64 * 2 ** 20;
+const MAX_ANSWER_MEBIBYTES = 64;
 
-/** RabbitMQ did not give what was asked. To the studio that is always a 502, since a 401 would log it out of Warren. */
-export class RabbitError extends ApiError {
-  /** What RabbitMQ answered; 0 when it did not. */
-  readonly remoteStatus: number;
-
-  constructor(remoteStatus: number, reason: string, options?: ErrorOptions) {
-    super(502, reason, options);
-    this.remoteStatus = remoteStatus;
-  }
-}
-
-/** For `catch`: the given value in place of one kind of refusal. */
-export function onStatus<T>(status: number, fallback: T): (error: unknown) => T {
-  return (error) => {
-    if (error instanceof RabbitError && error.remoteStatus === status) return fallback;
-    throw error;
-  };
-}
-
-async function boundedText(response: Response): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
-    size += chunk.length;
-    if (size > MAX_ANSWER_BYTES) throw new Error(`its answer is over the limit of ${MAX_ANSWER_BYTES / 2 ** 20} MiB`);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks).toString();
-}
+const columnsOf = (item: z.ZodObject): string => `columns=${Object.keys(item.shape).join(',')}`;
 
 /** One RabbitMQ's management API. The login lives here, in memory, and is sent to this address alone. */
 export class RabbitApi {
   readonly url: string;
   readonly login: RemoteLogin;
+  readonly #log: Log;
 
-  constructor(url: string, login: RemoteLogin) {
+  constructor(url: string, login: RemoteLogin, log: Log) {
     this.url = url;
     this.login = login;
+    this.#log = log;
   }
 
   async get<T>(path: string, schema: z.ZodType<T>): Promise<T> {
@@ -52,9 +28,7 @@ export class RabbitApi {
     try {
       return schema.parse(JSON.parse(text));
     } catch (cause) {
-      throw new RabbitError(200, `${this.url} does not answer as RabbitMQ's management API does. Check the address.`, {
-        cause,
-      });
+      throw new RemoteError('not-management-api', { address: this.url }, { cause });
     }
   }
 
@@ -62,12 +36,17 @@ export class RabbitApi {
     await this.#request('PUT', path, JSON.stringify(body));
   }
 
-  /** A whole list, a page at a time, with only the fields that the schema reads. */
-  async list<Item extends z.ZodObject>(path: string, item: Item): Promise<z.output<Item>[]> {
-    // The lists that RabbitMQ does not page come whole, whatever is asked.
+  /** A list in one request, with only the fields that the schema reads. */
+  list<Item extends z.ZodObject>(path: string, item: Item): Promise<z.output<Item>[]> {
+    return this.get(`${path}?${columnsOf(item)}`, z.array(item));
+  }
+
+  /** Like `list`, a page at a time. Only for what RabbitMQ pages: 4.2 answers 500 when asked for a page of vhosts. */
+  async pages<Item extends z.ZodObject>(path: string, item: Item): Promise<z.output<Item>[]> {
+    // Older releases page fewer lists, and send the others whole whatever is asked.
     const whole = z.array(item).transform((items) => ({ items, page_count: 1 }));
     const schema = z.union([z.object({ items: z.array(item), page_count: z.number() }), whole]);
-    const query = `columns=${Object.keys(item.shape).join(',')}&page_size=${PAGE_SIZE}`;
+    const query = `${columnsOf(item)}&page_size=${PAGE_SIZE}`;
     const pages = [await this.get(`${path}?${query}&page=1`, schema)];
     for (let page = 2; page <= (pages.at(-1)?.page_count ?? 0); page++) {
       // A list that shrinks meanwhile can lose its last page.
@@ -92,24 +71,42 @@ export class RabbitApi {
         redirect: 'manual',
         signal: AbortSignal.timeout(TIMEOUT_MS),
       });
-      text = await boundedText(response);
-    } catch (error) {
-      const { message, cause } = error as Error & { cause?: NodeJS.ErrnoException };
-      throw new RabbitError(0, `${this.url} does not answer: ${cause?.code ?? cause?.message ?? message}`, {
-        cause: error,
-      });
+      text = await this.#boundedText(response);
+    } catch (cause) {
+      if (cause instanceof RemoteError) throw cause;
+      const code = networkProblem(cause);
+      if (!code) this.#log.warn({ err: cause }, `${this.url} could not be reached`);
+      throw new RemoteError(code ?? 'unreachable', { address: this.url }, { cause });
     }
     if (response.ok) return text;
-    throw new RabbitError(response.status, this.#explain(response, path, text));
+    throw this.#refusal(response, `/api/${path.replace(/\?.*/, '')}`, text);
   }
 
-  #explain({ status, headers }: Response, path: string, text: string): string {
-    if (status < 400) {
-      return `${this.url} redirects to ${headers.get('location') ?? 'another address'}. The login goes only to the address you gave, so give that one if you trust it.`;
+  async #boundedText(response: Response): Promise<string> {
+    const chunks: Uint8Array[] = [];
+    let size = 0;
+    for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
+      size += chunk.length;
+      if (size > MAX_ANSWER_MEBIBYTES * 2 ** 20)
+        throw new RemoteError('too-large', { address: this.url, mebibytes: MAX_ANSWER_MEBIBYTES });
+      chunks.push(chunk);
     }
-    const reason = /"reason":\s*"([^"]{1,200})"/.exec(text)?.[1] ?? `HTTP status ${status}`;
-    if (status === 401)
-      return `RabbitMQ refused the login '${this.login.username}' (${reason}). Check the password, and that the user has the management tag.`;
-    return `${this.url}/api/${path.replace(/\?.*/, '')} answered: ${reason}`;
+    return Buffer.concat(chunks).toString();
+  }
+
+  #refusal({ status, headers }: Response, path: string, text: string): RemoteError {
+    const facts = { address: this.url, user: this.login.username, path, status };
+    const options = { remoteStatus: status };
+    if (status < 400)
+      return new RemoteError('redirect', { ...facts, location: headers.get('location') ?? '?' }, options);
+    // Every RabbitMQ has this path, for everyone who can log in.
+    if (path === '/api/whoami' && status !== 401 && status < 500)
+      return new RemoteError('not-management-api', facts, options);
+    if (status !== 401) return new RemoteError('request-failed', facts, options);
+    // RabbitMQ answers 401 for all of these, and only its words tell them apart.
+    if (text.includes('Not management user')) return new RemoteError('login-without-tag', facts, options);
+    if (text.includes('only log in via localhost')) return new RemoteError('login-local-only', facts, options);
+    const isLoggedIn = /Not (administrator|monitor) user|not authorised to access/.test(text);
+    return new RemoteError(isLoggedIn ? 'not-allowed' : 'login-refused', facts, options);
   }
 }

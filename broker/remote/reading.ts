@@ -10,7 +10,8 @@ import {
   queueAnswer,
   vhostAnswer,
 } from './answers.ts';
-import { onStatus, type RabbitApi } from './rabbit-api.ts';
+import { onStatus } from './failures.ts';
+import type { RabbitApi } from './rabbit-api.ts';
 
 /** Everything that RabbitMQ says about one vhost, at about one time. */
 export interface Reading {
@@ -33,12 +34,12 @@ export async function readVhost(api: RabbitApi, name: string): Promise<Reading |
   if (!vhost) return undefined;
   // With statistics turned off, RabbitMQ answers 400 for channels and consumers.
   const sampled = onStatus(400, []);
-  const exchanges = await api.list(apiPath('exchanges', name), exchangeAnswer);
-  const queues = await api.list(apiPath('queues', name), queueAnswer);
+  const exchanges = await api.pages(apiPath('exchanges', name), exchangeAnswer);
+  const queues = await api.pages(apiPath('queues', name), queueAnswer);
   const bindings = await api.list(apiPath('bindings', name), bindingAnswer);
   const policies = await api.list(apiPath('policies', name), policyAnswer).catch(onStatus(401, []));
-  const connections = await api.list(apiPath('vhosts', name, 'connections'), connectionAnswer).catch(sampled);
-  const channels = await api.list(apiPath('vhosts', name, 'channels'), channelAnswer).catch(sampled);
+  const connections = await api.pages(apiPath('vhosts', name, 'connections'), connectionAnswer).catch(sampled);
+  const channels = await api.pages(apiPath('vhosts', name, 'channels'), channelAnswer).catch(sampled);
   const consumers = await api.list(apiPath('consumers', name), consumerAnswer).catch(sampled);
 
   const ownQueue = (queue: { name: string }): boolean => queue.name.startsWith(`${FIREHOSE_NAME}-`);
@@ -97,36 +98,6 @@ export function figuresOf({ queues, connections, channels }: Reading): RemoteFig
         outRate: stats?.deliver_get_details?.rate ?? idleRate,
       };
     }),
-  };
-}
-
-/** The vhost as a definitions file. Made from the lists, since RabbitMQ's own export takes an administrator. */
-export function definitionsOf({ exchanges, queues, bindings, policies }: Reading): object {
-  const exclusive = new Set(queues.filter((queue) => queue.exclusive).map(({ name }) => name));
-  return {
-    policies,
-    exchanges: exchanges
-      .filter(({ name }) => name !== '' && !name.startsWith('amq.'))
-      .map(({ name, type, durable, auto_delete, internal, arguments: args }) => ({
-        name,
-        type,
-        durable,
-        auto_delete,
-        internal,
-        arguments: args,
-      })),
-    queues: queues
-      .filter(({ name }) => !exclusive.has(name))
-      .map(({ name, type, durable, auto_delete, arguments: args }) => ({
-        name,
-        type,
-        durable,
-        auto_delete,
-        arguments: args,
-      })),
-    bindings: bindings.filter(
-      ({ destination, destination_type: kind }) => kind !== 'queue' || !exclusive.has(destination),
-    ),
   };
 }
 

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { ApiError, apiPath, type LeftoverTracing } from '../contract/index.ts';
+import { apiPath, type LeftoverTracing } from '../contract/index.ts';
 import { vhostAnswer } from './answers.ts';
-import { onStatus, type RabbitApi } from './rabbit-api.ts';
+import { onStatus, RemoteError } from './failures.ts';
+import type { RabbitApi } from './rabbit-api.ts';
 
 /** One small file in the data directory. `write` returns once it is on disk. */
 export interface NoteFile {
@@ -36,7 +37,7 @@ export class TracingSwitch {
   readonly #file: NoteFile;
   #notes: LeftoverTracing[] = [];
   /** Why the file could not be read. It is then left alone, and tracing is not turned on. */
-  readonly #unreadable: string | undefined;
+  readonly #unreadable: unknown;
 
   constructor(file: NoteFile) {
     this.#file = file;
@@ -44,8 +45,7 @@ export class TracingSwitch {
       const text = file.read();
       if (text !== undefined) this.#notes = notesSchema.parse(JSON.parse(text)).tracing;
     } catch (error) {
-      this.#unreadable =
-        error instanceof z.ZodError ? 'it is from a newer Warren, or damaged' : (error as Error).message;
+      this.#unreadable = error;
     }
   }
 
@@ -55,11 +55,7 @@ export class TracingSwitch {
 
   /** Returns the note to undo it by, or undefined when someone else already had it on. */
   async turnOn(api: RabbitApi, name: string): Promise<LeftoverTracing | undefined> {
-    if (this.#unreadable)
-      throw new ApiError(
-        409,
-        `Tracing stays off, since remote.json in the data directory cannot be read: ${this.#unreadable}`,
-      );
+    if (this.#unreadable) throw new RemoteError('notes-unreadable', {}, { status: 409, cause: this.#unreadable });
     const vhost = await api.get(apiPath('vhosts', name), vhostAnswer);
     const earlier = this.#notes.find((note) => note.url === api.url && note.vhost === name);
     if (vhost.tracing) return earlier;

@@ -57,7 +57,9 @@ export function exchangeView(exchange: Reading['exchanges'][number], reading: Re
 
 export function queueView(queue: Reading['queues'][number], reading: Reading): QueueView {
   const { name, type, durable, exclusive, message_stats: stats } = queue;
-  const settings = (key: string): (Json | undefined)[] => [queue.arguments[`x-${key}`], policyOf(queue, reading)[key]];
+  // RabbitMQ's own word takes in the operator's policy too, but comes only with its statistics.
+  const policy = queue.effective_policy_definition ?? policyOf(queue, reading);
+  const settings = (key: string): (Json | undefined)[] => [queue.arguments[`x-${key}`], policy[key]];
   const lowest = (key: string): number | null => {
     const limits = settings(key).filter((value) => typeof value === 'number');
     return limits.length > 0 ? Math.min(...limits) : null;

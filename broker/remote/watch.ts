@@ -1,6 +1,7 @@
 import type { WebSocket } from 'ws';
-import { ApiError, type FeedMessage } from '../contract/index.ts';
+import type { FeedMessage } from '../contract/index.ts';
 import type { Log } from '../core/index.ts';
+import { asRemoteError, RemoteError } from './failures.ts';
 import type { Trace } from './firehose.ts';
 import { Picture } from './picture.ts';
 import type { RabbitApi } from './rabbit-api.ts';
@@ -19,8 +20,8 @@ const MOST_BUFFERED_BYTES = 4 * 2 ** 20;
 export interface WatchOwner {
   api: RabbitApi;
   log: Log;
-  /** After each reading: why it failed, or null. */
-  report(problem: string | null): void;
+  /** After each reading: why it failed, if it did. */
+  report(failure: RemoteError | undefined): void;
   idle(watch: Watch): void;
 }
 
@@ -34,7 +35,7 @@ export class Watch {
   /** Each with whether it is up to date. One that is not gets a snapshot as soon as it has room. */
   readonly #sockets = new Map<WebSocket, boolean>();
   #reading: Reading | undefined;
-  #failure: Error | undefined;
+  #failure: RemoteError | undefined;
   #hasAnswered = false;
   readonly #firstTry: Promise<void>;
   #usedAt = Date.now();
@@ -58,7 +59,7 @@ export class Watch {
     this.#usedAt = Date.now();
     await this.#firstTry;
     if (this.#reading) return this.#reading;
-    throw this.#failure ?? new ApiError(404, `RabbitMQ has no vhost '${this.vhost}' that this login may see`);
+    throw this.#failure ?? new RemoteError('missing-vhost', { vhost: this.vhost }, { status: 404 });
   }
 
   subscribe(socket: WebSocket): void {
@@ -89,10 +90,10 @@ export class Watch {
       await this.#read();
       this.#failure = undefined;
     } catch (error) {
-      this.#failure = error as Error;
+      this.#failure = asRemoteError(error, this.#owner.api.url, this.#owner.log);
     }
     if (this.#isStopped) return;
-    this.#owner.report(this.#failure?.message ?? null);
+    this.#owner.report(this.#failure);
     if (this.#sockets.size > 0) this.#usedAt = Date.now();
     const restMs = Math.min(LONGEST_REST_MS, Math.max(POLL_MS, (performance.now() - startedAt) / SHARE_OF_TIME));
     this.#timer = setTimeout(() => {

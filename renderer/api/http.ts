@@ -1,3 +1,4 @@
+import type { ApiFailure } from '#broker/contract';
 import { t } from '../i18n/index.ts';
 import { credentials } from './credentials.svelte.ts';
 
@@ -31,7 +32,8 @@ export function withQuery(url: string, query: Query = {}): string {
 async function refusal(response: Response): Promise<HttpError> {
   const text = await response.text();
   const isJson = response.headers.get('content-type')?.includes('json');
-  const reason = isJson ? (JSON.parse(text) as { reason?: string }).reason : text;
+  const { reason, problem }: Partial<ApiFailure> = isJson ? (JSON.parse(text) as ApiFailure) : { reason: text };
+  if (problem) return new HttpError(response.status, t(`remote.problems.${problem.code}`, problem.facts));
   return new HttpError(response.status, reason || response.statusText);
 }
 

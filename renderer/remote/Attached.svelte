@@ -3,13 +3,14 @@
   import Lock from '@lucide/svelte/icons/lock';
   import LockOpen from '@lucide/svelte/icons/lock-open';
   import Radio from '@lucide/svelte/icons/radio';
-  import type { RemoteAttachment } from '#broker/contract';
+  import type { RemoteAttachment, RemoteProblem } from '#broker/contract';
   import { api, navigate, path } from '../api/index.ts';
   import { formatTime, t } from '../i18n/index.ts';
   import Workbench from '../live/Workbench.svelte';
-  import { Badge, Button, confirm, Notice, Select, Tabs } from '../ui/index.ts';
+  import { Badge, Button, confirm, Notice, Select, Tabs, toast } from '../ui/index.ts';
   import Cluster from './Cluster.svelte';
-  import { copyToLocal } from './copy-to-local.ts';
+  import { type Copy as LocalCopy, copyToLocal } from './copy-to-local.ts';
+  import CopyReport from './CopyReport.svelte';
   import FirehoseDialog from './FirehoseDialog.svelte';
   import { leave, REMOTE } from './remote-api.ts';
 
@@ -23,7 +24,8 @@
 
   let tab = $state<'canvas' | 'cluster'>('canvas');
   let isStartingFirehose = $state(false);
-  const { firehose, writable } = $derived(attachment);
+  let partialCopy = $state.raw<LocalCopy>();
+  const { firehose, writable, causes } = $derived(attachment);
   const down = $derived(attachment.nodes?.filter(({ running }) => !running).length ?? 0);
   const tabs = $derived([
     { id: 'canvas' as const, label: t('remote.tabs.canvas') },
@@ -40,6 +42,18 @@
     await api.patch(REMOTE, { writable: !writable });
     onchange();
   }
+
+  async function copy(): Promise<void> {
+    const made = await copyToLocal(vhost);
+    if (made.omissions.length > 0) {
+      partialCopy = made;
+      return;
+    }
+    toast(t('remote.copy.done', { vhost: made.vhost }), { tone: 'good' });
+    navigate(['live', made.vhost]);
+  }
+
+  const words = ({ code, facts }: RemoteProblem): string => t(`remote.problems.${code}`, facts);
 
   async function stopFirehose(name: string): Promise<void> {
     await api.delete(REMOTE + path`/firehose/${name}`).finally(onchange);
@@ -72,15 +86,15 @@
     <Button icon={writable ? Lock : LockOpen} onclick={toggleWritable}>
       {t(writable ? 'remote.allow.undo' : 'remote.allow.action')}
     </Button>
-    <Button icon={Copy} onclick={() => copyToLocal(vhost)}>{t('remote.copy.action')}</Button>
+    <Button icon={Copy} onclick={copy}>{t('remote.copy.action')}</Button>
     <Button onclick={() => leave().then(onchange)}>{t('remote.leave')}</Button>
   </header>
   <div class="notices">
-    {#if attachment.problem}<Notice tone="bad">
-        {t('remote.problem', { problem: attachment.problem, time: formatTime(attachment.answeredAt).slice(0, 8) })}
+    {#if causes.problem}<Notice tone="bad">
+        {t('remote.problem', { problem: words(causes.problem), time: formatTime(attachment.answeredAt).slice(0, 8) })}
       </Notice>{/if}
-    {#if attachment.firehoseFailure}<Notice tone="warn">
-        {t('remote.firehose.failed', { reason: attachment.firehoseFailure })}
+    {#if causes.firehoseFailure}<Notice tone="warn">
+        {t('remote.firehose.failed', { reason: words(causes.firehoseFailure) })}
       </Notice>{/if}
     {#if firehose}
       <Notice tone="warn">
@@ -107,6 +121,8 @@
     {onchange}
     onclose={() => (isStartingFirehose = false)}
   />{/if}
+
+{#if partialCopy}<CopyReport copy={partialCopy} onclose={() => (partialCopy = undefined)} />{/if}
 
 <style>
   .attached {

@@ -1,9 +1,10 @@
 <script lang="ts">
   import type { RemoteAttachment } from '#broker/contract';
   import { untrack } from 'svelte';
-  import { api, path } from '../api/index.ts';
+  import { api, path, session } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
   import { Dialog, Notice, TextField } from '../ui/index.ts';
+  import { suggestAmqpUrl } from './firehose-address.ts';
   import { REMOTE } from './remote-api.ts';
 
   interface Props {
@@ -15,13 +16,8 @@
 
   const { attachment, vhost, onchange, onclose }: Props = $props();
 
-  function suggestion({ url, amqpPort }: RemoteAttachment): string {
-    const { protocol, hostname } = new URL(url);
-    // A login that has travelled encrypted so far is not offered a plain route.
-    return protocol === 'https:' ? `amqps://${hostname}:5671` : `amqp://${hostname}:${amqpPort ?? 5672}`;
-  }
-
-  let amqpUrl = $state(untrack(() => suggestion(attachment)));
+  const suggestion = untrack(() => suggestAmqpUrl(attachment, Object.values(session.status.endpoint.ports)));
+  let amqpUrl = $state(suggestion);
 
   async function start(): Promise<void> {
     await api.put(REMOTE + path`/firehose/${vhost}`, { amqpUrl }).finally(onchange);
@@ -38,5 +34,12 @@
   <Notice tone="warn">
     {t(attachment.isAdministrator ? 'remote.firehose.cost' : 'remote.firehose.needsAdministrator')}
   </Notice>
-  <TextField label={t('remote.firehose.url')} help={t('remote.firehose.urlHelp')} required mono bind:value={amqpUrl} />
+  <TextField
+    label={t('remote.firehose.url')}
+    help={t(suggestion ? 'remote.firehose.urlHelp' : 'remote.firehose.urlUnknown')}
+    placeholder="amqp://localhost:5673"
+    required
+    mono
+    bind:value={amqpUrl}
+  />
 </Dialog>

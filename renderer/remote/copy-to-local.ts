@@ -1,10 +1,11 @@
-import type { ImportReport } from '#broker/contract';
-import { api, navigate, path, session } from '../api/index.ts';
-import { formatList, t } from '../i18n/index.ts';
-import { toast } from '../ui/index.ts';
+import type { CopyOmission } from '#broker/contract';
+import { api, path, session } from '../api/index.ts';
 import { REMOTE } from './remote-api.ts';
 
-const NAMES_SHOWN = 5;
+export interface Copy {
+  vhost: string;
+  omissions: CopyOmission[];
+}
 
 function freeName(remoteVhost: string): string {
   const stem = remoteVhost === '/' ? 'copy' : `copy-${remoteVhost}`;
@@ -13,20 +14,17 @@ function freeName(remoteVhost: string): string {
   return name;
 }
 
-/** Makes a new local vhost with a remote one's topology. A failure leaves nothing behind. */
-export async function copyToLocal(remoteVhost: string): Promise<void> {
-  const [definitions] = await Promise.all([api.get(REMOTE + path`/definitions/${remoteVhost}`), session.refresh()]);
+/** Makes a new local vhost with a remote one's topology and settings. A failure leaves nothing behind. */
+export async function copyToLocal(remoteVhost: string): Promise<Copy> {
+  await session.refresh();
   const vhost = freeName(remoteVhost);
   await api.put(path`/api/vhosts/${vhost}`);
-  const { leftOut } = await api
-    .post<ImportReport>(path`/api/warren/definitions/${vhost}`, definitions)
+  const omissions = await api
+    .post<CopyOmission[]>(REMOTE + path`/copy/${remoteVhost}`, { into: vhost })
     .catch(async (error: unknown) => {
       await api.delete(path`/api/vhosts/${vhost}`);
       throw error;
     });
   await session.refresh();
-  const names = formatList(leftOut.slice(0, NAMES_SHOWN).map(({ name }) => name));
-  if (leftOut.length === 0) toast(t('remote.copy.done', { vhost }), { tone: 'good' });
-  else toast(t('remote.copy.partly', { vhost, total: leftOut.length, names }), { tone: 'warn' });
-  navigate(['live', vhost]);
+  return { vhost, omissions };
 }

@@ -1,3 +1,5 @@
+import { remoteProblemWords } from '#broker/contract';
+
 export const remote = {
   title: 'On to RabbitMQ',
   about: 'Warren runs on one machine and never clusters. Past that, the engine is RabbitMQ itself.',
@@ -10,7 +12,8 @@ export const remote = {
   readOnly: 'Read-only',
   writable: 'Changes allowed',
   limits: 'Pause, Messages, Coach, Wire, Faults and editing need Warren’s own broker: copy the topology to use them.',
-  problem: '{{problem}} — trying again. What you see is from {{time}}.',
+  problem: '{{problem}} Warren keeps trying. What you see is from {{time}}.',
+  problems: remoteProblemWords,
   tabs: { canvas: 'Canvas', cluster: 'Nodes and queues' },
   takeaway: {
     title: 'Take it to RabbitMQ',
@@ -71,6 +74,8 @@ export const remote = {
     needsAdministrator: 'Only a RabbitMQ administrator can turn tracing on. Attach again as one.',
     url: 'AMQP address',
     urlHelp: 'Your RabbitMQ login is sent here too.',
+    urlUnknown:
+      'The port that RabbitMQ reports is Warren’s own here, so give the one that it is published on. Your RabbitMQ login is sent there too.',
     on: 'Tracing “{{vhost}}”. You see the publishes and deliveries of clients on {{node}}; RabbitMQ does not trace acks.',
     skipped: 'At least {{skipped}} were too many to draw.',
     failed: 'The firehose stopped: {{reason}}',
@@ -78,7 +83,17 @@ export const remote = {
   copy: {
     action: 'Copy to a local vhost',
     done: 'Copied the topology to “{{vhost}}”. Nothing you do here reaches RabbitMQ.',
-    partly: 'Copied the topology to “{{vhost}}”, except what Warren does not have ({{total}}): {{names}}.',
+    partly: 'Copied to “{{vhost}}”, with these differences',
+    neverCopied: 'Messages, users and their permissions are never copied.',
+    open: 'Open the copy',
+    kind: 'Kind',
+    name: 'Name',
+    difference: 'Left out, or different',
+    why: {
+      exclusive: 'An exclusive queue belongs to its connection, so it is left out with its bindings.',
+      'not-readable': 'If there are any, they are left out: this login needs the policymaker tag to list them.',
+      'other-policy': 'The policy “{{there}}” applies to it on RabbitMQ, but “{{here}}” in the copy.',
+    },
   },
   cluster: {
     nodes: 'Nodes',

@@ -12,7 +12,51 @@ export const remote: Catalogue['remote'] = {
   readOnly: '只读',
   writable: '已允许修改',
   limits: '暂停、消息、教练、报文、故障和编辑都需要 Warren 自己的 Broker，把拓扑复制到本地即可使用。',
-  problem: '{{problem}}。正在重试，当前显示的是 {{time}} 的数据。',
+  problem: '{{problem}}正在重试，当前显示的是 {{time}} 的数据。',
+  problems: {
+    'bad-address': '地址格式不对，应形如 {{example}}。',
+    'login-in-address': '不要把用户名和密码写在地址里，请填到各自的输入框中。',
+    'closed-port': '{{address}} 没有响应：该端口上没有程序在监听。请检查端口，并确认 RabbitMQ 正在运行。',
+    'unknown-host': '{{address}} 没有响应：无法解析这个主机名，请检查拼写。',
+    'no-route': '{{address}} 没有响应：本机到它的网络不通，请检查网络或 VPN。',
+    'timed-out': '{{address}} 响应超时。请检查地址，并确认防火墙没有拦截这个端口。',
+    'cut-off': '{{address}} 没有响应就关闭了连接。RabbitMQ 可能正在启动或停止，也可能这个端口要求使用 TLS。',
+    unreachable: '{{address}} 没有响应，Warren 无法判断原因，详情见 Warren 的日志。',
+    'not-tls': '{{address}} 的这个端口没有启用 TLS。请改用它的 TLS 端口，或去掉协议名末尾的“s”。',
+    'untrusted-certificate':
+      '{{address}} 的证书不是由 Warren 信任的 CA 签发的。请把 NODE_EXTRA_CA_CERTS 设为该 CA 的证书文件，再启动 Warren。',
+    'outdated-certificate': '{{address}} 的证书已过期或尚未生效。请更新证书，或检查本机时间。',
+    'misnamed-certificate': '{{address}} 的证书是签发给其他主机名的，请使用证书中列出的名称。',
+    'tls-refused':
+      '{{address}} 拒绝了 TLS 握手。它可能要求客户端证书（Warren 无法提供），或只支持低于 1.2 的 TLS 版本。',
+    'not-http': '{{address}} 返回的不是 HTTP，这可能是 AMQP 端口。请填写管理控制台的端口，通常是 15672。',
+    'not-management-api': '{{address}} 返回的内容不像 RabbitMQ 的管理 API。请填写能打开其管理控制台的地址。',
+    redirect: '{{address}} 重定向到了 {{location}}。账号只会发往你填写的地址；如果你信任那个地址，请直接填写它。',
+    'too-large': '{{address}} 的一个响应超过了 {{mebibytes}} MiB 的上限，Warren 无法显示这个虚拟主机。',
+    'login-refused': 'RabbitMQ 拒绝了“{{user}}”的登录，请检查用户名和密码。',
+    'login-local-only': 'RabbitMQ 只允许“{{user}}”从它所在的机器登录，请换一个用户。',
+    'login-without-tag': 'RabbitMQ 拒绝了“{{user}}”的登录，因为它没有 management 标签。请给它加上这个标签。',
+    'not-allowed': 'RabbitMQ 不允许“{{user}}”访问 {{path}}，请用 RabbitMQ 管理员账号登录。',
+    'request-failed': '{{address}} 对 {{path}} 返回了 HTTP 状态码 {{status}}，原因可查看 RabbitMQ 的日志。',
+    'missing-vhost': 'RabbitMQ 上没有虚拟主机“{{vhost}}”，或者这个账号无权查看。',
+    'not-amqp':
+      '{{address}} 返回的不是 AMQP。请填写 RabbitMQ 的 AMQP 端口（通常是 5672，amqps:// 则是 5671），而不是管理控制台的端口。',
+    'amqp-login-refused':
+      '{{address}} 拒绝了“{{user}}”的登录，而管理 API 接受这个账号，所以它可能是另一个 Broker。请检查端口。',
+    'vhost-refused':
+      '{{address}} 不允许“{{user}}”进入虚拟主机“{{vhost}}”。请确认端口属于这个 RabbitMQ、该用户在其中有权限，并且连接数没有达到上限。',
+    'other-broker':
+      '{{address}} 与 {{url}} 不是同一个 Broker，可能就是 Warren 自己。请填写从本机访问 RabbitMQ 所用的 AMQP 端口；如果是容器，就是映射出来的端口。',
+    'firehose-forbidden':
+      '“{{user}}”无权读取“{{vhost}}”的 Firehose。它需要对以 warren-firehose- 开头的名称拥有全部三种权限，并对 amq.rabbitmq.trace 拥有读权限。',
+    'firehose-queue-refused':
+      'RabbitMQ 拒绝在“{{vhost}}”中创建 Firehose 的队列，请检查该虚拟主机是否已达到 max-queues 上限。',
+    'firehose-closed': 'RabbitMQ 关闭了它的连接，或连接已中断。',
+    'firehose-queue-deleted': '它的队列在 RabbitMQ 上被删除了。',
+    'notes-unreadable':
+      '没有开启追踪，因为无法读取数据目录中的 remote.json：它来自更新版本的 Warren，或已损坏。请移走它，再重新启动 Warren。',
+    'not-shown': 'Warren 无法处理 {{address}} 返回的内容，详情见 Warren 的日志。',
+  },
   tabs: { canvas: '画布', cluster: '节点与队列' },
   takeaway: {
     title: '带到 RabbitMQ',
@@ -69,6 +113,8 @@ export const remote: Catalogue['remote'] = {
     needsAdministrator: '只有 RabbitMQ 管理员才能开启追踪，请用管理员账号重新接入。',
     url: 'AMQP 地址',
     urlHelp: '你的 RabbitMQ 账号和密码也会发往这里。',
+    urlUnknown:
+      'RabbitMQ 报告的端口在本机上是 Warren 自己的，请填写它映射出来的端口。你的 RabbitMQ 账号和密码也会发往那里。',
     on: '正在追踪“{{vhost}}”。只显示连到 {{node}} 的客户端的发布和投递，不显示确认。',
     skipped: '消息太多，至少有 {{skipped}} 条没有画出。',
     failed: 'Firehose 已停止：{{reason}}',
@@ -76,7 +122,17 @@ export const remote: Catalogue['remote'] = {
   copy: {
     action: '复制到本地虚拟主机',
     done: '已把拓扑复制到“{{vhost}}”。在这里的任何操作都不会影响 RabbitMQ。',
-    partly: '已把拓扑复制到“{{vhost}}”，但有 {{total}} 项 Warren 不支持：{{names}}。',
+    partly: '已复制到“{{vhost}}”，但有以下差异',
+    neverCopied: '消息、用户及其权限一律不会复制。',
+    open: '打开副本',
+    kind: '类型',
+    name: '名称',
+    difference: '未复制或不一致之处',
+    why: {
+      exclusive: '独占队列属于它的连接，所以它和它的绑定都没有复制。',
+      'not-readable': '即使有也没有复制：这个账号需要 policymaker 标签才能列出它们。',
+      'other-policy': '在 RabbitMQ 上对它生效的策略是“{{there}}”，在副本中则是“{{here}}”。',
+    },
   },
   cluster: {
     nodes: '节点',

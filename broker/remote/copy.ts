@@ -1,0 +1,99 @@
+import { apiPath, type CopyOmission } from '../contract/index.ts';
+import type { Vhost } from '../core/index.ts';
+import { limitsAnswer, parameterAnswer, policyAnswer } from './answers.ts';
+import { onStatus } from './failures.ts';
+import type { RabbitApi } from './rabbit-api.ts';
+import type { Reading } from './reading.ts';
+
+/** These have lists of their own, which take no more than the management tag. */
+const LISTED_COMPONENTS = ['operator_policy', 'vhost-limits'];
+
+export interface Original {
+  /** The vhost as a definitions file. */
+  definitions: object;
+  /** What that file does not hold. */
+  omissions: CopyOmission[];
+}
+
+function topologyOf({ exchanges, queues, bindings }: Reading): object {
+  const exclusive = new Set(queues.filter((queue) => queue.exclusive).map(({ name }) => name));
+  return {
+    exchanges: exchanges
+      .filter(({ name }) => name !== '' && !name.startsWith('amq.'))
+      .map(({ name, type, durable, auto_delete, internal, arguments: args }) => ({
+        name,
+        type,
+        durable,
+        auto_delete,
+        internal,
+        arguments: args,
+      })),
+    queues: queues
+      .filter(({ name }) => !exclusive.has(name))
+      .map(({ name, type, durable, auto_delete, arguments: args }) => ({
+        name,
+        type,
+        durable,
+        auto_delete,
+        arguments: args,
+      })),
+    bindings: bindings.filter(
+      ({ destination, destination_type: kind }) => kind !== 'queue' || !exclusive.has(destination),
+    ),
+  };
+}
+
+/** Made from the lists, since RabbitMQ's own export takes an administrator. */
+export async function readOriginal(api: RabbitApi, reading: Reading): Promise<Original> {
+  const { name: vhost, description, tags, default_queue_type } = reading.vhost;
+  const omissions = reading.queues
+    .filter(({ exclusive }) => exclusive)
+    .map(({ name }): CopyOmission => ({ kind: 'queue', name, why: 'exclusive' }));
+  const unreadable =
+    (kind: string) =>
+    (error: unknown): never[] => {
+      omissions.push({ kind, name: '*', why: 'not-readable' });
+      return onStatus(401, [])(error);
+    };
+  const policies = await api.list(apiPath('policies', vhost), policyAnswer).catch(unreadable('policy'));
+  const operatorPolicies = await api
+    .list(apiPath('operator-policies', vhost), policyAnswer)
+    .catch(unreadable('operator-policy'));
+  const limits = await api.list(apiPath('vhost-limits', vhost), limitsAnswer).catch(unreadable('vhost-limits'));
+  // Their values hold other brokers' passwords, and are not asked for.
+  const others = await api.list('parameters', parameterAnswer).catch(unreadable('shovel, federation-upstream'));
+  for (const { vhost: owner, component: kind, name } of others)
+    if (owner === vhost && !LISTED_COMPONENTS.includes(kind)) omissions.push({ kind, name, why: 'unsupported' });
+
+  const parameters = [
+    ...operatorPolicies.map(({ name, ...value }) => ({ component: 'operator_policy', name, value })),
+    ...limits.map(({ value }) => ({ component: 'vhost-limits', name: 'limits', value })),
+  ];
+  const metadata = { description, tags, default_queue_type };
+  return { definitions: { metadata, parameters, policies, ...topologyOf(reading) }, omissions };
+}
+
+/**
+ * What falls under another policy in the copy than on RabbitMQ. That happens where the winner there was left out, and
+ * among policies of one priority, where RabbitMQ 3 goes by the order of its database.
+ */
+export function governedOtherwise({ queues, exchanges }: Reading, copy: Vhost): CopyOmission[] {
+  const pairs = [
+    ...queues.map((queue) => ({ original: queue, copied: copy.queues.get(queue.name) })),
+    ...exchanges.map((exchange) => ({
+      original: { ...exchange, operator_policy: undefined },
+      copied: copy.exchanges.get(exchange.name),
+    })),
+  ];
+  return pairs.flatMap(({ original: { name, policy, operator_policy }, copied }) => {
+    if (!copied) return [];
+    const winners = [
+      [policy, copied.policy.name],
+      [operator_policy, copied.policy.operatorName],
+    ];
+    // RabbitMQ names a queue's policy only once it has sampled the queue.
+    return winners.flatMap(([there, here]): CopyOmission[] =>
+      there && here && there !== here ? [{ kind: copied.kind, name, why: 'other-policy', keys: [there, here] }] : [],
+    );
+  });
+}

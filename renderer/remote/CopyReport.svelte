@@ -1,0 +1,47 @@
+<script lang="ts">
+  import type { CopyOmission } from '#broker/contract';
+  import { navigate } from '../api/index.ts';
+  import { formatList, t } from '../i18n/index.ts';
+  import { type Column, Dialog, Table } from '../ui/index.ts';
+  import type { Copy } from './copy-to-local.ts';
+
+  interface Props {
+    copy: Copy;
+    onclose: () => void;
+  }
+
+  type Row = CopyOmission & { index: number };
+
+  const { copy, onclose }: Props = $props();
+
+  function reason({ why, keys = [] }: CopyOmission): string {
+    if (why === 'exclusive' || why === 'not-readable' || why === 'other-policy')
+      return t(`remote.copy.why.${why}`, { there: keys[0], here: keys[1] });
+    return t(`manage.definitions.why.${why}`, { keys: formatList(keys) });
+  }
+
+  const rows = $derived(copy.omissions.map((omission, index) => ({ ...omission, index })));
+  const columns: Column<Row>[] = $derived([
+    { id: 'kind', label: t('remote.copy.kind'), value: ({ kind }: Row) => kind },
+    { id: 'name', label: t('remote.copy.name'), value: ({ name }: Row) => name },
+    { id: 'why', label: t('remote.copy.difference'), value: reason },
+  ]);
+</script>
+
+<Dialog
+  title={t('remote.copy.partly', { vhost: copy.vhost })}
+  description={t('remote.copy.neverCopied')}
+  width={760}
+  submitLabel={t('remote.copy.open')}
+  {onclose}
+  onsubmit={() => navigate(['live', copy.vhost])}
+>
+  <Table
+    label={t('remote.copy.difference')}
+    {rows}
+    {columns}
+    key={({ index }: Row) => index}
+    filterable={false}
+    pageSize={10}
+  />
+</Dialog>
