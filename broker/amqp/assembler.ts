@@ -134,6 +134,7 @@ export class Assembler {
       throw new AmqpError(
         'RESOURCE_ERROR',
         `unfinished messages hold more than the limit of ${MAX_UNFINISHED_BYTES} bytes`,
+        { rule: 'unfinished-messages', value: MAX_UNFINISHED_BYTES },
       );
     }
     const method = this.#lastMethod;

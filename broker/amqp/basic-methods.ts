@@ -17,14 +17,15 @@ function cancel(channel: Channel, { consumerTag }: Method<'basic.cancel' | 'basi
 }
 
 function recover(channel: Channel, { requeue }: Method<'basic.recover' | 'basic.recover-async'>): void {
-  if (!requeue) throw new AmqpError('NOT_IMPLEMENTED', 'requeue=false');
+  if (!requeue) throw new AmqpError('NOT_IMPLEMENTED', 'requeue=false', { rule: 'not-implemented' });
   channel.deliveries.conclude(channel.deliveries.unacked.take(0, true), 'requeue');
 }
 
 /** All of the basic class but publishing, which has frames of its own, and settling, which is in `channel-methods`. */
 export const basicMethods: Handlers = {
   'basic.qos'(channel, { prefetchSize, prefetchCount, global }) {
-    if (prefetchSize !== 0) throw new AmqpError('NOT_IMPLEMENTED', `prefetch_size!=0 (${prefetchSize})`);
+    if (prefetchSize !== 0)
+      throw new AmqpError('NOT_IMPLEMENTED', `prefetch_size!=0 (${prefetchSize})`, { rule: 'not-implemented' });
     // As in RabbitMQ, a per-consumer prefetch lifts the channel's.
     channel.deliveries.globalPrefetch = global ? prefetchCount : 0;
     if (!global) channel.prefetch = prefetchCount;

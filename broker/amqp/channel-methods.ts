@@ -20,7 +20,7 @@ const HANDLERS: Handlers = {
   ...basicMethods,
 
   'channel.open'() {
-    throw new AmqpError('CHANNEL_ERROR', "second 'channel.open' seen");
+    throw new AmqpError('CHANNEL_ERROR', "second 'channel.open' seen", { rule: 'channel-reopened' });
   },
 
   'channel.close'(channel) {
@@ -29,7 +29,7 @@ const HANDLERS: Handlers = {
   },
 
   'channel.flow'(channel, { active }) {
-    if (!active) throw new AmqpError('NOT_IMPLEMENTED', 'active=false');
+    if (!active) throw new AmqpError('NOT_IMPLEMENTED', 'active=false', { rule: 'not-implemented' });
     channel.send('channel.flow-ok', { active });
   },
 
@@ -73,7 +73,7 @@ function mustWait({ vhost, lastQueueName }: Channel, method: Method): boolean {
 function carryOut(channel: Channel, method: Method): boolean {
   if (mustWait(channel, method)) return false;
   const handler = HANDLERS[method.name] as ((channel: Channel, method: Method) => void) | undefined;
-  if (!handler) throw new AmqpError('COMMAND_INVALID', 'unimplemented method');
+  if (!handler) throw new AmqpError('COMMAND_INVALID', 'unimplemented method', { rule: 'unexpected-method' });
   channel.connection.input.spend(Infinity);
   channel.confirms?.seal();
   channel.vhost.observer.method?.(channel.connection, channel, method);

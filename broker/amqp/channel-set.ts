@@ -2,6 +2,7 @@ import type { CloseCause, Message, Vhost } from '../core/index.ts';
 import {
   AmqpError,
   decodeMethod,
+  type ErrorFacts,
   FRAME_HEADER,
   FRAME_METHOD,
   type Method,
@@ -113,19 +114,22 @@ export class ChannelSet {
       throw new AmqpError('CHANNEL_ERROR', "expected 'channel.open'", { rule: 'channel-not-open' });
     const count = this.open.size + this.#closing.size;
     const userLimit = user?.limits['max-channels'] ?? -1;
-    let problem: string | undefined;
+    const refuse = (scope: ErrorFacts['scope'], value: number, text: string): void =>
+      connection.fail(new AmqpError('NOT_ALLOWED', text, { rule: 'channel-limit', scope, value }));
     if (terms.channelMax > 0 && count >= terms.channelMax) {
-      problem = `number of channels opened (${count}) has reached the negotiated channel_max (${terms.channelMax})`;
-    } else if (userLimit >= 0) {
+      const text = `number of channels opened (${count}) has reached the negotiated channel_max (${terms.channelMax})`;
+      return refuse('connection', terms.channelMax, text);
+    }
+    if (userLimit >= 0) {
       const ofUser = [...broker.connections].reduce(
         (sum, other) => sum + (other.user === user ? other.channels.size : 0),
         0,
       );
       if (ofUser >= userLimit) {
-        problem = `number of channels opened for user '${user?.name ?? ''}' has reached the maximum allowed user limit of (${userLimit})`;
+        const text = `number of channels opened for user '${user?.name ?? ''}' has reached the maximum allowed user limit of (${userLimit})`;
+        return refuse('user', userLimit, text);
       }
     }
-    if (problem) return connection.fail(new AmqpError('NOT_ALLOWED', problem, { rule: 'channel-limit' }));
     const channel = new Channel(connection, connection.vhost as Vhost, number);
     this.open.set(number, channel);
     broker.observer.method?.(connection, channel, method);

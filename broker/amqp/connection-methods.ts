@@ -23,7 +23,9 @@ export function handleConnectionMethod(connection: Connection, method: Method): 
   if (!holdsSecret(method)) broker.observer.method?.(connection, undefined, method);
   if (method.name === 'connection.close') return connection.release('clean');
   if (EXPECTED_IN[method.name] !== phase)
-    throw new AmqpError('CHANNEL_ERROR', `unexpected method in connection state ${phase}`);
+    throw new AmqpError('CHANNEL_ERROR', `unexpected method in connection state ${phase}`, {
+      rule: 'unexpected-method',
+    });
   const user = connection.user as User;
   switch (method.name) {
     case 'connection.start-ok':

@@ -210,10 +210,13 @@ export class Connection implements ConnectionView {
     if (!(cause instanceof AmqpError))
       log.error({ connection: this.name, err: cause }, 'A connection met an internal error');
     if (this.#released) return;
-    const error = cause instanceof AmqpError ? cause : new AmqpError('INTERNAL_ERROR', 'see the log of the broker');
-    const [classId, methodId] = method && !(error.facts?.rule === 'login') ? METHODS[method.name] : [0, 0];
+    const error =
+      cause instanceof AmqpError
+        ? cause
+        : new AmqpError('INTERNAL_ERROR', 'see the log of the broker', { rule: 'internal' });
+    const [classId, methodId] = method && error.facts.rule !== 'login' ? METHODS[method.name] : [0, 0];
     const close = { replyCode: error.code, replyText: error.replyText, classId, methodId };
-    const user = error.facts?.rule === 'login' ? error.facts.name : this.user?.name;
+    const user = error.facts.rule === 'login' ? error.facts.name : this.user?.name;
     log.warn({ connection: this.name, channel: channel?.number, user, vhost: this.vhost?.name }, close.replyText);
     this.broker.guard(() =>
       observer.refused?.(this, channel, error, method && !holdsSecret(method) ? method : undefined),

@@ -3,9 +3,11 @@ import {
   AmqpError,
   ByteReader,
   ByteWriter,
+  type ErrorFacts,
   type Method,
   MIN_FRAME_MAX,
   readEntries,
+  type Rule,
   tableFromJson,
   type Text,
   writeMethodFrame,
@@ -98,8 +100,10 @@ export function agreeTerms({ settings }: Broker, tune: Method<'connection.tune-o
 }
 
 export function enterVhost(broker: Broker, user: User, name: string): Vhost {
-  const refuse = (rule: string, text: string): AmqpError =>
+  const refuse = (rule: Rule, text: string): AmqpError =>
     new AmqpError('NOT_ALLOWED', text, { rule, kind: 'vhost', name });
+  const tooMany = (scope: ErrorFacts['scope'], value: number, text: string): AmqpError =>
+    new AmqpError('NOT_ALLOWED', text, { rule: 'connection-limit', kind: 'vhost', name, scope, value });
   const vhost = broker.vhosts.get(name);
   if (!vhost) throw refuse('not-found', `vhost ${name} not found`);
   const denied = `access to vhost '${name}' refused for user '${user.name}'`;
@@ -107,15 +111,16 @@ export function enterVhost(broker: Broker, user: User, name: string): Vhost {
   vhost.checkRunning();
   const { maxConnections } = broker.settings;
   if (broker.connections.size >= maxConnections) {
-    throw refuse('limit', `connection refused: node connection limit (${maxConnections}) is reached`);
+    throw tooMany('node', maxConnections, `connection refused: node connection limit (${maxConnections}) is reached`);
   }
   const vhostLimit = vhost.options.limits['max-connections'] ?? -1;
   if (vhostLimit >= 0 && vhost.connections.size >= vhostLimit)
-    throw refuse('limit', `${denied}: connection limit (${vhostLimit}) is reached`);
+    throw tooMany('vhost', vhostLimit, `${denied}: connection limit (${vhostLimit}) is reached`);
   const userLimit = user.limits['max-connections'] ?? -1;
   if (userLimit >= 0 && [...broker.connections].filter((other) => other.user === user).length >= userLimit) {
-    throw refuse(
-      'limit',
+    throw tooMany(
+      'user',
+      userLimit,
       `connection refused for user '${user.name}': user connection limit (${userLimit}) is reached`,
     );
   }

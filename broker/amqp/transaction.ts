@@ -46,7 +46,7 @@ export class Transaction {
     const full = this.#publishes.length >= MAX_PUBLISHES || this.#bytes > MAX_BYTES;
     if (full) {
       const text = `a transaction may hold at most ${MAX_PUBLISHES} messages and ${MAX_BYTES} bytes; commit more often`;
-      throw new AmqpError('PRECONDITION_FAILED', text, { rule: 'limit' });
+      throw new AmqpError('PRECONDITION_FAILED', text, { rule: 'transaction-size' });
     }
     this.#bytes += message.packedSize;
     this.#publishes.push({ message, loan: message.hold(), route, mandatory });

@@ -1,17 +1,37 @@
-import type { Facts, Finding, FindingCode, FindingKind, HintCode } from './findings.ts';
+import type { EnglishWords, Facts, Finding, FindingKind, FindingCode, Hint } from './findings.ts';
 import { errorWords } from './words/errors.ts';
+import { hintWords, stepWords } from './words/hints.ts';
 import { lossWords } from './words/losses.ts';
-import { hintWords, noteWords } from './words/notes.ts';
+import { noteWords } from './words/notes.ts';
+
+interface Wording {
+  title: string;
+  why: string;
+  fix: string;
+}
+
+/** A variant's words replace the plain ones, and those under `over` replace both once the matter has ended. */
+export interface CodeWords extends Wording {
+  variants?: Partial<Record<string, Partial<Wording>>>;
+  over?: Partial<Wording>;
+}
+
+/** The shape of the English, so that another language can lack no code and no variant. */
+export type FindingWordsOf<Kind extends FindingKind> = EnglishWords[Kind];
 
 export interface FindingWords {
-  findings: Record<FindingCode, { title: string; why: string; fix: string }>;
-  hints: Record<HintCode, string>;
+  findings: Record<FindingCode, CodeWords>;
+  hints: typeof hintWords;
+  steps: typeof stepWords;
+  sentenceGap: string;
 }
 
 /** English lives here rather than in the studio, because the terminal and the HTTP API speak it too. */
 export const englishFindingWords: FindingWords = {
   findings: { ...errorWords, ...lossWords, ...noteWords },
   hints: hintWords,
+  steps: stepWords,
+  sentenceGap: ' ',
 };
 
 export function kindOf(code: FindingCode): FindingKind {
@@ -34,7 +54,15 @@ export interface FindingText<Text = Sentence> {
  * with its noun. A fact named `…Ms` is shown as a duration, and one named `…At` as a time of day.
  */
 export function describeFinding(finding: Finding, words: FindingWords): FindingText {
-  const { title, why, fix } = words.findings[finding.code];
+  const plain = words.findings[finding.code];
+  const { title, why, fix } = {
+    ...plain,
+    ...plain.variants?.[finding.variant ?? ''],
+    ...(finding.isOver && plain.over),
+  };
+  const said = (templates: Partial<Record<Hint['code'], string>>): Sentence[] =>
+    finding.hints.flatMap(({ code, facts }) => (templates[code] === undefined ? [] : [fill(templates[code], facts)]));
+  const steps = finding.isOver ? [] : said(words.steps);
   const facts: Facts = {
     client: finding.client?.name ?? 'HTTP API',
     queue: finding.queue ?? '',
@@ -45,8 +73,8 @@ export function describeFinding(finding: Finding, words: FindingWords): FindingT
   return {
     title: fill(title, facts),
     why: fill(why, facts),
-    hints: finding.hints.map((hint) => fill(words.hints[hint.code], hint.facts)),
-    fix: fill(fix, facts),
+    hints: said(words.hints),
+    fix: [...fill(fix, facts), ...steps.flatMap((step) => [{ text: words.sentenceGap, code: false }, ...step])],
   };
 }
 

@@ -1,10 +1,22 @@
 import type { Json } from './values.ts';
 import type { errorWords } from './words/errors.ts';
+import type { hintWords, stepWords } from './words/hints.ts';
 import type { lossWords } from './words/losses.ts';
-import type { hintWords, noteWords } from './words/notes.ts';
+import type { noteWords } from './words/notes.ts';
 
-export type FindingCode = keyof typeof errorWords | keyof typeof lossWords | keyof typeof noteWords;
-export type HintCode = keyof typeof hintWords;
+export interface EnglishWords {
+  error: typeof errorWords;
+  loss: typeof lossWords;
+  note: typeof noteWords;
+}
+
+type AllWords = EnglishWords['error'] & EnglishWords['loss'] & EnglishWords['note'];
+
+export type FindingCode = keyof AllWords;
+export type FindingVariant = {
+  [Code in FindingCode]: AllWords[Code] extends { variants: infer Variants } ? keyof Variants : never;
+}[FindingCode];
+export type HintCode = keyof typeof hintWords | keyof typeof stepWords;
 
 /** `error`: the broker refused. `loss`: a message is gone or stuck. `note`: shown only on the object concerned. */
 export type FindingKind = 'error' | 'loss' | 'note';
@@ -27,6 +39,10 @@ export interface Finding {
   kind: FindingKind;
   /** Which mistake it is, and the key of its words in the catalogues. */
   code: FindingCode;
+  /** Which of the code's variants fits the facts, if its plain words do not. */
+  variant: FindingVariant | null;
+  /** What it tells of has since ended, as when the missing queue has been declared. */
+  isOver: boolean;
   /** Null when the client never got as far as a vhost. */
   vhost: string | null;
   /** For a loss, the exact number of messages; otherwise how often it happened. */

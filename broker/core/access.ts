@@ -36,9 +36,10 @@ export function isAllowed(user: User, right: Right, { kind, name, vhost }: Resou
   );
 }
 
-function refusal(user: User, right: Right, what: string, { kind, name }: Resource): AmqpError {
+function refusal(user: User, right: Right, what: string, { kind, name }: Resource, key?: string): AmqpError {
   const text = `${right} access to ${what} refused for user '${user.name}'`;
-  return new AmqpError('ACCESS_REFUSED', text, { rule: 'permission', kind, name, argument: right });
+  const rule = key === undefined ? 'permission' : 'topic-permission';
+  return new AmqpError('ACCESS_REFUSED', text, { rule, kind, name, argument: right, value: key });
 }
 
 export function checkAccess({ user }: Actor, right: Right, resource: Resource): void {
@@ -69,6 +70,6 @@ export function checkTopicAccess({ user }: Actor, right: 'write' | 'read', excha
       literal(variable === 'vhost' ? exchange.vhost.name : user.name),
     );
   if (!patternOf(permission, right, expanded).test(key)) {
-    throw refusal(user, right, `topic '${key}' in exchange ${describe(exchange)}`, exchange);
+    throw refusal(user, right, `topic '${key}' in exchange ${describe(exchange)}`, exchange, key);
   }
 }

@@ -4,6 +4,7 @@ import {
   type Field,
   PROPERTY,
   PropertyIndex,
+  type Rule,
   TableScan,
   textOf,
   TYPE_NAMES,
@@ -16,7 +17,7 @@ import type { Actor } from './views.ts';
 /** Each key is a whole routing of its own. */
 const MAX_EXTRA_KEY_CHARACTERS = 8192;
 
-const refuse = (text: string, rule: string, argument: string, value?: string): AmqpError =>
+const refuse = (text: string, rule: Rule, argument: string, value?: string): AmqpError =>
   new AmqpError('PRECONDITION_FAILED', text, { rule, argument, value });
 
 function parseExpiration(text: string): number {

@@ -1,4 +1,4 @@
-import { AmqpError, integerOf, type Table, textOf } from '../protocol/index.ts';
+import { AmqpError, type ErrorFacts, integerOf, type Table, textOf } from '../protocol/index.ts';
 import {
   type Check,
   fitsFrame,
@@ -92,12 +92,13 @@ const CONSUMER_ARGUMENTS = new Map<string, Argument>([
   ['x-stream-match-unfiltered', { types: STREAM }],
 ]);
 
-function invalid(queue: Resource, argument: string, rest: string): AmqpError {
+function invalid(queue: Resource, argument: string, rest: string, facts?: ErrorFacts): AmqpError {
   return new AmqpError('PRECONDITION_FAILED', `invalid arg '${argument}' for ${describe(queue)}${rest}`, {
     rule: 'invalid-argument',
     kind: 'queue',
     name: queue.name,
     argument,
+    ...facts,
   });
 }
 
@@ -109,7 +110,10 @@ function checkArguments(known: Map<string, Argument>, queue: Resource, type: Que
   }
   for (const name of args.keys()) {
     if (known.get(name)?.types.includes(type) === false)
-      throw invalid(queue, name, ` of queue type rabbit_${type}_queue`);
+      throw invalid(queue, name, ` of queue type rabbit_${type}_queue`, {
+        rule: 'argument-of-other-type',
+        value: type,
+      });
   }
 }
 

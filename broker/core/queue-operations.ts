@@ -70,12 +70,13 @@ export function checkQueueDeclaration(
   else if (type !== 'classic') {
     throw new AmqpError('PRECONDITION_FAILED', `Cannot declare a server-named queue for type rabbit_${type}_queue`, {
       rule: 'invalid-property',
+      value: type,
     });
   }
   checkQueueArguments(resource, type, args);
   const unfit = type === 'classic' ? undefined : unfitProperty(declaration);
   if (unfit) {
-    const facts = { rule: 'invalid-property', kind: 'queue', name, argument: unfit } as const;
+    const facts = { rule: 'invalid-property', kind: 'queue', name, argument: unfit, value: type } as const;
     throw new AmqpError('PRECONDITION_FAILED', `invalid property '${unfit}' for ${describe(resource)}`, facts);
   }
   return { name, type, durable, autoDelete, arguments: args, ownerId: newOwnerId() };
@@ -106,7 +107,7 @@ export function declareQueue(vhost: Vhost, actor: Actor, declaration: QueueDecla
   const limit = vhost.options.limits['max-queues'] ?? -1;
   if (limit >= 0 && vhost.queues.size >= limit) {
     const text = `cannot declare queue '${definition.name}': queue limit in vhost '${vhost.name}' (${limit}) is reached`;
-    throw new AmqpError('PRECONDITION_FAILED', text, { rule: 'limit' });
+    throw new AmqpError('PRECONDITION_FAILED', text, { rule: 'queue-limit', value: limit });
   }
   return vhost.topology.addQueue(definition, owner, actor);
 }

@@ -1,3 +1,5 @@
+import type { Rule } from './rules.ts';
+
 const REPLY_CODES = {
   CONNECTION_FORCED: 320,
   ACCESS_REFUSED: 403,
@@ -22,24 +24,31 @@ const ELLIPSIS = '...';
 
 /** What a refusal was about, for whoever explains it. The wire carries only the code and the text. */
 export interface ErrorFacts {
-  /** A short, stable name for the rule that was broken, such as `inequivalent`. */
-  rule: string;
+  rule: Rule;
   kind?: 'queue' | 'exchange' | 'vhost' | 'user';
   name?: string;
   /** The argument, property or permission concerned. */
   argument?: string;
   value?: string | number;
+  /** Whose limit was reached. */
+  scope?: 'node' | 'vhost' | 'user' | 'connection';
 }
+
+/** These replies say all there is to say. */
+const RULE_OF_REPLY: Partial<Record<ReplyName, Rule>> = {
+  FRAME_ERROR: 'malformed-frame',
+  UNEXPECTED_FRAME: 'unexpected-frame',
+};
 
 /** A refusal with RabbitMQ's code and text. `message` is the text without the leading `NAME - `. */
 export class AmqpError extends Error {
   readonly reply: ReplyName;
-  readonly facts: ErrorFacts | undefined;
+  readonly facts: ErrorFacts;
 
   constructor(reply: ReplyName, message: string, facts?: ErrorFacts) {
     super(message);
     this.reply = reply;
-    this.facts = facts;
+    this.facts = facts ?? { rule: RULE_OF_REPLY[reply] ?? 'request' };
   }
 
   get code(): number {

@@ -99,7 +99,10 @@ export class FrameParser {
   }
 
   #tooLarge(type: number, size: number): AmqpError {
-    return new AmqpError('FRAME_ERROR', `type ${type}: {frame_too_large,${size},${this.maxPayload}}`);
+    return new AmqpError('FRAME_ERROR', `type ${type}: {frame_too_large,${size},${this.maxPayload}}`, {
+      rule: 'frame-size',
+      value: size,
+    });
   }
 
   /** The payload's last byte waits for the end marker, so that a broken frame never completes a message. */

@@ -7,5 +7,6 @@ export * from './frame.ts';
 export * from './method-codec.ts';
 export * from './methods.ts';
 export * from './properties.ts';
+export type * from './rules.ts';
 export * from './table-scan.ts';
 export * from './table.ts';

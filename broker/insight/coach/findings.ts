@@ -1,6 +1,6 @@
-import { kindOf } from '../../contract/finding-text.ts';
-import type { Facts, Finding, FindingCode, Hint } from '../../contract/index.ts';
-import type { Broker } from '../../core/index.ts';
+import { englishFindingWords, kindOf } from '../../contract/finding-text.ts';
+import type { Facts, Finding, FindingCode, FindingVariant, Hint } from '../../contract/index.ts';
+import type { Broker, Vhost } from '../../core/index.ts';
 import type { Client } from '../clients.ts';
 
 /** For notes and for the rest, each. Past it, the one that has been quiet longest goes. */
@@ -8,7 +8,7 @@ const MOST_KEPT = 500;
 const FLUSH_MS = 25;
 const MUTES_SECTION = 'muted-findings';
 
-export type Advice = Partial<Pick<Finding, 'hints' | 'comparison' | 'fix'>>;
+export type Advice = Partial<Pick<Finding, 'hints' | 'comparison' | 'fix'>> & { variant?: FindingVariant };
 
 /** What a detector reports. */
 export interface Report extends Advice {
@@ -26,6 +26,13 @@ export interface Report extends Advice {
   count?: number;
   /** Advice that takes work. It is asked for once, and only if someone looks. */
   advise?: () => Advice;
+  /**
+   * Asked about once a second whether what it tells of has ended. It then takes its code's `over` words or, if there
+   * are none, is withdrawn. A restart makes new queues and exchanges, so look them up by name.
+   */
+  isOver?: (vhost: Vhost | undefined) => boolean;
+  /** Asked as often, for the facts that the advice gives as they are now. */
+  liveFacts?: (vhost: Vhost) => Facts;
 }
 
 export interface FindingListener {
@@ -39,6 +46,8 @@ export interface Case {
   readonly key: string;
   finding: Finding;
   advise: Report['advise'];
+  isOver: Report['isOver'];
+  liveFacts: Report['liveFacts'];
   /** Hints that came to light after the report. */
   later: Hint[];
   isOpen: boolean;
@@ -85,6 +94,8 @@ export class Findings {
       id: known?.finding.id ?? String(++this.#lastId),
       kind: kindOf(code),
       code,
+      variant: report.variant ?? null,
+      isOver: false,
       vhost: report.vhost?.name ?? null,
       count: Math.max(1, (known?.finding.count ?? 0) + count),
       firstAt: known?.finding.firstAt ?? now,
@@ -101,7 +112,8 @@ export class Findings {
       fix: report.fix ?? null,
     };
     const base = known ?? { key, isOpen: true, isChanged: false, isAlerted: false };
-    const current: Case = Object.assign(base, { finding, advise: report.advise, later: [] });
+    const { advise, isOver, liveFacts } = report;
+    const current: Case = Object.assign(base, { finding, advise, isOver, liveFacts, later: [] });
     table.delete(key);
     table.set(key, current);
     const [oldest] = table.size > MOST_KEPT ? table.values() : [];
@@ -123,6 +135,22 @@ export class Findings {
   amend(current: Case, hint: Hint): void {
     current.later = [...current.later.filter(({ code }) => code !== hint.code), hint];
     this.add(current, 0);
+  }
+
+  /** Brings what each finding says of the present up to date. */
+  review(): void {
+    for (const current of this.#all()) {
+      const { finding } = current;
+      const vhost = finding.vhost === null ? undefined : this.#broker.vhosts.get(finding.vhost);
+      if (finding.vhost !== null && !vhost?.running) continue;
+      const isOver = current.isOver?.(vhost) ?? false;
+      const live = Object.entries((vhost && current.liveFacts?.(vhost)) ?? {});
+      if (isOver && !englishFindingWords.findings[finding.code].over) this.withdraw(current);
+      else if (isOver !== finding.isOver || live.some(([name, value]) => finding.facts[name] !== value)) {
+        Object.assign(finding, { isOver, facts: { ...finding.facts, ...Object.fromEntries(live) } });
+        this.add(current, 0);
+      }
+    }
   }
 
   find(report: Report): Case | undefined {
@@ -204,5 +232,6 @@ export class Findings {
 function view(current: Case): Finding {
   Object.assign(current.finding, current.advise?.());
   current.advise = undefined;
-  return { ...current.finding, hints: [...current.finding.hints, ...current.later] };
+  const { hints, fix, isOver } = current.finding;
+  return { ...current.finding, hints: [...hints, ...current.later], fix: isOver ? null : fix };
 }

@@ -99,12 +99,15 @@ export class Coach {
     }
     for (const current of this.#standing) if (!standing.has(current)) this.findings.withdraw(current);
     this.#standing = standing;
+    this.findings.review();
   }
 
   /** A note that still reads the same is not told again. */
   #uphold(report: Report): Case {
     const known = this.findings.find(report);
-    const isSame = known && JSON.stringify(known.finding.facts) === JSON.stringify(report.facts ?? {});
+    const gist = ({ variant, facts, hints, fix }: Finding | Report): string =>
+      JSON.stringify([variant ?? null, facts ?? {}, hints ?? [], fix ?? null]);
+    const isSame = known && gist(known.finding) === gist(report);
     return isSame ? known : this.findings.report({ ...report, count: 0 });
   }
 }

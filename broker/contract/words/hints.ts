@@ -1,0 +1,44 @@
+/** Sentences that a finding adds when the facts allow. */
+export const hintWords = {
+  'created-by': '`{creator}` created it at {createdAt}.',
+  'use-policy': 'A policy can change this setting on a live queue.',
+  'bound-to': 'It is bound to {names}.',
+  'first-settled': 'It was first settled at {settledAt}.',
+  'held-on-channel': 'Channel {channel} of the same connection holds that tag unacked.',
+  'did-you-mean': 'Did you mean `{name}`?',
+  'is-a-queue': '`{name}` is a queue. To send to it, publish to the exchange `""` with `{name}` as the key.',
+  'is-an-exchange': '`{name}` is an exchange. Were the exchange and the key swapped?',
+  'in-other-vhost': 'Vhost `{vhost}` has one of that name.',
+  'was-deleted': 'It was deleted at {deletedAt}.',
+  'was-auto-deleted': 'It was auto-delete, and went with its last consumer or binding at {deletedAt}.',
+  'was-exclusive': 'It was exclusive, and went with its connection at {deletedAt}.',
+  'was-expired': 'It expired through `x-expires` at {deletedAt}.',
+  'was-transient': 'It was not durable, and went in the restart at {deletedAt}.',
+  'never-existed': 'Nothing of that name has been seen here since the broker started.',
+  'discarded-after': 'The broker discarded {publishes|publish|publishes} that followed on the closed channel.',
+  'work-interrupted':
+    'It held {held|message|messages}, which will be delivered again. If a long task blocked it, do the work on another thread.',
+  'corrected-vhost': 'You probably meant `{name}`: end the URL with `/{encoded}`.',
+  'untrusted-ca': 'The client said that it does not know the certificate’s issuer.',
+  'bad-certificate': 'The client said that it rejects the certificate.',
+  'largest-queues': 'The largest queues are {names}.',
+  'no-bindings': 'The exchange had no bindings at all.',
+  'nearest-binding': 'The nearest binding is `{routingKey}`, to `{destination}`.',
+  'letter-case': 'The two differ only in letter case, which matters.',
+  'wildcard-in-key': 'Wildcards work in bindings. In a published key they are ordinary characters.',
+  'header-type':
+    'Header `{header}` is a `{actual}` in the message and a `{expected}` in the binding, and types must agree.',
+  'bound-too-late': 'Queue `{queue}` would have taken it, but came {lateMs} too late. Start the subscriber first.',
+  'set-aside': 'The damaged file was set aside as `{file}`.',
+  'came-back': 'The same message has already come back from {consumers} consumers that never acked.',
+};
+
+/** Hints that carry the advice on, and so follow it. */
+export const stepWords = {
+  'set-by-argument':
+    '`x-{key}` is an argument of the queue, so to change it, drain the queue, delete it and declare it again.',
+  'set-by-policy': 'Change `{key}` in policy `{policy}`.',
+  'set-by-operator-policy': 'Change `{key}` in operator policy `{policy}`.',
+  'add-to-policy': 'Only one policy applies to a queue, so add `{key}` to policy `{policy}`.',
+  'add-policy': 'A policy can set `{key}` without deleting the queue.',
+};

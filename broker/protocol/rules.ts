@@ -1,0 +1,61 @@
+/**
+ * Why the broker refuses something. The coach has words for every one of these, which the compiler checks in
+ * `insight/coach/refusals.ts`, so a new kind of refusal starts here.
+ */
+export type Rule =
+  // Connecting.
+  | 'mechanism'
+  | 'login'
+  | 'tune'
+  | 'vhost-down'
+  | 'update-secret'
+  | 'permission'
+  | 'topic-permission'
+  | 'pattern'
+  | 'connection-limit'
+  | 'channel-limit'
+  // Declaring and deleting.
+  | 'not-found'
+  | 'inequivalent'
+  | 'invalid-argument'
+  | 'argument-of-other-type'
+  | 'invalid-property'
+  | 'exchange-type'
+  | 'consistent-hash'
+  | 'default-exchange'
+  | 'reserved-name'
+  | 'exclusive-queue'
+  | 'no-last-queue'
+  | 'conditional-delete'
+  | 'queue-limit'
+  // Publishing.
+  | 'internal-exchange'
+  | 'expiration'
+  | 'extra-keys'
+  | 'user-id'
+  | 'message-size'
+  | 'reply-to'
+  | 'channel-mode'
+  | 'transaction-size'
+  | 'tx-refused'
+  | 'unfinished-messages'
+  // Consuming.
+  | 'exclusive-consumer'
+  | 'consumer-tag'
+  | 'consumer-timeout'
+  | 'unknown-tag'
+  | 'stream-prefetch'
+  | 'unsupported-by-type'
+  // The protocol itself.
+  | 'immediate'
+  | 'not-implemented'
+  | 'channel-not-open'
+  | 'channel-reopened'
+  | 'unexpected-method'
+  | 'unexpected-frame'
+  | 'frame-size'
+  | 'malformed-frame'
+  | 'internal'
+  // No AMQP client can provoke these: a frame cannot hold such a name, and the rest come by HTTP or from the broker.
+  | 'name-length'
+  | 'request';

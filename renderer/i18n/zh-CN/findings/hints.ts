@@ -1,0 +1,41 @@
+import type { FindingWords } from '#broker/contract';
+
+export const hintWords: FindingWords['hints'] = {
+  'created-by': '它由 `{creator}` 在 {createdAt} 创建。',
+  'use-policy': '用策略可以直接修改现有队列的这项设置。',
+  'bound-to': '它绑定着 {names}。',
+  'first-settled': '第一次确认或拒绝是在 {settledAt}。',
+  'held-on-channel': '同一连接的信道 {channel} 上有这个未确认的标签。',
+  'did-you-mean': '你想写的是 `{name}` 吗？',
+  'is-a-queue': '`{name}` 是队列。要发给它，请发布到交换机 `""`，并以 `{name}` 为路由键。',
+  'is-an-exchange': '`{name}` 是交换机。是不是把交换机和路由键写反了？',
+  'in-other-vhost': '虚拟主机 `{vhost}` 里有一个同名的。',
+  'was-deleted': '它在 {deletedAt} 被删除。',
+  'was-auto-deleted': '它是自动删除的，在 {deletedAt} 随最后一个消费者或绑定一起消失。',
+  'was-exclusive': '它是独占队列，在 {deletedAt} 随连接一起消失。',
+  'was-expired': '它在 {deletedAt} 因 `x-expires` 而过期。',
+  'was-transient': '它不是持久的，在 {deletedAt} 的重启中消失。',
+  'never-existed': 'Broker 启动以来，这里没有出现过这个名字。',
+  'discarded-after': '随后在已关闭信道上的 {publishes} 次发布都被丢弃了。',
+  'work-interrupted': '它持有的 {held} 条消息会被重新投递。如果是耗时任务阻塞了它，请把任务放到别的线程。',
+  'corrected-vhost': '你想用的大概是 `{name}`：URL 应以 `/{encoded}` 结尾。',
+  'untrusted-ca': '客户端表示不认识证书的颁发者。',
+  'bad-certificate': '客户端表示不接受这张证书。',
+  'largest-queues': '最大的队列是 {names}。',
+  'no-bindings': '这个交换机当时没有任何绑定。',
+  'nearest-binding': '最接近的绑定是 `{routingKey}`，指向 `{destination}`。',
+  'letter-case': '两者只有大小写不同，而匹配是区分大小写的。',
+  'wildcard-in-key': '通配符只在绑定里有效，在发布的路由键里只是普通字符。',
+  'header-type': '消息头 `{header}` 在消息里是 `{actual}`，在绑定里是 `{expected}`，类型必须一致。',
+  'bound-too-late': '队列 `{queue}` 本可以收到它，但晚了 {lateMs}。请先启动订阅方。',
+  'set-aside': '损坏的文件已另存为 `{file}`。',
+  'came-back': '同一条消息已经从 {consumers} 个从不确认的消费者那里退回。',
+};
+
+export const stepWords: FindingWords['steps'] = {
+  'set-by-argument': '`x-{key}` 是队列参数，所以要取完消息、删除队列再重新声明才能修改。',
+  'set-by-policy': '请在策略 `{policy}` 中修改 `{key}`。',
+  'set-by-operator-policy': '请在运维策略 `{policy}` 中修改 `{key}`。',
+  'add-to-policy': '一个队列只应用一条策略，所以请把 `{key}` 加到策略 `{policy}` 中。',
+  'add-policy': '用策略设置 `{key}`，不必删除队列。',
+};
