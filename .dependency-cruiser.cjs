@@ -1,10 +1,11 @@
 /** Each folder of the broker, and the other folders of the broker that it may import. */
-const CORE = ['contract', 'protocol', 'routing', 'core'];
+const CORE = ['fields', 'contract', 'protocol', 'routing', 'core'];
 const BROKER_LAYERS = {
-  contract: [],
+  fields: [],
+  contract: ['fields'],
   tls: [],
-  protocol: ['contract'],
-  routing: ['contract', 'protocol'],
+  protocol: ['fields', 'contract'],
+  routing: ['fields', 'contract', 'protocol'],
   core: CORE,
   storage: CORE,
   amqp: CORE,
@@ -39,7 +40,11 @@ module.exports = {
     ),
     forbid('nothing-imports-the-studio', { pathNot: '^renderer/' }, { path: '^renderer/' }),
     forbid('nothing-imports-main', { pathNot: '^main/' }, { path: '^main/' }),
-    forbid('browser-safe', { path: '^(renderer|(broker|tutorials)/contract)/' }, { dependencyTypes: ['core'] }),
+    forbid(
+      'browser-safe',
+      { path: '^(renderer|broker/fields|(broker|tutorials)/contract)/' },
+      { dependencyTypes: ['core'] },
+    ),
     forbid('electron-in-the-shell-alone', { pathNot: '^main/desktop/' }, { path: 'node_modules/electron/' }),
   ],
   options: {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { QUEUE_TYPES } from './management-arguments.ts';
 import { POLICY_TARGETS, type Arguments } from './management.ts';
-import { nameSchema } from './values.ts';
+import { bodyProblem, fitsType, isBase64, nameSchema } from './values.ts';
 
 /** The bodies that the management API takes. Like RabbitMQ, it accepts booleans and counts as text: rabbitmqadmin sends them so. */
 
@@ -86,31 +86,56 @@ export const policyRequestSchema = z.object({
 
 export const limitRequestSchema = z.object({ value: integer });
 
+/** A short string may be any bytes. */
+const shortText = z.union(
+  [
+    nameSchema,
+    z.object({ '!': z.literal('bytestring'), value: z.string().max(340).refine(isBase64, 'expected base64') }),
+  ],
+  'expected text of at most 255 bytes',
+);
+
+const timestamp = z.union(
+  [
+    count,
+    z
+      .object({ '!': z.enum(['long', 'timestamp']), value: z.union([z.int(), z.string().regex(/^\d{1,20}$/)]) })
+      .transform(({ value }) => BigInt(value))
+      .refine((value) => fitsType('timestamp', value), 'must fit in 64 bits'),
+  ],
+  'expected a whole number that is not negative',
+);
+
 export const propertiesSchema = z
   .object({
-    content_type: nameSchema,
-    content_encoding: nameSchema,
+    content_type: shortText,
+    content_encoding: shortText,
     headers: table,
     delivery_mode: count.pipe(z.int().max(255)),
     priority: count.pipe(z.int().max(255)),
-    correlation_id: nameSchema,
-    reply_to: nameSchema,
+    correlation_id: shortText,
+    reply_to: shortText,
     expiration: z.union([nameSchema, z.int().transform(String)]),
-    message_id: nameSchema,
-    timestamp: count,
-    type: nameSchema,
-    user_id: nameSchema,
-    app_id: nameSchema,
-    cluster_id: nameSchema,
+    message_id: shortText,
+    timestamp,
+    type: shortText,
+    user_id: shortText,
+    app_id: shortText,
+    cluster_id: shortText,
   })
   .partial();
 
-export const publishRequestSchema = z.object({
-  routing_key: nameSchema,
-  properties: table.pipe(propertiesSchema),
-  payload: z.string(),
-  payload_encoding: z.enum(['string', 'base64']),
-});
+export const publishRequestSchema = z
+  .object({
+    routing_key: nameSchema,
+    properties: table.pipe(propertiesSchema),
+    payload: z.string(),
+    payload_encoding: z.enum(['string', 'base64']),
+  })
+  .superRefine(({ payload, payload_encoding: encoding }, context) => {
+    const message = bodyProblem(payload, encoding === 'base64');
+    if (message) context.addIssue({ code: 'custom', path: ['payload'], message });
+  });
 
 export const getRequestSchema = z.object({
   count,

@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { isBase64, isTable, type Json, type JsonTable } from '../fields/index.ts';
+
+export * from '../fields/index.ts';
 
 // Zod otherwise probes for `eval`, which the studio's content security policy reports.
 z.config({ jitless: true });
-
-export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
 
 /** One entry of an AMQP field table. `type` is RabbitMQ's name for it: `longstr`, `signedint`, `bool`, `table`… */
 export interface TypedField {
@@ -20,4 +21,11 @@ export const nameSchema = z
   })
   .refine((name) => !/\p{Cs}/u.test(name), { error: 'holds half of a character' });
 
-export const tableSchema = z.record(z.string(), z.json());
+/** The object is passed through whole, since a copy would drop a `__proto__` key. */
+export const tableSchema = z.custom<JsonTable>(isTable, 'expected an object');
+
+/** A body as text or as base64, whichever `isEncoded` says. Either would otherwise be sent as other bytes than were meant. */
+export function bodyProblem(data: string, isEncoded: boolean): string | undefined {
+  if (isEncoded) return isBase64(data) ? undefined : 'expected base64';
+  return /\p{Cs}/u.test(data) ? 'holds half of a character' : undefined;
+}

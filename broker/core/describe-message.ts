@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { Json, MessageBody, MessageContent, MessageSummary } from '../contract/index.ts';
-import { type Properties, PROPERTY_LIST, tableFromJson, tableToJson } from '../protocol/index.ts';
+import { isTagged, writeValue } from '../fields/value.ts';
+import { type Properties, PROPERTY_LIST, tableFromJson, tableToJson, textToJson } from '../protocol/index.ts';
 import { typedField } from '../routing/explain-headers.ts';
 import { type Message, PRIORITISED } from './message.ts';
 
@@ -65,7 +66,9 @@ export function propertiesToJson(properties: Properties): Record<string, Json> {
   const entries = PROPERTY_LIST.flatMap(({ name, apiName }): [string, Json][] => {
     if (name === 'headers') return properties.headers ? [[apiName, tableToJson(properties.headers)]] : [];
     const value = properties[name];
-    return value === undefined ? [] : [[apiName, typeof value === 'number' ? value : value.toString()]];
+    if (value === undefined) return [];
+    if (typeof value === 'bigint') return [[apiName, writeValue({ type: 'timestamp', value })]];
+    return [[apiName, typeof value === 'number' ? value : textToJson(value)]];
   });
   return Object.fromEntries(entries);
 }
@@ -74,7 +77,9 @@ export function propertiesToJson(properties: Properties): Record<string, Json> {
 export function propertiesFromJson(json: Record<string, unknown>): Properties {
   const entries = PROPERTY_LIST.flatMap(({ name, kind, apiName }): [string, unknown][] => {
     const value = json[apiName];
-    return value === undefined ? [] : [[name, kind === 'table' ? tableFromJson(value as object) : value]];
+    if (value === undefined) return [];
+    if (kind === 'table') return [[name, tableFromJson(value as object)]];
+    return [[name, isTagged(value) ? Buffer.from(value.value as string, 'base64') : value]];
   });
   return Object.fromEntries(entries);
 }

@@ -1,3 +1,4 @@
+import { valueText } from '../fields/text.ts';
 import { AmqpError, type Field, fieldKey, fieldToJson, type Table, TYPE_NAMES } from '../protocol/index.ts';
 import { describe, type Resource } from './names.ts';
 
@@ -11,10 +12,7 @@ function inequivalent(resource: Resource, argument: string, received: string, cu
   });
 }
 
-function plain(field: Field): string {
-  const value = fieldToJson(field);
-  return `'${typeof value === 'string' ? value : JSON.stringify(value)}'`;
-}
+const plain = (field: Field): string => `'${valueText(fieldToJson(field))}'`;
 
 const typed = (field: Field | undefined): string =>
   field ? `the value ${plain(field)} of type '${TYPE_NAMES[field.type]}'` : 'none';

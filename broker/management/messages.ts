@@ -84,7 +84,6 @@ export function addMessageRoutes(routes: Routes, { broker }: Services): void {
       payload_encoding: encoding,
     } = await parseBody(c.req, publishRequestSchema);
     const vhost = vhostOf(c, broker);
-    if (encoding === 'base64' && /[^A-Za-z0-9+/=\s]/.test(payload)) throw new ApiError(400, 'payload: expected base64');
     const body = Buffer.from(payload, encoding === 'base64' ? 'base64' : 'utf8');
     const { routed } = await asChannel(() =>
       publishOnce(vhost, actorOf(c), exchangeName(c), key, propertiesFromJson(properties), body),

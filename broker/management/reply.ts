@@ -1,4 +1,4 @@
-import { ApiError, type Page } from '../contract/index.ts';
+import { ApiError, type Page, rabbitJson } from '../contract/index.ts';
 import { type Broker, Pattern, pacedMap } from '../core/index.ts';
 import { fieldOf, keepColumns, parseColumns } from './columns.ts';
 import { NamedError } from './errors.ts';
@@ -44,7 +44,8 @@ function askedOf(c: Call, fields: string[] | undefined): Asked {
 
 export function replyOne<Item>(c: Call, item: Item, view: View<Item>): Response {
   const columns = parseColumns(c.req.query('columns'));
-  return c.json(keepColumns(view(item, askedOf(c, columns ? [...columns.keys()] : undefined)), columns));
+  const shown = keepColumns(view(item, askedOf(c, columns ? [...columns.keys()] : undefined)), columns);
+  return jsonResponse([Buffer.from(rabbitJson(shown))]);
 }
 
 async function filtered<Item>(c: Call, items: Item[], textOf: (item: Item) => string): Promise<Item[]> {

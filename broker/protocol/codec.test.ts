@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { bytes, notUtf8, shortText, table, unsigned } from '../../tests/support/field-arbitraries.ts';
 import {
   AmqpError,
   ByteReader,
@@ -24,38 +25,6 @@ import {
 } from './index.ts';
 
 const seeded = { seed: 91, numRuns: 300 };
-const shortText = fc.string({ unit: 'binary', maxLength: 40 });
-const bytes = fc.uint8Array({ maxLength: 60 }).map((array) => Buffer.from(array));
-const notUtf8 = bytes.map((tail) => Buffer.concat([Buffer.of(0xff), tail]));
-const unsigned = (bits) => fc.integer({ min: 0, max: 2 ** bits - 1 });
-const signed = (bits) => fc.integer({ min: -(2 ** (bits - 1)), max: 2 ** (bits - 1) - 1 });
-const typed = (values) => Object.entries(values).map(([type, value]) => value.map((value) => ({ type, value })));
-
-const { table } = fc.letrec((tie) => ({
-  table: fc.array(fc.tuple(shortText, tie('field')), { maxLength: 4 }).map((entries) => new Map(entries)),
-  field: fc.oneof(
-    { maxDepth: 3 },
-    ...typed({
-      b: signed(8),
-      B: unsigned(8),
-      s: signed(16),
-      u: unsigned(16),
-      I: signed(32),
-      i: unsigned(32),
-      l: fc.bigInt(-(2n ** 63n), 2n ** 63n - 1n),
-      T: fc.bigInt(0n, 2n ** 64n - 1n),
-      f: fc.float(),
-      d: fc.double(),
-      t: fc.boolean(),
-      D: fc.tuple(unsigned(8), unsigned(32)).map(([scale, digits]) => ({ scale, digits })),
-      S: fc.oneof(shortText, notUtf8),
-      x: bytes,
-      V: fc.constant(null),
-      A: fc.array(tie('field'), { maxLength: 3 }),
-      F: tie('table'),
-    }),
-  ),
-}));
 
 const KINDS = {
   bit: fc.boolean(),

@@ -14,7 +14,8 @@ export interface Properties {
   replyTo?: Text;
   expiration?: Text;
   messageId?: Text;
-  timestamp?: number;
+  /** A bigint only past 2^53, where a time in nanoseconds lies. */
+  timestamp?: number | bigint;
   type?: Text;
   userId?: Text;
   appId?: Text;
@@ -49,7 +50,6 @@ export const PROPERTY = Object.fromEntries(PROPERTY_LIST.map(({ name }, index) =
 
 const FIRST_FLAG = 0x8000;
 const KNOWN_FLAGS = 0xfffc;
-const LARGEST_TIMESTAMP = 2 ** 64 - 2048;
 
 /** Finds where each property of a content header starts, so that only those a feature needs are decoded. */
 export class PropertyIndex {
@@ -85,6 +85,11 @@ export class PropertyIndex {
 
 const index = new PropertyIndex();
 
+function readTimestamp(reader: ByteReader): number | bigint {
+  const value = reader.u64();
+  return Number.isSafeInteger(value) ? value : reader.bytes.readBigUInt64BE(reader.position - 8);
+}
+
 export function decodeProperties(bytes: Buffer, start: number, end: number): Properties {
   index.scan(bytes, start, end);
   const reader = new ByteReader(bytes, start, end);
@@ -94,7 +99,8 @@ export function decodeProperties(bytes: Buffer, start: number, end: number): Pro
     reader.position = index.startOf(place);
     if (kind === 'text') properties[name] = reader.shortText();
     else if (kind === 'table') properties[name] = readTable(reader);
-    else properties[name] = kind === 'octet' ? reader.u8() : reader.u64();
+    else if (kind === 'octet') properties[name] = reader.u8();
+    else properties[name] = readTimestamp(reader);
   });
   return properties;
 }
@@ -160,7 +166,10 @@ export function writeProperties(writer: ByteWriter, properties: Properties): voi
     if (kind === 'text') writer.shortText(value as Text);
     else if (kind === 'table') writeTable(writer, value as Table);
     else if (kind === 'octet') writer.u8(value as number);
-    else writer.u64(Math.min(value as number, LARGEST_TIMESTAMP));
+    else {
+      const start = writer.reserve(8);
+      writer.bytes.writeBigUInt64BE(BigInt(value as number | bigint), start);
+    }
   });
   writer.bytes.writeUInt16BE(flags, at);
 }

@@ -1,5 +1,6 @@
 import type { HeaderVerdict, VerdictDetail } from '../contract/explanation.ts';
 import type { TypedField } from '../contract/values.ts';
+import { valueText } from '../fields/text.ts';
 import { type Field, fieldToJson, type Table, textOf, TYPE_NAMES } from '../protocol/index.ts';
 import { conditionHolds, headerKeys, headerTest } from './headers.ts';
 
@@ -9,7 +10,8 @@ export function typedField(name: string, field: Field): TypedField {
   return { name, type: TYPE_NAMES[field.type], value: fieldToJson(field) };
 }
 
-const asRead = ({ value }: TypedField): string => (typeof value === 'string' ? value : JSON.stringify(value));
+/** Equal for values that a person would take for the same, such as 1, 1.0 and "1". */
+const asRead = ({ value }: TypedField): string => valueText(value).replace(/^(-?\d+)(?:\.0+|(\.\d*[1-9])0+)$/, '$1$2');
 
 /** Holds a message's headers against each argument of a binding, with the matcher's own test. */
 export function compareHeaders(args: Table, headers: Table): HeadersDetail {
@@ -23,7 +25,8 @@ export function compareHeaders(args: Table, headers: Table): HeadersDetail {
     if (!condition) return { expected, actual, result: 'ignored' };
     if (conditionHolds(condition, keys)) return { expected, actual, result: 'equal' };
     if (!actual) return { expected, actual, result: 'missing' };
-    return { expected, actual, result: asRead(actual) === asRead(expected) ? 'type' : 'different' };
+    const isLookalike = actual.type !== expected.type && asRead(actual) === asRead(expected);
+    return { expected, actual, result: isLookalike ? 'type' : 'different' };
   };
   return {
     kind: 'headers',

@@ -1,4 +1,5 @@
-import type { WireField, WireFrame } from '../../contract/index.ts';
+import { isUtf8 } from 'node:buffer';
+import { tableLiteral, valueText, type WireField, type WireFrame } from '../../contract/index.ts';
 import {
   AmqpError,
   CONTENT_PREFIX_BYTES,
@@ -16,6 +17,7 @@ import {
   PropertyIndex,
   type Table,
   tableToJson,
+  textToJson,
 } from '../../protocol/index.ts';
 
 type Described = Pick<WireFrame, 'name' | 'channel' | 'fields'>;
@@ -28,8 +30,13 @@ const FRAME_NAMES = new Map([
   [FRAME_HEARTBEAT, 'heartbeat'],
 ]);
 
+function textOf(value: unknown): string {
+  if (value instanceof Map) return tableLiteral(tableToJson(value as Table));
+  return Buffer.isBuffer(value) && !isUtf8(value) ? valueText(textToJson(value)) : String(value);
+}
+
 function field(name: string, value: unknown, start: number, end: number): WireField {
-  const text = value instanceof Map ? JSON.stringify(tableToJson(value as Table)) : String(value);
+  const text = textOf(value);
   // Fields are shown under the specification's names.
   const dashed = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
   return { name: dashed, value: text.replaceAll('\0', '\\0'), offset: start, length: end - start };

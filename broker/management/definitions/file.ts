@@ -5,6 +5,7 @@ import {
   DEFINITION_SCHEMAS,
   type DefinitionSection,
   parseInput,
+  parseJson,
 } from '../../contract/index.ts';
 import { paced } from '../../core/index.ts';
 import { AmqpError } from '../../protocol/index.ts';
@@ -32,9 +33,9 @@ function positionOf(message: string, text: string): number | undefined {
   return text.indexOf(around) + (cut ? 10 : around.indexOf(token));
 }
 
-function parseJson(text: string): unknown {
+function parseDocument(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return parseJson(text);
   } catch (cause) {
     const { message } = cause as Error;
     // The message may go on to quote the file, passwords included.
@@ -50,7 +51,7 @@ export class DefinitionsFile {
   readonly #document: object;
 
   constructor(content: Uint8Array | string) {
-    const document = parseJson(decode(typeof content === 'string' ? Buffer.from(content) : content));
+    const document = parseDocument(decode(typeof content === 'string' ? Buffer.from(content) : content));
     if (typeof document !== 'object' || document === null || Array.isArray(document)) {
       throw new ApiError(400, 'the definitions must be a JSON object with lists such as "queues" and "exchanges"');
     }

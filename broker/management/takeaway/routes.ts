@@ -1,5 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import { parseBody, type TakeawayCode, type TakeawayConcern, takeawaySchema } from '../../contract/index.ts';
+import {
+  parseBody,
+  parseJson,
+  rabbitJson,
+  type TakeawayCode,
+  type TakeawayConcern,
+  takeawaySchema,
+} from '../../contract/index.ts';
 import { FULL_PERMISSION, hashPassword, type Vhost } from '../../core/index.ts';
 import { only, vhostOf } from '../access.ts';
 import { contentsOf, definitionsJson, isExportable, versionsOf, vhostDefinition } from '../definitions/export.ts';
@@ -46,9 +53,7 @@ async function zipOf(vhost: Vhost, changes: TakeawayCode[]): Promise<Uint8Array<
   const isSmall = definitions.length <= MOST_COMPRESSED_BYTES;
   const files = {
     ...Object.fromEntries(texts.map(([name, text]) => [name, Buffer.from(text)])),
-    'definitions.json': isSmall
-      ? Buffer.from(`${JSON.stringify(JSON.parse(definitions.toString()), null, 2)}\n`)
-      : definitions,
+    'definitions.json': isSmall ? Buffer.from(`${rabbitJson(parseJson(definitions.toString()), 2)}\n`) : definitions,
   };
   return new Uint8Array(zipSync(files, { level: isSmall ? 6 : 0 }));
 }

@@ -1,6 +1,7 @@
 import { type IncomingMessage, request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { apiPath, type ApiFailure } from '../../../broker/contract/management.ts';
+import { parseJson } from '../../../broker/fields/index.ts';
 import { CliError } from '../cli-error.ts';
 import { EXIT_UNAVAILABLE, type FoundHost } from '../find-host.ts';
 
@@ -68,7 +69,7 @@ export class ManagementClient {
 }
 
 function answerOf({ status, json }: Reply): unknown {
-  const answer: unknown = json === '' ? undefined : JSON.parse(json);
+  const answer: unknown = json === '' ? undefined : parseJson(json);
   if (status < 300) return answer;
   const reason = (answer as ApiFailure | undefined)?.reason ?? `HTTP status ${status}`;
   throw new CliError(reason, status === 400 ? EXIT.data : EXIT.software);

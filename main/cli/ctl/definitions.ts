@@ -2,6 +2,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { describeLeftOut, type ImportReport } from '../../../broker/contract/management-import.ts';
 import { apiPath } from '../../../broker/contract/management.ts';
+import { rabbitJson } from '../../../broker/fields/index.ts';
 import { CliError } from '../cli-error.ts';
 import { EXIT } from './client.ts';
 import { requireVhost, type CtlCommand, type Invocation } from './command.ts';
@@ -45,10 +46,7 @@ export const definitionCommands: CtlCommand[] = [
       const definitions = await api.get(await scopeOf(invocation));
       if (path === STANDARD_STREAM) out.json(definitions);
       // The file holds password hashes.
-      else
-        await writeFile(path, `${JSON.stringify(definitions, null, 2)}\n`, { mode: 0o600 }).catch(
-          fileFailure('write', path),
-        );
+      else await writeFile(path, `${rabbitJson(definitions, 2)}\n`, { mode: 0o600 }).catch(fileFailure('write', path));
     },
   },
   {

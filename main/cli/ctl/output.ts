@@ -1,4 +1,5 @@
-import { printable, printableJson } from '../printable.ts';
+import { type Json, type JsonTable, rabbitJson, rabbitLiteral, readValue } from '../../../broker/fields/index.ts';
+import { printable } from '../printable.ts';
 
 export const FORMATTERS = ['table', 'pretty_table', 'json', 'csv'] as const;
 
@@ -12,38 +13,40 @@ export interface OutputOptions {
 /** A value that a table spells in rabbitmqctl's way, and JSON as it is. */
 export class Spelled {
   readonly text: string;
-  readonly #value: unknown;
+  readonly value: unknown;
 
   constructor(value: unknown, text: string) {
-    this.#value = value;
+    this.value = value;
     this.text = text;
-  }
-
-  toJSON(): unknown {
-    return this.#value;
   }
 }
 
 /** A field table as rabbitmqctl prints it: `[{"x-max-length",100}]`. */
 export function fieldTable(table: object): Spelled {
-  return new Spelled(table, erlangTerm(table));
+  return new Spelled(table, erlangTable(table as JsonTable));
 }
 
 export function tagList(tags: string[]): Spelled {
   return new Spelled(tags, `[${tags.join(', ')}]`);
 }
 
-function erlangTerm(value: unknown): string {
-  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
-  if (Array.isArray(value)) return `[${value.map(erlangTerm).join(',')}]`;
-  const entries = Object.entries(value).map(([key, field]) => `{${JSON.stringify(key)},${erlangTerm(field)}}`);
+function erlangTerm(json: Json): string {
+  const { type, value } = readValue(json);
+  if (type === 'array') return `[${value.map(erlangTerm).join(',')}]`;
+  return type === 'table' ? erlangTable(value) : rabbitLiteral(json);
+}
+
+function erlangTable(table: JsonTable): string {
+  const entries = Object.entries(table).map(([key, field]) => `{${JSON.stringify(key)},${erlangTerm(field)}}`);
   return `[${entries.join(',')}]`;
 }
+
+const valueOf = (cell: unknown): unknown => (cell instanceof Spelled ? cell.value : cell);
 
 function cellText(cell: unknown): string {
   if (cell === null || cell === undefined) return '';
   if (cell instanceof Spelled) return printable(cell.text);
-  return printable(typeof cell === 'string' ? cell : JSON.stringify(cell));
+  return printable(typeof cell === 'string' ? cell : rabbitLiteral(cell as Json));
 }
 
 function boxed(lines: string[][]): string[] {
@@ -81,13 +84,15 @@ export class Output {
   }
 
   json(value: unknown): void {
-    this.#write([printableJson(value)]);
+    this.#write([printable(rabbitJson(value))]);
   }
 
   table(columns: string[], rows: unknown[][]): void {
     const { formatter, silent, tableHeaders } = this.#options;
     if (formatter === 'json') {
-      this.json(rows.map((row) => Object.fromEntries(columns.map((column, index) => [column, row[index] ?? '']))));
+      this.json(
+        rows.map((row) => Object.fromEntries(columns.map((column, index) => [column, valueOf(row[index]) ?? '']))),
+      );
       return;
     }
     if (rows.length === 0) return;

@@ -1,4 +1,5 @@
 import { apiPath, type ApiPolicy } from '../../../broker/contract/management.ts';
+import { parseValue } from '../../../broker/fields/index.ts';
 import { CliError } from '../cli-error.ts';
 import { EXIT } from './client.ts';
 import type { CtlCommand } from './command.ts';
@@ -6,7 +7,7 @@ import { listCommand, same } from './listing.ts';
 
 function parseDefinition(json: string): unknown {
   try {
-    return JSON.parse(json);
+    return parseValue(json);
   } catch (error) {
     throw new CliError(
       `The definition is not JSON, such as '{"max-length":100}': ${(error as Error).message}`,

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
   import Upload from '@lucide/svelte/icons/upload';
-  import { apiPath, type ImportReport } from '#broker/contract';
+  import { apiPath, parseJson, rabbitJson, type ImportReport } from '#broker/contract';
   import { pickFile, readText, saveFile } from '../../api/files.ts';
   import { api, reasonOf } from '../../api/http.ts';
   import { t } from '../../i18n/index.ts';
@@ -19,7 +19,7 @@
 
   async function download(): Promise<void> {
     const definitions = await api.get(`/api/${pathFor(exportFrom)}`);
-    saveFile(`warren-definitions${exportFrom && `-${exportFrom}`}.json`, JSON.stringify(definitions, null, 2));
+    saveFile(`warren-definitions${exportFrom && `-${exportFrom}`}.json`, rabbitJson(definitions, 2));
   }
 
   async function preview(): Promise<void> {
@@ -27,7 +27,7 @@
     if (!file) return;
     failure = undefined;
     try {
-      const definitions: unknown = JSON.parse(await readText(file));
+      const definitions: unknown = parseJson(await readText(file));
       const report = await api.post<ImportReport>(`/api/warren/${pathFor(importInto)}?preview=true`, definitions);
       pending = { name: file.name, definitions, report };
     } catch (error) {

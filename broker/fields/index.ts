@@ -1,0 +1,4 @@
+export * from './base64.ts';
+export * from './json-text.ts';
+export * from './text.ts';
+export * from './value.ts';

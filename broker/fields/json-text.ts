@@ -1,0 +1,174 @@
+import { type JSONPath, visit } from 'jsonc-parser';
+import { LosslessNumber, stringify } from 'lossless-json';
+import { fromBase64 } from './base64.ts';
+import { fractionText } from './text.ts';
+import {
+  decimalText,
+  fitsType,
+  isTable,
+  isTagged,
+  type Json,
+  type JsonTable,
+  mapTable,
+  readValue,
+  writeValue,
+} from './value.ts';
+
+/*
+ * JSON text as RabbitMQ reads and writes it, where a long has all its digits and `1.0` is a double. Both directions
+ * leave the work to the runtime's own JSON unless the text shows that it holds such a value.
+ */
+
+/** The names under which a document holds field tables. Elsewhere a number is only a number. */
+const TABLES = new Set<string | number>([
+  'arguments',
+  'headers',
+  'properties',
+  'client_properties',
+  'definition',
+  'effective_policy_definition',
+]);
+
+/** Stands beside `arguments`, with those of them whose type RabbitMQ's form loses. RabbitMQ ignores it. */
+const EXACT_ARGUMENTS = 'warren_arguments';
+
+/** RabbitMQ writes bytes that are not UTF-8 as this, and then base64 in lines of 76. */
+export const NOT_UTF8 = 'Not UTF-8, base64 is: ';
+
+const MAY_BE_ALTERED = /(?:^|[:,[])\s*-?(?:\d{16}|\d+[.eE])/;
+
+/** The value that the text of a JSON number stands for. An integer too large for a long is refused when it is read. */
+export function numberOfLiteral(literal: string): Json {
+  const number = Number(literal);
+  if (/[.eE]/.test(literal)) {
+    return Number.isFinite(number) ? writeValue({ type: 'double', value: number }) : { '!': 'double', value: literal };
+  }
+  if (Number.isSafeInteger(number)) return number || 0;
+  // JavaScript writes a double below 1e21 in this way.
+  const isDouble = String(number) === literal && !fitsType('long', BigInt(literal));
+  return isDouble ? number : { '!': 'long', value: literal };
+}
+
+/** Puts back what `JSON.parse` lost of the numbers at the places that `isField` picks. */
+function withExactNumbers(text: string, isField: (path: JSONPath) => boolean): unknown {
+  const root = { value: JSON.parse(text) as Json };
+  if (!MAY_BE_ALTERED.test(text)) return root.value;
+  visit(text, {
+    onLiteralValue(parsed: unknown, offset, length, _line, _column, pathOf) {
+      if (typeof parsed !== 'number') return;
+      const literal = text.slice(offset, offset + length);
+      if (Number.isSafeInteger(parsed) && String(parsed) === literal) return;
+      const path = pathOf();
+      if (!isField(path)) return;
+      const steps = ['value', ...path];
+      const key = steps.pop() as string;
+      const holder = steps.reduce<unknown>(ownEntry, root) as JsonTable;
+      // Of two entries with one name, only the last is in the document.
+      if (!Object.is(ownEntry(holder, key), parsed)) return;
+      if (!isTagged(holder)) holder[key] = numberOfLiteral(literal);
+      else if (holder['!'] === 'decimal' || !/[.eE]/.test(literal)) holder.value = literal;
+    },
+  });
+  return root.value;
+}
+
+function ownEntry(holder: unknown, key: string | number): unknown {
+  return typeof holder === 'object' && holder !== null && Object.hasOwn(holder, key)
+    ? (holder as JsonTable)[key]
+    : undefined;
+}
+
+/** Like `JSON.parse`, but every value in the document's field tables is exact. */
+export function parseJson(text: string): unknown {
+  const document = withExactNumbers(text, (path) => path.some((step) => TABLES.has(step)));
+  if (text.includes(`"${EXACT_ARGUMENTS}"`)) restoreArguments(document);
+  return document;
+}
+
+/** Like `JSON.parse`, for the text of one field or of one table. */
+export function parseValue(text: string): Json {
+  return withExactNumbers(text, () => true) as Json;
+}
+
+/** An argument that someone has edited since the export keeps the edit. */
+function restoreArguments(item: unknown): void {
+  if (typeof item !== 'object' || item === null) return;
+  for (const [key, inner] of Object.entries(item)) if (!TABLES.has(key)) restoreArguments(inner);
+  if (!isTable(item)) return;
+  const { arguments: plain, [EXACT_ARGUMENTS]: exact } = item;
+  if (!isTable(plain) || !isTable(exact)) return;
+  item.arguments = mapTable(plain, (json, name) => {
+    const original = ownEntry(exact, name) as Json | undefined;
+    return original !== undefined && isFormOf(original, json) ? original : json;
+  });
+  Reflect.deleteProperty(item, EXACT_ARGUMENTS);
+}
+
+/** A tool that rewrote the file may have turned `1.0` into `1`, which is no edit. */
+function isFormOf(original: Json, json: Json): boolean {
+  const readings = [asRabbitReadsIt(original), JSON.parse(rabbitLiteral(original)) as Json];
+  return readings.some((reading) => JSON.stringify(reading) === JSON.stringify(json));
+}
+
+function bytesText(base64: string): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(fromBase64(base64));
+  } catch {
+    return NOT_UTF8 + base64.replace(/.{76}(?=.)/g, '$&\n');
+  }
+}
+
+function rabbitForm(json: Json): unknown {
+  if (typeof json !== 'object') return json;
+  const { type, value } = readValue(json);
+  switch (type) {
+    case 'float':
+    case 'double':
+      return Number.isFinite(value)
+        ? new LosslessNumber(fractionText(value).replace(/^(-?\d)e/, '$1.0e'))
+        : String(value);
+    case 'decimal':
+      return new LosslessNumber(decimalText(value));
+    case 'bytes':
+    case 'bytestring':
+      return bytesText(value);
+    case 'array':
+      return value.map(rabbitForm);
+    case 'table':
+      return mapTable(value, rabbitForm);
+    default:
+      return value;
+  }
+}
+
+/** The JSON text that RabbitMQ has for a value. */
+export function rabbitLiteral(json: Json): string {
+  return stringify(rabbitForm(json)) as string;
+}
+
+/** What a value has become once it has been through RabbitMQ's JSON. */
+export function asRabbitReadsIt(json: Json): Json {
+  return parseValue(rabbitLiteral(json));
+}
+
+export function isAlteredByRabbit(json: Json): boolean {
+  return typeof json === 'object' && JSON.stringify(asRabbitReadsIt(json)) !== JSON.stringify(json);
+}
+
+function rabbitDocument(item: unknown): unknown {
+  if (Array.isArray(item)) return item.map(rabbitDocument);
+  if (!isTable(item)) return item;
+  const plain = mapTable(item, (inner, key) =>
+    TABLES.has(key) && isTable(inner) ? mapTable(inner, rabbitForm) : rabbitDocument(inner),
+  );
+  const altered = Object.entries(isTable(item.arguments) ? item.arguments : {}).filter(([, json]) =>
+    isAlteredByRabbit(json),
+  );
+  return altered.length === 0 ? plain : { ...plain, [EXACT_ARGUMENTS]: Object.fromEntries(altered) };
+}
+
+/** Like `JSON.stringify`, but field tables are in RabbitMQ's form. `parseJson` gets every argument back exactly. */
+export function rabbitJson(document: unknown, indent?: number): string {
+  const text = JSON.stringify(document, null, indent);
+  return text.includes('"!":') ? (stringify(rabbitDocument(document), null, indent) as string) : text;
+}
