@@ -1,4 +1,5 @@
 import type { ZodType } from 'zod';
+import { parseJson } from '../fields/index.ts';
 import type { RemoteProblem } from './words/remote.ts';
 
 type FailureStatus = 400 | 401 | 403 | 404 | 405 | 409 | 413 | 502 | 503;
@@ -30,7 +31,7 @@ export async function parseBody<T>(request: { text(): Promise<string> }, schema:
   const text = await request.text();
   let input: unknown;
   try {
-    input = text.trim() === '' ? {} : JSON.parse(text);
+    input = text.trim() === '' ? {} : parseJson(text);
   } catch (cause) {
     throw new ApiError(400, `the body is not JSON: ${(cause as Error).message}`, { cause });
   }

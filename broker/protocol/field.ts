@@ -1,8 +1,6 @@
 import type { Text } from './byte-reader.ts';
 import type { Field, Table } from './table.ts';
 
-export * from './field-json.ts';
-
 /** RabbitMQ's names for the wire types, as its replies print them. */
 export const TYPE_NAMES: Record<Field['type'], string> = {
   b: 'byte',

@@ -1,6 +1,7 @@
 export * from './byte-reader.ts';
 export * from './byte-writer.ts';
 export * from './error.ts';
+export * from './field-json.ts';
 export * from './field.ts';
 export * from './frame-parser.ts';
 export * from './frame.ts';

@@ -1,4 +1,4 @@
-import type { ApiFailure } from '#broker/contract';
+import { type ApiFailure, parseJson } from '#broker/contract';
 import { t } from '../i18n/index.ts';
 import { credentials } from './credentials.svelte.ts';
 
@@ -58,7 +58,7 @@ export async function request(method: string, url: string, body?: unknown, signa
 
 async function json<T>(method: string, url: string, body?: unknown): Promise<T> {
   const text = await (await request(method, url, body)).text();
-  return (text === '' ? undefined : JSON.parse(text)) as T;
+  return (text === '' ? undefined : parseJson(text)) as T;
 }
 
 export const api = {
