@@ -3,6 +3,7 @@ import { Binding, Exchange, type ExchangeDefinition } from './exchange.ts';
 import { FifoQueue } from './fifo-queue.ts';
 import { generateName, newOwnerId, REPLY_TO } from './names.ts';
 import type { RemovalCause } from './observer.ts';
+import type { AppliedPolicy } from './policies.ts';
 import type { Queue, QueueDefinition } from './queue.ts';
 import { Stream } from './stream.ts';
 import type { Vhost } from './vhost.ts';
@@ -39,20 +40,25 @@ export class Topology {
     return binding;
   }
 
-  addExchange(definition: ExchangeDefinition, actor: Actor): Exchange {
+  addExchange(definition: ExchangeDefinition, actor: Actor, policy?: AppliedPolicy): Exchange {
     const vhost = this.#vhost;
     const exchange = new Exchange(vhost, definition, newOwnerId());
-    exchange.applyPolicy(vhost.policies.find(exchange));
+    exchange.applyPolicy(policy ?? vhost.policies.find(exchange));
     vhost.exchanges.set(exchange.name, exchange);
     this.#added(exchange);
     vhost.observer.exchangeAdded?.(exchange, actor);
     return exchange;
   }
 
-  addQueue(definition: QueueDefinition, owner: ConnectionView | undefined, actor: Actor): Queue {
+  addQueue(
+    definition: QueueDefinition,
+    owner: ConnectionView | undefined,
+    actor: Actor,
+    policy?: AppliedPolicy,
+  ): Queue {
     const vhost = this.#vhost;
     const queue = this.#buildQueue(definition, owner);
-    queue.applyPolicy(vhost.policies.find(queue));
+    queue.applyPolicy(policy ?? vhost.policies.find(queue));
     vhost.queues.set(queue.name, queue);
     owner?.exclusiveQueues.add(queue);
     this.#added(queue);
