@@ -1,5 +1,6 @@
-import type { ZodType } from 'zod';
+import type { z, ZodType } from 'zod';
 import { parseJson } from '../fields/index.ts';
+import { describeIssue, requirementOf } from './input-problems.ts';
 import type { RemoteProblem } from './words/remote.ts';
 
 type FailureStatus = 400 | 401 | 403 | 404 | 405 | 409 | 413 | 502 | 503;
@@ -17,13 +18,11 @@ export class ApiError extends Error {
   }
 }
 
-/** Checks outside data against a schema, and names the first field that is wrong. */
+/** Checks outside data against a schema, and says what is wrong with the first field that is. */
 export function parseInput<T>(schema: ZodType<T>, input: unknown): T {
-  const result = schema.safeParse(input);
+  const result = schema.safeParse(input, { error: requirementOf });
   if (result.success) return result.data;
-  const [issue] = result.error.issues;
-  const place = issue?.path.length ? `${issue.path.map(String).join('.')}: ` : '';
-  throw new ApiError(400, `${place}${issue?.message ?? 'invalid input'}`);
+  throw new ApiError(400, describeIssue(result.error.issues[0] as z.core.$ZodIssue, input));
 }
 
 /** Reads a JSON body whatever its content type, since `curl -d` sends another. An empty body is `{}`. */

@@ -30,8 +30,8 @@ test('what was answered with 201 survives a kill', async () => {
 });
 
 test.each([
-  ['PUT', 'queues/V/q', { durable: 'perhaps' }, 400, 'durable: expected true or false'],
-  ['PUT', 'queues/V/q', { arguments: [1] }, 400, 'arguments: expected an object'],
+  ['PUT', 'queues/V/q', { durable: 'perhaps' }, 400, "'durable' must be true or false"],
+  ['PUT', 'queues/V/q', { arguments: [1] }, 400, "'arguments' must be an object"],
   ['PUT', 'queues/V/q', '{oops', 400, 'not JSON'],
   ['PUT', `queues/V/${'n'.repeat(256)}`, {}, 400, '255 bytes'],
   ['PUT', 'queues/V/amq.mine', {}, 401, 'reserved prefix'],
