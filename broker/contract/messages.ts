@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { MessageEvent, MessageSummary, Route } from './events.ts';
 import type { Explanation } from './explanation.ts';
-import { nameSchema, tableSchema, type Json, type TypedField } from './values.ts';
+import { propertiesSchema } from './management-requests.ts';
+import { bodyProblem, nameSchema, tableSchema, type Json, type TypedField } from './values.ts';
 
 /** `held` is delivered and not yet acked; `consumed` is delivered under auto-ack. */
 export const FATES = [
@@ -29,7 +30,7 @@ export interface MessageRow extends MessageSummary {
 const count = z.coerce.number().int().nonnegative();
 
 export const messageQuerySchema = z.object({
-  /** Looked for in the key, the body, the headers and the sender's name, in any letter case. */
+  /** Looked for in the key, the body, the properties, the headers and the sender's name, in any letter case. */
   text: z.string().max(1000).optional(),
   /** A topic pattern. */
   key: nameSchema.optional(),
@@ -54,6 +55,8 @@ export interface MessagePage {
   untraced: number;
   /** Traced, and since pushed out of the history. */
   forgotten: number;
+  /** Not found by `text`, but too large for all of their body to be searched. */
+  partlySearched: number;
 }
 
 export interface MessageBody {
@@ -86,13 +89,24 @@ export interface MessageDetail extends MessageStory {
   explanations: Explanation[];
 }
 
+/** The properties that a person may set, beside the headers. */
+export const PROPERTY_NAMES = Object.keys(propertiesSchema.shape).filter((name) => name !== 'headers');
+
 /** Whatever is left out stays as it was, header types included. */
 export const republishSchema = z.object({
+  /** The message's `at`. Another data directory numbers its messages afresh, and this tells them apart. */
+  at: z.number().optional(),
   exchange: nameSchema.optional(),
   routingKey: nameSchema.optional(),
   properties: tableSchema.optional(),
   headers: tableSchema.optional(),
-  body: z.object({ encoding: z.enum(['utf8', 'base64']), data: z.string() }).optional(),
+  body: z
+    .object({ encoding: z.enum(['utf8', 'base64']), data: z.string() })
+    .superRefine(({ encoding, data }, context) => {
+      const message = bodyProblem(data, encoding === 'base64');
+      if (message) context.addIssue({ code: 'custom', path: ['data'], message });
+    })
+    .optional(),
 });
 export type RepublishRequest = z.infer<typeof republishSchema>;
 

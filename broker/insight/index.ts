@@ -8,6 +8,7 @@ import { announcing } from './feed/announcer.ts';
 import { Feeds } from './feed/feeds.ts';
 import { removal } from './feed/mirror.ts';
 import { Studios } from './feed/studios.ts';
+import { MemoryRelief } from './memory-relief.ts';
 import { followingDiscards } from './messages/discards.ts';
 import { sampling, tracing } from './messages/tracer.ts';
 import { combine } from './observers.ts';
@@ -36,11 +37,12 @@ export interface Insight {
 
 /** Watches a broker: traces its messages, feeds the studio, records the wire and explains mistakes. */
 export function createInsight({ broker, log, onFinding }: InsightOptions): Insight {
-  const scopes = new Scopes();
+  const scopes = new Scopes(broker);
   const clients = new Clients();
   const wire = new Wire(clients);
   const feeds: Feeds = new Feeds({ broker, scopes, clients, findingsOf: (vhost) => coach.findings.visibleIn(vhost) });
   const studios = new Studios(broker, feeds);
+  const relief = new MemoryRelief(broker, [scopes.budget, feeds.recorders]);
 
   const coach: Coach = new Coach(broker, clients, {
     changed: (vhost, view) => feeds.announce(vhost, () => ({ type: 'finding', finding: view() })),
@@ -50,6 +52,7 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
 
   const lifecycle: Observer = {
     vhostStarted: (vhost) => scopes.start(vhost),
+    controlsChanged: () => relief.alarmsChanged(),
     vhostStopped({ name }, how) {
       if (how !== 'delete') return;
       scopes.end(name);
@@ -85,7 +88,8 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
     stop() {
       feeds.stop();
       coach.stop();
-      for (const name of broker.vhosts.keys()) scopes.named(name)?.life.abort();
+      relief.stop();
+      scopes.stop();
     },
   };
 }

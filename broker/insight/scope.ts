@@ -1,29 +1,33 @@
 import type { EventBody, VhostControls, VhostCounts } from '../contract/index.ts';
-import type { Vhost } from '../core/index.ts';
+import type { Broker, Vhost } from '../core/index.ts';
+import { HistoryBudget } from './messages/history-budget.ts';
 import { History } from './messages/history.ts';
 import type { MessageRecord } from './messages/record.ts';
+import { type IdSequence, TraceIds } from './messages/trace-ids.ts';
 import { Sampler } from './sampler.ts';
 
 /** What insight keeps for one vhost. It lasts through the vhost's restarts, and goes when the vhost is deleted. */
 export class Scope {
   vhost: Vhost;
-  readonly history = new History();
+  readonly history: History;
+  readonly ids: IdSequence;
   readonly sampler = new Sampler();
   /** Each hears of every traced publish. */
   readonly followers = new Set<(record: MessageRecord) => void>();
   /** Aborted when the vhost is deleted or the broker stops. */
   readonly life = new AbortController();
-  lastMessageId = 0;
-  /** The id of the last message that was traced before the vhost's counts began again. */
-  lastIdBeforeStart = 0;
+  /** How many messages were traced before the vhost's counts began again. */
+  tracedBeforeStart = 0;
 
-  constructor(vhost: Vhost) {
+  constructor(vhost: Vhost, history: History, ids: IdSequence) {
     this.vhost = vhost;
+    this.history = history;
+    this.ids = ids;
   }
 
   get counts(): VhostCounts {
     const { published, dropped, returned } = this.vhost.counts;
-    return { published, dropped, returned, untraced: published - (this.lastMessageId - this.lastIdBeforeStart) };
+    return { published, dropped, returned, untraced: published - (this.ids.count - this.tracedBeforeStart) };
   }
 
   get controls(): VhostControls {
@@ -33,11 +37,17 @@ export class Scope {
 }
 
 export class Scopes {
+  readonly budget = new HistoryBudget();
+  readonly traceIds: TraceIds;
   readonly #byName = new Map<string, Scope>();
+
+  constructor({ store, vhosts }: Broker) {
+    this.traceIds = new TraceIds(store, (name) => vhosts.has(name));
+  }
 
   /** Only `start` moves a scope on to a vhost that has restarted. */
   of(vhost: Vhost): Scope {
-    return this.#byName.get(vhost.name) ?? new Scope(vhost);
+    return this.#byName.get(vhost.name) ?? new Scope(vhost, new History(this.budget), this.traceIds.open(vhost.name));
   }
 
   named(name: string): Scope | undefined {
@@ -47,13 +57,26 @@ export class Scopes {
   start(vhost: Vhost): void {
     const scope = this.of(vhost);
     scope.vhost = vhost;
-    scope.lastIdBeforeStart = scope.lastMessageId;
+    scope.tracedBeforeStart = scope.ids.count;
+    this.traceIds.noteStarted(vhost.name);
     this.#byName.set(vhost.name, scope);
   }
 
   end(name: string): void {
-    this.#byName.get(name)?.life.abort();
+    const scope = this.#byName.get(name);
+    if (!scope) return;
+    scope.life.abort();
+    for (const record of scope.history.records.values()) scope.history.forget(record);
+    scope.ids.close();
+    this.traceIds.noteDeleted(name);
     this.#byName.delete(name);
+  }
+
+  stop(): void {
+    for (const { life, ids } of this.#byName.values()) {
+      life.abort();
+      ids.close();
+    }
   }
 }
 

@@ -1,5 +1,13 @@
 import { isUtf8 } from 'node:buffer';
-import { type IntegerType, type Json, type JsonTable, readValue, ValueError, writeValue } from '../fields/value.ts';
+import {
+  fitsType,
+  type IntegerType,
+  type Json,
+  type JsonTable,
+  readValue,
+  ValueError,
+  writeValue,
+} from '../fields/value.ts';
 import type { Text } from './byte-reader.ts';
 import { AmqpError } from './error.ts';
 import { type Field, MAX_TABLE_DEPTH, type Table } from './table.ts';
@@ -16,6 +24,12 @@ const LETTERS = {
 } as const satisfies Partial<Record<IntegerType, Field['type']>>;
 
 const refuse = (problem: string): AmqpError => new AmqpError('PRECONDITION_FAILED', problem);
+
+/** The integer as a field of a type narrower than a long, if that is such a type and it fits. */
+export function narrowed(value: bigint, type: Field['type']): Field | undefined {
+  const name = (Object.keys(LETTERS) as (keyof typeof LETTERS)[]).find((known) => LETTERS[known] === type);
+  return name && fitsType(name, value) ? { type: LETTERS[name], value: Number(value) } : undefined;
+}
 
 const textOfBytes = (bytes: Buffer): Text => (isUtf8(bytes) ? bytes.toString() : bytes);
 

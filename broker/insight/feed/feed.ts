@@ -6,7 +6,7 @@ import type { Clients } from '../clients.ts';
 import type { Scope, Scopes } from '../scope.ts';
 import { eventsFor, snapshotFor } from './filter.ts';
 import { Mirror } from './mirror.ts';
-import { Recorder, REST_MS } from './recorder.ts';
+import { Recorder, type Recorders, REST_MS } from './recorder.ts';
 
 /** Leaves most of the 100 ms within which the studio should show a change. */
 const FLUSH_MS = 30;
@@ -39,6 +39,7 @@ export interface FeedSources {
   broker: Broker;
   scopes: Scopes;
   clients: Clients;
+  recorders: Recorders;
   findingsOf(vhost: string): Finding[];
   nextSeq(): number;
 }
@@ -57,7 +58,7 @@ export class Feed {
   readonly #sources: FeedSources;
   readonly #subscribers = new Map<Subscriber, Standing>();
   readonly #budget = new Bucket(MESSAGE_EVENTS_PER_SECOND, MESSAGE_EVENT_BURST);
-  readonly #recorder = new Recorder();
+  readonly #recorder: Recorder;
   #gapEndsAt: number | undefined;
   #lastTookMs = 0;
   #pending: FeedEvent[] = [];
@@ -67,6 +68,7 @@ export class Feed {
   constructor(name: string, sources: FeedSources) {
     this.#name = name;
     this.#sources = sources;
+    this.#recorder = new Recorder(sources.recorders);
   }
 
   get isUnused(): boolean {

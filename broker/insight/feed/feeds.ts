@@ -1,15 +1,17 @@
 import type { EventBody, Snapshot } from '../../contract/index.ts';
 import type { User } from '../../core/index.ts';
 import { Feed, type FeedSources, type Subscriber } from './feed.ts';
+import { Recorders } from './recorder.ts';
 
 /** A feed for each vhost, and for each missing one that someone waits for. */
 export class Feeds {
+  readonly recorders = new Recorders();
   readonly #byVhost = new Map<string, Feed>();
   readonly #sources: FeedSources;
 
-  constructor(sources: Omit<FeedSources, 'nextSeq'>) {
+  constructor(sources: Omit<FeedSources, 'nextSeq' | 'recorders'>) {
     let seq = 0;
-    this.#sources = { ...sources, nextSeq: () => ++seq };
+    this.#sources = { ...sources, recorders: this.recorders, nextSeq: () => ++seq };
   }
 
   /** Undefined while its events would go nowhere, so that they are not even made. */

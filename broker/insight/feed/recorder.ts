@@ -6,6 +6,9 @@ import { Bucket } from '../bucket.ts';
 
 /** Minutes at human rates, and about a megabyte for a studio to load. */
 const MOST_EVENTS = 3000;
+/** For all vhosts together. */
+const MOST_EVENTS_IN_ALL = 8 * MOST_EVENTS;
+const BYTES_PER_EVENT = 512;
 /** Watching a larger vhost, or one that changes faster, would cost time and memory that nobody has asked to spend. */
 const MOST_OBJECTS = 1000;
 const CHANGES_PER_SECOND = 50;
@@ -25,6 +28,31 @@ interface Stretch extends Prelude {
   weight: number;
 }
 
+/** Holds the recorders of all vhosts to one budget. The vhost that has been quiet for longest gives way. */
+export class Recorders {
+  readonly #weights = new Map<Recorder, number>();
+  #weight = 0;
+
+  get bytes(): number {
+    return this.#weight * BYTES_PER_EVENT;
+  }
+
+  weighed(recorder: Recorder, weight: number): void {
+    this.#weight += weight - (this.#weights.get(recorder) ?? 0);
+    this.#weights.delete(recorder);
+    if (weight === 0) return;
+    for (const quietest of this.#weights.keys()) {
+      if (this.#weight <= MOST_EVENTS_IN_ALL) break;
+      quietest.forget();
+    }
+    this.#weights.set(recorder, weight);
+  }
+
+  forgetAll(): void {
+    for (const recorder of this.#weights.keys()) recorder.forget();
+  }
+}
+
 /**
  * Keeps a vhost's latest events, so that a studio which opens afterwards can replay them. They never span a gap.
  * It forgets a whole stretch at a time, because moving a state forward event by event would slow every flood.
@@ -34,6 +62,11 @@ export class Recorder {
   #current: Stretch | undefined;
   #restsUntil = 0;
   readonly #changes = new Bucket(CHANGES_PER_SECOND, CHANGE_BURST);
+  readonly #all: Recorders;
+
+  constructor(all: Recorders) {
+    this.#all = all;
+  }
 
   get prelude(): Prelude | undefined {
     const stretches = [this.#earlier, this.#current].filter((stretch) => stretch !== undefined);
@@ -64,12 +97,15 @@ export class Recorder {
       current.events.push(event);
       current.weight += weigh(event);
     }
-    if (current && current.weight < MOST_EVENTS / 2) return;
-    this.#earlier = current;
-    this.#current = { base: { ...present(), findings: [] }, events: [], weight: 0 };
+    if (!current || current.weight >= MOST_EVENTS / 2) {
+      this.#earlier = current;
+      this.#current = { base: { ...present(), findings: [] }, events: [], weight: 0 };
+    }
+    if (events.length > 0) this.#all.weighed(this, (this.#earlier?.weight ?? 0) + (this.#current?.weight ?? 0));
   }
 
   forget(): void {
     this.#earlier = this.#current = undefined;
+    this.#all.weighed(this, 0);
   }
 }

@@ -1,25 +1,10 @@
 import type { Fate } from '../../contract/index.ts';
 import { HELD_LIMIT, type HeldMessage } from '../../contract/topology.ts';
 import type { Queue } from '../../core/index.ts';
+import type { HistoryBudget, Share } from './history-budget.ts';
 import type { Copy, MessageRecord } from './record.ts';
 
-/** With the allowances below, this holds about 4,000 small messages. */
-const MOST_BYTES = 16 * 2 ** 20;
-const BYTES_PER_RECORD = 3584;
-const BYTES_PER_COPY = 512;
-/** A sender with less than this in the history loses a message only when that is the oldest of all. */
-const FAIR_SHARE_BYTES = MOST_BYTES / 32;
-
-/** One client's part of the history, oldest first, with what each record weighs. */
-interface Share {
-  records: Map<MessageRecord, number>;
-  bytes: number;
-}
-
-/**
- * One vhost's recent traced messages, and where their copies are. When it is full, the client that takes most of it
- * gives way, so that a flood does not push out another client's single message.
- */
+/** One vhost's recent traced messages, and where their copies are. The budget says which it must forget. */
 export class History {
   /** By id, oldest first. */
   readonly records = new Map<number, MessageRecord>();
@@ -27,30 +12,25 @@ export class History {
   /** By queue, the copies that it holds, ready or unacked. */
   readonly #held = new Map<string, Set<Copy>>();
   readonly #shares = new Map<string | null, Share>();
-  #largest: Share | undefined;
-  #bytes = 0;
+  readonly #budget: HistoryBudget;
+
+  constructor(budget: HistoryBudget) {
+    this.#budget = budget;
+  }
 
   add(record: MessageRecord, copies: number): void {
-    const bytes = BYTES_PER_RECORD + record.message.packedSize + copies * BYTES_PER_COPY;
-    while (this.#bytes + bytes > MOST_BYTES && this.records.size > 0) this.forget(this.#leastWanted());
-    const share = this.#shares.get(record.summary.client) ?? { records: new Map(), bytes: 0 };
-    this.#shares.set(record.summary.client, share);
-    this.records.set(record.summary.id, record);
-    share.records.set(record, bytes);
-    share.bytes += bytes;
-    this.#bytes += bytes;
-    if (share.bytes > (this.#largest?.bytes ?? 0)) this.#largest = share;
+    const { id, client } = record.summary;
+    const share = this.#shares.get(client) ?? { records: new Set(), bytes: 0, forget: this.forget.bind(this) };
+    this.#shares.set(client, share);
+    this.records.set(id, record);
+    this.#budget.charge(share, record, copies);
   }
 
   forget(record: MessageRecord): void {
-    const share = this.#shares.get(record.summary.client);
-    const bytes = share?.records.get(record);
-    if (!share || bytes === undefined) return;
-    share.records.delete(record);
-    share.bytes -= bytes;
-    this.#bytes -= bytes;
-    if (share.records.size === 0) this.#shares.delete(record.summary.client);
-    this.records.delete(record.summary.id);
+    const { id, client } = record.summary;
+    if (!this.records.delete(id)) return;
+    this.#budget.refund(record);
+    if (this.#shares.get(client)?.records.size === 0) this.#shares.delete(client);
     this.forgotten++;
     for (const copy of record.copies) this.release(copy, copy.fate);
   }
@@ -87,11 +67,5 @@ export class History {
   heldIn(queue: string): HeldMessage[] {
     const copies = [...this.copiesIn(queue)].slice(0, HELD_LIMIT);
     return copies.map(({ record, consumer }) => ({ id: record.summary.id, consumer }));
-  }
-
-  #leastWanted(): MessageRecord {
-    const largest = this.#largest;
-    const [record] = largest && largest.bytes > FAIR_SHARE_BYTES ? largest.records.keys() : this.records.values();
-    return record as MessageRecord;
   }
 }

@@ -1,32 +1,47 @@
-import { ApiError, parseInput, propertiesSchema, type RepublishRequest } from '../../contract/index.ts';
+import { ApiError, parseInput, propertiesSchema, PROPERTY_NAMES, type RepublishRequest } from '../../contract/index.ts';
 import { propertiesFromJson, publishOnce, type User, type Vhost } from '../../core/index.ts';
-import { fieldToJson, type Table, tableFromJson } from '../../protocol/index.ts';
+import { EMPTY_TABLE, type Field, narrowed, type Properties, type Table, tableFromJson } from '../../protocol/index.ts';
 import { KEPT_BODY_BYTES, type MessageRecord } from './record.ts';
 
-/** JSON has fewer types than AMQP, so a header whose value was not edited keeps the field it had. */
-function editedHeaders(original: Table | undefined, edited: Record<string, unknown>): Table {
-  const headers = new Map(tableFromJson(edited));
-  for (const [name, field] of original ?? []) {
-    if (headers.has(name) && JSON.stringify(fieldToJson(field)) === JSON.stringify(edited[name]))
-      headers.set(name, field);
-  }
-  return headers;
+/** JSON does not say how wide an integer is, and a consumer may cast it. So it stays as wide as it was, if it fits. */
+function withWidths(edited: Field, original: Field | undefined): Field {
+  if (edited.type === 'F' && original?.type === 'F')
+    return { type: 'F', value: tableWithWidths(edited.value, original.value) };
+  if (edited.type === 'A' && original?.type === 'A')
+    return { type: 'A', value: edited.value.map((item, index) => withWidths(item, original.value[index])) };
+  return (edited.type === 'l' && original && narrowed(edited.value, original.type)) || edited;
+}
+
+/** The entries also keep their order, which a JSON object changes for names that are numbers. */
+function tableWithWidths(edited: Table, original: Table = EMPTY_TABLE): Table {
+  const names = [...new Set([...original.keys(), ...edited.keys()])].filter((name) => edited.has(name));
+  return new Map(names.map((name) => [name, withWidths(edited.get(name) as Field, original.get(name))]));
+}
+
+/** RabbitMQ's own route drops a property that it does not know. This one names it. */
+function editedProperties(json: object): Properties {
+  const unknown = Object.keys(json).find((name) => !PROPERTY_NAMES.includes(name));
+  if (unknown !== undefined)
+    throw new ApiError(400, `'${unknown}' is not a property; the properties are ${PROPERTY_NAMES.join(', ')}`);
+  return propertiesFromJson(parseInput(propertiesSchema, json));
 }
 
 /** Publishes a traced message again, as this user and with their edits. */
 export async function republish(
   vhost: Vhost,
   user: User,
-  { message, summary }: MessageRecord,
+  { message, summary, at }: MessageRecord,
   edits: RepublishRequest,
 ): Promise<{ id: number | null; routed: boolean }> {
+  if (edits.at !== undefined && edits.at !== at)
+    throw new ApiError(404, `message ${summary.id} of that time is not in the history`);
   if (!edits.body && summary.size > KEPT_BODY_BYTES) {
     throw new ApiError(409, `only the first ${KEPT_BODY_BYTES} bytes of this body were kept, so give a body to send`);
   }
   const { headers: original, ...others } = message.properties;
   const properties = {
-    ...(edits.properties ? propertiesFromJson(parseInput(propertiesSchema, edits.properties)) : others),
-    headers: edits.headers ? editedHeaders(original, edits.headers) : original,
+    ...(edits.properties ? editedProperties(edits.properties) : others),
+    headers: edits.headers ? tableWithWidths(tableFromJson(edits.headers), original) : original,
   };
   const body = edits.body ? Buffer.from(edits.body.data, edits.body.encoding) : message.body;
   const { exchange = summary.exchange, routingKey = summary.routingKey } = edits;

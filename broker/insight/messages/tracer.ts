@@ -49,7 +49,7 @@ export function sampling(scopes: Scopes, clients: Clients): NonNullable<Observer
 
   return (publisher, message, route) => {
     const { scope, allowance } = (publisher.sampling as Sampling | undefined) ?? enrol(publisher);
-    return scope.sampler.wants(allowance, route, message) ? ++scope.lastMessageId : 0;
+    return scope.sampler.wants(allowance, route, message) ? scope.ids.next() : 0;
   };
 }
 

@@ -15,7 +15,7 @@ import type { ApiEnv, User } from '../../core/index.ts';
 import { mayReadMessage, seesEverything } from '../access.ts';
 import type { MessageRecord } from '../messages/record.ts';
 import { republish } from '../messages/republish.ts';
-import { search } from '../messages/search.ts';
+import { type Found, search } from '../messages/search.ts';
 import { traceStream } from '../messages/trace-stream.ts';
 import type { Parts } from '../parts.ts';
 import type { Scope } from '../scope.ts';
@@ -27,7 +27,7 @@ function withExchangeName<Query extends { exchange?: string }>(query: Query): Qu
   return { ...query, exchange: query.exchange && exchangeName(query.exchange) };
 }
 
-function found({ history, vhost }: Scope, user: User, query: MessageQuery): MessageRecord[] {
+function found({ history, vhost }: Scope, user: User, query: MessageQuery): Found {
   const all = [...history.records.values()];
   const readable = seesEverything(user, vhost.name)
     ? all
@@ -38,7 +38,11 @@ function found({ history, vhost }: Scope, user: User, query: MessageQuery): Mess
 function recordIn(c: Context<ApiEnv>, { history, vhost }: Scope): MessageRecord {
   const id = c.req.param('id') ?? '';
   const record = history.records.get(Number(id));
-  if (!record) throw new ApiError(404, `message ${id} is not in the history, which keeps only the most recent`);
+  if (!record)
+    throw new ApiError(
+      404,
+      `message ${id} is not in the history, which keeps only the most recent since Warren started`,
+    );
   if (!mayReadMessage(c.var.user, vhost.name, record))
     throw new ApiError(403, `user '${c.var.user.name}' may not read message ${id}`);
   return record;
@@ -54,12 +58,13 @@ async function* exportLines(records: MessageRecord[], showsBcc: boolean): AsyncG
 export function messageRoutes(parts: Parts): Hono<ApiEnv> {
   const app = new Hono<ApiEnv>();
   app
-    .get('/messages/:vhost', (c) => {
+    .get('/messages/:vhost', async (c) => {
       const scope = scopeIn(c, parts);
       const { before = Infinity, limit, ...query } = parseInput(messageQuerySchema, c.req.query());
-      const records = found(scope, c.var.user, query);
+      const { records, partlySearched } = found(scope, c.var.user, query);
       const older = records.filter(({ summary }) => summary.id < before);
-      const left = { untraced: scope.counts.untraced, forgotten: scope.history.forgotten };
+      const left = { untraced: scope.counts.untraced, forgotten: scope.history.forgotten, partlySearched };
+      await parts.scopes.traceIds.saved();
       return c.json({
         messages: older.slice(0, limit).map((record) => record.row()),
         total: records.length,
@@ -69,7 +74,7 @@ export function messageRoutes(parts: Parts): Hono<ApiEnv> {
     })
     .get('/messages/:vhost/export', (c) => {
       const scope = scopeIn(c, parts);
-      const records = found(scope, c.var.user, parseInput(messageQuerySchema, c.req.query())).reverse();
+      const records = found(scope, c.var.user, parseInput(messageQuerySchema, c.req.query())).records.reverse();
       return new Response(
         Readable.toWeb(Readable.from(exportLines(records, seesEverything(c.var.user, scope.vhost.name)))),
         { headers: JSON_LINES },
