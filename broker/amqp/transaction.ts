@@ -4,6 +4,7 @@ import {
   type Loan,
   type Message,
   REFUSED,
+  renewRoute,
   type Route,
   STORED,
   type Verdict,
@@ -21,6 +22,8 @@ interface Publish {
   message: Message;
   loan: Loan | undefined;
   route: Route;
+  /** The vhost's `version` when it was routed. */
+  version: number;
   mandatory: boolean;
 }
 
@@ -49,7 +52,7 @@ export class Transaction {
       throw new AmqpError('PRECONDITION_FAILED', text, { rule: 'transaction-size' });
     }
     this.#bytes += message.packedSize;
-    this.#publishes.push({ message, loan: message.hold(), route, mandatory });
+    this.#publishes.push({ message, loan: message.hold(), route, version: this.#channel.vhost.version, mandatory });
   }
 
   settle(entries: Entry[], verdict: Verdict): void {
@@ -62,16 +65,18 @@ export class Transaction {
     const [publishes, settlements] = [this.#publishes.values(), this.#settlements];
     this.rollback();
     let outcome = 0;
-    const advance = (): void => {
-      if (!vhost.running) return;
+    const finish = (isClean: boolean): void => (isClean ? advance(Infinity) : void vhost.unfinished.delete(finish));
+    const advance = (most: number): void => {
+      if (!vhost.unfinished.has(finish)) return;
       let weight = 0;
       // An array's iterator goes on from where the last loop left it.
-      for (const { message, loan, route, mandatory } of publishes) {
-        outcome |= publishing.send(message, route, mandatory);
+      for (const { message, loan, route, version, mandatory } of publishes) {
+        outcome |= publishing.send(message, version === vhost.version ? route : renewRoute(route), mandatory);
         loan?.release();
         weight += message.weight * (1 + route.queues.length);
-        if (weight > WEIGHT_PER_TURN) return vhost.whenLogHasRoom(advance);
+        if (weight > most) return vhost.whenLogHasRoom(() => advance(most));
       }
+      vhost.unfinished.delete(finish);
       const touched = settlements.flatMap(({ entries }) => entries);
       if (touched.some(({ storeId }) => storeId !== 0)) outcome |= STORED;
       for (const { entries, verdict } of settlements) {
@@ -82,7 +87,8 @@ export class Transaction {
       if (outcome & STORED) afterSettling(touched, () => vhost.messages.synced(done));
       else done();
     };
-    advance();
+    vhost.unfinished.add(finish);
+    advance(WEIGHT_PER_TURN);
   }
 
   /** Returns the deliveries that are unacked again. */

@@ -1,7 +1,7 @@
-import { type DeathReason, recordDeath } from './death-headers.ts';
+import { routeDeadLetter, sendDeadLetter } from './dead-letter-route.ts';
+import type { DeathReason } from './death-headers.ts';
 import type { Entry } from './entry.ts';
 import type { Queue } from './queue.ts';
-import { findRoute, follow } from './route.ts';
 import type { Vhost } from './vhost.ts';
 
 /** In units of `Message.weight`. */
@@ -50,8 +50,8 @@ export class DeadLetters {
     const exchange = queue.settings.deadLetterExchange;
     if (exchange === undefined) return queue.forget(entry);
     const splits = this.#splits ?? 0;
-    if (splits > 1 && this.#waitingMultiples >= MAX_WAITING_MULTIPLES) {
-      this.#vhost.observer.deadLettered?.(queue, entry.message, reason, undefined);
+    if (splits > 1 && this.#waitingMultiples >= MAX_WAITING_MULTIPLES && !queue.settings.atLeastOnce) {
+      this.#vhost.observer.deadLetterShed?.(queue, entry.message);
       return queue.forget(entry);
     }
     entry.hold();
@@ -63,9 +63,16 @@ export class DeadLetters {
     if (this.#splits === undefined) this.#work();
   }
 
+  /** Publishes all that still wait, for a vhost that is stopping cleanly. */
+  finish(): void {
+    this.#budget = Infinity;
+    this.#work();
+  }
+
   #work(): void {
+    const mayGoOn = (): boolean => this.#budget === Infinity || (this.#budget > 0 && this.#vhost.running);
     try {
-      for (let letter = this.#first; letter && this.#budget > 0 && this.#vhost.running; letter = this.#first) {
+      for (let letter = this.#first; letter && mayGoOn(); letter = this.#first) {
         this.#first = letter.next;
         if (!this.#first) this.#last = undefined;
         this.#tally(letter, -1);
@@ -85,25 +92,17 @@ export class DeadLetters {
 
   #tally({ entry, splits }: Letter, sign: 1 | -1): void {
     this.#waitingWeight += sign * entry.message.weight;
-    if (splits > 1) this.#waitingMultiples += sign;
+    // While it finishes, the limit is on all multiples together, so that they cannot keep the vhost from stopping.
+    if (splits > 1 && (sign > 0 || this.#budget < Infinity)) this.#waitingMultiples += sign;
   }
 
-  #publish({ queue, entry, reason, exchange: name, splits }: Letter): void {
-    const { message, cycle } = recordDeath(
-      entry.message,
-      queue.name,
-      reason,
-      name,
-      queue.settings.deadLetterRoutingKey,
-    );
-    const exchange = this.#vhost.exchanges.get(name);
-    const route = exchange && findRoute(exchange, message.routingKey, message);
-    if (route) route.queues = route.queues.filter((target) => !cycle.has(target.name));
-    this.#splits = splits + (route && route.queues.length > 1 ? 1 : 0);
+  #publish({ queue, entry, reason, exchange, splits }: Letter): void {
+    this.#splits = splits;
+    if (queue.settings.atLeastOnce && !queue.deleted) return queue.retainDeadLetters().add(entry, reason);
+    const letter = routeDeadLetter(queue, entry.message, reason, exchange);
+    if (letter.route && letter.route.queues.length > 1) this.#splits++;
     queue.counts.deadLettered++;
-    queue.noteChange();
-    this.#vhost.observer.deadLettered?.(queue, message, reason, route);
-    if (route) follow(route, message);
+    sendDeadLetter(queue, letter);
     // Only now, so that no crash falls between the two.
     queue.forget(entry);
   }

@@ -41,7 +41,7 @@ export class FifoQueue extends Queue {
     const { settings, vhost } = this;
     const backlog = this.#backlog;
     this.noteChange();
-    if (settings.limited && this.#refuses(message)) return REFUSED;
+    if (settings.limited && this.refuses(message)) return this.#refuse(message);
     const entry = new Entry(message);
     this.counts.enqueued++;
     if (message.ttlMs >= 0 || settings.messageTtlMs !== Infinity) {
@@ -60,6 +60,7 @@ export class FifoQueue extends Queue {
   }
 
   restore(entry: Entry): void {
+    if (entry.sequence !== 0) return this.retainDeadLetters().restore(entry);
     this.noteChange();
     if (entry.time !== 0) this.#needTimer();
     this.#backlog.push(entry, this.#priorityOf(entry.message));
@@ -110,23 +111,23 @@ export class FifoQueue extends Queue {
   }
 
   /** Moves up to `most` of the oldest messages as they are, fewer if they are large, and none that the target has no room for. */
-  moveTo(target: Queue, most: number): number {
+  moveTo(target: Queue, most: number): { moved: number; isFull: boolean } {
     let moved = 0;
     this.noteChange();
-    for (let weight = 0; moved < most && weight < DROPS_PER_TURN && !target.deleted && this.#hasLiveHead(); moved++) {
+    for (let weight = 0; moved < most && weight < DROPS_PER_TURN && this.#hasLiveHead(); moved++) {
       const entry = this.#backlog.shift() as Entry;
       const { message } = entry;
-      if (target instanceof FifoQueue && target.#exceeds(1, message.bodySize)) {
+      if (target instanceof FifoQueue && target.exceeds(1, message.bodySize)) {
         this.#backlog.putBack(entry, this.#priorityOf(message));
-        break;
+        return { moved, isFull: true };
       }
       weight += message.weight;
       if (message.traceId !== 0) this.vhost.observer.moved?.(this, target, message);
       // The log has the new copy before it loses the old one, so a crash can double a message but not lose it.
-      target.enqueue(message);
+      target.enqueue(message.withTtl());
       this.forget(entry);
     }
-    return moved;
+    return { moved, isFull: false };
   }
 
   browse(skip: number): Iterable<Entry> {
@@ -134,23 +135,27 @@ export class FifoQueue extends Queue {
   }
 
   async empty(): Promise<void> {
-    const backlog = this.#backlog;
+    const [backlog, retained] = [this.#backlog, this.retained];
     this.noteChange();
     this.#backlog = backlog.successor();
+    this.retained = undefined;
     this.#timer?.cancel();
-    for (let done = 0; backlog.storedCount > 0 && this.vhost.running;) {
-      const entry = backlog.shift(false) as Entry;
+    retained?.halt();
+    for (let done = 0; backlog.storedCount + (retained?.count ?? 0) > 0 && this.vhost.running;) {
+      const entry = (retained?.discard() ?? backlog.shift(false)) as Entry;
       this.forget(entry);
       if ((done += entry.message.weight) < DROPS_PER_TURN) continue;
       done = 0;
       await nextTurn();
     }
     backlog.clear();
+    retained?.unload();
   }
 
   unload(): void {
     this.noteChange();
     this.#backlog.clear();
+    this.retained?.unload();
   }
 
   outgoing({ message, returns, failures }: Entry): Message {
@@ -257,13 +262,8 @@ export class FifoQueue extends Queue {
     return true;
   }
 
-  #exceeds(moreMessages: number, moreBytes: number): boolean {
-    const { maxLength, maxBytes } = this.settings;
-    return this.#backlog.count + moreMessages > maxLength || this.#backlog.bytes + moreBytes > maxBytes;
-  }
-
   #trim(): void {
-    for (let dropped = 0; this.#exceeds(0, 0);) {
+    for (let dropped = 0; this.exceeds(0, 0);) {
       if (dropped >= DROPS_PER_TURN || (dropped > 0 && this.vhost.deadLetters.congested)) {
         return this.#needTimer().by(this.vhost.clock.now());
       }
@@ -272,18 +272,11 @@ export class FifoQueue extends Queue {
     }
   }
 
-  /** A quorum queue refuses only once it is over its limit, as in RabbitMQ. */
-  #isFull(message: Message): boolean {
-    if (this.settings.overflow === 'drop-head') return false;
-    return this.type === 'quorum' ? this.#exceeds(0, 0) : this.#exceeds(1, message.bodySize);
-  }
-
-  #refuses(message: Message): boolean {
-    if (!this.#isFull(message)) return false;
+  #refuse(message: Message): number {
     this.counts.overflowed++;
     this.vhost.observer.died?.(this, message, 'refused');
     if (this.settings.overflow === 'reject-publish-dlx') this.vhost.deadLetters.add(this, new Entry(message), 'maxlen');
-    return true;
+    return REFUSED;
   }
 
   /** Returns the message's weight. */

@@ -24,6 +24,7 @@ export * from './queue-arguments.ts';
 export type * from './queue-counts.ts';
 export * from './queue-operations.ts';
 export * from './queue.ts';
+export type * from './retained-dead-letters.ts';
 export * from './route-record.ts';
 export * from './route.ts';
 export * from './settings.ts';

@@ -210,6 +210,12 @@ export class Message {
     return start.detached();
   }
 
+  /** Reads `ttlMs` again, for a message that has waited somewhere and is about to enter a queue. */
+  withTtl(): this {
+    this.ttlMs = Number(this.expiration ?? -1);
+    return this;
+  }
+
   /** The same message with other properties. */
   rewritten(properties: Properties): Message {
     const copy = this.#passOnTo(Message.compose(this.exchange, this.rawRoutingKey, properties, this.body));

@@ -6,7 +6,8 @@ import type { Binding, Exchange } from './exchange.ts';
 import type { Message } from './message.ts';
 import type { Publisher } from './publisher.ts';
 import type { Queue, Verdict } from './queue.ts';
-import type { Route } from './route.ts';
+import type { Obstacle } from './retained-dead-letters.ts';
+import type { Route, Sender } from './route.ts';
 import type { Vhost } from './vhost.ts';
 import type { Actor, ChannelView, CloseCause, ConnectionView } from './views.ts';
 
@@ -16,7 +17,6 @@ export type RemovalCause = 'deleted' | 'auto-delete' | 'owner-closed' | 'expired
 interface TraceHooks {
   published(publisher: Publisher, message: Message, route: Route, mandatory: boolean): void;
   confirmed(vhost: Vhost, traceId: number, ack: boolean): void;
-  released(exchange: Exchange, message: Message, route: Route): void;
   /** The entry names its consumer, channel and delivery tag. */
   delivered(queue: Queue, entry: Entry, autoAck: boolean): void;
   settled(queue: Queue, entry: Entry, verdict: Verdict): void;
@@ -29,12 +29,20 @@ interface CountingHooks {
   sample(publisher: Publisher, message: Message, route: Route): number;
   /** After `published`, when no queue and no delayed exchange took it. */
   unroutable(publisher: Publisher, message: Message, route: Route, returned: boolean): void;
+  /** A delayed exchange lets a message go. */
+  released(exchange: Exchange, message: Message, route: Route): void;
   /** Back in its queue, with `entry.returns` raised. */
   requeued(queue: Queue, entry: Entry, verdict: Verdict): void;
   /** The queue gave a message up. `refused` never entered it. `deadLettered` follows if the queue has such an exchange. */
   died(queue: Queue, message: Message, reason: DeathReason | 'refused'): void;
   /** Before the copies are enqueued. The route is undefined when the exchange is missing. */
   deadLettered(queue: Queue, message: Message, reason: DeathReason, route: Route | undefined): void;
+  /** After `died`, or a `deadLettered` that reached only some queues. With no obstacle it waits behind others. */
+  deadLetterRetained(queue: Queue, message: Message, obstacle: Obstacle | undefined): void;
+  /** After `died` and in place of `deadLettered`, when dead letters multiply faster than they can be published. */
+  deadLetterShed(queue: Queue, message: Message): void;
+  /** After the `died` of a copy that was `refused`, with who sent it. */
+  copyRefused(queue: Queue, message: Message, sender: Sender): void;
 }
 
 /** Recovery reports nothing but `recovered` and `vhostStarted`, and a vhost that stops nothing but `vhostStopped`. */
@@ -56,7 +64,7 @@ interface TopologyHooks {
   /** After its consumers and bindings have gone, and while it still holds its messages. */
   queueRemoved(queue: Queue, cause: RemovalCause, actor: Actor): void;
   policyApplied(target: Queue | Exchange): void;
-  /** Every ready message went; in a stream, the oldest `count`. */
+  /** The `count` ready messages and all retained dead letters went; in a stream, retention took the oldest `count`. */
   purged(queue: Queue, count: number): void;
   consumerAdded(consumer: Consumer): void;
   /** It became, or stopped being, a single active consumer. */

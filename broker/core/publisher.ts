@@ -80,7 +80,7 @@ export class Publisher {
     message.traceId = observer.sample?.(this, message, route) ?? 0;
     if (message.traceId !== 0) observer.published?.(this, message, route, mandatory);
     if (vhost.tracing) tracePublish(this.actor, message, route);
-    const outcome = follow(route, message, mandatory);
+    const outcome = follow(route, message, this, mandatory);
     if (outcome & ROUTED) return outcome;
     if (mandatory) vhost.counts.returned++;
     if (route.delayLines) return outcome;

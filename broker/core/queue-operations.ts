@@ -163,13 +163,15 @@ export function purgeQueue(vhost: Vhost, actor: Actor, name: string): Promise<nu
   const queue = readableQueue(vhost, actor, name);
   if (queue instanceof Stream) throw queue.unsupported(`queue.purge not supported by stream queues ${describe(queue)}`);
   const { ready, readyStored } = queue;
+  const retained = queue.retained?.count ?? 0;
+  const count = ready + retained;
   const emptied = queue.empty();
   vhost.observer.purged?.(queue, ready);
-  if (readyStored === 0) return emptied.then(() => ready);
-  if (queue.unackedStored > 0 || !vhost.deadLetters.idle) return emptied.then(() => vhost.synced()).then(() => ready);
+  if (readyStored + retained === 0) return emptied.then(() => count);
+  if (queue.unackedStored > 0 || !vhost.deadLetters.idle) return emptied.then(() => vhost.synced()).then(() => count);
   // It has no stored message left, so a new id disowns them all at once, and the log can hear of each later.
   queue.ownerId = newOwnerId();
   vhost.definitions.put(queue);
   emptied.catch((error: unknown) => vhost.broker.log.error({ err: error }, 'A purged queue was not emptied'));
-  return vhost.synced().then(() => ready);
+  return vhost.synced().then(() => count);
 }

@@ -13,6 +13,8 @@ export interface QueueSettings {
   messageTtlMs: number;
   deadLetterExchange: string | undefined;
   deadLetterRoutingKey: string | undefined;
+  /** Whether dead letters are retained until their queues have them. As in RabbitMQ, that needs `reject-publish`. */
+  atLeastOnce: boolean;
   maxLength: number;
   maxBytes: number;
   /** Whether either length limit is set. */
@@ -56,6 +58,7 @@ export function resolveSettings(
     messageTtlMs: limit('message-ttl'),
     deadLetterExchange: word('dead-letter-exchange'),
     deadLetterRoutingKey: word('dead-letter-routing-key'),
+    atLeastOnce: quorum && word('dead-letter-strategy') === 'at-least-once' && overflow === 'reject-publish',
     maxLength,
     maxBytes,
     limited: Math.min(maxLength, maxBytes) < Infinity,

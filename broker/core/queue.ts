@@ -10,6 +10,7 @@ import { type AppliedPolicy, NO_POLICY } from './policies.ts';
 import { checkConsumerArguments, type QueueType } from './queue-arguments.ts';
 import { QueueCounts } from './queue-counts.ts';
 import { type QueueSettings, resolveSettings } from './queue-settings.ts';
+import { RetainedDeadLetters } from './retained-dead-letters.ts';
 import type { BulkSettlement } from './settlements.ts';
 import type { Vhost } from './vhost.ts';
 import { BROKER_ITSELF, type ConnectionView, type Outlet } from './views.ts';
@@ -57,6 +58,8 @@ export abstract class Queue implements QueueDefinition {
   readonly counts = new QueueCounts();
   /** While any is under way, nothing is delivered. */
   readonly settling = new Set<BulkSettlement>();
+  /** Neither ready nor unacked: dead letters that it keeps under `at-least-once` until their queues take them. */
+  retained: RetainedDeadLetters | undefined;
   unacked = 0;
   unackedBytes = 0;
   unackedStored = 0;
@@ -195,6 +198,28 @@ export abstract class Queue implements QueueDefinition {
     if (this.deleted) return this.forget(entry);
     if (message.traceId !== 0) this.vhost.observer.settled?.(this, entry, verdict);
     this.conclude(entry, verdict);
+  }
+
+  /** Whether `enqueue` would refuse it now. */
+  refuses(message: Message): boolean {
+    if (this.settings.overflow === 'drop-head') return false;
+    // A quorum queue refuses only once it is over its limit, as in RabbitMQ.
+    return this.type === 'quorum' ? this.exceeds(0, 0) : this.exceeds(1, message.bodySize);
+  }
+
+  /** Whether it would be over a length limit with so much more in it. */
+  exceeds(moreMessages: number, moreBytes: number): boolean {
+    const { maxLength, maxBytes, atLeastOnce } = this.settings;
+    // Retained dead letters count where they can make it refuse, and never push a ready message out.
+    const retained = atLeastOnce ? this.retained : undefined;
+    return (
+      this.ready + (retained?.count ?? 0) + moreMessages > maxLength ||
+      this.readyBytes + (retained?.bytes ?? 0) + moreBytes > maxBytes
+    );
+  }
+
+  retainDeadLetters(): RetainedDeadLetters {
+    return (this.retained ??= new RetainedDeadLetters(this));
   }
 
   /** Stops its timers, when it is deleted. */

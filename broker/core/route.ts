@@ -2,7 +2,8 @@ import { textOf } from '../protocol/index.ts';
 import type { DelayLine } from './delay-line.ts';
 import type { Binding, Exchange } from './exchange.ts';
 import { EXTRA_KEYS, type Message } from './message.ts';
-import { ROUTED } from './outcome.ts';
+import { REFUSED, ROUTED } from './outcome.ts';
+import type { Publisher } from './publisher.ts';
 import type { Queue } from './queue.ts';
 
 /** One exchange on a message's way. */
@@ -86,15 +87,29 @@ export function findRoute(exchange: Exchange, routingKey: string, message: Routa
   return route;
 }
 
+/** The route with whatever now bears the names of its queues and delayed exchanges, for a message that has waited. */
+export function renewRoute(route: Route): Route {
+  const { vhost } = route.exchange;
+  const queues = route.queues.flatMap((queue) => (queue.deleted ? (vhost.queues.get(queue.name) ?? []) : queue));
+  const lines = route.delayLines?.flatMap(({ exchange }) => vhost.exchanges.get(exchange.name)?.delayLine ?? []);
+  return { ...route, queues, delayLines: lines?.length ? lines : undefined };
+}
+
+/** Who sends a message: a client, a queue in which it died, a delayed exchange, or the firehose. */
+export type Sender = Publisher | Queue | Exchange | undefined;
+
 /** Sends a message along its route and counts it there. Returns `ROUTED`, `STORED` and `REFUSED` as bits. */
-export function follow(route: Route, message: Message, mandatory = false): number {
+export function follow(route: Route, message: Message, sender?: Sender, mandatory = false): number {
   for (const { exchange, matched } of route.hops) {
     exchange.counts.received++;
     for (const binding of matched) binding.matched++;
   }
   let outcome = 0;
-  // A transaction routes when it publishes, so a queue may have gone by the time it commits.
-  for (const queue of route.queues) if (!queue.deleted) outcome |= ROUTED | queue.enqueue(message);
+  for (const queue of route.queues) {
+    const result = queue.enqueue(message);
+    if (result === REFUSED) queue.vhost.observer.copyRefused?.(queue, message, sender);
+    outcome |= ROUTED | result;
+  }
   if (route.delayLines) for (const line of route.delayLines) outcome |= line.hold(message);
   const { counts } = route.exchange;
   if (outcome & ROUTED) counts.routed++;

@@ -18,6 +18,7 @@ export class BulkSettlement {
   readonly #verdict: Verdict;
   readonly #queues = new Set<Queue>();
   #done = 0;
+  readonly #finish = (): void => this.advance(Infinity);
 
   constructor(entries: readonly Entry[], verdict: Verdict) {
     this.#entries = entries;
@@ -35,7 +36,11 @@ export class BulkSettlement {
     const blocked = most < Infinity && this.#done > 0 && vhost.deadLetters.congested;
     const slice = this.#entries.slice(this.#done, (this.#done += blocked ? 0 : most));
     for (const entry of slice) entry.queue?.settleOne(entry, this.#verdict);
-    if (this.#done < this.#entries.length) return vhost.whenLogHasRoom(() => this.advance(most));
+    if (this.#done < this.#entries.length) {
+      vhost.unfinished.add(this.#finish);
+      return vhost.whenLogHasRoom(() => this.advance(most));
+    }
+    vhost.unfinished.delete(this.#finish);
     this.#queues.clear();
     for (const queue of queues) queue.settling.delete(this);
     for (const queue of queues) queue.dispatch();

@@ -54,6 +54,8 @@ export class Vhost {
   readonly topology = new Topology(this);
   readonly policies = new Policies(this);
   readonly deadLetters = new DeadLetters(this);
+  /** Work that is under way in slices. A stop calls each, to finish at once what a client has been promised. */
+  readonly unfinished = new Set<(isClean: boolean) => void>();
   readonly counts = { published: 0, confirmed: 0, returned: 0, dropped: 0 };
   readonly totals = new QueueTotals();
   /** Set before the vhost runs. */
@@ -192,7 +194,8 @@ export class Vhost {
       if (how === 'crash') connection.cut();
       else connection.close(reason);
     }
-    for (const { settling } of this.#allQueues()) for (const settlement of settling) settlement.advance(Infinity);
+    for (const finish of this.unfinished) finish(how === 'clean');
+    if (how === 'clean') this.deadLetters.finish();
     this.observer.vhostStopped?.(this, how);
     for (const queue of this.#allQueues()) queue.unload();
     await (crashed ?? this.messages.close(how));

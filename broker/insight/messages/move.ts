@@ -21,10 +21,10 @@ export async function moveMessages(
   // Messages that arrive meanwhile stay, or a dead-letter loop would keep this going for ever.
   const wanted = Math.min(most, from.ready);
   let moved = 0;
-  while (moved < wanted && vhost.running && !from.deleted) {
+  while (moved < wanted && vhost.running && from.ready > 0 && !to.deleted) {
     const slice = from.moveTo(to, wanted - moved);
-    if (slice === 0) break;
-    moved += slice;
+    moved += slice.moved;
+    if (slice.isFull) break;
     await (vhost.congested ? vhost.synced() : undefined);
     await nextTurn();
   }
