@@ -5,7 +5,7 @@ import type { Entry } from './entry.ts';
 import type { Binding, Exchange } from './exchange.ts';
 import type { Message } from './message.ts';
 import type { Publisher } from './publisher.ts';
-import type { Queue, Verdict } from './queue.ts';
+import type { CancelCause, Queue, Verdict } from './queue.ts';
 import type { Obstacle } from './retained-dead-letters.ts';
 import type { Route, Sender } from './route.ts';
 import type { Vhost } from './vhost.ts';
@@ -69,7 +69,7 @@ interface TopologyHooks {
   consumerAdded(consumer: Consumer): void;
   /** It became, or stopped being, a single active consumer. */
   consumerChanged(consumer: Consumer): void;
-  consumerRemoved(consumer: Consumer, cause: 'cancel' | 'closed' | 'broker'): void;
+  consumerRemoved(consumer: Consumer, cause: CancelCause): void;
   /** Before the entry is taken back. */
   consumerTimedOut(entry: Entry, timeoutMs: number): void;
 }

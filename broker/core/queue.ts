@@ -24,6 +24,12 @@ const PROMPT_DELIVERIES = 32;
  */
 export type Verdict = 'ack' | 'reject' | 'requeue' | 'fail' | 'closed';
 
+/**
+ * Why a consumer ended. For the last two its client is told. `revoked` is its user losing a permission: that deletes no
+ * auto-delete queue, and dispatching is left to the caller.
+ */
+export type CancelCause = 'cancel' | 'closed' | 'broker' | 'revoked';
+
 export interface QueueDefinition {
   name: string;
   type: QueueType;
@@ -169,18 +175,19 @@ export abstract class Queue implements QueueDefinition {
     return consumer;
   }
 
-  /** What the consumer holds stays unacked. With `broker` as the cause, its client is told. */
-  unsubscribe(consumer: Consumer, cause: 'cancel' | 'closed' | 'broker'): void {
+  /** What the consumer holds stays unacked. */
+  unsubscribe(consumer: Consumer, cause: CancelCause): void {
     if (!this.consumers.delete(consumer)) return;
     this.noteChange();
     consumer.active = false;
     this.vhost.observer.consumerRemoved?.(consumer, cause);
     this.detach(consumer);
-    if (cause === 'broker') consumer.channel.cancelled(consumer);
+    if (cause === 'broker' || cause === 'revoked') consumer.channel.cancelled(consumer);
     // A closing channel first gives back what it holds, which is older than anything ready.
-    if (cause !== 'closed' && !this.deleted) this.dispatch();
+    if (cause !== 'closed' && cause !== 'revoked' && !this.deleted) this.dispatch();
     if (this.consumers.size > 0 || this.deleted || !this.vhost.running) return;
-    if (this.autoDelete) this.vhost.topology.removeQueue(this, 'auto-delete', consumer.channel.publisher.actor);
+    if (this.autoDelete && cause !== 'revoked')
+      this.vhost.topology.removeQueue(this, 'auto-delete', consumer.channel.publisher.actor);
     else this.touch();
   }
 
