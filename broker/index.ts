@@ -8,6 +8,9 @@ import type { TlsTerminator } from './tls/terminator.ts';
 export { isLoopback } from './amqp/index.ts';
 export { FULL_PERMISSION, hashPassword } from './core/index.ts';
 export type { ApiEnv, Broker, Log, Settings as BrokerSettings, User } from './core/index.ts';
+export { defaultSettings, Pattern } from './core/index.ts';
+export { POLICY_TARGETS } from './core/topology/policy-set.ts';
+export { unmetDefaults, type VhostDefaults } from './core/vhost-defaults.ts';
 export { isBusy, Listener, type Address } from './listener.ts';
 export type { TlsTerminator };
 

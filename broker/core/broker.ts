@@ -1,16 +1,17 @@
 import { AmqpError } from '../protocol/index.ts';
-import { FULL_PERMISSION } from './access.ts';
 import { Alarms } from './alarms.ts';
 import { BufferPool } from './buffer-pool.ts';
 import { DeliveryTurns } from './delivery-turns.ts';
 import { Garbage } from './garbage.ts';
 import { checkShortText } from './names.ts';
+import { checkRoomForVhost } from './node-limits.ts';
 import type { Observer } from './observer.ts';
 import { Pager } from './pager.ts';
 import { hashPassword } from './passwords.ts';
 import { defaultSettings, type Log, type Settings } from './settings.ts';
 import type { Store } from './store.ts';
 import { Users } from './users.ts';
+import { defaultVhostOptions, furnish } from './vhost-defaults.ts';
 import { storedVhostNames } from './vhost-definitions.ts';
 import { Vhost, type VhostOptions } from './vhost.ts';
 import type { ConnectionView } from './views.ts';
@@ -85,7 +86,7 @@ export class Broker {
     return new Promise((resolve) => this.store.definitions.synced(resolve));
   }
 
-  /** Creates a vhost, or changes the options given. It grants nobody any permission. */
+  /** Creates a vhost, or changes the options given. It grants no permission but those of the settings' defaults. */
   putVhost(name: string, options: Partial<VhostOptions> = {}): Vhost {
     checkShortText('vhost name', name);
     if (this.#transitions.has(name)) {
@@ -95,13 +96,15 @@ export class Broker {
       );
     }
     const existing = this.vhosts.get(name);
+    if (!existing) checkRoomForVhost(this, name);
     const vhost = existing ?? new Vhost(this, name);
-    vhost.setOptions({ ...vhost.options, ...options });
+    vhost.setOptions({ ...vhost.options, ...(!existing && defaultVhostOptions(this.settings, name)), ...options });
     vhost.definitions.putOptions(vhost.options);
     if (existing) return vhost;
     vhost.create();
     this.vhosts.set(name, vhost);
     this.observer.vhostStarted?.(vhost);
+    furnish(vhost);
     return vhost;
   }
 
@@ -132,12 +135,12 @@ export class Broker {
   }
 
   #seed(): void {
-    const { defaultUser, defaultPassword, defaultVhost } = this.settings;
+    const { defaultUser, defaultPassword, defaultVhost, defaultUserTags, defaultPermission } = this.settings;
     // Marks the store as seeded, so that deleting every user does not bring `guest` back.
     this.store.definitions.put('broker', 'seeded', { at: Date.now() });
     this.putVhost(defaultVhost, { description: 'Default virtual host' });
-    const user = this.users.put(defaultUser, { credential: hashPassword(defaultPassword), tags: ['administrator'] });
-    this.users.setPermission(user, defaultVhost, FULL_PERMISSION);
+    const user = this.users.put(defaultUser, { credential: hashPassword(defaultPassword), tags: defaultUserTags });
+    this.users.setPermission(user, defaultVhost, defaultPermission);
   }
 
   async #recover(name: string): Promise<void> {

@@ -1,4 +1,8 @@
 import { totalmem } from 'node:os';
+import { FULL_PERMISSION, type Permission } from './access.ts';
+import type { Interceptors } from './interceptors.ts';
+import type { QueueType } from './queue-arguments.ts';
+import type { VhostDefaults } from './vhost-defaults.ts';
 
 const MIB = 2 ** 20;
 
@@ -9,15 +13,33 @@ export interface Settings {
   /** Warren's own version. */
   version: string;
   nodeName: string;
-  /** These three seed a new data directory, and are ignored afterwards. */
+  /** The node's name stands in for it. */
+  clusterName?: string;
+  /** These five seed a new data directory, and are ignored afterwards. */
   defaultUser: string;
   defaultPassword: string;
   defaultVhost: string;
+  defaultUserTags: string[];
+  defaultPermission: Permission;
+  /** A vhost takes these two when it is made. */
+  defaultQueueType: QueueType;
+  vhostDefaults: VhostDefaults;
+  /** The types of queue and exchange that may not be declared. */
+  disabledTypes: string[];
+  /** Whether a quorum queue may be declared again as a classic one. */
+  relaxedQuorumRedeclaration: boolean;
+  interceptors?: Interceptors;
   heartbeatSeconds: number;
   channelMax: number;
   frameMax: number;
   maxMessageSize: number;
+  /** These five count across all vhosts. */
   maxConnections: number;
+  maxChannels: number;
+  maxVhosts: number;
+  maxQueues: number;
+  maxExchanges: number;
+  maxConsumersPerChannel: number;
   handshakeTimeoutMs: number;
   consumerTimeoutMs: number;
   /** Publishers are blocked while the heap and the buffers together hold more. */
@@ -26,22 +48,33 @@ export interface Settings {
   diskFreeLimitBytes: number;
 }
 
-export function defaultSettings(): Settings {
+export function defaultSettings(totalMemoryBytes = totalmem()): Settings {
   return {
     version: '0.0.0',
     nodeName: 'warren@localhost',
     defaultUser: 'guest',
     defaultPassword: 'guest',
     defaultVhost: '/',
+    defaultUserTags: ['administrator'],
+    defaultPermission: FULL_PERMISSION,
+    defaultQueueType: 'classic',
+    vhostDefaults: { limits: [], operatorPolicies: [], users: [] },
+    disabledTypes: [],
+    relaxedQuorumRedeclaration: false,
     heartbeatSeconds: 60,
     channelMax: 2047,
     frameMax: 131_072,
     maxMessageSize: 16 * MIB,
     maxConnections: 10_000,
+    maxChannels: Infinity,
+    maxVhosts: Infinity,
+    maxQueues: Infinity,
+    maxExchanges: Infinity,
+    maxConsumersPerChannel: Infinity,
     handshakeTimeoutMs: 10_000,
     consumerTimeoutMs: 1_800_000,
     // Waiting messages spill to disk, so this is reached only by what must stay in memory, such as unacked ones.
-    memoryLimitBytes: Math.floor(Math.min(0.4 * totalmem(), 1536 * MIB)),
+    memoryLimitBytes: Math.floor(Math.min(0.4 * totalMemoryBytes, 1536 * MIB)),
     diskFreeLimitBytes: 50_000_000,
   };
 }

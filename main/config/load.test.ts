@@ -53,15 +53,15 @@ test('the environment wins over the file, and fills in $(NAME)', () => {
 
 test('a path is relative to the file', () => {
   const file = scratchFile('rabbitmq.conf', 'management.load_definitions = defs.json');
+  writeFileSync(join(dirname(file), 'defs.json'), '{}');
   expect(loadConfig(file, {}).definitionsFile).toBe(join(dirname(file), 'defs.json'));
 });
 
 test('names each key that it ignores', () => {
-  const text = 'cluster_name = a\nloopback_users.guest = false\nauth_backends.1 = internal\n__proto__ = 1';
+  const text = 'log.console = true\nloopback_users.guest = false\nauth_backends.1 = internal\n__proto__ = 1';
   expect(load(text).warnings).toEqual([
-    expect.stringMatching(/rabbitmq\.conf:1: cluster_name is ignored/),
+    expect.stringMatching(/rabbitmq\.conf:1: log\.console is ignored/),
     expect.stringMatching(/:2: loopback_users\.guest is ignored: guest never logs in from another machine/),
-    expect.stringMatching(/:3: auth_backends\.1 is ignored/),
     expect.stringMatching(/:4: __proto__ is ignored/),
   ]);
 });
@@ -75,20 +75,20 @@ test.each([
   ['default_pass = $(NOT_SET)', /NOT_SET is not set/],
   ['default_pass = encrypted:abc', /encrypted values/],
   ['default_pass: secret', /expected "key = value"$/],
-  ['[{rabbit, []}].', /advanced\.config/],
+  ['[section]', /no \[sections\]/],
   ['auth_backends.1 = ldap', /protection that Warren cannot give/],
   ['auth_mechanisms.1 = EXTERNAL', /cannot turn passwords off/],
   ['management.ssl.port = 15671', /without TLS/],
   ['loopback_users.shop = true', /only guest/],
-  ['default_permissions.write = ^shop', /load_definitions/],
+  ['default_permissions.wirte = ^shop', /Check its spelling/],
   ['ssl_options.crl_check = true', /revocation/],
   ['ssl_options.verify = verify_peer', /needs ssl_options\.cacertfile/],
   ['ssl_options.fail_if_no_peer_cert = true', /needs ssl_options\.verify/],
-  ['ssl_options.certfile = missing.pem', /missing\.pem cannot be read/],
+  ['ssl_options.certfile = missing.pem', /holds no missing\.pem\. Put it there/],
   ['listeners.tcp = none', /need the plain port/],
 ])('stops at "%s" with the file, the line and the cause', (line, cause) => {
-  expect(() => load(`# first\n${line}`)).toThrow(/rabbitmq\.conf:2: /);
-  expect(() => load(line)).toThrow(cause);
+  expect(() => load(`listeners.ssl.default = 5671\n${line}`)).toThrow(/rabbitmq\.conf:2: /);
+  expect(() => load(`listeners.ssl.default = 5671\n${line}`)).toThrow(cause);
 });
 
 test('says when a file is not UTF-8', () => {
@@ -99,8 +99,8 @@ test("refuses a key that is missing or is not the certificate's", async () => {
   const dir = scratchDir();
   const file = join(dir, 'rabbitmq.conf');
   await Promise.all([writeCertificate(dir, 'one'), writeCertificate(dir, 'other')]);
-  writeFileSync(file, 'ssl_options.keyfile = other-key.pem\nssl_options.certfile = one.pem');
+  writeFileSync(file, 'ssl_options.keyfile = other-key.pem\nssl_options.certfile = one.pem\nlisteners.ssl.1 = 5671');
   expect(() => loadConfig(file, {})).toThrow(/:1: ssl_options\.keyfile: .* is not the certificate's key/);
-  writeFileSync(file, 'ssl_options.certfile = one.pem');
+  writeFileSync(file, 'ssl_options.certfile = one.pem\nlisteners.ssl.1 = 5671');
   expect(() => loadConfig(file, {})).toThrow(/:1: .*keyfile is needed too/);
 });

@@ -1,58 +1,82 @@
-import { dirname, resolve } from 'node:path';
 import { StartError } from '../host/start-error.ts';
-import type { Config } from './config.ts';
-import { GENERAL_RULES } from './rules.ts';
-import { parseEntries, readUserFile, type Entry } from './syntax.ts';
-import { requireKey, TLS_RULES } from './tls-rules.ts';
+import type { Config, Entry, Rule } from './config.ts';
+import { matchKey } from './keys.ts';
+import { lineOf } from './line.ts';
+import { whyIgnored } from './no-effect.ts';
+import { DEFINITIONS_RULES, GENERAL_RULES } from './rules.ts';
+import { Sources } from './sources.ts';
+import { TLS_CHECKS, TLS_RULES } from './tls-rules.ts';
 import { refusalOf } from './unsupported.ts';
 import { ValueError } from './values.ts';
+import { finishVhostDefaults, VHOST_RULES } from './vhost-rules.ts';
 
-const RULES = [...GENERAL_RULES, ...TLS_RULES];
-const VARIABLES = ['default_user', 'default_pass', 'default_vhost'];
+const RULES = [...GENERAL_RULES, ...VHOST_RULES, ...DEFINITIONS_RULES, ...TLS_RULES];
+const KNOWN_KEYS = RULES.map(([keys]) => keys).join(' ');
 
-/** Runs the work for one line, and puts the line's place on any complaint. */
-function blame({ place, key }: Entry, work: () => void): void {
-  try {
-    work();
-  } catch (cause) {
-    throw cause instanceof ValueError ? new StartError(`${place}: ${key}: ${cause.message}`, { cause }) : cause;
+function checkUsable({ value, unsetVariable }: Entry): void {
+  if (unsetVariable !== undefined) throw new ValueError(`the environment variable ${unsetVariable} is not set`);
+  if (value.startsWith('encrypted:')) {
+    throw new ValueError(
+      'encrypted values are not supported. Write the plain value, or $(NAME) to take it from the environment',
+    );
   }
 }
 
-function warningFor({ place, key, value }: Entry): string {
-  const letsGuestIn = key === 'loopback_users' || (key === 'loopback_users.guest' && value.toLowerCase() === 'false');
-  const reason = letsGuestIn ? 'guest never logs in from another machine' : 'it means nothing to Warren';
-  return `${place}: ${key} is ignored: ${reason}`;
+/** Runs the rules in their order, and returns what is wrong with each line that they refuse. */
+function applyRules(rules: Rule[], entries: Entry[], config: Config): string[] {
+  return rules.flatMap(([keys, apply]) =>
+    entries.flatMap((entry) => {
+      const match = matchKey(keys, entry.key);
+      if (!match) return [];
+      const placed = (text: string): string => `${entry.place}: ${entry.key}: ${text}`;
+      try {
+        checkUsable(entry);
+        apply(
+          config,
+          entry.value,
+          lineOf(entry, match.name, (text) => config.warnings.push(placed(text))),
+        );
+        return [];
+      } catch (error) {
+        if (error instanceof ValueError) return placed(error.message);
+        throw error;
+      }
+    }),
+  );
 }
 
-function fromEnvironment(env: NodeJS.ProcessEnv): Entry[] {
-  return VARIABLES.flatMap((key) => {
-    const place = `RABBITMQ_${key.toUpperCase()}`;
-    const value = env[place];
-    return value ? [{ key, value, place }] : [];
-  });
+/** RabbitMQ looks at TLS options only for a TLS listener, so a file with none may hold options that cannot be met. */
+function applyTls(entries: Entry[], config: Config): string[] {
+  // Each rule relies on those before it, so only the first problem is sure to be one.
+  let [problem] = applyRules(TLS_RULES, entries, config);
+  if (problem === undefined) [problem] = applyRules(TLS_CHECKS, entries, config);
+  if (problem === undefined) return [];
+  if (entries.some(({ key }) => matchKey('listeners.ssl.*', key))) return [problem];
+  Object.assign(config, { isTlsShut: true, tls: { context: {} } });
+  config.listeners.amqps = [];
+  config.warnings.push(
+    `The TLS port stays shut, since no TLS listener is named and its options cannot be met. ${problem}`,
+  );
+  return [];
 }
 
-/** Reads a `rabbitmq.conf`, if one is named, and then the `RABBITMQ_DEFAULT_` variables, which win. */
-export function loadConfig(file: string | undefined, env: NodeJS.ProcessEnv): Config {
-  const entries = [...(file === undefined ? [] : parseEntries(readUserFile(file), file, env)), ...fromEnvironment(env)];
-  const config: Config = { listeners: {}, http: {}, broker: {}, tls: { context: {} }, warnings: [] };
-  const pathOf = (path: string): string => resolve(dirname(file ?? '.'), path);
-
-  for (const entry of entries) {
-    blame(entry, () => {
-      const isKnown = RULES.some(([keys]) => keys.test(entry.key));
-      if (isKnown && entry.value.startsWith('encrypted:')) throw new ValueError('encrypted values are not supported');
-      if (isKnown) return;
-      const refusal = refusalOf(entry, entries);
-      if (refusal) throw new ValueError(refusal);
-      config.warnings.push(warningFor(entry));
-    });
+/**
+ * Reads a configuration file or a folder of them, if one is named, and the environment. Definitions that a flag names
+ * take the place of the file's. Throws with all that is wrong, so that one round of editing is enough.
+ */
+export function loadConfig(path: string | undefined, env: NodeJS.ProcessEnv, definitionsFile?: string): Config {
+  const { entries, warnings } = new Sources(path, env);
+  const config: Config = { listeners: {}, http: {}, broker: {}, tls: { context: {} }, definitionsFile, warnings };
+  const problems: string[] = [];
+  for (const entry of entries.filter(({ key }) => !matchKey(KNOWN_KEYS, key))) {
+    const refusal = refusalOf(entry, entries);
+    if (refusal) problems.push(`${entry.place}: ${entry.key}: ${refusal}`);
+    const reason = whyIgnored(entry, KNOWN_KEYS);
+    if (reason) warnings.push(`${entry.place}: ${entry.key} is ignored: ${reason}`);
   }
-  for (const [keys, apply] of RULES) {
-    for (const entry of entries) if (keys.test(entry.key)) blame(entry, () => apply(config, entry.value, pathOf));
-  }
-  const certificate = entries.find(({ key }) => key === 'ssl_options.certfile');
-  if (certificate) blame(certificate, () => requireKey(config));
+  const rules = [...GENERAL_RULES, ...VHOST_RULES, ...(definitionsFile === undefined ? DEFINITIONS_RULES : [])];
+  problems.push(...applyRules(rules, entries, config), ...applyTls(entries, config));
+  if (problems.length > 0) throw new StartError(problems.join('\n'));
+  finishVhostDefaults(config);
   return config;
 }

@@ -1,21 +1,22 @@
 import { readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { getSystemErrorMap } from 'node:util';
 import { StartError } from '../host/start-error.ts';
+import type { Entry } from './config.ts';
 
-/** One `key = value` line. `place` is `FILE:LINE`. */
-export interface Entry {
-  key: string;
-  value: string;
-  place: string;
-}
+/** An `include PATH` line. */
+export type Include = Pick<Entry, 'place' | 'folder'> & { include: string };
 
-const LINE = /^([\w.\\/@-]+)\s*=\s*(.*)$/;
+const SETTING = /^([\w.\\/@-]+)\s*=\s*(.*)$/;
+const INCLUDE = /^include\s+([^\s=#][^#]*?)\s*(?:#.*)?$/i;
 const QUOTED = /^(['"])(.*?)\1\s*(?:#.*)?$/;
 
 export function readUserBytes(file: string): Buffer {
   try {
     return readFileSync(file);
   } catch (cause) {
-    throw new StartError(`${file} cannot be read: ${(cause as Error).message}`, { cause });
+    const { errno = 0, message } = cause as NodeJS.ErrnoException;
+    throw new StartError(`${file} cannot be read: ${getSystemErrorMap().get(errno)?.[1] ?? message}`, { cause });
   }
 }
 
@@ -31,32 +32,35 @@ export function readUserFile(file: string): string {
   }
 }
 
-function valueOf(raw: string, place: string, env: NodeJS.ProcessEnv): string {
-  const quoted = QUOTED.exec(raw)?.[2];
-  if (quoted === undefined && /^['"‘“]/.test(raw)) {
+function valueOf(raw: string, place: string, env: NodeJS.ProcessEnv): Omit<Entry, 'key' | 'place' | 'folder'> {
+  const [, quote, quoted] = QUOTED.exec(raw) ?? [];
+  if (quoted === undefined && /^['‘“]/.test(raw)) {
     throw new StartError(`${place}: a quoted value needs a plain ' at both ends`);
   }
-  return (quoted ?? raw.replace(/\s*#.*/, '')).replace(/\$\((\w+)\)/g, (_, name: string) => {
-    const value = env[name];
-    if (value === undefined) throw new StartError(`${place}: the environment variable ${name} is not set`);
-    return value;
-  });
+  const bare = raw.replace(/\s*#.*/, '');
+  let unsetVariable: string | undefined;
+  const filled = (text: string): string =>
+    text.replace(/\$\((\w+)\)/g, (_, name: string) => {
+      if (env[name] === undefined) unsetVariable = name;
+      return env[name] ?? '';
+    });
+  const value = filled(quoted ?? bare);
+  const literal = quote === '"' ? filled(bare) : undefined;
+  return { value, literal, unsetVariable, isCutShort: quote !== "'" && raw[bare.length] === '#' };
 }
 
-/** The settings of a `rabbitmq.conf`. As in RabbitMQ, `#` starts a comment outside quotes and a key's last line wins. */
-export function parseEntries(text: string, file: string, env: NodeJS.ProcessEnv): Entry[] {
-  const entries = new Map<string, Entry>();
-  for (const [index, untrimmed] of text.split(/\r\n|\r|\n/).entries()) {
+/** The lines of a `rabbitmq.conf`. As in RabbitMQ, `#` starts a comment outside single quotes. */
+export function parseLines(text: string, file: string, env: NodeJS.ProcessEnv): (Entry | Include)[] {
+  return text.split(/\r\n|\r|\n/).flatMap((untrimmed, index) => {
     const line = untrimmed.trim();
-    if (line === '' || line.startsWith('#')) continue;
-    const place = `${file}:${index + 1}`;
-    const [, key, raw = ''] = LINE.exec(line) ?? [];
+    if (line === '' || line.startsWith('#')) return [];
+    const origin = { place: `${file}:${index + 1}`, folder: dirname(file) };
+    const include = INCLUDE.exec(line)?.[1];
+    if (include !== undefined) return { include, ...origin };
+    const [, key, raw = ''] = SETTING.exec(line) ?? [];
+    if (key !== undefined) return { key, ...valueOf(raw, origin.place, env), ...origin };
     // The line is not quoted back, since it may hold a password.
-    if (key === undefined) {
-      const hint = /^[[{%]/.test(line) ? ". Erlang's advanced.config format and [sections] are not supported" : '';
-      throw new StartError(`${place}: expected "key = value"${hint}`);
-    }
-    entries.set(key.toLowerCase(), { key: key.toLowerCase(), value: valueOf(raw, place, env), place });
-  }
-  return [...entries.values()];
+    const hint = /^[[;%/]/.test(line) ? '. The file has no [sections], and only # starts a comment' : '';
+    throw new StartError(`${origin.place}: expected "key = value"${hint}`);
+  });
 }

@@ -1,15 +1,19 @@
-import { createPrivateKey, X509Certificate } from 'node:crypto';
+import { constants, createPrivateKey, X509Certificate } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { createSecureContext } from 'node:tls';
-import type { Config, Rule } from './config.ts';
+import { createSecureContext, getCiphers } from 'node:tls';
+import type { Config, Line, Rule } from './config.ts';
 import { flag, integer, oneOf, ValueError } from './values.ts';
 
-/** Runs a check of the TLS library's, and puts its complaint after ours. */
+/** The longest delay that a timer can hold. */
+const MAX_MS = 2 ** 31 - 1;
+const OWN_ADVICE = "Put it there, or remove ssl_options.certfile and keyfile to use Warren's own certificate";
+const CA_ADVICE = 'Put it there, or remove the line';
+
 function checked<T>(complaint: string, check: () => T): T {
   try {
     return check();
   } catch (cause) {
-    throw new ValueError(`${complaint} (${(cause as Error).message})`, { cause });
+    throw new ValueError(complaint, { cause });
   }
 }
 
@@ -32,58 +36,85 @@ function useKey({ tls: { context } }: Config, file: string): void {
   context.key = pem;
 }
 
-function allowVersion({ tls: { context }, warnings }: Config, value: string): void {
-  const version = oneOf(value, ['TLSv1.3', 'TLSv1.2', 'TLSv1.1', 'TLSv1']);
-  if (version === 'TLSv1.1' || version === 'TLSv1') {
-    warnings.push(`ssl_options.versions: ${value} is ignored, since Warren offers only TLS 1.2 and 1.3`);
-    return;
+function allowVersion({ tls: { context } }: Config, value: string, line: Line): void {
+  const version = oneOf(value, ['TLSv1.3', 'TLSv1.2', 'TLSv1.1', 'TLSv1', 'SSLv3']);
+  if (version !== 'TLSv1.3' && version !== 'TLSv1.2') {
+    return line.warn(`${value} is ignored, since Warren offers only TLS 1.2 and 1.3`);
   }
   if (!context.minVersion || version < context.minVersion) context.minVersion = version;
   if (!context.maxVersion || version > context.maxVersion) context.maxVersion = version;
 }
 
-function allowCipher({ tls: { context } }: Config, value: string): void {
-  checked(`${value} is not a cipher suite that is available`, () => createSecureContext({ ciphers: value }));
-  context.ciphers = context.ciphers ? `${context.ciphers}:${value}` : value;
+/** Lists that people copy name suites that have since been withdrawn. */
+function allowCipher({ tls: { context } }: Config, value: string, line: Line): void {
+  if (!getCiphers().includes(value.toLowerCase())) return line.warn(`${value} is ignored, since it is not available`);
+  context.ciphers = [context.ciphers ?? [], value.toUpperCase()].flat().join(':');
+}
+
+function turnedOffBy(keys: string, option: number): Rule {
+  return [
+    keys,
+    ({ tls: { context } }, value) => flag(value) || (context.secureOptions = (context.secureOptions ?? 0) | option),
+  ];
 }
 
 /** In an order that lets a rule rely on those above it. */
 export const TLS_RULES: Rule[] = [
+  ['ssl_options', (_, value) => oneOf(value, ['none'])],
   [
-    /^ssl_options\.cacertfile$/,
-    ({ tls }, value, pathOf) => {
-      tls.caFile = pathOf(value);
+    'ssl_options.cacertfile',
+    ({ tls }, _, line) => {
+      tls.caFile = line.path(CA_ADVICE);
       tls.context.ca = readCertificates(tls.caFile);
     },
   ],
-  [/^ssl_options\.certfile$/, ({ tls }, value, pathOf) => (tls.context.cert = readCertificates(pathOf(value)))],
-  [/^ssl_options\.password$/, ({ tls }, value) => (tls.context.passphrase = value)],
-  [/^ssl_options\.keyfile$/, (config, value, pathOf) => useKey(config, pathOf(value))],
+  ['ssl_options.certfile', ({ tls }, _, line) => (tls.context.cert = readCertificates(line.path(OWN_ADVICE)))],
+  ['ssl_options.password', ({ tls }, _, line) => (tls.context.passphrase = line.text())],
+  ['ssl_options.keyfile', (config, _, line) => useKey(config, line.path(OWN_ADVICE))],
   [
-    /^ssl_options\.verify$/,
+    'ssl_options.verify',
     ({ tls }, value) => {
       tls.verifyPeer = oneOf(value, ['verify_peer', 'verify_none']) === 'verify_peer';
       if (tls.verifyPeer && !tls.caFile) throw new ValueError('verify_peer needs ssl_options.cacertfile');
     },
   ],
   [
-    /^ssl_options\.fail_if_no_peer_cert$/,
+    'ssl_options.fail_if_no_peer_cert',
     ({ tls }, value) => {
       tls.failIfNoPeerCert = flag(value);
       if (tls.failIfNoPeerCert && !tls.verifyPeer) throw new ValueError('true needs ssl_options.verify = verify_peer');
     },
   ],
-  [/^ssl_options\.depth$/, ({ tls }, value) => (tls.depth = integer(value, 0, 255))],
-  [/^ssl_options\.versions\.[^.]+$/, allowVersion],
-  [/^ssl_options\.ciphers\.[^.]+$/, allowCipher],
-  [/^ssl_options\.honor_cipher_order$/, ({ tls }, value) => (tls.context.honorCipherOrder = flag(value))],
-  [/^ssl_handshake_timeout$/, ({ tls }, value) => (tls.handshakeTimeoutMs = integer(value, 1, 600_000))],
+  ['ssl_options.depth', ({ tls }, value) => (tls.depth = integer(value, 0, 255))],
+  ['ssl_options.versions.*', allowVersion],
+  ['ssl_options.ciphers.*', allowCipher],
+  ['ssl_options.honor_cipher_order', ({ tls }, value) => (tls.context.honorCipherOrder = flag(value))],
+  turnedOffBy('ssl_options.client_renegotiation', constants.SSL_OP_NO_RENEGOTIATION),
+  turnedOffBy('ssl_options.reuse_sessions', constants.SSL_OP_NO_TICKET),
+  ['ssl_handshake_timeout', ({ tls }, value) => (tls.handshakeTimeoutMs = integer(value, 1, MAX_MS))],
 ];
 
 /** With no key file, the key may be in the certificate's own file. */
-export function requireKey({ tls: { context } }: Config): void {
+function requireKey({ tls: { context } }: Config): void {
   if (typeof context.cert !== 'string' || context.key) return;
   const withKey = { ...context, key: context.cert, passphrase: context.passphrase ?? '' };
   checked('ssl_options.keyfile is needed too', () => createSecureContext(withKey));
   context.key = context.cert;
 }
+
+function requireCipher({ tls: { context } }: Config): void {
+  if (context.ciphers) return;
+  throw new ValueError("none of the cipher suites is available. Write them in OpenSSL's names, or remove the lines");
+}
+
+function noteOptionalCertificate({ tls }: Config, _: string, line: Line): void {
+  if (!tls.verifyPeer || tls.failIfNoPeerCert !== undefined) return;
+  line.warn('a client without a certificate is let in. To refuse it, add ssl_options.fail_if_no_peer_cert = true');
+}
+
+/** What can be judged only once all of `TLS_RULES` have run. */
+export const TLS_CHECKS: Rule[] = [
+  ['ssl_options.certfile', requireKey],
+  ['ssl_options.ciphers.*', requireCipher],
+  ['ssl_options.verify', noteOptionalCertificate],
+];

@@ -1,57 +1,61 @@
-import type { Entry } from './syntax.ts';
+import type { Entry } from './config.ts';
+import { matchKey } from './keys.ts';
+import { isWithoutEffect } from './no-effect.ts';
 
 interface Protection {
-  keys: RegExp;
+  keys: string;
   /** The values that ask for nothing more than Warren does anyway. */
   harmless?: RegExp;
   reason: string;
 }
 
+const NO = /^(false|off)$/i;
+
 /** Keys that make RabbitMQ refuse someone. To ignore one would leave open a door that the user believes shut. */
 const PROTECTIONS: Protection[] = [
   {
-    keys: /^auth_backends\./,
-    harmless: /^(rabbit_auth_backend_)?internal$/,
+    keys: 'auth_backends.** http_dispatch.auth_backends.**',
+    harmless: /^((rabbit_auth_backend_)?internal:?)+$/i,
     reason: 'checks logins only against its own users',
   },
-  { keys: /^loopback_users\.(?!guest$)/, harmless: /^false$/, reason: 'keeps only guest to this machine' },
-  { keys: /^(management\.ssl\.|management\.listener\.ssl_opts\.)/, reason: 'serves the HTTP API without TLS' },
-  { keys: /^management\.listener\.ssl$/, harmless: /^false$/, reason: 'serves the HTTP API without TLS' },
+  { keys: 'loopback_users.guest', harmless: /^/, reason: '' },
+  { keys: 'loopback_users.*', harmless: NO, reason: 'keeps only guest to this machine' },
+  { keys: 'management.ssl.**', reason: 'serves the HTTP API without TLS' },
+  { keys: 'management.listener.ssl', harmless: NO, reason: 'serves the HTTP API without TLS' },
   {
-    keys: /^management\.(disable_basic_auth|oauth_enabled)$/,
-    harmless: /^false$/,
+    keys: 'management.disable_basic_auth management.oauth_enabled management.enable_uaa',
+    harmless: NO,
     reason: 'always accepts passwords over HTTP',
   },
-  { keys: /^credential_validator\./, harmless: /accept_everything$/, reason: 'does not validate passwords' },
-  { keys: /^password_hashing_module$/, harmless: /(sha256|md5)$/, reason: 'hashes new passwords with SHA-256' },
   {
-    keys: /^default_permissions\./,
-    harmless: /^\^?\.\*\$?$/,
-    reason: 'gives the default user every permission; use load_definitions for narrower ones',
+    keys: 'management.restrictions.operator_policy_changes.disabled',
+    harmless: NO,
+    reason: 'lets an administrator change operator policies',
   },
-  {
-    keys: /^default_user_tags\.administrator$/,
-    harmless: /^true$/,
-    reason: 'makes the default user an administrator; use load_definitions for other tags',
-  },
-  { keys: /^proxy_protocol$/, harmless: /^false$/, reason: "cannot learn a client's address from a proxy" },
-  { keys: /^ssl_options\.crl_check$/, harmless: /^false$/, reason: 'does not check revocation lists' },
-  {
-    keys: /^ssl_options\.(crl_sources|eccs|signature_algs|cacerts|cert$|key\.|psk_identity)/,
-    reason: 'does not support this TLS option',
-  },
+  { keys: 'credential_validator.**', harmless: /accept_everything$/i, reason: 'does not validate passwords' },
+  { keys: 'password_hashing_module', harmless: /(sha256|md5)$/i, reason: 'hashes new passwords with SHA-256' },
+  { keys: 'proxy_protocol', harmless: NO, reason: "cannot learn a client's address from a proxy" },
+  { keys: 'trust_store.**', reason: 'keeps no list of the client certificates that it accepts' },
+  { keys: 'ssl_options.crl_check', harmless: NO, reason: 'does not check revocation lists' },
 ];
 
-const ONLY_PASSWORDS = 'Warren accepts only the PLAIN and AMQPLAIN mechanisms, and cannot turn passwords off';
+const REMOVE = 'Remove the line to run without it';
 
-/** Why a key that Warren has no rule for must stop the start, if it must. `entries` is the whole file. */
+/** Why a key that Warren has no rule for must stop the start, if it must. `entries` is the whole configuration. */
 export function refusalOf({ key, value }: Entry, entries: Entry[]): string | undefined {
-  if (key.startsWith('auth_mechanisms.')) {
-    const allowsPasswords = entries.some(
-      (other) => /^auth_mechanisms\./.test(other.key) && /plain$/i.test(other.value),
-    );
-    return allowsPasswords ? undefined : ONLY_PASSWORDS;
+  if (matchKey('auth_mechanisms.*', key)) {
+    if (entries.some((other) => matchKey('auth_mechanisms.*', other.key) && /plain$/i.test(other.value)))
+      return undefined;
+    return 'Warren accepts only the PLAIN and AMQPLAIN mechanisms, and cannot turn passwords off. Add PLAIN to the list, or remove it';
   }
-  const asked = PROTECTIONS.find(({ keys, harmless }) => keys.test(key) && !harmless?.test(value.toLowerCase()));
-  return asked && `this asks for protection that Warren cannot give: it ${asked.reason}`;
+  const asked = PROTECTIONS.find(({ keys }) => matchKey(keys, key));
+  if (asked) {
+    if (asked.harmless?.test(value)) return undefined;
+    return `this asks for protection that Warren cannot give: it ${asked.reason}. ${REMOVE}`;
+  }
+  // Whatever else is under these, a misspelling too, may be meant to keep someone out.
+  if (matchKey('ssl_options.** default_permissions.** default_users.**', key) && !isWithoutEffect(key)) {
+    return `Warren has no such option, and it may be meant as protection. Check its spelling, or ${REMOVE.toLowerCase()}`;
+  }
+  return undefined;
 }

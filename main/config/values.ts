@@ -8,7 +8,7 @@ const expected = (what: string, text: string): ValueError => new ValueError(`exp
 
 export function integer(text: string, min: number, max = Number.MAX_SAFE_INTEGER): number {
   const value = Number(text);
-  if (/^\d+$/.test(text) && value >= min && value <= max) return value;
+  if (/^-?\d+$/.test(text) && value >= min && value <= max) return value;
   throw expected(
     `a whole number ${max === Number.MAX_SAFE_INTEGER ? `of ${min} or more` : `from ${min} to ${max}`}`,
     text,
@@ -28,13 +28,39 @@ export function oneOf<const T extends string>(text: string, choices: readonly T[
   return choice;
 }
 
-export const flag = (text: string): boolean => oneOf(text, ['true', 'false']) === 'true';
+export function flag(text: string): boolean {
+  if (/^(on|off)$/i.test(text)) return text.toLowerCase() === 'on';
+  return oneOf(text, ['true', 'false']) === 'true';
+}
 
 /** RabbitMQ's units: `MB` is a power of ten, while `M`, `Mi` and `MiB` are powers of two. */
 export function bytes(text: string): number {
-  const [, amount, prefix = '', suffix = ''] = /^(\d+(?:\.\d+)?)\s*([kmgt]?)(ib|i|b|)$/.exec(text.toLowerCase()) ?? [];
+  const [, amount, prefix = '', suffix = ''] = /^(\d+(?:\.\d+)?)\s*([kmgtp]?)(ib|i|b|)$/.exec(text.toLowerCase()) ?? [];
   if (amount === undefined) throw expected('a size such as 50000000, 512MiB or 2GB', text);
-  return Math.round(Number(amount) * (suffix === 'b' ? 1000 : 1024) ** ['', 'k', 'm', 'g', 't'].indexOf(prefix));
+  return Math.round(Number(amount) * (suffix === 'b' ? 1000 : 1024) ** ['', 'k', 'm', 'g', 't', 'p'].indexOf(prefix));
+}
+
+/** For the keys whose `KB` is 1024 bytes. */
+export const binaryBytes = (text: string): number => bytes(text.replace(/([kmgtp])b$/i, '$1'));
+
+const UNIT_MS: Record<string, number> = {
+  ms: 1,
+  s: 1000,
+  m: 60_000,
+  h: 3_600_000,
+  d: 86_400_000,
+  w: 604_800_000,
+  f: 1_209_600_000,
+};
+
+/** `1h30m`, or a number of milliseconds. */
+export function durationMs(text: string): number {
+  if (/^\d+$/.test(text)) return Number(text);
+  const parts = [...text.toLowerCase().matchAll(/(\d+(?:\.\d+)?)(ms|[smhdwf])/gy)];
+  if (text === '' || parts.map(([part]) => part).join('').length !== text.length) {
+    throw expected('a time such as 500ms, 30s or 1h30m', text);
+  }
+  return Math.round(parts.reduce((sum, [, amount, unit = '']) => sum + Number(amount) * (UNIT_MS[unit] ?? 0), 0));
 }
 
 export function host(text: string): string {
@@ -51,6 +77,7 @@ export function hostName(text: string): string {
 
 /** `5672`, `192.168.1.9:5672`, `::1:5672` or `[::1]:5672`. */
 export function address(text: string): Address {
+  if (/^(local|unix):/i.test(text)) throw expected('a port such as 5672, since Warren has no Unix socket', text);
   const colon = text.lastIndexOf(':');
   return colon < 0 ? { port: port(text) } : { host: host(text.slice(0, colon)), port: port(text.slice(colon + 1)) };
 }

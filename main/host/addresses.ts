@@ -24,6 +24,7 @@ export interface Wishes {
 }
 
 export function addressesOf(name: ListenerName, { pinned, flags, config, saved }: Wishes): Address[] {
+  if (name === 'amqps' && config.isTlsShut) return [];
   const usual = { port: saved.ports[name] ?? DEFAULT_PORTS[name] };
   const listed = name === 'http' ? [{ ...usual, ...config.http }] : (config.listeners[name] ?? [usual]);
   const forced = pinned[name] ?? flags.ports?.[name];
@@ -44,6 +45,11 @@ export function isPortFixed(name: ListenerName, { flags, config }: Wishes): bool
 export function namedHosts({ flags, config }: Pick<Wishes, 'flags' | 'config'>): string[] {
   const listed = [flags, config.http, ...Object.values(config.listeners).flat()];
   return listed.flatMap(({ host }) => host ?? []);
+}
+
+/** Takes the addresses out of a configuration, and leaves its ports. */
+export function keepToLoopback({ http, listeners }: Config): void {
+  for (const address of [http, ...Object.values(listeners).flat()]) delete address.host;
 }
 
 /** How containers and neighbours are likely to call this machine. */

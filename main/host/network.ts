@@ -23,6 +23,14 @@ interface NetworkOptions {
   servers: Record<ListenerName, () => Server>;
 }
 
+type ListenError = NodeJS.ErrnoException & { port: number; address?: string };
+
+function whyNot({ code, address = '', message }: ListenError): string {
+  if (code === 'EADDRNOTAVAIL')
+    return `this machine has no address ${address}. Name one that it has, or only the port.`;
+  return code === 'EACCES' ? 'this user may not open it. Choose a port above 1023.' : message;
+}
+
 /** The three listeners: where they are, and moving them while the broker runs. It never moves one by itself. */
 export class Network {
   /** The names that this machine answers to beside loopback's. */
@@ -110,8 +118,9 @@ export class Network {
       try {
         await this.#listeners[name].listen(addressesOf(name, wishes));
       } catch (cause) {
-        const { port, message } = cause as Error & { port: number };
-        if (!isBusy(cause)) throw new StartError(`Port ${port} cannot be opened: ${message}`, { cause });
+        const { port } = cause as ListenError;
+        if (!isBusy(cause))
+          throw new StartError(`Port ${port} cannot be opened: ${whyNot(cause as ListenError)}`, { cause });
         if (Object.values(this.ports).includes(port)) throw new StartError(`Port ${port} is given to two listeners.`);
         busy.push({ name, port });
       }

@@ -5,7 +5,8 @@ import type { Finding } from '#broker/contract';
 import { version } from '../../package.json';
 import type { Config } from '../config/config.ts';
 import { loadConfig } from '../config/load.ts';
-import { namedHosts } from './addresses.ts';
+import { keepToLoopback, namedHosts } from './addresses.ts';
+import { unappliedDefaults } from './config-warnings.ts';
 import { resolveDataDir, temporaryDataDir } from './data-dir.ts';
 import { Host } from './host.ts';
 import type { LaunchOptions } from './launch-options.ts';
@@ -32,21 +33,19 @@ const NEEDS_LOGIN =
   'Create one under Settings, Access or with "warren ctl add_user"; for a new data directory, ' +
   'set RABBITMQ_DEFAULT_USER and RABBITMQ_DEFAULT_PASS.';
 
+/** A file for a container names 0.0.0.0 as a matter of course, and with only guest nobody could come in by it. */
+const STAYS_ON_LOOPBACK =
+  'Only this computer can connect, although the configuration names other addresses: the only login is guest, ' +
+  'who may not connect from elsewhere. Add a user and start Warren again.';
+
 const hasOwnLogin = ({ users }: Broker): boolean =>
   users.list().some((user) => user.name !== 'guest' && user.passwordHash);
 
 function warnOfThisStart(host: Host, { broker: asked, warnings }: Config): void {
-  const { users, vhosts, store, settings, log } = host.parts.engine.broker;
-  for (const warning of warnings) log.warn({}, warning);
-  const lacksLogin =
-    (asked.defaultUser ?? asked.defaultPassword) !== undefined &&
-    !users.authenticate(settings.defaultUser, settings.defaultPassword, true);
-  if (lacksLogin || (asked.defaultVhost !== undefined && !vhosts.has(asked.defaultVhost))) {
-    host.warn(
-      'The default user, password and vhost were not applied: as in RabbitMQ, they only seed a new data directory.',
-    );
-  }
-  for (const { vhost, file, lostMessages, unreadableBytes } of store.damage) {
+  const { broker } = host.parts.engine;
+  for (const warning of warnings) broker.log.warn({}, warning);
+  for (const warning of unappliedDefaults(broker, asked)) host.warn(warning);
+  for (const { vhost, file, lostMessages, unreadableBytes } of broker.store.damage) {
     const what = vhost === undefined ? 'The definitions' : `The messages of vhost '${vhost}'`;
     const lost =
       lostMessages > 0 ? `${lostMessages} stored messages are lost` : `${unreadableBytes} bytes were unreadable`;
@@ -56,18 +55,21 @@ function warnOfThisStart(host: Host, { broker: asked, warnings }: Config): void 
 
 /** Starts a whole Warren, and resolves once its ports are open. TLS may take a moment longer. */
 export async function startHost(flags: LaunchOptions, surroundings: Surroundings): Promise<Host> {
-  const config = loadConfig(flags.configFile, process.env);
-  const definitionsFile = flags.definitionsFile ?? config.definitionsFile;
-  const isOpenByOrder = !namedHosts({ flags, config }).every(isLoopback);
+  const config = loadConfig(flags.configFile, process.env, flags.definitionsFile);
+  const { definitionsFile } = config;
+  const isOpenByFlag = flags.host !== undefined && !isLoopback(flags.host);
   const dataDir =
     flags.ephemeral && flags.dataDir === undefined ? temporaryDataDir().path : resolveDataDir(flags.dataDir);
   const log = new HostLog(surroundings.onLog);
 
   // Refused before guest is seeded, so that the advice to set a default user still works.
   function beforeSeeding(): void {
-    const { defaultUser = 'guest', defaultPassword } = config.broker;
-    const bringsLogin = definitionsFile !== undefined || (defaultUser !== 'guest' && defaultPassword !== undefined);
-    if (isOpenByOrder && !bringsLogin) throw new StartError(NEEDS_LOGIN);
+    const { defaultUser = 'guest', defaultPassword, vhostDefaults } = config.broker;
+    const bringsLogin =
+      definitionsFile !== undefined ||
+      vhostDefaults?.users.length ||
+      (defaultUser !== 'guest' && defaultPassword !== undefined);
+    if (isOpenByFlag && !bringsLogin) throw new StartError(NEEDS_LOGIN);
   }
 
   let engine: Engine;
@@ -85,8 +87,12 @@ export async function startHost(flags: LaunchOptions, surroundings: Surroundings
     host = new Host({ ...surroundings, engine, log, flags, config, saved, dataDir });
     warnOfThisStart(host, config);
     if (definitionsFile)
-      await (await import('./definitions-file.ts')).importDefinitionsFile(engine.broker, definitionsFile);
-    if (isOpenByOrder && !hasOwnLogin(engine.broker)) throw new StartError(NEEDS_LOGIN);
+      await (await import('./definitions-file.ts')).importDefinitionsFrom(engine.broker, definitionsFile);
+    if (isOpenByFlag && !hasOwnLogin(engine.broker)) throw new StartError(NEEDS_LOGIN);
+    if (!namedHosts({ flags, config }).every(isLoopback) && !hasOwnLogin(engine.broker)) {
+      keepToLoopback(config);
+      host.warn(STAYS_ON_LOOPBACK);
+    }
     if (saved.current.openAs && !hasOwnLogin(engine.broker)) {
       saved.save({ openAs: null });
       host.warn('Only this computer can connect again, since no login other than guest is left.');

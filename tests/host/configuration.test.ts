@@ -15,11 +15,11 @@ const DEFINITIONS = {
 
 test('the file and the environment set the login, the listeners and the limits', async () => {
   const warren = await withConfig(
-    `default_user = shop\ndefault_pass = overridden\ndefault_vhost = store\ncluster_name = one
+    `default_user = shop\ndefault_pass = overridden\ndefault_vhost = store\nlog.console = true
      listeners.tcp.default = 0\nlisteners.ssl = none\nmanagement.tcp.port = 0\nheartbeat = 7\nmax_message_size = 1000`,
     { env: { RABBITMQ_DEFAULT_PASS: 'hunter2-secret' }, portArgs: [] },
   );
-  expect(warren.output).toMatch(/rabbitmq\.conf:4: cluster_name is ignored/);
+  expect(warren.output).toMatch(/rabbitmq\.conf:4: log\.console is ignored/);
   expect(warren.output).toContain(`amqp://shop:PASSWORD@localhost:${warren.ports.amqp}/store`);
   expect(warren.ports.amqps).toBe(0);
   await expect(connect(warren.amqpUrl('store'))).rejects.toThrow('403');

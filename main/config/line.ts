@@ -1,0 +1,36 @@
+import { basename } from 'node:path';
+import { Pattern } from '#broker';
+import type { Entry, Line } from './config.ts';
+import { locate } from './locate.ts';
+import { ValueError } from './values.ts';
+
+/** `warn` puts the line's place before a text. */
+export function lineOf(entry: Entry, name: string, warn: (text: string) => void): Line {
+  const { value, literal, isCutShort, folder } = entry;
+  return {
+    name,
+    warn,
+    text() {
+      if (literal !== undefined) warn("the double quotes are part of the value, as in RabbitMQ. Only ' quotes a value");
+      if (isCutShort) warn("the value ends at the #, as in RabbitMQ. To keep the rest, put the value between ' and '");
+      return literal ?? value;
+    },
+    pattern() {
+      try {
+        return new Pattern(this.text()).source;
+      } catch (cause) {
+        throw new ValueError((cause as Error).message, { cause });
+      }
+    },
+    path(advice) {
+      if (value === '') throw new ValueError('expected a path');
+      const found = locate(value, folder);
+      if (!found) {
+        const file = basename(value.replaceAll('\\', '/'));
+        throw new ValueError(`${value} is not on this machine, and ${folder} holds no ${file}. ${advice}`);
+      }
+      if (found.isStandIn) warn(`using ${found.path}, since ${value} is not on this machine`);
+      return found.path;
+    },
+  };
+}
