@@ -1,4 +1,4 @@
-import { generateName, type Queue, readableQueue, REPLY_TO } from '../core/index.ts';
+import { describe, generateName, isReplyAddress, type Queue, readableQueue, REPLY_TO } from '../core/index.ts';
 import { AmqpError, type Method } from '../protocol/index.ts';
 import type { Channel } from './channel.ts';
 import type { Handlers } from './handlers.ts';
@@ -7,6 +7,16 @@ function openReplyQueue(channel: Channel, { noAck }: Method<'basic.consume'>): Q
   const problem = noAck ? channel.replyQueue && 'reply consumer already set' : 'reply consumer cannot acknowledge';
   if (problem) throw new AmqpError('PRECONDITION_FAILED', problem, { rule: 'reply-to' });
   return (channel.replyQueue = channel.vhost.topology.addReplyQueue(channel.publisher.actor));
+}
+
+/** A reply address is no queue for anyone but its caller. */
+function checkNotReplyAddress({ vhost }: Channel, { name, queue }: Method<'basic.consume' | 'basic.get'>): void {
+  if (!isReplyAddress(queue)) return;
+  const what = describe({ kind: 'queue', name: queue, vhost });
+  const facts = { rule: 'reply-to', kind: 'queue', name: queue } as const;
+  throw name === 'basic.get'
+    ? new AmqpError('NOT_IMPLEMENTED', `basic.get not supported by volatile ${what}`, facts)
+    : new AmqpError('PRECONDITION_FAILED', `only creator channel may consume from ${what}`, facts);
 }
 
 function cancel(channel: Channel, { consumerTag }: Method<'basic.cancel' | 'basic.cancel-ok'>): void {
@@ -41,6 +51,7 @@ export const basicMethods: Handlers = {
         value: tag,
       });
     }
+    checkNotReplyAddress(channel, method);
     const replies = method.queue === REPLY_TO;
     const queue = replies
       ? openReplyQueue(channel, method)
@@ -62,7 +73,9 @@ export const basicMethods: Handlers = {
 
   'basic.cancel-ok': cancel,
 
-  'basic.get'(channel, { queue, noAck }) {
+  'basic.get'(channel, method) {
+    checkNotReplyAddress(channel, method);
+    const { queue, noAck } = method;
     const entry = readableQueue(channel.vhost, channel.publisher.actor, channel.queueName(queue)).get(noAck, channel);
     if (!entry) channel.send('basic.get-empty');
   },

@@ -1,7 +1,7 @@
 import type { User } from '../core/index.ts';
 import { AmqpError, type Method, type MethodName } from '../protocol/index.ts';
 import type { Connection } from './connection.ts';
-import { agreeTerms, enterVhost, isLoopback, logIn } from './handshake.ts';
+import { agreeTerms, enterVhost, logIn } from './handshake.ts';
 
 export type Phase = 'header' | 'starting' | 'tuning' | 'opening' | 'running' | 'closing' | 'closed';
 
@@ -43,9 +43,7 @@ export function handleConnectionMethod(connection: Connection, method: Method): 
       connection.open(enterVhost(broker, user, method.virtualHost));
       return output.method(0, 'connection.open-ok');
     case 'connection.update-secret':
-      if (!broker.users.authenticate(user.name, method.newSecret, isLoopback(endpoints.peerHost))) {
-        throw new AmqpError('NOT_ALLOWED', 'New secret was refused by one of the backends', { rule: 'update-secret' });
-      }
+      // RabbitMQ looks at a new secret only where the old one expires, which a password never does.
       return output.method(0, 'connection.update-secret-ok');
   }
 }

@@ -1,16 +1,5 @@
 import type { Socket } from 'node:net';
-import type {
-  Broker,
-  CloseCause,
-  ConnectionView,
-  Consumer,
-  Endpoints,
-  Queue,
-  Tap,
-  Terms,
-  User,
-  Vhost,
-} from '../core/index.ts';
+import type { Broker, CloseCause, ConnectionView, Endpoints, Queue, Tap, Terms, User, Vhost } from '../core/index.ts';
 import {
   AmqpError,
   decodeMethod,
@@ -26,13 +15,13 @@ import { ChannelSet, isPublish } from './channel-set.ts';
 import type { Channel } from './channel.ts';
 import type { Confirms } from './confirms.ts';
 import { handleConnectionMethod, holdsSecret, type Phase } from './connection-methods.ts';
-import { wakeInTurn } from './deliveries.ts';
 import { connectionName } from './endpoints.ts';
 import { Greeting } from './greeting.ts';
 import { Input } from './input.ts';
 import { Liveness } from './liveness.ts';
 import { Output } from './output.ts';
 import { PublishGate } from './publish-gate.ts';
+import { Waitlist } from './waitlist.ts';
 import type { Transport } from './reads.ts';
 
 /** Room for client properties, before any limit has been agreed. */
@@ -64,7 +53,7 @@ export class Connection implements ConnectionView {
   readonly channelSet = new ChannelSet(this);
   readonly gate = new PublishGate(this);
   readonly exclusiveQueues = new Set<Queue>();
-  readonly waitingForSocket = new Set<Consumer>();
+  readonly waitingForSocket = new Waitlist();
   /** Confirms to send, or to sync for, when the current run of frames ends. */
   readonly unsealed = new Set<Confirms>();
   phase: Phase = 'header';
@@ -171,7 +160,7 @@ export class Connection implements ConnectionView {
   }
 
   drained(): void {
-    this.broker.guard(() => wakeInTurn(this.waitingForSocket, () => !this.output.congested));
+    this.broker.guard(() => this.waitingForSocket.wake(() => !this.output.congested));
     if (this.input.stalled) this.input.resume();
   }
 

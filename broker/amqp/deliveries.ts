@@ -2,6 +2,7 @@ import { type Consumer, type Entry, type Message, type Queue, settle, type Verdi
 import { AmqpError, ByteWriter, copyWords, FRAME_METHOD, methodId, reserveFrame } from '../protocol/index.ts';
 import type { Channel } from './channel.ts';
 import { Unacked } from './unacked.ts';
+import { Waitlist } from './waitlist.ts';
 
 const BASIC_DELIVER = methodId('basic.deliver');
 const BASIC_GET_OK = methodId('basic.get-ok');
@@ -22,6 +23,12 @@ function opening(id: number, consumerTag?: string): ByteWriter {
 
 const GET_OK = opening(BASIC_GET_OK);
 
+/** A quorum queue also times out what `basic.get` took. */
+function timeoutMsOf({ queue, consumer }: Entry): number {
+  if (queue?.type !== 'quorum') return Infinity;
+  return consumer?.timeoutMs ?? queue.settings.consumerTimeoutMs;
+}
+
 /** What a channel sends to its client: delivery tags, the unacked messages, and the limits that span its consumers. */
 export class Deliveries {
   readonly unacked = new Unacked();
@@ -32,7 +39,7 @@ export class Deliveries {
   #consumed = 0;
   #consumedBytes = 0;
   /** Consumers that a channel-wide limit holds back. */
-  readonly #held = new Set<Consumer>();
+  readonly #held = new Waitlist();
   #nextTimeoutAt = Infinity;
 
   constructor(channel: Channel) {
@@ -42,7 +49,7 @@ export class Deliveries {
   accepts(consumer: Consumer): boolean {
     const { connection } = this.#channel;
     if (connection.output.congested) connection.waitingForSocket.add(consumer);
-    else if (!consumer.noAck && this.#atLimit()) this.#held.add(consumer);
+    else if (consumer.noAck ? this.#holdsBackAutoAck(consumer) : this.#atLimit()) this.#held.add(consumer);
     else return true;
     return false;
   }
@@ -65,7 +72,9 @@ export class Deliveries {
     const countAt = this.#writeMethod(GET_OK, entry, message, 4);
     connection.output.begin().setU32(countAt, queue.ready);
     connection.output.content(number, message);
-    if (!noAck) this.unacked.add(entry);
+    if (noAck) return;
+    this.unacked.add(entry);
+    if (queue.type === 'quorum') this.#watch(this.#channel.vhost.clock.now() + queue.settings.consumerTimeoutMs);
   }
 
   /** An ack, nack or reject. */
@@ -78,17 +87,22 @@ export class Deliveries {
   }
 
   conclude(entries: Entry[], verdict: Verdict): void {
+    let count = 0;
+    let bytes = 0;
     for (const { consumer, message } of entries) {
       if (!consumer) continue;
-      this.#consumed--;
-      this.#consumedBytes -= message.bodySize;
+      count++;
+      bytes += message.bodySize;
     }
+    // The room is given back afterwards, or the queue that was acked would always take it ahead of those that wait.
     settle(entries, verdict);
-    if (this.#held.size > 0) this.wakeHeld();
+    this.#consumed -= count;
+    this.#consumedBytes -= bytes;
+    if (!this.#held.isEmpty) this.wakeHeld();
   }
 
   wakeHeld(): void {
-    wakeInTurn(this.#held, () => !this.#atLimit());
+    this.#held.wake(() => !this.#atLimit());
   }
 
   forget(consumer: Consumer): void {
@@ -96,7 +110,7 @@ export class Deliveries {
     this.#channel.connection.waitingForSocket.delete(consumer);
   }
 
-  /** Throws if a consumer has timed out and its client cannot be told so. */
+  /** Throws if a delivery has timed out and there is no consumer to cancel, or its client cannot be told so. */
   tick(sleptMs: number): void {
     const { vhost } = this.#channel;
     this.unacked.repack();
@@ -108,27 +122,30 @@ export class Deliveries {
     this.#nextTimeoutAt = Infinity;
     const overdue: Entry[] = [];
     for (const entry of this.unacked) {
-      const dueAt = entry.queue && entry.consumer ? entry.deliveredAt + entry.consumer.timeoutMs : Infinity;
+      const dueAt = entry.deliveredAt + timeoutMsOf(entry);
       if (dueAt <= now) overdue.push(entry);
       else this.#watch(dueAt);
     }
-    for (const entry of overdue) this.#timeOut(entry.consumer as Consumer, entry);
+    for (const entry of overdue) this.#timeOut(entry);
     const returned = overdue.map((entry) => entry.clone());
     // The tags stay valid, so that a late ack is no error; it just has no queue to tell.
     for (const entry of overdue) entry.queue = undefined;
-    settle(returned, 'fail');
+    // A timeout does not count towards the delivery limit.
+    settle(returned, 'requeue');
   }
 
-  #timeOut(consumer: Consumer, entry: Entry): void {
+  #timeOut(entry: Entry): void {
     const { vhost, connection, number } = this.#channel;
-    const { timeoutMs } = consumer;
+    const { consumer, queue } = entry;
+    const timeoutMs = timeoutMsOf(entry);
     vhost.observer.consumerTimedOut?.(entry, timeoutMs);
-    if (connection.supports('consumer_cancel_notify')) return consumer.queue.unsubscribe(consumer, 'broker');
+    if (consumer && connection.supports('consumer_cancel_notify'))
+      return consumer.queue.unsubscribe(consumer, 'broker');
     const text = `delivery acknowledgement on channel ${number} timed out. Timeout value used: ${timeoutMs} ms. This timeout value can be configured, see consumers doc guide to learn more`;
     throw new AmqpError('PRECONDITION_FAILED', text, {
       rule: 'consumer-timeout',
       kind: 'queue',
-      name: consumer.queue.name,
+      name: queue?.name,
     });
   }
 
@@ -136,8 +153,17 @@ export class Deliveries {
     this.#nextTimeoutAt = Math.min(this.#nextTimeoutAt, dueAt);
   }
 
+  #isWindowFull(): boolean {
+    return this.globalPrefetch > 0 && this.#consumed >= this.globalPrefetch;
+  }
+
+  /** As in RabbitMQ, an auto-ack consumer takes no room in the window but waits while it is full. Replies never wait. */
+  #holdsBackAutoAck({ queue }: Consumer): boolean {
+    return this.#isWindowFull() && queue !== this.#channel.replyQueue;
+  }
+
   #atLimit(): boolean {
-    if (this.globalPrefetch > 0 && this.#consumed >= this.globalPrefetch) return true;
+    if (this.#isWindowFull()) return true;
     const heavy = this.#consumed >= MAX_UNACKED_UNDER_ALARM || this.#consumedBytes >= MAX_UNACKED_BYTES_UNDER_ALARM;
     return heavy && this.#channel.vhost.broker.alarms.active.includes('memory');
   }
@@ -155,15 +181,5 @@ export class Deliveries {
     writer.words.setUint8(tagAt + 8, entry.redelivered ? 1 : 0);
     writer.put(tagAt + TAG_AND_FLAG_BYTES, message.bytes, addressStart, addressEnd);
     return at + size;
-  }
-}
-
-/** Wakes waiting consumers while there is room. One that is held back again goes to the end, so that none starves. */
-export function wakeInTurn(waiting: Set<Consumer>, hasRoom: () => boolean): void {
-  for (const consumer of waiting) {
-    if (!hasRoom()) return;
-    waiting.delete(consumer);
-    consumer.queue.wake(consumer);
-    consumer.queue.dispatch();
   }
 }

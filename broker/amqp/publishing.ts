@@ -1,4 +1,4 @@
-import { type Message, REFUSED, type Route, ROUTED, withDeliveryHeaders } from '../core/index.ts';
+import { isReplyAddress, type Message, REFUSED, type Route, ROUTED, withDeliveryHeaders } from '../core/index.ts';
 import { AmqpError, beginMethodFrame, endFrame, type Method, methodId } from '../protocol/index.ts';
 import type { Channel } from './channel.ts';
 
@@ -29,7 +29,9 @@ export class Publishing {
     confirms?.record(outcome, message.traceId);
   }
 
-  send(message: Message, route: Route, mandatory: boolean): number {
+  send(message: Message, route: Route, asked: boolean): number {
+    // RabbitMQ holds a reply routed by its address alone, so one whose caller has gone is never returned.
+    const mandatory = asked && !(route.exchange.name === '' && isReplyAddress(route.routingKey));
     const outcome = this.#channel.publisher.send(message, route, mandatory);
     if (mandatory && !(outcome & ROUTED) && !this.#channel.closed) this.#giveBack(withDeliveryHeaders(message));
     return outcome;

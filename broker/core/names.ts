@@ -55,6 +55,19 @@ export function generateName(prefix: string): string {
   return prefix + randomBytes(16).toString('base64url');
 }
 
+/** An Erlang process of the node `reply@` and a hash, in the external term format, up to its three numbers. */
+const REPLY_PROCESS = Buffer.from('\x83Xv\x00\x0freply@100000001', 'latin1');
+const REPLY_ADDRESS = /^amq\.rabbitmq\.reply-to\.g1h2[A-Za-z\d+/]+=*\.[A-Za-z\d+/]+=*$/;
+
+/** RabbitMQ's form, a process and a key in base64, so that a client which trips over `/` or `=` does so here too. */
+export function newReplyAddress(): string {
+  const parts = [Buffer.concat([REPLY_PROCESS, randomBytes(12)]), randomBytes(16)];
+  return [REPLY_TO, ...parts.map((part) => part.toString('base64'))].join('.');
+}
+
+/** Whether it has the form of one, even if its caller has gone. */
+export const isReplyAddress = (name: string): boolean => REPLY_ADDRESS.test(name);
+
 /** What the log knows a queue or a delayed exchange by. Random, so a new queue never inherits an old one's messages. */
 export function newOwnerId(): number {
   return randomInt(1, 2 ** 48);

@@ -137,11 +137,11 @@ test('a quorum queue keeps transient messages, and their delivery counts, throug
   });
 });
 
-test('update-secret accepts the password and refuses another', async ({ broker }) => {
+test('update-secret succeeds whatever the secret, and changes no password', async ({ broker }) => {
   const channel = await broker.channel();
-  await channel.model.updateSecret(text('guest'), 'renewal');
-  channel.model.updateSecret(text('wrong'), 'renewal').catch(() => undefined);
-  expect((await channel.failure).message).toContain('NOT_ALLOWED - New secret was refused');
+  await channel.model.updateSecret(text('another'), 'renewal');
+  await channel.checkExchange('amq.direct');
+  await expect(broker.connect({ username: 'guest', password: 'another' })).rejects.toThrow('ACCESS');
 });
 
 test('a pause holds deliveries and expires nothing, and a step releases one', async ({ broker }) => {

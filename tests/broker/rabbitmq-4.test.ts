@@ -171,6 +171,24 @@ test('a client that cannot be told of a cancel loses its channel to the consumer
   );
 });
 
+test('a consumer timeout does not count towards the delivery limit', async ({ broker }) => {
+  const channel = await broker.channel();
+  await channel.assertQueue('q', typed('quorum', { 'x-delivery-limit': 0 }));
+  channel.sendToQueue('q', text('m'));
+  const deliveries = await collect(channel, 'q', { arguments: { 'x-consumer-timeout': 1 } });
+  await expect.poll(() => deliveries[1]).toBeNull();
+  expect((await channel.get('q')).properties.headers).toEqual({ 'x-acquired-count': 1 });
+});
+
+test('a message that basic.get took from a quorum queue times out too, and closes the channel', async ({ broker }) => {
+  const channel = await broker.channel();
+  await channel.assertQueue('q', typed('quorum', { 'x-consumer-timeout': 1 }));
+  channel.sendToQueue('q', text('m'));
+  await channel.get('q');
+  expect((await channel.failure).message).toContain('timed out');
+  expect((await (await broker.channel()).checkQueue('q')).messageCount).toBe(1);
+});
+
 test("a stream's refusals name it", async ({ broker }) => {
   const channel = await broker.channel();
   await channel.assertQueue('s', typed('stream'));

@@ -49,11 +49,8 @@ test.for(['plain', 'amqplain'])(
       });
     await expect(connect('guest', 'hunter-2')).rejects.toThrow('ACCESS');
     const connection = await connect('guest', 'guest');
-    connection
-      .on('error', () => undefined)
-      .updateSecret(Buffer.from('hunter-3'), 'renewed')
-      .catch(() => undefined);
-    await expect.poll(() => feed.state.findings.size).toBe(2);
+    await connection.on('error', () => undefined).updateSecret(Buffer.from('hunter-3'), 'renewed');
+    await expect.poll(() => feed.state.findings.size).toBe(1);
 
     const logs = await Promise.all((await insight.get('wire/%2F')).map(({ id }) => insight.get(`wire/%2F/${id}`)));
     const bytes = logs.flatMap(({ frames }) => frames.map(({ hex }) => Buffer.from(hex, 'hex').toString('latin1')));

@@ -67,19 +67,19 @@ export async function dial(port) {
   return client;
 }
 
-/** Logs in and opens channel 1. `client.opened` is the answer to `connection.open`. */
-export async function rawClient(port, { heartbeat = 0, capabilities = {} } = {}) {
+/** Logs in, with the user's name for a password, and opens channel 1. `client.opened` is the answer to `connection.open`. */
+export async function rawClient(port, { heartbeat = 0, capabilities = {}, vhost = '/', user = 'guest' } = {}) {
   const client = await dial(port);
   client.write(PROTOCOL_HEADER);
   await client.next();
   const login = {
     mechanism: 'PLAIN',
-    response: Buffer.from('\0guest\0guest'),
+    response: Buffer.from(`\0${user}\0${user}`),
     clientProperties: tableFromJson({ capabilities }),
   };
   const tune = await client.call(0, 'connection.start-ok', login);
   client.write(methodFrame(0, 'connection.tune-ok', { ...tune, heartbeat }));
-  client.opened = await client.call(0, 'connection.open', { virtualHost: '/' });
+  client.opened = await client.call(0, 'connection.open', { virtualHost: vhost });
   if (client.opened.name === 'connection.open-ok') await client.call(1, 'channel.open');
   return client;
 }
