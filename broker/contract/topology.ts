@@ -165,3 +165,6 @@ export interface Snapshot {
   /** This vhost's, and those of no vhost, such as a refused login. */
   findings: Finding[];
 }
+
+/** Of a larger body the history keeps only the start. */
+export const KEPT_BODY_BYTES = 256 * 1024;

@@ -66,10 +66,15 @@ function withExactNumbers(text: string, isField: (path: JSONPath) => boolean): u
       // Of two entries with one name, only the last is in the document.
       if (!Object.is(ownEntry(holder, key), parsed)) return;
       if (!isTagged(holder)) holder[key] = numberOfLiteral(literal);
-      else if (holder['!'] === 'decimal' || !/[.eE]/.test(literal)) holder.value = literal;
+      else if (needsDigits(holder['!'], literal)) holder.value = literal;
     },
   });
   return root.value;
+}
+
+/** Whether a named type would lose anything by taking the literal as a JavaScript number. */
+function needsDigits(type: string, literal: string): boolean {
+  return type === 'decimal' || (['long', 'int64', 'timestamp'].includes(type) && !/[.eE]/.test(literal));
 }
 
 function ownEntry(holder: unknown, key: string | number): unknown {

@@ -1,9 +1,9 @@
 import type { Watch } from '../contract/index.ts';
+import { KEPT_BODY_BYTES } from '../contract/topology.ts';
 import { findRoute, type Message, type Route } from '../core/index.ts';
 import { EMPTY_TABLE } from '../protocol/index.ts';
 import { createMatcher, type Rule } from '../routing/index.ts';
 import { Bucket } from './bucket.ts';
-import { KEPT_BODY_BYTES } from './messages/record.ts';
 
 const TRACED_PER_SECOND = 200;
 const BURST = 3000;

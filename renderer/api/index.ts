@@ -3,5 +3,5 @@ export { pickFile, readText, saveFile } from './files.ts';
 export { api, HttpError, path, reasonOf, request, withQuery } from './http.ts';
 export { preferences } from './preferences.svelte.ts';
 export { resource } from './resource.svelte.ts';
-export { href, navigate, route } from './router.ts';
+export { href, navigate, rememberQuery, route } from './router.ts';
 export { session } from './session.svelte.ts';

@@ -1,3 +1,4 @@
+import { untrack } from 'svelte';
 import { on } from 'svelte/events';
 import { createSubscriber } from 'svelte/reactivity';
 import { withQuery, type Query } from './http.ts';
@@ -34,4 +35,11 @@ export function href(segments: readonly (string | number)[], query?: Query): str
 
 export function navigate(segments: readonly (string | number)[], query?: Query): void {
   location.hash = href(segments, query);
+}
+
+/** Notes a page's state in the address, for a reload or a link, and adds no step to the browser's history. */
+export function rememberQuery(page: string, query: Query): void {
+  const segments = untrack(() => route.segments);
+  // A page that is being left may still be mounted.
+  if (segments[0] === page) history.replaceState(null, '', href(segments, query));
 }

@@ -17,7 +17,7 @@
   import { api, path, reasonOf } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
   import { Button, FieldRows, TextField, toTable } from '../ui/index.ts';
-  import { knownProperties } from './known-properties.ts';
+  import { knownProperties, toProperties } from './known-properties.ts';
   import NameField from './NameField.svelte';
 
   interface Props {
@@ -38,7 +38,7 @@
           routing_key: form.routingKey,
           payload: form.body,
           payload_encoding: 'string',
-          properties: { ...toTable(form.properties), ...(Object.keys(headers).length > 0 && { headers }) },
+          properties: { ...toProperties(form.properties), ...(Object.keys(headers).length > 0 && { headers }) },
         },
       );
       outcome = { tone: routed ? 'good' : 'warn', text: t(routed ? 'build.publish.routed' : 'build.publish.unrouted') };

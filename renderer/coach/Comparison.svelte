@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Finding, Json } from '#broker/contract';
+  import { type Finding, type Json, valueLiteral } from '#broker/contract';
   import { t } from '../i18n/index.ts';
 
   interface Props {
@@ -8,7 +8,7 @@
 
   const { rows }: Props = $props();
 
-  const show = (value: Json): string => (value === null ? t('coach.absent') : JSON.stringify(value));
+  const show = (value: Json): string => (value === null ? t('coach.absent') : valueLiteral(value));
 </script>
 
 <table class="small">

@@ -1,7 +1,6 @@
 <script lang="ts">
-  import type { Json } from '#broker/contract';
+  import { type Json, valueText } from '#broker/contract';
   import { t } from '../i18n/index.ts';
-  import { valueText } from '../live/names.ts';
 
   interface Props {
     facts: readonly (readonly [name: string, value: Json])[];

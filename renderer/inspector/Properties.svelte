@@ -1,9 +1,8 @@
 <script lang="ts">
-  import type { MessageContent } from '#broker/contract';
+  import { type MessageContent, valueLiteral } from '#broker/contract';
   import { t } from '../i18n/index.ts';
-  import { valueText } from '../live/names.ts';
   import { Badge } from '../ui/index.ts';
-  import { indentJson } from './body-views.ts';
+  import { indented } from './body-views.ts';
   import Facts from './Facts.svelte';
 
   interface Props {
@@ -23,7 +22,7 @@
   {#each content.headers as { name, type, value }, index (index)}
     <div>
       <div class="row"><strong class="mono grow">{name}</strong><Badge>{type}</Badge></div>
-      <p class="mono">{typeof value === 'string' ? value : (indentJson(valueText(value)) ?? valueText(value))}</p>
+      <p class="mono">{typeof value === 'string' ? value : indented(valueLiteral(value))}</p>
     </div>
   {:else}
     <p class="small muted">{t('ui.none')}</p>

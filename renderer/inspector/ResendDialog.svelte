@@ -1,12 +1,12 @@
 <script lang="ts">
-  import type { MessageDetail, RepublishRequest } from '#broker/contract';
+  import { isBase64, type MessageDetail, type RepublishRequest } from '#broker/contract';
   import { untrack } from 'svelte';
-  import { api, feed, path } from '../api/index.ts';
-  import { knownProperties } from '../build/known-properties.ts';
+  import { api, feed, HttpError, path } from '../api/index.ts';
+  import { knownProperties, toProperties } from '../build/known-properties.ts';
   import NameField from '../build/NameField.svelte';
   import { t } from '../i18n/index.ts';
   import { Dialog, FieldRows, Notice, TextField, toast, toRows, toTable } from '../ui/index.ts';
-  import { headerTable } from './questions.ts';
+  import { askMessage, headerTable } from './questions.ts';
 
   interface Props {
     vhost: string;
@@ -31,19 +31,29 @@
     return JSON.stringify(form[field]) !== JSON.stringify(start[field]);
   }
 
+  /** A missing exchange is a 404 too. */
+  async function isStillThere(): Promise<boolean> {
+    const [answer] = await Promise.allSettled([askMessage(false, vhost, id)]);
+    return answer.status === 'fulfilled' && answer.value.at === original.at;
+  }
+
   /** What is untouched is left out, so that it keeps its exact bytes and types. */
   async function send(): Promise<void> {
+    if (body.encoding === 'base64' && !isBase64(form.data)) throw new Error(t('inspector.body.notBase64'));
     const request: RepublishRequest = {
+      at: original.at,
       exchange: form.exchange,
       routingKey: form.routingKey,
       headers: isChanged('headers') ? toTable(form.headers) : undefined,
-      properties: isChanged('properties') ? toTable(form.properties) : undefined,
+      properties: isChanged('properties') ? toProperties(form.properties) : undefined,
       body: isChanged('data') ? { encoding: body.encoding, data: form.data } : undefined,
     };
-    const sent = await api.post<{ id: number | null; routed: boolean }>(
-      path`/api/warren/messages/${vhost}/${id}/republish`,
-      request,
-    );
+    const sent = await api
+      .post<{ id: number | null; routed: boolean }>(path`/api/warren/messages/${vhost}/${id}/republish`, request)
+      .catch(async (cause: unknown) => {
+        const isGone = cause instanceof HttpError && cause.status === 404 && !(await isStillThere());
+        throw isGone ? new Error(t('inspector.body.gone'), { cause }) : cause;
+      });
     toast(t(sent.routed ? 'build.publish.routed' : 'build.publish.unrouted'), { tone: sent.routed ? 'good' : 'warn' });
     if (sent.id !== null) onsent(sent.id);
   }

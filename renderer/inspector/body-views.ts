@@ -1,12 +1,10 @@
-import type { MessageBody } from '#broker/contract';
+import { fromBase64, type MessageBody } from '#broker/contract';
 
 const BYTES_IN_ROW = 8;
 export const MOST_HEX_BYTES = 4096;
 
 function bytesOf({ encoding, data }: MessageBody): Uint8Array {
-  return encoding === 'utf8'
-    ? new TextEncoder().encode(data)
-    : Uint8Array.from(atob(data), (unit) => unit.charCodeAt(0));
+  return encoding === 'utf8' ? new TextEncoder().encode(data) : fromBase64(data);
 }
 
 export function hexDump(body: MessageBody): string {
@@ -35,6 +33,11 @@ export function indentJson(text: string): string | undefined {
   } catch {
     return undefined;
   }
+  return indented(text);
+}
+
+/** Text with JSON's brackets and commas, an entry on each line. */
+export function indented(text: string): string {
   let depth = 0;
   const newLine = (change: number): string => `\n${'  '.repeat(Math.min(DEEPEST_INDENT, (depth += change)))}`;
   const spaced = (token: string): string => {

@@ -1,6 +1,5 @@
-import type { BindingVerdict, HeaderVerdict, WordVerdict } from '#broker/contract';
+import { type BindingVerdict, type HeaderVerdict, valueText, type WordVerdict } from '#broker/contract';
 import type { TextKey, TextValues } from '../i18n/index.ts';
-import { valueText } from '../live/names.ts';
 
 interface Sentence {
   key: TextKey;

@@ -1,4 +1,4 @@
-import type { BindingView, ExchangeView, Json } from '#broker/contract';
+import { type BindingView, type ExchangeView, valueText } from '#broker/contract';
 import { t } from '../i18n/index.ts';
 import type { GraphNode } from './graph.ts';
 
@@ -13,10 +13,6 @@ export function nodeLabel(node: GraphNode): string {
 /** The publisher of a message, which has no name when it came by HTTP. */
 export function senderLabel(clientName: string | null): string {
   return clientName ?? t('live.httpSender');
-}
-
-export function valueText(value: Json): string {
-  return typeof value === 'string' ? value : JSON.stringify(value);
 }
 
 /** What a binding asks of a message: its key, or for a headers exchange its headers. */

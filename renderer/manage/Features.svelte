@@ -30,7 +30,7 @@
   {#if of.exclusive}<Badge tone="warn">{word('exclusive')}</Badge>{/if}
   {#if of.internal}<Badge tone="info">{word('internal')}</Badge>{/if}
   {#each named.slice(0, MOST_NAMED) as [name, value] (name)}
-    <Badge tone="info" title="{name} = {JSON.stringify(value)}">
+    <Badge tone="info" title={argumentsLine({ [name]: value })}>
       <span class="truncate name">{name.replace(/^x-/, '')}</span>
     </Badge>
   {/each}

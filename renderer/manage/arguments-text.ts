@@ -1,8 +1,8 @@
-import type { Arguments } from '#broker/contract';
+import { type Arguments, type Json, valueLiteral } from '#broker/contract';
 
-/** A field table as label and value pairs. Values are JSON, so that `5` and `"5"` look different. */
+/** A field table as label and value pairs. Text has quotes, so that `5` and `"5"` look different. */
 export function argumentFacts(table: Arguments): [string, string][] {
-  return Object.entries(table).map(([name, value]) => [name, JSON.stringify(value, null, 1).replace(/\n */g, ' ')]);
+  return Object.entries(table).map(([name, value]) => [name, valueLiteral(value as Json)]);
 }
 
 export function argumentsLine(table: Arguments): string {

@@ -38,6 +38,15 @@
       [],
   );
 
+  /** A message that was not traced has no id, and is known by what it holds. */
+  const identity = ({ id, exchange, routingKey, properties, headers, body }: Row): unknown =>
+    id ?? JSON.stringify([exchange, routingKey, properties, headers, body]);
+  const selected = $derived.by(() => {
+    const wanted = opened && identity(opened);
+    const alike = rows.filter((row) => identity(row) === wanted);
+    return alike.find(({ position }) => position === opened?.position) ?? alike[0];
+  });
+
   // The queue may drain while a later page is open.
   $effect(() => {
     if (found.value) page = Math.min(page, Math.max(0, Math.ceil(found.value.total / PAGE_SIZE) - 1));
@@ -116,7 +125,7 @@
         pageSize={PAGE_SIZE}
         bind:page
         onrowclick={(row: Row) => (opened = row)}
-        isSelected={(row: Row) => row.position === opened?.position}
+        isSelected={(row: Row) => row.position === selected?.position}
       >
         {#snippet empty()}{#if found.value}<EmptyState
               title={t('messages.browse.empty')}

@@ -1,10 +1,23 @@
 <script lang="ts">
-  import { FATES, type MessagePage, type MessageRow } from '#broker/contract';
+  import { FATES, KEPT_BODY_BYTES, type MessagePage, type MessageRow } from '#broker/contract';
   import Download from '@lucide/svelte/icons/download';
   import Mail from '@lucide/svelte/icons/mail';
-  import { api, feed, href, path, request, resource, route, saveFile, session, withQuery } from '../api/index.ts';
+  import { untrack } from 'svelte';
+  import {
+    api,
+    feed,
+    href,
+    path,
+    rememberQuery,
+    request,
+    resource,
+    route,
+    saveFile,
+    session,
+    withQuery,
+  } from '../api/index.ts';
   import NameField from '../build/NameField.svelte';
-  import { formatNumber, formatTime, t } from '../i18n/index.ts';
+  import { formatBytes, formatNumber, formatTime, t } from '../i18n/index.ts';
   import MessagePanel from '../inspector/MessagePanel.svelte';
   import { exchangeLabel, senderLabel } from '../live/names.ts';
   import { Button, EmptyState, MessageChip, Notice, Select, Table, TextField, type Column } from '../ui/index.ts';
@@ -53,6 +66,16 @@
     { id: 'body', label: t('build.body'), cell: preview, mono: true },
     { id: 'fate', label: t('messages.fate'), cell: fates },
   ]);
+
+  const hasOlder = $derived(found.value !== undefined && found.value.newer + rows.length < found.value.total);
+
+  $effect(() => rememberQuery('messages', { ...filter, message: opened }));
+
+  // The history may forget an older page while it is open.
+  $effect(() => {
+    if (found.value?.messages.length !== 0) return;
+    untrack(() => paging.before.length > 0 && (paging = { search, before: paging.before.slice(0, -1) }));
+  });
 
   function hold(): void {
     if (rows[0] && paging.before.length === 0) heldAt ??= { search, id: rows[0].id };
@@ -125,6 +148,11 @@
         })}
       </Notice>
     {/if}
+    {#if found.value?.partlySearched}
+      <Notice tone="info">
+        {t('messages.partlySearched', { count: found.value.partlySearched, size: formatBytes(KEPT_BODY_BYTES) })}
+      </Notice>
+    {/if}
     <div
       role="presentation"
       onpointermove={hold}
@@ -163,7 +191,7 @@
         </Button>
         <Button
           size="small"
-          disabled={rows.length < PAGE_SIZE}
+          disabled={!hasOlder}
           onclick={() => (paging = { search, before: [...paging.before, rows.at(-1)?.id ?? 0] })}
         >
           {t('messages.older')}

@@ -3,7 +3,7 @@
   import X from '@lucide/svelte/icons/x';
   import { t } from '../i18n/index.ts';
   import Button from './Button.svelte';
-  import { FIELD_TYPES, type FieldRow, type KnownField } from './field-rows.ts';
+  import { FIELD_TYPES, type FieldRow, type FieldType, type KnownField } from './field-rows.ts';
   import Menu from './Menu.svelte';
 
   interface Props {
@@ -13,6 +13,8 @@
   }
 
   let { label, rows = $bindable(), known = [] }: Props = $props();
+
+  const EXAMPLES: Partial<Record<FieldType, string>> = { decimal: '19.90', timestamp: '1700000000', bytes: 'base64' };
 
   const offered = $derived(known.filter((field) => !rows.some((row) => row.name === field.name)));
 
@@ -51,7 +53,7 @@
         <input
           class="mono"
           aria-label={valueLabel}
-          placeholder={field?.unit ?? t('ui.fields.value')}
+          placeholder={field?.unit ?? EXAMPLES[row.type] ?? t('ui.fields.value')}
           spellcheck="false"
           bind:value={row.text}
         />

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { HTMLInputAttributes } from 'svelte/elements';
   import Field from './Field.svelte';
+  import { applyEdit, withLineFeeds } from './line-ends.ts';
   import type { FieldProps } from './types.ts';
 
   interface Props extends FieldProps, Omit<HTMLInputAttributes, 'value'> {
@@ -16,8 +17,13 @@
 <Field {label} {help} {error} {hideLabel}>
   {#snippet children(control)}
     {#if rows}
-      <textarea class={{ mono }} {...control} {rows} placeholder={rest.placeholder} spellcheck="false" bind:value
-      ></textarea>
+      <textarea
+        class={{ mono }}
+        {...control}
+        {rows}
+        placeholder={rest.placeholder}
+        spellcheck="false"
+        bind:value={() => withLineFeeds(value), (edited) => (value = applyEdit(value, edited))}></textarea>
     {:else}
       <input class={{ mono }} {...control} autocomplete="off" spellcheck="false" {...rest} bind:value />
     {/if}

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import type { Field, Table } from '../../broker/protocol/index.ts';
+import { type Field, type Table, tableToJson } from '../../broker/protocol/index.ts';
 
 export const shortText = fc.string({ unit: 'binary', maxLength: 40 });
 export const bytes = fc.uint8Array({ maxLength: 60 }).map((array) => Buffer.from(array));
@@ -34,3 +34,5 @@ export const { table } = fc.letrec<{ table: Table; field: Field }>((tie) => ({
     }),
   ),
 }));
+
+export const jsonTable = table.map(tableToJson);

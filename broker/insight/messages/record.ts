@@ -7,6 +7,7 @@ import type {
   MessageSummary,
   Route,
 } from '../../contract/index.ts';
+import { KEPT_BODY_BYTES } from '../../contract/topology.ts';
 import {
   contentOf,
   explainRoute,
@@ -17,8 +18,6 @@ import {
   withDeliveryHeaders,
 } from '../../core/index.ts';
 
-/** Of a larger body only the start is kept. */
-export const KEPT_BODY_BYTES = 256 * 1024;
 /** A journey keeps this many of its first steps and as many of its latest, and more if it began with many copies. */
 const STEPS_AT_EACH_END = 24;
 const MOST_ROUTES = 8;

@@ -1,7 +1,14 @@
-import { ApiError, parseInput, propertiesSchema, PROPERTY_NAMES, type RepublishRequest } from '../../contract/index.ts';
+import {
+  ApiError,
+  KEPT_BODY_BYTES,
+  parseInput,
+  propertiesSchema,
+  PROPERTY_NAMES,
+  type RepublishRequest,
+} from '../../contract/index.ts';
 import { propertiesFromJson, publishOnce, type User, type Vhost } from '../../core/index.ts';
 import { EMPTY_TABLE, type Field, narrowed, type Properties, type Table, tableFromJson } from '../../protocol/index.ts';
-import { KEPT_BODY_BYTES, type MessageRecord } from './record.ts';
+import type { MessageRecord } from './record.ts';
 
 /** JSON does not say how wide an integer is, and a consumer may cast it. So it stays as wide as it was, if it fits. */
 function withWidths(edited: Field, original: Field | undefined): Field {

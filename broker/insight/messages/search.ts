@@ -1,10 +1,10 @@
 import { isUtf8 } from 'node:buffer';
-import type { MessageQuery } from '../../contract/index.ts';
+import { KEPT_BODY_BYTES, type MessageQuery } from '../../contract/index.ts';
 import { propertiesToJson } from '../../core/index.ts';
 import { rabbitLiteral, tableLiteral, valueText } from '../../fields/index.ts';
 import { EMPTY_TABLE, type Field, tableToJson } from '../../protocol/index.ts';
 import { keyTest } from '../sampler.ts';
-import { KEPT_BODY_BYTES, type MessageRecord } from './record.ts';
+import type { MessageRecord } from './record.ts';
 
 const JSON_ESCAPES = /(?:\\(?:u[\da-fA-F]{4}|["\\/bfnrt]))+/g;
 const HEX_BYTES = /^(?:[\da-f]{2} ?){2,}$/;

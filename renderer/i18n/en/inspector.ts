@@ -82,6 +82,8 @@ export const inspector = {
     empty: 'The body is empty.',
     cut: 'This is only the start of its {{size}}.',
     cutForResend: 'Only the start of this body was kept. Put in the whole of what you want to send.',
+    notBase64: 'The body is not valid base64, so nothing was sent.',
+    gone: 'Nothing was sent: this message is no longer in the history, which keeps the most recent ones until Warren stops.',
     java: 'A serialised Java object of class `{{name}}`. Warren reads the name from the bytes and runs nothing.',
   },
   try: {

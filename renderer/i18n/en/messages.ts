@@ -16,6 +16,9 @@ export const messages = {
   older: 'Older',
   leftOut:
     'Not every message is here: {{untraced}} were only counted, because traffic was heavy, and {{forgotten}} older ones have left the history. Filter by a queue or a key to have all of its messages traced.',
+  partlySearched_one: '{{count}} other message is larger than {{size}}, and only that much of its body was searched.',
+  partlySearched_other:
+    '{{count}} other messages are larger than {{size}}, and only that much of each body was searched.',
   empty: 'No messages yet',
   emptyNext: 'Every message published in this vhost is listed here, with what became of it.',
   goLive: 'Publish one in Live',

@@ -84,6 +84,8 @@ export const inspector: Catalogue['inspector'] = {
     empty: '消息体为空。',
     cut: '消息体共 {{size}}，这里只显示开头部分。',
     cutForResend: '这条消息体只保留了开头部分，请填入要发送的完整内容。',
+    notBase64: '消息体不是有效的 base64，消息未发送。',
+    gone: '消息未发送：它已不在历史记录中。历史只保留最近的消息，Warren 停止后即清空。',
     java: '这是 Java 序列化对象，类名为 `{{name}}`。Warren 只从字节中读取类名，不会执行任何内容。',
   },
   try: {

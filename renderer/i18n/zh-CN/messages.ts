@@ -18,6 +18,8 @@ export const messages: Catalogue['messages'] = {
   older: '较早',
   leftOut:
     '这里并非全部消息：{{untraced}} 条因流量过大只做了计数，{{forgotten}} 条较早的已移出历史。按队列或路由键筛选后，可以开启完整追踪。',
+  partlySearched_one: '另有 {{count}} 条消息超过 {{size}}，只搜索了消息体的前 {{size}}。',
+  partlySearched_other: '另有 {{count}} 条消息超过 {{size}}，只搜索了消息体的前 {{size}}。',
   empty: '还没有消息',
   emptyNext: '在这个虚拟主机发布的每条消息都会列在这里，并注明去向。',
   goLive: '去实时页发布一条',
