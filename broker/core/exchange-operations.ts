@@ -1,6 +1,7 @@
 import { AmqpError, type Table, textOf, TYPE_NAMES } from '../protocol/index.ts';
 import { createMatcher } from '../routing/index.ts';
 import { checkAccess, checkAnyAccess, checkTopicAccess } from './access.ts';
+import { noteBinder } from './access/revocation.ts';
 import { assertSame, assertSameArguments } from './equivalence.ts';
 import {
   type Binding,
@@ -145,7 +146,9 @@ export function bind(vhost: Vhost, actor: Actor, declaration: BindingDeclaration
   if (destination.kind === 'queue') checkOwner(actor, destination);
   checkBindingRule(source, key, args);
   const existing = source.bindings.get(bindingIdentity(destination, key, args));
-  return existing ?? vhost.topology.addBinding(source, destination, key, args, actor);
+  const binding = existing ?? vhost.topology.addBinding(source, destination, key, args, actor);
+  if (actor.user) noteBinder(binding, actor.user);
+  return binding;
 }
 
 /** Removing a missing binding succeeds, even when an end is missing too. */

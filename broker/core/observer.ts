@@ -54,8 +54,6 @@ interface TopologyHooks {
   vhostStopped(vhost: Vhost, how: 'clean' | 'crash' | 'delete'): void;
   /** Paused, resumed, a fault or an alarm. */
   controlsChanged(vhost: Vhost): void;
-  /** A user, a tag or a permission. */
-  accessChanged(): void;
   exchangeAdded(exchange: Exchange, actor: Actor): void;
   exchangeRemoved(exchange: Exchange, cause: RemovalCause, actor: Actor): void;
   bindingAdded(binding: Binding, actor: Actor): void;

@@ -5,6 +5,7 @@ const DIGESTS = {
   rabbit_password_hashing_sha512: 'sha512',
   rabbit_password_hashing_md5: 'md5',
 } as const;
+const DIGEST_BYTES = { sha256: 32, sha512: 64, md5: 16 };
 const SALT_BYTES = 4;
 
 export type HashingAlgorithm = keyof typeof DIGESTS;
@@ -34,4 +35,9 @@ export function passwordMatches({ passwordHash, hashingAlgorithm }: Credential, 
   const known = Buffer.from(passwordHash, 'base64');
   const offered = salted(known.subarray(0, SALT_BYTES), password, hashingAlgorithm);
   return password.length > 0 && known.length === offered.length && timingSafeEqual(known, offered);
+}
+
+/** Whether some password could match: the hash is there, and as long as its algorithm makes them. */
+export function isUsable({ passwordHash, hashingAlgorithm }: Credential): boolean {
+  return Buffer.from(passwordHash, 'base64').length === SALT_BYTES + DIGEST_BYTES[DIGESTS[hashingAlgorithm]];
 }

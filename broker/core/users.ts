@@ -1,9 +1,11 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { AmqpError } from '../protocol/index.ts';
 import { type Permission, permissionPattern, type TopicPermission } from './access.ts';
+import { cancelRevokedConsumers } from './access/revocation.ts';
 import type { Broker } from './broker.ts';
 import { checkShortText } from './names.ts';
 import { type Credential, hashPassword, passwordMatches } from './passwords.ts';
+import type { ConnectionView } from './views.ts';
 
 const SECTION = 'users';
 const NO_PASSWORD: Credential = { passwordHash: '', hashingAlgorithm: 'rabbit_password_hashing_sha256' };
@@ -23,6 +25,16 @@ export interface User extends Credential {
   readonly internal: boolean;
 }
 
+/** What is not given stays as it is. Make a credential with `hashPassword`. */
+export interface UserChange {
+  credential?: Credential;
+  tags?: string[];
+  limits?: UserLimits;
+  /** Their patterns and vhosts must have been checked. */
+  permissions?: [vhost: string, Permission][];
+  topicPermissions?: [vhost: string, exchange: string, TopicPermission][];
+}
+
 interface StoredUser extends Credential {
   name: string;
   tags: string[];
@@ -35,8 +47,10 @@ function newUser(name: string, internal: boolean): User {
   return { name, ...NO_PASSWORD, tags: [], limits: {}, permissions: new Map(), topicPermissions: new Map(), internal };
 }
 
-/** Logins and permissions. A change takes effect at once, on open connections too. */
+/** Logins and permissions. A change takes effect at once, on open connections and running consumers too. */
 export class Users {
+  /** Each hears of every user who was changed or deleted. */
+  readonly watchers = new Set<(user: User) => void>();
   readonly #broker: Broker;
   readonly #users = new Map<string, User>();
   readonly #internal = new Map<string, User>();
@@ -85,12 +99,22 @@ export class Users {
     return user;
   }
 
-  /** Creates a user, or changes what is given. Make a credential with `hashPassword`. */
-  put(name: string, changes: { credential?: Credential; tags?: string[]; limits?: UserLimits }): User {
+  /** Throws unless a user can have this name. */
+  checkName(name: string): void {
     checkShortText('user name', name);
     if (this.#internal.has(name)) throw new AmqpError('PRECONDITION_FAILED', `the user name '${name}' is reserved`);
+  }
+
+  /** Creates a user, or changes one, as a whole. */
+  put(name: string, changes: UserChange): User {
+    this.checkName(name);
     const user = this.#users.get(name) ?? newUser(name, false);
     Object.assign(user, changes.credential, { tags: changes.tags ?? user.tags, limits: changes.limits ?? user.limits });
+    for (const [vhost, permission] of changes.permissions ?? []) user.permissions.set(vhost, permission);
+    for (const [vhost, exchange, permission] of changes.topicPermissions ?? []) {
+      const byExchange = user.topicPermissions.get(vhost) ?? new Map<string, TopicPermission>();
+      user.topicPermissions.set(vhost, byExchange.set(exchange, permission));
+    }
     this.#users.set(name, user);
     this.#save(user);
     return user;
@@ -102,10 +126,8 @@ export class Users {
     user.permissions.clear();
     user.tags = [];
     this.#broker.store.definitions.delete(SECTION, user.name);
-    for (const connection of this.#broker.connections) {
-      if (connection.user === user) connection.close(`user '${user.name}' is deleted`);
-    }
-    this.#changed();
+    for (const connection of this.#connectionsOf(user)) connection.close(`user '${user.name}' is deleted`);
+    this.#changed(user);
   }
 
   /** Undefined clears it. */
@@ -156,11 +178,22 @@ export class Users {
       topicPermissions: [...user.topicPermissions].map(([vhost, byExchange]) => [vhost, [...byExchange]]),
     };
     this.#broker.store.definitions.put(SECTION, name, stored);
-    this.#changed();
+    this.#changed(user);
   }
 
-  #changed(): void {
-    for (const vhost of this.#broker.vhosts.values()) vhost.version++;
-    this.#broker.observer.accessChanged?.();
+  #connectionsOf(user: User): ConnectionView[] {
+    return [...this.#broker.connections].filter((connection) => connection.user === user);
+  }
+
+  #changed(user: User): void {
+    const connections = this.#connectionsOf(user);
+    // Their publishers remember what they were allowed.
+    for (const { vhost } of connections) if (vhost) vhost.version++;
+    // A vhost that is being deleted closes its connections instead.
+    cancelRevokedConsumers(
+      user,
+      connections.filter(({ vhost }) => vhost && this.#broker.vhosts.has(vhost.name)),
+    );
+    for (const watcher of this.watchers) watcher(user);
   }
 }

@@ -1,14 +1,23 @@
 import { z } from 'zod';
-import { ApiError, type ApiUser, parseBody, userRequestSchema } from '../contract/index.ts';
-import { type Broker, type Credential, hashPassword, passwordMatches, type User } from '../core/index.ts';
+import { ApiError, type ApiUser, describeLeftOut, parseBody, userRequestSchema } from '../contract/index.ts';
+import {
+  type Broker,
+  type Credential,
+  hashPassword,
+  isUsable,
+  passwordMatches,
+  type User,
+  type UserChange,
+} from '../core/index.ts';
 import { only, param } from './access.ts';
+import { checkAdministratorRemains } from './administrators.ts';
 import { found } from './errors.ts';
 import { checkLimits, USER_LIMITS } from './limits.ts';
 import { byName } from './order.ts';
 import { nameOf, replyDone, replyList, replyOne } from './reply.ts';
 import type { Call, Routes, Services } from './services.ts';
 
-export type UserChanges = Parameters<Broker['users']['put']>[1] & { credential: Credential; tags: string[] };
+export type UserChanges = UserChange & { credential: Credential; tags: string[] };
 
 export function userView({ name, passwordHash, hashingAlgorithm, tags, limits }: User): ApiUser {
   return { name, password_hash: passwordHash, hashing_algorithm: hashingAlgorithm, tags, limits };
@@ -47,6 +56,7 @@ export function addUserRoutes(routes: Routes, { broker }: Services): void {
 
   routes.post('/users/bulk-delete', administrators, async (c) => {
     const { users: names } = await parseBody(c.req, z.object({ users: z.array(z.string()) }));
+    checkAdministratorRemains(broker, c.var.user, new Map(names.map((name) => [name, undefined])));
     for (const name of names) {
       const user = users.get(name);
       if (user) users.delete(user);
@@ -60,12 +70,21 @@ export function addUserRoutes(routes: Routes, { broker }: Services): void {
     const changes = userChanges(await parseBody(c.req, userRequestSchema));
     const name = param(c, 'user');
     const isNew = !users.get(name);
+    const { credential, tags } = changes;
+    checkAdministratorRemains(broker, c.var.user, new Map([[name, { ...credential, tags }]]));
     users.put(name, changes);
+    if (credential.passwordHash !== '' && !isUsable(credential))
+      broker.log.warn(
+        {},
+        describeLeftOut({ kind: 'password', name, why: 'unusable-hash', keys: [credential.hashingAlgorithm] }),
+      );
     return replyDone(c, broker, isNew);
   });
 
   routes.delete('/users/:user', administrators, (c) => {
-    users.delete(userOf(c, broker));
+    const user = userOf(c, broker);
+    checkAdministratorRemains(broker, c.var.user, new Map([[user.name, undefined]]));
+    users.delete(user);
     return replyDone(c, broker);
   });
 

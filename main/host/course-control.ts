@@ -19,6 +19,7 @@ export function courseControl(host: Host, fetchAs: Fetch): Control {
   return {
     request: async (name, path, init) => fetchAs(new Request(new URL(path, host.studioUrl), init), userNamed(name)),
     watch: (name, vhost, listener) => insight.subscribe(userNamed(name), vhost, listener),
+    hasVhost: (name) => broker.vhosts.has(name),
     endpoint(name) {
       const { amqp, amqps, http } = host.network.ports;
       const { status } = host.tls;

@@ -66,7 +66,17 @@ class Session {
     credentials.token = (await api.post<Grant>('/api/warren/session', request)).token;
   }
 
-  logOut(): void {
+  /** The tab forgets the login even if the host cannot be told. It then throws, since the token is still good. */
+  async logOut(): Promise<void> {
+    // The request takes the token before the tab lets go of it.
+    const ended = api.delete('/api/warren/session');
+    this.#forgetLogin();
+    await ended.catch((error: unknown) => {
+      if (!(error instanceof HttpError && error.status === 401)) throw error;
+    });
+  }
+
+  #forgetLogin(): void {
     credentials.token = null;
     // What the tab remembers, such as the edits to undo, is not for whoever logs in next.
     sessionStorage.clear();
@@ -87,7 +97,7 @@ class Session {
       if (JSON.stringify(status) !== JSON.stringify(this.#status)) this.#status = status;
       this.isReachable = true;
     } catch (error) {
-      if (error instanceof HttpError && error.status === 401) this.logOut();
+      if (error instanceof HttpError && error.status === 401) this.#forgetLogin();
       else this.isReachable = false;
     }
   }

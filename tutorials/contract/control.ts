@@ -21,6 +21,8 @@ export interface Control {
    */
   request(user: string, path: string, init?: RequestInit): Promise<Response>;
   endpoint(user: string): Endpoint;
+  /** A request cannot tell: to a user who may not enter a vhost, it looks as if it were not there. */
+  hasVhost(name: string): boolean;
   /** The feed of one vhost as that user sees it, starting with a snapshot. Returns the way to stop. */
   watch(user: string, vhost: string, listener: (message: FeedMessage) => void): () => void;
 }

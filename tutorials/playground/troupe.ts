@@ -1,4 +1,4 @@
-import { ApiError, apiPath } from '#broker/contract';
+import { ApiError } from '#broker/contract';
 import type { StatusChange } from '../actors/cast.ts';
 import type { Errand } from '../actors/errands.ts';
 import { ActorThread } from '../actors/thread.ts';
@@ -135,12 +135,6 @@ export class Troupe {
     await Promise.all(names.map((name) => this.thread.call('remove', { vhost, name })));
   }
 
-  /** An actor fails when its vhost is deleted, and then there is nothing for it to come back to. */
-  async #dismissIfHomeless(vhost: string, owner: string): Promise<void> {
-    const response = await this.#control.request(owner, `/api/${apiPath('exchanges', vhost, 'amq.direct')}`);
-    if (response.status === 404) await this.#dismiss(vhost);
-  }
-
   #checkOwner({ user, vhost }: Place, name: string): void {
     const owner = this.#company(vhost).members.get(name)?.owner ?? user.name;
     if (owner !== user.name && !isAdministrator(user)) throw new ApiError(403, `'${name}' belongs to another user`);
@@ -159,9 +153,9 @@ export class Troupe {
     for (const { vhost, name, status } of changes) {
       const { members, revision } = this.#company(vhost);
       const member = members.get(name);
-      if (member && status?.state === 'failed' && member.status?.state !== 'failed') {
-        this.#dismissIfHomeless(vhost, member.owner).catch(this.#onError);
-      }
+      // An actor fails when its vhost is deleted, and then there is nothing for it to come back to.
+      if (member && status?.state === 'failed' && !this.#control.hasVhost(vhost))
+        this.#dismiss(vhost).catch(this.#onError);
       if (member) member.status = status;
       revision.bump();
     }

@@ -20,8 +20,6 @@ export function traceStream(
   query: { key: string; exchange?: string },
 ): ReadableStream<Uint8Array> {
   const { followers, sampler, life } = scope;
-  // The login that opened the stream must stay good.
-  const { passwordHash } = user;
   const fitsKey = keyTest(query.key);
   const fits = (exchange: string, key: string): boolean => (query.exchange ?? exchange) === exchange && fitsKey(key);
   let output: ReadableStreamDefaultController<Uint8Array>;
@@ -51,7 +49,7 @@ export function traceStream(
   function follow(record: MessageRecord): void {
     const { name } = scope.vhost;
     if (!fits(record.summary.exchange, record.summary.routingKey) || !hasRoom()) return;
-    if (user.passwordHash !== passwordHash || !mayView(user, name)) end();
+    if (!mayView(user, name)) end();
     else if (mayReadMessage(user, name, record)) write(lineOf(record, seesEverything(user, name)));
   }
 

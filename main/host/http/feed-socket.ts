@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer } from 'ws';
 import type { User } from '#broker';
-import type { Api } from '#broker/api';
+import { type Api, hasRole } from '#broker/api';
 import { ApiError, SOCKET_PROTOCOL, SOCKET_TOKEN_PREFIX } from '#broker/contract';
 import type { Host } from '../host.ts';
 import { admit, isLocal } from './caller.ts';
@@ -11,7 +11,6 @@ import { refuseSocket } from './refuse-socket.ts';
 const FEED_PATH = /^\/api\/warren\/(remote\/)?feed\/([^/?]+)(?:\?(.*))?$/;
 /** The studio sends next to nothing. */
 const MAX_MESSAGE_BYTES = 64 * 1024;
-const LOGIN_CHECK_MS = 1000;
 const POLICY_VIOLATION = 1008;
 
 /** The WebSocket of the event feed. It needs a login to open, and closes when that login ends. */
@@ -41,14 +40,15 @@ export class FeedSocket {
     }
 
     this.#server.handleUpgrade(request, socket, head, (webSocket) => {
-      const check = setInterval(() => {
+      const unwatch = this.#host.logins.watch(user, () => {
         try {
           this.#userOf(request);
+          if (remote && !hasRole(user, 'administrator')) throw new ApiError(401, 'Not administrator user');
         } catch (error) {
           webSocket.close(POLICY_VIOLATION, (error as Error).message);
         }
-      }, LOGIN_CHECK_MS).unref();
-      webSocket.on('close', () => clearInterval(check));
+      });
+      webSocket.on('close', unwatch);
       webSocket.on('error', ({ message }) => {
         this.#host.parts.log.info({ limitBytes: MAX_MESSAGE_BYTES }, `A WebSocket was closed: ${message}`);
       });

@@ -2,6 +2,7 @@ import { Hono } from 'hono';
 import { parseBody, sessionRequestSchema, type Session } from '#broker/contract';
 import type { Host } from '../host.ts';
 import { admit, isLocal, limitBody, type WebEnv } from './caller.ts';
+import { whileLoggedIn } from './while-logged-in.ts';
 
 const MAX_LOGIN_BYTES = 4096;
 /** Room for a 16 MiB message in base64, and for the definitions of several hundred thousand bindings. */
@@ -29,6 +30,12 @@ export function loginRoutes({ logins, parts }: Host): Hono<WebEnv> {
       if (!user && !header?.startsWith('Bearer')) c.header('WWW-Authenticate', 'Basic realm="Warren"');
       c.set('user', admit(user));
       return next();
+    })
+    .get('/warren/*', whileLoggedIn(logins))
+    .delete('/warren/session', async (c) => {
+      await logins.logOut(c.env.incoming?.headers.authorization, c.var.user);
+      parts.log.info({ user: c.var.user.name }, 'Logged out of the studio');
+      return c.body(null, 204);
     })
     .on(['POST', 'PUT', 'PATCH', 'DELETE'], '*', limitBody(MAX_BODY_BYTES));
   return app;

@@ -4,7 +4,7 @@
   import { api } from '../../api/http.ts';
   import { resource } from '../../api/resource.svelte.ts';
   import { t } from '../../i18n/index.ts';
-  import { Dialog, Select, TextField } from '../../ui/index.ts';
+  import { Dialog, Notice, Select, TextField } from '../../ui/index.ts';
   import { word } from '../columns.ts';
   import { save } from '../live-data.svelte.ts';
   import VhostSelect from '../VhostSelect.svelte';
@@ -65,4 +65,5 @@
   {/if}
   <TextField label={word('write')} mono help={t(`manage.permissions.${kind}.write`)} bind:value={draft.write} />
   <TextField label={word('read')} mono help={t(`manage.permissions.${kind}.read`)} bind:value={draft.read} />
+  {#if isTopic || !isNew}<Notice>{t(`manage.permissions.${kind}.cancels`)}</Notice>{/if}
 </Dialog>

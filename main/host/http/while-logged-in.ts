@@ -1,0 +1,33 @@
+import type { MiddlewareHandler } from 'hono';
+import { hasRole } from '#broker/api';
+import { ApiError } from '#broker/contract';
+import type { Logins } from '../logins.ts';
+import { isLocal, type WebEnv } from './caller.ts';
+
+/** A long poll is refused, and a stream such as a trace ends, if the login that asked for it ends first. */
+export function whileLoggedIn(logins: Logins): MiddlewareHandler<WebEnv> {
+  return async (c, next) => {
+    const { incoming } = c.env;
+    if (!incoming) return next();
+    const { user } = c.var;
+    const login = new AbortController();
+    const unwatch = logins.watch(user, () => {
+      const isGood = logins.byHeader(incoming.headers.authorization, isLocal(incoming)) === user;
+      if (!isGood || !hasRole(user, 'management')) login.abort();
+    });
+    await next();
+    const stream = c.res.headers.get('content-type') === 'application/x-ndjson' ? c.res.body : null;
+    if (login.signal.aborted) {
+      unwatch();
+      await stream?.cancel();
+      throw new ApiError(401, 'Login failed');
+    }
+    if (!stream) return unwatch();
+    const gate = new TransformStream<Uint8Array, Uint8Array>({
+      start: (output) => login.signal.addEventListener('abort', () => output.terminate()),
+    });
+    // However the pipe ends, it tells the other side itself.
+    void Promise.allSettled([stream.pipeTo(gate.writable)]).then(unwatch);
+    c.res = new Response(gate.readable, c.res);
+  };
+}
