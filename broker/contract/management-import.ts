@@ -15,8 +15,15 @@ export interface LeftOut {
   kind: string;
   name: string;
   vhost?: string;
-  why: 'unsupported' | 'unsupported-keys' | 'reserved-name' | 'differs' | 'whole-broker-only' | 'unknown-section';
-  /** The keys dropped from a policy, or the settings in which an existing queue or exchange differs. */
+  why:
+    | 'unsupported'
+    | 'unsupported-keys'
+    | 'reserved-name'
+    | 'differs'
+    | 'whole-broker-only'
+    | 'unknown-section'
+    | 'unusable-hash';
+  /** The keys dropped from a policy, the settings in which what exists differs, or the algorithm of a hash. */
   keys?: string[];
 }
 
@@ -25,7 +32,14 @@ export interface ImportReport {
   counts: Record<DefinitionKind, { created: number; replaced: number; unchanged: number }>;
   /** Users whose password or tags the file changes, since that can lock someone out. */
   replacedUsers: string[];
+  /** Whether it replaces the password of whoever asks, or takes their last management tag, which logs them out. */
+  endsOwnLogin: boolean;
   leftOut: LeftOut[];
+}
+
+/** A new topic permission narrows too, since without one every key is allowed. */
+export function mayNarrowPermissions({ counts: { permissions, topic_permissions: topics } }: ImportReport): boolean {
+  return permissions.replaced + topics.replaced + topics.created > 0;
 }
 
 const LEFT_OUT_REASONS: Record<LeftOut['why'], string> = {
@@ -35,6 +49,8 @@ const LEFT_OUT_REASONS: Record<LeftOut['why'], string> = {
   differs: 'it already exists and was kept, though it differs in',
   'whole-broker-only': 'an import into one vhost does not take these',
   'unknown-section': 'this is not part of a definitions file',
+  'unusable-hash':
+    'no password can match its password_hash, so the user cannot log in. Give a password instead, or the base64 of a 4-byte salt and the digest of salt and password under',
 };
 
 /** One line for a log or a terminal. */

@@ -5,13 +5,16 @@ const SLICE_MS = 15;
 // Shared by all calls, so that many short lists in a row are paced like one long one.
 let sliceEnd = 0;
 
+async function giveWay(): Promise<void> {
+  await nextTurn();
+  sliceEnd = performance.now() + SLICE_MS;
+}
+
 /** Runs through a list of any length in slices, so that the broker's clients are served in between. */
 export async function paced<T>(items: Iterable<T>, action: (item: T) => void): Promise<void> {
   for (const item of items) {
     action(item);
-    if (performance.now() < sliceEnd) continue;
-    await nextTurn();
-    sliceEnd = performance.now() + SLICE_MS;
+    if (performance.now() >= sliceEnd) await giveWay();
   }
 }
 
@@ -28,5 +31,13 @@ export function atOnce<Result>(steps: Steps<Result>): Result {
   for (;;) {
     const step = steps.next();
     if (step.done) return step.value;
+  }
+}
+
+export async function inSlices<Result>(steps: Steps<Result>): Promise<Result> {
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+    if (performance.now() >= sliceEnd) await giveWay();
   }
 }

@@ -27,8 +27,8 @@ type DefinitionRecord =
   | ({ is: 'queue' } & Stored<QueueDefinition>)
   | BindingRecord;
 
-const toText = (table: Table): string => (table.size === 0 ? '' : encodeTable(table).toString('base64'));
-const toTable = (text: string): Table => (text === '' ? EMPTY_TABLE : decodeTable(Buffer.from(text, 'base64')));
+export const toText = (table: Table): string => (table.size === 0 ? '' : encodeTable(table).toString('base64'));
+export const toTable = (text: string): Table => (text === '' ? EMPTY_TABLE : decodeTable(Buffer.from(text, 'base64')));
 
 function keyOf(item: Queue | Exchange | Binding): string {
   return 'source' in item ? `binding:${JSON.stringify(item.source.name)}${item.identity}` : `${item.kind}:${item.name}`;

@@ -87,10 +87,8 @@ test.each([
   [{ permissions: [{ user: 'nobody', vhost: 'new', configure: '', write: '', read: '' }] }, "user 'nobody' is neither"],
   [{ exchanges: [{ name: 'x', type: 'direct' }] }, 'names no vhost'],
   [{ exchanges: {} }, '"exchanges" must be a list'],
-  [
-    { parameters: [{ component: 'vhost-limits', name: 'limits', vhost: 'new', value: { 'max-queues': 0 } }] },
-    'limit of 0',
-  ],
+  [{ users: [{ name: 'warren-studio' }] }, 'is reserved'],
+  [{ queues: [{ vhost: '/' }] }, "queues[0]: 'name' is missing"],
 ])('one bad item stops the whole import: %#', async (bad, reason) => {
   const before = await api('GET', 'definitions');
   const good = {
@@ -105,7 +103,7 @@ test.each([
   expect(await api('GET', 'definitions')).toEqual(before);
 });
 
-test('an import that fails half way takes back what it made', async () => {
+test('a pattern that is too slow on a new name refuses the whole import', async () => {
   const vhost = await newVhost();
   // Quick on every name there is, and too slow on the second one to come.
   await api('PUT', `policies/${vhost}/slow`, { pattern: '^(z+)+$', definition: { expires: 60000 } });

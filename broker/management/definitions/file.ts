@@ -69,6 +69,15 @@ export class DefinitionsFile {
     return Object.keys(this.#document).filter((key) => !SECTIONS.includes(key) && !REMARKS.test(key));
   }
 
+  get rabbitVersion(): unknown {
+    return fieldOf(this.#document, 'rabbit_version');
+  }
+
+  /** The file of a single vhost has that vhost's settings at its top. */
+  get ownVhost(): Definition<'vhosts'> {
+    return parseInput(DEFINITION_SCHEMAS.vhosts, { ...this.#document, name: 'own' });
+  }
+
   async each<Section extends DefinitionSection>(
     section: Section,
     action: (item: Definition<Section>) => void,

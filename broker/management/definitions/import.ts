@@ -1,124 +1,115 @@
-import { ApiError, type ImportReport } from '../../contract/index.ts';
-import {
-  bind,
-  type Broker,
-  BROKER_ITSELF,
-  declareExchange,
-  declareQueue,
-  unbind,
-  type Vhost,
-  paced,
-} from '../../core/index.ts';
+import { isDeepStrictEqual } from 'node:util';
+import { ApiError, type Definition, type ImportReport } from '../../contract/index.ts';
+import { type Broker, paced, pacedMap, type User } from '../../core/index.ts';
+import { checkRoomFor, checkRoomForVhost } from '../../core/node-limits.ts';
+import { addAll } from '../../core/topology/additions.ts';
+import { hasRole } from '../access.ts';
+import { checkAdministratorRemains } from '../administrators.ts';
 import { DefinitionsFile } from './file.ts';
-import { planPermission, planTopicPermission, planUser, planVhost } from './plan-access.ts';
+import {
+  algorithmOf,
+  planPermission,
+  planTopicPermission,
+  planUser,
+  planVhost,
+  planVhostSettings,
+} from './plan-access.ts';
 import { planGlobalParameter, planParameter, planPolicy } from './plan-policies.ts';
 import { planBinding, planExchange, planQueue } from './plan-topology.ts';
 import { Plan, type VhostPlan } from './plan.ts';
 
-/** Up to this many new objects are made in one turn, which the store keeps whole through a crash. More would hold up clients. */
-const ONE_TURN_OBJECTS = 2000;
-
 export interface ImportOptions {
-  /** Puts everything into this vhost, and takes no users or vhosts. */
+  /** Puts everything into this vhost, and takes no users or other vhosts. */
   into?: string;
   /** Changes nothing. */
   preview?: boolean;
+  /** Who asks, unless it is the broker itself. */
+  caller?: User;
+}
+
+async function planWholeBroker(plan: Plan, file: DefinitionsFile): Promise<void> {
+  const algorithm = algorithmOf(file.rabbitVersion);
+  await file.each('vhosts', (item) => planVhost(plan, item));
+  await file.each('users', (item) => planUser(plan, item, algorithm));
+  await file.each('permissions', (item) => planPermission(plan, item));
+  await file.each('topic_permissions', (item) => planTopicPermission(plan, item));
+}
+
+async function planOneVhost(plan: Plan, file: DefinitionsFile): Promise<void> {
+  const skip = (kind: string, name: string): void => plan.leaveOut({ kind, name, why: 'whole-broker-only' });
+  const listed: Definition<'vhosts'>[] = [];
+  await file.each('vhosts', (item) => listed.push(item));
+  if (listed.length > 1) for (const { name } of listed) skip('vhost', name);
+  else planVhostSettings(plan, plan.vhostOf({}), listed[0] ?? file.ownVhost);
+  await file.each('users', ({ name }) => skip('user', name));
+  await file.each('permissions', ({ user }) => skip('permission', user));
+  await file.each('topic_permissions', ({ user }) => skip('topic permission', user));
 }
 
 async function planOf(broker: Broker, file: DefinitionsFile, into: string | undefined): Promise<Plan> {
   const plan = new Plan(broker, into);
   for (const name of file.unknownSections) plan.leaveOut({ kind: 'section', name, why: 'unknown-section' });
-  if (into === undefined) {
-    await file.each('vhosts', (item) => planVhost(plan, item));
-    await file.each('users', (item) => planUser(plan, item));
-    await file.each('permissions', (item) => planPermission(plan, item));
-    await file.each('topic_permissions', (item) => planTopicPermission(plan, item));
-  } else {
-    const skip = (kind: string, name: string): void => plan.leaveOut({ kind, name, why: 'whole-broker-only' });
-    await file.each('users', ({ name }) => skip('user', name));
-    await file.each('permissions', ({ user }) => skip('permission', user));
-    await file.each('topic_permissions', ({ user }) => skip('topic permission', user));
-  }
+  await (into === undefined ? planWholeBroker : planOneVhost)(plan, file);
   await file.each('exchanges', (item) => planExchange(plan, item));
   await file.each('queues', (item) => planQueue(plan, item));
   await file.each('bindings', (item) => planBinding(plan, item));
   await file.each('policies', (item) => planPolicy(plan, item));
   await file.each('parameters', (item) => planParameter(plan, item));
   await file.each('global_parameters', (item) => planGlobalParameter(plan, item));
-  for (const vhost of plan.vhosts.values()) checkQueueLimit(vhost);
+  await paced(plan.vhosts.values(), (vhost) => {
+    checkQueueLimit(vhost);
+    const current = vhost.existing?.options;
+    const isSame = isDeepStrictEqual(current, { ...current, ...vhost.changes });
+    if (vhost.isListed || !isSame) plan.count('vhosts', current !== undefined, isSame);
+  });
+  checkNodeLimits(plan);
   return plan;
 }
 
-function checkQueueLimit({ name, options, existing, queues }: VhostPlan): void {
-  const limit = options.limits['max-queues'] ?? -1;
+/** Asks, for each kind, whether there would be room for the last one. */
+function checkNodeLimits({ broker, vhosts }: Plan): void {
+  const plans = [...vhosts.values()];
+  const newVhosts = plans.filter(({ existing }) => !existing);
+  const lastVhost = newVhosts.at(-1);
+  if (lastVhost) checkRoomForVhost(broker, lastVhost.name, newVhosts.length - 1);
+  for (const kind of ['queue', 'exchange'] as const) {
+    const vhost = plans.findLast((plan) => plan[`${kind}s`].size > 0);
+    const name = [...(vhost?.[`${kind}s`].keys() ?? [])].at(-1);
+    const count = plans.reduce((sum, plan) => sum + plan[`${kind}s`].size, 0);
+    if (vhost && name !== undefined) checkRoomFor(broker, { kind, name, vhost }, count - 1);
+  }
+}
+
+/** A limit that the file brings may be lower than its own queues, as it may in the vhost that the file came from. */
+function checkQueueLimit({ name, changes, options, existing, queues }: VhostPlan): void {
+  const limit = changes.limits ? -1 : (options.limits['max-queues'] ?? -1);
   if (limit >= 0 && queues.size > 0 && queues.size + (existing?.queues.size ?? 0) > limit) {
     throw new ApiError(400, `${queues.size} more queues would pass the limit of ${limit} in vhost '${name}'`);
   }
 }
 
-type Undo = () => unknown;
-
-/** Makes the new objects one by one, yielding the way to take each back. What a client has made meanwhile is not ours to undo. */
-function* creations(vhost: Vhost, plan: VhostPlan): Generator<Undo> {
-  const { topology } = vhost;
-  for (const definition of plan.exchanges.values()) {
-    if (vhost.exchanges.has(definition.name)) continue;
-    const exchange = declareExchange(vhost, BROKER_ITSELF, definition);
-    yield () =>
-      vhost.exchanges.get(exchange.name) === exchange && topology.removeExchange(exchange, 'deleted', BROKER_ITSELF);
-  }
-  for (const definition of plan.queues.values()) {
-    if (vhost.queues.has(definition.name)) continue;
-    const queue = declareQueue(vhost, BROKER_ITSELF, { ...definition, exclusive: false });
-    yield () => topology.removeQueue(queue, 'deleted', BROKER_ITSELF);
-  }
-  for (const declaration of plan.bindings.values()) {
-    bind(vhost, BROKER_ITSELF, declaration);
-    yield () => unbind(vhost, BROKER_ITSELF, declaration);
-  }
+async function checkLogins({ broker, users, report }: Plan, caller: User | undefined): Promise<void> {
+  if (!caller) return;
+  const logins = await pacedMap(users, ([name, { credential, tags }]) => {
+    const current = broker.users.get(name) as User;
+    return [name, { ...current, ...credential, tags: tags ?? current.tags }] as const;
+  });
+  const changed = new Map(logins);
+  checkAdministratorRemains(broker, caller, changed);
+  const own = changed.get(caller.name);
+  report.endsOwnLogin = own !== undefined && (own.passwordHash !== caller.passwordHash || !hasRole(own, 'management'));
 }
 
-function* steps({ broker, vhosts }: Plan, newVhosts: string[]): Generator<Undo> {
-  for (const plan of vhosts.values()) {
-    const before = broker.vhosts.get(plan.name)?.options;
-    const vhost = broker.putVhost(plan.name, plan.changes);
-    if (before) yield () => broker.putVhost(plan.name, before);
-    else newVhosts.push(plan.name);
-    yield* creations(vhost, plan);
-  }
-}
-
-/** Everything was checked, so this fails only if the broker changes under it; it then takes back what it did. */
-async function carryOut(plan: Plan): Promise<void> {
-  const { broker, report } = plan;
-  const undos: Undo[] = [];
-  const newVhosts: string[] = [];
-  const size = Object.values(report.counts).reduce((sum, { created }) => sum + created, 0);
-  try {
-    if (size > ONE_TURN_OBJECTS) await paced(steps(plan, newVhosts), (undo) => undos.push(undo));
-    else for (const undo of steps(plan, newVhosts)) undos.push(undo);
-    for (const step of plan.finalSteps) step();
-  } catch (error) {
-    await paced(undos.reverse(), (undo) => {
-      try {
-        undo();
-      } catch (failure) {
-        broker.log.warn({ err: failure }, 'A part of a failed import could not be taken back');
-      }
-    });
-    for (const name of newVhosts) if (broker.vhosts.has(name)) await broker.deleteVhost(name);
-    throw error;
-  }
-  await broker.synced();
-}
-
-/** Imports a definitions file of Warren or of RabbitMQ 3 or 4. All of it is checked before anything changes. */
+/** Imports a definitions file of Warren or of RabbitMQ, whole or not at all. Imports take turns. */
 export async function importDefinitions(
   broker: Broker,
   content: Uint8Array | string,
-  { into, preview }: ImportOptions = {},
+  { into, preview, caller }: ImportOptions = {},
 ): Promise<ImportReport> {
-  const plan = await planOf(broker, new DefinitionsFile(content), into);
-  if (!preview) await carryOut(plan);
+  const file = new DefinitionsFile(content);
+  const plan = await planOf(broker, file, into);
+  await checkLogins(plan, caller);
+  await addAll(broker, await pacedMap(plan.additions(), (item) => item), preview);
+  if (!preview) await broker.synced();
   return plan.report;
 }

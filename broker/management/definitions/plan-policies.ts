@@ -16,12 +16,10 @@ export function planPolicy(plan: Plan, item: Definition<'policies'>, kind: Polic
     if (keys.length === entries.length) return;
   }
   const policy = policyFrom(item.name, { ...item, definition: Object.fromEntries(entries.filter(isUsable)) });
-  // A pattern that is too slow on the names there will be must be refused now, while nothing has changed.
-  const named = [vhost.queues, vhost.exchanges, vhost.existing?.queues, vhost.existing?.exchanges];
-  checkPolicy(kind, policy).filter(named.flatMap((objects) => [...(objects?.keys() ?? [])]));
+  checkPolicy(kind, policy);
   const current = vhost.existing?.policies.of(kind).get(policy.name);
-  if (!plan.count('policies', current !== undefined, isDeepStrictEqual(current, policy))) return;
-  plan.finalSteps.push(() => plan.broker.vhosts.get(vhost.name)?.policies.put(kind, policy));
+  if (plan.count('policies', current !== undefined, isDeepStrictEqual(current, policy)))
+    vhost.policies.push([kind, policy]);
 }
 
 export function planParameter(plan: Plan, item: Definition<'parameters'>): void {

@@ -5,35 +5,47 @@ import {
   type ImportReport,
   type LeftOut,
 } from '../../contract/index.ts';
-import type {
-  BindingDeclaration,
-  Broker,
-  ExchangeDefinition,
-  QueueDefinition,
-  Vhost,
-  VhostOptions,
+import {
+  type BindingDeclaration,
+  type Broker,
+  type ExchangeDefinition,
+  type PolicyOfKind,
+  type QueueDefinition,
+  type UserChange,
+  type Vhost,
+  type VhostOptions,
 } from '../../core/index.ts';
+import type { Addition } from '../../core/topology/additions.ts';
+import { defaultVhostOptions } from '../../core/vhost-defaults.ts';
 
 /** One vhost as it will be: what is there, if it exists, and what the file adds. */
 export class VhostPlan {
   readonly name: string;
   readonly existing: Vhost | undefined;
   changes: Partial<VhostOptions> = {};
+  /** Whether the file has it among its vhosts, rather than only puts things into it. */
+  isListed = false;
+  readonly policies: PolicyOfKind[] = [];
   readonly exchanges = new Map<string, ExchangeDefinition>();
   readonly queues = new Map<string, QueueDefinition>();
   readonly bindings = new Map<string, BindingDeclaration>();
   /** Exchanges of a type that Warren lacks. Their bindings are left out with them. */
   readonly unsupportedExchanges = new Set<string>();
 
-  constructor(name: string, existing: Vhost | undefined) {
+  readonly #current: Pick<VhostOptions, 'defaultQueueType' | 'limits'>;
+
+  constructor(broker: Broker, name: string) {
     this.name = name;
-    this.existing = existing;
+    this.existing = broker.vhosts.get(name);
+    this.#current = this.existing?.options ?? defaultVhostOptions(broker.settings, name);
   }
 
   get options(): Pick<VhostOptions, 'defaultQueueType' | 'limits'> {
-    return { defaultQueueType: 'classic', limits: {}, ...this.existing?.options, ...this.changes };
+    return { ...this.#current, ...this.changes };
   }
 }
+
+type UserPlan = UserChange & Required<Pick<UserChange, 'permissions' | 'topicPermissions'>>;
 
 /** What an import would do. Making one changes nothing. */
 export class Plan {
@@ -41,9 +53,7 @@ export class Plan {
   /** The one vhost that everything goes into, whatever the file says. */
   readonly into: string | undefined;
   readonly vhosts = new Map<string, VhostPlan>();
-  readonly userNames = new Set<string>();
-  /** Changes to users and policies. They have been checked and cannot be undone, so they come last. */
-  readonly finalSteps: (() => void)[] = [];
+  readonly users = new Map<string, UserPlan>();
   readonly report: ImportReport;
 
   constructor(broker: Broker, into: string | undefined) {
@@ -52,13 +62,19 @@ export class Plan {
     const counts = Object.fromEntries(
       DEFINITION_KINDS.map((kind) => [kind, { created: 0, replaced: 0, unchanged: 0 }]),
     );
-    this.report = { counts: counts as ImportReport['counts'], replacedUsers: [], leftOut: [] };
+    this.report = { counts: counts as ImportReport['counts'], replacedUsers: [], endsOwnLogin: false, leftOut: [] };
   }
 
   addVhost(name: string): VhostPlan {
-    const vhost = this.vhosts.get(name) ?? new VhostPlan(name, this.broker.vhosts.get(name));
+    const vhost = this.vhosts.get(name) ?? new VhostPlan(this.broker, name);
     this.vhosts.set(name, vhost);
     return vhost;
+  }
+
+  addUser(name: string): UserPlan {
+    const user = this.users.get(name) ?? { permissions: [], topicPermissions: [] };
+    this.users.set(name, user);
+    return user;
   }
 
   vhostOf(item: { vhost?: string | undefined }): VhostPlan {
@@ -78,5 +94,15 @@ export class Plan {
 
   leaveOut(item: LeftOut): void {
     this.report.leftOut.push(item);
+  }
+
+  *additions(): Generator<Addition> {
+    for (const { name: vhost, changes, policies, exchanges, queues, bindings } of this.vhosts.values()) {
+      yield { kind: 'vhost', vhost, options: changes, policies };
+      for (const exchange of exchanges.values()) yield { kind: 'exchange', vhost, ...exchange };
+      for (const queue of queues.values()) yield { kind: 'queue', vhost, ...queue };
+      for (const binding of bindings.values()) yield { kind: 'binding', vhost, ...binding };
+    }
+    for (const [name, change] of this.users) yield { kind: 'user', name, ...change };
   }
 }

@@ -25,7 +25,11 @@ export function addDefinitionRoutes(routes: Routes, { broker }: Services): void 
 
   async function load(c: Call, preview: boolean): Promise<ImportReport> {
     const content = await uploadOf(c);
-    return importDefinitions(broker, content, { into: isScoped(c) ? vhostOf(c, broker).name : undefined, preview });
+    return importDefinitions(broker, content, {
+      into: isScoped(c) ? vhostOf(c, broker).name : undefined,
+      preview,
+      caller: c.var.user,
+    });
   }
 
   routes.on('GET', PATHS, administrators, async (c) => {

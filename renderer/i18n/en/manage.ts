@@ -201,7 +201,8 @@ export const manage = {
   },
   users: {
     hint: 'Add a user, so that programs can log in.',
-    keepPassword: 'Leave it empty to keep the present one.',
+    keepPassword:
+      'Leave it empty to keep the present one. A new one logs them out of the studio; their programs stay connected.',
     tagsLegend: 'Tags (a program that only sends and receives needs none)',
     tag: {
       administrator: 'Everything, including users, virtual hosts and permissions.',
@@ -228,7 +229,10 @@ export const manage = {
       configure: 'What they may declare and delete.',
       write: 'What they may publish to, and bind as a destination.',
       read: 'What they may consume from, purge, and bind as a source.',
-      deleteBody: '“{{user}}” loses all access to “{{vhost}}”, on open connections too.',
+      deleteBody:
+        '“{{user}}” can no longer connect to “{{vhost}}”, nor declare, publish or consume on a connection that is open. Their consumers are cancelled, and no message is lost. RabbitMQ would let those consumers run on until their connection is closed.',
+      cancels:
+        'Their consumers of queues that they may then no longer read are cancelled, and no message is lost. RabbitMQ would let those run on.',
     },
     topic: {
       title: 'Topic permissions',
@@ -238,6 +242,8 @@ export const manage = {
       formHelp: 'Each is a regular expression over routing keys, on one topic exchange.',
       write: 'The keys they may publish with.',
       read: 'The keys they may bind with.',
+      cancels:
+        'If they have bound a queue with a key that this forbids, their consumers of it are cancelled; RabbitMQ would let those run on. The binding stays, and brings messages until you delete it.',
       deleteBody: '“{{user}}” may then use any routing key on “{{exchange}}”.',
     },
     allows: 'What it allows now',
@@ -245,12 +251,15 @@ export const manage = {
   },
   policies: {
     hint: 'Add a policy to set a TTL, a length limit or a dead-letter exchange on many queues at once.',
-    noneApplies: 'No policy matches this name.',
+    noneApplies: 'No policy applies to it.',
     patternHelp: 'A regular expression over names, such as ^orders\\.',
-    priorityHelp: 'Of the policies that match, only the highest applies.',
-    warning: 'It applies at once. A length limit or a TTL can drop messages that are already waiting.',
+    priorityHelp:
+      'Only the highest that matches applies. In a tie Warren takes the first by name, and RabbitMQ any one.',
+    warning:
+      'It applies at once, so a length limit can drop messages that are already waiting. It passes over a queue whose type does not support all of its keys.',
     subjects: 'Applies now to',
-    noSubjects: 'Nothing. No name matches the pattern, or a policy of higher priority wins.',
+    noSubjects:
+      'Nothing. No name matches the pattern, another policy wins, or the queues’ type does not support one of its keys.',
     target: {
       all: 'Queues and exchanges',
       queues: 'Queues',
@@ -266,7 +275,7 @@ export const manage = {
   definitions: {
     export: 'Export',
     exportHelp:
-      'A file of the whole broker includes users and their password hashes, so keep it private. A file of one virtual host does not.',
+      'A file of the whole broker includes users and their password hashes, so keep it private. A file of one virtual host does not. Neither has messages, exclusive queues or queues that the broker named.',
     wholeBroker: 'The whole broker',
     download: 'Download',
     import: 'Import',
@@ -276,7 +285,8 @@ export const manage = {
     choose: 'Choose a file…',
     refused: 'Nothing was imported from {{name}}: {{reason}}',
     previewTitle: 'Import {{name}}?',
-    previewHelp: 'Nothing has changed yet. An import deletes nothing that is not in the file.',
+    previewHelp:
+      'Nothing has changed yet. An import deletes no queue, exchange or user, but a policy in it can drop messages that are waiting.',
     imported: 'Imported {{name}}.',
     changes: 'Changes',
     created: 'New',
@@ -284,6 +294,10 @@ export const manage = {
     unchanged: 'Already there',
     empty: 'There is nothing to import.',
     replacedUsers: 'It replaces the password or the tags of: {{names}}.',
+    endsOwnLogin:
+      'You will be logged out. To log in again you need the password that the file gives you, and a management tag.',
+    cancelsConsumers:
+      'Consumers that rely on a permission that it narrows are cancelled. RabbitMQ would let them run on.',
     leftOut: 'Left out',
     why: {
       unsupported: 'Warren does not have this feature.',
@@ -292,6 +306,8 @@ export const manage = {
       differs: 'It already exists and is kept, though it differs in: {{keys}}.',
       'whole-broker-only': 'An import into one virtual host does not take these.',
       'unknown-section': 'This is not part of a definitions file.',
+      'unusable-hash':
+        'No password can match its password_hash, so the user cannot log in. Give a password in the file instead, or a hash made with {{keys}}.',
     },
   },
   log: {

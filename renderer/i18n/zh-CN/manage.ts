@@ -190,7 +190,7 @@ export const manage: Catalogue['manage'] = {
   },
   users: {
     hint: '添加一个用户，程序才能登录。',
-    keepPassword: '留空则保持原密码不变。',
+    keepPassword: '留空则保持原密码不变。修改密码会让该用户退出工作台，但已连接的程序不会断开。',
     tagsLegend: '标签（只收发消息的程序不需要任何标签）',
     tag: {
       administrator: '可以做任何事，包括管理用户、虚拟主机和权限。',
@@ -215,7 +215,10 @@ export const manage: Catalogue['manage'] = {
       configure: '可以声明和删除哪些对象。',
       write: '可以向哪些对象发布，或把它们作为绑定的目标。',
       read: '可以消费、清空哪些对象，或把它们作为绑定的来源。',
-      deleteBody: '“{{user}}”将完全无法访问“{{vhost}}”，已打开的连接也一样。',
+      deleteBody:
+        '“{{user}}”将无法再连接“{{vhost}}”，在已打开的连接上也不能再声明、发布或消费。该用户的消费者会被取消，消息不会丢失。RabbitMQ 则会让这些消费者继续运行，直到连接关闭。',
+      cancels:
+        '如果某个队列因此不再可读，该用户在这个队列上的消费者会被取消，消息不会丢失。RabbitMQ 则会让它们继续运行。',
     },
     topic: {
       title: '主题权限',
@@ -225,6 +228,8 @@ export const manage: Catalogue['manage'] = {
       formHelp: '每一项都是匹配路由键的正则表达式，只对一个主题交换机生效。',
       write: '发布时可以使用的路由键。',
       read: '绑定时可以使用的绑定键。',
+      cancels:
+        '如果该用户曾用此处禁止的键绑定某个队列，其在这个队列上的消费者会被取消；RabbitMQ 则会让它们继续运行。绑定本身会保留，删除之前仍会带来消息。',
       deleteBody: '之后“{{user}}”可以在“{{exchange}}”上使用任何路由键。',
     },
     allows: '当前允许的操作',
@@ -232,12 +237,13 @@ export const manage: Catalogue['manage'] = {
   },
   policies: {
     hint: '添加一个策略，就能一次为许多队列设置 TTL、长度上限或死信交换机。',
-    noneApplies: '没有策略匹配这个名称。',
+    noneApplies: '没有策略对它生效。',
     patternHelp: '匹配名称的正则表达式，例如 ^orders\\.',
-    priorityHelp: '多个策略同时匹配时，只有优先级最高的生效。',
-    warning: '策略立即生效。长度上限或 TTL 可能会丢弃已在排队的消息。',
+    priorityHelp: '只有优先级最高的匹配策略生效。优先级相同时，Warren 取名称排在最前的，RabbitMQ 则不确定。',
+    warning:
+      '策略立即生效，长度上限可能会丢弃已在排队的消息。只要其中有一个键不被某个队列的类型支持，整个策略就不作用于该队列。',
     subjects: '当前作用于',
-    noSubjects: '暂无。没有名称匹配该模式，或者被优先级更高的策略取代了。',
+    noSubjects: '暂无。没有名称匹配该模式，或者被其他策略取代，或者队列的类型不支持其中某个键。',
     target: {
       all: '队列和交换机',
       queues: '队列',
@@ -251,7 +257,8 @@ export const manage: Catalogue['manage'] = {
   },
   definitions: {
     export: '导出',
-    exportHelp: '整个 Broker 的文件包含用户及其密码哈希，请妥善保管。单个虚拟主机的文件则不包含。',
+    exportHelp:
+      '整个 Broker 的文件包含用户及其密码哈希，请妥善保管。单个虚拟主机的文件则不包含。两者都不含消息、独占队列和由 Broker 命名的队列。',
     wholeBroker: '整个 Broker',
     download: '下载',
     import: '导入',
@@ -260,7 +267,7 @@ export const manage: Catalogue['manage'] = {
     choose: '选择文件…',
     refused: '{{name}} 中的内容均未导入：{{reason}}',
     previewTitle: '导入 {{name}}？',
-    previewHelp: '目前还没有任何改动。导入不会删除文件以外的内容。',
+    previewHelp: '目前还没有任何改动。导入不会删除任何队列、交换机或用户，但其中的策略可能会丢弃已在排队的消息。',
     imported: '已导入 {{name}}。',
     changes: '变化',
     created: '新增',
@@ -268,6 +275,8 @@ export const manage: Catalogue['manage'] = {
     unchanged: '已存在',
     empty: '没有可导入的内容。',
     replacedUsers: '这些用户的密码或标签会被替换：{{names}}。',
+    endsOwnLogin: '你会被退出登录。再次登录需要使用文件中为你设置的密码，并且仍有管理类标签。',
+    cancelsConsumers: '如果它收紧了某项权限，依赖该权限的消费者会被取消。RabbitMQ 则会让它们继续运行。',
     leftOut: '不会导入',
     why: {
       unsupported: 'Warren 没有这项功能。',
@@ -276,6 +285,8 @@ export const manage: Catalogue['manage'] = {
       differs: '它已存在，将保持原样，但这些设置与文件不同：{{keys}}。',
       'whole-broker-only': '导入到单个虚拟主机时不包含这类内容。',
       'unknown-section': '定义文件中没有这一部分。',
+      'unusable-hash':
+        '任何密码都无法匹配它的 password_hash，该用户将无法登录。请在文件中改用 password，或提供按 {{keys}} 生成的哈希。',
     },
   },
   log: {

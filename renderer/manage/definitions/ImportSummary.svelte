@@ -1,5 +1,11 @@
 <script lang="ts">
-  import { DEFINITION_KINDS, type DefinitionKind, type ImportReport, type LeftOut } from '#broker/contract';
+  import {
+    DEFINITION_KINDS,
+    type DefinitionKind,
+    type ImportReport,
+    type LeftOut,
+    mayNarrowPermissions,
+  } from '#broker/contract';
   import { formatList, t } from '../../i18n/index.ts';
   import { Notice, Table, type Column } from '../../ui/index.ts';
   import { textColumn, word } from '../columns.ts';
@@ -42,8 +48,12 @@
 </script>
 
 {#if report.replacedUsers.length > 0}
-  <Notice tone="warn">{t('manage.definitions.replacedUsers', { names: formatList(report.replacedUsers) })}</Notice>
+  <Notice tone="warn">
+    {t('manage.definitions.replacedUsers', { names: formatList(report.replacedUsers) })}
+    {#if report.endsOwnLogin}<strong>{t('manage.definitions.endsOwnLogin')}</strong>{/if}
+  </Notice>
 {/if}
+{#if mayNarrowPermissions(report)}<Notice>{t('manage.definitions.cancelsConsumers')}</Notice>{/if}
 {#if leftOut.length > 0}
   <h3>{t('manage.definitions.leftOut')}</h3>
   <Table

@@ -1,0 +1,153 @@
+import { AmqpError } from '../../protocol/index.ts';
+import type { Broker } from '../broker.ts';
+import { type BindingDeclaration, checkBindingRule } from '../exchange-operations.ts';
+import { bindingIdentity, type Exchange, type ExchangeDefinition } from '../exchange.ts';
+import { atOnce, inSlices, type Steps } from '../pace.ts';
+import { type AppliedPolicy, NO_POLICY, type PolicyOfKind, type StagedPolicies, stagePolicies } from '../policies.ts';
+import type { Queue, QueueDefinition } from '../queue.ts';
+import type { UserChange } from '../users.ts';
+import { BROKER_ITSELF } from '../views.ts';
+import { defaultVhostOptions } from '../vhost-defaults.ts';
+import { storedVhostNames } from '../vhost-definitions.ts';
+import { Vhost, type VhostOptions } from '../vhost.ts';
+import { clearPending, pendingAdditions, recordPending } from './pending-import.ts';
+import type { Subject } from './policy-set.ts';
+
+/** So few changes are made in one turn, which the store keeps whole by itself. More would hold up clients. */
+const ONE_TURN_CHANGES = 500;
+
+type Declaration =
+  | ({ kind: 'exchange'; vhost: string } & ExchangeDefinition)
+  | ({ kind: 'queue'; vhost: string } & QueueDefinition)
+  | ({ kind: 'binding'; vhost: string } & BindingDeclaration);
+
+/** One checked item of an import. A vhost comes before what is in it, and the ends of a binding before the binding. */
+export type Addition =
+  | { kind: 'vhost'; vhost: string; options: Partial<VhostOptions>; policies: PolicyOfKind[] }
+  | Declaration
+  | ({ kind: 'user'; name: string } & UserChange);
+
+/** An end that a client has deleted or replaced meanwhile would have taken the binding with it anyway. */
+function addBinding(vhost: Vhost, item: BindingDeclaration): void {
+  const source = vhost.exchanges.get(item.source);
+  const destination = (item.destinationKind === 'queue' ? vhost.queues : vhost.exchanges).get(item.destination);
+  if (!source || !destination || source.bindings.has(bindingIdentity(destination, item.key, item.arguments))) return;
+  try {
+    checkBindingRule(source, item.key, item.arguments);
+  } catch (error) {
+    if (!(error instanceof AmqpError)) throw error;
+    return vhost.broker.log.warn({ vhost: vhost.name, err: error }, 'An exchange was replaced during an import');
+  }
+  vhost.topology.addBinding(source, destination, item.key, item.arguments, BROKER_ITSELF);
+}
+
+/** What is there already is kept, also if a client has only just declared it. */
+function declare(
+  vhost: Vhost,
+  item: Declaration,
+  policyOf: (subject: Subject) => AppliedPolicy,
+): Queue | Exchange | undefined {
+  const { topology, queues, exchanges } = vhost;
+  if (item.kind === 'binding') addBinding(vhost, item);
+  else if (item.kind === 'exchange' && !exchanges.has(item.name))
+    return topology.addExchange(item, BROKER_ITSELF, policyOf(item));
+  else if (item.kind === 'queue' && !queues.has(item.name))
+    return topology.addQueue(item, undefined, BROKER_ITSELF, policyOf(item));
+  return undefined;
+}
+
+/** Works out the policy of everything as it will be. This is the last point at which an import can be refused. */
+function* stage(broker: Broker, additions: Addition[]): Steps<Map<string, StagedPolicies>> {
+  const newcomers = new Map<string, Subject[]>();
+  for (const item of additions) {
+    if (item.kind === 'vhost') newcomers.set(item.vhost, []);
+    else if (item.kind === 'queue' || item.kind === 'exchange') newcomers.get(item.vhost)?.push(item);
+  }
+  const staged = new Map<string, StagedPolicies>();
+  for (const item of additions) {
+    if (item.kind !== 'vhost') continue;
+    const existing = broker.vhosts.get(item.vhost);
+    existing?.checkRunning();
+    staged.set(item.vhost, yield* stagePolicies(existing?.policies, item.policies, newcomers.get(item.vhost) ?? []));
+    yield;
+  }
+  return staged;
+}
+
+/**
+ * What is new falls under the new policies from the start. What was there moves to them last, in one step, when any
+ * dead-letter exchange that they name is there and bound. Returns the work of acting on the new limits.
+ */
+function* make(broker: Broker, additions: Addition[], staged: Map<string, StagedPolicies>): Steps<Steps[]> {
+  const stagedFor = (vhost: string): StagedPolicies => staged.get(vhost) as StagedPolicies;
+  const vhostOf = (name: string): Vhost => broker.vhosts.get(name) as Vhost;
+  for (const item of additions) {
+    if (item.kind === 'user') broker.users.put(item.name, item);
+    else if (item.kind === 'vhost') broker.putVhost(item.vhost, item.options).policies.adopt(stagedFor(item.vhost));
+    else {
+      const [vhost, policies] = [vhostOf(item.vhost), stagedFor(item.vhost)];
+      const made = declare(vhost, item, (subject) => vhost.policies.findStaged(policies, subject));
+      if (made) policies.applied.set(made, made.policy);
+    }
+    yield;
+  }
+  const enforcements: Steps[] = [];
+  for (const [name, policies] of staged) {
+    if (policies.added.length > 0) enforcements.push(vhostOf(name).policies.switchToStaged(policies));
+    yield;
+  }
+  return enforcements;
+}
+
+function sizeOf(item: Addition): number {
+  if (item.kind === 'vhost') return 1 + item.policies.length;
+  return item.kind === 'user' ? 1 + (item.permissions?.length ?? 0) + (item.topicPermissions?.length ?? 0) : 1;
+}
+
+/**
+ * Makes all of the additions or, if it throws or is only a `trial`, none. Call it within `Broker.whileVhostsStay`.
+ * Many are first recorded whole and then made in slices, so that `finishPendingImport` can complete them after a kill.
+ */
+export async function addAll(broker: Broker, additions: Addition[], trial = false): Promise<void> {
+  const staged = await inSlices(stage(broker, additions));
+  if (trial) return;
+  const { definitions } = broker.store;
+  const steps = make(broker, additions, staged);
+  let enforcements: Steps[];
+  if (additions.reduce((sum, item) => sum + sizeOf(item), 0) <= ONE_TURN_CHANGES) enforcements = atOnce(steps);
+  else {
+    await inSlices(recordPending(definitions, additions));
+    enforcements = await inSlices(steps).finally(() => clearPending(definitions));
+  }
+  for (const enforcement of enforcements) await inSlices(enforcement);
+}
+
+/**
+ * Completes, in the stored definitions alone, an import that a kill cut short. No message has been recovered yet.
+ * Returns the names of the vhosts that it added.
+ */
+export function finishPendingImport(broker: Broker): string[] {
+  const { definitions } = broker.store;
+  const additions = pendingAdditions(definitions);
+  const stored = new Set(storedVhostNames(definitions));
+  const drafts = new Map<string, Vhost>();
+  for (const item of additions) {
+    if (item.kind === 'user') broker.users.put(item.name, item);
+    else if (item.kind === 'vhost') {
+      const draft = new Vhost(broker, item.vhost);
+      draft.clock.freeze();
+      draft.setOptions({ ...draft.options, ...defaultVhostOptions(broker.settings, item.vhost) });
+      draft.definitions.restore();
+      draft.definitions.putOptions({ ...draft.options, ...item.options });
+      for (const [kind, policy] of item.policies) draft.definitions.putPolicy(kind, policy);
+      drafts.set(item.vhost, draft);
+    } else {
+      // A vhost is missing only where the file was damaged.
+      const draft = drafts.get(item.vhost);
+      if (draft) declare(draft, item, () => NO_POLICY);
+    }
+  }
+  clearPending(definitions);
+  if (additions.length > 0) broker.log.info({}, 'Completed an import of definitions that had been cut short');
+  return [...drafts.keys()].filter((name) => !stored.has(name));
+}
