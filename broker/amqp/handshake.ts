@@ -25,15 +25,15 @@ const CAPABILITIES = [
   'direct_reply_to',
 ];
 
-/** The `connection.start` frame, which is the same for every client. */
-export function startFrame({ settings }: Broker): Buffer {
+/** The `connection.start` frame, which is the same for every client while the cluster keeps its name. */
+export function startFrame({ settings }: Broker, clusterName: string): Buffer {
   const writer = new ByteWriter();
   writeMethodFrame(writer, 0, 'connection.start', {
     versionMajor: 0,
     versionMinor: 9,
     serverProperties: tableFromJson({
       capabilities: Object.fromEntries(CAPABILITIES.map((name) => [name, true])),
-      cluster_name: settings.nodeName,
+      cluster_name: clusterName,
       platform: `Node.js ${process.versions.node}`,
       product: 'Warren',
       version: RABBITMQ_VERSION,

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { Socket } from 'node:net';
-import { type Broker, SHUTDOWN_REASON } from '../core/index.ts';
+import { type Broker, clusterName, SHUTDOWN_REASON } from '../core/index.ts';
 import { Connection } from './connection.ts';
 import { startFrame } from './handshake.ts';
 import { TICK_MS } from './liveness.ts';
@@ -18,13 +18,12 @@ export class AmqpServer {
   readonly #broker: Broker;
   readonly #connections = new Map<Socket, Connection>();
   readonly #readBuffer = Buffer.allocUnsafeSlow(READ_BYTES);
-  readonly #startFrame: Buffer;
+  #greeting: { clusterName: string; frame: Buffer } | undefined;
   #ticker: NodeJS.Timeout | undefined;
   #tickedAt = 0;
 
   constructor(broker: Broker) {
     this.#broker = broker;
-    this.#startFrame = startFrame(broker);
   }
 
   /** Takes a plain socket that has read nothing yet, or a TLS socket whose handshake is done. */
@@ -42,7 +41,10 @@ export class AmqpServer {
       this.#tickedAt = Date.now();
       this.#ticker = setInterval(() => this.#tick(), TICK_MS).unref();
     }
-    this.#connections.set(socket, new Connection(this.#broker, transport, this.#startFrame));
+    const name = clusterName(this.#broker);
+    if (this.#greeting?.clusterName !== name)
+      this.#greeting = { clusterName: name, frame: startFrame(this.#broker, name) };
+    this.#connections.set(socket, new Connection(this.#broker, transport, this.#greeting.frame));
     socket.on('close', () => this.#connections.delete(socket));
   }
 

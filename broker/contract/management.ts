@@ -59,6 +59,9 @@ export interface ApiListener {
   port: number;
 }
 
+export type ChurnStat =
+  `${'connection' | 'channel'}_${'created' | 'closed'}` | `queue_${'declared' | 'created' | 'deleted'}`;
+
 export interface ApiOverview {
   product_name: string;
   product_version: string;

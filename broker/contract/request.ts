@@ -3,7 +3,7 @@ import { parseJson } from '../fields/index.ts';
 import { describeIssue, requirementOf } from './input-problems.ts';
 import type { RemoteProblem } from './words/remote.ts';
 
-type FailureStatus = 400 | 401 | 403 | 404 | 405 | 409 | 413 | 502 | 503;
+type FailureStatus = 400 | 401 | 403 | 404 | 405 | 409 | 412 | 413 | 502 | 503;
 
 /** A refusal by any HTTP route. One handler turns it into RabbitMQ's `{ error, reason }` body. */
 export class ApiError extends Error {

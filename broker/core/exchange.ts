@@ -83,8 +83,8 @@ export class Exchange implements ExchangeDefinition {
   readonly incoming = new Set<Binding>();
   /** Where a delayed exchange holds messages. */
   readonly delayLine: DelayLine | undefined;
-  /** `received` counts every hop through it; the other three, only messages published to it. */
-  readonly counts = { received: 0, routed: 0, dropped: 0, returned: 0 };
+  /** `received` counts every hop through it; the others, only messages published to it: `copies` one for each queue. */
+  readonly counts = { received: 0, routed: 0, copies: 0, dropped: 0, returned: 0 };
   policy: AppliedPolicy = NO_POLICY;
   /** The last route that passed it, so that a cycle of exchanges ends. */
   routeMark = 0;

@@ -9,6 +9,7 @@ export * from './exchange-operations.ts';
 export * from './exchange.ts';
 export * from './explain.ts';
 export * from './fifo-queue.ts';
+export * from './global-parameters.ts';
 export * from './message.ts';
 export * from './names.ts';
 export type * from './observer.ts';

@@ -112,6 +112,7 @@ export function follow(route: Route, message: Message, sender?: Sender, mandator
   }
   if (route.delayLines) for (const line of route.delayLines) outcome |= line.hold(message);
   const { counts } = route.exchange;
+  counts.copies += route.queues.length;
   if (outcome & ROUTED) counts.routed++;
   else if (mandatory) counts.returned++;
   else if (!route.delayLines) counts.dropped++;

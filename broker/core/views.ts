@@ -1,3 +1,4 @@
+import type { ChurnStat } from '../contract/management.ts';
 import type { Table } from '../protocol/index.ts';
 import type { Consumer } from './consumer.ts';
 import type { Entry } from './entry.ts';
@@ -88,6 +89,12 @@ export interface Outlet extends ChannelView {
   answerGet(queue: Queue, entry: Entry, noAck: boolean): void;
   /** The broker has ended this consumer. */
   cancelled(consumer: Consumer): void;
+}
+
+/** What has come and gone since the broker started, under RabbitMQ's names. */
+export interface Churn {
+  counts: Record<ChurnStat, number>;
+  logins: Record<'amqp091' | 'http', Record<'succeeded' | 'failed', number>>;
 }
 
 /** Who asks for something. With no user it is the broker itself, which may do anything. */

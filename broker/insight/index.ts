@@ -1,7 +1,8 @@
 import type { Hono } from 'hono';
 import type { WebSocket } from 'ws';
 import type { FeedMessage, Finding } from '../contract/index.ts';
-import type { ApiEnv, Broker, Log, Observer, User } from '../core/index.ts';
+import type { ApiEnv, Broker, Churn, Log, Observer, User } from '../core/index.ts';
+import { countChurn } from './churn.ts';
 import { Clients } from './clients.ts';
 import { Coach, type ListenerMistake } from './coach/index.ts';
 import { announcing } from './feed/announcer.ts';
@@ -23,6 +24,7 @@ export interface InsightOptions {
 }
 
 export interface Insight {
+  readonly churn: Churn;
   /** To be mounted at `/api/warren`, behind the login. Nothing else here loads Hono or zod, which would delay the AMQP port. */
   loadRoutes(): Promise<Hono<ApiEnv>>;
   /** A pause lasts only while some socket with `studio` set is open. */
@@ -60,8 +62,10 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
       feeds.release(name);
     },
   };
+  const { churn, observer: counting } = countChurn();
   const observers = [
     lifecycle,
+    counting,
     announcing(scopes, clients, feeds),
     tracing(scopes, clients, (vhost, event, at) => feeds.of(vhost)?.emit(event, at)),
     followingDiscards(scopes),
@@ -77,6 +81,7 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
   broker.observer = { ...combine(observers, log), sample: sampling(scopes, clients) };
 
   return {
+    churn,
     async loadRoutes() {
       const { insightRoutes } = await import('./routes/index.ts');
       return insightRoutes({ broker, scopes, clients, feeds, coach, wire });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { RemoteLogin } from '../contract/index.ts';
+import { parseJson, type RemoteLogin } from '../contract/index.ts';
 import type { Log } from '../core/index.ts';
 import { networkProblem, onStatus, RemoteError } from './failures.ts';
 
@@ -26,7 +26,7 @@ export class RabbitApi {
   async get<T>(path: string, schema: z.ZodType<T>): Promise<T> {
     const text = await this.#request('GET', path);
     try {
-      return schema.parse(JSON.parse(text));
+      return schema.parse(parseJson(text));
     } catch (cause) {
       throw new RemoteError('not-management-api', { address: this.url }, { cause });
     }
