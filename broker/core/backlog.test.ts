@@ -10,6 +10,7 @@ import { Pager, RESIDENT_BYTES } from './pager.ts';
 /** A pager whose memory is already used up, so that every page worth a file is spilled. */
 function fullPager() {
   const files = new Map();
+  const logged = new Map();
   let lastId = 0;
   function write(bytes) {
     const id = ++lastId;
@@ -20,7 +21,8 @@ function fullPager() {
   const filler = pager.pool.lend(RESIDENT_BYTES);
   filler.writer.reserve(RESIDENT_BYTES);
   pager.keep(filler);
-  return { pager, files, written: () => lastId };
+  const messages = { chunkOf: (id) => id, reader: () => ({ read: (id) => logged.get(id), release() {} }) };
+  return { paging: { broker: { pager }, messages }, logged, files, written: () => lastId };
 }
 
 const entryOf = (id, size) =>
@@ -48,14 +50,15 @@ test('behaves as a list sorted by priority and then age, through spills, requeue
   let spilled = 0;
   fc.assert(
     fc.property(fc.array(step, { maxLength: 30, size: 'max' }), (steps) => {
-      const { pager, files, written } = fullPager();
-      const backlog = new Backlog(pager);
+      const { paging, logged, files, written } = fullPager();
+      const backlog = new Backlog(paging);
       const model = [];
       const out = [];
       let lastId = 0;
       for (const { push = 0, size, priority, take = 0, requeue, skip } of steps) {
         for (let left = push; left > 0; left--) {
           const entry = entryOf(++lastId, size);
+          logged.set(lastId, entry.message);
           backlog.push(entry, priority);
           model.push({ id: lastId, priority, size, look: look(entry) });
         }
@@ -84,9 +87,9 @@ test('behaves as a list sorted by priority and then age, through spills, requeue
 });
 
 test('queues share one copy of a large message, which goes with the last of them', () => {
-  const { pager, files } = fullPager();
+  const { paging, files } = fullPager();
   const { message } = entryOf(1, 100_000);
-  const backlogs = [new Backlog(pager), new Backlog(pager)];
+  const backlogs = [new Backlog(paging), new Backlog(paging)];
   for (const backlog of backlogs) backlog.push(new Entry(message), 0);
   expect(files.size).toBe(1);
   for (const backlog of backlogs) expect(backlog.shift().message.body.equals(message.body)).toBe(true);

@@ -1,29 +1,29 @@
-import TinyQueue from 'tinyqueue';
 import type { Entry } from './entry.ts';
-import { PageList } from './page-list.ts';
-import type { Pager } from './pager.ts';
+import { type Outline, PageList } from './page-list.ts';
+import type { Paging } from './pager.ts';
+import { SortedEntries } from './sorted-entries.ts';
 
-const bySequence = (a: Entry, b: Entry): number => a.sequence - b.sequence;
+const bySequence = (a: Outline, b: Outline): number => a.sequence - b.sequence;
 
 /** The ready messages of one priority. Those that have been out before are all older than those in the pages. */
 class Lane {
   readonly priority: number;
   readonly pages: PageList;
-  /** Requeued entries, and one that was unpacked to be looked at. */
-  readonly unpacked = new TinyQueue<Entry>([], bySequence);
+  readonly requeued: SortedEntries;
 
-  constructor(priority: number, pager: Pager) {
+  constructor(priority: number, paging: Paging) {
     this.priority = priority;
-    this.pages = new PageList(pager);
+    this.pages = new PageList(paging);
+    this.requeued = new SortedEntries(paging, bySequence);
   }
 
   get count(): number {
-    return this.unpacked.length + this.pages.count;
+    return this.requeued.count + this.pages.count;
   }
 
-  setAside(entry: Entry): void {
-    entry.hold();
-    this.unpacked.push(entry);
+  /** Of its head. */
+  get expiry(): number {
+    return (this.requeued.count > 0 ? this.requeued.first : this.pages.oldest)?.time || Infinity;
   }
 }
 
@@ -33,19 +33,19 @@ export class Backlog {
   /** Of bodies alone, as length limits count. */
   bytes = 0;
   storedCount = 0;
-  readonly #pager: Pager;
+  readonly #paging: Paging;
   /** Highest priority first. */
   readonly #lanes: Lane[] = [];
   #sequence: number;
 
-  constructor(pager: Pager, sequence = 0) {
-    this.#pager = pager;
+  constructor(paging: Paging, sequence = 0) {
+    this.#paging = paging;
     this.#sequence = sequence;
   }
 
   /** An empty backlog that goes on numbering where this one stops, since unacked entries may come back to it. */
   successor(): Backlog {
-    return new Backlog(this.#pager, this.#sequence);
+    return new Backlog(this.#paging, this.#sequence);
   }
 
   /** Gives an entry that is leaving for the first time the place to which a requeue returns it. */
@@ -60,7 +60,7 @@ export class Backlog {
   }
 
   putBack(entry: Entry, priority: number): void {
-    this.#lane(priority).setAside(entry);
+    this.#lane(priority).requeued.add(entry);
     this.#tally(entry, 1);
   }
 
@@ -72,43 +72,40 @@ export class Backlog {
 
   /** Takes the head of a lane if its time has come. Only heads expire, as in RabbitMQ. */
   shiftExpired(now: number): Entry | undefined {
-    for (const lane of this.#lanes) if (this.#expiryOf(lane) <= now) return this.#take(lane, true);
+    for (const lane of this.#lanes) if (lane.expiry <= now) return this.#take(lane, true);
     return undefined;
   }
 
   get nextExpiry(): number {
     let soonest = Infinity;
-    for (const lane of this.#lanes) soonest = Math.min(soonest, this.#expiryOf(lane));
+    for (const lane of this.#lanes) soonest = Math.min(soonest, lane.expiry);
     return soonest;
   }
 
   /** In order of delivery, without taking. */
   *browse(skip: number): Generator<Entry> {
     let left = skip;
-    for (const { unpacked, pages } of this.#lanes) {
-      if (left < unpacked.length) yield* unpacked.data.toSorted(bySequence).slice(left);
-      left = Math.max(0, left - unpacked.length);
+    for (const { requeued, pages } of this.#lanes) {
+      if (left < requeued.count) yield* requeued.browse(left);
+      left = Math.max(0, left - requeued.count);
       if (left < pages.count) yield* pages.browse(left);
       left = Math.max(0, left - pages.count);
     }
   }
 
   clear(): void {
-    for (const lane of this.#lanes.splice(0)) lane.pages.clear();
+    for (const { requeued, pages } of this.#lanes.splice(0)) {
+      requeued.clear();
+      pages.clear();
+    }
     this.count = this.bytes = this.storedCount = 0;
   }
 
   #take(lane: Lane, withBytes: boolean): Entry {
     const entry =
-      lane.unpacked.length > 0 ? (lane.unpacked.pop() as Entry) : this.number(lane.pages.shift(withBytes) as Entry);
+      lane.requeued.count > 0 ? lane.requeued.take(withBytes) : this.number(lane.pages.shift(withBytes) as Entry);
     this.#tally(entry, -1);
     return entry;
-  }
-
-  #expiryOf(lane: Lane): number {
-    if (lane.count === 0) return Infinity;
-    if (lane.unpacked.length === 0) lane.setAside(this.number(lane.pages.shift() as Entry));
-    return (lane.unpacked.peek() as Entry).time || Infinity;
   }
 
   #tally(entry: Entry, sign: 1 | -1): void {
@@ -119,7 +116,7 @@ export class Backlog {
 
   #lane(priority: number): Lane {
     for (const lane of this.#lanes) if (lane.priority === priority) return lane;
-    const lane = new Lane(priority, this.#pager);
+    const lane = new Lane(priority, this.#paging);
     this.#lanes.push(lane);
     this.#lanes.sort((a, b) => b.priority - a.priority);
     return lane;

@@ -162,6 +162,8 @@ export class Broker {
   #tick(): void {
     this.pool.trim();
     this.garbage.trim();
+    this.pager.maintain();
+    this.store.maintain();
     void this.alarms.check();
     for (const vhost of this.vhosts.values()) if (vhost.running) vhost.messages.maintain();
   }

@@ -1,34 +1,37 @@
-import TinyQueue from 'tinyqueue';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { integerOf, longField, textOf } from '../protocol/index.ts';
 import { Timer } from './clock.ts';
 import { Entry } from './entry.ts';
 import type { Exchange } from './exchange.ts';
 import type { Message } from './message.ts';
 import { STORED } from './outcome.ts';
+import type { Outline } from './page-list.ts';
 import { findRoute, follow } from './route.ts';
+import { SortedEntries } from './sorted-entries.ts';
 
 /** RabbitMQ's plugin routes a message with a longer delay at once. */
 const LONGEST_DELAY_MS = 2 ** 32 - 1;
 const RELEASES_PER_TURN = 2000;
 
-const byDueTime = (a: Entry, b: Entry): number => a.time - b.time || a.sequence - b.sequence;
+const byDueTime = (a: Outline, b: Outline): number => a.time - b.time || a.sequence - b.sequence;
 
 /** The messages that an `x-delayed-message` exchange holds. It routes each when it is due, by the bindings of that time. */
 export class DelayLine {
   readonly exchange: Exchange;
   readonly ownerId: number;
-  #held = new TinyQueue<Entry>([], byDueTime);
+  readonly #held: SortedEntries;
   readonly #timer: Timer;
   #sequence = 0;
 
   constructor(exchange: Exchange, ownerId: number) {
     this.exchange = exchange;
     this.ownerId = ownerId;
+    this.#held = new SortedEntries(exchange.vhost, byDueTime);
     this.#timer = new Timer(exchange.vhost.clock, () => this.#releaseDue());
   }
 
   get count(): number {
-    return this.#held.length;
+    return this.#held.count;
   }
 
   /** How long it holds this message: 0 for not at all. */
@@ -45,52 +48,67 @@ export class DelayLine {
     const entry = new Entry(message);
     entry.time = vhost.clock.now() + this.delayOf(message);
     if (durable) vhost.messages.append(entry, this.ownerId, vhost.clock.toWall(entry.time));
-    this.restore(entry);
+    this.#add(entry);
     return durable ? STORED : 0;
   }
 
   restore(entry: Entry): void {
     entry.message = entry.message.detached();
+    this.#add(entry);
+  }
+
+  /** Soonest first. Use it up before anything else happens. */
+  browse(skip: number): Iterable<Entry> {
+    return this.#held.browse(skip);
+  }
+
+  /** For a deleted exchange. Resolves when the log has been told of every message. */
+  async empty(): Promise<void> {
+    const { vhost, durable } = this.exchange;
+    this.#timer.cancel();
+    for (let done = 1; durable && this.count > 0 && vhost.running; done++) {
+      vhost.messages.remove(this.#held.take(false));
+      if (done % RELEASES_PER_TURN === 0) await nextTurn();
+    }
+    this.unload();
+  }
+
+  /** Frees its memory and leaves the log as it is. */
+  unload(): void {
+    this.#held.clear();
+  }
+
+  get #nextDueAt(): number {
+    return this.#held.first?.time ?? Infinity;
+  }
+
+  #add(entry: Entry): void {
     entry.sequence = ++this.#sequence;
-    this.#held.push(entry);
+    this.#held.add(entry);
     this.#timer.by(entry.time);
   }
 
-  /** Soonest first. */
-  browse(skip: number): Entry[] {
-    return this.#held.data.toSorted(byDueTime).slice(skip);
-  }
-
-  empty(): void {
-    this.#timer.cancel();
-    for (const entry of this.#held.data) this.exchange.vhost.messages.remove(entry);
-    this.#held = new TinyQueue<Entry>([], byDueTime);
-  }
-
   #releaseDue(): void {
-    const now = this.exchange.vhost.clock.now();
-    const { messages } = this.exchange.vhost;
-    for (
-      let left = RELEASES_PER_TURN;
-      left > 0 && !messages.congested && (this.#held.peek()?.time ?? Infinity) <= now;
-    ) {
-      const entry = this.#held.pop() as Entry;
+    const { clock, messages } = this.exchange.vhost;
+    const now = clock.now();
+    for (let left = RELEASES_PER_TURN; left > 0 && !messages.congested && this.#nextDueAt <= now;) {
+      const entry = this.#held.take();
       left -= entry.message.weight;
       this.#release(entry);
     }
-    this.#timer.by(this.#held.peek()?.time ?? Infinity);
+    this.#timer.by(this.#nextDueAt);
   }
 
   #release(entry: Entry): void {
     const { exchange } = this;
     // The plugin negates the header, which also keeps the message from being delayed again.
     const message = entry.message.withHeaders([['x-delay', longField(-this.delayOf(entry.message))]]);
-    message.ttlMs = Number(entry.message.expiration ?? -1);
     const route = findRoute(exchange, message.routingKey, message);
-    if (message.traceId !== 0) exchange.vhost.observer.released?.(exchange, message, route);
+    exchange.vhost.observer.released?.(exchange, message, route);
     // It was counted when it came.
     exchange.counts.received--;
-    follow(route, message);
+    follow(route, message.withTtl(), exchange);
     exchange.vhost.messages.remove(entry);
+    entry.release();
   }
 }

@@ -2,7 +2,6 @@ import type { Loan } from './buffer-pool.ts';
 import type { Consumer } from './consumer.ts';
 import type { Message } from './message.ts';
 import type { Queue } from './queue.ts';
-import type { LogRecord } from './store.ts';
 import type { ChannelView } from './views.ts';
 
 /** One queue's copy of a message. While it waits in a page it is only bytes; this is its form when it is handled. */
@@ -10,9 +9,7 @@ export class Entry {
   message: Message;
   /** Its id in the vhost's log, or 0 if a restart loses it. */
   storeId = 0;
-  /** Known only until the entry is in its queue. */
-  record: LogRecord | undefined;
-  /** On the vhost's clock: when it expires, if it does; in a stream, when it came; if delayed, when it is due. */
+  /** On the vhost's clock: when it expires or, if delayed, is due. In a stream, when it came, on the wall clock. */
   time = 0;
   /** Its offset in a stream. Elsewhere, the order in which copies first left the queue, to which a requeue returns. */
   sequence = 0;

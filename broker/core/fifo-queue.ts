@@ -19,7 +19,7 @@ const DROPS_PER_TURN = 1000;
 
 /** A classic or a quorum queue: each message goes to one consumer, and is gone once it is acked. */
 export class FifoQueue extends Queue {
-  #backlog = new Backlog(this.vhost.broker.pager);
+  #backlog = new Backlog(this.vhost);
   readonly #rotation = new Rotation();
   #activeConsumer: Consumer | undefined;
   /** Made once a message can expire or too many must be dropped, so that other queues never read the clock. */

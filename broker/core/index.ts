@@ -30,7 +30,7 @@ export * from './route-record.ts';
 export * from './route.ts';
 export * from './settings.ts';
 export { afterSettling, settle } from './settlements.ts';
-export type * from './store.ts';
+export * from './store.ts';
 export type * from './users.ts';
 export * from './vhost.ts';
 export * from './views.ts';

@@ -1,45 +1,51 @@
 import { ByteReader } from '../protocol/index.ts';
-import { AnnexLoader } from './annex.ts';
 import type { PooledLoan } from './buffer-pool.ts';
 import type { Entry } from './entry.ts';
 import { Page, roomFor } from './page.ts';
-import { LARGEST_PAGE_BYTES, type Pager } from './pager.ts';
+import { LARGEST_PAGE_BYTES, type Paging } from './pager.ts';
+import { Placement } from './placement.ts';
+import type { LogReader } from './store.ts';
 
 const SMALLEST_PAGE_BYTES = 2 * 1024;
 /** About what the objects of a page take, which stay in memory when its bytes are on disk. */
 const PAGE_OVERHEAD_BYTES = 400;
+
+/** What can be known of a waiting entry without fetching its message. */
+export type Outline = Pick<Entry, 'time' | 'sequence'>;
 
 /** A place in a list of pages. */
 export class Cursor {
   page: Page;
   position = 0;
   #loan: PooledLoan | undefined;
-  readonly #loader = new AnnexLoader();
+  readonly #log: LogReader;
 
-  constructor(page: Page, position = 0) {
+  constructor({ messages, broker }: Paging, page: Page, position = 0) {
     this.page = page;
     this.position = position;
+    this.#log = messages.reader(broker.pager.pool);
   }
 
   /** The next entry, or undefined at the end, from where it goes on once more are appended. */
   read(taking = false, withBytes = true): Entry | undefined {
-    while (this.position === this.page.length) {
-      const { next } = this.page;
-      if (!next) return undefined;
-      if (taking) this.page.release();
-      this.page = next;
-      this.position = 0;
-      this.release();
-    }
+    if (!this.#turnPages(taking)) return undefined;
     const loan = (this.#loan ??= this.page.load());
     const reader = new ByteReader(loan.writer.bytes, this.position, this.page.length);
-    const entry = this.page.read(reader, loan, withBytes ? this.#loader : undefined, taking);
+    const entry = this.page.read(reader, loan, withBytes ? this.#log : undefined, taking);
     this.position = reader.position;
     return entry;
   }
 
+  /** What `read` would give. */
+  peek(taking = false): Outline | undefined {
+    if (!this.#turnPages(taking)) return undefined;
+    const loan = (this.#loan ??= this.page.load());
+    const { time, sequence } = this.page.read(new ByteReader(loan.writer.bytes, this.position, this.page.length), loan);
+    return { time, sequence };
+  }
+
   /** Steps over entries without fetching their messages, but not past the end of the current page. */
-  skipWhile(passes: (entry: Omit<Entry, 'message'>) => boolean): void {
+  skipWhile(passes: (entry: Outline) => boolean): void {
     const loan = (this.#loan ??= this.page.load());
     const reader = new ByteReader(loan.writer.bytes, this.position, this.page.length);
     while (!reader.done && passes(this.page.read(reader, loan))) this.position = reader.position;
@@ -47,28 +53,52 @@ export class Cursor {
 
   /** Lets go of the page's bytes, which a further `read` would load again. */
   release(): void {
+    this.#leavePage();
+    this.#log.release();
+  }
+
+  /** Returns false at the end of the list. */
+  #turnPages(taking: boolean): boolean {
+    while (this.position === this.page.length) {
+      const { next } = this.page;
+      if (!next) return false;
+      if (taking) this.page.release();
+      this.page = next;
+      this.position = 0;
+      this.#leavePage();
+    }
+    return true;
+  }
+
+  #leavePage(): void {
     this.#loan?.release();
     this.#loan = undefined;
-    this.#loader.release();
   }
 }
 
 /** Entries in order of arrival. Pages grow with the backlog, so ten thousand short queues stay small. */
 export class PageList {
   count = 0;
-  readonly #pager: Pager;
+  readonly #paging: Paging;
+  readonly #placement: Placement;
   #head: Cursor | undefined;
   #tail: Page | undefined;
-  /** How many entries of the head page have been taken. */
-  #takenFromHead = 0;
+  #oldest: Outline | undefined;
 
-  constructor(pager: Pager) {
-    this.#pager = pager;
+  constructor(paging: Paging) {
+    this.#paging = paging;
+    this.#placement = new Placement(paging);
+  }
+
+  /** What `shift` would give. */
+  get oldest(): Outline | undefined {
+    return (this.#oldest ??= this.#head?.peek(true));
   }
 
   push(entry: Entry): void {
     const room = roomFor(entry);
-    (this.#tail && this.#tail.room >= room ? this.#tail : this.#addPage(room)).append(entry);
+    const page = this.#tail && this.#tail.room >= room ? this.#tail : this.#addPage(room);
+    page.append(entry, this.#placement.choose(entry, this.count));
     this.count++;
   }
 
@@ -76,12 +106,19 @@ export class PageList {
   shift(withBytes = true): Entry | undefined {
     const head = this.#head;
     if (!head || this.count === 0) return undefined;
-    const { page } = head;
     const entry = head.read(true, withBytes);
-    this.#takenFromHead = head.page === page ? this.#takenFromHead + 1 : 1;
+    this.#oldest = undefined;
+    head.page.count--;
+    if (--this.count > 0) return entry;
     // An emptied queue keeps a small page for the next message, and no large one.
-    if (--this.count === 0 && head.page.length + head.page.room > 4 * SMALLEST_PAGE_BYTES) this.clear();
+    if (head.page.length + head.page.room > 4 * SMALLEST_PAGE_BYTES) this.clear();
+    else head.release();
     return entry;
+  }
+
+  /** Lets the newest page leave memory too, since no more entries are expected. */
+  seal(): void {
+    this.#tail?.seal();
   }
 
   /** A cursor at the oldest entry, or past the leading pages that `passes`. Undefined while there is no page. */
@@ -89,7 +126,7 @@ export class PageList {
     if (!this.#head) return undefined;
     let { page, position } = this.#head;
     for (; page.next && passes?.(page); position = 0) page = page.next;
-    return new Cursor(page, position);
+    return new Cursor(this.#paging, page, position);
   }
 
   /** Whether a cursor still points at what has not been taken. */
@@ -101,9 +138,8 @@ export class PageList {
   *browse(skip: number): Generator<Entry> {
     let left = skip;
     const cursor = this.cursor((page) => {
-      const count = page.count - (page === this.#head?.page ? this.#takenFromHead : 0);
-      if (count > left) return false;
-      left -= count;
+      if (page.count > left) return false;
+      left -= page.count;
       return true;
     });
     try {
@@ -117,8 +153,8 @@ export class PageList {
   clear(): void {
     for (let page = this.#head?.page; page; page = page.next) page.release();
     this.#head?.release();
-    this.#head = this.#tail = undefined;
-    this.count = this.#takenFromHead = 0;
+    this.#head = this.#tail = this.#oldest = undefined;
+    this.count = 0;
   }
 
   #addPage(room: number): Page {
@@ -127,10 +163,10 @@ export class PageList {
     const wanted = Math.max(balanced, 2 * room, SMALLEST_PAGE_BYTES);
     // A power of two, so that one queue's spent page fits the next.
     const size = 1 << Math.ceil(Math.log2(Math.min(wanted, LARGEST_PAGE_BYTES)));
-    this.#tail?.seal();
-    const page = new Page(this.#pager, size);
+    this.seal();
+    const page = new Page(this.#paging.broker.pager, size);
     if (this.#tail) this.#tail.next = page;
-    else this.#head = new Cursor(page);
+    else this.#head = new Cursor(this.#paging, page);
     return (this.#tail = page);
   }
 }

@@ -1,12 +1,16 @@
-import type { ByteReader, ByteWriter } from '../protocol/index.ts';
-import { Annex, type AnnexLoader, PLACE_BYTES } from './annex.ts';
+import { ByteReader, type ByteWriter } from '../protocol/index.ts';
 import { LARGE_MESSAGE_BYTES, type Loan, type PooledLoan } from './buffer-pool.ts';
 import { Entry } from './entry.ts';
-import { Message } from './message.ts';
+import { Message, PACKED_PREFIX_BYTES } from './message.ts';
 import type { Block, Pager } from './pager.ts';
+import type { Place } from './placement.ts';
+import type { LogReader } from './store.ts';
 
 /** The flags and every optional field. */
 const MAX_ENTRY_PREFIX_BYTES = 37;
+/** Of a message that lies outside the page: two sizes, and a block's index. */
+const PLACE_BYTES = 12;
+const NO_BYTES = Buffer.alloc(0);
 
 const STORED = 1;
 const TIMED = 2;
@@ -14,7 +18,8 @@ const SEQUENCED = 4;
 const TRACED = 8;
 const RETURNED = 16;
 const REDELIVERED = 32;
-const ANNEXED = 64;
+const IN_BLOCK = 64;
+const IN_LOG = 128;
 
 /** The most that an entry takes in a page. */
 export function roomFor({ message }: Entry): number {
@@ -28,9 +33,11 @@ export class Page {
   /** Until the page is sealed. */
   #open: PooledLoan | undefined;
   #block: Block | undefined;
-  #annex: Annex | undefined;
+  /** Those of its messages that have one to themselves. */
+  #messageBlocks: (Block | undefined)[] | undefined;
   next: Page | undefined;
   length = 0;
+  /** Of the entries that have not been taken. */
   count = 0;
   /** Of its newest entry, for seeking in a stream. */
   lastSequence = 0;
@@ -47,7 +54,7 @@ export class Page {
   }
 
   /** The caller has checked `room`. */
-  append(entry: Entry): void {
+  append(entry: Entry, place: Place): void {
     const { writer } = this.#open as PooledLoan;
     const { message } = entry;
     const flagsAt = writer.reserve(1);
@@ -73,8 +80,8 @@ export class Page {
       flags |= TRACED;
       writer.u32(message.traceId);
     }
-    if (this.#annexes(entry, writer)) flags |= ANNEXED;
-    else message.pack(writer);
+    if (place === 'page') message.pack(writer);
+    else flags |= this.#refer(message, place, writer);
     writer.words.setUint8(flagsAt, flags);
     this.length = writer.length;
     this.count++;
@@ -83,10 +90,10 @@ export class Page {
   }
 
   /**
-   * Reads the entry at the reader's position. `taking` says that it will not be read again. Without a loader, only
+   * Reads the entry at the reader's position. `taking` says that it will not be read again. Without `log`, only
    * the sizes of its message may be used.
    */
-  read(reader: ByteReader, loan: Loan, loader?: AnnexLoader, taking = false): Entry {
+  read(reader: ByteReader, loan: Loan, log?: LogReader, taking = false): Entry {
     const flags = reader.u8();
     const storeId = flags & STORED ? reader.u64() : 0;
     const time = flags & TIMED ? reader.f64() : 0;
@@ -94,8 +101,11 @@ export class Page {
     const returns = flags & RETURNED ? reader.u32() : 0;
     const failures = flags & RETURNED ? reader.u32() : 0;
     const traceId = flags & TRACED ? reader.u32() : 0;
-    const annex = flags & ANNEXED ? this.#annex : undefined;
-    const entry = new Entry(annex ? annex.read(reader, loader, taking) : Message.unpack(reader, loan));
+    const entry = new Entry(
+      flags & (IN_BLOCK | IN_LOG)
+        ? this.#fetch(reader, flags & IN_LOG ? storeId : 0, log, taking)
+        : Message.unpack(reader, loan),
+    );
     entry.message.traceId = traceId;
     entry.storeId = storeId;
     entry.time = time;
@@ -113,28 +123,48 @@ export class Page {
 
   /** Hands the bytes to the pager. */
   seal(): void {
+    if (!this.#open) return;
     this.#pager.pool.garbage.noteEntries(this.count);
-    this.#block = this.#pager.keep(this.#open as PooledLoan);
+    this.#block = this.#pager.keep(this.#open);
     this.#open = undefined;
-    if (this.#annex?.isEmpty) this.#annex = undefined;
   }
 
   release(): void {
     this.released = true;
     if (this.#block) this.#pager.drop(this.#block);
-    this.#annex?.release();
+    for (const block of this.#messageBlocks ?? []) if (block) this.#pager.drop(block);
     this.#open?.release();
-    this.#open = this.#block = this.#annex = undefined;
+    this.#open = this.#block = this.#messageBlocks = undefined;
   }
 
-  /** Returns false if the message is to lie in the page. */
-  #annexes(entry: Entry, writer: ByteWriter): boolean {
-    const { message, record } = entry;
-    const large = message.packedSize >= LARGE_MESSAGE_BYTES;
-    if (!large && !(record && this.#pager.isFull())) return false;
-    const annex = (this.#annex ??= new Annex(this.#pager));
-    if (record && !large) return annex.addLogged(message, record, writer);
-    annex.addLarge(entry, writer);
-    return true;
+  /** Writes where a message lies outside the page, and returns the flag for that. */
+  #refer(message: Message, place: Place, writer: ByteWriter): number {
+    writer.u32(message.packedSize - PACKED_PREFIX_BYTES - message.bodySize);
+    writer.u32(message.bodySize);
+    if (place === 'log') return IN_LOG;
+    writer.u32((this.#messageBlocks ??= []).push(this.#pager.keepMessage(message)) - 1);
+    return IN_BLOCK;
+  }
+
+  /** Reads what `#refer` wrote. `storeId` is 0 for a message in a block. */
+  #fetch(reader: ByteReader, storeId: number, log: LogReader | undefined, taking: boolean): Message {
+    const headSize = reader.u32();
+    const bodySize = reader.u32();
+    if (storeId !== 0 && log) return log.read(storeId);
+    let message = new Message(NO_BYTES, undefined, 0, 0, headSize, bodySize);
+    if (storeId !== 0) return message;
+    const blocks = this.#messageBlocks as (Block | undefined)[];
+    const index = reader.u32();
+    const block = blocks[index] as Block;
+    if (log) {
+      const loan = this.#pager.load(block);
+      message = Message.unpack(new ByteReader(loan.writer.bytes, block.size - message.packedSize, block.size), loan);
+      loan.release();
+    }
+    if (taking) {
+      this.#pager.drop(block);
+      blocks[index] = undefined;
+    }
+    return message;
   }
 }

@@ -1,12 +1,20 @@
-import type { BufferPool, PooledLoan } from './buffer-pool.ts';
+import { type BufferPool, LARGE_MESSAGE_BYTES, type PooledLoan } from './buffer-pool.ts';
 import type { Message } from './message.ts';
-import type { Excerpt, LogRecord, Spilled, SpillStore } from './store.ts';
+import type { LogSource, Spilled, SpillStore } from './store.ts';
 
 /** How much of all backlogs together stays in memory, so that a short burst never touches the disk. */
 export const RESIDENT_BYTES = 12 * 2 ** 20;
 export const LARGEST_PAGE_BYTES = 256 * 1024;
+/** How much that the disk once refused is written before other clients get a turn. */
+const RETRIED_BYTES_PER_TURN = 8 * 2 ** 20;
 
-/** Bytes that no longer change: in memory, in the spill or in a log. */
+/** Where waiting messages go: as much of a vhost as its pages need. */
+export interface Paging {
+  readonly broker: { readonly pager: Pager };
+  readonly messages: LogSource;
+}
+
+/** Bytes that no longer change: in memory or in the spill. */
 export interface Block {
   loan: PooledLoan | undefined;
   size: number;
@@ -17,44 +25,54 @@ export interface Block {
 /** Decides, for the whole broker, which waiting bytes stay in memory. */
 export class Pager {
   readonly pool: BufferPool;
+  /** Of the blocks that are in memory. */
+  residentBytes = 0;
+  /** Of requeued and delayed entries that are not in pages yet. `SortedEntries` keeps it. */
+  looseBytes = 0;
   readonly #spill: SpillStore;
+  /** Those that are in memory only because the disk refused them. */
+  readonly #refused = new Set<Block>();
   /** The queues that a message goes to get it one after another. */
   #last: { message: Message; block: Block } | undefined;
-  #residentBytes = 0;
+  #copied: Message | undefined;
+  #copiedBytes = 0;
 
   constructor(spill: SpillStore, pool: BufferPool) {
     this.pool = pool;
     this.#spill = spill;
   }
 
+  get spillRefuses(): boolean {
+    return this.#refused.size > 0;
+  }
+
   /** Whether there is no room in memory for a further block. */
   isFull(size = LARGEST_PAGE_BYTES): boolean {
-    return this.#residentBytes + size > RESIDENT_BYTES;
+    return this.residentBytes + size > RESIDENT_BYTES;
+  }
+
+  /** Counts one queue's copy of a small message. Returns whether the copies so far would make a large one. */
+  isWidelyCopied(message: Message): boolean {
+    if (message !== this.#copied) this.#copiedBytes = 0;
+    this.#copied = message;
+    return (this.#copiedBytes += message.packedSize) > LARGE_MESSAGE_BYTES;
   }
 
   /** Takes over the caller's hold on the loan. */
   keep(loan: PooledLoan): Block {
     const size = loan.writer.length;
-    const spilled = this.isFull(size) ? this.#spill.write(loan.writer.view()) : undefined;
-    if (spilled) loan.release();
-    else this.#residentBytes += size;
-    return { loan: spilled ? undefined : loan, size, spilled, holders: 1 };
-  }
-
-  keepExcerpt(excerpt: Excerpt): Block {
-    return { loan: undefined, size: excerpt.end - excerpt.start, spilled: excerpt, holders: 1 };
-  }
-
-  /** A block that ends with one large message, which all the queues that hold the message share. */
-  keepMessage(message: Message, record: LogRecord | undefined): Block {
-    if (this.#last?.message === message) {
-      this.#last.block.holders++;
-      return this.#last.block;
-    }
-    const inLog = record && this.isFull(message.packedSize);
-    const block = inLog ? this.keepExcerpt(record.file.excerpt(record)) : this.keep(message.packed(this.pool));
-    this.#last = { message, block };
+    const block = { loan, size, spilled: undefined, holders: 1 };
+    const full = this.isFull(size);
+    this.residentBytes += size;
+    if (full && !this.#moveOut(block)) this.#refused.add(block);
     return block;
+  }
+
+  /** A block that ends with one message, which all the queues that hold the message share. */
+  keepMessage(message: Message): Block {
+    if (this.#last?.message === message) this.#last.block.holders++;
+    else this.#last = { message, block: this.keep(this.#packed(message)) };
+    return this.#last.block;
   }
 
   /** The caller holds what it returns. */
@@ -69,8 +87,37 @@ export class Pager {
   drop(block: Block): void {
     if (--block.holders > 0) return;
     if (this.#last?.block === block) this.#last = undefined;
-    if (!block.loan) return block.spilled?.remove();
-    this.#residentBytes -= block.size;
-    block.loan.release();
+    if (block.spilled) block.spilled.remove();
+    else this.#free(block);
+  }
+
+  /** Tries again to move out of memory what the disk refused. Called about once a second. */
+  maintain(): void {
+    let bytes = 0;
+    this.#copied = undefined;
+    for (const block of this.#refused) {
+      if (!this.#moveOut(block)) return;
+      if ((bytes += block.size) > RETRIED_BYTES_PER_TURN) return void setImmediate(() => this.maintain());
+    }
+  }
+
+  #packed(message: Message): PooledLoan {
+    if (message.packedSize >= LARGE_MESSAGE_BYTES) return message.packed(this.pool);
+    const loan = this.pool.lend(message.packedSize);
+    message.pack(loan.writer);
+    return loan;
+  }
+
+  #moveOut(block: Block): boolean {
+    block.spilled = this.#spill.write((block.loan as PooledLoan).writer.view());
+    if (block.spilled) this.#free(block);
+    return block.spilled !== undefined;
+  }
+
+  #free(block: Block): void {
+    if (this.#refused.size > 0) this.#refused.delete(block);
+    this.residentBytes -= block.size;
+    block.loan?.release();
+    block.loan = undefined;
   }
 }

@@ -1,6 +1,5 @@
 import { textField } from '../protocol/index.ts';
 import type { Entry } from './entry.ts';
-import type { MessageStore } from './store.ts';
 import type { Vhost } from './vhost.ts';
 
 interface Owner {
@@ -28,14 +27,14 @@ function shelter(vhost: Vhost, ownerId: number): Owner {
   };
 }
 
-/** Opens a vhost's log, and gives each stored message back to its queue or delayed exchange. */
-export function recoverMessages(vhost: Vhost): Promise<MessageStore> {
+/** Reads a vhost's log, and gives each stored message back to its queue or delayed exchange. */
+export function recoverMessages(vhost: Vhost): Promise<void> {
   const { store } = vhost.broker;
   const owners = new Map<number, Owner>();
   for (const queue of vhost.queues.values()) owners.set(queue.ownerId, queue);
   for (const { delayLine } of vhost.exchanges.values()) if (delayLine) owners.set(delayLine.ownerId, delayLine);
   const definitionsDamaged = store.damage.some((damage) => damage.vhost === undefined);
-  return store.recoverMessages(vhost.name, (ownerId, entry) => {
+  return vhost.messages.recover((ownerId, entry) => {
     if (definitionsDamaged && !owners.has(ownerId)) owners.set(ownerId, shelter(vhost, ownerId));
     const owner = owners.get(ownerId);
     if (owner) vhost.observer.recovered?.(vhost, entry);

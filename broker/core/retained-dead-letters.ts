@@ -47,7 +47,7 @@ export class RetainedDeadLetters {
 
   constructor(queue: Queue) {
     this.#queue = queue;
-    this.#untried = new PageList(queue.vhost.broker.pager);
+    this.#untried = new PageList(queue.vhost);
     this.#timer = new Timer(queue.vhost.clock, () => this.#retry());
   }
 

@@ -1,4 +1,9 @@
+import type { BufferPool } from './buffer-pool.ts';
 import type { Entry } from './entry.ts';
+import type { Message } from './message.ts';
+
+/** The most of a log that is read back at once, unless one message is larger. */
+export const LOG_CHUNK_BYTES = 64 * 1024;
 
 /** Something that recovery could not read. */
 export interface Damage {
@@ -27,11 +32,27 @@ export interface DefinitionStore extends Journal {
   deleteSection(section: string): void;
 }
 
+/** Reads stored messages back. It keeps the chunk that it is in the middle of, so that each is loaded once. */
+export interface LogReader {
+  /** Of a copy that has not been removed. The bytes are borrowed. Throws if the log is damaged there. */
+  read(storeId: number): Message;
+  release(): void;
+}
+
+/** What queues need of a log in order to keep no bytes of the messages that it holds. */
+export interface LogSource {
+  /** A number that is the same for the copies that are read back together. */
+  chunkOf(storeId: number): number;
+  reader(pool: BufferPool): LogReader;
+}
+
 /** The stored messages of one vhost. Its `synced` also waits for the definitions that they depend on. */
-export interface MessageStore extends Journal {
+export interface MessageStore extends Journal, LogSource {
   /** So much is waiting for the disk that publishers should wait too. */
   readonly congested: boolean;
-  /** Stores a copy for a queue or a delayed exchange, with `time` on the wall clock, and sets its `storeId` and `record`. */
+  /** Reads what an earlier run stored. Without this call the log starts empty. */
+  recover(restore: Restore): Promise<void>;
+  /** Stores a copy for a queue or a delayed exchange, with `time` on the wall clock, and sets its `storeId`. */
   append(entry: Entry, ownerId: number, time: number): void;
   /** It is to be marked redelivered after a restart too, and `withCounts` keeps its `returns` and `failures`. */
   noteReturn(entry: Entry, withCounts: boolean): void;
@@ -53,25 +74,6 @@ export interface Spilled {
   remove(): void;
 }
 
-/** Where a log holds a message. The record ends with the message, as `Message.pack` writes it. */
-export interface LogRecord {
-  file: LogFile;
-  start: number;
-  end: number;
-}
-
-/** Records that stay readable until they are removed, whatever becomes of their file. */
-export interface Excerpt extends Spilled {
-  readonly start: number;
-  /** It may be raised to the end of a later record, as that is written or recovered. */
-  end: number;
-}
-
-export interface LogFile {
-  /** Of a record that has just been written or recovered. */
-  excerpt(record: LogRecord): Excerpt;
-}
-
 /** Scratch space for waiting messages that do not fit in memory. Nothing in it outlives the process. */
 export interface SpillStore {
   /** Returns undefined if the disk refused. */
@@ -84,8 +86,9 @@ export interface Store {
   readonly damage: readonly Damage[];
   /** Whether a write or a sync has failed and not yet succeeded again. */
   readonly failing: boolean;
-  createMessages(vhost: string): MessageStore;
-  recoverMessages(vhost: string, restore: Restore): Promise<MessageStore>;
+  openMessages(vhost: string): MessageStore;
   freeBytes(): Promise<number>;
+  /** Looks after what no vhost owns. Called about once a second. */
+  maintain(): void;
   close(): Promise<void>;
 }

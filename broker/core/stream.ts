@@ -18,6 +18,7 @@ const MESSAGES_PER_TURN = 10_000;
 interface Segment {
   count: number;
   bytes: number;
+  /** On the vhost's clock, so that a pause ages nothing. */
   lastTime: number;
 }
 
@@ -42,7 +43,7 @@ function filterOf({ arguments: args }: Consumer): Reading['wants'] {
 /** An append-only queue. Consuming removes nothing: each consumer reads on from its own place. */
 export class Stream extends Queue {
   readyBytes = 0;
-  readonly #pages = new PageList(this.vhost.broker.pager);
+  readonly #pages = new PageList(this.vhost);
   readonly #readings = new Map<Consumer, Reading>();
   /** Those that may have room and something to read, in turn. One with no room is in neither set until it is woken. */
   readonly #awake = new Set<Consumer>();
@@ -69,10 +70,10 @@ export class Stream extends Queue {
     const { clock, messages } = this.vhost;
     const entry = new Entry(message);
     entry.sequence = this.#nextOffset;
-    entry.time = clock.now();
-    messages.append(entry, this.ownerId, clock.toWall(entry.time));
+    entry.time = clock.toWall(clock.now());
+    messages.append(entry, this.ownerId, entry.time);
     this.counts.enqueued++;
-    this.restore(entry);
+    this.restore(entry, clock.now());
     for (const consumer of this.#caughtUp) this.#awake.add(consumer);
     this.#caughtUp.clear();
     if (this.#segments.at(-1)?.count === 1) this.enforce();
@@ -80,7 +81,8 @@ export class Stream extends Queue {
     return STORED;
   }
 
-  restore(entry: Entry): void {
+  /** A recovered vhost's clock shows the wall's time. */
+  restore(entry: Entry, cameAt = entry.time): void {
     this.noteChange();
     entry.redelivered = false;
     this.#pages.push(entry);
@@ -92,7 +94,7 @@ export class Stream extends Queue {
     }
     segment.count++;
     segment.bytes += entry.message.packedSize;
-    segment.lastTime = entry.time;
+    segment.lastTime = cameAt;
     this.#segmentBytes += entry.message.packedSize;
   }
 
@@ -228,11 +230,10 @@ export class Stream extends Queue {
 
   #startOf(field: Field | undefined): Partial<Reading> {
     const { clock } = this.vhost;
-    if (field?.type === 'T')
-      return { fromTime: Number(field.value) * 1000 - (clock.toWall(clock.now()) - clock.now()) };
+    if (field?.type === 'T') return { fromTime: Number(field.value) * 1000 };
     const word = textOf(field);
     const ageMs = parseAgeMs(word);
-    if (ageMs) return { fromTime: clock.now() - ageMs };
+    if (ageMs) return { fromTime: clock.toWall(clock.now()) - ageMs };
     if (word === 'first') return {};
     const offset = integerOf(field) ?? this.#nextOffset - (word === 'last' ? 1 : 0);
     return { fromOffset: Math.min(offset, this.#nextOffset) };

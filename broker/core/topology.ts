@@ -139,7 +139,9 @@ export class Topology {
     const sources = this.#dropBindings(exchange.incoming);
     this.#removed(exchange);
     this.#vhost.observer.exchangeRemoved?.(exchange, cause, actor);
-    exchange.delayLine?.empty();
+    exchange.delayLine
+      ?.empty()
+      .catch((err: unknown) => this.#vhost.broker.log.error({ err }, 'A deleted exchange was not emptied'));
     return sources;
   }
 

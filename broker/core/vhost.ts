@@ -58,8 +58,7 @@ export class Vhost {
   readonly unfinished = new Set<(isClean: boolean) => void>();
   readonly counts = { published: 0, confirmed: 0, returned: 0, dropped: 0 };
   readonly totals = new QueueTotals();
-  /** Set before the vhost runs. */
-  messages!: MessageStore;
+  readonly messages: MessageStore;
   options: VhostOptions = { description: '', tags: [], defaultQueueType: 'classic', tracing: false, limits: {} };
   tracing = false;
   faults: Faults = { memoryAlarm: false, nackNext: 0, confirmDelayMs: 0, withholdConfirms: false };
@@ -73,6 +72,7 @@ export class Vhost {
   constructor(broker: Broker, name: string) {
     this.broker = broker;
     this.name = name;
+    this.messages = broker.store.openMessages(name);
     this.clock = new VhostClock(broker);
     this.definitions = new VhostDefinitions(this);
     const standard = (exchange: string, type: string): Exchange => {
@@ -169,7 +169,6 @@ export class Vhost {
   }
 
   create(): void {
-    this.messages = this.broker.store.createMessages(this.name);
     this.running = true;
   }
 
@@ -177,7 +176,7 @@ export class Vhost {
     this.clock.freeze();
     this.definitions.restore();
     this.policies.applyAll(() => true);
-    this.messages = await recoverMessages(this);
+    await recoverMessages(this);
     this.running = true;
     this.clock.thaw(true);
     for (const queue of this.queues.values()) queue.applyPolicy(queue.policy);
@@ -198,6 +197,7 @@ export class Vhost {
     if (how === 'clean') this.deadLetters.finish();
     this.observer.vhostStopped?.(this, how);
     for (const queue of this.#allQueues()) queue.unload();
+    for (const { delayLine } of this.exchanges.values()) delayLine?.unload();
     await (crashed ?? this.messages.close(how));
   }
 

@@ -6,6 +6,14 @@ const synced = (callback: () => void): void => callback();
 const messages: MessageStore = {
   congested: false,
   synced,
+  recover: () => Promise.resolve(),
+  chunkOf: () => 0,
+  reader: () => ({
+    read() {
+      throw new Error('this store holds no message');
+    },
+    release: nothing,
+  }),
   append: nothing,
   noteReturn: nothing,
   remove: nothing,
@@ -19,8 +27,8 @@ export const NULL_STORE: Store = {
   spill: { write: nothing },
   damage: [],
   failing: false,
-  createMessages: () => messages,
-  recoverMessages: () => Promise.resolve(messages),
+  openMessages: () => messages,
+  maintain: nothing,
   freeBytes: () => Promise.resolve(Infinity),
   close: () => Promise.resolve(),
 };

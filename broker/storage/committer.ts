@@ -119,6 +119,7 @@ export class Committer {
     if (!failing.has(this))
       log.error({ err: error }, 'Writing to the data directory failed; nothing is confirmed until it works');
     failing.add(this);
+    void this.#context.reserve.spendOn(error);
     this.#giveUp();
     this.#waitingForCurrent = undefined;
     this.#waitingForNext = waiting.concat(this.#waitingForNext);

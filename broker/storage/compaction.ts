@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { CopyReader, CopyWriter, type LogState } from './log-format.ts';
+import { Chunks } from './chunks.ts';
+import { COPY_OVERHEAD_BYTES, CopyReader, CopyWriter, type LogState } from './log-format.ts';
 import { RecordReader, RecordWriter } from './records.ts';
 import { type Segment, SegmentLoader } from './segments.ts';
 
@@ -7,32 +8,48 @@ const RECORDS_PER_TURN = 5000;
 /** Neighbours are merged only while the work stays short. */
 const MAX_MERGED_FILES = 8;
 
+const isDue = ({ sparse, damaged, unreadable }: Segment): boolean => (sparse || damaged) && !unreadable;
+
 /**
- * The next neighbours to rewrite as one file: those that are mostly dead, with any small ones beside them, so that
- * one old message in each file does not leave thousands of files.
+ * The neighbours to rewrite as one file each: those that are sparse, with any small ones beside them, so that one old
+ * message in each file does not leave thousands of files. When `shortOfRoom`, those that need the least go first.
  */
-export function chooseRun(sealed: Segment[], segmentBytes: number): Segment[] {
-  const small = (segment: Segment): boolean => segment.bytes < segmentBytes / 16;
+export function chooseRuns(sealed: Segment[], segmentBytes: number, shortOfRoom: boolean): Segment[][] {
+  if (shortOfRoom) {
+    const due = sealed.filter(isDue).sort((a, b) => a.liveBytes - b.liveBytes);
+    return due.map((segment) => [segment]);
+  }
+  const runs: Segment[][] = [];
   let run: Segment[] = [];
   let liveBytes = 0;
-  const worthIt = (): boolean => run.length > 1 || run.some(({ sparse }) => sparse);
   for (const segment of sealed) {
-    const joins = segment.sparse || small(segment);
+    const joins = isDue(segment) || (segment.bytes < segmentBytes / 16 && !segment.unreadable);
     if (!joins || run.length === MAX_MERGED_FILES || liveBytes + segment.liveBytes > segmentBytes) {
-      if (worthIt()) return run;
+      runs.push(run);
       [run, liveBytes] = [[], 0];
     }
     if (!joins) continue;
     run.push(segment);
     liveBytes += segment.liveBytes;
   }
-  return worthIt() ? run : [];
+  return [...runs, run].filter((each) => each.length > 1 || each.some(isDue));
 }
 
-/** The live copies of some neighbouring segments, as the bytes of one, and those of them that are newly damaged. */
-export async function gatherLive(run: Segment[], state: LogState): Promise<{ bytes: Buffer; damaged: Segment[] }> {
+interface Gathered {
+  records: RecordWriter;
+  chunks: Chunks;
+  /** Those that are newly damaged. */
+  damaged: Segment[];
+}
+
+/** The live copies of some neighbouring segments, as the contents of one. */
+export async function gatherLive(run: Segment[], state: LogState): Promise<Gathered> {
+  const chunks = new Chunks();
   const loader = new SegmentLoader();
-  const writer = new RecordWriter(0);
+  const writer = new RecordWriter(
+    0,
+    run.reduce((sum, { liveBytes }) => sum + liveBytes, 0),
+  );
   const copies = new CopyWriter();
   const damaged: Segment[] = [];
   let lastId = 0;
@@ -45,10 +62,11 @@ export async function gatherLive(run: Segment[], state: LogState): Promise<{ byt
       if (copy && copy.entry.storeId > lastId && state.live.has(copy.entry.storeId)) {
         lastId = copy.entry.storeId;
         copies.write(writer, lastId, copy.ownerId, copy.entry.time, copy.entry);
+        chunks.add(lastId, copies.messageEnd - copy.entry.message.packedSize - COPY_OVERHEAD_BYTES, copies.messageEnd);
       }
       if (count % RECORDS_PER_TURN === 0) await nextTurn();
     }
     if (!segment.damaged && (records.damagedBytes > 0 || records.soundEnd < bytes.length)) damaged.push(segment);
   }
-  return { bytes: writer.view(), damaged };
+  return { records: writer, chunks, damaged };
 }

@@ -1,7 +1,8 @@
-import { copyFile, mkdir } from 'node:fs/promises';
+import { copyFile, mkdir, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { Damage, Log } from '../core/index.ts';
-import type { Disk } from './disk.ts';
+import { type Disk, isOutOfSpace } from './disk.ts';
+import type { Reserve } from './reserve.ts';
 
 /** What the parts of one store share. */
 export interface StoreContext {
@@ -13,6 +14,7 @@ export interface StoreContext {
   /** The writers whose last attempt failed. */
   failing: Set<object>;
   damage: Damage[];
+  reserve: Reserve;
 }
 
 /** Keeps a copy of a damaged file, before recovery rewrites it with what was readable. */
@@ -20,8 +22,23 @@ export async function setAside({ dataDir }: StoreContext, path: string): Promise
   const directory = join(dataDir, 'damaged');
   const copy = join(directory, `${Date.now()}-${basename(path)}`);
   await mkdir(directory, { recursive: true, mode: 0o700 });
-  await copyFile(path, copy);
+  try {
+    await copyFile(path, copy);
+  } catch (error) {
+    await rm(copy, { force: true });
+    throw error;
+  }
   return copy;
+}
+
+/** A full disk does not stop a start. The copy is then made later, before the file is rewritten. */
+export async function setAsideIfRoom(context: StoreContext, path: string): Promise<string | undefined> {
+  try {
+    return await setAside(context, path);
+  } catch (error) {
+    if (isOutOfSpace(error)) return undefined;
+    throw error;
+  }
 }
 
 export function reportDamage(context: StoreContext, damage: Omit<Damage, 'at'>): void {

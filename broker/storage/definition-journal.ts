@@ -2,8 +2,9 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { DefinitionStore } from '../core/index.ts';
 import { Committer } from './committer.ts';
-import { reportDamage, setAside, type StoreContext } from './context.ts';
+import { reportDamage, setAside, setAsideIfRoom, type StoreContext } from './context.ts';
 import { type DiskFile, ifPresent, replaceFile } from './disk.ts';
+import { writeFormat } from './format.ts';
 import { RecordReader, RecordWriter } from './records.ts';
 
 /** A change that stands alone, or ends a group. */
@@ -42,15 +43,20 @@ export class DefinitionJournal implements DefinitionStore {
   #changesInFile = 0;
   #mustRewrite = false;
   #marked = true;
+  /** The file is damaged, and there was no room for a copy of it. */
+  #mustSetAside = false;
+  #versioned: boolean;
 
-  private constructor(context: StoreContext) {
+  private constructor(context: StoreContext, versioned: boolean) {
+    this.#versioned = versioned;
     this.#context = context;
     this.#path = join(context.dataDir, 'definitions.log');
     this.#committer = new Committer(context, () => this.#commit());
   }
 
-  static async open(context: StoreContext): Promise<DefinitionJournal> {
-    const journal = new DefinitionJournal(context);
+  /** In a directory that is not `versioned` yet, the first write also says which format it is in. */
+  static async open(context: StoreContext, versioned: boolean): Promise<DefinitionJournal> {
+    const journal = new DefinitionJournal(context, versioned);
     await journal.#load();
     return journal;
   }
@@ -128,12 +134,9 @@ export class DefinitionJournal implements DefinitionStore {
     // The file is only ever put in place whole, so one with no sound record at all was not torn.
     if (records.damagedBytes === 0 && this.#fileBytes > 0) return;
     const unreadableBytes = records.damagedBytes + bytes.length - records.soundEnd;
-    reportDamage(this.#context, {
-      vhost: undefined,
-      file: await setAside(this.#context, this.#path),
-      unreadableBytes,
-      lostMessages: 0,
-    });
+    const file = await setAsideIfRoom(this.#context, this.#path);
+    this.#mustSetAside = file === undefined;
+    reportDamage(this.#context, { vhost: undefined, file, unreadableBytes, lostMessages: 0 });
   }
 
   async #commit(): Promise<void> {
@@ -145,6 +148,8 @@ export class DefinitionJournal implements DefinitionStore {
     const rewrite = this.#mustRewrite || this.#changesInFile > 2 * live + SPARE_CHANGES;
     // Stays set if this attempt fails: the file's state is then unknown.
     this.#mustRewrite = true;
+    if (!this.#versioned) await writeFormat(this.#context);
+    this.#versioned = true;
     if (rewrite) await this.#rewrite(live);
     else {
       const writer = new RecordWriter(this.#fileBytes);
@@ -173,6 +178,8 @@ export class DefinitionJournal implements DefinitionStore {
     const old = this.#file;
     this.#file = undefined;
     await old?.close();
+    if (this.#mustSetAside) await setAside(this.#context, this.#path);
+    this.#mustSetAside = false;
     await replaceFile(this.#context.disk, this.#path, writer.view());
     this.#fileBytes = writer.length;
     this.#changesInFile = live;

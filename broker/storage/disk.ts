@@ -1,5 +1,5 @@
 import { writeSync } from 'node:fs';
-import { mkdir, open, readdir, rename, rm } from 'node:fs/promises';
+import { mkdir, open, readdir, rename, rm, statfs } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
@@ -20,6 +20,7 @@ export interface Disk {
   remove(path: string): Promise<void>;
   /** Makes the names in a directory safe from a power cut. */
   syncDirectory(path: string): Promise<void>;
+  freeBytes(directory: string): Promise<number>;
 }
 
 /** On Windows a virus scanner may hold a file for a moment. */
@@ -29,6 +30,8 @@ const BUSY_RETRIES = 10;
 const SMALL_WRITE_BYTES = 64 * 1024;
 
 const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? '';
+
+export const isOutOfSpace = (error: unknown): boolean => ['ENOSPC', 'EDQUOT'].includes(codeOf(error));
 
 /** Never in append mode, in which Windows cannot truncate. */
 async function openFile(path: string, flags: 'w+' | 'r+'): Promise<DiskFile> {
@@ -77,10 +80,15 @@ export const realDisk: Disk = {
     const handle = await open(path, 'r');
     await handle.sync().finally(() => handle.close());
   },
+
+  async freeBytes(directory) {
+    const { bavail, bsize } = await statfs(directory);
+    return bavail * bsize;
+  },
 };
 
-/** Puts a whole file in place, or leaves the old one. */
-export async function replaceFile(disk: Disk, path: string, bytes: Buffer): Promise<void> {
+/** Writes and syncs what is to replace a file, beside it. Returns where. */
+export async function writeDraft(disk: Disk, path: string, bytes: Buffer): Promise<string> {
   const draft = `${path}.tmp`;
   const file = await disk.create(draft);
   try {
@@ -92,7 +100,12 @@ export async function replaceFile(disk: Disk, path: string, bytes: Buffer): Prom
     throw error;
   }
   await file.close();
-  await disk.rename(draft, path);
+  return draft;
+}
+
+/** Puts a whole file in place, or leaves the old one. */
+export async function replaceFile(disk: Disk, path: string, bytes: Buffer): Promise<void> {
+  await disk.rename(await writeDraft(disk, path, bytes), path);
   await disk.syncDirectory(dirname(path));
 }
 

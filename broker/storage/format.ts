@@ -1,6 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type Disk, ifPresent, namesIn, replaceFile } from './disk.ts';
+import type { StoreContext } from './context.ts';
+import { ifPresent, isOutOfSpace, namesIn, replaceFile } from './disk.ts';
+import { RESERVE_NAME } from './reserve.ts';
 
 /** Raise it, with a migration and a fixture, whenever an earlier release could misread what this one writes. */
 const FORMAT_VERSION = 1;
@@ -13,7 +15,7 @@ const OWN_FOLDERS = ['messages', 'spill', 'tls'];
 async function checkUnused(dataDir: string): Promise<void> {
   const names = await namesIn(dataDir);
   const taken = names.find((name) => OWN_FOLDERS.includes(name.toLowerCase()));
-  if (taken === undefined || names.includes('definitions.log')) return;
+  if (taken === undefined || names.includes('definitions.log') || names.includes(RESERVE_NAME)) return;
   throw new Error(
     `${dataDir} is not a Warren data directory, and already has a '${taken}' that Warren would write over. ` +
       'Nothing was changed. Choose an empty directory with --data-dir.',
@@ -39,6 +41,18 @@ export async function checkFormat(dataDir: string): Promise<boolean> {
   );
 }
 
-export function writeFormat(disk: Disk, dataDir: string): Promise<void> {
+export function writeFormat({ disk, dataDir }: StoreContext): Promise<void> {
   return replaceFile(disk, pathOf(dataDir), Buffer.from(`${FORMAT_VERSION}\n`));
+}
+
+/** Returns false on a full disk. */
+export async function writeFormatIfRoom(context: StoreContext): Promise<boolean> {
+  try {
+    await writeFormat(context);
+    return true;
+  } catch (error) {
+    if (!isOutOfSpace(error)) throw error;
+    await context.reserve.spendOn(error);
+    return false;
+  }
 }

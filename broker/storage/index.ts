@@ -1,14 +1,15 @@
 import { createHash } from 'node:crypto';
-import { mkdir, statfs } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Log, Store } from '../core/index.ts';
 import type { StoreContext } from './context.ts';
 import { DefinitionJournal } from './definition-journal.ts';
 import { type Disk, realDisk } from './disk.ts';
-import { checkFormat, writeFormat } from './format.ts';
+import { checkFormat, writeFormatIfRoom } from './format.ts';
 import { lockDirectory } from './lock.ts';
 import { MessageLog } from './message-log.ts';
 import { speedUpChecksums } from './records.ts';
+import { Reserve } from './reserve.ts';
 import { Spill } from './spill.ts';
 
 export interface StoreOptions {
@@ -19,25 +20,28 @@ export interface StoreOptions {
 /** Locks a data directory and reads its definitions. Throws if it is in use or of a newer format. */
 export async function openStore(dataDir: string, log: Log, options: StoreOptions = {}): Promise<Store> {
   const { disk = realDisk, segmentBytes = 16 * 2 ** 20 } = options;
-  const context: StoreContext = { dataDir, disk, log, segmentBytes, failing: new Set(), damage: [] };
+  const reserve = new Reserve(dataDir, disk, log);
+  const context: StoreContext = { dataDir, disk, log, segmentBytes, failing: new Set(), damage: [], reserve };
+  const spill = new Spill(dataDir, log, () => reserve.spent && context.failing.size > 0);
   speedUpChecksums();
-  const versioned = await checkFormat(dataDir);
+  let versioned = await checkFormat(dataDir);
   await mkdir(dataDir, { recursive: true, mode: 0o700 });
   const unlock = await lockDirectory(dataDir);
   let definitions: DefinitionJournal;
   try {
-    if (!versioned) await writeFormat(disk, dataDir);
-    definitions = await DefinitionJournal.open(context);
+    await spill.clear();
+    await reserve.open();
+    versioned ||= await writeFormatIfRoom(context);
+    definitions = await DefinitionJournal.open(context, versioned);
   } catch (error) {
     await unlock();
     throw error;
   }
-  const spill = new Spill(dataDir, log);
 
   /** Named by a hash, since a vhost's name may be anything. */
   const logOf = (vhost: string): MessageLog => {
     const name = createHash('sha256').update(vhost).digest('hex').slice(0, 32);
-    return new MessageLog(context, definitions, spill, join(dataDir, 'messages', name));
+    return new MessageLog(context, definitions, vhost, join(dataDir, 'messages', name));
   };
 
   return {
@@ -47,15 +51,15 @@ export async function openStore(dataDir: string, log: Log, options: StoreOptions
     get failing() {
       return context.failing.size > 0;
     },
-    createMessages: logOf,
-    recoverMessages: (vhost, restore) => logOf(vhost).recover(vhost, restore),
-    async freeBytes() {
-      const { bavail, bsize } = await statfs(dataDir);
-      return bavail * bsize;
+    openMessages: logOf,
+    freeBytes: async () => (await disk.freeBytes(dataDir)) + reserve.bytes,
+    maintain() {
+      spill.maintain();
+      if (context.failing.size === 0) reserve.maintain();
     },
     async close() {
       try {
-        await spill.close();
+        await Promise.all([spill.clear(), reserve.close()]);
         await definitions.close();
       } finally {
         await unlock();

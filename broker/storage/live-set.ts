@@ -8,7 +8,7 @@ interface Chunk {
   count: number;
 }
 
-/** The ids of the copies that are still in a queue, at a bit each: all that the log keeps in memory for a message. */
+/** The ids of the copies that are still in a queue, at a bit each: nearly all that the log keeps in memory for a message. */
 export class LiveSet {
   size = 0;
   readonly #chunks = new Map<number, Chunk>();
@@ -19,6 +19,18 @@ export class LiveSet {
     const bit = id % IDS_PER_CHUNK;
     const word = this.#chunks.get((id - bit) / IDS_PER_CHUNK)?.words[bit >>> 5] ?? 0;
     return (word & (1 << (bit & 31))) !== 0;
+  }
+
+  /** The lowest id from `from` to `to`, or 0 if there is none. */
+  firstIn(from: number, to: number): number {
+    for (let id = from; id <= to;) {
+      const bit = id % IDS_PER_CHUNK;
+      const chunk = this.#chunks.get((id - bit) / IDS_PER_CHUNK);
+      const rest = (chunk?.words[bit >>> 5] ?? 0) >>> (bit & 31);
+      if (rest === 0) id += chunk ? 32 - (bit & 31) : IDS_PER_CHUNK - bit;
+      else return (id += 31 - Math.clz32(rest & -rest)) <= to ? id : 0;
+    }
+    return 0;
   }
 
   add(id: number): void {

@@ -1,7 +1,7 @@
-import { Entry, Message } from '../core/index.ts';
+import { Entry, type Loan, Message } from '../core/index.ts';
 import type { ByteReader } from '../protocol/index.ts';
 import { LiveSet } from './live-set.ts';
-import type { RecordReader, RecordWriter } from './records.ts';
+import { RecordReader, type RecordWriter } from './records.ts';
 
 /* The records of a vhost's log. docs/storage-and-safety.md describes them byte by byte. */
 
@@ -19,6 +19,12 @@ const STOPPED = 6;
 
 /** A record's prefix and type, and a copy's fields. */
 export const COPY_OVERHEAD_BYTES = 45;
+/** A whole record of a copy that shares its message. */
+export const SHARED_COPY_BYTES = COPY_OVERHEAD_BYTES + 8;
+/** The owner, the time and the offset, which lie between a copy's id and its message. */
+const COPY_FIELDS_BYTES = 24;
+/** No payload that holds a message is shorter. That of a shared copy is. */
+const SHORTEST_MESSAGE_BYTES = 45;
 
 /** What the log knows beside the messages themselves. */
 export class LogState {
@@ -104,6 +110,54 @@ export class CopyReader {
     entry.time = time;
     entry.sequence = sequence;
     return { ownerId, entry, messageEnd: this.#messageEnd };
+  }
+}
+
+/** Finds the messages of copies in a run of records. It only goes forward. */
+export class MessageFinder {
+  readonly #records: RecordReader;
+  readonly #length: number;
+  /** The payload of a message that has been looked at and not reached, after its id. */
+  #ahead: ByteReader | undefined;
+  #aheadId = 0;
+
+  constructor(bytes: Buffer, offset: number) {
+    this.#records = new RecordReader(bytes, offset);
+    this.#length = bytes.length;
+  }
+
+  get done(): boolean {
+    return !this.#ahead && this.#records.soundEnd === this.#length;
+  }
+
+  /** A copy's message is the last whose id is not above its own. Undefined if that has been passed, or may be damaged. */
+  find(id: number, loan: Loan): Message | undefined {
+    const records = this.#records;
+    let found: ByteReader | undefined;
+    let damagedBytes = 0;
+    let exact = false;
+    while (!exact && this.#lookAhead() && this.#aheadId <= id) {
+      found = this.#ahead;
+      this.#ahead = undefined;
+      exact = this.#aheadId === id;
+      damagedBytes = records.damagedBytes;
+    }
+    const sure = exact || (records.damagedBytes === damagedBytes && (this.#ahead !== undefined || this.done));
+    if (!found || !sure) return undefined;
+    found.skip(COPY_FIELDS_BYTES);
+    return Message.unpack(found, loan);
+  }
+
+  #lookAhead(): boolean {
+    while (!this.#ahead) {
+      this.#records.skipShorterThan(SHORTEST_MESSAGE_BYTES);
+      const payload = this.#records.next();
+      if (!payload) return false;
+      if (payload.u8() !== MESSAGE) continue;
+      this.#ahead = payload;
+      this.#aheadId = payload.u64();
+    }
+    return true;
   }
 }
 

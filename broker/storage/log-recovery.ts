@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Restore } from '../core/index.ts';
-import { reportDamage, setAside, type StoreContext } from './context.ts';
+import { reportDamage, setAsideIfRoom, type StoreContext } from './context.ts';
 import { namesIn } from './disk.ts';
 import { LiveSet } from './live-set.ts';
+import type { Occupancy } from './occupancy.ts';
 import { CopyReader, isCheckpoint, LogState, replay } from './log-format.ts';
 import { RecordReader } from './records.ts';
 import { listSegments, type Segment, SegmentLoader } from './segments.ts';
@@ -11,8 +12,14 @@ import { listSegments, type Segment, SegmentLoader } from './segments.ts';
 /** Another vhost may be serving while this one restarts. */
 const RECORDS_PER_TURN = 20_000;
 
+/** While this empty file is in a log's directory, files may have been reclaimed ahead of the removals that allow it. */
+export const AHEAD_NAME = 'reclaimed-ahead';
+
 export interface LogContents {
   state: LogState;
+  readonly occupancy: Occupancy;
+  /** Whether the file `AHEAD_NAME` is there. */
+  ahead: boolean;
   /** Oldest first. The last is the one being written. */
   segments: Segment[];
 }
@@ -24,6 +31,7 @@ async function replayState(segments: Segment[], loader: SegmentLoader): Promise<
     const first = new RecordReader(await loader.load(segments[from] as Segment)).next();
     if (first && isCheckpoint(first)) break;
   }
+  if (from >= 0) (segments[from] as Segment).checkpointed = true;
   const state = new LogState();
   let stoppedCleanly = false;
   for (const segment of segments.slice(Math.max(from, 0))) {
@@ -54,13 +62,15 @@ export async function recoverLog(
   context: StoreContext,
   vhost: string,
   directory: string,
+  log: LogContents,
   restore: Restore,
-): Promise<LogContents> {
-  for (const name of await namesIn(directory))
-    if (name.endsWith('.tmp')) await context.disk.remove(join(directory, name));
+): Promise<void> {
+  const names = await namesIn(directory);
+  log.ahead = names.includes(AHEAD_NAME);
+  for (const name of names) if (name.endsWith('.tmp')) await context.disk.remove(join(directory, name));
   const segments = await listSegments(directory);
   const loader = new SegmentLoader();
-  const state = await replayState(segments, loader);
+  const state = (log.state = await replayState(segments, loader));
   const missing = state.live;
   state.live = new LiveSet();
   const damaged: { file: string | undefined; unreadableBytes: number }[] = [];
@@ -72,32 +82,33 @@ export async function recoverLog(
     const copies = new CopyReader();
     segment.bytes = bytes.length;
     segment.firstId = Math.max(segment.firstId, lastId + 1);
+    log.segments.push(segment);
+    let damageEnd = 0;
     for (let payload = records.next(), count = 1; payload; payload = records.next(), count++) {
       if (count % RECORDS_PER_TURN === 0) await nextTurn();
       const copy = copies.read(payload);
-      if (!copy || !missing.delete(copy.entry.storeId)) continue;
+      // Ids rise through a log, and a copy is found by its id.
+      if (!copy || copy.entry.storeId <= lastId || !missing.delete(copy.entry.storeId)) continue;
       const { entry } = copy;
       const returns = state.returns.get(entry.storeId);
       if (returns) [entry.returns, entry.failures] = returns;
       entry.redelivered = entry.storeId < state.suspectBelow || state.delivered.has(entry.storeId);
-      // Otherwise an excerpt might take in the damage.
-      if (records.damagedBytes === 0) entry.record = segment.recordOf(entry.message, copy.messageEnd);
-      if (!restore(copy.ownerId, entry)) continue;
-      lastId = Math.max(lastId, entry.storeId);
-      state.live.add(entry.storeId);
-      segment.tally(entry.message.packedSize, 1);
+      if (damageEnd !== records.damageEnd) segment.chunks.close();
+      damageEnd = records.damageEnd;
+      lastId = entry.storeId;
+      log.occupancy.add(state, segment, entry, copy.messageEnd);
+      if (!restore(copy.ownerId, entry)) log.occupancy.remove(state, segment, entry);
     }
     const tailBytes = bytes.length - records.soundEnd;
     segment.damaged = records.damagedBytes > 0 || (tailBytes > 0 && segment !== segments.at(-1));
-    if (segment.damaged)
-      damaged.push({ file: await setAside(context, segment.path), unreadableBytes: records.damagedBytes + tailBytes });
-    else if (tailBytes > 0) await cutTail(context, segment, records.soundEnd);
+    if (segment.damaged) {
+      segment.copy = await setAsideIfRoom(context, segment.path);
+      damaged.push({ file: segment.copy, unreadableBytes: records.damagedBytes + tailBytes });
+    } else if (tailBytes > 0) await cutTail(context, segment, records.soundEnd);
   }
 
-  if (damaged.length === 0 && missing.size > 0) damaged.push({ file: undefined, unreadableBytes: 0 });
-  damaged.forEach((damage, place) =>
-    reportDamage(context, { vhost, ...damage, lostMessages: place === 0 ? missing.size : 0 }),
-  );
+  const lost = log.ahead ? 0 : missing.size;
+  if (damaged.length === 0 && lost > 0) damaged.push({ file: undefined, unreadableBytes: 0 });
+  damaged.forEach((damage, place) => reportDamage(context, { vhost, ...damage, lostMessages: place === 0 ? lost : 0 }));
   for (const id of state.returns.keys()) if (!state.live.has(id)) state.returns.delete(id);
-  return { state, segments };
 }

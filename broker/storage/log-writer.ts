@@ -14,10 +14,11 @@ export class LogWriter {
   records: RecordWriter | undefined;
   readonly #disk: Disk;
   #segment: Segment | undefined;
-  readonly #closedBatches: Batch[] = [];
+  #closedBatches: Batch[] = [];
   #closedBytes = 0;
   /** Buffers of synced batches. Growing new ones would leave megabytes of garbage at every change of file. */
   #spares: RecordWriter[] = [];
+  #writing = false;
   #open: { segment: Segment; file: DiskFile } | undefined;
 
   constructor(disk: Disk) {
@@ -32,7 +33,7 @@ export class LogWriter {
   start(segment: Segment): RecordWriter {
     const records = this.#closeBatch(0);
     this.#segment = segment;
-    segment.excerpts.unsynced = () => this.#unsyncedOf(segment);
+    segment.unsynced = () => this.#unsyncedOf(segment);
     return records;
   }
 
@@ -40,16 +41,21 @@ export class LogWriter {
   async commit(before: () => Promise<void>): Promise<void> {
     if (this.records) this.#closeBatch(this.records.endOffset);
     const batches = [...this.#closedBatches];
-    await before();
-    for (const { segment, records } of batches) {
-      const file = await this.#fileOf(segment);
-      await file.write(records.view(), records.offset);
-      await file.sync();
-      if (records.offset === 0) await this.#disk.syncDirectory(dirname(segment.path));
-      this.#closedBatches.shift();
-      this.#closedBytes -= records.length;
-      this.#spares.push(records);
+    this.#writing = true;
+    try {
+      await before();
+      for (const batch of batches) await this.#write(batch);
+    } finally {
+      this.#writing = false;
     }
+  }
+
+  /** Drops what is still to be written of sealed segments that are being deleted. Returns false during a commit. */
+  abandon(segments: Segment[]): boolean {
+    if (this.#writing) return false;
+    this.#closedBatches = this.#closedBatches.filter(({ segment }) => !segments.includes(segment));
+    this.#closedBytes = this.#closedBatches.reduce((sum, { records }) => sum + records.length, 0);
+    return true;
   }
 
   /** Gives the buffers back, when the log has been quiet. */
@@ -63,6 +69,23 @@ export class LogWriter {
     const open = this.#open;
     this.#open = undefined;
     await open?.file.close();
+  }
+
+  async #write({ segment, records }: Batch): Promise<void> {
+    const file = await this.#fileOf(segment);
+    try {
+      await file.write(records.view(), records.offset);
+    } catch (error) {
+      // Half a batch is of no use, and would keep the last of a full disk from the work that makes room.
+      await file.truncate(records.offset);
+      throw error;
+    }
+    await file.sync();
+    if (records.offset === 0) await this.#disk.syncDirectory(dirname(segment.path));
+    segment.checkpointed = true;
+    this.#closedBatches.shift();
+    this.#closedBytes -= records.length;
+    this.#spares.push(records);
   }
 
   #unsyncedOf(segment: Segment): RecordWriter[] {

@@ -1,28 +1,34 @@
-import type { Entry, MessageStore, Restore, SpillStore } from '../core/index.ts';
+import type { BufferPool, Entry, LogReader, MessageStore, Restore } from '../core/index.ts';
+import { ChunkReader } from './chunk-reader.ts';
+import { holderOf } from './chunks.ts';
 import { Committer } from './committer.ts';
 import type { StoreContext } from './context.ts';
 import type { DefinitionJournal } from './definition-journal.ts';
 import { CopyWriter, LogState, writeCheckpoint, writeRemoved, writeReturned, writeStopped } from './log-format.ts';
 import { type LogContents, recoverLog } from './log-recovery.ts';
 import { LogWriter } from './log-writer.ts';
+import { Occupancy } from './occupancy.ts';
 import { Reclaimer } from './reclaimer.ts';
 import type { RecordWriter } from './records.ts';
-import { Segment, segmentOf } from './segments.ts';
+import { Segment } from './segments.ts';
 
 /** With this much unsynced a commit starts at once, and with `CONGESTED_BYTES` publishers wait for it. */
 const HURRY_BYTES = 2 ** 20;
 const CONGESTED_BYTES = 4 * 2 ** 20;
+/** A file that is still being written is sealed, to be reclaimed, when it has been sparse at this many looks. */
+const SPARSE_LOOKS = 3;
 
 /** One vhost's append-only log. A vhost that never stores a message has no files. */
 export class MessageLog implements MessageStore {
   readonly #context: StoreContext;
   readonly #definitions: DefinitionJournal;
+  readonly #vhost: string;
   readonly #directory: string;
   readonly #writer: LogWriter;
   readonly #committer: Committer;
   readonly #copies = new CopyWriter();
   readonly #reclaimer: Reclaimer;
-  readonly #contents: LogContents = { state: new LogState(), segments: [] };
+  readonly #contents: LogContents = { state: new LogState(), occupancy: new Occupancy(), ahead: false, segments: [] };
   #checkpointBytes = 0;
   #rollAt = 0;
   /** A first id and a count, again and again. */
@@ -30,43 +36,60 @@ export class MessageLog implements MessageStore {
   /** A new vhost's directory may hold what a crash left of a deleted one's. */
   #mustClear = true;
   #quiet = true;
+  #sparseLooks = 0;
+  /** A copy has been appended in the current event, so one that is removed now may be what it replaces. */
+  #appending = false;
+  /** How many commits have begun, and how many of them are on disk with the definitions that they need. */
+  #commits = 0;
+  #safeCommits = 0;
 
-  constructor(context: StoreContext, definitions: DefinitionJournal, spill: SpillStore, directory: string) {
+  constructor(context: StoreContext, definitions: DefinitionJournal, vhost: string, directory: string) {
+    this.#vhost = vhost;
     this.#context = context;
     this.#definitions = definitions;
     this.#directory = directory;
     this.#writer = new LogWriter(context.disk);
     this.#committer = new Committer(context, () => this.#commit());
-    const settled = async (): Promise<boolean> => (await this.#committer.attempt()) && definitions.attempt();
-    this.#reclaimer = new Reclaimer(context, spill, this.#contents, settled);
+    this.#reclaimer = new Reclaimer(context, directory, this.#contents, {
+      settled: async () => (await this.#committer.attempt()) && definitions.attempt(),
+      awaitsReplacement: ({ replacedAt }) => replacedAt >= this.#safeCommits,
+      abandon: (segments) => this.#writer.abandon(segments),
+    });
   }
 
   get congested(): boolean {
     return this.#writer.unsyncedBytes > CONGESTED_BYTES;
   }
 
-  async recover(vhost: string, restore: Restore): Promise<this> {
+  async recover(restore: Restore): Promise<void> {
     this.#mustClear = false;
-    Object.assign(this.#contents, await recoverLog(this.#context, vhost, this.#directory, restore));
-    if (this.#contents.segments.length === 0) return this;
+    await recoverLog(this.#context, this.#vhost, this.#directory, this.#contents, restore);
+    if (this.#contents.segments.length === 0) return;
     // Before anything is delivered, so that the mark of a clean stop is no longer the last record.
     this.#roll();
     await this.#committer.attempt();
     if (this.#contents.segments.some(({ damaged }) => damaged)) this.#reclaimer.reclaim();
     await this.#reclaimer.task;
-    return this;
+  }
+
+  chunkOf(storeId: number): number {
+    return holderOf(this.#contents.segments, storeId).chunks.of(storeId).firstId;
+  }
+
+  reader(pool: BufferPool): LogReader {
+    return new ChunkReader(this.#contents, pool);
   }
 
   append(entry: Entry, ownerId: number, time: number): void {
     // The copies of one message stay in one file, however full, so that they share its bytes.
     const records = this.#copies.shares(entry.message) ? (this.#writer.records as RecordWriter) : this.#records();
-    const id = (entry.storeId = this.#contents.state.nextId++);
-    const segment = this.#contents.segments.at(-1) as Segment;
+    const { state, segments, occupancy } = this.#contents;
+    const id = (entry.storeId = state.nextId++);
     this.#copies.write(records, id, ownerId, time, entry);
-    this.#contents.state.live.add(id);
-    segment.tally(entry.message.packedSize, 1);
-    entry.record = segment.recordOf(entry.message, this.#copies.messageEnd);
+    occupancy.add(state, segments.at(-1) as Segment, entry, this.#copies.messageEnd);
     if (records.length > HURRY_BYTES) this.#committer.hurry();
+    if (!this.#appending) process.nextTick(this.#endAppending);
+    this.#appending = true;
   }
 
   noteReturn({ storeId, returns, failures }: Entry, withCounts: boolean): void {
@@ -76,9 +99,13 @@ export class MessageLog implements MessageStore {
     writeReturned(this.#records(), [[storeId, [returns, failures]]]);
   }
 
-  remove({ storeId, message }: Entry): void {
-    if (storeId === 0 || !this.#contents.state.remove(storeId)) return;
-    segmentOf(this.#contents.segments, storeId).tally(message.packedSize, -1);
+  remove(entry: Entry): void {
+    const { storeId } = entry;
+    const { state, segments, occupancy } = this.#contents;
+    if (storeId === 0 || segments.length === 0) return;
+    const segment = holderOf(segments, storeId);
+    if (!occupancy.remove(state, segment, entry)) return;
+    if (this.#appending) segment.replacedAt = this.#commits;
     const runs = this.#removedRuns;
     const last = runs.length - 1;
     if (last > 0 && (runs[last - 1] as number) + (runs[last] as number) === storeId) (runs[last] as number)++;
@@ -92,16 +119,23 @@ export class MessageLog implements MessageStore {
 
   maintain(): void {
     if (this.#quiet) this.#writer.shrink();
-    const active = this.#contents.segments.at(-1);
-    if (!active || this.#reclaimer.task || this.#committer.failing) return;
-    const mostlyDead = active.bytes > this.#context.segmentBytes / 64 + 2 * (active.liveBytes + this.#checkpointBytes);
-    if (this.#quiet && mostlyDead) this.#roll();
+    const { segments } = this.#contents;
+    const { reserve, segmentBytes } = this.#context;
+    const active = segments.at(-1);
+    if (!active || this.#reclaimer.task) return;
+    reserve.logBytes.set(
+      this,
+      segments.reduce((sum, { bytes }) => sum + bytes, 0),
+    );
+    this.#sparseLooks = active.review(segmentBytes / 64 + 2 * this.#checkpointBytes) ? this.#sparseLooks + 1 : 0;
+    if (this.#sparseLooks >= (this.#quiet ? 1 : SPARSE_LOOKS)) this.#roll();
     this.#quiet = true;
     this.#reclaimer.reclaim();
   }
 
   async close(how: 'clean' | 'crash' | 'delete'): Promise<void> {
     this.#reclaimer.stop();
+    this.#context.reserve.logBytes.delete(this);
     if (how === 'clean' && this.#contents.segments.length > 0) {
       this.#flushRemoved();
       writeStopped(this.#records(), this.#contents.state);
@@ -113,8 +147,15 @@ export class MessageLog implements MessageStore {
       await this.#writer.close();
     }
     this.#committer.dismiss();
-    if (how === 'delete' && (await this.#definitions.attempt())) await this.#context.disk.remove(this.#directory);
+    if (how !== 'delete') return;
+    // A full disk may need the room for the very record of the deletion. A crash before that leaves the vhost empty.
+    await this.#definitions.attempt();
+    await this.#context.disk.remove(this.#directory);
   }
+
+  readonly #endAppending = (): void => {
+    this.#appending = false;
+  };
 
   #records(): RecordWriter {
     const { records } = this.#writer;
@@ -132,6 +173,7 @@ export class MessageLog implements MessageStore {
     const segment = new Segment(this.#directory, ++this.#contents.state.nextId);
     this.#contents.segments.push(segment);
     this.#copies.reset();
+    this.#sparseLooks = 0;
     const records = this.#writer.start(segment);
     writeCheckpoint(records, this.#contents.state);
     this.#checkpointBytes = records.length;
@@ -146,13 +188,15 @@ export class MessageLog implements MessageStore {
     this.#removedRuns = [];
   }
 
-  #commit(): Promise<void> {
+  async #commit(): Promise<void> {
+    const commits = ++this.#commits;
     this.#quiet = false;
     this.#flushRemoved();
     this.#copies.reset();
-    return this.#writer.commit(async () => {
+    await this.#writer.commit(async () => {
       if (this.#mustClear) await this.#context.disk.remove(this.#directory);
       this.#mustClear = false;
     });
+    this.#definitions.synced(() => (this.#safeCommits = commits));
   }
 }

@@ -1,26 +1,43 @@
-import type { SpillStore } from '../core/index.ts';
-import { chooseRun, gatherLive } from './compaction.ts';
+import { join } from 'node:path';
+import { chooseRuns, gatherLive } from './compaction.ts';
 import { setAside, type StoreContext } from './context.ts';
-import { replaceFile } from './disk.ts';
-import type { LogContents } from './log-recovery.ts';
+import { writeDraft } from './disk.ts';
+import { AHEAD_NAME, type LogContents } from './log-recovery.ts';
 import type { Segment } from './segments.ts';
 
-/** Gives back the disk space of a log's sealed segments. No file changes until the removals that justify it are on disk. */
+/** What the reclaimer must know of the writing of its log. */
+export interface Progress {
+  /** Resolves with whether all that has happened so far is on disk. */
+  settled(): Promise<boolean>;
+  /** Whether a copy that left this segment may have been replaced by one that is not on disk yet. */
+  awaitsReplacement(segment: Segment): boolean;
+  /** Gives up writing the rest of these segments. Returns false while a write is under way. */
+  abandon(segments: Segment[]): boolean;
+}
+
+/**
+ * Gives back the disk space of a log's sealed segments. As a rule no file changes until the removals that justify it
+ * are on disk. When those cannot be written it goes ahead of them, since that is what makes room on a full disk.
+ */
 export class Reclaimer {
   /** What it is doing. While there is something, it starts nothing else. */
   task: Promise<unknown> | undefined;
   readonly #context: StoreContext;
-  readonly #spill: SpillStore;
+  readonly #directory: string;
   readonly #log: LogContents;
-  /** Resolves with whether all that has happened so far is on disk. */
-  readonly #settled: () => Promise<boolean>;
+  readonly #progress: Progress;
+  /** Files that are no part of the log any more. */
+  readonly #obsolete = new Set<string>();
+  /** A rewritten file is in place, but not yet safe from a power cut. */
+  #renamed = false;
+  #failed = false;
   #stopped = false;
 
-  constructor(context: StoreContext, spill: SpillStore, log: LogContents, settled: () => Promise<boolean>) {
+  constructor(context: StoreContext, directory: string, log: LogContents, progress: Progress) {
     this.#context = context;
-    this.#spill = spill;
+    this.#directory = directory;
     this.#log = log;
-    this.#settled = settled;
+    this.#progress = progress;
   }
 
   /** Deletes the dead segments. */
@@ -31,8 +48,13 @@ export class Reclaimer {
   /** Also compacts those that are damaged, or were already sparse the last time. */
   reclaim(): void {
     this.#start(async () => {
-      const alive = await this.#dropDead();
-      if (alive) await this.#compactSparse(alive);
+      await this.#dropDead();
+      await this.#compactSparse();
+      if (this.#log.ahead && (await this.#progress.settled())) {
+        await this.#context.disk.remove(join(this.#directory, AHEAD_NAME));
+        this.#log.ahead = false;
+      }
+      this.#failed = false;
     });
   }
 
@@ -43,65 +65,88 @@ export class Reclaimer {
   #start(work: () => Promise<unknown>): void {
     if (this.#stopped) return;
     this.task ??= work()
-      .catch((err: unknown) =>
-        this.#context.log.warn({ err }, 'Disk space could not be reclaimed; it will be tried again'),
-      )
+      .catch((err: unknown) => {
+        if (!this.#failed) this.#context.log.warn({ err }, 'Disk space could not be reclaimed; it will be tried again');
+        this.#failed = true;
+        return this.#context.reserve.spendOn(err);
+      })
       .finally(() => (this.task = undefined));
   }
 
-  /** Returns the sealed segments that are left, or undefined if a dead one has to stay for now. */
-  async #dropDead(): Promise<Segment[] | undefined> {
+  async #dropDead(): Promise<void> {
+    const dead = this.#log.segments.slice(0, -1).filter(({ liveCount }) => liveCount === 0);
+    if (dead.length > 0) this.#retire(await this.#changeable(dead, true));
+    await this.#removeObsolete();
+  }
+
+  async #compactSparse(): Promise<void> {
+    const { segmentBytes, failing } = this.#context;
     const sealed = this.#log.segments.slice(0, -1);
-    const dead = sealed.filter(({ liveCount }) => liveCount === 0);
-    if (dead.length === 0) return sealed;
-    if (!(await this.#settled())) return undefined;
-    // Those that nobody reads from go first, since that makes room on a full disk.
-    const stillRead = dead.filter(({ excerpts }) => !excerpts.unused);
-    await this.#drop(dead.filter((segment) => !stillRead.includes(segment)));
-    if (!(await this.#vacate(stillRead))) return undefined;
-    await this.#drop(stillRead);
-    return sealed.filter((segment) => !dead.includes(segment));
+    const runs = chooseRuns(sealed, segmentBytes, this.#failed || failing.size > 0);
+    for (const segment of sealed) segment.sparse = segment.review();
+    for (const run of runs) if (!this.#stopped) await this.#compact(run);
   }
 
-  async #compactSparse(alive: Segment[]): Promise<void> {
-    const { segmentBytes } = this.#context;
-    for (const segment of alive) segment.sparse ||= segment.damaged;
-    for (let run = chooseRun(alive, segmentBytes); run.length > 0 && !this.#stopped;) {
-      if (!(await this.#compact(run))) return;
-      run = chooseRun(alive.slice(alive.indexOf(run.at(-1) as Segment) + 1), segmentBytes);
-    }
-    for (const segment of alive) segment.sparse = 2 * segment.liveBytes < segment.bytes;
+  /** Those of some sealed segments that may now be rewritten or, with `deleting`, deleted. */
+  async #changeable(segments: Segment[], deleting = false): Promise<Segment[]> {
+    const progress = this.#progress;
+    if (await progress.settled()) return segments;
+    if (this.#stopped) return [];
+    const free = new Set(segments.filter((segment) => !progress.awaitsReplacement(segment)));
+    if (free.size === 0) return [];
+    await this.#markAhead();
+    const all = this.#log.segments;
+    // Recovery needs the newest checkpoint on disk and all after it, unless no older file is left for it to speak of.
+    const firstNeeded = all.findLastIndex(({ checkpointed }) => checkpointed);
+    const leading = all.slice(
+      0,
+      all.findIndex((segment) => !free.has(segment)),
+    );
+    if (deleting && leading.length > firstNeeded && progress.abandon(leading)) return leading;
+    return all.filter((segment, place) => place < firstNeeded && free.has(segment));
   }
 
-  /** Returns whether no queue reads from them any more. */
-  async #vacate(segments: Segment[]): Promise<boolean> {
-    for (const { excerpts } of segments) if (!(await excerpts.moveTo(this.#spill))) return false;
-    return true;
+  /** An empty file takes no room. It tells recovery that the copies which it misses were removed, not lost. */
+  async #markAhead(): Promise<void> {
+    if (this.#log.ahead) return;
+    const { disk } = this.#context;
+    await (await disk.create(join(this.#directory, AHEAD_NAME))).close();
+    await disk.syncDirectory(this.#directory);
+    this.#log.ahead = true;
   }
 
-  async #compact(run: Segment[]): Promise<boolean> {
+  async #compact(run: Segment[]): Promise<void> {
+    const context = this.#context;
     const [first, ...rest] = run as [Segment, ...Segment[]];
-    if (!(await this.#settled())) return false;
-    const { bytes, damaged } = await gatherLive(run, this.#log.state);
-    if (!(await this.#settled()) || !(await this.#vacate(run))) return false;
-    for (const { path } of damaged) {
-      const file = await setAside(this.#context, path);
-      this.#context.log.error({ file }, 'A log file is damaged. Some of its messages would not survive a restart');
+    if ((await this.#changeable(run)).length < run.length) return;
+    const { records, chunks, damaged } = await gatherLive(run, this.#log.state);
+    for (const segment of damaged) {
+      segment.unreadable = true;
+      context.log.error({ file: segment.path }, 'A log file is damaged. A restart recovers what can still be read');
     }
-    await replaceFile(this.#context.disk, first.path, bytes);
-    first.bytes = bytes.length;
-    first.sparse = first.damaged = false;
-    for (const segment of rest) {
-      first.liveCount += segment.liveCount;
-      first.liveBytes += segment.liveBytes;
-    }
-    await this.#drop(rest);
-    return true;
+    if (damaged.length > 0 || (await this.#changeable(run)).length < run.length) return;
+    for (const segment of run) if (segment.damaged) segment.copy ??= await setAside(context, segment.path);
+    const draft = await writeDraft(context.disk, first.path, records.view());
+    await first.replace(records, chunks, () => context.disk.rename(draft, first.path));
+    this.#renamed = true;
+    for (const segment of rest) first.absorb(segment);
+    this.#retire(rest);
+    await this.#removeObsolete();
   }
 
-  async #drop(segments: Segment[]): Promise<void> {
-    if (segments.length === 0) return;
-    this.#log.segments = this.#log.segments.filter((segment) => !segments.includes(segment));
-    for (const { path } of segments) await this.#context.disk.remove(path);
+  #retire(segments: Segment[]): void {
+    for (const { path } of segments) this.#obsolete.add(path);
+    this.#log.segments = this.#log.segments.filter(({ path }) => !this.#obsolete.has(path));
+  }
+
+  async #removeObsolete(): Promise<void> {
+    const { disk } = this.#context;
+    // The file that has taken over their copies must be safe first.
+    if (this.#renamed) await disk.syncDirectory(this.#directory);
+    this.#renamed = false;
+    for (const path of this.#obsolete) {
+      await disk.remove(path);
+      this.#obsolete.delete(path);
+    }
   }
 }

@@ -65,6 +65,16 @@ export class RecordReader {
     this.#offset = offset;
   }
 
+  /** Steps over the records ahead whose payloads are shorter than `size`, without checking those payloads. */
+  skipShorterThan(size: number): void {
+    const bytes = this.#bytes;
+    for (let at = this.soundEnd; at + PREFIX_BYTES < bytes.length; at = this.soundEnd) {
+      const own = u32At(bytes, at);
+      if (own >= size || u32At(bytes, at + 4) !== checkOf(own, this.#offset + at)) return;
+      this.soundEnd = at + PREFIX_BYTES + own;
+    }
+  }
+
   /** The next payload, whose first byte is its type. */
   next(): ByteReader | undefined {
     const bytes = this.#bytes;

@@ -1,59 +1,97 @@
+import { closeSync, openSync, readSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { LogRecord, Message } from '../core/index.ts';
+import { Chunks } from './chunks.ts';
 import { namesIn } from './disk.ts';
-import { Excerpts } from './excerpts.ts';
-import { COPY_OVERHEAD_BYTES } from './log-format.ts';
+import type { RecordWriter } from './records.ts';
 
 const NAME_DIGITS = 16;
+
+const noRecords = (): RecordWriter[] => [];
 
 /** One file of a vhost's log. It holds the copies from its `firstId` up to the next segment's. */
 export class Segment {
   readonly path: string;
-  readonly excerpts: Excerpts;
   /** Recovery raises it past any copies that an interrupted compaction also put in the file before. */
   firstId: number;
   bytes = 0;
   liveCount = 0;
-  /** What its live copies would take if none shared a message: never less than a compaction would leave of them. */
+  /** What a compaction would leave of it. */
   liveBytes = 0;
+  chunks = new Chunks();
+  /** The end of the file while it is only in memory, oldest first. */
+  unsynced: () => RecordWriter[] = noRecords;
+  /** It opens with a checkpoint, and that is on disk. */
+  checkpointed = false;
+  /** How many commits had begun when a copy last left it that may have been replaced by a new one. */
+  replacedAt = -1;
   /** It was already worth compacting at the last look. One that is being consumed empties before the next. */
   sparse = false;
-  /** It has been set aside and reported, and is to be rewritten. */
+  /** Recovery has reported it, and it is to be rewritten once there is a `copy` of it. */
   damaged = false;
+  copy: string | undefined;
+  /** It was found damaged later, and is left as it is for the next recovery. */
+  unreadable = false;
+  #reviewedCount = 0;
 
   constructor(directory: string, firstId: number) {
     this.path = join(directory, `${String(firstId).padStart(NAME_DIGITS, '0')}.log`);
     this.firstId = firstId;
-    this.excerpts = new Excerpts(this.path);
   }
 
-  /** The record of a message that ends at `end`. */
-  recordOf({ packedSize }: Message, end: number): LogRecord {
-    return { file: this.excerpts, start: end - packedSize - COPY_OVERHEAD_BYTES, end };
+  /** Whether more than half of it is dead or, if nothing has left it since the last look, more than a fifth. */
+  review(overheadBytes = 0): boolean {
+    const idle = this.liveCount === this.#reviewedCount;
+    this.#reviewedCount = this.liveCount;
+    return this.bytes - overheadBytes > (idle ? 1.25 : 2) * this.liveBytes;
   }
 
-  tally(packedSize: number, sign: 1 | -1): void {
-    this.liveCount += sign;
-    this.liveBytes += sign * (packedSize + COPY_OVERHEAD_BYTES);
+  read(into: Buffer, start: number): void {
+    const unsynced = this.unsynced();
+    const inFile = Math.min(into.length, (unsynced[0]?.offset ?? Infinity) - start);
+    if (inFile > 0) {
+      // Opened each time, since Windows cannot replace a file that is open.
+      const descriptor = openSync(this.path, 'r');
+      try {
+        into.fill(0, readSync(descriptor, into, 0, inFile, start), inFile);
+      } finally {
+        closeSync(descriptor);
+      }
+    }
+    for (const { bytes, offset, endOffset } of unsynced) {
+      const [from, to] = [Math.max(start, offset), Math.min(start + into.length, endOffset)];
+      if (from < to) bytes.copy(into, from - start, from - offset, to - offset);
+    }
+  }
+
+  /** Takes new contents. While `rename` puts them in place the file may be either, so they are read from memory. */
+  async replace(records: RecordWriter, chunks: Chunks, rename: () => Promise<void>): Promise<void> {
+    const old = this.chunks;
+    this.chunks = chunks;
+    this.unsynced = () => [records];
+    try {
+      await rename();
+    } catch (error) {
+      this.chunks = old;
+      throw error;
+    } finally {
+      this.unsynced = noRecords;
+    }
+    this.bytes = records.length;
+    this.sparse = this.damaged = this.checkpointed = false;
+  }
+
+  /** Its file now holds the live copies of the next one too. */
+  absorb(next: Segment): void {
+    this.liveCount += next.liveCount;
+    this.liveBytes += next.liveBytes;
+    this.replacedAt = Math.max(this.replacedAt, next.replacedAt);
   }
 }
 
 export async function listSegments(directory: string): Promise<Segment[]> {
   const names = (await namesIn(directory)).filter((name) => /^\d{16}\.log$/.test(name));
   return names.map((name) => new Segment(directory, Number.parseInt(name, 10)));
-}
-
-/** The segment that holds an id. */
-export function segmentOf(segments: Segment[], id: number): Segment {
-  let low = 0;
-  let high = segments.length - 1;
-  while (low < high) {
-    const middle = (low + high + 1) >>> 1;
-    if ((segments[middle] as Segment).firstId <= id) low = middle;
-    else high = middle - 1;
-  }
-  return segments[low] as Segment;
 }
 
 /** Reads whole segments into one buffer, so that going through gigabytes takes the memory of one file. */

@@ -9,7 +9,7 @@ function newSpill() {
   const dataDir = mkdtempSync(join(tmpdir(), 'warren-spill-'));
   onTestFinished(() => rmSync(dataDir, { recursive: true }));
   const warnings = [];
-  const spill = new Spill(dataDir, { warn: (_, text) => warnings.push(text) });
+  const spill = new Spill(dataDir, { warn: (_, text) => warnings.push(text) }, () => false);
   const files = () => readdirSync(dataDir, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   return { dataDir, spill, files, warnings };
 }
@@ -35,7 +35,7 @@ test('gives back every block as it was written, whatever was removed around it, 
     spilled.remove();
   }
   await expect.poll(files).toEqual([]);
-  await spill.close();
+  await spill.clear();
 });
 
 test('a disk that refuses is reported once, and used when it works again', async () => {
@@ -46,5 +46,5 @@ test('a disk that refuses is reported once, and used when it works again', async
   expect(warnings.filter((text) => text.includes('stay in memory'))).toHaveLength(1);
   rmSync(join(dataDir, 'spill'));
   expect(spill.write(block)).toBeDefined();
-  await spill.close();
+  await spill.clear();
 });

@@ -20,6 +20,8 @@ export class FragileDisk {
   #names = new Map();
   #syncedNames = new Map();
 
+  freeBytes = realDisk.freeBytes;
+
   async create(path) {
     await this.before('create', path);
     const file = await realDisk.create(path);

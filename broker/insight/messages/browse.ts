@@ -19,11 +19,11 @@ interface Range {
   limit: number;
 }
 
-/** Some of a queue's ready messages, left as they are. It stops early when they are very large. */
-export function readyEntries(queue: Queue, offset: number, limit: number): Entry[] {
+/** Some of the messages that wait in a queue or a delayed exchange, left as they are. It stops early when they are very large. */
+export function readyEntries(holder: Queue | DelayLine, offset: number, limit: number): Entry[] {
   const entries: Entry[] = [];
   let bytes = 0;
-  for (const entry of queue.browse(offset)) {
+  for (const entry of holder.browse(offset)) {
     bytes += entry.message.bodySize;
     if (entries.push(entry) === limit || bytes > MOST_BYTES_READ) break;
   }
@@ -70,9 +70,9 @@ export function browseUnacked(queue: Queue, { offset, limit }: Range, clients: C
 
 export function browseDelayed(line: DelayLine, { offset, limit }: Range): BrowsePage {
   const { clock } = line.exchange.vhost;
-  const messages = line
-    .browse(offset)
-    .slice(0, limit)
-    .map((entry) => ({ ...browsed(entry, withDeliveryHeaders(entry.message)), dueAt: clock.toWall(entry.time) }));
+  const messages = readyEntries(line, offset, limit).map((entry) => ({
+    ...browsed(entry, withDeliveryHeaders(entry.message)),
+    dueAt: clock.toWall(entry.time),
+  }));
   return { total: line.count, offset, messages };
 }

@@ -104,6 +104,7 @@ export function tracing(scopes: Scopes, clients: Clients, emit: Emit): Observer 
     },
 
     released({ vhost, name }, message, route) {
+      if (message.traceId === 0) return;
       const view = follow(route, message);
       const record = recordOf(vhost, message.traceId);
       if (record) record.outcome = view.outcome;

@@ -1,0 +1,86 @@
+import { randomBytes } from 'node:crypto';
+import { appendFile, stat, truncate, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Log } from '../core/index.ts';
+import { type Disk, ifPresent, isOutOfSpace } from './disk.ts';
+
+export const RESERVE_NAME = 'disk-reserve';
+
+/** Enough for definitions, certificates and the record of some acks. It is also the step by which the file grows. */
+const LEAST_BYTES = 256 * 1024;
+/** Enough to rewrite any file of a log, or to finish the write that met the full disk. */
+const MOST_BYTES = 16 * 2 ** 20;
+const SHARE_OF_LOGS = 1 / 16;
+
+/** Disk space that is held in a file and let go when the disk is full, since giving space back takes a little first. */
+export class Reserve {
+  bytes = 0;
+  /** It was needed, and there has not been room to take it again. */
+  spent = false;
+  /** What each log takes on disk. */
+  readonly logBytes = new Map<object, number>();
+  readonly #dataDir: string;
+  readonly #path: string;
+  readonly #disk: Disk;
+  readonly #log: Log;
+  #work: Promise<void> = Promise.resolve();
+  #maintaining = false;
+
+  constructor(dataDir: string, disk: Disk, log: Log) {
+    this.#dataDir = dataDir;
+    this.#path = join(dataDir, RESERVE_NAME);
+    this.#disk = disk;
+    this.#log = log;
+  }
+
+  /** A start has files to write, so on a full disk it lets go of what an earlier run held. */
+  open(): Promise<void> {
+    return this.#inTurn(async () => {
+      this.bytes = (await ifPresent(stat(this.#path)))?.size ?? 0;
+      if ((await this.#disk.freeBytes(this.#dataDir)) < LEAST_BYTES) await this.#empty();
+    });
+  }
+
+  /** Lets go of it if this error is that of a full disk. */
+  spendOn(error: unknown): Promise<void> {
+    return isOutOfSpace(error) ? this.#inTurn(() => this.#empty()) : this.#work;
+  }
+
+  /** Keeps it in proportion to the logs. */
+  maintain(): void {
+    let logBytes = 0;
+    for (const bytes of this.logBytes.values()) logBytes += bytes;
+    const steps = Math.ceil(Math.min(logBytes * SHARE_OF_LOGS, MOST_BYTES) / LEAST_BYTES);
+    const wanted = Math.max(steps, 1) * LEAST_BYTES;
+    if (this.#maintaining || (this.bytes >= wanted && this.bytes <= 2 * wanted)) return;
+    this.#maintaining = true;
+    void this.#inTurn(() => this.#resize(wanted)).then(() => (this.#maintaining = false));
+  }
+
+  close(): Promise<void> {
+    return this.#work;
+  }
+
+  async #resize(wanted: number): Promise<void> {
+    if (wanted < this.bytes) return truncate(this.#path, (this.bytes = wanted));
+    if ((await this.#disk.freeBytes(this.#dataDir)) < 4 * wanted) return;
+    // Random, since a file system that compresses would set nothing aside for zeros.
+    const step = randomBytes(LEAST_BYTES);
+    for (; this.bytes < wanted; this.bytes += step.length) await appendFile(this.#path, step, { mode: 0o600 });
+    this.spent = false;
+  }
+
+  /** The empty file stays, and marks the directory as Warren's even if nothing else could be written. */
+  async #empty(): Promise<void> {
+    this.spent = true;
+    await writeFile(this.#path, '', { mode: 0o600 });
+    this.bytes = 0;
+  }
+
+  #inTurn(work: () => Promise<void>): Promise<void> {
+    return (this.#work = this.#work.then(work).catch((err: unknown) => {
+      if (!this.spent) this.#log.warn({ err }, 'No disk space could be set aside for a full disk');
+      this.spent = true;
+    }));
+  }
+}
