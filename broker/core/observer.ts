@@ -64,6 +64,8 @@ interface TopologyHooks {
   policyApplied(target: Queue | Exchange): void;
   /** The `count` ready messages and all retained dead letters went; in a stream, retention took the oldest `count`. */
   purged(queue: Queue, count: number): void;
+  /** A stream's retention took this many messages that the consumer had yet to read. */
+  overtaken(consumer: Consumer, count: number): void;
   consumerAdded(consumer: Consumer): void;
   /** It became, or stopped being, a single active consumer. */
   consumerChanged(consumer: Consumer): void;

@@ -13,6 +13,7 @@ export interface QueueSettings {
   messageTtlMs: number;
   deadLetterExchange: string | undefined;
   deadLetterRoutingKey: string | undefined;
+  deadLetterStrategy: string | undefined;
   /** Whether dead letters are retained until their queues have them. As in RabbitMQ, that needs `reject-publish`. */
   atLeastOnce: boolean;
   maxLength: number;
@@ -52,13 +53,15 @@ export function resolveSettings(
   };
   const quorum = type === 'quorum';
   const overflow = (word('overflow') ?? 'drop-head') as QueueSettings['overflow'];
+  const deadLetterStrategy = word('dead-letter-strategy');
   const [maxLength, maxBytes] = [limit('max-length'), limit('max-length-bytes')];
   return {
     expiresMs: limit('expires'),
     messageTtlMs: limit('message-ttl'),
     deadLetterExchange: word('dead-letter-exchange'),
     deadLetterRoutingKey: word('dead-letter-routing-key'),
-    atLeastOnce: quorum && word('dead-letter-strategy') === 'at-least-once' && overflow === 'reject-publish',
+    deadLetterStrategy,
+    atLeastOnce: deadLetterStrategy === 'at-least-once' && overflow === 'reject-publish',
     maxLength,
     maxBytes,
     limited: Math.min(maxLength, maxBytes) < Infinity,

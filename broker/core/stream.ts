@@ -26,6 +26,8 @@ interface Reading {
   cursor: Cursor | undefined;
   fromOffset: number;
   fromTime: number;
+  /** The offset after the last one that it read, once it has read any. */
+  nextOffset?: number;
   wants: (message: Message) => boolean;
 }
 
@@ -109,6 +111,9 @@ export class Stream extends Queue {
           this.#caughtUp.add(consumer);
           break;
         }
+        const missed = entry.sequence - (reading.nextOffset ?? entry.sequence);
+        if (missed > 0 && consumer.counts.delivered > 0) this.vhost.observer.overtaken?.(consumer, missed);
+        reading.nextOffset = entry.sequence + 1;
         if (isBefore(reading, entry.sequence, entry.time) || !reading.wants(entry.message))
           passedOver += entry.message.weight;
         else {
