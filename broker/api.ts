@@ -22,7 +22,7 @@ export interface ApiOptions {
 
 /** The broker's HTTP routes. They are apart from `index.ts` so that AMQP can start without them. */
 export async function createApi({ broker, insight }: Engine, { node, remoteNotes }: ApiOptions): Promise<Api> {
-  const management = createManagement({ broker, node });
+  const management = createManagement({ broker, churn: insight.churn, node });
   const remote = createRemote({
     broker,
     notes: remoteNotes,

@@ -49,16 +49,23 @@ export const exchangeRequestSchema = queueRequestSchema.extend({
 
 export const bindingRequestSchema = z.object({ routing_key: nameSchema.default(''), arguments: optionalTable });
 
+// RabbitMQ 3 writes that there is none as 'undefined'.
+const defaultQueueType = z
+  .enum([...QUEUE_TYPES, 'undefined', ''])
+  .nullish()
+  .transform((type) => QUEUE_TYPES.find((known) => known === type));
+
 export const vhostRequestSchema = z.object({
   description: z.string().nullish(),
   tags: tags.nullish(),
-  // RabbitMQ 3 writes that there is none as 'undefined'.
-  default_queue_type: z
-    .enum([...QUEUE_TYPES, 'undefined', ''])
-    .nullish()
-    .transform((type) => QUEUE_TYPES.find((known) => known === type)),
+  default_queue_type: defaultQueueType,
+  /** RabbitMQ 3.11's spelling, which it still takes and older clients still send. */
+  defaultqueuetype: defaultQueueType,
+  protected_from_deletion: flag.nullish(),
   tracing: flag.nullish(),
 });
+
+export const globalParameterRequestSchema = z.object({ value: z.json('expected a value') });
 
 export const userRequestSchema = z.object({
   tags,

@@ -57,6 +57,13 @@ export interface ApiListener {
   protocol: string;
   ip_address: string;
   port: number;
+  tls: boolean;
+}
+
+export interface Capability {
+  name: string;
+  description: string;
+  enabled: boolean;
 }
 
 export type ChurnStat =
@@ -69,31 +76,54 @@ export interface ApiOverview {
   management_version: string;
   /** Empty, since there is no Erlang; some clients insist on the field. */
   erlang_version: string;
+  erlang_full_version: string;
   cluster_name: string;
+  cluster_tags: Arguments;
+  node_tags: Arguments;
   node: string;
   rates_mode: string;
-  exchange_types: { name: string; description: string; enabled: boolean }[];
+  disable_stats: boolean;
+  enable_queue_totals: boolean;
+  is_op_policy_updating_enabled: boolean;
+  statistics_db_event_queue: number;
+  default_queue_type: string;
+  exchange_types: Capability[];
+  churn_rates: Rated<ChurnStat>;
   object_totals: Record<'connections' | 'channels' | 'exchanges' | 'queues' | 'consumers', number>;
   queue_totals: QueueTotals;
   message_stats: MessageStats;
   listeners: ApiListener[];
 }
 
-export interface ApiNode {
+export interface ApiNode extends Rated<ChurnStat | 'mem_used' | 'disk_free' | 'sockets_used'> {
   name: string;
   type: 'disc';
   running: boolean;
   os_pid: string;
   uptime: number;
   processors: number;
-  mem_used: number;
+  mem_calculation_strategy: string;
   mem_limit: number;
   mem_alarm: boolean;
-  disk_free: number;
   disk_free_limit: number;
   disk_free_alarm: boolean;
   partitions: string[];
+  cluster_links: never[];
   being_drained: boolean;
+  rabbitmq_version: string;
+  rates_mode: string;
+  enabled_plugins: string[];
+  exchange_types: Capability[];
+  auth_mechanisms: Capability[];
+  sockets_total: number;
+  fd_used: number;
+  fd_total: number;
+  erlang_version: string;
+  erlang_full_version: string;
+  applications: never[];
+  proc_used: number;
+  proc_total: number;
+  run_queue: number;
 }
 
 export interface ApiVhost extends QueueTotals {
@@ -101,7 +131,8 @@ export interface ApiVhost extends QueueTotals {
   description: string;
   tags: string[];
   default_queue_type: string;
-  metadata: { description: string; tags: string[]; default_queue_type: string };
+  metadata: { description: string; tags: string[]; default_queue_type: string; protected_from_deletion?: boolean };
+  protected_from_deletion?: boolean;
   tracing: boolean;
   cluster_state: Record<string, 'running'>;
   message_stats: MessageStats;
@@ -134,11 +165,16 @@ export interface ApiQueue extends QueueTotals {
   durable: boolean;
   auto_delete: boolean;
   exclusive: boolean;
+  internal: false;
+  internal_owner: false;
   arguments: Arguments;
   policy: string | null;
   operator_policy: string | null;
   effective_policy_definition: Arguments;
   consumers: number;
+  /** 1 while some consumer could take a message, else 0. The second is its older name. */
+  consumer_capacity: number;
+  consumer_utilisation: number;
   exclusive_consumer_tag: string | null;
   single_active_consumer_tag: string | null;
   message_bytes: number;
@@ -151,7 +187,18 @@ export interface ApiQueue extends QueueTotals {
   leader?: string;
   members?: string[];
   online?: string[];
+  /** Quorum queues only. */
+  delivery_limit?: number | 'unlimited';
+  message_bytes_persistent?: number;
+  /** Dead letters that it keeps until their targets take them. They count among `messages` too. */
+  messages_dlx?: number;
+  message_bytes_dlx?: number;
+  /** Streams only. */
+  readers?: Record<string, number>;
   /** Only when one queue is asked for. */
+  head_message_timestamp?: number | null;
+  incoming?: never[];
+  deliveries?: never[];
   consumer_details?: ApiConsumer[];
 }
 
@@ -170,6 +217,7 @@ export interface ApiBinding {
 export interface ApiConnection extends Peer, Rated<'recv_oct' | 'send_oct'> {
   vhost: string;
   user: string;
+  user_who_performed_action: string;
   node: string;
   type: 'network';
   protocol: string;
@@ -179,6 +227,11 @@ export interface ApiConnection extends Peer, Rated<'recv_oct' | 'send_oct'> {
   ssl: boolean;
   ssl_protocol: string | null;
   ssl_cipher: string | null;
+  ssl_hash: null;
+  ssl_key_exchange: null;
+  peer_cert_subject: null;
+  peer_cert_issuer: null;
+  peer_cert_validity: null;
   auth_mechanism: string;
   channels: number;
   channel_max: number;
@@ -197,6 +250,7 @@ export interface ApiChannel {
   number: number;
   vhost: string;
   user: string;
+  user_who_performed_action: string;
   node: string;
   state: string;
   connection_details: Peer;
@@ -222,6 +276,7 @@ export interface ApiConsumer {
   ack_required: boolean;
   exclusive: boolean;
   prefetch_count: number;
+  consumer_timeout: number;
   active: boolean;
   activity_status: 'up' | 'single_active' | 'waiting';
   arguments: Arguments;

@@ -2,7 +2,7 @@ import { createMiddleware } from 'hono/factory';
 import type { MiddlewareHandler } from 'hono';
 import { ApiError } from '../contract/index.ts';
 import { type Actor, type ApiEnv, type Broker, mayEnter, type User, type Vhost } from '../core/index.ts';
-import { found, notFound } from './errors.ts';
+import { found, NamedError, notFound } from './errors.ts';
 import { byName } from './order.ts';
 import type { Call } from './services.ts';
 
@@ -42,9 +42,10 @@ export function param(c: Call, name: string): string {
 
 /** The vhost in the path. As in RabbitMQ 4, one that the user may not enter looks like one that is not there. */
 export function vhostOf(c: Call, broker: Broker, seesAll: Role = 'administrator'): Vhost {
-  const vhost = found(broker.vhosts.get(param(c, 'vhost')));
-  if (!hasRole(c.var.user, seesAll) && !mayEnter(c.var.user, vhost.name)) throw notFound();
-  return vhost;
+  const vhost = broker.vhosts.get(param(c, 'vhost'));
+  if (vhost && (hasRole(c.var.user, seesAll) || mayEnter(c.var.user, vhost.name))) return vhost;
+  // RabbitMQ has other words for it where something was to be made there.
+  throw ['PUT', 'POST'].includes(c.req.method) ? new NamedError(404, 'not_found', 'vhost_not_found') : notFound();
 }
 
 /** The vhost in the path, or with none there, all that the user may see. */

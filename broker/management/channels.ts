@@ -17,6 +17,7 @@ export function addChannelRoutes(routes: Routes, { broker, statistics }: Service
       number: channel.number,
       vhost: connection.vhost?.name ?? '',
       user: connection.user?.name ?? '',
+      user_who_performed_action: connection.user?.name ?? '',
       node: broker.settings.nodeName,
       state: 'running',
       connection_details: peerOf(connection),

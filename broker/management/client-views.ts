@@ -1,6 +1,6 @@
 import { type ApiConsumer, clientName, type Peer } from '../contract/index.ts';
 import type { ChannelView, ConnectionView, Consumer } from '../core/index.ts';
-import { tableToJson, textOf } from '../protocol/index.ts';
+import { integerOf, tableToJson, textOf } from '../protocol/index.ts';
 
 export function peerOf({ name, endpoints }: ConnectionView): Peer {
   return { name, peer_host: endpoints.peerHost, peer_port: endpoints.peerPort };
@@ -20,6 +20,8 @@ export function channelName({ connection, number }: ChannelView): string {
 export function consumerView(consumer: Consumer): ApiConsumer {
   const { queue, channel, active } = consumer;
   const { connection } = channel;
+  // RabbitMQ 4.3 reports it for every type of queue, though only a quorum queue applies it.
+  const timeoutMs = integerOf(consumer.arguments.get('x-consumer-timeout')) ?? queue.settings.consumerTimeoutMs;
   return {
     consumer_tag: consumer.tag,
     queue: { name: queue.name, vhost: queue.vhost.name },
@@ -35,6 +37,7 @@ export function consumerView(consumer: Consumer): ApiConsumer {
     ack_required: !consumer.noAck,
     exclusive: consumer.exclusive,
     prefetch_count: consumer.prefetch,
+    consumer_timeout: Math.min(timeoutMs, Number.MAX_SAFE_INTEGER),
     active,
     activity_status: queue.settings.singleActiveConsumer ? (active ? 'single_active' : 'waiting') : 'up',
     arguments: tableToJson(consumer.arguments),

@@ -30,6 +30,7 @@ const ERROR_NAMES: Partial<Record<number, string>> = {
   404: 'not_found',
   405: 'method_not_allowed',
   409: 'conflict',
+  412: 'precondition_failed',
   413: 'payload_too_large',
   502: 'bad_gateway',
   503: 'service_unavailable',

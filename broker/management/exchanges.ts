@@ -37,7 +37,10 @@ export function addExchangeRoutes(routes: Routes, { broker, statistics }: Servic
     return replyList(c, exchanges, view, nameOf);
   });
 
-  routes.get('/exchanges/:vhost/:exchange', (c) => replyOne(c, exchangeOf(c, broker), view));
+  routes.get('/exchanges/:vhost/:exchange', (c) =>
+    // RabbitMQ fills these two only when its `rates_mode` is `detailed`.
+    replyOne(c, exchangeOf(c, broker), (exchange, asked) => ({ ...view(exchange, asked), incoming: [], outgoing: [] })),
+  );
 
   routes.put('/exchanges/:vhost/:exchange', async (c) => {
     const { auto_delete: autoDelete, arguments: args, ...settings } = await parseBody(c.req, exchangeRequestSchema);

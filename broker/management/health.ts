@@ -21,13 +21,17 @@ const PROTOCOL_ALIASES = new Map([
 /** These ask about a cluster or a node that is still starting. One node that answers at all passes them. */
 const PASSED_BY_ANSWERING = [
   '/healthchecks/node',
+  '/healthchecks/node/:node',
   '/health/checks/is-in-service',
   '/health/checks/ready-to-serve-clients',
-  '/health/checks/node-is-quorum-critical',
   '/health/checks/node-is-mirror-sync-critical',
   '/health/checks/metadata-store/initialized',
   '/health/checks/metadata-store/initialized/with-data',
   '/health/checks/reached-target-cluster-size',
+  '/health/checks/quorum-queues-without-elected-leaders/all-vhosts',
+  '/health/checks/quorum-queues-without-elected-leaders/all-vhosts/pattern/:pattern',
+  '/health/checks/quorum-queues-without-elected-leaders/vhost/:vhost',
+  '/health/checks/quorum-queues-without-elected-leaders/vhost/:vhost/pattern/:pattern',
 ];
 
 function verdict(c: Call, failure: (Record<string, unknown> & { reason: string }) | false, facts?: object): Response {
@@ -36,6 +40,7 @@ function verdict(c: Call, failure: (Record<string, unknown> & { reason: string }
 
 export function addHealthRoutes(routes: Routes, { broker, node }: Services): void {
   routes.on('GET', PASSED_BY_ANSWERING, (c) => verdict(c, false));
+  routes.get('/health/checks/node-is-quorum-critical', (c) => verdict(c, false, { reason: 'single node cluster' }));
 
   routes.get('/aliveness-test/:vhost', (c) =>
     verdict(c, !vhostOf(c, broker).running && { reason: 'The virtual host is down' }),

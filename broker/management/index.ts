@@ -7,9 +7,12 @@ import { addConnectionRoutes } from './connections.ts';
 import { addDefinitionRoutes } from './definitions/routes.ts';
 import { notFound } from './errors.ts';
 import { addExchangeRoutes } from './exchanges.ts';
+import { addFeatureFlagRoutes } from './feature-flags.ts';
+import { addGlobalParameterRoutes } from './global-parameters.ts';
 import { addHealthRoutes } from './health.ts';
 import { addLimitRoutes } from './limits.ts';
 import { addMessageRoutes } from './messages.ts';
+import { addNodeRoutes } from './nodes.ts';
 import { addOverviewRoutes } from './overview.ts';
 import { addParameterRoutes } from './parameters.ts';
 import { addPermissionRoutes } from './permissions.ts';
@@ -27,6 +30,8 @@ export type { NodeFacts } from './services.ts';
 
 const RESOURCES = [
   addOverviewRoutes,
+  addNodeRoutes,
+  addFeatureFlagRoutes,
   addHealthRoutes,
   addVhostRoutes,
   addUserRoutes,
@@ -34,6 +39,7 @@ const RESOURCES = [
   addPolicyRoutes,
   addLimitRoutes,
   addParameterRoutes,
+  addGlobalParameterRoutes,
   addExchangeRoutes,
   addQueueRoutes,
   addBindingRoutes,
@@ -51,10 +57,10 @@ export interface Management {
 }
 
 /** RabbitMQ's management API. The rules are the core's; this only translates. */
-export function createManagement({ broker, node }: Omit<Services, 'statistics'>): Management {
-  const statistics = new Statistics(broker);
+export function createManagement({ broker, node, churn }: Omit<Services, 'statistics'>): Management {
+  const statistics = new Statistics(broker, churn);
   const known = new Hono<ApiEnv>();
-  for (const addRoutes of RESOURCES) addRoutes(known, { broker, node, statistics });
+  for (const addRoutes of RESOURCES) addRoutes(known, { broker, node, churn, statistics });
 
   const routes = new Hono<ApiEnv>();
   // RabbitMQ takes every path with a slash at its end too, and client libraries rely on it.

@@ -1,6 +1,6 @@
 import { ApiError, limitRequestSchema, parseBody } from '../contract/index.ts';
 import type { User } from '../core/index.ts';
-import { only, param, vhostOf, vhostsOf } from './access.ts';
+import { checkOwnerOr, only, param, vhostOf, vhostsOf } from './access.ts';
 import { found } from './errors.ts';
 import { byName } from './order.ts';
 import { replyDone, replyRows } from './reply.ts';
@@ -45,12 +45,15 @@ export function addLimitRoutes(routes: Routes, { broker }: Services): void {
     return replyDone(c, broker);
   });
 
-  routes.on('GET', ['/user-limits', '/user-limits/:user'], only('administrator'), (c) => {
-    const users = 'user' in c.req.param() ? [userOf(c)] : byName(broker.users.list());
-    return replyRows(
+  const replyUserLimits = (c: Call, users: User[]): Promise<Response> =>
+    replyRows(
       c,
       users.filter(({ limits }) => hasLimits(limits)).map(({ name, limits }) => ({ user: name, value: limits })),
     );
+  routes.get('/user-limits', only('administrator'), (c) => replyUserLimits(c, byName(broker.users.list())));
+  routes.get('/user-limits/:user', (c) => {
+    checkOwnerOr('monitoring', c, broker.users.get(param(c, 'user')));
+    return replyUserLimits(c, [userOf(c)]);
   });
 
   routes.on(['PUT', 'DELETE'], '/user-limits/:user/:limit', only('administrator'), async (c) => {

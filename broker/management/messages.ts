@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import type { z } from 'zod';
 import { ApiError, type ApiMessage, getRequestSchema, parseBody, publishRequestSchema } from '../contract/index.ts';
 import {
+  checkAccess,
   type Entry,
   propertiesFromJson,
   propertiesToJson,
@@ -95,6 +96,8 @@ export function addMessageRoutes(routes: Routes, { broker }: Services): void {
     const request = await parseBody(c.req, getRequestSchema);
     const vhost = vhostOf(c, broker);
     const { name } = vhost.queue(param(c, 'queue'));
+    // Unlike a publish, a get without the permission is a 401.
+    checkAccess(actorOf(c), 'read', { kind: 'queue', name, vhost });
     const messages = asChannel(() => take(readableQueue(vhost, actorOf(c), name), request));
     return jsonResponse(await jsonArray(messages, (message) => message));
   });

@@ -1,10 +1,9 @@
-import { availableParallelism } from 'node:os';
-import type { ApiNode, ApiOverview } from '../contract/index.ts';
-import { EXCHANGE_TYPES, RABBITMQ_VERSION } from '../core/index.ts';
-import { hasRole, only, param, vhostsOf } from './access.ts';
+import type { ApiOverview } from '../contract/index.ts';
+import { clusterName, globalParameter, RABBITMQ_VERSION } from '../core/index.ts';
+import { hasRole, vhostsOf } from './access.ts';
 import { connectionsOf } from './connections.ts';
-import { found } from './errors.ts';
-import { type Asked, replyOne, replyRows } from './reply.ts';
+import { exchangeTypes } from './nodes.ts';
+import { type Asked, replyOne } from './reply.ts';
 import type { Call, Routes, Services } from './services.ts';
 
 export const PRODUCT_NAME = 'Warren';
@@ -15,25 +14,35 @@ function total<T>(items: Iterable<T>, count: (item: T) => number): number {
   return sum;
 }
 
-/** The broker as a whole, and its one node. */
-export function addOverviewRoutes(routes: Routes, { broker, statistics, node }: Services): void {
-  const { settings, alarms } = broker;
+/** The broker as a whole. */
+export function addOverviewRoutes(routes: Routes, { broker, statistics, node, churn }: Services): void {
+  const { settings } = broker;
 
   /** Each user's totals are of what that user may see. */
   function overview(c: Call, asked: Asked): ApiOverview {
     const vhosts = vhostsOf(c, broker, 'monitoring');
     const connections = connectionsOf(c, broker);
     const listeners = hasRole(c.var.user, 'monitoring') ? node().listeners : [];
+    const tags = globalParameter(broker, 'cluster_tags')?.value;
     return {
       product_name: PRODUCT_NAME,
       product_version: settings.version,
       rabbitmq_version: RABBITMQ_VERSION,
       management_version: RABBITMQ_VERSION,
       erlang_version: '',
-      cluster_name: settings.nodeName,
+      erlang_full_version: '',
+      cluster_name: clusterName(broker),
+      cluster_tags: typeof tags === 'object' && tags !== null && !Array.isArray(tags) ? tags : {},
+      node_tags: {},
       node: settings.nodeName,
       rates_mode: 'basic',
-      exchange_types: EXCHANGE_TYPES.map((name) => ({ name, description: `${name} exchange`, enabled: true })),
+      disable_stats: false,
+      enable_queue_totals: false,
+      is_op_policy_updating_enabled: true,
+      statistics_db_event_queue: 0,
+      default_queue_type: settings.defaultQueueType,
+      exchange_types: exchangeTypes(),
+      churn_rates: statistics.churn.rated(churn, asked.now),
       object_totals: {
         connections: connections.length,
         channels: total(connections, ({ channels }) => channels.size),
@@ -48,35 +57,12 @@ export function addOverviewRoutes(routes: Routes, { broker, statistics, node }: 
         protocol,
         ip_address: address,
         port,
+        tls: protocol === 'amqp/ssl',
       })),
     };
   }
 
-  function nodeView(): ApiNode {
-    return {
-      name: settings.nodeName,
-      type: 'disc',
-      running: true,
-      os_pid: String(process.pid),
-      uptime: Date.now() - broker.startedAt,
-      processors: availableParallelism(),
-      mem_used: alarms.memoryUsedBytes,
-      mem_limit: settings.memoryLimitBytes,
-      mem_alarm: alarms.active.includes('memory'),
-      disk_free: Math.min(alarms.diskFreeBytes, Number.MAX_SAFE_INTEGER),
-      disk_free_limit: settings.diskFreeLimitBytes,
-      disk_free_alarm: alarms.active.includes('disk'),
-      partitions: [],
-      being_drained: false,
-    };
-  }
-
   routes.get('/overview', (c) => replyOne(c, c, overview));
-  routes.get('/cluster-name', (c) => c.json({ name: settings.nodeName }));
   routes.get('/version', (c) => c.json(RABBITMQ_VERSION));
-  routes.on('GET', ['/extensions', '/feature-flags'], (c) => c.json([]));
-  routes.get('/nodes', only('monitoring'), (c) => replyRows(c, [nodeView()]));
-  routes.get('/nodes/:node', only('monitoring'), (c) =>
-    replyOne(c, found([nodeView()].find(({ name }) => name === param(c, 'node'))), (view) => view),
-  );
+  routes.get('/extensions', (c) => c.json([]));
 }

@@ -1,10 +1,11 @@
-import { ApiError } from '../contract/index.ts';
+import { z } from 'zod';
+import { ApiError, limitsSchema, parseBody, parseInput, policyRequestSchema } from '../contract/index.ts';
 import type { Vhost } from '../core/index.ts';
-import { only, param, vhostsOf } from './access.ts';
+import { only, param, vhostOf, vhostsOf } from './access.ts';
 import { found } from './errors.ts';
-import { hasLimits } from './limits.ts';
-import { policiesOf } from './policies.ts';
-import { replyOne, replyRows } from './reply.ts';
+import { checkLimits, hasLimits, VHOST_LIMITS } from './limits.ts';
+import { policiesOf, policyFrom } from './policies.ts';
+import { replyDone, replyOne, replyRows } from './reply.ts';
 import type { Call, Routes, Services } from './services.ts';
 
 export interface Parameter {
@@ -42,14 +43,33 @@ export function addParameterRoutes(routes: Routes, { broker }: Services): void {
   routes.on('GET', ['/parameters', '/parameters/:component', '/parameters/:component/:vhost'], policymakers, (c) =>
     replyRows(c, matching(c)),
   );
-  routes.get('/parameters/:component/:vhost/:name', policymakers, (c) =>
-    replyOne(c, found(matching(c).find(({ name }) => name === param(c, 'name'))), (parameter) => parameter),
-  );
-  routes.put('/parameters/:component/:vhost/:name', policymakers, () => {
-    throw new ApiError(
-      400,
-      'Warren has no shovels, federation or other runtime parameters. Limits and operator policies have paths of their own.',
-    );
+
+  const ONE = '/parameters/:component/:vhost/:name';
+  const named = (c: Call): Parameter | undefined => matching(c).find(({ name }) => name === param(c, 'name'));
+  routes.get(ONE, policymakers, (c) => replyOne(c, found(named(c)), (parameter) => parameter));
+
+  // What can be set here is the operator's alone, by this path as by its own.
+  routes.put(ONE, only('administrator'), async (c) => {
+    const { value } = await parseBody(c.req, z.object({ value: z.unknown() }));
+    const [vhost, component, name] = [vhostOf(c, broker), param(c, 'component'), param(c, 'name')];
+    const isNew = !named(c);
+    if (component === 'operator_policy') {
+      vhost.policies.put('operator-policy', policyFrom(name, parseInput(policyRequestSchema, value)));
+    } else if (component === 'vhost-limits' && name === 'limits') {
+      broker.putVhost(vhost.name, { limits: checkLimits(VHOST_LIMITS, parseInput(limitsSchema, value)) });
+    } else {
+      throw new ApiError(
+        400,
+        "Warren has no shovels, federation or other plugins. Its only parameters are operator_policy, and vhost-limits named 'limits'.",
+      );
+    }
+    return replyDone(c, broker, isNew);
   });
-  routes.get('/global-parameters', policymakers, (c) => replyRows(c, []));
+
+  routes.delete(ONE, only('administrator'), (c) => {
+    const { component, name, vhost } = found(named(c));
+    if (component === 'vhost-limits') broker.putVhost(vhost, { limits: {} });
+    else vhostOf(c, broker).policies.delete('operator-policy', name);
+    return replyDone(c, broker);
+  });
 }

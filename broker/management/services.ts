@@ -1,5 +1,5 @@
 import type { Context, Hono } from 'hono';
-import type { ApiEnv, Broker } from '../core/index.ts';
+import type { ApiEnv, Broker, Churn } from '../core/index.ts';
 import type { Statistics } from './statistics.ts';
 
 export type Routes = Hono<ApiEnv>;
@@ -15,5 +15,6 @@ export interface NodeFacts {
 export interface Services {
   broker: Broker;
   statistics: Statistics;
+  churn: Churn;
   node: () => NodeFacts;
 }

@@ -1,4 +1,4 @@
-import type { Broker, ChannelView, ConnectionView, Exchange, Queue, QueueCounts, Vhost } from '../core/index.ts';
+import type { Broker, ChannelView, Churn, ConnectionView, Exchange, Queue, QueueCounts, Vhost } from '../core/index.ts';
 import { History, SAMPLE_MS } from './history.ts';
 
 type Figures<Name extends string> = Record<Name, number>;
@@ -8,8 +8,8 @@ type Deliveries = Figures<
 >;
 type Traffic = Deliveries & Figures<'publish' | 'confirm' | 'return_unroutable' | 'drop_unroutable'>;
 
-function depthOf({ ready, unacked }: Record<'ready' | 'unacked', number>): Depth {
-  return { messages: ready + unacked, messages_ready: ready, messages_unacknowledged: unacked };
+function depthOf({ ready, unacked }: Record<'ready' | 'unacked', number>, retained = 0): Depth {
+  return { messages: ready + unacked + retained, messages_ready: ready, messages_unacknowledged: unacked };
 }
 
 function queueTraffic(counts: QueueCounts): Deliveries & Figures<'publish'> {
@@ -45,7 +45,7 @@ function channelTraffic({ publisher, lastDeliveryTag }: ChannelView): Figures<'p
 
 /** The broker's counters under RabbitMQ's names, sampled every second so that each has a rate and a past. */
 export class Statistics {
-  readonly queueDepth = new History('levels', (queue: Queue) => depthOf(queue));
+  readonly queueDepth = new History('levels', (queue: Queue) => depthOf(queue, queue.retained?.count));
   readonly queueTraffic = new History('counters', (queue: Queue) => queueTraffic(queue.counts));
   readonly vhostDepth = new History('levels', (vhost: Vhost) => depthOf(vhost.totals.read()));
   readonly vhostTraffic = new History('counters', vhostTraffic);
@@ -53,17 +53,25 @@ export class Statistics {
   /** As in RabbitMQ, only what was published straight to an exchange counts. */
   readonly exchangeTraffic = new History('counters', ({ counts }: Exchange) => ({
     publish_in: counts.routed + counts.dropped + counts.returned,
-    publish_out: counts.routed,
+    publish_out: counts.copies,
   }));
   readonly connectionTraffic = new History('counters', ({ bytesIn, bytesOut }: ConnectionView) => ({
     recv_oct: bytesIn,
     send_oct: bytesOut,
   }));
+  readonly nodeUsage = new History('levels', ({ alarms, connections }: Broker) => ({
+    mem_used: alarms.memoryUsedBytes,
+    disk_free: Math.min(alarms.diskFreeBytes, Number.MAX_SAFE_INTEGER),
+    sockets_used: connections.size,
+  }));
+  readonly churn = new History('counters', ({ counts }: Churn) => counts);
   readonly #broker: Broker;
+  readonly #churn: Churn;
   readonly #timer: NodeJS.Timeout;
 
-  constructor(broker: Broker) {
+  constructor(broker: Broker, churn: Churn) {
     this.#broker = broker;
+    this.#churn = churn;
     this.#sample();
     this.#timer = setInterval(() => this.#sample(), SAMPLE_MS).unref();
   }
@@ -77,6 +85,8 @@ export class Statistics {
     const vhosts = [...this.#broker.vhosts.values()];
     const connections = [...this.#broker.connections];
     const queues = vhosts.flatMap((vhost) => [...vhost.totals.takeChanged()]);
+    this.nodeUsage.sample([this.#broker], now);
+    this.churn.sample([this.#churn], now);
     this.queueDepth.sample(queues, now);
     this.queueTraffic.sample(queues, now);
     this.vhostDepth.sample(vhosts, now);

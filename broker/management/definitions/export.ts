@@ -2,7 +2,9 @@ import type { Definition } from '../../contract/index.ts';
 import {
   type Binding,
   type Broker,
+  clusterName,
   type Exchange,
+  globalParameters,
   type Queue,
   RABBITMQ_VERSION,
   type Vhost,
@@ -80,7 +82,8 @@ export async function contentsOf(vhosts: Vhost[]): Promise<VhostContents> {
 }
 
 export function vhostDefinition(vhost: Vhost): object {
-  return { name: vhost.name, limits: vhost.options.limits, metadata: metadataOf(vhost) };
+  const { description, tags, limits } = vhost.options;
+  return { name: vhost.name, description, tags, limits, metadata: metadataOf(vhost) };
 }
 
 export function versionsOf(broker: Broker): object {
@@ -115,7 +118,8 @@ export async function exportBroker(broker: Broker): Promise<Buffer[]> {
     vhosts: vhosts.map(vhostDefinition),
     permissions: users.flatMap(permissionsOf),
     topic_permissions: users.flatMap(topicPermissionsOf),
-    global_parameters: [],
+    original_cluster_name: clusterName(broker),
+    global_parameters: byName(globalParameters(broker)),
   };
   return definitionsJson(head, await contentsOf(vhosts));
 }
@@ -126,6 +130,7 @@ export async function exportVhost(vhost: Vhost): Promise<Buffer[]> {
     ...versionsOf(vhost.broker),
     rabbitmq_definition_format: 'single_virtual_host',
     original_vhost_name: vhost.name,
+    description: vhost.options.description,
     metadata: metadataOf(vhost),
     limits: vhost.options.limits,
   };
