@@ -82,6 +82,22 @@ export function checkQueueDeclaration(
   return { name, type, durable, autoDelete, arguments: args, ownerId: newOwnerId() };
 }
 
+/** Throws unless the actor may add this queue to a vhost that has so many. */
+export function checkMayCreateQueue(vhost: Vhost, actor: Actor, definition: QueueDefinition, queueCount: number): void {
+  const resource = queueIn(vhost, definition.name);
+  checkAccess(actor, 'configure', resource);
+  const deadLetterExchange = textOf(definition.arguments.get('x-dead-letter-exchange'));
+  if (deadLetterExchange !== undefined) {
+    checkAccess(actor, 'read', resource);
+    checkAccess(actor, 'write', { kind: 'exchange', name: deadLetterExchange, vhost });
+  }
+  const limit = vhost.options.limits['max-queues'] ?? -1;
+  if (limit >= 0 && queueCount >= limit) {
+    const text = `cannot declare queue '${definition.name}': queue limit in vhost '${vhost.name}' (${limit}) is reached`;
+    throw new AmqpError('PRECONDITION_FAILED', text, { rule: 'queue-limit', value: limit });
+  }
+}
+
 export function declareQueue(vhost: Vhost, actor: Actor, declaration: QueueDeclaration): Queue {
   vhost.checkRunning();
   const name = cleanName(declaration.name);
@@ -97,18 +113,7 @@ export function declareQueue(vhost: Vhost, actor: Actor, declaration: QueueDecla
     existing?.touch();
     return existing as Queue;
   }
-  const resource = queueIn(vhost, definition.name);
-  if (name === '') checkAccess(actor, 'configure', resource);
-  const deadLetterExchange = textOf(definition.arguments.get('x-dead-letter-exchange'));
-  if (deadLetterExchange !== undefined) {
-    checkAccess(actor, 'read', resource);
-    checkAccess(actor, 'write', { kind: 'exchange', name: deadLetterExchange, vhost });
-  }
-  const limit = vhost.options.limits['max-queues'] ?? -1;
-  if (limit >= 0 && vhost.queues.size >= limit) {
-    const text = `cannot declare queue '${definition.name}': queue limit in vhost '${vhost.name}' (${limit}) is reached`;
-    throw new AmqpError('PRECONDITION_FAILED', text, { rule: 'queue-limit', value: limit });
-  }
+  checkMayCreateQueue(vhost, actor, definition, vhost.queues.size);
   return vhost.topology.addQueue(definition, owner, actor);
 }
 
@@ -158,10 +163,15 @@ export function deleteQueue(
   return ready;
 }
 
-/** Empties the queue at once, or throws. Resolves with the count when a crash can no longer bring the messages back. */
-export function purgeQueue(vhost: Vhost, actor: Actor, name: string): Promise<number> {
+export function purgeableQueue(vhost: Vhost, actor: Actor, name: string): Queue {
   const queue = readableQueue(vhost, actor, name);
   if (queue instanceof Stream) throw queue.unsupported(`queue.purge not supported by stream queues ${describe(queue)}`);
+  return queue;
+}
+
+/** Empties the queue at once, or throws. Resolves with the count when a crash can no longer bring the messages back. */
+export function purgeQueue(vhost: Vhost, actor: Actor, name: string): Promise<number> {
+  const queue = purgeableQueue(vhost, actor, name);
   const { ready, readyStored } = queue;
   const retained = queue.retained?.count ?? 0;
   const count = ready + retained;
