@@ -12,7 +12,8 @@ icon: renderer/public/icons/icon.png
 artifactName: ${productName}-${version}-${os}-${arch}.${ext}
 electronFuses:
   runAsNode: false
-  enableNodeOptionsEnvironmentVariable: false
+  # The same fuse governs NODE_EXTRA_CA_CERTS, which attaching over TLS needs. A packaged app ignores nearly all NODE_OPTIONS.
+  enableNodeOptionsEnvironmentVariable: true
   enableNodeCliInspectArguments: false
   # Flipping a fuse breaks Electron's own signature, without which Apple silicon runs nothing.
   resetAdHocDarwinSignature: true

@@ -56,4 +56,9 @@ jobs:
       options: --privileged
     steps:
       - uses: actions/checkout@v4
+      # The checkout belongs to the runner's user and the container runs as root, so git would refuse it.
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - run: .ci/run

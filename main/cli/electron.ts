@@ -1,82 +1,116 @@
-import { spawn } from 'node:child_process';
+import { spawn, type ChildProcessByStdio } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { OPTIONS_VARIABLE, SHOWN_LINE, type LaunchOptions } from '../host/launch-options.ts';
+import type { Readable } from 'node:stream';
+import { OPTIONS_VARIABLE, QUIT_MESSAGE, SHOWN_LINE, type LaunchOptions } from '../host/launch-options.ts';
+import { findElectron } from './electron-binary.ts';
+import { isGpuFailure, NoWindowError, startFailure } from './electron-failure.ts';
 
-/** Why there will be no window. Its message is one clause. */
-export class NoWindowError extends Error {}
+interface Ending {
+  code: number | null;
+  /** The signal or the exit code, in words. */
+  how: string;
+  wasShown: boolean;
+  /** The end of what Electron wrote to its standard error. */
+  complaints: string;
+}
 
-const DOWNLOAD_DEADLINE_MS = 180_000;
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK'] as const;
+/** Longer than the shell gives the host to flush. */
+const QUIT_DEADLINE_MS = 15_000;
+const SLOW_START_MS = 20_000;
+const KEPT_COMPLAINTS = 8000;
 
 export function hasDisplay(): boolean {
   const { DISPLAY, WAYLAND_DISPLAY } = process.env;
   return ['darwin', 'win32'].includes(process.platform) || Boolean(DISPLAY || WAYLAND_DISPLAY);
 }
 
-/** Looks for itself, since loading the `electron` package starts a download that has no deadline. */
-function installedBinary(packageDir: string): string | undefined {
-  const pathFile = join(packageDir, 'path.txt');
-  const name = existsSync(pathFile) ? readFileSync(pathFile, 'utf8') : 'electron';
-  const binary = join(process.env.ELECTRON_OVERRIDE_DIST_PATH ?? join(packageDir, 'dist'), name);
-  return existsSync(binary) ? binary : undefined;
+/**
+ * Electron is kept apart from the terminal, whose Ctrl+C would otherwise reach it and its helpers directly: on Windows
+ * that ends them at once. It hears of a quit from the launcher alone, and quits too if the launcher dies.
+ */
+function spawnApart(
+  binary: string,
+  args: string[],
+  options: LaunchOptions,
+): ChildProcessByStdio<null, Readable, Readable> {
+  const env = {
+    ...process.env,
+    // The first would turn the app into plain Node, and the second may hold a flag that Electron stops at.
+    ELECTRON_RUN_AS_NODE: undefined,
+    NODE_OPTIONS: undefined,
+    ELECTRON_NO_ATTACH_CONSOLE: '1',
+    [OPTIONS_VARIABLE]: JSON.stringify(options),
+  };
+  const child = spawn(binary, args, { env, detached: true, stdio: ['ignore', 'pipe', 'pipe', 'ipc'] });
+  return child as ChildProcessByStdio<null, Readable, Readable>;
 }
 
-async function findElectron(packageRoot: string): Promise<string> {
-  let packageDir: string;
-  try {
-    packageDir = dirname(createRequire(join(packageRoot, 'package.json')).resolve('electron'));
-  } catch (cause) {
-    throw new NoWindowError('Electron is not installed', { cause });
-  }
-  const installed = installedBinary(packageDir);
-  if (installed) return installed;
-  if (process.env.ELECTRON_OVERRIDE_DIST_PATH) throw new NoWindowError('ELECTRON_OVERRIDE_DIST_PATH holds no Electron');
-
-  console.log('Downloading Electron, which happens once. To do without a window, run "warren serve" instead.');
-  const install = spawn(process.execPath, [join(packageDir, 'install.js')], {
-    stdio: ['ignore', 'inherit', 'ignore'],
-    timeout: DOWNLOAD_DEADLINE_MS,
+async function run(binary: string, args: string[], options: LaunchOptions, quit: AbortSignal): Promise<Ending> {
+  const child = spawnApart(binary, args, options);
+  const seen = { wasShown: false, complaints: '' };
+  const slowStart = setTimeout(() => {
+    console.log('No window has appeared yet. To use a browser instead, press Ctrl+C and run "warren serve".');
+  }, SLOW_START_MS);
+  createInterface(child.stdout).on('line', (line) => {
+    if (line !== SHOWN_LINE) return console.log(line);
+    if (!seen.wasShown) console.log('Warren is open in its own window.');
+    seen.wasShown = true;
+    clearTimeout(slowStart);
   });
-  await once(install, 'exit');
-  const downloaded = installedBinary(packageDir);
-  if (downloaded) return downloaded;
-  throw new NoWindowError('Electron could not be downloaded (set ELECTRON_MIRROR to use a mirror)');
+  createInterface(child.stderr).on('line', (line) => {
+    if (seen.wasShown) console.error(line);
+    seen.complaints = `${seen.complaints}\n${line}`.slice(-KEPT_COMPLAINTS);
+  });
+  quit.addEventListener('abort', () => {
+    // A failure to send means that it has gone already.
+    child.send(QUIT_MESSAGE, () => undefined);
+    // A signal also reaches an Electron that has not loaded the app yet, but on Windows it is no more than a kill.
+    if (process.platform !== 'win32') child.kill('SIGTERM');
+    setTimeout(() => child.kill('SIGKILL'), QUIT_DEADLINE_MS).unref();
+  });
+
+  try {
+    const [code, signal] = (await once(child, 'close')) as [number | null, string | null];
+    return { ...seen, code, how: signal ?? `exit code ${String(code)}` };
+  } catch (error) {
+    return { ...seen, code: null, how: `it cannot be run: ${String((error as NodeJS.ErrnoException).code)}` };
+  } finally {
+    clearTimeout(slowStart);
+  }
+}
+
+async function runToEnd(packageRoot: string, options: LaunchOptions, quit: AbortSignal): Promise<number> {
+  const binary = await findElectron(packageRoot, quit);
+  quit.throwIfAborted();
+  let ending = await run(binary, [packageRoot], options, quit);
+  if (ending.code !== 0 && !quit.aborted && isGpuFailure(ending.complaints)) {
+    console.log('Electron cannot use this graphics driver, so it starts again without it.');
+    ending = await run(binary, [packageRoot, '--disable-gpu'], options, quit);
+  }
+  // A second launch exits with 0 and no window of its own, having raised the first.
+  if (ending.code === 0 || quit.aborted) return ending.code ?? 1;
+  if (!ending.wasShown) throw startFailure(binary, ending.complaints, ending.how);
+  console.error(
+    `The app ended unexpectedly (${ending.how}). "warren serve" runs it for a browser, with the same data.`,
+  );
+  return ending.code ?? 1;
 }
 
 /** Runs the desktop app to its end, and resolves with its exit code. */
 export async function runDesktop(packageRoot: string, options: LaunchOptions): Promise<number> {
   if (!hasDisplay()) throw new NoWindowError('there is no display');
-  // Inherited from an editor's terminal, ELECTRON_RUN_AS_NODE would turn the app into plain Node.
-  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined, [OPTIONS_VARIABLE]: JSON.stringify(options) };
-  const child = spawn(await findElectron(packageRoot), [packageRoot], { env, stdio: ['ignore', 'pipe', 'pipe'] });
-
-  const seen = { shown: false, interrupted: false, complaint: '' };
-  createInterface(child.stdout).on('line', (line) => {
-    if (line !== SHOWN_LINE) return console.log(line);
-    if (!seen.shown) console.log('Warren is open in its own window.');
-    seen.shown = true;
-  });
-  createInterface(child.stderr).on('line', (line) => {
-    if (seen.shown) console.error(line);
-    else if (line.trim() && !seen.complaint.includes('FATAL')) seen.complaint = line.trim();
-  });
-  const forward = (signal: NodeJS.Signals): void => {
-    seen.interrupted = true;
-    child.kill(signal);
-  };
-  process.on('SIGINT', forward).on('SIGTERM', forward);
-
+  // It aborts only once, which matters: npm repeats the terminal's Ctrl+C, and a second signal would cut the flush short.
+  const quit = new AbortController();
+  const abort = (): void => quit.abort();
+  for (const signal of SIGNALS) process.on(signal, abort);
   try {
-    const [code, signal] = (await once(child, 'close')) as [number | null, string | null];
-    // A second launch exits with 0 and no window of its own, having raised the first.
-    if (seen.shown || seen.interrupted || code === 0) return code ?? 1;
-    throw new Error(seen.complaint || (signal ?? `exit code ${String(code)}`));
-  } catch (cause) {
-    throw new NoWindowError(`Electron did not start (${(cause as Error).message})`, { cause });
+    return await runToEnd(packageRoot, options, quit.signal);
+  } catch (error) {
+    if (quit.signal.aborted) return 1;
+    throw error;
   } finally {
-    process.off('SIGINT', forward).off('SIGTERM', forward);
+    for (const signal of SIGNALS) process.off(signal, abort);
   }
 }

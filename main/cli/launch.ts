@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import open from 'open';
 import { temporaryDataDir } from '../host/data-dir.ts';
 import type { LaunchOptions } from '../host/launch-options.ts';
-import { hasDisplay, NoWindowError, runDesktop } from './electron.ts';
+import { NoWindowError } from './electron-failure.ts';
+import { hasDisplay, runDesktop } from './electron.ts';
 import { printable } from './printable.ts';
 
 /** Opens the desktop app, or else says why not and serves the same studio for a browser. */
@@ -15,6 +16,7 @@ export async function launch(options: LaunchOptions, codeDir: string): Promise<v
   } catch (error) {
     if (!(error instanceof NoWindowError)) throw error;
     console.log(`No window, because ${printable(error.message)}. Serving the studio for a browser instead.`);
+    if (error.advice) console.log(printable(error.advice));
   }
   const { serve } = await import('./serve.ts');
   const host = await serve(options, codeDir, process.stdin.isTTY && process.stdout.isTTY);

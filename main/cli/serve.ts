@@ -1,22 +1,15 @@
 import { createInterface } from 'node:readline/promises';
-import { amqpUrl, findingText, type Finding, type LogEntry } from '#broker/contract';
+import { amqpUrl, findingText, type Finding } from '#broker/contract';
 import type { Host } from '../host/host.ts';
 import type { LaunchOptions } from '../host/launch-options.ts';
 import { PortsBusyError, StartError } from '../host/start-error.ts';
 import { startHost } from '../host/start.ts';
 import { CliError } from './cli-error.ts';
+import { clock, logPrinter } from './print-log.ts';
 import { printable } from './printable.ts';
 
 /** Confirmed messages are on disk already, so a stop that cannot finish loses nothing that was promised. */
 const STOP_DEADLINE_MS = 10_000;
-
-const clock = (time: number): string => new Date(time).toTimeString().slice(0, 8);
-
-function printLog({ time, level, message }: LogEntry, facts: object): void {
-  // The coach reports a client's mistake better, and only once.
-  if (level === 'info' || (level === 'warn' && 'connection' in facts)) return;
-  console.error(`${clock(time)} ${level === 'warn' ? 'warning' : level}: ${printable(message)}`);
-}
 
 function printFinding(finding: Finding): void {
   const { title, why, hints, fix } = findingText(finding);
@@ -55,7 +48,7 @@ async function acceptsOtherPorts({ message, suggested }: PortsBusyError): Promis
 
 async function start(options: LaunchOptions, codeDir: string, mayAsk: boolean): Promise<Host> {
   try {
-    return await startHost(options, { codeDir, onLog: printLog, onFinding: printFinding });
+    return await startHost(options, { codeDir, onLog: logPrinter(console.error), onFinding: printFinding });
   } catch (cause) {
     if (!(cause instanceof StartError)) throw cause;
     if (!(cause instanceof PortsBusyError)) throw new CliError(cause.message, 1, { cause });
@@ -76,7 +69,7 @@ export async function serve(options: LaunchOptions, codeDir: string, mayAsk = fa
     setTimeout(() => process.exit(1), STOP_DEADLINE_MS);
     stopping ??= starting.then((host) => host.stop()).then(() => process.exit(0), fail);
   }
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop);
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK']) process.on(signal, stop);
 
   const host = await starting;
   await host.tlsSettled;

@@ -8,7 +8,14 @@ interface Placement {
   maximized: boolean;
 }
 
-const FIRST_PLACEMENT: Placement = { bounds: { width: 1440, height: 900 }, maximized: false };
+const FIRST_SIZE = { width: 1440, height: 900 };
+
+/** A window larger than a laptop's screen would have its title bar or its lower edge out of reach. */
+function firstPlacement(): Placement {
+  const { width, height } = screen.getPrimaryDisplay().workArea;
+  const bounds = { width: Math.min(width, FIRST_SIZE.width), height: Math.min(height, FIRST_SIZE.height) };
+  return { bounds, maximized: false };
+}
 
 const placementFile = (): string => join(app.getPath('userData'), 'window.json');
 
@@ -20,10 +27,10 @@ function overlaps(a: Rectangle, b: Rectangle): boolean {
 export function rememberedPlacement(): Placement {
   try {
     const saved = JSON.parse(readFileSync(placementFile(), 'utf8')) as Placement & { bounds: Rectangle };
-    return screen.getAllDisplays().some(({ workArea }) => overlaps(saved.bounds, workArea)) ? saved : FIRST_PLACEMENT;
+    return screen.getAllDisplays().some(({ workArea }) => overlaps(saved.bounds, workArea)) ? saved : firstPlacement();
   } catch {
     // No file yet, or a damaged one: neither is worth the user's attention.
-    return FIRST_PLACEMENT;
+    return firstPlacement();
   }
 }
 

@@ -44,6 +44,9 @@ export function offerRestart(text: Text, reason: string, act: () => void): Promi
   return offer(text, text.brokerDied, `${text.brokerDiedDetail}\n\n${reason}`, [{ label: text.restart, act }]);
 }
 
-export function offerReload(text: Text, reason: string, act: () => void): Promise<void> {
-  return offer(text, text.windowDied, `${text.windowDiedDetail}\n\n${reason}`, [{ label: text.reload, act }]);
+export function offerReload(text: Text, reason: string, reload: () => void, browse: () => void): Promise<void> {
+  return offer(text, text.windowDied, `${text.windowDiedDetail}\n\n${reason}`, [
+    { label: text.reload, act: reload },
+    { label: text.openInBrowser, act: browse },
+  ]);
 }

@@ -6,7 +6,7 @@ import { OPTIONS_VARIABLE, type LaunchOptions } from '../host/launch-options.ts'
 import { offerAnotherStart, offerRestart } from './dialogs.ts';
 import { HostThread } from './host-thread.ts';
 import { installMenus } from './menus.ts';
-import { stopHostOnQuit } from './quit.ts';
+import { quitWhenAsked, stopHostOnQuit } from './quit.ts';
 import { StudioWindow } from './studio-window.ts';
 import { textFor } from './text.ts';
 
@@ -41,11 +41,24 @@ function start(): void {
   startHost();
 }
 
-// The instance lock lives in this folder, so there is one window for each data directory.
-const profileDir = join(resolveDataDir(options.dataDir), 'desktop');
-mkdirSync(profileDir, { recursive: true, mode: 0o700 });
-app.setPath('userData', profileDir);
+/** The instance lock lives in the profile, so there is one window for each data directory. */
+function keepProfileWithData(): void {
+  const profileDir = join(resolveDataDir(options.dataDir), 'desktop');
+  try {
+    mkdirSync(profileDir, { recursive: true, mode: 0o700 });
+    app.setPath('userData', profileDir);
+  } catch (error) {
+    // Electron's usual folder will do. If the host cannot use the data directory either, it says so in a dialog.
+    console.error(`The window's profile cannot be kept in ${profileDir}: ${(error as Error).message}`);
+  }
+}
+
+keepProfileWithData();
+quitWhenAsked();
 
 // Not awaited: `ready` itself waits for this module to finish.
 if (app.requestSingleInstanceLock()) void app.whenReady().then(start);
-else app.quit();
+else {
+  console.log('Warren is open already, so this start changes nothing. To use other flags, quit it first.');
+  app.quit();
+}

@@ -6,12 +6,12 @@ import { textFor, type Text } from './text.ts';
 
 const IS_MAC = process.platform === 'darwin';
 
-function brokerItems(text: Text, host: HostThread): Item[] {
+function brokerItems(text: Text, host: HostThread, window: StudioWindow): Item[] {
   const { summary } = host;
   if (!summary) return [];
   return [
     { label: text.copyUrl, click: () => void clipboard.writeText(summary.amqpUrl) },
-    { label: text.openInBrowser, click: () => void host.launchUrl().then((url) => shell.openExternal(url)) },
+    { label: text.openInBrowser, click: () => void window.openInBrowser() },
     { label: text.openDataDir, click: () => void shell.openPath(summary.dataDir) },
     { type: 'separator' },
   ];
@@ -28,7 +28,7 @@ function applicationMenu(text: Text, host: HostThread, window: StudioWindow): It
     ...(IS_MAC ? [{ role: 'appMenu' } as const] : []),
     {
       label: text.file,
-      submenu: [...brokerItems(text, host), IS_MAC ? { role: 'close' } : { role: 'quit', label: text.quit }],
+      submenu: [...brokerItems(text, host, window), IS_MAC ? { role: 'close' } : { role: 'quit', label: text.quit }],
     },
     { role: 'editMenu', label: text.edit },
     { role: 'viewMenu', label: text.view },
@@ -53,7 +53,7 @@ export function installMenus(host: HostThread, window: StudioWindow, iconDir: st
         ...(summary ? [{ label: summary.amqpUrl, enabled: false }] : []),
         { type: 'separator' },
         { label: text.show, enabled: summary !== undefined, click: () => window.show() },
-        ...brokerItems(text, host),
+        ...brokerItems(text, host, window),
         { label: text.quit, click: () => app.quit() },
       ]),
     );

@@ -1,4 +1,5 @@
 import { app, powerMonitor } from 'electron';
+import { QUIT_MESSAGE } from '../host/launch-options.ts';
 import type { HostThread } from './host-thread.ts';
 
 /** Electron's quit waits for no promise, so the first one is held back until the host has flushed and stopped. */
@@ -17,5 +18,14 @@ export function stopHostOnQuit(host: HostThread): void {
     if (process.platform !== 'darwin') app.quit();
   });
   powerMonitor.on('shutdown', () => void host.flush());
-  for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => app.quit());
+}
+
+/** Quits at a signal, at the launcher's word, which stands for one on Windows, and when the launcher has died. */
+export function quitWhenAsked(): void {
+  for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP', 'disconnect'] as const) process.on(event, () => app.quit());
+  process.on('message', (message) => {
+    if (message === QUIT_MESSAGE) app.quit();
+  });
+  // With the launcher gone these fail, and Electron would hold up the quit with a dialog about it.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 }

@@ -1,4 +1,4 @@
-import { BrowserWindow, Menu } from 'electron';
+import { BrowserWindow, Menu, shell } from 'electron';
 import { SHOWN_LINE } from '../host/launch-options.ts';
 import { rememberedPlacement, rememberPlacement } from './bounds.ts';
 import { offerReload } from './dialogs.ts';
@@ -7,11 +7,15 @@ import { restrict, WEB_PREFERENCES } from './restrictions.ts';
 import { stayAwakeDuringLessons } from './stay-awake.ts';
 import { textFor } from './text.ts';
 
+/** On Wayland a hidden window may never paint, and so never say that it is ready to show. */
+const REVEAL_DEADLINE_MS = 1500;
+
 /** The app's one window. It is made when first shown, and again after macOS closes it without quitting. */
 export class StudioWindow {
   readonly #host: HostThread;
   readonly #icon: string;
   #window: BrowserWindow | undefined;
+  #isAsking = false;
 
   constructor(host: HostThread, icon: string) {
     this.#host = host;
@@ -32,13 +36,37 @@ export class StudioWindow {
     this.#host
       .launchUrl()
       .then((url) => window.loadURL(url))
-      .catch(reportLoadFailure);
+      .catch(this.#loadFailed);
+  }
+
+  /** The same studio, logged in, in the user's browser. */
+  async openInBrowser(): Promise<void> {
+    await shell.openExternal(await this.#host.launchUrl());
   }
 
   goTo(page: string): void {
     const studioUrl = this.#host.summary?.studioUrl;
-    if (studioUrl) this.#window?.loadURL(`${studioUrl}#/${page}`).catch(reportLoadFailure);
+    if (studioUrl) this.#window?.loadURL(`${studioUrl}#/${page}`).catch(this.#loadFailed);
     this.show();
+  }
+
+  /** Names only the code, since Electron's message repeats the address and its token. */
+  readonly #loadFailed = (error: unknown): void => {
+    const { code = 'unknown error' } = error as NodeJS.ErrnoException;
+    if (code !== 'ERR_ABORTED') this.#offerReload(code);
+  };
+
+  #offerReload(reason: string): void {
+    const { summary } = this.#host;
+    // A crash also fails the load, and a host that has died has a dialog of its own.
+    if (this.#isAsking || !summary || !this.#window) return;
+    this.#isAsking = true;
+    const answering = (act: () => unknown) => (): void => {
+      this.#isAsking = false;
+      act();
+    };
+    const [reload, browse] = [answering(() => this.load()), answering(() => this.openInBrowser())];
+    void offerReload(textFor(summary.preferences.language), reason, reload, browse);
   }
 
   #create(): BrowserWindow {
@@ -54,18 +82,13 @@ export class StudioWindow {
     restrict(window.webContents, () => this.#host.summary?.studioUrl);
     stayAwakeDuringLessons(window);
 
-    window.once('ready-to-show', () => {
-      if (maximized) window.maximize();
-      window.show();
-      console.log(SHOWN_LINE);
-    });
+    revealWhenReady(window, maximized);
     window.on('close', () => rememberPlacement(window));
     window.on('closed', () => (this.#window = undefined));
     // Windows logs off without `before-quit`.
     window.on('query-session-end', () => void this.#host.flush());
     window.webContents.on('render-process-gone', (_, { reason }) => {
-      if (reason === 'clean-exit') return;
-      void offerReload(textFor(this.#host.summary?.preferences.language), reason, () => this.load());
+      if (reason !== 'clean-exit') this.#offerReload(reason);
     });
     window.webContents.on('context-menu', (_, { isEditable, selectionText }) => {
       if (!isEditable && !selectionText) return;
@@ -76,8 +99,14 @@ export class StudioWindow {
   }
 }
 
-/** Names only the code, since Electron's message repeats the address and its token. */
-function reportLoadFailure(error: unknown): void {
-  const { code = 'unknown error' } = error as NodeJS.ErrnoException;
-  if (code !== 'ERR_ABORTED') console.error(`The studio did not load: ${code}`);
+function revealWhenReady(window: BrowserWindow, maximized: boolean): void {
+  const deadline = setTimeout(reveal, REVEAL_DEADLINE_MS);
+  function reveal(): void {
+    clearTimeout(deadline);
+    window.off('ready-to-show', reveal);
+    if (maximized) window.maximize();
+    window.show();
+    console.log(SHOWN_LINE);
+  }
+  window.on('ready-to-show', reveal).once('closed', () => clearTimeout(deadline));
 }

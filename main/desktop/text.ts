@@ -33,7 +33,7 @@ const en = {
   brokerDied: 'The broker stopped unexpectedly',
   brokerDiedDetail: 'Durable queues and confirmed persistent messages are kept.',
   restart: 'Restart the broker',
-  windowDied: 'The window stopped unexpectedly',
+  windowDied: 'The window cannot show the studio',
   windowDiedDetail: 'The broker is still running.',
   reload: 'Reload the window',
 };
@@ -63,7 +63,7 @@ const zhCN: Text = {
   brokerDied: 'Broker 意外停止',
   brokerDiedDetail: '持久队列和已确认的持久化消息不会丢失。',
   restart: '重启 Broker',
-  windowDied: '窗口意外停止',
+  windowDied: '窗口无法显示界面',
   windowDiedDetail: 'Broker 仍在运行。',
   reload: '重新加载窗口',
 };

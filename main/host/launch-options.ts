@@ -19,3 +19,6 @@ export const OPTIONS_VARIABLE = 'WARREN_LAUNCH_OPTIONS';
 
 /** The line that Electron prints for the launcher once it has something on the screen. */
 export const SHOWN_LINE = 'warren: shown';
+
+/** What the launcher sends Electron to have it flush and quit. */
+export const QUIT_MESSAGE = 'warren: quit';

@@ -1,5 +1,6 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { amqpUrl } from '#broker/contract';
+import { logPrinter } from '../cli/print-log.ts';
 import type { Host } from './host.ts';
 import type { LaunchOptions } from './launch-options.ts';
 import { PortsBusyError, StartError } from './start-error.ts';
@@ -37,8 +38,11 @@ function refuse(error: unknown): void {
   process.exit(1);
 }
 
+// Standard output, since the launcher holds back the other until a window shows.
+const surroundings = { codeDir: import.meta.dirname, onChange: announce, onLog: logPrinter(console.log) };
+
 // In a worker, process.exit ends this thread alone.
-void startHost(workerData as LaunchOptions, { codeDir: import.meta.dirname, onChange: announce }).then((host) => {
+void startHost(workerData as LaunchOptions, surroundings).then((host) => {
   running = host;
   parentPort?.on('message', (message: ToWorker) => void obey(host, message));
   announce();

@@ -1,5 +1,6 @@
 import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { connect } from 'amqplib';
 import { describe, expect, test } from 'vitest';
 import { busyPort, launch, scratchDir } from '../support/scratch.ts';
 import { CLI, FREE_PORTS } from '../support/serve.ts';
@@ -21,6 +22,9 @@ function startLauncher(electron: string | undefined, env = {}, args: string[] = 
   return { program, opened, dir };
 }
 
+const aborting = (words) => `console.error(${JSON.stringify(`${words}\nTrace/breakpoint trap`)}); process.exit(133)`;
+const THE_SHELL = `import(${JSON.stringify(join(import.meta.dirname, 'run-shell.js'))})`;
+
 // The stand-ins are scripts found through PATH and DISPLAY, which only Linux consults.
 describe.runIf(process.platform === 'linux')('the launcher', () => {
   test('with no display, says so and serves the studio', async () => {
@@ -33,12 +37,26 @@ describe.runIf(process.platform === 'linux')('the launcher', () => {
   });
 
   test.each([
-    ['is missing', undefined, 'holds no Electron'],
-    ['aborts', 'console.error("FATAL: the sandbox helper is not configured"); process.exit(133)', 'sandbox helper'],
+    ['is missing', undefined, /holds no Electron/],
+    ['aborts', aborting('FATAL: something new'), /did not start \(FATAL: something new\)/],
+    [
+      'is refused its sandbox',
+      aborting(
+        'FATAL:setuid_sandbox_host.cc(163)] The SUID sandbox helper binary was found, but is not configured correctly.',
+      ),
+      /sudo chown root:root '\S+\/chrome-sandbox' && sudo chmod 4755 '/,
+    ],
+    ['is run as root', aborting('FATAL: Running as root without --no-sandbox is not supported.'), /ordinary user/],
+    [
+      'lacks a library',
+      aborting('electron: error while loading shared libraries: libnss3.so: cannot open'),
+      /needs libnss3\.so/,
+    ],
+    ['finds no X server', aborting('ERROR: Missing X server or $DISPLAY'), /display .* does not answer/],
   ])('when Electron %s, says why and opens a browser logged in', async (_, electron, reason) => {
     const { program, opened } = startLauncher(electron);
     await expect.poll(opened).toMatch(/^http:\/\/localhost:\d+\/#launch=.{20,}/);
-    expect(program.output).toContain(reason);
+    expect(program.output).toMatch(reason);
     expect(program.output).not.toContain(opened().split('=')[1]);
   });
 
@@ -58,6 +76,42 @@ describe.runIf(process.platform === 'linux')('the launcher', () => {
     expect(await program.ended).toBe(0);
     expect(program.output).toContain('flushed');
     expect(existsSync(join(dir, 'data'))).toBe(false);
+  });
+
+  test('tries again without a graphics driver that Electron cannot use', async () => {
+    const { program } = startLauncher(
+      `if (process.argv.includes('--disable-gpu')) console.log('warren: shown');
+       else { ${aborting("FATAL: GPU process isn't usable. Goodbye.")} }`,
+    );
+    expect(await program.ended).toBe(0);
+    expect(program.output).toMatch(/graphics driver[^]*its own window/);
+  });
+
+  test('asks once for a quit, in words too, however often Ctrl+C is pressed', async () => {
+    const { program } = startLauncher(
+      `process.on('SIGTERM', () => console.log('signalled')).on('SIGUSR2', () => process.exit(0));
+       process.on('message', (message) => console.log('told', message));
+       console.log('pid', process.pid, process.env.NODE_OPTIONS);`,
+      { NODE_OPTIONS: '--no-warnings' },
+    );
+    await expect.poll(() => program.output).toMatch(/pid \d+ undefined/);
+    program.child.kill('SIGINT');
+    await expect.poll(() => program.output).toMatch(/^(?=[^]*told warren: quit)[^]*signalled/);
+    program.child.kill('SIGINT');
+    process.kill(Number(/pid (\d+)/.exec(program.output)[1]), 'SIGUSR2');
+    expect(await program.ended).toBe(0);
+    expect(program.output.match(/told|signalled/g)).toHaveLength(2);
+  });
+
+  test.each(['SIGINT', 'SIGHUP', 'SIGKILL'])('the shell stops cleanly when the launcher gets %s', async (signal) => {
+    const { program, dir } = startLauncher(THE_SHELL);
+    await expect.poll(() => program.output).toContain('its own window');
+    const hostFile = join(dir, 'data/host.json');
+    const client = await connect(`amqp://127.0.0.1:${JSON.parse(readFileSync(hostFile, 'utf8')).ports.amqp}`);
+    const closed = new Promise((resolve) => client.on('error', () => undefined).on('close', resolve));
+    program.child.kill(signal);
+    expect(await closed).toMatchObject({ code: 320 });
+    expect(existsSync(hostFile)).toBe(false);
   });
 
   test('gives an ephemeral window a directory of its own, and deletes it afterwards', async () => {

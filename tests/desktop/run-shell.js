@@ -8,10 +8,9 @@ register(`data:text/javascript,${encodeURIComponent(hooks)}`);
 
 const workers = [];
 process.on('worker', (worker) => workers.push(worker));
-process.on('message', async (source) => {
-  process.send({ value: await eval(source)({ ...electron, workers }) });
+process.on('message', async ({ source }) => {
+  if (source) process.send({ value: await eval(source)({ ...electron, workers }) });
 });
-process.on('disconnect', () => process.exit(1));
 
 // Electron's `ready` waits for the entry module, so a top-level await of it would hang here too.
 await import('../../dist/node/desktop.js');

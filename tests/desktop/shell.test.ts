@@ -3,13 +3,13 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { connect } from 'amqplib';
 import { expect, test } from 'vitest';
-import { busyPort, launch, scratchDir, scratchWarren } from '../support/scratch.ts';
+import { busyPort, launch, scratchDir, scratchFile, scratchWarren } from '../support/scratch.ts';
 
 const FREE = { amqp: 0, amqps: 0, http: 0 };
 
-function spawnShell({ dataDir = scratchDir(), ports = FREE, env = {} } = {}) {
+function spawnShell({ dataDir = scratchDir(), ports = FREE, env = {}, configFile } = {}) {
   const program = launch(process.execPath, [join(import.meta.dirname, 'run-shell.js')], {
-    env: { ...env, WARREN_LAUNCH_OPTIONS: JSON.stringify({ dataDir, ports }) },
+    env: { ...env, WARREN_LAUNCH_OPTIONS: JSON.stringify({ dataDir, ports, configFile }) },
     stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
   });
   return { program, dataDir };
@@ -20,7 +20,7 @@ async function startShell(options?) {
   await once(program.child, 'message');
   /** Runs a function inside the shell's process, with the stand-in as its argument. */
   const inside = async (look) => {
-    program.child.send(String(look));
+    program.child.send({ source: String(look) });
     return (await once(program.child, 'message'))[0].value;
   };
   const hostFile = () => JSON.parse(readFileSync(join(dataDir, 'host.json'), 'utf8'));
@@ -43,7 +43,7 @@ async function startShell(options?) {
     },
     acceptDialog: () => inside(({ desk }) => desk.dialogs.pop().answer(0)),
     quit() {
-      program.child.send(String(({ app }) => app.quit()));
+      program.child.send({ source: String(({ app }) => app.quit()) });
       return program.ended;
     },
   };
@@ -172,7 +172,7 @@ test('offers a restart when the broker or the page dies', async () => {
   await (await connect(`amqp://127.0.0.1:${shell.hostFile().ports.amqp}`)).close();
 
   await shell.inside(({ desk }) => desk.windows[0].webContents.emit('render-process-gone', {}, { reason: 'oom' }));
-  expect((await shell.dialog()).buttons).toEqual(['Reload the window', 'Quit']);
+  expect((await shell.dialog()).buttons).toEqual(['Reload the window', 'Open in a browser', 'Quit']);
 });
 
 test('says so when `warren serve` has the data directory', async () => {
@@ -184,5 +184,45 @@ test('says so when `warren serve` has the data directory', async () => {
 test('a second instance quits without starting a broker', async () => {
   const { program, dataDir } = spawnShell({ env: { STAND_IN_SECOND_INSTANCE: '1' } });
   expect(await program.ended).toBe(0);
+  expect(program.output).toContain('open already');
   expect(existsSync(join(dataDir, 'session.key'))).toBe(false);
+});
+
+test('shows a window that fits the screen even if it never paints while hidden, as on Wayland', async () => {
+  const shell = await startShell({
+    env: { STAND_IN_WAYLAND: '1' },
+    configFile: scratchFile('a.conf', 'hipe_compile = true'),
+  });
+  await shell.shown();
+  expect(await shell.inside(({ desk }) => desk.windows[0].bounds)).toMatchObject({ width: 1366, height: 740 });
+  expect(await shell.inside(({ desk }) => desk.lockedIn)).toBe(join(shell.dataDir, 'desktop'));
+  await expect.poll(() => shell.program.output).toMatch(/hipe_compile is ignored[^]*warren: shown/);
+});
+
+test('offers the browser when the page does not load, and keeps the token out of the dialog', async () => {
+  const shell = await startShell({ env: { STAND_IN_LOAD_ERROR: 'ERR_BLOCKED_BY_ADMINISTRATOR' } });
+  const { detail } = await shell.dialog();
+  expect(detail).toContain('ERR_BLOCKED_BY_ADMINISTRATOR');
+  expect(detail).not.toContain('launch=');
+  await shell.inside(({ desk }) => desk.dialogs.pop().answer(1));
+  await expect.poll(() => shell.inside(({ desk }) => desk.opened[0])).toMatch(/^http:\/\/localhost:\d+\/#launch=/);
+});
+
+test('says in a dialog that the data directory cannot be made', async () => {
+  const dataDir = join(scratchFile('in-the-way', ''), 'data');
+  const shell = await startShell({ dataDir });
+  expect(await shell.dialog()).toMatchObject({
+    message: 'Warren cannot start',
+    detail: expect.stringContaining(dataDir),
+  });
+});
+
+test("flushes and quits at the launcher's word, with no signal, as on Windows", async () => {
+  const shell = await startShell();
+  await shell.shown();
+  const client = await connect(`amqp://127.0.0.1:${shell.hostFile().ports.amqp}`);
+  const closed = new Promise((resolve) => client.on('error', () => undefined).on('close', resolve));
+  shell.program.child.send('warren: quit');
+  expect(await closed).toMatchObject({ code: 320 });
+  expect(await shell.program.ended).toBe(0);
 });

@@ -1,13 +1,14 @@
 // Takes the place of the `electron` module. It keeps Electron's ordering and its refusals, and draws nothing.
 import { EventEmitter } from 'node:events';
 import { existsSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 
 /** What a user would see. */
 export const desk = { windows: [], trays: [], dialogs: [], opened: [], blockers: new Set(), menu: [], clipboard: '' };
 
 let isReady = false;
 let quitting = false;
-const paths = {};
+const paths = { userData: tmpdir() };
 
 function needReady(what) {
   if (!isReady) throw new Error(`${what} was used before the app was ready`);
@@ -34,7 +35,7 @@ export const app = Object.assign(new EventEmitter(), {
     paths[name] = path;
   },
   requestSingleInstanceLock() {
-    if (!paths.userData) throw new Error('the lock was taken in the wrong folder');
+    desk.lockedIn = paths.userData;
     return !process.env.STAND_IN_SECOND_INSTANCE;
   },
   quit() {
@@ -68,10 +69,11 @@ export class BrowserWindow extends EventEmitter {
   }
 
   async loadURL(url) {
+    if (process.env.STAND_IN_LOAD_ERROR) throw Object.assign(new Error(url), { code: process.env.STAND_IN_LOAD_ERROR });
     this.page = await (await fetch(url)).text();
     this.url = url;
     this.webContents.emit('did-navigate');
-    this.emit('ready-to-show');
+    if (!process.env.STAND_IN_WAYLAND) this.emit('ready-to-show');
   }
 
   close() {
@@ -115,7 +117,8 @@ export const dialog = {
 };
 
 export const screen = {
-  getAllDisplays: () => (needReady('screen'), [{ workArea: { x: 0, y: 0, width: 1920, height: 1080 } }]),
+  getPrimaryDisplay: () => (needReady('screen'), { workArea: { x: 0, y: 0, width: 1366, height: 740 } }),
+  getAllDisplays: () => [screen.getPrimaryDisplay()],
 };
 
 let blockerIds = 0;

@@ -91,7 +91,7 @@ test.runIf(process.platform === 'linux')('the folder that the installers are mad
     output,
     readdirSync(output).find((name) => name.endsWith('unpacked')),
   );
-  expect(readFileSync(join(packed, 'warren-studio'), 'latin1')).toBe(`${marker}00000001`);
+  expect(readFileSync(join(packed, 'warren-studio'), 'latin1')).toBe(`${marker}00100001`);
   const app = join(packed, 'resources/app');
   expect(readdirSync(app).toSorted()).toEqual(['dist', 'package.json']);
   for (const file of ['node/desktop.js', 'node/worker.js', 'node/actors.js', 'studio/icons/tray.png']) {

@@ -1,0 +1,43 @@
+import { dirname, join } from 'node:path';
+
+/** Why there will be no window. Its message is one clause, and `advice` says how to get one. */
+export class NoWindowError extends Error {
+  readonly advice: string | undefined;
+
+  constructor(message: string, advice?: string) {
+    super(message);
+    this.advice = advice;
+  }
+}
+
+/** A word that a POSIX shell reads as it stands. */
+export const shellWord = (text: string): string => `'${text.replaceAll("'", String.raw`'\''`)}'`;
+
+export const isGpuFailure = (complaints: string): boolean => complaints.includes("GPU process isn't usable");
+
+/** What Electron's last words mean. `ending` is its signal or its exit code, for when it had none. */
+export function startFailure(binary: string, complaints: string, ending: string): NoWindowError {
+  if (/Running as root/i.test(complaints)) {
+    return new NoWindowError('Electron does not run as root', 'For a window, start Warren as an ordinary user.');
+  }
+  if (/sandbox helper|No usable sandbox|Failed to move to new namespace/i.test(complaints)) {
+    const helper = shellWord(join(dirname(binary), 'chrome-sandbox'));
+    return new NoWindowError(
+      "this system refuses Electron's sandbox helper, as Ubuntu 24.04 does, until root owns it",
+      `For a window, run this once: sudo chown root:root ${helper} && sudo chmod 4755 ${helper}`,
+    );
+  }
+  const library = /error while loading shared libraries: ([^\s:]+)/.exec(complaints)?.[1];
+  if (library !== undefined) {
+    return new NoWindowError(
+      `Electron needs ${library}, which this system lacks`,
+      `For a window, install the packages of the libraries that this lists: ldd ${shellWord(binary)} | grep 'not found'`,
+    );
+  }
+  if (/Missing X server|cannot open display|Failed to connect to Wayland/i.test(complaints)) {
+    return new NoWindowError('the display that DISPLAY or WAYLAND_DISPLAY names does not answer');
+  }
+  const lines = complaints.trim().split('\n');
+  const said = lines.find((line) => line.includes('FATAL')) ?? lines.at(-1);
+  return new NoWindowError(`Electron did not start (${said || ending})`);
+}
