@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Json } from '../contract/index.ts';
+import { isBase64, isTable, isTagged, type Json, type JsonTable, mapTable, NOT_UTF8 } from '../contract/index.ts';
 
 /*
  * As much of RabbitMQ's answers as Warren reads. Only names are certain: statistics arrive seconds after their object,
@@ -11,8 +11,18 @@ const number = maybe(z.number());
 const text = maybe(z.string());
 const flag = z.boolean().catch(false);
 const names = z.array(z.string()).catch([]);
+
+/** RabbitMQ writes bytes that are not UTF-8 as a sentence, which no header would match. */
+function withBytes(json: Json): Json {
+  if (Array.isArray(json)) return json.map(withBytes);
+  if (isTable(json)) return isTagged(json) ? json : mapTable(json, withBytes);
+  const base64 = typeof json === 'string' && json.startsWith(NOT_UTF8) ? json.slice(NOT_UTF8.length) : '';
+  return base64 !== '' && isBase64(base64) ? { '!': 'bytes', value: base64.replace(/\s/g, '') } : json;
+}
+
 const table = z
-  .custom<Record<string, Json>>((value) => typeof value === 'object' && value !== null && !Array.isArray(value))
+  .custom<JsonTable>(isTable)
+  .transform((given) => mapTable(given, withBytes))
   .catch(() => ({}));
 const rate = maybe(z.object({ rate: z.number() }));
 

@@ -4,7 +4,9 @@ import type { ChannelModel, ConsumeMessage } from 'amqplib';
 import { z } from 'zod';
 import { apiPath, type RemoteProblem, urlHost } from '../contract/index.ts';
 import { TRACE_EXCHANGE } from '../core/index.ts';
+import { AmqpError, decodeHeader, integerOf, type Properties, PROPERTY_LIST } from '../protocol/index.ts';
 import type { AmqpAddress } from './address.ts';
+import { tapProperties } from './exact-properties.ts';
 import { networkProblem, onStatus, RemoteError } from './failures.ts';
 import type { RabbitApi } from './rabbit-api.ts';
 import { FIREHOSE_NAME } from './reading.ts';
@@ -29,7 +31,6 @@ const headersSchema = z.object({
   exchange_name: z.string(),
   routing_keys: z.array(z.coerce.string()),
   routed_queues: z.array(z.string()).catch([]),
-  properties: z.record(z.string(), z.unknown()).catch({}),
   connection: z.string(),
   channel: z.number(),
   user: z.string(),
@@ -37,7 +38,11 @@ const headersSchema = z.object({
 });
 
 /** A copy from the firehose: of a publish, or with a `queue`, of a delivery. */
-export type Trace = z.output<typeof headersSchema> & { queue: string | undefined; body: Buffer };
+export type Trace = z.output<typeof headersSchema> & {
+  queue: string | undefined;
+  properties: Properties;
+  body: Buffer;
+};
 
 export interface FirehoseListener {
   traces(traces: Trace[]): void;
@@ -115,6 +120,7 @@ export class Firehose {
     await channel.prefetch(PREFETCH);
     await channel.bindQueue(queue, TRACE_EXCHANGE, '#');
 
+    const encoded = tapProperties(this.#connection);
     let budget = BURST;
     let traces: Trace[] = [];
     let latest: ConsumeMessage | undefined;
@@ -124,7 +130,8 @@ export class Firehose {
         return;
       }
       latest = message;
-      const trace = budget > 0 ? traceOf(message) : undefined;
+      const bytes = encoded.shift();
+      const trace = budget > 0 && bytes ? traceOf(message, bytes) : undefined;
       if (trace) traces.push(trace);
       if (budget > 0) budget--;
       else this.skipped++;
@@ -159,8 +166,28 @@ function amqpProblem({ message, code }: Error & { code?: unknown }, isConnected:
   return /ConnectionClose|terminated by server/.test(message) ? 'vhost-refused' : 'not-amqp';
 }
 
-function traceOf({ fields, properties, content }: ConsumeMessage): Trace | undefined {
+/** The firehose puts the traced message's properties in a table, under their HTTP names. */
+function tracedProperties(encoded: Buffer): Properties {
+  const traced = decodeHeader(encoded, 0, encoded.length, 'properties');
+  const entries = PROPERTY_LIST.flatMap(({ name, kind, apiName }): [string, unknown][] => {
+    const field = traced?.type === 'F' ? traced.value.get(apiName) : undefined;
+    if (kind === 'table' || kind === 'text')
+      return field?.type === (kind === 'text' ? 'S' : 'F') ? [[name, field.value]] : [];
+    const value = integerOf(field);
+    // It writes every number, even a timestamp, as a signed one of 32 bits.
+    return value === undefined ? [] : [[name, value >>> 0]];
+  });
+  return Object.fromEntries(entries);
+}
+
+function traceOf({ fields, properties, content }: ConsumeMessage, encoded: Buffer): Trace | undefined {
   const headers = headersSchema.safeParse(properties.headers).data;
   const queue = /^deliver\.(.*)$/s.exec(fields.routingKey)?.[1];
-  return headers && { ...headers, queue, body: content };
+  try {
+    return headers && { ...headers, queue, properties: tracedProperties(encoded), body: content };
+  } catch (error) {
+    // RabbitMQ takes headers that are nested deeper than Warren reads.
+    if (error instanceof AmqpError) return undefined;
+    throw error;
+  }
 }

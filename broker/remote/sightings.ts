@@ -20,7 +20,6 @@ import {
   summaryOf,
   viewRoute,
 } from '../core/index.ts';
-import { type Properties, PROPERTY_LIST, tableFromJson } from '../protocol/index.ts';
 import type { Trace } from './firehose.ts';
 import { bindingView, type Picture } from './picture.ts';
 import type { Shadow } from './shadow.ts';
@@ -46,18 +45,9 @@ interface Sighting {
 /** The firehose gives messages no number, so a delivery is matched to the oldest publish that looks the same. */
 function fingerprintOf({ exchange_name: exchange, routing_keys: [key], properties, body }: Trace): string {
   return createHash('sha1')
-    .update(JSON.stringify([exchange, key, properties.message_id, body.length]))
+    .update(JSON.stringify([exchange, key, properties.messageId, body.length]))
     .update(body.subarray(0, KEPT_BODY_BYTES))
     .digest('base64');
-}
-
-function propertiesOf({ properties: given }: Trace): Properties {
-  const typed = PROPERTY_LIST.map(({ name, kind, apiName }) => {
-    const value = given[apiName];
-    if (kind === 'table') return [name, typeof value === 'object' && value !== null ? tableFromJson(value) : undefined];
-    return [name, typeof value === (kind === 'text' ? 'string' : 'number') ? value : undefined];
-  });
-  return Object.fromEntries(typed) as Properties;
 }
 
 /** Turns the firehose's copies into the feed's message events, and remembers the latest messages. */
@@ -118,7 +108,7 @@ export class Sightings {
     const message = Message.compose(
       name,
       trace.routing_keys[0] ?? '',
-      propertiesOf(trace),
+      trace.properties,
       trace.body.subarray(0, KEPT_BODY_BYTES),
     );
     if (message.properties.headers?.has('CC')) message.flags |= EXTRA_KEYS;

@@ -1,12 +1,16 @@
-import type { Consumer, Field, Producer, SampleProject, Table } from '../contract/index.ts';
+import { amqplibTable } from '../actors/amqplib-fields.ts';
+import type { Consumer, Producer, SampleProject, Table } from '../contract/index.ts';
 import type { Topology } from '../playground/topology.ts';
 import { declarations, habitsOf, REMARKS, type Program, type Target } from './programs.ts';
 import { about, indenter, list, quote, quoteIfSet, sampleFile, templateParts, type Lines } from './source.ts';
 
 const nest = indenter(2);
 
-function literal(value: Field): string {
+function literal(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(literal).join(', ')}]`;
+  if (Buffer.isBuffer(value)) return `Buffer.from(${quote(value.toString('base64'))}, "base64")`;
+  if (typeof value === 'bigint') return `${value}n`;
+  if (typeof value === 'number') return Object.is(value, -0) ? '-0' : String(value);
   if (typeof value !== 'object' || value === null) return JSON.stringify(value);
   // Written plainly, `__proto__` would set the object's prototype.
   const entries = Object.entries(value).map(
@@ -15,7 +19,7 @@ function literal(value: Field): string {
   return `{ ${entries.join(', ')} }`;
 }
 
-const table = (value: Table): string | false => Object.keys(value).length > 0 && literal(value);
+const table = (value: Table): string | false => Object.keys(value).length > 0 && literal(amqplibTable(value));
 
 function options(values: Record<string, string | number | boolean | undefined>): string | false {
   const entries = Object.entries(values).filter(([, value]) => value !== undefined && value !== false);

@@ -1,20 +1,24 @@
-import type { Field, Table } from '../contract/index.ts';
+import { isTagged, type Json, type JsonTable, readValue, type Value } from '#broker/contract';
+
+export type Scalar = Exclude<Value, { type: 'array' | 'table' }>;
 
 /** How one language writes each kind of AMQP field. */
 export interface FieldWriter {
-  plain: (value: string | number | boolean | null) => string;
-  /** A number whose wire type was named, as in `{ "!": "double", "value": 1 }`. */
-  typed: (type: string, value: number) => string;
+  /** `isNamed` when the scene names the type, as in `{ "!": "long", "value": 1 }`. */
+  scalar: (value: Scalar, isNamed: boolean) => string;
   array: (items: string[]) => string;
-  table: (entries: [name: string, value: string][], source: Table) => string;
+  table: (entries: [name: string, value: string][], source: JsonTable) => string;
 }
 
-export function writeField(value: Field, write: FieldWriter): string {
-  if (typeof value !== 'object' || value === null) return write.plain(value);
-  if (Array.isArray(value)) return write.array(value.map((item) => writeField(item, write)));
-  if (typeof value['!'] === 'string' && typeof value.value === 'number') return write.typed(value['!'], value.value);
+export function writeField(json: Json, write: FieldWriter): string {
+  const field = readValue(json);
+  if (field.type === 'array') return write.array(field.value.map((item) => writeField(item, write)));
+  return field.type === 'table' ? writeTable(field.value, write) : write.scalar(field, isTagged(json));
+}
+
+export function writeTable(table: JsonTable, write: FieldWriter): string {
   return write.table(
-    Object.entries(value).map(([name, inner]) => [name, writeField(inner, write)]),
-    value,
+    Object.entries(table).map(([name, inner]) => [name, writeField(inner, write)]),
+    table,
   );
 }

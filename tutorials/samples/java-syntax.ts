@@ -1,5 +1,6 @@
-import type { Consumer, Field, Producer, SampleFile, Table } from '../contract/index.ts';
-import { writeField } from './fields.ts';
+import { decimalText, fitsType, fractionText, type Json, shortestFloat } from '#broker/contract';
+import type { Consumer, Producer, SampleFile, Table } from '../contract/index.ts';
+import { type FieldWriter, type Scalar, writeField, writeTable } from './fields.ts';
 import { habitsOf, REMARKS } from './programs.ts';
 import { indenter, quote, sampleFile, templateParts, type Lines } from './source.ts';
 
@@ -10,30 +11,54 @@ export const nest = indenter(4);
 /** `Map.of` takes no more pairs than this, and no nulls. */
 const MAP_OF_PAIRS = 10;
 
-function number(value: number): string {
-  if (!Number.isSafeInteger(value)) return `${value}d`;
-  return Math.abs(value) < 2 ** 31 ? String(value) : `${value}L`;
+/** A `Date` counts milliseconds in a long. */
+const LAST_DATE = 2n ** 63n / 1000n;
+
+function fraction(type: 'Float' | 'Double', value: number): string {
+  if (Number.isFinite(value)) return fractionText(value) + (type === 'Float' ? 'f' : '');
+  return `${type}.${Number.isNaN(value) ? 'NaN' : value > 0 ? 'POSITIVE_INFINITY' : 'NEGATIVE_INFINITY'}`;
 }
 
-export function literal(value: Field): string {
-  return writeField(value, {
-    plain: (item) => (typeof item === 'number' ? number(item) : JSON.stringify(item)),
-    typed: (type, item) =>
-      ({
-        timestamp: `new Date(${Math.trunc(item) * 1000}L)`,
-        double: `${item}d`,
-        float: `${item}f`,
-        long: `${Math.trunc(item)}L`,
-      })[type] ?? number(item),
-    array: (items) => `Arrays.asList(${items.join(', ')})`,
-    table: (entries, source) =>
-      entries.length > MAP_OF_PAIRS || Object.values(source).includes(null)
-        ? `new HashMap<String, Object>() {{ ${entries.map(([name, item]) => `put(${quote(name)}, ${item});`).join(' ')} }}`
-        : `Map.of(${entries.map(([name, item]) => `${quote(name)}, ${item}`).join(', ')})`,
-  });
+function scalar({ type, value }: Scalar, isNamed: boolean): string {
+  switch (type) {
+    case 'string':
+    case 'boolean':
+    case 'void':
+      return JSON.stringify(value);
+    case 'bytes':
+    case 'bytestring':
+      return `Base64.getMimeDecoder().decode(${quote(value)})`;
+    case 'float':
+      return fraction('Float', shortestFloat(value));
+    case 'double':
+      return fraction('Double', value);
+    case 'decimal':
+      return `new BigDecimal("${decimalText(value)}")`;
+    case 'timestamp':
+      // A long of the same bits is the nearest that the client can write.
+      return value > LAST_DATE ? `${BigInt.asIntN(64, value)}L` : `new Date(${value * 1000n}L)`;
+    case 'byte':
+    case 'short':
+      return `(${type}) ${value}`;
+    default:
+      return fitsType('int', value) && !(isNamed && type === 'long') ? String(value) : `${value}L`;
+  }
 }
 
-export const table = (value: Table): string | undefined => (Object.keys(value).length > 0 ? literal(value) : undefined);
+const JAVA: FieldWriter = {
+  scalar,
+  // A lone null would be taken for the array of arguments itself.
+  array: (items) => `Arrays.asList(${items.join(', ') === 'null' ? '(Object) null' : items.join(', ')})`,
+  table: (entries, source) =>
+    entries.length > MAP_OF_PAIRS || Object.values(source).includes(null)
+      ? `new HashMap<String, Object>() {{ ${entries.map(([name, item]) => `put(${quote(name)}, ${item});`).join(' ')} }}`
+      : `Map.of(${entries.map(([name, item]) => `${quote(name)}, ${item}`).join(', ')})`,
+};
+
+export const literal = (value: Json): string => writeField(value, JAVA);
+
+export const table = (value: Table): string | undefined =>
+  Object.keys(value).length > 0 ? writeTable(value, JAVA) : undefined;
 
 export function template(text: string): string {
   const parts = templateParts(text).map((part, index) => (index % 2 ? part : quote(part)));
@@ -82,7 +107,7 @@ export function workOnText(consumer: Consumer): Lines {
     `if (${condition}) throw new IllegalStateException("${reason}");`;
   return [
     consumer.workMs > 0 &&
-      `TimeUnit.MICROSECONDS.sleep(${number(Math.round(consumer.workMs * 1000))}); // ${REMARKS.work}`,
+      `TimeUnit.MICROSECONDS.sleep(${literal(Math.round(consumer.workMs * 1000))}); // ${REMARKS.work}`,
     habitsOf(consumer).canFail && [
       consumer.parsesJson && [
         '// Parse it here with your JSON library. This only looks at its ends.',
@@ -96,6 +121,7 @@ export function workOnText(consumer: Consumer): Lines {
 
 const JDK_CLASSES = {
   'java.io': ['IOException'],
+  'java.math': ['BigDecimal'],
   'java.nio.charset': ['StandardCharsets'],
   'java.util': ['ArrayList', 'Arrays', 'Base64', 'Date', 'HashMap', 'HashSet', 'List', 'Map', 'Set', 'UUID'],
   'java.util.concurrent': ['CompletableFuture', 'ConcurrentHashMap', 'TimeUnit'],

@@ -1,35 +1,14 @@
-import type { Consumer, Field, Producer, SampleProject, Table } from '../contract/index.ts';
+import type { Consumer, Producer, SampleProject, Table } from '../contract/index.ts';
 import type { Topology } from '../playground/topology.ts';
-import { writeField } from './fields.ts';
+import { writeField, writeTable } from './fields.ts';
+import { flag, PACKED, PYTHON } from './pika-fields.ts';
 import { declarations, habitsOf, REMARKS, type Program, type Target } from './programs.ts';
 import { about, indenter, list, quote, quoteIfSet, sampleFile, templateParts, type Lines } from './source.ts';
 
 const nest = indenter(4);
-const MODULES = ['base64', 'datetime', 'decimal', 'itertools', 'json', 'os', 'random', 'sys', 'time', 'uuid'];
+const MODULES = ['base64', 'datetime', 'decimal', 'itertools', 'json', 'os', 'random', 'struct', 'sys', 'time', 'uuid'];
 
-const flag = (value: boolean): string => (value ? 'True' : 'False');
-
-/** pika cannot write a float into a table. */
-const number = (value: number): string => (Number.isInteger(value) ? String(value) : `decimal.Decimal("${value}")`);
-
-function literal(value: Field): string {
-  return writeField(value, {
-    plain: (item) =>
-      item === null
-        ? 'None'
-        : typeof item === 'boolean'
-          ? flag(item)
-          : typeof item === 'number'
-            ? number(item)
-            : quote(item),
-    typed: (type, item) =>
-      type === 'timestamp' ? `datetime.datetime.fromtimestamp(${item}, datetime.timezone.utc)` : number(item),
-    array: (items) => `[${items.join(', ')}]`,
-    table: (entries) => `{${entries.map(([name, item]) => `${quote(name)}: ${item}`).join(', ')}}`,
-  });
-}
-
-const table = (value: Table): string | false => Object.keys(value).length > 0 && literal(value);
+const table = (value: Table): string | false => Object.keys(value).length > 0 && writeTable(value, PYTHON);
 
 function keywords(values: Record<string, string | number | boolean | undefined>): string {
   return list(
@@ -116,7 +95,7 @@ function send(producer: Producer): Lines {
   const usual = ratePerSecond ? 'None' : calls ? '1' : 'len(keys)';
   return [
     `# ${REMARKS.usage}`,
-    `keys = sys.argv[2:3] or ${literal(producer.routingKeys)}`,
+    `keys = sys.argv[2:3] or ${writeField(producer.routingKeys, PYTHON)}`,
     `count = int(sys.argv[1]) if len(sys.argv) > 1 else ${usual}`,
     '',
     confirmed && [
@@ -272,7 +251,7 @@ export function pikaProject(programs: Program[], target: Target): SampleProject 
     const imports = MODULES.filter((module) => new RegExp(`\\b${module}\\.\\w`).test(code)).map(
       (module) => `import ${module}`,
     );
-    return sampleFile(facts, imports, '', 'import pika', '', lines);
+    return sampleFile(facts, imports, '', 'import pika', '', code.includes('Packed(struct.') && [PACKED, ''], lines);
   });
   const requirements = sampleFile({ path: 'requirements.txt', language: 'text' }, 'pika>=1.2');
   return { client: 'pika', install: 'python3 -m pip install pika', files: [...files, requirements] };

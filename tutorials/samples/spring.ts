@@ -58,7 +58,7 @@ function exchangeBean({ name, type, durable, autoDelete, internal, arguments: ar
   const extras = [
     autoDelete && '.autoDelete()',
     internal && '.internal()',
-    table(args) && `.withArguments(${literal(args)})`,
+    table(args) && `.withArguments(${table(args)})`,
   ];
   return `return ExchangeBuilder.${type}Exchange(${quote(name)}).durable(${durable})${extras.filter(Boolean).join('')}.build();`;
 }
