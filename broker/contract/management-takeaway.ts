@@ -9,6 +9,8 @@ export const TAKEAWAY_CODES = [
   'transient-queue',
   'delayed-exchange',
   'master-locator',
+  'void-value',
+  'altered-value',
   'classic-queue',
   'hash-exchange',
   'exclusive-queue',

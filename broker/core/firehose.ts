@@ -1,4 +1,4 @@
-import { type Field, longField, PROPERTY_LIST, type Table, textField } from '../protocol/index.ts';
+import { type Field, PROPERTY_LIST, type Table, textField } from '../protocol/index.ts';
 import type { Entry } from './entry.ts';
 import { Message } from './message.ts';
 import { TRACE_EXCHANGE } from './names.ts';
@@ -8,8 +8,8 @@ import { extraKeys, findRoute, follow, type Route } from './route.ts';
 import type { Vhost } from './vhost.ts';
 import type { Actor } from './views.ts';
 
-const intField = (value: number): Field =>
-  value < 2 ** 31 ? { type: 'I', value } : longField(Math.min(value, 2 ** 62));
+const intField = (value: number | bigint): Field =>
+  value < 2 ** 31 ? { type: 'I', value: Number(value) } : { type: value < 2 ** 63 ? 'l' : 'T', value: BigInt(value) };
 const listField = (texts: string[]): Field => ({ type: 'A', value: texts.map(textField) });
 
 function propertiesField(message: Message): Field {
@@ -18,7 +18,7 @@ function propertiesField(message: Message): Field {
   for (const { name, apiName } of PROPERTY_LIST) {
     const value = properties[name];
     if (value === undefined) continue;
-    if (typeof value === 'number') table.set(apiName, intField(value));
+    if (typeof value === 'number' || typeof value === 'bigint') table.set(apiName, intField(value));
     else table.set(apiName, name === 'headers' ? { type: 'F', value: value as Table } : textField(value as string));
   }
   return { type: 'F', value: table };

@@ -147,6 +147,12 @@ export function readValue(json: Json): Value {
   }
 }
 
+/** The value of an integer of any size. Undefined for anything else. */
+export function integerIn(json: Json | undefined): bigint | undefined {
+  const { type, value } = readValue(json ?? null);
+  return typeof value === 'bigint' && type !== 'timestamp' ? value : undefined;
+}
+
 export function decimalText({ scale, digits }: Decimal): string {
   const padded = String(digits).padStart(scale + 1, '0');
   return scale === 0 ? padded : `${padded.slice(0, -scale)}.${padded.slice(-scale)}`;

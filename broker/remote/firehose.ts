@@ -174,8 +174,8 @@ function tracedProperties(encoded: Buffer): Properties {
     if (kind === 'table' || kind === 'text')
       return field?.type === (kind === 'text' ? 'S' : 'F') ? [[name, field.value]] : [];
     const value = integerOf(field);
-    // It writes every number, even a timestamp, as a signed one of 32 bits.
-    return value === undefined ? [] : [[name, value >>> 0]];
+    // RabbitMQ writes every number, even a timestamp, as a signed one of 32 bits.
+    return value === undefined ? [] : [[name, value < 0 ? value >>> 0 : value]];
   });
   return Object.fromEntries(entries);
 }

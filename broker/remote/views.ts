@@ -1,3 +1,4 @@
+import { integerIn } from '../fields/value.ts';
 import {
   clientName,
   type ClientView,
@@ -61,7 +62,9 @@ export function queueView(queue: Reading['queues'][number], reading: Reading): Q
   const policy = queue.effective_policy_definition ?? policyOf(queue, reading);
   const settings = (key: string): (Json | undefined)[] => [queue.arguments[`x-${key}`], policy[key]];
   const lowest = (key: string): number | null => {
-    const limits = settings(key).filter((value) => typeof value === 'number');
+    const limits = settings(key)
+      .flatMap((value) => integerIn(value) ?? [])
+      .map(Number);
     return limits.length > 0 ? Math.min(...limits) : null;
   };
   return {

@@ -66,7 +66,7 @@
             {t(`remote.takeaway.concern.${code}`)}
           </p>
           <p class="mono muted">{shortList(concern.names)}</p>
-          {#if code !== 'hash-exchange' && code !== 'exclusive-queue'}
+          {#if code !== 'hash-exchange' && code !== 'exclusive-queue' && code !== 'altered-value'}
             <Checkbox
               label={t(`remote.takeaway.change.${code}`)}
               checked={isChosen(concern)}

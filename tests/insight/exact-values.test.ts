@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
 import { publishOnce } from '../../broker/core/index.ts';
+import { tableOf } from '../support/exact-values.ts';
 import { send, test } from './support.ts';
 
 const HEADERS = {
@@ -17,7 +18,6 @@ const found = async (insight, text) => {
   return messages.map(({ routingKey }) => routingKey);
 };
 const readyIn = (broker, queue) => [...broker.vhost.queue(queue).browse(0)].map(({ message }) => message.properties);
-const tableOf = (headers) => Object.fromEntries(headers.map(({ name, value }) => [name, value]));
 
 test('a header is found by what is shown of it', async ({ channel, insight }) => {
   await send(channel, '', 'typed', 'x', { headers: HEADERS });
@@ -81,6 +81,22 @@ test('a time in nanoseconds and an id of bytes survive an edit of the properties
   const { properties } = await insight.get('messages/%2F/1');
   await insight.api('POST', 'messages/%2F/1/republish', { properties: { ...properties, type: 'again' } });
   expect(readyIn(broker, 'q')).toEqual([original, { ...original, type: 'again' }]);
+});
+
+test('the firehose copies a time in nanoseconds', async ({ broker, channel }) => {
+  await channel.assertQueue('q');
+  await channel.bindQueue('q', 'amq.rabbitmq.trace', 'publish.#');
+  broker.core.putVhost('/', { tracing: true });
+  const timestamp = 1700000000123456789n;
+  await publishOnce(
+    broker.vhost,
+    { user: broker.core.users.get('guest') },
+    'amq.direct',
+    'k',
+    { timestamp },
+    Buffer.of(),
+  );
+  expect(readyIn(broker, 'q')[0].headers.get('properties').value.get('timestamp').value).toBe(timestamp);
 });
 
 test.for([

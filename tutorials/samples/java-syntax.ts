@@ -2,7 +2,7 @@ import { decimalText, fitsType, fractionText, type Json, shortestFloat } from '#
 import type { Consumer, Producer, SampleFile, Table } from '../contract/index.ts';
 import { type FieldWriter, type Scalar, writeField, writeTable } from './fields.ts';
 import { habitsOf, REMARKS } from './programs.ts';
-import { indenter, quote, sampleFile, templateParts, type Lines } from './source.ts';
+import { indenter, quote, quoteBase64, sampleFile, templateParts, type Lines } from './source.ts';
 
 /* What the plain Java and the Spring samples share. */
 
@@ -74,7 +74,7 @@ export function block(head: string, ...lines: Lines[]): Lines {
 }
 
 export function bodyBytes({ body, bodyEncoding }: Producer): string {
-  if (bodyEncoding === 'base64') return `Base64.getMimeDecoder().decode(${quote(body)})`;
+  if (bodyEncoding === 'base64') return `Base64.getMimeDecoder().decode(${quoteBase64(body)})`;
   return `${templateParts(body).length > 1 ? `(${template(body)})` : quote(body)}.getBytes(StandardCharsets.UTF_8)`;
 }
 

@@ -3,7 +3,17 @@ import type { Topology } from '../playground/topology.ts';
 import { writeField, writeTable } from './fields.ts';
 import { flag, PACKED, PYTHON } from './pika-fields.ts';
 import { declarations, habitsOf, REMARKS, type Program, type Target } from './programs.ts';
-import { about, indenter, list, quote, quoteIfSet, sampleFile, templateParts, type Lines } from './source.ts';
+import {
+  about,
+  indenter,
+  list,
+  quote,
+  quoteBase64,
+  quoteIfSet,
+  sampleFile,
+  templateParts,
+  type Lines,
+} from './source.ts';
 
 const nest = indenter(4);
 const MODULES = ['base64', 'datetime', 'decimal', 'itertools', 'json', 'os', 'random', 'struct', 'sys', 'time', 'uuid'];
@@ -49,7 +59,7 @@ function publish(producer: Producer): Lines {
     headers: table(producer.headers),
   });
   const body =
-    producer.bodyEncoding === 'base64' ? `base64.b64decode(${quote(producer.body)})` : template(producer.body);
+    producer.bodyEncoding === 'base64' ? `base64.b64decode(${quoteBase64(producer.body)})` : template(producer.body);
   const call = keywords({
     exchange: quote(producer.exchange),
     routing_key: 'key',

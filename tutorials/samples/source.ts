@@ -57,6 +57,11 @@ export function quote(text: string): string {
   return JSON.stringify(text);
 }
 
+/** In the standard alphabet and padded, which is all that Python's and Java's decoders take. */
+export function quoteBase64(text: string): string {
+  return quote(Buffer.from(text, 'base64').toString('base64'));
+}
+
 export function quoteIfSet(value: string | number | undefined): string | undefined {
   return value === undefined ? value : quote(String(value));
 }

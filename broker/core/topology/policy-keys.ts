@@ -1,3 +1,4 @@
+import { integerIn } from '../../fields/value.ts';
 import { AmqpError, type Json, tableFromJson } from '../../protocol/index.ts';
 import { type Check, fitsFrame, integer, natural, oneOf, parseAgeMs, text } from '../argument-checks.ts';
 import type { QueueType } from '../queue-arguments.ts';
@@ -24,7 +25,11 @@ const between = (least: number, most = Infinity): Check =>
 const choice = (...choices: string[]): Check => oneOf(choices, INVALID);
 
 /** A negative limit is none. */
-const asLimit = (value: Json): number => (typeof value === 'number' && value >= 0 ? value : Infinity);
+function asLimit(json: Json): bigint | number {
+  const value = integerIn(json);
+  return value !== undefined && value >= 0 ? value : Infinity;
+}
+
 const lower = (own: Json, cap: Json): Json => (asLimit(own) < asLimit(cap) ? own : cap);
 const higher = (own: Json, cap: Json): Json => (asLimit(own) > asLimit(cap) ? own : cap);
 const operators = (_own: Json, cap: Json): Json => cap;

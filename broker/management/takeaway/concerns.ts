@@ -1,8 +1,15 @@
-import type { Definition, TakeawayCode, TakeawayConcern } from '../../contract/index.ts';
+import {
+  type Definition,
+  isAlteredByRabbit,
+  type Json,
+  type TakeawayCode,
+  type TakeawayConcern,
+} from '../../contract/index.ts';
 import { QUEUE_ARGUMENTS } from '../../core/index.ts';
 import type { VhostContents } from '../definitions/export.ts';
 
-type Item<Section extends 'queues' | 'exchanges' | 'policies'> = Definition<Section>;
+type Declared = 'queues' | 'exchanges' | 'bindings';
+type Item<Section extends Declared | 'policies'> = Definition<Section>;
 
 interface Rule {
   code: TakeawayCode;
@@ -11,7 +18,11 @@ interface Rule {
   change(contents: VhostContents): VhostContents;
 }
 
-function rule<Section extends 'queues' | 'exchanges' | 'policies'>(
+function nameOf(item: Item<Declared | 'policies'>): string {
+  return 'name' in item ? item.name : `${item.source} → ${item.destination}`;
+}
+
+function rule<Section extends Declared | 'policies'>(
   code: TakeawayCode,
   severity: TakeawayConcern['severity'],
   section: Section,
@@ -22,10 +33,7 @@ function rule<Section extends 'queues' | 'exchanges' | 'policies'>(
   return {
     code,
     severity,
-    names: (contents) =>
-      itemsOf(contents)
-        .filter(concerns)
-        .map(({ name }) => name),
+    names: (contents) => itemsOf(contents).filter(concerns).map(nameOf),
     change: (contents) => ({
       ...contents,
       [section]: itemsOf(contents).flatMap((item) => (concerns(item) ? changed(item) : [item])),
@@ -41,6 +49,18 @@ function couldBeQuorum({ type, auto_delete: autoDelete, durable, arguments: args
   const argumentsFit = Object.keys(args).every((name) => QUEUE_ARGUMENTS.get(name)?.types.includes('quorum') ?? true);
   return type === 'classic' && durable && !autoDelete && argumentsFit && args['x-overflow'] !== 'reject-publish-dlx';
 }
+
+const holdsVoid = (json: unknown): boolean =>
+  json === null || (typeof json === 'object' && Object.values(json).some(holdsVoid));
+
+function withoutVoids<Declaration extends Item<Declared>>(item: Declaration): Declaration[] {
+  return [
+    { ...item, arguments: Object.fromEntries(Object.entries(item.arguments).filter(([, json]) => !holdsVoid(json))) },
+  ];
+}
+
+const hasVoid = (item: Item<Declared>): boolean => holdsVoid(item.arguments);
+const isAltered = (item: Item<Declared>): boolean => (Object.values(item.arguments) as Json[]).some(isAlteredByRabbit);
 
 /** In the order in which their changes are made. */
 const RULES: Rule[] = [
@@ -81,6 +101,11 @@ const RULES: Rule[] = [
         ? [{ ...policy, definition: without(policy.definition, 'queue-master-locator') }]
         : [],
   ),
+  rule('void-value', 'refused', 'queues', hasVoid, withoutVoids),
+  rule('void-value', 'refused', 'exchanges', hasVoid, withoutVoids),
+  // Without one of its conditions a binding would match other messages.
+  rule('void-value', 'refused', 'bindings', hasVoid, () => []),
+  ...(['queues', 'exchanges', 'bindings'] as const).map((section) => rule('altered-value', 'note', section, isAltered)),
   rule('classic-queue', 'advice', 'queues', couldBeQuorum, (queue) => [
     { ...queue, type: 'quorum', arguments: { ...queue.arguments, 'x-queue-type': 'quorum' } },
   ]),

@@ -26,6 +26,9 @@ export const remote = {
       'delayed-exchange':
         'RabbitMQ 4.3 does not come with the delayed-message exchange. A TTL with dead lettering can take its place.',
       'master-locator': 'RabbitMQ 4.3 refuses queue-master-locator.',
+      'void-value': 'RabbitMQ refuses a definitions file in which an argument is null.',
+      'altered-value':
+        'A definitions file has no decimal, bytes, float or timestamp, so RabbitMQ gets these arguments as numbers or text. A binding on one of them may stop matching: declare it from your program.',
       'classic-queue': 'A classic queue lives on one node, and is unavailable while that node is down.',
       'hash-exchange': 'The consistent-hash exchange is a plugin. The export turns it on.',
       'exclusive-queue':
@@ -38,6 +41,7 @@ export const remote = {
       'transient-queue': 'Make them durable (declare them so in your code too)',
       'delayed-exchange': 'Make them ordinary exchanges, which do not delay',
       'master-locator': 'Leave that setting out',
+      'void-value': 'Leave those arguments out, and any binding that has one (declare it from your program)',
       'classic-queue': 'Make them quorum queues (add x-queue-type in your code too)',
     },
     andMore: '{{names}} and {{more}} more',

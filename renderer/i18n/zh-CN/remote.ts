@@ -68,6 +68,9 @@ export const remote: Catalogue['remote'] = {
       'transient-queue': 'RabbitMQ 4.3 拒绝既不持久化也不独占的队列。',
       'delayed-exchange': 'RabbitMQ 4.3 不自带延迟消息交换机，可以用 TTL 加死信来代替。',
       'master-locator': 'RabbitMQ 4.3 拒绝 queue-master-locator。',
+      'void-value': '定义文件中只要有参数值为 null，RabbitMQ 就会拒绝整个文件。',
+      'altered-value':
+        '定义文件无法表示定点数、字节、单精度浮点数和时间戳，这些参数到了 RabbitMQ 会变成数字或文本。按这些值匹配的绑定可能不再生效，请在程序里声明它们。',
       'classic-queue': '经典队列只存在于一个节点上，该节点宕机期间它就不可用。',
       'hash-exchange': '一致性哈希交换机是一个插件，导出的配置会启用它。',
       'exclusive-queue': '独占队列属于它的连接，所以不会导出，程序会自己重新声明。',
@@ -79,6 +82,7 @@ export const remote: Catalogue['remote'] = {
       'transient-queue': '改为持久化（代码里的声明也要一起改）',
       'delayed-exchange': '改为不延迟的普通交换机',
       'master-locator': '去掉这项设置',
+      'void-value': '去掉这些参数，含有它们的绑定整条不导出（请在程序里声明）',
       'classic-queue': '改为仲裁队列（代码里也要加上 x-queue-type）',
     },
     andMore: '{{names}}，另有 {{more}} 个',
