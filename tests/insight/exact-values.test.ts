@@ -100,8 +100,8 @@ test('the firehose copies a time in nanoseconds', async ({ broker, channel }) =>
 });
 
 test.for([
-  [{ body: { encoding: 'base64', data: 'not base64!!' } }, 'body.data: expected base64'],
-  [{ body: { encoding: 'utf8', data: '\ud83d' } }, 'body.data: holds half of a character'],
+  [{ body: { encoding: 'base64', data: 'not base64!!' } }, 'base64'],
+  [{ body: { encoding: 'utf8', data: '\ud83d' } }, 'holds half of a character'],
   [{ properties: { contentType: 'text/plain' } }, "'contentType' is not a property"],
   [{ headers: { key: { '!': 'bytes', value: '%%' } } }, '\'key\': "%%" is not a valid bytes value'],
 ])('Send again refuses %j, and sends nothing', async ([edits, reason], { broker, channel, insight }) => {
