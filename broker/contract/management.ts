@@ -132,7 +132,7 @@ export interface ApiVhost extends QueueTotals {
   tags: string[];
   default_queue_type: string;
   metadata: { description: string; tags: string[]; default_queue_type: string; protected_from_deletion?: boolean };
-  protected_from_deletion?: boolean;
+  protected_from_deletion: boolean;
   tracing: boolean;
   cluster_state: Record<string, 'running'>;
   message_stats: MessageStats;

@@ -30,6 +30,7 @@ export interface VhostOptions {
   description: string;
   tags: string[];
   defaultQueueType: QueueType;
+  protectedFromDeletion?: boolean;
   /** Whether the firehose is on. */
   tracing: boolean;
   /** A negative limit is none. */

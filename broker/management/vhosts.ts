@@ -1,18 +1,20 @@
 import type { z } from 'zod';
-import { type ApiVhost, parseBody, vhostRequestSchema } from '../contract/index.ts';
+import { ApiError, type ApiVhost, parseBody, vhostRequestSchema } from '../contract/index.ts';
 import { FULL_PERMISSION, type Vhost, type VhostOptions } from '../core/index.ts';
 import { only, param, vhostOf, vhostsOf } from './access.ts';
 import { type Asked, nameOf, replyDone, replyList, replyOne } from './reply.ts';
 import type { Routes, Services } from './services.ts';
 
 export function metadataOf({ options }: Vhost): ApiVhost['metadata'] {
-  return { description: options.description, tags: options.tags, default_queue_type: options.defaultQueueType };
+  const { description, tags, defaultQueueType, protectedFromDeletion } = options;
+  return { description, tags, default_queue_type: defaultQueueType, protected_from_deletion: protectedFromDeletion };
 }
 
 /** Only what is given, so that the rest stays as it was. */
 export function optionsOf(request: Partial<z.output<typeof vhostRequestSchema>>): Partial<VhostOptions> {
-  const { description, tags, tracing, default_queue_type: defaultQueueType } = request;
-  const given = Object.entries({ description, tags, tracing, defaultQueueType });
+  const { description, tags, tracing, protected_from_deletion: protectedFromDeletion } = request;
+  const defaultQueueType = request.default_queue_type ?? request.defaultqueuetype;
+  const given = Object.entries({ description, tags, tracing, defaultQueueType, protectedFromDeletion });
   return Object.fromEntries(given.filter(([, value]) => value !== undefined && value !== null));
 }
 
@@ -21,6 +23,7 @@ export function addVhostRoutes(routes: Routes, { broker, statistics }: Services)
     return {
       name: vhost.name,
       ...metadataOf(vhost),
+      protected_from_deletion: vhost.options.protectedFromDeletion ?? false,
       metadata: metadataOf(vhost),
       tracing: vhost.tracing,
       cluster_state: { [broker.settings.nodeName]: 'running' },
@@ -46,7 +49,15 @@ export function addVhostRoutes(routes: Routes, { broker, statistics }: Services)
   });
 
   routes.delete('/vhosts/:vhost', only('administrator'), async (c) => {
-    await broker.deleteVhost(vhostOf(c, broker).name);
+    const { name, options } = vhostOf(c, broker);
+    if (options.protectedFromDeletion)
+      throw new ApiError(412, `Refusing to delete virtual host '${name}' because it is protected from deletion`);
+    await broker.deleteVhost(name);
+    return replyDone(c, broker);
+  });
+
+  routes.on(['POST', 'DELETE'], '/vhosts/:vhost/deletion/protection', only('administrator'), (c) => {
+    broker.putVhost(vhostOf(c, broker).name, { protectedFromDeletion: c.req.method === 'POST' });
     return replyDone(c, broker);
   });
 }

@@ -1,11 +1,12 @@
 import { execFile } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { sharedWarren } from '../management/support.ts';
-import { CLI } from '../support/serve.ts';
+import { scratchDir } from '../support/scratch.ts';
+import { CLI, serveWarren } from '../support/serve.ts';
 
-const { warren, http, api, newVhost, client } = sharedWarren();
+const { warren, http, api, newVhost, newUser, client } = sharedWarren();
 
 /** `args` is split at spaces; pass a list where an argument has one. */
 function ctl(args: string | string[], { input = '', dataDir = warren().dataDir } = {}) {
@@ -134,4 +135,60 @@ test('says so when Warren is not running', async () => {
     code: 69,
     stderr: expect.stringContaining('Warren is not running'),
   });
+});
+
+test('await_startup waits for a Warren that starts later, and gives up at its timeout', async () => {
+  const dataDir = scratchDir();
+  expect(await ctl('await_startup -t 0.2', { dataDir })).toMatchObject({ code: 75 });
+  const waiting = ctl('await_startup', { dataDir });
+  const later = await serveWarren({ dataDir });
+  onTestFinished(() => later.stop());
+  expect(await waiting).toEqual({ code: 0, stdout: '', stderr: '' });
+});
+
+test('the checks of start-up scripts pass, and fail when they should', async () => {
+  const passing = [
+    'wait /run/rabbitmq.pid',
+    '-n rabbit@localhost await_online_nodes 1',
+    '-q check_running',
+    'check_local_alarms',
+    'check_virtual_hosts',
+    'check_port_connectivity',
+    `check_port_listener ${warren().ports.amqp}`,
+    'enable_feature_flag all',
+  ];
+  for (const args of passing) await output(args);
+  const failing = ['await_online_nodes 3', 'check_protocol_listener mqtt', 'enable_feature_flag none'];
+  expect((await Promise.all(failing.map((args) => ctl(args)))).map(({ code }) => code)).toEqual([70, 69, 64]);
+  expect(await api('GET', 'warren/findings')).not.toContainEqual(expect.objectContaining({ kind: 'error' }));
+});
+
+test('sets limits, operator policies, parameters and the cluster name', async () => {
+  const vhost = await newVhost();
+  const [user] = (await newUser('', vhost)).split(':');
+  await output(`set_vhost_limits -p ${vhost} {"max-queues":5}`);
+  await output(`set_operator_policy -p ${vhost} cap . {"max-length":1}`);
+  await output(`set_user_limits ${user} {"max-channels":5}`);
+  await output(`set_user_limits ${user} {"max-connections":2}`);
+  await output(`clear_user_limits ${user} max-channels`);
+  await output('set_cluster_name shop');
+  expect(await output(`-s list_parameters -p ${vhost}`)).toMatch(
+    /^operator_policy\tcap\t.*"max-length":1.*\nvhost-limits\tlimits\t{"max-queues":5}\n$/,
+  );
+  expect(await output(`-q list_user_limits --user ${user}`)).toBe('{"max-connections":2}\n');
+  expect(await output('-s list_global_parameters')).toBe('cluster_name\t"shop"\n');
+  expect(JSON.parse(await output('cluster_status --formatter json')).cluster_name).toBe('shop');
+  expect((await client(vhost, `${user}:secret`)).connection.connection.serverProperties.cluster_name).toBe('shop');
+
+  await output(`clear_vhost_limits -p ${vhost}`);
+  await output(`clear_operator_policy -p ${vhost} cap`);
+  expect(await output(`-s list_parameters -p ${vhost}`)).toBe('');
+});
+
+test('a protected vhost is not deleted until its protection is lifted', async () => {
+  const vhost = await newVhost();
+  await output(`enable_vhost_deletion_protection ${vhost}`);
+  expect(await ctl(`delete_vhost ${vhost}`)).toMatchObject({ code: 65, stderr: expect.stringContaining('protected') });
+  await output(`disable_vhost_deletion_protection ${vhost}`);
+  await output(`delete_vhost ${vhost}`);
 });

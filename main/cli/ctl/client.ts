@@ -15,6 +15,12 @@ export const EXIT = {
   timeout: 75,
 } as const;
 
+const EXIT_OF_STATUS = new Map<number, number>([
+  [400, EXIT.data],
+  [412, EXIT.data],
+  [503, EXIT.unavailable],
+]);
+
 interface Reply {
   status: number;
   json: string;
@@ -72,5 +78,5 @@ function answerOf({ status, json }: Reply): unknown {
   const answer: unknown = json === '' ? undefined : parseJson(json);
   if (status < 300) return answer;
   const reason = (answer as ApiFailure | undefined)?.reason ?? `HTTP status ${status}`;
-  throw new CliError(reason, status === 400 ? EXIT.data : EXIT.software);
+  throw new CliError(reason, EXIT_OF_STATUS.get(status) ?? EXIT.software);
 }

@@ -74,6 +74,14 @@ export const clientCommands: CtlCommand[] = [
     },
   },
   {
+    usage: 'close_all_user_connections <user> <explanation>',
+    summary: "Close a user's connections",
+    async run({ api, out, args: [name = '', explanation = ''] }) {
+      out.say(`Closing connections of user ${name}, reason: ${explanation}...`);
+      await api.send('DELETE', `${apiPath('connections', 'username', name)}?reason=${encodeURIComponent(explanation)}`);
+    },
+  },
+  {
     usage: 'close_all_connections <explanation>',
     summary: 'Close the connections to a vhost',
     inVhost: true,

@@ -22,6 +22,8 @@ export interface CtlCommand {
   help?: string;
   /** It acts on the vhost chosen with `-p`, which must exist. */
   inVhost?: boolean;
+  /** It waits, as long as `--timeout` allows, for a Warren that does not run yet. */
+  waitsForStart?: boolean;
   run(invocation: Invocation): Promise<void>;
 }
 

@@ -1,12 +1,17 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { ApiError } from '../../../broker/contract/request.ts';
 import { CliError } from '../cli-error.ts';
 import { findHost } from '../find-host.ts';
 import { EXIT, ManagementClient } from './client.ts';
 import { clientCommands } from './clients.ts';
+import { clusterCommands } from './cluster.ts';
 import { requireVhost, type CtlCommand, type Invocation } from './command.ts';
 import { definitionCommands } from './definitions.ts';
+import { healthCommands } from './health.ts';
+import { limitCommands } from './limits.ts';
 import { FORMATTERS, Output, type OutputOptions } from './output.ts';
+import { parameterCommands } from './parameters.ts';
 import { permissionCommands } from './permissions.ts';
 import { policyCommands } from './policies.ts';
 import { statusCommands } from './status.ts';
@@ -21,27 +26,47 @@ interface SharedOptions extends OutputOptions {
 }
 
 const GROUPS = {
-  'Monitoring:': statusCommands,
+  'Node:': [...statusCommands, ...clusterCommands],
+  'Waiting and health checks:': healthCommands,
   'Queues, exchanges and bindings:': topologyCommands,
   'Connections:': clientCommands,
   'Users:': userCommands,
   'Permissions:': permissionCommands,
   'Virtual hosts:': vhostCommands,
   'Policies:': policyCommands,
+  'Limits:': limitCommands,
+  'Parameters:': parameterCommands,
   'Definitions:': definitionCommands,
 };
 
 const MAX_TIMEOUT_SECONDS = 86_400;
+const RETRY_MS = 100;
 
 function parseSeconds(text: string): number {
-  const seconds = Number(text);
+  const seconds = text === 'infinity' ? MAX_TIMEOUT_SECONDS : Number(text);
   if (!(seconds > 0 && seconds <= MAX_TIMEOUT_SECONDS))
     throw new InvalidArgumentError(`Give a number of seconds, up to ${MAX_TIMEOUT_SECONDS}.`);
   return seconds;
 }
 
+/** Each try reads the data directory again, since a Warren that starts picks its ports and its token. */
+async function startedHost({ dataDir, timeout }: SharedOptions): Promise<void> {
+  const endsAt = Date.now() + timeout * 1000;
+  for (;;) {
+    try {
+      await new ManagementClient(findHost(dataDir), Math.max(RETRY_MS, Math.ceil(endsAt - Date.now()))).get('version');
+      return;
+    } catch (error) {
+      if (!(error instanceof CliError)) throw error;
+      if (Date.now() >= endsAt) throw new CliError(`Waited ${timeout} s. ${error.message}`, EXIT.timeout);
+    }
+    await sleep(RETRY_MS);
+  }
+}
+
 async function invoke(spec: CtlCommand, command: Command): Promise<void> {
   const shared = command.optsWithGlobals<SharedOptions>();
+  if (spec.waitsForStart) await startedHost(shared);
   const api = new ManagementClient(findHost(shared.dataDir), Math.ceil(shared.timeout * 1000));
   if (spec.inVhost) await requireVhost(api, shared.vhost);
   await spec.run({
@@ -71,6 +96,8 @@ export function registerCtl(program: Command): void {
     .option('--no-table-headers', 'leave out the table headers')
     .option('-t, --timeout <seconds>', 'how long to wait for an answer', parseSeconds, 60)
     .option('--data-dir <dir>', 'the data directory of the Warren to reach, if not the default one')
+    .option('-n, --node <node>', 'taken for the sake of scripts: Warren has one node')
+    .option('-l, --longnames', 'the same')
     .configureHelp({
       showGlobalOptions: true,
       // Those of `warren` itself are about starting one, and mean nothing here.

@@ -5,7 +5,7 @@ import type { CtlCommand, Invocation } from './command.ts';
 /** A column is the API field that it shows, or that field and how to show it. */
 type Column<Item> = (keyof Item & string) | readonly [field: keyof Item & string, show: (item: Item) => unknown];
 
-interface Listing<Item> extends Pick<CtlCommand, 'summary' | 'inVhost'> {
+interface Listing<Item> extends Pick<CtlCommand, 'summary' | 'inVhost' | 'options'> {
   name: string;
   banner(invocation: Invocation): string;
   path(invocation: Invocation): string | Promise<string>;
@@ -22,13 +22,14 @@ export function same<Field extends string>(...fields: Field[]): Record<string, F
 
 /** A `list_…` command. It asks the API only for the fields that it will print. */
 export function listCommand<Item>(listing: Listing<Item>): CtlCommand {
-  const { name, summary, inVhost, defaults, operands = defaults ? '[columns...]' : '' } = listing;
+  const { name, summary, inVhost, options, defaults, operands = defaults ? '[columns...]' : '' } = listing;
   const known = new Map(Object.entries(listing.columns));
   const offer = `Columns: ${[...known.keys()].join(', ')}`;
   return {
     usage: `${name} ${operands}`.trim(),
     summary,
     inVhost,
+    options,
     help: defaults && `${offer}\nBy default: ${defaults.join(', ')}`,
     async run(invocation) {
       const asked = defaults ? invocation.args.flatMap((arg) => arg.split(',')).filter((arg) => arg !== '') : [];

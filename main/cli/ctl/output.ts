@@ -30,6 +30,10 @@ export function tagList(tags: string[]): Spelled {
   return new Spelled(tags, `[${tags.join(', ')}]`);
 }
 
+export function section(title: string, lines: string[]): string[] {
+  return ['', title, '', ...(lines.length > 0 ? lines : ['(none)'])];
+}
+
 function erlangTerm(json: Json): string {
   const { type, value } = readValue(json);
   if (type === 'array') return `[${value.map(erlangTerm).join(',')}]`;

@@ -1,12 +1,9 @@
 import type { HostStatus } from '#broker/contract';
 import type { ApiNode, ApiOverview } from '../../../broker/contract/management.ts';
 import type { CtlCommand } from './command.ts';
+import { section } from './output.ts';
 
 const gigabytes = (bytes: number): string => `${(bytes / 1e9).toFixed(4)} gb`;
-
-function section(title: string, lines: string[]): string[] {
-  return ['', title, '', ...(lines.length > 0 ? lines : ['(none)'])];
-}
 
 export const statusCommands: CtlCommand[] = [
   {
@@ -78,14 +75,6 @@ export const statusCommands: CtlCommand[] = [
           ),
         ),
       ]);
-    },
-  },
-  {
-    usage: 'ping',
-    summary: 'Succeed if Warren is running and answers',
-    async run({ api, out }) {
-      await api.get('health/checks/is-in-service');
-      out.say('Ping succeeded');
     },
   },
 ];

@@ -18,6 +18,7 @@ export const topologyCommands: CtlCommand[] = [
     name: 'list_queues',
     summary: 'List the queues of a vhost',
     inVhost: true,
+    options: { '--online': 'all of them, on one node', '--local': 'the same' },
     banner: ({ vhost }) => `Listing queues for vhost ${vhost} ...`,
     path: ({ vhost }) => apiPath('queues', vhost),
     defaults: ['name', 'messages'],
@@ -26,6 +27,7 @@ export const topologyCommands: CtlCommand[] = [
       ...same('messages', 'messages_ready', 'messages_unacknowledged', 'messages_persistent', 'consumers'),
       ...same('message_bytes', 'message_bytes_ready', 'message_bytes_unacknowledged'),
       ...same('exclusive_consumer_tag', 'single_active_consumer_tag', 'leader', 'members', 'online'),
+      ...same('consumer_utilisation', 'consumer_capacity', 'messages_dlx', 'message_bytes_dlx'),
       arguments: ARGUMENTS,
       effective_policy_definition: [
         'effective_policy_definition',

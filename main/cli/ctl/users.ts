@@ -76,6 +76,14 @@ export const userCommands: CtlCommand[] = [
     },
   },
   {
+    usage: 'hash_password [password]',
+    summary: 'Print a salted hash, for a definitions file',
+    help: PIPED_PASSWORD,
+    async run({ api, out, args: [password] }) {
+      out.lines([(await api.get<{ ok: string }>(apiPath('auth', 'hash_password', await passwordOf(password)))).ok]);
+    },
+  },
+  {
     usage: 'set_user_tags <user> [tags...]',
     summary: "Replace a user's tags: administrator, monitoring, policymaker, management, impersonator",
     async run({ api, out, args: [name = '', ...tags] }) {

@@ -40,6 +40,18 @@ function trace(tracing: boolean): CtlCommand {
   };
 }
 
+function protect(isProtected: boolean): CtlCommand {
+  return {
+    usage: `${isProtected ? 'enable' : 'disable'}_vhost_deletion_protection <vhost>`,
+    summary: isProtected ? 'Refuse to delete a vhost' : 'Let it be deleted again',
+    async run({ api, out, args: [name = ''] }) {
+      out.say(`${isProtected ? 'Enabling' : 'Disabling'} deletion protection for vhost "${name}" ...`);
+      await requireVhost(api, name);
+      await api.send(isProtected ? 'POST' : 'DELETE', apiPath('vhosts', name, 'deletion', 'protection'));
+    },
+  };
+}
+
 export const vhostCommands: CtlCommand[] = [
   listCommand<ApiVhost>({
     name: 'list_vhosts',
@@ -48,7 +60,7 @@ export const vhostCommands: CtlCommand[] = [
     path: () => 'vhosts',
     defaults: ['name'],
     columns: {
-      ...same('name', 'description', 'default_queue_type', 'tracing', 'cluster_state'),
+      ...same('name', 'description', 'default_queue_type', 'protected_from_deletion', 'tracing', 'cluster_state'),
       tags: ['tags', (vhost) => tagList(vhost.tags)],
     },
   }),
@@ -68,6 +80,17 @@ export const vhostCommands: CtlCommand[] = [
       await api.send('DELETE', apiPath('vhosts', name));
     },
   },
+  {
+    usage: 'set_vhost_tags <vhost> [tags...]',
+    summary: "Replace a vhost's tags",
+    async run({ api, out, args: [name = '', ...tags] }) {
+      out.say(`Setting tags for virtual host "${name}" to ${tagList(tags).text} ...`);
+      await requireVhost(api, name);
+      await api.send('PUT', apiPath('vhosts', name), { tags });
+    },
+  },
+  protect(true),
+  protect(false),
   trace(true),
   trace(false),
 ];

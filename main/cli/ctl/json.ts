@@ -1,0 +1,12 @@
+import { parseValue } from '../../../broker/fields/index.ts';
+import { CliError } from '../cli-error.ts';
+import { EXIT } from './client.ts';
+
+/** An operand that is JSON, such as a policy's definition. */
+export function jsonOperand(text: string, example: string): unknown {
+  try {
+    return parseValue(text);
+  } catch {
+    throw new CliError(`'${text}' is not JSON, such as '${example}'. Check the shell's quotes.`, EXIT.data);
+  }
+}
