@@ -7,6 +7,7 @@ export const DEFINITION_KINDS = [
   'exchanges',
   'queues',
   'bindings',
+  'global_parameters',
 ] as const;
 export type DefinitionKind = (typeof DEFINITION_KINDS)[number];
 

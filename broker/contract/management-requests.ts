@@ -168,7 +168,7 @@ export const DEFINITION_SCHEMAS = {
   permissions: permissionRequestSchema.extend({ user: name, ...inVhost }),
   topic_permissions: topicPermissionRequestSchema.extend({ user: name, ...inVhost }),
   parameters: z.object({ component: z.string(), name, value: z.unknown(), ...inVhost }),
-  global_parameters: z.object({ name: z.string() }),
+  global_parameters: z.object({ name, value: z.json() }),
   policies: policyRequestSchema.extend({ name, ...inVhost }),
   exchanges: exchangeRequestSchema.extend({ name: nameSchema, type: z.string(), durable, ...inVhost }),
   queues: queueRequestSchema.extend({ name, durable, type: z.string().optional(), ...inVhost }),

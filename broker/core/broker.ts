@@ -10,6 +10,7 @@ import { Pager } from './pager.ts';
 import { hashPassword } from './passwords.ts';
 import { defaultSettings, type Log, type Settings } from './settings.ts';
 import type { Store } from './store.ts';
+import { finishPendingImport } from './topology/additions.ts';
 import { Users } from './users.ts';
 import { defaultVhostOptions, furnish } from './vhost-defaults.ts';
 import { storedVhostNames } from './vhost-definitions.ts';
@@ -17,6 +18,7 @@ import { Vhost, type VhostOptions } from './vhost.ts';
 import type { ConnectionView } from './views.ts';
 
 const TICK_MS = 1000;
+const EVERY_VHOST = Symbol('every vhost');
 
 /** RabbitMQ's words for a connection that it closes because it is stopping. */
 export const SHUTDOWN_REASON = "broker forced connection closure with reason 'shutdown'";
@@ -44,8 +46,8 @@ export class Broker {
   readonly startedAt = Date.now();
   observer: Observer = {};
   #lastId = 0;
-  /** By name, the restart or deletion that a vhost is in the middle of. */
-  readonly #transitions = new Map<string, Promise<unknown>>();
+  /** By name, the restart or deletion that a vhost is in the middle of; or the work that holds all those up. */
+  readonly #transitions = new Map<string | typeof EVERY_VHOST, Promise<unknown>>();
   #ticker: NodeJS.Timeout | undefined;
 
   private constructor({ store, log, settings }: BrokerOptions) {
@@ -61,7 +63,9 @@ export class Broker {
     const broker = new Broker(options);
     const { definitions } = broker.store;
     if (definitions.sections().length === 0) broker.#seed();
+    const added = finishPendingImport(broker);
     for (const name of storedVhostNames(definitions)) if (!broker.vhosts.has(name)) await broker.#recover(name);
+    for (const name of added) furnish(broker.vhosts.get(name) as Vhost);
     await broker.alarms.check();
     broker.#ticker = setInterval(() => broker.#tick(), TICK_MS).unref();
     return broker;
@@ -126,10 +130,18 @@ export class Broker {
     });
   }
 
+  /** Runs long work, such as an import, while no vhost is restarted or deleted and no other such work runs. */
+  async whileVhostsStay<Result>(work: () => Promise<Result>): Promise<Result> {
+    while (this.#transitions.size > 0) await Promise.allSettled(this.#transitions.values());
+    const done = work().finally(() => this.#transitions.delete(EVERY_VHOST));
+    this.#transitions.set(EVERY_VHOST, done);
+    return done;
+  }
+
   /** Closes every connection and flushes every log. */
   async stop(): Promise<void> {
     clearInterval(this.#ticker);
-    await Promise.allSettled(this.#transitions.values());
+    while (this.#transitions.size > 0) await Promise.allSettled(this.#transitions.values());
     const running = [...this.vhosts.values()].filter((vhost) => vhost.running);
     await Promise.all(running.map((vhost) => vhost.stop('clean', SHUTDOWN_REASON)));
   }
@@ -151,7 +163,8 @@ export class Broker {
   }
 
   async #transition(name: string, work: (vhost: Vhost) => Promise<void>): Promise<void> {
-    while (this.#transitions.has(name)) await Promise.allSettled([this.#transitions.get(name)]);
+    for (let busy; (busy = this.#transitions.get(name) ?? this.#transitions.get(EVERY_VHOST));)
+      await Promise.allSettled([busy]);
     const vhost = this.vhosts.get(name);
     if (!vhost) throw new AmqpError('NOT_FOUND', `vhost ${name} not found`);
     const done = work(vhost).finally(() => this.#transitions.delete(name));

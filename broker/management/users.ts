@@ -43,7 +43,7 @@ export function addUserRoutes(routes: Routes, { broker }: Services): void {
   const { users } = broker;
   const administrators = only('administrator');
 
-  routes.get('/whoami', (c) => c.json({ name: c.var.user.name, tags: c.var.user.tags }));
+  routes.get('/whoami', (c) => c.json({ name: c.var.user.name, tags: c.var.user.tags, is_internal_user: true }));
   routes.get('/users', administrators, (c) => replyList(c, byName(users.list()), userView, nameOf));
   routes.get('/users/without-permissions', administrators, (c) =>
     replyList(

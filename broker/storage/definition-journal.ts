@@ -13,11 +13,17 @@ const CHANGE = 1;
 const CHANGE_IN_GROUP = 2;
 /** Ends the file after a rewrite and after a clean stop, so that damage to the last change is not taken for a torn tail. */
 const MARK = 3;
-/** The file is rewritten once it holds this many more changes than twice what is live. */
-const SPARE_CHANGES = 1000;
+/** The file is rewritten once its changes are this much larger than twice what is live. */
+const SPARE_SIZE = 200_000;
+/** What a record takes beside its section, key and value. */
+const RECORD_OVERHEAD = 20;
 
 /** Without a value it deletes the key, and without a key the section. Values are JSON text. */
 type Change = [section: string, key?: string, value?: string];
+
+/** In characters, which is near enough to bytes. A count would not do: one user's record may be as large as all the rest. */
+const sizeOf = ([section, key = '', value = '']: Change): number =>
+  RECORD_OVERHEAD + section.length + key.length + value.length;
 
 function writeChange(writer: RecordWriter, type: number, [section, key, value]: Change): void {
   writer.begin(type);
@@ -37,10 +43,12 @@ export class DefinitionJournal implements DefinitionStore {
   readonly #path: string;
   readonly #committer: Committer;
   readonly #sections = new Map<string, Map<string, string>>();
-  #pending: Change[] = [];
+  /** Only the last change to each key, in the order of those last changes. */
+  readonly #pending = new Map<string, Change>();
   #file: DiskFile | undefined;
   #fileBytes = 0;
-  #changesInFile = 0;
+  #sizeInFile = 0;
+  #liveSize = 0;
   #mustRewrite = false;
   #marked = true;
   /** The file is damaged, and there was no room for a copy of it. */
@@ -102,15 +110,24 @@ export class DefinitionJournal implements DefinitionStore {
 
   #change(change: Change): void {
     this.#apply(change);
-    this.#pending.push(change);
+    const place = JSON.stringify(change.slice(0, 2));
+    this.#pending.delete(place);
+    this.#pending.set(place, change);
     this.#committer.changed();
   }
 
   #apply([name, key, value]: Change): void {
     const section = this.#sections.get(name) ?? new Map<string, string>();
+    for (const replaced of key === undefined ? section.keys() : [key]) {
+      const old = section.get(replaced);
+      if (old !== undefined) this.#liveSize -= sizeOf([name, replaced, old]);
+    }
     if (key === undefined) section.clear();
     else if (value === undefined) section.delete(key);
-    else section.set(key, value);
+    else {
+      section.set(key, value);
+      this.#liveSize += sizeOf([name, key, value]);
+    }
     if (section.size > 0) this.#sections.set(name, section);
     else this.#sections.delete(name);
   }
@@ -125,8 +142,10 @@ export class DefinitionJournal implements DefinitionStore {
       const type = payload.u8();
       if (type !== MARK) group.push(parseChange(bytes.toString('utf8', payload.position, payload.end)));
       if (type === CHANGE_IN_GROUP) continue;
-      for (const change of group) this.#apply(change);
-      this.#changesInFile += group.length;
+      for (const change of group) {
+        this.#apply(change);
+        this.#sizeInFile += sizeOf(change);
+      }
       this.#fileBytes = records.soundEnd;
       group = [];
     }
@@ -140,17 +159,15 @@ export class DefinitionJournal implements DefinitionStore {
   }
 
   async #commit(): Promise<void> {
-    const changes = this.#pending;
-    this.#pending = [];
-    this.#changesInFile += changes.length;
-    let live = 0;
-    for (const section of this.#sections.values()) live += section.size;
-    const rewrite = this.#mustRewrite || this.#changesInFile > 2 * live + SPARE_CHANGES;
+    const changes = [...this.#pending.values()];
+    this.#pending.clear();
+    for (const change of changes) this.#sizeInFile += sizeOf(change);
+    const rewrite = this.#mustRewrite || this.#sizeInFile > 2 * this.#liveSize + SPARE_SIZE;
     // Stays set if this attempt fails: the file's state is then unknown.
     this.#mustRewrite = true;
     if (!this.#versioned) await writeFormat(this.#context);
     this.#versioned = true;
-    if (rewrite) await this.#rewrite(live);
+    if (rewrite) await this.#rewrite();
     else {
       const writer = new RecordWriter(this.#fileBytes);
       changes.forEach((change, place) =>
@@ -169,7 +186,8 @@ export class DefinitionJournal implements DefinitionStore {
     this.#fileBytes = writer.endOffset;
   }
 
-  async #rewrite(live: number): Promise<void> {
+  async #rewrite(): Promise<void> {
+    this.#sizeInFile = this.#liveSize;
     const writer = new RecordWriter(0);
     for (const [name, section] of this.#sections) {
       for (const [key, value] of section) writeChange(writer, CHANGE, [name, key, value]);
@@ -182,7 +200,6 @@ export class DefinitionJournal implements DefinitionStore {
     this.#mustSetAside = false;
     await replaceFile(this.#context.disk, this.#path, writer.view());
     this.#fileBytes = writer.length;
-    this.#changesInFile = live;
   }
 
   #withMark(writer: RecordWriter): RecordWriter {

@@ -75,7 +75,11 @@ test.each(['sha256', 'sha512', 'md5'])("a password_hash in RabbitMQ's %s format 
     hashing_algorithm: `rabbit_password_hashing_${digest}`,
     tags: ['management'],
   });
-  expect(await api('GET', 'whoami', undefined, `${digest}:密码`)).toEqual({ name: digest, tags: ['management'] });
+  expect(await api('GET', 'whoami', undefined, `${digest}:密码`)).toEqual({
+    name: digest,
+    tags: ['management'],
+    is_internal_user: true,
+  });
   expect((await http('GET', 'whoami', undefined, `${digest}:wrong`)).status).toBe(401);
 });
 

@@ -45,7 +45,7 @@ test("RabbitMQ 3's file is previewed, then imported, and says what it left out",
   });
 
   const again = await api('POST', 'warren/definitions', FROM_RABBITMQ_3);
-  expect(Object.values(again.counts).map(({ created, replaced }) => created + replaced)).toEqual(Array(8).fill(0));
+  expect(Object.values(again.counts).map(({ created, replaced }) => created + replaced)).toEqual(Array(9).fill(0));
 });
 
 test('an export imports into another vhost as the same', async () => {

@@ -2,6 +2,7 @@ import { AmqpError } from '../../protocol/index.ts';
 import type { Broker } from '../broker.ts';
 import { type BindingDeclaration, checkBindingRule } from '../exchange-operations.ts';
 import { bindingIdentity, type Exchange, type ExchangeDefinition } from '../exchange.ts';
+import { type GlobalParameter, putGlobalParameter } from '../global-parameters.ts';
 import { atOnce, inSlices, type Steps } from '../pace.ts';
 import { type AppliedPolicy, NO_POLICY, type PolicyOfKind, type StagedPolicies, stagePolicies } from '../policies.ts';
 import type { Queue, QueueDefinition } from '../queue.ts';
@@ -25,7 +26,8 @@ type Declaration =
 export type Addition =
   | { kind: 'vhost'; vhost: string; options: Partial<VhostOptions>; policies: PolicyOfKind[] }
   | Declaration
-  | ({ kind: 'user'; name: string } & UserChange);
+  | ({ kind: 'user'; name: string } & UserChange)
+  | { kind: 'global-parameter'; parameter: GlobalParameter };
 
 /** An end that a client has deleted or replaced meanwhile would have taken the binding with it anyway. */
 function addBinding(vhost: Vhost, item: BindingDeclaration): void {
@@ -83,6 +85,7 @@ function* make(broker: Broker, additions: Addition[], staged: Map<string, Staged
   const vhostOf = (name: string): Vhost => broker.vhosts.get(name) as Vhost;
   for (const item of additions) {
     if (item.kind === 'user') broker.users.put(item.name, item);
+    else if (item.kind === 'global-parameter') putGlobalParameter(broker, item.parameter);
     else if (item.kind === 'vhost') broker.putVhost(item.vhost, item.options).policies.adopt(stagedFor(item.vhost));
     else {
       const [vhost, policies] = [vhostOf(item.vhost), stagedFor(item.vhost)];
@@ -133,6 +136,7 @@ export function finishPendingImport(broker: Broker): string[] {
   const drafts = new Map<string, Vhost>();
   for (const item of additions) {
     if (item.kind === 'user') broker.users.put(item.name, item);
+    else if (item.kind === 'global-parameter') putGlobalParameter(broker, item.parameter);
     else if (item.kind === 'vhost') {
       const draft = new Vhost(broker, item.vhost);
       draft.clock.freeze();

@@ -1,6 +1,14 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { ApiError } from '../../contract/index.ts';
-import { checkAccess, checkOwner, FifoQueue, readableQueue, type User, type Vhost } from '../../core/index.ts';
+import {
+  checkAccess,
+  checkOwner,
+  FifoQueue,
+  isAllowed,
+  readableQueue,
+  type User,
+  type Vhost,
+} from '../../core/index.ts';
 
 /** Moves the oldest ready messages, a slice at a time, and resolves with how many once that is on disk. */
 export async function moveMessages(
@@ -21,7 +29,8 @@ export async function moveMessages(
   // Messages that arrive meanwhile stay, or a dead-letter loop would keep this going for ever.
   const wanted = Math.min(most, from.ready);
   let moved = 0;
-  while (moved < wanted && vhost.running && from.ready > 0 && !to.deleted) {
+  const mayGoOn = (): boolean => isAllowed(user, 'read', from) && isAllowed(user, 'write', vhost.defaultExchange);
+  while (moved < wanted && vhost.running && from.ready > 0 && !to.deleted && mayGoOn()) {
     const slice = from.moveTo(to, wanted - moved);
     moved += slice.moved;
     if (slice.isFull) break;

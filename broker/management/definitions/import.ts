@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { ApiError, type Definition, type ImportReport } from '../../contract/index.ts';
-import { type Broker, paced, pacedMap, type User } from '../../core/index.ts';
+import { type Broker, globalParameters, paced, pacedMap, type User } from '../../core/index.ts';
 import { checkRoomFor, checkRoomForVhost } from '../../core/node-limits.ts';
 import { addAll } from '../../core/topology/additions.ts';
 import { hasRole } from '../access.ts';
@@ -55,7 +55,8 @@ async function planOf(broker: Broker, file: DefinitionsFile, into: string | unde
   await file.each('bindings', (item) => planBinding(plan, item));
   await file.each('policies', (item) => planPolicy(plan, item));
   await file.each('parameters', (item) => planParameter(plan, item));
-  await file.each('global_parameters', (item) => planGlobalParameter(plan, item));
+  const known = new Map(globalParameters(broker).map(({ name, value }) => [name, value]));
+  await file.each('global_parameters', (item) => planGlobalParameter(plan, item, known.get(item.name)));
   await paced(plan.vhosts.values(), (vhost) => {
     checkQueueLimit(vhost);
     const current = vhost.existing?.options;
@@ -107,9 +108,12 @@ export async function importDefinitions(
   { into, preview, caller }: ImportOptions = {},
 ): Promise<ImportReport> {
   const file = new DefinitionsFile(content);
-  const plan = await planOf(broker, file, into);
-  await checkLogins(plan, caller);
-  await addAll(broker, await pacedMap(plan.additions(), (item) => item), preview);
+  const report = await broker.whileVhostsStay(async () => {
+    const plan = await planOf(broker, file, into);
+    await checkLogins(plan, caller);
+    await addAll(broker, await pacedMap(plan.additions(), (item) => item), preview);
+    return plan.report;
+  });
   if (!preview) await broker.synced();
-  return plan.report;
+  return report;
 }

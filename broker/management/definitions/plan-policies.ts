@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Definition, limitsSchema, parseInput, policyRequestSchema } from '../../contract/index.ts';
-import { checkPolicy, isPolicyKey, type PolicyKind } from '../../core/index.ts';
+import { checkGlobalParameter, checkPolicy, isPolicyKey, type PolicyKind } from '../../core/index.ts';
 import { checkLimits, VHOST_LIMITS } from '../limits.ts';
 import { policyFrom } from '../policies.ts';
 import type { Plan } from './plan.ts';
@@ -34,7 +34,11 @@ export function planParameter(plan: Plan, item: Definition<'parameters'>): void 
 }
 
 /** RabbitMQ's own bookkeeping is no loss, and goes unmentioned. */
-export function planGlobalParameter(plan: Plan, { name }: Definition<'global_parameters'>): void {
-  if (!/^(internal_cluster_id|imported_definition_hash_value|cluster_tags)$/.test(name))
-    plan.leaveOut({ kind: 'global parameter', name, why: 'unsupported' });
+export function planGlobalParameter(plan: Plan, item: Definition<'global_parameters'>, current: unknown): void {
+  const { name } = item;
+  if (/^(internal_cluster_id|imported_definition_hash_value)$/.test(name)) return;
+  if (plan.into !== undefined) return plan.leaveOut({ kind: 'global parameter', name, why: 'whole-broker-only' });
+  checkGlobalParameter(item);
+  if (plan.count('global_parameters', current !== undefined, isDeepStrictEqual(current, item.value)))
+    plan.globalParameters.push(item);
 }

@@ -9,6 +9,7 @@ import {
   type BindingDeclaration,
   type Broker,
   type ExchangeDefinition,
+  type GlobalParameter,
   type PolicyOfKind,
   type QueueDefinition,
   type UserChange,
@@ -54,6 +55,7 @@ export class Plan {
   readonly into: string | undefined;
   readonly vhosts = new Map<string, VhostPlan>();
   readonly users = new Map<string, UserPlan>();
+  readonly globalParameters: GlobalParameter[] = [];
   readonly report: ImportReport;
 
   constructor(broker: Broker, into: string | undefined) {
@@ -104,5 +106,6 @@ export class Plan {
       for (const binding of bindings.values()) yield { kind: 'binding', vhost, ...binding };
     }
     for (const [name, change] of this.users) yield { kind: 'user', name, ...change };
+    for (const parameter of this.globalParameters) yield { kind: 'global-parameter', parameter };
   }
 }

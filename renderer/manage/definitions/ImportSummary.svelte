@@ -18,14 +18,17 @@
 
   const { report }: Props = $props();
 
+  function labelOf(kind: DefinitionKind): string {
+    if (kind === 'global_parameters') return kind;
+    return t(kind === 'topic_permissions' ? 'manage.permissions.topic.title' : `manage.section.${kind}`);
+  }
+
   const OUTCOMES = ['created', 'replaced', 'unchanged'] as const;
   const kinds = $derived(
     DEFINITION_KINDS.filter((kind) => OUTCOMES.some((outcome) => report.counts[kind][outcome] > 0)),
   );
   const countColumns: Column<DefinitionKind>[] = $derived([
-    textColumn('kind', 'type', (kind: DefinitionKind) =>
-      t(kind === 'topic_permissions' ? 'manage.permissions.topic.title' : `manage.section.${kind}`),
-    ),
+    textColumn('kind', 'type', labelOf),
     ...OUTCOMES.map((outcome) => ({
       id: outcome,
       label: t(`manage.definitions.${outcome}`),
