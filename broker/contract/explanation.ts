@@ -28,7 +28,9 @@ export type VerdictDetail =
   | { kind: 'direct'; key: string }
   | { kind: 'topic'; key: string; words: WordVerdict[] }
   | { kind: 'headers'; mode: 'all' | 'any' | 'all-with-x' | 'any-with-x'; headers: HeaderVerdict[] }
-  | { kind: 'hash'; weight: number; totalWeight: number };
+  | { kind: 'hash'; weight: number; totalWeight: number }
+  /** Chosen by chance among `total` bindings, so the next message may go another way. */
+  | { kind: 'random'; total: number };
 
 export interface BindingVerdict extends Omit<BindingView, 'counts'> {
   matched: boolean;

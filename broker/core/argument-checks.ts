@@ -1,4 +1,5 @@
-import { type Field, integerOf, type Table, textOf, TYPE_NAMES } from '../protocol/index.ts';
+import { AmqpError, type Field, integerOf, type Table, textOf, TYPE_NAMES } from '../protocol/index.ts';
+import { describe, type Resource } from './names.ts';
 
 /** Returns what is wrong, in RabbitMQ's words, which are Erlang terms. */
 export type Check = (field: Field, all: Table) => string | undefined;
@@ -47,3 +48,12 @@ export const notTooLong = (value: number): string | undefined =>
 
 export const fitsFrame = (value: string): string | undefined =>
   Buffer.byteLength(value) > 255 ? '"longer than 255 bytes"' : undefined;
+
+/** RabbitMQ checks an argument that names an exchange before the others, and in other words. */
+export function checkIsText(resource: Resource, args: Table, argument: string): void {
+  const field = args.get(argument);
+  if (!field || field.type === 'S') return;
+  const { kind, name } = resource;
+  const problem = `invalid type '${TYPE_NAMES[field.type]}' for arg '${argument}' in ${describe(resource)}`;
+  throw new AmqpError('PRECONDITION_FAILED', problem, { rule: 'invalid-argument', kind, name, argument });
+}

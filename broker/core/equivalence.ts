@@ -1,5 +1,4 @@
-import { valueText } from '../fields/text.ts';
-import { AmqpError, type Field, fieldKey, fieldToJson, type Table, TYPE_NAMES } from '../protocol/index.ts';
+import { AmqpError, erlangTerm, type Field, fieldKey, type Table, TYPE_NAMES } from '../protocol/index.ts';
 import { describe, type Resource } from './names.ts';
 
 function inequivalent(resource: Resource, argument: string, received: string, current: string): AmqpError {
@@ -12,10 +11,13 @@ function inequivalent(resource: Resource, argument: string, received: string, cu
   });
 }
 
-const plain = (field: Field): string => `'${valueText(fieldToJson(field))}'`;
+const quoted = (field: Field): string =>
+  `'${field.type === 'S' || field.type === 'x' ? field.value.toString() : erlangTerm(field)}'`;
+
+const plain = (field: Field): string => (field.type === 'V' ? 'none' : quoted(field));
 
 const typed = (field: Field | undefined): string =>
-  field ? `the value ${plain(field)} of type '${TYPE_NAMES[field.type]}'` : 'none';
+  field ? `the value ${quoted(field)} of type '${TYPE_NAMES[field.type]}'` : 'none';
 
 export function assertSame<T extends string | boolean>(
   resource: Resource,

@@ -1,7 +1,8 @@
-import { AmqpError, type Table, textOf, TYPE_NAMES } from '../protocol/index.ts';
-import { createMatcher } from '../routing/index.ts';
+import { AmqpError, type Table, textOf } from '../protocol/index.ts';
+import { createMatcher, type Destination } from '../routing/index.ts';
 import { checkAccess, checkAnyAccess, checkTopicAccess } from './access.ts';
 import { noteBinder } from './access/revocation.ts';
+import { checkIsText } from './argument-checks.ts';
 import { assertSame, assertSameArguments } from './equivalence.ts';
 import {
   type Binding,
@@ -58,11 +59,8 @@ export function checkExchangeDeclaration(
     return assertSameArguments(resource, compared, declaration.arguments, existing.arguments);
   }
   checkNewName(resource);
-  const alternate = declaration.arguments.get('alternate-exchange');
-  if (alternate && alternate.type !== 'S') {
-    const text = `invalid type '${TYPE_NAMES[alternate.type]}' for arg 'alternate-exchange' in ${describe(resource)}`;
-    throw new AmqpError('PRECONDITION_FAILED', text, { rule: 'invalid-argument', argument: 'alternate-exchange' });
-  }
+  const hashed = routingTypeOf(declaration) === 'x-consistent-hash' ? ['hash-header', 'hash-property'] : [];
+  for (const name of ['alternate-exchange', ...hashed]) checkIsText(resource, declaration.arguments, name);
   createMatcher(routingTypeOf(declaration), declaration.arguments);
 }
 
@@ -114,10 +112,15 @@ export function deleteExchange(vhost: Vhost, actor: Actor, rawName: string, only
 }
 
 /** Throws if an exchange of this definition cannot have such a binding, and changes nothing. */
-export function checkBindingRule(source: ExchangeDefinition, key: string, args: Table): void {
+export function checkBindingRule(
+  source: ExchangeDefinition,
+  key: string,
+  args: Table,
+  destination?: Destination,
+): void {
   checkNotDefaultExchange(source.name);
   checkShortText('binding key', key);
-  createMatcher(routingTypeOf(source), source.arguments).check?.(key, args);
+  createMatcher(routingTypeOf(source), source.arguments).check?.(key, args, destination);
 }
 
 /** The checks that binding and unbinding share. Returns the names of the two ends. */
@@ -125,8 +128,10 @@ function checkEnds(vhost: Vhost, actor: Actor, declaration: BindingDeclaration):
   vhost.checkRunning();
   const source = exchangeIn(vhost, declaration.source);
   const destination = { kind: declaration.destinationKind, name: cleanName(declaration.destination), vhost };
-  if (destination.kind === 'queue' && destination.name.startsWith(REPLY_TO)) {
-    throw new AmqpError('ACCESS_REFUSED', `cannot bind ${describe(destination)}`, { rule: 'reply-to' });
+  if (destination.kind === 'queue' && destination.name.startsWith(`${REPLY_TO}.`)) {
+    throw new AmqpError('ACCESS_REFUSED', 'cannot bind or unbind to a volatile (direct reply-to) queue', {
+      rule: 'reply-to',
+    });
   }
   checkAccess(actor, 'write', destination);
   if (destination.kind === 'exchange') checkNotDefaultExchange(destination.name);
@@ -144,7 +149,7 @@ export function bind(vhost: Vhost, actor: Actor, declaration: BindingDeclaration
   const destination =
     declaration.destinationKind === 'queue' ? vhost.queue(destinationName) : vhost.exchange(destinationName);
   if (destination.kind === 'queue') checkOwner(actor, destination);
-  checkBindingRule(source, key, args);
+  checkBindingRule(source, key, args, destination);
   const existing = source.bindings.get(bindingIdentity(destination, key, args));
   const binding = existing ?? vhost.topology.addBinding(source, destination, key, args, actor);
   if (actor.user) noteBinder(binding, actor.user);

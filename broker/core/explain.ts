@@ -52,6 +52,9 @@ function weigher(
     if (hop.type === 'x-consistent-hash') {
       return { detail: { kind: 'hash', weight: Number(view.routingKey), totalWeight }, miss: Infinity };
     }
+    if (hop.type === 'x-modulus-hash')
+      return { detail: { kind: 'hash', weight: 1, totalWeight: hop.total }, miss: Infinity };
+    if (hop.type === 'x-local-random') return { detail: { kind: 'random', total: hop.total }, miss: Infinity };
     if (hop.type === 'headers') {
       const detail = compareHeaders(table, route.headers ?? EMPTY_TABLE);
       const costs = { equal: 0, ignored: 0, type: 0.1, different: 0.7, missing: 1 };

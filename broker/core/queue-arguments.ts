@@ -1,6 +1,15 @@
-import { AmqpError, type ErrorFacts, integerOf, type Table, textOf } from '../protocol/index.ts';
+import {
+  AmqpError,
+  erlangTerm,
+  type ErrorFacts,
+  integerOf,
+  type Table,
+  textOf,
+  TYPE_NAMES,
+} from '../protocol/index.ts';
 import {
   type Check,
+  checkIsText,
   fitsFrame,
   flag,
   integer,
@@ -33,7 +42,10 @@ const FIFO = ['classic', 'quorum'] as const;
 const deadLetterKey = text((key, all) =>
   all.has('x-dead-letter-exchange') ? fitsFrame(key) : 'routing_key_but_no_dlx_defined',
 );
-const locator = oneOf(['client-local', 'balanced', 'random', 'least-leaders'], 'invalid_queue_locator_arg');
+const locator = oneOf(
+  ['client-local', 'balanced', 'random', 'least-leaders', 'min-masters'],
+  'invalid_queue_locator_arg',
+);
 
 /** The arguments that RabbitMQ knows, in the order it checks them. Those about clusters are checked and change nothing. */
 export const QUEUE_ARGUMENTS = new Map<string, Argument>([
@@ -64,7 +76,7 @@ export const QUEUE_ARGUMENTS = new Map<string, Argument>([
   ['x-consumer-timeout', { types: QUORUM, policy: true, check: natural() }],
   ['x-consumer-disconnected-timeout', { types: QUORUM, policy: true, check: natural() }],
   ['x-queue-type', { types: QUEUE_TYPES }],
-  ['x-delivery-limit', { types: QUORUM, policy: true, check: integer() }],
+  ['x-delivery-limit', { types: QUORUM, policy: true }],
   ['x-quorum-initial-group-size', { types: QUORUM, check: natural(notZero) }],
   [
     'x-max-age',
@@ -77,11 +89,17 @@ export const QUEUE_ARGUMENTS = new Map<string, Argument>([
   ['x-queue-leader-locator', { types: QUEUE_TYPES, policy: true, check: locator }],
 ]);
 
+/** The least and the most, and RabbitMQ's words for a size outside them. */
+const STREAM_SIZES = new Map<string, [number, number, string]>([
+  ['x-stream-max-segment-size-bytes', [0, 3_000_000_000, 'Exceeded max value']],
+  ['x-stream-filter-size-bytes', [16, 255, 'Invalid value']],
+]);
+
 const streamOffset: Check = (field) => {
   const word = textOf(field) ?? '';
   const valid =
     field.type === 'T' || integerOf(field) !== undefined || /^(first|last|next)$/.test(word) || parseAgeMs(word);
-  return valid ? undefined : `{invalid_stream_offset_arg,<<"${word}">>}`;
+  return valid ? undefined : `{invalid_stream_offset_arg,{${TYPE_NAMES[field.type]},${erlangTerm(field)}}}`;
 };
 
 const CONSUMER_ARGUMENTS = new Map<string, Argument>([
@@ -128,7 +146,14 @@ export function queueTypeOf(queue: Resource, args: Table): QueueType {
 }
 
 export function checkQueueArguments(queue: Resource, type: QueueType, args: Table): void {
+  checkIsText(queue, args, 'x-dead-letter-exchange');
   checkArguments(QUEUE_ARGUMENTS, queue, type, args);
+  for (const [argument, [least, most, problem]] of STREAM_SIZES) {
+    const bytes = integerOf(args.get(argument));
+    if (bytes === undefined || (bytes >= least && bytes <= most)) continue;
+    const facts = { rule: 'invalid-argument', kind: 'queue', name: queue.name, argument } as const;
+    throw new AmqpError('PRECONDITION_FAILED', `${problem} for ${argument}`, facts);
+  }
 }
 
 export function checkConsumerArguments(queue: Resource, type: QueueType, args: Table): void {

@@ -53,6 +53,8 @@ function matchHop(route: Route, hop: Hop, message: Routable): void {
   matchKey(exchange, route.routingKey, message, hop.matched);
   if (!(message.flags & EXTRA_KEYS)) return;
   route.reusable = false;
+  if (exchange.matcher.matchTogether)
+    return exchange.matcher.matchTogether([route.routingKey, ...extraKeys(message)], (hop.matched = []));
   if (exchange.routingType !== 'direct' && exchange.routingType !== 'topic') return;
   const matched = new Set(hop.matched);
   for (const key of new Set(extraKeys(message))) {

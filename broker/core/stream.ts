@@ -36,8 +36,10 @@ const isBefore = ({ fromOffset, fromTime }: Reading, offset: number, time: numbe
 
 function filterOf({ arguments: args }: Consumer): Reading['wants'] {
   const field = args.get('x-stream-filter');
-  if (!field) return () => true;
-  const values = new Set((field.type === 'A' ? field.value : [field]).map(textOf));
+  // As in RabbitMQ, a filter of any other type is none.
+  if (field?.type !== 'A' && field?.type !== 'S') return () => true;
+  const words = (field.type === 'A' ? field.value : [field]).flatMap((item) => textOf(item) ?? []);
+  const values = new Set<string | undefined>(words);
   if (args.get('x-stream-match-unfiltered')?.value === true) values.add(undefined);
   return (message) => values.has(textOf(message.header('x-stream-filter-value')));
 }

@@ -1,7 +1,7 @@
 import { EMPTY_TABLE, type Table } from '../protocol/index.ts';
 import { Binding, Exchange, type ExchangeDefinition } from './exchange.ts';
 import { FifoQueue } from './fifo-queue.ts';
-import { generateName, newOwnerId, REPLY_TO } from './names.ts';
+import { newOwnerId, newReplyAddress } from './names.ts';
 import type { RemovalCause } from './observer.ts';
 import type { AppliedPolicy } from './policies.ts';
 import type { Queue, QueueDefinition } from './queue.ts';
@@ -69,7 +69,7 @@ export class Topology {
   /** The hidden queue behind a direct reply-to consumer, which goes when the consumer does. */
   addReplyQueue(actor: Actor): Queue {
     const vhost = this.#vhost;
-    const name = generateName(`${REPLY_TO}.`);
+    const name = newReplyAddress();
     const definition = {
       name,
       type: 'classic',

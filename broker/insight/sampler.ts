@@ -19,7 +19,7 @@ const MOST_DEATHS_FORESEEN = 2;
 /** Tests routing keys against a topic pattern, with the broker's own matcher. */
 export function keyTest(pattern: string): (routingKey: string) => boolean {
   const matcher = createMatcher<Rule>('topic', EMPTY_TABLE);
-  matcher.add({ key: pattern, arguments: EMPTY_TABLE, destination: { name: '' } });
+  matcher.add({ key: pattern, arguments: EMPTY_TABLE, destination: { kind: 'queue', name: '' } });
   return (routingKey) => {
     const matches: Rule[] = [];
     matcher.match(routingKey, { properties: {} }, matches);

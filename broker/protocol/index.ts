@@ -1,5 +1,6 @@
 export * from './byte-reader.ts';
 export * from './byte-writer.ts';
+export * from './erlang-term.ts';
 export * from './error.ts';
 export * from './field-json.ts';
 export * from './field.ts';

@@ -22,6 +22,7 @@ export type Rule =
   | 'invalid-property'
   | 'exchange-type'
   | 'consistent-hash'
+  | 'local-random'
   | 'default-exchange'
   | 'reserved-name'
   | 'exclusive-queue'

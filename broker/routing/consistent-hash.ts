@@ -1,8 +1,9 @@
 import { crc32 } from 'node:zlib';
-import { AmqpError, fieldKey, PROPERTY_LIST, type Table, textOf } from '../protocol/index.ts';
+import { AmqpError, erlangTerm, fieldKey, PROPERTY_LIST, type Table, textField, textOf } from '../protocol/index.ts';
 import type { Matcher, Rule, Subject } from './matcher.ts';
 
 const HASHED_PROPERTIES = ['correlation_id', 'message_id', 'timestamp'];
+const MAX_WEIGHT = 10_000;
 
 const refuse = (text: string): AmqpError => new AmqpError('PRECONDITION_FAILED', text, { rule: 'consistent-hash' });
 
@@ -36,8 +37,9 @@ export class ConsistentHashMatcher<R extends Rule> implements Matcher<R> {
   }
 
   check(key: string): void {
-    if (!/^[+-]?\d+$/.test(key)) throw refuse(`The binding key must be an integer: <<"${key}">>`);
+    if (!/^[+-]?\d+$/.test(key)) throw refuse(`The binding key must be an integer: ${erlangTerm(textField(key))}`);
     if (Number(key) < 1) throw refuse('The binding key must be greater than 0');
+    if (Number(key) > MAX_WEIGHT) throw refuse(`The binding key must not exceed ${MAX_WEIGHT}`);
   }
 
   add(rule: R): void {

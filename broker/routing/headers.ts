@@ -1,4 +1,13 @@
-import { AmqpError, EMPTY_TABLE, type Field, fieldKey, type Table, textOf, TYPE_NAMES } from '../protocol/index.ts';
+import {
+  AmqpError,
+  EMPTY_TABLE,
+  erlangTerm,
+  type Field,
+  fieldKey,
+  type Table,
+  textOf,
+  TYPE_NAMES,
+} from '../protocol/index.ts';
 import type { Matcher, Rule, Subject } from './matcher.ts';
 
 const MODES = ['all', 'any', 'all-with-x', 'any-with-x'];
@@ -49,8 +58,8 @@ export class HeadersMatcher<R extends Rule> implements Matcher<R> {
     if (!mode || MODES.includes(textOf(mode) ?? '')) return;
     const problem =
       mode.type === 'S'
-        ? `value <<"${mode.value.toString()}">>; expected all, any, all-with-x, or any-with-x`
-        : `type ${TYPE_NAMES[mode.type]} (value ${fieldKey(mode)}); expected longstr`;
+        ? `value ${erlangTerm(mode)}; expected all, any, all-with-x, or any-with-x`
+        : `type ${TYPE_NAMES[mode.type]} (value ${erlangTerm(mode)}); expected longstr`;
     throw new AmqpError('PRECONDITION_FAILED', `Invalid x-match field ${problem}`, {
       rule: 'invalid-argument',
       argument: 'x-match',

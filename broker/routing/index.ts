@@ -3,14 +3,24 @@ import { ConsistentHashMatcher } from './consistent-hash.ts';
 import { DirectMatcher } from './direct.ts';
 import { FanoutMatcher } from './fanout.ts';
 import { HeadersMatcher } from './headers.ts';
+import { LocalRandomMatcher } from './local-random.ts';
 import type { Matcher, Rule } from './matcher.ts';
+import { ModulusHashMatcher } from './modulus-hash.ts';
 import { TopicMatcher } from './topic.ts';
 
 export { headerTest } from './headers.ts';
-export type { Matcher, Rule } from './matcher.ts';
+export type { Destination, Matcher, Rule } from './matcher.ts';
 export { topicWords } from './topic.ts';
 
-export const ROUTING_TYPES = ['direct', 'fanout', 'topic', 'headers', 'x-consistent-hash'] as const;
+export const ROUTING_TYPES = [
+  'direct',
+  'fanout',
+  'topic',
+  'headers',
+  'x-consistent-hash',
+  'x-modulus-hash',
+  'x-local-random',
+] as const;
 
 export type RoutingType = (typeof ROUTING_TYPES)[number];
 
@@ -27,5 +37,9 @@ export function createMatcher<R extends Rule>(type: RoutingType, exchangeArgumen
       return new HeadersMatcher();
     case 'x-consistent-hash':
       return new ConsistentHashMatcher(exchangeArguments);
+    case 'x-modulus-hash':
+      return new ModulusHashMatcher();
+    case 'x-local-random':
+      return new LocalRandomMatcher();
   }
 }

@@ -1,10 +1,15 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { EMPTY_TABLE, tableFromJson } from '../protocol/index.ts';
+import { erlangHash } from './erlang-hash.ts';
 import { createMatcher } from './index.ts';
 
 const seeded = { seed: 3, numRuns: 500 };
-const rule = (key, args = {}, name = key) => ({ key, arguments: tableFromJson(args), destination: { name } });
+const rule = (key, args = {}, name = key) => ({
+  key,
+  arguments: tableFromJson(args),
+  destination: { kind: 'queue', name },
+});
 
 function matching(matcher, key, headers = {}) {
   const found = [];
@@ -106,4 +111,18 @@ test('consistent hashing can use a header in place of the key', () => {
     new Set(Array.from({ length: 50 }, (_, n) => matching(matcher, `key-${n}`, headersOf(n))[0]));
   expect(reached(() => ({ user: 'same' })).size).toBe(1);
   expect(reached((n) => ({ user: n })).size).toBe(2);
+});
+
+test("keys hash to what Erlang's phash2 makes of them", () => {
+  const keys = [[''], ['a'], ['order.12345'], ['abcdefghijkl'], ['订单.创建.与更长的一个键'], ['a', '', 'b']];
+  expect(keys.map(erlangHash)).toEqual([38220213, 53691870, 104843721, 89208944, 21229604, 74072289]);
+});
+
+test('a modulus hash orders its bindings by name, whatever their keys and the order they came in', () => {
+  const rules = ['c', 'a', 'b'].map((name, place) => rule(`key-${place}`, {}, name));
+  const matcher = matcherOf('x-modulus-hash', rules);
+  const reached = (key) => matching(matcher, key).map(({ destination }) => destination.name);
+  expect(['a', '', 'abcdefghijkl'].map(reached)).toEqual([['a'], ['a'], ['c']]);
+  for (const each of rules) matcher.remove(each);
+  expect(reached('a')).toEqual([]);
 });

@@ -57,6 +57,8 @@ export function sentencesOf({ detail, matched, routingKey, source }: BindingVerd
         { key: detail.mode.startsWith('any') ? 'inspector.why.any' : 'inspector.why.all' },
         ...detail.headers.map(headerSentence),
       ];
+    case 'random':
+      return [{ key: matched ? 'inspector.why.drawn' : 'inspector.why.notDrawn', values: { total: detail.total } }];
     case 'hash':
       return [
         {

@@ -11,7 +11,12 @@
   const { exchange }: Props = $props();
   const bench = useBench();
 
-  const SHORT_TYPES: Record<string, string> = { 'x-delayed-message': 'delayed', 'x-consistent-hash': 'hash' };
+  const SHORT_TYPES: Record<string, string> = {
+    'x-delayed-message': 'delayed',
+    'x-consistent-hash': 'hash',
+    'x-modulus-hash': 'modulus',
+    'x-local-random': 'random',
+  };
   const isRouting = $derived(bench.player.stage.routing.has(exchange.name));
   const { delayed, dropped } = $derived(exchange.counts);
 </script>

@@ -213,8 +213,17 @@ test('a reply-to address can be probed while its caller is there, but not bound'
   const { replyTo } = (await server.get('rpc')).properties;
   expect((await server.checkQueue(replyTo)).consumerCount).toBe(1);
   await expect(server.bindQueue(replyTo, 'amq.direct', '')).rejects.toMatchObject({ code: 403 });
+  expect(replyTo).toMatch(/^amq\.rabbitmq\.reply-to\.g1h2AA9yZXBseUA[\w+/]{28}=\.[\w+/]{22}==$/);
+  await expect(collect(await broker.channel(), replyTo)).rejects.toThrow('only creator channel may consume');
   await caller.close();
   await expect((await broker.channel()).checkQueue(replyTo)).rejects.toMatchObject({ code: 404 });
+
+  const late = await broker.channel({ confirm: true });
+  const returned = [];
+  late.on('return', ({ fields }) => returned.push(fields.routingKey));
+  for (const key of [replyTo, 'amq.rabbitmq.reply-to.a.b']) late.sendToQueue(key, text('m'), { mandatory: true });
+  await late.waitForConfirms();
+  expect(returned).toEqual(['amq.rabbitmq.reply-to.a.b']);
 });
 
 test('unlike 4.x: old frame sizes, transient queues and header order are kept', async ({ broker }) => {

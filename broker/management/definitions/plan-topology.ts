@@ -100,7 +100,9 @@ export function planBinding(plan: Plan, item: Definition<'bindings'>): void {
     return plan.leaveOut({ kind: 'binding', name: `${source} → ${destination}`, vhost: vhost.name, why });
   }
   const args = tableFromJson(item.arguments);
-  checkBindingRule(exchangeIn(vhost, source) as ExchangeDefinition, key, args);
+  const queue = vhost.existing?.queues.get(destination) ?? vhost.queues.get(destination);
+  const { type } = (destinationKind === 'queue' ? queue : exchangeIn(vhost, destination)) as { type: string };
+  checkBindingRule(exchangeIn(vhost, source) as ExchangeDefinition, key, args, { kind: destinationKind, type });
   const identity = JSON.stringify([source, destinationKind, destination, key, tableKey(args)]);
   const target = (destinationKind === 'queue' ? vhost.existing?.queues : vhost.existing?.exchanges)?.get(destination);
   const exists =

@@ -125,6 +125,8 @@ export const inspector = {
       type: '✕ `{{name}}` reads the same, but is a {{actualType}} where a {{expectedType}} is needed.',
       ignored: '`{{name}}` starts with x-, so it is ignored.',
     },
+    drawn: 'Picked at random, with a chance of 1 in {{total}} for each message.',
+    notDrawn: 'Not picked this time. Its chance is 1 in {{total}} for each message.',
     hashed: 'The hash fell in this queue’s share, {{weight}} of {{total}}.',
     notHashed: 'The hash fell outside this queue’s share, {{weight}} of {{total}}.',
   },

@@ -127,6 +127,8 @@ export const inspector: Catalogue['inspector'] = {
       type: '✕ `{{name}}` 看起来相同，但类型是 {{actualType}}，而绑定要求 {{expectedType}}。',
       ignored: '`{{name}}` 以 x- 开头，因此被忽略。',
     },
+    drawn: '被随机选中，每条消息选中它的概率是 1/{{total}}。',
+    notDrawn: '这次没有被选中，每条消息选中它的概率是 1/{{total}}。',
     hashed: '哈希值落在这个队列的份额内（{{weight}}/{{total}}）。',
     notHashed: '哈希值不在这个队列的份额内（{{weight}}/{{total}}）。',
   },
