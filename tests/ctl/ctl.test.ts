@@ -192,3 +192,16 @@ test('a protected vhost is not deleted until its protection is lifted', async ()
   await output(`disable_vhost_deletion_protection ${vhost}`);
   await output(`delete_vhost ${vhost}`);
 });
+
+test('taking a permission from a user who consumes cancels the consumer, and says that RabbitMQ would not', async () => {
+  const vhost = await newVhost();
+  const login = await newUser('', vhost);
+  const [user] = login.split(':');
+  expect(await output(`set_permissions -p ${vhost} ${user} .* .* .*`)).not.toContain('RabbitMQ');
+  const { channel } = await client(vhost, login);
+  await channel.assertQueue('q');
+  const seen = [];
+  await channel.consume('q', (message) => seen.push(message));
+  expect(await output(`clear_permissions -p ${vhost} ${user}`)).toContain('RabbitMQ would let them run on');
+  await expect.poll(() => seen).toEqual([null]);
+});

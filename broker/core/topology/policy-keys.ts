@@ -112,7 +112,7 @@ export function keysUnsupportedBy(type: QueueType, definition: PolicyDefinition)
 }
 
 const asErlangTerm = (value: Json | undefined): string =>
-  typeof value === 'string' ? `<<${JSON.stringify(value)}>>` : JSON.stringify(value);
+  typeof value === 'string' ? `<<${value && JSON.stringify(value)}>>` : JSON.stringify(value);
 
 /** Throws, in RabbitMQ's words, unless every key and value is valid. */
 export function checkPolicyDefinition(kind: PolicyKind, definition: PolicyDefinition): void {

@@ -1,11 +1,16 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
-import { describeLeftOut, type ImportReport } from '../../../broker/contract/management-import.ts';
+import {
+  describeLeftOut,
+  type ImportReport,
+  mayNarrowPermissions,
+} from '../../../broker/contract/management-import.ts';
 import { apiPath } from '../../../broker/contract/management.ts';
 import { rabbitJson } from '../../../broker/fields/index.ts';
 import { CliError } from '../cli-error.ts';
 import { EXIT } from './client.ts';
 import { requireVhost, type CtlCommand, type Invocation } from './command.ts';
+import { CANCELS } from './permissions.ts';
 
 const STANDARD_STREAM = '-';
 
@@ -21,14 +26,19 @@ async function scopeOf({ api, vhost, isVhostGiven }: Invocation): Promise<string
   return apiPath('definitions', vhost);
 }
 
-function summaryOf({ counts, leftOut }: ImportReport): string[] {
+function summaryOf(report: ImportReport): string[] {
+  const { counts, leftOut } = report;
   const changes = Object.entries(counts)
     .filter(([, { created, replaced, unchanged }]) => created + replaced + unchanged > 0)
     .map(
       ([kind, { created, replaced, unchanged }]) =>
         `${kind}: ${created} new, ${replaced} replaced, ${unchanged} unchanged`,
     );
-  return [...changes, ...leftOut.map((item) => `Left out: ${describeLeftOut(item)}`)];
+  return [
+    ...changes,
+    ...(mayNarrowPermissions(report) ? [CANCELS] : []),
+    ...leftOut.map((item) => `Left out: ${describeLeftOut(item)}`),
+  ];
 }
 
 export const definitionCommands: CtlCommand[] = [

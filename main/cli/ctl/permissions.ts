@@ -1,5 +1,6 @@
 import {
   apiPath,
+  type ApiConsumer,
   type ApiPermission,
   type ApiTopicPermission,
   type ApiVhost,
@@ -8,6 +9,23 @@ import { existingUser, type CtlCommand, type Invocation } from './command.ts';
 import { listCommand, same } from './listing.ts';
 
 const PATTERNS = "Each pattern is a regular expression over names: '.*' allows all, and '' or '^$' none.";
+
+export const CANCELS =
+  'Consumers that rely on a right that is taken away are cancelled, and no message is lost. RabbitMQ would let them run on.';
+
+/** Makes a change to a user's rights, and says what it means for consumers if they have any in these vhosts. */
+async function change(
+  { api, out, args: [user = ''] }: Invocation,
+  consumersPath: string,
+  make: () => Promise<unknown>,
+): Promise<void> {
+  await existingUser(api, user);
+  const consumers = await api.get<Pick<ApiConsumer, 'channel_details'>[]>(
+    `${consumersPath}?columns=channel_details.user`,
+  );
+  await make();
+  if (consumers.some(({ channel_details: channel }) => channel.user === user)) out.say(CANCELS);
+}
 
 function ofUser(resource: string): (invocation: Invocation) => Promise<string> {
   return async ({ api, args: [user = ''] }) => apiPath('users', (await existingUser(api, user)).name, resource);
@@ -40,29 +58,43 @@ export const permissionCommands: CtlCommand[] = [
   {
     usage: 'set_permissions <user> <configure> <write> <read>',
     summary: "Set a user's permissions in a vhost",
-    help: PATTERNS,
+    help: `${PATTERNS} ${CANCELS}`,
     inVhost: true,
-    async run({ api, out, vhost, args: [user = '', configure, write, read] }) {
+    async run(invocation) {
+      const {
+        api,
+        out,
+        vhost,
+        args: [user = '', configure, write, read],
+      } = invocation;
       out.say(`Setting permissions for user "${user}" in vhost "${vhost}" ...`);
-      await existingUser(api, user);
-      await api.send('PUT', apiPath('permissions', vhost, user), { configure, write, read });
+      await change(invocation, apiPath('consumers', vhost), () =>
+        api.send('PUT', apiPath('permissions', vhost, user), { configure, write, read }),
+      );
     },
   },
   {
     usage: 'set_permissions_globally <user> <configure> <write> <read>',
     summary: "Set a user's permissions in every vhost",
-    help: PATTERNS,
-    async run({ api, out, args: [user = '', configure, write, read] }) {
+    help: `${PATTERNS} ${CANCELS}`,
+    async run(invocation) {
+      const {
+        api,
+        out,
+        args: [user = '', configure, write, read],
+      } = invocation;
       out.say(`Setting permissions for user "${user}" in all virtual hosts ...`);
-      await existingUser(api, user);
-      for (const { name } of await api.get<ApiVhost[]>('vhosts?columns=name')) {
-        await api.send('PUT', apiPath('permissions', name, user), { configure, write, read });
-      }
+      await change(invocation, 'consumers', async () => {
+        for (const { name } of await api.get<ApiVhost[]>('vhosts?columns=name')) {
+          await api.send('PUT', apiPath('permissions', name, user), { configure, write, read });
+        }
+      });
     },
   },
   {
     usage: 'clear_permissions <user>',
     summary: "Take away a user's access to a vhost",
+    help: CANCELS,
     inVhost: true,
     async run(invocation) {
       const {
@@ -71,7 +103,7 @@ export const permissionCommands: CtlCommand[] = [
         args: [user = ''],
       } = invocation;
       out.say(`Clearing permissions for user "${user}" in vhost "${vhost}" ...`);
-      await clear(invocation, 'permissions');
+      await change(invocation, apiPath('consumers', vhost), () => clear(invocation, 'permissions'));
     },
   },
   listCommand<ApiTopicPermission>({
@@ -93,11 +125,19 @@ export const permissionCommands: CtlCommand[] = [
   {
     usage: 'set_topic_permissions <user> <exchange> <write> <read>',
     summary: 'Limit the routing keys that a user may use on a topic exchange',
+    help: CANCELS,
     inVhost: true,
-    async run({ api, out, vhost, args: [user = '', exchange = '', write, read] }) {
+    async run(invocation) {
+      const {
+        api,
+        out,
+        vhost,
+        args: [user = '', exchange = '', write, read],
+      } = invocation;
       out.say(`Setting topic permissions on "${exchange}" for user "${user}" in vhost "${vhost}" ...`);
-      await existingUser(api, user);
-      await api.send('PUT', apiPath('topic-permissions', vhost, user), { exchange, write, read });
+      await change(invocation, apiPath('consumers', vhost), () =>
+        api.send('PUT', apiPath('topic-permissions', vhost, user), { exchange, write, read }),
+      );
     },
   },
   {
