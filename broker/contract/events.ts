@@ -74,9 +74,28 @@ export type MessageEvent =
   /** `closed`: its channel or connection went while it was unacked. */
   | (Copy & { type: 'requeued'; consumer: string; cause: 'nack' | 'closed' })
   | (Copy & { type: 'expired' })
-  | (Copy & { type: 'discarded'; reason: 'maxlen' | 'refused' | 'delivery_limit' | 'purged' | 'deleted' | 'restart' })
-  | (Copy & { type: 'dead-lettered'; reason: DeathReason; exchange: string; routingKey: string; route: Route })
+  | (Copy & { type: 'discarded'; reason: 'maxlen' | 'refused' | 'delivery_limit' })
+  /** `isCycle`: it was dropped because its route led only to queues in which it had died. With no hops, the exchange is missing. */
+  | (Copy & {
+      type: 'dead-lettered';
+      reason: DeathReason;
+      exchange: string;
+      routingKey: string;
+      route: Route;
+      isCycle: boolean;
+    })
+  /** A dead letter stays with its queue, under `at-least-once`. `target` is the queue that is full. */
+  | (Copy & {
+      type: 'retained';
+      cause: 'unset' | 'no-exchange' | 'unroutable' | 'cycle' | 'full' | 'behind';
+      target?: string;
+    })
   | (Copy & { type: 'moved'; to: string });
+
+/** The ends that only a journey tells: of copies that go all at once, and of messages that a delayed exchange held. */
+export type Discard =
+  | (Copy & { type: 'discarded'; reason: 'purged' | 'retention' | 'deleted' | 'restart' | 'multiplied' })
+  | { type: 'discarded'; message: number; exchange: string; reason: 'deleted' | 'restart' };
 
 /** `added` is false when the object was there already and has changed. */
 export type TopologyEvent =

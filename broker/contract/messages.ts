@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import type { MessageEvent, MessageSummary, Route } from './events.ts';
+import type { Discard, MessageEvent, MessageSummary, Route } from './events.ts';
 import type { Explanation } from './explanation.ts';
 import { propertiesSchema } from './management-requests.ts';
 import { bodyProblem, nameSchema, tableSchema, type Json, type TypedField } from './values.ts';
 
-/** `held` is delivered and not yet acked; `consumed` is delivered under auto-ack. */
+/** `held` is delivered and not yet acked; `consumed` is delivered under auto-ack; `retained` is a dead letter that cannot leave its queue yet. */
 export const FATES = [
   'waiting',
   'held',
@@ -16,13 +16,14 @@ export const FATES = [
   'rejected',
   'expired',
   'dead-lettered',
+  'retained',
   'discarded',
 ] as const;
 export type Fate = (typeof FATES)[number];
 
 export interface MessageRow extends MessageSummary {
   at: number;
-  /** The fate that most needs attention among its copies. */
+  /** The fate that most needs attention among its copies. It is `dead-lettered` only while the dead letter waits. */
   fate: Fate;
   copies: { queue: string; fate: Fate }[];
 }
@@ -36,7 +37,7 @@ export const messageQuerySchema = z.object({
   key: nameSchema.optional(),
   exchange: nameSchema.optional(),
   queue: nameSchema.optional(),
-  /** The message's, or that of any copy. */
+  /** The message's, or that of any copy. One that died of a rejection or an expiry is found by that too. */
   fate: z.enum(FATES).optional(),
   /** Only ids below this, for the next page. */
   before: count.optional(),
@@ -76,7 +77,7 @@ export interface MessageContent {
   body: MessageBody;
 }
 
-export type JourneyStep = MessageEvent & { at: number };
+export type JourneyStep = (MessageEvent | Discard) & { at: number };
 
 export interface MessageStory extends MessageRow, MessageContent {
   journey: JourneyStep[];
@@ -135,6 +136,12 @@ export interface BrowsePage {
 
 /** Moves ready messages from the head of a queue: all of them unless `count` is given. */
 export const moveSchema = z.object({ to: nameSchema, count: z.number().int().positive().optional() });
+
+export interface MoveResult {
+  moved: number;
+  /** Only if the target filled up: how many of those asked for stay where they were. */
+  stayed?: number;
+}
 
 export const watchSchema = z.object({ kind: z.enum(['queue', 'key']), value: nameSchema });
 

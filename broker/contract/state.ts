@@ -188,13 +188,14 @@ function applyToMessage(draft: Draft, event: MessageEvent): void {
       follow(draft, id, event.route);
       return;
     case 'confirmed':
+    case 'retained':
       return;
     default:
       applyToCopy(draft, event);
   }
 }
 
-type CopyEvent = Exclude<Extract<MessageEvent, { queue: string }>, { type: 'dead-lettered' }>;
+type CopyEvent = Exclude<Extract<MessageEvent, { queue: string }>, { type: 'dead-lettered' | 'retained' }>;
 
 function applyToCopy(draft: Draft, event: CopyEvent): void {
   const { message: id, queue } = event;
@@ -226,7 +227,7 @@ function applyToCopy(draft: Draft, event: CopyEvent): void {
       draft.add('queues', queue, { ready: -1, expired: 1 });
       break;
     case 'discarded':
-      draft.add('queues', queue, { ready: -1, overflowed: Number(['maxlen', 'refused'].includes(event.reason)) });
+      draft.add('queues', queue, { ready: -1, overflowed: Number(event.reason !== 'delivery_limit') });
       break;
     case 'moved':
       draft.add('queues', queue, { ready: -1 });

@@ -20,16 +20,18 @@
   const queue = $derived(node?.kind === 'queue' ? shown?.queues.get(node.name) : undefined);
   const exchange = $derived(node?.kind === 'exchange' ? shown?.exchanges.get(node.name) : undefined);
   const isProgram = $derived(node?.kind !== 'group' && (node?.column === 'producer' || node?.column === 'consumer'));
-  const presence = $derived(shown && isProgram ? presenceOf(id, shown, bench.actors) : undefined);
+  const isPast = $derived(bench.replay.past !== undefined);
+  const presence = $derived(shown && isProgram ? presenceOf(id, shown, isPast ? undefined : bench.actors) : undefined);
   const isAway = $derived(presence?.trouble !== undefined && !['blocked', 'connecting'].includes(presence.trouble));
   const isSelected = $derived(bench.selection?.kind === 'node' && bench.selection.id === id);
 
   const subject = $derived(presence ? presence.client?.id : node?.name);
   const alerts = $derived.by(() => {
     const kind = node?.kind === 'queue' || node?.kind === 'exchange' ? node.kind : 'client';
+    const findings = isPast ? shown?.findings : bench.findings;
     return subject === undefined
       ? 0
-      : [...(bench.findings?.values() ?? [])].filter((finding) => isAlert(finding) && concerns(finding, kind, subject))
+      : [...(findings?.values() ?? [])].filter((finding) => isAlert(finding) && concerns(finding, kind, subject))
           .length;
   });
   const groupDepth = $derived(

@@ -5,6 +5,12 @@
   import { Button } from '../ui/index.ts';
   import { useBench } from './bench.svelte.ts';
 
+  interface Props {
+    /** Given while the list below stands still for its reader, as the way back to the newest rows. */
+    onresume: (() => void) | undefined;
+  }
+
+  const { onresume }: Props = $props();
   const { feed, replay } = useBench();
 
   const length = $derived(replay.past?.events.length ?? (feed.state && feed.history?.events.length) ?? 0);
@@ -38,6 +44,9 @@
   {#if moment}
     <span class="mono small muted">{moment}</span>
     <Button size="small" variant="primary" onclick={() => replay.goLive()}>{t('live.replay.goLive')}</Button>
+  {:else if onresume}
+    <strong class="small warn" role="status">{t('live.timeline.held')}</strong>
+    <Button size="small" variant="primary" onclick={onresume}>{t('live.timeline.newest')}</Button>
   {:else}
     <strong class="small good">● {t('live.replay.live')}</strong>
   {/if}

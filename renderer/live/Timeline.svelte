@@ -19,7 +19,8 @@
 
   let rows = $state.raw<FeedEvent[]>([]);
   /** Rows hold still for someone who has scrolled down to read them. */
-  let isScrolled = false;
+  let isScrolled = $state(false);
+  let list = $state<HTMLElement>();
   let height = $state(0);
   let timer: number | undefined;
   let quietTimer: number | undefined;
@@ -78,10 +79,11 @@
 <svelte:document onvisibilitychange={notice} />
 
 <div class="timeline">
-  <Scrubber />
+  <Scrubber onresume={isScrolled ? () => list?.scrollTo({ top: 0 }) : undefined} />
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (a region that scrolls must take the keyboard) -->
   <ol
     class="plain-list"
+    bind:this={list}
     bind:clientHeight={height}
     aria-label={t('live.timeline.title')}
     tabindex="0"

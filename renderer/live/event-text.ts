@@ -1,4 +1,4 @@
-import type { FeedEvent, MessageEvent, Route } from '#broker/contract';
+import type { Discard, FeedEvent, MessageEvent, Route } from '#broker/contract';
 import { formatBytes, formatList, formatNumber, t, type TextKey, type TextValues } from '../i18n/index.ts';
 import type { Tone } from '../ui/index.ts';
 import { exchangeLabel, senderLabel } from './names.ts';
@@ -31,6 +31,7 @@ const TONES: Partial<Record<Verb, Tone>> = {
   returned: 'warn',
   expired: 'warn',
   'dead-lettered': 'warn',
+  retained: 'warn',
   delayed: 'info',
   dropped: 'bad',
   nacked: 'bad',
@@ -40,17 +41,23 @@ const TONES: Partial<Record<Verb, Tone>> = {
 };
 const MOST_NAMED = 4;
 
-function telling(verb: Verb, key: TextKey, values: TextValues = {}, route?: Route): Telling {
+function telling(
+  verb: Verb,
+  key: TextKey,
+  values: TextValues = {},
+  route?: Route,
+  end?: 'cycle' | 'noExchange',
+): Telling {
   const parts = [{ key, values }];
   if (route) {
     const unnamed = route.queues.length - MOST_NAMED;
     const queues = formatList(route.queues.slice(0, MOST_NAMED)) + (unnamed > 0 ? ` +${formatNumber(unnamed)}` : '');
-    parts.push({ key: `live.routes.${route.outcome}`, values: { queues } });
+    parts.push({ key: `live.routes.${end ?? route.outcome}`, values: { queues } });
   }
   return { verb: t(`live.verbs.${verb}`), tone: TONES[verb] ?? 'neutral', parts };
 }
 
-export function tellMessageEvent(event: MessageEvent): Telling {
+export function tellMessageEvent(event: MessageEvent | Discard): Telling {
   switch (event.type) {
     case 'published': {
       const { clientName, exchange, routingKey: key, size } = event.summary;
@@ -85,7 +92,14 @@ export function tellMessageEvent(event: MessageEvent): Telling {
     case 'requeued':
       return telling('requeued', `live.events.requeued.${event.cause}`, { queue: event.queue });
     case 'discarded':
-      return telling('discarded', `live.events.discarded.${event.reason}`, { queue: event.queue });
+      return 'queue' in event
+        ? telling('discarded', `live.events.discarded.${event.reason}`, { queue: event.queue })
+        : telling('discarded', `live.events.discarded.${event.reason}`, { queue: event.exchange });
+    case 'retained':
+      return telling('retained', `live.events.retained.${event.cause}`, {
+        queue: event.queue,
+        target: event.target ?? '',
+      });
     case 'dead-lettered': {
       const values = {
         queue: event.queue,
@@ -93,7 +107,8 @@ export function tellMessageEvent(event: MessageEvent): Telling {
         key: event.routingKey,
         reason: event.reason,
       };
-      return telling('dead-lettered', 'live.events.deadLettered', values, event.route);
+      const end = event.isCycle ? 'cycle' : event.route.hops.length === 0 ? 'noExchange' : undefined;
+      return telling('dead-lettered', 'live.events.deadLettered', values, event.route, end);
     }
     case 'moved':
       return telling('moved', 'live.events.moved', { queue: event.queue, to: event.to });

@@ -29,6 +29,7 @@ const TONES: Partial<Record<Mark['outcome'], string>> = {
   returned: 'warn',
   delayed: 'info',
   expired: 'warn',
+  retained: 'warn',
 };
 
 /** Half way to a cosine, so that a message slows at a node without seeming to stop. */

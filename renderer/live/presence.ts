@@ -12,9 +12,10 @@ export interface Presence {
   trouble: Exclude<ActorStatus['state'], 'running'> | 'closed' | undefined;
 }
 
-export function presenceOf(id: string, state: VhostState, actors: Actors): Presence {
+/** Only the present status of a built-in client is known, so `actors` is left out for a state of the past. */
+export function presenceOf(id: string, state: VhostState, actors: Actors | undefined): Presence {
   const { kind, name } = parseNodeId(id);
-  const status = kind === 'sender' || kind === 'worker' ? actors.find(name) : undefined;
+  const status = kind === 'sender' || kind === 'worker' ? actors?.find(name) : undefined;
   const client = state.clients.get(clientOf(state, id) ?? '');
   let consumer = kind === 'consumer' ? state.consumers.get(name) : undefined;
   if (kind === 'worker') consumer = [...state.consumers.values()].find((candidate) => candidate.client === client?.id);

@@ -114,7 +114,8 @@ export class Schedule {
 
   /** Cues an event's drawing, and gives the time at which it should take effect. */
   #draw(event: MessageEvent, next: FeedEvent | undefined, state: VhostState, now: number): number {
-    const score = scoreOf(event, state, next?.type === 'dead-lettered' && next.message === event.message);
+    const diesOn = (next?.type === 'dead-lettered' || next?.type === 'retained') && next.message === event.message;
+    const score = scoreOf(event, state, diesOn);
     if (!score) return now;
     const lane = this.#load(score.lane, now, CROWD);
     const isCrowded = lane.load > (this.#load(ALL_LANES, now, BUSY_LOAD).load > BUSY_LOAD ? CROWD / 4 : CROWD);

@@ -27,9 +27,8 @@ export type Outcome =
   | 'maxlen'
   | 'refused'
   | 'delivery_limit'
-  | 'purged'
-  | 'deleted'
-  | 'restart';
+  | 'cycle'
+  | 'retained';
 
 /** What became of a message at a node. */
 export interface Mark {
@@ -98,7 +97,7 @@ class Writer {
   }
 
   /** Follows a route from its first exchange, and gives the time at which its last copy arrives. */
-  route({ hops, queues, outcome }: Route, start: number): number {
+  route({ hops, queues, outcome }: Route, start: number, isCycle = false): number {
     const arrivals = new Map<string, number>();
     const unreached = new Set(queues);
     let last = { node: '', at: start };
@@ -130,7 +129,7 @@ class Writer {
     // A binding may have gone by the time its message is drawn.
     for (const queue of unreached)
       end = Math.max(end, this.leg(last.node, nodeId('queue', queue), last.at, LONG_LEG_MS));
-    if (outcome !== 'routed') this.mark(last.node, outcome, last.at, outcome === 'returned');
+    if (outcome !== 'routed') this.mark(last.node, isCycle ? 'cycle' : outcome, last.at, outcome === 'returned');
     return end;
   }
 
@@ -139,7 +138,7 @@ class Writer {
   }
 }
 
-/** `diesOn` says that the next event dead-letters the same copy, which therefore must not be seen to fall. */
+/** `diesOn` says that the next event dead-letters or retains the same copy, which therefore must not be seen to fall. */
 export function scoreOf(event: MessageEvent, state: VhostState, diesOn: boolean): Score | undefined {
   const write = new Writer(event.message, state);
   if (event.type === 'confirmed') return undefined;
@@ -180,8 +179,15 @@ export function scoreOf(event: MessageEvent, state: VhostState, diesOn: boolean)
     case 'discarded':
       write.mark(queue, event.type === 'expired' ? 'expired' : event.reason, 0, diesOn);
       return write.score(`${queue} loses`, 0, 0);
+    case 'retained':
+      write.mark(queue, 'retained', 0, true);
+      return write.score(`${queue} dead-letters`, 0, 0);
     case 'dead-lettered': {
-      const end = write.route(event.route, write.leg(queue, nodeId('exchange', event.exchange), 0, LONG_LEG_MS * 1.3));
+      const end = write.route(
+        event.route,
+        write.leg(queue, nodeId('exchange', event.exchange), 0, LONG_LEG_MS * 1.3),
+        event.isCycle,
+      );
       return write.score(`${queue} dead-letters`, end, end, event.route.queues);
     }
     case 'moved': {

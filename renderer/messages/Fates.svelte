@@ -22,10 +22,27 @@
     rejected: 'bad',
     expired: 'warn',
     'dead-lettered': 'warn',
+    retained: 'warn',
     discarded: 'bad',
   };
   const { copies, fate } = $derived(message);
-  const shown = $derived(copies.slice(0, MOST_SHOWN));
+  /** A message that goes round a retry loop meets the same fate in the same queue again and again. */
+  const groups = $derived.by(() => {
+    const found: { queue: string; fate: Fate; times: number }[] = [];
+    for (const copy of copies) {
+      const same = found.find(({ queue, fate }) => queue === copy.queue && fate === copy.fate);
+      if (same) same.times++;
+      else found.push({ ...copy, times: 1 });
+    }
+    return found;
+  });
+  /** Where there is no room for all, how a copy ended matters more than where it passed through. */
+  const shown = $derived.by(() => {
+    const kept = groups
+      .toSorted((a, b) => Number(a.fate === 'dead-lettered') - Number(b.fate === 'dead-lettered'))
+      .slice(0, MOST_SHOWN);
+    return groups.filter((group) => kept.includes(group));
+  });
 </script>
 
 <span class="row wrap">
@@ -33,9 +50,10 @@
   {#each shown as copy, index (index)}
     <Badge tone={TONES[copy.fate]} title={copy.queue}>
       {t(`messages.fates.${copy.fate}`)} · <span class="truncate queue">{copy.queue}</span>
+      {#if copy.times > 1}×{copy.times}{/if}
     </Badge>
   {/each}
-  {#if copies.length > MOST_SHOWN}<span class="small muted">+{copies.length - MOST_SHOWN}</span>{/if}
+  {#if groups.length > MOST_SHOWN}<span class="small muted">+{groups.length - MOST_SHOWN}</span>{/if}
 </span>
 
 <style>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { QueueView, VhostState } from '#broker/contract';
+  import type { MoveResult, QueueView, VhostState } from '#broker/contract';
   import { api, path } from '../api/index.ts';
   import NameField from '../build/NameField.svelte';
   import { formatNumber, t } from '../i18n/index.ts';
@@ -17,11 +17,14 @@
   let count = $state<number | null>(null);
 
   async function move(): Promise<void> {
-    const { moved } = await api.post<{ moved: number }>(
+    const { moved, stayed } = await api.post<MoveResult>(
       path`/api/warren/queues/${vhostState.vhost}/${queue.name}/move`,
       { to, count: count ?? undefined },
     );
-    toast(t('messages.move.done', { count: moved, to }), { tone: 'good' });
+    if (stayed !== undefined) {
+      throw new Error(t('messages.move.full', { to, from: queue.name, moved: formatNumber(moved), count: stayed }));
+    }
+    toast(t('messages.move.done', { count: moved, to }), { tone: moved > 0 ? 'good' : 'neutral' });
   }
 </script>
 

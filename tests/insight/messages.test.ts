@@ -32,7 +32,7 @@ test('gives each message its fate, and finds messages by fate, key, exchange, qu
   expect(await ids('exchange=amq.direct')).toEqual([6, 5]);
   expect(await ids(`text=${encodeURIComponent('do ACK 任')}`)).toEqual([1]);
   expect(await ids('before=5&limit=2')).toEqual([4, 3]);
-  await expect(ids('fate=odd')).rejects.toThrow('400 fate');
+  await expect(ids('fate=odd')).rejects.toThrow("400 'fate'");
 
   const lines = (await (await insight.request('GET', 'messages/%2F/export?queue=dead')).text()).trim().split('\n');
   expect(lines.map((line) => JSON.parse(line).journey.map(({ type }) => type))).toEqual([
@@ -151,7 +151,7 @@ test('moves messages in order, stops at a full queue, and loses none in a crash'
   for (const body of 'abcde') await send(channel, '', 'dead', body, { persistent: true });
 
   expect(await insight.api('POST', 'queues/%2F/dead/move', { to: 'work', count: 1 })).toEqual({ moved: 1 });
-  expect(await insight.api('POST', 'queues/%2F/dead/move', { to: 'work' })).toEqual({ moved: 2 });
+  expect(await insight.api('POST', 'queues/%2F/dead/move', { to: 'work' })).toEqual({ moved: 2, stayed: 2 });
   await expect(insight.api('POST', 'queues/%2F/dead/move', { to: 'dead' })).rejects.toThrow('another queue');
   await expect(insight.api('POST', 'queues/%2F/dead/move', { to: 'none' })).rejects.toThrow('404');
   await insight.api('POST', 'faults/%2F/restart', { mode: 'crash' });
@@ -170,7 +170,7 @@ test('a move stops when the target is full, though it would drop its oldest for 
   await channel.assertQueue('from');
   await channel.assertQueue('to', { maxLength: 2 });
   for (let left = 5; left > 0; left--) await send(channel, '', 'from');
-  expect(await insight.api('POST', 'queues/%2F/from/move', { to: 'to' })).toEqual({ moved: 2 });
+  expect(await insight.api('POST', 'queues/%2F/from/move', { to: 'to' })).toEqual({ moved: 2, stayed: 3 });
   expect(broker.vhost.queue('from').ready).toBe(3);
 });
 

@@ -20,7 +20,7 @@ interface Range {
 }
 
 /** Some of the messages that wait in a queue or a delayed exchange, left as they are. It stops early when they are very large. */
-export function readyEntries(holder: Queue | DelayLine, offset: number, limit: number): Entry[] {
+export function readyEntries(holder: Pick<Queue, 'browse'>, offset: number, limit: number): Entry[] {
   const entries: Entry[] = [];
   let bytes = 0;
   for (const entry of holder.browse(offset)) {

@@ -9,7 +9,7 @@ export class History {
   /** By id, oldest first. */
   readonly records = new Map<number, MessageRecord>();
   forgotten = 0;
-  /** By queue, the copies that it holds, ready or unacked. */
+  /** By queue, the copies that it holds, ready, unacked or retained. */
   readonly #held = new Map<string, Set<Copy>>();
   readonly #shares = new Map<string | null, Share>();
   readonly #budget: HistoryBudget;
@@ -36,10 +36,25 @@ export class History {
   }
 
   /** Notes a copy that is about to enter a queue. */
-  hold(record: MessageRecord, { name, counts }: Queue): void {
-    const copy: Copy = { record, queue: name, fate: 'waiting', consumer: null, ordinal: counts.enqueued };
+  hold(record: MessageRecord, { name, counts }: Queue, isDeadLetter = false): void {
+    const ordinal = counts.enqueued;
+    const copy: Copy = {
+      record,
+      queue: name,
+      fate: 'waiting',
+      death: undefined,
+      isDeadLetter,
+      consumer: null,
+      ordinal,
+    };
     record.copies.add(copy);
-    this.#held.set(name, (this.#held.get(name) ?? new Set<Copy>()).add(copy));
+    this.#enter(copy);
+  }
+
+  /** Notes that a copy which died stays with its queue. */
+  retain(copy: Copy): void {
+    copy.fate = 'retained';
+    this.#enter(copy);
   }
 
   /** Notes that a copy has left its queue. */
@@ -55,7 +70,7 @@ export class History {
     const held = this.copiesIn(queue);
     // One message may be in ten thousand queues, and one queue may hold thousands of messages.
     for (const copy of held.size < record.copies.size ? held : record.copies) {
-      if (copy.record === record && copy.consumer === consumer && held.has(copy)) return copy;
+      if (copy.record === record && copy.consumer === consumer && !copy.death && held.has(copy)) return copy;
     }
     return undefined;
   }
@@ -65,7 +80,11 @@ export class History {
   }
 
   heldIn(queue: string): HeldMessage[] {
-    const copies = [...this.copiesIn(queue)].slice(0, HELD_LIMIT);
+    const copies = [...this.copiesIn(queue)].filter(({ death }) => !death).slice(0, HELD_LIMIT);
     return copies.map(({ record, consumer }) => ({ id: record.summary.id, consumer }));
+  }
+
+  #enter(copy: Copy): void {
+    this.#held.set(copy.queue, (this.#held.get(copy.queue) ?? new Set<Copy>()).add(copy));
   }
 }

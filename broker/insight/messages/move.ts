@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { ApiError } from '../../contract/index.ts';
+import { ApiError, type MoveResult } from '../../contract/index.ts';
 import {
   checkAccess,
   checkOwner,
@@ -17,7 +17,7 @@ export async function moveMessages(
   fromName: string,
   toName: string,
   most = Infinity,
-): Promise<number> {
+): Promise<MoveResult> {
   const from = readableQueue(vhost, { user }, fromName);
   // The rights that getting them and publishing them to the queue by name would take.
   checkAccess({ user }, 'write', vhost.defaultExchange);
@@ -29,15 +29,16 @@ export async function moveMessages(
   // Messages that arrive meanwhile stay, or a dead-letter loop would keep this going for ever.
   const wanted = Math.min(most, from.ready);
   let moved = 0;
+  let isFull = false;
   const mayGoOn = (): boolean => isAllowed(user, 'read', from) && isAllowed(user, 'write', vhost.defaultExchange);
-  while (moved < wanted && vhost.running && from.ready > 0 && !to.deleted && mayGoOn()) {
+  while (!isFull && moved < wanted && vhost.running && from.ready > 0 && !to.deleted && mayGoOn()) {
     const slice = from.moveTo(to, wanted - moved);
     moved += slice.moved;
-    if (slice.isFull) break;
+    isFull = slice.isFull;
     await (vhost.congested ? vhost.synced() : undefined);
     await nextTurn();
   }
   vhost.checkRunning();
   await vhost.synced();
-  return moved;
+  return isFull ? { moved, stayed: wanted - moved } : { moved };
 }

@@ -29,6 +29,7 @@ const FATE_ORDER: Fate[] = [
   'rejected',
   'expired',
   'discarded',
+  'retained',
   'dead-lettered',
   'held',
   'waiting',
@@ -43,6 +44,10 @@ export interface Copy {
   record: MessageRecord;
   queue: string;
   fate: Fate;
+  /** How it left its queue, if it died there. Dead-lettering then changes `fate`, and not this. */
+  death: 'rejected' | 'expired' | 'discarded' | undefined;
+  /** It came from a dead-letter exchange. */
+  isDeadLetter: boolean;
   /** Who holds it unacked. */
   consumer: string | null;
   /** How many messages the queue had taken before it, by which a stream's retention is followed. */
@@ -58,8 +63,12 @@ export class MessageRecord {
   readonly routes: RouteRecord[] = [];
   /** In the order they were made. A message that goes round and round keeps only the first few that ended. */
   readonly copies = new Set<Copy>();
-  /** What the exchange did with it, when it was published or last released. */
+  /** What the exchange did with it when it was published. */
   outcome: Route['outcome'] = 'routed';
+  /** The delayed exchanges that hold it now. */
+  readonly delayedIn: string[] = [];
+  /** How it last ended at an exchange, and so in no queue. */
+  exchangeFate: 'dropped' | 'returned' | 'discarded' | undefined;
   readonly #journey: JourneyStep[] = [];
   #omittedSteps = 0;
 
@@ -70,9 +79,17 @@ export class MessageRecord {
   }
 
   get fate(): Fate {
-    const fates = new Set(Array.from(this.copies, ({ fate }) => fate));
-    if (this.outcome !== 'routed') fates.add(this.outcome);
+    const fates = new Set<Fate | undefined>([this.exchangeFate, this.delayedIn.length > 0 ? 'delayed' : undefined]);
+    // A dead-lettered copy lives on in the copies that were made of it, so theirs is the fate that counts.
+    for (const { fate, isDeadLetter } of this.copies) {
+      if (fate !== 'dead-lettered') fates.add(fate === 'waiting' && isDeadLetter ? 'dead-lettered' : fate);
+    }
     return FATE_ORDER.find((fate) => fates.has(fate)) ?? 'dropped';
+  }
+
+  leaveDelay(exchange: string): void {
+    const place = this.delayedIn.indexOf(exchange);
+    if (place >= 0) this.delayedIn.splice(place, 1);
   }
 
   addStep(step: JourneyStep): void {

@@ -56,7 +56,7 @@ export function search(records: MessageRecord[], { text = '', key, exchange, que
     return (
       (queue === undefined || copies.length > 0) &&
       (fate === undefined ||
-        copies.some((copy) => copy.fate === fate) ||
+        copies.some((copy) => copy.fate === fate || copy.death === fate) ||
         (queue === undefined && record.fate === fate)) &&
       (exchange === undefined || passed(record, exchange)) &&
       (!fitsKey || fitsKey(record.summary.routingKey))

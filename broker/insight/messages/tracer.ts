@@ -33,6 +33,11 @@ export function holderName(clients: Clients, { channel }: Entry): string {
   return channel ? clients.of(channel.connection).view.name : 'HTTP API';
 }
 
+/** Whether a binding led to a queue, even one that was then taken off the route. */
+export function matchedQueue({ hops }: Route): boolean {
+  return hops.some(({ matched }) => matched.some(({ destination }) => destination.kind === 'queue'));
+}
+
 /** The observer's `sample`, which gives out the ids. It runs for every message. */
 export function sampling(scopes: Scopes, clients: Clients): NonNullable<Observer['sample']> {
   const allowances = new WeakMap<object, Allowance>();
@@ -63,13 +68,18 @@ export function tracing(scopes: Scopes, clients: Clients, emit: Emit): Observer 
     emit(vhost, event, at);
   }
 
-  function follow(route: Route, message: Message, unrouted: 'dropped' | 'returned' = 'dropped'): RouteView {
+  function follow(route: Route, message: Message, how: 'plain' | 'mandatory' | 'dead' = 'plain'): RouteView {
     const { vhost } = route.exchange;
     const recorded = recordRoute(route, message);
     const record = recordOf(vhost, message.traceId);
     record?.addRoute(recorded);
-    if (record) for (const queue of route.queues) scopes.of(vhost).history.hold(record, queue);
-    return viewRoute(recorded, route.queues.length > 0 ? 'routed' : route.delayLines ? 'delayed' : unrouted);
+    if (record) for (const queue of route.queues) scopes.of(vhost).history.hold(record, queue, how === 'dead');
+    for (const { exchange } of route.delayLines ?? []) record?.delayedIn.push(exchange.name);
+    if (route.queues.length > 0 || route.delayLines)
+      return viewRoute(recorded, route.queues.length > 0 ? 'routed' : 'delayed');
+    const outcome = how === 'mandatory' ? 'returned' : 'dropped';
+    if (record) record.exchangeFate = outcome;
+    return viewRoute(recorded, outcome);
   }
 
   function copyIn(queue: Queue, { traceId }: Message, consumer: string | null): Copy | undefined {
@@ -83,6 +93,18 @@ export function tracing(scopes: Scopes, clients: Clients, emit: Emit): Observer 
     else if (copy) scopes.of(queue.vhost).history.release(copy, fate);
   }
 
+  function die(queue: Queue, copy: Copy | undefined, death: NonNullable<Copy['death']>): void {
+    leave(queue, copy, death);
+    if (copy && queue.type !== 'stream') copy.death = death;
+  }
+
+  /** The copy of a message that died last in a queue. */
+  function deadCopy(queue: Queue, { traceId }: Message): Copy | undefined {
+    return [...(recordOf(queue.vhost, traceId)?.copies ?? [])].findLast(
+      ({ queue: name, death }) => name === queue.name && death,
+    );
+  }
+
   return {
     published(publisher, message, route, mandatory) {
       const { vhost } = publisher;
@@ -93,7 +115,7 @@ export function tracing(scopes: Scopes, clients: Clients, emit: Emit): Observer 
       const record = new MessageRecord(summary, message, Date.now());
       history.add(record, route.queues.length);
       // The record's own copy, since a recorded route keeps the headers.
-      const view = follow(route, record.message, mandatory ? 'returned' : 'dropped');
+      const view = follow(route, record.message, mandatory ? 'mandatory' : 'plain');
       record.outcome = view.outcome;
       tell(vhost, { type: 'published', message: summary.id, summary, route: view });
       for (const follower of followers) follower(record);
@@ -105,9 +127,8 @@ export function tracing(scopes: Scopes, clients: Clients, emit: Emit): Observer 
 
     released({ vhost, name }, message, route) {
       if (message.traceId === 0) return;
+      recordOf(vhost, message.traceId)?.leaveDelay(name);
       const view = follow(route, message);
-      const record = recordOf(vhost, message.traceId);
-      if (record) record.outcome = view.outcome;
       tell(vhost, { type: 'released', message: message.traceId, exchange: name, route: view });
     },
 
@@ -127,7 +148,8 @@ export function tracing(scopes: Scopes, clients: Clients, emit: Emit): Observer 
       const about = { message: entry.message.traceId, queue: queue.name, consumer };
       if (verdict === 'ack' || verdict === 'reject') {
         const type = verdict === 'ack' ? 'acked' : 'rejected';
-        leave(queue, copy, type);
+        if (type === 'acked') leave(queue, copy, type);
+        else die(queue, copy, type);
         tell(queue.vhost, { type, ...about });
       } else {
         if (copy) Object.assign(copy, { fate: 'waiting', consumer: null });
@@ -139,20 +161,37 @@ export function tracing(scopes: Scopes, clients: Clients, emit: Emit): Observer 
       // A rejection was told when it was settled.
       if (message.traceId === 0 || reason === 'rejected') return;
       const about = { message: message.traceId, queue: queue.name };
-      leave(queue, copyIn(queue, message, null), reason === 'expired' ? 'expired' : 'discarded');
+      die(queue, copyIn(queue, message, null), reason === 'expired' ? 'expired' : 'discarded');
       tell(queue.vhost, reason === 'expired' ? { type: 'expired', ...about } : { type: 'discarded', ...about, reason });
     },
 
     deadLettered(queue, message, reason, route) {
       if (message.traceId === 0) return;
-      const view: RouteView = route ? follow(route, message) : { hops: [], queues: [], outcome: 'dropped' };
-      const dead = [...(recordOf(queue.vhost, message.traceId)?.copies ?? [])].findLast(
-        (copy) => copy.queue === queue.name && ['rejected', 'expired', 'discarded'].includes(copy.fate),
-      );
-      if (dead) dead.fate = view.outcome === 'dropped' ? 'dropped' : 'dead-lettered';
+      // Before the route is followed, which may lead back to this queue.
+      const dead = deadCopy(queue, message);
+      const view: RouteView = route ? follow(route, message, 'dead') : { hops: [], queues: [], outcome: 'dropped' };
+      const isDropped = view.outcome === 'dropped';
+      leave(queue, dead, isDropped ? 'dropped' : 'dead-lettered');
       const { traceId, exchange, routingKey } = message;
-      const about = { message: traceId, queue: queue.name };
-      tell(queue.vhost, { type: 'dead-lettered', ...about, reason, exchange, routingKey, route: view });
+      const about = { message: traceId, queue: queue.name, reason, exchange, routingKey };
+      const isCycle = isDropped && route !== undefined && matchedQueue(route);
+      tell(queue.vhost, { type: 'dead-lettered', ...about, route: view, isCycle });
+    },
+
+    deadLetterRetained(queue, message, obstacle) {
+      if (message.traceId === 0) return;
+      const dead = deadCopy(queue, message);
+      if (dead) scopes.of(queue.vhost).history.retain(dead);
+      const target = obstacle?.cause === 'full' ? obstacle.target : undefined;
+      const cause = obstacle?.cause ?? 'behind';
+      tell(queue.vhost, { type: 'retained', message: message.traceId, queue: queue.name, cause, target });
+    },
+
+    deadLetterShed(queue, message) {
+      const dead = deadCopy(queue, message);
+      leave(queue, dead, 'dropped');
+      const about = { message: message.traceId, queue: queue.name, at: Date.now() };
+      dead?.record.addStep({ type: 'discarded', ...about, reason: 'multiplied' });
     },
 
     moved(from, to, message) {

@@ -20,9 +20,7 @@ export function queueRoutes(parts: Parts): Hono<ApiEnv> {
     })
     .post('/queues/:vhost/:queue/move', async (c) => {
       const { to, count } = await parseBody(c.req, moveSchema);
-      return c.json({
-        moved: await moveMessages(scopeIn(c, parts).vhost, c.var.user, c.req.param('queue'), to, count),
-      });
+      return c.json(await moveMessages(scopeIn(c, parts).vhost, c.var.user, c.req.param('queue'), to, count));
     })
     .get('/delayed/:vhost/:exchange', (c) => {
       const exchange = exchangeIn(c, parts);

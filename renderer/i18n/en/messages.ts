@@ -35,6 +35,7 @@ export const messages = {
     rejected: 'rejected',
     expired: 'expired',
     'dead-lettered': 'dead-lettered',
+    retained: 'retained',
     discarded: 'discarded',
   },
   browse: {
@@ -55,11 +56,13 @@ export const messages = {
   move: {
     button: 'Move…',
     title: 'Move messages from {{name}}',
-    help: 'They go in order, oldest first. Each leaves only once the other queue has it safe, so a crash may repeat one but loses none.',
+    help: 'They go in order, oldest first. Each leaves only once the other queue has it safe, so a crash may repeat one but loses none. A time to live starts again.',
     to: 'To queue',
     count: 'How many',
     all: 'all {{ready}}',
     submit: 'Move',
+    full_one: 'Moved {{moved}}, and then {{to}} was full. {{count}} message stays in {{from}}.',
+    full_other: 'Moved {{moved}}, and then {{to}} was full. {{count}} messages stay in {{from}}.',
     done_one: 'Moved {{count}} message to {{to}}.',
     done_other: 'Moved {{count}} messages to {{to}}.',
   },

@@ -36,6 +36,7 @@ export const messages: Catalogue['messages'] = {
     rejected: '被拒绝',
     expired: '已过期',
     'dead-lettered': '成为死信',
+    retained: '死信滞留',
     discarded: '已移除',
   },
   browse: {
@@ -56,11 +57,13 @@ export const messages: Catalogue['messages'] = {
   move: {
     button: '移动…',
     title: '从 {{name}} 移动消息',
-    help: '从最旧的开始按顺序移动。每条消息在目标队列存好之后才会移除，因此崩溃可能导致重复，但不会丢失。',
+    help: '从最旧的开始按顺序移动。每条消息在目标队列存好之后才会移除，因此崩溃可能导致重复，但不会丢失。存活时间会重新计算。',
     to: '目标队列',
     count: '数量',
     all: '全部 {{ready}} 条',
     submit: '移动',
+    full_one: '已移动 {{moved}} 条，随后 {{to}} 已满。还有 {{count}} 条消息留在 {{from}}。',
+    full_other: '已移动 {{moved}} 条，随后 {{to}} 已满。还有 {{count}} 条消息留在 {{from}}。',
     done_one: '已将 {{count}} 条消息移到 {{to}}。',
     done_other: '已将 {{count}} 条消息移到 {{to}}。',
   },
