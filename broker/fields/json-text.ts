@@ -1,18 +1,8 @@
-import { type JSONPath, visit } from 'jsonc-parser';
 import { LosslessNumber, stringify } from 'lossless-json';
 import { fromBase64 } from './base64.ts';
+import { parseWithExactNumbers } from './exact-numbers.ts';
 import { fractionText } from './text.ts';
-import {
-  decimalText,
-  fitsType,
-  isTable,
-  isTagged,
-  type Json,
-  type JsonTable,
-  mapTable,
-  readValue,
-  writeValue,
-} from './value.ts';
+import { decimalText, isTable, type Json, mapTable, ownEntry, readValue } from './value.ts';
 
 /*
  * JSON text as RabbitMQ reads and writes it, where a long has all its digits and `1.0` is a double. Both directions
@@ -35,64 +25,16 @@ const EXACT_ARGUMENTS = 'warren_arguments';
 /** RabbitMQ writes bytes that are not UTF-8 as this, and then base64 in lines of 76. */
 export const NOT_UTF8 = 'Not UTF-8, base64 is: ';
 
-const MAY_BE_ALTERED = /(?:^|[:,[])\s*-?(?:\d{16}|\d+[.eE])/;
-
-/** The value that the text of a JSON number stands for. An integer too large for a long is refused when it is read. */
-export function numberOfLiteral(literal: string): Json {
-  const number = Number(literal);
-  if (/[.eE]/.test(literal)) {
-    return Number.isFinite(number) ? writeValue({ type: 'double', value: number }) : { '!': 'double', value: literal };
-  }
-  if (Number.isSafeInteger(number)) return number || 0;
-  // JavaScript writes a double below 1e21 in this way.
-  const isDouble = String(number) === literal && !fitsType('long', BigInt(literal));
-  return isDouble ? number : { '!': 'long', value: literal };
-}
-
-/** Puts back what `JSON.parse` lost of the numbers at the places that `isField` picks. */
-function withExactNumbers(text: string, isField: (path: JSONPath) => boolean): unknown {
-  const root = { value: JSON.parse(text) as Json };
-  if (!MAY_BE_ALTERED.test(text)) return root.value;
-  visit(text, {
-    onLiteralValue(parsed: unknown, offset, length, _line, _column, pathOf) {
-      if (typeof parsed !== 'number') return;
-      const literal = text.slice(offset, offset + length);
-      if (Number.isSafeInteger(parsed) && String(parsed) === literal) return;
-      const path = pathOf();
-      if (!isField(path)) return;
-      const steps = ['value', ...path];
-      const key = steps.pop() as string;
-      const holder = steps.reduce<unknown>(ownEntry, root) as JsonTable;
-      // Of two entries with one name, only the last is in the document.
-      if (!Object.is(ownEntry(holder, key), parsed)) return;
-      if (!isTagged(holder)) holder[key] = numberOfLiteral(literal);
-      else if (needsDigits(holder['!'], literal)) holder.value = literal;
-    },
-  });
-  return root.value;
-}
-
-/** Whether a named type would lose anything by taking the literal as a JavaScript number. */
-function needsDigits(type: string, literal: string): boolean {
-  return type === 'decimal' || (['long', 'int64', 'timestamp'].includes(type) && !/[.eE]/.test(literal));
-}
-
-function ownEntry(holder: unknown, key: string | number): unknown {
-  return typeof holder === 'object' && holder !== null && Object.hasOwn(holder, key)
-    ? (holder as JsonTable)[key]
-    : undefined;
-}
-
 /** Like `JSON.parse`, but every value in the document's field tables is exact. */
 export function parseJson(text: string): unknown {
-  const document = withExactNumbers(text, (path) => path.some((step) => TABLES.has(step)));
+  const document = parseWithExactNumbers(text, TABLES);
   if (text.includes(`"${EXACT_ARGUMENTS}"`)) restoreArguments(document);
   return document;
 }
 
 /** Like `JSON.parse`, for the text of one field or of one table. */
 export function parseValue(text: string): Json {
-  return withExactNumbers(text, () => true) as Json;
+  return parseWithExactNumbers(text);
 }
 
 /** An argument that someone has edited since the export keeps the edit. */

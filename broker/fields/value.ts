@@ -203,3 +203,9 @@ export function writeValue({ type, value }: Value): Json {
 export function mapTable<T>(table: JsonTable, change: (json: Json, name: string) => T): Record<string, T> {
   return Object.fromEntries(Object.entries(table).map(([name, json]) => [name, change(json, name)]));
 }
+
+export function ownEntry(holder: unknown, key: string | number): unknown {
+  return typeof holder === 'object' && holder !== null && Object.hasOwn(holder, key)
+    ? (holder as JsonTable)[key]
+    : undefined;
+}

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { table } from '../../tests/support/field-arbitraries.ts';
-import { isBase64, parseJson, parseValue, rabbitJson, tableLiteral } from '../fields/index.ts';
+import { isBase64, isTagged, parseJson, parseValue, rabbitJson, tableLiteral } from '../fields/index.ts';
 import { tableFromJson, tableKey, tableToJson } from './index.ts';
 
 const seeded = { seed: 14, numRuns: 500 };
@@ -81,6 +81,21 @@ test('a number outside a field table is only a number, and one inside a string i
     payload: '[1.0, 9007199254740993]',
     headers: { a: [double(1), double(1000), 2.5], b: 2 },
   });
+});
+
+test('the exact reader takes whatever JSON.parse takes, and reads it alike but for the numbers', () => {
+  const withoutNumbers = (json) =>
+    JSON.stringify(json, (_, value) => (typeof value === 'number' || isTagged(value) ? 0 : value));
+  fc.assert(
+    fc.property(fc.jsonValue({ stringUnit: 'binary' }), fc.nat(2), (json, indent) => {
+      const text = `{"__proto__":1.0,"headers":{"__proto__":1.0,"a":${JSON.stringify(json, null, indent)}}}`;
+      const read = parseJson(text);
+      expect(withoutNumbers(read)).toBe(withoutNumbers(JSON.parse(text)));
+      expect(Object.values(read.headers)[0]).toEqual({ '!': 'double', value: 1 });
+    }),
+    seeded,
+  );
+  expect(() => parseValue(`${'['.repeat(100_000)}1.0${']'.repeat(100_000)}`)).toThrow('nested more than');
 });
 
 test.each([
