@@ -32,7 +32,8 @@ export interface Hint {
 export type Fix =
   | { action: 'declare-queue'; queue: string }
   | { action: 'bind'; exchange: string; queue: string; routingKey: string }
-  | { action: 'declare-exchange'; exchange: string };
+  /** A fanout exchange for dead letters, and a queue bound to it. */
+  | { action: 'declare-exchange'; exchange: string; queue: string };
 
 export interface Finding {
   id: string;

@@ -1,4 +1,5 @@
 export * from './access.ts';
+export { LONGEST_TTL_MS } from './argument-checks.ts';
 export * from './broker.ts';
 export { type BufferPool, LARGE_MESSAGE_BYTES, Loan, type PooledLoan } from './buffer-pool.ts';
 export * from './consumer.ts';
@@ -24,6 +25,7 @@ export * from './publisher.ts';
 export * from './queue-arguments.ts';
 export type * from './queue-counts.ts';
 export * from './queue-operations.ts';
+export { isPolicyAboveArgument } from './queue-settings.ts';
 export * from './queue.ts';
 export type * from './retained-dead-letters.ts';
 export * from './route-record.ts';

@@ -30,6 +30,10 @@ export interface QueueSettings {
   segmentBytes: number;
 }
 
+export function isPolicyAboveArgument(type: QueueType, key: string): boolean {
+  return type === 'stream' || (type === 'quorum' && key === 'overflow');
+}
+
 /**
  * Of two limits the lower counts; otherwise an argument overrides the policy. RabbitMQ makes two exceptions, in which
  * the policy overrides the argument: all that a stream has, and a quorum queue's overflow.
@@ -42,9 +46,8 @@ export function resolveSettings(
 ): QueueSettings {
   const fromPolicy = (key: string): Json | undefined =>
     QUEUE_ARGUMENTS.get(`x-${key}`)?.types.includes(type) ? policy[key] : undefined;
-  const policyWins = (key: string): boolean => type === 'stream' || (type === 'quorum' && key === 'overflow');
   const fromArgument = (key: string): Field | undefined =>
-    policyWins(key) && policy[key] !== undefined ? undefined : args.get(`x-${key}`);
+    isPolicyAboveArgument(type, key) && policy[key] !== undefined ? undefined : args.get(`x-${key}`);
   const word = (key: string): string | undefined =>
     textOf(fromArgument(key)) ?? (fromPolicy(key) as string | undefined);
   const limit = (key: string, otherwise = Infinity): number => {

@@ -4,7 +4,7 @@ import type { FeedMessage, Finding } from '../contract/index.ts';
 import type { ApiEnv, Broker, Churn, Log, Observer, User } from '../core/index.ts';
 import { countChurn } from './churn.ts';
 import { Clients } from './clients.ts';
-import { Coach, type ListenerMistake } from './coach/index.ts';
+import { Coach, type ListenerMistake, type Listeners } from './coach/index.ts';
 import { announcing } from './feed/announcer.ts';
 import { Feeds } from './feed/feeds.ts';
 import { removal } from './feed/mirror.ts';
@@ -34,6 +34,8 @@ export interface Insight {
   findings(): Finding[];
   /** A client that never got as far as the AMQP listener. */
   listenerMistake(mistake: ListenerMistake): void;
+  /** Lets advice name the real ports and certificate. */
+  followListeners(listeners: () => Listeners): void;
   stop(): void;
 }
 
@@ -90,6 +92,9 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
     subscribe: (user, vhost, send) => feeds.subscribe(vhost, { user, send }),
     findings: () => coach.list(),
     listenerMistake: (mistake) => coach.listenerMistake(mistake),
+    followListeners(listeners) {
+      coach.listeners = listeners;
+    },
     stop() {
       feeds.stop();
       coach.stop();

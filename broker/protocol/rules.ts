@@ -8,7 +8,6 @@ export type Rule =
   | 'login'
   | 'tune'
   | 'vhost-down'
-  | 'update-secret'
   | 'permission'
   | 'topic-permission'
   | 'pattern'

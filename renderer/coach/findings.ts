@@ -21,7 +21,7 @@ export function inOrder(findings: Iterable<Finding>): Finding[] {
 
 const TAUGHT_IN: Record<string, FindingCode[]> = {
   'hello-world': ['no-queue-for-key', 'missing-queue', 'missing-exchange', 'default-exchange', 'closed-after-consume'],
-  'work-queues': ['hoarding', 'prefetch-too-late', 'prefetch-with-auto-ack', 'global-prefetch'],
+  'work-queues': ['hoarding', 'prefetch-too-late', 'prefetch-with-auto-ack', 'global-prefetch', 'unlimited-prefetch'],
   'publish-subscribe': ['shared-queue', 'auto-deleted', 'owner-left', 'exclusive-queue', 'exclusive-mismatch'],
   routing: ['unroutable', 'bindings-add-up', 'exchange-mismatch', 'unknown-exchange-type'],
   topics: ['wildcard-in-word', 'wildcard-on-direct'],
@@ -45,9 +45,10 @@ const TAUGHT_IN: Record<string, FindingCode[]> = {
     'ack-on-wrong-channel',
     'ack-timeout',
     'never-acks',
+    'stopped-acking',
     'auto-ack-crash',
   ],
-  durability: ['queue-mismatch', 'lost-in-restart', 'transient-messages', 'transient-queue'],
+  durability: ['queue-mismatch', 'lost-in-restart', 'transient-messages', 'transient-queue', 'transient-exchange'],
   confirms: ['publish-after-close', 'uncommitted', 'transaction-with-confirms'],
   duplicates: ['exclusive-consumer'],
   backlog: ['overflow', 'publisher-blocked'],
@@ -56,13 +57,21 @@ const TAUGHT_IN: Record<string, FindingCode[]> = {
   'request-reply': ['direct-reply-to'],
   'dead-letters': [
     'requeue-loop',
+    'retry-loop',
     'dead-letter-no-exchange',
     'dead-letter-unroutable',
     'dead-letter-cycle',
     'missing-dead-letter-exchange',
   ],
-  delays: ['expired-behind-head', 'invalid-expiration', 'text-for-number', 'plugin-exchange'],
-  priorities: ['priority-ignored'],
+  delays: [
+    'expired-behind-head',
+    'invalid-expiration',
+    'text-for-number',
+    'plugin-exchange',
+    'delay-ignored',
+    'expires-before-ttl',
+  ],
+  priorities: ['priority-ignored', 'priority-capped'],
   formats: ['java-serialised'],
 };
 
@@ -72,6 +81,6 @@ export function lessonFor({ code }: Finding): string | undefined {
 
 /** The page on which it can be put right, for a mistake that has nothing on the canvas. */
 export function pageFor({ code, vhost }: Finding): ['connect' | 'manage', ...string[]] | undefined {
-  if (code === 'unknown-user' || code === 'permission-denied') return ['manage', 'users'];
+  if (code === 'unknown-user' || code === 'login-refused' || code === 'permission-denied') return ['manage', 'users'];
   return vhost === null && code !== 'storage-damage' ? ['connect'] : undefined;
 }

@@ -248,8 +248,8 @@ mistake(
 );
 
 mistake(
-  'a channel error with no detector of its own',
-  { code: 'channel-error', queue: 'q', reply: { code: 406 } },
+  'deleting a queue only if it is empty',
+  { code: 'delete-refused', queue: 'q', reply: { code: 406 } },
   async ({ channel, wrong }) => {
     await channel.assertQueue('q');
     await send(channel, '', 'q');
@@ -258,8 +258,8 @@ mistake(
 );
 
 mistake(
-  'a connection error with no detector of its own',
-  { code: 'connection-error', reply: { code: 530 } },
+  'reusing a consumer tag',
+  { code: 'duplicate-consumer-tag', reply: { code: 530 } },
   async ({ channel, wrong }) => {
     await channel.assertQueue('q');
     await collect(channel, 'q', { consumerTag: 'a' });

@@ -2,18 +2,52 @@
 export const lossWords = {
   unroutable: {
     title: 'Exchange `{exchange}` dropped {count|message|messages}',
-    why: 'No binding matched what `{client}` published, most recently with the key `{routingKey}`. An exchange stores nothing, and a confirm does not mean “routed”.',
-    fix: 'Bind a queue before publishing, or correct the key. To hear of such messages, publish as `mandatory` or set an alternate exchange.',
+    why: 'No queue took what `{client}` published, most recently with the key `{routingKey}`. An exchange stores nothing, and a confirm does not mean “routed”.',
+    fix: 'Bind a queue before publishing, or correct the key.',
+    variants: {
+      keyless: {
+        why: 'No queue took what `{client}` published. An exchange stores nothing, and a confirm does not mean “routed”.',
+        fix: 'Bind a queue before publishing.',
+      },
+      headers: {
+        why: 'No queue took what `{client}` published. This exchange compares headers and not keys, and a confirm does not mean “routed”.',
+        fix: 'Bind a queue before publishing, or correct the headers.',
+      },
+      'by-name': {
+        title: 'The default exchange dropped {count|message|messages}',
+        why: 'It takes the key as a queue’s name, and `{client}` gave names that no queue had, most recently `{routingKey}`.',
+        fix: 'Declare each queue before publishing to it.',
+      },
+    },
   },
   'no-queue-for-key': {
     title: '{count|message|messages} went to queue `{routingKey}`, which does not exist',
     why: '`{client}` published to the default exchange, which takes the key as a queue’s name. Publishing does not create a queue.',
     fix: 'Declare the queue before publishing, or correct the key.',
+    variants: {
+      unnamable: { fix: 'Use the name of a queue as the key, or name the exchange that you meant.' },
+    },
+    over: { title: '{count|message|messages} went to queue `{routingKey}` before it existed' },
   },
   'requeue-loop': {
     title: 'A message keeps coming back to `{queue}`',
     why: '`{client}` has requeued it {requeues} times. What failed once will most likely fail again, and it holds up the others.',
-    fix: 'Reject it without requeue into a dead-letter queue, or use a quorum queue with `x-delivery-limit`.',
+    fix: 'Reject it without requeue, or use a quorum queue and requeue with `basic.reject`, which counts towards its delivery limit.',
+    variants: {
+      nack: {
+        why: '`{client}` has requeued it {requeues} times. The queue’s delivery limit of {limit} never stops it, because `basic.nack` and `basic.recover` do not count towards that.',
+        fix: 'Requeue with `basic.reject`, which counts, or reject it without requeue.',
+      },
+      unlimited: {
+        why: '`{client}` has requeued it {requeues} times, and the queue’s delivery limit is turned off.',
+        fix: 'Reject it without requeue, or set a delivery limit and requeue with `basic.reject`, since `basic.nack` does not count.',
+      },
+      closed: {
+        why: 'It has come back {requeues} times, most recently because a channel of `{client}` closed while holding it unacked.',
+        fix: 'Ack it when its work is done, or catch the failure and reject it without requeue.',
+      },
+    },
+    over: { title: 'A message kept coming back to `{queue}`' },
   },
   'auto-deleted': {
     title: 'Queue `{queue}` was deleted with {count|message|messages} in it',
@@ -27,13 +61,22 @@ export const lossWords = {
   },
   'queue-expired': {
     title: 'Queue `{queue}` expired with {count|message|messages} in it',
-    why: 'Nothing used it for as long as its `x-expires` allows. Publishing does not count as use, and its messages are not dead-lettered.',
-    fix: 'Raise `x-expires`, or remove it.',
+    why: 'Nothing used it for {expiresMs}, which is its expiry. Publishing does not count as use, and its messages are not dead-lettered.',
+    fix: 'Raise its `x-expires`, or remove it.',
+    variants: {
+      policy: { fix: 'Raise its expiry, or remove it.' },
+    },
   },
   'lost-in-restart': {
     title: 'A restart lost {count|message|messages} from `{queue}`',
-    why: 'A message survives only if its queue is durable and it was itself published as persistent.',
+    why: 'The queue was not durable. A message survives only in a durable queue, and in a classic one only if it was published as persistent.',
     fix: 'Declare the queue durable, and publish with `delivery_mode` 2.',
+    variants: {
+      durable: {
+        why: 'The queue is durable, but a classic queue keeps only the messages that were published as persistent.',
+        fix: 'Publish with `delivery_mode` 2.',
+      },
+    },
   },
   'expired-behind-head': {
     title: 'An expired message is stuck in `{queue}`',
@@ -42,23 +85,41 @@ export const lossWords = {
   },
   'dead-letter-no-exchange': {
     title: '{count|dead letter|dead letters} from `{queue}` vanished',
-    why: 'Its dead-letter exchange `{exchange}` does not exist. The broker reports no error for that.',
+    why: 'Its dead-letter exchange `{exchange}` did not exist. The broker reports no error for that.',
     fix: 'Declare the exchange, and bind a queue to it.',
+    variants: {
+      reserved: { fix: 'Name another exchange, since none that starts with `amq.` can be declared.' },
+    },
+    over: { fix: 'The exchange exists now. Make sure that a queue is bound to it.' },
   },
   'dead-letter-unroutable': {
     title: '{count|dead letter|dead letters} from `{queue}` vanished',
     why: 'Nothing on `{exchange}` took the key `{routingKey}`. A dead letter keeps its own key unless `x-dead-letter-routing-key` is set.',
-    fix: 'Bind a queue with that key, or set `x-dead-letter-routing-key`.',
+    fix: 'Bind a queue with that key, or give the queue a dead-letter routing key that is bound.',
+    variants: {
+      'key-set': {
+        why: 'Nothing on `{exchange}` took the key `{routingKey}`, which is the queue’s dead-letter routing key.',
+        fix: 'Bind a queue with that key, or correct the dead-letter routing key.',
+      },
+      keyless: {
+        why: 'No queue took them from its dead-letter exchange `{exchange}`.',
+        fix: 'Bind a queue to that exchange.',
+      },
+      'by-name': {
+        why: 'Its dead-letter exchange is the default one, which takes the key `{routingKey}` as a queue’s name, and there was no such queue.',
+        fix: 'Declare that queue, or set the dead-letter routing key to the name of another.',
+      },
+    },
   },
   'dead-letter-cycle': {
     title: '{count|dead letter|dead letters} from `{queue}` went round in a circle',
-    why: 'Exchange `{exchange}` leads back to a queue in which the message has already died. With no rejection on the way, the broker drops it.',
-    fix: 'Send dead letters to another queue, with `x-dead-letter-routing-key` or another exchange.',
+    why: 'Exchange `{exchange}` led back to a queue in which the message had already died. With no rejection on the way, the broker drops it.',
+    fix: 'Send dead letters to a queue that does not lead back, with another dead-letter routing key or exchange.',
   },
   overflow: {
     title: 'Queue `{queue}` was full and dropped {count|message|messages}',
     why: 'At its length limit a queue silently drops its oldest message to make room.',
-    fix: 'Set `x-overflow` to `reject-publish` and use confirms, or give the queue a dead-letter exchange.',
+    fix: 'Give the queue a dead-letter exchange, or use confirms and set its overflow to `reject-publish`.',
   },
   'publish-after-close': {
     title: '{count|message|messages} from `{client}` arrived after it had closed',

@@ -1,6 +1,7 @@
 import type { Broker, ChannelView, ConnectionView, Observer, Vhost } from '../../core/index.ts';
-import type { AmqpError, Method } from '../../protocol/index.ts';
+import type { AmqpError, Method, Rule } from '../../protocol/index.ts';
 import type { Clients } from '../clients.ts';
+import type { Listeners } from './detectors/wrong-port.ts';
 import type { Case, Findings, Report } from './findings.ts';
 import type { Memory } from './memory.ts';
 import type { Habits } from './readiness.ts';
@@ -11,7 +12,16 @@ export interface Tools {
   findings: Findings;
   memory: Memory;
   habits: Habits;
+  listeners: () => Listeners;
 }
+
+/** A detector watches the broker through the observer's hooks, and may survey it besides. */
+export interface Detection extends Observer {
+  /** Called about once a second. Each note it yields stands until it is no longer yielded. */
+  survey?: (vhost: Vhost) => Iterable<Report>;
+}
+
+export type Detector = (tools: Tools) => Detection;
 
 export interface Refusal {
   connection: ConnectionView;
@@ -20,15 +30,13 @@ export interface Refusal {
   method: Method | undefined;
 }
 
-/** The coach adds the vhost, the client and the reply, and offers the facts `method`, `channel` and `user`. */
+/**
+ * The coach adds the vhost, the client and the reply, and offers the facts `method`, `channel` and `user`, and the
+ * error's `name`, `argument` and `value`.
+ */
 export type Diagnosis = Omit<Report, 'vhost'> & { reported?: (current: Case) => void };
 
-/** A detector watches the broker through the observer's hooks, and may have these two besides. */
-export interface Detection extends Observer {
-  /** Explains a refusal, or leaves it to the next detector. */
-  diagnose?: (refusal: Refusal) => Diagnosis | undefined;
-  /** Called about once a second. Each note it yields stands until it is no longer yielded. */
-  survey?: (vhost: Vhost) => Iterable<Report>;
-}
+/** Undefined leaves the refusal to the words that guess at no cause, and null says that it has been told already. */
+export type Diagnose = (refusal: Refusal, tools: Tools) => Diagnosis | undefined | null;
 
-export type Detector = (tools: Tools) => Detection;
+export type Diagnoses = Partial<Record<Rule, Diagnose>>;

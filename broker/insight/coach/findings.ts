@@ -2,6 +2,7 @@ import { englishFindingWords, kindOf } from '../../contract/finding-text.ts';
 import type { Facts, Finding, FindingCode, FindingVariant, Hint } from '../../contract/index.ts';
 import type { Broker, Vhost } from '../../core/index.ts';
 import type { Client } from '../clients.ts';
+import { isApplicable } from './fixes.ts';
 
 /** For notes and for the rest, each. Past it, the one that has been quiet longest goes. */
 const MOST_KEPT = 500;
@@ -32,7 +33,7 @@ export interface Report extends Advice {
    */
   isOver?: (vhost: Vhost | undefined) => boolean;
   /** Asked as often, for the facts that the advice gives as they are now. */
-  liveFacts?: (vhost: Vhost) => Facts;
+  liveFacts?: (vhost: Vhost | undefined) => Facts;
 }
 
 export interface FindingListener {
@@ -45,6 +46,7 @@ export interface FindingListener {
 export interface Case {
   readonly key: string;
   finding: Finding;
+  client: Client | undefined;
   advise: Report['advise'];
   isOver: Report['isOver'];
   liveFacts: Report['liveFacts'];
@@ -113,7 +115,7 @@ export class Findings {
     };
     const base = known ?? { key, isOpen: true, isChanged: false, isAlerted: false };
     const { advise, isOver, liveFacts } = report;
-    const current: Case = Object.assign(base, { finding, advise, isOver, liveFacts, later: [] });
+    const current: Case = Object.assign(base, { finding, client, advise, isOver, liveFacts, later: [] });
     table.delete(key);
     table.set(key, current);
     const [oldest] = table.size > MOST_KEPT ? table.values() : [];
@@ -144,10 +146,15 @@ export class Findings {
       const vhost = finding.vhost === null ? undefined : this.#broker.vhosts.get(finding.vhost);
       if (finding.vhost !== null && !vhost?.running) continue;
       const isOver = current.isOver?.(vhost) ?? false;
-      const live = Object.entries((vhost && current.liveFacts?.(vhost)) ?? {});
+      const live = Object.entries(current.liveFacts?.(vhost) ?? {});
+      const fix = finding.fix && vhost && isApplicable(vhost, finding.fix) ? finding.fix : null;
       if (isOver && !englishFindingWords.findings[finding.code].over) this.withdraw(current);
-      else if (isOver !== finding.isOver || live.some(([name, value]) => finding.facts[name] !== value)) {
-        Object.assign(finding, { isOver, facts: { ...finding.facts, ...Object.fromEntries(live) } });
+      else if (
+        isOver !== finding.isOver ||
+        fix !== finding.fix ||
+        live.some(([name, value]) => finding.facts[name] !== value)
+      ) {
+        Object.assign(finding, { isOver, fix, facts: { ...finding.facts, ...Object.fromEntries(live) } });
         this.add(current, 0);
       }
     }

@@ -28,6 +28,8 @@ const DEPARTURE_HINTS: Record<Departure['cause'], HintCode> = {
 interface Departure {
   cause: RemovalCause | 'restart';
   at: number;
+  /** Durable, shared and with no arguments, as the coach would declare it. */
+  wasPlain: boolean;
 }
 
 /** The likeliest of some names for one that was mistyped. */
@@ -47,22 +49,36 @@ const tableOf = (vhost: Vhost, kind: ResourceKind): Map<string, unknown> =>
   kind === 'queue' ? vhost.queues : vhost.exchanges;
 const keyOf = (vhost: Vhost, kind: ResourceKind, name: string): string => JSON.stringify([vhost.name, kind, name]);
 
+function isPlain({ durable, autoDelete, type, vhost, arguments: args }: Queue | Exchange): boolean {
+  return (
+    durable &&
+    !autoDelete &&
+    type === vhost.options.defaultQueueType &&
+    [...args.keys()].every((name) => name === 'x-queue-type')
+  );
+}
+
 /** What the broker itself does not keep: who made each queue and exchange, and what became of those that went. */
 export class Memory {
   readonly observer: Observer;
   readonly #origins = new WeakMap<Queue | Exchange, Hint>();
   /** Oldest first. */
   readonly #departures = new Map<string, Departure>();
+  #hasForgotten = false;
 
   constructor(clients: Clients) {
     const added = (target: Queue | Exchange, actor: Actor): void => {
+      // With no user it came from a definitions file, or is the broker's own.
+      if (!actor.user) return;
       const creator = clients.behind(actor)?.view.name ?? 'HTTP API';
       this.#origins.set(target, { code: 'created-by', facts: { creator, createdAt: Date.now() } });
     };
-    const removed = ({ vhost, kind, name }: Queue | Exchange, cause: Departure['cause']): void => {
-      this.#departures.set(keyOf(vhost, kind, name), { cause, at: Date.now() });
+    const removed = (target: Queue | Exchange, cause: Departure['cause']): void => {
+      const { vhost, kind, name } = target;
+      this.#departures.set(keyOf(vhost, kind, name), { cause, at: Date.now(), wasPlain: isPlain(target) });
       // Half at once, since a map is slow to give up its first entry again and again.
       if (this.#departures.size < 2 * MOST_DEPARTURES) return;
+      this.#hasForgotten = true;
       for (const key of [...this.#departures.keys()].slice(0, MOST_DEPARTURES)) this.#departures.delete(key);
     };
     this.observer = {
@@ -89,17 +105,18 @@ export class Memory {
   }
 
   /** Why there is nothing of this name, and what may have been meant. It names no vhost that the user cannot enter. */
-  whyMissing(vhost: Vhost, kind: ResourceKind, name: string, user: User | undefined): Hint[] {
+  whyMissing(vhost: Vhost, kind: ResourceKind, name: string, user: User | undefined, isPublish: boolean): Hint[] {
     const departure = this.departureOf(vhost, kind, name);
     if (departure) return [{ code: DEPARTURE_HINTS[departure.cause], facts: { deletedAt: departure.at } }];
     const hints = didYouMean(name, tableOf(vhost, kind).keys());
     if (name !== '' && tableOf(vhost, kind === 'queue' ? 'exchange' : 'queue').has(name)) {
-      hints.unshift({ code: kind === 'queue' ? 'is-an-exchange' : 'is-a-queue', facts: { name } });
+      const code = kind === 'exchange' ? 'is-a-queue' : isPublish ? 'is-an-exchange' : 'needs-a-queue';
+      if (isPublish || kind === 'queue') hints.unshift({ code, facts: { name } });
     }
     const elsewhere = [...vhost.broker.vhosts.values()].find(
       (other) => other.name !== vhost.name && tableOf(other, kind).has(name) && user && mayEnter(user, other.name),
     );
     if (elsewhere) hints.push({ code: 'in-other-vhost', facts: { vhost: elsewhere.name } });
-    return hints.length > 0 ? hints : [{ code: 'never-existed', facts: {} }];
+    return hints.length > 0 || this.#hasForgotten ? hints : [{ code: 'never-existed', facts: {} }];
   }
 }

@@ -1,5 +1,14 @@
 import type { Hint } from '../../contract/index.ts';
-import type { Queue } from '../../core/index.ts';
+import { isPolicyAboveArgument, type Queue } from '../../core/index.ts';
+import { integerOf } from '../../protocol/index.ts';
+
+/** Whether the queue goes by its own argument and not by what its policies say. */
+export function doesArgumentWin({ type, arguments: args, policy }: Queue, key: string): boolean {
+  const [field, value] = [args.get(`x-${key}`), policy.definition[key]];
+  if (!field || isPolicyAboveArgument(type, key)) return false;
+  const asLimit = (limit = -1): number => (limit < 0 ? Infinity : limit);
+  return typeof value !== 'number' || asLimit(integerOf(field)) < asLimit(value);
+}
 
 /**
  * The steps that change one of a queue's settings, such as `max-length`, given what sets it now. Of several limits
@@ -9,7 +18,8 @@ export function howToSet(queue: Queue, key: string): Hint[] {
   const { name, operatorName, definition } = queue.policy;
   const { policies } = queue.vhost;
   const steps: Hint[] = [];
-  if (queue.arguments.has(`x-${key}`)) steps.push({ code: 'set-by-argument', facts: { key } });
+  if (queue.arguments.has(`x-${key}`) && !isPolicyAboveArgument(queue.type, key))
+    steps.push({ code: 'set-by-argument', facts: { key } });
   if (operatorName !== undefined && policies.of('operator-policy').get(operatorName)?.definition[key] !== undefined)
     steps.push({ code: 'set-by-operator-policy', facts: { key, policy: operatorName } });
   if (name !== undefined && policies.of('policy').get(name)?.definition[key] !== undefined)

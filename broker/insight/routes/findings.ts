@@ -2,7 +2,7 @@ import { type Context, Hono } from 'hono';
 import { ApiError, type Finding, findingText } from '../../contract/index.ts';
 import type { ApiEnv } from '../../core/index.ts';
 import { checkControl, isAdministrator, maySeeFinding } from '../access.ts';
-import { applyFix } from '../coach/fixes.ts';
+import { applyFix, isApplicable } from '../coach/fixes.ts';
 import { readinessOf } from '../coach/readiness.ts';
 import type { Parts } from '../parts.ts';
 import { scopeIn } from './lookup.ts';
@@ -46,6 +46,10 @@ export function findingRoutes(parts: Parts): Hono<ApiEnv> {
       const { id, fix, vhost: name } = findingIn(c);
       const vhost = name === null ? undefined : broker.vhosts.get(name);
       if (!fix || !vhost) throw new ApiError(409, 'this finding has no fix that the coach can make');
+      // A later message can change the fix, so a button says which one it showed.
+      const shown = c.req.query('shown');
+      if (!isApplicable(vhost, fix) || (shown !== undefined && shown !== JSON.stringify(fix)))
+        throw new ApiError(409, 'the fix has changed since it was shown, so nothing was done');
       applyFix(vhost, c.var.user, fix);
       findings.dismiss(id);
       await broker.synced();

@@ -1,52 +1,75 @@
 import { distance } from 'fastest-levenshtein';
 import { KNOWN_ARGUMENTS } from '../../../contract/management-arguments.ts';
-import { type Actor, type Exchange, type Queue, QUEUE_ARGUMENTS } from '../../../core/index.ts';
-import { textOf } from '../../../protocol/index.ts';
+import {
+  type Actor,
+  argumentsOfType,
+  type Binding,
+  type Exchange,
+  type Queue,
+  QUEUE_ARGUMENTS,
+} from '../../../core/index.ts';
+import type { Table } from '../../../protocol/index.ts';
 import type { Detector } from '../detector.ts';
+import type { Case, Report } from '../findings.ts';
 
 const MOST_EDITS = 2;
 const MOST_ARGUMENTS_READ = 50;
 
-const KNOWN = {
-  queue: [...QUEUE_ARGUMENTS.keys()],
-  exchange: KNOWN_ARGUMENTS.filter(({ on }) => on === 'exchange').map(({ name }): string => name),
-};
+const EXCHANGE_ARGUMENTS = KNOWN_ARGUMENTS.filter(({ on }) => on === 'exchange').map(({ name }): string => name);
+
+const namesIn = (args: Table): string[] => [...args.keys()].slice(0, MOST_ARGUMENTS_READ);
+/** Frameworks pass `x-queue-type` with every declaration, where it is as harmless as it is useless. */
+const isOfQueues = (name: string): boolean => QUEUE_ARGUMENTS.has(name) && name !== 'x-queue-type';
 
 function meantBy(typed: string, known: string[]): string | undefined {
-  if (known.includes(typed)) return undefined;
+  if (known.includes(typed) || QUEUE_ARGUMENTS.has(typed)) return undefined;
   const bare = (name: string): string => name.toLowerCase().replaceAll('_', '-').replace(/^x-/, '');
   return known.find((name) => distance(bare(name), bare(typed)) <= MOST_EDITS);
 }
 
-/** A number given as text, and an argument whose name is nearly one that the broker knows. */
-export const badArguments: Detector = ({ findings, clients }) => {
-  function checkSpelling({ vhost, kind, name, arguments: args }: Queue | Exchange, actor: Actor): void {
-    const about = { code: 'misspelt-argument', vhost, [kind]: name } as const;
-    for (const argument of [...args.keys()].slice(0, MOST_ARGUMENTS_READ)) {
-      const meant = meantBy(argument, KNOWN[kind]);
-      if (meant === undefined) continue;
-      findings.report({ ...about, client: clients.behind(actor), facts: { argument, meant, name } });
-      return;
-    }
-    findings.withdraw(findings.find(about));
+function mistakeIn(target: Queue | Exchange): Pick<Report, 'code' | 'variant' | 'facts'> | undefined {
+  const isQueue = target.kind === 'queue';
+  for (const argument of namesIn(target.arguments)) {
+    const meant = meantBy(argument, isQueue ? argumentsOfType(target.type) : EXCHANGE_ARGUMENTS);
+    if (meant !== undefined) return { code: 'misspelt-argument', facts: { argument, meant, name: target.name } };
+    if (isQueue ? EXCHANGE_ARGUMENTS.includes(argument) : isOfQueues(argument))
+      return { code: 'misplaced-argument', variant: isQueue ? 'queue' : undefined, facts: { argument } };
+  }
+  return undefined;
+}
+
+/** An argument that the broker accepts and ignores: nearly one that it knows, or one for another kind of thing. */
+export const idleArguments: Detector = ({ findings, clients }) => {
+  const ofBindings = new WeakMap<Binding, Case>();
+
+  function check(target: Queue | Exchange, actor: Actor): void {
+    const about = { vhost: target.vhost, [target.kind]: target.name };
+    const mistake = mistakeIn(target);
+    for (const code of ['misspelt-argument', 'misplaced-argument'] as const)
+      if (code !== mistake?.code) findings.withdraw(findings.find({ code, ...about }));
+    if (mistake) findings.report({ ...mistake, ...about, client: clients.behind(actor) });
   }
 
   return {
-    queueAdded: checkSpelling,
-    exchangeAdded: checkSpelling,
-    diagnose({ error: { facts }, method }) {
-      if (facts?.rule === 'expiration') return { code: 'invalid-expiration', facts: { value: facts.value ?? '' } };
-      if (facts?.rule !== 'invalid-argument' || method?.name !== 'queue.declare') return undefined;
-      const { argument = '' } = facts;
-      const value = textOf(method.arguments.get(argument));
-      const isNumber = KNOWN_ARGUMENTS.some(({ name, type }) => name === argument && type === 'integer');
-      if (value === undefined || !isNumber) return undefined;
-      return {
-        code: 'text-for-number',
-        queue: facts.name,
-        subject: argument,
-        facts: { argument, value: value.slice(0, 100) },
+    queueAdded: check,
+    exchangeAdded: check,
+    bindingAdded(binding, actor) {
+      const { source, destination } = binding;
+      if (binding.arguments.size === 0 || destination.kind !== 'queue') return;
+      // Some programs pass one table to both the declare and the bind.
+      const argument = namesIn(binding.arguments).find((name) => isOfQueues(name) && !destination.arguments.has(name));
+      if (argument === undefined) return;
+      const about = {
+        vhost: source.vhost,
+        client: clients.behind(actor),
+        exchange: source.name,
+        queue: destination.name,
       };
+      ofBindings.set(
+        binding,
+        findings.report({ code: 'misplaced-argument', variant: 'binding', ...about, facts: { argument } }),
+      );
     },
+    bindingRemoved: (binding) => findings.withdraw(ofBindings.get(binding)),
   };
 };

@@ -18,6 +18,9 @@ export const autoAckCrash: Detector = ({ findings, clients }) => {
     channelClosing({ connection, consumers }, cause) {
       for (const consumer of cause === 'dropped' || cause === 'heartbeat' ? consumers.values() : []) {
         const run = runs.get(consumer);
+        // With acks too, nothing would have come back to a queue that goes with its consumer.
+        const { owner, autoDelete, consumers: all } = consumer.queue;
+        if (owner ?? (autoDelete && all.size === 1)) continue;
         if (!run || Date.now() - run.at > RECENT_MS) continue;
         const about = {
           vhost: connection.vhost,

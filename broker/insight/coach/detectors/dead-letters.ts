@@ -1,46 +1,100 @@
-import type { Fix } from '../../../contract/index.ts';
-import { explainRoute, recordRoute } from '../../../core/index.ts';
+import {
+  type Exchange,
+  explainRoute,
+  type Message,
+  type Queue,
+  recordRoute,
+  type Route,
+  type Vhost,
+} from '../../../core/index.ts';
 import type { Detector } from '../detector.ts';
+import type { Advice, Report } from '../findings.ts';
+import { deadLetterFix, isDeclarable, queueFix } from '../fixes.ts';
 import { LossCounter } from '../loss-counter.ts';
-import { adviseOnMiss } from './unroutable.ts';
+import type { Memory } from '../memory.ts';
+import { howToSet } from '../settings.ts';
+import { adviseOnMiss, readsKeys } from './unroutable.ts';
 
-function exchangeFix(exchange: string): Fix | null {
-  return exchange.startsWith('amq.') ? null : { action: 'declare-exchange', exchange };
+function adviseOnMissing(queue: Queue, exchange: string): Advice {
+  if (!isDeclarable(exchange)) return { variant: 'reserved', hints: howToSet(queue, 'dead-letter-exchange') };
+  const fix = deadLetterFix(exchange);
+  return { fix: fix && !queue.vhost.queues.has(fix.queue) ? fix : null };
+}
+
+function variantFor({ settings }: Queue, exchange: Exchange): Advice['variant'] {
+  if (exchange.name === '') return 'by-name';
+  if (!readsKeys(exchange)) return 'keyless';
+  return settings.deadLetterRoutingKey === undefined ? undefined : 'key-set';
+}
+
+function adviseOnUnroutable(
+  queue: Queue,
+  message: Message,
+  route: Route,
+  memory: Memory,
+): Advice & Pick<Report, 'advise'> {
+  const { vhost } = queue;
+  const variant = variantFor(queue, route.exchange);
+  const steps = variant === 'keyless' ? [] : howToSet(queue, 'dead-letter-routing-key');
+  if (variant === 'by-name') return { variant, hints: steps, fix: queueFix(vhost, route.routingKey, memory) };
+  const recorded = recordRoute(route, message);
+  function advise(): Advice {
+    const { hints = [], fix = null } = adviseOnMiss(explainRoute(recorded, vhost), vhost);
+    // A queue with dead letters of its own may be the one that they came from, or lead back to it.
+    const isSafe = fix && vhost.queues.get(fix.queue)?.settings.deadLetterExchange === undefined;
+    return { hints: [...hints, ...steps], fix: isSafe ? fix : null };
+  }
+  return { variant, advise };
 }
 
 /** Dead letters that go nowhere, and beforehand a dead-letter exchange that is missing. */
-export const deadLetters: Detector = ({ findings }) => {
-  const withoutExchange = new LossCounter(findings);
-  const withoutBinding = new LossCounter(findings);
+export const deadLetters: Detector = ({ findings, memory }) => {
+  const [withoutExchange, withoutBinding, inCircles] = [
+    new LossCounter(findings),
+    new LossCounter(findings),
+    new LossCounter(findings),
+  ];
 
   return {
     deadLettered(queue, message, _reason, route) {
       if (route && (route.queues.length > 0 || route.delayLines)) return;
-      const { vhost } = queue;
-      (route ? withoutBinding : withoutExchange).count(queue, message.traceId, () => {
+      // A binding matched and yet no queue is on the route: the broker took out one that the message had died in.
+      const isCycle = route?.hops.some(({ matched }) =>
+        matched.some(({ destination }) => destination.kind === 'queue'),
+      );
+      const losses = isCycle ? inCircles : route ? withoutBinding : withoutExchange;
+      losses.count(queue, message.traceId, () => {
         const exchange = queue.settings.deadLetterExchange ?? '';
-        const about = { vhost, queue: queue.name, exchange };
-        if (!route) return { code: 'dead-letter-no-exchange', ...about, fix: exchangeFix(exchange) };
-        // A binding matched and yet no queue is on the route: the broker took out one that the message had died in.
-        if (route.hops.some(({ matched }) => matched.some(({ destination }) => destination.kind === 'queue'))) {
-          return { code: 'dead-letter-cycle', ...about };
+        const about = { vhost: queue.vhost, queue: queue.name, exchange };
+        if (!route) {
+          const isOver = (vhost?: Vhost): boolean => vhost?.exchanges.has(exchange) === true;
+          return { code: 'dead-letter-no-exchange', ...about, ...adviseOnMissing(queue, exchange), isOver };
         }
-        const recorded = recordRoute(route, message);
+        if (isCycle) {
+          const key = readsKeys(route.exchange) ? 'dead-letter-routing-key' : 'dead-letter-exchange';
+          return { code: 'dead-letter-cycle', ...about, hints: howToSet(queue, key) };
+        }
         const facts = { routingKey: route.routingKey };
         return {
           code: 'dead-letter-unroutable',
           ...about,
           facts,
-          advise: () => adviseOnMiss(explainRoute(recorded, vhost), vhost),
+          ...adviseOnUnroutable(queue, message, route, memory),
         };
       });
     },
 
     *survey(vhost) {
-      for (const { name, settings } of vhost.queues.values()) {
-        const exchange = settings.deadLetterExchange;
+      for (const queue of vhost.queues.values()) {
+        const exchange = queue.settings.deadLetterExchange;
         if (exchange === undefined || vhost.exchanges.has(exchange)) continue;
-        yield { code: 'missing-dead-letter-exchange', vhost, queue: name, exchange, fix: exchangeFix(exchange) };
+        yield {
+          code: 'missing-dead-letter-exchange',
+          vhost,
+          queue: queue.name,
+          exchange,
+          ...adviseOnMissing(queue, exchange),
+        };
       }
     },
   };

@@ -4,55 +4,117 @@ import type { Detector } from '../detector.ts';
 import type { Case, Report } from '../findings.ts';
 
 const PATIENCE_MS = 2000;
+/** With no prefetch nothing is held up, and many programs ack in batches. */
+const UNLIMITED_PATIENCE_MS = 10_000;
+/** A consumer that has acked before has stopped only once it has been still this many times longer than ever before. */
+const STALL_FACTOR = 3;
+const LEAST_STALL_MS = 4000;
+/** From here on, having no prefetch matters even to a queue's only consumer. */
+const MANY_HELD = 500;
+
+/** What one consumer has been seen to do, from one survey to the next. */
+interface Progress {
+  settled: number;
+  /** On the vhost's clock. */
+  movedAt: number;
+  stillMs: number;
+  longestStillMs: number;
+  stuck?: Case;
+}
 
 function oldestHeldBy(consumer: Consumer): Entry | undefined {
   for (const entry of consumer.channel.unacked()) if (entry.consumer === consumer) return entry;
   return undefined;
 }
 
-function isStuck({ prefetch, counts, queue }: Consumer): boolean {
-  return prefetch > 0 && counts.unacked >= prefetch && counts.delivered === counts.unacked && queue.ready > 0;
+const isUnlimited = ({ prefetch, channel }: Consumer): boolean => prefetch === 0 && channel.globalPrefetch === 0;
+
+function isHeldUp({ prefetch, channel, counts, queue }: Consumer): boolean {
+  const limit = prefetch || channel.globalPrefetch;
+  return limit > 0 && counts.unacked >= limit && queue.ready > 0;
 }
 
-/** What consumers hold: one that never acks, one that hoards beside an idle one, and several that take turns. */
+/** What consumers hold: one that does not ack, one that takes all it can, and several that share a queue. */
 export const holding: Detector = ({ findings, clients }) => {
-  const stuck = new WeakMap<Consumer, Case>();
+  const progresses = new WeakMap<Consumer, Progress>();
 
   /** These notes outlast their consumer, so they are reported and not yielded. */
-  function note(consumer: Consumer, code: 'never-acks' | 'hoarding', facts: Report['facts']): Case | undefined {
+  function note(
+    consumer: Consumer,
+    patienceMs: number,
+    report: Pick<Report, 'code' | 'variant' | 'facts' | 'isOver'>,
+  ): Case | undefined {
     const { queue, channel, counts } = consumer;
     const oldest = oldestHeldBy(consumer);
     const heldMs = oldest ? queue.vhost.clock.now() - oldest.deliveredAt : 0;
-    if (!oldest || heldMs < PATIENCE_MS) return undefined;
-    const cameBack = code === 'never-acks' && oldest.returns >= 2;
-    const hints: Hint[] = cameBack ? [{ code: 'came-back', facts: { consumers: oldest.returns } }] : [];
+    if (!oldest || heldMs < patienceMs) return undefined;
+    const { returns, message } = oldest;
+    const hints: Hint[] =
+      report.code === 'never-acks' && returns >= 2 ? [{ code: 'came-back', facts: { returns } }] : [];
     const about = {
       vhost: queue.vhost,
       queue: queue.name,
       client: clients.of(channel.connection),
-      message: oldest.message.traceId,
+      message: message.traceId,
     };
-    return findings.report({ code, ...about, count: 0, hints, facts: { held: counts.unacked, heldMs, ...facts } });
+    return findings.report({
+      ...report,
+      ...about,
+      count: 0,
+      hints,
+      facts: { held: counts.unacked, heldMs, ...report.facts },
+    });
+  }
+
+  function progressOf(consumer: Consumer): Progress {
+    const now = consumer.queue.vhost.clock.now();
+    const settled = consumer.counts.delivered - consumer.counts.unacked;
+    const progress = progresses.get(consumer) ?? { settled, movedAt: now, stillMs: 0, longestStillMs: 0 };
+    progresses.set(consumer, progress);
+    if (settled !== progress.settled) {
+      // It was only slow.
+      findings.withdraw(progress.stuck);
+      progress.longestStillMs = Math.max(progress.longestStillMs, progress.stillMs);
+    }
+    if (settled !== progress.settled || consumer.counts.unacked === 0) progress.movedAt = now;
+    return Object.assign(progress, { settled, stillMs: now - progress.movedAt });
+  }
+
+  function checkAcks(consumer: Consumer): void {
+    const progress = progressOf(consumer);
+    const { settled, stillMs, longestStillMs } = progress;
+    const isOver = (): boolean => !consumer.queue.consumers.has(consumer);
+    if (settled === 0 && isUnlimited(consumer))
+      progress.stuck = note(consumer, UNLIMITED_PATIENCE_MS, { code: 'never-acks', variant: 'no-prefetch', isOver });
+    else if (!isHeldUp(consumer)) return;
+    else if (settled === 0) progress.stuck = note(consumer, PATIENCE_MS, { code: 'never-acks', isOver });
+    else if (stillMs >= Math.max(LEAST_STALL_MS, STALL_FACTOR * longestStillMs))
+      progress.stuck = note(consumer, 0, { code: 'stopped-acking', facts: { heldMs: stillMs }, isOver });
+  }
+
+  function checkShare(consumer: Consumer, idle: Consumer | undefined): void {
+    const { unacked } = consumer.counts;
+    if (!isUnlimited(consumer) || unacked <= 1) return;
+    if (idle)
+      note(consumer, PATIENCE_MS, { code: 'hoarding', facts: { idle: clients.of(idle.channel.connection).view.name } });
+    else if (unacked >= MANY_HELD) note(consumer, PATIENCE_MS, { code: 'unlimited-prefetch' });
   }
 
   return {
-    settled(_queue, { consumer }, verdict) {
-      // It was only slow.
-      if (consumer && verdict !== 'closed') findings.withdraw(stuck.get(consumer));
+    consumerRemoved(consumer) {
+      // It may have acked since the last survey, and what it holds is about to be taken back.
+      if (progresses.has(consumer)) progressOf(consumer);
     },
     *survey(vhost) {
       for (const queue of vhost.queues.values()) {
-        if (queue.consumers.size === 0 || queue.type === 'stream') continue;
+        if (queue.consumers.size === 0) continue;
         const active = [...queue.consumers].filter((consumer) => consumer.active);
         const idle = active.find(({ counts }) => counts.unacked === 0);
-        for (const consumer of active) {
-          const current = isStuck(consumer) && note(consumer, 'never-acks', {});
-          if (current) stuck.set(consumer, current);
-          const isUnlimited = consumer.prefetch === 0 && consumer.channel.globalPrefetch === 0;
-          if (idle && isUnlimited && consumer.counts.unacked > 1)
-            note(consumer, 'hoarding', { idle: clients.of(idle.channel.connection).view.name });
+        for (const consumer of active.filter(({ noAck }) => !noAck)) {
+          checkAcks(consumer);
+          checkShare(consumer, idle);
         }
-        if (active.length > 1)
+        if (active.length > 1 && queue.type !== 'stream')
           yield { code: 'shared-queue', vhost, queue: queue.name, facts: { consumers: active.length } };
       }
     },

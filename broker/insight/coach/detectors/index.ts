@@ -1,54 +1,58 @@
 import type { Detector } from '../detector.ts';
-import { badArguments } from './arguments.ts';
+import { idleArguments } from './arguments.ts';
 import { autoAckCrash } from './auto-ack-crash.ts';
 import { bindingKeys } from './binding-keys.ts';
 import { blockedPublisher } from './blocked-publisher.ts';
 import { hastyClose } from './closing.ts';
 import { deadLetters } from './dead-letters.ts';
-import { exclusiveUse } from './exclusive-use.ts';
+import { endedConsumer } from './ended-consumer.ts';
 import { expiredBehindHead } from './expired-behind-head.ts';
+import { fragileTopology } from './fragile-topology.ts';
 import { holding } from './holding.ts';
-import { login } from './login.ts';
+import { leaks } from './leaks.ts';
 import { messageHabits } from './message-habits.ts';
-import { missingObject } from './missing-object.ts';
+import { nextRun } from './next-run.ts';
 import { oldBinding } from './old-binding.ts';
 import { overflow } from './overflow.ts';
-import { plainRefusals } from './plain-refusals.ts';
+import { idlePolicies } from './policies.ts';
+import { busyPolling } from './polling.ts';
 import { idlePrefetch } from './prefetch.ts';
 import { rabbitmqDifferences } from './rabbitmq-differences.ts';
-import { redeclaration } from './redeclaration.ts';
 import { requeueLoop } from './requeue-loop.ts';
 import { restart } from './restart.ts';
+import { retryLoop } from './retry-loop.ts';
+import { streamStart } from './stream-start.ts';
 import { timeouts } from './timeouts.ts';
-import { unknownTag } from './unknown-tag.ts';
 import { unroutable } from './unroutable.ts';
 import { vanishedQueue } from './vanished-queue.ts';
 import { wrongPort } from './wrong-port.ts';
 
-/** A refusal is explained by the first that recognises it, so `exclusiveUse` stays ahead of `redeclaration`. */
+/** `nextRun` clears the notes on a program's last run, so it comes before those that make the new ones. */
 export const DETECTORS: Detector[] = [
-  badArguments,
+  nextRun,
+  idleArguments,
   autoAckCrash,
   bindingKeys,
   blockedPublisher,
   hastyClose,
   deadLetters,
-  exclusiveUse,
+  endedConsumer,
   expiredBehindHead,
+  fragileTopology,
   holding,
-  login,
+  leaks,
   messageHabits,
-  missingObject,
   oldBinding,
   overflow,
-  plainRefusals,
+  idlePolicies,
+  busyPolling,
   idlePrefetch,
   rabbitmqDifferences,
-  redeclaration,
   requeueLoop,
   restart,
+  retryLoop,
+  streamStart,
   timeouts,
-  unknownTag,
   unroutable,
   vanishedQueue,
   wrongPort,

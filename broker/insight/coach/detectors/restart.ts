@@ -7,7 +7,7 @@ const MOST_QUEUES = 100;
 
 interface StoredLosses {
   vhost: string;
-  queues: { queue: string; count: number }[];
+  queues: { queue: string; count: number; variant?: 'durable' }[];
 }
 
 /** Messages that a restart would lose or has lost, and stored data that recovery could not read. */
@@ -40,7 +40,11 @@ export const restart: Detector = ({ broker, findings }) => {
     vhostStarted: tell,
     vhostStopped({ name, queues }, how) {
       const lost = Array.from(how === 'delete' ? [] : queues.values(), survivalOf)
-        .map(({ name: queue, messages, surviving }) => ({ queue, count: messages - surviving }))
+        .map(({ name: queue, messages, surviving, survives }) => ({
+          queue,
+          count: messages - surviving,
+          ...(survives && { variant: 'durable' }),
+        }))
         .filter(({ count }) => count > 0)
         .sort((a, b) => b.count - a.count);
       if (lost.length > 0) store.definitions.put(SECTION, name, { vhost: name, queues: lost.slice(0, MOST_QUEUES) });

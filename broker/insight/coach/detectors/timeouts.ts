@@ -1,4 +1,14 @@
+import type { Consumer, Queue } from '../../../core/index.ts';
 import type { Detector } from '../detector.ts';
+import type { Advice } from '../findings.ts';
+import { howToSet } from '../settings.ts';
+
+/** The consumer's own timeout comes before the queue's, and the queue's before the broker's. */
+function timeoutAdvice(queue: Queue, consumer: Consumer | undefined): Advice {
+  if (consumer?.arguments.has('x-consumer-timeout')) return { variant: 'consumer' };
+  const isOfQueue = queue.arguments.has('x-consumer-timeout') || 'consumer-timeout' in queue.policy.definition;
+  return isOfQueue ? { variant: 'queue', hints: howToSet(queue, 'consumer-timeout') } : {};
+}
 
 /** A client stays silent past its heartbeat, or holds a delivery past the ack timeout. */
 export const timeouts: Detector = ({ findings, clients }) => ({
@@ -14,12 +24,13 @@ export const timeouts: Detector = ({ findings, clients }) => ({
     });
   },
 
-  consumerTimedOut({ queue, channel, message, deliveredAt }) {
+  consumerTimedOut({ queue, consumer, channel, message, deliveredAt }, timeoutMs) {
     if (!queue || !channel) return;
     const { vhost, name } = queue;
-    const facts = { heldMs: vhost.clock.now() - deliveredAt };
+    const facts = { heldMs: vhost.clock.now() - deliveredAt, timeoutMs };
     findings.report({
       code: 'ack-timeout',
+      ...timeoutAdvice(queue, consumer),
       vhost,
       client: clients.of(channel.connection),
       queue: name,

@@ -12,7 +12,7 @@ import {
 } from '../../../core/index.ts';
 import type { Detector } from '../detector.ts';
 import type { Advice, Case } from '../findings.ts';
-import { queueFix } from '../fixes.ts';
+import { isDeclarable, queueFix } from '../fixes.ts';
 import { LossCounter } from '../loss-counter.ts';
 
 /** Celery broadcasts events and commands to whoever happens to listen, which is often nobody. */
@@ -58,6 +58,22 @@ export function adviseOnMiss({ bindings, nearestMiss, routingKey, omitted }: Exp
   return { hints: missHints(nearest, routingKey), fix };
 }
 
+/** Whether the key decides anything on this exchange. */
+export const readsKeys = ({ routingType }: Exchange): boolean => routingType === 'direct' || routingType === 'topic';
+
+function variantFor(exchange: Exchange): Advice['variant'] {
+  if (exchange.name === '') return 'by-name';
+  if (exchange.routingType === 'headers') return 'headers';
+  return readsKeys(exchange) ? undefined : 'keyless';
+}
+
+/** What became of the exchange's alternate, or that it could have one. */
+function safetyNet({ name, alternateExchange: alternate, vhost }: Exchange): Hint[] {
+  if (name === '') return [];
+  if (alternate === undefined) return [{ code: 'use-alternate', facts: {} }];
+  return [{ code: vhost.exchanges.has(alternate) ? 'alternate-missed' : 'alternate-missing', facts: { alternate } }];
+}
+
 /** A message that no queue took and that was not returned, and the binding or queue that came too late for it. */
 export const unroutable: Detector = ({ findings, clients, memory }) => {
   const losses = new LossCounter(findings);
@@ -96,11 +112,27 @@ export const unroutable: Detector = ({ findings, clients, memory }) => {
       const current = losses.count(missing ?? exchange, message.traceId, () => {
         const about = { vhost, client: clients.behind(actor), exchange: exchange.name, facts: { routingKey } };
         if (missing) {
-          const advise = (): Advice => ({ hints: memory.whyMissing(vhost, 'queue', routingKey, actor.user) });
-          return { code: 'no-queue-for-key', ...about, subject: routingKey, fix: queueFix(routingKey), advise };
+          const advise = (): Advice => ({ hints: memory.whyMissing(vhost, 'queue', routingKey, actor.user, true) });
+          return {
+            code: 'no-queue-for-key',
+            variant: isDeclarable(routingKey) ? undefined : 'unnamable',
+            ...about,
+            subject: routingKey,
+            fix: queueFix(vhost, routingKey, memory),
+            advise,
+            isOver: (now) => now?.queues.has(routingKey) === true,
+          };
         }
         const recorded = recordRoute(route, message);
-        return { code: 'unroutable', ...about, advise: () => adviseOnMiss(explainRoute(recorded, vhost), vhost) };
+        const nets: Hint[] = [
+          ...(actor.connection ? [{ code: 'hear-of-drops', facts: {} } as const] : []),
+          ...safetyNet(exchange),
+        ];
+        function advise(): Advice {
+          const { hints = [], fix } = byName ? {} : adviseOnMiss(explainRoute(recorded, vhost), vhost);
+          return { hints: [...hints, ...nets], fix: fix ?? null };
+        }
+        return { code: 'unroutable', variant: variantFor(exchange), ...about, advise };
       });
       if (message.traceId === 0) return;
       lastDrops.set(exchange, {

@@ -1,9 +1,17 @@
-import { type Consumer, REPLY_TO } from '../../../core/index.ts';
+import { type Consumer, type Queue, REPLY_TO } from '../../../core/index.ts';
 import type { Detector } from '../detector.ts';
+import type { Report } from '../findings.ts';
+import { howToSet } from '../settings.ts';
 
 const CODES = { 'auto-delete': 'auto-deleted', 'owner-closed': 'owner-left', expired: 'queue-expired' } as const;
 /** Celery's workers leave these behind on purpose, with whatever broadcasts were in them. */
 const BEST_EFFORT = /^celeryev\.|\.pidbox$/;
+
+/** The queue has gone, so an argument of its own needs no more than a new declaration. */
+function expiryAdvice(queue: Queue): Pick<Report, 'variant' | 'hints' | 'facts'> {
+  const hints = howToSet(queue, 'expires').filter(({ code }) => code !== 'set-by-argument');
+  return { variant: hints.length > 0 ? 'policy' : undefined, hints, facts: { expiresMs: queue.settings.expiresMs } };
+}
 
 /** A queue that nobody deleted on purpose goes, with messages in it. */
 export const vanishedQueue: Detector = ({ findings, clients }) => {
@@ -18,7 +26,15 @@ export const vanishedQueue: Detector = ({ findings, clients }) => {
       if (cause === 'deleted' || name.startsWith(REPLY_TO) || BEST_EFFORT.test(name)) return;
       // A consumer that cancels can still finish what it holds.
       const count = ready + (cause === 'auto-delete' && cancelled.has(queue) ? 0 : unacked);
-      if (count > 0) findings.report({ code: CODES[cause], vhost, queue: name, client: clients.behind(actor), count });
+      if (count > 0)
+        findings.report({
+          code: CODES[cause],
+          vhost,
+          queue: name,
+          client: clients.behind(actor),
+          count,
+          ...(cause === 'expired' && expiryAdvice(queue)),
+        });
     },
   };
 };

@@ -1,7 +1,7 @@
-import type { FindingCode, Hint } from '../../../contract/index.ts';
+import type { FindingCode, Hint, Ports, TlsStatus } from '../../../contract/index.ts';
 import { peerText } from '../../clients.ts';
-import type { Detector } from '../detector.ts';
-import type { Findings } from '../findings.ts';
+import type { Detector, Tools } from '../detector.ts';
+import type { Report } from '../findings.ts';
 
 export interface ListenerMistake {
   kind: 'amqp-to-http' | 'plain-to-tls' | 'tls-failed';
@@ -9,6 +9,12 @@ export interface ListenerMistake {
   firstBytes?: Buffer;
   /** The TLS library's words. */
   reason?: string;
+}
+
+/** Where the broker can be reached. A listener that is off has port 0. */
+export interface Listeners {
+  ports: Ports;
+  tls: TlsStatus;
 }
 
 const HTTP_REQUEST = /^(GET|HEAD|POST|PUT|DELETE|OPTIONS|PATCH) /;
@@ -21,25 +27,56 @@ function codeFor(start: string): FindingCode {
 }
 
 /** A cause is stated only if the client's alert gave one. */
-function alertHints(reason = ''): Hint[] {
+function alertHints(reason: string): Hint[] {
   if (/unknown.ca/i.test(reason)) return [{ code: 'untrusted-ca', facts: {} }];
   return /bad.certificate|certificate.unknown/i.test(reason) ? [{ code: 'bad-certificate', facts: {} }] : [];
 }
 
-export function reportListenerMistake(findings: Findings, { kind, peer, firstBytes, reason }: ListenerMistake): void {
+function handshakeFailure(tls: TlsStatus, reason: string): Pick<Report, 'variant' | 'facts' | 'hints'> | undefined {
+  // Without a certificate to serve, the client is not at fault.
+  if (tls.state !== 'ready') return undefined;
+  if (/client's|did not return a certificate/.test(reason)) return { variant: 'client-certificate' };
+  if (/unsupported protocol|version too low|no shared cipher/.test(reason)) return { variant: 'nothing-shared' };
+  const facts = { caFile: tls.caFile ?? undefined, names: tls.names.join(', ') };
+  // The file beside a user's own certificate is the CA for clients, which need not be its issuer.
+  return { variant: tls.ownCertificate ? 'own-certificate' : undefined, facts, hints: alertHints(reason) };
+}
+
+function reportWrongPort({ findings, listeners }: Tools, code: FindingCode, peer: string, port: number): void {
+  const { ports, tls } = listeners();
+  const hasTls = ports.amqps !== 0 && tls.state !== 'failed';
+  const isOff = code === 'tls-to-plain-port' ? !hasTls : code === 'http-to-amqp-port' && ports.http === 0;
+  // The ports can be moved while the finding stands.
+  const liveFacts = (): Ports => ({ ...listeners().ports, amqp: listeners().ports.amqp || port });
+  findings.report({
+    code,
+    variant: isOff ? 'off' : undefined,
+    vhost: undefined,
+    facts: { peer, port, ...liveFacts() },
+    liveFacts,
+  });
+}
+
+export function reportListenerMistake(
+  tools: Tools,
+  { kind, peer: from, firstBytes, reason = '' }: ListenerMistake,
+): void {
+  const { ports, tls } = tools.listeners();
+  const peer = peerText(from.address, from.port);
+  if (kind === 'amqp-to-http') return reportWrongPort(tools, 'amqp-to-http-port', peer, ports.http);
   const isHttp = HTTP_REQUEST.test(firstBytes?.toString('latin1', 0, 8) ?? '');
-  const plain = isHttp ? 'http-to-amqp-port' : 'plain-to-tls-port';
-  const code = ({ 'amqp-to-http': 'amqp-to-http-port', 'plain-to-tls': plain, 'tls-failed': 'tls-handshake' } as const)[
-    kind
-  ];
-  const facts = { peer: peerText(peer.address, peer.port), ...(reason && { reason }) };
-  findings.report({ code, vhost: undefined, facts, hints: alertHints(reason) });
+  if (kind === 'plain-to-tls')
+    return reportWrongPort(tools, isHttp ? 'http-to-amqp-port' : 'plain-to-tls-port', peer, ports.amqps);
+  const failure = handshakeFailure(tls, reason);
+  if (!failure) return;
+  const facts = { peer, reason, ...failure.facts };
+  tools.findings.report({ code: 'tls-handshake', vhost: undefined, ...failure, subject: failure.variant, facts });
 }
 
 /** The first bytes on the AMQP port belong to another protocol. */
-export const wrongPort: Detector = ({ findings, clients }) => ({
+export const wrongPort: Detector = (tools) => ({
   wrongProtocol(connection, firstBytes) {
-    const facts = { peer: clients.of(connection).view.peer };
-    findings.report({ code: codeFor(firstBytes.toString('latin1')), vhost: undefined, facts });
+    const { peer } = tools.clients.of(connection).view;
+    reportWrongPort(tools, codeFor(firstBytes.toString('latin1')), peer, connection.endpoints.port);
   },
 });

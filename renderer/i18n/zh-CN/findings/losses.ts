@@ -3,18 +3,52 @@ import type { FindingWordsOf } from '#broker/contract';
 export const lossWords: FindingWordsOf<'loss'> = {
   unroutable: {
     title: '交换机 `{exchange}` 丢弃了 {count} 条消息',
-    why: '`{client}` 发布的消息没有匹配任何绑定，最近一条的路由键是 `{routingKey}`。交换机不存消息，收到发布确认也不代表“已路由”。',
-    fix: '先绑定队列再发布，或改正路由键。想得知这类消息，可以用 `mandatory` 发布，或设置备用交换机。',
+    why: '没有队列接收 `{client}` 发布的消息，最近一条的路由键是 `{routingKey}`。交换机不存消息，收到发布确认也不代表“已路由”。',
+    fix: '先绑定队列再发布，或改正路由键。',
+    variants: {
+      keyless: {
+        why: '没有队列接收 `{client}` 发布的消息。交换机不存消息，收到发布确认也不代表“已路由”。',
+        fix: '先绑定队列再发布。',
+      },
+      headers: {
+        why: '没有队列接收 `{client}` 发布的消息。这个交换机比较的是消息头而不是路由键，收到发布确认也不代表“已路由”。',
+        fix: '先绑定队列再发布，或改正消息头。',
+      },
+      'by-name': {
+        title: '默认交换机丢弃了 {count} 条消息',
+        why: '它把路由键当作队列名，而 `{client}` 给出的名字都没有对应的队列，最近一个是 `{routingKey}`。',
+        fix: '先声明各个队列再发布。',
+      },
+    },
   },
   'no-queue-for-key': {
     title: '{count} 条消息发往了不存在的队列 `{routingKey}`',
     why: '`{client}` 发布到默认交换机，它把路由键当作队列名。发布消息不会创建队列。',
     fix: '先声明队列再发布，或改正路由键。',
+    variants: {
+      unnamable: { fix: '用队列名作路由键，或指定你本想使用的交换机。' },
+    },
+    over: { title: '{count} 条消息在队列 `{routingKey}` 创建之前就发往了它' },
   },
   'requeue-loop': {
     title: '有一条消息反复回到 `{queue}`',
     why: '`{client}` 已让它重新入队 {requeues} 次。失败过的消息多半还会失败，还会拖住其他消息。',
-    fix: '拒绝它且不重新入队，让它进入死信队列；或使用带 `x-delivery-limit` 的仲裁队列。',
+    fix: '拒绝它且不重新入队；或改用仲裁队列，并用 `basic.reject` 重新入队，这样才会计入投递上限。',
+    variants: {
+      nack: {
+        why: '`{client}` 已让它重新入队 {requeues} 次。队列的投递上限 {limit} 拦不住它，因为 `basic.nack` 和 `basic.recover` 不计入上限。',
+        fix: '改用会计数的 `basic.reject` 重新入队，或拒绝它且不重新入队。',
+      },
+      unlimited: {
+        why: '`{client}` 已让它重新入队 {requeues} 次，而队列的投递上限已被关闭。',
+        fix: '拒绝它且不重新入队；或设置投递上限，并用 `basic.reject` 重新入队（`basic.nack` 不计数）。',
+      },
+      closed: {
+        why: '它已经退回 {requeues} 次，最近一次是因为 `{client}` 的信道关闭时还没有确认它。',
+        fix: '处理完就确认；或捕获异常，拒绝它且不重新入队。',
+      },
+    },
+    over: { title: '曾有一条消息反复回到 `{queue}`' },
   },
   'auto-deleted': {
     title: '队列 `{queue}` 被删除时还有 {count} 条消息',
@@ -28,13 +62,22 @@ export const lossWords: FindingWordsOf<'loss'> = {
   },
   'queue-expired': {
     title: '队列 `{queue}` 过期时还有 {count} 条消息',
-    why: '它闲置的时间达到了 `x-expires`。发布消息不算使用，其中的消息也不会成为死信。',
-    fix: '调大或去掉 `x-expires`。',
+    why: '它闲置了 {expiresMs}，达到了过期时间。发布消息不算使用，其中的消息也不会成为死信。',
+    fix: '调大或去掉它的 `x-expires`。',
+    variants: {
+      policy: { fix: '调大或去掉它的过期时间。' },
+    },
   },
   'lost-in-restart': {
     title: '重启使 `{queue}` 丢失了 {count} 条消息',
-    why: '只有队列是持久的，并且消息本身也以持久方式发布，消息才能在重启后保留。',
+    why: '该队列不是持久的。消息只有在持久队列中才能保留；在经典队列中，还必须以持久方式发布。',
     fix: '把队列声明为持久队列，并以 `delivery_mode` 2 发布。',
+    variants: {
+      durable: {
+        why: '队列是持久的，但经典队列只保留以持久方式发布的消息。',
+        fix: '以 `delivery_mode` 2 发布。',
+      },
+    },
   },
   'expired-behind-head': {
     title: '有一条过期消息卡在 `{queue}` 里',
@@ -43,23 +86,41 @@ export const lossWords: FindingWordsOf<'loss'> = {
   },
   'dead-letter-no-exchange': {
     title: '来自 `{queue}` 的 {count} 条死信消失了',
-    why: '它的死信交换机 `{exchange}` 不存在。Broker 对此不会报错。',
+    why: '它的死信交换机 `{exchange}` 当时不存在。Broker 对此不会报错。',
     fix: '声明该交换机，并给它绑定一个队列。',
+    variants: {
+      reserved: { fix: '改用别的交换机：以 `amq.` 开头的交换机无法声明。' },
+    },
+    over: { fix: '该交换机现在已经存在。请确认已有队列绑定到它。' },
   },
   'dead-letter-unroutable': {
     title: '来自 `{queue}` 的 {count} 条死信消失了',
     why: '`{exchange}` 上没有队列接收路由键 `{routingKey}`。除非设置了 `x-dead-letter-routing-key`，死信会沿用原来的路由键。',
-    fix: '用这个路由键绑定一个队列，或设置 `x-dead-letter-routing-key`。',
+    fix: '用这个路由键绑定一个队列，或给队列设置一个已有绑定的死信路由键。',
+    variants: {
+      'key-set': {
+        why: '`{exchange}` 上没有队列接收 `{routingKey}`，这是该队列设置的死信路由键。',
+        fix: '用这个路由键绑定一个队列，或改正死信路由键。',
+      },
+      keyless: {
+        why: '它的死信交换机 `{exchange}` 上没有队列接收它们。',
+        fix: '给该交换机绑定一个队列。',
+      },
+      'by-name': {
+        why: '它的死信交换机是默认交换机，会把路由键 `{routingKey}` 当作队列名，而当时没有这个队列。',
+        fix: '声明这个队列，或把死信路由键设为另一个队列的名字。',
+      },
+    },
   },
   'dead-letter-cycle': {
     title: '来自 `{queue}` 的 {count} 条死信绕成了环',
     why: '交换机 `{exchange}` 又指向了这条消息成为过死信的队列。如果途中没有被拒绝过，Broker 就会丢弃它。',
-    fix: '用 `x-dead-letter-routing-key` 或另一个交换机，把死信送到别的队列。',
+    fix: '换一个死信路由键或死信交换机，把死信送到不会绕回来的队列。',
   },
   overflow: {
     title: '队列 `{queue}` 已满，丢弃了 {count} 条消息',
     why: '达到长度上限后，队列会悄悄丢掉最旧的消息来腾出位置。',
-    fix: '把 `x-overflow` 设为 `reject-publish` 并使用发布确认，或给队列设置死信交换机。',
+    fix: '给队列设置死信交换机；或使用发布确认，并把溢出行为设为 `reject-publish`。',
   },
   'publish-after-close': {
     title: '`{client}` 的 {count} 条消息在连接关闭之后才到达',

@@ -4,16 +4,25 @@ export const noteWords: FindingWordsOf<'note'> = {
   'misspelt-argument': {
     title: '参数 `{argument}` 不起作用',
     why: 'Broker 会接受不认识的参数，然后忽略它。`{client}` 想写的大概是 `{meant}`。',
-    fix: '改正拼写，然后删除 `{name}` 并重新声明。',
+    fix: '改正拼写，然后删除 `{name}`（其中的内容会丢失）并重新声明。',
   },
   'never-acks': {
     title: '`{client}` 还没有确认过 `{queue}` 的任何消息',
-    why: '它持有 {held} 条消息已有 {heldMs}，预取已满，其他消息只能等着。处理得慢看起来也是这样。',
+    why: '它持有 {held} 条消息已有 {heldMs}，预取已满，收不到更多消息。处理得慢看起来也是这样。',
     fix: '每条消息处理完后都要确认。',
+    variants: {
+      'no-prefetch': {
+        why: '它持有 {held} 条消息，最早的已有 {heldMs}；确认之前，队列会一直保留它们。处理得慢看起来也是这样。',
+      },
+    },
+    over: {
+      title: '`{client}` 没有确认 `{queue}` 的任何消息就离开了',
+      why: '它曾持有 {held} 条消息至少 {heldMs}。处理得慢看起来也是这样。',
+    },
   },
   hoarding: {
-    title: '`{client}` 持有 {held} 条消息，而 `{idle}` 一条也没有',
-    why: '它消费 `{queue}` 时没有设置预取。预取为 0 表示不限，所以不管多忙，它都照样分到消息。',
+    title: '`{client}` 持有 {held} 条消息时，`{idle}` 一条也没有',
+    why: '它消费 `{queue}` 时没有限制预取（0 就表示不限），所以不管多忙，都照样分到消息。',
     fix: '在消费之前设置预取；耗时的任务设为 1。',
   },
   'prefetch-too-late': {
@@ -33,8 +42,8 @@ export const noteWords: FindingWordsOf<'note'> = {
   },
   'wildcard-in-word': {
     title: '`{routingKey}` 里的通配符只是普通字符',
-    why: '`*` 和 `#` 只有单独成词时才是通配符，所以 `{exchange}` 上的这个绑定只匹配一模一样的文本。',
-    fix: '在单词和通配符之间加一个点，例如 `china.*`。',
+    why: '`*` 和 `#` 只有单独成词时才是通配符，所以在 `{exchange}` 的这个绑定里，那个单词只匹配它自己。',
+    fix: '在单词和通配符之间加一个点，例如 `china.*`；发布的路由键也要在同样的位置加点。',
   },
   'wildcard-on-direct': {
     title: '在 direct 交换机上，`{routingKey}` 不是模式',
@@ -43,8 +52,8 @@ export const noteWords: FindingWordsOf<'note'> = {
   },
   'ignored-header': {
     title: '这个绑定会忽略消息头 `{header}`',
-    why: '交换机 `{exchange}` 匹配时会跳过以 `x-` 开头的名字，所以任何值都能通过。',
-    fix: '给消息头改名，或把 `x-match` 设为 `all-with-x` 或 `any-with-x`。',
+    why: '交换机 `{exchange}` 匹配时会跳过以 `x-` 开头的名字，所以它的值不影响结果。',
+    fix: '先解除这个绑定，再换一个消息头名字绑定，或把 `x-match` 设为 `all-with-x` 或 `any-with-x` 后绑定。',
   },
   'bindings-add-up': {
     title: '队列 `{queue}` 仍然绑定着 `{oldKey}`',
@@ -52,9 +61,9 @@ export const noteWords: FindingWordsOf<'note'> = {
     fix: '如果新路由键是用来替换旧的，请解除旧绑定。',
   },
   'shared-queue': {
-    title: '{consumers} 个消费者轮流消费 `{queue}`',
+    title: '{consumers} 个消费者共用 `{queue}`',
     why: '每条消息只会交给其中一个。工作队列就是这样分担任务的。',
-    fix: '如果每个消费者都要收到全部消息，就各给一个队列，并都绑定到同一个交换机。',
+    fix: '如果每个消费者都要收到全部消息，就各给一个队列，并都绑定到同一个 fanout 交换机。',
   },
   'transient-messages': {
     title: '`{queue}` 的 {messages} 条消息中，只有 {surviving} 条能在重启后保留',
@@ -63,8 +72,11 @@ export const noteWords: FindingWordsOf<'note'> = {
   },
   'missing-dead-letter-exchange': {
     title: '死信交换机 `{exchange}` 不存在',
-    why: '队列 `{queue}` 指定了它。在它创建之前，这个队列的死信都会消失。',
+    why: '队列 `{queue}` 指定了它。在它创建之前，这个队列的死信无处可去。',
     fix: '声明该交换机，并给它绑定一个队列。',
+    variants: {
+      reserved: { fix: '改用别的交换机：以 `amq.` 开头的交换机无法声明。' },
+    },
   },
   'priority-ignored': {
     title: '队列 `{queue}` 会忽略优先级',
@@ -73,23 +85,26 @@ export const noteWords: FindingWordsOf<'note'> = {
   },
   'closed-after-consume': {
     title: '`{client}` 开始消费 {afterMs} 后就关闭了',
-    why: '它没有从 `{queue}` 收到任何消息。消费调用会立即返回，所以 `try`-with-resources 或 `with` 代码块一结束，连接就关闭了。',
-    fix: '只要还想收消息，就保持连接打开。',
+    why: '它没有从 `{queue}` 收到任何消息。多数客户端的消费调用会立即返回，程序可能不等消息就运行到结尾，或走出 `try`-with-resources 代码块。',
+    fix: '只要还想收消息，就保持信道和连接打开。',
   },
   'passive-probe': {
-    title: '`{client}` 查询了不存在的 `{name}`',
+    title: '`{client}` 查询了当时不存在的 `{name}`',
     why: '被动声明用来询问对象是否存在，答案为“否”时信道会被关闭。',
     fix: '如果本意如此，打开新的信道继续即可。想创建它，声明时去掉 `passive`。',
+    variants: {
+      reserved: { fix: '如果本意如此，打开新的信道继续即可。' },
+    },
   },
   'transient-queue': {
     title: 'RabbitMQ 4.3 会拒绝队列 `{queue}`',
     why: '它既不持久也不独占。在这里可以用，但 RabbitMQ 4.3 默认会关闭连接。',
-    fix: '把它声明为持久队列或独占队列。',
+    fix: '删除它，再声明为持久队列或独占队列。',
   },
   'small-frame-max': {
     title: 'RabbitMQ 4.1 及以上版本会拒绝 `{client}`',
     why: '它要求的 `frame_max` 是 {frameMax}。在这里可以用，但那些版本的下限是 8192。',
-    fix: '升级客户端（amqplib 需 0.10.7 及以上），或调大 `frame_max`。',
+    fix: '把 `frame_max` 调到 8192 或更大，或升级客户端（amqplib 需 0.10.7 及以上）。',
   },
   'global-prefetch': {
     title: '`{client}` 使用了全局预取',
@@ -104,6 +119,121 @@ export const noteWords: FindingWordsOf<'note'> = {
   'java-serialised': {
     title: '`{client}` 在发送 Java 序列化对象',
     why: '消息体是序列化的 `{javaClass}`，只有带相同类的 Java 程序才能读取。这是 Spring AMQP 的默认行为。',
-    fix: '改用 JSON 转换器，例如 `Jackson2JsonMessageConverter`。',
+    fix: '改为发送 JSON；在 Spring 中设置 JSON 消息转换器即可。',
+  },
+  'misplaced-argument': {
+    title: '参数 `{argument}` 放在这里不起作用',
+    why: '它是队列的参数。`{client}` 把它传给了交换机 `{exchange}`，交换机会接受并忽略它。',
+    fix: '在声明队列时传入它；如果队列已存在，要先删除。',
+    variants: {
+      binding: { why: '它是队列的参数。`{client}` 把它传给了 `{queue}` 的绑定，在那里它不会设置任何东西。' },
+      header: {
+        why: '它是队列的参数。`{client}` 把它放进了消息头，Broker 只会原样转发，不会理会。',
+        fix: '改为设置消息的 `expiration` 属性。',
+      },
+      queue: {
+        why: '它是交换机的参数。`{client}` 把它传给了队列 `{queue}`，队列会接受并忽略它。',
+        fix: '在声明交换机时传入它；如果交换机已存在，要先删除。',
+      },
+    },
+  },
+  'delay-ignored': {
+    title: '在 `{exchange}` 上，消息头 `x-delay` 不会造成延迟',
+    why: '只有 `x-delayed-message` 交换机才识别它，所以 `{client}` 发布的消息立即就被路由了。',
+    fix: '把消息发到一个设置了 `x-message-ttl`、没有消费者的队列，并让它的死信进入真正的队列。',
+  },
+  'stopped-acking': {
+    title: '`{client}` 不再确认 `{queue}` 的消息了',
+    why: '它确认过一些，但预取被 {held} 条消息占满已有 {heldMs}，收不到更多消息。处理得慢看起来也是这样。',
+    fix: '处理函数的每条路径都要确认或拒绝，出错时也不例外。',
+    over: {
+      title: '`{client}` 离开之前已不再确认 `{queue}` 的消息',
+      why: '它确认过一些，之后预取被 {held} 条消息占满了至少 {heldMs}。处理得慢看起来也是这样。',
+    },
+  },
+  'unlimited-prefetch': {
+    title: '`{client}` 手里积压了 `{queue}` 的 {held} 条未确认消息',
+    why: '它消费时没有限制预取（0 就表示不限）。未确认的消息会占用它的内存，后来启动的消费者也分不到这些消息。',
+    fix: '在消费之前设置预取；想一次只处理一条就设为 1。',
+  },
+  'stream-starts-at-end': {
+    title: '`{client}` 没有收到 `{queue}` 中已有的 {messages} 条消息',
+    why: '它消费时没有指定 `x-stream-offset`，这时流只投递之后发布的消息。',
+    fix: '想读取它们，消费时把 `x-stream-offset` 设为 `first`。',
+  },
+  'busy-polling': {
+    title: '队列 `{queue}` 为空时，几秒内被轮询了 {polls} 次',
+    why: '`{client}` 在循环调用 `basic.get`，每次调用都要与 Broker 往返一次。',
+    fix: '改用 `basic.consume`，消息一到 Broker 就会推送。',
+  },
+  'retry-loop': {
+    title: '有一条消息已经绕经 `{queue}` {laps} 次',
+    why: '它每次都被拒绝、成为死信，然后又绕回来。Broker 不限制这种循环，投递上限也不统计它。',
+    fix: '读取消息头 `x-death` 中的 `count`，重试几次后就把它发布到搁置队列并确认。',
+    variants: {
+      republished: {
+        why: '`{client}` 每次都重新发布它，它又作为死信回来。Broker 对新发布的消息会重新记录 `x-death`，所以其中的 `count` 一直是 1。',
+        fix: '用自己的消息头记录重试次数，几次之后就把它发布到搁置队列。',
+      },
+    },
+  },
+  'channel-leak': {
+    title: '`{client}` 开着 {channels} 个不消费的信道',
+    why: '信道不主动关闭就会一直开着，而这个连接最多只能有 {channelMax} 个。',
+    fix: '只开一个信道反复使用，或每个信道用完就关闭。',
+  },
+  'consumer-leak': {
+    title: '`{client}` 的一个信道在 `{queue}` 上有 {consumers} 个消费者',
+    why: '每次 `basic.consume` 都会新增一个消费者，不取消就一直存在，旧的消费者照样会分走消息。',
+    fix: '只在程序启动时消费一次，或每个消费者用完就取消。',
+  },
+  'connection-leak': {
+    title: '`{client}` 开着 {connections} 个不消费的连接',
+    why: '它们来自同一地址、名字相同，而连接不主动关闭就会一直开着。同一程序运行多份看起来也是这样。',
+    fix: '在程序启动时打开一个连接，反复使用。',
+  },
+  'connection-churn': {
+    title: '`{client}` 每发一条消息就新建一个连接',
+    why: '短时间内有 {connections} 个连接都只发布了一条消息就关闭。每建立一个连接都要多次往返。',
+    fix: '在程序启动时打开一个连接，反复使用。',
+  },
+  'shadowed-policy': {
+    title: '策略 `{policy}` 没有应用到 `{name}`',
+    why: '它虽然匹配，但只有一条策略会生效，而 `{winner}` 的优先级更高。策略不会合并，所以 `{policy}` 的这些键在这里不起作用：{keys}。',
+    fix: '把 `{winner}` 中仍然需要的键复制到 `{policy}`，并把 `{policy}` 的优先级设为大于 {priority}。',
+    variants: {
+      tie: {
+        why: '它虽然匹配，但只有一条策略会生效，`{winner}` 与它优先级相同并被选中。策略不会合并，所以 `{policy}` 的这些键在这里不起作用：{keys}。',
+      },
+      unsupported: {
+        why: '它虽然匹配，但只要策略里有 `{type}` 队列不支持的键，整条策略就不会应用：{keys}。',
+        fix: '为 `{type}` 队列另设一条不含这些键的策略。',
+      },
+    },
+  },
+  'overridden-policy': {
+    title: '队列 `{queue}` 没有采用策略 `{policy}` 的 `{key}`',
+    why: '它声明时带有 `x-{key}`。参数优先于策略；两个限制值则取较小的。',
+    fix: '想由策略决定，就取完消息、删除队列，再不带 `x-{key}` 重新声明。',
+  },
+  'missing-alternate-exchange': {
+    title: '备用交换机 `{alternate}` 不存在',
+    why: '交换机 `{exchange}` 指定了它。在它创建之前，没有匹配任何绑定的消息无处可去。',
+    fix: '把它声明为 fanout 交换机，并给它绑定一个队列。',
+  },
+  'transient-exchange': {
+    title: '重启会使 `{queue}` 与 `{exchange}` 的绑定消失',
+    why: '队列是持久的，交换机却不是，所以重启后队列还在，这个绑定却没有了。',
+    fix: '删除交换机，把它声明为持久交换机，再重新绑定。',
+  },
+  'expires-before-ttl': {
+    title: '队列 `{queue}` 可能比它的消息先过期',
+    why: '它闲置 {expiresMs} 就会被删除，而消息要过 {ttlMs} 才成为死信。发布消息不算使用，队列过期时消息也不会成为死信。',
+    fix: '去掉队列的过期时间。',
+  },
+  'priority-capped': {
+    title: '队列 `{queue}` 把优先级 {priority} 当作 {maxPriority}',
+    why: '这已是它的最高优先级，所以优先级不低于 {maxPriority} 的消息之间仍然先进先出。',
+    fix: '发布时使用 0 到 {maxPriority} 的优先级。',
   },
 };

@@ -1,6 +1,6 @@
 import type { Hint } from '../../../contract/index.ts';
-import type { ChannelView, Entry } from '../../../core/index.ts';
-import type { Detector, Diagnosis } from '../detector.ts';
+import type { ChannelView, Entry, Observer } from '../../../core/index.ts';
+import type { Diagnose, Diagnosis } from '../detector.ts';
 
 const MOST_TAGS = 256;
 
@@ -22,8 +22,10 @@ function heldElsewhere(channel: ChannelView, tag: number): Hint[] {
 }
 
 /** The three mistakes that RabbitMQ answers with the same words: `unknown delivery tag`. */
-export const unknownTag: Detector = () => {
+export function unknownTags(): { diagnose: Diagnose; observer: Observer } {
   const endings = new WeakMap<ChannelView, Map<number, Ending>>();
+  /** The queue of each channel's last `basic.get`, if that was with auto-ack. */
+  const autoAckGets = new WeakMap<ChannelView, string | undefined>();
 
   function remember({ channel, deliveryTag, message }: Entry, queue: string, autoAck: boolean): void {
     if (!channel) return;
@@ -38,9 +40,10 @@ export const unknownTag: Detector = () => {
     const consumers = [...channel.consumers.values()].filter(
       ({ queue }) => (ending?.queue ?? queue.name) === queue.name,
     );
-    const about = { queue: ending?.queue ?? consumers[0]?.queue.name, message: ending?.message };
-    // For a delivery that was not traced, the channel's consumers are the only evidence.
-    if (ending?.autoAck ?? (consumers.length > 0 && consumers.every(({ noAck }) => noAck))) {
+    const polled = autoAckGets.get(channel);
+    const about = { queue: ending?.queue ?? consumers[0]?.queue.name ?? polled, message: ending?.message };
+    // For a delivery that was not traced, the channel's consumers and gets are the only evidence.
+    if (ending?.autoAck ?? ((consumers.length > 0 || polled !== undefined) && consumers.every(({ noAck }) => noAck))) {
       const delivered = consumers.reduce((sum, { noAck, counts }) => sum + (noAck ? counts.delivered : 0), 0);
       return { code: 'ack-with-auto-ack', ...about, facts: { tag, delivered: delivered || 1 } };
     }
@@ -48,16 +51,21 @@ export const unknownTag: Detector = () => {
     return { code: 'double-ack', ...about, facts: { tag }, hints: [...hints, ...heldElsewhere(channel, tag)] };
   }
 
-  return {
+  const observer: Observer = {
     delivered(queue, entry, autoAck) {
       if (autoAck) remember(entry, queue.name, true);
     },
     settled: (queue, entry) => remember(entry, queue.name, false),
-    diagnose({ channel, error: { facts } }) {
-      if (facts?.rule !== 'unknown-tag' || !channel) return undefined;
-      const tag = Number(facts.value);
-      if (tag >= 1 && tag <= channel.lastDeliveryTag) return diagnoseIssued(channel, tag);
-      return { code: 'ack-on-wrong-channel', facts: { tag }, hints: heldElsewhere(channel, tag) };
+    method(_connection, channel, method) {
+      if (method.name === 'basic.get' && channel) autoAckGets.set(channel, method.noAck ? method.queue : undefined);
     },
   };
-};
+
+  const diagnose: Diagnose = ({ channel, error }) => {
+    if (!channel) return undefined;
+    const tag = Number(error.facts.value);
+    if (tag >= 1 && tag <= channel.lastDeliveryTag) return diagnoseIssued(channel, tag);
+    return { code: 'ack-on-wrong-channel', facts: { tag }, hints: heldElsewhere(channel, tag) };
+  };
+  return { diagnose, observer };
+}

@@ -1,0 +1,56 @@
+import type { Observer } from '../../core/index.ts';
+import type { Rule } from '../../protocol/index.ts';
+import type { Diagnose, Diagnosis, Refusal, Tools } from './detector.ts';
+import { argumentRefusals } from './refusals/arguments.ts';
+import { connectingRefusals } from './refusals/connecting.ts';
+import { consumingRefusals } from './refusals/consuming.ts';
+import { declaringRefusals, objectOf } from './refusals/declaring.ts';
+import { missingObjects } from './refusals/missing.ts';
+import { protocolRefusals } from './refusals/protocol.ts';
+import { publishingRefusals } from './refusals/publishing.ts';
+import { redeclarationRefusals } from './refusals/redeclaration.ts';
+import { unknownTags } from './refusals/unknown-tag.ts';
+
+function unexplained({ channel, error }: Refusal): Diagnosis {
+  const code = error.endsConnection || !channel ? 'connection-error' : 'channel-error';
+  return { code, ...objectOf(error), subject: error.replyText.replace(/\d+/g, '') };
+}
+
+/** Turns each refusal into a finding. The first of the observers does that, and the others gather evidence for it. */
+export function explainingRefusals(tools: Tools): Observer[] {
+  const [missing, tags] = [missingObjects(tools), unknownTags()];
+  const diagnoses: Record<Rule, Diagnose> = {
+    ...argumentRefusals,
+    ...connectingRefusals,
+    ...consumingRefusals,
+    ...declaringRefusals,
+    ...protocolRefusals,
+    ...publishingRefusals,
+    ...redeclarationRefusals,
+    'not-found': missing.diagnose,
+    'unknown-tag': tags.diagnose,
+    'name-length': unexplained,
+    request: unexplained,
+  };
+
+  function explain(refusal: Refusal): void {
+    const { connection, channel, error, method } = refusal;
+    const { rule, name, argument, value } = error.facts;
+    const diagnosis = diagnoses[rule](refusal, tools);
+    if (diagnosis === null) return;
+    const { reported, ...report } = diagnosis ?? unexplained(refusal);
+    const act = { method: method?.name ?? 'content', channel: channel?.number, user: connection.user?.name };
+    const current = tools.findings.report({
+      vhost: connection.vhost,
+      client: tools.clients.of(connection),
+      reply: { code: error.code, text: error.replyText },
+      ...report,
+      facts: { ...act, name, argument, value, ...report.facts },
+    });
+    reported?.(current);
+  }
+
+  const refused: Observer['refused'] = (connection, channel, error, method) =>
+    explain({ connection, channel, error, method });
+  return [{ refused }, missing.observer, tags.observer];
+}

@@ -1,0 +1,26 @@
+import type { Diagnoses } from '../detector.ts';
+
+export const consumingRefusals = {
+  'consumer-tag': () => ({ code: 'duplicate-consumer-tag' }),
+  'stream-prefetch': ({ error }) => ({ code: 'stream-misused', queue: error.facts.name }),
+  // It was told when the time ran out, which a client that can be cancelled hears of in another way.
+  'consumer-timeout': () => null,
+
+  'exclusive-consumer'({ connection, error }, { clients }) {
+    const queue = connection.vhost?.queues.get(error.facts.name ?? '');
+    const [other] = queue?.consumers ?? [];
+    const about = { code: 'exclusive-consumer', queue: queue?.name } as const;
+    if (queue?.settings.singleActiveConsumer) return { ...about, variant: 'single-active' };
+    return other && { ...about, facts: { owner: clients.of(other.channel.connection).view.name } };
+  },
+
+  'unsupported-by-type'({ connection, error, method }) {
+    const { name: queue = '' } = error.facts;
+    const isStream = connection.vhost?.queues.get(queue)?.type === 'stream';
+    const about = { code: 'stream-misused', queue } as const;
+    if (method?.name === 'basic.get')
+      return isStream ? { ...about, variant: 'get', subject: 'get' } : { code: 'get-on-single-active', queue };
+    if (method?.name === 'queue.purge') return { ...about, variant: 'purge', subject: 'purge' };
+    return isStream && method?.name === 'basic.consume' ? about : undefined;
+  },
+} satisfies Diagnoses;

@@ -1,0 +1,42 @@
+import { EXCHANGE_TYPES } from '../../../core/index.ts';
+import type { AmqpError } from '../../../protocol/index.ts';
+import type { Diagnoses } from '../detector.ts';
+import { didYouMean } from '../memory.ts';
+
+/** The queue or the exchange that a refusal was about. */
+export function objectOf({ facts: { kind, name } }: AmqpError): { queue?: string; exchange?: string } {
+  return kind === 'queue' || kind === 'exchange' ? { [kind]: name } : {};
+}
+
+export const declaringRefusals = {
+  'default-exchange': () => ({ code: 'default-exchange' }),
+  'no-last-queue': () => ({ code: 'empty-queue-name' }),
+  'queue-limit': ({ error }) => ({ code: 'queue-limit', facts: { limit: error.facts.value } }),
+
+  'reserved-name'({ error, method }) {
+    const variant = method?.name === 'exchange.delete' ? 'delete' : 'exchange';
+    return { code: 'reserved-name', variant: error.facts.kind === 'queue' ? undefined : variant, ...objectOf(error) };
+  },
+
+  'exchange-type'({ error, method }) {
+    const type = String(error.facts.value);
+    return {
+      code: 'unknown-exchange-type',
+      exchange: method?.name === 'exchange.declare' ? method.exchange : undefined,
+      facts: { type, choices: EXCHANGE_TYPES.join(', ') },
+      // A type that another plugin provides is no slip of the finger, however like one of these it looks.
+      hints: didYouMean(
+        type,
+        EXCHANGE_TYPES.filter((known) => !known.startsWith('x-') || known.includes(type.toLowerCase())),
+      ),
+    };
+  },
+
+  'conditional-delete'({ connection, error, method }) {
+    const about = { code: 'delete-refused', ...objectOf(error) } as const;
+    const queue = connection.vhost?.queues.get(about.queue ?? '');
+    if (!queue || method?.name !== 'queue.delete') return { ...about, variant: 'bound' };
+    if (queue.type === 'quorum') return { ...about, variant: 'quorum' };
+    return method.ifEmpty && queue.ready > 0 ? about : { ...about, variant: 'in-use' };
+  },
+} satisfies Diagnoses;

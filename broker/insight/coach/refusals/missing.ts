@@ -1,0 +1,69 @@
+import { type ConnectionView, type Observer, REPLY_TO, type Vhost } from '../../../core/index.ts';
+import type { Diagnose, Tools } from '../detector.ts';
+import type { Advice, Case } from '../findings.ts';
+import { isDeclarable, queueFix } from '../fixes.ts';
+import { unknownVhost } from './connecting.ts';
+
+/** A program that asks this often for something that is never there is waiting for it, not checking. */
+const MOST_PROBES = 3;
+
+/** Something is used before anything has declared it. */
+export function missingObjects(tools: Tools): { diagnose: Diagnose; observer: Observer } {
+  const { findings, memory, clients } = tools;
+  /** By channel number, the failed publish whose followers are being discarded. */
+  const aftermaths = new WeakMap<ConnectionView, Map<number, { current: Case; facts: { publishes: number } }>>();
+
+  function followPublishes(connection: ConnectionView, channel: number, current: Case): void {
+    aftermaths.set(
+      connection,
+      (aftermaths.get(connection) ?? new Map<number, never>()).set(channel, { current, facts: { publishes: 0 } }),
+    );
+  }
+
+  const diagnose: Diagnose = (refusal) => {
+    const { connection, channel, error, method } = refusal;
+    const { vhost, user } = connection;
+    const { kind, name = '' } = error.facts;
+    if (kind === 'vhost') return unknownVhost(refusal, tools);
+    if (!vhost || !channel || (kind !== 'queue' && kind !== 'exchange')) return undefined;
+    if (kind === 'queue' && name === REPLY_TO) return { code: 'direct-reply-to', variant: 'not-a-queue' };
+    const isOver = (now?: Vhost): boolean => (kind === 'queue' ? now?.queues : now?.exchanges)?.has(name) === true;
+    const reserved = isDeclarable(name) ? undefined : 'reserved';
+    // Any declare of a reply address only asks whether its caller is still there.
+    const isOfCaller = name.startsWith(REPLY_TO) && method?.name === 'queue.declare';
+    const isPassive = isOfCaller || (method !== undefined && 'passive' in method && method.passive);
+    if (isPassive) {
+      const probe = { code: 'passive-probe', [kind]: name, variant: reserved, isOver } as const;
+      const probes = findings.find({ ...probe, vhost, client: clients.of(connection) })?.finding.count ?? 0;
+      if (probes < MOST_PROBES - 1 || isOfCaller) return probe;
+    }
+    const variant = reserved ?? (isPassive ? 'passive' : undefined);
+    const isPublish = method?.name === 'basic.publish';
+    const advise = (): Advice => ({ hints: memory.whyMissing(vhost, kind, name, user, isPublish) });
+    if (kind === 'queue')
+      return { code: 'missing-queue', variant, queue: name, fix: queueFix(vhost, name, memory), advise, isOver };
+    return {
+      code: 'missing-exchange',
+      variant: variant ?? (isPublish ? 'publish' : undefined),
+      exchange: name,
+      advise,
+      isOver,
+      reported: (current) => followPublishes(connection, channel.number, current),
+    };
+  };
+
+  const observer: Observer = {
+    publishDiscarded(connection, number, after) {
+      const aftermath = after === 'channel' ? aftermaths.get(connection)?.get(number) : undefined;
+      if (!aftermath) return;
+      const { current, facts } = aftermath;
+      if (++facts.publishes === 1) findings.amend(current, { code: 'discarded-after', facts });
+      else findings.add(current, 0);
+    },
+    // The number now names another channel, whose discards have another cause.
+    method(connection, channel, { name }) {
+      if (name === 'channel.open' && channel) aftermaths.get(connection)?.delete(channel.number);
+    },
+  };
+  return { diagnose, observer };
+}

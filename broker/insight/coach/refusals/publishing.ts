@@ -1,0 +1,33 @@
+import { LONGEST_TTL_MS, REPLY_TO } from '../../../core/index.ts';
+import type { Diagnoses } from '../detector.ts';
+
+export const publishingRefusals = {
+  'internal-exchange': ({ error }) => ({ code: 'internal-exchange', exchange: error.facts.name }),
+  'extra-keys': () => ({ code: 'invalid-extra-keys' }),
+  'user-id': ({ error }) => ({ code: 'wrong-user-id', facts: { userId: error.facts.value } }),
+  'transaction-size': () => ({ code: 'transaction-too-large' }),
+  'tx-refused': () => ({ code: 'commit-refused' }),
+  'unfinished-messages': () => ({ code: 'unfinished-messages' }),
+  immediate: () => ({ code: 'immediate-flag' }),
+
+  expiration({ error: { facts } }) {
+    const isTooLarge = /^\d+$/.test(String(facts.value)) && Number(facts.value) > LONGEST_TTL_MS;
+    return { code: 'invalid-expiration', variant: isTooLarge ? 'too-large' : undefined };
+  },
+
+  'message-size': ({ error }, { broker }) => ({
+    code: 'message-too-large',
+    facts: { size: error.facts.value, limit: broker.settings.maxMessageSize },
+  }),
+
+  'channel-mode': ({ method }) => ({
+    code: method?.name.endsWith('.select') ? 'transaction-with-confirms' : 'no-transaction',
+  }),
+
+  'reply-to'({ method }) {
+    const code = 'direct-reply-to';
+    if (method?.name === 'basic.consume' && method.queue === REPLY_TO)
+      return { code, variant: method.noAck ? 'twice' : 'acks' };
+    return method?.name === 'basic.publish' ? { code } : { code, variant: 'not-a-queue' };
+  },
+} satisfies Diagnoses;

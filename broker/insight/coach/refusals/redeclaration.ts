@@ -1,0 +1,148 @@
+import type { Facts, Finding, Hint, Json } from '../../../contract/index.ts';
+import { argumentsFor } from '../../../contract/management-arguments.ts';
+import type { Exchange, Queue, Vhost } from '../../../core/index.ts';
+import { type Method, type Table, tableKey, tableToJson } from '../../../protocol/index.ts';
+import type { Diagnoses, Diagnosis } from '../detector.ts';
+import type { Report } from '../findings.ts';
+import type { Memory } from '../memory.ts';
+import { survivalOf } from '../readiness.ts';
+import { howToSet } from '../settings.ts';
+import { defaultTypeHint } from './arguments.ts';
+
+const MOST_NAMED = 5;
+
+type Settings = Map<string, Json>;
+
+function settings(flags: Record<string, Json>, args: Table): Settings {
+  return new Map([...Object.entries(flags), ...Object.entries(tableToJson(args))]);
+}
+
+function compare(current: Settings, requested: Settings): Finding['comparison'] {
+  const fields = new Set([...current.keys(), ...requested.keys()]);
+  return [...fields].map((field) => ({
+    field,
+    current: current.get(field) ?? null,
+    requested: requested.get(field) ?? null,
+  }));
+}
+
+function compareQueue(
+  queue: Queue,
+  { durable, exclusive, autoDelete, arguments: args }: Method<'queue.declare'>,
+): Finding['comparison'] {
+  const current = settings(
+    { durable: queue.durable, exclusive: queue.owner !== undefined, auto_delete: queue.autoDelete },
+    queue.arguments,
+  );
+  // The broker writes this one in itself.
+  if (queue.type === 'classic' && !args.has('x-queue-type')) current.delete('x-queue-type');
+  return compare(current, settings({ durable, exclusive, auto_delete: autoDelete }, args));
+}
+
+function exchangeSettings({
+  type,
+  durable,
+  autoDelete,
+  internal,
+  arguments: args,
+}: Exchange | Method<'exchange.declare'>): Settings {
+  return settings({ type, durable, auto_delete: autoDelete, internal }, args);
+}
+
+function boundTo({ bindings }: Exchange): Hint[] {
+  const names = [...new Set(Array.from(bindings.values(), ({ destination }) => destination.name))];
+  const listed = names.slice(0, MOST_NAMED).join(', ') + (names.length > MOST_NAMED ? ', …' : '');
+  return names.length > 0 ? [{ code: 'bound-to', facts: { names: listed } }] : [];
+}
+
+/** All that a redeclaration is compared with, to know it again after a restart. */
+function signatureOf(target: Queue | Exchange | undefined): string {
+  if (!target) return '';
+  const { type, durable, autoDelete, arguments: args } = target;
+  return JSON.stringify([
+    type,
+    durable,
+    autoDelete,
+    target.kind === 'queue' ? target.owner?.id : target.internal,
+    tableKey(args),
+  ]);
+}
+
+/** The matter is over once the queue or exchange has gone or been replaced. */
+function whileUnchanged(target: Queue | Exchange): Pick<Report, 'isOver'> {
+  const { kind, name } = target;
+  const signature = signatureOf(target);
+  return {
+    isOver: (vhost) => signatureOf((kind === 'queue' ? vhost?.queues : vhost?.exchanges)?.get(name)) !== signature,
+  };
+}
+
+/** A policy can add a setting that the queue was declared without, but cannot lift one that it was declared with. */
+function policySteps(queue: Queue, field: string): Hint[] {
+  const key = argumentsFor('queue', queue.type).find(({ name }) => name === field)?.policyKey;
+  if (key === undefined || queue.arguments.has(field)) return [];
+  return [{ code: 'use-policy', facts: { key } }, ...howToSet(queue, key)];
+}
+
+function exchangeMismatch(
+  exchange: Exchange,
+  method: Method<'exchange.declare'>,
+  field: string,
+  memory: Memory,
+): Diagnosis {
+  const { name } = exchange;
+  const liveFacts = (vhost?: Vhost): Facts => ({ bindings: vhost?.exchanges.get(name)?.bindings.size ?? 0 });
+  return {
+    code: 'exchange-mismatch',
+    variant: name.startsWith('amq.') ? 'built-in' : undefined,
+    exchange: name,
+    facts: { field, ...liveFacts(exchange.vhost) },
+    comparison: compare(exchangeSettings(exchange), exchangeSettings(method)),
+    hints: [...memory.originOf(exchange), ...boundTo(exchange)],
+    liveFacts,
+    ...whileUnchanged(exchange),
+  };
+}
+
+function queueMismatch(queue: Queue, method: Method<'queue.declare'>, field: string, memory: Memory): Diagnosis {
+  const { name, vhost } = queue;
+  function liveFacts(now?: Vhost): Facts {
+    const current = now?.queues.get(name);
+    return { messages: current ? survivalOf(current).messages : 0 };
+  }
+  const typeHint = field === 'x-queue-type' ? defaultTypeHint(method, vhost.options.defaultQueueType) : [];
+  return {
+    code: 'queue-mismatch',
+    queue: name,
+    facts: { field, ...liveFacts(vhost) },
+    comparison: compareQueue(queue, method),
+    hints: [...memory.originOf(queue), ...typeHint, ...policySteps(queue, field)],
+    liveFacts,
+    ...whileUnchanged(queue),
+  };
+}
+
+/** A queue or an exchange is declared again with other settings, or belongs to another connection. */
+export const redeclarationRefusals = {
+  inequivalent({ connection: { vhost }, error, method }, { memory }) {
+    const { name = '', argument: field = '' } = error.facts;
+    const [queue, exchange] = [vhost?.queues.get(name), vhost?.exchanges.get(name)];
+    if (method?.name === 'exchange.declare') return exchange && exchangeMismatch(exchange, method, field, memory);
+    return method?.name === 'queue.declare' ? queue && queueMismatch(queue, method, field, memory) : undefined;
+  },
+
+  'exclusive-queue'({ connection, error, method }, { memory, clients }) {
+    const queue = connection.vhost?.queues.get(error.facts.name ?? '');
+    if (!queue) return undefined;
+    const about = { queue: queue.name, ...whileUnchanged(queue) };
+    if (queue.owner && queue.owner !== connection)
+      return { code: 'exclusive-queue', ...about, facts: { owner: clients.of(queue.owner).view.name } };
+    if (method?.name !== 'queue.declare') return undefined;
+    return {
+      code: 'exclusive-mismatch',
+      ...about,
+      comparison: compareQueue(queue, method),
+      hints: memory.originOf(queue),
+    };
+  },
+} satisfies Diagnoses;
