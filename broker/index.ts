@@ -12,6 +12,7 @@ export { defaultSettings, Pattern } from './core/index.ts';
 export { POLICY_TARGETS } from './core/topology/policy-set.ts';
 export { unmetDefaults, type VhostDefaults } from './core/vhost-defaults.ts';
 export { isBusy, Listener, type Address } from './listener.ts';
+export { isOutOfSpace } from './storage/index.ts';
 export type { TlsTerminator };
 
 export interface EngineOptions {

@@ -1,8 +1,8 @@
 import {
   afterSettling,
-  type Entry,
-  type Loan,
+  Entry,
   type Message,
+  PageList,
   REFUSED,
   renewRoute,
   type Route,
@@ -12,15 +12,13 @@ import {
 import { AmqpError } from '../protocol/index.ts';
 import type { Channel } from './channel.ts';
 
-/** A transaction waits in memory, so it is bounded. */
+/** Its messages are paged out like a backlog, but their routes stay in memory, so it is bounded. */
 const MAX_PUBLISHES = 250_000;
 const MAX_BYTES = 256 * 2 ** 20;
 /** In units of `Message.weight`, for each copy. */
 const WEIGHT_PER_TURN = 10_000;
 
 interface Publish {
-  message: Message;
-  loan: Loan | undefined;
   route: Route;
   /** The vhost's `version` when it was routed. */
   version: number;
@@ -31,11 +29,14 @@ interface Publish {
 export class Transaction {
   readonly #channel: Channel;
   #publishes: Publish[] = [];
+  /** The messages of those publishes. Held in memory, they could raise an alarm that blocks their own commit. */
+  #messages: PageList;
   #settlements: { entries: Entry[]; verdict: Verdict }[] = [];
   #bytes = 0;
 
   constructor(channel: Channel) {
     this.#channel = channel;
+    this.#messages = new PageList(channel.vhost);
   }
 
   get size(): { publishes: number; acks: number } {
@@ -52,7 +53,8 @@ export class Transaction {
       throw new AmqpError('PRECONDITION_FAILED', text, { rule: 'transaction-size' });
     }
     this.#bytes += message.packedSize;
-    this.#publishes.push({ message, loan: message.hold(), route, version: this.#channel.vhost.version, mandatory });
+    this.#publishes.push({ route, version: this.#channel.vhost.version, mandatory });
+    this.#messages.push(new Entry(message));
   }
 
   settle(entries: Entry[], verdict: Verdict): void {
@@ -62,21 +64,26 @@ export class Transaction {
   /** Calls `done` when all is in its queues and on disk, which for a small transient transaction is at once. */
   commit(done: () => void, fail: (error: unknown) => void): void {
     const { vhost, publishing, deliveries } = this.#channel;
-    const [publishes, settlements] = [this.#publishes.values(), this.#settlements];
+    const [publishes, messages, settlements] = [this.#publishes.values(), this.#messages, this.#settlements];
+    this.#messages = new PageList(vhost);
     this.rollback();
     let outcome = 0;
-    const finish = (isClean: boolean): void => (isClean ? advance(Infinity) : void vhost.unfinished.delete(finish));
+    const finish = (isClean: boolean): void => (isClean ? advance(Infinity) : end());
+    const end = (): void => {
+      vhost.unfinished.delete(finish);
+      messages.clear();
+    };
     const advance = (most: number): void => {
       if (!vhost.unfinished.has(finish)) return;
       let weight = 0;
       // An array's iterator goes on from where the last loop left it.
-      for (const { message, loan, route, version, mandatory } of publishes) {
+      for (const { route, version, mandatory } of publishes) {
+        const message = (messages.shift() as Entry).message.withTtl();
         outcome |= publishing.send(message, version === vhost.version ? route : renewRoute(route), mandatory);
-        loan?.release();
         weight += message.weight * (1 + route.queues.length);
         if (weight > most) return vhost.whenLogHasRoom(() => advance(most));
       }
-      vhost.unfinished.delete(finish);
+      end();
       const touched = settlements.flatMap(({ entries }) => entries);
       if (touched.some(({ storeId }) => storeId !== 0)) outcome |= STORED;
       for (const { entries, verdict } of settlements) {
@@ -95,6 +102,7 @@ export class Transaction {
   rollback(): Entry[] {
     const entries = this.#settlements.flatMap((settlement) => settlement.entries);
     this.#publishes = [];
+    this.#messages.clear();
     this.#settlements = [];
     this.#bytes = 0;
     return entries;

@@ -1,5 +1,6 @@
 import { getHeapStatistics } from 'node:v8';
 import type { Broker } from './broker.ts';
+import { ENTRY_BYTES } from './sorted-entries.ts';
 
 export type AlarmKind = 'memory' | 'disk';
 
@@ -7,6 +8,8 @@ export type AlarmKind = 'memory' | 'disk';
 const CHECK_EVERY_BYTES = 16 * 2 ** 20;
 /** Running out of heap ends the process, whatever the configured limit. */
 const HEAP_SHARE = 0.7;
+/** In another program's heap, the broker is to blame for that only if its messages take this much of it. */
+const OWN_HEAP_SHARE = 0.1;
 const COLLECT_EVERY_MS = 3000;
 
 /** Watches memory and disk. While an alarm is up, publishers are blocked and consumers drain. */
@@ -45,10 +48,26 @@ export class Alarms {
   #shortOfMemory(): boolean {
     const heap = getHeapStatistics();
     this.memoryUsedBytes = heap.used_heap_size + heap.external_memory;
-    return (
-      this.memoryUsedBytes > this.#broker.settings.memoryLimitBytes ||
-      heap.used_heap_size > HEAP_SHARE * heap.heap_size_limit
-    );
+    const { memoryLimitBytes, sharesProcess } = this.#broker.settings;
+    const heapIsFull = heap.used_heap_size > HEAP_SHARE * heap.heap_size_limit;
+    if (this.memoryUsedBytes <= memoryLimitBytes && !heapIsFull) return false;
+    if (!sharesProcess) return true;
+    const { bytes, heapBytes } = this.#heldForMessages();
+    this.memoryUsedBytes = Math.min(this.memoryUsedBytes, bytes + heapBytes);
+    return this.memoryUsedBytes > memoryLimitBytes || (heapIsFull && heapBytes > OWN_HEAP_SHARE * heap.heap_size_limit);
+  }
+
+  /** V8 cannot say whose memory is whose, so this adds up the messages that are in it. */
+  #heldForMessages(): { bytes: number; heapBytes: number } {
+    const { pager, vhosts } = this.#broker;
+    const held = { bytes: pager.residentBytes + pager.looseBytes, heapBytes: 0 };
+    for (const { queues } of vhosts.values()) {
+      for (const { unacked, unackedBytes } of queues.values()) {
+        held.bytes += unackedBytes;
+        held.heapBytes += unacked * ENTRY_BYTES;
+      }
+    }
+    return held;
   }
 
   /** A blocked broker allocates too little to trigger a collection, so garbage alone would keep the alarm up. */

@@ -55,6 +55,8 @@ export class BufferPool {
   #spareBytes = 0;
   #released: PooledLoan[] = [];
   #releasedBytes = 0;
+  /** Of the buffers that it had no room for, since it was last quiet. */
+  #droppedBytes = 0;
   #shared: PooledLoan | undefined;
   #quiet = true;
 
@@ -84,17 +86,17 @@ export class BufferPool {
 
   /** For `Loan`. One event may go through gigabytes, so what the pool has no room for is left to V8 at once. */
   takeBack(loan: PooledLoan): void {
-    if (this.#releasedBytes > MOST_SPARE_BYTES) return;
+    if (this.#releasedBytes > MOST_SPARE_BYTES) return void (this.#droppedBytes += loan.writer.capacity);
     this.#releasedBytes += loan.writer.capacity;
     if (this.#released.push(loan) === 1) process.nextTick(this.#endLoans);
   }
 
   /** Lets go of the spare buffers if none was lent since the last call. Called about once a second. */
   trim(): void {
-    if (this.#quiet && this.#spareBytes > 0) {
+    if (this.#quiet) {
       this.#spares.clear();
-      this.garbage.noteOldBuffers(this.#spareBytes);
-      this.#spareBytes = 0;
+      this.garbage.noteOldBuffers(this.#spareBytes + this.#droppedBytes);
+      this.#spareBytes = this.#droppedBytes = 0;
     }
     this.#quiet = true;
   }
@@ -119,7 +121,7 @@ export class BufferPool {
       this.#spareBytes -= size * spares.length;
       this.#spares.delete(size);
     }
-    if (this.#spareBytes + capacity > MOST_SPARE_BYTES) return;
+    if (this.#spareBytes + capacity > MOST_SPARE_BYTES) return void (this.#droppedBytes += capacity);
     writer.length = 0;
     this.#spareBytes += capacity;
     const spares = this.#spares.get(capacity);

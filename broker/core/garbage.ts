@@ -18,6 +18,17 @@ const oldHeapBytes = (): number =>
 
 type Collect = (options?: { type: 'minor' }) => void;
 
+function obtainCollector(): Collect {
+  // Left to another thread, the freeing falls far behind on a busy machine.
+  setFlagsFromString('--no-concurrent-array-buffer-sweeping');
+  const exposed = runInNewContext('globalThis.gc') as Collect | undefined;
+  if (exposed) return exposed;
+  setFlagsFromString('--expose-gc');
+  const collect = runInNewContext('gc') as Collect;
+  setFlagsFromString('--no-expose-gc');
+  return collect;
+}
+
 /**
  * Frees spent memory early. Every chunk from a TLS socket is a new buffer outside the heap, and passing it on makes so
  * few objects that V8 sees no need for a young collection. Left alone, it lets 64 MiB of dead chunks gather and then
@@ -62,11 +73,6 @@ export class Garbage {
   }
 
   #collector(): Collect {
-    if (!this.#collect) {
-      // Left to another thread, the freeing falls far behind on a busy machine.
-      setFlagsFromString('--no-concurrent-array-buffer-sweeping');
-      setFlagsFromString('--expose-gc');
-    }
-    return (this.#collect ??= runInNewContext('gc') as Collect);
+    return (this.#collect ??= obtainCollector());
   }
 }

@@ -44,6 +44,8 @@ export interface Settings {
   consumerTimeoutMs: number;
   /** Publishers are blocked while the heap and the buffers together hold more. */
   memoryLimitBytes: number;
+  /** It runs inside another program, whose memory does not count. */
+  sharesProcess: boolean;
   /** Publishers are blocked while the data directory's disk has less free. */
   diskFreeLimitBytes: number;
 }
@@ -75,6 +77,7 @@ export function defaultSettings(totalMemoryBytes = totalmem()): Settings {
     consumerTimeoutMs: 1_800_000,
     // Waiting messages spill to disk, so this is reached only by what must stay in memory, such as unacked ones.
     memoryLimitBytes: Math.floor(Math.min(0.4 * totalMemoryBytes, 1536 * MIB)),
+    sharesProcess: false,
     diskFreeLimitBytes: 50_000_000,
   };
 }

@@ -5,7 +5,7 @@ import { type Cursor, type Outline, PageList } from './page-list.ts';
 import type { Paging } from './pager.ts';
 
 /** About what the objects of an entry take while it is not in a page. */
-const ENTRY_BYTES = 600;
+export const ENTRY_BYTES = 600;
 /** What one set keeps out of pages, so that a message that comes straight back is not packed and unpacked. */
 const LOOSE_BYTES = 2 ** 20;
 /** Once all sets together keep this much, each keeps no more than it must. */

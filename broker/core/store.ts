@@ -30,6 +30,8 @@ export interface DefinitionStore extends Journal {
   put(section: string, key: string, value: object): void;
   delete(section: string, key: string): void;
   deleteSection(section: string): void;
+  /** Like `synced`, but does not wait for a disk that fails. Resolves with whether all is on disk. */
+  attempt(): Promise<boolean>;
 }
 
 /** Reads stored messages back. It keeps the chunk that it is in the middle of, so that each is loaded once. */

@@ -23,7 +23,15 @@ const messages: MessageStore = {
 
 /** Keeps nothing: for a broker that only routes on paper, and never holds a message. */
 export const NULL_STORE: Store = {
-  definitions: { synced, sections: () => [], values: () => [], put: nothing, delete: nothing, deleteSection: nothing },
+  definitions: {
+    synced,
+    sections: () => [],
+    values: () => [],
+    put: nothing,
+    delete: nothing,
+    deleteSection: nothing,
+    attempt: () => Promise.resolve(true),
+  },
   spill: { write: nothing },
   damage: [],
   failing: false,

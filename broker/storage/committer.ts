@@ -1,4 +1,5 @@
 import type { StoreContext } from './context.ts';
+import { isOutOfSpace } from './disk.ts';
 
 /** Changes that nobody is waiting for linger this long, so that they share a sync with those that somebody is. */
 const LINGER_MS = 10;
@@ -73,7 +74,13 @@ export class Committer {
     clearTimeout(this.#timer);
     this.#context.failing.delete(this);
     if (!flush || !this.#dirty) return;
-    await this.#commit();
+    try {
+      await this.#commit();
+    } catch (cause) {
+      if (!isOutOfSpace(cause)) throw cause;
+      const text = `The disk of ${this.#context.dataDir} is full, so the last changes were not saved. Nothing confirmed is lost, but messages that were acked may come back.`;
+      throw new Error(text, { cause });
+    }
     this.#dirty = false;
     this.#notify(this.#waitingForNext.splice(0));
   }

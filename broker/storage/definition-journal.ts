@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { DefinitionStore } from '../core/index.ts';
 import { Committer } from './committer.ts';
 import { reportDamage, setAside, setAsideIfRoom, type StoreContext } from './context.ts';
-import { type DiskFile, ifPresent, replaceFile } from './disk.ts';
+import { type DiskFile, ifPresent, isOutOfSpace, replaceFile } from './disk.ts';
 import { writeFormat } from './format.ts';
 import { RecordReader, RecordWriter } from './records.ts';
 
@@ -103,6 +103,9 @@ export class DefinitionJournal implements DefinitionStore {
       if (this.#mustRewrite && this.#sections.size > 0) this.#committer.changed();
       await this.#committer.stop(true);
       if (!this.#marked) await this.#append(this.#withMark(new RecordWriter(this.#fileBytes)));
+    } catch (error) {
+      // Every change is on disk without the mark.
+      if (!isOutOfSpace(error)) throw error;
     } finally {
       await this.#file?.close();
     }

@@ -12,6 +12,8 @@ import { speedUpChecksums } from './records.ts';
 import { Reserve } from './reserve.ts';
 import { Spill } from './spill.ts';
 
+export { isOutOfSpace } from './disk.ts';
+
 export interface StoreOptions {
   disk?: Disk;
   segmentBytes?: number;

@@ -8,7 +8,7 @@ import { StartError } from './start-error.ts';
 async function importFile(broker: Broker, file: string): Promise<void> {
   const content = readUserBytes(file);
   try {
-    const { leftOut } = await importDefinitions(broker, content);
+    const { leftOut } = await importDefinitions(broker, content, { starting: true });
     broker.log.info({ file }, 'Imported definitions');
     for (const item of leftOut) broker.log.warn({}, `${file}: ${describeLeftOut(item)}`);
   } catch (cause) {

@@ -1,7 +1,7 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Ports } from '#broker/contract';
-import { writePrivateFile } from './private-file.ts';
+import type { HostFiles } from './host-files.ts';
 
 /** How programs of the same user find a running host. The token is an administrator's, and lasts for one run. */
 export interface HostFile {
@@ -12,14 +12,14 @@ export interface HostFile {
 
 const pathIn = (dataDir: string): string => join(dataDir, 'host.json');
 
-export function writeHostFile(dataDir: string, content: HostFile): void {
-  writePrivateFile(pathIn(dataDir), JSON.stringify(content));
+export function writeHostFile(files: HostFiles, dataDir: string, content: HostFile): void {
+  files.write(pathIn(dataDir), JSON.stringify(content));
 }
 
 export function readHostFile(dataDir: string): HostFile {
   return JSON.parse(readFileSync(pathIn(dataDir), 'utf8')) as HostFile;
 }
 
-export function removeHostFile(dataDir: string): void {
-  rmSync(pathIn(dataDir), { force: true });
+export function removeHostFile(files: HostFiles, dataDir: string): void {
+  files.remove(pathIn(dataDir));
 }

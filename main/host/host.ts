@@ -3,6 +3,7 @@ import type { Engine, User } from '#broker';
 import { LAUNCH_FRAGMENT, type Endpoint } from '#broker/contract';
 import type { Config } from '../config/config.ts';
 import { removeHostFile, writeHostFile } from './host-file.ts';
+import type { HostFiles } from './host-files.ts';
 import { WebPort } from './http/web-port.ts';
 import type { LaunchOptions } from './launch-options.ts';
 import type { HostLog } from './log.ts';
@@ -17,6 +18,7 @@ export interface HostParts {
   flags: LaunchOptions;
   config: Config;
   saved: SavedSettings;
+  files: HostFiles;
   dataDir: string;
   /** The folder of the built entry files. */
   codeDir: string;
@@ -39,7 +41,7 @@ export class Host {
   constructor(parts: HostParts) {
     const { engine, dataDir, config } = parts;
     this.parts = parts;
-    this.logins = new Logins(engine.broker, dataDir);
+    this.logins = new Logins(engine.broker, dataDir, parts.files);
     this.tls = new SecurePort(engine, dataDir, config.tls);
     const servers = {
       amqp: () => createServer({ pauseOnConnect: true }, (socket) => engine.amqp.accept(socket)),
@@ -77,7 +79,7 @@ export class Host {
   async listen(change?: Parameters<Network['apply']>[0]): Promise<void> {
     await this.network.apply(change);
     const { ports, names } = this.network;
-    writeHostFile(this.parts.dataDir, { pid: process.pid, ports, token: this.logins.runToken });
+    writeHostFile(this.parts.files, this.parts.dataDir, { pid: process.pid, ports, token: this.logins.runToken });
     this.parts.log.info({ ...ports, open: this.network.isOpen }, 'Listening');
     if (ports.amqps !== 0) this.tlsSettled = this.tls.certify(names);
     this.parts.onChange?.();
@@ -95,12 +97,13 @@ export class Host {
   }
 
   async stop(): Promise<void> {
-    removeHostFile(this.parts.dataDir);
+    removeHostFile(this.parts.files, this.parts.dataDir);
     this.network.stopListening();
     try {
       await Promise.all([this.#web.stop(), this.tls.stop()]);
     } finally {
       await this.parts.engine.stop().finally(() => this.network.disconnect());
+      this.parts.files.stop();
     }
   }
 }

@@ -2,7 +2,7 @@ import { createHash, createHmac, randomBytes, randomUUID, timingSafeEqual } from
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Broker, User } from '#broker';
-import { writePrivateFile } from './private-file.ts';
+import type { HostFiles } from './host-files.ts';
 
 /** Whoever can read the data directory: the launcher's window and `ctl`. */
 const OWNER_NAME = 'warren-studio';
@@ -47,13 +47,13 @@ export class Logins {
   readonly #ended = new Map<string, number>();
   readonly #watchers = new Set<(user: User) => void>();
 
-  constructor(broker: Broker, dataDir: string) {
+  constructor(broker: Broker, dataDir: string, files: HostFiles) {
     this.#broker = broker;
     this.owner = broker.users.addInternal(OWNER_NAME, newSecret());
     const keyFile = join(dataDir, 'session.key');
     const stored = existsSync(keyFile) ? readFileSync(keyFile) : undefined;
     this.#key = stored?.length === KEY_BYTES ? stored : randomBytes(KEY_BYTES);
-    if (this.#key !== stored) writePrivateFile(keyFile, this.#key);
+    if (this.#key !== stored) files.write(keyFile, this.#key);
     for (const { signature, expiresAt } of broker.store.definitions.values(ENDED_SECTION) as EndedSession[])
       this.#ended.set(signature, expiresAt);
     broker.users.watchers.add((user) => this.#changed(user));

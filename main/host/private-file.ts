@@ -1,8 +1,13 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 
 /** Replaces a small file in one step, readable by its owner alone. */
 export function writePrivateFile(path: string, content: string | Buffer): void {
-  writeFileSync(`${path}.new`, content, { mode: 0o600, flush: true });
+  try {
+    writeFileSync(`${path}.new`, content, { mode: 0o600, flush: true });
+  } catch (error) {
+    rmSync(`${path}.new`, { force: true });
+    throw error;
+  }
   renameSync(`${path}.new`, path);
 }
 

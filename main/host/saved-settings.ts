@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Ports, Preferences } from '#broker/contract';
 import { readUserFile } from '../config/syntax.ts';
-import { writePrivateFile } from './private-file.ts';
+import type { HostFiles } from './host-files.ts';
 import { StartError } from './start-error.ts';
 
 /** What the user chose in the app. */
@@ -31,9 +31,11 @@ function parse(text: string): Settings {
 /** `settings.json` in the data directory. */
 export class SavedSettings {
   readonly #file: string;
+  readonly #files: HostFiles;
   #current = DEFAULTS;
 
-  constructor(dataDir: string) {
+  constructor(dataDir: string, files: HostFiles) {
+    this.#files = files;
     this.#file = join(dataDir, 'settings.json');
     if (!existsSync(this.#file)) return;
     try {
@@ -50,7 +52,7 @@ export class SavedSettings {
 
   save(change: Partial<Settings>): void {
     const next = { ...this.#current, ...change };
-    writePrivateFile(this.#file, `${JSON.stringify({ version: VERSION, ...next }, null, 2)}\n`);
+    this.#files.write(this.#file, `${JSON.stringify({ version: VERSION, ...next }, null, 2)}\n`);
     this.#current = next;
   }
 }

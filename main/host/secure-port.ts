@@ -1,10 +1,13 @@
 import { createServer, type Server } from 'node:net';
 import { join } from 'node:path';
-import { loadTls, type Engine, type TlsTerminator } from '#broker';
+import { isOutOfSpace, loadTls, type Engine, type TlsTerminator } from '#broker';
 import type { TlsStatus } from '#broker/contract';
 import type { Config } from '../config/config.ts';
 
 const RENEWAL_CHECK_MS = 6 * 3_600_000;
+/** After a full disk, a certificate is made once there is room. Making its keys is too slow to try blindly. */
+const ROOM_CHECK_MS = 1000;
+const ROOM_BYTES = 256 * 1024;
 const HANDSHAKE_TIMEOUT_MS = 10_000;
 
 /** AMQP over TLS. Nothing of it loads until the plain port is open, and its failure leaves that port up. */
@@ -36,23 +39,33 @@ export class SecurePort {
   /** Serves a certificate for these names from now on, and keeps it renewed. */
   certify(names: string[]): Promise<void> {
     if (this.status.state === 'off') this.status = { state: 'starting' };
-    clearInterval(this.#renewal);
-    this.#renewal = setInterval(() => void this.certify(names), RENEWAL_CHECK_MS).unref();
+    this.#every(RENEWAL_CHECK_MS, () => void this.certify(names));
     return (this.#refreshing = this.#refresh(names));
   }
 
   /** Resolves when no more will be written to the data directory. */
-  stop(): Promise<void> {
+  async stop(): Promise<void> {
+    await this.#refreshing;
     clearInterval(this.#renewal);
-    return this.#refreshing;
+  }
+
+  #every(ms: number, work: () => void): void {
+    clearInterval(this.#renewal);
+    this.#renewal = setInterval(work, ms).unref();
   }
 
   async #refresh(names: string[]): Promise<void> {
     try {
       this.status = { state: 'ready', ...(await (await this.#loaded()).refresh(names)) };
     } catch (error) {
-      this.status = { state: 'failed', reason: (error as Error).message };
-      this.#engine.broker.log.warn({}, `TLS did not start: ${this.status.reason}`);
+      const { log, alarms } = this.#engine.broker;
+      const isFull = isOutOfSpace(error);
+      const reason = isFull
+        ? 'the disk has no room for its certificate; it starts when there is'
+        : (error as Error).message;
+      this.status = { state: 'failed', reason };
+      log.warn({}, `TLS did not start: ${reason}`);
+      if (isFull) this.#every(ROOM_CHECK_MS, () => void (alarms.diskFreeBytes > ROOM_BYTES && this.certify(names)));
     }
   }
 

@@ -8,6 +8,7 @@ import { loadConfig } from '../config/load.ts';
 import { keepToLoopback, namedHosts } from './addresses.ts';
 import { unappliedDefaults } from './config-warnings.ts';
 import { resolveDataDir, temporaryDataDir } from './data-dir.ts';
+import { HostFiles } from './host-files.ts';
 import { Host } from './host.ts';
 import type { LaunchOptions } from './launch-options.ts';
 import { HostLog, type LogListener } from './log.ts';
@@ -83,8 +84,9 @@ export async function startHost(flags: LaunchOptions, surroundings: Surroundings
 
   let host: Host | undefined;
   try {
-    const saved = new SavedSettings(dataDir);
-    host = new Host({ ...surroundings, engine, log, flags, config, saved, dataDir });
+    const files = new HostFiles(log);
+    const saved = new SavedSettings(dataDir, files);
+    host = new Host({ ...surroundings, engine, log, flags, config, saved, files, dataDir });
     warnOfThisStart(host, config);
     if (definitionsFile)
       await (await import('./definitions-file.ts')).importDefinitionsFrom(engine.broker, definitionsFile);

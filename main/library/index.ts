@@ -24,12 +24,16 @@ export async function startBroker(options: BrokerOptions = {}): Promise<RunningB
     (err) => QUIET.error({ err }, 'The listener failed'),
   );
 
+  let lastFindings: Finding[] = [];
   let stopping: Promise<void> | undefined;
   async function stop(): Promise<void> {
     listener.stopListening();
     try {
+      if (engine) lastFindings = findingsOf(engine);
       await engine?.stop();
     } finally {
+      // The caller may keep what it was given for long, and that must not keep the broker.
+      engine = undefined;
       listener.disconnect();
       dir.remove();
     }
@@ -37,14 +41,17 @@ export async function startBroker(options: BrokerOptions = {}): Promise<RunningB
 
   try {
     const settings = { version, defaultUser: username, defaultPassword: password, defaultVhost: vhost };
-    const started = (engine = await startEngine({ dataDir: dir.path, log: QUIET, settings }));
-    if (definitions) await (await import('#broker/api')).importDefinitions(started.broker, JSON.stringify(definitions));
+    engine = await startEngine({ dataDir: dir.path, log: QUIET, settings: { ...settings, sharesProcess: true } });
+    if (definitions) {
+      const { importDefinitions } = await import('#broker/api');
+      await importDefinitions(engine.broker, JSON.stringify(definitions), { starting: true });
+    }
     await listener.listen([{ port }]);
     const ports = { amqp: listener.port, amqps: 0, http: 0 };
     return {
       url: amqpUrl({ host: '127.0.0.1', ports, username, password, vhost }),
       port: ports.amqp,
-      findings: () => findingsOf(started),
+      findings: () => (engine ? findingsOf(engine) : lastFindings),
       stop: () => (stopping ??= stop()),
     };
   } catch (error) {

@@ -25,6 +25,8 @@ export interface ImportOptions {
   preview?: boolean;
   /** Who asks, unless it is the broker itself. */
   caller?: User;
+  /** It is part of a start, which a full disk must not hold up. */
+  starting?: boolean;
 }
 
 async function planWholeBroker(plan: Plan, file: DefinitionsFile): Promise<void> {
@@ -105,7 +107,7 @@ async function checkLogins({ broker, users, report }: Plan, caller: User | undef
 export async function importDefinitions(
   broker: Broker,
   content: Uint8Array | string,
-  { into, preview, caller }: ImportOptions = {},
+  { into, preview, caller, starting }: ImportOptions = {},
 ): Promise<ImportReport> {
   const file = new DefinitionsFile(content);
   const report = await broker.whileVhostsStay(async () => {
@@ -114,6 +116,6 @@ export async function importDefinitions(
     await addAll(broker, await pacedMap(plan.additions(), (item) => item), preview);
     return plan.report;
   });
-  if (!preview) await broker.synced();
+  if (!preview) await (starting ? broker.store.definitions.attempt() : broker.synced());
   return report;
 }

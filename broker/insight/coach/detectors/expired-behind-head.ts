@@ -1,17 +1,15 @@
-import type { Message, Queue, Route } from '../../../core/index.ts';
+import { type Message, type Queue, type Route, Timer } from '../../../core/index.ts';
 import { readyEntries } from '../../messages/browse.ts';
 import type { Detector } from '../detector.ts';
 
 const MOST_SEARCHED = 500;
 /** Long enough for the queue's own timer to have taken a message that is at a head. */
 const GRACE_MS = 100;
-const LONGEST_WAIT_MS = 60_000;
 
 interface Vigil {
-  /** On the vhost's clock: the time up to which expiries have been counted, and that of the next look. */
+  /** On the vhost's clock: the time up to which expiries have been counted. */
   countedTo: number;
-  nextAt: number;
-  timer: NodeJS.Timeout | undefined;
+  timer: Timer;
 }
 
 /** A message whose own time is up waits behind one that has longer to live. */
@@ -19,19 +17,16 @@ export const expiredBehindHead: Detector = ({ findings }) => {
   const vigils = new WeakMap<Queue, Vigil>();
 
   function lookAt(queue: Queue, time: number): void {
-    const vigil = vigils.get(queue) ?? { countedTo: 0, nextAt: Infinity, timer: undefined };
+    const vigil: Vigil = vigils.get(queue) ?? {
+      countedTo: 0,
+      timer: new Timer(queue.vhost.clock, () => look(queue, vigil)),
+    };
     vigils.set(queue, vigil);
-    if (time >= vigil.nextAt) return;
-    vigil.nextAt = time;
-    clearTimeout(vigil.timer);
-    const waitMs = Math.min(LONGEST_WAIT_MS, Math.max(0, time - queue.vhost.clock.now()) + 2 * GRACE_MS);
-    vigil.timer = setTimeout(() => queue.vhost.broker.guard(() => look(queue, vigil)), waitMs).unref();
+    vigil.timer.by(time + 2 * GRACE_MS);
   }
 
   function look(queue: Queue, vigil: Vigil): void {
     const { vhost } = queue;
-    vigil.nextAt = Infinity;
-    if (queue.deleted || !vhost.running) return;
     const now = vhost.clock.now() - GRACE_MS;
     let latestAhead = 0;
     for (const { time, message } of readyEntries(queue, 0, MOST_SEARCHED)) {
@@ -51,5 +46,8 @@ export const expiredBehindHead: Detector = ({ findings }) => {
     }
   }
 
-  return { published: (_publisher, message, route) => arriving(message, route) };
+  return {
+    published: (_publisher, message, route) => arriving(message, route),
+    queueRemoved: (queue) => vigils.get(queue)?.timer.cancel(),
+  };
 };
