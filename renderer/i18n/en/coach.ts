@@ -40,12 +40,23 @@ export const coach = {
       differs: 'Differs',
     },
     items: {
-      'transient-queue': 'Queues that are neither durable nor exclusive. Declare them durable.',
-      'global-prefetch': 'A global prefetch, which RabbitMQ applies to each consumer instead.',
-      'small-frame-max': 'A `frame_max` under 8192. Upgrade the client.',
-      'delayed-exchange': '`x-delayed-message` comes from a community plugin. TTL with dead lettering needs none.',
+      'transient-queue':
+        'Queues that are neither durable nor exclusive. Declare them durable, deleting any that is still there first.',
+      'master-locator':
+        '`x-queue-master-locator` on a queue, or `queue-master-locator` in a policy. Delete the queue and declare it without, and take the key out of the policy.',
+      'topic-wildcards':
+        'Topic bindings with more than two `#`, refused from 4.3.5. Unbind them, and bind with two at most: `#.#` matches what `#` does.',
+      pattern:
+        'Policies or users whose pattern has `\\u`, `[]` or `[^]`. Rewrite it without them; the export on the RabbitMQ page can do that for you.',
+      'global-prefetch':
+        'A global prefetch, which RabbitMQ applies to each consumer instead. Set it with `global` false.',
+      'small-frame-max': 'A `frame_max` under 8192. Upgrade the client, or raise its `frame_max`.',
+      'delayed-exchange':
+        '`x-delayed-message`, whose plugin is archived. Delete the exchange, and publish to a queue with `x-message-ttl` and `x-dead-letter-exchange` that nobody consumes.',
       'hash-exchange': '`x-consistent-hash` needs `rabbitmq_consistent_hash_exchange` enabled.',
-      'guest-login': 'Logging in as `guest`, which works only on the broker’s own machine.',
+      'local-random-exchange':
+        'In a cluster `x-local-random` routes only to queues on the publisher’s node, so every node needs one.',
+      'guest-login': 'Logging in as `guest`, which works only on the broker’s own machine. Use a user of your own.',
     },
     restart: 'If the broker restarted now',
   },

@@ -41,12 +41,20 @@ export const coach: Catalogue['coach'] = {
       differs: '行为不同',
     },
     items: {
-      'transient-queue': '既不持久也不独占的队列。请声明为持久队列。',
-      'global-prefetch': '全局预取。RabbitMQ 会把它分别应用到每个消费者。',
-      'small-frame-max': '`frame_max` 小于 8192。请升级客户端。',
-      'delayed-exchange': '`x-delayed-message` 来自社区插件。用 TTL 加死信则不需要插件。',
+      'transient-queue': '既不持久也不独占的队列。请声明为持久队列；如果队列还在，要先删除。',
+      'master-locator':
+        '队列带有 `x-queue-master-locator`，或策略带有 `queue-master-locator`。请删除队列后不带这个参数重新声明，并从策略中去掉这个键。',
+      'topic-wildcards':
+        '含有两个以上 `#` 的主题绑定，从 4.3.5 起会被拒绝。请解绑，再用不超过两个 `#` 的键重新绑定：`#.#` 与 `#` 匹配的内容相同。',
+      pattern:
+        '策略或用户权限的正则表达式里含有 `\\u`、`[]` 或 `[^]`。请改写掉它们；RabbitMQ 页面的导出功能可以代为改写。',
+      'global-prefetch': '全局预取。RabbitMQ 会把它分别应用到每个消费者。请把 `global` 设为 false。',
+      'small-frame-max': '`frame_max` 小于 8192。请升级客户端，或调大它的 `frame_max`。',
+      'delayed-exchange':
+        '`x-delayed-message` 的插件已归档。请删除这个交换机，改为发布到一个带 `x-message-ttl` 和 `x-dead-letter-exchange`、且没有消费者的队列。',
       'hash-exchange': '`x-consistent-hash` 需要启用 `rabbitmq_consistent_hash_exchange`。',
-      'guest-login': '以 `guest` 登录，这只在 Broker 所在的机器上可行。',
+      'local-random-exchange': '在集群中，`x-local-random` 只路由到发布者所连节点上的队列，所以每个节点都要有队列。',
+      'guest-login': '以 `guest` 登录，这只在 Broker 所在的机器上可行。请改用自己创建的用户。',
     },
     restart: '如果 Broker 现在重启',
   },
