@@ -1,3 +1,4 @@
+import { integerIn } from '../fields/value.ts';
 import { type Field, integerOf, type Json, type Table, textOf } from '../protocol/index.ts';
 import { parseAgeMs } from './argument-checks.ts';
 import { type OVERFLOW_MODES, QUEUE_ARGUMENTS, type QueueType } from './queue-arguments.ts';
@@ -51,7 +52,9 @@ export function resolveSettings(
   const word = (key: string): string | undefined =>
     textOf(fromArgument(key)) ?? (fromPolicy(key) as string | undefined);
   const limit = (key: string, otherwise = Infinity): number => {
-    const given = [integerOf(fromArgument(key)), fromPolicy(key)].filter((value) => typeof value === 'number');
+    const given = [integerOf(fromArgument(key)), integerIn(fromPolicy(key))]
+      .flatMap((value) => value ?? [])
+      .map(Number);
     return given.length > 0 ? Math.min(...given.map((value) => (value < 0 ? Infinity : value))) : otherwise;
   };
   const quorum = type === 'quorum';
