@@ -28,6 +28,8 @@
  * GET    faults/VHOST/restart          RestartPreview. POST with restartSchema restarts
  */
 export * from './values.ts';
+export * from './edit-losses.ts';
+export * from './edits.ts';
 export type * from './events.ts';
 export * from './explanation.ts';
 export * from './faults.ts';

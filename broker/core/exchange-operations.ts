@@ -64,6 +64,16 @@ export function checkExchangeDeclaration(
   createMatcher(routingTypeOf(declaration), declaration.arguments);
 }
 
+export function checkMayCreateExchange(vhost: Vhost, actor: Actor, declaration: ExchangeDefinition): void {
+  const resource = exchangeIn(vhost, declaration.name);
+  checkAccess(actor, 'configure', resource);
+  const alternate = textOf(declaration.arguments.get('alternate-exchange'));
+  if (alternate !== undefined) {
+    checkAccess(actor, 'read', resource);
+    checkAccess(actor, 'write', exchangeIn(vhost, alternate));
+  }
+}
+
 export function declareExchange(vhost: Vhost, actor: Actor, declaration: ExchangeDefinition): Exchange {
   vhost.checkRunning();
   const resource = exchangeIn(vhost, declaration.name);
@@ -72,11 +82,7 @@ export function declareExchange(vhost: Vhost, actor: Actor, declaration: Exchang
   const existing = vhost.exchanges.get(resource.name);
   checkExchangeDeclaration(vhost, declaration, existing);
   if (existing) return existing;
-  const alternate = textOf(declaration.arguments.get('alternate-exchange'));
-  if (alternate !== undefined) {
-    checkAccess(actor, 'read', resource);
-    checkAccess(actor, 'write', exchangeIn(vhost, alternate));
-  }
+  checkMayCreateExchange(vhost, actor, declaration);
   return vhost.topology.addExchange({ ...declaration, name: resource.name }, actor);
 }
 
@@ -88,9 +94,7 @@ export function inspectExchange(vhost: Vhost, actor: Actor, name: string): Excha
   return vhost.exchange(resource.name);
 }
 
-/** Deleting a missing exchange succeeds. */
-export function deleteExchange(vhost: Vhost, actor: Actor, rawName: string, only: { ifUnused?: boolean } = {}): void {
-  vhost.checkRunning();
+export function checkMayDeleteExchange(vhost: Vhost, actor: Actor, rawName: string): void {
   const resource = exchangeIn(vhost, rawName);
   const { kind, name } = resource;
   checkNotDefaultExchange(name);
@@ -99,8 +103,15 @@ export function deleteExchange(vhost: Vhost, actor: Actor, rawName: string, only
     throw new AmqpError('ACCESS_REFUSED', text, { rule: 'reserved-name', kind, name });
   }
   checkAccess(actor, 'configure', resource);
-  const exchange = vhost.exchanges.get(name);
+}
+
+/** Deleting a missing exchange succeeds. */
+export function deleteExchange(vhost: Vhost, actor: Actor, rawName: string, only: { ifUnused?: boolean } = {}): void {
+  vhost.checkRunning();
+  checkMayDeleteExchange(vhost, actor, rawName);
+  const exchange = vhost.exchanges.get(cleanName(rawName));
   if (!exchange) return;
+  const { kind, name } = exchange;
   if (only.ifUnused && exchange.bindings.size > 0) {
     throw new AmqpError('PRECONDITION_FAILED', `${describe(exchange)} in use`, {
       rule: 'conditional-delete',
@@ -123,8 +134,13 @@ export function checkBindingRule(
   createMatcher(routingTypeOf(source), source.arguments).check?.(key, args, destination);
 }
 
-/** The checks that binding and unbinding share. Returns the names of the two ends. */
-function checkEnds(vhost: Vhost, actor: Actor, declaration: BindingDeclaration): [string, string] {
+/** The checks that binding and unbinding share, for a source of this type. Returns the names of the two ends. */
+export function checkBindingAccess(
+  vhost: Vhost,
+  actor: Actor,
+  declaration: BindingDeclaration,
+  sourceType = vhost.exchanges.get(cleanName(declaration.source))?.type,
+): [string, string] {
   vhost.checkRunning();
   const source = exchangeIn(vhost, declaration.source);
   const destination = { kind: declaration.destinationKind, name: cleanName(declaration.destination), vhost };
@@ -137,13 +153,13 @@ function checkEnds(vhost: Vhost, actor: Actor, declaration: BindingDeclaration):
   if (destination.kind === 'exchange') checkNotDefaultExchange(destination.name);
   checkNotDefaultExchange(source.name);
   checkAccess(actor, 'read', source);
-  if (vhost.exchanges.get(source.name)?.type === 'topic') checkTopicAccess(actor, 'read', source, declaration.key);
+  if (sourceType === 'topic') checkTopicAccess(actor, 'read', source, declaration.key);
   return [source.name, destination.name];
 }
 
 /** Binding twice makes one binding. */
 export function bind(vhost: Vhost, actor: Actor, declaration: BindingDeclaration): Binding {
-  const [sourceName, destinationName] = checkEnds(vhost, actor, declaration);
+  const [sourceName, destinationName] = checkBindingAccess(vhost, actor, declaration);
   const { key, arguments: args } = declaration;
   const source = vhost.exchange(sourceName);
   const destination =
@@ -158,7 +174,7 @@ export function bind(vhost: Vhost, actor: Actor, declaration: BindingDeclaration
 
 /** Removing a missing binding succeeds, even when an end is missing too. */
 export function unbind(vhost: Vhost, actor: Actor, declaration: BindingDeclaration): void {
-  const [sourceName, destinationName] = checkEnds(vhost, actor, declaration);
+  const [sourceName, destinationName] = checkBindingAccess(vhost, actor, declaration);
   const source = vhost.exchanges.get(sourceName);
   const destination = (declaration.destinationKind === 'queue' ? vhost.queues : vhost.exchanges).get(destinationName);
   if (!source || !destination) return;

@@ -9,6 +9,7 @@ import { describe } from './names.ts';
 import { withDeliveryHeaders } from './outgoing.ts';
 import { type Cursor, PageList } from './page-list.ts';
 import { STORED } from './outcome.ts';
+import type { QueueSettings } from './queue-settings.ts';
 import { Queue } from './queue.ts';
 
 /** In units of `Message.weight`: how much is dropped, or passed over by a filter, before other clients get a turn. */
@@ -166,6 +167,11 @@ export class Stream extends Queue {
     return withDeliveryHeaders(message, [['x-stream-offset', longField(sequence)]]);
   }
 
+  /** How many messages it would drop now under these settings. */
+  beyondRetention(settings: QueueSettings): number {
+    return this.#segments.slice(0, this.#segmentsBeyond(settings)).reduce((sum, { count }) => sum + count, 0);
+  }
+
   unsupported(text: string): AmqpError {
     return new AmqpError('NOT_IMPLEMENTED', text, { rule: 'unsupported-by-type', kind: 'queue', name: this.name });
   }
@@ -204,22 +210,28 @@ export class Stream extends Queue {
 
   protected enforce(): void {
     if (!this.vhost.running) return;
-    const { maxBytes, maxAgeMs } = this.settings;
     const now = this.vhost.clock.now();
-    while (this.#segments.length > 1) {
-      const oldest = this.#segments[0] as Segment;
-      if (this.#segmentBytes <= maxBytes && oldest.lastTime + maxAgeMs > now) {
-        this.#timer.by(oldest.lastTime + maxAgeMs);
-        break;
-      }
-      this.#segments.shift();
-      this.#segmentBytes -= oldest.bytes;
-      this.#condemned += oldest.count;
+    for (const { bytes, count } of this.#segments.splice(0, this.#segmentsBeyond(this.settings))) {
+      this.#segmentBytes -= bytes;
+      this.#condemned += count;
     }
+    if (this.#segments.length > 1) this.#timer.by((this.#segments[0] as Segment).lastTime + this.settings.maxAgeMs);
     if (this.#condemned === 0) return;
     const removed = this.#removeCondemned();
     this.vhost.observer.purged?.(this, removed);
     if (this.#condemned > 0) this.#timer.by(now);
+  }
+
+  /** How many of the oldest segments these limits do not keep. */
+  #segmentsBeyond({ maxBytes, maxAgeMs }: QueueSettings): number {
+    const now = this.vhost.clock.now();
+    let [beyond, bytes] = [0, this.#segmentBytes];
+    for (; beyond < this.#segments.length - 1; beyond++) {
+      const oldest = this.#segments[beyond] as Segment;
+      if (bytes <= maxBytes && oldest.lastTime + maxAgeMs > now) break;
+      bytes -= oldest.bytes;
+    }
+    return beyond;
   }
 
   #removeCondemned(): number {

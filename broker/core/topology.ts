@@ -15,6 +15,7 @@ import type { Actor, ConnectionView } from './views.ts';
  */
 export class Topology {
   readonly #vhost: Vhost;
+  #isSpared: ((item: Queue | Exchange) => boolean) | undefined;
 
   constructor(vhost: Vhost) {
     this.#vhost = vhost;
@@ -97,7 +98,7 @@ export class Topology {
 
   removeQueue(queue: Queue, cause: RemovalCause, actor: Actor): void {
     const vhost = this.#vhost;
-    if (queue.deleted) return;
+    if (queue.deleted || (cause === 'auto-delete' && this.#isSpared?.(queue))) return;
     queue.retire();
     if (!vhost.replyQueues.delete(queue.name)) vhost.queues.delete(queue.name);
     queue.owner?.exclusiveQueues.delete(queue);
@@ -112,6 +113,16 @@ export class Topology {
 
   removeBinding(binding: Binding, actor: Actor): void {
     this.#autoDelete(this.#dropBindings([binding]), actor);
+  }
+
+  /** Makes changes during which some auto-delete queues and exchanges stay, however unused they become. */
+  sparing(isSpared: (item: Queue | Exchange) => boolean, changes: () => void): void {
+    this.#isSpared = isSpared;
+    try {
+      changes();
+    } finally {
+      this.#isSpared = undefined;
+    }
   }
 
   #buildQueue(definition: QueueDefinition, owner?: ConnectionView): Queue {
@@ -151,6 +162,7 @@ export class Topology {
     for (const exchange of candidates) {
       if (!exchange.autoDelete || exchange.bindings.size > 0 || this.#vhost.exchanges.get(exchange.name) !== exchange)
         continue;
+      if (this.#isSpared?.(exchange)) continue;
       for (const source of this.#dropExchange(exchange, 'auto-delete', actor)) candidates.push(source);
     }
   }

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { User } from '#broker';
+import { Planner } from '#broker/api';
 import { ApiError } from '#broker/contract';
 import type { Control } from '#tutorials/contract';
 import type { Host } from './host.ts';
@@ -9,6 +10,7 @@ type Fetch = (request: Request, user: User) => Response | Promise<Response>;
 /** Lets the course act on the broker as the user who is learning, and with no more than that user's rights. */
 export function courseControl(host: Host, fetchAs: Fetch): Control {
   const { broker, insight } = host.parts.engine;
+  const planner = new Planner(broker);
 
   function userNamed(name: string): User {
     const user = host.logins.named(name);
@@ -19,6 +21,7 @@ export function courseControl(host: Host, fetchAs: Fetch): Control {
   return {
     request: async (name, path, init) => fetchAs(new Request(new URL(path, host.studioUrl), init), userNamed(name)),
     watch: (name, vhost, listener) => insight.subscribe(userNamed(name), vhost, listener),
+    draft: (name, vhost, changes, leaving) => planner.draft(userNamed(name), vhost, changes, leaving),
     hasVhost: (name) => broker.vhosts.has(name),
     endpoint(name) {
       const { amqp, amqps, http } = host.network.ports;

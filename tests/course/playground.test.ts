@@ -194,7 +194,7 @@ test('a scene that cannot be applied says why, and costs no message', async () =
   const refusal = async (...args) => (await (await apply(...args)).json()).reason;
 
   expect(await refusal({ version: 2 })).toContain('a newer Warren');
-  expect(await refusal({ actors: [consumer({ prefetch: -1 })] })).toContain('actors.0.prefetch');
+  expect(await refusal({ actors: [consumer({ prefetch: -1 })] })).toContain('actors[0].prefetch');
   expect(await refusal({ queues: [{ name: 'q', durable: false }] })).toContain("declares queue 'q' differently");
   expect(await refusal({ exchanges: [{ name: 'x', type: 'Topic' }] }, true)).toContain("unknown exchange type 'Topic'");
   expect(await refusal({ bindings: [{ source: 'amq.topic', destination: 'absent' }] }, true)).toContain(

@@ -76,6 +76,15 @@ export class Cast {
     await player?.stop();
   }
 
+  async hush(ref: ActorRef): Promise<void> {
+    const player = this.#players.get(keyOf(ref));
+    if (player instanceof ProducerPlayer) await player.hush();
+  }
+
+  async resume(ref: ActorRef, isCutOff: boolean): Promise<void> {
+    await this.#players.get(keyOf(ref))?.resume(isCutOff);
+  }
+
   /** Resolves, with the milliseconds taken, when the broker has everything. */
   send(ref: ActorRef, sending: Sending): Promise<number> {
     const player = this.#find(ref);

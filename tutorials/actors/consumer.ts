@@ -47,7 +47,6 @@ function note(memory: Set<string>, entry: string): boolean {
 
 /** Works on one message at a time, as a single-threaded worker does. */
 export class ConsumerPlayer extends Player<Consumer> {
-  protected readonly fixedAtConnect = ['queue', 'subscribe', 'ack', 'prefetch', 'arguments'] as const;
   #session: Session | undefined;
   /** These two stand for a database, so they outlive a crash. */
   readonly #doneIds = new Set<string>();
@@ -90,7 +89,7 @@ export class ConsumerPlayer extends Player<Consumer> {
     let { queue } = this.actor;
     if (subscribe) {
       ({ queue } = await channel.assertQueue('', { exclusive: true, durable: false }));
-      for (const key of subscribe.routingKeys) await channel.bindQueue(queue, subscribe.exchange, key);
+      await this.#bind(channel, queue);
     }
     if (queue === '') return;
     if (ack !== 'auto' && prefetch > 0) await channel.prefetch(prefetch);
@@ -112,6 +111,23 @@ export class ConsumerPlayer extends Player<Consumer> {
       if (held.push({ deliveryTag, routingKey, redelivered, preview: previewOf(content) }) === HELD_SHOWN) break;
     }
     return held;
+  }
+
+  protected unfinished(): number {
+    const session = this.#session;
+    if (!session || session.link.ended.aborted) return 0;
+    if (this.actor.ack === 'early') return Math.min(1, session.inbox.size);
+    return this.actor.ack === 'auto' ? session.inbox.size : 0;
+  }
+
+  protected async rejoin(): Promise<void> {
+    const session = this.#session;
+    if (session) await this.#bind(session.channel, session.queue).catch((error: unknown) => session.link.fail(error));
+  }
+
+  async #bind(channel: Channel, queue: string): Promise<void> {
+    const { subscribe } = this.actor;
+    if (subscribe) for (const key of subscribe.routingKeys) await channel.bindQueue(queue, subscribe.exchange, key);
   }
 
   #receive(session: Session, message: ConsumeMessage | null): void {

@@ -1,13 +1,10 @@
 import type { Channel } from 'amqplib';
-import type { SceneBinding, SceneExchange, SceneQueue } from '../contract/index.ts';
+import type { SceneQueue } from '../contract/index.ts';
 import type { Link } from './link.ts';
 
 /** One thing for a short-lived client to do. */
 export type Errand =
-  | { do: 'declare-exchange'; exchange: SceneExchange }
   | { do: 'declare-queue'; queue: SceneQueue }
-  | { do: 'bind' | 'unbind'; binding: SceneBinding }
-  | { do: 'delete-exchange' | 'delete-queue' | 'purge'; name: string }
   | { do: 'publish'; queue: string; body: string }
   /** Consumes on this many channels of its own. */
   | { do: 'consume'; queue: string; channels: number };
@@ -19,25 +16,11 @@ export async function runErrands(link: Link, errands: readonly Errand[]): Promis
 
 async function run(link: Link, channel: Channel, errand: Errand): Promise<unknown> {
   switch (errand.do) {
-    case 'declare-exchange':
-      return channel.assertExchange(errand.exchange.name, errand.exchange.type, errand.exchange);
     case 'declare-queue': {
       // In a scene no type means classic, whatever the vhost's default is.
       const table = { 'x-queue-type': 'classic', ...errand.queue.arguments };
       return channel.assertQueue(errand.queue.name, { ...errand.queue, arguments: table });
     }
-    case 'bind':
-    case 'unbind': {
-      const { source, destination, destinationType, routingKey, arguments: table } = errand.binding;
-      const method = `${errand.do}${destinationType === 'queue' ? 'Queue' : 'Exchange'}` as const;
-      return channel[method](destination, source, routingKey, table);
-    }
-    case 'delete-exchange':
-      return channel.deleteExchange(errand.name);
-    case 'delete-queue':
-      return channel.deleteQueue(errand.name);
-    case 'purge':
-      return channel.purgeQueue(errand.name);
     case 'publish':
       return channel.sendToQueue(errand.queue, Buffer.from(errand.body));
     case 'consume':

@@ -1,6 +1,6 @@
-import { isDeepStrictEqual } from 'node:util';
 import { noCounts, type Actor, type ActorStatus, type Endpoint, type HeldMessage } from '../contract/index.ts';
 import { Link } from './link.ts';
+import { needsNewConnection } from './reconnection.ts';
 
 const RECONNECT_DELAY_MS = 500;
 const RECENT_LIMIT = 12;
@@ -30,9 +30,6 @@ export abstract class Player<A extends Actor> {
   #retry: NodeJS.Timeout | undefined;
   #turn: Promise<unknown> = Promise.resolve();
 
-  /** The settings that a live connection cannot take on. */
-  protected abstract readonly fixedAtConnect: readonly (keyof A)[];
-
   constructor(actor: A, { vhost, endpoint, onChange }: Placement) {
     this.actor = actor;
     this.#vhost = vhost;
@@ -44,16 +41,19 @@ export abstract class Player<A extends Actor> {
   protected abstract held(): HeldMessage[];
   /** Takes on new settings while connected. */
   protected abstract adjust(): void;
+  protected abstract unfinished(): number;
+  /** Takes up again, on the same connection, what an edit of the vhost has interrupted. */
+  protected abstract rejoin(): Promise<void> | void;
 
   get status(): ActorStatus {
     const { actor, counts } = this;
-    return { actor, state: this.#state, error: this.#error, counts, held: this.held(), recent: this.#recent };
+    const holding = { held: this.held(), unfinished: this.unfinished() };
+    return { actor, state: this.#state, error: this.#error, counts, ...holding, recent: this.#recent };
   }
 
   update(actor: A, endpoint: Endpoint): Promise<void> {
     return this.#inTurn(async () => {
-      const fixed = [...this.fixedAtConnect, 'tls', 'heartbeatSeconds', 'running'] as const;
-      const same = fixed.every((key) => isDeepStrictEqual(actor[key], this.actor[key]));
+      const same = !needsNewConnection(this.actor, actor);
       const stays = same && this.#link !== undefined && endpoint.username === this.#endpoint.username;
       if (!stays) await this.#release()?.close();
       this.actor = actor;
@@ -72,6 +72,17 @@ export abstract class Player<A extends Actor> {
 
   stop(): Promise<void> {
     return this.update({ ...this.actor, running: false }, this.#endpoint);
+  }
+
+  /** Goes on after an edit has declared its queue or its exchange again. One that has failed connects anew. */
+  resume(isCutOff: boolean): Promise<void> {
+    return this.#inTurn(async () => {
+      if (!this.actor.running) return;
+      if (isCutOff || !this.#link) {
+        await this.#release()?.close();
+        await this.#connect();
+      } else if (this.#state === 'running') await this.rejoin();
+    });
   }
 
   kill(): Promise<void> {

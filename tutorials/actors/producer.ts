@@ -7,6 +7,8 @@ import { Replies } from './replies.ts';
 
 /** How many messages go out before the other actors get a turn. */
 const MESSAGES_PER_TURN = 200;
+/** A fault can withhold confirms for ever, and an edit does not wait for them. */
+const HUSH_PATIENCE_MS = 500;
 
 export interface Sending {
   count: number;
@@ -37,7 +39,6 @@ function compose(producer: Producer, number: number, routingKey: string): Outgoi
 }
 
 export class ProducerPlayer extends Player<Producer> {
-  protected readonly fixedAtConnect = ['confirms', 'calls', 'replyQueue'] as const;
   #session: Session | undefined;
   #steady: AbortController | undefined;
   #sendings = 0;
@@ -52,6 +53,12 @@ export class ProducerPlayer extends Player<Producer> {
     const { ended } = this.connected();
     if (!this.#session) throw new Error(`${this.actor.name} is still connecting`);
     return this.#run(this.#session, sending, ended);
+  }
+
+  /** Stops sending by itself, until it is given settings or resumed. Resolves when the broker has what it sent. */
+  async hush(): Promise<void> {
+    this.#steady?.abort();
+    await Promise.race([Promise.allSettled([this.#session?.outlet.flush()]), sleep(HUSH_PATIENCE_MS)]);
   }
 
   override rewind(): void {
@@ -85,6 +92,14 @@ export class ProducerPlayer extends Player<Producer> {
 
   protected held(): HeldMessage[] {
     return [];
+  }
+
+  protected unfinished(): number {
+    return 0;
+  }
+
+  protected rejoin(): void {
+    if (this.#steady?.signal.aborted) this.adjust();
   }
 
   /** Never rejects: a failure ends the link, which puts it in the actor's status. */

@@ -143,6 +143,8 @@ export interface ActorStatus {
   counts: ActorCounts;
   /** The oldest of the messages it has received and not finished. */
   held: HeldMessage[];
+  /** How many of those the broker has no more, as under auto-ack, so that they end with its connection. */
+  unfinished: number;
   /** Bodies of the last messages it finished, or of the replies it got, oldest first. */
   recent: string[];
 }

@@ -1,4 +1,4 @@
-import type { FeedMessage } from '#broker/contract';
+import type { Change, Draft, FeedMessage } from '#broker/contract';
 
 /** Where built-in actors connect. */
 export interface Endpoint {
@@ -23,6 +23,11 @@ export interface Control {
   endpoint(user: string): Endpoint;
   /** A request cannot tell: to a user who may not enter a vhost, it looks as if it were not there. */
   hasVhost(name: string): boolean;
+  /**
+   * Has the broker check an edit as that user, and say what it would destroy. `leaving` are the actors that are about
+   * to be disconnected. Throws if it is refused.
+   */
+  draft(user: string, vhost: string, changes: readonly Change[], leaving: ReadonlySet<string>): Draft;
   /** The feed of one vhost as that user sees it, starting with a snapshot. Returns the way to stop. */
   watch(user: string, vhost: string, listener: (message: FeedMessage) => void): () => void;
 }

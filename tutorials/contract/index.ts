@@ -1,5 +1,6 @@
 export * from './actor.ts';
 export * from './control.ts';
+export * from './edit.ts';
 export * from './lesson.ts';
 export * from './play.ts';
 export * from './samples.ts';

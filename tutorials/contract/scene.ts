@@ -5,6 +5,10 @@ import { requiredName, tableSchema } from './table.ts';
 
 export const SCENE_VERSION = 1;
 
+export function isLaterVersion(version: unknown): boolean {
+  return Number.isInteger(version) && (version as number) > SCENE_VERSION;
+}
+
 const exchangeSchema = z.object({
   name: requiredName,
   type: requiredName.default('direct'),
@@ -41,7 +45,12 @@ const positionSchema = z.object({
 
 /** One format for a lesson's start state, a saved playground and the code generator. `GET scene/VHOST` exports it. */
 export const sceneSchema = z.object({
-  version: z.literal(SCENE_VERSION, `not a scene of format ${SCENE_VERSION}: a newer Warren may have saved it`),
+  version: z.literal(SCENE_VERSION, {
+    error: ({ input }) =>
+      isLaterVersion(input)
+        ? `not a scene of format ${SCENE_VERSION}: a newer Warren may have saved it`
+        : `must be ${SCENE_VERSION}, as it is in every scene`,
+  }),
   exchanges: z.array(exchangeSchema).default([]),
   queues: z.array(queueSchema).default([]),
   bindings: z.array(bindingSchema).default([]),
@@ -62,7 +71,7 @@ export type SceneQueue = Scene['queues'][number];
 export type SceneBinding = Scene['bindings'][number];
 
 /**
- * The body of `POST scene/VHOST`, which adds the scene to what is there.
+ * The body of `POST scene/VHOST`, which adds the scene to what is there, whole or not at all.
  * With `replace` it also deletes whatever the scene lacks or declares otherwise, messages included.
  */
 export const applySceneSchema = z.object({ scene: sceneSchema, replace: z.boolean().default(false) });

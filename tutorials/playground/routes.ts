@@ -1,11 +1,18 @@
 import { Hono } from 'hono';
 import { parseBody } from '#broker/contract';
-import { actorRequestSchema, actorSchema, applySceneSchema, type ActorList } from '../contract/index.ts';
+import {
+  actorRequestSchema,
+  actorSchema,
+  applySceneSchema,
+  editSchema,
+  type ActorList,
+  type AppliedEdit,
+} from '../contract/index.ts';
 import { placeOf, snapshotOf, type CourseEnv, type Place } from './place.ts';
 import type { Scenes } from './scenes.ts';
 
 export function playgroundRoutes(scenes: Scenes): Hono<CourseEnv> {
-  const { control, troupe } = scenes;
+  const { control, troupe, editor } = scenes;
   const listOf = (place: Place): ActorList => ({
     revision: troupe.revision(place.vhost).value,
     actors: troupe.list(place),
@@ -42,6 +49,16 @@ export function playgroundRoutes(scenes: Scenes): Hono<CourseEnv> {
       const { scene, replace } = await parseBody(c.req, applySceneSchema);
       await scenes.apply(placeOf(c), scene, replace ? 'replace' : 'add');
       return c.body(null, 204);
+    })
+    .post('/plan/:vhost', async (c) =>
+      c.json(await editor.plan(placeOf(c), (await parseBody(c.req, editSchema)).changes)),
+    )
+    .post('/edits/:vhost', async (c) => {
+      const { changes, shown } = await parseBody(c.req, editSchema);
+      const { plan, undo } = await editor.apply(placeOf(c), changes, shown);
+      if (undo) return c.json({ plan, undo } satisfies AppliedEdit);
+      const reason = 'nothing was changed, because the edit would not do just what was shown';
+      return c.json({ error: 'precondition_failed', reason, plan }, 412);
     });
   return app;
 }

@@ -1,6 +1,5 @@
 import { ApiError } from '#broker/contract';
 import type { StatusChange } from '../actors/cast.ts';
-import type { Errand } from '../actors/errands.ts';
 import { ActorThread } from '../actors/thread.ts';
 import {
   ACTOR_LIMITS,
@@ -14,8 +13,6 @@ import { isAdministrator, type Place } from './place.ts';
 import { Revision } from './revision.ts';
 import type { Roster } from './roster.ts';
 
-const SETUP_CLIENT = 'Warren setup';
-
 interface Member {
   owner: string;
   status: ActorStatus | undefined;
@@ -25,7 +22,7 @@ interface Member {
 
 /** It comes back stopped, so that nothing is sent or consumed that the user did not ask for. */
 function dormant(owner: string, actor: Actor): Member {
-  const status = { actor: { ...actor, running: false }, counts: noCounts(), held: [], recent: [] };
+  const status = { actor: { ...actor, running: false }, counts: noCounts(), held: [], unfinished: 0, recent: [] };
   return { owner, status: { ...status, state: 'stopped' }, isDormant: true };
 }
 
@@ -73,12 +70,33 @@ export class Troupe {
     );
   }
 
-  async put(place: Place, actor: Actor): Promise<void> {
+  /** Whoever they belong to, since an edit of a queue concerns them all. */
+  everyone(vhost: string): ActorStatus[] {
+    return [...this.#company(vhost).members.values()].flatMap(({ status }) => status ?? []);
+  }
+
+  /** The names of those that log in as another user. */
+  borrowed({ user, vhost }: Place): Set<string> {
+    const members = [...this.#company(vhost).members];
+    return new Set(members.filter(([, { owner }]) => owner !== user.name).map(([name]) => name));
+  }
+
+  /** Throws unless the user may put each of these, and remove those that have no settings. */
+  checkChanges(place: Place, wanted: ReadonlyMap<string, Actor | undefined>): void {
     const { members } = this.#company(place.vhost);
-    this.#checkOwner(place, actor.name);
-    if (!members.has(actor.name) && members.size >= ACTOR_LIMITS.perVhost) {
+    let count = members.size;
+    for (const [name, actor] of wanted) {
+      this.#checkOwner(place, name);
+      count += Number(actor !== undefined) - Number(members.has(name));
+    }
+    if (count > ACTOR_LIMITS.perVhost) {
       throw new ApiError(409, `a vhost has at most ${ACTOR_LIMITS.perVhost} built-in producers and consumers`);
     }
+  }
+
+  async put(place: Place, actor: Actor): Promise<void> {
+    const { members } = this.#company(place.vhost);
+    this.checkChanges(place, new Map([[actor.name, actor]]));
     members.set(actor.name, { owner: place.user.name, status: members.get(actor.name)?.status });
     this.#roster.put(place.vhost, place.user.name, actor);
     await this.thread.call('put', place.vhost, actor, this.#control.endpoint(place.user.name));
@@ -106,13 +124,6 @@ export class Troupe {
 
   async remove(place: Place, names: string[]): Promise<void> {
     await Promise.all(names.map((name) => this.command(place, name, { type: 'remove' })));
-  }
-
-  /** Changes the topology over AMQP, with the user's rights. */
-  async run({ user, vhost }: Place, errands: Errand[]): Promise<void> {
-    if (errands.length === 0) return;
-    const endpoint = this.#control.endpoint(user.name);
-    await this.thread.call('visit', { endpoint, vhost, name: SETUP_CLIENT }, errands, false);
   }
 
   /** Removes every actor of every vhost. */
@@ -163,7 +174,8 @@ export class Troupe {
 
   #failAll(error: string): void {
     for (const { members, revision } of this.#companies.values()) {
-      for (const member of members.values()) member.status &&= { ...member.status, state: 'failed', error, held: [] };
+      for (const member of members.values())
+        member.status &&= { ...member.status, state: 'failed', error, held: [], unfinished: 0 };
       revision.bump();
     }
   }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ApiError, parseInput, type Faults } from '#broker/contract';
+import { ApiError, parseInput, type Change, type Faults } from '#broker/contract';
 import type { Errand } from '../actors/errands.ts';
 import type { LinkOptions } from '../actors/link.ts';
 import type { Sending } from '../actors/producer.ts';
@@ -14,6 +14,7 @@ import {
 import type { Chart, Check } from '../kit/lesson.ts';
 import { sceneOf, type ConsumerSettings, type Part, type ProducerSettings } from '../kit/parts.ts';
 import { snapshotOf } from '../playground/place.ts';
+import { changeBindingOf } from '../playground/scene-changes.ts';
 import type { Troupe } from '../playground/troupe.ts';
 import type { Charts } from './charts.ts';
 import type { Lookout } from './lookout.ts';
@@ -87,9 +88,9 @@ export class Stage {
       this.#venue.place,
       actors.map(({ name }) => name).filter((name) => present.has(name)),
     );
-    await this.#troupe.run(this.#venue.place, [
-      ...bindings.map((binding): Errand => ({ do: 'unbind', binding })),
-      ...queues.map(({ name }): Errand => ({ do: 'delete-queue', name })),
+    await this.#venue.scenes.editor.force(this.#venue.place, [
+      ...bindings.map((binding): Change => ({ do: 'unbind', binding: changeBindingOf(binding) })),
+      ...queues.map(({ name }): Change => ({ do: 'delete', kind: 'queue', name })),
     ]);
   }
 

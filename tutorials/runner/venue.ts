@@ -1,9 +1,7 @@
-import { ApiError, apiPath } from '#broker/contract';
-import type { Errand } from '../actors/errands.ts';
+import { ApiError, apiPath, type Change } from '#broker/contract';
 import type { Actor, Scene } from '../contract/index.ts';
 import { snapshotOf, type Place } from '../playground/place.ts';
-import { isUprooted, type Scenes } from '../playground/scenes.ts';
-import { planTopology, topologyOf } from '../playground/topology.ts';
+import type { Scenes } from '../playground/scenes.ts';
 
 /** A lesson's vhost, and the chores of keeping it in order. Nothing here reaches another vhost. */
 export class Venue {
@@ -56,30 +54,22 @@ export class Venue {
     const { control, troupe } = this.scenes;
     const { place } = this;
     await troupe.thread.call('dismiss', place.vhost);
-    const snapshot = await snapshotOf(control, place);
-    const current = topologyOf(snapshot);
-    // A delayed exchange cannot be purged, only deleted.
-    const delaying = new Set(snapshot.exchanges.filter(({ counts }) => counts.delayed > 0).map(({ name }) => name));
-    current.exchanges = current.exchanges.map((item) => (delaying.has(item.name) ? { ...item, type: '' } : item));
-    const plan = planTopology(current, scene, true);
-    const busy = new Set(
-      snapshot.queues.filter(({ counts }) => counts.ready + counts.unacked > 0).map(({ name }) => name),
-    );
+    const { queues } = await snapshotOf(control, place);
+    const busy = new Set(queues.filter(({ counts }) => counts.ready + counts.unacked > 0).map(({ name }) => name));
     const wanted = new Set(scene.actors.map(({ name }) => name));
     await Promise.all(
       troupe.list(place).map(async ({ actor }) => {
         if (!wanted.has(actor.name)) return troupe.remove(place, [actor.name]);
         const hasWork = actor.kind === 'consumer' ? busy.has(actor.queue) : actor.ratePerSecond > 0;
-        if (hasWork || isUprooted(actor, plan)) await troupe.command(place, actor.name, { type: 'stop' });
+        if (hasWork) await troupe.command(place, actor.name, { type: 'stop' });
         await troupe.thread.call('rewind', { vhost: place.vhost, name: actor.name });
       }),
     );
-    await troupe.run(place, plan.errands);
-    await this.#purge();
-    await this.scenes.cast(
-      place,
-      scene.actors.map((actor) => this.cast(actor)),
-    );
+    const actors = scene.actors.map((actor) => this.cast(actor));
+    await this.scenes.editor.force(place, [
+      ...(await this.#emptying()),
+      { do: 'open-scene', scene: { ...scene, actors }, mode: 'replace' },
+    ]);
   }
 
   /** Calls the producers back for a task: a step's first messages must be there whoever sends the rest. */
@@ -96,13 +86,15 @@ export class Venue {
     }
   }
 
-  async #purge(): Promise<void> {
-    const { queues } = await snapshotOf(this.scenes.control, this.place);
+  /** A delayed exchange cannot be purged, only deleted, and the scene then declares it again. */
+  async #emptying(): Promise<Change[]> {
+    const { queues, exchanges } = await snapshotOf(this.scenes.control, this.place);
     const full = queues.filter(({ counts, exclusive, type }) => counts.ready > 0 && !exclusive && type !== 'stream');
-    await this.scenes.troupe.run(
-      this.place,
-      full.map(({ name }): Errand => ({ do: 'purge', name })),
-    );
+    const delaying = exchanges.filter(({ counts }) => counts.delayed > 0);
+    return [
+      ...full.map(({ name }): Change => ({ do: 'purge', name })),
+      ...delaying.map(({ name }): Change => ({ do: 'delete', kind: 'exchange', name })),
+    ];
   }
 
   async close(): Promise<void> {

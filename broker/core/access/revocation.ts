@@ -13,6 +13,11 @@ export function noteBinder(binding: Binding, user: User): void {
   if (!known.includes(user)) binders.set(binding, [...known, user]);
 }
 
+/** For a binding that is made again when one of its ends is. */
+export function inheritBinders(binding: Binding, from: Binding): void {
+  binders.set(binding, binders.get(from) ?? []);
+}
+
 /** A pattern that is too slow to match refuses too. */
 function passes(check: () => void): boolean {
   try {

@@ -1,0 +1,75 @@
+import type { Change } from './edits.ts';
+
+export const MESSAGE_MEASURES = ['ready', 'unacked', 'delayed', 'retained', 'unfinished'] as const;
+export const OBJECT_MEASURES = [
+  'queues',
+  'exchanges',
+  'bindings',
+  'consumers',
+  'policies',
+  'permissions',
+  'connections',
+] as const;
+export type Measure = (typeof MESSAGE_MEASURES)[number] | (typeof OBJECT_MEASURES)[number];
+
+/** What an edit does to one thing that exists. */
+export interface Loss {
+  /** Of this very object. One that takes its name later has another. */
+  id: string;
+  kind: 'queue' | 'exchange' | 'binding' | 'policy' | 'vhost' | 'connection' | 'consumer' | 'actor';
+  name: string;
+  /**
+   * `owner-closed` is an exclusive queue's, `trimmed` and `expiring` come of a policy, `replaced` loses its settings,
+   * and `interrupted` is a built-in client that is disconnected.
+   */
+  fate:
+    | 'deleted'
+    | 'redeclared'
+    | 'auto-delete'
+    | 'owner-closed'
+    | 'purged'
+    | 'trimmed'
+    | 'expiring'
+    | 'replaced'
+    | 'interrupted';
+  /**
+   * What goes with it. `retained` are dead letters that have yet to leave, and `unfinished` the messages that a
+   * built-in consumer has acked before working on them.
+   */
+  counts: Partial<Record<Measure, number>>;
+  /** Rises with every message that it takes in, even while its counts stay level. */
+  arrivals: number;
+  /** The edit names it, so that this is no surprise. What goes with it may still be. */
+  isAsked: boolean;
+  /** More keeps coming, so the counts are only those of this moment. */
+  isGrowing?: boolean;
+  /** Too many messages would have to be read to tell exactly how many a limit in bytes trims. */
+  isEstimate?: boolean;
+  /** Where trimmed messages are sent. */
+  deadLetterExchange?: string;
+  expiresMs?: number;
+}
+
+export interface Named {
+  kind: Loss['kind'];
+  name: string;
+}
+
+/** An edit of one vhost that has passed every check. It is good only for the turn in which it was made. */
+export interface Draft {
+  losses: Loss[];
+  /** What has a name that the edit wants for something else. With any, it cannot be carried out. */
+  clashes: Named[];
+  /** The queues and exchanges that it makes, for the first time or again. */
+  declared: Named[];
+  /** How many `rebind` steps are passed over. */
+  skippedBindings: number;
+  /** The changes that take back what it does to queues, exchanges and bindings. Ask before it is carried out. */
+  reversal(): Change[];
+  /** Does all of it at once, and resolves when that is on disk. */
+  carryOut(): Promise<void>;
+}
+
+export function messagesOf({ counts }: Pick<Loss, 'counts'>): number {
+  return MESSAGE_MEASURES.reduce((sum, measure) => sum + (counts[measure] ?? 0), 0);
+}

@@ -1,0 +1,7 @@
+import { textOf } from '../../../protocol/index.ts';
+import type { ConnectionView } from '../../views.ts';
+
+/** The name of the built-in producer or consumer whose connection this is, if it is one's. */
+export function builtInName({ terms }: ConnectionView): string | undefined {
+  return textOf(terms.clientProperties.get('warren_actor'));
+}

@@ -1,0 +1,45 @@
+import { inheritBinders, noteBinder } from '../../access/revocation.ts';
+import { purgeQueue } from '../../queue-operations.ts';
+import type { Actor } from '../../views.ts';
+import type { VhostDraft } from './draft.ts';
+
+/**
+ * Makes the vhost what the draft is, before any client is served again: no producer finds an exchange missing, and the
+ * stored definitions take all of it or none. Resolves when that is on disk.
+ */
+export async function carryOut(draft: VhostDraft, actor: Actor): Promise<void> {
+  const { vhost } = draft;
+  const { topology } = vhost;
+  const bindings = Array.from(draft.bound.values(), (declaration) => ({
+    ...declaration,
+    old: draft.existing(declaration),
+  }));
+  // An exchange is without its last binding for a moment while the queue at the other end is declared again.
+  topology.sparing(
+    (item) => draft.removed.get(item) !== 'auto-delete',
+    () => {
+      // Their clients are about to close, and are not told.
+      for (const consumer of draft.leaving) consumer.queue.unsubscribe(consumer, 'closed');
+      for (const [item, cause] of draft.removed) {
+        if (item.kind === 'queue') topology.removeQueue(item, cause, actor);
+        else if (vhost.exchanges.get(item.name) === item) topology.removeExchange(item, cause, actor);
+      }
+      for (const binding of draft.unbound) {
+        if (binding.source.bindings.get(binding.identity) === binding) topology.removeBinding(binding, actor);
+      }
+    },
+  );
+  for (const definition of draft.added.values()) {
+    if (definition.kind === 'queue') topology.addQueue(definition, undefined, actor);
+    else topology.addExchange(definition, actor);
+  }
+  for (const { source, destinationKind, destination, key, arguments: args, old } of bindings) {
+    const end = destinationKind === 'queue' ? vhost.queue(destination) : vhost.exchange(destination);
+    const binding = topology.addBinding(vhost.exchange(source), end, key, args, actor);
+    if (old) inheritBinders(binding, old);
+    else if (actor.user) noteBinder(binding, actor.user);
+  }
+  const purges = [...draft.purged].filter(({ deleted }) => !deleted).map(({ name }) => purgeQueue(vhost, actor, name));
+  for (const { queue } of draft.leaving) if (!queue.deleted) queue.dispatch();
+  await Promise.all([...purges, vhost.broker.synced()]);
+}

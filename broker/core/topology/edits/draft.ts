@@ -1,0 +1,166 @@
+import type { Named } from '../../../contract/index.ts';
+import { type Table, tableKey } from '../../../protocol/index.ts';
+import type { Consumer } from '../../consumer.ts';
+import type { BindingDeclaration } from '../../exchange-operations.ts';
+import { type Binding, bindingIdentity, type Exchange, type ExchangeDefinition } from '../../exchange.ts';
+import type { ResourceKind } from '../../names.ts';
+import type { RemovalCause } from '../../observer.ts';
+import type { Queue, QueueDefinition } from '../../queue.ts';
+import type { Vhost } from '../../vhost.ts';
+import type { ConnectionView } from '../../views.ts';
+
+export type Definition = ({ kind: 'queue' } & QueueDefinition) | ({ kind: 'exchange' } & ExchangeDefinition);
+
+export function declarationOf({ source, destination, key, arguments: args }: Binding): BindingDeclaration {
+  return {
+    source: source.name,
+    destinationKind: destination.kind,
+    destination: destination.name,
+    key,
+    arguments: args,
+  };
+}
+
+export function bindingKey({ source, destinationKind, destination, key, arguments: args }: BindingDeclaration): string {
+  return JSON.stringify([source, destinationKind, destination, key, tableKey(args)]);
+}
+
+/** Equal for two queues, or two exchanges, that are declared alike. */
+export function settingsKey(item: Definition): string {
+  const args: Table = new Map([...item.arguments].filter(([name]) => item.kind !== 'queue' || name !== 'x-queue-type'));
+  return JSON.stringify([
+    item.type,
+    item.durable,
+    item.autoDelete,
+    'internal' in item && item.internal,
+    tableKey(args),
+  ]);
+}
+
+const endKey = (kind: ResourceKind, name: string): string => `${kind}:${name}`;
+
+/** A vhost as an edit would leave it, kept as its differences from the vhost. It checks nothing and changes nothing. */
+export class VhostDraft {
+  readonly vhost: Vhost;
+  /** The queues and exchanges that go, though another may take the name. */
+  readonly removed = new Map<Queue | Exchange, RemovalCause>();
+  readonly added = new Map<string, Definition>();
+  readonly unbound = new Set<Binding>();
+  /** By `bindingKey`. A binding that a redeclaration keeps is both unbound and bound. */
+  readonly bound = new Map<string, BindingDeclaration>();
+  readonly purged = new Set<Queue>();
+  /** The consumers that end by their own wish or the edit's, and not because their queue goes. */
+  readonly leaving = new Set<Consumer>();
+  /** What the edit wants to stay, whatever it prunes or auto-deletes. */
+  readonly kept = new Set<Queue | Exchange>();
+  /** What the edit names as going. */
+  readonly asked = new Set<Queue | Exchange | Binding>();
+  readonly clashes: Named[] = [];
+  skippedBindings = 0;
+  /** The keys in `bound`, by each of their ends. */
+  readonly #boundAt = new Map<string, Set<string>>();
+
+  constructor(vhost: Vhost) {
+    this.vhost = vhost;
+  }
+
+  /** The object of that name that exists now, unless the edit has removed it. */
+  surviving(kind: ResourceKind, name: string): Queue | Exchange | undefined {
+    const item = (kind === 'queue' ? this.vhost.queues : this.vhost.exchanges).get(name);
+    return item && !this.removed.has(item) ? item : undefined;
+  }
+
+  find(kind: ResourceKind, name: string): Definition | undefined {
+    return this.added.get(endKey(kind, name)) ?? this.surviving(kind, name);
+  }
+
+  /** The binding that exists now, whatever the edit does to it. */
+  existing({ source, destinationKind, destination, key, arguments: args }: BindingDeclaration): Binding | undefined {
+    const { queues, exchanges } = this.vhost;
+    const end = (destinationKind === 'queue' ? queues : exchanges).get(destination);
+    return end && exchanges.get(source)?.bindings.get(bindingIdentity(end, key, args));
+  }
+
+  add(definition: Definition): void {
+    this.added.set(endKey(definition.kind, definition.name), definition);
+  }
+
+  /** Puts another in the place of the one of that name, with the same bindings. */
+  replace(definition: Definition): void {
+    const old = this.surviving(definition.kind, definition.name);
+    this.add(definition);
+    if (!old) return;
+    const carried = bindingsAt(old).filter((binding) => !this.unbound.has(binding));
+    this.#drop(old, 'deleted');
+    for (const binding of carried) this.bind(declarationOf(binding));
+  }
+
+  remove(kind: ResourceKind, name: string, cause: RemovalCause): void {
+    const old = this.surviving(kind, name);
+    if (old) this.#drop(old, cause);
+    this.added.delete(endKey(kind, name));
+    for (const key of this.#boundAt.get(endKey(kind, name)) ?? []) this.#forgetBound(key);
+  }
+
+  bind(declaration: BindingDeclaration): void {
+    const existing = this.existing(declaration);
+    if (existing && !this.unbound.has(existing)) return;
+    const key = bindingKey(declaration);
+    this.bound.set(key, declaration);
+    for (const end of endsOf(declaration)) this.#boundAt.set(end, (this.#boundAt.get(end) ?? new Set()).add(key));
+  }
+
+  unbind(declaration: BindingDeclaration): void {
+    const existing = this.existing(declaration);
+    if (existing) this.unbound.add(existing);
+    this.#forgetBound(bindingKey(declaration));
+  }
+
+  /** Its consumers end, and its exclusive queues go. */
+  disconnect(connection: ConnectionView): void {
+    for (const { consumers } of connection.channels.values()) {
+      for (const consumer of consumers.values()) {
+        if (this.vhost.queues.get(consumer.queue.name) === consumer.queue) this.leaving.add(consumer);
+      }
+    }
+    for (const queue of connection.exclusiveQueues) this.remove('queue', queue.name, 'owner-closed');
+  }
+
+  /** The last step: removes the auto-delete queues and exchanges that the others have left unused. */
+  autoDelete(): void {
+    const mayGo = (item: Queue | Exchange): boolean =>
+      item.autoDelete && !this.removed.has(item) && !this.kept.has(item);
+    for (const queue of new Set(Array.from(this.leaving, (consumer) => consumer.queue))) {
+      if (mayGo(queue) && [...queue.consumers].every((consumer) => this.leaving.has(consumer)))
+        this.remove('queue', queue.name, 'auto-delete');
+    }
+    const left = new Map<Exchange, number>();
+    const sources = new Set(Array.from(this.bound.values(), ({ source }) => source));
+    // A set's iterator also reaches the bindings that each removal adds, and so follows a chain of any length.
+    for (const { source } of this.unbound) {
+      const count = (left.get(source) ?? source.bindings.size) - 1;
+      left.set(source, count);
+      if (count === 0 && mayGo(source) && !sources.has(source.name))
+        this.remove('exchange', source.name, 'auto-delete');
+    }
+  }
+
+  #drop(item: Queue | Exchange, cause: RemovalCause): void {
+    this.removed.set(item, cause);
+    for (const binding of bindingsAt(item)) this.unbound.add(binding);
+  }
+
+  #forgetBound(key: string): void {
+    const declaration = this.bound.get(key);
+    this.bound.delete(key);
+    if (declaration) for (const end of endsOf(declaration)) this.#boundAt.get(end)?.delete(key);
+  }
+}
+
+function endsOf({ source, destinationKind, destination }: BindingDeclaration): string[] {
+  return [endKey('exchange', source), endKey(destinationKind, destination)];
+}
+
+function bindingsAt(item: Queue | Exchange): Binding[] {
+  return [...item.incoming, ...(item.kind === 'exchange' ? item.bindings.values() : [])];
+}

@@ -1,0 +1,90 @@
+import type { Change } from '../../../contract/index.ts';
+import { AmqpError } from '../../../protocol/index.ts';
+import { checkPolicy, type Policy } from '../../policies.ts';
+import type { User } from '../../users.ts';
+import type { ConnectionView } from '../../views.ts';
+import type { VhostDraft } from './draft.ts';
+import { type Casualty, lossOfVhost } from './losses.ts';
+import type { TopologyChange } from './steps.ts';
+import { lossesToPolicy } from './trimming.ts';
+
+/** A change that is an edit by itself. The broker has its own way to make it, and the draft only foresees what follows. */
+export type LoneChange = Exclude<Change, TopologyChange>;
+
+export interface LoneStep {
+  losses: Casualty[];
+  carryOut(): unknown;
+}
+
+const NOTHING: LoneStep = { losses: [], carryOut: () => undefined };
+
+export function isLone(change: Change): change is LoneChange {
+  return /-(policy|connection|consumer|vhost)$/.test(change.do);
+}
+
+function checkTag({ name, tags }: User, tag: 'administrator' | 'policymaker'): void {
+  if (tags.includes(tag) || tags.includes('administrator')) return;
+  throw new AmqpError('ACCESS_REFUSED', `this needs the tag '${tag}', which user '${name}' lacks`);
+}
+
+function checkHandling(user: User, connection: ConnectionView): void {
+  if (connection.user !== user) checkTag(user, 'administrator');
+}
+
+function asked(subject: object, kind: Casualty['kind'], name: string, fate: Casualty['fate'] = 'deleted'): Casualty {
+  return { subject, kind, name, fate, counts: {}, arrivals: 0, isAsked: true };
+}
+
+function policyStep(draft: VhostDraft, change: Extract<Change, { do: `${string}-policy` }>): LoneStep {
+  const { vhost } = draft;
+  const { name } = change;
+  const old = vhost.policies.of('policy').get(name);
+  if (change.do === 'delete-policy') {
+    if (!old) return NOTHING;
+    const losses = [asked(old, 'policy', name), ...lossesToPolicy(vhost, name, undefined)];
+    return { losses, carryOut: () => vhost.policies.delete('policy', name) };
+  }
+  if (old && change.do === 'create-policy') {
+    draft.clashes.push({ kind: 'policy', name });
+    return NOTHING;
+  }
+  const { pattern, priority, definition, 'apply-to': applyTo } = change.policy;
+  const policy: Policy = { name, pattern, priority, applyTo, definition: definition as Policy['definition'] };
+  checkPolicy('policy', policy);
+  return {
+    losses: [...(old ? [asked(old, 'policy', name, 'replaced')] : []), ...lossesToPolicy(vhost, name, policy)],
+    carryOut: () => vhost.policies.put('policy', policy),
+  };
+}
+
+/** What has gone already needs nothing done, so that a second press of a button does nothing more. */
+export function loneStep(draft: VhostDraft, user: User, change: LoneChange): LoneStep {
+  const { vhost } = draft;
+  switch (change.do) {
+    case 'delete-vhost':
+      checkTag(user, 'administrator');
+      return { losses: [lossOfVhost(vhost)], carryOut: () => vhost.broker.deleteVhost(vhost.name) };
+    case 'close-connection':
+    case 'cut-connection': {
+      const connection = [...vhost.connections].find(({ name }) => name === change.name);
+      if (!connection) return NOTHING;
+      checkHandling(user, connection);
+      draft.disconnect(connection);
+      const close = (): void => connection.close('Closed via management plugin');
+      const losses = [asked(connection, 'connection', connection.name)];
+      return { losses, carryOut: change.do === 'cut-connection' ? () => connection.cut() : close };
+    }
+    case 'cancel-consumer': {
+      const queues = [...vhost.queues.values(), ...vhost.replyQueues.values()];
+      const consumer = queues.flatMap(({ consumers }) => [...consumers]).find(({ id }) => String(id) === change.id);
+      if (!consumer) return NOTHING;
+      checkHandling(user, consumer.channel.connection);
+      if (vhost.queues.has(consumer.queue.name)) draft.leaving.add(consumer);
+      const losses = [asked(consumer, 'consumer', consumer.tag)];
+      return { losses, carryOut: () => consumer.queue.unsubscribe(consumer, 'broker') };
+    }
+    default:
+      checkTag(user, 'policymaker');
+      return policyStep(draft, change);
+  }
+}

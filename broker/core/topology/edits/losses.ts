@@ -1,0 +1,95 @@
+import { type Loss, MESSAGE_MEASURES } from '../../../contract/edit-losses.ts';
+import type { Binding, Exchange } from '../../exchange.ts';
+import type { Queue } from '../../queue.ts';
+import type { Vhost } from '../../vhost.ts';
+import { bindingKey, declarationOf, type VhostDraft } from './draft.ts';
+import { isDeclarable } from './steps.ts';
+
+/** A loss, with the object itself in place of its id. */
+export type Casualty = Omit<Loss, 'id'> & { subject: object };
+
+/** The messages that would go with a queue or an exchange. */
+export function holdingsOf(item: Queue | Exchange): Pick<Loss, 'counts' | 'arrivals'> {
+  if (item.kind === 'exchange') {
+    return { counts: { delayed: item.delayLine?.count }, arrivals: item.delayLine ? item.counts.received : 0 };
+  }
+  // What a stream's consumers hold is among its ready messages still.
+  const unacked = item.type === 'stream' ? 0 : item.unacked;
+  return { counts: { ready: item.ready, unacked, retained: item.retained?.count }, arrivals: item.counts.enqueued };
+}
+
+function labelOf({ source, destination, key }: Binding): string {
+  return `${source.name} → ${destination.name}${key === '' ? '' : ` (${key})`}`;
+}
+
+/** Everything that exists in the vhost and not, or not as it is, in the draft. */
+export function lossesOf(draft: VhostDraft): Casualty[] {
+  const losses = new Map<Queue | Exchange | Binding, Casualty>();
+  for (const [item, cause] of draft.removed) {
+    const { kind, name } = item;
+    const { counts, arrivals } = holdingsOf(item);
+    if (item.kind === 'queue') counts.consumers = [...item.consumers].filter((one) => !draft.leaving.has(one)).length;
+    const fate = draft.find(kind, name) ? 'redeclared' : cause === 'expired' ? 'deleted' : cause;
+    const isAsked = draft.asked.has(item) || cause === 'owner-closed';
+    losses.set(item, { subject: item, kind, name, fate, counts, arrivals, isAsked });
+  }
+  for (const binding of draft.unbound) {
+    if (draft.bound.has(bindingKey(declarationOf(binding)))) continue;
+    const isAsked = draft.asked.has(binding);
+    const end = [binding.destination, binding.source]
+      .map((item) => losses.get(item))
+      .find((loss) => loss && loss.fate !== 'redeclared');
+    if (isAsked || !end) {
+      const name = labelOf(binding);
+      losses.set(binding, {
+        subject: binding,
+        kind: 'binding',
+        name,
+        fate: 'deleted',
+        counts: {},
+        arrivals: 0,
+        isAsked,
+      });
+    } else if (end.fate !== 'owner-closed') end.counts.bindings = (end.counts.bindings ?? 0) + 1;
+  }
+  for (const queue of draft.purged) {
+    if (losses.has(queue)) continue;
+    const { counts, arrivals } = holdingsOf(queue);
+    delete counts.unacked;
+    losses.set(queue, {
+      subject: queue,
+      kind: 'queue',
+      name: queue.name,
+      fate: 'purged',
+      counts,
+      arrivals,
+      isAsked: true,
+    });
+  }
+  return [...losses.values()];
+}
+
+export function lossOfVhost(vhost: Vhost): Casualty {
+  const { name, queues, exchanges, policies, connections, broker } = vhost;
+  const counts: Loss['counts'] = {
+    queues: queues.size,
+    exchanges: [...exchanges.values()].filter(isDeclarable).length,
+    bindings: [...exchanges.values()].reduce((sum, { bindings }) => sum + bindings.size, 0),
+    policies: policies.of('policy').size + policies.of('operator-policy').size,
+    permissions: broker.users.list().filter(({ permissions }) => permissions.has(name)).length,
+    connections: connections.size,
+  };
+  for (const item of [...queues.values(), ...exchanges.values()]) {
+    const held = holdingsOf(item).counts;
+    for (const measure of MESSAGE_MEASURES) counts[measure] = (counts[measure] ?? 0) + (held[measure] ?? 0);
+  }
+  return {
+    subject: vhost,
+    kind: 'vhost',
+    name,
+    fate: 'deleted',
+    counts,
+    arrivals: vhost.counts.published,
+    isAsked: true,
+  };
+}

@@ -1,0 +1,78 @@
+import { randomUUID } from 'node:crypto';
+import { ApiError, type Change, type Draft, type Loss } from '../../../contract/index.ts';
+import { AmqpError } from '../../../protocol/index.ts';
+import { mayEnter } from '../../access.ts';
+import type { Broker } from '../../broker.ts';
+import type { User } from '../../users.ts';
+import type { Vhost } from '../../vhost.ts';
+import { builtInName } from './built-in.ts';
+import { carryOut } from './carry-out.ts';
+import { VhostDraft } from './draft.ts';
+import { isLone, loneStep, type LoneStep } from './lone-steps.ts';
+import { type Casualty, lossesOf } from './losses.ts';
+import { reversalOf } from './reversal.ts';
+import { Steps } from './steps.ts';
+
+/**
+ * Works out what an edit would destroy, and checks all of it before anything is touched. It is the one place that
+ * knows this: whether the user agrees to the losses is left to the caller.
+ */
+export class Planner {
+  readonly #broker: Broker;
+  readonly #ids = new WeakMap<object, string>();
+
+  constructor(broker: Broker) {
+    this.#broker = broker;
+  }
+
+  /**
+   * Throws what the broker would refuse this user. `leaving` are the built-in clients that the caller will disconnect
+   * afterwards: their consumers and temporary queues go with the edit itself.
+   */
+  draft(user: User, name: string, changes: readonly Change[], leaving: ReadonlySet<string>): Draft {
+    if (!mayEnter(user, name) && !user.tags.includes('administrator'))
+      throw new ApiError(403, `user '${user.name}' has no access to vhost '${name}'`);
+    const vhost = this.#broker.vhosts.get(name);
+    if (!vhost) throw new ApiError(404, `there is no vhost '${name}'`);
+    if (!vhost.running) throw new ApiError(503, `vhost '${name}' is restarting; try again in a moment`);
+    try {
+      return this.#draft(vhost, user, changes, leaving);
+    } catch (cause) {
+      if (!(cause instanceof AmqpError)) throw cause;
+      throw new ApiError(cause.reply === 'NOT_FOUND' ? 400 : 409, `${cause.reply} - ${cause.message}`, { cause });
+    }
+  }
+
+  #draft(vhost: Vhost, user: User, changes: readonly Change[], leaving: ReadonlySet<string>): Draft {
+    const draft = new VhostDraft(vhost);
+    const steps = new Steps(draft, { user });
+    let lone: LoneStep | undefined;
+    for (const connection of changes.some(isLone) ? [] : vhost.connections) {
+      if (leaving.has(builtInName(connection) ?? '')) draft.disconnect(connection);
+    }
+    for (const change of changes) {
+      if (!isLone(change)) steps.take(change);
+      else if (changes.length === 1) lone = loneStep(draft, user, change);
+      else throw new AmqpError('PRECONDITION_FAILED', `'${change.do}' cannot be part of a larger edit`);
+    }
+    steps.finish();
+    return {
+      losses: [...(lone?.losses ?? []), ...lossesOf(draft)].map((casualty) => this.#identified(casualty)),
+      clashes: draft.clashes,
+      declared: Array.from(draft.added.values(), ({ kind, name }) => ({ kind, name })),
+      skippedBindings: draft.skippedBindings,
+      reversal: () => reversalOf(draft),
+      async carryOut() {
+        if (!lone) return carryOut(draft, { user });
+        await lone.carryOut();
+        await vhost.broker.synced();
+      },
+    };
+  }
+
+  #identified({ subject, ...loss }: Casualty): Loss {
+    const id = this.#ids.get(subject) ?? randomUUID();
+    this.#ids.set(subject, id);
+    return { id, ...loss };
+  }
+}

@@ -1,0 +1,58 @@
+import type { Change, ChangeBinding, ChangeDefinition } from '../../../contract/index.ts';
+import { tableToJson } from '../../../protocol/index.ts';
+import type { BindingDeclaration } from '../../exchange-operations.ts';
+import type { Binding } from '../../exchange.ts';
+import { builtInName } from './built-in.ts';
+import { bindingKey, declarationOf, type Definition, settingsKey, type VhostDraft } from './draft.ts';
+import { isDeclarable } from './steps.ts';
+
+function definitionOf(item: Definition): ChangeDefinition {
+  const shared = {
+    name: item.name,
+    durable: item.durable,
+    autoDelete: item.autoDelete,
+    arguments: tableToJson(item.arguments),
+  };
+  return item.kind === 'queue'
+    ? { kind: 'queue', ...shared }
+    : { kind: 'exchange', ...shared, type: item.type, internal: item.internal };
+}
+
+function bindingOf({ key, arguments: args, ...ends }: BindingDeclaration): ChangeBinding {
+  return { ...ends, routingKey: key, arguments: tableToJson(args) };
+}
+
+/** A built-in client binds its temporary queue itself. */
+function isBuiltInClients({ destination }: Binding): boolean {
+  return (
+    destination.kind === 'queue' && destination.owner !== undefined && builtInName(destination.owner) !== undefined
+  );
+}
+
+/** The changes that take back just what the draft does, and leave alone whatever else is done meanwhile. */
+export function reversalOf(draft: VhostDraft): Change[] {
+  const { queues, exchanges } = draft.vhost;
+  const changes: Change[] = [];
+  for (const declaration of draft.bound.values()) {
+    if (draft.existing(declaration)) continue;
+    changes.push({ do: 'unbind', binding: bindingOf(declaration) });
+    // An auto-delete exchange that had no binding before is to be there with none again.
+    const source = exchanges.get(declaration.source);
+    if (source?.autoDelete) changes.push({ do: 'keep', kind: 'exchange', name: source.name });
+  }
+  for (const definition of draft.added.values()) {
+    const { kind, name } = definition;
+    const isNew = !(kind === 'queue' ? queues : exchanges).has(name);
+    if (isNew) changes.push({ do: 'delete', kind, name, was: settingsKey(definition) });
+  }
+  for (const item of [...draft.removed.keys()].filter(isDeclarable)) {
+    const [definition, successor] = [definitionOf(item), draft.find(item.kind, item.name)];
+    changes.push(successor ? { do: 'amend', definition, was: settingsKey(successor) } : { do: 'declare', definition });
+  }
+  for (const binding of draft.unbound) {
+    const declaration = declarationOf(binding);
+    if (draft.bound.has(bindingKey(declaration)) || isBuiltInClients(binding)) continue;
+    changes.push({ do: 'rebind', binding: bindingOf(declaration) });
+  }
+  return changes;
+}

@@ -1,0 +1,60 @@
+import type { Loss } from '../../../contract/index.ts';
+import { Policies, type Policy } from '../../policies.ts';
+import { type QueueSettings, resolveSettings } from '../../queue-settings.ts';
+import type { Queue } from '../../queue.ts';
+import { Stream } from '../../stream.ts';
+import type { Vhost } from '../../vhost.ts';
+import { type Casualty, holdingsOf } from './losses.ts';
+
+/** How much of a queue is read to tell what a limit in bytes trims. It may come from disk, while every client waits. */
+const MOST_READ = { messages: 20_000, bytes: 16 * 2 ** 20 };
+
+/** How many of its oldest messages a queue would push out under these limits. */
+function overflowOf(queue: Queue, settings: QueueSettings): { count: number; isEstimate?: boolean } {
+  if (queue instanceof Stream) return { count: queue.beyondRetention(settings) };
+  if (settings.overflow !== 'drop-head') return { count: 0 };
+  const byLength = Math.max(0, queue.ready - settings.maxLength);
+  const excessBytes = queue.readyBytes - settings.maxBytes;
+  if (excessBytes <= 0) return { count: byLength };
+  let [count, bytes] = [0, 0];
+  for (const { message } of queue.browse(0)) {
+    count++;
+    bytes += message.bodySize;
+    if (bytes >= excessBytes || count >= MOST_READ.messages || bytes >= MOST_READ.bytes) break;
+  }
+  if (bytes >= excessBytes) return { count: Math.max(byLength, count) };
+  const more = Math.ceil(((excessBytes - bytes) / (queue.readyBytes - bytes)) * (queue.ready - count));
+  return { count: Math.max(byLength, count + more), isEstimate: true };
+}
+
+function lossUnder(queue: Queue, settings: QueueSettings): (Pick<Loss, 'fate'> & Partial<Loss>) | undefined {
+  const { expiresMs, deadLetterExchange } = settings;
+  if (expiresMs < queue.settings.expiresMs && queue.consumers.size === 0) return { fate: 'expiring', expiresMs };
+  const { count, isEstimate } = overflowOf(queue, settings);
+  return count > 0 ? { fate: 'trimmed', counts: { ready: count }, isEstimate, deadLetterExchange } : undefined;
+}
+
+/**
+ * What the vhost's queues would lose if the policy of that name were this one, or were deleted. A TTL costs nothing
+ * here, since a message keeps the deadline that it was given when it arrived.
+ */
+export function lossesToPolicy(vhost: Vhost, name: string, policy: Policy | undefined): Casualty[] {
+  const policies = new Policies(vhost);
+  for (const kind of ['policy', 'operator-policy'] as const) {
+    for (const other of vhost.policies.of(kind).values()) {
+      if (kind !== 'policy' || other.name !== name) policies.restore(kind, other);
+    }
+  }
+  if (policy) policies.restore('policy', policy);
+  return [...vhost.queues.values()].flatMap((queue) => {
+    const applied = policies.find(queue);
+    if (applied.name !== name && queue.policy.name !== name) return [];
+    const loss = lossUnder(
+      queue,
+      resolveSettings(queue.type, queue.arguments, applied.definition, vhost.broker.settings),
+    );
+    return loss
+      ? { subject: queue, kind: 'queue', name: queue.name, ...holdingsOf(queue), isAsked: false, ...loss }
+      : [];
+  });
+}

@@ -1,0 +1,97 @@
+import { createHash } from 'node:crypto';
+import type { Loss, Named } from '#broker/contract';
+import { needsNewConnection } from '../actors/reconnection.ts';
+import type { Actor, ActorChange, ActorStatus } from '../contract/index.ts';
+
+/** Equal for two actors that are set alike, whether or not they run. */
+export function settingsKey(actor: Actor): string {
+  return createHash('sha256')
+    .update(JSON.stringify({ ...actor, running: undefined }))
+    .digest('base64url');
+}
+
+export function isConnected({ state }: ActorStatus): boolean {
+  return state !== 'stopped' && state !== 'killed' && state !== 'failed';
+}
+
+function acksBeforeWork(actor: Actor): boolean {
+  return actor.kind === 'consumer' && (actor.ack === 'auto' || actor.ack === 'early');
+}
+
+/** What an edit does to the built-in producers and consumers of a vhost. It changes nothing. */
+export class ActorSteps {
+  /** By name: the settings that each is to get, or undefined for one that is to go. */
+  readonly wanted = new Map<string, Actor | undefined>();
+  /** Those whose connection ends, for their new settings or because their queue is declared again. */
+  readonly leaving = new Set<string>();
+  /** Those that keep their connection when they are given their settings. */
+  readonly #staying = new Set<string>();
+  readonly clashes: Named[] = [];
+  readonly undo: ActorChange[] = [];
+  readonly #losses = new Map<string, Loss>();
+  readonly #statuses: Map<string, ActorStatus>;
+  readonly #borrowed: ReadonlySet<string>;
+
+  /** `borrowed` log in as another user, and so connect anew for any change that this one makes. */
+  constructor(statuses: readonly ActorStatus[], borrowed: ReadonlySet<string>) {
+    this.#statuses = new Map(statuses.map((status) => [status.actor.name, status]));
+    this.#borrowed = borrowed;
+  }
+
+  get losses(): Loss[] {
+    return [...this.#losses.values()];
+  }
+
+  /** Whether being given its settings makes the actor connect. */
+  reconnects(name: string): boolean {
+    return this.wanted.has(name) && !this.#staying.has(name);
+  }
+
+  take(change: ActorChange): void {
+    const name = 'actor' in change ? change.actor.name : change.name;
+    const old = this.#statuses.get(name);
+    if (!old) {
+      if (!('actor' in change)) return;
+      this.wanted.set(name, change.actor);
+      this.undo.push({ do: 'remove-actor', name, was: settingsKey(change.actor) });
+    } else if (change.do === 'add-actor') {
+      this.clashes.push({ kind: 'actor', name });
+    } else if (!('actor' in change)) {
+      this.#replace(old, change.do === 'stop-actor' ? { ...old.actor, running: false } : undefined, change.was);
+    } else {
+      const running = change.do === 'put-actor' ? change.actor.running : old.actor.running || old.state === 'failed';
+      this.#replace(old, { ...change.actor, running }, change.was);
+    }
+  }
+
+  /** Notes that the actor's connection ends, which matters only to one that can have unfinished messages. */
+  interrupt(status: ActorStatus): void {
+    if (acksBeforeWork(status.actor) && !this.#losses.has(status.actor.name))
+      this.#lose(status, 'interrupted', true, true);
+  }
+
+  #replace(old: ActorStatus, next: Actor | undefined, was: string | undefined): void {
+    const { name } = old.actor;
+    const key = settingsKey(old.actor);
+    const leaves = isConnected(old) && (!next || this.#borrowed.has(name) || needsNewConnection(old.actor, next));
+    this.wanted.set(name, next);
+    if (leaves) this.leaving.add(name);
+    else if (isConnected(old)) this.#staying.add(name);
+    if (next && settingsKey(next) === key) {
+      if (leaves) this.interrupt(old);
+      return;
+    }
+    this.#lose(old, next ? 'replaced' : 'deleted', was === undefined || was === key, leaves);
+    this.undo.push(
+      next ? { do: 'change-actor', actor: old.actor, was: settingsKey(next) } : { do: 'add-actor', actor: old.actor },
+    );
+  }
+
+  #lose({ actor, unfinished, counts }: ActorStatus, fate: Loss['fate'], isAsked: boolean, leaves: boolean): void {
+    const held =
+      leaves && acksBeforeWork(actor)
+        ? { counts: { unfinished }, arrivals: counts.received }
+        : { counts: {}, arrivals: 0 };
+    this.#losses.set(actor.name, { id: settingsKey(actor), kind: 'actor', name: actor.name, fate, isAsked, ...held });
+  }
+}
