@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { Exchange } from './exchange.ts';
 import { atOnce, type Steps } from './pace.ts';
 import { Pattern } from './pattern.ts';
@@ -52,6 +51,14 @@ function combine(policy: Policy | undefined, operator: Policy | undefined): Appl
   return { name: policy?.name, operatorName: operator?.name, definition };
 }
 
+function isSame(a: AppliedPolicy, b: AppliedPolicy): boolean {
+  if (a.name !== b.name || a.operatorName !== b.operatorName) return false;
+  const keys = Object.keys(a.definition);
+  return (
+    keys.every((key) => a.definition[key] === b.definition[key]) && keys.length === Object.keys(b.definition).length
+  );
+}
+
 function* resolve<S extends Subject>(
   sets: Sets,
   subjects: S[],
@@ -60,8 +67,12 @@ function* resolve<S extends Subject>(
   const own = yield* sets.policy.winners(subjects, tooSlow);
   const operators = yield* sets['operator-policy'].winners(subjects, tooSlow);
   const applied = new Map<S, AppliedPolicy>();
+  // Neighbours mostly fall under the same policies, and then share what those come to.
+  let last = NO_POLICY;
   for (const subject of subjects) {
-    applied.set(subject, combine(own.get(subject), operators.get(subject)));
+    const [policy, operator] = [own.get(subject), operators.get(subject)];
+    if (policy?.name !== last.name || operator?.name !== last.operatorName) last = combine(policy, operator);
+    applied.set(subject, last);
     yield;
   }
   return applied;
@@ -187,7 +198,7 @@ export class Policies {
     const changed: Target[] = [];
     this.#vhost.version++;
     for (const [target, policy] of applied) {
-      if (isDeepStrictEqual(target.policy, policy)) continue;
+      if (isSame(target.policy, policy)) continue;
       if (target.kind === 'queue') target.setPolicy(policy);
       else target.applyPolicy(policy);
       changed.push(target);

@@ -1,5 +1,5 @@
-import { ApiError } from '../contract/index.ts';
 import { type Broker, type Credential, isUsable, type User } from '../core/index.ts';
+import { NamedError } from './errors.ts';
 
 type Login = Credential & { tags: string[] };
 
@@ -22,8 +22,9 @@ export function checkAdministratorRemains(
   for (const login of changed.values()) if (login && canAdminister(login)) return;
   const login = changed.get(last.name);
   const loss = !login ? 'be deleted' : isUsable(login) ? "lose the 'administrator' tag" : 'have no password that works';
-  throw new ApiError(
+  throw new NamedError(
     400,
+    'last_administrator',
     `no administrator could log in after this: '${last.name}' would ${loss}. First give another user a password and the 'administrator' tag`,
   );
 }

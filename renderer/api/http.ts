@@ -48,7 +48,7 @@ export async function request(method: string, url: string, body?: unknown, signa
       'content-type': 'application/json',
       ...(credentials.token && { authorization: `Bearer ${credentials.token}` }),
     },
-    body: body === undefined ? null : JSON.stringify(body),
+    body: body === undefined || body instanceof Blob ? body : JSON.stringify(body),
   }).catch((cause: unknown) => {
     throw new HttpError(0, t('ui.unreachable'), { cause });
   });

@@ -104,28 +104,26 @@ export class PolicySet {
   ): Generator<void, Map<S, Policy | undefined>> {
     const winners = new Map<S, Policy | undefined>();
     if (this.#rules.size === 0) return winners;
-    const open = new Map<string, Set<S>>();
-    const textsOf = new Map<S, string[]>();
+    const byText = new Map<string, S[]>();
     for (const subject of subjects) {
-      const texts = this.#textsIn(subject.name);
-      textsOf.set(subject, texts);
-      for (const text of texts) open.set(text, (open.get(text) ?? new Set<S>()).add(subject));
+      for (const text of this.#textsIn(subject.name)) {
+        if (!byText.get(text)?.push(subject)) byText.set(text, [subject]);
+      }
       yield;
     }
-    const decide = (subject: S, policy: Policy | undefined): void => {
-      winners.set(subject, policy);
-      for (const text of textsOf.get(subject) ?? []) open.get(text)?.delete(subject);
+    const undecided = (text: string): S[] => {
+      const left = byText.get(text)?.filter((subject) => !winners.has(subject)) ?? [];
+      byText.set(text, left);
+      return left;
     };
-    for (const rule of this.#ranked(open.keys())) {
-      const candidates: S[] = [];
-      for (const text of rule.clue)
-        for (const subject of open.get(text) ?? []) if (suits(rule, subject)) candidates.push(subject);
+    for (const rule of this.#ranked(byText.keys())) {
+      const candidates = rule.clue.flatMap(undecided).filter((subject) => suits(rule, subject));
       try {
         const matching = rule.pattern.filter(candidates.map(({ name }) => name));
-        for (const subject of candidates) if (matching.has(subject.name)) decide(subject, rule.policy);
+        for (const subject of candidates) if (matching.has(subject.name)) winners.set(subject, rule.policy);
       } catch (error) {
         tooSlow(rule.policy, error);
-        for (const subject of candidates) decide(subject, undefined);
+        for (const subject of candidates) winners.set(subject, undefined);
       }
       yield;
     }
@@ -135,15 +133,15 @@ export class PolicySet {
   #textsIn(name: string): string[] {
     if (this.#rules.size === 0) return [];
     const folded = foldCase(name);
-    const texts = new Set<string>();
+    const texts: string[] = [];
     for (const length of this.#textLengths) {
       const lastStart = length === 0 ? 0 : folded.length - length;
       for (let start = 0; start <= lastStart; start++) {
         const text = folded.slice(start, start + length);
-        if (this.#byText.has(text)) texts.add(text);
+        if (this.#byText.has(text) && !texts.includes(text)) texts.push(text);
       }
     }
-    return [...texts];
+    return texts;
   }
 
   #ranked(texts: Iterable<string>): Rule[] {

@@ -32,7 +32,7 @@ export function planVhost(plan: Plan, item: Definition<'vhosts'>): void {
  * default type if it has queues, since their programs' declarations would stop matching.
  */
 export function planVhostSettings(plan: Plan, vhost: VhostPlan, item: Definition<'vhosts'>): void {
-  const { description, tags, defaultQueueType, limits } = optionsIn(item);
+  const { description, tags, defaultQueueType, limits, protectedFromDeletion } = optionsIn(item);
   const { options: own, queues } = vhost.existing ?? {};
   const kept: string[] = [];
   function offer(field: string, change: Partial<VhostOptions>, isFree: boolean): void {
@@ -47,6 +47,7 @@ export function planVhostSettings(plan: Plan, vhost: VhostPlan, item: Definition
       { defaultQueueType },
       own?.defaultQueueType === plan.broker.settings.defaultQueueType && queues?.size === 0,
     );
+  if (protectedFromDeletion) vhost.changes.protectedFromDeletion = true;
   if (limits) vhost.changes.limits = limits;
   if (kept.length > 0) plan.leaveOut({ kind: 'vhost', name: vhost.name, why: 'differs', keys: kept });
 }

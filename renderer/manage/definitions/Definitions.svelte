@@ -1,7 +1,7 @@
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
   import Upload from '@lucide/svelte/icons/upload';
-  import { apiPath, parseJson, rabbitJson, type ImportReport } from '#broker/contract';
+  import { apiPath, rabbitJson, type ImportReport } from '#broker/contract';
   import { pickFile, readText, saveFile } from '../../api/files.ts';
   import { api, reasonOf } from '../../api/http.ts';
   import { t } from '../../i18n/index.ts';
@@ -13,7 +13,7 @@
   let exportFrom = $state('');
   let importInto = $state('');
   let failure = $state<string>();
-  let pending = $state.raw<{ name: string; definitions: unknown; report: ImportReport }>();
+  let pending = $state.raw<{ name: string; definitions: Blob; report: ImportReport }>();
 
   const pathFor = (vhost: string): string => (vhost === '' ? 'definitions' : apiPath('definitions', vhost));
 
@@ -27,7 +27,8 @@
     if (!file) return;
     failure = undefined;
     try {
-      const definitions: unknown = parseJson(await readText(file));
+      // The host reads the text, since it can say on which line a mistake is.
+      const definitions = new Blob([await readText(file)]);
       const report = await api.post<ImportReport>(`/api/warren/${pathFor(importInto)}?preview=true`, definitions);
       pending = { name: file.name, definitions, report };
     } catch (error) {
@@ -35,7 +36,7 @@
     }
   }
 
-  async function load(name: string, definitions: unknown): Promise<void> {
+  async function load(name: string, definitions: Blob): Promise<void> {
     await api.post(`/api/warren/${pathFor(importInto)}`, definitions);
     changed();
     toast(t('manage.definitions.imported', { name }), { tone: 'good' });
