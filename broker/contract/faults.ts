@@ -11,6 +11,12 @@ export const faultsSchema = z.strictObject({
 });
 export type Faults = z.infer<typeof faultsSchema>;
 
+/** `GET /api/warren/faults` answers one of these for each vhost that has a fault on and that the user may see. */
+export interface VhostFaults {
+  vhost: string;
+  faults: Faults;
+}
+
 export const NO_FAULTS: Faults = { memoryAlarm: false, nackNext: 0, confirmDelayMs: 0, withholdConfirms: false };
 
 export const restartSchema = z.object({ mode: z.enum(['clean', 'crash']) });

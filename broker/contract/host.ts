@@ -57,6 +57,18 @@ export interface HostStatus {
   warnings: string[];
 }
 
+/** `GET /api/warren/reach?vhost=V`: how programs get into a vhost. */
+export interface Reach {
+  vhost: string;
+  /** What the login in the status's `endpoint` may do there. With `none` it cannot connect. */
+  rights: 'all' | 'some' | 'none';
+  /** The names by which other machines reach the AMQP port. There are none while it is shut to them. */
+  outsideHosts: string[];
+  /** Logins that work from there, as far as the asker may know of them. */
+  outsideLogins: string[];
+  needsClientCertificate: boolean;
+}
+
 export type SnippetClient = 'amqplib' | 'pika' | 'java' | 'spring' | 'go' | 'c';
 
 /** `GET /api/warren/snippets?vhost=V&tls=true` answers an array of these. */

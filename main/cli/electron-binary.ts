@@ -116,7 +116,9 @@ function progressLine(): { show: (bytes: number) => void; end: () => void } {
       shownMb = mb;
       stdout.write(`  ${mb.toFixed(1)} MB so far${stdout.isTTY ? '\r' : '\n'}`);
     },
-    end: () => void (stdout.isTTY && stdout.clearLine(0)),
+    end() {
+      if (stdout.isTTY) stdout.clearLine(0);
+    },
   };
 }
 

@@ -63,7 +63,7 @@ const zhCN: Text = {
   brokerDied: 'Broker 意外停止',
   brokerDiedDetail: '持久队列和已确认的持久化消息不会丢失。',
   restart: '重启 Broker',
-  windowDied: '窗口无法显示界面',
+  windowDied: '窗口无法显示工作台',
   windowDiedDetail: 'Broker 仍在运行。',
   reload: '重新加载窗口',
 };

@@ -43,7 +43,11 @@ class Session {
   }
 
   get chosenVhost(): string {
-    if (this.#vhost !== null) return this.#vhost;
+    return this.#vhost ?? this.usualVhost;
+  }
+
+  /** Where the user is until they choose. */
+  get usualVhost(): string {
     const usual = this.status.endpoint.vhost;
     return this.vhosts.includes(usual) ? usual : (this.vhosts[0] ?? usual);
   }

@@ -1,5 +1,6 @@
 <script lang="ts">
   import Search from '@lucide/svelte/icons/search';
+  import { untrack } from 'svelte';
   import { credentials } from '../api/credentials.svelte.ts';
   import { feed, navigate, path, reasonOf, route, session } from '../api/index.ts';
   import FaultBanner from '../faults/FaultBanner.svelte';
@@ -7,7 +8,7 @@
   import Leftovers from '../remote/Leftovers.svelte';
   import Palette from './Palette.svelte';
   import { t } from '../i18n/index.ts';
-  import { Button, EmptyState, Notice } from '../ui/index.ts';
+  import { Button, EmptyState, Notice, toast } from '../ui/index.ts';
   import { PAGES } from './pages.ts';
   import Rail from './Rail.svelte';
   import TopBar from './TopBar.svelte';
@@ -25,6 +26,21 @@
   let isFinding = $state(false);
 
   $effect(() => feed.open(path`/api/warren/feed/${vhost}`, credentials.token ?? ''));
+
+  /** The list of vhosts may be a moment behind one that is new, so the feed has to agree. */
+  const lack = $derived(
+    (feed.status === 'missing' || feed.status === 'forbidden') && !session.vhosts.includes(vhost)
+      ? feed.status
+      : undefined,
+  );
+
+  // A page that is about one vhost says itself that it is gone, and waits for it to come back.
+  $effect(() => {
+    const next = session.usualVhost;
+    if (!lack || page?.perVhost || vhost !== session.chosenVhost || !session.vhosts.includes(next)) return;
+    untrack(() => toast(t(`app.moved.${lack}`, { vhost, next }), { tone: 'warn' }));
+    session.vhost = next;
+  });
 
   function openPalette(event: KeyboardEvent): void {
     if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== 'k') return;
@@ -63,7 +79,7 @@
 {/snippet}
 
 <div class="shell">
-  <TopBar {vhost} onvhost={chooseVhost}>
+  <TopBar {vhost} {lack} onvhost={chooseVhost}>
     <Button
       variant="ghost"
       icon={Search}
@@ -76,7 +92,7 @@
   <main>
     <div class="banners">
       <Leftovers />
-      {#if controls}<FaultBanner {vhost} faults={controls.faults} />{/if}
+      <FaultBanner />
       {#if !session.isReachable}<Notice tone="bad">{t('app.unreachable')}</Notice>{/if}
       {#each session.status.alarms as alarm (alarm)}<Notice tone="warn">{t(`app.alarm.${alarm}`)}</Notice>{/each}
       {#each session.status.warnings as warning, index (index)}<Notice tone="warn">{warning}</Notice>{/each}

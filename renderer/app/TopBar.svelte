@@ -11,11 +11,13 @@
 
   interface Props {
     vhost: string;
+    /** Why the vhost cannot be entered, if it cannot. */
+    lack?: 'missing' | 'forbidden';
     onvhost: (name: string) => void;
     children?: Snippet;
   }
 
-  const { vhost, onvhost, children }: Props = $props();
+  const { vhost, lack, onvhost, children }: Props = $props();
 
   const { endpoint, tls, user } = $derived(session.status);
   const ports = $derived([
@@ -31,7 +33,9 @@
   <label class="row small muted">
     {t('app.vhost')}
     <select value={vhost} onchange={(event) => onvhost(event.currentTarget.value)}>
-      {#each new Set([...session.vhosts, vhost]) as name (name)}<option value={name}>{name}</option>{/each}
+      {#each new Set([...session.vhosts, vhost]) as name (name)}<option value={name}>
+          {lack && name === vhost ? t(`app.lack.${lack}`, { vhost }) : name}
+        </option>{/each}
     </select>
   </label>
   {@render children?.()}
@@ -40,7 +44,7 @@
     {t(session.isReachable ? 'app.running' : 'app.reconnecting')}
   </span>
   <span class="mono muted truncate ports">{ports.filter(Boolean).join(' · ')}</span>
-  <CopyButton size="normal" label={t('app.copyUrl')} text={amqpUrl(endpoint, { vhost })} />
+  {#if !lack}<CopyButton size="normal" label={t('app.copyUrl')} text={amqpUrl(endpoint, { vhost })} />{/if}
   <span class="row switches">
     <LanguageSwitch />
     <Button

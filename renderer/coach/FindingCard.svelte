@@ -1,7 +1,7 @@
 <script lang="ts">
   import { describeFinding, englishFindingWords, type Finding } from '#broker/contract';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
-  import { api, href, path, preferences } from '../api/index.ts';
+  import { api, href, path, preferences, route } from '../api/index.ts';
   import { formatNumber, formatTime, t } from '../i18n/index.ts';
   import { chineseFindingWords } from '../i18n/zh-CN/findings.ts';
   import { Badge, Button, MessageChip, Rich, toast } from '../ui/index.ts';
@@ -93,7 +93,9 @@
           <Button size="small" onclick={() => onselect({ kind: 'client', id: client.id })}>{client.name}</Button>
         {/if}
         {#if lesson}<Button size="small" href={href(['learn', lesson])}>{t('coach.lesson')}</Button>{/if}
-        {#if page}<Button size="small" href={href(page)}>{t(`coach.pages.${page[0]}`)}</Button>{/if}
+        {#if page && page[0] !== route.segments[0]}<Button size="small" href={href(page)}>
+            {t(`coach.pages.${page[0]}`)}
+          </Button>{/if}
         <span class="grow"></span>
         <Button size="small" variant="ghost" onclick={toggleMute}>
           {t(finding.muted ? 'coach.unmute' : 'coach.mute')}

@@ -1,9 +1,16 @@
 <script lang="ts">
-  import { amqpUrl, PASSWORD_PLACEHOLDER } from '#broker/contract';
+  import { amqpUrl, PASSWORD_PLACEHOLDER, type Reach } from '#broker/contract';
   import Download from '@lucide/svelte/icons/download';
   import { href, request, saveFile, session } from '../api/index.ts';
-  import { t } from '../i18n/index.ts';
-  import { Button, CopyButton, Notice, Rich } from '../ui/index.ts';
+  import { formatList, t } from '../i18n/index.ts';
+  import { Button, Notice, Rich } from '../ui/index.ts';
+  import Address from './Address.svelte';
+
+  interface Props {
+    reach: Reach | undefined;
+  }
+
+  const { reach }: Props = $props();
 
   const { tls, open } = $derived(session.status);
   const endpoint = $derived({ ...session.status.endpoint, vhost: session.vhost });
@@ -20,23 +27,22 @@
   }
 </script>
 
-{#snippet address(label: string, text: string, isFile = false)}
-  <div class="row" role="group" aria-label={label}>
-    <div class="grow">
-      <p class="small muted">{label}</p>
-      <p class="mono address">{text}</p>
-    </div>
-    {#if isFile}<Button size="small" icon={Download} label={t('connect.download')} onclick={downloadCa} />{/if}
-    <CopyButton {text} />
-  </div>
-{/snippet}
-
 <section class="card stack">
   <h2>{t('connect.addresses')}</h2>
-  {@render address(t('connect.plain'), amqpUrl(endpoint))}
+  <Address label={t('connect.plain')} text={amqpUrl(endpoint)} />
   {#if tls.state === 'ready'}
-    {@render address(t('connect.tls'), amqpUrl(endpoint, { tls: true }))}
-    {#if tls.caFile}{@render address(t('connect.caFile'), tls.caFile, true)}{/if}
+    <Address label={t('connect.tls')} text={amqpUrl(endpoint, { tls: true })} />
+    {#if tls.caFile}
+      <Address label={t('connect.caFile')} text={tls.caFile}>
+        <Button size="small" icon={Download} label={t('connect.download')} onclick={downloadCa} />
+      </Address>
+    {:else}
+      <Notice tone="info"><Rich key="connect.ownCa" /></Notice>
+    {/if}
+    {#if tls.ownCertificate && tls.names.length > 0 && !tls.names.includes(endpoint.host)}
+      <Notice tone="warn"><Rich key="connect.otherNames" values={{ names: formatList(tls.names) }} /></Notice>
+    {/if}
+    {#if reach?.needsClientCertificate}<Notice tone="warn">{t('connect.clientCertificate')}</Notice>{/if}
   {:else if tls.state === 'failed'}
     <Notice tone="bad">{t('connect.tlsFailed', { reason: tls.reason })}</Notice>
   {:else}
@@ -45,7 +51,7 @@
       <p>{t(tls.state === 'off' ? 'connect.tlsOff' : 'connect.tlsStarting')}</p>
     </div>
   {/if}
-  {@render address(t('connect.http'), `${location.origin}/api/`)}
+  <Address label={t('connect.http')} text="{location.origin}/api/" />
   {#if endpoint.password === null}
     <Notice tone="info"><Rich key="connect.ownPassword" values={{ user: endpoint.username }} /></Notice>
   {/if}
@@ -60,10 +66,12 @@
     {/each}
   </dl>
 
-  <p class="small muted">
-    <Rich key={open ? 'connect.open' : 'connect.closed'} />
-    {#if !open && session.isAdministrator}<a href={href(['settings'])}>{t('connect.openUp')}</a>{/if}
-  </p>
+  {#if reach?.outsideHosts.length === 0}
+    <p class="small muted">
+      {t(open ? 'connect.amqpClosed' : 'connect.closed')}
+      {#if !open && session.isAdministrator}<a href={href(['settings'])}>{t('connect.openUp')}</a>{/if}
+    </p>
+  {/if}
 </section>
 
 <style>

@@ -1,41 +1,100 @@
 <script lang="ts">
   import type { ClientView } from '#broker/contract';
   import { untrack } from 'svelte';
-  import { feed, href, session } from '../api/index.ts';
+  import { feed, href, navigate, session } from '../api/index.ts';
+  import FindingCard from '../coach/FindingCard.svelte';
   import { t } from '../i18n/index.ts';
   import { Badge, Button, Rich } from '../ui/index.ts';
+
+  interface Arrival extends ClientView {
+    isRefused: boolean;
+  }
 
   const MOST_SHOWN = 3;
 
   // Remembered here, since a snippet has come and gone before anyone can read its name.
-  let arrivals = $state.raw<ClientView[]>([]);
-  const present = $derived(feed.state?.clients);
+  let arrivals = $state.raw<Arrival[]>([]);
+  /** When the page was opened, by the broker's clock. */
+  let since = $state<number>();
+  const clients = $derived(feed.state?.clients);
+  const findings = $derived(feed.state?.findings);
+  const errors = $derived([...(findings?.values() ?? [])].filter(({ kind }) => kind === 'error'));
+  /** A client that is refused a login or a vhost never arrives, and is known only by its finding. */
+  const shownErrors = $derived(
+    errors
+      .filter(({ client, lastAt }) => lastAt > (since ?? Infinity) || arrivals.some(({ id }) => id === client?.id))
+      .sort((a, b) => b.lastAt - a.lastAt)
+      .slice(0, MOST_SHOWN),
+  );
+  /** How the latest try went. */
+  const tone = $derived.by(() => {
+    const [latest] = arrivals;
+    const hasFailed = latest?.isRefused === true || (shownErrors[0]?.lastAt ?? -1) >= (latest?.connectedAt ?? 0);
+    return hasFailed ? 'bad' : latest && 'good';
+  });
+
+  /** An id is used again after a restart. */
+  const isSame = (a: ClientView, b: ClientView | undefined): boolean =>
+    a.id === b?.id && a.connectedAt === b.connectedAt;
+
+  function isConnected(client: ClientView): boolean {
+    const now = clients?.get(client.id);
+    return feed.status === 'live' && isSame(client, now) && now?.closedAt === null;
+  }
 
   $effect(() => {
-    const current = [...(present?.values() ?? [])].filter(({ actor }) => actor === null);
-    const gone = untrack(() => arrivals).filter(({ id }) => !present?.has(id));
-    arrivals = [...current, ...gone].sort((a, b) => b.connectedAt - a.connectedAt).slice(0, MOST_SHOWN);
+    if (feed.state?.vhost === session.vhost) since ??= feed.state.at;
+  });
+
+  $effect(() => {
+    const known = untrack(() => arrivals);
+    const current = [...(clients?.values() ?? [])].filter(({ actor }) => actor === null);
+    const gone = known.filter((client) => !isSame(client, clients?.get(client.id)));
+    arrivals = [...current, ...gone]
+      .sort((a, b) => b.connectedAt - a.connectedAt)
+      .slice(0, MOST_SHOWN)
+      .map((client) => ({
+        ...client,
+        // It is kept, since a finding names only the latest client to make that mistake.
+        isRefused:
+          known.some((before) => before.isRefused && isSame(client, before)) ||
+          errors.some((finding) => finding.reply !== null && finding.client?.id === client.id),
+      }));
   });
 </script>
 
-<section class={['card stack tight', { arrived: arrivals.length > 0 }]} aria-labelledby="arrivals" aria-live="polite">
+<section class={['card stack tight', tone && `is-${tone}`]} aria-labelledby="arrivals" aria-live="polite">
   <div class="row">
     <span class="light"></span>
     <h2 id="arrivals" class="grow">{t('connect.arrivals')}</h2>
-    {#if arrivals.length > 0}
+    {#if tone === 'good'}
       <Button size="small" variant="primary" href={href(['live', session.vhost])}>{t('connect.watch')}</Button>
     {/if}
   </div>
-  {#each arrivals as client (client.id)}
-    {const isConnected = $derived(present?.get(client.id)?.closedAt === null)}
+  {#each arrivals as client (`${client.id} ${client.connectedAt}`)}
     <p class="row">
       <strong class="truncate">{client.name}</strong>
       <span class="grow truncate muted">{client.user}{client.tls ? ' · TLS' : ''}</span>
-      <Badge tone={isConnected ? 'good' : 'neutral'}>{t(isConnected ? 'connect.connected' : 'connect.left')}</Badge>
+      {#if client.isRefused}<Badge tone="bad">{t('connect.refused')}</Badge>{/if}
+      {#if isConnected(client)}
+        <Badge tone={client.isRefused ? 'neutral' : 'good'}>{t('connect.connected')}</Badge>
+      {:else if !client.isRefused}
+        <Badge tone="neutral">{t('connect.left')}</Badge>
+      {/if}
     </p>
-  {:else}
-    <p class="muted"><Rich key="connect.waiting" values={{ vhost: session.vhost }} /></p>
   {/each}
+  {#if tone === 'bad'}
+    {#each shownErrors as finding, index (finding.id)}
+      <FindingCard
+        {finding}
+        startsOpen={index === 0}
+        exists={() => false}
+        onselect={({ kind, id }) => navigate(['live', session.vhost], { [kind]: id })}
+      />
+    {/each}
+  {:else if !tone}
+    <p class="muted"><Rich key="connect.waiting" values={{ vhost: session.vhost }} /></p>
+  {/if}
 </section>
 
 <style>
@@ -45,11 +104,18 @@
     border: 2px solid var(--edge);
     border-radius: 50%;
   }
-  .arrived {
-    border-color: var(--good);
+  .is-good {
+    --tone: var(--good);
   }
-  .arrived .light {
-    border-color: var(--good);
-    background: var(--good);
+  .is-bad {
+    --tone: var(--bad);
+  }
+  .is-good,
+  .is-bad {
+    border-color: var(--tone);
+  }
+  :is(.is-good, .is-bad) .light {
+    border-color: var(--tone);
+    background: var(--tone);
   }
 </style>

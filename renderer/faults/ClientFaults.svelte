@@ -4,6 +4,7 @@
   import { t } from '../i18n/index.ts';
   import { Button, confirm, Select, toast } from '../ui/index.ts';
   import { cancelConsumer, lossOfCancelling } from './cancel-consumer.ts';
+  import { choiceAmong } from './choice.svelte.ts';
 
   interface Props {
     vhostState: VhostState;
@@ -11,15 +12,28 @@
 
   const { vhostState }: Props = $props();
 
-  let clientId = $state<string>();
-  let consumerId = $state<string>();
   const clients = $derived([...vhostState.clients.values()].filter(({ closedAt }) => closedAt === null));
   const consumers = $derived([...vhostState.consumers.values()].filter(({ polling }) => !polling));
-  const client = $derived(clients.find(({ id }) => id === clientId) ?? clients[0]);
-  const consumer = $derived(consumers.find(({ id }) => id === consumerId) ?? consumers[0]);
+  const client = choiceAmong(() => clients);
+  const consumer = choiceAmong(() => consumers);
 
   function labelOf({ client, queue }: ConsumerView): string {
     return `${queue} → ${vhostState.clients.get(client)?.name ?? ''}`;
+  }
+
+  /** Two of one name are told apart by `detail`. */
+  function optionsOf<Item extends { id: string }>(
+    items: Item[],
+    name: (item: Item) => string,
+    detail: (item: Item) => string,
+  ): { value: string; label: string }[] {
+    const names = items.map(name);
+    const twice = new Set(names.toSorted().filter((one, index, sorted) => one === sorted[index + 1]));
+    const options = items.map((item) => ({
+      value: item.id,
+      label: twice.has(name(item)) ? `${name(item)} (${detail(item)})` : name(item),
+    }));
+    return [{ value: '', label: t('faults.choose') }, ...options];
   }
 
   async function cut({ id, name }: ClientView): Promise<void> {
@@ -37,27 +51,31 @@
   }
 </script>
 
-{#if client}
+{#if clients.length > 0}
   <div class="fault-control">
     <Select
       label={t('faults.connection')}
-      value={client.id}
-      options={clients.map(({ id, name }) => ({ value: id, label: name }))}
-      onchange={(id: string) => (clientId = id)}
+      options={optionsOf(
+        clients,
+        ({ name }) => name,
+        ({ peer }) => peer,
+      )}
+      bind:value={client.id}
     />
-    <Button onclick={() => cut(client)}>{t('faults.cut')}</Button>
+    <Button disabled={!client.item} onclick={() => client.item && cut(client.item)}>{t('faults.cut')}</Button>
   </div>
 {:else}
   <p class="muted">{t('faults.noClients')}</p>
 {/if}
-{#if consumer}
+{#if consumers.length > 0}
   <div class="fault-control">
     <Select
       label={t('faults.consumer')}
-      value={consumer.id}
-      options={consumers.map((view) => ({ value: view.id, label: labelOf(view) }))}
-      onchange={(id: string) => (consumerId = id)}
+      options={optionsOf(consumers, labelOf, ({ tag }) => tag)}
+      bind:value={consumer.id}
     />
-    <Button onclick={() => cancel(consumer)}>{t('faults.cancel')}</Button>
+    <Button disabled={!consumer.item} onclick={() => consumer.item && cancel(consumer.item)}>
+      {t('faults.cancel')}
+    </Button>
   </div>
 {/if}

@@ -1,34 +1,50 @@
 <script lang="ts">
-  import type { Faults } from '#broker/contract';
+  import type { Faults, VhostFaults } from '#broker/contract';
   import Zap from '@lucide/svelte/icons/zap';
-  import { api, path } from '../api/index.ts';
+  import { api, feed, path, resource, session } from '../api/index.ts';
   import { formatDuration, formatList, t } from '../i18n/index.ts';
   import { Button } from '../ui/index.ts';
 
-  /** Shows nothing unless a fault is on. */
-  interface Props {
-    vhost: string;
-    faults: Faults;
+  const EVERY_MS = 2000;
+
+  const followed = $derived(feed.state?.vhost);
+  const all = resource(() => api.get<VhostFaults[]>('/api/warren/faults'), EVERY_MS);
+  // So that the faults of a vhost that has just been left stay in view.
+  $effect(() => {
+    if (followed !== undefined) all.refresh();
+  });
+  const broken = $derived(
+    [
+      // The feed is ahead of the list.
+      ...(feed.state ? [{ vhost: feed.state.vhost, faults: feed.state.controls.faults }] : []),
+      ...(all.value ?? []).filter(({ vhost }) => vhost !== followed),
+    ].filter(({ faults }) => Object.values(faults).some(Boolean)),
+  );
+
+  function listOf(faults: Faults): string {
+    const facts = { count: faults.nackNext, delay: formatDuration(faults.confirmDelayMs) };
+    const names = (['memoryAlarm', 'nackNext', 'confirmDelayMs', 'withholdConfirms'] as const).filter(
+      (name) => faults[name],
+    );
+    return formatList(names.map((name) => t(`faults.active.${name}`, facts)));
   }
 
-  const { vhost, faults }: Props = $props();
-
-  const active = $derived(
-    (['memoryAlarm', 'nackNext', 'confirmDelayMs', 'withholdConfirms'] as const)
-      .filter((name) => faults[name])
-      .map((name) =>
-        t(`faults.active.${name}`, { count: faults.nackNext, delay: formatDuration(faults.confirmDelayMs) }),
-      ),
-  );
+  async function clear(vhost: string): Promise<void> {
+    await api.delete(path`/api/warren/faults/${vhost}`);
+    all.refresh();
+  }
 </script>
 
-{#if active.length > 0}
+<!-- Faults end with Warren, so none is claimed while it is away. -->
+{#each session.isReachable ? broken : [] as { vhost, faults } (vhost)}
   <div class="row banner" role="status">
     <Zap size={15} aria-hidden="true" />
-    <span class="grow">{t('faults.active.label', { list: formatList(active) })}</span>
-    <Button size="small" onclick={() => api.delete(path`/api/warren/faults/${vhost}`)}>{t('faults.clear')}</Button>
+    <span class="grow">
+      {t(vhost === session.vhost ? 'faults.active.label' : 'faults.active.elsewhere', { vhost, list: listOf(faults) })}
+    </span>
+    <Button size="small" onclick={() => clear(vhost)}>{t('faults.clear')}</Button>
   </div>
-{/if}
+{/each}
 
 <style>
   .banner {

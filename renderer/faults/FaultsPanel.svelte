@@ -18,13 +18,13 @@
   const vhost = $derived(vhostState.vhost);
   const faults = $derived(vhostState.controls.faults);
 
-  function set(change: Partial<Faults>): void {
-    void attempt(() => api.patch(path`/api/warren/faults/${vhost}`, change));
+  function set(change: Partial<Faults>): Promise<void> {
+    return api.patch(path`/api/warren/faults/${vhost}`, change);
   }
 
   function submit(event: SubmitEvent, change: Partial<Faults>): void {
     event.preventDefault();
-    set(change);
+    void attempt(() => set(change));
   }
 </script>
 
@@ -41,6 +41,7 @@
         <NumberField label={t('faults.delayMs')} required max={600_000} bind:value={confirmDelayMs} />
         <Button type="submit">{t('faults.delay')}</Button>
       </form>
+      <p class="small muted">{t('faults.confirmsHelp')}</p>
     </div>
     <div class="stack tight" role="group" aria-label={t('faults.broker')}>
       <Checkbox

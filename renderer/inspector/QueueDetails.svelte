@@ -8,7 +8,7 @@
   import BrowseDialog from '../messages/BrowseDialog.svelte';
   import MoveDialog from '../messages/MoveDialog.svelte';
   import { unwatch, watch } from '../messages/watches.ts';
-  import { Button, Checkbox, attempt } from '../ui/index.ts';
+  import { Button, Checkbox } from '../ui/index.ts';
   import BindingList from './BindingList.svelte';
   import Facts from './Facts.svelte';
   import Figures from './Figures.svelte';
@@ -90,7 +90,7 @@
     label={t('messages.watch.queue')}
     help={t('messages.watch.help')}
     checked={watching !== undefined}
-    onchange={() => void attempt(() => (watching ? unwatch(vhost, watching) : watch(vhost, 'queue', name)))}
+    onchange={() => (watching ? unwatch(vhost, watching) : watch(vhost, 'queue', name))}
   />
 {/if}
 

@@ -13,6 +13,8 @@
   const { settings }: Props = $props();
 
   const Icon = $derived(settings.open ? Globe : Lock);
+  const { tls } = $derived(session.status);
+  const isCertified = $derived(tls.state === 'ready' && !tls.ownCertificate);
   let draft = $state<{ username: string; password: string; names: string }>();
 
   async function change(request: AccessRequest): Promise<void> {
@@ -82,7 +84,7 @@
     />
     <TextField
       label={t('settings.access.names')}
-      help={t('settings.access.namesHelp')}
+      help={t(isCertified ? 'settings.access.namesHelp' : 'settings.access.namesHelpPlain')}
       rows={4}
       mono
       bind:value={draft.names}

@@ -58,3 +58,57 @@ test('cancels a consumer, cuts a connection, and crashes the vhost after a previ
   await expect(dialog).toBeHidden();
   expect((await warren.api('GET', '/api/queues/%2F/q')).messages).toBe(1);
 });
+
+test('a double click cancels the chosen consumer alone, and leaves the picker empty', async ({
+  page,
+  openStudio,
+  connectClient,
+}) => {
+  const cancelled = [];
+  const channels = [];
+  for (const name of ['a', 'b', 'c']) {
+    const channel = await (await connectClient({ name })).createChannel();
+    await channel.assertQueue(name);
+    await channel.consume(name, () => cancelled.push(name));
+    channels.push(channel);
+  }
+  await openStudio('/live/%2F');
+  await page.getByRole('tab', { name: 'Faults' }).click();
+  const picker = page.getByLabel('Consumer', { exact: true });
+  await picker.selectOption({ label: 'c → c' });
+  const button = page.getByRole('button', { name: 'Cancel it' });
+  await button.click();
+  await expect(picker.locator(':checked')).toHaveText('Choose…');
+  await expect(button).toBeDisabled();
+  await button.click({ force: true });
+  for (const channel of channels) await channel.checkQueue('a');
+  expect(cancelled).toEqual(['c']);
+});
+
+test('a fault that is refused does not stay ticked', async ({ page, warren }) => {
+  await warren.api('PUT', '/api/users/viewer', { password: 'viewer', tags: 'management' });
+  await warren.api('PUT', '/api/permissions/%2F/viewer', { configure: '', write: '', read: '.*' });
+  await page.goto(`${warren.httpUrl}/#/live/%2F`);
+  await page.getByLabel('Username').fill('viewer');
+  await page.getByLabel('Password').fill('viewer');
+  await page.getByRole('button', { name: 'Log in' }).click();
+  await page.getByRole('tab', { name: 'Faults' }).click();
+  await page.getByLabel('Raise the memory alarm').click();
+  await expect(page.getByText('needs an administrator')).toBeVisible();
+  await expect(page.getByLabel('Raise the memory alarm')).not.toBeChecked();
+
+  await warren.api('PUT', '/api/vhosts/hidden', {});
+  await warren.api('PATCH', '/api/warren/faults/hidden', { memoryAlarm: true });
+  const headers = { authorization: `Basic ${btoa('viewer:viewer')}` };
+  expect(await (await fetch(`${warren.httpUrl}/api/warren/faults`, { headers })).json()).toEqual([]);
+});
+
+test('the banner shows, and clears, a fault in another vhost', async ({ page, warren, openStudio }) => {
+  await warren.api('PUT', '/api/vhosts/shop', {});
+  await warren.api('PATCH', '/api/warren/faults/shop', { memoryAlarm: true });
+  await openStudio('/manage');
+  await expect(page.getByText('Faults are on in vhost “shop”: memory alarm')).toBeVisible();
+  await page.getByRole('button', { name: 'Clear faults' }).click();
+  await expect(page.getByText('Faults are on')).toBeHidden();
+  expect(await warren.api('GET', '/api/warren/faults')).toEqual([]);
+});

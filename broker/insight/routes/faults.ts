@@ -7,9 +7,10 @@ import {
   NO_FAULTS,
   parseBody,
   restartSchema,
+  type VhostFaults,
 } from '../../contract/index.ts';
 import type { ApiEnv, ConnectionView, Vhost } from '../../core/index.ts';
-import { mayHandle } from '../access.ts';
+import { mayHandle, mayView } from '../access.ts';
 import { previewRestart } from '../coach/readiness.ts';
 import type { Parts } from '../parts.ts';
 import { controlledVhost, scopeIn } from './lookup.ts';
@@ -33,6 +34,12 @@ export function faultRoutes(parts: Parts): Hono<ApiEnv> {
 
   const app = new Hono<ApiEnv>();
   app
+    .get('/faults', (c) => {
+      const broken = [...broker.vhosts.values()].filter(
+        ({ name, faults }) => Object.values(faults).some(Boolean) && mayView(c.var.user, name),
+      );
+      return c.json(broken.map(({ name, faults }): VhostFaults => ({ vhost: name, faults })));
+    })
     .get('/faults/:vhost', (c) => c.json(scopeIn(c, parts).vhost.faults))
     .patch('/faults/:vhost', async (c) => {
       const changes = await parseBody(c.req, faultsSchema.partial());

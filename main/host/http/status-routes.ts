@@ -5,6 +5,7 @@ import { hasRole, only } from '#broker/api';
 import type { Host } from '../host.ts';
 import { snippetsFor } from '../snippets/index.ts';
 import { isLocal, type WebEnv } from './caller.ts';
+import { reachOf } from './reach.ts';
 import { hostNameOf } from './same-site.ts';
 
 /** What any user of the studio may know of the host. */
@@ -38,6 +39,10 @@ export function statusRoutes(host: Host): Hono<WebEnv> {
         warnings: host.warnings,
       } satisfies HostStatus),
     )
+    .get('/reach', (c) => {
+      const { username, vhost } = endpointFor(c);
+      return c.json(reachOf(host, c.var.user, username, c.req.query('vhost') ?? vhost));
+    })
     .get('/snippets', async (c) => {
       const endpoint = endpointFor(c);
       const wantsTls = c.req.query('tls') === 'true';

@@ -10,6 +10,11 @@ export const app = {
     settings: 'Settings',
   },
   vhost: 'vhost',
+  lack: { missing: '{{vhost}} (gone)', forbidden: '{{vhost}} (no access)' },
+  moved: {
+    missing: 'Vhost “{{vhost}}” is gone, so the studio has moved to “{{next}}”.',
+    forbidden: 'You have no access to vhost “{{vhost}}”, so the studio has moved to “{{next}}”.',
+  },
   running: 'Broker running',
   reconnecting: 'Reconnecting…',
   unreachable: 'Warren is not answering. The studio reconnects by itself as soon as it is back.',

@@ -1,6 +1,6 @@
 export const connect = {
   title: 'Connect your app',
-  lead: 'Warren speaks AMQP 0-9-1, so any RabbitMQ client works as it is.',
+  lead: 'Warren speaks AMQP 0-9-1, so RabbitMQ’s clients for that protocol work as they are.',
   addresses: 'Addresses',
   plain: 'AMQP',
   tls: 'AMQP over TLS',
@@ -19,7 +19,21 @@ export const connect = {
   tlsFailed: 'TLS did not start: {{reason}}',
   closed: 'Only this computer can connect.',
   openUp: 'Let in containers or other machines',
-  open: 'Containers and other machines can connect too, with any login but `guest`.',
+  amqpClosed: 'The configuration file keeps the AMQP port to this computer.',
+  outside: 'From containers and other machines',
+  outsideUrl: 'AMQP from elsewhere',
+  noOutsideLogin:
+    '`guest` never works from elsewhere. Use another user with a password and permissions in `{{vhost}}`.',
+  dockerOnLinux: 'On Linux, start the container with `--add-host host.docker.internal:host-gateway`.',
+  ownCa:
+    'The certificate is your own, and the configuration names no CA file. The snippets expect your CA as `ca.pem`.',
+  otherNames: 'Your certificate is for {{names}}, so a client that checks it must connect by such a name.',
+  clientCertificate: 'The TLS port also requires a client certificate, which the snippets do not send.',
+  rights: {
+    none: '`{{user}}` has no permissions in `{{vhost}}`, so a client that logs in as shown here is refused.',
+    some: '`{{user}}` may use only some names in `{{vhost}}`, so the snippets, which use `warren.hello`, may be refused.',
+  },
+  setPermissions: 'Set permissions',
   snippets: 'Send your first message',
   clients: 'Clients',
   useTls: 'Use TLS',
@@ -29,6 +43,7 @@ export const connect = {
   arrivals: 'Clients',
   waiting: 'Waiting for the first client in `{{vhost}}`. Run the snippet and it appears here.',
   connected: 'connected',
+  refused: 'refused',
   left: 'came and went',
   watch: 'Watch it in Live',
 };

@@ -4,6 +4,7 @@ export const faults = {
   clients: 'Clients',
   connection: 'Connection',
   consumer: 'Consumer',
+  choose: 'Choose…',
   cut: 'Cut',
   cancel: 'Cancel it',
   cutDone: 'Cut {{name}} without a close.',
@@ -19,6 +20,7 @@ export const faults = {
   nack: 'Nack',
   delayMs: 'Delay confirms (ms)',
   delay: 'Delay',
+  confirmsHelp: 'Only channels in confirm mode notice.',
   withhold: 'Withhold confirms',
   broker: 'Broker',
   memoryAlarm: 'Raise the memory alarm',
@@ -41,6 +43,7 @@ export const faults = {
   restarted: 'The vhost has restarted.',
   active: {
     label: 'Faults are on in this vhost: {{list}}',
+    elsewhere: 'Faults are on in vhost “{{vhost}}”: {{list}}',
     memoryAlarm: 'memory alarm',
     nackNext: 'publishes still to nack: {{count}}',
     confirmDelayMs: 'confirms delayed by {{delay}}',

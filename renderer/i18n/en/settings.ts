@@ -35,11 +35,13 @@ export const settings = {
       'Anyone on your network will be able to reach the ports. They need a login, and guest never works for them. ' +
       'Only the TLS port is encrypted.',
     username: 'Username',
-    usernameHelp: 'It becomes an administrator of every vhost. An existing user gets this password.',
+    usernameHelp:
+      'It becomes an administrator, with every permission in the vhosts that exist now. An existing user gets this password.',
     password: 'Password',
     passwordHelp: 'At least 8 characters.',
     names: 'Names and addresses of this computer',
     namesHelp: 'One on each line. They are added to the TLS certificate; the CA file stays the same.',
+    namesHelpPlain: 'One on each line.',
     submit: 'Create the login and open up',
     closeQuestion: 'Close to containers and other machines?',
     closeLoses: 'Their connections are cut, and their unacked messages go back to the queues. The logins are kept.',

@@ -12,6 +12,11 @@ export const app: Catalogue['app'] = {
     settings: '设置',
   },
   vhost: '虚拟主机',
+  lack: { missing: '{{vhost}}（不存在）', forbidden: '{{vhost}}（无权访问）' },
+  moved: {
+    missing: '虚拟主机“{{vhost}}”已不存在，已切换到“{{next}}”。',
+    forbidden: '你无权访问虚拟主机“{{vhost}}”，已切换到“{{next}}”。',
+  },
   running: 'Broker 运行中',
   reconnecting: '正在重连…',
   unreachable: 'Warren 没有响应。它恢复后，工作台会自动重连。',

@@ -2,7 +2,7 @@ import type { Catalogue } from '../catalogue.ts';
 
 export const connect: Catalogue['connect'] = {
   title: '连接你的应用',
-  lead: 'Warren 使用 AMQP 0-9-1 协议，任何 RabbitMQ 客户端都能直接连接。',
+  lead: 'Warren 使用 AMQP 0-9-1 协议，使用该协议的 RabbitMQ 客户端都能直接连接。',
   addresses: '地址',
   plain: 'AMQP',
   tls: 'AMQP（TLS 加密）',
@@ -21,7 +21,19 @@ export const connect: Catalogue['connect'] = {
   tlsFailed: 'TLS 未能启动：{{reason}}',
   closed: '目前只有本机可以连接。',
   openUp: '允许容器或其他机器连接',
-  open: '容器和其他机器也可以连接，但不能使用 `guest` 登录。',
+  amqpClosed: '按照配置文件，AMQP 端口只对本机开放。',
+  outside: '从容器或其他机器连接',
+  outsideUrl: 'AMQP（从外部连接）',
+  noOutsideLogin: '`guest` 不能从外部登录。请改用其他用户，该用户需要有密码，并拥有 `{{vhost}}` 的权限。',
+  dockerOnLinux: '在 Linux 上，启动容器时请加上 `--add-host host.docker.internal:host-gateway`。',
+  ownCa: '当前使用你自己的证书，且配置中没有指定 CA 文件。示例代码会从 `ca.pem` 读取你的 CA 证书。',
+  otherNames: '你的证书只适用于 {{names}}，校验证书的客户端必须用其中的名称连接。',
+  clientCertificate: 'TLS 端口还要求客户端证书，而示例代码不会发送客户端证书。',
+  rights: {
+    none: '`{{user}}` 没有 `{{vhost}}` 的权限，按这里的信息登录的客户端会被拒绝。',
+    some: '`{{user}}` 在 `{{vhost}}` 中只能使用部分名称。示例代码使用 `warren.hello`，可能会被拒绝。',
+  },
+  setPermissions: '设置权限',
   snippets: '发送第一条消息',
   clients: '客户端',
   useTls: '使用 TLS',
@@ -31,6 +43,7 @@ export const connect: Catalogue['connect'] = {
   arrivals: '客户端',
   waiting: '正在等待第一个客户端连接 `{{vhost}}`。运行示例代码，它就会出现在这里。',
   connected: '已连接',
+  refused: '被拒绝',
   left: '连接过，已断开',
   watch: '在实时视图中查看',
 };

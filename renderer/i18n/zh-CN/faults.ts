@@ -6,6 +6,7 @@ export const faults: Catalogue['faults'] = {
   clients: '客户端',
   connection: '连接',
   consumer: '消费者',
+  choose: '请选择…',
   cut: '切断',
   cancel: '取消它',
   cutDone: '已直接切断 {{name}}。',
@@ -20,6 +21,7 @@ export const faults: Catalogue['faults'] = {
   nack: '拒绝',
   delayMs: '延迟确认（毫秒）',
   delay: '延迟',
+  confirmsHelp: '只影响开启了发布确认的信道。',
   withhold: '扣住确认不发',
   broker: 'Broker',
   memoryAlarm: '触发内存告警',
@@ -41,6 +43,7 @@ export const faults: Catalogue['faults'] = {
   restarted: '虚拟主机已重启。',
   active: {
     label: '这个虚拟主机正在模拟故障：{{list}}',
+    elsewhere: '虚拟主机“{{vhost}}”正在模拟故障：{{list}}',
     memoryAlarm: '内存告警',
     nackNext: '还将拒绝 {{count}} 条发布',
     confirmDelayMs: '确认延迟 {{delay}}',

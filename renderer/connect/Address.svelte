@@ -1,0 +1,28 @@
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import { CopyButton } from '../ui/index.ts';
+
+  interface Props {
+    label: string;
+    text: string;
+    /** More buttons. */
+    children?: Snippet;
+  }
+
+  const { label, text, children }: Props = $props();
+</script>
+
+<div class="row" role="group" aria-label={label}>
+  <div class="grow">
+    <p class="small muted">{label}</p>
+    <p class="mono address">{text}</p>
+  </div>
+  {@render children?.()}
+  <CopyButton {text} />
+</div>
+
+<style>
+  .address {
+    overflow-wrap: anywhere;
+  }
+</style>
