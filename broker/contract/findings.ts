@@ -69,9 +69,18 @@ export interface Finding {
 /** Something that works here, and that stock RabbitMQ 4.3 refuses or needs a plugin for. */
 export interface ReadinessItem {
   code:
-    'transient-queue' | 'global-prefetch' | 'small-frame-max' | 'delayed-exchange' | 'hash-exchange' | 'guest-login';
+    | 'transient-queue'
+    | 'master-locator'
+    | 'topic-wildcards'
+    | 'pattern'
+    | 'global-prefetch'
+    | 'small-frame-max'
+    | 'delayed-exchange'
+    | 'hash-exchange'
+    | 'local-random-exchange'
+    | 'guest-login';
   severity: 'refused' | 'plugin' | 'differs';
-  subject: { kind: 'queue' | 'exchange' | 'client'; name: string };
+  subject: { kind: 'queue' | 'exchange' | 'binding' | 'policy' | 'user' | 'client'; name: string };
 }
 
 /** What restarting a vhost now would keep and lose. */

@@ -9,13 +9,24 @@ export const TAKEAWAY_CODES = [
   'transient-queue',
   'delayed-exchange',
   'master-locator',
+  'topic-wildcards',
+  'pattern',
+  'queue-limit',
   'void-value',
   'altered-value',
   'classic-queue',
   'hash-exchange',
+  'local-random-exchange',
   'exclusive-queue',
+  'server-named-queue',
 ] as const;
 export type TakeawayCode = (typeof TAKEAWAY_CODES)[number];
+
+/** Those of the severity `note`, for which there is no change to offer. */
+export type TakeawayNote = Extract<
+  TakeawayCode,
+  'altered-value' | `${'hash' | 'local-random'}-exchange` | `${'exclusive' | 'server-named'}-queue`
+>;
 
 /** Something in a vhost that RabbitMQ 4.3 treats differently. */
 export interface TakeawayConcern {

@@ -35,6 +35,7 @@ export * from './route.ts';
 export * from './settings.ts';
 export { afterSettling, settle } from './settlements.ts';
 export * from './store.ts';
+export * from './topology/portability.ts';
 export type * from './users.ts';
 export * from './vhost.ts';
 export * from './views.ts';

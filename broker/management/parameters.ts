@@ -1,5 +1,12 @@
 import { z } from 'zod';
-import { ApiError, limitsSchema, parseBody, parseInput, policyRequestSchema } from '../contract/index.ts';
+import {
+  ApiError,
+  type ApiPolicy,
+  limitsSchema,
+  parseBody,
+  parseInput,
+  policyRequestSchema,
+} from '../contract/index.ts';
 import type { Vhost } from '../core/index.ts';
 import { only, param, vhostOf, vhostsOf } from './access.ts';
 import { found } from './errors.ts';
@@ -16,17 +23,20 @@ export interface Parameter {
 }
 
 /** RabbitMQ keeps limits and operator policies as runtime parameters, and its definitions files carry them so. */
-export function parametersOf(vhost: Vhost): Parameter[] {
-  const { limits } = vhost.options;
+export function parametersFrom(vhost: string, operatorPolicies: ApiPolicy[], limits: object): Parameter[] {
   return [
-    ...policiesOf(vhost, 'operator-policy').map(({ vhost, name, ...value }) => ({
+    ...operatorPolicies.map(({ vhost, name, ...value }) => ({
       vhost,
       component: 'operator_policy',
       name,
       value,
     })),
-    ...(hasLimits(limits) ? [{ vhost: vhost.name, component: 'vhost-limits', name: 'limits', value: limits }] : []),
+    ...(hasLimits(limits) ? [{ vhost, component: 'vhost-limits', name: 'limits', value: limits }] : []),
   ];
+}
+
+export function parametersOf(vhost: Vhost): Parameter[] {
+  return parametersFrom(vhost.name, policiesOf(vhost, 'operator-policy'), vhost.options.limits);
 }
 
 /** The other components belong to plugins that Warren does not have. Tools list them anyway, and must get an answer. */

@@ -1,6 +1,6 @@
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
-  import type { Readiness, TakeawayCode, TakeawayConcern } from '#broker/contract';
+  import type { Readiness, TakeawayCode, TakeawayConcern, TakeawayNote } from '#broker/contract';
   import { SvelteSet } from 'svelte/reactivity';
   import { request } from '../api/http.ts';
   import { api, path, resource, saveFile } from '../api/index.ts';
@@ -66,9 +66,9 @@
             {t(`remote.takeaway.concern.${code}`)}
           </p>
           <p class="mono muted">{shortList(concern.names)}</p>
-          {#if code !== 'hash-exchange' && code !== 'exclusive-queue' && code !== 'altered-value'}
+          {#if severity !== 'note'}
             <Checkbox
-              label={t(`remote.takeaway.change.${code}`)}
+              label={t(`remote.takeaway.change.${code as Exclude<TakeawayCode, TakeawayNote>}`)}
               checked={isChosen(concern)}
               onchange={() => toggled.delete(code) || toggled.add(code)}
             />

@@ -97,7 +97,7 @@ test('lists what RabbitMQ would refuse, even after the client has gone', async (
     'differs global-prefetch legacy',
     'differs guest-login app',
     'differs guest-login legacy',
-    'plugin delayed-exchange later',
+    'refused delayed-exchange later',
     'refused small-frame-max legacy',
     'refused transient-queue brief',
     'refused transient-queue old',

@@ -114,6 +114,13 @@ export const noteWords = {
     title: 'Exchange `{exchange}` needs a plugin on RabbitMQ',
     why: 'The type `{type}` is built in here, and stock RabbitMQ refuses it.',
     fix: 'Enable `{plugin}` there.',
+    variants: {
+      archived: {
+        title: 'RabbitMQ 4.3 would refuse exchange `{exchange}`',
+        why: 'The type `{type}` is built in here. On RabbitMQ it came from a plugin, which is archived.',
+        fix: 'Delete the exchange, and publish to a queue with `x-message-ttl` and `x-dead-letter-exchange` that nobody consumes.',
+      },
+    },
   },
   'java-serialised': {
     title: '`{client}` sends Java-serialised objects',

@@ -3,8 +3,8 @@ import type { AmqpError, Method, Rule } from '../../protocol/index.ts';
 import type { Clients } from '../clients.ts';
 import type { Listeners } from './detectors/wrong-port.ts';
 import type { Case, Findings, Report } from './findings.ts';
+import type { Habits } from './habits.ts';
 import type { Memory } from './memory.ts';
-import type { Habits } from './readiness.ts';
 
 export interface Tools {
   broker: Broker;

@@ -5,8 +5,8 @@ import type { Detection, Tools } from './detector.ts';
 import { DETECTORS } from './detectors/index.ts';
 import { type ListenerMistake, type Listeners, reportListenerMistake } from './detectors/wrong-port.ts';
 import { type Case, type FindingListener, Findings, type Report } from './findings.ts';
+import { Habits } from './habits.ts';
 import { Memory } from './memory.ts';
-import { Habits } from './readiness.ts';
 import { explainingRefusals } from './refusals.ts';
 
 export type { ListenerMistake, Listeners };

@@ -1,46 +1,74 @@
 import type { Readiness, ReadinessItem, RestartPreview } from '../../contract/index.ts';
-import type { Exchange, Queue, Vhost } from '../../core/index.ts';
+import { type Binding, hasTooManyHashes, isRefusedByPcre, type Queue, type Vhost } from '../../core/index.ts';
+import { steadyName } from './findings.ts';
+import type { Habits } from './habits.ts';
 
-const MOST_HABITS = 200;
+type Code = ReadinessItem['code'];
+type Subject = ReadinessItem['subject'];
 
-const SEVERITIES: Record<ReadinessItem['code'], ReadinessItem['severity']> = {
+const SEVERITIES: Record<Code, ReadinessItem['severity']> = {
   'transient-queue': 'refused',
+  'master-locator': 'refused',
+  'topic-wildcards': 'refused',
+  pattern: 'refused',
   'small-frame-max': 'refused',
-  'delayed-exchange': 'plugin',
+  'delayed-exchange': 'refused',
   'hash-exchange': 'plugin',
+  'local-random-exchange': 'differs',
   'global-prefetch': 'differs',
   'guest-login': 'differs',
 };
 
-const PLUGINS = new Map<string, { code: ReadinessItem['code']; plugin: string }>([
-  ['x-delayed-message', { code: 'delayed-exchange', plugin: 'rabbitmq_delayed_message_exchange' }],
-  ['x-consistent-hash', { code: 'hash-exchange', plugin: 'rabbitmq_consistent_hash_exchange' }],
+const EXCHANGE_CODES = new Map<string, Code>([
+  ['x-delayed-message', 'delayed-exchange'],
+  ['x-consistent-hash', 'hash-exchange'],
+  ['x-local-random', 'local-random-exchange'],
 ]);
 
-export const pluginFor = ({ type }: Exchange): ReturnType<typeof PLUGINS.get> => PLUGINS.get(type);
+export const QUEUE_CODES = ['transient-queue', 'master-locator'] as const;
+
 export const isTransientShared = (queue: Queue): boolean => !queue.durable && !queue.owner;
 
-function item(code: ReadinessItem['code'], kind: ReadinessItem['subject']['kind'], name: string): ReadinessItem {
+export function item(code: Code, kind: Subject['kind'], name: string): ReadinessItem {
   return { code, severity: SEVERITIES[code], subject: { kind, name } };
 }
 
-/** What clients have done in each vhost that RabbitMQ would treat differently. It stays when they have gone. */
-export class Habits {
-  readonly #byVhost = new Map<string, Map<string, ReadinessItem>>();
+export function queueItems(queue: Queue): ReadinessItem[] {
+  const holds = {
+    'transient-queue': isTransientShared(queue),
+    'master-locator': queue.arguments.has('x-queue-master-locator'),
+  };
+  return QUEUE_CODES.filter((code) => holds[code]).map((code) => item(code, 'queue', steadyName(queue.name)));
+}
 
-  note(vhost: Vhost, code: ReadinessItem['code'], kind: ReadinessItem['subject']['kind'], name: string): void {
-    const items = this.#byVhost.get(vhost.name) ?? new Map<string, ReadinessItem>();
-    if (items.size < MOST_HABITS) items.set(`${code} ${name}`, item(code, kind, name));
-    this.#byVhost.set(vhost.name, items);
-  }
+export function bindingSubject({ source, destination, key }: Binding): Subject {
+  return { kind: 'binding', name: `${source.name} → ${steadyName(destination.name)} (${key})` };
+}
 
-  of(vhost: Vhost): Iterable<ReadinessItem> {
-    return this.#byVhost.get(vhost.name)?.values() ?? [];
-  }
+export function bindingItems(binding: Binding): ReadinessItem[] {
+  const isRefused = binding.source.routingType === 'topic' && hasTooManyHashes(binding.key);
+  return isRefused ? [item('topic-wildcards', 'binding', bindingSubject(binding).name)] : [];
+}
 
-  forget(vhost: Vhost): void {
-    this.#byVhost.delete(vhost.name);
+function* declaredItems(vhost: Vhost): Iterable<ReadinessItem> {
+  for (const queue of vhost.queues.values()) yield* queueItems(queue);
+  for (const { name, type, routingType, bindings } of vhost.exchanges.values()) {
+    const code = EXCHANGE_CODES.get(type);
+    if (code) yield item(code, 'exchange', name);
+    if (routingType === 'topic') for (const binding of bindings.values()) yield* bindingItems(binding);
   }
+  for (const [, { name, pattern, definition }] of vhost.policies.all()) {
+    if ('queue-master-locator' in definition) yield item('master-locator', 'policy', name);
+    if (isRefusedByPcre(pattern)) yield item('pattern', 'policy', name);
+  }
+}
+
+function permissionItems({ name: vhost, broker }: Vhost): ReadinessItem[] {
+  return broker.users.list().flatMap(({ name, permissions, topicPermissions }) => {
+    const granted = [permissions.get(vhost) ?? {}, ...(topicPermissions.get(vhost)?.values() ?? [])];
+    const patterns = granted.flatMap((permission) => Object.values<string>(permission as Record<string, string>));
+    return patterns.some(isRefusedByPcre) ? [item('pattern', 'user', name)] : [];
+  });
 }
 
 export function survivalOf(queue: Queue): RestartPreview['queues'][number] {
@@ -62,17 +90,11 @@ export function previewRestart(vhost: Vhost): RestartPreview {
   };
 }
 
-export function readinessOf(vhost: Vhost, habits: Habits): Readiness {
-  const queues = [...vhost.queues.values()]
-    .filter(isTransientShared)
-    .map(({ name }) => item('transient-queue', 'queue', name));
-  const exchanges = [...vhost.exchanges.values()].flatMap((exchange) => {
-    const needed = pluginFor(exchange);
-    return needed ? [item(needed.code, 'exchange', exchange.name)] : [];
-  });
+/** Who the users are is for administrators to see. */
+export function readinessOf(vhost: Vhost, habits: Habits, withUsers: boolean): Readiness {
   // A queue that is there speaks for itself, whatever one of its name once was.
-  const past = [...habits.of(vhost)].filter(
-    ({ subject }) => subject.kind !== 'queue' || !vhost.queues.has(subject.name),
-  );
-  return { items: [...queues, ...exchanges, ...past], restart: previewRestart(vhost) };
+  const past = habits.of(vhost).filter(({ subject }) => subject.kind !== 'queue' || !vhost.queues.has(subject.name));
+  const all = [...declaredItems(vhost), ...(withUsers ? permissionItems(vhost) : []), ...past];
+  const items = new Map(all.map((one) => [`${one.code} ${one.subject.kind} ${one.subject.name}`, one]));
+  return { items: [...items.values()], restart: previewRestart(vhost) };
 }

@@ -55,6 +55,8 @@ export function findingRoutes(parts: Parts): Hono<ApiEnv> {
       await broker.synced();
       return c.body(null, 204);
     })
-    .get('/readiness/:vhost', (c) => c.json(readinessOf(scopeIn(c, parts).vhost, coach.habits)));
+    .get('/readiness/:vhost', (c) =>
+      c.json(readinessOf(scopeIn(c, parts).vhost, coach.habits, c.var.user.tags.includes('administrator'))),
+    );
   return app;
 }

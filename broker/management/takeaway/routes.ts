@@ -1,50 +1,42 @@
 import { randomBytes } from 'node:crypto';
-import {
-  parseBody,
-  parseJson,
-  rabbitJson,
-  type TakeawayCode,
-  type TakeawayConcern,
-  takeawaySchema,
-} from '../../contract/index.ts';
+import { parseBody, parseJson, rabbitJson, type TakeawayCode, takeawaySchema } from '../../contract/index.ts';
 import { FULL_PERMISSION, hashPassword, type Vhost } from '../../core/index.ts';
 import { only, vhostOf } from '../access.ts';
-import { contentsOf, definitionsJson, isExportable, versionsOf, vhostDefinition } from '../definitions/export.ts';
-import { permissionsOf, topicPermissionsOf } from '../permissions.ts';
+import { definitionsJson, versionsOf, vhostDefinition } from '../definitions/export.ts';
+import { parametersFrom } from '../parameters.ts';
 import type { Routes, Services } from '../services.ts';
 import { userView } from '../users.ts';
 import { concernsOf, withChanges } from './concerns.ts';
+import { type Contents, gather, USERNAME, usersOf } from './contents.ts';
 import { projectFiles } from './project.ts';
 
-const USERNAME = 'warren-admin';
 /** Past this, compressing would hold up the broker's thread for longer than the download saves. */
 const MOST_COMPRESSED_BYTES = 2 ** 20;
 
 const secret = (): string => randomBytes(16).toString('hex');
 
-/** RabbitMQ makes no default user when it loads definitions, and `guest` could not log in through Docker anyway. */
-function accessOf({ name: vhost, broker }: Vhost, password: string): object {
-  const users = broker.users
-    .list()
-    .filter(({ name, permissions }) => name !== 'guest' && name !== USERNAME && permissions.has(vhost));
+function definitionsOf(vhost: Vhost, contents: Contents, password: string): Promise<Buffer[]> {
+  const { permissions, topic_permissions, operatorPolicies, limits: limitList, ...topology } = contents;
+  const limits = Object.fromEntries(limitList.map(({ name, value }) => [name, value]));
   const { passwordHash, hashingAlgorithm } = hashPassword(password);
-  const isHere = (permission: { vhost: string }): boolean => permission.vhost === vhost;
-  return {
+  const head = {
+    ...versionsOf(vhost.broker),
+    vhosts: [{ ...vhostDefinition(vhost), limits }],
     users: [
       { name: USERNAME, password_hash: passwordHash, hashing_algorithm: hashingAlgorithm, tags: ['administrator'] },
-      ...users.map(userView),
+      ...usersOf(vhost).map(userView),
     ],
-    permissions: [{ user: USERNAME, vhost, ...FULL_PERMISSION }, ...users.flatMap(permissionsOf).filter(isHere)],
-    topic_permissions: users.flatMap(topicPermissionsOf).filter(isHere),
+    permissions: [{ user: USERNAME, vhost: vhost.name, ...FULL_PERMISSION }, ...permissions],
+    topic_permissions,
   };
+  return definitionsJson(head, { parameters: parametersFrom(vhost.name, operatorPolicies, limits), ...topology });
 }
 
 async function zipOf(vhost: Vhost, changes: TakeawayCode[]): Promise<Uint8Array<ArrayBuffer>> {
   const { zipSync } = await import('fflate');
   const password = secret();
-  const contents = withChanges(await contentsOf([vhost]), changes);
-  const head = { ...versionsOf(vhost.broker), vhosts: [vhostDefinition(vhost)], ...accessOf(vhost, password) };
-  const definitions = Buffer.concat(await definitionsJson(head, contents));
+  const contents = withChanges(vhost, await gather(vhost), changes);
+  const definitions = Buffer.concat(await definitionsOf(vhost, contents, password));
   const needsHash = contents.exchanges.some(({ type }) => type === 'x-consistent-hash');
   const plugins = ['rabbitmq_management', ...(needsHash ? ['rabbitmq_consistent_hash_exchange'] : [])];
   const texts = Object.entries(
@@ -62,9 +54,7 @@ async function zipOf(vhost: Vhost, changes: TakeawayCode[]): Promise<Uint8Array<
 export function addTakeawayRoutes(routes: Routes, { broker }: Services): void {
   routes.get('/warren/takeaway/:vhost', only('administrator'), async (c) => {
     const vhost = vhostOf(c, broker);
-    const names = [...vhost.queues.values()].filter((queue) => !isExportable(queue)).map(({ name }) => name);
-    const leftOut: TakeawayConcern[] = names.length > 0 ? [{ code: 'exclusive-queue', severity: 'note', names }] : [];
-    return c.json([...concernsOf(await contentsOf([vhost])), ...leftOut]);
+    return c.json(concernsOf(vhost, await gather(vhost)));
   });
 
   routes.post('/warren/takeaway/:vhost', only('administrator'), async (c) => {

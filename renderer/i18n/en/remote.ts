@@ -24,13 +24,19 @@ export const remote = {
     concern: {
       'transient-queue': 'RabbitMQ 4.3 refuses a queue that is neither durable nor exclusive.',
       'delayed-exchange':
-        'RabbitMQ 4.3 does not come with the delayed-message exchange. A TTL with dead lettering can take its place.',
-      'master-locator': 'RabbitMQ 4.3 refuses queue-master-locator.',
+        'RabbitMQ 4.3 has no delayed-message exchange, and the plugin is archived. A queue with a TTL and a dead-letter exchange can take its place.',
+      'master-locator': 'RabbitMQ 4.3 refuses queue-master-locator, as an argument and in a policy.',
+      'topic-wildcards': 'From 4.3.5, RabbitMQ refuses a topic binding with more than two # wildcards.',
+      pattern: 'RabbitMQ refuses \\u and an empty class in the pattern of a policy or of a user’s permission.',
+      'queue-limit': 'The vhost has more queues than its limit allows, and RabbitMQ would refuse the rest.',
       'void-value': 'RabbitMQ refuses a definitions file in which an argument is null.',
       'altered-value':
         'A definitions file has no decimal, bytes, float or timestamp, so RabbitMQ gets these arguments as numbers or text. A binding on one of them may stop matching: declare it from your program.',
       'classic-queue': 'A classic queue lives on one node, and is unavailable while that node is down.',
       'hash-exchange': 'The consistent-hash exchange is a plugin. The export turns it on.',
+      'local-random-exchange':
+        'In a cluster this exchange routes only to queues on the publisher’s node. Give every node a queue, with a consumer.',
+      'server-named-queue': 'A queue that the broker named cannot be imported, so it is left out with its bindings.',
       'exclusive-queue':
         'An exclusive queue belongs to its connection, so it is left out. Its program declares it again.',
       'global-prefetch': 'RabbitMQ 4.3 applies a channel-wide prefetch to each consumer instead.',
@@ -40,9 +46,13 @@ export const remote = {
     change: {
       'transient-queue': 'Make them durable (declare them so in your code too)',
       'delayed-exchange': 'Make them ordinary exchanges, which do not delay',
-      'master-locator': 'Leave that setting out',
+      'master-locator': 'Leave the argument out (in your code too), and use queue-leader-locator in policies',
+      'topic-wildcards': 'Merge neighbouring # wildcards, and leave out the bindings that still have too many',
+      pattern: 'Spell those patterns as RabbitMQ wants them',
+      'queue-limit': 'Raise the limit to the number of queues',
       'void-value': 'Leave those arguments out, and any binding that has one (declare it from your program)',
-      'classic-queue': 'Make them quorum queues (add x-queue-type in your code too)',
+      'classic-queue':
+        'Make them quorum queues, which give a message up after 20 failed deliveries (add x-queue-type in your code too)',
     },
     andMore: '{{names}} and {{more}} more',
     willRefuse: 'Without that change RabbitMQ 4.3 will not load these definitions.',

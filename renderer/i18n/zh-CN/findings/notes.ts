@@ -115,6 +115,13 @@ export const noteWords: FindingWordsOf<'note'> = {
     title: '交换机 `{exchange}` 在 RabbitMQ 上需要插件',
     why: '`{type}` 类型在这里是内置的，未装插件的 RabbitMQ 会拒绝它。',
     fix: '在 RabbitMQ 上启用 `{plugin}`。',
+    variants: {
+      archived: {
+        title: 'RabbitMQ 4.3 会拒绝交换机 `{exchange}`',
+        why: '`{type}` 类型在这里是内置的。在 RabbitMQ 上它来自一个插件，而该插件已经归档。',
+        fix: '删除这个交换机，改为发布到一个带 `x-message-ttl` 和 `x-dead-letter-exchange`、且没有消费者的队列。',
+      },
+    },
   },
   'java-serialised': {
     title: '`{client}` 在发送 Java 序列化对象',

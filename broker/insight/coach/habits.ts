@@ -1,0 +1,54 @@
+import type { ReadinessItem } from '../../contract/index.ts';
+import type { ConnectionView, Vhost } from '../../core/index.ts';
+
+const MOST_HABITS = 200;
+
+interface Habit {
+  item: ReadinessItem;
+  /** The id of the connection on which it was last seen. */
+  connection: number;
+}
+
+/** A moment at which a program does something either as RabbitMQ wants it or not. */
+export interface Occasion {
+  vhost: Vhost;
+  connection: ConnectionView;
+  /** The same each time that this program does this thing. */
+  key: string;
+}
+
+/**
+ * What programs have done in each vhost that RabbitMQ would treat differently. It stays when they have gone, until a
+ * later run does the same thing properly.
+ */
+export class Habits {
+  readonly #byVhost = new Map<string, Map<string, Habit>>();
+
+  note({ vhost, connection, key }: Occasion, item: ReadinessItem): void {
+    const habits = this.#byVhost.get(vhost.name) ?? new Map<string, Habit>();
+    if (habits.size < MOST_HABITS || habits.has(key)) habits.set(key, { item, connection: connection.id });
+    this.#byVhost.set(vhost.name, habits);
+  }
+
+  /** While the connection that had the habit is open, this is the same run doing both. */
+  noteProper({ vhost, key }: Occasion): void {
+    const habits = this.#byVhost.get(vhost.name);
+    const seenOn = habits?.get(key)?.connection;
+    if (seenOn !== undefined && ![...vhost.connections].some(({ id }) => id === seenOn)) habits?.delete(key);
+  }
+
+  /** Someone has deleted the thing on purpose. */
+  drop(vhost: Vhost, { kind, name }: ReadinessItem['subject']): void {
+    const habits = this.#byVhost.get(vhost.name);
+    for (const [key, { item }] of habits ?? [])
+      if (item.subject.kind === kind && item.subject.name === name) habits?.delete(key);
+  }
+
+  of(vhost: Vhost): ReadinessItem[] {
+    return Array.from(this.#byVhost.get(vhost.name)?.values() ?? [], ({ item }) => item);
+  }
+
+  forget(vhost: Vhost): void {
+    this.#byVhost.delete(vhost.name);
+  }
+}

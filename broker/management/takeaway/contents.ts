@@ -1,0 +1,38 @@
+import type { ApiPermission, ApiPolicy, ApiTopicPermission } from '../../contract/index.ts';
+import type { User, Vhost } from '../../core/index.ts';
+import { contentsOf, type VhostContents } from '../definitions/export.ts';
+import { permissionsOf, topicPermissionsOf } from '../permissions.ts';
+import { policiesOf } from '../policies.ts';
+
+/** The administrator that every export comes with. */
+export const USERNAME = 'warren-admin';
+
+/** What of a vhost the export's rules look at and change. A definitions file keeps the last two among its parameters. */
+export interface Contents extends Omit<VhostContents, 'parameters'> {
+  permissions: ApiPermission[];
+  topic_permissions: ApiTopicPermission[];
+  operatorPolicies: ApiPolicy[];
+  limits: { name: string; value: number }[];
+}
+
+/** RabbitMQ makes no default user when it loads definitions, and `guest` is no login for a cluster. */
+export function usersOf({ name: vhost, broker }: Vhost): User[] {
+  return broker.users
+    .list()
+    .filter(({ name, permissions }) => name !== 'guest' && name !== USERNAME && permissions.has(vhost));
+}
+
+export async function gather(vhost: Vhost): Promise<Contents> {
+  const { policies, exchanges, queues, bindings } = await contentsOf([vhost]);
+  const isHere = (permission: { vhost: string }): boolean => permission.vhost === vhost.name;
+  return {
+    permissions: usersOf(vhost).flatMap(permissionsOf).filter(isHere),
+    topic_permissions: usersOf(vhost).flatMap(topicPermissionsOf).filter(isHere),
+    operatorPolicies: policiesOf(vhost, 'operator-policy'),
+    limits: Object.entries(vhost.options.limits).map(([name, value]) => ({ name, value })),
+    policies,
+    exchanges,
+    queues,
+    bindings,
+  };
+}
