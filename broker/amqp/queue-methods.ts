@@ -6,6 +6,7 @@ import {
   inspectQueue,
   notFound,
   purgeQueue,
+  type Queue,
   REPLY_TO,
   unbind,
 } from '../core/index.ts';
@@ -28,6 +29,12 @@ function probeReplyQueue(channel: Channel, method: Method<'queue.declare'>): voi
   channel.replyToChange(method, false, 'queue.declare-ok', { queue, consumerCount: 1 });
 }
 
+/** RabbitMQ counts none of a stream's consumers here, nor those that stand by on a quorum queue. */
+function consumerCountOf({ type, consumers, settings }: Queue): number {
+  if (type === 'stream') return 0;
+  return type === 'quorum' && settings.singleActiveConsumer ? Math.min(1, consumers.size) : consumers.size;
+}
+
 export const queueMethods: Handlers = {
   'queue.declare'(channel, method): void {
     if (method.queue.startsWith(REPLY_TO)) return probeReplyQueue(channel, method);
@@ -37,7 +44,7 @@ export const queueMethods: Handlers = {
       ? inspectQueue(vhost, publisher.actor, channel.queueName(name))
       : declareQueue(vhost, publisher.actor, { name, durable, exclusive, autoDelete, arguments: method.arguments });
     channel.lastQueueName = queue.name;
-    const figures = { queue: queue.name, messageCount: queue.ready, consumerCount: queue.consumers.size };
+    const figures = { queue: queue.name, messageCount: queue.ready, consumerCount: consumerCountOf(queue) };
     channel.replyToChange(method, queue.durable && !passive, 'queue.declare-ok', figures);
   },
 

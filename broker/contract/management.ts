@@ -193,6 +193,8 @@ export interface ApiQueue extends QueueTotals {
   /** Dead letters that it keeps until their targets take them. They count among `messages` too. */
   messages_dlx?: number;
   message_bytes_dlx?: number;
+  /** Messages that wait out a quorum queue's retry delay. */
+  messages_delayed?: number;
   /** Streams only. */
   readers?: Record<string, number>;
   /** Only when one queue is asked for. */

@@ -10,10 +10,13 @@ import { describe } from './names.ts';
 import { withDeliveryHeaders } from './outgoing.ts';
 import { REFUSED, STORED } from './outcome.ts';
 import { Queue, type Verdict } from './queue.ts';
+import { DelayedRetries, retryDelayMs } from './queue/delayed-retries.ts';
 import { Rotation } from './rotation.ts';
 import type { Outlet } from './views.ts';
 
 const QUORUM_DEFAULT_PRIORITY = 4;
+/** A quorum queue delivers what came back before all else, in the order it came back. */
+const QUORUM_RETURNED_PRIORITY = 32;
 /** In units of `Message.weight`: how much expires, overflows, is moved or is purged before other clients get a turn. */
 const DROPS_PER_TURN = 1000;
 
@@ -118,7 +121,8 @@ export class FifoQueue extends Queue {
       const entry = this.#backlog.shift() as Entry;
       const { message } = entry;
       if (target instanceof FifoQueue && target.exceeds(1, message.bodySize)) {
-        this.#backlog.putBack(entry, this.#priorityOf(message));
+        const wasReturned = this.type === 'quorum' && entry.returns > 0;
+        this.#backlog.putBack(entry, wasReturned ? QUORUM_RETURNED_PRIORITY : this.#priorityOf(message));
         return { moved, isFull: true };
       }
       weight += message.weight;
@@ -135,14 +139,18 @@ export class FifoQueue extends Queue {
   }
 
   async empty(): Promise<void> {
-    const [backlog, retained] = [this.#backlog, this.retained];
+    const [backlog, retained, delayed] = [this.#backlog, this.retained, this.delayed];
     this.noteChange();
     this.#backlog = backlog.successor();
-    this.retained = undefined;
+    this.retained = this.delayed = undefined;
     this.#timer?.cancel();
     retained?.halt();
-    for (let done = 0; backlog.storedCount + (retained?.count ?? 0) > 0 && this.vhost.running;) {
-      const entry = (retained?.discard() ?? backlog.shift(false)) as Entry;
+    delayed?.halt();
+    for (
+      let done = 0;
+      backlog.storedCount + (retained?.count ?? 0) + (delayed?.count ?? 0) > 0 && this.vhost.running;
+    ) {
+      const entry = (retained?.discard() ?? delayed?.discard() ?? backlog.shift(false)) as Entry;
       this.forget(entry);
       if ((done += entry.message.weight) < DROPS_PER_TURN) continue;
       done = 0;
@@ -150,12 +158,14 @@ export class FifoQueue extends Queue {
     }
     backlog.clear();
     retained?.unload();
+    delayed?.unload();
   }
 
   unload(): void {
     this.noteChange();
     this.#backlog.clear();
     this.retained?.unload();
+    this.delayed?.unload();
   }
 
   outgoing({ message, returns, failures }: Entry): Message {
@@ -197,7 +207,8 @@ export class FifoQueue extends Queue {
     }
     if (entry.storeId !== 0) this.vhost.messages.noteReturn(entry, this.type === 'quorum');
     this.counts.requeued++;
-    this.#backlog.putBack(entry, this.#priorityOf(entry.message));
+    if (this.type === 'quorum') this.#retry(entry, verdict !== 'requeue');
+    else this.#backlog.putBack(entry, this.#priorityOf(entry.message));
     this.vhost.observer.requeued?.(this, entry, verdict);
     entry.consumer = entry.channel = undefined;
   }
@@ -206,6 +217,16 @@ export class FifoQueue extends Queue {
     if (!this.vhost.running) return;
     if (this.#timer) this.#expire();
     if (this.settings.limited && this.settings.overflow === 'drop-head') this.#trim();
+  }
+
+  #retry(entry: Entry, hasFailed: boolean): void {
+    const delayMs = retryDelayMs(this, entry, hasFailed);
+    if (delayMs === 0) this.#putFirst(entry);
+    else (this.delayed ??= new DelayedRetries(this, (due) => this.#putFirst(due))).add(entry, delayMs);
+  }
+
+  #putFirst(entry: Entry): void {
+    this.#backlog.putBack(this.#backlog.number(entry), QUORUM_RETURNED_PRIORITY);
   }
 
   #elect(): void {
@@ -263,7 +284,7 @@ export class FifoQueue extends Queue {
   }
 
   #trim(): void {
-    for (let dropped = 0; this.exceeds(0, 0);) {
+    for (let dropped = 0; this.ready > 0 && this.exceeds(0, 0);) {
       if (dropped >= DROPS_PER_TURN || (dropped > 0 && this.vhost.deadLetters.congested)) {
         return this.#needTimer().by(this.vhost.clock.now());
       }

@@ -110,7 +110,7 @@ export function declareQueue(vhost: Vhost, actor: Actor, declaration: QueueDecla
   if (existing && existing.owner !== owner) throw locked(existing);
   const definition = checkQueueDeclaration(vhost, declaration, existing);
   if (!definition) {
-    existing?.touch();
+    existing?.noteDeclared();
     return existing as Queue;
   }
   checkMayCreateQueue(vhost, actor, definition, vhost.queues.size);
@@ -123,7 +123,7 @@ export function inspectQueue(vhost: Vhost, actor: Actor, rawName: string): Queue
   checkAnyAccess(actor, queueIn(vhost, name));
   const queue = vhost.queue(name);
   checkOwner(actor, queue);
-  queue.touch();
+  queue.noteDeclared();
   return queue;
 }
 
@@ -173,11 +173,11 @@ export function purgeableQueue(vhost: Vhost, actor: Actor, name: string): Queue 
 export function purgeQueue(vhost: Vhost, actor: Actor, name: string): Promise<number> {
   const queue = purgeableQueue(vhost, actor, name);
   const { ready, readyStored } = queue;
-  const retained = queue.retained?.count ?? 0;
-  const count = ready + retained;
+  const setAside = (queue.retained?.count ?? 0) + (queue.delayed?.count ?? 0);
+  const count = ready + setAside;
   const emptied = queue.empty();
   vhost.observer.purged?.(queue, ready);
-  if (readyStored + retained === 0) return emptied.then(() => count);
+  if (readyStored + setAside === 0) return emptied.then(() => count);
   if (queue.unackedStored > 0 || !vhost.deadLetters.idle) return emptied.then(() => vhost.synced()).then(() => count);
   // It has no stored message left, so a new id disowns them all at once, and the log can hear of each later.
   queue.ownerId = newOwnerId();

@@ -1,5 +1,4 @@
 import { AmqpError, type Table } from '../protocol/index.ts';
-import { Timer } from './clock.ts';
 import { Consumer, type Subscription } from './consumer.ts';
 import type { Entry } from './entry.ts';
 import { Binding } from './exchange.ts';
@@ -10,17 +9,19 @@ import { type AppliedPolicy, NO_POLICY } from './policies.ts';
 import { checkConsumerArguments, type QueueType } from './queue-arguments.ts';
 import { QueueCounts } from './queue-counts.ts';
 import { type QueueSettings, resolveSettings } from './queue-settings.ts';
+import type { DelayedRetries } from './queue/delayed-retries.ts';
+import { Lease } from './queue/lease.ts';
 import { RetainedDeadLetters } from './retained-dead-letters.ts';
 import type { BulkSettlement } from './settlements.ts';
 import type { Vhost } from './vhost.ts';
-import { BROKER_ITSELF, type ConnectionView, type Outlet } from './views.ts';
+import type { ConnectionView, Outlet } from './views.ts';
 
 /** A queue delivers this many at once, however busy the others are. */
 const PROMPT_DELIVERIES = 32;
 
 /**
- * How a delivery ended. The last three put it back: `requeue` is `basic.nack` or `basic.recover`; `fail` is
- * `basic.reject` or a timeout; `closed` is its channel going. Those two count against a delivery limit.
+ * How a delivery ended. The last three put it back: `requeue` is `basic.nack`, `basic.recover` or a timeout; `fail` is
+ * `basic.reject`; `closed` is its channel going. Those two count against a delivery limit.
  */
 export type Verdict = 'ack' | 'reject' | 'requeue' | 'fail' | 'closed';
 
@@ -66,6 +67,8 @@ export abstract class Queue implements QueueDefinition {
   readonly settling = new Set<BulkSettlement>();
   /** Neither ready nor unacked: dead letters that it keeps under `at-least-once` until their queues take them. */
   retained: RetainedDeadLetters | undefined;
+  /** Nor are these: messages that came back to a quorum queue, and wait out its retry delay. */
+  delayed: DelayedRetries | undefined;
   unacked = 0;
   unackedBytes = 0;
   unackedStored = 0;
@@ -78,8 +81,7 @@ export abstract class Queue implements QueueDefinition {
   routeMark = 0;
   /** `DeliveryTurns` will dispatch it. */
   awaitsTurn = false;
-  #lease: Timer | undefined;
-  #usedAt = 0;
+  #lease: Lease | undefined;
 
   constructor(vhost: Vhost, definition: QueueDefinition, owner?: ConnectionView) {
     this.vhost = vhost;
@@ -134,8 +136,9 @@ export abstract class Queue implements QueueDefinition {
   /** Changes its settings, but leaves the messages that are there until `applyPolicy`. */
   setPolicy(policy: AppliedPolicy): void {
     this.policy = policy;
+    const { expiresMs } = this.settings;
     this.settings = resolveSettings(this.type, this.arguments, policy.definition, this.vhost.broker.settings);
-    this.touch();
+    if (!this.#lease || this.settings.expiresMs !== expiresMs) this.touch();
   }
 
   applyPolicy(policy: AppliedPolicy): void {
@@ -150,9 +153,12 @@ export abstract class Queue implements QueueDefinition {
 
   /** A use, which renews the lease of a queue with `x-expires`. */
   touch(): void {
-    if (this.settings.expiresMs === Infinity) return;
-    this.#usedAt = this.vhost.clock.now();
-    (this.#lease ??= new Timer(this.vhost.clock, () => this.#checkLease())).by(this.#usedAt + this.settings.expiresMs);
+    if (this.settings.expiresMs !== Infinity) (this.#lease ??= new Lease(this)).renew();
+  }
+
+  /** As in RabbitMQ, declaring a queue again uses a classic one, but not a quorum queue. */
+  noteDeclared(): void {
+    if (this.type !== 'quorum') this.touch();
   }
 
   /** Throws if the subscription is refused. Nothing is delivered until `dispatch`, so that consume-ok can go first. */
@@ -203,6 +209,7 @@ export abstract class Queue implements QueueDefinition {
       this.wake(consumer);
     }
     if (this.deleted) return this.forget(entry);
+    if (this.#lease && this.type === 'quorum' && this.consumers.size === 0) this.touch();
     if (message.traceId !== 0) this.vhost.observer.settled?.(this, entry, verdict);
     this.conclude(entry, verdict);
   }
@@ -220,8 +227,8 @@ export abstract class Queue implements QueueDefinition {
     // Retained dead letters count where they can make it refuse, and never push a ready message out.
     const retained = atLeastOnce ? this.retained : undefined;
     return (
-      this.ready + (retained?.count ?? 0) + moreMessages > maxLength ||
-      this.readyBytes + (retained?.bytes ?? 0) + moreBytes > maxBytes
+      this.ready + (this.delayed?.count ?? 0) + (retained?.count ?? 0) + moreMessages > maxLength ||
+      this.readyBytes + (this.delayed?.bytes ?? 0) + (retained?.bytes ?? 0) + moreBytes > maxBytes
     );
   }
 
@@ -272,12 +279,5 @@ export abstract class Queue implements QueueDefinition {
     this.unacked += sign;
     this.unackedBytes += sign * entry.message.bodySize;
     if (entry.storeId !== 0) this.unackedStored += sign;
-  }
-
-  #checkLease(): void {
-    if (this.consumers.size > 0) return;
-    const endsAt = this.#usedAt + this.settings.expiresMs;
-    if (endsAt <= this.vhost.clock.now()) this.vhost.topology.removeQueue(this, 'expired', BROKER_ITSELF);
-    else this.#lease?.by(endsAt);
   }
 }

@@ -17,6 +17,7 @@ function fieldsOfType(queue: Queue, node: string): Partial<ApiQueue> {
     ...replicas,
     delivery_limit: deliveryLimit === Infinity ? 'unlimited' : deliveryLimit,
     message_bytes_persistent: queue.readyBytes + queue.unackedBytes,
+    messages_delayed: queue.delayed?.count ?? 0,
     messages_dlx: queue.retained?.count ?? 0,
     message_bytes_dlx: queue.retained?.bytes ?? 0,
   };

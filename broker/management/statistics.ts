@@ -8,8 +8,8 @@ type Deliveries = Figures<
 >;
 type Traffic = Deliveries & Figures<'publish' | 'confirm' | 'return_unroutable' | 'drop_unroutable'>;
 
-function depthOf({ ready, unacked }: Record<'ready' | 'unacked', number>, retained = 0): Depth {
-  return { messages: ready + unacked + retained, messages_ready: ready, messages_unacknowledged: unacked };
+function depthOf({ ready, unacked }: Record<'ready' | 'unacked', number>, setAside = 0): Depth {
+  return { messages: ready + unacked + setAside, messages_ready: ready, messages_unacknowledged: unacked };
 }
 
 function queueTraffic(counts: QueueCounts): Deliveries & Figures<'publish'> {
@@ -45,7 +45,9 @@ function channelTraffic({ publisher, lastDeliveryTag }: ChannelView): Figures<'p
 
 /** The broker's counters under RabbitMQ's names, sampled every second so that each has a rate and a past. */
 export class Statistics {
-  readonly queueDepth = new History('levels', (queue: Queue) => depthOf(queue, queue.retained?.count));
+  readonly queueDepth = new History('levels', (queue: Queue) =>
+    depthOf(queue, (queue.retained?.count ?? 0) + (queue.delayed?.count ?? 0)),
+  );
   readonly queueTraffic = new History('counters', (queue: Queue) => queueTraffic(queue.counts));
   readonly vhostDepth = new History('levels', (vhost: Vhost) => depthOf(vhost.totals.read()));
   readonly vhostTraffic = new History('counters', vhostTraffic);

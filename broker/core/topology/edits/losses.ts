@@ -15,7 +15,10 @@ export function holdingsOf(item: Queue | Exchange): Pick<Loss, 'counts' | 'arriv
   }
   // What a stream's consumers hold is among its ready messages still.
   const unacked = item.type === 'stream' ? 0 : item.unacked;
-  return { counts: { ready: item.ready, unacked, retained: item.retained?.count }, arrivals: item.counts.enqueued };
+  return {
+    counts: { ready: item.ready, unacked, retained: item.retained?.count, delayed: item.delayed?.count },
+    arrivals: item.counts.enqueued,
+  };
 }
 
 function labelOf({ source, destination, key }: Binding): string {

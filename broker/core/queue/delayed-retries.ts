@@ -1,0 +1,93 @@
+import { integerOf, textOf } from '../../protocol/index.ts';
+import { Timer } from '../clock.ts';
+import type { Entry } from '../entry.ts';
+import type { Queue } from '../queue.ts';
+import { SortedEntries } from '../sorted-entries.ts';
+
+/** A waiting entry's `sequence` is when it is due, in these parts of a millisecond, which keep equals in order. */
+const PLACES_PER_MS = 1024;
+const RELEASES_PER_TURN = 2000;
+
+/** How long a quorum queue holds back a message that has just come back: 0 for not at all. */
+export function retryDelayMs({ arguments: args, policy }: Queue, { failures }: Entry, hasFailed: boolean): number {
+  const type = policy.definition['delayed-retry-type'] ?? textOf(args.get('x-delayed-retry-type'));
+  if (type !== 'all' && type !== (hasFailed ? 'failed' : 'returned')) return 0;
+  const lowest = (key: string): number | undefined => {
+    const given = [integerOf(args.get(`x-${key}`)), policy.definition[key]].filter((ms) => typeof ms === 'number');
+    const ms = Math.min(...given);
+    return ms > 0 && ms < Infinity ? ms : undefined;
+  };
+  const leastMs = lowest('delayed-retry-min') ?? 0;
+  return Math.min(leastMs * Math.max(1, failures), lowest('delayed-retry-max') ?? leastMs);
+}
+
+/** Messages that came back to a quorum queue and wait out a delay. The log knows nothing of it, so a restart ends it. */
+export class DelayedRetries {
+  /** Of bodies alone, as length limits count. */
+  bytes = 0;
+  readonly #queue: Queue;
+  readonly #held: SortedEntries;
+  readonly #timer: Timer;
+  readonly #release: (entry: Entry) => void;
+  #lastDueAt = 0;
+  #lastPlace = 0;
+
+  constructor(queue: Queue, release: (entry: Entry) => void) {
+    this.#queue = queue;
+    this.#release = release;
+    this.#held = new SortedEntries(queue.vhost, (a, b) => a.sequence - b.sequence);
+    this.#timer = new Timer(queue.vhost.clock, () => this.#releaseDue());
+  }
+
+  get count(): number {
+    return this.#held.count;
+  }
+
+  add(entry: Entry, delayMs: number): void {
+    const dueAt = Math.ceil(this.#queue.vhost.clock.now() + delayMs);
+    entry.sequence = this.#lastPlace = dueAt === this.#lastDueAt ? this.#lastPlace + 1 : dueAt * PLACES_PER_MS;
+    this.#lastDueAt = dueAt;
+    this.bytes += entry.message.bodySize;
+    this.#held.add(entry);
+    this.#timer.by(dueAt);
+  }
+
+  /** Takes the next out, of which only the sizes may be used. The caller forgets it. */
+  discard(): Entry | undefined {
+    return this.count > 0 ? this.#take(false) : undefined;
+  }
+
+  /** Releases nothing more. What it holds can still be discarded. */
+  halt(): void {
+    this.#timer.cancel();
+  }
+
+  /** Frees its memory and leaves the log as it is. */
+  unload(): void {
+    this.halt();
+    this.#held.clear();
+    this.bytes = 0;
+  }
+
+  get #nextDueAt(): number {
+    return Math.floor((this.#held.first?.sequence ?? Infinity) / PLACES_PER_MS);
+  }
+
+  #take(withBytes: boolean): Entry {
+    const entry = this.#held.take(withBytes);
+    this.bytes -= entry.message.bodySize;
+    return entry;
+  }
+
+  #releaseDue(): void {
+    const now = this.#queue.vhost.clock.now();
+    for (let left = RELEASES_PER_TURN; left > 0 && this.#nextDueAt <= now;) {
+      const entry = this.#take(true);
+      left -= entry.message.weight;
+      this.#release(entry);
+    }
+    this.#timer.by(this.#nextDueAt);
+    this.#queue.noteChange();
+    this.#queue.dispatch();
+  }
+}
