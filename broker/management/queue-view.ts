@@ -8,6 +8,9 @@ import type { Statistics } from './statistics.ts';
 const hasRoom = ({ active, noAck, prefetch, counts }: Consumer): boolean =>
   active && (noAck || prefetch === 0 || counts.unacked < prefetch);
 
+const bytesIn = ({ readyBytes, unackedBytes, retained }: Queue): number =>
+  readyBytes + unackedBytes + (retained?.bytes ?? 0);
+
 function fieldsOfType(queue: Queue, node: string): Partial<ApiQueue> {
   if (queue.type === 'classic') return {};
   const replicas = { leader: node, members: [node], online: [node] };
@@ -16,7 +19,7 @@ function fieldsOfType(queue: Queue, node: string): Partial<ApiQueue> {
   return {
     ...replicas,
     delivery_limit: deliveryLimit === Infinity ? 'unlimited' : deliveryLimit,
-    message_bytes_persistent: queue.readyBytes + queue.unackedBytes,
+    message_bytes_persistent: bytesIn(queue),
     messages_delayed: queue.delayed?.count ?? 0,
     messages_dlx: queue.retained?.count ?? 0,
     message_bytes_dlx: queue.retained?.bytes ?? 0,
@@ -49,8 +52,8 @@ export function queueView(queue: Queue, asked: Asked, statistics: Statistics): A
     exclusive_consumer_tag: consumers.find(({ exclusive }) => exclusive)?.tag ?? null,
     single_active_consumer_tag:
       (queue.settings.singleActiveConsumer ? consumers.find(({ active }) => active)?.tag : null) ?? null,
-    messages_persistent: queue.readyStored + queue.unackedStored,
-    message_bytes: queue.readyBytes + queue.unackedBytes,
+    messages_persistent: queue.readyStored + queue.unackedStored + (queue.retained?.count ?? 0),
+    message_bytes: bytesIn(queue),
     message_bytes_ready: queue.readyBytes,
     message_bytes_unacknowledged: queue.unackedBytes,
     message_stats: asked.wants('message_stats')
