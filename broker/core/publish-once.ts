@@ -1,5 +1,5 @@
 import { ApiError } from '../contract/request.ts';
-import type { Properties } from '../protocol/index.ts';
+import type { Properties, Text } from '../protocol/index.ts';
 import { Publisher } from './publisher.ts';
 import type { Vhost } from './vhost.ts';
 import type { Actor } from './views.ts';
@@ -9,7 +9,7 @@ export function publishOnce(
   vhost: Vhost,
   actor: Actor,
   exchange: string,
-  routingKey: string,
+  routingKey: Text,
   properties: Properties,
   body: Buffer,
 ): Promise<{ routed: boolean; traceId: number }> {

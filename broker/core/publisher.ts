@@ -1,4 +1,4 @@
-import { AmqpError, type Properties } from '../protocol/index.ts';
+import { AmqpError, type Properties, type Text } from '../protocol/index.ts';
 import { checkAccess, checkTopicAccess } from './access.ts';
 import { Admission } from './admission.ts';
 import type { Exchange } from './exchange.ts';
@@ -92,13 +92,13 @@ export class Publisher {
   /** All the steps at once, for callers that have no frames. Await `vhost.synced()` before calling it stored. */
   publish(
     exchange: string,
-    routingKey: string,
+    routingKey: Text,
     properties: Properties,
     body: Buffer,
   ): { routed: boolean; refused: boolean; traceId: number } {
     this.vhost.checkRunning();
     this.checkSize(body.length);
-    this.aim(exchange, routingKey);
+    this.aim(exchange, routingKey.toString());
     const composed = Message.compose(exchange, routingKey, properties, body);
     const { frameMax } = this.vhost.broker.settings;
     if (composed.propertiesEnd > frameMax) {

@@ -43,7 +43,7 @@
     const request: RepublishRequest = {
       at: original.at,
       exchange: form.exchange,
-      routingKey: form.routingKey,
+      routingKey: isChanged('routingKey') ? form.routingKey : undefined,
       headers: isChanged('headers') ? toTable(form.headers) : undefined,
       properties: isChanged('properties') ? toProperties(form.properties) : undefined,
       body: isChanged('data') ? { encoding: body.encoding, data: form.data } : undefined,

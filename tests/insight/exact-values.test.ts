@@ -83,6 +83,15 @@ test('a time in nanoseconds and an id of bytes survive an edit of the properties
   expect(readyIn(broker, 'q')).toEqual([original, { ...original, type: 'again' }]);
 });
 
+test('a routing key that is not UTF-8 is sent again as it was', async ({ broker, channel, insight }) => {
+  await channel.assertQueue('q');
+  await channel.bindQueue('q', 'amq.fanout', '');
+  const key = Buffer.from('café', 'latin1');
+  await publishOnce(broker.vhost, { user: broker.core.users.get('guest') }, 'amq.fanout', key, {}, Buffer.of());
+  await insight.api('POST', 'messages/%2F/1/republish', {});
+  expect([...broker.vhost.queue('q').browse(0)].map(({ message }) => message.rawRoutingKey)).toEqual([key, key]);
+});
+
 test('the firehose copies a time in nanoseconds', async ({ broker, channel }) => {
   await channel.assertQueue('q');
   await channel.bindQueue('q', 'amq.rabbitmq.trace', 'publish.#');

@@ -51,7 +51,7 @@ export async function republish(
     headers: edits.headers ? tableWithWidths(tableFromJson(edits.headers), original) : original,
   };
   const body = edits.body ? Buffer.from(edits.body.data, edits.body.encoding) : message.body;
-  const { exchange = summary.exchange, routingKey = summary.routingKey } = edits;
+  const { exchange = summary.exchange, routingKey = message.rawRoutingKey } = edits;
   const { traceId, routed } = await publishOnce(vhost, { user }, exchange, routingKey, properties, body);
   return { id: traceId || null, routed };
 }
