@@ -6,12 +6,13 @@
   /** The frame of a producer's or a consumer's settings. */
   interface Props {
     isChanged: boolean;
-    onapply: () => Promise<void>;
+    onapply: () => Promise<unknown>;
+    ondiscard: () => void;
     children: Snippet;
     more: Snippet;
   }
 
-  const { isChanged, onapply, children, more }: Props = $props();
+  const { isChanged, onapply, ondiscard, children, more }: Props = $props();
 
   function submit(event: SubmitEvent): void {
     event.preventDefault();
@@ -25,7 +26,13 @@
     <summary>{t('build.more')}</summary>
     <div class="stack">{@render more()}</div>
   </details>
-  {#if isChanged}<div class="stack apply"><Button type="submit" variant="primary">{t('build.apply')}</Button></div>{/if}
+  {#if isChanged}
+    <div class="row apply">
+      <span class="grow small muted">{t('build.unapplied')}</span>
+      <Button onclick={ondiscard}>{t('build.discard')}</Button>
+      <Button type="submit" variant="primary">{t('build.apply')}</Button>
+    </div>
+  {/if}
 </form>
 
 <style>

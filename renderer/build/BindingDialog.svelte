@@ -1,12 +1,14 @@
 <script lang="ts">
   import { EXCHANGE_TYPES, type ApiExchange } from '#broker/contract';
+  import type { AppliedEdit } from '#tutorials/contract';
   import { untrack } from 'svelte';
   import { api, path, resource } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
+  import { edit } from '../plan/question.svelte.ts';
   import { Dialog, FieldRows, Select, TextField, toRows, toTable } from '../ui/index.ts';
   import { knownFields } from './known-arguments.ts';
   import NameField from './NameField.svelte';
-  import { bind, isSameBinding, unbind, type BindingSpec } from './topology.ts';
+  import type { BindingSpec } from './topology.ts';
 
   interface Props {
     vhost: string;
@@ -14,7 +16,7 @@
     /** The one to change, in place of making a new one. */
     old?: BindingSpec;
     onclose: () => void;
-    ondone?: (binding: BindingSpec) => unknown;
+    ondone?: (binding: BindingSpec, applied: AppliedEdit) => unknown;
   }
 
   const { vhost, initial, old, onclose, ondone }: Props = $props();
@@ -43,10 +45,9 @@
 
   async function submit(): Promise<void> {
     const binding = { source, destination, destinationKind, routingKey, arguments: toTable(rows) };
-    const replaced = old && !isSameBinding(old, binding) ? old : undefined;
-    await bind(vhost, binding);
-    if (replaced) await unbind(vhost, replaced);
-    await ondone?.(binding);
+    const question = { title: t('build.binding.between', { source, destination }), action: t('build.binding.submit') };
+    const applied = await edit(vhost, [{ do: 'bind', binding, inPlaceOf: old }], question);
+    if (applied) await ondone?.(binding, applied);
   }
 </script>
 

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { AppliedEdit } from '#tutorials/contract';
   import { useBench } from '../live/bench.svelte.ts';
   import BindingDialog from './BindingDialog.svelte';
   import { useBuilder } from './builder.svelte.ts';
@@ -13,29 +14,27 @@
   const { topology } = builder;
 
   const { dialog } = $derived(builder);
-  const old = $derived(dialog && 'old' in dialog ? dialog.old : undefined);
-  const held = $derived(old && topology.held(old));
 
   function onclose(): void {
     builder.dialog = undefined;
   }
 
-  function ondone(spec: Spec, lost: number): void {
-    if (old) topology.redeclared(old, lost);
-    else topology.created(spec);
+  function ondone(spec: Spec, applied: AppliedEdit, isNew: boolean): void {
+    if (isNew) topology.created(spec, applied);
+    else builder.edits.record('change', spec.name, applied);
   }
 </script>
 
 {#if dialog?.kind === 'queue'}
-  <QueueDialog {vhost} old={dialog.old} draft={dialog.draft} {held} {ondone} {onclose} />
+  <QueueDialog {vhost} old={dialog.old} draft={dialog.draft} {ondone} {onclose} />
 {:else if dialog?.kind === 'exchange'}
-  <ExchangeDialog {vhost} old={dialog.old} {held} {ondone} {onclose} />
+  <ExchangeDialog {vhost} old={dialog.old} {ondone} {onclose} />
 {:else if dialog?.kind === 'binding'}
   <BindingDialog
     {vhost}
     {onclose}
     initial={dialog.initial}
-    ondone={(binding: BindingSpec) => topology.bound(binding, dialog.existing)}
+    ondone={(binding: BindingSpec, applied: AppliedEdit) => topology.bound(binding, applied)}
   />
 {:else if dialog?.kind === 'join'}
   <JoinFinder from={dialog.from} {onclose} />

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { ACTOR_LIMITS, type Consumer } from '#tutorials/contract';
+  import { untrack } from 'svelte';
   import { t } from '../i18n/index.ts';
   import { useBench } from '../live/bench.svelte.ts';
   import { Checkbox, FieldRows, NumberField, Select, TextField, toRows, toTable } from '../ui/index.ts';
@@ -19,18 +20,22 @@
   const ACKS = ['manual', 'auto', 'hand', 'early', 'never'] as const;
   const ON_FAILURE = ['requeue', 'reject', 'crash'] as const;
 
-  const draft = draftOf(() => ({
-    ...consumer,
-    keys: consumer.subscribe?.routingKeys.join('\n') ?? '',
-    failurePercent: Math.round(consumer.failureRate * 1000) / 10,
-    failOn: consumer.failOn ?? '',
-    arguments: toRows(consumer.arguments),
-  }));
+  const draft = draftOf(
+    bench.vhost,
+    untrack(() => `consumer ${consumer.name}`),
+    () => ({
+      ...consumer,
+      keys: consumer.subscribe?.routingKeys.join('\n') ?? '',
+      failurePercent: Math.round(consumer.failureRate * 1000) / 10,
+      failOn: consumer.failOn ?? '',
+      arguments: toRows(consumer.arguments),
+    }),
+  );
   const { fields, isChanged } = $derived(draft.current);
 
-  async function apply(): Promise<void> {
+  async function apply(): Promise<boolean> {
     const { keys, failurePercent, subscribe, ...rest } = fields;
-    await builder.changeActor({
+    const isApplied = await builder.changeActor({
       ...rest,
       subscribe:
         subscribe && rest.queue === ''
@@ -40,10 +45,12 @@
       failOn: rest.failOn || undefined,
       arguments: toTable(rest.arguments),
     });
+    if (isApplied) draft.discard();
+    return isApplied;
   }
 </script>
 
-<ActorForm {isChanged} onapply={apply}>
+<ActorForm {isChanged} onapply={apply} ondiscard={() => draft.discard()}>
   <NameField
     label={t('live.kinds.queue')}
     placeholder={fields.subscribe && t('build.consumer.ownQueue')}

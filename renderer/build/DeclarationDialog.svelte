@@ -1,23 +1,23 @@
 <script lang="ts" module>
+  import type { AppliedEdit } from '#tutorials/contract';
   import type { ObjectKind, Spec } from './topology.ts';
 
   export interface DeclarationProps<Declared extends Spec> {
     vhost: string;
     /** The one to change; without it the form makes a new one. */
     old?: Declared;
-    /** How many messages `old` holds. */
-    held?: number;
-    ondone?: (spec: Spec, lost: number) => void;
+    ondone?: (spec: Spec, applied: AppliedEdit, isNew: boolean) => void;
     onclose: () => void;
   }
 </script>
 
 <script lang="ts">
   import { untrack, type Snippet } from 'svelte';
-  import { formatNumber, t } from '../i18n/index.ts';
-  import { Dialog, Notice, TextField } from '../ui/index.ts';
-  import { redeclare } from './restoring.ts';
-  import { declare, isSameDeclaration, refuseTaken } from './topology.ts';
+  import { t } from '../i18n/index.ts';
+  import { Planning } from '../plan/planning.svelte.ts';
+  import PlanView from '../plan/PlanView.svelte';
+  import { Dialog, TextField } from '../ui/index.ts';
+  import { definitionOf, isSameDeclaration } from './topology.ts';
 
   /** The frame of a queue's or an exchange's form. It names the object, and declares it on the broker. */
   interface Props extends DeclarationProps<Spec> {
@@ -26,33 +26,34 @@
     children: Snippet;
   }
 
-  const { kind, vhost, old, held = 0, specOf, ondone, onclose, children }: Props = $props();
+  const { kind, vhost, old, specOf, ondone, onclose, children }: Props = $props();
 
   let name = $state(untrack(() => old?.name ?? ''));
 
+  const planning = new Planning(
+    untrack(() => vhost),
+    () => [{ do: old ? 'redeclare' : 'create', definition: definitionOf(specOf(name)) }],
+  );
+  $effect(() => (old ? planning.follow() : undefined));
+
   async function submit(): Promise<void> {
-    const [spec, lost] = [specOf(name), held];
-    if (!old) {
-      await refuseTaken(vhost, kind, name);
-      await declare(vhost, spec);
-    } else if (isSameDeclaration(old, spec)) {
-      throw new Error(t('build.unchanged'));
-    } else {
-      await redeclare(vhost, spec);
-    }
-    ondone?.(spec, lost);
+    const [spec, done, isNew] = [specOf(name), ondone, !old];
+    if (old && isSameDeclaration(old, spec)) throw new Error(t('build.unchanged'));
+    const applied = await planning.apply();
+    done?.(spec, applied, isNew);
   }
 </script>
 
 <Dialog
   title={t(old ? `build.${kind}.change` : `build.${kind}.title`)}
+  description={old && t(`build.${kind}.redeclareWarning`)}
   width={520}
   submitLabel={t(old ? 'build.redeclare' : 'ui.create')}
   danger={Boolean(old)}
   onsubmit={submit}
   {onclose}
 >
-  {#if old}<Notice tone="warn">{t(`build.${kind}.redeclareWarning`, { messages: formatNumber(held) })}</Notice>{/if}
+  {#if old}<PlanView {planning} isPatient={planning.plan !== undefined} />{/if}
   <TextField label={t('build.name')} mono required disabled={Boolean(old)} bind:value={name} />
   {@render children()}
 </Dialog>

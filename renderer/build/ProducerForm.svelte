@@ -1,6 +1,7 @@
 <script lang="ts">
   import { ACTOR_LIMITS, type Producer } from '#tutorials/contract';
   import Send from '@lucide/svelte/icons/send-horizontal';
+  import { untrack } from 'svelte';
   import { t } from '../i18n/index.ts';
   import { useBench } from '../live/bench.svelte.ts';
   import { Button, Checkbox, FieldRows, NumberField, Select, TextField, toRows, toTable } from '../ui/index.ts';
@@ -20,20 +21,24 @@
   const TEXTS = ['contentType', 'messageId', 'correlationId', 'replyTo'] as const;
   const CONFIRMS = ['off', 'each', 'batch', 'transaction'] as const;
 
-  const draft = draftOf(() => ({
-    ...producer,
-    routingKeys: producer.routingKeys.join('\n'),
-    headers: toRows(producer.headers),
-    texts: TEXTS.map((name) => ({ name, text: producer[name] ?? '' })),
-    priority: producer.priority ?? null,
-    expirationMs: producer.expirationMs ?? null,
-  }));
+  const draft = draftOf(
+    bench.vhost,
+    untrack(() => `producer ${producer.name}`),
+    () => ({
+      ...producer,
+      routingKeys: producer.routingKeys.join('\n'),
+      headers: toRows(producer.headers),
+      texts: TEXTS.map((name) => ({ name, text: producer[name] ?? '' })),
+      priority: producer.priority ?? null,
+      expirationMs: producer.expirationMs ?? null,
+    }),
+  );
   const { fields, isChanged } = $derived(draft.current);
   let burst = $state<number | null>(10);
 
-  async function apply(): Promise<void> {
+  async function apply(): Promise<boolean> {
     const { texts, ...rest } = fields;
-    await builder.changeActor({
+    const isApplied = await builder.changeActor({
       ...rest,
       ...Object.fromEntries(texts.map(({ name, text }) => [name, text || undefined])),
       routingKeys: rest.routingKeys.replace(/\n+$/, '').split('\n'),
@@ -43,10 +48,12 @@
       // An emptied number field holds null.
       ratePerSecond: rest.ratePerSecond || 0,
     });
+    if (isApplied) draft.discard();
+    return isApplied;
   }
 
   async function send(count: number): Promise<void> {
-    if (isChanged) await apply();
+    if (isChanged && !(await apply())) return;
     await bench.actors.command(producer.name, { type: 'send', count });
   }
 </script>
@@ -56,7 +63,7 @@
   <Button onclick={() => send(burst ?? 1)}>{t('build.producer.burst')}</Button>
   <NumberField label={t('build.producer.burstSize')} hideLabel min={1} max={ACTOR_LIMITS.burst} bind:value={burst} />
 </div>
-<ActorForm {isChanged} onapply={apply}>
+<ActorForm {isChanged} onapply={apply} ondiscard={() => draft.discard()}>
   <NameField
     label={t('live.kinds.exchange')}
     placeholder={t('live.defaultExchange')}

@@ -1,11 +1,12 @@
 <script lang="ts">
   import type { ReadyMadeScene, Scene } from '#tutorials/contract';
   import { api, preferences, resource } from '../api/index.ts';
-  import { formatNumber, t } from '../i18n/index.ts';
+  import { t } from '../i18n/index.ts';
   import { useBench } from '../live/bench.svelte.ts';
-  import { Checkbox, Dialog, Notice } from '../ui/index.ts';
+  import { Planning } from '../plan/planning.svelte.ts';
+  import PlanView from '../plan/PlanView.svelte';
+  import { Checkbox, Dialog } from '../ui/index.ts';
   import { useBuilder } from './builder.svelte.ts';
-  import { messagesBeyond } from './holdings.ts';
 
   interface Props {
     /** Without one, the ready-made scenes are offered. */
@@ -24,9 +25,15 @@
   let replace = $state(false);
   const chosen = $derived(file ?? readyMade.value?.[index]);
 
+  const planning = new Planning(
+    bench.vhost,
+    () => chosen && [{ do: 'open-scene', scene: chosen.scene, mode: replace ? 'replace' : 'beside' }],
+  );
+  $effect(() => planning.follow());
+
   async function open(): Promise<void> {
     if (!chosen) throw new Error(readyMade.error ?? t('ui.loading'));
-    await builder.openScene(chosen.title, chosen.scene, replace);
+    builder.openedScene(chosen.title, chosen.scene, replace, await planning.apply());
   }
 </script>
 
@@ -60,13 +67,8 @@
   {/if}
   {#if bench.whole.nodes.size > 0}
     <Checkbox label={t('build.scenes.replace')} help={t('build.scenes.replaceHelp')} bind:checked={replace} />
-    {#if replace}<Notice tone="warn">
-        {t('build.scenes.replaceLoses', {
-          vhost: bench.vhost,
-          messages: formatNumber(messagesBeyond(bench.feed.state)),
-        })}
-      </Notice>{/if}
   {/if}
+  <PlanView {planning} />
 </Dialog>
 
 <style>

@@ -1,15 +1,16 @@
-import type { Actor, ActorInput, Scene } from '#tutorials/contract';
+import type { Actor, ActorInput, AppliedEdit, EditChangeInput, Scene } from '#tutorials/contract';
 import { createContext } from 'svelte';
 import { t } from '../i18n/index.ts';
 import type { Bench } from '../live/bench.svelte.ts';
 import { isBuiltInExchange } from '../live/graph.ts';
 import { routingType } from '../live/names.ts';
 import { nodeId, parseNodeId } from '../live/node-id.ts';
-import { confirm, toast } from '../ui/index.ts';
+import { edit } from '../plan/question.svelte.ts';
+import { toast } from '../ui/index.ts';
+import { forgetDrafts } from './draft.svelte.ts';
 import { Edits } from './edits.svelte.ts';
-import { messagesBeyond } from './holdings.ts';
 import { joinOf, startsJoins } from './joins.ts';
-import { applyScene, exportScene } from './scenes.ts';
+import { positionsBeside } from './scenes.ts';
 import { TopologyEdits } from './topology-edits.ts';
 import type { BindingSpec, ExchangeSpec, QueueSpec } from './topology.ts';
 
@@ -17,7 +18,7 @@ type DialogRequest =
   | { kind: 'queue'; old?: QueueSpec; draft?: QueueSpec }
   | { kind: 'exchange'; old?: ExchangeSpec }
   | { kind: 'join'; from: string }
-  | { kind: 'binding'; initial: Partial<BindingSpec>; existing: BindingSpec[] }
+  | { kind: 'binding'; initial: Partial<BindingSpec> }
   | { kind: 'scenes'; file?: { title: string; scene: Scene } };
 
 /** What the user can build on the canvas. Every change is made on the broker, and comes back through the feed. */
@@ -38,40 +39,37 @@ export class Builder {
     let number = 1;
     while (actors.find(`${kind}-${number}`)) number++;
     const name = `${kind}-${number}`;
-    await actors.save(kind === 'consumer' ? { kind, name, workMs: 1000 } : { kind, name });
-    this.edits.record({ verb: 'add', name, undo: { do: 'remove-actor', name } });
+    const actor = kind === 'consumer' ? { kind, name, workMs: 1000 } : { kind, name };
+    await this.#editActor('add', name, { do: 'add-actor', actor }, t('ui.add'));
+    forgetDrafts(this.#bench.vhost, `${kind} ${name}`);
     this.#bench.reveal(nodeId(kind === 'producer' ? 'sender' : 'worker', name));
   }
 
-  async changeActor(next: ActorInput): Promise<void> {
-    const { actors } = this.#bench;
-    const old = actors.find(next.name);
-    // One that failed, on a name that did not exist say, gets another try with its new settings.
-    await actors.save({ ...next, running: old?.state === 'failed' || old?.actor.running });
-    if (old) this.edits.record({ verb: 'change', name: next.name, undo: { do: 'save-actor', actor: old.actor } });
+  /** False if the user, told what it would lose, did not go ahead. */
+  changeActor(actor: ActorInput): Promise<boolean> {
+    return this.#editActor('change', actor.name, { do: 'change-actor', actor }, t('build.apply'));
   }
 
-  async removeActor(actor: Actor): Promise<void> {
-    const { actors } = this.#bench;
-    const { name } = actor;
-    const hasOwnMessages =
-      actor.kind === 'consumer' && (actor.subscribe ?? (actor.ack === 'auto' && actors.find(name)?.held.length));
-    if (
-      hasOwnMessages &&
-      !(await confirm({
-        title: t('build.remove.title', { name }),
-        body: t('build.remove.worker'),
-        action: t('ui.delete'),
-      }))
-    )
-      return;
-    await actors.command(name, { type: 'remove' });
-    this.#bench.selection = undefined;
-    this.edits.record({ verb: 'remove', name, undo: { do: 'save-actor', actor } });
+  async stopActor(name: string): Promise<void> {
+    const question = { title: t('build.actor.stop', { name }), action: t('inspector.actor.stop') };
+    await edit(this.#bench.vhost, [{ do: 'stop-actor', name }], question);
+  }
+
+  async #editActor(
+    verb: 'add' | 'change' | 'remove',
+    name: string,
+    change: EditChangeInput,
+    action: string,
+  ): Promise<boolean> {
+    const applied = await edit(this.#bench.vhost, [change], { title: t(`build.actor.${verb}`, { name }), action });
+    if (!applied) return false;
+    this.edits.record(verb, name, applied);
+    await this.#bench.actors.refresh();
+    return true;
   }
 
   askForBinding(initial: Partial<BindingSpec>): void {
-    this.dialog = { kind: 'binding', initial, existing: [...(this.#bench.feed.state?.bindings.values() ?? [])] };
+    this.dialog = { kind: 'binding', initial };
   }
 
   /** The keyboard's way to drag: asks what to join the selected node to. */
@@ -112,7 +110,7 @@ export class Builder {
   tidy(): void {
     const { positions } = this.#bench;
     this.#bench.arrange([]);
-    if (positions.length > 0) this.edits.record({ verb: 'tidy', name: '', undo: { do: 'arrange', positions } });
+    if (positions.length > 0) this.edits.record('tidy', '', undefined, positions);
   }
 
   /** Sends one message from the selected producer, or else from the first. */
@@ -133,21 +131,25 @@ export class Builder {
     const actor = actors.find(name)?.actor;
     if (kind === 'queue' && queue) await this.topology.remove(queue);
     else if (kind === 'exchange' && exchange && !isBuiltInExchange(name)) await this.topology.remove(exchange);
-    else if ((kind === 'sender' || kind === 'worker') && actor) await this.removeActor(actor);
+    else if ((kind === 'sender' || kind === 'worker') && actor) {
+      const isGone = await this.#editActor('remove', name, { do: 'remove-actor', name }, t('ui.delete'));
+      if (isGone) this.#bench.selection = undefined;
+    }
   }
 
-  async openScene(title: string, scene: Scene, replace: boolean): Promise<void> {
+  /** Lays out a scene that has just been opened, and records that. */
+  openedScene(title: string, scene: Scene, replace: boolean, applied: AppliedEdit): void {
     const bench = this.#bench;
-    const before = await exportScene(bench.vhost, bench.positions);
-    const lost = replace ? messagesBeyond(bench.feed.state, scene) : 0;
-    await applyScene(bench.vhost, scene, replace);
+    const before = bench.positions;
+    const positions = positionsBeside(replace ? [] : before, scene.positions ?? [], applied.plan.renamed);
+    const isRearranged = replace || positions.length > before.length;
     bench.selection = undefined;
-    if (replace || scene.positions) {
+    if (replace) forgetDrafts(bench.vhost);
+    if (isRearranged) {
       bench.focus = [];
-      bench.arrange(scene.positions ?? []);
+      bench.arrange(positions);
     }
-    const inPlaceOf = { queues: scene.queues, exchanges: scene.exchanges };
-    this.edits.record({ verb: 'open', name: title, lost, undo: { do: 'open-scene', scene: before, inPlaceOf } });
+    this.edits.record('open', title, applied, isRearranged ? before : undefined);
   }
 }
 

@@ -1,22 +1,30 @@
+import type { AppliedEdit, EditChange, ScenePosition } from '#tutorials/contract';
+import { HttpError } from '../api/index.ts';
 import { Stored } from '../api/stored.ts';
-import { formatList, t, type Catalogue } from '../i18n/index.ts';
+import { t, type Catalogue } from '../i18n/index.ts';
 import type { Bench } from '../live/bench.svelte.ts';
-import { confirm, toast } from '../ui/index.ts';
-import { costOf, reverse, type Reversal } from './reversal.ts';
+import { messagesLost } from '../plan/loss-text.ts';
+import { edit as makeEdit } from '../plan/question.svelte.ts';
+import { toast } from '../ui/index.ts';
+import { forgetDrafts } from './draft.svelte.ts';
 
+/** It is plain data, so that it outlives the page. */
 interface Edit {
   verb: keyof Catalogue['build']['edits'];
   /** What it was done to, such as “orders” or “news → all-news”. */
   name: string;
-  undo: Reversal;
+  /** The changes that take it back, as the broker gave them. */
+  undo: EditChange[];
+  /** The layout from before, if it changed that. */
+  positions?: ScenePosition[];
   /** Messages that the edit destroyed, which undoing it cannot bring back. */
-  lost?: number;
+  lost: number;
 }
 
 const MOST_KEPT = 100;
 
 /** An edit belongs to the tab that made it, and lasts through reloads. */
-const stored = new Stored<Edit[]>(sessionStorage, 'edits', 1);
+const stored = new Stored<Edit[]>(sessionStorage, 'edits', 2);
 /** Rises when edits are forgotten, so that a workbench which is open reads them again. */
 let forgettings = $state(0);
 
@@ -27,6 +35,7 @@ export function describeEdit({ verb, name }: Edit): string {
 /** For when a vhost starts over, and its edits would be undone on objects that they did not make. */
 export function forgetEdits(vhost: string): void {
   stored.forget(vhost);
+  forgetDrafts(vhost);
   forgettings++;
 }
 
@@ -44,31 +53,44 @@ export class Edits {
     return this.#kept.edits.at(-1);
   }
 
-  record(edit: Edit): void {
+  /** An edit that changed neither a definition nor the layout is not kept. */
+  record(verb: Edit['verb'], name: string, applied?: AppliedEdit, positions?: ScenePosition[]): void {
+    const { undo = [], plan } = applied ?? {};
+    if (undo.length === 0 && !positions) return;
+    const edit = { verb, name, undo, positions, lost: messagesLost(plan?.losses ?? []) };
     this.#keep([...this.#kept.edits.slice(1 - MOST_KEPT), edit]);
   }
 
   async undo(): Promise<void> {
     const edit = this.latest;
     if (!edit || this.#isUndoing) return;
-    const label = describeEdit(edit);
-    const { messages, names } = costOf(this.#bench, edit.undo);
-    const losses = [
-      names.length > 0 && t('build.undo.alsoDeletes', { names: formatList(names) }),
-      messages > 0 && t('build.losesMessages', { count: messages }),
-    ].filter(Boolean);
-    const question = { title: t('build.undo.of', { label }), body: losses.join(' '), action: t('build.undo.button') };
-    if (losses.length > 0 && !(await confirm(question))) return;
-    // An edit that can no longer be undone is dropped too, so that it does not bar the way to those before it.
-    this.#keep(this.#kept.edits.filter((other) => other !== edit));
     this.#isUndoing = true;
     try {
-      await reverse(this.#bench, edit.undo);
+      await this.#undo(edit);
+    } catch (error) {
+      // An edit that can no longer be undone is dropped too, so that it does not bar the way to those before it.
+      if (error instanceof HttpError && error.status >= 400 && error.status < 500) this.#drop(edit);
+      throw error;
     } finally {
       this.#isUndoing = false;
     }
-    if (edit.lost) toast(t('build.undo.doneWithLoss', { label, count: edit.lost }), { tone: 'warn' });
+  }
+
+  async #undo(edit: Edit): Promise<void> {
+    const label = describeEdit(edit);
+    const question = { title: t('build.undo.of', { label }), action: t('build.undo.button') };
+    const applied = await makeEdit(this.#bench.vhost, edit.undo, question);
+    if (!applied) return;
+    this.#drop(edit);
+    if (edit.positions) this.#bench.arrange(edit.positions);
+    const { skippedBindings } = applied.plan;
+    if (edit.lost > 0) toast(t('build.undo.doneWithLoss', { label, count: edit.lost }), { tone: 'warn' });
     else toast(t('build.undo.done', { label }));
+    if (skippedBindings > 0) toast(t('build.undo.skipped', { count: skippedBindings }), { tone: 'warn' });
+  }
+
+  #drop(edit: Edit): void {
+    this.#keep(this.#kept.edits.filter((other) => other !== edit));
   }
 
   #keep(edits: Edit[]): void {

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { ActorRequest, ActorStatus } from '#tutorials/contract';
+  import { useBuilder } from '../build/builder.svelte.ts';
   import ConsumerForm from '../build/ConsumerForm.svelte';
   import ProducerForm from '../build/ProducerForm.svelte';
   import { t } from '../i18n/index.ts';
@@ -13,6 +14,7 @@
 
   const { status }: Props = $props();
   const bench = useBench();
+  const builder = useBuilder();
 
   const SETTLEMENTS = [
     { how: 'ack', label: 'Ack', requeue: false },
@@ -35,7 +37,7 @@
   </Badge>
   <span class="grow"></span>
   {#if isConnected}
-    <Button size="small" title={t('inspector.actor.stopHelp')} onclick={() => command({ type: 'stop' })}>
+    <Button size="small" title={t('inspector.actor.stopHelp')} onclick={() => builder.stopActor(actor.name)}>
       {t('inspector.actor.stop')}
     </Button>
     <Button

@@ -1,4 +1,4 @@
-import type { Actor, ActorInput, ActorList, ActorRequest, ActorStatus } from '#tutorials/contract';
+import type { Actor, ActorList, ActorRequest, ActorStatus } from '#tutorials/contract';
 import { api, path, request, withQuery } from '../api/index.ts';
 
 const RETRY_MS = 1500;
@@ -7,10 +7,6 @@ const LEAST_GAP_MS = 80;
 
 function pause(ms: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, ms));
-}
-
-export async function commandActor(vhost: string, actor: string, command: ActorRequest['command']): Promise<void> {
-  await api.post(path`/api/warren/actors/${vhost}/commands`, { actor, command });
 }
 
 /** The built-in producers and consumers of one vhost. */
@@ -35,12 +31,13 @@ export class Actors {
     return () => stop.abort();
   }
 
-  async save(actor: ActorInput): Promise<void> {
-    this.#take(await api.post<ActorList>(path`/api/warren/actors/${this.#vhost}`, actor));
+  /** Reads them now, for a caller that has just changed one. */
+  async refresh(): Promise<void> {
+    this.#take(await api.get<ActorList>(path`/api/warren/actors/${this.#vhost}`));
   }
 
-  command(actor: string, command: ActorRequest['command']): Promise<void> {
-    return commandActor(this.#vhost, actor, command);
+  async command(actor: string, command: ActorRequest['command']): Promise<void> {
+    await api.post(path`/api/warren/actors/${this.#vhost}/commands`, { actor, command });
   }
 
   #take({ actors }: ActorList): void {

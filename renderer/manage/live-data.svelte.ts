@@ -1,9 +1,11 @@
 import type { VhostState } from '#broker/contract';
+import type { EditChangeInput } from '#tutorials/contract';
 import { feed } from '../api/feed.svelte.ts';
 import { api, HttpError, type Query } from '../api/http.ts';
 import { resource, type Resource } from '../api/resource.svelte.ts';
 import { session } from '../api/session.svelte.ts';
 import { t } from '../i18n/index.ts';
+import { askToEdit, type EditQuestion } from '../plan/question.svelte.ts';
 import { confirm } from '../ui/index.ts';
 
 const REFRESH_MS = 1000;
@@ -50,7 +52,14 @@ export async function save(path: string, body: object, { isNew }: { isNew: boole
   changed();
 }
 
-/** Asks, saying what will be lost, and then deletes. True when it did. */
+/** Shows what the broker says that a change in a vhost destroys, and makes it if the user goes ahead. True when it did. */
+export async function destroy(vhost: string, change: EditChangeInput, question: EditQuestion): Promise<boolean> {
+  if (!(await askToEdit(vhost, [change], question))) return false;
+  changed();
+  return true;
+}
+
+/** For what is in no vhost. Asks, saying what will be lost, and then deletes. True when it did. */
 export async function remove(
   path: string,
   question: { title: string; body: string; action: string },

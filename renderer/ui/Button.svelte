@@ -19,8 +19,13 @@
   const { variant = 'default', size = 'normal', icon: Icon, label, href, onclick, children, ...rest }: Props = $props();
 
   let isBusy = $state(false);
+  /** Which click of a quick run it last took. */
+  let lastClick = 0;
 
   async function click(event: MouseEvent): Promise<void> {
+    // The second click of a double click was aimed before this button came under the pointer, or before a form answered.
+    if (event.detail > 1 && (event.detail !== lastClick + 1 || rest.type === 'submit')) return event.preventDefault();
+    lastClick = event.detail;
     if (isBusy || !onclick) return;
     isBusy = true;
     await attempt(() => onclick(event));

@@ -39,6 +39,11 @@
     isBusy = false;
   }
 
+  /** A key that is held down would go on to accept whatever the dialog shows next. */
+  function ignoreHeldEnter(event: KeyboardEvent): void {
+    if (event.repeat && event.key === 'Enter' && !(event.target instanceof HTMLTextAreaElement)) event.preventDefault();
+  }
+
   function focusFirstField(event: Event): void {
     const field = form?.querySelector<HTMLElement>(':is(input, select, textarea):enabled, footer button');
     if (!field) return;
@@ -50,7 +55,12 @@
 <Dialog.Root bind:open={() => true, () => onclose()}>
   <Dialog.Portal>
     <Dialog.Overlay class="overlay dialog-layer" />
-    <Dialog.Content class="popup dialog" style="width: {width}px" onOpenAutoFocus={focusFirstField}>
+    <Dialog.Content
+      class="popup dialog"
+      style="width: {width}px"
+      onOpenAutoFocus={focusFirstField}
+      onkeydown={ignoreHeldEnter}
+    >
       <form bind:this={form} onsubmit={submit}>
         <div class="row heading">
           <Dialog.Title level={2} class="grow dialog-title">{title}</Dialog.Title>

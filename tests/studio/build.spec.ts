@@ -115,7 +115,7 @@ test('binds, changes, deletes and undoes by keyboard, and says what is lost', as
 
   await inspect(page, 'a/b');
   await page.keyboard.press('Delete');
-  await expect(dialog).toContainText('Its messages (1) and bindings (1) go with it');
+  await expect(dialog).toContainText('Lost: 1 ready message, 1 binding.');
   await button(dialog, 'Delete').press('Enter');
   await expect(node(page, 'Queue a/b')).toBeHidden();
   await button(page, 'Undo: delete a/b').waitFor();
@@ -147,12 +147,13 @@ test('opens a ready-made scene, saves it, and opens the file again', async ({ pa
   await warren.api('PUT', '/api/queues/%2F/made-since', {});
   await expect(node(page, 'Queue made-since')).toBeVisible();
   await button(page, 'Undo: open Work Queues').click();
-  await expect(page.getByRole('dialog')).toContainText('also deletes what was made since: made-since');
-  await button(page.getByRole('dialog'), 'Undo').click();
+  await expect(page.getByText('Undone: open Work Queues')).toBeVisible();
+  expect(await warren.api('GET', '/api/queues')).toMatchObject([{ name: 'made-since' }]);
+  await warren.api('DELETE', '/api/queues/%2F/made-since');
   await expect(page.getByText('Nothing here yet')).toBeVisible();
 
   await openFile(page, Buffer.from('{"version": 99}'));
-  await expect(page.getByText(/mine.json is not a Warren scene: .*newer Warren/)).toBeVisible();
+  await expect(page.getByText(/mine.json is not a scene .*newer Warren/)).toBeVisible();
   await openFile(page, Buffer.from(`\uFEFF${saved.replaceAll('\n', '\r\n')}`, 'utf16le'));
   await button(page, 'Open').click();
   await expect(page.getByRole('dialog')).toBeHidden();

@@ -57,7 +57,7 @@ test('makes a queue and an exchange, binds them, and purges and deletes with a w
   for (const body of ['a', 'b', 'c']) channel.publish('orders', 'new', Buffer.from(body));
   await expect(page.getByRole('region', { name: 'Messages in queues' })).toBeVisible();
   await button(page, 'Purge').click();
-  await expect(dialog(page)).toContainText('3 ready messages are lost');
+  await expect(dialog(page)).toContainText('Lost: 3 ready messages.');
   await submit(page);
   await expect(button(page, 'Purge')).toBeDisabled();
 
@@ -93,7 +93,7 @@ test('changes a queue, an exchange and a binding in place, keeping what hangs on
   await button(page, 'Move…').click();
   await submit(page, { 'To queue': 'spare', 'How many': '1' });
   await button(page, 'Edit').click();
-  await expect(dialog(page)).toContainText('Its messages (1) are lost');
+  await expect(dialog(page)).toContainText('Lost: 1 ready message.');
   await button(page, 'Delete and declare again').click();
   await expect(dialog(page).getByRole('alert')).toContainText('nothing was deleted');
   await dialog(page).getByLabel('Type', { exact: true }).selectOption('quorum');

@@ -15,10 +15,19 @@ export const build = {
   tls: 'Connect over TLS',
   more: 'More settings',
   apply: 'Apply',
-  taken: '“{{name}}” exists already. Choose another name.',
+  discard: 'Discard',
+  unapplied: 'Not applied yet',
+  actor: {
+    add: 'Add {{name}}?',
+    change: 'Apply the changes to {{name}}?',
+    remove: 'Delete {{name}}?',
+    stop: 'Stop {{name}}?',
+  },
+  unbind: {
+    title: 'Unbind {{name}}?',
+    button: 'Unbind',
+  },
   redeclare: 'Delete and declare again',
-  losesMessages_one: 'This destroys {{count}} message, which cannot come back.',
-  losesMessages_other: 'This destroys {{count}} messages, which cannot come back.',
   noProducer: 'Add a producer first.',
   units: {
     ms: 'ms',
@@ -36,7 +45,7 @@ export const build = {
       stream: 'A log: reading removes nothing, and each consumer chooses where to start.',
     },
     redeclareWarning:
-      'A declaration cannot be changed, so the queue is deleted and made again with its bindings. Its messages ({{messages}}) are lost, and your own apps’ consumers are cancelled. A policy can set a TTL, a limit or a dead-letter exchange without that.',
+      'A declaration cannot be changed, so the queue is deleted and made again with its bindings. A policy can set a TTL, a limit or a dead-letter exchange without that.',
   },
   exchange: {
     title: 'New exchange',
@@ -54,7 +63,7 @@ export const build = {
       'x-delayed-message': 'Holds each message for its x-delay header, in ms, and then routes it.',
     },
     redeclareWarning:
-      'A declaration cannot be changed, so the exchange is deleted and made again with its bindings. Any delayed messages ({{messages}}) are lost, and your own apps must bind their exclusive queues again.',
+      'A declaration cannot be changed, so the exchange is deleted and made again with its bindings, in one step that no publisher notices.',
   },
   binding: {
     title: 'New binding',
@@ -73,7 +82,7 @@ export const build = {
       'x-consistent-hash': 'A whole number: this queue’s share of the keys.',
     },
     change: 'Change the binding {{source}} → {{destination}}',
-    changeHelp: 'The new binding is made before the old one goes, so no message slips between them.',
+    changeHelp: 'The new binding takes the old one’s place in one step, so no message slips between them.',
   },
   join: {
     defaultExchange: 'The default exchange takes no bindings: it routes to the queue that the key names.',
@@ -92,13 +101,12 @@ export const build = {
   },
   remove: {
     title: 'Delete {{name}}?',
-    queue:
-      'Its messages ({{messages}}) and bindings ({{bindings}}) go with it. Undo brings back the queue and its bindings, but not the messages.',
+    queue: 'Undo brings back the queue and its bindings, but not the messages.',
     exchange:
-      'Its bindings ({{bindings}}) and any delayed messages ({{messages}}) go with it, and publishing to it becomes an error. Undo brings back the exchange and its bindings.',
-    worker: 'The messages in its own temporary queue, and those it took under auto-ack and has not finished, are lost.',
+      'Publishing to it becomes an error. Undo brings back the exchange and its bindings, but for those of your own apps’ exclusive queues.',
   },
   purge: {
+    body: 'Unacked messages stay.',
     title: 'Purge {{name}}?',
     button: 'Purge',
   },
@@ -113,7 +121,10 @@ export const build = {
   },
   undo: {
     button: 'Undo',
-    alsoDeletes: 'This also deletes what was made since: {{names}}.',
+    skipped_one:
+      '{{count}} binding was not brought back: an end of it has gone, or is an exclusive queue that only its owner can bind.',
+    skipped_other:
+      '{{count}} bindings were not brought back: an end of each has gone, or is an exclusive queue that only its owner can bind.',
     of: 'Undo: {{label}}',
     done: 'Undone: {{label}}.',
     doneWithLoss_one: 'Undone: {{label}}. The {{count}} message that it destroyed cannot come back.',
@@ -129,8 +140,9 @@ export const build = {
       'Exchanges: {{exchanges}} · Queues: {{queues}} · Bindings: {{bindings}} · Producers and consumers: {{actors}}',
     replace: 'Replace what is there',
     replaceHelp: 'Otherwise the scene is added beside it.',
-    replaceLoses:
-      'Every queue, exchange and binding in “{{vhost}}” that the scene lacks is deleted, with up to {{messages}} messages that cannot come back.',
+    notScene: '{{name}} is not a Warren scene.',
+    notJson: '{{name}} is not a Warren scene: it is not valid JSON.',
+    newer: '{{name}} is not a scene that this Warren can open. A newer Warren may have saved it.',
     unreadable: '{{name}} is not a Warren scene: {{reason}}',
     tooLarge: 'it is larger than {{most}} MiB',
   },
@@ -221,7 +233,6 @@ export const build = {
     'hash-property': 'Hash this property in place of the key.',
     'x-match': 'Whether all of the headers must match, or any one.',
   },
-  unrestored: 'Some bindings ({{bindings}}) could not be made again: {{reason}}',
   unchanged: 'No setting was changed, so nothing was deleted.',
 };
 

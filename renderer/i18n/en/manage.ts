@@ -137,11 +137,7 @@ export const manage = {
 
     purge: 'Purge',
     purgeTitle: 'Purge “{{name}}”?',
-    purgeBody_one: 'Its {{count}} ready message is lost for good. Unacked messages stay.',
-    purgeBody_other: 'Its {{count}} ready messages are lost for good. Unacked messages stay.',
     deleteTitle: 'Delete the queue “{{name}}”?',
-    deleteBody:
-      'Its messages ({{messages}}) and bindings are lost for good, and its consumers ({{consumers}}) are cancelled.',
     locked:
       'Only the connection that owns this exclusive queue can purge or delete it. It goes when that connection closes.',
   },
@@ -153,10 +149,7 @@ export const manage = {
     routesTo: 'Routes to',
     fedBy: 'Receives from other exchanges',
     deleteTitle: 'Delete the exchange “{{name}}”?',
-    deleteBody:
-      'Its bindings ({{bindings}}) go with it, and publishing to it will close the publisher’s channel. Queues keep their messages.',
-    deleteDelayedBody:
-      'The delayed messages that it holds and its bindings ({{bindings}}) are lost for good. Queues keep their messages.',
+    deleteBody: 'Publishing to it will close the publisher’s channel.',
   },
   bindings: {
     hint: 'No bindings. Add one to let messages pass.',
@@ -173,8 +166,7 @@ export const manage = {
     close: 'Close connection',
     closeNamed: 'Close {{name}}',
     closeTitle: 'Close the connection of “{{name}}”?',
-    closeBody:
-      'Its unacked messages go back to their queues, and its exclusive queues are deleted with their messages. The client may reconnect by itself.',
+    closeBody: 'Its unacked messages go back to their queues. The client may reconnect by itself.',
   },
   channels: { hint: 'No channel is open. One appears when a connected client opens it.' },
   consumers: {
@@ -196,8 +188,6 @@ export const manage = {
     firehoseHelp: 'Copies every publish and delivery to the exchange amq.rabbitmq.trace.',
 
     deleteTitle: 'Delete the virtual host “{{name}}”?',
-    deleteBody:
-      'Its messages ({{messages}}), queues, exchanges, policies and permissions are lost for good, and its connections are closed.',
   },
   users: {
     hint: 'Add a user, so that programs can log in.',
@@ -256,7 +246,7 @@ export const manage = {
     priorityHelp:
       'Only the highest that matches applies. In a tie Warren takes the first by name, and RabbitMQ any one.',
     warning:
-      'It applies at once, so a length limit can drop messages that are already waiting. It passes over a queue whose type does not support all of its keys.',
+      'It applies at once. A length limit also trims what is waiting, and a TTL counts only for messages that arrive from then on.',
     subjects: 'Applies now to',
     noSubjects:
       'Nothing. No name matches the pattern, another policy wins, or the queues’ type does not support one of its keys.',

@@ -17,10 +17,19 @@ export const build: Catalogue['build'] = {
   tls: '使用 TLS 连接',
   more: '更多设置',
   apply: '应用',
-  taken: '“{{name}}”已存在，请换一个名称。',
+  discard: '放弃',
+  unapplied: '尚未应用',
+  actor: {
+    add: '添加 {{name}}？',
+    change: '应用对 {{name}} 的修改？',
+    remove: '删除 {{name}}？',
+    stop: '停止 {{name}}？',
+  },
+  unbind: {
+    title: '解绑 {{name}}？',
+    button: '解绑',
+  },
   redeclare: '删除并重新声明',
-  losesMessages_one: '这会销毁 {{count}} 条消息，且无法找回。',
-  losesMessages_other: '这会销毁 {{count}} 条消息，且无法找回。',
   noProducer: '请先添加一个生产者。',
   units: {
     ms: '毫秒',
@@ -38,7 +47,7 @@ export const build: Catalogue['build'] = {
       stream: '一份日志：读取不会删除消息，每个消费者自选起点。',
     },
     redeclareWarning:
-      '声明无法修改，只能删除队列后连同绑定一起重建。其中的 {{messages}} 条消息会丢失，你的应用的消费者会被取消。改用策略来设置 TTL、长度上限或死信交换机，就无需重建。',
+      '声明无法修改，只能删除队列后连同绑定一起重建。改用策略来设置 TTL、长度上限或死信交换机，就无需重建。',
   },
   exchange: {
     title: '新建交换机',
@@ -55,8 +64,7 @@ export const build: Catalogue['build'] = {
       'x-consistent-hash': '把路由键分散到各个队列，同一个键总是去同一处。',
       'x-delayed-message': '按 x-delay 消息头（毫秒）扣留消息，到期再路由。',
     },
-    redeclareWarning:
-      '声明无法修改，只能删除交换机后连同绑定一起重建。暂存的 {{messages}} 条延迟消息会丢失，你的应用需要重新绑定自己的独占队列。',
+    redeclareWarning: '声明无法修改，只能删除交换机后连同绑定一起重建。整个过程一步完成，发布者不会察觉。',
   },
   binding: {
     title: '新建绑定',
@@ -75,7 +83,7 @@ export const build: Catalogue['build'] = {
       'x-consistent-hash': '一个整数，表示这个队列分到的份额。',
     },
     change: '修改绑定 {{source}} → {{destination}}',
-    changeHelp: '先建立新绑定，再解除旧绑定，因此不会漏掉消息。',
+    changeHelp: '新绑定会一步替换旧绑定，不会有消息从中间漏掉。',
   },
   join: {
     defaultExchange: '默认交换机不能绑定：它把消息路由到与路由键同名的队列。',
@@ -93,12 +101,11 @@ export const build: Catalogue['build'] = {
   },
   remove: {
     title: '删除 {{name}}？',
-    queue: '其中的 {{messages}} 条消息和 {{bindings}} 个绑定会一并删除。撤销可以恢复队列和绑定，但消息无法找回。',
-    exchange:
-      '它的 {{bindings}} 个绑定和 {{messages}} 条延迟消息会一并删除，之后再向它发布会报错。撤销可以恢复交换机和绑定。',
-    worker: '它的临时队列中的消息，以及自动确认后还没处理完的消息，都会丢失。',
+    queue: '撤销可以恢复队列和绑定，但消息无法找回。',
+    exchange: '之后再向它发布会报错。撤销可以恢复交换机和绑定，但你的应用需要自己重新绑定独占队列。',
   },
   purge: {
+    body: '未确认的消息会保留。',
     title: '清空 {{name}}？',
     button: '清空',
   },
@@ -113,7 +120,8 @@ export const build: Catalogue['build'] = {
   },
   undo: {
     button: '撤销',
-    alsoDeletes: '之后创建的这些对象也会被删除：{{names}}。',
+    skipped_one: '有 {{count}} 个绑定未能恢复：它的一端已不存在，或者是只有所有者才能绑定的独占队列。',
+    skipped_other: '有 {{count}} 个绑定未能恢复：它们的一端已不存在，或者是只有所有者才能绑定的独占队列。',
     of: '撤销：{{label}}',
     done: '已撤销：{{label}}。',
     doneWithLoss_one: '已撤销：{{label}}。被销毁的 {{count}} 条消息无法找回。',
@@ -128,7 +136,9 @@ export const build: Catalogue['build'] = {
     holds: '{{exchanges}} 个交换机 · {{queues}} 个队列 · {{bindings}} 个绑定 · {{actors}} 个生产者和消费者',
     replace: '替换现有内容',
     replaceHelp: '不勾选则添加在现有内容旁边。',
-    replaceLoses: '“{{vhost}}”中不属于该场景的队列、交换机和绑定都会被删除，最多 {{messages}} 条消息将无法找回。',
+    notScene: '{{name}} 不是 Warren 场景文件。',
+    notJson: '{{name}} 不是 Warren 场景文件：内容不是有效的 JSON。',
+    newer: '当前版本的 Warren 无法打开 {{name}}，它可能是由更新的版本保存的。',
     unreadable: '{{name}} 不是 Warren 场景文件：{{reason}}',
     tooLarge: '文件超过 {{most}} MiB',
   },
@@ -219,6 +229,5 @@ export const build: Catalogue['build'] = {
     'hash-property': '改用这个属性计算哈希。',
     'x-match': '要求所有消息头都匹配，还是任意一个即可。',
   },
-  unrestored: '有 {{bindings}} 个绑定无法重建：{{reason}}',
   unchanged: '没有修改任何设置，因此未删除任何内容。',
 };

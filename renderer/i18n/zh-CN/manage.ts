@@ -135,10 +135,7 @@ export const manage: Catalogue['manage'] = {
 
     purge: '清空',
     purgeTitle: '清空“{{name}}”？',
-    purgeBody_one: '其中 {{count}} 条待投递的消息将永久丢失，未确认的消息会保留。',
-    purgeBody_other: '其中 {{count}} 条待投递的消息将永久丢失，未确认的消息会保留。',
     deleteTitle: '删除队列“{{name}}”？',
-    deleteBody: '它的 {{messages}} 条消息和所有绑定将永久丢失，{{consumers}} 个消费者会被取消。',
     locked: '这是独占队列，只有拥有它的连接才能清空或删除它。该连接关闭时，它随之消失。',
   },
   exchanges: {
@@ -148,8 +145,7 @@ export const manage: Catalogue['manage'] = {
     routesTo: '路由到',
     fedBy: '来自其他交换机',
     deleteTitle: '删除交换机“{{name}}”？',
-    deleteBody: '它的 {{bindings}} 个绑定会一并删除，之后再向它发布会导致发布者的信道关闭。队列里的消息不受影响。',
-    deleteDelayedBody: '它暂存的延迟消息和 {{bindings}} 个绑定将永久丢失。队列里的消息不受影响。',
+    deleteBody: '之后再向它发布会导致发布者的信道关闭。',
   },
   bindings: {
     hint: '还没有绑定。添加一个，消息才能通过。',
@@ -165,7 +161,7 @@ export const manage: Catalogue['manage'] = {
     close: '关闭连接',
     closeNamed: '关闭 {{name}}',
     closeTitle: '关闭“{{name}}”的连接？',
-    closeBody: '它未确认的消息会回到队列，它的独占队列会连同消息一起删除。客户端可能会自动重连。',
+    closeBody: '它未确认的消息会回到队列。客户端可能会自动重连。',
   },
   channels: { hint: '没有打开的信道。已连接的客户端打开信道后，会显示在这里。' },
   consumers: {
@@ -186,7 +182,6 @@ export const manage: Catalogue['manage'] = {
     firehoseHelp: '把每次发布和投递都复制一份到交换机 amq.rabbitmq.trace。',
 
     deleteTitle: '删除虚拟主机“{{name}}”？',
-    deleteBody: '它的 {{messages}} 条消息以及所有队列、交换机、策略和权限将永久丢失，连到它的连接会被关闭。',
   },
   users: {
     hint: '添加一个用户，程序才能登录。',
@@ -240,8 +235,7 @@ export const manage: Catalogue['manage'] = {
     noneApplies: '没有策略对它生效。',
     patternHelp: '匹配名称的正则表达式，例如 ^orders\\.',
     priorityHelp: '只有优先级最高的匹配策略生效。优先级相同时，Warren 取名称排在最前的，RabbitMQ 则不确定。',
-    warning:
-      '策略立即生效，长度上限可能会丢弃已在排队的消息。只要其中有一个键不被某个队列的类型支持，整个策略就不作用于该队列。',
+    warning: '策略立即生效。长度上限也会挤出已在排队的消息；TTL 只对之后到达的消息生效。',
     subjects: '当前作用于',
     noSubjects: '暂无。没有名称匹配该模式，或者被其他策略取代，或者队列的类型不支持其中某个键。',
     target: {

@@ -21,8 +21,12 @@
   const path = $derived(apiPath('channels', name));
   const limit = (prefetch: number): string => (prefetch === 0 ? t('manage.unlimited') : String(prefetch));
 
-  async function closeAndLeave({ connection_details: { name: connection }, client_name }: ApiChannel): Promise<void> {
-    if (await closeConnection({ name: connection, client_name })) navigate(['manage', 'channels']);
+  async function closeAndLeave({
+    connection_details: { name: connection },
+    client_name,
+    vhost,
+  }: ApiChannel): Promise<void> {
+    if (await closeConnection({ vhost, name: connection, client_name })) navigate(['manage', 'channels']);
   }
 </script>
 

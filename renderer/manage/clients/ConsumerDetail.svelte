@@ -1,17 +1,16 @@
 <script lang="ts">
   import { apiPath, type ApiChannel, type ApiConsumer, type ConsumerView, type VhostState } from '#broker/contract';
   import { href, navigate, resource, session } from '../../api/index.ts';
-  import { cancelConsumer, lossOfCancelling } from '../../faults/cancel-consumer.ts';
   import { t } from '../../i18n/index.ts';
   import BrowseDialog from '../../messages/BrowseDialog.svelte';
-  import { Button, confirm } from '../../ui/index.ts';
+  import { Button } from '../../ui/index.ts';
   import { argumentFacts } from '../arguments-text.ts';
   import { word, yesNo } from '../columns.ts';
   import Detail from '../Detail.svelte';
   import Facts from '../Facts.svelte';
   import Figures from '../Figures.svelte';
   import { channelLabel, manageHref, objectHref } from '../links.ts';
-  import { find, follow } from '../live-data.svelte.ts';
+  import { destroy, find, follow } from '../live-data.svelte.ts';
 
   interface Props {
     channel: string;
@@ -42,12 +41,11 @@
   async function cancelAndLeave(state: VhostState, consumer: ConsumerView): Promise<void> {
     const question = {
       title: t('manage.consumers.cancelTitle', { name: tag }),
-      body: lossOfCancelling(state, consumer) ?? t('manage.consumers.cancelBody'),
+      body: t('manage.consumers.cancelBody'),
       action: t('manage.consumers.cancel'),
     };
-    if (!(await confirm(question))) return;
-    await cancelConsumer(state.vhost, consumer);
-    navigate(['manage', 'consumers']);
+    if (await destroy(state.vhost, { do: 'cancel-consumer', id: consumer.id }, question))
+      navigate(['manage', 'consumers']);
   }
 </script>
 

@@ -2,7 +2,6 @@
   import { apiPath, type ApiExchange } from '#broker/contract';
   import { href, navigate } from '../../api/router.ts';
   import ExchangeDialog from '../../build/ExchangeDialog.svelte';
-  import { heldBy } from '../../build/holdings.ts';
   import { exchangeSpecOf, type ExchangeSpec } from '../../build/topology.ts';
   import { t } from '../../i18n/index.ts';
   import BrowseDialog from '../../messages/BrowseDialog.svelte';
@@ -45,7 +44,7 @@
         {t('messages.browse.delayed')}
       </Button>{/if}
     {#if !isBuiltIn(exchange)}
-      <Button disabled={!followed.state} onclick={() => (editing = exchangeSpecOf(exchange))}>{t('ui.edit')}</Button>
+      <Button onclick={() => (editing = exchangeSpecOf(exchange))}>{t('ui.edit')}</Button>
       <Button variant="danger" onclick={() => deleteAndLeave(exchange)}>{t('ui.delete')}</Button>
     {/if}
   {/snippet}
@@ -90,13 +89,7 @@
 </Detail>
 
 {#if editing}
-  <ExchangeDialog
-    {vhost}
-    old={editing}
-    held={heldBy(followed.state, 'exchange', name)}
-    ondone={changed}
-    onclose={() => (editing = undefined)}
-  />
+  <ExchangeDialog {vhost} old={editing} ondone={changed} onclose={() => (editing = undefined)} />
 {:else if isBrowsing}
   <BrowseDialog
     {vhost}

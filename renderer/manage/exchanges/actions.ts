@@ -1,23 +1,19 @@
-import { apiPath, type ApiBinding, type ApiExchange, type Page } from '#broker/contract';
-import { api } from '../../api/http.ts';
+import type { ApiExchange } from '#broker/contract';
 import { t } from '../../i18n/index.ts';
-import { remove } from '../live-data.svelte.ts';
+import { destroy } from '../live-data.svelte.ts';
 
 export function isBuiltIn({ name }: ApiExchange): boolean {
   return name === '' || name.startsWith('amq.');
 }
 
-export async function deleteExchange({ vhost, name, type }: ApiExchange): Promise<boolean> {
-  const path = apiPath('exchanges', vhost, name);
-  const { total_count: count } = await api.get<Page<ApiBinding>>(`/api/${path}/bindings/source`, {
-    page: 1,
-    page_size: 1,
-  });
-  return remove(path, {
-    title: t('manage.exchanges.deleteTitle', { name }),
-    body: t(type === 'x-delayed-message' ? 'manage.exchanges.deleteDelayedBody' : 'manage.exchanges.deleteBody', {
-      bindings: count,
-    }),
-    action: t('ui.delete'),
-  });
+export function deleteExchange({ vhost, name }: ApiExchange): Promise<boolean> {
+  return destroy(
+    vhost,
+    { do: 'delete', kind: 'exchange', name },
+    {
+      title: t('manage.exchanges.deleteTitle', { name }),
+      body: t('manage.exchanges.deleteBody'),
+      action: t('ui.delete'),
+    },
+  );
 }

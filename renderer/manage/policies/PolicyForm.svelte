@@ -1,12 +1,13 @@
 <script lang="ts">
-  import { apiPath, KNOWN_ARGUMENTS, POLICY_TARGETS, type ApiPolicy } from '#broker/contract';
+  import { KNOWN_ARGUMENTS, POLICY_TARGETS, type ApiPolicy } from '#broker/contract';
   import { untrack } from 'svelte';
   import { knownFields } from '../../build/known-arguments.ts';
   import { t } from '../../i18n/index.ts';
+  import { Planning } from '../../plan/planning.svelte.ts';
+  import PlanView from '../../plan/PlanView.svelte';
   import {
     Dialog,
     FieldRows,
-    Notice,
     NumberField,
     Select,
     TextField,
@@ -15,7 +16,7 @@
     type KnownField,
   } from '../../ui/index.ts';
   import { word } from '../columns.ts';
-  import { save } from '../live-data.svelte.ts';
+  import { changed } from '../live-data.svelte.ts';
 
   interface Props {
     vhost: string;
@@ -50,12 +51,19 @@
     });
   });
 
-  function submit(): Promise<void> {
-    return save(
-      apiPath('policies', vhost, draft.name),
-      { ...draft, 'apply-to': target, definition: toTable(rows) },
-      { isNew: !policy },
-    );
+  const planning = new Planning(
+    untrack(() => vhost),
+    () => {
+      const { name, ...settings } = draft;
+      const wanted = { ...settings, 'apply-to': target, definition: toTable(rows) };
+      return [{ do: given ? 'change-policy' : 'create-policy', name, policy: wanted }];
+    },
+  );
+  $effect(() => planning.follow());
+
+  async function submit(): Promise<void> {
+    await planning.apply();
+    changed();
   }
 </script>
 
@@ -82,5 +90,6 @@
     />
   </div>
   <FieldRows label={word('definition')} {known} bind:rows />
-  <Notice tone="warn">{t('manage.policies.warning')}</Notice>
+  <p class="small muted">{t('manage.policies.warning')}</p>
+  <PlanView {planning} isPatient />
 </Dialog>

@@ -1,11 +1,15 @@
-import { apiPath, type ApiPolicy } from '#broker/contract';
+import type { ApiPolicy } from '#broker/contract';
 import { t } from '../../i18n/index.ts';
-import { remove } from '../live-data.svelte.ts';
+import { destroy } from '../live-data.svelte.ts';
 
 export function deletePolicy({ vhost, name }: ApiPolicy): Promise<boolean> {
-  return remove(apiPath('policies', vhost, name), {
-    title: t('manage.policies.deleteTitle', { name }),
-    body: t('manage.policies.deleteBody'),
-    action: t('ui.delete'),
-  });
+  return destroy(
+    vhost,
+    { do: 'delete-policy', name },
+    {
+      title: t('manage.policies.deleteTitle', { name }),
+      body: t('manage.policies.deleteBody'),
+      action: t('ui.delete'),
+    },
+  );
 }

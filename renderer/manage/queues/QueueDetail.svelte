@@ -2,7 +2,6 @@
   import { apiPath, type ApiQueue } from '#broker/contract';
   import { href, navigate } from '../../api/router.ts';
   import QueueDialog from '../../build/QueueDialog.svelte';
-  import { heldBy } from '../../build/holdings.ts';
   import { queueSpecOf, type QueueSpec } from '../../build/topology.ts';
   import { formatBytes, t } from '../../i18n/index.ts';
   import BrowseDialog from '../../messages/BrowseDialog.svelte';
@@ -54,7 +53,7 @@
         <Button disabled={queue.messages_ready === 0} onclick={() => purgeQueue(queue)}>
           {t('manage.queues.purge')}
         </Button>{/if}
-      <Button disabled={!view} onclick={() => (editing = queueSpecOf(queue))}>{t('ui.edit')}</Button>
+      <Button onclick={() => (editing = queueSpecOf(queue))}>{t('ui.edit')}</Button>
       <Button variant="danger" onclick={() => deleteAndLeave(queue)}>{t('ui.delete')}</Button>
     {/if}
   {/snippet}
@@ -105,7 +104,7 @@
 </Detail>
 
 {#if editing}
-  <QueueDialog {vhost} old={editing} held={heldBy(followed.state, 'queue', name)} ondone={changed} {onclose} />
+  <QueueDialog {vhost} old={editing} ondone={changed} {onclose} />
 {:else if dialog === 'browse'}
   <BrowseDialog
     {vhost}

@@ -1,0 +1,59 @@
+import { MESSAGE_MEASURES, messagesOf, OBJECT_MEASURES, type Loss, type Named } from '#broker/contract';
+import { formatDuration, formatList, t } from '../i18n/index.ts';
+
+const MOST_CLASHES = 5;
+
+function nameOf({ kind, name }: Named): string {
+  return t(`plan.kinds.${kind}`, { name });
+}
+
+export function clashText(clashes: readonly Named[]): string {
+  const names = clashes.slice(0, MOST_CLASHES).map(nameOf);
+  return t('plan.clash', {
+    names: formatList(clashes.length > MOST_CLASHES ? [...names, '…'] : names),
+    count: clashes.length,
+  });
+}
+
+export function fateText(loss: Loss): string {
+  const { kind, fate, expiresMs = 0 } = loss;
+  const key = kind === 'connection' || kind === 'consumer' ? 'ended' : fate;
+  return t(`plan.fates.${key}`, { what: nameOf(loss), time: formatDuration(expiresMs) });
+}
+
+/** What goes with it, or that nothing does where one would wonder. */
+export function countsText(loss: Loss): string {
+  const { kind, counts, deadLetterExchange: exchange } = loss;
+  const parts = [...MESSAGE_MEASURES, ...OBJECT_MEASURES].flatMap((measure) =>
+    counts[measure] ? t(`plan.measures.${measure}`, { count: counts[measure] }) : [],
+  );
+  const list = loss.isEstimate ? t('plan.about', { list: formatList(parts) }) : formatList(parts);
+  return [
+    (kind === 'queue' || kind === 'vhost') && messagesOf(loss) === 0 && t('plan.noMessages'),
+    parts.length > 0 &&
+      (exchange === undefined ? t('plan.lost', { list }) : t('plan.deadLettered', { list, exchange })),
+    loss.isGrowing && t('plan.growing'),
+  ]
+    .filter(Boolean)
+    .join(t('plan.betweenSentences'));
+}
+
+/** How many of the messages cannot come back. Those that a limit pushes out to a dead-letter exchange may. */
+export function messagesLost(losses: readonly Loss[]): number {
+  return losses.reduce((sum, loss) => sum + (loss.deadLetterExchange === undefined ? messagesOf(loss) : 0), 0);
+}
+
+/** The dialog's title says as much as a line about it would. */
+function goesWithoutSaying(loss: Loss): boolean {
+  const isBare = loss.isAsked && !loss.isGrowing && messagesOf(loss) === 0;
+  return (
+    isBare &&
+    (['policy', 'connection', 'consumer'].includes(loss.kind) || (loss.kind === 'actor' && loss.fate !== 'deleted'))
+  );
+}
+
+/** Those that lose messages first, then the surprises. The order does not follow the counts, which keep changing. */
+export function worthShowing(losses: readonly Loss[]): Loss[] {
+  const weight = (loss: Loss): number => (messagesOf(loss) > 0 || loss.isGrowing ? 2 : Number(!loss.isAsked));
+  return losses.filter((loss) => !goesWithoutSaying(loss)).sort((a, b) => weight(b) - weight(a));
+}

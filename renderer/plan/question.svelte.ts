@@ -1,0 +1,56 @@
+import type { AppliedEdit } from '#tutorials/contract';
+import { planOf, tryEdit, type Changes } from './plan-api.ts';
+import { Planning } from './planning.svelte.ts';
+
+export interface EditQuestion {
+  title: string;
+  /** What follows from the edit, besides its losses. */
+  body?: string;
+  /** The verb on the button that goes ahead. */
+  action: string;
+}
+
+interface Asking extends EditQuestion {
+  planning: Planning;
+  submit(): Promise<void>;
+  close(): void;
+}
+
+class Questions {
+  current = $state.raw<Asking>();
+}
+
+export const questions = new Questions();
+
+/** Shows the plan of an edit, and makes it if the user goes ahead. Throws if it would be refused. */
+export async function askToEdit(
+  vhost: string,
+  changes: Changes,
+  question: EditQuestion,
+): Promise<AppliedEdit | undefined> {
+  const planning = new Planning(vhost, () => changes, await planOf(vhost, changes));
+  questions.current?.close();
+  return new Promise((resolve) => {
+    let applying: Promise<AppliedEdit | undefined> | undefined;
+    const asking: Asking = {
+      ...question,
+      planning,
+      async submit(): Promise<void> {
+        const applied = planning.apply();
+        // The dialog shows a failure, and to the caller it is as if the user had not gone ahead.
+        applying = applied.catch(() => undefined);
+        await applied;
+      },
+      close(): void {
+        if (questions.current === asking) questions.current = undefined;
+        resolve(applying);
+      },
+    };
+    questions.current = asking;
+  });
+}
+
+/** Makes an edit, and asks first only if it would destroy something that its changes do not name. */
+export async function edit(vhost: string, changes: Changes, question: EditQuestion): Promise<AppliedEdit | undefined> {
+  return (await tryEdit(vhost, changes)) ?? askToEdit(vhost, changes, question);
+}
