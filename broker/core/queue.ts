@@ -142,7 +142,8 @@ export abstract class Queue implements QueueDefinition {
   }
 
   applyPolicy(policy: AppliedPolicy): void {
-    this.setPolicy(policy);
+    if (policy === this.policy) this.touch();
+    else this.setPolicy(policy);
     this.enforce();
   }
 

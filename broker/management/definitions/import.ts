@@ -1,8 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import { ApiError, type Definition, type ImportReport } from '../../contract/index.ts';
-import { type Broker, globalParameters, paced, pacedMap, type User } from '../../core/index.ts';
-import { checkRoomFor, checkRoomForVhost } from '../../core/node-limits.ts';
-import { addAll } from '../../core/topology/additions.ts';
+import {
+  addAll,
+  type Broker,
+  checkRoomFor,
+  checkRoomForVhost,
+  globalParameters,
+  paced,
+  pacedMap,
+  type User,
+} from '../../core/index.ts';
 import { hasRole } from '../access.ts';
 import { checkAdministratorRemains } from '../administrators.ts';
 import { DefinitionsFile } from './file.ts';

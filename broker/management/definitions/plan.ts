@@ -6,8 +6,10 @@ import {
   type LeftOut,
 } from '../../contract/index.ts';
 import {
+  type Addition,
   type BindingDeclaration,
   type Broker,
+  defaultVhostOptions,
   type ExchangeDefinition,
   type GlobalParameter,
   type PolicyOfKind,
@@ -16,8 +18,6 @@ import {
   type Vhost,
   type VhostOptions,
 } from '../../core/index.ts';
-import type { Addition } from '../../core/topology/additions.ts';
-import { defaultVhostOptions } from '../../core/vhost-defaults.ts';
 
 /** One vhost as it will be: what is there, if it exists, and what the file adds. */
 export class VhostPlan {
