@@ -147,6 +147,21 @@ export function readValue(json: Json): Value {
   }
 }
 
+/** What is wrong with the first value in the table that does not fit its type, at any depth. */
+export function tableProblem(table: JsonTable | Json[]): string | undefined {
+  for (const [name, json] of Object.entries(table)) {
+    try {
+      const { type, value } = readValue(json);
+      const problem = type === 'table' || type === 'array' ? tableProblem(value) : undefined;
+      if (problem) return problem;
+    } catch (error) {
+      if (error instanceof ValueError) return `'${name}': ${error.message}`;
+      throw error;
+    }
+  }
+  return undefined;
+}
+
 /** The value of an integer of any size. Undefined for anything else. */
 export function integerIn(json: Json | undefined): bigint | undefined {
   const { type, value } = readValue(json ?? null);

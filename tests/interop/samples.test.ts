@@ -16,6 +16,7 @@ import {
   subscriber,
 } from '../../tutorials/kit/parts.ts';
 import { learner } from '../course/learner.ts';
+import { AWKWARD_JSON, missedQueues, tableOf } from '../support/exact-values.ts';
 import { launch, scratchDir } from '../support/scratch.ts';
 import { serveWarren, type ServedWarren } from '../support/serve.ts';
 
@@ -171,6 +172,50 @@ describe.for(['amqplib', 'pika', 'java'])('%s', (client) => {
       await play.passes();
     },
   );
+
+  test('declares and sends every type of value exactly', { timeout: 180_000 }, async () => {
+    const vhost = `${client}-values`;
+    const extremes = {
+      voids: [null],
+      nan: { '!': 'double', value: 'NaN' },
+      zero: { '!': 'float', value: '-0' },
+      large: { '!': 'decimal', value: '42949672.95' },
+      plain: { '!': 'decimal', value: '19.95' },
+      named: { '!': 'table', value: { '!': 'long', value: 1 } },
+    };
+    const headers = { ...AWKWARD_JSON, ...extremes };
+    const scene = {
+      version: 1,
+      queues: Object.keys(AWKWARD_JSON).map((name) => ({ name })),
+      bindings: Object.entries(AWKWARD_JSON).map(([name, value]) => ({
+        source: 'amq.headers',
+        destination: name,
+        arguments: { [name]: value },
+      })),
+      actors: [
+        {
+          kind: 'producer',
+          name: 'p',
+          exchange: 'amq.headers',
+          headers,
+          body: '-_8',
+          bodyEncoding: 'base64',
+          running: false,
+        },
+      ],
+    };
+    for (const name of [vhost, `${vhost}-run`]) await createVhost(warren.ports.http, name);
+    await warren.api('POST', `/api/warren/scene/${vhost}`, { scene });
+    await (await saveProject(vhost, client))(warren.amqpUrl(`${vhost}-run`)).finish('p');
+    const sent = await warren.api('GET', `/api/warren/messages/${vhost}-run/1`);
+    expect([tableOf(sent.headers), sent.body.data]).toEqual([headers, '+/8=']);
+
+    const connection = await connect(warren.amqpUrl(`${vhost}-run`));
+    onTestFinished(() => connection.close());
+    const channel = await connection.createConfirmChannel();
+    for (const { name } of scene.queues) await channel.purgeQueue(name);
+    expect(await missedQueues(channel)).toEqual([]);
+  });
 
   test(
     'carries quotes, newlines and Chinese, with retries, subscriptions and replies',

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Channel, ConsumeMessage } from 'amqplib';
 import type { ActorCommand, Consumer, HeldMessage } from '../contract/index.ts';
+import { amqplibTable } from './amqplib-fields.ts';
 import type { Link } from './link.ts';
 import { Player, previewOf } from './player.ts';
 
@@ -95,7 +96,7 @@ export class ConsumerPlayer extends Player<Consumer> {
     if (ack !== 'auto' && prefetch > 0) await channel.prefetch(prefetch);
     const session: Session = { link, channel, queue, inbox: new Set(), bytes: 0, working: false, freeAt: 0 };
     this.#session = session;
-    const options = { noAck: ack === 'auto', arguments: this.actor.arguments };
+    const options = { noAck: ack === 'auto', arguments: amqplibTable(this.actor.arguments) };
     await channel.consume(queue, (message) => this.#receive(session, message), options);
   }
 

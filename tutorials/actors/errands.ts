@@ -1,5 +1,6 @@
 import type { Channel } from 'amqplib';
 import type { SceneQueue } from '../contract/index.ts';
+import { amqplibTable } from './amqplib-fields.ts';
 import type { Link } from './link.ts';
 
 /** One thing for a short-lived client to do. */
@@ -18,7 +19,7 @@ async function run(link: Link, channel: Channel, errand: Errand): Promise<unknow
   switch (errand.do) {
     case 'declare-queue': {
       // In a scene no type means classic, whatever the vhost's default is.
-      const table = { 'x-queue-type': 'classic', ...errand.queue.arguments };
+      const table = { 'x-queue-type': 'classic', ...amqplibTable(errand.queue.arguments) };
       return channel.assertQueue(errand.queue.name, { ...errand.queue, arguments: table });
     }
     case 'publish':

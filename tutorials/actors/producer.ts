@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { HeldMessage, Producer } from '../contract/index.ts';
+import { amqplibTable } from './amqplib-fields.ts';
 import type { Link } from './link.ts';
 import { openOutlet, type Outgoing, type Outlet } from './outlet.ts';
 import { Player } from './player.ts';
@@ -26,7 +27,8 @@ interface Session {
 function compose(producer: Producer, number: number, routingKey: string): Outgoing {
   const fill = (template: string): string =>
     template.replace(/\{(n|key)\}/g, (_, name) => (name === 'n' ? String(number) : routingKey));
-  const { exchange, headers, persistent, mandatory, contentType, correlationId, replyTo, priority } = producer;
+  const headers = amqplibTable(producer.headers);
+  const { exchange, persistent, mandatory, contentType, correlationId, replyTo, priority } = producer;
   const messageId = producer.messageId === undefined ? undefined : fill(producer.messageId);
   const expiration = producer.expirationMs;
   return {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { nameSchema } from '#broker/contract';
+import { bodyProblem, nameSchema, tableProblem } from '#broker/contract';
 import { requiredName, tableSchema } from './table.ts';
 
 /** Far above what a canvas can show, and low enough that a slip of the finger cannot swamp a laptop. */
@@ -78,7 +78,24 @@ export const consumerSchema = z.object({
   arguments: tableSchema,
 });
 
-export const actorSchema = z.discriminatedUnion('kind', [producerSchema, consumerSchema]);
+/** What is in the data directory opens even with a value that would now be refused. */
+export const storedActorSchema = z.discriminatedUnion('kind', [producerSchema, consumerSchema]);
+
+/** A scene's base64 may use the URL alphabet and lack its padding, neither of which leaves the bytes in doubt. */
+function standardBase64(text: string): string {
+  const bare = text.replace(/\s/g, '').replaceAll('-', '+').replaceAll('_', '/');
+  return bare.padEnd(4 * Math.ceil(bare.length / 4), '=');
+}
+
+export const actorSchema = storedActorSchema.superRefine((actor, context) => {
+  const check = (field: string, message: string | undefined): void => {
+    if (message) context.addIssue({ code: 'custom', path: [field], message });
+  };
+  if (actor.kind === 'consumer') return check('arguments', tableProblem(actor.arguments));
+  const isEncoded = actor.bodyEncoding === 'base64';
+  check('headers', tableProblem(actor.headers));
+  check('body', bodyProblem(isEncoded ? standardBase64(actor.body) : actor.body, isEncoded));
+});
 
 export type Producer = z.output<typeof producerSchema>;
 export type Consumer = z.output<typeof consumerSchema>;

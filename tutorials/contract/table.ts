@@ -1,16 +1,11 @@
 import { z } from 'zod';
-import { nameSchema } from '#broker/contract';
+import { isTable, type JsonTable, nameSchema } from '#broker/contract';
 
-/**
- * An AMQP field as JSON. A string, a boolean and a whole or fractional number keep their type on the wire.
- * `{ "!": "double", "value": 1 }` names a type that JSON cannot: also `long`, `float` and `timestamp`.
- */
-export type Field = string | number | boolean | null | Field[] | Table;
-export interface Table {
-  [name: string]: Field;
-}
+/** An AMQP field table in the exact form of `broker/fields`, which is amqplib's with a few more types. */
+export type Table = JsonTable;
 
-const MAX_DEPTH = 16;
+/** The broker takes 64 levels, each of which may name its type. */
+const MAX_DEPTH = 130;
 
 function isField(value: unknown, depth: number): boolean {
   if (typeof value !== 'object' || value === null) return value !== undefined;
@@ -20,7 +15,7 @@ function isField(value: unknown, depth: number): boolean {
 /** Checked in place: `z.record` would copy the object, and lose a header named `__proto__`. */
 export const tableSchema = z
   .custom<Table>(
-    (value) => typeof value === 'object' && value !== null && !Array.isArray(value) && isField(value, 0),
+    (value) => isTable(value) && isField(value, 0),
     `expected an object of names and values, nested at most ${MAX_DEPTH} deep`,
   )
   .default(() => ({}));

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { actorSchema, isLessonVhost, type Actor } from '../contract/index.ts';
+import { isLessonVhost, storedActorSchema, type Actor } from '../contract/index.ts';
 import { DataFile } from '../data-file.ts';
 
 const VERSION = 1;
 
-const entrySchema = z.object({ vhost: z.string(), owner: z.string(), actor: actorSchema });
+const entrySchema = z.object({ vhost: z.string(), owner: z.string(), actor: storedActorSchema });
 const fileSchema = z.object({ version: z.literal(VERSION), actors: z.array(entrySchema) });
 
 type Entry = z.output<typeof entrySchema>;

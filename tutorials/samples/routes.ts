@@ -2,7 +2,7 @@ import { strToU8, zipSync } from 'fflate';
 import { Hono, type Context } from 'hono';
 import { z } from 'zod';
 import { amqpUrl, ApiError, parseInput } from '#broker/contract';
-import { SAMPLE_CLIENTS, type SampleProject } from '../contract/index.ts';
+import { actorSchema, SAMPLE_CLIENTS, type SampleProject } from '../contract/index.ts';
 import { placeOf, type CourseEnv } from '../playground/place.ts';
 import type { Scenes } from '../playground/scenes.ts';
 import { amqplibProject } from './amqplib.ts';
@@ -36,6 +36,8 @@ export function sampleRoutes(scenes: Scenes): Hono<CourseEnv> {
         `this scene could take over ${MAX_DECLARATIONS} declarations to write out: export its definitions instead`,
       );
     }
+    // An actor from the data directory has not been through the checks that a new one has.
+    for (const actor of scene.actors) parseInput(actorSchema, actor);
     const endpoint = { ...status.endpoint, vhost: place.vhost };
     return WRITERS[client](programsOf(scene), { endpoint, url: amqpUrl(endpoint) });
   }

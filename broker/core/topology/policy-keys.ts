@@ -1,4 +1,4 @@
-import { integerIn } from '../../fields/value.ts';
+import { integerIn, rabbitLiteral } from '../../fields/index.ts';
 import { AmqpError, type Json, tableFromJson } from '../../protocol/index.ts';
 import { type Check, fitsFrame, integer, natural, oneOf, parseAgeMs, text } from '../argument-checks.ts';
 import type { QueueType } from '../queue-arguments.ts';
@@ -112,7 +112,7 @@ export function keysUnsupportedBy(type: QueueType, definition: PolicyDefinition)
 }
 
 const asErlangTerm = (value: Json | undefined): string =>
-  typeof value === 'string' ? `<<${value && JSON.stringify(value)}>>` : JSON.stringify(value);
+  typeof value === 'string' ? `<<${value && JSON.stringify(value)}>>` : rabbitLiteral(value ?? null);
 
 /** Throws, in RabbitMQ's words, unless every key and value is valid. */
 export function checkPolicyDefinition(kind: PolicyKind, definition: PolicyDefinition): void {
