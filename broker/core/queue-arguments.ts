@@ -30,8 +30,6 @@ export const OVERFLOW_MODES = ['drop-head', 'reject-publish', 'reject-publish-dl
 interface Argument {
   types: readonly QueueType[];
   check?: Check;
-  /** It may be a policy's key too, without its `x-`. */
-  policy?: true;
 }
 
 const CLASSIC = ['classic'] as const;
@@ -49,47 +47,43 @@ const locator = oneOf(
 
 /** The arguments that RabbitMQ knows, in the order it checks them. Those about clusters are checked and change nothing. */
 export const QUEUE_ARGUMENTS = new Map<string, Argument>([
-  ['x-expires', { types: FIFO, policy: true, check: natural((ms) => notZero(ms) ?? notTooLong(ms)) }],
-  ['x-message-ttl', { types: FIFO, policy: true, check: natural(notTooLong) }],
-  ['x-dead-letter-exchange', { types: FIFO, policy: true, check: text(fitsFrame) }],
-  ['x-dead-letter-routing-key', { types: FIFO, policy: true, check: deadLetterKey }],
+  ['x-expires', { types: FIFO, check: natural((ms) => notZero(ms) ?? notTooLong(ms)) }],
+  ['x-message-ttl', { types: FIFO, check: natural(notTooLong) }],
+  ['x-dead-letter-exchange', { types: FIFO, check: text(fitsFrame) }],
+  ['x-dead-letter-routing-key', { types: FIFO, check: deadLetterKey }],
   [
     'x-dead-letter-strategy',
-    { types: QUORUM, policy: true, check: oneOf(['at-most-once', 'at-least-once'], 'invalid_dlx_strategy') },
+    { types: QUORUM, check: oneOf(['at-most-once', 'at-least-once'], 'invalid_dlx_strategy') },
   ],
-  ['x-max-length', { types: FIFO, policy: true, check: natural() }],
-  ['x-max-length-bytes', { types: QUEUE_TYPES, policy: true, check: natural() }],
-  ['x-max-in-memory-length', { types: QUORUM, policy: true, check: natural() }],
-  ['x-max-in-memory-bytes', { types: QUORUM, policy: true, check: natural() }],
+  ['x-max-length', { types: FIFO, check: natural() }],
+  ['x-max-length-bytes', { types: QUEUE_TYPES, check: natural() }],
+  ['x-max-in-memory-length', { types: QUORUM, check: natural() }],
+  ['x-max-in-memory-bytes', { types: QUORUM, check: natural() }],
   ['x-max-priority', { types: CLASSIC, check: natural((n) => (n > 255 ? `{max_value_exceeded,${n}}` : undefined)) }],
-  ['x-overflow', { types: FIFO, policy: true, check: oneOf(OVERFLOW_MODES, 'invalid_overflow') }],
-  ['x-queue-mode', { types: CLASSIC, policy: true }],
+  ['x-overflow', { types: FIFO, check: oneOf(OVERFLOW_MODES, 'invalid_overflow') }],
+  ['x-queue-mode', { types: CLASSIC }],
   [
     'x-queue-version',
     {
       types: CLASSIC,
-      policy: true,
       check: natural((n) => (n === 2 ? undefined : `"unsupported queue version '${n}'"`)),
     },
   ],
   ['x-single-active-consumer', { types: FIFO, check: flag }],
-  ['x-consumer-timeout', { types: QUORUM, policy: true, check: natural() }],
-  ['x-consumer-disconnected-timeout', { types: QUORUM, policy: true, check: natural() }],
-  ['x-delayed-retry-type', { types: QUORUM, policy: true }],
-  ['x-delayed-retry-min', { types: QUORUM, policy: true }],
-  ['x-delayed-retry-max', { types: QUORUM, policy: true }],
+  ['x-consumer-timeout', { types: QUORUM, check: natural() }],
+  ['x-consumer-disconnected-timeout', { types: QUORUM, check: natural() }],
+  ['x-delayed-retry-type', { types: QUORUM }],
+  ['x-delayed-retry-min', { types: QUORUM }],
+  ['x-delayed-retry-max', { types: QUORUM }],
   ['x-queue-type', { types: QUEUE_TYPES }],
-  ['x-delivery-limit', { types: QUORUM, policy: true }],
+  ['x-delivery-limit', { types: QUORUM }],
   ['x-quorum-initial-group-size', { types: QUORUM, check: natural(notZero) }],
-  [
-    'x-max-age',
-    { types: STREAM, policy: true, check: text((age) => (parseAgeMs(age) ? undefined : 'invalid_max_age')) },
-  ],
-  ['x-stream-max-segment-size-bytes', { types: STREAM, policy: true, check: natural() }],
-  ['x-stream-filter-size-bytes', { types: STREAM, policy: true, check: natural() }],
-  ['x-initial-cluster-size', { types: STREAM, policy: true, check: natural(notZero) }],
+  ['x-max-age', { types: STREAM, check: text((age) => (parseAgeMs(age) ? undefined : 'invalid_max_age')) }],
+  ['x-stream-max-segment-size-bytes', { types: STREAM, check: natural() }],
+  ['x-stream-filter-size-bytes', { types: STREAM, check: natural() }],
+  ['x-initial-cluster-size', { types: STREAM, check: natural(notZero) }],
   ['x-queue-master-locator', { types: CLASSIC }],
-  ['x-queue-leader-locator', { types: QUEUE_TYPES, policy: true, check: locator }],
+  ['x-queue-leader-locator', { types: QUEUE_TYPES, check: locator }],
 ]);
 
 /** The least and the most, and RabbitMQ's words for a size outside them. */

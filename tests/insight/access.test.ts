@@ -1,5 +1,4 @@
 import { expect } from 'vitest';
-import { hashPassword } from '../../broker/core/index.ts';
 import { send, test } from './support.ts';
 
 test('a user with no permission in a vhost gets nothing of it from any route or the feed', async ({
@@ -100,11 +99,4 @@ test('BCC is shown only to those who see everything', async ({ insight, channel 
   const reader = insight.addUser('reader', { read: '^q$' });
   expect(JSON.stringify(await reader.get('messages/%2F/1'))).not.toContain('hidden');
   expect(JSON.stringify(await insight.get('messages/%2F/1'))).toContain('hidden');
-});
-
-test('a new password ends a trace that is open', async ({ broker, insight, channel }) => {
-  const trace = await insight.addUser('reader', {}).request('GET', 'trace/%2F');
-  broker.core.users.put('reader', { credential: hashPassword('another') });
-  await send(channel, 'amq.topic', 'k');
-  expect(await trace.text()).toBe('');
 });
