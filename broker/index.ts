@@ -1,6 +1,6 @@
 import { AmqpServer } from './amqp/index.ts';
 import type { Finding } from './contract/index.ts';
-import { Broker, type Log, type Settings } from './core/index.ts';
+import { Broker, putGlobalParameter, type Log, type Settings } from './core/index.ts';
 import { createInsight, type Insight } from './insight/index.ts';
 import { openStore } from './storage/index.ts';
 import type { TlsTerminator } from './tls/terminator.ts';
@@ -44,6 +44,8 @@ export async function startEngine({
   try {
     if (store.definitions.sections().length === 0) beforeSeeding?.();
     const broker = await Broker.open({ store, log, settings });
+    const { clusterName } = settings;
+    if (clusterName !== undefined) putGlobalParameter(broker, { name: 'cluster_name', value: clusterName });
     const insight = createInsight({ broker, log, onFinding });
     const amqp = new AmqpServer(broker);
     async function stop(): Promise<void> {

@@ -1,4 +1,12 @@
-import { describe, generateName, isReplyAddress, type Queue, readableQueue, REPLY_TO } from '../core/index.ts';
+import {
+  checkRoomForConsumer,
+  describe,
+  generateName,
+  isReplyAddress,
+  type Queue,
+  readableQueue,
+  REPLY_TO,
+} from '../core/index.ts';
 import { AmqpError, type Method } from '../protocol/index.ts';
 import type { Channel } from './channel.ts';
 import type { Handlers } from './handlers.ts';
@@ -51,6 +59,7 @@ export const basicMethods: Handlers = {
         value: tag,
       });
     }
+    checkRoomForConsumer(channel.vhost.broker, channel.consumers.size);
     checkNotReplyAddress(channel, method);
     const replies = method.queue === REPLY_TO;
     const queue = replies

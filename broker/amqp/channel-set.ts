@@ -1,4 +1,4 @@
-import type { CloseCause, Message, Vhost } from '../core/index.ts';
+import { checkRoomForChannel, type CloseCause, type Message, type Vhost } from '../core/index.ts';
 import {
   AmqpError,
   decodeMethod,
@@ -130,6 +130,7 @@ export class ChannelSet {
         return refuse('user', userLimit, text);
       }
     }
+    checkRoomForChannel(broker);
     const channel = new Channel(connection, connection.vhost as Vhost, number);
     this.open.set(number, channel);
     broker.observer.method?.(connection, channel, method);

@@ -12,25 +12,41 @@ export interface Transport {
   listen: (onChunk: (chunk: Buffer) => void) => void;
 }
 
+type WithHandle = Socket & { _handle?: object | null };
+
+/** A new socket on the same connection, unless this runtime will not make one. */
+function socketOn(handle: object, onread: object): Socket | undefined {
+  try {
+    const socket: WithHandle = new Socket({ handle, onread } as SocketConstructorOpts);
+    return socket._handle === handle ? socket : undefined;
+  } catch {
+    // The option is undocumented, so a runtime is free to refuse it.
+    return undefined;
+  }
+}
+
 /**
  * Makes a socket that has just been accepted read into `buffer`, which all sockets share, instead of a new buffer
  * every time. Node offers that only as an option of a socket's constructor, and a server passes none on, so the
- * connection is handed to a new socket the way Node's own `cluster` does it. The two end together.
+ * connection is handed to a new socket the way Node's own `cluster` does it. The two end together. Where a runtime
+ * does not allow that, this returns undefined and leaves the socket as it was.
  */
-export function readingInto(buffer: Buffer, accepted: Socket): Transport {
+export function readingInto(buffer: Buffer, accepted: WithHandle): Transport | undefined {
   const endpoints = endpointsOf(accepted);
-  const holder = accepted as Socket & { _handle: object | null };
   let listener: (chunk: Buffer) => void;
   const onread = { buffer, callback: (size: number): void => listener(buffer.subarray(0, size)) };
-  const socket = new Socket({ handle: holder._handle, onread } as SocketConstructorOpts);
-  holder._handle = null;
+  const socket = accepted._handle ? socketOn(accepted._handle, onread) : undefined;
+  if (!socket) return undefined;
+  accepted._handle = null;
   accepted.once('close', () => socket.destroy());
   socket.once('close', () => accepted.destroy());
-  return { socket, endpoints, listen: (onChunk) => (listener = onChunk) };
+  // A runtime that takes the handle and overlooks `onread` emits its chunks in the usual way.
+  return { socket, endpoints, listen: (onChunk) => socket.on('data', (listener = onChunk)) };
 }
 
-/** For TLS, which decrypts into a new buffer every time. */
+/** For TLS, which decrypts into a new buffer every time, and for any socket that cannot read into a shared one. */
 export function readingAsStream(socket: Socket, garbage: Broker['garbage']): Transport {
   socket.on('data', (chunk: Buffer) => garbage.noteBuffer(chunk.length));
-  return { socket, endpoints: endpointsOf(socket), listen: (onChunk) => socket.on('data', onChunk) };
+  // A plain socket is accepted paused, and a listener alone does not undo that.
+  return { socket, endpoints: endpointsOf(socket), listen: (onChunk) => socket.on('data', onChunk).resume() };
 }

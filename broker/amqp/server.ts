@@ -32,10 +32,8 @@ export class AmqpServer {
       accepted.destroy();
       return;
     }
-    const transport =
-      'encrypted' in accepted
-        ? readingAsStream(accepted, this.#broker.garbage)
-        : readingInto(this.#readBuffer, accepted);
+    const direct = 'encrypted' in accepted ? undefined : readingInto(this.#readBuffer, accepted);
+    const transport = direct ?? readingAsStream(accepted, this.#broker.garbage);
     const { socket } = transport;
     if (!this.#ticker) {
       this.#tickedAt = Date.now();

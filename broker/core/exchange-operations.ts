@@ -22,6 +22,7 @@ import {
   type Resource,
   type ResourceKind,
 } from './names.ts';
+import { checkRoomFor, checkTypeEnabled } from './node-limits.ts';
 import { checkOwner } from './queue-operations.ts';
 import type { Vhost } from './vhost.ts';
 import type { Actor } from './views.ts';
@@ -64,7 +65,13 @@ export function checkExchangeDeclaration(
   createMatcher(routingTypeOf(declaration), declaration.arguments);
 }
 
-export function checkMayCreateExchange(vhost: Vhost, actor: Actor, declaration: ExchangeDefinition): void {
+/** Throws unless the actor may add this exchange to a vhost that has so many. */
+export function checkMayCreateExchange(
+  vhost: Vhost,
+  actor: Actor,
+  declaration: ExchangeDefinition,
+  exchangeCount: number,
+): void {
   const resource = exchangeIn(vhost, declaration.name);
   checkAccess(actor, 'configure', resource);
   const alternate = textOf(declaration.arguments.get('alternate-exchange'));
@@ -72,6 +79,8 @@ export function checkMayCreateExchange(vhost: Vhost, actor: Actor, declaration: 
     checkAccess(actor, 'read', resource);
     checkAccess(actor, 'write', exchangeIn(vhost, alternate));
   }
+  checkTypeEnabled(vhost.broker, resource, declaration.type);
+  checkRoomFor(vhost.broker, resource, exchangeCount - vhost.exchanges.size);
 }
 
 export function declareExchange(vhost: Vhost, actor: Actor, declaration: ExchangeDefinition): Exchange {
@@ -82,7 +91,7 @@ export function declareExchange(vhost: Vhost, actor: Actor, declaration: Exchang
   const existing = vhost.exchanges.get(resource.name);
   checkExchangeDeclaration(vhost, declaration, existing);
   if (existing) return existing;
-  checkMayCreateExchange(vhost, actor, declaration);
+  checkMayCreateExchange(vhost, actor, declaration, vhost.exchanges.size);
   return vhost.topology.addExchange({ ...declaration, name: resource.name }, actor);
 }
 

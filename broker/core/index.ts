@@ -15,6 +15,7 @@ export * from './global-parameters.ts';
 export * from './message.ts';
 export * from './names.ts';
 export { checkRoomFor, checkRoomForVhost } from './node-limits.ts';
+export * from './node-limits.ts';
 export type * from './observer.ts';
 export * from './outcome.ts';
 export * from './outgoing.ts';

@@ -3,6 +3,7 @@ import { checkAccess, checkTopicAccess } from './access.ts';
 import { Admission } from './admission.ts';
 import type { Exchange } from './exchange.ts';
 import { tracePublish } from './firehose.ts';
+import { intercepted } from './interceptors.ts';
 import { EXTRA_KEYS, Message } from './message.ts';
 import { describe } from './names.ts';
 import { REFUSED, ROUTED } from './outcome.ts';
@@ -56,7 +57,9 @@ export class Publisher {
   /** Throws if the message is refused. Pass what it returns to `route`, at once. */
   admit(message: Message): Message {
     if (!this.#exchange || this.#version !== this.vhost.version) this.#findExchange();
-    return this.#admission.admit(message);
+    const admitted = this.#admission.admit(message);
+    const { settings } = this.vhost.broker;
+    return settings.interceptors ? intercepted(admitted, settings) : admitted;
   }
 
   route(message: Message): Route {

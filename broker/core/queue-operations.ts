@@ -2,6 +2,7 @@ import { AmqpError, type Table, textField, textOf } from '../protocol/index.ts';
 import { checkAccess, checkAnyAccess } from './access.ts';
 import { assertSame, assertSameArguments } from './equivalence.ts';
 import { checkNewName, cleanName, describe, generateName, newOwnerId, type Resource } from './names.ts';
+import { checkRoomFor, checkTypeEnabled } from './node-limits.ts';
 import { argumentsOfType, checkQueueArguments, type QueueType, queueTypeOf } from './queue-arguments.ts';
 import type { Queue, QueueDefinition } from './queue.ts';
 import { Stream } from './stream.ts';
@@ -19,6 +20,16 @@ export interface QueueDeclaration {
 
 /** A vhost that need not exist yet. */
 type VhostSketch = Pick<Vhost, 'name'> & { options: Pick<Vhost['options'], 'defaultQueueType'> };
+
+const COMPARED_WHEN_RELAXED = [
+  'x-dead-letter-exchange',
+  'x-dead-letter-routing-key',
+  'x-expires',
+  'x-max-length',
+  'x-max-length-bytes',
+  'x-single-active-consumer',
+  'x-message-ttl',
+];
 
 const queueIn = (vhost: { name: string }, name: string): Resource => ({ kind: 'queue', name, vhost });
 
@@ -82,6 +93,15 @@ export function checkQueueDeclaration(
   return { name, type, durable, autoDelete, arguments: args, ownerId: newOwnerId() };
 }
 
+/** Whether the settings let this pass for a quorum queue although it asks for a classic one. Throws if the rest differs. */
+function isRelaxedRedeclaration(vhost: Vhost, declaration: QueueDeclaration, existing: Queue): boolean {
+  if (!vhost.broker.settings.relaxedQuorumRedeclaration || existing.type !== 'quorum') return false;
+  const args = withType(declaration, vhost.options.defaultQueueType);
+  if (textOf(args.get('x-queue-type')) !== 'classic') return false;
+  assertSameArguments(existing, COMPARED_WHEN_RELAXED, args, existing.arguments);
+  return true;
+}
+
 /** Throws unless the actor may add this queue to a vhost that has so many. */
 export function checkMayCreateQueue(vhost: Vhost, actor: Actor, definition: QueueDefinition, queueCount: number): void {
   const resource = queueIn(vhost, definition.name);
@@ -96,6 +116,8 @@ export function checkMayCreateQueue(vhost: Vhost, actor: Actor, definition: Queu
     const text = `cannot declare queue '${definition.name}': queue limit in vhost '${vhost.name}' (${limit}) is reached`;
     throw new AmqpError('PRECONDITION_FAILED', text, { rule: 'queue-limit', value: limit });
   }
+  checkTypeEnabled(vhost.broker, resource, definition.type);
+  checkRoomFor(vhost.broker, resource, queueCount - vhost.queues.size);
 }
 
 export function declareQueue(vhost: Vhost, actor: Actor, declaration: QueueDeclaration): Queue {
@@ -108,7 +130,8 @@ export function declareQueue(vhost: Vhost, actor: Actor, declaration: QueueDecla
   const existing = vhost.queues.get(name);
   const owner = declaration.exclusive ? actor.connection : undefined;
   if (existing && existing.owner !== owner) throw locked(existing);
-  const definition = checkQueueDeclaration(vhost, declaration, existing);
+  const isRelaxed = existing !== undefined && isRelaxedRedeclaration(vhost, declaration, existing);
+  const definition = isRelaxed ? undefined : checkQueueDeclaration(vhost, declaration, existing);
   if (!definition) {
     existing?.noteDeclared();
     return existing as Queue;

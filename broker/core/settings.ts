@@ -13,7 +13,7 @@ export interface Settings {
   /** Warren's own version. */
   version: string;
   nodeName: string;
-  /** The node's name stands in for it. */
+  /** As in RabbitMQ, it replaces the stored name at every start. */
   clusterName?: string;
   /** These five seed a new data directory, and are ignored afterwards. */
   defaultUser: string;

@@ -28,6 +28,8 @@ export type Rule =
   | 'no-last-queue'
   | 'conditional-delete'
   | 'queue-limit'
+  | 'configured-limit'
+  | 'disabled-type'
   // Publishing.
   | 'internal-exchange'
   | 'expiration'

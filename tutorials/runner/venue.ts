@@ -26,7 +26,8 @@ export class Venue {
 
   /** Makes the vhost if need be, and undoes whatever a step or the learner may have switched on. */
   async open(): Promise<void> {
-    await this.api('PUT', 'vhosts', { tracing: false, description: 'A Warren lesson' });
+    // The lessons count on classic queues, whatever the configuration file makes the default.
+    await this.api('PUT', 'vhosts', { tracing: false, description: 'A Warren lesson', default_queue_type: 'classic' });
     // The sample programs log in as the user that the Connect page names, who may not be the one at the studio.
     // The launcher's own login is in no list, and needs no permission.
     const { scenes, place } = this;

@@ -178,6 +178,16 @@ export const declaring = {
       },
     },
   },
+  'configured-limit': {
+    title: 'The limit `{argument} = {value}` had been reached',
+    why: '`{client}` sent `{method}`, which would have gone past this limit of the configuration file.',
+    fix: 'Close or delete what is no longer used, or raise `{argument}` and start Warren again.',
+  },
+  'disabled-type': {
+    title: 'The type `{value}` is turned off',
+    why: '`{client}` declared `{name}` with that type, and the configuration file has `{argument} = false`.',
+    fix: 'Declare it with another type, or remove that line and start Warren again.',
+  },
   'queue-limit': {
     title: 'The vhost had reached its limit of {limit|queue|queues}',
     why: '`{client}` declared another, so its channel was closed.',

@@ -84,10 +84,11 @@ export class Steps {
     const draft = this.#draft;
     const { vhost } = draft;
     draft.autoDelete();
-    let queueCount = vhost.queues.size - [...draft.removed.keys()].filter(({ kind }) => kind === 'queue').length;
+    const counts = { queue: vhost.queues.size, exchange: vhost.exchanges.size };
+    for (const { kind } of draft.removed.keys()) counts[kind]--;
     for (const definition of draft.added.values()) {
-      if (definition.kind === 'queue') checkMayCreateQueue(vhost, this.#actor, definition, queueCount++);
-      else checkMayCreateExchange(vhost, this.#actor, definition);
+      if (definition.kind === 'queue') checkMayCreateQueue(vhost, this.#actor, definition, counts.queue++);
+      else checkMayCreateExchange(vhost, this.#actor, definition, counts.exchange++);
       // This throws if a policy's pattern is too slow on the name.
       vhost.policies.find(definition);
     }

@@ -11,6 +11,8 @@ export function objectOf({ facts: { kind, name } }: AmqpError): { queue?: string
 export const declaringRefusals = {
   'default-exchange': () => ({ code: 'default-exchange' }),
   'no-last-queue': () => ({ code: 'empty-queue-name' }),
+  'configured-limit': ({ error }) => ({ code: 'configured-limit', subject: error.facts.argument }),
+  'disabled-type': ({ error }) => ({ code: 'disabled-type', subject: error.facts.argument }),
   'queue-limit': ({ error }) => ({ code: 'queue-limit', facts: { limit: error.facts.value } }),
 
   'reserved-name'({ error, method }) {

@@ -178,6 +178,16 @@ export const declaring = {
       },
     },
   },
+  'configured-limit': {
+    title: '已达到上限 `{argument} = {value}`',
+    why: '`{client}` 发送的 `{method}` 会超出配置文件中的这项限制。',
+    fix: '关闭或删除不再使用的对象，或调大 `{argument}` 后重启 Warren。',
+  },
+  'disabled-type': {
+    title: '`{value}` 类型已被禁用',
+    why: '`{client}` 用该类型声明了 `{name}`，但配置文件中写着 `{argument} = false`。',
+    fix: '改用其他类型声明，或删除这一行后重启 Warren。',
+  },
   'queue-limit': {
     title: '虚拟主机的队列数已达上限 {limit}',
     why: '`{client}` 又声明了一个，所以信道被关闭了。',
