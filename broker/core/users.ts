@@ -152,11 +152,20 @@ export class Users {
     this.#save(user);
   }
 
-  /** When a vhost is deleted. */
+  /** When a vhost is deleted, which closes its connections, so that no consumer need be cancelled. */
   forgetVhost(vhost: string): void {
     for (const user of this.#users.values()) {
       const had = [user.permissions.delete(vhost), user.topicPermissions.delete(vhost)];
-      if (had.includes(true)) this.#save(user);
+      if (had.includes(true)) this.#store(user);
+    }
+  }
+
+  /** When every vhost is deleted. */
+  forgetAllVhosts(): void {
+    for (const user of this.#users.values()) {
+      user.permissions.clear();
+      user.topicPermissions.clear();
+      this.#store(user);
     }
   }
 
@@ -166,7 +175,13 @@ export class Users {
   }
 
   #save(user: User): void {
-    if (user.internal) return;
+    this.#store(user);
+    this.#changed(user);
+  }
+
+  #store(user: User): void {
+    // A request that was under way when its user was deleted must not store them again.
+    if (this.#users.get(user.name) !== user) return;
     const { name, passwordHash, hashingAlgorithm, tags, limits } = user;
     const stored: StoredUser = {
       name,
@@ -178,7 +193,6 @@ export class Users {
       topicPermissions: [...user.topicPermissions].map(([vhost, byExchange]) => [vhost, [...byExchange]]),
     };
     this.#broker.store.definitions.put(SECTION, name, stored);
-    this.#changed(user);
   }
 
   #connectionsOf(user: User): ConnectionView[] {
@@ -189,11 +203,7 @@ export class Users {
     const connections = this.#connectionsOf(user);
     // Their publishers remember what they were allowed.
     for (const { vhost } of connections) if (vhost) vhost.version++;
-    // A vhost that is being deleted closes its connections instead.
-    cancelRevokedConsumers(
-      user,
-      connections.filter(({ vhost }) => vhost && this.#broker.vhosts.has(vhost.name)),
-    );
+    cancelRevokedConsumers(user, connections);
     for (const watcher of this.watchers) watcher(user);
   }
 }

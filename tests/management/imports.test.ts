@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { statSync, writeFileSync } from 'node:fs';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { importDefinitions } from '#broker/api';
@@ -223,4 +223,22 @@ test("global parameters come with a whole broker's file, but not into one vhost"
   expect(leftOut).toEqual([{ kind: 'global parameter', name: 'motd', why: 'whole-broker-only' }]);
   await api('POST', 'definitions', file);
   expect((await api('GET', 'definitions')).global_parameters).toEqual(global_parameters);
+});
+
+withBroker('of two items with one name the later counts, also where it is as things are', async ({ broker }) => {
+  await fill(await broker.channel({ confirm: true }), 'orders', 5);
+  const [tight, roomy] = [1, 9].map((length) => policy('limit', '.*', { 'max-length': length }));
+  const permissions = [{ ...FULL, read: '' }, FULL].map((patterns) => ({ vhost: '/', user: 'guest', ...patterns }));
+  for (const file of [{ policies: [roomy] }, { policies: [tight, roomy], permissions }])
+    await importDefinitions(broker.core, JSON.stringify(file));
+  expect(broker.vhost.queue('orders').ready).toBe(5);
+  expect(broker.core.users.get('guest').permissions.get('/')).toEqual(FULL);
+});
+
+withBroker('a policy drops nothing before its import is on disk', async ({ broker }) => {
+  await fill(await broker.channel({ confirm: true }), 'orders', 5);
+  const onDisk = [];
+  broker.core.observer = { died: () => onDisk.push(readFileSync(join(broker.dataDir, 'definitions.log'), 'utf8')) };
+  await importDefinitions(broker.core, JSON.stringify({ policies: [policy('just-four', '.*', { 'max-length': 4 })] }));
+  expect(onDisk).toEqual([expect.stringContaining('just-four')]);
 });

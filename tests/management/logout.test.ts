@@ -44,3 +44,16 @@ test.each([
   await change(name);
   expect(await ended).toEqual([1008, '']);
 });
+
+test("an attached RabbitMQ's feed ends with the administrator tag", async () => {
+  await api('PUT', 'warren/remote', { url: warren().httpUrl, username: 'guest', password: 'guest' });
+  const [name, password] = (await newUser('administrator')).split(':');
+  const socket = new WebSocket(
+    `${warren().httpUrl}/api/warren/remote/feed/%2F`,
+    socketProtocols(await logIn(name, password)),
+  );
+  expect(JSON.parse((await once(socket, 'message'))[0]).type).toBe('snapshot');
+  const closed = once(socket, 'close');
+  await api('PUT', `users/${name}`, { ...(await api('GET', `users/${name}`)), tags: 'monitoring' });
+  expect((await closed).map(String)).toEqual(['1008', 'Not administrator user']);
+});

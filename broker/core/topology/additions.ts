@@ -58,6 +58,11 @@ function declare(
   return undefined;
 }
 
+/** A change with no credential is to a user who was there, and does not bring back one who was deleted meanwhile. */
+function changeUser({ users }: Broker, name: string, change: UserChange): void {
+  if (change.credential ?? users.get(name)) users.put(name, change);
+}
+
 /** Works out the policy of everything as it will be. This is the last point at which an import can be refused. */
 function* stage(broker: Broker, additions: Addition[]): Steps<Map<string, StagedPolicies>> {
   const newcomers = new Map<string, Subject[]>();
@@ -84,7 +89,7 @@ function* make(broker: Broker, additions: Addition[], staged: Map<string, Staged
   const stagedFor = (vhost: string): StagedPolicies => staged.get(vhost) as StagedPolicies;
   const vhostOf = (name: string): Vhost => broker.vhosts.get(name) as Vhost;
   for (const item of additions) {
-    if (item.kind === 'user') broker.users.put(item.name, item);
+    if (item.kind === 'user') changeUser(broker, item.name, item);
     else if (item.kind === 'global-parameter') putGlobalParameter(broker, item.parameter);
     else if (item.kind === 'vhost') broker.putVhost(item.vhost, item.options).policies.adopt(stagedFor(item.vhost));
     else {
@@ -116,11 +121,17 @@ export async function addAll(broker: Broker, additions: Addition[], trial = fals
   if (trial) return;
   const { definitions } = broker.store;
   const steps = make(broker, additions, staged);
+  const isLarge = additions.reduce((sum, item) => sum + sizeOf(item), 0) > ONE_TURN_CHANGES;
   let enforcements: Steps[];
-  if (additions.reduce((sum, item) => sum + sizeOf(item), 0) <= ONE_TURN_CHANGES) enforcements = atOnce(steps);
-  else {
-    await inSlices(recordPending(definitions, additions));
-    enforcements = await inSlices(steps).finally(() => clearPending(definitions));
+  try {
+    // A policy may drop messages, and their log must not say so before the import is sure to outlast a kill.
+    if (isLarge || additions.some((item) => item.kind === 'vhost' && item.policies.length > 0)) {
+      await inSlices(recordPending(definitions, additions));
+      await definitions.attempt();
+    }
+    enforcements = isLarge ? await inSlices(steps) : atOnce(steps);
+  } finally {
+    clearPending(definitions);
   }
   for (const enforcement of enforcements) await inSlices(enforcement);
 }
@@ -135,7 +146,7 @@ export function finishPendingImport(broker: Broker): string[] {
   const stored = new Set(storedVhostNames(definitions));
   const drafts = new Map<string, Vhost>();
   for (const item of additions) {
-    if (item.kind === 'user') broker.users.put(item.name, item);
+    if (item.kind === 'user') changeUser(broker, item.name, item);
     else if (item.kind === 'global-parameter') putGlobalParameter(broker, item.parameter);
     else if (item.kind === 'vhost') {
       const draft = new Vhost(broker, item.vhost);

@@ -18,7 +18,14 @@ export function planPolicy(plan: Plan, item: Definition<'policies'>, kind: Polic
   const policy = policyFrom(item.name, { ...item, definition: Object.fromEntries(entries.filter(isUsable)) });
   checkPolicy(kind, policy);
   const current = vhost.existing?.policies.of(kind).get(policy.name);
-  if (plan.count('policies', current !== undefined, isDeepStrictEqual(current, policy)))
+  if (
+    plan.replaces(
+      'policies',
+      [kind, vhost.name, policy.name],
+      current !== undefined,
+      isDeepStrictEqual(current, policy),
+    )
+  )
     vhost.policies.push([kind, policy]);
 }
 
@@ -39,6 +46,6 @@ export function planGlobalParameter(plan: Plan, item: Definition<'global_paramet
   if (/^(internal_cluster_id|imported_definition_hash_value)$/.test(name)) return;
   if (plan.into !== undefined) return plan.leaveOut({ kind: 'global parameter', name, why: 'whole-broker-only' });
   checkGlobalParameter(item);
-  if (plan.count('global_parameters', current !== undefined, isDeepStrictEqual(current, item.value)))
+  if (plan.replaces('global_parameters', [name], current !== undefined, isDeepStrictEqual(current, item.value)))
     plan.globalParameters.push(item);
 }

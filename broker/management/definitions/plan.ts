@@ -57,6 +57,7 @@ export class Plan {
   readonly users = new Map<string, UserPlan>();
   readonly globalParameters: GlobalParameter[] = [];
   readonly report: ImportReport;
+  readonly #replaced = new Set<string>();
 
   constructor(broker: Broker, into: string | undefined) {
     this.broker = broker;
@@ -92,6 +93,13 @@ export class Plan {
   count(kind: DefinitionKind, exists: boolean, isSame: boolean): boolean {
     this.report.counts[kind][exists ? (isSame ? 'unchanged' : 'replaced') : 'created']++;
     return !exists || !isSame;
+  }
+
+  /** Like `count`, for what an import replaces. Of two items with one key the later counts, even if it is as things are. */
+  replaces(kind: DefinitionKind, key: string[], exists: boolean, isSame: boolean): boolean {
+    const identity = JSON.stringify([kind, ...key]);
+    if (this.count(kind, exists, isSame)) this.#replaced.add(identity);
+    return this.#replaced.has(identity);
   }
 
   leaveOut(item: LeftOut): void {

@@ -18,8 +18,8 @@ import { hostNameOf } from './same-site.ts';
 
 function putAdministrator({ users, vhosts }: Broker, name: string, password: string): void {
   const tags = [...new Set(['administrator', ...(users.get(name)?.tags ?? [])])];
-  const user = users.put(name, { credential: hashPassword(password), tags });
-  for (const vhost of vhosts.keys()) users.setPermission(user, vhost, FULL_PERMISSION);
+  const permissions = Array.from(vhosts.keys(), (vhost): [string, typeof FULL_PERMISSION] => [vhost, FULL_PERMISSION]);
+  users.put(name, { credential: hashPassword(password), tags, permissions });
 }
 
 /** Deletes every vhost, and makes the default one again with the permissions that it had. */
@@ -29,6 +29,8 @@ async function startAfresh(broker: Broker, name: string): Promise<void> {
     permission: user.permissions.get(name) ?? (user.tags.includes('administrator') ? FULL_PERMISSION : undefined),
     topics: [...(user.topicPermissions.get(name) ?? [])],
   }));
+  // All at once, since each deletion would write a user's other permissions again.
+  broker.users.forgetAllVhosts();
   await Promise.all(Array.from(broker.vhosts.keys(), (vhost) => broker.deleteVhost(vhost)));
   broker.putVhost(name, { description: 'Default virtual host' });
   for (const { user, permission, topics } of rights) {
