@@ -6,7 +6,7 @@ import { createRemote, type NoteFile, type Remote } from './remote/index.ts';
 
 export { Planner } from './core/topology/edits/planner.ts';
 export { hasRole, only } from './management/access.ts';
-export { errorHandler, importDefinitions, type NodeFacts } from './management/index.ts';
+export { errorHandler, importDefinitions, NamedError, type NodeFacts } from './management/index.ts';
 
 export interface Api {
   /** For `/api`, behind the login and after every other route there. */

@@ -86,7 +86,9 @@ export const basicMethods: Handlers = {
     checkNotReplyAddress(channel, method);
     const { queue, noAck } = method;
     const entry = readableQueue(channel.vhost, channel.publisher.actor, channel.queueName(queue)).get(noAck, channel);
-    if (!entry) channel.send('basic.get-empty');
+    if (entry) return;
+    channel.counts.getEmpty++;
+    channel.send('basic.get-empty');
   },
 
   'basic.recover-async': recover,

@@ -21,6 +21,16 @@ export class Channel implements Outlet {
   readonly number: number;
   readonly connection: Connection;
   readonly vhost: Vhost;
+  readonly counts = {
+    delivered: 0,
+    deliveredNoAck: 0,
+    got: 0,
+    gotNoAck: 0,
+    getEmpty: 0,
+    redelivered: 0,
+    acked: 0,
+    confirmed: 0,
+  };
   readonly publisher: Publisher;
   readonly assembler: Assembler;
   readonly publishing = new Publishing(this);

@@ -140,7 +140,10 @@ export class Confirms {
     const { vhost } = this.#channel;
     const count = upTo - from + 1;
     this.outstanding -= count;
-    if (ack) vhost.counts.confirmed += count;
+    if (ack) {
+      vhost.counts.confirmed += count;
+      this.#channel.counts.confirmed += count;
+    }
     for (const traceId of traceIds ?? []) vhost.observer.confirmed?.(vhost, traceId, ack);
     return count;
   }

@@ -55,11 +55,15 @@ export class Deliveries {
   }
 
   deliver(consumer: Consumer, entry: Entry): void {
-    const { number, connection } = this.#channel;
+    const { number, connection, counts } = this.#channel;
     const message = consumer.queue.outgoing(entry);
     this.#writeMethod((consumer.opening ??= opening(BASIC_DELIVER, consumer.tag)), entry, message, 0);
     connection.output.content(number, message);
-    if (consumer.noAck) return;
+    if (consumer.noAck) {
+      counts.deliveredNoAck++;
+      return;
+    }
+    counts.delivered++;
     this.unacked.add(entry);
     this.#consumed++;
     this.#consumedBytes += message.bodySize;
@@ -67,8 +71,9 @@ export class Deliveries {
   }
 
   answerGet(queue: Queue, entry: Entry, noAck: boolean): void {
-    const { number, connection } = this.#channel;
+    const { number, connection, counts } = this.#channel;
     const message = queue.outgoing(entry);
+    counts[noAck ? 'gotNoAck' : 'got']++;
     const countAt = this.#writeMethod(GET_OK, entry, message, 4);
     connection.output.begin().setU32(countAt, queue.ready);
     connection.output.content(number, message);
@@ -94,6 +99,7 @@ export class Deliveries {
       count++;
       bytes += message.bodySize;
     }
+    if (verdict === 'ack') this.#channel.counts.acked += entries.length;
     // The room is given back afterwards, or the queue that was acked would always take it ahead of those that wait.
     settle(entries, verdict);
     this.#consumed -= count;
@@ -172,6 +178,7 @@ export class Deliveries {
   #writeMethod(head: ByteWriter, entry: Entry, message: Message, moreBytes: number): number {
     const channel = (entry.channel = this.#channel);
     const { addressStart, addressEnd } = message;
+    if (entry.redelivered) channel.counts.redelivered++;
     const writer = channel.connection.output.begin();
     const size = head.length + TAG_AND_FLAG_BYTES + addressEnd - addressStart;
     const at = reserveFrame(writer, FRAME_METHOD, channel.number, size + moreBytes);

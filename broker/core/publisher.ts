@@ -20,6 +20,8 @@ export class Publisher {
   readonly actor: Actor;
   /** How many messages it has sent to each exchange, by name. */
   readonly sent = new Map<string, { published: number }>();
+  /** Of those, how many reached no queue. */
+  readonly unroutable = { returned: 0, dropped: 0 };
   /** The observer's own, to keep its sampling state in. */
   sampling: unknown;
   readonly #admission: Admission;
@@ -85,9 +87,12 @@ export class Publisher {
     if (vhost.tracing) tracePublish(this.actor, message, route);
     const outcome = follow(route, message, this, mandatory);
     if (outcome & ROUTED) return outcome;
-    if (mandatory) vhost.counts.returned++;
+    if (mandatory || !route.delayLines) {
+      const fate = mandatory ? 'returned' : 'dropped';
+      vhost.counts[fate]++;
+      this.unroutable[fate]++;
+    }
     if (route.delayLines) return outcome;
-    if (!mandatory) vhost.counts.dropped++;
     observer.unroutable?.(this, message, route, mandatory);
     return outcome;
   }

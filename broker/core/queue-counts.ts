@@ -17,6 +17,12 @@ export class QueueCounts {
   deadLettered = 0;
 }
 
+/** Those that a channel keeps too. */
+export type DeliveryCounts = Pick<
+  QueueCounts,
+  'delivered' | 'deliveredNoAck' | 'got' | 'gotNoAck' | 'getEmpty' | 'redelivered' | 'acked'
+>;
+
 /** The counts of deleted and reply queues are in it, but not what they hold. */
 export type Totals = QueueCounts & Record<'ready' | 'unacked' | 'consumers', number>;
 
@@ -24,7 +30,9 @@ const NAMES = [...Object.keys(new QueueCounts()), 'ready', 'unacked', 'consumers
 
 function figuresOf(queue: Queue): number[] {
   const listed = queue.vhost.queues.get(queue.name) === queue;
-  const held = listed ? [queue.ready, queue.unacked, queue.consumers.size] : [0, 0, 0];
+  // What a stream has delivered is still among its ready messages.
+  const unacked = queue.type === 'stream' ? 0 : queue.unacked;
+  const held = listed ? [queue.ready, unacked, queue.consumers.size] : [0, 0, 0];
   return (Object.values(queue.counts) as number[]).concat(held);
 }
 

@@ -3,6 +3,7 @@ import type { Table } from '../protocol/index.ts';
 import type { Consumer } from './consumer.ts';
 import type { Entry } from './entry.ts';
 import type { Publisher } from './publisher.ts';
+import type { DeliveryCounts } from './queue-counts.ts';
 import type { Queue } from './queue.ts';
 import type { User } from './users.ts';
 import type { Vhost } from './vhost.ts';
@@ -71,6 +72,7 @@ export interface ChannelView {
   readonly prefetch: number;
   readonly globalPrefetch: number;
   readonly mode: 'plain' | 'confirm' | 'tx';
+  readonly counts: Readonly<DeliveryCounts & { confirmed: number }>;
   readonly lastDeliveryTag: number;
   readonly unackedCount: number;
   readonly unconfirmedCount: number;

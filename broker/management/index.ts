@@ -25,7 +25,7 @@ import { addUserRoutes } from './users.ts';
 import { addVhostRoutes } from './vhosts.ts';
 
 export { importDefinitions } from './definitions/import.ts';
-export { errorHandler } from './errors.ts';
+export { errorHandler, NamedError } from './errors.ts';
 export type { NodeFacts } from './services.ts';
 
 const RESOURCES = [

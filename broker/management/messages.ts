@@ -86,8 +86,9 @@ export function addMessageRoutes(routes: Routes, { broker }: Services): void {
     } = await parseBody(c.req, publishRequestSchema);
     const vhost = vhostOf(c, broker);
     const body = Buffer.from(payload, encoding === 'base64' ? 'base64' : 'utf8');
+    const { name } = vhost.exchange(exchangeName(c));
     const { routed } = await asChannel(() =>
-      publishOnce(vhost, actorOf(c), exchangeName(c), key, propertiesFromJson(properties), body),
+      publishOnce(vhost, actorOf(c), name, key, propertiesFromJson(properties), body),
     );
     return c.json({ routed });
   });

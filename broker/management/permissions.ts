@@ -82,7 +82,7 @@ export function addPermissionRoutes(routes: Routes, { broker }: Services): void 
   routes.on('PUT', TOPIC_PATHS, administrators, async (c) => {
     const { exchange, ...permission } = await parseBody(c.req, topicPermissionRequestSchema);
     const [user, vhost] = grantee(c);
-    const isNew = !user.topicPermissions.get(vhost)?.has(exchange);
+    const isNew = !user.topicPermissions.get(vhost)?.size;
     users.setTopicPermission(user, vhost, exchange, permission);
     return replyDone(c, broker, isNew);
   });

@@ -14,7 +14,11 @@ const bytesIn = ({ readyBytes, unackedBytes, retained }: Queue): number =>
 function fieldsOfType(queue: Queue, node: string): Partial<ApiQueue> {
   if (queue.type === 'classic') return {};
   const replicas = { leader: node, members: [node], online: [node] };
-  if (queue.type === 'stream') return { ...replicas, readers: { [node]: queue.consumers.size } };
+  if (queue.type === 'stream') {
+    // What it has delivered is still among its ready messages, and must not count twice.
+    const held = { messages_persistent: queue.ready, message_bytes: queue.readyBytes, message_bytes_unacknowledged: 0 };
+    return { ...replicas, ...held, readers: { [node]: queue.consumers.size } };
+  }
   const { deliveryLimit } = queue.settings;
   return {
     ...replicas,

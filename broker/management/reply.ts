@@ -83,7 +83,7 @@ function pageOf(c: Call): { page: number; size: number } | undefined {
     return { page: Number(page), size: Number(size) };
   throw new NamedError(
     400,
-    'invalid_pagination_parameters',
+    /^-?\d+$/.test(page) && /^-?\d+$/.test(size) ? 'invalid_pagination_parameters' : 'bad_request',
     `Invalid pagination parameters: page number ${page}, page size ${size}`,
   );
 }

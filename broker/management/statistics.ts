@@ -1,4 +1,14 @@
-import type { Broker, ChannelView, Churn, ConnectionView, Exchange, Queue, QueueCounts, Vhost } from '../core/index.ts';
+import type {
+  Broker,
+  ChannelView,
+  Churn,
+  ConnectionView,
+  DeliveryCounts,
+  Exchange,
+  Queue,
+  QueueCounts,
+  Vhost,
+} from '../core/index.ts';
 import { History, SAMPLE_MS } from './history.ts';
 
 type Figures<Name extends string> = Record<Name, number>;
@@ -12,9 +22,8 @@ function depthOf({ ready, unacked }: Record<'ready' | 'unacked', number>, setAsi
   return { messages: ready + unacked + setAside, messages_ready: ready, messages_unacknowledged: unacked };
 }
 
-function queueTraffic(counts: QueueCounts): Deliveries & Figures<'publish'> {
+function deliveriesOf(counts: DeliveryCounts): Deliveries {
   return {
-    publish: counts.enqueued,
     deliver: counts.delivered,
     deliver_no_ack: counts.deliveredNoAck,
     get: counts.got,
@@ -24,6 +33,10 @@ function queueTraffic(counts: QueueCounts): Deliveries & Figures<'publish'> {
     redeliver: counts.redelivered,
     ack: counts.acked,
   };
+}
+
+function queueTraffic(counts: QueueCounts): Deliveries & Figures<'publish'> {
+  return { publish: counts.enqueued, ...deliveriesOf(counts) };
 }
 
 function vhostTraffic(vhost: Vhost): Traffic {
@@ -37,16 +50,25 @@ function vhostTraffic(vhost: Vhost): Traffic {
   };
 }
 
-function channelTraffic({ publisher, lastDeliveryTag }: ChannelView): Figures<'publish' | 'deliver_get'> {
+function channelTraffic({ publisher, counts }: ChannelView): Traffic {
   let publish = 0;
   for (const { published } of publisher.sent.values()) publish += published;
-  return { publish, deliver_get: lastDeliveryTag };
+  return {
+    ...deliveriesOf(counts),
+    publish,
+    confirm: counts.confirmed,
+    return_unroutable: publisher.unroutable.returned,
+    drop_unroutable: publisher.unroutable.dropped,
+  };
 }
 
 /** The broker's counters under RabbitMQ's names, sampled every second so that each has a rate and a past. */
 export class Statistics {
   readonly queueDepth = new History('levels', (queue: Queue) =>
-    depthOf(queue, (queue.retained?.count ?? 0) + (queue.delayed?.count ?? 0)),
+    depthOf(
+      { ready: queue.ready, unacked: queue.type === 'stream' ? 0 : queue.unacked },
+      (queue.retained?.count ?? 0) + (queue.delayed?.count ?? 0),
+    ),
   );
   readonly queueTraffic = new History('counters', (queue: Queue) => queueTraffic(queue.counts));
   readonly vhostDepth = new History('levels', (vhost: Vhost) => depthOf(vhost.totals.read()));

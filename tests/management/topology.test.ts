@@ -40,7 +40,7 @@ test.each([
   ['POST', 'bindings/V/e/nowhere/q/q', {}, 404, "no exchange 'nowhere'"],
   ['POST', 'queues/V/q', {}, 405, 'only GET, PUT, DELETE'],
   ['GET', 'nothing/here', undefined, 404, 'Not Found'],
-  ['POST', 'exchanges/V/nowhere/publish', publication('k', ''), 400, '404 NOT_FOUND'],
+  ['POST', 'exchanges/V/nowhere/publish', publication('k', ''), 404, "no exchange 'nowhere'"],
   ['POST', 'exchanges/V/amq.direct/publish', publication('k', '!', { payload_encoding: 'base64' }), 400, 'base64'],
   ['POST', 'exchanges/V/amq.direct/publish', publication('k', '', { properties: { user_id: 'bob' } }), 400, '406'],
   ['PUT', 'parameters/shovel/V/s', { value: {} }, 400, 'no shovels'],

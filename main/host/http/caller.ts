@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import type { MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { isLoopback, type ApiEnv, type User } from '#broker';
-import { hasRole } from '#broker/api';
+import { hasRole, NamedError } from '#broker/api';
 import { ApiError } from '#broker/contract';
 
 /** A request comes from a socket, or from the course within this process on behalf of a user. */
@@ -14,9 +14,9 @@ export function isLocal(incoming: IncomingMessage | undefined): boolean {
   return incoming === undefined || isLoopback(incoming.socket.remoteAddress ?? '');
 }
 
-/** Lets in a user who has logged in and has a management tag. The texts are RabbitMQ's. */
+/** Lets in a user who has logged in and has a management tag. RabbitMQ spells the first error with a z. */
 export function admit(user: User | undefined): User {
-  if (!user) throw new ApiError(401, 'Login failed');
+  if (!user) throw new NamedError(401, 'not_authorized', 'Login failed');
   if (!hasRole(user, 'management')) throw new ApiError(401, 'Not management user');
   return user;
 }

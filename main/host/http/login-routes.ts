@@ -26,6 +26,7 @@ export function loginRoutes({ logins, parts }: Host): Hono<WebEnv> {
     .use((c, next) => {
       const header = c.env.incoming?.headers.authorization;
       const user = c.env.user ?? logins.byHeader(header, isLocal(c.env.incoming));
+      if (header?.startsWith('Basic')) parts.engine.insight.churn.logins.http[user ? 'succeeded' : 'failed']++;
       // Some clients send their login only once challenged. The studio has a form of its own.
       if (!user && !header?.startsWith('Bearer')) c.header('WWW-Authenticate', 'Basic realm="Warren"');
       c.set('user', admit(user));

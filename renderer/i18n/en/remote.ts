@@ -55,7 +55,8 @@ export const remote = {
         'Make them quorum queues, which give a message up after 20 failed deliveries (add x-queue-type in your code too)',
     },
     andMore: '{{names}} and {{more}} more',
-    willRefuse: 'Without that change RabbitMQ 4.3 will not load these definitions.',
+    willRefuse:
+      'Without that change RabbitMQ 4.3 will not load these definitions whole: it refuses the file, or skips those queues without a word.',
     download: 'Download the cluster',
     next: 'Unzip it and run `docker compose up`. Its README has the addresses and a new login.',
   },

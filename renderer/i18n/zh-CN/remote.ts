@@ -95,7 +95,7 @@ export const remote: Catalogue['remote'] = {
       'classic-queue': '改为仲裁队列，消息投递失败 20 次后会被放弃（代码里也要加上 x-queue-type）',
     },
     andMore: '{{names}}，另有 {{more}} 个',
-    willRefuse: '不做这项修改，RabbitMQ 4.3 将无法加载这些定义。',
+    willRefuse: '不做这项修改，RabbitMQ 4.3 将无法完整加载这些定义：要么拒绝整个文件，要么不加提示地跳过这些队列。',
     download: '下载集群配置',
     next: '解压后运行 `docker compose up`。地址和新账号都写在其中的 README 里。',
   },
