@@ -118,7 +118,9 @@ test('changes a queue, an exchange and a binding in place, keeping what hangs on
   await expect(page.getByText('It would reach jobs.')).toBeVisible();
   await button(page, 'Delete').click();
   await submit(page);
-  await expect.poll(() => warren.api('GET', '/api/exchanges/shop/100%25/bindings/source')).toEqual([]);
+  await expect
+    .poll(() => warren.api('GET', '/api/exchanges/shop/100%25/bindings/source'))
+    .toMatchObject([{ destination: 'own' }]);
 });
 
 test('shows what a consumer holds, and cancels that one among its namesakes', async ({
