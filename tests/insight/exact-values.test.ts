@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { publishOnce } from '../../broker/core/index.ts';
-import { tableOf } from '../support/exact-values.ts';
+import { AWKWARD, AWKWARD_JSON, tableOf } from '../support/exact-values.ts';
 import { send, test } from './support.ts';
 
 const HEADERS = {
@@ -130,4 +130,19 @@ test("asking about a message's own headers gives the route that it took", async 
   const { queues, bindings } = await insight.api('POST', 'explain/%2F/amq.headers', { routing_key: '', headers });
   expect(queues.toSorted()).toEqual(Object.keys(HEADERS).sort());
   expect(bindings.flatMap(({ detail }) => detail.headers.map(({ result }) => result))).toContain('type');
+});
+
+test('the wire, the trace and the export have every digit', async ({ channel, insight }) => {
+  const trace = (await insight.request('GET', 'trace/%2F')).body.getReader();
+  await send(channel, '', 'q', 'x', { headers: AWKWARD });
+  const traced = JSON.parse(Buffer.from((await trace.read()).value).toString()).message;
+  await trace.cancel();
+  const exported = await insight.get('messages/%2F/export');
+  expect([tableOf(traced.headers), tableOf(exported.headers)]).toEqual([AWKWARD_JSON, AWKWARD_JSON]);
+
+  const [{ id }] = await insight.get('wire/%2F');
+  const fields = (await insight.get(`wire/%2F/${id}`)).frames.flatMap((frame) => frame.fields);
+  expect(fields.find(({ name }) => name === 'headers').value).toContain(
+    '{"long": 9007199254740993, "least": -9223372036854775808, "bytes": base64(//4B), "price": 19.90, "whole": 1.0,',
+  );
 });

@@ -1,3 +1,4 @@
+import { AWKWARD_JSON, bindEach, missedQueues } from '../support/exact-values.ts';
 import { expect, test } from '../support/studio.ts';
 import { button, inspector, openLive } from './workbench.ts';
 
@@ -120,4 +121,38 @@ test('the highlight in Browse goes with its message', async ({ page, openStudio,
   await channel.get('q', { noAck: true });
   await expect(rows).toHaveCount(1);
   await expect(rows.and(page.locator('.selected'))).toHaveCount(0);
+});
+
+test('bindings still match after Edit of their queue, and after a download is imported', async ({
+  page,
+  warren,
+  openStudio,
+  connectClient,
+}) => {
+  const channel = await (await connectClient()).createConfirmChannel();
+  await bindEach(channel);
+  await channel.deleteQueue('price');
+  await channel.assertQueue('price', { arguments: { unit: HEADERS.bytes } });
+  await channel.bindQueue('price', 'amq.headers', '', { price: HEADERS.price });
+  await openStudio('/manage/queues/%2F/price');
+  await button(page, 'Edit').click();
+  await expect(page.getByLabel('Value: unit')).toHaveValue('//4B');
+  await page.getByRole('dialog').getByLabel('Auto-delete').check();
+  await page.getByRole('dialog').locator('button[type=submit]').click();
+  const priceQueue = async () =>
+    (await warren.api('GET', '/api/warren/scene/%2F')).queues.find(({ name }) => name === 'price');
+  await expect.poll(priceQueue).toMatchObject({ autoDelete: true, arguments: { unit: AWKWARD_JSON.bytes } });
+  expect(await missedQueues(channel)).toEqual([]);
+
+  await openStudio('/manage/definitions');
+  const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Download').click()]);
+  for (const name of Object.keys(AWKWARD_JSON)) await channel.deleteQueue(name);
+  const [chooser] = await Promise.all([
+    page.waitForEvent('filechooser'),
+    page.getByRole('button', { name: /Choose/ }).click(),
+  ]);
+  await chooser.setFiles(await download.path());
+  await page.getByRole('dialog').locator('button[type=submit]').click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  expect(await missedQueues(channel)).toEqual([]);
 });
