@@ -32,8 +32,9 @@ export function withQuery(url: string, query: Query = {}): string {
 async function refusal(response: Response): Promise<HttpError> {
   const text = await response.text();
   const isJson = response.headers.get('content-type')?.includes('json');
-  const { reason, problem }: Partial<ApiFailure> = isJson ? (JSON.parse(text) as ApiFailure) : { reason: text };
+  const { error, reason, problem }: Partial<ApiFailure> = isJson ? (JSON.parse(text) as ApiFailure) : { reason: text };
   if (problem) return new HttpError(response.status, t(`remote.problems.${problem.code}`, problem.facts));
+  if (error === 'last_administrator') return new HttpError(response.status, t('manage.users.lastAdministrator'));
   return new HttpError(response.status, reason || response.statusText);
 }
 

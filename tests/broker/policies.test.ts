@@ -37,6 +37,9 @@ const KEYS = {
   'dead-letter-exchange': ['', false, 'classic quorum'],
   'dead-letter-routing-key': ['k', 1, 'classic quorum'],
   'dead-letter-strategy': ['at-least-once', 'once', 'quorum'],
+  'delayed-retry-max': [1, 0, 'classic quorum stream'],
+  'delayed-retry-min': [1, 0, 'classic quorum stream'],
+  'delayed-retry-type': ['disabled', 'some', 'classic quorum stream'],
   'delivery-limit': [-1, 1.5, 'quorum'],
   expires: [1e15, 0, 'classic quorum'],
   'initial-cluster-size': [0, -1, 'stream'],
@@ -66,6 +69,9 @@ test('checks each key, and applies a policy only to the types that support all o
     expect(under('p'), key).toBe(`${types} exchange`);
     expect(under('fallback'), key).toBe(TYPES.filter((type) => !types.includes(type)).join(' '));
   }
+  const retrying = (definition) => () => policies.put('policy', policy('p', definition));
+  expect(retrying({ 'delayed-retry-type': 'all' })).toThrow('delayed-retry-min is required');
+  expect(retrying({ 'delayed-retry-min': 2, 'delayed-retry-max': 1 })).toThrow('must not be smaller');
   expect(() => policies.put('operator-policy', policy('p', { 'max-age': '1h' }))).toThrow(
     '[{<<"max-age">>,<<"1h">>}] are not recognised policy settings',
   );

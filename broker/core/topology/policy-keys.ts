@@ -39,7 +39,7 @@ const ALL_BUT_CLASSIC: QueueType[] = ['quorum', 'stream'];
 const ALL_BUT_QUORUM: QueueType[] = ['classic', 'stream'];
 const ALL_BUT_STREAMS: QueueType[] = ['classic', 'quorum'];
 
-/** Every key of RabbitMQ 4.3 itself, but those of delayed retry, which Warren lacks. */
+/** Every key of RabbitMQ 4.3 itself. */
 const POLICY_KEYS = new Map<string, PolicyKey>(
   Object.entries({
     'alternate-exchange': { noun: 'alternate exchange name', check: text(fitsFrame) },
@@ -62,6 +62,21 @@ const POLICY_KEYS = new Map<string, PolicyKey>(
     },
     'delivery-limit': { noun: 'delivery limit', check: integer(), excludes: ALL_BUT_QUORUM, merge: lower },
     'consumer-timeout': { noun: 'consumer timeout', check: natural() },
+    'delayed-retry-type': {
+      noun: 'delayed retry type. Must be one of: all, failed, returned, disabled',
+      check: choice('all', 'failed', 'returned', 'disabled'),
+      merge: operators,
+    },
+    'delayed-retry-min': {
+      noun: 'delayed retry minimum delay. Must be a positive integer',
+      check: between(1),
+      merge: higher,
+    },
+    'delayed-retry-max': {
+      noun: 'delayed retry maximum delay. Must be a positive integer',
+      check: between(1),
+      merge: lower,
+    },
     'max-age': {
       noun: 'max age',
       check: text((age) => (parseAgeMs(age) ? undefined : INVALID)),
@@ -129,6 +144,11 @@ export function checkPolicyDefinition(kind: PolicyKind, definition: PolicyDefini
     const { noun, check } = POLICY_KEYS.get(key) as PolicyKey;
     if (check(field, fields)) throw refuse(`${asErlangTerm(definition[key])} is not a valid ${noun}`);
   }
+  const { 'delayed-retry-type': retryType, 'delayed-retry-min': least, 'delayed-retry-max': most } = definition;
+  if (typeof retryType === 'string' && retryType !== 'disabled' && least === undefined)
+    throw refuse(`delayed-retry-min is required when delayed-retry-type is ${retryType}`);
+  if (typeof least === 'number' && typeof most === 'number' && most < least)
+    throw refuse(`delayed-retry-max (${most}) must not be smaller than delayed-retry-min (${least})`);
 }
 
 /** A user's policy under an operator's. */

@@ -193,18 +193,21 @@ export const manage = {
     hint: 'Add a user, so that programs can log in.',
     keepPassword:
       'Leave it empty to keep the present one. A new one logs them out of the studio; their programs stay connected.',
+    lastAdministrator:
+      'No administrator could log in after this. First give another user a password and the administrator tag.',
     tagsLegend: 'Tags (a program that only sends and receives needs none)',
     tag: {
-      administrator: 'Everything, including users, virtual hosts and permissions.',
+      administrator: 'Also manages users, virtual hosts and permissions. Messages still need a permission.',
       monitoring: 'Also sees every virtual host and everyone’s connections.',
       policymaker: 'Also sets policies in their virtual hosts.',
       management: 'Uses the studio and the HTTP API in their virtual hosts.',
       impersonator: 'May publish with another user’s user_id.',
     },
     deleteTitle: 'Delete the user “{{name}}”?',
-    deleteBody: 'Their permissions are lost, and their connections are closed.',
+    deleteBody:
+      'Their permissions are lost, and their connections are closed. Exclusive and auto-delete queues that only they use go too, with their messages.',
     deleteSelfBody:
-      'This is the login that you are using. You will be logged out, its permissions are lost, and its connections are closed.',
+      'This is the login that you are using. You will be logged out, its permissions are lost, and its connections are closed. Exclusive and auto-delete queues that only it uses go too, with their messages.',
   },
   permissions: {
     nothing: '(nothing)',
@@ -288,6 +291,7 @@ export const manage = {
       'You will be logged out. To log in again you need the password that the file gives you, and a management tag.',
     cancelsConsumers:
       'Consumers that rely on a permission that it narrows are cancelled. RabbitMQ would let them run on.',
+    globalParameters: 'Global parameters',
     leftOut: 'Left out',
     why: {
       unsupported: 'Warren does not have this feature.',

@@ -186,17 +186,19 @@ export const manage: Catalogue['manage'] = {
   users: {
     hint: '添加一个用户，程序才能登录。',
     keepPassword: '留空则保持原密码不变。修改密码会让该用户退出工作台，但已连接的程序不会断开。',
+    lastAdministrator: '这样做之后将没有任何管理员能够登录。请先为另一个用户设置密码并加上 administrator 标签。',
     tagsLegend: '标签（只收发消息的程序不需要任何标签）',
     tag: {
-      administrator: '可以做任何事，包括管理用户、虚拟主机和权限。',
+      administrator: '还能管理用户、虚拟主机和权限。收发消息仍需要相应的权限。',
       monitoring: '还能查看所有虚拟主机和所有人的连接。',
       policymaker: '还能在自己的虚拟主机里设置策略。',
       management: '可以在自己的虚拟主机里使用工作台和 HTTP API。',
       impersonator: '发布时可以使用别人的 user_id。',
     },
     deleteTitle: '删除用户“{{name}}”？',
-    deleteBody: '该用户的权限将丢失，连接会被关闭。',
-    deleteSelfBody: '这是你正在使用的账号。你会被退出登录，它的权限将丢失，连接会被关闭。',
+    deleteBody: '该用户的权限将丢失，连接会被关闭。仅由该用户使用的独占队列和自动删除队列会连同消息一起消失。',
+    deleteSelfBody:
+      '这是你正在使用的账号。你会被退出登录，它的权限将丢失，连接会被关闭。仅由该用户使用的独占队列和自动删除队列会连同消息一起消失。',
   },
   permissions: {
     nothing: '（无）',
@@ -271,6 +273,7 @@ export const manage: Catalogue['manage'] = {
     replacedUsers: '这些用户的密码或标签会被替换：{{names}}。',
     endsOwnLogin: '你会被退出登录。再次登录需要使用文件中为你设置的密码，并且仍有管理类标签。',
     cancelsConsumers: '如果它收紧了某项权限，依赖该权限的消费者会被取消。RabbitMQ 则会让它们继续运行。',
+    globalParameters: '全局参数',
     leftOut: '不会导入',
     why: {
       unsupported: 'Warren 没有这项功能。',

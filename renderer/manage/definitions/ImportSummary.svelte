@@ -19,7 +19,7 @@
   const { report }: Props = $props();
 
   function labelOf(kind: DefinitionKind): string {
-    if (kind === 'global_parameters') return kind;
+    if (kind === 'global_parameters') return t('manage.definitions.globalParameters');
     return t(kind === 'topic_permissions' ? 'manage.permissions.topic.title' : `manage.section.${kind}`);
   }
 

@@ -1,0 +1,61 @@
+import type { Page } from '@playwright/test';
+import { expect, test } from '../support/studio.ts';
+
+const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
+const dialog = (page: Page) => page.getByRole('dialog').or(page.getByRole('alertdialog'));
+
+async function logInAsGuest(page: Page, url: string) {
+  await page.goto(url);
+  await page.getByLabel('Username').fill('guest');
+  await page.getByLabel('Password').fill('guest');
+  await Promise.all([page.waitForResponse('**/api/warren/status'), page.keyboard.press('Enter')]);
+}
+
+test('the last administrator keeps the tag, and logging out ends the token', async ({ page, warren }) => {
+  await logInAsGuest(page, `${warren.httpUrl}/#/manage/users/guest`);
+  await button(page, 'Edit').first().click();
+  await dialog(page)
+    .getByLabel(/^administrator/)
+    .uncheck();
+  await dialog(page).locator('footer button').last().click();
+  await expect(dialog(page).getByRole('alert')).toContainText('No administrator could log in after this');
+  await page.keyboard.press('Escape');
+
+  const token = await page.evaluate(() => sessionStorage.getItem('warren.token'));
+  const status = async () =>
+    (await fetch(`${warren.httpUrl}/api/users`, { headers: { authorization: `Bearer ${token}` } })).status;
+  expect(await status()).toBe(200);
+  await button(page, 'Log out guest').click();
+  await expect(page.getByLabel('Username')).toBeVisible();
+  await expect.poll(status).toBe(401);
+});
+
+test('an import names the line of a mistake, and says beforehand that it will log you out', async ({
+  page,
+  warren,
+}) => {
+  await logInAsGuest(page, `${warren.httpUrl}/#/manage/definitions`);
+  async function choose(text: string) {
+    const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button(page, 'Choose a file…').click()]);
+    await chooser.setFiles({ name: 'users.json', mimeType: 'application/json', buffer: Buffer.from(text) });
+  }
+  await choose('{\n"users": [],\n}');
+  await expect(page.getByRole('alert')).toContainText('not JSON on line 3');
+  await choose(JSON.stringify({ users: [{ name: 'guest', password: 'another', tags: 'administrator' }] }));
+  await expect(dialog(page)).toContainText('You will be logged out');
+  await dialog(page).locator('footer button').last().click();
+  await expect(page.getByLabel('Username')).toBeVisible({ timeout: 15_000 });
+});
+
+test('deleting a permission does what its dialog says', async ({ page, openStudio, connectClient }) => {
+  const channel = await (await connectClient()).createChannel();
+  await channel.assertQueue('jobs');
+  const seen: unknown[] = [];
+  await channel.consume('jobs', (message) => seen.push(message));
+  await openStudio('/manage/permissions');
+  await page.getByRole('link', { name: 'Details of guest in /' }).click();
+  await button(page, 'Delete').click();
+  await expect(dialog(page)).toContainText(/consumers are cancelled.*RabbitMQ would let those consumers run on/);
+  await dialog(page).locator('footer button').last().click();
+  await expect.poll(() => seen).toEqual([null]);
+});
