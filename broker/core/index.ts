@@ -27,7 +27,7 @@ export * from './policies.ts';
 export * from './publish-once.ts';
 export * from './publisher.ts';
 export * from './queue-arguments.ts';
-export type * from './queue-counts.ts';
+export * from './queue-counts.ts';
 export * from './queue-operations.ts';
 export { isPolicyAboveArgument } from './queue-settings.ts';
 export * from './queue.ts';

@@ -28,17 +28,27 @@ export type Totals = QueueCounts & Record<'ready' | 'unacked' | 'consumers', num
 
 const NAMES = [...Object.keys(new QueueCounts()), 'ready', 'unacked', 'consumers'];
 
+/** What a queue holds, as RabbitMQ counts it. */
+export type Depth = Record<(typeof DEPTH_NAMES)[number], number>;
+
+const DEPTH_NAMES = ['messages', 'messages_ready', 'messages_unacknowledged'] as const;
+
+export function depthOf({ type, ready, unacked, retained, delayed }: Queue): Depth {
+  // What a stream has delivered is still among its ready messages.
+  const taken = type === 'stream' ? 0 : unacked;
+  const setAside = (retained?.count ?? 0) + (delayed?.count ?? 0);
+  return { messages: ready + taken + setAside, messages_ready: ready, messages_unacknowledged: taken };
+}
+
 function figuresOf(queue: Queue): number[] {
   const listed = queue.vhost.queues.get(queue.name) === queue;
-  // What a stream has delivered is still among its ready messages.
-  const unacked = queue.type === 'stream' ? 0 : queue.unacked;
-  const held = listed ? [queue.ready, unacked, queue.consumers.size] : [0, 0, 0];
-  return (Object.values(queue.counts) as number[]).concat(held);
+  const held = [queue.ready, queue.unacked, queue.consumers.size, ...Object.values(depthOf(queue))];
+  return (Object.values(queue.counts) as number[]).concat(listed ? held : held.fill(0));
 }
 
 /** The figures of a vhost's queues together. Only those that have changed are looked at, so idle queues cost nothing. */
 export class QueueTotals {
-  readonly #sums = NAMES.map(() => 0);
+  readonly #sums = [...NAMES, ...DEPTH_NAMES].map(() => 0);
   /** What each queue has put into the sums. */
   readonly #shares = new Map<Queue, number[]>();
   readonly #behind = new Set<Queue>();
@@ -63,6 +73,11 @@ export class QueueTotals {
     this.#catchUp();
     this.#totals ??= Object.fromEntries(NAMES.map((name, place) => [name, this.#sums[place]])) as unknown as Totals;
     return this.#totals;
+  }
+
+  depth(): Depth {
+    this.#catchUp();
+    return Object.fromEntries(DEPTH_NAMES.map((name, place) => [name, this.#sums[NAMES.length + place]])) as Depth;
   }
 
   /** The queues whose figures may have changed since the last call. */

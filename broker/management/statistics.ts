@@ -1,26 +1,22 @@
-import type {
-  Broker,
-  ChannelView,
-  Churn,
-  ConnectionView,
-  DeliveryCounts,
-  Exchange,
-  Queue,
-  QueueCounts,
-  Vhost,
+import {
+  type Broker,
+  type ChannelView,
+  type Churn,
+  type ConnectionView,
+  type DeliveryCounts,
+  depthOf,
+  type Exchange,
+  type Queue,
+  type QueueCounts,
+  type Vhost,
 } from '../core/index.ts';
 import { History, SAMPLE_MS } from './history.ts';
 
 type Figures<Name extends string> = Record<Name, number>;
-type Depth = Figures<'messages' | 'messages_ready' | 'messages_unacknowledged'>;
 type Deliveries = Figures<
   'deliver' | 'deliver_no_ack' | 'get' | 'get_no_ack' | 'get_empty' | 'deliver_get' | 'redeliver' | 'ack'
 >;
 type Traffic = Deliveries & Figures<'publish' | 'confirm' | 'return_unroutable' | 'drop_unroutable'>;
-
-function depthOf({ ready, unacked }: Record<'ready' | 'unacked', number>, setAside = 0): Depth {
-  return { messages: ready + unacked + setAside, messages_ready: ready, messages_unacknowledged: unacked };
-}
 
 function deliveriesOf(counts: DeliveryCounts): Deliveries {
   return {
@@ -64,14 +60,9 @@ function channelTraffic({ publisher, counts }: ChannelView): Traffic {
 
 /** The broker's counters under RabbitMQ's names, sampled every second so that each has a rate and a past. */
 export class Statistics {
-  readonly queueDepth = new History('levels', (queue: Queue) =>
-    depthOf(
-      { ready: queue.ready, unacked: queue.type === 'stream' ? 0 : queue.unacked },
-      (queue.retained?.count ?? 0) + (queue.delayed?.count ?? 0),
-    ),
-  );
+  readonly queueDepth = new History('levels', depthOf);
   readonly queueTraffic = new History('counters', (queue: Queue) => queueTraffic(queue.counts));
-  readonly vhostDepth = new History('levels', (vhost: Vhost) => depthOf(vhost.totals.read()));
+  readonly vhostDepth = new History('levels', (vhost: Vhost) => vhost.totals.depth());
   readonly vhostTraffic = new History('counters', vhostTraffic);
   readonly channelTraffic = new History('counters', channelTraffic);
   /** As in RabbitMQ, only what was published straight to an exchange counts. */
