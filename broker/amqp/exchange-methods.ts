@@ -18,17 +18,14 @@ export const exchangeMethods: Handlers = {
   'exchange.declare'(channel, method) {
     const { vhost, publisher } = channel;
     const { exchange: name, type, durable, autoDelete, internal, passive } = method;
+    const declaration = { name, type, durable, autoDelete, internal, arguments: method.arguments };
     if (passive) inspectExchange(vhost, publisher.actor, name);
-    else
-      declareExchange(vhost, publisher.actor, {
-        name,
-        type,
-        durable,
-        autoDelete,
-        internal,
-        arguments: method.arguments,
-      });
-    channel.replyToChange(method, durable && !passive, 'exchange.declare-ok');
+    const exchange = passive ? undefined : declareExchange(vhost, publisher.actor, declaration);
+    channel.replyToChange(
+      method,
+      exchange !== undefined && vhost.definitions.isUnsynced(exchange),
+      'exchange.declare-ok',
+    );
   },
 
   'exchange.delete'(channel, method) {
@@ -37,8 +34,8 @@ export const exchangeMethods: Handlers = {
   },
 
   'exchange.bind'(channel, method) {
-    const { durable } = bind(channel.vhost, channel.publisher.actor, bindingOf(method));
-    channel.replyToChange(method, durable, 'exchange.bind-ok');
+    const binding = bind(channel.vhost, channel.publisher.actor, bindingOf(method));
+    channel.replyToChange(method, channel.vhost.definitions.isUnsynced(binding), 'exchange.bind-ok');
   },
 
   'exchange.unbind'(channel, method) {

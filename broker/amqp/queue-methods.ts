@@ -45,12 +45,12 @@ export const queueMethods: Handlers = {
       : declareQueue(vhost, publisher.actor, { name, durable, exclusive, autoDelete, arguments: method.arguments });
     channel.lastQueueName = queue.name;
     const figures = { queue: queue.name, messageCount: queue.ready, consumerCount: consumerCountOf(queue) };
-    channel.replyToChange(method, queue.durable && !passive, 'queue.declare-ok', figures);
+    channel.replyToChange(method, !passive && vhost.definitions.isUnsynced(queue), 'queue.declare-ok', figures);
   },
 
   'queue.bind'(channel, method) {
-    const { durable } = bind(channel.vhost, channel.publisher.actor, bindingOf(channel, method));
-    channel.replyToChange(method, durable, 'queue.bind-ok');
+    const binding = bind(channel.vhost, channel.publisher.actor, bindingOf(channel, method));
+    channel.replyToChange(method, channel.vhost.definitions.isUnsynced(binding), 'queue.bind-ok');
   },
 
   'queue.unbind'(channel, method) {

@@ -178,6 +178,6 @@ export class Broker {
     this.pager.maintain();
     this.store.maintain();
     void this.alarms.check();
-    for (const vhost of this.vhosts.values()) if (vhost.running) vhost.messages.maintain();
+    for (const vhost of this.vhosts.values()) if (vhost.running) void vhost.messages.maintain();
   }
 }

@@ -1,6 +1,7 @@
 import type { Broker } from './broker.ts';
 
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
+const RETRY_MS = 10_000;
 
 /** A vhost's time, which stands still while the vhost is paused, so that pausing expires nothing. */
 export class VhostClock {
@@ -84,6 +85,14 @@ export class Timer {
 
   #fire(): void {
     this.cancel();
-    this.#clock.broker.guard(this.#callback);
+    this.#clock.broker.guard(() => {
+      try {
+        this.#callback();
+      } catch (error) {
+        // The callback sets the next deadline, so one failed read from disk would otherwise end all expiry.
+        this.by(this.#clock.now() + RETRY_MS);
+        throw error;
+      }
+    });
   }
 }

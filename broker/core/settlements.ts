@@ -38,7 +38,10 @@ export class BulkSettlement {
     for (const entry of slice) entry.queue?.settleOne(entry, this.#verdict);
     if (this.#done < this.#entries.length) {
       vhost.unfinished.add(this.#finish);
-      return vhost.whenLogHasRoom(() => this.advance(most));
+      // Acks are what makes room on a full disk, so only dead letters wait for the log.
+      if (blocked) vhost.whenLogHasRoom(() => this.advance(most));
+      else setImmediate(() => vhost.broker.guard(() => this.advance(most)));
+      return;
     }
     vhost.unfinished.delete(this.#finish);
     this.#queues.clear();

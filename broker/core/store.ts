@@ -30,6 +30,8 @@ export interface DefinitionStore extends Journal {
   put(section: string, key: string, value: object): void;
   delete(section: string, key: string): void;
   deleteSection(section: string): void;
+  /** Whether a key has been put and is not on disk yet. */
+  isUnsynced(section: string, key: string): boolean;
   /** Like `synced`, but does not wait for a disk that fails. Resolves with whether all is on disk. */
   attempt(): Promise<boolean>;
 }
@@ -60,8 +62,8 @@ export interface MessageStore extends Journal, LogSource {
   noteReturn(entry: Entry, withCounts: boolean): void;
   /** Does nothing for a copy that was never stored. */
   remove(entry: Entry): void;
-  /** Reclaims disk space. Called about once a second. */
-  maintain(): void;
+  /** Reclaims disk space, and never rejects. Called about once a second. */
+  maintain(): Promise<void>;
   /** `crash` drops whatever has not been written; `delete` removes the files. */
   close(how: 'clean' | 'crash' | 'delete'): Promise<void>;
 }

@@ -72,6 +72,11 @@ export class VhostDefinitions {
     if (item.durable) this.#store.delete(this.#section, keyOf(item));
   }
 
+  /** Declaring again what is on disk need not wait for other changes, which a full disk may be holding up. */
+  isUnsynced(item: Queue | Exchange | Binding): boolean {
+    return this.#store.isUnsynced(this.#section, keyOf(item));
+  }
+
   deleteAll(): void {
     this.#store.deleteSection(this.#section);
   }

@@ -17,7 +17,7 @@ const messages: MessageStore = {
   append: nothing,
   noteReturn: nothing,
   remove: nothing,
-  maintain: nothing,
+  maintain: () => Promise.resolve(),
   close: () => Promise.resolve(),
 };
 
@@ -30,6 +30,7 @@ export const NULL_STORE: Store = {
     put: nothing,
     delete: nothing,
     deleteSection: nothing,
+    isUnsynced: () => false,
     attempt: () => Promise.resolve(true),
   },
   spill: { write: nothing },

@@ -25,6 +25,8 @@ type Change = [section: string, key?: string, value?: string];
 const sizeOf = ([section, key = '', value = '']: Change): number =>
   RECORD_OVERHEAD + section.length + key.length + value.length;
 
+const placeOf = (change: Change): string => JSON.stringify(change.slice(0, 2));
+
 function writeChange(writer: RecordWriter, type: number, [section, key, value]: Change): void {
   writer.begin(type);
   writer.text(`${JSON.stringify(key === undefined ? [section] : [section, key])}\n${value ?? ''}`);
@@ -45,6 +47,8 @@ export class DefinitionJournal implements DefinitionStore {
   readonly #sections = new Map<string, Map<string, string>>();
   /** Only the last change to each key, in the order of those last changes. */
   readonly #pending = new Map<string, Change>();
+  /** The places of the changes that are being written, or whose write has failed. */
+  readonly #committing = new Set<string>();
   #file: DiskFile | undefined;
   #fileBytes = 0;
   #sizeInFile = 0;
@@ -89,6 +93,11 @@ export class DefinitionJournal implements DefinitionStore {
     this.#change([section]);
   }
 
+  isUnsynced(section: string, key: string): boolean {
+    const place = placeOf([section, key]);
+    return this.#pending.has(place) || this.#committing.has(place);
+  }
+
   synced(callback: () => void): void {
     this.#committer.synced(callback);
   }
@@ -113,7 +122,7 @@ export class DefinitionJournal implements DefinitionStore {
 
   #change(change: Change): void {
     this.#apply(change);
-    const place = JSON.stringify(change.slice(0, 2));
+    const place = placeOf(change);
     this.#pending.delete(place);
     this.#pending.set(place, change);
     this.#committer.changed();
@@ -163,6 +172,7 @@ export class DefinitionJournal implements DefinitionStore {
 
   async #commit(): Promise<void> {
     const changes = [...this.#pending.values()];
+    for (const place of this.#pending.keys()) this.#committing.add(place);
     this.#pending.clear();
     for (const change of changes) this.#sizeInFile += sizeOf(change);
     const rewrite = this.#mustRewrite || this.#sizeInFile > 2 * this.#liveSize + SPARE_SIZE;
@@ -180,6 +190,7 @@ export class DefinitionJournal implements DefinitionStore {
       await this.#append(writer);
     }
     this.#mustRewrite = false;
+    this.#committing.clear();
   }
 
   async #append(writer: RecordWriter): Promise<void> {

@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import type { Log, Store } from '../core/index.ts';
 import type { StoreContext } from './context.ts';
 import { DefinitionJournal } from './definition-journal.ts';
-import { type Disk, realDisk } from './disk.ts';
+import { type Disk, namesIn, realDisk } from './disk.ts';
 import { checkFormat, writeFormatIfRoom } from './format.ts';
 import { lockDirectory } from './lock.ts';
-import { MessageLog } from './message-log.ts';
+import { DELETED_SUFFIX, MessageLog } from './message-log.ts';
 import { speedUpChecksums } from './records.ts';
 import { Reserve } from './reserve.ts';
 import { Spill } from './spill.ts';
@@ -25,6 +25,7 @@ export async function openStore(dataDir: string, log: Log, options: StoreOptions
   const reserve = new Reserve(dataDir, disk, log);
   const context: StoreContext = { dataDir, disk, log, segmentBytes, failing: new Set(), damage: [], reserve };
   const spill = new Spill(dataDir, log, () => reserve.spent && context.failing.size > 0);
+  const logsDir = join(dataDir, 'messages');
   speedUpChecksums();
   let versioned = await checkFormat(dataDir);
   await mkdir(dataDir, { recursive: true, mode: 0o700 });
@@ -32,6 +33,8 @@ export async function openStore(dataDir: string, log: Log, options: StoreOptions
   let definitions: DefinitionJournal;
   try {
     await spill.clear();
+    for (const name of await namesIn(logsDir))
+      if (name.endsWith(DELETED_SUFFIX)) await disk.remove(join(logsDir, name));
     await reserve.open();
     versioned ||= await writeFormatIfRoom(context);
     definitions = await DefinitionJournal.open(context, versioned);
@@ -43,7 +46,7 @@ export async function openStore(dataDir: string, log: Log, options: StoreOptions
   /** Named by a hash, since a vhost's name may be anything. */
   const logOf = (vhost: string): MessageLog => {
     const name = createHash('sha256').update(vhost).digest('hex').slice(0, 32);
-    return new MessageLog(context, definitions, vhost, join(dataDir, 'messages', name));
+    return new MessageLog(context, definitions, vhost, join(logsDir, name));
   };
 
   return {

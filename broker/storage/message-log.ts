@@ -4,6 +4,7 @@ import { holderOf } from './chunks.ts';
 import { Committer } from './committer.ts';
 import type { StoreContext } from './context.ts';
 import type { DefinitionJournal } from './definition-journal.ts';
+import { ifPresent } from './disk.ts';
 import { CopyWriter, LogState, writeCheckpoint, writeRemoved, writeReturned, writeStopped } from './log-format.ts';
 import { type LogContents, recoverLog } from './log-recovery.ts';
 import { LogWriter } from './log-writer.ts';
@@ -17,6 +18,9 @@ const HURRY_BYTES = 2 ** 20;
 const CONGESTED_BYTES = 4 * 2 ** 20;
 /** A file that is still being written is sealed, to be reclaimed, when it has been sparse at this many looks. */
 const SPARSE_LOOKS = 3;
+
+/** A deleted vhost's directory is renamed first, so that the next start can finish a removal that a crash cut short. */
+export const DELETED_SUFFIX = '.deleted';
 
 /** One vhost's append-only log. A vhost that never stores a message has no files. */
 export class MessageLog implements MessageStore {
@@ -68,8 +72,7 @@ export class MessageLog implements MessageStore {
     // Before anything is delivered, so that the mark of a clean stop is no longer the last record.
     this.#roll();
     await this.#committer.attempt();
-    if (this.#contents.segments.some(({ damaged }) => damaged)) this.#reclaimer.reclaim();
-    await this.#reclaimer.task;
+    if (this.#contents.segments.some(({ damaged }) => damaged)) await this.#reclaimer.reclaim();
   }
 
   chunkOf(storeId: number): number {
@@ -117,7 +120,7 @@ export class MessageLog implements MessageStore {
     this.#committer.synced(() => this.#definitions.synced(callback));
   }
 
-  maintain(): void {
+  async maintain(): Promise<void> {
     if (this.#quiet) this.#writer.shrink();
     const { segments } = this.#contents;
     const { reserve, segmentBytes } = this.#context;
@@ -130,7 +133,7 @@ export class MessageLog implements MessageStore {
     this.#sparseLooks = active.review(segmentBytes / 64 + 2 * this.#checkpointBytes) ? this.#sparseLooks + 1 : 0;
     if (this.#sparseLooks >= (this.#quiet ? 1 : SPARSE_LOOKS)) this.#roll();
     this.#quiet = true;
-    this.#reclaimer.reclaim();
+    await this.#reclaimer.reclaim();
   }
 
   async close(how: 'clean' | 'crash' | 'delete'): Promise<void> {
@@ -150,7 +153,11 @@ export class MessageLog implements MessageStore {
     if (how !== 'delete') return;
     // A full disk may need the room for the very record of the deletion. A crash before that leaves the vhost empty.
     await this.#definitions.attempt();
-    await this.#context.disk.remove(this.#directory);
+    const { disk } = this.#context;
+    const doomed = this.#directory + DELETED_SUFFIX;
+    await disk.remove(doomed);
+    await ifPresent(disk.rename(this.#directory, doomed));
+    await disk.remove(doomed);
   }
 
   readonly #endAppending = (): void => {

@@ -46,7 +46,7 @@ export class Reclaimer {
   }
 
   /** Also compacts those that are damaged, or were already sparse the last time. */
-  reclaim(): void {
+  async reclaim(): Promise<void> {
     this.#start(async () => {
       await this.#dropDead();
       await this.#compactSparse();
@@ -56,6 +56,7 @@ export class Reclaimer {
       }
       this.#failed = false;
     });
+    await this.task;
   }
 
   stop(): void {

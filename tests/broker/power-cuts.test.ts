@@ -17,7 +17,7 @@ function declare(vhost, name, args = {}) {
 }
 
 /** Publishes, acks, dead-letters, declares and compacts at random, and notes what a power cut at many moments would leave. */
-async function liveThroughCuts(seed) {
+async function liveThroughCuts(seed, fillsUp) {
   const random = seededRandom(seed);
   const [dataDir, images, disk] = [scratchDir(), scratchDir(), new FragileDisk()];
   const broker = await startTestBroker({ dataDir, storeOptions: { disk, segmentBytes: 4096 } });
@@ -26,47 +26,66 @@ async function liveThroughCuts(seed) {
   const work = declare(vhost, 'work', { 'x-dead-letter-exchange': '', 'x-dead-letter-routing-key': 'dead' });
   const [owed, settledForGood, queues, cuts, held] = [new Set(), new Set(), [], [], []];
   const acked = new Set();
+  const [numbers, added] = [[], []];
+  let full = false;
   disk.before = (operation, path) => {
+    // The small file of a compaction still fits.
+    if (full && operation === 'write' && !path.endsWith('.tmp'))
+      throw Object.assign(new Error('ENOSPC'), { code: 'ENOSPC' });
     const compacting = path.endsWith('.tmp') || operation === 'rename' || operation === 'remove';
-    if (operation !== 'rename' && random() > 0.15) return;
+    if (operation !== 'rename' && !(full && operation === 'remove') && random() > 0.15) return;
     const directory = join(images, String(cuts.length));
     disk.cutPower(dataDir, directory, random);
     cuts.push({
       directory,
       compacting,
+      full,
       owed: [...owed].filter((n) => !acked.has(n)),
       gone: [...settledForGood],
       queues: [...queues],
     });
   };
   for (let round = 0, last = 0; round < 40; round++) {
-    const numbers = Array.from({ length: random.below(12) }, () => ++last);
-    for (const n of numbers)
-      new Publisher(vhost, BROKER_ITSELF).publish('', 'work', { deliveryMode: 2 }, Buffer.from(bodyOf(n)));
+    full = fillsUp && round >= 20 && round < 35;
+    for (let left = random.below(fillsUp && !full ? 24 : 12); left > 0; left--) {
+      numbers.push(++last);
+      new Publisher(vhost, BROKER_ITSELF).publish('', 'work', { deliveryMode: 2 }, Buffer.from(bodyOf(last)));
+    }
     for (let left = random.below(12); left > 0 && work.ready > 0; left--) held.push(work.get(false));
-    for (let left = random.below(12); left > 0 && held.length > 0; left--) {
-      const [entry] = held.splice(random.below(held.length), 1);
-      const verdict = random.pick(['ack', 'ack', 'ack', 'ack', 'ack', 'reject', 'requeue']);
+    if (full) while (work.ready > 0) held.push(work.get(false));
+    for (let left = random.below(full ? 40 : 12); left > 0 && held.length > 0; left--) {
+      const [entry] = held.splice(random.below(Math.min(held.length, full ? 10 : Infinity)), 1);
+      const verdict =
+        full && random() < 0.7 ? 'ack' : random.pick(['ack', 'ack', 'ack', 'ack', 'ack', 'reject', 'requeue']);
       if (verdict === 'ack') acked.add(Number.parseInt(entry.message.body.toString()));
+      if (full) await new Promise(setImmediate);
       settle([entry], verdict);
     }
-    const added = round % 8 === 0 ? [declare(vhost, `extra-${round}`).name] : [];
-    vhost.messages.maintain();
-    await vhost.synced();
-    for (const n of numbers) owed.add(n);
+    if (round % 8 === 0) added.push(declare(vhost, `extra-${round}`).name);
+    const maintained = vhost.messages.maintain();
+    await (full ? maintained : vhost.synced());
+    if (full) continue;
+    for (const n of numbers.splice(0)) owed.add(n);
     for (const n of acked) settledForGood.add(n);
-    queues.push(...added);
+    queues.push(...added.splice(0));
   }
   disk.before = () => undefined;
   await broker.stop();
   return cuts;
 }
 
-test.each([1, 2, 3, 4])(
-  'whatever a power cut leaves, what was confirmed is back whole and in order (seed %i)',
-  async (seed) => {
-    const cuts = await liveThroughCuts(seed);
-    expect(cuts.filter(({ compacting }) => compacting).length).toBeGreaterThan(0);
+test.each([
+  [1, false],
+  [2, false],
+  [3, false],
+  [4, false],
+  [5, true],
+  [6, true],
+])(
+  'whatever a power cut leaves, what was confirmed is back whole and in order (seed %i, a spell of full disk: %s)',
+  async (seed, fillsUp) => {
+    const cuts = await liveThroughCuts(seed, fillsUp);
+    expect(cuts.filter(({ compacting, full }) => compacting && full === fillsUp).length).toBeGreaterThan(0);
     for (const { directory, owed, gone, queues } of cuts) {
       const store = await openStore(directory, silent);
       const core = await Broker.open({ store, log: silent });

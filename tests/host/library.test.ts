@@ -46,3 +46,46 @@ test('leaves no file, timer or socket behind, even after a failed start', async 
   expect(result).toEqual({ code: 0, output: 'EADDRINUSE\n[]\n' });
   expect(readdirSync(temporary)).toEqual([]);
 });
+
+/** Runs a module in a process of its own, and returns what it prints. */
+async function printedBy(body) {
+  const program = `
+    import { connect } from 'amqplib';
+    import { startBroker } from 'warren-studio';
+    const channelOn = async ({ url }) => (await connect(url, { noDelay: true })).on('error', () => {}).createConfirmChannel();
+    ${body}`;
+  return (await runToEnd(process.execPath, ['--input-type=module', '-e', program], { env: { FORCE_COLOR: '0' } }))
+    .output;
+}
+
+test('the memory of the program around it raises no alarm, and that program is given no gc', async () => {
+  const output = await printedBy(`
+    globalThis.fixture = Buffer.allocUnsafe(1600 * 2 ** 20);
+    const broker = await startBroker();
+    const channel = await channelOn(broker);
+    await channel.assertQueue('q');
+    for (let left = 30; left > 0; left--) channel.sendToQueue('q', Buffer.alloc(2 ** 20));
+    await channel.waitForConfirms();
+    await broker.stop();
+    console.log((await import('node:vm')).runInNewContext('typeof gc'));`);
+  expect(output).toBe('undefined\n');
+});
+
+test('a stopped broker is not kept in memory, even by its handle, which still gives its findings', async () => {
+  const output = await printedBy(`
+    (await import('node:v8')).setFlagsFromString('--expose-gc');
+    const gc = (await import('node:vm')).runInNewContext('gc');
+    const brokers = [];
+    for (let left = 10; left > 0; left--) {
+      brokers.push(await startBroker());
+      const channel = await channelOn(brokers.at(-1));
+      await channel.assertQueue('q');
+      for (let n = 0; n < 20; n++) channel.sendToQueue('q', Buffer.alloc(200_000), { expiration: '600000' });
+      channel.publish('amq.direct', 'nobody', Buffer.from('lost'));
+      await channel.waitForConfirms();
+      await brokers.at(-1).stop();
+    }
+    while ((gc(), process.memoryUsage().arrayBuffers) > 5e6) await new Promise((resolve) => setTimeout(resolve, 20));
+    console.log(brokers.every((broker) => broker.findings().some(({ kind }) => kind === 'loss')));`);
+  expect(output).toBe('true\n');
+}, 30_000);
