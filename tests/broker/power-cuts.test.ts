@@ -53,6 +53,14 @@ async function liveThroughCuts(seed, fillsUp) {
     }
     for (let left = random.below(12); left > 0 && work.ready > 0; left--) held.push(work.get(false));
     if (full) while (work.ready > 0) held.push(work.get(false));
+    if (full && round === 20) {
+      // The oldest files lose their messages to acks alone, so that there is always something to reclaim.
+      await new Promise(setImmediate);
+      const oldest = held.sort((a, b) => a.storeId - b.storeId).splice(0, held.length / 2);
+      for (const { message } of oldest) acked.add(Number.parseInt(message.body.toString()));
+      settle(oldest, 'ack');
+      for (let looks = 0; looks < 3; looks++) await vhost.messages.maintain();
+    }
     for (let left = random.below(full ? 40 : 12); left > 0 && held.length > 0; left--) {
       const [entry] = held.splice(random.below(Math.min(held.length, full ? 10 : Infinity)), 1);
       const verdict =
