@@ -28,6 +28,14 @@ export interface LeftOut {
   keys?: string[];
 }
 
+/** The oldest waiting messages that a length limit in the file pushes out of a queue. */
+export interface Trimmed {
+  vhost: string;
+  queue: string;
+  count: number;
+  isEstimate?: boolean;
+}
+
 /** `POST /api/warren/definitions[/VHOST]` imports a file and answers with this; with `?preview=true` it changes nothing. */
 export interface ImportReport {
   counts: Record<DefinitionKind, { created: number; replaced: number; unchanged: number }>;
@@ -35,6 +43,7 @@ export interface ImportReport {
   replacedUsers: string[];
   /** Whether it replaces the password of whoever asks, or takes their last management tag, which logs them out. */
   endsOwnLogin: boolean;
+  trimmed: Trimmed[];
   leftOut: LeftOut[];
 }
 
@@ -58,4 +67,9 @@ const LEFT_OUT_REASONS: Record<LeftOut['why'], string> = {
 export function describeLeftOut({ kind, name, vhost, why, keys }: LeftOut): string {
   const place = vhost === undefined ? '' : ` in vhost '${vhost}'`;
   return `${kind} '${name}'${place}: ${LEFT_OUT_REASONS[why]}${keys ? `: ${keys.join(', ')}` : ''}`;
+}
+
+/** One line for a log or a terminal. */
+export function describeTrimmed({ vhost, queue, count, isEstimate }: Trimmed): string {
+  return `A policy's limit pushes waiting messages out of queue '${queue}' in vhost '${vhost}': ${isEstimate ? 'about ' : ''}${count}`;
 }

@@ -1,6 +1,6 @@
 import type { Broker } from '#broker';
 import { importDefinitions } from '#broker/api';
-import { describeLeftOut } from '#broker/contract';
+import { describeLeftOut, describeTrimmed } from '#broker/contract';
 import { filesIn, isFolder } from '../config/locate.ts';
 import { readUserBytes } from '../config/syntax.ts';
 import { StartError } from './start-error.ts';
@@ -8,8 +8,9 @@ import { StartError } from './start-error.ts';
 async function importFile(broker: Broker, file: string): Promise<void> {
   const content = readUserBytes(file);
   try {
-    const { leftOut } = await importDefinitions(broker, content, { starting: true });
+    const { leftOut, trimmed } = await importDefinitions(broker, content, { starting: true });
     broker.log.info({ file }, 'Imported definitions');
+    for (const item of trimmed) broker.log.warn({}, `${file}: ${describeTrimmed(item)}`);
     for (const item of leftOut) broker.log.warn({}, `${file}: ${describeLeftOut(item)}`);
   } catch (cause) {
     throw new StartError(`${file} was not imported: ${(cause as Error).message}`, { cause });

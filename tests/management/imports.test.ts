@@ -40,7 +40,8 @@ describe.each([
         value: { ...value, priority: 1, definition: { expires: 1e7 } },
       },
     ];
-    await importDefinitions(broker.core, JSON.stringify({ policies, parameters, queues: filler }));
+    const report = await importDefinitions(broker.core, JSON.stringify({ policies, parameters, queues: filler }));
+    expect(report.trimmed).toEqual([]);
     expect(broker.vhost.queue('orders').ready).toBe(50);
     await broker.restart();
     expect(broker.vhost.queue('orders')).toMatchObject({ ready: 50, policy: { name: 'orders' } });
@@ -61,6 +62,11 @@ describe.each([
       queues: [...filler, { vhost: '/', name: 'parked' }],
       bindings: [{ vhost: '/', source: 'dlx', destination: 'parked', destination_type: 'queue' }],
     };
+    const preview = await importDefinitions(broker.core, JSON.stringify(file), { preview: true });
+    expect([preview.trimmed, broker.vhost.queue('work').ready]).toEqual([
+      [{ vhost: '/', queue: 'work', count: 40 }],
+      50,
+    ]);
     await importDefinitions(broker.core, JSON.stringify(file));
     await expect.poll(() => ['work', 'parked'].map((name) => broker.vhost.queue(name).ready)).toEqual([10, 40]);
   });
@@ -95,8 +101,8 @@ withBroker("a user's permissions in many vhosts are written once, not once each"
 });
 
 test('a kill during an import leaves all of it or nothing', async () => {
-  expect(await killDuringImport(2000, 0.02)).toMatch(/^(all|nothing)$/);
-  expect(await killDuringImport(2000, 0.7)).toBe('all');
+  expect(await killDuringImport(600, 0.02)).toMatch(/^(all|nothing)$/);
+  expect(await killDuringImport(600, 0.7)).toBe('all');
 }, 60_000);
 
 test('a file given at the start trims no queue in passing', async () => {

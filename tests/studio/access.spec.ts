@@ -11,6 +11,11 @@ async function logInAsGuest(page: Page, url: string) {
   await Promise.all([page.waitForResponse('**/api/warren/status'), page.keyboard.press('Enter')]);
 }
 
+async function choose(page: Page, text: string) {
+  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button(page, 'Choose a file…').click()]);
+  await chooser.setFiles({ name: 'users.json', mimeType: 'application/json', buffer: Buffer.from(text) });
+}
+
 test('the last administrator keeps the tag, and logging out ends the token', async ({ page, warren }) => {
   await logInAsGuest(page, `${warren.httpUrl}/#/manage/users/guest`);
   await button(page, 'Edit').first().click();
@@ -35,13 +40,9 @@ test('an import names the line of a mistake, and says beforehand that it will lo
   warren,
 }) => {
   await logInAsGuest(page, `${warren.httpUrl}/#/manage/definitions`);
-  async function choose(text: string) {
-    const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button(page, 'Choose a file…').click()]);
-    await chooser.setFiles({ name: 'users.json', mimeType: 'application/json', buffer: Buffer.from(text) });
-  }
-  await choose('{\n"users": [],\n}');
+  await choose(page, '{\n"users": [],\n}');
   await expect(page.getByRole('alert')).toContainText('not JSON on line 3');
-  await choose(JSON.stringify({ users: [{ name: 'guest', password: 'another', tags: 'administrator' }] }));
+  await choose(page, JSON.stringify({ users: [{ name: 'guest', password: 'another', tags: 'administrator' }] }));
   await expect(dialog(page)).toContainText('You will be logged out');
   await dialog(page).locator('footer button').last().click();
   await expect(page.getByLabel('Username')).toBeVisible({ timeout: 15_000 });
@@ -58,4 +59,23 @@ test('deleting a permission does what its dialog says', async ({ page, openStudi
   await expect(dialog(page)).toContainText(/consumers are cancelled.*RabbitMQ would let those consumers run on/);
   await dialog(page).locator('footer button').last().click();
   await expect.poll(() => seen).toEqual([null]);
+});
+
+test('an import says beforehand how many messages its policies push out', async ({
+  page,
+  openStudio,
+  connectClient,
+}) => {
+  const channel = await (await connectClient()).createConfirmChannel();
+  await channel.assertQueue('jobs');
+  for (let n = 0; n < 9; n++) channel.sendToQueue('jobs', Buffer.from('x'));
+  await channel.waitForConfirms();
+  await openStudio('/manage/definitions');
+  await choose(
+    page,
+    JSON.stringify({ policies: [{ vhost: '/', name: 'p', pattern: '.', definition: { 'max-length': 2 } }] }),
+  );
+  await expect(dialog(page).getByRole('row', { name: /jobs/ })).toContainText('7');
+  await dialog(page).locator('footer button').last().click();
+  await expect.poll(async () => (await channel.checkQueue('jobs')).messageCount).toBe(2);
 });

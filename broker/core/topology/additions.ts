@@ -1,3 +1,4 @@
+import type { Trimmed } from '../../contract/index.ts';
 import { AmqpError } from '../../protocol/index.ts';
 import type { Broker } from '../broker.ts';
 import { type BindingDeclaration, checkBindingRule } from '../exchange-operations.ts';
@@ -5,12 +6,14 @@ import { bindingIdentity, type Exchange, type ExchangeDefinition } from '../exch
 import { type GlobalParameter, putGlobalParameter } from '../global-parameters.ts';
 import { atOnce, inSlices, type Steps } from '../pace.ts';
 import { type AppliedPolicy, NO_POLICY, type PolicyOfKind, type StagedPolicies, stagePolicies } from '../policies.ts';
+import { resolveSettings } from '../queue-settings.ts';
 import type { Queue, QueueDefinition } from '../queue.ts';
 import type { UserChange } from '../users.ts';
 import { BROKER_ITSELF } from '../views.ts';
 import { defaultVhostOptions } from '../vhost-defaults.ts';
 import { storedVhostNames } from '../vhost-definitions.ts';
 import { Vhost, type VhostOptions } from '../vhost.ts';
+import { overflowOf } from './edits/trimming.ts';
 import { clearPending, pendingAdditions, recordPending } from './pending-import.ts';
 import type { Subject } from './policy-set.ts';
 
@@ -107,6 +110,20 @@ function* make(broker: Broker, additions: Addition[], staged: Map<string, Staged
   return enforcements;
 }
 
+function* trimmedBy({ vhosts, settings }: Broker, staged: Map<string, StagedPolicies>): Steps<Trimmed[]> {
+  const trimmed: Trimmed[] = [];
+  for (const [vhost, { applied, added }] of staged) {
+    for (const queue of added.length > 0 ? (vhosts.get(vhost)?.queues.values() ?? []) : []) {
+      const policy = applied.get(queue);
+      if (!policy || queue.ready === 0) continue;
+      const overflow = overflowOf(queue, resolveSettings(queue.type, queue.arguments, policy.definition, settings));
+      if (overflow.count > 0) trimmed.push({ vhost, queue: queue.name, ...overflow });
+      yield;
+    }
+  }
+  return trimmed;
+}
+
 function sizeOf(item: Addition): number {
   if (item.kind === 'vhost') return 1 + item.policies.length;
   return item.kind === 'user' ? 1 + (item.permissions?.length ?? 0) + (item.topicPermissions?.length ?? 0) : 1;
@@ -115,10 +132,12 @@ function sizeOf(item: Addition): number {
 /**
  * Makes all of the additions or, if it throws or is only a `trial`, none. Call it within `Broker.whileVhostsStay`.
  * Many are first recorded whole and then made in slices, so that `finishPendingImport` can complete them after a kill.
+ * Resolves with what its policies push out of the queues that are there.
  */
-export async function addAll(broker: Broker, additions: Addition[], trial = false): Promise<void> {
+export async function addAll(broker: Broker, additions: Addition[], trial = false): Promise<Trimmed[]> {
   const staged = await inSlices(stage(broker, additions));
-  if (trial) return;
+  const trimmed = await inSlices(trimmedBy(broker, staged));
+  if (trial) return trimmed;
   const { definitions } = broker.store;
   const steps = make(broker, additions, staged);
   const isLarge = additions.reduce((sum, item) => sum + sizeOf(item), 0) > ONE_TURN_CHANGES;
@@ -134,6 +153,7 @@ export async function addAll(broker: Broker, additions: Addition[], trial = fals
     clearPending(definitions);
   }
   for (const enforcement of enforcements) await inSlices(enforcement);
+  return trimmed;
 }
 
 /**

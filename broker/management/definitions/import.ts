@@ -120,8 +120,8 @@ export async function importDefinitions(
   const report = await broker.whileVhostsStay(async () => {
     const plan = await planOf(broker, file, into);
     await checkLogins(plan, caller);
-    await addAll(broker, await pacedMap(plan.additions(), (item) => item), preview);
-    return plan.report;
+    const trimmed = await addAll(broker, await pacedMap(plan.additions(), (item) => item), preview);
+    return { ...plan.report, trimmed };
   });
   if (!preview) await (starting ? broker.store.definitions.attempt() : broker.synced());
   return report;

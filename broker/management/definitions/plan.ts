@@ -65,7 +65,13 @@ export class Plan {
     const counts = Object.fromEntries(
       DEFINITION_KINDS.map((kind) => [kind, { created: 0, replaced: 0, unchanged: 0 }]),
     );
-    this.report = { counts: counts as ImportReport['counts'], replacedUsers: [], endsOwnLogin: false, leftOut: [] };
+    this.report = {
+      counts: counts as ImportReport['counts'],
+      replacedUsers: [],
+      endsOwnLogin: false,
+      trimmed: [],
+      leftOut: [],
+    };
   }
 
   addVhost(name: string): VhostPlan {

@@ -1,4 +1,4 @@
-import { ApiError, describeLeftOut, type ImportReport } from '../../contract/index.ts';
+import { ApiError, describeLeftOut, describeTrimmed, type ImportReport } from '../../contract/index.ts';
 import { only, vhostOf } from '../access.ts';
 import { jsonResponse } from '../json.ts';
 import type { Call, Routes, Services } from '../services.ts';
@@ -40,7 +40,8 @@ export function addDefinitionRoutes(routes: Routes, { broker }: Services): void 
 
   // RabbitMQ's answer has no body, so what was left out goes to the log.
   routes.on('POST', PATHS, administrators, async (c) => {
-    const { leftOut } = await load(c, false);
+    const { leftOut, trimmed } = await load(c, false);
+    for (const item of trimmed) broker.log.warn({}, describeTrimmed(item));
     for (const item of leftOut.slice(0, LOGGED_OMISSIONS))
       broker.log.warn({}, `The import left out ${describeLeftOut(item)}`);
     if (leftOut.length > LOGGED_OMISSIONS)

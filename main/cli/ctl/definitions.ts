@@ -2,6 +2,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import {
   describeLeftOut,
+  describeTrimmed,
   type ImportReport,
   mayNarrowPermissions,
 } from '../../../broker/contract/management-import.ts';
@@ -27,7 +28,7 @@ async function scopeOf({ api, vhost, isVhostGiven }: Invocation): Promise<string
 }
 
 function summaryOf(report: ImportReport): string[] {
-  const { counts, leftOut } = report;
+  const { counts, leftOut, trimmed } = report;
   const changes = Object.entries(counts)
     .filter(([, { created, replaced, unchanged }]) => created + replaced + unchanged > 0)
     .map(
@@ -36,6 +37,7 @@ function summaryOf(report: ImportReport): string[] {
     );
   return [
     ...changes,
+    ...trimmed.map(describeTrimmed),
     ...(mayNarrowPermissions(report) ? [CANCELS] : []),
     ...leftOut.map((item) => `Left out: ${describeLeftOut(item)}`),
   ];

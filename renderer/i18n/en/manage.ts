@@ -291,6 +291,9 @@ export const manage = {
       'You will be logged out. To log in again you need the password that the file gives you, and a management tag.',
     cancelsConsumers:
       'Consumers that rely on a permission that it narrows are cancelled. RabbitMQ would let them run on.',
+    trimmed:
+      'Its policies push the oldest waiting messages out of these queues. Without a dead-letter exchange they are lost.',
+    pushedOut: 'Messages pushed out',
     globalParameters: 'Global parameters',
     leftOut: 'Left out',
     why: {

@@ -273,6 +273,8 @@ export const manage: Catalogue['manage'] = {
     replacedUsers: '这些用户的密码或标签会被替换：{{names}}。',
     endsOwnLogin: '你会被退出登录。再次登录需要使用文件中为你设置的密码，并且仍有管理类标签。',
     cancelsConsumers: '如果它收紧了某项权限，依赖该权限的消费者会被取消。RabbitMQ 则会让它们继续运行。',
+    trimmed: '其中的策略会把这些队列里最早的消息挤出去。如果没有死信交换机，这些消息将丢失。',
+    pushedOut: '被挤出的消息',
     globalParameters: '全局参数',
     leftOut: '不会导入',
     why: {

@@ -5,6 +5,7 @@
     type ImportReport,
     type LeftOut,
     mayNarrowPermissions,
+    type Trimmed,
   } from '#broker/contract';
   import { formatList, t } from '../../i18n/index.ts';
   import { Notice, Table, type Column } from '../../ui/index.ts';
@@ -36,6 +37,15 @@
       value: (kind: DefinitionKind) => report.counts[kind][outcome],
     })),
   ]);
+  const trimmedColumns: Column<Trimmed>[] = $derived([
+    textColumn('queue', 'queue', ({ vhost, queue }: Trimmed) => `${queue} (${vhost})`),
+    {
+      id: 'count',
+      label: t('manage.definitions.pushedOut'),
+      numeric: true,
+      value: ({ count, isEstimate }: Trimmed) => (isEstimate ? `≈ ${count}` : count),
+    },
+  ]);
   const leftOut = $derived(report.leftOut.map((item, index) => ({ ...item, index })));
   const leftOutColumns: Column<Omission>[] = $derived([
     textColumn('kind', 'type', (item: Omission) => item.kind),
@@ -55,6 +65,17 @@
     {t('manage.definitions.replacedUsers', { names: formatList(report.replacedUsers) })}
     {#if report.endsOwnLogin}<strong>{t('manage.definitions.endsOwnLogin')}</strong>{/if}
   </Notice>
+{/if}
+{#if report.trimmed.length > 0}
+  <Notice tone="warn">{t('manage.definitions.trimmed')}</Notice>
+  <Table
+    label={t('manage.definitions.pushedOut')}
+    rows={report.trimmed}
+    columns={trimmedColumns}
+    key={({ vhost, queue }: Trimmed) => JSON.stringify([vhost, queue])}
+    filterable={false}
+    pageSize={10}
+  />
 {/if}
 {#if mayNarrowPermissions(report)}<Notice>{t('manage.definitions.cancelsConsumers')}</Notice>{/if}
 {#if leftOut.length > 0}

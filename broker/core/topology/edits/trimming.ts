@@ -10,7 +10,7 @@ import { type Casualty, holdingsOf } from './losses.ts';
 const MOST_READ = { messages: 20_000, bytes: 16 * 2 ** 20 };
 
 /** How many of its oldest messages a queue would push out under these limits. */
-function overflowOf(queue: Queue, settings: QueueSettings): { count: number; isEstimate?: boolean } {
+export function overflowOf(queue: Queue, settings: QueueSettings): { count: number; isEstimate?: boolean } {
   if (queue instanceof Stream) return { count: queue.beyondRetention(settings) };
   if (settings.overflow !== 'drop-head') return { count: 0 };
   const byLength = Math.max(0, queue.ready - settings.maxLength);
