@@ -7,7 +7,7 @@ import {
   textField,
   textOf,
 } from '../protocol/index.ts';
-import { DIED, type Message } from './message.ts';
+import { DIED, EXTRA_KEYS, type Message } from './message.ts';
 import { extraKeys } from './route.ts';
 
 export type DeathReason = 'rejected' | 'expired' | 'maxlen' | 'delivery_limit';
@@ -60,9 +60,11 @@ export function recordDeath(
   const from = textField(message.exchange);
   for (const names of earlier.length === 0 ? [FIRST, LAST] : [LAST])
     changes.push([names.exchange, from], [names.queue, textField(queue)], [names.reason, textField(reason)]);
-  if (routingKey !== undefined) changes.push(['CC'], ['BCC']);
+  if (routingKey !== undefined) changes.push(['BCC']);
   const dead = message.withHeaders(changes, { exchange, routingKey: routingKey ?? message.rawRoutingKey });
   dead.flags |= DIED;
+  // The new key replaces all the old ones. RabbitMQ 4 leaves the CC header, but no longer routes by it.
+  if (routingKey !== undefined) dead.flags &= ~EXTRA_KEYS;
 
   const cycle = new Set<string>();
   for (const death of deaths) {

@@ -70,9 +70,11 @@ export class FifoQueue extends Queue {
   }
 
   override dispatch(): void {
-    // Requeued messages may have overfilled it. RabbitMQ drops those before it delivers.
-    if (this.#timer ?? this.settings.limited) this.enforce();
+    // Requeued messages may have overfilled it. A classic queue drops them before it delivers, a quorum queue after.
+    const trimsLast = this.type === 'quorum' && this.settings.limited;
+    if (!trimsLast && (this.#timer ?? this.settings.limited)) this.enforce();
     super.dispatch();
+    if (trimsLast && !this.awaitsTurn && this.settling.size === 0) this.enforce();
   }
 
   release(most: number): number {
@@ -86,6 +88,8 @@ export class FifoQueue extends Queue {
   }
 
   wake(consumer: Consumer): void {
+    // On a quorum queue, a consumer that filled its prefetch has lost its place in the turn.
+    if (this.type === 'quorum' && consumer.counts.unacked + 1 === consumer.prefetch) this.#rotation.remove(consumer);
     if (consumer.active) this.#rotation.add(consumer);
     else if (consumer === this.#activeConsumer && consumer.counts.unacked === 0) this.#elect();
   }
@@ -96,7 +100,7 @@ export class FifoQueue extends Queue {
 
   get(noAck: boolean, channel?: Outlet): Entry | undefined {
     if (this.type === 'quorum' && this.settings.singleActiveConsumer) {
-      const text = `cannot obtain access to locked ${describe(this)}. basic.get operations are not supported by quorum queues with single active consumer`;
+      const text = `cannot obtain access to locked ${describe(this)}. basic.get operations are not supported by <<"quorum">> queues with single active consumer`;
       throw new AmqpError('RESOURCE_LOCKED', text, { rule: 'unsupported-by-type', kind: 'queue', name: this.name });
     }
     this.touch();
@@ -106,10 +110,11 @@ export class FifoQueue extends Queue {
       return undefined;
     }
     const entry = this.#backlog.shift() as Entry;
+    // The count in the answer leaves out the expired messages that were behind this one.
+    if (this.#timer) this.#expire();
     channel?.answerGet(this, entry, noAck);
     this.counts[noAck ? 'gotNoAck' : 'got']++;
     this.handedOver(entry, noAck);
-    if (this.#timer) this.#expire();
     return entry;
   }
 
@@ -215,8 +220,12 @@ export class FifoQueue extends Queue {
 
   protected enforce(): void {
     if (!this.vhost.running) return;
+    if (this.settings.limited && this.settings.overflow === 'drop-head') {
+      if (this.#timer && this.type === 'quorum') this.#expire();
+      this.#trim();
+    }
+    // Last, since trimming may bring a message that expires to the head.
     if (this.#timer) this.#expire();
-    if (this.settings.limited && this.settings.overflow === 'drop-head') this.#trim();
   }
 
   #retry(entry: Entry, hasFailed: boolean): void {

@@ -157,7 +157,21 @@ export function checkConsumerArguments(queue: Resource, type: QueueType, args: T
   if (args.size > 0) checkArguments(CONSUMER_ARGUMENTS, queue, type, args);
 }
 
+/** RabbitMQ compares a quorum queue's arguments in another order than it checks them, and names the first that differs. */
+const QUORUM_ORDER = [
+  ...['x-dead-letter-exchange', 'x-dead-letter-routing-key', 'x-dead-letter-strategy', 'x-expires', 'x-max-length'],
+  ...[
+    'x-max-length-bytes',
+    'x-max-in-memory-length',
+    'x-max-in-memory-bytes',
+    'x-overflow',
+    'x-single-active-consumer',
+  ],
+  ...['x-queue-type', 'x-quorum-initial-group-size', 'x-delivery-limit', 'x-message-ttl', 'x-queue-leader-locator'],
+];
+
 /** The arguments that a redeclaration must repeat. */
 export function argumentsOfType(type: QueueType): string[] {
-  return [...QUEUE_ARGUMENTS].filter(([, { types }]) => types.includes(type)).map(([name]) => name);
+  const names = [...QUEUE_ARGUMENTS].filter(([, { types }]) => types.includes(type)).map(([name]) => name);
+  return type === 'quorum' ? [...new Set([...QUORUM_ORDER, ...names])] : names;
 }

@@ -249,13 +249,17 @@ export class Stream extends Queue {
 
   #startOf(field: Field | undefined): Partial<Reading> {
     const { clock } = this.vhost;
-    if (field?.type === 'T') return { fromTime: Number(field.value) * 1000 };
+    const now = clock.toWall(clock.now());
+    // As in RabbitMQ, a time that is still to come means the next message, but such an offset is waited for.
+    if (field?.type === 'T') {
+      const fromTime = Number(field.value) * 1000;
+      return fromTime > now ? { fromOffset: this.#nextOffset } : { fromTime };
+    }
     const word = textOf(field);
     const ageMs = parseAgeMs(word);
-    if (ageMs) return { fromTime: clock.toWall(clock.now()) - ageMs };
+    if (ageMs) return { fromTime: now - ageMs };
     if (word === 'first') return {};
-    const offset = integerOf(field) ?? this.#nextOffset - (word === 'last' ? 1 : 0);
-    return { fromOffset: Math.min(offset, this.#nextOffset) };
+    return { fromOffset: integerOf(field) ?? this.#nextOffset - (word === 'last' ? 1 : 0) };
   }
 
   /** A reader that retention has overtaken goes on from the oldest message left. */

@@ -85,3 +85,25 @@ test('a delayed message counts towards the length limit, and a restart keeps it'
   await broker.restart();
   expect(bodies(await drain(await broker.channel(), 'q'))).toEqual(['a']);
 });
+
+test('a message that comes back to a full queue is delivered again before any is dropped', async ({ broker }) => {
+  const channel = await filled(broker, { 'x-max-length': 0 }, []);
+  const deliveries = await collect(channel, 'q');
+  channel.sendToQueue('q', Buffer.from('m'));
+  await channel.waitForConfirms();
+  channel.nack(deliveries[0]);
+  await expect.poll(() => bodies(deliveries)).toEqual(['m', 'm']);
+});
+
+test('a consumer that fills its prefetch loses its place in the turn', async ({ broker }) => {
+  const channel = await filled(broker, {}, []);
+  await channel.prefetch(1);
+  const [first, second] = [await collect(channel, 'q'), await collect(channel, 'q')];
+  for (const name of ['a', 'b']) channel.sendToQueue('q', Buffer.from(name));
+  await channel.waitForConfirms();
+  channel.ack(second[0]);
+  channel.ack(first[0]);
+  channel.sendToQueue('q', Buffer.from('c'));
+  await channel.waitForConfirms();
+  expect([bodies(first), bodies(second)]).toEqual([['a'], ['b', 'c']]);
+});

@@ -1,0 +1,64 @@
+// What RabbitMQ 4.2 does in corners where the differential tests found Warren to differ.
+import { expect } from 'vitest';
+import { bodies, collect, drain, test } from '../support/broker.ts';
+
+const text = (body) => Buffer.from(body);
+
+test('a message that a trim brings to the head expires', async ({ broker }) => {
+  const channel = await broker.channel();
+  await channel.assertQueue('q', { maxLength: 2 });
+  for (const [body, expiration] of [['a'], ['b', 20], ['c']]) channel.sendToQueue('q', text(body), { expiration });
+  await expect.poll(async () => (await channel.checkQueue('q')).messageCount).toBe(1);
+});
+
+test("a get's count leaves out the expired messages behind it", async ({ broker }) => {
+  const channel = await broker.channel();
+  await channel.assertQueue('q');
+  for (const [body, expiration] of [['a'], ['b', 0], ['c']]) channel.sendToQueue('q', text(body), { expiration });
+  expect((await channel.get('q')).fields.messageCount).toBe(1);
+});
+
+test('a dead letter with a new key keeps its CC header, and is not routed by it', async ({ broker }) => {
+  const channel = await broker.channel({ confirm: true });
+  await channel.assertQueue('q', { deadLetterExchange: '', deadLetterRoutingKey: 'dead' });
+  for (const queue of ['dead', 'copy']) await channel.assertQueue(queue);
+  channel.sendToQueue('q', text('m'), { CC: ['copy'], BCC: ['copy'] });
+  channel.reject(await channel.get('q'), false);
+  await expect.poll(async () => (await channel.checkQueue('dead')).messageCount).toBe(1);
+  const { headers } = (await channel.get('dead')).properties;
+  expect([headers.CC, headers.BCC]).toEqual([['copy'], undefined]);
+  expect(bodies(await drain(channel, 'copy'))).toEqual(['m']);
+});
+
+test.for([
+  ['an offset that is still to come', { 'x-stream-offset': 2 }, ['c']],
+  ['a time that is still to come', { 'x-stream-offset': { '!': 'timestamp', value: 2 ** 33 } }, ['b', 'c']],
+  ['a filter that is no text', { 'x-stream-offset': 'first', 'x-stream-filter': 5 }, ['a', 'b', 'c']],
+])('a stream is read with %s', async ([, args, expected], { broker }) => {
+  const channel = await broker.channel({ confirm: true });
+  await channel.assertQueue('s', { arguments: { 'x-queue-type': 'stream' } });
+  await channel.prefetch(10);
+  channel.sendToQueue('s', text('a'));
+  const deliveries = await collect(channel, 's', { arguments: args });
+  for (const body of ['b', 'c']) channel.sendToQueue('s', text(body), { headers: { 'x-stream-filter-value': 'v' } });
+  await channel.waitForConfirms();
+  expect(bodies(deliveries)).toEqual(expected);
+  expect((await channel.checkQueue('s')).consumerCount).toBe(0);
+});
+
+test.for([
+  [{ 'x-dead-letter-exchange': true }, "invalid type 'bool' for arg 'x-dead-letter-exchange' in queue 'q'"],
+  [{ 'x-queue-type': 'stream', 'x-stream-filter-size-bytes': 256 }, 'Invalid value for x-stream-filter-size-bytes'],
+  [{ 'x-queue-type': 'stream', 'x-stream-max-segment-size-bytes': 3e9 + 1 }, 'Exceeded max value for x-stream-max'],
+  [{ 'x-delayed-retry-min': 1 }, "invalid arg 'x-delayed-retry-min' for queue 'q' in vhost '/' of queue type"],
+])('a queue with %j is refused', async ([args, words], { broker }) => {
+  await expect((await broker.channel()).assertQueue('q', { arguments: args })).rejects.toThrow(words);
+});
+
+test('a refusal prints a value as Erlang does', async ({ broker }) => {
+  const bound = (await broker.channel()).assertQueue('q').then(async () => {
+    const mode = ['键', { k: { '!': 'double', value: 2 } }, null];
+    return (await broker.channel()).bindQueue('q', 'amq.headers', '', { 'x-match': mode });
+  });
+  await expect(bound).rejects.toThrow('[{longstr,<<"键"/utf8>>},{table,[{<<"k">>,double,2.0}]},{void,undefined}]');
+});
