@@ -44,6 +44,7 @@ export interface Entry {
 
 /** What a rule can ask about the line that it applies, besides the value. */
 export interface Line {
+  folder: string;
   /** What stands in the key for the `*` of the rule. */
   name: string;
   /** The value as a name or a password, of which every character counts. */

@@ -6,25 +6,29 @@ import { parseTerm, type Term } from './erlang-terms.ts';
 type Setting = [key: string, value: string, line: number];
 
 /** The keys that `rabbitmq.conf` spells in another way. The others lose only their application's prefix. */
-const RENAMED: Record<string, string | undefined> = {
-  rabbit: '',
-  rabbitmq_web_dispatch: 'http_dispatch',
-  tcp_listeners: 'listeners.tcp',
-  ssl_listeners: 'listeners.ssl',
-  num_tcp_acceptors: 'num_acceptors.tcp',
-  num_ssl_acceptors: 'num_acceptors.ssl',
-  'management.tcp_config': 'management.tcp',
-  'management.ssl_config': 'management.ssl',
-  'disk_free_limit.mem_relative': 'disk_free_limit.relative',
-  'definitions.local_path': 'definitions.local.path',
-  'definitions.url': 'definitions.https.url',
-};
+const RENAMED = new Map(
+  Object.entries({
+    rabbit: '',
+    rabbitmq_web_dispatch: 'http_dispatch',
+    tcp_listeners: 'listeners.tcp',
+    ssl_listeners: 'listeners.ssl',
+    num_tcp_acceptors: 'num_acceptors.tcp',
+    num_ssl_acceptors: 'num_acceptors.ssl',
+    'management.tcp_config': 'management.tcp',
+    'management.ssl_config': 'management.ssl',
+    'disk_free_limit.mem_relative': 'disk_free_limit.relative',
+    'definitions.local_path': 'definitions.local.path',
+    'definitions.url': 'definitions.https.url',
+  }),
+);
 
 /** The keys that take a value alone where `rabbitmq.conf` says what kind of value it is. */
-const BARE: Record<string, string | undefined> = {
-  vm_memory_high_watermark: 'vm_memory_high_watermark.relative',
-  disk_free_limit: 'disk_free_limit.absolute',
-};
+const BARE = new Map(
+  Object.entries({
+    vm_memory_high_watermark: 'vm_memory_high_watermark.relative',
+    disk_free_limit: 'disk_free_limit.absolute',
+  }),
+);
 
 /** The keys whose lists hold values, where `rabbitmq.conf` numbers them. */
 const NUMBERED = /^(listeners\.(tcp|ssl)|auth_backends|auth_mechanisms|ssl_options\.(versions|ciphers))$/;
@@ -61,8 +65,8 @@ function listed(key: string, items: Term[], line: number): Setting[] | undefined
 }
 
 function settingsOf(path: string, term: Term): Setting[] {
-  const key = RENAMED[path] ?? path.replace(/^rabbitmq_/, '');
-  if (term.kind === 'text') return [[BARE[key] ?? key, term.text, term.line]];
+  const key = RENAMED.get(path) ?? path.replace(/^rabbitmq_/, '');
+  if (term.kind === 'text') return [[BARE.get(key) ?? key, term.text, term.line]];
   if (key.endsWith('.ip')) return [[key, textOf(term), term.line]];
   const items = term.kind === 'list' ? term.items : [term];
   const asValues = listed(key, items, term.line);

@@ -8,6 +8,7 @@ import { ValueError } from './values.ts';
 export function lineOf(entry: Entry, name: string, warn: (text: string) => void): Line {
   const { value, literal, isCutShort, folder } = entry;
   return {
+    folder,
     name,
     warn,
     text() {

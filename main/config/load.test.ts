@@ -57,6 +57,54 @@ test('a path is relative to the file', () => {
   expect(loadConfig(file, {}).definitionsFile).toBe(join(dirname(file), 'defs.json'));
 });
 
+test.each([
+  ['channel_max = 0', { channelMax: 65_535 }],
+  ['max_channels_per_connection = 9', { channelMax: 9 }],
+  ['max_connections = infinity', { maxConnections: Infinity }],
+  ['connection_max = 50\nranch_connection_max = 20', { maxConnections: 20 }],
+  ['frame_max = 128KB', { frameMax: 131_072 }],
+  ['frame_max = 0', { frameMax: 2 ** 27 }],
+  ['handshake_timeout = infinity', { handshakeTimeoutMs: Infinity }],
+  ['default_queue_type = rabbit_stream_queue', { defaultQueueType: 'stream' }],
+  ['queue_types.quorum.enabled = off\nqueue_types.stream.enabled = on', { disabledTypes: ['quorum'] }],
+  ['vm_memory_high_watermark.relative = 0.5\ntotal_memory_available_override_value = 2GB', { memoryLimitBytes: 1e9 }],
+])('reads %j', (text, broker) => {
+  expect(load(text)).toMatchObject({ broker, warnings: [] });
+});
+
+test.each([
+  ['"sesame"', '"sesame"', /:1: default_pass: the double quotes are part of the value/],
+  ['ses#ame', 'ses', /:1: default_pass: the value ends at the #/],
+])('reads the password %s as RabbitMQ does, and says so without showing it', (written, read, warning) => {
+  const { broker, warnings } = load(`default_pass = ${written}\nheartbeat = "5"`);
+  expect(broker).toEqual({ defaultPassword: read, heartbeatSeconds: 5 });
+  expect(warnings).toEqual([expect.stringMatching(warning)]);
+  expect(warnings[0].split(': default_pass:')[1]).not.toContain('ses');
+});
+
+test.each([
+  ['cluster_formation.k8s.host = $(NOT_SET)', /is ignored: Warren is a single node/],
+  ['mqtt.default_pass = encrypted:abc', /only AMQP 0-9-1/],
+  ['management.path_prefix = /mq', /the HTTP API at \/api/],
+  ['definitions.skip_if_unchanged = true', /at every start/],
+  ['hartbeat = 5', /Did you mean heartbeat\?/],
+  ['disk_free_limit = 1GB', /Did you mean disk_free_limit\./],
+])('says what comes of "%s"', (line, warning) => {
+  expect(load(line)).toMatchObject({ broker: {}, warnings: [expect.stringMatching(warning)] });
+});
+
+test('names every line that stops the start at once', () => {
+  expect(() => load('heartbeat = soon\nproxy_protocol = true\nframe_max = 5')).toThrow(/:2: .*\n.*:1: .*\n.*:3: /);
+});
+
+test('skips a cipher suite that has been withdrawn', () => {
+  const { tls, warnings } = load(
+    'ssl_options.ciphers.1 = ECDH-RSA-AES256-SHA\nssl_options.ciphers.2 = TLS_AES_256_GCM_SHA384',
+  );
+  expect(tls.context.ciphers).toBe('TLS_AES_256_GCM_SHA384');
+  expect(warnings).toEqual([expect.stringContaining('ECDH-RSA-AES256-SHA is ignored')]);
+});
+
 test('names each key that it ignores', () => {
   const text = 'log.console = true\nloopback_users.guest = false\nauth_backends.1 = internal\n__proto__ = 1';
   expect(load(text).warnings).toEqual([
@@ -81,6 +129,15 @@ test.each([
   ['management.ssl.port = 15671', /without TLS/],
   ['loopback_users.shop = true', /only guest/],
   ['default_permissions.wirte = ^shop', /Check its spelling/],
+  ['ssl_options.verfy = verify_peer', /may be meant as protection/],
+  ['ssl_options.ciphers.1 = RC4-NOPE', /none of the cipher suites/],
+  ['http_dispatch.auth_backends.1 = ldap', /Remove the line/],
+  ['trust_store.directory = certs', /protection/],
+  ['management.restrictions.operator_policy_changes.disabled = true', /protection/],
+  ['definitions.import_backend = https', /--definitions/],
+  ['listeners.tcp.1 = local:/run/amqp.sock:0', /Unix socket/],
+  ['default_users.app.read = (', /not a regular expression/],
+  ['default_policies.operator.a.expires = 1 hour', /such as 500ms/],
   ['ssl_options.crl_check = true', /revocation/],
   ['ssl_options.verify = verify_peer', /needs ssl_options\.cacertfile/],
   ['ssl_options.fail_if_no_peer_cert = true', /needs ssl_options\.verify/],

@@ -68,13 +68,15 @@ const IGNORED: Ignored[] = [
       mirroring_sync_max_throughput mnesia_table_loading_retry_timeout mnesia_table_loading_retry_limit
       consumer_disconnected_timeout stream.replication.** quorum_queue.initial_cluster_size
       quorum_queue.member_placement_tag quorum_queue.continuous_membership_reconciliation.**
-      default_policies.operator.*.classic_queues.**`,
+      default_policies.operator.*.classic_queues.ha_mode default_policies.operator.*.classic_queues.ha_params
+      default_policies.operator.*.classic_queues.ha_sync_mode`,
     reason: 'Warren is a single node',
   },
   {
     keys: `raft.** quorum_queue.** classic_queue.** metadata_store.** queue_index_embed_msgs_below
       message_store_shutdown_timeout vm_memory_high_watermark_paging_ratio stream.read_ahead stream.read_ahead_limit
-      default_policies.operator.*.max_in_memory_bytes default_policies.operator.*.max_in_memory_length`,
+      default_policies.operator.*.max_in_memory_bytes default_policies.operator.*.max_in_memory_length
+      default_policies.operator.*.classic_queues.queue_version`,
     reason: "it tunes RabbitMQ's storage, and Warren has its own",
   },
   {

@@ -1,6 +1,7 @@
 import { totalmem } from 'node:os';
 import { defaultSettings, FULL_PERMISSION, type BrokerSettings } from '#broker';
 import type { Config, Line, Rule } from './config.ts';
+import { filesIn } from './locate.ts';
 import * as values from './values.ts';
 import { bytes, decimal, flag, integer, name, oneOf, ValueError } from './values.ts';
 
@@ -46,7 +47,7 @@ function useTotalMemory(config: Config, value: string): void {
 function refusePlainOff(_: Config, value: string): never {
   throw new ValueError(
     value.toLowerCase() === 'none'
-      ? "Warren's built-in clients need the plain port. To keep it from other machines, write listeners.tcp.default = 127.0.0.1:5672"
+      ? "Warren's built-in clients need the plain port. To keep it from other machines, write listeners.tcp.default = 127.0.0.1:5672 instead"
       : `a listener needs a name, as in listeners.tcp.default = ${value}`,
   );
 }
@@ -123,17 +124,21 @@ export const GENERAL_RULES: Rule[] = [
   ['management.listener.ip management.tcp.ip', (config, value) => (config.http.host = values.host(value))],
 ];
 
-const PASS_DEFINITIONS = 'Pass the file with --definitions FILE';
+/** A Compose file often mounts the definitions under another name, so a likely one is offered, though not taken. */
+function passDefinitions({ folder }: Line): string {
+  const [likely = 'FILE'] = filesIn(folder, /^(?!.*\.(sh|py|md|conf)$).*(definitions|defs)/i);
+  return `Pass the file, as in --definitions ${likely}`;
+}
 
 export const DEFINITIONS_RULES: Rule[] = [
   [
     'load_definitions management.load_definitions definitions.local.path',
-    (config, _, line) => (config.definitionsFile = line.path(PASS_DEFINITIONS)),
+    (config, _, line) => (config.definitionsFile = line.path(passDefinitions(line))),
   ],
   [
     'definitions.import_backend',
-    (_, value) => {
-      if (/https?$/i.test(value)) throw new ValueError(`Warren downloads no definitions. ${PASS_DEFINITIONS}`);
+    (_, value, line) => {
+      if (/https?$/i.test(value)) throw new ValueError(`Warren downloads no definitions. ${passDefinitions(line)}`);
       oneOf(value.replace(/^rabbit_definitions_import_/, ''), ['local_filesystem', 'local']);
     },
   ],

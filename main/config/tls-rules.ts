@@ -7,7 +7,7 @@ import { flag, integer, oneOf, ValueError } from './values.ts';
 /** The longest delay that a timer can hold. */
 const MAX_MS = 2 ** 31 - 1;
 const OWN_ADVICE = "Put it there, or remove ssl_options.certfile and keyfile to use Warren's own certificate";
-const CA_ADVICE = 'Put it there, or remove the line';
+const CA_ADVICE = "Put it there, or remove the ssl_options lines to use Warren's own certificates";
 
 function checked<T>(complaint: string, check: () => T): T {
   try {

@@ -18,7 +18,6 @@ const PROTECTIONS: Protection[] = [
     harmless: /^((rabbit_auth_backend_)?internal:?)+$/i,
     reason: 'checks logins only against its own users',
   },
-  { keys: 'loopback_users.guest', harmless: /^/, reason: '' },
   { keys: 'loopback_users.*', harmless: NO, reason: 'keeps only guest to this machine' },
   { keys: 'management.ssl.**', reason: 'serves the HTTP API without TLS' },
   { keys: 'management.listener.ssl', harmless: NO, reason: 'serves the HTTP API without TLS' },
@@ -43,10 +42,14 @@ const REMOVE = 'Remove the line to run without it';
 
 /** Why a key that Warren has no rule for must stop the start, if it must. `entries` is the whole configuration. */
 export function refusalOf({ key, value }: Entry, entries: Entry[]): string | undefined {
+  if (matchKey('loopback_users.guest', key)) return undefined;
   if (matchKey('auth_mechanisms.*', key)) {
     if (entries.some((other) => matchKey('auth_mechanisms.*', other.key) && /plain$/i.test(other.value)))
       return undefined;
     return 'Warren accepts only the PLAIN and AMQPLAIN mechanisms, and cannot turn passwords off. Add PLAIN to the list, or remove it';
+  }
+  if (matchKey('ssl_options.cert ssl_options.cacerts.* ssl_options.key.**', key)) {
+    return 'Warren reads certificates and keys from PEM files. Name them in ssl_options.certfile, keyfile and cacertfile';
   }
   const asked = PROTECTIONS.find(({ keys }) => matchKey(keys, key));
   if (asked) {

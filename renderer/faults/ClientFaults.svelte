@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { ClientView, ConsumerView, VhostState } from '#broker/contract';
-  import { api, path } from '../api/index.ts';
+  import { session } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
-  import { Button, confirm, Select, toast } from '../ui/index.ts';
-  import { cancelConsumer, lossOfCancelling } from './cancel-consumer.ts';
+  import { askToEdit, edit } from '../plan/question.svelte.ts';
+  import { Button, Select, toast } from '../ui/index.ts';
   import { choiceAmong } from './choice.svelte.ts';
 
   interface Props {
@@ -12,8 +12,15 @@
 
   const { vhostState }: Props = $props();
 
-  const clients = $derived([...vhostState.clients.values()].filter(({ closedAt }) => closedAt === null));
-  const consumers = $derived([...vhostState.consumers.values()].filter(({ polling }) => !polling));
+  /** Only an administrator may touch another user's connection, so nobody else is offered one. */
+  const isOffered = (view: ClientView | undefined): boolean =>
+    view?.closedAt === null && (session.isAdministrator || view.user === session.status.user.name);
+  const clients = $derived([...vhostState.clients.values()].filter(isOffered));
+  const consumers = $derived(
+    [...vhostState.consumers.values()].filter(
+      ({ polling, client }) => !polling && isOffered(vhostState.clients.get(client)),
+    ),
+  );
   const client = choiceAmong(() => clients);
   const consumer = choiceAmong(() => consumers);
 
@@ -36,18 +43,16 @@
     return [{ value: '', label: t('faults.choose') }, ...options];
   }
 
-  async function cut({ id, name }: ClientView): Promise<void> {
+  async function cut({ connection, name }: ClientView): Promise<void> {
     const question = { title: t('faults.cutTitle', { name }), body: t('faults.cutBody'), action: t('faults.cut') };
-    if (!(await confirm({ ...question, danger: true }))) return;
-    await api.post(path`/api/warren/faults/${vhostState.vhost}/cut`, { client: id });
-    toast(t('faults.cutDone', { name }));
+    if (await askToEdit(vhostState.vhost, [{ do: 'cut-connection', name: connection }], question)) {
+      toast(t('faults.cutDone', { name }));
+    }
   }
 
-  async function cancel(chosen: ConsumerView): Promise<void> {
-    const body = lossOfCancelling(vhostState, chosen);
-    if (body && !(await confirm({ title: t('faults.cancelTitle'), body, action: t('faults.cancel') }))) return;
-    await cancelConsumer(vhostState.vhost, chosen);
-    toast(t('faults.cancelDone'));
+  async function cancel({ id }: ConsumerView): Promise<void> {
+    const question = { title: t('faults.cancelTitle'), action: t('faults.cancel') };
+    if (await edit(vhostState.vhost, [{ do: 'cancel-consumer', id }], question)) toast(t('faults.cancelDone'));
   }
 </script>
 

@@ -1,3 +1,5 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { connect } from 'amqplib';
 import { expect, test } from 'vitest';
 import { scratchFile, scratchWarren } from '../support/scratch.ts';
@@ -54,4 +56,26 @@ test('a bad definitions file stops the start, and is named', async () => {
   await expect(scratchWarren({ args: ['--definitions', file] })).rejects.toThrow(
     /exited with 1:[^]*definitions\.json.*shop/,
   );
+});
+
+test("a container's folder of definitions is taken from beside the file, in the order of its names", async () => {
+  const config = scratchFile('rabbitmq.conf', 'load_definitions = /etc/rabbitmq/definitions.d/');
+  const folder = join(dirname(config), 'definitions.d');
+  mkdirSync(folder);
+  writeFileSync(join(folder, '2-queues.json'), JSON.stringify({ queues: DEFINITIONS.queues }));
+  writeFileSync(join(folder, '1-vhosts.json'), JSON.stringify({ vhosts: DEFINITIONS.vhosts }));
+  writeFileSync(join(folder, 'README.md'), 'Not definitions.');
+  const warren = await scratchWarren({ args: ['--config', config] });
+  expect(warren.output).toContain(`using ${folder}`);
+  expect(await warren.api('GET', '/api/queues/shop/orders')).toMatchObject({ name: 'orders' });
+});
+
+test('TLS options that cannot be met shut that port, whatever the flags, and 0.0.0.0 waits for a login', async () => {
+  const warren = await withConfig('ssl_options.verify = verify_peer\nmanagement.tcp.ip = 0.0.0.0');
+  expect(warren.ports.amqps).toBe(0);
+  expect(warren.output).toMatch(/TLS port stays shut.*needs ssl_options\.cacertfile/);
+  expect(await warren.api('GET', '/api/warren/status')).toMatchObject({
+    open: false,
+    warnings: [expect.stringContaining('Add a user')],
+  });
 });

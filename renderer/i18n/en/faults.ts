@@ -10,11 +10,9 @@ export const faults = {
   cutDone: 'Cut {{name}} without a close.',
   cancelDone: 'Cancelled the consumer.',
   cutTitle: 'Cut {{name}}?',
-  cutBody:
-    'Its socket drops without a close. Its unacked messages are requeued, and its exclusive and auto-delete queues go with their messages.',
+  cutBody: 'Its socket drops without a close. Its unacked messages are requeued.',
   cancelTitle: 'Cancel this consumer?',
-  cancelBody: 'It is the last consumer of auto-delete queue “{{queue}}”, which goes with its messages ({{count}}).',
-  noClients: 'Connect a client to cut it or cancel its consumers.',
+  noClients: 'No client that you may cut is connected.',
   confirms: 'Publisher confirms',
   nackNext: 'Nack the next publishes',
   nack: 'Nack',
