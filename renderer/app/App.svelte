@@ -33,10 +33,10 @@
 
 {#if session.isReady}
   <Shell />
+  <PlanQuestion />
 {:else if credentials.token === null && !isLaunching}
   <Login />
 {:else if !session.isReachable}
   <main class="page"><EmptyState title={t('app.reconnecting')} body={t('app.unreachable')} /></main>
 {/if}
-<PlanQuestion />
 <Overlays />

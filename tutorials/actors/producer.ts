@@ -8,8 +8,8 @@ import { Replies } from './replies.ts';
 
 /** How many messages go out before the other actors get a turn. */
 const MESSAGES_PER_TURN = 200;
-/** A fault can withhold confirms for ever, and an edit does not wait for them. */
-const HUSH_PATIENCE_MS = 500;
+/** A fault can withhold confirms for ever, and an edit waits no longer than this. */
+const HUSH_PATIENCE_MS = 5000;
 
 export interface Sending {
   count: number;
@@ -60,7 +60,10 @@ export class ProducerPlayer extends Player<Producer> {
   /** Stops sending by itself, until it is given settings or resumed. Resolves when the broker has what it sent. */
   async hush(): Promise<void> {
     this.#steady?.abort();
-    await Promise.race([Promise.allSettled([this.#session?.outlet.flush()]), sleep(HUSH_PATIENCE_MS)]);
+    await Promise.race([
+      Promise.allSettled([this.#session?.outlet.flush()]),
+      sleep(HUSH_PATIENCE_MS, undefined, { ref: false }),
+    ]);
   }
 
   override rewind(): void {

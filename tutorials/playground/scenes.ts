@@ -1,8 +1,8 @@
-import type { HostStatus } from '#broker/contract';
+import { type ApiBinding, ApiError, apiPath, type HostStatus, parseJson } from '#broker/contract';
 import { SCENE_VERSION, type Control, type OpenScene, type Scene } from '../contract/index.ts';
 import { Editor } from './editor.ts';
 import { snapshotOf, type Place } from './place.ts';
-import { topologyOf } from './topology.ts';
+import { topologyOf, type PlainBinding } from './topology.ts';
 import type { Troupe } from './troupe.ts';
 
 /** Reads a vhost as a scene, and sets a scene up in one. */
@@ -22,11 +22,28 @@ export class Scenes {
   }
 
   async read(place: Place): Promise<Scene> {
-    const topology = topologyOf(await snapshotOf(this.control, place));
+    const snapshot = await snapshotOf(this.control, place);
+    const topology = topologyOf(
+      snapshot,
+      snapshot.omittedBindings ? await this.#allBindings(place) : snapshot.bindings,
+    );
     return { version: SCENE_VERSION, ...topology, actors: this.troupe.list(place).map(({ actor }) => actor) };
   }
 
   apply(place: Place, scene: Scene, mode: OpenScene['mode']): Promise<void> {
     return this.editor.force(place, [{ do: 'open-scene', scene, mode }]);
+  }
+
+  /** The feed of a very large vhost leaves some out, which a saved scene must not. */
+  async #allBindings({ user, vhost }: Place): Promise<PlainBinding[]> {
+    const response = await this.control.request(user.name, `/api/${apiPath('bindings', vhost)}`);
+    if (!response.ok) throw new ApiError(403, `user '${user.name}' may not list the bindings of vhost '${vhost}'`);
+    return (parseJson(await response.text()) as ApiBinding[]).map((binding) => ({
+      source: binding.source,
+      destination: binding.destination,
+      destinationKind: binding.destination_type,
+      routingKey: binding.routing_key,
+      arguments: binding.arguments as PlainBinding['arguments'],
+    }));
   }
 }

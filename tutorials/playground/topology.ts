@@ -1,7 +1,8 @@
-import type { Snapshot } from '#broker/contract';
+import type { BindingView, Snapshot } from '#broker/contract';
 import type { Scene, Table } from '../contract/index.ts';
 
 export type Topology = Pick<Scene, 'exchanges' | 'queues' | 'bindings'>;
+export type PlainBinding = Omit<BindingView, 'id' | 'counts'>;
 
 /** The broker writes the default queue type into the arguments, where it is no difference from leaving it out. */
 function withoutDefaults(table: Table): Table {
@@ -10,7 +11,7 @@ function withoutDefaults(table: Table): Table {
 }
 
 /** Leaves out what nobody can declare: the broker's own exchanges, and queues that it named or a connection owns. */
-export function topologyOf(snapshot: Snapshot): Topology {
+export function topologyOf(snapshot: Snapshot, all: readonly PlainBinding[]): Topology {
   const exchanges = snapshot.exchanges
     .filter(({ name }) => name !== '' && !name.startsWith('amq.'))
     .map(({ name, type, durable, autoDelete, internal, arguments: table }) => ({
@@ -30,7 +31,7 @@ export function topologyOf(snapshot: Snapshot): Topology {
       arguments: withoutDefaults(table),
     }));
   const queueNames = new Set(queues.map(({ name }) => name));
-  const bindings = snapshot.bindings
+  const bindings = all
     .filter(
       ({ source, destination, destinationKind }) =>
         source !== '' && (destinationKind === 'exchange' || queueNames.has(destination)),

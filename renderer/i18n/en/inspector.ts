@@ -57,7 +57,8 @@ export const inspector = {
     stop: 'Stop',
     stopHelp: 'Close its connection properly',
     kill: 'Kill',
-    killHelp: 'Drop its connection, as a crash would. Unacked messages go back; unfinished auto-acked ones are lost.',
+    killHelp:
+      'Drop its connection, as a crash would. Unacked messages go back; unfinished auto-acked ones are lost, and so is a temporary queue.',
     inHand: 'In its hands',
     emptyHanded: 'Nothing yet. Send a message to its queue.',
     ack: 'Done: the queue forgets it',

@@ -59,7 +59,7 @@ export const inspector: Catalogue['inspector'] = {
     stop: '停止',
     stopHelp: '正常关闭它的连接',
     kill: '终止',
-    killHelp: '像崩溃一样切断连接。未确认的消息会回到队列；已自动确认但没处理完的会丢失。',
+    killHelp: '像崩溃一样切断连接。未确认的消息会回到队列；已自动确认但没处理完的会丢失，临时队列也会随之删除。',
     inHand: '手上的消息',
     emptyHanded: '还没有消息。向它的队列发送一条吧。',
     ack: '处理完毕，队列不再保留',
