@@ -22,6 +22,7 @@
  * GET    readiness/VHOST               Readiness
  * GET    wire/VHOST                    WireConnection[]
  * GET    wire/VHOST/CLIENT             WireLog
+ * GET    faults                        VhostFaults[]
  * GET    faults/VHOST                  Faults. PATCH sets some, DELETE clears all
  * POST   faults/VHOST/cut              cutSchema
  * POST   faults/VHOST/cancel           cancelSchema

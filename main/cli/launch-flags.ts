@@ -47,8 +47,12 @@ export function addLaunchFlags(command: Command): Command {
       checked(values.host),
     )
     .option('--name <name...>', 'other names that clients use for this machine', addName)
-    .option('--config <file>', 'a rabbitmq.conf', absolute)
-    .option('--definitions <file>', 'a RabbitMQ definitions file to import at the start', absolute);
+    .option('--config <path>', 'a rabbitmq.conf or rabbitmq.config, or a folder of them', absolute)
+    .option(
+      '--definitions <path>',
+      'a RabbitMQ definitions file, or a folder of them, to import at the start',
+      absolute,
+    );
 }
 
 export function launchOptionsOf(command: Command): LaunchOptions {
