@@ -3,6 +3,8 @@ import {
   Entry,
   type Message,
   PageList,
+  type Queue,
+  REPLY_TO,
   REFUSED,
   renewRoute,
   type Route,
@@ -24,6 +26,9 @@ interface Publish {
   version: number;
   mandatory: boolean;
 }
+
+/** A direct reply is sent on a best effort, so the caller's going fails no commit. */
+const isGone = ({ vhost, name }: Queue): boolean => !vhost.queues.has(name) && !name.startsWith(REPLY_TO);
 
 /** What a channel in transaction mode has asked for since its last commit or rollback. */
 export class Transaction {
@@ -68,6 +73,7 @@ export class Transaction {
     this.#messages = new PageList(vhost);
     this.rollback();
     let outcome = 0;
+    let goneQueue: string | undefined;
     const finish = (isClean: boolean): void => (isClean ? advance(Infinity) : end());
     const end = (): void => {
       vhost.unfinished.delete(finish);
@@ -79,6 +85,7 @@ export class Transaction {
       // An array's iterator goes on from where the last loop left it.
       for (const { route, version, mandatory } of publishes) {
         const message = (messages.shift() as Entry).message.withTtl();
+        if (version !== vhost.version) goneQueue ??= route.queues.find(isGone)?.name;
         outcome |= publishing.send(message, version === vhost.version ? route : renewRoute(route), mandatory);
         weight += message.weight * (1 + route.queues.length);
         if (weight > most) return vhost.whenLogHasRoom(() => advance(most));
@@ -89,8 +96,9 @@ export class Transaction {
       for (const { entries, verdict } of settlements) {
         deliveries.conclude(entries, verdict);
       }
-      if (outcome & REFUSED)
-        fail(new AmqpError('PRECONDITION_FAILED', 'partial tx completion', { rule: 'tx-refused' }));
+      if (outcome & REFUSED || goneQueue !== undefined) {
+        fail(new AmqpError('PRECONDITION_FAILED', 'partial tx completion', { rule: 'tx-refused', name: goneQueue }));
+      }
       if (outcome & STORED) afterSettling(touched, () => vhost.messages.synced(done));
       else done();
     };

@@ -159,7 +159,7 @@ function setCounts(draft: Draft, event: CountsEvent): void {
   for (const [id, counts] of event.consumers) draft.update('consumers', id, () => ({ counts }));
   for (const [id, counts] of event.queues) {
     // Stream retention removes messages without an event for each.
-    const isEmpty = counts.ready + counts.unacked === 0;
+    const isEmpty = counts.ready + counts.unacked + (counts.delayed ?? 0) === 0;
     draft.update('queues', id, ({ messages }) => ({ counts, messages: isEmpty && messages.length ? [] : messages }));
   }
 }

@@ -61,6 +61,9 @@ export interface BindingView {
 export interface QueueCounts {
   ready: number;
   unacked: number;
+  /** Only a quorum queue has these two: dead letters that cannot leave yet, and returned messages that wait out a delay. */
+  retained?: number;
+  delayed?: number;
   bytes: number;
   enqueued: number;
   /** Auto-ack deliveries and `basic.get` included. */

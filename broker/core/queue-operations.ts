@@ -196,7 +196,7 @@ export function purgeableQueue(vhost: Vhost, actor: Actor, name: string): Queue 
 export function purgeQueue(vhost: Vhost, actor: Actor, name: string): Promise<number> {
   const queue = purgeableQueue(vhost, actor, name);
   const { ready, readyStored } = queue;
-  const setAside = (queue.retained?.count ?? 0) + (queue.delayed?.count ?? 0);
+  const { setAside } = queue;
   const count = ready + setAside;
   const emptied = queue.empty();
   vhost.observer.purged?.(queue, ready);

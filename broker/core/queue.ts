@@ -215,6 +215,11 @@ export abstract class Queue implements QueueDefinition {
     this.conclude(entry, verdict);
   }
 
+  /** How many messages it holds that are neither ready nor unacked. All of them are stored. */
+  get setAside(): number {
+    return (this.retained?.count ?? 0) + (this.delayed?.count ?? 0);
+  }
+
   /** Whether `enqueue` would refuse it now. */
   refuses(message: Message): boolean {
     if (this.settings.overflow === 'drop-head') return false;

@@ -37,6 +37,7 @@
   const consumers = $derived([...vhostState.consumers.values()].filter((consumer) => consumer.queue === name));
   const watching = $derived(vhostState.controls.watches.find(({ kind, value }) => kind === 'queue' && value === name));
   const canTake = $derived(queue.counts.ready > 0 && queue.type !== 'stream');
+  const canPurge = $derived(canTake || (counts.retained ?? 0) + (counts.delayed ?? 0) > 0);
 </script>
 
 <Figures counts={{ ...counts, consumers: consumers.length }} main={['ready', 'unacked', 'consumers']} />
@@ -44,7 +45,7 @@
   <div class="row wrap">
     <Button size="small" onclick={() => (dialog = 'browse')}>{t('messages.browse.button')}</Button>
     <Button size="small" disabled={!canTake} onclick={() => (dialog = 'move')}>{t('messages.move.button')}</Button>
-    <Button size="small" variant="danger" disabled={!canTake} onclick={() => builder.topology.purge(name)}>
+    <Button size="small" variant="danger" disabled={!canPurge} onclick={() => builder.topology.purge(name)}>
       {t('build.purge.button')}
     </Button>
     <Button size="small" href={href(['messages', vhost], { queue: name })}>{t('inspector.history')}</Button>

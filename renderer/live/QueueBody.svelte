@@ -13,7 +13,7 @@
   const { queue }: Props = $props();
   const bench = useBench();
 
-  const { ready, unacked } = $derived(queue.counts);
+  const { ready, unacked, retained = 0, delayed = 0 } = $derived(queue.counts);
   const isStream = $derived(queue.type === 'stream');
   const id = $derived(nodeId('queue', queue.name));
   const isServed = $derived(
@@ -48,8 +48,10 @@
     {trait}
   </span>
 </div>
-<div class="track"><Chips messages={inOrder} total={isStream ? ready : ready + unacked} outlinesHeld /></div>
+<div class="track"><Chips messages={inOrder} total={isStream ? ready : ready + unacked + delayed} outlinesHeld /></div>
 <div class="detail numeric truncate">
+  {#if retained > 0}<span class="warn">{t('live.queue.retained', { retained: formatNumber(retained) })}</span> ·{/if}
+  {#if delayed > 0}{t('live.queue.delayed', { delayed: formatNumber(delayed) })} ·{/if}
   {t(isStream ? 'live.queue.kept' : 'live.queue.counts', {
     ready: formatNumber(ready),
     unacked: formatNumber(unacked),

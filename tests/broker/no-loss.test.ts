@@ -28,17 +28,14 @@ test('a commit reaches a queue and a delayed exchange that were declared again a
   expect(bodies(await drain(channel, 'q'))).toEqual(['direct', 'delayed']);
 });
 
-test('a commit returns a mandatory message whose queue has gone', async ({ broker }) => {
+test('a commit fails if a queue that it published to has gone', async ({ broker }) => {
   const [channel, tx] = [await broker.channel(), await broker.channel()];
-  const returned = [];
-  tx.on('return', (message) => returned.push(message));
   await channel.assertQueue('q');
   await txSelect(tx);
-  tx.sendToQueue('q', Buffer.from('x'), { mandatory: true });
+  tx.sendToQueue('q', Buffer.from('x'));
   await tx.checkQueue('q');
   await channel.deleteQueue('q');
-  await txCommit(tx);
-  expect(bodies(returned)).toEqual(['x']);
+  await expect(txCommit(tx)).rejects.toThrow('partial tx completion');
 });
 
 /** Stops the vhost cleanly in the first turn in which `isUnderWay` holds. */

@@ -70,7 +70,10 @@ test('a retained dead letter says what it waits for, through a restart, until it
   await channel.assertQueue('work', options);
   await send(channel, '', 'work');
   await expect.poll(() => ending(insight)).toMatchObject({ fate: 'retained', type: 'retained', cause: 'unroutable' });
-  expect((await insight.get('snapshot/%2F')).queues[0].messages).toEqual([]);
+  expect((await insight.get('snapshot/%2F')).queues[0]).toMatchObject({
+    messages: [],
+    counts: { ready: 0, retained: 1 },
+  });
   await channel.purgeQueue('work');
   expect(await ending(insight)).toMatchObject({ fate: 'discarded', reason: 'purged' });
 

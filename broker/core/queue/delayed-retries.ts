@@ -52,6 +52,11 @@ export class DelayedRetries {
     this.#timer.by(dueAt);
   }
 
+  /** Soonest first. */
+  browse(skip: number): Iterable<Entry> {
+    return this.#held.browse(skip);
+  }
+
   /** Takes the next out, of which only the sizes may be used. The caller forgets it. */
   discard(): Entry | undefined {
     return this.count > 0 ? this.#take(false) : undefined;

@@ -72,10 +72,15 @@ function permissionItems({ name: vhost, broker }: Vhost): ReadinessItem[] {
 }
 
 export function survivalOf(queue: Queue): RestartPreview['queues'][number] {
-  const { name, durable, ready, unacked, readyStored, unackedStored } = queue;
+  const { name, durable, ready, unacked, readyStored, unackedStored, setAside } = queue;
   // What a stream has delivered is still among its ready messages.
   if (queue.type === 'stream') return { name, survives: true, messages: ready, surviving: ready };
-  return { name, survives: durable, messages: ready + unacked, surviving: readyStored + unackedStored };
+  return {
+    name,
+    survives: durable,
+    messages: ready + unacked + setAside,
+    surviving: readyStored + unackedStored + setAside,
+  };
 }
 
 export function previewRestart(vhost: Vhost): RestartPreview {

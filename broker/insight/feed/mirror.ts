@@ -36,7 +36,8 @@ const SPREAD = 1_000_003;
 function queueStamp(queue: Queue): number {
   const { enqueued, acked, requeued, rejected, expired, overflowed, deadLettered } = queue.counts;
   const done = enqueued + deliveredBy(queue) + acked + requeued + rejected + expired + overflowed + deadLettered;
-  return (done % 2 ** 32) * SPREAD + queue.ready + queue.unacked;
+  // Those set aside count twice, so that one which becomes ready changes the stamp.
+  return (done % 2 ** 32) * SPREAD + queue.ready + queue.unacked + 2 * queue.setAside;
 }
 
 /**

@@ -38,6 +38,7 @@ export function queueCounts(queue: Queue): QueueCounts {
   const held = { ready: queue.ready, unacked: queue.unacked, bytes: queue.readyBytes + queue.unackedBytes };
   return {
     ...held,
+    ...(queue.type === 'quorum' && { retained: queue.retained?.count ?? 0, delayed: queue.delayed?.count ?? 0 }),
     enqueued,
     delivered: deliveredBy(queue),
     acked,

@@ -90,7 +90,12 @@ export function followingDiscards(scopes: Scopes): Observer {
           record: copy.record,
           lose: () => discard(history, copy, 'restart'),
         }));
-        setAside(queue.retained ? [queue, queue.retained] : [queue], candidates, history, stored);
+        setAside(
+          [queue, queue.retained, queue.delayed].filter((holder) => holder !== undefined),
+          candidates,
+          history,
+          stored,
+        );
       }
       for (const { name, delayLine } of vhost.exchanges.values()) {
         if (!delayLine) continue;

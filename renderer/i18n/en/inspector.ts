@@ -37,6 +37,7 @@ export const inspector = {
     rejected: 'Rejected',
     expired: 'Expired',
     overflowed: 'Lost to the limit',
+    retained: 'Dead letters retained',
     deadLettered: 'Dead-lettered',
     received: 'Received',
     dropped: 'Dropped',

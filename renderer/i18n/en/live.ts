@@ -37,6 +37,8 @@ export const live = {
     ready: '{{ready}} ready',
     kept: '{{ready}} kept in the log',
     max: 'max {{most}}',
+    retained: '{{retained}} retained',
+    delayed: '{{delayed}} delayed',
     unserved: 'No consumer: {{ready}} waiting',
     leader: 'Leader',
     priority: 'priority',

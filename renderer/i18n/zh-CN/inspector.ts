@@ -39,6 +39,7 @@ export const inspector: Catalogue['inspector'] = {
     rejected: '被拒绝',
     expired: '已过期',
     overflowed: '因超限移除',
+    retained: '滞留的死信',
     deadLettered: '成为死信',
     received: '收到',
     dropped: '丢弃',

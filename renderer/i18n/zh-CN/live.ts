@@ -38,6 +38,8 @@ export const live: Catalogue['live'] = {
     ready: '{{ready}} 待投递',
     kept: '日志中保留 {{ready}} 条',
     max: '上限 {{most}}',
+    retained: '滞留 {{retained}}',
+    delayed: '延迟 {{delayed}}',
     unserved: '没有消费者，{{ready}} 条在等待',
     leader: '主副本节点',
     priority: '优先级',

@@ -71,6 +71,13 @@ export const publishing = {
     title: 'A queue refused part of a transaction',
     why: 'A message that `{client}` committed reached a full queue that rejects publishes. The rest of the transaction took effect, and is not undone.',
     fix: 'Let consumers make room in the queue. To learn which messages were refused, use confirms in place of the transaction.',
+    variants: {
+      'queue-gone': {
+        title: 'Queue `{queue}` went before a transaction was committed',
+        why: '`{client}` had published to it in that transaction. The rest of the transaction took effect, and is not undone.',
+        fix: 'Declare the queue again, and publish what was meant for it on a new channel.',
+      },
+    },
   },
   'unfinished-messages': {
     title: '`{client}` began too many large messages at once',

@@ -6,7 +6,11 @@ export const publishingRefusals = {
   'extra-keys': () => ({ code: 'invalid-extra-keys' }),
   'user-id': ({ error }) => ({ code: 'wrong-user-id', facts: { userId: error.facts.value } }),
   'transaction-size': () => ({ code: 'transaction-too-large' }),
-  'tx-refused': () => ({ code: 'commit-refused' }),
+  'tx-refused': ({ error: { facts } }) => ({
+    code: 'commit-refused',
+    queue: facts.name,
+    variant: facts.name === undefined ? undefined : 'queue-gone',
+  }),
   'unfinished-messages': () => ({ code: 'unfinished-messages' }),
   immediate: () => ({ code: 'immediate-flag' }),
 
