@@ -87,6 +87,8 @@ export async function startHost(flags: LaunchOptions, surroundings: Surroundings
     const files = new HostFiles(log);
     const saved = new SavedSettings(dataDir, files);
     host = new Host({ ...surroundings, engine, log, flags, config, saved, files, dataDir });
+    const { network, tls } = host;
+    engine.insight.followListeners(() => ({ ports: network.ports, tls: tls.status }));
     warnOfThisStart(host, config);
     if (definitionsFile)
       await (await import('./definitions-file.ts')).importDefinitionsFrom(engine.broker, definitionsFile);

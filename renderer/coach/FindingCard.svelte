@@ -24,7 +24,7 @@
   // svelte-ignore state_referenced_locally
   let open = $state(startsOpen);
   const words = $derived(preferences.activeLanguage === 'en' ? englishFindingWords : chineseFindingWords);
-  const gap = $derived(preferences.activeLanguage === 'en' ? ' ' : '');
+  const gap = $derived(words.sentenceGap);
   const text = $derived(describeFinding(finding, words));
   const lesson = $derived(lessonFor(finding));
   const page = $derived(pageFor(finding));
@@ -32,7 +32,7 @@
   const { queue, exchange, client, message } = $derived(finding);
 
   async function applyFix(): Promise<void> {
-    await api.post(`${url}/fix`);
+    await api.post(`${url}/fix?${new URLSearchParams({ shown: JSON.stringify(finding.fix) }).toString()}`);
     toast(t('coach.fixed'), { tone: 'good' });
   }
 
@@ -48,6 +48,7 @@
       {t(finding.muted ? 'coach.muted' : `coach.kinds.${finding.kind}`)}
     </Badge>
     <strong class="grow"><Sentence runs={text.title} /></strong>
+    {#if finding.isOver}<Badge tone="neutral">{t('coach.over')}</Badge>{/if}
     {#if finding.count > 1}
       <span class="small numeric" title={t('coach.times', { count: finding.count })}>
         ×{formatNumber(finding.count)}
@@ -63,6 +64,9 @@
             <Sentence runs={text.why} />{#each text.hints as hint, index (index)}{gap}<Sentence runs={hint} />{/each}
           </p>
           <p><strong class="good">{t('coach.howToFix')}</strong>{gap}<Sentence runs={text.fix} /></p>
+          {#if finding.fix && finding.fix.action !== 'bind'}
+            <p class="small muted">{t(`coach.fixTerms.${finding.fix.action}`, finding.fix)}</p>
+          {/if}
           {#if finding.reply}
             <p class="small muted">{t('coach.reply')} <code>{finding.reply.code} {finding.reply.text}</code></p>
           {/if}

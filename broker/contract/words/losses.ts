@@ -82,6 +82,10 @@ export const lossWords = {
     title: 'An expired message is stuck in `{queue}`',
     why: 'Its {ttlMs} are up, but only the head of a queue expires, and a message with longer to live is ahead of it.',
     fix: 'Use one queue for each delay, with `x-message-ttl`.',
+    over: {
+      title: 'An expired message was stuck in `{queue}`',
+      why: 'Its {ttlMs} were up, but only the head of a queue expires, and a message with longer to live was ahead of it.',
+    },
   },
   'dead-letter-no-exchange': {
     title: '{count|dead letter|dead letters} from `{queue}` vanished',
@@ -135,5 +139,50 @@ export const lossWords = {
     title: 'Part of the stored data could not be read',
     why: '{unreadableBytes|byte|bytes} on disk were damaged or missing, and {lostMessages|message is|messages are} known to be lost.',
     fix: 'Everything readable was recovered. Check the disk, and publish again whatever is missing.',
+  },
+  'delivery-limit': {
+    title: 'Queue `{queue}` dropped {count|message|messages} at its delivery limit',
+    why: 'This quorum queue gives a message up at the first failed delivery past its limit of {limit}, and it had no dead-letter exchange.',
+    fix: 'To keep such messages, give the queue a dead-letter exchange that has a queue bound to it.',
+  },
+  'refused-unconfirmed': {
+    title: 'Queue `{queue}` was full and refused {count|message|messages}',
+    why: '`{client}` published without confirms, so it was not told.',
+    fix: 'Publish with confirms, and send again whatever is nacked.',
+  },
+  'dead-letter-refused': {
+    title: '{count|dead letter|dead letters} from `{queue}` found `{full}` full',
+    why: 'It refuses what it has no room for, and a dead letter is offered only once, unless it comes from a quorum queue under `at-least-once`.',
+    fix: 'Raise the length limit of `{full}`, or keep a consumer on it.',
+  },
+  'dead-letters-multiply': {
+    title: '{count|dead letter|dead letters} from `{queue}` had to be dropped',
+    why: 'Exchange `{exchange}` copies each dead letter into queues in which it dies again, so that they multiply faster than they can be published.',
+    fix: 'Send dead letters to a queue that has no dead-letter exchange of its own.',
+  },
+  'delayed-unroutable': {
+    title: 'Exchange `{exchange}` dropped {count|delayed message|delayed messages}',
+    why: 'A delayed message is routed when it is due, and no binding then matched, most recently for the key `{routingKey}`.',
+    fix: 'Bind a queue that the key matches, and keep it bound until the messages are due.',
+  },
+  'delayed-refused': {
+    title: '{count|delayed message|delayed messages} from `{exchange}` found `{full}` full',
+    why: 'It refuses what it has no room for. A delayed message is confirmed when the exchange takes it, and is offered to its queues only once.',
+    fix: 'Raise the length limit of `{full}`, or keep a consumer on it.',
+  },
+  'delayed-auto-deleted': {
+    title: 'Exchange `{exchange}` was deleted with {count|delayed message|delayed messages} in it',
+    why: 'It was auto-delete, so it went when its last binding did.',
+    fix: 'Declare the exchange without auto-delete.',
+  },
+  'delayed-lost-in-restart': {
+    title: 'A restart lost {count|delayed message|delayed messages} from `{exchange}`',
+    why: 'The exchange was not durable, so it went with all that it held.',
+    fix: 'Declare the exchange durable.',
+  },
+  'retention-overtook': {
+    title: '`{client}` missed {count|message|messages} of stream `{queue}`',
+    why: 'The stream’s retention removed them before the consumer had read that far.',
+    fix: 'Raise the stream’s `max-length-bytes` or `max-age`, whichever is set, or consume faster.',
   },
 };

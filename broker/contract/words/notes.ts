@@ -244,4 +244,47 @@ export const noteWords = {
     why: 'That is its highest, so messages from {maxPriority} upwards leave in the order they came.',
     fix: 'Publish with priorities from 0 to {maxPriority}.',
   },
+  'rejected-for-good': {
+    title: 'Queue `{queue}` dropped {count|rejected message|rejected messages}',
+    why: 'A message that is rejected or nacked without requeue is gone if its queue has no dead-letter exchange. That may be meant.',
+    fix: 'To keep such messages, give the queue a dead-letter exchange that has a queue bound to it.',
+  },
+  'expired-for-good': {
+    title: 'Queue `{queue}` dropped {count|expired message|expired messages}',
+    why: 'A message whose time to live runs out is gone, since the queue has no dead-letter exchange. That may be meant.',
+    fix: 'To keep such messages, give the queue a dead-letter exchange that has a queue bound to it.',
+  },
+  'dead-letters-retained': {
+    title: 'Queue `{queue}` retains {retained|dead letter|dead letters}',
+    why: 'Its dead-letter exchange `{exchange}` does not exist. Under `at-least-once` it keeps them and tries again.',
+    fix: 'Declare the exchange, and bind a queue to it.',
+    variants: {
+      unroutable: {
+        why: 'Nothing on `{exchange}` takes the key `{key}`. Under `at-least-once` it keeps them and tries again.',
+        fix: 'Add a queue that `{exchange}` routes that key to.',
+      },
+      cycle: {
+        why: 'Exchange `{exchange}` leads only to queues in which they have already died. Under `at-least-once` it keeps them and tries again.',
+        fix: 'Give the queue a dead-letter exchange or key that leads to another queue.',
+      },
+      full: {
+        why: 'Queue `{target}` is full. Under `at-least-once` it keeps them and tries again.',
+        fix: 'Consume from `{target}`, or raise its length limit.',
+      },
+      unset: {
+        why: 'It no longer has a dead-letter exchange to send them to. RabbitMQ would have deleted them at that point.',
+        fix: 'Give it a dead-letter exchange again, with a queue bound to it.',
+      },
+    },
+  },
+  'at-least-once-ignored': {
+    title: 'Queue `{queue}` does not dead-letter at least once',
+    why: 'That strategy is in force only while the overflow is `reject-publish`. Until then a dead letter that no queue takes is dropped.',
+    fix: 'Set the overflow to `reject-publish`.',
+  },
+  'ignored-value': {
+    title: 'The value of `{argument}` does nothing',
+    why: '`{client}` gave `{value}`, which is not an integer. A quorum queue accepts that, and keeps its limit of {limit}.',
+    fix: 'Pass a plain integer, after draining and deleting the queue.',
+  },
 };

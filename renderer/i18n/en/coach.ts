@@ -25,10 +25,17 @@ export const coach = {
   pages: { connect: 'Open Connect', manage: 'Manage users' },
   lesson: 'Open the lesson',
   fixes: {
-    'declare-queue': 'Create queue “{{queue}}”',
-    'declare-exchange': 'Create fanout exchange “{{exchange}}”',
+    'declare-queue': 'Create durable queue “{{queue}}”',
+    'declare-exchange': 'Create “{{exchange}}” and a queue for it',
     bind: 'Bind “{{queue}}” with “{{routingKey}}”',
   },
+  fixTerms: {
+    'declare-queue':
+      'The button creates it durable, with no arguments. A program that declares it must then do the same.',
+    'declare-exchange':
+      'The button creates a durable fanout exchange, and binds the durable queue “{{queue}}” to it. A program that declares the exchange must then do so as a durable fanout.',
+  },
+  over: 'No longer so',
   fixed: 'Done. Run your program again.',
   readiness: {
     title: 'Ready for production?',

@@ -26,10 +26,16 @@ export const coach: Catalogue['coach'] = {
   pages: { connect: '打开“连接”页面', manage: '管理用户' },
   lesson: '打开相关课程',
   fixes: {
-    'declare-queue': '创建队列 “{{queue}}”',
-    'declare-exchange': '创建 fanout 交换机 “{{exchange}}”',
+    'declare-queue': '创建持久队列 “{{queue}}”',
+    'declare-exchange': '创建 “{{exchange}}” 并配上队列',
     bind: '用 “{{routingKey}}” 绑定 “{{queue}}”',
   },
+  fixTerms: {
+    'declare-queue': '按钮创建的是不带参数的持久队列。之后程序声明它时，设置必须与此一致。',
+    'declare-exchange':
+      '按钮会创建一个持久的 fanout 交换机，并绑定持久队列 “{{queue}}”。之后程序声明该交换机时，也必须是持久的 fanout。',
+  },
+  over: '已过去',
   fixed: '已完成，请重新运行你的程序。',
   readiness: {
     title: '可以上生产了吗？',

@@ -36,7 +36,7 @@ export const connecting = {
   'unknown-vhost': {
     title: 'There is no vhost `{name}`',
     why: '`{client}` logged in and then asked for it. The default vhost is written `/` in a field and `%2F` in a URL.',
-    fix: 'Correct the vhost, or create it under Manage.',
+    fix: 'Correct the vhost, or create it under Manage, with permissions for the user.',
     over: {
       title: 'There was no vhost `{name}`',
       fix: 'It exists now. Run the program again.',

@@ -67,4 +67,9 @@ export const consuming = {
     why: '`{deleter}` deleted it, which ended the consumer. The channel stays open, and a queue that is declared again does not get its old consumers back.',
     fix: 'Cancel consumers before deleting their queue, or handle `basic.cancel` (a `null` message in amqplib) by declaring and consuming again.',
   },
+  'consumer-revoked': {
+    title: '`{client}` lost the right to consume from `{queue}`',
+    why: 'A permission of user `{user}` that it relied on was taken away, so Warren cancelled the consumer. RabbitMQ would let it run on.',
+    fix: 'If that was not meant, give the permission back, and have the program consume again.',
+  },
 };

@@ -8,7 +8,8 @@ import {
   type Queue,
   QUEUE_ARGUMENTS,
 } from '../../../core/index.ts';
-import type { Table } from '../../../protocol/index.ts';
+import { valueLiteral } from '../../../fields/index.ts';
+import { fieldToJson, integerOf, type Table } from '../../../protocol/index.ts';
 import type { Detector } from '../detector.ts';
 import type { Case, Report } from '../findings.ts';
 
@@ -27,7 +28,20 @@ function meantBy(typed: string, known: string[]): string | undefined {
   return known.find((name) => distance(bare(name), bare(typed)) <= MOST_EDITS);
 }
 
-function mistakeIn(target: Queue | Exchange): Pick<Report, 'code' | 'variant' | 'facts'> | undefined {
+type Mistake = Pick<Report, 'code' | 'variant' | 'facts'>;
+
+/** Unlike every other number, this one is not refused when it has the wrong type. */
+function ignoredLimit({ arguments: args, settings }: Queue): Mistake | undefined {
+  const argument = 'x-delivery-limit';
+  const field = args.get(argument);
+  if (!field || integerOf(field) !== undefined || settings.deliveryLimit === Infinity) return undefined;
+  return {
+    code: 'ignored-value',
+    facts: { argument, value: valueLiteral(fieldToJson(field)).slice(0, 100), limit: settings.deliveryLimit },
+  };
+}
+
+function mistakeIn(target: Queue | Exchange): Mistake | undefined {
   const isQueue = target.kind === 'queue';
   for (const argument of namesIn(target.arguments)) {
     const meant = meantBy(argument, isQueue ? argumentsOfType(target.type) : EXCHANGE_ARGUMENTS);
@@ -35,7 +49,7 @@ function mistakeIn(target: Queue | Exchange): Pick<Report, 'code' | 'variant' | 
     if (isQueue ? EXCHANGE_ARGUMENTS.includes(argument) : isOfQueues(argument))
       return { code: 'misplaced-argument', variant: isQueue ? 'queue' : undefined, facts: { argument } };
   }
-  return undefined;
+  return isQueue ? ignoredLimit(target) : undefined;
 }
 
 /** An argument that the broker accepts and ignores: nearly one that it knows, or one for another kind of thing. */
@@ -45,7 +59,7 @@ export const idleArguments: Detector = ({ findings, clients }) => {
   function check(target: Queue | Exchange, actor: Actor): void {
     const about = { vhost: target.vhost, [target.kind]: target.name };
     const mistake = mistakeIn(target);
-    for (const code of ['misspelt-argument', 'misplaced-argument'] as const)
+    for (const code of ['misspelt-argument', 'misplaced-argument', 'ignored-value'] as const)
       if (code !== mistake?.code) findings.withdraw(findings.find({ code, ...about }));
     if (mistake) findings.report({ ...mistake, ...about, client: clients.behind(actor) });
   }

@@ -7,6 +7,7 @@ import {
   type Route,
   type Vhost,
 } from '../../../core/index.ts';
+import { matchedQueue } from '../../messages/tracer.ts';
 import type { Detector } from '../detector.ts';
 import type { Advice, Report } from '../findings.ts';
 import { deadLetterFix, isDeclarable, queueFix } from '../fixes.ts';
@@ -59,9 +60,7 @@ export const deadLetters: Detector = ({ findings, memory }) => {
     deadLettered(queue, message, _reason, route) {
       if (route && (route.queues.length > 0 || route.delayLines)) return;
       // A binding matched and yet no queue is on the route: the broker took out one that the message had died in.
-      const isCycle = route?.hops.some(({ matched }) =>
-        matched.some(({ destination }) => destination.kind === 'queue'),
-      );
+      const isCycle = route && matchedQueue(route);
       const losses = isCycle ? inCircles : route ? withoutBinding : withoutExchange;
       losses.count(queue, message.traceId, () => {
         const exchange = queue.settings.deadLetterExchange ?? '';

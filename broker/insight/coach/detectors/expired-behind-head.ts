@@ -12,6 +12,13 @@ interface Vigil {
   timer: Timer;
 }
 
+function hasOverdue(queue: Queue | undefined): boolean {
+  if (!queue) return false;
+  const now = queue.vhost.clock.now();
+  for (const { time } of readyEntries(queue, 0, MOST_SEARCHED)) if (time !== 0 && time <= now) return true;
+  return false;
+}
+
 /** A message whose own time is up waits behind one that has longer to live. */
 export const expiredBehindHead: Detector = ({ findings }) => {
   const vigils = new WeakMap<Queue, Vigil>();
@@ -33,7 +40,13 @@ export const expiredBehindHead: Detector = ({ findings }) => {
       if (time > now && time < latestAhead) lookAt(queue, time);
       else if (time > vigil.countedTo && time <= now && latestAhead > now) {
         const facts = { ttlMs: Number(message.properties.expiration ?? queue.settings.messageTtlMs) };
-        findings.report({ code: 'expired-behind-head', vhost, queue: queue.name, message: message.traceId, facts });
+        const about = { vhost, queue: queue.name, message: message.traceId };
+        findings.report({
+          code: 'expired-behind-head',
+          ...about,
+          facts,
+          isOver: (current) => !hasOverdue(current?.queues.get(about.queue)),
+        });
       }
       latestAhead = Math.max(latestAhead, time || Infinity);
     }

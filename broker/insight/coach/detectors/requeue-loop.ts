@@ -25,10 +25,12 @@ export const requeueLoop: Detector = ({ findings, clients }) => {
   const loops = new WeakMap<Queue, { current: Case; ended: number }>();
   return {
     requeued(queue, entry, verdict) {
-      const { returns, channel, message } = entry;
+      const { returns, consumer, channel, message } = entry;
       const endless = endlessReturns(queue, entry);
       // Looking at a queue through the HTTP API requeues too.
       if (endless < TOO_MANY_REQUEUES || !channel) return;
+      // A consumer that timed out has been ended, and has its own finding.
+      if (verdict === 'requeue' && consumer && !queue.consumers.has(consumer)) return;
       if (verdict !== 'requeue' && queue.settings.deliveryLimit !== Infinity) return;
       const current = loops.get(queue)?.current;
       if (current?.isOpen) {

@@ -83,6 +83,10 @@ export const lossWords: FindingWordsOf<'loss'> = {
     title: '有一条过期消息卡在 `{queue}` 里',
     why: '它的 {ttlMs} 已经到期，但只有队首的消息才会过期，而排在它前面的消息还没到期。',
     fix: '每种延迟各用一个队列，并设置 `x-message-ttl`。',
+    over: {
+      title: '曾有一条过期消息卡在 `{queue}` 里',
+      why: '它的 {ttlMs} 已经到期，但只有队首的消息才会过期，而当时排在它前面的消息还没到期。',
+    },
   },
   'dead-letter-no-exchange': {
     title: '来自 `{queue}` 的 {count} 条死信消失了',
@@ -136,5 +140,50 @@ export const lossWords: FindingWordsOf<'loss'> = {
     title: '部分已存储的数据无法读取',
     why: '磁盘上有 {unreadableBytes} 字节损坏或缺失，已知丢失 {lostMessages} 条消息。',
     fix: '能读出的数据都已恢复。请检查磁盘，并重新发布缺失的消息。',
+  },
+  'delivery-limit': {
+    title: '队列 `{queue}` 丢弃了 {count} 条超过投递次数上限的消息',
+    why: '消息投递失败超过 {limit} 次后，这个仲裁队列就会放弃它，而当时队列没有死信交换机。',
+    fix: '要保留这类消息，请给队列设置死信交换机，并在该交换机上绑定一个队列。',
+  },
+  'refused-unconfirmed': {
+    title: '队列 `{queue}` 已满，拒收了 {count} 条消息',
+    why: '`{client}` 发布时没有使用发布确认，因此并不知情。',
+    fix: '使用发布确认，并重发被 nack 的消息。',
+  },
+  'dead-letter-refused': {
+    title: '来自 `{queue}` 的 {count} 条死信被已满的 `{full}` 拒收',
+    why: '该队列放不下就会拒收；死信只会转发一次，除非它来自采用 `at-least-once` 的仲裁队列。',
+    fix: '调高 `{full}` 的长度上限，或让消费者持续消费它。',
+  },
+  'dead-letters-multiply': {
+    title: '来自 `{queue}` 的 {count} 条死信被迫丢弃',
+    why: '交换机 `{exchange}` 把每条死信复制到多个队列，它们在那里再次成为死信，增长速度超过了转发速度。',
+    fix: '把死信发往一个自身没有死信交换机的队列。',
+  },
+  'delayed-unroutable': {
+    title: '交换机 `{exchange}` 丢弃了 {count} 条延迟消息',
+    why: '延迟消息到期时才路由，而当时没有匹配的绑定，最近一条的路由键是 `{routingKey}`。',
+    fix: '绑定一个与该路由键匹配的队列，并保持绑定直到消息到期。',
+  },
+  'delayed-refused': {
+    title: '来自 `{exchange}` 的 {count} 条延迟消息被已满的 `{full}` 拒收',
+    why: '该队列放不下就会拒收。延迟消息在交换机收下时就已确认，到期后只会向队列转发一次。',
+    fix: '调高 `{full}` 的长度上限，或让消费者持续消费它。',
+  },
+  'delayed-auto-deleted': {
+    title: '交换机 `{exchange}` 被删除时还有 {count} 条延迟消息',
+    why: '它是自动删除的，最后一个绑定消失时它也随之删除。',
+    fix: '声明交换机时不要设置自动删除。',
+  },
+  'delayed-lost-in-restart': {
+    title: '重启丢失了 `{exchange}` 中的 {count} 条延迟消息',
+    why: '该交换机不是持久化的，它和其中的消息都已消失。',
+    fix: '把交换机声明为持久化。',
+  },
+  'retention-overtook': {
+    title: '`{client}` 错过了流 `{queue}` 中的 {count} 条消息',
+    why: '消费者还没读到那里，这些消息就已被流的保留策略删除。',
+    fix: '调高该流已设置的 `max-length-bytes` 或 `max-age`，或加快消费。',
   },
 };

@@ -243,4 +243,47 @@ export const noteWords: FindingWordsOf<'note'> = {
     why: '这已是它的最高优先级，所以优先级不低于 {maxPriority} 的消息之间仍然先进先出。',
     fix: '发布时使用 0 到 {maxPriority} 的优先级。',
   },
+  'rejected-for-good': {
+    title: '队列 `{queue}` 丢弃了 {count} 条被拒绝的消息',
+    why: '如果队列没有死信交换机，被 reject 或 nack 且不重新入队的消息就此消失。这也可能是有意为之。',
+    fix: '要保留这类消息，请给队列设置死信交换机，并在该交换机上绑定一个队列。',
+  },
+  'expired-for-good': {
+    title: '队列 `{queue}` 丢弃了 {count} 条过期消息',
+    why: '队列没有死信交换机，存活时间到期的消息就此消失。这也可能是有意为之。',
+    fix: '要保留这类消息，请给队列设置死信交换机，并在该交换机上绑定一个队列。',
+  },
+  'dead-letters-retained': {
+    title: '队列 `{queue}` 中滞留了 {retained} 条死信',
+    why: '它的死信交换机 `{exchange}` 不存在。在 `at-least-once` 策略下，队列会保留死信并不断重试。',
+    fix: '声明该交换机，并在上面绑定一个队列。',
+    variants: {
+      unroutable: {
+        why: '`{exchange}` 上没有队列接收路由键 `{key}`。在 `at-least-once` 策略下，队列会保留死信并不断重试。',
+        fix: '添加一个能从 `{exchange}` 收到该路由键的队列。',
+      },
+      cycle: {
+        why: '交换机 `{exchange}` 只通向这些消息曾在其中成为死信的队列。在 `at-least-once` 策略下，队列会保留死信并不断重试。',
+        fix: '改用通向其他队列的死信交换机或死信路由键。',
+      },
+      full: {
+        why: '队列 `{target}` 已满。在 `at-least-once` 策略下，源队列会保留死信并不断重试。',
+        fix: '消费 `{target}` 中的消息，或调高它的长度上限。',
+      },
+      unset: {
+        why: '它已经没有死信交换机，死信无处可去。RabbitMQ 在这种情况下会直接删除它们。',
+        fix: '重新给它设置死信交换机，并在上面绑定一个队列。',
+      },
+    },
+  },
+  'at-least-once-ignored': {
+    title: '队列 `{queue}` 的 `at-least-once` 死信策略没有生效',
+    why: '只有溢出行为是 `reject-publish` 时该策略才生效；在此之前，没有队列接收的死信会被丢弃。',
+    fix: '把溢出行为设为 `reject-publish`。',
+  },
+  'ignored-value': {
+    title: '`{argument}` 的值不起作用',
+    why: '`{client}` 传入的 `{value}` 不是整数。仲裁队列会接受它，但投递上限仍是 {limit}。',
+    fix: '取完消息并删除队列，再传入整数。',
+  },
 };

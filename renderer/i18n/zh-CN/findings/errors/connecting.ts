@@ -36,7 +36,7 @@ export const connecting = {
   'unknown-vhost': {
     title: '虚拟主机 `{name}` 不存在',
     why: '`{client}` 登录后要求进入它。默认虚拟主机在配置项里写作 `/`，在 URL 里写作 `%2F`。',
-    fix: '改正虚拟主机名，或在“管理”中创建它。',
+    fix: '改正虚拟主机名；或在“管理”中创建它，并给该用户授权。',
     over: {
       title: '虚拟主机 `{name}` 当时不存在',
       fix: '它现在已经存在。请重新运行程序。',

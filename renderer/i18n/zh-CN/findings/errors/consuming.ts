@@ -67,4 +67,9 @@ export const consuming = {
     why: '`{deleter}` 删除了它，消费者随之结束。信道不会关闭，而重新声明的队列也不会恢复原来的消费者。',
     fix: '删除队列前先取消它的消费者；或处理 `basic.cancel`（在 amqplib 中是一条 `null` 消息），重新声明并消费。',
   },
+  'consumer-revoked': {
+    title: '`{client}` 失去了消费 `{queue}` 的权限',
+    why: '它依赖的用户 `{user}` 的权限被收回，所以 Warren 取消了这个消费者。RabbitMQ 则会让它继续运行。',
+    fix: '如果这不是本意，请恢复权限，并让程序重新消费。',
+  },
 };
