@@ -1,5 +1,13 @@
 export const QUEUE_TYPES = ['classic', 'quorum', 'stream'] as const;
-const ROUTING_TYPES = ['direct', 'fanout', 'topic', 'headers', 'x-consistent-hash'] as const;
+const ROUTING_TYPES = [
+  'direct',
+  'fanout',
+  'topic',
+  'headers',
+  'x-consistent-hash',
+  'x-modulus-hash',
+  'x-local-random',
+] as const;
 export const EXCHANGE_TYPES = [...ROUTING_TYPES, 'x-delayed-message'] as const;
 export const USER_TAGS = ['administrator', 'monitoring', 'policymaker', 'management', 'impersonator'] as const;
 

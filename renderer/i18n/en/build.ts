@@ -60,6 +60,8 @@ export const build = {
       topic: 'Matches the key word by word: * is one word, # is any number.',
       headers: 'Routes by the message’s headers, and ignores the key.',
       'x-consistent-hash': 'Spreads keys over its queues; one key always goes the same way.',
+      'x-modulus-hash': 'Spreads keys evenly over its bindings; most keys move when a binding comes or goes.',
+      'x-local-random': 'Gives each message to one of its classic queues, at random.',
       'x-delayed-message': 'Holds each message for its x-delay header, in ms, and then routes it.',
     },
     redeclareWarning:
@@ -80,6 +82,8 @@ export const build = {
       topic: 'Words with dots between them. * is exactly one word, and # is zero or more.',
       headers: 'A headers exchange ignores the key.',
       'x-consistent-hash': 'A whole number: this queue’s share of the keys.',
+      'x-modulus-hash': 'Any text: it is ignored. Each binding gets an equal share of the keys.',
+      'x-local-random': 'Leave it empty: this type of exchange takes no key.',
     },
     change: 'Change the binding {{source}} → {{destination}}',
     changeHelp: 'The new binding takes the old one’s place in one step, so no message slips between them.',
