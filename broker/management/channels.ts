@@ -53,6 +53,9 @@ export function addChannelRoutes(routes: Routes, { broker, statistics }: Service
     replyOne(c, channelOf(c), (channel, asked) => ({
       ...view(channel, asked),
       consumer_details: [...channel.consumers.values()].map(consumerView),
+      // RabbitMQ fills these two only when its `rates_mode` is `detailed`.
+      publishes: [],
+      deliveries: [],
     })),
   );
   routes.get('/channels/:channel/consumers', (c) =>

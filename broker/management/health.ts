@@ -23,7 +23,6 @@ const PASSED_BY_ANSWERING = [
   '/healthchecks/node',
   '/healthchecks/node/:node',
   '/health/checks/is-in-service',
-  '/health/checks/ready-to-serve-clients',
   '/health/checks/node-is-mirror-sync-critical',
   '/health/checks/metadata-store/initialized',
   '/health/checks/metadata-store/initialized/with-data',
@@ -56,7 +55,7 @@ export function addHealthRoutes(routes: Routes, { broker, node }: Services): voi
     return verdict(c, down.length > 0 && { reason: 'Some virtual hosts are down', 'virtual-hosts': down });
   });
 
-  routes.get('/health/checks/below-node-connection-limit', (c) =>
+  routes.on('GET', ['/health/checks/below-node-connection-limit', '/health/checks/ready-to-serve-clients'], (c) =>
     verdict(
       c,
       broker.connections.size >= broker.settings.maxConnections && { reason: 'node connection limit is reached' },

@@ -44,7 +44,7 @@ test('explains the default exchange by queue name, and refuses what is not there
   expect(bindings.find(({ id }) => id === nearestMiss).destination).toBe('hello');
   await expect(insight.api('POST', 'explain/%2F/none', { routing_key: '' })).rejects.toThrow("404 no exchange 'none'");
   await expect(insight.api('POST', 'explain/none/amq.topic', { routing_key: '' })).rejects.toThrow('404');
-  await expect(insight.api('POST', 'explain/%2F/amq.topic', {})).rejects.toThrow('400 routing_key');
+  await expect(insight.api('POST', 'explain/%2F/amq.topic', {})).rejects.toThrow("400 'routing_key'");
 });
 
 test('explains a past message by the bindings of its time', async ({ insight, channel }) => {

@@ -60,7 +60,7 @@ test('cancels a consumer by its tag, and cuts a connection by its name with no c
 
 test('refuses a fault that it does not know or that is out of range', async ({ insight }) => {
   await expect(insight.api('PATCH', 'faults/%2F', { memory_alarm: true })).rejects.toThrow(/400.*memory_alarm/);
-  await expect(insight.api('PATCH', 'faults/%2F', { nackNext: -1 })).rejects.toThrow('400 nackNext');
+  await expect(insight.api('PATCH', 'faults/%2F', { nackNext: -1 })).rejects.toThrow("400 'nackNext'");
 });
 
 test.for(['clean', 'crash'])('the preview says what a %s restart keeps', async (mode, { broker, insight, channel }) => {

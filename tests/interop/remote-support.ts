@@ -43,10 +43,10 @@ export async function followRemote(warren: ServedWarren, vhost: string) {
   return feed;
 }
 
-/** The files of "Take it to RabbitMQ", with every change that it offers, and the login in its README. */
-export async function takeAway(warren: ServedWarren, vhost: string) {
+/** The files of "Take it to RabbitMQ", by default with every change that it offers, and the login in its README. */
+export async function takeAway(warren: ServedWarren, vhost: string, chosen?: string[]) {
   const path = `/api/warren/takeaway/${encodeURIComponent(vhost)}`;
-  const changes = (await warren.api('GET', path)).map(({ code }) => code);
+  const changes = chosen ?? (await warren.api('GET', path)).map(({ code }) => code);
   const zip = unzipSync(new Uint8Array(await (await warren.request('POST', path, { changes })).arrayBuffer()));
   const files = Object.fromEntries(Object.entries(zip).map(([name, bytes]) => [name, strFromU8(bytes)]));
   const [, username, password] = /amqp:\/\/(.+?):(.+?)@/.exec(files['README.md']) ?? [];

@@ -1,24 +1,16 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { connect } from 'amqplib';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { Peer } from '../../bench/peers.ts';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { Peer, RABBITMQS } from '../../bench/peers.ts';
 import { serveWarren, type ServedWarren } from '../support/serve.ts';
-import { followRemote, managementUrl, QUICK_STATISTICS, rabbitApi, REMOTE, takeAway } from './remote-support.ts';
+import { followRemote, managementUrl, QUICK_STATISTICS, rabbitApi, REMOTE } from './remote-support.ts';
 
+const PLUGINS = ['rabbitmq_consistent_hash_exchange', 'rabbitmq_random_exchange'];
 const PASSWORD = 'a-password-to-look-for';
 const OPERATOR = { username: 'operator', password: PASSWORD };
 let rabbit: Peer;
 let warren: ServedWarren;
-
-beforeAll(async () => {
-  [rabbit, warren] = await Promise.all([
-    Peer.start('RabbitMQ', { config: QUICK_STATISTICS, plugins: ['rabbitmq_consistent_hash_exchange'] }),
-    serveWarren(),
-  ]);
-  await rabbitApi(rabbit, 'PUT', 'users/operator', { password: PASSWORD, tags: 'administrator' });
-}, 180_000);
-afterAll(() => Promise.all([rabbit?.stop(), warren?.stop()]));
 
 const attach = (login = OPERATOR) => warren.api('PUT', REMOTE, { url: `${managementUrl(rabbit)}/#/queues`, ...login });
 const status = () => warren.api('GET', REMOTE);
@@ -50,197 +42,238 @@ async function tracedNewsroom(vhost: string) {
   return channel;
 }
 
-test('a wrong login or address is explained, and attaches nothing', async () => {
-  await expect(attach({ ...OPERATOR, password: 'wrong' })).rejects.toThrow(/502.*refused the login 'operator'/);
-  await expect(warren.api('PUT', REMOTE, { ...OPERATOR, url: `127.0.0.1:${rabbit.ports.port}` })).rejects.toThrow(
-    'does not answer',
-  );
-  expect((await status()).attachment).toBeNull();
-});
+describe.each(RABBITMQS)('attached to %s', (peerName) => {
+  beforeAll(async () => {
+    [rabbit, warren] = await Promise.all([
+      Peer.start(peerName, { config: QUICK_STATISTICS, plugins: PLUGINS }),
+      serveWarren(),
+    ]);
+    await rabbitApi(rabbit, 'PUT', 'users/operator', { password: PASSWORD, tags: 'administrator' });
+  }, 180_000);
+  afterAll(() => Promise.all([rabbit?.stop(), warren?.stop()]));
 
-test("the feed shows RabbitMQ's topology, clients and depths, and follows changes", async () => {
-  const channel = await newsroom('seen');
-  await rabbitApi(rabbit, 'PUT', 'policies/seen/short', { pattern: '^weather$', definition: { 'max-length': 7 } });
-  await channel.consume('china', () => undefined, { consumerTag: 'editor' });
-  channel.publish('news', 'japan.weather', Buffer.from('rain'));
-  expect(await attach()).toMatchObject({
-    writable: false,
-    nodes: [{ name: rabbit.nodeName, running: true }],
-    vhosts: expect.arrayContaining(['seen']),
+  test('a wrong login or address is explained, and attaches nothing', async () => {
+    await expect(attach({ ...OPERATOR, password: 'wrong' })).rejects.toThrow(/502.*refused the login 'operator'/);
+    await expect(warren.api('PUT', REMOTE, { ...OPERATOR, url: `127.0.0.1:${rabbit.ports.port}` })).rejects.toThrow(
+      'does not answer in HTTP',
+    );
+    expect((await status()).attachment).toBeNull();
   });
 
-  const feed = await followRemote(warren, 'seen');
-  await expect.poll(() => feed.state?.queues.get('weather')).toMatchObject({ maxLength: 7, counts: { ready: 1 } });
-  await expect
-    .poll(() =>
-      [...feed.state.consumers.values()].map(({ tag, client }) => [tag, feed.state.clients.get(client)?.name]),
-    )
-    .toEqual([['editor', 'reporter']]);
-  expect([...feed.state.bindings.values()].map(({ routingKey }) => routingKey).sort()).toEqual([
-    '*.weather',
-    'china.#',
-  ]);
-  await expect
-    .poll(async () => (await warren.api('GET', `${REMOTE}/vhosts/seen`)).queues[0])
-    .toMatchObject({ name: 'china', node: rabbit.nodeName, online: [rabbit.nodeName] });
+  test("the feed shows RabbitMQ's topology, clients and depths, and follows changes", async () => {
+    const channel = await newsroom('seen');
+    await rabbitApi(rabbit, 'PUT', 'policies/seen/short', { pattern: '^weather$', definition: { 'max-length': 7 } });
+    await channel.consume('china', () => undefined, { consumerTag: 'editor' });
+    channel.publish('news', 'japan.weather', Buffer.from('rain'));
+    expect(await attach()).toMatchObject({
+      writable: false,
+      nodes: [{ name: rabbit.nodeName, running: true }],
+      vhosts: expect.arrayContaining(['seen']),
+    });
 
-  await expect.poll(() => feed.state.queues.get('china')?.leader).toBe(rabbit.nodeName);
+    const feed = await followRemote(warren, 'seen');
+    await expect.poll(() => feed.state?.queues.get('weather')).toMatchObject({ maxLength: 7, counts: { ready: 1 } });
+    await expect
+      .poll(() =>
+        [...feed.state.consumers.values()].map(({ tag, client }) => [tag, feed.state.clients.get(client)?.name]),
+      )
+      .toEqual([['editor', 'reporter']]);
+    expect([...feed.state.bindings.values()].map(({ routingKey }) => routingKey).sort()).toEqual([
+      '*.weather',
+      'china.#',
+    ]);
+    await expect
+      .poll(async () => (await warren.api('GET', `${REMOTE}/vhosts/seen`)).queues[0])
+      .toMatchObject({ name: 'china', node: rabbit.nodeName, online: [rabbit.nodeName] });
 
-  const explanation = await warren.api('POST', `${REMOTE}/explain/seen/news`, { routing_key: 'china.news' });
-  expect(explanation.queues).toEqual(['china']);
-  expect(feed.state.bindings.get(explanation.nearestMiss)?.routingKey).toBe('*.weather');
+    await expect.poll(() => feed.state.queues.get('china')?.leader).toBe(rabbit.nodeName);
 
-  await channel.deleteQueue('weather');
-  await expect.poll(() => [feed.state.queues.size, feed.state.bindings.size]).toEqual([1, 1]);
-  const nowhere = await followRemote(warren, 'nowhere');
-  await expect.poll(() => nowhere.unavailable).toBe('missing');
-});
+    const explanation = await warren.api('POST', `${REMOTE}/explain/seen/news`, { routing_key: 'china.news' });
+    expect(explanation.queues).toEqual(['china']);
+    expect(feed.state.bindings.get(explanation.nearestMiss)?.routingKey).toBe('*.weather');
 
-test('a list longer than a page is read whole, by a login with only the management tag', async () => {
-  const exchanges = Array.from({ length: 520 }, (_, index) => ({
-    name: `x${index}`,
-    type: 'fanout',
-    durable: false,
-    auto_delete: false,
-    arguments: {},
-  }));
-  await rabbitApi(rabbit, 'PUT', 'vhosts/long', {});
-  await rabbitApi(rabbit, 'POST', 'definitions/long', { exchanges });
-  await rabbitApi(rabbit, 'PUT', 'users/viewer', { password: PASSWORD, tags: 'management' });
-  await rabbitApi(rabbit, 'PUT', 'permissions/long/viewer', { configure: '', write: '', read: '' });
-  expect(await attach({ username: 'viewer', password: PASSWORD })).toMatchObject({
-    nodes: null,
-    vhosts: ['long'],
-    isAdministrator: false,
+    await channel.deleteQueue('weather');
+    await expect.poll(() => [feed.state.queues.size, feed.state.bindings.size]).toEqual([1, 1]);
+    const nowhere = await followRemote(warren, 'nowhere');
+    await expect.poll(() => nowhere.unavailable).toBe('missing');
   });
-  expect((await warren.api('GET', `${REMOTE}/definitions/long`)).exchanges).toHaveLength(520);
-});
 
-test('the firehose needs permission, shows each route and delivery, and leaves the vhost as it was', async () => {
-  const channel = await newsroom('traced');
-  await attach();
-  await expect(startFirehose('traced')).rejects.toThrow('read-only');
-  await warren.api('PATCH', REMOTE, { writable: true });
-  await startFirehose('traced');
-  const feed = await followRemote(warren, 'traced');
-  await expect.poll(() => feed.state?.queues.size).toBe(2);
-
-  await channel.consume('weather', () => undefined, { noAck: true });
-  channel.publish('news', 'china.weather', Buffer.from('sunny'), { headers: { lang: 'zh' } });
-  channel.publish('news', 'japan.news', Buffer.from('lost'));
-  const of = (type: string) => feed.events.filter((event) => event.type === type);
-  await expect.poll(() => [of('published').length, of('delivered').length]).toEqual([2, 1]);
-  const [routed, dropped] = of('published');
-  expect([routed.route.queues.sort(), routed.route.hops[0].matched.length, dropped.route.outcome]).toEqual([
-    ['china', 'weather'],
-    2,
-    'dropped',
-  ]);
-  expect(of('delivered')).toMatchObject([{ message: routed.message, queue: 'weather' }]);
-  expect(await warren.api('GET', `${REMOTE}/messages/traced/${routed.message}`)).toMatchObject({
-    body: { data: 'sunny' },
-    headers: [{ name: 'lang', value: 'zh' }],
+  test('a list longer than a page is read whole, by a login with only the management tag', async () => {
+    const exchanges = Array.from({ length: 520 }, (_, index) => ({
+      name: `x${index}`,
+      type: 'fanout',
+      durable: false,
+      auto_delete: false,
+      arguments: {},
+    }));
+    await rabbitApi(rabbit, 'PUT', 'vhosts/long', {});
+    await rabbitApi(rabbit, 'POST', 'definitions/long', { exchanges });
+    await rabbitApi(rabbit, 'PUT', 'users/viewer', { password: PASSWORD, tags: 'management' });
+    await rabbitApi(rabbit, 'PUT', 'permissions/long/viewer', { configure: '', write: '', read: '' });
+    expect(await attach({ username: 'viewer', password: PASSWORD })).toMatchObject({
+      nodes: null,
+      vhosts: ['long'],
+      isAdministrator: false,
+    });
+    expect((await warren.api('GET', `${REMOTE}/definitions/long`)).exchanges).toHaveLength(520);
   });
-  expect((await status()).leftovers).toEqual([]);
 
-  await warren.api('DELETE', REMOTE);
-  expect(await rabbitApi(rabbit, 'GET', 'vhosts/traced')).toMatchObject({
-    tracing: false,
-    description: 'the newsroom',
-    tags: ['a', 'b'],
+  test('the firehose needs permission, shows each route and delivery, and leaves the vhost as it was', async () => {
+    const channel = await newsroom('traced');
+    await attach();
+    await expect(startFirehose('traced')).rejects.toThrow('read-only');
+    await warren.api('PATCH', REMOTE, { writable: true });
+    await startFirehose('traced');
+    const feed = await followRemote(warren, 'traced');
+    await expect.poll(() => feed.state?.queues.size).toBe(2);
+
+    await channel.consume('weather', () => undefined, { noAck: true });
+    channel.publish('news', 'china.weather', Buffer.from('sunny'), { headers: { lang: 'zh' } });
+    channel.publish('news', 'japan.news', Buffer.from('lost'));
+    const of = (type: string) => feed.events.filter((event) => event.type === type);
+    await expect.poll(() => [of('published').length, of('delivered').length]).toEqual([2, 1]);
+    const [routed, dropped] = of('published');
+    expect([routed.route.queues.sort(), routed.route.hops[0].matched.length, dropped.route.outcome]).toEqual([
+      ['china', 'weather'],
+      2,
+      'dropped',
+    ]);
+    expect(of('delivered')).toMatchObject([{ message: routed.message, queue: 'weather' }]);
+    expect(await warren.api('GET', `${REMOTE}/messages/traced/${routed.message}`)).toMatchObject({
+      body: { data: 'sunny' },
+      headers: [{ name: 'lang', value: 'zh' }],
+    });
+    expect((await status()).leftovers).toEqual([]);
+
+    await warren.api('DELETE', REMOTE);
+    expect(await rabbitApi(rabbit, 'GET', 'vhosts/traced')).toMatchObject({
+      tracing: false,
+      description: 'the newsroom',
+      tags: ['a', 'b'],
+    });
+    await expect
+      .poll(() => rabbitApi(rabbit, 'GET', 'queues/traced?columns=name'))
+      .toEqual([{ name: 'china' }, { name: 'weather' }]);
   });
-  await expect
-    .poll(() => rabbitApi(rabbit, 'GET', 'queues/traced?columns=name'))
-    .toEqual([{ name: 'china' }, { name: 'weather' }]);
-});
 
-test('a flood is sampled, through a queue that is bounded', async () => {
-  const channel = await tracedNewsroom('flooded');
-  await startFirehose('flooded');
-  const queues = await rabbitApi(rabbit, 'GET', 'queues/flooded');
-  expect(queues.filter(({ exclusive }) => exclusive)).toMatchObject([{ arguments: { 'x-max-length': 1000 } }]);
-  async function skippedAfterBurst() {
-    for (let count = 0; count < 2000; count++) channel.publish('news', 'unheard', Buffer.from('noise'));
-    await channel.waitForConfirms();
-    return (await status()).attachment.firehose.skipped;
-  }
-  await expect.poll(skippedAfterBurst).toBeGreaterThan(0);
-});
-
-test('tracing that was on already stays on', async () => {
-  await tracedNewsroom('theirs');
-  await rabbitApi(rabbit, 'PUT', 'vhosts/theirs', { tracing: true });
-  await startFirehose('theirs');
-  await warren.api('DELETE', REMOTE);
-  expect(await isTracing('theirs')).toBe(true);
-});
-
-test('tracing is turned off when the firehose is cut, and when Warren quits', async () => {
-  await tracedNewsroom('cut');
-  await startFirehose('cut');
-  await rabbitApi(rabbit, 'DELETE', 'connections/username/operator');
-  await expect.poll(() => isTracing('cut')).toBe(false);
-  expect((await status()).attachment).toMatchObject({ firehose: null, firehoseFailure: expect.any(String) });
-
-  await startFirehose('cut');
-  await warren.restart();
-  expect([await isTracing('cut'), await status()]).toEqual([false, { attachment: null, leftovers: [] }]);
-});
-
-test('after a crash the next launch offers to undo tracing, and no password was written anywhere', async () => {
-  await tracedNewsroom('crashed');
-  await startFirehose('crashed');
-  await warren.restart('SIGKILL');
-  const { leftovers } = await status();
-  expect([leftovers, await isTracing('crashed')]).toMatchObject([
-    [{ vhost: 'crashed', url: managementUrl(rabbit) }],
-    true,
-  ]);
-
-  const files = readdirSync(warren.dataDir, { recursive: true }).map((name) => join(warren.dataDir, String(name)));
-  const written = files.filter((file) => statSync(file).isFile()).map((file) => readFileSync(file, 'latin1'));
-  expect([warren.output, ...written].filter((text) => text.includes(PASSWORD))).toEqual([]);
-
-  await warren.api('POST', `${REMOTE}/leftovers/${leftovers[0].id}`, OPERATOR);
-  expect([(await status()).leftovers, await isTracing('crashed')]).toEqual([[], false]);
-});
-
-test("Warren imports RabbitMQ's own export, logins included", async () => {
-  await newsroom('exported');
-  await warren.api('POST', '/api/warren/definitions', await rabbitApi(rabbit, 'GET', 'definitions'));
-  const connection = await connect(warren.amqpUrl('exported').replace('guest:guest', `operator:${PASSWORD}`));
-  await connection.close();
-  expect(await warren.api('GET', '/api/queues/exported?columns=name,type')).toEqual([
-    { name: 'china', type: 'quorum' },
-    { name: 'weather', type: 'classic' },
-  ]);
-});
-
-test('RabbitMQ loads what "Take it to RabbitMQ" exports, and its login routes a message', async () => {
-  await warren.api('PUT', '/api/vhosts/taken');
-  await warren.api('POST', '/api/definitions/taken', {
-    exchanges: [
-      { name: 'later', type: 'x-delayed-message', arguments: { 'x-delayed-type': 'topic' } },
-      { name: 'ring', type: 'x-consistent-hash' },
-    ],
-    queues: [{ name: '订单', durable: false, arguments: { 'x-message-ttl': 60000 } }],
-    bindings: [{ source: 'later', destination: '订单', destination_type: 'queue', routing_key: 'order.*' }],
-    policies: [{ name: 'short', pattern: '.', 'apply-to': 'queues', definition: { 'max-length': 5 } }],
+  test('a flood is sampled, through a queue that is bounded', async () => {
+    const channel = await tracedNewsroom('flooded');
+    await startFirehose('flooded');
+    const queues = await rabbitApi(rabbit, 'GET', 'queues/flooded');
+    expect(queues.filter(({ exclusive }) => exclusive)).toMatchObject([{ arguments: { 'x-max-length': 1000 } }]);
+    async function skippedAfterBurst() {
+      for (let count = 0; count < 2000; count++) channel.publish('news', 'unheard', Buffer.from('noise'));
+      await channel.waitForConfirms();
+      return (await status()).attachment.firehose.skipped;
+    }
+    await expect.poll(skippedAfterBurst).toBeGreaterThan(0);
   });
-  const { files, username, password } = await takeAway(warren, 'taken');
-  await rabbitApi(rabbit, 'POST', 'definitions', JSON.parse(files['definitions.json']));
-  const message = { routing_key: 'order.new', payload: '', payload_encoding: 'string', properties: {} };
-  expect(await rabbitApi(rabbit, 'POST', 'exchanges/taken/later/publish', message, `${username}:${password}`)).toEqual({
-    routed: true,
-  });
-  expect(await rabbitApi(rabbit, 'GET', 'queues/taken?columns=name,type')).toEqual([{ name: '订单', type: 'quorum' }]);
-});
 
-test('when RabbitMQ goes down the last picture stays, with the reason', async () => {
-  await attach();
-  const feed = await followRemote(warren, 'taken');
-  await expect.poll(() => feed.state?.queues.size).toBe(1);
-  await rabbit.stop();
-  await expect.poll(async () => (await status()).attachment.problem).toContain('does not answer');
-  expect((await warren.api('GET', `${REMOTE}/vhosts/taken`)).queues).toHaveLength(1);
+  test('tracing that was on already stays on', async () => {
+    await tracedNewsroom('theirs');
+    await rabbitApi(rabbit, 'PUT', 'vhosts/theirs', { tracing: true });
+    await startFirehose('theirs');
+    await warren.api('DELETE', REMOTE);
+    expect(await isTracing('theirs')).toBe(true);
+  });
+
+  test('tracing is turned off when the firehose is cut, and when Warren quits', async () => {
+    await tracedNewsroom('cut');
+    await startFirehose('cut');
+    await rabbitApi(rabbit, 'DELETE', 'connections/username/operator');
+    await expect.poll(() => isTracing('cut')).toBe(false);
+    expect((await status()).attachment).toMatchObject({ firehose: null, firehoseFailure: expect.any(String) });
+
+    await startFirehose('cut');
+    await warren.restart();
+    expect([await isTracing('cut'), await status()]).toEqual([false, { attachment: null, leftovers: [] }]);
+  });
+
+  test('after a crash the next launch offers to undo tracing, and no password was written anywhere', async () => {
+    await tracedNewsroom('crashed');
+    await startFirehose('crashed');
+    await warren.restart('SIGKILL');
+    const { leftovers } = await status();
+    expect([leftovers, await isTracing('crashed')]).toMatchObject([
+      [{ vhost: 'crashed', url: managementUrl(rabbit) }],
+      true,
+    ]);
+
+    const files = readdirSync(warren.dataDir, { recursive: true }).map((name) => join(warren.dataDir, String(name)));
+    const written = files.filter((file) => statSync(file).isFile()).map((file) => readFileSync(file, 'latin1'));
+    expect([warren.output, ...written].filter((text) => text.includes(PASSWORD))).toEqual([]);
+
+    await warren.api('POST', `${REMOTE}/leftovers/${leftovers[0].id}`, OPERATOR);
+    expect([(await status()).leftovers, await isTracing('crashed')]).toEqual([[], false]);
+  });
+
+  test("Warren imports RabbitMQ's own export, logins included", async () => {
+    await newsroom('exported');
+    await warren.api('POST', '/api/warren/definitions', await rabbitApi(rabbit, 'GET', 'definitions'));
+    const connection = await connect(warren.amqpUrl('exported').replace('guest:guest', `operator:${PASSWORD}`));
+    await connection.close();
+    expect(await warren.api('GET', '/api/queues/exported?columns=name,type')).toEqual([
+      { name: 'china', type: 'quorum' },
+      { name: 'weather', type: 'classic' },
+    ]);
+  });
+
+  test('a copy behaves as its original, and names what it lacks', async () => {
+    const channel = await newsroom('copied');
+    const put = (path: string, body) => rabbitApi(rabbit, 'PUT', path, body);
+    await put('vhosts/copied', { description: 'the newsroom', tags: 'a', default_queue_type: 'quorum' });
+    await put('operator-policies/copied/cap', { pattern: '^weather', definition: { 'max-length': 2 } });
+    await put('vhost-limits/copied/max-queues', { value: 4 });
+    for (const tie of ['zeta', 'alpha', 'mid', 'beta'])
+      await put(`policies/copied/${tie}`, { pattern: '^weather', definition: { 'message-ttl': 600_000 } });
+    await put('exchanges/copied/dice', { type: 'x-random', durable: true });
+    await channel.assertQueue('mine', { exclusive: true, durable: false, arguments: { 'x-queue-type': 'classic' } });
+    await channel.bindQueue('weather', 'amq.headers', '', { id: { '!': 'long', value: 9007199254740993n } });
+    const weather = () => rabbitApi(rabbit, 'GET', 'queues/copied/weather');
+    await expect.poll(weather).toMatchObject({ policy: expect.any(String), operator_policy: 'cap' });
+
+    await attach();
+    const into = `copy-${rabbit.ports.port}`;
+    await warren.api('PUT', `/api/vhosts/${into}`);
+    const omissions = await warren.api('POST', `${REMOTE}/copy/copied`, { into });
+    const { policy: winner } = await weather();
+    expect(omissions.map(({ name, why, keys = [] }) => [name, why, ...keys])).toEqual([
+      ['dice', 'unsupported'],
+      ...(winner === 'alpha' ? [] : [['weather', 'other-policy', winner, 'alpha']]),
+      ['mine', 'exclusive'],
+    ]);
+    expect(await warren.api('GET', `/api/queues/${into}/weather`)).toMatchObject({
+      type: 'classic',
+      effective_policy_definition: (await weather()).effective_policy_definition,
+    });
+    expect(await (await warren.request('GET', `/api/bindings/${into}`)).text()).toContain('9007199254740993');
+    expect(await warren.api('GET', `/api/vhost-limits/${into}`)).toMatchObject([{ value: { 'max-queues': 4 } }]);
+    expect(await warren.api('GET', `/api/vhosts/${into}`)).toMatchObject({
+      description: 'the newsroom',
+      // 3.10 has no default queue type.
+      default_queue_type: rabbit.name === 'RabbitMQ 4' ? 'quorum' : 'classic',
+    });
+    const feed = await followRemote(warren, 'copied');
+    await expect.poll(() => feed.state?.queues.get('weather')?.maxLength).toBe(2);
+  });
+
+  test("the firehose says when it is given the management port, or Warren's own", async () => {
+    await tracedNewsroom('misdialled');
+    await warren.api('PUT', '/api/users/operator', { password: PASSWORD, tags: '' });
+    await warren.api('PUT', '/api/vhosts/misdialled');
+    await warren.api('PUT', '/api/permissions/misdialled/operator', { configure: '.*', write: '.*', read: '.*' });
+    const dial = (port: number) => warren.api('PUT', `${REMOTE}/firehose/misdialled`, { amqpUrl: `127.0.0.1:${port}` });
+    await expect(dial(rabbit.ports.httpPort)).rejects.toThrow('does not answer in AMQP');
+    await expect(dial(warren.ports.amqp)).rejects.toThrow('another broker');
+    expect(await isTracing('misdialled')).toBe(false);
+  });
+
+  test('when RabbitMQ goes down the last picture stays, with the reason', async () => {
+    await attach();
+    const feed = await followRemote(warren, 'exported');
+    await expect.poll(() => feed.state?.queues.size).toBe(2);
+    await rabbit.stop();
+    await expect.poll(async () => (await status()).attachment.problem).toContain('does not answer');
+    expect((await warren.api('GET', `${REMOTE}/vhosts/exported`)).queues).toHaveLength(2);
+  });
 });

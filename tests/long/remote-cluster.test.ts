@@ -2,16 +2,16 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { connect } from 'amqplib';
 import { expect, onTestFinished, test } from 'vitest';
-import { Peer } from '../../bench/peers.ts';
+import { Peer, RABBITMQS } from '../../bench/peers.ts';
 import { followRemote, managementUrl, QUICK_STATISTICS, REMOTE, takeAway } from '../interop/remote-support.ts';
 import { serveWarren } from '../support/serve.ts';
 
 const PATIENCE = { timeout: 120_000, interval: 200 };
 
-test(
-  'an exported vhost becomes a three-node cluster, and the studio follows it through the loss of a leader',
+test.each(RABBITMQS)(
+  'an exported vhost becomes a three-node cluster of %s, and the studio follows it through the loss of a leader',
   { timeout: 600_000 },
-  async () => {
+  async (name) => {
     const warren = await serveWarren();
     onTestFinished(() => warren.stop());
     await warren.api('PUT', '/api/queues/%2F/orders', { durable: true });
@@ -20,9 +20,13 @@ test(
     writeFileSync(definitions, files['definitions.json']);
 
     // The export's own configuration, with local names in place of the containers'.
-    const nodes = await Peer.startCluster(3, (names) => ({
-      config: `${files['rabbitmq.conf'].replace(/rabbit@rabbit(\d)/g, (_, number) => names[number - 1]).replace('/etc/rabbitmq/definitions.json', definitions)}\n${QUICK_STATISTICS}`,
-    }));
+    const nodes = await Peer.startCluster(
+      3,
+      (names) => ({
+        config: `${files['rabbitmq.conf'].replace(/rabbit@rabbit(\d)/g, (_, number) => names[number - 1]).replace('/etc/rabbitmq/definitions.json', definitions)}\n${QUICK_STATISTICS}`,
+      }),
+      name,
+    );
     onTestFinished(async () => void (await Promise.all(nodes.map((node) => node.stop()))));
 
     const attach = (node: Peer) => warren.api('PUT', REMOTE, { url: managementUrl(node), username, password });
