@@ -5,4 +5,4 @@ test('a kill at any point of an import of 10,000 of everything leaves all of it 
   const outcomes = new Set();
   for (let share = 0.02; share < 1; share += 0.08) outcomes.add(await killDuringImport(10_000, share));
   expect([...outcomes].sort()).toEqual(['all', 'nothing']);
-}, 600_000);
+});

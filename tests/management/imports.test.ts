@@ -103,7 +103,7 @@ withBroker("a user's permissions in many vhosts are written once, not once each"
 test('a kill during an import leaves all of it or nothing', async () => {
   expect(await killDuringImport(600, 0.02)).toMatch(/^(all|nothing)$/);
   expect(await killDuringImport(600, 0.7)).toBe('all');
-}, 60_000);
+});
 
 test('a file given at the start trims no queue in passing', async () => {
   const file = join(warren().dataDir, 'start.json');
@@ -125,7 +125,7 @@ test('a file given at the start trims no queue in passing', async () => {
   } finally {
     await other.stop();
   }
-}, 30_000);
+});
 
 describe('a copy of a vhost', () => {
   async function original() {

@@ -29,7 +29,7 @@ test('logging out ends that token alone, with its feed and its trace, and for go
   expect(others.socket.readyState).toBe(WebSocket.OPEN);
   await warren().restart('SIGKILL');
   expect([await statusWith(token), await statusWith(other)]).toEqual([401, 200]);
-}, 20_000);
+});
 
 test.each([
   ['a new password', (name) => api('PUT', `users/${name}`, { password: 'new', tags: 'management' })],

@@ -125,4 +125,4 @@ test("a built-in consumer stops with its owner's permission, and no built-in cli
   const states = async () => (await api('GET', actors)).actors.map(({ actor, state }) => `${actor.name} ${state}`);
   await expect.poll(states).toEqual(['theirs failed', 'mine running']);
   expect((await at.figures('q')).consumers).toBe(1);
-}, 20_000);
+});

@@ -21,7 +21,7 @@ function keepExisting(plan: Plan, vhost: VhostPlan, kind: ResourceKind, name: st
     compare();
     plan.count(`${kind}s`, true, true);
   } catch (error) {
-    if (!(error instanceof AmqpError) || error.facts?.rule !== 'inequivalent') throw error;
+    if (!(error instanceof AmqpError) || error.facts.rule !== 'inequivalent') throw error;
     plan.leaveOut({ kind, name, vhost: vhost.name, why: 'differs', keys: [error.facts.argument ?? ''] });
   }
 }

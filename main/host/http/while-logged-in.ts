@@ -17,12 +17,12 @@ export function whileLoggedIn(logins: Logins): MiddlewareHandler<WebEnv> {
     });
     await next();
     const stream = c.res.headers.get('content-type') === 'application/x-ndjson' ? c.res.body : null;
+    if (!stream || login.signal.aborted) unwatch();
     if (login.signal.aborted) {
-      unwatch();
       await stream?.cancel();
       throw new ApiError(401, 'Login failed');
     }
-    if (!stream) return unwatch();
+    if (!stream) return;
     const gate = new TransformStream<Uint8Array, Uint8Array>({
       start: (output) => login.signal.addEventListener('abort', () => output.terminate()),
     });
