@@ -105,3 +105,24 @@ test('a launch after a crash offers to turn off the tracing that was left on', a
   await expect(page.getByText('did not get to turn it off')).toBeHidden();
   expect(await other.api('GET', '/api/vhosts/%2F')).toMatchObject({ tracing: false });
 });
+
+test('says in words why it cannot attach, and lists what a copy lacks', async ({ page, warren, other, openStudio }) => {
+  const client = await connect(other.amqpUrl());
+  await (await client.createChannel()).assertQueue('mine', { exclusive: true });
+  await openStudio('/remote');
+  await page.getByLabel('RabbitMQ user').fill('guest');
+  await page.getByLabel('RabbitMQ password').fill('guest');
+  await page.getByLabel('Management URL').fill(`127.0.0.1:${other.ports.amqp}`);
+  await page.getByLabel('Management URL').press('Enter');
+  await expect(page.getByText('it may be the AMQP port')).toBeVisible();
+  await page.getByLabel('Management URL').fill(other.httpUrl);
+  await page.getByLabel('Management URL').press('Enter');
+
+  await page.getByRole('button', { name: 'Copy to a local vhost' }).click();
+  await expect(page.getByRole('dialog').getByRole('row', { name: /mine/ })).toContainText('belongs to its connection');
+  await expectAccessible(page);
+  await page.getByRole('button', { name: 'Open the copy' }).click();
+  await expect(page).toHaveURL(/#\/live\/copy$/);
+  expect(await warren.api('GET', '/api/queues/copy?columns=name')).toEqual([{ name: 'china-desk' }]);
+  await client.close();
+});
