@@ -62,6 +62,8 @@ export interface Draft {
   clashes: Named[];
   /** The queues and exchanges that it makes, for the first time or again. */
   declared: Named[];
+  /** The built-in client whose connection or consumer it ends. */
+  interrupted: string | undefined;
   /** How many `rebind` steps are passed over. */
   skippedBindings: number;
   /** The changes that take back what it does to queues, exchanges and bindings. Ask before it is carried out. */

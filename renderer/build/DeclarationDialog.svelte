@@ -53,7 +53,7 @@
   onsubmit={submit}
   {onclose}
 >
-  {#if old}<PlanView {planning} isPatient={planning.plan !== undefined} />{/if}
   <TextField label={t('build.name')} mono required disabled={Boolean(old)} bind:value={name} />
   {@render children()}
+  {#snippet outcome()}{#if old}<PlanView {planning} isPatient={planning.plan !== undefined} />{/if}{/snippet}
 </Dialog>

@@ -65,10 +65,12 @@
       {/each}
     </div>
   {/if}
-  {#if bench.whole.nodes.size > 0}
-    <Checkbox label={t('build.scenes.replace')} help={t('build.scenes.replaceHelp')} bind:checked={replace} />
-  {/if}
-  <PlanView {planning} />
+  {#snippet outcome()}
+    {#if bench.whole.nodes.size > 0}
+      <Checkbox label={t('build.scenes.replace')} help={t('build.scenes.replaceHelp')} bind:checked={replace} />
+    {/if}
+    <PlanView {planning} />
+  {/snippet}
 </Dialog>
 
 <style>

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { t } from '../i18n/index.ts';
   import { Notice, Pager } from '../ui/index.ts';
-  import { countsText, fateText, messagesLost, worthShowing } from './loss-text.ts';
+  import { countsText, fateText, messagesLost, PAGE_SIZE, worthShowing } from './loss-text.ts';
   import type { Planning } from './planning.svelte.ts';
 
   interface Props {
@@ -12,7 +12,6 @@
 
   const { planning, isPatient = false }: Props = $props();
 
-  const PAGE_SIZE = 5;
   let page = $state(0);
 
   const { plan, problem } = $derived(planning);
@@ -26,13 +25,13 @@
 {:else if plan}
   {#if losses.length > 0}
     <section class="stack tight" aria-label={t('plan.title')}>
+      {#if lost > 0}<p class="total">{t('plan.total', { count: lost })}</p>{/if}
       <ul>
-        {#each losses.slice(start, start + PAGE_SIZE) as loss (loss.id)}
+        {#each losses.slice(start, start + PAGE_SIZE) as loss (loss.fate + loss.id)}
           <li><strong>{fateText(loss)}</strong> <span>{countsText(loss)}</span></li>
         {/each}
       </ul>
       {#if losses.length > PAGE_SIZE}<Pager bind:page pageSize={PAGE_SIZE} total={losses.length} />{/if}
-      {#if lost > 0}<p class="total">{t('plan.total', { count: lost })}</p>{/if}
     </section>
   {/if}
   {#each plan.renamed as { from, to } (from)}<p class="small muted">{t('plan.renamed', { from, to })}</p>{/each}
@@ -48,7 +47,7 @@
   }
   ul {
     display: grid;
-    gap: 6px;
+    gap: 3px;
     margin: 0;
     padding: 0;
     list-style: none;
@@ -57,7 +56,6 @@
     font-weight: 600;
   }
   span {
-    display: block;
     font-variant-numeric: tabular-nums;
   }
   .total {

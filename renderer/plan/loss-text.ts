@@ -2,6 +2,7 @@ import { MESSAGE_MEASURES, messagesOf, OBJECT_MEASURES, type Loss, type Named } 
 import { formatDuration, formatList, t } from '../i18n/index.ts';
 
 const MOST_CLASHES = 5;
+export const PAGE_SIZE = 5;
 
 function nameOf({ kind, name }: Named): string {
   return t(`plan.kinds.${kind}`, { name });
@@ -31,16 +32,21 @@ export function countsText(loss: Loss): string {
   return [
     (kind === 'queue' || kind === 'vhost') && messagesOf(loss) === 0 && t('plan.noMessages'),
     parts.length > 0 &&
-      (exchange === undefined ? t('plan.lost', { list }) : t('plan.deadLettered', { list, exchange })),
+      (exchange === undefined
+        ? t(loss.fate === 'expiring' ? 'plan.atRisk' : 'plan.lost', { list })
+        : t('plan.deadLettered', { list, exchange })),
     loss.isGrowing && t('plan.growing'),
   ]
     .filter(Boolean)
     .join(t('plan.betweenSentences'));
 }
 
-/** How many of the messages cannot come back. Those that a limit pushes out to a dead-letter exchange may. */
+/** How many messages go for good. Those that are dead-lettered, or whose queue may yet be used, need not. */
 export function messagesLost(losses: readonly Loss[]): number {
-  return losses.reduce((sum, loss) => sum + (loss.deadLetterExchange === undefined ? messagesOf(loss) : 0), 0);
+  const certain = losses.filter(
+    ({ fate, deadLetterExchange }) => fate !== 'expiring' && deadLetterExchange === undefined,
+  );
+  return certain.reduce((sum, loss) => sum + messagesOf(loss), 0);
 }
 
 /** The dialog's title says as much as a line about it would. */
@@ -52,8 +58,9 @@ function goesWithoutSaying(loss: Loss): boolean {
   );
 }
 
-/** Those that lose messages first, then the surprises. The order does not follow the counts, which keep changing. */
+/** One page reads from cause to effect. Of several, the first has the lost messages, and then the surprises. */
 export function worthShowing(losses: readonly Loss[]): Loss[] {
   const weight = (loss: Loss): number => (messagesOf(loss) > 0 || loss.isGrowing ? 2 : Number(!loss.isAsked));
-  return losses.filter((loss) => !goesWithoutSaying(loss)).sort((a, b) => weight(b) - weight(a));
+  const shown = losses.filter((loss) => !goesWithoutSaying(loss));
+  return shown.length > PAGE_SIZE ? shown.sort((a, b) => weight(b) - weight(a)) : shown;
 }

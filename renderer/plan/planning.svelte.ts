@@ -4,8 +4,10 @@ import { formatList, t } from '../i18n/index.ts';
 import { planOf, tryEdit, type Changes } from './plan-api.ts';
 
 const REFRESH_MS = 500;
+/** The broker tells from one plan to the next that messages keep arriving, so the first few follow quickly. */
+const FIRST_REFRESHES_MS = [150, 150];
 /** A large plan is asked for less often, so that it takes no more than this share of the broker's time. */
-const MOST_BUSY = 0.1;
+const MOST_BUSY = 0.25;
 
 /** The plan that a dialog shows. It follows the broker, and the dialog's button makes the edit only as it is shown. */
 export class Planning {
@@ -36,10 +38,11 @@ export class Planning {
   follow(): () => void {
     let timer: number | undefined;
     let isCurrent = true;
+    const first = [...FIRST_REFRESHES_MS];
     const poll = async (): Promise<void> => {
       const startedAt = performance.now();
       await this.#refresh();
-      const waitMs = Math.max(REFRESH_MS, (performance.now() - startedAt) / MOST_BUSY);
+      const waitMs = Math.max(first.shift() ?? REFRESH_MS, (performance.now() - startedAt) / MOST_BUSY);
       if (isCurrent) timer = window.setTimeout(() => void poll(), waitMs);
     };
     void poll();

@@ -18,9 +18,21 @@
     submitLabel?: string;
     danger?: boolean;
     children?: Snippet;
+    /** What the button will do. It stays in view however long the form is. */
+    outcome?: Snippet;
   }
 
-  const { title, description, width = 460, onclose, onsubmit, submitLabel, danger = false, children }: Props = $props();
+  const {
+    title,
+    description,
+    width = 460,
+    onclose,
+    onsubmit,
+    submitLabel,
+    danger = false,
+    children,
+    outcome,
+  }: Props = $props();
 
   let form = $state<HTMLFormElement>();
   let failure = $state<string>();
@@ -70,6 +82,7 @@
           {#if description}<Dialog.Description class="muted">{description}</Dialog.Description>{/if}
           {@render children?.()}
         </div>
+        {#if outcome}<div class="outcome stack tight">{@render outcome()}</div>{/if}
         {#if failure}<div class="failure"><Notice tone="bad">{failure}</Notice></div>{/if}
         {#if onsubmit}
           <footer class="row">
@@ -107,6 +120,15 @@
   .body {
     padding: 4px 18px 18px;
     overflow: auto;
+  }
+  .outcome {
+    flex: none;
+    max-height: 45vh;
+    padding: 0 18px;
+    overflow: auto;
+  }
+  .outcome:has(> :global(*)) {
+    padding-block: 8px 12px;
   }
   .failure {
     padding: 8px 18px 12px;

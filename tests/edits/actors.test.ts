@@ -27,11 +27,15 @@ test('a consumer that must connect anew says what its temporary queue holds, and
 
 test('what a consumer has taken under auto-ack is a loss when it is disconnected', async () => {
   const slow = { ...worker, ack: 'auto', workMs: 600_000 };
-  const { plan, publish, holds } = await vhostWith({ queues: [{ name: 'q' }], actors: [slow] });
+  const { warren, vhost, plan, publish, holds } = await vhostWith({ queues: [{ name: 'q' }], actors: [slow] });
   await publish('', 'q', 3);
   await holds('c', 3);
   expect(summary(await plan(change({ ...slow, ack: 'manual' })))).toEqual({ 'actor c replaced': { unfinished: 3 } });
   expect(summary(await plan(change({ ...slow, workMs: 1 })))).toEqual({ 'actor c replaced': {} });
+  const [{ id }] = (await warren.api('GET', `/api/warren/snapshot/${vhost}`)).consumers;
+  expect(summary(await plan({ do: 'cancel-consumer', id }))).toMatchObject({
+    'actor c interrupted': { unfinished: 3 },
+  });
   expect(summary(await plan({ do: 'redeclare', definition: queue('q') }))).toEqual({
     'queue q redeclared': {},
     'actor c interrupted': { unfinished: 3 },

@@ -254,17 +254,25 @@ test.each([
 });
 
 test('deleting a policy says what the next one trims, and a lease what it puts at risk', async () => {
-  const { edit, plan, publish } = await vhostWith({ queues: [{ name: 'q' }] });
+  const { edit, plan, publish } = await vhostWith({
+    exchanges: [{ name: 'dlx' }],
+    queues: [{ name: 'q' }, { name: 'dead' }],
+  });
   await edit(policy({ 'max-length': 100 }, { priority: 1 }));
   await edit({ ...policy({ 'max-length': 1, 'dead-letter-exchange': 'dlx' }), name: 'shadowed' });
   await publish('', 'q', 5);
+  expect((await plan({ do: 'delete-policy', name: 'p' })).losses[1].deadLetterExchange).toBeUndefined();
+  await edit({ do: 'bind', binding: { source: 'dlx', destination: 'dead', routingKey: 'q' } });
   expect((await plan({ do: 'delete-policy', name: 'p' })).losses).toMatchObject([
     { kind: 'policy' },
     { name: 'q', fate: 'trimmed', counts: { ready: 4 }, deadLetterExchange: 'dlx' },
   ]);
-  expect((await plan(policy({ expires: 60_000 }, { priority: 1 }))).losses).toMatchObject([
+  expect(
+    (await plan(policy({ expires: 60_000, 'max-length': 3 }, { pattern: '^q', priority: 1 }))).losses,
+  ).toMatchObject([
     { kind: 'policy' },
-    { name: 'q', fate: 'expiring', counts: { ready: 5 }, expiresMs: 60_000 },
+    { name: 'q', fate: 'trimmed', counts: { ready: 2 } },
+    { name: 'q', fate: 'expiring', counts: { ready: 3 }, expiresMs: 60_000 },
   ]);
 });
 
@@ -313,6 +321,12 @@ test('closing a connection, cancelling a consumer and deleting a vhost say what 
     'queue fleeting auto-delete': { unacked: 1 },
   });
   await expect.poll(scene).toMatchObject({ queues: [{ name: 'shared' }] });
+});
+
+test('a vhost that is protected from deletion is not deleted', async () => {
+  const { warren, vhost, plan } = await vhostWith();
+  await warren.api('POST', `/api/vhosts/${vhost}/deletion/protection`);
+  await expect(plan({ do: 'delete-vhost' })).rejects.toThrow('protected from deletion');
 });
 
 test('an edit that has been answered outlives a kill', async () => {

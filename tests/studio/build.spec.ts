@@ -1,7 +1,7 @@
 import type { Page } from '@playwright/test';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from '../support/studio.ts';
-import { button, inspect, inspector, node, openLive, placeOf } from './workbench.ts';
+import { button, inspect, inspector, node, openFile, openLive, placeOf } from './workbench.ts';
 
 async function create(page: Page, kind: string, name: string) {
   await button(page, `Add ${kind}`).press('Enter');
@@ -27,15 +27,6 @@ async function joinByKeyboard(page: Page, from: string, to: string) {
   await page.keyboard.type(to);
   await expect(page.getByRole('option', { name: to, selected: true })).toBeVisible();
   await page.keyboard.press('Enter');
-}
-
-async function openFile(page: Page, buffer: Buffer) {
-  await button(page, 'Scene').click();
-  const [chooser] = await Promise.all([
-    page.waitForEvent('filechooser'),
-    page.getByRole('menuitem', { name: 'Open a file' }).click(),
-  ]);
-  await chooser.setFiles({ name: 'mine.json', mimeType: 'application/json', buffer });
 }
 
 async function saveFile(page: Page) {

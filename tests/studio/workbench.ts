@@ -53,3 +53,13 @@ export async function declareNews(client: ChannelModel) {
   }
   return channel;
 }
+
+/** Chooses Scene → Open a file…, and gives it these bytes as `mine.json`. */
+export async function openFile(page: Page, buffer: Buffer) {
+  await button(page, 'Scene').click();
+  const [chooser] = await Promise.all([
+    page.waitForEvent('filechooser'),
+    page.getByRole('menuitem', { name: 'Open a file' }).click(),
+  ]);
+  await chooser.setFiles({ name: 'mine.json', mimeType: 'application/json', buffer });
+}

@@ -1,8 +1,12 @@
 import { type Loss, messagesOf, OBJECT_MEASURES } from '#broker/contract';
 import type { ShownLoss } from '../contract/index.ts';
 
-/** A loss that has grown twice in this long is taken to go on growing. One burst is not. */
-const GROWTH_WINDOW_MS = 5000;
+/** A loss that has grown in two of this many plans in a row is taken to go on growing. One burst is not. */
+const PLANS_COMPARED = 10;
+/** The plans of a large edit come seconds apart. */
+const REMEMBERED_MS = 30_000;
+
+const keyOf = ({ fate, id }: Pick<ShownLoss, 'fate' | 'id'>): string => `${fate}:${id}`;
 
 function sizesOf(loss: Pick<Loss, 'counts'>): number[] {
   // A message that goes from ready to unacked is the same loss.
@@ -11,21 +15,21 @@ function sizesOf(loss: Pick<Loss, 'counts'>): number[] {
 
 /** Whether the losses are all among those shown, or are bare objects that the edit names itself. */
 export function isAgreed(losses: readonly Loss[], shown: readonly ShownLoss[]): boolean {
-  const byId = new Map(shown.map((loss) => [loss.id, loss]));
+  const byKey = new Map(shown.map((loss) => [keyOf(loss), loss]));
   const names = new Set(shown.map(({ kind, name }) => `${kind}:${name}`));
   return losses.every((loss) => {
-    const seen = byId.get(loss.id);
+    const seen = byKey.get(keyOf(loss));
     const sizes = sizesOf(loss);
     if (!seen) return loss.isAsked && !names.has(`${loss.kind}:${loss.name}`) && sizes.every((size) => size === 0);
     const most = sizesOf(seen);
-    return seen.fate === loss.fate && (seen.isGrowing || sizes.every((size, index) => size <= (most[index] ?? 0)));
+    return seen.isGrowing === true || sizes.every((size, index) => size <= (most[index] ?? 0));
   });
 }
 
 interface Reading {
   at: number;
   figures: number[];
-  grewAt: number[];
+  growths: boolean[];
 }
 
 /**
@@ -33,23 +37,23 @@ interface Reading {
  * takes to press a button, so the user is told that, and agrees to what arrives meanwhile too.
  */
 export class Growth {
-  /** By the id of the loss, least recently read first. */
+  /** Least recently read first. */
   readonly #readings = new Map<string, Reading>();
 
   mark(losses: readonly Loss[], now: number): Loss[] {
     for (const [id, { at }] of this.#readings) {
-      if (at > now - GROWTH_WINDOW_MS) break;
+      if (at > now - REMEMBERED_MS) break;
       this.#readings.delete(id);
     }
     return losses.map((loss) => {
-      const id = `${loss.fate}:${loss.id}`;
+      const id = keyOf(loss);
       const last = this.#readings.get(id);
       const figures = [loss.arrivals, ...sizesOf(loss)];
       const hasGrown = last?.figures.some((before, index) => (figures[index] ?? 0) > before);
-      const grewAt = [...(last?.grewAt ?? []), ...(hasGrown ? [now] : [])].slice(-2);
+      const growths = [...(last?.growths ?? []), hasGrown === true].slice(-PLANS_COMPARED);
       this.#readings.delete(id);
-      this.#readings.set(id, { at: now, figures, grewAt });
-      return grewAt.filter((at) => at > now - GROWTH_WINDOW_MS).length === 2 ? { ...loss, isGrowing: true } : loss;
+      this.#readings.set(id, { at: now, figures, growths });
+      return growths.filter(Boolean).length >= 2 ? { ...loss, isGrowing: true } : loss;
     });
   }
 }

@@ -122,13 +122,13 @@ export class Editor {
   }
 
   /** A consumer whose queue is declared again leaves and comes back. One whose queue is deleted is cancelled. */
-  #uproot(statuses: readonly ActorStatus[], { losses }: Draft, actors: ActorSteps): void {
+  #uproot(statuses: readonly ActorStatus[], { losses, interrupted }: Draft, actors: ActorSteps): void {
     const fates = new Map(losses.filter(({ kind }) => kind === 'queue').map(({ name, fate }) => [name, fate]));
     for (const status of statuses.filter(isConnected)) {
       const { actor } = status;
       const fate = actor.kind === 'consumer' && !actor.subscribe && fates.get(actor.queue);
       if (fate === 'redeclared') actors.leaving.add(actor.name);
-      if (fate === 'redeclared' || fate === 'deleted') actors.interrupt(status);
+      if (fate === 'redeclared' || fate === 'deleted' || actor.name === interrupted) actors.interrupt(status);
     }
   }
 

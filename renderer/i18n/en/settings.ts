@@ -56,8 +56,8 @@ export const settings = {
     title: 'Start afresh',
     help: 'Go back to an empty broker.',
     loses:
-      'Every vhost is deleted for good, with its queues, messages, exchanges, bindings and policies, and every client ' +
-      'is disconnected. Logins, ports and certificates are kept.',
+      'Every vhost, protected or not, is deleted for good, with its queues, messages, exchanges, bindings, policies and built-in clients, ' +
+      'and every client is disconnected. Permissions stay only in the default vhost. Logins, ports and certificates are kept.',
     open: 'Start afresh…',
     question: 'Delete everything in the broker?',
     progress: 'Also forget my lesson progress',

@@ -91,5 +91,5 @@
   </div>
   <FieldRows label={word('definition')} {known} bind:rows />
   <p class="small muted">{t('manage.policies.warning')}</p>
-  <PlanView {planning} isPatient />
+  {#snippet outcome()}<PlanView {planning} isPatient />{/snippet}
 </Dialog>

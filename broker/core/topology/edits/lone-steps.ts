@@ -13,6 +13,8 @@ export type LoneChange = Exclude<Change, TopologyChange>;
 
 export interface LoneStep {
   losses: Casualty[];
+  /** The connection that it ends, or whose consumer. */
+  connection?: ConnectionView;
   carryOut(): unknown;
 }
 
@@ -63,6 +65,8 @@ export function loneStep(draft: VhostDraft, user: User, change: LoneChange): Lon
   switch (change.do) {
     case 'delete-vhost':
       checkTag(user, 'administrator');
+      if (vhost.options.protectedFromDeletion)
+        throw new AmqpError('PRECONDITION_FAILED', `vhost '${vhost.name}' is protected from deletion`);
       return { losses: [lossOfVhost(vhost)], carryOut: () => vhost.broker.deleteVhost(vhost.name) };
     case 'close-connection':
     case 'cut-connection': {
@@ -72,7 +76,7 @@ export function loneStep(draft: VhostDraft, user: User, change: LoneChange): Lon
       draft.disconnect(connection);
       const close = (): void => connection.close('Closed via management plugin');
       const losses = [asked(connection, 'connection', connection.name)];
-      return { losses, carryOut: change.do === 'cut-connection' ? () => connection.cut() : close };
+      return { losses, connection, carryOut: change.do === 'cut-connection' ? () => connection.cut() : close };
     }
     case 'cancel-consumer': {
       const queues = [...vhost.queues.values(), ...vhost.replyQueues.values()];
@@ -81,7 +85,8 @@ export function loneStep(draft: VhostDraft, user: User, change: LoneChange): Lon
       checkHandling(user, consumer.channel.connection);
       if (vhost.queues.has(consumer.queue.name)) draft.leaving.add(consumer);
       const losses = [asked(consumer, 'consumer', consumer.tag)];
-      return { losses, carryOut: () => consumer.queue.unsubscribe(consumer, 'broker') };
+      const { connection } = consumer.channel;
+      return { losses, connection, carryOut: () => consumer.queue.unsubscribe(consumer, 'broker') };
     }
     default:
       checkTag(user, 'policymaker');

@@ -60,6 +60,7 @@ export class Planner {
       losses: [...(lone?.losses ?? []), ...lossesOf(draft)].map((casualty) => this.#identified(casualty)),
       clashes: draft.clashes,
       declared: Array.from(draft.added.values(), ({ kind, name }) => ({ kind, name })),
+      interrupted: lone?.connection && builtInName(lone.connection),
       skippedBindings: draft.skippedBindings,
       reversal: () => reversalOf(draft),
       async carryOut() {

@@ -1,4 +1,3 @@
-import type { Loss } from '../../../contract/index.ts';
 import { Policies, type Policy } from '../../policies.ts';
 import { type QueueSettings, resolveSettings } from '../../queue-settings.ts';
 import type { Queue } from '../../queue.ts';
@@ -27,11 +26,27 @@ export function overflowOf(queue: Queue, settings: QueueSettings): { count: numb
   return { count: Math.max(byLength, count + more), isEstimate: true };
 }
 
-function lossUnder(queue: Queue, settings: QueueSettings): (Pick<Loss, 'fate'> & Partial<Loss>) | undefined {
-  const { expiresMs, deadLetterExchange } = settings;
-  if (expiresMs < queue.settings.expiresMs && queue.consumers.size === 0) return { fate: 'expiring', expiresMs };
+/** Dead letters that are sent to an exchange which is missing, or bound to nothing, are as lost as any. */
+function leadsAnywhere({ exchanges }: Vhost, name: string | undefined): boolean {
+  const exchange = name === undefined ? undefined : exchanges.get(name);
+  return (
+    exchange !== undefined && (name === '' || exchange.bindings.size > 0 || exchange.alternateExchange !== undefined)
+  );
+}
+
+function lossesUnder(queue: Queue, settings: QueueSettings): Casualty[] {
+  const { expiresMs, deadLetterExchange: exchange } = settings;
+  const whole = { subject: queue, kind: 'queue', name: queue.name, ...holdingsOf(queue), isAsked: false } as const;
   const { count, isEstimate } = overflowOf(queue, settings);
-  return count > 0 ? { fate: 'trimmed', counts: { ready: count }, isEstimate, deadLetterExchange } : undefined;
+  const losses: Casualty[] = [];
+  if (count > 0) {
+    const deadLetterExchange = leadsAnywhere(queue.vhost, exchange) ? exchange : undefined;
+    losses.push({ ...whole, fate: 'trimmed', counts: { ready: count }, isEstimate, deadLetterExchange });
+  }
+  if (expiresMs < queue.settings.expiresMs && queue.consumers.size === 0) {
+    losses.push({ ...whole, fate: 'expiring', counts: { ...whole.counts, ready: queue.ready - count }, expiresMs });
+  }
+  return losses;
 }
 
 /**
@@ -49,12 +64,6 @@ export function lossesToPolicy(vhost: Vhost, name: string, policy: Policy | unde
   return [...vhost.queues.values()].flatMap((queue) => {
     const applied = policies.find(queue);
     if (applied.name !== name && queue.policy.name !== name) return [];
-    const loss = lossUnder(
-      queue,
-      resolveSettings(queue.type, queue.arguments, applied.definition, vhost.broker.settings),
-    );
-    return loss
-      ? { subject: queue, kind: 'queue', name: queue.name, ...holdingsOf(queue), isAsked: false, ...loss }
-      : [];
+    return lossesUnder(queue, resolveSettings(queue.type, queue.arguments, applied.definition, vhost.broker.settings));
   });
 }
