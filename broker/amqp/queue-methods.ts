@@ -4,6 +4,7 @@ import {
   declareQueue,
   deleteQueue,
   inspectQueue,
+  isReplyAddress,
   notFound,
   purgeQueue,
   type Queue,
@@ -59,6 +60,7 @@ export const queueMethods: Handlers = {
   },
 
   'queue.purge'(channel, method) {
+    if (isReplyAddress(method.queue)) return channel.replyToChange(method, false, 'queue.purge-ok');
     const purged = purgeQueue(channel.vhost, channel.publisher.actor, channel.queueName(method.queue));
     let messageCount = 0;
     const wait = (done: () => void): void => {

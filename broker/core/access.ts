@@ -70,6 +70,6 @@ export function checkTopicAccess({ user }: Actor, right: 'write' | 'read', excha
       literal(variable === 'vhost' ? exchange.vhost.name : user.name),
     );
   if (!patternOf(permission, right, expanded).test(key)) {
-    throw refusal(user, right, `topic '${key}' in exchange ${describe(exchange)}`, exchange, key);
+    throw refusal(user, right, `topic '${key}' in ${describe(exchange)}`, exchange, key);
   }
 }

@@ -86,6 +86,7 @@ export function checkMayCreateExchange(
 export function declareExchange(vhost: Vhost, actor: Actor, declaration: ExchangeDefinition): Exchange {
   vhost.checkRunning();
   const resource = exchangeIn(vhost, declaration.name);
+  checkExchangeType(declaration.type);
   checkNotDefaultExchange(resource.name);
   checkAccess(actor, 'configure', resource);
   const existing = vhost.exchanges.get(resource.name);

@@ -52,7 +52,7 @@ function unfitProperty({ durable, exclusive, autoDelete }: QueueDeclaration): st
 function withType(declaration: QueueDeclaration, defaultType: QueueType): Table {
   const given = declaration.arguments.get('x-queue-type');
   if (given && textOf(given) !== '' && textOf(given) !== 'undefined') return declaration.arguments;
-  const type = unfitProperty(declaration) || declaration.name === '' ? 'classic' : defaultType;
+  const type = unfitProperty(declaration) ? 'classic' : defaultType;
   return new Map(declaration.arguments).set('x-queue-type', textField(type));
 }
 

@@ -62,3 +62,10 @@ test('a refusal prints a value as Erlang does', async ({ broker }) => {
   });
   await expect(bound).rejects.toThrow('[{longstr,<<"键"/utf8>>},{table,[{<<"k">>,double,2.0}]},{void,undefined}]');
 });
+
+test('a durable queue cannot be named by the server where the default type is quorum', async ({ broker }) => {
+  broker.core.putVhost('/', { defaultQueueType: 'quorum' });
+  const channel = await broker.channel();
+  await channel.assertQueue('', { exclusive: true });
+  await expect(channel.assertQueue('')).rejects.toThrow('Cannot declare a server-named queue for type rabbit_quorum');
+});
