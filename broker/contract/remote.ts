@@ -31,7 +31,7 @@ export const copySchema = z.object({ into: z.string() });
 
 /** One way in which a copy falls short of its original. For `other-policy`, `keys` are the winners there and here. */
 export type CopyOmission = Omit<LeftOut, 'why'> & {
-  why: LeftOut['why'] | 'exclusive' | 'not-readable' | 'other-policy';
+  why: LeftOut['why'] | 'exclusive' | 'not-readable' | 'pattern' | 'other-policy';
 };
 
 export type RemoteNode = Pick<ApiNode, 'name' | 'running'> &

@@ -1,5 +1,6 @@
 import { apiPath, type CopyOmission } from '../contract/index.ts';
-import type { Vhost } from '../core/index.ts';
+import { Pattern, type Vhost } from '../core/index.ts';
+import { AmqpError } from '../protocol/index.ts';
 import { limitsAnswer, parameterAnswer, policyAnswer } from './answers.ts';
 import { onStatus } from './failures.ts';
 import type { RabbitApi } from './rabbit-api.ts';
@@ -43,6 +44,16 @@ function topologyOf({ exchanges, queues, bindings }: Reading): object {
   };
 }
 
+/** RabbitMQ's patterns are PCRE, which has syntax that JavaScript lacks. */
+function isReadable(pattern: string): boolean {
+  try {
+    return new Pattern(pattern).source === pattern;
+  } catch (error) {
+    if (error instanceof AmqpError) return false;
+    throw error;
+  }
+}
+
 /** Made from the lists, since RabbitMQ's own export takes an administrator. */
 export async function readOriginal(api: RabbitApi, reading: Reading): Promise<Original> {
   const { name: vhost, description, tags, default_queue_type } = reading.vhost;
@@ -55,10 +66,13 @@ export async function readOriginal(api: RabbitApi, reading: Reading): Promise<Or
       omissions.push({ kind, name: '*', why: 'not-readable' });
       return onStatus(401, [])(error);
     };
-  const policies = await api.list(apiPath('policies', vhost), policyAnswer).catch(unreadable('policy'));
-  const operatorPolicies = await api
-    .list(apiPath('operator-policies', vhost), policyAnswer)
-    .catch(unreadable('operator-policy'));
+  async function policiesAt(path: string, kind: string): Promise<Reading['policies']> {
+    const all = await api.list(apiPath(path, vhost), policyAnswer).catch(unreadable(kind));
+    for (const { name, pattern } of all) if (!isReadable(pattern)) omissions.push({ kind, name, why: 'pattern' });
+    return all.filter(({ pattern }) => isReadable(pattern));
+  }
+  const policies = await policiesAt('policies', 'policy');
+  const operatorPolicies = await policiesAt('operator-policies', 'operator-policy');
   const limits = await api.list(apiPath('vhost-limits', vhost), limitsAnswer).catch(unreadable('vhost-limits'));
   // Their values hold other brokers' passwords, and are not asked for.
   const others = await api.list('parameters', parameterAnswer).catch(unreadable('shovel, federation-upstream'));

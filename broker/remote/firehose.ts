@@ -76,6 +76,8 @@ export class Firehose {
       user: api.login.username,
       vhost,
     };
+    // RabbitMQ's web server would keep the user waiting until its own timeout.
+    if (new URL(api.url).host === new URL(facts.address).host) throw new RemoteError('not-amqp', facts);
     let firehose: Firehose | undefined;
     try {
       const options = { timeout: CONNECT_TIMEOUT_MS, clientProperties: { connection_name: FIREHOSE_NAME } };

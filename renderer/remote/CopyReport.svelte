@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { CopyOmission } from '#broker/contract';
-  import { navigate } from '../api/index.ts';
+  import { href } from '../api/index.ts';
   import { formatList, t } from '../i18n/index.ts';
-  import { type Column, Dialog, Table } from '../ui/index.ts';
+  import { Button, type Column, Dialog, Table } from '../ui/index.ts';
   import type { Copy } from './copy-to-local.ts';
 
   interface Props {
@@ -15,7 +15,7 @@
   const { copy, onclose }: Props = $props();
 
   function reason({ why, keys = [] }: CopyOmission): string {
-    if (why === 'exclusive' || why === 'not-readable' || why === 'other-policy')
+    if (why === 'exclusive' || why === 'not-readable' || why === 'pattern' || why === 'other-policy')
       return t(`remote.copy.why.${why}`, { there: keys[0], here: keys[1] });
     return t(`manage.definitions.why.${why}`, { keys: formatList(keys) });
   }
@@ -32,9 +32,7 @@
   title={t('remote.copy.partly', { vhost: copy.vhost })}
   description={t('remote.copy.neverCopied')}
   width={760}
-  submitLabel={t('remote.copy.open')}
   {onclose}
-  onsubmit={() => navigate(['live', copy.vhost])}
 >
   <Table
     label={t('remote.copy.difference')}
@@ -44,4 +42,5 @@
     filterable={false}
     pageSize={10}
   />
+  <div><Button variant="primary" href={href(['live', copy.vhost])}>{t('remote.copy.open')}</Button></div>
 </Dialog>

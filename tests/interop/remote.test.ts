@@ -223,9 +223,14 @@ describe.each(RABBITMQS)('attached to %s', (peerName) => {
     const put = (path: string, body) => rabbitApi(rabbit, 'PUT', path, body);
     await put('vhosts/copied', { description: 'the newsroom', tags: 'a', default_queue_type: 'quorum' });
     await put('operator-policies/copied/cap', { pattern: '^weather', definition: { 'max-length': 2 } });
-    await put('vhost-limits/copied/max-queues', { value: 4 });
+    await put('vhost-limits/copied/max-queues', { value: 9 });
     for (const tie of ['zeta', 'alpha', 'mid', 'beta'])
       await put(`policies/copied/${tie}`, { pattern: '^weather', definition: { 'message-ttl': 600_000 } });
+    await put('queues/copied/slow', {
+      durable: true,
+      arguments: { 'x-queue-type': 'classic', 'x-consumer-timeout': 90_000 },
+    });
+    await put('policies/copied/posix', { pattern: '^[[:digit:]]+$', definition: { 'max-length': 1 } });
     await put('exchanges/copied/dice', { type: 'x-random', durable: true });
     await channel.assertQueue('mine', { exclusive: true, durable: false, arguments: { 'x-queue-type': 'classic' } });
     await channel.bindQueue('weather', 'amq.headers', '', { id: { '!': 'long', value: 9007199254740993n } });
@@ -239,15 +244,17 @@ describe.each(RABBITMQS)('attached to %s', (peerName) => {
     const { policy: winner } = await weather();
     expect(omissions.map(({ name, why, keys = [] }) => [name, why, ...keys])).toEqual([
       ['dice', 'unsupported'],
+      ['slow', 'unsupported-keys', 'x-consumer-timeout'],
       ...(winner === 'alpha' ? [] : [['weather', 'other-policy', winner, 'alpha']]),
       ['mine', 'exclusive'],
+      ['posix', 'pattern'],
     ]);
     expect(await warren.api('GET', `/api/queues/${into}/weather`)).toMatchObject({
       type: 'classic',
       effective_policy_definition: (await weather()).effective_policy_definition,
     });
     expect(await (await warren.request('GET', `/api/bindings/${into}`)).text()).toContain('9007199254740993');
-    expect(await warren.api('GET', `/api/vhost-limits/${into}`)).toMatchObject([{ value: { 'max-queues': 4 } }]);
+    expect(await warren.api('GET', `/api/vhost-limits/${into}`)).toMatchObject([{ value: { 'max-queues': 9 } }]);
     expect(await warren.api('GET', `/api/vhosts/${into}`)).toMatchObject({
       description: 'the newsroom',
       // 3.10 has no default queue type.

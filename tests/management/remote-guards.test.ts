@@ -63,6 +63,7 @@ test('the firehose says why it cannot start, and tracing stays off until it can'
   await api('PATCH', 'warren/remote', { writable: true });
   expect(await start(await closedPort())).toBe('closed-port');
   expect(await start(`127.0.0.1:${other.ports.http}`)).toBe('not-amqp');
+  expect(await start(`127.0.0.1:${warren().ports.http}`)).toBe('not-amqp');
   expect(await start(`amqps://${there}`)).toBe('not-tls');
   expect(await start(`amqps://127.0.0.1:${other.ports.amqps}`)).toBe('untrusted-certificate');
   expect(await start(here)).toBe('other-broker');

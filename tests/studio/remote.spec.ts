@@ -121,7 +121,7 @@ test('says in words why it cannot attach, and lists what a copy lacks', async ({
   await page.getByRole('button', { name: 'Copy to a local vhost' }).click();
   await expect(page.getByRole('dialog').getByRole('row', { name: /mine/ })).toContainText('belongs to its connection');
   await expectAccessible(page);
-  await page.getByRole('button', { name: 'Open the copy' }).click();
+  await page.getByRole('link', { name: 'Open the copy' }).click();
   await expect(page).toHaveURL(/#\/live\/copy$/);
   expect(await warren.api('GET', '/api/queues/copy?columns=name')).toEqual([{ name: 'china-desk' }]);
   await client.close();

@@ -9,7 +9,7 @@ import {
   type ExchangeDefinition,
   type ResourceKind,
 } from '../../core/index.ts';
-import { AmqpError, EMPTY_TABLE, tableFromJson, tableKey, textField } from '../../protocol/index.ts';
+import { AmqpError, EMPTY_TABLE, tableFromJson, tableKey, textField, textOf } from '../../protocol/index.ts';
 import { isBuiltIn } from './export.ts';
 import type { Plan, VhostPlan } from './plan.ts';
 
@@ -46,6 +46,16 @@ export function planExchange(plan: Plan, item: Definition<'exchanges'>): void {
   plan.count('exchanges', false, false);
 }
 
+/** Those that RabbitMQ took until 4.2, so that its own exports have them, and that 4.3 refuses. */
+function outdatedArguments({ arguments: args }: Definition<'queues'>, type: string): string[] {
+  const isOutdated = {
+    'x-queue-version': args['x-queue-version'] === 1,
+    'x-consumer-timeout': type !== 'quorum',
+    'x-stream-filter-size-bytes': type !== 'stream',
+  };
+  return Object.entries(isOutdated).flatMap(([key, holds]) => (holds && key in args ? [key] : []));
+}
+
 export function planQueue(plan: Plan, item: Definition<'queues'>): void {
   const vhost = plan.vhostOf(item);
   const name = cleanName(item.name);
@@ -53,10 +63,9 @@ export function planQueue(plan: Plan, item: Definition<'queues'>): void {
   const args = new Map(tableFromJson(item.arguments));
   // A queue that took its type from its vhost's default has it only in this field.
   if (item.type !== undefined && !args.has('x-queue-type')) args.set('x-queue-type', textField(item.type));
-  if (item.arguments['x-queue-version'] === 1) {
-    args.delete('x-queue-version');
-    plan.leaveOut({ kind: 'queue', name, vhost: vhost.name, why: 'unsupported-keys', keys: ['x-queue-version'] });
-  }
+  const keys = outdatedArguments(item, textOf(args.get('x-queue-type')) ?? vhost.options.defaultQueueType);
+  for (const key of keys) args.delete(key);
+  if (keys.length > 0) plan.leaveOut({ kind: 'queue', name, vhost: vhost.name, why: 'unsupported-keys', keys });
   const declaration = { name, durable: item.durable, autoDelete: item.auto_delete, exclusive: false, arguments: args };
   const existing = vhost.existing?.queues.get(name) ?? vhost.queues.get(name);
   if (existing)

@@ -48,7 +48,7 @@ export const coach = {
     },
     items: {
       'transient-queue':
-        'Queues that are neither durable nor exclusive. Declare them durable, deleting any that is still there first.',
+        'Queues that are neither durable nor exclusive. Declare them durable. One that is still there must be deleted first, with its messages.',
       'master-locator':
         '`x-queue-master-locator` on a queue, or `queue-master-locator` in a policy. Delete the queue and declare it without, and take the key out of the policy.',
       'topic-wildcards':

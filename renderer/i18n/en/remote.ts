@@ -107,6 +107,7 @@ export const remote = {
     why: {
       exclusive: 'An exclusive queue belongs to its connection, so it is left out with its bindings.',
       'not-readable': 'If there are any, they are left out: this login needs the policymaker tag to list them.',
+      pattern: 'Its pattern uses syntax of PCRE that Warren cannot read, so the policy is left out.',
       'other-policy': 'The policy “{{there}}” applies to it on RabbitMQ, but “{{here}}” in the copy.',
     },
   },

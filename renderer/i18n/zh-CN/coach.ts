@@ -47,7 +47,7 @@ export const coach: Catalogue['coach'] = {
       differs: '行为不同',
     },
     items: {
-      'transient-queue': '既不持久也不独占的队列。请声明为持久队列；如果队列还在，要先删除。',
+      'transient-queue': '既不持久也不独占的队列。请声明为持久队列；如果队列还在，要先删除，其中的消息会一并丢失。',
       'master-locator':
         '队列带有 `x-queue-master-locator`，或策略带有 `queue-master-locator`。请删除队列后不带这个参数重新声明，并从策略中去掉这个键。',
       'topic-wildcards':

@@ -144,6 +144,7 @@ export const remote: Catalogue['remote'] = {
     why: {
       exclusive: '独占队列属于它的连接，所以它和它的绑定都没有复制。',
       'not-readable': '即使有也没有复制：这个账号需要 policymaker 标签才能列出它们。',
+      pattern: '它的正则表达式用到了 Warren 不支持的 PCRE 语法，所以这个策略没有复制。',
       'other-policy': '在 RabbitMQ 上对它生效的策略是“{{there}}”，在副本中则是“{{here}}”。',
     },
   },
