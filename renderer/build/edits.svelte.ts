@@ -22,6 +22,8 @@ interface Edit {
 }
 
 const MOST_KEPT = 100;
+/** These are about the edit. Any other failure, such as a login that has ended, may pass. */
+const REFUSALS = [400, 403, 409];
 
 /** An edit belongs to the tab that made it, and lasts through reloads. */
 const stored = new Stored<Edit[]>(sessionStorage, 'edits', 2);
@@ -69,7 +71,7 @@ export class Edits {
       await this.#undo(edit);
     } catch (error) {
       // An edit that can no longer be undone is dropped too, so that it does not bar the way to those before it.
-      if (error instanceof HttpError && error.status >= 400 && error.status < 500) this.#drop(edit);
+      if (error instanceof HttpError && REFUSALS.includes(error.status)) this.#drop(edit);
       throw error;
     } finally {
       this.#isUndoing = false;

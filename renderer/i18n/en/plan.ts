@@ -58,8 +58,8 @@ export const plan = {
   total_one: 'This destroys {{count}} message, which cannot come back.',
   total_other: 'This destroys {{count}} messages, which cannot come back.',
   renamed: '“{{from}}” is here already and stays as it is. The scene’s is added as “{{to}}”.',
-  clash_one: '{{names}} exists already, and is left as it is. This needs that name for something else.',
-  clash_other: 'These exist already, and are left as they are: {{names}}. This needs their names for something else.',
+  clash_one: '{{names}} exists already and is left as it is, so that name cannot be used.',
+  clash_other: 'These exist already and are left as they are, so their names cannot be used: {{names}}.',
   losesMore: 'Nothing was changed, because this would now destroy more than was shown. Look again before you go ahead.',
   replaced:
     'Nothing was changed, because this is no longer what was shown under that name: {{names}}. Look again before you go ahead.',
