@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { englishFindingWords } from '#broker/contract';
 import { chineseFindingWords } from '../../renderer/i18n/zh-CN/findings.ts';
-import { attach, collect, send, test } from './support.ts';
+import { attach, collect, drain, send, test } from './support.ts';
 
 const alertsOf = (insight) => insight.findings().filter(({ kind }) => kind !== 'note');
 
@@ -71,7 +71,18 @@ test('tells the user what a damaged file lost, and where it was put', async ({ b
   const after = await attach(broker);
 
   expect(alertsOf(after)).toMatchObject([{ code: 'storage-damage', vhost: '/', hints: [{ code: 'set-aside' }] }]);
+
+  // The advice says that everything readable was recovered, and to publish again whatever is missing.
+  const again = await broker.channel({ confirm: true });
+  const recovered = (await drain(again, 'q')).map(({ content }) => content[0]);
+  const missing = Array.from({ length: 50 }, (_, sent) => sent).filter((sent) => !recovered.includes(sent));
+  expect(missing).toHaveLength(1);
+  for (const sent of missing) await send(again, '', 'q', Buffer.alloc(2000, sent), { persistent: true });
   after.stop();
+  await broker.restart();
+  const mended = await attach(broker);
+  expect([alertsOf(mended), broker.vhost.queue('q').ready]).toEqual([[], 1]);
+  mended.stop();
 });
 
 test('stays bounded and exact when every message goes to another missing queue', async ({ insight, channel }) => {

@@ -58,6 +58,20 @@ test('counts a loss, mutes it, and repairs it with one click', async ({ page, op
   expect((await channel.checkQueue('errors')).messageCount).toBe(1);
 });
 
+test('says what its button will declare, and when a matter has ended', async ({ page, openStudio, connectClient }) => {
+  await openStudio('/live/%2F');
+  await page.getByRole('tab', { name: 'Coach' }).click();
+  const drawer = page.getByRole('tabpanel', { name: 'Coach' });
+  await expect((await openChannel(connectClient)).consume('hello', () => undefined)).rejects.toThrow();
+  await expect(drawer).toContainText('A program that declares it must then do the same');
+  await expect(drawer.getByRole('button', { name: 'Create durable queue “hello”' })).toBeVisible();
+
+  await (await openChannel(connectClient)).assertQueue('hello');
+  await expect(drawer).toContainText('There was no queue hello');
+  await expect(drawer).toContainText('No longer so');
+  await expect(drawer.getByRole('button', { name: /Create/ })).toHaveCount(0);
+});
+
 test('keeps a note to the node it concerns, and lists it under Ready for production', async ({
   page,
   openStudio,

@@ -141,23 +141,7 @@ export class Findings {
 
   /** Brings what each finding says of the present up to date. */
   review(): void {
-    for (const current of this.#all()) {
-      const { finding } = current;
-      const vhost = finding.vhost === null ? undefined : this.#broker.vhosts.get(finding.vhost);
-      if (finding.vhost !== null && !vhost?.running) continue;
-      const isOver = current.isOver?.(vhost) ?? false;
-      const live = Object.entries(current.liveFacts?.(vhost) ?? {});
-      const fix = finding.fix && vhost && isApplicable(vhost, finding.fix) ? finding.fix : null;
-      if (isOver && !englishFindingWords.findings[finding.code].over) this.withdraw(current);
-      else if (
-        isOver !== finding.isOver ||
-        fix !== finding.fix ||
-        live.some(([name, value]) => finding.facts[name] !== value)
-      ) {
-        Object.assign(finding, { isOver, fix, facts: { ...finding.facts, ...Object.fromEntries(live) } });
-        this.add(current, 0);
-      }
-    }
+    for (const current of this.#all()) this.#broker.guard(() => this.#reviewOne(current));
   }
 
   find(report: Report): Case | undefined {
@@ -206,6 +190,20 @@ export class Findings {
   forget(vhost: string): void {
     for (const current of this.#all()) if (current.finding.vhost === vhost) this.withdraw(current);
     for (const [key, mutedIn] of this.#muted) if (mutedIn === vhost) this.#unmute(key);
+  }
+
+  #reviewOne(current: Case): void {
+    const { finding } = current;
+    const vhost = finding.vhost === null ? undefined : this.#broker.vhosts.get(finding.vhost);
+    if (finding.vhost !== null && !vhost?.running) return;
+    const isOver = current.isOver?.(vhost) ?? false;
+    if (isOver && !englishFindingWords.findings[finding.code].over) return this.withdraw(current);
+    const live = current.liveFacts?.(vhost) ?? {};
+    const fix = finding.fix && vhost && isApplicable(vhost, finding.fix) ? finding.fix : null;
+    const areFactsSame = Object.entries(live).every(([name, value]) => finding.facts[name] === value);
+    if (areFactsSame && isOver === finding.isOver && fix === finding.fix) return;
+    Object.assign(finding, { isOver, fix, facts: { ...finding.facts, ...live } });
+    this.add(current, 0);
   }
 
   #unmute(key: string): void {

@@ -49,7 +49,7 @@ export const connecting = {
   },
   'permission-denied': {
     title: 'User `{user}` was refused `{right}` access to `{name}`',
-    why: '`{client}` sent `{method}`, which needs that right, and the user’s `{right}` pattern `{pattern}` did not match the name.',
+    why: '`{client}` sent `{method}`, which needs that right, and the user’s `{right}` pattern did not match the name.',
     fix: 'Under Manage, widen the user’s `{right}` pattern to match `{name}`.',
     variants: {
       generated: {
@@ -57,7 +57,7 @@ export const connecting = {
       },
       topic: {
         title: 'User `{user}` was refused the key `{routingKey}` on `{name}`',
-        why: '`{client}` sent `{method}`, and the `{right}` pattern `{pattern}` of the user’s topic permission on that exchange did not match the key.',
+        why: '`{client}` sent `{method}`, and the `{right}` pattern of the user’s topic permission on that exchange did not match the key.',
         fix: 'Under Manage, widen the `{right}` pattern of that topic permission to match `{routingKey}`.',
       },
       vhost: {
@@ -109,6 +109,10 @@ export const connecting = {
         why: '`{client}` opened another, so its connection was closed. The limit counts the channels of all that user’s connections.',
         fix: 'Close channels that are no longer used, or raise the user’s `max-channels` limit.',
       },
+      exhausted: {
+        why: 'Its library or the broker refuses the next, and {channels} of them consumed nothing. A channel stays open until it is closed.',
+        fix: 'Open one channel and reuse it, or close each one when its work is done.',
+      },
     },
   },
   'missed-heartbeats': {
@@ -157,7 +161,7 @@ export const connecting = {
       },
       'nothing-shared': {
         why: '{peer} offered no TLS version or cipher that Warren allows.',
-        fix: 'Let the client use TLS 1.2 and 1.3 with their usual ciphers, or those in `ssl_options` if that names any.',
+        fix: 'Let the client use TLS 1.2 and 1.3 with their usual ciphers, unless `ssl_options` names others.',
       },
     },
   },

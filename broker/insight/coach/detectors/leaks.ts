@@ -22,13 +22,30 @@ export const leaks: Detector = ({ findings, clients }) => {
 
   return {
     consumerAdded({ queue, channel }) {
-      const { size } = channel.consumers;
+      // The channel does not list the new one yet.
+      const size = channel.consumers.size + 1;
       // Counted only now and then, so that starting many consumers stays linear.
       if (size % MANY_CONSUMERS !== 0 || queue.consumers.size < MANY_CONSUMERS || queue.type === 'stream') return;
       const consumers = [...channel.consumers.values()].filter((other) => other.queue === queue).length + 1;
       if (consumers < MANY_CONSUMERS) return;
       const about = { vhost: queue.vhost, queue: queue.name, client: clients.of(channel.connection) };
       findings.report({ code: 'consumer-leak', ...about, count: 0, facts: { consumers } });
+    },
+
+    // A library refuses the next channel itself, so the broker would never hear of it.
+    method(connection, _channel, { name }) {
+      const { vhost, terms } = connection;
+      if (name !== 'channel.open' || connection.channels.size !== terms.channelMax) return;
+      const facts = { limit: terms.channelMax, channels: idleChannelsOf(connection) };
+      if (facts.channels < MANY_CHANNELS) return;
+      findings.report({
+        code: 'channel-limit',
+        variant: 'exhausted',
+        vhost,
+        client: clients.of(connection),
+        subject: 'connection',
+        facts,
+      });
     },
 
     connectionClosed(connection, cause) {

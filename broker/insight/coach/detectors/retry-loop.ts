@@ -1,6 +1,6 @@
 import { crc32 } from 'node:zlib';
 import { type ConnectionView, DIED, type Message, type Queue } from '../../../core/index.ts';
-import { integerOf } from '../../../protocol/index.ts';
+import { integerOf, type Table, textOf } from '../../../protocol/index.ts';
 import type { Detector } from '../detector.ts';
 
 /** Above the number of tries that programs give on purpose. */
@@ -9,30 +9,41 @@ const MOST_FOLLOWED = 1000;
 /** The start of a body, with its size, is enough to know it again. */
 const COMPARED_BYTES = 1024;
 
-const markOf = ({ body }: Message): number => crc32(body.subarray(0, COMPARED_BYTES), body.length);
+interface Letter {
+  queue: Queue;
+  laps: number;
+}
+
+function lastDeathOf(message: Message): Table | undefined {
+  const deaths = message.header('x-death');
+  const latest = deaths?.type === 'A' ? deaths.value[0] : undefined;
+  return latest?.type === 'F' ? latest.value : undefined;
+}
+
+/** Without an `x-death` header it is a new message, as the tick of a timer made from a TTL is, and has no mark. */
+function markOf(message: Message): number | undefined {
+  const death = lastDeathOf(message);
+  if (!death) return undefined;
+  const { body } = message;
+  return crc32(body.subarray(0, COMPARED_BYTES), crc32(`${body.length} ${textOf(death.get('queue')) ?? ''}`));
+}
 
 function remember<Value>(map: Map<number, Value>, key: number, value: Value): void {
   const [oldest = 0] = map.set(key, value).keys();
   if (map.size > MOST_FOLLOWED) map.delete(oldest);
 }
 
-/** How often the message has died as it just did. */
-function deathCountOf(message: Message): number {
-  const deaths = message.header('x-death');
-  const latest = deaths?.type === 'A' ? deaths.value[0] : undefined;
-  return (latest?.type === 'F' ? integerOf(latest.value.get('count')) : 0) ?? 0;
-}
-
 /** A message circles through a dead-letter queue and back, because it is rejected or published again every time. */
 export const retryLoop: Detector = ({ findings, clients }) => {
   /** By their marks, the dead letters that each connection was last given. */
-  const given = new WeakMap<ConnectionView, Map<number, { queue: Queue; laps: number }>>();
+  const given = new WeakMap<ConnectionView, Map<number, Letter>>();
   /** By trace id, how often a republished message has been round. */
   const lapsSoFar = new Map<number, number>();
 
   return {
     deadLettered(queue, message, reason) {
-      const laps = reason === 'rejected' && message.traceId !== 0 ? deathCountOf(message) : 0;
+      const laps =
+        reason === 'rejected' && message.traceId !== 0 ? (integerOf(lastDeathOf(message)?.get('count')) ?? 0) : 0;
       if (laps < MANY_LAPS) return;
       findings.report({
         code: 'retry-loop',
@@ -45,20 +56,23 @@ export const retryLoop: Detector = ({ findings, clients }) => {
     },
 
     delivered(queue, { channel, message }) {
-      if (!channel || !(message.flags & DIED)) return;
-      const letters = given.get(channel.connection) ?? new Map<number, never>();
+      const mark = message.flags & DIED ? markOf(message) : undefined;
+      if (!channel || mark === undefined) return;
+      const letters = given.get(channel.connection) ?? new Map<number, Letter>();
       given.set(channel.connection, letters);
-      remember(letters, markOf(message), { queue, laps: (lapsSoFar.get(message.traceId) ?? 0) + 1 });
+      // Of two that look alike the lower count is taken, so that one never inherits the other's.
+      const laps = Math.min((lapsSoFar.get(message.traceId) ?? 0) + 1, letters.get(mark)?.laps ?? Infinity);
+      remember(letters, mark, { queue, laps });
       lapsSoFar.delete(message.traceId);
     },
 
     published({ vhost, actor }, message) {
       const letters = actor.connection && given.get(actor.connection);
-      // Without the header it is a new message, as the tick of a timer made from a TTL is.
-      const letter = letters?.size && message.header('x-death') ? letters.get(markOf(message)) : undefined;
-      if (!letter) return;
+      const mark = letters?.size ? markOf(message) : undefined;
+      const letter = letters?.get(mark ?? -1);
+      if (mark === undefined || !letter) return;
       const { queue, laps } = letter;
-      letters?.delete(markOf(message));
+      letters?.delete(mark);
       remember(lapsSoFar, message.traceId, laps);
       if (laps < MANY_LAPS) return;
       const about = { vhost, queue: queue.name, client: clients.behind(actor), message: message.traceId };

@@ -54,25 +54,17 @@ export const connectingRefusals = {
     if (!vhost || (kind !== 'queue' && kind !== 'exchange'))
       return { code, variant: 'vhost', subject: name, isOver: () => mayEnter(user, name) };
     const right = argument as Right;
-    const pattern = user.permissions.get(vhost.name)?.[right];
     const about = { code, ...objectOf(error), subject: steadyName(name) } as const;
     const isOver = (now = vhost): boolean => isAllowed(user, right, { kind, name, vhost: now });
-    if (pattern === undefined) return { ...about, variant: 'vhost', facts: { name: vhost.name }, isOver };
+    if (!mayEnter(user, vhost.name)) return { ...about, variant: 'vhost', facts: { name: vhost.name }, isOver };
     const variant = steadyName(name) === name ? undefined : 'generated';
     // Permissions know the default exchange by this name.
-    return { ...about, variant, facts: { right, pattern, name: name || 'amq.default' }, isOver };
+    return { ...about, variant, facts: { right, name: name || 'amq.default' }, isOver };
   },
 
-  'topic-permission'({ connection: { user, vhost }, error }) {
-    const { name = '', argument, value } = error.facts;
-    const right = argument as 'read' | 'write';
-    const pattern = user?.topicPermissions.get(vhost?.name ?? '')?.get(name)?.[right];
-    return {
-      code: 'permission-denied',
-      variant: 'topic',
-      exchange: name,
-      facts: { right, pattern, routingKey: value },
-    };
+  'topic-permission'({ error }) {
+    const { name: exchange, argument: right, value: routingKey } = error.facts;
+    return { code: 'permission-denied', variant: 'topic', exchange, facts: { right, routingKey } };
   },
 
   'connection-limit'({ error }) {

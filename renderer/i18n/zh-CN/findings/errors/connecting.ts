@@ -49,13 +49,13 @@ export const connecting = {
   },
   'permission-denied': {
     title: '用户 `{user}` 对 `{name}` 的 `{right}` 操作被拒绝',
-    why: '`{client}` 发送的 `{method}` 需要这项权限，而该用户的 `{right}` 模式 `{pattern}` 与这个名字不匹配。',
+    why: '`{client}` 发送的 `{method}` 需要这项权限，而该用户的 `{right}` 模式与这个名字不匹配。',
     fix: '在“管理”中放宽该用户的 `{right}` 模式，让它匹配 `{name}`。',
     variants: {
       generated: { fix: '在“管理”中放宽该用户的 `{right}` 模式，让它匹配所有以 `amq.gen-` 开头的名字。' },
       topic: {
         title: '用户 `{user}` 不能在 `{name}` 上使用路由键 `{routingKey}`',
-        why: '`{client}` 发送了 `{method}`，而该用户在这个交换机上的主题权限中，`{right}` 模式 `{pattern}` 与路由键不匹配。',
+        why: '`{client}` 发送了 `{method}`，而该用户在这个交换机上的主题权限中，`{right}` 模式与路由键不匹配。',
         fix: '在“管理”中放宽该主题权限的 `{right}` 模式，让它匹配 `{routingKey}`。',
       },
       vhost: {
@@ -107,6 +107,10 @@ export const connecting = {
         why: '`{client}` 又打开了一个信道，所以连接被关闭了。这项限制统计该用户所有连接的信道。',
         fix: '关闭不再使用的信道，或调大该用户的 `max-channels` 限制。',
       },
+      exhausted: {
+        why: '再打开就会被客户端库或 Broker 拒绝，而其中 {channels} 个并不消费。信道不主动关闭就会一直开着。',
+        fix: '只开一个信道反复使用，或每个信道用完就关闭。',
+      },
     },
   },
   'missed-heartbeats': {
@@ -153,7 +157,7 @@ export const connecting = {
       },
       'nothing-shared': {
         why: '{peer} 提供的 TLS 版本或密码套件都不在 Warren 允许的范围内。',
-        fix: '让客户端使用 TLS 1.2 和 1.3 及其常用的密码套件；如果 `ssl_options` 指定了版本或套件，就用指定的。',
+        fix: '让客户端使用 TLS 1.2 和 1.3 及其常用的密码套件，除非 `ssl_options` 另有指定。',
       },
     },
   },

@@ -1,0 +1,27 @@
+import { argumentRows } from './arguments.ts';
+import { connecting } from './connecting.ts';
+import { consuming } from './consuming.ts';
+import { deadLetters } from './dead-letters.ts';
+import { declaring } from './declaring.ts';
+import { habits } from './habits.ts';
+import { listeners } from './listeners.ts';
+import { losses } from './losses.ts';
+import { protocol } from './protocol.ts';
+import { publishingRows } from './publishing.ts';
+import { routing } from './routing.ts';
+
+export { hosted } from './listeners.ts';
+
+export const rows = [
+  argumentRows,
+  connecting,
+  consuming,
+  deadLetters,
+  declaring,
+  habits,
+  listeners,
+  losses,
+  protocol,
+  publishingRows,
+  routing,
+].flat();
