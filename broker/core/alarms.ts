@@ -42,6 +42,7 @@ export class Alarms {
       if (this.diskFreeBytes !== Infinity) log.warn({ err: error }, 'The free disk space cannot be read');
       this.diskFreeBytes = Infinity;
     }
+    this.#broker.pager.diskRoomBytes = this.diskFreeBytes - settings.diskFreeLimitBytes;
     this.#set('disk', store.failing || this.diskFreeBytes < settings.diskFreeLimitBytes);
   }
 

@@ -64,6 +64,8 @@ export class Broker {
     const { definitions } = broker.store;
     if (definitions.sections().length === 0) broker.#seed();
     const added = finishPendingImport(broker);
+    // Recovery must know how much room the disk has for the spill.
+    await broker.alarms.check();
     for (const name of storedVhostNames(definitions)) if (!broker.vhosts.has(name)) await broker.#recover(name);
     for (const name of added) furnish(broker.vhosts.get(name) as Vhost);
     await broker.alarms.check();

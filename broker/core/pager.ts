@@ -5,6 +5,8 @@ import type { LogSource, Spilled, SpillStore } from './store.ts';
 /** How much of all backlogs together stays in memory, so that a short burst never touches the disk. */
 export const RESIDENT_BYTES = 12 * 2 ** 20;
 export const LARGEST_PAGE_BYTES = 256 * 1024;
+/** With less than this above the disk alarm, the spill is kept for what no log holds. */
+const SCARCE_BYTES = 256 * 2 ** 20;
 /** How much that the disk once refused is written before other clients get a turn. */
 const RETRIED_BYTES_PER_TURN = 8 * 2 ** 20;
 
@@ -29,6 +31,8 @@ export class Pager {
   residentBytes = 0;
   /** Of requeued and delayed entries that are not in pages yet. `SortedEntries` keeps it. */
   looseBytes = 0;
+  /** How much more may be written before the disk alarm. `Alarms` sets it at each check. */
+  diskRoomBytes = Infinity;
   readonly #spill: SpillStore;
   /** Those that are in memory only because the disk refused them. */
   readonly #refused = new Set<Block>();
@@ -42,8 +46,8 @@ export class Pager {
     this.#spill = spill;
   }
 
-  get spillRefuses(): boolean {
-    return this.#refused.size > 0;
+  get diskIsScarce(): boolean {
+    return this.diskRoomBytes < SCARCE_BYTES || this.#refused.size > 0;
   }
 
   /** Whether there is no room in memory for a further block. */
@@ -110,8 +114,10 @@ export class Pager {
 
   #moveOut(block: Block): boolean {
     block.spilled = this.#spill.write((block.loan as PooledLoan).writer.view());
-    if (block.spilled) this.#free(block);
-    return block.spilled !== undefined;
+    if (!block.spilled) return false;
+    this.diskRoomBytes -= block.size;
+    this.#free(block);
+    return true;
   }
 
   #free(block: Block): void {

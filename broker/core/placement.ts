@@ -15,7 +15,8 @@ const SHORTEST_SHARED_BYTES = 512;
 
 /**
  * Chooses the place for each message of one list. A large one is never copied into a page. Once memory is full,
- * nor are small ones that the log holds close together, or that go to many queues.
+ * nor are small ones that the log holds close together, or that go to many queues, or any stored ones while the disk
+ * has little room for a second copy.
  */
 export class Placement {
   readonly #paging: Paging;
@@ -37,7 +38,7 @@ export class Placement {
     if (!pager.isFull() || ahead * size < LOG_CHUNK_BYTES) return 'page';
     const shared = size >= SHORTEST_SHARED_BYTES && pager.isWidelyCopied(message);
     if (storeId === 0) return shared ? 'block' : 'page';
-    return shared || pager.spillRefuses || this.#isDense(storeId, size) ? 'log' : 'page';
+    return shared || pager.diskIsScarce || this.#isDense(storeId, size) ? 'log' : 'page';
   }
 
   #isDense(storeId: number, size: number): boolean {

@@ -1,5 +1,5 @@
 import type { StoreContext } from './context.ts';
-import { isOutOfSpace } from './disk.ts';
+import { factsOf, isOutOfSpace } from './disk.ts';
 
 /** Changes that nobody is waiting for linger this long, so that they share a sync with those that somebody is. */
 const LINGER_MS = 10;
@@ -124,7 +124,7 @@ export class Committer {
   #failed(waiting: (() => void)[], error: unknown): void {
     const { failing, log } = this.#context;
     if (!failing.has(this))
-      log.error({ err: error }, 'Writing to the data directory failed; nothing is confirmed until it works');
+      log.error(factsOf(error), 'Writing to the data directory failed; nothing is confirmed until it works');
     failing.add(this);
     void this.#context.reserve.spendOn(error);
     this.#giveUp();

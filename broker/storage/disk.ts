@@ -33,6 +33,9 @@ const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code
 
 export const isOutOfSpace = (error: unknown): boolean => ['ENOSPC', 'EDQUOT'].includes(codeOf(error));
 
+/** For the log. A full disk is no fault of Warren's, so it is told in words and without a stack. */
+export const factsOf = (err: unknown): object => (isOutOfSpace(err) ? { cause: 'the disk is full' } : { err });
+
 /** Never in append mode, in which Windows cannot truncate. */
 async function openFile(path: string, flags: 'w+' | 'r+'): Promise<DiskFile> {
   const handle = await open(path, flags, 0o600);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { chooseRuns, gatherLive } from './compaction.ts';
 import { setAside, type StoreContext } from './context.ts';
-import { writeDraft } from './disk.ts';
+import { factsOf, writeDraft } from './disk.ts';
 import { AHEAD_NAME, type LogContents } from './log-recovery.ts';
 import type { Segment } from './segments.ts';
 
@@ -67,7 +67,8 @@ export class Reclaimer {
     if (this.#stopped) return;
     this.task ??= work()
       .catch((err: unknown) => {
-        if (!this.#failed) this.#context.log.warn({ err }, 'Disk space could not be reclaimed; it will be tried again');
+        if (!this.#failed)
+          this.#context.log.warn(factsOf(err), 'Disk space could not be reclaimed; it will be tried again');
         this.#failed = true;
         return this.#context.reserve.spendOn(err);
       })

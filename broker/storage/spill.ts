@@ -4,6 +4,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import type { Log, Spilled, SpillStore } from '../core/index.ts';
+import { factsOf } from './disk.ts';
 import { Slots, type SlotFiles } from './slots.ts';
 
 const SMALLEST_SLOT_BYTES = 2048;
@@ -73,7 +74,7 @@ export class Spill implements SpillStore {
   };
 
   #report(error: unknown, text: string): void {
-    if (!this.#failing) this.#log.warn({ err: error }, text);
+    if (!this.#failing) this.#log.warn(factsOf(error), text);
     this.#failing = true;
   }
 

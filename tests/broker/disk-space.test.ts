@@ -100,6 +100,17 @@ test.for([
   for (const queue of idle) expectBodies(queue, numbers, 4000);
 });
 
+test('scattered stored messages are not written a second time while the disk is nearly full', async ({ broker }) => {
+  const { idle } = await setUp(broker, 10);
+  broker.core.settings.diskFreeLimitBytes = broker.core.alarms.diskFreeBytes - 100_000_000;
+  await broker.core.alarms.check();
+  const numbers = Array.from({ length: 2000 }, (_, n) => n);
+  for (const n of numbers) for (const { name } of idle) publish(broker, '', name, bodyOf(n, 400));
+  await broker.vhost.synced();
+  expect(used(broker, 'spill')).toBeLessThan(used(broker, 'messages') / 4);
+  for (const queue of idle) expectBodies(queue, numbers, 400);
+});
+
 test("a start finishes the removal of a deleted vhost's messages", async ({ broker }) => {
   await (await broker.channel()).assertQueue('q');
   publish(broker, '', 'q', bodyOf(0, 10));
