@@ -42,15 +42,11 @@
     return feed.status === 'live' && isSame(client, now) && now?.closedAt === null;
   }
 
-  $effect(() => {
-    if (feed.state?.vhost === session.vhost) since ??= feed.state.at;
-  });
-
-  $effect(() => {
-    const known = untrack(() => arrivals);
-    const current = [...(clients?.values() ?? [])].filter(({ actor }) => actor === null);
-    const gone = known.filter((client) => !isSame(client, clients?.get(client.id)));
-    arrivals = [...current, ...gone]
+  function note(seen: ClientView[]): void {
+    const known = arrivals;
+    const fresh = seen.filter(({ actor }) => actor === null).slice(-MOST_SHOWN);
+    arrivals = [...known, ...fresh]
+      .filter((client, index, all) => all.findIndex((other) => isSame(client, other)) === index)
       .sort((a, b) => b.connectedAt - a.connectedAt)
       .slice(0, MOST_SHOWN)
       .map((client) => ({
@@ -60,7 +56,24 @@
           known.some((before) => before.isRefused && isSame(client, before)) ||
           errors.some((finding) => finding.reply !== null && finding.client?.id === client.id),
       }));
-  });
+  }
+
+  // By events, since a quick client comes and goes within one batch and is never in the state.
+  $effect(() =>
+    untrack(() =>
+      feed.listen({
+        reset(state) {
+          if (state.vhost !== session.vhost) return;
+          since ??= state.at;
+          note([...state.clients.values()].sort((a, b) => a.connectedAt - b.connectedAt));
+        },
+        receive(events) {
+          if (!events.some(({ type }) => type === 'client' || type === 'finding')) return;
+          note(events.flatMap((event) => (event.type === 'client' && event.added ? event.client : [])));
+        },
+      }),
+    ),
+  );
 </script>
 
 <section class={['card stack tight', tone && `is-${tone}`]} aria-labelledby="arrivals" aria-live="polite">

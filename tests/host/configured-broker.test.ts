@@ -146,3 +146,12 @@ test('relaxes the redeclaration of a quorum queue, and stamps incoming messages'
 
   await expect(channel.assertQueue('q', { maxLength: 1 })).rejects.toThrow("inequivalent arg 'x-max-length'");
 });
+
+test('a vhost that the definitions bring takes the defaults too', async () => {
+  const definitions = { vhosts: [{ name: 'shop' }], queues: [{ name: 'orders', vhost: 'shop', durable: true }] };
+  const file = scratchFile('definitions.json', JSON.stringify(definitions));
+  const warren = await withConfig(`${DEFAULTS}\nload_definitions = ${file}`);
+  expect(await warren.api('GET', '/api/queues/shop/orders')).toMatchObject({ type: 'quorum', operator_policy: 'Cap' });
+  expect(await warren.api('GET', '/api/users/Ann.Lee/permissions')).toMatchObject([{ vhost: 'shop' }]);
+  expect(await warren.api('GET', '/api/vhost-limits/shop')).toMatchObject([{ value: { 'max-queues': 1 } }]);
+});

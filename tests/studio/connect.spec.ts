@@ -53,8 +53,11 @@ test('shows a refused login and a refused declare as such, until a client gets t
       clientProperties: { connection_name: 'narrow' },
     });
 
-  await expect(as('wrong')).rejects.toThrow('403');
-  await expect(arrivals).toContainText('Login was refused');
+  // A refusal counts from when the page's feed is open, which nothing on it shows.
+  await expect(async () => {
+    await expect(as('wrong')).rejects.toThrow('403');
+    await expect(arrivals).toContainText('Login was refused', { timeout: 1000 });
+  }).toPass();
 
   const client = await as('secret');
   const channel = (await client.createChannel()).on('error', () => undefined);
@@ -64,7 +67,7 @@ test('shows a refused login and a refused declare as such, until a client gets t
   await expect(arrivals.getByRole('link', { name: 'Watch it in Live' })).toBeHidden();
   await expectAccessible(page);
 
-  await connectClient();
+  await (await connectClient()).close();
   await expect(arrivals.getByRole('link', { name: 'Watch it in Live' })).toBeVisible();
 });
 
