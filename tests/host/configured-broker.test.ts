@@ -94,6 +94,8 @@ test('the limits of the node refuse one too many, and the coach names the key', 
     /541.*disabled/,
   );
   expect(await refusal((channel) => channel.assertExchange('r', 'x-local-random'))).toMatch(/406.*disabled/);
+  const stream = { queues: [{ name: 's', vhost: '/', durable: true, type: 'stream' }] };
+  await expect(warren.api('POST', '/api/definitions', stream)).rejects.toThrow(/queues\[0\].*disabled/);
   await kept.assertQueue('q');
   await kept.assertExchange('x', 'direct');
   await kept.assertExchange('x', 'direct');

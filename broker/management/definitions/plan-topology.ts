@@ -4,6 +4,7 @@ import {
   checkBindingRule,
   checkExchangeDeclaration,
   checkQueueDeclaration,
+  checkTypeEnabled,
   cleanName,
   EXCHANGE_TYPES,
   type ExchangeDefinition,
@@ -42,6 +43,7 @@ export function planExchange(plan: Plan, item: Definition<'exchanges'>): void {
   if (existing)
     return keepExisting(plan, vhost, 'exchange', name, () => checkExchangeDeclaration(vhost, definition, existing));
   checkExchangeDeclaration(vhost, definition, undefined);
+  checkTypeEnabled(plan.broker, { kind: 'exchange', name, vhost }, type);
   vhost.exchanges.set(name, definition);
   plan.count('exchanges', false, false);
 }
@@ -71,7 +73,10 @@ export function planQueue(plan: Plan, item: Definition<'queues'>): void {
   if (existing)
     return keepExisting(plan, vhost, 'queue', name, () => checkQueueDeclaration(vhost, declaration, existing));
   const definition = checkQueueDeclaration(vhost, declaration, undefined);
-  if (definition) vhost.queues.set(name, definition);
+  if (definition) {
+    checkTypeEnabled(plan.broker, { kind: 'queue', name, vhost }, definition.type);
+    vhost.queues.set(name, definition);
+  }
   plan.count('queues', false, false);
 }
 
