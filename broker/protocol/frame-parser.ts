@@ -101,6 +101,7 @@ export class FrameParser {
   #tooLarge(type: number, size: number): AmqpError {
     return new AmqpError('FRAME_ERROR', `type ${type}: {frame_too_large,${size},${this.maxPayload}}`, {
       rule: 'frame-size',
+      argument: type === FRAME_BODY ? 'body' : undefined,
       value: size,
     });
   }

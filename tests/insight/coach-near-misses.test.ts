@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { expect } from 'vitest';
 import { declare, depth, fill, QUORUM, receive, STREAM, TO_PARKING, worldOf } from './advice/world.ts';
 import { collect, send, test } from './support.ts';
@@ -40,6 +41,19 @@ correct('a worker that is always slow', ['never-acks', 'stopped-acking'], async 
     await expect.poll(() => received.length).toBe(done + 1);
   }
   await later(15_000);
+});
+
+correct('a consumer whose acks wait behind a blocked publish', ['never-acks'], async (channel, { insight, later }) => {
+  await declare(channel);
+  await fill(channel, 2);
+  await channel.prefetch(1);
+  const [message] = await receive(channel);
+  await insight.api('PATCH', 'faults/%2F', { memoryAlarm: true });
+  channel.sendToQueue('q', message.content);
+  channel.ack(message);
+  await once(channel.model, 'blocked');
+  await later(5000);
+  await insight.api('DELETE', `findings/${insight.findings().find(({ kind }) => kind === 'error').id}`);
 });
 
 correct('a full window with nothing waiting behind it', ['never-acks'], async (channel, { later }) => {
@@ -131,6 +145,18 @@ correct('a caller that crashes after a direct reply', ['auto-ack-crash'], async 
   await expect.poll(() => replies.length).toBe(1);
   channel.model.connection.stream.destroy();
   await expect.poll(() => broker.core.connections.size).toBe(1);
+});
+
+test('advises no alternate exchange where a binding matched, since it would not be tried', async ({
+  insight,
+  channel,
+}) => {
+  await channel.bindExchange('amq.direct', 'amq.fanout', '');
+  await send(channel, 'amq.fanout', 'nobody');
+
+  expect(await insight.get('findings')).toMatchObject([
+    { code: 'unroutable', text: { fix: expect.not.stringContaining('alternate') } },
+  ]);
 });
 
 test('a button does nothing once a later message has changed its fix', async ({ insight, channel }) => {

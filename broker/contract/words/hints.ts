@@ -42,10 +42,12 @@ export const stepWords = {
     '`x-{key}` is an argument of the queue, so to change it, drain the queue, delete it and declare it again.',
   'set-by-policy': 'Change `{key}` in policy `{policy}`.',
   'set-by-operator-policy': 'Change `{key}` in operator policy `{policy}`.',
-  'add-to-policy': 'Only one policy applies to a queue, so add `{key}` to policy `{policy}`.',
+  'add-to-policy':
+    'Only one policy applies to a queue, so add `{key}` to policy `{policy}`, which changes all its queues, or add it to a copy that has a higher priority and matches only this one.',
   'add-policy': 'A policy can set `{key}` without deleting the queue.',
   'use-policy': 'Or leave `x-{key}` out of the declaration.',
   'hear-of-drops': 'To hear of such messages, publish as `mandatory`.',
   'use-alternate': 'To keep them, give the exchange an alternate exchange with a queue bound to it.',
   'needs-dead-letter-exchange': 'The queue has no dead-letter exchange, so give it one to keep what is rejected.',
+  'lower-disk-limit': 'Or lower `disk_free_limit`, which is {limit} MB while {free} MB are free.',
 };

@@ -13,6 +13,11 @@ export const noteWords = {
       'no-prefetch': {
         why: 'It holds {held|message|messages}, the oldest for {heldMs}, and the queue keeps them all until they are acked. Slow work looks the same.',
       },
+      uncommitted: {
+        title: '`{client}` has not committed its acks for `{queue}`',
+        why: 'Its channel is in transaction mode, where an ack counts only once it is committed, so it has held {held|message|messages} for {heldMs}.',
+        fix: 'Call `tx.commit` after acking.',
+      },
     },
     over: {
       title: '`{client}` left without acking anything from `{queue}`',
@@ -208,7 +213,7 @@ export const noteWords = {
   'shadowed-policy': {
     title: 'Policy `{policy}` does not apply to `{name}`',
     why: 'It matches, but only one policy applies, and `{winner}` has the higher priority. Policies are not merged, so these keys of `{policy}` have no effect there: {keys}.',
-    fix: 'Copy the keys that you still want from `{winner}` into `{policy}`, and give `{policy}` a priority above {priority}.',
+    fix: 'Give `{name}` one policy with the keys that you want from both, and a priority above {priority}.',
     variants: {
       tie: {
         why: 'It matches, but only one policy applies, and `{winner}` has the same priority and won the tie. Policies are not merged, so these keys of `{policy}` have no effect there: {keys}.',

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { expect } from 'vitest';
-import { collect } from '../support.ts';
+import { collect, send } from '../support.ts';
 import type { Row } from './row.ts';
 import { declare, depth, fill, QUORUM, receive, STREAM } from './world.ts';
 
@@ -83,6 +83,19 @@ export const consuming: Row[] = [
       await depth(channel);
     },
     remedies: { 'turn auto-ack off': { noAck: false }, 'remove the ack': { acks: false } },
+  },
+  {
+    finding: { code: 'ack-with-auto-ack', variant: 'reply' },
+    async run(channel, { acks = true }, { other }) {
+      await declare(channel);
+      const replies = await collect(channel, 'amq.rabbitmq.reply-to', { noAck: true });
+      await fill(channel, 1, { replyTo: 'amq.rabbitmq.reply-to' });
+      await send(other, '', (await other.get('q', { noAck: true })).properties.replyTo);
+      await expect.poll(() => replies.length).toBe(1);
+      if (acks) channel.ack(replies[0]);
+      await depth(channel);
+    },
+    remedies: { 'remove the ack': { acks: false } },
   },
   {
     finding: { code: 'ack-on-wrong-channel' },

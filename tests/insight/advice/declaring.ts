@@ -31,6 +31,13 @@ const probing = (code, variant, check, create, name): Row => ({
 });
 
 export const declaring: Row[] = [
+  queueMismatch(
+    'under a policy for all queues',
+    { 'max-length': 9 },
+    'add-to-policy',
+    'add it to a copy that has a higher priority',
+    (world) => world.policy({ 'max-length': 9, 'message-ttl': 5000 }, { name: 'copy', priority: 1 }),
+  ),
   {
     finding: { code: 'queue-mismatch', facts: { messages: 1 } },
     setup: ({ other }) => declare(other).then(() => fill(other)),

@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { commit, selectTransactions } from '../mistakes.ts';
 import { collect, send } from '../support.ts';
 import type { Row } from './row.ts';
 import { declare, depth, fill, receive, STREAM } from './world.ts';
@@ -63,6 +64,21 @@ export const habits: Row[] = [
   working('under a global prefetch', { code: 'never-acks' }, 'ack each message', { global: true }),
   working(undefined, { code: 'never-acks', variant: 'no-prefetch' }, 'ack each message', { prefetch: 0 }),
   working(undefined, { code: 'stopped-acking', facts: { held: 2 } }, 'ack or reject on every path', { acks: 2 }),
+  {
+    finding: { code: 'never-acks', variant: 'uncommitted' },
+    setup: ({ other }) => declare(other).then(() => fill(other, 2)),
+    async run(_channel, { commits }, { open, later }) {
+      const channel = await open('app', { confirm: false });
+      await selectTransactions(channel);
+      await channel.prefetch(1);
+      channel.ack((await receive(channel))[0]);
+      if (commits) await commit(channel);
+      const waiting = await depth(channel);
+      await later(5000);
+      expect(waiting).toBe(0);
+    },
+    remedies: { 'call tx.commit after acking': { commits: true } },
+  },
   {
     finding: { code: 'hoarding' },
     async run(channel, { prefetch = 0 }, { open, later }) {

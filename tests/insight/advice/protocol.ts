@@ -76,6 +76,12 @@ const unfinished = Array.from({ length: 18 }, (_, index) => index + 2).flatMap((
   frame(BODY, channel, Buffer.from('x')),
 ]);
 
+const inFramesOf = (size) => [
+  on('basic.publish', { routingKey: 'q' }),
+  headerFrame(1, 200_000),
+  ...Array.from({ length: 200_000 / size }, () => frame(BODY, 1, Buffer.alloc(size))),
+];
+
 const consuming = on('basic.consume', { queue: 'q', consumerTag: 'a' });
 
 export const protocol: Row[] = [
@@ -139,6 +145,9 @@ export const protocol: Row[] = [
   }),
   sending({ code: 'malformed-frame' }, [frame(1, 1, Buffer.from([0, 60, 0, 10]))], {
     'correct what the reply names': [on('basic.qos')],
+  }),
+  sending({ code: 'frame-too-large', variant: 'body' }, inFramesOf(200_000), {
+    'split the body into frames': inFramesOf(100_000),
   }),
   sending({ code: 'unfinished-messages' }, unfinished, {
     'finish sending each body before starting one': [opening(2), ...publish(1), ...publish(2)],

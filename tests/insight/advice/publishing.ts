@@ -214,6 +214,13 @@ export const publishingRows: Row[] = [
     },
     { 'free space on the disk': ({ disk }) => disk.mockRestore() },
   ),
+  {
+    ...blocked('disk', ({ settings }) => Object.assign(settings, { diskFreeLimitBytes: 1e18 }), {
+      'lower disk_free_limit': ({ settings }) => Object.assign(settings, { diskFreeLimitBytes: 50e6 }),
+    }),
+    name: 'with a limit larger than the disk',
+    hints: ['lower-disk-limit'],
+  },
   blocked('fault', ({ insight }) => insight.api('PATCH', 'faults/%2F', { memoryAlarm: true }), {
     'clear the fault': ({ insight }) => insight.api('DELETE', 'faults/%2F'),
   }),

@@ -22,8 +22,8 @@ const shadowed = (variant, priority): Row => ({
     expect(broker.vhost.queue('q').settings).toMatchObject({ messageTtlMs: 5000, deadLetterRoutingKey: 'parked' });
   },
   remedies: {
-    'copy the keys that you still want': ({ policy, finding }) =>
-      policy({ ...PARKING_POLICY, 'message-ttl': 5000 }, { name: 'parking', priority: finding.facts.priority + 1 }),
+    'one policy with the keys that you want from both': ({ policy, finding }) =>
+      policy({ ...PARKING_POLICY, 'message-ttl': 5000 }, { name: 'both', priority: finding.facts.priority + 1 }),
   },
   ends: ({ broker }) => broker.vhost.policies.delete('policy', 'parking'),
 });

@@ -23,7 +23,7 @@ const RACE_LENGTH = 300;
 export const lesson: Lesson = {
   chapter: 'reliability',
   minutes: 9,
-  provokes: ['overflow', 'unroutable'],
+  provokes: ['overflow', 'unroutable', 'refused-unconfirmed'],
   steps: [
     {
       id: 'silence',

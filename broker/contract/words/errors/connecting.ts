@@ -87,7 +87,7 @@ export const connecting = {
   'connection-limit': {
     title: 'The broker had reached its limit of {limit|connection|connections}',
     why: '`{client}` opened another, and was refused. One connection can carry many channels.',
-    fix: 'Close connections that are no longer used, or raise `connection_max`.',
+    fix: 'Close connections that are no longer used, or raise `connection_max`, and `ranch_connection_max` if that is set.',
     variants: {
       vhost: {
         title: 'Vhost `{name}` had reached its limit of {limit|connection|connections}',

@@ -1,13 +1,19 @@
 export const consuming = {
   'double-ack': {
     title: 'Delivery {tag} was settled twice',
-    why: 'It had already been settled on channel {channel} of `{client}`. An ack or nack with `multiple` settles every earlier tag too, and some frameworks ack for you.',
+    why: 'It had already been settled on channel {channel} of `{client}`. An ack or nack with `multiple` settles every earlier tag too, as does `basic.recover`, and some frameworks ack for you.',
     fix: 'Settle each delivery once. If they finish out of order, ack without `multiple`.',
   },
   'ack-with-auto-ack': {
     title: 'Delivery {tag} was acked or rejected, but it was taken with auto-ack',
     why: '`noAck` or `autoAck` set to true means “expect no acks”. {delivered|message|messages} had already left queue `{queue}` for `{client}`, handled or not.',
     fix: 'Turn auto-ack off, or remove the ack.',
+    variants: {
+      reply: {
+        why: 'It was a direct reply to `{client}`, and those always come with auto-ack.',
+        fix: 'Remove the ack.',
+      },
+    },
   },
   'ack-on-wrong-channel': {
     title: 'Channel {channel} never delivered tag {tag}',

@@ -46,6 +46,12 @@ export const protocol = {
     title: 'A frame from `{client}` was too large',
     why: 'It had {value|byte|bytes}, more than the connection’s `frame_max` allows. A body can be split over frames, but a message’s headers or a method’s arguments cannot.',
     fix: 'Keep headers and arguments small, and put large values in the body.',
+    variants: {
+      body: {
+        why: 'It had {value|byte|bytes} of a message’s body, more than the connection’s `frame_max` allows.',
+        fix: 'Split the body into frames that keep to the `frame_max` agreed in `connection.tune-ok`.',
+      },
+    },
   },
   'malformed-frame': {
     title: 'A frame from `{client}` could not be read',

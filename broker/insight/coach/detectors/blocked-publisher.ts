@@ -1,16 +1,29 @@
-import type { Vhost } from '../../../core/index.ts';
+import type { Hint } from '../../../contract/index.ts';
+import type { Broker, Vhost } from '../../../core/index.ts';
 import type { Detector } from '../detector.ts';
-import type { Advice } from '../findings.ts';
 
 const MOST_NAMED = 3;
+const ROOM_TO_WORK_BYTES = 100_000_000;
 
-function largestQueues({ queues }: Vhost): Advice {
+function largestQueues({ queues }: Vhost): Hint[] {
   const names = [...queues.values()]
     .filter(({ ready, unacked }) => ready + unacked > 0)
     .sort((a, b) => b.readyBytes + b.unackedBytes - a.readyBytes - a.unackedBytes)
     .slice(0, MOST_NAMED)
     .map(({ name, ready, unacked }) => `${name} (${ready + unacked})`);
-  return { hints: names.length > 0 ? [{ code: 'largest-queues', facts: { names: names.join(', ') } }] : [] };
+  return names.length > 0 ? [{ code: 'largest-queues', facts: { names: names.join(', ') } }] : [];
+}
+
+/** For a limit that asks for more room than the broker needs to work in. */
+function diskLimitStep({ alarms, settings: { diskFreeLimitBytes } }: Broker): Hint[] {
+  const { diskFreeBytes } = alarms;
+  if (diskFreeBytes >= diskFreeLimitBytes || diskFreeBytes < ROOM_TO_WORK_BYTES) return [];
+  return [
+    {
+      code: 'lower-disk-limit',
+      facts: { limit: Math.ceil(diskFreeLimitBytes / 1e6), free: Math.floor(diskFreeBytes / 1e6) },
+    },
+  ];
 }
 
 function causeIn({ broker: { alarms } }: Vhost): 'disk' | 'fault' | undefined {
@@ -30,7 +43,7 @@ export const blockedPublisher: Detector = ({ findings, clients }) => ({
       vhost,
       client: clients.of(connection),
       facts: { alarm: vhost.alarms.join(' & ') },
-      advise: () => largestQueues(vhost),
+      advise: () => ({ hints: [...largestQueues(vhost), ...diskLimitStep(vhost.broker)] }),
       // One finding stands for all of a program's connections.
       isOver: (now) =>
         ![...(now?.connections ?? [])].some(

@@ -84,7 +84,13 @@ export const holding: Detector = ({ findings, clients }) => {
     const progress = progressOf(consumer);
     const { settled, stillMs, longestStillMs } = progress;
     const isOver = (): boolean => !consumer.queue.consumers.has(consumer);
-    if (settled === 0 && isUnlimited(consumer))
+    const { connection, uncommitted } = consumer.channel;
+    // Nothing is read from a blocked connection, not even its acks.
+    if (connection.state === 'blocked') return;
+    if (uncommitted.acks > 0) {
+      if (stillMs >= UNLIMITED_PATIENCE_MS || isHeldUp(consumer))
+        progress.stuck = note(consumer, PATIENCE_MS, { code: 'never-acks', variant: 'uncommitted', isOver });
+    } else if (settled === 0 && isUnlimited(consumer))
       progress.stuck = note(consumer, UNLIMITED_PATIENCE_MS, { code: 'never-acks', variant: 'no-prefetch', isOver });
     else if (!isHeldUp(consumer)) return;
     else if (settled === 0) progress.stuck = note(consumer, PATIENCE_MS, { code: 'never-acks', isOver });

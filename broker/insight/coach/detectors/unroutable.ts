@@ -68,8 +68,9 @@ function variantFor(exchange: Exchange): Advice['variant'] {
 }
 
 /** What became of the exchange's alternate, or that it could have one. */
-function safetyNet({ name, alternateExchange: alternate, vhost }: Exchange): Hint[] {
-  if (name === '') return [];
+function safetyNet({ exchange: { name, alternateExchange: alternate, vhost }, hops }: Route): Hint[] {
+  // An alternate is not tried once a binding has matched, even one to an exchange that leads nowhere.
+  if (name === '' || hops[0]?.matched.length) return [];
   if (alternate === undefined) return [{ code: 'use-alternate', facts: {} }];
   return [{ code: vhost.exchanges.has(alternate) ? 'alternate-missed' : 'alternate-missing', facts: { alternate } }];
 }
@@ -126,7 +127,7 @@ export const unroutable: Detector = ({ findings, clients, memory }) => {
         const recorded = recordRoute(route, message);
         const nets: Hint[] = [
           ...(actor.connection ? [{ code: 'hear-of-drops', facts: {} } as const] : []),
-          ...safetyNet(exchange),
+          ...safetyNet(route),
         ];
         function advise(): Advice {
           const { hints = [], fix } = byName ? {} : adviseOnMiss(explainRoute(recorded, vhost), vhost);

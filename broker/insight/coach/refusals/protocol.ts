@@ -4,7 +4,10 @@ export const protocolRefusals = {
   'channel-not-open': () => ({ code: 'channel-not-open' }),
   'channel-reopened': () => ({ code: 'channel-reopened' }),
   'unexpected-frame': ({ channel }) => ({ code: 'unexpected-frame', variant: channel ? undefined : 'no-channel' }),
-  'frame-size': () => ({ code: 'frame-too-large' }),
+  'frame-size': ({ error }) => ({
+    code: 'frame-too-large',
+    variant: error.facts.argument === 'body' ? 'body' : undefined,
+  }),
   'malformed-frame': () => ({ code: 'malformed-frame' }),
   internal: () => ({ code: 'internal-error' }),
   // The coach is not shown a method that holds a password, so it could not name that one.

@@ -1,5 +1,5 @@
 import type { Hint } from '../../../contract/index.ts';
-import type { ChannelView, Entry, Observer } from '../../../core/index.ts';
+import { type ChannelView, type Entry, type Observer, REPLY_TO } from '../../../core/index.ts';
 import type { Diagnose, Diagnosis } from '../detector.ts';
 
 const MOST_TAGS = 256;
@@ -44,6 +44,7 @@ export function unknownTags(): { diagnose: Diagnose; observer: Observer } {
     const about = { queue: ending?.queue ?? consumers[0]?.queue.name ?? polled, message: ending?.message };
     // For a delivery that was not traced, the channel's consumers and gets are the only evidence.
     if (ending?.autoAck ?? ((consumers.length > 0 || polled !== undefined) && consumers.every(({ noAck }) => noAck))) {
+      if (about.queue?.startsWith(REPLY_TO)) return { code: 'ack-with-auto-ack', variant: 'reply', facts: { tag } };
       const delivered = consumers.reduce((sum, { noAck, counts }) => sum + (noAck ? counts.delivered : 0), 0);
       return { code: 'ack-with-auto-ack', ...about, facts: { tag, delivered: delivered || 1 } };
     }

@@ -39,10 +39,12 @@ export const stepWords: FindingWords['steps'] = {
   'set-by-argument': '`x-{key}` 是队列参数，所以要取完消息、删除队列再重新声明才能修改。',
   'set-by-policy': '请在策略 `{policy}` 中修改 `{key}`。',
   'set-by-operator-policy': '请在运维策略 `{policy}` 中修改 `{key}`。',
-  'add-to-policy': '一个队列只应用一条策略，所以请把 `{key}` 加到策略 `{policy}` 中。',
+  'add-to-policy':
+    '一个队列只应用一条策略，所以请把 `{key}` 加到策略 `{policy}` 中（会影响它的所有队列）；或者复制该策略再加上它，让副本优先级更高且只匹配这个队列。',
   'add-policy': '用策略设置 `{key}`，不必删除队列。',
   'use-policy': '也可以在声明中去掉 `x-{key}`。',
   'hear-of-drops': '想得知这类消息，可以用 `mandatory` 发布。',
   'use-alternate': '想保留它们，就给交换机设置备用交换机，并为后者绑定队列。',
   'needs-dead-letter-exchange': '该队列没有死信交换机；想保留被拒绝的消息，请给它设置一个。',
+  'lower-disk-limit': '也可以调低 `disk_free_limit`：它现在是 {limit} MB，而可用空间是 {free} MB。',
 };

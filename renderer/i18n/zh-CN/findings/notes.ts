@@ -14,6 +14,11 @@ export const noteWords: FindingWordsOf<'note'> = {
       'no-prefetch': {
         why: '它持有 {held} 条消息，最早的已有 {heldMs}；确认之前，队列会一直保留它们。处理得慢看起来也是这样。',
       },
+      uncommitted: {
+        title: '`{client}` 还没有提交对 `{queue}` 的确认',
+        why: '它的信道处于事务模式，确认要提交之后才生效，所以它持有 {held} 条消息已有 {heldMs}。',
+        fix: '确认之后调用 `tx.commit`。',
+      },
     },
     over: {
       title: '`{client}` 没有确认 `{queue}` 的任何消息就离开了',
@@ -207,7 +212,7 @@ export const noteWords: FindingWordsOf<'note'> = {
   'shadowed-policy': {
     title: '策略 `{policy}` 没有应用到 `{name}`',
     why: '它虽然匹配，但只有一条策略会生效，而 `{winner}` 的优先级更高。策略不会合并，所以 `{policy}` 的这些键在这里不起作用：{keys}。',
-    fix: '把 `{winner}` 中仍然需要的键复制到 `{policy}`，并把 `{policy}` 的优先级设为大于 {priority}。',
+    fix: '为 `{name}` 单独设一条策略，包含两者中需要的键，并让优先级大于 {priority}。',
     variants: {
       tie: {
         why: '它虽然匹配，但只有一条策略会生效，`{winner}` 与它优先级相同并被选中。策略不会合并，所以 `{policy}` 的这些键在这里不起作用：{keys}。',

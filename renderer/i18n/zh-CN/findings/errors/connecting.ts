@@ -85,7 +85,7 @@ export const connecting = {
   'connection-limit': {
     title: 'Broker 的连接数已达上限 {limit}',
     why: '`{client}` 又打开了一个连接，被拒绝了。一个连接可以承载很多信道。',
-    fix: '关闭不再使用的连接，或调大 `connection_max`。',
+    fix: '关闭不再使用的连接；或调大 `connection_max`，如果设置了 `ranch_connection_max` 也要一并调大。',
     variants: {
       vhost: {
         title: '虚拟主机 `{name}` 的连接数已达上限 {limit}',

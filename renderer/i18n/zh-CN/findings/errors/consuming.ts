@@ -1,13 +1,19 @@
 export const consuming = {
   'double-ack': {
     title: '投递 {tag} 被确认了两次',
-    why: '它在 `{client}` 的信道 {channel} 上已经被确认或拒绝过。带 `multiple` 的 ack 或 nack 会连同之前的标签一起处理，有些框架也会替你确认。',
+    why: '它在 `{client}` 的信道 {channel} 上已经被确认或拒绝过。带 `multiple` 的 ack、nack 以及 `basic.recover` 会连同之前的标签一起处理，有些框架也会替你确认。',
     fix: '每次投递只确认一次。如果完成的顺序不固定，确认时不要带 `multiple`。',
   },
   'ack-with-auto-ack': {
     title: '投递 {tag} 是自动确认的，却又被确认或拒绝了',
     why: '`noAck` 或 `autoAck` 为 true 的意思是“不要等确认”。已有 {delivered} 条消息离开队列 `{queue}` 发往 `{client}`，无论是否处理完。',
     fix: '关闭自动确认，或者去掉 ack。',
+    variants: {
+      reply: {
+        why: '它是发给 `{client}` 的 Direct reply-to 回复，这类回复总是自动确认的。',
+        fix: '去掉 ack。',
+      },
+    },
   },
   'ack-on-wrong-channel': {
     title: '信道 {channel} 从未投递过标签 {tag}',

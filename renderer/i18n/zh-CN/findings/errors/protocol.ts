@@ -46,6 +46,12 @@ export const protocol = {
     title: '`{client}` 发来的帧太大',
     why: '它有 {value} 字节，超过了连接的 `frame_max`。消息体可以拆成多帧，消息头和方法参数却不能。',
     fix: '消息头和参数要小，大的内容放进消息体。',
+    variants: {
+      body: {
+        why: '它带有 {value} 字节的消息体，超过了连接的 `frame_max`。',
+        fix: '按 `connection.tune-ok` 中约定的 `frame_max`，把消息体拆成多帧。',
+      },
+    },
   },
   'malformed-frame': {
     title: '无法解析 `{client}` 发来的帧',
