@@ -59,7 +59,7 @@ export class ChannelSet {
       else if (idOf(bytes, start, end) !== BASIC_PUBLISH) {
         method = decodeMethod(bytes, start, end);
         if (!handleMethod(channel, method)) return this.#tryLater();
-      } else if (!this.#connection.gate.admits(channel.vhost)) return false;
+      } else if (!this.#connection.gate.admits(channel)) return false;
       // A new address costs a whole routing, which can be slow if the key is long.
       else if (assembler.begin(bytes, start, end)) this.#connection.input.spend(2 * (end - start));
       if (message) channel.publishing.publish(message, method as Method<'basic.publish'>);

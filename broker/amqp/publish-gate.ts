@@ -1,4 +1,4 @@
-import type { Vhost } from '../core/index.ts';
+import type { Channel } from './channel.ts';
 import type { Connection } from './connection.ts';
 
 /** Holds a connection's publishes while an alarm is up or the disk is behind, and tells the client of an alarm. */
@@ -13,8 +13,10 @@ export class PublishGate {
   }
 
   /** If not, the publish is tried again when whatever holds it has passed. */
-  admits(vhost: Vhost): boolean {
+  admits({ vhost, transaction }: Channel): boolean {
     if (!this.alarmed && !vhost.congested) return true;
+    // A large transaction may itself be what raised the alarm, which then only its commit can end.
+    if (transaction?.isLarge && vhost.alarms.length === 1 && !vhost.faults.memoryAlarm) return true;
     if (this.alarmed) this.#setBlocked(true);
     else vhost.whenLogHasRoom(() => this.#connection.input.resume());
     return false;

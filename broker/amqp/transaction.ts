@@ -17,6 +17,7 @@ import type { Channel } from './channel.ts';
 /** Its messages are paged out like a backlog, but their routes stay in memory, so it is bounded. */
 const MAX_PUBLISHES = 250_000;
 const MAX_BYTES = 256 * 2 ** 20;
+const LARGE_SHARE = 1 / 16;
 /** In units of `Message.weight`, for each copy. */
 const WEIGHT_PER_TURN = 10_000;
 
@@ -49,6 +50,10 @@ export class Transaction {
       publishes: this.#publishes.length,
       acks: this.#settlements.reduce((sum, { entries }) => sum + entries.length, 0),
     };
+  }
+
+  get isLarge(): boolean {
+    return this.#bytes > MAX_BYTES * LARGE_SHARE || this.#publishes.length > MAX_PUBLISHES * LARGE_SHARE;
   }
 
   publish(message: Message, route: Route, mandatory: boolean): void {

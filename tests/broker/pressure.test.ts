@@ -49,6 +49,23 @@ test.for([
   },
 );
 
+test('a large transaction may finish under an alarm, and the next is blocked', async ({ broker }) => {
+  await (await broker.channel()).assertQueue('q');
+  const client = await rawClient(broker.port, { capabilities: { 'connection.blocked': true } });
+  const one = Buffer.concat([methodFrame(1, 'basic.publish', { routingKey: 'q' }), headerFrame(1, 0)]);
+  await client.call(1, 'tx.select');
+  client.write(Buffer.alloc(one.length * 20_000, one));
+  await client.call(1, 'basic.qos');
+  broker.core.settings.diskFreeLimitBytes = Infinity;
+  await broker.core.alarms.check();
+  client.write(one);
+  expect([await client.call(1, 'tx.commit'), broker.vhost.queue('q').ready]).toEqual([
+    { name: 'tx.commit-ok' },
+    20_001,
+  ]);
+  expect((await client.call(1, 'basic.publish', { routingKey: 'q' })).name).toBe('connection.blocked');
+});
+
 test('under a memory alarm, a consumer that never acks is not given the whole backlog', async ({ broker }) => {
   const channel = await broker.channel();
   await channel.assertQueue('q');

@@ -23,7 +23,7 @@ export const app = {
   switchTheme: 'Switch between light and dark',
   logOut: 'Log out {{name}}',
   alarm: {
-    memory: 'Memory is short, so publishers are blocked. Consume or purge some messages to let them go on.',
+    memory: 'Memory is short, so publishers are blocked. Have consumers ack what they hold to let them go on.',
     disk: 'Disk space is short, so publishers are blocked. Free some space to let them go on.',
   },
   palette: {

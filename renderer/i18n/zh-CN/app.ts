@@ -25,7 +25,7 @@ export const app: Catalogue['app'] = {
   switchTheme: '切换浅色和深色',
   logOut: '退出登录（{{name}}）',
   alarm: {
-    memory: '内存不足，生产者已被阻塞。消费或清空一些消息后即可继续。',
+    memory: '内存不足，生产者已被阻塞。消费者确认手里的消息后即可继续。',
     disk: '磁盘空间不足，生产者已被阻塞。释放一些空间后即可继续。',
   },
   palette: {

@@ -64,7 +64,7 @@ export const publishing = {
   },
   'transaction-too-large': {
     title: 'A transaction of `{client}` grew too large',
-    why: 'What a transaction publishes waits in memory until the commit, so Warren limits it. Channel {channel} was closed.',
+    why: 'Warren holds all that a transaction publishes until the commit, and so limits it. Channel {channel} was closed.',
     fix: 'Commit more often.',
   },
   'commit-refused': {

@@ -64,7 +64,7 @@ export const publishing = {
   },
   'transaction-too-large': {
     title: '`{client}` 的事务太大了',
-    why: '事务中发布的消息在提交前都留在内存里，所以 Warren 对此设有上限。信道 {channel} 已被关闭。',
+    why: '事务中发布的消息在提交前都由 Warren 暂存，所以设有上限。信道 {channel} 已被关闭。',
     fix: '更频繁地提交。',
   },
   'commit-refused': {
