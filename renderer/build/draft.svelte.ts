@@ -21,9 +21,9 @@ class Draft<Fields extends object> {
   readonly #saved: Unapplied;
   readonly fields: Fields;
 
-  constructor(saved: string, unapplied: Unapplied | undefined) {
-    this.#saved = JSON.parse(saved) as Unapplied;
-    this.fields = $state({ ...(JSON.parse(saved) as Fields), ...unapplied });
+  constructor(saved: Fields, unapplied: Unapplied | undefined) {
+    this.#saved = structuredClone(saved) as Unapplied;
+    this.fields = $state({ ...saved, ...unapplied });
   }
 
   get unapplied(): Unapplied {
@@ -49,7 +49,7 @@ export function draftOf<Fields extends object>(
   let discards = $state(0);
   // Compared as text, so that an equal value from a later answer does not remake the fields under the cursor.
   const text = $derived(JSON.stringify(read()));
-  const { draft } = $derived({ discards, draft: new Draft<Fields>(text, untrack(storedFields)) });
+  const { draft } = $derived({ discards, draft: new Draft(JSON.parse(text) as Fields, untrack(storedFields)) });
   $effect(() => keep(vhost, name, draft.unapplied));
 
   function storedFields(): Unapplied | undefined {

@@ -160,7 +160,10 @@ export class Steps {
     const { source, destinationKind, destination } = declaration;
     if (verb === 'rebind') {
       const end = draft.find(destinationKind, destination);
-      if (!end || ('owner' in end && end.owner) || !draft.find('exchange', source)) return void draft.skippedBindings++;
+      if (!end || ('owner' in end && end.owner) || !draft.find('exchange', source)) {
+        draft.skippedBindings++;
+        return;
+      }
     }
     checkNotDefaultExchange(source);
     this.#checkEnds(declaration);
