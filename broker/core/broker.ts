@@ -99,6 +99,7 @@ export class Broker {
       throw new AmqpError(
         'PRECONDITION_FAILED',
         `vhost '${name}' is being restarted or deleted; try again in a moment`,
+        { rule: 'request' },
       );
     }
     const existing = this.vhosts.get(name);
@@ -168,7 +169,7 @@ export class Broker {
     for (let busy; (busy = this.#transitions.get(name) ?? this.#transitions.get(EVERY_VHOST));)
       await Promise.allSettled([busy]);
     const vhost = this.vhosts.get(name);
-    if (!vhost) throw new AmqpError('NOT_FOUND', `vhost ${name} not found`);
+    if (!vhost) throw new AmqpError('NOT_FOUND', `vhost ${name} not found`, { rule: 'request' });
     const done = work(vhost).finally(() => this.#transitions.delete(name));
     this.#transitions.set(name, done);
     await done;

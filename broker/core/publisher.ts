@@ -110,7 +110,9 @@ export class Publisher {
     const composed = Message.compose(exchange, routingKey, properties, body);
     const { frameMax } = this.vhost.broker.settings;
     if (composed.propertiesEnd > frameMax) {
-      throw new AmqpError('PRECONDITION_FAILED', `the properties are larger than the frame size of ${frameMax} bytes`);
+      throw new AmqpError('PRECONDITION_FAILED', `the properties are larger than the frame size of ${frameMax} bytes`, {
+        rule: 'request',
+      });
     }
     const message = this.admit(composed);
     const outcome = this.send(message, this.route(message), false);

@@ -102,7 +102,8 @@ export class Users {
   /** Throws unless a user can have this name. */
   checkName(name: string): void {
     checkShortText('user name', name);
-    if (this.#internal.has(name)) throw new AmqpError('PRECONDITION_FAILED', `the user name '${name}' is reserved`);
+    if (this.#internal.has(name))
+      throw new AmqpError('PRECONDITION_FAILED', `the user name '${name}' is reserved`, { rule: 'request' });
   }
 
   /** Creates a user, or changes one, as a whole. */
@@ -170,7 +171,8 @@ export class Users {
   }
 
   #check(vhost: string, patterns: string[]): void {
-    if (!this.#broker.vhosts.has(vhost)) throw new AmqpError('NOT_FOUND', `vhost ${vhost} not found`);
+    if (!this.#broker.vhosts.has(vhost))
+      throw new AmqpError('NOT_FOUND', `vhost ${vhost} not found`, { rule: 'request' });
     for (const source of patterns) permissionPattern(source);
   }
 

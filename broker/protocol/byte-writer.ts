@@ -141,7 +141,9 @@ export class ByteWriter {
     this.text(value);
     const size = this.length - at - 1;
     if (size > 255) {
-      throw new AmqpError('PRECONDITION_FAILED', `'${value.toString().slice(0, 40)}...' is longer than 255 bytes`);
+      throw new AmqpError('PRECONDITION_FAILED', `'${value.toString().slice(0, 40)}...' is longer than 255 bytes`, {
+        rule: 'request',
+      });
     }
     this.words.setUint8(at, size);
   }

@@ -118,7 +118,7 @@ test('values compare by value: widths are alike, but 1 is neither 1.0 nor "1"', 
 });
 
 test('a long reply text is cut between characters', () => {
-  const { replyText } = new AmqpError('NOT_FOUND', `x${'队'.repeat(100)}`);
+  const { replyText } = new AmqpError('NOT_FOUND', `x${'队'.repeat(100)}`, { rule: 'not-found' });
   expect(replyText).toBe(`NOT_FOUND - x${'队'.repeat(79)}...`);
 });
 

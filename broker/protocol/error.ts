@@ -35,20 +35,25 @@ export interface ErrorFacts {
 }
 
 /** These replies say all there is to say. */
-const RULE_OF_REPLY: Partial<Record<ReplyName, Rule>> = {
+const RULE_OF_REPLY = {
+  CONNECTION_FORCED: 'request',
   FRAME_ERROR: 'malformed-frame',
   UNEXPECTED_FRAME: 'unexpected-frame',
-};
+} as const satisfies Partial<Record<ReplyName, Rule>>;
+
+type PlainReply = keyof typeof RULE_OF_REPLY;
 
 /** A refusal with RabbitMQ's code and text. `message` is the text without the leading `NAME - `. */
 export class AmqpError extends Error {
   readonly reply: ReplyName;
   readonly facts: ErrorFacts;
 
+  constructor(reply: PlainReply, message: string);
+  constructor(reply: ReplyName, message: string, facts: ErrorFacts);
   constructor(reply: ReplyName, message: string, facts?: ErrorFacts) {
     super(message);
     this.reply = reply;
-    this.facts = facts ?? { rule: RULE_OF_REPLY[reply] ?? 'request' };
+    this.facts = facts ?? { rule: RULE_OF_REPLY[reply as PlainReply] };
   }
 
   get code(): number {

@@ -23,7 +23,7 @@ const LETTERS = {
   unsignedint: 'i',
 } as const satisfies Partial<Record<IntegerType, Field['type']>>;
 
-const refuse = (problem: string): AmqpError => new AmqpError('PRECONDITION_FAILED', problem);
+const refuse = (problem: string): AmqpError => new AmqpError('PRECONDITION_FAILED', problem, { rule: 'request' });
 
 /** The integer as a field of a type narrower than a long, if that is such a type and it fits. */
 export function narrowed(value: bigint, type: Field['type']): Field | undefined {

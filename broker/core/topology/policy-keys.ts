@@ -132,7 +132,7 @@ const asErlangTerm = (value: Json | undefined): string =>
 /** Throws, in RabbitMQ's words, unless every key and value is valid. */
 export function checkPolicyDefinition(kind: PolicyKind, definition: PolicyDefinition): void {
   const refuse = (problem: string): AmqpError =>
-    new AmqpError('PRECONDITION_FAILED', `Validation failed\n\n${problem}\n`);
+    new AmqpError('PRECONDITION_FAILED', `Validation failed\n\n${problem}\n`, { rule: 'request' });
   const fields = tableFromJson(definition);
   if (fields.size === 0) throw refuse('no policy provided');
   const unknown = Object.entries(definition).filter(([key]) => !isPolicyKey(kind, key));

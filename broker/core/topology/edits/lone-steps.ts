@@ -26,7 +26,7 @@ export function isLone(change: Change): change is LoneChange {
 
 function checkTag({ name, tags }: User, tag: 'administrator' | 'policymaker'): void {
   if (tags.includes(tag) || tags.includes('administrator')) return;
-  throw new AmqpError('ACCESS_REFUSED', `this needs the tag '${tag}', which user '${name}' lacks`);
+  throw new AmqpError('ACCESS_REFUSED', `this needs the tag '${tag}', which user '${name}' lacks`, { rule: 'request' });
 }
 
 function checkHandling(user: User, connection: ConnectionView): void {
@@ -66,7 +66,9 @@ export function loneStep(draft: VhostDraft, user: User, change: LoneChange): Lon
     case 'delete-vhost':
       checkTag(user, 'administrator');
       if (vhost.options.protectedFromDeletion)
-        throw new AmqpError('PRECONDITION_FAILED', `vhost '${vhost.name}' is protected from deletion`);
+        throw new AmqpError('PRECONDITION_FAILED', `vhost '${vhost.name}' is protected from deletion`, {
+          rule: 'request',
+        });
       return { losses: [lossOfVhost(vhost)], carryOut: () => vhost.broker.deleteVhost(vhost.name) };
     case 'close-connection':
     case 'cut-connection': {

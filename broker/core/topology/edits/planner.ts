@@ -53,7 +53,10 @@ export class Planner {
     for (const change of changes) {
       if (!isLone(change)) steps.take(change);
       else if (changes.length === 1) lone = loneStep(draft, user, change);
-      else throw new AmqpError('PRECONDITION_FAILED', `'${change.do}' cannot be part of a larger edit`);
+      else
+        throw new AmqpError('PRECONDITION_FAILED', `'${change.do}' cannot be part of a larger edit`, {
+          rule: 'request',
+        });
     }
     steps.finish();
     return {

@@ -46,16 +46,17 @@ export const holding: Detector = ({ findings, clients }) => {
   ): Case | undefined {
     const { queue, channel, counts } = consumer;
     const oldest = oldestHeldBy(consumer);
-    const heldMs = oldest ? queue.vhost.clock.now() - oldest.deliveredAt : 0;
-    if (!oldest || heldMs < patienceMs) return undefined;
-    const { returns, message } = oldest;
+    // What a transaction has acked is held still, but no longer listed.
+    const heldMs = oldest ? queue.vhost.clock.now() - oldest.deliveredAt : (progresses.get(consumer)?.stillMs ?? 0);
+    if (counts.unacked === 0 || heldMs < patienceMs) return undefined;
+    const { returns = 0, message } = oldest ?? {};
     const hints: Hint[] =
       report.code === 'never-acks' && returns >= 2 ? [{ code: 'came-back', facts: { returns } }] : [];
     const about = {
       vhost: queue.vhost,
       queue: queue.name,
       client: clients.of(channel.connection),
-      message: message.traceId,
+      message: message?.traceId,
     };
     return findings.report({
       ...report,
