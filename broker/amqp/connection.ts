@@ -28,6 +28,8 @@ import type { Transport } from './reads.ts';
 const HANDSHAKE_FRAME_BYTES = 2 * MIN_FRAME_MAX;
 /** A client that asks and never reads is not read from either, once this much more than one message waits for it. */
 const MAX_UNREAD_BYTES = 4 * 2 ** 20;
+/** How much may wait for a slow socket, besides, of deliveries that their queues might otherwise drop. */
+const MAX_RESCUED_BYTES = 32 * 2 ** 20;
 
 const isKnown = (type: number): boolean => type >= FRAME_METHOD && type <= FRAME_BODY;
 
@@ -69,6 +71,8 @@ export class Connection implements ConnectionView {
   #released = false;
   #putOff = false;
   readonly #mostUnreadBytes: number;
+  /** The room that `rescue` has granted, which is no reason to stop reading the client's acks. */
+  #rescuedBytes = 0;
 
   constructor(broker: Broker, { socket, endpoints, listen }: Transport, startFrame: Buffer) {
     this.broker = broker;
@@ -117,7 +121,7 @@ export class Connection implements ConnectionView {
 
   #handle(type: number, channel: number, bytes: Buffer, start: number, end: number): boolean {
     if (this.phase === 'closing' || this.phase === 'closed') return this.#lastFrame(type, channel, bytes, start, end);
-    if (type === FRAME_METHOD && this.output.pendingBytes > this.#mostUnreadBytes) return false;
+    if (type === FRAME_METHOD && this.output.pendingBytes > this.#mostUnreadBytes + this.#rescuedBytes) return false;
     if (isKnown(type) && channel !== 0 && this.phase === 'running')
       return this.channelSet.frame(type, channel, bytes, start, end);
     return this.#ownFrame(type, channel, bytes, start, end);
@@ -160,6 +164,7 @@ export class Connection implements ConnectionView {
   }
 
   drained(): void {
+    this.#rescuedBytes = 0;
     this.broker.guard(() => this.waitingForSocket.wake(() => !this.output.congested));
     if (this.input.stalled) this.input.resume();
   }
@@ -294,6 +299,15 @@ export class Connection implements ConnectionView {
   #answerClose(): void {
     this.output.method(0, 'connection.close-ok');
     this.hangUp();
+  }
+
+  /** Lets one more delivery wait in memory for a socket that is only slow, unless too much does. */
+  rescue(): boolean {
+    const isOpen = this.phase === 'running' && !this.#inputEnded && this.#socket.writable;
+    const { pendingBytes } = this.output;
+    if (!isOpen || pendingBytes >= MAX_RESCUED_BYTES || this.broker.alarms.active.includes('memory')) return false;
+    this.#rescuedBytes = pendingBytes;
+    return true;
   }
 
   /** Frames that are only waiting their turn are still handled; those behind an alarm would wait for ever. */

@@ -1,4 +1,4 @@
-import { type Consumer, type Entry, type Message, type Queue, settle, type Verdict } from '../core/index.ts';
+import { type Consumer, type Entry, FifoQueue, type Message, type Queue, settle, type Verdict } from '../core/index.ts';
 import { AmqpError, ByteWriter, copyWords, FRAME_METHOD, methodId, reserveFrame } from '../protocol/index.ts';
 import type { Channel } from './channel.ts';
 import { Unacked } from './unacked.ts';
@@ -9,6 +9,9 @@ const BASIC_GET_OK = methodId('basic.get-ok');
 /** Unacked messages stay in memory, so under a memory alarm a channel with this much gets no more until it acks. */
 const MAX_UNACKED_UNDER_ALARM = 10_000;
 const MAX_UNACKED_BYTES_UNDER_ALARM = 16 * 2 ** 20;
+
+/** How many deliveries RabbitMQ's classic queues send ahead of a channel's socket. Quorum queues fill the prefetch. */
+const CLASSIC_AHEAD_OF_SOCKET = 200;
 
 /** A delivery tag, and whether the message is redelivered. */
 const TAG_AND_FLAG_BYTES = 9;
@@ -41,6 +44,8 @@ export class Deliveries {
   /** Consumers that a channel-wide limit holds back. */
   readonly #held = new Waitlist();
   #nextTimeoutAt = Infinity;
+  /** Deliveries in a row that found the socket congested. */
+  #sentAhead = 0;
 
   constructor(channel: Channel) {
     this.#channel = channel;
@@ -48,7 +53,7 @@ export class Deliveries {
 
   accepts(consumer: Consumer): boolean {
     const { connection } = this.#channel;
-    if (connection.output.congested) connection.waitingForSocket.add(consumer);
+    if (connection.output.congested && !this.#sendsAhead(consumer)) connection.waitingForSocket.add(consumer);
     else if (consumer.noAck ? this.#holdsBackAutoAck(consumer) : this.#atLimit()) this.#held.add(consumer);
     else return true;
     return false;
@@ -57,6 +62,7 @@ export class Deliveries {
   deliver(consumer: Consumer, entry: Entry): void {
     const { number, connection, counts } = this.#channel;
     const message = consumer.queue.outgoing(entry);
+    this.#sentAhead = connection.output.congested ? this.#sentAhead + 1 : 0;
     this.#writeMethod((consumer.opening ??= opening(BASIC_DELIVER, consumer.tag)), entry, message, 0);
     connection.output.content(number, message);
     if (consumer.noAck) {
@@ -157,6 +163,12 @@ export class Deliveries {
 
   #watch(dueAt: number): void {
     this.#nextTimeoutAt = Math.min(this.#nextTimeoutAt, dueAt);
+  }
+
+  /** A message that waited in its queue for a slow socket could expire or overflow, where RabbitMQ has delivered it. */
+  #sendsAhead({ queue }: Consumer): boolean {
+    const isAllowed = queue.type === 'quorum' || this.#sentAhead < CLASSIC_AHEAD_OF_SOCKET;
+    return queue instanceof FifoQueue && queue.mayDrop && isAllowed && this.#channel.connection.rescue();
   }
 
   #isWindowFull(): boolean {

@@ -133,12 +133,7 @@ export function deleteExchange(vhost: Vhost, actor: Actor, rawName: string, only
 }
 
 /** Throws if an exchange of this definition cannot have such a binding, and changes nothing. */
-export function checkBindingRule(
-  source: ExchangeDefinition,
-  key: string,
-  args: Table,
-  destination?: Destination,
-): void {
+export function checkBindingRule(source: ExchangeDefinition, key: string, args: Table, destination: Destination): void {
   checkNotDefaultExchange(source.name);
   checkShortText('binding key', key);
   createMatcher(routingTypeOf(source), source.arguments).check?.(key, args, destination);

@@ -40,6 +40,11 @@ export class FifoQueue extends Queue {
     return this.#backlog.storedCount;
   }
 
+  /** Whether a message can be lost by waiting. */
+  get mayDrop(): boolean {
+    return this.settings.limited || this.#timer !== undefined;
+  }
+
   enqueue(message: Message): number {
     const { settings, vhost } = this;
     const backlog = this.#backlog;

@@ -35,6 +35,9 @@ export function isPolicyAboveArgument(type: QueueType, key: string): boolean {
   return type === 'stream' || (type === 'quorum' && key === 'overflow');
 }
 
+/** RabbitMQ makes 1 of a maximum of 0. */
+const classicPriorities = (most: number | undefined): number => (most === undefined ? 0 : Math.max(1, most));
+
 /**
  * Of two limits the lower counts; otherwise an argument overrides the policy. RabbitMQ makes two exceptions, in which
  * the policy overrides the argument: all that a stream has, and a quorum queue's overflow.
@@ -72,7 +75,7 @@ export function resolveSettings(
     maxBytes,
     limited: Math.min(maxLength, maxBytes) < Infinity,
     overflow: quorum && overflow === 'reject-publish-dlx' ? 'drop-head' : overflow,
-    maxPriority: quorum ? QUORUM_MAX_PRIORITY : limit('max-priority', 0),
+    maxPriority: quorum ? QUORUM_MAX_PRIORITY : classicPriorities(integerOf(args.get('x-max-priority'))),
     singleActiveConsumer: args.get('x-single-active-consumer')?.value === true,
     deliveryLimit: limit('delivery-limit', quorum ? QUORUM_DELIVERY_LIMIT : Infinity),
     consumerTimeoutMs: limit('consumer-timeout', broker.consumerTimeoutMs),

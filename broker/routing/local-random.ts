@@ -10,10 +10,8 @@ export class LocalRandomMatcher<R extends Rule> implements Matcher<R> {
   readonly #rules = new Set<R>();
   #listed: R[] | undefined;
 
-  check(key: string, _args: Table, destination?: Destination): void {
+  check(key: string, _args: Table, { kind, type }: Destination): void {
     if (key !== '') throw refuse(`Non empty binding '${key}' key not permitted`, 'key');
-    if (!destination) return;
-    const { kind, type } = destination;
     if (kind === 'exchange') throw refuse('Destination not found', 'destination');
     if (type !== 'classic')
       throw refuse(`Queue type rabbit_${type}_queue not valid for this exchange type`, 'destination');

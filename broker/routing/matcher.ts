@@ -23,7 +23,7 @@ export interface Matcher<R extends Rule> {
   /** Whether two messages with the same routing key can go different ways. */
   readonly readsProperties: boolean;
   /** Throws if this type of exchange cannot have such a binding. */
-  check?(key: string, args: Table, destination?: Destination): void;
+  check?(key: string, args: Table, destination: Destination): void;
   add(rule: R): void;
   remove(rule: R): void;
   /** Appends the rules that match, each once. */

@@ -1,6 +1,7 @@
 // What RabbitMQ 4.2 does in corners where the differential tests found Warren to differ.
 import { expect } from 'vitest';
 import { bodies, collect, drain, test } from '../support/broker.ts';
+import { rawClient } from '../support/raw-client.ts';
 
 const text = (body) => Buffer.from(body);
 
@@ -68,4 +69,37 @@ test('a durable queue cannot be named by the server where the default type is qu
   const channel = await broker.channel();
   await channel.assertQueue('', { exclusive: true });
   await expect(channel.assertQueue('')).rejects.toThrow('Cannot declare a server-named queue for type rabbit_quorum');
+});
+
+/** Publishes while the queue's one consumer reads nothing, and returns how many messages the queue gave it. */
+async function deliveredToStalled(broker, args, count, size) {
+  const channel = await broker.channel({ confirm: true });
+  await channel.assertQueue('q', { arguments: args });
+  const consumer = await rawClient(broker.port);
+  await consumer.call(1, 'basic.consume', { queue: 'q' });
+  consumer.socket.pause();
+  for (let n = 0; n < count; n++) channel.sendToQueue('q', Buffer.alloc(size));
+  await channel.waitForConfirms();
+  const { unacked } = broker.vhost.queue('q');
+  consumer.socket.resume();
+  for (let n = 0; n < unacked; n++) expect((await consumer.next()).name).toBe('basic.deliver');
+  return unacked;
+}
+
+test.for([{ 'x-max-length': 1 }, { 'x-message-ttl': 0 }, { 'x-max-length': 1, 'x-queue-type': 'quorum' }])(
+  'a queue with %j drops no burst that its consumer has room for, however slow its socket',
+  async (args, { broker }) => {
+    expect(await deliveredToStalled(broker, args, 150, 200_000)).toBe(150);
+  },
+);
+
+test('what waits in memory for a slow socket is bounded', async ({ broker }) => {
+  expect(await deliveredToStalled(broker, { 'x-max-length': 1 }, 120, 2 ** 20)).toBeLessThan(100);
+});
+
+test('a maximum priority of 0 is one of 1', async ({ broker }) => {
+  const channel = await broker.channel();
+  await channel.assertQueue('q', { maxPriority: 0 });
+  for (const priority of [0, 1, 2]) channel.sendToQueue('q', text(String(priority)), { priority });
+  expect(bodies(await drain(channel, 'q'))).toEqual(['1', '2', '0']);
 });

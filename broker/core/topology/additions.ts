@@ -38,7 +38,7 @@ function addBinding(vhost: Vhost, item: BindingDeclaration): void {
   const destination = (item.destinationKind === 'queue' ? vhost.queues : vhost.exchanges).get(item.destination);
   if (!source || !destination || source.bindings.has(bindingIdentity(destination, item.key, item.arguments))) return;
   try {
-    checkBindingRule(source, item.key, item.arguments);
+    checkBindingRule(source, item.key, item.arguments, destination);
   } catch (error) {
     if (!(error instanceof AmqpError)) throw error;
     return vhost.broker.log.warn({ vhost: vhost.name, err: error }, 'An exchange was replaced during an import');

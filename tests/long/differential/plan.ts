@@ -10,7 +10,7 @@ const DEAD_LETTERS = { 'x-dead-letter-exchange': '', 'x-dead-letter-routing-key'
 
 /** For each type of queue, what it is declared with. */
 const QUEUE_OPTIONS = {
-  classic: ({ pick, maybe }) => ({
+  classic: ({ pick, maybe, hasPriorities }) => ({
     durable: pick([true, false]),
     ...maybe(0.1, { autoDelete: true }),
     arguments: {
@@ -18,7 +18,7 @@ const QUEUE_OPTIONS = {
         'x-max-length': pick([0, 2, 5, -1]),
         'x-overflow': pick(['drop-head', 'reject-publish', 'reject-publish-dlx']),
       }),
-      ...maybe(0.2, { 'x-max-priority': 3 }),
+      ...maybe(hasPriorities ? 0.4 : 0, { 'x-max-priority': pick([0, 3]) }),
       ...maybe(0.4, DEAD_LETTERS),
       ...maybe(
         0.2,
@@ -47,6 +47,8 @@ export function plan(random, { queueType, policies = false }) {
   const { pick } = random;
   const maybe = (chance, value) => (random() < chance ? value : {});
   const isStream = queueType === 'stream';
+  // Never with messages that expire: RabbitMQ may deliver one from a priority queue after its time.
+  const hasPriorities = random() < 0.5;
   const exchangeOptions = () => ({
     durable: random() < 0.5,
     autoDelete: random() < 0.1,
@@ -59,7 +61,7 @@ export function plan(random, { queueType, policies = false }) {
     persistent: random() < 0.3,
     headers: pick(HEADERS),
     priority: queueType === 'quorum' ? undefined : pick([undefined, 1, 9]),
-    ...maybe(0.1, { expiration: queueType === 'classic' ? pick([0, HOUR_MS]) : HOUR_MS }),
+    ...maybe(0.1, { expiration: queueType === 'classic' && !hasPriorities ? pick([0, HOUR_MS]) : HOUR_MS }),
     ...maybe(0.1, { CC: [pick(KEYS)] }),
     ...maybe(0.1, { BCC: [pick(KEYS)] }),
   });
@@ -76,13 +78,14 @@ export function plan(random, { queueType, policies = false }) {
     'apply-to': pick(['all', 'queues', 'exchanges', 'classic_queues', 'quorum_queues']),
     definition: pick([
       { 'max-length': pick([1, 4]) },
+      // Not with a limit: RabbitMQ would trim a classic queue to that before it read the overflow.
       { overflow: queueType === 'classic' ? 'reject-publish' : 'drop-head' },
       { 'dead-letter-exchange': '', 'dead-letter-routing-key': 'dead', 'max-length': 2 },
       { 'delivery-limit': 1, 'max-length': 6 },
       { 'alternate-exchange': pick(EXCHANGES) },
     ]),
   });
-  const declareQueue = (name) => ['assertQueue', name, QUEUE_OPTIONS[queueType]({ pick, maybe })];
+  const declareQueue = (name) => ['assertQueue', name, QUEUE_OPTIONS[queueType]({ pick, maybe, hasPriorities })];
   const declareExchange = (name) => [
     'assertExchange',
     name,
