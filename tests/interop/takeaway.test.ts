@@ -110,6 +110,9 @@ describe.each(RABBITMQS)('exported to %s', (name) => {
     await expectSamePolicies(vhost);
   });
 
+  // 3.10 has no default queue type, breaks ties its own way, and refuses none of these.
+  if (!is4) return;
+
   test('a limit below the number of queues is raised', async () => {
     const vhost = await vhostWith({ queues: [queue('a'), queue('b')] });
     await warren.api('PUT', `/api/vhost-limits/${vhost}/max-queues`, { value: 0 });
@@ -118,9 +121,6 @@ describe.each(RABBITMQS)('exported to %s', (name) => {
     await rabbitApi(rabbit, 'DELETE', `vhosts/${vhost}`);
     expect(await loadsWhole(vhost, ['queue-limit'])).toBe(true);
   });
-
-  // 3.10 has no default queue type, breaks ties its own way, and refuses none of what is deprecated.
-  if (!is4) return;
 
   test('a vhost keeps its default queue type, and the winner among tied policies', async () => {
     const tied = ['zeta', 'alpha', 'mid'].map((tie) => policy(tie, '.', { 'max-length': 5 }));

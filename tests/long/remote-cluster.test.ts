@@ -3,7 +3,14 @@ import { join } from 'node:path';
 import { connect } from 'amqplib';
 import { expect, onTestFinished, test } from 'vitest';
 import { Peer, RABBITMQS } from '../../bench/peers.ts';
-import { followRemote, managementUrl, QUICK_STATISTICS, REMOTE, takeAway } from '../interop/remote-support.ts';
+import {
+  followRemote,
+  managementUrl,
+  QUICK_STATISTICS,
+  rabbitApi,
+  REMOTE,
+  takeAway,
+} from '../interop/remote-support.ts';
 import { serveWarren } from '../support/serve.ts';
 
 const PATIENCE = { timeout: 120_000, interval: 200 };
@@ -72,3 +79,32 @@ test.each(RABBITMQS)(
     expect((await warren.api('GET', REMOTE)).leftovers).toEqual([]);
   },
 );
+
+test('in a cluster a local-random exchange routes only once every node has a queue, as the export warns', async () => {
+  const nodes = await Peer.startCluster(
+    2,
+    (names) => ({
+      config: [
+        'cluster_formation.peer_discovery_backend = classic_config',
+        ...names.map((name, index) => `cluster_formation.classic_config.nodes.${index + 1} = ${name}`),
+      ].join('\n'),
+    }),
+    'RabbitMQ 4',
+  );
+  onTestFinished(async () => void (await Promise.all(nodes.map((node) => node.stop()))));
+  await expect.poll(() => rabbitApi(nodes[0], 'GET', 'nodes'), PATIENCE).toHaveLength(2);
+  const message = { routing_key: '', payload: '', payload_encoding: 'string', properties: {} };
+  const routed = () =>
+    Promise.all(
+      nodes.map(async (node) => (await rabbitApi(node, 'POST', 'exchanges/%2F/near/publish', message)).routed),
+    );
+  async function giveQueue(node: Peer) {
+    await rabbitApi(node, 'PUT', `queues/%2F/${node.ports.port}`, { durable: true, node: node.nodeName });
+    await rabbitApi(node, 'POST', `bindings/%2F/e/near/q/${node.ports.port}`, {});
+  }
+  await rabbitApi(nodes[0], 'PUT', 'exchanges/%2F/near', { type: 'x-local-random', durable: true });
+  await giveQueue(nodes[0]);
+  await expect.poll(routed, PATIENCE).toEqual([true, false]);
+  await giveQueue(nodes[1]);
+  await expect.poll(routed, PATIENCE).toEqual([true, true]);
+});
