@@ -229,6 +229,10 @@ export const build = {
     'x-max-priority': 'Makes it a priority queue, with levels up to this.',
     'x-single-active-consumer': 'Only one consumer gets messages; the rest stand by.',
     'x-delivery-limit': 'How often a message may come back before it is dead-lettered.',
+    'x-delayed-retry-type':
+      'Which requeued messages wait first: failed is a reject or a lost channel, returned is a nack. Needs a minimum.',
+    'x-delayed-retry-min': 'How long a requeued message waits, times the number of its failures.',
+    'x-delayed-retry-max': 'The longest that it waits. Without this, it always waits the minimum.',
     'x-consumer-timeout': 'How long a consumer may hold a message unacked.',
     'x-max-age': 'How long the stream keeps messages, such as 7D or 12h.',
     'alternate-exchange': 'Where messages that match no binding go.',

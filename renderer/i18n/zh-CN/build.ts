@@ -225,6 +225,10 @@ export const build: Catalogue['build'] = {
     'x-max-priority': '使它成为优先级队列，并设定最高优先级。',
     'x-single-active-consumer': '同一时间只有一个消费者收消息，其余待命。',
     'x-delivery-limit': '消息最多重投几次，超过即成为死信。',
+    'x-delayed-retry-type':
+      '哪些重新入队的消息要先等待：failed 指 reject 或信道断开，returned 指 nack。需同时设置最短延迟。',
+    'x-delayed-retry-min': '重新入队的消息等待多久，实际延迟为该值乘以失败次数。',
+    'x-delayed-retry-max': '最长等待多久。不设置则总是按最短延迟等待。',
     'x-consumer-timeout': '消费者最多可以多久不确认。',
     'x-max-age': '流保留消息多久，例如 7D 或 12h。',
     'alternate-exchange': '没有匹配任何绑定的消息发往哪个交换机。',
