@@ -26,6 +26,7 @@ test('gives back every block as it was written, whatever was removed around it, 
     const blocks = sizes.map((size) => Buffer.alloc(size, `block ${++count} `));
     kept.push(...blocks.map((bytes) => ({ bytes, spilled: spill.write(bytes) })));
     for (const place of removals) kept.splice(place % kept.length, 1)[0]?.spilled.remove();
+    for (let looks = 0; looks < 3; looks++) spill.maintain();
   }
   expect(kept.length).toBeGreaterThan(5);
   for (const { bytes, spilled } of kept) {

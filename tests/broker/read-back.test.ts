@@ -5,6 +5,7 @@ import { BROKER_ITSELF, Publisher } from '../../broker/core/index.ts';
 import { RESIDENT_BYTES } from '../../broker/core/pager.ts';
 import { collect, drain, test } from '../support/broker.ts';
 import { bytesUnder, filesUnder } from '../support/files.ts';
+import { FragileDisk } from '../support/fragile-disk.ts';
 import { seededRandom } from '../support/random.ts';
 
 /* Stored messages that do not fit in memory are read back from the log. */
@@ -65,6 +66,39 @@ test('a log that is damaged under a backlog delivers nothing wrong, and a restar
   expect(before.every(({ content }, n) => content.equals(bodyOf(n, 10_000)))).toBe(true);
   await broker.restart();
   expect(await drain(await broker.channel(), 'q')).toHaveLength(299);
+});
+
+describe('while a file is being replaced', () => {
+  const disk = new FragileDisk();
+  test.override({ brokerOptions: { storeOptions: { disk, segmentBytes: 2 ** 20 } } });
+
+  test('its messages are read whole, before and after the rename, and when that fails', async ({ broker }) => {
+    const channel = await broker.channel();
+    await Promise.all(['ballast', 'stays', 'goes'].map((name) => channel.assertQueue(name)));
+    for (let left = RESIDENT_BYTES / 40_000; left > 0; left--) publish(broker, '', 'ballast', Buffer.alloc(40_000), 1);
+    for (let n = 0; n < 90; n++) publish(broker, '', n % 3 === 0 ? 'stays' : 'goes', bodyOf(n, 40_000));
+    const readings = [];
+    const read = () =>
+      readings.push(
+        Array.from(broker.vhost.queue('stays').browse(0)).every(({ message }, n) =>
+          message.body.equals(bodyOf(3 * n, 40_000)),
+        ),
+      );
+    const rename = disk.rename.bind(disk);
+    disk.rename = async (from, to) => {
+      if (read() === 1) throw new Error('EBUSY');
+      await rename(from, to);
+      read();
+    };
+    await channel.purgeQueue('goes');
+    const after = (figure) => expect.poll(() => broker.vhost.messages.maintain().then(figure));
+    await after(() => readings.length).toBeGreaterThan(0);
+    read();
+    await after(() => bytesUnder(join(broker.dataDir, 'messages'))).toBeLessThan(1_600_000);
+    read();
+    expect(readings.length).toBeGreaterThan(4);
+    expect(readings).not.toContain(false);
+  });
 });
 
 describe('with small files', () => {
