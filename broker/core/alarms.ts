@@ -76,7 +76,9 @@ export class Alarms {
     if (performance.now() < this.#nextCollectionAt) return true;
     this.#broker.garbage.collectAll();
     this.#nextCollectionAt = performance.now() + COLLECT_EVERY_MS;
-    return this.#shortOfMemory();
+    const stillShort = this.#shortOfMemory();
+    if (stillShort) void this.#broker.pager.shed();
+    return stillShort;
   }
 
   #set(kind: AlarmKind, raised: boolean): void {

@@ -121,6 +121,13 @@ export class PageList {
     this.#tail?.seal();
   }
 
+  /** For the pager, when memory is short. */
+  shed(): void {
+    if (this.count === 0) return this.clear();
+    this.seal();
+    this.#head?.release();
+  }
+
   /** A cursor at the oldest entry, or past the leading pages that `passes`. Undefined while there is no page. */
   cursor(passes?: (page: Page) => boolean): Cursor | undefined {
     if (!this.#head) return undefined;
@@ -155,6 +162,7 @@ export class PageList {
     this.#head?.release();
     this.#head = this.#tail = this.#oldest = undefined;
     this.count = 0;
+    this.#paging.broker.pager.lists.delete(this);
   }
 
   #addPage(room: number): Page {
@@ -167,6 +175,7 @@ export class PageList {
     const page = new Page(this.#paging.broker.pager, size);
     if (this.#tail) this.#tail.next = page;
     else this.#head = new Cursor(this.#paging, page);
+    this.#paging.broker.pager.lists.add(this);
     return (this.#tail = page);
   }
 }

@@ -1,5 +1,6 @@
 import { type BufferPool, LARGE_MESSAGE_BYTES, type PooledLoan } from './buffer-pool.ts';
 import type { Message } from './message.ts';
+import { paced } from './pace.ts';
 import type { LogSource, Spilled, SpillStore } from './store.ts';
 
 /** How much of all backlogs together stays in memory, so that a short burst never touches the disk. */
@@ -33,6 +34,8 @@ export class Pager {
   looseBytes = 0;
   /** How much more may be written before the disk alarm. `Alarms` sets it at each check. */
   diskRoomBytes = Infinity;
+  /** Each list that has a page. */
+  readonly lists = new Set<{ shed(): void }>();
   readonly #spill: SpillStore;
   /** Those that are in memory only because the disk refused them. */
   readonly #refused = new Set<Block>();
@@ -103,6 +106,11 @@ export class Pager {
       if (!this.#moveOut(block)) return;
       if ((bytes += block.size) > RETRIED_BYTES_PER_TURN) return void setImmediate(() => this.maintain());
     }
+  }
+
+  /** Has every list give up the pages that it is writing and reading, which in very many queues add up to an alarm. */
+  shed(): Promise<void> {
+    return paced([...this.lists], (list) => list.shed());
   }
 
   #packed(message: Message): PooledLoan {

@@ -16,6 +16,7 @@ export class ChunkReader implements LogReader {
   readonly #log: LogContents;
   readonly #pool: BufferPool;
   #loaded: Loaded | undefined;
+  #lastId = 0;
 
   constructor(log: LogContents, pool: BufferPool) {
     this.#log = log;
@@ -29,7 +30,10 @@ export class ChunkReader implements LogReader {
       loaded = this.#load(id);
       message = loaded.finder.find(id, loaded.loan);
     }
-    if (!message || loaded.finder.done) this.release();
+    // Thousands of queues whose messages lie far apart would each keep a chunk that has nothing more for them.
+    const likelyNextId = id + (id - this.#lastId);
+    this.#lastId = id;
+    if (!message || loaded.finder.done || likelyNextId > loaded.lastId) this.release();
     if (message) return message;
     throw new Error(`${loaded.path} is damaged. Restart Warren to recover the messages that can still be read`);
   }

@@ -125,7 +125,10 @@ export class MessageLog implements MessageStore {
     const { segments } = this.#contents;
     const { reserve, segmentBytes } = this.#context;
     const active = segments.at(-1);
-    if (!active || this.#reclaimer.task) return void (await this.#reclaimer.task);
+    if (!active || this.#reclaimer.task) {
+      await this.#reclaimer.task;
+      return;
+    }
     reserve.logBytes.set(
       this,
       segments.reduce((sum, { bytes }) => sum + bytes, 0),

@@ -120,6 +120,22 @@ test('an open transaction leaves memory, so that no alarm of its own blocks its 
   expectBodies(broker.vhost.queue('q'), upTo(1000), 100_000);
 });
 
+test('under a memory alarm, many queues give up the pages that they are writing and reading', async ({ broker }) => {
+  const channel = await broker.channel();
+  for (const n of upTo(1000)) {
+    await channel.assertQueue(`q${n}`, { durable: false });
+    await channel.bindQueue(`q${n}`, 'amq.fanout', '');
+  }
+  const grown = await meter(broker);
+  await publishAll(broker, 'amq.fanout', '', 3, 20_000, () => ({}));
+  const before = await grown();
+  broker.core.settings.memoryLimitBytes = 1;
+  await broker.core.alarms.check();
+  await expect.poll(grown, { timeout: 20_000 }).toBeLessThan(before - 20 * MIB);
+  await publishAll(broker, 'amq.fanout', '', 1, 20_000, () => ({}));
+  for (const n of upTo(1000)) expectBodies(broker.vhost.queue(`q${n}`), [0, 1, 2, 0], 20_000);
+});
+
 test('what the disk refused to spill leaves memory when the disk works again', async ({ broker }) => {
   await (await broker.channel()).assertQueue('q');
   const grown = await meter(broker);
