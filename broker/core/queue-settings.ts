@@ -31,6 +31,10 @@ export interface QueueSettings {
   segmentBytes: number;
 }
 
+/** A negative limit is none. */
+const asLimit = (value: number | bigint | undefined): number =>
+  value === undefined || value < 0 ? Infinity : Number(value);
+
 export function isPolicyAboveArgument(type: QueueType, key: string): boolean {
   return type === 'stream' || (type === 'quorum' && key === 'overflow');
 }
@@ -49,16 +53,14 @@ export function resolveSettings(
   broker: Settings,
 ): QueueSettings {
   const fromPolicy = (key: string): Json | undefined =>
-    QUEUE_ARGUMENTS.get(`x-${key}`)?.types.includes(type) ? policy[key] : undefined;
+    key in policy && QUEUE_ARGUMENTS.get(`x-${key}`)?.types.includes(type) ? policy[key] : undefined;
   const fromArgument = (key: string): Field | undefined =>
     isPolicyAboveArgument(type, key) && policy[key] !== undefined ? undefined : args.get(`x-${key}`);
   const word = (key: string): string | undefined =>
     textOf(fromArgument(key)) ?? (fromPolicy(key) as string | undefined);
   const limit = (key: string, otherwise = Infinity): number => {
-    const given = [integerOf(fromArgument(key)), integerIn(fromPolicy(key))]
-      .flatMap((value) => value ?? [])
-      .map(Number);
-    return given.length > 0 ? Math.min(...given.map((value) => (value < 0 ? Infinity : value))) : otherwise;
+    const [own, governed] = [integerOf(fromArgument(key)), integerIn(fromPolicy(key))];
+    return own === undefined && governed === undefined ? otherwise : Math.min(asLimit(own), asLimit(governed));
   };
   const quorum = type === 'quorum';
   const overflow = (word('overflow') ?? 'drop-head') as QueueSettings['overflow'];

@@ -111,13 +111,18 @@ export class PolicySet {
       }
       yield;
     }
+    // Many rules may go through one list, so what has been decided since it was last read is taken out.
+    const decidedWhenRead = new Map<string, number>();
     const undecided = (text: string): S[] => {
-      const left = byText.get(text)?.filter((subject) => !winners.has(subject)) ?? [];
-      byText.set(text, left);
-      return left;
+      if (winners.size > (decidedWhenRead.get(text) ?? 0))
+        byText.set(text, byText.get(text)?.filter((subject) => !winners.has(subject)) ?? []);
+      decidedWhenRead.set(text, winners.size);
+      return byText.get(text) ?? [];
     };
     for (const rule of this.#ranked(byText.keys())) {
-      const candidates = rule.clue.flatMap(undecided).filter((subject) => suits(rule, subject));
+      const candidates: S[] = [];
+      for (const text of rule.clue)
+        for (const subject of undecided(text)) if (suits(rule, subject)) candidates.push(subject);
       try {
         const matching = rule.pattern.filter(candidates.map(({ name }) => name));
         for (const subject of candidates) if (matching.has(subject.name)) winners.set(subject, rule.policy);

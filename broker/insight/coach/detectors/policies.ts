@@ -8,6 +8,8 @@ type Target = Queue | Exchange;
 
 /** Matching every name against every policy is done this many names at a survey, and then remembered. */
 const MOST_MATCHED_AT_ONCE = 200;
+/** Fewer names where there are so many policies that they would hold up clients. */
+const MOST_PAIRS_AT_ONCE = 20_000;
 
 /** An exchange reads this key alone, and a queue all the others. */
 const keysFor = ({ kind }: Target, { definition }: Policy): string[] =>
@@ -67,7 +69,7 @@ export const idlePolicies: Detector = () => {
     *survey(vhost) {
       if (vhost.policies.of('policy').size === 0) return;
       const reports = reportsIn(vhost);
-      let left = MOST_MATCHED_AT_ONCE;
+      let left = Math.min(MOST_MATCHED_AT_ONCE, MOST_PAIRS_AT_ONCE / vhost.policies.of('policy').size);
       for (const target of [...vhost.exchanges.values(), ...vhost.queues.values()]) {
         if (!reports.has(target) && left-- > 0) {
           // Set first, so that a pattern that is too slow on this name is tried only once.
