@@ -25,7 +25,8 @@ export function globalParameter({ store }: Broker, name: string): GlobalParamete
 export function checkGlobalParameter({ name, value }: GlobalParameter): void {
   checkShortText('parameter name', name);
   // It goes to every client in the first frame, which must be small.
-  if (name === 'cluster_name' && typeof value === 'string') checkShortText('cluster name', value);
+  if (name === 'cluster_name')
+    checkShortText('cluster name', typeof value === 'string' ? value : JSON.stringify(value));
 }
 
 export function putGlobalParameter({ store }: Broker, parameter: GlobalParameter): void {

@@ -31,13 +31,17 @@ export function countChurn(): { churn: Churn; observer: Observer } {
       refused(_connection, _channel, { facts }) {
         if (facts.rule === 'login') logins.amqp091.failed++;
       },
-      channelClosing: () => void counts.channel_closed++,
+      channelClosing() {
+        counts.channel_closed++;
+      },
       queueAdded(_queue, actor) {
         counts.queue_created++;
         // A channel's declaration has been counted as its method.
         if (!actor.channel) counts.queue_declared++;
       },
-      queueRemoved: () => void counts.queue_deleted++,
+      queueRemoved() {
+        counts.queue_deleted++;
+      },
     },
   };
 }

@@ -66,7 +66,7 @@ function* declaredItems(vhost: Vhost): Iterable<ReadinessItem> {
 function permissionItems({ name: vhost, broker }: Vhost): ReadinessItem[] {
   return broker.users.list().flatMap(({ name, permissions, topicPermissions }) => {
     const granted = [permissions.get(vhost) ?? {}, ...(topicPermissions.get(vhost)?.values() ?? [])];
-    const patterns = granted.flatMap((permission) => Object.values<string>(permission as Record<string, string>));
+    const patterns = granted.flatMap((permission) => Object.values<string>(permission));
     return patterns.some(isRefusedByPcre) ? [item('pattern', 'user', name)] : [];
   });
 }

@@ -58,10 +58,7 @@ function isOverHashed({ source, routing_key: key }: Item<'bindings'>, { vhost }:
   return hasTooManyHashes(key) && vhost.exchanges.get(source)?.routingType === 'topic';
 }
 
-function patternRule<S extends 'permissions' | 'topic_permissions' | (typeof POLICIES)[number]>(
-  section: S,
-  fields: string[],
-): Rule {
+function patternRule(section: 'permissions' | 'topic_permissions' | (typeof POLICIES)[number], fields: string[]): Rule {
   const patternsOf = (item: object): [string, string][] =>
     Object.entries(item).filter((entry): entry is [string, string] => fields.includes(entry[0]));
   return rule(

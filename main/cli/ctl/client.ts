@@ -75,7 +75,7 @@ export class ManagementClient {
 }
 
 function answerOf({ status, json }: Reply): unknown {
-  const answer: unknown = json === '' ? undefined : parseJson(json);
+  const answer = json === '' ? undefined : parseJson(json);
   if (status < 300) return answer;
   const reason = (answer as ApiFailure | undefined)?.reason ?? `HTTP status ${status}`;
   throw new CliError(reason, EXIT_OF_STATUS.get(status) ?? EXIT.software);

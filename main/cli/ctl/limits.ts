@@ -13,7 +13,10 @@ async function list({ api, out, options }: Invocation, kind: 'vhost' | 'user', o
   out.say(options.global ? `Listing limits for all ${kind}s ...` : `Listing limits for ${kind} "${owner}" ...`);
   const path = options.global ? `${kind}-limits` : apiPath(`${kind}-limits`, owner);
   const rows = await api.get<(Record<typeof kind, string> & { value: Limits })[]>(path);
-  if (!options.global) return out.json(rows[0]?.value ?? {});
+  if (!options.global) {
+    out.json(rows[0]?.value ?? {});
+    return;
+  }
   out.table(
     [kind, 'limits'],
     rows.map((row) => [row[kind], row.value]),
