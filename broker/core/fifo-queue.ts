@@ -10,6 +10,7 @@ import { describe } from './names.ts';
 import { withDeliveryHeaders } from './outgoing.ts';
 import { REFUSED, STORED } from './outcome.ts';
 import { Queue, type Verdict } from './queue.ts';
+import { ActiveConsumers } from './queue/active-consumers.ts';
 import { DelayedRetries, retryDelayMs } from './queue/delayed-retries.ts';
 import { Rotation } from './rotation.ts';
 import type { Outlet } from './views.ts';
@@ -24,7 +25,7 @@ const DROPS_PER_TURN = 1000;
 export class FifoQueue extends Queue {
   #backlog = new Backlog(this.vhost);
   readonly #rotation = new Rotation();
-  #activeConsumer: Consumer | undefined;
+  readonly #active = new ActiveConsumers(this, this.#rotation);
   /** Made once a message can expire or too many must be dropped, so that other queues never read the clock. */
   #timer: Timer | undefined;
 
@@ -93,10 +94,7 @@ export class FifoQueue extends Queue {
   }
 
   wake(consumer: Consumer): void {
-    // On a quorum queue, a consumer that filled its prefetch has lost its place in the turn.
-    if (this.type === 'quorum' && consumer.counts.unacked + 1 === consumer.prefetch) this.#rotation.remove(consumer);
-    if (consumer.active) this.#rotation.add(consumer);
-    else if (consumer === this.#activeConsumer && consumer.counts.unacked === 0) this.#elect();
+    this.#active.wake(consumer);
   }
 
   override isCatchingUp(forGet: boolean): boolean {
@@ -186,20 +184,11 @@ export class FifoQueue extends Queue {
   }
 
   protected attach(consumer: Consumer): void {
-    const current = this.#activeConsumer;
-    if (!this.settings.singleActiveConsumer) return this.#activate(consumer);
-    if (current?.active && this.#outranks(consumer, current)) {
-      current.active = false;
-      this.#rotation.remove(current);
-      this.vhost.observer.consumerChanged?.(current);
-    } else if (current) return;
-    // One that is outranked keeps its place until it holds nothing, so that two never work at once.
-    if (!current?.counts.unacked) this.#activate((this.#activeConsumer = consumer));
+    this.#active.add(consumer);
   }
 
   protected detach(consumer: Consumer): void {
-    this.#rotation.remove(consumer);
-    if (consumer === this.#activeConsumer) this.#elect();
+    this.#active.remove(consumer);
   }
 
   protected conclude(entry: Entry, verdict: Verdict): void {
@@ -241,28 +230,6 @@ export class FifoQueue extends Queue {
 
   #putFirst(entry: Entry): void {
     this.#backlog.putBack(this.#backlog.number(entry), QUORUM_RETURNED_PRIORITY);
-  }
-
-  #elect(): void {
-    let heir: Consumer | undefined;
-    for (const waiting of this.consumers) {
-      if (!heir || this.#outranks(waiting, heir)) heir = waiting;
-      if (this.type !== 'quorum') break;
-    }
-    this.#activeConsumer = heir;
-    if (!heir) return;
-    this.#activate(heir);
-    this.vhost.observer.consumerChanged?.(heir);
-  }
-
-  #activate(consumer: Consumer): void {
-    consumer.active = true;
-    this.#rotation.add(consumer);
-  }
-
-  /** Only quorum queues choose their single active consumer by priority. */
-  #outranks(consumer: Consumer, other: Consumer): boolean {
-    return this.type === 'quorum' && consumer.priority > other.priority;
   }
 
   #priorityOf(message: Message): number {

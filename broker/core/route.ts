@@ -45,7 +45,7 @@ function matchKey(exchange: Exchange, key: string, message: Routable, into: Bind
 
 function matchHop(route: Route, hop: Hop, message: Routable): void {
   const { exchange } = hop;
-  if (exchange.matcher.readsProperties || exchange.delayLine) route.reusable = false;
+  if (exchange.matcher.variesByMessage || exchange.delayLine) route.reusable = false;
   if (exchange.delayLine && exchange.delayLine.delayOf(message) > 0) {
     (route.delayLines ??= []).push(exchange.delayLine);
     return;

@@ -19,7 +19,7 @@ function scatter(value: number): number {
  * restarts, and moves only the keys of a queue that comes or goes.
  */
 export class ConsistentHashMatcher<R extends Rule> implements Matcher<R> {
-  readonly readsProperties: boolean;
+  readonly variesByMessage: boolean;
   readonly #header: string | undefined;
   readonly #property: 'correlationId' | 'messageId' | 'timestamp' | undefined;
   readonly #seats = new Map<R, { seed: number; weight: number }>();
@@ -33,7 +33,7 @@ export class ConsistentHashMatcher<R extends Rule> implements Matcher<R> {
     if (property !== undefined && !HASHED_PROPERTIES.includes(property))
       throw refuse(`Unsupported property: ${property}`);
     this.#property = PROPERTY_LIST.find(({ apiName }) => apiName === property)?.name as 'messageId' | undefined;
-    this.readsProperties = (this.#header ?? property) !== undefined;
+    this.variesByMessage = (this.#header ?? property) !== undefined;
   }
 
   check(key: string): void {
@@ -51,7 +51,7 @@ export class ConsistentHashMatcher<R extends Rule> implements Matcher<R> {
   }
 
   match(routingKey: string, subject: Subject, into: R[]): void {
-    const hash = crc32(this.readsProperties ? this.#hashed(subject) : routingKey);
+    const hash = crc32(this.variesByMessage ? this.#hashed(subject) : routingKey);
     let winner: R | undefined;
     let best = -1;
     for (const [rule, { seed, weight }] of this.#seats) {

@@ -1,7 +1,7 @@
 import type { Matcher, Rule, Subject } from './matcher.ts';
 
 export class DirectMatcher<R extends Rule> implements Matcher<R> {
-  readonly readsProperties = false;
+  readonly variesByMessage = false;
   readonly #byKey = new Map<string, Set<R>>();
 
   add(rule: R): void {

@@ -50,7 +50,7 @@ function passes({ needsAll, conditions }: HeaderTest, keys: Map<string, string>)
 }
 
 export class HeadersMatcher<R extends Rule> implements Matcher<R> {
-  readonly readsProperties = true;
+  readonly variesByMessage = true;
   readonly #tests = new Map<R, HeaderTest>();
 
   check(_key: string, args: Table): void {

@@ -6,7 +6,7 @@ const refuse = (text: string, argument: 'key' | 'destination'): AmqpError =>
 
 /** Gives each message to one of its queues at random. On one node every queue is local. */
 export class LocalRandomMatcher<R extends Rule> implements Matcher<R> {
-  readonly readsProperties = true;
+  readonly variesByMessage = true;
   readonly #rules = new Set<R>();
   #listed: R[] | undefined;
 

@@ -21,7 +21,7 @@ export interface Subject {
 /** The bindings of one exchange, indexed the way its type needs. */
 export interface Matcher<R extends Rule> {
   /** Whether two messages with the same routing key can go different ways. */
-  readonly readsProperties: boolean;
+  readonly variesByMessage: boolean;
   /** Throws if this type of exchange cannot have such a binding. */
   check?(key: string, args: Table, destination: Destination): void;
   add(rule: R): void;

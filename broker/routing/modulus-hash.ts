@@ -9,7 +9,7 @@ const sortKey = ({ destination }: Rule): Buffer => Buffer.from(`${destination.ki
  * The hash and the order are RabbitMQ's, so a key goes to the same queue there.
  */
 export class ModulusHashMatcher<R extends Rule> implements Matcher<R> {
-  readonly readsProperties = false;
+  readonly variesByMessage = false;
   readonly #rules = new Map<R, Buffer>();
   #sorted: R[] | undefined;
 

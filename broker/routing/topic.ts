@@ -41,7 +41,7 @@ class TrieNode<R> {
 
 /** A trie of words. Each pair of node and position is visited once, so no number of `#` makes a match slow. */
 export class TopicMatcher<R extends Rule> implements Matcher<R> {
-  readonly readsProperties = false;
+  readonly variesByMessage = false;
   readonly #root = new TrieNode<R>();
   #visit = 0;
 
