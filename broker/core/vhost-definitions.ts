@@ -22,7 +22,8 @@ interface BindingRecord {
 
 type DefinitionRecord =
   | { is: 'vhost'; options: VhostOptions }
-  | { is: PolicyKind; policy: Policy }
+  /** Release 0.1.0 wrote no `rules`, and chose among policies by others. */
+  | { is: PolicyKind; policy: Policy; rules?: 2 }
   | ({ is: 'exchange'; ownerId: number } & Stored<ExchangeDefinition>)
   | ({ is: 'queue' } & Stored<QueueDefinition>)
   | BindingRecord;
@@ -57,7 +58,7 @@ export class VhostDefinitions {
   }
 
   putPolicy(kind: PolicyKind, policy: Policy): void {
-    this.#put(`${kind}:${policy.name}`, { is: kind, policy });
+    this.#put(`${kind}:${policy.name}`, { is: kind, policy, rules: 2 });
   }
 
   deletePolicy(kind: PolicyKind, name: string): void {
@@ -82,7 +83,8 @@ export class VhostDefinitions {
   }
 
   /** Fills a new vhost with what is stored. */
-  restore(): void {
+  restore(): { hasEarlierPolicies: boolean } {
+    let hasEarlierPolicies = false;
     const vhost = this.#vhost;
     const bindings: BindingRecord[] = [];
     for (const record of this.#store.values(this.#section) as DefinitionRecord[]) {
@@ -91,7 +93,10 @@ export class VhostDefinitions {
       else if (record.is === 'queue') vhost.topology.restoreQueue({ ...record, arguments: toTable(record.arguments) });
       else if (record.is === 'exchange') {
         vhost.topology.restoreExchange({ ...record, arguments: toTable(record.arguments) }, record.ownerId);
-      } else vhost.policies.restore(record.is, record.policy);
+      } else {
+        vhost.policies.restore(record.is, record.policy);
+        hasEarlierPolicies ||= record.rules === undefined;
+      }
     }
     for (const record of bindings) {
       const source = vhost.exchanges.get(record.source);
@@ -100,6 +105,7 @@ export class VhostDefinitions {
       if (source && destination)
         vhost.topology.restoreBinding(source, destination, record.key, toTable(record.arguments));
     }
+    return { hasEarlierPolicies };
   }
 
   #put(key: string, record: DefinitionRecord): void {

@@ -14,6 +14,7 @@ import type { Queue } from './queue.ts';
 import { recoverMessages } from './recovery.ts';
 import type { MessageStore } from './store.ts';
 import { Topology } from './topology.ts';
+import { upgradePolicies } from './topology/policy-upgrade.ts';
 import { VhostDefinitions } from './vhost-definitions.ts';
 import type { ConnectionView } from './views.ts';
 
@@ -175,9 +176,10 @@ export class Vhost {
 
   async recover(): Promise<void> {
     this.clock.freeze();
-    this.definitions.restore();
+    const { hasEarlierPolicies } = this.definitions.restore();
     this.policies.applyAll(() => true);
     await recoverMessages(this);
+    if (hasEarlierPolicies) upgradePolicies(this);
     this.running = true;
     this.clock.thaw(true);
     for (const queue of this.queues.values()) queue.applyPolicy(queue.policy);

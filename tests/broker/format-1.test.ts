@@ -31,3 +31,22 @@ test('a data directory of format 1 opens whole', async ({ onTestFinished }) => {
   const events = await collect(channel, 'stream', { arguments: { 'x-stream-offset': 1 } });
   await expect.poll(() => bodies(events)).toEqual(['second']);
 });
+
+test("policies of format 1 cost no stored message under today's rules", async ({ onTestFinished }) => {
+  const dataDir = scratchDir();
+  cpSync(new URL('../fixtures/format-1-policies', import.meta.url), dataDir, { recursive: true });
+  const broker = await startTestBroker({ dataDir });
+  onTestFinished(() => broker.stop());
+  const depths = () => ['tied.1', 'capped', 'mixed', 'log'].map((name) => broker.vhost.queue(name).ready);
+  const kept = () => broker.vhost.policies.all().filter(([, { name }]) => name.startsWith('kept-'));
+  expect(depths()).toEqual([5, 5, 5, 5]);
+  expect(broker.vhost.queue('tied.1').settings.maxLength).toBe(100);
+  expect(broker.vhost.queue('tied.empty').policy.name).toBe('alpha');
+  expect(kept()).toHaveLength(4);
+
+  await broker.restart();
+  expect(depths()).toEqual([5, 5, 5, 5]);
+  for (const [kind, { name }] of kept()) broker.vhost.policies.delete(kind, name);
+  await broker.restart();
+  expect([depths(), kept()]).toEqual([[2, 2, 2, 1], []]);
+});
