@@ -138,6 +138,9 @@ export class Channel implements Outlet {
   }
 }
 
+/** A quorum queue takes messages back a consumer at a time, the oldest first, and then those of gets. */
+const holderOf = ({ consumer }: Entry): number => consumer?.id ?? Number.MAX_SAFE_INTEGER;
+
 /** Ends channels together: all stop consuming before any gives its messages back, so that none gets another's. */
 export function closeChannels(channels: Channel[], cause: CloseCause): void {
   const queues = new Set<Queue>();
@@ -159,6 +162,7 @@ export function closeChannels(channels: Channel[], cause: CloseCause): void {
       transaction?.rollback() ?? [],
     ]),
   );
+  if (held.some(({ queue }) => queue?.type === 'quorum')) held.sort((a, b) => holderOf(a) - holderOf(b));
   settle(held, 'closed');
   for (const queue of queues) if (!queue.deleted) queue.dispatch();
 }

@@ -59,7 +59,7 @@ export const queueMethods: Handlers = {
     channel.replyToChange(method, true, 'queue.unbind-ok');
   },
 
-  'queue.purge'(channel, method) {
+  'queue.purge'(channel, method): void {
     if (isReplyAddress(method.queue)) return channel.replyToChange(method, false, 'queue.purge-ok');
     const purged = purgeQueue(channel.vhost, channel.publisher.actor, channel.queueName(method.queue));
     let messageCount = 0;

@@ -107,3 +107,11 @@ test('a consumer that fills its prefetch loses its place in the turn', async ({ 
   await channel.waitForConfirms();
   expect([bodies(first), bodies(second)]).toEqual([['a'], ['b', 'c']]);
 });
+
+test("a lost channel's messages come back a consumer at a time, and those of gets last", async ({ broker }) => {
+  const channel = await filled(broker);
+  await channel.get('q');
+  await collect(channel, 'q');
+  await channel.close();
+  expect(bodies(await drain(await broker.channel(), 'q'))).toEqual(['b', 'c', 'a']);
+});

@@ -10,7 +10,7 @@ const DEAD_LETTERS = { 'x-dead-letter-exchange': '', 'x-dead-letter-routing-key'
 
 /** For each type of queue, what it is declared with. */
 const QUEUE_OPTIONS = {
-  classic: ({ pick, maybe, hasPriorities }) => ({
+  classic: ({ pick, maybe, hasPriorities, maxPriorities }) => ({
     durable: pick([true, false]),
     ...maybe(0.1, { autoDelete: true }),
     arguments: {
@@ -18,7 +18,7 @@ const QUEUE_OPTIONS = {
         'x-max-length': pick([0, 2, 5, -1]),
         'x-overflow': pick(['drop-head', 'reject-publish', 'reject-publish-dlx']),
       }),
-      ...maybe(hasPriorities ? 0.4 : 0, { 'x-max-priority': pick([0, 3]) }),
+      ...maybe(hasPriorities ? 0.4 : 0, { 'x-max-priority': pick(maxPriorities) }),
       ...maybe(0.4, DEAD_LETTERS),
       ...maybe(
         0.2,
@@ -43,7 +43,7 @@ const QUEUE_OPTIONS = {
 };
 
 /** With `policies`, some steps set and clear them. Priorities are left out of quorum queues, which 4.3 changed. */
-export function plan(random, { queueType, policies = false }) {
+export function plan(random, { queueType, policies = false, maxPriorities = [0, 3] }) {
   const { pick } = random;
   const maybe = (chance, value) => (random() < chance ? value : {});
   const isStream = queueType === 'stream';
@@ -85,7 +85,11 @@ export function plan(random, { queueType, policies = false }) {
       { 'alternate-exchange': pick(EXCHANGES) },
     ]),
   });
-  const declareQueue = (name) => ['assertQueue', name, QUEUE_OPTIONS[queueType]({ pick, maybe, hasPriorities })];
+  const declareQueue = (name) => [
+    'assertQueue',
+    name,
+    QUEUE_OPTIONS[queueType]({ pick, maybe, hasPriorities, maxPriorities }),
+  ];
   const declareExchange = (name) => [
     'assertExchange',
     name,

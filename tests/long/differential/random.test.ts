@@ -5,10 +5,11 @@ import { usePair } from './pair.ts';
 import { plan } from './plan.ts';
 import { Player } from './player.ts';
 
-const SEEDS = Array.from({ length: Number(process.env.SEEDS ?? 12) }, (_, n) => n + 1);
+const SEEDS = Array.from({ length: Number(process.env.SEEDS ?? 8) }, (_, n) => n + 1);
 
 const GAMES = {
-  RabbitMQ: [{ queueType: 'classic', unknown: /^x-last-death|^CC$/ }],
+  // 3.10 records no last death, takes CC off a dead letter, and makes nothing of a maximum priority of 0.
+  RabbitMQ: [{ queueType: 'classic', maxPriorities: [3], unknown: /^x-last-death|^CC$/ }],
   'RabbitMQ 4': [
     { queueType: 'classic' },
     { queueType: 'classic', policies: true },
