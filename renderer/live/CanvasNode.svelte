@@ -31,8 +31,9 @@
     const findings = isPast ? shown?.findings : bench.findings;
     return subject === undefined
       ? 0
-      : [...(findings?.values() ?? [])].filter((finding) => isAlert(finding) && concerns(finding, kind, subject))
-          .length;
+      : [...(findings?.values() ?? [])].filter(
+          (finding) => isAlert(finding) && !finding.isOver && concerns(finding, kind, subject),
+        ).length;
   });
   const groupDepth = $derived(
     node?.column === 'queue'

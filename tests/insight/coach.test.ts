@@ -93,6 +93,25 @@ test('stays bounded and exact when every message goes to another missing queue',
   expect(losses.reduce((sum, { count }) => sum + count, 0)).toBe(5000);
 });
 
+test('stops following the copies of a dead letter that multiplies, and still counts them', async ({
+  broker,
+  insight,
+  channel,
+}) => {
+  for (const queue of 'abcdefg') {
+    await channel.assertQueue(queue, { maxLength: 0, deadLetterExchange: 'amq.fanout' });
+    await channel.bindQueue(queue, 'amq.fanout', '');
+  }
+  const feed = insight.watch();
+  await send(channel, 'amq.fanout', '');
+  await expect.poll(() => broker.vhost.deadLetters.idle).toBe(true);
+
+  // Each of the 7! orders of the queues ends in a cycle.
+  expect(alertsOf(insight).reduce((sum, { count }) => sum + count, 0)).toBe(5040);
+  await insight.get('snapshot/%2F');
+  expect(feed.ofType('dead-lettered').length).toBeLessThan(2000);
+});
+
 test('lists what RabbitMQ would refuse, even after the client has gone', async ({ broker, insight, channel }) => {
   await channel.assertExchange('later', 'x-delayed-message', { arguments: { 'x-delayed-type': 'direct' } });
   await channel.assertQueue('fine');

@@ -4,9 +4,13 @@ import { Peer } from '../../bench/peers.ts';
 import { serveWarren } from '../support/serve.ts';
 
 async function declareOn(url: string) {
-  const connection = (await connect(url)).on('error', () => undefined);
-  const channel = (await connection.createChannel()).on('error', () => undefined);
-  await channel.assertExchange('spread', 'x-consistent-hash').finally(() => connection.close().catch(() => undefined));
+  const connection = await connect(url);
+  const channel = await connection.createChannel();
+  // RabbitMQ 3 closes the connection for an unknown type, and 4 the channel.
+  await new Promise((resolve, reject) => {
+    for (const emitter of [connection, channel]) emitter.on('error', reject);
+    channel.assertExchange('spread', 'x-consistent-hash').then(resolve, () => undefined);
+  }).finally(() => connection.close().catch(() => undefined));
 }
 
 async function rabbitUrl(plugins: string[]) {

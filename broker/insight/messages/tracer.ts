@@ -23,6 +23,8 @@ interface Sampling {
 }
 
 const HTTP_CONSUMER = 'http';
+/** Dead letters can multiply without end. Past this many copies of one message, further ones are only counted. */
+const MOST_COPIES_FOLLOWED = 500;
 
 export function consumerIdOf(queue: Queue, { consumer, channel }: Entry): string {
   if (consumer) return String(consumer.id);
@@ -169,10 +171,13 @@ export function tracing(scopes: Scopes, clients: Clients, emit: Emit): Observer 
       if (message.traceId === 0) return;
       // Before the route is followed, which may lead back to this queue.
       const dead = deadCopy(queue, message);
+      const { traceId, exchange, routingKey } = message;
+      const isMultiplying = route !== undefined && route.queues.length > 1;
+      if (isMultiplying && (recordOf(queue.vhost, traceId)?.copies.size ?? Infinity) > MOST_COPIES_FOLLOWED)
+        message.traceId = 0;
       const view: RouteView = route ? follow(route, message, 'dead') : { hops: [], queues: [], outcome: 'dropped' };
       const isDropped = view.outcome === 'dropped';
       leave(queue, dead, isDropped ? 'dropped' : 'dead-lettered');
-      const { traceId, exchange, routingKey } = message;
       const about = { message: traceId, queue: queue.name, reason, exchange, routingKey };
       const isCycle = isDropped && route !== undefined && matchedQueue(route);
       tell(queue.vhost, { type: 'dead-lettered', ...about, route: view, isCycle });

@@ -35,7 +35,7 @@ export const coach: Catalogue['coach'] = {
     'declare-exchange':
       '按钮会创建一个持久的 fanout 交换机，并绑定持久队列 “{{queue}}”。之后程序声明该交换机时，也必须是持久的 fanout。',
   },
-  over: '已过去',
+  over: '已结束',
   fixed: '已完成，请重新运行你的程序。',
   readiness: {
     title: '可以上生产了吗？',
