@@ -118,6 +118,11 @@ correct(
   },
 );
 
+correct('a fanout exchange whose keys are only labels', ['key-ignored'], async (channel, { bind }) => {
+  for (const queue of 'ab') await bind('amq.fanout', queue, queue);
+  await send(channel, 'amq.fanout', 'order.placed');
+});
+
 correct('a delay on a delayed exchange', ['delay-ignored'], async (channel, { bind }) => {
   await channel.assertExchange('later', 'x-delayed-message', { arguments: { 'x-delayed-type': 'fanout' } });
   await bind('later');

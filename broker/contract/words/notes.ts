@@ -292,4 +292,14 @@ export const noteWords = {
     why: '`{client}` gave `{value}`, which is not an integer. A quorum queue accepts that, and keeps its limit of {limit}.',
     fix: 'Pass a plain integer, after draining and deleting the queue.',
   },
+  'unacked-gets': {
+    title: '`{client}` has not acked what it took from `{queue}` with `basic.get`',
+    why: 'It holds {held|message|messages}, which will go back to the queue when its channel closes. Slow work looks the same.',
+    fix: 'Ack each message when its work is done.',
+  },
+  'key-ignored': {
+    title: 'Queue `{queue}` got a message with the key `{routingKey}`, though it is bound with `{boundKey}`',
+    why: '`{exchange}` is a fanout exchange, which ignores keys and gives every bound queue a copy.',
+    fix: 'To route by key, use a direct or topic exchange.',
+  },
 };

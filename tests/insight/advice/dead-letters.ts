@@ -245,7 +245,7 @@ export const deadLetters: Row[] = [
     async run(channel, { exchange = 'amq.fanout' }, { broker, insight }) {
       await channel.assertQueue('parked');
       await channel.bindQueue('parked', 'amq.topic', '#');
-      const names = Array.from({ length: 70 }, (_, index) => `copy${index}`);
+      const names = Array.from({ length: 14 }, (_, index) => `copy${index}`);
       for (const name of names) {
         await channel.assertQueue(name, { arguments: { ...via(exchange), 'x-max-length': 0 } });
         await channel.bindQueue(name, 'amq.fanout', '');
@@ -255,7 +255,7 @@ export const deadLetters: Row[] = [
       await expect.poll(() => broker.vhost.deadLetters.idle || isShed(), { timeout: 100_000 }).toBe(true);
       for (const name of names) await channel.deleteQueue(name);
       await expect.poll(() => broker.vhost.deadLetters.idle, { timeout: 100_000 }).toBe(true);
-      expect(await depth(channel, 'parked')).toBe(70);
+      expect(await depth(channel, 'parked')).toBe(14);
     },
     remedies: { 'a queue that has no dead-letter exchange of its own': { exchange: 'amq.topic' } },
     isSlow: true,

@@ -161,6 +161,17 @@ export const habits: Row[] = [
     ends: ({ end }) => end(),
   },
   {
+    finding: { code: 'unacked-gets', facts: { held: 2 } },
+    async run(channel, { acks }, { later }) {
+      await declare(channel);
+      await fill(channel, 2);
+      for (let message; (message = await channel.get('q'));) if (acks) channel.ack(message);
+      await later(20_000);
+    },
+    remedies: { 'ack each message': { acks: true } },
+    ends: ({ end }) => end(),
+  },
+  {
     finding: { code: 'busy-polling' },
     async run(channel, { consumes }, { later }) {
       await channel.deleteQueue('q');

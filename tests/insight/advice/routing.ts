@@ -121,6 +121,20 @@ export const routing: Row[] = [
     remedies: { 'use a topic exchange': { exchange: 'amq.topic' }, 'bind each key by name': { pattern: 'china.news' } },
   },
   {
+    finding: { code: 'key-ignored', queue: 'errors', facts: { boundKey: 'error' } },
+    async run(channel, { exchanges = ['amq.fanout'] }, { bind }) {
+      await channel.deleteQueue('errors');
+      for (const exchange of exchanges) {
+        await bind(exchange, 'error', 'errors');
+        await bind(exchange, 'info');
+        await sending(exchange, 'info')(channel, {});
+      }
+      expect(await depth(channel, 'errors')).toBe(0);
+    },
+    remedies: { 'use a direct or topic exchange': { exchanges: ['amq.direct', 'amq.topic'] } },
+    ends: ({ other }) => other.unbindQueue('errors', 'amq.fanout', 'error'),
+  },
+  {
     finding: { code: 'ignored-header' },
     async run(channel, { header = 'x-kind', mode = 'all' }, { bind }) {
       await declare(channel);

@@ -24,6 +24,17 @@ function keyMistake({ source: { routingType }, key }: Binding): FindingCode | un
 export const bindingKeys: Detector = ({ findings, clients }) => {
   const cases = new WeakMap<Binding, Case>();
   return {
+    published({ vhost }, { traceId }, { exchange, routingKey, hops }) {
+      const matched = exchange.routingType === 'fanout' && routingKey !== '' ? (hops[0]?.matched ?? []) : [];
+      // The keys were meant to choose if one binding has this very key, and another has a key of its own.
+      if (!matched.some(({ key }) => key === routingKey)) return;
+      const stray = matched.find(
+        ({ key, destination }) => destination.kind === 'queue' && !['', '#', routingKey].includes(key),
+      );
+      if (!stray) return;
+      const about = { vhost, exchange: exchange.name, queue: stray.destination.name, message: traceId };
+      cases.set(stray, findings.report({ code: 'key-ignored', ...about, facts: { routingKey, boundKey: stray.key } }));
+    },
     bindingAdded(binding, actor) {
       const { source, destination, key } = binding;
       const header = source.routingType === 'headers' ? ignoredHeader(binding) : undefined;

@@ -291,4 +291,14 @@ export const noteWords: FindingWordsOf<'note'> = {
     why: '`{client}` 传入的 `{value}` 不是整数。仲裁队列会接受它，但投递上限仍是 {limit}。',
     fix: '取完消息并删除队列，再传入整数。',
   },
+  'unacked-gets': {
+    title: '`{client}` 还没有确认用 `basic.get` 从 `{queue}` 取走的消息',
+    why: '它持有 {held} 条消息，信道关闭时这些消息会回到队列。处理得慢看起来也是这样。',
+    fix: '每条消息处理完后都要确认。',
+  },
+  'key-ignored': {
+    title: '队列 `{queue}` 用 `{boundKey}` 绑定，却收到了路由键为 `{routingKey}` 的消息',
+    why: '`{exchange}` 是 fanout 交换机，它不看路由键，给每个绑定的队列都发一份。',
+    fix: '想按路由键分发，请改用 direct 或 topic 交换机。',
+  },
 };
