@@ -71,7 +71,7 @@ export function followAdvice(row: Row, stage) {
 
   describe(titleOf(row), () => {
     for (const [index, [phrase, remedy]] of Object.entries(row.remedies).entries()) {
-      staged(`goes when you ${phrase}`, async (world, finding) => {
+      staged(`goes with the advice “${phrase}”`, async (world, finding) => {
         expect(adviceOf(finding)).toContain(spoken(phrase));
         if (index === 0) await expectToldAgain(world, finding);
         world.end?.();
