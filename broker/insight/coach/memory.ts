@@ -49,6 +49,11 @@ const tableOf = (vhost: Vhost, kind: ResourceKind): Map<string, unknown> =>
   kind === 'queue' ? vhost.queues : vhost.exchanges;
 const keyOf = (vhost: Vhost, kind: ResourceKind, name: string): string => JSON.stringify([vhost.name, kind, name]);
 
+/** A report's `isOver`. Made here, so that the finding keeps no connection or message alive through it. */
+export function onceDeclared(kind: ResourceKind, name: string): (vhost: Vhost | undefined) => boolean {
+  return (vhost) => vhost !== undefined && tableOf(vhost, kind).has(name);
+}
+
 function isPlain({ durable, autoDelete, type, vhost, arguments: args }: Queue | Exchange): boolean {
   return (
     durable &&

@@ -1,18 +1,10 @@
-import {
-  type Exchange,
-  explainRoute,
-  type Message,
-  type Queue,
-  recordRoute,
-  type Route,
-  type Vhost,
-} from '../../../core/index.ts';
+import { type Exchange, explainRoute, type Message, type Queue, recordRoute, type Route } from '../../../core/index.ts';
 import { matchedQueue } from '../../messages/tracer.ts';
 import type { Detector } from '../detector.ts';
 import type { Advice, Report } from '../findings.ts';
 import { deadLetterFix, isDeclarable, queueFix } from '../fixes.ts';
 import { LossCounter } from '../loss-counter.ts';
-import type { Memory } from '../memory.ts';
+import { type Memory, onceDeclared } from '../memory.ts';
 import { howToSet } from '../settings.ts';
 import { adviseOnMiss, readsKeys } from './unroutable.ts';
 
@@ -66,7 +58,7 @@ export const deadLetters: Detector = ({ findings, memory }) => {
         const exchange = queue.settings.deadLetterExchange ?? '';
         const about = { vhost: queue.vhost, queue: queue.name, exchange };
         if (!route) {
-          const isOver = (vhost?: Vhost): boolean => vhost?.exchanges.has(exchange) === true;
+          const isOver = onceDeclared('exchange', exchange);
           return { code: 'dead-letter-no-exchange', ...about, ...adviseOnMissing(queue, exchange), isOver };
         }
         if (isCycle) {

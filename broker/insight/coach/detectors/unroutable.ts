@@ -14,6 +14,7 @@ import type { Detector } from '../detector.ts';
 import type { Advice, Case } from '../findings.ts';
 import { isDeclarable, queueFix } from '../fixes.ts';
 import { LossCounter } from '../loss-counter.ts';
+import { onceDeclared } from '../memory.ts';
 
 /** Celery broadcasts events and commands to whoever happens to listen, which is often nobody. */
 const BEST_EFFORT = /^celeryev$|\.pidbox$/;
@@ -121,7 +122,7 @@ export const unroutable: Detector = ({ findings, clients, memory }) => {
             subject: routingKey,
             fix: queueFix(vhost, routingKey, memory),
             advise,
-            isOver: (now) => now?.queues.has(routingKey) === true,
+            isOver: onceDeclared('queue', routingKey),
           };
         }
         const recorded = recordRoute(route, message);

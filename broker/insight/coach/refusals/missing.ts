@@ -1,7 +1,8 @@
-import { type ConnectionView, type Observer, REPLY_TO, type Vhost } from '../../../core/index.ts';
+import { type ConnectionView, type Observer, REPLY_TO } from '../../../core/index.ts';
 import type { Diagnose, Tools } from '../detector.ts';
 import type { Advice, Case } from '../findings.ts';
 import { isDeclarable, queueFix } from '../fixes.ts';
+import { onceDeclared } from '../memory.ts';
 import { unknownVhost } from './connecting.ts';
 
 /** A program that asks this often for something that is never there is waiting for it, not checking. */
@@ -27,7 +28,7 @@ export function missingObjects(tools: Tools): { diagnose: Diagnose; observer: Ob
     if (kind === 'vhost') return unknownVhost(refusal, tools);
     if (!vhost || !channel || (kind !== 'queue' && kind !== 'exchange')) return undefined;
     if (kind === 'queue' && name === REPLY_TO) return { code: 'direct-reply-to', variant: 'not-a-queue' };
-    const isOver = (now?: Vhost): boolean => (kind === 'queue' ? now?.queues : now?.exchanges)?.has(name) === true;
+    const isOver = onceDeclared(kind, name);
     const reserved = isDeclarable(name) ? undefined : 'reserved';
     // Any declare of a reply address only asks whether its caller is still there.
     const isOfCaller = name.startsWith(REPLY_TO) && method?.name === 'queue.declare';
