@@ -151,3 +151,32 @@ test('progress in a newer format is set aside, not overwritten', async () => {
   const kept = readdirSync(own.dataDir).find((name) => name.startsWith('progress.json.unreadable'));
   expect(readFileSync(join(own.dataDir, kept), 'utf8')).toBe('{"version":2}');
 });
+
+test("a step begins free of the configuration's defaults, and of the learner's policies", async () => {
+  const config = join(warren.dataDir, 'defaults.conf');
+  const defaults = {
+    'default_limits.vhosts.all.pattern': '.*',
+    'default_limits.vhosts.all.max_queues': 0,
+    'default_policies.operator.all.vhost_pattern': '.*',
+    'default_policies.operator.all.max_length': 1,
+  };
+  writeFileSync(
+    config,
+    Object.entries(defaults)
+      .map(([key, value]) => `${key} = ${value}\n`)
+      .join(''),
+  );
+  const strict = await serveWarren({ args: ['--config', config] });
+  onTestFinished(() => strict.stop());
+  const play = learner(strict, 'hello-world');
+  const hello = () => strict.api('GET', `/api/queues/${play.vhost}/hello`);
+  await play.go('nobody-home');
+  for (let count = 0; count < 4; count++) await play.press('send');
+  await play.passes();
+  await strict.api('PUT', `/api/policies/${play.vhost}/mine`, { pattern: '.*', definition: { 'max-length': 9 } });
+  await play.go('catch-up');
+  expect((await hello()).messages).toBe(4);
+  expect((await hello()).effective_policy_definition).toEqual({});
+  expect(await strict.api('GET', '/api/operator-policies')).toMatchObject([{ vhost: '/' }]);
+  expect(await strict.api('GET', '/api/vhost-limits')).toMatchObject([{ vhost: '/' }]);
+});

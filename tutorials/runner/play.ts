@@ -160,7 +160,8 @@ export class Play {
   async #enter(stage: Stage, carryOn: boolean): Promise<void> {
     const step = this.#step;
     const { signal } = this.#attempt;
-    if (!carryOn) {
+    if (carryOn) await this.#venue.liftRules();
+    else {
       await this.#venue.open();
       await this.#venue.arrange(sceneOf(step.scene));
     }

@@ -45,7 +45,9 @@ export class Plays {
   #lookUp(id: string, user: User): Play | undefined {
     findEntry(id);
     if (!isAdministrator(user))
-      throw new ApiError(403, 'a lesson makes a vhost of its own, which only an administrator may do');
+      throw new ApiError(403, 'a lesson makes a vhost of its own, which only an administrator may do', {
+        denial: { needs: 'lesson' },
+      });
     const open = this.#open.get(id);
     open?.idle.refresh();
     return open?.play;

@@ -38,8 +38,21 @@ export class Venue {
     }
     await this.api('DELETE', 'warren/faults');
     await this.api('DELETE', 'warren/pause');
-    const policies = (await (await this.api('GET', 'policies')).json()) as { name: string }[];
-    for (const { name } of policies) await this.api('DELETE', 'policies', undefined, name);
+    await this.liftRules();
+  }
+
+  /** Removes the policies and limits that a step does not count on, be they the learner's or a configuration file's. */
+  async liftRules(): Promise<void> {
+    for (const kind of ['policies', 'operator-policies']) {
+      for (const { name } of await this.#list<{ name: string }>(kind)) await this.api('DELETE', kind, undefined, name);
+    }
+    for (const { value } of await this.#list<{ value: object }>('vhost-limits')) {
+      for (const limit of Object.keys(value)) await this.api('DELETE', 'vhost-limits', undefined, limit);
+    }
+  }
+
+  async #list<Row>(resource: string): Promise<Row[]> {
+    return (await (await this.api('GET', resource)).json()) as Row[];
   }
 
   /** An actor as it should be now: one that has stepped aside never runs. */
