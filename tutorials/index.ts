@@ -1,5 +1,7 @@
 import { Hono } from 'hono';
-import type { Control } from './contract/index.ts';
+import { ApiError } from '#broker/contract';
+import type { Control, Plan, ShownLoss } from './contract/index.ts';
+import { isAgreed } from './playground/consent.ts';
 import type { CourseEnv } from './playground/place.ts';
 import { Roster } from './playground/roster.ts';
 import { playgroundRoutes } from './playground/routes.ts';
@@ -22,8 +24,12 @@ export interface CourseOptions {
 export interface Course {
   /** To be mounted at `/api/warren`, behind the login. */
   routes: Hono<CourseEnv>;
-  /** Ends every lesson and actor, and with `progress` forgets what has been learnt. The course stays usable. */
-  reset(options: { progress: boolean }): Promise<void>;
+  planReset(): Plan;
+  /**
+   * Ends every lesson and actor, and with `progress` forgets what has been learnt. The course stays usable.
+   * Throws, having done nothing, if starting afresh would now lose more than `shown`.
+   */
+  reset(options: { progress: boolean; shown?: ShownLoss[] }): Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -40,7 +46,10 @@ export function createCourse({ control, dataDir, workerPath, onError }: CourseOp
     .route('/', sampleRoutes(scenes));
   return {
     routes,
-    async reset({ progress: forget }) {
+    planReset: () => scenes.editor.planReset(),
+    async reset({ progress: forget, shown }) {
+      if (shown && !isAgreed(scenes.editor.planReset().losses, shown))
+        throw new ApiError(412, 'nothing was changed, because more would be lost than was shown');
       plays.stop();
       if (forget) progress.clear();
       await Promise.all([troupe.disband(), progress.saved()]);

@@ -121,6 +121,3 @@ export interface LogEntry {
   level: 'info' | 'warn' | 'error';
   message: string;
 }
-
-/** `POST /api/warren/settings/reset` deletes every vhost, and makes the default one again. */
-export const resetRequestSchema = z.object({ progress: z.boolean().default(false) });

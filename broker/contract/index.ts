@@ -29,6 +29,7 @@
  * GET    faults/VHOST/restart          RestartPreview. POST with restartSchema restarts
  */
 export * from './values.ts';
+export type * from './denial.ts';
 export * from './edit-losses.ts';
 export * from './edits.ts';
 export type * from './events.ts';

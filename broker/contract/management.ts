@@ -1,4 +1,5 @@
 import { ApiError } from './request.ts';
+import type { Denial } from './denial.ts';
 import type { RemoteProblem } from './words/remote.ts';
 
 /** What RabbitMQ's management API answers under `/api`, in RabbitMQ's own field names. */
@@ -50,6 +51,8 @@ export interface ApiFailure {
   reason: string;
   /** Warren's own, where an attached RabbitMQ is the cause. */
   problem?: RemoteProblem;
+  /** Only below `/api/warren`. */
+  denial?: Denial;
 }
 
 export interface ApiListener {

@@ -111,8 +111,12 @@ export const republishSchema = z.object({
 });
 export type RepublishRequest = z.infer<typeof republishSchema>;
 
+/** Only a quorum queue has the last two: messages that wait out a retry delay, and dead letters that have yet to leave. */
+export const QUEUE_PARTS = ['ready', 'unacked', 'delayed', 'retained'] as const;
+export type QueuePart = (typeof QUEUE_PARTS)[number];
+
 export const browseQuerySchema = z.object({
-  state: z.enum(['ready', 'unacked']).default('ready'),
+  state: z.enum(QUEUE_PARTS).default('ready'),
   offset: count.default(0),
   limit: count.min(1).max(200).default(50),
 });

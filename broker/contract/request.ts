@@ -1,6 +1,7 @@
 import type { z, ZodType } from 'zod';
 import { parseJson } from '../fields/index.ts';
 import { describeIssue, requirementOf } from './input-problems.ts';
+import type { Denial } from './denial.ts';
 import type { RemoteProblem } from './words/remote.ts';
 
 type FailureStatus = 400 | 401 | 403 | 404 | 405 | 409 | 412 | 413 | 502 | 503;
@@ -10,11 +11,17 @@ export class ApiError extends Error {
   readonly status: FailureStatus;
   /** The reason as a code, for the studio to put into the user's language. */
   readonly problem: RemoteProblem | undefined;
+  readonly denial: Denial | undefined;
 
-  constructor(status: FailureStatus, reason: string, options?: ErrorOptions & { problem?: RemoteProblem }) {
+  constructor(
+    status: FailureStatus,
+    reason: string,
+    options?: ErrorOptions & { problem?: RemoteProblem; denial?: Denial },
+  ) {
     super(reason, options);
     this.status = status;
     this.problem = options?.problem;
+    this.denial = options?.denial;
   }
 }
 

@@ -31,6 +31,8 @@ interface CountingHooks {
   unroutable(publisher: Publisher, message: Message, route: Route, returned: boolean): void;
   /** A delayed exchange lets a message go. */
   released(exchange: Exchange, message: Message, route: Route): void;
+  /** A message that `basic.get` took, and so no consumer counts, is acked. */
+  getAcked(queue: Queue, channel: ChannelView): void;
   /** Back in its queue, with `entry.returns` raised. */
   requeued(queue: Queue, entry: Entry, verdict: Verdict): void;
   /** The queue gave a message up. `refused` never entered it. `deadLettered` follows if the queue has such an exchange. */

@@ -208,7 +208,7 @@ export abstract class Queue implements QueueDefinition {
       consumer.counts.unacked--;
       if (verdict === 'ack') consumer.counts.acked++;
       this.wake(consumer);
-    }
+    } else if (verdict === 'ack' && entry.channel) this.vhost.observer.getAcked?.(this, entry.channel);
     if (this.deleted) return this.forget(entry);
     if (this.#lease && this.type === 'quorum' && this.consumers.size === 0) this.touch();
     if (message.traceId !== 0) this.vhost.observer.settled?.(this, entry, verdict);

@@ -82,9 +82,9 @@ export class RetainedDeadLetters {
   }
 
   /** Oldest first. Use it up before anything else happens. */
-  *browse(): Generator<Entry> {
-    for (const { entry } of this.#tried) yield entry;
-    yield* this.#untried.browse(0);
+  *browse(skip = 0): Generator<Entry> {
+    for (const { entry } of [...this.#tried].slice(skip)) yield entry;
+    yield* this.#untried.browse(Math.max(0, skip - this.#tried.size));
   }
 
   /** Takes the oldest out, of which only the sizes may be used. The caller forgets it. */

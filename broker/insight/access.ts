@@ -55,5 +55,6 @@ export function checkControl(user: User, vhost: string): void {
   throw new ApiError(
     403,
     `this affects all of vhost '${vhost}', so it needs an administrator or '.*' permissions there`,
+    { denial: { needs: 'whole-vhost', vhost } },
   );
 }

@@ -15,6 +15,7 @@ export interface Poller {
   queue: Queue;
   autoAck: boolean;
   delivered: number;
+  acked: number;
 }
 
 export function pollerId(channel: ChannelView, queue: Queue): string {

@@ -1,7 +1,7 @@
 import type { ErrorHandler } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
-import { ApiError, type ApiFailure } from '../contract/index.ts';
+import { ApiError, type ApiFailure, type Denial } from '../contract/index.ts';
 import type { Log } from '../core/index.ts';
 import { AmqpError, type ReplyName } from '../protocol/index.ts';
 
@@ -47,6 +47,16 @@ function statusOf(error: Error): ContentfulStatusCode | undefined {
   return error instanceof ApiError || error instanceof HTTPException ? error.status : undefined;
 }
 
+function denialOf(error: unknown): Denial | undefined {
+  if (error instanceof ApiError) return error.denial ?? denialOf(error.cause);
+  if (!(error instanceof AmqpError)) return undefined;
+  const { rule, kind, name = '', argument: right = '', value } = error.facts;
+  if (rule === 'topic-permission') return { needs: rule, right, name, key: String(value) };
+  return rule === 'permission' && (kind === 'queue' || kind === 'exchange')
+    ? { needs: rule, right, kind, name }
+    : undefined;
+}
+
 /** Answers whatever any route throws with RabbitMQ's `{ error, reason }`. Only what nobody foresaw is logged. */
 export function errorHandler(log: Log): ErrorHandler {
   return (error, c) => {
@@ -63,6 +73,7 @@ export function errorHandler(log: Log): ErrorHandler {
     }
     const name = error instanceof NamedError ? error.error : (ERROR_NAMES[status] ?? 'bad_request');
     const problem = error instanceof ApiError ? error.problem : undefined;
-    return c.json({ error: name, reason: error.message, problem } satisfies ApiFailure, status);
+    const denial = c.req.path.startsWith('/api/warren/') ? denialOf(error) : undefined;
+    return c.json({ error: name, reason: error.message, problem, denial } satisfies ApiFailure, status);
   };
 }

@@ -22,6 +22,7 @@ export function courseControl(host: Host, fetchAs: Fetch): Control {
     request: async (name, path, init) => fetchAs(new Request(new URL(path, host.studioUrl), init), userNamed(name)),
     watch: (name, vhost, listener) => insight.subscribe(userNamed(name), vhost, listener),
     draft: (name, vhost, changes, leaving) => planner.draft(userNamed(name), vhost, changes, leaving),
+    lossesOfReset: () => planner.lossesOfReset(host.endpoint().vhost),
     hasVhost: (name) => broker.vhosts.has(name),
     endpoint(name) {
       const { amqp, amqps, http } = host.network.ports;

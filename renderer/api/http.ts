@@ -1,4 +1,4 @@
-import { type ApiFailure, parseJson } from '#broker/contract';
+import { type ApiFailure, type Denial, parseJson } from '#broker/contract';
 import { t } from '../i18n/index.ts';
 import { credentials } from './credentials.svelte.ts';
 
@@ -29,11 +29,19 @@ export function withQuery(url: string, query: Query = {}): string {
   return pairs.length === 0 ? url : `${url}?${new URLSearchParams(pairs).toString()}`;
 }
 
+function denialText(denial: Denial): string {
+  if (denial.needs !== 'permission') return t(`ui.denied.${denial.needs}`, denial);
+  return t(`ui.denied.${denial.kind}`, { ...denial, name: denial.name || 'amq.default' });
+}
+
 async function refusal(response: Response): Promise<HttpError> {
   const text = await response.text();
   const isJson = response.headers.get('content-type')?.includes('json');
-  const { error, reason, problem }: Partial<ApiFailure> = isJson ? (JSON.parse(text) as ApiFailure) : { reason: text };
+  const { error, reason, problem, denial }: Partial<ApiFailure> = isJson
+    ? (JSON.parse(text) as ApiFailure)
+    : { reason: text };
   if (problem) return new HttpError(response.status, t(`remote.problems.${problem.code}`, problem.facts));
+  if (denial) return new HttpError(response.status, denialText(denial));
   if (error === 'last_administrator') return new HttpError(response.status, t('manage.users.lastAdministrator'));
   return new HttpError(response.status, reason || response.statusText);
 }

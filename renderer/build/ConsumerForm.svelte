@@ -7,6 +7,7 @@
   import ActorForm from './ActorForm.svelte';
   import { useBuilder } from './builder.svelte.ts';
   import { draftOf } from './draft.svelte.ts';
+  import { keysOf } from './key-lines.ts';
   import NameField from './NameField.svelte';
 
   interface Props {
@@ -26,7 +27,7 @@
     () => ({
       ...consumer,
       keys: consumer.subscribe?.routingKeys.join('\n') ?? '',
-      failurePercent: Math.round(consumer.failureRate * 1000) / 10,
+      failurePercent: Number((consumer.failureRate * 100).toPrecision(12)),
       failOn: consumer.failOn ?? '',
       arguments: toRows(consumer.arguments),
     }),
@@ -38,9 +39,7 @@
     const isApplied = await builder.changeActor({
       ...rest,
       subscribe:
-        subscribe && rest.queue === ''
-          ? { ...subscribe, routingKeys: keys.replace(/\n+$/, '').split('\n') }
-          : undefined,
+        subscribe && rest.queue === '' ? { ...subscribe, routingKeys: keysOf(keys, subscribe.routingKeys) } : undefined,
       failureRate: failurePercent / 100,
       failOn: rest.failOn || undefined,
       arguments: toTable(rest.arguments),

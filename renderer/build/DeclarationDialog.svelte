@@ -14,6 +14,7 @@
 <script lang="ts">
   import { untrack, type Snippet } from 'svelte';
   import { t } from '../i18n/index.ts';
+  import { proposeEdit } from '../plan/plan-api.ts';
   import { Planning } from '../plan/planning.svelte.ts';
   import PlanView from '../plan/PlanView.svelte';
   import { Dialog, TextField } from '../ui/index.ts';
@@ -31,8 +32,10 @@
   let name = $state(untrack(() => old?.name ?? ''));
 
   const planning = new Planning(
-    untrack(() => vhost),
-    () => [{ do: old ? 'redeclare' : 'create', definition: definitionOf(specOf(name)) }],
+    proposeEdit(
+      untrack(() => vhost),
+      () => [{ do: old ? 'redeclare' : 'create', definition: definitionOf(specOf(name)) }],
+    ),
   );
   $effect(() => (old ? planning.follow() : undefined));
 

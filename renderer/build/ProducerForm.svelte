@@ -8,6 +8,7 @@
   import ActorForm from './ActorForm.svelte';
   import { useBuilder } from './builder.svelte.ts';
   import { draftOf } from './draft.svelte.ts';
+  import { keysOf } from './key-lines.ts';
   import NameField from './NameField.svelte';
 
   interface Props {
@@ -34,6 +35,7 @@
     }),
   );
   const { fields, isChanged } = $derived(draft.current);
+  const isEncoded = $derived(fields.bodyEncoding === 'base64');
   let burst = $state<number | null>(10);
 
   async function apply(): Promise<boolean> {
@@ -41,7 +43,7 @@
     const isApplied = await builder.changeActor({
       ...rest,
       ...Object.fromEntries(texts.map(({ name, text }) => [name, text || undefined])),
-      routingKeys: rest.routingKeys.replace(/\n+$/, '').split('\n'),
+      routingKeys: keysOf(rest.routingKeys, producer.routingKeys),
       headers: toTable(rest.headers),
       priority: rest.priority ?? undefined,
       expirationMs: rest.expirationMs ?? undefined,
@@ -77,7 +79,13 @@
     rows={Math.min(4, fields.routingKeys.split('\n').length)}
     bind:value={fields.routingKeys}
   />
-  <TextField label={t('build.body')} help={t('build.producer.bodyHelp')} mono rows={2} bind:value={fields.body} />
+  <TextField
+    label={isEncoded ? `${t('build.body')} (base64)` : t('build.body')}
+    help={isEncoded ? undefined : t('build.producer.bodyHelp')}
+    mono
+    rows={2}
+    bind:value={fields.body}
+  />
   <NumberField
     label={t('build.producer.rate')}
     help={t('build.producer.rateHelp')}

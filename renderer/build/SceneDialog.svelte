@@ -3,6 +3,7 @@
   import { api, preferences, resource } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
   import { useBench } from '../live/bench.svelte.ts';
+  import { proposeEdit } from '../plan/plan-api.ts';
   import { Planning } from '../plan/planning.svelte.ts';
   import PlanView from '../plan/PlanView.svelte';
   import { Checkbox, Dialog } from '../ui/index.ts';
@@ -26,8 +27,10 @@
   const chosen = $derived(file ?? readyMade.value?.[index]);
 
   const planning = new Planning(
-    bench.vhost,
-    () => chosen && [{ do: 'open-scene', scene: chosen.scene, mode: replace ? 'replace' : 'beside' }],
+    proposeEdit(
+      bench.vhost,
+      () => chosen && [{ do: 'open-scene', scene: chosen.scene, mode: replace ? 'replace' : 'beside' }],
+    ),
   );
   $effect(() => planning.follow());
 

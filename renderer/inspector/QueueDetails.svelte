@@ -40,7 +40,10 @@
   const canPurge = $derived(canTake || (counts.retained ?? 0) + (counts.delayed ?? 0) > 0);
 </script>
 
-<Figures counts={{ ...counts, consumers: consumers.length }} main={['ready', 'unacked', 'consumers']} />
+<Figures
+  counts={{ ...counts, consumers: consumers.filter(({ polling }) => !polling).length }}
+  main={['ready', 'unacked', 'consumers']}
+/>
 {#if !bench.isRemote}
   <div class="row wrap">
     <Button size="small" onclick={() => (dialog = 'browse')}>{t('messages.browse.button')}</Button>
@@ -59,6 +62,7 @@
       <button type="button" class="link grow" onclick={() => bench.reveal(nodeId('consumer', consumer.id))}>
         {vhostState.clients.get(consumer.client)?.name ?? consumer.tag}
       </button>
+      {#if consumer.polling}<span class="muted">basic.get ·</span>{/if}
       <span class="muted numeric">{t('inspector.holding', { held: consumer.counts.unacked })}</span>
     </div>
   {:else}
@@ -100,6 +104,7 @@
     {vhost}
     kind="queue"
     {name}
+    counts={queue.counts}
     onclose={() => (dialog = undefined)}
     onfollow={(id: number) => bench.show({ kind: 'message', id })}
   />

@@ -52,10 +52,13 @@
 <div class="detail numeric truncate">
   {#if retained > 0}<span class="warn">{t('live.queue.retained', { retained: formatNumber(retained) })}</span> ·{/if}
   {#if delayed > 0}{t('live.queue.delayed', { delayed: formatNumber(delayed) })} ·{/if}
-  {t(isStream ? 'live.queue.kept' : 'live.queue.counts', {
-    ready: formatNumber(ready),
-    unacked: formatNumber(unacked),
-  })}
+  {t(
+    isStream ? 'live.queue.kept' : retained + delayed > 0 && unacked === 0 ? 'live.queue.ready' : 'live.queue.counts',
+    {
+      ready: formatNumber(ready),
+      unacked: formatNumber(unacked),
+    },
+  )}
 </div>
 
 {#if ready > 0 && !isServed && !isStream}<div class="unserved warn">

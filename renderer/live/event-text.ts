@@ -21,6 +21,7 @@ type Verb =
   | 'declared'
   | 'bound'
   | 'subscribed'
+  | 'polling'
   | 'removed'
   | 'purged';
 
@@ -141,11 +142,11 @@ export function tellEvent(event: FeedEvent, nameOf: (client: string) => string |
       const { source, destination, routingKey: key } = event.binding;
       return source === '' ? undefined : telling('bound', 'live.events.bound', { source, destination, key });
     }
-    case 'consumer':
-      return telling('subscribed', 'live.events.subscribed', {
-        name: nameOf(event.consumer.client) ?? event.consumer.tag,
-        queue: event.consumer.queue,
-      });
+    case 'consumer': {
+      const { client, tag, queue, polling } = event.consumer;
+      const verb = polling ? 'polling' : 'subscribed';
+      return telling(verb, `live.events.${verb}`, { name: nameOf(client) ?? tag, queue });
+    }
     case 'removed':
       return event.kind === 'queue' || event.kind === 'exchange'
         ? telling('removed', `live.events.removed.${event.kind}`, { name: event.id })

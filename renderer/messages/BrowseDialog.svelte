@@ -1,5 +1,11 @@
 <script lang="ts">
-  import type { BrowsedMessage, BrowsePage } from '#broker/contract';
+  import {
+    type BrowsedMessage,
+    type BrowsePage,
+    QUEUE_PARTS,
+    type QueueCounts,
+    type QueuePart,
+  } from '#broker/contract';
   import { api, path, resource } from '../api/index.ts';
   import { formatDuration, formatTime, t } from '../i18n/index.ts';
   import Body from '../inspector/Body.svelte';
@@ -11,7 +17,9 @@
     vhost: string;
     kind: 'queue' | 'exchange';
     name: string;
-    part?: 'ready' | 'unacked';
+    part?: QueuePart;
+    /** Tells which of the rarer parts the queue has. */
+    counts?: QueueCounts;
     /** Opens a traced message's whole story. */
     onfollow: (id: number) => void;
     onclose: () => void;
@@ -19,7 +27,7 @@
 
   type Row = BrowsedMessage & { position: number };
 
-  let { vhost, kind, name, part = 'ready', onfollow, onclose }: Props = $props();
+  let { vhost, kind, name, part = 'ready', counts, onfollow, onclose }: Props = $props();
 
   const PAGE_SIZE = 10;
 
@@ -46,6 +54,10 @@
     const alike = rows.filter((row) => identity(row) === wanted);
     return alike.find(({ position }) => position === opened?.position) ?? alike[0];
   });
+
+  const parts = $derived(
+    QUEUE_PARTS.filter((one) => one === 'ready' || one === 'unacked' || one === part || counts?.[one]),
+  );
 
   // The queue may drain while a later page is open.
   $effect(() => {
@@ -93,7 +105,7 @@
       at: formatTime(dueAt),
       time: formatDuration(Math.max(0, dueAt - Date.now())),
     })}
-  {:else}{t('messages.fates.waiting')}{/if}
+  {:else}{t(`messages.fates.${part === 'delayed' || part === 'retained' ? part : 'waiting'}`)}{/if}
   {#if redelivered}<Badge tone="warn">{t('messages.redelivered')}</Badge>{/if}
 {/snippet}
 
@@ -105,7 +117,7 @@
 >
   {#if kind === 'queue'}
     <div class="row">
-      {#each ['ready', 'unacked'] as const as choice (choice)}
+      {#each parts as choice (choice)}
         <Button size="small" aria-pressed={part === choice} onclick={() => choose(choice)}>
           {t(`inspector.figures.${choice}`)}
         </Button>
@@ -133,7 +145,11 @@
             />{/if}{/snippet}
       </Table>
     </div>
-    {#if opened}<div class="stack opened"><Body body={opened.body} /><Properties content={opened} /></div>{/if}
+    {#if opened}<div class="stack opened">
+        {#if !selected}<Notice tone="info">{t('messages.browse.left')}</Notice>{/if}<Body
+          body={opened.body}
+        /><Properties content={opened} />
+      </div>{/if}
   </div>
 </Dialog>
 

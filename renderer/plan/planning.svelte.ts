@@ -1,7 +1,7 @@
-import type { AppliedEdit, Plan } from '#tutorials/contract';
+import type { Plan } from '#tutorials/contract';
 import { reasonOf } from '../api/index.ts';
 import { formatList, t } from '../i18n/index.ts';
-import { planOf, tryEdit, type Changes } from './plan-api.ts';
+import type { Proposal } from './plan-api.ts';
 
 const REFRESH_MS = 500;
 /** The broker tells from one plan to the next that messages keep arriving, so the first few follow quickly. */
@@ -10,22 +10,19 @@ const FIRST_REFRESHES_MS = [150, 150];
 const MOST_BUSY = 0.25;
 
 /** The plan that a dialog shows. It follows the broker, and the dialog's button makes the edit only as it is shown. */
-export class Planning {
+export class Planning<Done = unknown> {
   plan = $state.raw<Plan>();
   #problem = $state<string>();
   /** The dialog itself shows why its button failed. */
   #reported = $state<string>();
-  readonly #vhost: string;
-  readonly #changes: () => Changes | undefined;
+  readonly #proposal: Proposal<Done>;
   /** The id under which each name has been shown. */
   // eslint-disable-next-line svelte/prefer-svelte-reactivity -- nothing is drawn from it
   readonly #ids = new Map<string, string>();
   #round = 0;
 
-  /** `changes` may give nothing, or throw, while its form is incomplete. */
-  constructor(vhost: string, changes: () => Changes | undefined, first?: Plan) {
-    this.#vhost = vhost;
-    this.#changes = changes;
+  constructor(proposal: Proposal<Done>, first?: Plan) {
+    this.#proposal = proposal;
     if (first) this.#show(first);
   }
 
@@ -53,13 +50,12 @@ export class Planning {
   }
 
   /** Throws, having changed nothing, if the edit is refused or is no longer the one shown. The new one then is. */
-  async apply(): Promise<AppliedEdit> {
+  async apply(): Promise<Done> {
     try {
-      const changes = this.#changes();
-      if (!changes) throw new Error(t('ui.loading'));
-      const applied = await tryEdit(this.#vhost, changes, this.plan?.losses);
+      const applied = await this.#proposal.attempt(this.plan?.losses ?? []);
       if (applied) return applied;
-      const plan = await planOf(this.#vhost, changes);
+      const plan = await this.#proposal.plan();
+      if (!plan) throw new Error(t('plan.losesMore'));
       const names = this.#replacedIn(plan);
       this.#round++;
       this.#show(plan);
@@ -73,8 +69,7 @@ export class Planning {
   async #refresh(): Promise<void> {
     const round = ++this.#round;
     try {
-      const changes = this.#changes();
-      const plan = changes && (await planOf(this.#vhost, changes));
+      const plan = await this.#proposal.plan();
       // Another object of the same name is never slipped under the button. Pressing it is refused, and says why.
       if (plan && round === this.#round && this.#replacedIn(plan).length === 0) this.#show(plan);
     } catch (error) {

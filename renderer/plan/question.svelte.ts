@@ -1,5 +1,5 @@
 import type { AppliedEdit } from '#tutorials/contract';
-import { planOf, tryEdit, type Changes } from './plan-api.ts';
+import { planOf, proposeEdit, tryEdit, type Changes } from './plan-api.ts';
 import { Planning } from './planning.svelte.ts';
 
 export interface EditQuestion {
@@ -28,7 +28,10 @@ export async function askToEdit(
   changes: Changes,
   question: EditQuestion,
 ): Promise<AppliedEdit | undefined> {
-  const planning = new Planning(vhost, () => changes, await planOf(vhost, changes));
+  const planning = new Planning(
+    proposeEdit(vhost, () => changes),
+    await planOf(vhost, changes),
+  );
   questions.current?.close();
   return new Promise((resolve) => {
     let applying: Promise<AppliedEdit | undefined> | undefined;

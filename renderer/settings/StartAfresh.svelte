@@ -1,13 +1,25 @@
 <script lang="ts">
-  import { api, session } from '../api/index.ts';
+  import { session } from '../api/index.ts';
   import { forgetEdits } from '../build/edits.svelte.ts';
   import { t } from '../i18n/index.ts';
+  import { proposeReset } from '../plan/plan-api.ts';
+  import { Planning } from '../plan/planning.svelte.ts';
+  import PlanView from '../plan/PlanView.svelte';
   import { Button, Checkbox, Dialog, toast } from '../ui/index.ts';
 
-  let choice = $state<{ progress: boolean }>();
+  const choice = $state({ progress: false });
+  let planning = $state.raw<Planning>();
+
+  $effect(() => planning?.follow());
+
+  async function ask(): Promise<void> {
+    const proposal = proposeReset(choice);
+    choice.progress = false;
+    planning = new Planning(proposal, await proposal.plan());
+  }
 
   async function reset(): Promise<void> {
-    await api.post('/api/warren/settings/reset', choice);
+    await planning?.apply();
     session.vhosts.forEach(forgetEdits);
     await session.refresh();
     session.vhost = session.status.endpoint.vhost;
@@ -17,18 +29,20 @@
 
 <div class="row">
   <p class="grow small muted">{t('settings.reset.loses')}</p>
-  <Button variant="danger" onclick={() => (choice = { progress: false })}>{t('settings.reset.open')}</Button>
+  <Button variant="danger" onclick={ask}>{t('settings.reset.open')}</Button>
 </div>
 
-{#if choice}
+{#if planning}
   <Dialog
     title={t('settings.reset.question')}
     description={t('settings.reset.loses')}
     submitLabel={t('settings.reset.submit')}
+    width={540}
     danger
     onsubmit={reset}
-    onclose={() => (choice = undefined)}
+    onclose={() => (planning = undefined)}
   >
+    <PlanView {planning} />
     <Checkbox label={t('settings.reset.progress')} bind:checked={choice.progress} />
   </Dialog>
 {/if}

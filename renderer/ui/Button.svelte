@@ -65,6 +65,7 @@
     font-weight: 520;
     text-decoration: none;
     white-space: nowrap;
+    user-select: none;
   }
   .button:hover:not(:disabled) {
     background: var(--sunken);

@@ -79,3 +79,22 @@ test('an import says beforehand how many messages its policies push out', async 
   await dialog(page).locator('footer button').last().click();
   await expect.poll(async () => (await channel.checkQueue('jobs')).messageCount).toBe(2);
 });
+
+test('an edit that a narrow login may not make names the permission, and changes nothing', async ({
+  page,
+  warren,
+  connectClient,
+}) => {
+  const channel = await (await connectClient()).createChannel();
+  await channel.assertQueue('app.jobs');
+  await channel.bindQueue('app.jobs', 'amq.topic', '#');
+  await warren.api('PUT', '/api/permissions/%2F/guest', { configure: '^app', write: '^app', read: '^app' });
+  await logInAsGuest(page, `${warren.httpUrl}/#/manage/queues/%2F/app.jobs`);
+  await button(page, 'Edit').click();
+  await dialog(page).getByLabel('Auto-delete').check();
+  await button(page, 'Delete and declare again').click();
+  await expect(dialog(page).getByRole('alert')).toHaveText(
+    /^\s*This needs the read permission on exchange “amq.topic”/,
+  );
+  expect(await warren.api('GET', '/api/exchanges/%2F/amq.topic/bindings/source')).toHaveLength(1);
+});

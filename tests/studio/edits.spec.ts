@@ -178,3 +178,23 @@ test('a double click unbinds one binding, and not the one that takes its place',
   await expect(button(page, 'Undo')).toBeDisabled();
   await expect(unbinders).toHaveCount(3);
 });
+
+test('Apply keeps the settings that were not touched', async ({ page, warren, openStudio }) => {
+  const actors = [
+    { kind: 'producer', name: 'p', routingKeys: ['a\nb', ''] },
+    { kind: 'consumer', name: 'c', failureRate: 0.0004, subscribe: { exchange: 'amq.direct', routingKeys: ['a', ''] } },
+  ];
+  await warren.api('POST', SCENE, { scene: { version: 1, actors } });
+  await openLive(page, openStudio);
+  for (const [name, label] of [
+    ['p', 'Body'],
+    ['c', 'Work time'],
+  ]) {
+    await inspect(page, name);
+    await inspector(page).getByLabel(label).fill('5');
+    await button(page, 'Apply').click();
+    await expect(button(page, `Undo: change ${name}`)).toBeVisible();
+  }
+  const saved = (await warren.api('GET', SCENE)).actors;
+  for (const actor of actors) expect(saved.find(({ name }) => name === actor.name)).toMatchObject(actor);
+});

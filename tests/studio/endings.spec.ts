@@ -1,5 +1,5 @@
 import { expect, test } from '../support/studio.ts';
-import { button, inspect, node, openLive, timeline } from './workbench.ts';
+import { button, inspect, inspector, node, openLive, timeline } from './workbench.ts';
 
 test('a scrolled Timeline says that it is held, and leads back to the newest', async ({
   page,
@@ -65,4 +65,38 @@ test('a retried message shows its ack among its fates', async ({ page, openStudi
   await expect(page.getByRole('row').filter({ hasText: 'job' })).toContainText(
     /dead-lettered · work\s+×2\s*dead-lettered · retry\s+×2\s*acked · work/,
   );
+});
+
+test('retained dead letters can be seen, browsed and purged, and a rejection after a get is no ack', async ({
+  page,
+  openStudio,
+  connectClient,
+}) => {
+  const channel = await (await connectClient({ name: 'app' })).createConfirmChannel();
+  const strategy = { 'x-queue-type': 'quorum', 'x-dead-letter-strategy': 'at-least-once' };
+  await channel.assertQueue('work', { deadLetterExchange: 'none', overflow: 'reject-publish', arguments: strategy });
+  await openLive(page, openStudio);
+  for (let n = 0; n <= 41; n++) channel.sendToQueue('work', Buffer.from(`job ${n}`));
+  await channel.waitForConfirms();
+  channel.ack(await channel.get('work'));
+  for (let n = 0; n < 41; n++) channel.reject(await channel.get('work'), false);
+  await expect(node(page, 'Queue work')).toContainText('41 retained');
+  await expect(node(page, 'Consumer app')).toContainText('42 got · 1 acked');
+  await inspect(page, 'work');
+  await expect(inspector(page)).toContainText(/Consumers\s*0/);
+
+  await openStudio('/manage/queues');
+  await expect(page.getByRole('row', { name: /work/ })).toContainText('Dead letters retained · 41');
+  await page.getByRole('link', { name: 'work', exact: true }).click();
+  await button(page, 'Browse').click();
+  await button(page, 'Dead letters retained').click();
+  const rows = page.getByRole('dialog').locator('tbody tr');
+  for (const first of [1, 11, 21, 31]) {
+    await expect(rows.first()).toContainText(new RegExp(`job ${first}\\s*retained`));
+    await button(page, 'Next page').click();
+  }
+  await expect(rows).toHaveText([/job 41/]);
+  await page.keyboard.press('Escape');
+  await button(page, 'Purge').click();
+  await expect(page.getByRole('dialog')).toContainText('Lost: 41 dead letters');
 });

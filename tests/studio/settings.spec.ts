@@ -62,7 +62,14 @@ test('starts afresh after saying what goes', async ({ page, warren, openStudio }
   await warren.api('PUT', '/api/queues/%2F/orders', { durable: true });
   await openStudio('/settings');
   await page.getByRole('button', { name: 'Start afresh…' }).click();
-  await expect(page.getByRole('dialog')).toContainText('Every vhost is deleted for good');
+  await expect(page.getByRole('dialog')).toContainText(
+    /“\/” is emptied. No message is in it now. Lost: 1 queue\..*“shop” is deleted/s,
+  );
+  const shown = (await warren.api('GET', '/api/warren/settings/reset')).losses;
+  const message = { routing_key: 'orders', payload: 'x', payload_encoding: 'string', properties: {} };
+  await warren.api('POST', '/api/exchanges/%2F/amq.default/publish', message);
+  expect((await warren.request('POST', '/api/warren/settings/reset', { shown })).status).toBe(412);
+  await expect(page.getByRole('dialog')).toContainText('This destroys 1 message');
   await page.getByRole('button', { name: 'Delete everything' }).click();
   await expect(page.getByText('The broker is empty again.')).toBeVisible();
 

@@ -1,4 +1,4 @@
-import type { Change, Draft, FeedMessage } from '#broker/contract';
+import type { Change, Draft, FeedMessage, Loss } from '#broker/contract';
 
 /** Where built-in actors connect. */
 export interface Endpoint {
@@ -28,6 +28,8 @@ export interface Control {
    * to be disconnected. Throws if it is refused.
    */
   draft(user: string, vhost: string, changes: readonly Change[], leaving: ReadonlySet<string>): Draft;
+  /** What starting afresh would destroy. */
+  lossesOfReset(): Loss[];
   /** The feed of one vhost as that user sees it, starting with a snapshot. Returns the way to stop. */
   watch(user: string, vhost: string, listener: (message: FeedMessage) => void): () => void;
 }

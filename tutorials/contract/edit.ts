@@ -44,6 +44,12 @@ const shownSchema = z.object({
  */
 export const editSchema = z.object({ changes: z.array(editChangeSchema), shown: z.array(shownSchema).default([]) });
 
+/**
+ * The body of `POST settings/reset`, which deletes every vhost and makes the default one again. `GET` answers with its
+ * `Plan`. With `shown`, it is refused with 412 if it would lose more.
+ */
+export const resetSchema = z.object({ progress: z.boolean().default(false), shown: z.array(shownSchema).optional() });
+
 export type ActorChange = z.output<typeof actorChangeSchema>;
 export type OpenScene = z.output<typeof openSceneSchema>;
 export type EditChange = z.output<typeof editChangeSchema>;

@@ -43,6 +43,11 @@ export class Editor {
     return this.#prepare(place, changes).plan;
   }
 
+  planReset(): Plan {
+    const losses = this.#growth.mark(this.#control.lossesOfReset(), performance.now());
+    return { losses, clashes: [], renamed: [], skippedBindings: 0 };
+  }
+
   apply(place: Place, changes: readonly EditChange[], shown: readonly ShownLoss[]): Promise<Outcome> {
     return this.#apply(place, changes, ({ losses }) => isAgreed(losses, shown));
   }

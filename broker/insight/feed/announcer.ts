@@ -86,10 +86,14 @@ export function announcing(scopes: Scopes, clients: Clients, feeds: Feeds): Obse
       let poller = pollers.get(id);
       if (poller?.queue !== queue) {
         for (const [oldId, old] of pollers) if (old.queue.deleted) pollers.delete(oldId);
-        pollers.set(id, (poller = { id, channel, queue, autoAck: method.noAck, delivered: 0 }));
+        pollers.set(id, (poller = { id, channel, queue, autoAck: method.noAck, delivered: 0, acked: 0 }));
         feeds.of(queue.vhost)?.mirror?.showPoller(poller);
       }
       if (queue.ready > 0) poller.delivered++;
+    },
+    getAcked(queue, channel) {
+      const poller = clients.of(channel.connection).pollers.get(pollerId(channel, queue));
+      if (poller?.queue === queue) poller.acked++;
     },
   };
 }

@@ -80,12 +80,11 @@ export function consumerView(consumer: Consumer): ConsumerView {
   return { id: String(id), ...takerView(consumer), ...terms, counts: { ...counts } };
 }
 
-/** The broker keeps no counts for `basic.get`, so here `acked` is whatever the channel has settled in any way. */
 export function pollerView(poller: Poller): ConsumerView {
-  const { id, channel, queue, autoAck, delivered } = poller;
+  const { id, channel, queue, autoAck, delivered, acked } = poller;
   let unacked = 0;
   for (const entry of channel.unacked()) if (entry.queue === queue && !entry.consumer) unacked++;
-  const counts = { unacked, delivered, acked: autoAck ? 0 : Math.max(0, delivered - unacked) };
+  const counts = { unacked, delivered, acked };
   const terms = { tag: '', autoAck, prefetch: 0, exclusive: false, priority: 0, active: true, polling: true };
   return { id, ...takerView(poller), ...terms, counts };
 }

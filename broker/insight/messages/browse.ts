@@ -1,4 +1,4 @@
-import type { BrowsedMessage, BrowsePage } from '../../contract/index.ts';
+import type { BrowsedMessage, BrowsePage, QueuePart } from '../../contract/index.ts';
 import {
   contentOf,
   type DelayLine,
@@ -42,9 +42,12 @@ function browsed({ redelivered, message: { traceId } }: Entry, message: Message)
   };
 }
 
-export function browseReady(queue: Queue, { offset, limit }: Range): BrowsePage {
-  const messages = readyEntries(queue, offset, limit).map((entry) => browsed(entry, queue.outgoing(entry)));
-  return { total: queue.ready, offset, messages };
+export function browseQueue(queue: Queue, part: QueuePart, range: Range, clients: Clients): BrowsePage {
+  if (part === 'unacked') return browseUnacked(queue, range, clients);
+  const { offset, limit } = range;
+  const [holder, total = 0] = part === 'ready' ? [queue, queue.ready] : [queue[part], queue[part]?.count];
+  const entries = holder ? readyEntries(holder, offset, limit) : [];
+  return { total, offset, messages: entries.map((entry) => browsed(entry, queue.outgoing(entry))) };
 }
 
 function* unackedEntries(queue: Queue): Generator<Entry> {
@@ -56,7 +59,7 @@ function* unackedEntries(queue: Queue): Generator<Entry> {
   }
 }
 
-export function browseUnacked(queue: Queue, { offset, limit }: Range, clients: Clients): BrowsePage {
+function browseUnacked(queue: Queue, { offset, limit }: Range, clients: Clients): BrowsePage {
   const messages: BrowsedMessage[] = [];
   let seen = 0;
   for (const entry of unackedEntries(queue)) {

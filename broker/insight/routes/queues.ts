@@ -1,7 +1,7 @@
 import { Hono } from 'hono';
 import { ApiError, browseQuerySchema, moveSchema, parseBody, parseInput } from '../../contract/index.ts';
 import { type ApiEnv, checkAccess } from '../../core/index.ts';
-import { browseDelayed, browseReady, browseUnacked } from '../messages/browse.ts';
+import { browseDelayed, browseQueue } from '../messages/browse.ts';
 import { moveMessages } from '../messages/move.ts';
 import type { Parts } from '../parts.ts';
 import { exchangeIn, scopeIn } from './lookup.ts';
@@ -16,7 +16,7 @@ export function queueRoutes(parts: Parts): Hono<ApiEnv> {
       // Looking changes nothing, so an exclusive queue need not refuse it.
       checkAccess({ user: c.var.user }, 'read', { kind: 'queue', name, vhost });
       const queue = vhost.replyQueues.get(name) ?? vhost.queue(name);
-      return Response.json(state === 'ready' ? browseReady(queue, range) : browseUnacked(queue, range, parts.clients));
+      return Response.json(browseQueue(queue, state, range, parts.clients));
     })
     .post('/queues/:vhost/:queue/move', async (c) => {
       const { to, count } = await parseBody(c.req, moveSchema);

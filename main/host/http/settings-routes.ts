@@ -1,14 +1,8 @@
 import { Hono } from 'hono';
 import { FULL_PERMISSION, hashPassword, type Broker } from '#broker';
-import {
-  accessRequestSchema,
-  ApiError,
-  parseBody,
-  portsSchema,
-  resetRequestSchema,
-  type Ports,
-  type PortsChange,
-} from '#broker/contract';
+import { accessRequestSchema, ApiError, parseBody, portsSchema, type Ports, type PortsChange } from '#broker/contract';
+import type { Course } from '#tutorials';
+import { resetSchema } from '#tutorials/contract';
 import { LISTENER_NAMES } from '../addresses.ts';
 import { only } from '#broker/api';
 import type { Host } from '../host.ts';
@@ -40,7 +34,7 @@ async function startAfresh(broker: Broker, name: string): Promise<void> {
   await broker.synced();
 }
 
-export function settingsRoutes(host: Host, resetCourse: (progress: boolean) => Promise<void>): Hono<WebEnv> {
+export function settingsRoutes(host: Host, course: Course): Hono<WebEnv> {
   const { network, logins } = host;
   const { broker } = host.parts.engine;
 
@@ -89,8 +83,9 @@ export function settingsRoutes(host: Host, resetCourse: (progress: boolean) => P
       await listen({ openAs: request.open ? request.names.map((name) => name.toLowerCase()) : null });
       return c.json(network.settings);
     })
+    .get('/settings/reset', (c) => c.json(course.planReset()))
     .post('/settings/reset', async (c) => {
-      await resetCourse((await parseBody(c.req, resetRequestSchema)).progress);
+      await course.reset(await parseBody(c.req, resetSchema));
       await startAfresh(broker, host.endpoint().vhost);
       broker.log.warn({ user: c.var.user.name }, 'Started afresh: every vhost was deleted');
       return c.body(null, 204);

@@ -37,6 +37,7 @@ export const live = {
     ready: '{{ready}} ready',
     kept: '{{ready}} kept in the log',
     max: 'max {{most}}',
+    ready: '{{ready}} ready',
     retained: '{{retained}} retained',
     delayed: '{{delayed}} delayed',
     unserved: 'No consumer: {{ready}} waiting',
@@ -178,6 +179,7 @@ export const live = {
     declared: 'declared',
     bound: 'bound',
     subscribed: 'subscribed',
+    polling: 'polling',
     removed: 'deleted',
     purged: 'purged',
   },
@@ -230,6 +232,7 @@ export const live = {
     queue: 'queue {{name}}',
     bound: '{{source}} → {{destination}} · key `{{key}}`',
     subscribed: '{{name}} to {{queue}}',
+    polling: '{{name}} asks {{queue}} for one message at a time, with basic.get',
     removed: {
       queue: 'queue {{name}}',
       exchange: 'exchange {{name}}',

@@ -51,7 +51,10 @@ export const messages = {
     emptyNext: {
       ready: 'Publish one, and it shows here while it waits.',
       unacked: 'A message shows here from its delivery until its ack.',
+      delayed: 'A message that comes back shows here while it waits out its retry delay.',
+      retained: 'A dead letter shows here until its target queues have taken it.',
     },
+    left: 'This message is no longer on this page.',
   },
   move: {
     button: 'Move…',

@@ -24,6 +24,17 @@ export const ui = {
   message: 'Message {{number}}',
   unreachable: 'Warren is not answering. Check that it is still running.',
   dotName: 'A browser cannot address the name “{{name}}”. Use an AMQP client for it.',
+  denied: {
+    queue:
+      'This needs the {{right}} permission on queue “{{name}}”, which your login lacks. An administrator can grant it.',
+    exchange:
+      'This needs the {{right}} permission on exchange “{{name}}”, which your login lacks. An administrator can grant it.',
+    'topic-permission':
+      'Your {{right}} topic permission on exchange “{{name}}” does not allow the key “{{key}}”. An administrator can widen it.',
+    'whole-vhost':
+      'This affects everyone in vhost “{{vhost}}”, so it needs an administrator, or .* for all three permissions there.',
+    lesson: 'A lesson makes a vhost of its own, which only an administrator may do. Log in as one.',
+  },
   fields: {
     name: 'Name',
     type: 'Type',

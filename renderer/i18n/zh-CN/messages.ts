@@ -52,7 +52,10 @@ export const messages: Catalogue['messages'] = {
     emptyNext: {
       ready: '发布一条消息，它在等待期间会显示在这里。',
       unacked: '消息从投递到确认的这段时间会显示在这里。',
+      delayed: '退回的消息在等待重试期间会显示在这里。',
+      retained: '死信在被目标队列接收之前会显示在这里。',
     },
+    left: '这条消息已不在本页。',
   },
   move: {
     button: '移动…',

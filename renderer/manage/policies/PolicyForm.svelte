@@ -3,6 +3,7 @@
   import { untrack } from 'svelte';
   import { knownFields } from '../../build/known-arguments.ts';
   import { t } from '../../i18n/index.ts';
+  import { proposeEdit } from '../../plan/plan-api.ts';
   import { Planning } from '../../plan/planning.svelte.ts';
   import PlanView from '../../plan/PlanView.svelte';
   import {
@@ -52,12 +53,14 @@
   });
 
   const planning = new Planning(
-    untrack(() => vhost),
-    () => {
-      const { name, ...settings } = draft;
-      const wanted = { ...settings, 'apply-to': target, definition: toTable(rows) };
-      return [{ do: given ? 'change-policy' : 'create-policy', name, policy: wanted }];
-    },
+    proposeEdit(
+      untrack(() => vhost),
+      () => {
+        const { name, ...settings } = draft;
+        const wanted = { ...settings, 'apply-to': target, definition: toTable(rows) };
+        return [{ do: given ? 'change-policy' : 'create-policy', name, policy: wanted }];
+      },
+    ),
   );
   $effect(() => planning.follow());
 

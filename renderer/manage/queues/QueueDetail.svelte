@@ -18,6 +18,7 @@
   import { manageHref } from '../links.ts';
   import { changed, follow } from '../live-data.svelte.ts';
   import { deleteQueue, purgeQueue } from './actions.ts';
+  import { setAside } from './set-aside.ts';
 
   interface Props {
     vhost: string;
@@ -50,7 +51,7 @@
     {#if !queue.exclusive}
       {#if queue.type !== 'stream'}
         <Button disabled={!view?.counts.ready} onclick={() => (dialog = 'move')}>{t('messages.move.button')}</Button>
-        <Button disabled={queue.messages_ready === 0} onclick={() => purgeQueue(queue)}>
+        <Button disabled={queue.messages_ready === 0 && setAside(queue).length === 0} onclick={() => purgeQueue(queue)}>
           {t('manage.queues.purge')}
         </Button>{/if}
       <Button onclick={() => (editing = queueSpecOf(queue))}>{t('ui.edit')}</Button>
@@ -64,6 +65,7 @@
       figures={[
         [word('ready'), queue.messages_ready],
         [word('unacked'), queue.messages_unacknowledged],
+        ...setAside(queue),
         [word('consumers'), queue.consumers],
         [t('manage.rate.publish'), queue.message_stats.publish ?? 0],
         [t('manage.rate.deliver_get'), queue.message_stats.deliver_get ?? 0],
@@ -110,6 +112,7 @@
     {vhost}
     kind="queue"
     {name}
+    counts={view?.counts}
     onfollow={(id: number) => navigate(['messages', vhost], { message: id })}
     {onclose}
   />

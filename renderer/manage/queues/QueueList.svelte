@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { ApiQueue } from '#broker/contract';
   import type { Snippet } from 'svelte';
-  import { t } from '../../i18n/index.ts';
+  import { formatNumber, t } from '../../i18n/index.ts';
   import type { Column } from '../../ui/index.ts';
   import { actionsColumn, numberColumn, textColumn, vhostColumn, word } from '../columns.ts';
   import Features from '../Features.svelte';
@@ -9,6 +9,7 @@
   import RowActions from '../RowActions.svelte';
   import ServerTable from '../ServerTable.svelte';
   import { deleteQueue } from './actions.ts';
+  import { setAside } from './set-aside.ts';
 
   interface Props {
     path: string;
@@ -39,7 +40,10 @@
   ]);
 </script>
 
-{#snippet name(queue: ApiQueue)}<a href={objectHref('queue', queue.vhost, queue.name)}>{queue.name}</a>{/snippet}
+{#snippet name(queue: ApiQueue)}<a href={objectHref('queue', queue.vhost, queue.name)}>{queue.name}</a>
+  {#each setAside(queue) as [label, count] (label)}<div class="small warn">
+      {label} · {formatNumber(count)}
+    </div>{/each}{/snippet}
 {#snippet features(queue: ApiQueue)}<Features of={queue} />{/snippet}
 {#snippet rowActions(queue: ApiQueue)}
   {#if !queue.exclusive}<RowActions name={queue.name} ondelete={() => deleteQueue(queue)} />{/if}

@@ -9,7 +9,7 @@ import { builtInName } from './built-in.ts';
 import { carryOut } from './carry-out.ts';
 import { VhostDraft } from './draft.ts';
 import { isLone, loneStep, type LoneStep } from './lone-steps.ts';
-import { type Casualty, lossesOf } from './losses.ts';
+import { type Casualty, lossesOf, lossOfVhost } from './losses.ts';
 import { reversalOf } from './reversal.ts';
 import { Steps } from './steps.ts';
 
@@ -41,6 +41,15 @@ export class Planner {
       if (!(cause instanceof AmqpError)) throw cause;
       throw new ApiError(cause.reply === 'NOT_FOUND' ? 400 : 409, `${cause.reply} - ${cause.message}`, { cause });
     }
+  }
+
+  /** What goes when every vhost is deleted, and the one named `remade` is made again with its permissions. */
+  lossesOfReset(remade: string): Loss[] {
+    return Array.from(this.#broker.vhosts.values(), (vhost) => {
+      const loss = lossOfVhost(vhost);
+      if (vhost.name !== remade) return this.#identified(loss);
+      return this.#identified({ ...loss, fate: 'purged', counts: { ...loss.counts, permissions: 0 } });
+    });
   }
 
   #draft(vhost: Vhost, user: User, changes: readonly Change[], leaving: ReadonlySet<string>): Draft {
