@@ -66,7 +66,7 @@ test('delayed messages are delivered again in order, with their counts', async (
   const names = Array.from({ length: 3000 }, (_, n) => String(n).padEnd(500));
   const channel = await filled(broker, { 'x-delayed-retry-type': 'all', 'x-delayed-retry-min': 30 }, names);
   const first = [];
-  for (const _ of names) first.push(await channel.get('q'));
+  while (first.length < names.length) first.push(await channel.get('q'));
   channel.nackAll();
   const again = await collect(channel, 'q', { noAck: true });
   await expect.poll(() => again.length).toBe(names.length);

@@ -9,6 +9,7 @@ const SEEDS = Array.from({ length: Number(process.env.SEEDS ?? 8) }, (_, n) => n
 
 const GAMES = {
   // 3.10 records no last death, takes CC off a dead letter, and makes nothing of a maximum priority of 0.
+  // Past the default seeds it also shows a fault that 4.x lacks: a new single active consumer can be left waiting.
   RabbitMQ: [{ queueType: 'classic', maxPriorities: [3], unknown: /^x-last-death|^CC$/ }],
   'RabbitMQ 4': [
     { queueType: 'classic' },
