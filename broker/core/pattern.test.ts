@@ -20,6 +20,7 @@ test.each(['^(a+)+$', '^(a|a)*$', `^${'a*'.repeat(20)}$`, `^${'(a|a)'.repeat(50)
 );
 
 test('names what is wrong with a pattern', () => {
-  expect(() => new Pattern('(')).toThrow('is not a regular expression');
+  expect(() => new Pattern('(')).toThrow(/is not a regular expression: unterminated group$/);
+  expect(() => new Pattern('*.orders')).toThrow("for any text write '.*'");
   expect(() => new Pattern('[[:alpha:]]')).toThrow('POSIX class');
 });

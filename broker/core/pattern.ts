@@ -52,7 +52,10 @@ export class Pattern {
     try {
       this.expression = new RegExp(translated, ignoreCase ? 'i' : '');
     } catch (error) {
-      throw this.#refusal(`is not a regular expression: ${(error as Error).message}`);
+      // V8 first repeats the pattern, as it has been translated.
+      const fault = (error as Error).message.replace(/^.*: /s, '').toLowerCase();
+      const hint = /^\^?\*/.test(source) ? "; for any text write '.*'" : '';
+      throw this.#refusal(`is not a regular expression: ${fault}${hint}`);
     }
     this.#answers = isPlain(translated) ? undefined : new Map();
   }

@@ -33,8 +33,8 @@
   let exchange = $derived(route.query.get('exchange') ?? '');
   let queue = $derived(route.query.get('queue') ?? '');
   let isBrowsing = $state(false);
-  let fate = $derived(route.query.get('fate') ?? '');
-  let opened = $derived(route.query.has('message') ? Number(route.query.get('message')) : undefined);
+  let fate = $derived(FATES.find((known) => known === route.query.get('fate')) ?? '');
+  let opened = $derived(Number(route.query.get('message')) || undefined);
 
   const filter = $derived(
     Object.fromEntries(Object.entries({ text, key, exchange, queue, fate }).filter(([, value]) => value !== '')),

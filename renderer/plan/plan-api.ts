@@ -14,16 +14,22 @@ export interface Proposal<Done> {
   attempt(shown: Loss[]): Promise<Done | undefined>;
 }
 
+/** The broker names a wrong field by its place among the changes, of which the user of a form knows nothing. */
+function asOfForm(cause: unknown): never {
+  if (!(cause instanceof HttpError)) throw cause;
+  throw new HttpError(cause.status, cause.message.replace(/^'changes\[\d+\]\.(\w+\.)?/, "'"), { cause });
+}
+
 /** What the changes would destroy now. Throws if they would be refused. */
 export async function planOf(vhost: string, changes: Changes): Promise<Plan> {
-  const plan = await api.post<Plan>(path`/api/warren/plan/${vhost}`, { changes });
+  const plan = await api.post<Plan>(path`/api/warren/plan/${vhost}`, { changes }).catch(asOfForm);
   if (plan.clashes.length > 0) throw new HttpError(409, clashText(plan.clashes));
   return plan;
 }
 
 /** Undefined, with nothing changed, if the edit would lose more than `shown` and what it names itself. */
 export function tryEdit(vhost: string, changes: Changes, shown: Loss[] = []): Promise<AppliedEdit | undefined> {
-  return unlessMoreIsLost(api.post<AppliedEdit>(path`/api/warren/edits/${vhost}`, { changes, shown }));
+  return unlessMoreIsLost(api.post<AppliedEdit>(path`/api/warren/edits/${vhost}`, { changes, shown }).catch(asOfForm));
 }
 
 /** `read` may give nothing, or throw, while its form is incomplete. */

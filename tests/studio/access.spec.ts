@@ -76,6 +76,16 @@ test('an import says beforehand how many messages its policies push out', async 
     JSON.stringify({ policies: [{ vhost: '/', name: 'p', pattern: '.', definition: { 'max-length': 2 } }] }),
   );
   await expect(dialog(page).getByRole('row', { name: /jobs/ })).toContainText('7');
+  const arrive = async () => {
+    channel.sendToQueue('jobs', Buffer.from('x'));
+    await channel.waitForConfirms();
+  };
+  await arrive();
+  await button(page, 'Import').click();
+  await expect(dialog(page)).toContainText(/If more arrive.*Nothing was changed/s);
+  await expect(dialog(page).getByRole('row', { name: /jobs/ })).toContainText('8');
+  expect((await channel.checkQueue('jobs')).messageCount).toBe(10);
+  await arrive();
   await dialog(page).locator('footer button').last().click();
   await expect.poll(async () => (await channel.checkQueue('jobs')).messageCount).toBe(2);
 });

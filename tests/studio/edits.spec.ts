@@ -198,3 +198,19 @@ test('Apply keeps the settings that were not touched', async ({ page, warren, op
   const saved = (await warren.api('GET', SCENE)).actors;
   for (const actor of actors) expect(saved.find(({ name }) => name === actor.name)).toMatchObject(actor);
 });
+
+test('a form says what is wrong in its own terms', async ({ page, openStudio }) => {
+  await openStudio('/manage/policies');
+  await button(page, 'Add policy').first().click();
+  await dialog(page).getByLabel('Name', { exact: true }).fill('p');
+  await dialog(page).getByLabel('Pattern').fill('.');
+  await button(page, 'Save').click();
+  await expect(dialog(page)).toContainText('A policy needs at least one setting');
+  await page.keyboard.press('Escape');
+
+  await openLive(page, openStudio);
+  await button(page, 'Add Queue').click();
+  await dialog(page).getByLabel('Name', { exact: true }).fill('x'.repeat(256));
+  await page.keyboard.press('Enter');
+  await expect(dialog(page).getByRole('alert')).toHaveText("'name' must be at most 255 bytes");
+});

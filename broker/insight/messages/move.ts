@@ -23,7 +23,7 @@ export async function moveMessages(
   checkAccess({ user }, 'write', vhost.defaultExchange);
   const to = vhost.queue(toName);
   checkOwner({ user }, to);
-  if (to === from) throw new ApiError(400, 'to: choose another queue');
+  if (to === from) throw new ApiError(400, `the messages are in '${toName}' already: choose another queue`);
   if (!(from instanceof FifoQueue))
     throw new ApiError(400, `'${fromName}' is a stream, from which nothing can be taken`);
   // Messages that arrive meanwhile stay, or a dead-letter loop would keep this going for ever.

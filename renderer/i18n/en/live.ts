@@ -37,7 +37,6 @@ export const live = {
     ready: '{{ready}} ready',
     kept: '{{ready}} kept in the log',
     max: 'max {{most}}',
-    ready: '{{ready}} ready',
     retained: '{{retained}} retained',
     delayed: '{{delayed}} delayed',
     unserved: 'No consumer: {{ready}} waiting',

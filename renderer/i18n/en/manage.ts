@@ -244,6 +244,8 @@ export const manage = {
   },
   policies: {
     hint: 'Add a policy to set a TTL, a length limit or a dead-letter exchange on many queues at once.',
+    noSettings: 'A policy needs at least one setting. Add one, such as max-length.',
+    operator: 'Operator policy',
     noneApplies: 'No policy applies to it.',
     patternHelp: 'A regular expression over names, such as ^orders\\.',
     priorityHelp:
@@ -293,6 +295,7 @@ export const manage = {
       'Consumers that rely on a permission that it narrows are cancelled. RabbitMQ would let them run on.',
     trimmed:
       'Its policies push the oldest waiting messages out of these queues. Without a dead-letter exchange they are lost.',
+    growing: 'If more arrive before you import, more are pushed out.',
     pushedOut: 'Messages pushed out',
     globalParameters: 'Global parameters',
     leftOut: 'Left out',

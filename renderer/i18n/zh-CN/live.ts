@@ -38,7 +38,6 @@ export const live: Catalogue['live'] = {
     ready: '{{ready}} 待投递',
     kept: '日志中保留 {{ready}} 条',
     max: '上限 {{most}}',
-    ready: '{{ready}} 待投递',
     retained: '{{retained}} 滞留',
     delayed: '{{delayed}} 延迟',
     unserved: '没有消费者，{{ready}} 条在等待',

@@ -234,6 +234,8 @@ export const manage: Catalogue['manage'] = {
   },
   policies: {
     hint: '添加一个策略，就能一次为许多队列设置 TTL、长度上限或死信交换机。',
+    noSettings: '策略至少需要一项设置。请添加一项，例如 max-length。',
+    operator: '运维策略',
     noneApplies: '没有策略对它生效。',
     patternHelp: '匹配名称的正则表达式，例如 ^orders\\.',
     priorityHelp: '只有优先级最高的匹配策略生效。优先级相同时，Warren 取名称排在最前的，RabbitMQ 则不确定。',
@@ -274,6 +276,7 @@ export const manage: Catalogue['manage'] = {
     endsOwnLogin: '你会被退出登录。再次登录需要使用文件中为你设置的密码，并且仍有管理类标签。',
     cancelsConsumers: '如果它收紧了某项权限，依赖该权限的消费者会被取消。RabbitMQ 则会让它们继续运行。',
     trimmed: '其中的策略会把这些队列里最早的消息挤出去。如果没有死信交换机，这些消息将丢失。',
+    growing: '导入之前如有更多消息到达，被挤出的也会更多。',
     pushedOut: '被挤出的消息',
     globalParameters: '全局参数',
     leftOut: '不会导入',

@@ -8,14 +8,26 @@
   import { Button, Dialog, Notice, toast } from '../../ui/index.ts';
   import { changed } from '../live-data.svelte.ts';
   import VhostSelect from '../VhostSelect.svelte';
+  import { harmsMore } from './harm.ts';
   import ImportSummary from './ImportSummary.svelte';
+
+  interface Pending {
+    name: string;
+    definitions: Blob;
+    report: ImportReport;
+    /** Under traffic no count holds still, so once the preview has been overtaken, it says so and covers what follows. */
+    isGrowing?: boolean;
+  }
 
   let exportFrom = $state('');
   let importInto = $state('');
   let failure = $state<string>();
-  let pending = $state.raw<{ name: string; definitions: Blob; report: ImportReport }>();
+  let pending = $state.raw<Pending>();
 
   const pathFor = (vhost: string): string => (vhost === '' ? 'definitions' : apiPath('definitions', vhost));
+
+  const reportOn = (definitions: Blob): Promise<ImportReport> =>
+    api.post(`/api/warren/${pathFor(importInto)}?preview=true`, definitions);
 
   async function download(): Promise<void> {
     const definitions = await api.get(`/api/${pathFor(exportFrom)}`);
@@ -29,14 +41,21 @@
     try {
       // The host reads the text, since it can say on which line a mistake is.
       const definitions = new Blob([await readText(file)]);
-      const report = await api.post<ImportReport>(`/api/warren/${pathFor(importInto)}?preview=true`, definitions);
-      pending = { name: file.name, definitions, report };
+      pending = { name: file.name, definitions, report: await reportOn(definitions) };
     } catch (error) {
       failure = t('manage.definitions.refused', { name: file.name, reason: reasonOf(error) });
     }
   }
 
-  async function load(name: string, definitions: Blob): Promise<void> {
+  async function load(shown: Pending): Promise<void> {
+    const { name, definitions, isGrowing = false } = shown;
+    const report = await reportOn(definitions);
+    // The dialog may have been closed meanwhile.
+    if (pending !== shown) return;
+    if (harmsMore(report, shown.report, isGrowing)) {
+      pending = { ...shown, report, isGrowing: true };
+      throw new Error(t('plan.losesMore'));
+    }
     await api.post(`/api/warren/${pathFor(importInto)}`, definitions);
     changed();
     toast(t('manage.definitions.imported', { name }), { tone: 'good' });
@@ -60,15 +79,15 @@
 {#if failure}<Notice tone="bad">{failure}</Notice>{/if}
 
 {#if pending}
-  {const { name, definitions, report } = $derived(pending)}
+  {const shown = $derived(pending)}
   <Dialog
-    title={t('manage.definitions.previewTitle', { name })}
+    title={t('manage.definitions.previewTitle', { name: shown.name })}
     description={t('manage.definitions.previewHelp')}
     width={820}
     submitLabel={t('manage.definitions.import')}
     onclose={() => (pending = undefined)}
-    onsubmit={() => load(name, definitions)}
+    onsubmit={() => load(shown)}
   >
-    <ImportSummary {report} />
+    <ImportSummary report={shown.report} isGrowing={shown.isGrowing} />
   </Dialog>
 {/if}

@@ -13,11 +13,12 @@
 
   interface Props {
     report: ImportReport;
+    isGrowing?: boolean;
   }
 
   type Omission = LeftOut & { index: number };
 
-  const { report }: Props = $props();
+  const { report, isGrowing = false }: Props = $props();
 
   function labelOf(kind: DefinitionKind): string {
     if (kind === 'global_parameters') return t('manage.definitions.globalParameters');
@@ -67,7 +68,10 @@
   </Notice>
 {/if}
 {#if report.trimmed.length > 0}
-  <Notice tone="warn">{t('manage.definitions.trimmed')}</Notice>
+  <Notice tone="warn">
+    {t('manage.definitions.trimmed')}
+    {#if isGrowing}{t('manage.definitions.growing')}{/if}
+  </Notice>
   <Table
     label={t('manage.definitions.pushedOut')}
     rows={report.trimmed}

@@ -65,6 +65,7 @@
   $effect(() => planning.follow());
 
   async function submit(): Promise<void> {
+    if (Object.keys(toTable(rows)).length === 0) throw new Error(t('manage.policies.noSettings'));
     await planning.apply();
     changed();
   }

@@ -90,6 +90,7 @@
         title={word('policy')}
         facts={[
           [word('name'), queue.policy, manageHref('policies', vhost, queue.policy ?? '')],
+          [t('manage.policies.operator'), queue.operator_policy],
           ...argumentFacts(queue.effective_policy_definition),
         ]}
         hint={t('manage.policies.noneApplies')}
