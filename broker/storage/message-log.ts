@@ -206,6 +206,8 @@ export class MessageLog implements MessageStore {
     await this.#writer.commit(async () => {
       if (this.#mustClear) await this.#context.disk.remove(this.#directory);
       this.#mustClear = false;
+      // Otherwise a crash could empty a queue whose deletion it undoes, or leave a dead letter to one that it forgets.
+      await this.#definitions.attempt();
     });
     this.#definitions.synced(() => (this.#safeCommits = commits));
   }
