@@ -114,3 +114,15 @@ test('messages whose queue was lost with damaged definitions are given a queue o
   expect([other, shelter]).toEqual(['other', expect.stringMatching(/^recovered-/)]);
   expect([held(broker, shelter), broker.core.store.damage]).toEqual([TEXTS, []]);
 });
+
+test("a lost stream's messages are ready in that queue, at this start and the next", async ({ broker }) => {
+  const channel = await broker.channel({ confirm: true });
+  await channel.assertQueue('s', { arguments: { 'x-queue-type': 'stream' } });
+  for (const text of TEXTS) channel.sendToQueue('s', Buffer.from(text));
+  await channel.waitForConfirms();
+  await broker.restart(() => spoil([join(broker.dataDir, 'definitions.log')], 'queue:s'));
+  const [shelter] = broker.vhost.queues.keys();
+  expect(held(broker, shelter)).toEqual(TEXTS);
+  await broker.restart();
+  expect(held(broker, shelter)).toEqual(TEXTS);
+});
