@@ -3,6 +3,8 @@ import type { Channel } from './channel.ts';
 
 /** Up to this many publishes at a time are answered frame for frame as RabbitMQ would. More are a stream. */
 const FEW = 64;
+/** Of a run that is withheld, only the stories of so many of the newest messages are told of its confirm. */
+const MOST_WITHHELD_TRACES = 10_000;
 
 /** Consecutive publishes that get the same answer. */
 interface Run {
@@ -32,6 +34,8 @@ export class Confirms {
   #open: Run | undefined;
   #published = 0;
   #publishedAtSeal = 0;
+  /** How many of the first runs `#joinWithheld` has been through. */
+  #joined = 0;
   #delay: NodeJS.Timeout | undefined;
 
   constructor(channel: Channel) {
@@ -76,7 +80,8 @@ export class Confirms {
   /** Sends every confirm that is due. */
   send(): void {
     const { withholdConfirms, confirmDelayMs } = this.#channel.vhost.faults;
-    if (withholdConfirms) return;
+    if (withholdConfirms) return this.#joinWithheld();
+    this.#joined = 0;
     const runs = this.#runs;
     const now = performance.now();
     const waitMs = ({ unsynced, sealedAt }: Run): number =>
@@ -96,7 +101,7 @@ export class Confirms {
 
   abandon(): void {
     clearTimeout(this.#delay);
-    this.#runs.length = this.#unsealed.length = this.outstanding = 0;
+    this.#runs.length = this.#unsealed.length = this.outstanding = this.#joined = 0;
     this.#open = undefined;
   }
 
@@ -106,6 +111,25 @@ export class Confirms {
     this.#unsealed.push(run);
     this.#channel.connection.unsealed.add(this);
     return (this.#open = run);
+  }
+
+  /** The fault may be on for days, so neighbours that wait for nothing else and get the same answer become one run. */
+  #joinWithheld(): void {
+    const runs = this.#runs;
+    for (const run of runs.splice(this.#joined)) {
+      const last = runs.at(-1);
+      const isFinal = runs.length === this.#joined && !run.unsynced && run.sealedAt !== undefined;
+      if (isFinal && last?.ack === run.ack) {
+        last.upTo = run.upTo;
+        last.sealedAt = run.sealedAt;
+        const traceIds = (last.traceIds ??= []);
+        for (const traceId of run.traceIds ?? []) traceIds.push(traceId);
+        if (traceIds.length > 2 * MOST_WITHHELD_TRACES) last.traceIds = traceIds.slice(-MOST_WITHHELD_TRACES);
+      } else {
+        runs.push(run);
+        if (isFinal) this.#joined++;
+      }
+    }
   }
 
   #answerInOrder(due: Run[]): void {
