@@ -1,4 +1,4 @@
-import { expect } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
 import { bodies, collect, drain, test } from '../support/broker.ts';
 
 const HOUR_MS = 3_600_000;
@@ -72,6 +72,21 @@ test('delayed messages are delivered again in order, with their counts', async (
   await expect.poll(() => again.length).toBe(names.length);
   expect(bodies(again)).toEqual(bodies(first));
   expect(again.at(-1).properties.headers).toEqual({ 'x-acquired-count': 1 });
+});
+
+test('thousands that are delayed at once stay ahead of one that comes a millisecond later', async ({ broker }) => {
+  const names = Array.from({ length: 1500 }, (_, n) => String(n));
+  const channel = await filled(broker, { 'x-delayed-retry-type': 'all', 'x-delayed-retry-min': HOUR_MS }, names);
+  const taken = await collect(channel, 'q');
+  await expect.poll(() => taken.length).toBe(names.length);
+  vi.useFakeTimers({ toFake: ['Date'] });
+  onTestFinished(() => vi.useRealTimers());
+  for (const last of taken.slice(-2)) {
+    channel.nack(last, true);
+    await channel.checkQueue('q');
+    vi.setSystemTime(Date.now() + 1);
+  }
+  expect(Array.from(broker.vhost.queue('q').delayed.browse(0), ({ message }) => `${message.body}`)).toEqual(names);
 });
 
 test('a delayed message counts towards the length limit, and a restart keeps it', async ({ broker }) => {

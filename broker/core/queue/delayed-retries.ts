@@ -45,7 +45,9 @@ export class DelayedRetries {
 
   add(entry: Entry, delayMs: number): void {
     const dueAt = Math.ceil(this.#queue.vhost.clock.now() + delayMs);
-    entry.sequence = this.#lastPlace = dueAt === this.#lastDueAt ? this.#lastPlace + 1 : dueAt * PLACES_PER_MS;
+    // Thousands that come back together run over into the places of the next milliseconds.
+    const after = dueAt >= this.#lastDueAt ? this.#lastPlace : 0;
+    entry.sequence = this.#lastPlace = Math.max(after + 1, dueAt * PLACES_PER_MS);
     this.#lastDueAt = dueAt;
     this.bytes += entry.message.bodySize;
     this.#held.add(entry);
