@@ -75,6 +75,55 @@ correct('a client that deletes the queue it consumes from', [], async (channel) 
   await channel.deleteQueue('q');
 });
 
+correct('a test that deletes its queue from another connection and then closes', [], async (channel, world) => {
+  await declare(channel);
+  await collect(channel, 'q');
+  await world.later(0);
+  await world.other.deleteQueue('q');
+  await channel.model.close();
+});
+
+correct('a caller that closes once it has its reply, without an ack', [], async (channel, { other }) => {
+  const { queue } = await channel.assertQueue('', { exclusive: true });
+  const replies = await collect(channel, queue);
+  await send(other, '', queue);
+  await expect.poll(() => replies.length).toBe(1);
+  await channel.model.close();
+});
+
+for (const closes of [false, true])
+  correct(
+    `a slow worker that cancels, acks and ${closes ? 'closes' : 'stays'}`,
+    ['never-acks'],
+    async (channel, world) => {
+      await declare(channel);
+      await fill(channel, 2);
+      await channel.prefetch(1);
+      const [message] = await receive(channel, 1, { consumerTag: 'a' });
+      await world.later(5000);
+      expect(world.insight.findings()).toContainEqual(expect.objectContaining({ code: 'never-acks' }));
+      await channel.cancel('a');
+      channel.ack(message);
+      await (closes ? channel.close() : depth(channel));
+    },
+  );
+
+for (const order of [
+  ['work', 'replies'],
+  ['replies', 'work'],
+])
+  correct(
+    `one prefetch for a channel that consumes ${order.join(' and ')}`,
+    ['prefetch-with-auto-ack'],
+    async (channel) => {
+      await channel.prefetch(10);
+      for (const queue of order) {
+        await channel.assertQueue(queue);
+        await collect(channel, queue, { noAck: queue === 'replies' });
+      }
+    },
+  );
+
 correct('many like messages that are each retried a few times', ['retry-loop'], async (channel) => {
   const waiting = { 'x-dead-letter-exchange': '', 'x-dead-letter-routing-key': 'q', 'x-message-ttl': 0 };
   await channel.assertQueue('wait', { arguments: waiting });
@@ -102,6 +151,16 @@ correct('a policy that repeats the keys of the one it outranks', ['shadowed-poli
   policy({ 'message-ttl': 5000, 'max-length': 9 }, { priority: 1 });
   await declare(channel);
 });
+
+correct(
+  'an operator policy that repeats the keys of the one it outranks',
+  ['shadowed-policy'],
+  async (channel, { policy }) => {
+    policy({ 'max-length': 10 }, { kind: 'operator-policy', name: 'all', pattern: '.*' });
+    policy({ 'max-length': 99 }, { kind: 'operator-policy', priority: 1 });
+    await declare(channel);
+  },
+);
 
 correct('a policy for each type of queue', ['shadowed-policy'], async (channel, { policy }) => {
   policy({ 'delivery-limit': 5 }, { name: 'quorum', pattern: '.*', priority: 1 });

@@ -50,17 +50,31 @@ export const lossWords = {
     over: { title: 'A message kept coming back to `{queue}`' },
   },
   'auto-deleted': {
-    title: 'Queue `{queue}` was deleted with {count|message|messages} in it',
+    title: '{count|message was|messages were} deleted with queue `{queue}`',
     why: 'It was auto-delete, so it went when its last consumer did.',
     fix: 'To keep messages while nobody listens, use a durable queue that is not auto-delete.',
+    variants: {
+      temporary: {
+        title: '{count|message was|messages were} left in a temporary queue',
+        why: 'The queue, most recently `{queue}`, was auto-delete, so it went when its last consumer did. That is as meant if the program wants only what comes while it runs.',
+        fix: 'To keep messages while nobody listens, give the queue a name of your own, and make it durable and not auto-delete.',
+      },
+    },
   },
   'owner-left': {
-    title: 'Queue `{queue}` was deleted with {count|message|messages} in it',
+    title: '{count|message was|messages were} deleted with queue `{queue}`',
     why: 'It was exclusive, so it went when `{client}` disconnected.',
     fix: 'To keep messages while nobody listens, use a durable queue that is not exclusive.',
+    variants: {
+      temporary: {
+        title: '{count|message was|messages were} left in a temporary queue',
+        why: 'The queue, most recently `{queue}`, was exclusive, so it went when `{client}` disconnected. That is as meant if the program wants only what comes while it runs.',
+        fix: 'To keep messages while nobody listens, give the queue a name of your own, and make it durable and not exclusive.',
+      },
+    },
   },
   'queue-expired': {
-    title: 'Queue `{queue}` expired with {count|message|messages} in it',
+    title: '{count|message was|messages were} lost when queue `{queue}` expired',
     why: 'Nothing used it for {expiresMs}, which is its expiry. Publishing does not count as use, and its messages are not dead-lettered.',
     fix: 'Raise its `x-expires`, or remove it.',
     variants: {

@@ -41,7 +41,7 @@ export const noteWords = {
   },
   'auto-ack-crash': {
     title: '`{client}` vanished soon after auto-ack deliveries',
-    why: 'Its socket dropped without a close. The {delivered|message|messages} it had lately taken from `{queue}` had already left the queue, handled or not.',
+    why: 'Its socket dropped without a close. It had just taken {delivered|message|messages} from `{queue}`, and under auto-ack a message is gone once it is sent, handled or not.',
     fix: 'Turn auto-ack off and ack after the work, so that unfinished messages come back.',
   },
   'wildcard-in-word': {
@@ -217,6 +217,11 @@ export const noteWords = {
     variants: {
       tie: {
         why: 'It matches, but only one policy applies, and `{winner}` has the same priority and won the tie. Policies are not merged, so these keys of `{policy}` have no effect there: {keys}.',
+      },
+      operator: {
+        title: 'Operator policy `{policy}` does not apply to `{name}`',
+        why: 'It matches, but only one operator policy applies, and that is `{winner}`. They are not merged, so these keys of `{policy}` have no effect there: {keys}.',
+        fix: 'Give `{name}` one operator policy with the keys that you want from both, and a priority above {priority}.',
       },
       unsupported: {
         why: 'It matches, but a `{type}` queue is left out of a whole policy that has any key it does not support: {keys}.',

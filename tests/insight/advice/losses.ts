@@ -18,6 +18,18 @@ const vanishing = (code, bad, phrase): Row => ({
   remedies: { [phrase]: { options: {} } },
 });
 
+const temporary = (code, bad): Row => ({
+  finding: { code, variant: 'temporary', count: 1 },
+  async run(channel, { name = '', options = bad }) {
+    const { queue } = await channel.assertQueue(name, options);
+    for (const body of 'ab') await send(channel, '', queue, body);
+    await channel.prefetch(1);
+    await collect(channel, queue);
+    await channel.model.close();
+  },
+  remedies: { 'give the queue a name of your own, and make it durable': { name: 'q', options: {} } },
+});
+
 /** The queue goes unused for a moment, with a message in it. */
 const expiring = (variant, declared, hints, setup, remedies): Row => ({
   name: hints[0],
@@ -63,6 +75,9 @@ const limitTo = (most) => ({ 'max-length': most, overflow: 'reject-publish' });
 export const losses: Row[] = [
   vanishing('auto-deleted', { autoDelete: true }, 'use a durable queue that is not auto-delete'),
   vanishing('owner-left', { exclusive: true }, 'use a durable queue that is not exclusive'),
+  temporary('auto-deleted', { autoDelete: true }),
+  temporary('owner-left', { exclusive: true }),
+
   expiring(undefined, { 'x-expires': 20 }, [], undefined, {
     'raise its x-expires': { args: { 'x-expires': HOUR_MS } },
     'remove it': { args: {} },

@@ -227,6 +227,24 @@ export const routing: Row[] = [
     },
   },
   {
+    finding: { code: 'shadowed-policy', variant: 'operator', facts: { policy: 'short', winner: 'lifetime' } },
+    setup({ policy }) {
+      policy({ 'message-ttl': 5000 }, { kind: 'operator-policy', name: 'lifetime', priority: 1 });
+      policy({ 'max-length': 2 }, { kind: 'operator-policy', name: 'short' });
+    },
+    async run(channel, _change, { broker }) {
+      await declare(channel);
+      expect(broker.vhost.queue('q').settings).toMatchObject({ messageTtlMs: 5000, maxLength: 2 });
+    },
+    remedies: {
+      'one operator policy with the keys that you want from both': ({ policy, finding }) =>
+        policy(
+          { 'message-ttl': 5000, 'max-length': 2 },
+          { kind: 'operator-policy', name: 'both', priority: finding.facts.priority + 1 },
+        ),
+    },
+  },
+  {
     finding: { code: 'overridden-policy', facts: { key: 'max-length' } },
     setup: ({ policy }) => policy({ 'max-length': 1000 }),
     async run(channel, { args = { 'x-max-length': 10 } }, { broker }) {

@@ -1,5 +1,5 @@
 import type { Hint } from '../../../contract/index.ts';
-import type { Consumer, Entry } from '../../../core/index.ts';
+import type { ChannelView, Consumer, Entry } from '../../../core/index.ts';
 import type { Detector } from '../detector.ts';
 import type { Case, Report } from '../findings.ts';
 
@@ -37,6 +37,8 @@ function isHeldUp({ prefetch, channel, counts, queue }: Consumer): boolean {
 /** What consumers hold: one that does not ack, one that takes all it can, and several that share a queue. */
 export const holding: Detector = ({ findings, clients }) => {
   const progresses = new WeakMap<Consumer, Progress>();
+  /** Consumers that were cancelled under a note, and may yet finish what they hold. */
+  const finishing = new WeakMap<ChannelView, Consumer[]>();
 
   /** These notes outlast their consumer, so they are reported and not yielded. */
   function note(
@@ -99,6 +101,11 @@ export const holding: Detector = ({ findings, clients }) => {
       progress.stuck = note(consumer, 0, { code: 'stopped-acking', facts: { heldMs: stillMs }, isOver });
   }
 
+  function checkFinishing(channel: ChannelView): void {
+    const still = finishing.get(channel)?.filter((consumer) => progressOf(consumer).stuck?.isOpen);
+    if (still) finishing.set(channel, still);
+  }
+
   function checkShare(consumer: Consumer, idle: Consumer | undefined): void {
     const { unacked } = consumer.counts;
     if (!isUnlimited(consumer) || unacked <= 1) return;
@@ -108,11 +115,15 @@ export const holding: Detector = ({ findings, clients }) => {
   }
 
   return {
-    consumerRemoved(consumer) {
+    consumerRemoved(consumer, cause) {
       // It may have acked since the last survey, and what it holds is about to be taken back.
-      if (progresses.has(consumer)) progressOf(consumer);
+      const { stuck } = progresses.has(consumer) ? progressOf(consumer) : {};
+      const { channel } = consumer;
+      if (stuck?.isOpen && cause === 'cancel') finishing.set(channel, [...(finishing.get(channel) ?? []), consumer]);
     },
+    channelClosing: checkFinishing,
     *survey(vhost) {
+      for (const { channels } of vhost.connections) for (const channel of channels.values()) checkFinishing(channel);
       for (const queue of vhost.queues.values()) {
         if (queue.consumers.size === 0) continue;
         const active = [...queue.consumers].filter((consumer) => consumer.active);

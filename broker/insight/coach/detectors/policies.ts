@@ -40,6 +40,21 @@ function shadowed(target: Target): Report[] {
   });
 }
 
+/** Operator policies compete among themselves, in the same way. */
+function shadowedOperator(queue: Queue): Report[] {
+  const { vhost, name, policy: applied } = queue;
+  const winner = vhost.policies.of('operator-policy').get(applied.operatorName ?? '');
+  if (!winner) return [];
+  return vhost.policies.matching('operator-policy', queue).flatMap((policy): Report[] => {
+    const lost = Object.keys(policy.definition).filter((key) => !(key in winner.definition));
+    if (lost.length === 0 || keysUnsupportedBy(queue.type, policy.definition).length > 0) return [];
+    const facts = { name, policy: policy.name, winner: winner.name, priority: winner.priority, keys: lost.join(', ') };
+    return [
+      { code: 'shadowed-policy', variant: 'operator', vhost, queue: name, subject: `operator ${policy.name}`, facts },
+    ];
+  });
+}
+
 function overridden(queue: Queue): Report[] {
   const { vhost, name, policy: applied } = queue;
   const policy = vhost.policies.of('policy').get(applied.name ?? '');
@@ -67,14 +82,16 @@ export const idlePolicies: Detector = () => {
   return {
     policyApplied: (target) => known.get(target.vhost)?.reports.delete(target),
     *survey(vhost) {
-      if (vhost.policies.of('policy').size === 0) return;
+      const policies = vhost.policies.of('policy').size + vhost.policies.of('operator-policy').size;
+      if (policies === 0) return;
       const reports = reportsIn(vhost);
-      let left = Math.min(MOST_MATCHED_AT_ONCE, MOST_PAIRS_AT_ONCE / vhost.policies.of('policy').size);
+      let left = Math.min(MOST_MATCHED_AT_ONCE, MOST_PAIRS_AT_ONCE / policies);
       for (const target of [...vhost.exchanges.values(), ...vhost.queues.values()]) {
         if (!reports.has(target) && left-- > 0) {
           // Set first, so that a pattern that is too slow on this name is tried only once.
           reports.set(target, []);
-          reports.set(target, [...shadowed(target), ...(target.kind === 'queue' ? overridden(target) : [])]);
+          const ofQueue = target.kind === 'queue' ? [...shadowedOperator(target), ...overridden(target)] : [];
+          reports.set(target, [...shadowed(target), ...ofQueue]);
         }
         yield* reports.get(target) ?? [];
       }

@@ -51,17 +51,31 @@ export const lossWords: FindingWordsOf<'loss'> = {
     over: { title: '曾有一条消息反复回到 `{queue}`' },
   },
   'auto-deleted': {
-    title: '队列 `{queue}` 被删除时还有 {count} 条消息',
+    title: '{count} 条消息随队列 `{queue}` 一起被删除',
     why: '它是自动删除队列，最后一个消费者离开时就被删除了。',
     fix: '想在无人消费时保留消息，请使用不自动删除的持久队列。',
+    variants: {
+      temporary: {
+        title: '{count} 条消息随临时队列一起被删除',
+        why: '该队列（最近一个是 `{queue}`）是自动删除队列，最后一个消费者离开时就被删除了。如果程序只需要运行期间的消息，这是正常的。',
+        fix: '想在无人消费时保留消息，请自己给队列命名，并声明为不自动删除的持久队列。',
+      },
+    },
   },
   'owner-left': {
-    title: '队列 `{queue}` 被删除时还有 {count} 条消息',
+    title: '{count} 条消息随队列 `{queue}` 一起被删除',
     why: '它是独占队列，`{client}` 断开时就被删除了。',
     fix: '想在无人消费时保留消息，请使用非独占的持久队列。',
+    variants: {
+      temporary: {
+        title: '{count} 条消息随临时队列一起被删除',
+        why: '该队列（最近一个是 `{queue}`）是独占队列，`{client}` 断开时就被删除了。如果程序只需要运行期间的消息，这是正常的。',
+        fix: '想在无人消费时保留消息，请自己给队列命名，并声明为非独占的持久队列。',
+      },
+    },
   },
   'queue-expired': {
-    title: '队列 `{queue}` 过期时还有 {count} 条消息',
+    title: '{count} 条消息因队列 `{queue}` 过期而丢失',
     why: '它闲置了 {expiresMs}，达到了过期时间。发布消息不算使用，其中的消息也不会成为死信。',
     fix: '调大或去掉它的 `x-expires`。',
     variants: {

@@ -41,8 +41,8 @@ export const noteWords: FindingWordsOf<'note'> = {
     fix: '关闭自动确认，处理完再确认。',
   },
   'auto-ack-crash': {
-    title: '`{client}` 收到自动确认的消息后不久就消失了',
-    why: '它的套接字没有正常关闭就断了。它刚从 `{queue}` 取走的 {delivered} 条消息已经离开队列，无论是否处理完。',
+    title: '`{client}` 收到自动确认的消息后不久就异常断开了',
+    why: '它的连接没有正常关闭就断了。它刚从 `{queue}` 取走的 {delivered} 条消息已经离开队列，无论是否处理完。',
     fix: '关闭自动确认，处理完再确认，这样没处理完的消息才会回来。',
   },
   'wildcard-in-word': {
@@ -71,7 +71,7 @@ export const noteWords: FindingWordsOf<'note'> = {
     fix: '如果每个消费者都要收到全部消息，就各给一个队列，并都绑定到同一个 fanout 交换机。',
   },
   'transient-messages': {
-    title: '`{queue}` 的 {messages} 条消息中，只有 {surviving} 条能在重启后保留',
+    title: '`{queue}` 的 {messages} 条消息中，重启后能保留 {surviving} 条',
     why: '队列是持久的，但它只保留以持久方式发布的消息。',
     fix: '以 `delivery_mode` 2 发布。',
   },
@@ -216,6 +216,11 @@ export const noteWords: FindingWordsOf<'note'> = {
     variants: {
       tie: {
         why: '它虽然匹配，但只有一条策略会生效，`{winner}` 与它优先级相同并被选中。策略不会合并，所以 `{policy}` 的这些键在这里不起作用：{keys}。',
+      },
+      operator: {
+        title: '运维策略 `{policy}` 没有应用到 `{name}`',
+        why: '它虽然匹配，但只有一条运维策略会生效，这里生效的是 `{winner}`。运维策略之间不会合并，所以 `{policy}` 的这些键在这里不起作用：{keys}。',
+        fix: '为 `{name}` 单独设一条运维策略，包含两者中需要的键，并让优先级大于 {priority}。',
       },
       unsupported: {
         why: '它虽然匹配，但只要策略里有 `{type}` 队列不支持的键，整条策略就不会应用：{keys}。',
