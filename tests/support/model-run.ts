@@ -4,14 +4,18 @@ import { expect, vi } from 'vitest';
 import { changeSchema } from '../../broker/contract/edits.ts';
 import { RESIDENT_BYTES } from '../../broker/core/pager.ts';
 import { Planner } from '../../broker/core/topology/edits/planner.ts';
+import { createInsight } from '../../broker/insight/index.ts';
 import { moveMessages } from '../../broker/insight/messages/move.ts';
 import { startTestBroker } from './broker.ts';
 import { bytesUnder } from './files.ts';
 import { ModelQueue } from './model.ts';
 import { seededRandom } from './random.ts';
+import { scratchDir } from './scratch.ts';
+import { SmallDisk } from './small-disk.ts';
 
 const QUORUM = { 'x-queue-type': 'quorum', 'x-delivery-limit': 1_000_000 };
-const TO_DEAD = { 'x-dead-letter-exchange': '', 'x-dead-letter-routing-key': 'dead' };
+const deadTo = (name) => ({ 'x-dead-letter-exchange': '', 'x-dead-letter-routing-key': name });
+const TO_DEAD = deadTo('dead');
 const AT_LEAST_ONCE = { 'x-dead-letter-strategy': 'at-least-once', 'x-overflow': 'reject-publish' };
 const BURST_BYTES = 3 * 2 ** 20;
 /** From and to, with the sizes at which a message changes its place among them. */
@@ -37,8 +41,8 @@ class ModelRun {
   #gateIsOpen = false;
   #ballast = 0;
 
-  constructor(broker, random) {
-    Object.assign(this, { broker, random });
+  constructor(broker, disk, random, largestBurst) {
+    Object.assign(this, { broker, disk, random, largestBurst });
     const [dead, gated] = [new ModelQueue('dead'), new ModelQueue('gated', QUORUM)];
     this.stream = new ModelQueue('stream', { 'x-queue-type': 'stream' });
     this.retaining = new ModelQueue(
@@ -54,23 +58,29 @@ class ModelRun {
       this.retaining,
       this.stream,
     ];
-    this.queues = [...this.fed, dead, gated];
-    this.fifos = this.queues.filter((queue) => queue !== this.stream);
+    const [expired, overflowed] = [new ModelQueue('expired'), new ModelQueue('overflowed')];
+    this.dropping = [
+      new ModelQueue('fleeting', { 'x-message-ttl': 5, ...deadTo('expired') }, expired),
+      new ModelQueue('short', { 'x-max-length': 200, ...deadTo('overflowed') }, overflowed),
+    ];
+    this.fifos = [...this.fed.filter((queue) => queue !== this.stream), dead, gated, expired, overflowed];
+    this.queues = [...this.fifos, ...this.dropping, this.stream];
   }
 
   async declare() {
+    this.#observe();
     await this.#connect();
     const { channel } = this;
     await channel.assertExchange('gate', 'fanout');
     await channel.assertExchange('later', 'x-delayed-message', { arguments: { 'x-delayed-type': 'fanout' } });
     for (const { name, args } of this.queues) await channel.assertQueue(name, { arguments: args });
-    for (const { name } of this.fed)
+    for (const { name } of [...this.fed, ...this.dropping])
       for (const from of ['amq.fanout', 'later']) await channel.bindQueue(name, from, '');
   }
 
   async step() {
     const often = ['publish', 'publish', 'publish', 'transact', 'take', 'take', 'take', 'settle', 'settle', 'settle'];
-    const seldom = ['close', 'move', 'edit', 'gate', 'read', 'squeeze', 'squeeze', 'restart', 'crash'];
+    const seldom = ['close', 'move', 'edit', 'gate', 'read', 'squeeze', 'squeeze', 'fillDisk', 'restart', 'crash'];
     const name = this.random.pick([...often, ...often, ...seldom]);
     this.steps.push(name);
     await this[name]();
@@ -95,7 +105,7 @@ class ModelRun {
     await channel.close();
   }
 
-  async take(queue = this.random.pick(this.fifos), most = this.random.pick([1, 20, 300, 5000])) {
+  async take(queue = this.random.pick(this.fifos), most = this.random.pick([1, 20, 300, 30_000])) {
     const copies = queue.shift(most);
     if (copies.length === 0) return;
     const { channel, deliveries } = await this.#receive(queue, copies);
@@ -133,7 +143,7 @@ class ModelRun {
 
   async move() {
     const from = this.random.pick(this.fifos);
-    const to = this.random.pick(this.queues.filter((queue) => queue !== from));
+    const to = this.random.pick([...this.fifos, this.stream].filter((queue) => queue !== from));
     const most = this.random.pick([3, 200, Infinity]);
     for (const { message } of from.shift(most)) to.add(message);
     await moveMessages(this.broker.vhost, this.#user, from.name, to.name, most);
@@ -171,11 +181,30 @@ class ModelRun {
     if (this.random() < 0.5) await pager.shed();
   }
 
+  /** Consumers go on, and files are reclaimed, while nothing more fits on the disk. */
+  async fillDisk() {
+    const { core, vhost } = this.broker;
+    this.disk.fill();
+    for (let left = 4; left > 0; left--) {
+      for (const name of ['take', 'settle']) {
+        await this[name]();
+        await vhost.messages.maintain();
+        if (vhost.congested) this.disk.capacity = Infinity;
+        await this.#caughtUp();
+      }
+    }
+    this.disk.capacity = Infinity;
+    await vhost.synced();
+    await core.alarms.check();
+  }
+
   async restart() {
     const ballast = this.#ballast;
     if (this.random() < 0.5) await this.broker.core.restartVhost('/', 'clean');
     else {
+      this.insight.stop();
       await this.broker.restart();
+      this.#observe();
       this.#ballast = 0;
       await this.squeeze(ballast);
     }
@@ -202,7 +231,7 @@ class ModelRun {
     while (this.#held.length > 0) await this.close();
     if (!this.#gateIsOpen) await this.gate();
     await this.#caughtUp();
-    for (const queue of this.fifos) while (queue.ready.length > 0) await this.take(queue, 5000);
+    for (const queue of [...this.fifos, ...this.dropping]) while (queue.ready.length > 0) await this.take(queue, 5000);
     for (let from = 0; from < this.stream.ready.length; from += 5000) await this.read(from, 5000);
     for (const { channel } of this.#held) channel.ackAll();
     for (const { channel } of this.#held) await channel.close();
@@ -215,11 +244,16 @@ class ModelRun {
       expect([residentBytes, looseBytes, lists.size]).toEqual([0, 0, 0]);
       expect(bytesUnder(join(dataDir, 'spill')) + bytesUnder(join(dataDir, 'messages'))).toBeLessThan(32 * 1024);
     });
-    expect(logged.filter(({ level }) => level !== 'info')).toEqual([]);
+    expect(logged.filter(({ err, file }) => err ?? file)).toEqual([]);
   }
 
   get #user() {
     return this.broker.core.users.get('guest');
+  }
+
+  /** The tracer and the coach read messages too, at moments of their own. */
+  #observe() {
+    this.insight = createInsight({ broker: this.broker.core, log: this.broker.core.log });
   }
 
   async #connect() {
@@ -243,9 +277,10 @@ class ModelRun {
   }
 
   #route() {
-    const queue = this.random.pick(this.fed);
+    const targets = [...this.fed, ...this.dropping];
+    const queue = this.random.pick(targets);
     if (this.random() < 0.6) return { targets: [queue], address: ['', queue.name] };
-    return { targets: this.fed, address: [this.random.pick(['amq.fanout', 'amq.fanout', 'later']), ''] };
+    return { targets, address: [this.random.pick(['amq.fanout', 'amq.fanout', 'later']), ''] };
   }
 
   #send(channel, [exchange, key], onConfirm = undefined) {
@@ -253,7 +288,11 @@ class ModelRun {
     const ranges = [random.pick(SIZES), random.pick(SIZES)].slice(random.below(2));
     const [persistentShare, hasPriorities] = [random.pick([0, 0.5, 1, 1]), random() < 0.3];
     const messages = [];
-    for (let left = random.pick([1, 30, 300, 1500]), bytes = 0; left > 0 && bytes < BURST_BYTES; left--) {
+    for (
+      let left = random.pick([1, 30, 30, 300, 300, 1500, this.largestBurst]), bytes = 0;
+      left > 0 && bytes < BURST_BYTES;
+      left--
+    ) {
       const [least, most] = random.pick(ranges);
       const [id, size] = [++this.#lastId, least + random.below(most - least)];
       const [persistent, priority] = [random() < persistentShare, hasPriorities ? random.below(6) : undefined];
@@ -280,10 +319,13 @@ class ModelRun {
   }
 }
 
-export async function followModel(seed, stepCount) {
+export async function followModel(seed, stepCount, largestBurst) {
   const random = seededRandom(seed);
-  const broker = await startTestBroker({ storeOptions: { segmentBytes: random.pick([2 ** 16, 2 ** 19, 2 ** 22]) } });
-  const run = new ModelRun(broker, random);
+  const dataDir = scratchDir();
+  const [disk, segmentBytes] = [new SmallDisk(dataDir), random.pick([2 ** 16, 2 ** 19, 2 ** 22])];
+  disk.capacity = Infinity;
+  const broker = await startTestBroker({ dataDir, storeOptions: { disk, segmentBytes } });
+  const run = new ModelRun(broker, disk, random, largestBurst);
   try {
     await run.declare();
     await run.squeeze();
@@ -294,6 +336,8 @@ export async function followModel(seed, stepCount) {
     error.message += `\nAfter ${run.steps.length} steps, the last being ${run.steps.slice(-8).join(', ')}\n${logged.join('\n')}`;
     throw error;
   } finally {
+    run.insight?.stop();
+    disk.capacity = Infinity;
     await broker.stop();
   }
 }

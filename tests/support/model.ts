@@ -19,6 +19,9 @@ export class ModelQueue {
 
   add(message) {
     this.ready.push({ message, arrival: ++this.#clock, returnedAt: Infinity });
+    // A message that has only a moment to live is dead by the time of the next comparison.
+    const room = this.args['x-message-ttl'] < 1000 ? 0 : (this.args['x-max-length'] ?? Infinity);
+    if (this.ready.length > room) this.deadQueue.add(this.ready.shift().message);
   }
 
   /** Removes and returns the next copies to be delivered. */

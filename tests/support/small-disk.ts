@@ -39,6 +39,7 @@ export class SmallDisk {
 
   #wrap(path, file) {
     const write = async (bytes, position) => {
+      if (this.capacity === Infinity) return file.write(bytes, position);
       const fitting = this.#room() + (statSync(path, { throwIfNoEntry: false })?.size ?? 0) - position;
       await file.write(bytes.subarray(0, Math.max(0, fitting)), position);
       if (fitting < bytes.length) throw Object.assign(new Error('ENOSPC'), { code: 'ENOSPC' });
