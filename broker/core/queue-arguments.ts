@@ -170,8 +170,14 @@ const QUORUM_ORDER = [
   ...['x-queue-type', 'x-quorum-initial-group-size', 'x-delivery-limit', 'x-message-ttl', 'x-queue-leader-locator'],
 ];
 
+const namesFor = (type: QueueType): string[] =>
+  [...QUEUE_ARGUMENTS].filter(([, { types }]) => types.includes(type)).map(([name]) => name);
+
+const ARGUMENTS_BY_TYPE: Record<QueueType, string[]> = {
+  classic: namesFor('classic'),
+  quorum: [...new Set([...QUORUM_ORDER, ...namesFor('quorum')])],
+  stream: namesFor('stream'),
+};
+
 /** The arguments that a redeclaration must repeat. */
-export function argumentsOfType(type: QueueType): string[] {
-  const names = [...QUEUE_ARGUMENTS].filter(([, { types }]) => types.includes(type)).map(([name]) => name);
-  return type === 'quorum' ? [...new Set([...QUORUM_ORDER, ...names])] : names;
-}
+export const argumentsOfType = (type: QueueType): string[] => ARGUMENTS_BY_TYPE[type];

@@ -25,7 +25,8 @@ type Change = [section: string, key?: string, value?: string];
 const sizeOf = ([section, key = '', value = '']: Change): number =>
   RECORD_OVERHEAD + section.length + key.length + value.length;
 
-const placeOf = (change: Change): string => JSON.stringify(change.slice(0, 2));
+/** The length tells where the section ends, and the colon a whole section from an empty key. */
+const placeOf = ([section, key]: Change): string => `${section.length} ${section}${key === undefined ? '' : `:${key}`}`;
 
 function writeChange(writer: RecordWriter, type: number, [section, key, value]: Change): void {
   writer.begin(type);

@@ -40,7 +40,7 @@ export class Editor {
 
   async plan(place: Place, changes: readonly EditChange[]): Promise<Plan> {
     await this.#catchUp(place);
-    return this.#prepare(place, changes).plan;
+    return this.#withGrowth(this.#prepare(place, changes).plan);
   }
 
   planReset(): Plan {
@@ -48,25 +48,36 @@ export class Editor {
     return { losses, clashes: [], renamed: [], skippedBindings: 0 };
   }
 
-  apply(place: Place, changes: readonly EditChange[], shown: readonly ShownLoss[]): Promise<Outcome> {
-    return this.#apply(place, changes, ({ losses }) => isAgreed(losses, shown));
+  async apply(place: Place, changes: readonly EditChange[], shown: readonly ShownLoss[]): Promise<Outcome> {
+    const { plan, undo } = await this.#apply(place, changes, shown);
+    return { plan: this.#withGrowth(plan), undo };
   }
 
   /** For a caller that has asked for the losses by asking for the edit, such as a lesson in its own vhost. */
   async force(place: Place, changes: readonly EditChange[]): Promise<void> {
-    const { plan, undo } = await this.#apply(place, changes, () => true);
+    const { plan, undo } = await this.#apply(place, changes, undefined);
     if (undo) return;
     const names = plan.clashes.map(({ kind, name }) => `${kind} '${name}'`).join(', ');
     throw new ApiError(409, `nothing was changed, because the scene declares ${names} differently`);
   }
 
-  async #apply(place: Place, changes: readonly EditChange[], agrees: (plan: Plan) => boolean): Promise<Outcome> {
+  #withGrowth(plan: Plan): Plan {
+    return { ...plan, losses: this.#growth.mark(plan.losses, performance.now()) };
+  }
+
+  /** Without `shown` every loss is agreed to, and `undo` is left empty, since working it out holds up every client. */
+  async #apply(
+    place: Place,
+    changes: readonly EditChange[],
+    shown: readonly ShownLoss[] | undefined,
+  ): Promise<Outcome> {
     const { thread } = this.#troupe;
     const refOf = ({ actor }: ActorStatus): { vhost: string; name: string } => ({
       vhost: place.vhost,
       name: actor.name,
     });
-    const isRefused = ({ plan }: Prepared): boolean => plan.clashes.length > 0 || !agrees(plan);
+    const isRefused = ({ plan }: Prepared): boolean =>
+      plan.clashes.length > 0 || (shown !== undefined && !isAgreed(plan.losses, shown));
     await this.#catchUp(place);
     let edit = this.#prepare(place, changes);
     const hushed = isRefused(edit) ? [] : this.#sendingInVain(place, edit);
@@ -76,7 +87,7 @@ export class Editor {
         edit = this.#prepare(place, changes);
       }
       if (isRefused(edit)) return { plan: edit.plan };
-      const undo = [...edit.draft.reversal(), ...edit.actors.undo];
+      const undo = shown ? [...edit.draft.reversal(), ...edit.actors.undo] : [];
       await Promise.all([edit.draft.carryOut(), this.#recast(place, edit)]);
       return { plan: edit.plan, undo };
     } finally {
@@ -118,7 +129,7 @@ export class Editor {
     this.#uproot(statuses, draft, actors);
     if (actors.leaving.size > leavingBefore) draft = draftNow();
     const plan = {
-      losses: this.#growth.mark([...draft.losses, ...actors.losses], performance.now()),
+      losses: [...draft.losses, ...actors.losses],
       clashes: [...draft.clashes, ...actors.clashes],
       renamed: parts.flatMap((part): Plan['renamed'] => part.renamed),
       skippedBindings: draft.skippedBindings,

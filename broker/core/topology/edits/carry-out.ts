@@ -10,10 +10,6 @@ import type { VhostDraft } from './draft.ts';
 export async function carryOut(draft: VhostDraft, actor: Actor): Promise<void> {
   const { vhost } = draft;
   const { topology } = vhost;
-  const bindings = Array.from(draft.bound.values(), (declaration) => ({
-    ...declaration,
-    old: draft.existing(declaration),
-  }));
   // An exchange is without its last binding for a moment while the queue at the other end is declared again.
   topology.sparing(
     (item) => draft.removed.get(item) !== 'auto-delete',
@@ -33,7 +29,9 @@ export async function carryOut(draft: VhostDraft, actor: Actor): Promise<void> {
     if (definition.kind === 'queue') topology.addQueue(definition, undefined, actor);
     else topology.addExchange(definition, actor);
   }
-  for (const { source, destinationKind, destination, key, arguments: args, old } of bindings) {
+  for (const declaration of draft.bound.values()) {
+    const { source, destinationKind, destination, key, arguments: args } = declaration;
+    const old = draft.renewed.get(declaration);
     const end = destinationKind === 'queue' ? vhost.queue(destination) : vhost.exchange(destination);
     const binding = topology.addBinding(vhost.exchange(source), end, key, args, actor);
     if (old) inheritBinders(binding, old);

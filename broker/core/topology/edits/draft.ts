@@ -48,6 +48,8 @@ export class VhostDraft {
   readonly unbound = new Set<Binding>();
   /** By `bindingKey`. A binding that a redeclaration keeps is both unbound and bound. */
   readonly bound = new Map<string, BindingDeclaration>();
+  /** Of each declaration in `bound` that is such a binding, the one that exists now. */
+  readonly renewed = new Map<BindingDeclaration, Binding>();
   readonly purged = new Set<Queue>();
   /** The consumers that end by their own wish or the edit's, and not because their queue goes. */
   readonly leaving = new Set<Consumer>();
@@ -81,6 +83,12 @@ export class VhostDraft {
     return end && exchanges.get(source)?.bindings.get(bindingIdentity(end, key, args));
   }
 
+  /** The bindings that go and are not made again. */
+  lostBindings(): Binding[] {
+    const renewed = new Set(this.renewed.values());
+    return [...this.unbound].filter((binding) => !renewed.has(binding));
+  }
+
   add(definition: Definition): void {
     this.added.set(endKey(definition.kind, definition.name), definition);
   }
@@ -106,7 +114,9 @@ export class VhostDraft {
     const existing = this.existing(declaration);
     if (existing && !this.unbound.has(existing)) return;
     const key = bindingKey(declaration);
+    this.renewed.delete(this.bound.get(key) ?? declaration);
     this.bound.set(key, declaration);
+    if (existing) this.renewed.set(declaration, existing);
     for (const end of endsOf(declaration)) this.#boundAt.set(end, (this.#boundAt.get(end) ?? new Set()).add(key));
   }
 
@@ -153,7 +163,9 @@ export class VhostDraft {
   #forgetBound(key: string): void {
     const declaration = this.bound.get(key);
     this.bound.delete(key);
-    if (declaration) for (const end of endsOf(declaration)) this.#boundAt.get(end)?.delete(key);
+    if (!declaration) return;
+    this.renewed.delete(declaration);
+    for (const end of endsOf(declaration)) this.#boundAt.get(end)?.delete(key);
   }
 }
 

@@ -2,7 +2,7 @@ import { type Loss, MESSAGE_MEASURES } from '../../../contract/edit-losses.ts';
 import type { Binding, Exchange } from '../../exchange.ts';
 import type { Queue } from '../../queue.ts';
 import type { Vhost } from '../../vhost.ts';
-import { bindingKey, declarationOf, type VhostDraft } from './draft.ts';
+import type { VhostDraft } from './draft.ts';
 import { isDeclarable } from './steps.ts';
 
 /** A loss, with the object itself in place of its id. */
@@ -36,8 +36,7 @@ export function lossesOf(draft: VhostDraft): Casualty[] {
     const isAsked = draft.asked.has(item) || cause === 'owner-closed';
     losses.set(item, { subject: item, kind, name, fate, counts, arrivals, isAsked });
   }
-  for (const binding of draft.unbound) {
-    if (draft.bound.has(bindingKey(declarationOf(binding)))) continue;
+  for (const binding of draft.lostBindings()) {
     const isAsked = draft.asked.has(binding);
     const end = [binding.destination, binding.source]
       .map((item) => losses.get(item))

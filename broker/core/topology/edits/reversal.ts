@@ -3,7 +3,7 @@ import { tableToJson } from '../../../protocol/index.ts';
 import type { BindingDeclaration } from '../../exchange-operations.ts';
 import type { Binding } from '../../exchange.ts';
 import { builtInName } from './built-in.ts';
-import { bindingKey, declarationOf, type Definition, settingsKey, type VhostDraft } from './draft.ts';
+import { declarationOf, type Definition, settingsKey, type VhostDraft } from './draft.ts';
 import { isDeclarable } from './steps.ts';
 
 function definitionOf(item: Definition): ChangeDefinition {
@@ -34,7 +34,7 @@ export function reversalOf(draft: VhostDraft): Change[] {
   const { queues, exchanges } = draft.vhost;
   const changes: Change[] = [];
   for (const declaration of draft.bound.values()) {
-    if (draft.existing(declaration)) continue;
+    if (draft.renewed.has(declaration)) continue;
     changes.push({ do: 'unbind', binding: bindingOf(declaration) });
     // An auto-delete exchange that had no binding before is to be there with none again.
     const source = exchanges.get(declaration.source);
@@ -49,10 +49,8 @@ export function reversalOf(draft: VhostDraft): Change[] {
     const [definition, successor] = [definitionOf(item), draft.find(item.kind, item.name)];
     changes.push(successor ? { do: 'amend', definition, was: settingsKey(successor) } : { do: 'declare', definition });
   }
-  for (const binding of draft.unbound) {
-    const declaration = declarationOf(binding);
-    if (draft.bound.has(bindingKey(declaration)) || isBuiltInClients(binding)) continue;
-    changes.push({ do: 'rebind', binding: bindingOf(declaration) });
+  for (const binding of draft.lostBindings()) {
+    if (!isBuiltInClients(binding)) changes.push({ do: 'rebind', binding: bindingOf(declarationOf(binding)) });
   }
   return changes;
 }
