@@ -31,9 +31,11 @@ export function mayReadMessage(user: User, vhost: string, { copies, summary }: M
   return mayRead(user, vhost, 'exchange', summary.exchange);
 }
 
-export function maySeeFinding(user: User, { vhost, queue, exchange }: Finding): boolean {
+export function maySeeFinding(user: User, { code, facts, vhost, queue, exchange }: Finding): boolean {
   if (isMonitor(user)) return true;
   if (vhost === null || !mayView(user, vhost)) return false;
+  // It says no more than the user's own client was told.
+  if (code === 'permission-denied' && facts.user === user.name) return true;
   if (queue !== null) return mayRead(user, vhost, 'queue', queue);
   return exchange === null || mayRead(user, vhost, 'exchange', exchange);
 }

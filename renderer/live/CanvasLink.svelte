@@ -96,7 +96,9 @@
     {:else if link.kind === 'dead-letter' || link.kind === 'alternate'}
       <span class="aside">{t(`live.links.${link.kind}`)}</span>
     {/if}
-    {#if isFlowing}<span class="rate numeric">{t('live.rate', { rate: formatNumber(Math.round(rate)) })}</span>{/if}
+    {#if isFlowing}<span class="rate numeric">
+        {t('live.rate', { rate: rate < 1 ? '<1' : formatNumber(Math.round(rate)) })}
+      </span>{/if}
   </div>{/if}
 
 <style>

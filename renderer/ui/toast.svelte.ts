@@ -16,6 +16,9 @@ export function dismissToast(id: number): void {
 }
 
 export function toast(text: string, options: ToastOptions = {}): void {
+  // One with an action stays, since each of those acts on something of its own.
+  const same = toasts.find((shown) => shown.text === text && !shown.action);
+  if (same) dismissToast(same.id);
   const id = ++lastId;
   if (toasts.push({ id, text, ...options }) > MOST_SHOWN) toasts.shift();
   setTimeout(() => dismissToast(id), options.tone === 'bad' || options.action ? 9000 : 4000);

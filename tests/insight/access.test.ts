@@ -40,6 +40,17 @@ test('a user with no permission in a vhost gets nothing of it from any route or 
   expect(outsider.watch().messages).toEqual([{ type: 'unavailable', reason: 'forbidden' }]);
 });
 
+test('a user is told why their own client was refused a queue that they may not read', async ({ broker, insight }) => {
+  const [clerk, colleague] = ['clerk', 'colleague'].map((name) =>
+    insight.addUser(name, { configure: '^app', read: '^app' }),
+  );
+  const channel = await broker.channel({ username: 'clerk', password: 'clerk' });
+  await expect(channel.assertQueue('billing')).rejects.toThrow('403');
+
+  expect(await clerk.get('findings')).toMatchObject([{ code: 'permission-denied', queue: 'billing' }]);
+  expect(await colleague.get('findings')).toEqual([]);
+});
+
 test('a user sees only the messages of queues they may read, and only their own connections’ frames', async ({
   insight,
   channel,

@@ -46,6 +46,21 @@ mistake(
   },
 );
 
+for (const [code, exchange, pattern, key] of [
+  ['star-is-one-word', 'amq.topic', 'china.*', 'china.a.b'],
+  ['star-is-one-word', 'amq.topic', 'china.*', 'china'],
+  ['wildcard-on-direct', 'amq.direct', 'china.*', 'china.news'],
+  ['wildcard-in-word', 'amq.topic', 'china*', 'china.news'],
+])
+  mistake(
+    `${pattern} on ${exchange}, taken to match ${key}`,
+    { code: 'unroutable', hints: hint(code) },
+    async ({ channel, wrong }) => {
+      await bound(channel, wrong ? exchange : 'amq.topic', wrong ? pattern : 'china.#');
+      await send(channel, wrong ? exchange : 'amq.topic', key);
+    },
+  );
+
 mistake(
   'a wildcard in a published key',
   { code: 'unroutable', hints: hint('wildcard-in-key'), fix: null },

@@ -72,6 +72,25 @@ test('says what its button will declare, and when a matter has ended', async ({ 
   await expect(drawer.getByRole('button', { name: /Create/ })).toHaveCount(0);
 });
 
+test('says a refusal once, however often the button is pressed', async ({ page, warren, connectClient }) => {
+  await warren.api('PUT', '/api/users/dev', { password: 'dev', tags: 'management' });
+  await warren.api('PUT', '/api/permissions/%2F/dev', { configure: '^app', write: '^app', read: '.*' });
+  await expect((await openChannel(connectClient)).consume('hello', () => undefined)).rejects.toThrow();
+  await page.goto(`${warren.httpUrl}/#/live/%2F`);
+  await page.getByLabel('Username').fill('dev');
+  await page.getByLabel('Password').fill('dev');
+  await page.getByRole('button', { name: 'Log in' }).click();
+  await page.getByRole('tab', { name: 'Coach' }).click();
+
+  for (const name of ['Mute', 'Dismiss', 'Create durable queue']) {
+    const button = page.getByRole('button', { name });
+    await Promise.all([page.waitForResponse('**/api/warren/findings/**'), button.click()]);
+    await expect(button).not.toHaveAttribute('aria-busy');
+  }
+  await expect(page.getByText('needs the configure permission')).toBeVisible();
+  expect(await page.getByText('needs an administrator').count()).toBe(1);
+});
+
 test('keeps a note to the node it concerns, and lists it under Ready for production', async ({
   page,
   openStudio,

@@ -7,7 +7,12 @@ import * as x509 from '@peculiar/x509';
 const ECDSA = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
 
 /** Writes `NAME.pem` and `NAME-key.pem`, as a user's own tools would. Without an issuer it is a root. */
-export async function writeCertificate(dir: string, name: string, issuer?, { isAuthority = !issuer } = {}) {
+export async function writeCertificate(
+  dir: string,
+  name: string,
+  issuer?,
+  { isAuthority = !issuer, host = 'localhost' } = {},
+) {
   const keys = await webcrypto.subtle.generateKey(ECDSA, true, ['sign', 'verify']);
   const certificate = await x509.X509CertificateGenerator.create({
     subject: `CN=${name}`,
@@ -18,7 +23,7 @@ export async function writeCertificate(dir: string, name: string, issuer?, { isA
     signingKey: (issuer?.keys ?? keys).privateKey,
     extensions: [
       new x509.BasicConstraintsExtension(isAuthority),
-      new x509.SubjectAlternativeNameExtension([{ type: 'dns', value: 'localhost' }]),
+      new x509.SubjectAlternativeNameExtension([{ type: 'dns', value: host }]),
     ],
   });
   const cert = `${certificate.toString('pem')}\n`;

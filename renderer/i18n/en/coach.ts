@@ -70,7 +70,7 @@ export const coach = {
   restart: {
     nothingLost: 'Nothing would be lost.',
     queue: 'Queue',
-    outcome: 'The queue',
+    outcome: 'Outcome',
     kept: 'Messages kept',
     lost: 'Messages lost',
     survives: 'survives',

@@ -1,4 +1,3 @@
-import type { FindingCode } from '../../../contract/index.ts';
 import type { Binding } from '../../../core/index.ts';
 import { headerTest, topicWords } from '../../../routing/index.ts';
 import type { Detector } from '../detector.ts';
@@ -11,7 +10,8 @@ function ignoredHeader({ arguments: args }: Binding): string | undefined {
   return [...args.keys()].find((name) => name !== 'x-match' && !compared.includes(name));
 }
 
-function keyMistake({ source: { routingType }, key }: Binding): FindingCode | undefined {
+/** A wildcard in a binding's key that will be taken literally. */
+export function keyMistake(routingType: string, key: string): 'wildcard-on-direct' | 'wildcard-in-word' | undefined {
   if (!/[*#]/.test(key)) return undefined;
   const words = topicWords(key);
   if (routingType === 'direct') return words.some(isWildcard) ? 'wildcard-on-direct' : undefined;
@@ -38,7 +38,7 @@ export const bindingKeys: Detector = ({ findings, clients }) => {
     bindingAdded(binding, actor) {
       const { source, destination, key } = binding;
       const header = source.routingType === 'headers' ? ignoredHeader(binding) : undefined;
-      const code = header === undefined ? keyMistake(binding) : 'ignored-header';
+      const code = header === undefined ? keyMistake(source.routingType, key) : 'ignored-header';
       if (!code) return;
       const queue = destination.kind === 'queue' ? destination.name : undefined;
       const about = { vhost: source.vhost, client: clients.behind(actor), exchange: source.name, queue };

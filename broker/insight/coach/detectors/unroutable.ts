@@ -10,11 +10,13 @@ import {
   type Route,
   type Vhost,
 } from '../../../core/index.ts';
+import { topicWords } from '../../../routing/index.ts';
 import type { Detector } from '../detector.ts';
 import type { Advice, Case } from '../findings.ts';
 import { isDeclarable, queueFix } from '../fixes.ts';
 import { LossCounter } from '../loss-counter.ts';
 import { onceDeclared } from '../memory.ts';
+import { keyMistake } from './binding-keys.ts';
 
 /** Celery broadcasts events and commands to whoever happens to listen, which is often nobody. */
 const BEST_EFFORT = /^celeryev$|\.pidbox$/;
@@ -27,6 +29,12 @@ interface Drop {
   routingKey: string;
   message: Pick<Message, 'flags' | 'properties'>;
   at: number;
+}
+
+/** Whether a topic pattern that has a `*` cannot match a key of this many words. */
+function asksTooMuchOfStar(pattern: string, key: string): boolean {
+  const words = topicWords(pattern);
+  return words.includes('*') && !words.includes('#') && words.length !== topicWords(key).length;
 }
 
 function missHints({ routingKey: bound, destination, detail }: BindingVerdict, key: string): Hint[] {
@@ -44,6 +52,10 @@ function missHints({ routingKey: bound, destination, detail }: BindingVerdict, k
   if (wrong.every(({ pattern, words }) => pattern?.toLowerCase() === words.join('.').toLowerCase())) {
     hints.push({ code: 'letter-case', facts: {} });
   }
+  const literal = keyMistake(detail.kind, bound);
+  if (literal) hints.push({ code: literal, facts: {} });
+  else if (detail.kind === 'topic' && asksTooMuchOfStar(bound, key))
+    hints.push({ code: 'star-is-one-word', facts: {} });
   return /[*#]/.test(key) ? [...hints, { code: 'wildcard-in-key', facts: {} }] : hints;
 }
 

@@ -114,7 +114,7 @@ export const connecting = {
     },
   },
   'missed-heartbeats': {
-    title: '`{client}` 没有动静，连接已被断开',
+    title: '`{client}` 心跳超时，连接已被断开',
     why: '连续两个心跳周期（每个 {heartbeatMs}）都没有收到它的数据。线程阻塞、调试断点或网络中断都会造成这种情况。',
     fix: '别阻塞连接所在的线程，让它能发送心跳。',
   },

@@ -76,7 +76,7 @@ export const declaring = {
   },
   'unfit-for-queue-type': {
     title: '`{type}` 队列必须持久、有名字且不独占',
-    why: '这类队列本就比客户端活得久，而 `{client}` 声明的队列是非持久、独占、自动删除或没有名字的。',
+    why: '这类队列的生命周期不依赖客户端，而 `{client}` 声明的队列是非持久、独占、自动删除或没有名字的。',
     fix: '声明时给出名字、设为持久，且不独占、不自动删除；或把 `x-queue-type` 设为 `classic`。',
   },
   'missing-exchange': {

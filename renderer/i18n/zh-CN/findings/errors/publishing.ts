@@ -28,7 +28,7 @@ export const publishing = {
   'internal-exchange': {
     title: '交换机 `{exchange}` 不接受客户端发布的消息',
     why: '它是内部交换机，而 `{client}` 向它发布了消息，所以信道被关闭了。',
-    fix: '发布到另一个交换机，再把那个交换机绑定到它。',
+    fix: '发布到另一个交换机，再添加一个从那个交换机指向它的绑定。',
   },
   'direct-reply-to': {
     title: 'Direct reply-to 的使用顺序不对',
