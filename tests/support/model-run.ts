@@ -17,6 +17,7 @@ const QUORUM = { 'x-queue-type': 'quorum', 'x-delivery-limit': 1_000_000 };
 const deadTo = (name) => ({ 'x-dead-letter-exchange': '', 'x-dead-letter-routing-key': name });
 const TO_DEAD = deadTo('dead');
 const AT_LEAST_ONCE = { 'x-dead-letter-strategy': 'at-least-once', 'x-overflow': 'reject-publish' };
+const VERDICTS = [['ack'], ['reject'], ['requeue'], ['ack', 'ack', 'ack', 'reject', 'requeue']];
 const BURST_BYTES = 3 * 2 ** 20;
 /** From and to, with the sizes at which a message changes its place among them. */
 const SIZES = [
@@ -80,7 +81,20 @@ class ModelRun {
 
   async step() {
     const often = ['publish', 'publish', 'publish', 'transact', 'take', 'take', 'take', 'settle', 'settle', 'settle'];
-    const seldom = ['close', 'move', 'edit', 'gate', 'read', 'squeeze', 'squeeze', 'fillDisk', 'restart', 'crash'];
+    const seldom = [
+      'close',
+      'move',
+      'edit',
+      'retain',
+      'retain',
+      'gate',
+      'read',
+      'squeeze',
+      'squeeze',
+      'fillDisk',
+      'restart',
+      'crash',
+    ];
     const name = this.random.pick([...often, ...often, ...seldom]);
     this.steps.push(name);
     await this[name]();
@@ -113,12 +127,10 @@ class ModelRun {
     this.#held.push({ queue, channel, taken: copies.map((copy, place) => ({ copy, delivery: deliveries[place] })) });
   }
 
-  async settle() {
+  async settle(held = this.random.pick(this.#held), verdicts = this.random.pick(VERDICTS)) {
     const { random } = this;
-    const held = random.pick(this.#held);
     if (!held) return;
     const { queue, channel, taken } = held;
-    const verdicts = random.pick([['ack'], ['reject'], ['requeue'], ['ack', 'ack', 'ack', 'reject', 'requeue']]);
     const inOneFrame = verdicts.length === 1 && random() < 0.5;
     for (let left = random.pick([taken.length, random.below(taken.length)]); left > 0; left--) {
       const [{ copy, delivery }] = taken.splice(inOneFrame ? 0 : random.below(taken.length), 1);
@@ -158,6 +170,12 @@ class ModelRun {
     queue.purge();
     const change = changeSchema.parse({ do: 'redeclare', definition: { kind: 'queue', name, arguments: args } });
     await new Planner(this.broker.core).draft(this.#user, '/', [change], new Set()).carryOut();
+  }
+
+  /** Chance alone would seldom reject messages of this one queue. */
+  async retain() {
+    await this.take(this.retaining, 300);
+    await this.settle(this.#held.at(-1), ['reject']);
   }
 
   async gate() {
