@@ -54,7 +54,9 @@
     </Button>
   {/if}
 </div>
-{#if status.error}<Notice tone="bad">{status.error}</Notice>{/if}
+{#if status.error}<Notice tone="bad">
+    {status.failure ? t(`inspector.failures.${status.failure.cause}`, status.failure) : status.error}
+  </Notice>{/if}
 
 {#if actor.kind === 'producer'}
   <ProducerForm producer={actor} />

@@ -27,6 +27,8 @@
   }
   .card {
     position: relative;
+    display: grid;
+    align-content: space-between;
     padding: 10px 14px;
   }
   .card:has(a:hover) {

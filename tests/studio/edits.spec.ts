@@ -214,3 +214,26 @@ test('a form says what is wrong in its own terms', async ({ page, openStudio }) 
   await page.keyboard.press('Enter');
   await expect(dialog(page).getByRole('alert')).toHaveText("'name' must be at most 255 bytes");
 });
+
+test("a built-in client says why it failed, and not in its library's words", async ({ page, warren, openStudio }) => {
+  const actors = [
+    { kind: 'producer', name: 'p', exchange: 'none' },
+    { kind: 'consumer', name: 'c', queue: 'q' },
+  ];
+  await warren.api('POST', SCENE, { scene: { version: 1, queues: [{ name: 'q' }], actors } });
+  await openLive(page, openStudio);
+  const failure = inspector(page).getByRole('alert');
+  await inspect(page, 'p');
+  await button(page, 'Send').click();
+  await expect(failure).toHaveText("The broker stopped it with: NOT_FOUND - no exchange 'none' in vhost '/'");
+  await inspect(page, 'c');
+  const { name } = (await warren.api('GET', '/api/connections')).find(
+    ({ user_provided_name }) => user_provided_name === 'c',
+  );
+  await warren.api('POST', '/api/warren/edits/%2F', { changes: [{ do: 'cut-connection', name }] });
+  await expect(failure).toContainText('Its connection to the broker was lost');
+  await button(inspector(page), 'Start').click();
+  await expect(node(page, 'Consumer c')).toContainText('0/1');
+  await warren.api('DELETE', '/api/queues/%2F/q');
+  await expect(failure).toContainText('The broker cancelled this consumer of “q”');
+});

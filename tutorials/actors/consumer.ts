@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Channel, ConsumeMessage } from 'amqplib';
 import type { ActorCommand, Consumer, HeldMessage } from '../contract/index.ts';
 import { amqplibTable } from './amqplib-fields.ts';
+import { GivingUp } from './failure.ts';
 import type { Link } from './link.ts';
 import { Player, previewOf } from './player.ts';
 
@@ -134,13 +135,24 @@ export class ConsumerPlayer extends Player<Consumer> {
   #receive(session: Session, message: ConsumeMessage | null): void {
     const { link, inbox } = session;
     if (link.ended.aborted) return;
-    if (!message) return link.fail(new Error(`the broker cancelled this consumer of '${session.queue}'`));
+    if (!message)
+      return link.fail(
+        new GivingUp(
+          { cause: 'cancelled', queue: session.queue },
+          `the broker cancelled this consumer of '${session.queue}'`,
+        ),
+      );
     inbox.add(message);
     session.bytes += message.content.length;
     this.counts.received++;
     this.changed();
     if (inbox.size > HOLD_LIMIT.messages || session.bytes > HOLD_LIMIT.bytes) {
-      return link.fail(new Error(`it ran out of room holding ${inbox.size} messages: use manual acks and a prefetch`));
+      return link.fail(
+        new GivingUp(
+          { cause: 'overloaded', held: inbox.size },
+          `it ran out of room holding ${inbox.size} messages: use manual acks and a prefetch`,
+        ),
+      );
     }
     if (this.actor.ack !== 'hand' && this.actor.ack !== 'never' && !session.working) void this.#work(session);
   }

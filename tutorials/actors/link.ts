@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net';
 import { connect, type Channel, type ChannelModel, type ConfirmChannel } from 'amqplib';
 import type { Endpoint } from '../contract/index.ts';
+import { GivingUp } from './failure.ts';
 
 const CONNECT_TIMEOUT_MS = 10_000;
 const CLOSE_TIMEOUT_MS = 5000;
@@ -37,7 +38,7 @@ export class Link {
 
   static async open(settings: LinkOptions): Promise<Link> {
     const { endpoint, vhost, name, tls = false, heartbeatSeconds = 60, port, incognito } = settings;
-    if (tls && !endpoint.tls) throw new Error('the TLS listener is not up');
+    if (tls && !endpoint.tls) throw new GivingUp({ cause: 'no-tls' }, 'the TLS listener is not up');
     const address = {
       protocol: tls ? 'amqps' : 'amqp',
       hostname: endpoint.host,

@@ -1,4 +1,5 @@
 import { noCounts, type Actor, type ActorStatus, type Endpoint, type HeldMessage } from '../contract/index.ts';
+import { failureOf } from './failure.ts';
 import { Link } from './link.ts';
 import { needsNewConnection } from './reconnection.ts';
 
@@ -25,7 +26,7 @@ export abstract class Player<A extends Actor> {
   #endpoint: Endpoint;
   #link: Link | undefined;
   #state: ActorStatus['state'] = 'stopped';
-  #error: string | undefined;
+  #trouble: Pick<ActorStatus, 'error' | 'failure'> = {};
   #recent: string[] = [];
   #retry: NodeJS.Timeout | undefined;
   #turn: Promise<unknown> = Promise.resolve();
@@ -48,7 +49,7 @@ export abstract class Player<A extends Actor> {
   get status(): ActorStatus {
     const { actor, counts } = this;
     const holding = { held: this.held(), unfinished: this.unfinished() };
-    return { actor, state: this.#state, error: this.#error, counts, ...holding, recent: this.#recent };
+    return { actor, state: this.#state, ...this.#trouble, counts, ...holding, recent: this.#recent };
   }
 
   update(actor: A, endpoint: Endpoint): Promise<void> {
@@ -107,7 +108,7 @@ export abstract class Player<A extends Actor> {
 
   protected connected(): Link {
     if (this.#link) return this.#link;
-    throw new Error(`${this.actor.name} is not connected${this.#error ? ` (${this.#error})` : ''}: start it first`);
+    throw new Error(`${this.actor.name} is not connected: start it first`);
   }
 
   /** Dies, and is started again as a supervisor would. */
@@ -148,7 +149,7 @@ export abstract class Player<A extends Actor> {
 
   #lose(cause: unknown): void {
     void this.#release()?.close();
-    this.#enter('failed', cause instanceof Error ? cause.message : String(cause));
+    this.#enter('failed', { error: cause instanceof Error ? cause.message : String(cause), failure: failureOf(cause) });
     if (this.actor.reconnect) this.#retryLater();
   }
 
@@ -168,9 +169,9 @@ export abstract class Player<A extends Actor> {
     return link;
   }
 
-  #enter(state: ActorStatus['state'], error?: string): void {
+  #enter(state: ActorStatus['state'], trouble: Pick<ActorStatus, 'error' | 'failure'> = {}): void {
     this.#state = state;
-    this.#error = error;
+    this.#trouble = trouble;
     this.changed();
   }
 }

@@ -152,11 +152,19 @@ export function noCounts(): ActorCounts {
   return { ...sending, received: 0, done: 0, failed: 0, skipped: 0 };
 }
 
+/** Why an actor failed, for the studio to put into the user's language. `told` has the text of the broker's close. */
+export type ActorFailure =
+  | { cause: 'told'; reply: string }
+  | { cause: 'cancelled'; queue: string }
+  | { cause: 'overloaded'; held: number }
+  | { cause: 'lost' | 'no-tls' };
+
 export interface ActorStatus {
   actor: Actor;
   state: 'connecting' | 'running' | 'blocked' | 'frozen' | 'stopped' | 'killed' | 'failed';
   /** Why it failed, in the broker's or the library's words. */
   error?: string;
+  failure?: ActorFailure;
   counts: ActorCounts;
   /** The oldest of the messages it has received and not finished. */
   held: HeldMessage[];

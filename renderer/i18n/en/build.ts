@@ -223,6 +223,8 @@ export const build = {
     'x-expires': 'How long the queue may go unused before it is deleted.',
     'x-max-length': 'The most messages that may wait.',
     'x-max-length-bytes': 'The most that the waiting bodies may add up to.',
+    'x-dead-letter-strategy':
+      'at-least-once keeps each dead letter until its targets have taken it. It needs the overflow reject-publish.',
     'x-overflow': 'When it is full: push out the oldest, or refuse the new one.',
     'x-dead-letter-exchange': 'Where rejected, expired and pushed-out messages go.',
     'x-dead-letter-routing-key': 'The key that dead letters get in place of their own.',

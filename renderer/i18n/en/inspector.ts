@@ -20,6 +20,14 @@ export const inspector = {
   noKey: '(no key)',
   resend: 'Edit and send again',
   omittedSteps: '{{steps}} steps in the middle were not kept.',
+  failures: {
+    told: 'The broker stopped it with: {{reply}}',
+    cancelled:
+      'The broker cancelled this consumer of “{{queue}}”, as it does when the queue or the permission to read it goes.',
+    overloaded: 'It ran out of room holding {{held}} messages. Use manual acks and a prefetch.',
+    lost: 'Its connection to the broker was lost. Start connects it again.',
+    'no-tls': 'The TLS port is not open. Turn its TLS off, or see Settings.',
+  },
   tabs: {
     why: 'Why',
     journey: 'Journey',

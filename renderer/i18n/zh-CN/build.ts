@@ -219,6 +219,7 @@ export const build: Catalogue['build'] = {
     'x-expires': '队列闲置多久后被删除。',
     'x-max-length': '最多可以有多少条消息在等待。',
     'x-max-length-bytes': '等待中的消息体总大小上限。',
+    'x-dead-letter-strategy': 'at-least-once 会保留每条死信，直到目标队列接收为止。overflow 必须设为 reject-publish。',
     'x-overflow': '队列满时：挤出最旧的，还是拒收新的。',
     'x-dead-letter-exchange': '被拒绝、过期或被挤出的消息发往哪个交换机。',
     'x-dead-letter-routing-key': '死信改用的路由键。',

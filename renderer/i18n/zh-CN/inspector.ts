@@ -22,6 +22,13 @@ export const inspector: Catalogue['inspector'] = {
   noKey: '（无路由键）',
   resend: '编辑并重新发送',
   omittedSteps: '中间有 {{steps}} 步未保留。',
+  failures: {
+    told: 'Broker 终止了它，原因是：{{reply}}',
+    cancelled: 'Broker 取消了它对“{{queue}}”的订阅。队列被删除或失去读取权限时就会这样。',
+    overloaded: '它持有 {{held}} 条消息，内存已不够用。请改用手动确认并设置预取。',
+    lost: '它与 Broker 的连接已断开。点击“启动”可重新连接。',
+    'no-tls': 'TLS 端口未开启。请关闭它的 TLS，或查看“设置”。',
+  },
   tabs: {
     why: '原因',
     journey: '旅程',

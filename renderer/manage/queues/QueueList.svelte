@@ -41,7 +41,7 @@
 </script>
 
 {#snippet name(queue: ApiQueue)}<a href={objectHref('queue', queue.vhost, queue.name)}>{queue.name}</a>
-  {#each setAside(queue) as [label, count] (label)}<div class="small warn">
+  {#each setAside(queue) as [label, count] (label)}<div class="small warn truncate">
       {label} · {formatNumber(count)}
     </div>{/each}{/snippet}
 {#snippet features(queue: ApiQueue)}<Features of={queue} />{/snippet}

@@ -10,7 +10,6 @@ const LONGEST_VALUE = 100;
 /** What the forms do not offer, and a client may pass all the same. */
 const UNOFFERED: KnownArgument[] = [
   { name: 'x-priority', on: 'queue', type: 'integer' },
-  { name: 'x-dead-letter-strategy', on: 'queue', type: 'choice', choices: ['at-most-once', 'at-least-once'] },
   { name: 'x-stream-max-segment-size-bytes', on: 'queue', type: 'integer', min: 0, max: 3_000_000_000 },
   { name: 'x-stream-filter-size-bytes', on: 'queue', type: 'integer', min: 16, max: 255 },
   { name: 'x-quorum-initial-group-size', on: 'queue', type: 'integer', min: 1 },
