@@ -18,6 +18,8 @@ const deadTo = (name) => ({ 'x-dead-letter-exchange': '', 'x-dead-letter-routing
 const TO_DEAD = deadTo('dead');
 const AT_LEAST_ONCE = { 'x-dead-letter-strategy': 'at-least-once', 'x-overflow': 'reject-publish' };
 const VERDICTS = [['ack'], ['reject'], ['requeue'], ['ack', 'ack', 'ack', 'reject', 'requeue']];
+/** The newest file is not sealed while it holds less than a 64th of a full one, and its checkpoint. */
+const LEFT_BYTES = 96 * 1024;
 const BURST_BYTES = 3 * 2 ** 20;
 /** From and to, with the sizes at which a message changes its place among them. */
 const SIZES = [
@@ -260,7 +262,7 @@ class ModelRun {
       await Promise.all([core.pager.shed(), vhost.messages.maintain()]);
       const { residentBytes, looseBytes, lists } = core.pager;
       expect([residentBytes, looseBytes, lists.size]).toEqual([0, 0, 0]);
-      expect(bytesUnder(join(dataDir, 'spill')) + bytesUnder(join(dataDir, 'messages'))).toBeLessThan(32 * 1024);
+      expect(bytesUnder(join(dataDir, 'spill')) + bytesUnder(join(dataDir, 'messages'))).toBeLessThan(LEFT_BYTES);
     });
     expect(logged.filter(({ err, file }) => err ?? file)).toEqual([]);
   }
