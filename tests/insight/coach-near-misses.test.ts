@@ -30,6 +30,26 @@ correct('a message that was requeued many times and then handled', [], async (ch
   await depth(channel);
 });
 
+correct('a script that handles one message each time it is run', [], async (channel) => {
+  await declare(channel);
+  await fill(channel, 15);
+  for (let left = 15; left > 3; left--) {
+    const run = await channel.model.createChannel();
+    const [first] = await receive(run, left);
+    run.ack(first);
+    await run.close();
+  }
+});
+
+correct('a test suite that checks for its queue, creates it and deletes it', [], async (channel) => {
+  for (let round = 0; round < 5; round++) {
+    const probe = (await channel.model.createChannel()).on('error', () => undefined);
+    await expect(probe.checkQueue('q')).rejects.toThrow('404');
+    await declare(channel);
+    await channel.deleteQueue('q');
+  }
+});
+
 correct('a worker that is always slow', ['never-acks', 'stopped-acking'], async (channel, { later }) => {
   await declare(channel);
   await fill(channel, 5);

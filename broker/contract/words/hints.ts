@@ -24,9 +24,9 @@ export const hintWords = {
   'no-bindings': 'The exchange had no bindings at all.',
   'nearest-binding': 'The nearest binding is `{routingKey}`, to `{destination}`.',
   'letter-case': 'The two differ only in letter case, which matters.',
-  'star-is-one-word': '`*` stands for exactly one word, and `#` for any number of them.',
+  'star-is-one-word': 'In a binding, `*` stands for exactly one word, and `#` for any number of them.',
   'wildcard-on-direct': 'A direct exchange compares keys exactly. Only a topic exchange reads `*` and `#`.',
-  'wildcard-in-word': '`*` and `#` are wildcards only as whole words between dots.',
+  'wildcard-in-word': 'In a binding, `*` and `#` are wildcards only as whole words between dots.',
   'wildcard-in-key': 'Wildcards work in bindings. In a published key they are ordinary characters.',
   'header-type':
     'Header `{header}` is a `{actual}` in the message and a `{expected}` in the binding, and types must agree.',

@@ -32,6 +32,8 @@ export const requeueLoop: Detector = ({ findings, clients }) => {
       // A consumer that timed out has been ended, and has its own finding.
       if (verdict === 'requeue' && consumer && !queue.consumers.has(consumer)) return;
       if (verdict !== 'requeue' && queue.settings.deliveryLimit !== Infinity) return;
+      // A consumer that did some work and left gives back what it had prefetched, which was only waiting its turn.
+      if (verdict === 'closed' && consumer && consumer.counts.acked > 0) return;
       const current = loops.get(queue)?.current;
       if (current?.isOpen) {
         current.finding.facts.requeues = Math.max(returns, Number(current.finding.facts.requeues));

@@ -1,4 +1,4 @@
-import { type ConnectionView, type Observer, REPLY_TO } from '../../../core/index.ts';
+import { type ConnectionView, type Exchange, type Observer, type Queue, REPLY_TO } from '../../../core/index.ts';
 import type { Diagnose, Tools } from '../detector.ts';
 import type { Advice, Case } from '../findings.ts';
 import { isDeclarable, queueFix } from '../fixes.ts';
@@ -53,7 +53,14 @@ export function missingObjects(tools: Tools): { diagnose: Diagnose; observer: Ob
     };
   };
 
+  /** At once, or a program that checks, creates and deletes in quick rounds would seem to be waiting. */
+  function forgetProbes({ vhost, kind, name }: Queue | Exchange): void {
+    findings.withdraw(findings.find({ code: 'passive-probe', vhost, [kind]: name }));
+  }
+
   const observer: Observer = {
+    queueAdded: forgetProbes,
+    exchangeAdded: forgetProbes,
     publishDiscarded(connection, number, after) {
       const aftermath = after === 'channel' ? aftermaths.get(connection)?.get(number) : undefined;
       if (!aftermath) return;
