@@ -1,5 +1,5 @@
 export const QUEUE_TYPES = ['classic', 'quorum', 'stream'] as const;
-const ROUTING_TYPES = [
+export const ROUTING_TYPES = [
   'direct',
   'fanout',
   'topic',

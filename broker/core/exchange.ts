@@ -1,13 +1,12 @@
+import { EXCHANGE_TYPES, ROUTING_TYPES } from '../contract/management-arguments.ts';
 import { AmqpError, EMPTY_TABLE, type Table, tableKey, textOf } from '../protocol/index.ts';
-import { createMatcher, type Matcher, ROUTING_TYPES, type RoutingType } from '../routing/index.ts';
+import { createMatcher, type Matcher, type RoutingType } from '../routing/index.ts';
 import { DelayLine } from './delay-line.ts';
 import { type AppliedPolicy, NO_POLICY } from './policies.ts';
 import type { Queue } from './queue.ts';
 import type { Vhost } from './vhost.ts';
 
 const DELAYED = 'x-delayed-message';
-
-export const EXCHANGE_TYPES = [...ROUTING_TYPES, DELAYED] as const;
 
 export interface ExchangeDefinition {
   name: string;

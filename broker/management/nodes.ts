@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import type { ApiNode, Capability } from '../contract/index.ts';
-import { type Broker, EXCHANGE_TYPES, RABBITMQ_VERSION } from '../core/index.ts';
+import { EXCHANGE_TYPES } from '../contract/management-arguments.ts';
+import { type Broker, RABBITMQ_VERSION } from '../core/index.ts';
 import { only, param, vhostOf } from './access.ts';
 import { notFound } from './errors.ts';
 import { type Asked, replyDone, replyList, replyOne, replyRows } from './reply.ts';

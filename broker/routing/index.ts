@@ -1,3 +1,4 @@
+import type { ROUTING_TYPES } from '../contract/management-arguments.ts';
 import type { Table } from '../protocol/index.ts';
 import { ConsistentHashMatcher } from './consistent-hash.ts';
 import { DirectMatcher } from './direct.ts';
@@ -11,16 +12,6 @@ import { TopicMatcher } from './topic.ts';
 export { headerTest } from './headers.ts';
 export type { Destination, Matcher, Rule } from './matcher.ts';
 export { topicWords } from './topic.ts';
-
-export const ROUTING_TYPES = [
-  'direct',
-  'fanout',
-  'topic',
-  'headers',
-  'x-consistent-hash',
-  'x-modulus-hash',
-  'x-local-random',
-] as const;
 
 export type RoutingType = (typeof ROUTING_TYPES)[number];
 

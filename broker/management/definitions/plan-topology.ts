@@ -1,3 +1,4 @@
+import { EXCHANGE_TYPES } from '../../contract/management-arguments.ts';
 import { ApiError, type Definition } from '../../contract/index.ts';
 import {
   bindingIdentity,
@@ -6,7 +7,6 @@ import {
   checkQueueDeclaration,
   checkTypeEnabled,
   cleanName,
-  EXCHANGE_TYPES,
   type ExchangeDefinition,
   type ResourceKind,
 } from '../../core/index.ts';
