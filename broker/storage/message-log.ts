@@ -18,6 +18,8 @@ const HURRY_BYTES = 2 ** 20;
 const CONGESTED_BYTES = 4 * 2 ** 20;
 /** A file that is still being written is sealed, to be reclaimed, when it has been sparse at this many looks. */
 const SPARSE_LOOKS = 3;
+/** The most that one live copy adds to a checkpoint: a chunk of the set of ids, and its returns. */
+const MOST_CHECKPOINT_BYTES_PER_COPY = 282;
 
 /** A deleted vhost's directory is renamed first, so that the next start can finish a removal that a crash cut short. */
 export const DELETED_SUFFIX = '.deleted';
@@ -122,7 +124,7 @@ export class MessageLog implements MessageStore {
 
   async maintain(): Promise<void> {
     if (this.#quiet) this.#writer.shrink();
-    const { segments } = this.#contents;
+    const { segments, state } = this.#contents;
     const { reserve, segmentBytes } = this.#context;
     const active = segments.at(-1);
     if (!active || this.#reclaimer.task) {
@@ -133,7 +135,9 @@ export class MessageLog implements MessageStore {
       this,
       segments.reduce((sum, { bytes }) => sum + bytes, 0),
     );
-    this.#sparseLooks = active.review(segmentBytes / 64 + 2 * this.#checkpointBytes) ? this.#sparseLooks + 1 : 0;
+    // A new file would need its own checkpoint, but not for the copies that have gone since this one's.
+    const checkpointBytes = Math.min(this.#checkpointBytes, (state.live.size + 1) * MOST_CHECKPOINT_BYTES_PER_COPY);
+    this.#sparseLooks = active.review(segmentBytes / 64 + 2 * checkpointBytes) ? this.#sparseLooks + 1 : 0;
     if (this.#sparseLooks >= (this.#quiet ? 1 : SPARSE_LOOKS)) this.#roll();
     this.#quiet = true;
     await this.#reclaimer.reclaim();

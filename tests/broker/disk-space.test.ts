@@ -1,7 +1,7 @@
 import { cpSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { BROKER_ITSELF, Publisher } from '../../broker/core/index.ts';
+import { BROKER_ITSELF, Publisher, settle } from '../../broker/core/index.ts';
 import { RESIDENT_BYTES } from '../../broker/core/pager.ts';
 import { test } from '../support/broker.ts';
 import { bytesUnder } from '../support/files.ts';
@@ -117,4 +117,15 @@ test("a start finishes the removal of a deleted vhost's messages", async ({ brok
   const logs = join(broker.dataDir, 'messages');
   await broker.restart(() => cpSync(join(logs, readdirSync(logs)[0]), join(logs, 'abc.deleted'), { recursive: true }));
   expect([readdirSync(logs).length, broker.vhost.queue('q').ready]).toEqual([1, 1]);
+});
+
+test('what the log noted of requeued messages is given back with them', async ({ broker }) => {
+  await (await broker.channel()).assertQueue('q', { arguments: { 'x-queue-type': 'quorum' } });
+  const many = Array.from({ length: 20_000 });
+  many.forEach(() => publish(broker, '', 'q', Buffer.alloc(0)));
+  const taken = many.map(() => broker.vhost.queue('q').get(false));
+  settle(taken, 'requeue');
+  await broker.restart();
+  many.forEach(() => broker.vhost.queue('q').get(true));
+  await eventually(broker, () => onDisk(broker)).toBeLessThan(20_000);
 });
