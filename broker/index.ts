@@ -1,13 +1,13 @@
 import { AmqpServer } from './amqp/index.ts';
 import type { Finding } from './contract/index.ts';
-import { Broker, putGlobalParameter, type Log, type Settings } from './core/index.ts';
+import { Broker, type Collect, putGlobalParameter, type Log, type Settings } from './core/index.ts';
 import { createInsight, type Insight } from './insight/index.ts';
 import { openStore } from './storage/index.ts';
 import type { TlsTerminator } from './tls/terminator.ts';
 
 export { isLoopback } from './amqp/index.ts';
 export { FULL_PERMISSION, hashPassword } from './core/index.ts';
-export type { ApiEnv, Broker, Log, Settings as BrokerSettings, User } from './core/index.ts';
+export type { ApiEnv, Broker, Collect, Log, Settings as BrokerSettings, User } from './core/index.ts';
 export { defaultSettings, Pattern } from './core/index.ts';
 export { POLICY_TARGETS } from './core/topology/policy-set.ts';
 export { unmetDefaults, type VhostDefaults } from './core/vhost-defaults.ts';
@@ -19,6 +19,7 @@ export interface EngineOptions {
   dataDir: string;
   log: Log;
   settings: Partial<Settings>;
+  collect?: Collect;
   onFinding?: (finding: Finding) => void;
   /** Called before a new data directory gets its default user and vhost. It may throw to prevent that. */
   beforeSeeding?: () => void;
@@ -37,13 +38,14 @@ export async function startEngine({
   dataDir,
   log,
   settings,
+  collect,
   onFinding,
   beforeSeeding,
 }: EngineOptions): Promise<Engine> {
   const store = await openStore(dataDir, log);
   try {
     if (store.definitions.sections().length === 0) beforeSeeding?.();
-    const broker = await Broker.open({ store, log, settings });
+    const broker = await Broker.open({ store, log, settings, collect });
     const { clusterName } = settings;
     if (clusterName !== undefined) putGlobalParameter(broker, { name: 'cluster_name', value: clusterName });
     const insight = createInsight({ broker, log, onFinding });

@@ -116,7 +116,8 @@ export class Output {
     const loan = message.hold();
     if (loan) this.#loans.push(loan);
     writeFramePrefix(writer, FRAME_BODY, channel, count);
-    this.#pieces.push(writer.bytes.subarray(this.#cut, writer.length), message.body.subarray(offset, offset + count));
+    const start = message.bodyStart + offset;
+    this.#pieces.push(writer.bytes.subarray(this.#cut, writer.length), message.bytes.subarray(start, start + count));
     this.#cut = writer.length;
     this.#uncopiedBytes += count;
     writer.u8(FRAME_END);

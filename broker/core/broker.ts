@@ -2,7 +2,7 @@ import { AmqpError } from '../protocol/index.ts';
 import { Alarms } from './alarms.ts';
 import { BufferPool } from './buffer-pool.ts';
 import { DeliveryTurns } from './delivery-turns.ts';
-import { Garbage } from './garbage.ts';
+import { type Collect, Garbage } from './garbage.ts';
 import { checkShortText } from './names.ts';
 import { checkRoomForVhost } from './node-limits.ts';
 import type { Observer } from './observer.ts';
@@ -27,6 +27,7 @@ export interface BrokerOptions {
   store: Store;
   log: Log;
   settings?: Partial<Settings>;
+  collect?: Collect;
 }
 
 /** The broker without its listeners: vhosts, users and alarms. Closing the store is left to whoever opened it. */
@@ -36,8 +37,8 @@ export class Broker {
   readonly settings: Settings;
   readonly pager: Pager;
   readonly users: Users;
-  readonly garbage = new Garbage();
-  readonly pool = new BufferPool(this.garbage);
+  readonly garbage: Garbage;
+  readonly pool: BufferPool;
   readonly alarms = new Alarms(this);
   readonly deliveryTurns = new DeliveryTurns(this);
   readonly vhosts = new Map<string, Vhost>();
@@ -50,7 +51,9 @@ export class Broker {
   readonly #transitions = new Map<string | typeof EVERY_VHOST, Promise<unknown>>();
   #ticker: NodeJS.Timeout | undefined;
 
-  private constructor({ store, log, settings }: BrokerOptions) {
+  private constructor({ store, log, settings, collect }: BrokerOptions) {
+    this.garbage = new Garbage(collect);
+    this.pool = new BufferPool(this.garbage);
     this.store = store;
     this.log = log;
     this.settings = { ...defaultSettings(), ...settings };

@@ -1,11 +1,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { processCollector } from '../../main/host/collector.ts';
 import { ByteReader } from '../protocol/index.ts';
 import { BufferPool, Loan } from './buffer-pool.ts';
 import { Garbage } from './garbage.ts';
 import { Message } from './message.ts';
 
-const newPool = () => new BufferPool(new Garbage());
+const newPool = () => new BufferPool(new Garbage(processCollector()));
 const sample = (size = 5) => Message.compose('x', 'key', { messageId: 'one' }, Buffer.alloc(size, 'a'));
 
 test('a buffer is lent again only once every holder has let go and the event is over', async () => {
@@ -68,4 +69,23 @@ test.each([5, 100_000])("holding moves a message of %i bytes out of a socket's c
   chunk.fill(0);
   expect([message.exchange, message.routingKey, message.properties]).toEqual(['x', 'key', { messageId: 'one' }]);
   expect(message.body.toString()).toBe('a'.repeat(size));
+});
+
+test('a release too many throws, and leaves the pool whole', async () => {
+  const pool = newPool();
+  const loan = pool.lend(1000);
+  loan.release();
+  expect(() => loan.release()).toThrow('given back');
+  await nextTurn();
+  expect([pool.lend(1000), pool.lend(1000)].map(({ writer }) => writer === loan.writer)).toEqual([true, false]);
+});
+
+test('a body keeps its bytes after its buffer has been used again', async () => {
+  const pool = Object.assign(newPool(), { poisons: true });
+  const loan = pool.lend(1000);
+  sample().pack(loan.writer);
+  const { body } = Message.unpack(new ByteReader(loan.writer.bytes), loan);
+  loan.release();
+  await nextTurn();
+  expect([loan.writer.bytes.includes('aaaaa'), body.toString()]).toEqual([false, 'aaaaa']);
 });

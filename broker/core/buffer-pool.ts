@@ -38,6 +38,7 @@ export class Loan {
   }
 
   release(): void {
+    if (this.holders === 0) throw new Error('a buffer was released after it had been given back');
     if (--this.holders === 0) this.pool.takeBack(this as PooledLoan);
   }
 }
@@ -50,6 +51,8 @@ export type PooledLoan = Loan & { writer: ByteWriter };
  */
 export class BufferPool {
   readonly garbage: Garbage;
+  /** For tests: a buffer that comes back is overwritten, so that a view which outlived its loan shows at once. */
+  poisons = false;
   /** By capacity. */
   readonly #spares = new Map<number, ByteWriter[]>();
   #spareBytes = 0;
@@ -108,6 +111,7 @@ export class BufferPool {
     for (const loan of released) {
       if (loan.holders > 0 || loan.ended) continue;
       loan.ended = true;
+      if (this.poisons) loan.writer.bytes.fill(0xdb);
       this.#keepSpare(loan.writer);
     }
   };

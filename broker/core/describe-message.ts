@@ -6,6 +6,8 @@ import { typedField } from '../routing/explain-headers.ts';
 import { type Message, PRIORITISED } from './message.ts';
 
 const PREVIEW_BYTES = 120;
+/** A Java-serialised body names its class within this many bytes, or the name is cut there. */
+export const JAVA_HEADER_BYTES = 8 + 255;
 const JAVA_MAGIC = 0xaced0005;
 const JAVA_CLASS_DESCRIPTOR = 0x72;
 const JAVA_STRING = 0x74;
@@ -15,7 +17,7 @@ export function javaClassOf(body: Buffer): string | null {
   if (body.length < 5 || body.readUInt32BE(0) !== JAVA_MAGIC) return null;
   if (body[4] === JAVA_STRING) return 'java.lang.String';
   if (body[5] !== JAVA_CLASS_DESCRIPTOR || body.length < 8) return 'java.lang.Object';
-  return body.toString('utf8', 8, 8 + Math.min(255, body.readUInt16BE(6)));
+  return body.toString('utf8', 8, Math.min(JAVA_HEADER_BYTES, 8 + body.readUInt16BE(6)));
 }
 
 /** The bytes as text, or null if they are not UTF-8. The start of a longer body may end inside a character. */
@@ -57,7 +59,7 @@ export function summaryOf(message: Message): Omit<MessageSummary, 'id' | 'client
     persistent: message.persistent,
     priority: message.flags & PRIORITISED ? message.priority : null,
     contentType: message.contentType?.toString() ?? null,
-    preview: textIn(message.body.subarray(0, PREVIEW_BYTES), message.bodySize > PREVIEW_BYTES),
+    preview: textIn(message.bodyUpTo(PREVIEW_BYTES), message.bodySize > PREVIEW_BYTES),
   };
 }
 

@@ -1,5 +1,4 @@
-import { getHeapSpaceStatistics, setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
+import { getHeapSpaceStatistics } from 'node:v8';
 
 /** Much less, and buffers that are needed only for a moment survive two collections and grow old; much more, and V8 steps in first. */
 const COLLECT_EVERY_BYTES = 8 * 2 ** 20;
@@ -16,18 +15,8 @@ const oldHeapBytes = (): number =>
     0,
   );
 
-type Collect = (options?: { type: 'minor' }) => void;
-
-function obtainCollector(): Collect {
-  // Left to another thread, the freeing falls far behind on a busy machine.
-  setFlagsFromString('--no-concurrent-array-buffer-sweeping');
-  const exposed = runInNewContext('globalThis.gc') as Collect | undefined;
-  if (exposed) return exposed;
-  setFlagsFromString('--expose-gc');
-  const collect = runInNewContext('gc') as Collect;
-  setFlagsFromString('--no-expose-gc');
-  return collect;
-}
+/** Collects V8's young space, or its whole heap. Only whoever owns the process may give the broker one. */
+export type Collect = (options?: { type: 'minor' }) => void;
 
 /**
  * Frees spent memory early. Every chunk from a TLS socket is a new buffer outside the heap, and passing it on makes so
@@ -38,14 +27,19 @@ export class Garbage {
   #bufferBytes = 0;
   #oldBufferBytes = 0;
   #liveHeapBytes = Infinity;
-  #collect: Collect | undefined;
+  readonly #collect: Collect | undefined;
+
+  /** Without `collect` it leaves all to V8. */
+  constructor(collect?: Collect) {
+    this.#collect = collect;
+  }
 
   /** A buffer has been made that will soon be dead. */
   noteBuffer(bytes: number): void {
     this.#bufferBytes += bytes;
     if (this.#bufferBytes < COLLECT_EVERY_BYTES) return;
     this.#bufferBytes = 0;
-    this.#collector()({ type: 'minor' });
+    this.#collect?.({ type: 'minor' });
   }
 
   /** Entries have been packed into a page. Their objects would otherwise add 32 MiB to the memory of a backlog. */
@@ -67,12 +61,8 @@ export class Garbage {
   }
 
   collectAll(): void {
-    this.#collector()();
+    this.#collect?.();
     this.#liveHeapBytes = oldHeapBytes();
     this.#oldBufferBytes = 0;
-  }
-
-  #collector(): Collect {
-    return (this.#collect ??= obtainCollector());
   }
 }

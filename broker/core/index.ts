@@ -12,6 +12,7 @@ export * from './exchange.ts';
 export * from './explain.ts';
 export * from './fifo-queue.ts';
 export * from './global-parameters.ts';
+export type { Collect } from './garbage.ts';
 export * from './message.ts';
 export * from './names.ts';
 export { checkRoomFor, checkRoomForVhost } from './node-limits.ts';

@@ -140,9 +140,14 @@ export class Message {
     return decodeHeader(this.bytes, this.propertiesStart, this.propertiesEnd, name);
   }
 
-  /** A view, not a copy. */
   get body(): Buffer {
-    return this.bytes.subarray(this.bodyStart, this.bodyEnd);
+    return this.bodyUpTo(Infinity);
+  }
+
+  /** The start of the body. Out of a borrowed buffer it is a copy, so that it never comes to show other bytes. */
+  bodyUpTo(mostBytes: number): Buffer {
+    const view = this.#bodyView(mostBytes);
+    return this.#loan ? Buffer.from(view) : view;
   }
 
   get bodySize(): number {
@@ -218,7 +223,7 @@ export class Message {
 
   /** The same message with other properties. */
   rewritten(properties: Properties): Message {
-    const copy = this.#passOnTo(Message.compose(this.exchange, this.rawRoutingKey, properties, this.body));
+    const copy = this.#passOnTo(Message.compose(this.exchange, this.rawRoutingKey, properties, this.#bodyView()));
     copy.ttlMs = this.ttlMs;
     return copy;
   }
@@ -230,7 +235,11 @@ export class Message {
     else head.copy(this.bytes, this.addressStart, this.addressEnd);
     const addressSize = head.length;
     rewriteHeaders(head, this.bytes, this.propertiesStart, this.propertiesEnd, changes, to !== undefined);
-    return this.#passOnTo(fromHead(addressSize, this.body));
+    return this.#passOnTo(fromHead(addressSize, this.#bodyView()));
+  }
+
+  #bodyView(mostBytes = Infinity): Buffer {
+    return this.bytes.subarray(this.bodyStart, Math.min(this.bodyEnd, this.bodyStart + mostBytes));
   }
 
   #passOnTo(copy: Message): Message {

@@ -47,7 +47,7 @@ function asChannel<T>(work: () => T): T {
 
 function view(queue: Queue, entry: Entry, { encoding, truncate }: GetRequest): ApiMessage {
   const message = queue.outgoing(entry);
-  const payload = message.body.subarray(0, truncate);
+  const payload = message.bodyUpTo(truncate ?? Infinity);
   const isText = encoding === 'auto' && isUtf8(payload);
   return {
     payload_bytes: message.bodySize,

@@ -6,6 +6,7 @@ import { version } from '../../package.json';
 import type { Config } from '../config/config.ts';
 import { loadConfig } from '../config/load.ts';
 import { keepToLoopback, namedHosts } from './addresses.ts';
+import { processCollector } from './collector.ts';
 import { unappliedDefaults } from './config-warnings.ts';
 import { resolveDataDir, temporaryDataDir } from './data-dir.ts';
 import { HostFiles } from './host-files.ts';
@@ -77,7 +78,14 @@ export async function startHost(flags: LaunchOptions, surroundings: Surroundings
   try {
     mkdirSync(dataDir, { recursive: true, mode: 0o700 });
     const settings = { ...config.broker, version };
-    engine = await startEngine({ dataDir, log, settings, onFinding: surroundings.onFinding, beforeSeeding });
+    engine = await startEngine({
+      dataDir,
+      log,
+      settings,
+      collect: processCollector(),
+      onFinding: surroundings.onFinding,
+      beforeSeeding,
+    });
   } catch (cause) {
     throw new StartError((cause as Error).message, { cause });
   }

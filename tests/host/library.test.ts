@@ -20,6 +20,16 @@ test('two brokers share nothing, and each reports its own findings', async () =>
   expect(other.broker.findings()).toEqual([]);
 });
 
+test("changes none of its caller's V8 flags, however much passes through it", async () => {
+  // The tag is a hash of V8's version and flags.
+  const before = cachedDataVersionTag();
+  const { channel } = await channelOn();
+  await channel.assertQueue('q');
+  for (let n = 0; n < 24; n++) channel.sendToQueue('q', Buffer.alloc(2 ** 20));
+  await channel.waitForConfirms();
+  expect(cachedDataVersionTag()).toBe(before);
+});
+
 test('starts from definitions, and keeps durable data in a directory of the caller', async () => {
   const dataDir = scratchDir();
   const first = await channelOn({ dataDir, definitions: { queues: [{ name: 'jobs', vhost: '/', durable: true }] } });

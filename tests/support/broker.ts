@@ -8,6 +8,7 @@ import { test as base, expect } from 'vitest';
 import { AmqpServer } from '../../broker/amqp/index.ts';
 import { Broker } from '../../broker/core/index.ts';
 import { openStore } from '../../broker/storage/index.ts';
+import { processCollector } from '../../main/host/collector.ts';
 
 /** The broker's core, store and AMQP server in this process, on a free port, with no HTTP and no TLS. */
 export async function startTestBroker({ dataDir, settings, storeOptions } = {}) {
@@ -19,7 +20,8 @@ export async function startTestBroker({ dataDir, settings, storeOptions } = {}) 
 
   async function start() {
     const store = await openStore(directory, log, storeOptions);
-    const core = await Broker.open({ store, log, settings });
+    const core = await Broker.open({ store, log, settings, collect: processCollector() });
+    core.pool.poisons = true;
     const amqp = new AmqpServer(core);
     const listener = createServer((socket) => amqp.accept(socket)).listen(0, '127.0.0.1');
     await once(listener, 'listening');

@@ -38,7 +38,7 @@ function browsed({ redelivered, message: { traceId } }: Entry, message: Message)
     redelivered,
     holder: null,
     dueAt: null,
-    ...contentOf(message.properties, message.body.subarray(0, SHOWN_BODY_BYTES), message.bodySize),
+    ...contentOf(message.properties, message.bodyUpTo(SHOWN_BODY_BYTES), message.bodySize),
   };
 }
 

@@ -1,4 +1,4 @@
-import { javaClassOf, type Message, type Queue, type Route } from '../../../core/index.ts';
+import { JAVA_HEADER_BYTES, javaClassOf, type Message, type Queue, type Route } from '../../../core/index.ts';
 import type { Detector } from '../detector.ts';
 import type { Report } from '../findings.ts';
 
@@ -53,7 +53,7 @@ export const messageHabits: Detector = ({ findings, clients }) => {
     published({ vhost, actor }, message, route) {
       const about = { vhost, client: clients.behind(actor), message: message.traceId };
       const place = { ...about, exchange: route.exchange.name, queue: route.queues[0]?.name };
-      const javaClass = javaClassOf(message.body);
+      const javaClass = javaClassOf(message.bodyUpTo(JAVA_HEADER_BYTES));
       if (javaClass !== null) findings.report({ code: 'java-serialised', ...place, facts: { javaClass } });
       checkHeaders(message, route, place);
       for (const queue of route.queues) checkPriority(message, queue, about);

@@ -24,8 +24,7 @@ function lastDeathOf(message: Message): Table | undefined {
 function markOf(message: Message): number | undefined {
   const death = lastDeathOf(message);
   if (!death) return undefined;
-  const { body } = message;
-  return crc32(body.subarray(0, COMPARED_BYTES), crc32(`${body.length} ${textOf(death.get('queue')) ?? ''}`));
+  return crc32(message.bodyUpTo(COMPARED_BYTES), crc32(`${message.bodySize} ${textOf(death.get('queue')) ?? ''}`));
 }
 
 function remember<Value>(map: Map<number, Value>, key: number, value: Value): void {
