@@ -16,11 +16,14 @@ export type Measure = (typeof MESSAGE_MEASURES)[number] | (typeof OBJECT_MEASURE
 export interface Loss {
   /** Of this very object. One that takes its name later has another. */
   id: string;
-  kind: 'queue' | 'exchange' | 'binding' | 'policy' | 'vhost' | 'connection' | 'consumer' | 'actor';
+  kind: 'queue' | 'exchange' | 'binding' | 'policy' | 'vhost' | 'connection' | 'consumer' | 'actor' | 'user';
   name: string;
+  /** Only in a plan that spans vhosts. */
+  vhost?: string;
   /**
    * `owner-closed` is an exclusive queue's, `trimmed` and `expiring` come of a policy, `replaced` loses its settings,
-   * and `interrupted` is a built-in client that is disconnected.
+   * and `interrupted` is a built-in client that is disconnected. The last three stay, but their `outlet` no longer
+   * leads to a queue.
    */
   fate:
     | 'deleted'
@@ -31,7 +34,10 @@ export interface Loss {
     | 'trimmed'
     | 'expiring'
     | 'replaced'
-    | 'interrupted';
+    | 'interrupted'
+    | 'drops-dead-letters'
+    | 'retains-dead-letters'
+    | 'drops-unroutable';
   /**
    * What goes with it. `retained` are dead letters that have yet to leave, and `unfinished` the messages that a
    * built-in consumer has acked before working on them.
@@ -41,6 +47,10 @@ export interface Loss {
   arrivals: number;
   /** The edit names it, so that this is no surprise. What goes with it may still be. */
   isAsked: boolean;
+  /** An undo names it, but it has been made anew or changed since the edit. */
+  isRemade?: boolean;
+  /** Its dead-letter or alternate exchange, which goes or is left without a queue. */
+  outlet?: { name: string; isDeleted: boolean };
   /** More keeps coming, so the counts are only those of this moment. */
   isGrowing?: boolean;
   /** Too many messages would have to be read to tell exactly how many a limit in bytes trims. */
@@ -49,6 +59,9 @@ export interface Loss {
   deadLetterExchange?: string;
   expiresMs?: number;
 }
+
+/** A loss, with the object itself in place of its id. */
+export type Casualty = Omit<Loss, 'id'> & { subject: object };
 
 export interface Named {
   kind: Loss['kind'];

@@ -26,8 +26,10 @@ const binding = z.object({
   arguments: table,
 });
 
-/** In the changes that undo an edit: how the edit left the object. One that differs now is not the edit's own. */
+/** In the changes that undo an edit: the lineage of the object that the edit left. Any other is not the edit's own. */
 const was = z.string().optional();
+/** In those changes too: the lineage of the object that is brought back, so that earlier edits know it as their own. */
+const restores = z.string().optional();
 
 /** One step of an edit. Each sees the vhost as the steps before it leave it. */
 export const changeSchema = z.discriminatedUnion('do', [
@@ -35,18 +37,18 @@ export const changeSchema = z.discriminatedUnion('do', [
    * If the name is taken, `create` clashes; `declare` clashes and `amend` declares it again only if it is declared
    * otherwise. `redeclare` always declares it again, and needs it to be there. A redeclaration keeps the bindings.
    */
-  z.object({ do: z.enum(['create', 'declare', 'amend', 'redeclare']), definition, was }),
+  z.object({ do: z.enum(['create', 'declare', 'amend', 'redeclare']), definition, was, restores }),
   /** `keep` spares an auto-delete object that the edit would otherwise take with it. */
   z.object({ do: z.enum(['delete', 'keep']), kind, name, was }),
   /** `rebind` is passed over where an end has gone, or is a queue that only its owner may bind. */
-  z.object({ do: z.enum(['bind', 'rebind']), binding, inPlaceOf: binding.optional() }),
-  z.object({ do: z.literal('unbind'), binding }),
+  z.object({ do: z.enum(['bind', 'rebind']), binding, inPlaceOf: binding.optional(), restores }),
+  z.object({ do: z.literal('unbind'), binding, was }),
   z.object({ do: z.literal('purge'), name }),
   /** Deletes every queue, exchange and binding that the steps so far have not named, and that a client could declare. */
   z.object({ do: z.literal('prune') }),
   // Each of the rest is an edit by itself.
   z.object({ do: z.enum(['create-policy', 'change-policy']), name, policy: policyRequestSchema }),
-  z.object({ do: z.literal('delete-policy'), name }),
+  z.object({ do: z.enum(['delete-policy', 'delete-operator-policy']), name }),
   z.object({ do: z.enum(['close-connection', 'cut-connection']), name: z.string() }),
   z.object({ do: z.literal('cancel-consumer'), id: z.string() }),
   z.object({ do: z.literal('delete-vhost') }),

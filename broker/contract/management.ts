@@ -1,4 +1,5 @@
 import { ApiError } from './request.ts';
+import type { JsonFault } from '../fields/index.ts';
 import type { Denial } from './denial.ts';
 import type { RemoteProblem } from './words/remote.ts';
 
@@ -53,6 +54,7 @@ export interface ApiFailure {
   problem?: RemoteProblem;
   /** Only below `/api/warren`. */
   denial?: Denial;
+  jsonFault?: JsonFault;
 }
 
 export interface ApiListener {

@@ -1,5 +1,5 @@
 import type { z, ZodType } from 'zod';
-import { parseJson } from '../fields/index.ts';
+import { describeJsonFault, type JsonFault, jsonFaultOf, parseJson } from '../fields/index.ts';
 import { describeIssue, requirementOf } from './input-problems.ts';
 import type { Denial } from './denial.ts';
 import type { RemoteProblem } from './words/remote.ts';
@@ -12,16 +12,18 @@ export class ApiError extends Error {
   /** The reason as a code, for the studio to put into the user's language. */
   readonly problem: RemoteProblem | undefined;
   readonly denial: Denial | undefined;
+  readonly jsonFault: JsonFault | undefined;
 
   constructor(
     status: FailureStatus,
     reason: string,
-    options?: ErrorOptions & { problem?: RemoteProblem; denial?: Denial },
+    options?: ErrorOptions & { problem?: RemoteProblem; denial?: Denial; jsonFault?: JsonFault },
   ) {
     super(reason, options);
     this.status = status;
     this.problem = options?.problem;
     this.denial = options?.denial;
+    this.jsonFault = options?.jsonFault;
   }
 }
 
@@ -39,7 +41,7 @@ export async function parseBody<T>(request: { text(): Promise<string> }, schema:
   try {
     input = text.trim() === '' ? {} : parseJson(text);
   } catch (cause) {
-    throw new ApiError(400, `the body is not JSON: ${(cause as Error).message}`, { cause });
+    throw new ApiError(400, `the body is ${describeJsonFault(jsonFaultOf(text))}`, { cause });
   }
   return parseInput(schema, input);
 }

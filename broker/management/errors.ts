@@ -73,7 +73,8 @@ export function errorHandler(log: Log): ErrorHandler {
     }
     const name = error instanceof NamedError ? error.error : (ERROR_NAMES[status] ?? 'bad_request');
     const problem = error instanceof ApiError ? error.problem : undefined;
-    const denial = c.req.path.startsWith('/api/warren/') ? denialOf(error) : undefined;
-    return c.json({ error: name, reason: error.message, problem, denial } satisfies ApiFailure, status);
+    const jsonFault = error instanceof ApiError ? error.jsonFault : undefined;
+    const own = c.req.path.startsWith('/api/warren/') ? { denial: denialOf(error), jsonFault } : {};
+    return c.json({ error: name, reason: error.message, problem, ...own } satisfies ApiFailure, status);
   };
 }

@@ -23,6 +23,7 @@ export function courseControl(host: Host, fetchAs: Fetch): Control {
     watch: (name, vhost, listener) => insight.subscribe(userNamed(name), vhost, listener),
     draft: (name, vhost, changes, leaving) => planner.draft(userNamed(name), vhost, changes, leaving),
     lossesOfReset: () => planner.lossesOfReset(host.endpoint().vhost),
+    lossesOfUser: (caller, name) => planner.lossesOfUser(userNamed(caller), name),
     hasVhost: (name) => broker.vhosts.has(name),
     endpoint(name) {
       const { amqp, amqps, http } = host.network.ports;

@@ -1,3 +1,5 @@
+import { t } from '../i18n/index.ts';
+
 /** Offers data to the user as a download. */
 export function saveFile(name: string, data: BlobPart, type = 'application/json'): void {
   const link = document.createElement('a');
@@ -19,7 +21,10 @@ export function pickFile(accept: string): Promise<File | undefined> {
 
 /** A file's text, decoded by its byte order mark: Windows tools often save UTF-16. */
 export async function readText(file: Blob): Promise<string> {
-  const bytes = new Uint8Array(await file.arrayBuffer());
+  const content = await file.arrayBuffer().catch((cause: unknown) => {
+    throw new Error(t('ui.unreadableFile'), { cause });
+  });
+  const bytes = new Uint8Array(content);
   const marks: Record<string, string> = { '255,254': 'utf-16le', '254,255': 'utf-16be' };
   return new TextDecoder(marks[bytes.subarray(0, 2).join()] ?? 'utf-8').decode(bytes);
 }

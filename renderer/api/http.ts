@@ -1,4 +1,4 @@
-import { type ApiFailure, type Denial, parseJson } from '#broker/contract';
+import { type ApiFailure, type Denial, type JsonFault, parseJson } from '#broker/contract';
 import { t } from '../i18n/index.ts';
 import { credentials } from './credentials.svelte.ts';
 
@@ -34,20 +34,36 @@ function denialText(denial: Denial): string {
   return t(`ui.denied.${denial.kind}`, { ...denial, name: denial.name || 'amq.default' });
 }
 
-async function refusal(response: Response): Promise<HttpError> {
-  const text = await response.text();
-  const isJson = response.headers.get('content-type')?.includes('json');
-  const { error, reason, problem, denial }: Partial<ApiFailure> = isJson
-    ? (JSON.parse(text) as ApiFailure)
-    : { reason: text };
+export function jsonFaultText(fault: JsonFault): string {
+  return t(`ui.notJson.${fault.code}`, fault);
+}
+
+/** Something between the studio and the host, such as a proxy, may answer in its place. */
+function answerOf(text: string, status: number): unknown {
+  try {
+    return parseJson(text);
+  } catch (cause) {
+    throw new HttpError(status, t('ui.strangeAnswer', { status }), { cause });
+  }
+}
+
+function refusal(response: Response, text: string): HttpError {
+  const isPlain = response.headers.get('content-type')?.startsWith('text/plain');
+  const failure = isPlain ? { reason: text } : answerOf(text, response.status);
+  const { error, reason, problem, denial, jsonFault } = (failure ?? {}) as Partial<ApiFailure>;
+  if (jsonFault) return new HttpError(response.status, jsonFaultText(jsonFault));
   if (problem) return new HttpError(response.status, t(`remote.problems.${problem.code}`, problem.facts));
   if (denial) return new HttpError(response.status, denialText(denial));
   if (error === 'last_administrator') return new HttpError(response.status, t('manage.users.lastAdministrator'));
-  return new HttpError(response.status, reason || response.statusText);
+  return new HttpError(response.status, reason || t('ui.strangeAnswer', { status: response.status }));
 }
 
-/** Sends one request as the logged-in user, and throws `HttpError` unless it succeeds. */
-export async function request(method: string, url: string, body?: unknown, signal?: AbortSignal): Promise<Response> {
+function unreachable(cause: unknown): never {
+  throw new HttpError(0, t('ui.unreachable'), { cause });
+}
+
+/** Sends one request as the logged-in user, and gives the whole answer. Throws `HttpError` unless it succeeds. */
+export async function request(method: string, url: string, body?: unknown, signal?: AbortSignal): Promise<ArrayBuffer> {
   const response = await fetch(url, {
     method,
     signal,
@@ -58,20 +74,20 @@ export async function request(method: string, url: string, body?: unknown, signa
       ...(credentials.token && { authorization: `Bearer ${credentials.token}` }),
     },
     body: body === undefined || body instanceof Blob ? body : JSON.stringify(body),
-  }).catch((cause: unknown) => {
-    throw new HttpError(0, t('ui.unreachable'), { cause });
-  });
-  if (!response.ok) throw await refusal(response);
-  return response;
+  }).catch(unreachable);
+  const bytes = await response.arrayBuffer().catch(unreachable);
+  if (!response.ok) throw refusal(response, new TextDecoder().decode(bytes));
+  return bytes;
 }
 
-async function json<T>(method: string, url: string, body?: unknown): Promise<T> {
-  const text = await (await request(method, url, body)).text();
-  return (text === '' ? undefined : parseJson(text)) as T;
+async function json<T>(method: string, url: string, body?: unknown, signal?: AbortSignal): Promise<T> {
+  const text = new TextDecoder().decode(await request(method, url, body, signal));
+  return (text === '' ? undefined : answerOf(text, 200)) as T;
 }
 
 export const api = {
-  get: <T>(url: string, query?: Query): Promise<T> => json('GET', withQuery(url, query)),
+  get: <T>(url: string, query?: Query, signal?: AbortSignal): Promise<T> =>
+    json('GET', withQuery(url, query), undefined, signal),
   post: <T = undefined>(url: string, body: unknown = {}): Promise<T> => json('POST', url, body),
   put: <T = undefined>(url: string, body: unknown = {}): Promise<T> => json('PUT', url, body),
   patch: <T = undefined>(url: string, body: unknown = {}): Promise<T> => json('PATCH', url, body),

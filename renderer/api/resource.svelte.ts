@@ -1,7 +1,7 @@
-import { reasonOf } from './http.ts';
+import { HttpError, reasonOf } from './http.ts';
 
 export interface Resource<T> {
-  /** The latest answer; kept while a newer one loads or fails. */
+  /** The latest answer; kept while a newer one loads or fails, unless the user may no longer see it. */
   readonly value: T | undefined;
   readonly error: string | undefined;
   refresh(): void;
@@ -35,7 +35,8 @@ export function resource<T>(load: () => Promise<T>, everyMs?: number): Resource<
         const answer = await load();
         if (isCurrent) [value, error] = [answer, undefined];
       } catch (failure) {
-        if (isCurrent) error = reasonOf(failure);
+        const isDenied = failure instanceof HttpError && [401, 403].includes(failure.status);
+        if (isCurrent) [value, error] = [isDenied ? undefined : value, reasonOf(failure)];
       }
       if (isCurrent && everyMs !== undefined) timer = window.setTimeout(refreshWhenVisible, everyMs);
     }

@@ -1,4 +1,4 @@
-import { parseInput, parseJson } from '#broker/contract';
+import { jsonFaultOf, parseInput, parseJson } from '#broker/contract';
 import {
   isLaterVersion,
   SCENE_VERSION,
@@ -7,7 +7,7 @@ import {
   type Scene,
   type ScenePosition,
 } from '#tutorials/contract';
-import { api, path, pickFile, readText, reasonOf, saveFile } from '../api/index.ts';
+import { api, jsonFaultText, path, pickFile, readText, reasonOf, saveFile } from '../api/index.ts';
 import { t } from '../i18n/index.ts';
 
 const LARGEST_FILE_MIB = 16;
@@ -44,7 +44,7 @@ function readScene(name: string, text: string): Scene {
   try {
     json = parseJson(text);
   } catch (cause) {
-    throw new Error(t('build.scenes.notJson', { name }), { cause });
+    throw new Error(t('build.scenes.unreadable', { name, reason: jsonFaultText(jsonFaultOf(text)) }), { cause });
   }
   const { version } = (json ?? {}) as { version?: unknown };
   if (version !== SCENE_VERSION)

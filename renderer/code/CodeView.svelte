@@ -42,8 +42,8 @@
   const marked = $derived(markedLines === '' ? [] : markedLines.split(',').map(Number));
 
   async function save(): Promise<void> {
-    const response = await request('GET', withQuery(path`/api/warren/code/${vhost}/zip`, choice));
-    saveFile(`warren-${choice.client}.zip`, await response.blob(), 'application/zip');
+    const zip = await request('GET', withQuery(path`/api/warren/code/${vhost}/zip`, choice));
+    saveFile(`warren-${choice.client}.zip`, zip, 'application/zip');
   }
 </script>
 

@@ -23,7 +23,7 @@
   ] as const);
 
   async function downloadCa(): Promise<void> {
-    saveFile('ca.pem', await (await request('GET', '/api/warren/ca.pem')).text());
+    saveFile('ca.pem', await request('GET', '/api/warren/ca.pem'));
   }
 </script>
 

@@ -6,7 +6,8 @@ import {
   type MessageDetail,
   type TypedField,
 } from '#broker/contract';
-import { api, path } from '../api/index.ts';
+import { api, HttpError, path } from '../api/index.ts';
+import { t } from '../i18n/index.ts';
 
 /** An attached RabbitMQ answers the same questions under its own prefix. */
 function base(isRemote: boolean): string {
@@ -23,7 +24,10 @@ export function askRoute(
 }
 
 export function askMessage(isRemote: boolean, vhost: string, id: number): Promise<MessageDetail> {
-  return api.get(base(isRemote) + path`/messages/${vhost}/${id}`);
+  return api.get<MessageDetail>(base(isRemote) + path`/messages/${vhost}/${id}`).catch((cause: unknown) => {
+    const isDenied = !isRemote && cause instanceof HttpError && cause.status === 403;
+    throw isDenied ? new HttpError(403, t('inspector.denied'), { cause }) : cause;
+  });
 }
 
 export function headerTable(headers: readonly TypedField[]): Record<string, Json> {

@@ -1,5 +1,5 @@
 import type { Move, PlayState } from '#tutorials/contract';
-import { api, HttpError, path, reasonOf, request, withQuery } from '../api/index.ts';
+import { api, HttpError, path, reasonOf } from '../api/index.ts';
 
 const RETRY_MS = 1500;
 /** Under a flood the state changes all the time, and nobody reads figures faster than this. */
@@ -43,8 +43,7 @@ export class Player {
         isOpen = true;
         // A browser allows six requests to a host across all its tabs, so a hidden one keeps none waiting.
         const after = document.hidden ? undefined : this.state?.revision;
-        const response = await request('GET', withQuery(this.#url, { after }), undefined, signal);
-        this.#take((await response.json()) as PlayState);
+        this.#take(await api.get<PlayState>(this.#url, { after }, signal));
         await pause(document.hidden ? RETRY_MS : LEAST_GAP_MS);
       } catch (error) {
         // The host may have restarted, and then the lesson has to be opened again.

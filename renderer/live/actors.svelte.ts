@@ -1,5 +1,5 @@
 import type { Actor, ActorList, ActorRequest, ActorStatus } from '#tutorials/contract';
-import { api, path, request, withQuery } from '../api/index.ts';
+import { api, path } from '../api/index.ts';
 
 const RETRY_MS = 1500;
 /** Busy actors change all the time, and their figures need not be read more often than this. */
@@ -50,13 +50,8 @@ export class Actors {
     let after: number | undefined;
     while (!signal.aborted) {
       try {
-        const response = await request(
-          'GET',
-          withQuery(path`/api/warren/actors/${this.#vhost}`, { after: document.hidden ? undefined : after }),
-          undefined,
-          signal,
-        );
-        const list = (await response.json()) as ActorList;
+        const query = { after: document.hidden ? undefined : after };
+        const list = await api.get<ActorList>(path`/api/warren/actors/${this.#vhost}`, query, signal);
         this.#take(list);
         after = list.revision;
         await pause(document.hidden ? RETRY_MS : LEAST_GAP_MS);

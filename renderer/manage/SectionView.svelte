@@ -100,7 +100,13 @@
   <PermissionList path={under('topic-permissions')} preset={{ vhost }} isTopic />
   {#if isAdding}<PermissionForm preset={{ vhost }} isNew {onclose} />{/if}
 {:else if section === 'policies'}
-  <PolicyList path={within('policies')} isPolicymaker={hasTag('policymaker')} {actions} />
+  <PolicyList
+    path={within('policies')}
+    operatorPath={within('operator-policies')}
+    isPolicymaker={hasTag('policymaker')}
+    isAdministrator={session.isAdministrator}
+    {actions}
+  />
   {#if isAdding}<PolicyForm {vhost} {onclose} />{/if}
 {:else if section === 'definitions'}
   <Definitions />

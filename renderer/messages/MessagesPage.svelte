@@ -86,8 +86,8 @@
   }
 
   async function exportLines(): Promise<void> {
-    const response = await request('GET', withQuery(path`/api/warren/messages/${vhost}/export`, filter));
-    saveFile('messages.jsonl', await response.blob(), 'application/x-ndjson');
+    const lines = await request('GET', withQuery(path`/api/warren/messages/${vhost}/export`, filter));
+    saveFile('messages.jsonl', lines, 'application/x-ndjson');
   }
 </script>
 

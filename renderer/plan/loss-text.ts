@@ -17,19 +17,25 @@ export function clashText(clashes: readonly Named[]): string {
 }
 
 export function fateText(loss: Loss): string {
-  const { kind, fate, expiresMs = 0 } = loss;
+  const { kind, fate, vhost, expiresMs = 0 } = loss;
+  const what = vhost === undefined ? nameOf(loss) : t('plan.inVhost', { what: nameOf(loss), vhost });
   const key = kind === 'connection' || kind === 'consumer' ? 'ended' : fate;
-  return t(`plan.fates.${key}`, { what: nameOf(loss), time: formatDuration(expiresMs) });
+  return t(`plan.fates.${key}`, { what, time: formatDuration(expiresMs) });
 }
 
 /** What goes with it, or that nothing does where one would wonder. */
 export function countsText(loss: Loss): string {
-  const { kind, counts, deadLetterExchange: exchange } = loss;
+  const { kind, counts, deadLetterExchange: exchange, outlet } = loss;
+  if (outlet) {
+    const role = kind === 'queue' ? 'deadLetter' : 'alternate';
+    return t(`plan.outlets.${role}.${outlet.isDeleted ? 'deleted' : 'cutOff'}`, { name: outlet.name || 'amq.default' });
+  }
   const parts = [...MESSAGE_MEASURES, ...OBJECT_MEASURES].flatMap((measure) =>
     counts[measure] ? t(`plan.measures.${measure}`, { count: counts[measure] }) : [],
   );
   const list = loss.isEstimate ? t('plan.about', { list: formatList(parts) }) : formatList(parts);
   return [
+    loss.isRemade && t('plan.remade'),
     (kind === 'queue' || kind === 'vhost') && messagesOf(loss) === 0 && t('plan.noMessages'),
     parts.length > 0 &&
       (exchange === undefined

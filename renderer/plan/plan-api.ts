@@ -21,7 +21,7 @@ function asOfForm(cause: unknown): never {
 }
 
 /** What the changes would destroy now. Throws if they would be refused. */
-export async function planOf(vhost: string, changes: Changes): Promise<Plan> {
+async function planOf(vhost: string, changes: Changes): Promise<Plan> {
   const plan = await api.post<Plan>(path`/api/warren/plan/${vhost}`, { changes }).catch(asOfForm);
   if (plan.clashes.length > 0) throw new HttpError(409, clashText(plan.clashes));
   return plan;
@@ -48,7 +48,15 @@ export function proposeEdit(vhost: string, read: () => Changes | undefined): Pro
 }
 
 export function proposeReset(choice: { progress: boolean }): Proposal<true> {
-  const url = '/api/warren/settings/reset';
+  return proposeAt('/api/warren/settings/reset', choice);
+}
+
+export function proposeUserDeletion(name: string): Proposal<true> {
+  return proposeAt(path`/api/warren/user-deletion/${name}`);
+}
+
+/** For what spans vhosts, and has a route of its own: `GET` plans it and `POST` does it. */
+function proposeAt(url: string, choice: object = {}): Proposal<true> {
   return {
     plan: () => api.get<Plan>(url),
     attempt: (shown) => unlessMoreIsLost(api.post(url, { ...choice, shown }).then(() => true)),

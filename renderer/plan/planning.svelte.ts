@@ -1,3 +1,4 @@
+import type { Loss } from '#broker/contract';
 import type { Plan } from '#tutorials/contract';
 import { reasonOf } from '../api/index.ts';
 import { formatList, t } from '../i18n/index.ts';
@@ -8,6 +9,8 @@ const REFRESH_MS = 500;
 const FIRST_REFRESHES_MS = [150, 150];
 /** A large plan is asked for less often, so that it takes no more than this share of the broker's time. */
 const MOST_BUSY = 0.25;
+
+const keyOf = ({ vhost, kind, name }: Loss): string => JSON.stringify([vhost, kind, name]);
 
 /** The plan that a dialog shows. It follows the broker, and the dialog's button makes the edit only as it is shown. */
 export class Planning<Done = unknown> {
@@ -79,12 +82,12 @@ export class Planning<Done = unknown> {
 
   #replacedIn({ losses }: Plan): string[] {
     return losses
-      .filter(({ kind, name, id }) => (this.#ids.get(`${kind}:${name}`) ?? id) !== id && kind !== 'binding')
+      .filter((loss) => (this.#ids.get(keyOf(loss)) ?? loss.id) !== loss.id && loss.kind !== 'binding')
       .map(({ name }) => name);
   }
 
   #show(plan: Plan): void {
-    for (const { kind, name, id } of plan.losses) this.#ids.set(`${kind}:${name}`, id);
+    for (const loss of plan.losses) this.#ids.set(keyOf(loss), loss.id);
     [this.plan, this.#problem] = [plan, undefined];
   }
 }

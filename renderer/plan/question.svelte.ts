@@ -1,5 +1,5 @@
 import type { AppliedEdit } from '#tutorials/contract';
-import { planOf, proposeEdit, tryEdit, type Changes } from './plan-api.ts';
+import { proposeEdit, tryEdit, type Changes, type Proposal } from './plan-api.ts';
 import { Planning } from './planning.svelte.ts';
 
 export interface EditQuestion {
@@ -23,18 +23,19 @@ class Questions {
 export const questions = new Questions();
 
 /** Shows the plan of an edit, and makes it if the user goes ahead. Throws if it would be refused. */
-export async function askToEdit(
-  vhost: string,
-  changes: Changes,
-  question: EditQuestion,
-): Promise<AppliedEdit | undefined> {
-  const planning = new Planning(
+export function askToEdit(vhost: string, changes: Changes, question: EditQuestion): Promise<AppliedEdit | undefined> {
+  return ask(
     proposeEdit(vhost, () => changes),
-    await planOf(vhost, changes),
+    question,
   );
+}
+
+/** The same for anything that has a plan. */
+export async function ask<Done>(proposal: Proposal<Done>, question: EditQuestion): Promise<Done | undefined> {
+  const planning = new Planning(proposal, await proposal.plan());
   questions.current?.close();
   return new Promise((resolve) => {
-    let applying: Promise<AppliedEdit | undefined> | undefined;
+    let applying: Promise<Done | undefined> | undefined;
     const asking: Asking = {
       ...question,
       planning,

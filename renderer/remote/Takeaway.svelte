@@ -43,7 +43,7 @@
     const changes = concerns.value?.filter(isChosen).map(({ code }) => code);
     saveFile(
       `rabbitmq-${vhost === '/' ? 'default' : vhost}.zip`,
-      await (await request('POST', url, { changes })).blob(),
+      await request('POST', url, { changes }),
       'application/zip',
     );
   }

@@ -30,6 +30,8 @@ export interface Control {
   draft(user: string, vhost: string, changes: readonly Change[], leaving: ReadonlySet<string>): Draft;
   /** What starting afresh would destroy. */
   lossesOfReset(): Loss[];
+  /** What deleting the user `name` would destroy. Throws unless `user` is an administrator. */
+  lossesOfUser(user: string, name: string): Loss[];
   /** The feed of one vhost as that user sees it, starting with a snapshot. Returns the way to stop. */
   watch(user: string, vhost: string, listener: (message: FeedMessage) => void): () => void;
 }

@@ -6,13 +6,15 @@ import { requiredName } from './table.ts';
 
 /** In the changes that undo an edit: how the edit left the actor. One that differs now is not the edit's own. */
 const was = z.string().optional();
+/** In those changes too: the lineage of the actor that is brought back. */
+const restores = z.string().optional();
 
 const actorChangeSchema = z.discriminatedUnion('do', [
   /**
    * `add-actor` clashes if the name is taken. `change-actor` leaves one that is there running or stopped as it is,
    * and tries a failed one again. `put-actor` takes all that it is given.
    */
-  z.object({ do: z.enum(['add-actor', 'change-actor', 'put-actor']), actor: actorSchema, was }),
+  z.object({ do: z.enum(['add-actor', 'change-actor', 'put-actor']), actor: actorSchema, was, restores }),
   z.object({ do: z.enum(['remove-actor', 'stop-actor']), name: requiredName, was }),
 ]);
 
@@ -49,6 +51,9 @@ export const editSchema = z.object({ changes: z.array(editChangeSchema), shown: 
  * `Plan`. With `shown`, it is refused with 412 if it would lose more.
  */
 export const resetSchema = z.object({ progress: z.boolean().default(false), shown: z.array(shownSchema).optional() });
+
+/** The body of `POST user-deletion/USER`, which is refused with 412 if it would lose more. `GET` answers with its `Plan`. */
+export const userDeletionSchema = z.object({ shown: z.array(shownSchema).default([]) });
 
 export type ActorChange = z.output<typeof actorChangeSchema>;
 export type OpenScene = z.output<typeof openSceneSchema>;

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import type { Loss, Named } from '#broker/contract';
 import { needsNewConnection } from '../actors/reconnection.ts';
 import type { Actor, ActorChange, ActorStatus } from '../contract/index.ts';
@@ -18,7 +18,7 @@ function acksBeforeWork(actor: Actor): boolean {
   return actor.kind === 'consumer' && (actor.ack === 'auto' || actor.ack === 'early');
 }
 
-/** What an edit does to the built-in producers and consumers of a vhost. It changes nothing. */
+/** What an edit does to the built-in producers and consumers of a vhost. It changes none of them. */
 export class ActorSteps {
   /** By name: the settings that each is to get, or undefined for one that is to go. */
   readonly wanted = new Map<string, Actor | undefined>();
@@ -31,9 +31,16 @@ export class ActorSteps {
   readonly #losses = new Map<string, Loss>();
   readonly #statuses: Map<string, ActorStatus>;
   readonly #borrowed: ReadonlySet<string>;
+  readonly #lineages: Map<string, string>;
+  /** The lineages of the actors that the edit adds. */
+  readonly #added = new Map<string, string>();
 
-  /** `borrowed` log in as another user, and so connect anew for any change that this one makes. */
-  constructor(statuses: readonly ActorStatus[], borrowed: ReadonlySet<string>) {
+  /**
+   * `borrowed` log in as another user, and so connect anew for any change that this one makes. `lineages` tell, by
+   * name, an actor from a like one that was deleted before it.
+   */
+  constructor(statuses: readonly ActorStatus[], borrowed: ReadonlySet<string>, lineages: Map<string, string>) {
+    this.#lineages = lineages;
     this.#statuses = new Map(statuses.map((status) => [status.actor.name, status]));
     this.#borrowed = borrowed;
   }
@@ -53,7 +60,8 @@ export class ActorSteps {
     if (!old) {
       if (!('actor' in change)) return;
       this.wanted.set(name, change.actor);
-      this.undo.push({ do: 'remove-actor', name, was: settingsKey(change.actor) });
+      this.#added.set(name, change.restores ?? randomUUID());
+      this.undo.push({ do: 'remove-actor', name, was: this.#idOf(change.actor) });
     } else if (change.do === 'add-actor') {
       this.clashes.push({ kind: 'actor', name });
     } else if (!('actor' in change)) {
@@ -70,6 +78,24 @@ export class ActorSteps {
       this.#lose(status, 'interrupted', true, true);
   }
 
+  /** For when the edit is made. */
+  recordLineages(): void {
+    for (const [name, lineage] of this.#added) this.#lineages.set(name, lineage);
+    for (const [name, actor] of this.wanted) if (!actor) this.#lineages.delete(name);
+  }
+
+  #lineageOf(name: string): string {
+    const known = this.#added.get(name) ?? this.#lineages.get(name);
+    if (known !== undefined) return known;
+    const lineage = randomUUID();
+    this.#lineages.set(name, lineage);
+    return lineage;
+  }
+
+  #idOf(actor: Actor): string {
+    return `${this.#lineageOf(actor.name)}:${settingsKey(actor)}`;
+  }
+
   #replace(old: ActorStatus, next: Actor | undefined, was: string | undefined): void {
     const { name } = old.actor;
     const key = settingsKey(old.actor);
@@ -81,9 +107,11 @@ export class ActorSteps {
       if (leaves) this.interrupt(old);
       return;
     }
-    this.#lose(old, next ? 'replaced' : 'deleted', was === undefined || was === key, leaves);
+    this.#lose(old, next ? 'replaced' : 'deleted', was === undefined || was === this.#idOf(old.actor), leaves);
     this.undo.push(
-      next ? { do: 'change-actor', actor: old.actor, was: settingsKey(next) } : { do: 'add-actor', actor: old.actor },
+      next
+        ? { do: 'change-actor', actor: old.actor, was: this.#idOf(next) }
+        : { do: 'add-actor', actor: old.actor, restores: this.#lineageOf(name) },
     );
   }
 
@@ -92,6 +120,14 @@ export class ActorSteps {
       leaves && acksBeforeWork(actor)
         ? { counts: { unfinished }, arrivals: counts.received }
         : { counts: {}, arrivals: 0 };
-    this.#losses.set(actor.name, { id: settingsKey(actor), kind: 'actor', name: actor.name, fate, isAsked, ...held });
+    this.#losses.set(actor.name, {
+      id: this.#idOf(actor),
+      kind: 'actor',
+      name: actor.name,
+      fate,
+      isAsked,
+      isRemade: !isAsked,
+      ...held,
+    });
   }
 }

@@ -1,4 +1,4 @@
-import { ApiError, type Change, type Draft, type Named } from '#broker/contract';
+import { ApiError, type Change, type Draft, type Loss, type Named } from '#broker/contract';
 import type { Actor, ActorChange, ActorStatus, Control, EditChange, Plan, ShownLoss } from '../contract/index.ts';
 import { ActorSteps, isConnected } from './actor-steps.ts';
 import { Growth, isAgreed } from './consent.ts';
@@ -32,6 +32,8 @@ export class Editor {
   readonly #control: Control;
   readonly #troupe: Troupe;
   readonly #growth = new Growth();
+  /** Of the actors, by vhost and name. */
+  readonly #lineages = new Map<string, Map<string, string>>();
 
   constructor(control: Control, troupe: Troupe) {
     this.#control = control;
@@ -44,8 +46,11 @@ export class Editor {
   }
 
   planReset(): Plan {
-    const losses = this.#growth.mark(this.#control.lossesOfReset(), performance.now());
-    return { losses, clashes: [], renamed: [], skippedBindings: 0 };
+    return this.#planOf(this.#control.lossesOfReset());
+  }
+
+  planUserDeletion(caller: string, name: string): Plan {
+    return this.#planOf(this.#control.lossesOfUser(caller, name));
   }
 
   async apply(place: Place, changes: readonly EditChange[], shown: readonly ShownLoss[]): Promise<Outcome> {
@@ -59,6 +64,10 @@ export class Editor {
     if (undo) return;
     const names = plan.clashes.map(({ kind, name }) => `${kind} '${name}'`).join(', ');
     throw new ApiError(409, `nothing was changed, because the scene declares ${names} differently`);
+  }
+
+  #planOf(losses: Loss[]): Plan {
+    return this.#withGrowth({ losses, clashes: [], renamed: [], skippedBindings: 0 });
   }
 
   #withGrowth(plan: Plan): Plan {
@@ -88,6 +97,7 @@ export class Editor {
       }
       if (isRefused(edit)) return { plan: edit.plan };
       const undo = shown ? [...edit.draft.reversal(), ...edit.actors.undo] : [];
+      edit.actors.recordLineages();
       await Promise.all([edit.draft.carryOut(), this.#recast(place, edit)]);
       return { plan: edit.plan, undo };
     } finally {
@@ -108,7 +118,9 @@ export class Editor {
     const parts = given.map((change) =>
       change.do === 'open-scene' ? sceneChanges(change, present ?? [], own ?? []) : { changes: [change], renamed: [] },
     );
-    const actors = new ActorSteps(statuses, this.#troupe.borrowed(place));
+    const lineages = this.#lineages.get(place.vhost) ?? new Map<string, string>();
+    this.#lineages.set(place.vhost, lineages);
+    const actors = new ActorSteps(statuses, this.#troupe.borrowed(place), lineages);
     const changes: Change[] = [];
     for (const change of parts.flatMap<Change | ActorChange>((part) => part.changes)) {
       if (isActorChange(change)) actors.take(change);
@@ -151,7 +163,7 @@ export class Editor {
   /** The producers that the edit removes or turns elsewhere, and that would fail first on the exchange that it deletes. */
   #sendingInVain({ vhost }: Place, { plan, actors }: Prepared): ActorStatus[] {
     const gone = namesOf(
-      plan.losses.filter(({ fate }) => fate !== 'redeclared'),
+      plan.losses.filter(({ fate }) => fate === 'deleted' || fate === 'auto-delete'),
       'exchange',
     );
     return this.#troupe

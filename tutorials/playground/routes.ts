@@ -1,13 +1,15 @@
 import { Hono } from 'hono';
-import { parseBody } from '#broker/contract';
+import { ApiError, apiPath, parseBody } from '#broker/contract';
 import {
   actorRequestSchema,
   actorSchema,
   applySceneSchema,
   editSchema,
+  userDeletionSchema,
   type ActorList,
   type AppliedEdit,
 } from '../contract/index.ts';
+import { isAgreed } from './consent.ts';
 import { placeOf, snapshotOf, type CourseEnv, type Place } from './place.ts';
 import type { Scenes } from './scenes.ts';
 
@@ -49,6 +51,14 @@ export function playgroundRoutes(scenes: Scenes): Hono<CourseEnv> {
       const { scene, replace } = await parseBody(c.req, applySceneSchema);
       await scenes.apply(placeOf(c), scene, replace ? 'replace' : 'add');
       return c.body(null, 204);
+    })
+    .get('/user-deletion/:name', (c) => c.json(editor.planUserDeletion(c.var.user.name, c.req.param('name'))))
+    .post('/user-deletion/:name', async (c) => {
+      const { shown } = await parseBody(c.req, userDeletionSchema);
+      const [caller, name] = [c.var.user.name, c.req.param('name')];
+      if (!isAgreed(editor.planUserDeletion(caller, name).losses, shown))
+        throw new ApiError(412, 'nothing was changed, because more would be lost than was shown');
+      return control.request(caller, `/api/${apiPath('users', name)}`, { method: 'DELETE' });
     })
     .post('/plan/:vhost', async (c) =>
       c.json(await editor.plan(placeOf(c), (await parseBody(c.req, editSchema)).changes)),

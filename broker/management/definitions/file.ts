@@ -4,6 +4,8 @@ import {
   type Definition,
   DEFINITION_SCHEMAS,
   type DefinitionSection,
+  describeJsonFault,
+  jsonFaultOf,
   parseInput,
   parseJson,
 } from '../../contract/index.ts';
@@ -23,26 +25,13 @@ function decode(bytes: Uint8Array): string {
   }
 }
 
-/** V8 gives either the place of a mistake, or the ten characters on each side of it. */
-function positionOf(message: string, text: string): number | undefined {
-  const stated = /at position (\d+)/.exec(message)?.[1];
-  if (stated !== undefined) return Number(stated);
-  const [, token = '', cut, around] =
-    /^Unexpected token '(.)', (\.\.\.)?"(.*)"(?:\.\.\.)? is not valid JSON$/s.exec(message) ?? [];
-  if (around === undefined) return undefined;
-  return text.indexOf(around) + (cut ? 10 : around.indexOf(token));
-}
-
 function parseDocument(text: string): unknown {
   try {
     return parseJson(text);
-  } catch (cause) {
-    const { message } = cause as Error;
-    // The message may go on to quote the file, passwords included.
-    const [problem = ''] = message.split(/ in JSON| at position|, (?:\.\.\.)?"/);
-    const position = positionOf(message, text);
-    const place = position === undefined ? '' : ` on line ${text.slice(0, position).split('\n').length}`;
-    throw new ApiError(400, `the definitions are not JSON${place}: ${problem}`);
+  } catch {
+    // The runtime's own error is not passed on, since it may quote the file, passwords included.
+    const jsonFault = jsonFaultOf(text);
+    throw new ApiError(400, `the definitions are ${describeJsonFault(jsonFault)}`, { jsonFault });
   }
 }
 

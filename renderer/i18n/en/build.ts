@@ -145,7 +145,6 @@ export const build = {
     replace: 'Replace what is there',
     replaceHelp: 'Otherwise the scene is added beside it.',
     notScene: '{{name}} is not a Warren scene.',
-    notJson: '{{name}} is not a Warren scene: it is not valid JSON.',
     newer: '{{name}} is not a scene that this Warren can open. A newer Warren may have saved it.',
     unreadable: '{{name}} is not a Warren scene: {{reason}}',
     tooLarge: 'it is larger than {{most}} MiB',

@@ -17,6 +17,8 @@ export const inspector = {
   exclusive: 'Exclusive',
   size: 'Size of its messages',
   from: 'from {{client}}',
+  denied:
+    'You may not read this message. That needs the read permission on a queue that it reached, or on its exchange if it reached none.',
   noKey: '(no key)',
   resend: 'Edit and send again',
   omittedSteps: '{{steps}} steps in the middle were not kept.',

@@ -204,10 +204,9 @@ export const manage = {
       impersonator: 'May publish with another user’s user_id.',
     },
     deleteTitle: 'Delete the user “{{name}}”?',
-    deleteBody:
-      'Their permissions are lost, and their connections are closed. Exclusive and auto-delete queues that only they use go too, with their messages.',
+    deleteBody: 'Their permissions are lost, and their connections are closed.',
     deleteSelfBody:
-      'This is the login that you are using. You will be logged out, its permissions are lost, and its connections are closed. Exclusive and auto-delete queues that only it uses go too, with their messages.',
+      'This is the login that you are using. You will be logged out, its permissions are lost, and its connections are closed.',
   },
   permissions: {
     nothing: '(nothing)',
@@ -241,6 +240,12 @@ export const manage = {
     },
     allows: 'What it allows now',
     allowsHelp: 'The broker’s own answer for each queue and exchange that exists.',
+  },
+  operatorPolicies: {
+    title: 'Operator policies',
+    hint: 'None. An administrator sets them, over HTTP or in a definitions file, to cap what queues and policies ask for.',
+    deleteTitle: 'Delete the operator policy “{{name}}”?',
+    deleteBody: 'Its queues lose these limits at once, and take those of the next operator policy that matches.',
   },
   policies: {
     hint: 'Add a policy to set a TTL, a length limit or a dead-letter exchange on many queues at once.',

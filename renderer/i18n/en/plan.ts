@@ -9,7 +9,9 @@ export const plan = {
     connection: 'Connection “{{name}}”',
     consumer: 'Consumer “{{name}}”',
     actor: 'Built-in client “{{name}}”',
+    user: 'User “{{name}}”',
   },
+  inVhost: '{{what}} in “{{vhost}}”',
   fates: {
     deleted: '{{what}} is deleted.',
     redeclared: '{{what}} is deleted and declared again.',
@@ -21,7 +23,21 @@ export const plan = {
     replaced: '{{what}} loses its present settings.',
     interrupted: '{{what}} is disconnected.',
     ended: '{{what}} is ended.',
+    'drops-dead-letters': '{{what}} will lose its dead letters from now on.',
+    'retains-dead-letters': '{{what}} will have to keep its dead letters, and may fill up.',
+    'drops-unroutable': '{{what}} will drop what it cannot route, or return it if it is mandatory.',
   },
+  outlets: {
+    deadLetter: {
+      deleted: 'Its dead-letter exchange “{{name}}” is deleted.',
+      cutOff: 'Its dead-letter exchange “{{name}}” will have no queue for them.',
+    },
+    alternate: {
+      deleted: 'Its alternate exchange “{{name}}” is deleted.',
+      cutOff: 'Its alternate exchange “{{name}}” will lead to no queue.',
+    },
+  },
+  remade: 'It may not be yours: since your edit it was made again or changed, or Warren restarted.',
   measures: {
     ready_one: '{{count}} ready message',
     ready_other: '{{count}} ready messages',

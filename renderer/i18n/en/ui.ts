@@ -22,6 +22,14 @@ export const ui = {
   nextPage: 'Next page',
   range: '{{from}}–{{to}} of {{total}}',
   message: 'Message {{number}}',
+  notJson: {
+    empty: 'the file is empty.',
+    'cut-off': 'the file stops before its JSON is complete. Save or download it again.',
+    'too-deep': 'its JSON is nested too deeply.',
+    mistake: 'it is not JSON on line {{line}}. Check the commas, quotes and brackets there.',
+  },
+  unreadableFile: 'The file could not be read. Check that it is still there and that you may open it.',
+  strangeAnswer: 'The answer (HTTP {{status}}) could not be read. If a proxy stands in front of Warren, check it.',
   unreachable: 'Warren is not answering. Check that it is still running.',
   dotName: 'A browser cannot address the name “{{name}}”. Use an AMQP client for it.',
   denied: {

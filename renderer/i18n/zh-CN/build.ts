@@ -141,7 +141,6 @@ export const build: Catalogue['build'] = {
     replace: '替换现有内容',
     replaceHelp: '不勾选则添加在现有内容旁边。',
     notScene: '{{name}} 不是 Warren 场景文件。',
-    notJson: '{{name}} 不是 Warren 场景文件：内容不是有效的 JSON。',
     newer: '当前版本的 Warren 无法打开 {{name}}，它可能是由更新的版本保存的。',
     unreadable: '{{name}} 不是 Warren 场景文件：{{reason}}',
     tooLarge: '文件超过 {{most}} MiB',

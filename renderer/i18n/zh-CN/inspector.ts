@@ -19,6 +19,7 @@ export const inspector: Catalogue['inspector'] = {
   exclusive: '独占',
   size: '消息总大小',
   from: '来自 {{client}}',
+  denied: '你无权查看这条消息。需要对它到达过的某个队列有读权限；如果它没有到达任何队列，则需要对其交换机有读权限。',
   noKey: '（无路由键）',
   resend: '编辑并重新发送',
   omittedSteps: '中间有 {{steps}} 步未保留。',

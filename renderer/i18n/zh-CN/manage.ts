@@ -196,9 +196,8 @@ export const manage: Catalogue['manage'] = {
       impersonator: '发布时可以使用别人的 user_id。',
     },
     deleteTitle: '删除用户“{{name}}”？',
-    deleteBody: '该用户的权限将丢失，连接会被关闭。仅由该用户使用的独占队列和自动删除队列会连同消息一起消失。',
-    deleteSelfBody:
-      '这是你正在使用的账号。你会被退出登录，它的权限将丢失，连接会被关闭。仅由该用户使用的独占队列和自动删除队列会连同消息一起消失。',
+    deleteBody: '该用户的权限将丢失，连接会被关闭。',
+    deleteSelfBody: '这是你正在使用的账号。你会被退出登录，它的权限将丢失，连接会被关闭。',
   },
   permissions: {
     nothing: '（无）',
@@ -231,6 +230,12 @@ export const manage: Catalogue['manage'] = {
     },
     allows: '当前允许的操作',
     allowsHelp: '针对现有的每个队列和交换机，由 Broker 亲自判定。',
+  },
+  operatorPolicies: {
+    title: '运维策略',
+    hint: '暂无。管理员可通过 HTTP API 或定义文件设置运维策略，为队列参数和普通策略规定上限。',
+    deleteTitle: '删除运维策略“{{name}}”？',
+    deleteBody: '受它控制的队列会立即失去这些限制，改用下一个匹配的运维策略。',
   },
   policies: {
     hint: '添加一个策略，就能一次为许多队列设置 TTL、长度上限或死信交换机。',

@@ -11,7 +11,9 @@ export const plan: Catalogue['plan'] = {
     connection: '连接“{{name}}”',
     consumer: '消费者“{{name}}”',
     actor: '内置客户端“{{name}}”',
+    user: '用户“{{name}}”',
   },
+  inVhost: '“{{vhost}}”中的{{what}}',
   fates: {
     deleted: '{{what}}将被删除。',
     redeclared: '{{what}}将被删除并重新声明。',
@@ -23,7 +25,21 @@ export const plan: Catalogue['plan'] = {
     replaced: '{{what}}的现有设置将被覆盖。',
     interrupted: '{{what}}将断开连接。',
     ended: '{{what}}将被终止。',
+    'drops-dead-letters': '{{what}}此后的死信将会丢失。',
+    'retains-dead-letters': '{{what}}此后的死信无法转出，队列可能被占满。',
+    'drops-unroutable': '{{what}}此后无法路由的消息将被丢弃（设置了 mandatory 的会被退回）。',
   },
+  outlets: {
+    deadLetter: {
+      deleted: '它的死信交换机“{{name}}”将被删除。',
+      cutOff: '它的死信交换机“{{name}}”将没有队列接收这些死信。',
+    },
+    alternate: {
+      deleted: '它的备用交换机“{{name}}”将被删除。',
+      cutOff: '它的备用交换机“{{name}}”将不再通向任何队列。',
+    },
+  },
+  remade: '它可能已不是你当时操作的那个：此后它被重建或修改过，或者 Warren 重启过。',
   measures: {
     ready_one: '{{count}} 条待投递消息',
     ready_other: '{{count}} 条待投递消息',

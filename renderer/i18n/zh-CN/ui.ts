@@ -24,6 +24,14 @@ export const ui: Catalogue['ui'] = {
   nextPage: '下一页',
   range: '第 {{from}}–{{to}} 项，共 {{total}} 项',
   message: '消息 {{number}}',
+  notJson: {
+    empty: '文件是空的。',
+    'cut-off': '文件中的 JSON 不完整，可能被截断了。请重新保存或下载。',
+    'too-deep': 'JSON 的嵌套层级过深。',
+    mistake: '第 {{line}} 行不是有效的 JSON，请检查该处的逗号、引号和括号。',
+  },
+  unreadableFile: '无法读取该文件。请确认它仍然存在，并且你有权打开它。',
+  strangeAnswer: '无法解析收到的响应（HTTP {{status}}）。如果 Warren 前面有代理，请检查代理。',
   unreachable: 'Warren 没有响应，请确认它仍在运行。',
   dotName: '浏览器无法访问名为“{{name}}”的对象，请改用 AMQP 客户端。',
   denied: {

@@ -8,26 +8,36 @@
   import { manageHref } from '../links.ts';
   import RowActions from '../RowActions.svelte';
   import ServerTable from '../ServerTable.svelte';
-  import { deletePolicy } from './actions.ts';
+  import { deleteOperatorPolicy, deletePolicy } from './actions.ts';
   import PolicyForm from './PolicyForm.svelte';
 
   interface Props {
     path: string;
+    operatorPath: string;
     isPolicymaker: boolean;
+    isAdministrator: boolean;
     actions?: Snippet;
   }
 
-  const { path, isPolicymaker, actions }: Props = $props();
+  const { path, operatorPath, isPolicymaker, isAdministrator, actions }: Props = $props();
 
   let editing = $state.raw<ApiPolicy>();
-  const columns: Column<ApiPolicy>[] = $derived([
-    textColumn('name', 'name', (policy: ApiPolicy) => policy.name, { cell: isPolicymaker ? name : undefined }),
+  const settingColumns: Column<ApiPolicy>[] = $derived([
     vhostColumn(),
     textColumn('pattern', 'pattern', (policy: ApiPolicy) => policy.pattern, { mono: true }),
     textColumn('apply-to', 'applyTo', (policy: ApiPolicy) => t(`manage.policies.target.${policy['apply-to']}`)),
     { id: 'definition', label: word('definition'), cell: definition, mono: true },
     numberColumn('priority', 'priority', (policy: ApiPolicy) => policy.priority),
+  ]);
+  const columns: Column<ApiPolicy>[] = $derived([
+    textColumn('name', 'name', (policy: ApiPolicy) => policy.name, { cell: isPolicymaker ? name : undefined }),
+    ...settingColumns,
     ...(isPolicymaker ? [actionsColumn(rowActions)] : []),
+  ]);
+  const operatorColumns: Column<ApiPolicy>[] = $derived([
+    textColumn('name', 'name', (policy: ApiPolicy) => policy.name),
+    ...settingColumns,
+    ...(isAdministrator ? [actionsColumn(operatorActions)] : []),
   ]);
 </script>
 
@@ -40,6 +50,10 @@
     onedit={() => (editing = policy)}
     ondelete={() => deletePolicy(policy)}
   />{/snippet}
+{#snippet operatorActions(policy: ApiPolicy)}<RowActions
+    name={policy.name}
+    ondelete={() => deleteOperatorPolicy(policy)}
+  />{/snippet}
 
 <ServerTable
   label={t('manage.section.policies')}
@@ -49,5 +63,13 @@
   href={isPolicymaker ? (policy: ApiPolicy) => manageHref('policies', policy.vhost, policy.name) : undefined}
   key={(policy: ApiPolicy) => [policy.vhost, policy.name]}
   hint={t('manage.policies.hint')}
+/>
+<ServerTable
+  label={t('manage.operatorPolicies.title')}
+  path={operatorPath}
+  columns={operatorColumns}
+  embedded
+  key={(policy: ApiPolicy) => [policy.vhost, policy.name]}
+  hint={t('manage.operatorPolicies.hint')}
 />
 {#if editing}<PolicyForm vhost={editing.vhost} policy={editing} onclose={() => (editing = undefined)} />{/if}

@@ -1,6 +1,8 @@
-import { apiPath, type ApiUser } from '#broker/contract';
+import type { ApiUser } from '#broker/contract';
 import { t } from '../../i18n/index.ts';
-import { remove } from '../live-data.svelte.ts';
+import { proposeUserDeletion } from '../../plan/plan-api.ts';
+import { ask } from '../../plan/question.svelte.ts';
+import { changed, remove } from '../live-data.svelte.ts';
 import { grantPath, type Grant } from './grant.ts';
 
 export function revoke(grant: Grant): Promise<boolean> {
@@ -12,10 +14,12 @@ export function revoke(grant: Grant): Promise<boolean> {
   });
 }
 
-export function deleteUser({ name }: ApiUser, self: string): Promise<boolean> {
-  return remove(apiPath('users', name), {
+export async function deleteUser({ name }: ApiUser, self: string): Promise<boolean> {
+  const isDeleted = await ask(proposeUserDeletion(name), {
     title: t('manage.users.deleteTitle', { name }),
     body: t(name === self ? 'manage.users.deleteSelfBody' : 'manage.users.deleteBody'),
     action: t('ui.delete'),
   });
+  if (isDeleted) changed();
+  return isDeleted === true;
 }

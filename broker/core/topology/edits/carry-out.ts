@@ -2,6 +2,7 @@ import { inheritBinders, noteBinder } from '../../access/revocation.ts';
 import { purgeQueue } from '../../queue-operations.ts';
 import type { Actor } from '../../views.ts';
 import type { VhostDraft } from './draft.ts';
+import { continueLineage, inheritLineage } from './lineage.ts';
 
 /**
  * Makes the vhost what the draft is, before any client is served again: no producer finds an exchange missing, and the
@@ -26,17 +27,22 @@ export async function carryOut(draft: VhostDraft, actor: Actor): Promise<void> {
     },
   );
   for (const definition of draft.added.values()) {
-    if (definition.kind === 'queue') topology.addQueue(definition, undefined, actor);
-    else topology.addExchange(definition, actor);
+    const item =
+      definition.kind === 'queue'
+        ? topology.addQueue(definition, undefined, actor)
+        : topology.addExchange(definition, actor);
+    inheritLineage(item, definition);
   }
   for (const declaration of draft.bound.values()) {
     const { source, destinationKind, destination, key, arguments: args } = declaration;
     const old = draft.renewed.get(declaration);
     const end = destinationKind === 'queue' ? vhost.queue(destination) : vhost.exchange(destination);
     const binding = topology.addBinding(vhost.exchange(source), end, key, args, actor);
+    inheritLineage(binding, old ?? declaration);
     if (old) inheritBinders(binding, old);
     else if (actor.user) noteBinder(binding, actor.user);
   }
+  for (const [item, lineage] of draft.restored) continueLineage(item, lineage);
   const purges = [...draft.purged].filter(({ deleted }) => !deleted).map(({ name }) => purgeQueue(vhost, actor, name));
   for (const { queue } of draft.leaving) if (!queue.deleted) queue.dispatch();
   await Promise.all([...purges, vhost.broker.synced()]);

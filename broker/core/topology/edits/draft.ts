@@ -11,6 +11,8 @@ import type { ConnectionView } from '../../views.ts';
 
 export type Definition = ({ kind: 'queue' } & QueueDefinition) | ({ kind: 'exchange' } & ExchangeDefinition);
 
+export type Existing = Queue | Exchange | Binding;
+
 export function declarationOf({ source, destination, key, arguments: args }: Binding): BindingDeclaration {
   return {
     source: source.name,
@@ -56,7 +58,11 @@ export class VhostDraft {
   /** What the edit wants to stay, whatever it prunes or auto-deletes. */
   readonly kept = new Set<Queue | Exchange>();
   /** What the edit names as going. */
-  readonly asked = new Set<Queue | Exchange | Binding>();
+  readonly asked = new Set<Existing>();
+  /** What an undo names as going, though it has been made anew since the edit. */
+  readonly remade = new Set<Existing>();
+  /** What an undo finds as it wants it, with the lineage that it is to have again. */
+  readonly restored = new Map<object, string | undefined>();
   readonly clashes: Named[] = [];
   skippedBindings = 0;
   /** The keys in `bound`, by each of their ends. */

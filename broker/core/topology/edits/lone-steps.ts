@@ -1,10 +1,10 @@
-import type { Change } from '../../../contract/index.ts';
+import type { Casualty, Change } from '../../../contract/index.ts';
 import { AmqpError } from '../../../protocol/index.ts';
 import { checkPolicy, type Policy } from '../../policies.ts';
 import type { User } from '../../users.ts';
 import type { ConnectionView } from '../../views.ts';
 import type { VhostDraft } from './draft.ts';
-import { type Casualty, lossOfVhost } from './losses.ts';
+import { lossOfVhost } from './losses.ts';
 import type { TopologyChange } from './steps.ts';
 import { lossesToPolicy } from './trimming.ts';
 
@@ -40,11 +40,12 @@ function asked(subject: object, kind: Casualty['kind'], name: string, fate: Casu
 function policyStep(draft: VhostDraft, change: Extract<Change, { do: `${string}-policy` }>): LoneStep {
   const { vhost } = draft;
   const { name } = change;
-  const old = vhost.policies.of('policy').get(name);
-  if (change.do === 'delete-policy') {
+  const kind = change.do === 'delete-operator-policy' ? 'operator-policy' : 'policy';
+  const old = vhost.policies.of(kind).get(name);
+  if (!('policy' in change)) {
     if (!old) return NOTHING;
-    const losses = [asked(old, 'policy', name), ...lossesToPolicy(vhost, name, undefined)];
-    return { losses, carryOut: () => vhost.policies.delete('policy', name) };
+    const losses = [asked(old, 'policy', name), ...lossesToPolicy(vhost, kind, name, undefined)];
+    return { losses, carryOut: () => vhost.policies.delete(kind, name) };
   }
   if (old && change.do === 'create-policy') {
     draft.clashes.push({ kind: 'policy', name });
@@ -54,7 +55,7 @@ function policyStep(draft: VhostDraft, change: Extract<Change, { do: `${string}-
   const policy: Policy = { name, pattern, priority, applyTo, definition: definition as Policy['definition'] };
   checkPolicy('policy', policy);
   return {
-    losses: [...(old ? [asked(old, 'policy', name, 'replaced')] : []), ...lossesToPolicy(vhost, name, policy)],
+    losses: [...(old ? [asked(old, 'policy', name, 'replaced')] : []), ...lossesToPolicy(vhost, kind, name, policy)],
     carryOut: () => vhost.policies.put('policy', policy),
   };
 }
@@ -91,7 +92,7 @@ export function loneStep(draft: VhostDraft, user: User, change: LoneChange): Lon
       return { losses, connection, carryOut: () => consumer.queue.unsubscribe(consumer, 'broker') };
     }
     default:
-      checkTag(user, 'policymaker');
+      checkTag(user, change.do === 'delete-operator-policy' ? 'administrator' : 'policymaker');
       return policyStep(draft, change);
   }
 }

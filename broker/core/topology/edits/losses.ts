@@ -1,12 +1,10 @@
-import { type Loss, MESSAGE_MEASURES } from '../../../contract/edit-losses.ts';
+import { type Casualty, type Loss, MESSAGE_MEASURES } from '../../../contract/edit-losses.ts';
 import type { Binding, Exchange } from '../../exchange.ts';
 import type { Queue } from '../../queue.ts';
 import type { Vhost } from '../../vhost.ts';
+import { deadEndsOf } from './dead-ends.ts';
 import type { VhostDraft } from './draft.ts';
 import { isDeclarable } from './steps.ts';
-
-/** A loss, with the object itself in place of its id. */
-export type Casualty = Omit<Loss, 'id'> & { subject: object };
 
 /** The messages that would go with a queue or an exchange. */
 export function holdingsOf(item: Queue | Exchange): Pick<Loss, 'counts' | 'arrivals'> {
@@ -34,7 +32,7 @@ export function lossesOf(draft: VhostDraft): Casualty[] {
     if (item.kind === 'queue') counts.consumers = [...item.consumers].filter((one) => !draft.leaving.has(one)).length;
     const fate = draft.find(kind, name) ? 'redeclared' : cause === 'expired' ? 'deleted' : cause;
     const isAsked = draft.asked.has(item) || cause === 'owner-closed';
-    losses.set(item, { subject: item, kind, name, fate, counts, arrivals, isAsked });
+    losses.set(item, { subject: item, kind, name, fate, counts, arrivals, isAsked, isRemade: draft.remade.has(item) });
   }
   for (const binding of draft.lostBindings()) {
     const isAsked = draft.asked.has(binding);
@@ -51,6 +49,7 @@ export function lossesOf(draft: VhostDraft): Casualty[] {
         counts: {},
         arrivals: 0,
         isAsked,
+        isRemade: draft.remade.has(binding),
       });
     } else if (end.fate !== 'owner-closed') end.counts.bindings = (end.counts.bindings ?? 0) + 1;
   }
@@ -68,7 +67,7 @@ export function lossesOf(draft: VhostDraft): Casualty[] {
       isAsked: true,
     });
   }
-  return [...losses.values()];
+  return [...losses.values(), ...deadEndsOf(draft)];
 }
 
 export function lossOfVhost(vhost: Vhost): Casualty {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { ApiError, type Change, type Draft, type Loss } from '../../../contract/index.ts';
+import { ApiError, type Casualty, type Change, type Draft, type Loss } from '../../../contract/index.ts';
 import { AmqpError } from '../../../protocol/index.ts';
 import { mayEnter } from '../../access.ts';
 import type { Broker } from '../../broker.ts';
@@ -9,7 +9,7 @@ import { builtInName } from './built-in.ts';
 import { carryOut } from './carry-out.ts';
 import { VhostDraft } from './draft.ts';
 import { isLone, loneStep, type LoneStep } from './lone-steps.ts';
-import { type Casualty, lossesOf, lossOfVhost } from './losses.ts';
+import { lossesOf, lossOfVhost } from './losses.ts';
 import { reversalOf } from './reversal.ts';
 import { Steps } from './steps.ts';
 
@@ -50,6 +50,26 @@ export class Planner {
       if (vhost.name !== remade) return this.#identified(loss);
       return this.#identified({ ...loss, fate: 'purged', counts: { ...loss.counts, permissions: 0 } });
     });
+  }
+
+  /** What goes with a user: their connections are closed, in every vhost. */
+  lossesOfUser(caller: User, name: string): Loss[] {
+    if (!caller.tags.includes('administrator'))
+      throw new ApiError(403, `this needs the tag 'administrator', which user '${caller.name}' lacks`);
+    const user = this.#broker.users.get(name);
+    if (!user) throw new ApiError(404, `there is no user '${name}'`);
+    const counts = { permissions: user.permissions.size, connections: 0 };
+    for (const topics of user.topicPermissions.values()) counts.permissions += topics.size;
+    const casualties = [...this.#broker.vhosts.values()].flatMap((vhost) => {
+      const draft = new VhostDraft(vhost);
+      const own = [...vhost.connections].filter((connection) => connection.user === user);
+      counts.connections += own.length;
+      for (const connection of own) draft.disconnect(connection);
+      draft.autoDelete();
+      return lossesOf(draft).map((casualty) => ({ ...casualty, vhost: vhost.name }));
+    });
+    const own: Casualty = { subject: user, kind: 'user', name, fate: 'deleted', counts, arrivals: 0, isAsked: true };
+    return [own, ...casualties].map((casualty) => this.#identified(casualty));
   }
 
   #draft(vhost: Vhost, user: User, changes: readonly Change[], leaving: ReadonlySet<string>): Draft {

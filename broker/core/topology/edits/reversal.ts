@@ -3,7 +3,8 @@ import { tableToJson } from '../../../protocol/index.ts';
 import type { BindingDeclaration } from '../../exchange-operations.ts';
 import type { Binding } from '../../exchange.ts';
 import { builtInName } from './built-in.ts';
-import { declarationOf, type Definition, settingsKey, type VhostDraft } from './draft.ts';
+import { declarationOf, type Definition, type VhostDraft } from './draft.ts';
+import { lineageOf } from './lineage.ts';
 import { isDeclarable } from './steps.ts';
 
 function definitionOf(item: Definition): ChangeDefinition {
@@ -35,7 +36,7 @@ export function reversalOf(draft: VhostDraft): Change[] {
   const changes: Change[] = [];
   for (const declaration of draft.bound.values()) {
     if (draft.renewed.has(declaration)) continue;
-    changes.push({ do: 'unbind', binding: bindingOf(declaration) });
+    changes.push({ do: 'unbind', binding: bindingOf(declaration), was: lineageOf(declaration) });
     // An auto-delete exchange that had no binding before is to be there with none again.
     const source = exchanges.get(declaration.source);
     if (source?.autoDelete) changes.push({ do: 'keep', kind: 'exchange', name: source.name });
@@ -43,14 +44,20 @@ export function reversalOf(draft: VhostDraft): Change[] {
   for (const definition of draft.added.values()) {
     const { kind, name } = definition;
     const isNew = !(kind === 'queue' ? queues : exchanges).has(name);
-    if (isNew) changes.push({ do: 'delete', kind, name, was: settingsKey(definition) });
+    if (isNew) changes.push({ do: 'delete', kind, name, was: lineageOf(definition) });
   }
   for (const item of [...draft.removed.keys()].filter(isDeclarable)) {
     const [definition, successor] = [definitionOf(item), draft.find(item.kind, item.name)];
-    changes.push(successor ? { do: 'amend', definition, was: settingsKey(successor) } : { do: 'declare', definition });
+    const restores = lineageOf(item);
+    changes.push(
+      successor
+        ? { do: 'amend', definition, was: lineageOf(successor), restores }
+        : { do: 'declare', definition, restores },
+    );
   }
   for (const binding of draft.lostBindings()) {
-    if (!isBuiltInClients(binding)) changes.push({ do: 'rebind', binding: bindingOf(declarationOf(binding)) });
+    if (!isBuiltInClients(binding))
+      changes.push({ do: 'rebind', binding: bindingOf(declarationOf(binding)), restores: lineageOf(binding) });
   }
   return changes;
 }

@@ -13,7 +13,8 @@ import { checkNotDefaultExchange, cleanName, notFound, type ResourceKind } from 
 import { checkMayCreateQueue, checkOwner, checkQueueDeclaration, purgeableQueue } from '../../queue-operations.ts';
 import type { QueueDefinition } from '../../queue.ts';
 import type { Actor } from '../../views.ts';
-import { bindingKey, declarationOf, type Definition, settingsKey, type VhostDraft } from './draft.ts';
+import { bindingKey, declarationOf, type Definition, type Existing, settingsKey, type VhostDraft } from './draft.ts';
+import { continueLineage, lineageOf } from './lineage.ts';
 
 type Step<Verb extends Change['do']> = Extract<Change, { do: Verb }>;
 type Declaring = Step<'create' | 'declare' | 'amend' | 'redeclare'>;
@@ -60,7 +61,7 @@ export class Steps {
     const draft = this.#draft;
     switch (change.do) {
       case 'delete':
-        this.#ask(change.kind, change.name, change.was);
+        this.#ask(draft.surviving(change.kind, change.name), change.was);
         return this.#delete(change.kind, change.name);
       case 'keep':
         return this.#keep(change.kind, change.name);
@@ -68,7 +69,7 @@ export class Steps {
       case 'rebind':
         return this.#bind(change);
       case 'unbind':
-        return this.#unbindAsked(bindingOf(change.binding));
+        return this.#unbindAsked(bindingOf(change.binding), change.was);
       case 'purge':
         draft.purged.add(purgeableQueue(draft.vhost, this.#actor, change.name));
         return;
@@ -100,16 +101,21 @@ export class Steps {
     }
   }
 
-  #declare({ do: verb, definition: given, was }: Declaring): void {
+  #declare({ do: verb, definition: given, was, restores }: Declaring): void {
     const draft = this.#draft;
     const [kind, name] = [given.kind, cleanName(given.name)];
     const old = verb === 'redeclare' ? this.#needed(kind, name) : draft.find(kind, name);
     if (old && verb === 'create') return void draft.clashes.push({ kind, name });
     const definition = this.#definitionOf({ ...given, name }, old?.arguments);
-    if (old && verb !== 'redeclare' && settingsKey(old) === settingsKey(definition)) return this.#keep(kind, name);
+    if (old && verb !== 'redeclare' && settingsKey(old) === settingsKey(definition)) {
+      // The edit that is undone declared it again without changing it.
+      if (was !== undefined && was === lineageOf(old)) draft.restored.set(old, restores);
+      return this.#keep(kind, name);
+    }
     if (old && verb === 'declare') return void draft.clashes.push({ kind, name });
     this.#checkMayDelete(kind, name);
-    this.#ask(kind, name, was);
+    this.#ask(draft.surviving(kind, name), was);
+    continueLineage(definition, restores);
     draft.replace(definition);
   }
 
@@ -131,9 +137,9 @@ export class Steps {
     if (item) this.#draft.kept.add(item);
   }
 
-  #ask(kind: ResourceKind, name: string, was: string | undefined): void {
-    const item = this.#draft.surviving(kind, name);
-    if (item && (was === undefined || was === settingsKey(item))) this.#draft.asked.add(item);
+  #ask(item: Existing | undefined, was: string | undefined): void {
+    const { asked, remade } = this.#draft;
+    if (item) (was === undefined || was === lineageOf(item) ? asked : remade).add(item);
   }
 
   #delete(kind: ResourceKind, name: string): void {
@@ -153,7 +159,7 @@ export class Steps {
     if (item?.kind === 'queue') checkOwner(this.#actor, item);
   }
 
-  #bind({ do: verb, binding, inPlaceOf }: Binding): void {
+  #bind({ do: verb, binding, inPlaceOf, restores }: Binding): void {
     const draft = this.#draft;
     const replaced = inPlaceOf && bindingOf(inPlaceOf);
     const declaration = bindingOf(binding, replaced && draft.existing(replaced)?.arguments);
@@ -170,12 +176,12 @@ export class Steps {
     this.#checkOwner(destinationKind, destination);
     if (replaced && bindingKey(replaced) !== bindingKey(declaration)) this.#unbindAsked(replaced);
     this.#wanted.set(bindingKey(declaration), declaration);
+    continueLineage(declaration, restores);
     draft.bind(declaration);
   }
 
-  #unbindAsked(declaration: BindingDeclaration): void {
-    const existing = this.#draft.existing(declaration);
-    if (existing) this.#draft.asked.add(existing);
+  #unbindAsked(declaration: BindingDeclaration, was?: string): void {
+    this.#ask(this.#draft.existing(declaration), was);
     this.#unbind(declaration);
   }
 

@@ -1,9 +1,11 @@
+import type { Casualty } from '../../../contract/index.ts';
 import { Policies, type Policy } from '../../policies.ts';
 import { type QueueSettings, resolveSettings } from '../../queue-settings.ts';
 import type { Queue } from '../../queue.ts';
 import { Stream } from '../../stream.ts';
 import type { Vhost } from '../../vhost.ts';
-import { type Casualty, holdingsOf } from './losses.ts';
+import type { PolicyKind } from '../policy-keys.ts';
+import { holdingsOf } from './losses.ts';
 
 /** How much of a queue is read to tell what a limit in bytes trims. It may come from disk, while every client waits. */
 const MOST_READ = { messages: 20_000, bytes: 16 * 2 ** 20 };
@@ -53,17 +55,23 @@ function lossesUnder(queue: Queue, settings: QueueSettings): Casualty[] {
  * What the vhost's queues would lose if the policy of that name were this one, or were deleted. A TTL costs nothing
  * here, since a message keeps the deadline that it was given when it arrived.
  */
-export function lossesToPolicy(vhost: Vhost, name: string, policy: Policy | undefined): Casualty[] {
+export function lossesToPolicy(
+  vhost: Vhost,
+  changed: PolicyKind,
+  name: string,
+  policy: Policy | undefined,
+): Casualty[] {
   const policies = new Policies(vhost);
   for (const kind of ['policy', 'operator-policy'] as const) {
     for (const other of vhost.policies.of(kind).values()) {
-      if (kind !== 'policy' || other.name !== name) policies.restore(kind, other);
+      if (kind !== changed || other.name !== name) policies.restore(kind, other);
     }
   }
-  if (policy) policies.restore('policy', policy);
+  if (policy) policies.restore(changed, policy);
+  const field = changed === 'policy' ? 'name' : 'operatorName';
   return [...vhost.queues.values()].flatMap((queue) => {
     const applied = policies.find(queue);
-    if (applied.name !== name && queue.policy.name !== name) return [];
+    if (applied[field] !== name && queue.policy[field] !== name) return [];
     return lossesUnder(queue, resolveSettings(queue.type, queue.arguments, applied.definition, vhost.broker.settings));
   });
 }
