@@ -64,6 +64,11 @@
     if (found.value) page = Math.min(page, Math.max(0, Math.ceil(found.value.total / PAGE_SIZE) - 1));
   });
 
+  // An open message outlasts its place in the queue, but not the right to read it.
+  $effect(() => {
+    if (!found.value) opened = undefined;
+  });
+
   const columns: Column<Row>[] = $derived([
     { id: 'position', label: t('messages.browse.position'), cell: position },
     { id: 'key', label: t('build.routingKey'), cell: key, mono: true },

@@ -71,4 +71,12 @@ test('an open message goes from the screen with the permission to read it', asyn
   await warren.api('PUT', '/api/permissions/%2F/guest', { configure: '.*', write: '.*', read: '^$' });
   await expect(page.getByText('You may not read this message.')).toBeVisible();
   await expect(page.getByText('for readers only')).toHaveCount(0);
+
+  await warren.api('PUT', '/api/permissions/%2F/guest', { configure: '.*', write: '.*', read: '.*' });
+  await page.goto(`${warren.httpUrl}/#/manage/queues/%2F/q`);
+  await button(page, 'Browse').click();
+  await button(page, 'for readers only').click();
+  await expect(dialog(page).getByText('for readers only')).toHaveCount(2);
+  await warren.api('PUT', '/api/permissions/%2F/guest', { configure: '.*', write: '.*', read: '^$' });
+  await expect(page.getByText('for readers only')).toHaveCount(0);
 });
