@@ -205,14 +205,16 @@ class ModelRun {
   async fillDisk() {
     const { core, vhost } = this.broker;
     this.disk.fill();
+    // Dead letters wait for a log that is far behind, and so does any count of their queue.
+    const relief = setInterval(() => vhost.congested && (this.disk.capacity = Infinity), 20).unref();
     for (let left = 4; left > 0; left--) {
       for (const name of ['take', 'settle']) {
         await this[name]();
         await vhost.messages.maintain();
-        if (vhost.congested) this.disk.capacity = Infinity;
         await this.#caughtUp();
       }
     }
+    clearInterval(relief);
     this.disk.capacity = Infinity;
     await vhost.synced();
     await core.alarms.check();
