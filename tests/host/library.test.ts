@@ -1,4 +1,5 @@
 import { readdirSync } from 'node:fs';
+import { cachedDataVersionTag } from 'node:v8';
 import { connect } from 'amqplib';
 import { expect, onTestFinished, test } from 'vitest';
 import { startBroker } from '../../main/library/index.ts';
