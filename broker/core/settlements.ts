@@ -3,6 +3,7 @@ import type { Queue, Verdict } from './queue.ts';
 
 /** How many deliveries are ended before other clients get a turn. */
 const ENTRIES_PER_TURN = 10_000;
+const SLOW_LOG_WAIT_MS = 2;
 
 function dispatchFor(entries: readonly Entry[]): void {
   let last: Queue | undefined;
@@ -33,14 +34,15 @@ export class BulkSettlement {
     if (this.#queues.size === 0) return;
     const queues = [...this.#queues];
     const { vhost } = queues[0] as Queue;
-    const blocked = most < Infinity && this.#done > 0 && vhost.deadLetters.congested;
+    // Its queues must go on delivering on a full disk, since that is what makes room there.
+    const blocked = most < Infinity && this.#done > 0 && vhost.deadLetters.congested && !vhost.broker.store.failing;
     const slice = this.#entries.slice(this.#done, (this.#done += blocked ? 0 : most));
     for (const entry of slice) entry.queue?.settleOne(entry, this.#verdict);
     if (this.#done < this.#entries.length) {
       vhost.unfinished.add(this.#finish);
-      // Acks are what makes room on a full disk, so only dead letters wait for the log.
-      if (blocked) vhost.whenLogHasRoom(() => this.advance(most));
-      else setImmediate(() => vhost.broker.guard(() => this.advance(most)));
+      const goOn = (): void => vhost.broker.guard(() => this.advance(most));
+      if (blocked && vhost.messages.congested) setTimeout(goOn, SLOW_LOG_WAIT_MS);
+      else setImmediate(goOn);
       return;
     }
     vhost.unfinished.delete(this.#finish);

@@ -195,3 +195,22 @@ test('a stop on a full disk says what that means', async () => {
   disk.contested = true;
   await expect(broker.stop()).rejects.toThrow('is full, so the last changes were not saved');
 });
+
+test('a queue goes on delivering while a mass of its dead letters waits for a full disk', async () => {
+  const { broker, disk, publish, eventually } = await start();
+  const channel = await broker.channel();
+  await channel.assertQueue('dead');
+  await channel.assertQueue('q', { deadLetterExchange: '', deadLetterRoutingKey: 'dead' });
+  const [rejected, left] = [25_000, 100];
+  for (const n of upTo(rejected + left)) publish('q', bodyOf(n, 1000));
+  await broker.vhost.synced();
+  const queue = broker.vhost.queue('q');
+  const held = upTo(rejected).map(() => queue.get(false));
+  disk.fill();
+  disk.contested = true;
+  settle(held, 'reject');
+  const got = await collect(channel, 'q', { noAck: true });
+  await eventually(() => [got.length, queue.unacked]).toEqual([left, 0]);
+  Object.assign(disk, { capacity: 2 ** 40, contested: false });
+  await eventually(() => broker.vhost.queue('dead').ready).toBe(rejected);
+});
