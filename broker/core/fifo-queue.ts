@@ -77,7 +77,7 @@ export class FifoQueue extends Queue {
 
   override dispatch(): void {
     // Requeued messages may have overfilled it. A classic queue drops them before it delivers, a quorum queue after.
-    const trimsLast = this.type === 'quorum' && this.settings.limited;
+    const trimsLast = this.settings.limited && this.type === 'quorum';
     if (!trimsLast && (this.#timer ?? this.settings.limited)) this.enforce();
     super.dispatch();
     if (trimsLast && !this.awaitsTurn && this.settling.size === 0) this.enforce();

@@ -139,7 +139,8 @@ export function queueTypeOf(queue: Resource, args: Table): QueueType {
   );
   const problem = field && unknown(field, args);
   if (problem) throw invalid(queue, 'x-queue-type', `: ${problem}`);
-  return (textOf(field) ?? 'classic') as QueueType;
+  // The constant and not the client's text, which V8 would compare letter by letter for every message.
+  return QUEUE_TYPES.find((known) => known === textOf(field)) ?? 'classic';
 }
 
 export function checkQueueArguments(queue: Resource, type: QueueType, args: Table): void {
