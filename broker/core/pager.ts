@@ -5,6 +5,8 @@ import type { LogSource, Spilled, SpillStore } from './store.ts';
 
 /** How much of all backlogs together stays in memory, so that a short burst never touches the disk. */
 export const RESIDENT_BYTES = 12 * 2 ** 20;
+/** The queues of a fanout read the same spilled messages at about the same time, so this much of them is kept. */
+const REREAD_BYTES = 4 * 2 ** 20;
 export const LARGEST_PAGE_BYTES = 256 * 1024;
 /** With less than this above the disk alarm, the spill is kept for what no log holds. */
 const SCARCE_BYTES = 256 * 2 ** 20;
@@ -39,6 +41,9 @@ export class Pager {
   readonly #spill: SpillStore;
   /** Those that are in memory only because the disk refused them. */
   readonly #refused = new Set<Block>();
+  /** Spilled blocks that were read lately and that other queues hold too, oldest first. */
+  readonly #reread = new Map<Block, PooledLoan>();
+  #rereadBytes = 0;
   /** The queues that a message goes to get it one after another. */
   #last: { message: Message; block: Block } | undefined;
   #copied: Message | undefined;
@@ -84,16 +89,19 @@ export class Pager {
 
   /** The caller holds what it returns. */
   load(block: Block): PooledLoan {
-    if (block.loan) return block.loan.hold();
+    const resident = block.loan ?? this.#reread.get(block);
+    if (resident) return resident.hold();
     const loan = this.pool.lend(block.size);
     loan.writer.reserve(block.size);
     block.spilled?.read(loan.writer.view());
+    if (block.holders > 1 && block.size < LARGE_MESSAGE_BYTES) this.#keepForRereading(block, loan);
     return loan;
   }
 
   drop(block: Block): void {
     if (--block.holders > 0) return;
     if (this.#last?.block === block) this.#last = undefined;
+    this.#stopRereading(block);
     if (block.spilled) block.spilled.remove();
     else this.#free(block);
   }
@@ -111,6 +119,23 @@ export class Pager {
   /** Has every list give up the pages that it is writing and reading, which in very many queues add up to an alarm. */
   shed(): Promise<void> {
     return paced([...this.lists], (list) => list.shed());
+  }
+
+  #keepForRereading(block: Block, loan: PooledLoan): void {
+    this.#reread.set(block, loan.hold());
+    this.#rereadBytes += block.size;
+    for (const oldest of this.#reread.keys()) {
+      if (this.#rereadBytes <= REREAD_BYTES) break;
+      this.#stopRereading(oldest);
+    }
+  }
+
+  #stopRereading(block: Block): void {
+    const loan = this.#reread.get(block);
+    if (!loan) return;
+    this.#reread.delete(block);
+    this.#rereadBytes -= block.size;
+    loan.release();
   }
 
   #packed(message: Message): PooledLoan {

@@ -1,5 +1,5 @@
 import type { BufferPool, LogReader, Message, PooledLoan } from '../core/index.ts';
-import { holderOf } from './chunks.ts';
+import { type Chunk, holderOf } from './chunks.ts';
 import { MessageFinder } from './log-format.ts';
 import type { LogContents } from './log-recovery.ts';
 
@@ -17,6 +17,8 @@ export class ChunkReader implements LogReader {
   readonly #pool: BufferPool;
   #loaded: Loaded | undefined;
   #lastId = 0;
+  /** The chunk that was loaded last, and how far it then went. */
+  #reached: { chunk: Chunk; lastId: number; end: number } | undefined;
 
   constructor(log: LogContents, pool: BufferPool) {
     this.#log = log;
@@ -26,7 +28,8 @@ export class ChunkReader implements LogReader {
   read(id: number): Message {
     let loaded = this.#loaded;
     let message = loaded && id <= loaded.lastId ? loaded.finder.find(id, loaded.loan) : undefined;
-    if (!loaded || !message) {
+    // The second time it is the whole chunk, since a copy may share a message that came before what is new.
+    for (let tries = 0; !loaded || (!message && tries < 2); tries++) {
       loaded = this.#load(id);
       message = loaded.finder.find(id, loaded.loan);
     }
@@ -46,7 +49,12 @@ export class ChunkReader implements LogReader {
   #load(id: number): Loaded {
     this.release();
     const segment = holderOf(this.#log.segments, id);
-    const { lastId, start, end } = segment.chunks.of(id);
+    const chunk = segment.chunks.of(id);
+    const { lastId, end } = chunk;
+    const reached = this.#reached;
+    // A stream's consumer that keeps up would otherwise go through the newest chunk again for every message.
+    const start = reached?.chunk === chunk && id > reached.lastId && end > reached.end ? reached.end : chunk.start;
+    this.#reached = { chunk, lastId, end };
     const loan = this.#pool.lend(end - start);
     loan.writer.reserve(end - start);
     const bytes = loan.writer.view();
