@@ -1,7 +1,10 @@
-import type { Snippet } from '#broker/contract';
+import { PASSWORD_PLACEHOLDER, type Snippet } from '#broker/contract';
 import { QUEUE, quote, type Target } from './target.ts';
 
-export function cSnippet({ url, tls }: Target): Snippet {
+export function cSnippet({ endpoint, tls }: Target): Snippet {
+  // The parts are given one by one, because amqp_parse_url refuses a name outside ASCII where char is signed.
+  const port = tls ? endpoint.ports.amqps : endpoint.ports.amqp;
+  const login = [endpoint.username, endpoint.password ?? PASSWORD_PLACEHOLDER].map(quote).join(', ');
   const socket = tls
     ? `amqp_socket_t *socket = amqp_ssl_socket_new(connection);
   check(amqp_ssl_socket_set_cacert(socket, ${quote(tls.caFile)}) == AMQP_STATUS_OK, "Reading the CA");`
@@ -23,15 +26,11 @@ static void check_reply(amqp_rpc_reply_t reply, const char *step) {
 }
 
 int main(void) {
-  char url[] = ${quote(url)};
-  struct amqp_connection_info to;
-  check(amqp_parse_url(url, &to) == AMQP_STATUS_OK, "Reading the URL");
-
   amqp_connection_state_t connection = amqp_new_connection();
   ${socket}
-  check(amqp_socket_open(socket, to.host, to.port) == AMQP_STATUS_OK, "Connecting");
-  check_reply(amqp_login(connection, to.vhost, 0, AMQP_DEFAULT_FRAME_SIZE, 0,
-                         AMQP_SASL_METHOD_PLAIN, to.user, to.password), "Logging in");
+  check(amqp_socket_open(socket, ${quote(endpoint.host)}, ${port}) == AMQP_STATUS_OK, "Connecting");
+  check_reply(amqp_login(connection, ${quote(endpoint.vhost)}, 0, AMQP_DEFAULT_FRAME_SIZE, 0,
+                         AMQP_SASL_METHOD_PLAIN, ${login}), "Logging in");
   amqp_channel_open(connection, 1);
 
   amqp_bytes_t queue = amqp_cstring_bytes("${QUEUE}");
