@@ -15,6 +15,7 @@ export const TAKEAWAY_CODES = [
   'void-value',
   'altered-value',
   'classic-queue',
+  'tied-policies',
   'hash-exchange',
   'local-random-exchange',
   'exclusive-queue',
@@ -25,7 +26,7 @@ export type TakeawayCode = (typeof TAKEAWAY_CODES)[number];
 /** Those of the severity `note`, for which there is no change to offer. */
 export type TakeawayNote = Extract<
   TakeawayCode,
-  'altered-value' | `${'hash' | 'local-random'}-exchange` | `${'exclusive' | 'server-named'}-queue`
+  'altered-value' | 'tied-policies' | `${'hash' | 'local-random'}-exchange` | `${'exclusive' | 'server-named'}-queue`
 >;
 
 /** Something in a vhost that RabbitMQ 4.3 treats differently. */

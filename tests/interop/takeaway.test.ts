@@ -126,6 +126,7 @@ describe.each(RABBITMQS)('exported to %s', (name) => {
     const tied = ['zeta', 'alpha', 'mid'].map((tie) => policy(tie, '.', { 'max-length': 5 }));
     const definitions = { queues: [queue('old', { 'x-queue-type': 'classic' })], policies: tied };
     const vhost = await vhostWith(definitions, { default_queue_type: 'quorum', description: 'kept' });
+    expect((await concerns(vhost))['tied-policies']).toEqual(['alpha']);
     const ask = await load(vhost, []);
     await expectSamePolicies(vhost);
     await ask('PUT', `queues/${vhost}/new`, { durable: true });

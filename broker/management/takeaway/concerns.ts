@@ -3,6 +3,7 @@ import {
   hasTooManyHashes,
   inPcre,
   isRefusedByPcre,
+  type PolicyKind,
   QUEUE_ARGUMENTS,
   type Vhost,
   withFewestHashes,
@@ -53,6 +54,11 @@ function withoutVoids<D extends Declaration>(item: D): D[] {
 const hasVoid = (item: Declaration): boolean => holdsVoid(item.arguments);
 const isAltered = (item: Declaration): boolean => (Object.values(item.arguments) as Json[]).some(isAlteredByRabbit);
 const hasLocator = ({ definition }: Item<'policies'>): boolean => 'queue-master-locator' in definition;
+
+const isRaised =
+  (kind: PolicyKind) =>
+  ({ name, priority }: Item<'policies'>, { vhost }: Surroundings): boolean =>
+    priority !== vhost.policies.of(kind).get(name)?.priority;
 
 function isOverHashed({ source, routing_key: key }: Item<'bindings'>, { vhost }: Surroundings): boolean {
   return hasTooManyHashes(key) && vhost.exchanges.get(source)?.routingType === 'topic';
@@ -129,6 +135,8 @@ const RULES: Rule[] = [
   rule('classic-queue', 'advice', 'queues', couldBeQuorum, (queue) => [
     { ...queue, type: 'quorum', arguments: { ...queue.arguments, 'x-queue-type': 'quorum' } },
   ]),
+  rule('tied-policies', 'note', 'policies', isRaised('policy')),
+  rule('tied-policies', 'note', 'operatorPolicies', isRaised('operator-policy')),
   rule('hash-exchange', 'note', 'exchanges', ({ type }) => type === 'x-consistent-hash'),
   rule('local-random-exchange', 'note', 'exchanges', ({ type }) => type === 'x-local-random'),
 ];

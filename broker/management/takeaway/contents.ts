@@ -3,6 +3,7 @@ import type { User, Vhost } from '../../core/index.ts';
 import { contentsOf, type VhostContents } from '../definitions/export.ts';
 import { permissionsOf, topicPermissionsOf } from '../permissions.ts';
 import { policiesOf } from '../policies.ts';
+import { withoutTies } from './ties.ts';
 
 /** The administrator that every export comes with. */
 export const USERNAME = 'warren-admin';
@@ -28,9 +29,9 @@ export async function gather(vhost: Vhost): Promise<Contents> {
   return {
     permissions: usersOf(vhost).flatMap(permissionsOf).filter(isHere),
     topic_permissions: usersOf(vhost).flatMap(topicPermissionsOf).filter(isHere),
-    operatorPolicies: policiesOf(vhost, 'operator-policy'),
+    operatorPolicies: withoutTies(vhost, 'operator-policy', policiesOf(vhost, 'operator-policy')),
     limits: Object.entries(vhost.options.limits).map(([name, value]) => ({ name, value })),
-    policies,
+    policies: withoutTies(vhost, 'policy', policies),
     exchanges,
     queues,
     bindings,

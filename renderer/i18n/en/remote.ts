@@ -33,6 +33,8 @@ export const remote = {
       'altered-value':
         'A definitions file has no decimal, bytes, float or timestamp, so RabbitMQ gets these arguments as numbers or text. A binding on one of them may stop matching: declare it from your program.',
       'classic-queue': 'A classic queue lives on one node, and is unavailable while that node is down.',
+      'tied-policies':
+        'RabbitMQ gives a tie between policies to any one. The export raises these priorities, so that each queue and exchange keeps its policy.',
       'hash-exchange': 'The consistent-hash exchange is a plugin. The export turns it on.',
       'local-random-exchange':
         'In a cluster this exchange routes only to queues on the publisher’s node. Give every node a queue, with a consumer.',

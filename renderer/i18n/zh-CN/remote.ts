@@ -76,6 +76,8 @@ export const remote: Catalogue['remote'] = {
       'altered-value':
         '定义文件无法表示定点数、字节、单精度浮点数和时间戳，这些参数到了 RabbitMQ 会变成数字或文本。按这些值匹配的绑定可能不再生效，请在程序里声明它们。',
       'classic-queue': '经典队列只存在于一个节点上，该节点宕机期间它就不可用。',
+      'tied-policies':
+        '优先级相同时，RabbitMQ 会任选一条策略。导出时会调高这些策略的优先级，让每个队列和交换机仍用原来的策略。',
       'hash-exchange': '一致性哈希交换机是一个插件，导出的配置会启用它。',
       'local-random-exchange': '在集群中，这种交换机只路由到发布者所连节点上的队列。请让每个节点都有队列和消费者。',
       'server-named-queue': '由 Broker 命名的队列无法导入，所以它和它的绑定都不会导出。',
