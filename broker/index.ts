@@ -1,11 +1,11 @@
-import { AmqpServer } from './amqp/index.ts';
+import { AmqpServer } from './protocols/amqp091/index.ts';
 import type { Finding } from './contract/index.ts';
 import { Broker, type Collect, putGlobalParameter, type Log, type Settings } from './core/index.ts';
 import { createInsight, type Insight } from './insight/index.ts';
 import { openStore } from './storage/index.ts';
 import type { TlsTerminator } from './tls/terminator.ts';
 
-export { isLoopback } from './amqp/index.ts';
+export { isLoopback } from './protocols/amqp091/index.ts';
 export { FULL_PERMISSION, hashPassword } from './core/index.ts';
 export type { ApiEnv, Broker, Collect, Log, Settings as BrokerSettings, User } from './core/index.ts';
 export { defaultSettings, Pattern } from './core/index.ts';

@@ -1,6 +1,6 @@
 import { createServer } from 'node:net';
 import { expect, onTestFinished } from 'vitest';
-import { AmqpServer } from '../../broker/amqp/index.ts';
+import { AmqpServer } from '../../broker/protocols/amqp091/index.ts';
 import { Listener } from '../../broker/listener.ts';
 import { test } from '../support/broker.ts';
 import { rawClient } from '../support/raw-client.ts';

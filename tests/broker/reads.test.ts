@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { connect } from 'amqplib';
 import { expect, onTestFinished, vi } from 'vitest';
-import { AmqpServer } from '../../broker/amqp/index.ts';
+import { AmqpServer } from '../../broker/protocols/amqp091/index.ts';
 import { collect, test } from '../support/broker.ts';
 
 const runtime = vi.hoisted(() => ({ alter: (options) => options, made: 0 }));

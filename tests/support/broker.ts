@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import amqplib from 'amqplib';
 import { test as base, expect } from 'vitest';
-import { AmqpServer } from '../../broker/amqp/index.ts';
+import { AmqpServer } from '../../broker/protocols/amqp091/index.ts';
 import { Broker } from '../../broker/core/index.ts';
 import { openStore } from '../../broker/storage/index.ts';
 import { processCollector } from '../../main/host/collector.ts';

@@ -1,6 +1,6 @@
 // A broker with tiny log files that sends itself SIGKILL at a chosen disk operation of its recovery or of a compaction.
 import { createServer } from 'node:net';
-import { AmqpServer } from '../../broker/amqp/index.ts';
+import { AmqpServer } from '../../broker/protocols/amqp091/index.ts';
 import { Broker } from '../../broker/core/index.ts';
 import { realDisk } from '../../broker/storage/disk.ts';
 import { openStore } from '../../broker/storage/index.ts';

@@ -6,8 +6,8 @@ import {
   type Queue,
   readableQueue,
   REPLY_TO,
-} from '../core/index.ts';
-import { AmqpError, type Method } from '../protocol/index.ts';
+} from '../../core/index.ts';
+import { AmqpError, type Method } from '../../protocol/index.ts';
 import type { Channel } from './channel.ts';
 import type { Handlers } from './handlers.ts';
 

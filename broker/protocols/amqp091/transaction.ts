@@ -10,8 +10,8 @@ import {
   type Route,
   STORED,
   type Verdict,
-} from '../core/index.ts';
-import { AmqpError } from '../protocol/index.ts';
+} from '../../core/index.ts';
+import { AmqpError } from '../../protocol/index.ts';
 import type { Channel } from './channel.ts';
 
 /** Its messages are paged out like a backlog, but their routes stay in memory, so it is bounded. */

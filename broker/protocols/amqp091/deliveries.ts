@@ -1,5 +1,13 @@
-import { type Consumer, type Entry, FifoQueue, type Message, type Queue, settle, type Verdict } from '../core/index.ts';
-import { AmqpError, ByteWriter, copyWords, FRAME_METHOD, methodId, reserveFrame } from '../protocol/index.ts';
+import {
+  type Consumer,
+  type Entry,
+  FifoQueue,
+  type Message,
+  type Queue,
+  settle,
+  type Verdict,
+} from '../../core/index.ts';
+import { AmqpError, ByteWriter, copyWords, FRAME_METHOD, methodId, reserveFrame } from '../../protocol/index.ts';
 import type { Channel } from './channel.ts';
 import { Unacked } from './unacked.ts';
 import { Waitlist } from './waitlist.ts';

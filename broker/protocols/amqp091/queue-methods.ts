@@ -10,8 +10,8 @@ import {
   type Queue,
   REPLY_TO,
   unbind,
-} from '../core/index.ts';
-import type { Method } from '../protocol/index.ts';
+} from '../../core/index.ts';
+import type { Method } from '../../protocol/index.ts';
 import type { Channel } from './channel.ts';
 import type { Handlers } from './handlers.ts';
 

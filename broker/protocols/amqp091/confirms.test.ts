@@ -1,7 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';
-import { REFUSED, STORED } from '../core/index.ts';
+import { REFUSED, STORED } from '../../core/index.ts';
 import { Confirms } from './confirms.ts';
 
 function heapBytes() {

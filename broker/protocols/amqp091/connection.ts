@@ -1,5 +1,15 @@
 import type { Socket } from 'node:net';
-import type { Broker, CloseCause, ConnectionView, Endpoints, Queue, Tap, Terms, User, Vhost } from '../core/index.ts';
+import type {
+  Broker,
+  CloseCause,
+  ConnectionView,
+  Endpoints,
+  Queue,
+  Tap,
+  Terms,
+  User,
+  Vhost,
+} from '../../core/index.ts';
 import {
   AmqpError,
   decodeMethod,
@@ -10,7 +20,7 @@ import {
   type Method,
   METHODS,
   MIN_FRAME_MAX,
-} from '../protocol/index.ts';
+} from '../../protocol/index.ts';
 import { ChannelSet, isPublish } from './channel-set.ts';
 import type { Channel } from './channel.ts';
 import type { Confirms } from './confirms.ts';

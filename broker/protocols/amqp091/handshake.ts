@@ -1,4 +1,4 @@
-import { type Broker, mayEnter, RABBITMQ_VERSION, type Terms, type User, type Vhost } from '../core/index.ts';
+import { type Broker, mayEnter, RABBITMQ_VERSION, type Terms, type User, type Vhost } from '../../core/index.ts';
 import {
   AmqpError,
   ByteReader,
@@ -11,7 +11,7 @@ import {
   tableFromJson,
   type Text,
   writeMethodFrame,
-} from '../protocol/index.ts';
+} from '../../protocol/index.ts';
 
 const CAPABILITIES = [
   'publisher_confirms',

@@ -5,8 +5,8 @@ import {
   deleteExchange,
   inspectExchange,
   unbind,
-} from '../core/index.ts';
-import type { Method } from '../protocol/index.ts';
+} from '../../core/index.ts';
+import type { Method } from '../../protocol/index.ts';
 import type { Handlers } from './handlers.ts';
 
 function bindingOf(method: Method<'exchange.bind' | 'exchange.unbind'>): BindingDeclaration {

@@ -1,4 +1,4 @@
-import { checkRoomForChannel, type CloseCause, type Message, type Vhost } from '../core/index.ts';
+import { checkRoomForChannel, type CloseCause, type Message, type Vhost } from '../../core/index.ts';
 import {
   AmqpError,
   decodeMethod,
@@ -8,7 +8,7 @@ import {
   type Method,
   methodId,
   u32At,
-} from '../protocol/index.ts';
+} from '../../protocol/index.ts';
 import { unexpectedFrame } from './assembler.ts';
 import { handleMethod } from './channel-methods.ts';
 import { Channel, closeChannels } from './channel.ts';

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { Socket } from 'node:net';
-import { type Broker, clusterName, SHUTDOWN_REASON } from '../core/index.ts';
+import { type Broker, clusterName, SHUTDOWN_REASON } from '../../core/index.ts';
 import { Connection } from './connection.ts';
 import { startFrame } from './handshake.ts';
 import { TICK_MS } from './liveness.ts';

@@ -1,4 +1,4 @@
-import { REFUSED, STORED } from '../core/index.ts';
+import { REFUSED, STORED } from '../../core/index.ts';
 import type { Channel } from './channel.ts';
 
 /** Up to this many publishes at a time are answered frame for frame as RabbitMQ would. More are a stream. */

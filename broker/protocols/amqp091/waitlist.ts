@@ -1,4 +1,4 @@
-import type { Consumer, Queue } from '../core/index.ts';
+import type { Consumer, Queue } from '../../core/index.ts';
 
 /** Consumers that wait for room which they share: a channel's prefetch, or a socket. Their queues take turns at it. */
 export class Waitlist {

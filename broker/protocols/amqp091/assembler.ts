@@ -1,4 +1,4 @@
-import { type Loan, Message, PACKED_PREFIX_BYTES, type PooledLoan, type Publisher } from '../core/index.ts';
+import { type Loan, Message, PACKED_PREFIX_BYTES, type PooledLoan, type Publisher } from '../../core/index.ts';
 import {
   AmqpError,
   BASIC_CLASS,
@@ -7,7 +7,7 @@ import {
   CONTENT_PREFIX_BYTES,
   decodeMethod,
   type Method,
-} from '../protocol/index.ts';
+} from '../../protocol/index.ts';
 
 /** The class, the method and a reserved field come before a publish's address, and its flags after. */
 const ADDRESS_OFFSET = 6;
