@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { policyRequestSchema } from './management-requests.ts';
+import { policyRequestSchema } from './management/requests.ts';
 import { nameSchema, tableSchema } from './values.ts';
 
 const name = nameSchema.min(1, 'must not be empty');

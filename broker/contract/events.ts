@@ -1,4 +1,4 @@
-import type { Finding } from './findings.ts';
+import type { Finding } from './coach/findings.ts';
 import type {
   BindingView,
   ClientView,

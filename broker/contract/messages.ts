@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Discard, MessageEvent, MessageSummary, Route } from './events.ts';
 import type { Explanation } from './explanation.ts';
-import { propertiesSchema } from './management-requests.ts';
+import { propertiesSchema } from './management/requests.ts';
 import { bodyProblem, nameSchema, tableSchema, type Json, type TypedField } from './values.ts';
 
 /** `held` is delivered and not yet acked; `consumed` is delivered under auto-ack; `retained` is a dead letter that cannot leave its queue yet. */

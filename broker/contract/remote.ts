@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { LeftOut } from './management-import.ts';
-import type { ApiNode } from './management.ts';
+import type { LeftOut } from './management/import.ts';
+import type { ApiNode } from './management/resources.ts';
 import type { RemoteProblem } from './words/remote.ts';
 
 /*

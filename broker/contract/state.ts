@@ -1,5 +1,5 @@
 import type { CountsEvent, FeedEvent, MessageEvent, Route } from './events.ts';
-import type { Finding } from './findings.ts';
+import type { Finding } from './coach/findings.ts';
 import {
   HELD_LIMIT,
   type BindingView,

@@ -1,5 +1,5 @@
 import type { Faults } from './faults.ts';
-import type { Finding } from './findings.ts';
+import type { Finding } from './coach/findings.ts';
 import type { Json } from './values.ts';
 
 /*

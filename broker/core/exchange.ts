@@ -1,4 +1,4 @@
-import { EXCHANGE_TYPES, ROUTING_TYPES } from '../contract/management-arguments.ts';
+import { EXCHANGE_TYPES, ROUTING_TYPES } from '../contract/management/arguments.ts';
 import { AmqpError, EMPTY_TABLE, type Table, tableKey, textOf } from '../protocol/index.ts';
 import { createMatcher, type Matcher, type RoutingType } from '../routing/index.ts';
 import { DelayLine } from './delay-line.ts';

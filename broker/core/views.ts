@@ -1,4 +1,4 @@
-import type { ChurnStat } from '../contract/management.ts';
+import type { ChurnStat } from '../contract/management/resources.ts';
 import type { Table } from '../protocol/index.ts';
 import type { Consumer } from './consumer.ts';
 import type { Entry } from './entry.ts';

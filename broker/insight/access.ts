@@ -1,7 +1,7 @@
 import type { ClientView, Finding } from '../contract/index.ts';
 import { ApiError } from '../contract/request.ts';
 import { FULL_PERMISSION, isAllowed, mayEnter, type ResourceKind, type User } from '../core/index.ts';
-import type { MessageRecord } from './messages/record.ts';
+import type { MessageRecord } from './history/record.ts';
 
 /*
  * As in RabbitMQ's management API, whoever has permissions in a vhost sees what is declared there. Messages need the

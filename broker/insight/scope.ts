@@ -1,10 +1,10 @@
 import type { EventBody, VhostControls, VhostCounts } from '../contract/index.ts';
 import type { Broker, Vhost } from '../core/index.ts';
-import { HistoryBudget } from './messages/history-budget.ts';
-import { History } from './messages/history.ts';
-import type { MessageRecord } from './messages/record.ts';
-import { type IdSequence, TraceIds } from './messages/trace-ids.ts';
-import { Sampler } from './sampler.ts';
+import { HistoryBudget } from './history/history-budget.ts';
+import { History } from './history/history.ts';
+import type { MessageRecord } from './history/record.ts';
+import { type IdSequence, TraceIds } from './history/trace-ids.ts';
+import { Sampler } from './history/sampler.ts';
 
 /** What insight keeps for one vhost. It lasts through the vhost's restarts, and goes when the vhost is deleted. */
 export class Scope {

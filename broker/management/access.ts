@@ -2,8 +2,8 @@ import { createMiddleware } from 'hono/factory';
 import type { MiddlewareHandler } from 'hono';
 import { ApiError } from '../contract/index.ts';
 import { type Actor, type ApiEnv, type Broker, mayEnter, type User, type Vhost } from '../core/index.ts';
-import { found, NamedError, notFound } from './errors.ts';
-import { byName } from './order.ts';
+import { found, NamedError, notFound } from './replies/errors.ts';
+import { byName } from './replies/order.ts';
 import type { Call } from './services.ts';
 
 /** The tags that give each role, and RabbitMQ's words for a user without any of them. */

@@ -1,6 +1,6 @@
 import type { Context, Hono } from 'hono';
 import type { ApiEnv, Broker, Churn } from '../core/index.ts';
-import type { Statistics } from './statistics.ts';
+import type { Statistics } from './statistics/statistics.ts';
 
 export type Routes = Hono<ApiEnv>;
 export type Call = Context<ApiEnv>;

@@ -1,4 +1,4 @@
-import type { ROUTING_TYPES } from '../contract/management-arguments.ts';
+import type { ROUTING_TYPES } from '../contract/management/arguments.ts';
 import type { Table } from '../protocol/index.ts';
 import { ConsistentHashMatcher } from './consistent-hash.ts';
 import { DirectMatcher } from './direct.ts';

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { TraceIds } from '../../broker/insight/messages/trace-ids.ts';
+import { TraceIds } from '../../broker/insight/history/trace-ids.ts';
 import { serveWarren } from '../support/serve.ts';
 import { test as withBroker } from './support.ts';
 

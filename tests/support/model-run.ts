@@ -5,7 +5,7 @@ import { changeSchema } from '../../broker/contract/edits.ts';
 import { RESIDENT_BYTES } from '../../broker/core/pager.ts';
 import { Planner } from '../../broker/core/topology/edits/planner.ts';
 import { createInsight } from '../../broker/insight/index.ts';
-import { moveMessages } from '../../broker/insight/messages/move.ts';
+import { moveMessages } from '../../broker/insight/queues/move.ts';
 import { startTestBroker } from './broker.ts';
 import { bytesUnder } from './files.ts';
 import { ModelQueue } from './model.ts';

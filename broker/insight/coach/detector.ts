@@ -1,7 +1,7 @@
 import type { Broker, ChannelView, ConnectionView, Observer, Vhost } from '../../core/index.ts';
 import type { AmqpError, Method, Rule } from '../../protocol/index.ts';
 import type { Clients } from '../clients.ts';
-import type { Listeners } from './detectors/wrong-port.ts';
+import type { Listeners } from './detectors/connections/wrong-port.ts';
 import type { Case, Findings, Report } from './findings.ts';
 import type { Habits } from './habits.ts';
 import type { Memory } from './memory.ts';

@@ -1,4 +1,4 @@
-import { englishFindingWords, kindOf } from '../../contract/finding-text.ts';
+import { englishFindingWords, kindOf } from '../../contract/coach/finding-text.ts';
 import type { Facts, Finding, FindingCode, FindingVariant, Hint } from '../../contract/index.ts';
 import type { Broker, Vhost } from '../../core/index.ts';
 import type { Client } from '../clients.ts';

@@ -3,7 +3,7 @@ import type { Broker, Observer } from '../../core/index.ts';
 import type { Clients } from '../clients.ts';
 import type { Detection, Tools } from './detector.ts';
 import { DETECTORS } from './detectors/index.ts';
-import { type ListenerMistake, type Listeners, reportListenerMistake } from './detectors/wrong-port.ts';
+import { type ListenerMistake, type Listeners, reportListenerMistake } from './detectors/connections/wrong-port.ts';
 import { type Case, type FindingListener, Findings, type Report } from './findings.ts';
 import { Habits } from './habits.ts';
 import { Memory } from './memory.ts';

@@ -1,7 +1,7 @@
 import type { EventBody, FeedEvent, FeedMessage, Finding, Prelude, Snapshot } from '../../contract/index.ts';
 import type { Broker, User } from '../../core/index.ts';
 import { mayView } from '../access.ts';
-import { Bucket } from '../bucket.ts';
+import { Bucket } from '../history/bucket.ts';
 import type { Clients } from '../clients.ts';
 import type { Scope, Scopes } from '../scope.ts';
 import { eventsFor, snapshotFor } from './filter.ts';

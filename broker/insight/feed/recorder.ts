@@ -2,7 +2,7 @@ import type { FeedEvent, Prelude, Snapshot } from '../../contract/index.ts';
 import { Past, weigh } from '../../contract/past.ts';
 import { snapshotOf, stateOf } from '../../contract/state.ts';
 import type { Vhost } from '../../core/index.ts';
-import { Bucket } from '../bucket.ts';
+import { Bucket } from '../history/bucket.ts';
 
 /** Minutes at human rates, and about a megabyte for a studio to load. */
 const MOST_EVENTS = 3000;

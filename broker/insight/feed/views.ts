@@ -2,7 +2,7 @@ import type { BindingView, ConsumerView, ExchangeView, QueueCounts, QueueView } 
 import { type Binding, type Consumer, type Exchange, type Queue, recordBinding } from '../../core/index.ts';
 import { tableToJson } from '../../protocol/index.ts';
 import type { Poller } from '../clients.ts';
-import type { History } from '../messages/history.ts';
+import type { History } from '../history/history.ts';
 
 const unlessInfinite = (limit: number): number | null => (limit === Infinity ? null : limit);
 

@@ -13,10 +13,10 @@ import {
 } from '../../contract/index.ts';
 import type { ApiEnv, User } from '../../core/index.ts';
 import { mayReadMessage, seesEverything } from '../access.ts';
-import type { MessageRecord } from '../messages/record.ts';
-import { republish } from '../messages/republish.ts';
-import { type Found, search } from '../messages/search.ts';
-import { traceStream } from '../messages/trace-stream.ts';
+import type { MessageRecord } from '../history/record.ts';
+import { republish } from '../history/republish.ts';
+import { type Found, search } from '../history/search.ts';
+import { traceStream } from '../history/trace-stream.ts';
 import type { Parts } from '../parts.ts';
 import type { Scope } from '../scope.ts';
 import { exchangeName, scopeIn } from './lookup.ts';

@@ -1,8 +1,8 @@
 import { Hono } from 'hono';
 import { ApiError, browseQuerySchema, moveSchema, parseBody, parseInput } from '../../contract/index.ts';
 import { type ApiEnv, checkAccess } from '../../core/index.ts';
-import { browseDelayed, browseQueue } from '../messages/browse.ts';
-import { moveMessages } from '../messages/move.ts';
+import { browseDelayed, browseQueue } from '../queues/browse.ts';
+import { moveMessages } from '../queues/move.ts';
 import type { Parts } from '../parts.ts';
 import { exchangeIn, scopeIn } from './lookup.ts';
 

@@ -11,14 +11,14 @@ import {
   pacedMap,
 } from '../../core/index.ts';
 import { tableToJson } from '../../protocol/index.ts';
-import { byName } from '../order.ts';
-import { PRODUCT_NAME } from '../overview.ts';
-import { jsonArray } from '../json.ts';
-import { type Parameter, parametersOf } from '../parameters.ts';
-import { permissionsOf, topicPermissionsOf } from '../permissions.ts';
-import { policiesOf } from '../policies.ts';
-import { userView } from '../users.ts';
-import { metadataOf } from '../vhosts.ts';
+import { byName } from '../replies/order.ts';
+import { PRODUCT_NAME } from '../node/overview.ts';
+import { jsonArray } from '../replies/json.ts';
+import { type Parameter, parametersOf } from '../topology/parameters.ts';
+import { permissionsOf, topicPermissionsOf } from '../users/permissions.ts';
+import { policiesOf } from '../topology/policies.ts';
+import { userView } from '../users/users.ts';
+import { metadataOf } from '../topology/vhosts.ts';
 
 /** The part of a definitions file that lives in vhosts. */
 export interface VhostContents {

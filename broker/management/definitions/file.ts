@@ -11,7 +11,7 @@ import {
 } from '../../contract/index.ts';
 import { paced } from '../../core/index.ts';
 import { AmqpError } from '../../protocol/index.ts';
-import { fieldOf } from '../columns.ts';
+import { fieldOf } from '../replies/columns.ts';
 
 const SECTIONS = Object.keys(DEFINITION_SCHEMAS);
 /** What RabbitMQ writes about the file itself. */

@@ -11,7 +11,7 @@ import {
   type User,
 } from '../../core/index.ts';
 import { hasRole } from '../access.ts';
-import { checkAdministratorRemains } from '../administrators.ts';
+import { checkAdministratorRemains } from '../users/administrators.ts';
 import { DefinitionsFile } from './file.ts';
 import {
   algorithmOf,

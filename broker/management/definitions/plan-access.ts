@@ -8,9 +8,9 @@ import {
   permissionPattern,
   type VhostOptions,
 } from '../../core/index.ts';
-import { checkLimits, hasLimits, VHOST_LIMITS } from '../limits.ts';
-import { userChanges } from '../users.ts';
-import { optionsOf } from '../vhosts.ts';
+import { checkLimits, hasLimits, VHOST_LIMITS } from '../users/limits.ts';
+import { userChanges } from '../users/users.ts';
+import { optionsOf } from '../topology/vhosts.ts';
 import type { Plan, VhostPlan } from './plan.ts';
 
 function optionsIn(item: Definition<'vhosts'>): Partial<VhostOptions> {

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Definition, limitsSchema, parseInput, policyRequestSchema } from '../../contract/index.ts';
 import { checkGlobalParameter, checkPolicy, isPolicyKey, type PolicyKind } from '../../core/index.ts';
-import { checkLimits, VHOST_LIMITS } from '../limits.ts';
-import { policyFrom } from '../policies.ts';
+import { checkLimits, VHOST_LIMITS } from '../users/limits.ts';
+import { policyFrom } from '../topology/policies.ts';
 import type { Plan } from './plan.ts';
 
 /** Keys that Warren lacks, such as those of mirroring and federation, are dropped and reported; the rest still apply. */

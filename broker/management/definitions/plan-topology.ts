@@ -1,4 +1,4 @@
-import { EXCHANGE_TYPES } from '../../contract/management-arguments.ts';
+import { EXCHANGE_TYPES } from '../../contract/management/arguments.ts';
 import { ApiError, type Definition } from '../../contract/index.ts';
 import {
   bindingIdentity,

@@ -1,6 +1,6 @@
 import { ApiError, describeLeftOut, describeTrimmed, type ImportReport } from '../../contract/index.ts';
 import { only, vhostOf } from '../access.ts';
-import { jsonResponse } from '../json.ts';
+import { jsonResponse } from '../replies/json.ts';
 import type { Call, Routes, Services } from '../services.ts';
 import { exportBroker, exportVhost } from './export.ts';
 import { importDefinitions } from './import.ts';

@@ -1,8 +1,8 @@
 import type { ApiPermission, ApiPolicy, ApiTopicPermission } from '../../contract/index.ts';
 import type { User, Vhost } from '../../core/index.ts';
 import { contentsOf, type VhostContents } from '../definitions/export.ts';
-import { permissionsOf, topicPermissionsOf } from '../permissions.ts';
-import { policiesOf } from '../policies.ts';
+import { permissionsOf, topicPermissionsOf } from '../users/permissions.ts';
+import { policiesOf } from '../topology/policies.ts';
 import { withoutTies } from './ties.ts';
 
 /** The administrator that every export comes with. */

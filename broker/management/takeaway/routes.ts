@@ -3,9 +3,9 @@ import { parseBody, parseJson, rabbitJson, type TakeawayCode, takeawaySchema } f
 import { FULL_PERMISSION, hashPassword, type Vhost } from '../../core/index.ts';
 import { only, vhostOf } from '../access.ts';
 import { definitionsJson, versionsOf, vhostDefinition } from '../definitions/export.ts';
-import { parametersFrom } from '../parameters.ts';
+import { parametersFrom } from '../topology/parameters.ts';
 import type { Routes, Services } from '../services.ts';
-import { userView } from '../users.ts';
+import { userView } from '../users/users.ts';
 import { concernsOf, withChanges } from './concerns.ts';
 import { type Contents, gather, USERNAME, usersOf } from './contents.ts';
 import { projectFiles } from './project.ts';

@@ -1,4 +1,9 @@
-import { apiPath, type ApiChannel, type ApiConnection, type ApiConsumer } from '../../../broker/contract/management.ts';
+import {
+  apiPath,
+  type ApiChannel,
+  type ApiConnection,
+  type ApiConsumer,
+} from '../../../broker/contract/management/resources.ts';
 import { CliError } from '../cli-error.ts';
 import { EXIT, type ManagementClient } from './client.ts';
 import type { CtlCommand } from './command.ts';

@@ -1,4 +1,4 @@
-import type { ApiUser } from '../../../broker/contract/management.ts';
+import type { ApiUser } from '../../../broker/contract/management/resources.ts';
 import { CliError } from '../cli-error.ts';
 import { EXIT, type ManagementClient } from './client.ts';
 import type { Output } from './output.ts';

@@ -5,8 +5,8 @@ import {
   describeTrimmed,
   type ImportReport,
   mayNarrowPermissions,
-} from '../../../broker/contract/management-import.ts';
-import { apiPath } from '../../../broker/contract/management.ts';
+} from '../../../broker/contract/management/import.ts';
+import { apiPath } from '../../../broker/contract/management/resources.ts';
 import { rabbitJson } from '../../../broker/fields/index.ts';
 import { CliError } from '../cli-error.ts';
 import { EXIT } from './client.ts';

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
-import { apiPath, type ApiListener, type ApiOverview } from '../../../broker/contract/management.ts';
+import { apiPath, type ApiListener, type ApiOverview } from '../../../broker/contract/management/resources.ts';
 import { CliError } from '../cli-error.ts';
 import { EXIT, type ManagementClient } from './client.ts';
 import type { CtlCommand } from './command.ts';

@@ -1,4 +1,4 @@
-import { apiPath } from '../../../broker/contract/management.ts';
+import { apiPath } from '../../../broker/contract/management/resources.ts';
 import { CliError } from '../cli-error.ts';
 import { EXIT, type ManagementClient } from './client.ts';
 import type { CtlCommand } from './command.ts';

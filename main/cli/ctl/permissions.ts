@@ -4,7 +4,7 @@ import {
   type ApiPermission,
   type ApiTopicPermission,
   type ApiVhost,
-} from '../../../broker/contract/management.ts';
+} from '../../../broker/contract/management/resources.ts';
 import { existingUser, type CtlCommand, type Invocation } from './command.ts';
 import { listCommand, same } from './listing.ts';
 

@@ -1,4 +1,4 @@
-import { apiPath, type ApiPolicy } from '../../../broker/contract/management.ts';
+import { apiPath, type ApiPolicy } from '../../../broker/contract/management/resources.ts';
 import { CliError } from '../cli-error.ts';
 import { EXIT } from './client.ts';
 import type { CtlCommand } from './command.ts';

@@ -1,4 +1,9 @@
-import { apiPath, type ApiBinding, type ApiExchange, type ApiQueue } from '../../../broker/contract/management.ts';
+import {
+  apiPath,
+  type ApiBinding,
+  type ApiExchange,
+  type ApiQueue,
+} from '../../../broker/contract/management/resources.ts';
 import { CliError } from '../cli-error.ts';
 import { EXIT } from './client.ts';
 import type { CtlCommand, Invocation } from './command.ts';

@@ -1,5 +1,5 @@
 import { text } from 'node:stream/consumers';
-import { apiPath, type ApiUser } from '../../../broker/contract/management.ts';
+import { apiPath, type ApiUser } from '../../../broker/contract/management/resources.ts';
 import { CliError } from '../cli-error.ts';
 import { EXIT } from './client.ts';
 import { existingUser, type CtlCommand } from './command.ts';

@@ -1,4 +1,4 @@
-import { apiPath, type ApiVhost } from '../../../broker/contract/management.ts';
+import { apiPath, type ApiVhost } from '../../../broker/contract/management/resources.ts';
 import { requireVhost, type CtlCommand } from './command.ts';
 import { listCommand, same } from './listing.ts';
 import { tagList } from './output.ts';

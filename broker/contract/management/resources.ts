@@ -1,0 +1,380 @@
+import { ApiError } from '../request.ts';
+import type { JsonFault } from '../../fields/index.ts';
+import type { Denial } from '../denial.ts';
+import type { RemoteProblem } from '../words/remote.ts';
+
+/** What RabbitMQ's management API answers under `/api`, in RabbitMQ's own field names. */
+
+export type Arguments = Record<string, unknown>;
+
+/** `samples`, newest first, come only when asked for with `lengths_age` or `msg_rates_age`. */
+export interface RateDetails {
+  rate: number;
+  samples?: { sample: number; timestamp: number }[];
+  avg?: number;
+  avg_rate?: number;
+}
+
+/** Each figure, with its change per second beside it as `NAME_details`. */
+export type Rated<Name extends string> = Record<Name, number> & Record<`${Name}_details`, RateDetails>;
+
+export type MessageStat =
+  | 'publish'
+  | 'publish_in'
+  | 'publish_out'
+  | 'confirm'
+  | 'return_unroutable'
+  | 'drop_unroutable'
+  | 'deliver'
+  | 'deliver_no_ack'
+  | 'get'
+  | 'get_no_ack'
+  | 'get_empty'
+  | 'deliver_get'
+  | 'redeliver'
+  | 'ack';
+export type MessageStats = Partial<Rated<MessageStat>>;
+export type QueueTotals = Rated<'messages' | 'messages_ready' | 'messages_unacknowledged'>;
+
+/** A list answers with this when the query has `page`; `page_size`, `name` and `use_regex` then apply too. */
+export interface Page<Item> {
+  items: Item[];
+  page: number;
+  page_size: number;
+  page_count: number;
+  item_count: number;
+  filtered_count: number;
+  total_count: number;
+}
+
+export interface ApiFailure {
+  error: string;
+  reason: string;
+  /** Warren's own, where an attached RabbitMQ is the cause. */
+  problem?: RemoteProblem;
+  /** Only below `/api/warren`. */
+  denial?: Denial;
+  jsonFault?: JsonFault;
+}
+
+export interface ApiListener {
+  node: string;
+  protocol: string;
+  ip_address: string;
+  port: number;
+  tls: boolean;
+}
+
+export interface Capability {
+  name: string;
+  description: string;
+  enabled: boolean;
+}
+
+export type ChurnStat =
+  `${'connection' | 'channel'}_${'created' | 'closed'}` | `queue_${'declared' | 'created' | 'deleted'}`;
+
+export interface ApiOverview {
+  product_name: string;
+  product_version: string;
+  rabbitmq_version: string;
+  management_version: string;
+  /** Empty, since there is no Erlang; some clients insist on the field. */
+  erlang_version: string;
+  erlang_full_version: string;
+  cluster_name: string;
+  cluster_tags: Arguments;
+  node_tags: Arguments;
+  node: string;
+  rates_mode: string;
+  disable_stats: boolean;
+  enable_queue_totals: boolean;
+  is_op_policy_updating_enabled: boolean;
+  statistics_db_event_queue: number;
+  default_queue_type: string;
+  exchange_types: Capability[];
+  churn_rates: Rated<ChurnStat>;
+  object_totals: Record<'connections' | 'channels' | 'exchanges' | 'queues' | 'consumers', number>;
+  queue_totals: QueueTotals;
+  message_stats: MessageStats;
+  listeners: ApiListener[];
+}
+
+export interface ApiNode extends Rated<ChurnStat | 'mem_used' | 'disk_free' | 'sockets_used'> {
+  name: string;
+  type: 'disc';
+  running: boolean;
+  os_pid: string;
+  uptime: number;
+  processors: number;
+  mem_calculation_strategy: string;
+  mem_limit: number;
+  mem_alarm: boolean;
+  disk_free_limit: number;
+  disk_free_alarm: boolean;
+  partitions: string[];
+  cluster_links: never[];
+  being_drained: boolean;
+  rabbitmq_version: string;
+  rates_mode: string;
+  enabled_plugins: string[];
+  exchange_types: Capability[];
+  auth_mechanisms: Capability[];
+  sockets_total: number;
+  fd_used: number;
+  fd_total: number;
+  erlang_version: string;
+  erlang_full_version: string;
+  applications: never[];
+  proc_used: number;
+  proc_total: number;
+  run_queue: number;
+}
+
+export interface ApiVhost extends QueueTotals {
+  name: string;
+  description: string;
+  tags: string[];
+  default_queue_type: string;
+  metadata: { description: string; tags: string[]; default_queue_type: string; protected_from_deletion?: boolean };
+  protected_from_deletion: boolean;
+  tracing: boolean;
+  cluster_state: Record<string, 'running'>;
+  message_stats: MessageStats;
+}
+
+export interface ApiExchange {
+  name: string;
+  vhost: string;
+  type: string;
+  durable: boolean;
+  auto_delete: boolean;
+  internal: boolean;
+  arguments: Arguments;
+  policy?: string;
+  message_stats: MessageStats;
+}
+
+export interface Peer {
+  name: string;
+  peer_host: string;
+  peer_port: number;
+}
+
+export interface ApiQueue extends QueueTotals {
+  name: string;
+  vhost: string;
+  node: string;
+  type: string;
+  state: string;
+  durable: boolean;
+  auto_delete: boolean;
+  exclusive: boolean;
+  internal: false;
+  internal_owner: false;
+  arguments: Arguments;
+  policy: string | null;
+  operator_policy: string | null;
+  effective_policy_definition: Arguments;
+  consumers: number;
+  /** 1 while some consumer could take a message, else 0. The second is its older name. */
+  consumer_capacity: number;
+  consumer_utilisation: number;
+  exclusive_consumer_tag: string | null;
+  single_active_consumer_tag: string | null;
+  message_bytes: number;
+  message_bytes_ready: number;
+  message_bytes_unacknowledged: number;
+  messages_persistent: number;
+  message_stats: MessageStats;
+  owner_pid_details?: Peer;
+  /** Quorum queues and streams only. */
+  leader?: string;
+  members?: string[];
+  online?: string[];
+  /** Quorum queues only. */
+  delivery_limit?: number | 'unlimited';
+  message_bytes_persistent?: number;
+  /** Dead letters that it keeps until their targets take them. They count among `messages` too. */
+  messages_dlx?: number;
+  message_bytes_dlx?: number;
+  /** Messages that wait out a quorum queue's retry delay. */
+  messages_delayed?: number;
+  /** Streams only. */
+  readers?: Record<string, number>;
+  /** Only when one queue is asked for. */
+  head_message_timestamp?: number | null;
+  incoming?: never[];
+  deliveries?: never[];
+  consumer_details?: ApiConsumer[];
+}
+
+export type DestinationType = 'queue' | 'exchange';
+
+export interface ApiBinding {
+  source: string;
+  vhost: string;
+  destination: string;
+  destination_type: DestinationType;
+  routing_key: string;
+  arguments: Arguments;
+  properties_key: string;
+}
+
+export interface ApiConnection extends Peer, Rated<'recv_oct' | 'send_oct'> {
+  vhost: string;
+  user: string;
+  user_who_performed_action: string;
+  node: string;
+  type: 'network';
+  protocol: string;
+  state: string;
+  host: string;
+  port: number;
+  ssl: boolean;
+  ssl_protocol: string | null;
+  ssl_cipher: string | null;
+  ssl_hash: null;
+  ssl_key_exchange: null;
+  peer_cert_subject: null;
+  peer_cert_issuer: null;
+  peer_cert_validity: null;
+  auth_mechanism: string;
+  channels: number;
+  channel_max: number;
+  frame_max: number;
+  /** The heartbeat, in seconds. */
+  timeout: number;
+  connected_at: number;
+  client_properties: Arguments;
+  user_provided_name?: string;
+  /** Warren's own field: the client's chosen name, else its library and port. */
+  client_name: string;
+}
+
+export interface ApiChannel {
+  name: string;
+  number: number;
+  vhost: string;
+  user: string;
+  user_who_performed_action: string;
+  node: string;
+  state: string;
+  connection_details: Peer;
+  client_name: string;
+  confirm: boolean;
+  transactional: boolean;
+  prefetch_count: number;
+  global_prefetch_count: number;
+  consumer_count: number;
+  messages_unacknowledged: number;
+  messages_unconfirmed: number;
+  messages_uncommitted: number;
+  acks_uncommitted: number;
+  message_stats: MessageStats;
+  /** Only when one channel is asked for. */
+  consumer_details?: ApiConsumer[];
+}
+
+export interface ApiConsumer {
+  consumer_tag: string;
+  queue: { name: string; vhost: string };
+  channel_details: Peer & { connection_name: string; client_name: string; number: number; node: string; user: string };
+  ack_required: boolean;
+  exclusive: boolean;
+  prefetch_count: number;
+  consumer_timeout: number;
+  active: boolean;
+  activity_status: 'up' | 'single_active' | 'waiting';
+  arguments: Arguments;
+}
+
+export interface ApiUser {
+  name: string;
+  tags: string[];
+  password_hash: string;
+  hashing_algorithm: string;
+  limits: Record<string, number>;
+}
+
+export interface ApiPermission {
+  user: string;
+  vhost: string;
+  configure: string;
+  write: string;
+  read: string;
+}
+
+/** Warren's own `warren/allowed/VHOST/USER` lists what a permission comes to for each queue and exchange. */
+export interface Allowed {
+  kind: DestinationType;
+  name: string;
+  configure: boolean;
+  write: boolean;
+  read: boolean;
+}
+
+export interface ApiTopicPermission extends Omit<ApiPermission, 'configure'> {
+  exchange: string;
+}
+
+export const POLICY_TARGETS = ['all', 'queues', 'classic_queues', 'quorum_queues', 'streams', 'exchanges'] as const;
+
+export interface ApiPolicy {
+  vhost: string;
+  name: string;
+  pattern: string;
+  'apply-to': (typeof POLICY_TARGETS)[number];
+  definition: Arguments;
+  priority: number;
+}
+
+/** Warren's own `policies/VHOST/NAME/subjects` lists what a policy governs now. */
+export interface PolicySubject {
+  kind: DestinationType;
+  name: string;
+}
+
+export interface ApiMessage {
+  payload_bytes: number;
+  redelivered: boolean;
+  exchange: string;
+  routing_key: string;
+  message_count: number;
+  properties: Arguments;
+  payload: string;
+  payload_encoding: 'string' | 'base64';
+}
+
+/** A client's own name, else its library and its port: an address alone says little. A connection is named `PEER -> BROKER`. */
+export function clientName(connection: string, { connection_name: given, product }: Arguments): string {
+  if (typeof given === 'string' && given !== '') return given;
+  return `${typeof product === 'string' ? product : 'client'} ${/:\d+(?= ->)/.exec(connection)?.[0] ?? connection}`;
+}
+
+/** How a path names the default exchange, whose real name is empty. */
+export const DEFAULT_EXCHANGE_ALIAS = 'amq.default';
+
+export function exchangeAlias(name: string): string {
+  return name === '' ? DEFAULT_EXCHANGE_ALIAS : name;
+}
+
+/** A path below `/api`, with every name escaped: `apiPath('queues', '/', 'a b')` is `queues/%2F/a%20b`. */
+export function apiPath(...segments: string[]): string {
+  // A URL resolves these away even when they are escaped, which would aim the request at another object.
+  const lost = segments.find((segment) => ['', '.', '..'].includes(segment));
+  if (lost !== undefined) throw new ApiError(400, `the name '${lost}' cannot be written in a URL`);
+  return segments.map(encodeURIComponent).join('/');
+}
+
+/** Where to POST a new binding or, given its `properties_key`, where to DELETE one. */
+export function bindingPath(
+  binding: Pick<ApiBinding, 'vhost' | 'source' | 'destination' | 'destination_type'> & { properties_key?: string },
+): string {
+  const { vhost, source, destination, properties_key: key } = binding;
+  const kind = binding.destination_type === 'queue' ? 'q' : 'e';
+  const path = apiPath('bindings', vhost, 'e', exchangeAlias(source), kind, exchangeAlias(destination));
+  if (key === undefined) return path;
+  // A URL would resolve a key of dots away. The tilde only says that the binding has no arguments.
+  return `${path}/${apiPath(key === '.' || key === '..' ? `${key}~` : key)}`;
+}

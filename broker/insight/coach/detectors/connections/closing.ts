@@ -1,0 +1,38 @@
+import type { Consumer } from '../../../../core/index.ts';
+import type { Detector } from '../../detector.ts';
+import { LossCounter } from '../../loss-counter.ts';
+
+const HASTY_MS = 1000;
+
+/** A close that comes too soon: before its publishes, before its commit, or right after consuming. */
+export const hastyClose: Detector = ({ findings, clients }) => {
+  const overtaken = new LossCounter(findings);
+  const closedByClient = new WeakSet<object>();
+  const startedAt = new WeakMap<Consumer, number>();
+
+  return {
+    consumerAdded: (consumer) => startedAt.set(consumer, Date.now()),
+    connectionClosing(connection, cause) {
+      if (cause === 'clean') closedByClient.add(connection);
+    },
+    publishDiscarded(connection, _channel, after) {
+      if (after !== 'connection' || !closedByClient.has(connection)) return;
+      overtaken.count(connection, 0, () => ({
+        code: 'publish-after-close',
+        vhost: connection.vhost,
+        client: clients.of(connection),
+      }));
+    },
+    channelClosing({ connection, number, uncommitted, consumers }, cause) {
+      const about = { vhost: connection.vhost, client: clients.of(connection) };
+      if (uncommitted.publishes > 0) {
+        findings.report({ code: 'uncommitted', ...about, count: uncommitted.publishes, facts: { channel: number } });
+      }
+      for (const consumer of cause === 'clean' ? consumers.values() : []) {
+        const afterMs = Date.now() - (startedAt.get(consumer) ?? 0);
+        if (afterMs > HASTY_MS || consumer.counts.delivered > 0) continue;
+        findings.report({ code: 'closed-after-consume', ...about, queue: consumer.queue.name, facts: { afterMs } });
+      }
+    },
+  };
+};

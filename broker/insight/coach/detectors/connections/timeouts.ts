@@ -1,0 +1,41 @@
+import type { Consumer, Queue } from '../../../../core/index.ts';
+import type { Detector } from '../../detector.ts';
+import type { Advice } from '../../findings.ts';
+import { howToSet } from '../../settings.ts';
+
+/** The consumer's own timeout comes before the queue's, and the queue's before the broker's. */
+function timeoutAdvice(queue: Queue, consumer: Consumer | undefined): Advice {
+  if (consumer?.arguments.has('x-consumer-timeout')) return { variant: 'consumer' };
+  const isOfQueue = queue.arguments.has('x-consumer-timeout') || 'consumer-timeout' in queue.policy.definition;
+  return isOfQueue ? { variant: 'queue', hints: howToSet(queue, 'consumer-timeout') } : {};
+}
+
+/** A client stays silent past its heartbeat, or holds a delivery past the ack timeout. */
+export const timeouts: Detector = ({ findings, clients }) => ({
+  connectionClosing(connection, cause) {
+    if (cause !== 'heartbeat') return;
+    const held = [...connection.channels.values()].reduce((sum, { unackedCount }) => sum + unackedCount, 0);
+    findings.report({
+      code: 'missed-heartbeats',
+      vhost: connection.vhost,
+      client: clients.of(connection),
+      facts: { heartbeatMs: connection.terms.heartbeatSeconds * 1000 },
+      hints: held > 0 ? [{ code: 'work-interrupted', facts: { held } }] : [],
+    });
+  },
+
+  consumerTimedOut({ queue, consumer, channel, message, deliveredAt }, timeoutMs) {
+    if (!queue || !channel) return;
+    const { vhost, name } = queue;
+    const facts = { heldMs: vhost.clock.now() - deliveredAt, timeoutMs };
+    findings.report({
+      code: 'ack-timeout',
+      ...timeoutAdvice(queue, consumer),
+      vhost,
+      client: clients.of(channel.connection),
+      queue: name,
+      message: message.traceId,
+      facts,
+    });
+  },
+});

@@ -1,0 +1,39 @@
+import type { Consumer } from '../../../../core/index.ts';
+import type { Detector } from '../../detector.ts';
+
+/** Deliveries belong together while no pause between them is longer than this. */
+const RECENT_MS = 30_000;
+
+/** A socket drops soon after auto-ack deliveries. Which of them were handled, the broker cannot know. */
+export const autoAckCrash: Detector = ({ findings, clients }) => {
+  const runs = new WeakMap<Consumer, { before: number; at: number; message: number }>();
+  return {
+    delivered(_queue, { consumer, message }, autoAck) {
+      if (!autoAck || !consumer) return;
+      const run = runs.get(consumer);
+      const at = Date.now();
+      const before = run && at - run.at < RECENT_MS ? run.before : consumer.counts.delivered - 1;
+      runs.set(consumer, { before, at, message: message.traceId });
+    },
+    channelClosing({ connection, consumers }, cause) {
+      for (const consumer of cause === 'dropped' || cause === 'heartbeat' ? consumers.values() : []) {
+        const run = runs.get(consumer);
+        // With acks too, nothing would have come back to a queue that goes with its consumer.
+        const { owner, autoDelete, consumers: all } = consumer.queue;
+        if (owner ?? (autoDelete && all.size === 1)) continue;
+        if (!run || Date.now() - run.at > RECENT_MS) continue;
+        const about = {
+          vhost: connection.vhost,
+          client: clients.of(connection),
+          queue: consumer.queue.name,
+          message: run.message,
+        };
+        findings.report({
+          code: 'auto-ack-crash',
+          ...about,
+          facts: { delivered: consumer.counts.delivered - run.before },
+        });
+      }
+    },
+  };
+};

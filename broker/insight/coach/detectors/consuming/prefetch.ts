@@ -1,0 +1,40 @@
+import { type ChannelView, type Consumer, REPLY_TO } from '../../../../core/index.ts';
+import type { Detector } from '../../detector.ts';
+import type { Case } from '../../findings.ts';
+
+/** A prefetch that the broker accepts and that binds nobody. */
+export const idlePrefetch: Detector = ({ findings, clients }) => {
+  const unused = new WeakMap<ChannelView, Case[]>();
+  /** Channels whose prefetch binds a consumer, and so was not set for the auto-ack ones beside it. */
+  const inUse = new WeakSet<ChannelView>();
+
+  function note({ queue, channel, noAck }: Consumer, prefetch: number): Case[] {
+    // Direct reply-to must use auto-ack, whatever else its channel consumes.
+    if (queue.name.startsWith(REPLY_TO) || (noAck && inUse.has(channel))) return [];
+    const about = { vhost: queue.vhost, queue: queue.name, client: clients.of(channel.connection) };
+    return [
+      findings.report({ code: noAck ? 'prefetch-with-auto-ack' : 'prefetch-too-late', ...about, facts: { prefetch } }),
+    ];
+  }
+
+  return {
+    method(_connection, channel, method) {
+      if (method.name !== 'basic.qos' || method.global || method.prefetchCount === 0 || !channel) return;
+      const unaffected = [...channel.consumers.values()].filter(({ prefetch }) => prefetch !== method.prefetchCount);
+      unused.set(
+        channel,
+        unaffected.flatMap((consumer) => note(consumer, method.prefetchCount)),
+      );
+    },
+    consumerAdded(consumer) {
+      const { channel, noAck, prefetch } = consumer;
+      if (prefetch === 0) return;
+      const notes = unused.get(channel) ?? [];
+      unused.set(channel, notes);
+      if (noAck) return void notes.push(...note(consumer, prefetch));
+      // The prefetch was meant for this one.
+      inUse.add(channel);
+      for (const current of notes.splice(0)) findings.withdraw(current);
+    },
+  };
+};

@@ -1,0 +1,81 @@
+import { crc32 } from 'node:zlib';
+import { type ConnectionView, DIED, type Message, type Queue } from '../../../../core/index.ts';
+import { integerOf, type Table, textOf } from '../../../../protocol/index.ts';
+import type { Detector } from '../../detector.ts';
+
+/** Above the number of tries that programs give on purpose. */
+const MANY_LAPS = 25;
+const MOST_FOLLOWED = 1000;
+/** The start of a body, with its size, is enough to know it again. */
+const COMPARED_BYTES = 1024;
+
+interface Letter {
+  queue: Queue;
+  laps: number;
+}
+
+function lastDeathOf(message: Message): Table | undefined {
+  const deaths = message.header('x-death');
+  const latest = deaths?.type === 'A' ? deaths.value[0] : undefined;
+  return latest?.type === 'F' ? latest.value : undefined;
+}
+
+/** Without an `x-death` header it is a new message, as the tick of a timer made from a TTL is, and has no mark. */
+function markOf(message: Message): number | undefined {
+  const death = lastDeathOf(message);
+  if (!death) return undefined;
+  return crc32(message.bodyUpTo(COMPARED_BYTES), crc32(`${message.bodySize} ${textOf(death.get('queue')) ?? ''}`));
+}
+
+function remember<Value>(map: Map<number, Value>, key: number, value: Value): void {
+  const [oldest = 0] = map.set(key, value).keys();
+  if (map.size > MOST_FOLLOWED) map.delete(oldest);
+}
+
+/** A message circles through a dead-letter queue and back, because it is rejected or published again every time. */
+export const retryLoop: Detector = ({ findings, clients }) => {
+  /** By their marks, the dead letters that each connection was last given. */
+  const given = new WeakMap<ConnectionView, Map<number, Letter>>();
+  /** By trace id, how often a republished message has been round. */
+  const lapsSoFar = new Map<number, number>();
+
+  return {
+    deadLettered(queue, message, reason) {
+      const laps =
+        reason === 'rejected' && message.traceId !== 0 ? (integerOf(lastDeathOf(message)?.get('count')) ?? 0) : 0;
+      if (laps < MANY_LAPS) return;
+      findings.report({
+        code: 'retry-loop',
+        vhost: queue.vhost,
+        queue: queue.name,
+        message: message.traceId,
+        count: 0,
+        facts: { laps },
+      });
+    },
+
+    delivered(queue, { channel, message }) {
+      const mark = message.flags & DIED ? markOf(message) : undefined;
+      if (!channel || mark === undefined) return;
+      const letters = given.get(channel.connection) ?? new Map<number, Letter>();
+      given.set(channel.connection, letters);
+      // Of two that look alike the lower count is taken, so that one never inherits the other's.
+      const laps = Math.min((lapsSoFar.get(message.traceId) ?? 0) + 1, letters.get(mark)?.laps ?? Infinity);
+      remember(letters, mark, { queue, laps });
+      lapsSoFar.delete(message.traceId);
+    },
+
+    published({ vhost, actor }, message) {
+      const letters = actor.connection && given.get(actor.connection);
+      const mark = letters?.size ? markOf(message) : undefined;
+      const letter = letters?.get(mark ?? -1);
+      if (mark === undefined || !letter) return;
+      const { queue, laps } = letter;
+      letters?.delete(mark);
+      remember(lapsSoFar, message.traceId, laps);
+      if (laps < MANY_LAPS) return;
+      const about = { vhost, queue: queue.name, client: clients.behind(actor), message: message.traceId };
+      findings.report({ code: 'retry-loop', variant: 'republished', ...about, count: 0, facts: { laps } });
+    },
+  };
+};

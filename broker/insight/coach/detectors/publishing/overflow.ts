@@ -1,0 +1,19 @@
+import type { Detector } from '../../detector.ts';
+import { LossCounter } from '../../loss-counter.ts';
+import { howToSet } from '../../settings.ts';
+
+/** A full queue drops its oldest message, with no dead-letter exchange to take it. */
+export const overflow: Detector = ({ findings }) => {
+  const losses = new LossCounter(findings);
+  return {
+    died(queue, { traceId }, reason) {
+      if (reason !== 'maxlen' || queue.settings.deadLetterExchange !== undefined) return;
+      losses.count(queue, traceId, () => ({
+        code: 'overflow',
+        vhost: queue.vhost,
+        queue: queue.name,
+        hints: howToSet(queue, 'overflow'),
+      }));
+    },
+  };
+};

@@ -1,0 +1,47 @@
+import { Publisher, type Queue, type Sender } from '../../../../core/index.ts';
+import type { Detector } from '../../detector.ts';
+import type { Report } from '../../findings.ts';
+import { LossCounter } from '../../loss-counter.ts';
+import { howToSet } from '../../settings.ts';
+
+/** A nack, a failed commit and an HTTP error all tell the publisher, which then still has the message. */
+const isTold = ({ actor: { channel } }: Publisher): boolean => channel?.mode !== 'plain';
+
+/** A full queue refuses a message whose sender is not told, and so does not send it again. */
+export const refusedCopies: Detector = ({ findings, clients }) => {
+  const counters = new WeakMap<object, LossCounter>();
+
+  function describe(full: Queue, sender: NonNullable<Sender>): Report {
+    const { vhost, name, settings } = full;
+    if (sender instanceof Publisher) {
+      return { code: 'refused-unconfirmed', vhost, queue: name, client: clients.behind(sender.actor) };
+    }
+    const key = full.ready >= settings.maxLength ? 'max-length' : 'max-length-bytes';
+    const about = { vhost, subject: name, facts: { full: name }, advise: () => ({ hints: howToSet(full, key) }) };
+    return sender.kind === 'queue'
+      ? { code: 'dead-letter-refused', queue: sender.name, ...about }
+      : { code: 'delayed-refused', exchange: sender.name, ...about };
+  }
+
+  return {
+    copyRefused(queue, { traceId }, sender) {
+      const { overflow, deadLetterExchange } = queue.settings;
+      if (!sender || (overflow === 'reject-publish-dlx' && deadLetterExchange !== undefined)) return;
+      if (sender instanceof Publisher && isTold(sender)) return;
+      let counter = counters.get(sender);
+      if (!counter) counters.set(sender, (counter = new LossCounter(findings)));
+      counter.count(queue, traceId, () => describe(queue, sender));
+    },
+
+    deadLetterShed(queue, { traceId }) {
+      let counter = counters.get(queue.vhost);
+      if (!counter) counters.set(queue.vhost, (counter = new LossCounter(findings)));
+      counter.count(queue, traceId, () => ({
+        code: 'dead-letters-multiply',
+        vhost: queue.vhost,
+        queue: queue.name,
+        exchange: queue.settings.deadLetterExchange,
+      }));
+    },
+  };
+};

@@ -1,0 +1,166 @@
+import type { BindingVerdict, Explanation, Hint } from '../../../../contract/index.ts';
+import {
+  type Exchange,
+  explainRoute,
+  findRoute,
+  type Message,
+  type Queue,
+  recordRoute,
+  REPLY_TO,
+  type Route,
+  type Vhost,
+} from '../../../../core/index.ts';
+import { topicWords } from '../../../../routing/index.ts';
+import type { Detector } from '../../detector.ts';
+import type { Advice, Case } from '../../findings.ts';
+import { isDeclarable, queueFix } from '../../fixes.ts';
+import { LossCounter } from '../../loss-counter.ts';
+import { onceDeclared } from '../../memory.ts';
+import { keyMistake } from '../topology/binding-keys.ts';
+
+/** Celery broadcasts events and commands to whoever happens to listen, which is often nobody. */
+const BEST_EFFORT = /^celeryev$|\.pidbox$/;
+/** Missing queues get a finding each up to this many in a vhost, and share the default exchange's from then on. */
+const MOST_MISSING_QUEUES = 20;
+const LATE_WITHIN_MS = 600_000;
+
+interface Drop {
+  current: Case;
+  routingKey: string;
+  message: Pick<Message, 'flags' | 'properties'>;
+  at: number;
+}
+
+/** Whether a topic pattern that has a `*` cannot match a key of this many words. */
+function asksTooMuchOfStar(pattern: string, key: string): boolean {
+  const words = topicWords(pattern);
+  return words.includes('*') && !words.includes('#') && words.length !== topicWords(key).length;
+}
+
+function missHints({ routingKey: bound, destination, detail }: BindingVerdict, key: string): Hint[] {
+  if (detail.kind === 'headers') {
+    return detail.headers
+      .filter(({ result }) => result === 'type')
+      .map(({ expected, actual }) => ({
+        code: 'header-type',
+        facts: { header: expected.name, expected: expected.type, actual: actual?.type ?? '' },
+      }));
+  }
+  const hints: Hint[] = [{ code: 'nearest-binding', facts: { routingKey: bound, destination } }];
+  const wrong =
+    detail.kind === 'topic' ? detail.words.filter(({ matched }) => !matched) : [{ pattern: bound, words: [key] }];
+  if (wrong.every(({ pattern, words }) => pattern?.toLowerCase() === words.join('.').toLowerCase())) {
+    hints.push({ code: 'letter-case', facts: {} });
+  }
+  const literal = keyMistake(detail.kind, bound);
+  if (literal) hints.push({ code: literal, facts: {} });
+  else if (detail.kind === 'topic' && asksTooMuchOfStar(bound, key))
+    hints.push({ code: 'star-is-one-word', facts: {} });
+  return /[*#]/.test(key) ? [...hints, { code: 'wildcard-in-key', facts: {} }] : hints;
+}
+
+/** Names the binding that came nearest, and offers one with the very key to the same queue. */
+export function adviseOnMiss({ bindings, nearestMiss, routingKey, omitted }: Explanation, vhost: Vhost): Advice {
+  if (bindings.length + omitted === 0) return { hints: [{ code: 'no-bindings', facts: {} }] };
+  const nearest = bindings.find(({ id }) => id === nearestMiss);
+  if (!nearest) return {};
+  const queue = nearest.destinationKind === 'queue' ? vhost.queues.get(nearest.destination) : undefined;
+  const canBind =
+    queue && !queue.owner && nearest.source !== '' && nearest.detail.kind !== 'headers' && !/[*#]/.test(routingKey);
+  const fix = canBind ? ({ action: 'bind', exchange: nearest.source, queue: queue.name, routingKey } as const) : null;
+  return { hints: missHints(nearest, routingKey), fix };
+}
+
+/** Whether the key decides anything on this exchange. */
+export const readsKeys = ({ routingType }: Exchange): boolean => routingType === 'direct' || routingType === 'topic';
+
+function variantFor(exchange: Exchange): Advice['variant'] {
+  if (exchange.name === '') return 'by-name';
+  if (exchange.routingType === 'headers') return 'headers';
+  return readsKeys(exchange) ? undefined : 'keyless';
+}
+
+/** What became of the exchange's alternate, or that it could have one. */
+function safetyNet({ exchange: { name, alternateExchange: alternate, vhost }, hops }: Route): Hint[] {
+  // An alternate is not tried once a binding has matched, even one to an exchange that leads nowhere.
+  if (name === '' || hops[0]?.matched.length) return [];
+  if (alternate === undefined) return [{ code: 'use-alternate', facts: {} }];
+  return [{ code: vhost.exchanges.has(alternate) ? 'alternate-missed' : 'alternate-missing', facts: { alternate } }];
+}
+
+/** A message that no queue took and that was not returned, and the binding or queue that came too late for it. */
+export const unroutable: Detector = ({ findings, clients, memory }) => {
+  const losses = new LossCounter(findings);
+  const lastDrops = new WeakMap<Exchange, Drop>();
+  const missingQueues = new WeakMap<Vhost, Map<string, object>>();
+
+  function isReplyToGoneCaller({ exchange: { vhost }, routingKey }: Route, message: Message): boolean {
+    if (routingKey.startsWith(REPLY_TO) || routingKey.startsWith('amq.gen-')) return true;
+    return (
+      message.properties.correlationId !== undefined && memory.departureOf(vhost, 'queue', routingKey) !== undefined
+    );
+  }
+
+  function missingQueue({ exchange: { vhost }, routingKey }: Route): object | undefined {
+    const places = missingQueues.get(vhost) ?? new Map<string, object>();
+    if (places.size === 0) missingQueues.set(vhost, places);
+    if (!places.has(routingKey) && places.size < MOST_MISSING_QUEUES) places.set(routingKey, {});
+    return places.get(routingKey);
+  }
+
+  function cameLate(exchange: Exchange, queue: Queue | Exchange): void {
+    const drop = lastDrops.get(exchange);
+    if (!drop) return;
+    const lateMs = Date.now() - drop.at;
+    const [taker] = lateMs < LATE_WITHIN_MS ? findRoute(exchange, drop.routingKey, drop.message).queues : [];
+    if (taker || lateMs >= LATE_WITHIN_MS) lastDrops.delete(exchange);
+    if (taker === queue) findings.amend(drop.current, { code: 'bound-too-late', facts: { queue: queue.name, lateMs } });
+  }
+
+  return {
+    unroutable({ actor, vhost }, message, route, returned) {
+      const { exchange, routingKey } = route;
+      const byName = exchange.name === '';
+      if (returned || (byName ? isReplyToGoneCaller(route, message) : BEST_EFFORT.test(exchange.name))) return;
+      const missing = byName ? missingQueue(route) : undefined;
+      const current = losses.count(missing ?? exchange, message.traceId, () => {
+        const about = { vhost, client: clients.behind(actor), exchange: exchange.name, facts: { routingKey } };
+        if (missing) {
+          const advise = (): Advice => ({ hints: memory.whyMissing(vhost, 'queue', routingKey, actor.user, true) });
+          return {
+            code: 'no-queue-for-key',
+            variant: isDeclarable(routingKey) ? undefined : 'unnamable',
+            ...about,
+            subject: routingKey,
+            fix: queueFix(vhost, routingKey, memory),
+            advise,
+            isOver: onceDeclared('queue', routingKey),
+          };
+        }
+        const recorded = recordRoute(route, message);
+        const nets: Hint[] = [
+          ...(actor.connection ? [{ code: 'hear-of-drops', facts: {} } as const] : []),
+          ...safetyNet(route),
+        ];
+        function advise(): Advice {
+          const { hints = [], fix } = byName ? {} : adviseOnMiss(explainRoute(recorded, vhost), vhost);
+          return { hints: [...hints, ...nets], fix: fix ?? null };
+        }
+        return { code: 'unroutable', variant: variantFor(exchange), ...about, advise };
+      });
+      if (message.traceId === 0) return;
+      lastDrops.set(exchange, {
+        current,
+        routingKey,
+        message: { flags: message.flags, properties: message.properties },
+        at: Date.now(),
+      });
+    },
+
+    bindingAdded: ({ source, destination }) => cameLate(source, destination),
+    queueAdded(queue) {
+      missingQueues.get(queue.vhost)?.delete(queue.name);
+      cameLate(queue.vhost.defaultExchange, queue);
+    },
+  };
+};

@@ -1,0 +1,89 @@
+import { distance } from 'fastest-levenshtein';
+import { KNOWN_ARGUMENTS } from '../../../../contract/management/arguments.ts';
+import {
+  type Actor,
+  argumentsOfType,
+  type Binding,
+  type Exchange,
+  type Queue,
+  QUEUE_ARGUMENTS,
+} from '../../../../core/index.ts';
+import { valueLiteral } from '../../../../fields/index.ts';
+import { fieldToJson, integerOf, type Table } from '../../../../protocol/index.ts';
+import type { Detector } from '../../detector.ts';
+import type { Case, Report } from '../../findings.ts';
+
+const MOST_EDITS = 2;
+const MOST_ARGUMENTS_READ = 50;
+
+const EXCHANGE_ARGUMENTS = KNOWN_ARGUMENTS.filter(({ on }) => on === 'exchange').map(({ name }): string => name);
+
+const namesIn = (args: Table): string[] => [...args.keys()].slice(0, MOST_ARGUMENTS_READ);
+/** Frameworks pass `x-queue-type` with every declaration, where it is as harmless as it is useless. */
+const isOfQueues = (name: string): boolean => QUEUE_ARGUMENTS.has(name) && name !== 'x-queue-type';
+
+function meantBy(typed: string, known: string[]): string | undefined {
+  if (known.includes(typed) || QUEUE_ARGUMENTS.has(typed)) return undefined;
+  const bare = (name: string): string => name.toLowerCase().replaceAll('_', '-').replace(/^x-/, '');
+  return known.find((name) => distance(bare(name), bare(typed)) <= MOST_EDITS);
+}
+
+type Mistake = Pick<Report, 'code' | 'variant' | 'facts'>;
+
+/** Unlike every other number, this one is not refused when it has the wrong type. */
+function ignoredLimit({ arguments: args, settings }: Queue): Mistake | undefined {
+  const argument = 'x-delivery-limit';
+  const field = args.get(argument);
+  if (!field || integerOf(field) !== undefined || settings.deliveryLimit === Infinity) return undefined;
+  return {
+    code: 'ignored-value',
+    facts: { argument, value: valueLiteral(fieldToJson(field)).slice(0, 100), limit: settings.deliveryLimit },
+  };
+}
+
+function mistakeIn(target: Queue | Exchange): Mistake | undefined {
+  const isQueue = target.kind === 'queue';
+  for (const argument of namesIn(target.arguments)) {
+    const meant = meantBy(argument, isQueue ? argumentsOfType(target.type) : EXCHANGE_ARGUMENTS);
+    if (meant !== undefined) return { code: 'misspelt-argument', facts: { argument, meant, name: target.name } };
+    if (isQueue ? EXCHANGE_ARGUMENTS.includes(argument) : isOfQueues(argument))
+      return { code: 'misplaced-argument', variant: isQueue ? 'queue' : undefined, facts: { argument } };
+  }
+  return isQueue ? ignoredLimit(target) : undefined;
+}
+
+/** An argument that the broker accepts and ignores: nearly one that it knows, or one for another kind of thing. */
+export const idleArguments: Detector = ({ findings, clients }) => {
+  const ofBindings = new WeakMap<Binding, Case>();
+
+  function check(target: Queue | Exchange, actor: Actor): void {
+    const about = { vhost: target.vhost, [target.kind]: target.name };
+    const mistake = mistakeIn(target);
+    for (const code of ['misspelt-argument', 'misplaced-argument', 'ignored-value'] as const)
+      if (code !== mistake?.code) findings.withdraw(findings.find({ code, ...about }));
+    if (mistake) findings.report({ ...mistake, ...about, client: clients.behind(actor) });
+  }
+
+  return {
+    queueAdded: check,
+    exchangeAdded: check,
+    bindingAdded(binding, actor) {
+      const { source, destination } = binding;
+      if (binding.arguments.size === 0 || destination.kind !== 'queue') return;
+      // Some programs pass one table to both the declare and the bind.
+      const argument = namesIn(binding.arguments).find((name) => isOfQueues(name) && !destination.arguments.has(name));
+      if (argument === undefined) return;
+      const about = {
+        vhost: source.vhost,
+        client: clients.behind(actor),
+        exchange: source.name,
+        queue: destination.name,
+      };
+      ofBindings.set(
+        binding,
+        findings.report({ code: 'misplaced-argument', variant: 'binding', ...about, facts: { argument } }),
+      );
+    },
+    bindingRemoved: (binding) => findings.withdraw(ofBindings.get(binding)),
+  };
+};

@@ -1,0 +1,75 @@
+import { type Binding, bindingIdentity, type Queue, type Vhost } from '../../../../core/index.ts';
+import type { Client } from '../../../clients.ts';
+import type { Detector } from '../../detector.ts';
+
+/** A queue with more bindings than this has them on purpose. */
+const MOST_BINDINGS = 20;
+const MOST_SUSPECTS = 50;
+
+interface Declaration {
+  view: Client['view'];
+  at: number;
+}
+
+/** A program binds a new key, while a key that an earlier run bound, and this one has not, goes on routing. */
+export const oldBinding: Detector = ({ clients }) => {
+  const declarations = new WeakMap<Binding, Declaration>();
+  const suspects = new WeakMap<Vhost, Map<Binding, Client>>();
+
+  function leftOver(binding: Binding, client: Client): Binding | undefined {
+    const { source, destination } = binding;
+    const isOpen = (id: string): boolean =>
+      [...source.vhost.connections].some((connection) => String(connection.id) === id);
+    if (!destination.incoming.has(binding) || destination.incoming.size > MOST_BINDINGS) return undefined;
+    return [...destination.incoming].find((other) => {
+      const by = declarations.get(other)?.view.id;
+      return (
+        other.source === source && other.id < binding.id && by !== undefined && by !== client.view.id && !isOpen(by)
+      );
+    });
+  }
+
+  return {
+    method(connection, _channel, method) {
+      if (method.name !== 'queue.bind') return;
+      const queue: Queue | undefined = connection.vhost?.queues.get(method.queue);
+      if (!queue || queue.incoming.size === 0 || queue.incoming.size > MOST_BINDINGS) return;
+      const again = queue.vhost.exchanges
+        .get(method.exchange)
+        ?.bindings.get(bindingIdentity(queue, method.routingKey, method.arguments));
+      if (again) declarations.set(again, { view: clients.of(connection).view, at: Date.now() });
+    },
+    bindingAdded(binding, actor) {
+      const { vhost, kind, incoming } = binding.destination;
+      const client = clients.behind(actor);
+      if (!client || kind !== 'queue' || incoming.size > MOST_BINDINGS) return;
+      declarations.set(binding, { view: client.view, at: Date.now() });
+      const here = suspects.get(vhost) ?? new Map<Binding, Client>();
+      if (here.size < MOST_SUSPECTS && leftOver(binding, client)) suspects.set(vhost, here.set(binding, client));
+    },
+    *survey(vhost) {
+      for (const [binding, client] of suspects.get(vhost) ?? []) {
+        const old = leftOver(binding, client);
+        const declared = old && declarations.get(old);
+        if (!old || !declared) suspects.get(vhost)?.delete(binding);
+        else {
+          const facts = {
+            routingKey: binding.key,
+            oldKey: old.key,
+            creator: declared.view.name,
+            declaredAt: declared.at,
+          };
+          yield {
+            code: 'bindings-add-up',
+            vhost,
+            client,
+            queue: binding.destination.name,
+            exchange: binding.source.name,
+            subject: binding.key,
+            facts,
+          };
+        }
+      }
+    },
+  };
+};

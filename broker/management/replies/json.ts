@@ -1,0 +1,18 @@
+import { rabbitJson } from '../../contract/index.ts';
+import { pacedMap } from '../../core/index.ts';
+
+const ROWS_AT_ONCE = 32;
+
+/** A JSON array of any length, as bytes in pieces. */
+export async function jsonArray<T>(items: readonly T[], view: (item: T) => unknown): Promise<Buffer[]> {
+  const starts = Array.from({ length: Math.ceil(items.length / ROWS_AT_ONCE) }, (_, index) => index * ROWS_AT_ONCE);
+  const pieces = await pacedMap(starts, (start) => {
+    const rows = rabbitJson(items.slice(start, start + ROWS_AT_ONCE).map(view)).slice(1, -1);
+    return Buffer.from(start === 0 ? rows : `,${rows}`);
+  });
+  return [Buffer.from('['), ...pieces, Buffer.from(']')];
+}
+
+export function jsonResponse(pieces: Buffer[], headers?: Record<string, string>): Response {
+  return new Response(Buffer.concat(pieces), { headers: { 'content-type': 'application/json', ...headers } });
+}

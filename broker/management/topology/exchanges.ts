@@ -1,0 +1,59 @@
+import { type ApiExchange, DEFAULT_EXCHANGE_ALIAS, exchangeRequestSchema, parseBody } from '../../contract/index.ts';
+import { type Broker, cleanName, declareExchange, deleteExchange, type Exchange } from '../../core/index.ts';
+import { tableFromJson, tableToJson } from '../../protocol/index.ts';
+import { actorOf, vhostOf, vhostsOf } from '../access.ts';
+import { found } from '../replies/errors.ts';
+import { byName } from '../replies/order.ts';
+import { type Asked, nameOf, replyDone, replyList, replyOne } from '../replies/reply.ts';
+import type { Call, Routes, Services } from '../services.ts';
+
+/** A path names the default exchange by its alias, or leaves the place empty. */
+export function exchangeName(c: Call, parameter = 'exchange'): string {
+  const name = c.req.param(parameter) ?? '';
+  return name === DEFAULT_EXCHANGE_ALIAS ? '' : name;
+}
+
+export function exchangeOf(c: Call, broker: Broker): Exchange {
+  return found(vhostOf(c, broker).exchanges.get(exchangeName(c)));
+}
+
+export function addExchangeRoutes(routes: Routes, { broker, statistics }: Services): void {
+  function view(exchange: Exchange, asked: Asked): ApiExchange {
+    return {
+      name: exchange.name,
+      vhost: exchange.vhost.name,
+      type: exchange.type,
+      durable: exchange.durable,
+      auto_delete: exchange.autoDelete,
+      internal: exchange.internal,
+      arguments: tableToJson(exchange.arguments),
+      policy: exchange.policy.name,
+      message_stats: statistics.exchangeTraffic.rated(exchange, asked.now, asked.messageRates),
+    };
+  }
+
+  routes.on('GET', ['/exchanges', '/exchanges/:vhost'], (c) => {
+    const exchanges = vhostsOf(c, broker).flatMap((vhost) => byName(vhost.exchanges.values()));
+    return replyList(c, exchanges, view, nameOf);
+  });
+
+  routes.get('/exchanges/:vhost/:exchange', (c) =>
+    // RabbitMQ fills these two only when its `rates_mode` is `detailed`.
+    replyOne(c, exchangeOf(c, broker), (exchange, asked) => ({ ...view(exchange, asked), incoming: [], outgoing: [] })),
+  );
+
+  routes.put('/exchanges/:vhost/:exchange', async (c) => {
+    const { auto_delete: autoDelete, arguments: args, ...settings } = await parseBody(c.req, exchangeRequestSchema);
+    const vhost = vhostOf(c, broker);
+    const name = cleanName(exchangeName(c));
+    const isNew = !vhost.exchanges.has(name);
+    declareExchange(vhost, actorOf(c), { ...settings, name, autoDelete, arguments: tableFromJson(args) });
+    return replyDone(c, broker, isNew);
+  });
+
+  routes.delete('/exchanges/:vhost/:exchange', (c) => {
+    const { vhost, name } = exchangeOf(c, broker);
+    deleteExchange(vhost, actorOf(c), name, { ifUnused: c.req.query('if-unused') === 'true' });
+    return replyDone(c, broker);
+  });
+}

@@ -1,0 +1,105 @@
+import { isUtf8 } from 'node:buffer';
+import type { z } from 'zod';
+import { ApiError, type ApiMessage, getRequestSchema, parseBody, publishRequestSchema } from '../../contract/index.ts';
+import {
+  checkAccess,
+  type Entry,
+  propertiesFromJson,
+  propertiesToJson,
+  publishOnce,
+  type Queue,
+  readableQueue,
+  settle,
+  type Verdict,
+} from '../../core/index.ts';
+import { AmqpError } from '../../protocol/index.ts';
+import { actorOf, param, vhostOf } from '../access.ts';
+import { exchangeName } from './exchanges.ts';
+import { jsonArray, jsonResponse } from '../replies/json.ts';
+import type { Routes, Services } from '../services.ts';
+
+type GetRequest = z.output<typeof getRequestSchema>;
+
+/** One request takes at most this much. `message_count` in its last message says how many are left. */
+const MAX_GET_MESSAGES = 10_000;
+const MAX_GET_BYTES = 32 * 2 ** 20;
+
+const VERDICTS: Record<GetRequest['ackmode'], Verdict | undefined> = {
+  ack_requeue_false: undefined,
+  ack_requeue_true: 'requeue',
+  reject_requeue_true: 'fail',
+  reject_requeue_false: 'reject',
+};
+
+/** RabbitMQ does these two over a channel, and passes on that channel's refusal with its code. */
+function asChannel<T>(work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof AmqpError)) throw error;
+    throw new ApiError(
+      error.reply === 'INTERNAL_ERROR' ? 503 : 400,
+      `${error.code} ${error.reply} - ${error.message}`,
+      { cause: error },
+    );
+  }
+}
+
+function view(queue: Queue, entry: Entry, { encoding, truncate }: GetRequest): ApiMessage {
+  const message = queue.outgoing(entry);
+  const payload = message.bodyUpTo(truncate ?? Infinity);
+  const isText = encoding === 'auto' && isUtf8(payload);
+  return {
+    payload_bytes: message.bodySize,
+    redelivered: entry.redelivered,
+    exchange: message.exchange,
+    routing_key: message.routingKey,
+    message_count: queue.ready,
+    properties: propertiesToJson(message.properties),
+    payload: payload.toString(isText ? 'utf8' : 'base64'),
+    payload_encoding: isText ? 'string' : 'base64',
+  };
+}
+
+function take(queue: Queue, request: GetRequest): ApiMessage[] {
+  const verdict = VERDICTS[request.ackmode];
+  const entries: Entry[] = [];
+  const messages: ApiMessage[] = [];
+  for (let bytes = 0; entries.length < Math.min(request.count, MAX_GET_MESSAGES) && bytes < MAX_GET_BYTES;) {
+    const entry = queue.get(verdict === undefined);
+    if (!entry) break;
+    entries.push(entry);
+    messages.push(view(queue, entry, request));
+    bytes += entry.message.packedSize;
+  }
+  if (verdict) settle(entries, verdict);
+  return messages;
+}
+
+export function addMessageRoutes(routes: Routes, { broker }: Services): void {
+  routes.on('POST', ['/exchanges/:vhost/:exchange/publish', '/exchanges/:vhost//publish'], async (c) => {
+    const {
+      routing_key: key,
+      properties,
+      payload,
+      payload_encoding: encoding,
+    } = await parseBody(c.req, publishRequestSchema);
+    const vhost = vhostOf(c, broker);
+    const body = Buffer.from(payload, encoding === 'base64' ? 'base64' : 'utf8');
+    const { name } = vhost.exchange(exchangeName(c));
+    const { routed } = await asChannel(() =>
+      publishOnce(vhost, actorOf(c), name, key, propertiesFromJson(properties), body),
+    );
+    return c.json({ routed });
+  });
+
+  routes.post('/queues/:vhost/:queue/get', async (c) => {
+    const request = await parseBody(c.req, getRequestSchema);
+    const vhost = vhostOf(c, broker);
+    const { name } = vhost.queue(param(c, 'queue'));
+    // Unlike a publish, a get without the permission is a 401.
+    checkAccess(actorOf(c), 'read', { kind: 'queue', name, vhost });
+    const messages = asChannel(() => take(readableQueue(vhost, actorOf(c), name), request));
+    return jsonResponse(await jsonArray(messages, (message) => message));
+  });
+}

@@ -1,0 +1,68 @@
+import type { z } from 'zod';
+import { type ApiPolicy, parseBody, policyRequestSchema, type PolicySubject } from '../../contract/index.ts';
+import { checkShortText, type Policy, type PolicyKind, type Vhost } from '../../core/index.ts';
+import { only, param, type Role, vhostOf, vhostsOf } from '../access.ts';
+import { found } from '../replies/errors.ts';
+import { byName } from '../replies/order.ts';
+import { replyDone, replyOne, replyRows } from '../replies/reply.ts';
+import type { Call, Routes, Services } from '../services.ts';
+
+export function policyView(vhost: Vhost, { name, pattern, applyTo, definition, priority }: Policy): ApiPolicy {
+  return { vhost: vhost.name, name, pattern, 'apply-to': applyTo, definition, priority };
+}
+
+export function policiesOf(vhost: Vhost, kind: PolicyKind): ApiPolicy[] {
+  return byName(vhost.policies.of(kind).values()).map((policy) => policyView(vhost, policy));
+}
+
+export function policyFrom(name: string, request: z.output<typeof policyRequestSchema>): Policy {
+  checkShortText('policy name', name);
+  const { pattern, definition, priority } = request;
+  return { name, pattern, applyTo: request['apply-to'], definition: definition as Policy['definition'], priority };
+}
+
+export function addPolicyRoutes(routes: Routes, { broker }: Services): void {
+  const policyOf = (c: Call, kind: PolicyKind): Policy =>
+    found(vhostOf(c, broker).policies.of(kind).get(param(c, 'name')));
+
+  function addKind(kind: PolicyKind, root: string, role: Role): void {
+    const one = `${root}/:vhost/:name`;
+    routes.on('GET', [root, `${root}/:vhost`], (c) =>
+      replyRows(
+        c,
+        vhostsOf(c, broker).flatMap((vhost) => policiesOf(vhost, kind)),
+      ),
+    );
+    routes.get(one, only(role), (c) =>
+      replyOne(c, policyOf(c, kind), (policy) => policyView(vhostOf(c, broker), policy)),
+    );
+
+    routes.put(one, only(role), async (c) => {
+      const policy = policyFrom(param(c, 'name'), await parseBody(c.req, policyRequestSchema));
+      const { policies } = vhostOf(c, broker);
+      const isNew = !policies.of(kind).has(policy.name);
+      policies.put(kind, policy);
+      return replyDone(c, broker, isNew);
+    });
+
+    routes.delete(one, only(role), (c) => {
+      vhostOf(c, broker).policies.delete(kind, policyOf(c, kind).name);
+      return replyDone(c, broker);
+    });
+  }
+
+  addKind('policy', '/policies', 'policymaker');
+  addKind('operator-policy', '/operator-policies', 'administrator');
+
+  routes.get('/policies/:vhost/:name/subjects', (c) => {
+    const { queues, exchanges } = vhostOf(c, broker);
+    const governing = policyOf(c, 'policy').name;
+    const subjects = byName(
+      [...queues.values(), ...exchanges.values()].filter(({ policy }) => policy.name === governing),
+    );
+    return replyRows(
+      c,
+      subjects.map(({ kind, name }): PolicySubject => ({ kind, name })),
+    );
+  });
+}

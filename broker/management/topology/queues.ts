@@ -1,0 +1,58 @@
+import { type ApiQueue, parseBody, queueRequestSchema } from '../../contract/index.ts';
+import { type Broker, cleanName, declareQueue, deleteQueue, purgeQueue, type Queue } from '../../core/index.ts';
+import { tableFromJson } from '../../protocol/index.ts';
+import { actorOf, param, vhostOf, vhostsOf } from '../access.ts';
+import { consumerName, consumerView } from '../clients/client-views.ts';
+import { found } from '../replies/errors.ts';
+import { byName } from '../replies/order.ts';
+import { queueDetails, queueView } from './queue-view.ts';
+import { type Asked, nameOf, replyDone, replyList, replyOne } from '../replies/reply.ts';
+import type { Call, Routes, Services } from '../services.ts';
+
+export function queueOf(c: Call, broker: Broker): Queue {
+  return found(vhostOf(c, broker).queues.get(param(c, 'queue')));
+}
+
+export function addQueueRoutes(routes: Routes, { broker, statistics }: Services): void {
+  const view = (queue: Queue, asked: Asked): ApiQueue => queueView(queue, asked, statistics);
+
+  routes.on('GET', ['/queues', '/queues/detailed', '/queues/:vhost'], (c) => {
+    const queues = vhostsOf(c, broker).flatMap((vhost) => byName(vhost.queues.values()));
+    return replyList(c, queues, view, nameOf);
+  });
+
+  routes.get('/queues/:vhost/:queue', (c) =>
+    replyOne(c, queueOf(c, broker), (queue, asked) => ({
+      ...view(queue, asked),
+      ...queueDetails(queue, asked),
+    })),
+  );
+
+  routes.get('/queues/:vhost/:queue/consumers', (c) =>
+    replyList(c, [...queueOf(c, broker).consumers], consumerView, consumerName),
+  );
+
+  routes.put('/queues/:vhost/:queue', async (c) => {
+    const { durable, auto_delete: autoDelete, arguments: args } = await parseBody(c.req, queueRequestSchema);
+    const vhost = vhostOf(c, broker);
+    const name = found(cleanName(param(c, 'queue')) || undefined);
+    const isNew = !vhost.queues.has(name);
+    declareQueue(vhost, actorOf(c), { name, durable, autoDelete, exclusive: false, arguments: tableFromJson(args) });
+    return replyDone(c, broker, isNew);
+  });
+
+  routes.delete('/queues/:vhost/:queue', (c) => {
+    const { vhost, name } = queueOf(c, broker);
+    deleteQueue(vhost, actorOf(c), name, {
+      ifEmpty: c.req.query('if-empty') === 'true',
+      ifUnused: c.req.query('if-unused') === 'true',
+    });
+    return replyDone(c, broker);
+  });
+
+  routes.delete('/queues/:vhost/:queue/contents', async (c) => {
+    const { vhost, name } = queueOf(c, broker);
+    await purgeQueue(vhost, actorOf(c), name);
+    return c.body(null, 204);
+  });
+}
