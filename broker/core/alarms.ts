@@ -1,6 +1,6 @@
 import { getHeapStatistics } from 'node:v8';
 import type { Broker } from './broker.ts';
-import { ENTRY_BYTES } from './sorted-entries.ts';
+import { ENTRY_BYTES } from './queue/paging/sorted-entries.ts';
 
 export type AlarmKind = 'memory' | 'disk';
 

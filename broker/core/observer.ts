@@ -1,15 +1,15 @@
 import type { AmqpError, Method } from '../protocol/index.ts';
-import type { Consumer } from './consumer.ts';
-import type { DeathReason } from './death-headers.ts';
-import type { Entry } from './entry.ts';
-import type { Binding, Exchange } from './exchange.ts';
-import type { Message } from './message.ts';
-import type { Publisher } from './publisher.ts';
-import type { CancelCause, Queue, Verdict } from './queue.ts';
-import type { Obstacle } from './retained-dead-letters.ts';
-import type { Route, Sender } from './route.ts';
-import type { Vhost } from './vhost.ts';
-import type { Actor, ChannelView, CloseCause, ConnectionView } from './views.ts';
+import type { Consumer } from './queue/consumer.ts';
+import type { DeathReason } from './message/death-headers.ts';
+import type { Entry } from './queue/entry.ts';
+import type { Binding, Exchange } from './topology/exchange.ts';
+import type { Message } from './message/message.ts';
+import type { Publisher } from './session/publisher.ts';
+import type { CancelCause, Queue, Verdict } from './queue/queue.ts';
+import type { Obstacle } from './queue/retained-dead-letters.ts';
+import type { Route, Sender } from './topology/routes/route.ts';
+import type { Vhost } from './topology/vhost.ts';
+import type { Actor, ChannelView, CloseCause, ConnectionView } from './session/views.ts';
 
 export type RemovalCause = 'deleted' | 'auto-delete' | 'owner-closed' | 'expired';
 

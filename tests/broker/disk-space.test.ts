@@ -2,7 +2,7 @@ import { cpSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { BROKER_ITSELF, Publisher, settle } from '../../broker/core/index.ts';
-import { RESIDENT_BYTES } from '../../broker/core/pager.ts';
+import { RESIDENT_BYTES } from '../../broker/core/queue/paging/pager.ts';
 import { test } from '../support/broker.ts';
 import { bytesUnder } from '../support/files.ts';
 import { seededRandom } from '../support/random.ts';

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { BROKER_ITSELF, Publisher } from '../../broker/core/index.ts';
-import { RESIDENT_BYTES } from '../../broker/core/pager.ts';
+import { RESIDENT_BYTES } from '../../broker/core/queue/paging/pager.ts';
 import { collect, drain, test } from '../support/broker.ts';
 import { bytesUnder, filesUnder } from '../support/files.ts';
 import { FragileDisk } from '../support/fragile-disk.ts';

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, vi } from 'vitest';
 import { changeSchema } from '../../broker/contract/edits.ts';
-import { RESIDENT_BYTES } from '../../broker/core/pager.ts';
+import { RESIDENT_BYTES } from '../../broker/core/queue/paging/pager.ts';
 import { Planner } from '../../broker/core/topology/edits/planner.ts';
 import { createInsight } from '../../broker/insight/index.ts';
 import { moveMessages } from '../../broker/insight/queues/move.ts';

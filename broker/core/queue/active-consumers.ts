@@ -1,6 +1,6 @@
-import type { Consumer } from '../consumer.ts';
-import type { Queue } from '../queue.ts';
-import type { Rotation } from '../rotation.ts';
+import type { Consumer } from './consumer.ts';
+import type { Queue } from './queue.ts';
+import type { Rotation } from './ready-consumers.ts';
 
 /** Which of a queue's consumers are in its rotation: all that have room, or its single active one. */
 export class ActiveConsumers {

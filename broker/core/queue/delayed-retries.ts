@@ -1,8 +1,8 @@
 import { integerOf, textOf } from '../../protocol/index.ts';
-import { Timer } from '../clock.ts';
-import type { Entry } from '../entry.ts';
-import type { Queue } from '../queue.ts';
-import { SortedEntries } from '../sorted-entries.ts';
+import { Timer } from '../scheduling/clock.ts';
+import type { Entry } from './entry.ts';
+import type { Queue } from './queue.ts';
+import { SortedEntries } from './paging/sorted-entries.ts';
 
 /** A waiting entry's `sequence` is when it is due, in these parts of a millisecond, which keep equals in order. */
 const PLACES_PER_MS = 1024;

@@ -1,6 +1,6 @@
-import { Timer } from '../clock.ts';
-import type { Queue } from '../queue.ts';
-import { BROKER_ITSELF } from '../views.ts';
+import { Timer } from '../scheduling/clock.ts';
+import type { Queue } from './queue.ts';
+import { BROKER_ITSELF } from '../session/views.ts';
 
 /** Deletes a queue that has gone unused for as long as `x-expires`, or a policy, allows. */
 export class Lease {

@@ -1,6 +1,6 @@
 import type { Change, ChangeBinding, ChangeDefinition } from '../../../contract/index.ts';
 import { fieldToJson, type Table, tableFromJson } from '../../../protocol/index.ts';
-import { checkAccess } from '../../access.ts';
+import { checkAccess } from '../../access/permissions.ts';
 import {
   type BindingDeclaration,
   checkBindingAccess,
@@ -8,11 +8,11 @@ import {
   checkExchangeDeclaration,
   checkMayCreateExchange,
   checkMayDeleteExchange,
-} from '../../exchange-operations.ts';
-import { checkNotDefaultExchange, cleanName, notFound, type ResourceKind } from '../../names.ts';
-import { checkMayCreateQueue, checkOwner, checkQueueDeclaration, purgeableQueue } from '../../queue-operations.ts';
-import type { QueueDefinition } from '../../queue.ts';
-import type { Actor } from '../../views.ts';
+} from '../exchange-operations.ts';
+import { checkNotDefaultExchange, cleanName, notFound, type ResourceKind } from '../../access/names.ts';
+import { checkMayCreateQueue, checkOwner, checkQueueDeclaration, purgeableQueue } from '../queue-operations.ts';
+import type { QueueDefinition } from '../../queue/queue.ts';
+import type { Actor } from '../../session/views.ts';
 import { bindingKey, declarationOf, type Definition, type Existing, settingsKey, type VhostDraft } from './draft.ts';
 import { continueLineage, lineageOf } from './lineage.ts';
 

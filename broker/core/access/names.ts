@@ -1,0 +1,74 @@
+import { randomBytes, randomInt } from 'node:crypto';
+import { AmqpError } from '../../protocol/index.ts';
+
+export const REPLY_TO = 'amq.rabbitmq.reply-to';
+export const TRACE_EXCHANGE = 'amq.rabbitmq.trace';
+
+export type ResourceKind = 'queue' | 'exchange';
+
+/** A queue or an exchange, which need not exist. */
+export interface Resource {
+  kind: ResourceKind;
+  name: string;
+  vhost: { name: string };
+}
+
+/** As RabbitMQ's replies name things. */
+export function describe({ kind, name, vhost }: Resource): string {
+  return `${kind} '${name}' in vhost '${vhost.name}'`;
+}
+
+export function notFound(resource: Resource): AmqpError {
+  const { kind, name } = resource;
+  return new AmqpError('NOT_FOUND', `no ${describe(resource)}`, { rule: 'not-found', kind, name });
+}
+
+/** RabbitMQ strips line breaks from the names of queues and exchanges. */
+export function cleanName(name: string): string {
+  return name.replace(/[\r\n]/g, '');
+}
+
+/** Names that come by HTTP are not yet known to fit a frame. */
+export function checkShortText(what: string, text: string): void {
+  if (Buffer.byteLength(text) <= 255) return;
+  throw new AmqpError('PRECONDITION_FAILED', `${what} is longer than the limit of 255 bytes`, { rule: 'name-length' });
+}
+
+export function checkNewName({ kind, name }: Resource): void {
+  checkShortText(`${kind} name`, name);
+  if (!name.startsWith('amq.')) return;
+  throw new AmqpError('ACCESS_REFUSED', `${kind} name '${name}' contains reserved prefix 'amq.*'`, {
+    rule: 'reserved-name',
+    kind,
+    name,
+  });
+}
+
+export function checkNotDefaultExchange(name: string): void {
+  if (name !== '') return;
+  throw new AmqpError('ACCESS_REFUSED', 'operation not permitted on the default exchange', {
+    rule: 'default-exchange',
+  });
+}
+
+export function generateName(prefix: string): string {
+  return prefix + randomBytes(16).toString('base64url');
+}
+
+/** An Erlang process of the node `reply@` and a hash, in the external term format, up to its three numbers. */
+const REPLY_PROCESS = Buffer.from('\x83Xv\x00\x0freply@100000001', 'latin1');
+const REPLY_ADDRESS = /^amq\.rabbitmq\.reply-to\.g1h2[A-Za-z\d+/]+=*\.[A-Za-z\d+/]+=*$/;
+
+/** RabbitMQ's form, a process and a key in base64, so that a client which trips over `/` or `=` does so here too. */
+export function newReplyAddress(): string {
+  const parts = [Buffer.concat([REPLY_PROCESS, randomBytes(12)]), randomBytes(16)];
+  return [REPLY_TO, ...parts.map((part) => part.toString('base64'))].join('.');
+}
+
+/** Whether it has the form of one, even if its caller has gone. */
+export const isReplyAddress = (name: string): boolean => REPLY_ADDRESS.test(name);
+
+/** What the log knows a queue or a delayed exchange by. Random, so a new queue never inherits an old one's messages. */
+export function newOwnerId(): number {
+  return randomInt(1, 2 ** 48);
+}

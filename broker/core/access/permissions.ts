@@ -1,0 +1,75 @@
+import { AmqpError } from '../../protocol/index.ts';
+import { describe, type Resource } from './names.ts';
+import { Pattern } from './pattern.ts';
+import type { User } from './users.ts';
+import type { Actor } from '../session/views.ts';
+
+export type Right = 'configure' | 'write' | 'read';
+export type Permission = Record<Right, string>;
+export type TopicPermission = Record<'write' | 'read', string>;
+
+export const FULL_PERMISSION: Permission = { configure: '.*', write: '.*', read: '.*' };
+
+const compiled = new WeakMap<Permission | TopicPermission, Partial<Record<Right, Pattern>>>();
+
+/** Throws if the source is no regular expression. An empty one matches nothing, not everything. */
+export function permissionPattern(source: string): Pattern {
+  return new Pattern(source === '' ? '^$' : source);
+}
+
+function patternOf(permission: Permission | TopicPermission, right: Right, source: () => string): Pattern {
+  let patterns = compiled.get(permission);
+  if (!patterns) compiled.set(permission, (patterns = {}));
+  return (patterns[right] ??= permissionPattern(source()));
+}
+
+export function mayEnter(user: User, vhost: string): boolean {
+  return user.internal || user.permissions.has(vhost);
+}
+
+export function isAllowed(user: User, right: Right, { kind, name, vhost }: Resource): boolean {
+  if (user.internal) return true;
+  const permission = user.permissions.get(vhost.name);
+  if (!permission) return false;
+  return patternOf(permission, right, () => permission[right]).test(
+    kind === 'exchange' && name === '' ? 'amq.default' : name,
+  );
+}
+
+function refusal(user: User, right: Right, what: string, { kind, name }: Resource, key?: string): AmqpError {
+  const text = `${right} access to ${what} refused for user '${user.name}'`;
+  const rule = key === undefined ? 'permission' : 'topic-permission';
+  return new AmqpError('ACCESS_REFUSED', text, { rule, kind, name, argument: right, value: key });
+}
+
+export function checkAccess({ user }: Actor, right: Right, resource: Resource): void {
+  if (!user || isAllowed(user, right, resource)) return;
+  const { kind, name, vhost } = resource;
+  throw refusal(
+    user,
+    right,
+    describe({ kind, vhost, name: kind === 'exchange' && name === '' ? 'amq.default' : name }),
+    resource,
+  );
+}
+
+/** A passive declare needs any one right. */
+export function checkAnyAccess(actor: Actor, resource: Resource): void {
+  const { user } = actor;
+  if (user && !isAllowed(user, 'read', resource) && !isAllowed(user, 'write', resource))
+    checkAccess(actor, 'configure', resource);
+}
+
+/** With no topic permission for an exchange, every key is allowed. */
+export function checkTopicAccess({ user }: Actor, right: 'write' | 'read', exchange: Resource, key: string): void {
+  const permission = user?.topicPermissions.get(exchange.vhost.name)?.get(exchange.name);
+  if (!user || !permission) return;
+  const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const expanded = (): string =>
+    permission[right].replace(/\{(username|vhost)\}/g, (_, variable) =>
+      literal(variable === 'vhost' ? exchange.vhost.name : user.name),
+    );
+  if (!patternOf(permission, right, expanded).test(key)) {
+    throw refusal(user, right, `topic '${key}' in ${describe(exchange)}`, exchange, key);
+  }
+}

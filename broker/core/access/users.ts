@@ -1,0 +1,211 @@
+import { createHmac, randomBytes } from 'node:crypto';
+import { AmqpError } from '../../protocol/index.ts';
+import { type Permission, permissionPattern, type TopicPermission } from './permissions.ts';
+import { cancelRevokedConsumers } from '../session/revocation.ts';
+import type { Broker } from '../broker.ts';
+import { checkShortText } from './names.ts';
+import { type Credential, hashPassword, passwordMatches } from './passwords.ts';
+import type { ConnectionView } from '../session/views.ts';
+
+const SECTION = 'users';
+const NO_PASSWORD: Credential = { passwordHash: '', hashingAlgorithm: 'rabbit_password_hashing_sha256' };
+
+export type UserLimits = Partial<Record<'max-connections' | 'max-channels', number>>;
+
+/** Change one only through `Users`. */
+export interface User extends Credential {
+  readonly name: string;
+  tags: string[];
+  limits: UserLimits;
+  /** By vhost. */
+  readonly permissions: Map<string, Permission>;
+  /** By vhost, then by exchange. */
+  readonly topicPermissions: Map<string, Map<string, TopicPermission>>;
+  /** The host's own login for this run: never stored or listed, and allowed everything. */
+  readonly internal: boolean;
+}
+
+/** What is not given stays as it is. Make a credential with `hashPassword`. */
+export interface UserChange {
+  credential?: Credential;
+  tags?: string[];
+  limits?: UserLimits;
+  /** Their patterns and vhosts must have been checked. */
+  permissions?: [vhost: string, Permission][];
+  topicPermissions?: [vhost: string, exchange: string, TopicPermission][];
+}
+
+interface StoredUser extends Credential {
+  name: string;
+  tags: string[];
+  limits: UserLimits;
+  permissions: [string, Permission][];
+  topicPermissions: [string, [string, TopicPermission][]][];
+}
+
+function newUser(name: string, internal: boolean): User {
+  return { name, ...NO_PASSWORD, tags: [], limits: {}, permissions: new Map(), topicPermissions: new Map(), internal };
+}
+
+/** Logins and permissions. A change takes effect at once, on open connections and running consumers too. */
+export class Users {
+  /** Each hears of every user who was changed or deleted. */
+  readonly watchers = new Set<(user: User) => void>();
+  readonly #broker: Broker;
+  readonly #users = new Map<string, User>();
+  readonly #internal = new Map<string, User>();
+  readonly #runKey = randomBytes(32);
+
+  constructor(broker: Broker) {
+    this.#broker = broker;
+    for (const stored of broker.store.definitions.values(SECTION) as StoredUser[]) {
+      const topicPermissions = new Map(stored.topicPermissions.map(([vhost, list]) => [vhost, new Map(list)]));
+      this.#users.set(stored.name, {
+        ...stored,
+        permissions: new Map(stored.permissions),
+        topicPermissions,
+        internal: false,
+      });
+    }
+  }
+
+  get(name: string): User | undefined {
+    return this.#users.get(name);
+  }
+
+  list(): User[] {
+    return [...this.#users.values()];
+  }
+
+  /** `guest` and the internal logins work from this machine alone. */
+  authenticate(name: string, password: string | Buffer, fromLoopback: boolean): User | undefined {
+    const user = this.#internal.get(name) ?? this.#users.get(name);
+    // An unknown name costs the same time as a wrong password.
+    const known = passwordMatches(user ?? NO_PASSWORD, password);
+    if (!user) return undefined;
+    if (fromLoopback)
+      return known || passwordMatches(hashPassword(this.runPassword(user)), password) ? user : undefined;
+    return known && !user.internal && name !== 'guest' ? user : undefined;
+  }
+
+  /** A password with which the host's own clients act as a user: from this machine, until a restart or a new password. */
+  runPassword(user: User): string {
+    return createHmac('sha256', this.#runKey).update(`${user.name}\0${user.passwordHash}`).digest('base64url');
+  }
+
+  addInternal(name: string, password: string): User {
+    const user = { ...newUser(name, true), ...hashPassword(password), tags: ['administrator'] };
+    this.#internal.set(name, user);
+    return user;
+  }
+
+  /** Throws unless a user can have this name. */
+  checkName(name: string): void {
+    checkShortText('user name', name);
+    if (this.#internal.has(name))
+      throw new AmqpError('PRECONDITION_FAILED', `the user name '${name}' is reserved`, { rule: 'request' });
+  }
+
+  /** Creates a user, or changes one, as a whole. */
+  put(name: string, changes: UserChange): User {
+    this.checkName(name);
+    const user = this.#users.get(name) ?? newUser(name, false);
+    Object.assign(user, changes.credential, { tags: changes.tags ?? user.tags, limits: changes.limits ?? user.limits });
+    for (const [vhost, permission] of changes.permissions ?? []) user.permissions.set(vhost, permission);
+    for (const [vhost, exchange, permission] of changes.topicPermissions ?? []) {
+      const byExchange = user.topicPermissions.get(vhost) ?? new Map<string, TopicPermission>();
+      user.topicPermissions.set(vhost, byExchange.set(exchange, permission));
+    }
+    this.#users.set(name, user);
+    this.#save(user);
+    return user;
+  }
+
+  /** Also closes the user's connections. */
+  delete(user: User): void {
+    this.#users.delete(user.name);
+    user.permissions.clear();
+    user.tags = [];
+    this.#broker.store.definitions.delete(SECTION, user.name);
+    for (const connection of this.#connectionsOf(user)) connection.close(`user '${user.name}' is deleted`);
+    this.#changed(user);
+  }
+
+  /** Undefined clears it. */
+  setPermission(user: User, vhost: string, permission: Permission | undefined): void {
+    if (permission) {
+      const { configure, write, read } = permission;
+      this.#check(vhost, [configure, write, read]);
+      user.permissions.set(vhost, { configure, write, read });
+    } else user.permissions.delete(vhost);
+    this.#save(user);
+  }
+
+  /** Undefined clears it. */
+  setTopicPermission(user: User, vhost: string, exchange: string, permission: TopicPermission | undefined): void {
+    const byExchange = user.topicPermissions.get(vhost) ?? new Map<string, TopicPermission>();
+    if (permission) {
+      this.#check(vhost, [permission.write, permission.read]);
+      byExchange.set(exchange, { write: permission.write, read: permission.read });
+    } else byExchange.delete(exchange);
+    if (byExchange.size > 0) user.topicPermissions.set(vhost, byExchange);
+    else user.topicPermissions.delete(vhost);
+    this.#save(user);
+  }
+
+  /** When a vhost is deleted, which closes its connections, so that no consumer need be cancelled. */
+  forgetVhost(vhost: string): void {
+    for (const user of this.#users.values()) {
+      const had = [user.permissions.delete(vhost), user.topicPermissions.delete(vhost)];
+      if (had.includes(true)) this.#store(user);
+    }
+  }
+
+  /** When every vhost is deleted. */
+  forgetAllVhosts(): void {
+    for (const user of this.#users.values()) {
+      user.permissions.clear();
+      user.topicPermissions.clear();
+      this.#store(user);
+    }
+  }
+
+  #check(vhost: string, patterns: string[]): void {
+    if (!this.#broker.vhosts.has(vhost))
+      throw new AmqpError('NOT_FOUND', `vhost ${vhost} not found`, { rule: 'request' });
+    for (const source of patterns) permissionPattern(source);
+  }
+
+  #save(user: User): void {
+    this.#store(user);
+    this.#changed(user);
+  }
+
+  #store(user: User): void {
+    // A request that was under way when its user was deleted must not store them again.
+    if (this.#users.get(user.name) !== user) return;
+    const { name, passwordHash, hashingAlgorithm, tags, limits } = user;
+    const stored: StoredUser = {
+      name,
+      passwordHash,
+      hashingAlgorithm,
+      tags,
+      limits,
+      permissions: [...user.permissions],
+      topicPermissions: [...user.topicPermissions].map(([vhost, byExchange]) => [vhost, [...byExchange]]),
+    };
+    this.#broker.store.definitions.put(SECTION, name, stored);
+  }
+
+  #connectionsOf(user: User): ConnectionView[] {
+    return [...this.#broker.connections].filter((connection) => connection.user === user);
+  }
+
+  #changed(user: User): void {
+    const connections = this.#connectionsOf(user);
+    // Their publishers remember what they were allowed.
+    for (const { vhost } of connections) if (vhost) vhost.version++;
+    cancelRevokedConsumers(user, connections);
+    for (const watcher of this.watchers) watcher(user);
+  }
+}

@@ -1,0 +1,75 @@
+import {
+  type Field,
+  type HeaderChange,
+  integerOf,
+  longField,
+  type Table,
+  textField,
+  textOf,
+} from '../../protocol/index.ts';
+import { DIED, EXTRA_KEYS, type Message } from './message.ts';
+import { extraKeys } from '../topology/routes/route.ts';
+
+export type DeathReason = 'rejected' | 'expired' | 'maxlen' | 'delivery_limit';
+
+const FIRST = { exchange: 'x-first-death-exchange', queue: 'x-first-death-queue', reason: 'x-first-death-reason' };
+const LAST = { exchange: 'x-last-death-exchange', queue: 'x-last-death-queue', reason: 'x-last-death-reason' };
+
+/** The deaths that the broker recorded, newest first. */
+function deathsOf(message: Message): Table[] {
+  const list = message.flags & DIED ? message.header('x-death') : undefined;
+  return list?.type === 'A' ? list.value.flatMap((death) => (death.type === 'F' ? [death.value] : [])) : [];
+}
+
+function firstDeath(message: Message, queue: string, reason: DeathReason): Table {
+  const keys = [message.rawRoutingKey, ...extraKeys(message, ['CC'])];
+  const death = new Map<string, Field>([
+    ['count', longField(1)],
+    ['reason', textField(reason)],
+    ['queue', textField(queue)],
+    ['time', { type: 'T', value: BigInt(Math.floor(Date.now() / 1000)) }],
+    ['exchange', textField(message.exchange)],
+    ['routing-keys', { type: 'A', value: keys.map(textField) }],
+  ]);
+  const { expiration } = message;
+  return expiration === undefined ? death : death.set('original-expiration', textField(expiration));
+}
+
+export interface DeadLetter {
+  message: Message;
+  /** The queues it has died in since a client last rejected it. Going back to one would be an endless cycle. */
+  cycle: Set<string>;
+}
+
+/** The message as it is published to a dead-letter exchange. */
+export function recordDeath(
+  message: Message,
+  queue: string,
+  reason: DeathReason,
+  exchange: string,
+  routingKey: string | undefined,
+): DeadLetter {
+  const earlier = deathsOf(message);
+  const same = earlier.find((death) => textOf(death.get('queue')) === queue && textOf(death.get('reason')) === reason);
+  const latest = same
+    ? new Map(same).set('count', longField((integerOf(same.get('count')) ?? 0) + 1))
+    : firstDeath(message, queue, reason);
+  const deaths = [latest, ...earlier.filter((death) => death !== same)];
+
+  const changes: HeaderChange[] = [['x-death', { type: 'A', value: deaths.map((value) => ({ type: 'F', value })) }]];
+  const from = textField(message.exchange);
+  for (const names of earlier.length === 0 ? [FIRST, LAST] : [LAST])
+    changes.push([names.exchange, from], [names.queue, textField(queue)], [names.reason, textField(reason)]);
+  if (routingKey !== undefined) changes.push(['BCC']);
+  const dead = message.withHeaders(changes, { exchange, routingKey: routingKey ?? message.rawRoutingKey });
+  dead.flags |= DIED;
+  // The new key replaces all the old ones. RabbitMQ 4 leaves the CC header, but no longer routes by it.
+  if (routingKey !== undefined) dead.flags &= ~EXTRA_KEYS;
+
+  const cycle = new Set<string>();
+  for (const death of deaths) {
+    if (textOf(death.get('reason')) === 'rejected') break;
+    cycle.add(textOf(death.get('queue')) ?? '');
+  }
+  return { message: dead, cycle };
+}

@@ -1,0 +1,24 @@
+import { longField, textField } from '../../protocol/index.ts';
+import type { Message } from './message.ts';
+import type { Settings } from '../settings.ts';
+
+/** What is written on each incoming message. `overwrite` says whether it replaces what the publisher wrote. */
+export interface Interceptors {
+  timestamp?: { overwrite: boolean };
+  routingNode?: { overwrite: boolean };
+}
+
+export function intercepted(message: Message, { interceptors, nodeName }: Settings): Message {
+  const { timestamp, routingNode } = interceptors ?? {};
+  const properties = { ...message.properties };
+  const headers = new Map(properties.headers);
+  if (timestamp) {
+    const now = Date.now();
+    if (timestamp.overwrite || !headers.has('timestamp_in_ms')) headers.set('timestamp_in_ms', longField(now));
+    if (timestamp.overwrite || properties.timestamp === undefined) properties.timestamp = Math.floor(now / 1000);
+  }
+  if (routingNode && (routingNode.overwrite || !headers.has('x-routed-by'))) {
+    headers.set('x-routed-by', textField(nodeName));
+  }
+  return message.rewritten({ ...properties, headers });
+}

@@ -1,0 +1,124 @@
+import type { Entry } from './entry.ts';
+import { type Outline, PageList } from './paging/page-list.ts';
+import type { Paging } from './paging/pager.ts';
+import { SortedEntries } from './paging/sorted-entries.ts';
+
+const bySequence = (a: Outline, b: Outline): number => a.sequence - b.sequence;
+
+/** The ready messages of one priority. Those that have been out before are all older than those in the pages. */
+class Lane {
+  readonly priority: number;
+  readonly pages: PageList;
+  readonly requeued: SortedEntries;
+
+  constructor(priority: number, paging: Paging) {
+    this.priority = priority;
+    this.pages = new PageList(paging);
+    this.requeued = new SortedEntries(paging, bySequence);
+  }
+
+  get count(): number {
+    return this.requeued.count + this.pages.count;
+  }
+
+  /** Of its head. */
+  get expiry(): number {
+    return (this.requeued.count > 0 ? this.requeued.first : this.pages.oldest)?.time || Infinity;
+  }
+}
+
+/** A queue's ready messages: highest priority first, then oldest first. It knows nothing of why they come and go. */
+export class Backlog {
+  count = 0;
+  /** Of bodies alone, as length limits count. */
+  bytes = 0;
+  storedCount = 0;
+  readonly #paging: Paging;
+  /** Highest priority first. */
+  readonly #lanes: Lane[] = [];
+  #sequence: number;
+
+  constructor(paging: Paging, sequence = 0) {
+    this.#paging = paging;
+    this.#sequence = sequence;
+  }
+
+  /** An empty backlog that goes on numbering where this one stops, since unacked entries may come back to it. */
+  successor(): Backlog {
+    return new Backlog(this.#paging, this.#sequence);
+  }
+
+  /** Gives an entry that is leaving for the first time the place to which a requeue returns it. */
+  number(entry: Entry): Entry {
+    entry.sequence = ++this.#sequence;
+    return entry;
+  }
+
+  push(entry: Entry, priority: number): void {
+    this.#lane(priority).pages.push(entry);
+    this.#tally(entry, 1);
+  }
+
+  putBack(entry: Entry, priority: number): void {
+    this.#lane(priority).requeued.add(entry);
+    this.#tally(entry, 1);
+  }
+
+  /** Without `withBytes`, only the sizes of the message may be used. */
+  shift(withBytes = true): Entry | undefined {
+    for (const lane of this.#lanes) if (lane.count > 0) return this.#take(lane, withBytes);
+    return undefined;
+  }
+
+  /** Takes the head of a lane if its time has come. Only heads expire, as in RabbitMQ. */
+  shiftExpired(now: number): Entry | undefined {
+    for (const lane of this.#lanes) if (lane.expiry <= now) return this.#take(lane, true);
+    return undefined;
+  }
+
+  get nextExpiry(): number {
+    let soonest = Infinity;
+    for (const lane of this.#lanes) soonest = Math.min(soonest, lane.expiry);
+    return soonest;
+  }
+
+  /** In order of delivery, without taking. */
+  *browse(skip: number): Generator<Entry> {
+    let left = skip;
+    for (const { requeued, pages } of this.#lanes) {
+      if (left < requeued.count) yield* requeued.browse(left);
+      left = Math.max(0, left - requeued.count);
+      if (left < pages.count) yield* pages.browse(left);
+      left = Math.max(0, left - pages.count);
+    }
+  }
+
+  clear(): void {
+    for (const { requeued, pages } of this.#lanes.splice(0)) {
+      requeued.clear();
+      pages.clear();
+    }
+    this.count = this.bytes = this.storedCount = 0;
+  }
+
+  #take(lane: Lane, withBytes: boolean): Entry {
+    const entry =
+      lane.requeued.count > 0 ? lane.requeued.take(withBytes) : this.number(lane.pages.shift(withBytes) as Entry);
+    this.#tally(entry, -1);
+    return entry;
+  }
+
+  #tally(entry: Entry, sign: 1 | -1): void {
+    this.count += sign;
+    this.bytes += sign * entry.message.bodySize;
+    if (entry.storeId !== 0) this.storedCount += sign;
+  }
+
+  #lane(priority: number): Lane {
+    for (const lane of this.#lanes) if (lane.priority === priority) return lane;
+    const lane = new Lane(priority, this.#paging);
+    this.#lanes.push(lane);
+    this.#lanes.sort((a, b) => b.priority - a.priority);
+    return lane;
+  }
+}

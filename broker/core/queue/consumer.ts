@@ -1,0 +1,59 @@
+import { type ByteWriter, integerOf, type Table } from '../../protocol/index.ts';
+import type { Queue } from './queue.ts';
+import type { Outlet } from '../session/views.ts';
+
+export interface Subscription {
+  tag: string;
+  noAck: boolean;
+  exclusive: boolean;
+  /** 0 is unlimited. */
+  prefetch: number;
+  arguments: Table;
+}
+
+/** What RabbitMQ's quorum queues make of an unlimited prefetch. */
+const QUORUM_PREFETCH = 2000;
+
+export class Consumer implements Subscription {
+  readonly id: number;
+  readonly queue: Queue;
+  readonly channel: Outlet;
+  readonly tag: string;
+  readonly noAck: boolean;
+  readonly exclusive: boolean;
+  readonly prefetch: number;
+  readonly arguments: Table;
+  readonly priority: number;
+  readonly counts = { unacked: 0, delivered: 0, acked: 0 };
+  /** False while it waits its turn on a single-active-consumer queue, and once it is cancelled. */
+  active = false;
+  /** Its neighbours while it is in its queue's rotation. */
+  next: Consumer | undefined;
+  previous: Consumer | undefined;
+  /** The channel's own: the bytes that open every delivery to it. */
+  opening: ByteWriter | undefined;
+  readonly #window: number;
+
+  constructor(queue: Queue, channel: Outlet, subscription: Subscription) {
+    this.id = queue.vhost.broker.nextId();
+    this.queue = queue;
+    this.channel = channel;
+    this.tag = subscription.tag;
+    this.noAck = subscription.noAck;
+    this.exclusive = subscription.exclusive;
+    this.prefetch = subscription.prefetch;
+    this.#window = this.prefetch || (queue.type === 'quorum' ? QUORUM_PREFETCH : 0);
+    this.arguments = subscription.arguments;
+    this.priority = integerOf(subscription.arguments.get('x-priority')) ?? 0;
+  }
+
+  get ready(): boolean {
+    return (this.#window === 0 || this.counts.unacked < this.#window) && this.channel.accepts(this);
+  }
+
+  /** How long it may hold a delivery. Only quorum queues time consumers out, as in RabbitMQ 4.3. */
+  get timeoutMs(): number {
+    if (this.queue.type !== 'quorum') return Infinity;
+    return integerOf(this.arguments.get('x-consumer-timeout')) ?? this.queue.settings.consumerTimeoutMs;
+  }
+}

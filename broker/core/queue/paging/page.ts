@@ -1,0 +1,170 @@
+import { ByteReader, type ByteWriter } from '../../../protocol/index.ts';
+import { LARGE_MESSAGE_BYTES, type Loan, type PooledLoan } from '../../message/buffer-pool.ts';
+import { Entry } from '../entry.ts';
+import { Message, PACKED_PREFIX_BYTES } from '../../message/message.ts';
+import type { Block, Pager } from './pager.ts';
+import type { Place } from './placement.ts';
+import type { LogReader } from '../../store.ts';
+
+/** The flags and every optional field. */
+const MAX_ENTRY_PREFIX_BYTES = 37;
+/** Of a message that lies outside the page: two sizes, and a block's index. */
+const PLACE_BYTES = 12;
+const NO_BYTES = Buffer.alloc(0);
+
+const STORED = 1;
+const TIMED = 2;
+const SEQUENCED = 4;
+const TRACED = 8;
+const RETURNED = 16;
+const REDELIVERED = 32;
+const IN_BLOCK = 64;
+const IN_LOG = 128;
+
+/** The most that an entry takes in a page. */
+export function roomFor({ message }: Entry): number {
+  const size = message.packedSize;
+  return MAX_ENTRY_PREFIX_BYTES + PLACE_BYTES + (size < LARGE_MESSAGE_BYTES ? size : 0);
+}
+
+/** A run of waiting entries, packed as bytes: a backlog holds no object for each message. */
+export class Page {
+  readonly #pager: Pager;
+  /** Until the page is sealed. */
+  #open: PooledLoan | undefined;
+  #block: Block | undefined;
+  /** Those of its messages that have one to themselves. */
+  #messageBlocks: (Block | undefined)[] | undefined;
+  next: Page | undefined;
+  length = 0;
+  /** Of the entries that have not been taken. */
+  count = 0;
+  /** Of its newest entry, for seeking in a stream. */
+  lastSequence = 0;
+  lastTime = 0;
+  released = false;
+
+  constructor(pager: Pager, size: number) {
+    this.#pager = pager;
+    this.#open = pager.pool.lend(size);
+  }
+
+  get room(): number {
+    return this.#open ? this.#open.writer.capacity - this.length : 0;
+  }
+
+  /** The caller has checked `room`. */
+  append(entry: Entry, place: Place): void {
+    const { writer } = this.#open as PooledLoan;
+    const { message } = entry;
+    const flagsAt = writer.reserve(1);
+    let flags = entry.redelivered ? REDELIVERED : 0;
+    if (entry.storeId !== 0) {
+      flags |= STORED;
+      writer.u64(entry.storeId);
+    }
+    if (entry.time !== 0) {
+      flags |= TIMED;
+      writer.f64(entry.time);
+    }
+    if (entry.sequence !== 0) {
+      flags |= SEQUENCED;
+      writer.u64(entry.sequence);
+    }
+    if (entry.returns !== 0) {
+      flags |= RETURNED;
+      writer.u32(entry.returns);
+      writer.u32(entry.failures);
+    }
+    if (message.traceId !== 0) {
+      flags |= TRACED;
+      writer.u32(message.traceId);
+    }
+    if (place === 'page') message.pack(writer);
+    else flags |= this.#refer(message, place, writer);
+    writer.words.setUint8(flagsAt, flags);
+    this.length = writer.length;
+    this.count++;
+    this.lastSequence = entry.sequence;
+    this.lastTime = entry.time;
+  }
+
+  /**
+   * Reads the entry at the reader's position. `taking` says that it will not be read again. Without `log`, only
+   * the sizes of its message may be used.
+   */
+  read(reader: ByteReader, loan: Loan, log?: LogReader, taking = false): Entry {
+    const flags = reader.u8();
+    const storeId = flags & STORED ? reader.u64() : 0;
+    const time = flags & TIMED ? reader.f64() : 0;
+    const sequence = flags & SEQUENCED ? reader.u64() : 0;
+    const returns = flags & RETURNED ? reader.u32() : 0;
+    const failures = flags & RETURNED ? reader.u32() : 0;
+    const traceId = flags & TRACED ? reader.u32() : 0;
+    const entry = new Entry(
+      flags & (IN_BLOCK | IN_LOG)
+        ? this.#fetch(reader, flags & IN_LOG ? storeId : 0, log, taking)
+        : Message.unpack(reader, loan),
+    );
+    entry.message.traceId = traceId;
+    entry.storeId = storeId;
+    entry.time = time;
+    entry.sequence = sequence;
+    entry.returns = returns;
+    entry.failures = failures;
+    entry.redelivered = (flags & REDELIVERED) !== 0;
+    return entry;
+  }
+
+  /** The page's bytes, which the caller holds. Those of an open page grow in place. */
+  load(): PooledLoan {
+    return this.#open?.hold() ?? this.#pager.load(this.#block as Block);
+  }
+
+  /** Hands the bytes to the pager. */
+  seal(): void {
+    if (!this.#open) return;
+    this.#pager.pool.garbage.noteEntries(this.count);
+    this.#block = this.#pager.keep(this.#open);
+    this.#open = undefined;
+  }
+
+  release(): void {
+    this.released = true;
+    if (this.#block) this.#pager.drop(this.#block);
+    for (const block of this.#messageBlocks ?? []) if (block) this.#pager.drop(block);
+    this.#open?.release();
+    this.#open = this.#block = this.#messageBlocks = undefined;
+  }
+
+  /** Writes where a message lies outside the page, and returns the flag for that. */
+  #refer(message: Message, place: Place, writer: ByteWriter): number {
+    writer.u32(message.packedSize - PACKED_PREFIX_BYTES - message.bodySize);
+    writer.u32(message.bodySize);
+    if (place === 'log') return IN_LOG;
+    writer.u32((this.#messageBlocks ??= []).push(this.#pager.keepMessage(message)) - 1);
+    return IN_BLOCK;
+  }
+
+  /** Reads what `#refer` wrote. `storeId` is 0 for a message in a block. */
+  #fetch(reader: ByteReader, storeId: number, log: LogReader | undefined, taking: boolean): Message {
+    const headSize = reader.u32();
+    const bodySize = reader.u32();
+    if (storeId !== 0 && log) return log.read(storeId);
+    let message = new Message(NO_BYTES, undefined, 0, 0, headSize, bodySize);
+    if (storeId !== 0) return message;
+    const blocks = this.#messageBlocks as (Block | undefined)[];
+    const index = reader.u32();
+    const block = blocks[index] as Block;
+    if (log) {
+      const loan = this.#pager.load(block);
+      message = Message.unpack(new ByteReader(loan.writer.bytes, block.size - message.packedSize, block.size), loan);
+      loan.release();
+    }
+    if (taking) {
+      this.#pager.drop(block);
+      blocks[index] = undefined;
+    }
+    return message;
+  }
+}

@@ -1,0 +1,87 @@
+import { integerIn } from '../../fields/value.ts';
+import { type Field, integerOf, type Json, type Table, textOf } from '../../protocol/index.ts';
+import { parseAgeMs } from './argument-checks.ts';
+import { type OVERFLOW_MODES, QUEUE_ARGUMENTS, type QueueType } from './queue-arguments.ts';
+import type { Settings } from '../settings.ts';
+
+const QUORUM_MAX_PRIORITY = 31;
+const QUORUM_DELIVERY_LIMIT = 20;
+const STREAM_SEGMENT_BYTES = 500_000_000;
+
+/** What a queue's arguments and its policy come to. A limit that is not set is `Infinity`. */
+export interface QueueSettings {
+  expiresMs: number;
+  messageTtlMs: number;
+  deadLetterExchange: string | undefined;
+  deadLetterRoutingKey: string | undefined;
+  deadLetterStrategy: string | undefined;
+  /** Whether dead letters are retained until their queues have them. As in RabbitMQ, that needs `reject-publish`. */
+  atLeastOnce: boolean;
+  maxLength: number;
+  maxBytes: number;
+  /** Whether either length limit is set. */
+  limited: boolean;
+  overflow: (typeof OVERFLOW_MODES)[number];
+  /** 0 without priorities. */
+  maxPriority: number;
+  singleActiveConsumer: boolean;
+  deliveryLimit: number;
+  consumerTimeoutMs: number;
+  maxAgeMs: number;
+  segmentBytes: number;
+}
+
+/** A negative limit is none. */
+const asLimit = (value: number | bigint | undefined): number =>
+  value === undefined || value < 0 ? Infinity : Number(value);
+
+export function isPolicyAboveArgument(type: QueueType, key: string): boolean {
+  return type === 'stream' || (type === 'quorum' && key === 'overflow');
+}
+
+/** RabbitMQ makes 1 of a maximum of 0. */
+const classicPriorities = (most: number | undefined): number => (most === undefined ? 0 : Math.max(1, most));
+
+/**
+ * Of two limits the lower counts; otherwise an argument overrides the policy. RabbitMQ makes two exceptions, in which
+ * the policy overrides the argument: all that a stream has, and a quorum queue's overflow.
+ */
+export function resolveSettings(
+  type: QueueType,
+  args: Table,
+  policy: Record<string, Json>,
+  broker: Settings,
+): QueueSettings {
+  const fromPolicy = (key: string): Json | undefined =>
+    key in policy && QUEUE_ARGUMENTS.get(`x-${key}`)?.types.includes(type) ? policy[key] : undefined;
+  const fromArgument = (key: string): Field | undefined =>
+    isPolicyAboveArgument(type, key) && policy[key] !== undefined ? undefined : args.get(`x-${key}`);
+  const word = (key: string): string | undefined =>
+    textOf(fromArgument(key)) ?? (fromPolicy(key) as string | undefined);
+  const limit = (key: string, otherwise = Infinity): number => {
+    const [own, governed] = [integerOf(fromArgument(key)), integerIn(fromPolicy(key))];
+    return own === undefined && governed === undefined ? otherwise : Math.min(asLimit(own), asLimit(governed));
+  };
+  const quorum = type === 'quorum';
+  const overflow = (word('overflow') ?? 'drop-head') as QueueSettings['overflow'];
+  const deadLetterStrategy = word('dead-letter-strategy');
+  const [maxLength, maxBytes] = [limit('max-length'), limit('max-length-bytes')];
+  return {
+    expiresMs: limit('expires'),
+    messageTtlMs: limit('message-ttl'),
+    deadLetterExchange: word('dead-letter-exchange'),
+    deadLetterRoutingKey: word('dead-letter-routing-key'),
+    deadLetterStrategy,
+    atLeastOnce: deadLetterStrategy === 'at-least-once' && overflow === 'reject-publish',
+    maxLength,
+    maxBytes,
+    limited: Math.min(maxLength, maxBytes) < Infinity,
+    overflow: quorum && overflow === 'reject-publish-dlx' ? 'drop-head' : overflow,
+    maxPriority: quorum ? QUORUM_MAX_PRIORITY : classicPriorities(integerOf(args.get('x-max-priority'))),
+    singleActiveConsumer: args.get('x-single-active-consumer')?.value === true,
+    deliveryLimit: limit('delivery-limit', quorum ? QUORUM_DELIVERY_LIMIT : Infinity),
+    consumerTimeoutMs: limit('consumer-timeout', broker.consumerTimeoutMs),
+    maxAgeMs: parseAgeMs(word('max-age')) ?? Infinity,
+    segmentBytes: limit('stream-max-segment-size-bytes', STREAM_SEGMENT_BYTES),
+  };
+}

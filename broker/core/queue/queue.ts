@@ -1,0 +1,289 @@
+import { AmqpError, type Table } from '../../protocol/index.ts';
+import { Consumer, type Subscription } from './consumer.ts';
+import type { Entry } from './entry.ts';
+import { Binding } from '../topology/exchange.ts';
+import { traceDelivery } from '../topology/routes/firehose.ts';
+import type { Message } from '../message/message.ts';
+import { describe } from '../access/names.ts';
+import { type AppliedPolicy, NO_POLICY } from '../topology/policies/policies.ts';
+import { checkConsumerArguments, type QueueType } from './queue-arguments.ts';
+import { QueueCounts } from './queue-counts.ts';
+import { type QueueSettings, resolveSettings } from './queue-settings.ts';
+import type { DelayedRetries } from './delayed-retries.ts';
+import { Lease } from './lease.ts';
+import { RetainedDeadLetters } from './retained-dead-letters.ts';
+import type { BulkSettlement } from './settlements.ts';
+import type { Vhost } from '../topology/vhost.ts';
+import type { ConnectionView, Outlet } from '../session/views.ts';
+
+/** A queue delivers this many at once, however busy the others are. */
+const PROMPT_DELIVERIES = 32;
+
+/**
+ * How a delivery ended. The last three put it back: `requeue` is `basic.nack`, `basic.recover` or a timeout; `fail` is
+ * `basic.reject`; `closed` is its channel going. Those two count against a delivery limit.
+ */
+export type Verdict = 'ack' | 'reject' | 'requeue' | 'fail' | 'closed';
+
+/**
+ * Why a consumer ended. For the last two its client is told. `revoked` is its user losing a permission: that deletes no
+ * auto-delete queue, and dispatching is left to the caller.
+ */
+export type CancelCause = 'cancel' | 'closed' | 'broker' | 'revoked';
+
+export interface QueueDefinition {
+  name: string;
+  type: QueueType;
+  durable: boolean;
+  autoDelete: boolean;
+  arguments: Table;
+  ownerId: number;
+}
+
+/**
+ * What every type of queue shares: its definition, its consumers, its counts, and its life as an auto-delete or
+ * expiring queue. How messages wait and who gets them is left to `FifoQueue` and `Stream`.
+ */
+export abstract class Queue implements QueueDefinition {
+  readonly kind = 'queue';
+  readonly vhost: Vhost;
+  readonly name: string;
+  readonly type: QueueType;
+  readonly durable: boolean;
+  readonly autoDelete: boolean;
+  readonly arguments: Table;
+  /** What its messages in the log name it by. Recovery drops those of an id that nothing has. */
+  ownerId: number;
+  /** The connection that an exclusive queue belongs to. */
+  readonly owner: ConnectionView | undefined;
+  /** Its implicit binding to the default exchange, which is in no list of bindings. */
+  readonly defaultBinding: Binding;
+  /** The bindings that lead to it. */
+  readonly incoming = new Set<Binding>();
+  /** Oldest first. */
+  readonly consumers = new Set<Consumer>();
+  readonly counts = new QueueCounts();
+  /** While any is under way, nothing is delivered. */
+  readonly settling = new Set<BulkSettlement>();
+  /** Neither ready nor unacked: dead letters that it keeps under `at-least-once` until their queues take them. */
+  retained: RetainedDeadLetters | undefined;
+  /** Nor are these: messages that came back to a quorum queue, and wait out its retry delay. */
+  delayed: DelayedRetries | undefined;
+  unacked = 0;
+  unackedBytes = 0;
+  unackedStored = 0;
+  policy: AppliedPolicy = NO_POLICY;
+  settings: QueueSettings;
+  deleted = false;
+  /** False while the vhost's totals need not be told of a change. */
+  totalled = true;
+  /** The last route that reached it, so that one route lists it once. */
+  routeMark = 0;
+  /** `DeliveryTurns` will dispatch it. */
+  awaitsTurn = false;
+  #lease: Lease | undefined;
+
+  constructor(vhost: Vhost, definition: QueueDefinition, owner?: ConnectionView) {
+    this.vhost = vhost;
+    this.name = definition.name;
+    this.type = definition.type;
+    this.durable = definition.durable;
+    this.autoDelete = definition.autoDelete;
+    this.arguments = definition.arguments;
+    this.ownerId = definition.ownerId;
+    this.owner = owner;
+    this.defaultBinding = new Binding(vhost.defaultExchange, this, this.name);
+    this.settings = resolveSettings(this.type, this.arguments, {}, vhost.broker.settings);
+  }
+
+  abstract readonly ready: number;
+  abstract readonly readyBytes: number;
+  /** How many of the ready messages would survive a restart. */
+  abstract readonly readyStored: number;
+  /** Returns `STORED`, `REFUSED` or 0. */
+  abstract enqueue(message: Message): number;
+  abstract restore(entry: Entry): void;
+  /** Delivers up to `most` messages, whether or not the vhost is paused, and returns how many. */
+  abstract release(most: number): number;
+  /** The consumer may have room again. Follow it with `dispatch`. */
+  abstract wake(consumer: Consumer): void;
+  /** `basic.get`. Unless `noAck`, pass the entry to `settle` afterwards. */
+  abstract get(noAck: boolean, channel?: Outlet): Entry | undefined;
+  /** The ready messages in order, unchanged. Use it up before anything else happens. */
+  abstract browse(skip: number): Iterable<Entry>;
+  /** Empties it at once, and resolves when the log has been told of every message. */
+  abstract empty(): Promise<void>;
+  /** Frees its memory and leaves the log as it is. */
+  abstract unload(): void;
+  /** The message as a consumer gets it. */
+  abstract outgoing(entry: Entry): Message;
+  protected abstract attach(consumer: Consumer): void;
+  protected abstract detach(consumer: Consumer): void;
+  protected abstract conclude(entry: Entry, verdict: Verdict): void;
+  /** Applies new settings to the messages that are there. */
+  protected abstract enforce(): void;
+
+  dispatch(): void {
+    if (this.vhost.paused || this.consumers.size === 0 || this.awaitsTurn || this.settling.size > 0) return;
+    if (this.release(PROMPT_DELIVERIES) === PROMPT_DELIVERIES) this.vhost.broker.deliveryTurns.take(this);
+  }
+
+  /** Whether work done in slices would make a count, a purge or, with `forGet`, a get miss messages just now. */
+  isCatchingUp(forGet: boolean): boolean {
+    return this.settling.size > 0 && (!forGet || this.ready === 0);
+  }
+
+  /** Changes its settings, but leaves the messages that are there until `applyPolicy`. */
+  setPolicy(policy: AppliedPolicy): void {
+    this.policy = policy;
+    const { expiresMs } = this.settings;
+    this.settings = resolveSettings(this.type, this.arguments, policy.definition, this.vhost.broker.settings);
+    if (!this.#lease || this.settings.expiresMs !== expiresMs) this.touch();
+  }
+
+  applyPolicy(policy: AppliedPolicy): void {
+    if (policy === this.policy) this.touch();
+    else this.setPolicy(policy);
+    this.enforce();
+  }
+
+  /** Call it in any event that changes a count, the depth or the consumers. */
+  noteChange(): void {
+    if (this.totalled) this.vhost.totals.note(this);
+  }
+
+  /** A use, which renews the lease of a queue with `x-expires`. */
+  touch(): void {
+    if (this.settings.expiresMs !== Infinity) (this.#lease ??= new Lease(this)).renew();
+  }
+
+  /** As in RabbitMQ, declaring a queue again uses a classic one, but not a quorum queue. */
+  noteDeclared(): void {
+    if (this.type !== 'quorum') this.touch();
+  }
+
+  /** Throws if the subscription is refused. Nothing is delivered until `dispatch`, so that consume-ok can go first. */
+  subscribe(channel: Outlet, subscription: Subscription): Consumer {
+    checkConsumerArguments(this, this.type, subscription.arguments);
+    const [first] = this.consumers;
+    const exclusiveUse = subscription.exclusive
+      ? first !== undefined || this.settings.singleActiveConsumer
+      : first?.exclusive;
+    // RabbitMQ's quorum queues and streams ignore the flag.
+    if (exclusiveUse && this.type === 'classic') {
+      const facts = { rule: 'exclusive-consumer', kind: this.kind, name: this.name } as const;
+      throw new AmqpError('ACCESS_REFUSED', `${describe(this)} in exclusive use`, facts);
+    }
+    const consumer = new Consumer(this, channel, subscription);
+    this.attach(consumer);
+    this.consumers.add(consumer);
+    this.noteChange();
+    this.vhost.observer.consumerAdded?.(consumer);
+    return consumer;
+  }
+
+  /** What the consumer holds stays unacked. */
+  unsubscribe(consumer: Consumer, cause: CancelCause): void {
+    if (!this.consumers.delete(consumer)) return;
+    this.noteChange();
+    consumer.active = false;
+    this.vhost.observer.consumerRemoved?.(consumer, cause);
+    this.detach(consumer);
+    if (cause === 'broker' || cause === 'revoked') consumer.channel.cancelled(consumer);
+    // A closing channel first gives back what it holds, which is older than anything ready.
+    if (cause !== 'closed' && cause !== 'revoked' && !this.deleted) this.dispatch();
+    if (this.consumers.size > 0 || this.deleted || !this.vhost.running) return;
+    if (this.autoDelete && cause !== 'revoked')
+      this.vhost.topology.removeQueue(this, 'auto-delete', consumer.channel.publisher.actor);
+    else this.touch();
+  }
+
+  /** Ends one delivery. Use the `settle` function, which also dispatches. */
+  settleOne(entry: Entry, verdict: Verdict): void {
+    const { consumer, message } = entry;
+    this.noteChange();
+    this.#tallyUnacked(entry, -1);
+    if (verdict === 'ack') this.counts.acked++;
+    if (consumer) {
+      consumer.counts.unacked--;
+      if (verdict === 'ack') consumer.counts.acked++;
+      this.wake(consumer);
+    } else if (verdict === 'ack' && entry.channel) this.vhost.observer.getAcked?.(this, entry.channel);
+    if (this.deleted) return this.forget(entry);
+    if (this.#lease && this.type === 'quorum' && this.consumers.size === 0) this.touch();
+    if (message.traceId !== 0) this.vhost.observer.settled?.(this, entry, verdict);
+    this.conclude(entry, verdict);
+  }
+
+  /** How many messages it holds that are neither ready nor unacked. All of them are stored. */
+  get setAside(): number {
+    return (this.retained?.count ?? 0) + (this.delayed?.count ?? 0);
+  }
+
+  /** Whether `enqueue` would refuse it now. */
+  refuses(message: Message): boolean {
+    if (this.settings.overflow === 'drop-head') return false;
+    // A quorum queue refuses only once it is over its limit, as in RabbitMQ.
+    return this.type === 'quorum' ? this.exceeds(0, 0) : this.exceeds(1, message.bodySize);
+  }
+
+  /** Whether it would be over a length limit with so much more in it. */
+  exceeds(moreMessages: number, moreBytes: number): boolean {
+    const { maxLength, maxBytes, atLeastOnce } = this.settings;
+    // Retained dead letters count where they can make it refuse, and never push a ready message out.
+    const retained = atLeastOnce ? this.retained : undefined;
+    return (
+      this.ready + (this.delayed?.count ?? 0) + (retained?.count ?? 0) + moreMessages > maxLength ||
+      this.readyBytes + (this.delayed?.bytes ?? 0) + (retained?.bytes ?? 0) + moreBytes > maxBytes
+    );
+  }
+
+  retainDeadLetters(): RetainedDeadLetters {
+    return (this.retained ??= new RetainedDeadLetters(this));
+  }
+
+  /** Stops its timers, when it is deleted. */
+  retire(): void {
+    this.deleted = true;
+    this.#lease?.cancel();
+  }
+
+  /** The end of a copy: it leaves the log and memory. */
+  forget(entry: Entry): void {
+    this.vhost.messages.remove(entry);
+    entry.release();
+  }
+
+  protected deliver(consumer: Consumer, entry: Entry): void {
+    entry.consumer = consumer;
+    consumer.channel.deliver(consumer, entry);
+    consumer.counts.delivered++;
+    if (consumer.noAck) this.counts.deliveredNoAck++;
+    else {
+      this.counts.delivered++;
+      consumer.counts.unacked++;
+    }
+    this.handedOver(entry, consumer.noAck);
+  }
+
+  protected handedOver(entry: Entry, noAck: boolean): void {
+    const { vhost } = this;
+    this.noteChange();
+    if (entry.redelivered) this.counts.redelivered++;
+    if (noAck) this.forget(entry);
+    else {
+      entry.hold();
+      entry.queue = this;
+      entry.deliveredAt = vhost.clock.now();
+      this.#tallyUnacked(entry, 1);
+    }
+    if (entry.message.traceId !== 0) vhost.observer.delivered?.(this, entry, noAck);
+    if (vhost.tracing) traceDelivery(this, entry);
+  }
+
+  #tallyUnacked(entry: Entry, sign: 1 | -1): void {
+    this.unacked += sign;
+    this.unackedBytes += sign * entry.message.bodySize;
+    if (entry.storeId !== 0) this.unackedStored += sign;
+  }
+}

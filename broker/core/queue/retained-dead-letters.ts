@@ -1,0 +1,191 @@
+import { Timer } from '../scheduling/clock.ts';
+import { routeDeadLetter, sendDeadLetter } from '../topology/routes/dead-letter-route.ts';
+import type { DeathReason } from '../message/death-headers.ts';
+import { Entry } from './entry.ts';
+import { PageList } from './paging/page-list.ts';
+import type { Queue } from './queue.ts';
+
+/** A retained copy's `sequence` is its reason's place here, counted from 1. The log stores it, so the order is fixed. */
+const REASONS: readonly DeathReason[] = ['rejected', 'expired', 'maxlen', 'delivery_limit'];
+
+/** RabbitMQ works on this many of a queue's dead letters at once, so this many that are stuck hold up the rest. */
+const MOST_TRIED = 32;
+/** Those being tried are in memory, so fewer are if they are large. */
+const MOST_TRIED_BYTES = 2 ** 20;
+/** In units of `Message.weight`. */
+const WEIGHT_PER_TURN = 1000;
+const LONGEST_RETRY_MS = 500;
+
+/** Why a dead letter cannot leave. `target` is the queue that is full, and `key` the one that nothing took. */
+export type Obstacle =
+  | { cause: 'unset' | 'no-exchange' | 'cycle' }
+  | { cause: 'unroutable'; key: string }
+  | { cause: 'full'; target: string };
+
+interface Attempt {
+  entry: Entry;
+  /** The names of the queues that have their copy, while another has no room for one. */
+  takers: Set<string> | undefined;
+}
+
+/**
+ * The dead letters of a quorum queue under `at-least-once`. One leaves the queue's log only when it has a route and
+ * every queue on that has taken it; until then it is tried again and again.
+ */
+export class RetainedDeadLetters {
+  count = 0;
+  /** Of bodies alone, as length limits count. */
+  bytes = 0;
+  /** What stopped the oldest at the last try. */
+  obstacle: Obstacle | undefined;
+  readonly #queue: Queue;
+  readonly #timer: Timer;
+  readonly #tried = new Set<Attempt>();
+  readonly #untried: PageList;
+  #triedBytes = 0;
+  #retryMs = 1;
+
+  constructor(queue: Queue) {
+    this.#queue = queue;
+    this.#untried = new PageList(queue.vhost);
+    this.#timer = new Timer(queue.vhost.clock, () => this.#retry());
+  }
+
+  get #hasRoom(): boolean {
+    return this.#tried.size < MOST_TRIED && this.#triedBytes < MOST_TRIED_BYTES;
+  }
+
+  /** Takes over an entry that has just died. */
+  add(dead: Entry, reason: DeathReason): void {
+    const queue = this.#queue;
+    const { vhost } = queue;
+    const entry = new Entry(dead.message);
+    entry.sequence = REASONS.indexOf(reason) + 1;
+    const attempt: Attempt = { entry, takers: undefined };
+    const isTried = this.#untried.count === 0 && this.#hasRoom;
+    const obstacle = isTried ? this.#offer(attempt) : undefined;
+    if (obstacle ?? !isTried) {
+      // Stored anew, so that after a restart it is a dead letter still, and not a ready message.
+      vhost.messages.append(entry, queue.ownerId, 0);
+      this.obstacle ??= obstacle;
+      if (isTried) this.#keepTrying(attempt);
+      else this.#untried.push(entry);
+      this.#admit(entry);
+      vhost.observer.deadLetterRetained?.(queue, entry.message, obstacle);
+    }
+    queue.forget(dead);
+  }
+
+  restore(entry: Entry): void {
+    this.#untried.push(entry);
+    this.#admit(entry);
+  }
+
+  /** Oldest first. Use it up before anything else happens. */
+  *browse(skip = 0): Generator<Entry> {
+    for (const { entry } of [...this.#tried].slice(skip)) yield entry;
+    yield* this.#untried.browse(Math.max(0, skip - this.#tried.size));
+  }
+
+  /** Takes the oldest out, of which only the sizes may be used. The caller forgets it. */
+  discard(): Entry | undefined {
+    const [attempt] = this.#tried;
+    if (attempt) this.#stopTrying(attempt);
+    const entry = attempt?.entry ?? this.#untried.shift(false);
+    if (entry) this.#tally(entry, -1);
+    return entry;
+  }
+
+  /** Sends nothing more. What it holds can still be discarded. */
+  halt(): void {
+    this.#timer.cancel();
+  }
+
+  /** Frees its memory and leaves the log as it is. */
+  unload(): void {
+    this.halt();
+    for (const attempt of this.#tried) attempt.entry.release();
+    this.#tried.clear();
+    this.#untried.clear();
+    this.count = this.bytes = this.#triedBytes = 0;
+  }
+
+  #admit(entry: Entry): void {
+    this.#tally(entry, 1);
+    this.#timer.by(this.#queue.vhost.clock.now() + this.#retryMs);
+  }
+
+  #retry(): void {
+    const { vhost } = this.#queue;
+    const before = this.count;
+    let weight = 0;
+    this.obstacle = undefined;
+    this.#fill();
+    // A set's iterator also reaches those that are added meanwhile.
+    for (const attempt of this.#tried) {
+      if (weight > WEIGHT_PER_TURN || vhost.congested) break;
+      weight += attempt.entry.message.weight;
+      const obstacle = this.#offer(attempt);
+      this.obstacle ??= obstacle;
+      if (obstacle) continue;
+      this.#stopTrying(attempt);
+      this.#tally(attempt.entry, -1);
+      this.#queue.forget(attempt.entry);
+      this.#fill();
+    }
+    this.#retryMs = this.count < before ? 1 : Math.min(2 * this.#retryMs, LONGEST_RETRY_MS);
+    if (this.count > 0) this.#timer.by(vhost.clock.now() + this.#retryMs);
+  }
+
+  #fill(): void {
+    while (this.#untried.count > 0 && this.#hasRoom) {
+      this.#keepTrying({ entry: this.#untried.shift() as Entry, takers: undefined });
+    }
+  }
+
+  /** Gives a copy to each queue that lacks one and has room. Returns nothing once the letter needs no further try. */
+  #offer(attempt: Attempt): Obstacle | undefined {
+    const queue = this.#queue;
+    const { entry, takers } = attempt;
+    const exchange = queue.settings.deadLetterExchange;
+    if (exchange === undefined) return { cause: 'unset' };
+    const letter = routeDeadLetter(queue, entry.message, REASONS[entry.sequence - 1] as DeathReason, exchange);
+    const { route, message, isCycle } = letter;
+    if (!route) return { cause: 'no-exchange' };
+    if (!takers && route.queues.length === 0 && !route.delayLines) {
+      return isCycle ? { cause: 'cycle' } : { cause: 'unroutable', key: route.routingKey };
+    }
+    const lacking = route.queues.filter(({ name }) => !takers?.has(name));
+    const full = lacking.find((target) => target.refuses(message));
+    route.queues = full ? lacking.filter((target) => !target.refuses(message)) : lacking;
+    // A delayed exchange never refuses, so it took its copy with the first.
+    if (takers) route.delayLines = undefined;
+    if (route.queues.length > 0 || route.delayLines) {
+      if (!takers) queue.counts.deadLettered++;
+      if (full) attempt.takers = new Set([...(takers ?? []), ...route.queues.map(({ name }) => name)]);
+      sendDeadLetter(queue, letter);
+      if (full && this.#tried.has(attempt)) {
+        queue.vhost.observer.deadLetterRetained?.(queue, entry.message, { cause: 'full', target: full.name });
+      }
+    }
+    return full && { cause: 'full', target: full.name };
+  }
+
+  #keepTrying(attempt: Attempt): void {
+    attempt.entry.hold();
+    this.#tried.add(attempt);
+    this.#triedBytes += attempt.entry.message.bodySize;
+  }
+
+  #stopTrying(attempt: Attempt): void {
+    this.#tried.delete(attempt);
+    this.#triedBytes -= attempt.entry.message.bodySize;
+  }
+
+  #tally(entry: Entry, sign: 1 | -1): void {
+    this.count += sign;
+    this.bytes += sign * entry.message.bodySize;
+    if (this.count === 0) this.obstacle = undefined;
+    this.#queue.noteChange();
+  }
+}

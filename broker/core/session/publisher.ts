@@ -1,0 +1,144 @@
+import { AmqpError, type Properties, type Text } from '../../protocol/index.ts';
+import { checkAccess, checkTopicAccess } from '../access/permissions.ts';
+import { Admission } from './admission.ts';
+import type { Exchange } from '../topology/exchange.ts';
+import { tracePublish } from '../topology/routes/firehose.ts';
+import { intercepted } from '../message/interceptors.ts';
+import { EXTRA_KEYS, Message } from '../message/message.ts';
+import { describe } from '../access/names.ts';
+import { REFUSED, ROUTED } from '../message/outcome.ts';
+import { extraKeys, findRoute, follow, type Route } from '../topology/routes/route.ts';
+import type { Vhost } from '../topology/vhost.ts';
+import type { Actor } from './views.ts';
+
+/**
+ * The way in for one channel's messages, or one HTTP request's. It remembers the last exchange and route, and uses
+ * them again until the address or the vhost's `version` changes.
+ */
+export class Publisher {
+  readonly vhost: Vhost;
+  readonly actor: Actor;
+  /** How many messages it has sent to each exchange, by name. */
+  readonly sent = new Map<string, { published: number }>();
+  /** Of those, how many reached no queue. */
+  readonly unroutable = { returned: 0, dropped: 0 };
+  /** The observer's own, to keep its sampling state in. */
+  sampling: unknown;
+  readonly #admission: Admission;
+  #exchangeName = '';
+  #routingKey = '';
+  #version = -1;
+  #exchange: Exchange | undefined;
+  #route: Route | undefined;
+  #talliedExchange: Exchange | undefined;
+  #tally = { published: 0 };
+
+  constructor(vhost: Vhost, actor: Actor) {
+    this.vhost = vhost;
+    this.actor = actor;
+    this.#admission = new Admission(actor);
+  }
+
+  /** Sets the address of the messages that follow. */
+  aim(exchange: string, routingKey: string): void {
+    if (exchange !== this.#exchangeName) this.#exchange = undefined;
+    this.#exchangeName = exchange;
+    this.#routingKey = routingKey;
+    this.#route = undefined;
+  }
+
+  checkSize(bodySize: number): void {
+    const limit = this.vhost.broker.settings.maxMessageSize;
+    if (bodySize <= limit) return;
+    throw new AmqpError('PRECONDITION_FAILED', `message size ${bodySize} is larger than configured max size ${limit}`, {
+      rule: 'message-size',
+      value: bodySize,
+    });
+  }
+
+  /** Throws if the message is refused. Pass what it returns to `route`, at once. */
+  admit(message: Message): Message {
+    if (!this.#exchange || this.#version !== this.vhost.version) this.#findExchange();
+    const admitted = this.#admission.admit(message);
+    const { settings } = this.vhost.broker;
+    return settings.interceptors ? intercepted(admitted, settings) : admitted;
+  }
+
+  route(message: Message): Route {
+    if (this.#route && !(message.flags & EXTRA_KEYS)) return this.#route;
+    const exchange = this.#exchange as Exchange;
+    if (exchange.type === 'topic' && this.actor.user?.topicPermissions.size) {
+      for (const key of [this.#routingKey, ...extraKeys(message)]) checkTopicAccess(this.actor, 'write', exchange, key);
+    }
+    const route = findRoute(exchange, this.#routingKey, message);
+    if (route.reusable) this.#route = route;
+    return route;
+  }
+
+  /** Returns `ROUTED`, `STORED` and `REFUSED` as bits. Returning a mandatory message is left to the caller. */
+  send(message: Message, route: Route, mandatory: boolean): number {
+    const { vhost } = this;
+    const { observer } = vhost;
+    if (route.exchange !== this.#talliedExchange) this.#switchTally(route.exchange);
+    this.#tally.published++;
+    vhost.counts.published++;
+    message.traceId = observer.sample?.(this, message, route) ?? 0;
+    if (message.traceId !== 0) observer.published?.(this, message, route, mandatory);
+    if (vhost.tracing) tracePublish(this.actor, message, route);
+    const outcome = follow(route, message, this, mandatory);
+    if (outcome & ROUTED) return outcome;
+    if (mandatory || !route.delayLines) {
+      const fate = mandatory ? 'returned' : 'dropped';
+      vhost.counts[fate]++;
+      this.unroutable[fate]++;
+    }
+    if (route.delayLines) return outcome;
+    observer.unroutable?.(this, message, route, mandatory);
+    return outcome;
+  }
+
+  /** All the steps at once, for callers that have no frames. Await `vhost.synced()` before calling it stored. */
+  publish(
+    exchange: string,
+    routingKey: Text,
+    properties: Properties,
+    body: Buffer,
+  ): { routed: boolean; refused: boolean; traceId: number } {
+    this.vhost.checkRunning();
+    this.checkSize(body.length);
+    this.aim(exchange, routingKey.toString());
+    const composed = Message.compose(exchange, routingKey, properties, body);
+    const { frameMax } = this.vhost.broker.settings;
+    if (composed.propertiesEnd > frameMax) {
+      throw new AmqpError('PRECONDITION_FAILED', `the properties are larger than the frame size of ${frameMax} bytes`, {
+        rule: 'request',
+      });
+    }
+    const message = this.admit(composed);
+    const outcome = this.send(message, this.route(message), false);
+    return { routed: (outcome & ROUTED) !== 0, refused: (outcome & REFUSED) !== 0, traceId: message.traceId };
+  }
+
+  #findExchange(): void {
+    const { vhost } = this;
+    const name = this.#exchangeName;
+    this.#exchange = this.#route = undefined;
+    checkAccess(this.actor, 'write', { kind: 'exchange', name, vhost });
+    const exchange = vhost.exchange(name);
+    if (exchange.internal) {
+      const facts = { rule: 'internal-exchange', kind: 'exchange', name } as const;
+      throw new AmqpError('ACCESS_REFUSED', `cannot publish to internal ${describe(exchange)}`, facts);
+    }
+    this.#exchange = exchange;
+    this.#version = vhost.version;
+  }
+
+  #switchTally(exchange: Exchange): void {
+    this.#talliedExchange = exchange;
+    this.#tally = this.sent.get(exchange.name) ?? { published: 0 };
+    this.sent.set(exchange.name, this.#tally);
+    // A long-lived channel may publish to any number of exchanges that come and go.
+    if (this.sent.size <= 2 * this.vhost.exchanges.size) return;
+    for (const name of this.sent.keys()) if (!this.vhost.exchanges.has(name)) this.sent.delete(name);
+  }
+}

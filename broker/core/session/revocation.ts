@@ -1,0 +1,75 @@
+import { AmqpError } from '../../protocol/index.ts';
+import { checkAccess, checkTopicAccess, mayEnter } from '../access/permissions.ts';
+import type { Consumer } from '../queue/consumer.ts';
+import type { Binding } from '../topology/exchange.ts';
+import type { User } from '../access/users.ts';
+import type { ConnectionView } from './views.ts';
+
+/** Who has asked for each binding in this run, and so had the right to it then. */
+const binders = new WeakMap<Binding, User[]>();
+
+export function noteBinder(binding: Binding, user: User): void {
+  const known = binders.get(binding) ?? [];
+  if (!known.includes(user)) binders.set(binding, [...known, user]);
+}
+
+/** For a binding that is made again when one of its ends is. */
+export function inheritBinders(binding: Binding, from: Binding): void {
+  binders.set(binding, binders.get(from) ?? []);
+}
+
+/** A pattern that is too slow to match refuses too. */
+function passes(check: () => void): boolean {
+  try {
+    check();
+    return true;
+  } catch (error) {
+    if (error instanceof AmqpError) return false;
+    throw error;
+  }
+}
+
+/** An exclusive queue is only its owner's way to read an exchange. Any other is read by its own permission. */
+function maySubscribe(user: User, { source, destination, key }: Binding): boolean {
+  return passes(() => {
+    if (destination.kind === 'queue' && destination.owner) checkAccess({ user }, 'read', source);
+    if (source.type === 'topic') checkTopicAccess({ user }, 'read', source, key);
+  });
+}
+
+/**
+ * Cancels the consumers of a user who may no longer read their queue, or no longer use a key with which they bound
+ * it. RabbitMQ lets them run on. No message, queue or binding goes, and what they hold can still be acked.
+ */
+export function cancelRevokedConsumers(user: User, connections: Iterable<ConnectionView>): void {
+  const revoked: Consumer[] = [];
+  const forfeited = new Set<Binding>();
+  for (const { channels } of connections) {
+    for (const channel of channels.values()) {
+      for (const consumer of channel.consumers.values()) {
+        const { queue } = consumer;
+        const mayRead =
+          queue === channel.replyQueue
+            ? mayEnter(user, queue.vhost.name)
+            : passes(() => checkAccess({ user }, 'read', queue));
+        const lost = [...queue.incoming].filter(
+          (binding) => binders.get(binding)?.includes(user) && !maySubscribe(user, binding),
+        );
+        for (const binding of lost) forfeited.add(binding);
+        if (!mayRead || lost.length > 0) revoked.push(consumer);
+      }
+    }
+  }
+  // A consumer that starts after this does not rely on the right that went.
+  for (const binding of forfeited) binders.set(binding, binders.get(binding)?.filter((other) => other !== user) ?? []);
+  for (const consumer of revoked) {
+    // The hidden queue of a direct reply-to consumer is of no use without it.
+    consumer.queue.unsubscribe(consumer, consumer.queue === consumer.channel.replyQueue ? 'broker' : 'revoked');
+  }
+  revoked[0]?.queue.vhost.broker.log.warn(
+    { user: user.name, consumers: revoked.length },
+    'Cancelled the consumers that relied on a permission that was taken away. RabbitMQ would let them run on',
+  );
+  // Only now, so that what one would have got does not go to another that is about to be cancelled.
+  for (const { queue } of revoked) if (!queue.deleted) queue.dispatch();
+}

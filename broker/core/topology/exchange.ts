@@ -1,0 +1,113 @@
+import { EXCHANGE_TYPES, ROUTING_TYPES } from '../../contract/management/arguments.ts';
+import { AmqpError, EMPTY_TABLE, type Table, tableKey, textOf } from '../../protocol/index.ts';
+import { createMatcher, type Matcher, type RoutingType } from '../../routing/index.ts';
+import { DelayLine } from './routes/delay-line.ts';
+import { type AppliedPolicy, NO_POLICY } from './policies/policies.ts';
+import type { Queue } from '../queue/queue.ts';
+import type { Vhost } from './vhost.ts';
+
+const DELAYED = 'x-delayed-message';
+
+export interface ExchangeDefinition {
+  name: string;
+  type: string;
+  durable: boolean;
+  autoDelete: boolean;
+  internal: boolean;
+  arguments: Table;
+}
+
+export function checkExchangeType(type: string): void {
+  if (EXCHANGE_TYPES.some((known) => known === type)) return;
+  throw new AmqpError('PRECONDITION_FAILED', `unknown exchange type '${type}'`, { rule: 'exchange-type', value: type });
+}
+
+/** How an exchange matches bindings: a delayed exchange does so as another type. */
+export function routingTypeOf({ type, arguments: args }: ExchangeDefinition): RoutingType {
+  checkExchangeType(type);
+  const wanted = type === DELAYED ? textOf(args.get('x-delayed-type')) : type;
+  const routingType = ROUTING_TYPES.find((known) => known === wanted);
+  if (routingType) return routingType;
+  throw new AmqpError('PRECONDITION_FAILED', "Invalid argument, 'x-delayed-type' must be an existing exchange type", {
+    rule: 'invalid-argument',
+    argument: 'x-delayed-type',
+  });
+}
+
+/** What tells a binding from the others of its exchange. */
+export function bindingIdentity(destination: Queue | Exchange, key: string, args: Table): string {
+  return JSON.stringify([destination.kind, destination.name, key, args.size > 0 ? tableKey(args) : '']);
+}
+
+export class Binding {
+  readonly id: number;
+  readonly source: Exchange;
+  readonly destination: Queue | Exchange;
+  readonly key: string;
+  readonly arguments: Table;
+  /** How many messages it has matched. */
+  matched = 0;
+  #identity: string | undefined;
+
+  constructor(source: Exchange, destination: Queue | Exchange, key: string, args = EMPTY_TABLE) {
+    this.id = source.vhost.broker.nextId();
+    this.source = source;
+    this.destination = destination;
+    this.key = key;
+    this.arguments = args;
+  }
+
+  get identity(): string {
+    return (this.#identity ??= bindingIdentity(this.destination, this.key, this.arguments));
+  }
+
+  get durable(): boolean {
+    return this.source.durable && this.destination.durable;
+  }
+}
+
+export class Exchange implements ExchangeDefinition {
+  readonly kind = 'exchange';
+  readonly vhost: Vhost;
+  readonly name: string;
+  readonly type: string;
+  readonly durable: boolean;
+  readonly autoDelete: boolean;
+  readonly internal: boolean;
+  readonly arguments: Table;
+  readonly routingType: RoutingType;
+  readonly matcher: Matcher<Binding>;
+  /** The bindings that lead from it, by `identity`, and those that lead to it. */
+  readonly bindings = new Map<string, Binding>();
+  readonly incoming = new Set<Binding>();
+  /** Where a delayed exchange holds messages. */
+  readonly delayLine: DelayLine | undefined;
+  /** `received` counts every hop through it; the others, only messages published to it: `copies` one for each queue. */
+  readonly counts = { received: 0, routed: 0, copies: 0, dropped: 0, returned: 0 };
+  policy: AppliedPolicy = NO_POLICY;
+  /** The last route that passed it, so that a cycle of exchanges ends. */
+  routeMark = 0;
+
+  constructor(vhost: Vhost, definition: ExchangeDefinition, ownerId: number) {
+    this.vhost = vhost;
+    this.name = definition.name;
+    this.type = definition.type;
+    this.durable = definition.durable;
+    this.autoDelete = definition.autoDelete;
+    this.internal = definition.internal;
+    this.arguments = definition.arguments;
+    this.routingType = routingTypeOf(definition);
+    this.matcher = createMatcher(this.routingType, this.arguments);
+    this.delayLine = this.type === DELAYED ? new DelayLine(this, ownerId) : undefined;
+  }
+
+  /** An argument overrides the policy. */
+  get alternateExchange(): string | undefined {
+    const fromPolicy = this.policy.definition['alternate-exchange'] as string | undefined;
+    return textOf(this.arguments.get('alternate-exchange')) ?? fromPolicy;
+  }
+
+  applyPolicy(policy: AppliedPolicy): void {
+    this.policy = policy;
+  }
+}

@@ -1,0 +1,210 @@
+import { AmqpError, type Table, textField, textOf } from '../../protocol/index.ts';
+import { checkAccess, checkAnyAccess } from '../access/permissions.ts';
+import { assertSame, assertSameArguments } from './equivalence.ts';
+import { checkNewName, cleanName, describe, generateName, newOwnerId, type Resource } from '../access/names.ts';
+import { checkRoomFor, checkTypeEnabled } from './node-limits.ts';
+import { argumentsOfType, checkQueueArguments, type QueueType, queueTypeOf } from '../queue/queue-arguments.ts';
+import type { Queue, QueueDefinition } from '../queue/queue.ts';
+import { Stream } from '../queue/stream.ts';
+import type { Vhost } from './vhost.ts';
+import type { Actor } from '../session/views.ts';
+
+export interface QueueDeclaration {
+  /** Empty to have one generated. */
+  name: string;
+  durable: boolean;
+  exclusive: boolean;
+  autoDelete: boolean;
+  arguments: Table;
+}
+
+/** A vhost that need not exist yet. */
+type VhostSketch = Pick<Vhost, 'name'> & { options: Pick<Vhost['options'], 'defaultQueueType'> };
+
+const COMPARED_WHEN_RELAXED = [
+  'x-dead-letter-exchange',
+  'x-dead-letter-routing-key',
+  'x-expires',
+  'x-max-length',
+  'x-max-length-bytes',
+  'x-single-active-consumer',
+  'x-message-ttl',
+];
+
+const queueIn = (vhost: { name: string }, name: string): Resource => ({ kind: 'queue', name, vhost });
+
+function locked(queue: Queue): AmqpError {
+  const text = `cannot obtain exclusive access to locked ${describe(queue)}. It could be originally declared on another connection or the exclusive property value does not match that of the original declaration.`;
+  return new AmqpError('RESOURCE_LOCKED', text, { rule: 'exclusive-queue', kind: 'queue', name: queue.name });
+}
+
+export function checkOwner(actor: Actor, queue: Queue): void {
+  if (queue.owner && actor.user && queue.owner !== actor.connection) throw locked(queue);
+}
+
+function unfitProperty({ durable, exclusive, autoDelete }: QueueDeclaration): string | undefined {
+  if (autoDelete) return 'auto-delete';
+  if (exclusive) return 'exclusive-owner';
+  return durable ? undefined : 'non-durable';
+}
+
+/** Every queue is stored with its type among its arguments. The vhost's default serves where the flags allow it. */
+function withType(declaration: QueueDeclaration, defaultType: QueueType): Table {
+  const given = declaration.arguments.get('x-queue-type');
+  if (given && textOf(given) !== '' && textOf(given) !== 'undefined') return declaration.arguments;
+  const type = unfitProperty(declaration) ? 'classic' : defaultType;
+  return new Map(declaration.arguments).set('x-queue-type', textField(type));
+}
+
+/**
+ * Throws what declaring the queue would, permissions apart, and changes nothing.
+ * Returns the definition of the new queue, or undefined if `existing` is equivalent.
+ */
+export function checkQueueDeclaration(
+  vhost: VhostSketch,
+  declaration: QueueDeclaration,
+  existing: Pick<Queue, 'type' | 'durable' | 'autoDelete' | 'arguments'> | undefined,
+): QueueDefinition | undefined {
+  const name = cleanName(declaration.name) || generateName('amq.gen-');
+  const resource = queueIn(vhost, name);
+  const args = withType(declaration, vhost.options.defaultQueueType);
+  const { autoDelete } = declaration;
+  const durable = declaration.durable && !declaration.exclusive;
+  if (existing) {
+    assertSame(resource, 'durable', durable, existing.durable);
+    assertSame(resource, 'auto_delete', autoDelete, existing.autoDelete);
+    assertSameArguments(resource, argumentsOfType(existing.type), args, existing.arguments);
+    return undefined;
+  }
+  const type = queueTypeOf(resource, args);
+  if (cleanName(declaration.name) !== '') checkNewName(resource);
+  else if (type !== 'classic') {
+    throw new AmqpError('PRECONDITION_FAILED', `Cannot declare a server-named queue for type rabbit_${type}_queue`, {
+      rule: 'invalid-property',
+      value: type,
+    });
+  }
+  checkQueueArguments(resource, type, args);
+  const unfit = type === 'classic' ? undefined : unfitProperty(declaration);
+  if (unfit) {
+    const facts = { rule: 'invalid-property', kind: 'queue', name, argument: unfit, value: type } as const;
+    throw new AmqpError('PRECONDITION_FAILED', `invalid property '${unfit}' for ${describe(resource)}`, facts);
+  }
+  return { name, type, durable, autoDelete, arguments: args, ownerId: newOwnerId() };
+}
+
+/** Whether the settings let this pass for a quorum queue although it asks for a classic one. Throws if the rest differs. */
+function isRelaxedRedeclaration(vhost: Vhost, declaration: QueueDeclaration, existing: Queue): boolean {
+  if (!vhost.broker.settings.relaxedQuorumRedeclaration || existing.type !== 'quorum') return false;
+  const args = withType(declaration, vhost.options.defaultQueueType);
+  if (textOf(args.get('x-queue-type')) !== 'classic') return false;
+  assertSameArguments(existing, COMPARED_WHEN_RELAXED, args, existing.arguments);
+  return true;
+}
+
+/** Throws unless the actor may add this queue to a vhost that has so many. */
+export function checkMayCreateQueue(vhost: Vhost, actor: Actor, definition: QueueDefinition, queueCount: number): void {
+  const resource = queueIn(vhost, definition.name);
+  checkAccess(actor, 'configure', resource);
+  const deadLetterExchange = textOf(definition.arguments.get('x-dead-letter-exchange'));
+  if (deadLetterExchange !== undefined) {
+    checkAccess(actor, 'read', resource);
+    checkAccess(actor, 'write', { kind: 'exchange', name: deadLetterExchange, vhost });
+  }
+  const limit = vhost.options.limits['max-queues'] ?? -1;
+  if (limit >= 0 && queueCount >= limit) {
+    const text = `cannot declare queue '${definition.name}': queue limit in vhost '${vhost.name}' (${limit}) is reached`;
+    throw new AmqpError('PRECONDITION_FAILED', text, { rule: 'queue-limit', value: limit });
+  }
+  checkTypeEnabled(vhost.broker, resource, definition.type);
+  checkRoomFor(vhost.broker, resource, queueCount - vhost.queues.size);
+}
+
+export function declareQueue(vhost: Vhost, actor: Actor, declaration: QueueDeclaration): Queue {
+  vhost.checkRunning();
+  const name = cleanName(declaration.name);
+  if (name !== '') {
+    checkNewName(queueIn(vhost, name));
+    checkAccess(actor, 'configure', queueIn(vhost, name));
+  }
+  const existing = vhost.queues.get(name);
+  const owner = declaration.exclusive ? actor.connection : undefined;
+  if (existing && existing.owner !== owner) throw locked(existing);
+  const isRelaxed = existing !== undefined && isRelaxedRedeclaration(vhost, declaration, existing);
+  const definition = isRelaxed ? undefined : checkQueueDeclaration(vhost, declaration, existing);
+  if (!definition) {
+    existing?.noteDeclared();
+    return existing as Queue;
+  }
+  checkMayCreateQueue(vhost, actor, definition, vhost.queues.size);
+  return vhost.topology.addQueue(definition, owner, actor);
+}
+
+/** A passive declare. */
+export function inspectQueue(vhost: Vhost, actor: Actor, rawName: string): Queue {
+  const name = cleanName(rawName);
+  checkAnyAccess(actor, queueIn(vhost, name));
+  const queue = vhost.queue(name);
+  checkOwner(actor, queue);
+  queue.noteDeclared();
+  return queue;
+}
+
+/** The queue, if the actor may get, consume or purge its messages. */
+export function readableQueue(vhost: Vhost, actor: Actor, name: string): Queue {
+  vhost.checkRunning();
+  checkAccess(actor, 'read', queueIn(vhost, name));
+  const queue = vhost.queue(name);
+  checkOwner(actor, queue);
+  return queue;
+}
+
+/** Returns how many ready messages went with it. Deleting a missing queue succeeds. */
+export function deleteQueue(
+  vhost: Vhost,
+  actor: Actor,
+  rawName: string,
+  only: { ifUnused?: boolean; ifEmpty?: boolean } = {},
+): number {
+  vhost.checkRunning();
+  const name = cleanName(rawName);
+  checkAccess(actor, 'configure', queueIn(vhost, name));
+  const queue = vhost.queues.get(name);
+  if (!queue) return 0;
+  checkOwner(actor, queue);
+  const facts = { rule: 'conditional-delete', kind: 'queue', name } as const;
+  if (queue.type === 'quorum' && (only.ifUnused || only.ifEmpty)) {
+    const text = `cannot delete ${describe(queue)}. queue.delete operations with ${only.ifUnused ? 'if-unused' : 'if-empty'} flag set are not supported by quorum queues`;
+    throw new AmqpError('NOT_IMPLEMENTED', text, facts);
+  }
+  if (only.ifEmpty && queue.ready > 0)
+    throw new AmqpError('PRECONDITION_FAILED', `${describe(queue)} not empty`, facts);
+  if (only.ifUnused && queue.consumers.size > 0)
+    throw new AmqpError('PRECONDITION_FAILED', `${describe(queue)} in use`, facts);
+  const { ready } = queue;
+  vhost.topology.removeQueue(queue, 'deleted', actor);
+  return ready;
+}
+
+export function purgeableQueue(vhost: Vhost, actor: Actor, name: string): Queue {
+  const queue = readableQueue(vhost, actor, name);
+  if (queue instanceof Stream) throw queue.unsupported(`queue.purge not supported by stream queues ${describe(queue)}`);
+  return queue;
+}
+
+/** Empties the queue at once, or throws. Resolves with the count when a crash can no longer bring the messages back. */
+export function purgeQueue(vhost: Vhost, actor: Actor, name: string): Promise<number> {
+  const queue = purgeableQueue(vhost, actor, name);
+  const { ready, readyStored } = queue;
+  const { setAside } = queue;
+  const count = ready + setAside;
+  const emptied = queue.empty();
+  vhost.observer.purged?.(queue, ready);
+  if (readyStored + setAside === 0) return emptied.then(() => count);
+  if (queue.unackedStored > 0 || !vhost.deadLetters.idle) return emptied.then(() => vhost.synced()).then(() => count);
+  // It has no stored message left, so a new id disowns them all at once, and the log can hear of each later.
+  queue.ownerId = newOwnerId();
+  vhost.definitions.put(queue);
+  emptied.catch((error: unknown) => vhost.broker.log.error({ err: error }, 'A purged queue was not emptied'));
+  return vhost.synced().then(() => count);
+}

@@ -1,0 +1,52 @@
+import { textField } from '../../protocol/index.ts';
+import type { Entry } from '../queue/entry.ts';
+import type { Queue } from '../queue/queue.ts';
+import type { Vhost } from './vhost.ts';
+
+interface Owner {
+  restore(entry: Entry): void;
+}
+
+const shelterName = (ownerId: number): string => `recovered-${ownerId.toString(16)}`;
+
+/** The log still holds what these fields meant to the lost owner, such as a due time or a stream's offset. */
+function sheltering(queue: Queue): Owner {
+  return {
+    restore(entry) {
+      entry.time = entry.sequence = 0;
+      queue.restore(entry);
+    },
+  };
+}
+
+/** Makes a queue for messages whose own was in a damaged part of the definitions, so that they are not lost with it. */
+function shelter(vhost: Vhost, ownerId: number): Owner {
+  const queue = vhost.topology.restoreQueue({
+    name: shelterName(ownerId),
+    type: 'classic',
+    durable: true,
+    autoDelete: false,
+    arguments: new Map([['x-queue-type', textField('classic')]]),
+    ownerId,
+  });
+  vhost.definitions.put(queue);
+  vhost.broker.log.warn({ vhost: vhost.name, queue: queue.name }, 'Messages of a lost queue were put in a new one');
+  return sheltering(queue);
+}
+
+/** Reads a vhost's log, and gives each stored message back to its queue or delayed exchange. */
+export function recoverMessages(vhost: Vhost): Promise<void> {
+  const { store } = vhost.broker;
+  const owners = new Map<number, Owner>();
+  for (const queue of vhost.queues.values())
+    owners.set(queue.ownerId, queue.name === shelterName(queue.ownerId) ? sheltering(queue) : queue);
+  for (const { delayLine } of vhost.exchanges.values()) if (delayLine) owners.set(delayLine.ownerId, delayLine);
+  const definitionsDamaged = store.damage.some((damage) => damage.vhost === undefined);
+  return vhost.messages.recover((ownerId, entry) => {
+    if (definitionsDamaged && !owners.has(ownerId)) owners.set(ownerId, shelter(vhost, ownerId));
+    const owner = owners.get(ownerId);
+    if (owner) vhost.observer.recovered?.(vhost, entry);
+    owner?.restore(entry);
+    return owner !== undefined;
+  });
+}

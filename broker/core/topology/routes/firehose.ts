@@ -1,0 +1,56 @@
+import { type Field, PROPERTY_LIST, type Table, textField } from '../../../protocol/index.ts';
+import type { Entry } from '../../queue/entry.ts';
+import { Message } from '../../message/message.ts';
+import { TRACE_EXCHANGE } from '../../access/names.ts';
+import { withDeliveryHeaders } from '../../message/delivery-headers.ts';
+import type { Queue } from '../../queue/queue.ts';
+import { extraKeys, findRoute, follow, type Route } from './route.ts';
+import type { Vhost } from '../vhost.ts';
+import type { Actor } from '../../session/views.ts';
+
+const intField = (value: number | bigint): Field =>
+  value < 2 ** 31 ? { type: 'I', value: Number(value) } : { type: value < 2 ** 63 ? 'l' : 'T', value: BigInt(value) };
+const listField = (texts: string[]): Field => ({ type: 'A', value: texts.map(textField) });
+
+function propertiesField(message: Message): Field {
+  const { properties } = withDeliveryHeaders(message);
+  const table = new Map<string, Field>();
+  for (const { name, apiName } of PROPERTY_LIST) {
+    const value = properties[name];
+    if (value === undefined) continue;
+    if (typeof value === 'number' || typeof value === 'bigint') table.set(apiName, intField(value));
+    else table.set(apiName, name === 'headers' ? { type: 'F', value: value as Table } : textField(value as string));
+  }
+  return { type: 'F', value: table };
+}
+
+/** Copies a message to `amq.rabbitmq.trace`, with RabbitMQ's headers. */
+function trace(vhost: Vhost, key: string, message: Message, actor: Actor | undefined, detail: [string, Field]): void {
+  const exchange = vhost.exchanges.get(TRACE_EXCHANGE);
+  if (!exchange?.bindings.size || message.exchange === TRACE_EXCHANGE) return;
+  const headers = new Map<string, Field>([
+    ['exchange_name', textField(message.exchange)],
+    ['routing_keys', listField([message.routingKey, ...extraKeys(message, ['CC'])])],
+    ['properties', propertiesField(message)],
+    ['node', textField(vhost.broker.settings.nodeName)],
+    ['vhost', textField(vhost.name)],
+    ['connection', textField(actor?.connection?.name ?? 'HTTP API')],
+    ['channel', intField(actor?.channel?.number ?? 0)],
+    ['user', textField(actor?.user?.name ?? '')],
+    detail,
+  ]);
+  const copy = Message.compose(TRACE_EXCHANGE, Buffer.from(key).subarray(0, 255), { headers }, message.body);
+  follow(findRoute(exchange, key, copy), copy);
+}
+
+export function tracePublish(actor: Actor, message: Message, { exchange, queues }: Route): void {
+  const routed = listField(queues.map(({ name }) => name));
+  trace(exchange.vhost, `publish.${exchange.name}`, message, actor, ['routed_queues', routed]);
+}
+
+export function traceDelivery(queue: Queue, { message, channel, redelivered }: Entry): void {
+  trace(queue.vhost, `deliver.${queue.name}`, message, channel?.publisher.actor, [
+    'redelivered',
+    intField(Number(redelivered)),
+  ]);
+}

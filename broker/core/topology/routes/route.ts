@@ -1,0 +1,122 @@
+import { textOf } from '../../../protocol/index.ts';
+import type { DelayLine } from './delay-line.ts';
+import type { Binding, Exchange } from '../exchange.ts';
+import { EXTRA_KEYS, type Message } from '../../message/message.ts';
+import { REFUSED, ROUTED } from '../../message/outcome.ts';
+import type { Publisher } from '../../session/publisher.ts';
+import type { Queue } from '../../queue/queue.ts';
+
+/** One exchange on a message's way. */
+export interface Hop {
+  exchange: Exchange;
+  from: Exchange | undefined;
+  via: 'publish' | 'binding' | 'alternate';
+  matched: Binding[];
+}
+
+export interface Route {
+  exchange: Exchange;
+  routingKey: string;
+  /** Each comes after the one it came from. */
+  hops: Hop[];
+  /** Each once. */
+  queues: Queue[];
+  delayLines: DelayLine[] | undefined;
+  /** Whether it holds for any message with this key, until the vhost's `version` changes. */
+  reusable: boolean;
+}
+
+type Routable = Pick<Message, 'flags' | 'properties'>;
+
+/** The further routing keys in a message's CC and BCC headers. */
+export function extraKeys(message: Routable, headers = ['CC', 'BCC']): string[] {
+  if (!(message.flags & EXTRA_KEYS)) return [];
+  return headers.flatMap((name) => {
+    const list = message.properties.headers?.get(name);
+    return list?.type === 'A' ? list.value.flatMap((key) => textOf(key) ?? []) : [];
+  });
+}
+
+function matchKey(exchange: Exchange, key: string, message: Routable, into: Binding[]): void {
+  if (exchange.name !== '') return exchange.matcher.match(key, message, into);
+  const queue = exchange.vhost.queues.get(key) ?? exchange.vhost.replyQueues.get(key);
+  if (queue) into.push(queue.defaultBinding);
+}
+
+function matchHop(route: Route, hop: Hop, message: Routable): void {
+  const { exchange } = hop;
+  if (exchange.matcher.variesByMessage || exchange.delayLine) route.reusable = false;
+  if (exchange.delayLine && exchange.delayLine.delayOf(message) > 0) {
+    (route.delayLines ??= []).push(exchange.delayLine);
+    return;
+  }
+  matchKey(exchange, route.routingKey, message, hop.matched);
+  if (!(message.flags & EXTRA_KEYS)) return;
+  route.reusable = false;
+  if (exchange.matcher.matchTogether)
+    return exchange.matcher.matchTogether([route.routingKey, ...extraKeys(message)], (hop.matched = []));
+  if (exchange.routingType !== 'direct' && exchange.routingType !== 'topic') return;
+  const matched = new Set(hop.matched);
+  for (const key of new Set(extraKeys(message))) {
+    const more: Binding[] = [];
+    matchKey(exchange, key, message, more);
+    for (const binding of more) matched.add(binding);
+  }
+  hop.matched = [...matched];
+}
+
+/** Where a message would go. It changes no count, so it also serves to explain and to try a key. */
+export function findRoute(exchange: Exchange, routingKey: string, message: Routable): Route {
+  const { vhost } = exchange;
+  const mark = (exchange.routeMark = ++vhost.lastRouteMark);
+  const hops: Hop[] = [{ exchange, from: undefined, via: 'publish', matched: [] }];
+  const route: Route = { exchange, routingKey, hops, queues: [], delayLines: undefined, reusable: true };
+  for (const hop of hops) {
+    matchHop(route, hop, message);
+    for (const { destination } of hop.matched) {
+      if (destination.routeMark === mark) continue;
+      destination.routeMark = mark;
+      if (destination.kind === 'queue') route.queues.push(destination);
+      else hops.push({ exchange: destination, from: hop.exchange, via: 'binding', matched: [] });
+    }
+    if (hop.matched.length > 0 || route.delayLines?.at(-1)?.exchange === hop.exchange) continue;
+    const name = hop.exchange.name === '' ? undefined : hop.exchange.alternateExchange;
+    const alternate = name === undefined ? undefined : vhost.exchanges.get(name);
+    if (!alternate || alternate.routeMark === mark) continue;
+    alternate.routeMark = mark;
+    hops.push({ exchange: alternate, from: hop.exchange, via: 'alternate', matched: [] });
+  }
+  return route;
+}
+
+/** The route with whatever now bears the names of its queues and delayed exchanges, for a message that has waited. */
+export function renewRoute(route: Route): Route {
+  const { vhost } = route.exchange;
+  const queues = route.queues.flatMap((queue) => (queue.deleted ? (vhost.queues.get(queue.name) ?? []) : queue));
+  const lines = route.delayLines?.flatMap(({ exchange }) => vhost.exchanges.get(exchange.name)?.delayLine ?? []);
+  return { ...route, queues, delayLines: lines?.length ? lines : undefined };
+}
+
+/** Who sends a message: a client, a queue in which it died, a delayed exchange, or the firehose. */
+export type Sender = Publisher | Queue | Exchange | undefined;
+
+/** Sends a message along its route and counts it there. Returns `ROUTED`, `STORED` and `REFUSED` as bits. */
+export function follow(route: Route, message: Message, sender?: Sender, mandatory = false): number {
+  for (const { exchange, matched } of route.hops) {
+    exchange.counts.received++;
+    for (const binding of matched) binding.matched++;
+  }
+  let outcome = 0;
+  for (const queue of route.queues) {
+    const result = queue.enqueue(message);
+    if (result === REFUSED) queue.vhost.observer.copyRefused?.(queue, message, sender);
+    outcome |= ROUTED | result;
+  }
+  if (route.delayLines) for (const line of route.delayLines) outcome |= line.hold(message);
+  const { counts } = route.exchange;
+  counts.copies += route.queues.length;
+  if (outcome & ROUTED) counts.routed++;
+  else if (mandatory) counts.returned++;
+  else if (!route.delayLines) counts.dropped++;
+  return outcome;
+}

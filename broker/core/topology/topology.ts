@@ -1,0 +1,179 @@
+import { EMPTY_TABLE, type Table } from '../../protocol/index.ts';
+import { Binding, Exchange, type ExchangeDefinition } from './exchange.ts';
+import { FifoQueue } from '../queue/fifo-queue.ts';
+import { newOwnerId, newReplyAddress } from '../access/names.ts';
+import type { RemovalCause } from '../observer.ts';
+import type { AppliedPolicy } from './policies/policies.ts';
+import type { Queue, QueueDefinition } from '../queue/queue.ts';
+import { Stream } from '../queue/stream.ts';
+import type { Vhost } from './vhost.ts';
+import type { Actor, ConnectionView } from '../session/views.ts';
+
+/**
+ * Adds and removes a vhost's exchanges, queues and bindings, with all that follows: the stored definitions, the
+ * observer, and auto-deletion. Whether a change is allowed is for the `*-operations` files to decide beforehand.
+ */
+export class Topology {
+  readonly #vhost: Vhost;
+  #isSpared: ((item: Queue | Exchange) => boolean) | undefined;
+
+  constructor(vhost: Vhost) {
+    this.#vhost = vhost;
+  }
+
+  restoreExchange(definition: ExchangeDefinition, ownerId: number): Exchange {
+    const exchange = new Exchange(this.#vhost, definition, ownerId);
+    this.#vhost.exchanges.set(exchange.name, exchange);
+    return exchange;
+  }
+
+  restoreQueue(definition: QueueDefinition): Queue {
+    const queue = this.#buildQueue(definition);
+    this.#vhost.queues.set(queue.name, queue);
+    return queue;
+  }
+
+  restoreBinding(source: Exchange, destination: Queue | Exchange, key: string, args: Table): Binding {
+    const binding = new Binding(source, destination, key, args);
+    source.bindings.set(binding.identity, binding);
+    source.matcher.add(binding);
+    destination.incoming.add(binding);
+    return binding;
+  }
+
+  addExchange(definition: ExchangeDefinition, actor: Actor, policy?: AppliedPolicy): Exchange {
+    const vhost = this.#vhost;
+    const exchange = new Exchange(vhost, definition, newOwnerId());
+    exchange.applyPolicy(policy ?? vhost.policies.find(exchange));
+    vhost.exchanges.set(exchange.name, exchange);
+    this.#added(exchange);
+    vhost.observer.exchangeAdded?.(exchange, actor);
+    return exchange;
+  }
+
+  addQueue(
+    definition: QueueDefinition,
+    owner: ConnectionView | undefined,
+    actor: Actor,
+    policy?: AppliedPolicy,
+  ): Queue {
+    const vhost = this.#vhost;
+    const queue = this.#buildQueue(definition, owner);
+    queue.applyPolicy(policy ?? vhost.policies.find(queue));
+    vhost.queues.set(queue.name, queue);
+    owner?.exclusiveQueues.add(queue);
+    this.#added(queue);
+    vhost.observer.queueAdded?.(queue, actor);
+    return queue;
+  }
+
+  /** The hidden queue behind a direct reply-to consumer, which goes when the consumer does. */
+  addReplyQueue(actor: Actor): Queue {
+    const vhost = this.#vhost;
+    const name = newReplyAddress();
+    const definition = {
+      name,
+      type: 'classic',
+      durable: false,
+      autoDelete: true,
+      arguments: EMPTY_TABLE,
+      ownerId: 0,
+    } as const;
+    const queue = this.#buildQueue(definition, actor.connection);
+    vhost.replyQueues.set(name, queue);
+    vhost.observer.queueAdded?.(queue, actor);
+    return queue;
+  }
+
+  addBinding(source: Exchange, destination: Queue | Exchange, key: string, args: Table, actor: Actor): Binding {
+    const binding = this.restoreBinding(source, destination, key, args);
+    this.#added(binding);
+    this.#vhost.observer.bindingAdded?.(binding, actor);
+    return binding;
+  }
+
+  removeExchange(exchange: Exchange, cause: RemovalCause, actor: Actor): void {
+    this.#autoDelete(this.#dropExchange(exchange, cause, actor), actor);
+  }
+
+  removeQueue(queue: Queue, cause: RemovalCause, actor: Actor): void {
+    const vhost = this.#vhost;
+    if (queue.deleted || (cause === 'auto-delete' && this.#isSpared?.(queue))) return;
+    queue.retire();
+    if (!vhost.replyQueues.delete(queue.name)) vhost.queues.delete(queue.name);
+    queue.owner?.exclusiveQueues.delete(queue);
+    for (const consumer of queue.consumers) queue.unsubscribe(consumer, 'broker');
+    const sources = this.#dropBindings(queue.incoming);
+    this.#removed(queue);
+    vhost.observer.queueRemoved?.(queue, cause, actor);
+    vhost.totals.retire(queue);
+    queue.empty().catch((error: unknown) => vhost.broker.log.error({ err: error }, 'A deleted queue was not emptied'));
+    this.#autoDelete(sources, actor);
+  }
+
+  removeBinding(binding: Binding, actor: Actor): void {
+    this.#autoDelete(this.#dropBindings([binding]), actor);
+  }
+
+  /** Makes changes during which some auto-delete queues and exchanges stay, however unused they become. */
+  sparing(isSpared: (item: Queue | Exchange) => boolean, changes: () => void): void {
+    this.#isSpared = isSpared;
+    try {
+      changes();
+    } finally {
+      this.#isSpared = undefined;
+    }
+  }
+
+  #buildQueue(definition: QueueDefinition, owner?: ConnectionView): Queue {
+    return new (definition.type === 'stream' ? Stream : FifoQueue)(this.#vhost, definition, owner);
+  }
+
+  /** Returns the exchanges that lost a binding. */
+  #dropBindings(bindings: Iterable<Binding>): Set<Exchange> {
+    const sources = new Set<Exchange>();
+    for (const binding of bindings) {
+      const { source, destination } = binding;
+      source.bindings.delete(binding.identity);
+      source.matcher.remove(binding);
+      destination.incoming.delete(binding);
+      sources.add(source);
+      this.#removed(binding);
+      this.#vhost.observer.bindingRemoved?.(binding);
+    }
+    return sources;
+  }
+
+  #dropExchange(exchange: Exchange, cause: RemovalCause, actor: Actor): Set<Exchange> {
+    this.#vhost.exchanges.delete(exchange.name);
+    this.#dropBindings(exchange.bindings.values());
+    const sources = this.#dropBindings(exchange.incoming);
+    this.#removed(exchange);
+    this.#vhost.observer.exchangeRemoved?.(exchange, cause, actor);
+    exchange.delayLine
+      ?.empty()
+      .catch((err: unknown) => this.#vhost.broker.log.error({ err }, 'A deleted exchange was not emptied'));
+    return sources;
+  }
+
+  /** One auto-deletion can cause the next, along a chain of any length, so this is a loop over a growing list. */
+  #autoDelete(sources: Set<Exchange>, actor: Actor): void {
+    const candidates = [...sources];
+    for (const exchange of candidates) {
+      if (!exchange.autoDelete || exchange.bindings.size > 0 || this.#vhost.exchanges.get(exchange.name) !== exchange)
+        continue;
+      if (this.#isSpared?.(exchange)) continue;
+      for (const source of this.#dropExchange(exchange, 'auto-delete', actor)) candidates.push(source);
+    }
+  }
+
+  #added(item: Queue | Exchange | Binding): void {
+    this.#vhost.version++;
+    this.#vhost.definitions.put(item);
+  }
+
+  #removed(item: Queue | Exchange | Binding): void {
+    this.#vhost.version++;
+    this.#vhost.definitions.delete(item);
+  }
+}

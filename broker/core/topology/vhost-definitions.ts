@@ -1,0 +1,133 @@
+import { decodeTable, EMPTY_TABLE, encodeTable, type Table } from '../../protocol/index.ts';
+import type { Binding, Exchange, ExchangeDefinition } from './exchange.ts';
+import type { ResourceKind } from '../access/names.ts';
+import type { Policy, PolicyKind } from './policies/policies.ts';
+import type { Queue, QueueDefinition } from '../queue/queue.ts';
+import type { DefinitionStore } from '../store.ts';
+import type { Vhost, VhostOptions } from './vhost.ts';
+
+const SECTION_PREFIX = 'vhost:';
+
+/** Arguments are kept as their wire bytes in base64, so that every type comes back as it was. */
+type Stored<Definition> = Omit<Definition, 'arguments'> & { arguments: string };
+
+interface BindingRecord {
+  is: 'binding';
+  source: string;
+  kind: ResourceKind;
+  destination: string;
+  key: string;
+  arguments: string;
+}
+
+type DefinitionRecord =
+  | { is: 'vhost'; options: VhostOptions }
+  /** Release 0.1.0 wrote no `rules`, and chose among policies by others. */
+  | { is: PolicyKind; policy: Policy; rules?: 2 }
+  | ({ is: 'exchange'; ownerId: number } & Stored<ExchangeDefinition>)
+  | ({ is: 'queue' } & Stored<QueueDefinition>)
+  | BindingRecord;
+
+export const toText = (table: Table): string => (table.size === 0 ? '' : encodeTable(table).toString('base64'));
+export const toTable = (text: string): Table => (text === '' ? EMPTY_TABLE : decodeTable(Buffer.from(text, 'base64')));
+
+function keyOf(item: Queue | Exchange | Binding): string {
+  return 'source' in item ? `binding:${JSON.stringify(item.source.name)}${item.identity}` : `${item.kind}:${item.name}`;
+}
+
+export function storedVhostNames(store: DefinitionStore): string[] {
+  return store
+    .sections()
+    .flatMap((section) => (section.startsWith(SECTION_PREFIX) ? [section.slice(SECTION_PREFIX.length)] : []));
+}
+
+/** The durable definitions of one vhost: the one place that knows their stored form. */
+export class VhostDefinitions {
+  readonly #vhost: Vhost;
+  readonly #store: DefinitionStore;
+  readonly #section: string;
+
+  constructor(vhost: Vhost) {
+    this.#vhost = vhost;
+    this.#store = vhost.broker.store.definitions;
+    this.#section = SECTION_PREFIX + vhost.name;
+  }
+
+  putOptions(options: VhostOptions): void {
+    this.#put('vhost', { is: 'vhost', options });
+  }
+
+  putPolicy(kind: PolicyKind, policy: Policy): void {
+    this.#put(`${kind}:${policy.name}`, { is: kind, policy, rules: 2 });
+  }
+
+  deletePolicy(kind: PolicyKind, name: string): void {
+    this.#store.delete(this.#section, `${kind}:${name}`);
+  }
+
+  put(item: Queue | Exchange | Binding): void {
+    if (item.durable) this.#put(keyOf(item), recordOf(item));
+  }
+
+  delete(item: Queue | Exchange | Binding): void {
+    if (item.durable) this.#store.delete(this.#section, keyOf(item));
+  }
+
+  /** Declaring again what is on disk need not wait for other changes, which a full disk may be holding up. */
+  isUnsynced(item: Queue | Exchange | Binding): boolean {
+    return this.#store.isUnsynced(this.#section, keyOf(item));
+  }
+
+  deleteAll(): void {
+    this.#store.deleteSection(this.#section);
+  }
+
+  /** Fills a new vhost with what is stored. */
+  restore(): { hasEarlierPolicies: boolean } {
+    let hasEarlierPolicies = false;
+    const vhost = this.#vhost;
+    const bindings: BindingRecord[] = [];
+    for (const record of this.#store.values(this.#section) as DefinitionRecord[]) {
+      if (record.is === 'vhost') vhost.setOptions(record.options);
+      else if (record.is === 'binding') bindings.push(record);
+      else if (record.is === 'queue') vhost.topology.restoreQueue({ ...record, arguments: toTable(record.arguments) });
+      else if (record.is === 'exchange') {
+        vhost.topology.restoreExchange({ ...record, arguments: toTable(record.arguments) }, record.ownerId);
+      } else {
+        vhost.policies.restore(record.is, record.policy);
+        hasEarlierPolicies ||= record.rules === undefined;
+      }
+    }
+    for (const record of bindings) {
+      const source = vhost.exchanges.get(record.source);
+      const destination = (record.kind === 'queue' ? vhost.queues : vhost.exchanges).get(record.destination);
+      // An end is missing only where the file was damaged.
+      if (source && destination)
+        vhost.topology.restoreBinding(source, destination, record.key, toTable(record.arguments));
+    }
+    return { hasEarlierPolicies };
+  }
+
+  #put(key: string, record: DefinitionRecord): void {
+    this.#store.put(this.#section, key, record);
+  }
+}
+
+function recordOf(item: Queue | Exchange | Binding): DefinitionRecord {
+  const args = toText(item.arguments);
+  if ('source' in item) {
+    const { source, destination, key } = item;
+    return {
+      is: 'binding',
+      source: source.name,
+      kind: destination.kind,
+      destination: destination.name,
+      key,
+      arguments: args,
+    };
+  }
+  const { name, durable, autoDelete } = item;
+  const shared = { name, durable, autoDelete, arguments: args };
+  if (item.kind === 'queue') return { is: 'queue', ...shared, type: item.type, ownerId: item.ownerId };
+  return { is: 'exchange', ...shared, type: item.type, internal: item.internal, ownerId: item.delayLine?.ownerId ?? 0 };
+}
