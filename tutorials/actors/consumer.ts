@@ -3,8 +3,8 @@ import type { Channel, ConsumeMessage } from 'amqplib';
 import type { ActorCommand, Consumer, HeldMessage } from '../contract/index.ts';
 import { amqplibTable } from './amqplib-fields.ts';
 import { GivingUp } from './failure.ts';
-import type { Link } from './link.ts';
-import { Player, previewOf } from './player.ts';
+import type { Link } from './connection.ts';
+import { Player, previewOf } from './client.ts';
 
 /** Without a prefetch a slow consumer takes in a whole backlog. It is stopped before that exhausts the thread. */
 const HOLD_LIMIT = { messages: 200_000, bytes: 256 * 1024 * 1024 };

@@ -1,4 +1,4 @@
-import type { Cast, StatusChange } from './cast.ts';
+import type { Cast, StatusChange } from './pool.ts';
 
 export type Method = Exclude<keyof Cast, 'takeChanges'>;
 

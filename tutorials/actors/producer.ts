@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { HeldMessage, Producer } from '../contract/index.ts';
 import { amqplibTable } from './amqplib-fields.ts';
-import type { Link } from './link.ts';
-import { openOutlet, type Outgoing, type Outlet } from './outlet.ts';
-import { Player } from './player.ts';
+import type { Link } from './connection.ts';
+import { openOutlet, type Outgoing, type Outlet } from './publish-channel.ts';
+import { Player } from './client.ts';
 import { Replies } from './replies.ts';
 
 /** How many messages go out before the other actors get a turn. */

@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads';
 import { ApiError } from '#broker/contract';
-import type { Cast, StatusChange } from './cast.ts';
+import type { Cast, StatusChange } from './pool.ts';
 import type { Call, Method, Report } from './messages.ts';
 
 interface Listeners {

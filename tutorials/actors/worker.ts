@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { parentPort } from 'node:worker_threads';
-import { Cast } from './cast.ts';
+import { Cast } from './pool.ts';
 import type { Call, Report } from './messages.ts';
 
 const REPORT_INTERVAL_MS = 80;

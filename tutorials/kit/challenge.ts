@@ -1,4 +1,4 @@
-import type { Stage } from '../runner/stage.ts';
+import type { Stage } from '../runner/driver.ts';
 import type { Check, Lesson, Step } from './lesson.ts';
 import type { Part } from './parts.ts';
 

@@ -1,7 +1,7 @@
 import type { FindingCode } from '#broker/contract';
 import type { ActorCounts, Chapter, ChartData, Missing } from '../contract/index.ts';
 import type { Seen } from '../runner/seen.ts';
-import type { Stage } from '../runner/stage.ts';
+import type { Stage } from '../runner/driver.ts';
 import type { Part } from './parts.ts';
 
 /** A question put to what the broker has reported. It never sees a click. */

@@ -4,7 +4,7 @@ import { ActorSteps, isConnected } from './actor-steps.ts';
 import { Growth, isAgreed } from './consent.ts';
 import type { Place } from './place.ts';
 import { sceneChanges } from './scene-changes.ts';
-import type { Troupe } from './troupe.ts';
+import type { Troupe } from './actor-registry.ts';
 
 /** An edit as it would go at this moment. */
 interface Prepared {

@@ -3,7 +3,7 @@ import { SCENE_VERSION, type Control, type OpenScene, type Scene } from '../cont
 import { Editor } from './editor.ts';
 import { snapshotOf, type Place } from './place.ts';
 import { topologyOf, type PlainBinding } from './topology.ts';
-import type { Troupe } from './troupe.ts';
+import type { Troupe } from './actor-registry.ts';
 
 /** Reads a vhost as a scene, and sets a scene up in one. */
 export class Scenes {

@@ -3,7 +3,7 @@ import type { GlossaryTerm, Language, LessonSummary, LessonView, ReadyMadeScene,
 import { controlsOf, initialValue, type Lesson, type Step } from '../kit/lesson.ts';
 import { sceneOf } from '../kit/parts.ts';
 import { seriesOf } from './charts.ts';
-import { parseScript, type Section } from './script.ts';
+import { parseScript, type Section } from './sections.ts';
 
 const definitions = import.meta.glob<Lesson>('../lessons/*/lesson.ts', { eager: true, import: 'lesson' });
 const texts = import.meta.glob<string>('../lessons/**/*.md', { eager: true, query: '?raw', import: 'default' });

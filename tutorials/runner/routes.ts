@@ -3,7 +3,7 @@ import { parseBody, parseInput } from '#broker/contract';
 import { languageSchema, moveSchema, type Language } from '../contract/index.ts';
 import type { CourseEnv } from '../playground/place.ts';
 import { entries, findEntry, glossary, readyMadeScenes, summaryOf, viewOf } from './library.ts';
-import type { Plays } from './plays.ts';
+import type { Plays } from './open-lessons.ts';
 import type { Progress } from './progress.ts';
 
 function languageOf(c: Context): Language {

@@ -1,5 +1,5 @@
 import { ApiError } from '#broker/contract';
-import type { StatusChange } from '../actors/cast.ts';
+import type { StatusChange } from '../actors/pool.ts';
 import { ActorThread } from '../actors/thread.ts';
 import {
   ACTOR_LIMITS,
@@ -11,7 +11,7 @@ import {
 } from '../contract/index.ts';
 import { isAdministrator, type Place } from './place.ts';
 import { Revision } from './revision.ts';
-import type { Roster } from './roster.ts';
+import type { Roster } from './actor-store.ts';
 
 interface Member {
   owner: string;

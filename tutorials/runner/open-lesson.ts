@@ -8,11 +8,11 @@ import type { Revision } from '../playground/revision.ts';
 import type { Scenes } from '../playground/scenes.ts';
 import { Charts } from './charts.ts';
 import { allMet, judge, unjudged } from './judge.ts';
-import { Lookout } from './lookout.ts';
+import { Lookout } from './feed-watcher.ts';
 import type { Progress } from './progress.ts';
-import { Hitch, Stage } from './stage.ts';
+import { Hitch, Stage } from './driver.ts';
 import { watchForStrays } from './strays.ts';
-import { Venue } from './venue.ts';
+import { Venue } from './sandbox.ts';
 
 /** Between the presses of Show me, so that the eye can follow. */
 const SHOW_PACE_MS = 600;

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ApiError, parseInput, type Change, type Faults } from '#broker/contract';
-import type { Errand } from '../actors/errands.ts';
-import type { LinkOptions } from '../actors/link.ts';
+import type { Errand } from '../actors/operations.ts';
+import type { LinkOptions } from '../actors/connection.ts';
 import type { Sending } from '../actors/producer.ts';
 import {
   actorSchema,
@@ -15,11 +15,11 @@ import type { Chart, Check } from '../kit/lesson.ts';
 import { sceneOf, type ConsumerSettings, type Part, type ProducerSettings } from '../kit/parts.ts';
 import { snapshotOf } from '../playground/place.ts';
 import { changeBindingOf } from '../playground/scene-changes.ts';
-import type { Troupe } from '../playground/troupe.ts';
+import type { Troupe } from '../playground/actor-registry.ts';
 import type { Charts } from './charts.ts';
-import type { Lookout } from './lookout.ts';
+import type { Lookout } from './feed-watcher.ts';
 import type { Seen } from './seen.ts';
-import type { Venue } from './venue.ts';
+import type { Venue } from './sandbox.ts';
 
 const SAMPLE_INTERVAL_MS = 400;
 /** A quick learner can press Ack while the message is still on its way. */

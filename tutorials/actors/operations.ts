@@ -1,7 +1,7 @@
 import type { Channel } from 'amqplib';
 import type { SceneQueue } from '../contract/index.ts';
 import { amqplibTable } from './amqplib-fields.ts';
-import type { Link } from './link.ts';
+import type { Link } from './connection.ts';
 
 /** One thing for a short-lived client to do. */
 export type Errand =

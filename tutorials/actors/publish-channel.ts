@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { Channel, Options } from 'amqplib';
 import type { Producer } from '../contract/index.ts';
-import type { Link } from './link.ts';
+import type { Link } from './connection.ts';
 
 export interface Outgoing {
   exchange: string;

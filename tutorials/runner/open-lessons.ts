@@ -2,7 +2,7 @@ import { ApiError } from '#broker/contract';
 import { isAdministrator, type User } from '../playground/place.ts';
 import type { Scenes } from '../playground/scenes.ts';
 import { findEntry } from './library.ts';
-import { Play } from './play.ts';
+import { Play } from './open-lesson.ts';
 import type { Progress } from './progress.ts';
 
 /** A lesson waits this long for a learner who has gone off to other pages, and then its actors go home. */

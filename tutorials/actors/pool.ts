@@ -1,7 +1,7 @@
 import type { Actor, ActorCommand, ActorStatus, Endpoint } from '../contract/index.ts';
 import { ConsumerPlayer } from './consumer.ts';
-import { runErrands, type Errand } from './errands.ts';
-import { Link, type LinkOptions } from './link.ts';
+import { runErrands, type Errand } from './operations.ts';
+import { Link, type LinkOptions } from './connection.ts';
 import { ProducerPlayer, type Sending } from './producer.ts';
 
 export interface ActorRef {

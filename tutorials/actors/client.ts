@@ -1,6 +1,6 @@
 import { noCounts, type Actor, type ActorStatus, type Endpoint, type HeldMessage } from '../contract/index.ts';
 import { failureOf } from './failure.ts';
-import { Link } from './link.ts';
+import { Link } from './connection.ts';
 import { needsNewConnection } from './reconnection.ts';
 
 const RECONNECT_DELAY_MS = 500;
