@@ -3,7 +3,7 @@
   import { credentials } from '../api/credentials.svelte.ts';
   import { preferences, resource, session } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
-  import PlanQuestion from '../plan/PlanQuestion.svelte';
+  import PlanQuestion from '../ui/plan/PlanQuestion.svelte';
   import { attempt, EmptyState } from '../ui/index.ts';
   import Overlays from '../ui/Overlays.svelte';
   import Login from './Login.svelte';

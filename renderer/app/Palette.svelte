@@ -12,7 +12,7 @@
     grantLabel,
     manageHref,
     objectHref,
-  } from '../manage/links.ts';
+  } from '../api/links.ts';
   import { SECTION_GROUPS, sectionsFor, type SectionGroup } from '../manage/sections.ts';
   import type { Grant } from '../manage/users/grant.ts';
   import Finder from '../ui/Finder.svelte';

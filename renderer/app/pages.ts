@@ -21,7 +21,7 @@ export interface Page {
 /** In the order of the rail. The first is where the studio opens. */
 export const PAGES: Page[] = [
   { id: 'learn', icon: GraduationCap, load: () => import('../learn/LearnPage.svelte') },
-  { id: 'live', icon: Workflow, perVhost: true, load: () => import('../live/LivePage.svelte') },
+  { id: 'live', icon: Workflow, perVhost: true, load: () => import('./pages/LivePage.svelte') },
   { id: 'messages', icon: Mail, perVhost: true, load: () => import('../messages/MessagesPage.svelte') },
   { id: 'manage', icon: Table, load: () => import('../manage/ManagePage.svelte') },
   { id: 'remote', icon: Server, load: () => import('../remote/RemotePage.svelte') },

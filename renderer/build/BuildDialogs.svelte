@@ -1,13 +1,13 @@
 <script lang="ts">
   import type { AppliedEdit } from '#tutorials/contract';
-  import { useBench } from '../live/bench.svelte.ts';
-  import BindingDialog from './BindingDialog.svelte';
+  import { useBench } from '../canvas/state.svelte.ts';
+  import BindingDialog from '../ui/topology/BindingDialog.svelte';
   import { useBuilder } from './builder.svelte.ts';
-  import ExchangeDialog from './ExchangeDialog.svelte';
+  import ExchangeDialog from '../ui/topology/ExchangeDialog.svelte';
   import JoinFinder from './JoinFinder.svelte';
-  import QueueDialog from './QueueDialog.svelte';
+  import QueueDialog from '../ui/topology/QueueDialog.svelte';
   import SceneDialog from './SceneDialog.svelte';
-  import type { BindingSpec, Spec } from './topology.ts';
+  import type { BindingSpec, Spec } from '../ui/topology/specs.ts';
 
   const { vhost } = useBench();
   const builder = useBuilder();

@@ -5,10 +5,10 @@
   import Shapes from '@lucide/svelte/icons/shapes';
   import Undo from '@lucide/svelte/icons/undo-2';
   import { t } from '../i18n/index.ts';
-  import { useBench } from '../live/bench.svelte.ts';
+  import { useBench } from '../canvas/state.svelte.ts';
   import { Button, Menu } from '../ui/index.ts';
   import { useBuilder } from './builder.svelte.ts';
-  import { describeEdit } from './edits.svelte.ts';
+  import { describeEdit } from '../canvas/edits.svelte.ts';
   import { pickScene, saveScene } from './scenes.ts';
 
   const bench = useBench();

@@ -1,12 +1,12 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { t } from '../i18n/index.ts';
-  import { useBench } from '../live/bench.svelte.ts';
-  import { exchangeLabel, nodeLabel } from '../live/names.ts';
-  import { parseNodeId } from '../live/node-id.ts';
+  import { useBench } from '../canvas/state.svelte.ts';
+  import { exchangeLabel, nodeLabel } from '../ui/topology/names.ts';
+  import { parseNodeId } from '../canvas/graph/node-id.ts';
   import Finder from '../ui/Finder.svelte';
   import { useBuilder } from './builder.svelte.ts';
-  import { joinOf } from './joins.ts';
+  import { joinOf } from '../canvas/joins.ts';
 
   /** Lists each node that one could be dragged to, with what that would do. */
   interface Props {

@@ -3,13 +3,13 @@
   import Send from '@lucide/svelte/icons/send-horizontal';
   import { untrack } from 'svelte';
   import { t } from '../i18n/index.ts';
-  import { useBench } from '../live/bench.svelte.ts';
+  import { useBench } from '../canvas/state.svelte.ts';
   import { Button, Checkbox, FieldRows, NumberField, Select, TextField, toRows, toTable } from '../ui/index.ts';
   import ActorForm from './ActorForm.svelte';
   import { useBuilder } from './builder.svelte.ts';
-  import { draftOf } from './draft.svelte.ts';
+  import { draftOf } from '../canvas/draft.svelte.ts';
   import { keysOf } from './key-lines.ts';
-  import NameField from './NameField.svelte';
+  import NameField from '../ui/forms/NameField.svelte';
 
   interface Props {
     producer: Producer;

@@ -17,8 +17,8 @@
   import { api, path, reasonOf } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
   import { Button, FieldRows, TextField, toTable } from '../ui/index.ts';
-  import { knownProperties, toProperties } from './known-properties.ts';
-  import NameField from './NameField.svelte';
+  import { knownProperties, toProperties } from '../ui/message/known-properties.ts';
+  import NameField from '../ui/forms/NameField.svelte';
 
   interface Props {
     vhostState: VhostState;

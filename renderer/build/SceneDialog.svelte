@@ -2,10 +2,10 @@
   import type { ReadyMadeScene, Scene } from '#tutorials/contract';
   import { api, preferences, resource } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
-  import { useBench } from '../live/bench.svelte.ts';
-  import { proposeEdit } from '../plan/plan-api.ts';
-  import { Planning } from '../plan/planning.svelte.ts';
-  import PlanView from '../plan/PlanView.svelte';
+  import { useBench } from '../canvas/state.svelte.ts';
+  import { proposeEdit } from '../ui/plan/plan-api.ts';
+  import { Planning } from '../ui/plan/planning.svelte.ts';
+  import PlanView from '../ui/plan/PlanView.svelte';
   import { Checkbox, Dialog } from '../ui/index.ts';
   import { useBuilder } from './builder.svelte.ts';
 

@@ -1,18 +1,18 @@
 import type { Actor, ActorInput, AppliedEdit, EditChangeInput, Scene } from '#tutorials/contract';
 import { createContext } from 'svelte';
 import { t } from '../i18n/index.ts';
-import type { Bench } from '../live/bench.svelte.ts';
-import { isBuiltInExchange } from '../live/graph.ts';
-import { routingType } from '../live/names.ts';
-import { nodeId, parseNodeId } from '../live/node-id.ts';
-import { edit } from '../plan/question.svelte.ts';
+import type { Bench } from '../canvas/state.svelte.ts';
+import { isBuiltInExchange } from '../canvas/graph/graph.ts';
+import { routingType } from '../ui/topology/names.ts';
+import { nodeId, parseNodeId } from '../canvas/graph/node-id.ts';
+import { edit } from '../ui/plan/question.svelte.ts';
 import { toast } from '../ui/index.ts';
-import { forgetDrafts } from './draft.svelte.ts';
-import { Edits } from './edits.svelte.ts';
-import { joinOf, startsJoins } from './joins.ts';
+import { forgetDrafts } from '../canvas/draft.svelte.ts';
+import { Edits } from '../canvas/edits.svelte.ts';
+import { joinOf, startsJoins } from '../canvas/joins.ts';
 import { positionsBeside } from './scenes.ts';
 import { TopologyEdits } from './topology-edits.ts';
-import type { BindingSpec, ExchangeSpec, QueueSpec } from './topology.ts';
+import type { BindingSpec, ExchangeSpec, QueueSpec } from '../ui/topology/specs.ts';
 
 type DialogRequest =
   | { kind: 'queue'; old?: QueueSpec; draft?: QueueSpec }

@@ -1,9 +1,9 @@
 import type { AppliedEdit } from '#tutorials/contract';
 import { t } from '../i18n/index.ts';
-import type { Bench } from '../live/bench.svelte.ts';
-import { askToEdit, edit } from '../plan/question.svelte.ts';
-import type { Edits } from './edits.svelte.ts';
-import { kindOf, type BindingSpec, type Spec } from './topology.ts';
+import type { Bench } from '../canvas/state.svelte.ts';
+import { askToEdit, edit } from '../ui/plan/question.svelte.ts';
+import type { Edits } from '../canvas/edits.svelte.ts';
+import { kindOf, type BindingSpec, type Spec } from '../ui/topology/specs.ts';
 
 function endsOf({ source, destination }: BindingSpec): string {
   return `${source} → ${destination}`;

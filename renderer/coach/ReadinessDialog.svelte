@@ -3,7 +3,7 @@
   import { api, path, resource } from '../api/index.ts';
   import { formatList, t } from '../i18n/index.ts';
   import { Badge, Dialog, Notice, Rich } from '../ui/index.ts';
-  import RestartOutcome from './RestartOutcome.svelte';
+  import RestartOutcome from '../ui/findings/RestartOutcome.svelte';
 
   interface Props {
     vhost: string;

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { RestartPreview } from '#broker/contract';
   import { api, path, resource } from '../api/index.ts';
-  import RestartOutcome from '../coach/RestartOutcome.svelte';
+  import RestartOutcome from '../ui/findings/RestartOutcome.svelte';
   import { t } from '../i18n/index.ts';
   import { Dialog, Notice, toast } from '../ui/index.ts';
 

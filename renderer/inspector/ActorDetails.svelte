@@ -4,7 +4,7 @@
   import ConsumerForm from '../build/ConsumerForm.svelte';
   import ProducerForm from '../build/ProducerForm.svelte';
   import { t } from '../i18n/index.ts';
-  import { useBench } from '../live/bench.svelte.ts';
+  import { useBench } from '../canvas/state.svelte.ts';
   import { Badge, Button, Notice } from '../ui/index.ts';
   import Figures from './Figures.svelte';
 

@@ -2,10 +2,10 @@
   import type { BindingView } from '#broker/contract';
   import Unlink from '@lucide/svelte/icons/unlink';
   import { useBuilder } from '../build/builder.svelte.ts';
-  import type { BindingSpec } from '../build/topology.ts';
+  import type { BindingSpec } from '../ui/topology/specs.ts';
   import { formatNumber, t } from '../i18n/index.ts';
-  import { useBench } from '../live/bench.svelte.ts';
-  import { bindingLabel, exchangeLabel, routingType } from '../live/names.ts';
+  import { useBench } from '../canvas/state.svelte.ts';
+  import { bindingLabel, exchangeLabel, routingType } from '../ui/topology/names.ts';
   import { Button, Pager } from '../ui/index.ts';
 
   interface Props {

@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { ClientView, ConsumerView, VhostState } from '#broker/contract';
   import { formatDateTime, formatNumber, t } from '../i18n/index.ts';
-  import { useBench } from '../live/bench.svelte.ts';
-  import { exchangeLabel } from '../live/names.ts';
-  import Facts from './Facts.svelte';
+  import { useBench } from '../canvas/state.svelte.ts';
+  import { exchangeLabel } from '../ui/topology/names.ts';
+  import Facts from '../ui/Facts.svelte';
   import Figures from './Figures.svelte';
 
   interface Props {

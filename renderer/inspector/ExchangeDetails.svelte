@@ -2,15 +2,15 @@
   import { EXCHANGE_TYPES, type ExchangeView, type VhostState } from '#broker/contract';
   import { useBuilder } from '../build/builder.svelte.ts';
   import { t } from '../i18n/index.ts';
-  import { useBench } from '../live/bench.svelte.ts';
-  import { isBuiltInExchange } from '../live/graph.ts';
-  import { routingType } from '../live/names.ts';
-  import BrowseDialog from '../messages/BrowseDialog.svelte';
+  import { useBench } from '../canvas/state.svelte.ts';
+  import { isBuiltInExchange } from '../canvas/graph/graph.ts';
+  import { routingType } from '../ui/topology/names.ts';
+  import BrowseDialog from '../ui/message/BrowseDialog.svelte';
   import { Button } from '../ui/index.ts';
   import BindingList from './BindingList.svelte';
-  import Facts from './Facts.svelte';
+  import Facts from '../ui/Facts.svelte';
   import Figures from './Figures.svelte';
-  import TryKey from './TryKey.svelte';
+  import TryKey from '../ui/routing/TryKey.svelte';
 
   interface Props {
     exchange: ExchangeView;

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { VhostState } from '#broker/contract';
   import { t } from '../i18n/index.ts';
-  import { useBench, type Selection } from '../live/bench.svelte.ts';
-  import { nodeLabel } from '../live/names.ts';
+  import { useBench, type Selection } from '../canvas/state.svelte.ts';
+  import { nodeLabel } from '../ui/topology/names.ts';
   import BindingList from './BindingList.svelte';
   import MessagePanel from './MessagePanel.svelte';
   import NodePanel from './NodePanel.svelte';

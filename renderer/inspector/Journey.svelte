@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { MessageDetail } from '#broker/contract';
   import { formatDuration, formatNumber, formatTime, t } from '../i18n/index.ts';
-  import { tellMessageEvent } from '../live/event-text.ts';
-  import Told from '../live/Told.svelte';
+  import { tellMessageEvent } from '../canvas/event-text.ts';
+  import Told from '../canvas/EventText.svelte';
 
   interface Props {
     message: MessageDetail;

@@ -3,17 +3,17 @@
   import Pencil from '@lucide/svelte/icons/pencil';
   import { resource } from '../api/index.ts';
   import { formatBytes, t } from '../i18n/index.ts';
-  import { exchangeLabel, senderLabel } from '../live/names.ts';
-  import Fates from '../messages/Fates.svelte';
+  import { exchangeLabel, senderLabel } from '../ui/topology/names.ts';
+  import Fates from '../ui/message/Fates.svelte';
   import { Button, Notice, Rich, Tabs } from '../ui/index.ts';
-  import Body from './Body.svelte';
+  import Body from '../ui/message/Body.svelte';
   import Journey from './Journey.svelte';
   import Panel from './Panel.svelte';
-  import Properties from './Properties.svelte';
-  import { askMessage, headerTable } from './questions.ts';
+  import Properties from '../ui/message/Properties.svelte';
+  import { askMessage, headerTable } from '../api/questions.ts';
   import ResendDialog from './ResendDialog.svelte';
-  import TryKey from './TryKey.svelte';
-  import Why from './Why.svelte';
+  import TryKey from '../ui/routing/TryKey.svelte';
+  import Why from '../ui/routing/Why.svelte';
 
   interface Props {
     vhost: string;

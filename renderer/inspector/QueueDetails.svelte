@@ -3,14 +3,14 @@
   import { href } from '../api/index.ts';
   import { useBuilder } from '../build/builder.svelte.ts';
   import { formatBytes, t } from '../i18n/index.ts';
-  import { useBench } from '../live/bench.svelte.ts';
-  import { nodeId } from '../live/node-id.ts';
-  import BrowseDialog from '../messages/BrowseDialog.svelte';
-  import MoveDialog from '../messages/MoveDialog.svelte';
-  import { unwatch, watch } from '../messages/watches.ts';
+  import { useBench } from '../canvas/state.svelte.ts';
+  import { nodeId } from '../canvas/graph/node-id.ts';
+  import BrowseDialog from '../ui/message/BrowseDialog.svelte';
+  import MoveDialog from '../ui/message/MoveDialog.svelte';
+  import { unwatch, watch } from '../api/watches.ts';
   import { Button, Checkbox } from '../ui/index.ts';
   import BindingList from './BindingList.svelte';
-  import Facts from './Facts.svelte';
+  import Facts from '../ui/Facts.svelte';
   import Figures from './Figures.svelte';
 
   interface Props {

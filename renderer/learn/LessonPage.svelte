@@ -2,13 +2,13 @@
   import { untrack } from 'svelte';
   import type { GlossaryTerm, LessonView, Move } from '#tutorials/contract';
   import { api, href, path, preferences, resource, route, session } from '../api/index.ts';
-  import { forgetEdits } from '../build/edits.svelte.ts';
+  import { forgetEdits } from '../canvas/edits.svelte.ts';
   import { t } from '../i18n/index.ts';
-  import Workbench from '../live/Workbench.svelte';
+  import Workbench from '../app/workbench/Workbench.svelte';
   import { attempt, Button, EmptyState } from '../ui/index.ts';
   import { AUTOSTART } from './course.ts';
   import LessonPane from './LessonPane.svelte';
-  import { Player } from './player.svelte.ts';
+  import { Player } from './lesson-client.svelte.ts';
 
   interface Props {
     id: string;

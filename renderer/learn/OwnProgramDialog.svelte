@@ -1,7 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import type { PlayState } from '#tutorials/contract';
-  import CodeView from '../code/CodeView.svelte';
+  import CodeView from '../ui/code/CodeView.svelte';
   import { t } from '../i18n/index.ts';
   import { Dialog, Select } from '../ui/index.ts';
 

@@ -3,7 +3,7 @@
   import Play from '@lucide/svelte/icons/play';
   import { formatNumber, t } from '../i18n/index.ts';
   import { Badge, Button } from '../ui/index.ts';
-  import { useBench } from './bench.svelte.ts';
+  import { useBench } from '../canvas/state.svelte.ts';
 
   /** Says wherever the picture is not the whole of the present. */
   const bench = useBench();

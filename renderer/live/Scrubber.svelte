@@ -3,7 +3,7 @@
   import Play from '@lucide/svelte/icons/play';
   import { formatTime, t } from '../i18n/index.ts';
   import { Button } from '../ui/index.ts';
-  import { useBench } from './bench.svelte.ts';
+  import { useBench } from '../canvas/state.svelte.ts';
 
   interface Props {
     /** Given while the list below stands still for its reader, as the way back to the newest rows. */

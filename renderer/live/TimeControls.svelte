@@ -4,8 +4,8 @@
   import StepForward from '@lucide/svelte/icons/step-forward';
   import { t } from '../i18n/index.ts';
   import { Button, Select } from '../ui/index.ts';
-  import { useBench } from './bench.svelte.ts';
-  import { SPEEDS } from './player.svelte.ts';
+  import { useBench } from '../canvas/state.svelte.ts';
+  import { SPEEDS } from '../canvas/playback/animator.svelte.ts';
   import { setPaused, step } from './time-control.ts';
 
   const bench = useBench();

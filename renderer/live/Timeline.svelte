@@ -3,10 +3,10 @@
   import { untrack } from 'svelte';
   import { formatTime, t } from '../i18n/index.ts';
   import { MessageChip } from '../ui/index.ts';
-  import { useBench } from './bench.svelte.ts';
-  import { tellEvent } from './event-text.ts';
+  import { useBench } from '../canvas/state.svelte.ts';
+  import { tellEvent } from '../canvas/event-text.ts';
   import Scrubber from './Scrubber.svelte';
-  import Told from './Told.svelte';
+  import Told from '../canvas/EventText.svelte';
 
   const bench = useBench();
   const { feed, replay } = bench;

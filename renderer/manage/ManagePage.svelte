@@ -7,7 +7,7 @@
   import ConnectionDetail from './clients/ConnectionDetail.svelte';
   import ConsumerDetail from './clients/ConsumerDetail.svelte';
   import ExchangeDetail from './exchanges/ExchangeDetail.svelte';
-  import { manageHref } from './links.ts';
+  import { manageHref } from '../api/links.ts';
   import PolicyDetail from './policies/PolicyDetail.svelte';
   import QueueDetail from './queues/QueueDetail.svelte';
   import SectionView from './SectionView.svelte';

@@ -2,9 +2,9 @@
   import Plus from '@lucide/svelte/icons/plus';
   import { apiPath } from '#broker/contract';
   import { session } from '../api/index.ts';
-  import BindingDialog from '../build/BindingDialog.svelte';
-  import ExchangeDialog from '../build/ExchangeDialog.svelte';
-  import QueueDialog from '../build/QueueDialog.svelte';
+  import BindingDialog from '../ui/topology/BindingDialog.svelte';
+  import ExchangeDialog from '../ui/topology/ExchangeDialog.svelte';
+  import QueueDialog from '../ui/topology/QueueDialog.svelte';
   import { t } from '../i18n/index.ts';
   import { Button, Checkbox } from '../ui/index.ts';
   import BindingList from './bindings/BindingList.svelte';

@@ -16,13 +16,13 @@
     session,
     withQuery,
   } from '../api/index.ts';
-  import NameField from '../build/NameField.svelte';
+  import NameField from '../ui/forms/NameField.svelte';
   import { formatBytes, formatNumber, formatTime, t } from '../i18n/index.ts';
   import MessagePanel from '../inspector/MessagePanel.svelte';
-  import { exchangeLabel, senderLabel } from '../live/names.ts';
+  import { exchangeLabel, senderLabel } from '../ui/topology/names.ts';
   import { Button, EmptyState, MessageChip, Notice, Select, Table, TextField, type Column } from '../ui/index.ts';
-  import BrowseDialog from './BrowseDialog.svelte';
-  import Fates from './Fates.svelte';
+  import BrowseDialog from '../ui/message/BrowseDialog.svelte';
+  import Fates from '../ui/message/Fates.svelte';
   import Watches from './Watches.svelte';
 
   const PAGE_SIZE = 50;

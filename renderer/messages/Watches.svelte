@@ -3,7 +3,7 @@
   import { feed } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
   import { Button } from '../ui/index.ts';
-  import { unwatch, watch } from './watches.ts';
+  import { unwatch, watch } from '../api/watches.ts';
 
   /** What is traced in full, and an offer to add whatever the list is filtered by. */
   interface Props {

@@ -6,7 +6,7 @@
   import type { RemoteAttachment, RemoteProblem } from '#broker/contract';
   import { api, navigate, path } from '../api/index.ts';
   import { formatTime, t } from '../i18n/index.ts';
-  import Workbench from '../live/Workbench.svelte';
+  import Workbench from '../app/workbench/Workbench.svelte';
   import { Badge, Button, confirm, Notice, Select, Tabs, toast } from '../ui/index.ts';
   import Cluster from './Cluster.svelte';
   import { type Copy as LocalCopy, copyToLocal } from './copy-to-local.ts';

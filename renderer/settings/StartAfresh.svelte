@@ -1,10 +1,10 @@
 <script lang="ts">
   import { session } from '../api/index.ts';
-  import { forgetEdits } from '../build/edits.svelte.ts';
+  import { forgetEdits } from '../canvas/edits.svelte.ts';
   import { t } from '../i18n/index.ts';
-  import { proposeReset } from '../plan/plan-api.ts';
-  import { Planning } from '../plan/planning.svelte.ts';
-  import PlanView from '../plan/PlanView.svelte';
+  import { proposeReset } from '../ui/plan/plan-api.ts';
+  import { Planning } from '../ui/plan/planning.svelte.ts';
+  import PlanView from '../ui/plan/PlanView.svelte';
   import { Button, Checkbox, Dialog, toast } from '../ui/index.ts';
 
   const choice = $state({ progress: false });

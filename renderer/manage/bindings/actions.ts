@@ -1,5 +1,5 @@
 import type { ApiBinding } from '#broker/contract';
-import { bindingSpecOf } from '../../build/topology.ts';
+import { bindingSpecOf } from '../../ui/topology/specs.ts';
 import { t } from '../../i18n/index.ts';
 import { destroy } from '../live-data.svelte.ts';
 

@@ -1,11 +1,11 @@
 <script lang="ts">
   import { KNOWN_ARGUMENTS, POLICY_TARGETS, type ApiPolicy } from '#broker/contract';
   import { untrack } from 'svelte';
-  import { knownFields } from '../../build/known-arguments.ts';
+  import { knownFields } from '../../ui/topology/known-arguments.ts';
   import { t } from '../../i18n/index.ts';
-  import { proposeEdit } from '../../plan/plan-api.ts';
-  import { Planning } from '../../plan/planning.svelte.ts';
-  import PlanView from '../../plan/PlanView.svelte';
+  import { proposeEdit } from '../../ui/plan/plan-api.ts';
+  import { Planning } from '../../ui/plan/planning.svelte.ts';
+  import PlanView from '../../ui/plan/PlanView.svelte';
   import {
     Dialog,
     FieldRows,

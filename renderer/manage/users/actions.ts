@@ -1,7 +1,7 @@
 import type { ApiUser } from '#broker/contract';
 import { t } from '../../i18n/index.ts';
-import { proposeUserDeletion } from '../../plan/plan-api.ts';
-import { ask } from '../../plan/question.svelte.ts';
+import { proposeUserDeletion } from '../../ui/plan/plan-api.ts';
+import { ask } from '../../ui/plan/question.svelte.ts';
 import { changed, remove } from '../live-data.svelte.ts';
 import { grantPath, type Grant } from './grant.ts';
 

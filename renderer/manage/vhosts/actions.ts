@@ -1,5 +1,5 @@
 import type { ApiVhost } from '#broker/contract';
-import { forgetEdits } from '../../build/edits.svelte.ts';
+import { forgetEdits } from '../../canvas/edits.svelte.ts';
 import { t } from '../../i18n/index.ts';
 import { destroy } from '../live-data.svelte.ts';
 

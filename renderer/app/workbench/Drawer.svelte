@@ -1,0 +1,133 @@
+<script lang="ts">
+  import type { VhostState } from '#broker/contract';
+  import ChevronDown from '@lucide/svelte/icons/chevron-down';
+  import ChevronUp from '@lucide/svelte/icons/chevron-up';
+  import { innerHeight } from 'svelte/reactivity/window';
+  import PublishPanel from '../../build/PublishPanel.svelte';
+  import CoachPanel from '../../coach/CoachPanel.svelte';
+  import { isAlert } from '../../ui/findings/findings.ts';
+  import CodeView from '../../ui/code/CodeView.svelte';
+  import FaultsPanel from '../../faults/FaultsPanel.svelte';
+  import { t } from '../../i18n/index.ts';
+  import { Button, Tabs } from '../../ui/index.ts';
+  import WirePanel from '../../wire/WirePanel.svelte';
+  import { useBench } from '../../canvas/state.svelte.ts';
+  import { clientOf, parseNodeId } from '../../canvas/graph/node-id.ts';
+  import Timeline from '../../live/Timeline.svelte';
+
+  interface Props {
+    vhostState: VhostState;
+  }
+
+  const { vhostState }: Props = $props();
+  const bench = useBench();
+
+  const CLOSED = 37;
+  const HEIGHTS: Record<string, number> = { timeline: 174, publish: 236 };
+  const HIGH = 310;
+
+  const alerts = $derived([...(bench.findings?.values() ?? [])].filter(isAlert).length);
+  const tabs = $derived([
+    { id: 'timeline', label: t('live.timeline.title') },
+    ...(bench.isRemote
+      ? []
+      : [
+          { id: 'publish', label: t('build.publish.title') },
+          { id: 'wire', label: t('wire.title') },
+          { id: 'code', label: t('code.title') },
+          { id: 'coach', label: t('coach.title'), count: alerts },
+          { id: 'faults', label: t('faults.title') },
+        ]),
+  ]);
+  const selectedNode = $derived(bench.selection?.kind === 'node' ? bench.selection.id : undefined);
+  const client = $derived(selectedNode && clientOf(vhostState, selectedNode));
+
+  const subject = $derived.by(() => {
+    const { kind, name } = parseNodeId(selectedNode ?? '');
+    if (kind === 'sender' || kind === 'worker') return `actor:${name}` as const;
+    return kind === 'queue' || kind === 'exchange' ? (`${kind}:${name}` as const) : undefined;
+  });
+
+  let tab = $state('timeline');
+  let isOpen = $state(true);
+  let chosenHeight = $state<number>();
+  const tallest = $derived((innerHeight.current ?? 720) - 220);
+  const height = $derived(isOpen ? Math.min(tallest, chosenHeight ?? HEIGHTS[tab] ?? HIGH) : CLOSED);
+
+  function resizeBy(pixels: number): void {
+    chosenHeight = Math.max(100, height + pixels);
+    isOpen = true;
+  }
+
+  function dragEdge(event: PointerEvent & { currentTarget: HTMLElement }): void {
+    if (event.currentTarget.hasPointerCapture(event.pointerId))
+      resizeBy(event.currentTarget.getBoundingClientRect().top + 3 - event.clientY);
+  }
+
+  function pressOnEdge({ key }: KeyboardEvent): void {
+    if (key === 'ArrowUp' || key === 'ArrowDown') resizeBy(key === 'ArrowUp' ? 40 : -40);
+  }
+
+  function open(id: string): void {
+    [tab, isOpen] = [id, true];
+  }
+</script>
+
+<section aria-label={t('live.drawer.title')} style:height="{height}px">
+  <div
+    class="edge"
+    role="slider"
+    tabindex="0"
+    aria-label={t('live.drawer.height')}
+    aria-orientation="vertical"
+    aria-valuenow={height}
+    aria-valuemin={CLOSED}
+    aria-valuemax={tallest}
+    onpointerdown={(event) => event.currentTarget.setPointerCapture(event.pointerId)}
+    onpointermove={dragEdge}
+    onkeydown={pressOnEdge}
+  ></div>
+  <Tabs label={t('live.drawer.title')} {tabs} bind:value={() => tab, open}>
+    {#snippet actions()}
+      <Button
+        variant="ghost"
+        size="small"
+        icon={isOpen ? ChevronDown : ChevronUp}
+        label={t(isOpen ? 'live.drawer.close' : 'live.drawer.open')}
+        onclick={() => (isOpen = !isOpen)}
+      />
+    {/snippet}
+    {#snippet children(id)}
+      {#if isOpen}
+        {#if id === 'timeline'}<Timeline />
+        {:else if id === 'publish'}<PublishPanel {vhostState} />
+        {:else if id === 'wire'}<WirePanel vhost={bench.vhost} {client} />
+        {:else if id === 'code'}<CodeView vhost={bench.vhost} {subject} />
+        {:else if id === 'coach'}<CoachPanel {vhostState} onselect={bench.show} />
+        {:else}<FaultsPanel {vhostState} />{/if}
+      {/if}
+    {/snippet}
+  </Tabs>
+</section>
+
+<style>
+  section {
+    --tabs-inset: 14px;
+    position: relative;
+    display: flex;
+    flex: none;
+    border-top: 1px solid var(--border);
+    background: var(--surface);
+  }
+  .edge {
+    position: absolute;
+    z-index: 6;
+    inset: -4px 0 auto;
+    height: 7px;
+    cursor: row-resize;
+    touch-action: none;
+  }
+  .edge:hover {
+    background: var(--border);
+  }
+</style>

@@ -1,0 +1,57 @@
+<script lang="ts">
+  import CircleSlash from '@lucide/svelte/icons/circle-slash';
+  import { untrack } from 'svelte';
+  import { credentials } from '../../api/credentials.svelte.ts';
+  import { Feed } from '../../api/feed.svelte.ts';
+  import { feed as ownFeed, path, session } from '../../api/index.ts';
+
+  import { t } from '../../i18n/index.ts';
+  import { EmptyState } from '../../ui/index.ts';
+  import { Bench, type Target } from '../../canvas/state.svelte.ts';
+  import BenchView from './WorkbenchView.svelte';
+
+  /** The canvas, the inspector and the drawer of one vhost. It fills its box. */
+  interface Props {
+    vhost: string;
+    /** Shows the attached RabbitMQ's vhost of that name. */
+    remote?: boolean;
+    /** Something to select, such as the object that a link named. */
+    target?: Target;
+    /** Called once the canvas is following the vhost. */
+    onready?: () => void;
+  }
+
+  const { vhost, remote = false, target, onready }: Props = $props();
+
+  const remoteFeed = new Feed();
+  const feed = $derived(remote ? remoteFeed : ownFeed);
+  const name = $derived(vhost);
+  const isFollowing = $derived(feed.state?.vhost === name);
+  const bench = $derived(isFollowing ? new Bench(name, feed, remote) : undefined);
+  const isReady = $derived(bench?.player.state !== undefined);
+
+  $effect(() => {
+    if (remote) return remoteFeed.open(path`/api/warren/remote/feed/${name}`, credentials.token ?? '');
+    return session.borrow(name);
+  });
+
+  $effect(() => {
+    if (isReady) untrack(() => onready?.());
+  });
+
+  $effect(() => {
+    if (isReady && target) untrack(() => bench?.show(target));
+  });
+</script>
+
+{#if bench}
+  {#key bench}<BenchView {bench} />{/key}
+{:else if feed.status === 'missing' || feed.status === 'forbidden'}
+  <div class="page">
+    <EmptyState
+      icon={CircleSlash}
+      title={t(`live.unavailable.${feed.status}`, { vhost })}
+      body={t('live.unavailable.next')}
+    />
+  </div>
+{/if}

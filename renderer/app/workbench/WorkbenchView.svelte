@@ -1,0 +1,215 @@
+<script lang="ts">
+  import Keyboard from '@lucide/svelte/icons/keyboard';
+  import LayoutGrid from '@lucide/svelte/icons/layout-grid';
+  import Maximize from '@lucide/svelte/icons/maximize';
+  import Minus from '@lucide/svelte/icons/minus';
+  import Plus from '@lucide/svelte/icons/plus';
+  import Presentation from '@lucide/svelte/icons/presentation';
+  import Search from '@lucide/svelte/icons/search';
+  import Workflow from '@lucide/svelte/icons/workflow';
+  import { SvelteFlowProvider } from '@xyflow/svelte';
+  import { onMount, untrack } from 'svelte';
+  import { href } from '../../api/index.ts';
+  import BuildDialogs from '../../build/BuildDialogs.svelte';
+  import { Builder, provideBuilder } from '../../build/builder.svelte.ts';
+  import BuildTools from '../../build/BuildTools.svelte';
+  import { t } from '../../i18n/index.ts';
+  import Inspector from '../../inspector/Inspector.svelte';
+  import Finder from '../../ui/Finder.svelte';
+  import { attempt, Button, EmptyState } from '../../ui/index.ts';
+  import { provideBench, type Bench } from '../../canvas/state.svelte.ts';
+  import Canvas from '../../canvas/drawing/Canvas.svelte';
+  import CanvasNotes from '../../live/CanvasNotes.svelte';
+  import Drawer from './Drawer.svelte';
+  import { actionOf, type KeyAction } from '../../live/keys.ts';
+  import KeysDialog from '../../live/KeysDialog.svelte';
+  import { nodeLabel } from '../../ui/topology/names.ts';
+  import { setPaused, step } from '../../live/time-control.ts';
+  import TimeControls from '../../live/TimeControls.svelte';
+
+  interface Props {
+    bench: Bench;
+  }
+
+  const props: Props = $props();
+  const bench = provideBench(untrack(() => props.bench));
+  const builder = provideBuilder(new Builder(bench));
+  const { feed, player, replay, vhost } = bench;
+
+  let canvas = $state<{ fit(): void; zoom(factor: number): void }>();
+  let overlay = $state<'find' | 'keys'>();
+
+  onMount(() => bench.start());
+
+  const viewActions: Partial<Record<KeyAction, () => unknown>> = {
+    slower: () => player.changeSpeed(-1),
+    faster: () => player.changeSpeed(1),
+    fit: () => canvas?.fit(),
+    zoomIn: () => canvas?.zoom(1.25),
+    zoomOut: () => canvas?.zoom(0.8),
+    find: () => (overlay = 'find'),
+    replay: () => (replay.isPlaying ? replay.hold() : replay.play()),
+    live: () => replay.goLive(),
+    present: () => (bench.isPresenting = !bench.isPresenting),
+    deselect: () => (bench.selection ? (bench.selection = undefined) : (bench.isPresenting = false)),
+    help: () => (overlay = 'keys'),
+  };
+  const brokerActions: typeof viewActions = {
+    pause: () => setPaused(vhost, !feed.state?.controls.paused),
+    step: () => (feed.state?.controls.paused ? step(vhost) : setPaused(vhost, true)),
+    send: () => builder.sendOne(),
+    join: () => builder.askForJoin(),
+    remove: () => builder.removeSelected(),
+    undo: () => builder.edits.undo(),
+  };
+  const viewButtons = [
+    ['find', Search],
+    ['zoomOut', Minus],
+    ['zoomIn', Plus],
+    ['fit', Maximize],
+    ['present', Presentation],
+    ['help', Keyboard],
+  ] as const;
+
+  function press(event: KeyboardEvent): void {
+    const name = actionOf(event);
+    const action = name && (viewActions[name] ?? (bench.isRemote ? undefined : brokerActions[name]));
+    if (!action) return;
+    event.preventDefault();
+    void attempt(action);
+  }
+</script>
+
+<svelte:window onkeydown={press} />
+
+<div class={['bench', { presenting: bench.isPresenting }]}>
+  <div class="middle">
+    <div class="stage">
+      <div class="bar top row wrap">
+        {#if !bench.isRemote && !bench.isPresenting}<BuildTools />{/if}
+        <span class="row end"><TimeControls /></span>
+      </div>
+      <SvelteFlowProvider>
+        <Canvas bind:this={canvas} onjoin={(from: string, to: string) => void attempt(() => builder.join(from, to))} />
+      </SvelteFlowProvider>
+      {#if player.state && bench.whole.nodes.size === 0 && !replay.past}
+        <div class="blank">
+          <EmptyState
+            icon={Workflow}
+            title={t('live.empty.title')}
+            body={t(bench.isRemote ? 'live.empty.remote' : 'live.empty.body')}
+          >
+            {#if !bench.isRemote}
+              <Button variant="primary" onclick={() => (builder.dialog = { kind: 'scenes' })}>
+                {t('build.scenes.readyMade')}
+              </Button>
+              <Button href={href(['connect'])}>{t('live.empty.connect')}</Button>
+            {/if}
+          </EmptyState>
+        </div>
+      {/if}
+      <div class="bar bottom row">
+        <span class="row wrap"><CanvasNotes /></span>
+        <span class="row end cluster">
+          <Button
+            variant="ghost"
+            size="small"
+            icon={LayoutGrid}
+            label={t('live.tidy')}
+            onclick={() => builder.tidy()}
+          />
+          {#each viewButtons as [action, icon] (action)}
+            <Button
+              variant="ghost"
+              size="small"
+              {icon}
+              label={t(`live.keys.${action}`)}
+              onclick={viewActions[action]}
+            />
+          {/each}
+        </span>
+      </div>
+    </div>
+    {#if feed.state && !bench.isPresenting}<Drawer vhostState={feed.state} />{/if}
+  </div>
+  {#if bench.selection && feed.state}<Inspector selection={bench.selection} vhostState={feed.state} />{/if}
+</div>
+
+<BuildDialogs />
+{#if overlay === 'keys'}
+  <KeysDialog onclose={() => (overlay = undefined)} />
+{:else if overlay === 'find'}
+  <Finder
+    title={t('live.keys.find')}
+    items={[...bench.whole.nodes.values()].map((node) => ({
+      label: nodeLabel(node),
+      hint: t(`live.kinds.${node.column}`),
+      run: () => bench.reveal(node.id),
+    }))}
+    onclose={() => (overlay = undefined)}
+  />
+{/if}
+
+<style>
+  .bench {
+    display: flex;
+    width: 100%;
+    min-width: 0;
+    height: 100%;
+    min-height: 0;
+    overflow: hidden;
+  }
+  .presenting {
+    position: fixed;
+    z-index: 20;
+    inset: 0;
+  }
+  .middle {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-width: 0;
+  }
+  .stage {
+    position: relative;
+    flex: 1;
+    min-height: 0;
+    container-type: inline-size;
+  }
+  .bar {
+    position: absolute;
+    z-index: 5;
+    right: 10px;
+    left: 10px;
+    gap: 6px;
+    pointer-events: none;
+  }
+  .bar > :global(*) {
+    pointer-events: auto;
+  }
+  .top {
+    top: 10px;
+  }
+  .bottom {
+    bottom: 8px;
+    align-items: flex-end;
+  }
+  .end {
+    flex: none;
+    gap: 6px;
+    margin-left: auto;
+  }
+  .cluster {
+    gap: 0;
+    padding: 2px;
+    border: 1px solid var(--border);
+    border-radius: var(--radius);
+    background: var(--surface);
+  }
+  .blank {
+    position: absolute;
+    z-index: 4;
+    inset: 0;
+    display: flex;
+  }
+</style>

@@ -1,0 +1,86 @@
+<script lang="ts">
+  import { formatNumber, t } from '../../i18n/index.ts';
+  import { useBench } from '../state.svelte.ts';
+  import Chips from './Chips.svelte';
+  import ClientName from './ClientName.svelte';
+  import type { GraphNode } from '../graph/graph.ts';
+  import type { Presence } from '../presence.ts';
+  import { slotCount } from './slots.ts';
+  import { travelKey } from '../playback/activity.ts';
+  import { nodeId } from '../graph/node-id.ts';
+
+  interface Props {
+    node: GraphNode;
+    presence: Presence;
+  }
+
+  const { node, presence }: Props = $props();
+  const bench = useBench();
+
+  const SLOTS_WIDTH = 105;
+
+  const { consumer, trouble } = $derived(presence);
+  const held = $derived(
+    bench.player.state?.queues
+      .get(consumer?.queue ?? '')
+      ?.messages.filter((message) => message.consumer === consumer?.id) ?? [],
+  );
+  const landed = $derived(
+    held.filter(({ id }) => !bench.player.stage.travelling.has(travelKey(id, nodeId('consumer', consumer?.id ?? '')))),
+  );
+  const filled = $derived(Math.max(0, (consumer?.counts.unacked ?? 0) - (held.length - landed.length)));
+  const free = $derived(
+    Math.max(0, Math.min(consumer?.prefetch ?? 0, slotCount(held.at(-1)?.id ?? 0, SLOTS_WIDTH)) - filled),
+  );
+  const detail = $derived.by(() => {
+    if (trouble && !(consumer && trouble === 'connecting')) return t(`live.states.${trouble}`);
+    if (!consumer) return t('live.consumer.unattached');
+    if (!consumer.active) return t('live.consumer.standby');
+    const got = formatNumber(consumer.counts.delivered);
+    if (consumer.autoAck) return t('live.consumer.received', { got });
+    const acked = formatNumber(consumer.counts.acked);
+    // There is no room for two long numbers.
+    return t(consumer.counts.delivered > 999 ? 'live.consumer.ackedOnly' : 'live.consumer.acked', { got, acked });
+  });
+</script>
+
+<div class="title">
+  <span class="avatar" style:background="#0d7340" aria-hidden="true">C</span>
+  <ClientName name={node.label} />
+</div>
+<div class={['detail numeric truncate', trouble === 'failed' && 'bad']}>{detail}</div>
+{#if consumer}
+  <div class="slots">
+    {#if consumer.autoAck}
+      <span class="detail mode fine">{consumer.polling ? 'basic.get' : t('live.consumer.autoAck')}</span>
+    {:else}
+      <Chips messages={landed} total={filled} width={SLOTS_WIDTH} />
+      {#each { length: free }, index (index)}<span class="slot"></span>{/each}
+      <span class="detail numeric mode fine" title={t('live.consumer.prefetch')}>
+        {consumer.polling
+          ? 'get'
+          : `${formatNumber(consumer.counts.unacked)}/${consumer.prefetch === 0 ? '∞' : consumer.prefetch}`}
+      </span>
+    {/if}
+  </div>
+{/if}
+
+<style>
+  .slots {
+    display: flex;
+    align-items: center;
+    gap: 3px;
+    height: 18px;
+    margin-top: 1px;
+    overflow: hidden;
+  }
+  .slot {
+    flex: 0 1 24px;
+    height: 18px;
+    border: 1px dashed var(--edge);
+    border-radius: 5px;
+  }
+  .mode {
+    margin-left: auto;
+  }
+</style>

@@ -1,0 +1,77 @@
+import { applyEvents, type FeedEvent, type VhostState } from '#broker/contract';
+import type { Feed, FeedListener } from '../../api/feed.svelte.ts';
+import type { Player } from './animator.svelte.ts';
+
+/** A replay cuts the waits between events down to this. */
+const LONGEST_WAIT_MS = 900;
+const TICK_MS = 30;
+
+/** Stands between the feed and the player, and plays it the recent past in place of the present. */
+export class Replay implements FeedListener {
+  /** The history as it was when the user left the present; undefined while live. */
+  past = $state.raw<{ base: VhostState; events: FeedEvent[] }>();
+  /** How many of the past's events have happened. */
+  position = $state(0);
+  isPlaying = $state(false);
+
+  readonly #feed: Feed;
+  readonly #player: Player;
+  #timer: number | undefined;
+
+  constructor(feed: Feed, player: Player) {
+    this.#feed = feed;
+    this.#player = player;
+  }
+
+  reset(state: VhostState): void {
+    if (!this.past) this.#player.reset(state);
+  }
+
+  receive(events: readonly FeedEvent[]): void {
+    if (!this.past) this.#player.receive(events);
+  }
+
+  seek(position: number): void {
+    const { history } = this.#feed;
+    if (!history) return;
+    this.hold();
+    this.past ??= { base: history.base, events: [...history.events] };
+    this.position = Math.max(0, Math.min(position, this.past.events.length));
+    this.#player.reset(applyEvents(this.past.base, this.past.events.slice(0, this.position)));
+  }
+
+  /** Plays on from the position, or from the start if it is at the end, and then returns to the present. */
+  play(): void {
+    if (!this.past || this.position === this.past.events.length) this.seek(0);
+    this.isPlaying = true;
+    this.#playNext();
+  }
+
+  hold(): void {
+    clearTimeout(this.#timer);
+    this.isPlaying = false;
+  }
+
+  goLive(): void {
+    this.hold();
+    this.past = undefined;
+    if (this.#feed.state) this.#player.reset(this.#feed.state);
+  }
+
+  #playNext(): void {
+    const events = this.past?.events ?? [];
+    const first = events[this.position];
+    if (!first && this.#player.isIdle) {
+      this.goLive();
+      return;
+    }
+    let waitMs = TICK_MS;
+    if (first) {
+      const from = this.position;
+      while ((events[this.position]?.at ?? Infinity) < first.at + TICK_MS) this.position++;
+      this.#player.receive(events.slice(from, this.position));
+      waitMs = Math.min(LONGEST_WAIT_MS, (events[this.position]?.at ?? first.at) - first.at);
+    }
+    this.#timer = window.setTimeout(() => this.#playNext(), waitMs / this.#player.speed);
+  }
+}

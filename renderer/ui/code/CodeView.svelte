@@ -1,0 +1,114 @@
+<script lang="ts" module>
+  import type { SampleClient } from '#tutorials/contract';
+
+  /** People write in one language, so the choice holds wherever code is shown. */
+  const choice = $state<{ client: SampleClient }>({ client: 'amqplib' });
+</script>
+
+<script lang="ts">
+  import Download from '@lucide/svelte/icons/download';
+  import { SAMPLE_CLIENTS, type SampleFile, type SampleProject, type Subject } from '#tutorials/contract';
+  import { api, path, request, resource, saveFile, session, withQuery } from '../../api/index.ts';
+  import { t } from '../../i18n/index.ts';
+  import { Button, CodeBlock, CopyButton, Notice, Select } from '../index.ts';
+
+  interface Props {
+    vhost: string;
+    /** Opens the file that is about this, and marks its lines. */
+    subject?: Subject;
+    marks?: boolean;
+  }
+
+  const { vhost, subject, marks = true }: Props = $props();
+
+  const REFRESH_MS = 1500;
+  const NAMES = { amqplib: 'Node.js · amqplib', pika: 'Python · pika', java: 'Java', spring: 'Spring Boot' };
+
+  const project = resource(() => api.get<SampleProject>(path`/api/warren/code/${vhost}`, choice), REFRESH_MS);
+  const files = $derived(project.value?.files ?? []);
+
+  function linesIn(file: SampleFile | undefined): number[] {
+    return file?.lines.find(([about]) => about === subject)?.[1] ?? [];
+  }
+
+  let picked = $state<{ path: string; subject: Subject | undefined }>();
+  const file = $derived.by(() => {
+    const chosen = files.find((candidate) => candidate.path === picked?.path);
+    if (chosen && (picked?.subject === subject || linesIn(chosen).length > 0)) return chosen;
+    return files.find((candidate) => linesIn(candidate).length > 0) ?? chosen ?? files[0];
+  });
+  // As text, so that a refresh with the same lines does not scroll back to them.
+  const markedLines = $derived(marks ? linesIn(file).join() : '');
+  const marked = $derived(markedLines === '' ? [] : markedLines.split(',').map(Number));
+
+  async function save(): Promise<void> {
+    const zip = await request('GET', withQuery(path`/api/warren/code/${vhost}/zip`, choice));
+    saveFile(`warren-${choice.client}.zip`, zip, 'application/zip');
+  }
+</script>
+
+{#snippet command(label: string, text: string)}
+  <div class="stack tight command">
+    <div class="row"><span class="eyebrow grow">{label}</span><CopyButton {text} /></div>
+    <code>{text}</code>
+  </div>
+{/snippet}
+
+<div class="code-view">
+  <div class="stack side">
+    <Select
+      label={t('code.client')}
+      hideLabel
+      bind:value={choice.client}
+      options={SAMPLE_CLIENTS.map((value) => ({ value, label: NAMES[value] }))}
+    />
+    {#if project.value && file}
+      <Select
+        label={t('code.file')}
+        hideLabel
+        bind:value={() => file.path, (name) => (picked = { path: name, subject })}
+        options={files.map(({ path: value }) => ({ value, label: value.split('/').at(-1) ?? value }))}
+      />
+      <Button icon={Download} onclick={save}>{t('code.save')}</Button>
+      {#if file.run}{@render command(t('code.run'), file.run)}{/if}
+      {@render command(t('code.install'), project.value.install)}
+      {#if session.status.endpoint.password === null}<p class="small muted">{t('code.password')}</p>{/if}
+    {/if}
+  </div>
+  <div class="source">
+    {#if project.error}
+      <Notice tone="bad">{project.error}</Notice>
+    {:else if file}
+      <CodeBlock code={file.code} language={file.language} label={file.path} {marked} />
+    {/if}
+  </div>
+</div>
+
+<style>
+  .code-view {
+    display: grid;
+    grid-template-columns: 190px minmax(0, 1fr);
+    grid-template-rows: minmax(0, 1fr);
+    gap: 10px;
+    height: 100%;
+    padding: 8px;
+  }
+  .side {
+    gap: 6px;
+    padding: 2px;
+    overflow: auto;
+  }
+  .side > :global(*) {
+    flex: none;
+  }
+  .command {
+    gap: 2px;
+  }
+  .command code {
+    padding: 4px 6px;
+    font-size: 11.5px;
+  }
+  .source :global(:is(.code, pre)) {
+    height: 100%;
+  }
+</style>

@@ -1,0 +1,37 @@
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import type { FieldProps } from '../types.ts';
+
+  interface Props extends FieldProps {
+    /** Receives the attributes that tie a control to its label and help. */
+    children: Snippet<[{ id: string; 'aria-describedby'?: string; 'aria-invalid'?: boolean }]>;
+  }
+
+  const { label, help, error, hideLabel = false, children }: Props = $props();
+  const id = $props.id();
+  const note = $derived(error ?? help);
+</script>
+
+<div class="field">
+  <label class={{ 'visually-hidden': hideLabel }} for={id}>{label}</label>
+  {@render children({
+    id,
+    'aria-describedby': note ? `${id}-note` : undefined,
+    'aria-invalid': error ? true : undefined,
+  })}
+  {#if note}<p id="{id}-note" class={['small', error ? 'bad' : 'muted']}>{note}</p>{/if}
+</div>
+
+<style>
+  .field {
+    position: relative;
+    display: flex;
+    flex-direction: column;
+    gap: 3px;
+    min-width: 0;
+  }
+  label {
+    font-size: 12px;
+    font-weight: 560;
+  }
+</style>

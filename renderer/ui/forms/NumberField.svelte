@@ -1,0 +1,16 @@
+<script lang="ts">
+  import type { HTMLInputAttributes } from 'svelte/elements';
+  import Field from './Field.svelte';
+  import type { FieldProps } from '../types.ts';
+
+  interface Props extends FieldProps, Omit<HTMLInputAttributes, 'value'> {
+    /** `null` while the field is empty; pass `required` to keep a form from submitting that. */
+    value: number | null | undefined;
+  }
+
+  let { label, help, error, hideLabel, value = $bindable(), ...rest }: Props = $props();
+</script>
+
+<Field {label} {help} {error} {hideLabel}>
+  {#snippet children(control)}<input {...control} type="number" min="0" {...rest} bind:value />{/snippet}
+</Field>

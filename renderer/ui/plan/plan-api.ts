@@ -1,0 +1,73 @@
+import type { Loss } from '#broker/contract';
+import type { AppliedEdit, EditChangeInput, Plan } from '#tutorials/contract';
+import { api, HttpError, path } from '../../api/index.ts';
+import { t } from '../../i18n/index.ts';
+import { clashText } from './loss-text.ts';
+
+export type Changes = readonly EditChangeInput[];
+
+/** Something that can be planned, and then done as it was shown. */
+export interface Proposal<Done> {
+  /** Undefined while there is nothing to plan yet. */
+  plan(): Promise<Plan | undefined>;
+  /** Undefined, with nothing changed, if it would lose more than `shown`. */
+  attempt(shown: Loss[]): Promise<Done | undefined>;
+}
+
+/** The broker names a wrong field by its place among the changes, of which the user of a form knows nothing. */
+function asOfForm(cause: unknown): never {
+  if (!(cause instanceof HttpError)) throw cause;
+  throw new HttpError(cause.status, cause.message.replace(/^'changes\[\d+\]\.(\w+\.)?/, "'"), { cause });
+}
+
+/** What the changes would destroy now. Throws if they would be refused. */
+async function planOf(vhost: string, changes: Changes): Promise<Plan> {
+  const plan = await api.post<Plan>(path`/api/warren/plan/${vhost}`, { changes }).catch(asOfForm);
+  if (plan.clashes.length > 0) throw new HttpError(409, clashText(plan.clashes));
+  return plan;
+}
+
+/** Undefined, with nothing changed, if the edit would lose more than `shown` and what it names itself. */
+export function tryEdit(vhost: string, changes: Changes, shown: Loss[] = []): Promise<AppliedEdit | undefined> {
+  return unlessMoreIsLost(api.post<AppliedEdit>(path`/api/warren/edits/${vhost}`, { changes, shown }).catch(asOfForm));
+}
+
+/** `read` may give nothing, or throw, while its form is incomplete. */
+export function proposeEdit(vhost: string, read: () => Changes | undefined): Proposal<AppliedEdit> {
+  return {
+    async plan(): Promise<Plan | undefined> {
+      const changes = read();
+      return changes && planOf(vhost, changes);
+    },
+    async attempt(shown): Promise<AppliedEdit | undefined> {
+      const changes = read();
+      if (!changes) throw new Error(t('ui.loading'));
+      return tryEdit(vhost, changes, shown);
+    },
+  };
+}
+
+export function proposeReset(choice: { progress: boolean }): Proposal<true> {
+  return proposeAt('/api/warren/settings/reset', choice);
+}
+
+export function proposeUserDeletion(name: string): Proposal<true> {
+  return proposeAt(path`/api/warren/user-deletion/${name}`);
+}
+
+/** For what spans vhosts, and has a route of its own: `GET` plans it and `POST` does it. */
+function proposeAt(url: string, choice: object = {}): Proposal<true> {
+  return {
+    plan: () => api.get<Plan>(url),
+    attempt: (shown) => unlessMoreIsLost(api.post(url, { ...choice, shown }).then(() => true)),
+  };
+}
+
+async function unlessMoreIsLost<Done>(request: Promise<Done>): Promise<Done | undefined> {
+  try {
+    return await request;
+  } catch (error) {
+    if (error instanceof HttpError && error.status === 412) return undefined;
+    throw error;
+  }
+}
