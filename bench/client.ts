@@ -24,7 +24,7 @@ import {
   writeMethodFrame,
   writeProperties,
   u32At,
-} from '../broker/protocol/index.ts';
+} from '../broker/fields/index.ts';
 
 const CHANNEL = 1;
 const FRAME_MAX = 65_536 * 2;

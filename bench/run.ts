@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { type Fields, tableFromJson } from '../broker/protocol/index.ts';
+import { type Fields, tableFromJson } from '../broker/fields/index.ts';
 import { WireClient } from './client.ts';
 import type { Peer, PeerName } from './peers.ts';
 import { Progress } from './traffic.ts';

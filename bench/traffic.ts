@@ -1,4 +1,4 @@
-import { ByteWriter, type Method, type Properties, type Table, writeMethodFrame } from '../broker/protocol/index.ts';
+import { ByteWriter, type Method, type Properties, type Table, writeMethodFrame } from '../broker/fields/index.ts';
 import { type Delivery, encodePublish, type WireClient } from './client.ts';
 
 /** About this much goes to the socket in one write. */

@@ -1,4 +1,4 @@
-import { type Properties, tableFromJson } from '../broker/protocol/index.ts';
+import { type Properties, tableFromJson } from '../broker/fields/index.ts';
 import { fill, PERSISTENT, queues, simple } from './core-workloads.ts';
 import type { Workload } from './run.ts';
 import { stream } from './streaming.ts';

@@ -11,7 +11,7 @@ export type { ApiEnv, Broker, Collect, Log, Settings as BrokerSettings, User } f
 export { defaultSettings, Pattern } from './core/index.ts';
 export { POLICY_TARGETS } from './core/topology/policies/policy-set.ts';
 export { unmetDefaults, type VhostDefaults } from './core/topology/vhost-defaults.ts';
-export { isBusy, Listener, type Address } from './listener.ts';
+export { isBusy, Listener, type Address } from './transport/listener.ts';
 export { isOutOfSpace } from './storage/index.ts';
 export type { TlsTerminator };
 

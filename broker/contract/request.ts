@@ -1,5 +1,5 @@
 import type { z, ZodType } from 'zod';
-import { describeJsonFault, type JsonFault, jsonFaultOf, parseJson } from '../fields/index.ts';
+import { describeJsonFault, type JsonFault, jsonFaultOf, parseJson } from '../fields/json/index.ts';
 import { describeIssue, requirementOf } from './input-problems.ts';
 import type { Denial } from './denial.ts';
 import type { RemoteProblem } from './words/remote.ts';

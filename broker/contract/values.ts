@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { isBase64, isTable, type Json, type JsonTable } from '../fields/index.ts';
+import { isBase64, isTable, type Json, type JsonTable } from '../fields/json/index.ts';
 
-export * from '../fields/index.ts';
+export * from '../fields/json/index.ts';
 
 // Zod otherwise probes for `eval`, which the studio's content security policy reports.
 z.config({ jitless: true });

@@ -1,4 +1,4 @@
-import { AmqpError } from '../protocol/index.ts';
+import { AmqpError } from '../fields/index.ts';
 import { Alarms } from './alarms.ts';
 import { BufferPool } from './message/buffer-pool.ts';
 import { DeliveryTurns } from './queue/delivery-turns.ts';

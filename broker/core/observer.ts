@@ -1,4 +1,4 @@
-import type { AmqpError, Method } from '../protocol/index.ts';
+import type { AmqpError, Method } from '../fields/index.ts';
 import type { Consumer } from './queue/consumer.ts';
 import type { DeathReason } from './message/death-headers.ts';
 import type { Entry } from './queue/entry.ts';

@@ -1,7 +1,7 @@
 import { urlHost } from '../contract/endpoint.ts';
 import type { ClientView } from '../contract/index.ts';
 import type { Actor, ChannelView, ConnectionView, Publisher, Queue } from '../core/index.ts';
-import { type Table, textOf } from '../protocol/index.ts';
+import { type Table, textOf } from '../fields/index.ts';
 
 /** How long a client that has published stays in view after it closes, and how many may. */
 const LINGER_MS = 30_000;

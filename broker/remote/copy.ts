@@ -1,6 +1,6 @@
 import { apiPath, type CopyOmission } from '../contract/index.ts';
 import { Pattern, type Vhost } from '../core/index.ts';
-import { AmqpError } from '../protocol/index.ts';
+import { AmqpError } from '../fields/index.ts';
 import { limitsAnswer, parameterAnswer, policyAnswer } from './answers.ts';
 import { onStatus } from './failures.ts';
 import type { RabbitApi } from './rabbit-api.ts';

@@ -4,7 +4,7 @@ import type { ChannelModel, ConsumeMessage } from 'amqplib';
 import { z } from 'zod';
 import { apiPath, type RemoteProblem, urlHost } from '../contract/index.ts';
 import { TRACE_EXCHANGE } from '../core/index.ts';
-import { AmqpError, decodeHeader, integerOf, type Properties, PROPERTY_LIST } from '../protocol/index.ts';
+import { AmqpError, decodeHeader, integerOf, type Properties, PROPERTY_LIST } from '../fields/index.ts';
 import type { AmqpAddress } from './address.ts';
 import { tapProperties } from './exact-properties.ts';
 import { networkProblem, onStatus, RemoteError } from './failures.ts';

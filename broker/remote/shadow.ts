@@ -10,7 +10,7 @@ import {
   paced,
   type Vhost,
 } from '../core/index.ts';
-import { EMPTY_TABLE, tableFromJson, textField } from '../protocol/index.ts';
+import { EMPTY_TABLE, tableFromJson, textField } from '../fields/index.ts';
 import { NULL_STORE } from './null-store.ts';
 import { alternateOf, type Reading } from './reading.ts';
 

@@ -1,4 +1,4 @@
-import { integerIn } from '../fields/value.ts';
+import { integerIn } from '../fields/json/value.ts';
 import {
   clientName,
   type ClientView,

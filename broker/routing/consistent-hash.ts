@@ -1,5 +1,5 @@
 import { crc32 } from 'node:zlib';
-import { AmqpError, erlangTerm, fieldKey, PROPERTY_LIST, type Table, textField, textOf } from '../protocol/index.ts';
+import { AmqpError, erlangTerm, fieldKey, PROPERTY_LIST, type Table, textField, textOf } from '../fields/index.ts';
 import type { Matcher, Rule, Subject } from './matcher.ts';
 
 const HASHED_PROPERTIES = ['correlation_id', 'message_id', 'timestamp'];

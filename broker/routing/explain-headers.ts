@@ -1,7 +1,7 @@
 import type { HeaderVerdict, VerdictDetail } from '../contract/explanation.ts';
 import type { TypedField } from '../contract/values.ts';
-import { valueText } from '../fields/text.ts';
-import { type Field, fieldToJson, type Table, textOf, TYPE_NAMES } from '../protocol/index.ts';
+import { valueText } from '../fields/json/text.ts';
+import { type Field, fieldToJson, type Table, textOf, TYPE_NAMES } from '../fields/index.ts';
 import { conditionHolds, headerKeys, headerTest } from './headers.ts';
 
 type HeadersDetail = Extract<VerdictDetail, { kind: 'headers' }>;

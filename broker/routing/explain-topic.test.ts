@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { EMPTY_TABLE } from '../protocol/index.ts';
+import { EMPTY_TABLE } from '../fields/index.ts';
 import { alignWords } from './explain-topic.ts';
 import { TopicMatcher } from './topic.ts';
 

@@ -7,7 +7,7 @@ import {
   type Table,
   textOf,
   TYPE_NAMES,
-} from '../protocol/index.ts';
+} from '../fields/index.ts';
 import type { Matcher, Rule, Subject } from './matcher.ts';
 
 const MODES = ['all', 'any', 'all-with-x', 'any-with-x'];

@@ -1,5 +1,5 @@
 import type { ROUTING_TYPES } from '../contract/management/arguments.ts';
-import type { Table } from '../protocol/index.ts';
+import type { Table } from '../fields/index.ts';
 import { ConsistentHashMatcher } from './consistent-hash.ts';
 import { DirectMatcher } from './direct.ts';
 import { FanoutMatcher } from './fanout.ts';

@@ -1,4 +1,4 @@
-import { AmqpError, type Table } from '../protocol/index.ts';
+import { AmqpError, type Table } from '../fields/index.ts';
 import type { Destination, Matcher, Rule, Subject } from './matcher.ts';
 
 const refuse = (text: string, argument: 'key' | 'destination'): AmqpError =>

@@ -1,4 +1,4 @@
-import type { Properties, Table } from '../protocol/index.ts';
+import type { Properties, Table } from '../fields/index.ts';
 
 /** The queue or exchange that a binding leads to, and its type. */
 export interface Destination {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { EMPTY_TABLE, tableFromJson } from '../protocol/index.ts';
+import { EMPTY_TABLE, tableFromJson } from '../fields/index.ts';
 import { erlangHash } from './erlang-hash.ts';
 import { createMatcher } from './index.ts';
 

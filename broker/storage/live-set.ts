@@ -1,4 +1,4 @@
-import type { ByteReader, ByteWriter } from '../protocol/index.ts';
+import type { ByteReader, ByteWriter } from '../fields/index.ts';
 
 const IDS_PER_CHUNK = 2048;
 const WORDS_PER_CHUNK = IDS_PER_CHUNK / 32;

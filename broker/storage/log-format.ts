@@ -1,5 +1,5 @@
 import { Entry, type Loan, Message } from '../core/index.ts';
-import type { ByteReader } from '../protocol/index.ts';
+import type { ByteReader } from '../fields/index.ts';
 import { LiveSet } from './live-set.ts';
 import { RecordReader, type RecordWriter } from './records.ts';
 

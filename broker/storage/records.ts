@@ -1,5 +1,5 @@
 import { crc32, deflateRawSync } from 'node:zlib';
-import { ByteReader, ByteWriter, u32At } from '../protocol/index.ts';
+import { ByteReader, ByteWriter, u32At } from '../fields/index.ts';
 
 /** The payload's size, a check of the size and of the record's place in its file, and the payload's CRC-32. */
 const PREFIX_BYTES = 12;

@@ -7,7 +7,7 @@ import {
   PROTOCOL_HEADER,
   tableFromJson,
   writeProperties,
-} from '../../broker/protocol/index.ts';
+} from '../../broker/fields/index.ts';
 import { bodies, drain, test } from '../support/broker.ts';
 import { filesUnder } from '../support/files.ts';
 import { seededRandom } from '../support/random.ts';

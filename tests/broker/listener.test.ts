@@ -1,7 +1,7 @@
 import { createServer } from 'node:net';
 import { expect, onTestFinished } from 'vitest';
 import { AmqpServer } from '../../broker/protocols/amqp091/index.ts';
-import { Listener } from '../../broker/listener.ts';
+import { Listener } from '../../broker/transport/listener.ts';
 import { test } from '../support/broker.ts';
 import { rawClient } from '../support/raw-client.ts';
 

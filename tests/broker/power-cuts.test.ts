@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Broker, BROKER_ITSELF, declareQueue, Publisher, settle } from '../../broker/core/index.ts';
-import { tableFromJson } from '../../broker/protocol/index.ts';
+import { tableFromJson } from '../../broker/fields/index.ts';
 import { openStore } from '../../broker/storage/index.ts';
 import { startTestBroker } from '../support/broker.ts';
 import { scratchDir } from '../support/scratch.ts';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { expect } from 'vitest';
 import { hashPassword } from '../../broker/core/index.ts';
-import { PROTOCOL_HEADER, tableFromJson } from '../../broker/protocol/index.ts';
+import { PROTOCOL_HEADER, tableFromJson } from '../../broker/fields/index.ts';
 import { bodies, collect, drain, test } from '../support/broker.ts';
 import { dial, rawClient } from '../support/raw-client.ts';
 

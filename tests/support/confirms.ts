@@ -1,4 +1,4 @@
-import { tableFromJson } from '../../broker/protocol/index.ts';
+import { tableFromJson } from '../../broker/fields/index.ts';
 import { headerFrame, methodFrame, rawClient } from './raw-client.ts';
 
 const PERSISTENT = Buffer.from([0x10, 0, 2]);

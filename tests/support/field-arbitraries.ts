@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { type Field, type Table, tableToJson } from '../../broker/protocol/index.ts';
+import { type Field, type Table, tableToJson } from '../../broker/fields/index.ts';
 
 export const shortText = fc.string({ unit: 'binary', maxLength: 40 });
 export const bytes = fc.uint8Array({ maxLength: 60 }).map((array) => Buffer.from(array));

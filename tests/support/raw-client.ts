@@ -11,7 +11,7 @@ import {
   writeFramePrefix,
   writeHeaderFrame,
   writeMethodFrame,
-} from '../../broker/protocol/index.ts';
+} from '../../broker/fields/index.ts';
 
 function encoded(write) {
   const writer = new ByteWriter();

@@ -1,5 +1,5 @@
 import { ApiError } from '../request.ts';
-import type { JsonFault } from '../../fields/index.ts';
+import type { JsonFault } from '../../fields/json/index.ts';
 import type { Denial } from '../denial.ts';
 import type { RemoteProblem } from '../words/remote.ts';
 

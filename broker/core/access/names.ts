@@ -1,5 +1,5 @@
 import { randomBytes, randomInt } from 'node:crypto';
-import { AmqpError } from '../../protocol/index.ts';
+import { AmqpError } from '../../fields/index.ts';
 
 export const REPLY_TO = 'amq.rabbitmq.reply-to';
 export const TRACE_EXCHANGE = 'amq.rabbitmq.trace';

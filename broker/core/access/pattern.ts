@@ -1,5 +1,5 @@
 import { createContext, Script } from 'node:vm';
-import { AmqpError } from '../../protocol/index.ts';
+import { AmqpError } from '../../fields/index.ts';
 
 const MAX_PATTERN_LENGTH = 4096;
 /** A sound pattern needs about a microsecond for a name. */

@@ -1,4 +1,4 @@
-import { AmqpError } from '../../protocol/index.ts';
+import { AmqpError } from '../../fields/index.ts';
 import { describe, type Resource } from './names.ts';
 import { Pattern } from './pattern.ts';
 import type { User } from './users.ts';

@@ -1,5 +1,5 @@
 import { createHmac, randomBytes } from 'node:crypto';
-import { AmqpError } from '../../protocol/index.ts';
+import { AmqpError } from '../../fields/index.ts';
 import { type Permission, permissionPattern, type TopicPermission } from './permissions.ts';
 import { cancelRevokedConsumers } from '../session/revocation.ts';
 import type { Broker } from '../broker.ts';

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { processCollector } from '../../../main/host/collector.ts';
-import { ByteReader } from '../../protocol/index.ts';
+import { ByteReader } from '../../fields/index.ts';
 import { BufferPool, Loan } from './buffer-pool.ts';
 import { Garbage } from './garbage.ts';
 import { Message } from './message.ts';

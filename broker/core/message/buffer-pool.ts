@@ -1,4 +1,4 @@
-import { ByteWriter } from '../../protocol/index.ts';
+import { ByteWriter } from '../../fields/index.ts';
 import type { Garbage } from './garbage.ts';
 
 /** From this size on a message has a buffer to itself, which queues and sockets share instead of copying it. */

@@ -6,7 +6,7 @@ import {
   type Table,
   textField,
   textOf,
-} from '../../protocol/index.ts';
+} from '../../fields/index.ts';
 import { DIED, EXTRA_KEYS, type Message } from './message.ts';
 import { extraKeys } from '../topology/routes/route.ts';
 

@@ -1,4 +1,4 @@
-import type { HeaderChange } from '../../protocol/index.ts';
+import type { HeaderChange } from '../../fields/index.ts';
 import { EXTRA_KEYS, type Message } from './message.ts';
 
 /**

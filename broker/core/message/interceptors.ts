@@ -1,4 +1,4 @@
-import { longField, textField } from '../../protocol/index.ts';
+import { longField, textField } from '../../fields/index.ts';
 import type { Message } from './message.ts';
 import type { Settings } from '../settings.ts';
 

@@ -13,7 +13,7 @@ import {
   writeProperties,
   u16At,
   u32At,
-} from '../../protocol/index.ts';
+} from '../../fields/index.ts';
 import type { BufferPool, Loan, PooledLoan } from './buffer-pool.ts';
 
 export const PERSISTENT = 1;

@@ -1,4 +1,4 @@
-import { AmqpError, type Field, integerOf, type Table, textOf, TYPE_NAMES } from '../../protocol/index.ts';
+import { AmqpError, type Field, integerOf, type Table, textOf, TYPE_NAMES } from '../../fields/index.ts';
 import { describe, type Resource } from '../access/names.ts';
 
 /** Returns what is wrong, in RabbitMQ's words, which are Erlang terms. */

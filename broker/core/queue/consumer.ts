@@ -1,4 +1,4 @@
-import { type ByteWriter, integerOf, type Table } from '../../protocol/index.ts';
+import { type ByteWriter, integerOf, type Table } from '../../fields/index.ts';
 import type { Queue } from './queue.ts';
 import type { Outlet } from '../session/views.ts';
 

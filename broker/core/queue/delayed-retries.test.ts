@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { tableFromJson } from '../../protocol/index.ts';
+import { tableFromJson } from '../../fields/index.ts';
 import { retryDelayMs } from './delayed-retries.ts';
 
 const delays = (args, definition = {}) =>

@@ -1,4 +1,4 @@
-import { integerOf, textOf } from '../../protocol/index.ts';
+import { integerOf, textOf } from '../../fields/index.ts';
 import { Timer } from '../scheduling/clock.ts';
 import type { Entry } from './entry.ts';
 import type { Queue } from './queue.ts';

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { AmqpError, type HeaderChange, longField } from '../../protocol/index.ts';
+import { AmqpError, type HeaderChange, longField } from '../../fields/index.ts';
 import { Backlog } from './backlog.ts';
 import { Timer } from '../scheduling/clock.ts';
 import type { Consumer } from './consumer.ts';

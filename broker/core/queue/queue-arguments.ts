@@ -6,7 +6,7 @@ import {
   type Table,
   textOf,
   TYPE_NAMES,
-} from '../../protocol/index.ts';
+} from '../../fields/index.ts';
 import {
   type Check,
   checkIsText,

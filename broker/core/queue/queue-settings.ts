@@ -1,5 +1,5 @@
-import { integerIn } from '../../fields/value.ts';
-import { type Field, integerOf, type Json, type Table, textOf } from '../../protocol/index.ts';
+import { integerIn } from '../../fields/json/value.ts';
+import { type Field, integerOf, type Json, type Table, textOf } from '../../fields/index.ts';
 import { parseAgeMs } from './argument-checks.ts';
 import { type OVERFLOW_MODES, QUEUE_ARGUMENTS, type QueueType } from './queue-arguments.ts';
 import type { Settings } from '../settings.ts';

@@ -1,4 +1,4 @@
-import { AmqpError, type Table } from '../../protocol/index.ts';
+import { AmqpError, type Table } from '../../fields/index.ts';
 import { Consumer, type Subscription } from './consumer.ts';
 import type { Entry } from './entry.ts';
 import { Binding } from '../topology/exchange.ts';

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { AmqpError, type Field, integerOf, longField, textOf } from '../../protocol/index.ts';
+import { AmqpError, type Field, integerOf, longField, textOf } from '../../fields/index.ts';
 import { parseAgeMs } from './argument-checks.ts';
 import { Timer } from '../scheduling/clock.ts';
 import type { Consumer } from './consumer.ts';

@@ -8,7 +8,7 @@ import {
   TableScan,
   textOf,
   TYPE_NAMES,
-} from '../../protocol/index.ts';
+} from '../../fields/index.ts';
 import { LONGEST_TTL_MS } from '../queue/argument-checks.ts';
 import { EXTRA_KEYS, type Message, PERSISTENT, PRIORITISED } from '../message/message.ts';
 import { REPLY_TO } from '../access/names.ts';

@@ -1,5 +1,5 @@
 import { ApiError } from '../../contract/request.ts';
-import type { Properties, Text } from '../../protocol/index.ts';
+import type { Properties, Text } from '../../fields/index.ts';
 import { Publisher } from './publisher.ts';
 import type { Vhost } from '../topology/vhost.ts';
 import type { Actor } from './views.ts';

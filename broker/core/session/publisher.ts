@@ -1,4 +1,4 @@
-import { AmqpError, type Properties, type Text } from '../../protocol/index.ts';
+import { AmqpError, type Properties, type Text } from '../../fields/index.ts';
 import { checkAccess, checkTopicAccess } from '../access/permissions.ts';
 import { Admission } from './admission.ts';
 import type { Exchange } from '../topology/exchange.ts';

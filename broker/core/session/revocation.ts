@@ -1,4 +1,4 @@
-import { AmqpError } from '../../protocol/index.ts';
+import { AmqpError } from '../../fields/index.ts';
 import { checkAccess, checkTopicAccess, mayEnter } from '../access/permissions.ts';
 import type { Consumer } from '../queue/consumer.ts';
 import type { Binding } from '../topology/exchange.ts';

@@ -1,5 +1,5 @@
 import type { ChurnStat } from '../../contract/management/resources.ts';
-import type { Table } from '../../protocol/index.ts';
+import type { Table } from '../../fields/index.ts';
 import type { Consumer } from '../queue/consumer.ts';
 import type { Entry } from '../queue/entry.ts';
 import type { Publisher } from './publisher.ts';

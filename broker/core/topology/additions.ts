@@ -1,5 +1,5 @@
 import type { Trimmed } from '../../contract/index.ts';
-import { AmqpError } from '../../protocol/index.ts';
+import { AmqpError } from '../../fields/index.ts';
 import type { Broker } from '../broker.ts';
 import { type BindingDeclaration, checkBindingRule } from './exchange-operations.ts';
 import { bindingIdentity, type Exchange, type ExchangeDefinition } from './exchange.ts';

@@ -1,4 +1,4 @@
-import { AmqpError, erlangTerm, type Field, fieldKey, type Table, TYPE_NAMES } from '../../protocol/index.ts';
+import { AmqpError, erlangTerm, type Field, fieldKey, type Table, TYPE_NAMES } from '../../fields/index.ts';
 import { describe, type Resource } from '../access/names.ts';
 
 function inequivalent(resource: Resource, argument: string, received: string, current: string): AmqpError {

@@ -1,4 +1,4 @@
-import { AmqpError, type Table, textOf } from '../../protocol/index.ts';
+import { AmqpError, type Table, textOf } from '../../fields/index.ts';
 import { createMatcher, type Destination } from '../../routing/index.ts';
 import { checkAccess, checkAnyAccess, checkTopicAccess } from '../access/permissions.ts';
 import { noteBinder } from '../session/revocation.ts';

@@ -1,5 +1,5 @@
 import { EXCHANGE_TYPES, ROUTING_TYPES } from '../../contract/management/arguments.ts';
-import { AmqpError, EMPTY_TABLE, type Table, tableKey, textOf } from '../../protocol/index.ts';
+import { AmqpError, EMPTY_TABLE, type Table, tableKey, textOf } from '../../fields/index.ts';
 import { createMatcher, type Matcher, type RoutingType } from '../../routing/index.ts';
 import { DelayLine } from './routes/delay-line.ts';
 import { type AppliedPolicy, NO_POLICY } from './policies/policies.ts';

@@ -1,4 +1,4 @@
-import type { Json } from '../../protocol/index.ts';
+import type { Json } from '../../fields/index.ts';
 import type { Broker } from '../broker.ts';
 import { checkShortText } from '../access/names.ts';
 

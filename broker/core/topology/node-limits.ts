@@ -1,4 +1,4 @@
-import { AmqpError, type ErrorFacts } from '../../protocol/index.ts';
+import { AmqpError, type ErrorFacts } from '../../fields/index.ts';
 import type { Broker } from '../broker.ts';
 import { describe, type Resource } from '../access/names.ts';
 

@@ -1,4 +1,4 @@
-import { AmqpError, type Table, textField, textOf } from '../../protocol/index.ts';
+import { AmqpError, type Table, textField, textOf } from '../../fields/index.ts';
 import { checkAccess, checkAnyAccess } from '../access/permissions.ts';
 import { assertSame, assertSameArguments } from './equivalence.ts';
 import { checkNewName, cleanName, describe, generateName, newOwnerId, type Resource } from '../access/names.ts';

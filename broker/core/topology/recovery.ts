@@ -1,4 +1,4 @@
-import { textField } from '../../protocol/index.ts';
+import { textField } from '../../fields/index.ts';
 import type { Entry } from '../queue/entry.ts';
 import type { Queue } from '../queue/queue.ts';
 import type { Vhost } from './vhost.ts';

@@ -1,4 +1,4 @@
-import { EMPTY_TABLE, type Table } from '../../protocol/index.ts';
+import { EMPTY_TABLE, type Table } from '../../fields/index.ts';
 import { Binding, Exchange, type ExchangeDefinition } from './exchange.ts';
 import { FifoQueue } from '../queue/fifo-queue.ts';
 import { newOwnerId, newReplyAddress } from '../access/names.ts';

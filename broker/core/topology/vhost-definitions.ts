@@ -1,4 +1,4 @@
-import { decodeTable, EMPTY_TABLE, encodeTable, type Table } from '../../protocol/index.ts';
+import { decodeTable, EMPTY_TABLE, encodeTable, type Table } from '../../fields/index.ts';
 import type { Binding, Exchange, ExchangeDefinition } from './exchange.ts';
 import type { ResourceKind } from '../access/names.ts';
 import type { Policy, PolicyKind } from './policies/policies.ts';

@@ -1,5 +1,5 @@
 import type { Faults } from '../../contract/faults.ts';
-import { AmqpError, EMPTY_TABLE } from '../../protocol/index.ts';
+import { AmqpError, EMPTY_TABLE } from '../../fields/index.ts';
 import type { AlarmKind } from '../alarms.ts';
 import type { Broker } from '../broker.ts';
 import { VhostClock } from '../scheduling/clock.ts';

@@ -1,5 +1,5 @@
 import type { Broker, ChannelView, ConnectionView, Observer, Vhost } from '../../core/index.ts';
-import type { AmqpError, Method, Rule } from '../../protocol/index.ts';
+import type { AmqpError, Method, Rule } from '../../fields/index.ts';
 import type { Clients } from '../clients.ts';
 import type { Listeners } from './detectors/connections/wrong-port.ts';
 import type { Case, Findings, Report } from './findings.ts';

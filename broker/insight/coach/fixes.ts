@@ -9,7 +9,7 @@ import {
   type User,
   type Vhost,
 } from '../../core/index.ts';
-import { EMPTY_TABLE } from '../../protocol/index.ts';
+import { EMPTY_TABLE } from '../../fields/index.ts';
 import type { Memory } from './memory.ts';
 
 const LASTING = { durable: true, autoDelete: false, arguments: EMPTY_TABLE };

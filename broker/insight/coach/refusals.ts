@@ -1,5 +1,5 @@
 import type { Observer } from '../../core/index.ts';
-import type { Rule } from '../../protocol/index.ts';
+import type { Rule } from '../../fields/index.ts';
 import type { Diagnose, Diagnosis, Refusal, Tools } from './detector.ts';
 import { argumentRefusals } from './refusals/arguments.ts';
 import { connectingRefusals } from './refusals/connecting.ts';

@@ -1,6 +1,6 @@
 import type { Hint } from '../../contract/index.ts';
 import { isPolicyAboveArgument, type Queue } from '../../core/index.ts';
-import { integerOf } from '../../protocol/index.ts';
+import { integerOf } from '../../fields/index.ts';
 
 /** Whether the queue goes by its own argument and not by what its policies say. */
 export function doesArgumentWin({ type, arguments: args, policy }: Queue, key: string): boolean {

@@ -1,6 +1,6 @@
 import type { BindingView, ConsumerView, ExchangeView, QueueCounts, QueueView } from '../../contract/index.ts';
 import { type Binding, type Consumer, type Exchange, type Queue, recordBinding } from '../../core/index.ts';
-import { tableToJson } from '../../protocol/index.ts';
+import { tableToJson } from '../../fields/index.ts';
 import type { Poller } from '../clients.ts';
 import type { History } from '../history/history.ts';
 

@@ -7,7 +7,7 @@ import {
   type RepublishRequest,
 } from '../../contract/index.ts';
 import { propertiesFromJson, publishOnce, type User, type Vhost } from '../../core/index.ts';
-import { EMPTY_TABLE, type Field, narrowed, type Properties, type Table, tableFromJson } from '../../protocol/index.ts';
+import { EMPTY_TABLE, type Field, narrowed, type Properties, type Table, tableFromJson } from '../../fields/index.ts';
 import type { MessageRecord } from './record.ts';
 
 /** JSON does not say how wide an integer is, and a consumer may cast it. So it stays as wide as it was, if it fits. */

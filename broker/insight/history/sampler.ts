@@ -1,7 +1,7 @@
 import type { Watch } from '../../contract/index.ts';
 import { KEPT_BODY_BYTES } from '../../contract/topology.ts';
 import { findRoute, type Message, type Route } from '../../core/index.ts';
-import { EMPTY_TABLE } from '../../protocol/index.ts';
+import { EMPTY_TABLE } from '../../fields/index.ts';
 import { createMatcher, type Rule } from '../../routing/index.ts';
 import { Bucket } from './bucket.ts';
 

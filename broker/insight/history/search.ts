@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { KEPT_BODY_BYTES, type MessageQuery } from '../../contract/index.ts';
 import { propertiesToJson } from '../../core/index.ts';
-import { rabbitLiteral, tableLiteral, valueText } from '../../fields/index.ts';
-import { EMPTY_TABLE, type Field, tableToJson } from '../../protocol/index.ts';
+import { rabbitLiteral, tableLiteral, valueText } from '../../fields/json/index.ts';
+import { EMPTY_TABLE, type Field, tableToJson } from '../../fields/index.ts';
 import { keyTest } from './sampler.ts';
 import type { MessageRecord } from './record.ts';
 

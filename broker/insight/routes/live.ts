@@ -1,7 +1,7 @@
 import { Hono } from 'hono';
 import { ApiError, explainSchema, parseBody, watchSchema } from '../../contract/index.ts';
 import { type ApiEnv, explainKey } from '../../core/index.ts';
-import { tableFromJson } from '../../protocol/index.ts';
+import { tableFromJson } from '../../fields/index.ts';
 import type { Parts } from '../parts.ts';
 import { controlledVhost, exchangeIn, scopeIn } from './lookup.ts';
 

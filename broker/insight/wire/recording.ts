@@ -1,8 +1,8 @@
 import type { WireFrame } from '../../contract/index.ts';
 import type { ConnectionView, Tap } from '../../core/index.ts';
-import { FRAME_BODY, FRAME_HEARTBEAT, FRAME_OVERHEAD_BYTES, FRAME_PREFIX_BYTES } from '../../protocol/index.ts';
-import { describeFrame, describeProtocolHeader } from './describe-frame.ts';
-import { maskSecrets } from './mask.ts';
+import { FRAME_BODY, FRAME_HEARTBEAT, FRAME_OVERHEAD_BYTES, FRAME_PREFIX_BYTES } from '../../fields/index.ts';
+import { describeFrame, describeProtocolHeader } from '../../protocols/amqp091/wire/describe-frame.ts';
+import { maskSecrets } from '../../protocols/amqp091/wire/mask.ts';
 
 const KEPT_FRAME_BYTES = 1024;
 const KEPT_BODY_BYTES = 256;

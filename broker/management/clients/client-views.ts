@@ -1,6 +1,6 @@
 import { type ApiConsumer, clientName, type Peer } from '../../contract/index.ts';
 import type { ChannelView, ConnectionView, Consumer } from '../../core/index.ts';
-import { integerOf, tableToJson, textOf } from '../../protocol/index.ts';
+import { integerOf, tableToJson, textOf } from '../../fields/index.ts';
 
 export function peerOf({ name, endpoints }: ConnectionView): Peer {
   return { name, peer_host: endpoints.peerHost, peer_port: endpoints.peerPort };

@@ -1,6 +1,6 @@
 import type { ApiConnection } from '../../contract/index.ts';
 import type { Broker, ConnectionView } from '../../core/index.ts';
-import { tableToJson, textOf } from '../../protocol/index.ts';
+import { tableToJson, textOf } from '../../fields/index.ts';
 import { checkOwnerOr, hasRole, param, vhostOf } from '../access.ts';
 import { clientNameOf, peerOf } from './client-views.ts';
 import { found } from '../replies/errors.ts';

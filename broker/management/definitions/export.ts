@@ -10,7 +10,7 @@ import {
   type Vhost,
   pacedMap,
 } from '../../core/index.ts';
-import { tableToJson } from '../../protocol/index.ts';
+import { tableToJson } from '../../fields/index.ts';
 import { byName } from '../replies/order.ts';
 import { PRODUCT_NAME } from '../node/overview.ts';
 import { jsonArray } from '../replies/json.ts';

@@ -10,7 +10,7 @@ import {
   parseJson,
 } from '../../contract/index.ts';
 import { paced } from '../../core/index.ts';
-import { AmqpError } from '../../protocol/index.ts';
+import { AmqpError } from '../../fields/index.ts';
 import { fieldOf } from '../replies/columns.ts';
 
 const SECTIONS = Object.keys(DEFINITION_SCHEMAS);

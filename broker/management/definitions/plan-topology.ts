@@ -10,7 +10,7 @@ import {
   type ExchangeDefinition,
   type ResourceKind,
 } from '../../core/index.ts';
-import { AmqpError, EMPTY_TABLE, tableFromJson, tableKey, textField, textOf } from '../../protocol/index.ts';
+import { AmqpError, EMPTY_TABLE, tableFromJson, tableKey, textField, textOf } from '../../fields/index.ts';
 import { isBuiltIn } from './export.ts';
 import type { Plan, VhostPlan } from './plan.ts';
 

@@ -3,7 +3,7 @@ import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { ApiError, type ApiFailure, type Denial } from '../../contract/index.ts';
 import type { Log } from '../../core/index.ts';
-import { AmqpError, type ReplyName } from '../../protocol/index.ts';
+import { AmqpError, type ReplyName } from '../../fields/index.ts';
 
 /** A refusal whose `error` field RabbitMQ spells in a way of its own. */
 export class NamedError extends ApiError {

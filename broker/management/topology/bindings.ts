@@ -12,7 +12,7 @@ import {
   paced,
   pacedMap,
 } from '../../core/index.ts';
-import { type Table, tableFromJson, tableKey, tableToJson } from '../../protocol/index.ts';
+import { type Table, tableFromJson, tableKey, tableToJson } from '../../fields/index.ts';
 import { actorOf, param, vhostOf, vhostsOf } from '../access.ts';
 import { found } from '../replies/errors.ts';
 import { exchangeName, exchangeOf } from './exchanges.ts';

@@ -1,6 +1,6 @@
 import { type ApiExchange, DEFAULT_EXCHANGE_ALIAS, exchangeRequestSchema, parseBody } from '../../contract/index.ts';
 import { type Broker, cleanName, declareExchange, deleteExchange, type Exchange } from '../../core/index.ts';
-import { tableFromJson, tableToJson } from '../../protocol/index.ts';
+import { tableFromJson, tableToJson } from '../../fields/index.ts';
 import { actorOf, vhostOf, vhostsOf } from '../access.ts';
 import { found } from '../replies/errors.ts';
 import { byName } from '../replies/order.ts';

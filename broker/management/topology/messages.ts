@@ -12,7 +12,7 @@ import {
   settle,
   type Verdict,
 } from '../../core/index.ts';
-import { AmqpError } from '../../protocol/index.ts';
+import { AmqpError } from '../../fields/index.ts';
 import { actorOf, param, vhostOf } from '../access.ts';
 import { exchangeName } from './exchanges.ts';
 import { jsonArray, jsonResponse } from '../replies/json.ts';

@@ -1,6 +1,6 @@
 import type { ApiQueue } from '../../contract/index.ts';
 import type { Consumer, Entry, Queue } from '../../core/index.ts';
-import { tableToJson } from '../../protocol/index.ts';
+import { tableToJson } from '../../fields/index.ts';
 import { consumerView, peerOf } from '../clients/client-views.ts';
 import type { Asked } from '../replies/reply.ts';
 import type { Statistics } from '../statistics/statistics.ts';

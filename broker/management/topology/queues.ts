@@ -1,6 +1,6 @@
 import { type ApiQueue, parseBody, queueRequestSchema } from '../../contract/index.ts';
 import { type Broker, cleanName, declareQueue, deleteQueue, purgeQueue, type Queue } from '../../core/index.ts';
-import { tableFromJson } from '../../protocol/index.ts';
+import { tableFromJson } from '../../fields/index.ts';
 import { actorOf, param, vhostOf, vhostsOf } from '../access.ts';
 import { consumerName, consumerView } from '../clients/client-views.ts';
 import { found } from '../replies/errors.ts';

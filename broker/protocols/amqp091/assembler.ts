@@ -7,7 +7,7 @@ import {
   CONTENT_PREFIX_BYTES,
   decodeMethod,
   type Method,
-} from '../../protocol/index.ts';
+} from '../../fields/index.ts';
 
 /** The class, the method and a reserved field come before a publish's address, and its flags after. */
 const ADDRESS_OFFSET = 6;

@@ -7,7 +7,7 @@ import {
   readableQueue,
   REPLY_TO,
 } from '../../core/index.ts';
-import { AmqpError, type Method } from '../../protocol/index.ts';
+import { AmqpError, type Method } from '../../fields/index.ts';
 import type { Channel } from './channel.ts';
 import type { Handlers } from './handlers.ts';
 

@@ -1,4 +1,4 @@
-import { AmqpError, type Method } from '../../protocol/index.ts';
+import { AmqpError, type Method } from '../../fields/index.ts';
 import { basicMethods } from './basic-methods.ts';
 import type { Channel } from './channel.ts';
 import { Confirms } from './confirms.ts';

@@ -8,7 +8,7 @@ import {
   type Method,
   methodId,
   u32At,
-} from '../../protocol/index.ts';
+} from '../../fields/index.ts';
 import { unexpectedFrame } from './assembler.ts';
 import { handleMethod } from './channel-methods.ts';
 import { Channel, closeChannels } from './channel.ts';

@@ -8,7 +8,7 @@ import {
   settle,
   type Vhost,
 } from '../../core/index.ts';
-import { AmqpError, type Fields, type Method, type MethodName } from '../../protocol/index.ts';
+import { AmqpError, type Fields, type Method, type MethodName } from '../../fields/index.ts';
 import { Assembler } from './assembler.ts';
 import type { Confirms } from './confirms.ts';
 import type { Connection } from './connection.ts';

@@ -1,5 +1,5 @@
 import type { User } from '../../core/index.ts';
-import { AmqpError, type Method, type MethodName } from '../../protocol/index.ts';
+import { AmqpError, type Method, type MethodName } from '../../fields/index.ts';
 import type { Connection } from './connection.ts';
 import { agreeTerms, enterVhost, logIn } from './handshake.ts';
 

@@ -20,19 +20,19 @@ import {
   type Method,
   METHODS,
   MIN_FRAME_MAX,
-} from '../../protocol/index.ts';
+} from '../../fields/index.ts';
 import { ChannelSet, isPublish } from './channel-set.ts';
 import type { Channel } from './channel.ts';
 import type { Confirms } from './confirms.ts';
 import { handleConnectionMethod, holdsSecret, type Phase } from './connection-methods.ts';
-import { connectionName } from './endpoints.ts';
+import { connectionName } from '../../transport/endpoints.ts';
 import { Greeting } from './greeting.ts';
 import { Input } from './input.ts';
 import { Liveness } from './liveness.ts';
 import { Output } from './output.ts';
 import { PublishGate } from './publish-gate.ts';
 import { Waitlist } from './waitlist.ts';
-import type { Transport } from './reads.ts';
+import type { Transport } from '../../transport/reads.ts';
 
 /** Room for client properties, before any limit has been agreed. */
 const HANDSHAKE_FRAME_BYTES = 2 * MIN_FRAME_MAX;

@@ -7,7 +7,7 @@ import {
   settle,
   type Verdict,
 } from '../../core/index.ts';
-import { AmqpError, ByteWriter, copyWords, FRAME_METHOD, methodId, reserveFrame } from '../../protocol/index.ts';
+import { AmqpError, ByteWriter, copyWords, FRAME_METHOD, methodId, reserveFrame } from '../../fields/index.ts';
 import type { Channel } from './channel.ts';
 import { Unacked } from './unacked.ts';
 import { Waitlist } from './waitlist.ts';

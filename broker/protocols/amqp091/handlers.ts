@@ -1,4 +1,4 @@
-import type { Method, MethodName } from '../../protocol/index.ts';
+import type { Method, MethodName } from '../../fields/index.ts';
 import type { Channel } from './channel.ts';
 
 /** What some of a channel's methods do. A handler refuses by throwing an `AmqpError`, before it changes anything. */

@@ -11,7 +11,7 @@ import {
   tableFromJson,
   type Text,
   writeMethodFrame,
-} from '../../protocol/index.ts';
+} from '../../fields/index.ts';
 
 const CAPABILITIES = [
   'publisher_confirms',

@@ -13,7 +13,7 @@ import {
   writeFramePrefix,
   writeHeaderFrame,
   writeMethodFrame,
-} from '../../protocol/index.ts';
+} from '../../fields/index.ts';
 
 /** This much is written without waiting for the end of the turn; if the socket will not take it, deliveries stop. */
 const HIGH_WATER_BYTES = 256 * 1024;

@@ -1,5 +1,5 @@
 import { isReplyAddress, type Message, REFUSED, type Route, ROUTED, withDeliveryHeaders } from '../../core/index.ts';
-import { AmqpError, beginMethodFrame, endFrame, type Method, methodId } from '../../protocol/index.ts';
+import { AmqpError, beginMethodFrame, endFrame, type Method, methodId } from '../../fields/index.ts';
 import type { Channel } from './channel.ts';
 
 const BASIC_RETURN = methodId('basic.return');

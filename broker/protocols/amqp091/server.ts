@@ -4,7 +4,7 @@ import { type Broker, clusterName, SHUTDOWN_REASON } from '../../core/index.ts';
 import { Connection } from './connection.ts';
 import { startFrame } from './handshake.ts';
 import { TICK_MS } from './liveness.ts';
-import { READ_BYTES, readingAsStream, readingInto } from './reads.ts';
+import { READ_BYTES, readingAsStream, readingInto } from '../../transport/reads.ts';
 
 /** Sockets beyond the connection limit, so that a client over it can get far enough to be told. */
 const SPARE_SOCKETS = 1000;

@@ -11,7 +11,7 @@ import {
   STORED,
   type Verdict,
 } from '../../core/index.ts';
-import { AmqpError } from '../../protocol/index.ts';
+import { AmqpError } from '../../fields/index.ts';
 import type { Channel } from './channel.ts';
 
 /** Its messages are paged out like a backlog, but their routes stay in memory, so it is bounded. */

@@ -1,5 +1,5 @@
 import type { Entry } from '../../core/index.ts';
-import { AmqpError, ByteWriter } from '../../protocol/index.ts';
+import { AmqpError, ByteWriter } from '../../fields/index.ts';
 
 /** How many entries one tick looks at for repacking. */
 const REPACK_AT_ONCE = 20_000;

@@ -1,7 +1,7 @@
 import { type IncomingMessage, request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { apiPath, type ApiFailure } from '../../../broker/contract/management/resources.ts';
-import { parseJson } from '../../../broker/fields/index.ts';
+import { parseJson } from '../../../broker/fields/json/index.ts';
 import { CliError } from '../cli-error.ts';
 import { EXIT_UNAVAILABLE, type FoundHost } from '../find-host.ts';
 

@@ -7,7 +7,7 @@ import {
   mayNarrowPermissions,
 } from '../../../broker/contract/management/import.ts';
 import { apiPath } from '../../../broker/contract/management/resources.ts';
-import { rabbitJson } from '../../../broker/fields/index.ts';
+import { rabbitJson } from '../../../broker/fields/json/index.ts';
 import { CliError } from '../cli-error.ts';
 import { EXIT } from './client.ts';
 import { requireVhost, type CtlCommand, type Invocation } from './command.ts';

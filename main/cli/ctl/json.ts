@@ -1,4 +1,4 @@
-import { parseValue } from '../../../broker/fields/index.ts';
+import { parseValue } from '../../../broker/fields/json/index.ts';
 import { CliError } from '../cli-error.ts';
 import { EXIT } from './client.ts';
 

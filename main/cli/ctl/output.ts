@@ -1,4 +1,4 @@
-import { type Json, type JsonTable, rabbitJson, rabbitLiteral, readValue } from '../../../broker/fields/index.ts';
+import { type Json, type JsonTable, rabbitJson, rabbitLiteral, readValue } from '../../../broker/fields/json/index.ts';
 import { printable } from '../printable.ts';
 
 export const FORMATTERS = ['table', 'pretty_table', 'json', 'csv'] as const;

@@ -1,5 +1,5 @@
 import { expect, onTestFinished } from 'vitest';
-import { AmqpError, PROTOCOL_HEADER } from '../../../broker/protocol/index.ts';
+import { AmqpError, PROTOCOL_HEADER } from '../../../broker/fields/index.ts';
 import { dial, frame, headerFrame, methodFrame, rawClient } from '../../support/raw-client.ts';
 import { send } from '../support.ts';
 import type { Row } from './row.ts';

@@ -1,6 +1,6 @@
 // Tries every method as users with each set of permissions, and compares the answers.
 import { test } from 'vitest';
-import { tableFromJson } from '../../../broker/protocol/index.ts';
+import { tableFromJson } from '../../../broker/fields/index.ts';
 import { expectAlike } from './known.ts';
 import { usePair } from './pair.ts';
 

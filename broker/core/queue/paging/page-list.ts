@@ -1,4 +1,4 @@
-import { ByteReader } from '../../../protocol/index.ts';
+import { ByteReader } from '../../../fields/index.ts';
 import type { PooledLoan } from '../../message/buffer-pool.ts';
 import type { Entry } from '../entry.ts';
 import { Page, roomFor } from './page.ts';

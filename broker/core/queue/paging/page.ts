@@ -1,4 +1,4 @@
-import { ByteReader, type ByteWriter } from '../../../protocol/index.ts';
+import { ByteReader, type ByteWriter } from '../../../fields/index.ts';
 import { LARGE_MESSAGE_BYTES, type Loan, type PooledLoan } from '../../message/buffer-pool.ts';
 import { Entry } from '../entry.ts';
 import { Message, PACKED_PREFIX_BYTES } from '../../message/message.ts';

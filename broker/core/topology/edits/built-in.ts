@@ -1,4 +1,4 @@
-import { textOf } from '../../../protocol/index.ts';
+import { textOf } from '../../../fields/index.ts';
 import type { ConnectionView } from '../../session/views.ts';
 
 /** The name of the built-in producer or consumer whose connection this is, if it is one's. */

@@ -1,5 +1,5 @@
 import type { Casualty } from '../../../contract/index.ts';
-import { textOf } from '../../../protocol/index.ts';
+import { textOf } from '../../../fields/index.ts';
 import type { BindingDeclaration } from '../exchange-operations.ts';
 import type { Binding, Exchange } from '../exchange.ts';
 import type { Queue } from '../../queue/queue.ts';

@@ -1,5 +1,5 @@
 import type { Named } from '../../../contract/index.ts';
-import { type Table, tableKey } from '../../../protocol/index.ts';
+import { type Table, tableKey } from '../../../fields/index.ts';
 import type { Consumer } from '../../queue/consumer.ts';
 import type { BindingDeclaration } from '../exchange-operations.ts';
 import { type Binding, bindingIdentity, type Exchange, type ExchangeDefinition } from '../exchange.ts';

@@ -1,5 +1,5 @@
 import type { Casualty, Change } from '../../../contract/index.ts';
-import { AmqpError } from '../../../protocol/index.ts';
+import { AmqpError } from '../../../fields/index.ts';
 import { checkPolicy, type Policy } from '../policies/policies.ts';
 import type { User } from '../../access/users.ts';
 import type { ConnectionView } from '../../session/views.ts';

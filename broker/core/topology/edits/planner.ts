@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { ApiError, type Casualty, type Change, type Draft, type Loss } from '../../../contract/index.ts';
-import { AmqpError } from '../../../protocol/index.ts';
+import { AmqpError } from '../../../fields/index.ts';
 import { mayEnter } from '../../access/permissions.ts';
 import type { Broker } from '../../broker.ts';
 import type { User } from '../../access/users.ts';

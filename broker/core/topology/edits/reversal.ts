@@ -1,5 +1,5 @@
 import type { Change, ChangeBinding, ChangeDefinition } from '../../../contract/index.ts';
-import { tableToJson } from '../../../protocol/index.ts';
+import { tableToJson } from '../../../fields/index.ts';
 import type { BindingDeclaration } from '../exchange-operations.ts';
 import type { Binding } from '../exchange.ts';
 import { builtInName } from './built-in.ts';

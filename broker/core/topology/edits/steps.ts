@@ -1,5 +1,5 @@
 import type { Change, ChangeBinding, ChangeDefinition } from '../../../contract/index.ts';
-import { fieldToJson, type Table, tableFromJson } from '../../../protocol/index.ts';
+import { fieldToJson, type Table, tableFromJson } from '../../../fields/index.ts';
 import { checkAccess } from '../../access/permissions.ts';
 import {
   type BindingDeclaration,

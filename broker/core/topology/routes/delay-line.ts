@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { integerOf, longField, textOf } from '../../../protocol/index.ts';
+import { integerOf, longField, textOf } from '../../../fields/index.ts';
 import { Timer } from '../../scheduling/clock.ts';
 import { Entry } from '../../queue/entry.ts';
 import type { Exchange } from '../exchange.ts';

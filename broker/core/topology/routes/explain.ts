@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import type { BindingVerdict, Explanation, VerdictDetail, WordVerdict } from '../../../contract/explanation.ts';
-import { EMPTY_TABLE, type Table } from '../../../protocol/index.ts';
+import { EMPTY_TABLE, type Table } from '../../../fields/index.ts';
 import { compareHeaders } from '../../../routing/explain-headers.ts';
 import { alignWords } from '../../../routing/explain-topic.ts';
 import type { Exchange } from '../exchange.ts';

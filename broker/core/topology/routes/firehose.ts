@@ -1,4 +1,4 @@
-import { type Field, PROPERTY_LIST, type Table, textField } from '../../../protocol/index.ts';
+import { type Field, PROPERTY_LIST, type Table, textField } from '../../../fields/index.ts';
 import type { Entry } from '../../queue/entry.ts';
 import { Message } from '../../message/message.ts';
 import { TRACE_EXCHANGE } from '../../access/names.ts';

@@ -1,7 +1,7 @@
 import type { Route as RouteView } from '../../../contract/events.ts';
 import type { ExplainedHop } from '../../../contract/explanation.ts';
 import type { BindingView } from '../../../contract/topology.ts';
-import { type Table, tableToJson } from '../../../protocol/index.ts';
+import { type Table, tableToJson } from '../../../fields/index.ts';
 import type { Binding, Exchange } from '../exchange.ts';
 import type { Message } from '../../message/message.ts';
 import { extraKeys, type Hop, type Route } from './route.ts';

@@ -1,4 +1,4 @@
-import { textOf } from '../../../protocol/index.ts';
+import { textOf } from '../../../fields/index.ts';
 import type { DelayLine } from './delay-line.ts';
 import type { Binding, Exchange } from '../exchange.ts';
 import { EXTRA_KEYS, type Message } from '../../message/message.ts';

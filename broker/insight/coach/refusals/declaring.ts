@@ -1,5 +1,5 @@
 import { EXCHANGE_TYPES } from '../../../contract/management/arguments.ts';
-import type { AmqpError } from '../../../protocol/index.ts';
+import type { AmqpError } from '../../../fields/index.ts';
 import type { Diagnoses } from '../detector.ts';
 import { didYouMean } from '../memory.ts';
 

@@ -1,6 +1,6 @@
 import { crc32 } from 'node:zlib';
 import { type ConnectionView, DIED, type Message, type Queue } from '../../../../core/index.ts';
-import { integerOf, type Table, textOf } from '../../../../protocol/index.ts';
+import { integerOf, type Table, textOf } from '../../../../fields/index.ts';
 import type { Detector } from '../../detector.ts';
 
 /** Above the number of tries that programs give on purpose. */

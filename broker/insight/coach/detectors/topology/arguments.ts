@@ -8,8 +8,8 @@ import {
   type Queue,
   QUEUE_ARGUMENTS,
 } from '../../../../core/index.ts';
-import { valueLiteral } from '../../../../fields/index.ts';
-import { fieldToJson, integerOf, type Table } from '../../../../protocol/index.ts';
+import { valueLiteral } from '../../../../fields/json/index.ts';
+import { fieldToJson, integerOf, type Table } from '../../../../fields/index.ts';
 import type { Detector } from '../../detector.ts';
 import type { Case, Report } from '../../findings.ts';
 

@@ -1,5 +1,5 @@
 import { type Exchange, keysUnsupportedBy, type Policy, type Queue, type Vhost } from '../../../../core/index.ts';
-import { fieldToJson } from '../../../../protocol/index.ts';
+import { fieldToJson } from '../../../../fields/index.ts';
 import type { Detector } from '../../detector.ts';
 import type { Report } from '../../findings.ts';
 import { doesArgumentWin } from '../../settings.ts';

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { tableLiteral, valueText, type WireField, type WireFrame } from '../../contract/index.ts';
+import { tableLiteral, valueText, type WireField, type WireFrame } from '../../../contract/index.ts';
 import {
   AmqpError,
   CONTENT_PREFIX_BYTES,
@@ -18,7 +18,7 @@ import {
   type Table,
   tableToJson,
   textToJson,
-} from '../../protocol/index.ts';
+} from '../../../fields/index.ts';
 
 type Described = Pick<WireFrame, 'name' | 'channel' | 'fields'>;
 

@@ -1,5 +1,5 @@
-import { wordsOf } from './byte-writer.ts';
-import { AmqpError } from './error.ts';
+import { wordsOf } from '../../../fields/byte-writer.ts';
+import { AmqpError } from '../../../fields/refusal.ts';
 import { FRAME_BODY, FRAME_END, FRAME_OVERHEAD_BYTES, FRAME_PREFIX_BYTES } from './frame.ts';
 
 /** A smaller body frame that straddles two chunks is cheaper to join than to split. */

@@ -1,4 +1,4 @@
-import type { Table } from './table.ts';
+import type { Table } from '../../../fields/table.ts';
 
 export interface FieldValues {
   bit: boolean;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { bytes, notUtf8, shortText, table, unsigned } from '../../tests/support/field-arbitraries.ts';
+import { bytes, notUtf8, shortText, table, unsigned } from '../../../../tests/support/field-arbitraries.ts';
 import {
   AmqpError,
   ByteReader,
@@ -22,7 +22,7 @@ import {
   tableToJson,
   writeMethod,
   writeProperties,
-} from './index.ts';
+} from '../../../fields/index.ts';
 
 const seeded = { seed: 91, numRuns: 300 };
 

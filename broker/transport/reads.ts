@@ -1,5 +1,5 @@
 import { Socket, type SocketConstructorOpts } from 'node:net';
-import type { Broker, Endpoints } from '../../core/index.ts';
+import type { Broker, Endpoints } from '../core/index.ts';
 import { endpointsOf } from './endpoints.ts';
 
 /** Larger reads spare a few calls to the kernel, but no longer fit the processor's cache. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ByteWriter, FRAME_BODY, FRAME_END, FrameParser, writeFramePrefix } from './index.ts';
+import { ByteWriter, FRAME_BODY, FRAME_END, FrameParser, writeFramePrefix } from '../../../fields/index.ts';
 
 const frames = fc.array(
   fc.record({ type: fc.constantFrom(1, 2, 3, 8), size: fc.oneof(fc.nat(12), fc.integer({ min: 4090, max: 4200 })) }),

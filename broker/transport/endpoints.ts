@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net';
 import type { TLSSocket } from 'node:tls';
-import { urlHost } from '../../contract/endpoint.ts';
-import type { Endpoints } from '../../core/index.ts';
+import { urlHost } from '../contract/endpoint.ts';
+import type { Endpoints } from '../core/index.ts';
 
 export function endpointsOf(socket: Socket | TLSSocket): Endpoints {
   const secure = 'encrypted' in socket;

@@ -1,8 +1,8 @@
-import { ByteReader } from './byte-reader.ts';
-import type { ByteWriter } from './byte-writer.ts';
-import { AmqpError } from './error.ts';
+import { ByteReader } from '../../../fields/byte-reader.ts';
+import type { ByteWriter } from '../../../fields/byte-writer.ts';
+import { AmqpError } from '../../../fields/refusal.ts';
 import { type Fields, type FieldValues, type Method, methodId, type MethodName, METHODS } from './methods.ts';
-import { EMPTY_TABLE, readTable, type Table, writeTable } from './table.ts';
+import { EMPTY_TABLE, readTable, type Table, writeTable } from '../../../fields/table.ts';
 
 type Kind = keyof FieldValues;
 type Value = FieldValues[Kind];

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { AmqpError } from './error.ts';
+import { AmqpError } from './refusal.ts';
 
 /** Text where the bytes are UTF-8, and otherwise the bytes, so that writing it back changes nothing. */
 export type Text = string | Buffer;

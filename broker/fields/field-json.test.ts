@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { table } from '../../tests/support/field-arbitraries.ts';
-import { isBase64, isTagged, parseJson, parseValue, rabbitJson, tableLiteral } from '../fields/index.ts';
+import { isBase64, isTagged, parseJson, parseValue, rabbitJson, tableLiteral } from './json/index.ts';
 import { tableFromJson, tableKey, tableToJson } from './index.ts';
 
 const seeded = { seed: 14, numRuns: 500 };

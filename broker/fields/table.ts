@@ -1,6 +1,6 @@
 import { ByteReader, type Text } from './byte-reader.ts';
 import { ByteWriter } from './byte-writer.ts';
-import { AmqpError } from './error.ts';
+import { AmqpError } from './refusal.ts';
 
 /** Real headers nest two or three deep; the limit keeps every recursive walk off the end of the stack. */
 export const MAX_TABLE_DEPTH = 64;

@@ -7,9 +7,9 @@ import {
   readValue,
   ValueError,
   writeValue,
-} from '../fields/value.ts';
+} from './json/value.ts';
 import type { Text } from './byte-reader.ts';
-import { AmqpError } from './error.ts';
+import { AmqpError } from './refusal.ts';
 import { type Field, MAX_TABLE_DEPTH, type Table } from './table.ts';
 
 export type { Json };

@@ -1,4 +1,4 @@
-import { AmqpError, decodeMethod, FRAME_METHOD, FRAME_PREFIX_BYTES, methodId } from '../../protocol/index.ts';
+import { AmqpError, decodeMethod, FRAME_METHOD, FRAME_PREFIX_BYTES, methodId } from '../../../fields/index.ts';
 
 const WITH_SECRETS = new Set(
   (['connection.start-ok', 'connection.secure-ok', 'connection.update-secret'] as const).map(methodId),

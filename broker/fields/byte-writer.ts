@@ -1,5 +1,5 @@
 import type { Text } from './byte-reader.ts';
-import { AmqpError } from './error.ts';
+import { AmqpError } from './refusal.ts';
 
 /** Up to this many bytes, a loop is quicker than making a view to hand to the runtime. */
 const SHORT_RUN = 64;
