@@ -4,7 +4,7 @@ import type { Engine } from './index.ts';
 import { createManagement, importDefinitions, type NodeFacts } from './management/index.ts';
 import { createRemote, type NoteFile, type Remote } from './remote/index.ts';
 
-export { Planner } from './core/topology/edits/planner.ts';
+export { Planner } from './core/edits/planner.ts';
 export { hasRole, only } from './management/access.ts';
 export { errorHandler, importDefinitions, NamedError, type NodeFacts } from './management/index.ts';
 

@@ -6,7 +6,7 @@ import type { Binding, Exchange } from './topology/exchange.ts';
 import type { Message } from './message/message.ts';
 import type { Publisher } from './session/publisher.ts';
 import type { CancelCause, Queue, Verdict } from './queue/queue.ts';
-import type { Obstacle } from './queue/retained-dead-letters.ts';
+import type { Obstacle } from './topology/dead-letters/retained-dead-letters.ts';
 import type { Route, Sender } from './topology/routes/route.ts';
 import type { Vhost } from './topology/vhost.ts';
 import type { Actor, ChannelView, CloseCause, ConnectionView } from './session/views.ts';

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { changeSchema } from '../../broker/contract/edits.ts';
-import { Planner } from '../../broker/core/topology/edits/planner.ts';
+import { Planner } from '../../broker/core/edits/planner.ts';
 import { startTestBroker } from '../support/broker.ts';
 import { FragileDisk } from '../support/fragile-disk.ts';
 import { seededRandom } from '../support/random.ts';

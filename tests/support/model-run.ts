@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, vi } from 'vitest';
 import { changeSchema } from '../../broker/contract/edits.ts';
 import { RESIDENT_BYTES } from '../../broker/core/queue/paging/pager.ts';
-import { Planner } from '../../broker/core/topology/edits/planner.ts';
+import { Planner } from '../../broker/core/edits/planner.ts';
 import { createInsight } from '../../broker/insight/index.ts';
 import { moveMessages } from '../../broker/insight/queues/move.ts';
 import { startTestBroker } from './broker.ts';

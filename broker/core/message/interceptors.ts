@@ -1,6 +1,6 @@
 import { longField, textField } from '../../fields/index.ts';
 import type { Message } from './message.ts';
-import type { Settings } from '../settings.ts';
+import type { Settings } from '../topology/settings.ts';
 
 /** What is written on each incoming message. `overwrite` says whether it replaces what the publisher wrote. */
 export interface Interceptors {

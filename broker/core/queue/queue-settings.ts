@@ -2,7 +2,7 @@ import { integerIn } from '../../fields/json/value.ts';
 import { type Field, integerOf, type Json, type Table, textOf } from '../../fields/index.ts';
 import { parseAgeMs } from './argument-checks.ts';
 import { type OVERFLOW_MODES, QUEUE_ARGUMENTS, type QueueType } from './queue-arguments.ts';
-import type { Settings } from '../settings.ts';
+import type { Settings } from '../topology/settings.ts';
 
 const QUORUM_MAX_PRIORITY = 31;
 const QUORUM_DELIVERY_LIMIT = 20;

@@ -11,7 +11,7 @@ import { QueueCounts } from './queue-counts.ts';
 import { type QueueSettings, resolveSettings } from './queue-settings.ts';
 import type { DelayedRetries } from './delayed-retries.ts';
 import { Lease } from './lease.ts';
-import { RetainedDeadLetters } from './retained-dead-letters.ts';
+import { RetainedDeadLetters } from '../topology/dead-letters/retained-dead-letters.ts';
 import type { BulkSettlement } from './settlements.ts';
 import type { Vhost } from '../topology/vhost.ts';
 import type { ConnectionView, Outlet } from '../session/views.ts';

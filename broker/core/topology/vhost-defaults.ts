@@ -2,7 +2,7 @@ import type { Permission } from '../access/permissions.ts';
 import { hashPassword } from '../access/passwords.ts';
 import { Pattern } from '../access/pattern.ts';
 import type { Policy } from './policies/policies.ts';
-import type { Settings } from '../settings.ts';
+import type { Settings } from './settings.ts';
 import type { Vhost, VhostOptions } from './vhost.ts';
 
 /** Each is for the vhosts whose names match its pattern. */

@@ -3,7 +3,7 @@ import type { Binding, Exchange, ExchangeDefinition } from './exchange.ts';
 import type { ResourceKind } from '../access/names.ts';
 import type { Policy, PolicyKind } from './policies/policies.ts';
 import type { Queue, QueueDefinition } from '../queue/queue.ts';
-import type { DefinitionStore } from '../store.ts';
+import type { DefinitionStore } from './store.ts';
 import type { Vhost, VhostOptions } from './vhost.ts';
 
 const SECTION_PREFIX = 'vhost:';

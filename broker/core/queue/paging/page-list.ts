@@ -4,7 +4,7 @@ import type { Entry } from '../entry.ts';
 import { Page, roomFor } from './page.ts';
 import { LARGEST_PAGE_BYTES, type Paging } from './pager.ts';
 import { Placement } from './placement.ts';
-import type { LogReader } from '../../store.ts';
+import type { LogReader } from '../../topology/store.ts';
 
 const SMALLEST_PAGE_BYTES = 2 * 1024;
 /** About what the objects of a page take, which stay in memory when its bytes are on disk. */

@@ -4,7 +4,7 @@ import { Entry } from '../entry.ts';
 import { Message, PACKED_PREFIX_BYTES } from '../../message/message.ts';
 import type { Block, Pager } from './pager.ts';
 import type { Place } from './placement.ts';
-import type { LogReader } from '../../store.ts';
+import type { LogReader } from '../../topology/store.ts';
 
 /** The flags and every optional field. */
 const MAX_ENTRY_PREFIX_BYTES = 37;

@@ -1,6 +1,6 @@
-import type { BufferPool } from './message/buffer-pool.ts';
-import type { Entry } from './queue/entry.ts';
-import type { Message } from './message/message.ts';
+import type { BufferPool } from '../message/buffer-pool.ts';
+import type { Entry } from '../queue/entry.ts';
+import type { Message } from '../message/message.ts';
 
 /** The most of a log that is read back at once, unless one message is larger. */
 export const LOG_CHUNK_BYTES = 64 * 1024;

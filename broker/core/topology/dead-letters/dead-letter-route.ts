@@ -1,7 +1,7 @@
 import { type DeathReason, recordDeath } from '../../message/death-headers.ts';
 import type { Message } from '../../message/message.ts';
 import type { Queue } from '../../queue/queue.ts';
-import { findRoute, follow, type Route } from './route.ts';
+import { findRoute, follow, type Route } from '../routes/route.ts';
 
 /** A dead message as it is published, and where it would go. */
 export interface RoutedDeadLetter {

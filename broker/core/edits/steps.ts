@@ -1,6 +1,6 @@
-import type { Change, ChangeBinding, ChangeDefinition } from '../../../contract/index.ts';
-import { fieldToJson, type Table, tableFromJson } from '../../../fields/index.ts';
-import { checkAccess } from '../../access/permissions.ts';
+import type { Change, ChangeBinding, ChangeDefinition } from '../../contract/index.ts';
+import { fieldToJson, type Table, tableFromJson } from '../../fields/index.ts';
+import { checkAccess } from '../access/permissions.ts';
 import {
   type BindingDeclaration,
   checkBindingAccess,
@@ -8,11 +8,16 @@ import {
   checkExchangeDeclaration,
   checkMayCreateExchange,
   checkMayDeleteExchange,
-} from '../exchange-operations.ts';
-import { checkNotDefaultExchange, cleanName, notFound, type ResourceKind } from '../../access/names.ts';
-import { checkMayCreateQueue, checkOwner, checkQueueDeclaration, purgeableQueue } from '../queue-operations.ts';
-import type { QueueDefinition } from '../../queue/queue.ts';
-import type { Actor } from '../../session/views.ts';
+} from '../topology/exchange-operations.ts';
+import { checkNotDefaultExchange, cleanName, notFound, type ResourceKind } from '../access/names.ts';
+import {
+  checkMayCreateQueue,
+  checkOwner,
+  checkQueueDeclaration,
+  purgeableQueue,
+} from '../topology/queue-operations.ts';
+import type { QueueDefinition } from '../queue/queue.ts';
+import type { Actor } from '../session/views.ts';
 import { bindingKey, declarationOf, type Definition, type Existing, settingsKey, type VhostDraft } from './draft.ts';
 import { continueLineage, lineageOf } from './lineage.ts';
 

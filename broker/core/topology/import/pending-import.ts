@@ -1,6 +1,6 @@
-import type { Steps } from '../scheduling/slices.ts';
+import type { Steps } from '../../scheduling/slices.ts';
 import type { DefinitionStore } from '../store.ts';
-import { toTable, toText } from './vhost-definitions.ts';
+import { toTable, toText } from '../vhost-definitions.ts';
 import type { Addition } from './additions.ts';
 
 const SECTION = 'pending-import';

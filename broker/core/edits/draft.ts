@@ -1,13 +1,13 @@
-import type { Named } from '../../../contract/index.ts';
-import { type Table, tableKey } from '../../../fields/index.ts';
-import type { Consumer } from '../../queue/consumer.ts';
-import type { BindingDeclaration } from '../exchange-operations.ts';
-import { type Binding, bindingIdentity, type Exchange, type ExchangeDefinition } from '../exchange.ts';
-import type { ResourceKind } from '../../access/names.ts';
-import type { RemovalCause } from '../../observer.ts';
-import type { Queue, QueueDefinition } from '../../queue/queue.ts';
-import type { Vhost } from '../vhost.ts';
-import type { ConnectionView } from '../../session/views.ts';
+import type { Named } from '../../contract/index.ts';
+import { type Table, tableKey } from '../../fields/index.ts';
+import type { Consumer } from '../queue/consumer.ts';
+import type { BindingDeclaration } from '../topology/exchange-operations.ts';
+import { type Binding, bindingIdentity, type Exchange, type ExchangeDefinition } from '../topology/exchange.ts';
+import type { ResourceKind } from '../access/names.ts';
+import type { RemovalCause } from '../observer.ts';
+import type { Queue, QueueDefinition } from '../queue/queue.ts';
+import type { Vhost } from '../topology/vhost.ts';
+import type { ConnectionView } from '../session/views.ts';
 
 export type Definition = ({ kind: 'queue' } & QueueDefinition) | ({ kind: 'exchange' } & ExchangeDefinition);
 

@@ -1,8 +1,8 @@
 import { totalmem } from 'node:os';
-import { FULL_PERMISSION, type Permission } from './access/permissions.ts';
-import type { Interceptors } from './message/interceptors.ts';
-import type { QueueType } from './queue/queue-arguments.ts';
-import type { VhostDefaults } from './topology/vhost-defaults.ts';
+import { FULL_PERMISSION, type Permission } from '../access/permissions.ts';
+import type { Interceptors } from '../message/interceptors.ts';
+import type { QueueType } from '../queue/queue-arguments.ts';
+import type { VhostDefaults } from './vhost-defaults.ts';
 
 const MIB = 2 ** 20;
 

@@ -1,7 +1,7 @@
-import type { Change, ChangeBinding, ChangeDefinition } from '../../../contract/index.ts';
-import { tableToJson } from '../../../fields/index.ts';
-import type { BindingDeclaration } from '../exchange-operations.ts';
-import type { Binding } from '../exchange.ts';
+import type { Change, ChangeBinding, ChangeDefinition } from '../../contract/index.ts';
+import { tableToJson } from '../../fields/index.ts';
+import type { BindingDeclaration } from '../topology/exchange-operations.ts';
+import type { Binding } from '../topology/exchange.ts';
 import { builtInName } from './built-in.ts';
 import { declarationOf, type Definition, type VhostDraft } from './draft.ts';
 import { lineageOf } from './lineage.ts';

@@ -1,7 +1,7 @@
-import { type Casualty, type Loss, MESSAGE_MEASURES } from '../../../contract/edit-losses.ts';
-import type { Binding, Exchange } from '../exchange.ts';
-import type { Queue } from '../../queue/queue.ts';
-import type { Vhost } from '../vhost.ts';
+import { type Casualty, type Loss, MESSAGE_MEASURES } from '../../contract/edit-losses.ts';
+import type { Binding, Exchange } from '../topology/exchange.ts';
+import type { Queue } from '../queue/queue.ts';
+import type { Vhost } from '../topology/vhost.ts';
 import { deadEndsOf } from './dead-ends.ts';
 import type { VhostDraft } from './draft.ts';
 import { isDeclarable } from './steps.ts';

@@ -1,10 +1,10 @@
-import type { Casualty } from '../../../contract/index.ts';
-import { Policies, type Policy } from '../policies/policies.ts';
-import { type QueueSettings, resolveSettings } from '../../queue/queue-settings.ts';
-import type { Queue } from '../../queue/queue.ts';
-import { Stream } from '../../queue/stream.ts';
-import type { Vhost } from '../vhost.ts';
-import type { PolicyKind } from '../policies/policy-keys.ts';
+import type { Casualty } from '../../contract/index.ts';
+import { Policies, type Policy } from '../topology/policies/policies.ts';
+import { type QueueSettings, resolveSettings } from '../queue/queue-settings.ts';
+import type { Queue } from '../queue/queue.ts';
+import { Stream } from '../queue/stream.ts';
+import type { Vhost } from '../topology/vhost.ts';
+import type { PolicyKind } from '../topology/policies/policy-keys.ts';
 import { holdingsOf } from './losses.ts';
 
 /** How much of a queue is read to tell what a limit in bytes trims. It may come from disk, while every client waits. */

@@ -1,9 +1,9 @@
-import { Timer } from '../scheduling/clock.ts';
-import { routeDeadLetter, sendDeadLetter } from '../topology/routes/dead-letter-route.ts';
-import type { DeathReason } from '../message/death-headers.ts';
-import { Entry } from './entry.ts';
-import { PageList } from './paging/page-list.ts';
-import type { Queue } from './queue.ts';
+import { Timer } from '../../scheduling/clock.ts';
+import { routeDeadLetter, sendDeadLetter } from './dead-letter-route.ts';
+import type { DeathReason } from '../../message/death-headers.ts';
+import { Entry } from '../../queue/entry.ts';
+import { PageList } from '../../queue/paging/page-list.ts';
+import type { Queue } from '../../queue/queue.ts';
 
 /** A retained copy's `sequence` is its reason's place here, counted from 1. The log stores it, so the order is fixed. */
 const REASONS: readonly DeathReason[] = ['rejected', 'expired', 'maxlen', 'delivery_limit'];

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { ApiError, type Casualty, type Change, type Draft, type Loss } from '../../../contract/index.ts';
-import { AmqpError } from '../../../fields/index.ts';
-import { mayEnter } from '../../access/permissions.ts';
-import type { Broker } from '../../broker.ts';
-import type { User } from '../../access/users.ts';
-import type { Vhost } from '../vhost.ts';
+import { ApiError, type Casualty, type Change, type Draft, type Loss } from '../../contract/index.ts';
+import { AmqpError } from '../../fields/index.ts';
+import { mayEnter } from '../access/permissions.ts';
+import type { Broker } from '../broker.ts';
+import type { User } from '../access/users.ts';
+import type { Vhost } from '../topology/vhost.ts';
 import { builtInName } from './built-in.ts';
 import { carryOut } from './carry-out.ts';
 import { VhostDraft } from './draft.ts';

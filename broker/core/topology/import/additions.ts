@@ -1,27 +1,27 @@
-import type { Trimmed } from '../../contract/index.ts';
-import { AmqpError } from '../../fields/index.ts';
-import type { Broker } from '../broker.ts';
-import { type BindingDeclaration, checkBindingRule } from './exchange-operations.ts';
-import { bindingIdentity, type Exchange, type ExchangeDefinition } from './exchange.ts';
-import { type GlobalParameter, putGlobalParameter } from './global-parameters.ts';
-import { atOnce, inSlices, type Steps } from '../scheduling/slices.ts';
+import type { Trimmed } from '../../../contract/index.ts';
+import { AmqpError } from '../../../fields/index.ts';
+import type { Broker } from '../../broker.ts';
+import { type BindingDeclaration, checkBindingRule } from '../exchange-operations.ts';
+import { bindingIdentity, type Exchange, type ExchangeDefinition } from '../exchange.ts';
+import { type GlobalParameter, putGlobalParameter } from '../global-parameters.ts';
+import { atOnce, inSlices, type Steps } from '../../scheduling/slices.ts';
 import {
   type AppliedPolicy,
   NO_POLICY,
   type PolicyOfKind,
   type StagedPolicies,
   stagePolicies,
-} from './policies/policies.ts';
-import { resolveSettings } from '../queue/queue-settings.ts';
-import type { Queue, QueueDefinition } from '../queue/queue.ts';
-import type { UserChange } from '../access/users.ts';
-import { BROKER_ITSELF } from '../session/views.ts';
-import { defaultVhostOptions } from './vhost-defaults.ts';
-import { storedVhostNames } from './vhost-definitions.ts';
-import { Vhost, type VhostOptions } from './vhost.ts';
-import { overflowOf } from './edits/trimming.ts';
+} from '../policies/policies.ts';
+import { resolveSettings } from '../../queue/queue-settings.ts';
+import type { Queue, QueueDefinition } from '../../queue/queue.ts';
+import type { UserChange } from '../../access/users.ts';
+import { BROKER_ITSELF } from '../../session/views.ts';
+import { defaultVhostOptions } from '../vhost-defaults.ts';
+import { storedVhostNames } from '../vhost-definitions.ts';
+import { Vhost, type VhostOptions } from '../vhost.ts';
+import { overflowOf } from '../../edits/trimming.ts';
 import { clearPending, pendingAdditions, recordPending } from './pending-import.ts';
-import type { Subject } from './policies/policy-set.ts';
+import type { Subject } from '../policies/policy-set.ts';
 
 /** So few changes are made in one turn, which the store keeps whole by itself. More would hold up clients. */
 const ONE_TURN_CHANGES = 500;

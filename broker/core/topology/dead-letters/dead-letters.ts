@@ -1,8 +1,8 @@
-import { routeDeadLetter, sendDeadLetter } from '../topology/routes/dead-letter-route.ts';
-import type { DeathReason } from '../message/death-headers.ts';
-import type { Entry } from './entry.ts';
-import type { Queue } from './queue.ts';
-import type { Vhost } from '../topology/vhost.ts';
+import { routeDeadLetter, sendDeadLetter } from './dead-letter-route.ts';
+import type { DeathReason } from '../../message/death-headers.ts';
+import type { Entry } from '../../queue/entry.ts';
+import type { Queue } from '../../queue/queue.ts';
+import type { Vhost } from '../vhost.ts';
 
 /** In units of `Message.weight`. */
 const WEIGHT_PER_TURN = 1000;
