@@ -5,7 +5,6 @@ import { createManagement, importDefinitions, type NodeFacts } from './managemen
 import { createRemote, type NoteFile, type Remote } from './remote/index.ts';
 
 export { Planner } from './core/edits/planner.ts';
-export { hasRole, only } from './management/access.ts';
 export { errorHandler, importDefinitions, NamedError, type NodeFacts } from './management/index.ts';
 
 export interface Api {
@@ -30,8 +29,8 @@ export async function createApi({ broker, insight }: Engine, { node, remoteNotes
     importInto: (into, definitions) => importDefinitions(broker, definitions, { into }),
   });
   const routes = new Hono<ApiEnv>();
-  routes.route('/warren/remote', remote.routes);
-  routes.route('/warren', await insight.loadRoutes());
+  routes.route('/', remote.routes);
+  routes.route('/', await insight.loadRoutes());
   routes.route('/', management.routes);
   return {
     routes,

@@ -11,7 +11,7 @@ export const faultsSchema = z.strictObject({
 });
 export type Faults = z.infer<typeof faultsSchema>;
 
-/** `GET /api/warren/faults` answers one of these for each vhost that has a fault on and that the user may see. */
+/** A vhost is listed if it has a fault on and the user may see it. */
 export interface VhostFaults {
   vhost: string;
   faults: Faults;

@@ -1,10 +1,7 @@
 import { z } from 'zod';
 import type { Endpoint } from './endpoint.ts';
 
-/**
- * `POST /api/warren/session`, the one route that needs no login. Every other request sends the token it returns as
- * `Authorization: Bearer TOKEN`. A token outlives a restart of the host, and ends with its user's password.
- */
+/** The token that a login gives is sent as `Authorization: Bearer TOKEN`. It outlives a restart, and ends with its password. */
 export const sessionRequestSchema = z.union([
   z.object({ username: z.string(), password: z.string() }),
   z.object({ launchToken: z.string() }),
@@ -41,7 +38,6 @@ export type TlsStatus =
   | { state: 'failed'; reason: string }
   | { state: 'off' };
 
-/** `GET /api/warren/status` */
 export interface HostStatus {
   version: string;
   user: SessionUser;
@@ -57,7 +53,7 @@ export interface HostStatus {
   warnings: string[];
 }
 
-/** `GET /api/warren/reach?vhost=V`: how programs get into a vhost. */
+/** This says how programs get into a vhost. */
 export interface Reach {
   vhost: string;
   /** What the login in the status's `endpoint` may do there. With `none` it cannot connect. */
@@ -71,7 +67,6 @@ export interface Reach {
 
 export type SnippetClient = 'amqplib' | 'pika' | 'java' | 'spring' | 'go' | 'c';
 
-/** `GET /api/warren/snippets?vhost=V&tls=true` answers an array of these. */
 export interface Snippet {
   client: SnippetClient;
   files: { name: string; language: 'javascript' | 'python' | 'java' | 'yaml' | 'go' | 'c'; code: string }[];
@@ -79,14 +74,14 @@ export interface Snippet {
   run: string;
 }
 
-/** `GET` and `PATCH /api/warren/preferences`. The host keeps them, since browser storage changes with the port. */
+/** The host keeps these, since browser storage changes with the port. */
 export const preferencesSchema = z.object({
   language: z.enum(['auto', 'en', 'zh-CN']),
   theme: z.enum(['auto', 'light', 'dark']),
 });
 export type Preferences = z.infer<typeof preferencesSchema>;
 
-/** `PUT /api/warren/settings/access`. Opening up creates or updates the login that others will use. */
+/** Opening up creates or updates the login that others will use. */
 export const accessRequestSchema = z.discriminatedUnion('open', [
   z.object({ open: z.literal(false) }),
   z.object({
@@ -98,7 +93,6 @@ export const accessRequestSchema = z.discriminatedUnion('open', [
 ]);
 export type AccessRequest = z.infer<typeof accessRequestSchema>;
 
-/** `GET /api/warren/settings`, and the answer to each change. Administrators only. */
 export interface HostSettings {
   ports: Ports;
   open: boolean;
@@ -108,13 +102,12 @@ export interface HostSettings {
   fixed: (ListenerName | 'access')[];
 }
 
-/** `PUT /api/warren/settings/ports`. When the HTTP port has moved, `studioUrl` logs in at the new one. */
+/** When the HTTP port has moved, `studioUrl` logs in at the new one. */
 export interface PortsChange {
   settings: HostSettings;
   studioUrl: string | null;
 }
 
-/** `GET /api/warren/log` answers the most recent of these, oldest first. Administrators only. */
 export interface LogEntry {
   id: number;
   time: number;

@@ -3,20 +3,6 @@ import type { LeftOut } from './management/import.ts';
 import type { ApiNode } from './management/resources.ts';
 import type { RemoteProblem } from './words/remote.ts';
 
-/*
- * A real RabbitMQ, seen through Warren's contract. Under /api/warren/remote, for administrators:
- *
- * GET    .                        RemoteStatus. PUT with attachSchema attaches, PATCH allows changes, DELETE leaves
- * WS     feed/VHOST               FeedMessage frames
- * GET    vhosts/VHOST             RemoteFigures
- * GET    definitions/VHOST        its topology and settings, as a definitions file
- * POST   copy/VHOST               copySchema → CopyOmission[]; imports that file into a vhost of Warren's
- * POST   explain/VHOST/EXCHANGE   explainSchema → Explanation
- * GET    messages/VHOST/ID        MessageDetail, of a message that the firehose showed
- * PUT    firehose/VHOST           DELETE stops it
- * POST   leftovers/ID             loginSchema; turns off tracing that was left on. DELETE only forgets it
- */
-
 export const remoteLoginSchema = z.object({ username: z.string().min(1), password: z.string() });
 export type RemoteLogin = z.infer<typeof remoteLoginSchema>;
 

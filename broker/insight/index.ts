@@ -25,7 +25,7 @@ export interface InsightOptions {
 
 export interface Insight {
   readonly churn: Churn;
-  /** To be mounted at `/api/warren`, behind the login. Nothing else here loads Hono or zod, which would delay the AMQP port. */
+  /** They are to be mounted at `/api`, behind the login. Nothing else here loads Hono or zod, which would delay the AMQP port. */
   loadRoutes(): Promise<Hono<ApiEnv>>;
   /** A pause lasts only while some socket with `studio` set is open. */
   serveFeed(socket: WebSocket, user: User, vhost: string, options: { studio: boolean }): void;

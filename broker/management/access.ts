@@ -1,30 +1,8 @@
-import { createMiddleware } from 'hono/factory';
-import type { MiddlewareHandler } from 'hono';
-import { ApiError } from '../contract/index.ts';
-import { type Actor, type ApiEnv, type Broker, mayEnter, type User, type Vhost } from '../core/index.ts';
+import { ApiError, hasRole, type Role } from '../contract/index.ts';
+import { type Actor, type Broker, mayEnter, type User, type Vhost } from '../core/index.ts';
 import { found, NamedError, notFound } from './replies/errors.ts';
 import { byName } from './replies/order.ts';
 import type { Call } from './services.ts';
-
-/** The tags that give each role, and RabbitMQ's words for a user without any of them. */
-const ROLES = {
-  management: { tags: ['administrator', 'monitoring', 'policymaker', 'management'], refusal: 'Not management user' },
-  monitoring: { tags: ['administrator', 'monitoring'], refusal: 'Not monitor user' },
-  policymaker: { tags: ['administrator', 'policymaker'], refusal: 'User not authorised to access object' },
-  administrator: { tags: ['administrator'], refusal: 'Not administrator user' },
-};
-export type Role = keyof typeof ROLES;
-
-export function hasRole(user: User, role: Role): boolean {
-  return ROLES[role].tags.some((tag) => user.tags.includes(tag));
-}
-
-export function only(role: Role): MiddlewareHandler<ApiEnv> {
-  return createMiddleware<ApiEnv>((c, next) => {
-    if (!hasRole(c.var.user, role)) throw new ApiError(401, ROLES[role].refusal);
-    return next();
-  });
-}
 
 /** What belongs to one user, such as a connection, is open to them and to those with the role. */
 export function checkOwnerOr(role: Role, c: Call, owner: User | undefined): void {

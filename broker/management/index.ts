@@ -1,5 +1,5 @@
 import { Hono } from 'hono';
-import { ApiError } from '../contract/index.ts';
+import { ApiError, router, ROUTES } from '../contract/index.ts';
 import type { ApiEnv } from '../core/index.ts';
 import { addBindingRoutes } from './topology/bindings.ts';
 import { addChannelRoutes } from './clients/channels.ts';
@@ -18,7 +18,7 @@ import { addParameterRoutes } from './topology/parameters.ts';
 import { addPermissionRoutes } from './users/permissions.ts';
 import { addPolicyRoutes } from './topology/policies.ts';
 import { addQueueRoutes } from './topology/queues.ts';
-import type { Routes, Services } from './services.ts';
+import type { Services } from './services.ts';
 import { Statistics } from './statistics/statistics.ts';
 import { addTakeawayRoutes } from './takeaway/routes.ts';
 import { addUserRoutes } from './users/users.ts';
@@ -32,7 +32,6 @@ const RESOURCES = [
   addOverviewRoutes,
   addNodeRoutes,
   addFeatureFlagRoutes,
-  addHealthRoutes,
   addVhostRoutes,
   addUserRoutes,
   addPermissionRoutes,
@@ -52,7 +51,7 @@ const RESOURCES = [
 
 export interface Management {
   /** For `/api`, behind a login that needs a management tag, and after every other route there: it answers 404 or 405 for whatever is left. */
-  routes: Routes;
+  routes: Hono<ApiEnv>;
   stop(): void;
 }
 
@@ -60,7 +59,9 @@ export interface Management {
 export function createManagement({ broker, node, churn }: Omit<Services, 'statistics'>): Management {
   const statistics = new Statistics(broker, churn);
   const known = new Hono<ApiEnv>();
-  for (const addRoutes of RESOURCES) addRoutes(known, { broker, node, churn, statistics });
+  const services = { broker, node, churn, statistics };
+  for (const addRoutes of RESOURCES) addRoutes(router(known, ROUTES), services);
+  addHealthRoutes(known, services);
 
   const routes = new Hono<ApiEnv>();
   // RabbitMQ takes every path with a slash at its end too, and client libraries rely on it.

@@ -1,8 +1,9 @@
-import type { Context, Hono } from 'hono';
+import type { Context } from 'hono';
+import type { Router, ROUTES } from '../contract/index.ts';
 import type { ApiEnv, Broker, Churn } from '../core/index.ts';
 import type { Statistics } from './statistics/statistics.ts';
 
-export type Routes = Hono<ApiEnv>;
+export type Routes = Router<typeof ROUTES, ApiEnv>;
 export type Call = Context<ApiEnv>;
 
 /** What only the host knows about this node. */

@@ -1,20 +1,15 @@
 import { type Context, Hono } from 'hono';
 import type { WebSocket } from 'ws';
 import {
-  allowSchema,
   ApiError,
-  attachSchema,
-  type CopyOmission,
-  copySchema,
+  checkRole,
   DEFAULT_EXCHANGE_ALIAS,
-  explainSchema,
   type FeedMessage,
-  firehoseSchema,
+  hasRole,
   type ImportReport,
   type LeftoverTracing,
-  parseBody,
-  remoteLoginSchema,
-  type RemoteStatus,
+  router,
+  ROUTES,
 } from '../contract/index.ts';
 import type { ApiEnv, Broker, User } from '../core/index.ts';
 import { amqpAddress, managementUrl } from './address.ts';
@@ -29,7 +24,7 @@ import type { Watch } from './watch.ts';
 export type { NoteFile };
 
 export interface Remote {
-  /** For `/api/warren/remote`. */
+  /** These are to be mounted at `/api`. */
   routes: Hono<ApiEnv>;
   serveFeed: (socket: WebSocket, user: User, vhost: string) => void;
   /** Puts RabbitMQ's tracing back as it was. */
@@ -41,8 +36,6 @@ interface RemoteOptions {
   notes: NoteFile;
   importInto: (vhost: string, definitions: string) => Promise<ImportReport>;
 }
-
-const mayAttach = (user: User): boolean => user.tags.includes('administrator');
 
 /** A real RabbitMQ, seen through the contract of Warren's own feed. Nothing is sent anywhere until someone attaches. */
 export function createRemote({ broker, notes, importInto }: RemoteOptions): Remote {
@@ -86,93 +79,76 @@ export function createRemote({ broker, notes, importInto }: RemoteOptions): Remo
   for (const { url, vhost } of leftovers())
     log.warn({}, `Tracing was left on in vhost '${vhost}' at ${url}. The studio offers to turn it off.`);
 
-  const routes = new Hono<ApiEnv>();
-  routes.use((c, next) => {
-    if (!mayAttach(c.var.user)) throw new ApiError(401, 'Not administrator user');
-    return next();
-  });
+  const app = new Hono<ApiEnv>();
+  const routes = router(app, ROUTES);
 
-  routes.get('/', (c) => {
-    if (c.req.query('refresh') !== 'false') void current?.refresh();
-    return c.json({ attachment: current?.view() ?? null, leftovers: leftovers() } satisfies RemoteStatus);
+  routes.on('GET /warren/remote', (_, { query }) => {
+    if (query.refresh) void current?.refresh();
+    return { attachment: current?.view() ?? null, leftovers: leftovers() };
   });
-  routes.put('/', async (c) => {
-    const { url, ...login } = await parseBody(c.req, attachSchema);
+  routes.on('PUT /warren/remote', async (_, { body: { url, ...login } }) => {
     const api = new RabbitApi(managementUrl(url), login, log);
     const attached = new Attachment(api, await readCluster(api), tracing, log);
     await replace(attached);
-    return c.json(attached.view());
+    return attached.view();
   });
-  routes.patch('/', async (c) => {
-    await attachment().allow((await parseBody(c.req, allowSchema)).writable);
-    return c.body(null, 204);
-  });
-  routes.delete('/', async (c) => {
-    await replace(undefined);
-    return c.body(null, 204);
-  });
+  routes.on('PATCH /warren/remote', (_, { body }) => attachment().allow(body.writable));
+  routes.on('DELETE /warren/remote', () => replace(undefined));
 
-  routes.get('/vhosts/:vhost', async (c) => c.json(figuresOf(await (await watchOf(c.req.param('vhost'))).reading())));
-  routes.get('/definitions/:vhost', async (c) => {
+  routes.on('GET /warren/remote/vhosts/:vhost', async (c) =>
+    figuresOf(await (await watchOf(c.req.param('vhost'))).reading()),
+  );
+  routes.on('GET /warren/remote/definitions/:vhost', async (c) => {
     const { api } = attachment();
-    return c.json((await readOriginal(api, await freshReading(api, c.req.param('vhost')))).definitions);
+    return (await readOriginal(api, await freshReading(api, c.req.param('vhost')))).definitions;
   });
-  routes.post('/copy/:vhost', async (c) => {
+  routes.on('POST /warren/remote/copy/:vhost', async (c, { body: { into } }) => {
     const { api } = attachment();
-    const { into } = await parseBody(c.req, copySchema);
     const copy = broker.vhosts.get(into);
     if (!copy) throw new ApiError(404, `Warren has no vhost '${into}' to copy into. Create it first.`);
     const reading = await freshReading(api, c.req.param('vhost'));
     const { definitions, omissions } = await readOriginal(api, reading);
     const { leftOut } = await importInto(into, JSON.stringify(definitions));
-    return c.json([...leftOut, ...governedOtherwise(reading, copy), ...omissions] satisfies CopyOmission[]);
+    return [...leftOut, ...governedOtherwise(reading, copy), ...omissions];
   });
 
-  routes.post('/explain/:vhost/:exchange', async (c) => {
+  routes.on('POST /warren/remote/explain/:vhost/:exchange', async (c, { body: request }) => {
     const { vhost, exchange } = c.req.param();
-    const request = await parseBody(c.req, explainSchema);
-    return c.json((await watchOf(vhost)).shadow.explain(exchange === DEFAULT_EXCHANGE_ALIAS ? '' : exchange, request));
+    return (await watchOf(vhost)).shadow.explain(exchange === DEFAULT_EXCHANGE_ALIAS ? '' : exchange, request);
   });
-  routes.get('/messages/:vhost/:id', async (c) => {
+  routes.on('GET /warren/remote/messages/:vhost/:id', async (c) => {
     const detail = (await watchOf(c.req.param('vhost'))).sightings.detail(Number(c.req.param('id')));
     if (!detail) throw new ApiError(404, 'That message is no longer among the latest that the firehose showed.');
-    return c.json(detail);
+    return detail;
   });
 
-  routes.put('/firehose/:vhost', async (c) => {
-    const { amqpUrl } = await parseBody(c.req, firehoseSchema);
+  routes.on('PUT /warren/remote/firehose/:vhost', async (c, { body: { amqpUrl } }) => {
     await attachment().startFirehose(c.req.param('vhost'), amqpAddress(amqpUrl));
-    return c.body(null, 204);
   });
-  routes.delete('/firehose/:vhost', async (c) => {
-    await attachment().stopFirehose();
-    return c.body(null, 204);
-  });
+  routes.on('DELETE /warren/remote/firehose/:vhost', () => attachment().stopFirehose());
 
-  routes.post('/leftovers/:id', async (c) => {
+  routes.on('POST /warren/remote/leftovers/:id', async (c, { body: login }) => {
     const note = leftoverOf(c);
-    await tracing.undo(new RabbitApi(note.url, await parseBody(c.req, remoteLoginSchema), log), note);
-    return c.body(null, 204);
+    await tracing.undo(new RabbitApi(note.url, login, log), note);
   });
-  routes.delete('/leftovers/:id', (c) => {
+  routes.on('DELETE /warren/remote/leftovers/:id', (c) => {
     tracing.forget(leftoverOf(c));
-    return c.body(null, 204);
   });
 
   async function subscribe(socket: WebSocket, user: User, vhost: string): Promise<void> {
-    if (!mayAttach(user)) throw new ApiError(401, 'Not administrator user');
+    checkRole(user, 'administrator');
     const watch = await attachment().watch(vhost);
     if (socket.readyState === socket.OPEN) watch.subscribe(socket);
   }
 
   return {
-    routes,
+    routes: app,
     serveFeed(socket, user, vhost) {
       subscribe(socket, user, vhost).catch(() => {
         socket.send(
           JSON.stringify({
             type: 'unavailable',
-            reason: mayAttach(user) ? 'missing' : 'forbidden',
+            reason: hasRole(user, 'administrator') ? 'missing' : 'forbidden',
           } satisfies FeedMessage),
         );
         socket.close();

@@ -20,7 +20,8 @@ export async function attach(broker) {
 
   const as = (name) => {
     const user = users.get(name);
-    const request = (method, path, body?) => app.request(`/${path}`, { method, body: JSON.stringify(body) }, { user });
+    const request = (method, path, body?) =>
+      app.request(`/warren/${path}`, { method, body: JSON.stringify(body) }, { user });
     async function api(method, path, body?) {
       const response = await request(method, path, body);
       const text = await response.text();

@@ -36,7 +36,6 @@ export interface Trimmed {
   isEstimate?: boolean;
 }
 
-/** `POST /api/warren/definitions[/VHOST]` imports a file and answers with this; with `?preview=true` it changes nothing. */
 export interface ImportReport {
   counts: Record<DefinitionKind, { created: number; replaced: number; unchanged: number }>;
   /** Users whose password or tags the file changes, since that can lock someone out. */

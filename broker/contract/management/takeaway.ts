@@ -1,10 +1,5 @@
 import { z } from 'zod';
 
-/*
- * GET  /api/warren/takeaway/VHOST   TakeawayConcern[]
- * POST /api/warren/takeaway/VHOST   takeawaySchema → a zip of the definitions and a three-node Compose project
- */
-
 export const TAKEAWAY_CODES = [
   'transient-queue',
   'delayed-exchange',

@@ -1,14 +1,12 @@
-import { Hono } from 'hono';
 import { type Allowed, ApiError } from '../../contract/index.ts';
-import { type ApiEnv, isAllowed, pacedMap } from '../../core/index.ts';
+import { isAllowed, pacedMap } from '../../core/index.ts';
 import { isAdministrator } from '../access.ts';
 import type { Parts } from '../parts.ts';
-import { scopeIn } from './lookup.ts';
+import { type Routes, scopeIn } from './lookup.ts';
 
 /** Answers from the check that the broker itself makes, so that the studio needs no copy of it. */
-export function allowedRoutes(parts: Parts): Hono<ApiEnv> {
-  const app = new Hono<ApiEnv>();
-  app.get('/allowed/:vhost/:user', async (c) => {
+export function addAllowedRoutes(routes: Routes, parts: Parts): void {
+  routes.on('GET /warren/allowed/:vhost/:user', async (c) => {
     if (!isAdministrator(c.var.user)) throw new ApiError(403, "only an administrator may see a user's permissions");
     const { queues, exchanges } = scopeIn(c, parts).vhost;
     const user = parts.broker.users.get(c.req.param('user'));
@@ -20,7 +18,6 @@ export function allowedRoutes(parts: Parts): Hono<ApiEnv> {
       write: isAllowed(user, 'write', target),
       read: isAllowed(user, 'read', target),
     }));
-    return c.json(rows);
+    return rows;
   });
-  return app;
 }

@@ -1,21 +1,12 @@
-import { type Context, Hono } from 'hono';
-import {
-  ApiError,
-  cancelSchema,
-  cutSchema,
-  faultsSchema,
-  NO_FAULTS,
-  parseBody,
-  restartSchema,
-  type VhostFaults,
-} from '../../contract/index.ts';
+import type { Context } from 'hono';
+import { ApiError, NO_FAULTS, type VhostFaults } from '../../contract/index.ts';
 import type { ApiEnv, ConnectionView, Vhost } from '../../core/index.ts';
 import { mayHandle, mayView } from '../access.ts';
 import { previewRestart } from '../coach/readiness.ts';
 import type { Parts } from '../parts.ts';
-import { controlledVhost, scopeIn } from './lookup.ts';
+import { controlledVhost, type Routes, scopeIn } from './lookup.ts';
 
-export function faultRoutes(parts: Parts): Hono<ApiEnv> {
+export function addFaultRoutes(routes: Routes, parts: Parts): void {
   const { broker, clients, feeds } = parts;
 
   function checkHandling(c: Context<ApiEnv>, connection: ConnectionView): void {
@@ -32,35 +23,29 @@ export function faultRoutes(parts: Parts): Hono<ApiEnv> {
       : all.filter((connection) => [connection.name, clients.of(connection).view.name].includes(called));
   }
 
-  const app = new Hono<ApiEnv>();
-  app
-    .get('/faults', (c) => {
+  routes
+    .on('GET /warren/faults', (c) => {
       const broken = [...broker.vhosts.values()].filter(
         ({ name, faults }) => Object.values(faults).some(Boolean) && mayView(c.var.user, name),
       );
-      return c.json(broken.map(({ name, faults }): VhostFaults => ({ vhost: name, faults })));
+      return broken.map(({ name, faults }): VhostFaults => ({ vhost: name, faults }));
     })
-    .get('/faults/:vhost', (c) => c.json(scopeIn(c, parts).vhost.faults))
-    .patch('/faults/:vhost', async (c) => {
-      const changes = await parseBody(c.req, faultsSchema.partial());
+    .on('GET /warren/faults/:vhost', (c) => scopeIn(c, parts).vhost.faults)
+    .on('PATCH /warren/faults/:vhost', (c, { body: changes }) => {
       const vhost = controlledVhost(c, parts);
       vhost.setFaults({ ...vhost.faults, ...changes });
-      return c.json(vhost.faults);
+      return vhost.faults;
     })
-    .delete('/faults/:vhost', (c) => {
+    .on('DELETE /warren/faults/:vhost', (c) => {
       controlledVhost(c, parts).setFaults(NO_FAULTS);
-      return c.body(null, 204);
     })
-    .post('/faults/:vhost/cut', async (c) => {
-      const { client } = await parseBody(c.req, cutSchema);
+    .on('POST /warren/faults/:vhost/cut', (c, { body: { client } }) => {
       const connections = connectionsCalled(scopeIn(c, parts).vhost, client);
       if (connections.length === 0) throw new ApiError(404, `there is no connection '${client}' in this vhost`);
       for (const connection of connections) checkHandling(c, connection);
       for (const connection of connections) connection.cut();
-      return c.body(null, 204);
     })
-    .post('/faults/:vhost/cancel', async (c) => {
-      const { consumer: called } = await parseBody(c.req, cancelSchema);
+    .on('POST /warren/faults/:vhost/cancel', (c, { body: { consumer: called } }) => {
       const all = [...scopeIn(c, parts).vhost.connections]
         .flatMap(({ channels }) => [...channels.values()])
         .flatMap(({ consumers }) => [...consumers.values()]);
@@ -69,16 +54,12 @@ export function faultRoutes(parts: Parts): Hono<ApiEnv> {
       checkHandling(c, consumer.channel.connection);
       consumer.queue.unsubscribe(consumer, 'broker');
       if (!consumer.queue.deleted) consumer.queue.dispatch();
-      return c.body(null, 204);
     })
-    .get('/faults/:vhost/restart', (c) => c.json(previewRestart(scopeIn(c, parts).vhost)))
-    .post('/faults/:vhost/restart', async (c) => {
-      const { mode } = await parseBody(c.req, restartSchema);
+    .on('GET /warren/faults/:vhost/restart', (c) => previewRestart(scopeIn(c, parts).vhost))
+    .on('POST /warren/faults/:vhost/restart', async (c, { body: { mode } }) => {
       const vhost = controlledVhost(c, parts);
       // What led up to the restart is told before the snapshot that follows it.
       feeds.of(vhost)?.flush();
       await broker.restartVhost(vhost.name, mode);
-      return c.body(null, 204);
     });
-  return app;
 }

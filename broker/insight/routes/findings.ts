@@ -1,13 +1,13 @@
-import { type Context, Hono } from 'hono';
+import type { Context } from 'hono';
 import { ApiError, type Finding, findingText } from '../../contract/index.ts';
 import type { ApiEnv } from '../../core/index.ts';
 import { checkControl, isAdministrator, maySeeFinding } from '../access.ts';
 import { applyFix, isApplicable } from '../coach/fixes.ts';
 import { readinessOf } from '../coach/readiness.ts';
 import type { Parts } from '../parts.ts';
-import { scopeIn } from './lookup.ts';
+import { type Routes, scopeIn } from './lookup.ts';
 
-export function findingRoutes(parts: Parts): Hono<ApiEnv> {
+export function addFindingRoutes(routes: Routes, parts: Parts): void {
   const { broker, coach } = parts;
   const { findings } = coach;
 
@@ -26,37 +26,30 @@ export function findingRoutes(parts: Parts): Hono<ApiEnv> {
     return finding;
   }
 
-  const app = new Hono<ApiEnv>();
-  app
-    .get('/findings', (c) => {
-      const vhost = c.req.query('vhost');
+  routes
+    .on('GET /warren/findings', (c, { query: { vhost } }) => {
       const wanted = (finding: Finding): boolean => vhost === undefined || finding.vhost === vhost;
       const visible = coach.list().filter((finding) => wanted(finding) && maySeeFinding(c.var.user, finding));
-      return Response.json(visible.map((finding) => ({ ...finding, text: findingText(finding) })));
+      return visible.map((finding) => ({ ...finding, text: findingText(finding) }));
     })
-    .delete('/findings/:id', (c) => {
+    .on('DELETE /warren/findings/:id', (c) => {
       findings.dismiss(controlledFinding(c).id);
-      return c.body(null, 204);
     })
-    .on(['PUT', 'DELETE'], '/findings/:id/mute', (c) => {
+    .on(['PUT /warren/findings/:id/mute', 'DELETE /warren/findings/:id/mute'], (c) => {
       findings.mute(controlledFinding(c).id, c.req.method === 'PUT');
-      return c.body(null, 204);
     })
-    .post('/findings/:id/fix', async (c) => {
+    .on('POST /warren/findings/:id/fix', async (c, { query: { shown } }) => {
       const { id, fix, vhost: name } = findingIn(c);
       const vhost = name === null ? undefined : broker.vhosts.get(name);
       if (!fix || !vhost) throw new ApiError(409, 'this finding has no fix that the coach can make');
       // A later message can change the fix, so a button says which one it showed.
-      const shown = c.req.query('shown');
       if (!isApplicable(vhost, fix) || (shown !== undefined && shown !== JSON.stringify(fix)))
         throw new ApiError(409, 'the fix has changed since it was shown, so nothing was done');
       applyFix(vhost, c.var.user, fix);
       findings.dismiss(id);
       await broker.synced();
-      return c.body(null, 204);
     })
-    .get('/readiness/:vhost', (c) =>
-      c.json(readinessOf(scopeIn(c, parts).vhost, coach.habits, c.var.user.tags.includes('administrator'))),
+    .on('GET /warren/readiness/:vhost', (c) =>
+      readinessOf(scopeIn(c, parts).vhost, coach.habits, isAdministrator(c.var.user)),
     );
-  return app;
 }

@@ -1,26 +1,27 @@
 import { Hono } from 'hono';
+import { router, ROUTES } from '../../contract/index.ts';
 import type { ApiEnv } from '../../core/index.ts';
 import type { Parts } from '../parts.ts';
-import { allowedRoutes } from './allowed.ts';
-import { faultRoutes } from './faults.ts';
-import { findingRoutes } from './findings.ts';
-import { liveRoutes } from './live.ts';
-import { messageRoutes } from './messages.ts';
-import { queueRoutes } from './queues.ts';
-import { wireRoutes } from './wire.ts';
+import { addAllowedRoutes } from './allowed.ts';
+import { addFaultRoutes } from './faults.ts';
+import { addFindingRoutes } from './findings.ts';
+import { addLiveRoutes } from './live.ts';
+import { addMessageRoutes } from './messages.ts';
+import { addQueueRoutes } from './queues.ts';
+import { addWireRoutes } from './wire.ts';
 
 export function insightRoutes(parts: Parts): Hono<ApiEnv> {
   const app = new Hono<ApiEnv>();
-  for (const routes of [
-    liveRoutes,
-    messageRoutes,
-    queueRoutes,
-    findingRoutes,
-    wireRoutes,
-    faultRoutes,
-    allowedRoutes,
+  for (const addRoutes of [
+    addLiveRoutes,
+    addMessageRoutes,
+    addQueueRoutes,
+    addFindingRoutes,
+    addWireRoutes,
+    addFaultRoutes,
+    addAllowedRoutes,
   ]) {
-    app.route('/', routes(parts));
+    addRoutes(router(app, ROUTES), parts);
   }
   return app;
 }

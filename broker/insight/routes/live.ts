@@ -1,37 +1,37 @@
-import { Hono } from 'hono';
-import { ApiError, explainSchema, parseBody, watchSchema } from '../../contract/index.ts';
-import { type ApiEnv, explainKey } from '../../core/index.ts';
+import { ApiError, explainSchema, parseBody } from '../../contract/index.ts';
+import { explainKey } from '../../core/index.ts';
 import { tableFromJson } from '../../fields/index.ts';
 import type { Parts } from '../parts.ts';
-import { controlledVhost, exchangeIn, scopeIn } from './lookup.ts';
+import { controlledVhost, exchangeIn, type Routes, scopeIn } from './lookup.ts';
 
 /** Each is tried on every message of the vhost. */
 const MOST_WATCHES = 20;
 
-export function liveRoutes(parts: Parts): Hono<ApiEnv> {
+export function addLiveRoutes(routes: Routes, parts: Parts): void {
   const { broker, feeds } = parts;
-  const app = new Hono<ApiEnv>();
-  app
-    .get('/snapshot/:vhost', (c) => Response.json(feeds.snapshot(scopeIn(c, parts).vhost.name, c.var.user)))
-    .post('/explain/:vhost/:exchange', async (c) => {
+  routes
+    .on('GET /warren/snapshot/:vhost', (c) => {
+      const { name } = scopeIn(c, parts).vhost;
+      const snapshot = feeds.snapshot(name, c.var.user);
+      if (!snapshot) throw new ApiError(404, `there is no vhost '${name}'`);
+      return snapshot;
+    })
+    .on('POST /warren/explain/:vhost/:exchange', async (c) => {
       const { routing_key: routingKey, headers = {} } = await parseBody(c.req, explainSchema);
-      return Response.json(explainKey(exchangeIn(c, parts), routingKey, tableFromJson(headers)));
+      return explainKey(exchangeIn(c, parts), routingKey, tableFromJson(headers));
     })
-    .put('/pause/:vhost', (c) => {
+    .on('PUT /warren/pause/:vhost', (c) => {
       controlledVhost(c, parts).pause();
-      return c.body(null, 204);
     })
-    .delete('/pause/:vhost', (c) => {
+    .on('DELETE /warren/pause/:vhost', (c) => {
       controlledVhost(c, parts).resume();
-      return c.body(null, 204);
     })
-    .post('/step/:vhost', (c) => {
+    .on('POST /warren/step/:vhost', (c) => {
       const vhost = controlledVhost(c, parts);
       if (!vhost.paused) throw new ApiError(409, `vhost '${vhost.name}' is not paused`);
-      return c.json({ delivered: vhost.step() !== undefined });
+      return { delivered: vhost.step() !== undefined };
     })
-    .post('/watches/:vhost', async (c) => {
-      const wanted = await parseBody(c.req, watchSchema);
+    .on('POST /warren/watches/:vhost', (c, { body: wanted }) => {
       const vhost = controlledVhost(c, parts);
       const { sampler } = scopeIn(c, parts);
       if (sampler.watches.size >= MOST_WATCHES)
@@ -40,13 +40,11 @@ export function liveRoutes(parts: Parts): Hono<ApiEnv> {
       broker.observer.controlsChanged?.(vhost);
       return c.json(watch, 201);
     })
-    .delete('/watches/:vhost/:id', (c) => {
+    .on('DELETE /warren/watches/:vhost/:id', (c) => {
       const vhost = controlledVhost(c, parts);
       const { sampler } = scopeIn(c, parts);
       const watch = sampler.watches.get(c.req.param('id'));
       if (watch) sampler.unwatch(watch);
       broker.observer.controlsChanged?.(vhost);
-      return c.body(null, 204);
     });
-  return app;
 }

@@ -1,9 +1,11 @@
 import type { Context } from 'hono';
-import { ApiError, DEFAULT_EXCHANGE_ALIAS } from '../../contract/index.ts';
+import { ApiError, DEFAULT_EXCHANGE_ALIAS, type Router, type ROUTES } from '../../contract/index.ts';
 import type { ApiEnv, Exchange, Vhost } from '../../core/index.ts';
 import { checkControl, mayView } from '../access.ts';
 import type { Parts } from '../parts.ts';
 import type { Scope } from '../scope.ts';
+
+export type Routes = Router<typeof ROUTES, ApiEnv>;
 
 /** The vhost in the path, if the user may see it. Whether one exists is not told to those who may not. */
 export function scopeIn(c: Context<ApiEnv>, { scopes }: Parts): Scope {

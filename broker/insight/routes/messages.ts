@@ -1,16 +1,7 @@
 import { Readable } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { type Context, Hono } from 'hono';
-import {
-  ApiError,
-  type MessagePage,
-  type MessageQuery,
-  messageQuerySchema,
-  parseBody,
-  parseInput,
-  republishSchema,
-  traceQuerySchema,
-} from '../../contract/index.ts';
+import type { Context } from 'hono';
+import { ApiError, type MessageQuery } from '../../contract/index.ts';
 import type { ApiEnv, User } from '../../core/index.ts';
 import { mayReadMessage, seesEverything } from '../access.ts';
 import type { MessageRecord } from '../history/record.ts';
@@ -19,7 +10,7 @@ import { type Found, search } from '../history/search.ts';
 import { traceStream } from '../history/trace-stream.ts';
 import type { Parts } from '../parts.ts';
 import type { Scope } from '../scope.ts';
-import { exchangeName, scopeIn } from './lookup.ts';
+import { exchangeName, type Routes, scopeIn } from './lookup.ts';
 
 const JSON_LINES = { 'content-type': 'application/x-ndjson', 'transfer-encoding': 'chunked' };
 
@@ -55,43 +46,40 @@ async function* exportLines(records: MessageRecord[], showsBcc: boolean): AsyncG
   }
 }
 
-export function messageRoutes(parts: Parts): Hono<ApiEnv> {
-  const app = new Hono<ApiEnv>();
-  app
-    .get('/messages/:vhost', async (c) => {
+export function addMessageRoutes(routes: Routes, parts: Parts): void {
+  routes
+    .on('GET /warren/messages/:vhost', async (c, { query: { before = Infinity, limit, ...query } }) => {
       const scope = scopeIn(c, parts);
-      const { before = Infinity, limit, ...query } = parseInput(messageQuerySchema, c.req.query());
       const { records, partlySearched } = found(scope, c.var.user, query);
       const older = records.filter(({ summary }) => summary.id < before);
       const left = { untraced: scope.counts.untraced, forgotten: scope.history.forgotten, partlySearched };
       await parts.scopes.traceIds.saved();
-      return c.json({
+      return {
         messages: older.slice(0, limit).map((record) => record.row()),
         total: records.length,
         newer: records.length - older.length,
         ...left,
-      } satisfies MessagePage);
+      };
     })
-    .get('/messages/:vhost/export', (c) => {
+    .on('GET /warren/messages/:vhost/export', (c, { query }) => {
       const scope = scopeIn(c, parts);
-      const records = found(scope, c.var.user, parseInput(messageQuerySchema, c.req.query())).records.reverse();
+      const records = found(scope, c.var.user, query).records.reverse();
       return new Response(
         Readable.toWeb(Readable.from(exportLines(records, seesEverything(c.var.user, scope.vhost.name)))),
         { headers: JSON_LINES },
       );
     })
-    .get('/messages/:vhost/:id', (c) => {
+    .on('GET /warren/messages/:vhost/:id', (c) => {
       const scope = scopeIn(c, parts);
-      return Response.json(recordIn(c, scope).detail(scope.vhost, seesEverything(c.var.user, scope.vhost.name)));
+      return recordIn(c, scope).detail(scope.vhost, seesEverything(c.var.user, scope.vhost.name));
     })
-    .post('/messages/:vhost/:id/republish', async (c) => {
-      const edits = await parseBody(c.req, republishSchema);
+    .on('POST /warren/messages/:vhost/:id/republish', async (c, { body: edits }) => {
       const scope = scopeIn(c, parts);
-      return c.json(await republish(scope.vhost, c.var.user, recordIn(c, scope), edits));
+      return await republish(scope.vhost, c.var.user, recordIn(c, scope), edits);
     })
-    .get('/trace/:vhost', (c) => {
-      const query = withExchangeName(parseInput(traceQuerySchema, c.req.query()));
-      return new Response(traceStream(scopeIn(c, parts), c.var.user, query), { headers: JSON_LINES });
-    });
-  return app;
+    .on(
+      'GET /warren/trace/:vhost',
+      (c, { query }) =>
+        new Response(traceStream(scopeIn(c, parts), c.var.user, withExchangeName(query)), { headers: JSON_LINES }),
+    );
 }

@@ -1,16 +1,16 @@
-import { type Context, Hono } from 'hono';
-import { ApiError, type WireConnection, type WireLog } from '../../contract/index.ts';
+import type { Context } from 'hono';
+import { ApiError, type WireConnection } from '../../contract/index.ts';
 import type { ApiEnv } from '../../core/index.ts';
 import { mayHandle } from '../access.ts';
 import type { Client } from '../clients.ts';
 import type { Parts } from '../parts.ts';
-import { scopeIn } from './lookup.ts';
+import { type Routes, scopeIn } from './lookup.ts';
 
 function connectionOf({ view: { id, name, peer, tls, connectedAt, closedAt }, vhost }: Client): WireConnection {
   return { id, name, peer, tls, connectedAt, closedAt, vhost };
 }
 
-export function wireRoutes(parts: Parts): Hono<ApiEnv> {
+export function addWireRoutes(routes: Routes, parts: Parts): void {
   const { recordings } = parts.wire;
 
   /** Those that were refused before they reached a vhost show in every one. */
@@ -20,17 +20,15 @@ export function wireRoutes(parts: Parts): Hono<ApiEnv> {
     return [...recordings.keys()].filter((client) => isHere(client) && mayHandle(c.var.user, client.view));
   }
 
-  const app = new Hono<ApiEnv>();
-  app
-    .get('/wire/:vhost', (c) => c.json(clientsIn(c).reverse().map(connectionOf)))
-    .get('/wire/:vhost/:client', (c) => {
+  routes
+    .on('GET /warren/wire/:vhost', (c) => clientsIn(c).reverse().map(connectionOf))
+    .on('GET /warren/wire/:vhost/:client', (c) => {
       const id = c.req.param('client');
       const client = clientsIn(c).find(({ view }) => view.id === id);
       if (!client) throw new ApiError(404, `no frames are kept of connection ${id}`);
-      return c.json({
+      return {
         connection: connectionOf(client),
         frames: recordings.get(client)?.frames() ?? [],
-      } satisfies WireLog);
+      };
     });
-  return app;
 }

@@ -1,4 +1,4 @@
-import type { ApiChannel } from '../../contract/index.ts';
+import type { ApiChannel, Reply } from '../../contract/index.ts';
 import type { ChannelView, ConnectionView } from '../../core/index.ts';
 import { param, vhostsOf } from '../access.ts';
 import { channelName, clientNameOf, consumerName, consumerView, peerOf } from './client-views.ts';
@@ -35,7 +35,7 @@ export function addChannelRoutes(routes: Routes, { broker, statistics }: Service
     };
   }
 
-  function replyChannels(c: Call, connections: ConnectionView[]): Promise<Response> {
+  function replyChannels(c: Call, connections: ConnectionView[]): Promise<Reply<ApiChannel[]>> {
     const channels = connections.flatMap((connection) => [...connection.channels.values()]);
     return replyList(c, channels, view, (channel) => `${channelName(channel)}\n${clientNameOf(channel.connection)}`);
   }
@@ -45,11 +45,11 @@ export function addChannelRoutes(routes: Routes, { broker, statistics }: Service
     return found(connectionNamed(c, broker, connection).channels.get(Number(number)));
   }
 
-  routes.on('GET', ['/channels', '/vhosts/:vhost/channels'], (c) => replyChannels(c, connectionsOf(c, broker)));
-  routes.get('/connections/:connection/channels', (c) =>
+  routes.on(['GET /channels', 'GET /vhosts/:vhost/channels'], (c) => replyChannels(c, connectionsOf(c, broker)));
+  routes.on('GET /connections/:connection/channels', (c) =>
     replyChannels(c, [connectionNamed(c, broker, param(c, 'connection'))]),
   );
-  routes.get('/channels/:channel', (c) =>
+  routes.on('GET /channels/:channel', (c) =>
     replyOne(c, channelOf(c), (channel, asked) => ({
       ...view(channel, asked),
       consumer_details: [...channel.consumers.values()].map(consumerView),
@@ -58,11 +58,11 @@ export function addChannelRoutes(routes: Routes, { broker, statistics }: Service
       deliveries: [],
     })),
   );
-  routes.get('/channels/:channel/consumers', (c) =>
+  routes.on('GET /channels/:channel/consumers', (c) =>
     replyList(c, [...channelOf(c).consumers.values()], consumerView, consumerName),
   );
 
-  routes.on('GET', ['/consumers', '/consumers/:vhost'], (c) => {
+  routes.on(['GET /consumers', 'GET /consumers/:vhost'], (c) => {
     const queues = vhostsOf(c, broker).flatMap((vhost) =>
       byName([...vhost.queues.values()].filter(({ consumers }) => consumers.size > 0)),
     );

@@ -1,7 +1,7 @@
-import type { ApiConnection } from '../../contract/index.ts';
+import { type ApiConnection, hasRole, type Reply } from '../../contract/index.ts';
 import type { Broker, ConnectionView } from '../../core/index.ts';
 import { tableToJson, textOf } from '../../fields/index.ts';
-import { checkOwnerOr, hasRole, param, vhostOf } from '../access.ts';
+import { checkOwnerOr, param, vhostOf } from '../access.ts';
 import { clientNameOf, peerOf } from './client-views.ts';
 import { found } from '../replies/errors.ts';
 import { type Asked, replyList, replyOne } from '../replies/reply.ts';
@@ -63,7 +63,7 @@ export function addConnectionRoutes(routes: Routes, { broker, statistics }: Serv
     };
   }
 
-  const replyConnections = (c: Call, connections: ConnectionView[]): Promise<Response> =>
+  const replyConnections = (c: Call, connections: ConnectionView[]): Promise<Reply<ApiConnection[]>> =>
     replyList(c, connections, view, (connection) => `${connection.name}\n${clientNameOf(connection)}`);
 
   function ofUser(c: Call, role: 'monitoring' | 'administrator'): ConnectionView[] {
@@ -72,11 +72,13 @@ export function addConnectionRoutes(routes: Routes, { broker, statistics }: Serv
     return [...broker.connections].filter(({ user }) => user?.name === name);
   }
 
-  routes.on('GET', ['/connections', '/vhosts/:vhost/connections'], (c) =>
+  routes.on(['GET /connections', 'GET /vhosts/:vhost/connections'], (c) =>
     replyConnections(c, connectionsOf(c, broker)),
   );
-  routes.get('/connections/username/:user', (c) => replyConnections(c, ofUser(c, 'monitoring')));
-  routes.delete('/connections/username/:user', (c) => close(c, ofUser(c, 'administrator')));
-  routes.get('/connections/:connection', (c) => replyOne(c, connectionNamed(c, broker, param(c, 'connection')), view));
-  routes.delete('/connections/:connection', (c) => close(c, [connectionNamed(c, broker, param(c, 'connection'))]));
+  routes.on('GET /connections/username/:user', (c) => replyConnections(c, ofUser(c, 'monitoring')));
+  routes.on('DELETE /connections/username/:user', (c) => close(c, ofUser(c, 'administrator')));
+  routes.on('GET /connections/:connection', (c) =>
+    replyOne(c, connectionNamed(c, broker, param(c, 'connection')), view),
+  );
+  routes.on('DELETE /connections/:connection', (c) => close(c, [connectionNamed(c, broker, param(c, 'connection'))]));
 }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { ApiError, type Definition, type ImportReport } from '../../contract/index.ts';
+import { ApiError, type Definition, hasRole, type ImportReport } from '../../contract/index.ts';
 import {
   addAll,
   type Broker,
@@ -10,7 +10,6 @@ import {
   pacedMap,
   type User,
 } from '../../core/index.ts';
-import { hasRole } from '../access.ts';
 import { checkAdministratorRemains } from '../users/administrators.ts';
 import { DefinitionsFile } from './file.ts';
 import {

@@ -1,5 +1,5 @@
 import { ApiError, describeLeftOut, describeTrimmed, type ImportReport } from '../../contract/index.ts';
-import { only, vhostOf } from '../access.ts';
+import { vhostOf } from '../access.ts';
 import { jsonResponse } from '../replies/json.ts';
 import type { Call, Routes, Services } from '../services.ts';
 import { exportBroker, exportVhost } from './export.ts';
@@ -19,8 +19,6 @@ async function uploadOf(c: Call): Promise<Uint8Array | string> {
 }
 
 export function addDefinitionRoutes(routes: Routes, { broker }: Services): void {
-  const PATHS = ['/definitions', '/definitions/:vhost', '/all-configuration'];
-  const administrators = only('administrator');
   const isScoped = (c: Call): boolean => c.req.param('vhost') !== undefined;
 
   async function load(c: Call, preview: boolean): Promise<ImportReport> {
@@ -32,24 +30,21 @@ export function addDefinitionRoutes(routes: Routes, { broker }: Services): void 
     });
   }
 
-  routes.on('GET', PATHS, administrators, async (c) => {
+  routes.on(['GET /definitions', 'GET /definitions/:vhost', 'GET /all-configuration'], async (c) => {
     const download = c.req.query('download')?.replace(/[^\w.-]/g, '_');
     const pieces = await (isScoped(c) ? exportVhost(vhostOf(c, broker)) : exportBroker(broker));
     return jsonResponse(pieces, download ? { 'content-disposition': `attachment; filename=${download}` } : undefined);
   });
 
   // RabbitMQ's answer has no body, so what was left out goes to the log.
-  routes.on('POST', PATHS, administrators, async (c) => {
+  routes.on(['POST /definitions', 'POST /definitions/:vhost', 'POST /all-configuration'], async (c) => {
     const { leftOut, trimmed } = await load(c, false);
     for (const item of trimmed) broker.log.warn({}, describeTrimmed(item));
     for (const item of leftOut.slice(0, LOGGED_OMISSIONS))
       broker.log.warn({}, `The import left out ${describeLeftOut(item)}`);
     if (leftOut.length > LOGGED_OMISSIONS)
       broker.log.warn({}, `The import left out ${leftOut.length - LOGGED_OMISSIONS} more`);
-    return c.body(null, 204);
   });
 
-  routes.on('POST', ['/warren/definitions', '/warren/definitions/:vhost'], administrators, async (c) =>
-    c.json(await load(c, c.req.query('preview') === 'true')),
-  );
+  routes.on(['POST /warren/definitions', 'POST /warren/definitions/:vhost'], (c, { query }) => load(c, query.preview));
 }

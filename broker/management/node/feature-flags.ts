@@ -1,6 +1,6 @@
 import { ApiError } from '../../contract/index.ts';
 import type { Broker } from '../../core/index.ts';
-import { only, param } from '../access.ts';
+import { param } from '../access.ts';
 import { replyRows } from '../replies/reply.ts';
 import type { Routes, Services } from '../services.ts';
 
@@ -47,7 +47,7 @@ function hasTransientQueues({ vhosts }: Broker): boolean {
 }
 
 export function addFeatureFlagRoutes(routes: Routes, { broker }: Services): void {
-  routes.get('/feature-flags', (c) =>
+  routes.on('GET /feature-flags', (c) =>
     replyRows(
       c,
       Array.from(FEATURE_FLAGS, ([name, desc]) => ({
@@ -64,14 +64,13 @@ export function addFeatureFlagRoutes(routes: Routes, { broker }: Services): void
       })),
     ),
   );
-  routes.put('/feature-flags/:name/enable', only('administrator'), (c) => {
+  routes.on('PUT /feature-flags/:name/enable', (c) => {
     if (!FEATURE_FLAGS.has(param(c, 'name'))) throw new ApiError(400, 'unsupported');
-    return c.body(null, 204);
   });
 
-  routes.get('/deprecated-features', (c) => replyRows(c, DEPRECATED_FEATURES));
+  routes.on('GET /deprecated-features', (c) => replyRows(c, DEPRECATED_FEATURES));
   // RabbitMQ looks for no other use. "Ready for production?" does.
-  routes.get('/deprecated-features/used', (c) =>
+  routes.on('GET /deprecated-features/used', (c) =>
     replyRows(
       c,
       DEPRECATED_FEATURES.filter(({ name }) => name === 'transient_nonexcl_queues' && hasTransientQueues(broker)),

@@ -1,6 +1,8 @@
+import type { Hono } from 'hono';
+import type { ApiEnv } from '../../core/index.ts';
 import { ApiError } from '../../contract/index.ts';
 import { param, vhostOf } from '../access.ts';
-import type { Call, Routes, Services } from '../services.ts';
+import type { Call, Services } from '../services.ts';
 
 const DAY_MS = 86_400_000;
 const UNITS = new Map([
@@ -37,7 +39,8 @@ function verdict(c: Call, failure: (Record<string, unknown> & { reason: string }
   return failure ? c.json({ status: 'failed', ...failure }, 503) : c.json({ status: 'ok', ...facts });
 }
 
-export function addHealthRoutes(routes: Routes, { broker, node }: Services): void {
+/** These take no input and the studio calls none, so they are not in the table of routes. */
+export function addHealthRoutes(routes: Hono<ApiEnv>, { broker, node }: Services): void {
   routes.on('GET', PASSED_BY_ANSWERING, (c) => verdict(c, false));
   routes.get('/health/checks/node-is-quorum-critical', (c) => verdict(c, false, { reason: 'single node cluster' }));
 

@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os';
 import type { ApiNode, Capability } from '../../contract/index.ts';
 import { EXCHANGE_TYPES } from '../../contract/management/arguments.ts';
 import { type Broker, RABBITMQ_VERSION } from '../../core/index.ts';
-import { only, param, vhostOf } from '../access.ts';
+import { param, vhostOf } from '../access.ts';
 import { notFound } from '../replies/errors.ts';
 import { type Asked, replyDone, replyList, replyOne, replyRows } from '../replies/reply.ts';
 import type { Call, Routes, Services } from '../services.ts';
@@ -30,7 +30,6 @@ export function checkNode(c: Call, { settings }: Broker): void {
 
 export function addNodeRoutes(routes: Routes, { broker, statistics, churn }: Services): void {
   const { settings, alarms } = broker;
-  const monitors = only('monitoring');
 
   function view(_: Broker, asked: Asked): ApiNode {
     return {
@@ -67,19 +66,19 @@ export function addNodeRoutes(routes: Routes, { broker, statistics, churn }: Ser
     };
   }
 
-  routes.get('/nodes', monitors, (c) => replyList(c, [broker], view, () => settings.nodeName));
-  routes.get('/nodes/:node', monitors, (c) => {
+  routes.on('GET /nodes', (c) => replyList(c, [broker], view, () => settings.nodeName));
+  routes.on('GET /nodes/:node', (c) => {
     checkNode(c, broker);
     return replyOne(c, broker, view);
   });
 
   // It is a breakdown of Erlang's memory, and this is RabbitMQ's own answer when it has none.
-  routes.on('GET', ['/nodes/:node/memory', '/nodes/:node/memory/relative'], monitors, (c) => {
+  routes.on(['GET /nodes/:node/memory', 'GET /nodes/:node/memory/relative'], (c) => {
     checkNode(c, broker);
-    return c.json({ memory: 'not_available' });
+    return { memory: 'not_available' };
   });
 
-  routes.get('/auth/attempts/:node', monitors, (c) => {
+  routes.on('GET /auth/attempts/:node', (c) => {
     checkNode(c, broker);
     const rows = Object.entries(churn.logins).map(([protocol, { succeeded, failed }]) => ({
       protocol,
@@ -91,9 +90,9 @@ export function addNodeRoutes(routes: Routes, { broker, statistics, churn }: Ser
   });
 
   // On one node the queues are balanced already.
-  routes.post('/rebalance/queues', only('administrator'), (c) => c.body(null, 204));
+  routes.on('POST /rebalance/queues', () => undefined);
 
-  routes.post('/vhosts/:vhost/start/:node', only('administrator'), async (c) => {
+  routes.on('POST /vhosts/:vhost/start/:node', async (c) => {
     const { name, running } = vhostOf(c, broker);
     checkNode(c, broker);
     if (!running) await broker.restartVhost(name, 'clean');

@@ -1,6 +1,6 @@
-import type { ApiOverview } from '../../contract/index.ts';
+import { type ApiOverview, hasRole } from '../../contract/index.ts';
 import { clusterName, globalParameter, RABBITMQ_VERSION } from '../../core/index.ts';
-import { hasRole, vhostsOf } from '../access.ts';
+import { vhostsOf } from '../access.ts';
 import { connectionsOf } from '../clients/connections.ts';
 import { exchangeTypes } from './nodes.ts';
 import { type Asked, replyOne } from '../replies/reply.ts';
@@ -62,7 +62,7 @@ export function addOverviewRoutes(routes: Routes, { broker, statistics, node, ch
     };
   }
 
-  routes.get('/overview', (c) => replyOne(c, c, overview));
-  routes.get('/version', (c) => c.json(RABBITMQ_VERSION));
-  routes.get('/extensions', (c) => c.json([]));
+  routes.on('GET /overview', (c) => replyOne(c, c, overview));
+  routes.on('GET /version', () => RABBITMQ_VERSION);
+  routes.on('GET /extensions', () => []);
 }

@@ -1,4 +1,4 @@
-import { ApiError, type Page, rabbitJson } from '../../contract/index.ts';
+import { ApiError, type Page, rabbitJson, type Reply } from '../../contract/index.ts';
 import { type Broker, Pattern, pacedMap } from '../../core/index.ts';
 import { fieldOf, keepColumns, parseColumns } from './columns.ts';
 import { NamedError } from './errors.ts';
@@ -22,7 +22,7 @@ export interface Asked {
   wants(field: string): boolean;
 }
 
-export type View<Item> = (item: Item, asked: Asked) => object;
+type View<Item, Row extends object = object> = (item: Item, asked: Asked) => Row;
 
 function rangeOf(c: Call, prefix: string): SampleRange | undefined {
   const [age, step] = [c.req.query(`${prefix}_age`), c.req.query(`${prefix}_incr`)];
@@ -42,7 +42,7 @@ function askedOf(c: Call, fields: string[] | undefined): Asked {
   };
 }
 
-export function replyOne<Item>(c: Call, item: Item, view: View<Item>): Response {
+export function replyOne<Item, Row extends object>(c: Call, item: Item, view: View<Item, Row>): Reply<Row> {
   const columns = parseColumns(c.req.query('columns'));
   const shown = keepColumns(view(item, askedOf(c, columns ? [...columns.keys()] : undefined)), columns);
   return jsonResponse([Buffer.from(rabbitJson(shown))]);
@@ -92,12 +92,12 @@ function pageOf(c: Call): { page: number; size: number } | undefined {
  * A list, with RabbitMQ's `sort`, `sort_reverse`, `columns` and paging. As there, `name` filters only a paged list; it
  * looks in what `textOf` gives. Only the rows that are sent are worked out in full.
  */
-export async function replyList<Item>(
+export async function replyList<Item, Row extends object>(
   c: Call,
   all: Item[],
-  view: View<Item>,
+  view: View<Item, Row>,
   textOf: (item: Item) => string,
-): Promise<Response> {
+): Promise<Reply<Row[]>> {
   const paging = pageOf(c);
   const columns = parseColumns(c.req.query('columns'));
   const asked = askedOf(c, columns ? [...columns.keys()] : undefined);
@@ -137,7 +137,7 @@ export async function replyList<Item>(
 export const nameOf = ({ name }: { name: string }): string => name;
 
 /** A list of rows that are already in the API's form. The filter looks in all their text. */
-export function replyRows(c: Call, rows: object[]): Promise<Response> {
+export function replyRows<Row extends object>(c: Call, rows: Row[]): Promise<Reply<Row[]>> {
   const textOf = (row: object): string => ('name' in row ? String(row.name) : Object.values(row).join('\n'));
   return replyList(c, rows, (row) => row, textOf);
 }

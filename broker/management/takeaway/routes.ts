@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { parseBody, parseJson, rabbitJson, type TakeawayCode, takeawaySchema } from '../../contract/index.ts';
+import { parseJson, rabbitJson, type TakeawayCode } from '../../contract/index.ts';
 import { FULL_PERMISSION, hashPassword, type Vhost } from '../../core/index.ts';
-import { only, vhostOf } from '../access.ts';
+import { vhostOf } from '../access.ts';
 import { definitionsJson, versionsOf, vhostDefinition } from '../definitions/export.ts';
 import { parametersFrom } from '../topology/parameters.ts';
 import type { Routes, Services } from '../services.ts';
@@ -52,13 +52,12 @@ async function zipOf(vhost: Vhost, changes: TakeawayCode[]): Promise<Uint8Array<
 
 /** "Take it to RabbitMQ". */
 export function addTakeawayRoutes(routes: Routes, { broker }: Services): void {
-  routes.get('/warren/takeaway/:vhost', only('administrator'), async (c) => {
+  routes.on('GET /warren/takeaway/:vhost', async (c) => {
     const vhost = vhostOf(c, broker);
-    return c.json(concernsOf(vhost, await gather(vhost)));
+    return concernsOf(vhost, await gather(vhost));
   });
 
-  routes.post('/warren/takeaway/:vhost', only('administrator'), async (c) => {
-    const { changes } = await parseBody(c.req, takeawaySchema);
+  routes.on('POST /warren/takeaway/:vhost', async (c, { body: { changes } }) => {
     return c.body(await zipOf(vhostOf(c, broker), changes), 200, { 'content-type': 'application/zip' });
   });
 }

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { unescape } from 'node:querystring';
-import { type ApiBinding, bindingRequestSchema, parseBody } from '../../contract/index.ts';
+import type { ApiBinding, Reply } from '../../contract/index.ts';
 import {
   bind,
   type Binding,
@@ -85,7 +85,7 @@ function bindingsTo(destination: Queue | Exchange): Binding[] {
   return [...(destination.kind === 'queue' ? [destination.defaultBinding] : []), ...ordered(destination.incoming)];
 }
 
-function replyBindings(c: Call, bindings: Binding[]): Promise<Response> {
+function replyBindings(c: Call, bindings: Binding[]): Promise<Reply<ApiBinding[]>> {
   return replyList(c, bindings, view, ({ source, destination, key }) => `${source.name}\n${destination.name}\n${key}`);
 }
 
@@ -115,25 +115,24 @@ export function addBindingRoutes(routes: Routes, { broker }: Services): void {
     return found(between(c).find((binding) => binding.key === key && argumentsHash(binding.arguments) === hash));
   }
 
-  routes.on('GET', ['/bindings', '/bindings/:vhost'], async (c) => {
+  routes.on(['GET /bindings', 'GET /bindings/:vhost'], async (c) => {
     const exchanges = vhostsOf(c, broker).flatMap((vhost) => byName(vhost.exchanges.values()));
     const bindings: Binding[] = [];
     for (const exchange of exchanges) for (const binding of await bindingsFrom(exchange)) bindings.push(binding);
     return replyBindings(c, bindings);
   });
-  routes.get('/queues/:vhost/:queue/bindings', (c) => replyBindings(c, bindingsTo(queueOf(c, broker))));
-  routes.get('/exchanges/:vhost/:exchange/bindings/source', async (c) =>
+  routes.on('GET /queues/:vhost/:queue/bindings', (c) => replyBindings(c, bindingsTo(queueOf(c, broker))));
+  routes.on('GET /exchanges/:vhost/:exchange/bindings/source', async (c) =>
     replyBindings(c, await bindingsFrom(exchangeOf(c, broker))),
   );
-  routes.get('/exchanges/:vhost/:exchange/bindings/destination', (c) =>
+  routes.on('GET /exchanges/:vhost/:exchange/bindings/destination', (c) =>
     replyBindings(c, bindingsTo(exchangeOf(c, broker))),
   );
 
-  const BETWEEN = '/bindings/:vhost/e/:source/:kind/:destination';
-  routes.get(BETWEEN, (c) => replyBindings(c, ordered(between(c))));
+  routes.on('GET /bindings/:vhost/e/:source/:kind/:destination', (c) => replyBindings(c, ordered(between(c))));
 
-  routes.post(BETWEEN, async (c) => {
-    const { routing_key: key, arguments: args } = await parseBody(c.req, bindingRequestSchema);
+  routes.on('POST /bindings/:vhost/e/:source/:kind/:destination', (c, { body }) => {
+    const { routing_key: key, arguments: args } = body;
     const binding = bind(vhostOf(c, broker), actorOf(c), { ...endsOf(c), key, arguments: tableFromJson(args) });
     c.header(
       'location',
@@ -142,9 +141,9 @@ export function addBindingRoutes(routes: Routes, { broker }: Services): void {
     return replyDone(c, broker, true);
   });
 
-  routes.get(`${BETWEEN}/:properties`, (c) => replyOne(c, bindingOf(c), view));
+  routes.on('GET /bindings/:vhost/e/:source/:kind/:destination/:properties', (c) => replyOne(c, bindingOf(c), view));
 
-  routes.delete(`${BETWEEN}/:properties`, (c) => {
+  routes.on('DELETE /bindings/:vhost/e/:source/:kind/:destination/:properties', (c) => {
     const { key, arguments: args } = bindingOf(c);
     unbind(vhostOf(c, broker), actorOf(c), { ...endsOf(c), key, arguments: args });
     return replyDone(c, broker);

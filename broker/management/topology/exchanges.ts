@@ -1,4 +1,4 @@
-import { type ApiExchange, DEFAULT_EXCHANGE_ALIAS, exchangeRequestSchema, parseBody } from '../../contract/index.ts';
+import { type ApiExchange, DEFAULT_EXCHANGE_ALIAS } from '../../contract/index.ts';
 import { type Broker, cleanName, declareExchange, deleteExchange, type Exchange } from '../../core/index.ts';
 import { tableFromJson, tableToJson } from '../../fields/index.ts';
 import { actorOf, vhostOf, vhostsOf } from '../access.ts';
@@ -32,18 +32,18 @@ export function addExchangeRoutes(routes: Routes, { broker, statistics }: Servic
     };
   }
 
-  routes.on('GET', ['/exchanges', '/exchanges/:vhost'], (c) => {
+  routes.on(['GET /exchanges', 'GET /exchanges/:vhost'], (c) => {
     const exchanges = vhostsOf(c, broker).flatMap((vhost) => byName(vhost.exchanges.values()));
     return replyList(c, exchanges, view, nameOf);
   });
 
-  routes.get('/exchanges/:vhost/:exchange', (c) =>
+  routes.on('GET /exchanges/:vhost/:exchange', (c) =>
     // RabbitMQ fills these two only when its `rates_mode` is `detailed`.
     replyOne(c, exchangeOf(c, broker), (exchange, asked) => ({ ...view(exchange, asked), incoming: [], outgoing: [] })),
   );
 
-  routes.put('/exchanges/:vhost/:exchange', async (c) => {
-    const { auto_delete: autoDelete, arguments: args, ...settings } = await parseBody(c.req, exchangeRequestSchema);
+  routes.on('PUT /exchanges/:vhost/:exchange', (c, { body }) => {
+    const { auto_delete: autoDelete, arguments: args, ...settings } = body;
     const vhost = vhostOf(c, broker);
     const name = cleanName(exchangeName(c));
     const isNew = !vhost.exchanges.has(name);
@@ -51,7 +51,7 @@ export function addExchangeRoutes(routes: Routes, { broker, statistics }: Servic
     return replyDone(c, broker, isNew);
   });
 
-  routes.delete('/exchanges/:vhost/:exchange', (c) => {
+  routes.on('DELETE /exchanges/:vhost/:exchange', (c) => {
     const { vhost, name } = exchangeOf(c, broker);
     deleteExchange(vhost, actorOf(c), name, { ifUnused: c.req.query('if-unused') === 'true' });
     return replyDone(c, broker);

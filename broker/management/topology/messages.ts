@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { z } from 'zod';
-import { ApiError, type ApiMessage, getRequestSchema, parseBody, publishRequestSchema } from '../../contract/index.ts';
+import { ApiError, type ApiMessage, getRequestSchema } from '../../contract/index.ts';
 import {
   checkAccess,
   type Entry,
@@ -77,24 +77,18 @@ function take(queue: Queue, request: GetRequest): ApiMessage[] {
 }
 
 export function addMessageRoutes(routes: Routes, { broker }: Services): void {
-  routes.on('POST', ['/exchanges/:vhost/:exchange/publish', '/exchanges/:vhost//publish'], async (c) => {
-    const {
-      routing_key: key,
-      properties,
-      payload,
-      payload_encoding: encoding,
-    } = await parseBody(c.req, publishRequestSchema);
+  routes.on(['POST /exchanges/:vhost/:exchange/publish', 'POST /exchanges/:vhost//publish'], async (c, { body }) => {
+    const { routing_key: key, properties, payload, payload_encoding: encoding } = body;
     const vhost = vhostOf(c, broker);
-    const body = Buffer.from(payload, encoding === 'base64' ? 'base64' : 'utf8');
+    const bytes = Buffer.from(payload, encoding === 'base64' ? 'base64' : 'utf8');
     const { name } = vhost.exchange(exchangeName(c));
     const { routed } = await asChannel(() =>
-      publishOnce(vhost, actorOf(c), name, key, propertiesFromJson(properties), body),
+      publishOnce(vhost, actorOf(c), name, key, propertiesFromJson(properties), bytes),
     );
-    return c.json({ routed });
+    return { routed };
   });
 
-  routes.post('/queues/:vhost/:queue/get', async (c) => {
-    const request = await parseBody(c.req, getRequestSchema);
+  routes.on('POST /queues/:vhost/:queue/get', async (c, { body: request }) => {
     const vhost = vhostOf(c, broker);
     const { name } = vhost.queue(param(c, 'queue'));
     // Unlike a publish, a get without the permission is a 401.

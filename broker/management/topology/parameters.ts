@@ -1,14 +1,6 @@
-import { z } from 'zod';
-import {
-  ApiError,
-  type ApiPolicy,
-  limitsSchema,
-  parseBody,
-  parseInput,
-  policyRequestSchema,
-} from '../../contract/index.ts';
+import { ApiError, type ApiPolicy, limitsSchema, parseInput, policyRequestSchema } from '../../contract/index.ts';
 import type { Vhost } from '../../core/index.ts';
-import { only, param, vhostOf, vhostsOf } from '../access.ts';
+import { param, vhostOf, vhostsOf } from '../access.ts';
 import { found } from '../replies/errors.ts';
 import { checkLimits, hasLimits, VHOST_LIMITS } from '../users/limits.ts';
 import { policiesOf, policyFrom } from './policies.ts';
@@ -41,8 +33,6 @@ export function parametersOf(vhost: Vhost): Parameter[] {
 
 /** The other components belong to plugins that Warren does not have. Tools list them anyway, and must get an answer. */
 export function addParameterRoutes(routes: Routes, { broker }: Services): void {
-  const policymakers = only('policymaker');
-
   function matching(c: Call): Parameter[] {
     const component = c.req.param('component');
     return vhostsOf(c, broker)
@@ -50,17 +40,14 @@ export function addParameterRoutes(routes: Routes, { broker }: Services): void {
       .filter((parameter) => parameter.component === (component ?? parameter.component));
   }
 
-  routes.on('GET', ['/parameters', '/parameters/:component', '/parameters/:component/:vhost'], policymakers, (c) =>
+  routes.on(['GET /parameters', 'GET /parameters/:component', 'GET /parameters/:component/:vhost'], (c) =>
     replyRows(c, matching(c)),
   );
 
-  const ONE = '/parameters/:component/:vhost/:name';
   const named = (c: Call): Parameter | undefined => matching(c).find(({ name }) => name === param(c, 'name'));
-  routes.get(ONE, policymakers, (c) => replyOne(c, found(named(c)), (parameter) => parameter));
+  routes.on('GET /parameters/:component/:vhost/:name', (c) => replyOne(c, found(named(c)), (parameter) => parameter));
 
-  // What can be set here is the operator's alone, by this path as by its own.
-  routes.put(ONE, only('administrator'), async (c) => {
-    const { value } = await parseBody(c.req, z.object({ value: z.unknown() }));
+  routes.on('PUT /parameters/:component/:vhost/:name', (c, { body: { value } }) => {
     const [vhost, component, name] = [vhostOf(c, broker), param(c, 'component'), param(c, 'name')];
     const isNew = !named(c);
     if (component === 'operator_policy') {
@@ -76,7 +63,7 @@ export function addParameterRoutes(routes: Routes, { broker }: Services): void {
     return replyDone(c, broker, isNew);
   });
 
-  routes.delete(ONE, only('administrator'), (c) => {
+  routes.on('DELETE /parameters/:component/:vhost/:name', (c) => {
     const { component, name, vhost } = found(named(c));
     if (component === 'vhost-limits') broker.putVhost(vhost, { limits: {} });
     else vhostOf(c, broker).policies.delete('operator-policy', name);

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
-import { type ApiPolicy, parseBody, policyRequestSchema, type PolicySubject } from '../../contract/index.ts';
+import { type ApiPolicy, policyRequestSchema, type PolicySubject } from '../../contract/index.ts';
 import { checkShortText, type Policy, type PolicyKind, type Vhost } from '../../core/index.ts';
-import { only, param, type Role, vhostOf, vhostsOf } from '../access.ts';
+import { param, vhostOf, vhostsOf } from '../access.ts';
 import { found } from '../replies/errors.ts';
 import { byName } from '../replies/order.ts';
 import { replyDone, replyOne, replyRows } from '../replies/reply.ts';
@@ -25,36 +25,35 @@ export function addPolicyRoutes(routes: Routes, { broker }: Services): void {
   const policyOf = (c: Call, kind: PolicyKind): Policy =>
     found(vhostOf(c, broker).policies.of(kind).get(param(c, 'name')));
 
-  function addKind(kind: PolicyKind, root: string, role: Role): void {
-    const one = `${root}/:vhost/:name`;
-    routes.on('GET', [root, `${root}/:vhost`], (c) =>
+  for (const [kind, root] of [
+    ['policy', 'policies'],
+    ['operator-policy', 'operator-policies'],
+  ] as const) {
+    routes.on([`GET /${root}`, `GET /${root}/:vhost`], (c) =>
       replyRows(
         c,
         vhostsOf(c, broker).flatMap((vhost) => policiesOf(vhost, kind)),
       ),
     );
-    routes.get(one, only(role), (c) =>
+    routes.on(`GET /${root}/:vhost/:name`, (c) =>
       replyOne(c, policyOf(c, kind), (policy) => policyView(vhostOf(c, broker), policy)),
     );
 
-    routes.put(one, only(role), async (c) => {
-      const policy = policyFrom(param(c, 'name'), await parseBody(c.req, policyRequestSchema));
+    routes.on(`PUT /${root}/:vhost/:name`, (c, { body }) => {
+      const policy = policyFrom(param(c, 'name'), body);
       const { policies } = vhostOf(c, broker);
       const isNew = !policies.of(kind).has(policy.name);
       policies.put(kind, policy);
       return replyDone(c, broker, isNew);
     });
 
-    routes.delete(one, only(role), (c) => {
+    routes.on(`DELETE /${root}/:vhost/:name`, (c) => {
       vhostOf(c, broker).policies.delete(kind, policyOf(c, kind).name);
       return replyDone(c, broker);
     });
   }
 
-  addKind('policy', '/policies', 'policymaker');
-  addKind('operator-policy', '/operator-policies', 'administrator');
-
-  routes.get('/policies/:vhost/:name/subjects', (c) => {
+  routes.on('GET /policies/:vhost/:name/subjects', (c) => {
     const { queues, exchanges } = vhostOf(c, broker);
     const governing = policyOf(c, 'policy').name;
     const subjects = byName(

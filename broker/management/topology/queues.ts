@@ -1,4 +1,4 @@
-import { type ApiQueue, parseBody, queueRequestSchema } from '../../contract/index.ts';
+import type { ApiQueue } from '../../contract/index.ts';
 import { type Broker, cleanName, declareQueue, deleteQueue, purgeQueue, type Queue } from '../../core/index.ts';
 import { tableFromJson } from '../../fields/index.ts';
 import { actorOf, param, vhostOf, vhostsOf } from '../access.ts';
@@ -16,24 +16,24 @@ export function queueOf(c: Call, broker: Broker): Queue {
 export function addQueueRoutes(routes: Routes, { broker, statistics }: Services): void {
   const view = (queue: Queue, asked: Asked): ApiQueue => queueView(queue, asked, statistics);
 
-  routes.on('GET', ['/queues', '/queues/detailed', '/queues/:vhost'], (c) => {
+  routes.on(['GET /queues', 'GET /queues/detailed', 'GET /queues/:vhost'], (c) => {
     const queues = vhostsOf(c, broker).flatMap((vhost) => byName(vhost.queues.values()));
     return replyList(c, queues, view, nameOf);
   });
 
-  routes.get('/queues/:vhost/:queue', (c) =>
+  routes.on('GET /queues/:vhost/:queue', (c) =>
     replyOne(c, queueOf(c, broker), (queue, asked) => ({
       ...view(queue, asked),
       ...queueDetails(queue, asked),
     })),
   );
 
-  routes.get('/queues/:vhost/:queue/consumers', (c) =>
+  routes.on('GET /queues/:vhost/:queue/consumers', (c) =>
     replyList(c, [...queueOf(c, broker).consumers], consumerView, consumerName),
   );
 
-  routes.put('/queues/:vhost/:queue', async (c) => {
-    const { durable, auto_delete: autoDelete, arguments: args } = await parseBody(c.req, queueRequestSchema);
+  routes.on('PUT /queues/:vhost/:queue', (c, { body }) => {
+    const { durable, auto_delete: autoDelete, arguments: args } = body;
     const vhost = vhostOf(c, broker);
     const name = found(cleanName(param(c, 'queue')) || undefined);
     const isNew = !vhost.queues.has(name);
@@ -41,7 +41,7 @@ export function addQueueRoutes(routes: Routes, { broker, statistics }: Services)
     return replyDone(c, broker, isNew);
   });
 
-  routes.delete('/queues/:vhost/:queue', (c) => {
+  routes.on('DELETE /queues/:vhost/:queue', (c) => {
     const { vhost, name } = queueOf(c, broker);
     deleteQueue(vhost, actorOf(c), name, {
       ifEmpty: c.req.query('if-empty') === 'true',
@@ -50,9 +50,8 @@ export function addQueueRoutes(routes: Routes, { broker, statistics }: Services)
     return replyDone(c, broker);
   });
 
-  routes.delete('/queues/:vhost/:queue/contents', async (c) => {
+  routes.on('DELETE /queues/:vhost/:queue/contents', async (c) => {
     const { vhost, name } = queueOf(c, broker);
     await purgeQueue(vhost, actorOf(c), name);
-    return c.body(null, 204);
   });
 }

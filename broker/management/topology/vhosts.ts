@@ -1,7 +1,7 @@
 import type { z } from 'zod';
-import { ApiError, type ApiVhost, parseBody, vhostRequestSchema } from '../../contract/index.ts';
+import { ApiError, type ApiVhost, vhostRequestSchema } from '../../contract/index.ts';
 import { FULL_PERMISSION, type Vhost, type VhostOptions } from '../../core/index.ts';
-import { only, param, vhostOf, vhostsOf } from '../access.ts';
+import { param, vhostOf, vhostsOf } from '../access.ts';
 import { type Asked, nameOf, replyDone, replyList, replyOne } from '../replies/reply.ts';
 import type { Routes, Services } from '../services.ts';
 
@@ -34,11 +34,10 @@ export function addVhostRoutes(routes: Routes, { broker, statistics }: Services)
     };
   }
 
-  routes.get('/vhosts', (c) => replyList(c, vhostsOf(c, broker, 'monitoring'), view, nameOf));
-  routes.get('/vhosts/:vhost', only('administrator'), (c) => replyOne(c, vhostOf(c, broker), view));
+  routes.on('GET /vhosts', (c) => replyList(c, vhostsOf(c, broker, 'monitoring'), view, nameOf));
+  routes.on('GET /vhosts/:vhost', (c) => replyOne(c, vhostOf(c, broker), view));
 
-  routes.put('/vhosts/:vhost', only('administrator'), async (c) => {
-    const request = await parseBody(c.req, vhostRequestSchema);
+  routes.on('PUT /vhosts/:vhost', (c, { body: request }) => {
     const name = param(c, 'vhost');
     const isNew = !broker.vhosts.has(name);
     broker.putVhost(name, optionsOf(request));
@@ -48,7 +47,7 @@ export function addVhostRoutes(routes: Routes, { broker, statistics }: Services)
     return replyDone(c, broker, isNew);
   });
 
-  routes.delete('/vhosts/:vhost', only('administrator'), async (c) => {
+  routes.on('DELETE /vhosts/:vhost', async (c) => {
     const { name, options } = vhostOf(c, broker);
     if (options.protectedFromDeletion)
       throw new ApiError(412, `Refusing to delete virtual host '${name}' because it is protected from deletion`);
@@ -56,7 +55,7 @@ export function addVhostRoutes(routes: Routes, { broker, statistics }: Services)
     return replyDone(c, broker);
   });
 
-  routes.on(['POST', 'DELETE'], '/vhosts/:vhost/deletion/protection', only('administrator'), (c) => {
+  routes.on(['POST /vhosts/:vhost/deletion/protection', 'DELETE /vhosts/:vhost/deletion/protection'], (c) => {
     broker.putVhost(vhostOf(c, broker).name, { protectedFromDeletion: c.req.method === 'POST' });
     return replyDone(c, broker);
   });

@@ -1,6 +1,6 @@
-import { ApiError, limitRequestSchema, parseBody } from '../../contract/index.ts';
+import { ApiError } from '../../contract/index.ts';
 import type { User } from '../../core/index.ts';
-import { checkOwnerOr, only, param, vhostOf, vhostsOf } from '../access.ts';
+import { checkOwnerOr, param, vhostOf, vhostsOf } from '../access.ts';
 import { found } from '../replies/errors.ts';
 import { byName } from '../replies/order.ts';
 import { replyDone, replyRows } from '../replies/reply.ts';
@@ -19,18 +19,17 @@ export function checkLimits(known: string[], limits: Limits): Limits {
 
 export const hasLimits = (limits: object): boolean => Object.keys(limits).length > 0;
 
-/** Reads the request now, and returns the change that it makes to a set of limits. */
-async function changeOf(c: Call, known: string[]): Promise<(limits: Limits) => Limits> {
+/** Sets the limit that the path names or, for a request without a body, removes it. */
+function withChange(c: Call, known: string[], limits: Limits, body: { value: number } | undefined): Limits {
   const name = param(c, 'limit');
-  const given =
-    c.req.method === 'PUT' ? checkLimits(known, { [name]: (await parseBody(c.req, limitRequestSchema)).value }) : {};
-  return (limits) => ({ ...Object.fromEntries(Object.entries(limits).filter(([other]) => other !== name)), ...given });
+  const others = Object.fromEntries(Object.entries(limits).filter(([other]) => other !== name));
+  return body ? { ...others, ...checkLimits(known, { [name]: body.value }) } : others;
 }
 
 export function addLimitRoutes(routes: Routes, { broker }: Services): void {
   const userOf = (c: Call): User => found(broker.users.get(param(c, 'user')));
 
-  routes.on('GET', ['/vhost-limits', '/vhost-limits/:vhost'], (c) => {
+  routes.on(['GET /vhost-limits', 'GET /vhost-limits/:vhost'], (c) => {
     const rows = vhostsOf(c, broker, 'monitoring').map(({ name, options }) => ({ vhost: name, value: options.limits }));
     return replyRows(
       c,
@@ -38,10 +37,9 @@ export function addLimitRoutes(routes: Routes, { broker }: Services): void {
     );
   });
 
-  routes.on(['PUT', 'DELETE'], '/vhost-limits/:vhost/:limit', only('administrator'), async (c) => {
-    const change = await changeOf(c, VHOST_LIMITS);
+  routes.on(['PUT /vhost-limits/:vhost/:limit', 'DELETE /vhost-limits/:vhost/:limit'], (c, { body }) => {
     const { name, options } = vhostOf(c, broker);
-    broker.putVhost(name, { limits: change(options.limits) });
+    broker.putVhost(name, { limits: withChange(c, VHOST_LIMITS, options.limits, body) });
     return replyDone(c, broker);
   });
 
@@ -50,16 +48,15 @@ export function addLimitRoutes(routes: Routes, { broker }: Services): void {
       c,
       users.filter(({ limits }) => hasLimits(limits)).map(({ name, limits }) => ({ user: name, value: limits })),
     );
-  routes.get('/user-limits', only('administrator'), (c) => replyUserLimits(c, byName(broker.users.list())));
-  routes.get('/user-limits/:user', (c) => {
+  routes.on('GET /user-limits', (c) => replyUserLimits(c, byName(broker.users.list())));
+  routes.on('GET /user-limits/:user', (c) => {
     checkOwnerOr('monitoring', c, broker.users.get(param(c, 'user')));
     return replyUserLimits(c, [userOf(c)]);
   });
 
-  routes.on(['PUT', 'DELETE'], '/user-limits/:user/:limit', only('administrator'), async (c) => {
-    const change = await changeOf(c, USER_LIMITS);
+  routes.on(['PUT /user-limits/:user/:limit', 'DELETE /user-limits/:user/:limit'], (c, { body }) => {
     const { name, limits } = userOf(c);
-    broker.users.put(name, { limits: change(limits) });
+    broker.users.put(name, { limits: withChange(c, USER_LIMITS, limits, body) });
     return replyDone(c, broker);
   });
 }

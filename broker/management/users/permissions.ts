@@ -1,13 +1,6 @@
-import {
-  ApiError,
-  type ApiPermission,
-  type ApiTopicPermission,
-  parseBody,
-  permissionRequestSchema,
-  topicPermissionRequestSchema,
-} from '../../contract/index.ts';
+import { ApiError, type ApiPermission, type ApiTopicPermission } from '../../contract/index.ts';
 import type { User } from '../../core/index.ts';
-import { only, param, vhostOf } from '../access.ts';
+import { param, vhostOf } from '../access.ts';
 import { found, notFound } from '../replies/errors.ts';
 import { byName, compareText } from '../replies/order.ts';
 import { replyDone, replyOne, replyRows } from '../replies/reply.ts';
@@ -26,7 +19,6 @@ export function topicPermissionsOf({ name: user, topicPermissions }: User): ApiT
 
 export function addPermissionRoutes(routes: Routes, { broker }: Services): void {
   const { users } = broker;
-  const administrators = only('administrator');
 
   /** Those of the user, the vhost and the exchange in the path, as far as it names them. */
   function matching<Row extends { vhost: string; exchange?: string }>(c: Call, rowsOf: (user: User) => Row[]): Row[] {
@@ -50,44 +42,40 @@ export function addPermissionRoutes(routes: Routes, { broker }: Services): void 
     return rows;
   }
 
-  routes.on('GET', ['/permissions', '/vhosts/:vhost/permissions', '/users/:user/permissions'], administrators, (c) =>
+  routes.on(['GET /permissions', 'GET /vhosts/:vhost/permissions', 'GET /users/:user/permissions'], (c) =>
     replyRows(c, matching(c, permissionsOf)),
   );
-  routes.get('/permissions/:vhost/:user', administrators, (c) =>
-    replyOne(c, found(matching(c, permissionsOf)[0]), (row) => row),
-  );
+  routes.on('GET /permissions/:vhost/:user', (c) => replyOne(c, found(matching(c, permissionsOf)[0]), (row) => row));
 
-  routes.put('/permissions/:vhost/:user', administrators, async (c) => {
-    const permission = await parseBody(c.req, permissionRequestSchema);
+  routes.on('PUT /permissions/:vhost/:user', (c, { body: permission }) => {
     const [user, vhost] = grantee(c);
     const isNew = !user.permissions.has(vhost);
     users.setPermission(user, vhost, permission);
     return replyDone(c, broker, isNew);
   });
 
-  routes.delete('/permissions/:vhost/:user', administrators, (c) => {
+  routes.on('DELETE /permissions/:vhost/:user', (c) => {
     users.setPermission(userOf(c, broker), found(matching(c, permissionsOf)[0]).vhost, undefined);
     return replyDone(c, broker);
   });
 
-  const TOPIC_PATHS = ['/topic-permissions/:vhost/:user', '/topic-permissions/:vhost/:user/:exchange'];
   routes.on(
-    'GET',
-    ['/topic-permissions', '/vhosts/:vhost/topic-permissions', '/users/:user/topic-permissions'],
-    administrators,
+    ['GET /topic-permissions', 'GET /vhosts/:vhost/topic-permissions', 'GET /users/:user/topic-permissions'],
     (c) => replyRows(c, matching(c, topicPermissionsOf)),
   );
-  routes.on('GET', TOPIC_PATHS, administrators, (c) => replyRows(c, existingTopicPermissions(c)));
+  routes.on(['GET /topic-permissions/:vhost/:user', 'GET /topic-permissions/:vhost/:user/:exchange'], (c) =>
+    replyRows(c, existingTopicPermissions(c)),
+  );
 
-  routes.on('PUT', TOPIC_PATHS, administrators, async (c) => {
-    const { exchange, ...permission } = await parseBody(c.req, topicPermissionRequestSchema);
+  routes.on(['PUT /topic-permissions/:vhost/:user', 'PUT /topic-permissions/:vhost/:user/:exchange'], (c, { body }) => {
+    const { exchange, ...permission } = body;
     const [user, vhost] = grantee(c);
     const isNew = !user.topicPermissions.get(vhost)?.size;
     users.setTopicPermission(user, vhost, exchange, permission);
     return replyDone(c, broker, isNew);
   });
 
-  routes.on('DELETE', TOPIC_PATHS, administrators, (c) => {
+  routes.on(['DELETE /topic-permissions/:vhost/:user', 'DELETE /topic-permissions/:vhost/:user/:exchange'], (c) => {
     for (const { vhost, exchange } of existingTopicPermissions(c))
       users.setTopicPermission(userOf(c, broker), vhost, exchange, undefined);
     return replyDone(c, broker);

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ApiError, type ApiUser, describeLeftOut, parseBody, userRequestSchema } from '../../contract/index.ts';
+import { ApiError, type ApiUser, describeLeftOut, userRequestSchema } from '../../contract/index.ts';
 import {
   type Broker,
   type Credential,
@@ -9,7 +9,7 @@ import {
   type User,
   type UserChange,
 } from '../../core/index.ts';
-import { only, param } from '../access.ts';
+import { param } from '../access.ts';
 import { checkAdministratorRemains } from './administrators.ts';
 import { found } from '../replies/errors.ts';
 import { checkLimits, USER_LIMITS } from './limits.ts';
@@ -41,11 +41,10 @@ export function userOf(c: Call, broker: Broker): User {
 
 export function addUserRoutes(routes: Routes, { broker }: Services): void {
   const { users } = broker;
-  const administrators = only('administrator');
 
-  routes.get('/whoami', (c) => c.json({ name: c.var.user.name, tags: c.var.user.tags, is_internal_user: true }));
-  routes.get('/users', administrators, (c) => replyList(c, byName(users.list()), userView, nameOf));
-  routes.get('/users/without-permissions', administrators, (c) =>
+  routes.on('GET /whoami', (c) => ({ name: c.var.user.name, tags: c.var.user.tags, is_internal_user: true }));
+  routes.on('GET /users', (c) => replyList(c, byName(users.list()), userView, nameOf));
+  routes.on('GET /users/without-permissions', (c) =>
     replyList(
       c,
       byName(users.list()).filter(({ permissions }) => permissions.size === 0),
@@ -54,8 +53,7 @@ export function addUserRoutes(routes: Routes, { broker }: Services): void {
     ),
   );
 
-  routes.post('/users/bulk-delete', administrators, async (c) => {
-    const { users: names } = await parseBody(c.req, z.object({ users: z.array(z.string()) }));
+  routes.on('POST /users/bulk-delete', (c, { body: { users: names } }) => {
     checkAdministratorRemains(broker, c.var.user, new Map(names.map((name) => [name, undefined])));
     for (const name of names) {
       const user = users.get(name);
@@ -64,10 +62,10 @@ export function addUserRoutes(routes: Routes, { broker }: Services): void {
     return replyDone(c, broker);
   });
 
-  routes.get('/users/:user', administrators, (c) => replyOne(c, userOf(c, broker), userView));
+  routes.on('GET /users/:user', (c) => replyOne(c, userOf(c, broker), userView));
 
-  routes.put('/users/:user', administrators, async (c) => {
-    const changes = userChanges(await parseBody(c.req, userRequestSchema));
+  routes.on('PUT /users/:user', (c, { body: request }) => {
+    const changes = userChanges(request);
     const name = param(c, 'user');
     const isNew = !users.get(name);
     const { credential, tags } = changes;
@@ -81,23 +79,19 @@ export function addUserRoutes(routes: Routes, { broker }: Services): void {
     return replyDone(c, broker, isNew);
   });
 
-  routes.delete('/users/:user', administrators, (c) => {
+  routes.on('DELETE /users/:user', (c) => {
     const user = userOf(c, broker);
     checkAdministratorRemains(broker, c.var.user, new Map([[user.name, undefined]]));
     users.delete(user);
     return replyDone(c, broker);
   });
 
-  routes.get('/auth/hash_password/:password', administrators, (c) =>
-    c.json({ ok: hashPassword(param(c, 'password')).passwordHash }),
-  );
+  routes.on('GET /auth/hash_password/:password', (c) => ({ ok: hashPassword(param(c, 'password')).passwordHash }));
 
-  routes.post('/warren/authenticate/:user', administrators, async (c) => {
-    const { password } = await parseBody(c.req, z.object({ password: z.string() }));
+  routes.on('POST /warren/authenticate/:user', (c, { body: { password } }) => {
     const name = param(c, 'user');
     const user = users.get(name);
     if (!user || !passwordMatches(user, password))
       throw new ApiError(400, `failed to authenticate user "${name}": invalid credentials`);
-    return c.body(null, 204);
   });
 }

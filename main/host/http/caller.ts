@@ -2,8 +2,8 @@ import type { IncomingMessage } from 'node:http';
 import type { MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { isLoopback, type ApiEnv, type User } from '#broker';
-import { hasRole, NamedError } from '#broker/api';
-import { ApiError } from '#broker/contract';
+import { NamedError } from '#broker/api';
+import { ApiError, checkRole } from '#broker/contract';
 
 /** A request comes from a socket, or from the course within this process on behalf of a user. */
 export interface WebEnv extends ApiEnv {
@@ -17,7 +17,7 @@ export function isLocal(incoming: IncomingMessage | undefined): boolean {
 /** Lets in a user who has logged in and has a management tag. RabbitMQ spells the first error with a z. */
 export function admit(user: User | undefined): User {
   if (!user) throw new NamedError(401, 'not_authorized', 'Login failed');
-  if (!hasRole(user, 'management')) throw new ApiError(401, 'Not management user');
+  checkRole(user, 'management');
   return user;
 }
 

@@ -2,8 +2,8 @@ import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer } from 'ws';
 import type { User } from '#broker';
-import { type Api, hasRole } from '#broker/api';
-import { ApiError, SOCKET_PROTOCOL, SOCKET_TOKEN_PREFIX } from '#broker/contract';
+import type { Api } from '#broker/api';
+import { ApiError, checkRole, SOCKET_PROTOCOL, SOCKET_TOKEN_PREFIX } from '#broker/contract';
 import type { Host } from '../host.ts';
 import { admit, isLocal } from './caller.ts';
 import { refuseSocket } from './refuse-socket.ts';
@@ -43,7 +43,7 @@ export class FeedSocket {
       const unwatch = this.#host.logins.watch(user, () => {
         try {
           this.#userOf(request);
-          if (remote && !hasRole(user, 'administrator')) throw new ApiError(401, 'Not administrator user');
+          if (remote) checkRole(user, 'administrator');
         } catch (error) {
           webSocket.close(POLICY_VIOLATION, (error as Error).message);
         }

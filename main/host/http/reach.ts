@@ -1,6 +1,5 @@
 import { isLoopback, type User } from '#broker';
-import type { Reach } from '#broker/contract';
-import { hasRole } from '#broker/api';
+import { hasRole, type Reach } from '#broker/contract';
 import { likelyNames } from '../addresses.ts';
 import type { Host } from '../host.ts';
 

@@ -1,10 +1,9 @@
 import { Hono } from 'hono';
 import { FULL_PERMISSION, hashPassword, type Broker } from '#broker';
-import { accessRequestSchema, ApiError, parseBody, portsSchema, type Ports, type PortsChange } from '#broker/contract';
+import { ApiError, parseBody, type Ports, router, ROUTES } from '#broker/contract';
 import type { Course } from '#tutorials';
-import { resetSchema } from '#tutorials/contract';
+import { COURSE_ROUTES, resetSchema } from '#tutorials/contract';
 import { LISTENER_NAMES } from '../addresses.ts';
-import { only } from '#broker/api';
 import type { Host } from '../host.ts';
 import { StartError } from '../start-error.ts';
 import { isLocal, type WebEnv } from './caller.ts';
@@ -48,15 +47,13 @@ export function settingsRoutes(host: Host, course: Course): Hono<WebEnv> {
   }
 
   const app = new Hono<WebEnv>();
-  app
-    .use('/settings/*', only('administrator'))
-    .post('/launch', only('administrator'), (c) => {
+  router(app, { ...ROUTES, ...COURSE_ROUTES })
+    .on('POST /warren/launch', (c) => {
       if (!c.var.user.internal) throw new ApiError(403, "only the data directory's owner can make a launch address");
-      return c.json({ url: host.launchUrl().replace('localhost', hostNameOf(c.req.header('host'))) });
+      return { url: host.launchUrl().replace('localhost', hostNameOf(c.req.header('host'))) };
     })
-    .get('/settings', (c) => c.json(network.settings))
-    .put('/settings/ports', async (c) => {
-      const wanted = await parseBody(c.req, portsSchema.partial());
+    .on('GET /warren/settings', () => network.settings)
+    .on('PUT /warren/settings/ports', async (c, { body: wanted }) => {
       const before = network.ports;
       const ports: Partial<Ports> = {};
       for (const name of LISTENER_NAMES) {
@@ -66,10 +63,9 @@ export function settingsRoutes(host: Host, course: Course): Hono<WebEnv> {
       const moved = new URL(c.var.user.internal ? host.launchUrl() : host.studioUrl);
       if (!isLocal(c.env.incoming)) moved.hostname = new URL(c.req.url).hostname;
       const studioUrl = network.ports.http === before.http ? null : moved.href;
-      return c.json({ settings: network.settings, studioUrl } satisfies PortsChange);
+      return { settings: network.settings, studioUrl };
     })
-    .put('/settings/access', async (c) => {
-      const request = await parseBody(c.req, accessRequestSchema);
+    .on('PUT /warren/settings/access', async (_, { body: request }) => {
       if (network.settings.fixed.includes('access')) {
         throw new ApiError(409, '--host or the configuration file sets the access; change it there');
       }
@@ -81,14 +77,13 @@ export function settingsRoutes(host: Host, course: Course): Hono<WebEnv> {
         await broker.synced();
       }
       await listen({ openAs: request.open ? request.names.map((name) => name.toLowerCase()) : null });
-      return c.json(network.settings);
+      return network.settings;
     })
-    .get('/settings/reset', (c) => c.json(course.planReset()))
-    .post('/settings/reset', async (c) => {
+    .on('GET /warren/settings/reset', () => course.planReset())
+    .on('POST /warren/settings/reset', async (c) => {
       await course.reset(await parseBody(c.req, resetSchema));
       await startAfresh(broker, host.endpoint().vhost);
       broker.log.warn({ user: c.var.user.name }, 'Started afresh: every vhost was deleted');
-      return c.body(null, 204);
     });
   return app;
 }

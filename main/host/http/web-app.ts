@@ -55,8 +55,8 @@ export async function createWebApp(host: Host): Promise<WebApp> {
 
   app
     .route('/api', loginRoutes(host))
-    .route('/api/warren', statusRoutes(host))
-    .route('/api/warren', settingsRoutes(host, course))
+    .route('/api', statusRoutes(host))
+    .route('/api', settingsRoutes(host, course))
     .route('/api/warren', course.routes)
     .route('/api', api.routes)
     .route('/', studioFiles(join(codeDir, '../studio')))

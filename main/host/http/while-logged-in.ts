@@ -1,6 +1,5 @@
 import type { MiddlewareHandler } from 'hono';
-import { hasRole } from '#broker/api';
-import { ApiError } from '#broker/contract';
+import { ApiError, hasRole } from '#broker/contract';
 import type { Logins } from '../logins.ts';
 import { isLocal, type WebEnv } from './caller.ts';
 

@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { BYTES, json, type RouteTable } from '#broker/contract';
+import { type ActorList, actorRequestSchema, actorSchema } from './actor.ts';
+import { type AppliedEdit, editSchema, type Plan, resetSchema, userDeletionSchema } from './edit.ts';
+import { type GlossaryTerm, languageSchema, type LessonSummary, type LessonView } from './lesson.ts';
+import { moveSchema, type PlayState } from './lesson-status.ts';
+import { SAMPLE_CLIENTS, type SampleProject } from './samples.ts';
+import { applySceneSchema, type ReadyMadeScene, type Scene } from './scene.ts';
+
+const inLanguage = z.object({ language: languageSchema });
+const forClient = z.object({ client: z.enum(SAMPLE_CLIENTS).default('amqplib') });
+/** Given the revision that the caller has, the answer waits for the next one. */
+const longPoll = z.object({ after: z.string().optional() });
+
+/** The course's part of the table of routes. */
+export const COURSE_ROUTES = {
+  'GET /warren/lessons': { query: inLanguage, answer: json<LessonSummary[]>() },
+  'GET /warren/lessons/:id': { query: inLanguage, answer: json<LessonView>() },
+  'GET /warren/lessons/:id/play': { query: longPoll, answer: json<PlayState>() },
+  'POST /warren/lessons/:id/play': { body: moveSchema, answer: json<PlayState>() },
+  'GET /warren/glossary': { query: inLanguage, answer: json<GlossaryTerm[]>() },
+  'GET /warren/scenes': { query: inLanguage, answer: json<ReadyMadeScene[]>() },
+
+  'GET /warren/actors/:vhost': { query: longPoll, answer: json<ActorList>() },
+  // This adds the actor, or changes the one of that name.
+  'POST /warren/actors/:vhost': { body: actorSchema, answer: json<ActorList>() },
+  'POST /warren/actors/:vhost/commands': { body: actorRequestSchema, answer: json<ActorList>() },
+  'GET /warren/scene/:vhost': { answer: json<Scene>() },
+  'POST /warren/scene/:vhost': { body: applySceneSchema },
+  'GET /warren/code/:vhost': { query: forClient, answer: json<SampleProject>() },
+  'GET /warren/code/:vhost/zip': { query: forClient, answer: BYTES },
+
+  // The first of each pair says what would be lost. The second acts, or answers 412 if it would lose more than `shown`.
+  'POST /warren/plan/:vhost': { body: editSchema, answer: json<Plan>() },
+  'POST /warren/edits/:vhost': { body: editSchema, answer: json<AppliedEdit>() },
+  'GET /warren/user-deletion/:name': { answer: json<Plan>() },
+  'POST /warren/user-deletion/:name': { body: userDeletionSchema },
+  'GET /warren/settings/reset': { role: 'administrator', answer: json<Plan>() },
+  'POST /warren/settings/reset': { role: 'administrator', body: resetSchema },
+} satisfies RouteTable;
