@@ -3,7 +3,7 @@ import { Listener, startEngine, type Engine, type Log } from '#broker';
 import { amqpUrl, findingText } from '#broker/contract';
 import { version } from '../../package.json';
 import { temporaryDataDir } from '../host/data-dir.ts';
-import type { BrokerOptions, Finding, RunningBroker } from './public.js';
+import type { BrokerOptions, Finding, RunningBroker } from './public.d.ts';
 
 /** A test's output is its own: only a fault in the broker itself is worth a line. */
 const QUIET: Log = { info: () => undefined, warn: () => undefined, error: (facts, text) => console.error(text, facts) };
