@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { AppliedEdit } from '#tutorials/contract';
-  import { useBench } from '../canvas/state.svelte.ts';
+  import { useCanvas } from '../canvas/state.svelte.ts';
   import BindingDialog from '../ui/topology/BindingDialog.svelte';
   import { useBuilder } from './builder.svelte.ts';
   import ExchangeDialog from '../ui/topology/ExchangeDialog.svelte';
@@ -9,7 +9,7 @@
   import SceneDialog from './SceneDialog.svelte';
   import type { BindingSpec, Spec } from '../ui/topology/specs.ts';
 
-  const { vhost } = useBench();
+  const { vhost } = useCanvas();
   const builder = useBuilder();
   const { topology } = builder;
 

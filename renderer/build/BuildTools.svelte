@@ -5,13 +5,13 @@
   import Shapes from '@lucide/svelte/icons/shapes';
   import Undo from '@lucide/svelte/icons/undo-2';
   import { t } from '../i18n/index.ts';
-  import { useBench } from '../canvas/state.svelte.ts';
+  import { useCanvas } from '../canvas/state.svelte.ts';
   import { Button, Menu } from '../ui/index.ts';
   import { useBuilder } from './builder.svelte.ts';
   import { describeEdit } from '../canvas/edits.svelte.ts';
   import { pickScene, saveScene } from './scenes.ts';
 
-  const bench = useBench();
+  const canvas = useCanvas();
   const builder = useBuilder();
 
   const additions = $derived(
@@ -44,7 +44,7 @@
   items={[
     { label: t('build.scenes.readyMade'), icon: Shapes, run: () => (builder.dialog = { kind: 'scenes' }) },
     { label: t('build.scenes.open'), icon: FolderOpen, run: openFile },
-    { label: t('build.scenes.save'), icon: Download, run: () => saveScene(bench.vhost, bench.positions) },
+    { label: t('build.scenes.save'), icon: Download, run: () => saveScene(canvas.vhost, canvas.positions) },
   ]}
 />
 <Button

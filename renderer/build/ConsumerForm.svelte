@@ -2,7 +2,7 @@
   import { ACTOR_LIMITS, type Consumer } from '#tutorials/contract';
   import { untrack } from 'svelte';
   import { t } from '../i18n/index.ts';
-  import { useBench } from '../canvas/state.svelte.ts';
+  import { useCanvas } from '../canvas/state.svelte.ts';
   import { Checkbox, FieldRows, NumberField, Select, TextField, toRows, toTable } from '../ui/index.ts';
   import ActorForm from './ActorForm.svelte';
   import { useBuilder } from './builder.svelte.ts';
@@ -15,14 +15,14 @@
   }
 
   const { consumer }: Props = $props();
-  const bench = useBench();
+  const canvas = useCanvas();
   const builder = useBuilder();
 
   const ACKS = ['manual', 'auto', 'hand', 'early', 'never'] as const;
   const ON_FAILURE = ['requeue', 'reject', 'crash'] as const;
 
   const draft = draftOf(
-    bench.vhost,
+    canvas.vhost,
     untrack(() => `consumer ${consumer.name}`),
     () => ({
       ...consumer,
@@ -53,7 +53,7 @@
   <NameField
     label={t('live.kinds.queue')}
     placeholder={fields.subscribe && t('build.consumer.ownQueue')}
-    names={bench.player.structure?.queues.keys() ?? []}
+    names={canvas.animator.structure?.queues.keys() ?? []}
     bind:value={fields.queue}
   />
   {#if fields.subscribe && fields.queue === ''}

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { t } from '../i18n/index.ts';
-  import { useBench } from '../canvas/state.svelte.ts';
+  import { useCanvas } from '../canvas/state.svelte.ts';
   import { exchangeLabel, nodeLabel } from '../ui/topology/names.ts';
   import { parseNodeId } from '../canvas/graph/node-id.ts';
   import Finder from '../ui/Finder.svelte';
@@ -16,11 +16,11 @@
 
   const props: Props = $props();
   const from = untrack(() => props.from);
-  const bench = useBench();
+  const canvas = useCanvas();
   const builder = useBuilder();
 
   const items = $derived(
-    [...bench.whole.nodes.values()].flatMap((node) => {
+    [...canvas.whole.nodes.values()].flatMap((node) => {
       const join = joinOf(from, node.id);
       if (!join) return [];
       const hint = `${t(`live.kinds.${node.column}`)} · ${t(`build.join.effects.${join}`)}`;

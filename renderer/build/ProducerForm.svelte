@@ -3,7 +3,7 @@
   import Send from '@lucide/svelte/icons/send-horizontal';
   import { untrack } from 'svelte';
   import { t } from '../i18n/index.ts';
-  import { useBench } from '../canvas/state.svelte.ts';
+  import { useCanvas } from '../canvas/state.svelte.ts';
   import { Button, Checkbox, FieldRows, NumberField, Select, TextField, toRows, toTable } from '../ui/index.ts';
   import ActorForm from './ActorForm.svelte';
   import { useBuilder } from './builder.svelte.ts';
@@ -16,14 +16,14 @@
   }
 
   const { producer }: Props = $props();
-  const bench = useBench();
+  const canvas = useCanvas();
   const builder = useBuilder();
 
   const TEXTS = ['contentType', 'messageId', 'correlationId', 'replyTo'] as const;
   const CONFIRMS = ['off', 'each', 'batch', 'transaction'] as const;
 
   const draft = draftOf(
-    bench.vhost,
+    canvas.vhost,
     untrack(() => `producer ${producer.name}`),
     () => ({
       ...producer,
@@ -56,7 +56,7 @@
 
   async function send(count: number): Promise<void> {
     if (isChanged && !(await apply())) return;
-    await bench.actors.command(producer.name, { type: 'send', count });
+    await canvas.actors.command(producer.name, { type: 'send', count });
   }
 </script>
 
@@ -69,7 +69,7 @@
   <NameField
     label={t('live.kinds.exchange')}
     placeholder={t('live.defaultExchange')}
-    names={bench.player.structure?.exchanges.keys() ?? []}
+    names={canvas.animator.structure?.exchanges.keys() ?? []}
     bind:value={fields.exchange}
   />
   <TextField

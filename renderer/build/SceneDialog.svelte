@@ -2,7 +2,7 @@
   import type { ReadyMadeScene, Scene } from '#tutorials/contract';
   import { api, preferences, resource } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
-  import { useBench } from '../canvas/state.svelte.ts';
+  import { useCanvas } from '../canvas/state.svelte.ts';
   import { proposeEdit } from '../ui/plan/plan-api.ts';
   import { Planning } from '../ui/plan/planning.svelte.ts';
   import PlanView from '../ui/plan/PlanView.svelte';
@@ -16,7 +16,7 @@
   }
 
   const { file, onclose }: Props = $props();
-  const bench = useBench();
+  const canvas = useCanvas();
   const builder = useBuilder();
 
   const readyMade = resource(async () =>
@@ -28,7 +28,7 @@
 
   const planning = new Planning(
     proposeEdit(
-      bench.vhost,
+      canvas.vhost,
       () => chosen && [{ do: 'open-scene', scene: chosen.scene, mode: replace ? 'replace' : 'beside' }],
     ),
   );
@@ -69,7 +69,7 @@
     </div>
   {/if}
   {#snippet outcome()}
-    {#if bench.whole.nodes.size > 0}
+    {#if canvas.whole.nodes.size > 0}
       <Checkbox label={t('build.scenes.replace')} help={t('build.scenes.replaceHelp')} bind:checked={replace} />
     {/if}
     <PlanView {planning} />

@@ -1,7 +1,7 @@
 import type { Actor, ActorInput, AppliedEdit, EditChangeInput, Scene } from '#tutorials/contract';
 import { createContext } from 'svelte';
 import { t } from '../i18n/index.ts';
-import type { Bench } from '../canvas/state.svelte.ts';
+import type { CanvasState } from '../canvas/state.svelte.ts';
 import { isBuiltInExchange } from '../canvas/graph/graph.ts';
 import { routingType } from '../ui/topology/names.ts';
 import { nodeId, parseNodeId } from '../canvas/graph/node-id.ts';
@@ -26,23 +26,23 @@ export class Builder {
   readonly edits: Edits;
   readonly topology: TopologyEdits;
   dialog = $state.raw<DialogRequest>();
-  readonly #bench: Bench;
+  readonly #canvas: CanvasState;
 
-  constructor(bench: Bench) {
-    this.#bench = bench;
-    this.edits = new Edits(bench);
-    this.topology = new TopologyEdits(bench, this.edits);
+  constructor(canvas: CanvasState) {
+    this.#canvas = canvas;
+    this.edits = new Edits(canvas);
+    this.topology = new TopologyEdits(canvas, this.edits);
   }
 
   async addActor(kind: Actor['kind']): Promise<void> {
-    const { actors } = this.#bench;
+    const { actors } = this.#canvas;
     let number = 1;
     while (actors.find(`${kind}-${number}`)) number++;
     const name = `${kind}-${number}`;
     const actor = kind === 'consumer' ? { kind, name, workMs: 1000 } : { kind, name };
     await this.#editActor('add', name, { do: 'add-actor', actor }, t('ui.add'));
-    forgetDrafts(this.#bench.vhost, `${kind} ${name}`);
-    this.#bench.reveal(nodeId(kind === 'producer' ? 'sender' : 'worker', name));
+    forgetDrafts(this.#canvas.vhost, `${kind} ${name}`);
+    this.#canvas.reveal(nodeId(kind === 'producer' ? 'sender' : 'worker', name));
   }
 
   /** False if the user, told what it would lose, did not go ahead. */
@@ -52,7 +52,7 @@ export class Builder {
 
   async stopActor(name: string): Promise<void> {
     const question = { title: t('build.actor.stop', { name }), action: t('inspector.actor.stop') };
-    await edit(this.#bench.vhost, [{ do: 'stop-actor', name }], question);
+    await edit(this.#canvas.vhost, [{ do: 'stop-actor', name }], question);
   }
 
   async #editActor(
@@ -61,10 +61,10 @@ export class Builder {
     change: EditChangeInput,
     action: string,
   ): Promise<boolean> {
-    const applied = await edit(this.#bench.vhost, [change], { title: t(`build.actor.${verb}`, { name }), action });
+    const applied = await edit(this.#canvas.vhost, [change], { title: t(`build.actor.${verb}`, { name }), action });
     if (!applied) return false;
     this.edits.record(verb, name, applied);
-    await this.#bench.actors.refresh();
+    await this.#canvas.actors.refresh();
     return true;
   }
 
@@ -74,14 +74,14 @@ export class Builder {
 
   /** The keyboard's way to drag: asks what to join the selected node to. */
   askForJoin(): void {
-    const { selection } = this.#bench;
+    const { selection } = this.#canvas;
     if (selection?.kind === 'node' && startsJoins(parseNodeId(selection.id).kind))
       this.dialog = { kind: 'join', from: selection.id };
   }
 
   async join(fromId: string, toId: string): Promise<void> {
     const [from, to] = [parseNodeId(fromId), parseNodeId(toId)];
-    const { actors, feed } = this.#bench;
+    const { actors, feed } = this.#canvas;
     const join = joinOf(fromId, toId);
     const actor = actors.find(from.kind === 'sender' ? from.name : to.name)?.actor;
     const queue = feed.state?.queues.get(from.name);
@@ -108,14 +108,14 @@ export class Builder {
   }
 
   tidy(): void {
-    const { positions } = this.#bench;
-    this.#bench.arrange([]);
+    const { positions } = this.#canvas;
+    this.#canvas.arrange([]);
     if (positions.length > 0) this.edits.record('tidy', '', undefined, positions);
   }
 
   /** Sends one message from the selected producer, or else from the first. */
   async sendOne(): Promise<void> {
-    const { actors, selection } = this.#bench;
+    const { actors, selection } = this.#canvas;
     const producers = actors.settings.filter(({ kind }) => kind === 'producer');
     const producer = producers.find(({ name }) => nodeId('sender', name) === selection?.id) ?? producers[0];
     if (producer) await actors.command(producer.name, { type: 'send' });
@@ -123,7 +123,7 @@ export class Builder {
   }
 
   async removeSelected(): Promise<void> {
-    const { actors, feed, selection } = this.#bench;
+    const { actors, feed, selection } = this.#canvas;
     if (selection?.kind !== 'node') return;
     const { kind, name } = parseNodeId(selection.id);
     const queue = feed.state?.queues.get(name);
@@ -133,21 +133,21 @@ export class Builder {
     else if (kind === 'exchange' && exchange && !isBuiltInExchange(name)) await this.topology.remove(exchange);
     else if ((kind === 'sender' || kind === 'worker') && actor) {
       const isGone = await this.#editActor('remove', name, { do: 'remove-actor', name }, t('ui.delete'));
-      if (isGone) this.#bench.selection = undefined;
+      if (isGone) this.#canvas.selection = undefined;
     }
   }
 
   /** Lays out a scene that has just been opened, and records that. */
   openedScene(title: string, scene: Scene, replace: boolean, applied: AppliedEdit): void {
-    const bench = this.#bench;
-    const before = bench.positions;
+    const canvas = this.#canvas;
+    const before = canvas.positions;
     const positions = positionsBeside(replace ? [] : before, scene.positions ?? [], applied.plan.renamed);
     const isRearranged = replace || positions.length > before.length;
-    bench.selection = undefined;
-    if (replace) forgetDrafts(bench.vhost);
+    canvas.selection = undefined;
+    if (replace) forgetDrafts(canvas.vhost);
     if (isRearranged) {
-      bench.focus = [];
-      bench.arrange(positions);
+      canvas.focus = [];
+      canvas.arrange(positions);
     }
     this.edits.record('open', title, applied, isRearranged ? before : undefined);
   }

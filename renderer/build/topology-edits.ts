@@ -1,6 +1,6 @@
 import type { AppliedEdit } from '#tutorials/contract';
 import { t } from '../i18n/index.ts';
-import type { Bench } from '../canvas/state.svelte.ts';
+import type { CanvasState } from '../canvas/state.svelte.ts';
 import { askToEdit, edit } from '../ui/plan/question.svelte.ts';
 import type { Edits } from '../canvas/edits.svelte.ts';
 import { kindOf, type BindingSpec, type Spec } from '../ui/topology/specs.ts';
@@ -11,17 +11,17 @@ function endsOf({ source, destination }: BindingSpec): string {
 
 /** Changes to queues, exchanges and bindings, made on the broker and recorded so that they can be undone. */
 export class TopologyEdits {
-  readonly #bench: Bench;
+  readonly #canvas: CanvasState;
   readonly #edits: Edits;
 
-  constructor(bench: Bench, edits: Edits) {
-    this.#bench = bench;
+  constructor(canvas: CanvasState, edits: Edits) {
+    this.#canvas = canvas;
     this.#edits = edits;
   }
 
   created(spec: Spec, applied: AppliedEdit): void {
     this.#edits.record('add', spec.name, applied);
-    this.#bench.show({ kind: kindOf(spec), id: spec.name });
+    this.#canvas.show({ kind: kindOf(spec), id: spec.name });
   }
 
   bound(binding: BindingSpec, applied: AppliedEdit): void {
@@ -31,7 +31,7 @@ export class TopologyEdits {
   async unbind(binding: BindingSpec): Promise<void> {
     const name = endsOf(binding);
     const question = { title: t('build.unbind.title', { name }), action: t('build.unbind.button') };
-    this.#edits.record('unbind', name, await edit(this.#bench.vhost, [{ do: 'unbind', binding }], question));
+    this.#edits.record('unbind', name, await edit(this.#canvas.vhost, [{ do: 'unbind', binding }], question));
   }
 
   async remove(spec: Spec): Promise<void> {
@@ -41,8 +41,8 @@ export class TopologyEdits {
       body: t(`build.remove.${kind}`),
       action: t('ui.delete'),
     };
-    const applied = await askToEdit(this.#bench.vhost, [{ do: 'delete', kind, name }], question);
-    if (applied) this.#bench.selection = undefined;
+    const applied = await askToEdit(this.#canvas.vhost, [{ do: 'delete', kind, name }], question);
+    if (applied) this.#canvas.selection = undefined;
     this.#edits.record('remove', name, applied);
   }
 
@@ -52,6 +52,6 @@ export class TopologyEdits {
       body: t('build.purge.body'),
       action: t('build.purge.button'),
     };
-    await askToEdit(this.#bench.vhost, [{ do: 'purge', name }], question);
+    await askToEdit(this.#canvas.vhost, [{ do: 'purge', name }], question);
   }
 }

@@ -1,12 +1,12 @@
 <script lang="ts">
   import { Rich } from '../ui/index.ts';
-  import type { Telling } from './event-text.ts';
+  import type { EventDescription } from './event-text.ts';
 
   interface Props {
-    telling: Telling;
+    description: EventDescription;
   }
 
-  const { telling }: Props = $props();
+  const { description }: Props = $props();
 </script>
 
-{#each telling.parts as { key, values }, index (index)}{index > 0 ? ' · ' : ''}<Rich {key} {values} />{/each}
+{#each description.parts as { key, values }, index (index)}{index > 0 ? ' · ' : ''}<Rich {key} {values} />{/each}

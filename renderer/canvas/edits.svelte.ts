@@ -2,7 +2,7 @@ import type { AppliedEdit, EditChange, ScenePosition } from '#tutorials/contract
 import { HttpError } from '../api/index.ts';
 import { Stored } from '../api/stored.ts';
 import { t, type Catalogue } from '../i18n/index.ts';
-import type { Bench } from './state.svelte.ts';
+import type { CanvasState } from './state.svelte.ts';
 import { messagesLost } from '../ui/plan/loss-text.ts';
 import { edit as makeEdit } from '../ui/plan/question.svelte.ts';
 import { toast } from '../ui/index.ts';
@@ -43,12 +43,12 @@ export function forgetEdits(vhost: string): void {
 
 /** The user's edits in one vhost, latest last, each with the way to take it back on the broker. */
 export class Edits {
-  readonly #bench: Bench;
+  readonly #canvas: CanvasState;
   #isUndoing = false;
-  #kept = $derived.by(() => ({ forgettings, edits: stored.read(this.#bench.vhost) ?? [] }));
+  #kept = $derived.by(() => ({ forgettings, edits: stored.read(this.#canvas.vhost) ?? [] }));
 
-  constructor(bench: Bench) {
-    this.#bench = bench;
+  constructor(canvas: CanvasState) {
+    this.#canvas = canvas;
   }
 
   get latest(): Edit | undefined {
@@ -81,10 +81,10 @@ export class Edits {
   async #undo(edit: Edit): Promise<void> {
     const label = describeEdit(edit);
     const question = { title: t('build.undo.of', { label }), action: t('build.undo.button') };
-    const applied = await makeEdit(this.#bench.vhost, edit.undo, question);
+    const applied = await makeEdit(this.#canvas.vhost, edit.undo, question);
     if (!applied) return;
     this.#drop(edit);
-    if (edit.positions) this.#bench.arrange(edit.positions);
+    if (edit.positions) this.#canvas.arrange(edit.positions);
     const { skippedBindings } = applied.plan;
     if (edit.lost > 0) toast(t('build.undo.doneWithLoss', { label, count: edit.lost }), { tone: 'warn' });
     else toast(t('build.undo.done', { label }));
@@ -96,7 +96,7 @@ export class Edits {
   }
 
   #keep(edits: Edit[]): void {
-    const { vhost } = this.#bench;
+    const { vhost } = this.#canvas;
     this.#kept = { forgettings, edits };
     // Scenes can be large. Where they do not all fit, the older edits last only as long as the page.
     let count = edits.length;

@@ -4,7 +4,7 @@ import type { Tone } from '../ui/index.ts';
 import { exchangeLabel, senderLabel } from '../ui/topology/names.ts';
 
 /** An event in words: one for what happened, and sentences for the rest. */
-export interface Telling {
+export interface EventDescription {
   verb: string;
   tone: Tone;
   parts: { key: TextKey; values: TextValues }[];
@@ -42,13 +42,13 @@ const TONES: Partial<Record<Verb, Tone>> = {
 };
 const MOST_NAMED = 4;
 
-function telling(
+function describe(
   verb: Verb,
   key: TextKey,
   values: TextValues = {},
   route?: Route,
   end?: 'cycle' | 'noExchange',
-): Telling {
+): EventDescription {
   const parts = [{ key, values }];
   if (route) {
     const unnamed = route.queues.length - MOST_NAMED;
@@ -58,7 +58,7 @@ function telling(
   return { verb: t(`live.verbs.${verb}`), tone: TONES[verb] ?? 'neutral', parts };
 }
 
-export function tellMessageEvent(event: MessageEvent | Discard): Telling {
+export function describeMessageEvent(event: MessageEvent | Discard): EventDescription {
   switch (event.type) {
     case 'published': {
       const { clientName, exchange, routingKey: key, size } = event.summary;
@@ -68,7 +68,7 @@ export function tellMessageEvent(event: MessageEvent | Discard): Telling {
         key,
         size: formatBytes(size),
       };
-      return telling(
+      return describe(
         event.route.outcome === 'routed' ? 'published' : event.route.outcome,
         'live.events.published',
         values,
@@ -76,28 +76,28 @@ export function tellMessageEvent(event: MessageEvent | Discard): Telling {
       );
     }
     case 'confirmed':
-      return event.ack ? telling('confirmed', 'live.events.confirmed') : telling('nacked', 'live.events.nacked');
+      return event.ack ? describe('confirmed', 'live.events.confirmed') : describe('nacked', 'live.events.nacked');
     case 'released':
-      return telling('released', 'live.events.released', { exchange: event.exchange }, event.route);
+      return describe('released', 'live.events.released', { exchange: event.exchange }, event.route);
     case 'delivered': {
       // RabbitMQ's firehose shows neither tags nor acks, so nothing is known past the delivery.
       if (event.deliveryTag === 0)
-        return telling('delivered', 'live.events.moved', { queue: event.queue, to: event.clientName });
+        return describe('delivered', 'live.events.moved', { queue: event.queue, to: event.clientName });
       const key = event.autoAck
         ? 'live.events.consumed'
         : event.redelivered
           ? 'live.events.redelivered'
           : 'live.events.delivered';
-      return telling('delivered', key, { queue: event.queue, client: event.clientName, tag: event.deliveryTag });
+      return describe('delivered', key, { queue: event.queue, client: event.clientName, tag: event.deliveryTag });
     }
     case 'requeued':
-      return telling('requeued', `live.events.requeued.${event.cause}`, { queue: event.queue });
+      return describe('requeued', `live.events.requeued.${event.cause}`, { queue: event.queue });
     case 'discarded':
       return 'queue' in event
-        ? telling('discarded', `live.events.discarded.${event.reason}`, { queue: event.queue })
-        : telling('discarded', `live.events.discarded.${event.reason}`, { queue: event.exchange });
+        ? describe('discarded', `live.events.discarded.${event.reason}`, { queue: event.queue })
+        : describe('discarded', `live.events.discarded.${event.reason}`, { queue: event.exchange });
     case 'retained':
-      return telling('retained', `live.events.retained.${event.cause}`, {
+      return describe('retained', `live.events.retained.${event.cause}`, {
         queue: event.queue,
         target: event.target ?? '',
       });
@@ -109,50 +109,53 @@ export function tellMessageEvent(event: MessageEvent | Discard): Telling {
         reason: event.reason,
       };
       const end = event.isCycle ? 'cycle' : event.route.hops.length === 0 ? 'noExchange' : undefined;
-      return telling('dead-lettered', 'live.events.deadLettered', values, event.route, end);
+      return describe('dead-lettered', 'live.events.deadLettered', values, event.route, end);
     }
     case 'moved':
-      return telling('moved', 'live.events.moved', { queue: event.queue, to: event.to });
+      return describe('moved', 'live.events.moved', { queue: event.queue, to: event.to });
     default:
-      return telling(event.type, `live.events.${event.type}`, { queue: event.queue });
+      return describe(event.type, `live.events.${event.type}`, { queue: event.queue });
   }
 }
 
 /** Undefined for an event that is only bookkeeping. `nameOf` gives the name of a client. */
-export function tellEvent(event: FeedEvent, nameOf: (client: string) => string | undefined): Telling | undefined {
-  if ('message' in event) return tellMessageEvent(event);
+export function describeEvent(
+  event: FeedEvent,
+  nameOf: (client: string) => string | undefined,
+): EventDescription | undefined {
+  if ('message' in event) return describeMessageEvent(event);
   if (event.type === 'client' && !event.added) {
     return event.client.closedAt === null
       ? undefined
-      : telling('disconnected', 'live.events.name', { name: event.client.name });
+      : describe('disconnected', 'live.events.name', { name: event.client.name });
   }
   if ('added' in event && !event.added) return undefined;
   switch (event.type) {
     case 'client':
-      return telling('connected', 'live.events.connected', {
+      return describe('connected', 'live.events.connected', {
         name: event.client.name,
         library: event.client.library,
         user: event.client.user,
       });
     case 'exchange':
-      return telling('declared', 'live.events.exchange', { name: event.exchange.name, type: event.exchange.type });
+      return describe('declared', 'live.events.exchange', { name: event.exchange.name, type: event.exchange.type });
     case 'queue':
-      return telling('declared', 'live.events.queue', { name: event.queue.name });
+      return describe('declared', 'live.events.queue', { name: event.queue.name });
     case 'binding': {
       const { source, destination, routingKey: key } = event.binding;
-      return source === '' ? undefined : telling('bound', 'live.events.bound', { source, destination, key });
+      return source === '' ? undefined : describe('bound', 'live.events.bound', { source, destination, key });
     }
     case 'consumer': {
       const { client, tag, queue, polling } = event.consumer;
       const verb = polling ? 'polling' : 'subscribed';
-      return telling(verb, `live.events.${verb}`, { name: nameOf(client) ?? tag, queue });
+      return describe(verb, `live.events.${verb}`, { name: nameOf(client) ?? tag, queue });
     }
     case 'removed':
       return event.kind === 'queue' || event.kind === 'exchange'
-        ? telling('removed', `live.events.removed.${event.kind}`, { name: event.id })
+        ? describe('removed', `live.events.removed.${event.kind}`, { name: event.id })
         : undefined;
     case 'purged':
-      return telling('purged', 'live.events.purged', { queue: event.queue, count: event.count });
+      return describe('purged', 'live.events.purged', { queue: event.queue, count: event.count });
     default:
       return undefined;
   }

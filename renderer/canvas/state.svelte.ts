@@ -12,7 +12,7 @@ import { placeLabels } from './graph/labels.ts';
 import { Layout } from './graph/layout.ts';
 import { CROWD, focusOn, groupLookAlikes, limit } from './graph/narrowing.ts';
 import { nodeId } from './graph/node-id.ts';
-import { Player } from './playback/animator.svelte.ts';
+import { Animator } from './playback/animator.svelte.ts';
 import { linkRates } from './rates.ts';
 import { Replay } from './playback/replay.svelte.ts';
 
@@ -27,12 +27,12 @@ const REMOTE_READINGS = 15;
 const storedPositions = new Stored<ScenePosition[]>(localStorage, 'positions', 1);
 
 /** What the canvas, the inspector and the drawer of one vhost share. */
-export class Bench {
+export class CanvasState {
   readonly vhost: string;
   readonly feed: Feed;
   /** It shows an attached RabbitMQ, which can be looked at but not built on. */
   readonly isRemote: boolean;
-  readonly player = new Player();
+  readonly animator = new Animator();
   readonly replay: Replay;
   readonly actors: Actors;
 
@@ -56,7 +56,7 @@ export class Bench {
   readonly animatesFlows = $derived(this.rates.size <= 12);
   readonly findings = $derived.by(() => this.feed.state?.findings);
   readonly whole = $derived.by(() => {
-    const { structure } = this.player;
+    const { structure } = this.animator;
     if (!structure) return emptyGraph();
     const { settings } = this.actors;
     if (!this.replay.past) return buildGraph(structure, settings);
@@ -85,7 +85,7 @@ export class Bench {
     this.vhost = vhost;
     this.feed = feed;
     this.isRemote = isRemote;
-    this.replay = new Replay(feed, this.player);
+    this.replay = new Replay(feed, this.animator);
     this.actors = new Actors(vhost);
     this.positions = storedPositions.read(this.#storedAs) ?? [];
     this.layOut();
@@ -102,7 +102,7 @@ export class Bench {
     return () => {
       clearInterval(timer);
       this.replay.hold();
-      this.player.stop();
+      this.animator.stop();
       for (const stop of stops) stop();
     };
   }
@@ -157,7 +157,7 @@ export class Bench {
     return this.#layout.of;
   }
 
-  readonly wear = (explanation: Explanation | undefined): void => {
+  readonly explain = (explanation: Explanation | undefined): void => {
     this.explanation = explanation;
   };
 
@@ -175,10 +175,10 @@ export class Bench {
     if (document.hidden) return;
     const hasMoved = earlier && later && earlier !== later && !this.replay.past;
     this.isSampling =
-      this.player.takeOmissions() || Boolean(hasMoved && later.counts.untraced > earlier.counts.untraced);
+      this.animator.takeOmissions() || Boolean(hasMoved && later.counts.untraced > earlier.counts.untraced);
     if (hasMoved) this.rates = linkRates(this.graph, earlier, later, readings * RATE_MS * 0.8);
     else if (this.rates.size > 0) this.rates = new Map();
   }
 }
 
-export const [useBench, provideBench] = createContext<Bench>();
+export const [useCanvas, provideCanvas] = createContext<CanvasState>();

@@ -4,7 +4,7 @@
   import ConsumerForm from '../build/ConsumerForm.svelte';
   import ProducerForm from '../build/ProducerForm.svelte';
   import { t } from '../i18n/index.ts';
-  import { useBench } from '../canvas/state.svelte.ts';
+  import { useCanvas } from '../canvas/state.svelte.ts';
   import { Badge, Button, Notice } from '../ui/index.ts';
   import Figures from './Figures.svelte';
 
@@ -13,7 +13,7 @@
   }
 
   const { status }: Props = $props();
-  const bench = useBench();
+  const canvas = useCanvas();
   const builder = useBuilder();
 
   const SETTLEMENTS = [
@@ -27,7 +27,7 @@
   const isConnected = $derived(!['stopped', 'killed', 'failed'].includes(state));
 
   function command(what: ActorRequest['command']): Promise<void> {
-    return bench.actors.command(actor.name, what);
+    return canvas.actors.command(actor.name, what);
   }
 </script>
 

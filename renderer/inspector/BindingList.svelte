@@ -4,7 +4,7 @@
   import { useBuilder } from '../build/builder.svelte.ts';
   import type { BindingSpec } from '../ui/topology/specs.ts';
   import { formatNumber, t } from '../i18n/index.ts';
-  import { useBench } from '../canvas/state.svelte.ts';
+  import { useCanvas } from '../canvas/state.svelte.ts';
   import { bindingLabel, exchangeLabel, routingType } from '../ui/topology/names.ts';
   import { Button, Pager } from '../ui/index.ts';
 
@@ -17,26 +17,28 @@
   }
 
   const { bindings, end, initial }: Props = $props();
-  const bench = useBench();
+  const canvas = useCanvas();
   const builder = useBuilder();
 
   const PAGE_SIZE = 10;
   let page = $state(0);
 
   function show({ source, destination, destinationKind }: BindingView): void {
-    bench.show(end === 'source' ? { kind: 'exchange', id: source } : { kind: destinationKind, id: destination });
+    canvas.show(end === 'source' ? { kind: 'exchange', id: source } : { kind: destinationKind, id: destination });
   }
 </script>
 
 <section class="stack tight">
   <div class="row">
     <h3 class="eyebrow grow">{t('inspector.bindings')}</h3>
-    {#if initial && !bench.isRemote}<Button size="small" onclick={() => builder.askForBinding(initial)}>
+    {#if initial && !canvas.isRemote}<Button size="small" onclick={() => builder.askForBinding(initial)}>
         {t('inspector.bind')}
       </Button>{/if}
   </div>
   {#each bindings.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE) as binding (binding.id)}
-    {const label = $derived(bindingLabel(binding, routingType(bench.player.structure?.exchanges.get(binding.source))))}
+    {const label = $derived(
+      bindingLabel(binding, routingType(canvas.animator.structure?.exchanges.get(binding.source))),
+    )}
     <div class="row small">
       <span class="grow row wrap ends">
         <code class="truncate" title={label}>{label}</code>
@@ -45,7 +47,7 @@
           {exchangeLabel(binding[end])}
         </button>
       </span>
-      {#if !bench.isRemote}
+      {#if !canvas.isRemote}
         <span class="muted numeric" title={t('inspector.matchedCount')}>{formatNumber(binding.counts.matched)}</span>
         {#if binding.source !== ''}
           <Button

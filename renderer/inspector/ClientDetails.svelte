@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { ClientView, ConsumerView, VhostState } from '#broker/contract';
   import { formatDateTime, formatNumber, t } from '../i18n/index.ts';
-  import { useBench } from '../canvas/state.svelte.ts';
+  import { useCanvas } from '../canvas/state.svelte.ts';
   import { exchangeLabel } from '../ui/topology/names.ts';
   import Facts from '../ui/Facts.svelte';
   import Figures from './Figures.svelte';
@@ -13,7 +13,7 @@
   }
 
   const { client, consumer, vhostState }: Props = $props();
-  const bench = useBench();
+  const canvas = useCanvas();
 
   const publishers = $derived(
     [...vhostState.publishers.values()].filter((publisher) => publisher.client === client.id),
@@ -39,7 +39,7 @@
     <h3 class="eyebrow">{t('inspector.client.publishes')}</h3>
     {#each publishers as { id, exchange, counts } (id)}
       <div class="row small">
-        <button type="button" class="link grow" onclick={() => bench.show({ kind: 'exchange', id: exchange })}>
+        <button type="button" class="link grow" onclick={() => canvas.show({ kind: 'exchange', id: exchange })}>
           {exchangeLabel(exchange)}
         </button>
         <span class="muted numeric">{formatNumber(counts.published)}</span>

@@ -2,7 +2,7 @@
   import { EXCHANGE_TYPES, type ExchangeView, type VhostState } from '#broker/contract';
   import { useBuilder } from '../build/builder.svelte.ts';
   import { t } from '../i18n/index.ts';
-  import { useBench } from '../canvas/state.svelte.ts';
+  import { useCanvas } from '../canvas/state.svelte.ts';
   import { isBuiltInExchange } from '../canvas/graph/graph.ts';
   import { routingType } from '../ui/topology/names.ts';
   import BrowseDialog from '../ui/message/BrowseDialog.svelte';
@@ -18,7 +18,7 @@
   }
 
   const { exchange, vhostState }: Props = $props();
-  const bench = useBench();
+  const canvas = useCanvas();
   const builder = useBuilder();
 
   let isBrowsing = $state(false);
@@ -31,22 +31,22 @@
 {#if type}<p class="small muted">
     {t(name === '' ? 'build.join.defaultExchange' : `build.exchange.types.${type}`)}
   </p>{/if}
-<Figures counts={exchange.counts} main={bench.isRemote ? ['received'] : ['received', 'dropped', 'returned']} />
-{#if type === 'x-delayed-message' && !bench.isRemote}
+<Figures counts={exchange.counts} main={canvas.isRemote ? ['received'] : ['received', 'dropped', 'returned']} />
+{#if type === 'x-delayed-message' && !canvas.isRemote}
   <Button size="small" onclick={() => (isBrowsing = true)}>{t('messages.browse.delayed')}</Button>
 {/if}
 <TryKey
-  isRemote={bench.isRemote}
-  vhost={bench.vhost}
+  isRemote={canvas.isRemote}
+  vhost={canvas.vhost}
   exchange={name}
   usesHeaders={routingType(exchange) === 'headers'}
-  onanswer={bench.wear}
+  onanswer={canvas.explain}
 />
 <BindingList {bindings} end="destination" initial={name === '' ? undefined : { source: name }} />
 <section class="stack tight">
   <div class="row">
     <h3 class="eyebrow grow">{t('inspector.declaration')}</h3>
-    {#if !bench.isRemote && !isBuiltInExchange(name)}
+    {#if !canvas.isRemote && !isBuiltInExchange(name)}
       <Button size="small" onclick={() => (builder.dialog = { kind: 'exchange', old: exchange })}>
         {t('inspector.change')}
       </Button>
@@ -64,10 +64,10 @@
 
 {#if isBrowsing}
   <BrowseDialog
-    vhost={bench.vhost}
+    vhost={canvas.vhost}
     kind="exchange"
     {name}
     onclose={() => (isBrowsing = false)}
-    onfollow={(id: number) => bench.show({ kind: 'message', id })}
+    onfollow={(id: number) => canvas.show({ kind: 'message', id })}
   />
 {/if}

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { VhostState } from '#broker/contract';
   import { t } from '../i18n/index.ts';
-  import { useBench, type Selection } from '../canvas/state.svelte.ts';
+  import { useCanvas, type Selection } from '../canvas/state.svelte.ts';
   import { nodeLabel } from '../ui/topology/names.ts';
   import BindingList from './BindingList.svelte';
   import MessagePanel from './MessagePanel.svelte';
@@ -14,10 +14,10 @@
   }
 
   const { selection, vhostState }: Props = $props();
-  const bench = useBench();
+  const canvas = useCanvas();
 
-  const link = $derived(selection.kind === 'link' ? bench.graph.links.get(selection.id) : undefined);
-  const ends = $derived([link?.from, link?.to].flatMap((id) => bench.graph.nodes.get(id ?? '') ?? []));
+  const link = $derived(selection.kind === 'link' ? canvas.graph.links.get(selection.id) : undefined);
+  const ends = $derived([link?.from, link?.to].flatMap((id) => canvas.graph.nodes.get(id ?? '') ?? []));
   const bindings = $derived(link?.bindings.flatMap(({ id }) => vhostState.bindings.get(id) ?? []) ?? []);
   const initial = $derived.by(() => {
     const [first] = bindings;
@@ -27,17 +27,17 @@
   });
 
   function onclose(): void {
-    bench.selection = undefined;
+    canvas.selection = undefined;
   }
 </script>
 
 {#if selection.kind === 'message'}
   <MessagePanel
-    vhost={bench.vhost}
+    vhost={canvas.vhost}
     id={selection.id}
-    isRemote={bench.isRemote}
-    onexplain={bench.wear}
-    onopen={(id: number) => bench.show({ kind: 'message', id })}
+    isRemote={canvas.isRemote}
+    onexplain={canvas.explain}
+    onopen={(id: number) => canvas.show({ kind: 'message', id })}
     {onclose}
   />
 {:else}

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { MessageDetail } from '#broker/contract';
   import { formatDuration, formatNumber, formatTime, t } from '../i18n/index.ts';
-  import { tellMessageEvent } from '../canvas/event-text.ts';
-  import Told from '../canvas/EventText.svelte';
+  import { describeMessageEvent } from '../canvas/event-text.ts';
+  import EventText from '../canvas/EventText.svelte';
 
   interface Props {
     message: MessageDetail;
@@ -13,15 +13,15 @@
 
 <ol class="plain-list">
   {#each message.journey as step, index (index)}
-    {const telling = $derived(tellMessageEvent(step))}
-    <li style:--tone="var(--{telling.tone}, var(--edge))">
+    {const description = $derived(describeMessageEvent(step))}
+    <li style:--tone="var(--{description.tone}, var(--edge))">
       <div class="row">
-        <strong class="grow">{telling.verb}</strong>
+        <strong class="grow">{description.verb}</strong>
         <time class="small muted numeric" title={formatTime(step.at)}>
           {index === 0 ? formatTime(step.at) : `+${formatDuration(step.at - message.at)}`}
         </time>
       </div>
-      <p class="small"><Told {telling} /></p>
+      <p class="small"><EventText {description} /></p>
     </li>
   {/each}
 </ol>

@@ -7,7 +7,7 @@
   import { startsJoins } from '../canvas/joins.ts';
   import NodeFindings from './NodeFindings.svelte';
   import { t } from '../i18n/index.ts';
-  import { useBench } from '../canvas/state.svelte.ts';
+  import { useCanvas } from '../canvas/state.svelte.ts';
   import { isBuiltInExchange } from '../canvas/graph/graph.ts';
   import { exchangeLabel, nodeLabel } from '../ui/topology/names.ts';
   import { parseNodeId } from '../canvas/graph/node-id.ts';
@@ -27,29 +27,29 @@
   }
 
   const { id, vhostState, onclose }: Props = $props();
-  const bench = useBench();
+  const canvas = useCanvas();
   const builder = useBuilder();
 
   const PAGE_SIZE = 15;
   let page = $state(0);
 
   const { kind, name } = $derived(parseNodeId(id));
-  const node = $derived(bench.graph.nodes.get(id) ?? bench.whole.nodes.get(id));
+  const node = $derived(canvas.graph.nodes.get(id) ?? canvas.whole.nodes.get(id));
   const queue = $derived(kind === 'queue' ? vhostState.queues.get(name) : undefined);
   const exchange = $derived(kind === 'exchange' ? vhostState.exchanges.get(name) : undefined);
-  const { status, client, consumer } = $derived(presenceOf(id, vhostState, bench.actors));
+  const { status, client, consumer } = $derived(presenceOf(id, vhostState, canvas.actors));
   // A built-in consumer that also publishes has a second node among the producers.
-  const actor = $derived(status ?? bench.actors.find(client?.actor ?? ''));
+  const actor = $derived(status ?? canvas.actors.find(client?.actor ?? ''));
   const title = $derived(node ? nodeLabel(node) : (client?.name ?? exchangeLabel(name)));
   const subtitle = $derived(
     [node && t(`live.kinds.${node.column}`), (queue ?? exchange)?.type, status && t('inspector.actor.builtIn')]
       .filter(Boolean)
       .join(' · '),
   );
-  const isRemovable = $derived(!bench.isRemote && Boolean(queue ?? status ?? (exchange && !isBuiltInExchange(name))));
+  const isRemovable = $derived(!canvas.isRemote && Boolean(queue ?? status ?? (exchange && !isBuiltInExchange(name))));
 
   const managed = $derived.by(() => {
-    if (queue ?? exchange) return objectHref(queue ? 'queue' : 'exchange', bench.vhost, name);
+    if (queue ?? exchange) return objectHref(queue ? 'queue' : 'exchange', canvas.vhost, name);
     return client?.closedAt === null && client.connection ? manageHref('connections', client.connection) : undefined;
   });
 
@@ -59,7 +59,7 @@
 
 <Panel {title} {subtitle} {onclose}>
   {#snippet actions()}
-    {#if node && !bench.isRemote && startsJoins(kind)}
+    {#if node && !canvas.isRemote && startsJoins(kind)}
       <Button
         variant="ghost"
         size="small"
@@ -73,7 +73,7 @@
         size="small"
         icon={Focus}
         label={t('live.focus.enter')}
-        onclick={() => bench.setFocus(members?.map((member) => member.id) ?? [id])}
+        onclick={() => canvas.setFocus(members?.map((member) => member.id) ?? [id])}
       />{/if}
     {#if isRemovable}<Button
         variant="ghost"
@@ -84,9 +84,9 @@
       />{/if}
   {/snippet}
   {#if kind === 'queue' || kind === 'exchange'}
-    <NodeFindings {vhostState} {kind} id={name} onselect={bench.show} />
+    <NodeFindings {vhostState} {kind} id={name} onselect={canvas.show} />
   {:else if client}
-    <NodeFindings {vhostState} kind="client" id={client.id} onselect={bench.show} />
+    <NodeFindings {vhostState} kind="client" id={client.id} onselect={canvas.show} />
   {/if}
   {#if queue}
     <QueueDetails {queue} {vhostState} />
@@ -98,7 +98,7 @@
     <ClientDetails {client} {consumer} {vhostState} />
   {:else if members}
     <div class="stack tight">
-      {#each members as member (member.id)}<button type="button" class="link" onclick={() => bench.reveal(member.id)}>
+      {#each members as member (member.id)}<button type="button" class="link" onclick={() => canvas.reveal(member.id)}>
           {nodeLabel(member)}
         </button>{/each}
     </div>
@@ -106,5 +106,5 @@
   {:else}
     <p class="muted">{t('inspector.gone')}</p>
   {/if}
-  {#if managed && !bench.isRemote}<a class="small" href={managed}>{t('inspector.inManage')}</a>{/if}
+  {#if managed && !canvas.isRemote}<a class="small" href={managed}>{t('inspector.inManage')}</a>{/if}
 </Panel>

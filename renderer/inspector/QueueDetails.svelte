@@ -3,7 +3,7 @@
   import { href } from '../api/index.ts';
   import { useBuilder } from '../build/builder.svelte.ts';
   import { formatBytes, t } from '../i18n/index.ts';
-  import { useBench } from '../canvas/state.svelte.ts';
+  import { useCanvas } from '../canvas/state.svelte.ts';
   import { nodeId } from '../canvas/graph/node-id.ts';
   import BrowseDialog from '../ui/message/BrowseDialog.svelte';
   import MoveDialog from '../ui/message/MoveDialog.svelte';
@@ -19,9 +19,9 @@
   }
 
   const { queue, vhostState }: Props = $props();
-  const bench = useBench();
+  const canvas = useCanvas();
   const builder = useBuilder();
-  const { vhost } = bench;
+  const { vhost } = canvas;
 
   const MOST_CONSUMERS = 20;
 
@@ -44,7 +44,7 @@
   counts={{ ...counts, consumers: consumers.filter(({ polling }) => !polling).length }}
   main={['ready', 'unacked', 'consumers']}
 />
-{#if !bench.isRemote}
+{#if !canvas.isRemote}
   <div class="row wrap">
     <Button size="small" onclick={() => (dialog = 'browse')}>{t('messages.browse.button')}</Button>
     <Button size="small" disabled={!canTake} onclick={() => (dialog = 'move')}>{t('messages.move.button')}</Button>
@@ -59,7 +59,7 @@
   <h3 class="eyebrow">{t('inspector.figures.consumers')}</h3>
   {#each consumers.slice(0, MOST_CONSUMERS) as consumer (consumer.id)}
     <div class="row small">
-      <button type="button" class="link grow" onclick={() => bench.reveal(nodeId('consumer', consumer.id))}>
+      <button type="button" class="link grow" onclick={() => canvas.reveal(nodeId('consumer', consumer.id))}>
         {vhostState.clients.get(consumer.client)?.name ?? consumer.tag}
       </button>
       {#if consumer.polling}<span class="muted">basic.get ·</span>{/if}
@@ -73,7 +73,7 @@
 <section class="stack tight">
   <div class="row">
     <h3 class="eyebrow grow">{t('inspector.declaration')}</h3>
-    {#if !bench.isRemote && !queue.exclusive}
+    {#if !canvas.isRemote && !queue.exclusive}
       <Button size="small" onclick={() => (builder.dialog = { kind: 'queue', old: queue })}>
         {t('inspector.change')}
       </Button>
@@ -90,7 +90,7 @@
     ]}
   />
 </section>
-{#if !bench.isRemote}
+{#if !canvas.isRemote}
   <Checkbox
     label={t('messages.watch.queue')}
     help={t('messages.watch.help')}
@@ -106,7 +106,7 @@
     {name}
     counts={queue.counts}
     onclose={() => (dialog = undefined)}
-    onfollow={(id: number) => bench.show({ kind: 'message', id })}
+    onfollow={(id: number) => canvas.show({ kind: 'message', id })}
   />
 {:else if dialog === 'move'}
   <MoveDialog {vhostState} {queue} onclose={() => (dialog = undefined)} />

@@ -8,7 +8,7 @@
   import { attempt, Button, EmptyState } from '../ui/index.ts';
   import { AUTOSTART } from './course.ts';
   import LessonPane from './LessonPane.svelte';
-  import { Player } from './lesson-client.svelte.ts';
+  import { LessonClient } from './lesson-client.svelte.ts';
 
   interface Props {
     id: string;
@@ -17,14 +17,14 @@
 
   const { id, glossary }: Props = $props();
 
-  const player = new Player(untrack(() => id));
+  const client = new LessonClient(untrack(() => id));
   const lesson = resource(() =>
     api.get<LessonView>(path`/api/warren/lessons/${id}`, { language: preferences.activeLanguage }),
   );
-  const vhost = $derived(player.state?.vhost);
-  const failure = $derived(player.state && lesson.value ? undefined : (lesson.error ?? player.error));
+  const vhost = $derived(client.state?.vhost);
+  const failure = $derived(client.state && lesson.value ? undefined : (lesson.error ?? client.error));
 
-  $effect(() => untrack(() => player.follow()));
+  $effect(() => untrack(() => client.follow()));
 
   // The lesson may just have made its vhost, which the top bar should list.
   $effect(() => {
@@ -32,15 +32,15 @@
   });
 
   async function make(move: Move): Promise<void> {
-    await player.make(move);
+    await client.make(move);
     if (move.type === 'reset' && vhost !== undefined) forgetEdits(vhost);
   }
 
   function autostart(): void {
     if (!route.query.has(AUTOSTART)) return;
     location.replace(href(['learn', id]));
-    const control = lesson.value?.steps.find((step) => step.id === player.state?.step)?.controls[0];
-    if (control) void attempt(() => player.make({ type: 'press', control: control.id, values: {} }));
+    const control = lesson.value?.steps.find((step) => step.id === client.state?.step)?.controls[0];
+    if (control) void attempt(() => client.make({ type: 'press', control: control.id, values: {} }));
   }
 </script>
 
@@ -48,10 +48,10 @@
   <EmptyState title={t('learn.unavailable')} body={failure}>
     <Button href={href(['learn'])}>{t('learn.course')}</Button>
   </EmptyState>
-{:else if lesson.value && player.state}
+{:else if lesson.value && client.state}
   <div class="lesson">
-    <LessonPane lesson={lesson.value} play={player.state} {glossary} onmove={make} />
-    <Workbench vhost={player.state.vhost} onready={autostart} />
+    <LessonPane lesson={lesson.value} play={client.state} {glossary} onmove={make} />
+    <Workbench vhost={client.state.vhost} onready={autostart} />
   </div>
 {:else}
   <EmptyState title={t('ui.loading')} />

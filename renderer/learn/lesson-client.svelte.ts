@@ -10,7 +10,7 @@ function pause(ms: number): Promise<void> {
 }
 
 /** The studio's end of one lesson being played. */
-export class Player {
+export class LessonClient {
   state = $state.raw<PlayState>();
   error = $state<string>();
   readonly #url: string;

@@ -3,12 +3,12 @@
   import Play from '@lucide/svelte/icons/play';
   import { formatNumber, t } from '../i18n/index.ts';
   import { Badge, Button } from '../ui/index.ts';
-  import { useBench } from '../canvas/state.svelte.ts';
+  import { useCanvas } from '../canvas/state.svelte.ts';
 
   /** Says wherever the picture is not the whole of the present. */
-  const bench = useBench();
+  const canvas = useCanvas();
 
-  const { actors } = bench;
+  const { actors } = canvas;
   const areAllStopped = $derived(
     actors.statuses.length > 1 && actors.statuses.every(({ state }) => state === 'stopped'),
   );
@@ -21,29 +21,29 @@
   }
 
   function toggleGrouping(): void {
-    bench.isGrouping = !bench.isGrouping;
-    bench.layOut();
+    canvas.isGrouping = !canvas.isGrouping;
+    canvas.layOut();
   }
 </script>
 
-{#if bench.replay.past}<Badge tone="info">{t('live.replay.showing')}</Badge>{/if}
-{#if areAllStopped && !isLessonVhost(bench.vhost)}<Button size="small" icon={Play} onclick={startAll}>
+{#if canvas.replay.past}<Badge tone="info">{t('live.replay.showing')}</Badge>{/if}
+{#if areAllStopped && !isLessonVhost(canvas.vhost)}<Button size="small" icon={Play} onclick={startAll}>
     {t('live.startAll')}
   </Button>{/if}
-{#if bench.focus.length > 0}
-  <Button size="small" aria-pressed="true" onclick={() => bench.setFocus([])}>{t('live.focus.leave')}</Button>
+{#if canvas.focus.length > 0}
+  <Button size="small" aria-pressed="true" onclick={() => canvas.setFocus([])}>{t('live.focus.leave')}</Button>
 {/if}
-{#if bench.isCrowded}
-  <Button size="small" aria-pressed={bench.isGrouping} onclick={toggleGrouping}>{t('live.grouping')}</Button>
+{#if canvas.isCrowded}
+  <Button size="small" aria-pressed={canvas.isGrouping} onclick={toggleGrouping}>{t('live.grouping')}</Button>
 {/if}
-{#if bench.leftOut.nodes + bench.leftOut.links > 0}
+{#if canvas.leftOut.nodes + canvas.leftOut.links > 0}
   <Badge tone="warn">
-    {t('live.leftOut', { nodes: formatNumber(bench.leftOut.nodes), links: formatNumber(bench.leftOut.links) })}
+    {t('live.leftOut', { nodes: formatNumber(canvas.leftOut.nodes), links: formatNumber(canvas.leftOut.links) })}
   </Badge>
 {/if}
-{#if bench.feed.state?.omittedBindings}<Badge tone="warn">
-    {t('live.omittedBindings', { bindings: formatNumber(bench.feed.state.omittedBindings) })}
+{#if canvas.feed.state?.omittedBindings}<Badge tone="warn">
+    {t('live.omittedBindings', { bindings: formatNumber(canvas.feed.state.omittedBindings) })}
   </Badge>{/if}
-{#if bench.isSampling && !bench.isRemote}<Badge tone="info" title={t('live.samplingHelp')}>
+{#if canvas.isSampling && !canvas.isRemote}<Badge tone="info" title={t('live.samplingHelp')}>
     {t('live.sampling')}
   </Badge>{/if}

@@ -3,7 +3,7 @@
   import Play from '@lucide/svelte/icons/play';
   import { formatTime, t } from '../i18n/index.ts';
   import { Button } from '../ui/index.ts';
-  import { useBench } from '../canvas/state.svelte.ts';
+  import { useCanvas } from '../canvas/state.svelte.ts';
 
   interface Props {
     /** Given while the list below stands still for its reader, as the way back to the newest rows. */
@@ -11,7 +11,7 @@
   }
 
   const { onresume }: Props = $props();
-  const { feed, replay } = useBench();
+  const { feed, replay } = useCanvas();
 
   const length = $derived(replay.past?.events.length ?? (feed.state && feed.history?.events.length) ?? 0);
   const moment = $derived(

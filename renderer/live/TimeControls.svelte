@@ -4,23 +4,23 @@
   import StepForward from '@lucide/svelte/icons/step-forward';
   import { t } from '../i18n/index.ts';
   import { Button, Select } from '../ui/index.ts';
-  import { useBench } from '../canvas/state.svelte.ts';
+  import { useCanvas } from '../canvas/state.svelte.ts';
   import { SPEEDS } from '../canvas/playback/animator.svelte.ts';
   import { setPaused, step } from './time-control.ts';
 
-  const bench = useBench();
-  const isPaused = $derived(bench.feed.state?.controls.paused ?? false);
+  const canvas = useCanvas();
+  const isPaused = $derived(canvas.feed.state?.controls.paused ?? false);
 </script>
 
-{#if !bench.isRemote}
-  {#if isPaused}<Button icon={StepForward} title={t('live.time.stepHelp')} onclick={() => step(bench.vhost)}>
+{#if !canvas.isRemote}
+  {#if isPaused}<Button icon={StepForward} title={t('live.time.stepHelp')} onclick={() => step(canvas.vhost)}>
       {t('live.time.step')}
     </Button>{/if}
   <Button
     variant={isPaused ? 'primary' : 'default'}
     icon={isPaused ? Play : Pause}
     title={t('live.time.pausedHelp')}
-    onclick={() => setPaused(bench.vhost, !isPaused)}
+    onclick={() => setPaused(canvas.vhost, !isPaused)}
   >
     {t(isPaused ? 'live.time.resume' : 'live.time.pause')}
   </Button>
@@ -29,5 +29,5 @@
   label={t('live.time.speed')}
   hideLabel
   options={SPEEDS.map((value) => ({ value, label: `${value}×` }))}
-  bind:value={bench.player.speed}
+  bind:value={canvas.animator.speed}
 />

@@ -3,13 +3,13 @@
   import { untrack } from 'svelte';
   import { formatTime, t } from '../i18n/index.ts';
   import { MessageChip } from '../ui/index.ts';
-  import { useBench } from '../canvas/state.svelte.ts';
-  import { tellEvent } from '../canvas/event-text.ts';
+  import { useCanvas } from '../canvas/state.svelte.ts';
+  import { describeEvent } from '../canvas/event-text.ts';
   import Scrubber from './Scrubber.svelte';
-  import Told from '../canvas/EventText.svelte';
+  import EventText from '../canvas/EventText.svelte';
 
-  const bench = useBench();
-  const { feed, replay } = bench;
+  const canvas = useCanvas();
+  const { feed, replay } = canvas;
 
   const MOST_ROWS = 120;
   /** Nobody reads faster than this, and each row costs a layout. */
@@ -36,7 +36,7 @@
     const found: FeedEvent[] = [];
     for (let index = (replay.past ? replay.position : events.length) - 1; index >= 0 && found.length < most; index--) {
       const event = events[index];
-      if (event && ('message' in event || tellEvent(event, nameOf))) found.push(event);
+      if (event && ('message' in event || describeEvent(event, nameOf))) found.push(event);
     }
     return found;
   }
@@ -90,21 +90,21 @@
     onscroll={scrolled}
   >
     {#each rows as event (event.seq)}
-      {const telling = $derived(tellEvent(event, (client) => untrack(() => nameOf(client))))}
-      {#if telling}
+      {const description = $derived(describeEvent(event, (client) => untrack(() => nameOf(client))))}
+      {#if description}
         <li
-          class={{ selected: 'message' in event && bench.selection?.id === event.message }}
+          class={{ selected: 'message' in event && canvas.selection?.id === event.message }}
           style:height="{ROW_HEIGHT}px"
         >
           <time class="mono muted">{formatTime(event.at)}</time>
           <span class="chip">
             {#if 'message' in event}<MessageChip
                 number={event.message}
-                onclick={() => bench.show({ kind: 'message', id: event.message })}
+                onclick={() => canvas.show({ kind: 'message', id: event.message })}
               />{/if}
           </span>
-          <strong style:color="var(--{telling.tone}, var(--text))">{telling.verb}</strong>
-          <span class="truncate"><Told {telling} /></span>
+          <strong style:color="var(--{description.tone}, var(--text))">{description.verb}</strong>
+          <span class="truncate"><EventText {description} /></span>
         </li>
       {/if}
     {:else}

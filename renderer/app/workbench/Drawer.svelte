@@ -11,7 +11,7 @@
   import { t } from '../../i18n/index.ts';
   import { Button, Tabs } from '../../ui/index.ts';
   import WirePanel from '../../wire/WirePanel.svelte';
-  import { useBench } from '../../canvas/state.svelte.ts';
+  import { useCanvas } from '../../canvas/state.svelte.ts';
   import { clientOf, parseNodeId } from '../../canvas/graph/node-id.ts';
   import Timeline from '../../live/Timeline.svelte';
 
@@ -20,16 +20,16 @@
   }
 
   const { vhostState }: Props = $props();
-  const bench = useBench();
+  const canvas = useCanvas();
 
   const CLOSED = 37;
   const HEIGHTS: Record<string, number> = { timeline: 174, publish: 236 };
   const HIGH = 310;
 
-  const alerts = $derived([...(bench.findings?.values() ?? [])].filter(isAlert).length);
+  const alerts = $derived([...(canvas.findings?.values() ?? [])].filter(isAlert).length);
   const tabs = $derived([
     { id: 'timeline', label: t('live.timeline.title') },
-    ...(bench.isRemote
+    ...(canvas.isRemote
       ? []
       : [
           { id: 'publish', label: t('build.publish.title') },
@@ -39,7 +39,7 @@
           { id: 'faults', label: t('faults.title') },
         ]),
   ]);
-  const selectedNode = $derived(bench.selection?.kind === 'node' ? bench.selection.id : undefined);
+  const selectedNode = $derived(canvas.selection?.kind === 'node' ? canvas.selection.id : undefined);
   const client = $derived(selectedNode && clientOf(vhostState, selectedNode));
 
   const subject = $derived.by(() => {
@@ -101,9 +101,9 @@
       {#if isOpen}
         {#if id === 'timeline'}<Timeline />
         {:else if id === 'publish'}<PublishPanel {vhostState} />
-        {:else if id === 'wire'}<WirePanel vhost={bench.vhost} {client} />
-        {:else if id === 'code'}<CodeView vhost={bench.vhost} {subject} />
-        {:else if id === 'coach'}<CoachPanel {vhostState} onselect={bench.show} />
+        {:else if id === 'wire'}<WirePanel vhost={canvas.vhost} {client} />
+        {:else if id === 'code'}<CodeView vhost={canvas.vhost} {subject} />
+        {:else if id === 'coach'}<CoachPanel {vhostState} onselect={canvas.show} />
         {:else}<FaultsPanel {vhostState} />{/if}
       {/if}
     {/snippet}

@@ -7,8 +7,8 @@
 
   import { t } from '../../i18n/index.ts';
   import { EmptyState } from '../../ui/index.ts';
-  import { Bench, type Target } from '../../canvas/state.svelte.ts';
-  import BenchView from './WorkbenchView.svelte';
+  import { CanvasState, type Target } from '../../canvas/state.svelte.ts';
+  import WorkbenchView from './WorkbenchView.svelte';
 
   /** The canvas, the inspector and the drawer of one vhost. It fills its box. */
   interface Props {
@@ -27,8 +27,8 @@
   const feed = $derived(remote ? remoteFeed : ownFeed);
   const name = $derived(vhost);
   const isFollowing = $derived(feed.state?.vhost === name);
-  const bench = $derived(isFollowing ? new Bench(name, feed, remote) : undefined);
-  const isReady = $derived(bench?.player.state !== undefined);
+  const canvas = $derived(isFollowing ? new CanvasState(name, feed, remote) : undefined);
+  const isReady = $derived(canvas?.animator.state !== undefined);
 
   $effect(() => {
     if (remote) return remoteFeed.open(path`/api/warren/remote/feed/${name}`, credentials.token ?? '');
@@ -40,12 +40,12 @@
   });
 
   $effect(() => {
-    if (isReady && target) untrack(() => bench?.show(target));
+    if (isReady && target) untrack(() => canvas?.show(target));
   });
 </script>
 
-{#if bench}
-  {#key bench}<BenchView {bench} />{/key}
+{#if canvas}
+  {#key canvas}<WorkbenchView {canvas} />{/key}
 {:else if feed.status === 'missing' || feed.status === 'forbidden'}
   <div class="page">
     <EmptyState

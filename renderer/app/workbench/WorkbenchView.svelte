@@ -17,7 +17,7 @@
   import Inspector from '../../inspector/Inspector.svelte';
   import Finder from '../../ui/Finder.svelte';
   import { attempt, Button, EmptyState } from '../../ui/index.ts';
-  import { provideBench, type Bench } from '../../canvas/state.svelte.ts';
+  import { provideCanvas, type CanvasState } from '../../canvas/state.svelte.ts';
   import Canvas from '../../canvas/drawing/Canvas.svelte';
   import CanvasNotes from '../../live/CanvasNotes.svelte';
   import Drawer from './Drawer.svelte';
@@ -28,30 +28,30 @@
   import TimeControls from '../../live/TimeControls.svelte';
 
   interface Props {
-    bench: Bench;
+    canvas: CanvasState;
   }
 
   const props: Props = $props();
-  const bench = provideBench(untrack(() => props.bench));
-  const builder = provideBuilder(new Builder(bench));
-  const { feed, player, replay, vhost } = bench;
+  const canvas = provideCanvas(untrack(() => props.canvas));
+  const builder = provideBuilder(new Builder(canvas));
+  const { feed, animator, replay, vhost } = canvas;
 
-  let canvas = $state<{ fit(): void; zoom(factor: number): void }>();
+  let view = $state<{ fit(): void; zoom(factor: number): void }>();
   let overlay = $state<'find' | 'keys'>();
 
-  onMount(() => bench.start());
+  onMount(() => canvas.start());
 
   const viewActions: Partial<Record<KeyAction, () => unknown>> = {
-    slower: () => player.changeSpeed(-1),
-    faster: () => player.changeSpeed(1),
-    fit: () => canvas?.fit(),
-    zoomIn: () => canvas?.zoom(1.25),
-    zoomOut: () => canvas?.zoom(0.8),
+    slower: () => animator.changeSpeed(-1),
+    faster: () => animator.changeSpeed(1),
+    fit: () => view?.fit(),
+    zoomIn: () => view?.zoom(1.25),
+    zoomOut: () => view?.zoom(0.8),
     find: () => (overlay = 'find'),
     replay: () => (replay.isPlaying ? replay.hold() : replay.play()),
     live: () => replay.goLive(),
-    present: () => (bench.isPresenting = !bench.isPresenting),
-    deselect: () => (bench.selection ? (bench.selection = undefined) : (bench.isPresenting = false)),
+    present: () => (canvas.isPresenting = !canvas.isPresenting),
+    deselect: () => (canvas.selection ? (canvas.selection = undefined) : (canvas.isPresenting = false)),
     help: () => (overlay = 'keys'),
   };
   const brokerActions: typeof viewActions = {
@@ -73,7 +73,7 @@
 
   function press(event: KeyboardEvent): void {
     const name = actionOf(event);
-    const action = name && (viewActions[name] ?? (bench.isRemote ? undefined : brokerActions[name]));
+    const action = name && (viewActions[name] ?? (canvas.isRemote ? undefined : brokerActions[name]));
     if (!action) return;
     event.preventDefault();
     void attempt(action);
@@ -82,24 +82,24 @@
 
 <svelte:window onkeydown={press} />
 
-<div class={['bench', { presenting: bench.isPresenting }]}>
+<div class={['workbench', { presenting: canvas.isPresenting }]}>
   <div class="middle">
-    <div class="stage">
+    <div class="viewport">
       <div class="bar top row wrap">
-        {#if !bench.isRemote && !bench.isPresenting}<BuildTools />{/if}
+        {#if !canvas.isRemote && !canvas.isPresenting}<BuildTools />{/if}
         <span class="row end"><TimeControls /></span>
       </div>
       <SvelteFlowProvider>
-        <Canvas bind:this={canvas} onjoin={(from: string, to: string) => void attempt(() => builder.join(from, to))} />
+        <Canvas bind:this={view} onjoin={(from: string, to: string) => void attempt(() => builder.join(from, to))} />
       </SvelteFlowProvider>
-      {#if player.state && bench.whole.nodes.size === 0 && !replay.past}
+      {#if animator.state && canvas.whole.nodes.size === 0 && !replay.past}
         <div class="blank">
           <EmptyState
             icon={Workflow}
             title={t('live.empty.title')}
-            body={t(bench.isRemote ? 'live.empty.remote' : 'live.empty.body')}
+            body={t(canvas.isRemote ? 'live.empty.remote' : 'live.empty.body')}
           >
-            {#if !bench.isRemote}
+            {#if !canvas.isRemote}
               <Button variant="primary" onclick={() => (builder.dialog = { kind: 'scenes' })}>
                 {t('build.scenes.readyMade')}
               </Button>
@@ -130,9 +130,9 @@
         </span>
       </div>
     </div>
-    {#if feed.state && !bench.isPresenting}<Drawer vhostState={feed.state} />{/if}
+    {#if feed.state && !canvas.isPresenting}<Drawer vhostState={feed.state} />{/if}
   </div>
-  {#if bench.selection && feed.state}<Inspector selection={bench.selection} vhostState={feed.state} />{/if}
+  {#if canvas.selection && feed.state}<Inspector selection={canvas.selection} vhostState={feed.state} />{/if}
 </div>
 
 <BuildDialogs />
@@ -141,17 +141,17 @@
 {:else if overlay === 'find'}
   <Finder
     title={t('live.keys.find')}
-    items={[...bench.whole.nodes.values()].map((node) => ({
+    items={[...canvas.whole.nodes.values()].map((node) => ({
       label: nodeLabel(node),
       hint: t(`live.kinds.${node.column}`),
-      run: () => bench.reveal(node.id),
+      run: () => canvas.reveal(node.id),
     }))}
     onclose={() => (overlay = undefined)}
   />
 {/if}
 
 <style>
-  .bench {
+  .workbench {
     display: flex;
     width: 100%;
     min-width: 0;
@@ -170,7 +170,7 @@
     flex-direction: column;
     min-width: 0;
   }
-  .stage {
+  .viewport {
     position: relative;
     flex: 1;
     min-height: 0;

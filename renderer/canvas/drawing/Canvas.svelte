@@ -12,7 +12,7 @@
   import { untrack } from 'svelte';
   import { prefersReducedMotion } from 'svelte/motion';
   import { t } from '../../i18n/index.ts';
-  import { useBench } from '../state.svelte.ts';
+  import { useCanvas } from '../state.svelte.ts';
   import CanvasLink from './CanvasLink.svelte';
   import CanvasNode from './CanvasNode.svelte';
   import { boundsOf, contains, type Point } from '../graph/geometry.ts';
@@ -24,7 +24,7 @@
   }
 
   const { onjoin }: Props = $props();
-  const bench = useBench();
+  const canvas = useCanvas();
   const flow = useSvelteFlow();
 
   const MIN_ZOOM = 0.08;
@@ -55,7 +55,7 @@
   let nodes = $state.raw<Node[]>([]);
   $effect.pre(() => {
     const known = new Map(untrack(() => nodes).map((node) => [node.id, node]));
-    nodes = [...bench.boxes].map(([id, { x, y, ...size }]) => {
+    nodes = [...canvas.boxes].map(([id, { x, y, ...size }]) => {
       const node = known.get(id) ?? { id, type: 'warren', data: {}, position: { x, y }, ...size };
       return node.position.x === x && node.position.y === y ? node : { ...node, position: { x, y } };
     });
@@ -64,14 +64,14 @@
   /** By itself the view stops shrinking where nodes can still be told apart; asked to, it shows everything. */
   export function fit(smallest = MIN_ZOOM): void {
     isFollowing = true;
-    const bounds = boundsOf(bench.boxes.values());
+    const bounds = boundsOf(canvas.boxes.values());
     if (!bounds || width === 0) return;
     // The consumers' column is kept in view even while empty: queues say there that nobody reads them.
-    const queues = [...bench.graph.nodes.values()].flatMap(({ id, column }) =>
-      column === 'queue' ? (bench.boxes.get(id) ?? []) : [],
+    const queues = [...canvas.graph.nodes.values()].flatMap(({ id, column }) =>
+      column === 'queue' ? (canvas.boxes.get(id) ?? []) : [],
     );
     bounds.width = Math.max(bounds.width, ...queues.map(({ x, width: own }) => x + own + NOTE_WIDTH - bounds.x));
-    const largest = bench.isPresenting ? 1.8 : 1.15;
+    const largest = canvas.isPresenting ? 1.8 : 1.15;
     const { top, bottom, left, right } = PADDING;
     const padding = { top: `${top}px`, bottom: `${bottom}px`, left: `${left}px`, right: `${right}px` } as const;
     const duration = hasFitted && !prefersReducedMotion.current ? 220 : 0;
@@ -95,7 +95,7 @@
 
   /** Pans no further than it must, and only for a node that is not wholly in view. */
   function bringIntoView(id: string | undefined): void {
-    const box = bench.boxes.get(id ?? '');
+    const box = canvas.boxes.get(id ?? '');
     if (!box) return;
     const { x, y, zoom: scale } = viewport;
     const shift = (start: number, size: number, room: number, before: number, after: number): number => {
@@ -111,15 +111,15 @@
   function isAllInView(): boolean {
     const { x, y, zoom: scale } = viewport;
     const view = { x: -x / scale, y: -y / scale, width: width / scale, height: height / scale };
-    return [...bench.boxes.values()].every(
+    return [...canvas.boxes.values()].every(
       (box) => contains(view, box, -4) && contains(view, { x: box.x + box.width, y: box.y + box.height }, -4),
     );
   }
 
-  let fitted = { layout: bench.layout, size: '', at: 0 };
+  let fitted = { layout: canvas.layout, size: '', at: 0 };
   $effect(() => {
-    const now = { layout: bench.layout, size: `${width} ${height}`, at: performance.now() };
-    if (!isReady || bench.boxes.size === 0) {
+    const now = { layout: canvas.layout, size: `${width} ${height}`, at: performance.now() };
+    if (!isReady || canvas.boxes.size === 0) {
       hasFitted = false;
       return;
     }
@@ -134,9 +134,9 @@
 
   // A view that follows the picture shows a new selection by itself, unless the picture is too large to fit.
   $effect(() => {
-    const id = bench.selection?.kind === 'node' && width > 0 ? bench.selection.id : undefined;
+    const id = canvas.selection?.kind === 'node' && width > 0 ? canvas.selection.id : undefined;
     untrack(() => {
-      if (!isFollowing || (viewport.zoom <= LEGIBLE_ZOOM && fitted.layout === bench.layout)) bringIntoView(id);
+      if (!isFollowing || (viewport.zoom <= LEGIBLE_ZOOM && fitted.layout === canvas.layout)) bringIntoView(id);
     });
   });
 
@@ -154,11 +154,11 @@
     event.preventDefault();
     const step = ARROW_STEP * (event.shiftKey ? 5 : 1);
     const id = nodeAt(event);
-    const box = bench.boxes.get(id ?? '');
+    const box = canvas.boxes.get(id ?? '');
     if (id === undefined || !box) return pan(-2 * step * arrow.x, -2 * step * arrow.y);
     isFollowing = false;
-    bench.moveNode(id, { x: box.x + step * arrow.x, y: box.y + step * arrow.y });
-    bench.keepPositions();
+    canvas.moveNode(id, { x: box.x + step * arrow.x, y: box.y + step * arrow.y });
+    canvas.keepPositions();
     bringIntoView(id);
   }
 
@@ -169,7 +169,7 @@
 
   const finishJoin: OnConnectEnd = (event, { fromNode }) => {
     const point = pointOf(event);
-    const [target] = [...bench.boxes].find(([, box]) => contains(box, point, 10)) ?? [];
+    const [target] = [...canvas.boxes].find(([, box]) => contains(box, point, 10)) ?? [];
     if (fromNode && target !== undefined && target !== fromNode.id) onjoin(fromNode.id, target);
   };
 
@@ -183,12 +183,12 @@
   function pick(event: MouseEvent): void {
     if (pressed === undefined || event.detail === 0) return;
     event.stopPropagation();
-    bench.selection = { kind: 'message', id: pressed };
+    canvas.selection = { kind: 'message', id: pressed };
   }
 
   function drag({ targetNode }: { targetNode: Node | null }): void {
     isFollowing = false;
-    if (targetNode) bench.moveNode(targetNode.id, targetNode.position);
+    if (targetNode) canvas.moveNode(targetNode.id, targetNode.position);
   }
 </script>
 
@@ -224,16 +224,16 @@
     isValidConnection={() => false}
     oninit={() => (isReady = true)}
     onmove={(event) => (isFollowing &&= event === null)}
-    onpaneclick={() => (bench.selection = undefined)}
+    onpaneclick={() => (canvas.selection = undefined)}
     onnodedrag={drag}
-    onnodedragstop={() => bench.keepPositions()}
+    onnodedragstop={() => canvas.keepPositions()}
     onconnectend={finishJoin}
   >
     <Background gap={20} size={1.4} bgColor="var(--page)" patternColor="var(--border-strong)" />
     <ViewportPortal target="back">
-      {#each bench.graph.links.values() as link (link.id)}
-        {const from = $derived(bench.boxes.get(link.from))}
-        {const to = $derived(bench.boxes.get(link.to))}
+      {#each canvas.graph.links.values() as link (link.id)}
+        {const from = $derived(canvas.boxes.get(link.from))}
+        {const to = $derived(canvas.boxes.get(link.to))}
         {#if from && to}<CanvasLink {link} {from} {to} />{/if}
       {/each}
     </ViewportPortal>

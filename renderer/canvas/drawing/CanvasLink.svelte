@@ -1,6 +1,6 @@
 <script lang="ts">
   import { formatNumber, t } from '../../i18n/index.ts';
-  import { useBench } from '../state.svelte.ts';
+  import { useCanvas } from '../state.svelte.ts';
   import { flowOffset } from './flow.ts';
   import { curveBetween, pathOf, type Box } from '../graph/geometry.ts';
   import type { Link } from '../graph/graph.ts';
@@ -15,44 +15,44 @@
   }
 
   const { link, from, to }: Props = $props();
-  const bench = useBench();
+  const canvas = useCanvas();
 
   /** From afar, more labels than this only hide the links. */
   const MOST_FROM_AFAR = 40;
 
   const curve = $derived(curveBetween(from, to));
   const shape = $derived(pathOf(curve));
-  const rate = $derived(bench.rates.get(link.id) ?? 0);
+  const rate = $derived(canvas.rates.get(link.id) ?? 0);
   // While only a sample is drawn, slower links must show their rate too.
-  const threshold = $derived((FLOW_PER_SECOND * bench.player.speed) / (bench.isSampling ? 4 : 1));
-  const isFlowing = $derived(rate >= threshold || (bench.isRemote && rate > 0));
+  const threshold = $derived((FLOW_PER_SECOND * canvas.animator.speed) / (canvas.isSampling ? 4 : 1));
+  const isFlowing = $derived(rate >= threshold || (canvas.isRemote && rate > 0));
   const source = $derived(link.bindings[0]?.source);
-  const type = $derived(routingType(bench.player.structure?.exchanges.get(source ?? '')));
+  const type = $derived(routingType(canvas.animator.structure?.exchanges.get(source ?? '')));
 
   /** Each binding's verdict: on the message being inspected, or else on the one passing through. */
   const verdicts = $derived.by(() => {
-    const { explanation, player } = bench;
+    const { explanation, animator } = canvas;
     if (explanation)
       return link.bindings.map(({ id }) => explanation.bindings.find((verdict) => verdict.id === id)?.matched);
-    if (isFlowing || source === undefined || !player.stage.routing.has(source)) return [];
-    return link.bindings.map(({ id }) => player.stage.matched.has(id));
+    if (isFlowing || source === undefined || !animator.activity.routing.has(source)) return [];
+    return link.bindings.map(({ id }) => animator.activity.matched.has(id));
   });
   const verdict = $derived(verdicts.includes(true) ? 'matched' : verdicts.includes(false) && 'missed');
   const labelled = $derived(link.bindings.length > MOST_LABELS ? [] : link.bindings);
-  const place = $derived(bench.labels.get(link.id));
+  const place = $derived(canvas.labels.get(link.id));
   // The links to and from programs are too short for a rate, which then goes above the program.
   const spot = $derived.by(() => {
     if (link.kind === 'publish') return { x: from.x + from.width - 34, y: from.y - 9 };
     if (link.kind === 'consume') return { x: to.x + 34, y: to.y - 9 };
     return place ?? curve[0];
   });
-  const isSelected = $derived(bench.selection?.kind === 'link' && bench.selection.id === link.id);
+  const isSelected = $derived(canvas.selection?.kind === 'link' && canvas.selection.id === link.id);
 
-  const isNear = $derived(bench.selection?.kind === 'node' && [link.from, link.to].includes(bench.selection.id));
+  const isNear = $derived(canvas.selection?.kind === 'node' && [link.from, link.to].includes(canvas.selection.id));
   const isOfInterest = $derived(isSelected || isNear || verdict === 'matched');
 
   function select(): void {
-    bench.selection = { kind: 'link', id: link.id };
+    canvas.selection = { kind: 'link', id: link.id };
   }
 </script>
 
@@ -75,10 +75,10 @@
 
 <svg class={[link.kind, verdict, { flowing: isFlowing, near: isNear }]} aria-hidden="true">
   <path class="line" d={shape} />
-  {#if isFlowing}<path class="flow" stroke-dashoffset={bench.animatesFlows ? flowOffset() : 0} d={shape} />{/if}
+  {#if isFlowing}<path class="flow" stroke-dashoffset={canvas.animatesFlows ? flowOffset() : 0} d={shape} />{/if}
 </svg>
 {#if !place?.isCrowdedOut || isOfInterest}<div
-    class={['labels', { above: !place, raised: isOfInterest, many: place && bench.labels.size > MOST_FROM_AFAR }]}
+    class={['labels', { above: !place, raised: isOfInterest, many: place && canvas.labels.size > MOST_FROM_AFAR }]}
     style:--widest="{place?.maxWidth}px"
     style:left="{spot.x}px"
     style:top="{spot.y}px"
@@ -92,7 +92,7 @@
         verdict ? verdict === 'matched' : undefined,
       )}
     {:else if link.kind === 'binding' && link.bindings.length === 0}
-      <span class="label truncate">{bench.graph.nodes.get(link.to)?.label}</span>
+      <span class="label truncate">{canvas.graph.nodes.get(link.to)?.label}</span>
     {:else if link.kind === 'dead-letter' || link.kind === 'alternate'}
       <span class="aside">{t(`live.links.${link.kind}`)}</span>
     {/if}

@@ -4,7 +4,7 @@
   import { startsJoins } from '../joins.ts';
   import { concerns, isAlert } from '../../ui/findings/findings.ts';
   import { formatNumber, t } from '../../i18n/index.ts';
-  import { useBench } from '../state.svelte.ts';
+  import { useCanvas } from '../state.svelte.ts';
   import ConsumerBody from './ConsumerBody.svelte';
   import ExchangeBody from './ExchangeBody.svelte';
   import { nodeLabel } from '../../ui/topology/names.ts';
@@ -13,22 +13,22 @@
   import QueueBody from './QueueBody.svelte';
 
   const { id }: NodeProps = $props();
-  const bench = useBench();
+  const canvas = useCanvas();
 
-  const node = $derived(bench.graph.nodes.get(id));
-  const shown = $derived(bench.player.state);
+  const node = $derived(canvas.graph.nodes.get(id));
+  const shown = $derived(canvas.animator.state);
   const queue = $derived(node?.kind === 'queue' ? shown?.queues.get(node.name) : undefined);
   const exchange = $derived(node?.kind === 'exchange' ? shown?.exchanges.get(node.name) : undefined);
   const isProgram = $derived(node?.kind !== 'group' && (node?.column === 'producer' || node?.column === 'consumer'));
-  const isPast = $derived(bench.replay.past !== undefined);
-  const presence = $derived(shown && isProgram ? presenceOf(id, shown, isPast ? undefined : bench.actors) : undefined);
+  const isPast = $derived(canvas.replay.past !== undefined);
+  const presence = $derived(shown && isProgram ? presenceOf(id, shown, isPast ? undefined : canvas.actors) : undefined);
   const isAway = $derived(presence?.trouble !== undefined && !['blocked', 'connecting'].includes(presence.trouble));
-  const isSelected = $derived(bench.selection?.kind === 'node' && bench.selection.id === id);
+  const isSelected = $derived(canvas.selection?.kind === 'node' && canvas.selection.id === id);
 
   const subject = $derived(presence ? presence.client?.id : node?.name);
   const alerts = $derived.by(() => {
     const kind = node?.kind === 'queue' || node?.kind === 'exchange' ? node.kind : 'client';
-    const findings = isPast ? shown?.findings : bench.findings;
+    const findings = isPast ? shown?.findings : canvas.findings;
     return subject === undefined
       ? 0
       : [...(findings?.values() ?? [])].filter(
@@ -54,7 +54,7 @@
       title={nodeLabel(node)}
       aria-label={t('live.inspect', { name: nodeLabel(node) })}
       aria-pressed={isSelected}
-      onclick={() => (bench.selection = { kind: 'node', id })}
+      onclick={() => (canvas.selection = { kind: 'node', id })}
     ></button>
     <div class="body">
       {#if node.members}
@@ -76,7 +76,7 @@
     {#if alerts > 0}<span class="alert" role="img" aria-label={t('live.alerts', { count: alerts })}>
         <TriangleAlert size={11} strokeWidth={2.5} />{alerts}
       </span>{/if}
-    {#if !bench.isRemote && startsJoins(node.kind)}
+    {#if !canvas.isRemote && startsJoins(node.kind)}
       <Handle
         type="source"
         position={Position.Right}

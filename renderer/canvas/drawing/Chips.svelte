@@ -2,7 +2,7 @@
   import type { HeldMessage } from '#broker/contract';
   import { formatNumber } from '../../i18n/index.ts';
   import { MessageChip } from '../../ui/index.ts';
-  import { useBench } from '../state.svelte.ts';
+  import { useCanvas } from '../state.svelte.ts';
   import { slotCount } from './slots.ts';
 
   /** The first few messages that a node holds, and how many more there are. */
@@ -15,7 +15,7 @@
   }
 
   const { messages, total, width, outlinesHeld = false }: Props = $props();
-  const bench = useBench();
+  const canvas = useCanvas();
 
   const slots = $derived(slotCount(messages.at(-1)?.id ?? 0, width));
   const shown = $derived(messages.slice(0, total > slots ? slots - (total > 999 ? 2 : 1) : total));
@@ -26,7 +26,7 @@
   <MessageChip
     number={id}
     outlined={outlinesHeld && consumer !== null}
-    onclick={() => (bench.selection = { kind: 'message', id })}
+    onclick={() => (canvas.selection = { kind: 'message', id })}
   />
 {/each}
 {#if rest > 0}<span class="rest numeric">{shown.length > 0 ? '+' : ''}{formatNumber(rest)}</span>{/if}

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { formatNumber, t } from '../../i18n/index.ts';
-  import { useBench } from '../state.svelte.ts';
+  import { useCanvas } from '../state.svelte.ts';
   import Chips from './Chips.svelte';
   import ClientName from './ClientName.svelte';
   import type { GraphNode } from '../graph/graph.ts';
@@ -15,18 +15,20 @@
   }
 
   const { node, presence }: Props = $props();
-  const bench = useBench();
+  const canvas = useCanvas();
 
   const SLOTS_WIDTH = 105;
 
   const { consumer, trouble } = $derived(presence);
   const held = $derived(
-    bench.player.state?.queues
+    canvas.animator.state?.queues
       .get(consumer?.queue ?? '')
       ?.messages.filter((message) => message.consumer === consumer?.id) ?? [],
   );
   const landed = $derived(
-    held.filter(({ id }) => !bench.player.stage.travelling.has(travelKey(id, nodeId('consumer', consumer?.id ?? '')))),
+    held.filter(
+      ({ id }) => !canvas.animator.activity.travelling.has(travelKey(id, nodeId('consumer', consumer?.id ?? ''))),
+    ),
   );
   const filled = $derived(Math.max(0, (consumer?.counts.unacked ?? 0) - (held.length - landed.length)));
   const free = $derived(

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { ExchangeView } from '#broker/contract';
   import { formatNumber, t } from '../../i18n/index.ts';
-  import { useBench } from '../state.svelte.ts';
+  import { useCanvas } from '../state.svelte.ts';
   import { exchangeLabel } from '../../ui/topology/names.ts';
 
   interface Props {
@@ -9,7 +9,7 @@
   }
 
   const { exchange }: Props = $props();
-  const bench = useBench();
+  const canvas = useCanvas();
 
   const SHORT_TYPES: Record<string, string> = {
     'x-delayed-message': 'delayed',
@@ -17,7 +17,7 @@
     'x-modulus-hash': 'modulus',
     'x-local-random': 'random',
   };
-  const isRouting = $derived(bench.player.stage.routing.has(exchange.name));
+  const isRouting = $derived(canvas.animator.activity.routing.has(exchange.name));
   const { delayed, dropped } = $derived(exchange.counts);
 </script>
 

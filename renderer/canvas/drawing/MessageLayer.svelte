@@ -4,7 +4,7 @@
   import { prefersReducedMotion } from 'svelte/motion';
   import { devicePixelRatio } from 'svelte/reactivity/window';
   import { preferences } from '../../api/index.ts';
-  import { useBench } from '../state.svelte.ts';
+  import { useCanvas } from '../state.svelte.ts';
   import { boundsOf, type Box, type Point } from '../graph/geometry.ts';
   import { Painter } from './paint.ts';
   import type { Cue } from '../playback/animations.ts';
@@ -16,7 +16,7 @@
   }
 
   const { viewport, width, height }: Props = $props();
-  const bench = useBench();
+  const canvas = useCanvas();
 
   /** A moving target needs a generous one. */
   const PICK_RADIUS = 20;
@@ -43,9 +43,9 @@
     return { x, y, width: across, height: down };
   }
 
-  function drive(canvas: HTMLCanvasElement): () => void {
-    const context = canvas.getContext('2d');
-    const style = getComputedStyle(canvas);
+  function drive(element: HTMLCanvasElement): () => void {
+    const context = element.getContext('2d');
+    const style = getComputedStyle(element);
     const tokens: Record<string, string> = {};
     const token = (name: string): string =>
       (tokens[preferences.activeTheme + name] ??= style.getPropertyValue(`--${name}`));
@@ -63,8 +63,8 @@
       const placing = [left, top, across, down].join();
       if (placing === placedAs) return false;
       placedAs = placing;
-      Object.assign(canvas, { width: frame.width, height: frame.height });
-      Object.assign(canvas.style, { left, top, width: across, height: down });
+      Object.assign(element, { width: frame.width, height: frame.height });
+      Object.assign(element.style, { left, top, width: across, height: down });
       return true;
     }
 
@@ -73,11 +73,11 @@
       on.clearRect(0, 0, frame.width, frame.height);
       const scale = viewport.zoom * density;
       on.setTransform(scale, 0, 0, scale, viewport.x * density - frame.x, viewport.y * density - frame.y);
-      const { graph, boxes, selection, player } = bench;
+      const { graph, boxes, selection, animator } = canvas;
       const painter = new Painter(on, {
         graph,
         boxes,
-        state: player.state,
+        state: animator.state,
         token,
         selected: selection?.kind === 'message' ? selection.id : undefined,
         isStill: prefersReducedMotion.current,
@@ -87,7 +87,7 @@
       return painter;
     }
 
-    bench.player.onframe = (cues: readonly Cue[], now: number): void => {
+    canvas.animator.onframe = (cues: readonly Cue[], now: number): void => {
       if (!context) return;
       const painter = paint(context, cues, now);
       reach = cues.length === 0 ? undefined : boundsOf(reach ? [reach, ...painter.patches] : painter.patches);
@@ -95,9 +95,9 @@
       chips = painter.chips;
       // The pixels say nothing to a test or a benchmark.
       const drawn = String(chips.length);
-      if (canvas.dataset.messages !== drawn) canvas.dataset.messages = drawn;
+      if (element.dataset.messages !== drawn) element.dataset.messages = drawn;
     };
-    return () => (bench.player.onframe = undefined);
+    return () => (canvas.animator.onframe = undefined);
   }
 </script>
 

@@ -2,7 +2,7 @@
   import Send from '@lucide/svelte/icons/send-horizontal';
   import { formatNumber, t } from '../../i18n/index.ts';
   import { Button } from '../../ui/index.ts';
-  import { useBench } from '../state.svelte.ts';
+  import { useCanvas } from '../state.svelte.ts';
   import ClientName from './ClientName.svelte';
   import type { GraphNode } from '../graph/graph.ts';
   import type { Presence } from '../presence.ts';
@@ -13,14 +13,14 @@
   }
 
   const { node, presence }: Props = $props();
-  const bench = useBench();
+  const canvas = useCanvas();
 
   const { status, client, trouble } = $derived(presence);
   const carriers = $derived(
-    [...bench.graph.links.values()].flatMap((link) => (link.from === node.id ? link.carriers : [])),
+    [...canvas.graph.links.values()].flatMap((link) => (link.from === node.id ? link.carriers : [])),
   );
   const sent = $derived(
-    carriers.reduce((sum, id) => sum + (bench.player.state?.publishers.get(id)?.counts.published ?? 0), 0),
+    carriers.reduce((sum, id) => sum + (canvas.animator.state?.publishers.get(id)?.counts.published ?? 0), 0),
   );
   const isIdle = $derived(!status && carriers.length === 0);
   const detail = $derived.by(() => {
@@ -47,7 +47,7 @@
       size="small"
       icon={Send}
       label={t('live.producer.send', { name: node.name })}
-      onclick={() => bench.actors.command(node.name, { type: 'send' })}
+      onclick={() => canvas.actors.command(node.name, { type: 'send' })}
     />
   {/if}
 </div>

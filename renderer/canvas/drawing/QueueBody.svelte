@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { QueueView } from '#broker/contract';
   import { formatDuration, formatNumber, t } from '../../i18n/index.ts';
-  import { useBench } from '../state.svelte.ts';
+  import { useCanvas } from '../state.svelte.ts';
   import Chips from './Chips.svelte';
 
   import { nodeId } from '../graph/node-id.ts';
@@ -11,13 +11,13 @@
   }
 
   const { queue }: Props = $props();
-  const bench = useBench();
+  const canvas = useCanvas();
 
   const { ready, unacked, retained = 0, delayed = 0 } = $derived(queue.counts);
   const isStream = $derived(queue.type === 'stream');
   const id = $derived(nodeId('queue', queue.name));
   const isServed = $derived(
-    [...bench.whole.links.values()].some(({ from, kind }) => kind === 'consume' && from === id),
+    [...canvas.whole.links.values()].some(({ from, kind }) => kind === 'consume' && from === id),
   );
   const trait = $derived.by(() => {
     if (queue.leader !== undefined) return `★ ${queue.leader.replace(/^rabbit@/, '')}`;
@@ -34,7 +34,7 @@
     if (queue.maxPriority === null) return queue.messages;
     const { maxPriority } = queue;
     const rank = ({ id, consumer }: QueueView['messages'][number]): number =>
-      consumer === null ? Math.min(maxPriority, bench.feed.history?.summaries.get(id)?.priority ?? 0) : 256;
+      consumer === null ? Math.min(maxPriority, canvas.feed.history?.summaries.get(id)?.priority ?? 0) : 256;
     return queue.messages.toSorted((a, b) => rank(b) - rank(a));
   });
 </script>

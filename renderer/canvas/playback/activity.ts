@@ -1,7 +1,7 @@
 import type { Cue } from './animations.ts';
 
 /** What the nodes and links need to know of the drawing that goes on above them. */
-export interface Stage {
+export interface Activity {
   /** Messages on their way to or from a node, which it must not show as resting there. Keyed by `travelKey`. */
   travelling: ReadonlySet<string>;
   /** Exchanges that are routing a message, and the bindings of theirs that matched. */
@@ -9,7 +9,7 @@ export interface Stage {
   matched: ReadonlySet<string>;
 }
 
-export const EMPTY_STAGE: Stage = { travelling: new Set(), routing: new Set(), matched: new Set() };
+export const NO_ACTIVITY: Activity = { travelling: new Set(), routing: new Set(), matched: new Set() };
 
 export function travelKey(message: number, node: string): string {
   return `${message} ${node}`;
@@ -20,13 +20,13 @@ function keepIfSame(next: Set<string>, previous: ReadonlySet<string>): ReadonlyS
 }
 
 /** Whatever has not changed keeps its identity, so that a quiet frame touches no node. */
-export function describeStage(cues: readonly Cue[], now: number, previous: Stage): Stage {
+export function describeActivity(cues: readonly Cue[], now: number, previous: Activity): Activity {
   const [travelling, routing, matched] = [new Set<string>(), new Set<string>(), new Set<string>()];
   for (const cue of cues) {
     if (cue.start > now) continue;
     if (cue.type === 'leg') {
       travelling.add(travelKey(cue.message, cue.to));
-    } else if (cue.type === 'verdict') {
+    } else if (cue.type === 'highlight') {
       routing.add(cue.exchange);
       for (const id of cue.matched) matched.add(id);
     }

@@ -43,18 +43,18 @@ export interface Mark {
 }
 
 /** An exchange showing which of its bindings matched. */
-export interface Verdict {
-  type: 'verdict';
+export interface Highlight {
+  type: 'highlight';
   exchange: string;
   matched: readonly string[];
   start: number;
   until: number;
 }
 
-export type Cue = Leg | Mark | Verdict;
+export type Cue = Leg | Mark | Highlight;
 
 /** How one event is shown. Times count from its own start. */
-export interface Score {
+export interface EventAnimation {
   cues: Cue[];
   /** When the counts should change: as the message reaches a queue, or at once as it leaves one. */
   changeAt: number;
@@ -73,9 +73,9 @@ export const USUAL_TRIP_MS = SHORT_LEG_MS + LONG_LEG_MS;
 const DWELL_MS = 160;
 const MARK_MS = 1300;
 const ACK_MS = 600;
-const VERDICT_MS = 1300;
+const HIGHLIGHT_MS = 1300;
 
-class Writer {
+class AnimationBuilder {
   readonly cues: Cue[] = [];
   readonly #message: number;
   readonly #state: VhostState;
@@ -113,11 +113,11 @@ class Writer {
       end = Math.max(end, at);
       if (outcome !== 'delayed' || hop.matched.length > 0) {
         this.cues.push({
-          type: 'verdict',
+          type: 'highlight',
           exchange: hop.exchange,
           matched: hop.matched,
           start: at,
-          until: at + VERDICT_MS,
+          until: at + HIGHLIGHT_MS,
         });
       }
       for (const id of hop.matched) {
@@ -133,66 +133,66 @@ class Writer {
     return end;
   }
 
-  score(lane: string, changeAt: number, restAt: number, reaches: readonly string[] = []): Score {
+  finish(lane: string, changeAt: number, restAt: number, reaches: readonly string[] = []): EventAnimation {
     return { cues: this.cues, lane, changeAt, restAt, reaches };
   }
 }
 
 /** `diesOn` says that the next event dead-letters or retains the same copy, which therefore must not be seen to fall. */
-export function scoreOf(event: MessageEvent, state: VhostState, diesOn: boolean): Score | undefined {
-  const write = new Writer(event.message, state);
+export function animationOf(event: MessageEvent, state: VhostState, diesOn: boolean): EventAnimation | undefined {
+  const builder = new AnimationBuilder(event.message, state);
   if (event.type === 'confirmed') return undefined;
   if (event.type === 'published') {
     const { client, exchange } = event.summary;
     const [from, to] = [client === null ? null : nodeId('client', client), nodeId('exchange', exchange)];
-    const end = write.route(event.route, write.leg(from, to, 0, SHORT_LEG_MS));
-    if (event.route.outcome === 'returned') write.leg(from, to, end, LONG_LEG_MS, true);
-    return write.score(from ?? to, end, end, event.route.queues);
+    const end = builder.route(event.route, builder.leg(from, to, 0, SHORT_LEG_MS));
+    if (event.route.outcome === 'returned') builder.leg(from, to, end, LONG_LEG_MS, true);
+    return builder.finish(from ?? to, end, end, event.route.queues);
   }
   if (event.type === 'released') {
-    const end = write.route(event.route, 0);
-    return write.score(nodeId('exchange', event.exchange), end, end, event.route.queues);
+    const end = builder.route(event.route, 0);
+    return builder.finish(nodeId('exchange', event.exchange), end, end, event.route.queues);
   }
 
   const queue = nodeId('queue', event.queue);
   switch (event.type) {
     case 'delivered': {
       const consumer = nodeId('consumer', event.consumer);
-      const end = write.leg(queue, consumer, 0, LONG_LEG_MS);
-      if (event.autoAck) write.mark(consumer, 'consumed', end);
-      return write.score(consumer, 0, end + DWELL_MS);
+      const end = builder.leg(queue, consumer, 0, LONG_LEG_MS);
+      if (event.autoAck) builder.mark(consumer, 'consumed', end);
+      return builder.finish(consumer, 0, end + DWELL_MS);
     }
     case 'acked':
-      write.mark(nodeId('consumer', event.consumer), 'acked', 0);
-      return write.score(`${event.consumer} settles`, 0, 0);
+      builder.mark(nodeId('consumer', event.consumer), 'acked', 0);
+      return builder.finish(`${event.consumer} settles`, 0, 0);
     case 'rejected':
     case 'requeued': {
       const consumer = nodeId('consumer', event.consumer);
       const goesOn = diesOn || event.type === 'requeued';
-      write.mark(consumer, event.type, 0, goesOn);
-      const end = goesOn ? write.leg(queue, consumer, 0, LONG_LEG_MS, true) : 0;
+      builder.mark(consumer, event.type, 0, goesOn);
+      const end = goesOn ? builder.leg(queue, consumer, 0, LONG_LEG_MS, true) : 0;
       return event.type === 'requeued'
-        ? write.score(`${event.consumer} settles`, end, end + DWELL_MS)
-        : write.score(`${event.consumer} settles`, 0, end);
+        ? builder.finish(`${event.consumer} settles`, end, end + DWELL_MS)
+        : builder.finish(`${event.consumer} settles`, 0, end);
     }
     case 'expired':
     case 'discarded':
-      write.mark(queue, event.type === 'expired' ? 'expired' : event.reason, 0, diesOn);
-      return write.score(`${queue} loses`, 0, 0);
+      builder.mark(queue, event.type === 'expired' ? 'expired' : event.reason, 0, diesOn);
+      return builder.finish(`${queue} loses`, 0, 0);
     case 'retained':
-      write.mark(queue, 'retained', 0, true);
-      return write.score(`${queue} dead-letters`, 0, 0);
+      builder.mark(queue, 'retained', 0, true);
+      return builder.finish(`${queue} dead-letters`, 0, 0);
     case 'dead-lettered': {
-      const end = write.route(
+      const end = builder.route(
         event.route,
-        write.leg(queue, nodeId('exchange', event.exchange), 0, LONG_LEG_MS * 1.3),
+        builder.leg(queue, nodeId('exchange', event.exchange), 0, LONG_LEG_MS * 1.3),
         event.isCycle,
       );
-      return write.score(`${queue} dead-letters`, end, end, event.route.queues);
+      return builder.finish(`${queue} dead-letters`, end, end, event.route.queues);
     }
     case 'moved': {
-      const end = write.leg(queue, nodeId('queue', event.to), 0, LONG_LEG_MS);
-      return write.score(`${queue} moves`, end, end, [event.to]);
+      const end = builder.leg(queue, nodeId('queue', event.to), 0, LONG_LEG_MS);
+      return builder.finish(`${queue} moves`, end, end, [event.to]);
     }
   }
 }

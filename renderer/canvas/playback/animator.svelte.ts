@@ -3,7 +3,7 @@ import { prefersReducedMotion } from 'svelte/motion';
 import type { FeedListener } from '../../api/feed.svelte.ts';
 import { Schedule } from './schedule.ts';
 import type { Cue } from './animations.ts';
-import { describeStage, EMPTY_STAGE } from './activity.ts';
+import { describeActivity, NO_ACTIVITY } from './activity.ts';
 
 export const SPEEDS = [0.25, 0.5, 1, 2, 4];
 
@@ -48,12 +48,12 @@ function wakesExchange(state: VhostState, event: FeedEvent): boolean {
 }
 
 /** The canvas's own clock. It runs only while there is something to draw and someone to see it. */
-export class Player implements FeedListener {
+export class Animator implements FeedListener {
   /** The vhost as the canvas shows it, a moment behind the broker. */
   state = $state.raw<VhostState>();
   /** `state` as it was when its objects last changed, for those who do not care about counts. */
   structure = $state.raw<VhostState>();
-  stage = $state.raw(EMPTY_STAGE);
+  activity = $state.raw(NO_ACTIVITY);
   speed = $state(1);
   onframe: ((cues: readonly Cue[], now: number) => void) | undefined;
 
@@ -106,7 +106,7 @@ export class Player implements FeedListener {
     cancelAnimationFrame(this.#frame);
     this.#frame = undefined;
     this.#schedule = new Schedule();
-    this.stage = EMPTY_STAGE;
+    this.activity = NO_ACTIVITY;
     this.onframe?.([], this.#now);
   }
 
@@ -127,10 +127,10 @@ export class Player implements FeedListener {
       // With reduced motion nothing travels, so nothing has to be waited for.
       this.#apply(schedule.takeDue(prefersReducedMotion.current ? Infinity : this.#now));
       schedule.dropFinished(this.#now);
-      this.stage = describeStage(
+      this.activity = describeActivity(
         prefersReducedMotion.current ? schedule.cues.filter((cue) => cue.type !== 'leg') : schedule.cues,
         this.#now,
-        this.stage,
+        this.activity,
       );
     }
     this.onframe?.(schedule.cues, this.#now);

@@ -1,12 +1,12 @@
 import { applyEvents, type FeedEvent, type VhostState } from '#broker/contract';
 import type { Feed, FeedListener } from '../../api/feed.svelte.ts';
-import type { Player } from './animator.svelte.ts';
+import type { Animator } from './animator.svelte.ts';
 
 /** A replay cuts the waits between events down to this. */
 const LONGEST_WAIT_MS = 900;
 const TICK_MS = 30;
 
-/** Stands between the feed and the player, and plays it the recent past in place of the present. */
+/** Stands between the feed and the animator, and plays it the recent past in place of the present. */
 export class Replay implements FeedListener {
   /** The history as it was when the user left the present; undefined while live. */
   past = $state.raw<{ base: VhostState; events: FeedEvent[] }>();
@@ -15,20 +15,20 @@ export class Replay implements FeedListener {
   isPlaying = $state(false);
 
   readonly #feed: Feed;
-  readonly #player: Player;
+  readonly #animator: Animator;
   #timer: number | undefined;
 
-  constructor(feed: Feed, player: Player) {
+  constructor(feed: Feed, animator: Animator) {
     this.#feed = feed;
-    this.#player = player;
+    this.#animator = animator;
   }
 
   reset(state: VhostState): void {
-    if (!this.past) this.#player.reset(state);
+    if (!this.past) this.#animator.reset(state);
   }
 
   receive(events: readonly FeedEvent[]): void {
-    if (!this.past) this.#player.receive(events);
+    if (!this.past) this.#animator.receive(events);
   }
 
   seek(position: number): void {
@@ -37,7 +37,7 @@ export class Replay implements FeedListener {
     this.hold();
     this.past ??= { base: history.base, events: [...history.events] };
     this.position = Math.max(0, Math.min(position, this.past.events.length));
-    this.#player.reset(applyEvents(this.past.base, this.past.events.slice(0, this.position)));
+    this.#animator.reset(applyEvents(this.past.base, this.past.events.slice(0, this.position)));
   }
 
   /** Plays on from the position, or from the start if it is at the end, and then returns to the present. */
@@ -55,13 +55,13 @@ export class Replay implements FeedListener {
   goLive(): void {
     this.hold();
     this.past = undefined;
-    if (this.#feed.state) this.#player.reset(this.#feed.state);
+    if (this.#feed.state) this.#animator.reset(this.#feed.state);
   }
 
   #playNext(): void {
     const events = this.past?.events ?? [];
     const first = events[this.position];
-    if (!first && this.#player.isIdle) {
+    if (!first && this.#animator.isIdle) {
       this.goLive();
       return;
     }
@@ -69,9 +69,9 @@ export class Replay implements FeedListener {
     if (first) {
       const from = this.position;
       while ((events[this.position]?.at ?? Infinity) < first.at + TICK_MS) this.position++;
-      this.#player.receive(events.slice(from, this.position));
+      this.#animator.receive(events.slice(from, this.position));
       waitMs = Math.min(LONGEST_WAIT_MS, (events[this.position]?.at ?? first.at) - first.at);
     }
-    this.#timer = window.setTimeout(() => this.#playNext(), waitMs / this.#player.speed);
+    this.#timer = window.setTimeout(() => this.#playNext(), waitMs / this.#animator.speed);
   }
 }

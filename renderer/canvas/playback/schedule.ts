@@ -1,6 +1,6 @@
 import type { FeedEvent, MessageEvent, VhostState } from '#broker/contract';
 import { nodeId } from '../graph/node-id.ts';
-import { scoreOf, USUAL_TRIP_MS, type Cue, type Score } from './animations.ts';
+import { animationOf, USUAL_TRIP_MS, type Cue, type EventAnimation } from './animations.ts';
 
 /** The gap between messages that set off together. It shrinks as they pile up, so that a burst never takes longer than `STAGGER_MS`. */
 const GAP_MS = 170;
@@ -115,9 +115,9 @@ export class Schedule {
   /** Cues an event's drawing, and gives the time at which it should take effect. */
   #draw(event: MessageEvent, next: FeedEvent | undefined, state: VhostState, now: number): number {
     const diesOn = (next?.type === 'dead-lettered' || next?.type === 'retained') && next.message === event.message;
-    const score = scoreOf(event, state, diesOn);
-    if (!score) return now;
-    const lane = this.#load(score.lane, now, CROWD);
+    const animation = animationOf(event, state, diesOn);
+    if (!animation) return now;
+    const lane = this.#load(animation.lane, now, CROWD);
     const isCrowded = lane.load > (this.#load(ALL_LANES, now, BUSY_LOAD).load > BUSY_LOAD ? CROWD / 4 : CROWD);
     if (this.cues.length > MOST_CUES || (isCrowded && (this.#isTorrent || now < lane.drawnAt + SAMPLE_GAP_MS))) {
       this.omitted++;
@@ -129,19 +129,19 @@ export class Schedule {
     lane.drawnAt = now;
     const gapMs = GAP_MS * Math.max(0, 1 - (ownStart - now) / STAGGER_MS);
     lane.freeAt = ownStart + gapMs;
-    if (!isCrowded) this.#horizon = Math.max(this.#horizon, ownStart + score.changeAt);
+    if (!isCrowded) this.#horizon = Math.max(this.#horizon, ownStart + animation.changeAt);
     // A message that is dropped has a short way to go, but must set off in its turn with those that are not.
-    const tripMs = event.type === 'published' ? Math.max(score.changeAt, USUAL_TRIP_MS) : score.changeAt;
+    const tripMs = event.type === 'published' ? Math.max(animation.changeAt, USUAL_TRIP_MS) : animation.changeAt;
     const start = Math.max(ownStart, this.#busy.get(copy) ?? 0, this.#lastAt - tripMs, isCrowded ? 0 : lane.nextStart);
 
     // A message caught in a loop goes round faster than it can be drawn, so some rounds are left out.
     if (start > now + STAGGER_MS + SLACK_MS * 2) return now;
     lane.nextStart = start + gapMs;
-    this.#cue(score, start);
-    for (const cue of score.cues) this.#trips.set(cue, { lane, start });
-    for (const key of [copy, ...score.reaches.map((queue) => `${event.message} ${queue}`)])
-      this.#busy.set(key, start + score.restAt);
-    return isCrowded ? now : start + score.changeAt;
+    this.#cue(animation, start);
+    for (const cue of animation.cues) this.#trips.set(cue, { lane, start });
+    for (const key of [copy, ...animation.reaches.map((queue) => `${event.message} ${queue}`)])
+      this.#busy.set(key, start + animation.restAt);
+    return isCrowded ? now : start + animation.changeAt;
   }
 
   /** The load is capped a little above its `limit`, so that it falls back soon after a flood. */
@@ -153,7 +153,7 @@ export class Schedule {
     return lane;
   }
 
-  #cue({ cues, changeAt, reaches }: Score, start: number): void {
+  #cue({ cues, changeAt, reaches }: EventAnimation, start: number): void {
     const queues = new Set(reaches.map((queue) => nodeId('queue', queue)));
     for (const cue of cues) {
       if (cue.type === 'leg') {
