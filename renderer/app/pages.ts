@@ -20,11 +20,11 @@ export interface Page {
 
 /** In the order of the rail. The first is where the studio opens. */
 export const PAGES: Page[] = [
-  { id: 'learn', icon: GraduationCap, load: () => import('../learn/LearnPage.svelte') },
-  { id: 'live', icon: Workflow, perVhost: true, load: () => import('./pages/LivePage.svelte') },
-  { id: 'messages', icon: Mail, perVhost: true, load: () => import('../messages/MessagesPage.svelte') },
+  { id: 'learn', icon: GraduationCap, load: () => import('./pages/Learn.svelte') },
+  { id: 'live', icon: Workflow, perVhost: true, load: () => import('./pages/Live.svelte') },
+  { id: 'messages', icon: Mail, perVhost: true, load: () => import('./pages/Messages.svelte') },
   { id: 'manage', icon: Table, load: () => import('../manage/ManagePage.svelte') },
-  { id: 'remote', icon: Server, load: () => import('../remote/RemotePage.svelte') },
+  { id: 'remote', icon: Server, load: () => import('./pages/Remote.svelte') },
   { id: 'connect', icon: Plug, load: () => import('../connect/ConnectPage.svelte') },
   { id: 'settings', icon: Settings, load: () => import('../settings/SettingsPage.svelte') },
 ];

@@ -2,7 +2,8 @@
   import { untrack } from 'svelte';
   import { t } from '../i18n/index.ts';
   import { useCanvas } from '../canvas/state.svelte.ts';
-  import { exchangeLabel, nodeLabel } from '../ui/topology/names.ts';
+  import { nodeLabel } from '../canvas/node-label.ts';
+  import { exchangeLabel } from '../ui/topology/names.ts';
   import { parseNodeId } from '../canvas/graph/node-id.ts';
   import Finder from '../ui/Finder.svelte';
   import { useBuilder } from './builder.svelte.ts';

@@ -5,14 +5,13 @@ import type { CanvasState } from '../canvas/state.svelte.ts';
 import { isBuiltInExchange } from '../canvas/graph/graph.ts';
 import { routingType } from '../ui/topology/names.ts';
 import { nodeId, parseNodeId } from '../canvas/graph/node-id.ts';
-import { edit } from '../ui/plan/question.svelte.ts';
+import { askToEdit, edit } from '../ui/plan/question.svelte.ts';
 import { toast } from '../ui/index.ts';
 import { forgetDrafts } from '../canvas/draft.svelte.ts';
 import { Edits } from '../canvas/edits.svelte.ts';
 import { joinOf, startsJoins } from '../canvas/joins.ts';
 import { positionsBeside } from './scenes.ts';
-import { TopologyEdits } from './topology-edits.ts';
-import type { BindingSpec, ExchangeSpec, QueueSpec } from '../ui/topology/specs.ts';
+import { kindOf, type BindingSpec, type ExchangeSpec, type QueueSpec, type Spec } from '../ui/topology/specs.ts';
 
 type DialogRequest =
   | { kind: 'queue'; old?: QueueSpec; draft?: QueueSpec }
@@ -21,17 +20,19 @@ type DialogRequest =
   | { kind: 'binding'; initial: Partial<BindingSpec> }
   | { kind: 'scenes'; file?: { title: string; scene: Scene } };
 
+function endsOf({ source, destination }: BindingSpec): string {
+  return `${source} → ${destination}`;
+}
+
 /** What the user can build on the canvas. Every change is made on the broker, and comes back through the feed. */
 export class Builder {
   readonly edits: Edits;
-  readonly topology: TopologyEdits;
   dialog = $state.raw<DialogRequest>();
   readonly #canvas: CanvasState;
 
   constructor(canvas: CanvasState) {
     this.#canvas = canvas;
     this.edits = new Edits(canvas);
-    this.topology = new TopologyEdits(canvas, this.edits);
   }
 
   async addActor(kind: Actor['kind']): Promise<void> {
@@ -66,6 +67,46 @@ export class Builder {
     this.edits.record(verb, name, applied);
     await this.#canvas.actors.refresh();
     return true;
+  }
+
+  readonly declared = (spec: Spec, applied: AppliedEdit, isNew: boolean): void => {
+    this.edits.record(isNew ? 'add' : 'change', spec.name, applied);
+    if (isNew) this.#canvas.show({ kind: kindOf(spec), id: spec.name });
+  };
+
+  readonly bound = (binding: BindingSpec, applied: AppliedEdit): void => {
+    this.edits.record('bind', endsOf(binding), applied);
+  };
+
+  async unbind(binding: BindingSpec): Promise<void> {
+    const name = endsOf(binding);
+    const question = { title: t('build.unbind.title', { name }), action: t('build.unbind.button') };
+    this.edits.record('unbind', name, await edit(this.#canvas.vhost, [{ do: 'unbind', binding }], question));
+  }
+
+  async #remove(spec: Spec): Promise<void> {
+    const [kind, { name }] = [kindOf(spec), spec];
+    const question = {
+      title: t('build.remove.title', { name }),
+      body: t(`build.remove.${kind}`),
+      action: t('ui.delete'),
+    };
+    const applied = await askToEdit(this.#canvas.vhost, [{ do: 'delete', kind, name }], question);
+    if (applied) this.#canvas.selection = undefined;
+    this.edits.record('remove', name, applied);
+  }
+
+  async purge(name: string): Promise<void> {
+    const question = {
+      title: t('build.purge.title', { name }),
+      body: t('build.purge.body'),
+      action: t('build.purge.button'),
+    };
+    await askToEdit(this.#canvas.vhost, [{ do: 'purge', name }], question);
+  }
+
+  askToChange(old: Spec): void {
+    this.dialog = 'internal' in old ? { kind: 'exchange', old } : { kind: 'queue', old };
   }
 
   askForBinding(initial: Partial<BindingSpec>): void {
@@ -129,8 +170,8 @@ export class Builder {
     const queue = feed.state?.queues.get(name);
     const exchange = feed.state?.exchanges.get(name);
     const actor = actors.find(name)?.actor;
-    if (kind === 'queue' && queue) await this.topology.remove(queue);
-    else if (kind === 'exchange' && exchange && !isBuiltInExchange(name)) await this.topology.remove(exchange);
+    if (kind === 'queue' && queue) await this.#remove(queue);
+    else if (kind === 'exchange' && exchange && !isBuiltInExchange(name)) await this.#remove(exchange);
     else if ((kind === 'sender' || kind === 'worker') && actor) {
       const isGone = await this.#editActor('remove', name, { do: 'remove-actor', name }, t('ui.delete'));
       if (isGone) this.#canvas.selection = undefined;

@@ -1,8 +1,7 @@
 <script lang="ts">
   import type { ActorRequest, ActorStatus } from '#tutorials/contract';
-  import { useBuilder } from '../build/builder.svelte.ts';
-  import ConsumerForm from '../build/ConsumerForm.svelte';
-  import ProducerForm from '../build/ProducerForm.svelte';
+  import type { Snippet } from 'svelte';
+  import { useEditor } from './editor.ts';
   import { t } from '../i18n/index.ts';
   import { useCanvas } from '../canvas/state.svelte.ts';
   import { Badge, Button, Notice } from '../ui/index.ts';
@@ -10,11 +9,13 @@
 
   interface Props {
     status: ActorStatus;
+    /** The form with its settings. */
+    children: Snippet;
   }
 
-  const { status }: Props = $props();
+  const { status, children }: Props = $props();
   const canvas = useCanvas();
-  const builder = useBuilder();
+  const editor = useEditor();
 
   const SETTLEMENTS = [
     { how: 'ack', label: 'Ack', requeue: false },
@@ -37,7 +38,7 @@
   </Badge>
   <span class="grow"></span>
   {#if isConnected}
-    <Button size="small" title={t('inspector.actor.stopHelp')} onclick={() => builder.stopActor(actor.name)}>
+    <Button size="small" title={t('inspector.actor.stopHelp')} onclick={() => editor.stopActor(actor.name)}>
       {t('inspector.actor.stop')}
     </Button>
     <Button
@@ -59,7 +60,7 @@
   </Notice>{/if}
 
 {#if actor.kind === 'producer'}
-  <ProducerForm producer={actor} />
+  {@render children()}
   <Figures {counts} main={['sent', 'confirmed', 'returned']} />
 {:else}
   {#if actor.ack === 'hand'}
@@ -91,7 +92,7 @@
         </p>{/if}
     </section>
   {/if}
-  <ConsumerForm consumer={actor} />
+  {@render children()}
   <Figures {counts} main={['received', 'done', 'failed']} />
 {/if}
 

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { BindingView } from '#broker/contract';
   import Unlink from '@lucide/svelte/icons/unlink';
-  import { useBuilder } from '../build/builder.svelte.ts';
+  import { useEditor } from './editor.ts';
   import type { BindingSpec } from '../ui/topology/specs.ts';
   import { formatNumber, t } from '../i18n/index.ts';
   import { useCanvas } from '../canvas/state.svelte.ts';
@@ -18,7 +18,7 @@
 
   const { bindings, end, initial }: Props = $props();
   const canvas = useCanvas();
-  const builder = useBuilder();
+  const editor = useEditor();
 
   const PAGE_SIZE = 10;
   let page = $state(0);
@@ -31,7 +31,7 @@
 <section class="stack tight">
   <div class="row">
     <h3 class="eyebrow grow">{t('inspector.bindings')}</h3>
-    {#if initial && !canvas.isRemote}<Button size="small" onclick={() => builder.askForBinding(initial)}>
+    {#if initial && !canvas.isRemote}<Button size="small" onclick={() => editor.askForBinding(initial)}>
         {t('inspector.bind')}
       </Button>{/if}
   </div>
@@ -55,7 +55,7 @@
             size="small"
             icon={Unlink}
             label={t('inspector.unbind', { key: label })}
-            onclick={() => builder.topology.unbind(binding)}
+            onclick={() => editor.unbind(binding)}
           />
         {/if}
       {/if}

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { EXCHANGE_TYPES, type ExchangeView, type VhostState } from '#broker/contract';
-  import { useBuilder } from '../build/builder.svelte.ts';
+  import { useEditor } from './editor.ts';
   import { t } from '../i18n/index.ts';
   import { useCanvas } from '../canvas/state.svelte.ts';
   import { isBuiltInExchange } from '../canvas/graph/graph.ts';
@@ -19,7 +19,7 @@
 
   const { exchange, vhostState }: Props = $props();
   const canvas = useCanvas();
-  const builder = useBuilder();
+  const editor = useEditor();
 
   let isBrowsing = $state(false);
   const { name } = $derived(exchange);
@@ -47,7 +47,7 @@
   <div class="row">
     <h3 class="eyebrow grow">{t('inspector.declaration')}</h3>
     {#if !canvas.isRemote && !isBuiltInExchange(name)}
-      <Button size="small" onclick={() => (builder.dialog = { kind: 'exchange', old: exchange })}>
+      <Button size="small" onclick={() => editor.askToChange(exchange)}>
         {t('inspector.change')}
       </Button>
     {/if}

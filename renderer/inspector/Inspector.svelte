@@ -1,8 +1,10 @@
 <script lang="ts">
   import type { VhostState } from '#broker/contract';
+  import type { Actor } from '#tutorials/contract';
+  import type { Snippet } from 'svelte';
   import { t } from '../i18n/index.ts';
   import { useCanvas, type Selection } from '../canvas/state.svelte.ts';
-  import { nodeLabel } from '../ui/topology/names.ts';
+  import { nodeLabel } from '../canvas/node-label.ts';
   import BindingList from './BindingList.svelte';
   import MessagePanel from './MessagePanel.svelte';
   import NodePanel from './NodePanel.svelte';
@@ -11,9 +13,10 @@
   interface Props {
     selection: Selection;
     vhostState: VhostState;
+    actorForm: Snippet<[Actor]>;
   }
 
-  const { selection, vhostState }: Props = $props();
+  const { selection, vhostState, actorForm }: Props = $props();
   const canvas = useCanvas();
 
   const link = $derived(selection.kind === 'link' ? canvas.graph.links.get(selection.id) : undefined);
@@ -43,7 +46,7 @@
 {:else}
   {#key selection.id}
     {#if selection.kind === 'node'}
-      <NodePanel id={selection.id} {vhostState} {onclose} />
+      <NodePanel id={selection.id} {vhostState} {actorForm} {onclose} />
     {:else}
       <Panel title={ends.map(nodeLabel).join(' → ') || t('inspector.bindings')} {onclose}>
         <BindingList {bindings} end="destination" {initial} />

@@ -1,18 +1,21 @@
 <script lang="ts">
-  import type { VhostState } from '#broker/contract';
+  import { exchangeAlias, type VhostState } from '#broker/contract';
+  import type { Actor } from '#tutorials/contract';
   import Focus from '@lucide/svelte/icons/focus';
   import Spline from '@lucide/svelte/icons/spline';
   import Trash from '@lucide/svelte/icons/trash-2';
-  import { useBuilder } from '../build/builder.svelte.ts';
+  import type { Snippet } from 'svelte';
+  import { useEditor } from './editor.ts';
   import { startsJoins } from '../canvas/joins.ts';
   import NodeFindings from './NodeFindings.svelte';
   import { t } from '../i18n/index.ts';
   import { useCanvas } from '../canvas/state.svelte.ts';
   import { isBuiltInExchange } from '../canvas/graph/graph.ts';
-  import { exchangeLabel, nodeLabel } from '../ui/topology/names.ts';
+  import { nodeLabel } from '../canvas/node-label.ts';
+  import { exchangeLabel } from '../ui/topology/names.ts';
   import { parseNodeId } from '../canvas/graph/node-id.ts';
   import { presenceOf } from '../canvas/presence.ts';
-  import { manageHref, objectHref } from '../api/links.ts';
+  import { href } from '../api/index.ts';
   import { Button, Pager } from '../ui/index.ts';
   import ActorDetails from './ActorDetails.svelte';
   import ClientDetails from './ClientDetails.svelte';
@@ -23,12 +26,13 @@
   interface Props {
     id: string;
     vhostState: VhostState;
+    actorForm: Snippet<[Actor]>;
     onclose: () => void;
   }
 
-  const { id, vhostState, onclose }: Props = $props();
+  const { id, vhostState, actorForm, onclose }: Props = $props();
   const canvas = useCanvas();
-  const builder = useBuilder();
+  const editor = useEditor();
 
   const PAGE_SIZE = 15;
   let page = $state(0);
@@ -49,8 +53,8 @@
   const isRemovable = $derived(!canvas.isRemote && Boolean(queue ?? status ?? (exchange && !isBuiltInExchange(name))));
 
   const managed = $derived.by(() => {
-    if (queue ?? exchange) return objectHref(queue ? 'queue' : 'exchange', canvas.vhost, name);
-    return client?.closedAt === null && client.connection ? manageHref('connections', client.connection) : undefined;
+    if (queue ?? exchange) return href(['manage', `${kind}s`, canvas.vhost, exchangeAlias(name)]);
+    return client?.closedAt === null && client.connection ? href(['manage', 'connections', client.connection]) : undefined;
   });
 
   /** A group opens to the page of its members that is being looked at. */
@@ -65,7 +69,7 @@
         size="small"
         icon={Spline}
         label="{t('build.join.title', { name: title })} (J)"
-        onclick={() => builder.askForJoin()}
+        onclick={() => editor.askForJoin()}
       />
     {/if}
     {#if node}<Button
@@ -80,7 +84,7 @@
         size="small"
         icon={Trash}
         label={t('ui.delete')}
-        onclick={() => builder.removeSelected()}
+        onclick={() => editor.removeSelected()}
       />{/if}
   {/snippet}
   {#if kind === 'queue' || kind === 'exchange'}
@@ -93,7 +97,7 @@
   {:else if exchange}
     <ExchangeDetails {exchange} {vhostState} />
   {:else if actor}
-    <ActorDetails status={actor} />
+    <ActorDetails status={actor}>{@render actorForm(actor.actor)}</ActorDetails>
   {:else if client}
     <ClientDetails {client} {consumer} {vhostState} />
   {:else if members}

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { QueueView, VhostState } from '#broker/contract';
   import { href } from '../api/index.ts';
-  import { useBuilder } from '../build/builder.svelte.ts';
+  import { useEditor } from './editor.ts';
   import { formatBytes, t } from '../i18n/index.ts';
   import { useCanvas } from '../canvas/state.svelte.ts';
   import { nodeId } from '../canvas/graph/node-id.ts';
@@ -20,7 +20,7 @@
 
   const { queue, vhostState }: Props = $props();
   const canvas = useCanvas();
-  const builder = useBuilder();
+  const editor = useEditor();
   const { vhost } = canvas;
 
   const MOST_CONSUMERS = 20;
@@ -48,7 +48,7 @@
   <div class="row wrap">
     <Button size="small" onclick={() => (dialog = 'browse')}>{t('messages.browse.button')}</Button>
     <Button size="small" disabled={!canTake} onclick={() => (dialog = 'move')}>{t('messages.move.button')}</Button>
-    <Button size="small" variant="danger" disabled={!canPurge} onclick={() => builder.topology.purge(name)}>
+    <Button size="small" variant="danger" disabled={!canPurge} onclick={() => editor.purge(name)}>
       {t('build.purge.button')}
     </Button>
     <Button size="small" href={href(['messages', vhost], { queue: name })}>{t('inspector.history')}</Button>
@@ -74,7 +74,7 @@
   <div class="row">
     <h3 class="eyebrow grow">{t('inspector.declaration')}</h3>
     {#if !canvas.isRemote && !queue.exclusive}
-      <Button size="small" onclick={() => (builder.dialog = { kind: 'queue', old: queue })}>
+      <Button size="small" onclick={() => editor.askToChange(queue)}>
         {t('inspector.change')}
       </Button>
     {/if}

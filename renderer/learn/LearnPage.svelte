@@ -1,8 +1,11 @@
 <script lang="ts">
   import type { GlossaryTerm } from '#tutorials/contract';
+  import type { ComponentProps } from 'svelte';
   import { api, preferences, resource, route } from '../api/index.ts';
   import CourseMap from './CourseMap.svelte';
   import LessonPage from './LessonPage.svelte';
+
+  const { workbench }: Pick<ComponentProps<typeof LessonPage>, 'workbench'> = $props();
 
   const lesson = $derived(route.segments[0] === 'learn' ? route.segments[1] : undefined);
   const glossary = resource(() =>
@@ -11,7 +14,7 @@
 </script>
 
 {#if lesson}
-  {#key lesson}<LessonPage id={lesson} glossary={glossary.value ?? []} />{/key}
+  {#key lesson}<LessonPage id={lesson} glossary={glossary.value ?? []} {workbench} />{/key}
 {:else}
   <CourseMap glossary={glossary.value ?? []} />
 {/if}

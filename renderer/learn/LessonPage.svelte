@@ -1,10 +1,9 @@
 <script lang="ts">
-  import { untrack } from 'svelte';
+  import { untrack, type Snippet } from 'svelte';
   import type { GlossaryTerm, LessonView, Move } from '#tutorials/contract';
   import { api, href, path, preferences, resource, route, session } from '../api/index.ts';
   import { forgetEdits } from '../canvas/edits.svelte.ts';
   import { t } from '../i18n/index.ts';
-  import Workbench from '../app/workbench/Workbench.svelte';
   import { attempt, Button, EmptyState } from '../ui/index.ts';
   import { AUTOSTART } from './course.ts';
   import LessonPane from './LessonPane.svelte';
@@ -13,9 +12,10 @@
   interface Props {
     id: string;
     glossary: readonly GlossaryTerm[];
+    workbench: Snippet<[vhost: string, onready: () => void]>;
   }
 
-  const { id, glossary }: Props = $props();
+  const { id, glossary, workbench }: Props = $props();
 
   const client = new LessonClient(untrack(() => id));
   const lesson = resource(() =>
@@ -51,7 +51,7 @@
 {:else if lesson.value && client.state}
   <div class="lesson">
     <LessonPane lesson={lesson.value} play={client.state} {glossary} onmove={make} />
-    <Workbench vhost={client.state.vhost} onready={autostart} />
+    {@render workbench(client.state.vhost, autostart)}
   </div>
 {:else}
   <EmptyState title={t('ui.loading')} />

@@ -2,7 +2,7 @@
   import { FATES, KEPT_BODY_BYTES, type MessagePage, type MessageRow } from '#broker/contract';
   import Download from '@lucide/svelte/icons/download';
   import Mail from '@lucide/svelte/icons/mail';
-  import { untrack } from 'svelte';
+  import { untrack, type Snippet } from 'svelte';
   import {
     api,
     feed,
@@ -18,12 +18,18 @@
   } from '../api/index.ts';
   import NameField from '../ui/forms/NameField.svelte';
   import { formatBytes, formatNumber, formatTime, t } from '../i18n/index.ts';
-  import MessagePanel from '../inspector/MessagePanel.svelte';
   import { exchangeLabel, senderLabel } from '../ui/topology/names.ts';
   import { Button, EmptyState, MessageChip, Notice, Select, Table, TextField, type Column } from '../ui/index.ts';
   import BrowseDialog from '../ui/message/BrowseDialog.svelte';
   import Fates from '../ui/message/Fates.svelte';
   import Watches from './Watches.svelte';
+
+  interface Props {
+    /** Shows the message that is open. `open` chooses another, or none. */
+    inspector: Snippet<[vhost: string, id: number, open: (id?: number) => void]>;
+  }
+
+  const { inspector }: Props = $props();
 
   const PAGE_SIZE = 50;
 
@@ -199,12 +205,7 @@
       </div>
     {/if}
   </div>
-  {#if opened !== undefined}<MessagePanel
-      {vhost}
-      id={opened}
-      onopen={(id: number) => (opened = id)}
-      onclose={() => (opened = undefined)}
-    />{/if}
+  {#if opened !== undefined}{@render inspector(vhost, opened, (id) => (opened = id))}{/if}
 </div>
 
 {#if isBrowsing}<BrowseDialog

@@ -4,9 +4,9 @@
   import LockOpen from '@lucide/svelte/icons/lock-open';
   import Radio from '@lucide/svelte/icons/radio';
   import type { RemoteAttachment, RemoteProblem } from '#broker/contract';
+  import type { Snippet } from 'svelte';
   import { api, navigate, path } from '../api/index.ts';
   import { formatTime, t } from '../i18n/index.ts';
-  import Workbench from '../app/workbench/Workbench.svelte';
   import { Badge, Button, confirm, Notice, Select, Tabs, toast } from '../ui/index.ts';
   import Cluster from './Cluster.svelte';
   import { type Copy as LocalCopy, copyToLocal } from './copy-to-local.ts';
@@ -17,10 +17,11 @@
   interface Props {
     attachment: RemoteAttachment;
     vhost: string;
+    workbench: Snippet<[vhost: string]>;
     onchange: () => void;
   }
 
-  const { attachment, vhost, onchange }: Props = $props();
+  const { attachment, vhost, workbench, onchange }: Props = $props();
 
   let tab = $state<'canvas' | 'cluster'>('canvas');
   let isStartingFirehose = $state(false);
@@ -109,7 +110,7 @@
       </p>{/snippet}
     {#snippet children(open)}
       {#key vhost}
-        {#if open === 'canvas'}<Workbench {vhost} remote />{:else}<Cluster {attachment} {vhost} />{/if}
+        {#if open === 'canvas'}{@render workbench(vhost)}{:else}<Cluster {attachment} {vhost} />{/if}
       {/key}
     {/snippet}
   </Tabs>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { RemoteStatus } from '#broker/contract';
+  import type { ComponentProps } from 'svelte';
   import { api, resource, route, session } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
   import { EmptyState, Notice } from '../ui/index.ts';
@@ -7,6 +8,8 @@
   import Attached from './Attached.svelte';
   import { REMOTE } from './remote-api.ts';
   import Takeaway from './Takeaway.svelte';
+
+  const { workbench }: Pick<ComponentProps<typeof Attached>, 'workbench'> = $props();
 
   const status = resource(async () => (session.isAdministrator ? api.get<RemoteStatus>(REMOTE) : undefined), 2000);
   const attachment = $derived(status.value?.attachment ?? null);
@@ -20,7 +23,7 @@
 {#if !session.isAdministrator}
   <EmptyState title={t('remote.administrators.title')} body={t('remote.administrators.body')} />
 {:else if attachment && vhost}
-  <Attached {attachment} {vhost} onchange={refresh} />
+  <Attached {attachment} {vhost} {workbench} onchange={refresh} />
 {:else if status.value || status.error}
   <div class="page">
     <header class="stack tight">

@@ -13,7 +13,10 @@
   import BuildDialogs from '../../build/BuildDialogs.svelte';
   import { Builder, provideBuilder } from '../../build/builder.svelte.ts';
   import BuildTools from '../../build/BuildTools.svelte';
+  import ConsumerForm from '../../build/ConsumerForm.svelte';
+  import ProducerForm from '../../build/ProducerForm.svelte';
   import { t } from '../../i18n/index.ts';
+  import { provideEditor } from '../../inspector/editor.ts';
   import Inspector from '../../inspector/Inspector.svelte';
   import Finder from '../../ui/Finder.svelte';
   import { attempt, Button, EmptyState } from '../../ui/index.ts';
@@ -23,7 +26,7 @@
   import Drawer from './Drawer.svelte';
   import { actionOf, type KeyAction } from '../../live/keys.ts';
   import KeysDialog from '../../live/KeysDialog.svelte';
-  import { nodeLabel } from '../../ui/topology/names.ts';
+  import { nodeLabel } from '../../canvas/node-label.ts';
   import { setPaused, step } from '../../live/time-control.ts';
   import TimeControls from '../../live/TimeControls.svelte';
 
@@ -34,6 +37,7 @@
   const props: Props = $props();
   const canvas = provideCanvas(untrack(() => props.canvas));
   const builder = provideBuilder(new Builder(canvas));
+  provideEditor(builder);
   const { feed, animator, replay, vhost } = canvas;
 
   let view = $state<{ fit(): void; zoom(factor: number): void }>();
@@ -132,7 +136,13 @@
     </div>
     {#if feed.state && !canvas.isPresenting}<Drawer vhostState={feed.state} />{/if}
   </div>
-  {#if canvas.selection && feed.state}<Inspector selection={canvas.selection} vhostState={feed.state} />{/if}
+  {#if canvas.selection && feed.state}
+    <Inspector selection={canvas.selection} vhostState={feed.state}>
+      {#snippet actorForm(actor)}
+        {#if actor.kind === 'producer'}<ProducerForm producer={actor} />{:else}<ConsumerForm consumer={actor} />{/if}
+      {/snippet}
+    </Inspector>
+  {/if}
 </div>
 
 <BuildDialogs />

@@ -7,7 +7,7 @@
   import { useCanvas } from '../state.svelte.ts';
   import ConsumerBody from './ConsumerBody.svelte';
   import ExchangeBody from './ExchangeBody.svelte';
-  import { nodeLabel } from '../../ui/topology/names.ts';
+  import { nodeLabel } from '../node-label.ts';
   import { presenceOf } from '../presence.ts';
   import ProducerBody from './ProducerBody.svelte';
   import QueueBody from './QueueBody.svelte';

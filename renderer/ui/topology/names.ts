@@ -1,13 +1,8 @@
 import { type BindingView, type ExchangeView, valueText } from '#broker/contract';
 import { t } from '../../i18n/index.ts';
-import type { GraphNode } from '../../canvas/graph/graph.ts';
 
 export function exchangeLabel(name: string): string {
   return name === '' ? t('live.defaultExchange') : name;
-}
-
-export function nodeLabel(node: GraphNode): string {
-  return node.kind === 'exchange' ? exchangeLabel(node.name) : node.label;
 }
 
 /** The publisher of a message, which has no name when it came by HTTP. */
