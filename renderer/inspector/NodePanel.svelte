@@ -54,7 +54,9 @@
 
   const managed = $derived.by(() => {
     if (queue ?? exchange) return href(['manage', `${kind}s`, canvas.vhost, exchangeAlias(name)]);
-    return client?.closedAt === null && client.connection ? href(['manage', 'connections', client.connection]) : undefined;
+    return client?.closedAt === null && client.connection
+      ? href(['manage', 'connections', client.connection])
+      : undefined;
   });
 
   /** A group opens to the page of its members that is being looked at. */
