@@ -1,13 +1,6 @@
 import type { Actor, ActorList, ActorRequest, ActorStatus } from '#tutorials/contract';
 import { api, path } from '../api/index.ts';
-
-const RETRY_MS = 1500;
-/** Busy actors change all the time, and their figures need not be read more often than this. */
-const LEAST_GAP_MS = 80;
-
-function pause(ms: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, ms));
-}
+import { longPoll } from '../api/long-poll.ts';
 
 /** The built-in producers and consumers of one vhost. */
 export class Actors {
@@ -26,9 +19,21 @@ export class Actors {
 
   /** Follows every change until the returned function is called. */
   follow(): () => void {
-    const stop = new AbortController();
-    void this.#poll(stop.signal);
-    return () => stop.abort();
+    let after: number | undefined;
+    return longPoll({
+      leastGapMs: 80,
+      read: async (signal, mayWait) => {
+        const query = { after: mayWait ? after : undefined };
+        const list = await api.get<ActorList>(path`/api/warren/actors/${this.#vhost}`, query, signal);
+        this.#take(list);
+        after = list.revision;
+      },
+      recover: () => {
+        // The shell already says when the host is away. A restarted one counts its revisions afresh.
+        after = undefined;
+        return true;
+      },
+    });
   }
 
   /** Reads them now, for a caller that has just changed one. */
@@ -44,22 +49,5 @@ export class Actors {
     const settings = actors.map(({ actor }) => actor);
     if (JSON.stringify(settings) !== JSON.stringify(this.settings)) this.settings = settings;
     this.statuses = actors;
-  }
-
-  async #poll(signal: AbortSignal): Promise<void> {
-    let after: number | undefined;
-    while (!signal.aborted) {
-      try {
-        const query = { after: document.hidden ? undefined : after };
-        const list = await api.get<ActorList>(path`/api/warren/actors/${this.#vhost}`, query, signal);
-        this.#take(list);
-        after = list.revision;
-        await pause(document.hidden ? RETRY_MS : LEAST_GAP_MS);
-      } catch {
-        // The shell already says when the host is away. A restarted one counts its revisions afresh.
-        after = undefined;
-        await pause(RETRY_MS);
-      }
-    }
   }
 }

@@ -6,7 +6,7 @@
   import { formatNumber, t } from '../i18n/index.ts';
   import { useCanvas } from '../canvas/state.svelte.ts';
   import { bindingLabel, exchangeLabel, routingType } from '../ui/topology/names.ts';
-  import { Button, Pager } from '../ui/index.ts';
+  import { Button, IconButton, Pager } from '../ui/index.ts';
 
   interface Props {
     bindings: readonly BindingView[];
@@ -50,9 +50,7 @@
       {#if !canvas.isRemote}
         <span class="muted numeric" title={t('inspector.matchedCount')}>{formatNumber(binding.counts.matched)}</span>
         {#if binding.source !== ''}
-          <Button
-            variant="ghost"
-            size="small"
+          <IconButton
             icon={Unlink}
             label={t('inspector.unbind', { key: label })}
             onclick={() => editor.unbind(binding)}

@@ -5,7 +5,7 @@
   import { formatBytes, t } from '../i18n/index.ts';
   import { exchangeLabel, senderLabel } from '../ui/topology/names.ts';
   import Fates from '../ui/message/Fates.svelte';
-  import { Button, Notice, Rich, Tabs } from '../ui/index.ts';
+  import { IconButton, Notice, Rich, Tabs } from '../ui/index.ts';
   import Body from '../ui/message/Body.svelte';
   import Journey from './Journey.svelte';
   import Panel from './Panel.svelte';
@@ -58,9 +58,7 @@
   {onclose}
 >
   {#snippet actions()}
-    {#if message && !isRemote}<Button
-        variant="ghost"
-        size="small"
+    {#if message && !isRemote}<IconButton
         icon={Pencil}
         label={t('inspector.resend')}
         onclick={() => (isResending = true)}

@@ -16,7 +16,7 @@
   import { parseNodeId } from '../canvas/graph/node-id.ts';
   import { presenceOf } from '../canvas/presence.ts';
   import { href } from '../api/index.ts';
-  import { Button, Pager } from '../ui/index.ts';
+  import { IconButton, Pager } from '../ui/index.ts';
   import ActorDetails from './ActorDetails.svelte';
   import ClientDetails from './ClientDetails.svelte';
   import ExchangeDetails from './ExchangeDetails.svelte';
@@ -66,28 +66,18 @@
 <Panel {title} {subtitle} {onclose}>
   {#snippet actions()}
     {#if node && !canvas.isRemote && startsJoins(kind)}
-      <Button
-        variant="ghost"
-        size="small"
+      <IconButton
         icon={Spline}
         label="{t('build.join.title', { name: title })} (J)"
         onclick={() => editor.askForJoin()}
       />
     {/if}
-    {#if node}<Button
-        variant="ghost"
-        size="small"
+    {#if node}<IconButton
         icon={Focus}
         label={t('live.focus.enter')}
         onclick={() => canvas.setFocus(members?.map((member) => member.id) ?? [id])}
       />{/if}
-    {#if isRemovable}<Button
-        variant="ghost"
-        size="small"
-        icon={Trash}
-        label={t('ui.delete')}
-        onclick={() => editor.removeSelected()}
-      />{/if}
+    {#if isRemovable}<IconButton icon={Trash} label={t('ui.delete')} onclick={() => editor.removeSelected()} />{/if}
   {/snippet}
   {#if kind === 'queue' || kind === 'exchange'}
     <NodeFindings {vhostState} {kind} id={name} onselect={canvas.show} />

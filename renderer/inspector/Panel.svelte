@@ -2,7 +2,7 @@
   import X from '@lucide/svelte/icons/x';
   import type { Snippet } from 'svelte';
   import { t } from '../i18n/index.ts';
-  import { Button, MessageChip } from '../ui/index.ts';
+  import { IconButton, MessageChip } from '../ui/index.ts';
 
   /** The frame of whatever is being inspected. */
   interface Props {
@@ -23,7 +23,7 @@
       {#if message !== undefined}<MessageChip number={message} />{/if}
       <h2 class="grow clamp" {title}>{title}</h2>
       {@render actions?.()}
-      <Button variant="ghost" size="small" icon={X} label={t('ui.close')} onclick={onclose} />
+      <IconButton icon={X} label={t('ui.close')} onclick={onclose} />
     </div>
     {#if subtitle}<p class="small muted clamp" title={subtitle}>{subtitle}</p>{/if}
   </header>

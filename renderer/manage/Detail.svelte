@@ -1,6 +1,6 @@
 <script lang="ts" generics="Item">
   import type { Snippet } from 'svelte';
-
+  import { navigate } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
   import { Button, EmptyState, Notice } from '../ui/index.ts';
   import { manageHref } from '../api/links.ts';
@@ -15,7 +15,8 @@
     /** Finds the object in the answer, where that holds more than one. */
     pick?: (answer: never) => Item | undefined;
     title: (item: Item) => string;
-    actions?: Snippet<[Item]>;
+    /** `leaveIf` goes back to the list once a deletion says that it was made. */
+    actions?: Snippet<[item: Item, leaveIf: (isGone: Promise<boolean>) => Promise<void>]>;
     children: Snippet<[Item]>;
   }
 
@@ -25,6 +26,10 @@
     const answer = await find<Item>(path);
     return answer !== null && pick ? (pick(answer as never) ?? null) : answer;
   });
+
+  async function leaveIf(isGone: Promise<boolean>): Promise<void> {
+    if (await isGone) navigate(['manage', section]);
+  }
 </script>
 
 {#if item.error}<Notice tone="bad">{item.error}</Notice>{/if}
@@ -38,7 +43,7 @@
       <a class="small" href={manageHref(section)}>{t(`manage.section.${section}`)}</a>
       <h1>{title(item.value)}</h1>
     </div>
-    <div class="row wrap">{@render actions?.(item.value)}</div>
+    <div class="row wrap">{@render actions?.(item.value, leaveIf)}</div>
   </header>
   {@render children(item.value)}
 {/if}

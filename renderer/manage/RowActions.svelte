@@ -3,7 +3,7 @@
   import Pencil from '@lucide/svelte/icons/pencil';
   import Trash from '@lucide/svelte/icons/trash-2';
   import { t } from '../i18n/index.ts';
-  import { Button } from '../ui/index.ts';
+  import { IconButton } from '../ui/index.ts';
 
   interface Props {
     /** What the row is, for a screen reader. */
@@ -18,27 +18,9 @@
 </script>
 
 <span>
-  {#if onedit}<Button
-      variant="ghost"
-      size="small"
-      icon={Pencil}
-      label={t('manage.editNamed', { name })}
-      onclick={onedit}
-    />{/if}
-  {#if ondelete}<Button
-      variant="ghost"
-      size="small"
-      icon={Trash}
-      label={t('manage.deleteNamed', { name })}
-      onclick={ondelete}
-    />{/if}
-  {#if href}<Button
-      variant="ghost"
-      size="small"
-      icon={ChevronRight}
-      label={t('manage.openNamed', { name })}
-      {href}
-    />{/if}
+  {#if onedit}<IconButton icon={Pencil} label={t('manage.editNamed', { name })} onclick={onedit} />{/if}
+  {#if ondelete}<IconButton icon={Trash} label={t('manage.deleteNamed', { name })} onclick={ondelete} />{/if}
+  {#if href}<IconButton icon={ChevronRight} label={t('manage.openNamed', { name })} {href} />{/if}
 </span>
 
 <style>

@@ -1,3 +1,4 @@
+import type { MessageStat, MessageStats } from '#broker/contract';
 import { t, type TextKey } from '../i18n/index.ts';
 import type { Column } from '../ui/index.ts';
 
@@ -20,6 +21,11 @@ export function textColumn<Row>(
 
 export function numberColumn<Row>(field: string, name: Word, value: (row: Row) => number | undefined): Column<Row> {
   return { id: field, label: word(name), value: (row) => value(row) ?? 0, numeric: true };
+}
+
+export function rateColumn<Row extends { message_stats: MessageStats }>(counter: MessageStat, name: Word): Column<Row> {
+  const details = `${counter}_details` as const;
+  return numberColumn(`message_stats.${details}.rate`, name, (row) => row.message_stats[details]?.rate);
 }
 
 export function vhostColumn<Row extends { vhost: string }>(): Column<Row> {

@@ -64,7 +64,7 @@ export async function remove(
   path: string,
   question: { title: string; body: string; action: string },
 ): Promise<boolean> {
-  if (!(await confirm({ ...question, danger: true }))) return false;
+  if (!(await confirm(question))) return false;
   await api.delete(`/api/${path}`);
   changed();
   return true;

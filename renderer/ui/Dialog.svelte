@@ -5,6 +5,7 @@
   import { reasonOf } from '../api/http.ts';
   import { t } from '../i18n/index.ts';
   import Button from './Button.svelte';
+  import IconButton from './IconButton.svelte';
   import Notice from './Notice.svelte';
 
   /** Open for as long as it is mounted. */
@@ -76,7 +77,7 @@
       <form bind:this={form} onsubmit={submit}>
         <div class="row heading">
           <Dialog.Title level={2} class="grow dialog-title">{title}</Dialog.Title>
-          <Button variant="ghost" size="small" icon={X} label={t('ui.close')} onclick={onclose} />
+          <IconButton icon={X} label={t('ui.close')} onclick={onclose} />
         </div>
         <div class="stack body">
           {#if description}<Dialog.Description class="muted">{description}</Dialog.Description>{/if}

@@ -9,34 +9,23 @@
   interface Props {
     label: string;
     icon?: LucideIcon;
-    iconOnly?: boolean;
     size?: 'normal' | 'small';
-    variant?: 'default' | 'ghost';
     items: readonly MenuItem[];
   }
 
-  const { label, icon, iconOnly = false, size, variant, items }: Props = $props();
+  const { label, icon, size, items }: Props = $props();
 </script>
 
 <DropdownMenu.Root>
   <DropdownMenu.Trigger>
     {#snippet child({ props })}
-      {#if iconOnly}
-        <Button {...props} {icon} {size} {variant} {label} />
-      {:else}
-        <Button {...props} {icon} {size} {variant}>{label}<ChevronDown size={13} aria-hidden="true" /></Button>
-      {/if}
+      <Button {...props} {icon} {size}>{label}<ChevronDown size={13} aria-hidden="true" /></Button>
     {/snippet}
   </DropdownMenu.Trigger>
   <DropdownMenu.Portal>
     <DropdownMenu.Content class="popup menu" align="start" sideOffset={4} collisionPadding={8}>
       {#each items as item, index (index)}
-        {#if item.startsGroup}<DropdownMenu.Separator class="menu-line" />{/if}
-        <DropdownMenu.Item
-          class={['row menu-item', item.danger && 'bad']}
-          disabled={item.disabled}
-          onSelect={() => void attempt(() => item.run())}
-        >
+        <DropdownMenu.Item class="row menu-item" onSelect={() => void attempt(() => item.run())}>
           {#if item.icon}<item.icon size={15} aria-hidden="true" />{/if}
           <span class="grow truncate">{item.label}</span>
           {#if item.hint}<span class="small muted">{item.hint}</span>{/if}
@@ -62,14 +51,5 @@
   }
   :global(.menu-item[data-highlighted]) {
     background: var(--sunken);
-  }
-  :global(.menu-item[data-disabled]) {
-    cursor: not-allowed;
-    opacity: 0.5;
-  }
-  :global(.menu-line) {
-    height: 1px;
-    margin: 4px 0;
-    background: var(--border);
   }
 </style>

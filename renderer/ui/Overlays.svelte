@@ -2,6 +2,7 @@
   import X from '@lucide/svelte/icons/x';
   import { t } from '../i18n/index.ts';
   import Button from './Button.svelte';
+  import IconButton from './IconButton.svelte';
   import { asking } from './confirm.svelte.ts';
   import Dialog from './Dialog.svelte';
   import { dismissToast, toasts } from './toast.svelte.ts';
@@ -17,7 +18,7 @@
     title={asking.question.title}
     description={asking.question.body}
     submitLabel={asking.question.action}
-    danger={asking.question.danger ?? true}
+    danger
     onsubmit={() => asking.question?.answer(true)}
     onclose={() => asking.question?.answer(false)}
   />
@@ -28,7 +29,7 @@
     <div class="toast popup row" style:--tone="var(--{shown.tone ?? 'neutral'}, var(--edge))">
       <span class="grow">{shown.text}</span>
       {#if shown.action}<Button size="small" onclick={() => act(shown)}>{shown.action.label}</Button>{/if}
-      <Button variant="ghost" size="small" icon={X} label={t('ui.close')} onclick={() => dismissToast(shown.id)} />
+      <IconButton icon={X} label={t('ui.close')} onclick={() => dismissToast(shown.id)} />
     </div>
   {/each}
 </div>

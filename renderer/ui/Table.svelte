@@ -138,13 +138,11 @@
   }
   table {
     width: 100%;
-    border-collapse: collapse;
     font-size: 13px;
   }
   th,
   td {
     padding: 7px 12px;
-    text-align: left;
   }
   th {
     color: var(--muted);

@@ -4,7 +4,6 @@ interface Question {
   body: string;
   /** The verb on the button that goes ahead. */
   action: string;
-  danger?: boolean;
 }
 
 export const asking = $state<{ question?: Question & { answer(isConfirmed: boolean): void } }>({});

@@ -5,8 +5,8 @@ export { default as CodeBlock } from './code/CodeBlock.svelte';
 export { default as CopyButton } from './CopyButton.svelte';
 export { default as Dialog } from './Dialog.svelte';
 export { default as EmptyState } from './EmptyState.svelte';
-
 export { default as FieldRows } from './forms/FieldRows.svelte';
+export { default as IconButton } from './IconButton.svelte';
 export { default as Menu } from './Menu.svelte';
 export { default as MessageChip } from './MessageChip.svelte';
 export { default as Notice } from './Notice.svelte';

@@ -4,10 +4,6 @@ export interface MenuItem {
   label: string;
   icon?: LucideIcon;
   hint?: string;
-  danger?: boolean;
-  disabled?: boolean;
-  /** Draws a line above the item. */
-  startsGroup?: boolean;
   run(): unknown;
 }
 
@@ -16,7 +12,6 @@ export type Tone = 'neutral' | 'good' | 'bad' | 'warn' | 'info' | 'accent';
 export interface FieldProps {
   label: string;
   help?: string;
-  error?: string;
   /** Keeps the label for screen readers only. */
   hideLabel?: boolean;
 }

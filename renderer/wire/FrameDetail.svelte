@@ -42,7 +42,6 @@
   table {
     width: 100%;
     margin-top: 4px;
-    border-collapse: collapse;
     table-layout: fixed;
     line-height: 1.35;
   }
@@ -50,8 +49,6 @@
   td {
     padding: 2px 8px 2px 0;
     border-bottom: 1px solid var(--border);
-    font-weight: inherit;
-    text-align: left;
     vertical-align: top;
     overflow-wrap: anywhere;
   }

@@ -9,7 +9,7 @@
   import CodeView from '../../ui/code/CodeView.svelte';
   import FaultsPanel from '../../faults/FaultsPanel.svelte';
   import { t } from '../../i18n/index.ts';
-  import { Button, Tabs } from '../../ui/index.ts';
+  import { IconButton, Tabs } from '../../ui/index.ts';
   import WirePanel from '../../wire/WirePanel.svelte';
   import { useCanvas } from '../../canvas/state.svelte.ts';
   import { clientOf, parseNodeId } from '../../canvas/graph/node-id.ts';
@@ -89,9 +89,7 @@
   ></div>
   <Tabs label={t('live.drawer.title')} {tabs} bind:value={() => tab, open}>
     {#snippet actions()}
-      <Button
-        variant="ghost"
-        size="small"
+      <IconButton
         icon={isOpen ? ChevronDown : ChevronUp}
         label={t(isOpen ? 'live.drawer.close' : 'live.drawer.open')}
         onclick={() => (isOpen = !isOpen)}

@@ -19,7 +19,7 @@
   import { provideEditor } from '../../inspector/editor.ts';
   import Inspector from '../../inspector/Inspector.svelte';
   import Finder from '../../ui/Finder.svelte';
-  import { attempt, Button, EmptyState } from '../../ui/index.ts';
+  import { attempt, Button, EmptyState, IconButton } from '../../ui/index.ts';
   import { provideCanvas, type CanvasState } from '../../canvas/state.svelte.ts';
   import Canvas from '../../canvas/drawing/Canvas.svelte';
   import CanvasNotes from '../../live/CanvasNotes.svelte';
@@ -115,21 +115,9 @@
       <div class="bar bottom row">
         <span class="row wrap"><CanvasNotes /></span>
         <span class="row end cluster">
-          <Button
-            variant="ghost"
-            size="small"
-            icon={LayoutGrid}
-            label={t('live.tidy')}
-            onclick={() => builder.tidy()}
-          />
+          <IconButton icon={LayoutGrid} label={t('live.tidy')} onclick={() => builder.tidy()} />
           {#each viewButtons as [action, icon] (action)}
-            <Button
-              variant="ghost"
-              size="small"
-              {icon}
-              label={t(`live.keys.${action}`)}
-              onclick={viewActions[action]}
-            />
+            <IconButton {icon} label={t(`live.keys.${action}`)} onclick={viewActions[action]} />
           {/each}
         </span>
       </div>

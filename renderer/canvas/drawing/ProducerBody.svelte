@@ -1,7 +1,7 @@
 <script lang="ts">
   import Send from '@lucide/svelte/icons/send-horizontal';
   import { formatNumber, t } from '../../i18n/index.ts';
-  import { Button } from '../../ui/index.ts';
+  import { IconButton } from '../../ui/index.ts';
   import { useCanvas } from '../state.svelte.ts';
   import ClientName from './ClientName.svelte';
   import type { GraphNode } from '../graph/graph.ts';
@@ -41,10 +41,8 @@
     {detail}{client?.tls ? ' · TLS' : ''}
   </span>
   {#if status && !trouble}
-    <Button
+    <IconButton
       class="nodrag send"
-      variant="ghost"
-      size="small"
       icon={Send}
       label={t('live.producer.send', { name: node.name })}
       onclick={() => canvas.actors.command(node.name, { type: 'send' })}

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { bindingPath, type ApiBinding } from '#broker/contract';
-  import { href, navigate } from '../../api/router.ts';
+  import { href } from '../../api/router.ts';
   import BindingDialog from '../../ui/topology/BindingDialog.svelte';
   import { bindingSpecOf, findBinding, isSameBinding, type BindingSpec } from '../../ui/topology/specs.ts';
   import { t } from '../../i18n/index.ts';
@@ -37,20 +37,16 @@
     const found = await findBinding(vhost, spec);
     if (found) location.replace(bindingHref(found));
   }
-
-  async function deleteAndLeave(binding: ApiBinding): Promise<void> {
-    if (await deleteBinding(binding)) navigate(['manage', 'bindings']);
-  }
 </script>
 
 <Detail section="bindings" path={bindingPath(address)} title={bindingLabel}>
-  {#snippet actions(binding: ApiBinding)}
+  {#snippet actions(binding: ApiBinding, leaveIf)}
     <Button href={href(['live', vhost], { [binding.destination_type]: binding.destination })}>
       {t('manage.onCanvas')}
     </Button>
     {#if binding.source !== ''}
       <Button onclick={() => (editing = bindingSpecOf(binding))}>{t('ui.edit')}</Button>
-      <Button variant="danger" onclick={() => deleteAndLeave(binding)}>{t('ui.delete')}</Button>
+      <Button variant="danger" onclick={() => leaveIf(deleteBinding(binding))}>{t('ui.delete')}</Button>
     {/if}
   {/snippet}
   {#snippet children(binding: ApiBinding)}

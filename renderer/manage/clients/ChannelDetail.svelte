@@ -1,6 +1,5 @@
 <script lang="ts">
   import { apiPath, type ApiChannel } from '#broker/contract';
-  import { navigate } from '../../api/router.ts';
   import { t } from '../../i18n/index.ts';
   import { Button } from '../../ui/index.ts';
   import Charts from '../Charts.svelte';
@@ -20,19 +19,13 @@
 
   const path = $derived(apiPath('channels', name));
   const limit = (prefetch: number): string => (prefetch === 0 ? t('manage.unlimited') : String(prefetch));
-
-  async function closeAndLeave({
-    connection_details: { name: connection },
-    client_name,
-    vhost,
-  }: ApiChannel): Promise<void> {
-    if (await closeConnection({ vhost, name: connection, client_name })) navigate(['manage', 'channels']);
-  }
 </script>
 
 <Detail section="channels" {path} title={(channel: ApiChannel) => channelLabel(channel)}>
-  {#snippet actions(channel: ApiChannel)}
-    <Button variant="danger" onclick={() => closeAndLeave(channel)}>{t('manage.connections.close')}</Button>
+  {#snippet actions({ vhost, client_name, connection_details: { name } }: ApiChannel, leaveIf)}
+    <Button variant="danger" onclick={() => leaveIf(closeConnection({ vhost, name, client_name }))}>
+      {t('manage.connections.close')}
+    </Button>
   {/snippet}
   {#snippet children(channel: ApiChannel)}
     <Figures

@@ -3,7 +3,7 @@
   import type { Snippet } from 'svelte';
   import { t } from '../../i18n/index.ts';
   import { Badge, type Column } from '../../ui/index.ts';
-  import { numberColumn, textColumn, vhostColumn } from '../columns.ts';
+  import { numberColumn, rateColumn, textColumn, vhostColumn } from '../columns.ts';
   import { channelLabel, manageHref } from '../../api/links.ts';
   import ServerTable from '../ServerTable.svelte';
 
@@ -23,16 +23,8 @@
     numberColumn('prefetch_count', 'prefetch', (channel: ApiChannel) => channel.prefetch_count),
     numberColumn('messages_unacknowledged', 'unacked', (channel: ApiChannel) => channel.messages_unacknowledged),
     numberColumn('messages_unconfirmed', 'unconfirmed', (channel: ApiChannel) => channel.messages_unconfirmed),
-    numberColumn(
-      'message_stats.publish_details.rate',
-      'inRate',
-      (channel: ApiChannel) => channel.message_stats.publish_details?.rate,
-    ),
-    numberColumn(
-      'message_stats.deliver_get_details.rate',
-      'outRate',
-      (channel: ApiChannel) => channel.message_stats.deliver_get_details?.rate,
-    ),
+    rateColumn('publish', 'inRate'),
+    rateColumn('deliver_get', 'outRate'),
   ]);
 </script>
 

@@ -1,6 +1,5 @@
 <script lang="ts">
   import { apiPath, type ApiConnection } from '#broker/contract';
-  import { navigate } from '../../api/router.ts';
   import { formatBytes, formatDateTime, formatDuration, t } from '../../i18n/index.ts';
   import { Button } from '../../ui/index.ts';
   import { argumentFacts } from '../arguments-text.ts';
@@ -17,15 +16,13 @@
   const { name }: Props = $props();
 
   const path = $derived(apiPath('connections', name));
-
-  async function closeAndLeave(connection: ApiConnection): Promise<void> {
-    if (await closeConnection(connection)) navigate(['manage', 'connections']);
-  }
 </script>
 
 <Detail section="connections" {path} title={(connection: ApiConnection) => connection.client_name}>
-  {#snippet actions(connection: ApiConnection)}
-    <Button variant="danger" onclick={() => closeAndLeave(connection)}>{t('manage.connections.close')}</Button>
+  {#snippet actions(connection: ApiConnection, leaveIf)}
+    <Button variant="danger" onclick={() => leaveIf(closeConnection(connection))}>
+      {t('manage.connections.close')}
+    </Button>
   {/snippet}
   {#snippet children(connection: ApiConnection)}
     <div class="cards">

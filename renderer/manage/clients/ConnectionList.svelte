@@ -3,7 +3,7 @@
   import Unplug from '@lucide/svelte/icons/unplug';
   import type { Snippet } from 'svelte';
   import { formatBytes, t } from '../../i18n/index.ts';
-  import { Badge, Button, type Column } from '../../ui/index.ts';
+  import { Badge, IconButton, type Column } from '../../ui/index.ts';
   import { actionsColumn, numberColumn, textColumn, vhostColumn } from '../columns.ts';
   import { manageHref } from '../../api/links.ts';
   import ServerTable from '../ServerTable.svelte';
@@ -16,7 +16,11 @@
 
   const { path, actions }: Props = $props();
 
-  const perSecond = (bytes: number): string => `${formatBytes(bytes)}/s`;
+  function trafficColumn(counter: 'recv_oct' | 'send_oct', name: 'fromClient' | 'toClient'): Column<ApiConnection> {
+    const perSecond = (connection: ApiConnection): string => `${formatBytes(connection[`${counter}_details`].rate)}/s`;
+    return textColumn(`${counter}_details.rate`, name, perSecond, { numeric: true });
+  }
+
   const columns: Column<ApiConnection>[] = $derived([
     textColumn('client_name', 'name', (connection: ApiConnection) => connection.client_name, { cell: name }),
     textColumn('name', 'address', (connection: ApiConnection) => `${connection.peer_host}:${connection.peer_port}`, {
@@ -25,22 +29,8 @@
     vhostColumn(),
     textColumn('user', 'user', (connection: ApiConnection) => connection.user),
     numberColumn('channels', 'channels', (connection: ApiConnection) => connection.channels),
-    textColumn(
-      'recv_oct_details.rate',
-      'fromClient',
-      (connection: ApiConnection) => perSecond(connection.recv_oct_details.rate),
-      {
-        numeric: true,
-      },
-    ),
-    textColumn(
-      'send_oct_details.rate',
-      'toClient',
-      (connection: ApiConnection) => perSecond(connection.send_oct_details.rate),
-      {
-        numeric: true,
-      },
-    ),
+    trafficColumn('recv_oct', 'fromClient'),
+    trafficColumn('send_oct', 'toClient'),
     actionsColumn(close),
   ]);
 </script>
@@ -51,9 +41,7 @@
   {#if connection.state === 'blocked'}<Badge tone="warn">{t('manage.connections.blocked')}</Badge>{/if}
 {/snippet}
 {#snippet close(connection: ApiConnection)}
-  <Button
-    variant="ghost"
-    size="small"
+  <IconButton
     icon={Unplug}
     label={t('manage.connections.closeNamed', { name: connection.client_name })}
     onclick={() => closeConnection(connection)}

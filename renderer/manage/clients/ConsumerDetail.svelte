@@ -38,26 +38,25 @@
     return consumers?.find(({ consumer_tag }) => consumer_tag === tag);
   }
 
-  async function cancelAndLeave(state: VhostState, consumer: ConsumerView): Promise<void> {
+  function cancel(state: VhostState, consumer: ConsumerView): Promise<boolean> {
     const question = {
       title: t('manage.consumers.cancelTitle', { name: tag }),
       body: t('manage.consumers.cancelBody'),
       action: t('manage.consumers.cancel'),
     };
-    if (await destroy(state.vhost, { do: 'cancel-consumer', id: consumer.id }, question))
-      navigate(['manage', 'consumers']);
+    return destroy(state.vhost, { do: 'cancel-consumer', id: consumer.id }, question);
   }
 </script>
 
 <Detail section="consumers" {path} {pick} title={() => tag}>
-  {#snippet actions({ queue, ack_required }: ApiConsumer)}
+  {#snippet actions({ queue, ack_required }: ApiConsumer, leaveIf)}
     {const { state } = $derived(followed)}
     <Button href={href(['live', queue.vhost], view ? { consumer: view.id } : { queue: queue.name })}>
       {t('manage.onCanvas')}
     </Button>
     {#if ack_required}<Button onclick={() => (isBrowsing = true)}>{t('manage.consumers.browse')}</Button>{/if}
     {#if state && view}
-      <Button variant="danger" onclick={() => cancelAndLeave(state, view)}>{t('manage.consumers.cancel')}</Button>
+      <Button variant="danger" onclick={() => leaveIf(cancel(state, view))}>{t('manage.consumers.cancel')}</Button>
     {/if}
   {/snippet}
   {#snippet children(consumer: ApiConsumer)}

@@ -29,14 +29,10 @@
   const followed = follow(() => vhost);
   let editing = $state.raw<ExchangeSpec>();
   let isBrowsing = $state(false);
-
-  async function deleteAndLeave(exchange: ApiExchange): Promise<void> {
-    if (await deleteExchange(exchange)) navigate(['manage', 'exchanges']);
-  }
 </script>
 
 <Detail section="exchanges" {path} title={(exchange: ApiExchange) => objectLabel(exchange.name)}>
-  {#snippet actions(exchange: ApiExchange)}
+  {#snippet actions(exchange: ApiExchange, leaveIf)}
     {#if !isBuiltIn(exchange)}<Button href={href(['live', vhost], { exchange: name })}>
         {t('manage.onCanvas')}
       </Button>{/if}
@@ -45,7 +41,7 @@
       </Button>{/if}
     {#if !isBuiltIn(exchange)}
       <Button onclick={() => (editing = exchangeSpecOf(exchange))}>{t('ui.edit')}</Button>
-      <Button variant="danger" onclick={() => deleteAndLeave(exchange)}>{t('ui.delete')}</Button>
+      <Button variant="danger" onclick={() => leaveIf(deleteExchange(exchange))}>{t('ui.delete')}</Button>
     {/if}
   {/snippet}
   {#snippet children(exchange: ApiExchange)}

@@ -3,7 +3,7 @@
   import type { Snippet } from 'svelte';
   import { t } from '../../i18n/index.ts';
   import type { Column } from '../../ui/index.ts';
-  import { actionsColumn, numberColumn, textColumn, vhostColumn, word } from '../columns.ts';
+  import { actionsColumn, rateColumn, textColumn, vhostColumn, word } from '../columns.ts';
   import Features from '../Features.svelte';
   import { objectHref, objectLabel } from '../../api/links.ts';
   import RowActions from '../RowActions.svelte';
@@ -22,16 +22,8 @@
     vhostColumn(),
     textColumn('type', 'type', (exchange: ApiExchange) => exchange.type),
     { id: 'features', label: word('features'), cell: features },
-    numberColumn(
-      'message_stats.publish_in_details.rate',
-      'inRate',
-      (exchange: ApiExchange) => exchange.message_stats.publish_in_details?.rate,
-    ),
-    numberColumn(
-      'message_stats.publish_out_details.rate',
-      'outRate',
-      (exchange: ApiExchange) => exchange.message_stats.publish_out_details?.rate,
-    ),
+    rateColumn('publish_in', 'inRate'),
+    rateColumn('publish_out', 'outRate'),
     actionsColumn(rowActions),
   ]);
 </script>

@@ -1,6 +1,5 @@
 <script lang="ts">
   import { apiPath, type ApiPolicy, type PolicySubject } from '#broker/contract';
-  import { navigate } from '../../api/router.ts';
   import { t } from '../../i18n/index.ts';
   import { Button, type Column } from '../../ui/index.ts';
   import { argumentFacts } from '../arguments-text.ts';
@@ -25,10 +24,6 @@
     textColumn('name', 'name', (subject: PolicySubject) => subject.name, { cell: link }),
     textColumn('kind', 'type', (subject: PolicySubject) => word(subject.kind)),
   ]);
-
-  async function deleteAndLeave(policy: ApiPolicy): Promise<void> {
-    if (await deletePolicy(policy)) navigate(['manage', 'policies']);
-  }
 </script>
 
 {#snippet link(subject: PolicySubject)}<a href={objectHref(subject.kind, vhost, subject.name)}>
@@ -36,9 +31,9 @@
   </a>{/snippet}
 
 <Detail section="policies" {path} title={(policy: ApiPolicy) => policy.name}>
-  {#snippet actions(policy: ApiPolicy)}
+  {#snippet actions(policy: ApiPolicy, leaveIf)}
     <Button onclick={() => (isEditing = true)}>{t('ui.edit')}</Button>
-    <Button variant="danger" onclick={() => deleteAndLeave(policy)}>{t('ui.delete')}</Button>
+    <Button variant="danger" onclick={() => leaveIf(deletePolicy(policy))}>{t('ui.delete')}</Button>
   {/snippet}
   {#snippet children(policy: ApiPolicy)}
     <div class="cards">

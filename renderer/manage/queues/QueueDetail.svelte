@@ -37,14 +37,10 @@
   function onclose(): void {
     dialog = editing = undefined;
   }
-
-  async function deleteAndLeave(queue: ApiQueue): Promise<void> {
-    if (await deleteQueue(queue)) navigate(['manage', 'queues']);
-  }
 </script>
 
 <Detail section="queues" {path} title={(queue: ApiQueue) => queue.name}>
-  {#snippet actions(queue: ApiQueue)}
+  {#snippet actions(queue: ApiQueue, leaveIf)}
     <Button href={href(['live', vhost], { queue: name })}>{t('manage.onCanvas')}</Button>
     <Button href={href(['messages', vhost], { queue: name })}>{t('inspector.history')}</Button>
     <Button onclick={() => (dialog = 'browse')}>{t('messages.browse.button')}</Button>
@@ -55,7 +51,7 @@
           {t('manage.queues.purge')}
         </Button>{/if}
       <Button onclick={() => (editing = queueSpecOf(queue))}>{t('ui.edit')}</Button>
-      <Button variant="danger" onclick={() => deleteAndLeave(queue)}>{t('ui.delete')}</Button>
+      <Button variant="danger" onclick={() => leaveIf(deleteQueue(queue))}>{t('ui.delete')}</Button>
     {/if}
   {/snippet}
   {#snippet children(queue: ApiQueue)}

@@ -3,7 +3,7 @@
   import type { Snippet } from 'svelte';
   import { formatNumber, t } from '../../i18n/index.ts';
   import type { Column } from '../../ui/index.ts';
-  import { actionsColumn, numberColumn, textColumn, vhostColumn, word } from '../columns.ts';
+  import { actionsColumn, numberColumn, rateColumn, textColumn, vhostColumn, word } from '../columns.ts';
   import Features from '../Features.svelte';
   import { objectHref } from '../../api/links.ts';
   import RowActions from '../RowActions.svelte';
@@ -26,16 +26,8 @@
     numberColumn('messages_ready', 'ready', (queue: ApiQueue) => queue.messages_ready),
     numberColumn('messages_unacknowledged', 'unacked', (queue: ApiQueue) => queue.messages_unacknowledged),
     numberColumn('consumers', 'consumers', (queue: ApiQueue) => queue.consumers),
-    numberColumn(
-      'message_stats.publish_details.rate',
-      'inRate',
-      (queue: ApiQueue) => queue.message_stats.publish_details?.rate,
-    ),
-    numberColumn(
-      'message_stats.deliver_get_details.rate',
-      'outRate',
-      (queue: ApiQueue) => queue.message_stats.deliver_get_details?.rate,
-    ),
+    rateColumn('publish', 'inRate'),
+    rateColumn('deliver_get', 'outRate'),
     actionsColumn(rowActions),
   ]);
 </script>

@@ -24,13 +24,13 @@
 </script>
 
 {#snippet link({ kind, name }: Allowed)}<a href={objectHref(kind, vhost, name)}>{objectLabel(name)}</a>{/snippet}
-{#snippet verdict(isAllowed: boolean)}<Badge tone={isAllowed ? 'good' : 'neutral'}>
+{#snippet badge(isAllowed: boolean)}<Badge tone={isAllowed ? 'good' : 'neutral'}>
     {isAllowed ? '✓' : '✕'}
     {yesNo(isAllowed)}
   </Badge>{/snippet}
-{#snippet configure(row: Allowed)}{@render verdict(row.configure)}{/snippet}
-{#snippet write(row: Allowed)}{@render verdict(row.write)}{/snippet}
-{#snippet read(row: Allowed)}{@render verdict(row.read)}{/snippet}
+{#snippet configure(row: Allowed)}{@render badge(row.configure)}{/snippet}
+{#snippet write(row: Allowed)}{@render badge(row.write)}{/snippet}
+{#snippet read(row: Allowed)}{@render badge(row.read)}{/snippet}
 
 <section class="stack" aria-label={t('manage.permissions.allows')}>
   <div>

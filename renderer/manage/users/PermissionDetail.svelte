@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { navigate } from '../../api/router.ts';
   import { t } from '../../i18n/index.ts';
   import { Button } from '../../ui/index.ts';
   import { word } from '../columns.ts';
@@ -33,10 +32,6 @@
       { right: word('read'), pattern: read, help: t(`manage.permissions.${kind}.read`) },
     ];
   }
-
-  async function revokeAndLeave(grant: Grant): Promise<void> {
-    if (await revoke(grant)) navigate(['manage', 'permissions']);
-  }
 </script>
 
 <Detail
@@ -45,9 +40,9 @@
   pick={isTopic ? ([grant]: Grant[]) => grant : undefined}
   title={grantLabel}
 >
-  {#snippet actions(grant: Grant)}
+  {#snippet actions(grant: Grant, leaveIf)}
     <Button onclick={() => (isEditing = true)}>{t('ui.edit')}</Button>
-    <Button variant="danger" onclick={() => revokeAndLeave(grant)}>{t('ui.delete')}</Button>
+    <Button variant="danger" onclick={() => leaveIf(revoke(grant))}>{t('ui.delete')}</Button>
   {/snippet}
   {#snippet children(grant: Grant)}
     <div class="rights">

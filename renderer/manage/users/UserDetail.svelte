@@ -1,6 +1,5 @@
 <script lang="ts">
   import { apiPath, type ApiUser } from '#broker/contract';
-  import { navigate } from '../../api/router.ts';
   import { formatList, t } from '../../i18n/index.ts';
   import { Button } from '../../ui/index.ts';
   import { word, yesNo } from '../columns.ts';
@@ -22,16 +21,12 @@
 
   const path = $derived(apiPath('users', name));
   let isEditing = $state(false);
-
-  async function deleteAndLeave(user: ApiUser): Promise<void> {
-    if (await deleteUser(user, self)) navigate(['manage', 'users']);
-  }
 </script>
 
 <Detail section="users" {path} title={(user: ApiUser) => user.name}>
-  {#snippet actions(user: ApiUser)}
+  {#snippet actions(user: ApiUser, leaveIf)}
     <Button onclick={() => (isEditing = true)}>{t('ui.edit')}</Button>
-    <Button variant="danger" onclick={() => deleteAndLeave(user)}>{t('ui.delete')}</Button>
+    <Button variant="danger" onclick={() => leaveIf(deleteUser(user, self))}>{t('ui.delete')}</Button>
   {/snippet}
   {#snippet children(user: ApiUser)}
     <Facts

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { apiPath, type ApiVhost } from '#broker/contract';
-  import { href, navigate } from '../../api/router.ts';
+  import { href } from '../../api/router.ts';
   import { formatList, t } from '../../i18n/index.ts';
   import { Button } from '../../ui/index.ts';
   import Charts from '../Charts.svelte';
@@ -19,17 +19,13 @@
 
   const path = $derived(apiPath('vhosts', name));
   let isEditing = $state(false);
-
-  async function deleteAndLeave(vhost: ApiVhost): Promise<void> {
-    if (await deleteVhost(vhost)) navigate(['manage', 'vhosts']);
-  }
 </script>
 
 <Detail section="vhosts" {path} title={(vhost: ApiVhost) => vhost.name}>
-  {#snippet actions(vhost: ApiVhost)}
+  {#snippet actions(vhost: ApiVhost, leaveIf)}
     <Button href={href(['live', name])}>{t('manage.onCanvas')}</Button>
     <Button onclick={() => (isEditing = true)}>{t('ui.edit')}</Button>
-    <Button variant="danger" onclick={() => deleteAndLeave(vhost)}>{t('ui.delete')}</Button>
+    <Button variant="danger" onclick={() => leaveIf(deleteVhost(vhost))}>{t('ui.delete')}</Button>
   {/snippet}
   {#snippet children(vhost: ApiVhost)}
     <Charts {path} rates={['publish', 'deliver_get', 'ack', 'drop_unroutable']} />

@@ -3,7 +3,7 @@
   import type { Snippet } from 'svelte';
   import { t } from '../../i18n/index.ts';
   import { Badge, type Column } from '../../ui/index.ts';
-  import { actionsColumn, numberColumn, textColumn, word } from '../columns.ts';
+  import { actionsColumn, numberColumn, rateColumn, textColumn, word } from '../columns.ts';
   import { manageHref } from '../../api/links.ts';
   import RowActions from '../RowActions.svelte';
   import ServerTable from '../ServerTable.svelte';
@@ -23,16 +23,8 @@
     textColumn('description', 'description', (vhost: ApiVhost) => vhost.description),
     numberColumn('messages_ready', 'ready', (vhost: ApiVhost) => vhost.messages_ready),
     numberColumn('messages_unacknowledged', 'unacked', (vhost: ApiVhost) => vhost.messages_unacknowledged),
-    numberColumn(
-      'message_stats.publish_details.rate',
-      'inRate',
-      (vhost: ApiVhost) => vhost.message_stats.publish_details?.rate,
-    ),
-    numberColumn(
-      'message_stats.deliver_get_details.rate',
-      'outRate',
-      (vhost: ApiVhost) => vhost.message_stats.deliver_get_details?.rate,
-    ),
+    rateColumn('publish', 'inRate'),
+    rateColumn('deliver_get', 'outRate'),
     ...(isAdministrator ? [actionsColumn(rowActions)] : []),
   ]);
 </script>

@@ -34,14 +34,9 @@
 </table>
 
 <style>
-  table {
-    border-collapse: collapse;
-  }
   th,
   td {
     padding: 2px 6px;
-    font-weight: inherit;
-    text-align: left;
     overflow-wrap: anywhere;
   }
   thead {

@@ -50,15 +50,10 @@
 </div>
 
 <style>
-  table {
-    border-collapse: collapse;
-  }
   th,
   td {
     padding: 4px 12px 4px 0;
     border-bottom: 1px solid var(--border);
-    font-weight: inherit;
-    text-align: left;
   }
   tbody th,
   p {

@@ -4,22 +4,17 @@
 
   interface Props extends FieldProps {
     /** Receives the attributes that tie a control to its label and help. */
-    children: Snippet<[{ id: string; 'aria-describedby'?: string; 'aria-invalid'?: boolean }]>;
+    children: Snippet<[{ id: string; 'aria-describedby'?: string }]>;
   }
 
-  const { label, help, error, hideLabel = false, children }: Props = $props();
+  const { label, help, hideLabel = false, children }: Props = $props();
   const id = $props.id();
-  const note = $derived(error ?? help);
 </script>
 
 <div class="field">
   <label class={{ 'visually-hidden': hideLabel }} for={id}>{label}</label>
-  {@render children({
-    id,
-    'aria-describedby': note ? `${id}-note` : undefined,
-    'aria-invalid': error ? true : undefined,
-  })}
-  {#if note}<p id="{id}-note" class={['small', error ? 'bad' : 'muted']}>{note}</p>{/if}
+  {@render children({ id, 'aria-describedby': help ? `${id}-note` : undefined })}
+  {#if help}<p id="{id}-note" class="small muted">{help}</p>{/if}
 </div>
 
 <style>

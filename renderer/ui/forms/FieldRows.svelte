@@ -3,6 +3,7 @@
   import X from '@lucide/svelte/icons/x';
   import { t } from '../../i18n/index.ts';
   import Button from '../Button.svelte';
+  import IconButton from '../IconButton.svelte';
   import { FIELD_TYPES, type FieldRow, type FieldType, type KnownField } from './field-rows.ts';
   import Menu from '../Menu.svelte';
 
@@ -58,9 +59,7 @@
           bind:value={row.text}
         />
       {/if}
-      <Button
-        variant="ghost"
-        size="small"
+      <IconButton
         icon={X}
         label={t('ui.fields.remove', { name: row.name })}
         onclick={() => (rows = rows.toSpliced(index, 1))}

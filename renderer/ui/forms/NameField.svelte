@@ -4,7 +4,6 @@
   /** A name, with those that exist as suggestions. */
   interface Props {
     label: string;
-    help?: string;
     value: string;
     names: Iterable<string>;
     required?: boolean;

@@ -8,9 +8,9 @@
     value: number | null | undefined;
   }
 
-  let { label, help, error, hideLabel, value = $bindable(), ...rest }: Props = $props();
+  let { label, help, hideLabel, value = $bindable(), ...rest }: Props = $props();
 </script>
 
-<Field {label} {help} {error} {hideLabel}>
+<Field {label} {help} {hideLabel}>
   {#snippet children(control)}<input {...control} type="number" min="0" {...rest} bind:value />{/snippet}
 </Field>

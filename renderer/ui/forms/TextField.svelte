@@ -11,10 +11,10 @@
     rows?: number;
   }
 
-  let { label, help, error, hideLabel, value = $bindable(), mono = false, rows, ...rest }: Props = $props();
+  let { label, help, hideLabel, value = $bindable(), mono = false, rows, ...rest }: Props = $props();
 </script>
 
-<Field {label} {help} {error} {hideLabel}>
+<Field {label} {help} {hideLabel}>
   {#snippet children(control)}
     {#if rows}
       <textarea

@@ -26,9 +26,9 @@
   {#if losses.length > 0}
     <section class="stack tight" aria-label={t('plan.title')}>
       {#if lost > 0}<p class="total">{t('plan.total', { count: lost })}</p>{/if}
-      <ul>
+      <ul class="plain-list">
         {#each losses.slice(start, start + PAGE_SIZE) as loss (loss.fate + loss.id)}
-          <li><strong>{fateText(loss)}</strong> <span>{countsText(loss)}</span></li>
+          <li><strong>{fateText(loss)}</strong> <span class="numeric">{countsText(loss)}</span></li>
         {/each}
       </ul>
       {#if losses.length > PAGE_SIZE}<Pager bind:page pageSize={PAGE_SIZE} total={losses.length} />{/if}
@@ -48,15 +48,9 @@
   ul {
     display: grid;
     gap: 3px;
-    margin: 0;
-    padding: 0;
-    list-style: none;
   }
   strong {
     font-weight: 600;
-  }
-  span {
-    font-variant-numeric: tabular-nums;
   }
   .total {
     color: var(--warn);
