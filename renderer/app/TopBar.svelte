@@ -11,7 +11,7 @@
 
   interface Props {
     vhost: string;
-    /** Why the vhost cannot be entered, if it cannot. */
+    /** This says why the vhost cannot be entered, if it cannot. */
     lack?: 'missing' | 'forbidden';
     onvhost: (name: string) => void;
     children?: Snippet;

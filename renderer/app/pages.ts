@@ -12,13 +12,13 @@ import type { Catalogue } from '../i18n/index.ts';
 export interface Page {
   id: keyof Catalogue['app']['pages'];
   icon: LucideIcon;
-  /** Whether the vhost is the second segment of its address. */
+  /** The vhost is the second segment of such a page's address. */
   perVhost?: boolean;
   /** A page reads the rest of its address from `route`. */
   load: () => Promise<{ default: Component }>;
 }
 
-/** In the order of the rail. The first is where the studio opens. */
+/** The rail lists the pages in this order, and the studio opens at the first. */
 export const PAGES: Page[] = [
   { id: 'learn', icon: GraduationCap, load: () => import('./pages/Learn.svelte') },
   { id: 'live', icon: Workflow, perVhost: true, load: () => import('./pages/Live.svelte') },

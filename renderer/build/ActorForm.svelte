@@ -3,7 +3,6 @@
   import { t } from '../i18n/index.ts';
   import { attempt, Button } from '../ui/index.ts';
 
-  /** The frame of a producer's or a consumer's settings. */
   interface Props {
     isChanged: boolean;
     onapply: () => Promise<unknown>;

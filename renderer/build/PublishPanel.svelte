@@ -1,7 +1,7 @@
 <script lang="ts" module>
   import type { FieldRow } from '../ui/index.ts';
 
-  /** Outlives the tab, so that the user can look at the timeline and come back to send again. */
+  /** The form outlives its tab, so that the user can look at the timeline and come back to send again. */
   const form = $state({
     exchange: '',
     routingKey: '',

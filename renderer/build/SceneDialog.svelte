@@ -10,7 +10,7 @@
   import { useBuilder } from './builder.svelte.ts';
 
   interface Props {
-    /** Without one, the ready-made scenes are offered. */
+    /** Without a file, the ready-made scenes are offered. */
     file?: { title: string; scene: Scene };
     onclose: () => void;
   }

@@ -46,7 +46,7 @@ export class Builder {
     this.#canvas.reveal(nodeId(kind === 'producer' ? 'sender' : 'worker', name));
   }
 
-  /** False if the user, told what it would lose, did not go ahead. */
+  /** Gives false if the user, told what it would lose, did not go ahead. */
   changeActor(actor: ActorInput): Promise<boolean> {
     return this.#editActor('change', actor.name, { do: 'change-actor', actor }, t('build.apply'));
   }
@@ -113,7 +113,7 @@ export class Builder {
     this.dialog = { kind: 'binding', initial };
   }
 
-  /** The keyboard's way to drag: asks what to join the selected node to. */
+  /** A keyboard cannot drag, so this asks what to join the selected node to. */
   askForJoin(): void {
     const { selection } = this.#canvas;
     if (selection?.kind === 'node' && startsJoins(parseNodeId(selection.id).kind))

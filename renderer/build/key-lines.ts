@@ -1,4 +1,4 @@
-/** Routing keys from a field that has one on each line. An untouched field keeps even those that lines cannot show. */
+/** The field has a key on each line. While it is untouched, it keeps even the keys that lines cannot show. */
 export function keysOf(text: string, saved: string[]): string[] {
   return text === saved.join('\n') ? saved : text.replace(/\n+$/, '').split('\n');
 }

@@ -11,7 +11,7 @@ import { api, jsonFaultText, path, pickFile, readText, reasonOf, saveFile } from
 import { t } from '../i18n/index.ts';
 
 const LARGEST_FILE_MIB = 16;
-/** From the top of the lowest node that is there to the top of those that a scene adds. */
+/** A scene's nodes start this far below the top of the lowest node that is there. */
 const BELOW_PX = 160;
 
 export async function saveScene(vhost: string, positions: ScenePosition[]): Promise<void> {
@@ -20,7 +20,7 @@ export async function saveScene(vhost: string, positions: ScenePosition[]): Prom
   saveFile(`${vhost === '/' ? 'warren' : vhost}.scene.json`, `${text}\n`);
 }
 
-/** The positions that the user has chosen, and below them those of the scene's other nodes. */
+/** Keeps the positions that the user has chosen, and puts the scene's other nodes below them. */
 export function positionsBeside(
   present: readonly ScenePosition[],
   scene: readonly ScenePosition[],
@@ -56,7 +56,7 @@ function readScene(name: string, text: string): Scene {
   }
 }
 
-/** Asks for a scene file and checks it; undefined when the user cancels. */
+/** Asks for a scene file and checks it. Gives undefined if the user cancels. */
 export async function pickScene(): Promise<{ title: string; scene: Scene } | undefined> {
   const file = await pickFile('.json,application/json');
   if (!file) return undefined;

@@ -5,7 +5,7 @@ import { longPoll } from '../api/long-poll.ts';
 /** The built-in producers and consumers of one vhost. */
 export class Actors {
   statuses = $state.raw<readonly ActorStatus[]>([]);
-  /** Their settings alone, which keep their identity while only the figures change. */
+  /** The settings keep their identity while only the figures change. */
   settings = $state.raw<readonly Actor[]>([]);
   readonly #vhost: string;
 

@@ -3,7 +3,7 @@ import { Stored } from '../api/stored.ts';
 
 type Unapplied = Record<string, unknown>;
 
-/** By the form's name, the fields that have been changed and not applied. They last as long as the tab. */
+/** Fields that have been changed and not applied are kept by their form's name, for as long as the tab lasts. */
 const stored = new Stored<[string, Unapplied][]>(sessionStorage, 'drafts', 1);
 
 function keep(vhost: string, name: string, unapplied: Unapplied): void {
@@ -11,7 +11,7 @@ function keep(vhost: string, name: string, unapplied: Unapplied): void {
   stored.write(vhost, Object.keys(unapplied).length > 0 ? [...others, [name, unapplied]] : others);
 }
 
-/** Those of one form, or of all. */
+/** Without a name, the drafts of all forms are forgotten. */
 export function forgetDrafts(vhost: string, name?: string): void {
   if (name === undefined) stored.forget(vhost);
   else keep(vhost, name, {});
@@ -47,7 +47,7 @@ export function draftOf<Fields extends object>(
   read: () => Fields,
 ): { readonly current: Draft<Fields>; discard(): void } {
   let discards = $state(0);
-  // Compared as text, so that an equal value from a later answer does not remake the fields under the cursor.
+  // Values are compared as text, so that an equal one from a later answer does not remake the fields under the cursor.
   const text = $derived(JSON.stringify(read()));
   const { draft } = $derived({ discards, draft: new Draft(JSON.parse(text) as Fields, untrack(storedFields)) });
   $effect(() => keep(vhost, name, draft.unapplied));

@@ -11,30 +11,30 @@ import { forgetDrafts } from './draft.svelte.ts';
 /** It is plain data, so that it outlives the page. */
 interface Edit {
   verb: keyof Catalogue['build']['edits'];
-  /** What it was done to, such as “orders” or “news → all-news”. */
+  /** This names what was edited, such as “orders” or “news → all-news”. */
   name: string;
-  /** The changes that take it back, as the broker gave them. */
+  /** The broker gave these changes to take the edit back. */
   undo: EditChange[];
-  /** The layout from before, if it changed that. */
+  /** An edit that changed the layout keeps the one from before. */
   positions?: ScenePosition[];
-  /** Messages that the edit destroyed, which undoing it cannot bring back. */
+  /** The edit destroyed this many messages, which undoing it cannot bring back. */
   lost: number;
 }
 
 const MOST_KEPT = 100;
-/** These are about the edit. Any other failure, such as a login that has ended, may pass. */
+/** These statuses are about the edit. Any other failure, such as a login that has ended, may pass. */
 const REFUSALS = [400, 403, 409];
 
 /** An edit belongs to the tab that made it, and lasts through reloads. */
 const stored = new Stored<Edit[]>(sessionStorage, 'edits', 2);
-/** Rises when edits are forgotten, so that a workbench which is open reads them again. */
+/** This rises when edits are forgotten, so that a workbench which is open reads them again. */
 let forgettings = $state(0);
 
 export function describeEdit({ verb, name }: Edit): string {
   return t(`build.edits.${verb}`, { name });
 }
 
-/** For when a vhost starts over, and its edits would be undone on objects that they did not make. */
+/** When a vhost starts over, its edits would be undone on objects that they did not make. */
 export function forgetEdits(vhost: string): void {
   stored.forget(vhost);
   forgetDrafts(vhost);

@@ -118,7 +118,7 @@ export function describeMessageEvent(event: MessageEvent | Discard): EventDescri
   }
 }
 
-/** Undefined for an event that is only bookkeeping. `nameOf` gives the name of a client. */
+/** An event that is only bookkeeping has no description. `nameOf` gives the name of a client. */
 export function describeEvent(
   event: FeedEvent,
   nameOf: (client: string) => string | undefined,

@@ -13,7 +13,7 @@ export function startsJoins(kind: NodeKind): boolean {
   return kind in JOINS;
 }
 
-/** What joining one node to another means, whether by dragging or by keyboard. */
+/** A join means the same whether it is made by dragging or by keyboard. */
 export function joinOf(fromId: string, toId: string): Join | undefined {
   const [from, to] = [parseNodeId(fromId), parseNodeId(toId)];
   const touchesDefault = from.kind === 'exchange' && (from.name === '' || to.name === '');

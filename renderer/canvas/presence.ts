@@ -8,7 +8,7 @@ export interface Presence {
   status: ActorStatus | undefined;
   client: ClientView | undefined;
   consumer: ConsumerView | undefined;
-  /** Why it is not at work, if it is not. */
+  /** This says why the program is not at work, if it is not. */
   trouble: Exclude<ActorStatus['state'], 'running'> | 'closed' | undefined;
 }
 

@@ -15,7 +15,7 @@ function carried(link: Link, state: VhostState): (number | undefined)[] {
   }
 }
 
-/** Messages a second on each link between two states, from the broker's exact counters and its own clock. */
+/** Rates come from the broker's exact counters and its own clock, so a sample or a slow page cannot skew them. */
 export function linkRates(graph: Graph, earlier: VhostState, later: VhostState, leastMs: number): Map<string, number> {
   const rates = new Map<string, number>();
   const seconds = Math.max(leastMs, later.at - earlier.at) / 1000;

@@ -37,7 +37,7 @@ export class CanvasState {
   readonly actors: Actors;
 
   selection = $state.raw<Selection>();
-  /** The verdicts that the inspector is showing, which the links then wear too. */
+  /** The links show the same verdicts as the inspector. */
   explanation = $state.raw<Explanation>();
   /** When not empty, only these nodes' neighbourhood is drawn. */
   focus = $state.raw<readonly string[]>([]);
@@ -45,9 +45,9 @@ export class CanvasState {
   /** The inspector and drawer's detail give way to the canvas. */
   isPresenting = $state(false);
   rates = $state.raw<ReadonlyMap<string, number>>(new Map());
-  /** Whether messages were left untraced or undrawn in the last second. */
+  /** Some messages were left untraced or undrawn in the last second. */
   isSampling = $state(false);
-  /** Where the user has put the nodes. Empty until they move one. */
+  /** The list is empty until the user moves a node. */
   positions: ScenePosition[];
 
   #layout = $state.raw({ of: new Layout() });
@@ -152,7 +152,7 @@ export class CanvasState {
     this.#layout = { ...this.#layout };
   }
 
-  /** Changes each time the nodes are laid out afresh. */
+  /** The layout is a new object each time the nodes are laid out afresh. */
   get layout(): Layout {
     return this.#layout.of;
   }

@@ -5,7 +5,6 @@
   interface Props {
     label: string;
     text: string;
-    /** More buttons. */
     children?: Snippet;
   }
 

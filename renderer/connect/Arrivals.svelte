@@ -12,9 +12,9 @@
 
   const MOST_SHOWN = 3;
 
-  // Remembered here, since a snippet has come and gone before anyone can read its name.
+  // Arrivals are remembered here, since a snippet has come and gone before anyone can read its name.
   let arrivals = $state.raw<Arrival[]>([]);
-  /** When the page was opened, by the broker's clock. */
+  /** The page was opened at this time by the broker's clock. */
   let since = $state<number>();
   const clients = $derived(feed.state?.clients);
   const findings = $derived(feed.state?.findings);
@@ -26,7 +26,6 @@
       .sort((a, b) => b.lastAt - a.lastAt)
       .slice(0, MOST_SHOWN),
   );
-  /** How the latest try went. */
   const tone = $derived.by(() => {
     const [latest] = arrivals;
     const hasFailed = latest?.isRefused === true || (shownErrors[0]?.lastAt ?? -1) >= (latest?.connectedAt ?? 0);
@@ -58,7 +57,7 @@
       }));
   }
 
-  // By events, since a quick client comes and goes within one batch and is never in the state.
+  // Events are read, since a quick client comes and goes within one batch and is never in the state.
   $effect(() =>
     untrack(() =>
       feed.listen({

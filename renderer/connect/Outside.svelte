@@ -5,7 +5,7 @@
   import { Notice, Rich, Select } from '../ui/index.ts';
   import Address from './Address.svelte';
 
-  /** For a Warren that other machines can reach. */
+  /** This is shown when other machines can reach Warren. */
   interface Props {
     reach: Reach;
   }

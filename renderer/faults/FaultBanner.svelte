@@ -9,7 +9,7 @@
 
   const followed = $derived(feed.state?.vhost);
   const all = resource(() => api.get<VhostFaults[]>('/api/warren/faults'), EVERY_MS);
-  // So that the faults of a vhost that has just been left stay in view.
+  // The list is read again at once, so that the faults of a vhost that has just been left stay in view.
   $effect(() => {
     if (followed !== undefined) all.refresh();
   });

@@ -1,5 +1,5 @@
 export interface Choice<Item> {
-  /** Undefined once the chosen item has gone. */
+  /** The item is undefined once it has gone. */
   readonly item: Item | undefined;
   id: string;
 }

@@ -34,7 +34,6 @@ const clock = new Intl.DateTimeFormat('en-GB', {
   fractionalSecondDigits: 3,
 });
 
-/** The local time of day, to the millisecond. */
 export function formatTime(epochMs: number): string {
   return clock.format(epochMs);
 }

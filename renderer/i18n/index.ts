@@ -24,7 +24,7 @@ const translator = createInstance({
 });
 void translator.init();
 
-/** The text for a key in the current language; reactive. `count` picks between `key_one` and `key_other`. */
+/** Gives a key's text, and makes its reader follow the language. `count` picks between `key_one` and `key_other`. */
 export function t(key: TextKey, values: TextValues = {}): string {
   const options = { lng: preferences.activeLanguage, replace: values };
   return typeof values.count === 'number'
@@ -34,7 +34,7 @@ export function t(key: TextKey, values: TextValues = {}): string {
 
 const BACKTICK_STAND_IN = '\uF8FF';
 
-/** A text split at the catalogue's backticks: the odd parts are code. Backticks inside values stay text. */
+/** Splits a text at the catalogue's backticks: the odd parts are code. Backticks inside values stay text. */
 export function textParts(key: TextKey, values: TextValues = {}): string[] {
   const shielded = Object.entries(values).map(([name, value]): [string, TextValues[string]] => [
     name,

@@ -9,7 +9,7 @@
 
   interface Props {
     status: ActorStatus;
-    /** The form with its settings. */
+    /** The owner supplies the form with the actor's settings. */
     children: Snippet;
   }
 

@@ -10,9 +10,9 @@
 
   interface Props {
     bindings: readonly BindingView[];
-    /** Which end of each binding to name. */
+    /** The list names this end of each binding. */
     end: 'source' | 'destination';
-    /** What a new binding starts from; without it none can be added. */
+    /** A new binding starts from this, and without it none can be added. */
     initial?: Partial<BindingSpec>;
   }
 

@@ -3,7 +3,7 @@
 
   type Name = keyof Catalogue['inspector']['figures'];
 
-  /** Counters: the `main` ones large, and of the others those that are not zero. */
+  /** Shows the `main` counters large, and of the others those that are not zero. */
   interface Props {
     counts: Partial<Record<Name, number>>;
     main: readonly Name[];

@@ -19,7 +19,7 @@
     vhost: string;
     id: number;
     isRemote?: boolean;
-    /** Told which verdicts are on show. */
+    /** The owner hears which verdicts are on show, so that the canvas can mark its links. */
     onexplain?: (explanation: Explanation | undefined) => void;
     onopen: (id: number) => void;
     onclose: () => void;

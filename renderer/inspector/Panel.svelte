@@ -4,7 +4,6 @@
   import { t } from '../i18n/index.ts';
   import { IconButton, MessageChip } from '../ui/index.ts';
 
-  /** The frame of whatever is being inspected. */
   interface Props {
     title: string;
     subtitle?: string;

@@ -6,7 +6,7 @@
   interface Props {
     control: StepView['controls'][number];
     disabled: boolean;
-    /** The values with which it is being carried out, if it is. */
+    /** While the control is being carried out, these are its values. */
     pressed: Record<string, string> | undefined;
     /** Show me is at work, and its values belong in the fields. */
     shown: boolean;

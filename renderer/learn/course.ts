@@ -9,5 +9,5 @@ export function isFinished({ stepsDone, stepCount }: LessonSummary): boolean {
   return stepsDone === stepCount;
 }
 
-/** In a lesson's address: press its first control as soon as the canvas can show the result. */
+/** In a lesson's address, this presses the first control as soon as the canvas can show the result. */
 export const AUTOSTART = 'start';

@@ -13,7 +13,7 @@
     actors.statuses.length > 1 && actors.statuses.every(({ state }) => state === 'stopped'),
   );
 
-  /** Consumers first, so that they miss nothing. */
+  /** Consumers start first, so that they miss nothing. */
   async function startAll(): Promise<void> {
     for (const kind of ['consumer', 'producer']) {
       for (const actor of actors.settings) if (actor.kind === kind) await actors.command(actor.name, { type: 'start' });

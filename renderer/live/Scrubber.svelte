@@ -6,7 +6,7 @@
   import { useCanvas } from '../canvas/state.svelte.ts';
 
   interface Props {
-    /** Given while the list below stands still for its reader, as the way back to the newest rows. */
+    /** While the list stands still for its reader, this is the way back to the newest rows. */
     onresume: (() => void) | undefined;
   }
 

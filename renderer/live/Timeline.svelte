@@ -30,7 +30,7 @@
     return feed.state?.clients.get(client)?.name;
   }
 
-  /** The events that have a row, latest first. */
+  /** Finds the events that have a row, latest first. */
   function latest(most: number): FeedEvent[] {
     const events = replay.past?.events ?? feed.history?.events ?? [];
     const found: FeedEvent[] = [];

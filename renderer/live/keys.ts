@@ -1,4 +1,4 @@
-/** Each action of the workbench that has a key, by `KeyboardEvent.key`. */
+/** The values are those of `KeyboardEvent.key`. */
 export const KEYS = {
   pause: 'p',
   step: '.',
@@ -23,7 +23,7 @@ export type KeyAction = keyof typeof KEYS;
 
 const SAME_KEY: Record<string, string> = { '+': '=', Backspace: 'Delete', ' ': 'p' };
 
-/** What a key press asks for, unless it belongs to a field, a menu or a dialog. */
+/** A key press that belongs to a field, a menu or a dialog asks for nothing. */
 export function actionOf(event: KeyboardEvent): KeyAction | undefined {
   const target = event.target as Element;
   if (event.defaultPrevented || event.altKey || document.querySelector('[role=dialog], [role=menu]')) return undefined;

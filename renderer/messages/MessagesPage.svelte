@@ -46,7 +46,7 @@
     Object.fromEntries(Object.entries({ text, key, exchange, queue, fate }).filter(([, value]) => value !== '')),
   );
   const search = $derived(withQuery(vhost, filter));
-  /** The id below which each older page starts. Another search starts from the newest again. */
+  /** Each older page starts below one of these ids. Another search starts from the newest again. */
   let paging = $derived<{ search: string; before: number[] }>({ search, before: [] });
 
   /** While the pointer or the keyboard is in the list, nothing newer than this joins it, so that rows do not slip away. */

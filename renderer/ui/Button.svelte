@@ -8,10 +8,10 @@
     variant?: 'default' | 'primary' | 'danger' | 'ghost';
     size?: 'normal' | 'small';
     icon?: LucideIcon;
-    /** The name of a button that shows only an icon. */
+    /** A button that shows only an icon needs a name. */
     label?: string;
     href?: string;
-    /** May be async: further clicks wait for it, and a failure becomes a toast. */
+    /** If the handler is async, further clicks wait for it. A failure becomes a toast. */
     onclick?: ((event: MouseEvent) => unknown) | null;
     children?: Snippet;
   }
@@ -19,7 +19,7 @@
   const { variant = 'default', size = 'normal', icon: Icon, label, href, onclick, children, ...rest }: Props = $props();
 
   let isBusy = $state(false);
-  /** Which click of a quick run it last took. */
+  /** The browser numbers the clicks of a quick run, and this is the last that the button took. */
   let lastClick = 0;
 
   async function click(event: MouseEvent): Promise<void> {

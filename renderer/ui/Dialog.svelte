@@ -8,7 +8,7 @@
   import IconButton from './IconButton.svelte';
   import Notice from './Notice.svelte';
 
-  /** Open for as long as it is mounted. */
+  /** The dialog is open for as long as it is mounted. */
   interface Props {
     title: string;
     description?: string;
@@ -19,7 +19,7 @@
     submitLabel?: string;
     danger?: boolean;
     children?: Snippet;
-    /** What the button will do. It stays in view however long the form is. */
+    /** This says what the button will do, so it stays in view however long the form is. */
     outcome?: Snippet;
   }
 

@@ -5,9 +5,8 @@
   interface Props {
     icon?: LucideIcon;
     title: string;
-    /** What to do next. */
+    /** The body says what to do next, and the children are the buttons that do it. */
     body?: string;
-    /** Buttons that do it. */
     children?: Snippet;
   }
 

@@ -9,7 +9,7 @@
   interface Props {
     title: string;
     items: readonly MenuItem[];
-    /** What to do next when there are no items at all. */
+    /** This says what to do next when there are no items at all. */
     nothing?: string;
     onclose: () => void;
   }
@@ -30,7 +30,7 @@
   });
 
   function choose(item: MenuItem): void {
-    // First, since the item may open a dialog of its own.
+    // The finder closes first, since the item may open a dialog of its own.
     onclose();
     void attempt(() => item.run());
   }

@@ -4,7 +4,7 @@
 
   interface Props {
     number: number;
-    /** For a copy that a consumer holds. */
+    /** An outline marks a copy that a consumer holds. */
     outlined?: boolean;
     onclick?: () => void;
   }

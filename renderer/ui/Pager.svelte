@@ -5,7 +5,7 @@
   import Button from './Button.svelte';
 
   interface Props {
-    /** Counted from 0. */
+    /** Pages are counted from 0. */
     page: number;
     pageSize: number;
     total: number;

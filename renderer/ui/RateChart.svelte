@@ -7,7 +7,7 @@
 
   interface Props {
     label: string;
-    /** Epoch milliseconds, one for each value of a series. */
+    /** Each value of a series has one time, in epoch milliseconds. */
     times: readonly number[];
     series: readonly { label: string; values: readonly (number | null)[]; tone?: (typeof TONES)[number] }[];
     height?: number;

@@ -16,9 +16,9 @@
     sort?: Sort;
     page?: number;
     pageSize?: number;
-    /** Set when the server filters, sorts and pages: `rows` is then one page, shown as it is. */
+    /** If this is set, the server filters, sorts and pages, and `rows` is one page that is shown as it is. */
     total?: number;
-    /** A shortcut for the mouse; give the keyboard a link or button in a cell too. */
+    /** This serves only the mouse, so give the keyboard a link or button in a cell too. */
     onrowclick?: (row: Row) => void;
     isSelected?: (row: Row) => boolean;
     actions?: Snippet;

@@ -7,9 +7,8 @@
     label: string;
     tabs: readonly { id: Id; label: string; count?: number }[];
     value: Id;
-    /** Controls at the end of the tab strip. */
+    /** These controls stand at the end of the tab strip. */
     actions?: Snippet;
-    /** The panel of the tab that is open. */
     children: Snippet<[Id]>;
   }
 

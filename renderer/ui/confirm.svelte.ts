@@ -1,14 +1,14 @@
 interface Question {
   title: string;
-  /** What will be lost. */
+  /** The body says what will be lost. */
   body: string;
-  /** The verb on the button that goes ahead. */
+  /** This verb labels the button that goes ahead. */
   action: string;
 }
 
 export const asking = $state<{ question?: Question & { answer(isConfirmed: boolean): void } }>({});
 
-/** Asks before a destructive action; true when the user goes ahead. */
+/** Asks before a destructive action, and gives true if the user goes ahead. */
 export function confirm(question: Question): Promise<boolean> {
   asking.question?.answer(false);
   return new Promise((resolve) => {

@@ -3,7 +3,7 @@ import type { Snippet } from 'svelte';
 export interface Column<Row> {
   id: string;
   label: string;
-  /** What the column sorts and filters by, and shows unless it has a `cell`. */
+  /** The column sorts and filters by this, and shows it unless it has a `cell`. */
   value?: (row: Row) => string | number;
   cell?: Snippet<[Row]>;
   numeric?: boolean;

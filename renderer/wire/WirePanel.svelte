@@ -8,7 +8,7 @@
 
   interface Props {
     vhost: string;
-    /** The client to show, such as the one selected on the canvas. */
+    /** The panel shows this client, as when one is selected on the canvas. */
     client?: string;
   }
 

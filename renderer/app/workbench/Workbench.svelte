@@ -15,9 +15,9 @@
     vhost: string;
     /** Shows the attached RabbitMQ's vhost of that name. */
     remote?: boolean;
-    /** Something to select, such as the object that a link named. */
+    /** The canvas selects this, as when a link names an object. */
     target?: Target;
-    /** Called once the canvas is following the vhost. */
+    /** This is called once the canvas is following the vhost. */
     onready?: () => void;
   }
 

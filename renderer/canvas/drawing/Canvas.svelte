@@ -39,7 +39,7 @@
     ArrowDown: { x: 0, y: 1 },
   };
   const ARROW_STEP = 20;
-  /** Clear of the toolbars. */
+  /** The padding keeps the picture clear of the toolbars. */
   const PADDING = { top: 68, bottom: 42, left: 18, right: 18 };
   const nodeTypes = { warren: CanvasNode };
 
@@ -260,7 +260,7 @@
   section :global(.svelte-flow__viewport-back) {
     z-index: 0;
   }
-  /* A layer of its own, so that a changing count does not repaint the dots. */
+  /* The dots have a layer of their own, so that a changing count does not repaint them. */
   section :global(.svelte-flow__background) {
     will-change: transform;
   }

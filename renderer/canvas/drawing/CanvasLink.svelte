@@ -29,7 +29,7 @@
   const source = $derived(link.bindings[0]?.source);
   const type = $derived(routingType(canvas.animator.structure?.exchanges.get(source ?? '')));
 
-  /** Each binding's verdict: on the message being inspected, or else on the one passing through. */
+  /** The verdicts are on the message being inspected, or else on the one passing through. */
   const verdicts = $derived.by(() => {
     const { explanation, animator } = canvas;
     if (explanation)

@@ -18,9 +18,9 @@
   const { viewport, width, height }: Props = $props();
   const canvas = useCanvas();
 
-  /** A moving target needs a generous one. */
+  /** A moving target needs a generous radius. */
   const PICK_RADIUS = 20;
-  /** The canvas grows by this many pixels at a time. */
+  /** The layer grows by this many pixels at a time. */
   const GRAIN = 32;
 
   const density = $derived(devicePixelRatio.current ?? 1);
@@ -30,7 +30,7 @@
     return chips.findLast((chip) => Math.hypot(chip.x - x, chip.y - y) < PICK_RADIUS)?.message;
   }
 
-  /** The part of the view that the canvas covers, in device pixels. */
+  /** Gives the part of the view that the layer covers, in device pixels. */
   function frameOf(reach: Box | undefined): Box {
     const span = (start: number, size: number, shift: number, room: number): [number, number] => {
       const from = Math.max(0, Math.floor(((start * viewport.zoom + shift) * density) / GRAIN) * GRAIN);
@@ -49,12 +49,12 @@
     const tokens: Record<string, string> = {};
     const token = (name: string): string =>
       (tokens[preferences.activeTheme + name] ??= style.getPropertyValue(`--${name}`));
-    /** All that has been drawn on since the last lull. The browser composes a whole canvas for each frame, so it is no larger. */
+    /** The browser composes the whole layer for each frame, so it covers only what has been drawn on since the last lull. */
     let reach: Box | undefined;
     let frame = frameOf(undefined);
     let placedAs = '';
 
-    /** True if the canvas had to move. */
+    /** Gives true if the layer had to move. */
     function place(): boolean {
       frame = frameOf(reach);
       const [left, top, across, down] = [frame.x, frame.y, frame.width, frame.height].map(

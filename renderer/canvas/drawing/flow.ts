@@ -3,7 +3,7 @@ import { createSubscriber } from 'svelte/reactivity';
 
 const STEP_MS = 110;
 const STEP = 2.5;
-/** A dot and the gap after it. */
+/** One period is a dot and the gap after it. */
 const PERIOD = 10;
 
 let offset = 0;
@@ -18,7 +18,7 @@ const followSteps = createSubscriber((update) => {
   return () => clearInterval(timer);
 });
 
-/** How far the dots of a flowing link have moved; reactive. */
+/** Says how far the dots of a flowing link have moved, and makes its reader follow each step. */
 export function flowOffset(): number {
   if (!prefersReducedMotion.current) followSteps();
   return offset;

@@ -6,7 +6,7 @@ import type { Graph, GraphNode } from '../graph/graph.ts';
 import type { Cue, Leg, Mark } from '../playback/animations.ts';
 import { chipWidth, slotCount } from './slots.ts';
 
-export interface Scenery {
+export interface PaintOptions {
   graph: Graph;
   boxes: ReadonlyMap<string, Box>;
   state: VhostState | undefined;
@@ -14,7 +14,7 @@ export interface Scenery {
   token: (name: string) => string;
   selected: number | undefined;
   isStill: boolean;
-  /** Zoomed out too far for words to be read. */
+  /** The view is zoomed out too far for words to be read. */
   isDistant: boolean;
 }
 
@@ -32,61 +32,61 @@ const TONES: Partial<Record<Mark['outcome'], string>> = {
   retained: 'warn',
 };
 
-/** Half way to a cosine, so that a message slows at a node without seeming to stop. */
+/** The easing is half way to a cosine, so that a message slows at a node without seeming to stop. */
 function ease(progress: number): number {
   return (progress + (1 - Math.cos(progress * Math.PI)) / 2) / 2;
 }
 
 /** Draws one frame of messages, in the canvas's own coordinates. */
 export class Painter {
-  /** Where each message was drawn, so that it can be clicked. */
+  /** Each message's place is kept, so that it can be clicked. */
   readonly chips: (Point & { message: number })[] = [];
-  /** A box round each thing drawn. */
+  /** Each thing drawn leaves a box here, so that the layer can be cut to what it needs. */
   readonly patches: Box[] = [];
   readonly #context: CanvasRenderingContext2D;
-  readonly #scenery: Scenery;
+  readonly #options: PaintOptions;
   readonly #captioned = new Set<string>();
 
-  constructor(context: CanvasRenderingContext2D, scenery: Scenery) {
+  constructor(context: CanvasRenderingContext2D, options: PaintOptions) {
     this.#context = context;
-    this.#scenery = scenery;
+    this.#options = options;
   }
 
   paint(cues: readonly Cue[], now: number): void {
     // Setting a font makes the browser work out the page's styles, so it is done only after a resize has reset it.
     if (this.#context.textAlign !== 'center') {
       Object.assign(this.#context, {
-        font: `650 11px ${this.#scenery.token('font')}`,
+        font: `650 11px ${this.#options.token('font')}`,
         textAlign: 'center',
         textBaseline: 'middle',
       });
     }
-    // Newest first, so that the oldest of a crowd is on top and the newest caption at a node wins.
+    // The newest is drawn first, so that the oldest of a crowd is on top and the newest caption at a node wins.
     for (const cue of cues.toReversed()) {
       // A message rests where it has landed until that node takes it over, which a busy canvas does only now and then.
       const rests = cue.type === 'leg' && !cue.to.startsWith('exchange:');
       if (cue.start > now || (cue.until <= now && !rests)) continue;
       if (cue.type === 'mark') this.#mark(cue, (now - cue.start) / (cue.until - cue.start));
-      else if (cue.type === 'leg' && !this.#scenery.isStill)
+      else if (cue.type === 'leg' && !this.#options.isStill)
         this.#leg(cue, Math.min(1, (now - cue.start) / (cue.end - cue.start)));
     }
   }
 
   #place(id: string): Place | undefined {
-    const { graph, boxes } = this.#scenery;
+    const { graph, boxes } = this.#options;
     const node = graph.nodes.get(graph.aliases.get(id) ?? id);
     const box = node && boxes.get(node.id);
     return box && { node, box };
   }
 
-  /** Where a message rests in a node: the head or the tail of a queue, the slots of a consumer. */
-  #seat({ node, box }: Place, message: number, joinsTail: boolean): Point {
+  /** A message rests at the head or the tail of a queue, or in the slots of a consumer. */
+  #restingPoint({ node, box }: Place, message: number, joinsTail: boolean): Point {
     const middle = centre(box);
     const width = chipWidth(message);
     if (node.column === 'producer') return { x: box.x + box.width - 14, y: middle.y };
     if (node.column === 'consumer') return { x: box.x + 10 + width / 2, y: box.y + box.height - 16 };
     if (node.kind !== 'queue') return middle;
-    const counts = this.#scenery.state?.queues.get(node.name)?.counts;
+    const counts = this.#options.state?.queues.get(node.name)?.counts;
     const ahead = joinsTail && counts ? Math.min(counts.ready + counts.unacked, slotCount(message) - 1) : 0;
     return { x: box.x + box.width - 14 - width / 2 - ahead * (width + 3), y: middle.y };
   }
@@ -96,20 +96,20 @@ export class Painter {
     const from = leg.from === null ? undefined : this.#place(leg.from);
     if (!to || (!from && leg.from !== null)) return;
     const origin = from?.box ?? { ...to.box, x: to.box.x - 50, width: 0 };
-    const start = from ? this.#seat(from, leg.message, false) : centre(origin);
+    const start = from ? this.#restingPoint(from, leg.message, false) : centre(origin);
     const along = ease(leg.isBack ? 1 - progress : progress);
-    const point = pointOnTrip(start, curveBetween(origin, to.box), this.#seat(to, leg.message, true), along);
+    const point = pointOnTrip(start, curveBetween(origin, to.box), this.#restingPoint(to, leg.message, true), along);
     this.#chip(leg.message, point, from ? 1 : Math.min(1, along * 4));
   }
 
   #mark(mark: Mark, progress: number): void {
     const place = this.#place(mark.node);
     if (!place) return;
-    const seat = this.#seat(place, mark.message, false);
-    const motion = this.#scenery.isStill ? 0 : progress;
+    const rest = this.#restingPoint(place, mark.message, false);
+    const motion = this.#options.isStill ? 0 : progress;
     const fade = Math.min(1, (1 - progress) * 3);
     if (mark.outcome === 'acked' || mark.outcome === 'consumed') {
-      const point = { x: seat.x + motion * 26, y: seat.y };
+      const point = { x: rest.x + motion * 26, y: rest.y };
       this.#chip(mark.message, point, 1 - progress);
       if (mark.outcome === 'acked')
         this.#caption(
@@ -125,7 +125,7 @@ export class Painter {
       const fall = mark.outcome === 'delayed' ? 0 : motion * motion * 120;
       this.#chip(
         mark.message,
-        { x: seat.x + fall * 0.12, y: seat.y + fall },
+        { x: rest.x + fall * 0.12, y: rest.y + fall },
         mark.outcome === 'delayed' ? 1 - progress : fade,
         fall / 160,
       );
@@ -142,7 +142,7 @@ export class Painter {
   #chip(message: number, { x, y }: Point, opacity: number, turn = 0): void {
     const context = this.#context;
     const width = chipWidth(message);
-    const isSelected = message === this.#scenery.selected;
+    const isSelected = message === this.#options.selected;
     context.save();
     context.translate(x, y);
     context.rotate(turn);
@@ -150,30 +150,30 @@ export class Painter {
     context.beginPath();
     context.roundRect(-width / 2, -CHIP_HEIGHT / 2, width, CHIP_HEIGHT, 5);
     context.lineWidth = isSelected ? 4 : 3;
-    context.strokeStyle = this.#scenery.token(isSelected ? 'text' : 'surface');
-    if (!this.#scenery.isDistant) context.stroke();
+    context.strokeStyle = this.#options.token(isSelected ? 'text' : 'surface');
+    if (!this.#options.isDistant) context.stroke();
     context.fillStyle = messageColour(message);
     context.fill();
     context.fillStyle = '#fff';
-    if (!this.#scenery.isDistant) context.fillText(String(message), 0, 0.5);
+    if (!this.#options.isDistant) context.fillText(String(message), 0, 0.5);
     context.restore();
     this.chips.push({ x, y, message });
-    // Wide enough for its outline, however it is turned.
+    // The patch must cover the chip's outline, however it is turned.
     this.#cover({ x, y }, width + CHIP_HEIGHT, turn === 0 ? CHIP_HEIGHT + 8 : width + CHIP_HEIGHT);
   }
 
   #caption(text: string, { x, y }: Point, tone: string, opacity: number, spot: string): void {
-    if (this.#captioned.has(spot) || (this.#scenery.isDistant && tone === 'good')) return;
+    if (this.#captioned.has(spot) || (this.#options.isDistant && tone === 'good')) return;
     this.#captioned.add(spot);
     const context = this.#context;
     const width = context.measureText(text).width + 14;
     context.globalAlpha = opacity;
     context.beginPath();
     context.roundRect(x - width / 2, y - 9, width, 18, 9);
-    context.fillStyle = this.#scenery.token(`${tone}-soft`);
+    context.fillStyle = this.#options.token(`${tone}-soft`);
     context.fill();
     context.lineWidth = 1;
-    context.strokeStyle = context.fillStyle = this.#scenery.token(tone);
+    context.strokeStyle = context.fillStyle = this.#options.token(tone);
     context.stroke();
     context.fillText(text, x, y + 0.5);
     context.globalAlpha = 1;

@@ -30,7 +30,7 @@ export function contains(box: Box, { x, y }: Point, margin = 0): boolean {
   );
 }
 
-/** Between two columns, what a link needs to turn in. */
+/** A link needs this much room between two columns to turn in. */
 const SIDE_ROOM = 60;
 
 /** It leaves by the side, since a link from the top or the bottom would pass behind the next node and seem to start there. */
@@ -42,7 +42,7 @@ function backFromSide(from: Box, to: Box, isBelow: boolean): Curve {
   return [start, turn, { x: end.x + 50, y: end.y + (isBelow ? -reach : reach) }, end];
 }
 
-/** Left to right where there is room; a link that turns back, as a dead letter's does, swings round outside the row. */
+/** A link runs left to right where there is room. One that turns back, as a dead letter's does, swings round outside the row. */
 export function curveBetween(from: Box, to: Box): Curve {
   const [a, b] = [centre(from), centre(to)];
   const gap = to.x - (from.x + from.width);
@@ -83,7 +83,7 @@ function between(a: Point, b: Point, t: number): Point {
   return { x: a.x + (b.x - a.x) * t, y: a.y + (b.y - a.y) * t };
 }
 
-/** A point on the way from inside one node, along the curve, to inside the next. `progress` runs from 0 to 1. */
+/** A trip runs from inside one node, along the curve, to inside the next, as `progress` goes from 0 to 1. */
 export function pointOnTrip(start: Point, curve: Curve, end: Point, progress: number): Point {
   const [out, along, into] = [distance(start, curve[0]), distance(curve[0], curve[3]), distance(curve[3], end)];
   const gone = progress * (out + along + into);

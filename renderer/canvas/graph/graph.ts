@@ -8,10 +8,10 @@ export interface GraphNode {
   id: string;
   kind: NodeKind;
   column: Column;
-  /** The name or id that the feed or the actor list knows it by. */
+  /** The feed or the actor list knows the node by this name or id. */
   name: string;
   label: string;
-  /** The nodes that a group stands for. */
+  /** A group stands for these nodes. */
   members?: GraphNode[];
 }
 
@@ -21,14 +21,14 @@ export interface Link {
   to: string;
   kind: 'publish' | 'binding' | 'consume' | 'dead-letter' | 'alternate';
   bindings: BindingView[];
-  /** The ids of the publishers or consumers whose traffic it carries. */
+  /** The link carries the traffic of the publishers or consumers with these ids. */
   carriers: string[];
 }
 
 export interface Graph {
   nodes: Map<string, GraphNode>;
   links: Map<string, Link>;
-  /** From the id that events give an object to the node that draws it, where the two differ. */
+  /** Events name some objects by another id than that of the node which draws them. */
   aliases: Map<string, string>;
 }
 
@@ -36,7 +36,7 @@ export function emptyGraph(): Graph {
   return { nodes: new Map(), links: new Map(), aliases: new Map() };
 }
 
-/** The link between two nodes, made if it is new. All the bindings between a pair share one. */
+/** All the bindings between two nodes share one link, which is made if it is new. */
 export function linkBetween(graph: Graph, from: string, to: string, kind: Link['kind']): Link {
   const id = linkId(from, to);
   const link = graph.links.get(id) ?? { id, from, to, kind, bindings: [], carriers: [] };
@@ -111,7 +111,7 @@ function addActors(graph: Graph, state: VhostState, actors: readonly Actor[]): v
 function addClients(graph: Graph, state: VhostState): void {
   const drawn = new Set<string>();
 
-  /** The actor's node where there is one, and otherwise a node of the object's own. */
+  /** A built-in client is drawn as its actor's node, and any other gets a node of its own. */
   function join(kind: 'client' | 'consumer', name: string, clientId: string): string {
     const client = state.clients.get(clientId);
     const actor = nodeId(kind === 'client' ? 'sender' : 'worker', client?.actor ?? '');
@@ -135,7 +135,6 @@ function addClients(graph: Graph, state: VhostState): void {
   }
 }
 
-/** What the canvas draws for a vhost. */
 export function buildGraph(state: VhostState, actors: readonly Actor[]): Graph {
   const graph = emptyGraph();
   addTopology(graph, state);
@@ -144,7 +143,7 @@ export function buildGraph(state: VhostState, actors: readonly Actor[]): Graph {
   return graph;
 }
 
-/** For each node, the nodes that its links lead to, or come from. */
+/** Maps each node to the nodes that its links lead to, or come from. */
 export function neighbours(links: Iterable<Link>, direction: 'to' | 'from'): Map<string, string[]> {
   const found = new Map<string, string[]>();
   for (const link of links) {

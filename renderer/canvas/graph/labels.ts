@@ -3,13 +3,13 @@ import type { Link } from './graph.ts';
 
 export const MOST_LABELS = 3;
 
-/** How far along its link a label would like to be, best first. */
+/** A label tries these fractions of its link, best first. */
 const STOPS = [0.66, 0.5, 0.8, 0.36, 0.22];
 const LINE_HEIGHT = 22;
 const CHARACTER_WIDTH = 8;
-/** Its padding, and room for a verdict. */
+/** A label needs this much for its padding and a verdict. */
 const TRIM_WIDTH = 30;
-/** For words that depend on the language or on headers, such as “12 bindings”. */
+/** This width is assumed for words that depend on the language or on headers, such as “12 bindings”. */
 const USUAL_LENGTH = 11;
 
 export interface Spot extends Point {
@@ -28,7 +28,7 @@ function sizeOf({ bindings }: Link, maxWidth: number): Pick<Box, 'width' | 'heig
   };
 }
 
-/** A place for the label of each link between exchanges and queues, where it covers no other label. */
+/** Places the label of each link between exchanges and queues where it covers no other. */
 export function placeLabels(links: Iterable<Link>, boxes: ReadonlyMap<string, Box>): Map<string, Spot> {
   const spots = new Map<string, Spot>();
   const taken: Box[] = [];

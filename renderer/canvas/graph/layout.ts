@@ -17,7 +17,7 @@ function keyOf(kind: string, name: string): string {
 export class Layout {
   readonly #places = new Map<string, { box: Box; pane: number; settlesAt: number }>();
   readonly #idle = new Set<string>();
-  /** The nodes that are where the user put them. */
+  /** These nodes are where the user put them. */
   readonly #pinned = new Set<string>();
   #positions = new Map<string, ScenePosition[]>();
   #spacing: Spacing | undefined;

@@ -30,7 +30,7 @@ function project(graph: Graph, stand: (node: GraphNode) => GraphNode | undefined
   return result;
 }
 
-/** Only the given nodes, all that feeds them and all that they feed. */
+/** Keeps only the given nodes, all that feeds them and all that they feed. */
 export function focusOn(graph: Graph, ids: readonly string[]): Graph {
   const kept = new Set<string>();
   for (const direction of ['to', 'from'] as const) {
@@ -46,7 +46,7 @@ export function focusOn(graph: Graph, ids: readonly string[]): Graph {
   return project(graph, (node) => (kept.has(node.id) ? node : undefined));
 }
 
-/** A name with its serial numbers and generated parts starred: `orders-17` is `orders-*`. */
+/** Stars a name's serial numbers and generated parts: `orders-17` becomes `orders-*`. */
 export function nameShape(name: string): string {
   return name
     .replace(/^amq\.gen-.*/, 'amq.gen-*')
@@ -74,7 +74,7 @@ function groupBy(graph: Graph, labelOf: (node: GraphNode) => string | undefined,
   });
 }
 
-/** The first word of a name, starred: `orders.created.eu` is `orders.*`. */
+/** Stars all but the first word of a name: `orders.created.eu` becomes `orders.*`. */
 function family({ label, column }: GraphNode): string | undefined {
   const start = /^[^.:/_-]+[.:/_-]/.exec(label)?.[0];
   return column === 'exchange' || start === undefined ? undefined : `${start}*`;

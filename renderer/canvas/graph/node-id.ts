@@ -27,7 +27,7 @@ export function destinationId(binding: { destinationKind: 'queue' | 'exchange'; 
   return nodeId(binding.destinationKind, binding.destination);
 }
 
-/** The connection behind a node, if it has one now. */
+/** Finds the connection behind a node, if it has one now. */
 export function clientOf(state: VhostState, id: string): string | undefined {
   const { kind, name } = parseNodeId(id);
   if (kind === 'client') return name;

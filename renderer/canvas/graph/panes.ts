@@ -5,18 +5,18 @@ const MOST_ROWS = 7;
 /** About this many rows in one pane have the shape of a laptop's canvas. */
 const ROWS_IN_VIEW = 3.4;
 
-/** The sets of nodes that no link joins to each other. */
-function islands(graph: Graph): string[][] {
+/** Splits a graph into the sets of nodes that no link joins to each other. */
+function connectedComponents(graph: Graph): string[][] {
   const [targets, sources] = [neighbours(graph.links.values(), 'to'), neighbours(graph.links.values(), 'from')];
   const unseen = new Set(graph.nodes.keys());
   const found: string[][] = [];
   for (const start of unseen) {
-    const island = new Set([start]);
-    for (const id of island) {
+    const component = new Set([start]);
+    for (const id of component) {
       unseen.delete(id);
-      for (const other of [...(targets.get(id) ?? []), ...(sources.get(id) ?? [])]) island.add(other);
+      for (const other of [...(targets.get(id) ?? []), ...(sources.get(id) ?? [])]) component.add(other);
     }
-    found.push([...island]);
+    found.push([...component]);
   }
   return found;
 }
@@ -26,7 +26,7 @@ function islands(graph: Graph): string[][] {
  * A flow stays in the pane where any of it has settled.
  */
 export function assignPanes(graph: Graph, settledPane: (id: string) => number | undefined): Map<string, number> {
-  const flows = islands(graph).map((ids) => {
+  const flows = connectedComponents(graph).map((ids) => {
     const count = (column: string): number => ids.filter((id) => graph.nodes.get(id)?.column === column).length;
     const rows = count('queue') === 0 ? 0 : Math.max(count('queue'), count('consumer'));
     return { ids, rows, pane: ids.map(settledPane).find((pane) => pane !== undefined) };

@@ -4,7 +4,7 @@ import { neighbours, type Graph, type GraphNode } from './graph.ts';
 const ROW_GAP = 16;
 const QUEUE_GAP = 30;
 const PUBLISH_GAP = 44;
-/** Room for a binding's label. */
+/** The gap leaves room for a binding's label. */
 const BINDING_GAP = 150;
 /** A picture with more rows than this is limited by its height, and can spend width on its bindings. */
 const ROWS_THAT_FIT = 3;
@@ -14,7 +14,7 @@ const CONSUME_GAP = 52;
 const PANE_GAP = 70;
 const DEEPEST_EXCHANGE = 3;
 
-/** How many exchanges a message passes before each exchange. */
+/** Counts the exchanges that a message passes before each exchange. */
 export function exchangeDepths(graph: Graph): Map<string, number> {
   const isExchange = (id: string): boolean => graph.nodes.get(id)?.column === 'exchange';
   const sources = neighbours(
@@ -25,7 +25,7 @@ export function exchangeDepths(graph: Graph): Map<string, number> {
   function depthOf(id: string): number {
     const known = depths.get(id);
     if (known !== undefined) return known;
-    // Stands until the real depth is known, which ends a cycle.
+    // This value stands until the real depth is known, which ends a cycle.
     depths.set(id, -1);
     const depth = Math.min(DEEPEST_EXCHANGE, Math.max(-1, ...(sources.get(id) ?? []).map(depthOf)) + 1);
     depths.set(id, depth);
@@ -36,7 +36,7 @@ export function exchangeDepths(graph: Graph): Map<string, number> {
 }
 
 export interface Spacing {
-  /** The most exchanges that come before one. */
+  /** No exchange has more than this many before it. */
   deepest: number;
   bindingGap: number;
 }
@@ -48,7 +48,7 @@ export function spacingOf(graph: Graph, depths: Map<string, number>, panes: numb
   return { deepest, bindingGap: Math.min(WIDEST_GAP, BINDING_GAP + spare) };
 }
 
-/** Nodes in the order that messages reach them, so that the queues of one exchange come together. */
+/** Orders nodes as messages reach them, so that the queues of one exchange come together. */
 function flowOrder(graph: Graph): GraphNode[] {
   const links = [...graph.links.values()];
   const next = neighbours(
@@ -75,7 +75,7 @@ function flowOrder(graph: Graph): GraphNode[] {
   return [...order].flatMap((id) => graph.nodes.get(id) ?? []);
 }
 
-/** The top nearest to `box.y` at which the box touches no other. Of two as near, the lower. */
+/** Finds the top nearest to `box.y` at which the box touches no other. Of two as near, the lower wins. */
 export function freeTop(box: Box, others: Iterable<Box>, gap: number): number {
   const column = [...others].filter(({ x, width }) => x < box.x + box.width && box.x < x + width);
   const candidates = [box.y, ...column.flatMap(({ y, height }) => [y + height + gap, y - gap - box.height])];
@@ -143,13 +143,13 @@ export class Placement {
     }
   }
 
-  /** Halfway between the highest and the lowest of those nodes that have a place. */
+  /** Gives the height halfway between the highest and the lowest of the nodes that have a place. */
   #level(ids: readonly string[] = []): number | undefined {
     const levels = ids.flatMap((id) => this.#boxes.get(id) ?? []).map((box) => centre(box).y);
     return levels.length === 0 ? undefined : (Math.min(...levels) + Math.max(...levels)) / 2;
   }
 
-  /** Beside a neighbour that the user has placed, and that may be far from its column. */
+  /** A node goes beside a neighbour that the user has placed, which may be far from its column. */
   #besidePinned({ id, column }: GraphNode): number | undefined {
     const pinned = (ids: string[] = []): Box | undefined => this.#boxes.get(ids.find(this.#isPinned) ?? '');
     const [source, target] = [pinned(this.#sources.get(id)), pinned(this.#targets.get(id))];

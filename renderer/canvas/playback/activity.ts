@@ -2,9 +2,9 @@ import type { Cue } from './animations.ts';
 
 /** What the nodes and links need to know of the drawing that goes on above them. */
 export interface Activity {
-  /** Messages on their way to or from a node, which it must not show as resting there. Keyed by `travelKey`. */
+  /** A node must not show these messages as resting there, since they are on their way. `travelKey` makes the keys. */
   travelling: ReadonlySet<string>;
-  /** Exchanges that are routing a message, and the bindings of theirs that matched. */
+  /** These exchanges are routing a message, and these bindings of theirs matched it. */
   routing: ReadonlySet<string>;
   matched: ReadonlySet<string>;
 }

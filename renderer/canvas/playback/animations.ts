@@ -56,19 +56,19 @@ export type Cue = Leg | Mark | Highlight;
 /** How one event is shown. Times count from its own start. */
 export interface EventAnimation {
   cues: Cue[];
-  /** When the counts should change: as the message reaches a queue, or at once as it leaves one. */
+  /** The counts change as the message reaches a queue, or at once as it leaves one. */
   changeAt: number;
-  /** When the message is free for its next event. */
+  /** From then on the message is free for its next event. */
   restAt: number;
   /** Events of one lane set off one after another, so that a burst is seen as several messages. */
   lane: string;
-  /** The queues whose copies it takes up, besides the one that the event names. */
+  /** The animation takes up the copies in these queues, besides the one that the event names. */
   reaches: readonly string[];
 }
 
 const SHORT_LEG_MS = 420;
 const LONG_LEG_MS = 620;
-/** From a producer, through one exchange, to a queue. */
+/** The usual trip goes from a producer, through one exchange, to a queue. */
 export const USUAL_TRIP_MS = SHORT_LEG_MS + LONG_LEG_MS;
 const DWELL_MS = 160;
 const MARK_MS = 1300;

@@ -23,7 +23,6 @@ const TOPOLOGY = new Set<FeedEvent['type']>([
   'removed',
 ]);
 
-/** Whether an event adds an object that a state lacks. */
 function addsTo(state: VhostState, event: FeedEvent): boolean {
   if (!('added' in event) || !event.added) return false;
   switch (event.type) {
@@ -49,9 +48,9 @@ function wakesExchange(state: VhostState, event: FeedEvent): boolean {
 
 /** The canvas's own clock. It runs only while there is something to draw and someone to see it. */
 export class Animator implements FeedListener {
-  /** The vhost as the canvas shows it, a moment behind the broker. */
+  /** The canvas shows the vhost a moment behind the broker. */
   state = $state.raw<VhostState>();
-  /** `state` as it was when its objects last changed, for those who do not care about counts. */
+  /** This changes only when objects do, for readers that do not care about counts. */
   structure = $state.raw<VhostState>();
   activity = $state.raw(NO_ACTIVITY);
   speed = $state(1);
@@ -67,7 +66,7 @@ export class Animator implements FeedListener {
     return this.#schedule.isIdle;
   }
 
-  /** Whether any message was left undrawn since this was last asked. */
+  /** Says whether any message was left undrawn since this was last asked. */
   takeOmissions(): boolean {
     const hasOmitted = this.#schedule.omitted > 0;
     this.#schedule.omitted = 0;

@@ -8,9 +8,9 @@ const TICK_MS = 30;
 
 /** Stands between the feed and the animator, and plays it the recent past in place of the present. */
 export class Replay implements FeedListener {
-  /** The history as it was when the user left the present; undefined while live. */
+  /** The history is kept as it was when the user left the present. It is undefined while live. */
   past = $state.raw<{ base: VhostState; events: FeedEvent[] }>();
-  /** How many of the past's events have happened. */
+  /** This many of the past's events have happened. */
   position = $state(0);
   isPlaying = $state(false);
 

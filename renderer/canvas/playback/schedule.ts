@@ -2,10 +2,10 @@ import type { FeedEvent, MessageEvent, VhostState } from '#broker/contract';
 import { nodeId } from '../graph/node-id.ts';
 import { animationOf, USUAL_TRIP_MS, type Cue, type EventAnimation } from './animations.ts';
 
-/** The gap between messages that set off together. It shrinks as they pile up, so that a burst never takes longer than `STAGGER_MS`. */
+/** The gap between messages that set off together shrinks as they pile up, so that no burst outlasts `STAGGER_MS`. */
 const GAP_MS = 170;
 const STAGGER_MS = 2400;
-/** How far the counts may be held back to stay in step with a message that is still being drawn. */
+/** The counts may be held back this long to stay in step with a message that is still being drawn. */
 const SLACK_MS = 1600;
 /** A lane draws a burst of this many, or this many in every `CROWD_MS`. Past that it draws a sample, and its link flows. */
 const CROWD = 36;
@@ -20,15 +20,15 @@ const MOST_CUES = 900;
 /** This many events waiting on a drawing means that the traffic has outrun it, and the counts wait no longer. */
 const MOST_PENDING = 600;
 
-/** The rate at which a link is drawn as a flow, at normal speed. */
+/** From this rate on, at normal speed, a link is drawn as a flow. */
 export const FLOW_PER_SECOND = (CROWD / CROWD_MS) * 1000;
 
 interface Lane {
-  /** Recent events, fading over `CROWD_MS`. */
+  /** The load counts recent events, and fades over `CROWD_MS`. */
   load: number;
   loadAt: number;
   drawnAt: number;
-  /** When its next message could set off if nothing held it, and when it really may. */
+  /** The next message could set off at `freeAt` if nothing held it, and really may at `nextStart`. */
   freeAt: number;
   nextStart: number;
 }
@@ -44,18 +44,16 @@ function isMessageEvent(event: FeedEvent): event is FeedEvent & MessageEvent {
  */
 export class Schedule {
   cues: Cue[] = [];
-  /** How many events have been left undrawn. */
   omitted = 0;
   #pending: { at: number; event: FeedEvent }[] = [];
   #lastAt = 0;
   #untraced = Infinity;
   #isTorrent = false;
-  /** When the messages that have set off would arrive, if nothing held them. */
+  /** The messages that have set off would have arrived by then, if nothing held them. */
   #horizon = 0;
-  /** The lane of each cue, and when its message sets off. */
   readonly #trips = new WeakMap<Cue, { lane: Lane; start: number }>();
   readonly #lanes = new Map<string, Lane>();
-  /** Until when each copy of a message, and each node, is taken up by a drawing. */
+  /** Each copy of a message, and each node, is taken up by a drawing until this time. */
   readonly #busy = new Map<string, number>();
 
   get isIdle(): boolean {
@@ -80,7 +78,6 @@ export class Schedule {
     if (this.#pending.length > MOST_PENDING && this.#lastAt > now) this.#catchUp(now);
   }
 
-  /** The events whose time has come, in order. */
   takeDue(now: number): FeedEvent[] {
     const waiting = this.#pending.findIndex(({ at }) => at > now);
     const due = this.#pending.splice(0, waiting < 0 ? this.#pending.length : waiting);

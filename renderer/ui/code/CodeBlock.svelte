@@ -8,11 +8,11 @@
     code: string;
     language?: Grammar | 'text';
     label?: string;
-    /** Lines to mark, counted from 1. The first is scrolled into view. */
+    /** Lines are counted from 1, and the first marked one is scrolled into view. */
     marked?: readonly number[];
     maxHeight?: string;
     wrap?: boolean;
-    /** For a narrow block, where the button would cover the text. */
+    /** In a narrow block the button would cover the text. */
     copyBelow?: boolean;
   }
 

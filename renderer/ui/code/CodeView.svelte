@@ -37,7 +37,7 @@
     if (chosen && (picked?.subject === subject || linesIn(chosen).length > 0)) return chosen;
     return files.find((candidate) => linesIn(candidate).length > 0) ?? chosen ?? files[0];
   });
-  // As text, so that a refresh with the same lines does not scroll back to them.
+  // The lines are compared as text, so that a refresh with the same ones does not scroll back to them.
   const markedLines = $derived(marks ? linesIn(file).join() : '');
   const marked = $derived(markedLines === '' ? [] : markedLines.split(',').map(Number));
 

@@ -21,7 +21,6 @@ const highlighter = createHighlighterCore({
   engine: createJavaScriptRegexEngine(),
 });
 
-/** Coloured tokens, line by line. */
 export async function highlight(code: string, lang: Grammar, theme: 'light' | 'dark'): Promise<ThemedToken[][]> {
   const shiki = await highlighter;
   await shiki.loadLanguage(GRAMMARS[lang]);

@@ -13,7 +13,7 @@
     finding: Finding;
     startsOpen: boolean;
     onselect: (target: FindingTarget) => void;
-    /** Whether a node is there to be shown: a finding outlives what it is about. */
+    /** A finding outlives what it is about, so its node may not be there to show. */
     exists: (kind: 'queue' | 'exchange' | 'client', id: string) => boolean;
   }
 

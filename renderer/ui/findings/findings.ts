@@ -14,7 +14,7 @@ export function concerns(finding: Finding, kind: 'queue' | 'exchange' | 'client'
   return (kind === 'client' ? finding.client?.id : finding[kind]) === id;
 }
 
-/** Newest first by when each began, so that rows keep their places while their counts rise. */
+/** Findings go newest first by when each began, so that rows keep their places while their counts rise. */
 export function inOrder(findings: Iterable<Finding>): Finding[] {
   return [...findings].sort((a, b) => RANK[a.kind] - RANK[b.kind] || b.firstAt - a.firstAt);
 }
@@ -82,7 +82,7 @@ export function lessonFor({ code }: Finding): string | undefined {
   return Object.keys(TAUGHT_IN).find((lesson) => TAUGHT_IN[lesson]?.includes(code));
 }
 
-/** The page on which it can be put right, for a mistake that has nothing on the canvas. */
+/** A mistake that has nothing on the canvas links to the page where it can be put right. */
 export function pageFor({ code, vhost }: Finding): ['connect' | 'manage', ...string[]] | undefined {
   if (code === 'unknown-user' || code === 'login-refused' || code === 'permission-denied') return ['manage', 'users'];
   return vhost === null && code !== 'storage-damage' ? ['connect'] : undefined;

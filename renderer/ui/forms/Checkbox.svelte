@@ -6,7 +6,7 @@
     help?: string;
     checked: boolean;
     disabled?: boolean;
-    /** For an owner who does not bind `checked`. If it fails, the box goes back to what the owner says. */
+    /** An owner who does not bind `checked` uses this. If it fails, the box goes back to what the owner says. */
     onchange?: (checked: boolean) => unknown;
   }
 

@@ -4,7 +4,7 @@
   import type { FieldProps } from '../types.ts';
 
   interface Props extends FieldProps, Omit<HTMLInputAttributes, 'value'> {
-    /** `null` while the field is empty; pass `required` to keep a form from submitting that. */
+    /** An empty field holds `null`; pass `required` to keep a form from submitting that. */
     value: number | null | undefined;
   }
 

@@ -10,7 +10,7 @@ import {
 } from '#broker/contract';
 import { t } from '../../i18n/index.ts';
 
-/** Those that JSON does not have. */
+/** JSON does not have these types. */
 const NAMED_TYPES = ['decimal', 'float', 'timestamp', 'bytes'] as const;
 export const FIELD_TYPES = ['string', 'number', 'boolean', 'json', ...NAMED_TYPES] as const;
 export type FieldType = (typeof FIELD_TYPES)[number];
@@ -33,7 +33,7 @@ export interface KnownField {
 
 const TYPED_NUMBER = /^(?:\+|(-))?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
-/** The type whose field can hold the value exactly, and its text there. */
+/** Picks the type whose field can hold the value exactly, and gives its text there. */
 function typed(json: Json): Omit<FieldRow, 'name'> {
   // A one-line field drops line ends, so text that has any is edited with JSON's escapes.
   if (typeof json === 'string' && !/[\r\n]/.test(json)) return { type: 'string', text: json };
@@ -45,7 +45,7 @@ function typed(json: Json): Omit<FieldRow, 'name'> {
   return text === undefined ? { type: 'json', text: JSON.stringify(json) } : { type: 'number', text };
 }
 
-/** Undefined unless typing it gives the same value. */
+/** Gives undefined unless typing the text gives the same value back. */
 function numberText(json: Json): string | undefined {
   try {
     const text = valueLiteral(json);
@@ -80,7 +80,7 @@ function valueOf({ name, type, text }: FieldRow): Json {
   }
 }
 
-/** The rows as a JSON table. Blank rows are left out; a wrong one throws an error that names it. */
+/** Blank rows are left out, and a wrong one throws an error that names it. */
 export function toTable(rows: readonly FieldRow[]): Record<string, Json> {
   const table = new Map<string, Json>();
   for (const row of rows) {

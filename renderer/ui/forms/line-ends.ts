@@ -1,4 +1,4 @@
-/** The text as a text area holds it, with every line end an LF. */
+/** A text area turns every line end into an LF. */
 export function withLineFeeds(text: string): string {
   return text.replace(/\r\n?/g, '\n');
 }

@@ -36,7 +36,7 @@ export function indentJson(text: string): string | undefined {
   return indented(text);
 }
 
-/** Text with JSON's brackets and commas, an entry on each line. */
+/** Puts each entry of a text with JSON's brackets and commas on a line of its own. */
 export function indented(text: string): string {
   let depth = 0;
   const newLine = (change: number): string => `\n${'  '.repeat(Math.min(DEEPEST_INDENT, (depth += change)))}`;

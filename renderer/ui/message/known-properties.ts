@@ -13,7 +13,6 @@ const TYPES = {
   type: 'string',
 } as const;
 
-/** The message properties that a form offers. */
 export function knownProperties(): KnownField[] {
   return (Object.keys(TYPES) as (keyof typeof TYPES)[]).map((name) => ({
     name,
@@ -24,7 +23,7 @@ export function knownProperties(): KnownField[] {
 
 const bare = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, '');
 
-/** The rows as message properties. RabbitMQ's publish route drops a name that it does not know, so it is refused here. */
+/** RabbitMQ's publish route drops a property that it does not know, so such a name is refused here. */
 export function toProperties(rows: readonly FieldRow[]): JsonTable {
   const properties = toTable(rows);
   const name = Object.keys(properties).find((given) => !PROPERTY_NAMES.includes(given));

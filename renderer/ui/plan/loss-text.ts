@@ -23,7 +23,7 @@ export function fateText(loss: Loss): string {
   return t(`plan.fates.${key}`, { what, time: formatDuration(expiresMs) });
 }
 
-/** What goes with it, or that nothing does where one would wonder. */
+/** Says what is lost with the object, or that nothing is where a user would wonder. */
 export function countsText(loss: Loss): string {
   const { kind, counts, deadLetterExchange: exchange, outlet } = loss;
   if (outlet) {
@@ -47,7 +47,7 @@ export function countsText(loss: Loss): string {
     .join(t('plan.betweenSentences'));
 }
 
-/** How many messages go for good. Those that are dead-lettered, or whose queue may yet be used, need not. */
+/** Counts the messages that go for good, so not those that are dead-lettered or whose queue may yet be used. */
 export function messagesLost(losses: readonly Loss[]): number {
   const certain = losses.filter(
     ({ fate, deadLetterExchange }) => fate !== 'expiring' && deadLetterExchange === undefined,

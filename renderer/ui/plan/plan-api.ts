@@ -8,9 +8,9 @@ export type Changes = readonly EditChangeInput[];
 
 /** Something that can be planned, and then done as it was shown. */
 export interface Proposal<Done> {
-  /** Undefined while there is nothing to plan yet. */
+  /** Gives undefined while there is nothing to plan yet. */
   plan(): Promise<Plan | undefined>;
-  /** Undefined, with nothing changed, if it would lose more than `shown`. */
+  /** Changes nothing and gives undefined if it would lose more than `shown`. */
   attempt(shown: Loss[]): Promise<Done | undefined>;
 }
 
@@ -20,14 +20,14 @@ function asOfForm(cause: unknown): never {
   throw new HttpError(cause.status, cause.message.replace(/^'changes\[\d+\]\.(\w+\.)?/, "'"), { cause });
 }
 
-/** What the changes would destroy now. Throws if they would be refused. */
+/** Asks what the changes would destroy now, and throws if they would be refused. */
 async function planOf(vhost: string, changes: Changes): Promise<Plan> {
   const plan = await api.post<Plan>(path`/api/warren/plan/${vhost}`, { changes }).catch(asOfForm);
   if (plan.clashes.length > 0) throw new HttpError(409, clashText(plan.clashes));
   return plan;
 }
 
-/** Undefined, with nothing changed, if the edit would lose more than `shown` and what it names itself. */
+/** Changes nothing and gives undefined if the edit would lose more than `shown` and what it names itself. */
 export function tryEdit(vhost: string, changes: Changes, shown: Loss[] = []): Promise<AppliedEdit | undefined> {
   return unlessMoreIsLost(api.post<AppliedEdit>(path`/api/warren/edits/${vhost}`, { changes, shown }).catch(asOfForm));
 }
@@ -55,7 +55,7 @@ export function proposeUserDeletion(name: string): Proposal<true> {
   return proposeAt(path`/api/warren/user-deletion/${name}`);
 }
 
-/** For what spans vhosts, and has a route of its own: `GET` plans it and `POST` does it. */
+/** An edit that spans vhosts has a route of its own: `GET` plans it and `POST` does it. */
 function proposeAt(url: string, choice: object = {}): Proposal<true> {
   return {
     plan: () => api.get<Plan>(url),

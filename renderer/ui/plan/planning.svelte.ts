@@ -19,7 +19,7 @@ export class Planning<Done = unknown> {
   /** The dialog itself shows why its button failed. */
   #reported = $state<string>();
   readonly #proposal: Proposal<Done>;
-  /** The id under which each name has been shown. */
+  /** A name that comes back with another id is another object, so the ids shown are kept. */
   // eslint-disable-next-line svelte/prefer-svelte-reactivity -- nothing is drawn from it
   readonly #ids = new Map<string, string>();
   #round = 0;
@@ -29,12 +29,12 @@ export class Planning<Done = unknown> {
     if (first) this.#show(first);
   }
 
-  /** Why the edit would be refused now. */
+  /** Says why the edit would be refused now. */
   get problem(): string | undefined {
     return this.#problem === this.#reported ? undefined : this.#problem;
   }
 
-  /** For an effect: keeps the plan current, and gives the way to stop. */
+  /** Keeps the plan current until the returned function is called. */
   follow(): () => void {
     let timer: number | undefined;
     let isCurrent = true;

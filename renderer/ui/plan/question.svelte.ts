@@ -4,9 +4,9 @@ import { Planning } from './planning.svelte.ts';
 
 export interface EditQuestion {
   title: string;
-  /** What follows from the edit, besides its losses. */
+  /** The body says what follows from the edit, besides its losses. */
   body?: string;
-  /** The verb on the button that goes ahead. */
+  /** This verb labels the button that goes ahead. */
   action: string;
 }
 
@@ -30,7 +30,7 @@ export function askToEdit(vhost: string, changes: Changes, question: EditQuestio
   );
 }
 
-/** The same for anything that has a plan. */
+/** Shows any proposal's plan, and carries it out if the user goes ahead. */
 export async function ask<Done>(proposal: Proposal<Done>, question: EditQuestion): Promise<Done | undefined> {
   const planning = new Planning(proposal, await proposal.plan());
   questions.current?.close();

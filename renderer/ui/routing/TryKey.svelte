@@ -12,7 +12,7 @@
     exchange: string;
     isRemote: boolean;
     usesHeaders: boolean;
-    /** What the fields start from. Nothing is asked until the user changes them. */
+    /** The fields start from these values, and nothing is asked until the user changes them. */
     from?: { routingKey: string; headers: Record<string, unknown> };
     onanswer?: (explanation: Explanation | undefined) => void;
   }

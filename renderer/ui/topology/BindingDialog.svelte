@@ -13,7 +13,7 @@
   interface Props {
     vhost: string;
     initial?: Partial<BindingSpec>;
-    /** The one to change, in place of making a new one. */
+    /** The form changes this one, and without it makes a new one. */
     old?: BindingSpec;
     onclose: () => void;
     ondone?: (binding: BindingSpec, applied: AppliedEdit) => unknown;

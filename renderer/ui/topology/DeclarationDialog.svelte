@@ -4,7 +4,7 @@
 
   export interface DeclarationProps<Declared extends Spec> {
     vhost: string;
-    /** The one to change; without it the form makes a new one. */
+    /** The form changes this one, and without it makes a new one. */
     old?: Declared;
     ondone?: (spec: Spec, applied: AppliedEdit, isNew: boolean) => void;
     onclose: () => void;

@@ -8,7 +8,7 @@
   import type { QueueSpec } from './specs.ts';
 
   interface Props extends DeclarationProps<QueueSpec> {
-    /** What the form starts with, in place of `old`. */
+    /** The form starts with these values in place of `old`. */
     draft?: QueueSpec;
   }
 

@@ -11,7 +11,6 @@ const FIELD_TYPES = {
   age: 'string',
 } as const;
 
-/** The arguments that a form offers for an object of some type, with their help in the user's language. */
 export function knownFields(on: KnownArgument['on'], type: string): KnownField[] {
   return argumentsFor(on, type)
     .filter(({ name }) => name !== 'x-queue-type')

@@ -5,12 +5,12 @@ export function exchangeLabel(name: string): string {
   return name === '' ? t('live.defaultExchange') : name;
 }
 
-/** The publisher of a message, which has no name when it came by HTTP. */
+/** A message that came by HTTP has no named publisher. */
 export function senderLabel(clientName: string | null): string {
   return clientName ?? t('live.httpSender');
 }
 
-/** What a binding asks of a message: its key, or for a headers exchange its headers. */
+/** A binding is labelled with its key, or on a headers exchange with its headers. */
 export function bindingLabel(binding: Pick<BindingView, 'routingKey' | 'arguments'>, exchangeType?: string): string {
   if (exchangeType === 'fanout' && binding.routingKey === '') return t('live.everyMessage');
   if (exchangeType !== 'headers') return binding.routingKey === '' ? '""' : binding.routingKey;
