@@ -3,6 +3,14 @@ import svelte from 'eslint-plugin-svelte';
 import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import ts from 'typescript-eslint';
+import studioLayers from './scripts/studio-layers.cjs';
+
+/** dependency-cruiser misses `import type` inside components, so the studio's import rules are checked here too. */
+function barImports(files, folders) {
+  const regex = `^(\\.\\./)+(${['broker', 'tutorials', 'main', ...folders].join('|')})/`;
+  const restricted = { paths: ['#broker', '#tutorials'], patterns: [{ regex }] };
+  return { files: [files], rules: { 'no-restricted-imports': ['error', restricted] } };
+}
 
 export default defineConfig(
   { ignores: ['dist', 'release', 'coverage', 'test-results', 'playwright-report'] },
@@ -23,17 +31,8 @@ export default defineConfig(
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
     },
   },
-  {
-    files: ['renderer/**'],
-    languageOptions: { globals: globals.browser },
-    rules: {
-      // dependency-cruiser misses `import type` inside components.
-      'no-restricted-imports': [
-        'error',
-        { paths: ['#broker', '#tutorials'], patterns: [{ regex: '^(\\.\\./)+(broker|tutorials|main)/' }] },
-      ],
-    },
-  },
+  { ...barImports('renderer/**', []), languageOptions: { globals: globals.browser } },
+  studioLayers.map(({ folder, barred }) => barImports(`renderer/${folder}/**`, barred)),
   { files: ['**/*.svelte', '**/*.svelte.ts'], languageOptions: { parserOptions: { parser: ts.parser } } },
   {
     // Typed rules rebuild the whole program for each component, which takes minutes and gigabytes.

@@ -7,7 +7,7 @@ import {
 } from '#broker/contract';
 import { credentials } from './credentials.svelte.ts';
 import { api, HttpError } from './http.ts';
-import { preferences } from './preferences.svelte.ts';
+import { preferences } from '../i18n/index.ts';
 
 const VHOST_KEY = 'warren.vhost';
 

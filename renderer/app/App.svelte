@@ -1,11 +1,11 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { credentials } from '../api/credentials.svelte.ts';
-  import { preferences, resource, session } from '../api/index.ts';
-  import { t } from '../i18n/index.ts';
-  import PlanQuestion from '../ui/plan/PlanQuestion.svelte';
+  import { resource, session } from '../api/index.ts';
+  import { preferences, t } from '../i18n/index.ts';
   import { attempt, EmptyState } from '../ui/index.ts';
   import Overlays from '../ui/Overlays.svelte';
+  import PlanQuestion from '../ui/plan/PlanQuestion.svelte';
   import Login from './Login.svelte';
   import Shell from './Shell.svelte';
 

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Languages from '@lucide/svelte/icons/languages';
-  import { preferences, session } from '../api/index.ts';
-  import { t } from '../i18n/index.ts';
+  import { session } from '../api/index.ts';
+  import { preferences, t } from '../i18n/index.ts';
   import { Button } from '../ui/index.ts';
 
   const other = $derived(preferences.activeLanguage === 'en' ? 'zh-CN' : 'en');

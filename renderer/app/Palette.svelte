@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { ApiBinding, ApiChannel, ApiConnection, ApiConsumer, DestinationType } from '#broker/contract';
   import type { LessonSummary } from '#tutorials/contract';
-  import { api, href, preferences, resource, route, session } from '../api/index.ts';
-  import { t } from '../i18n/index.ts';
+  import { api, href, resource, route, session } from '../api/index.ts';
+  import { preferences, t } from '../i18n/index.ts';
   import {
     bindingHref,
     bindingLabel,
@@ -12,11 +12,10 @@
     grantLabel,
     manageHref,
     objectHref,
-  } from '../api/links.ts';
+  } from '../manage/links.ts';
   import { SECTION_GROUPS, sectionsFor, type SectionGroup } from '../manage/sections.ts';
   import type { Grant } from '../manage/users/grant.ts';
-  import Finder from '../ui/Finder.svelte';
-  import type { MenuItem } from '../ui/index.ts';
+  import { Finder, type MenuItem } from '../ui/index.ts';
   import { PAGES } from './pages.ts';
 
   interface Props {

@@ -4,12 +4,12 @@
   import { credentials } from '../api/credentials.svelte.ts';
   import { feed, navigate, path, reasonOf, route, session } from '../api/index.ts';
   import FaultBanner from '../faults/FaultBanner.svelte';
+  import { t } from '../i18n/index.ts';
   import PauseStatus from '../live/PauseStatus.svelte';
   import Leftovers from '../remote/Leftovers.svelte';
-  import Palette from './Palette.svelte';
-  import { t } from '../i18n/index.ts';
   import { Button, EmptyState, Notice, toast } from '../ui/index.ts';
   import { PAGES } from './pages.ts';
+  import Palette from './Palette.svelte';
   import Rail from './Rail.svelte';
   import TopBar from './TopBar.svelte';
 

@@ -4,8 +4,8 @@
   import Moon from '@lucide/svelte/icons/moon';
   import Sun from '@lucide/svelte/icons/sun';
   import type { Snippet } from 'svelte';
-  import { preferences, session } from '../api/index.ts';
-  import { t } from '../i18n/index.ts';
+  import { session } from '../api/index.ts';
+  import { preferences, t } from '../i18n/index.ts';
   import { Button, CopyButton } from '../ui/index.ts';
   import LanguageSwitch from './LanguageSwitch.svelte';
 

@@ -1,10 +1,10 @@
 <script lang="ts">
   import { useCanvas } from '../canvas/state.svelte.ts';
   import BindingDialog from '../ui/topology/BindingDialog.svelte';
-  import { useBuilder } from './builder.svelte.ts';
   import ExchangeDialog from '../ui/topology/ExchangeDialog.svelte';
-  import JoinFinder from './JoinFinder.svelte';
   import QueueDialog from '../ui/topology/QueueDialog.svelte';
+  import { useBuilder } from './builder.svelte.ts';
+  import JoinFinder from './JoinFinder.svelte';
   import SceneDialog from './SceneDialog.svelte';
 
   const { vhost } = useCanvas();

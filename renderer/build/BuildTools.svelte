@@ -4,11 +4,11 @@
   import Plus from '@lucide/svelte/icons/plus';
   import Shapes from '@lucide/svelte/icons/shapes';
   import Undo from '@lucide/svelte/icons/undo-2';
-  import { t } from '../i18n/index.ts';
+  import { describeEdit } from '../canvas/edits.svelte.ts';
   import { useCanvas } from '../canvas/state.svelte.ts';
+  import { t } from '../i18n/index.ts';
   import { Button, Menu } from '../ui/index.ts';
   import { useBuilder } from './builder.svelte.ts';
-  import { describeEdit } from '../canvas/edits.svelte.ts';
   import { pickScene, saveScene } from './scenes.ts';
 
   const canvas = useCanvas();

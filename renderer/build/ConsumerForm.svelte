@@ -1,14 +1,13 @@
 <script lang="ts">
   import { ACTOR_LIMITS, type Consumer } from '#tutorials/contract';
   import { untrack } from 'svelte';
-  import { t } from '../i18n/index.ts';
+  import { draftOf } from '../canvas/draft.svelte.ts';
   import { useCanvas } from '../canvas/state.svelte.ts';
-  import { Checkbox, FieldRows, NumberField, Select, TextField, toRows, toTable } from '../ui/index.ts';
+  import { t } from '../i18n/index.ts';
+  import { Checkbox, FieldRows, NameField, NumberField, Select, TextField, toRows, toTable } from '../ui/index.ts';
   import ActorForm from './ActorForm.svelte';
   import { useBuilder } from './builder.svelte.ts';
-  import { draftOf } from '../canvas/draft.svelte.ts';
   import { keysOf } from './key-lines.ts';
-  import NameField from '../ui/forms/NameField.svelte';
 
   interface Props {
     consumer: Consumer;

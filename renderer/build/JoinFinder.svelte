@@ -1,13 +1,13 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { t } from '../i18n/index.ts';
-  import { useCanvas } from '../canvas/state.svelte.ts';
-  import { nodeLabel } from '../canvas/node-label.ts';
-  import { exchangeLabel } from '../ui/topology/names.ts';
   import { parseNodeId } from '../canvas/graph/node-id.ts';
-  import Finder from '../ui/Finder.svelte';
-  import { useBuilder } from './builder.svelte.ts';
   import { joinOf } from '../canvas/joins.ts';
+  import { nodeLabel } from '../canvas/node-label.ts';
+  import { useCanvas } from '../canvas/state.svelte.ts';
+  import { t } from '../i18n/index.ts';
+  import { Finder } from '../ui/index.ts';
+  import { exchangeLabel } from '../ui/topology/names.ts';
+  import { useBuilder } from './builder.svelte.ts';
 
   /** Lists each node that one could be dragged to, with what that would do. */
   interface Props {

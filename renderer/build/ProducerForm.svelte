@@ -2,14 +2,23 @@
   import { ACTOR_LIMITS, type Producer } from '#tutorials/contract';
   import Send from '@lucide/svelte/icons/send-horizontal';
   import { untrack } from 'svelte';
-  import { t } from '../i18n/index.ts';
+  import { draftOf } from '../canvas/draft.svelte.ts';
   import { useCanvas } from '../canvas/state.svelte.ts';
-  import { Button, Checkbox, FieldRows, NumberField, Select, TextField, toRows, toTable } from '../ui/index.ts';
+  import { t } from '../i18n/index.ts';
+  import {
+    Button,
+    Checkbox,
+    FieldRows,
+    NameField,
+    NumberField,
+    Select,
+    TextField,
+    toRows,
+    toTable,
+  } from '../ui/index.ts';
   import ActorForm from './ActorForm.svelte';
   import { useBuilder } from './builder.svelte.ts';
-  import { draftOf } from '../canvas/draft.svelte.ts';
   import { keysOf } from './key-lines.ts';
-  import NameField from '../ui/forms/NameField.svelte';
 
   interface Props {
     producer: Producer;

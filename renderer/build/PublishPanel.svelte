@@ -1,5 +1,5 @@
 <script lang="ts" module>
-  import type { FieldRow } from '../ui/index.ts';
+  import { NameField, type FieldRow } from '../ui/index.ts';
 
   /** The form outlives its tab, so that the user can look at the timeline and come back to send again. */
   const form = $state({
@@ -18,7 +18,6 @@
   import { t } from '../i18n/index.ts';
   import { Button, FieldRows, TextField, toTable } from '../ui/index.ts';
   import { knownProperties, toProperties } from '../ui/message/known-properties.ts';
-  import NameField from '../ui/forms/NameField.svelte';
 
   interface Props {
     vhostState: VhostState;

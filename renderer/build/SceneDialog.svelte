@@ -1,12 +1,12 @@
 <script lang="ts">
   import type { ReadyMadeScene, Scene } from '#tutorials/contract';
-  import { api, preferences, resource } from '../api/index.ts';
-  import { t } from '../i18n/index.ts';
+  import { api, resource } from '../api/index.ts';
   import { useCanvas } from '../canvas/state.svelte.ts';
+  import { preferences, t } from '../i18n/index.ts';
+  import { Checkbox, Dialog } from '../ui/index.ts';
   import { proposeEdit } from '../ui/plan/plan-api.ts';
   import { Planning } from '../ui/plan/planning.svelte.ts';
   import PlanView from '../ui/plan/PlanView.svelte';
-  import { Checkbox, Dialog } from '../ui/index.ts';
   import { useBuilder } from './builder.svelte.ts';
 
   interface Props {

@@ -1,17 +1,17 @@
 import type { Actor, ActorInput, AppliedEdit, EditChangeInput, Scene } from '#tutorials/contract';
 import { createContext } from 'svelte';
-import { t } from '../i18n/index.ts';
-import type { CanvasState } from '../canvas/state.svelte.ts';
-import { isBuiltInExchange } from '../canvas/graph/graph.ts';
-import { routingType } from '../ui/topology/names.ts';
-import { nodeId, parseNodeId } from '../canvas/graph/node-id.ts';
-import { askToEdit, edit } from '../ui/plan/question.svelte.ts';
-import { toast } from '../ui/index.ts';
 import { forgetDrafts } from '../canvas/draft.svelte.ts';
 import { Edits } from '../canvas/edits.svelte.ts';
+import { isBuiltInExchange } from '../canvas/graph/graph.ts';
+import { nodeId, parseNodeId } from '../canvas/graph/node-id.ts';
 import { joinOf, startsJoins } from '../canvas/joins.ts';
-import { positionsBeside } from './scenes.ts';
+import type { CanvasState } from '../canvas/state.svelte.ts';
+import { t } from '../i18n/index.ts';
+import { toast } from '../ui/index.ts';
+import { askToEdit, edit } from '../ui/plan/question.svelte.ts';
+import { routingType } from '../ui/topology/names.ts';
 import { kindOf, type BindingSpec, type ExchangeSpec, type QueueSpec, type Spec } from '../ui/topology/specs.ts';
+import { positionsBeside } from './scenes.ts';
 
 type DialogRequest =
   | { kind: 'queue'; old?: QueueSpec; draft?: QueueSpec }

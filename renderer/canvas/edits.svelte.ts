@@ -2,11 +2,11 @@ import type { AppliedEdit, EditChange, ScenePosition } from '#tutorials/contract
 import { HttpError } from '../api/index.ts';
 import { Stored } from '../api/stored.ts';
 import { t, type Catalogue } from '../i18n/index.ts';
-import type { CanvasState } from './state.svelte.ts';
+import { toast } from '../ui/index.ts';
 import { messagesLost } from '../ui/plan/loss-text.ts';
 import { edit as makeEdit } from '../ui/plan/question.svelte.ts';
-import { toast } from '../ui/index.ts';
 import { forgetDrafts } from './draft.svelte.ts';
+import type { CanvasState } from './state.svelte.ts';
 
 /** It is plain data, so that it outlives the page. */
 interface Edit {

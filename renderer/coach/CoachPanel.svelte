@@ -2,9 +2,9 @@
   import type { VhostState } from '#broker/contract';
   import ClipboardCheck from '@lucide/svelte/icons/clipboard-check';
   import { t } from '../i18n/index.ts';
-  import { Button, Checkbox, EmptyState } from '../ui/index.ts';
   import FindingList from '../ui/findings/FindingList.svelte';
   import { isAlert, type FindingTarget } from '../ui/findings/findings.ts';
+  import { Button, Checkbox, EmptyState } from '../ui/index.ts';
   import ReadinessDialog from './ReadinessDialog.svelte';
 
   interface Props {

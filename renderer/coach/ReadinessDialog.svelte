@@ -2,8 +2,8 @@
   import type { Readiness } from '#broker/contract';
   import { api, path, resource } from '../api/index.ts';
   import { formatList, t } from '../i18n/index.ts';
-  import { Badge, Dialog, Notice, Rich } from '../ui/index.ts';
   import RestartOutcome from '../ui/findings/RestartOutcome.svelte';
+  import { Badge, Dialog, Notice, Rich } from '../ui/index.ts';
 
   interface Props {
     vhost: string;

@@ -2,8 +2,8 @@
   import type { ClientView } from '#broker/contract';
   import { untrack } from 'svelte';
   import { feed, href, navigate, session } from '../api/index.ts';
-  import FindingCard from '../ui/findings/FindingCard.svelte';
   import { t } from '../i18n/index.ts';
+  import FindingCard from '../ui/findings/FindingCard.svelte';
   import { Badge, Button, Rich } from '../ui/index.ts';
 
   interface Arrival extends ClientView {

@@ -2,8 +2,8 @@
   import type { ClientView, ConsumerView, VhostState } from '#broker/contract';
   import { session } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
-  import { askToEdit, edit } from '../ui/plan/question.svelte.ts';
   import { Button, Select, toast } from '../ui/index.ts';
+  import { askToEdit, edit } from '../ui/plan/question.svelte.ts';
   import { choiceAmong } from './choice.svelte.ts';
 
   interface Props {

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { RestartPreview } from '#broker/contract';
   import { api, path, resource } from '../api/index.ts';
-  import RestartOutcome from '../ui/findings/RestartOutcome.svelte';
   import { t } from '../i18n/index.ts';
+  import RestartOutcome from '../ui/findings/RestartOutcome.svelte';
   import { Dialog, Notice, toast } from '../ui/index.ts';
 
   interface Props {

@@ -1,4 +1,4 @@
-import { preferences } from '../api/preferences.svelte.ts';
+import { preferences } from './preferences.svelte.ts';
 
 // English and Chinese group digits alike.
 const whole = new Intl.NumberFormat('en', { maximumFractionDigits: 0 });

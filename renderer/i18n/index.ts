@@ -1,11 +1,11 @@
 import { createInstance } from 'i18next';
-import { preferences } from '../api/preferences.svelte.ts';
 import type { TextKey, TextValues } from './catalogue.ts';
-
 import { formatNumber } from './format.ts';
+import { preferences } from './preferences.svelte.ts';
 
 export type { Catalogue, TextKey, TextValues } from './catalogue.ts';
 export * from './format.ts';
+export { preferences };
 
 function gather(files: Record<string, object>): { translation: object } {
   return { translation: Object.fromEntries(Object.values(files).flatMap((file) => Object.entries(file))) };

@@ -1,10 +1,10 @@
 <script lang="ts">
   import type { ActorRequest, ActorStatus } from '#tutorials/contract';
   import type { Snippet } from 'svelte';
-  import { useEditor } from './editor.ts';
-  import { t } from '../i18n/index.ts';
   import { useCanvas } from '../canvas/state.svelte.ts';
+  import { t } from '../i18n/index.ts';
   import { Badge, Button, Notice } from '../ui/index.ts';
+  import { useEditor } from './editor.ts';
   import Figures from './Figures.svelte';
 
   interface Props {

@@ -1,12 +1,12 @@
 <script lang="ts">
   import type { BindingView } from '#broker/contract';
   import Unlink from '@lucide/svelte/icons/unlink';
-  import { useEditor } from './editor.ts';
-  import type { BindingSpec } from '../ui/topology/specs.ts';
-  import { formatNumber, t } from '../i18n/index.ts';
   import { useCanvas } from '../canvas/state.svelte.ts';
-  import { bindingLabel, exchangeLabel, routingType } from '../ui/topology/names.ts';
+  import { formatNumber, t } from '../i18n/index.ts';
   import { Button, IconButton, Pager } from '../ui/index.ts';
+  import { bindingLabel, exchangeLabel, routingType } from '../ui/topology/names.ts';
+  import type { BindingSpec } from '../ui/topology/specs.ts';
+  import { useEditor } from './editor.ts';
 
   interface Props {
     bindings: readonly BindingView[];

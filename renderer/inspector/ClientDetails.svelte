@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { ClientView, ConsumerView, VhostState } from '#broker/contract';
-  import { formatDateTime, formatNumber, t } from '../i18n/index.ts';
   import { useCanvas } from '../canvas/state.svelte.ts';
-  import { exchangeLabel } from '../ui/topology/names.ts';
+  import { formatDateTime, formatNumber, t } from '../i18n/index.ts';
   import Facts from '../ui/Facts.svelte';
+  import { exchangeLabel } from '../ui/topology/names.ts';
   import Figures from './Figures.svelte';
 
   interface Props {

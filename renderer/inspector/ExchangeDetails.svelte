@@ -1,16 +1,16 @@
 <script lang="ts">
   import { EXCHANGE_TYPES, type ExchangeView, type VhostState } from '#broker/contract';
-  import { useEditor } from './editor.ts';
-  import { t } from '../i18n/index.ts';
-  import { useCanvas } from '../canvas/state.svelte.ts';
   import { isBuiltInExchange } from '../canvas/graph/graph.ts';
-  import { routingType } from '../ui/topology/names.ts';
-  import BrowseDialog from '../ui/message/BrowseDialog.svelte';
-  import { Button } from '../ui/index.ts';
-  import BindingList from './BindingList.svelte';
+  import { useCanvas } from '../canvas/state.svelte.ts';
+  import { t } from '../i18n/index.ts';
   import Facts from '../ui/Facts.svelte';
-  import Figures from './Figures.svelte';
+  import { Button } from '../ui/index.ts';
+  import BrowseDialog from '../ui/message/BrowseDialog.svelte';
   import TryKey from '../ui/routing/TryKey.svelte';
+  import { routingType } from '../ui/topology/names.ts';
+  import BindingList from './BindingList.svelte';
+  import { useEditor } from './editor.ts';
+  import Figures from './Figures.svelte';
 
   interface Props {
     exchange: ExchangeView;

@@ -2,9 +2,9 @@
   import type { VhostState } from '#broker/contract';
   import type { Actor } from '#tutorials/contract';
   import type { Snippet } from 'svelte';
-  import { t } from '../i18n/index.ts';
-  import { useCanvas, type Selection } from '../canvas/state.svelte.ts';
   import { nodeLabel } from '../canvas/node-label.ts';
+  import { useCanvas, type Selection } from '../canvas/state.svelte.ts';
+  import { t } from '../i18n/index.ts';
   import BindingList from './BindingList.svelte';
   import MessagePanel from './MessagePanel.svelte';
   import NodePanel from './NodePanel.svelte';

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { MessageDetail } from '#broker/contract';
-  import { formatDuration, formatNumber, formatTime, t } from '../i18n/index.ts';
   import { describeMessageEvent } from '../canvas/event-text.ts';
   import EventText from '../canvas/EventText.svelte';
+  import { formatDuration, formatNumber, formatTime, t } from '../i18n/index.ts';
 
   interface Props {
     message: MessageDetail;

@@ -2,18 +2,18 @@
   import type { Explanation } from '#broker/contract';
   import Pencil from '@lucide/svelte/icons/pencil';
   import { resource } from '../api/index.ts';
+  import { askMessage, headerTable } from '../api/questions.ts';
   import { formatBytes, t } from '../i18n/index.ts';
-  import { exchangeLabel, senderLabel } from '../ui/topology/names.ts';
-  import Fates from '../ui/message/Fates.svelte';
   import { IconButton, Notice, Rich, Tabs } from '../ui/index.ts';
   import Body from '../ui/message/Body.svelte';
-  import Journey from './Journey.svelte';
-  import Panel from './Panel.svelte';
+  import Fates from '../ui/message/Fates.svelte';
   import Properties from '../ui/message/Properties.svelte';
-  import { askMessage, headerTable } from '../api/questions.ts';
-  import ResendDialog from './ResendDialog.svelte';
   import TryKey from '../ui/routing/TryKey.svelte';
   import Why from '../ui/routing/Why.svelte';
+  import { exchangeLabel, senderLabel } from '../ui/topology/names.ts';
+  import Journey from './Journey.svelte';
+  import Panel from './Panel.svelte';
+  import ResendDialog from './ResendDialog.svelte';
 
   interface Props {
     vhost: string;

@@ -1,16 +1,16 @@
 <script lang="ts">
   import type { QueueView, VhostState } from '#broker/contract';
   import { href } from '../api/index.ts';
-  import { useEditor } from './editor.ts';
-  import { formatBytes, t } from '../i18n/index.ts';
-  import { useCanvas } from '../canvas/state.svelte.ts';
+  import { unwatch, watch } from '../api/watches.ts';
   import { nodeId } from '../canvas/graph/node-id.ts';
+  import { useCanvas } from '../canvas/state.svelte.ts';
+  import { formatBytes, t } from '../i18n/index.ts';
+  import Facts from '../ui/Facts.svelte';
+  import { Button, Checkbox } from '../ui/index.ts';
   import BrowseDialog from '../ui/message/BrowseDialog.svelte';
   import MoveDialog from '../ui/message/MoveDialog.svelte';
-  import { unwatch, watch } from '../api/watches.ts';
-  import { Button, Checkbox } from '../ui/index.ts';
   import BindingList from './BindingList.svelte';
-  import Facts from '../ui/Facts.svelte';
+  import { useEditor } from './editor.ts';
   import Figures from './Figures.svelte';
 
   interface Props {

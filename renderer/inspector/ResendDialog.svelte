@@ -2,11 +2,10 @@
   import { isBase64, type MessageDetail, type RepublishRequest } from '#broker/contract';
   import { untrack } from 'svelte';
   import { api, feed, HttpError, path } from '../api/index.ts';
-  import { knownProperties, toProperties } from '../ui/message/known-properties.ts';
-  import NameField from '../ui/forms/NameField.svelte';
-  import { t } from '../i18n/index.ts';
-  import { Dialog, FieldRows, Notice, TextField, toast, toRows, toTable } from '../ui/index.ts';
   import { askMessage, headerTable } from '../api/questions.ts';
+  import { t } from '../i18n/index.ts';
+  import { Dialog, FieldRows, NameField, Notice, TextField, toast, toRows, toTable } from '../ui/index.ts';
+  import { knownProperties, toProperties } from '../ui/message/known-properties.ts';
 
   interface Props {
     vhost: string;

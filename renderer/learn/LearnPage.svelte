@@ -1,7 +1,8 @@
 <script lang="ts">
   import type { GlossaryTerm } from '#tutorials/contract';
   import type { ComponentProps } from 'svelte';
-  import { api, preferences, resource, route } from '../api/index.ts';
+  import { api, resource, route } from '../api/index.ts';
+  import { preferences } from '../i18n/index.ts';
   import CourseMap from './CourseMap.svelte';
   import LessonPage from './LessonPage.svelte';
 

@@ -1,13 +1,13 @@
 <script lang="ts">
   import { untrack, type Snippet } from 'svelte';
   import type { GlossaryTerm, LessonView, Move } from '#tutorials/contract';
-  import { api, href, path, preferences, resource, route, session } from '../api/index.ts';
+  import { api, href, path, resource, route, session } from '../api/index.ts';
   import { forgetEdits } from '../canvas/edits.svelte.ts';
-  import { t } from '../i18n/index.ts';
+  import { preferences, t } from '../i18n/index.ts';
   import { attempt, Button, EmptyState } from '../ui/index.ts';
   import { AUTOSTART } from './course.ts';
-  import LessonPane from './LessonPane.svelte';
   import { LessonClient } from './lesson-client.svelte.ts';
+  import LessonPane from './LessonPane.svelte';
 
   interface Props {
     id: string;

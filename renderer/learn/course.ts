@@ -1,5 +1,6 @@
 import type { LessonSummary } from '#tutorials/contract';
-import { api, preferences } from '../api/index.ts';
+import { api } from '../api/index.ts';
+import { preferences } from '../i18n/index.ts';
 
 export function loadCourse(): Promise<LessonSummary[]> {
   return api.get('/api/warren/lessons', { language: preferences.activeLanguage });

@@ -1,9 +1,9 @@
 <script lang="ts">
   import { isLessonVhost } from '#tutorials/contract';
   import Play from '@lucide/svelte/icons/play';
+  import { useCanvas } from '../canvas/state.svelte.ts';
   import { formatNumber, t } from '../i18n/index.ts';
   import { Badge, Button } from '../ui/index.ts';
-  import { useCanvas } from '../canvas/state.svelte.ts';
 
   /** Says wherever the picture is not the whole of the present. */
   const canvas = useCanvas();

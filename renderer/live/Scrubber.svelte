@@ -1,9 +1,9 @@
 <script lang="ts">
   import Pause from '@lucide/svelte/icons/pause';
   import Play from '@lucide/svelte/icons/play';
+  import { useCanvas } from '../canvas/state.svelte.ts';
   import { formatTime, t } from '../i18n/index.ts';
   import { Button } from '../ui/index.ts';
-  import { useCanvas } from '../canvas/state.svelte.ts';
 
   interface Props {
     /** While the list stands still for its reader, this is the way back to the newest rows. */

@@ -2,10 +2,10 @@
   import Pause from '@lucide/svelte/icons/pause';
   import Play from '@lucide/svelte/icons/play';
   import StepForward from '@lucide/svelte/icons/step-forward';
+  import { SPEEDS } from '../canvas/playback/animator.svelte.ts';
+  import { useCanvas } from '../canvas/state.svelte.ts';
   import { t } from '../i18n/index.ts';
   import { Button, Select } from '../ui/index.ts';
-  import { useCanvas } from '../canvas/state.svelte.ts';
-  import { SPEEDS } from '../canvas/playback/animator.svelte.ts';
   import { setPaused, step } from './time-control.ts';
 
   const canvas = useCanvas();

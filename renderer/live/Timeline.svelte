@@ -1,12 +1,12 @@
 <script lang="ts">
   import type { FeedEvent } from '#broker/contract';
   import { untrack } from 'svelte';
+  import { describeEvent } from '../canvas/event-text.ts';
+  import EventText from '../canvas/EventText.svelte';
+  import { useCanvas } from '../canvas/state.svelte.ts';
   import { formatTime, t } from '../i18n/index.ts';
   import { MessageChip } from '../ui/index.ts';
-  import { useCanvas } from '../canvas/state.svelte.ts';
-  import { describeEvent } from '../canvas/event-text.ts';
   import Scrubber from './Scrubber.svelte';
-  import EventText from '../canvas/EventText.svelte';
 
   const canvas = useCanvas();
   const { feed, replay } = canvas;

@@ -3,7 +3,7 @@
   import { navigate } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
   import { Button, EmptyState, Notice } from '../ui/index.ts';
-  import { manageHref } from '../api/links.ts';
+  import { manageHref } from './links.ts';
   import { find, live } from './live-data.svelte.ts';
   import type { Section } from './sections.ts';
 

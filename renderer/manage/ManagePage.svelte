@@ -7,11 +7,11 @@
   import ConnectionDetail from './clients/ConnectionDetail.svelte';
   import ConsumerDetail from './clients/ConsumerDetail.svelte';
   import ExchangeDetail from './exchanges/ExchangeDetail.svelte';
-  import { manageHref } from '../api/links.ts';
+  import { manageHref } from './links.ts';
   import PolicyDetail from './policies/PolicyDetail.svelte';
   import QueueDetail from './queues/QueueDetail.svelte';
-  import SectionView from './SectionView.svelte';
   import { SECTION_GROUPS, sectionsFor, type SectionGroup } from './sections.ts';
+  import SectionView from './SectionView.svelte';
   import PermissionDetail from './users/PermissionDetail.svelte';
   import UserDetail from './users/UserDetail.svelte';
   import VhostDetail from './vhosts/VhostDetail.svelte';

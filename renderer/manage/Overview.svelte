@@ -7,7 +7,7 @@
   import { word } from './columns.ts';
   import Facts from './Facts.svelte';
   import Figures from './Figures.svelte';
-  import { manageHref } from '../api/links.ts';
+  import { manageHref } from './links.ts';
   import { live } from './live-data.svelte.ts';
 
   interface Props {

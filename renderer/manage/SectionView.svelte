@@ -2,11 +2,11 @@
   import Plus from '@lucide/svelte/icons/plus';
   import { apiPath } from '#broker/contract';
   import { session } from '../api/index.ts';
+  import { t } from '../i18n/index.ts';
+  import { Button, Checkbox } from '../ui/index.ts';
   import BindingDialog from '../ui/topology/BindingDialog.svelte';
   import ExchangeDialog from '../ui/topology/ExchangeDialog.svelte';
   import QueueDialog from '../ui/topology/QueueDialog.svelte';
-  import { t } from '../i18n/index.ts';
-  import { Button, Checkbox } from '../ui/index.ts';
   import BindingList from './bindings/BindingList.svelte';
   import ChannelList from './clients/ChannelList.svelte';
   import ConnectionList from './clients/ConnectionList.svelte';

@@ -5,8 +5,8 @@ import { api, HttpError, type Query } from '../api/http.ts';
 import { resource, type Resource } from '../api/resource.svelte.ts';
 import { session } from '../api/session.svelte.ts';
 import { t } from '../i18n/index.ts';
-import { askToEdit, type EditQuestion } from '../ui/plan/question.svelte.ts';
 import { confirm } from '../ui/index.ts';
+import { askToEdit, type EditQuestion } from '../ui/plan/question.svelte.ts';
 
 const REFRESH_MS = 1000;
 

@@ -16,12 +16,21 @@
     session,
     withQuery,
   } from '../api/index.ts';
-  import NameField from '../ui/forms/NameField.svelte';
   import { formatBytes, formatNumber, formatTime, t } from '../i18n/index.ts';
-  import { exchangeLabel, senderLabel } from '../ui/topology/names.ts';
-  import { Button, EmptyState, MessageChip, Notice, Select, Table, TextField, type Column } from '../ui/index.ts';
+  import {
+    Button,
+    EmptyState,
+    MessageChip,
+    NameField,
+    Notice,
+    Select,
+    Table,
+    TextField,
+    type Column,
+  } from '../ui/index.ts';
   import BrowseDialog from '../ui/message/BrowseDialog.svelte';
   import Fates from '../ui/message/Fates.svelte';
+  import { exchangeLabel, senderLabel } from '../ui/topology/names.ts';
   import Watches from './Watches.svelte';
 
   interface Props {

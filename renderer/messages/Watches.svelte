@@ -1,9 +1,9 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
   import { feed } from '../api/index.ts';
+  import { unwatch, watch } from '../api/watches.ts';
   import { t } from '../i18n/index.ts';
   import { Button } from '../ui/index.ts';
-  import { unwatch, watch } from '../api/watches.ts';
 
   /** What is traced in full, and an offer to add whatever the list is filtered by. */
   interface Props {

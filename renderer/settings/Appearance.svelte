@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Preferences } from '#broker/contract';
-  import { preferences, session } from '../api/index.ts';
-  import { t } from '../i18n/index.ts';
+  import { session } from '../api/index.ts';
+  import { preferences, t } from '../i18n/index.ts';
   import { attempt, Select } from '../ui/index.ts';
 
   const languages = $derived([

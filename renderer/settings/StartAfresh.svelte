@@ -2,10 +2,10 @@
   import { session } from '../api/index.ts';
   import { forgetEdits } from '../canvas/edits.svelte.ts';
   import { t } from '../i18n/index.ts';
+  import { Button, Checkbox, Dialog, toast } from '../ui/index.ts';
   import { proposeReset } from '../ui/plan/plan-api.ts';
   import { Planning } from '../ui/plan/planning.svelte.ts';
   import PlanView from '../ui/plan/PlanView.svelte';
-  import { Button, Checkbox, Dialog, toast } from '../ui/index.ts';
 
   const choice = $state({ progress: false });
   let planning = $state.raw<Planning>();

@@ -2,9 +2,9 @@
   import X from '@lucide/svelte/icons/x';
   import { t } from '../i18n/index.ts';
   import Button from './Button.svelte';
-  import IconButton from './IconButton.svelte';
   import { asking } from './confirm.svelte.ts';
   import Dialog from './Dialog.svelte';
+  import IconButton from './IconButton.svelte';
   import { dismissToast, toasts } from './toast.svelte.ts';
 
   async function act(shown: (typeof toasts)[number]): Promise<void> {

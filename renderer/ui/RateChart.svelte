@@ -2,8 +2,7 @@
   import { untrack } from 'svelte';
   import Plot from 'uplot';
   import 'uplot/dist/uPlot.min.css';
-  import { preferences } from '../api/preferences.svelte.ts';
-  import { formatNumber, formatTime } from '../i18n/index.ts';
+  import { formatNumber, formatTime, preferences } from '../i18n/index.ts';
 
   interface Props {
     label: string;

@@ -1,8 +1,7 @@
 <script lang="ts">
   import { route, session } from '../../api/index.ts';
-
-  import { t } from '../../i18n/index.ts';
   import type { Target } from '../../canvas/state.svelte.ts';
+  import { t } from '../../i18n/index.ts';
   import Workbench from '../workbench/Workbench.svelte';
 
   const target = $derived.by((): Target | undefined => {

@@ -4,16 +4,16 @@
   import ChevronUp from '@lucide/svelte/icons/chevron-up';
   import { innerHeight } from 'svelte/reactivity/window';
   import PublishPanel from '../../build/PublishPanel.svelte';
+  import { clientOf, parseNodeId } from '../../canvas/graph/node-id.ts';
+  import { useCanvas } from '../../canvas/state.svelte.ts';
   import CoachPanel from '../../coach/CoachPanel.svelte';
-  import { isAlert } from '../../ui/findings/findings.ts';
-  import CodeView from '../../ui/code/CodeView.svelte';
   import FaultsPanel from '../../faults/FaultsPanel.svelte';
   import { t } from '../../i18n/index.ts';
+  import Timeline from '../../live/Timeline.svelte';
+  import CodeView from '../../ui/code/CodeView.svelte';
+  import { isAlert } from '../../ui/findings/findings.ts';
   import { IconButton, Tabs } from '../../ui/index.ts';
   import WirePanel from '../../wire/WirePanel.svelte';
-  import { useCanvas } from '../../canvas/state.svelte.ts';
-  import { clientOf, parseNodeId } from '../../canvas/graph/node-id.ts';
-  import Timeline from '../../live/Timeline.svelte';
 
   interface Props {
     vhostState: VhostState;

@@ -4,10 +4,9 @@
   import { credentials } from '../../api/credentials.svelte.ts';
   import { Feed } from '../../api/feed.svelte.ts';
   import { feed as ownFeed, path, session } from '../../api/index.ts';
-
+  import { CanvasState, type Target } from '../../canvas/state.svelte.ts';
   import { t } from '../../i18n/index.ts';
   import { EmptyState } from '../../ui/index.ts';
-  import { CanvasState, type Target } from '../../canvas/state.svelte.ts';
   import WorkbenchView from './WorkbenchView.svelte';
 
   /** The canvas, the inspector and the drawer of one vhost. It fills its box. */

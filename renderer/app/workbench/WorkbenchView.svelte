@@ -15,20 +15,19 @@
   import BuildTools from '../../build/BuildTools.svelte';
   import ConsumerForm from '../../build/ConsumerForm.svelte';
   import ProducerForm from '../../build/ProducerForm.svelte';
+  import Canvas from '../../canvas/drawing/Canvas.svelte';
+  import { nodeLabel } from '../../canvas/node-label.ts';
+  import { provideCanvas, type CanvasState } from '../../canvas/state.svelte.ts';
   import { t } from '../../i18n/index.ts';
   import { provideEditor } from '../../inspector/editor.ts';
   import Inspector from '../../inspector/Inspector.svelte';
-  import Finder from '../../ui/Finder.svelte';
-  import { attempt, Button, EmptyState, IconButton } from '../../ui/index.ts';
-  import { provideCanvas, type CanvasState } from '../../canvas/state.svelte.ts';
-  import Canvas from '../../canvas/drawing/Canvas.svelte';
   import CanvasNotes from '../../live/CanvasNotes.svelte';
-  import Drawer from './Drawer.svelte';
   import { actionOf, type KeyAction } from '../../live/keys.ts';
   import KeysDialog from '../../live/KeysDialog.svelte';
-  import { nodeLabel } from '../../canvas/node-label.ts';
   import { setPaused, step } from '../../live/time-control.ts';
   import TimeControls from '../../live/TimeControls.svelte';
+  import { attempt, Button, EmptyState, Finder, IconButton } from '../../ui/index.ts';
+  import Drawer from './Drawer.svelte';
 
   interface Props {
     canvas: CanvasState;

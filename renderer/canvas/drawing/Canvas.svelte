@@ -12,10 +12,10 @@
   import { untrack } from 'svelte';
   import { prefersReducedMotion } from 'svelte/motion';
   import { t } from '../../i18n/index.ts';
+  import { boundsOf, contains, type Point } from '../graph/geometry.ts';
   import { useCanvas } from '../state.svelte.ts';
   import CanvasLink from './CanvasLink.svelte';
   import CanvasNode from './CanvasNode.svelte';
-  import { boundsOf, contains, type Point } from '../graph/geometry.ts';
   import MessageLayer from './MessageLayer.svelte';
 
   interface Props {

@@ -1,12 +1,12 @@
 <script lang="ts">
   import { formatNumber, t } from '../../i18n/index.ts';
-  import { useCanvas } from '../state.svelte.ts';
-  import { flowOffset } from './flow.ts';
+  import { bindingLabel, routingType } from '../../ui/topology/names.ts';
   import { curveBetween, pathOf, type Box } from '../graph/geometry.ts';
   import type { Link } from '../graph/graph.ts';
   import { MOST_LABELS } from '../graph/labels.ts';
-  import { bindingLabel, routingType } from '../../ui/topology/names.ts';
   import { FLOW_PER_SECOND } from '../playback/schedule.ts';
+  import { useCanvas } from '../state.svelte.ts';
+  import { flowOffset } from './flow.ts';
 
   interface Props {
     link: Link;

@@ -1,14 +1,14 @@
 <script lang="ts">
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import { Handle, Position, type NodeProps } from '@xyflow/svelte';
-  import { startsJoins } from '../joins.ts';
-  import { concerns, isAlert } from '../../ui/findings/findings.ts';
   import { formatNumber, t } from '../../i18n/index.ts';
+  import { concerns, isAlert } from '../../ui/findings/findings.ts';
+  import { startsJoins } from '../joins.ts';
+  import { nodeLabel } from '../node-label.ts';
+  import { presenceOf } from '../presence.ts';
   import { useCanvas } from '../state.svelte.ts';
   import ConsumerBody from './ConsumerBody.svelte';
   import ExchangeBody from './ExchangeBody.svelte';
-  import { nodeLabel } from '../node-label.ts';
-  import { presenceOf } from '../presence.ts';
   import ProducerBody from './ProducerBody.svelte';
   import QueueBody from './QueueBody.svelte';
 

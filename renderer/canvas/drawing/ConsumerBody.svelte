@@ -1,13 +1,13 @@
 <script lang="ts">
   import { formatNumber, t } from '../../i18n/index.ts';
+  import type { GraphNode } from '../graph/graph.ts';
+  import { nodeId } from '../graph/node-id.ts';
+  import { travelKey } from '../playback/activity.ts';
+  import type { Presence } from '../presence.ts';
   import { useCanvas } from '../state.svelte.ts';
   import Chips from './Chips.svelte';
   import ClientName from './ClientName.svelte';
-  import type { GraphNode } from '../graph/graph.ts';
-  import type { Presence } from '../presence.ts';
   import { slotCount } from './slots.ts';
-  import { travelKey } from '../playback/activity.ts';
-  import { nodeId } from '../graph/node-id.ts';
 
   interface Props {
     node: GraphNode;

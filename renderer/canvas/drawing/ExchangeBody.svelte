@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { ExchangeView } from '#broker/contract';
   import { formatNumber, t } from '../../i18n/index.ts';
-  import { useCanvas } from '../state.svelte.ts';
   import { exchangeLabel } from '../../ui/topology/names.ts';
+  import { useCanvas } from '../state.svelte.ts';
 
   interface Props {
     exchange: ExchangeView;

@@ -1,13 +1,12 @@
 <script lang="ts">
   import type { Viewport } from '@xyflow/svelte';
-
   import { prefersReducedMotion } from 'svelte/motion';
   import { devicePixelRatio } from 'svelte/reactivity/window';
-  import { preferences } from '../../api/index.ts';
-  import { useCanvas } from '../state.svelte.ts';
+  import { preferences } from '../../i18n/index.ts';
   import { boundsOf, type Box, type Point } from '../graph/geometry.ts';
-  import { Painter } from './paint.ts';
   import type { Cue } from '../playback/animations.ts';
+  import { useCanvas } from '../state.svelte.ts';
+  import { Painter } from './paint.ts';
 
   interface Props {
     viewport: Viewport;

@@ -2,10 +2,10 @@
   import Send from '@lucide/svelte/icons/send-horizontal';
   import { formatNumber, t } from '../../i18n/index.ts';
   import { IconButton } from '../../ui/index.ts';
-  import { useCanvas } from '../state.svelte.ts';
-  import ClientName from './ClientName.svelte';
   import type { GraphNode } from '../graph/graph.ts';
   import type { Presence } from '../presence.ts';
+  import { useCanvas } from '../state.svelte.ts';
+  import ClientName from './ClientName.svelte';
 
   interface Props {
     node: GraphNode;

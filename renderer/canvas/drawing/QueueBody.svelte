@@ -1,10 +1,9 @@
 <script lang="ts">
   import type { QueueView } from '#broker/contract';
   import { formatDuration, formatNumber, t } from '../../i18n/index.ts';
+  import { nodeId } from '../graph/node-id.ts';
   import { useCanvas } from '../state.svelte.ts';
   import Chips from './Chips.svelte';
-
-  import { nodeId } from '../graph/node-id.ts';
 
   interface Props {
     queue: QueueView;

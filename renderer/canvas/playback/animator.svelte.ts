@@ -1,9 +1,9 @@
 import { applyEvents, type FeedEvent, type VhostState } from '#broker/contract';
 import { prefersReducedMotion } from 'svelte/motion';
 import type { FeedListener } from '../../api/feed.svelte.ts';
-import { Schedule } from './schedule.ts';
-import type { Cue } from './animations.ts';
 import { describeActivity, NO_ACTIVITY } from './activity.ts';
+import type { Cue } from './animations.ts';
+import { Schedule } from './schedule.ts';
 
 export const SPEEDS = [0.25, 0.5, 1, 2, 4];
 

@@ -1,18 +1,18 @@
 <script lang="ts">
   import { bindingPath, type ApiBinding } from '#broker/contract';
   import { href } from '../../api/router.ts';
-  import BindingDialog from '../../ui/topology/BindingDialog.svelte';
-  import { bindingSpecOf, findBinding, isSameBinding, type BindingSpec } from '../../ui/topology/specs.ts';
   import { t } from '../../i18n/index.ts';
-  import TryKey from '../../ui/routing/TryKey.svelte';
-  import { routingType } from '../../ui/topology/names.ts';
   import { Button, Notice } from '../../ui/index.ts';
+  import TryKey from '../../ui/routing/TryKey.svelte';
+  import BindingDialog from '../../ui/topology/BindingDialog.svelte';
+  import { routingType } from '../../ui/topology/names.ts';
+  import { bindingSpecOf, findBinding, isSameBinding, type BindingSpec } from '../../ui/topology/specs.ts';
   import { argumentFacts } from '../arguments-text.ts';
   import { word } from '../columns.ts';
   import Detail from '../Detail.svelte';
   import Facts from '../Facts.svelte';
   import Figures from '../Figures.svelte';
-  import { bindingHref, bindingLabel, objectHref, objectLabel } from '../../api/links.ts';
+  import { bindingHref, bindingLabel, objectHref, objectLabel } from '../links.ts';
   import { follow } from '../live-data.svelte.ts';
   import { deleteBinding } from './actions.ts';
 

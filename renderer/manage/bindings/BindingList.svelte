@@ -2,13 +2,13 @@
   import Plus from '@lucide/svelte/icons/plus';
   import type { ApiBinding } from '#broker/contract';
   import type { Snippet } from 'svelte';
-  import BindingDialog from '../../ui/topology/BindingDialog.svelte';
-  import { bindingSpecOf, type BindingSpec } from '../../ui/topology/specs.ts';
   import { t } from '../../i18n/index.ts';
   import { Badge, Button, type Column } from '../../ui/index.ts';
+  import BindingDialog from '../../ui/topology/BindingDialog.svelte';
+  import { bindingSpecOf, type BindingSpec } from '../../ui/topology/specs.ts';
   import { argumentsLine } from '../arguments-text.ts';
   import { actionsColumn, textColumn, vhostColumn, word } from '../columns.ts';
-  import { bindingHref, bindingLabel, objectHref, objectLabel } from '../../api/links.ts';
+  import { bindingHref, bindingLabel, objectHref, objectLabel } from '../links.ts';
   import { changed } from '../live-data.svelte.ts';
   import RowActions from '../RowActions.svelte';
   import ServerTable from '../ServerTable.svelte';

@@ -1,6 +1,6 @@
 import type { ApiBinding } from '#broker/contract';
-import { bindingSpecOf } from '../../ui/topology/specs.ts';
 import { t } from '../../i18n/index.ts';
+import { bindingSpecOf } from '../../ui/topology/specs.ts';
 import { destroy } from '../live-data.svelte.ts';
 
 export function deleteBinding(binding: ApiBinding): Promise<boolean> {

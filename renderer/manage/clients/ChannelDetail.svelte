@@ -7,7 +7,7 @@
   import Detail from '../Detail.svelte';
   import Facts from '../Facts.svelte';
   import Figures from '../Figures.svelte';
-  import { channelLabel, manageHref } from '../../api/links.ts';
+  import { channelLabel, manageHref } from '../links.ts';
   import { closeConnection } from './actions.ts';
   import ConsumerList from './ConsumerList.svelte';
 

@@ -4,7 +4,7 @@
   import { t } from '../../i18n/index.ts';
   import { Badge, type Column } from '../../ui/index.ts';
   import { numberColumn, rateColumn, textColumn, vhostColumn } from '../columns.ts';
-  import { channelLabel, manageHref } from '../../api/links.ts';
+  import { channelLabel, manageHref } from '../links.ts';
   import ServerTable from '../ServerTable.svelte';
 
   interface Props {

@@ -5,7 +5,7 @@
   import { formatBytes, t } from '../../i18n/index.ts';
   import { Badge, IconButton, type Column } from '../../ui/index.ts';
   import { actionsColumn, numberColumn, textColumn, vhostColumn } from '../columns.ts';
-  import { manageHref } from '../../api/links.ts';
+  import { manageHref } from '../links.ts';
   import ServerTable from '../ServerTable.svelte';
   import { closeConnection } from './actions.ts';
 

@@ -2,14 +2,14 @@
   import { apiPath, type ApiChannel, type ApiConsumer, type ConsumerView, type VhostState } from '#broker/contract';
   import { href, navigate, resource, session } from '../../api/index.ts';
   import { t } from '../../i18n/index.ts';
-  import BrowseDialog from '../../ui/message/BrowseDialog.svelte';
   import { Button } from '../../ui/index.ts';
+  import BrowseDialog from '../../ui/message/BrowseDialog.svelte';
   import { argumentFacts } from '../arguments-text.ts';
   import { word, yesNo } from '../columns.ts';
   import Detail from '../Detail.svelte';
   import Facts from '../Facts.svelte';
   import Figures from '../Figures.svelte';
-  import { channelLabel, manageHref, objectHref } from '../../api/links.ts';
+  import { channelLabel, manageHref, objectHref } from '../links.ts';
   import { destroy, find, follow } from '../live-data.svelte.ts';
 
   interface Props {

@@ -5,7 +5,7 @@
   import { Badge, type Column } from '../../ui/index.ts';
   import { argumentsLine } from '../arguments-text.ts';
   import { textColumn, word } from '../columns.ts';
-  import { channelLabel, consumerHref, manageHref, objectHref } from '../../api/links.ts';
+  import { channelLabel, consumerHref, manageHref, objectHref } from '../links.ts';
   import ServerTable from '../ServerTable.svelte';
 
   interface Props {

@@ -1,11 +1,11 @@
 <script lang="ts">
   import { apiPath, type ApiExchange } from '#broker/contract';
   import { href, navigate } from '../../api/router.ts';
+  import { t } from '../../i18n/index.ts';
+  import { Button, Notice } from '../../ui/index.ts';
+  import BrowseDialog from '../../ui/message/BrowseDialog.svelte';
   import ExchangeDialog from '../../ui/topology/ExchangeDialog.svelte';
   import { exchangeSpecOf, type ExchangeSpec } from '../../ui/topology/specs.ts';
-  import { t } from '../../i18n/index.ts';
-  import BrowseDialog from '../../ui/message/BrowseDialog.svelte';
-  import { Button, Notice } from '../../ui/index.ts';
   import { argumentFacts } from '../arguments-text.ts';
   import BindingList from '../bindings/BindingList.svelte';
   import Charts from '../Charts.svelte';
@@ -13,7 +13,7 @@
   import Detail from '../Detail.svelte';
   import Facts from '../Facts.svelte';
   import Figures from '../Figures.svelte';
-  import { objectLabel } from '../../api/links.ts';
+  import { objectLabel } from '../links.ts';
   import { changed, follow } from '../live-data.svelte.ts';
   import { deleteExchange, isBuiltIn } from './actions.ts';
 

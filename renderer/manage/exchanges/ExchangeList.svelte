@@ -5,7 +5,7 @@
   import type { Column } from '../../ui/index.ts';
   import { actionsColumn, rateColumn, textColumn, vhostColumn, word } from '../columns.ts';
   import Features from '../Features.svelte';
-  import { objectHref, objectLabel } from '../../api/links.ts';
+  import { objectHref, objectLabel } from '../links.ts';
   import RowActions from '../RowActions.svelte';
   import ServerTable from '../ServerTable.svelte';
   import { deleteExchange, isBuiltIn } from './actions.ts';

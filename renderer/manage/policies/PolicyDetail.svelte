@@ -6,7 +6,7 @@
   import { textColumn, word } from '../columns.ts';
   import Detail from '../Detail.svelte';
   import Facts from '../Facts.svelte';
-  import { objectHref } from '../../api/links.ts';
+  import { objectHref } from '../links.ts';
   import ServerTable from '../ServerTable.svelte';
   import { deletePolicy } from './actions.ts';
   import PolicyForm from './PolicyForm.svelte';

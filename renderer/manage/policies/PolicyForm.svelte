@@ -1,11 +1,7 @@
 <script lang="ts">
   import { KNOWN_ARGUMENTS, POLICY_TARGETS, type ApiPolicy } from '#broker/contract';
   import { untrack } from 'svelte';
-  import { knownFields } from '../../ui/topology/known-arguments.ts';
   import { t } from '../../i18n/index.ts';
-  import { proposeEdit } from '../../ui/plan/plan-api.ts';
-  import { Planning } from '../../ui/plan/planning.svelte.ts';
-  import PlanView from '../../ui/plan/PlanView.svelte';
   import {
     Dialog,
     FieldRows,
@@ -16,6 +12,10 @@
     toTable,
     type KnownField,
   } from '../../ui/index.ts';
+  import { proposeEdit } from '../../ui/plan/plan-api.ts';
+  import { Planning } from '../../ui/plan/planning.svelte.ts';
+  import PlanView from '../../ui/plan/PlanView.svelte';
+  import { knownFields } from '../../ui/topology/known-arguments.ts';
   import { word } from '../columns.ts';
   import { changed } from '../live-data.svelte.ts';
 

@@ -5,7 +5,7 @@
   import type { Column } from '../../ui/index.ts';
   import { argumentsLine } from '../arguments-text.ts';
   import { actionsColumn, numberColumn, textColumn, vhostColumn, word } from '../columns.ts';
-  import { manageHref } from '../../api/links.ts';
+  import { manageHref } from '../links.ts';
   import RowActions from '../RowActions.svelte';
   import ServerTable from '../ServerTable.svelte';
   import { deleteOperatorPolicy, deletePolicy } from './actions.ts';

@@ -1,12 +1,12 @@
 <script lang="ts">
   import { apiPath, type ApiQueue } from '#broker/contract';
   import { href, navigate } from '../../api/router.ts';
-  import QueueDialog from '../../ui/topology/QueueDialog.svelte';
-  import { queueSpecOf, type QueueSpec } from '../../ui/topology/specs.ts';
   import { formatBytes, t } from '../../i18n/index.ts';
+  import { Button, Notice } from '../../ui/index.ts';
   import BrowseDialog from '../../ui/message/BrowseDialog.svelte';
   import MoveDialog from '../../ui/message/MoveDialog.svelte';
-  import { Button, Notice } from '../../ui/index.ts';
+  import QueueDialog from '../../ui/topology/QueueDialog.svelte';
+  import { queueSpecOf, type QueueSpec } from '../../ui/topology/specs.ts';
   import { argumentFacts } from '../arguments-text.ts';
   import BindingList from '../bindings/BindingList.svelte';
   import Charts from '../Charts.svelte';
@@ -15,7 +15,7 @@
   import Detail from '../Detail.svelte';
   import Facts from '../Facts.svelte';
   import Figures from '../Figures.svelte';
-  import { manageHref } from '../../api/links.ts';
+  import { manageHref } from '../links.ts';
   import { changed, follow } from '../live-data.svelte.ts';
   import { deleteQueue, purgeQueue } from './actions.ts';
   import { setAside } from './set-aside.ts';

@@ -5,7 +5,7 @@
   import type { Column } from '../../ui/index.ts';
   import { actionsColumn, numberColumn, rateColumn, textColumn, vhostColumn, word } from '../columns.ts';
   import Features from '../Features.svelte';
-  import { objectHref } from '../../api/links.ts';
+  import { objectHref } from '../links.ts';
   import RowActions from '../RowActions.svelte';
   import ServerTable from '../ServerTable.svelte';
   import { deleteQueue } from './actions.ts';

@@ -3,7 +3,7 @@
   import { t } from '../../i18n/index.ts';
   import { Badge, Notice, Table, type Column } from '../../ui/index.ts';
   import { textColumn, word, yesNo } from '../columns.ts';
-  import { objectHref, objectLabel } from '../../api/links.ts';
+  import { objectHref, objectLabel } from '../links.ts';
   import { find, live } from '../live-data.svelte.ts';
 
   interface Props {

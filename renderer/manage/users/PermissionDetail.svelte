@@ -4,7 +4,7 @@
   import { word } from '../columns.ts';
   import Detail from '../Detail.svelte';
   import Facts from '../Facts.svelte';
-  import { grantLabel, manageHref, objectHref } from '../../api/links.ts';
+  import { grantLabel, manageHref, objectHref } from '../links.ts';
   import { revoke } from './actions.ts';
   import AllowedTable from './AllowedTable.svelte';
   import { grantPath, type Grant } from './grant.ts';

@@ -4,7 +4,7 @@
   import { t } from '../../i18n/index.ts';
   import { Button, type Column } from '../../ui/index.ts';
   import { actionsColumn, textColumn, vhostColumn } from '../columns.ts';
-  import { grantHref, grantLabel, manageHref } from '../../api/links.ts';
+  import { grantHref, grantLabel, manageHref } from '../links.ts';
   import RowActions from '../RowActions.svelte';
   import ServerTable from '../ServerTable.svelte';
   import { revoke } from './actions.ts';

@@ -4,7 +4,7 @@
   import { formatList, t } from '../../i18n/index.ts';
   import type { Column } from '../../ui/index.ts';
   import { actionsColumn, textColumn, word, yesNo } from '../columns.ts';
-  import { manageHref } from '../../api/links.ts';
+  import { manageHref } from '../links.ts';
   import RowActions from '../RowActions.svelte';
   import ServerTable from '../ServerTable.svelte';
   import { deleteUser } from './actions.ts';

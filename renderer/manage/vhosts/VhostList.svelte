@@ -4,7 +4,7 @@
   import { t } from '../../i18n/index.ts';
   import { Badge, type Column } from '../../ui/index.ts';
   import { actionsColumn, numberColumn, rateColumn, textColumn, word } from '../columns.ts';
-  import { manageHref } from '../../api/links.ts';
+  import { manageHref } from '../links.ts';
   import RowActions from '../RowActions.svelte';
   import ServerTable from '../ServerTable.svelte';
   import { deleteVhost } from './actions.ts';

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { preferences } from '../../api/preferences.svelte.ts';
   import { resource } from '../../api/resource.svelte.ts';
+  import { preferences } from '../../i18n/index.ts';
   import CopyButton from '../CopyButton.svelte';
   import type { Grammar } from './highlight.ts';
 

@@ -1,8 +1,8 @@
 <script lang="ts">
   import { describeFinding, englishFindingWords, type Finding } from '#broker/contract';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
-  import { api, href, path, preferences, route } from '../../api/index.ts';
-  import { formatNumber, formatTime, t } from '../../i18n/index.ts';
+  import { api, href, path, route } from '../../api/index.ts';
+  import { formatNumber, formatTime, preferences, t } from '../../i18n/index.ts';
   import { chineseFindingWords } from '../../i18n/zh-CN/findings.ts';
   import { Badge, Button, MessageChip, Rich, toast } from '../index.ts';
   import Comparison from './Comparison.svelte';

@@ -4,8 +4,8 @@
   import { t } from '../../i18n/index.ts';
   import Button from '../Button.svelte';
   import IconButton from '../IconButton.svelte';
-  import { FIELD_TYPES, type FieldRow, type FieldType, type KnownField } from './field-rows.ts';
   import Menu from '../Menu.svelte';
+  import { FIELD_TYPES, type FieldRow, type FieldType, type KnownField } from './field-rows.ts';
 
   interface Props {
     label: string;

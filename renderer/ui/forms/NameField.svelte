@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { TextField } from '../index.ts';
+  import TextField from './TextField.svelte';
 
   /** A name, with those that exist as suggestions. */
   interface Props {

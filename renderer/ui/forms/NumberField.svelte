@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { HTMLInputAttributes } from 'svelte/elements';
-  import Field from './Field.svelte';
   import type { FieldProps } from '../types.ts';
+  import Field from './Field.svelte';
 
   interface Props extends FieldProps, Omit<HTMLInputAttributes, 'value'> {
     /** An empty field holds `null`; pass `required` to keep a form from submitting that. */

@@ -1,6 +1,6 @@
 <script lang="ts" generics="T">
-  import Field from './Field.svelte';
   import type { FieldProps } from '../types.ts';
+  import Field from './Field.svelte';
 
   interface Props extends FieldProps {
     value: T;

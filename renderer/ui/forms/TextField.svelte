@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { HTMLInputAttributes } from 'svelte/elements';
+  import type { FieldProps } from '../types.ts';
   import Field from './Field.svelte';
   import { applyEdit, withLineFeeds } from './line-ends.ts';
-  import type { FieldProps } from '../types.ts';
 
   interface Props extends FieldProps, Omit<HTMLInputAttributes, 'value'> {
     value: string;

@@ -8,9 +8,9 @@
   } from '#broker/contract';
   import { api, path, resource } from '../../api/index.ts';
   import { formatDuration, formatTime, t } from '../../i18n/index.ts';
+  import { Badge, Button, Dialog, EmptyState, MessageChip, Notice, Table, type Column } from '../index.ts';
   import Body from './Body.svelte';
   import Properties from './Properties.svelte';
-  import { Badge, Button, Dialog, EmptyState, MessageChip, Notice, Table, type Column } from '../index.ts';
 
   /** Looks into a queue, or at what a delayed exchange holds, without taking or reordering anything. */
   interface Props {

@@ -1,9 +1,8 @@
 <script lang="ts">
   import type { MoveResult, QueueView, VhostState } from '#broker/contract';
   import { api, path } from '../../api/index.ts';
-  import NameField from '../forms/NameField.svelte';
   import { formatNumber, t } from '../../i18n/index.ts';
-  import { Dialog, NumberField, toast } from '../index.ts';
+  import { Dialog, NameField, NumberField, toast } from '../index.ts';
 
   interface Props {
     vhostState: VhostState;

@@ -1,9 +1,9 @@
 <script lang="ts">
   import { type MessageContent, valueLiteral } from '#broker/contract';
   import { t } from '../../i18n/index.ts';
+  import Facts from '../Facts.svelte';
   import { Badge } from '../index.ts';
   import { indented } from './body-views.ts';
-  import Facts from '../Facts.svelte';
 
   interface Props {
     content: MessageContent;

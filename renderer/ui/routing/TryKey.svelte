@@ -2,9 +2,9 @@
   import type { Explanation } from '#broker/contract';
   import { untrack } from 'svelte';
   import { resource } from '../../api/index.ts';
+  import { askRoute } from '../../api/questions.ts';
   import { formatList, t } from '../../i18n/index.ts';
   import { FieldRows, TextField, toRows, toTable } from '../index.ts';
-  import { askRoute } from '../../api/questions.ts';
   import Why from './Why.svelte';
 
   interface Props {

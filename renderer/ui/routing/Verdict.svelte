@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { BindingVerdict } from '#broker/contract';
   import { t } from '../../i18n/index.ts';
-  import { bindingLabel } from '../topology/names.ts';
   import { Badge, Rich } from '../index.ts';
+  import { bindingLabel } from '../topology/names.ts';
   import { sentencesOf } from './verdict-text.ts';
 
   interface Props {

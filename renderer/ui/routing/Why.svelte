@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { BindingVerdict, Explanation } from '#broker/contract';
   import { formatNumber, t } from '../../i18n/index.ts';
-  import { exchangeLabel } from '../topology/names.ts';
   import { Rich } from '../index.ts';
+  import { exchangeLabel } from '../topology/names.ts';
   import Verdict from './Verdict.svelte';
 
   interface Props {

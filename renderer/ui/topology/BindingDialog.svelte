@@ -4,10 +4,9 @@
   import { untrack } from 'svelte';
   import { api, path, resource } from '../../api/index.ts';
   import { t } from '../../i18n/index.ts';
+  import { Dialog, FieldRows, NameField, Select, TextField, toRows, toTable } from '../index.ts';
   import { edit } from '../plan/question.svelte.ts';
-  import { Dialog, FieldRows, Select, TextField, toRows, toTable } from '../index.ts';
   import { knownFields } from './known-arguments.ts';
-  import NameField from '../forms/NameField.svelte';
   import type { BindingSpec } from './specs.ts';
 
   interface Props {

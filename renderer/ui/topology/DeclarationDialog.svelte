@@ -14,10 +14,10 @@
 <script lang="ts">
   import { untrack, type Snippet } from 'svelte';
   import { t } from '../../i18n/index.ts';
+  import { Dialog, TextField } from '../index.ts';
   import { proposeEdit } from '../plan/plan-api.ts';
   import { Planning } from '../plan/planning.svelte.ts';
   import PlanView from '../plan/PlanView.svelte';
-  import { Dialog, TextField } from '../index.ts';
   import { definitionOf, isSameDeclaration } from './specs.ts';
 
   /** The frame of a queue's or an exchange's form. It names the object, and declares it on the broker. */

@@ -1,7 +1,7 @@
 import { exchangeAlias, type ApiBinding, type ApiConsumer, type DestinationType } from '#broker/contract';
-import { href } from './router.ts';
+import { href } from '../api/router.ts';
 import { t } from '../i18n/index.ts';
-import type { Grant } from '../manage/users/grant.ts';
+import type { Grant } from './users/grant.ts';
 
 export function manageHref(...segments: string[]): string {
   return href(['manage', ...segments]);
