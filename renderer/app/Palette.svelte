@@ -2,6 +2,7 @@
   import type { ApiBinding, ApiChannel, ApiConnection, ApiConsumer, DestinationType } from '#broker/contract';
   import type { LessonSummary } from '#tutorials/contract';
   import { api, href, resource, route, session } from '../api/index.ts';
+  import { isBuiltInExchange } from '../canvas/graph/graph.ts';
   import { preferences, t } from '../i18n/index.ts';
   import {
     bindingHref,
@@ -49,7 +50,7 @@
   function objects(kind: DestinationType): () => MenuItem[] {
     return listed<Named>(`${kind}s`, ['name', 'vhost'], ({ name, vhost }) => {
       // The canvas hides the broker's own exchanges until they are used.
-      const isDrawn = kind === 'queue' || !name.startsWith('amq.');
+      const isDrawn = kind === 'queue' || !isBuiltInExchange(name);
       const address = isDrawn && !isManaging ? href(['live', vhost], { [kind]: name }) : objectHref(kind, vhost, name);
       return name === '' ? [] : link(name, [t(`live.kinds.${kind}`), vhost], address);
     });

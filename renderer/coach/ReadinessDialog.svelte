@@ -36,7 +36,7 @@
           <Badge tone={TONES[severity]}>{t(`coach.readiness.severity.${severity}`)}</Badge>
           <Rich key="coach.readiness.items.{code}" />
         </p>
-        <p class="mono muted names">
+        <p class="mono muted break-anywhere">
           {formatList(names.slice(0, MOST_NAMED))}
           {#if names.length > MOST_NAMED}{t('coach.more', { count: names.length - MOST_NAMED })}{/if}
         </p>
@@ -48,9 +48,3 @@
     <RestartOutcome preview={readiness.value.restart} />
   {/if}
 </Dialog>
-
-<style>
-  .names {
-    overflow-wrap: anywhere;
-  }
-</style>

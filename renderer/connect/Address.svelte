@@ -14,14 +14,8 @@
 <div class="row" role="group" aria-label={label}>
   <div class="grow">
     <p class="small muted">{label}</p>
-    <p class="mono address">{text}</p>
+    <p class="mono break-anywhere">{text}</p>
   </div>
   {@render children?.()}
   <CopyButton {text} />
 </div>
-
-<style>
-  .address {
-    overflow-wrap: anywhere;
-  }
-</style>

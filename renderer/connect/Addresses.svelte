@@ -61,7 +61,7 @@
     {#each parts as [name, value] (name)}
       <div>
         <dt class="small muted">{t(`connect.${name}`)}</dt>
-        <dd class="mono address">{value}</dd>
+        <dd class="mono break-anywhere">{value}</dd>
       </div>
     {/each}
   </dl>
@@ -75,9 +75,6 @@
 </section>
 
 <style>
-  .address {
-    overflow-wrap: anywhere;
-  }
   h3 {
     padding-top: 12px;
     border-top: 1px solid var(--border);

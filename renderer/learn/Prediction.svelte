@@ -30,7 +30,7 @@
   }
 </script>
 
-<section class="card stack tight" aria-labelledby="predict">
+<section class="card flat stack tight" aria-labelledby="predict">
   <h3 id="predict" class="eyebrow">{t('learn.predict')}</h3>
   <p id="question"><Prose text={prediction.question} inline /></p>
   <div class="options" role="group" aria-labelledby="question">
@@ -57,10 +57,6 @@
 </section>
 
 <style>
-  .card {
-    padding: 11px 12px;
-    box-shadow: none;
-  }
   .options {
     display: flex;
     flex-wrap: wrap;

@@ -17,7 +17,7 @@
   }
 </script>
 
-<section class="card stack tight" aria-labelledby="spotlight">
+<section class="card flat stack tight" aria-labelledby="spotlight">
   <h3 id="spotlight" class="eyebrow">{t('learn.spotlight.title')}</h3>
   {#each actors as { actor, state, counts, held, recent } (actor.name)}
     <div class="row wrap">
@@ -47,10 +47,6 @@
 </section>
 
 <style>
-  .card {
-    padding: 11px 12px;
-    box-shadow: none;
-  }
   .row {
     gap: 4px 6px;
   }

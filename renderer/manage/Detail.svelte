@@ -41,7 +41,7 @@
   <header class="row wrap">
     <div class="grow title">
       <a class="small" href={manageHref(section)}>{t(`manage.section.${section}`)}</a>
-      <h1>{title(item.value)}</h1>
+      <h1 class="break-anywhere">{title(item.value)}</h1>
     </div>
     <div class="row wrap">{@render actions?.(item.value, leaveIf)}</div>
   </header>
@@ -54,8 +54,5 @@
   }
   .title {
     flex-basis: auto;
-  }
-  h1 {
-    overflow-wrap: anywhere;
   }
 </style>

@@ -32,7 +32,7 @@
       </Section>
       <Section name="access"><Access settings={settings.value} /></Section>
       <Section name="data">
-        <div class="row"><span class="grow mono path">{dataDir}</span><CopyButton text={dataDir} /></div>
+        <div class="row"><span class="grow mono break-anywhere">{dataDir}</span><CopyButton text={dataDir} /></div>
         <p class="small muted"><Rich key={ephemeral ? 'settings.data.ephemeral' : 'settings.data.other'} /></p>
       </Section>
       <Section name="reset"><StartAfresh /></Section>
@@ -44,8 +44,5 @@
   header {
     align-items: baseline;
     gap: 12px;
-  }
-  .path {
-    overflow-wrap: anywhere;
   }
 </style>

@@ -9,7 +9,7 @@ export { default as FieldRows } from './forms/FieldRows.svelte';
 export { default as Finder } from './Finder.svelte';
 export { default as IconButton } from './IconButton.svelte';
 export { default as Menu } from './Menu.svelte';
-export { default as MessageChip } from './MessageChip.svelte';
+export { default as MessageChip } from './message/MessageChip.svelte';
 export { default as NameField } from './forms/NameField.svelte';
 export { default as Notice } from './Notice.svelte';
 export { default as NumberField } from './forms/NumberField.svelte';

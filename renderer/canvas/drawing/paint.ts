@@ -1,6 +1,6 @@
 import type { VhostState } from '#broker/contract';
 import { t } from '../../i18n/index.ts';
-import { messageColour } from '../../ui/message-colour.ts';
+import { messageColour } from '../../ui/message/message-colour.ts';
 import { centre, curveBetween, pointOnTrip, type Box, type Point } from '../graph/geometry.ts';
 import type { Graph, GraphNode } from '../graph/graph.ts';
 import type { Cue, Leg, Mark } from '../playback/animations.ts';

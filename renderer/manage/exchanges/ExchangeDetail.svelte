@@ -1,6 +1,7 @@
 <script lang="ts">
   import { apiPath, type ApiExchange } from '#broker/contract';
   import { href, navigate } from '../../api/router.ts';
+  import { isBuiltInExchange } from '../../canvas/graph/graph.ts';
   import { t } from '../../i18n/index.ts';
   import { Button, Notice } from '../../ui/index.ts';
   import BrowseDialog from '../../ui/message/BrowseDialog.svelte';
@@ -15,7 +16,7 @@
   import Figures from '../Figures.svelte';
   import { objectLabel } from '../links.ts';
   import { changed, follow } from '../live-data.svelte.ts';
-  import { deleteExchange, isBuiltIn } from './actions.ts';
+  import { deleteExchange } from './actions.ts';
 
   interface Props {
     vhost: string;
@@ -33,13 +34,13 @@
 
 <Detail section="exchanges" {path} title={(exchange: ApiExchange) => objectLabel(exchange.name)}>
   {#snippet actions(exchange: ApiExchange, leaveIf)}
-    {#if !isBuiltIn(exchange)}<Button href={href(['live', vhost], { exchange: name })}>
+    {#if !isBuiltInExchange(exchange.name)}<Button href={href(['live', vhost], { exchange: name })}>
         {t('manage.onCanvas')}
       </Button>{/if}
     {#if exchange.type === 'x-delayed-message'}<Button onclick={() => (isBrowsing = true)}>
         {t('messages.browse.delayed')}
       </Button>{/if}
-    {#if !isBuiltIn(exchange)}
+    {#if !isBuiltInExchange(exchange.name)}
       <Button onclick={() => (editing = exchangeSpecOf(exchange))}>{t('ui.edit')}</Button>
       <Button variant="danger" onclick={() => leaveIf(deleteExchange(exchange))}>{t('ui.delete')}</Button>
     {/if}

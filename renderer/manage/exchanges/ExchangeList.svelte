@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { ApiExchange } from '#broker/contract';
   import type { Snippet } from 'svelte';
+  import { isBuiltInExchange } from '../../canvas/graph/graph.ts';
   import { t } from '../../i18n/index.ts';
   import type { Column } from '../../ui/index.ts';
   import { actionsColumn, rateColumn, textColumn, vhostColumn, word } from '../columns.ts';
@@ -8,7 +9,7 @@
   import { objectHref, objectLabel } from '../links.ts';
   import RowActions from '../RowActions.svelte';
   import ServerTable from '../ServerTable.svelte';
-  import { deleteExchange, isBuiltIn } from './actions.ts';
+  import { deleteExchange } from './actions.ts';
 
   interface Props {
     path: string;
@@ -33,7 +34,10 @@
   </a>{/snippet}
 {#snippet features(exchange: ApiExchange)}<Features of={exchange} />{/snippet}
 {#snippet rowActions(exchange: ApiExchange)}
-  {#if !isBuiltIn(exchange)}<RowActions name={exchange.name} ondelete={() => deleteExchange(exchange)} />{/if}
+  {#if !isBuiltInExchange(exchange.name)}<RowActions
+      name={exchange.name}
+      ondelete={() => deleteExchange(exchange)}
+    />{/if}
 {/snippet}
 
 <ServerTable

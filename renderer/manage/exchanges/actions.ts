@@ -2,10 +2,6 @@ import type { ApiExchange } from '#broker/contract';
 import { t } from '../../i18n/index.ts';
 import { destroy } from '../live-data.svelte.ts';
 
-export function isBuiltIn({ name }: ApiExchange): boolean {
-  return name === '' || name.startsWith('amq.');
-}
-
 export function deleteExchange({ vhost, name }: ApiExchange): Promise<boolean> {
   return destroy(
     vhost,
