@@ -4,6 +4,12 @@ import { connect as connectTls } from 'node:tls';
 import {
   ByteReader,
   ByteWriter,
+  type Properties,
+  tableFromJson,
+  u32At,
+  writeProperties,
+} from '../broker/fields/index.ts';
+import {
   CONTENT_PREFIX_BYTES,
   decodeMethod,
   type Fields,
@@ -16,15 +22,11 @@ import {
   type Method,
   methodId,
   type MethodName,
-  type Properties,
   PROTOCOL_HEADER,
-  tableFromJson,
   writeFramePrefix,
   writeHeaderFrame,
   writeMethodFrame,
-  writeProperties,
-  u32At,
-} from '../broker/fields/index.ts';
+} from '../broker/protocols/amqp091/codec/index.ts';
 
 const CHANNEL = 1;
 const FRAME_MAX = 65_536 * 2;

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { type Fields, tableFromJson } from '../broker/fields/index.ts';
+import { tableFromJson } from '../broker/fields/index.ts';
+import type { Fields } from '../broker/protocols/amqp091/codec/index.ts';
 import { WireClient } from './client.ts';
 import type { Peer, PeerName } from './peers.ts';
 import { Progress } from './traffic.ts';

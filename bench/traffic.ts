@@ -1,4 +1,5 @@
-import { ByteWriter, type Method, type Properties, type Table, writeMethodFrame } from '../broker/fields/index.ts';
+import { ByteWriter, type Properties, type Table } from '../broker/fields/index.ts';
+import { type Method, writeMethodFrame } from '../broker/protocols/amqp091/codec/index.ts';
 import { type Delivery, encodePublish, type WireClient } from './client.ts';
 
 /** About this much goes to the socket in one write. */

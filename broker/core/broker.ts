@@ -1,4 +1,4 @@
-import { AmqpError } from '../fields/index.ts';
+import { Refusal } from '../fields/index.ts';
 import { Alarms } from './alarms.ts';
 import { BufferPool } from './message/buffer-pool.ts';
 import { DeliveryTurns } from './queue/delivery-turns.ts';
@@ -99,11 +99,9 @@ export class Broker {
   putVhost(name: string, options: Partial<VhostOptions> = {}): Vhost {
     checkShortText('vhost name', name);
     if (this.#transitions.has(name)) {
-      throw new AmqpError(
-        'PRECONDITION_FAILED',
-        `vhost '${name}' is being restarted or deleted; try again in a moment`,
-        { rule: 'request' },
-      );
+      throw new Refusal('PRECONDITION_FAILED', `vhost '${name}' is being restarted or deleted; try again in a moment`, {
+        rule: 'request',
+      });
     }
     const existing = this.vhosts.get(name);
     if (!existing) checkRoomForVhost(this, name);
@@ -172,7 +170,7 @@ export class Broker {
     for (let busy; (busy = this.#transitions.get(name) ?? this.#transitions.get(EVERY_VHOST));)
       await Promise.allSettled([busy]);
     const vhost = this.vhosts.get(name);
-    if (!vhost) throw new AmqpError('NOT_FOUND', `vhost ${name} not found`, { rule: 'request' });
+    if (!vhost) throw new Refusal('NOT_FOUND', `vhost ${name} not found`, { rule: 'request' });
     const done = work(vhost).finally(() => this.#transitions.delete(name));
     this.#transitions.set(name, done);
     await done;

@@ -1,4 +1,5 @@
-import type { AmqpError, Method } from '../fields/index.ts';
+import type { Refusal, Reply } from '../fields/index.ts';
+import type { Method } from '../protocols/amqp091/codec/index.ts';
 import type { Consumer } from './queue/consumer.ts';
 import type { DeathReason } from './message/death-headers.ts';
 import type { Entry } from './queue/entry.ts';
@@ -93,7 +94,13 @@ interface ClientHooks {
   /** Before it is carried out, for every method but publish, ack, nack, reject and those that hold a password. */
   method(connection: ConnectionView, channel: ChannelView | undefined, method: Method): void;
   /** Before anything is closed. `method` is the one that caused it, if any and if it holds no password. */
-  refused(connection: ConnectionView, channel: ChannelView | undefined, error: AmqpError, method?: Method): void;
+  refused(
+    connection: ConnectionView,
+    channel: ChannelView | undefined,
+    error: Refusal,
+    reply: Reply,
+    method?: Method,
+  ): void;
   /** A publish came after `connection.close`, or on a channel that the broker had closed. */
   publishDiscarded(connection: ConnectionView, channelNumber: number, after: 'connection' | 'channel'): void;
 }

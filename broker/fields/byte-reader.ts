@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { AmqpError } from './refusal.ts';
+import { Refusal } from './refusal.ts';
 
 /** Text where the bytes are UTF-8, and otherwise the bytes, so that writing it back changes nothing. */
 export type Text = string | Buffer;
@@ -13,7 +13,7 @@ export function u32At(bytes: Buffer, at: number): number {
   return ((u16At(bytes, at) << 16) | u16At(bytes, at + 2)) >>> 0;
 }
 
-const overrun = (): AmqpError => new AmqpError('FRAME_ERROR', 'a field runs past the end of its frame');
+const overrun = (): Refusal => new Refusal('FRAME_ERROR', 'a field runs past the end of its frame');
 
 /** A cursor over part of a buffer. Reading past its end is a frame error, so callers check no lengths. */
 export class ByteReader {

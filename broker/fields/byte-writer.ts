@@ -1,5 +1,5 @@
 import type { Text } from './byte-reader.ts';
-import { AmqpError } from './refusal.ts';
+import { Refusal } from './refusal.ts';
 
 /** Up to this many bytes, a loop is quicker than making a view to hand to the runtime. */
 const SHORT_RUN = 64;
@@ -141,7 +141,7 @@ export class ByteWriter {
     this.text(value);
     const size = this.length - at - 1;
     if (size > 255) {
-      throw new AmqpError('PRECONDITION_FAILED', `'${value.toString().slice(0, 40)}...' is longer than 255 bytes`, {
+      throw new Refusal('PRECONDITION_FAILED', `'${value.toString().slice(0, 40)}...' is longer than 255 bytes`, {
         rule: 'request',
       });
     }

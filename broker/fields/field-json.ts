@@ -9,7 +9,7 @@ import {
   writeValue,
 } from './json/value.ts';
 import type { Text } from './byte-reader.ts';
-import { AmqpError } from './refusal.ts';
+import { Refusal } from './refusal.ts';
 import { type Field, MAX_TABLE_DEPTH, type Table } from './table.ts';
 
 export type { Json };
@@ -23,7 +23,7 @@ const LETTERS = {
   unsignedint: 'i',
 } as const satisfies Partial<Record<IntegerType, Field['type']>>;
 
-const refuse = (problem: string): AmqpError => new AmqpError('PRECONDITION_FAILED', problem, { rule: 'request' });
+const refuse = (problem: string): Refusal => new Refusal('PRECONDITION_FAILED', problem, { rule: 'request' });
 
 /** The integer as a field of a type narrower than a long, if that is such a type and it fits. */
 export function narrowed(value: bigint, type: Field['type']): Field | undefined {

@@ -1,29 +1,24 @@
 import type { Rule } from './rules.ts';
 
-const REPLY_CODES = {
-  CONNECTION_FORCED: 320,
-  ACCESS_REFUSED: 403,
-  NOT_FOUND: 404,
-  RESOURCE_LOCKED: 405,
-  PRECONDITION_FAILED: 406,
-  FRAME_ERROR: 501,
-  SYNTAX_ERROR: 502,
-  COMMAND_INVALID: 503,
-  CHANNEL_ERROR: 504,
-  UNEXPECTED_FRAME: 505,
-  RESOURCE_ERROR: 506,
-  NOT_ALLOWED: 530,
-  NOT_IMPLEMENTED: 540,
-  INTERNAL_ERROR: 541,
-} as const;
-
-export type ReplyName = keyof typeof REPLY_CODES;
-
-const MAX_REPLY_BYTES = 255;
-const ELLIPSIS = '...';
+/** RabbitMQ's names for the ways to be refused. */
+export type Reason =
+  | 'CONNECTION_FORCED'
+  | 'ACCESS_REFUSED'
+  | 'NOT_FOUND'
+  | 'RESOURCE_LOCKED'
+  | 'PRECONDITION_FAILED'
+  | 'FRAME_ERROR'
+  | 'SYNTAX_ERROR'
+  | 'COMMAND_INVALID'
+  | 'CHANNEL_ERROR'
+  | 'UNEXPECTED_FRAME'
+  | 'RESOURCE_ERROR'
+  | 'NOT_ALLOWED'
+  | 'NOT_IMPLEMENTED'
+  | 'INTERNAL_ERROR';
 
 /** What a refusal was about, for whoever explains it. The wire carries only the code and the text. */
-export interface ErrorFacts {
+export interface RefusalFacts {
   rule: Rule;
   kind?: 'queue' | 'exchange' | 'vhost' | 'user';
   name?: string;
@@ -34,42 +29,32 @@ export interface ErrorFacts {
   scope?: 'node' | 'vhost' | 'user' | 'connection';
 }
 
-/** These replies say all there is to say. */
-const RULE_OF_REPLY = {
+/** What a front end told its client of a refusal. */
+export interface Reply {
+  code: number;
+  text: string;
+  endsConnection: boolean;
+}
+
+/** These reasons say all there is to say. */
+const RULE_OF_REASON = {
   CONNECTION_FORCED: 'request',
   FRAME_ERROR: 'malformed-frame',
   UNEXPECTED_FRAME: 'unexpected-frame',
-} as const satisfies Partial<Record<ReplyName, Rule>>;
+} as const satisfies Partial<Record<Reason, Rule>>;
 
-type PlainReply = keyof typeof RULE_OF_REPLY;
+type PlainReason = keyof typeof RULE_OF_REASON;
 
-/** A refusal with RabbitMQ's code and text. `message` is the text without the leading `NAME - `. */
-export class AmqpError extends Error {
-  readonly reply: ReplyName;
-  readonly facts: ErrorFacts;
+/** The one error with which the broker refuses, in RabbitMQ's words. Each front end gives it a code and a reach. */
+export class Refusal extends Error {
+  readonly reason: Reason;
+  readonly facts: RefusalFacts;
 
-  constructor(reply: PlainReply, message: string);
-  constructor(reply: ReplyName, message: string, facts: ErrorFacts);
-  constructor(reply: ReplyName, message: string, facts?: ErrorFacts) {
+  constructor(reason: PlainReason, message: string);
+  constructor(reason: Reason, message: string, facts: RefusalFacts);
+  constructor(reason: Reason, message: string, facts?: RefusalFacts) {
     super(message);
-    this.reply = reply;
-    this.facts = facts ?? { rule: RULE_OF_REPLY[reply as PlainReply] };
-  }
-
-  get code(): number {
-    return REPLY_CODES[this.reply];
-  }
-
-  /** Codes in the 400s end a channel; all others end the connection. */
-  get endsConnection(): boolean {
-    return this.code < 400 || this.code >= 500;
-  }
-
-  /** The text of the close frame, cut between characters where it would not fit. */
-  get replyText(): string {
-    const text = `${this.reply} - ${this.message}`;
-    if (Buffer.byteLength(text) <= MAX_REPLY_BYTES) return text;
-    const { read } = new TextEncoder().encodeInto(text, new Uint8Array(MAX_REPLY_BYTES - ELLIPSIS.length));
-    return text.slice(0, read) + ELLIPSIS;
+    this.reason = reason;
+    this.facts = facts ?? { rule: RULE_OF_REASON[reason as PlainReason] };
   }
 }

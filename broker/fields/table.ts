@@ -1,6 +1,6 @@
 import { ByteReader, type Text } from './byte-reader.ts';
 import { ByteWriter } from './byte-writer.ts';
-import { AmqpError } from './refusal.ts';
+import { Refusal } from './refusal.ts';
 
 /** Real headers nest two or three deep; the limit keeps every recursive walk off the end of the stack. */
 export const MAX_TABLE_DEPTH = 64;
@@ -40,13 +40,13 @@ export const FIXED_SIZES: Partial<Record<string, number>> = {
   ...{ t: 1, l: 8, L: 8, T: 8, D: 5, V: 0 },
 };
 
-export const unknownType = (code: number): AmqpError =>
-  new AmqpError('FRAME_ERROR', `unknown field type ${code} in a table`);
+export const unknownType = (code: number): Refusal =>
+  new Refusal('FRAME_ERROR', `unknown field type ${code} in a table`);
 
 /** A reader for the inside of a table or an array. */
 export function nested(reader: ByteReader, depth: number): ByteReader {
   if (depth >= MAX_TABLE_DEPTH) {
-    throw new AmqpError('FRAME_ERROR', `tables and arrays are nested deeper than the limit of ${MAX_TABLE_DEPTH}`);
+    throw new Refusal('FRAME_ERROR', `tables and arrays are nested deeper than the limit of ${MAX_TABLE_DEPTH}`);
   }
   return reader.section(reader.u32());
 }

@@ -1,6 +1,6 @@
 import { apiPath, type CopyOmission } from '../contract/index.ts';
 import { Pattern, type Vhost } from '../core/index.ts';
-import { AmqpError } from '../fields/index.ts';
+import { Refusal } from '../fields/index.ts';
 import { limitsAnswer, parameterAnswer, policyAnswer } from './answers.ts';
 import { onStatus } from './failures.ts';
 import type { RabbitApi } from './rabbit-api.ts';
@@ -49,7 +49,7 @@ function isReadable(pattern: string): boolean {
   try {
     return new Pattern(pattern).source === pattern;
   } catch (error) {
-    if (error instanceof AmqpError) return false;
+    if (error instanceof Refusal) return false;
     throw error;
   }
 }

@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream';
 import type { ChannelModel } from 'amqplib';
-import { CONTENT_PREFIX_BYTES, FRAME_HEADER, FrameParser } from '../fields/index.ts';
+import { CONTENT_PREFIX_BYTES, FRAME_HEADER, FrameParser } from '../protocols/amqp091/codec/index.ts';
 
 /**
  * The encoded properties of each message that a connection receives, oldest first. amqplib rounds a long and reads

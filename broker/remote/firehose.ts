@@ -4,7 +4,7 @@ import type { ChannelModel, ConsumeMessage } from 'amqplib';
 import { z } from 'zod';
 import { apiPath, type RemoteProblem, urlHost } from '../contract/index.ts';
 import { TRACE_EXCHANGE } from '../core/index.ts';
-import { AmqpError, decodeHeader, integerOf, type Properties, PROPERTY_LIST } from '../fields/index.ts';
+import { decodeHeader, integerOf, type Properties, PROPERTY_LIST, Refusal } from '../fields/index.ts';
 import type { AmqpAddress } from './address.ts';
 import { tapProperties } from './exact-properties.ts';
 import { networkProblem, onStatus, RemoteError } from './failures.ts';
@@ -189,7 +189,7 @@ function traceOf({ fields, properties, content }: ConsumeMessage, encoded: Buffe
     return headers && { ...headers, queue, properties: tracedProperties(encoded), body: content };
   } catch (error) {
     // RabbitMQ takes headers that are nested deeper than Warren reads.
-    if (error instanceof AmqpError) return undefined;
+    if (error instanceof Refusal) return undefined;
     throw error;
   }
 }

@@ -1,11 +1,11 @@
 import { crc32 } from 'node:zlib';
-import { AmqpError, erlangTerm, fieldKey, PROPERTY_LIST, type Table, textField, textOf } from '../fields/index.ts';
+import { erlangTerm, fieldKey, PROPERTY_LIST, Refusal, type Table, textField, textOf } from '../fields/index.ts';
 import type { Matcher, Rule, Subject } from './matcher.ts';
 
 const HASHED_PROPERTIES = ['correlation_id', 'message_id', 'timestamp'];
 const MAX_WEIGHT = 10_000;
 
-const refuse = (text: string): AmqpError => new AmqpError('PRECONDITION_FAILED', text, { rule: 'consistent-hash' });
+const refuse = (text: string): Refusal => new Refusal('PRECONDITION_FAILED', text, { rule: 'consistent-hash' });
 
 /** Spreads a checksum, whose bits follow its input too closely, evenly between 0 and 1. */
 function scatter(value: number): number {

@@ -1,9 +1,9 @@
 import {
-  AmqpError,
   EMPTY_TABLE,
   erlangTerm,
   type Field,
   fieldKey,
+  Refusal,
   type Table,
   textOf,
   TYPE_NAMES,
@@ -60,7 +60,7 @@ export class HeadersMatcher<R extends Rule> implements Matcher<R> {
       mode.type === 'S'
         ? `value ${erlangTerm(mode)}; expected all, any, all-with-x, or any-with-x`
         : `type ${TYPE_NAMES[mode.type]} (value ${erlangTerm(mode)}); expected longstr`;
-    throw new AmqpError('PRECONDITION_FAILED', `Invalid x-match field ${problem}`, {
+    throw new Refusal('PRECONDITION_FAILED', `Invalid x-match field ${problem}`, {
       rule: 'invalid-argument',
       argument: 'x-match',
     });

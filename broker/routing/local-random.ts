@@ -1,8 +1,8 @@
-import { AmqpError, type Table } from '../fields/index.ts';
+import { Refusal, type Table } from '../fields/index.ts';
 import type { Destination, Matcher, Rule, Subject } from './matcher.ts';
 
-const refuse = (text: string, argument: 'key' | 'destination'): AmqpError =>
-  new AmqpError('PRECONDITION_FAILED', text, { rule: 'local-random', argument });
+const refuse = (text: string, argument: 'key' | 'destination'): Refusal =>
+  new Refusal('PRECONDITION_FAILED', text, { rule: 'local-random', argument });
 
 /** Gives each message to one of its queues at random. On one node every queue is local. */
 export class LocalRandomMatcher<R extends Rule> implements Matcher<R> {

@@ -1,13 +1,7 @@
 import { expect } from 'vitest';
 import { FULL_PERMISSION, hashPassword } from '../../broker/core/index.ts';
-import {
-  ByteWriter,
-  FRAME_BODY,
-  FRAME_METHOD,
-  PROTOCOL_HEADER,
-  tableFromJson,
-  writeProperties,
-} from '../../broker/fields/index.ts';
+import { ByteWriter, tableFromJson, writeProperties } from '../../broker/fields/index.ts';
+import { FRAME_BODY, FRAME_METHOD, PROTOCOL_HEADER } from '../../broker/protocols/amqp091/codec/index.ts';
 import { bodies, drain, test } from '../support/broker.ts';
 import { filesUnder } from '../support/files.ts';
 import { seededRandom } from '../support/random.ts';

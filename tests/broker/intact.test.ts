@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect } from 'vitest';
-import { FRAME_BODY } from '../../broker/fields/index.ts';
+import { FRAME_BODY } from '../../broker/protocols/amqp091/codec/index.ts';
 import { collect, test } from '../support/broker.ts';
 import { frame, headerFrame, methodFrame, rawClient } from '../support/raw-client.ts';
 

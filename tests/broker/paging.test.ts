@@ -1,6 +1,6 @@
 import { expect, vi } from 'vitest';
 import { BROKER_ITSELF, Publisher, settle } from '../../broker/core/index.ts';
-import { FRAME_BODY } from '../../broker/fields/index.ts';
+import { FRAME_BODY } from '../../broker/protocols/amqp091/codec/index.ts';
 import { bodies, collect, test } from '../support/broker.ts';
 import { frame, headerFrame, methodFrame, rawClient } from '../support/raw-client.ts';
 import { seededRandom } from '../support/random.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, vi } from 'vitest';
 import { BROKER_ITSELF, Publisher, purgeQueue, settle } from '../../broker/core/index.ts';
-import { FRAME_BODY, FRAME_HEARTBEAT } from '../../broker/fields/index.ts';
+import { FRAME_BODY, FRAME_HEARTBEAT } from '../../broker/protocols/amqp091/codec/index.ts';
 import { bodies, collect, test } from '../support/broker.ts';
 import { filesUnder } from '../support/files.ts';
 import { frame, headerFrame, methodFrame, rawClient } from '../support/raw-client.ts';

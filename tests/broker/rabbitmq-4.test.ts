@@ -3,7 +3,8 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { expect } from 'vitest';
 import { hashPassword } from '../../broker/core/index.ts';
-import { PROTOCOL_HEADER, tableFromJson } from '../../broker/fields/index.ts';
+import { tableFromJson } from '../../broker/fields/index.ts';
+import { PROTOCOL_HEADER } from '../../broker/protocols/amqp091/codec/index.ts';
 import { bodies, collect, drain, test } from '../support/broker.ts';
 import { dial, rawClient } from '../support/raw-client.ts';
 

@@ -1,17 +1,16 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
+import { ByteWriter, tableFromJson } from '../../broker/fields/index.ts';
 import {
-  ByteWriter,
   decodeMethod,
   FRAME_END,
   FRAME_METHOD,
   FrameParser,
   PROTOCOL_HEADER,
-  tableFromJson,
   writeFramePrefix,
   writeHeaderFrame,
   writeMethodFrame,
-} from '../../broker/fields/index.ts';
+} from '../../broker/protocols/amqp091/codec/index.ts';
 
 function encoded(write) {
   const writer = new ByteWriter();

@@ -1,5 +1,5 @@
 import { randomBytes, randomInt } from 'node:crypto';
-import { AmqpError } from '../../fields/index.ts';
+import { Refusal } from '../../fields/index.ts';
 
 export const REPLY_TO = 'amq.rabbitmq.reply-to';
 export const TRACE_EXCHANGE = 'amq.rabbitmq.trace';
@@ -18,9 +18,9 @@ export function describe({ kind, name, vhost }: Resource): string {
   return `${kind} '${name}' in vhost '${vhost.name}'`;
 }
 
-export function notFound(resource: Resource): AmqpError {
+export function notFound(resource: Resource): Refusal {
   const { kind, name } = resource;
-  return new AmqpError('NOT_FOUND', `no ${describe(resource)}`, { rule: 'not-found', kind, name });
+  return new Refusal('NOT_FOUND', `no ${describe(resource)}`, { rule: 'not-found', kind, name });
 }
 
 /** RabbitMQ strips line breaks from the names of queues and exchanges. */
@@ -31,13 +31,13 @@ export function cleanName(name: string): string {
 /** Names that come by HTTP are not yet known to fit a frame. */
 export function checkShortText(what: string, text: string): void {
   if (Buffer.byteLength(text) <= 255) return;
-  throw new AmqpError('PRECONDITION_FAILED', `${what} is longer than the limit of 255 bytes`, { rule: 'name-length' });
+  throw new Refusal('PRECONDITION_FAILED', `${what} is longer than the limit of 255 bytes`, { rule: 'name-length' });
 }
 
 export function checkNewName({ kind, name }: Resource): void {
   checkShortText(`${kind} name`, name);
   if (!name.startsWith('amq.')) return;
-  throw new AmqpError('ACCESS_REFUSED', `${kind} name '${name}' contains reserved prefix 'amq.*'`, {
+  throw new Refusal('ACCESS_REFUSED', `${kind} name '${name}' contains reserved prefix 'amq.*'`, {
     rule: 'reserved-name',
     kind,
     name,
@@ -46,7 +46,7 @@ export function checkNewName({ kind, name }: Resource): void {
 
 export function checkNotDefaultExchange(name: string): void {
   if (name !== '') return;
-  throw new AmqpError('ACCESS_REFUSED', 'operation not permitted on the default exchange', {
+  throw new Refusal('ACCESS_REFUSED', 'operation not permitted on the default exchange', {
     rule: 'default-exchange',
   });
 }

@@ -1,5 +1,5 @@
 import { createContext, Script } from 'node:vm';
-import { AmqpError } from '../../fields/index.ts';
+import { Refusal } from '../../fields/index.ts';
 
 const MAX_PATTERN_LENGTH = 4096;
 /** A sound pattern needs about a microsecond for a name. */
@@ -87,8 +87,8 @@ export class Pattern {
     return matching;
   }
 
-  #refusal(problem: string): AmqpError {
-    return new AmqpError('PRECONDITION_FAILED', `the pattern '${this.source.slice(0, 80)}' ${problem}`, {
+  #refusal(problem: string): Refusal {
+    return new Refusal('PRECONDITION_FAILED', `the pattern '${this.source.slice(0, 80)}' ${problem}`, {
       rule: 'pattern',
     });
   }

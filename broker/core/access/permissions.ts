@@ -1,4 +1,4 @@
-import { AmqpError } from '../../fields/index.ts';
+import { Refusal } from '../../fields/index.ts';
 import { describe, type Resource } from './names.ts';
 import { Pattern } from './pattern.ts';
 import type { User } from './users.ts';
@@ -36,10 +36,10 @@ export function isAllowed(user: User, right: Right, { kind, name, vhost }: Resou
   );
 }
 
-function refusal(user: User, right: Right, what: string, { kind, name }: Resource, key?: string): AmqpError {
+function refusal(user: User, right: Right, what: string, { kind, name }: Resource, key?: string): Refusal {
   const text = `${right} access to ${what} refused for user '${user.name}'`;
   const rule = key === undefined ? 'permission' : 'topic-permission';
-  return new AmqpError('ACCESS_REFUSED', text, { rule, kind, name, argument: right, value: key });
+  return new Refusal('ACCESS_REFUSED', text, { rule, kind, name, argument: right, value: key });
 }
 
 export function checkAccess({ user }: Actor, right: Right, resource: Resource): void {

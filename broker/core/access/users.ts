@@ -1,5 +1,5 @@
 import { createHmac, randomBytes } from 'node:crypto';
-import { AmqpError } from '../../fields/index.ts';
+import { Refusal } from '../../fields/index.ts';
 import { type Permission, permissionPattern, type TopicPermission } from './permissions.ts';
 import { cancelRevokedConsumers } from '../session/revocation.ts';
 import type { Broker } from '../broker.ts';
@@ -103,7 +103,7 @@ export class Users {
   checkName(name: string): void {
     checkShortText('user name', name);
     if (this.#internal.has(name))
-      throw new AmqpError('PRECONDITION_FAILED', `the user name '${name}' is reserved`, { rule: 'request' });
+      throw new Refusal('PRECONDITION_FAILED', `the user name '${name}' is reserved`, { rule: 'request' });
   }
 
   /** Creates a user, or changes one, as a whole. */
@@ -172,7 +172,7 @@ export class Users {
 
   #check(vhost: string, patterns: string[]): void {
     if (!this.#broker.vhosts.has(vhost))
-      throw new AmqpError('NOT_FOUND', `vhost ${vhost} not found`, { rule: 'request' });
+      throw new Refusal('NOT_FOUND', `vhost ${vhost} not found`, { rule: 'request' });
     for (const source of patterns) permissionPattern(source);
   }
 

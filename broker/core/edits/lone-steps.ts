@@ -1,5 +1,5 @@
 import type { Casualty, Change } from '../../contract/index.ts';
-import { AmqpError } from '../../fields/index.ts';
+import { Refusal } from '../../fields/index.ts';
 import { checkPolicy, type Policy } from '../topology/policies/policies.ts';
 import type { User } from '../access/users.ts';
 import type { ConnectionView } from '../session/views.ts';
@@ -26,7 +26,7 @@ export function isLone(change: Change): change is LoneChange {
 
 function checkTag({ name, tags }: User, tag: 'administrator' | 'policymaker'): void {
   if (tags.includes(tag) || tags.includes('administrator')) return;
-  throw new AmqpError('ACCESS_REFUSED', `this needs the tag '${tag}', which user '${name}' lacks`, { rule: 'request' });
+  throw new Refusal('ACCESS_REFUSED', `this needs the tag '${tag}', which user '${name}' lacks`, { rule: 'request' });
 }
 
 function checkHandling(user: User, connection: ConnectionView): void {
@@ -67,7 +67,7 @@ export function loneStep(draft: VhostDraft, user: User, change: LoneChange): Lon
     case 'delete-vhost':
       checkTag(user, 'administrator');
       if (vhost.options.protectedFromDeletion)
-        throw new AmqpError('PRECONDITION_FAILED', `vhost '${vhost.name}' is protected from deletion`, {
+        throw new Refusal('PRECONDITION_FAILED', `vhost '${vhost.name}' is protected from deletion`, {
           rule: 'request',
         });
       return { losses: [lossOfVhost(vhost)], carryOut: () => vhost.broker.deleteVhost(vhost.name) };

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { ApiError, type Casualty, type Change, type Draft, type Loss } from '../../contract/index.ts';
-import { AmqpError } from '../../fields/index.ts';
+import { Refusal } from '../../fields/index.ts';
 import { mayEnter } from '../access/permissions.ts';
 import type { Broker } from '../broker.ts';
 import type { User } from '../access/users.ts';
@@ -38,8 +38,8 @@ export class Planner {
     try {
       return this.#draft(vhost, user, changes, leaving);
     } catch (cause) {
-      if (!(cause instanceof AmqpError)) throw cause;
-      throw new ApiError(cause.reply === 'NOT_FOUND' ? 400 : 409, `${cause.reply} - ${cause.message}`, { cause });
+      if (!(cause instanceof Refusal)) throw cause;
+      throw new ApiError(cause.reason === 'NOT_FOUND' ? 400 : 409, `${cause.reason} - ${cause.message}`, { cause });
     }
   }
 
@@ -83,7 +83,7 @@ export class Planner {
       if (!isLone(change)) steps.take(change);
       else if (changes.length === 1) lone = loneStep(draft, user, change);
       else
-        throw new AmqpError('PRECONDITION_FAILED', `'${change.do}' cannot be part of a larger edit`, {
+        throw new Refusal('PRECONDITION_FAILED', `'${change.do}' cannot be part of a larger edit`, {
           rule: 'request',
         });
     }

@@ -1,4 +1,4 @@
-import { AmqpError, type Field, integerOf, type Table, textOf, TYPE_NAMES } from '../../fields/index.ts';
+import { type Field, integerOf, Refusal, type Table, textOf, TYPE_NAMES } from '../../fields/index.ts';
 import { describe, type Resource } from '../access/names.ts';
 
 /** Returns what is wrong, in RabbitMQ's words, which are Erlang terms. */
@@ -55,5 +55,5 @@ export function checkIsText(resource: Resource, args: Table, argument: string): 
   if (!field || field.type === 'S') return;
   const { kind, name } = resource;
   const problem = `invalid type '${TYPE_NAMES[field.type]}' for arg '${argument}' in ${describe(resource)}`;
-  throw new AmqpError('PRECONDITION_FAILED', problem, { rule: 'invalid-argument', kind, name, argument });
+  throw new Refusal('PRECONDITION_FAILED', problem, { rule: 'invalid-argument', kind, name, argument });
 }

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { AmqpError, type HeaderChange, longField } from '../../fields/index.ts';
+import { type HeaderChange, longField, Refusal } from '../../fields/index.ts';
 import { Backlog } from './backlog.ts';
 import { Timer } from '../scheduling/clock.ts';
 import type { Consumer } from './consumer.ts';
@@ -104,7 +104,7 @@ export class FifoQueue extends Queue {
   get(noAck: boolean, channel?: Outlet): Entry | undefined {
     if (this.type === 'quorum' && this.settings.singleActiveConsumer) {
       const text = `cannot obtain access to locked ${describe(this)}. basic.get operations are not supported by <<"quorum">> queues with single active consumer`;
-      throw new AmqpError('RESOURCE_LOCKED', text, { rule: 'unsupported-by-type', kind: 'queue', name: this.name });
+      throw new Refusal('RESOURCE_LOCKED', text, { rule: 'unsupported-by-type', kind: 'queue', name: this.name });
     }
     this.touch();
     if (!this.#hasLiveHead()) {

@@ -1,8 +1,8 @@
 import {
-  AmqpError,
   erlangTerm,
-  type ErrorFacts,
   integerOf,
+  Refusal,
+  type RefusalFacts,
   type Table,
   textOf,
   TYPE_NAMES,
@@ -107,8 +107,8 @@ const CONSUMER_ARGUMENTS = new Map<string, Argument>([
   ['x-stream-match-unfiltered', { types: STREAM }],
 ]);
 
-function invalid(queue: Resource, argument: string, rest: string, facts?: ErrorFacts): AmqpError {
-  return new AmqpError('PRECONDITION_FAILED', `invalid arg '${argument}' for ${describe(queue)}${rest}`, {
+function invalid(queue: Resource, argument: string, rest: string, facts?: RefusalFacts): Refusal {
+  return new Refusal('PRECONDITION_FAILED', `invalid arg '${argument}' for ${describe(queue)}${rest}`, {
     rule: 'invalid-argument',
     kind: 'queue',
     name: queue.name,
@@ -150,7 +150,7 @@ export function checkQueueArguments(queue: Resource, type: QueueType, args: Tabl
     const bytes = integerOf(args.get(argument));
     if (bytes === undefined || (bytes >= least && bytes <= most)) continue;
     const facts = { rule: 'invalid-argument', kind: 'queue', name: queue.name, argument } as const;
-    throw new AmqpError('PRECONDITION_FAILED', `${problem} for ${argument}`, facts);
+    throw new Refusal('PRECONDITION_FAILED', `${problem} for ${argument}`, facts);
   }
 }
 

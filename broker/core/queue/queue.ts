@@ -1,4 +1,4 @@
-import { AmqpError, type Table } from '../../fields/index.ts';
+import { Refusal, type Table } from '../../fields/index.ts';
 import { Consumer, type Subscription } from './consumer.ts';
 import type { Entry } from './entry.ts';
 import { Binding } from '../topology/exchange.ts';
@@ -172,7 +172,7 @@ export abstract class Queue implements QueueDefinition {
     // RabbitMQ's quorum queues and streams ignore the flag.
     if (exclusiveUse && this.type === 'classic') {
       const facts = { rule: 'exclusive-consumer', kind: this.kind, name: this.name } as const;
-      throw new AmqpError('ACCESS_REFUSED', `${describe(this)} in exclusive use`, facts);
+      throw new Refusal('ACCESS_REFUSED', `${describe(this)} in exclusive use`, facts);
     }
     const consumer = new Consumer(this, channel, subscription);
     this.attach(consumer);

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { AmqpError, type Field, integerOf, longField, textOf } from '../../fields/index.ts';
+import { type Field, integerOf, longField, Refusal, textOf } from '../../fields/index.ts';
 import { parseAgeMs } from './argument-checks.ts';
 import { Timer } from '../scheduling/clock.ts';
 import type { Consumer } from './consumer.ts';
@@ -172,14 +172,14 @@ export class Stream extends Queue {
     return this.#segments.slice(0, this.#segmentsBeyond(settings)).reduce((sum, { count }) => sum + count, 0);
   }
 
-  unsupported(text: string): AmqpError {
-    return new AmqpError('NOT_IMPLEMENTED', text, { rule: 'unsupported-by-type', kind: 'queue', name: this.name });
+  unsupported(text: string): Refusal {
+    return new Refusal('NOT_IMPLEMENTED', text, { rule: 'unsupported-by-type', kind: 'queue', name: this.name });
   }
 
   protected attach(consumer: Consumer): void {
     if (consumer.prefetch === 0) {
       const facts = { rule: 'stream-prefetch', kind: this.kind, name: this.name } as const;
-      throw new AmqpError(
+      throw new Refusal(
         'PRECONDITION_FAILED',
         `consumer prefetch count is not set for stream ${describe(this)}`,
         facts,

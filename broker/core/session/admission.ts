@@ -1,9 +1,9 @@
 import {
-  AmqpError,
   ByteReader,
   type Field,
   PROPERTY,
   PropertyIndex,
+  Refusal,
   type Rule,
   TableScan,
   textOf,
@@ -17,8 +17,8 @@ import type { Actor } from './views.ts';
 /** Each key is a whole routing of its own. */
 const MAX_EXTRA_KEY_CHARACTERS = 8192;
 
-const refuse = (text: string, rule: Rule, argument: string, value?: string): AmqpError =>
-  new AmqpError('PRECONDITION_FAILED', text, { rule, argument, value });
+const refuse = (text: string, rule: Rule, argument: string, value?: string): Refusal =>
+  new Refusal('PRECONDITION_FAILED', text, { rule, argument, value });
 
 function parseExpiration(text: string): number {
   const [, digits, leftover] = /^([+-]?\d+)?(.*)$/s.exec(text) ?? [];

@@ -1,4 +1,4 @@
-import { AmqpError, type Properties, type Text } from '../../fields/index.ts';
+import { type Properties, Refusal, type Text } from '../../fields/index.ts';
 import { checkAccess, checkTopicAccess } from '../access/permissions.ts';
 import { Admission } from './admission.ts';
 import type { Exchange } from '../topology/exchange.ts';
@@ -50,7 +50,7 @@ export class Publisher {
   checkSize(bodySize: number): void {
     const limit = this.vhost.broker.settings.maxMessageSize;
     if (bodySize <= limit) return;
-    throw new AmqpError('PRECONDITION_FAILED', `message size ${bodySize} is larger than configured max size ${limit}`, {
+    throw new Refusal('PRECONDITION_FAILED', `message size ${bodySize} is larger than configured max size ${limit}`, {
       rule: 'message-size',
       value: bodySize,
     });
@@ -110,7 +110,7 @@ export class Publisher {
     const composed = Message.compose(exchange, routingKey, properties, body);
     const { frameMax } = this.vhost.broker.settings;
     if (composed.propertiesEnd > frameMax) {
-      throw new AmqpError('PRECONDITION_FAILED', `the properties are larger than the frame size of ${frameMax} bytes`, {
+      throw new Refusal('PRECONDITION_FAILED', `the properties are larger than the frame size of ${frameMax} bytes`, {
         rule: 'request',
       });
     }
@@ -127,7 +127,7 @@ export class Publisher {
     const exchange = vhost.exchange(name);
     if (exchange.internal) {
       const facts = { rule: 'internal-exchange', kind: 'exchange', name } as const;
-      throw new AmqpError('ACCESS_REFUSED', `cannot publish to internal ${describe(exchange)}`, facts);
+      throw new Refusal('ACCESS_REFUSED', `cannot publish to internal ${describe(exchange)}`, facts);
     }
     this.#exchange = exchange;
     this.#version = vhost.version;

@@ -1,4 +1,4 @@
-import { AmqpError } from '../../fields/index.ts';
+import { Refusal } from '../../fields/index.ts';
 import { checkAccess, checkTopicAccess, mayEnter } from '../access/permissions.ts';
 import type { Consumer } from '../queue/consumer.ts';
 import type { Binding } from '../topology/exchange.ts';
@@ -24,7 +24,7 @@ function passes(check: () => void): boolean {
     check();
     return true;
   } catch (error) {
-    if (error instanceof AmqpError) return false;
+    if (error instanceof Refusal) return false;
     throw error;
   }
 }

@@ -1,9 +1,9 @@
-import { AmqpError, erlangTerm, type Field, fieldKey, type Table, TYPE_NAMES } from '../../fields/index.ts';
+import { erlangTerm, type Field, fieldKey, Refusal, type Table, TYPE_NAMES } from '../../fields/index.ts';
 import { describe, type Resource } from '../access/names.ts';
 
-function inequivalent(resource: Resource, argument: string, received: string, current: string): AmqpError {
+function inequivalent(resource: Resource, argument: string, received: string, current: string): Refusal {
   const text = `inequivalent arg '${argument}' for ${describe(resource)}: received ${received} but current is ${current}`;
-  return new AmqpError('PRECONDITION_FAILED', text, {
+  return new Refusal('PRECONDITION_FAILED', text, {
     rule: 'inequivalent',
     kind: resource.kind,
     name: resource.name,

@@ -1,4 +1,4 @@
-import { AmqpError, type Table, textOf } from '../../fields/index.ts';
+import { Refusal, type Table, textOf } from '../../fields/index.ts';
 import { createMatcher, type Destination } from '../../routing/index.ts';
 import { checkAccess, checkAnyAccess, checkTopicAccess } from '../access/permissions.ts';
 import { noteBinder } from '../session/revocation.ts';
@@ -110,7 +110,7 @@ export function checkMayDeleteExchange(vhost: Vhost, actor: Actor, rawName: stri
   checkNotDefaultExchange(name);
   if (name.startsWith('amq.')) {
     const text = `deletion of system ${describe(resource)} not allowed`;
-    throw new AmqpError('ACCESS_REFUSED', text, { rule: 'reserved-name', kind, name });
+    throw new Refusal('ACCESS_REFUSED', text, { rule: 'reserved-name', kind, name });
   }
   checkAccess(actor, 'configure', resource);
 }
@@ -123,7 +123,7 @@ export function deleteExchange(vhost: Vhost, actor: Actor, rawName: string, only
   if (!exchange) return;
   const { kind, name } = exchange;
   if (only.ifUnused && exchange.bindings.size > 0) {
-    throw new AmqpError('PRECONDITION_FAILED', `${describe(exchange)} in use`, {
+    throw new Refusal('PRECONDITION_FAILED', `${describe(exchange)} in use`, {
       rule: 'conditional-delete',
       kind,
       name,
@@ -150,7 +150,7 @@ export function checkBindingAccess(
   const source = exchangeIn(vhost, declaration.source);
   const destination = { kind: declaration.destinationKind, name: cleanName(declaration.destination), vhost };
   if (destination.kind === 'queue' && destination.name.startsWith(`${REPLY_TO}.`)) {
-    throw new AmqpError('ACCESS_REFUSED', 'cannot bind or unbind to a volatile (direct reply-to) queue', {
+    throw new Refusal('ACCESS_REFUSED', 'cannot bind or unbind to a volatile (direct reply-to) queue', {
       rule: 'reply-to',
     });
   }

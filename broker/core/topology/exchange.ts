@@ -1,5 +1,5 @@
 import { EXCHANGE_TYPES, ROUTING_TYPES } from '../../contract/management/arguments.ts';
-import { AmqpError, EMPTY_TABLE, type Table, tableKey, textOf } from '../../fields/index.ts';
+import { EMPTY_TABLE, Refusal, type Table, tableKey, textOf } from '../../fields/index.ts';
 import { createMatcher, type Matcher, type RoutingType } from '../../routing/index.ts';
 import { DelayLine } from './routes/delay-line.ts';
 import { type AppliedPolicy, NO_POLICY } from './policies/policies.ts';
@@ -19,7 +19,7 @@ export interface ExchangeDefinition {
 
 export function checkExchangeType(type: string): void {
   if (EXCHANGE_TYPES.some((known) => known === type)) return;
-  throw new AmqpError('PRECONDITION_FAILED', `unknown exchange type '${type}'`, { rule: 'exchange-type', value: type });
+  throw new Refusal('PRECONDITION_FAILED', `unknown exchange type '${type}'`, { rule: 'exchange-type', value: type });
 }
 
 /** How an exchange matches bindings: a delayed exchange does so as another type. */
@@ -28,7 +28,7 @@ export function routingTypeOf({ type, arguments: args }: ExchangeDefinition): Ro
   const wanted = type === DELAYED ? textOf(args.get('x-delayed-type')) : type;
   const routingType = ROUTING_TYPES.find((known) => known === wanted);
   if (routingType) return routingType;
-  throw new AmqpError('PRECONDITION_FAILED', "Invalid argument, 'x-delayed-type' must be an existing exchange type", {
+  throw new Refusal('PRECONDITION_FAILED', "Invalid argument, 'x-delayed-type' must be an existing exchange type", {
     rule: 'invalid-argument',
     argument: 'x-delayed-type',
   });

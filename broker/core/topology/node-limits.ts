@@ -1,9 +1,9 @@
-import { AmqpError, type ErrorFacts } from '../../fields/index.ts';
+import { Refusal, type RefusalFacts } from '../../fields/index.ts';
 import type { Broker } from '../broker.ts';
 import { describe, type Resource } from '../access/names.ts';
 
 /** `key` is the setting of the configuration file that refuses. */
-const limitedBy = (key: string, limit: number): ErrorFacts => ({
+const limitedBy = (key: string, limit: number): RefusalFacts => ({
   rule: 'configured-limit',
   argument: key,
   value: limit,
@@ -13,7 +13,7 @@ const limitedBy = (key: string, limit: number): ErrorFacts => ({
 export function checkRoomForVhost({ settings: { maxVhosts }, vhosts }: Broker, name: string, planned = 0): void {
   if (vhosts.size + planned < maxVhosts) return;
   const text = `cannot create vhost '${name}': vhost limit of ${maxVhosts} is reached`;
-  throw new AmqpError('PRECONDITION_FAILED', text, limitedBy('vhost_max', maxVhosts));
+  throw new Refusal('PRECONDITION_FAILED', text, limitedBy('vhost_max', maxVhosts));
 }
 
 /** Throws if all vhosts together may not have this queue or exchange as well as their own and `planned` more. */
@@ -28,21 +28,21 @@ export function checkRoomFor({ settings, vhosts }: Broker, resource: Resource, p
     kind === 'queue'
       ? `cannot declare queue '${name}': queue limit in cluster (${limit}) is reached`
       : `cannot declare ${describe(resource)}: exchange limit of ${limit} is reached`;
-  throw new AmqpError('PRECONDITION_FAILED', text, limitedBy(`cluster_${kind}_limit`, limit));
+  throw new Refusal('PRECONDITION_FAILED', text, limitedBy(`cluster_${kind}_limit`, limit));
 }
 
 export function checkRoomForChannel({ settings: { maxChannels, nodeName }, connections }: Broker): void {
   if (maxChannels === Infinity) return;
   if ([...connections].reduce((sum, { channels }) => sum + channels.size, 0) < maxChannels) return;
   const text = `number of channels opened on node '${nodeName}' has reached the maximum allowed limit of ${maxChannels}`;
-  throw new AmqpError('NOT_ALLOWED', text, limitedBy('channel_max_per_node', maxChannels));
+  throw new Refusal('NOT_ALLOWED', text, limitedBy('channel_max_per_node', maxChannels));
 }
 
 /** For a channel that has so many already. */
 export function checkRoomForConsumer({ settings: { maxConsumersPerChannel: limit } }: Broker, count: number): void {
   if (count < limit) return;
   const text = `reached maximum (${limit}) of consumers per channel`;
-  throw new AmqpError('NOT_ALLOWED', text, limitedBy('consumer_max_per_channel', limit));
+  throw new Refusal('NOT_ALLOWED', text, limitedBy('consumer_max_per_channel', limit));
 }
 
 export function checkTypeEnabled({ settings }: Broker, resource: Resource, type: string): void {
@@ -51,7 +51,7 @@ export function checkTypeEnabled({ settings }: Broker, resource: Resource, type:
   const key = `${kind}_types.${type.replace(/^x-/, '').replaceAll('-', '_')}.enabled`;
   const facts = { rule: 'disabled-type', kind, name, argument: key, value: type } as const;
   if (kind === 'exchange')
-    throw new AmqpError('PRECONDITION_FAILED', `${type} exchange is disabled by configuration`, facts);
+    throw new Refusal('PRECONDITION_FAILED', `${type} exchange is disabled by configuration`, facts);
   const what = `a queue '${describe(resource)}' of type 'rabbit_${type}_queue' on node '${settings.nodeName}'`;
-  throw new AmqpError('INTERNAL_ERROR', `Cannot declare ${what}: the corresponding feature flag is disabled`, facts);
+  throw new Refusal('INTERNAL_ERROR', `Cannot declare ${what}: the corresponding feature flag is disabled`, facts);
 }

@@ -1,4 +1,4 @@
-import { AmqpError, type Table, textField, textOf } from '../../fields/index.ts';
+import { Refusal, type Table, textField, textOf } from '../../fields/index.ts';
 import { checkAccess, checkAnyAccess } from '../access/permissions.ts';
 import { assertSame, assertSameArguments } from './equivalence.ts';
 import { checkNewName, cleanName, describe, generateName, newOwnerId, type Resource } from '../access/names.ts';
@@ -33,9 +33,9 @@ const COMPARED_WHEN_RELAXED = [
 
 const queueIn = (vhost: { name: string }, name: string): Resource => ({ kind: 'queue', name, vhost });
 
-function locked(queue: Queue): AmqpError {
+function locked(queue: Queue): Refusal {
   const text = `cannot obtain exclusive access to locked ${describe(queue)}. It could be originally declared on another connection or the exclusive property value does not match that of the original declaration.`;
-  return new AmqpError('RESOURCE_LOCKED', text, { rule: 'exclusive-queue', kind: 'queue', name: queue.name });
+  return new Refusal('RESOURCE_LOCKED', text, { rule: 'exclusive-queue', kind: 'queue', name: queue.name });
 }
 
 export function checkOwner(actor: Actor, queue: Queue): void {
@@ -79,7 +79,7 @@ export function checkQueueDeclaration(
   const type = queueTypeOf(resource, args);
   if (cleanName(declaration.name) !== '') checkNewName(resource);
   else if (type !== 'classic') {
-    throw new AmqpError('PRECONDITION_FAILED', `Cannot declare a server-named queue for type rabbit_${type}_queue`, {
+    throw new Refusal('PRECONDITION_FAILED', `Cannot declare a server-named queue for type rabbit_${type}_queue`, {
       rule: 'invalid-property',
       value: type,
     });
@@ -88,7 +88,7 @@ export function checkQueueDeclaration(
   const unfit = type === 'classic' ? undefined : unfitProperty(declaration);
   if (unfit) {
     const facts = { rule: 'invalid-property', kind: 'queue', name, argument: unfit, value: type } as const;
-    throw new AmqpError('PRECONDITION_FAILED', `invalid property '${unfit}' for ${describe(resource)}`, facts);
+    throw new Refusal('PRECONDITION_FAILED', `invalid property '${unfit}' for ${describe(resource)}`, facts);
   }
   return { name, type, durable, autoDelete, arguments: args, ownerId: newOwnerId() };
 }
@@ -114,7 +114,7 @@ export function checkMayCreateQueue(vhost: Vhost, actor: Actor, definition: Queu
   const limit = vhost.options.limits['max-queues'] ?? -1;
   if (limit >= 0 && queueCount >= limit) {
     const text = `cannot declare queue '${definition.name}': queue limit in vhost '${vhost.name}' (${limit}) is reached`;
-    throw new AmqpError('PRECONDITION_FAILED', text, { rule: 'queue-limit', value: limit });
+    throw new Refusal('PRECONDITION_FAILED', text, { rule: 'queue-limit', value: limit });
   }
   checkTypeEnabled(vhost.broker, resource, definition.type);
   checkRoomFor(vhost.broker, resource, queueCount - vhost.queues.size);
@@ -175,12 +175,11 @@ export function deleteQueue(
   const facts = { rule: 'conditional-delete', kind: 'queue', name } as const;
   if (queue.type === 'quorum' && (only.ifUnused || only.ifEmpty)) {
     const text = `cannot delete ${describe(queue)}. queue.delete operations with ${only.ifUnused ? 'if-unused' : 'if-empty'} flag set are not supported by quorum queues`;
-    throw new AmqpError('NOT_IMPLEMENTED', text, facts);
+    throw new Refusal('NOT_IMPLEMENTED', text, facts);
   }
-  if (only.ifEmpty && queue.ready > 0)
-    throw new AmqpError('PRECONDITION_FAILED', `${describe(queue)} not empty`, facts);
+  if (only.ifEmpty && queue.ready > 0) throw new Refusal('PRECONDITION_FAILED', `${describe(queue)} not empty`, facts);
   if (only.ifUnused && queue.consumers.size > 0)
-    throw new AmqpError('PRECONDITION_FAILED', `${describe(queue)} in use`, facts);
+    throw new Refusal('PRECONDITION_FAILED', `${describe(queue)} in use`, facts);
   const { ready } = queue;
   vhost.topology.removeQueue(queue, 'deleted', actor);
   return ready;

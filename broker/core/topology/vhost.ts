@@ -1,5 +1,5 @@
 import type { Faults } from '../../contract/faults.ts';
-import { AmqpError, EMPTY_TABLE } from '../../fields/index.ts';
+import { EMPTY_TABLE, Refusal } from '../../fields/index.ts';
 import type { AlarmKind } from '../alarms.ts';
 import type { Broker } from '../broker.ts';
 import { VhostClock } from '../scheduling/clock.ts';
@@ -115,7 +115,7 @@ export class Vhost {
   }
 
   checkRunning(): void {
-    if (!this.running) throw new AmqpError('INTERNAL_ERROR', `vhost '${this.name}' is down`, { rule: 'vhost-down' });
+    if (!this.running) throw new Refusal('INTERNAL_ERROR', `vhost '${this.name}' is down`, { rule: 'vhost-down' });
   }
 
   /** Runs the next slice of a long task in a later turn, once the disk has caught up if it is behind. */

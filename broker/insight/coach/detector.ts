@@ -1,5 +1,6 @@
 import type { Broker, ChannelView, ConnectionView, Observer, Vhost } from '../../core/index.ts';
-import type { AmqpError, Method, Rule } from '../../fields/index.ts';
+import type { Refusal, Reply, Rule } from '../../fields/index.ts';
+import type { Method } from '../../protocols/amqp091/codec/index.ts';
 import type { Clients } from '../clients.ts';
 import type { Listeners } from './detectors/connections/wrong-port.ts';
 import type { Case, Findings, Report } from './findings.ts';
@@ -23,10 +24,11 @@ export interface Detection extends Observer {
 
 export type Detector = (tools: Tools) => Detection;
 
-export interface Refusal {
+export interface Refused {
   connection: ConnectionView;
   channel: ChannelView | undefined;
-  error: AmqpError;
+  error: Refusal;
+  reply: Reply;
   method: Method | undefined;
 }
 
@@ -37,6 +39,6 @@ export interface Refusal {
 export type Diagnosis = Omit<Report, 'vhost'> & { reported?: (current: Case) => void };
 
 /** Undefined leaves the refusal to the words that guess at no cause, and null says that it has been told already. */
-export type Diagnose = (refusal: Refusal, tools: Tools) => Diagnosis | undefined | null;
+export type Diagnose = (refusal: Refused, tools: Tools) => Diagnosis | undefined | null;
 
 export type Diagnoses = Partial<Record<Rule, Diagnose>>;

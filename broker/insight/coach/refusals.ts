@@ -1,6 +1,6 @@
 import type { Observer } from '../../core/index.ts';
 import type { Rule } from '../../fields/index.ts';
-import type { Diagnose, Diagnosis, Refusal, Tools } from './detector.ts';
+import type { Diagnose, Diagnosis, Refused, Tools } from './detector.ts';
 import { argumentRefusals } from './refusals/arguments.ts';
 import { connectingRefusals } from './refusals/connecting.ts';
 import { consumingRefusals } from './refusals/consuming.ts';
@@ -11,9 +11,9 @@ import { publishingRefusals } from './refusals/publishing.ts';
 import { redeclarationRefusals } from './refusals/redeclaration.ts';
 import { unknownTags } from './refusals/unknown-tag.ts';
 
-function unexplained({ channel, error }: Refusal): Diagnosis {
-  const code = error.endsConnection || !channel ? 'connection-error' : 'channel-error';
-  return { code, ...objectOf(error), subject: error.replyText.replace(/\d+/g, '') };
+function unexplained({ channel, error, reply }: Refused): Diagnosis {
+  const code = reply.endsConnection || !channel ? 'connection-error' : 'channel-error';
+  return { code, ...objectOf(error), subject: reply.text.replace(/\d+/g, '') };
 }
 
 /** Turns each refusal into a finding. The first of the observers does that, and the others gather evidence for it. */
@@ -33,8 +33,8 @@ export function explainingRefusals(tools: Tools): Observer[] {
     request: unexplained,
   };
 
-  function explain(refusal: Refusal): void {
-    const { connection, channel, error, method } = refusal;
+  function explain(refusal: Refused): void {
+    const { connection, channel, error, reply, method } = refusal;
     const { rule, name, argument, value } = error.facts;
     const diagnosis = diagnoses[rule](refusal, tools);
     if (diagnosis === null) return;
@@ -43,14 +43,14 @@ export function explainingRefusals(tools: Tools): Observer[] {
     const current = tools.findings.report({
       vhost: connection.vhost,
       client: tools.clients.of(connection),
-      reply: { code: error.code, text: error.replyText },
+      reply: { code: reply.code, text: reply.text },
       ...report,
       facts: { ...act, name, argument, value, ...report.facts },
     });
     reported?.(current);
   }
 
-  const refused: Observer['refused'] = (connection, channel, error, method) =>
-    explain({ connection, channel, error, method });
+  const refused: Observer['refused'] = (connection, channel, error, reply, method) =>
+    explain({ connection, channel, error, reply, method });
   return [{ refused }, missing.observer, tags.observer];
 }

@@ -1,6 +1,11 @@
 import type { WireFrame } from '../../contract/index.ts';
 import type { ConnectionView, Tap } from '../../core/index.ts';
-import { FRAME_BODY, FRAME_HEARTBEAT, FRAME_OVERHEAD_BYTES, FRAME_PREFIX_BYTES } from '../../fields/index.ts';
+import {
+  FRAME_BODY,
+  FRAME_HEARTBEAT,
+  FRAME_OVERHEAD_BYTES,
+  FRAME_PREFIX_BYTES,
+} from '../../protocols/amqp091/codec/index.ts';
 import { describeFrame, describeProtocolHeader } from '../../protocols/amqp091/wire/describe-frame.ts';
 import { maskSecrets } from '../../protocols/amqp091/wire/mask.ts';
 

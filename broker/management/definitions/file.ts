@@ -10,7 +10,7 @@ import {
   parseJson,
 } from '../../contract/index.ts';
 import { paced } from '../../core/index.ts';
-import { AmqpError } from '../../fields/index.ts';
+import { Refusal } from '../../fields/index.ts';
 import { fieldOf } from '../replies/columns.ts';
 
 const SECTIONS = Object.keys(DEFINITION_SCHEMAS);
@@ -78,7 +78,7 @@ export class DefinitionsFile {
       try {
         action(parseInput(schema, item));
       } catch (error) {
-        if (!(error instanceof ApiError || error instanceof AmqpError)) throw error;
+        if (!(error instanceof ApiError || error instanceof Refusal)) throw error;
         const name = fieldOf(item, 'name') ?? fieldOf(item, 'user') ?? fieldOf(item, 'source');
         const label = typeof name === 'string' ? ` ('${name.slice(0, 80)}')` : '';
         throw new ApiError(400, `${section}[${index}]${label}: ${error.message.trim().replace(/\n+/g, ': ')}`, {

@@ -10,7 +10,7 @@ import {
   type ExchangeDefinition,
   type ResourceKind,
 } from '../../core/index.ts';
-import { AmqpError, EMPTY_TABLE, tableFromJson, tableKey, textField, textOf } from '../../fields/index.ts';
+import { EMPTY_TABLE, Refusal, tableFromJson, tableKey, textField, textOf } from '../../fields/index.ts';
 import { isBuiltIn } from './export.ts';
 import type { Plan, VhostPlan } from './plan.ts';
 
@@ -22,7 +22,7 @@ function keepExisting(plan: Plan, vhost: VhostPlan, kind: ResourceKind, name: st
     compare();
     plan.count(`${kind}s`, true, true);
   } catch (error) {
-    if (!(error instanceof AmqpError) || error.facts.rule !== 'inequivalent') throw error;
+    if (!(error instanceof Refusal) || error.facts.rule !== 'inequivalent') throw error;
     plan.leaveOut({ kind, name, vhost: vhost.name, why: 'differs', keys: [error.facts.argument ?? ''] });
   }
 }

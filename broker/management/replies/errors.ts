@@ -3,7 +3,7 @@ import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { ApiError, type ApiFailure, type Denial } from '../../contract/index.ts';
 import type { Log } from '../../core/index.ts';
-import { AmqpError, type ReplyName } from '../../fields/index.ts';
+import { type Reason, Refusal } from '../../fields/index.ts';
 
 /** A refusal whose `error` field RabbitMQ spells in a way of its own. */
 export class NamedError extends ApiError {
@@ -36,20 +36,20 @@ const ERROR_NAMES: Partial<Record<number, string>> = {
   503: 'service_unavailable',
 };
 
-const STATUS_OF_REPLY: Partial<Record<ReplyName, ContentfulStatusCode>> = {
+const STATUS_OF_REASON: Partial<Record<Reason, ContentfulStatusCode>> = {
   ACCESS_REFUSED: 401,
   NOT_FOUND: 404,
   INTERNAL_ERROR: 503,
 };
 
 function statusOf(error: Error): ContentfulStatusCode | undefined {
-  if (error instanceof AmqpError) return STATUS_OF_REPLY[error.reply] ?? 400;
+  if (error instanceof Refusal) return STATUS_OF_REASON[error.reason] ?? 400;
   return error instanceof ApiError || error instanceof HTTPException ? error.status : undefined;
 }
 
 function denialOf(error: unknown): Denial | undefined {
   if (error instanceof ApiError) return error.denial ?? denialOf(error.cause);
-  if (!(error instanceof AmqpError)) return undefined;
+  if (!(error instanceof Refusal)) return undefined;
   const { rule, kind, name = '', argument: right = '', value } = error.facts;
   if (rule === 'topic-permission') return { needs: rule, right, name, key: String(value) };
   return rule === 'permission' && (kind === 'queue' || kind === 'exchange')

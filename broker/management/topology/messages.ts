@@ -12,11 +12,21 @@ import {
   settle,
   type Verdict,
 } from '../../core/index.ts';
-import { AmqpError } from '../../fields/index.ts';
+import { type Reason, Refusal } from '../../fields/index.ts';
 import { actorOf, param, vhostOf } from '../access.ts';
 import { exchangeName } from './exchanges.ts';
 import { jsonArray, jsonResponse } from '../replies/json.ts';
 import type { Routes, Services } from '../services.ts';
+
+/** RabbitMQ's API publishes and gets on a channel, and quotes the code with which that closed. */
+const CODES: Partial<Record<Reason, number>> = {
+  ACCESS_REFUSED: 403,
+  NOT_FOUND: 404,
+  RESOURCE_LOCKED: 405,
+  NOT_ALLOWED: 530,
+  NOT_IMPLEMENTED: 540,
+  INTERNAL_ERROR: 541,
+};
 
 type GetRequest = z.output<typeof getRequestSchema>;
 
@@ -36,10 +46,10 @@ function asChannel<T>(work: () => T): T {
   try {
     return work();
   } catch (error) {
-    if (!(error instanceof AmqpError)) throw error;
+    if (!(error instanceof Refusal)) throw error;
     throw new ApiError(
-      error.reply === 'INTERNAL_ERROR' ? 503 : 400,
-      `${error.code} ${error.reply} - ${error.message}`,
+      error.reason === 'INTERNAL_ERROR' ? 503 : 400,
+      `${CODES[error.reason] ?? 406} ${error.reason} - ${error.message}`,
       { cause: error },
     );
   }

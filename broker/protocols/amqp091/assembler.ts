@@ -1,13 +1,6 @@
 import { type Loan, Message, PACKED_PREFIX_BYTES, type PooledLoan, type Publisher } from '../../core/index.ts';
-import {
-  AmqpError,
-  BASIC_CLASS,
-  ByteReader,
-  ByteWriter,
-  CONTENT_PREFIX_BYTES,
-  decodeMethod,
-  type Method,
-} from '../../fields/index.ts';
+import { ByteReader, ByteWriter, Refusal } from '../../fields/index.ts';
+import { BASIC_CLASS, CONTENT_PREFIX_BYTES, decodeMethod, type Method } from './codec/index.ts';
 
 /** The class, the method and a reserved field come before a publish's address, and its flags after. */
 const ADDRESS_OFFSET = 6;
@@ -15,8 +8,8 @@ const ADDRESS_OFFSET = 6;
 const MAX_UNFINISHED_BYTES = 256 * 2 ** 20;
 const NO_BYTES: Buffer = Buffer.alloc(0);
 
-export const unexpectedFrame = (expected: string, got: string): AmqpError =>
-  new AmqpError('UNEXPECTED_FRAME', `expected ${expected}, got non ${got} frame instead`);
+export const unexpectedFrame = (expected: string, got: string): Refusal =>
+  new Refusal('UNEXPECTED_FRAME', `expected ${expected}, got non ${got} frame instead`);
 
 /** A message that is being put together in a buffer from the pool. */
 interface Gathering {
@@ -100,7 +93,7 @@ export class Assembler {
   }
 
   /** The error for a frame of another type than the one that is due. */
-  unexpected(): AmqpError {
+  unexpected(): Refusal {
     if (this.expecting === 'method') return unexpectedFrame('method frame', 'method');
     if (this.expecting === 'body') return unexpectedFrame('content body', 'content body');
     return unexpectedFrame('content header for class 60', 'content header');
@@ -131,7 +124,7 @@ export class Assembler {
   /** Lays the message out as `Message.pack` would, so that a large one need not be copied again. */
   #gather({ pool }: Loan): Gathering {
     if (this.#connection.unfinishedBytes > MAX_UNFINISHED_BYTES) {
-      throw new AmqpError(
+      throw new Refusal(
         'RESOURCE_ERROR',
         `unfinished messages hold more than the limit of ${MAX_UNFINISHED_BYTES} bytes`,
         { rule: 'unfinished-messages', value: MAX_UNFINISHED_BYTES },
@@ -152,7 +145,7 @@ export class Assembler {
   #addPiece(gathering: Gathering, bytes: Buffer, start: number, end: number): Message | undefined {
     const { loan, message, position } = gathering;
     if (position + end - start > message.bodyEnd) {
-      throw new AmqpError('FRAME_ERROR', `the body is longer than the ${this.#bodySize} bytes that its header gave`);
+      throw new Refusal('FRAME_ERROR', `the body is longer than the ${this.#bodySize} bytes that its header gave`);
     }
     loan.writer.put(position, bytes, start, end);
     gathering.position += end - start;
@@ -162,7 +155,7 @@ export class Assembler {
   }
 }
 
-function wrongClass(classId: number): AmqpError {
+function wrongClass(classId: number): Refusal {
   const text = `expected content header for class 60, got one for class ${classId} instead`;
-  return new AmqpError('UNEXPECTED_FRAME', text);
+  return new Refusal('UNEXPECTED_FRAME', text);
 }

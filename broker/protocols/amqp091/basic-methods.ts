@@ -7,13 +7,14 @@ import {
   readableQueue,
   REPLY_TO,
 } from '../../core/index.ts';
-import { AmqpError, type Method } from '../../fields/index.ts';
+import { Refusal } from '../../fields/index.ts';
+import type { Method } from './codec/index.ts';
 import type { Channel } from './channel.ts';
 import type { Handlers } from './handlers.ts';
 
 function openReplyQueue(channel: Channel, { noAck }: Method<'basic.consume'>): Queue {
   const problem = noAck ? channel.replyQueue && 'reply consumer already set' : 'reply consumer cannot acknowledge';
-  if (problem) throw new AmqpError('PRECONDITION_FAILED', problem, { rule: 'reply-to' });
+  if (problem) throw new Refusal('PRECONDITION_FAILED', problem, { rule: 'reply-to' });
   return (channel.replyQueue = channel.vhost.topology.addReplyQueue(channel.publisher.actor));
 }
 
@@ -23,8 +24,8 @@ function checkNotReplyAddress({ vhost }: Channel, { name, queue }: Method<'basic
   const what = describe({ kind: 'queue', name: queue, vhost });
   const facts = { rule: 'reply-to', kind: 'queue', name: queue } as const;
   throw name === 'basic.get'
-    ? new AmqpError('NOT_IMPLEMENTED', `basic.get not supported by volatile ${what}`, facts)
-    : new AmqpError('PRECONDITION_FAILED', `only creator channel may consume from ${what}`, facts);
+    ? new Refusal('NOT_IMPLEMENTED', `basic.get not supported by volatile ${what}`, facts)
+    : new Refusal('PRECONDITION_FAILED', `only creator channel may consume from ${what}`, facts);
 }
 
 function cancel(channel: Channel, { consumerTag }: Method<'basic.cancel' | 'basic.cancel-ok'>): void {
@@ -35,7 +36,7 @@ function cancel(channel: Channel, { consumerTag }: Method<'basic.cancel' | 'basi
 }
 
 function recover(channel: Channel, { requeue }: Method<'basic.recover' | 'basic.recover-async'>): void {
-  if (!requeue) throw new AmqpError('NOT_IMPLEMENTED', 'requeue=false', { rule: 'not-implemented' });
+  if (!requeue) throw new Refusal('NOT_IMPLEMENTED', 'requeue=false', { rule: 'not-implemented' });
   channel.deliveries.conclude(channel.deliveries.unacked.take(0, true), 'requeue');
 }
 
@@ -43,7 +44,7 @@ function recover(channel: Channel, { requeue }: Method<'basic.recover' | 'basic.
 export const basicMethods: Handlers = {
   'basic.qos'(channel, { prefetchSize, prefetchCount, global }) {
     if (prefetchSize !== 0)
-      throw new AmqpError('NOT_IMPLEMENTED', `prefetch_size!=0 (${prefetchSize})`, { rule: 'not-implemented' });
+      throw new Refusal('NOT_IMPLEMENTED', `prefetch_size!=0 (${prefetchSize})`, { rule: 'not-implemented' });
     // As in RabbitMQ, a per-consumer prefetch lifts the channel's.
     channel.deliveries.globalPrefetch = global ? prefetchCount : 0;
     if (!global) channel.prefetch = prefetchCount;
@@ -54,7 +55,7 @@ export const basicMethods: Handlers = {
   'basic.consume'(channel, method) {
     const tag = method.consumerTag || generateName('amq.ctag-');
     if (channel.consumers.has(tag)) {
-      throw new AmqpError('NOT_ALLOWED', `attempt to reuse consumer tag '${tag}'`, {
+      throw new Refusal('NOT_ALLOWED', `attempt to reuse consumer tag '${tag}'`, {
         rule: 'consumer-tag',
         value: tag,
       });

@@ -1,4 +1,5 @@
-import { AmqpError, type Method } from '../../fields/index.ts';
+import { Refusal } from '../../fields/index.ts';
+import type { Method } from './codec/index.ts';
 import { basicMethods } from './basic-methods.ts';
 import type { Channel } from './channel.ts';
 import { Confirms } from './confirms.ts';
@@ -7,7 +8,7 @@ import type { Handlers } from './handlers.ts';
 import { queueMethods } from './queue-methods.ts';
 import { Transaction } from './transaction.ts';
 
-const wrongMode = (text: string): AmqpError => new AmqpError('PRECONDITION_FAILED', text, { rule: 'channel-mode' });
+const wrongMode = (text: string): Refusal => new Refusal('PRECONDITION_FAILED', text, { rule: 'channel-mode' });
 
 function transactionOf({ transaction }: Channel): Transaction {
   if (!transaction) throw wrongMode('channel is not transactional');
@@ -20,7 +21,7 @@ const HANDLERS: Handlers = {
   ...basicMethods,
 
   'channel.open'() {
-    throw new AmqpError('CHANNEL_ERROR', "second 'channel.open' seen", { rule: 'channel-reopened' });
+    throw new Refusal('CHANNEL_ERROR', "second 'channel.open' seen", { rule: 'channel-reopened' });
   },
 
   'channel.close'(channel) {
@@ -29,7 +30,7 @@ const HANDLERS: Handlers = {
   },
 
   'channel.flow'(channel, { active }) {
-    if (!active) throw new AmqpError('NOT_IMPLEMENTED', 'active=false', { rule: 'not-implemented' });
+    if (!active) throw new Refusal('NOT_IMPLEMENTED', 'active=false', { rule: 'not-implemented' });
     channel.send('channel.flow-ok', { active });
   },
 
@@ -73,7 +74,7 @@ function mustWait({ vhost, lastQueueName }: Channel, method: Method): boolean {
 function carryOut(channel: Channel, method: Method): boolean {
   if (mustWait(channel, method)) return false;
   const handler = HANDLERS[method.name] as ((channel: Channel, method: Method) => void) | undefined;
-  if (!handler) throw new AmqpError('COMMAND_INVALID', 'unimplemented method', { rule: 'unexpected-method' });
+  if (!handler) throw new Refusal('COMMAND_INVALID', 'unimplemented method', { rule: 'unexpected-method' });
   channel.connection.input.spend(Infinity);
   channel.confirms?.seal();
   channel.vhost.observer.method?.(channel.connection, channel, method);

@@ -1,14 +1,6 @@
 import { checkRoomForChannel, type CloseCause, type Message, type Vhost } from '../../core/index.ts';
-import {
-  AmqpError,
-  decodeMethod,
-  type ErrorFacts,
-  FRAME_HEADER,
-  FRAME_METHOD,
-  type Method,
-  methodId,
-  u32At,
-} from '../../fields/index.ts';
+import { Refusal, type RefusalFacts, u32At } from '../../fields/index.ts';
+import { decodeMethod, FRAME_HEADER, FRAME_METHOD, type Method, methodId } from './codec/index.ts';
 import { unexpectedFrame } from './assembler.ts';
 import { handleMethod } from './channel-methods.ts';
 import { Channel, closeChannels } from './channel.ts';
@@ -111,11 +103,11 @@ export class ChannelSet {
     const connection = this.#connection;
     const { user, broker, terms } = connection;
     if (method.name !== 'channel.open')
-      throw new AmqpError('CHANNEL_ERROR', "expected 'channel.open'", { rule: 'channel-not-open' });
+      throw new Refusal('CHANNEL_ERROR', "expected 'channel.open'", { rule: 'channel-not-open' });
     const count = this.open.size + this.#closing.size;
     const userLimit = user?.limits['max-channels'] ?? -1;
-    const refuse = (scope: ErrorFacts['scope'], value: number, text: string): void =>
-      connection.fail(new AmqpError('NOT_ALLOWED', text, { rule: 'channel-limit', scope, value }));
+    const refuse = (scope: RefusalFacts['scope'], value: number, text: string): void =>
+      connection.fail(new Refusal('NOT_ALLOWED', text, { rule: 'channel-limit', scope, value }));
     if (terms.channelMax > 0 && count >= terms.channelMax) {
       const text = `number of channels opened (${count}) has reached the negotiated channel_max (${terms.channelMax})`;
       return refuse('connection', terms.channelMax, text);

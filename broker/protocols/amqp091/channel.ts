@@ -8,7 +8,8 @@ import {
   settle,
   type Vhost,
 } from '../../core/index.ts';
-import { AmqpError, type Fields, type Method, type MethodName } from '../../fields/index.ts';
+import { Refusal } from '../../fields/index.ts';
+import type { Fields, Method, MethodName } from './codec/index.ts';
 import { Assembler } from './assembler.ts';
 import type { Confirms } from './confirms.ts';
 import type { Connection } from './connection.ts';
@@ -134,7 +135,7 @@ export class Channel implements Outlet {
   /** An empty name means the last queue declared on the channel. */
   queueName(name: string): string {
     if (name !== '' || this.lastQueueName !== '') return name || this.lastQueueName;
-    throw new AmqpError('NOT_FOUND', 'no previously declared queue', { rule: 'no-last-queue' });
+    throw new Refusal('NOT_FOUND', 'no previously declared queue', { rule: 'no-last-queue' });
   }
 }
 

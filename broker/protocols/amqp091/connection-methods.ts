@@ -1,5 +1,6 @@
 import type { User } from '../../core/index.ts';
-import { AmqpError, type Method, type MethodName } from '../../fields/index.ts';
+import { Refusal } from '../../fields/index.ts';
+import type { Method, MethodName } from './codec/index.ts';
 import type { Connection } from './connection.ts';
 import { agreeTerms, enterVhost, logIn } from './handshake.ts';
 
@@ -23,7 +24,7 @@ export function handleConnectionMethod(connection: Connection, method: Method): 
   if (!holdsSecret(method)) broker.observer.method?.(connection, undefined, method);
   if (method.name === 'connection.close') return connection.release('clean');
   if (EXPECTED_IN[method.name] !== phase)
-    throw new AmqpError('CHANNEL_ERROR', `unexpected method in connection state ${phase}`, {
+    throw new Refusal('CHANNEL_ERROR', `unexpected method in connection state ${phase}`, {
       rule: 'unexpected-method',
     });
   const user = connection.user as User;

@@ -10,17 +10,17 @@ import type {
   User,
   Vhost,
 } from '../../core/index.ts';
+import { EMPTY_TABLE, Refusal } from '../../fields/index.ts';
 import {
-  AmqpError,
   decodeMethod,
-  EMPTY_TABLE,
   FRAME_BODY,
   FRAME_HEARTBEAT,
   FRAME_METHOD,
   type Method,
   METHODS,
   MIN_FRAME_MAX,
-} from '../../fields/index.ts';
+  replyTo,
+} from './codec/index.ts';
 import { ChannelSet, isPublish } from './channel-set.ts';
 import type { Channel } from './channel.ts';
 import type { Confirms } from './confirms.ts';
@@ -142,9 +142,9 @@ export class Connection implements ConnectionView {
     if (type === FRAME_HEARTBEAT && channel === 0) return true;
     let method: Method | undefined;
     try {
-      if (!isKnown(type) && type !== FRAME_HEARTBEAT) throw new AmqpError('FRAME_ERROR', `type ${type}: unknown_frame`);
+      if (!isKnown(type) && type !== FRAME_HEARTBEAT) throw new Refusal('FRAME_ERROR', `type ${type}: unknown_frame`);
       if (type !== FRAME_METHOD || channel !== 0)
-        throw new AmqpError('UNEXPECTED_FRAME', `type ${type} on channel ${channel}`);
+        throw new Refusal('UNEXPECTED_FRAME', `type ${type} on channel ${channel}`);
       for (const { waiting } of this.channels.values()) if (waiting) return false;
       this.#sealConfirms();
       handleConnectionMethod(this, (method = decodeMethod(bytes, start, end)));
@@ -211,22 +211,23 @@ export class Connection implements ConnectionView {
   /** Refuses: closes the channel or the connection, as the error's code says. Any other error is an internal one. */
   fail(cause: unknown, channel?: Channel, method?: Method): void {
     const { log, observer } = this.broker;
-    if (!(cause instanceof AmqpError))
+    if (!(cause instanceof Refusal))
       log.error({ connection: this.name, err: cause }, 'A connection met an internal error');
     if (this.#released) return;
     const error =
-      cause instanceof AmqpError
+      cause instanceof Refusal
         ? cause
-        : new AmqpError('INTERNAL_ERROR', 'see the log of the broker', { rule: 'internal' });
+        : new Refusal('INTERNAL_ERROR', 'see the log of the broker', { rule: 'internal' });
     const [classId, methodId] = method && error.facts.rule !== 'login' ? METHODS[method.name] : [0, 0];
-    const close = { replyCode: error.code, replyText: error.replyText, classId, methodId };
+    const reply = replyTo(error);
+    const close = { replyCode: reply.code, replyText: reply.text, classId, methodId };
     const user = error.facts.rule === 'login' ? error.facts.name : this.user?.name;
     log.warn({ connection: this.name, channel: channel?.number, user, vhost: this.vhost?.name }, close.replyText);
     this.broker.guard(() =>
-      observer.refused?.(this, channel, error, method && !holdsSecret(method) ? method : undefined),
+      observer.refused?.(this, channel, error, reply, method && !holdsSecret(method) ? method : undefined),
     );
     this.#sealConfirms();
-    if (channel && !error.endsConnection) {
+    if (channel && !reply.endsConnection) {
       channel.send('channel.close', close);
       return this.channelSet.close(channel, 'error');
     }
@@ -234,7 +235,7 @@ export class Connection implements ConnectionView {
     const told =
       this.phase === 'running' ||
       this.phase === 'opening' ||
-      (error.code === 403 && this.supports('authentication_failure_close'));
+      (error.reason === 'ACCESS_REFUSED' && this.supports('authentication_failure_close'));
     this.release('error');
     if (told) this.output.method(0, 'connection.close', close);
     else this.hangUp();
@@ -243,9 +244,9 @@ export class Connection implements ConnectionView {
   close(reason: string): void {
     if (this.#released) return;
     const open = this.phase === 'running';
-    const { code, replyText } = new AmqpError('CONNECTION_FORCED', reason);
+    const { code, text } = replyTo(new Refusal('CONNECTION_FORCED', reason));
     this.release('forced');
-    if (open) this.output.method(0, 'connection.close', { replyCode: code, replyText });
+    if (open) this.output.method(0, 'connection.close', { replyCode: code, replyText: text });
     else this.hangUp();
     setImmediate(() => this.input.resume());
   }

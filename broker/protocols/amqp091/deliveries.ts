@@ -7,7 +7,8 @@ import {
   settle,
   type Verdict,
 } from '../../core/index.ts';
-import { AmqpError, ByteWriter, copyWords, FRAME_METHOD, methodId, reserveFrame } from '../../fields/index.ts';
+import { ByteWriter, copyWords, Refusal } from '../../fields/index.ts';
+import { FRAME_METHOD, methodId, reserveFrame } from './codec/index.ts';
 import type { Channel } from './channel.ts';
 import { Unacked } from './unacked.ts';
 import { Waitlist } from './waitlist.ts';
@@ -162,7 +163,7 @@ export class Deliveries {
     if (consumer && connection.supports('consumer_cancel_notify'))
       return consumer.queue.unsubscribe(consumer, 'broker');
     const text = `delivery acknowledgement on channel ${number} timed out. Timeout value used: ${timeoutMs} ms. This timeout value can be configured, see consumers doc guide to learn more`;
-    throw new AmqpError('PRECONDITION_FAILED', text, {
+    throw new Refusal('PRECONDITION_FAILED', text, {
       rule: 'consumer-timeout',
       kind: 'queue',
       name: queue?.name,

@@ -6,7 +6,7 @@ import {
   inspectExchange,
   unbind,
 } from '../../core/index.ts';
-import type { Method } from '../../fields/index.ts';
+import type { Method } from './codec/index.ts';
 import type { Handlers } from './handlers.ts';
 
 function bindingOf(method: Method<'exchange.bind' | 'exchange.unbind'>): BindingDeclaration {

@@ -1,4 +1,4 @@
-import { PROTOCOL_HEADER } from '../../fields/index.ts';
+import { PROTOCOL_HEADER } from './codec/index.ts';
 import type { Connection } from './connection.ts';
 
 /** What older Python clients send for the same protocol. RabbitMQ accepts it. */

@@ -1,5 +1,5 @@
-import type { Method, MethodName } from '../../fields/index.ts';
+import type { Method, MethodName } from './codec/index.ts';
 import type { Channel } from './channel.ts';
 
-/** What some of a channel's methods do. A handler refuses by throwing an `AmqpError`, before it changes anything. */
+/** What some of a channel's methods do. A handler refuses by throwing a `Refusal`, before it changes anything. */
 export type Handlers = { [N in MethodName]?: (channel: Channel, method: Method<N>) => void };

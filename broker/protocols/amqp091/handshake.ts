@@ -1,17 +1,15 @@
 import { type Broker, mayEnter, RABBITMQ_VERSION, type Terms, type User, type Vhost } from '../../core/index.ts';
 import {
-  AmqpError,
   ByteReader,
   ByteWriter,
-  type ErrorFacts,
-  type Method,
-  MIN_FRAME_MAX,
   readEntries,
+  Refusal,
+  type RefusalFacts,
   type Rule,
   tableFromJson,
   type Text,
-  writeMethodFrame,
 } from '../../fields/index.ts';
+import { type Method, MIN_FRAME_MAX, writeMethodFrame } from './codec/index.ts';
 
 const CAPABILITIES = [
   'publisher_confirms',
@@ -63,7 +61,7 @@ export function isLoopback(address: string): boolean {
 
 export function logIn(broker: Broker, { mechanism, response }: Method<'connection.start-ok'>, peerHost: string): User {
   if (mechanism !== 'PLAIN' && mechanism !== 'AMQPLAIN') {
-    throw new AmqpError('COMMAND_INVALID', `unknown authentication mechanism '${mechanism}'`, {
+    throw new Refusal('COMMAND_INVALID', `unknown authentication mechanism '${mechanism}'`, {
       rule: 'mechanism',
       value: mechanism,
     });
@@ -72,7 +70,7 @@ export function logIn(broker: Broker, { mechanism, response }: Method<'connectio
   const user = broker.users.authenticate(name.toString(), password, isLoopback(peerHost));
   if (user) return user;
   const text = `Login was refused using authentication mechanism ${mechanism}. For details see the broker logfile.`;
-  throw new AmqpError('ACCESS_REFUSED', text, {
+  throw new Refusal('ACCESS_REFUSED', text, {
     rule: 'login',
     kind: 'user',
     name: name.toString().slice(0, 255),
@@ -86,7 +84,7 @@ function checkNegotiated(argument: string, value: number, least: number, most: n
     problem = `${value === 0 ? '0 (no limit)' : value} is higher than the maximum allowed value (${most})`;
   } else if (value !== 0 && value < least) problem = `${value} is lower than the minimum allowed value (${least})`;
   if (problem)
-    throw new AmqpError('NOT_ALLOWED', `negotiated ${argument} = ${problem}`, { rule: 'tune', argument, value });
+    throw new Refusal('NOT_ALLOWED', `negotiated ${argument} = ${problem}`, { rule: 'tune', argument, value });
 }
 
 /** The limit on a frame when neither side sets one. */
@@ -100,10 +98,9 @@ export function agreeTerms({ settings }: Broker, tune: Method<'connection.tune-o
 }
 
 export function enterVhost(broker: Broker, user: User, name: string): Vhost {
-  const refuse = (rule: Rule, text: string): AmqpError =>
-    new AmqpError('NOT_ALLOWED', text, { rule, kind: 'vhost', name });
-  const tooMany = (scope: ErrorFacts['scope'], value: number, text: string): AmqpError =>
-    new AmqpError('NOT_ALLOWED', text, { rule: 'connection-limit', kind: 'vhost', name, scope, value });
+  const refuse = (rule: Rule, text: string): Refusal => new Refusal('NOT_ALLOWED', text, { rule, kind: 'vhost', name });
+  const tooMany = (scope: RefusalFacts['scope'], value: number, text: string): Refusal =>
+    new Refusal('NOT_ALLOWED', text, { rule: 'connection-limit', kind: 'vhost', name, scope, value });
   const vhost = broker.vhosts.get(name);
   if (!vhost) throw refuse('not-found', `vhost ${name} not found`);
   const denied = `access to vhost '${name}' refused for user '${user.name}'`;

@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import { type BufferPool, Loan } from '../../core/index.ts';
-import { type FrameHandler, FrameParser } from '../../fields/index.ts';
+import { type FrameHandler, FrameParser } from './codec/index.ts';
 
 /** How long one connection may keep the thread before the others get a turn. */
 const TURN_MS = 4;

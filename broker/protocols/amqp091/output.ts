@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net';
 import { LARGE_MESSAGE_BYTES, type Loan, type Message } from '../../core/index.ts';
+import { ByteWriter } from '../../fields/index.ts';
 import {
-  ByteWriter,
   type Fields,
   FRAME_BODY,
   FRAME_END,
@@ -13,7 +13,7 @@ import {
   writeFramePrefix,
   writeHeaderFrame,
   writeMethodFrame,
-} from '../../fields/index.ts';
+} from './codec/index.ts';
 
 /** This much is written without waiting for the end of the turn; if the socket will not take it, deliveries stop. */
 const HIGH_WATER_BYTES = 256 * 1024;

@@ -1,5 +1,6 @@
 import { isReplyAddress, type Message, REFUSED, type Route, ROUTED, withDeliveryHeaders } from '../../core/index.ts';
-import { AmqpError, beginMethodFrame, endFrame, type Method, methodId } from '../../fields/index.ts';
+import { Refusal } from '../../fields/index.ts';
+import { beginMethodFrame, endFrame, type Method, methodId } from './codec/index.ts';
 import type { Channel } from './channel.ts';
 
 const BASIC_RETURN = methodId('basic.return');
@@ -14,7 +15,7 @@ export class Publishing {
   }
 
   publish(raw: Message, { mandatory, immediate }: Method<'basic.publish'>): void {
-    if (immediate) throw new AmqpError('NOT_IMPLEMENTED', 'immediate=true', { rule: 'immediate' });
+    if (immediate) throw new Refusal('NOT_IMPLEMENTED', 'immediate=true', { rule: 'immediate' });
     const { publisher, confirms, transaction, vhost, connection } = this.#channel;
     const message = publisher.admit(raw);
     const route = publisher.route(message);

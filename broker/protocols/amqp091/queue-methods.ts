@@ -11,7 +11,7 @@ import {
   REPLY_TO,
   unbind,
 } from '../../core/index.ts';
-import type { Method } from '../../fields/index.ts';
+import type { Method } from './codec/index.ts';
 import type { Channel } from './channel.ts';
 import type { Handlers } from './handlers.ts';
 

@@ -11,7 +11,7 @@ import {
   STORED,
   type Verdict,
 } from '../../core/index.ts';
-import { AmqpError } from '../../fields/index.ts';
+import { Refusal } from '../../fields/index.ts';
 import type { Channel } from './channel.ts';
 
 /** Its messages are paged out like a backlog, but their routes stay in memory, so it is bounded. */
@@ -60,7 +60,7 @@ export class Transaction {
     const full = this.#publishes.length >= MAX_PUBLISHES || this.#bytes > MAX_BYTES;
     if (full) {
       const text = `a transaction may hold at most ${MAX_PUBLISHES} messages and ${MAX_BYTES} bytes; commit more often`;
-      throw new AmqpError('PRECONDITION_FAILED', text, { rule: 'transaction-size' });
+      throw new Refusal('PRECONDITION_FAILED', text, { rule: 'transaction-size' });
     }
     this.#bytes += message.packedSize;
     this.#publishes.push({ route, version: this.#channel.vhost.version, mandatory });
@@ -102,7 +102,7 @@ export class Transaction {
         deliveries.conclude(entries, verdict);
       }
       if (outcome & REFUSED || goneQueue !== undefined) {
-        fail(new AmqpError('PRECONDITION_FAILED', 'partial tx completion', { rule: 'tx-refused', name: goneQueue }));
+        fail(new Refusal('PRECONDITION_FAILED', 'partial tx completion', { rule: 'tx-refused', name: goneQueue }));
       }
       if (outcome & STORED) afterSettling(touched, () => vhost.messages.synced(done));
       else done();

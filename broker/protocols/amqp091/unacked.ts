@@ -1,5 +1,5 @@
 import type { Entry } from '../../core/index.ts';
-import { AmqpError, ByteWriter } from '../../fields/index.ts';
+import { ByteWriter, Refusal } from '../../fields/index.ts';
 
 /** How many entries one tick looks at for repacking. */
 const REPACK_AT_ONCE = 20_000;
@@ -26,7 +26,7 @@ export class Unacked {
     const all = multiple && tag === 0;
     const last = all ? entries.length - 1 : this.#placeOf(tag);
     if (!all && (this.#tags[last] !== tag || !entries[last])) {
-      throw new AmqpError('PRECONDITION_FAILED', `unknown delivery tag ${tag}`, { rule: 'unknown-tag', value: tag });
+      throw new Refusal('PRECONDITION_FAILED', `unknown delivery tag ${tag}`, { rule: 'unknown-tag', value: tag });
     }
     const first = multiple ? this.#first : last;
     const taken = multiple

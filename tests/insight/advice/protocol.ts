@@ -1,5 +1,6 @@
 import { expect, onTestFinished } from 'vitest';
-import { AmqpError, PROTOCOL_HEADER } from '../../../broker/fields/index.ts';
+import { Refusal } from '../../../broker/fields/index.ts';
+import { PROTOCOL_HEADER } from '../../../broker/protocols/amqp091/codec/index.ts';
 import { dial, frame, headerFrame, methodFrame, rawClient } from '../../support/raw-client.ts';
 import { send } from '../support.ts';
 import type { Row } from './row.ts';
@@ -164,6 +165,6 @@ export const protocol: Row[] = [
     remedies: { 'put large values in the body': { inBody: true } },
   },
   failing('internal-error', new Error('a fault in the broker'), 'reconnect, and publish again'),
-  failing('channel-error', new AmqpError('PRECONDITION_FAILED', 'not now', { rule: 'request' }), 'open a new channel'),
-  failing('connection-error', new AmqpError('NOT_ALLOWED', 'not now', { rule: 'request' }), 'and reconnect'),
+  failing('channel-error', new Refusal('PRECONDITION_FAILED', 'not now', { rule: 'request' }), 'open a new channel'),
+  failing('connection-error', new Refusal('NOT_ALLOWED', 'not now', { rule: 'request' }), 'and reconnect'),
 ];

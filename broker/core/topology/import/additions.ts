@@ -1,5 +1,5 @@
 import type { Trimmed } from '../../../contract/index.ts';
-import { AmqpError } from '../../../fields/index.ts';
+import { Refusal } from '../../../fields/index.ts';
 import type { Broker } from '../../broker.ts';
 import { type BindingDeclaration, checkBindingRule } from '../exchange-operations.ts';
 import { bindingIdentity, type Exchange, type ExchangeDefinition } from '../exchange.ts';
@@ -46,7 +46,7 @@ function addBinding(vhost: Vhost, item: BindingDeclaration): void {
   try {
     checkBindingRule(source, item.key, item.arguments, destination);
   } catch (error) {
-    if (!(error instanceof AmqpError)) throw error;
+    if (!(error instanceof Refusal)) throw error;
     return vhost.broker.log.warn({ vhost: vhost.name, err: error }, 'An exchange was replaced during an import');
   }
   vhost.topology.addBinding(source, destination, item.key, item.arguments, BROKER_ITSELF);

@@ -1,5 +1,5 @@
 import { integerIn, rabbitLiteral } from '../../../fields/json/index.ts';
-import { AmqpError, type Json, tableFromJson } from '../../../fields/index.ts';
+import { type Json, Refusal, tableFromJson } from '../../../fields/index.ts';
 import { type Check, fitsFrame, integer, natural, oneOf, parseAgeMs, text } from '../../queue/argument-checks.ts';
 import type { QueueType } from '../../queue/queue-arguments.ts';
 
@@ -131,8 +131,8 @@ const asErlangTerm = (value: Json | undefined): string =>
 
 /** Throws, in RabbitMQ's words, unless every key and value is valid. */
 export function checkPolicyDefinition(kind: PolicyKind, definition: PolicyDefinition): void {
-  const refuse = (problem: string): AmqpError =>
-    new AmqpError('PRECONDITION_FAILED', `Validation failed\n\n${problem}\n`, { rule: 'request' });
+  const refuse = (problem: string): Refusal =>
+    new Refusal('PRECONDITION_FAILED', `Validation failed\n\n${problem}\n`, { rule: 'request' });
   const fields = tableFromJson(definition);
   if (fields.size === 0) throw refuse('no policy provided');
   const unknown = Object.entries(definition).filter(([key]) => !isPolicyKey(kind, key));

@@ -2,7 +2,8 @@ import type { Hint } from '../../../contract/index.ts';
 import { KNOWN_ARGUMENTS, type KnownArgument } from '../../../contract/management/arguments.ts';
 import { LONGEST_TTL_MS, QUEUE_ARGUMENTS } from '../../../core/index.ts';
 import { valueText } from '../../../fields/json/index.ts';
-import { EMPTY_TABLE, fieldToJson, integerOf, type Method, type Table, textOf } from '../../../fields/index.ts';
+import { EMPTY_TABLE, fieldToJson, integerOf, type Table, textOf } from '../../../fields/index.ts';
+import type { Method } from '../../../protocols/amqp091/codec/index.ts';
 import type { Diagnoses, Diagnosis } from '../detector.ts';
 
 const LONGEST_VALUE = 100;

@@ -1,10 +1,10 @@
 import { EXCHANGE_TYPES } from '../../../contract/management/arguments.ts';
-import type { AmqpError } from '../../../fields/index.ts';
+import type { Refusal } from '../../../fields/index.ts';
 import type { Diagnoses } from '../detector.ts';
 import { didYouMean } from '../memory.ts';
 
 /** The queue or the exchange that a refusal was about. */
-export function objectOf({ facts: { kind, name } }: AmqpError): { queue?: string; exchange?: string } {
+export function objectOf({ facts: { kind, name } }: Refusal): { queue?: string; exchange?: string } {
   return kind === 'queue' || kind === 'exchange' ? { [kind]: name } : {};
 }
 

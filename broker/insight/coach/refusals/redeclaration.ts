@@ -1,7 +1,8 @@
 import type { Facts, Finding, Hint, Json } from '../../../contract/index.ts';
 import { argumentsFor } from '../../../contract/management/arguments.ts';
 import type { Exchange, Queue, Vhost } from '../../../core/index.ts';
-import { type Method, type Table, tableKey, tableToJson } from '../../../fields/index.ts';
+import { type Table, tableKey, tableToJson } from '../../../fields/index.ts';
+import type { Method } from '../../../protocols/amqp091/codec/index.ts';
 import type { Diagnoses, Diagnosis } from '../detector.ts';
 import type { Report } from '../findings.ts';
 import type { Memory } from '../memory.ts';

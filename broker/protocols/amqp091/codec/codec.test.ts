@@ -2,27 +2,25 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { bytes, notUtf8, shortText, table, unsigned } from '../../../../tests/support/field-arbitraries.ts';
 import {
-  AmqpError,
   ByteReader,
   ByteWriter,
   decodeHeader,
-  decodeMethod,
   decodeProperties,
   decodeTable,
   decodeText,
   encodeTable,
   fieldKey,
   MAX_TABLE_DEPTH,
-  METHODS,
   PROPERTY,
   PROPERTY_LIST,
+  Refusal,
   rewriteHeaders,
   tableFromJson,
   TableScan,
   tableToJson,
-  writeMethod,
   writeProperties,
 } from '../../../fields/index.ts';
+import { decodeMethod, METHODS, replyTo, writeMethod } from './index.ts';
 
 const seeded = { seed: 91, numRuns: 300 };
 
@@ -86,7 +84,7 @@ describe.each(Object.entries(CODECS))('the %s codec', (_, { values, encode, deco
         try {
           decode(input.subarray(0, input.length - cut));
         } catch (error) {
-          expect(error).toMatchObject({ code: 501 });
+          expect(error).toMatchObject({ reason: 'FRAME_ERROR' });
         }
       }),
       { ...seeded, numRuns: 1000 },
@@ -118,8 +116,8 @@ test('values compare by value: widths are alike, but 1 is neither 1.0 nor "1"', 
 });
 
 test('a long reply text is cut between characters', () => {
-  const { replyText } = new AmqpError('NOT_FOUND', `x${'队'.repeat(100)}`, { rule: 'not-found' });
-  expect(replyText).toBe(`NOT_FOUND - x${'队'.repeat(79)}...`);
+  const { text } = replyTo(new Refusal('NOT_FOUND', `x${'队'.repeat(100)}`, { rule: 'not-found' }));
+  expect(text).toBe(`NOT_FOUND - x${'队'.repeat(79)}...`);
 });
 
 test('a scan refuses the same tables as decoding does, with the same error', () => {

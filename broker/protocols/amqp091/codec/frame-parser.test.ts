@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ByteWriter, FRAME_BODY, FRAME_END, FrameParser, writeFramePrefix } from '../../../fields/index.ts';
+import { ByteWriter } from '../../../fields/index.ts';
+import { FRAME_BODY, FRAME_END, FrameParser, writeFramePrefix } from './index.ts';
 
 const frames = fc.array(
   fc.record({ type: fc.constantFrom(1, 2, 3, 8), size: fc.oneof(fc.nat(12), fc.integer({ min: 4090, max: 4200 })) }),
@@ -62,7 +63,7 @@ test('never hands over the whole of a body whose end marker is wrong', () => {
       const { bytes } = encode([{ type: FRAME_BODY, size: 5000 }]);
       bytes[bytes.length - 1] = 0;
       const { seen, error } = parse(bytes, sizes, { splitsBodies: true });
-      expect(error.code).toBe(501);
+      expect(error.reason).toBe('FRAME_ERROR');
       expect((seen[0]?.payload.length ?? 0) / 2).toBeLessThan(5000);
     }),
     { seed: 7, numRuns: 50 },

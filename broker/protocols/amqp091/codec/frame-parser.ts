@@ -1,5 +1,4 @@
-import { wordsOf } from '../../../fields/byte-writer.ts';
-import { AmqpError } from '../../../fields/refusal.ts';
+import { Refusal, wordsOf } from '../../../fields/index.ts';
 import { FRAME_BODY, FRAME_END, FRAME_OVERHEAD_BYTES, FRAME_PREFIX_BYTES } from './frame.ts';
 
 /** A smaller body frame that straddles two chunks is cheaper to join than to split. */
@@ -10,8 +9,8 @@ export interface FrameHandler {
   frame(type: number, channel: number, bytes: Buffer, start: number, end: number): boolean;
 }
 
-const badEnd = (type: number, marker: number | undefined): AmqpError =>
-  new AmqpError('FRAME_ERROR', `type ${type}: {invalid_frame_end_marker,${marker ?? ''}}`);
+const badEnd = (type: number, marker: number | undefined): Refusal =>
+  new Refusal('FRAME_ERROR', `type ${type}: {invalid_frame_end_marker,${marker ?? ''}}`);
 
 /**
  * Cuts a byte stream into frames, in place. Only a frame that straddles two chunks is copied, once.
@@ -98,8 +97,8 @@ export class FrameParser {
     return this.#await(2);
   }
 
-  #tooLarge(type: number, size: number): AmqpError {
-    return new AmqpError('FRAME_ERROR', `type ${type}: {frame_too_large,${size},${this.maxPayload}}`, {
+  #tooLarge(type: number, size: number): Refusal {
+    return new Refusal('FRAME_ERROR', `type ${type}: {frame_too_large,${size},${this.maxPayload}}`, {
       rule: 'frame-size',
       argument: type === FRAME_BODY ? 'body' : undefined,
       value: size,

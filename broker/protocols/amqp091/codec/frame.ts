@@ -1,4 +1,4 @@
-import type { ByteWriter } from '../../../fields/byte-writer.ts';
+import type { ByteWriter } from '../../../fields/index.ts';
 import { writeMethod } from './method-codec.ts';
 import type { Fields, MethodName } from './methods.ts';
 

@@ -1,8 +1,13 @@
-import { ByteReader } from '../../../fields/byte-reader.ts';
-import type { ByteWriter } from '../../../fields/byte-writer.ts';
-import { AmqpError } from '../../../fields/refusal.ts';
+import {
+  ByteReader,
+  type ByteWriter,
+  EMPTY_TABLE,
+  readTable,
+  Refusal,
+  type Table,
+  writeTable,
+} from '../../../fields/index.ts';
 import { type Fields, type FieldValues, type Method, methodId, type MethodName, METHODS } from './methods.ts';
-import { EMPTY_TABLE, readTable, type Table, writeTable } from '../../../fields/table.ts';
 
 type Kind = keyof FieldValues;
 type Value = FieldValues[Kind];
@@ -76,7 +81,7 @@ function readValue(reader: ByteReader, { kind, mask }: Slot): Value {
       return reader.shortText().toString();
     case 'name': {
       const text = reader.shortText();
-      if (typeof text !== 'string') throw new AmqpError('FRAME_ERROR', 'Malformed UTF-8 in shortstr');
+      if (typeof text !== 'string') throw new Refusal('FRAME_ERROR', 'Malformed UTF-8 in shortstr');
       return text;
     }
   }
@@ -92,7 +97,7 @@ export function decodeMethod(
   const reader = new ByteReader(bytes, start, end);
   const id = reader.u32();
   const shape = BY_ID.get(id);
-  if (!shape) throw new AmqpError('FRAME_ERROR', `unknown method id {${id >>> 16},${id & 0xffff}}`);
+  if (!shape) throw new Refusal('FRAME_ERROR', `unknown method id {${id >>> 16},${id & 0xffff}}`);
   const { slots } = shape;
   const values = new Array<Value>(slots.length);
   for (let place = 0; place < slots.length; place++) {
@@ -101,7 +106,7 @@ export function decodeMethod(
     values[place] = readValue(reader, slot);
     onField?.(slot.field, from, reader.position);
   }
-  if (!reader.done) throw new AmqpError('FRAME_ERROR', `'${shape.name}' has bytes after its last field`);
+  if (!reader.done) throw new Refusal('FRAME_ERROR', `'${shape.name}' has bytes after its last field`);
   return (shape.literal?.(values) ?? named(shape, values)) as Method;
 }
 

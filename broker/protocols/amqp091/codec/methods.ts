@@ -1,4 +1,4 @@
-import type { Table } from '../../../fields/table.ts';
+import type { Table } from '../../../fields/index.ts';
 
 export interface FieldValues {
   bit: boolean;

@@ -1,24 +1,26 @@
 import { isUtf8 } from 'node:buffer';
 import { tableLiteral, valueText, type WireField, type WireFrame } from '../../../contract/index.ts';
 import {
-  AmqpError,
+  decodeProperties,
+  PROPERTY_LIST,
+  PropertyIndex,
+  Refusal,
+  type Table,
+  tableToJson,
+  textToJson,
+} from '../../../fields/index.ts';
+import {
   CONTENT_PREFIX_BYTES,
   decodeMethod,
-  decodeProperties,
   FRAME_BODY,
   FRAME_HEADER,
   FRAME_HEARTBEAT,
   FRAME_METHOD,
   FRAME_PREFIX_BYTES,
-  type MethodName,
   methodId,
+  type MethodName,
   METHODS,
-  PROPERTY_LIST,
-  PropertyIndex,
-  type Table,
-  tableToJson,
-  textToJson,
-} from '../../../fields/index.ts';
+} from '../codec/index.ts';
 
 type Described = Pick<WireFrame, 'name' | 'channel' | 'fields'>;
 
@@ -76,7 +78,7 @@ function decodePayload(type: number, bytes: Buffer, end: number): WireField[] | 
     if (type === FRAME_METHOD) return methodFields(bytes, end);
     return type === FRAME_HEADER && end > PAYLOAD + CONTENT_PREFIX_BYTES ? headerFields(bytes, end) : undefined;
   } catch (error) {
-    if (error instanceof AmqpError) return undefined;
+    if (error instanceof Refusal) return undefined;
     throw error;
   }
 }

@@ -1,4 +1,5 @@
-import { AmqpError, decodeMethod, FRAME_METHOD, FRAME_PREFIX_BYTES, methodId } from '../../../fields/index.ts';
+import { Refusal } from '../../../fields/index.ts';
+import { decodeMethod, FRAME_METHOD, FRAME_PREFIX_BYTES, methodId } from '../codec/index.ts';
 
 const WITH_SECRETS = new Set(
   (['connection.start-ok', 'connection.secure-ok', 'connection.update-secret'] as const).map(methodId),
@@ -27,7 +28,7 @@ function secretIn(frame: Buffer): [start: number, end: number] {
     const isPlain = method.name === 'connection.start-ok' && method.mechanism === 'PLAIN' && method.response[0] === 0;
     return isPlain ? [secret[0] + method.response.indexOf(0, 1) + 1, secret[1]] : secret;
   } catch (error) {
-    if (error instanceof AmqpError) return [FIELDS_AT, frame.length];
+    if (error instanceof Refusal) return [FIELDS_AT, frame.length];
     throw error;
   }
 }
