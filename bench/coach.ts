@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import type { Profiler } from 'node:inspector';
 import { Session } from 'node:inspector/promises';
-import { createServer, type AddressInfo } from 'node:net';
+import { type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startEngine } from '#broker';
@@ -36,7 +36,7 @@ function samplesUnder({ nodes }: Profiler.Profile, part: RegExp): number {
 
 const dataDir = mkdtempSync(join(tmpdir(), 'warren-coach-'));
 const engine = await startEngine({ dataDir, log: { ...console, info: () => undefined }, settings: {} });
-const server = createServer((socket) => engine.amqp.accept(socket));
+const server = engine.transport.createServer('amqp');
 await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
 // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- all that a stream asks of its peer
 const peer = { ports: { port: (server.address() as AddressInfo).port }, cpuMs: 0 } as Peer;

@@ -1,17 +1,19 @@
-import { AmqpServer } from './protocols/amqp091/index.ts';
 import type { Finding } from './contract/index.ts';
 import { Broker, type Collect, putGlobalParameter, type Log, type Settings } from './core/index.ts';
 import { createInsight, type Insight } from './insight/index.ts';
+import { type BrokerListener, PROTOCOLS } from './listeners.ts';
 import { openStore } from './storage/index.ts';
 import type { TlsTerminator } from './tls/terminator.ts';
+import { Transport } from './transport/index.ts';
 
-export { isLoopback } from './protocols/amqp091/index.ts';
+export { isLoopback } from './protocols/amqp091/handshake.ts';
 export { FULL_PERMISSION, hashPassword } from './core/index.ts';
 export type { ApiEnv, Broker, Collect, Log, Settings as BrokerSettings, User } from './core/index.ts';
 export { defaultSettings, Pattern } from './core/index.ts';
 export { POLICY_TARGETS } from './core/topology/policies/policy-set.ts';
 export { unmetDefaults, type VhostDefaults } from './core/topology/vhost-defaults.ts';
-export { isBusy, Listener, type Address } from './transport/listener.ts';
+export { type BrokerListener, LISTENERS } from './listeners.ts';
+export { isBusy, Listener, type Address } from './transport/index.ts';
 export { isOutOfSpace } from './storage/index.ts';
 export type { TlsTerminator };
 
@@ -25,10 +27,10 @@ export interface EngineOptions {
   beforeSeeding?: () => void;
 }
 
-/** A whole broker but for its listeners: hand sockets to `amqp`. */
+/** A whole broker but for its listeners: hand sockets to `transport`. */
 export interface Engine {
   broker: Broker;
-  amqp: AmqpServer;
+  transport: Transport<BrokerListener>;
   insight: Insight;
   /** Closes every connection, flushes every log and frees the data directory. */
   stop(): Promise<void>;
@@ -49,18 +51,18 @@ export async function startEngine({
     const { clusterName } = settings;
     if (clusterName !== undefined) putGlobalParameter(broker, { name: 'cluster_name', value: clusterName });
     const insight = createInsight({ broker, log, onFinding });
-    const amqp = new AmqpServer(broker);
+    const transport = new Transport(broker, PROTOCOLS);
     async function stop(): Promise<void> {
       insight.stop();
       try {
         await broker.stop();
       } finally {
         // Even when a full disk has failed the flush, so that the sockets and the lock are let go.
-        await amqp.stop();
+        await transport.stop();
         await store.close();
       }
     }
-    return { broker, amqp, insight, stop };
+    return { broker, transport, insight, stop };
   } catch (error) {
     await store.close();
     throw error;

@@ -43,4 +43,5 @@ export { addAll, type Addition } from './topology/import/additions.ts';
 export type * from './access/users.ts';
 export { defaultVhostOptions } from './topology/vhost-defaults.ts';
 export * from './topology/vhost.ts';
+export type * from './session/tap.ts';
 export * from './session/views.ts';

@@ -78,7 +78,7 @@ interface TopologyHooks {
 }
 
 interface ClientHooks {
-  /** Before any byte is read: the time to set `connection.tap`. */
+  /** Its first bytes have come and are yet to be handled, so this is the time to set `connection.tap`. */
   connectionAccepted(connection: ConnectionView): void;
   /** Its first bytes were not AMQP 0-9-1. */
   wrongProtocol(connection: ConnectionView, firstBytes: Buffer): void;

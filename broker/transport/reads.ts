@@ -1,18 +1,23 @@
 import { Socket, type SocketConstructorOpts } from 'node:net';
+import type { TLSSocket } from 'node:tls';
 import type { Broker, Endpoints } from '../core/index.ts';
-import { endpointsOf } from './endpoints.ts';
+import type { Carrier } from './byte-stream.ts';
 
 /** Larger reads spare a few calls to the kernel, but no longer fit the processor's cache. */
 export const READ_BYTES = 256 * 1024;
 
-/** A socket, and the way to hear what it reads. A chunk is good only until the listener returns. */
-export interface Transport {
-  socket: Socket;
-  endpoints: Endpoints;
-  listen: (onChunk: (chunk: Buffer) => void) => void;
-}
-
 type WithHandle = Socket & { _handle?: object | null };
+
+function endpointsOf(socket: Socket | TLSSocket): Endpoints {
+  const secure = 'encrypted' in socket;
+  return {
+    host: socket.localAddress ?? '',
+    port: socket.localPort ?? 0,
+    peerHost: socket.remoteAddress ?? '',
+    peerPort: socket.remotePort ?? 0,
+    tls: secure ? { protocol: socket.getProtocol() ?? '', cipher: socket.getCipher().standardName } : undefined,
+  };
+}
 
 /** A new socket on the same connection, unless this runtime will not make one. */
 function socketOn(handle: object, onread: object): Socket | undefined {
@@ -31,7 +36,7 @@ function socketOn(handle: object, onread: object): Socket | undefined {
  * connection is handed to a new socket the way Node's own `cluster` does it. The two end together. Where a runtime
  * does not allow that, this returns undefined and leaves the socket as it was.
  */
-export function readingInto(buffer: Buffer, accepted: WithHandle): Transport | undefined {
+export function readingInto(buffer: Buffer, accepted: WithHandle): Carrier | undefined {
   const endpoints = endpointsOf(accepted);
   let listener: (chunk: Buffer) => void;
   const onread = { buffer, callback: (size: number): void => listener(buffer.subarray(0, size)) };
@@ -44,8 +49,8 @@ export function readingInto(buffer: Buffer, accepted: WithHandle): Transport | u
   return { socket, endpoints, listen: (onChunk) => socket.on('data', (listener = onChunk)) };
 }
 
-/** For TLS, which decrypts into a new buffer every time, and for any socket that cannot read into a shared one. */
-export function readingAsStream(socket: Socket, garbage: Broker['garbage']): Transport {
+/** TLS decrypts into a new buffer every time, so it is read this way, as is any socket that cannot share a buffer. */
+export function readingAsStream(socket: Socket, garbage: Broker['garbage']): Carrier {
   socket.on('data', (chunk: Buffer) => garbage.noteBuffer(chunk.length));
   // A plain socket is accepted paused, and a listener alone does not undo that.
   return { socket, endpoints: endpointsOf(socket), listen: (onChunk) => socket.on('data', onChunk).resume() };

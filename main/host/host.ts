@@ -1,4 +1,3 @@
-import { createServer } from 'node:net';
 import type { Engine, User } from '#broker';
 import { LAUNCH_FRAGMENT, type Endpoint } from '#broker/contract';
 import type { Config } from '../config/config.ts';
@@ -44,7 +43,7 @@ export class Host {
     this.logins = new Logins(engine.broker, dataDir, parts.files);
     this.tls = new SecurePort(engine, dataDir, config.tls);
     const servers = {
-      amqp: () => createServer({ pauseOnConnect: true }, (socket) => engine.amqp.accept(socket)),
+      amqp: () => engine.transport.createServer('amqp'),
       amqps: () => this.tls.createServer(),
       http: () => this.#web.createServer(),
     };

@@ -74,7 +74,7 @@ export class SecurePort {
   }
 
   async #load(): Promise<TlsTerminator> {
-    const { amqp, broker, insight } = this.#engine;
+    const { transport, broker, insight } = this.#engine;
     const { verifyPeer, failIfNoPeerCert, handshakeTimeoutMs = HANDSHAKE_TIMEOUT_MS, ...rest } = this.#config;
     const checking = failIfNoPeerCert ? 'required' : 'checked';
     const { TlsTerminator } = await loadTls();
@@ -82,7 +82,7 @@ export class SecurePort {
       this.#folder,
       { ...rest, handshakeTimeoutMs, clientCertificates: verifyPeer ? checking : 'ignored' },
       {
-        secured: (socket) => amqp.accept(socket),
+        secured: (socket) => transport.accept('amqps', socket),
         notTls: (peer, firstBytes) => insight.listenerMistake({ kind: 'plain-to-tls', peer, firstBytes }),
         failed(peer, reason) {
           broker.log.info({ peer: peer.address }, `A TLS handshake failed: ${reason}`);

@@ -20,7 +20,7 @@ export async function startBroker(options: BrokerOptions = {}): Promise<RunningB
   const dir = dataDir === undefined ? temporaryDataDir() : { path: dataDir, remove: () => undefined };
   let engine: Engine | undefined;
   const listener = new Listener(
-    () => createServer({ pauseOnConnect: true }, (socket) => engine?.amqp.accept(socket)),
+    () => createServer({ pauseOnConnect: true }, (socket) => engine?.transport.accept('amqp', socket)),
     (err) => QUIET.error({ err }, 'The listener failed'),
   );
 

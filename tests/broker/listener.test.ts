@@ -1,13 +1,13 @@
-import { createServer } from 'node:net';
 import { expect, onTestFinished } from 'vitest';
-import { AmqpServer } from '../../broker/protocols/amqp091/index.ts';
+import { PROTOCOLS } from '../../broker/listeners.ts';
+import { Transport } from '../../broker/transport/index.ts';
 import { Listener } from '../../broker/transport/listener.ts';
 import { test } from '../support/broker.ts';
 import { rawClient } from '../support/raw-client.ts';
 
 test('a listener cuts the AMQP connections of unwanted addresses, and no others', async ({ broker }) => {
-  const amqp = new AmqpServer(broker.core);
-  const listener = new Listener(() => createServer((socket) => amqp.accept(socket)), expect.unreachable);
+  const transport = new Transport(broker.core, PROTOCOLS);
+  const listener = new Listener(() => transport.createServer('amqp'), expect.unreachable);
   onTestFinished(() => listener.stopListening());
   await listener.listen([{ port: 0 }]);
   const client = await rawClient(listener.port);

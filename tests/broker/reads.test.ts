@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { connect } from 'amqplib';
 import { expect, onTestFinished, vi } from 'vitest';
-import { AmqpServer } from '../../broker/protocols/amqp091/index.ts';
+import { PROTOCOLS } from '../../broker/listeners.ts';
+import { Transport } from '../../broker/transport/index.ts';
 import { collect, test } from '../support/broker.ts';
 
 const runtime = vi.hoisted(() => ({ alter: (options) => options, made: 0 }));
@@ -29,9 +29,9 @@ test.for([
   ['overlooks the buffer', ({ handle }) => ({ handle })],
 ])('connections work on a runtime that %s', async ([, alter], { broker }) => {
   Object.assign(runtime, { alter, made: 0 });
-  const amqp = new AmqpServer(broker.core);
-  const server = createServer({ pauseOnConnect: true }, (socket) => amqp.accept(socket)).listen(0, '127.0.0.1');
-  onTestFinished(() => (server.close(), amqp.stop()));
+  const transport = new Transport(broker.core, PROTOCOLS);
+  const server = transport.createServer('amqp').listen(0, '127.0.0.1');
+  onTestFinished(() => (server.close(), transport.stop()));
   await once(server, 'listening');
 
   const client = await connect({ hostname: '127.0.0.1', port: server.address().port });

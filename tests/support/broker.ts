@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { mkdtemp, rm } from 'node:fs/promises';
-import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import amqplib from 'amqplib';
 import { test as base, expect } from 'vitest';
-import { AmqpServer } from '../../broker/protocols/amqp091/index.ts';
+import { PROTOCOLS } from '../../broker/listeners.ts';
+import { Transport } from '../../broker/transport/index.ts';
 import { Broker } from '../../broker/core/index.ts';
 import { openStore } from '../../broker/storage/index.ts';
 import { processCollector } from '../../main/host/collector.ts';
@@ -22,18 +22,18 @@ export async function startTestBroker({ dataDir, settings, storeOptions } = {}) 
     const store = await openStore(directory, log, storeOptions);
     const core = await Broker.open({ store, log, settings, collect: processCollector() });
     core.pool.poisons = true;
-    const amqp = new AmqpServer(core);
-    const listener = createServer((socket) => amqp.accept(socket)).listen(0, '127.0.0.1');
+    const transport = new Transport(core, PROTOCOLS);
+    const listener = transport.createServer('amqp').listen(0, '127.0.0.1');
     await once(listener, 'listening');
-    parts = { store, core, amqp, listener };
+    parts = { store, core, transport, listener };
   }
 
   async function halt() {
     if (!parts) return;
-    const { store, core, amqp, listener } = parts;
+    const { store, core, transport, listener } = parts;
     parts = undefined;
     listener.close();
-    await core.stop().finally(() => amqp.stop().then(() => store.close()));
+    await core.stop().finally(() => transport.stop().then(() => store.close()));
   }
 
   await start();

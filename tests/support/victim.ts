@@ -1,6 +1,6 @@
 // A broker with tiny log files that sends itself SIGKILL at a chosen disk operation of its recovery or of a compaction.
-import { createServer } from 'node:net';
-import { AmqpServer } from '../../broker/protocols/amqp091/index.ts';
+import { PROTOCOLS } from '../../broker/listeners.ts';
+import { Transport } from '../../broker/transport/index.ts';
 import { Broker } from '../../broker/core/index.ts';
 import { realDisk } from '../../broker/storage/disk.ts';
 import { openStore } from '../../broker/storage/index.ts';
@@ -33,7 +33,7 @@ const broker = await Broker.open({ store, log });
 phase = 'audit';
 process.stdin.on('data', () => (phase = 'compaction')).on('end', () => process.exit(1));
 setInterval(() => broker.vhosts.get('/').messages.maintain(), 15);
-const amqp = new AmqpServer(broker);
-const listener = createServer((socket) => amqp.accept(socket)).listen(0, '127.0.0.1', () =>
-  console.log(String(listener.address().port)),
-);
+const transport = new Transport(broker, PROTOCOLS);
+const listener = transport
+  .createServer('amqp')
+  .listen(0, '127.0.0.1', () => console.log(String(listener.address().port)));

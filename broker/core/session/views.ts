@@ -7,16 +7,7 @@ import type { DeliveryCounts } from '../queue/queue-counts.ts';
 import type { Queue } from '../queue/queue.ts';
 import type { User } from '../access/users.ts';
 import type { Vhost } from '../topology/vhost.ts';
-
-/** Hears what a connection receives and sends. Copy what you keep. */
-export interface Tap {
-  /** The first eight bytes, which name the protocol. */
-  greeting(header: Buffer): void;
-  /** A frame's payload, with its prefix just before it. A large body frame comes in pieces, and only the first has that. */
-  incoming(type: number, channel: number, bytes: Buffer, start: number, end: number): void;
-  /** Raw bytes. All those of one turn of the event loop together are whole frames. */
-  outgoing(chunk: Buffer): void;
-}
+import type { Framing, Tap } from './tap.ts';
 
 export interface Endpoints {
   host: string;
@@ -54,6 +45,7 @@ export interface ConnectionView {
   readonly bytesOut: number;
   readonly channels: ReadonlyMap<number, ChannelView>;
   readonly exclusiveQueues: Set<Queue>;
+  readonly framing: Framing;
   tap: Tap | undefined;
   /** Closes it with 320 `CONNECTION_FORCED - reason`. */
   close(reason: string): void;

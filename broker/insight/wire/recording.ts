@@ -1,21 +1,11 @@
 import type { WireFrame } from '../../contract/index.ts';
-import type { ConnectionView, Tap } from '../../core/index.ts';
-import {
-  FRAME_BODY,
-  FRAME_HEARTBEAT,
-  FRAME_OVERHEAD_BYTES,
-  FRAME_PREFIX_BYTES,
-} from '../../protocols/amqp091/codec/index.ts';
-import { describeFrame, describeProtocolHeader } from '../../protocols/amqp091/wire/describe-frame.ts';
-import { maskSecrets } from '../../protocols/amqp091/wire/mask.ts';
+import type { ConnectionView, Framing, Tap } from '../../core/index.ts';
 
-const KEPT_FRAME_BYTES = 1024;
-const KEPT_BODY_BYTES = 256;
+const KEPT_BYTES = { body: 256, heartbeat: 1024, other: 1024 };
 /** A connection that passes this many frames within a second is left alone: the longer, the longer it goes on. */
 const FRAMES_PER_SECOND = 300;
 const SHORTEST_REST_MS = 1000;
 const LONGEST_REST_MS = 8000;
-const PROTOCOL_MARK = 0x41;
 
 /** The first frames of a connection are always kept, and after them the latest. */
 export interface Capacity {
@@ -24,13 +14,15 @@ export interface Capacity {
 }
 
 interface KeptFrame extends Pick<WireFrame, 'index' | 'at' | 'from' | 'size' | 'afterGap'> {
-  /** As Latin-1 text, which costs a fraction of the memory of a small buffer. */
+  kind: keyof typeof KEPT_BYTES;
+  /** They are kept as Latin-1 text, which costs a fraction of the memory of a small buffer. */
   bytes: string;
 }
 
 /** The frames of one connection. In a flood it takes itself off the connection, which then pays nothing for it. */
 export class Recording implements Tap {
   #connection: ConnectionView | undefined;
+  readonly #framing: Framing;
   readonly #capacity: Capacity;
   readonly #frames: KeptFrame[] = [];
   #nextIndex = 0;
@@ -44,30 +36,25 @@ export class Recording implements Tap {
   #toSkip = 0;
 
   constructor(connection: ConnectionView, capacity: Capacity) {
+    this.#framing = connection.framing;
     this.#capacity = capacity;
     this.#connection = connection;
     connection.tap = this;
   }
 
-  greeting(header: Buffer): void {
-    this.#keep('client', header, 0, header.length, header.length);
-  }
-
-  incoming(type: number, channel: number, bytes: Buffer, start: number, end: number): void {
-    const at = start - FRAME_PREFIX_BYTES;
-    const opensFrame = at >= 0 && bytes[at] === type && bytes.readUInt16BE(at + 1) === channel;
-    if (this.#isListening && opensFrame)
-      this.#keep('client', bytes, at, Math.min(end + 1, bytes.length), sizeAt(bytes, at));
+  incoming(bytes: Buffer, start: number, end: number, size: number): void {
+    if (this.#isListening) this.#keep('client', bytes, start, end, size);
   }
 
   outgoing(chunk: Buffer): void {
+    const framing = this.#framing;
     const bytes = this.#partial ? Buffer.concat([this.#partial, chunk]) : chunk;
     let at = this.#toSkip;
     this.#partial = undefined;
     while (at < bytes.length && this.#isListening) {
       const left = bytes.length - at;
-      const size = left < FRAME_PREFIX_BYTES ? Infinity : sizeAt(bytes, at);
-      if (left < Math.min(size, keptBytes(bytes[at]))) {
+      const size = left < framing.prefixBytes ? undefined : framing.sizeAt(bytes, at);
+      if (size === undefined || left < Math.min(size, KEPT_BYTES[framing.kindAt(bytes, at)])) {
         this.#partial = Buffer.from(bytes.subarray(at));
         break;
       }
@@ -91,23 +78,20 @@ export class Recording implements Tap {
   }
 
   frames(): WireFrame[] {
-    return this.#frames.map(({ bytes: text, ...frame }, position) => {
+    return this.#frames.map(({ index, at, from, size, afterGap, bytes: text }, position) => {
       const bytes = Buffer.from(text, 'latin1');
-      const isHeader = frame.index === 0 || bytes[0] === PROTOCOL_MARK;
-      const afterGap = frame.afterGap || frame.index !== (this.#frames[position - 1]?.index ?? -1) + 1;
-      return {
-        ...frame,
-        afterGap,
-        ...(isHeader ? describeProtocolHeader(bytes) : describeFrame(bytes)),
-        hex: bytes.toString('hex'),
-      };
+      const follows = index === (this.#frames[position - 1]?.index ?? -1) + 1;
+      const described = this.#framing.describe(bytes, index === 0);
+      return { index, at, from, size, afterGap: afterGap || !follows, ...described, hex: bytes.toString('hex') };
     });
   }
 
   #keep(from: WireFrame['from'], source: Buffer, start: number, end: number, size: number): void {
     const at = Date.now();
-    const bytes = maskSecrets(source.subarray(start, Math.min(end, start + size, start + keptBytes(source[start]))));
-    const frame = { index: this.#nextIndex++, at, from, size, afterGap: this.#hasGap, bytes: bytes.toString('latin1') };
+    const kind = this.#framing.kindAt(source, start);
+    const kept = source.subarray(start, Math.min(end, start + size, start + KEPT_BYTES[kind]));
+    const bytes = this.#framing.maskSecrets(kept).toString('latin1');
+    const frame = { index: this.#nextIndex++, at, from, size, afterGap: this.#hasGap, kind, bytes };
     this.#hasGap = false;
     if (this.#frames.push(frame) > this.#capacity.first + this.#capacity.latest)
       this.#frames.splice(this.#leastWanted(), 1);
@@ -116,9 +100,9 @@ export class Recording implements Tap {
     if (++this.#framesThisSecond === FRAMES_PER_SECOND) this.#rest();
   }
 
-  /** The oldest of the latest frames, but for an idle connection its own heartbeats, so that they bury nothing. */
+  /** The oldest of the latest frames goes first, but an idle connection drops its heartbeats, so that they bury nothing. */
   #leastWanted(): number {
-    const isBeat = (position: number): boolean => this.#frames.at(position)?.bytes.charCodeAt(0) === FRAME_HEARTBEAT;
+    const isBeat = (position: number): boolean => this.#frames.at(position)?.kind === 'heartbeat';
     return [-1, -2, -3, -4, -5].every(isBeat) ? this.#frames.length - 5 : this.#capacity.first;
   }
 
@@ -129,13 +113,4 @@ export class Recording implements Tap {
     setTimeout(() => this.resume(), this.#restMs).unref();
     this.#restMs = Math.min(2 * this.#restMs, LONGEST_REST_MS);
   }
-}
-
-function keptBytes(type: number | undefined): number {
-  return type === FRAME_BODY ? KEPT_BODY_BYTES : KEPT_FRAME_BYTES;
-}
-
-/** The broker answers a wrong protocol header with its own, which is as long as an empty frame. */
-function sizeAt(bytes: Buffer, at: number): number {
-  return FRAME_OVERHEAD_BYTES + (bytes[at] === PROTOCOL_MARK ? 0 : bytes.readUInt32BE(at + 3));
 }

@@ -25,14 +25,12 @@ export class Wire {
       // How a flood ended is what its author most wants to see.
       refused: resume,
       connectionClosing: resume,
-      connectionClosed: (connection) => this.#close(clients.of(connection), connection.bytesIn > 0),
+      connectionClosed: (connection) => this.#close(clients.of(connection)),
     };
   }
 
-  #close(client: Client, hasSpoken: boolean): void {
+  #close(client: Client): void {
     this.recordings.get(client)?.end();
-    // A port scan or a health check says nothing, and should not push out those that did.
-    if (!hasSpoken) this.recordings.delete(client);
-    else if (this.#closed.push(client) > MOST_CLOSED) this.recordings.delete(this.#closed.shift() as Client);
+    if (this.#closed.push(client) > MOST_CLOSED) this.recordings.delete(this.#closed.shift() as Client);
   }
 }

@@ -4,7 +4,7 @@ import type { Method, MethodName } from './codec/index.ts';
 import type { Connection } from './connection.ts';
 import { agreeTerms, enterVhost, logIn } from './handshake.ts';
 
-export type Phase = 'header' | 'starting' | 'tuning' | 'opening' | 'running' | 'closing' | 'closed';
+export type Phase = 'starting' | 'tuning' | 'opening' | 'running' | 'closing' | 'closed';
 
 const EXPECTED_IN: Partial<Record<MethodName, Phase>> = {
   'connection.start-ok': 'starting',
@@ -37,7 +37,7 @@ export function handleConnectionMethod(connection: Connection, method: Method): 
       return output.method(0, 'connection.tune', { channelMax, frameMax, heartbeat: heartbeatSeconds });
     case 'connection.tune-ok':
       Object.assign(terms, agreeTerms(broker, method));
-      output.frameMax = connection.input.parser.maxPayload = terms.frameMax;
+      output.frameMax = connection.parser.maxPayload = terms.frameMax;
       connection.phase = 'opening';
       return;
     case 'connection.open':

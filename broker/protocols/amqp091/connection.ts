@@ -1,4 +1,3 @@
-import type { Socket } from 'node:net';
 import type {
   Broker,
   CloseCause,
@@ -11,43 +10,39 @@ import type {
   Vhost,
 } from '../../core/index.ts';
 import { EMPTY_TABLE, Refusal } from '../../fields/index.ts';
+import type { ByteStream, StreamHandler } from '../../transport/index.ts';
 import {
   decodeMethod,
   FRAME_BODY,
   FRAME_HEARTBEAT,
   FRAME_METHOD,
+  FrameParser,
+  isProtocolHeader,
   type Method,
   METHODS,
   MIN_FRAME_MAX,
+  PROTOCOL_HEADER,
   replyTo,
 } from './codec/index.ts';
 import { ChannelSet, isPublish } from './channel-set.ts';
 import type { Channel } from './channel.ts';
 import type { Confirms } from './confirms.ts';
 import { handleConnectionMethod, holdsSecret, type Phase } from './connection-methods.ts';
-import { connectionName } from '../../transport/endpoints.ts';
-import { Greeting } from './greeting.ts';
-import { Input } from './input.ts';
-import { Liveness } from './liveness.ts';
-import { Output } from './output.ts';
+import { FrameWriter } from './frame-writer.ts';
 import { PublishGate } from './publish-gate.ts';
 import { Waitlist } from './waitlist.ts';
-import type { Transport } from '../../transport/reads.ts';
+import { FRAMING, tapFrame } from './wire/framing.ts';
 
 /** Room for client properties, before any limit has been agreed. */
 const HANDSHAKE_FRAME_BYTES = 2 * MIN_FRAME_MAX;
-/** A client that asks and never reads is not read from either, once this much more than one message waits for it. */
-const MAX_UNREAD_BYTES = 4 * 2 ** 20;
-/** How much may wait for a slow socket, besides, of deliveries that their queues might otherwise drop. */
-const MAX_RESCUED_BYTES = 32 * 2 ** 20;
 
 const isKnown = (type: number): boolean => type >= FRAME_METHOD && type <= FRAME_BODY;
 
 /**
- * One client's socket, from its first byte to its end. It turns every error into a close of the right reach, so
+ * One client's frames, from its protocol header to its end. It turns every error into a close of the right reach, so
  * nothing a client sends goes further than its own connection.
  */
-export class Connection implements ConnectionView {
+export class Connection implements ConnectionView, StreamHandler {
   readonly broker: Broker;
   readonly id: number;
   readonly name: string;
@@ -60,45 +55,37 @@ export class Connection implements ConnectionView {
     frameMax: 0,
     channelMax: 0,
   };
-  readonly input: Input;
-  readonly output: Output;
+  readonly stream: ByteStream;
+  readonly input: ByteStream['input'];
+  readonly output: FrameWriter;
+  readonly parser = new FrameParser(this, HANDSHAKE_FRAME_BYTES);
+  readonly framing = FRAMING;
   readonly channelSet = new ChannelSet(this);
   readonly gate = new PublishGate(this);
   readonly exclusiveQueues = new Set<Queue>();
   readonly waitingForSocket = new Waitlist();
   /** Confirms to send, or to sync for, when the current run of frames ends. */
   readonly unsealed = new Set<Confirms>();
-  phase: Phase = 'header';
+  phase: Phase = 'starting';
   user: User | undefined;
   vhost: Vhost | undefined;
   tap: Tap | undefined;
-  bytesIn = 0;
   unfinishedBytes = 0;
-  readonly #socket: Socket;
-  readonly #liveness = new Liveness(this);
-  #greeting: Greeting | undefined;
-  #inputEnded = false;
+  readonly #startFrame: Buffer;
   #released = false;
   #putOff = false;
-  readonly #mostUnreadBytes: number;
-  /** The room that `rescue` has granted, which is no reason to stop reading the client's acks. */
-  #rescuedBytes = 0;
 
-  constructor(broker: Broker, { socket, endpoints, listen }: Transport, startFrame: Buffer) {
+  constructor(stream: ByteStream, startFrame: Buffer) {
+    const { broker } = stream;
     this.broker = broker;
     this.id = broker.nextId();
-    this.#socket = socket;
-    this.#greeting = new Greeting(this, startFrame);
-    this.#mostUnreadBytes = MAX_UNREAD_BYTES + broker.settings.maxMessageSize;
-    this.endpoints = endpoints;
-    this.name = connectionName(this.endpoints);
-    this.input = new Input(socket, this, broker.pool, HANDSHAKE_FRAME_BYTES);
-    this.output = new Output(socket, this);
-    socket.setNoDelay(true);
-    // A client may send its last frames and end its side at once; they still count, and may be answered.
-    socket.allowHalfOpen = true;
-    listen((chunk) => this.#receive(chunk));
-    for (const event of ['end', 'error', 'close']) socket.on(event, () => this.#endInput());
+    this.stream = stream;
+    this.#startFrame = startFrame;
+    this.endpoints = stream.endpoints;
+    this.name = stream.name;
+    this.input = stream.input;
+    this.output = new FrameWriter(stream.output);
+    this.parser.splitsBodies = true;
     broker.observer.connectionAccepted?.(this);
   }
 
@@ -106,8 +93,16 @@ export class Connection implements ConnectionView {
     return this.channelSet.open;
   }
 
+  get blocked(): boolean {
+    return this.gate.blocked;
+  }
+
+  get bytesIn(): number {
+    return this.stream.bytesIn;
+  }
+
   get bytesOut(): number {
-    return this.output.bytesOut;
+    return this.stream.output.bytesOut;
   }
 
   get state(): ConnectionView['state'] {
@@ -121,17 +116,32 @@ export class Connection implements ConnectionView {
     return capabilities?.type === 'F' && capabilities.value.get(capability)?.value === true;
   }
 
+  /** Starts the handshake or, for another protocol, answers with our header and hangs up. */
+  greet(bytes: Buffer): void {
+    const header = bytes.subarray(0, PROTOCOL_HEADER.length);
+    this.tap?.incoming(header, 0, header.length, header.length);
+    if (isProtocolHeader(header)) {
+      this.output.begin().append(this.#startFrame);
+      return this.input.push(bytes.subarray(header.length));
+    }
+    this.broker.guard(() => this.broker.observer.wrongProtocol?.(this, header));
+    this.release('error');
+    this.input.stop();
+    this.output.begin().append(PROTOCOL_HEADER);
+    this.hangUp();
+  }
+
   frame(type: number, channel: number, bytes: Buffer, start: number, end: number): boolean {
     if (!this.input.proceed()) return false;
     // A frame that was put off comes again, and has been shown already.
-    if (this.tap && !this.#putOff) this.tap.incoming(type, channel, bytes, start, end);
+    if (this.tap && !this.#putOff) tapFrame(this.tap, type, channel, bytes, start, end);
     this.#putOff = !this.#handle(type, channel, bytes, start, end);
     return !this.#putOff;
   }
 
   #handle(type: number, channel: number, bytes: Buffer, start: number, end: number): boolean {
     if (this.phase === 'closing' || this.phase === 'closed') return this.#lastFrame(type, channel, bytes, start, end);
-    if (type === FRAME_METHOD && this.output.pendingBytes > this.#mostUnreadBytes + this.#rescuedBytes) return false;
+    if (type === FRAME_METHOD && this.stream.overfull) return false;
     if (isKnown(type) && channel !== 0 && this.phase === 'running')
       return this.channelSet.frame(type, channel, bytes, start, end);
     return this.#ownFrame(type, channel, bytes, start, end);
@@ -158,9 +168,8 @@ export class Connection implements ConnectionView {
     this.channelSet.leaveChunk();
   }
 
-  afterFrames(idle: boolean): void {
+  afterFrames(): void {
     if (this.unsealed.size > 0) this.#sealConfirms();
-    if (this.#inputEnded && (idle || this.gate.blocked)) this.#endInput();
   }
 
   broken(error: unknown): void {
@@ -169,14 +178,15 @@ export class Connection implements ConnectionView {
   }
 
   sending(chunk: Buffer): void {
-    this.broker.alarms.noteTraffic(chunk.length);
     this.tap?.outgoing(chunk);
   }
 
   drained(): void {
-    this.#rescuedBytes = 0;
-    this.broker.guard(() => this.waitingForSocket.wake(() => !this.output.congested));
-    if (this.input.stalled) this.input.resume();
+    this.broker.guard(() => this.waitingForSocket.wake(() => !this.stream.output.congested));
+  }
+
+  heartbeat(): void {
+    this.output.heartbeat();
   }
 
   refresh(): void {
@@ -191,6 +201,7 @@ export class Connection implements ConnectionView {
   open(vhost: Vhost): void {
     this.vhost = vhost;
     this.phase = 'running';
+    this.stream.liveness.established(this.terms.heartbeatSeconds);
     vhost.connections.add(this);
     this.broker.connections.add(this);
     this.refresh();
@@ -198,7 +209,6 @@ export class Connection implements ConnectionView {
   }
 
   tick(sleptMs: number): void {
-    this.#liveness.tick();
     for (const channel of this.channels.values()) {
       try {
         channel.deliveries.tick(sleptMs);
@@ -252,14 +262,7 @@ export class Connection implements ConnectionView {
   }
 
   cut(): void {
-    this.drop('forced');
-  }
-
-  drop(cause: CloseCause): void {
-    this.release(cause);
-    this.phase = 'closed';
-    this.input.stop();
-    this.#socket.destroy();
+    this.stream.drop('forced');
   }
 
   /** Gives up all that the client held in the broker. The socket may stay a little longer, for the last frames. */
@@ -268,6 +271,7 @@ export class Connection implements ConnectionView {
     const { broker, vhost } = this;
     this.#released = true;
     this.phase = 'closing';
+    this.stream.liveness.awaitClose();
     this.gate.blocked = false;
     broker.guard(() => broker.observer.connectionClosing?.(this, cause));
     // The client need not wait for the rest, which is over before anything else is read.
@@ -286,15 +290,7 @@ export class Connection implements ConnectionView {
   hangUp(): void {
     if (this.phase === 'closed') return;
     this.phase = 'closed';
-    this.output.end();
-  }
-
-  #receive(chunk: Buffer): void {
-    this.bytesIn += chunk.length;
-    this.broker.alarms.noteTraffic(chunk.length);
-    if (this.phase !== 'header') this.#greeting = undefined;
-    if (this.#greeting) this.#greeting.receive(chunk);
-    else this.input.push(chunk);
+    this.stream.end();
   }
 
   /** Once either side has sent `connection.close`, only the other's close and close-ok mean anything. */
@@ -314,24 +310,7 @@ export class Connection implements ConnectionView {
 
   /** Lets one more delivery wait in memory for a socket that is only slow, unless too much does. */
   rescue(): boolean {
-    const isOpen = this.phase === 'running' && !this.#inputEnded && this.#socket.writable;
-    const { pendingBytes } = this.output;
-    if (!isOpen || pendingBytes >= MAX_RESCUED_BYTES || this.broker.alarms.active.includes('memory')) return false;
-    this.#rescuedBytes = pendingBytes;
-    return true;
-  }
-
-  /** Frames that are only waiting their turn are still handled; those behind an alarm would wait for ever. */
-  #endInput(): void {
-    this.#inputEnded = true;
-    const stuck = this.gate.blocked || this.output.pendingBytes > MAX_UNREAD_BYTES;
-    if (this.input.stalled && !stuck) {
-      this.output.congested = true;
-      return;
-    }
-    this.release('dropped');
-    this.input.stop();
-    this.hangUp();
+    return this.phase === 'running' && this.stream.rescue();
   }
 
   #sealConfirms(): void {

@@ -62,7 +62,7 @@ export class Deliveries {
 
   accepts(consumer: Consumer): boolean {
     const { connection } = this.#channel;
-    if (connection.output.congested && !this.#sendsAhead(consumer)) connection.waitingForSocket.add(consumer);
+    if (connection.stream.output.congested && !this.#sendsAhead(consumer)) connection.waitingForSocket.add(consumer);
     else if (consumer.noAck ? this.#holdsBackAutoAck(consumer) : this.#atLimit()) this.#held.add(consumer);
     else return true;
     return false;
@@ -71,7 +71,7 @@ export class Deliveries {
   deliver(consumer: Consumer, entry: Entry): void {
     const { number, connection, counts } = this.#channel;
     const message = consumer.queue.outgoing(entry);
-    this.#sentAhead = connection.output.congested ? this.#sentAhead + 1 : 0;
+    this.#sentAhead = connection.stream.output.congested ? this.#sentAhead + 1 : 0;
     this.#writeMethod((consumer.opening ??= opening(BASIC_DELIVER, consumer.tag)), entry, message, 0);
     connection.output.content(number, message);
     if (consumer.noAck) {

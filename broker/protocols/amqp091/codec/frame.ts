@@ -3,6 +3,11 @@ import { writeMethod } from './method-codec.ts';
 import type { Fields, MethodName } from './methods.ts';
 
 export const PROTOCOL_HEADER = Buffer.from('AMQP\x00\x00\x09\x01', 'latin1');
+/** Older Python clients send this for the same protocol, and RabbitMQ accepts it. */
+const OLD_PROTOCOL_HEADER = Buffer.from('AMQP\x01\x01\x00\x09', 'latin1');
+
+export const isProtocolHeader = (bytes: Buffer): boolean =>
+  bytes.equals(PROTOCOL_HEADER) || bytes.equals(OLD_PROTOCOL_HEADER);
 
 export const FRAME_METHOD = 1;
 export const FRAME_HEADER = 2;

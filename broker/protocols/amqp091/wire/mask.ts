@@ -8,7 +8,6 @@ const FIELDS_AT = FRAME_PREFIX_BYTES + 4;
 const LENGTH_BYTES = 4;
 const STAR = 0x2a;
 
-/** The start of a frame as it is or, if it holds a password, a copy with that overwritten. */
 export function maskSecrets(frame: Buffer): Buffer {
   if (frame[0] !== FRAME_METHOD || frame.length < FIELDS_AT) return frame;
   if (!WITH_SECRETS.has(frame.readInt32BE(FRAME_PREFIX_BYTES))) return frame;

@@ -1,6 +1,6 @@
-import type { Socket } from 'node:net';
-import { type BufferPool, Loan } from '../../core/index.ts';
-import { type FrameHandler, FrameParser } from './codec/index.ts';
+import type { Duplex } from 'node:stream';
+import { type BufferPool, Loan } from '../core/index.ts';
+import type { StreamHandler } from './front-end.ts';
 
 /** How long one connection may keep the thread before the others get a turn. */
 const TURN_MS = 4;
@@ -9,23 +9,19 @@ const STEPS_PER_LOOK = 256;
 /** How much is still read while a frame waits. A socket that is not read does not tell that its client has gone. */
 const READ_AHEAD_BYTES = 16 * 1024;
 
-export interface InputOwner extends FrameHandler {
-  /** A run of frames has ended, and the chunks that they lay in are about to be used again. */
-  leaveChunk(): void;
+interface InputOwner {
+  readonly handler: StreamHandler | undefined;
   /** With `idle`, nothing that has arrived is left. */
-  afterFrames(idle: boolean): void;
-  /** The stream is no longer frames, and nothing more is read from it. */
-  broken(error: unknown): void;
+  afterRun(idle: boolean): void;
 }
 
-/** Feeds a connection its frames. It stops reading the socket while a frame must wait, and shares the thread fairly. */
+/** Runs a parser over what arrives. It stops reading the socket while a frame must wait, and shares the thread fairly. */
 export class Input {
-  readonly parser: FrameParser;
   /** A frame is waiting, so the client's silence means nothing. */
   stalled = false;
-  /** That of the frames in the current run. */
+  /** The frames of the current run are good until this loan ends. */
   loan: Loan;
-  readonly #socket: Socket;
+  readonly #socket: Duplex;
   readonly #owner: InputOwner;
   #state: 'idle' | 'running' | 'yielding' | 'stopped' = 'idle';
   #steps = STEPS_PER_LOOK;
@@ -34,24 +30,23 @@ export class Input {
   #readAheadBytes = 0;
   #paused = false;
 
-  constructor(socket: Socket, owner: InputOwner, pool: BufferPool, maxPayload: number) {
+  constructor(socket: Duplex, owner: InputOwner, pool: BufferPool) {
     this.loan = new Loan(pool);
     this.#socket = socket;
     this.#owner = owner;
-    this.parser = new FrameParser(owner, maxPayload);
-    this.parser.splitsBodies = true;
   }
 
   /** The chunk may be overwritten afterwards. */
   push(chunk: Buffer): void {
-    if (this.#state === 'stopped' || chunk.length === 0) return;
-    this.parser.push(chunk);
+    const parser = this.#owner.handler?.parser;
+    if (!parser || this.#state === 'stopped' || chunk.length === 0) return;
+    parser.push(chunk);
     this.resume();
-    this.parser.leaveChunk();
+    parser.leaveChunk();
     if (this.stalled && (this.#readAheadBytes += chunk.length) > READ_AHEAD_BYTES) this.#pause(true);
   }
 
-  /** `Infinity` for work that may have been long. */
+  /** Counts work against the turn. Pass `Infinity` for work that may have been long. */
   spend(steps: number): void {
     this.#steps = steps > STEPS_PER_LOOK ? 0 : this.#steps - steps;
   }
@@ -64,16 +59,17 @@ export class Input {
 
   /** Tries the waiting frame again. It is harmless to call when nothing has changed. */
   resume(): void {
-    if (this.#state !== 'idle') return;
+    const { handler } = this.#owner;
+    if (!handler || this.#state !== 'idle') return;
     this.#state = 'running';
     this.#startedAt = performance.now();
     try {
-      this.stalled = !this.parser.run();
+      this.stalled = !handler.parser.run();
     } catch (error) {
       this.stop();
-      return this.#owner.broken(error);
+      return handler.broken(error);
     } finally {
-      this.#owner.leaveChunk();
+      handler.leaveChunk();
       this.loan.ended = true;
       this.loan = new Loan(this.loan.pool);
     }
@@ -92,7 +88,7 @@ export class Input {
     this.#usedMs += performance.now() - this.#startedAt;
     if (!this.stalled) this.#pause(false);
     if (this.#state === 'running') this.#state = 'idle';
-    this.#owner.afterFrames(!this.stalled);
+    this.#owner.afterRun(!this.stalled);
   }
 
   #pause(paused: boolean): void {

@@ -1,26 +1,11 @@
-import type { Socket } from 'node:net';
-import { LARGE_MESSAGE_BYTES, type Loan, type Message } from '../../core/index.ts';
-import { ByteWriter } from '../../fields/index.ts';
-import {
-  type Fields,
-  FRAME_BODY,
-  FRAME_END,
-  FRAME_HEARTBEAT,
-  FRAME_OVERHEAD_BYTES,
-  type MethodName,
-  MIN_FRAME_MAX,
-  reserveFrame,
-  writeFramePrefix,
-  writeHeaderFrame,
-  writeMethodFrame,
-} from './codec/index.ts';
+import type { Duplex } from 'node:stream';
+import type { Loan } from '../core/index.ts';
+import { ByteWriter } from '../fields/index.ts';
 
 /** This much is written without waiting for the end of the turn; if the socket will not take it, deliveries stop. */
 const HIGH_WATER_BYTES = 256 * 1024;
-/** A longer run of body goes to the socket from where it lies, uncopied. */
-const LARGEST_COPIED_BYTES = LARGE_MESSAGE_BYTES;
 
-export interface OutputOwner {
+interface OutputOwner {
   /** The chunk is reused afterwards. */
   sending(chunk: Buffer): void;
   /** The socket has taken everything, after a time when it would not. */
@@ -28,22 +13,21 @@ export interface OutputOwner {
 }
 
 /**
- * A connection's outgoing frames. They gather in one reused buffer and go in one write when the current event has
+ * A stream's outgoing bytes gather in one reused buffer and go in one write when the current event has
  * been handled. Only one write is in flight at a time; what comes meanwhile is the next.
  */
 export class Output {
-  frameMax = MIN_FRAME_MAX;
   /** Deliveries should wait. */
   congested = false;
   bytesOut = 0;
-  readonly #socket: Socket;
+  readonly #socket: Duplex;
   readonly #owner: OutputOwner;
   #writer = new ByteWriter();
   /** The buffer that the socket is still sending from, and afterwards the spare one. */
   #other: ByteWriter | undefined;
   /** What goes before the writer's bytes from `#cut` on: earlier parts of it, and large bodies. */
   #pieces: Buffer[] = [];
-  /** Those of the large bodies, oldest first. The socket has the first `#sentLoans`. */
+  /** These keep the large bodies alive, oldest first. The socket has the first `#sentLoans`. */
   readonly #loans: Loan[] = [];
   #sentLoans = 0;
   #cut = 0;
@@ -51,7 +35,7 @@ export class Output {
   #inFlight = false;
   #scheduled = false;
 
-  constructor(socket: Socket, owner: OutputOwner) {
+  constructor(socket: Duplex, owner: OutputOwner) {
     this.#socket = socket;
     this.#owner = owner;
   }
@@ -60,7 +44,7 @@ export class Output {
     return this.#writer.length + this.#uncopiedBytes;
   }
 
-  /** For writing whole frames to. */
+  /** Returns the writer, to which the caller appends whole frames before the current event ends. */
   begin(): ByteWriter {
     if (!this.#scheduled) {
       this.#scheduled = true;
@@ -69,28 +53,17 @@ export class Output {
     return this.#writer;
   }
 
-  method<N extends MethodName>(channel: number, name: N, fields: Partial<Fields<N>> = {}): void {
-    writeMethodFrame(this.begin(), channel, name, fields);
-  }
-
-  heartbeat(): void {
-    reserveFrame(this.begin(), FRAME_HEARTBEAT, 0, 0);
-  }
-
-  /** The header and body frames that follow a method. */
-  content(channel: number, message: Message): void {
+  /** Sends `bytes` from where they lie, after what has been written so far. The loan is released once they have gone. */
+  refer(bytes: Buffer, loan: Loan | undefined): void {
     const writer = this.#writer;
-    const { bytes, bodyStart, bodyEnd } = message;
-    writeHeaderFrame(writer, channel, bodyEnd - bodyStart, bytes, message.propertiesStart, message.propertiesEnd);
-    const most = this.frameMax - FRAME_OVERHEAD_BYTES;
-    for (let done = 0, size = bodyEnd - bodyStart; done < size; done += most) {
-      const count = Math.min(size - done, most);
-      if (count > LARGEST_COPIED_BYTES) this.#refer(channel, message, done, count);
-      else {
-        const start = message.bodyStart + done;
-        writer.put(reserveFrame(writer, FRAME_BODY, channel, count), message.bytes, start, start + count);
-      }
-    }
+    if (loan) this.#loans.push(loan);
+    this.#pieces.push(writer.bytes.subarray(this.#cut, writer.length), bytes);
+    this.#cut = writer.length;
+    this.#uncopiedBytes += bytes.length;
+  }
+
+  /** Call this after each message: it sends early if much has gathered, or else marks the output as congested. */
+  checkLevel(): void {
     if (this.pendingBytes < HIGH_WATER_BYTES) return;
     if (this.#inFlight) this.congested = true;
     else this.#flush();
@@ -108,19 +81,6 @@ export class Output {
     if (this.#inFlight || this.pendingBytes > 0 || this.#writer.capacity === 0) return;
     this.#writer = new ByteWriter();
     this.#other = undefined;
-  }
-
-  /** A frame of `count` bytes of the body, from `offset` on. */
-  #refer(channel: number, message: Message, offset: number, count: number): void {
-    const writer = this.#writer;
-    const loan = message.hold();
-    if (loan) this.#loans.push(loan);
-    writeFramePrefix(writer, FRAME_BODY, channel, count);
-    const start = message.bodyStart + offset;
-    this.#pieces.push(writer.bytes.subarray(this.#cut, writer.length), message.bytes.subarray(start, start + count));
-    this.#cut = writer.length;
-    this.#uncopiedBytes += count;
-    writer.u8(FRAME_END);
   }
 
   readonly #flushScheduled = (): void => {

@@ -1,0 +1,130 @@
+import type { Duplex } from 'node:stream';
+import { urlHost } from '../contract/endpoint.ts';
+import type { Broker, CloseCause, Endpoints } from '../core/index.ts';
+import { FIRST_BYTES, type FrontEnd, type StreamHandler } from './front-end.ts';
+import { Input } from './input.ts';
+import { Liveness } from './liveness.ts';
+import { Output } from './output.ts';
+
+/** A client that asks and never reads is not read from either, once this much more than one message waits for it. */
+const MAX_UNREAD_BYTES = 4 * 2 ** 20;
+/** How much may wait for a slow socket, besides, of deliveries that their queues might otherwise drop. */
+const MAX_RESCUED_BYTES = 32 * 2 ** 20;
+
+/** Whatever carries a client's bytes. */
+export interface Carrier {
+  /** It must be done with a chunk by the time it calls that write back, because the buffer is reused. */
+  socket: Duplex;
+  endpoints: Endpoints;
+  /** Starts the reading. A chunk is good only until `onChunk` returns. */
+  listen: (onChunk: (chunk: Buffer) => void) => void;
+}
+
+/** One client's bytes, from the first to the end. It picks a front end, and leaves to that what the bytes mean. */
+export class ByteStream {
+  readonly broker: Broker;
+  readonly endpoints: Endpoints;
+  /** RabbitMQ's form: `PEER:PORT -> HOST:PORT`. */
+  readonly name: string;
+  readonly input: Input;
+  readonly output: Output;
+  readonly liveness = new Liveness(this);
+  /** Undefined until the first bytes have come. */
+  handler: StreamHandler | undefined;
+  bytesIn = 0;
+  readonly #socket: Duplex;
+  readonly #frontEnds: readonly FrontEnd[];
+  readonly #mostUnreadBytes: number;
+  #firstBytes: Buffer | undefined;
+  #inputEnded = false;
+  /** The room that `rescue` has granted, which is no reason to stop reading the client's acks. */
+  #rescuedBytes = 0;
+
+  /** The first of the front ends also answers the clients that none recognizes. */
+  constructor(broker: Broker, { socket, endpoints, listen }: Carrier, frontEnds: readonly FrontEnd[]) {
+    this.broker = broker;
+    this.endpoints = endpoints;
+    this.name = `${urlHost(endpoints.peerHost)}:${endpoints.peerPort} -> ${urlHost(endpoints.host)}:${endpoints.port}`;
+    this.#socket = socket;
+    this.#frontEnds = frontEnds;
+    this.#mostUnreadBytes = MAX_UNREAD_BYTES + broker.settings.maxMessageSize;
+    this.input = new Input(socket, this, broker.pool);
+    this.output = new Output(socket, this);
+    // A client may send its last frames and end its side at once; they still count, and may be answered.
+    socket.allowHalfOpen = true;
+    for (const event of ['end', 'error', 'close']) socket.on(event, () => this.#endInput());
+    listen((chunk) => this.#receive(chunk));
+  }
+
+  /** The client has left so much unread that its next request should be put off. */
+  get overfull(): boolean {
+    return this.output.pendingBytes > this.#mostUnreadBytes + this.#rescuedBytes;
+  }
+
+  /** Lets one more delivery wait in memory for a socket that is only slow, unless too much does. */
+  rescue(): boolean {
+    const { pendingBytes } = this.output;
+    if (this.#inputEnded || !this.#socket.writable || pendingBytes >= MAX_RESCUED_BYTES) return false;
+    if (this.broker.alarms.active.includes('memory')) return false;
+    this.#rescuedBytes = pendingBytes;
+    return true;
+  }
+
+  /** Ends our side after what is still to be sent. */
+  end(): void {
+    this.liveness.awaitClose();
+    this.output.end();
+  }
+
+  /** Ends both sides at once, with nothing more sent. */
+  drop(cause: CloseCause): void {
+    this.handler?.release(cause);
+    this.input.stop();
+    this.#socket.destroy();
+  }
+
+  /** For `Input`. With `idle`, nothing that has arrived is left. */
+  afterRun(idle: boolean): void {
+    this.handler?.afterFrames();
+    if (this.#inputEnded && (idle || this.handler?.blocked)) this.#endInput();
+  }
+
+  /** For `Output`. */
+  sending(chunk: Buffer): void {
+    this.broker.alarms.noteTraffic(chunk.length);
+    this.handler?.sending(chunk);
+  }
+
+  /** For `Output`. */
+  drained(): void {
+    this.#rescuedBytes = 0;
+    this.handler?.drained();
+    if (this.input.stalled) this.input.resume();
+  }
+
+  #receive(chunk: Buffer): void {
+    this.bytesIn += chunk.length;
+    this.broker.alarms.noteTraffic(chunk.length);
+    if (this.handler) return this.input.push(chunk);
+    if (!this.#socket.writable) return;
+    const bytes = Buffer.concat(this.#firstBytes ? [this.#firstBytes, chunk] : [chunk]);
+    this.#firstBytes = bytes.length < FIRST_BYTES ? bytes : undefined;
+    if (this.#firstBytes) return;
+    const frontEnd = this.#frontEnds.find((one) => one.recognizes(bytes.subarray(0, FIRST_BYTES)));
+    this.handler = (frontEnd ?? this.#frontEnds[0])?.open(this);
+    this.handler?.greet(bytes);
+  }
+
+  /** Frames that are only waiting their turn are still handled; those behind an alarm would wait for ever. */
+  #endInput(): void {
+    this.#inputEnded = true;
+    const stuck = this.handler?.blocked === true || this.output.pendingBytes > MAX_UNREAD_BYTES;
+    if (this.input.stalled && !stuck) {
+      this.output.congested = true;
+      return;
+    }
+    this.handler?.release('dropped');
+    this.input.stop();
+    this.end();
+  }
+}
