@@ -1,17 +1,19 @@
 /** Each folder of the broker, and the other folders of the broker that it may import. */
-const CORE = ['fields', 'contract', 'protocol', 'routing', 'core'];
+const CORE = ['fields', 'contract', 'routing', 'core'];
 const BROKER_LAYERS = {
   fields: [],
-  contract: ['fields'],
+  contract: ['fields/json'],
   tls: [],
-  protocol: ['fields', 'contract'],
-  routing: ['fields', 'contract', 'protocol'],
+  routing: ['fields', 'contract'],
   core: CORE,
   storage: CORE,
-  amqp: CORE,
+  transport: CORE,
+  'protocols/amqp091': [...CORE, 'transport'],
+  'protocols/amqp091/codec': ['fields'],
   management: CORE,
   insight: CORE,
-  remote: CORE,
+  // It is an AMQP 0-9-1 client of RabbitMQ, and reads exact properties from the frames that it receives.
+  remote: [...CORE, 'protocols/amqp091/codec'],
 };
 
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
@@ -42,7 +44,7 @@ module.exports = {
     forbid('nothing-imports-main', { pathNot: '^main/' }, { path: '^main/' }),
     forbid(
       'browser-safe',
-      { path: '^(renderer|broker/fields|(broker|tutorials)/contract)/' },
+      { path: '^(renderer|broker/fields/json|(broker|tutorials)/contract)/' },
       { dependencyTypes: ['core'] },
     ),
     forbid('electron-in-the-shell-alone', { pathNot: '^main/desktop/' }, { path: 'node_modules/electron/' }),

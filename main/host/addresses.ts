@@ -1,15 +1,16 @@
 import { createServer } from 'node:net';
 import { hostname, networkInterfaces } from 'node:os';
-import { isBusy, Listener, type Address } from '#broker';
+import { isBusy, Listener, LISTENERS, type Address } from '#broker';
 import type { ListenerName, Ports } from '#broker/contract';
 import type { Config } from '../config/config.ts';
 import type { LaunchOptions } from './launch-options.ts';
 import type { Settings } from './saved-settings.ts';
 import type { BusyPort } from './start-error.ts';
 
-export const LISTENER_NAMES: ListenerName[] = ['amqp', 'amqps', 'http'];
+const DEFAULTS: { name: ListenerName; port: number }[] = [...LISTENERS, { name: 'http', port: 15672 }];
+export const LISTENER_NAMES = DEFAULTS.map(({ name }) => name);
 
-const DEFAULT_PORTS: Ports = { amqp: 5672, amqps: 5671, http: 15672 };
+const DEFAULT_PORTS = Object.fromEntries(DEFAULTS.map(({ name, port }) => [name, port])) as Ports;
 /** So that 5672, 5671 and 15672 become 5682, 5681 and 15682, which are still easy to tell apart. */
 const SUGGESTION_STEP = 10;
 const SUGGESTION_TRIES = 50;

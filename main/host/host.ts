@@ -1,5 +1,6 @@
-import type { Engine, User } from '#broker';
-import { LAUNCH_FRAGMENT, type Endpoint } from '#broker/contract';
+import type { Server } from 'node:net';
+import { type Engine, LISTENERS, type User } from '#broker';
+import { LAUNCH_FRAGMENT, type Endpoint, type ListenerName } from '#broker/contract';
 import type { Config } from '../config/config.ts';
 import { removeHostFile, writeHostFile } from './host-file.ts';
 import type { HostFiles } from './host-files.ts';
@@ -42,12 +43,12 @@ export class Host {
     this.parts = parts;
     this.logins = new Logins(engine.broker, dataDir, parts.files);
     this.tls = new SecurePort(engine, dataDir, config.tls);
-    const servers = {
-      amqp: () => engine.transport.createServer('amqp'),
-      amqps: () => this.tls.createServer(),
-      http: () => this.#web.createServer(),
+    const createServer = (name: ListenerName): Server => {
+      if (name === 'http') return this.#web.createServer();
+      const isTls = LISTENERS.some((listener) => listener.name === name && listener.tls);
+      return (isTls ? this.tls : engine.transport).createServer(name);
     };
-    this.network = new Network({ ...parts, servers });
+    this.network = new Network({ ...parts, createServer });
   }
 
   get studioUrl(): string {

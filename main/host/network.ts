@@ -20,10 +20,13 @@ interface NetworkOptions {
   config: Config;
   saved: SavedSettings;
   log: Log;
-  servers: Record<ListenerName, () => Server>;
+  createServer: (name: ListenerName) => Server;
 }
 
 type ListenError = NodeJS.ErrnoException & { port: number; address?: string };
+
+const byName = <T>(valueOf: (name: ListenerName) => T): Record<ListenerName, T> =>
+  Object.fromEntries(LISTENER_NAMES.map((name) => [name, valueOf(name)])) as Record<ListenerName, T>;
 
 function whyNot({ code, address = '', message }: ListenError): string {
   if (code === 'EADDRNOTAVAIL')
@@ -31,7 +34,7 @@ function whyNot({ code, address = '', message }: ListenError): string {
   return code === 'EACCES' ? 'this user may not open it. Choose a port above 1023.' : message;
 }
 
-/** The three listeners: where they are, and moving them while the broker runs. It never moves one by itself. */
+/** Knows where the listeners are, and moves them while the broker runs, though never by itself. */
 export class Network {
   /** The names that this machine answers to beside loopback's. */
   names: string[] = [];
@@ -42,14 +45,12 @@ export class Network {
 
   constructor(options: NetworkOptions) {
     this.#options = options;
-    const listener = (name: ListenerName): Listener => new Listener(options.servers[name], this.#report);
-    this.#listeners = { amqp: listener('amqp'), amqps: listener('amqps'), http: listener('http') };
+    this.#listeners = byName((name) => new Listener(() => options.createServer(name), this.#report));
   }
 
   /** A listener that is off has port 0. */
   get ports(): Ports {
-    const { amqp, amqps, http } = this.#listeners;
-    return { amqp: amqp.port, amqps: amqps.port, http: http.port };
+    return byName((name) => this.#listeners[name].port);
   }
 
   get bound(): { name: ListenerName; address: string; port: number }[] {

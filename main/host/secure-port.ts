@@ -1,6 +1,6 @@
 import { createServer, type Server } from 'node:net';
 import { join } from 'node:path';
-import { isOutOfSpace, loadTls, type Engine, type TlsTerminator } from '#broker';
+import { isOutOfSpace, loadTls, type BrokerListener, type Engine, type TlsTerminator } from '#broker';
 import type { TlsStatus } from '#broker/contract';
 import type { Config } from '../config/config.ts';
 
@@ -10,12 +10,14 @@ const ROOM_CHECK_MS = 1000;
 const ROOM_BYTES = 256 * 1024;
 const HANDSHAKE_TIMEOUT_MS = 10_000;
 
-/** AMQP over TLS. Nothing of it loads until the plain port is open, and its failure leaves that port up. */
+/** Serves the TLS listeners. Nothing of it loads until the plain port is open, and its failure leaves that port up. */
 export class SecurePort {
   status: TlsStatus = { state: 'off' };
   readonly #engine: Engine;
   readonly #folder: string;
   readonly #config: Config['tls'];
+  /** A TLS socket knows only its port, and this says which listener has that. */
+  readonly #listenerOn = new Map<number | undefined, BrokerListener>();
   #terminator: Promise<TlsTerminator> | undefined;
   #renewal: NodeJS.Timeout | undefined;
   #refreshing: Promise<void> = Promise.resolve();
@@ -26,8 +28,9 @@ export class SecurePort {
     this.#config = config;
   }
 
-  createServer(): Server {
+  createServer(listener: BrokerListener): Server {
     return createServer({ noDelay: true }, (socket) => {
+      this.#listenerOn.set(socket.localPort, listener);
       socket.on('error', () => socket.destroy());
       this.#loaded().then(
         (terminator) => terminator.accept(socket),
@@ -82,7 +85,11 @@ export class SecurePort {
       this.#folder,
       { ...rest, handshakeTimeoutMs, clientCertificates: verifyPeer ? checking : 'ignored' },
       {
-        secured: (socket) => transport.accept('amqps', socket),
+        secured: (socket) => {
+          const listener = this.#listenerOn.get(socket.localPort);
+          if (listener) transport.accept(listener, socket);
+          else socket.destroy();
+        },
         notTls: (peer, firstBytes) => insight.listenerMistake({ kind: 'plain-to-tls', peer, firstBytes }),
         failed(peer, reason) {
           broker.log.info({ peer: peer.address }, `A TLS handshake failed: ${reason}`);

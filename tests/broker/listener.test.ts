@@ -1,7 +1,6 @@
 import { expect, onTestFinished } from 'vitest';
 import { PROTOCOLS } from '../../broker/listeners.ts';
-import { Transport } from '../../broker/transport/index.ts';
-import { Listener } from '../../broker/transport/listener.ts';
+import { Listener, Transport } from '../../broker/transport/index.ts';
 import { test } from '../support/broker.ts';
 import { rawClient } from '../support/raw-client.ts';
 
