@@ -1,3 +1,5 @@
+const studioLayers = require('./scripts/studio-layers.cjs');
+
 /** Each folder of the broker, and the other folders of the broker that it may import. */
 const CORE = ['fields', 'contract', 'routing', 'core'];
 const BROKER_LAYERS = {
@@ -27,6 +29,13 @@ module.exports = {
         `${layer}-imports-downwards`,
         { path: `^broker/${layer}/` },
         { path: '^broker/', pathNot: `^broker/(${[layer, ...below].join('|')})/` },
+      ),
+    ),
+    ...studioLayers.map(({ folder, barred }) =>
+      forbid(
+        `studio-${folder}-imports-downwards`,
+        { path: `^renderer/${folder}/` },
+        { path: `^renderer/(${barred.join('|')})/` },
       ),
     ),
     forbid('broker-stands-alone', { path: '^broker/' }, { path: '^(tutorials|renderer)/' }),
