@@ -1,5 +1,5 @@
 import type { Finding } from './contract/index.ts';
-import { Broker, type Collect, putGlobalParameter, type Log, type Settings } from './core/index.ts';
+import { Broker, type Collect, type Log, putGlobalParameter, type Settings } from './core/index.ts';
 import { createInsight, type Insight } from './insight/index.ts';
 import { type BrokerListener, PROTOCOLS } from './listeners.ts';
 import { openStore } from './storage/index.ts';
@@ -9,9 +9,7 @@ import { Transport } from './transport/index.ts';
 export { isLoopback } from './protocols/amqp091/handshake.ts';
 export { FULL_PERMISSION, hashPassword } from './core/index.ts';
 export type { ApiEnv, Broker, Collect, Log, Settings as BrokerSettings, User } from './core/index.ts';
-export { defaultSettings, Pattern } from './core/index.ts';
-export { POLICY_TARGETS } from './core/topology/policies/policy-set.ts';
-export { unmetDefaults, type VhostDefaults } from './core/topology/vhost-defaults.ts';
+export { defaultSettings, Pattern, POLICY_TARGETS, unmetDefaults, type VhostDefaults } from './core/index.ts';
 export { type BrokerListener, LISTENERS } from './listeners.ts';
 export { isBusy, Listener, type Address } from './transport/index.ts';
 export { isOutOfSpace } from './storage/index.ts';

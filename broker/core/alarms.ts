@@ -1,8 +1,9 @@
 import { getHeapStatistics } from 'node:v8';
-import type { Broker } from './broker.ts';
+import type { Garbage } from './message/garbage.ts';
 import { ENTRY_BYTES } from './queue/paging/sorted-entries.ts';
+import type { AlarmKind, BrokerNode } from './topology/vhost.ts';
 
-export type AlarmKind = 'memory' | 'disk';
+type Watched = BrokerNode & { readonly garbage: Garbage };
 
 /** A flood can fill memory or a disk well within a second, so this much traffic also triggers a check. */
 const CHECK_EVERY_BYTES = 16 * 2 ** 20;
@@ -17,11 +18,11 @@ export class Alarms {
   active: AlarmKind[] = [];
   memoryUsedBytes = 0;
   diskFreeBytes = Infinity;
-  readonly #broker: Broker;
+  readonly #broker: Watched;
   #uncheckedBytes = 0;
   #nextCollectionAt = 0;
 
-  constructor(broker: Broker) {
+  constructor(broker: Watched) {
     this.#broker = broker;
   }
 

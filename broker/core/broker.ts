@@ -1,21 +1,23 @@
 import { Refusal } from '../fields/index.ts';
+import { checkShortText } from './access/names.ts';
+import { hashPassword } from './access/passwords.ts';
+import { Users } from './access/users.ts';
 import { Alarms } from './alarms.ts';
 import { BufferPool } from './message/buffer-pool.ts';
-import { DeliveryTurns } from './queue/delivery-turns.ts';
 import { type Collect, Garbage } from './message/garbage.ts';
-import { checkShortText } from './access/names.ts';
-import { checkRoomForVhost } from './topology/node-limits.ts';
 import type { Observer } from './observer.ts';
+import { DeliveryTurns } from './queue/delivery-turns.ts';
 import { Pager } from './queue/paging/pager.ts';
-import { hashPassword } from './access/passwords.ts';
-import { defaultSettings, type Log, type Settings } from './topology/settings.ts';
-import type { Store } from './topology/store.ts';
+import { enforceUser } from './session/revocation.ts';
+import type { ConnectionView } from './session/views.ts';
 import { finishPendingImport } from './topology/import/additions.ts';
-import { Users } from './access/users.ts';
+import { checkRoomForVhost } from './topology/node-limits.ts';
+import { recoverVhost } from './topology/recovery.ts';
+import { defaultSettings, type Log, type Settings, type VhostOptions } from './topology/settings.ts';
+import type { Store } from './topology/store.ts';
 import { defaultVhostOptions, furnish } from './topology/vhost-defaults.ts';
 import { storedVhostNames } from './topology/vhost-definitions.ts';
-import { Vhost, type VhostOptions } from './topology/vhost.ts';
-import type { ConnectionView } from './session/views.ts';
+import { type BrokerNode, Vhost } from './topology/vhost.ts';
 
 const TICK_MS = 1000;
 const EVERY_VHOST = Symbol('every vhost');
@@ -31,7 +33,7 @@ export interface BrokerOptions {
 }
 
 /** The broker without its listeners: vhosts, users and alarms. Closing the store is left to whoever opened it. */
-export class Broker {
+export class Broker implements BrokerNode {
   readonly store: Store;
   readonly log: Log;
   readonly settings: Settings;
@@ -39,8 +41,8 @@ export class Broker {
   readonly users: Users;
   readonly garbage: Garbage;
   readonly pool: BufferPool;
-  readonly alarms = new Alarms(this);
-  readonly deliveryTurns = new DeliveryTurns(this);
+  readonly alarms: Alarms = new Alarms(this);
+  readonly deliveryTurns: DeliveryTurns = new DeliveryTurns(this);
   readonly vhosts = new Map<string, Vhost>();
   /** Those that have finished the handshake. */
   readonly connections = new Set<ConnectionView>();
@@ -58,7 +60,8 @@ export class Broker {
     this.log = log;
     this.settings = { ...defaultSettings(), ...settings };
     this.pager = new Pager(store.spill, this.pool);
-    this.users = new Users(this);
+    this.users = new Users(store.definitions, this.vhosts);
+    this.users.watchers.add((user, isDeleted) => enforceUser(user, isDeleted, this.connections));
   }
 
   /** Recovers what the store holds, or seeds a new one with the default user and vhost. */
@@ -76,12 +79,10 @@ export class Broker {
     return broker;
   }
 
-  /** For connections, consumers and bindings. None is used twice in a run. */
   nextId(): number {
     return ++this.#lastId;
   }
 
-  /** Runs work that no client is waiting on, such as a timer's, so that its failure is logged and ends nothing. */
   guard(work: () => void): void {
     try {
       work();
@@ -90,7 +91,6 @@ export class Broker {
     }
   }
 
-  /** Resolves when the definitions, as they are now, are on disk. */
   synced(): Promise<void> {
     return new Promise((resolve) => this.store.definitions.synced(resolve));
   }
@@ -109,7 +109,7 @@ export class Broker {
     vhost.setOptions({ ...vhost.options, ...(!existing && defaultVhostOptions(this.settings, name)), ...options });
     vhost.definitions.putOptions(vhost.options);
     if (existing) return vhost;
-    vhost.create();
+    vhost.running = true;
     this.vhosts.set(name, vhost);
     this.observer.vhostStarted?.(vhost);
     furnish(vhost);
@@ -161,7 +161,7 @@ export class Broker {
 
   async #recover(name: string): Promise<void> {
     const vhost = new Vhost(this, name);
-    await vhost.recover();
+    await recoverVhost(vhost);
     this.vhosts.set(name, vhost);
     this.observer.vhostStarted?.(vhost);
   }

@@ -12,7 +12,7 @@ import {
   type TopologyEvent,
   type VhostState,
 } from '../contract/index.ts';
-import { type Binding, recordBinding, type Vhost } from '../core/index.ts';
+import { type Binding, defaultBindingOf, recordBinding, type Vhost } from '../core/index.ts';
 import type { Reading } from './reading.ts';
 import { clientView, consumerViews, exchangeView, queueView, unlistedClient, vhostCounts } from './views.ts';
 
@@ -106,7 +106,7 @@ export class Picture {
     ];
     const clientIds = new Set(clients.map(({ id }) => id));
     const implicit = [...shadow.queues.values()]
-      .map((queue) => queue.defaultBinding)
+      .map((queue) => defaultBindingOf(queue))
       .filter(({ id }) => old?.bindings.has(String(id)));
     const bindings = [
       ...implicit,

@@ -21,11 +21,13 @@ const PLAIN = { durable: false, autoDelete: false };
 /** The bare topology of a remote vhost in a broker of its own, so that Warren's real matchers can say how it routes. */
 export class Shadow {
   readonly vhost: Vhost;
+  readonly #broker: Broker;
   /** By name, the real type of each exchange that a fanout stands in for. */
   readonly #unpredictable = new Map<string, string>();
 
-  private constructor(vhost: Vhost) {
-    this.vhost = vhost;
+  private constructor(broker: Broker, name: string) {
+    this.#broker = broker;
+    this.vhost = broker.putVhost(name);
   }
 
   static async open(name: string, log: Log): Promise<Shadow> {
@@ -34,11 +36,11 @@ export class Shadow {
       log,
       settings: { defaultVhost: name, memoryLimitBytes: Infinity },
     });
-    return new Shadow(broker.putVhost(name));
+    return new Shadow(broker, name);
   }
 
   stop(): Promise<void> {
-    return this.vhost.broker.stop();
+    return this.#broker.stop();
   }
 
   /** Objects that are still there keep their identity, and bindings so their ids. */

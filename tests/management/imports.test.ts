@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { incomingOf } from '../../broker/core/index.ts';
 import { importDefinitions } from '#broker/api';
 import { describeLeftOut } from '#broker/contract';
 import { test as withBroker } from '../support/broker.ts';
@@ -88,7 +89,7 @@ withBroker('what clients do during a large import counts as well as the import',
   for (const state of [vhost, broker.vhost]) {
     expect(state.queues.size).toBe(queues.length);
     expect(['q0', 'q19999'].map((name) => state.queue(name).policy.name)).toEqual(['imported', 'late']);
-    expect(state.queue('q0').incoming.size).toBe(0);
+    expect(incomingOf(state.queue('q0')).size).toBe(0);
   }
 });
 

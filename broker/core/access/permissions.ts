@@ -1,12 +1,24 @@
 import { Refusal } from '../../fields/index.ts';
 import { describe, type Resource } from './names.ts';
 import { Pattern } from './pattern.ts';
-import type { User } from './users.ts';
-import type { Actor } from '../session/views.ts';
 
 export type Right = 'configure' | 'write' | 'read';
 export type Permission = Record<Right, string>;
 export type TopicPermission = Record<'write' | 'read', string>;
+
+/** A user, as far as permissions go. */
+export interface Principal {
+  readonly name: string;
+  /** These are keyed by vhost. */
+  readonly permissions: Map<string, Permission>;
+  /** These are keyed by vhost, and then by exchange. */
+  readonly topicPermissions: Map<string, Map<string, TopicPermission>>;
+  /** The host's own login for this run is never stored or listed, and is allowed everything. */
+  readonly internal: boolean;
+}
+
+/** With no user it is the broker itself that asks, and it may do anything. */
+type Asking = { readonly user: Principal | undefined };
 
 export const FULL_PERMISSION: Permission = { configure: '.*', write: '.*', read: '.*' };
 
@@ -23,11 +35,11 @@ function patternOf(permission: Permission | TopicPermission, right: Right, sourc
   return (patterns[right] ??= permissionPattern(source()));
 }
 
-export function mayEnter(user: User, vhost: string): boolean {
+export function mayEnter(user: Principal, vhost: string): boolean {
   return user.internal || user.permissions.has(vhost);
 }
 
-export function isAllowed(user: User, right: Right, { kind, name, vhost }: Resource): boolean {
+export function isAllowed(user: Principal, right: Right, { kind, name, vhost }: Resource): boolean {
   if (user.internal) return true;
   const permission = user.permissions.get(vhost.name);
   if (!permission) return false;
@@ -36,13 +48,13 @@ export function isAllowed(user: User, right: Right, { kind, name, vhost }: Resou
   );
 }
 
-function refusal(user: User, right: Right, what: string, { kind, name }: Resource, key?: string): Refusal {
+function refusal(user: Principal, right: Right, what: string, { kind, name }: Resource, key?: string): Refusal {
   const text = `${right} access to ${what} refused for user '${user.name}'`;
   const rule = key === undefined ? 'permission' : 'topic-permission';
   return new Refusal('ACCESS_REFUSED', text, { rule, kind, name, argument: right, value: key });
 }
 
-export function checkAccess({ user }: Actor, right: Right, resource: Resource): void {
+export function checkAccess({ user }: Asking, right: Right, resource: Resource): void {
   if (!user || isAllowed(user, right, resource)) return;
   const { kind, name, vhost } = resource;
   throw refusal(
@@ -54,14 +66,14 @@ export function checkAccess({ user }: Actor, right: Right, resource: Resource): 
 }
 
 /** A passive declare needs any one right. */
-export function checkAnyAccess(actor: Actor, resource: Resource): void {
+export function checkAnyAccess(actor: Asking, resource: Resource): void {
   const { user } = actor;
   if (user && !isAllowed(user, 'read', resource) && !isAllowed(user, 'write', resource))
     checkAccess(actor, 'configure', resource);
 }
 
 /** With no topic permission for an exchange, every key is allowed. */
-export function checkTopicAccess({ user }: Actor, right: 'write' | 'read', exchange: Resource, key: string): void {
+export function checkTopicAccess({ user }: Asking, right: 'write' | 'read', exchange: Resource, key: string): void {
   const permission = user?.topicPermissions.get(exchange.vhost.name)?.get(exchange.name);
   if (!user || !permission) return;
   const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');

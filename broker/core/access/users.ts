@@ -1,11 +1,8 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { Refusal } from '../../fields/index.ts';
-import { type Permission, permissionPattern, type TopicPermission } from './permissions.ts';
-import { cancelRevokedConsumers } from '../session/revocation.ts';
-import type { Broker } from '../broker.ts';
 import { checkShortText } from './names.ts';
 import { type Credential, hashPassword, passwordMatches } from './passwords.ts';
-import type { ConnectionView } from '../session/views.ts';
+import { type Permission, permissionPattern, type Principal, type TopicPermission } from './permissions.ts';
 
 const SECTION = 'users';
 const NO_PASSWORD: Credential = { passwordHash: '', hashingAlgorithm: 'rabbit_password_hashing_sha256' };
@@ -13,16 +10,9 @@ const NO_PASSWORD: Credential = { passwordHash: '', hashingAlgorithm: 'rabbit_pa
 export type UserLimits = Partial<Record<'max-connections' | 'max-channels', number>>;
 
 /** Change one only through `Users`. */
-export interface User extends Credential {
-  readonly name: string;
+export interface User extends Principal, Credential {
   tags: string[];
   limits: UserLimits;
-  /** By vhost. */
-  readonly permissions: Map<string, Permission>;
-  /** By vhost, then by exchange. */
-  readonly topicPermissions: Map<string, Map<string, TopicPermission>>;
-  /** The host's own login for this run: never stored or listed, and allowed everything. */
-  readonly internal: boolean;
 }
 
 /** What is not given stays as it is. Make a credential with `hashPassword`. */
@@ -43,22 +33,30 @@ interface StoredUser extends Credential {
   topicPermissions: [string, [string, TopicPermission][]][];
 }
 
+interface UserStore {
+  values(section: string): unknown[];
+  put(section: string, key: string, value: object): void;
+  delete(section: string, key: string): void;
+}
+
 function newUser(name: string, internal: boolean): User {
   return { name, ...NO_PASSWORD, tags: [], limits: {}, permissions: new Map(), topicPermissions: new Map(), internal };
 }
 
-/** Logins and permissions. A change takes effect at once, on open connections and running consumers too. */
+/** Keeps logins and permissions. Applying a change to open connections is left to the watchers. */
 export class Users {
   /** Each hears of every user who was changed or deleted. */
-  readonly watchers = new Set<(user: User) => void>();
-  readonly #broker: Broker;
+  readonly watchers = new Set<(user: User, isDeleted: boolean) => void>();
+  readonly #definitions: UserStore;
+  readonly #vhosts: ReadonlyMap<string, unknown>;
   readonly #users = new Map<string, User>();
   readonly #internal = new Map<string, User>();
   readonly #runKey = randomBytes(32);
 
-  constructor(broker: Broker) {
-    this.#broker = broker;
-    for (const stored of broker.store.definitions.values(SECTION) as StoredUser[]) {
+  constructor(definitions: UserStore, vhosts: ReadonlyMap<string, unknown>) {
+    this.#definitions = definitions;
+    this.#vhosts = vhosts;
+    for (const stored of definitions.values(SECTION) as StoredUser[]) {
       const topicPermissions = new Map(stored.topicPermissions.map(([vhost, list]) => [vhost, new Map(list)]));
       this.#users.set(stored.name, {
         ...stored,
@@ -121,14 +119,12 @@ export class Users {
     return user;
   }
 
-  /** Also closes the user's connections. */
   delete(user: User): void {
     this.#users.delete(user.name);
     user.permissions.clear();
     user.tags = [];
-    this.#broker.store.definitions.delete(SECTION, user.name);
-    for (const connection of this.#connectionsOf(user)) connection.close(`user '${user.name}' is deleted`);
-    this.#changed(user);
+    this.#definitions.delete(SECTION, user.name);
+    this.#changed(user, true);
   }
 
   /** Undefined clears it. */
@@ -171,8 +167,7 @@ export class Users {
   }
 
   #check(vhost: string, patterns: string[]): void {
-    if (!this.#broker.vhosts.has(vhost))
-      throw new Refusal('NOT_FOUND', `vhost ${vhost} not found`, { rule: 'request' });
+    if (!this.#vhosts.has(vhost)) throw new Refusal('NOT_FOUND', `vhost ${vhost} not found`, { rule: 'request' });
     for (const source of patterns) permissionPattern(source);
   }
 
@@ -194,18 +189,10 @@ export class Users {
       permissions: [...user.permissions],
       topicPermissions: [...user.topicPermissions].map(([vhost, byExchange]) => [vhost, [...byExchange]]),
     };
-    this.#broker.store.definitions.put(SECTION, name, stored);
+    this.#definitions.put(SECTION, name, stored);
   }
 
-  #connectionsOf(user: User): ConnectionView[] {
-    return [...this.#broker.connections].filter((connection) => connection.user === user);
-  }
-
-  #changed(user: User): void {
-    const connections = this.#connectionsOf(user);
-    // Their publishers remember what they were allowed.
-    for (const { vhost } of connections) if (vhost) vhost.version++;
-    cancelRevokedConsumers(user, connections);
-    for (const watcher of this.watchers) watcher(user);
+  #changed(user: User, isDeleted = false): void {
+    for (const watcher of this.watchers) watcher(user, isDeleted);
   }
 }

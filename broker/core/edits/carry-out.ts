@@ -1,6 +1,6 @@
-import { inheritBinders, noteBinder } from '../session/revocation.ts';
-import { purgeQueue } from '../topology/queue-operations.ts';
 import type { Actor } from '../session/views.ts';
+import { inheritBinders, noteBinder } from '../topology/binders.ts';
+import { purgeQueue } from '../topology/queue-operations.ts';
 import type { VhostDraft } from './draft.ts';
 import { continueLineage, inheritLineage } from './lineage.ts';
 

@@ -1,8 +1,8 @@
 import type { Casualty } from '../../contract/index.ts';
 import { textOf } from '../../fields/index.ts';
+import type { Queue } from '../queue/queue.ts';
 import type { BindingDeclaration } from '../topology/exchange-operations.ts';
 import type { Binding, Exchange } from '../topology/exchange.ts';
-import type { Queue } from '../queue/queue.ts';
 import { declarationOf, VhostDraft } from './draft.ts';
 
 /** These two types route by the key alone. Of any other, every binding may match some message. */

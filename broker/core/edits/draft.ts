@@ -1,13 +1,19 @@
 import type { Named } from '../../contract/index.ts';
 import { type Table, tableKey } from '../../fields/index.ts';
-import type { Consumer } from '../queue/consumer.ts';
-import type { BindingDeclaration } from '../topology/exchange-operations.ts';
-import { type Binding, bindingIdentity, type Exchange, type ExchangeDefinition } from '../topology/exchange.ts';
 import type { ResourceKind } from '../access/names.ts';
-import type { RemovalCause } from '../observer.ts';
+import type { Consumer } from '../queue/consumer.ts';
+import type { RemovalCause } from '../queue/host.ts';
 import type { Queue, QueueDefinition } from '../queue/queue.ts';
-import type { Vhost } from '../topology/vhost.ts';
 import type { ConnectionView } from '../session/views.ts';
+import type { BindingDeclaration } from '../topology/exchange-operations.ts';
+import {
+  type Binding,
+  bindingIdentity,
+  type Exchange,
+  type ExchangeDefinition,
+  incomingOf,
+} from '../topology/exchange.ts';
+import type { Vhost } from '../topology/vhost.ts';
 
 export type Definition = ({ kind: 'queue' } & QueueDefinition) | ({ kind: 'exchange' } & ExchangeDefinition);
 
@@ -180,5 +186,5 @@ function endsOf({ source, destinationKind, destination }: BindingDeclaration): s
 }
 
 function bindingsAt(item: Queue | Exchange): Binding[] {
-  return [...item.incoming, ...(item.kind === 'exchange' ? item.bindings.values() : [])];
+  return [...incomingOf(item), ...(item.kind === 'exchange' ? item.bindings.values() : [])];
 }

@@ -1,8 +1,9 @@
 import type { Casualty, Change } from '../../contract/index.ts';
 import { Refusal } from '../../fields/index.ts';
-import { checkPolicy, type Policy } from '../topology/policies/policies.ts';
 import type { User } from '../access/users.ts';
 import type { ConnectionView } from '../session/views.ts';
+import { checkPolicy } from '../topology/policies/policies.ts';
+import type { Policy } from '../topology/policies/policy-set.ts';
 import type { VhostDraft } from './draft.ts';
 import { lossOfVhost } from './losses.ts';
 import type { TopologyChange } from './steps.ts';

@@ -1,6 +1,6 @@
 import { type Casualty, type Loss, MESSAGE_MEASURES } from '../../contract/edit-losses.ts';
-import type { Binding, Exchange } from '../topology/exchange.ts';
 import type { Queue } from '../queue/queue.ts';
+import type { Binding, Exchange } from '../topology/exchange.ts';
 import type { Vhost } from '../topology/vhost.ts';
 import { deadEndsOf } from './dead-ends.ts';
 import type { VhostDraft } from './draft.ts';

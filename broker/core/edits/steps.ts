@@ -1,6 +1,9 @@
 import type { Change, ChangeBinding, ChangeDefinition } from '../../contract/index.ts';
 import { fieldToJson, type Table, tableFromJson } from '../../fields/index.ts';
+import { checkNotDefaultExchange, cleanName, notFound, type ResourceKind } from '../access/names.ts';
 import { checkAccess } from '../access/permissions.ts';
+import type { QueueDefinition } from '../queue/queue.ts';
+import type { Actor } from '../session/views.ts';
 import {
   type BindingDeclaration,
   checkBindingAccess,
@@ -9,15 +12,12 @@ import {
   checkMayCreateExchange,
   checkMayDeleteExchange,
 } from '../topology/exchange-operations.ts';
-import { checkNotDefaultExchange, cleanName, notFound, type ResourceKind } from '../access/names.ts';
 import {
   checkMayCreateQueue,
   checkOwner,
   checkQueueDeclaration,
   purgeableQueue,
 } from '../topology/queue-operations.ts';
-import type { QueueDefinition } from '../queue/queue.ts';
-import type { Actor } from '../session/views.ts';
 import { bindingKey, declarationOf, type Definition, type Existing, settingsKey, type VhostDraft } from './draft.ts';
 import { continueLineage, lineageOf } from './lineage.ts';
 

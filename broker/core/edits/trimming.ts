@@ -1,32 +1,12 @@
 import type { Casualty } from '../../contract/index.ts';
-import { Policies, type Policy } from '../topology/policies/policies.ts';
+import { overflowOf } from '../queue/overflow.ts';
 import { type QueueSettings, resolveSettings } from '../queue/queue-settings.ts';
 import type { Queue } from '../queue/queue.ts';
-import { Stream } from '../queue/stream.ts';
-import type { Vhost } from '../topology/vhost.ts';
+import { Policies } from '../topology/policies/policies.ts';
 import type { PolicyKind } from '../topology/policies/policy-keys.ts';
+import type { Policy } from '../topology/policies/policy-set.ts';
+import { owningVhost, type Vhost } from '../topology/vhost.ts';
 import { holdingsOf } from './losses.ts';
-
-/** How much of a queue is read to tell what a limit in bytes trims. It may come from disk, while every client waits. */
-const MOST_READ = { messages: 20_000, bytes: 16 * 2 ** 20 };
-
-/** How many of its oldest messages a queue would push out under these limits. */
-export function overflowOf(queue: Queue, settings: QueueSettings): { count: number; isEstimate?: boolean } {
-  if (queue instanceof Stream) return { count: queue.beyondRetention(settings) };
-  if (settings.overflow !== 'drop-head') return { count: 0 };
-  const byLength = Math.max(0, queue.ready - settings.maxLength);
-  const excessBytes = queue.readyBytes - settings.maxBytes;
-  if (excessBytes <= 0) return { count: byLength };
-  let [count, bytes] = [0, 0];
-  for (const { message } of queue.browse(0)) {
-    count++;
-    bytes += message.bodySize;
-    if (bytes >= excessBytes || count >= MOST_READ.messages || bytes >= MOST_READ.bytes) break;
-  }
-  if (bytes >= excessBytes) return { count: Math.max(byLength, count) };
-  const more = Math.ceil(((excessBytes - bytes) / (queue.readyBytes - bytes)) * (queue.ready - count));
-  return { count: Math.max(byLength, count + more), isEstimate: true };
-}
 
 /** Dead letters that are sent to an exchange which is missing, or bound to nothing, are as lost as any. */
 function leadsAnywhere({ exchanges }: Vhost, name: string | undefined): boolean {
@@ -42,7 +22,7 @@ function lossesUnder(queue: Queue, settings: QueueSettings): Casualty[] {
   const { count, isEstimate } = overflowOf(queue, settings);
   const losses: Casualty[] = [];
   if (count > 0) {
-    const deadLetterExchange = leadsAnywhere(queue.vhost, exchange) ? exchange : undefined;
+    const deadLetterExchange = leadsAnywhere(owningVhost(queue), exchange) ? exchange : undefined;
     losses.push({ ...whole, fate: 'trimmed', counts: { ready: count }, isEstimate, deadLetterExchange });
   }
   if (expiresMs < queue.settings.expiresMs && queue.consumers.size === 0) {

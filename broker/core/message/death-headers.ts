@@ -7,8 +7,7 @@ import {
   textField,
   textOf,
 } from '../../fields/index.ts';
-import { DIED, EXTRA_KEYS, type Message } from './message.ts';
-import { extraKeys } from '../topology/routes/route.ts';
+import { DIED, EXTRA_KEYS, extraKeys, type Message } from './message.ts';
 
 export type DeathReason = 'rejected' | 'expired' | 'maxlen' | 'delivery_limit';
 

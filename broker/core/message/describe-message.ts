@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { Json, MessageBody, MessageContent, MessageSummary } from '../../contract/index.ts';
-import { isTagged, writeValue } from '../../fields/json/value.ts';
 import { type Properties, PROPERTY_LIST, tableFromJson, tableToJson, textToJson } from '../../fields/index.ts';
+import { isTagged, writeValue } from '../../fields/json/value.ts';
 import { typedField } from '../../routing/explain-headers.ts';
 import { type Message, PRIORITISED } from './message.ts';
 

@@ -1,6 +1,5 @@
 import { longField, textField } from '../../fields/index.ts';
 import type { Message } from './message.ts';
-import type { Settings } from '../topology/settings.ts';
 
 /** What is written on each incoming message. `overwrite` says whether it replaces what the publisher wrote. */
 export interface Interceptors {
@@ -8,7 +7,10 @@ export interface Interceptors {
   routingNode?: { overwrite: boolean };
 }
 
-export function intercepted(message: Message, { interceptors, nodeName }: Settings): Message {
+export function intercepted(
+  message: Message,
+  { interceptors, nodeName }: { interceptors?: Interceptors; nodeName: string },
+): Message {
   const { timestamp, routingNode } = interceptors ?? {};
   const properties = { ...message.properties };
   const headers = new Map(properties.headers);

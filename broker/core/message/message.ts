@@ -10,9 +10,10 @@ import {
   PROPERTY,
   rewriteHeaders,
   type Text,
-  writeProperties,
+  textOf,
   u16At,
   u32At,
+  writeProperties,
 } from '../../fields/index.ts';
 import type { BufferPool, Loan, PooledLoan } from './buffer-pool.ts';
 
@@ -265,4 +266,16 @@ export class Message {
     this.bodyStart = this.propertiesEnd = this.propertiesStart + propertiesSize;
     this.bodyEnd = this.bodyStart + bodySize;
   }
+}
+
+/** As much of a message as routing reads. */
+export type Routable = Pick<Message, 'flags' | 'properties'>;
+
+/** The further routing keys in a message's CC and BCC headers. */
+export function extraKeys(message: Routable, headers = ['CC', 'BCC']): string[] {
+  if (!(message.flags & EXTRA_KEYS)) return [];
+  return headers.flatMap((name) => {
+    const list = message.properties.headers?.get(name);
+    return list?.type === 'A' ? list.value.flatMap((key) => textOf(key) ?? []) : [];
+  });
 }

@@ -1,16 +1,16 @@
 import type { Consumer } from './consumer.ts';
 import type { Queue } from './queue.ts';
-import type { Rotation } from './ready-consumers.ts';
+import type { ReadyConsumers } from './ready-consumers.ts';
 
-/** Which of a queue's consumers are in its rotation: all that have room, or its single active one. */
+/** Decides which of a queue's consumers take turns: all that have room, or its single active one. */
 export class ActiveConsumers {
   readonly #queue: Queue;
-  readonly #rotation: Rotation;
+  readonly #ready: ReadyConsumers;
   #single: Consumer | undefined;
 
-  constructor(queue: Queue, rotation: Rotation) {
+  constructor(queue: Queue, ready: ReadyConsumers) {
     this.#queue = queue;
-    this.#rotation = rotation;
+    this.#ready = ready;
   }
 
   add(consumer: Consumer): void {
@@ -18,7 +18,7 @@ export class ActiveConsumers {
     if (!this.#queue.settings.singleActiveConsumer) return this.#activate(consumer);
     if (current?.active && this.#outranks(consumer, current)) {
       current.active = false;
-      this.#rotation.remove(current);
+      this.#ready.remove(current);
       this.#queue.vhost.observer.consumerChanged?.(current);
     } else if (current) return;
     // One that is outranked keeps its place until it holds nothing, so that two never work at once.
@@ -26,15 +26,15 @@ export class ActiveConsumers {
   }
 
   remove(consumer: Consumer): void {
-    this.#rotation.remove(consumer);
+    this.#ready.remove(consumer);
     if (consumer === this.#single) this.#elect();
   }
 
   wake(consumer: Consumer): void {
     // On a quorum queue, a consumer that filled its prefetch has lost its place in the turn.
     if (this.#queue.type === 'quorum' && consumer.counts.unacked + 1 === consumer.prefetch)
-      this.#rotation.remove(consumer);
-    if (consumer.active) this.#rotation.add(consumer);
+      this.#ready.remove(consumer);
+    if (consumer.active) this.#ready.add(consumer);
     else if (consumer === this.#single && consumer.counts.unacked === 0) this.#elect();
   }
 
@@ -53,7 +53,7 @@ export class ActiveConsumers {
 
   #activate(consumer: Consumer): void {
     consumer.active = true;
-    this.#rotation.add(consumer);
+    this.#ready.add(consumer);
   }
 
   /** Only quorum queues choose their single active consumer by priority. */

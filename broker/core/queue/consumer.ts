@@ -1,6 +1,6 @@
 import { type ByteWriter, integerOf, type Table } from '../../fields/index.ts';
-import type { Queue } from './queue.ts';
 import type { Outlet } from '../session/views.ts';
+import type { Queue } from './queue.ts';
 
 export interface Subscription {
   tag: string;
@@ -27,7 +27,7 @@ export class Consumer implements Subscription {
   readonly counts = { unacked: 0, delivered: 0, acked: 0 };
   /** False while it waits its turn on a single-active-consumer queue, and once it is cancelled. */
   active = false;
-  /** Its neighbours while it is in its queue's rotation. */
+  /** These link it into its queue's `ReadyConsumers`. */
   next: Consumer | undefined;
   previous: Consumer | undefined;
   /** The channel's own: the bytes that open every delivery to it. */

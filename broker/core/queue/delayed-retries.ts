@@ -1,8 +1,9 @@
 import { integerOf, textOf } from '../../fields/index.ts';
 import { Timer } from '../scheduling/clock.ts';
 import type { Entry } from './entry.ts';
-import type { Queue } from './queue.ts';
+import type { SetAside } from './host.ts';
 import { SortedEntries } from './paging/sorted-entries.ts';
+import type { Queue } from './queue.ts';
 
 /** A waiting entry's `sequence` is when it is due, in these parts of a millisecond, which keep equals in order. */
 const PLACES_PER_MS = 1024;
@@ -22,8 +23,7 @@ export function retryDelayMs({ arguments: args, policy }: Queue, { failures }: E
 }
 
 /** Messages that came back to a quorum queue and wait out a delay. The log knows nothing of it, so a restart ends it. */
-export class DelayedRetries {
-  /** Of bodies alone, as length limits count. */
+export class DelayedRetries implements SetAside {
   bytes = 0;
   readonly #queue: Queue;
   readonly #held: SortedEntries;
@@ -59,17 +59,14 @@ export class DelayedRetries {
     return this.#held.browse(skip);
   }
 
-  /** Takes the next out, of which only the sizes may be used. The caller forgets it. */
   discard(): Entry | undefined {
     return this.count > 0 ? this.#take(false) : undefined;
   }
 
-  /** Releases nothing more. What it holds can still be discarded. */
   halt(): void {
     this.#timer.cancel();
   }
 
-  /** Frees its memory and leaves the log as it is. */
   unload(): void {
     this.halt();
     this.#held.clear();

@@ -1,4 +1,4 @@
-import type { Broker } from '../broker.ts';
+import type { Guard } from '../scheduling/clock.ts';
 import type { Queue } from './queue.ts';
 
 /** How many messages all backlogs together deliver before clients are heard again. */
@@ -6,13 +6,13 @@ const DELIVERIES_PER_TURN = 5000;
 
 /** Shares each turn of the event loop among the queues that have much to deliver. */
 export class DeliveryTurns {
-  readonly #broker: Broker;
+  readonly #broker: Guard;
   /** Longest waiting first. */
   readonly #waiting = new Set<Queue>();
   #left = DELIVERIES_PER_TURN;
   #scheduled = false;
 
-  constructor(broker: Broker) {
+  constructor(broker: Guard) {
     this.#broker = broker;
   }
 

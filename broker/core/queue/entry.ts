@@ -1,8 +1,8 @@
 import type { Loan } from '../message/buffer-pool.ts';
-import type { Consumer } from './consumer.ts';
 import type { Message } from '../message/message.ts';
-import type { Queue } from './queue.ts';
 import type { ChannelView } from '../session/views.ts';
+import type { Consumer } from './consumer.ts';
+import type { Queue } from './queue.ts';
 
 /** One queue's copy of a message. While it waits in a page it is only bytes; this is its form when it is handled. */
 export class Entry {

@@ -1,19 +1,19 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type HeaderChange, longField, Refusal } from '../../fields/index.ts';
-import { Backlog } from './backlog.ts';
-import { Timer } from '../scheduling/clock.ts';
-import type { Consumer } from './consumer.ts';
-import type { DeathReason } from '../message/death-headers.ts';
-import { Entry } from './entry.ts';
-import { type Message, PRIORITISED } from '../message/message.ts';
 import { describe } from '../access/names.ts';
+import type { DeathReason } from '../message/death-headers.ts';
 import { withDeliveryHeaders } from '../message/delivery-headers.ts';
+import { type Message, PRIORITISED } from '../message/message.ts';
 import { REFUSED, STORED } from '../message/outcome.ts';
-import { Queue, type Verdict } from './queue.ts';
-import { ActiveConsumers } from './active-consumers.ts';
-import { DelayedRetries, retryDelayMs } from './delayed-retries.ts';
-import { Rotation } from './ready-consumers.ts';
+import { Timer } from '../scheduling/clock.ts';
 import type { Outlet } from '../session/views.ts';
+import { ActiveConsumers } from './active-consumers.ts';
+import { Backlog } from './backlog.ts';
+import type { Consumer } from './consumer.ts';
+import { DelayedRetries, retryDelayMs } from './delayed-retries.ts';
+import { Entry } from './entry.ts';
+import { Queue, type Verdict } from './queue.ts';
+import { ReadyConsumers } from './ready-consumers.ts';
 
 const QUORUM_DEFAULT_PRIORITY = 4;
 /** A quorum queue delivers what came back before all else, in the order it came back. */
@@ -23,9 +23,10 @@ const DROPS_PER_TURN = 1000;
 
 /** A classic or a quorum queue: each message goes to one consumer, and is gone once it is acked. */
 export class FifoQueue extends Queue {
+  declare delayed: DelayedRetries | undefined;
   #backlog = new Backlog(this.vhost);
-  readonly #rotation = new Rotation();
-  readonly #active = new ActiveConsumers(this, this.#rotation);
+  readonly #readyConsumers = new ReadyConsumers();
+  readonly #active = new ActiveConsumers(this, this.#readyConsumers);
   /** Made once a message can expire or too many must be dropped, so that other queues never read the clock. */
   #timer: Timer | undefined;
 
@@ -57,7 +58,7 @@ export class FifoQueue extends Queue {
       entry.time = vhost.clock.now() + Math.min(settings.messageTtlMs, message.ttlMs < 0 ? Infinity : message.ttlMs);
       this.#needTimer();
     }
-    const consumer = backlog.count === 0 && !vhost.paused ? this.#rotation.take() : undefined;
+    const consumer = backlog.count === 0 && !vhost.paused ? this.#readyConsumers.take() : undefined;
     const stored = this.durable && !consumer?.noAck && (message.persistent || this.type === 'quorum');
     if (stored) vhost.messages.append(entry, this.ownerId, vhost.clock.toWall(entry.time));
     if (consumer) this.deliver(consumer, backlog.number(entry));
@@ -69,7 +70,7 @@ export class FifoQueue extends Queue {
   }
 
   restore(entry: Entry): void {
-    if (entry.sequence !== 0) return this.retainDeadLetters().restore(entry);
+    if (entry.sequence !== 0) return this.vhost.deadLetters.retainedBy(this).restore(entry);
     this.noteChange();
     if (entry.time !== 0) this.#needTimer();
     this.#backlog.push(entry, this.#priorityOf(entry.message));
@@ -80,13 +81,13 @@ export class FifoQueue extends Queue {
     const trimsLast = this.settings.limited && this.type === 'quorum';
     if (!trimsLast && (this.#timer ?? this.settings.limited)) this.enforce();
     super.dispatch();
-    if (trimsLast && !this.awaitsTurn && this.settling.size === 0) this.enforce();
+    if (trimsLast && !this.awaitsTurn && this.settling === 0) this.enforce();
   }
 
   release(most: number): number {
     let released = 0;
     for (; released < most && this.#hasLiveHead(); released++) {
-      const consumer = this.#rotation.take();
+      const consumer = this.#readyConsumers.take();
       if (!consumer) break;
       this.deliver(consumer, this.#backlog.shift() as Entry);
     }

@@ -7,6 +7,7 @@ import {
   textOf,
   TYPE_NAMES,
 } from '../../fields/index.ts';
+import { describe, type Resource } from '../access/names.ts';
 import {
   type Check,
   checkIsText,
@@ -20,7 +21,6 @@ import {
   parseAgeMs,
   text,
 } from './argument-checks.ts';
-import { describe, type Resource } from '../access/names.ts';
 
 export const QUEUE_TYPES = ['classic', 'quorum', 'stream'] as const;
 export type QueueType = (typeof QUEUE_TYPES)[number];

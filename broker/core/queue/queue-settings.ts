@@ -1,12 +1,20 @@
-import { integerIn } from '../../fields/json/value.ts';
 import { type Field, integerOf, type Json, type Table, textOf } from '../../fields/index.ts';
+import { integerIn } from '../../fields/json/value.ts';
 import { parseAgeMs } from './argument-checks.ts';
 import { type OVERFLOW_MODES, QUEUE_ARGUMENTS, type QueueType } from './queue-arguments.ts';
-import type { Settings } from '../topology/settings.ts';
 
 const QUORUM_MAX_PRIORITY = 31;
 const QUORUM_DELIVERY_LIMIT = 20;
 const STREAM_SEGMENT_BYTES = 500_000_000;
+
+/** The policies that a queue or an exchange falls under, and what they come to together. */
+export interface AppliedPolicy {
+  name: string | undefined;
+  operatorName: string | undefined;
+  definition: Record<string, Json>;
+}
+
+export const NO_POLICY: AppliedPolicy = { name: undefined, operatorName: undefined, definition: {} };
 
 /** What a queue's arguments and its policy come to. A limit that is not set is `Infinity`. */
 export interface QueueSettings {
@@ -50,7 +58,7 @@ export function resolveSettings(
   type: QueueType,
   args: Table,
   policy: Record<string, Json>,
-  broker: Settings,
+  broker: { readonly consumerTimeoutMs: number },
 ): QueueSettings {
   const fromPolicy = (key: string): Json | undefined =>
     key in policy && QUEUE_ARGUMENTS.get(`x-${key}`)?.types.includes(type) ? policy[key] : undefined;

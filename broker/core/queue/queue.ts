@@ -1,20 +1,14 @@
 import { Refusal, type Table } from '../../fields/index.ts';
+import { describe } from '../access/names.ts';
+import type { Message } from '../message/message.ts';
+import { BROKER_ITSELF, type ConnectionView, type Outlet } from '../session/views.ts';
 import { Consumer, type Subscription } from './consumer.ts';
 import type { Entry } from './entry.ts';
-import { Binding } from '../topology/exchange.ts';
-import { traceDelivery } from '../topology/routes/firehose.ts';
-import type { Message } from '../message/message.ts';
-import { describe } from '../access/names.ts';
-import { type AppliedPolicy, NO_POLICY } from '../topology/policies/policies.ts';
+import type { QueueHost, Retained, SetAside } from './host.ts';
+import { Lease } from './lease.ts';
 import { checkConsumerArguments, type QueueType } from './queue-arguments.ts';
 import { QueueCounts } from './queue-counts.ts';
-import { type QueueSettings, resolveSettings } from './queue-settings.ts';
-import type { DelayedRetries } from './delayed-retries.ts';
-import { Lease } from './lease.ts';
-import { RetainedDeadLetters } from '../topology/dead-letters/retained-dead-letters.ts';
-import type { BulkSettlement } from './settlements.ts';
-import type { Vhost } from '../topology/vhost.ts';
-import type { ConnectionView, Outlet } from '../session/views.ts';
+import { type AppliedPolicy, NO_POLICY, type QueueSettings, resolveSettings } from './queue-settings.ts';
 
 /** A queue delivers this many at once, however busy the others are. */
 const PROMPT_DELIVERIES = 32;
@@ -46,7 +40,7 @@ export interface QueueDefinition {
  */
 export abstract class Queue implements QueueDefinition {
   readonly kind = 'queue';
-  readonly vhost: Vhost;
+  readonly vhost: QueueHost;
   readonly name: string;
   readonly type: QueueType;
   readonly durable: boolean;
@@ -56,19 +50,15 @@ export abstract class Queue implements QueueDefinition {
   ownerId: number;
   /** The connection that an exclusive queue belongs to. */
   readonly owner: ConnectionView | undefined;
-  /** Its implicit binding to the default exchange, which is in no list of bindings. */
-  readonly defaultBinding: Binding;
-  /** The bindings that lead to it. */
-  readonly incoming = new Set<Binding>();
   /** Oldest first. */
   readonly consumers = new Set<Consumer>();
   readonly counts = new QueueCounts();
-  /** While any is under way, nothing is delivered. */
-  readonly settling = new Set<BulkSettlement>();
+  /** While any `BulkSettlement` is under way, nothing is delivered. */
+  settling = 0;
   /** Neither ready nor unacked: dead letters that it keeps under `at-least-once` until their queues take them. */
-  retained: RetainedDeadLetters | undefined;
+  retained: Retained | undefined;
   /** Nor are these: messages that came back to a quorum queue, and wait out its retry delay. */
-  delayed: DelayedRetries | undefined;
+  delayed: SetAside | undefined;
   unacked = 0;
   unackedBytes = 0;
   unackedStored = 0;
@@ -83,7 +73,7 @@ export abstract class Queue implements QueueDefinition {
   awaitsTurn = false;
   #lease: Lease | undefined;
 
-  constructor(vhost: Vhost, definition: QueueDefinition, owner?: ConnectionView) {
+  constructor(vhost: QueueHost, definition: QueueDefinition, owner?: ConnectionView) {
     this.vhost = vhost;
     this.name = definition.name;
     this.type = definition.type;
@@ -92,7 +82,6 @@ export abstract class Queue implements QueueDefinition {
     this.arguments = definition.arguments;
     this.ownerId = definition.ownerId;
     this.owner = owner;
-    this.defaultBinding = new Binding(vhost.defaultExchange, this, this.name);
     this.settings = resolveSettings(this.type, this.arguments, {}, vhost.broker.settings);
   }
 
@@ -124,13 +113,13 @@ export abstract class Queue implements QueueDefinition {
   protected abstract enforce(): void;
 
   dispatch(): void {
-    if (this.vhost.paused || this.consumers.size === 0 || this.awaitsTurn || this.settling.size > 0) return;
+    if (this.vhost.paused || this.consumers.size === 0 || this.awaitsTurn || this.settling > 0) return;
     if (this.release(PROMPT_DELIVERIES) === PROMPT_DELIVERIES) this.vhost.broker.deliveryTurns.take(this);
   }
 
   /** Whether work done in slices would make a count, a purge or, with `forGet`, a get miss messages just now. */
   isCatchingUp(forGet: boolean): boolean {
-    return this.settling.size > 0 && (!forGet || this.ready === 0);
+    return this.settling > 0 && (!forGet || this.ready === 0);
   }
 
   /** Changes its settings, but leaves the messages that are there until `applyPolicy`. */
@@ -154,7 +143,8 @@ export abstract class Queue implements QueueDefinition {
 
   /** A use, which renews the lease of a queue with `x-expires`. */
   touch(): void {
-    if (this.settings.expiresMs !== Infinity) (this.#lease ??= new Lease(this)).renew();
+    if (this.settings.expiresMs === Infinity) this.#lease?.cancel();
+    else (this.#lease ??= new Lease(this.vhost.clock, () => this.#expire())).renew(this.settings.expiresMs);
   }
 
   /** As in RabbitMQ, declaring a queue again uses a classic one, but not a quorum queue. */
@@ -238,10 +228,6 @@ export abstract class Queue implements QueueDefinition {
     );
   }
 
-  retainDeadLetters(): RetainedDeadLetters {
-    return (this.retained ??= new RetainedDeadLetters(this));
-  }
-
   /** Stops its timers, when it is deleted. */
   retire(): void {
     this.deleted = true;
@@ -278,7 +264,13 @@ export abstract class Queue implements QueueDefinition {
       this.#tallyUnacked(entry, 1);
     }
     if (entry.message.traceId !== 0) vhost.observer.delivered?.(this, entry, noAck);
-    if (vhost.tracing) traceDelivery(this, entry);
+    if (vhost.tracing) vhost.traceDelivery(this, entry);
+  }
+
+  #expire(): void {
+    // A quorum queue is in use for as long as a get or a cancelled consumer holds one of its messages.
+    if (this.consumers.size > 0 || (this.type === 'quorum' && this.unacked > 0)) return;
+    this.vhost.topology.removeQueue(this, 'expired', BROKER_ITSELF);
   }
 
   #tallyUnacked(entry: Entry, sign: 1 | -1): void {

@@ -9,16 +9,16 @@ interface Ring {
 const highestFirst = (a: Ring, b: Ring): number => b.priority - a.priority;
 
 /**
- * Whose turn it is: round robin among the consumers of the highest priority that can take a message. One that cannot
- * leaves the rotation until it is added again, so a thousand busy consumers cost a publish nothing.
+ * Decides whose turn it is, by round robin among the consumers of the highest priority that can take a message. One that cannot
+ * drops out until it is added again, so a thousand busy consumers cost a publish nothing.
  */
-export class Rotation {
+export class ReadyConsumers {
   /** By priority. The last ring stays when it empties, as it does at every delivery under a full prefetch. */
   readonly #rings = new Map<number, Ring>();
   #byRank = new TinyQueue<Ring>([], highestFirst);
   #members = 0;
 
-  /** Puts a consumer last among its equals, unless it is in the rotation already. */
+  /** Puts a consumer last among its equals, unless it is among them already. */
   add(consumer: Consumer): void {
     if (consumer.next) return;
     const ring = this.#ringOf(consumer);

@@ -14,7 +14,7 @@ function dispatchFor(entries: readonly Entry[]): void {
 }
 
 /** Ends a great many deliveries a slice at a time. Their queues deliver nothing meanwhile, so that order holds. */
-export class BulkSettlement {
+class BulkSettlement {
   readonly #entries: readonly Entry[];
   readonly #verdict: Verdict;
   readonly #queues = new Set<Queue>();
@@ -26,7 +26,7 @@ export class BulkSettlement {
     this.#verdict = verdict;
     let last: Queue | undefined;
     for (const { queue } of entries) if (queue && queue !== last) this.#queues.add((last = queue));
-    for (const queue of this.#queues) queue.settling.add(this);
+    for (const queue of this.#queues) queue.settling++;
   }
 
   /** With `Infinity` it finishes at once, as it must when the vhost stops. */
@@ -47,7 +47,7 @@ export class BulkSettlement {
     }
     vhost.unfinished.delete(this.#finish);
     this.#queues.clear();
-    for (const queue of queues) queue.settling.delete(this);
+    for (const queue of queues) queue.settling--;
     for (const queue of queues) queue.dispatch();
   }
 }
@@ -61,7 +61,7 @@ export function settle(entries: readonly Entry[], verdict: Verdict): void {
 
 /** Calls back once no queue of these deliveries is still ending some in slices. */
 export function afterSettling(entries: readonly Entry[], callback: () => void): void {
-  const busy = entries.find(({ queue }) => queue?.settling.size)?.queue;
+  const busy = entries.find(({ queue }) => queue?.settling)?.queue;
   if (busy) busy.vhost.whenLogHasRoom(() => afterSettling(entries, callback));
   else callback();
 }

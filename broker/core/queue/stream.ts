@@ -1,14 +1,14 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Field, integerOf, longField, Refusal, textOf } from '../../fields/index.ts';
-import { parseAgeMs } from './argument-checks.ts';
-import { Timer } from '../scheduling/clock.ts';
-import type { Consumer } from './consumer.ts';
-import { Entry } from './entry.ts';
-import type { Message } from '../message/message.ts';
 import { describe } from '../access/names.ts';
 import { withDeliveryHeaders } from '../message/delivery-headers.ts';
-import { type Cursor, PageList } from './paging/page-list.ts';
+import type { Message } from '../message/message.ts';
 import { STORED } from '../message/outcome.ts';
+import { Timer } from '../scheduling/clock.ts';
+import { parseAgeMs } from './argument-checks.ts';
+import type { Consumer } from './consumer.ts';
+import { Entry } from './entry.ts';
+import { type Cursor, PageList } from './paging/page-list.ts';
 import type { QueueSettings } from './queue-settings.ts';
 import { Queue } from './queue.ts';
 

@@ -1,18 +1,21 @@
-import type { Broker } from '../broker.ts';
-
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 const RETRY_MS = 10_000;
 
+export interface Guard {
+  /** Runs work that no client is waiting on, such as a timer's, so that its failure is logged and ends nothing. */
+  guard(work: () => void): void;
+}
+
 /** A vhost's time, which stands still while the vhost is paused, so that pausing expires nothing. */
 export class VhostClock {
-  readonly broker: Broker;
+  readonly broker: Guard;
   readonly timers = new Set<Timer>();
   #frozenAt: number | undefined;
   #lagMs = 0;
   /** The wall clock's time when the current event first asked for it, or 0. */
   #wallTime = 0;
 
-  constructor(broker: Broker) {
+  constructor(broker: Guard) {
     this.broker = broker;
   }
 

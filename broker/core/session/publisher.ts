@@ -1,14 +1,15 @@
 import { type Properties, Refusal, type Text } from '../../fields/index.ts';
+import { describe } from '../access/names.ts';
 import { checkAccess, checkTopicAccess } from '../access/permissions.ts';
-import { Admission } from './admission.ts';
+import { intercepted } from '../message/interceptors.ts';
+import { EXTRA_KEYS, extraKeys, Message } from '../message/message.ts';
+import { REFUSED, ROUTED } from '../message/outcome.ts';
+import type { Observer } from '../observer.ts';
 import type { Exchange } from '../topology/exchange.ts';
 import { tracePublish } from '../topology/routes/firehose.ts';
-import { intercepted } from '../message/interceptors.ts';
-import { EXTRA_KEYS, Message } from '../message/message.ts';
-import { describe } from '../access/names.ts';
-import { REFUSED, ROUTED } from '../message/outcome.ts';
-import { extraKeys, findRoute, follow, type Route } from '../topology/routes/route.ts';
+import { findRoute, follow, type Route } from '../topology/routes/route.ts';
 import type { Vhost } from '../topology/vhost.ts';
+import { Admission } from './admission.ts';
 import type { Actor } from './views.ts';
 
 /**
@@ -78,7 +79,7 @@ export class Publisher {
   /** Returns `ROUTED`, `STORED` and `REFUSED` as bits. Returning a mandatory message is left to the caller. */
   send(message: Message, route: Route, mandatory: boolean): number {
     const { vhost } = this;
-    const { observer } = vhost;
+    const observer: Observer = vhost.observer;
     if (route.exchange !== this.#talliedExchange) this.#switchTally(route.exchange);
     this.#tally.published++;
     vhost.counts.published++;

@@ -1,22 +1,11 @@
 import { Refusal } from '../../fields/index.ts';
 import { checkAccess, checkTopicAccess, mayEnter } from '../access/permissions.ts';
-import type { Consumer } from '../queue/consumer.ts';
-import type { Binding } from '../topology/exchange.ts';
 import type { User } from '../access/users.ts';
+import type { Consumer } from '../queue/consumer.ts';
+import { binders } from '../topology/binders.ts';
+import { type Binding, incomingOf } from '../topology/exchange.ts';
+import { owningVhost } from '../topology/vhost.ts';
 import type { ConnectionView } from './views.ts';
-
-/** Who has asked for each binding in this run, and so had the right to it then. */
-const binders = new WeakMap<Binding, User[]>();
-
-export function noteBinder(binding: Binding, user: User): void {
-  const known = binders.get(binding) ?? [];
-  if (!known.includes(user)) binders.set(binding, [...known, user]);
-}
-
-/** For a binding that is made again when one of its ends is. */
-export function inheritBinders(binding: Binding, from: Binding): void {
-  binders.set(binding, binders.get(from) ?? []);
-}
 
 /** A pattern that is too slow to match refuses too. */
 function passes(check: () => void): boolean {
@@ -41,7 +30,7 @@ function maySubscribe(user: User, { source, destination, key }: Binding): boolea
  * Cancels the consumers of a user who may no longer read their queue, or no longer use a key with which they bound
  * it. RabbitMQ lets them run on. No message, queue or binding goes, and what they hold can still be acked.
  */
-export function cancelRevokedConsumers(user: User, connections: Iterable<ConnectionView>): void {
+function cancelRevokedConsumers(user: User, connections: Iterable<ConnectionView>): void {
   const revoked: Consumer[] = [];
   const forfeited = new Set<Binding>();
   for (const { channels } of connections) {
@@ -52,7 +41,7 @@ export function cancelRevokedConsumers(user: User, connections: Iterable<Connect
           queue === channel.replyQueue
             ? mayEnter(user, queue.vhost.name)
             : passes(() => checkAccess({ user }, 'read', queue));
-        const lost = [...queue.incoming].filter(
+        const lost = [...incomingOf(queue)].filter(
           (binding) => binders.get(binding)?.includes(user) && !maySubscribe(user, binding),
         );
         for (const binding of lost) forfeited.add(binding);
@@ -66,10 +55,21 @@ export function cancelRevokedConsumers(user: User, connections: Iterable<Connect
     // The hidden queue of a direct reply-to consumer is of no use without it.
     consumer.queue.unsubscribe(consumer, consumer.queue === consumer.channel.replyQueue ? 'broker' : 'revoked');
   }
-  revoked[0]?.queue.vhost.broker.log.warn(
-    { user: user.name, consumers: revoked.length },
-    'Cancelled the consumers that relied on a permission that was taken away. RabbitMQ would let them run on',
-  );
+  if (revoked[0])
+    owningVhost(revoked[0].queue).broker.log.warn(
+      { user: user.name, consumers: revoked.length },
+      'Cancelled the consumers that relied on a permission that was taken away. RabbitMQ would let them run on',
+    );
   // Only now, so that what one would have got does not go to another that is about to be cancelled.
   for (const { queue } of revoked) if (!queue.deleted) queue.dispatch();
+}
+
+/** Makes a change to a user take effect at once on their open connections. */
+export function enforceUser(user: User, isDeleted: boolean, all: Iterable<ConnectionView>): void {
+  const own = (): ConnectionView[] => [...all].filter((connection) => connection.user === user);
+  if (isDeleted) for (const connection of own()) connection.close(`user '${user.name}' is deleted`);
+  const connections = own();
+  // Their publishers remember what they were allowed.
+  for (const { vhost } of connections) if (vhost) vhost.version++;
+  cancelRevokedConsumers(user, connections);
 }

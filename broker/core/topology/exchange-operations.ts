@@ -1,17 +1,5 @@
 import { Refusal, type Table, textOf } from '../../fields/index.ts';
 import { createMatcher, type Destination } from '../../routing/index.ts';
-import { checkAccess, checkAnyAccess, checkTopicAccess } from '../access/permissions.ts';
-import { noteBinder } from '../session/revocation.ts';
-import { checkIsText } from '../queue/argument-checks.ts';
-import { assertSame, assertSameArguments } from './equivalence.ts';
-import {
-  type Binding,
-  bindingIdentity,
-  checkExchangeType,
-  type Exchange,
-  type ExchangeDefinition,
-  routingTypeOf,
-} from './exchange.ts';
 import {
   checkNewName,
   checkNotDefaultExchange,
@@ -22,10 +10,22 @@ import {
   type Resource,
   type ResourceKind,
 } from '../access/names.ts';
+import { checkAccess, checkAnyAccess, checkTopicAccess } from '../access/permissions.ts';
+import { checkIsText } from '../queue/argument-checks.ts';
+import type { Actor } from '../session/views.ts';
+import { noteBinder } from './binders.ts';
+import { assertSame, assertSameArguments } from './equivalence.ts';
+import {
+  type Binding,
+  bindingIdentity,
+  checkExchangeType,
+  type Exchange,
+  type ExchangeDefinition,
+  routingTypeOf,
+} from './exchange.ts';
 import { checkRoomFor, checkTypeEnabled } from './node-limits.ts';
 import { checkOwner } from './queue-operations.ts';
 import type { Vhost } from './vhost.ts';
-import type { Actor } from '../session/views.ts';
 
 export interface BindingDeclaration {
   source: string;

@@ -1,10 +1,10 @@
 import { EXCHANGE_TYPES, ROUTING_TYPES } from '../../contract/management/arguments.ts';
 import { EMPTY_TABLE, Refusal, type Table, tableKey, textOf } from '../../fields/index.ts';
 import { createMatcher, type Matcher, type RoutingType } from '../../routing/index.ts';
-import { DelayLine } from './routes/delay-line.ts';
-import { type AppliedPolicy, NO_POLICY } from './policies/policies.ts';
+import { type AppliedPolicy, NO_POLICY } from '../queue/queue-settings.ts';
 import type { Queue } from '../queue/queue.ts';
-import type { Vhost } from './vhost.ts';
+import type { Namespace } from './namespace.ts';
+import { DelayLine } from './routes/delay-line.ts';
 
 const DELAYED = 'x-delayed-message';
 
@@ -68,7 +68,7 @@ export class Binding {
 
 export class Exchange implements ExchangeDefinition {
   readonly kind = 'exchange';
-  readonly vhost: Vhost;
+  readonly vhost: Namespace;
   readonly name: string;
   readonly type: string;
   readonly durable: boolean;
@@ -77,9 +77,8 @@ export class Exchange implements ExchangeDefinition {
   readonly arguments: Table;
   readonly routingType: RoutingType;
   readonly matcher: Matcher<Binding>;
-  /** The bindings that lead from it, by `identity`, and those that lead to it. */
+  /** The bindings that lead from it are keyed by `identity`. */
   readonly bindings = new Map<string, Binding>();
-  readonly incoming = new Set<Binding>();
   /** Where a delayed exchange holds messages. */
   readonly delayLine: DelayLine | undefined;
   /** `received` counts every hop through it; the others, only messages published to it: `copies` one for each queue. */
@@ -88,7 +87,7 @@ export class Exchange implements ExchangeDefinition {
   /** The last route that passed it, so that a cycle of exchanges ends. */
   routeMark = 0;
 
-  constructor(vhost: Vhost, definition: ExchangeDefinition, ownerId: number) {
+  constructor(vhost: Namespace, definition: ExchangeDefinition, ownerId: number) {
     this.vhost = vhost;
     this.name = definition.name;
     this.type = definition.type;
@@ -111,3 +110,20 @@ export class Exchange implements ExchangeDefinition {
     this.policy = policy;
   }
 }
+
+// A queue knows nothing of bindings, so those that lead to one are kept beside it.
+const incoming = new WeakMap<Queue | Exchange, Set<Binding>>();
+const defaultBindings = new WeakMap<Queue, Binding>();
+
+export function incomingOf(destination: Queue | Exchange): Set<Binding> {
+  let bindings = incoming.get(destination);
+  if (!bindings) incoming.set(destination, (bindings = new Set()));
+  return bindings;
+}
+
+export function bindByDefault(exchange: Exchange, queue: Queue): void {
+  defaultBindings.set(queue, new Binding(exchange, queue, queue.name));
+}
+
+/** A queue's implicit binding to the default exchange is in no list of bindings. */
+export const defaultBindingOf = (queue: Queue): Binding => defaultBindings.get(queue) as Binding;

@@ -1,6 +1,6 @@
 import type { Json } from '../../fields/index.ts';
-import type { Broker } from '../broker.ts';
 import { checkShortText } from '../access/names.ts';
+import type { BrokerNode } from './vhost.ts';
 
 const SECTION = 'global-parameters';
 /** Each new connection reads the name, so it is kept apart from however many others there are. */
@@ -14,11 +14,11 @@ export interface GlobalParameter {
   value: Json;
 }
 
-export function globalParameters({ store }: Broker): GlobalParameter[] {
+export function globalParameters({ store }: BrokerNode): GlobalParameter[] {
   return [NAME_SECTION, SECTION].flatMap((section) => store.definitions.values(section) as GlobalParameter[]);
 }
 
-export function globalParameter({ store }: Broker, name: string): GlobalParameter | undefined {
+export function globalParameter({ store }: BrokerNode, name: string): GlobalParameter | undefined {
   return (store.definitions.values(sectionOf(name)) as GlobalParameter[]).find((parameter) => parameter.name === name);
 }
 
@@ -29,17 +29,17 @@ export function checkGlobalParameter({ name, value }: GlobalParameter): void {
     checkShortText('cluster name', typeof value === 'string' ? value : JSON.stringify(value));
 }
 
-export function putGlobalParameter({ store }: Broker, parameter: GlobalParameter): void {
+export function putGlobalParameter({ store }: BrokerNode, parameter: GlobalParameter): void {
   checkGlobalParameter(parameter);
   store.definitions.put(sectionOf(parameter.name), parameter.name, parameter);
 }
 
-export function deleteGlobalParameter({ store }: Broker, name: string): void {
+export function deleteGlobalParameter({ store }: BrokerNode, name: string): void {
   store.definitions.delete(sectionOf(name), name);
 }
 
 /** As in RabbitMQ, it is the node's name until someone sets another. */
-export function clusterName(broker: Broker): string {
+export function clusterName(broker: BrokerNode): string {
   const name = globalParameter(broker, 'cluster_name')?.value;
   return typeof name === 'string' ? name : broker.settings.nodeName;
 }

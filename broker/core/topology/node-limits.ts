@@ -1,6 +1,7 @@
 import { Refusal, type RefusalFacts } from '../../fields/index.ts';
-import type { Broker } from '../broker.ts';
 import { describe, type Resource } from '../access/names.ts';
+import type { ConnectionView } from '../session/views.ts';
+import type { BrokerNode } from './vhost.ts';
 
 /** `key` is the setting of the configuration file that refuses. */
 const limitedBy = (key: string, limit: number): RefusalFacts => ({
@@ -10,14 +11,14 @@ const limitedBy = (key: string, limit: number): RefusalFacts => ({
 });
 
 /** Throws if the broker may not have this vhost as well as its own and `planned` more. */
-export function checkRoomForVhost({ settings: { maxVhosts }, vhosts }: Broker, name: string, planned = 0): void {
+export function checkRoomForVhost({ settings: { maxVhosts }, vhosts }: BrokerNode, name: string, planned = 0): void {
   if (vhosts.size + planned < maxVhosts) return;
   const text = `cannot create vhost '${name}': vhost limit of ${maxVhosts} is reached`;
   throw new Refusal('PRECONDITION_FAILED', text, limitedBy('vhost_max', maxVhosts));
 }
 
 /** Throws if all vhosts together may not have this queue or exchange as well as their own and `planned` more. */
-export function checkRoomFor({ settings, vhosts }: Broker, resource: Resource, planned = 0): void {
+export function checkRoomFor({ settings, vhosts }: BrokerNode, resource: Resource, planned = 0): void {
   const { kind, name } = resource;
   const limit = kind === 'queue' ? settings.maxQueues : settings.maxExchanges;
   if (limit === Infinity) return;
@@ -31,7 +32,10 @@ export function checkRoomFor({ settings, vhosts }: Broker, resource: Resource, p
   throw new Refusal('PRECONDITION_FAILED', text, limitedBy(`cluster_${kind}_limit`, limit));
 }
 
-export function checkRoomForChannel({ settings: { maxChannels, nodeName }, connections }: Broker): void {
+export function checkRoomForChannel({
+  settings: { maxChannels, nodeName },
+  connections,
+}: BrokerNode & { connections: Iterable<ConnectionView> }): void {
   if (maxChannels === Infinity) return;
   if ([...connections].reduce((sum, { channels }) => sum + channels.size, 0) < maxChannels) return;
   const text = `number of channels opened on node '${nodeName}' has reached the maximum allowed limit of ${maxChannels}`;
@@ -39,13 +43,13 @@ export function checkRoomForChannel({ settings: { maxChannels, nodeName }, conne
 }
 
 /** For a channel that has so many already. */
-export function checkRoomForConsumer({ settings: { maxConsumersPerChannel: limit } }: Broker, count: number): void {
+export function checkRoomForConsumer({ settings: { maxConsumersPerChannel: limit } }: BrokerNode, count: number): void {
   if (count < limit) return;
   const text = `reached maximum (${limit}) of consumers per channel`;
   throw new Refusal('NOT_ALLOWED', text, limitedBy('consumer_max_per_channel', limit));
 }
 
-export function checkTypeEnabled({ settings }: Broker, resource: Resource, type: string): void {
+export function checkTypeEnabled({ settings }: BrokerNode, resource: Resource, type: string): void {
   if (!settings.disabledTypes.includes(type)) return;
   const { kind, name } = resource;
   const key = `${kind}_types.${type.replace(/^x-/, '').replaceAll('-', '_')}.enabled`;

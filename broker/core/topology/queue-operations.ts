@@ -1,13 +1,13 @@
 import { Refusal, type Table, textField, textOf } from '../../fields/index.ts';
-import { checkAccess, checkAnyAccess } from '../access/permissions.ts';
-import { assertSame, assertSameArguments } from './equivalence.ts';
 import { checkNewName, cleanName, describe, generateName, newOwnerId, type Resource } from '../access/names.ts';
-import { checkRoomFor, checkTypeEnabled } from './node-limits.ts';
+import { checkAccess, checkAnyAccess } from '../access/permissions.ts';
 import { argumentsOfType, checkQueueArguments, type QueueType, queueTypeOf } from '../queue/queue-arguments.ts';
 import type { Queue, QueueDefinition } from '../queue/queue.ts';
 import { Stream } from '../queue/stream.ts';
-import type { Vhost } from './vhost.ts';
 import type { Actor } from '../session/views.ts';
+import { assertSame, assertSameArguments } from './equivalence.ts';
+import { checkRoomFor, checkTypeEnabled } from './node-limits.ts';
+import type { Vhost } from './vhost.ts';
 
 export interface QueueDeclaration {
   /** Empty to have one generated. */

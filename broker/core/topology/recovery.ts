@@ -1,6 +1,8 @@
 import { textField } from '../../fields/index.ts';
 import type { Entry } from '../queue/entry.ts';
 import type { Queue } from '../queue/queue.ts';
+import { upgradePolicies } from './policies/policy-upgrade.ts';
+import { type StoredBinding, toTable } from './vhost-definitions.ts';
 import type { Vhost } from './vhost.ts';
 
 interface Owner {
@@ -35,7 +37,7 @@ function shelter(vhost: Vhost, ownerId: number): Owner {
 }
 
 /** Reads a vhost's log, and gives each stored message back to its queue or delayed exchange. */
-export function recoverMessages(vhost: Vhost): Promise<void> {
+function recoverMessages(vhost: Vhost): Promise<void> {
   const { store } = vhost.broker;
   const owners = new Map<number, Owner>();
   for (const queue of vhost.queues.values())
@@ -49,4 +51,40 @@ export function recoverMessages(vhost: Vhost): Promise<void> {
     owner?.restore(entry);
     return owner !== undefined;
   });
+}
+
+/** Fills a new vhost with what is stored. */
+export function restoreDefinitions(vhost: Vhost): { hasEarlierPolicies: boolean } {
+  let hasEarlierPolicies = false;
+  const bindings: StoredBinding[] = [];
+  for (const record of vhost.definitions.records()) {
+    if (record.is === 'vhost') vhost.setOptions(record.options);
+    else if (record.is === 'binding') bindings.push(record);
+    else if (record.is === 'queue') vhost.topology.restoreQueue({ ...record, arguments: toTable(record.arguments) });
+    else if (record.is === 'exchange') {
+      vhost.topology.restoreExchange({ ...record, arguments: toTable(record.arguments) }, record.ownerId);
+    } else {
+      vhost.policies.restore(record.is, record.policy);
+      hasEarlierPolicies ||= record.rules === undefined;
+    }
+  }
+  for (const record of bindings) {
+    const source = vhost.exchanges.get(record.source);
+    const destination = (record.kind === 'queue' ? vhost.queues : vhost.exchanges).get(record.destination);
+    // An end is missing only where the file was damaged.
+    if (source && destination)
+      vhost.topology.restoreBinding(source, destination, record.key, toTable(record.arguments));
+  }
+  return { hasEarlierPolicies };
+}
+
+export async function recoverVhost(vhost: Vhost): Promise<void> {
+  vhost.clock.freeze();
+  const { hasEarlierPolicies } = restoreDefinitions(vhost);
+  vhost.policies.applyAll(() => true);
+  await recoverMessages(vhost);
+  if (hasEarlierPolicies) upgradePolicies(vhost);
+  vhost.running = true;
+  vhost.clock.thaw(true);
+  for (const queue of vhost.queues.values()) queue.applyPolicy(queue.policy);
 }

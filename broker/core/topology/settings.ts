@@ -2,12 +2,31 @@ import { totalmem } from 'node:os';
 import { FULL_PERMISSION, type Permission } from '../access/permissions.ts';
 import type { Interceptors } from '../message/interceptors.ts';
 import type { QueueType } from '../queue/queue-arguments.ts';
-import type { VhostDefaults } from './vhost-defaults.ts';
+import type { Policy } from './policies/policy-set.ts';
 
 const MIB = 2 ** 20;
 
 /** The RabbitMQ release whose behaviour is followed. Clients gate features on it. */
 export const RABBITMQ_VERSION = '4.3.0';
+
+export interface VhostOptions {
+  description: string;
+  tags: string[];
+  defaultQueueType: QueueType;
+  protectedFromDeletion?: boolean;
+  /** Whether the firehose is on. */
+  tracing: boolean;
+  /** A negative limit is none. */
+  limits: Partial<Record<'max-connections' | 'max-queues', number>>;
+}
+
+/** Each is for the vhosts whose names match its pattern. */
+export interface VhostDefaults {
+  /** Only the first that matches applies. */
+  limits: { name: string; vhostPattern: string; limits: VhostOptions['limits'] }[];
+  operatorPolicies: { name: string; vhostPattern: string; policy: Policy }[];
+  users: { vhostPattern: string; name: string; password?: string; tags: string[]; permission: Permission }[];
+}
 
 export interface Settings {
   /** Warren's own version. */

@@ -1,23 +1,32 @@
 import { EMPTY_TABLE, type Table } from '../../fields/index.ts';
-import { Binding, Exchange, type ExchangeDefinition } from './exchange.ts';
-import { FifoQueue } from '../queue/fifo-queue.ts';
 import { newOwnerId, newReplyAddress } from '../access/names.ts';
-import type { RemovalCause } from '../observer.ts';
-import type { AppliedPolicy } from './policies/policies.ts';
+import { FifoQueue } from '../queue/fifo-queue.ts';
+import type { RemovalCause } from '../queue/host.ts';
+import type { AppliedPolicy } from '../queue/queue-settings.ts';
 import type { Queue, QueueDefinition } from '../queue/queue.ts';
 import { Stream } from '../queue/stream.ts';
-import type { Vhost } from './vhost.ts';
 import type { Actor, ConnectionView } from '../session/views.ts';
+import { bindByDefault, Binding, Exchange, type ExchangeDefinition, incomingOf } from './exchange.ts';
+import type { Namespace } from './namespace.ts';
+import type { Policies } from './policies/policies.ts';
+import type { QueueTotals } from './queue-totals.ts';
+import type { VhostDefinitions } from './vhost-definitions.ts';
+
+interface TopologyHost extends Namespace {
+  readonly policies: Policies;
+  readonly definitions: VhostDefinitions;
+  readonly totals: QueueTotals;
+}
 
 /**
  * Adds and removes a vhost's exchanges, queues and bindings, with all that follows: the stored definitions, the
  * observer, and auto-deletion. Whether a change is allowed is for the `*-operations` files to decide beforehand.
  */
 export class Topology {
-  readonly #vhost: Vhost;
+  readonly #vhost: TopologyHost;
   #isSpared: ((item: Queue | Exchange) => boolean) | undefined;
 
-  constructor(vhost: Vhost) {
+  constructor(vhost: TopologyHost) {
     this.#vhost = vhost;
   }
 
@@ -37,7 +46,7 @@ export class Topology {
     const binding = new Binding(source, destination, key, args);
     source.bindings.set(binding.identity, binding);
     source.matcher.add(binding);
-    destination.incoming.add(binding);
+    incomingOf(destination).add(binding);
     return binding;
   }
 
@@ -103,7 +112,7 @@ export class Topology {
     if (!vhost.replyQueues.delete(queue.name)) vhost.queues.delete(queue.name);
     queue.owner?.exclusiveQueues.delete(queue);
     for (const consumer of queue.consumers) queue.unsubscribe(consumer, 'broker');
-    const sources = this.#dropBindings(queue.incoming);
+    const sources = this.#dropBindings(incomingOf(queue));
     this.#removed(queue);
     vhost.observer.queueRemoved?.(queue, cause, actor);
     vhost.totals.retire(queue);
@@ -126,7 +135,9 @@ export class Topology {
   }
 
   #buildQueue(definition: QueueDefinition, owner?: ConnectionView): Queue {
-    return new (definition.type === 'stream' ? Stream : FifoQueue)(this.#vhost, definition, owner);
+    const queue = new (definition.type === 'stream' ? Stream : FifoQueue)(this.#vhost, definition, owner);
+    bindByDefault(this.#vhost.defaultExchange, queue);
+    return queue;
   }
 
   /** Returns the exchanges that lost a binding. */
@@ -136,7 +147,7 @@ export class Topology {
       const { source, destination } = binding;
       source.bindings.delete(binding.identity);
       source.matcher.remove(binding);
-      destination.incoming.delete(binding);
+      incomingOf(destination).delete(binding);
       sources.add(source);
       this.#removed(binding);
       this.#vhost.observer.bindingRemoved?.(binding);
@@ -147,7 +158,7 @@ export class Topology {
   #dropExchange(exchange: Exchange, cause: RemovalCause, actor: Actor): Set<Exchange> {
     this.#vhost.exchanges.delete(exchange.name);
     this.#dropBindings(exchange.bindings.values());
-    const sources = this.#dropBindings(exchange.incoming);
+    const sources = this.#dropBindings(incomingOf(exchange));
     this.#removed(exchange);
     this.#vhost.observer.exchangeRemoved?.(exchange, cause, actor);
     exchange.delayLine

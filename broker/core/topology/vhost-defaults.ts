@@ -1,17 +1,7 @@
-import type { Permission } from '../access/permissions.ts';
 import { hashPassword } from '../access/passwords.ts';
 import { Pattern } from '../access/pattern.ts';
-import type { Policy } from './policies/policies.ts';
-import type { Settings } from './settings.ts';
-import type { Vhost, VhostOptions } from './vhost.ts';
-
-/** Each is for the vhosts whose names match its pattern. */
-export interface VhostDefaults {
-  /** Only the first that matches applies. */
-  limits: { name: string; vhostPattern: string; limits: VhostOptions['limits'] }[];
-  operatorPolicies: { name: string; vhostPattern: string; policy: Policy }[];
-  users: { vhostPattern: string; name: string; password?: string; tags: string[]; permission: Permission }[];
-}
+import type { Settings, VhostDefaults, VhostOptions } from './settings.ts';
+import type { Vhost } from './vhost.ts';
 
 function matching<T extends { vhostPattern: string }>(defaults: T[], vhost: string): T[] {
   return defaults.filter(({ vhostPattern }) => new Pattern(vhostPattern).test(vhost));

@@ -1,17 +1,18 @@
 import { decodeTable, EMPTY_TABLE, encodeTable, type Table } from '../../fields/index.ts';
-import type { Binding, Exchange, ExchangeDefinition } from './exchange.ts';
 import type { ResourceKind } from '../access/names.ts';
-import type { Policy, PolicyKind } from './policies/policies.ts';
 import type { Queue, QueueDefinition } from '../queue/queue.ts';
+import type { Binding, Exchange, ExchangeDefinition } from './exchange.ts';
+import type { PolicyKind } from './policies/policy-keys.ts';
+import type { Policy } from './policies/policy-set.ts';
+import type { VhostOptions } from './settings.ts';
 import type { DefinitionStore } from './store.ts';
-import type { Vhost, VhostOptions } from './vhost.ts';
 
 const SECTION_PREFIX = 'vhost:';
 
 /** Arguments are kept as their wire bytes in base64, so that every type comes back as it was. */
 type Stored<Definition> = Omit<Definition, 'arguments'> & { arguments: string };
 
-interface BindingRecord {
+export interface StoredBinding {
   is: 'binding';
   source: string;
   kind: ResourceKind;
@@ -26,7 +27,7 @@ type DefinitionRecord =
   | { is: PolicyKind; policy: Policy; rules?: 2 }
   | ({ is: 'exchange'; ownerId: number } & Stored<ExchangeDefinition>)
   | ({ is: 'queue' } & Stored<QueueDefinition>)
-  | BindingRecord;
+  | StoredBinding;
 
 export const toText = (table: Table): string => (table.size === 0 ? '' : encodeTable(table).toString('base64'));
 export const toTable = (text: string): Table => (text === '' ? EMPTY_TABLE : decodeTable(Buffer.from(text, 'base64')));
@@ -41,16 +42,14 @@ export function storedVhostNames(store: DefinitionStore): string[] {
     .flatMap((section) => (section.startsWith(SECTION_PREFIX) ? [section.slice(SECTION_PREFIX.length)] : []));
 }
 
-/** The durable definitions of one vhost: the one place that knows their stored form. */
+/** Keeps the durable definitions of one vhost in their stored form. */
 export class VhostDefinitions {
-  readonly #vhost: Vhost;
   readonly #store: DefinitionStore;
   readonly #section: string;
 
-  constructor(vhost: Vhost) {
-    this.#vhost = vhost;
-    this.#store = vhost.broker.store.definitions;
-    this.#section = SECTION_PREFIX + vhost.name;
+  constructor(store: DefinitionStore, vhost: string) {
+    this.#store = store;
+    this.#section = SECTION_PREFIX + vhost;
   }
 
   putOptions(options: VhostOptions): void {
@@ -82,30 +81,8 @@ export class VhostDefinitions {
     this.#store.deleteSection(this.#section);
   }
 
-  /** Fills a new vhost with what is stored. */
-  restore(): { hasEarlierPolicies: boolean } {
-    let hasEarlierPolicies = false;
-    const vhost = this.#vhost;
-    const bindings: BindingRecord[] = [];
-    for (const record of this.#store.values(this.#section) as DefinitionRecord[]) {
-      if (record.is === 'vhost') vhost.setOptions(record.options);
-      else if (record.is === 'binding') bindings.push(record);
-      else if (record.is === 'queue') vhost.topology.restoreQueue({ ...record, arguments: toTable(record.arguments) });
-      else if (record.is === 'exchange') {
-        vhost.topology.restoreExchange({ ...record, arguments: toTable(record.arguments) }, record.ownerId);
-      } else {
-        vhost.policies.restore(record.is, record.policy);
-        hasEarlierPolicies ||= record.rules === undefined;
-      }
-    }
-    for (const record of bindings) {
-      const source = vhost.exchanges.get(record.source);
-      const destination = (record.kind === 'queue' ? vhost.queues : vhost.exchanges).get(record.destination);
-      // An end is missing only where the file was damaged.
-      if (source && destination)
-        vhost.topology.restoreBinding(source, destination, record.key, toTable(record.arguments));
-    }
-    return { hasEarlierPolicies };
+  records(): DefinitionRecord[] {
+    return this.#store.values(this.#section) as DefinitionRecord[];
   }
 
   #put(key: string, record: DefinitionRecord): void {

@@ -1,22 +1,22 @@
 import type { Faults } from '../../contract/faults.ts';
 import { EMPTY_TABLE, Refusal } from '../../fields/index.ts';
-import type { AlarmKind } from '../alarms.ts';
-import type { Broker } from '../broker.ts';
+import { notFound, TRACE_EXCHANGE } from '../access/names.ts';
+import type { Users } from '../access/users.ts';
+import type { Entry } from '../queue/entry.ts';
+import type { MessageStore } from '../queue/message-store.ts';
+import type { Queue } from '../queue/queue.ts';
 import { VhostClock } from '../scheduling/clock.ts';
+import type { ConnectionView } from '../session/views.ts';
 import { DeadLetters } from './dead-letters/dead-letters.ts';
 import type { Exchange } from './exchange.ts';
-import { notFound, TRACE_EXCHANGE } from '../access/names.ts';
-import type { Observer } from '../observer.ts';
+import type { Namespace, NamespaceObserver } from './namespace.ts';
 import { Policies } from './policies/policies.ts';
-import type { QueueType } from '../queue/queue-arguments.ts';
-import { QueueTotals } from '../queue/queue-counts.ts';
-import type { Queue } from '../queue/queue.ts';
-import { recoverMessages } from './recovery.ts';
-import type { MessageStore } from './store.ts';
+import { QueueTotals } from './queue-totals.ts';
+import { traceDelivery } from './routes/firehose.ts';
+import type { VhostOptions } from './settings.ts';
+import type { Store } from './store.ts';
 import { Topology } from './topology.ts';
-import { upgradePolicies } from './policies/policy-upgrade.ts';
 import { VhostDefinitions } from './vhost-definitions.ts';
-import type { ConnectionView } from '../session/views.ts';
 
 const STANDARD_EXCHANGES = {
   'amq.direct': 'direct',
@@ -27,56 +27,72 @@ const STANDARD_EXCHANGES = {
   'amq.topic': 'topic',
 };
 
-export interface VhostOptions {
-  description: string;
-  tags: string[];
-  defaultQueueType: QueueType;
-  protectedFromDeletion?: boolean;
-  /** Whether the firehose is on. */
-  tracing: boolean;
-  /** A negative limit is none. */
-  limits: Partial<Record<'max-connections' | 'max-queues', number>>;
+export type AlarmKind = 'memory' | 'disk';
+
+/** Recovery reports nothing but `recovered` and `vhostStarted`, and a vhost that stops nothing but `vhostStopped`. */
+interface VhostHooks {
+  vhostStarted(vhost: Vhost): void;
+  /** A stored copy is about to be restored. The log keeps no trace ids, so the observer may set its message's again. */
+  recovered(vhost: Vhost, entry: Entry): void;
+  /** After its connections have closed, and while its queues still hold their messages. */
+  vhostStopped(vhost: Vhost, how: 'clean' | 'crash' | 'delete'): void;
+  /** Paused, resumed, a fault or an alarm. */
+  controlsChanged(vhost: Vhost): void;
 }
+
+export type VhostObserver = NamespaceObserver & Partial<VhostHooks>;
+
+/** All the vhosts of a broker share this. */
+export type BrokerNode = Namespace['broker'] & {
+  readonly store: Store;
+  readonly users: Users;
+  readonly vhosts: ReadonlyMap<string, Vhost>;
+  readonly alarms: { readonly active: AlarmKind[]; readonly diskFreeBytes: number };
+  readonly observer: VhostObserver;
+  /** Resolves when the definitions, as they are now, are on disk. */
+  synced(): Promise<void>;
+  deleteVhost(name: string): Promise<void>;
+};
+
+/** Only a `Vhost` makes queues and exchanges, though each of them declares no more of it than it needs. */
+export const owningVhost = (item: Queue | Exchange): Vhost => item.vhost as Vhost;
 
 /**
  * One namespace of exchanges and queues, with its own log and its own clock. A restart makes a new `Vhost`, so look
  * one up by name rather than keep it.
  */
-export class Vhost {
-  readonly broker: Broker;
+export class Vhost implements Namespace {
+  readonly broker: BrokerNode;
   readonly name: string;
   readonly exchanges = new Map<string, Exchange>();
   readonly queues = new Map<string, Queue>();
-  /** The queues behind direct reply-to consumers, which no list shows. */
   readonly replyQueues = new Map<string, Queue>();
   readonly connections = new Set<ConnectionView>();
   readonly defaultExchange: Exchange;
   readonly clock: VhostClock;
   readonly definitions: VhostDefinitions;
-  readonly topology = new Topology(this);
-  readonly policies = new Policies(this);
-  readonly deadLetters = new DeadLetters(this);
-  /** Work that is under way in slices. A stop calls each, to finish at once what a client has been promised. */
+  readonly topology: Topology = new Topology(this);
+  readonly policies: Policies = new Policies(this);
+  readonly deadLetters: DeadLetters = new DeadLetters(this);
   readonly unfinished = new Set<(isClean: boolean) => void>();
   readonly counts = { published: 0, confirmed: 0, returned: 0, dropped: 0 };
-  readonly totals = new QueueTotals();
+  readonly totals = new QueueTotals(this.queues);
   readonly messages: MessageStore;
   options: VhostOptions = { description: '', tags: [], defaultQueueType: 'classic', tracing: false, limits: {} };
   tracing = false;
   faults: Faults = { memoryAlarm: false, nackNext: 0, confirmDelayMs: 0, withholdConfirms: false };
   running = false;
   paused = false;
-  /** Rises with every change that can alter a route or who may use it. */
   version = 0;
   lastRouteMark = 0;
   #lastStepped: Queue | undefined;
 
-  constructor(broker: Broker, name: string) {
+  constructor(broker: BrokerNode, name: string) {
     this.broker = broker;
     this.name = name;
     this.messages = broker.store.openMessages(name);
     this.clock = new VhostClock(broker);
-    this.definitions = new VhostDefinitions(this);
+    this.definitions = new VhostDefinitions(broker.store.definitions, name);
     const standard = (exchange: string, type: string): Exchange => {
       const flags = { durable: true, autoDelete: false, internal: exchange === TRACE_EXCHANGE };
       return this.topology.restoreExchange({ name: exchange, type, ...flags, arguments: EMPTY_TABLE }, 0);
@@ -85,7 +101,7 @@ export class Vhost {
     for (const [exchange, type] of Object.entries(STANDARD_EXCHANGES)) standard(exchange, type);
   }
 
-  get observer(): Observer {
+  get observer(): VhostObserver {
     return this.broker.observer;
   }
 
@@ -95,7 +111,6 @@ export class Vhost {
     return this.faults.memoryAlarm && !active.includes('memory') ? ['memory', ...active] : active;
   }
 
-  /** Publishers should wait a moment for the disk, or for dead letters, to catch up. */
   get congested(): boolean {
     return this.messages.congested || this.deadLetters.congested;
   }
@@ -118,7 +133,10 @@ export class Vhost {
     if (!this.running) throw new Refusal('INTERNAL_ERROR', `vhost '${this.name}' is down`, { rule: 'vhost-down' });
   }
 
-  /** Runs the next slice of a long task in a later turn, once the disk has caught up if it is behind. */
+  traceDelivery(queue: Queue, entry: Entry): void {
+    traceDelivery(this, queue, entry);
+  }
+
   whenLogHasRoom(work: () => void): void {
     const later = (): void => void setImmediate(() => this.broker.guard(work));
     if (this.messages.congested) this.messages.synced(later);
@@ -168,21 +186,6 @@ export class Vhost {
     const stepped = [...among.slice(next), ...among.slice(0, next)].find((queue) => queue.release(1) > 0);
     this.#lastStepped = stepped;
     return stepped;
-  }
-
-  create(): void {
-    this.running = true;
-  }
-
-  async recover(): Promise<void> {
-    this.clock.freeze();
-    const { hasEarlierPolicies } = this.definitions.restore();
-    this.policies.applyAll(() => true);
-    await recoverMessages(this);
-    if (hasEarlierPolicies) upgradePolicies(this);
-    this.running = true;
-    this.clock.thaw(true);
-    for (const queue of this.queues.values()) queue.applyPolicy(queue.policy);
   }
 
   async stop(how: 'clean' | 'crash' | 'delete', reason: string): Promise<void> {

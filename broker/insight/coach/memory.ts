@@ -2,14 +2,16 @@ import type { Hint, HintCode } from '../../contract/index.ts';
 import {
   type Actor,
   type Exchange,
+  mayEnter,
   type Observer,
+  owningVhost,
   type Queue,
+  type QueueHost,
   type RemovalCause,
   type ResourceKind,
   unlikeness,
   type User,
   type Vhost,
-  mayEnter,
 } from '../../core/index.ts';
 import type { Clients } from '../clients.ts';
 
@@ -47,18 +49,19 @@ export function didYouMean(typed: string, names: Iterable<string>): Hint[] {
 
 const tableOf = (vhost: Vhost, kind: ResourceKind): Map<string, unknown> =>
   kind === 'queue' ? vhost.queues : vhost.exchanges;
-const keyOf = (vhost: Vhost, kind: ResourceKind, name: string): string => JSON.stringify([vhost.name, kind, name]);
+const keyOf = (vhost: QueueHost, kind: ResourceKind, name: string): string => JSON.stringify([vhost.name, kind, name]);
 
 /** A report's `isOver`. Made here, so that the finding keeps no connection or message alive through it. */
 export function onceDeclared(kind: ResourceKind, name: string): (vhost: Vhost | undefined) => boolean {
   return (vhost) => vhost !== undefined && tableOf(vhost, kind).has(name);
 }
 
-function isPlain({ durable, autoDelete, type, vhost, arguments: args }: Queue | Exchange): boolean {
+function isPlain(target: Queue | Exchange): boolean {
+  const { durable, autoDelete, type, arguments: args } = target;
   return (
     durable &&
     !autoDelete &&
-    type === vhost.options.defaultQueueType &&
+    type === owningVhost(target).options.defaultQueueType &&
     [...args.keys()].every((name) => name === 'x-queue-type')
   );
 }
@@ -105,7 +108,7 @@ export class Memory {
     return origin ? [origin] : [];
   }
 
-  departureOf(vhost: Vhost, kind: ResourceKind, name: string): Departure | undefined {
+  departureOf(vhost: QueueHost, kind: ResourceKind, name: string): Departure | undefined {
     return this.#departures.get(keyOf(vhost, kind, name));
   }
 

@@ -1,5 +1,5 @@
 import type { Hint } from '../../contract/index.ts';
-import { isPolicyAboveArgument, type Queue } from '../../core/index.ts';
+import { isPolicyAboveArgument, owningVhost, type Queue } from '../../core/index.ts';
 import { integerOf } from '../../fields/index.ts';
 
 /** Whether the queue goes by its own argument and not by what its policies say. */
@@ -16,7 +16,7 @@ export function doesArgumentWin({ type, arguments: args, policy }: Queue, key: s
  */
 export function howToSet(queue: Queue, key: string): Hint[] {
   const { name, operatorName, definition } = queue.policy;
-  const { policies } = queue.vhost;
+  const { policies } = owningVhost(queue);
   const steps: Hint[] = [];
   if (queue.arguments.has(`x-${key}`) && !isPolicyAboveArgument(queue.type, key))
     steps.push({ code: 'set-by-argument', facts: { key } });

@@ -1,4 +1,4 @@
-import type { Consumer, Exchange, Observer, Queue, Route } from '../../core/index.ts';
+import { type Consumer, type Exchange, type Observer, owningVhost, type Queue, type Route } from '../../core/index.ts';
 import { type Clients, pollerId } from '../clients.ts';
 import type { Scopes } from '../scope.ts';
 import type { Feeds } from './feeds.ts';
@@ -8,7 +8,7 @@ import { bindingView, consumerView, exchangeView, queueView } from './views.ts';
 /** Keeps the clients' records, and tells the feeds of every change to clients and topology. */
 export function announcing(scopes: Scopes, clients: Clients, feeds: Feeds): Observer {
   function show(target: Queue | Exchange, added: boolean): void {
-    const { vhost } = target;
+    const vhost = owningVhost(target);
     feeds
       .of(vhost)
       ?.emit(

@@ -1,6 +1,13 @@
 import type { CountsEvent, EventBody, PublisherView, Snapshot, TopologyEvent } from '../../contract/index.ts';
 import { publisherId } from '../../contract/state.ts';
-import { type Binding, bindingsOf, type Exchange, type Queue } from '../../core/index.ts';
+import {
+  type Binding,
+  bindingsOf,
+  defaultBindingOf,
+  type Exchange,
+  owningVhost,
+  type Queue,
+} from '../../core/index.ts';
 import type { Client, Clients, Poller } from '../clients.ts';
 import type { Scope } from '../scope.ts';
 import {
@@ -118,7 +125,7 @@ export class Mirror {
 
   dropQueue(queue: Queue): void {
     for (const event of this.dropPollers((poller) => poller.queue === queue)) this.#emit(event);
-    if (this.#usedDefaults.delete(queue.defaultBinding)) this.#emit(removal('binding', queue.defaultBinding.id));
+    if (this.#usedDefaults.delete(defaultBindingOf(queue))) this.#emit(removal('binding', defaultBindingOf(queue).id));
     this.#emit(removal('queue', queue.name));
   }
 
@@ -174,7 +181,7 @@ export class Mirror {
     event.exchanges.push([exchange.name, counts]);
     for (const binding of bindingsOf(exchange)) this.#pollBinding(binding, event);
     if (exchange.name !== '') return;
-    for (const { defaultBinding } of exchange.vhost.replyQueues.values()) this.#pollBinding(defaultBinding, event);
+    for (const queue of owningVhost(exchange).replyQueues.values()) this.#pollBinding(defaultBindingOf(queue), event);
   }
 
   #pollBinding(binding: Binding, event: CountsEvent): void {

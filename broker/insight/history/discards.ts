@@ -1,6 +1,6 @@
-import type { DelayLine, Entry, Observer, Queue } from '../../core/index.ts';
-import type { Scopes } from '../scope.ts';
+import { type DelayLine, type Entry, type Observer, owningVhost, type Queue } from '../../core/index.ts';
 import { readyEntries } from '../queues/browse.ts';
+import type { Scopes } from '../scope.ts';
 import type { History } from './history.ts';
 import type { Copy, MessageRecord } from './record.ts';
 
@@ -61,7 +61,7 @@ export function followingDiscards(scopes: Scopes): Observer {
 
   return {
     purged(queue) {
-      const { history } = scopes.of(queue.vhost);
+      const { history } = scopes.of(owningVhost(queue));
       const isStream = queue.type === 'stream';
       const firstKept = isStream ? queue.counts.enqueued - queue.ready : Infinity;
       for (const copy of history.copiesIn(queue.name)) {
@@ -71,12 +71,13 @@ export function followingDiscards(scopes: Scopes): Observer {
     },
 
     queueRemoved(queue) {
-      const { history } = scopes.of(queue.vhost);
+      const { history } = scopes.of(owningVhost(queue));
       for (const copy of history.copiesIn(queue.name)) discard(history, copy, 'deleted');
     },
 
-    exchangeRemoved({ vhost, name, delayLine }) {
-      for (const record of delayLine ? delayedBy(delayLine, scopes.of(vhost).history) : []) {
+    exchangeRemoved(exchange) {
+      const { name, delayLine } = exchange;
+      for (const record of delayLine ? delayedBy(delayLine, scopes.of(owningVhost(exchange)).history) : []) {
         discardDelayed(record, name, 'deleted');
       }
     },

@@ -1,6 +1,6 @@
 import type { Watch } from '../../contract/index.ts';
 import { KEPT_BODY_BYTES } from '../../contract/topology.ts';
-import { findRoute, type Message, type Route } from '../../core/index.ts';
+import { findRoute, incomingOf, type Message, type Route } from '../../core/index.ts';
 import { EMPTY_TABLE } from '../../fields/index.ts';
 import { createMatcher, type Rule } from '../../routing/index.ts';
 import { Bucket } from './bucket.ts';
@@ -33,7 +33,7 @@ function mayReach(name: string, route: Route, message: Message, deaths = 0): boo
   const target = vhost.queues.get(name);
   if (!target) return false;
   if (route.queues.includes(target)) return true;
-  if (route.delayLines?.some(({ exchange }) => [...target.incoming].some(({ source }) => source === exchange)))
+  if (route.delayLines?.some(({ exchange }) => [...incomingOf(target)].some(({ source }) => source === exchange)))
     return true;
   return (
     deaths < MOST_DEATHS_FORESEEN &&

@@ -3,18 +3,19 @@ import {
   type Entry,
   type Message,
   type Observer,
+  owningVhost,
   type Publisher,
   type Queue,
   recordRoute,
   type Route,
   summaryOf,
-  viewRoute,
   type Vhost,
+  viewRoute,
 } from '../../core/index.ts';
 import { type Clients, pollerId } from '../clients.ts';
-import { Allowance } from './sampler.ts';
 import type { Emit, Scope, Scopes } from '../scope.ts';
 import { type Copy, MessageRecord } from './record.ts';
+import { Allowance } from './sampler.ts';
 
 /** What a publisher keeps at hand, so that sampling a message looks nothing up. */
 interface Sampling {
@@ -71,7 +72,7 @@ export function tracing(scopes: Scopes, clients: Clients, emit: Emit): Observer 
   }
 
   function follow(route: Route, message: Message, how: 'plain' | 'mandatory' | 'dead' = 'plain'): RouteView {
-    const { vhost } = route.exchange;
+    const vhost = owningVhost(route.exchange);
     const recorded = recordRoute(route, message);
     const record = recordOf(vhost, message.traceId);
     record?.addRoute(recorded);
@@ -85,14 +86,17 @@ export function tracing(scopes: Scopes, clients: Clients, emit: Emit): Observer 
   }
 
   function copyIn(queue: Queue, { traceId }: Message, consumer: string | null): Copy | undefined {
-    const record = recordOf(queue.vhost, traceId);
+    const record = recordOf(owningVhost(queue), traceId);
     // A stream's copy stays where it is, whoever reads it.
-    return record && scopes.of(queue.vhost).history.find(record, queue.name, queue.type === 'stream' ? null : consumer);
+    return (
+      record &&
+      scopes.of(owningVhost(queue)).history.find(record, queue.name, queue.type === 'stream' ? null : consumer)
+    );
   }
 
   function leave(queue: Queue, copy: Copy | undefined, fate: Fate): void {
     if (copy && queue.type === 'stream') copy.fate = fate;
-    else if (copy) scopes.of(queue.vhost).history.release(copy, fate);
+    else if (copy) scopes.of(owningVhost(queue)).history.release(copy, fate);
   }
 
   function die(queue: Queue, copy: Copy | undefined, death: NonNullable<Copy['death']>): void {
@@ -102,7 +106,7 @@ export function tracing(scopes: Scopes, clients: Clients, emit: Emit): Observer 
 
   /** The copy of a message that died last in a queue. */
   function deadCopy(queue: Queue, { traceId }: Message): Copy | undefined {
-    return [...(recordOf(queue.vhost, traceId)?.copies ?? [])].findLast(
+    return [...(recordOf(owningVhost(queue), traceId)?.copies ?? [])].findLast(
       ({ queue: name, death }) => name === queue.name && death,
     );
   }
@@ -127,7 +131,8 @@ export function tracing(scopes: Scopes, clients: Clients, emit: Emit): Observer 
       tell(vhost, { type: 'confirmed', message, ack });
     },
 
-    released({ vhost, name }, message, route) {
+    released(exchange, message, route) {
+      const [vhost, { name }] = [owningVhost(exchange), exchange];
       if (message.traceId === 0) return;
       recordOf(vhost, message.traceId)?.leaveDelay(name);
       const view = follow(route, message);
@@ -141,7 +146,7 @@ export function tracing(scopes: Scopes, clients: Clients, emit: Emit): Observer 
       if (autoAck || queue.type === 'stream') leave(queue, copy, autoAck ? 'consumed' : 'held');
       else if (copy) Object.assign(copy, { fate: 'held', consumer });
       const delivery = { consumer, clientName: holderName(clients, entry), deliveryTag, redelivered, autoAck };
-      tell(queue.vhost, { type: 'delivered', message: message.traceId, queue: queue.name, ...delivery });
+      tell(owningVhost(queue), { type: 'delivered', message: message.traceId, queue: queue.name, ...delivery });
     },
 
     settled(queue, entry, verdict) {
@@ -152,10 +157,10 @@ export function tracing(scopes: Scopes, clients: Clients, emit: Emit): Observer 
         const type = verdict === 'ack' ? 'acked' : 'rejected';
         if (type === 'acked') leave(queue, copy, type);
         else die(queue, copy, type);
-        tell(queue.vhost, { type, ...about });
+        tell(owningVhost(queue), { type, ...about });
       } else {
         if (copy) Object.assign(copy, { fate: 'waiting', consumer: null });
-        tell(queue.vhost, { type: 'requeued', ...about, cause: verdict === 'closed' ? 'closed' : 'nack' });
+        tell(owningVhost(queue), { type: 'requeued', ...about, cause: verdict === 'closed' ? 'closed' : 'nack' });
       }
     },
 
@@ -164,7 +169,10 @@ export function tracing(scopes: Scopes, clients: Clients, emit: Emit): Observer 
       if (message.traceId === 0 || reason === 'rejected') return;
       const about = { message: message.traceId, queue: queue.name };
       die(queue, copyIn(queue, message, null), reason === 'expired' ? 'expired' : 'discarded');
-      tell(queue.vhost, reason === 'expired' ? { type: 'expired', ...about } : { type: 'discarded', ...about, reason });
+      tell(
+        owningVhost(queue),
+        reason === 'expired' ? { type: 'expired', ...about } : { type: 'discarded', ...about, reason },
+      );
     },
 
     deadLettered(queue, message, reason, route) {
@@ -173,23 +181,23 @@ export function tracing(scopes: Scopes, clients: Clients, emit: Emit): Observer 
       const dead = deadCopy(queue, message);
       const { traceId, exchange, routingKey } = message;
       const isMultiplying = route !== undefined && route.queues.length > 1;
-      if (isMultiplying && (recordOf(queue.vhost, traceId)?.copies.size ?? Infinity) > MOST_COPIES_FOLLOWED)
+      if (isMultiplying && (recordOf(owningVhost(queue), traceId)?.copies.size ?? Infinity) > MOST_COPIES_FOLLOWED)
         message.traceId = 0;
       const view: RouteView = route ? follow(route, message, 'dead') : { hops: [], queues: [], outcome: 'dropped' };
       const isDropped = view.outcome === 'dropped';
       leave(queue, dead, isDropped ? 'dropped' : 'dead-lettered');
       const about = { message: traceId, queue: queue.name, reason, exchange, routingKey };
       const isCycle = isDropped && route !== undefined && matchedQueue(route);
-      tell(queue.vhost, { type: 'dead-lettered', ...about, route: view, isCycle });
+      tell(owningVhost(queue), { type: 'dead-lettered', ...about, route: view, isCycle });
     },
 
     deadLetterRetained(queue, message, obstacle) {
       if (message.traceId === 0) return;
       const dead = deadCopy(queue, message);
-      if (dead) scopes.of(queue.vhost).history.retain(dead);
+      if (dead) scopes.of(owningVhost(queue)).history.retain(dead);
       const target = obstacle?.cause === 'full' ? obstacle.target : undefined;
       const cause = obstacle?.cause ?? 'behind';
-      tell(queue.vhost, { type: 'retained', message: message.traceId, queue: queue.name, cause, target });
+      tell(owningVhost(queue), { type: 'retained', message: message.traceId, queue: queue.name, cause, target });
     },
 
     deadLetterShed(queue, message) {
@@ -204,8 +212,8 @@ export function tracing(scopes: Scopes, clients: Clients, emit: Emit): Observer 
       leave(from, copy, 'discarded');
       // The copy in the new queue takes its place.
       copy?.record.copies.delete(copy);
-      if (copy) scopes.of(to.vhost).history.hold(copy.record, to);
-      tell(from.vhost, { type: 'moved', message: message.traceId, queue: from.name, to: to.name });
+      if (copy) scopes.of(owningVhost(to)).history.hold(copy.record, to);
+      tell(owningVhost(from), { type: 'moved', message: message.traceId, queue: from.name, to: to.name });
     },
   };
 }

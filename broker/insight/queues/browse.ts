@@ -4,6 +4,7 @@ import {
   type DelayLine,
   type Entry,
   type Message,
+  owningVhost,
   type Queue,
   withDeliveryHeaders,
 } from '../../core/index.ts';
@@ -52,7 +53,7 @@ export function browseQueue(queue: Queue, part: QueuePart, range: Range, clients
 
 function* unackedEntries(queue: Queue): Generator<Entry> {
   // A cancelled consumer and `basic.get` hold messages too, so the queue's consumers would not lead to all of them.
-  for (const connection of queue.vhost.connections) {
+  for (const connection of owningVhost(queue).connections) {
     for (const channel of connection.channels.values()) {
       for (const entry of channel.unacked()) if (entry.queue === queue) yield entry;
     }

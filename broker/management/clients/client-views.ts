@@ -1,5 +1,5 @@
 import { type ApiConsumer, clientName, type Peer } from '../../contract/index.ts';
-import type { ChannelView, ConnectionView, Consumer } from '../../core/index.ts';
+import { type ChannelView, type ConnectionView, type Consumer, owningVhost } from '../../core/index.ts';
 import { integerOf, tableToJson, textOf } from '../../fields/index.ts';
 
 export function peerOf({ name, endpoints }: ConnectionView): Peer {
@@ -31,7 +31,7 @@ export function consumerView(consumer: Consumer): ApiConsumer {
       connection_name: connection.name,
       client_name: clientNameOf(connection),
       number: channel.number,
-      node: queue.vhost.broker.settings.nodeName,
+      node: owningVhost(queue).broker.settings.nodeName,
       user: connection.user?.name ?? '',
     },
     ack_required: !consumer.noAck,

@@ -2,23 +2,24 @@ import type { Definition } from '../../contract/index.ts';
 import {
   type Binding,
   type Broker,
+  type BrokerNode,
   clusterName,
   type Exchange,
   globalParameters,
+  pacedMap,
   type Queue,
   RABBITMQ_VERSION,
   type Vhost,
-  pacedMap,
 } from '../../core/index.ts';
 import { tableToJson } from '../../fields/index.ts';
-import { byName } from '../replies/order.ts';
 import { PRODUCT_NAME } from '../node/overview.ts';
 import { jsonArray } from '../replies/json.ts';
+import { byName } from '../replies/order.ts';
 import { type Parameter, parametersOf } from '../topology/parameters.ts';
-import { permissionsOf, topicPermissionsOf } from '../users/permissions.ts';
 import { policiesOf } from '../topology/policies.ts';
-import { userView } from '../users/users.ts';
 import { metadataOf } from '../topology/vhosts.ts';
+import { permissionsOf, topicPermissionsOf } from '../users/permissions.ts';
+import { userView } from '../users/users.ts';
 
 /** The part of a definitions file that lives in vhosts. */
 export interface VhostContents {
@@ -86,7 +87,7 @@ export function vhostDefinition(vhost: Vhost): object {
   return { name: vhost.name, description, tags, limits, metadata: metadataOf(vhost) };
 }
 
-export function versionsOf(broker: Broker): object {
+export function versionsOf(broker: BrokerNode): object {
   return {
     rabbit_version: RABBITMQ_VERSION,
     rabbitmq_version: RABBITMQ_VERSION,

@@ -5,21 +5,23 @@ import {
   bind,
   type Binding,
   type BindingDeclaration,
-  type Exchange,
-  type Queue,
-  unbind,
   bindingsOf,
+  defaultBindingOf,
+  type Exchange,
+  incomingOf,
   paced,
   pacedMap,
+  type Queue,
+  unbind,
 } from '../../core/index.ts';
 import { type Table, tableFromJson, tableKey, tableToJson } from '../../fields/index.ts';
 import { actorOf, param, vhostOf, vhostsOf } from '../access.ts';
 import { found } from '../replies/errors.ts';
-import { exchangeName, exchangeOf } from './exchanges.ts';
 import { byName, compareText } from '../replies/order.ts';
-import { queueOf } from './queues.ts';
 import { replyDone, replyList, replyOne } from '../replies/reply.ts';
 import type { Call, Routes, Services } from '../services.ts';
+import { exchangeName, exchangeOf } from './exchanges.ts';
+import { queueOf } from './queues.ts';
 
 /** RabbitMQ's form escaping. */
 function quote(text: string): string {
@@ -82,7 +84,10 @@ async function bindingsFrom(exchange: Exchange): Promise<Binding[]> {
 }
 
 function bindingsTo(destination: Queue | Exchange): Binding[] {
-  return [...(destination.kind === 'queue' ? [destination.defaultBinding] : []), ...ordered(destination.incoming)];
+  return [
+    ...(destination.kind === 'queue' ? [defaultBindingOf(destination)] : []),
+    ...ordered(incomingOf(destination)),
+  ];
 }
 
 function replyBindings(c: Call, bindings: Binding[]): Promise<Reply<ApiBinding[]>> {
@@ -104,8 +109,8 @@ export function addBindingRoutes(routes: Routes, { broker }: Services): void {
     const vhost = vhostOf(c, broker);
     const destination = (destinationKind === 'queue' ? vhost.queues : vhost.exchanges).get(name);
     if (!destination) return [];
-    if (source === '') return destination.kind === 'queue' ? [destination.defaultBinding] : [];
-    return [...destination.incoming].filter((binding) => binding.source.name === source);
+    if (source === '') return destination.kind === 'queue' ? [defaultBindingOf(destination)] : [];
+    return [...incomingOf(destination)].filter((binding) => binding.source.name === source);
   }
 
   /** People also write the key unescaped, which RabbitMQ takes. */

@@ -1,5 +1,12 @@
 import { type ApiExchange, DEFAULT_EXCHANGE_ALIAS } from '../../contract/index.ts';
-import { type Broker, cleanName, declareExchange, deleteExchange, type Exchange } from '../../core/index.ts';
+import {
+  type Broker,
+  cleanName,
+  declareExchange,
+  deleteExchange,
+  type Exchange,
+  owningVhost,
+} from '../../core/index.ts';
 import { tableFromJson, tableToJson } from '../../fields/index.ts';
 import { actorOf, vhostOf, vhostsOf } from '../access.ts';
 import { found } from '../replies/errors.ts';
@@ -52,8 +59,8 @@ export function addExchangeRoutes(routes: Routes, { broker, statistics }: Servic
   });
 
   routes.on('DELETE /exchanges/:vhost/:exchange', (c) => {
-    const { vhost, name } = exchangeOf(c, broker);
-    deleteExchange(vhost, actorOf(c), name, { ifUnused: c.req.query('if-unused') === 'true' });
+    const exchange = exchangeOf(c, broker);
+    deleteExchange(owningVhost(exchange), actorOf(c), exchange.name, { ifUnused: c.req.query('if-unused') === 'true' });
     return replyDone(c, broker);
   });
 }

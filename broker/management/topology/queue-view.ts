@@ -1,5 +1,5 @@
 import type { ApiQueue } from '../../contract/index.ts';
-import type { Consumer, Entry, Queue } from '../../core/index.ts';
+import { type Consumer, type Entry, owningVhost, type Queue } from '../../core/index.ts';
 import { tableToJson } from '../../fields/index.ts';
 import { consumerView, peerOf } from '../clients/client-views.ts';
 import type { Asked } from '../replies/reply.ts';
@@ -31,7 +31,7 @@ function fieldsOfType(queue: Queue, node: string): Partial<ApiQueue> {
 }
 
 export function queueView(queue: Queue, asked: Asked, statistics: Statistics): ApiQueue {
-  const node = queue.vhost.broker.settings.nodeName;
+  const node = owningVhost(queue).broker.settings.nodeName;
   const consumers = [...queue.consumers];
   // RabbitMQ averages this over some seconds. Like every figure here, it is of the moment.
   const capacity = consumers.some(hasRoom) ? 1 : 0;
@@ -80,7 +80,7 @@ function firstTimestamp(entries: Iterable<Entry>, isWanted: (entry: Entry) => bo
 
 /** The earlier `timestamp` of the next message and the oldest unacked, by which people measure a backlog's age. */
 function headTimestamp(queue: Queue): number | null {
-  const connections = queue.unacked > 0 ? [...queue.vhost.connections] : [];
+  const connections = queue.unacked > 0 ? [...owningVhost(queue).connections] : [];
   const timestamps = connections
     .flatMap(({ channels }) => [...channels.values()])
     .flatMap((channel) => firstTimestamp(channel.unacked(), (entry) => entry.queue === queue))

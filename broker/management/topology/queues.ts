@@ -1,13 +1,21 @@
 import type { ApiQueue } from '../../contract/index.ts';
-import { type Broker, cleanName, declareQueue, deleteQueue, purgeQueue, type Queue } from '../../core/index.ts';
+import {
+  type Broker,
+  cleanName,
+  declareQueue,
+  deleteQueue,
+  owningVhost,
+  purgeQueue,
+  type Queue,
+} from '../../core/index.ts';
 import { tableFromJson } from '../../fields/index.ts';
 import { actorOf, param, vhostOf, vhostsOf } from '../access.ts';
 import { consumerName, consumerView } from '../clients/client-views.ts';
 import { found } from '../replies/errors.ts';
 import { byName } from '../replies/order.ts';
-import { queueDetails, queueView } from './queue-view.ts';
 import { type Asked, nameOf, replyDone, replyList, replyOne } from '../replies/reply.ts';
 import type { Call, Routes, Services } from '../services.ts';
+import { queueDetails, queueView } from './queue-view.ts';
 
 export function queueOf(c: Call, broker: Broker): Queue {
   return found(vhostOf(c, broker).queues.get(param(c, 'queue')));
@@ -42,8 +50,8 @@ export function addQueueRoutes(routes: Routes, { broker, statistics }: Services)
   });
 
   routes.on('DELETE /queues/:vhost/:queue', (c) => {
-    const { vhost, name } = queueOf(c, broker);
-    deleteQueue(vhost, actorOf(c), name, {
+    const queue = queueOf(c, broker);
+    deleteQueue(owningVhost(queue), actorOf(c), queue.name, {
       ifEmpty: c.req.query('if-empty') === 'true',
       ifUnused: c.req.query('if-unused') === 'true',
     });
@@ -51,7 +59,7 @@ export function addQueueRoutes(routes: Routes, { broker, statistics }: Services)
   });
 
   routes.on('DELETE /queues/:vhost/:queue/contents', async (c) => {
-    const { vhost, name } = queueOf(c, broker);
-    await purgeQueue(vhost, actorOf(c), name);
+    const queue = queueOf(c, broker);
+    await purgeQueue(owningVhost(queue), actorOf(c), queue.name);
   });
 }

@@ -1,7 +1,7 @@
 import { Refusal } from '../../fields/index.ts';
-import type { Method } from './codec/index.ts';
 import { basicMethods } from './basic-methods.ts';
 import type { Channel } from './channel.ts';
+import type { Method } from './codec/index.ts';
 import { Confirms } from './confirms.ts';
 import { exchangeMethods } from './exchange-methods.ts';
 import type { Handlers } from './handlers.ts';
@@ -77,7 +77,7 @@ function carryOut(channel: Channel, method: Method): boolean {
   if (!handler) throw new Refusal('COMMAND_INVALID', 'unimplemented method', { rule: 'unexpected-method' });
   channel.connection.input.spend(Infinity);
   channel.confirms?.seal();
-  channel.vhost.observer.method?.(channel.connection, channel, method);
+  channel.connection.broker.observer.method?.(channel.connection, channel, method);
   handler(channel, method);
   return true;
 }

@@ -9,8 +9,8 @@ import {
   type Vhost,
 } from '../../core/index.ts';
 import { Refusal } from '../../fields/index.ts';
-import type { Fields, Method, MethodName } from './codec/index.ts';
 import { Assembler } from './assembler.ts';
+import type { Fields, Method, MethodName } from './codec/index.ts';
 import type { Confirms } from './confirms.ts';
 import type { Connection } from './connection.ts';
 import { Deliveries } from './deliveries.ts';
@@ -146,7 +146,7 @@ const holderOf = ({ consumer }: Entry): number => consumer?.id ?? Number.MAX_SAF
 export function closeChannels(channels: Channel[], cause: CloseCause): void {
   const queues = new Set<Queue>();
   for (const channel of channels) {
-    channel.vhost.observer.channelClosing?.(channel, cause);
+    channel.connection.broker.observer.channelClosing?.(channel, cause);
     channel.closed = true;
     channel.confirms?.abandon();
     channel.assembler.reset();

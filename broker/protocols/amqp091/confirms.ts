@@ -168,7 +168,7 @@ export class Confirms {
       vhost.counts.confirmed += count;
       this.#channel.counts.confirmed += count;
     }
-    for (const traceId of traceIds ?? []) vhost.observer.confirmed?.(vhost, traceId, ack);
+    for (const traceId of traceIds ?? []) this.#channel.connection.broker.observer.confirmed?.(vhost, traceId, ack);
     return count;
   }
 

@@ -8,8 +8,8 @@ import {
   type Verdict,
 } from '../../core/index.ts';
 import { ByteWriter, copyWords, Refusal } from '../../fields/index.ts';
-import { FRAME_METHOD, methodId, reserveFrame } from './codec/index.ts';
 import type { Channel } from './channel.ts';
+import { FRAME_METHOD, methodId, reserveFrame } from './codec/index.ts';
 import { Unacked } from './unacked.ts';
 import { Waitlist } from './waitlist.ts';
 
@@ -159,7 +159,7 @@ export class Deliveries {
     const { vhost, connection, number } = this.#channel;
     const { consumer, queue } = entry;
     const timeoutMs = timeoutMsOf(entry);
-    vhost.observer.consumerTimedOut?.(entry, timeoutMs);
+    connection.broker.observer.consumerTimedOut?.(entry, timeoutMs);
     if (consumer && connection.supports('consumer_cancel_notify'))
       return consumer.queue.unsubscribe(consumer, 'broker');
     const text = `delivery acknowledgement on channel ${number} timed out. Timeout value used: ${timeoutMs} ms. This timeout value can be configured, see consumers doc guide to learn more`;

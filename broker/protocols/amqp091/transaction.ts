@@ -2,11 +2,12 @@ import {
   afterSettling,
   Entry,
   type Message,
+  owningVhost,
   PageList,
   type Queue,
-  REPLY_TO,
   REFUSED,
   renewRoute,
+  REPLY_TO,
   type Route,
   STORED,
   type Verdict,
@@ -29,7 +30,8 @@ interface Publish {
 }
 
 /** A direct reply is sent on a best effort, so the caller's going fails no commit. */
-const isGone = ({ vhost, name }: Queue): boolean => !vhost.queues.has(name) && !name.startsWith(REPLY_TO);
+const isGone = (queue: Queue): boolean =>
+  !owningVhost(queue).queues.has(queue.name) && !queue.name.startsWith(REPLY_TO);
 
 /** What a channel in transaction mode has asked for since its last commit or rollback. */
 export class Transaction {

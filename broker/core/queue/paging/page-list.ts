@@ -1,10 +1,10 @@
 import { ByteReader } from '../../../fields/index.ts';
 import type { PooledLoan } from '../../message/buffer-pool.ts';
 import type { Entry } from '../entry.ts';
+import type { LogReader } from './backing.ts';
 import { Page, roomFor } from './page.ts';
 import { LARGEST_PAGE_BYTES, type Paging } from './pager.ts';
 import { Placement } from './placement.ts';
-import type { LogReader } from '../../topology/store.ts';
 
 const SMALLEST_PAGE_BYTES = 2 * 1024;
 /** About what the objects of a page take, which stay in memory when its bytes are on disk. */

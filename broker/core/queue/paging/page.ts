@@ -1,10 +1,10 @@
 import { ByteReader, type ByteWriter } from '../../../fields/index.ts';
 import { LARGE_MESSAGE_BYTES, type Loan, type PooledLoan } from '../../message/buffer-pool.ts';
-import { Entry } from '../entry.ts';
 import { Message, PACKED_PREFIX_BYTES } from '../../message/message.ts';
+import { Entry } from '../entry.ts';
+import type { LogReader } from './backing.ts';
 import type { Block, Pager } from './pager.ts';
 import type { Place } from './placement.ts';
-import type { LogReader } from '../../topology/store.ts';
 
 /** The flags and every optional field. */
 const MAX_ENTRY_PREFIX_BYTES = 37;

@@ -1,7 +1,7 @@
 import { type BufferPool, LARGE_MESSAGE_BYTES, type PooledLoan } from '../../message/buffer-pool.ts';
 import type { Message } from '../../message/message.ts';
 import { paced } from '../../scheduling/slices.ts';
-import type { LogSource, Spilled, SpillStore } from '../../topology/store.ts';
+import type { LogSource, Spilled, SpillStore } from './backing.ts';
 
 /** How much of all backlogs together stays in memory, so that a short burst never touches the disk. */
 export const RESIDENT_BYTES = 12 * 2 ** 20;

@@ -1,7 +1,7 @@
 import { LARGE_MESSAGE_BYTES } from '../../message/buffer-pool.ts';
 import type { Entry } from '../entry.ts';
+import { LOG_CHUNK_BYTES } from './backing.ts';
 import type { Paging } from './pager.ts';
-import { LOG_CHUNK_BYTES } from '../../topology/store.ts';
 
 /** Where a waiting message's bytes lie: in its queue's page, in a block that queues share, or only in the log. */
 export type Place = 'page' | 'block' | 'log';

@@ -1,6 +1,7 @@
 import { type DeathReason, recordDeath } from '../../message/death-headers.ts';
 import type { Message } from '../../message/message.ts';
 import type { Queue } from '../../queue/queue.ts';
+import type { Namespace } from '../namespace.ts';
 import { findRoute, follow, type Route } from '../routes/route.ts';
 
 /** A dead message as it is published, and where it would go. */
@@ -14,9 +15,15 @@ export interface RoutedDeadLetter {
 }
 
 /** Changes nothing. */
-export function routeDeadLetter(queue: Queue, dead: Message, reason: DeathReason, name: string): RoutedDeadLetter {
+export function routeDeadLetter(
+  vhost: Namespace,
+  queue: Queue,
+  dead: Message,
+  reason: DeathReason,
+  name: string,
+): RoutedDeadLetter {
   const { message, cycle } = recordDeath(dead, queue.name, reason, name, queue.settings.deadLetterRoutingKey);
-  const exchange = queue.vhost.exchanges.get(name);
+  const exchange = vhost.exchanges.get(name);
   if (!exchange) return { message, reason, route: undefined, isCycle: false };
   const route = findRoute(exchange, message.routingKey, message);
   const { queues } = route;
@@ -24,8 +31,8 @@ export function routeDeadLetter(queue: Queue, dead: Message, reason: DeathReason
   return { message, reason, route, isCycle: route.queues.length < queues.length };
 }
 
-export function sendDeadLetter(queue: Queue, letter: RoutedDeadLetter): void {
+export function sendDeadLetter(vhost: Namespace, queue: Queue, routed: RoutedDeadLetter): void {
   queue.noteChange();
-  queue.vhost.observer.deadLettered?.(queue, letter.message, letter.reason, letter.route);
-  if (letter.route) follow(letter.route, letter.message, queue);
+  vhost.observer.deadLettered?.(queue, routed.message, routed.reason, routed.route);
+  if (routed.route) follow(routed.route, routed.message, queue);
 }

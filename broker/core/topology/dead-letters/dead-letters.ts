@@ -1,22 +1,24 @@
-import { routeDeadLetter, sendDeadLetter } from './dead-letter-route.ts';
 import type { DeathReason } from '../../message/death-headers.ts';
 import type { Entry } from '../../queue/entry.ts';
+import type { Retained } from '../../queue/host.ts';
 import type { Queue } from '../../queue/queue.ts';
-import type { Vhost } from '../vhost.ts';
+import type { Namespace } from '../namespace.ts';
+import { routeDeadLetter, sendDeadLetter } from './dead-letter-route.ts';
+import { RetainedDeadLetters } from './retained-dead-letters.ts';
 
 /** In units of `Message.weight`. */
 const WEIGHT_PER_TURN = 1000;
 /** Queues that dead-letter into one another through a fanout multiply a message without end. Past this, such copies are dropped. */
 const MAX_WAITING_MULTIPLES = 200_000;
 
-interface Letter {
+interface Pending {
   queue: Queue;
   entry: Entry;
   reason: DeathReason;
   exchange: string;
   /** How many of the deaths that led straight to this one sent the message to several queues. */
   splits: number;
-  next: Letter | undefined;
+  next: Pending | undefined;
 }
 
 /**
@@ -24,16 +26,16 @@ interface Letter {
  * may come together, so they pass through a list that is worked off a slice at a time.
  */
 export class DeadLetters {
-  readonly #vhost: Vhost;
-  #first: Letter | undefined;
-  #last: Letter | undefined;
+  readonly #vhost: Namespace;
+  #first: Pending | undefined;
+  #last: Pending | undefined;
   #waitingWeight = 0;
   #waitingMultiples = 0;
   #budget = WEIGHT_PER_TURN;
-  /** Of the letter being published, or undefined between letters. */
+  /** It is set only while a dead letter is being published, so that the deaths which that causes wait their turn. */
   #splits: number | undefined;
 
-  constructor(vhost: Vhost) {
+  constructor(vhost: Namespace) {
     this.#vhost = vhost;
   }
 
@@ -55,12 +57,16 @@ export class DeadLetters {
       return queue.forget(entry);
     }
     entry.hold();
-    const letter = { queue, entry, reason, exchange, splits, next: undefined };
-    if (this.#last) this.#last.next = letter;
-    else this.#first = letter;
-    this.#last = letter;
-    this.#tally(letter, 1);
+    const pending = { queue, entry, reason, exchange, splits, next: undefined };
+    if (this.#last) this.#last.next = pending;
+    else this.#first = pending;
+    this.#last = pending;
+    this.#tally(pending, 1);
     if (this.#splits === undefined) this.#work();
+  }
+
+  retainedBy(queue: Queue): Retained {
+    return (queue.retained ??= new RetainedDeadLetters(this.#vhost, queue));
   }
 
   /** Publishes all that still wait, for a vhost that is stopping cleanly. */
@@ -72,13 +78,13 @@ export class DeadLetters {
   #work(): void {
     const mayGoOn = (): boolean => this.#budget === Infinity || (this.#budget > 0 && this.#vhost.running);
     try {
-      for (let letter = this.#first; letter && mayGoOn(); letter = this.#first) {
-        this.#first = letter.next;
+      for (let pending = this.#first; pending && mayGoOn(); pending = this.#first) {
+        this.#first = pending.next;
         if (!this.#first) this.#last = undefined;
-        this.#tally(letter, -1);
-        this.#budget -= letter.entry.message.weight;
+        this.#tally(pending, -1);
+        this.#budget -= pending.entry.message.weight;
         if (this.#budget <= 0) this.#vhost.whenLogHasRoom(() => this.#resume());
-        this.#publish(letter);
+        this.#publish(pending);
       }
     } finally {
       this.#splits = undefined;
@@ -90,19 +96,19 @@ export class DeadLetters {
     this.#work();
   }
 
-  #tally({ entry, splits }: Letter, sign: 1 | -1): void {
+  #tally({ entry, splits }: Pending, sign: 1 | -1): void {
     this.#waitingWeight += sign * entry.message.weight;
     // While it finishes, the limit is on all multiples together, so that they cannot keep the vhost from stopping.
     if (splits > 1 && (sign > 0 || this.#budget < Infinity)) this.#waitingMultiples += sign;
   }
 
-  #publish({ queue, entry, reason, exchange, splits }: Letter): void {
+  #publish({ queue, entry, reason, exchange, splits }: Pending): void {
     this.#splits = splits;
-    if (queue.settings.atLeastOnce && !queue.deleted) return queue.retainDeadLetters().add(entry, reason);
-    const letter = routeDeadLetter(queue, entry.message, reason, exchange);
-    if (letter.route && letter.route.queues.length > 1) this.#splits++;
+    if (queue.settings.atLeastOnce && !queue.deleted) return this.retainedBy(queue).add(entry, reason);
+    const routed = routeDeadLetter(this.#vhost, queue, entry.message, reason, exchange);
+    if (routed.route && routed.route.queues.length > 1) this.#splits++;
     queue.counts.deadLettered++;
-    sendDeadLetter(queue, letter);
+    sendDeadLetter(this.#vhost, queue, routed);
     // Only now, so that no crash falls between the two.
     queue.forget(entry);
   }

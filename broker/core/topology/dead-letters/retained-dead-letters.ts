@@ -1,9 +1,11 @@
-import { Timer } from '../../scheduling/clock.ts';
-import { routeDeadLetter, sendDeadLetter } from './dead-letter-route.ts';
 import type { DeathReason } from '../../message/death-headers.ts';
 import { Entry } from '../../queue/entry.ts';
+import type { Obstacle, Retained } from '../../queue/host.ts';
 import { PageList } from '../../queue/paging/page-list.ts';
 import type { Queue } from '../../queue/queue.ts';
+import { Timer } from '../../scheduling/clock.ts';
+import type { Namespace } from '../namespace.ts';
+import { routeDeadLetter, sendDeadLetter } from './dead-letter-route.ts';
 
 /** A retained copy's `sequence` is its reason's place here, counted from 1. The log stores it, so the order is fixed. */
 const REASONS: readonly DeathReason[] = ['rejected', 'expired', 'maxlen', 'delivery_limit'];
@@ -16,12 +18,6 @@ const MOST_TRIED_BYTES = 2 ** 20;
 const WEIGHT_PER_TURN = 1000;
 const LONGEST_RETRY_MS = 500;
 
-/** Why a dead letter cannot leave. `target` is the queue that is full, and `key` the one that nothing took. */
-export type Obstacle =
-  | { cause: 'unset' | 'no-exchange' | 'cycle' }
-  | { cause: 'unroutable'; key: string }
-  | { cause: 'full'; target: string };
-
 interface Attempt {
   entry: Entry;
   /** The names of the queues that have their copy, while another has no room for one. */
@@ -32,12 +28,11 @@ interface Attempt {
  * The dead letters of a quorum queue under `at-least-once`. One leaves the queue's log only when it has a route and
  * every queue on that has taken it; until then it is tried again and again.
  */
-export class RetainedDeadLetters {
+export class RetainedDeadLetters implements Retained {
   count = 0;
-  /** Of bodies alone, as length limits count. */
   bytes = 0;
-  /** What stopped the oldest at the last try. */
   obstacle: Obstacle | undefined;
+  readonly #vhost: Namespace;
   readonly #queue: Queue;
   readonly #timer: Timer;
   readonly #tried = new Set<Attempt>();
@@ -45,20 +40,20 @@ export class RetainedDeadLetters {
   #triedBytes = 0;
   #retryMs = 1;
 
-  constructor(queue: Queue) {
+  constructor(vhost: Namespace, queue: Queue) {
+    this.#vhost = vhost;
     this.#queue = queue;
-    this.#untried = new PageList(queue.vhost);
-    this.#timer = new Timer(queue.vhost.clock, () => this.#retry());
+    this.#untried = new PageList(vhost);
+    this.#timer = new Timer(vhost.clock, () => this.#retry());
   }
 
   get #hasRoom(): boolean {
     return this.#tried.size < MOST_TRIED && this.#triedBytes < MOST_TRIED_BYTES;
   }
 
-  /** Takes over an entry that has just died. */
   add(dead: Entry, reason: DeathReason): void {
     const queue = this.#queue;
-    const { vhost } = queue;
+    const vhost = this.#vhost;
     const entry = new Entry(dead.message);
     entry.sequence = REASONS.indexOf(reason) + 1;
     const attempt: Attempt = { entry, takers: undefined };
@@ -81,13 +76,11 @@ export class RetainedDeadLetters {
     this.#admit(entry);
   }
 
-  /** Oldest first. Use it up before anything else happens. */
   *browse(skip = 0): Generator<Entry> {
     for (const { entry } of [...this.#tried].slice(skip)) yield entry;
     yield* this.#untried.browse(Math.max(0, skip - this.#tried.size));
   }
 
-  /** Takes the oldest out, of which only the sizes may be used. The caller forgets it. */
   discard(): Entry | undefined {
     const [attempt] = this.#tried;
     if (attempt) this.#stopTrying(attempt);
@@ -96,12 +89,10 @@ export class RetainedDeadLetters {
     return entry;
   }
 
-  /** Sends nothing more. What it holds can still be discarded. */
   halt(): void {
     this.#timer.cancel();
   }
 
-  /** Frees its memory and leaves the log as it is. */
   unload(): void {
     this.halt();
     for (const attempt of this.#tried) attempt.entry.release();
@@ -112,11 +103,11 @@ export class RetainedDeadLetters {
 
   #admit(entry: Entry): void {
     this.#tally(entry, 1);
-    this.#timer.by(this.#queue.vhost.clock.now() + this.#retryMs);
+    this.#timer.by(this.#vhost.clock.now() + this.#retryMs);
   }
 
   #retry(): void {
-    const { vhost } = this.#queue;
+    const vhost = this.#vhost;
     const before = this.count;
     let weight = 0;
     this.obstacle = undefined;
@@ -143,14 +134,20 @@ export class RetainedDeadLetters {
     }
   }
 
-  /** Gives a copy to each queue that lacks one and has room. Returns nothing once the letter needs no further try. */
+  /** Gives a copy to each queue that lacks one and has room. Returns nothing once the dead letter needs no further try. */
   #offer(attempt: Attempt): Obstacle | undefined {
     const queue = this.#queue;
     const { entry, takers } = attempt;
     const exchange = queue.settings.deadLetterExchange;
     if (exchange === undefined) return { cause: 'unset' };
-    const letter = routeDeadLetter(queue, entry.message, REASONS[entry.sequence - 1] as DeathReason, exchange);
-    const { route, message, isCycle } = letter;
+    const routed = routeDeadLetter(
+      this.#vhost,
+      queue,
+      entry.message,
+      REASONS[entry.sequence - 1] as DeathReason,
+      exchange,
+    );
+    const { route, message, isCycle } = routed;
     if (!route) return { cause: 'no-exchange' };
     if (!takers && route.queues.length === 0 && !route.delayLines) {
       return isCycle ? { cause: 'cycle' } : { cause: 'unroutable', key: route.routingKey };
@@ -163,9 +160,9 @@ export class RetainedDeadLetters {
     if (route.queues.length > 0 || route.delayLines) {
       if (!takers) queue.counts.deadLettered++;
       if (full) attempt.takers = new Set([...(takers ?? []), ...route.queues.map(({ name }) => name)]);
-      sendDeadLetter(queue, letter);
+      sendDeadLetter(this.#vhost, queue, routed);
       if (full && this.#tried.has(attempt)) {
-        queue.vhost.observer.deadLetterRetained?.(queue, entry.message, { cause: 'full', target: full.name });
+        this.#vhost.observer.deadLetterRetained?.(queue, entry.message, { cause: 'full', target: full.name });
       }
     }
     return full && { cause: 'full', target: full.name };

@@ -1,42 +1,27 @@
 import type { Trimmed } from '../../../contract/index.ts';
 import { Refusal } from '../../../fields/index.ts';
-import type { Broker } from '../../broker.ts';
-import { type BindingDeclaration, checkBindingRule } from '../exchange-operations.ts';
-import { bindingIdentity, type Exchange, type ExchangeDefinition } from '../exchange.ts';
-import { type GlobalParameter, putGlobalParameter } from '../global-parameters.ts';
-import { atOnce, inSlices, type Steps } from '../../scheduling/slices.ts';
-import {
-  type AppliedPolicy,
-  NO_POLICY,
-  type PolicyOfKind,
-  type StagedPolicies,
-  stagePolicies,
-} from '../policies/policies.ts';
-import { resolveSettings } from '../../queue/queue-settings.ts';
-import type { Queue, QueueDefinition } from '../../queue/queue.ts';
 import type { UserChange } from '../../access/users.ts';
+import { overflowOf } from '../../queue/overflow.ts';
+import { type AppliedPolicy, NO_POLICY, resolveSettings } from '../../queue/queue-settings.ts';
+import type { Queue } from '../../queue/queue.ts';
+import { atOnce, inSlices, type Steps } from '../../scheduling/slices.ts';
 import { BROKER_ITSELF } from '../../session/views.ts';
+import { type BindingDeclaration, checkBindingRule } from '../exchange-operations.ts';
+import { bindingIdentity, type Exchange } from '../exchange.ts';
+import { putGlobalParameter } from '../global-parameters.ts';
+import { type StagedPolicies, stagePolicies } from '../policies/policies.ts';
+import type { Subject } from '../policies/policy-set.ts';
+import { restoreDefinitions } from '../recovery.ts';
+import type { VhostOptions } from '../settings.ts';
 import { defaultVhostOptions } from '../vhost-defaults.ts';
 import { storedVhostNames } from '../vhost-definitions.ts';
-import { Vhost, type VhostOptions } from '../vhost.ts';
-import { overflowOf } from '../../edits/trimming.ts';
-import { clearPending, pendingAdditions, recordPending } from './pending-import.ts';
-import type { Subject } from '../policies/policy-set.ts';
+import { type BrokerNode, Vhost } from '../vhost.ts';
+import { type Addition, clearPending, type Declaration, pendingAdditions, recordPending } from './pending-import.ts';
 
 /** So few changes are made in one turn, which the store keeps whole by itself. More would hold up clients. */
 const ONE_TURN_CHANGES = 500;
 
-type Declaration =
-  | ({ kind: 'exchange'; vhost: string } & ExchangeDefinition)
-  | ({ kind: 'queue'; vhost: string } & QueueDefinition)
-  | ({ kind: 'binding'; vhost: string } & BindingDeclaration);
-
-/** One checked item of an import. A vhost comes before what is in it, and the ends of a binding before the binding. */
-export type Addition =
-  | { kind: 'vhost'; vhost: string; options: Partial<VhostOptions>; policies: PolicyOfKind[] }
-  | Declaration
-  | ({ kind: 'user'; name: string } & UserChange)
-  | { kind: 'global-parameter'; parameter: GlobalParameter };
+type ImportHost = BrokerNode & { putVhost(name: string, options: Partial<VhostOptions>): Vhost };
 
 /** An end that a client has deleted or replaced meanwhile would have taken the binding with it anyway. */
 function addBinding(vhost: Vhost, item: BindingDeclaration): void {
@@ -68,12 +53,12 @@ function declare(
 }
 
 /** A change with no credential is to a user who was there, and does not bring back one who was deleted meanwhile. */
-function changeUser({ users }: Broker, name: string, change: UserChange): void {
+function changeUser({ users }: ImportHost, name: string, change: UserChange): void {
   if (change.credential ?? users.get(name)) users.put(name, change);
 }
 
 /** Works out the policy of everything as it will be. This is the last point at which an import can be refused. */
-function* stage(broker: Broker, additions: Addition[]): Steps<Map<string, StagedPolicies>> {
+function* stage(broker: ImportHost, additions: Addition[]): Steps<Map<string, StagedPolicies>> {
   const newcomers = new Map<string, Subject[]>();
   for (const item of additions) {
     if (item.kind === 'vhost') newcomers.set(item.vhost, []);
@@ -94,7 +79,7 @@ function* stage(broker: Broker, additions: Addition[]): Steps<Map<string, Staged
  * What is new falls under the new policies from the start. What was there moves to them last, in one step, when any
  * dead-letter exchange that they name is there and bound. Returns the work of acting on the new limits.
  */
-function* make(broker: Broker, additions: Addition[], staged: Map<string, StagedPolicies>): Steps<Steps[]> {
+function* make(broker: ImportHost, additions: Addition[], staged: Map<string, StagedPolicies>): Steps<Steps[]> {
   const stagedFor = (vhost: string): StagedPolicies => staged.get(vhost) as StagedPolicies;
   const vhostOf = (name: string): Vhost => broker.vhosts.get(name) as Vhost;
   for (const item of additions) {
@@ -116,7 +101,7 @@ function* make(broker: Broker, additions: Addition[], staged: Map<string, Staged
   return enforcements;
 }
 
-function* trimmedBy({ vhosts, settings }: Broker, staged: Map<string, StagedPolicies>): Steps<Trimmed[]> {
+function* trimmedBy({ vhosts, settings }: ImportHost, staged: Map<string, StagedPolicies>): Steps<Trimmed[]> {
   const trimmed: Trimmed[] = [];
   for (const [vhost, { applied, added }] of staged) {
     for (const queue of added.length > 0 ? (vhosts.get(vhost)?.queues.values() ?? []) : []) {
@@ -140,7 +125,7 @@ function sizeOf(item: Addition): number {
  * Many are first recorded whole and then made in slices, so that `finishPendingImport` can complete them after a kill.
  * Resolves with what its policies push out of the queues that are there.
  */
-export async function addAll(broker: Broker, additions: Addition[], trial = false): Promise<Trimmed[]> {
+export async function addAll(broker: ImportHost, additions: Addition[], trial = false): Promise<Trimmed[]> {
   const staged = await inSlices(stage(broker, additions));
   const trimmed = await inSlices(trimmedBy(broker, staged));
   if (trial) return trimmed;
@@ -166,7 +151,7 @@ export async function addAll(broker: Broker, additions: Addition[], trial = fals
  * Completes, in the stored definitions alone, an import that a kill cut short. No message has been recovered yet.
  * Returns the names of the vhosts that it added.
  */
-export function finishPendingImport(broker: Broker): string[] {
+export function finishPendingImport(broker: ImportHost): string[] {
   const { definitions } = broker.store;
   const additions = pendingAdditions(definitions);
   const stored = new Set(storedVhostNames(definitions));
@@ -178,7 +163,7 @@ export function finishPendingImport(broker: Broker): string[] {
       const draft = new Vhost(broker, item.vhost);
       draft.clock.freeze();
       draft.setOptions({ ...draft.options, ...defaultVhostOptions(broker.settings, item.vhost) });
-      draft.definitions.restore();
+      restoreDefinitions(draft);
       draft.definitions.putOptions({ ...draft.options, ...item.options });
       for (const [kind, policy] of item.policies) draft.definitions.putPolicy(kind, policy);
       drafts.set(item.vhost, draft);

@@ -1,10 +1,28 @@
+import type { UserChange } from '../../access/users.ts';
+import type { QueueDefinition } from '../../queue/queue.ts';
 import type { Steps } from '../../scheduling/slices.ts';
+import type { BindingDeclaration } from '../exchange-operations.ts';
+import type { ExchangeDefinition } from '../exchange.ts';
+import type { GlobalParameter } from '../global-parameters.ts';
+import type { PolicyOfKind } from '../policies/policies.ts';
+import type { VhostOptions } from '../settings.ts';
 import type { DefinitionStore } from '../store.ts';
 import { toTable, toText } from '../vhost-definitions.ts';
-import type { Addition } from './additions.ts';
 
 const SECTION = 'pending-import';
 const ITEMS_PER_RECORD = 100;
+
+export type Declaration =
+  | ({ kind: 'exchange'; vhost: string } & ExchangeDefinition)
+  | ({ kind: 'queue'; vhost: string } & QueueDefinition)
+  | ({ kind: 'binding'; vhost: string } & BindingDeclaration);
+
+/** One checked item of an import. A vhost comes before what is in it, and the ends of a binding before the binding. */
+export type Addition =
+  | { kind: 'vhost'; vhost: string; options: Partial<VhostOptions>; policies: PolicyOfKind[] }
+  | Declaration
+  | ({ kind: 'user'; name: string } & UserChange)
+  | { kind: 'global-parameter'; parameter: GlobalParameter };
 
 interface PendingRecord {
   items: { arguments?: string }[];

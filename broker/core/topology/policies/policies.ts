@@ -1,25 +1,16 @@
-import type { Exchange } from '../exchange.ts';
-import { atOnce, type Steps } from '../../scheduling/slices.ts';
 import { Pattern } from '../../access/pattern.ts';
+import { type AppliedPolicy, NO_POLICY } from '../../queue/queue-settings.ts';
 import type { Queue } from '../../queue/queue.ts';
-import { checkPolicyDefinition, mergeDefinitions, type PolicyDefinition, type PolicyKind } from './policy-keys.ts';
+import { atOnce, type Steps } from '../../scheduling/slices.ts';
+import type { Exchange } from '../exchange.ts';
+import type { Namespace } from '../namespace.ts';
+import type { VhostDefinitions } from '../vhost-definitions.ts';
+import { checkPolicyDefinition, mergeDefinitions, type PolicyKind } from './policy-keys.ts';
 import { type Policy, PolicySet, type Subject } from './policy-set.ts';
-import type { Vhost } from '../vhost.ts';
-
-export { isPolicyKey, keysUnsupportedBy, type PolicyKind } from './policy-keys.ts';
-export type { Policy } from './policy-set.ts';
-
-/** The policies that a queue or an exchange falls under, and what they come to together. */
-export interface AppliedPolicy {
-  name: string | undefined;
-  operatorName: string | undefined;
-  definition: PolicyDefinition;
-}
-
-export const NO_POLICY: AppliedPolicy = { name: undefined, operatorName: undefined, definition: {} };
 
 export type PolicyOfKind = [PolicyKind, Policy];
 
+type PolicyHost = Namespace & { readonly definitions: VhostDefinitions };
 type Target = Queue | Exchange;
 type Sets = Record<PolicyKind, PolicySet>;
 
@@ -94,13 +85,13 @@ export function* stagePolicies(
 
 /** A vhost's policies. Of each kind one applies to a queue or an exchange: see `PolicySet`. */
 export class Policies {
-  readonly #vhost: Vhost;
+  readonly #vhost: PolicyHost;
   /** Change them only through this class. */
   sets = emptySets();
   /** Rises with each put and delete. */
   revision = 0;
 
-  constructor(vhost: Vhost) {
+  constructor(vhost: PolicyHost) {
     this.#vhost = vhost;
   }
 

@@ -1,5 +1,5 @@
-import { integerIn, rabbitLiteral } from '../../../fields/json/index.ts';
 import { type Json, Refusal, tableFromJson } from '../../../fields/index.ts';
+import { integerIn, rabbitLiteral } from '../../../fields/json/index.ts';
 import { type Check, fitsFrame, integer, natural, oneOf, parseAgeMs, text } from '../../queue/argument-checks.ts';
 import type { QueueType } from '../../queue/queue-arguments.ts';
 

@@ -1,8 +1,8 @@
-import type { Policy, PolicyKind } from './policies.ts';
 import { isPolicyAboveArgument, type QueueSettings, resolveSettings } from '../../queue/queue-settings.ts';
 import type { Queue } from '../../queue/queue.ts';
 import type { Vhost } from '../vhost.ts';
-import { keysUnsupportedBy, mergeDefinitions, type PolicyDefinition } from './policy-keys.ts';
+import { keysUnsupportedBy, mergeDefinitions, type PolicyDefinition, type PolicyKind } from './policy-keys.ts';
+import type { Policy } from './policy-set.ts';
 
 /*
  * Release 0.1.0 chose a queue's policy by other rules: a tie went to the oldest, a key that the queue's type lacks was

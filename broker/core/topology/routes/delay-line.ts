@@ -1,13 +1,13 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { integerOf, longField, textOf } from '../../../fields/index.ts';
-import { Timer } from '../../scheduling/clock.ts';
-import { Entry } from '../../queue/entry.ts';
-import type { Exchange } from '../exchange.ts';
 import type { Message } from '../../message/message.ts';
 import { STORED } from '../../message/outcome.ts';
+import { Entry } from '../../queue/entry.ts';
 import type { Outline } from '../../queue/paging/page-list.ts';
-import { findRoute, follow } from './route.ts';
 import { SortedEntries } from '../../queue/paging/sorted-entries.ts';
+import { Timer } from '../../scheduling/clock.ts';
+import type { Exchange } from '../exchange.ts';
+import { findRoute, follow } from './route.ts';
 
 /** RabbitMQ's plugin routes a message with a longer delay at once. */
 const LONGEST_DELAY_MS = 2 ** 32 - 1;

@@ -3,11 +3,11 @@ import type { BindingVerdict, Explanation, VerdictDetail, WordVerdict } from '..
 import { EMPTY_TABLE, type Table } from '../../../fields/index.ts';
 import { compareHeaders } from '../../../routing/explain-headers.ts';
 import { alignWords } from '../../../routing/explain-topic.ts';
-import type { Exchange } from '../exchange.ts';
 import { EXTRA_KEYS } from '../../message/message.ts';
+import type { Exchange } from '../exchange.ts';
+import type { Namespace } from '../namespace.ts';
 import { type BindingRecord, bindingsTried, type HopRecord, recordRoute, type RouteRecord } from './route-record.ts';
 import { findRoute } from './route.ts';
-import type { Vhost } from '../vhost.ts';
 
 const MOST_VERDICTS = 1000;
 /** Lining up words costs far more than matching them, and the broker's thread does both. */
@@ -41,7 +41,7 @@ function compareKey(type: string, pattern: string, key: string): { detail: Verdi
 function weigher(
   hop: HopRecord,
   route: RouteRecord,
-  vhost: Vhost,
+  vhost: Namespace,
 ): (binding: BindingRecord, matched: boolean) => Weighed {
   let totalWeight = 0;
   if (hop.type === 'x-consistent-hash') {
@@ -75,7 +75,7 @@ function weigher(
 }
 
 /** Whether a binding matched is what the router found. Only the detail is worked out here. */
-export function explainRoute(route: RouteRecord, vhost: Vhost): Explanation {
+export function explainRoute(route: RouteRecord, vhost: Namespace): Explanation {
   const deadline = performance.now() + MOST_WORK_MS;
   const isLate = (done: number): boolean => done > 100 && performance.now() > deadline;
   const matches: Weighed[] = [];

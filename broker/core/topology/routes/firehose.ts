@@ -1,12 +1,12 @@
 import { type Field, PROPERTY_LIST, type Table, textField } from '../../../fields/index.ts';
-import type { Entry } from '../../queue/entry.ts';
-import { Message } from '../../message/message.ts';
 import { TRACE_EXCHANGE } from '../../access/names.ts';
 import { withDeliveryHeaders } from '../../message/delivery-headers.ts';
+import { extraKeys, Message } from '../../message/message.ts';
+import type { Entry } from '../../queue/entry.ts';
 import type { Queue } from '../../queue/queue.ts';
-import { extraKeys, findRoute, follow, type Route } from './route.ts';
-import type { Vhost } from '../vhost.ts';
 import type { Actor } from '../../session/views.ts';
+import type { Namespace } from '../namespace.ts';
+import { findRoute, follow, type Route } from './route.ts';
 
 const intField = (value: number | bigint): Field =>
   value < 2 ** 31 ? { type: 'I', value: Number(value) } : { type: value < 2 ** 63 ? 'l' : 'T', value: BigInt(value) };
@@ -25,7 +25,13 @@ function propertiesField(message: Message): Field {
 }
 
 /** Copies a message to `amq.rabbitmq.trace`, with RabbitMQ's headers. */
-function trace(vhost: Vhost, key: string, message: Message, actor: Actor | undefined, detail: [string, Field]): void {
+function trace(
+  vhost: Namespace,
+  key: string,
+  message: Message,
+  actor: Actor | undefined,
+  detail: [string, Field],
+): void {
   const exchange = vhost.exchanges.get(TRACE_EXCHANGE);
   if (!exchange?.bindings.size || message.exchange === TRACE_EXCHANGE) return;
   const headers = new Map<string, Field>([
@@ -48,8 +54,8 @@ export function tracePublish(actor: Actor, message: Message, { exchange, queues 
   trace(exchange.vhost, `publish.${exchange.name}`, message, actor, ['routed_queues', routed]);
 }
 
-export function traceDelivery(queue: Queue, { message, channel, redelivered }: Entry): void {
-  trace(queue.vhost, `deliver.${queue.name}`, message, channel?.publisher.actor, [
+export function traceDelivery(vhost: Namespace, queue: Queue, { message, channel, redelivered }: Entry): void {
+  trace(vhost, `deliver.${queue.name}`, message, channel?.publisher.actor, [
     'redelivered',
     intField(Number(redelivered)),
   ]);

@@ -2,10 +2,10 @@ import type { Route as RouteView } from '../../../contract/events.ts';
 import type { ExplainedHop } from '../../../contract/explanation.ts';
 import type { BindingView } from '../../../contract/topology.ts';
 import { type Table, tableToJson } from '../../../fields/index.ts';
-import type { Binding, Exchange } from '../exchange.ts';
-import type { Message } from '../../message/message.ts';
-import { extraKeys, type Hop, type Route } from './route.ts';
-import type { Vhost } from '../vhost.ts';
+import { extraKeys, type Message } from '../../message/message.ts';
+import { type Binding, defaultBindingOf, type Exchange } from '../exchange.ts';
+import type { Namespace } from '../namespace.ts';
+import type { Hop, Route } from './route.ts';
 
 /** A binding as plain data, which keeps no queue or connection alive. */
 export interface BindingRecord {
@@ -49,7 +49,7 @@ export function recordBinding(binding: Binding): BindingRecord {
 /** Those of the default exchange are implicit: one for each queue. */
 export function* bindingsOf(exchange: Exchange): Generator<Binding> {
   if (exchange.name !== '') yield* exchange.bindings.values();
-  else for (const queue of exchange.vhost.queues.values()) yield queue.defaultBinding;
+  else for (const queue of exchange.vhost.queues.values()) yield defaultBindingOf(queue);
 }
 
 function recordHop({ exchange, from, via, matched: bindings }: Hop, route: Route): HopRecord {
@@ -87,7 +87,7 @@ export function viewRoute({ hops, queues }: RouteRecord, outcome: RouteView['out
 }
 
 /** Where the bindings were too many to note, those of that time which are still there stand in. */
-export function* bindingsTried(hop: HopRecord, { lastId }: RouteRecord, vhost: Vhost): Generator<BindingRecord> {
+export function* bindingsTried(hop: HopRecord, { lastId }: RouteRecord, vhost: Namespace): Generator<BindingRecord> {
   const exchange = vhost.exchanges.get(hop.exchange);
   if (hop.tried) yield* hop.tried;
   else if (exchange) for (const binding of bindingsOf(exchange)) if (binding.id < lastId) yield recordBinding(binding);

@@ -1,10 +1,9 @@
-import { textOf } from '../../../fields/index.ts';
-import type { DelayLine } from './delay-line.ts';
-import type { Binding, Exchange } from '../exchange.ts';
-import { EXTRA_KEYS, type Message } from '../../message/message.ts';
+import { EXTRA_KEYS, extraKeys, type Message, type Routable } from '../../message/message.ts';
 import { REFUSED, ROUTED } from '../../message/outcome.ts';
-import type { Publisher } from '../../session/publisher.ts';
 import type { Queue } from '../../queue/queue.ts';
+import type { Publisher } from '../../session/publisher.ts';
+import { type Binding, defaultBindingOf, type Exchange } from '../exchange.ts';
+import type { DelayLine } from './delay-line.ts';
 
 /** One exchange on a message's way. */
 export interface Hop {
@@ -26,21 +25,10 @@ export interface Route {
   reusable: boolean;
 }
 
-type Routable = Pick<Message, 'flags' | 'properties'>;
-
-/** The further routing keys in a message's CC and BCC headers. */
-export function extraKeys(message: Routable, headers = ['CC', 'BCC']): string[] {
-  if (!(message.flags & EXTRA_KEYS)) return [];
-  return headers.flatMap((name) => {
-    const list = message.properties.headers?.get(name);
-    return list?.type === 'A' ? list.value.flatMap((key) => textOf(key) ?? []) : [];
-  });
-}
-
 function matchKey(exchange: Exchange, key: string, message: Routable, into: Binding[]): void {
   if (exchange.name !== '') return exchange.matcher.match(key, message, into);
   const queue = exchange.vhost.queues.get(key) ?? exchange.vhost.replyQueues.get(key);
-  if (queue) into.push(queue.defaultBinding);
+  if (queue) into.push(defaultBindingOf(queue));
 }
 
 function matchHop(route: Route, hop: Hop, message: Routable): void {
@@ -109,7 +97,7 @@ export function follow(route: Route, message: Message, sender?: Sender, mandator
   let outcome = 0;
   for (const queue of route.queues) {
     const result = queue.enqueue(message);
-    if (result === REFUSED) queue.vhost.observer.copyRefused?.(queue, message, sender);
+    if (result === REFUSED) route.exchange.vhost.observer.copyRefused?.(queue, message, sender);
     outcome |= ROUTED | result;
   }
   if (route.delayLines) for (const line of route.delayLines) outcome |= line.hold(message);

@@ -1,6 +1,6 @@
 import type { Facts, Finding, Hint, Json } from '../../../contract/index.ts';
 import { argumentsFor } from '../../../contract/management/arguments.ts';
-import type { Exchange, Queue, Vhost } from '../../../core/index.ts';
+import { type Exchange, owningVhost, type Queue, type Vhost } from '../../../core/index.ts';
 import { type Table, tableKey, tableToJson } from '../../../fields/index.ts';
 import type { Method } from '../../../protocols/amqp091/codec/index.ts';
 import type { Diagnoses, Diagnosis } from '../detector.ts';
@@ -97,7 +97,7 @@ function exchangeMismatch(
     code: 'exchange-mismatch',
     variant: name.startsWith('amq.') ? 'built-in' : undefined,
     exchange: name,
-    facts: { field, ...liveFacts(exchange.vhost) },
+    facts: { field, ...liveFacts(owningVhost(exchange)) },
     comparison: compare(exchangeSettings(exchange), exchangeSettings(method)),
     hints: [...memory.originOf(exchange), ...boundTo(exchange)],
     liveFacts,
@@ -106,7 +106,8 @@ function exchangeMismatch(
 }
 
 function queueMismatch(queue: Queue, method: Method<'queue.declare'>, field: string, memory: Memory): Diagnosis {
-  const { name, vhost } = queue;
+  const { name } = queue;
+  const vhost = owningVhost(queue);
   function liveFacts(now?: Vhost): Facts {
     const current = now?.queues.get(name);
     return { messages: current ? survivalOf(current).messages : 0 };

@@ -2,6 +2,7 @@ import {
   type Exchange,
   explainRoute,
   type Message,
+  owningVhost,
   type Queue,
   recordRoute,
   type Route,
@@ -18,7 +19,7 @@ import { adviseOnMiss, readsKeys } from '../publishing/unroutable.ts';
 function adviseOnMissing(queue: Queue, exchange: string): Advice {
   if (!isDeclarable(exchange)) return { variant: 'reserved', hints: howToSet(queue, 'dead-letter-exchange') };
   const fix = deadLetterFix(exchange);
-  return { fix: fix && !queue.vhost.queues.has(fix.queue) ? fix : null };
+  return { fix: fix && !owningVhost(queue).queues.has(fix.queue) ? fix : null };
 }
 
 function variantFor({ settings }: Queue, exchange: Exchange): Advice['variant'] {
@@ -33,7 +34,7 @@ function adviseOnUnroutable(
   route: Route,
   memory: Memory,
 ): Advice & Pick<Report, 'advise'> {
-  const { vhost } = queue;
+  const vhost = owningVhost(queue);
   const variant = variantFor(queue, route.exchange);
   const steps = variant === 'keyless' ? [] : howToSet(queue, 'dead-letter-routing-key');
   if (variant === 'by-name') return { variant, hints: steps, fix: queueFix(vhost, route.routingKey, memory) };

@@ -1,5 +1,5 @@
 import type { Hint } from '../../../../contract/index.ts';
-import type { Broker, Vhost } from '../../../../core/index.ts';
+import type { BrokerNode, Vhost } from '../../../../core/index.ts';
 import type { Detector } from '../../detector.ts';
 
 const MOST_NAMED = 3;
@@ -15,7 +15,7 @@ function largestQueues({ queues }: Vhost): Hint[] {
 }
 
 /** For a limit that asks for more room than the broker needs to work in. */
-function diskLimitStep({ alarms, settings: { diskFreeLimitBytes } }: Broker): Hint[] {
+function diskLimitStep({ alarms, settings: { diskFreeLimitBytes } }: BrokerNode): Hint[] {
   const { diskFreeBytes } = alarms;
   if (diskFreeBytes >= diskFreeLimitBytes || diskFreeBytes < ROOM_TO_WORK_BYTES) return [];
   return [

@@ -1,4 +1,4 @@
-import { explainRoute, recordRoute } from '../../../../core/index.ts';
+import { explainRoute, owningVhost, recordRoute } from '../../../../core/index.ts';
 import type { Detector } from '../../detector.ts';
 import { LossCounter } from '../../loss-counter.ts';
 import { adviseOnMiss } from './unroutable.ts';
@@ -10,7 +10,7 @@ export const delayedLosses: Detector = ({ findings }) => {
     released(exchange, message, route) {
       if (route.queues.length > 0 || route.delayLines) return;
       unrouted.count(exchange, message.traceId, () => {
-        const { vhost, name } = exchange;
+        const [vhost, { name }] = [owningVhost(exchange), exchange];
         const recorded = recordRoute(route, message);
         return {
           code: 'delayed-unroutable',

@@ -4,7 +4,9 @@ import {
   explainRoute,
   findRoute,
   type Message,
+  owningVhost,
   type Queue,
+  type QueueHost,
   recordRoute,
   REPLY_TO,
   type Route,
@@ -92,7 +94,7 @@ function safetyNet({ exchange: { name, alternateExchange: alternate, vhost }, ho
 export const unroutable: Detector = ({ findings, clients, memory }) => {
   const losses = new LossCounter(findings);
   const lastDrops = new WeakMap<Exchange, Drop>();
-  const missingQueues = new WeakMap<Vhost, Map<string, object>>();
+  const missingQueues = new WeakMap<QueueHost, Map<string, object>>();
 
   function isReplyToGoneCaller({ exchange: { vhost }, routingKey }: Route, message: Message): boolean {
     if (routingKey.startsWith(REPLY_TO) || routingKey.startsWith('amq.gen-')) return true;
@@ -160,7 +162,7 @@ export const unroutable: Detector = ({ findings, clients, memory }) => {
     bindingAdded: ({ source, destination }) => cameLate(source, destination),
     queueAdded(queue) {
       missingQueues.get(queue.vhost)?.delete(queue.name);
-      cameLate(queue.vhost.defaultExchange, queue);
+      cameLate(owningVhost(queue).defaultExchange, queue);
     },
   };
 };

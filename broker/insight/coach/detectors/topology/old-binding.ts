@@ -1,4 +1,11 @@
-import { type Binding, bindingIdentity, type Queue, type Vhost } from '../../../../core/index.ts';
+import {
+  type Binding,
+  bindingIdentity,
+  incomingOf,
+  owningVhost,
+  type Queue,
+  type Vhost,
+} from '../../../../core/index.ts';
 import type { Client } from '../../../clients.ts';
 import type { Detector } from '../../detector.ts';
 
@@ -19,9 +26,9 @@ export const oldBinding: Detector = ({ clients }) => {
   function leftOver(binding: Binding, client: Client): Binding | undefined {
     const { source, destination } = binding;
     const isOpen = (id: string): boolean =>
-      [...source.vhost.connections].some((connection) => String(connection.id) === id);
-    if (!destination.incoming.has(binding) || destination.incoming.size > MOST_BINDINGS) return undefined;
-    return [...destination.incoming].find((other) => {
+      [...owningVhost(source).connections].some((connection) => String(connection.id) === id);
+    if (!incomingOf(destination).has(binding) || incomingOf(destination).size > MOST_BINDINGS) return undefined;
+    return [...incomingOf(destination)].find((other) => {
       const by = declarations.get(other)?.view.id;
       return (
         other.source === source && other.id < binding.id && by !== undefined && by !== client.view.id && !isOpen(by)
@@ -33,16 +40,17 @@ export const oldBinding: Detector = ({ clients }) => {
     method(connection, _channel, method) {
       if (method.name !== 'queue.bind') return;
       const queue: Queue | undefined = connection.vhost?.queues.get(method.queue);
-      if (!queue || queue.incoming.size === 0 || queue.incoming.size > MOST_BINDINGS) return;
-      const again = queue.vhost.exchanges
-        .get(method.exchange)
+      if (!queue || incomingOf(queue).size === 0 || incomingOf(queue).size > MOST_BINDINGS) return;
+      const again = owningVhost(queue)
+        .exchanges.get(method.exchange)
         ?.bindings.get(bindingIdentity(queue, method.routingKey, method.arguments));
       if (again) declarations.set(again, { view: clients.of(connection).view, at: Date.now() });
     },
     bindingAdded(binding, actor) {
-      const { vhost, kind, incoming } = binding.destination;
+      const { destination } = binding;
+      const vhost = owningVhost(destination);
       const client = clients.behind(actor);
-      if (!client || kind !== 'queue' || incoming.size > MOST_BINDINGS) return;
+      if (!client || destination.kind !== 'queue' || incomingOf(destination).size > MOST_BINDINGS) return;
       declarations.set(binding, { view: client.view, at: Date.now() });
       const here = suspects.get(vhost) ?? new Map<Binding, Client>();
       if (here.size < MOST_SUSPECTS && leftOver(binding, client)) suspects.set(vhost, here.set(binding, client));

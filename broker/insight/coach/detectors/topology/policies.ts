@@ -1,4 +1,11 @@
-import { type Exchange, keysUnsupportedBy, type Policy, type Queue, type Vhost } from '../../../../core/index.ts';
+import {
+  type Exchange,
+  keysUnsupportedBy,
+  owningVhost,
+  type Policy,
+  type Queue,
+  type Vhost,
+} from '../../../../core/index.ts';
 import { fieldToJson } from '../../../../fields/index.ts';
 import type { Detector } from '../../detector.ts';
 import type { Report } from '../../findings.ts';
@@ -17,47 +24,67 @@ const keysFor = ({ kind }: Target, { definition }: Policy): string[] =>
 
 function shadowed(target: Target): Report[] {
   const { vhost, kind, name, policy: applied } = target;
-  const winner = vhost.policies.of('policy').get(applied.name ?? '');
-  return vhost.policies.matching('policy', target).flatMap((policy): Report[] => {
-    // A key that the queue gets from elsewhere was overridden on purpose.
-    const lost = keysFor(target, policy).filter(
-      (key) => !(key in applied.definition) && !target.arguments.has(kind === 'queue' ? `x-${key}` : key),
-    );
-    if (policy === winner || lost.length === 0) return [];
-    const about = { code: 'shadowed-policy', vhost, [kind]: name, subject: policy.name } as const;
-    const facts = { name, policy: policy.name, type: target.type };
-    const unsupported = target.kind === 'queue' ? keysUnsupportedBy(target.type, policy.definition) : [];
-    if (unsupported.length > 0) {
-      // A policy made only of another type's keys was not meant for this queue, nor is one needed where it has its own.
-      if (winner || lost.every((key) => unsupported.includes(key))) return [];
-      return [{ ...about, variant: 'unsupported', facts: { ...facts, keys: unsupported.join(', ') } }];
-    }
-    if (!winner) return [];
-    const variant = winner.priority === policy.priority ? 'tie' : undefined;
-    return [
-      { ...about, variant, facts: { ...facts, winner: winner.name, priority: winner.priority, keys: lost.join(', ') } },
-    ];
-  });
+  const winner = owningVhost(target)
+    .policies.of('policy')
+    .get(applied.name ?? '');
+  return owningVhost(target)
+    .policies.matching('policy', target)
+    .flatMap((policy): Report[] => {
+      // A key that the queue gets from elsewhere was overridden on purpose.
+      const lost = keysFor(target, policy).filter(
+        (key) => !(key in applied.definition) && !target.arguments.has(kind === 'queue' ? `x-${key}` : key),
+      );
+      if (policy === winner || lost.length === 0) return [];
+      const about = { code: 'shadowed-policy', vhost, [kind]: name, subject: policy.name } as const;
+      const facts = { name, policy: policy.name, type: target.type };
+      const unsupported = target.kind === 'queue' ? keysUnsupportedBy(target.type, policy.definition) : [];
+      if (unsupported.length > 0) {
+        // A policy made only of another type's keys was not meant for this queue, nor is one needed where it has its own.
+        if (winner || lost.every((key) => unsupported.includes(key))) return [];
+        return [{ ...about, variant: 'unsupported', facts: { ...facts, keys: unsupported.join(', ') } }];
+      }
+      if (!winner) return [];
+      const variant = winner.priority === policy.priority ? 'tie' : undefined;
+      return [
+        {
+          ...about,
+          variant,
+          facts: { ...facts, winner: winner.name, priority: winner.priority, keys: lost.join(', ') },
+        },
+      ];
+    });
 }
 
 /** Operator policies compete among themselves, in the same way. */
 function shadowedOperator(queue: Queue): Report[] {
   const { vhost, name, policy: applied } = queue;
-  const winner = vhost.policies.of('operator-policy').get(applied.operatorName ?? '');
+  const winner = owningVhost(queue)
+    .policies.of('operator-policy')
+    .get(applied.operatorName ?? '');
   if (!winner) return [];
-  return vhost.policies.matching('operator-policy', queue).flatMap((policy): Report[] => {
-    const lost = Object.keys(policy.definition).filter((key) => !(key in winner.definition));
-    if (lost.length === 0 || keysUnsupportedBy(queue.type, policy.definition).length > 0) return [];
-    const facts = { name, policy: policy.name, winner: winner.name, priority: winner.priority, keys: lost.join(', ') };
-    return [
-      { code: 'shadowed-policy', variant: 'operator', vhost, queue: name, subject: `operator ${policy.name}`, facts },
-    ];
-  });
+  return owningVhost(queue)
+    .policies.matching('operator-policy', queue)
+    .flatMap((policy): Report[] => {
+      const lost = Object.keys(policy.definition).filter((key) => !(key in winner.definition));
+      if (lost.length === 0 || keysUnsupportedBy(queue.type, policy.definition).length > 0) return [];
+      const facts = {
+        name,
+        policy: policy.name,
+        winner: winner.name,
+        priority: winner.priority,
+        keys: lost.join(', '),
+      };
+      return [
+        { code: 'shadowed-policy', variant: 'operator', vhost, queue: name, subject: `operator ${policy.name}`, facts },
+      ];
+    });
 }
 
 function overridden(queue: Queue): Report[] {
   const { vhost, name, policy: applied } = queue;
-  const policy = vhost.policies.of('policy').get(applied.name ?? '');
+  const policy = owningVhost(queue)
+    .policies.of('policy')
+    .get(applied.name ?? '');
   return Object.entries(policy?.definition ?? {}).flatMap(([key, value]): Report[] => {
     const field = queue.arguments.get(`x-${key}`);
     if (!field || fieldToJson(field) === value || !doesArgumentWin(queue, key)) return [];
@@ -80,7 +107,7 @@ export const idlePolicies: Detector = () => {
   }
 
   return {
-    policyApplied: (target) => known.get(target.vhost)?.reports.delete(target),
+    policyApplied: (target) => known.get(owningVhost(target))?.reports.delete(target),
     *survey(vhost) {
       const policies = vhost.policies.of('policy').size + vhost.policies.of('operator-policy').size;
       if (policies === 0) return;

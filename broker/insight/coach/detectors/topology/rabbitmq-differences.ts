@@ -1,5 +1,5 @@
 import type { ReadinessItem } from '../../../../contract/index.ts';
-import type { ConnectionView, Exchange, Queue } from '../../../../core/index.ts';
+import { type ConnectionView, type Exchange, owningVhost, type Queue } from '../../../../core/index.ts';
 import type { Detector } from '../../detector.ts';
 import { type Report, steadyName } from '../../findings.ts';
 import { bindingItems, bindingSubject, isTransientShared, item, QUEUE_CODES, queueItems } from '../../readiness.ts';
@@ -51,8 +51,8 @@ export const rabbitmqDifferences: Detector = ({ findings, clients, habits }) => 
         see(connection, `${code} ${steadyName(queue.name)}`, found);
       }
     },
-    queueRemoved({ vhost, name }, cause) {
-      if (cause === 'deleted') habits.drop(vhost, { kind: 'queue', name: steadyName(name) });
+    queueRemoved(queue, cause) {
+      if (cause === 'deleted') habits.drop(owningVhost(queue), { kind: 'queue', name: steadyName(queue.name) });
     },
     bindingAdded(binding, { connection }) {
       const { source, destination } = binding;
@@ -62,7 +62,7 @@ export const rabbitmqDifferences: Detector = ({ findings, clients, habits }) => 
     bindingRemoved(binding) {
       const { destination } = binding;
       const isUnbound = destination.kind === 'exchange' || !destination.deleted;
-      if (isUnbound && bindingItems(binding).length > 0) habits.drop(destination.vhost, bindingSubject(binding));
+      if (isUnbound && bindingItems(binding).length > 0) habits.drop(owningVhost(destination), bindingSubject(binding));
     },
     *survey(vhost): Iterable<Report> {
       for (const { name: exchange, type } of vhost.exchanges.values()) {

@@ -1,0 +1,52 @@
+import type { DeathReason } from '../message/death-headers.ts';
+import type { Message } from '../message/message.ts';
+import type { Obstacle, QueueHooks, QueueHost, RemovalCause } from '../queue/host.ts';
+import type { Queue } from '../queue/queue.ts';
+import type { Actor } from '../session/views.ts';
+import type { Binding, Exchange } from './exchange.ts';
+import type { Route, Sender } from './routes/route.ts';
+import type { Log, Settings } from './settings.ts';
+
+/** These are called for every message that they concern, traced or not, so they must be cheap. */
+interface RoutingHooks {
+  /** A delayed exchange lets a message go. */
+  released(exchange: Exchange, message: Message, route: Route): void;
+  /** Before the copies are enqueued. The route is undefined when the exchange is missing. */
+  deadLettered(queue: Queue, message: Message, reason: DeathReason, route: Route | undefined): void;
+  /** After `died`, or a `deadLettered` that reached only some queues. With no obstacle it waits behind others. */
+  deadLetterRetained(queue: Queue, message: Message, obstacle: Obstacle | undefined): void;
+  /** After `died` and in place of `deadLettered`, when dead letters multiply faster than they can be published. */
+  deadLetterShed(queue: Queue, message: Message): void;
+  /** After the `died` of a copy that was `refused`, with who sent it. */
+  copyRefused(queue: Queue, message: Message, sender: Sender): void;
+}
+
+interface TopologyHooks {
+  exchangeAdded(exchange: Exchange, actor: Actor): void;
+  exchangeRemoved(exchange: Exchange, cause: RemovalCause, actor: Actor): void;
+  bindingAdded(binding: Binding, actor: Actor): void;
+  bindingRemoved(binding: Binding): void;
+  queueAdded(queue: Queue, actor: Actor): void;
+  /** After its consumers and bindings have gone, and while it still holds its messages. */
+  queueRemoved(queue: Queue, cause: RemovalCause, actor: Actor): void;
+  policyApplied(target: Queue | Exchange): void;
+}
+
+export type NamespaceObserver = Partial<QueueHooks & RoutingHooks & TopologyHooks>;
+
+/** The parts of a vhost see it as this: its exchanges and queues by name, without its clients or its life cycle. */
+export interface Namespace extends QueueHost {
+  readonly exchanges: Map<string, Exchange>;
+  readonly queues: Map<string, Queue>;
+  /** No list shows the queues behind direct reply-to consumers. */
+  readonly replyQueues: Map<string, Queue>;
+  readonly defaultExchange: Exchange;
+  readonly observer: NamespaceObserver;
+  readonly broker: QueueHost['broker'] & { readonly settings: Settings; readonly log: Log };
+  /** Publishers should wait a moment for the disk, or for dead letters, to catch up. */
+  readonly congested: boolean;
+  /** It rises with every change that can alter a route or who may use it. */
+  version: number;
+  lastRouteMark: number;
+  checkRunning(): void;
+}
