@@ -3,11 +3,11 @@ import { ApiError } from '#broker/contract';
 import type { Control, Plan, ShownLoss } from './contract/index.ts';
 import { isAgreed } from './playground/consent.ts';
 import type { CourseEnv } from './playground/place.ts';
-import { Roster } from './playground/actor-store.ts';
+import { ActorStore } from './playground/actor-store.ts';
 import { playgroundRoutes } from './playground/routes.ts';
 import { Scenes } from './playground/scenes.ts';
-import { Troupe } from './playground/actor-registry.ts';
-import { Plays } from './runner/open-lessons.ts';
+import { ActorRegistry } from './playground/actor-registry.ts';
+import { OpenLessons } from './runner/open-lessons.ts';
 import { Progress } from './runner/progress.ts';
 import { lessonRoutes } from './runner/routes.ts';
 import { sampleRoutes } from './samples/routes.ts';
@@ -15,14 +15,14 @@ import { sampleRoutes } from './samples/routes.ts';
 export interface CourseOptions {
   control: Control;
   dataDir: string;
-  /** The built `actors/worker.ts`. */
+  /** This is the path of the built `actors/worker.ts`. */
   workerPath: string;
-  /** Told of trouble that no request is waiting to hear of. */
+  /** Is told of trouble that no request is waiting to hear of. */
   onError: (error: unknown) => void;
 }
 
 export interface Course {
-  /** To be mounted at `/api/warren`, behind the login. */
+  /** The host mounts these at `/api/warren`, behind the login. */
   routes: Hono<CourseEnv>;
   planReset(): Plan;
   /**
@@ -35,13 +35,13 @@ export interface Course {
 
 /** The lessons, the playground's actors and scenes, and the code samples. */
 export function createCourse({ control, dataDir, workerPath, onError }: CourseOptions): Course {
-  const troupe = new Troupe(control, new Roster(dataDir, onError), workerPath, onError);
-  const scenes = new Scenes(control, troupe);
+  const registry = new ActorRegistry(control, new ActorStore(dataDir, onError), workerPath, onError);
+  const scenes = new Scenes(control, registry);
   const progress = new Progress(dataDir, onError);
-  const plays = new Plays(scenes, progress, onError);
+  const lessons = new OpenLessons(scenes, progress, onError);
   const routes = new Hono<CourseEnv>();
   routes
-    .route('/', lessonRoutes(plays, progress))
+    .route('/', lessonRoutes(lessons, progress))
     .route('/', playgroundRoutes(scenes))
     .route('/', sampleRoutes(scenes));
   return {
@@ -50,13 +50,13 @@ export function createCourse({ control, dataDir, workerPath, onError }: CourseOp
     async reset({ progress: forget, shown }) {
       if (shown && !isAgreed(scenes.editor.planReset().losses, shown))
         throw new ApiError(412, 'nothing was changed, because more would be lost than was shown');
-      plays.stop();
+      lessons.stop();
       if (forget) progress.clear();
-      await Promise.all([troupe.disband(), progress.saved()]);
+      await Promise.all([registry.removeAll(), progress.saved()]);
     },
     async stop() {
-      plays.stop();
-      await Promise.all([troupe.stop(), progress.saved()]);
+      lessons.stop();
+      await Promise.all([registry.stop(), progress.saved()]);
     },
   };
 }

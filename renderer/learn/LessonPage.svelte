@@ -50,7 +50,7 @@
   </EmptyState>
 {:else if lesson.value && client.state}
   <div class="lesson">
-    <LessonPane lesson={lesson.value} play={client.state} {glossary} onmove={make} />
+    <LessonPane lesson={lesson.value} status={client.state} {glossary} onmove={make} />
     {@render workbench(client.state.vhost, autostart)}
   </div>
 {:else}

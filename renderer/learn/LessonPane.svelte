@@ -1,7 +1,7 @@
 <script lang="ts">
   import ChevronLeft from '@lucide/svelte/icons/chevron-left';
   import { tick } from 'svelte';
-  import type { GlossaryTerm, LessonView, Move, PlayState, StepView } from '#tutorials/contract';
+  import type { GlossaryTerm, LessonView, Move, LessonStatus, StepView } from '#tutorials/contract';
   import { href, resource } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
   import { attempt, Button } from '../ui/index.ts';
@@ -11,18 +11,18 @@
 
   interface Props {
     lesson: LessonView;
-    play: PlayState;
+    status: LessonStatus;
     glossary: readonly GlossaryTerm[];
     onmove: (move: Move) => Promise<void>;
   }
 
-  const { lesson, play, glossary, onmove }: Props = $props();
+  const { lesson, status, glossary, onmove }: Props = $props();
 
   const course = resource(loadCourse);
   const siblings = $derived(course.value?.filter(({ chapter }) => chapter === lesson.chapter) ?? []);
   const nextLesson = $derived(course.value?.[course.value.findIndex(({ id }) => id === lesson.id) + 1]);
 
-  const index = $derived(lesson.steps.findIndex(({ id }) => id === play.step));
+  const index = $derived(lesson.steps.findIndex(({ id }) => id === status.step));
   const step = $derived(lesson.steps[index]);
   const isLast = $derived(index === lesson.steps.length - 1);
   let showsRecap = $state(false);
@@ -52,7 +52,7 @@
     <h1>{lesson.title}</h1>
     <nav aria-label={t('learn.steps')}>
       {#each lesson.steps as each, place (each.id)}
-        {const isDone = $derived(play.done.includes(each.id))}
+        {const isDone = $derived(status.done.includes(each.id))}
         {const label = $derived(t(isDone ? 'learn.stepDone' : 'learn.step', { number: place + 1, title: each.title }))}
         <button
           class={{ done: isDone }}
@@ -65,7 +65,7 @@
     </nav>
   </header>
 
-  {#key showsRecap || play.step}
+  {#key showsRecap || status.step}
     <div class="stack body" tabindex="-1" bind:this={body}>
       {#if showsRecap}
         <h2>{t('learn.recap')}</h2>
@@ -77,7 +77,7 @@
         {/if}
         <Button href={href(['learn'])}>{t('learn.course')}</Button>
       {:else if step}
-        <StepPanel {step} {play} {glossary} {onmove} />
+        <StepPanel {step} {status} {glossary} {onmove} />
       {/if}
     </div>
   {/key}
@@ -89,7 +89,11 @@
     {#if !showsRecap}
       <Button title={t('learn.resetHelp')} onclick={() => onmove({ type: 'reset' })}>{t('learn.reset')}</Button>
       <span class="grow"></span>
-      <Button variant="primary" disabled={!play.done.includes(play.step)} onclick={() => go(lesson.steps[index + 1])}>
+      <Button
+        variant="primary"
+        disabled={!status.done.includes(status.step)}
+        onclick={() => go(lesson.steps[index + 1])}
+      >
         {t(isLast ? 'learn.finish' : 'learn.next')}
       </Button>
     {/if}

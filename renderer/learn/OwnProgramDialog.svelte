@@ -1,20 +1,20 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { PlayState } from '#tutorials/contract';
+  import type { LessonStatus } from '#tutorials/contract';
   import CodeView from '../ui/code/CodeView.svelte';
   import { t } from '../i18n/index.ts';
   import { Dialog, Select } from '../ui/index.ts';
 
   interface Props {
-    play: PlayState;
+    status: LessonStatus;
     onchoose: (actor: string) => Promise<void>;
     onclose: () => void;
   }
 
-  const { play, onchoose, onclose }: Props = $props();
+  const { status, onchoose, onclose }: Props = $props();
 
   const names = untrack(() =>
-    play.actors.toSorted((a, b) => b.actor.kind.localeCompare(a.actor.kind)).map(({ actor }) => actor.name),
+    status.actors.toSorted((a, b) => b.actor.kind.localeCompare(a.actor.kind)).map(({ actor }) => actor.name),
   );
   let actor = $state(names[0] ?? '');
 </script>
@@ -28,7 +28,7 @@
   {onclose}
 >
   <Select label={t('learn.own.actor')} bind:value={actor} options={names.map((value) => ({ value, label: value }))} />
-  <div class="sample"><CodeView vhost={play.vhost} subject="actor:{actor}" marks={false} /></div>
+  <div class="sample"><CodeView vhost={status.vhost} subject="actor:{actor}" marks={false} /></div>
 </Dialog>
 
 <style>

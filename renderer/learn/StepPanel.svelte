@@ -1,7 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { amqpUrl } from '#broker/contract';
-  import type { GlossaryTerm, Move, PlayState, StepView } from '#tutorials/contract';
+  import type { GlossaryTerm, Move, LessonStatus, StepView } from '#tutorials/contract';
   import { session } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
   import { attempt, Button, Notice, Rich } from '../ui/index.ts';
@@ -16,17 +16,17 @@
 
   interface Props {
     step: StepView;
-    play: PlayState;
+    status: LessonStatus;
     glossary: readonly GlossaryTerm[];
     onmove: (move: Move) => Promise<void>;
   }
 
-  const { step, play, glossary, onmove }: Props = $props();
+  const { step, status, glossary, onmove }: Props = $props();
 
-  const url = $derived(amqpUrl(session.status.endpoint, { vhost: play.vhost }));
-  const isMet = $derived(play.goals.every(({ met }) => met));
-  const isLocked = $derived(play.activity === 'preparing' || play.activity === 'showing');
-  const spotlit = $derived(step.spotlight.flatMap((name) => play.actors.filter(({ actor }) => actor.name === name)));
+  const url = $derived(amqpUrl(session.status.endpoint, { vhost: status.vhost }));
+  const isMet = $derived(status.goals.every(({ met }) => met));
+  const isLocked = $derived(status.activity === 'preparing' || status.activity === 'showing');
+  const spotlit = $derived(step.spotlight.flatMap((name) => status.actors.filter(({ actor }) => actor.name === name)));
   let showsHint = $state(false);
   let choosesActor = $state(false);
 
@@ -50,38 +50,38 @@
 {#if step.prediction}
   <Prediction
     prediction={step.prediction}
-    choice={play.prediction}
+    choice={status.prediction}
     revealed={isTold}
     onchoose={(choice: string[]) => onmove({ type: 'predict', choice })}
   />
 {/if}
 
-<section class="card stack" aria-labelledby="do-it" aria-busy={play.activity !== null}>
+<section class="card stack" aria-labelledby="do-it" aria-busy={status.activity !== null}>
   <h3 id="do-it" class="eyebrow">{t('learn.doIt')}</h3>
-  <Goals goals={step.goals} states={play.goals} />
+  <Goals goals={step.goals} states={status.goals} />
   <div class="controls">
     {#each step.controls as control (control.id)}
       <ControlForm
         {control}
         disabled={isLocked}
-        pressed={play.pressed?.control === control.id ? play.pressed.values : undefined}
-        shown={play.activity === 'showing'}
+        pressed={status.pressed?.control === control.id ? status.pressed.values : undefined}
+        shown={status.activity === 'showing'}
         onpress={(values: Record<string, string>) =>
           attempt(() => onmove({ type: 'press', control: control.id, values }))}
       />
     {/each}
   </div>
-  {#if play.problem}<Notice tone="warn">
-      <Rich key={`learn.problem.${play.problem.code}`} values={play.problem} />
+  {#if status.problem}<Notice tone="warn">
+      <Rich key={`learn.problem.${status.problem.code}`} values={status.problem} />
     </Notice>{/if}
-  {#if play.reply?.ok}
+  {#if status.reply?.ok}
     <Notice tone="good">{t('learn.accepted')}</Notice>
-  {:else if play.reply}
+  {:else if status.reply}
     <div {@attach reveal}>
-      <Notice tone="warn">{t('learn.refused')} <span class="mono">{play.reply.text}</span></Notice>
+      <Notice tone="warn">{t('learn.refused')} <span class="mono">{status.reply.text}</span></Notice>
     </div>
   {/if}
-  <OwnProgram {play} {url} onback={(actor: string) => onmove({ type: 'aside', actor, aside: false })} />
+  <OwnProgram {status} {url} onback={(actor: string) => onmove({ type: 'aside', actor, aside: false })} />
   <div class="row wrap help">
     <Button size="small" variant="ghost" aria-expanded={showsHint} onclick={() => (showsHint = !showsHint)}>
       {t('learn.hint')}
@@ -95,7 +95,7 @@
     >
       {t('learn.showMe')}
     </Button>
-    {#if play.actors.length > 0}
+    {#if status.actors.length > 0}
       <Button size="small" variant="ghost" disabled={isLocked} onclick={() => (choosesActor = true)}>
         {t('learn.useMyCode')}
       </Button>
@@ -104,8 +104,8 @@
   {#if showsHint}<div {@attach reveal}><Notice tone="info"><Prose text={step.hint} inline /></Notice></div>{/if}
 </section>
 
-{#if play.charts.some(({ series }) => series.some(({ points }) => points.length > 0))}
-  <div {@attach reveal}><Measurements charts={play.charts} names={step.series} /></div>
+{#if status.charts.some(({ series }) => series.some(({ points }) => points.length > 0))}
+  <div {@attach reveal}><Measurements charts={status.charts} names={step.series} /></div>
 {/if}
 {#if spotlit.length > 0}<Spotlight actors={spotlit} />{/if}
 
@@ -120,7 +120,7 @@
 
 {#if choosesActor}
   <OwnProgramDialog
-    {play}
+    {status}
     onchoose={(actor: string) => onmove({ type: 'aside', actor, aside: true })}
     onclose={() => (choosesActor = false)}
   />

@@ -1,10 +1,10 @@
-import type { Move, PlayState } from '#tutorials/contract';
+import type { Move, LessonStatus } from '#tutorials/contract';
 import { api, HttpError, path, reasonOf } from '../api/index.ts';
 import { longPoll } from '../api/long-poll.ts';
 
 /** The studio's end of one lesson being played. */
 export class LessonClient {
-  state = $state.raw<PlayState>();
+  state = $state.raw<LessonStatus>();
   error = $state<string>();
   readonly #url: string;
 
@@ -20,7 +20,7 @@ export class LessonClient {
       read: async (signal, mayWait) => {
         if (!isOpen) await this.make({ type: 'open' });
         isOpen = true;
-        this.#take(await api.get<PlayState>(this.#url, { after: mayWait ? this.state?.revision : undefined }, signal));
+        this.#take(await api.get<LessonStatus>(this.#url, { after: mayWait ? this.state?.revision : undefined }, signal));
       },
       recover: (error) => {
         // The host may have restarted, and then the lesson has to be opened again.
@@ -32,10 +32,10 @@ export class LessonClient {
   }
 
   async make(move: Move): Promise<void> {
-    this.#take(await api.post<PlayState>(this.#url, move));
+    this.#take(await api.post<LessonStatus>(this.#url, move));
   }
 
-  #take(state: PlayState): void {
+  #take(state: LessonStatus): void {
     if (!this.state || state.revision >= this.state.revision) this.state = state;
     this.error = undefined;
   }

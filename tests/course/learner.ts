@@ -1,12 +1,12 @@
 import { expect, vi } from 'vitest';
-import type { PlayState } from '#tutorials/contract';
+import type { LessonStatus } from '#tutorials/contract';
 import type { ServedWarren } from '../support/serve.ts';
 
-/** Plays one lesson over HTTP, as the studio does. */
+/** Takes one lesson over HTTP, as the studio does. */
 export function learner(warren: ServedWarren, lesson: string) {
   const path = `/api/warren/lessons/${lesson}/play`;
-  const move = (body: object): Promise<PlayState> => warren.api('POST', path, body);
-  const state = (): Promise<PlayState> => warren.api('GET', path);
+  const move = (body: object): Promise<LessonStatus> => warren.api('POST', path, body);
+  const state = (): Promise<LessonStatus> => warren.api('GET', path);
   const unmet = async () => (await state()).goals.filter(({ met }) => !met);
   return {
     vhost: `lesson-${lesson}`,

@@ -1,6 +1,6 @@
 import { noCounts, type Actor, type ActorStatus, type Endpoint, type HeldMessage } from '../contract/index.ts';
 import { failureOf } from './failure.ts';
-import { Link } from './connection.ts';
+import { Connection } from './connection.ts';
 import { needsNewConnection } from './reconnection.ts';
 
 const RECONNECT_DELAY_MS = 500;
@@ -17,14 +17,14 @@ export interface Placement {
   onChange: () => void;
 }
 
-/** The life of one actor: connecting, stopping, dying and coming back. What it does once connected is left to its kind. */
-export abstract class Player<A extends Actor> {
+/** Connects, stops and reconnects one actor. What it does once connected is left to its kind. */
+export abstract class ActorClient<A extends Actor> {
   protected actor: A;
   protected counts = noCounts();
   protected readonly changed: () => void;
   readonly #vhost: string;
   #endpoint: Endpoint;
-  #link: Link | undefined;
+  #connection: Connection | undefined;
   #state: ActorStatus['state'] = 'stopped';
   #trouble: Pick<ActorStatus, 'error' | 'failure'> = {};
   #recent: string[] = [];
@@ -38,7 +38,7 @@ export abstract class Player<A extends Actor> {
     this.changed = onChange;
   }
 
-  protected abstract begin(link: Link): Promise<void>;
+  protected abstract begin(connection: Connection): Promise<void>;
   protected abstract held(): HeldMessage[];
   /** Takes on new settings while connected. */
   protected abstract adjust(): void;
@@ -55,7 +55,7 @@ export abstract class Player<A extends Actor> {
   update(actor: A, endpoint: Endpoint): Promise<void> {
     return this.#inTurn(async () => {
       const same = !needsNewConnection(this.actor, actor);
-      const stays = same && this.#link !== undefined && endpoint.username === this.#endpoint.username;
+      const stays = same && this.#connection !== undefined && endpoint.username === this.#endpoint.username;
       if (!stays) await this.#release()?.close();
       this.actor = actor;
       this.#endpoint = endpoint;
@@ -79,7 +79,7 @@ export abstract class Player<A extends Actor> {
   resume(isCutOff: boolean): Promise<void> {
     return this.#inTurn(async () => {
       if (!this.actor.running) return;
-      if (isCutOff || !this.#link) {
+      if (isCutOff || !this.#connection) {
         await this.#release()?.close();
         await this.#connect();
       } else if (this.#state === 'running') await this.rejoin();
@@ -100,14 +100,14 @@ export abstract class Player<A extends Actor> {
   }
 
   /** Forgets what it has counted and done, as if it had just been put in the scene. */
-  rewind(): void {
+  reset(): void {
     this.counts = noCounts();
     this.#recent = [];
     this.changed();
   }
 
-  protected connected(): Link {
-    if (this.#link) return this.#link;
+  protected connected(): Connection {
+    if (this.#connection) return this.#connection;
     throw new Error(`${this.actor.name} is not connected: start it first`);
   }
 
@@ -133,15 +133,21 @@ export abstract class Player<A extends Actor> {
     this.#enter('connecting');
     const { name, tls, heartbeatSeconds } = this.actor;
     try {
-      const link = await Link.open({ endpoint: this.#endpoint, vhost: this.#vhost, name, tls, heartbeatSeconds });
-      this.#link = link;
-      link.ended.addEventListener('abort', () => {
-        if (this.#link === link) this.#lose(link.ended.reason);
+      const connection = await Connection.open({
+        endpoint: this.#endpoint,
+        vhost: this.#vhost,
+        name,
+        tls,
+        heartbeatSeconds,
       });
-      link.connection.on('blocked', () => this.#enter('blocked'));
-      link.connection.on('unblocked', () => this.#enter('running'));
-      await this.begin(link);
-      if (this.#link === link) this.#enter('running');
+      this.#connection = connection;
+      connection.ended.addEventListener('abort', () => {
+        if (this.#connection === connection) this.#lose(connection.ended.reason);
+      });
+      connection.model.on('blocked', () => this.#enter('blocked'));
+      connection.model.on('unblocked', () => this.#enter('running'));
+      await this.begin(connection);
+      if (this.#connection === connection) this.#enter('running');
     } catch (error) {
       this.#lose(error);
     }
@@ -160,13 +166,13 @@ export abstract class Player<A extends Actor> {
     this.#retry = retry;
   }
 
-  /** Lets go of the link, so that its end is no longer taken for a failure. */
-  #release(): Link | undefined {
+  /** Lets go of the connection, so that its end is no longer taken for a failure. */
+  #release(): Connection | undefined {
     clearTimeout(this.#retry);
     this.#retry = undefined;
-    const link = this.#link;
-    this.#link = undefined;
-    return link;
+    const connection = this.#connection;
+    this.#connection = undefined;
+    return connection;
   }
 
   #enter(state: ActorStatus['state'], trouble: Pick<ActorStatus, 'error' | 'failure'> = {}): void {

@@ -2,24 +2,24 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Channel, ConsumeMessage } from 'amqplib';
 import type { ActorCommand, Consumer, HeldMessage } from '../contract/index.ts';
 import { amqplibTable } from './amqplib-fields.ts';
-import { GivingUp } from './failure.ts';
-import type { Link } from './connection.ts';
-import { Player, previewOf } from './client.ts';
+import { ActorError } from './failure.ts';
+import type { Connection } from './connection.ts';
+import { ActorClient, previewOf } from './client.ts';
 
 /** Without a prefetch a slow consumer takes in a whole backlog. It is stopped before that exhausts the thread. */
 const HOLD_LIMIT = { messages: 200_000, bytes: 256 * 1024 * 1024 };
 const HELD_SHOWN = 20;
 const MEMORY_LIMIT = 100_000;
 
-interface Session {
-  link: Link;
+interface Subscription {
+  connection: Connection;
   channel: Channel;
   queue: string;
-  /** Received and not finished, oldest first. */
+  /** Holds what is received and not finished, oldest first. */
   inbox: Set<ConsumeMessage>;
   bytes: number;
   working: boolean;
-  /** When the work taken on so far ends. Keeping this exact lets work of under a millisecond add up to a true rate. */
+  /** The work taken on so far ends at this time. Keeping it exact lets work of under a millisecond add up to a true rate. */
   freeAt: number;
 }
 
@@ -48,8 +48,8 @@ function note(memory: Set<string>, entry: string): boolean {
 }
 
 /** Works on one message at a time, as a single-threaded worker does. */
-export class ConsumerPlayer extends Player<Consumer> {
-  #session: Session | undefined;
+export class ConsumerClient extends ActorClient<Consumer> {
+  #subscription: Subscription | undefined;
   /** These two stand for a database, so they outlive a crash. */
   readonly #doneIds = new Set<string>();
   readonly #crashedOn = new Set<string>();
@@ -62,32 +62,32 @@ export class ConsumerPlayer extends Player<Consumer> {
     this.connected();
     const { name, ack } = this.actor;
     if (ack !== 'hand' && ack !== 'never') throw new Error(`${name} settles its messages by itself`);
-    const session = this.#session;
-    const message = [...(session?.inbox ?? [])].find(
+    const subscription = this.#subscription;
+    const message = [...(subscription?.inbox ?? [])].find(
       ({ fields }) => !deliveryTag || fields.deliveryTag === deliveryTag,
     );
-    if (!session || !message)
+    if (!subscription || !message)
       throw new Error(`${name} holds no ${deliveryTag ? `delivery ${deliveryTag}` : 'message'}`);
     if (how === 'ack') {
-      this.#complete(session, message);
-      session.channel.ack(message);
+      this.#complete(subscription, message);
+      subscription.channel.ack(message);
     } else {
       this.counts.failed++;
-      if (how === 'nack') session.channel.nack(message, false, requeue);
-      else session.channel.reject(message, requeue);
+      if (how === 'nack') subscription.channel.nack(message, false, requeue);
+      else subscription.channel.reject(message, requeue);
     }
-    this.#letGo(session, message);
+    this.#forget(subscription, message);
   }
 
-  override rewind(): void {
-    super.rewind();
+  override reset(): void {
+    super.reset();
     this.#doneIds.clear();
     this.#crashedOn.clear();
   }
 
-  protected async begin(link: Link): Promise<void> {
+  protected async begin(connection: Connection): Promise<void> {
     const { subscribe, ack, prefetch } = this.actor;
-    const channel = await link.channel();
+    const channel = await connection.channel();
     let { queue } = this.actor;
     if (subscribe) {
       ({ queue } = await channel.assertQueue('', { exclusive: true, durable: false }));
@@ -95,10 +95,18 @@ export class ConsumerPlayer extends Player<Consumer> {
     }
     if (queue === '') return;
     if (ack !== 'auto' && prefetch > 0) await channel.prefetch(prefetch);
-    const session: Session = { link, channel, queue, inbox: new Set(), bytes: 0, working: false, freeAt: 0 };
-    this.#session = session;
+    const subscription: Subscription = {
+      connection,
+      channel,
+      queue,
+      inbox: new Set(),
+      bytes: 0,
+      working: false,
+      freeAt: 0,
+    };
+    this.#subscription = subscription;
     const options = { noAck: ack === 'auto', arguments: amqplibTable(this.actor.arguments) };
-    await channel.consume(queue, (message) => this.#receive(session, message), options);
+    await channel.consume(queue, (message) => this.#receive(subscription, message), options);
   }
 
   protected adjust(): void {
@@ -107,8 +115,8 @@ export class ConsumerPlayer extends Player<Consumer> {
 
   protected held(): HeldMessage[] {
     const held: HeldMessage[] = [];
-    if (!this.#session || this.#session.link.ended.aborted) return held;
-    for (const { fields, content } of this.#session.inbox) {
+    if (!this.#subscription || this.#subscription.connection.ended.aborted) return held;
+    for (const { fields, content } of this.#subscription.inbox) {
       const { deliveryTag, routingKey, redelivered } = fields;
       if (held.push({ deliveryTag, routingKey, redelivered, preview: previewOf(content) }) === HELD_SHOWN) break;
     }
@@ -116,15 +124,18 @@ export class ConsumerPlayer extends Player<Consumer> {
   }
 
   protected unfinished(): number {
-    const session = this.#session;
-    if (!session || session.link.ended.aborted) return 0;
-    if (this.actor.ack === 'early') return Math.min(1, session.inbox.size);
-    return this.actor.ack === 'auto' ? session.inbox.size : 0;
+    const subscription = this.#subscription;
+    if (!subscription || subscription.connection.ended.aborted) return 0;
+    if (this.actor.ack === 'early') return Math.min(1, subscription.inbox.size);
+    return this.actor.ack === 'auto' ? subscription.inbox.size : 0;
   }
 
   protected async rejoin(): Promise<void> {
-    const session = this.#session;
-    if (session) await this.#bind(session.channel, session.queue).catch((error: unknown) => session.link.fail(error));
+    const subscription = this.#subscription;
+    if (subscription)
+      await this.#bind(subscription.channel, subscription.queue).catch((error: unknown) =>
+        subscription.connection.fail(error),
+      );
   }
 
   async #bind(channel: Channel, queue: string): Promise<void> {
@@ -132,53 +143,53 @@ export class ConsumerPlayer extends Player<Consumer> {
     if (subscribe) for (const key of subscribe.routingKeys) await channel.bindQueue(queue, subscribe.exchange, key);
   }
 
-  #receive(session: Session, message: ConsumeMessage | null): void {
-    const { link, inbox } = session;
-    if (link.ended.aborted) return;
+  #receive(subscription: Subscription, message: ConsumeMessage | null): void {
+    const { connection, inbox } = subscription;
+    if (connection.ended.aborted) return;
     if (!message)
-      return link.fail(
-        new GivingUp(
-          { cause: 'cancelled', queue: session.queue },
-          `the broker cancelled this consumer of '${session.queue}'`,
+      return connection.fail(
+        new ActorError(
+          { cause: 'cancelled', queue: subscription.queue },
+          `the broker cancelled this consumer of '${subscription.queue}'`,
         ),
       );
     inbox.add(message);
-    session.bytes += message.content.length;
+    subscription.bytes += message.content.length;
     this.counts.received++;
     this.changed();
-    if (inbox.size > HOLD_LIMIT.messages || session.bytes > HOLD_LIMIT.bytes) {
-      return link.fail(
-        new GivingUp(
+    if (inbox.size > HOLD_LIMIT.messages || subscription.bytes > HOLD_LIMIT.bytes) {
+      return connection.fail(
+        new ActorError(
           { cause: 'overloaded', held: inbox.size },
           `it ran out of room holding ${inbox.size} messages: use manual acks and a prefetch`,
         ),
       );
     }
-    if (this.actor.ack !== 'hand' && this.actor.ack !== 'never' && !session.working) void this.#work(session);
+    if (this.actor.ack !== 'hand' && this.actor.ack !== 'never' && !subscription.working) void this.#work(subscription);
   }
 
-  async #work(session: Session): Promise<void> {
-    const { link, channel, inbox } = session;
-    session.working = true;
-    session.freeAt = Math.max(session.freeAt, performance.now());
+  async #work(subscription: Subscription): Promise<void> {
+    const { connection, channel, inbox } = subscription;
+    subscription.working = true;
+    subscription.freeAt = Math.max(subscription.freeAt, performance.now());
     try {
       for (const message of inbox) {
         if (this.actor.ack === 'early') channel.ack(message);
         const repeat = this.actor.idempotent && this.#doneIds.has(String(message.properties.messageId));
-        if (!repeat) session.freeAt += this.actor.workMs;
-        const remainingMs = session.freeAt - performance.now();
-        if (remainingMs >= 1) await sleep(remainingMs, undefined, { signal: link.ended });
+        if (!repeat) subscription.freeAt += this.actor.workMs;
+        const remainingMs = subscription.freeAt - performance.now();
+        if (remainingMs >= 1) await sleep(remainingMs, undefined, { signal: connection.ended });
         if (repeat) this.counts.skipped++;
-        else if (this.#fails(message)) await this.#fail(session, message);
-        else this.#complete(session, message);
-        link.ended.throwIfAborted();
+        else if (this.#fails(message)) await this.#fail(subscription, message);
+        else this.#complete(subscription, message);
+        connection.ended.throwIfAborted();
         if (inbox.has(message) && this.actor.ack === 'manual') channel.ack(message);
-        this.#letGo(session, message);
+        this.#forget(subscription, message);
       }
     } catch (error) {
-      link.fail(error);
+      connection.fail(error);
     }
-    session.working = false;
+    subscription.working = false;
   }
 
   #fails({ content }: ConsumeMessage): boolean {
@@ -191,27 +202,26 @@ export class ConsumerPlayer extends Player<Consumer> {
   }
 
   /** Leaves the message in the inbox if it is still to be acked. */
-  async #fail(session: Session, message: ConsumeMessage): Promise<void> {
+  async #fail(subscription: Subscription, message: ConsumeMessage): Promise<void> {
     const { onFailure, giveUp, ack } = this.actor;
     if (onFailure === 'crash') {
-      this.#complete(session, message);
+      this.#complete(subscription, message);
       if (!note(this.#crashedOn, previewOf(message.content))) return;
       this.counts.failed++;
       // The work must have reached the broker before the crash, and any answer on this channel shows that it has.
-      await session.channel.checkQueue(session.queue);
-      this.crash();
-      return;
+      await subscription.channel.checkQueue(subscription.queue);
+      return this.crash();
     }
     this.counts.failed++;
-    if (giveUp && rejections(message, session.queue) + 1 >= giveUp.attempts) {
-      session.channel.sendToQueue(giveUp.queue, message.content, { ...message.properties, userId: undefined });
+    if (giveUp && rejections(message, subscription.queue) + 1 >= giveUp.attempts) {
+      subscription.channel.sendToQueue(giveUp.queue, message.content, { ...message.properties, userId: undefined });
     } else if (ack === 'manual') {
-      session.channel.reject(message, onFailure === 'requeue');
-      this.#letGo(session, message);
+      subscription.channel.reject(message, onFailure === 'requeue');
+      this.#forget(subscription, message);
     }
   }
 
-  #complete({ channel }: Session, { content, properties }: ConsumeMessage): void {
+  #complete({ channel }: Subscription, { content, properties }: ConsumeMessage): void {
     const { replyTo, correlationId, messageId } = properties as Partial<Record<keyof typeof properties, string>>;
     const { name, outputQueue, idempotent } = this.actor;
     if (outputQueue) channel.sendToQueue(outputQueue, content, { messageId, persistent: true });
@@ -221,8 +231,8 @@ export class ConsumerPlayer extends Player<Consumer> {
     this.remember(content);
   }
 
-  #letGo(session: Session, message: ConsumeMessage): void {
-    if (session.inbox.delete(message)) session.bytes -= message.content.length;
+  #forget(subscription: Subscription, message: ConsumeMessage): void {
+    if (subscription.inbox.delete(message)) subscription.bytes -= message.content.length;
     this.changed();
   }
 }

@@ -1,7 +1,7 @@
 import type { ActorFailure } from '../contract/index.ts';
 
-/** A reason of the actor's own to give up. */
-export class GivingUp extends Error {
+/** An actor throws this when it ends its own connection. */
+export class ActorError extends Error {
   readonly failure: ActorFailure;
 
   constructor(failure: ActorFailure, message: string) {
@@ -14,9 +14,9 @@ export class GivingUp extends Error {
 const REPLY = / with message "(.*)"$/s;
 const SOCKET_LOST = /^(Unexpected close|Heartbeat timeout|Socket closed abruptly|connect ETIMEDOUT)/;
 
-/** Undefined for what nobody foresaw, of which there is only the message. */
+/** Returns undefined for an unforeseen error, which has only its message. */
 export function failureOf(error: unknown): ActorFailure | undefined {
-  if (error instanceof GivingUp) return error.failure;
+  if (error instanceof ActorError) return error.failure;
   if (!(error instanceof Error)) return undefined;
   const [, reply] = REPLY.exec(error.message) ?? [];
   if (reply !== undefined) return { cause: 'told', reply };

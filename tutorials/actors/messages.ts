@@ -1,6 +1,6 @@
-import type { Cast, StatusChange } from './pool.ts';
+import type { ActorPool, StatusChange } from './pool.ts';
 
-export type Method = Exclude<keyof Cast, 'takeChanges'>;
+export type Method = Exclude<keyof ActorPool, 'takeChanges'>;
 
 export interface Call {
   id: number;
@@ -8,7 +8,7 @@ export interface Call {
   parameters: unknown[];
 }
 
-/** From the worker. An answer brings the changes so far, so whoever asked never reads a stale status. */
+/** The worker sends these. An answer brings the changes so far, so whoever asked never reads a stale status. */
 export interface Report {
   changes: StatusChange[];
   answer?: { id: number; result?: unknown; error?: string };

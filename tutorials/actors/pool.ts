@@ -1,8 +1,8 @@
 import type { Actor, ActorCommand, ActorStatus, Endpoint } from '../contract/index.ts';
-import { ConsumerPlayer } from './consumer.ts';
-import { runErrands, type Errand } from './operations.ts';
-import { Link, type LinkOptions } from './connection.ts';
-import { ProducerPlayer, type Sending } from './producer.ts';
+import { ConsumerClient } from './consumer.ts';
+import { runOperations, type Operation } from './operations.ts';
+import { Connection, type ConnectionOptions } from './connection.ts';
+import { ProducerClient, type Sending } from './producer.ts';
 
 export interface ActorRef {
   vhost: string;
@@ -12,14 +12,14 @@ export interface ActorRef {
 /** An actor's new status, or `undefined` once it has been removed. */
 export type StatusChange = ActorRef & { status: ActorStatus | undefined };
 
-type AnyPlayer = ProducerPlayer | ConsumerPlayer;
+type AnyClient = ProducerClient | ConsumerClient;
 
 const keyOf = ({ vhost, name }: ActorRef): string => JSON.stringify([vhost, name]);
 
-/** Every actor in the worker. Its public methods are what the host can ask for. */
-export class Cast {
-  readonly #players = new Map<string, AnyPlayer>();
-  readonly #visitors = new Map<string, Link>();
+/** Holds every actor in the worker. Its public methods are what the host can ask for. */
+export class ActorPool {
+  readonly #clients = new Map<string, AnyClient>();
+  readonly #oneOffs = new Map<string, Connection>();
   readonly #changed = new Map<string, ActorRef>();
   readonly #onChange: () => void;
 
@@ -28,7 +28,7 @@ export class Cast {
   }
 
   takeChanges(): StatusChange[] {
-    const changes = [...this.#changed].map(([key, ref]) => ({ ...ref, status: this.#players.get(key)?.status }));
+    const changes = [...this.#changed].map(([key, ref]) => ({ ...ref, status: this.#clients.get(key)?.status }));
     this.#changed.clear();
     return changes;
   }
@@ -36,60 +36,55 @@ export class Cast {
   async put(vhost: string, actor: Actor, endpoint: Endpoint): Promise<void> {
     const ref = { vhost, name: actor.name };
     const key = keyOf(ref);
-    const current = this.#players.get(key);
-    if (actor.kind === 'producer' && current instanceof ProducerPlayer) return current.update(actor, endpoint);
-    if (actor.kind === 'consumer' && current instanceof ConsumerPlayer) return current.update(actor, endpoint);
+    const current = this.#clients.get(key);
+    if (actor.kind === 'producer' && current instanceof ProducerClient) return current.update(actor, endpoint);
+    if (actor.kind === 'consumer' && current instanceof ConsumerClient) return current.update(actor, endpoint);
     const placement = { vhost, endpoint, onChange: () => this.#touch(key, ref) };
-    this.#players.set(
+    this.#clients.set(
       key,
-      actor.kind === 'producer' ? new ProducerPlayer(actor, placement) : new ConsumerPlayer(actor, placement),
+      actor.kind === 'producer' ? new ProducerClient(actor, placement) : new ConsumerClient(actor, placement),
     );
     await Promise.all([current?.stop(), this.put(vhost, actor, endpoint)]);
   }
 
   async command(ref: ActorRef, command: ActorCommand, endpoint: Endpoint): Promise<void> {
-    const player = this.#find(ref);
+    const client = this.#find(ref);
     switch (command.type) {
-      case 'send': {
-        this.begin(ref, command);
-        return;
-      }
+      case 'send':
+        return this.begin(ref, command);
       case 'settle':
-        if (player instanceof ProducerPlayer) throw new Error(`${ref.name} is a producer, and holds no messages`);
-        {
-          player.settle(command);
-          return;
-        }
+        if (client instanceof ProducerClient) throw new Error(`${ref.name} is a producer, and holds no messages`);
+        return client.settle(command);
       case 'start':
-        return player.start(endpoint);
+        return client.start(endpoint);
       case 'remove':
         return this.remove(ref);
       default:
-        return player[command.type]();
+        return client[command.type]();
     }
   }
 
   async remove(ref: ActorRef): Promise<void> {
-    const player = this.#players.get(keyOf(ref));
-    this.#players.delete(keyOf(ref));
+    const client = this.#clients.get(keyOf(ref));
+    this.#clients.delete(keyOf(ref));
     this.#touch(keyOf(ref), ref);
-    await player?.stop();
+    await client?.stop();
   }
 
-  async hush(ref: ActorRef): Promise<void> {
-    const player = this.#players.get(keyOf(ref));
-    if (player instanceof ProducerPlayer) await player.hush();
+  async pause(ref: ActorRef): Promise<void> {
+    const client = this.#clients.get(keyOf(ref));
+    if (client instanceof ProducerClient) await client.pause();
   }
 
   async resume(ref: ActorRef, isCutOff: boolean): Promise<void> {
-    await this.#players.get(keyOf(ref))?.resume(isCutOff);
+    await this.#clients.get(keyOf(ref))?.resume(isCutOff);
   }
 
   /** Resolves, with the milliseconds taken, when the broker has everything. */
   send(ref: ActorRef, sending: Sending): Promise<number> {
-    const player = this.#find(ref);
-    if (player instanceof ConsumerPlayer) throw new Error(`${ref.name} is a consumer, and sends nothing`);
-    return player.send(sending);
+    const client = this.#find(ref);
+    if (client instanceof ConsumerClient) throw new Error(`${ref.name} is a consumer, and sends nothing`);
+    return client.send(sending);
   }
 
   begin(ref: ActorRef, sending: Sending): void {
@@ -101,34 +96,34 @@ export class Cast {
   }
 
   /** Makes an actor as good as new. One that is in the middle of something is disconnected for it. */
-  async rewind(ref: ActorRef): Promise<void> {
-    const player = this.#find(ref);
-    if (player.busy || player.status.state !== 'running') await player.stop();
-    player.rewind();
+  async reset(ref: ActorRef): Promise<void> {
+    const client = this.#find(ref);
+    if (client.busy || client.status.state !== 'running') await client.stop();
+    client.reset();
   }
 
-  /** Runs errands on a connection of their own. With `stay` it remains open until `dismiss` or the next that stays. */
-  async visit(options: LinkOptions, errands: readonly Errand[], stay: boolean): Promise<void> {
-    if (stay) await this.dismiss(options.vhost);
-    const link = await Link.open(options);
-    if (stay) this.#visitors.set(options.vhost, link);
+  /** Runs operations on a connection of their own. With `stay` it remains open until `closeOneOff` or the next that stays. */
+  async connectOnce(options: ConnectionOptions, operations: readonly Operation[], stay: boolean): Promise<void> {
+    if (stay) await this.closeOneOff(options.vhost);
+    const connection = await Connection.open(options);
+    if (stay) this.#oneOffs.set(options.vhost, connection);
     try {
-      await runErrands(link, errands);
+      await runOperations(connection, operations);
     } finally {
-      if (!stay) await link.close();
+      if (!stay) await connection.close();
     }
   }
 
-  async dismiss(vhost: string): Promise<void> {
-    const link = this.#visitors.get(vhost);
-    this.#visitors.delete(vhost);
-    await link?.close();
+  async closeOneOff(vhost: string): Promise<void> {
+    const connection = this.#oneOffs.get(vhost);
+    this.#oneOffs.delete(vhost);
+    await connection?.close();
   }
 
-  #find(ref: ActorRef): AnyPlayer {
-    const player = this.#players.get(keyOf(ref));
-    if (!player) throw new Error(`there is no producer or consumer named '${ref.name}'`);
-    return player;
+  #find(ref: ActorRef): AnyClient {
+    const client = this.#clients.get(keyOf(ref));
+    if (!client) throw new Error(`there is no producer or consumer named '${ref.name}'`);
+    return client;
   }
 
   #touch(key: string, ref: ActorRef): void {

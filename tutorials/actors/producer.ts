@@ -1,26 +1,26 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { HeldMessage, Producer } from '../contract/index.ts';
 import { amqplibTable } from './amqplib-fields.ts';
-import type { Link } from './connection.ts';
-import { openOutlet, type Outgoing, type Outlet } from './publish-channel.ts';
-import { Player } from './client.ts';
+import type { Connection } from './connection.ts';
+import { openPublishChannel, type Outgoing, type PublishChannel } from './publish-channel.ts';
+import { ActorClient } from './client.ts';
 import { Replies } from './replies.ts';
 
 /** How many messages go out before the other actors get a turn. */
 const MESSAGES_PER_TURN = 200;
 /** A fault can withhold confirms for ever, and an edit waits no longer than this. */
-const HUSH_PATIENCE_MS = 5000;
+const PAUSE_TIMEOUT_MS = 5000;
 
 export interface Sending {
   count: number;
   perSecond?: number;
-  /** Settings for these messages alone. */
+  /** Overrides the producer's settings for these messages. */
   message?: Partial<Producer>;
 }
 
-interface Session {
-  link: Link;
-  outlet: Outlet;
+interface Channels {
+  connection: Connection;
+  publisher: PublishChannel;
   replies: Replies | undefined;
 }
 
@@ -40,8 +40,8 @@ function compose(producer: Producer, number: number, routingKey: string): Outgoi
   };
 }
 
-export class ProducerPlayer extends Player<Producer> {
-  #session: Session | undefined;
+export class ProducerClient extends ActorClient<Producer> {
+  #channels: Channels | undefined;
   #steady: AbortController | undefined;
   #sendings = 0;
   #number = 0;
@@ -53,46 +53,46 @@ export class ProducerPlayer extends Player<Producer> {
   /** Throws at once if it cannot send. Resolves, with the milliseconds taken, when the broker has everything. */
   send(sending: Sending): Promise<number> {
     const { ended } = this.connected();
-    if (!this.#session) throw new Error(`${this.actor.name} is still connecting`);
-    return this.#run(this.#session, sending, ended);
+    if (!this.#channels) throw new Error(`${this.actor.name} is still connecting`);
+    return this.#run(this.#channels, sending, ended);
   }
 
   /** Stops sending by itself, until it is given settings or resumed. Resolves when the broker has what it sent. */
-  async hush(): Promise<void> {
+  async pause(): Promise<void> {
     this.#steady?.abort();
     await Promise.race([
-      Promise.allSettled([this.#session?.outlet.flush()]),
-      sleep(HUSH_PATIENCE_MS, undefined, { ref: false }),
+      Promise.allSettled([this.#channels?.publisher.flush()]),
+      sleep(PAUSE_TIMEOUT_MS, undefined, { ref: false }),
     ]);
   }
 
-  override rewind(): void {
-    super.rewind();
+  override reset(): void {
+    super.reset();
     this.#number = 0;
   }
 
-  protected async begin(link: Link): Promise<void> {
-    this.#session = undefined;
-    const outlet = await openOutlet(link, this.actor.confirms, (accepted) => {
+  protected async begin(connection: Connection): Promise<void> {
+    this.#channels = undefined;
+    const publisher = await openPublishChannel(connection, this.actor.confirms, (accepted) => {
       this.counts[accepted ? 'confirmed' : 'nacked']++;
       this.changed();
     });
-    outlet.channel.on('return', () => {
+    publisher.channel.on('return', () => {
       this.counts.returned++;
       this.changed();
     });
-    const replies = this.actor.calls && (await Replies.listen(outlet.channel, this.actor.replyQueue));
-    this.#session = { link, outlet, replies };
+    const replies = this.actor.calls && (await Replies.listen(publisher.channel, this.actor.replyQueue));
+    this.#channels = { connection, publisher, replies };
     this.adjust();
   }
 
   protected adjust(): void {
     this.#steady?.abort();
     const perSecond = this.actor.ratePerSecond;
-    if (perSecond === 0 || !this.#session) return;
+    if (perSecond === 0 || !this.#channels) return;
     this.#steady = new AbortController();
-    const signal = AbortSignal.any([this.#steady.signal, this.#session.link.ended]);
-    void this.#run(this.#session, { count: Infinity, perSecond }, signal);
+    const signal = AbortSignal.any([this.#steady.signal, this.#channels.connection.ended]);
+    void this.#run(this.#channels, { count: Infinity, perSecond }, signal);
   }
 
   protected held(): HeldMessage[] {
@@ -107,8 +107,8 @@ export class ProducerPlayer extends Player<Producer> {
     if (this.#steady?.signal.aborted) this.adjust();
   }
 
-  /** Never rejects: a failure ends the link, which puts it in the actor's status. */
-  async #run(session: Session, { count, perSecond, message }: Sending, signal: AbortSignal): Promise<number> {
+  /** Never rejects: a failure ends the connection, which puts it in the actor's status. */
+  async #run(channels: Channels, { count, perSecond, message }: Sending, signal: AbortSignal): Promise<number> {
     const startedAt = performance.now();
     const producer = { ...this.actor, ...message };
     this.#sendings++;
@@ -122,32 +122,32 @@ export class ProducerPlayer extends Player<Producer> {
         const keys = producer.routingKeys;
         const turn = message?.routingKeys ? index : this.#number;
         this.#number++;
-        if (session.replies) await this.#call(session, session.replies, producer);
-        else await this.#publish(session, compose(producer, this.#number, keys[turn % keys.length] ?? ''));
+        if (channels.replies) await this.#call(channels, channels.replies, producer);
+        else await this.#publish(channels, compose(producer, this.#number, keys[turn % keys.length] ?? ''));
       }
-      if (!session.replies) await session.outlet.flush();
+      if (!channels.replies) await channels.publisher.flush();
     } catch (error) {
-      if (!signal.aborted) session.link.fail(error);
+      if (!signal.aborted) channels.connection.fail(error);
     } finally {
       this.#sendings--;
     }
     return performance.now() - startedAt;
   }
 
-  #publish({ outlet }: Session, message: Outgoing): Promise<unknown> | undefined {
-    const ready = outlet.publish(message);
+  #publish({ publisher }: Channels, message: Outgoing): Promise<unknown> | undefined {
+    const ready = publisher.publish(message);
     this.counts.sent++;
     this.changed();
     return ready;
   }
 
-  /** One request to each routing key. In series, the first that goes unanswered ends the call. */
-  async #call(session: Session, replies: Replies, producer: Producer): Promise<void> {
+  /** Sends one request to each routing key. In series, the first that goes unanswered ends the call. */
+  async #call(channels: Channels, replies: Replies, producer: Producer): Promise<void> {
     const number = this.#number;
     const ask = async (routingKey: string): Promise<boolean> => {
       const { reply, ...address } = replies.expect(producer.timeoutMs);
       const request = compose(producer, number, routingKey);
-      await this.#publish(session, { ...request, options: { ...request.options, ...address } });
+      await this.#publish(channels, { ...request, options: { ...request.options, ...address } });
       const content = await reply;
       this.counts[content ? 'replies' : 'timeouts']++;
       if (content) this.remember(content);

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { Channel, Options } from 'amqplib';
 import type { Producer } from '../contract/index.ts';
-import type { Link } from './connection.ts';
+import type { Connection } from './connection.ts';
 
 export interface Outgoing {
   exchange: string;
@@ -11,7 +11,7 @@ export interface Outgoing {
 }
 
 /** A channel that publishes with one kind of assurance. */
-export interface Outlet {
+export interface PublishChannel {
   channel: Channel;
   /** Resolves when the next message may be sent. */
   publish(message: Outgoing): Promise<unknown> | undefined;
@@ -29,15 +29,15 @@ function transact(channel: Channel, method: number): Promise<unknown> {
   return raw.rpc(method, {}, method + 1);
 }
 
-export async function openOutlet(
-  link: Link,
+export async function openPublishChannel(
+  connection: Connection,
   confirms: Producer['confirms'],
   onConfirm: (accepted: boolean) => void,
-): Promise<Outlet> {
+): Promise<PublishChannel> {
   if (confirms === 'each' || confirms === 'batch') {
-    return confirmingOutlet(link, confirms === 'each' ? 1 : CONFIRM_WINDOW, onConfirm);
+    return confirmingChannel(connection, confirms === 'each' ? 1 : CONFIRM_WINDOW, onConfirm);
   }
-  const channel = await link.channel();
+  const channel = await connection.channel();
   channel.setMaxListeners(0);
   if (confirms === 'transaction') await transact(channel, TX.select);
   return {
@@ -45,15 +45,19 @@ export async function openOutlet(
     publish({ exchange, routingKey, content, options }) {
       const hasRoom = channel.publish(exchange, routingKey, content, options);
       if (confirms === 'transaction') return transact(channel, TX.commit).then(() => onConfirm(true));
-      return hasRoom ? undefined : once(channel, 'drain', { signal: link.ended });
+      return hasRoom ? undefined : once(channel, 'drain', { signal: connection.ended });
     },
     // A channel's methods take effect in order, so the answer to any of them comes after the publishes.
     flush: () => channel.prefetch(0),
   };
 }
 
-async function confirmingOutlet(link: Link, window: number, onConfirm: (accepted: boolean) => void): Promise<Outlet> {
-  const channel = await link.confirmChannel();
+async function confirmingChannel(
+  connection: Connection,
+  window: number,
+  onConfirm: (accepted: boolean) => void,
+): Promise<PublishChannel> {
+  const channel = await connection.confirmChannel();
   const inFlight = new Set<Promise<void>>();
   return {
     channel,
@@ -62,7 +66,7 @@ async function confirmingOutlet(link: Link, window: number, onConfirm: (accepted
       const confirm = new Promise<void>((resolve) => (answered = resolve));
       channel.publish(exchange, routingKey, content, options, (error: unknown) => {
         inFlight.delete(confirm);
-        if (!link.ended.aborted) onConfirm(!error);
+        if (!connection.ended.aborted) onConfirm(!error);
         answered();
       });
       inFlight.add(confirm);

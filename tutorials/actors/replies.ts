@@ -27,7 +27,7 @@ export class Replies {
     return replies;
   }
 
-  /** The properties for one request, and its reply: `undefined` if none came in time. */
+  /** Returns the properties for one request, and its reply, which is `undefined` if none came in time. */
   expect(timeoutMs: number): { replyTo: string; correlationId: string; reply: Promise<Buffer | undefined> } {
     const correlationId = randomUUID().slice(0, 8);
     const reply = new Promise<Buffer | undefined>((resolve) => {

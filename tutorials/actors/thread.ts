@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads';
 import { ApiError } from '#broker/contract';
-import type { Cast, StatusChange } from './pool.ts';
+import type { ActorPool, StatusChange } from './pool.ts';
 import type { Call, Method, Report } from './messages.ts';
 
 interface Listeners {
@@ -23,7 +23,10 @@ export class ActorThread {
     this.#listeners = listeners;
   }
 
-  call<M extends Method>(method: M, ...parameters: Parameters<Cast[M]>): Promise<Awaited<ReturnType<Cast[M]>>> {
+  call<M extends Method>(
+    method: M,
+    ...parameters: Parameters<ActorPool[M]>
+  ): Promise<Awaited<ReturnType<ActorPool[M]>>> {
     if (this.#stopped) return Promise.reject(new ApiError(503, 'Warren is stopping'));
     const id = this.#nextId++;
     (this.#worker ??= this.#start()).postMessage({ id, method, parameters } satisfies Call);

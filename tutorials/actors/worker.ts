@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { parentPort } from 'node:worker_threads';
-import { Cast } from './pool.ts';
+import { ActorPool } from './pool.ts';
 import type { Call, Report } from './messages.ts';
 
 const REPORT_INTERVAL_MS = 80;
@@ -9,17 +9,17 @@ const REPORT_INTERVAL_MS = 80;
 setMaxListeners(0);
 
 let pending: NodeJS.Timeout | undefined;
-const cast = new Cast(() => (pending ??= setTimeout(report, REPORT_INTERVAL_MS)));
+const pool = new ActorPool(() => (pending ??= setTimeout(report, REPORT_INTERVAL_MS)));
 
 function report(answer?: Report['answer']): void {
   clearTimeout(pending);
   pending = undefined;
-  parentPort?.postMessage({ changes: cast.takeChanges(), answer } satisfies Report);
+  parentPort?.postMessage({ changes: pool.takeChanges(), answer } satisfies Report);
 }
 
 async function answer({ id, method, parameters }: Call): Promise<void> {
   try {
-    report({ id, result: await (cast[method] as (...parameters: unknown[]) => unknown).apply(cast, parameters) });
+    report({ id, result: await (pool[method] as (...parameters: unknown[]) => unknown).apply(pool, parameters) });
   } catch (error) {
     report({ id, error: (error as Error).message });
   }

@@ -2,16 +2,16 @@ import { z } from 'zod';
 import { bodyProblem, nameSchema, tableProblem } from '#broker/contract';
 import { requiredName, tableSchema } from './table.ts';
 
-/** Far above what a canvas can show, and low enough that a slip of the finger cannot swamp a laptop. */
+/** These are far above what a canvas can show, and low enough that a slip of the finger cannot swamp a laptop. */
 export const ACTOR_LIMITS = { perVhost: 200, burst: 1_000_000, ratePerSecond: 50_000, workMs: 3_600_000 } as const;
 
 const workMs = z.number().min(0).max(ACTOR_LIMITS.workMs);
 const ratePerSecond = z.number().min(0).max(ACTOR_LIMITS.ratePerSecond);
 
 const common = {
-  /** Unique in its vhost. It is the `connection_name` too, which joins an actor to its node on the canvas. */
+  /** The name is unique in its vhost. It is the `connection_name` too, which joins an actor to its node on the canvas. */
   name: requiredName,
-  /** False for an actor that is in the scene but not connected. */
+  /** This is false for an actor that is in the scene but not connected. */
   running: z.boolean().default(true),
   tls: z.boolean().default(false),
   heartbeatSeconds: z.int().min(0).max(65_535).default(60),
@@ -23,7 +23,7 @@ export const producerSchema = z.object({
   kind: z.literal('producer'),
   ...common,
   exchange: nameSchema.default(''),
-  /** Used in turn, one for each message. */
+  /** The keys are used in turn, one for each message. */
   routingKeys: z.array(nameSchema).min(1).max(1000).default(['']),
   /** `{n}` becomes the message's number and `{key}` its routing key, here and in `messageId`. */
   body: z.string().default('Message {n}'),
@@ -45,14 +45,14 @@ export const producerSchema = z.object({
   calls: z.enum(['series', 'parallel']).optional(),
   replyQueue: z.enum(['exclusive', 'direct']).default('exclusive'),
   timeoutMs: workMs.default(3000),
-  /** Its own work before each send. */
+  /** It works for this long before each send. */
   workMs: workMs.default(0),
 });
 
 export const consumerSchema = z.object({
   kind: z.literal('consumer'),
   ...common,
-  /** Empty while it is attached to nothing, or when it has `subscribe`. */
+  /** This is empty while it is attached to nothing, or when it has `subscribe`. */
   queue: nameSchema.default(''),
   /** Consume from a temporary queue of its own, bound to this exchange. */
   subscribe: z.object({ exchange: requiredName, routingKeys: z.array(nameSchema).min(1).default(['']) }).optional(),
@@ -103,13 +103,13 @@ export type Actor = Producer | Consumer;
 export type ActorInput = z.input<typeof actorSchema>;
 
 export const actorCommandSchema = z.discriminatedUnion('type', [
-  /** Once, or a burst: as fast as it can, or paced by `perSecond`. Answered when the sending has begun. */
+  /** Sends as fast as it can, or paced by `perSecond`. It is answered when the sending has begun. */
   z.object({
     type: z.literal('send'),
     count: z.int().min(1).max(ACTOR_LIMITS.burst).default(1),
     perSecond: ratePerSecond.positive().optional(),
   }),
-  /** For `ack: 'hand'`. Without a tag, the oldest message it holds. */
+  /** Settles a message under `ack: 'hand'`. Without a tag, it is the oldest that the consumer holds. */
   z.object({
     type: z.literal('settle'),
     how: z.enum(['ack', 'nack', 'reject']),

@@ -6,7 +6,7 @@ export interface Endpoint {
   host: string;
   amqpPort: number;
   httpPort: number;
-  /** Absent until the TLS listener is up. `ca` is PEM text. */
+  /** This is absent until the TLS listener is up. `ca` is PEM text. */
   tls?: { port: number; ca: string };
   /** A login for this run alone, with the rights of the user it was made for and no others. */
   username: string;

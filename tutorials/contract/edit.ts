@@ -4,9 +4,9 @@ import { actorSchema } from './actor.ts';
 import { sceneSchema } from './scene.ts';
 import { requiredName } from './table.ts';
 
-/** In the changes that undo an edit: how the edit left the actor. One that differs now is not the edit's own. */
+/** A change that undoes an edit says how the edit left the actor. One that differs now is not the edit's own. */
 const was = z.string().optional();
-/** In those changes too: the lineage of the actor that is brought back. */
+/** Such a change also names the lineage of the actor that it brings back. */
 const restores = z.string().optional();
 
 const actorChangeSchema = z.discriminatedUnion('do', [

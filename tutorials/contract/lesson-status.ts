@@ -35,7 +35,7 @@ export interface GoalState {
   missing: Missing | null;
 }
 
-/** Figures measured while the step is played. `x` is in seconds on a line chart, and counts the runs on a bar chart. */
+/** Figures measured while the step runs. `x` is in seconds on a line chart, and counts the runs on a bar chart. */
 export interface ChartData {
   kind: 'bars' | 'lines';
   unit: 'ms' | 'perSecond' | 'messages';
@@ -43,10 +43,10 @@ export interface ChartData {
 }
 
 /**
- * A lesson being played. `POST lessons/ID/play` takes a move and answers with this, and so does
+ * `POST lessons/ID/play` takes a move and answers with this, and so does
  * `GET lessons/ID/play`, which with `?after=REVISION` waits for the next change.
  */
-export interface PlayState {
+export interface LessonStatus {
   revision: number;
   vhost: string;
   step: string;

@@ -1,4 +1,4 @@
-import type { Stage } from '../runner/driver.ts';
+import type { Driver } from '../runner/driver.ts';
 import type { Check, Lesson, Step } from './lesson.ts';
 import type { Part } from './parts.ts';
 
@@ -6,7 +6,7 @@ interface Challenge extends Pick<Lesson, 'provokes'>, Required<Pick<Step, 'predi
   /** The broken system. */
   scene: readonly Part[];
   /** Fresh traffic. It starts on empty queues, and all that was seen before it is forgotten. */
-  traffic: (stage: Stage) => Promise<unknown>;
+  traffic: (driver: Driver) => Promise<unknown>;
   /** What the traffic does to the broken system. */
   symptom: Check;
   /** What it does to a sound one. They name outcomes only, so that any right repair passes. */
@@ -15,9 +15,9 @@ interface Challenge extends Pick<Lesson, 'provokes'>, Required<Pick<Step, 'predi
 
 /** Two steps: see the symptom and name its cause, then repair the system on the canvas. */
 export function challenge({ scene, traffic, symptom, cured, prediction, repair, provokes }: Challenge): Lesson {
-  const run = async (stage: Stage): Promise<void> => {
-    await stage.clearTheDecks();
-    await traffic(stage);
+  const run = async (driver: Driver): Promise<void> => {
+    await driver.startEmpty();
+    await traffic(driver);
   };
   return {
     chapter: 'challenges',

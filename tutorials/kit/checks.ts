@@ -10,10 +10,10 @@ export function missing(code: Missing['code'], facts: Missing['facts'] = {}): Mi
 }
 
 export function all(...checks: Check[]): Check {
-  return (seen) => checks.map((check) => check(seen)).find((verdict) => verdict !== true) ?? true;
+  return (seen) => checks.map((check) => check(seen)).find((result) => result !== true) ?? true;
 }
 
-/** For what no other check says. */
+/** Makes a check of a plain condition, with no detail while it fails. */
 export function when(holds: (seen: Seen) => boolean): Check {
   return (seen) => holds(seen) || missing('notYet');
 }

@@ -1,7 +1,7 @@
 import type { FindingCode } from '#broker/contract';
 import type { ActorCounts, Chapter, ChartData, Missing } from '../contract/index.ts';
 import type { Seen } from '../runner/seen.ts';
-import type { Stage } from '../runner/driver.ts';
+import type { Driver } from '../runner/driver.ts';
 import type { Part } from './parts.ts';
 
 /** A question put to what the broker has reported. It never sees a click. */
@@ -10,15 +10,15 @@ export type Check = (seen: Seen) => true | Missing;
 export interface StepControl {
   /** A string is a text box with that text in it. A list is a choice, which starts at the first. */
   fields: Record<string, string | readonly string[]>;
-  run: (stage: Stage, values: Record<string, string>) => Promise<unknown>;
+  run: (driver: Driver, values: Record<string, string>) => Promise<unknown>;
 }
 
 type Gauge = (now: { seen: Seen; counts: (actor: string) => ActorCounts }) => number;
 
 export type Chart =
-  /** Filled by `stage.measure`. */
+  /** `driver.measure` fills the bars. */
   | { kind: 'bars'; unit: ChartData['unit']; series: readonly string[] }
-  /** Sampled during `stage.record`. With `perSecond`, each gauge is a running total and its rate is drawn. */
+  /** `driver.record` samples the lines. With `perSecond`, each gauge is a running total and its rate is drawn. */
   | { kind: 'lines'; unit: ChartData['unit']; series: Record<string, Gauge> };
 
 /** Press a control, press it with these values, or wait until a check holds. */
@@ -29,12 +29,12 @@ export interface Step {
   /** The whole start state, so that a step can be entered from anywhere. */
   scene: readonly Part[];
   /** Puts in the messages that the step starts with. */
-  prepare?: (stage: Stage) => Promise<unknown>;
+  prepare?: (driver: Driver) => Promise<unknown>;
   /** Coming from the step before, with its goals met, keep the vhost as it is in place of `scene` and `prepare`. */
   carriesOn?: boolean;
   /** A list as the answer lets the learner choose several. */
   prediction?: { options: readonly string[]; answer: string | readonly string[] };
-  controls: Record<string, StepControl | ((stage: Stage) => Promise<unknown>)>;
+  controls: Record<string, StepControl | ((driver: Driver) => Promise<unknown>)>;
   goals: Record<string, Check>;
   /**
    * A goal stays met once it has been. With `inOrder` it is judged only after those before it.
@@ -44,9 +44,9 @@ export interface Step {
   charts?: readonly Chart[];
   /** Actors whose own side of the story is shown: their confirms, returns and replies, or what they have finished. */
   spotlight?: readonly string[];
-  /** What Show me does first, for a step that is solved on the canvas. */
-  repair?: (stage: Stage) => Promise<unknown>;
-  /** What Show me presses. Left out, it is each control once, in order. */
+  /** Show me does this first, in a step that is solved on the canvas. */
+  repair?: (driver: Driver) => Promise<unknown>;
+  /** Show me makes these moves. Without them it presses each control once, in order. */
   solution?: readonly SolutionMove[];
 }
 
@@ -63,7 +63,7 @@ export interface Lesson {
 /** A control with fields. */
 export function form<Name extends string>(
   fields: Record<Name, string | readonly string[]>,
-  run: (stage: Stage, values: Record<Name, string>) => Promise<unknown>,
+  run: (driver: Driver, values: Record<Name, string>) => Promise<unknown>,
 ): StepControl {
   return { fields, run };
 }

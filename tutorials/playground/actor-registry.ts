@@ -11,7 +11,7 @@ import {
 } from '../contract/index.ts';
 import { isAdministrator, type Place } from './place.ts';
 import { Revision } from './revision.ts';
-import type { Roster } from './actor-store.ts';
+import type { ActorStore } from './actor-store.ts';
 
 interface Member {
   owner: string;
@@ -26,7 +26,7 @@ function dormant(owner: string, actor: Actor): Member {
   return { owner, status: { ...status, state: 'stopped' }, isDormant: true };
 }
 
-interface Company {
+interface VhostActors {
   members: Map<string, Member>;
   revision: Revision;
 }
@@ -35,16 +35,16 @@ interface Company {
  * The built-in actors of every vhost, and whose each is. An actor logs in as the user who last started or changed it,
  * so only that user or an administrator may see it or tell it what to do.
  */
-export class Troupe {
+export class ActorRegistry {
   readonly thread: ActorThread;
   readonly #control: Control;
-  readonly #roster: Roster;
+  readonly #store: ActorStore;
   readonly #onError: (error: unknown) => void;
-  readonly #companies = new Map<string, Company>();
+  readonly #vhosts = new Map<string, VhostActors>();
 
-  constructor(control: Control, roster: Roster, workerPath: string, onError: (error: unknown) => void) {
+  constructor(control: Control, store: ActorStore, workerPath: string, onError: (error: unknown) => void) {
     this.#control = control;
-    this.#roster = roster;
+    this.#store = store;
     this.#onError = onError;
     this.thread = new ActorThread(workerPath, {
       onChanges: (changes) => this.#record(changes),
@@ -56,34 +56,34 @@ export class Troupe {
   }
 
   knows(vhost: string): boolean {
-    return this.#companies.has(vhost);
+    return this.#vhosts.has(vhost);
   }
 
   revision(vhost: string): Revision {
-    return this.#company(vhost).revision;
+    return this.#actorsOf(vhost).revision;
   }
 
   list({ user, vhost }: Place): ActorStatus[] {
-    const members = [...this.#company(vhost).members.values()];
+    const members = [...this.#actorsOf(vhost).members.values()];
     return members.flatMap(({ owner, status }) =>
       status && (owner === user.name || isAdministrator(user)) ? status : [],
     );
   }
 
-  /** Whoever they belong to, since an edit of a queue concerns them all. */
+  /** Lists every user's actors, since an edit of a queue concerns them all. */
   everyone(vhost: string): ActorStatus[] {
-    return [...this.#company(vhost).members.values()].flatMap(({ status }) => status ?? []);
+    return [...this.#actorsOf(vhost).members.values()].flatMap(({ status }) => status ?? []);
   }
 
-  /** The names of those that log in as another user. */
+  /** Names the actors that log in as another user. */
   borrowed({ user, vhost }: Place): Set<string> {
-    const members = [...this.#company(vhost).members];
+    const members = [...this.#actorsOf(vhost).members];
     return new Set(members.filter(([, { owner }]) => owner !== user.name).map(([name]) => name));
   }
 
   /** Throws unless the user may put each of these, and remove those that have no settings. */
   checkChanges(place: Place, wanted: ReadonlyMap<string, Actor | undefined>): void {
-    const { members } = this.#company(place.vhost);
+    const { members } = this.#actorsOf(place.vhost);
     let count = members.size;
     for (const [name, actor] of wanted) {
       this.#checkOwner(place, name);
@@ -95,22 +95,22 @@ export class Troupe {
   }
 
   async put(place: Place, actor: Actor): Promise<void> {
-    const { members } = this.#company(place.vhost);
+    const { members } = this.#actorsOf(place.vhost);
     this.checkChanges(place, new Map([[actor.name, actor]]));
     members.set(actor.name, { owner: place.user.name, status: members.get(actor.name)?.status });
-    this.#roster.put(place.vhost, place.user.name, actor);
+    this.#store.put(place.vhost, place.user.name, actor);
     await this.thread.call('put', place.vhost, actor, this.#control.endpoint(place.user.name));
   }
 
   async command(place: Place, name: string, command: ActorCommand): Promise<void> {
-    const { members } = this.#company(place.vhost);
+    const { members } = this.#actorsOf(place.vhost);
     const member = members.get(name);
     if (!member?.status) throw new ApiError(404, `there is no producer or consumer named '${name}'`);
     this.#checkOwner(place, name);
     const ref = { vhost: place.vhost, name };
     if (command.type === 'remove') {
       members.delete(name);
-      this.#roster.remove(({ vhost, actor }) => vhost === place.vhost && actor.name === name);
+      this.#store.remove(({ vhost, actor }) => vhost === place.vhost && actor.name === name);
       return this.thread.call('remove', ref);
     }
     if (member.isDormant) await this.put(place, member.status.actor);
@@ -127,53 +127,53 @@ export class Troupe {
   }
 
   /** Removes every actor of every vhost. */
-  async disband(): Promise<void> {
-    this.#roster.remove(() => true);
-    await Promise.all([...this.#companies.keys()].map((vhost) => this.#dismiss(vhost)));
-    await this.#roster.saved();
+  async removeAll(): Promise<void> {
+    this.#store.remove(() => true);
+    await Promise.all([...this.#vhosts.keys()].map((vhost) => this.#removeVhost(vhost)));
+    await this.#store.saved();
   }
 
   async stop(): Promise<void> {
-    for (const { revision } of this.#companies.values()) revision.bump();
-    await Promise.all([this.thread.stop(), this.#roster.saved()]);
+    for (const { revision } of this.#vhosts.values()) revision.bump();
+    await Promise.all([this.thread.stop(), this.#store.saved()]);
   }
 
-  async #dismiss(vhost: string): Promise<void> {
-    const { members } = this.#company(vhost);
+  async #removeVhost(vhost: string): Promise<void> {
+    const { members } = this.#actorsOf(vhost);
     const names = [...members.keys()];
     members.clear();
-    this.#roster.remove((entry) => entry.vhost === vhost);
+    this.#store.remove((entry) => entry.vhost === vhost);
     await Promise.all(names.map((name) => this.thread.call('remove', { vhost, name })));
   }
 
   #checkOwner({ user, vhost }: Place, name: string): void {
-    const owner = this.#company(vhost).members.get(name)?.owner ?? user.name;
+    const owner = this.#actorsOf(vhost).members.get(name)?.owner ?? user.name;
     if (owner !== user.name && !isAdministrator(user)) throw new ApiError(403, `'${name}' belongs to another user`);
   }
 
-  #company(vhost: string): Company {
-    const company = this.#companies.get(vhost) ?? {
-      members: new Map(this.#roster.of(vhost).map(({ owner, actor }) => [actor.name, dormant(owner, actor)])),
+  #actorsOf(vhost: string): VhostActors {
+    const actors = this.#vhosts.get(vhost) ?? {
+      members: new Map(this.#store.of(vhost).map(({ owner, actor }) => [actor.name, dormant(owner, actor)])),
       revision: new Revision(),
     };
-    this.#companies.set(vhost, company);
-    return company;
+    this.#vhosts.set(vhost, actors);
+    return actors;
   }
 
   #record(changes: StatusChange[]): void {
     for (const { vhost, name, status } of changes) {
-      const { members, revision } = this.#company(vhost);
+      const { members, revision } = this.#actorsOf(vhost);
       const member = members.get(name);
       // An actor fails when its vhost is deleted, and then there is nothing for it to come back to.
       if (member && status?.state === 'failed' && !this.#control.hasVhost(vhost))
-        this.#dismiss(vhost).catch(this.#onError);
+        this.#removeVhost(vhost).catch(this.#onError);
       if (member) member.status = status;
       revision.bump();
     }
   }
 
   #failAll(error: string): void {
-    for (const { members, revision } of this.#companies.values()) {
+    for (const { members, revision } of this.#vhosts.values()) {
       for (const member of members.values())
         member.status &&= { ...member.status, state: 'failed', error, held: [], unfinished: 0 };
       revision.bump();

@@ -3,7 +3,7 @@ import type { Loss, Named } from '#broker/contract';
 import { needsNewConnection } from '../actors/reconnection.ts';
 import type { Actor, ActorChange, ActorStatus } from '../contract/index.ts';
 
-/** Equal for two actors that are set alike, whether or not they run. */
+/** The key is equal for two actors that are set alike, whether or not they run. */
 export function settingsKey(actor: Actor): string {
   return createHash('sha256')
     .update(JSON.stringify({ ...actor, running: undefined }))
@@ -20,11 +20,11 @@ function acksBeforeWork(actor: Actor): boolean {
 
 /** What an edit does to the built-in producers and consumers of a vhost. It changes none of them. */
 export class ActorSteps {
-  /** By name: the settings that each is to get, or undefined for one that is to go. */
+  /** Maps a name to the settings that the actor is to get, or to undefined if it is to go. */
   readonly wanted = new Map<string, Actor | undefined>();
-  /** Those whose connection ends, for their new settings or because their queue is declared again. */
+  /** These lose their connection, for their new settings or because their queue is declared again. */
   readonly leaving = new Set<string>();
-  /** Those that keep their connection when they are given their settings. */
+  /** These keep their connection when they are given their settings. */
   readonly #staying = new Set<string>();
   readonly clashes: Named[] = [];
   readonly undo: ActorChange[] = [];
@@ -78,7 +78,7 @@ export class ActorSteps {
       this.#lose(status, 'interrupted', true, true);
   }
 
-  /** For when the edit is made. */
+  /** Is called only once the edit is made, so that a plan changes nothing. */
   recordLineages(): void {
     for (const [name, lineage] of this.#added) this.#lineages.set(name, lineage);
     for (const [name, actor] of this.wanted) if (!actor) this.#lineages.delete(name);

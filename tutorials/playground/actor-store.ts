@@ -11,7 +11,7 @@ const fileSchema = z.object({ version: z.literal(VERSION), actors: z.array(entry
 type Entry = z.output<typeof entrySchema>;
 
 /** `actors.json` in the data directory: the producers and consumers that users have built. A lesson makes its own anew. */
-export class Roster {
+export class ActorStore {
   readonly #file: DataFile<z.output<typeof fileSchema>>;
 
   constructor(dataDir: string, onError: (error: unknown) => void) {

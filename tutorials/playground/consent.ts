@@ -37,7 +37,7 @@ interface Reading {
  * takes to press a button, so the user is told that, and agrees to what arrives meanwhile too.
  */
 export class Growth {
-  /** Least recently read first. */
+  /** The least recently read comes first. */
   readonly #readings = new Map<string, Reading>();
 
   mark(losses: readonly Loss[], now: number): Loss[] {

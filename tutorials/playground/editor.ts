@@ -4,7 +4,7 @@ import { ActorSteps, isConnected } from './actor-steps.ts';
 import { Growth, isAgreed } from './consent.ts';
 import type { Place } from './place.ts';
 import { sceneChanges } from './scene-changes.ts';
-import type { Troupe } from './actor-registry.ts';
+import type { ActorRegistry } from './actor-registry.ts';
 
 /** An edit as it would go at this moment. */
 interface Prepared {
@@ -12,7 +12,7 @@ interface Prepared {
   draft: Draft;
   actors: ActorSteps;
   /** The actors that the edit does not name. */
-  bystanders: ActorStatus[];
+  unnamed: ActorStatus[];
 }
 
 /** Without `undo`, the edit was refused and nothing has changed. */
@@ -30,14 +30,14 @@ function namesOf(items: readonly Named[], kind: Named['kind']): Set<string> {
 /** Joins the built-in actors to the broker's planner, and makes an edit only if its losses are agreed to. */
 export class Editor {
   readonly #control: Control;
-  readonly #troupe: Troupe;
+  readonly #registry: ActorRegistry;
   readonly #growth = new Growth();
-  /** Of the actors, by vhost and name. */
+  /** The actors' lineages are kept by vhost and name. */
   readonly #lineages = new Map<string, Map<string, string>>();
 
-  constructor(control: Control, troupe: Troupe) {
+  constructor(control: Control, registry: ActorRegistry) {
     this.#control = control;
-    this.#troupe = troupe;
+    this.#registry = registry;
   }
 
   async plan(place: Place, changes: readonly EditChange[]): Promise<Plan> {
@@ -58,7 +58,7 @@ export class Editor {
     return { plan: this.#withGrowth(plan), undo };
   }
 
-  /** For a caller that has asked for the losses by asking for the edit, such as a lesson in its own vhost. */
+  /** Asks for no consent, because a caller such as a lesson in its own vhost wants the losses. */
   async force(place: Place, changes: readonly EditChange[]): Promise<void> {
     const { plan, undo } = await this.#apply(place, changes, undefined);
     if (undo) return;
@@ -80,7 +80,7 @@ export class Editor {
     changes: readonly EditChange[],
     shown: readonly ShownLoss[] | undefined,
   ): Promise<Outcome> {
-    const { thread } = this.#troupe;
+    const { thread } = this.#registry;
     const refOf = ({ actor }: ActorStatus): { vhost: string; name: string } => ({
       vhost: place.vhost,
       name: actor.name,
@@ -89,38 +89,38 @@ export class Editor {
       plan.clashes.length > 0 || (shown !== undefined && !isAgreed(plan.losses, shown));
     await this.#catchUp(place);
     let edit = this.#prepare(place, changes);
-    const hushed = isRefused(edit) ? [] : this.#sendingInVain(place, edit);
+    const paused = isRefused(edit) ? [] : this.#sendingInVain(place, edit);
     try {
-      if (hushed.length > 0) {
-        await Promise.all(hushed.map((status) => thread.call('hush', refOf(status))));
+      if (paused.length > 0) {
+        await Promise.all(paused.map((status) => thread.call('pause', refOf(status))));
         edit = this.#prepare(place, changes);
       }
       if (isRefused(edit)) return { plan: edit.plan };
       const undo = shown ? [...edit.draft.reversal(), ...edit.actors.undo] : [];
       edit.actors.recordLineages();
-      await Promise.all([edit.draft.carryOut(), this.#recast(place, edit)]);
+      await Promise.all([edit.draft.carryOut(), this.#applyToActors(place, edit)]);
       return { plan: edit.plan, undo };
     } finally {
-      await Promise.all(hushed.map((status) => thread.call('resume', refOf(status), false)));
+      await Promise.all(paused.map((status) => thread.call('resume', refOf(status), false)));
     }
   }
 
   /** The actors' thread reports only every so often, and a plan needs what they hold now. */
   async #catchUp(place: Place): Promise<void> {
-    // The troupe remembers each vhost it is asked about, so a made-up name must not get that far.
+    // The registry remembers each vhost it is asked about, so a made-up name must not get that far.
     this.#control.draft(place.user.name, place.vhost, [], new Set());
-    if (this.#troupe.everyone(place.vhost).some(isConnected)) await this.#troupe.thread.call('sync');
+    if (this.#registry.everyone(place.vhost).some(isConnected)) await this.#registry.thread.call('sync');
   }
 
   #prepare(place: Place, given: readonly EditChange[]): Prepared {
-    const statuses = this.#troupe.everyone(place.vhost);
-    const [present, own] = [statuses, this.#troupe.list(place)].map((list) => list.map(({ actor }) => actor));
+    const statuses = this.#registry.everyone(place.vhost);
+    const [present, own] = [statuses, this.#registry.list(place)].map((list) => list.map(({ actor }) => actor));
     const parts = given.map((change) =>
       change.do === 'open-scene' ? sceneChanges(change, present ?? [], own ?? []) : { changes: [change], renamed: [] },
     );
     const lineages = this.#lineages.get(place.vhost) ?? new Map<string, string>();
     this.#lineages.set(place.vhost, lineages);
-    const actors = new ActorSteps(statuses, this.#troupe.borrowed(place), lineages);
+    const actors = new ActorSteps(statuses, this.#registry.borrowed(place), lineages);
     const changes: Change[] = [];
     for (const change of parts.flatMap<Change | ActorChange>((part) => part.changes)) {
       if (isActorChange(change)) actors.take(change);
@@ -129,7 +129,7 @@ export class Editor {
     if (changes.some((change) => change.do === 'delete-vhost')) {
       for (const { actor } of statuses) actors.take({ do: 'remove-actor', name: actor.name });
     }
-    this.#troupe.checkChanges(place, actors.wanted);
+    this.#registry.checkChanges(place, actors.wanted);
     for (const actor of actors.wanted.values()) {
       // An auto-delete queue need not go because its consumer connects anew.
       if (actor?.kind === 'consumer' && actor.running && actor.queue !== '')
@@ -138,7 +138,7 @@ export class Editor {
     const draftNow = (): Draft => this.#control.draft(place.user.name, place.vhost, changes, actors.leaving);
     let draft = draftNow();
     const leavingBefore = actors.leaving.size;
-    this.#uproot(statuses, draft, actors);
+    this.#interruptConsumers(statuses, draft, actors);
     if (actors.leaving.size > leavingBefore) draft = draftNow();
     const plan = {
       losses: [...draft.losses, ...actors.losses],
@@ -146,11 +146,11 @@ export class Editor {
       renamed: parts.flatMap((part): Plan['renamed'] => part.renamed),
       skippedBindings: draft.skippedBindings,
     };
-    return { plan, draft, actors, bystanders: statuses.filter(({ actor }) => !actors.wanted.has(actor.name)) };
+    return { plan, draft, actors, unnamed: statuses.filter(({ actor }) => !actors.wanted.has(actor.name)) };
   }
 
   /** A consumer whose queue is declared again leaves and comes back. One whose queue is deleted is cancelled. */
-  #uproot(statuses: readonly ActorStatus[], { losses, interrupted }: Draft, actors: ActorSteps): void {
+  #interruptConsumers(statuses: readonly ActorStatus[], { losses, interrupted }: Draft, actors: ActorSteps): void {
     const fates = new Map(losses.filter(({ kind }) => kind === 'queue').map(({ name, fate }) => [name, fate]));
     for (const status of statuses.filter(isConnected)) {
       const { actor } = status;
@@ -166,7 +166,7 @@ export class Editor {
       plan.losses.filter(({ fate }) => fate === 'deleted' || fate === 'auto-delete'),
       'exchange',
     );
-    return this.#troupe
+    return this.#registry
       .everyone(vhost)
       .filter(
         ({ actor, state }) =>
@@ -174,8 +174,8 @@ export class Editor {
       );
   }
 
-  async #recast(place: Place, { draft, actors, bystanders }: Prepared): Promise<void> {
-    const troupe = this.#troupe;
+  async #applyToActors(place: Place, { draft, actors, unnamed }: Prepared): Promise<void> {
+    const registry = this.#registry;
     const [queues, exchanges] = [namesOf(draft.declared, 'queue'), namesOf(draft.declared, 'exchange')];
     const usesDeclared = (actor: Actor): boolean =>
       actor.kind === 'producer'
@@ -186,14 +186,12 @@ export class Editor {
     const settle = async (actor: Actor): Promise<void> => {
       const { name } = actor;
       const isCutOff = actors.leaving.has(name);
-      if (actors.wanted.has(name)) await troupe.put(place, actor);
+      if (actors.wanted.has(name)) await registry.put(place, actor);
       if (actors.reconnects(name) || !actor.running || !(isCutOff || usesDeclared(actor))) return;
-      await troupe.thread.call('resume', { vhost: place.vhost, name }, isCutOff);
+      await registry.thread.call('resume', { vhost: place.vhost, name }, isCutOff);
     };
-    const staying = [...actors.wanted.values(), ...bystanders.map(({ actor }) => actor)].flatMap(
-      (actor) => actor ?? [],
-    );
-    await troupe.remove(
+    const staying = [...actors.wanted.values(), ...unnamed.map(({ actor }) => actor)].flatMap((actor) => actor ?? []);
+    await registry.remove(
       place,
       [...actors.wanted].filter(([, actor]) => !actor).map(([name]) => name),
     );

@@ -14,36 +14,36 @@ import { placeOf, snapshotOf, type CourseEnv, type Place } from './place.ts';
 import type { Scenes } from './scenes.ts';
 
 export function playgroundRoutes(scenes: Scenes): Hono<CourseEnv> {
-  const { control, troupe, editor } = scenes;
+  const { control, registry, editor } = scenes;
   const listOf = (place: Place): ActorList => ({
-    revision: troupe.revision(place.vhost).value,
-    actors: troupe.list(place),
+    revision: registry.revision(place.vhost).value,
+    actors: registry.list(place),
   });
 
   const app = new Hono<CourseEnv>();
   app
-    // The troupe remembers each vhost it is asked about, so a made-up name must not get that far.
+    // The registry remembers each vhost it is asked about, so a made-up name must not get that far.
     .use('/actors/:vhost/*', async (c, next) => {
       const place = placeOf(c);
-      if (!troupe.knows(place.vhost)) await snapshotOf(control, place);
+      if (!registry.knows(place.vhost)) await snapshotOf(control, place);
       await next();
     })
     .get('/actors/:vhost', async (c) => {
       const place = placeOf(c);
-      await troupe.revision(place.vhost).past(c.req.query('after'), c.req.raw.signal);
+      await registry.revision(place.vhost).past(c.req.query('after'), c.req.raw.signal);
       return c.json(listOf(place));
     })
     .post('/actors/:vhost', async (c) => {
       const place = placeOf(c);
       const actor = await parseBody(c.req, actorSchema);
       await snapshotOf(control, place);
-      await troupe.put(place, actor);
+      await registry.put(place, actor);
       return c.json(listOf(place));
     })
     .post('/actors/:vhost/commands', async (c) => {
       const place = placeOf(c);
       const { actor, command } = await parseBody(c.req, actorRequestSchema);
-      await troupe.command(place, actor, command);
+      await registry.command(place, actor, command);
       return c.json(listOf(place));
     })
     .get('/scene/:vhost', async (c) => c.json(await scenes.read(placeOf(c))))

@@ -3,18 +3,18 @@ import { SCENE_VERSION, type Control, type OpenScene, type Scene } from '../cont
 import { Editor } from './editor.ts';
 import { snapshotOf, type Place } from './place.ts';
 import { topologyOf, type PlainBinding } from './topology.ts';
-import type { Troupe } from './actor-registry.ts';
+import type { ActorRegistry } from './actor-registry.ts';
 
 /** Reads a vhost as a scene, and sets a scene up in one. */
 export class Scenes {
   readonly control: Control;
-  readonly troupe: Troupe;
+  readonly registry: ActorRegistry;
   readonly editor: Editor;
 
-  constructor(control: Control, troupe: Troupe) {
+  constructor(control: Control, registry: ActorRegistry) {
     this.control = control;
-    this.troupe = troupe;
-    this.editor = new Editor(control, troupe);
+    this.registry = registry;
+    this.editor = new Editor(control, registry);
   }
 
   async status({ user }: Place): Promise<HostStatus> {
@@ -27,7 +27,7 @@ export class Scenes {
       snapshot,
       snapshot.omittedBindings ? await this.#allBindings(place) : snapshot.bindings,
     );
-    return { version: SCENE_VERSION, ...topology, actors: this.troupe.list(place).map(({ actor }) => actor) };
+    return { version: SCENE_VERSION, ...topology, actors: this.registry.list(place).map(({ actor }) => actor) };
   }
 
   apply(place: Place, scene: Scene, mode: OpenScene['mode']): Promise<void> {

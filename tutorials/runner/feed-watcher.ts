@@ -4,11 +4,11 @@ import type { Check } from '../kit/lesson.ts';
 import type { Place } from '../playground/place.ts';
 import { Seen } from './seen.ts';
 
-/** Long enough for any wait in a lesson on a slow machine. It runs out when the learner has taken a piece away. */
-const PATIENCE_MS = 45_000;
+/** This is long enough for any wait in a lesson on a slow machine. It runs out when the learner has taken a piece away. */
+const TIMEOUT_MS = 45_000;
 
 /** Follows the feed of a lesson's vhost. */
-export class Lookout {
+export class FeedWatcher {
   /** The vhost has been deleted since the step began. */
   isLost = false;
   readonly #control: Control;
@@ -48,7 +48,7 @@ export class Lookout {
     });
   }
 
-  /** Resolves when the check holds, or with `false` when patience runs out. */
+  /** Resolves when the check holds, or with `false` when the time runs out. */
   until(check: Check, signal: AbortSignal): Promise<boolean> {
     return new Promise((resolve) => {
       const finish = (held: boolean): void => {
@@ -61,7 +61,7 @@ export class Lookout {
       const look = (): void => {
         if (check(this.seen) === true) finish(true);
       };
-      const timer = setTimeout(giveUp, PATIENCE_MS);
+      const timer = setTimeout(giveUp, TIMEOUT_MS);
       signal.addEventListener('abort', giveUp);
       this.#listeners.add(look);
       look();

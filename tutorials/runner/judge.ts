@@ -17,8 +17,8 @@ export function judge(step: Step, before: GoalState[], seen: Seen): GoalState[] 
   return Object.entries(step.goals).map(([id, check], index) => {
     if (before[index]?.met && step.judged !== 'together') return { id, met: true, missing: null };
     if (isWaiting) return { id, met: false, missing: null };
-    const verdict = check(seen);
-    isWaiting = verdict !== true && step.judged === 'inOrder';
-    return { id, met: verdict === true, missing: verdict === true ? null : verdict };
+    const result = check(seen);
+    isWaiting = result !== true && step.judged === 'inOrder';
+    return { id, met: result === true, missing: result === true ? null : result };
   });
 }

@@ -3,7 +3,7 @@ import type { GlossaryTerm, Language, LessonSummary, LessonView, ReadyMadeScene,
 import { controlsOf, initialValue, type Lesson, type Step } from '../kit/lesson.ts';
 import { sceneOf } from '../kit/parts.ts';
 import { seriesOf } from './charts.ts';
-import { parseScript, type Section } from './sections.ts';
+import { parseSections, type Section } from './sections.ts';
 
 const definitions = import.meta.glob<Lesson>('../lessons/*/lesson.ts', { eager: true, import: 'lesson' });
 const texts = import.meta.glob<string>('../lessons/**/*.md', { eager: true, query: '?raw', import: 'default' });
@@ -28,9 +28,9 @@ export function findEntry(id: string): Entry {
   return entry;
 }
 
-function scriptOf(folder: string, language: Language): (id: string) => Section {
+function sectionsOf(folder: string, language: Language): (id: string) => Section {
   const file = `${folder}/${language}.md`;
-  const sections = parseScript(texts[`../lessons/${file}`] ?? '');
+  const sections = parseSections(texts[`../lessons/${file}`] ?? '');
   return (id) => {
     const section = sections.get(id);
     if (!section) throw new Error(`${file} has no section '${id}'`);
@@ -80,15 +80,15 @@ function stepView(step: Step, section: Section, fallbacks: Section[]): StepView 
 }
 
 export function summaryOf({ id, folder, lesson }: Entry, language: Language, done: readonly string[]): LessonSummary {
-  const { title, body: summary } = scriptOf(folder, language)('');
+  const { title, body: summary } = sectionsOf(folder, language)('');
   const { chapter, minutes, steps } = lesson;
   const stepsDone = steps.filter((step) => done.includes(step.id)).length;
   return { id, chapter, title, summary, minutes, stepCount: steps.length, stepsDone };
 }
 
 export function viewOf(entry: Entry, language: Language, done: readonly string[]): LessonView {
-  const section = scriptOf(entry.folder, language);
-  const fallbacks = [section(''), scriptOf('shared', language)('')];
+  const section = sectionsOf(entry.folder, language);
+  const fallbacks = [section(''), sectionsOf('shared', language)('')];
   return {
     ...summaryOf(entry, language, done),
     steps: entry.lesson.steps.map((step) => stepView(step, section(step.id), fallbacks)),
@@ -97,7 +97,7 @@ export function viewOf(entry: Entry, language: Language, done: readonly string[]
 }
 
 export function glossary(language: Language): GlossaryTerm[] {
-  const sections = [...parseScript(texts[`../lessons/glossary/${language}.md`] ?? '')];
+  const sections = [...parseSections(texts[`../lessons/glossary/${language}.md`] ?? '')];
   return sections.filter(([id]) => id !== '').map(([id, { title, body }]) => ({ id, term: title, definition: body }));
 }
 

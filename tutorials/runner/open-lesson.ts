@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { ApiError } from '#broker/contract';
-import { lessonVhost, type GoalState, type Move, type PlayState } from '../contract/index.ts';
+import { lessonVhost, type GoalState, type Move, type LessonStatus } from '../contract/index.ts';
 import { controlsOf, initialValue, type Lesson, type Step } from '../kit/lesson.ts';
 import { sceneOf } from '../kit/parts.ts';
 import type { User } from '../playground/place.ts';
@@ -8,26 +8,26 @@ import type { Revision } from '../playground/revision.ts';
 import type { Scenes } from '../playground/scenes.ts';
 import { Charts } from './charts.ts';
 import { allMet, judge, unjudged } from './judge.ts';
-import { Lookout } from './feed-watcher.ts';
+import { FeedWatcher } from './feed-watcher.ts';
 import type { Progress } from './progress.ts';
-import { Hitch, Stage } from './driver.ts';
+import { ControlError, Driver } from './driver.ts';
 import { watchForStrays } from './strays.ts';
-import { Venue } from './sandbox.ts';
+import { Sandbox } from './sandbox.ts';
 
-/** Between the presses of Show me, so that the eye can follow. */
+/** Show me pauses between its presses, so that the eye can follow. */
 const SHOW_PACE_MS = 600;
 
-type Display = Pick<PlayState, 'activity' | 'pressed' | 'reply' | 'problem' | 'stray'>;
+type Display = Pick<LessonStatus, 'activity' | 'pressed' | 'reply' | 'problem' | 'stray'>;
 
-/** One lesson being played: its current step, the moves made on it, and the verdict on its goals. */
-export class Play {
-  /** Shared with the vhost's actors, whose statuses are part of the state. */
+/** Owns an open lesson's current step, the moves made on it, and the state of its goals. */
+export class OpenLesson {
+  /** The revision is shared with the vhost's actors, whose statuses are part of the state. */
   readonly revision: Revision;
   readonly #id: string;
   readonly #lesson: Lesson;
   readonly #progress: Progress;
-  readonly #venue: Venue;
-  readonly #lookout: Lookout;
+  readonly #sandbox: Sandbox;
+  readonly #watcher: FeedWatcher;
   readonly #charts = new Charts();
   #step: Step;
   #goals: GoalState[];
@@ -41,45 +41,45 @@ export class Play {
     this.#id = id;
     this.#lesson = lesson;
     this.#progress = progress;
-    this.#venue = new Venue(scenes, { user, vhost: lessonVhost(id) });
-    this.revision = scenes.troupe.revision(lessonVhost(id));
-    this.#lookout = new Lookout(scenes.control, this.#venue.place, () => this.#judge());
+    this.#sandbox = new Sandbox(scenes, { user, vhost: lessonVhost(id) });
+    this.revision = scenes.registry.revision(lessonVhost(id));
+    this.#watcher = new FeedWatcher(scenes.control, this.#sandbox.place, () => this.#judge());
     const { current } = progress.of(id);
     this.#step = this.#find(lesson.steps.some((step) => step.id === current) ? current : lesson.steps[0]?.id);
     this.#goals = unjudged(this.#step);
   }
 
-  get state(): PlayState {
+  get state(): LessonStatus {
     const { done, predictions } = this.#progress.of(this.#id);
     return {
       ...this.#display,
       revision: this.revision.value,
-      vhost: this.#venue.place.vhost,
+      vhost: this.#sandbox.place.vhost,
       step: this.#step.id,
       goals: this.#goals,
       done,
       prediction: predictions[this.#step.id] ?? [],
       charts: this.#charts.data(this.#step.charts ?? []),
-      actors: this.#venue.scenes.troupe.list(this.#venue.place),
-      aside: [...this.#venue.aside],
+      actors: this.#sandbox.scenes.registry.list(this.#sandbox.place),
+      aside: [...this.#sandbox.aside],
     };
   }
 
   async make(move: Move): Promise<void> {
     switch (move.type) {
       case 'open':
-        return this.#inTurn('preparing', (stage) => this.#resume(stage));
+        return this.#inTurn('preparing', (driver) => this.#resume(driver));
       case 'go': {
         const step = this.#find(move.step);
         const follows = this.#lesson.steps[this.#lesson.steps.indexOf(step) - 1] === this.#step && allMet(this.#goals);
-        return this.#startOver('preparing', step, (stage) => this.#enter(stage, follows && step.carriesOn === true));
+        return this.#startOver('preparing', step, (driver) => this.#enter(driver, follows && step.carriesOn === true));
       }
       case 'reset':
-        return this.#startOver('preparing', this.#step, (stage) => this.#enter(stage, false));
+        return this.#startOver('preparing', this.#step, (driver) => this.#enter(driver, false));
       case 'show':
-        return this.#startOver('showing', this.#step, (stage) => this.#show(stage));
+        return this.#startOver('showing', this.#step, (driver) => this.#show(driver));
       case 'press':
-        return this.#inTurn('acting', (stage) => this.#press(stage, move.control, move.values));
+        return this.#inTurn('acting', (driver) => this.#press(driver, move.control, move.values));
       case 'predict': {
         const { predictions } = this.#progress.of(this.#id);
         const choice = this.#step.prediction?.options.filter((option) => move.choice.includes(option)) ?? [];
@@ -95,7 +95,7 @@ export class Play {
   /** Stops judging. The vhost and its actors stay as they are. */
   halt(): void {
     this.#attempt.abort();
-    this.#lookout.stop();
+    this.#watcher.stop();
     this.#unwatchStrays?.();
     this.revision.bump();
   }
@@ -103,7 +103,7 @@ export class Play {
   async close(): Promise<void> {
     this.halt();
     await this.#turn;
-    await this.#venue.close();
+    await this.#sandbox.close();
   }
 
   #find(id: string | undefined): Step {
@@ -113,7 +113,7 @@ export class Play {
   }
 
   /** Calls off whatever is being done, and begins the step again. */
-  #startOver(activity: Display['activity'], step: Step, task: (stage: Stage) => Promise<void>): Promise<void> {
+  #startOver(activity: Display['activity'], step: Step, task: (driver: Driver) => Promise<void>): Promise<void> {
     this.#attempt.abort();
     this.#attempt = new AbortController();
     this.#isSet = false;
@@ -125,11 +125,11 @@ export class Play {
     return this.#inTurn(activity, task);
   }
 
-  #inTurn(activity: Display['activity'], task: (stage: Stage) => Promise<void>): Promise<void> {
+  #inTurn(activity: Display['activity'], task: (driver: Driver) => Promise<void>): Promise<void> {
     const { signal } = this.#attempt;
-    const stage = new Stage({
-      venue: this.#venue,
-      lookout: this.#lookout,
+    const driver = new Driver({
+      sandbox: this.#sandbox,
+      watcher: this.#watcher,
       charts: this.#charts,
       stepCharts: this.#step.charts ?? [],
       signal,
@@ -140,9 +140,9 @@ export class Play {
       try {
         signal.throwIfAborted();
         this.#showing({ activity, problem: null });
-        await task(stage);
+        await task(driver);
       } catch (error) {
-        if (error instanceof Hitch) this.#showing({ problem: error.problem });
+        if (error instanceof ControlError) this.#showing({ problem: error.problem });
         else if (!signal.aborted) throw error;
       } finally {
         if (!signal.aborted) this.#showing({ activity: null, pressed: null });
@@ -153,26 +153,26 @@ export class Play {
     return result;
   }
 
-  async #resume(stage: Stage): Promise<void> {
-    if (!this.#isSet || this.#lookout.isLost) await this.#enter(stage, false);
+  async #resume(driver: Driver): Promise<void> {
+    if (!this.#isSet || this.#watcher.isLost) await this.#enter(driver, false);
   }
 
-  async #enter(stage: Stage, carryOn: boolean): Promise<void> {
+  async #enter(driver: Driver, carryOn: boolean): Promise<void> {
     const step = this.#step;
     const { signal } = this.#attempt;
-    if (carryOn) await this.#venue.liftRules();
+    if (carryOn) await this.#sandbox.liftRules();
     else {
-      await this.#venue.open();
-      await this.#venue.arrange(sceneOf(step.scene));
+      await this.#sandbox.open();
+      await this.#sandbox.arrange(sceneOf(step.scene));
     }
-    await stage.afresh();
-    if (!carryOn) await this.#venue.withEveryProducer(() => step.prepare?.(stage));
+    await driver.afresh();
+    if (!carryOn) await this.#sandbox.withEveryProducer(() => step.prepare?.(driver));
     signal.throwIfAborted();
     this.#isSet = true;
     this.#judge();
   }
 
-  async #press(stage: Stage, id: string, given: Record<string, string>): Promise<void> {
+  async #press(driver: Driver, id: string, given: Record<string, string>): Promise<void> {
     const control = controlsOf(this.#step).get(id);
     if (!control) throw new ApiError(404, `step '${this.#step.id}' has no control '${id}'`);
     const values = Object.fromEntries(
@@ -183,40 +183,40 @@ export class Play {
       }),
     );
     this.#showing({ pressed: { control: id, values } });
-    await control.run(stage, values);
+    await control.run(driver, values);
   }
 
-  async #show(stage: Stage): Promise<void> {
+  async #show(driver: Driver): Promise<void> {
     const step = this.#step;
-    for (const actor of this.#venue.aside) await this.#stepAside(actor, false);
-    await this.#enter(stage, false);
-    await step.repair?.(stage);
+    for (const actor of this.#sandbox.aside) await this.#stepAside(actor, false);
+    await this.#enter(driver, false);
+    await step.repair?.(driver);
     for (const move of step.solution ?? Object.keys(step.controls)) {
       if (typeof move === 'function') {
-        await stage.until(move);
+        await driver.until(move);
         continue;
       }
-      await stage.wait(SHOW_PACE_MS);
+      await driver.wait(SHOW_PACE_MS);
       const [control, values] = typeof move === 'string' ? [move, {}] : move;
-      await this.#press(stage, control, values);
+      await this.#press(driver, control, values);
     }
   }
 
   async #stepAside(actor: string, aside: boolean): Promise<void> {
-    const { scenes, place } = this.#venue;
-    const isHere = scenes.troupe.list(place).some((status) => status.actor.name === actor);
-    if (aside || isHere) await scenes.troupe.command(place, actor, { type: aside ? 'stop' : 'start' });
-    this.#venue.aside[aside ? 'add' : 'delete'](actor);
+    const { scenes, place } = this.#sandbox;
+    const isHere = scenes.registry.list(place).some((status) => status.actor.name === actor);
+    if (aside || isHere) await scenes.registry.command(place, actor, { type: aside ? 'stop' : 'start' });
+    this.#sandbox.aside[aside ? 'add' : 'delete'](actor);
     this.#unwatchStrays?.();
     this.#unwatchStrays = undefined;
     this.#showing({ stray: null });
-    if (this.#venue.aside.size === 0) return;
+    if (this.#sandbox.aside.size === 0) return;
     this.#unwatchStrays = await watchForStrays(scenes.control, place, (stray) => this.#showing({ stray }));
   }
 
   #judge(): void {
     if (!this.#isSet) return;
-    const goals = judge(this.#step, this.#goals, this.#lookout.seen);
+    const goals = judge(this.#step, this.#goals, this.#watcher.seen);
     if (isDeepStrictEqual(goals, this.#goals)) return;
     this.#goals = goals;
     const { done } = this.#progress.of(this.#id);

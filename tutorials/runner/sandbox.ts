@@ -3,8 +3,8 @@ import type { Actor, Scene } from '../contract/index.ts';
 import { snapshotOf, type Place } from '../playground/place.ts';
 import type { Scenes } from '../playground/scenes.ts';
 
-/** A lesson's vhost, and the chores of keeping it in order. Nothing here reaches another vhost. */
-export class Venue {
+/** Sets up and clears a lesson's vhost. Nothing here reaches another vhost. */
+export class Sandbox {
   readonly scenes: Scenes;
   readonly place: Place;
   /** Actors that have made way for the learner's program. They stay in the scene, disconnected. */
@@ -31,9 +31,9 @@ export class Venue {
     // The sample programs log in as the user that the Connect page names, who may not be the one at the studio.
     // The launcher's own login is in no list, and needs no permission.
     const { scenes, place } = this;
-    const players = [place.user.name, (await scenes.status(place)).endpoint.username];
+    const logins = [place.user.name, (await scenes.status(place)).endpoint.username];
     const users = (await (await scenes.control.request(place.user.name, '/api/users')).json()) as { name: string }[];
-    for (const { name } of users.filter((user) => players.includes(user.name))) {
+    for (const { name } of users.filter((user) => logins.includes(user.name))) {
       await this.api('PUT', 'permissions', { configure: '.*', write: '.*', read: '.*' }, name);
     }
     await this.api('DELETE', 'warren/faults');
@@ -55,8 +55,8 @@ export class Venue {
     return (await (await this.api('GET', resource)).json()) as Row[];
   }
 
-  /** An actor as it should be now: one that has stepped aside never runs. */
-  cast(actor: Actor): Actor {
+  /** An actor that has stepped aside never runs. */
+  unlessAside(actor: Actor): Actor {
     return this.aside.has(actor.name) ? { ...actor, running: false } : actor;
   }
 
@@ -65,38 +65,38 @@ export class Venue {
    * picture holds still and the learner's own programs stay connected.
    */
   async arrange(scene: Scene): Promise<void> {
-    const { control, troupe } = this.scenes;
+    const { control, registry } = this.scenes;
     const { place } = this;
-    await troupe.thread.call('dismiss', place.vhost);
+    await registry.thread.call('closeOneOff', place.vhost);
     const { queues } = await snapshotOf(control, place);
     const busy = new Set(queues.filter(({ counts }) => counts.ready + counts.unacked > 0).map(({ name }) => name));
     const wanted = new Set(scene.actors.map(({ name }) => name));
     await Promise.all(
-      troupe.list(place).map(async ({ actor }) => {
-        if (!wanted.has(actor.name)) return troupe.remove(place, [actor.name]);
+      registry.list(place).map(async ({ actor }) => {
+        if (!wanted.has(actor.name)) return registry.remove(place, [actor.name]);
         const hasWork = actor.kind === 'consumer' ? busy.has(actor.queue) : actor.ratePerSecond > 0;
-        if (hasWork) await troupe.command(place, actor.name, { type: 'stop' });
-        await troupe.thread.call('rewind', { vhost: place.vhost, name: actor.name });
+        if (hasWork) await registry.command(place, actor.name, { type: 'stop' });
+        await registry.thread.call('reset', { vhost: place.vhost, name: actor.name });
       }),
     );
-    const actors = scene.actors.map((actor) => this.cast(actor));
+    const actors = scene.actors.map((actor) => this.unlessAside(actor));
     await this.scenes.editor.force(place, [
       ...(await this.#emptying()),
       { do: 'open-scene', scene: { ...scene, actors }, mode: 'replace' },
     ]);
   }
 
-  /** Calls the producers back for a task: a step's first messages must be there whoever sends the rest. */
+  /** Runs a task with every built-in producer, because a step's first messages must be there whoever sends the rest. */
   async withEveryProducer(task: () => Promise<unknown> | undefined): Promise<void> {
-    const { troupe } = this.scenes;
-    const recalled = troupe
+    const { registry } = this.scenes;
+    const recalled = registry
       .list(this.place)
       .filter(({ actor }) => actor.kind === 'producer' && this.aside.delete(actor.name));
     try {
       await task();
     } finally {
       for (const { actor } of recalled) this.aside.add(actor.name);
-      for (const { actor } of recalled) await troupe.command(this.place, actor.name, { type: 'stop' });
+      for (const { actor } of recalled) await registry.command(this.place, actor.name, { type: 'stop' });
     }
   }
 
@@ -112,11 +112,11 @@ export class Venue {
   }
 
   async close(): Promise<void> {
-    const { troupe } = this.scenes;
-    await troupe.thread.call('dismiss', this.place.vhost);
-    await troupe.remove(
+    const { registry } = this.scenes;
+    await registry.thread.call('closeOneOff', this.place.vhost);
+    await registry.remove(
       this.place,
-      troupe.list(this.place).map(({ actor }) => actor.name),
+      registry.list(this.place).map(({ actor }) => actor.name),
     );
   }
 }

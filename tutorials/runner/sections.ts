@@ -10,7 +10,7 @@ const HEADING = /^(?:# |## ([\w-]+): )(.+)$/;
 const LABEL = /^- ((?:ask|hint|then)|(?:option|button|field|goal|series) \S+): (.+)$/;
 
 /** The words of a lesson, by section id. The opening section's id is empty. */
-export function parseScript(markdown: string): Map<string, Section> {
+export function parseSections(markdown: string): Map<string, Section> {
   const sections = new Map<string, Section>();
   let section: Section | undefined;
   let inFence = false;

@@ -1,11 +1,11 @@
 import type { FeedEvent } from '#broker/contract';
-import type { Control, PlayState } from '../contract/index.ts';
+import type { Control, LessonStatus } from '../contract/index.ts';
 import type { Place } from '../playground/place.ts';
 
-/** Enough for a learner's machine. Watching every vhost of a large installation would cost more than it tells. */
+/** This is enough for a learner's machine. Watching every vhost of a large installation would cost more than it tells. */
 const VHOSTS_WATCHED = 40;
 
-function strayIn(event: FeedEvent, vhost: string, home: string): PlayState['stray'] | undefined {
+function strayIn(event: FeedEvent, vhost: string, home: string): LessonStatus['stray'] | undefined {
   if (event.type === 'client' && event.added && event.client.actor === null) {
     return vhost === home ? null : { client: event.client.name, vhost };
   }
@@ -17,7 +17,7 @@ function strayIn(event: FeedEvent, vhost: string, home: string): PlayState['stra
 export async function watchForStrays(
   control: Control,
   { user, vhost: home }: Place,
-  report: (stray: PlayState['stray']) => void,
+  report: (stray: LessonStatus['stray']) => void,
 ): Promise<() => void> {
   const vhosts = (await (await control.request(user.name, '/api/vhosts?columns=name')).json()) as { name: string }[];
   const watched = new Set([home, ...vhosts.slice(0, VHOSTS_WATCHED).map(({ name }) => name)]);

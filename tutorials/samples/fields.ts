@@ -4,7 +4,7 @@ export type Scalar = Exclude<Value, { type: 'array' | 'table' }>;
 
 /** How one language writes each kind of AMQP field. */
 export interface FieldWriter {
-  /** `isNamed` when the scene names the type, as in `{ "!": "long", "value": 1 }`. */
+  /** `isNamed` is true when the scene names the type, as in `{ "!": "long", "value": 1 }`. */
   scalar: (value: Scalar, isNamed: boolean) => string;
   array: (items: string[]) => string;
   table: (entries: [name: string, value: string][], source: JsonTable) => string;

@@ -57,7 +57,7 @@ export function quote(text: string): string {
   return JSON.stringify(text);
 }
 
-/** In the standard alphabet and padded, which is all that Python's and Java's decoders take. */
+/** Writes the standard alphabet with padding, which is all that Python's and Java's decoders take. */
 export function quoteBase64(text: string): string {
   return quote(Buffer.from(text, 'base64').toString('base64'));
 }

@@ -260,7 +260,7 @@ function applicationYaml(programs: Program[], { endpoint }: Target): SampleFile 
   );
 }
 
-/** One application, with a profile for each program. */
+/** Writes one application, with a profile for each program. */
 export function springProject(programs: Program[], target: Target): SampleProject {
   const file = (name: string, lines: Lines, facts: Partial<SampleFile> = {}): SampleFile =>
     javaFile({ ...facts, path: `src/main/java/com/example/${name}.java` }, 'package com.example;', CLASSES, lines);

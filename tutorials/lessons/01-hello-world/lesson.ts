@@ -3,7 +3,7 @@ import { consumer, counted, drained, form, producer, queue, routed, waiting, typ
 const sender = producer('sender', '', 'hello', { body: 'Hello {n}' });
 const pair = [queue('hello'), sender, consumer('receiver', 'hello', { workMs: 400 })];
 const alone = [...pair, consumer('receiver', 'hello', { workMs: 400, running: false })];
-const sendWithKey = form({ key: 'hello' }, (stage, { key }) => stage.send('sender', { key }));
+const sendWithKey = form({ key: 'hello' }, (driver, { key }) => driver.send('sender', { key }));
 
 export const lesson: Lesson = {
   chapter: 'models',
@@ -14,24 +14,24 @@ export const lesson: Lesson = {
     {
       id: 'first',
       scene: pair,
-      controls: { send: (stage) => stage.send('sender') },
+      controls: { send: (driver) => driver.send('sender') },
       goals: { sent: routed({ to: ['hello'] }), received: counted('hello', 'delivered') },
     },
     {
       id: 'nobody-home',
       scene: alone,
       prediction: { options: ['dropped', 'waits', 'error'], answer: 'waits' },
-      controls: { send: (stage) => stage.send('sender') },
+      controls: { send: (driver) => driver.send('sender') },
       goals: { waiting: waiting('hello', 3) },
       solution: ['send', 'send', 'send'],
     },
     {
       id: 'catch-up',
       scene: alone,
-      prepare: (stage) => stage.send('sender', { count: 3 }),
+      prepare: (driver) => driver.send('sender', { count: 3 }),
       carriesOn: true,
       prediction: { options: ['oldest', 'newest', 'nothing'], answer: 'oldest' },
-      controls: { start: (stage) => stage.start('receiver') },
+      controls: { start: (driver) => driver.start('receiver') },
       goals: { drained: drained('hello') },
       spotlight: ['receiver'],
     },
@@ -55,7 +55,7 @@ export const lesson: Lesson = {
       id: 'declare',
       scene: [producer('sender', '', 'letters', { body: 'Letter {n}' })],
       prediction: { options: ['0', '1', '2'], answer: '1' },
-      controls: { send: (stage) => stage.send('sender'), declare: (stage) => stage.add(queue('letters')) },
+      controls: { send: (driver) => driver.send('sender'), declare: (driver) => driver.add(queue('letters')) },
       goals: { early: routed({ key: 'letters', to: 0 }), late: routed({ key: 'letters', to: ['letters'] }) },
       solution: ['send', 'declare', 'send'],
     },

@@ -13,7 +13,7 @@ import {
   when,
   type Lesson,
   type Part,
-  type Stage,
+  type Driver,
   type Step,
 } from '../../kit/index.ts';
 
@@ -26,8 +26,8 @@ const unevenPair = [
   consumer('fast', 'tasks', { prefetch: 0, workMs: 200 }),
 ];
 
-async function sendTen(stage: Stage): Promise<void> {
-  await stage.send('boss', { count: 10 });
+async function sendTen(driver: Driver): Promise<void> {
+  await driver.send('boss', { count: 10 });
 }
 
 const oneIdleOneSwamped = when((seen) => {
@@ -46,9 +46,9 @@ function crashStep(ack: 'auto' | 'manual'): Pick<Step, 'scene' | 'controls' | 'j
       consumer('worker-2', 'tasks', { ack, workMs: 700, running: false }),
     ],
     controls: {
-      send: (stage) => stage.send('boss'),
-      kill: (stage) => stage.kill('worker-1'),
-      start: (stage) => stage.start('worker-2'),
+      send: (driver) => driver.send('boss'),
+      kill: (driver) => driver.kill('worker-1'),
+      start: (driver) => driver.start('worker-2'),
     },
     judged: 'inOrder',
   };
@@ -79,8 +79,8 @@ export const lesson: Lesson = {
       scene: unevenPair,
       prediction: { options: ['even', 'fast'], answer: 'fast' },
       controls: {
-        limit: form({ prefetch: ['unlimited', '5', '1'] }, async (stage, { prefetch }) => {
-          for (const name of ['slow', 'fast']) await stage.change(name, { prefetch: Number(prefetch) || 0 });
+        limit: form({ prefetch: ['unlimited', '5', '1'] }, async (driver, { prefetch }) => {
+          for (const name of ['slow', 'fast']) await driver.change(name, { prefetch: Number(prefetch) || 0 });
         }),
         ten: sendTen,
       },

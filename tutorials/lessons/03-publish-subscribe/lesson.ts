@@ -15,14 +15,14 @@ import {
   when,
   type Lesson,
   type Seen,
-  type Stage,
+  type Driver,
 } from '../../kit/index.ts';
 
 const source = [exchange('logs', 'fanout'), producer('app', 'logs', '', { body: 'Log line {n}' })];
 const readers = [queue('screen'), queue('disk'), consumer('viewer', 'screen'), consumer('writer', 'disk')];
 const tail = subscriber('tail', 'logs', { running: false });
 
-const send = (stage: Stage): Promise<number> => stage.send('app');
+const send = (driver: Driver): Promise<number> => driver.send('app');
 
 function temporaryQueues({ state }: Seen): string[] {
   const bindings = [...state.bindings.values()].filter(({ source: from }) => from === 'logs');
@@ -47,7 +47,7 @@ export const lesson: Lesson = {
         consumer('writer', 'shared', { prefetch: 0 }),
       ],
       prediction: { options: ['4', '2', '0'], answer: '2' },
-      controls: { four: (stage) => stage.send('app', { count: 4 }) },
+      controls: { four: (driver) => driver.send('app', { count: 4 }) },
       goals: { halves: shares('shared', 4, (split) => split.length === 2) },
       spotlight: ['viewer', 'writer'],
     },
@@ -55,7 +55,7 @@ export const lesson: Lesson = {
       id: 'copies',
       scene: [...source, ...readers, bind('logs', 'screen')],
       prediction: { options: ['turns', 'copy'], answer: 'copy' },
-      controls: { bind: (stage) => stage.add(bind('logs', 'disk')), send },
+      controls: { bind: (driver) => driver.add(bind('logs', 'disk')), send },
       goals: {
         bound: bound('logs', 'disk'),
         both: routed({ to: (queues) => queues.includes('screen') && queues.includes('disk') }),
@@ -66,14 +66,14 @@ export const lesson: Lesson = {
       id: 'keys',
       scene: [...source, ...readers, bind('logs', 'screen', 'info'), bind('logs', 'disk', 'error')],
       prediction: { options: ['screen', 'disk'], answer: ['screen', 'disk'] },
-      controls: { send: form({ key: 'error' }, (stage, { key }) => stage.send('app', { key })) },
+      controls: { send: form({ key: 'error' }, (driver, { key }) => driver.send('app', { key })) },
       goals: { keyed: routed({ exchange: 'logs', key: /./, to: (queues) => queues.length >= 2 }) },
     },
     {
       id: 'temporary',
       scene: [...source, tail],
       prediction: { options: ['stays', 'deleted'], answer: 'deleted' },
-      controls: { start: (stage) => stage.start('tail'), send, stop: (stage) => stage.stop('tail') },
+      controls: { start: (driver) => driver.start('tail'), send, stop: (driver) => driver.stop('tail') },
       goals: {
         joined: subscribed,
         heard: happened('delivered'),
@@ -86,7 +86,7 @@ export const lesson: Lesson = {
       id: 'late',
       scene: [...source, tail],
       prediction: { options: ['both', 'second'], answer: 'second' },
-      controls: { send, start: (stage) => stage.start('tail') },
+      controls: { send, start: (driver) => driver.start('tail') },
       goals: { early: routed({ exchange: 'logs', to: 0 }), joined: subscribed, heard: happened('delivered') },
       judged: 'inOrder',
       solution: ['send', 'start', 'send'],
@@ -102,7 +102,10 @@ export const lesson: Lesson = {
         consumer('writer', 'disk', { running: false, workMs: 300 }),
       ],
       prediction: { options: ['tail', 'writer'], answer: ['writer'] },
-      controls: { three: (stage) => stage.send('app', { count: 3 }), both: (stage) => stage.start('tail', 'writer') },
+      controls: {
+        three: (driver) => driver.send('app', { count: 3 }),
+        both: (driver) => driver.start('tail', 'writer'),
+      },
       goals: { kept: waiting('disk', 3), caught: drained('disk', 3) },
       judged: 'inOrder',
       solution: ['three', waiting('disk', 3), 'both'],

@@ -27,9 +27,9 @@ const base = [
 const withWarnings = [...base, bind(LOGS, 'console', 'warning')];
 const complete = [...withWarnings, bind(LOGS, 'console', 'error')];
 
-const send = form({ key: 'info' }, (stage, { key }) => stage.send('app', { key }));
-const bindKey = form({ queue: ['console', 'pager'], binding: '' }, (stage, values) =>
-  stage.add(bind(LOGS, values.queue, values.binding)),
+const send = form({ key: 'info' }, (driver, { key }) => driver.send('app', { key }));
+const bindKey = form({ queue: ['console', 'pager'], binding: '' }, (driver, values) =>
+  driver.add(bind(LOGS, values.queue, values.binding)),
 );
 
 const reachesAudit = (key: string): Check => routed({ key, to: (queues) => queues.includes('audit') });
@@ -83,8 +83,8 @@ export const lesson: Lesson = {
       scene: [...complete, queue('audit'), bind(LOGS, 'audit', '*')],
       prediction: { options: ['0', '1', '3'], answer: '0' },
       controls: {
-        each: (stage) => stage.send('app', { routingKeys: ['info', 'warning', 'error'], count: 3 }),
-        audit: form({ binding: '' }, (stage, { binding }) => stage.add(bind(LOGS, 'audit', binding))),
+        each: (driver) => driver.send('app', { routingKeys: ['info', 'warning', 'error'], count: 3 }),
+        audit: form({ binding: '' }, (driver, { binding }) => driver.add(bind(LOGS, 'audit', binding))),
       },
       goals: { everything: all(reachesAudit('info'), reachesAudit('warning'), reachesAudit('error')) },
       solution: [

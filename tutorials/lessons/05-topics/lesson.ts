@@ -29,7 +29,7 @@ const withForecasts = [
 ];
 const QUEUES = ['china-desk', 'all-news', 'forecasts'];
 
-const send = form({ key: 'china.news' }, (stage, { key }) => stage.send('newsroom', { key }));
+const send = form({ key: 'china.news' }, (driver, { key }) => driver.send('newsroom', { key }));
 
 const SPORT = ['china.sport', 'japan.tokyo.sport.live', 'sport'];
 const NOT_SPORT = ['china.news', 'japan.transport'];
@@ -99,10 +99,10 @@ export const lesson: Lesson = {
       scene: [...newsroom, queue('sport'), consumer('fan', 'sport')],
       prediction: { options: ['yes', 'no'], answer: 'no' },
       controls: {
-        test: form({ binding: '*.sport' }, async (stage, { binding }) => {
-          await stage.rebind(bind('news', 'sport', binding));
-          await stage.afresh();
-          await stage.send('newsroom', { routingKeys: [...SPORT, ...NOT_SPORT], count: 5 });
+        test: form({ binding: '*.sport' }, async (driver, { binding }) => {
+          await driver.rebind(bind('news', 'sport', binding));
+          await driver.afresh();
+          await driver.send('newsroom', { routingKeys: [...SPORT, ...NOT_SPORT], count: 5 });
         }),
       },
       goals: {

@@ -14,7 +14,7 @@ import {
   type Chart,
   type Lesson,
   type Part,
-  type Stage,
+  type Driver,
 } from '../../kit/index.ts';
 
 const SYSTEMS = { B: 'billing', C: 'coupons', D: 'delivery' };
@@ -43,8 +43,8 @@ const email = subscription('E', 'email');
 const charts: Chart[] = [{ kind: 'bars', unit: 'ms', series: ['calls', 'broken', 'event'] }];
 const timed =
   (series: string) =>
-  async (stage: Stage): Promise<void> =>
-    stage.measure(series, await stage.send('A'));
+  async (driver: Driver): Promise<void> =>
+    driver.measure(series, await driver.send('A'));
 
 export const lesson: Lesson = {
   chapter: 'why',
@@ -61,7 +61,7 @@ export const lesson: Lesson = {
       id: 'one-down',
       scene: direct,
       prediction: { options: ['yes', 'no'], answer: 'no' },
-      controls: { stop: (stage) => stage.stop('C'), order: timed('broken') },
+      controls: { stop: (driver) => driver.stop('C'), order: timed('broken') },
       goals: { down: consumers('coupons', 0), failed: counted('coupons', 'expired') },
       charts,
     },
@@ -69,7 +69,7 @@ export const lesson: Lesson = {
       id: 'announce',
       scene: [...decoupled, ...subscription('C', 'coupons', false)],
       prediction: { options: ['yes', 'no'], answer: 'yes' },
-      controls: { order: timed('event'), start: (stage) => stage.start('C') },
+      controls: { order: timed('event'), start: (driver) => driver.start('C') },
       goals: { shipped: all(counted('delivery', 'delivered'), waiting('coupons', 1)), caught: drained('coupons') },
       judged: 'inOrder',
       solution: ['order', counted('delivery', 'delivered'), 'start'],
@@ -79,7 +79,7 @@ export const lesson: Lesson = {
       id: 'add',
       scene: decoupled,
       prediction: { options: ['A', 'E', 'everyone'], answer: 'E' },
-      controls: { add: (stage) => stage.add(...email), order: (stage) => stage.send('A') },
+      controls: { add: (driver) => driver.add(...email), order: (driver) => driver.send('A') },
       goals: { four: routed({ exchange: 'orders', to: 4 }) },
     },
     {
@@ -87,9 +87,9 @@ export const lesson: Lesson = {
       scene: [...decoupled, ...email],
       prediction: { options: ['nothing', 'pile', 'error'], answer: 'pile' },
       controls: {
-        stop: (stage) => stage.stop('C'),
-        orders: (stage) => stage.send('A', { count: 3 }),
-        delete: (stage) => stage.remove(consumer('C', 'coupons'), queue('coupons')),
+        stop: (driver) => driver.stop('C'),
+        orders: (driver) => driver.send('A', { count: 3 }),
+        delete: (driver) => driver.remove(consumer('C', 'coupons'), queue('coupons')),
       },
       goals: {
         pile: all(consumers('coupons', 0), waiting('coupons', 3)),

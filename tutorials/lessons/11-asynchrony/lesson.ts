@@ -13,7 +13,7 @@ import {
   type Chart,
   type Lesson,
   type Seen,
-  type Stage,
+  type Driver,
 } from '../../kit/index.ts';
 
 const SERVICES = { stock: 300, payment: 600, sms: 200 };
@@ -37,8 +37,8 @@ const queued = [
 const charts: Chart[] = [{ kind: 'bars', unit: 'ms', series: ['series', 'parallel', 'queue', 'slow'] }];
 const timed =
   (series: string) =>
-  async (stage: Stage): Promise<void> =>
-    stage.measure(series, await stage.send('web'));
+  async (driver: Driver): Promise<void> =>
+    driver.measure(series, await driver.send('web'));
 const allDone = all(...NAMES.map((name) => drained(name)));
 
 /** The most requests that were awaiting their replies at one time. */
@@ -65,9 +65,9 @@ export const lesson: Lesson = {
       scene: calling,
       prediction: { options: ['400', '630', '1130'], answer: '630' },
       controls: {
-        request: form({ calls: ['series', 'parallel'] }, async (stage, { calls }) => {
-          await stage.change('web', { calls: calls === 'series' ? 'series' : 'parallel' });
-          await timed(calls)(stage);
+        request: form({ calls: ['series', 'parallel'] }, async (driver, { calls }) => {
+          await driver.change('web', { calls: calls === 'series' ? 'series' : 'parallel' });
+          await timed(calls)(driver);
         }),
       },
       goals: {
@@ -100,8 +100,8 @@ export const lesson: Lesson = {
       scene: queued,
       prediction: { options: ['all', 'few'], answer: 'few' },
       controls: {
-        eight: (stage) =>
-          stage.record(() => stage.send('web', { count: 8 }).then(() => stage.until(drained('payment', 8)))),
+        eight: (driver) =>
+          driver.record(() => driver.send('web', { count: 8 }).then(() => driver.until(drained('payment', 8)))),
       },
       goals: { behind: atLeast(3, (seen) => seen.peak('payment')), done: drained('payment', 8) },
       charts: [

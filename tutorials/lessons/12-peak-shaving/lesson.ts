@@ -12,7 +12,7 @@ import {
   type Lesson,
   type Part,
   type Seen,
-  type Stage,
+  type Driver,
 } from '../../kit/index.ts';
 
 const BASE = { count: 100, perSecond: 100 };
@@ -54,13 +54,13 @@ const backlog: Chart = {
 };
 
 /** A quiet second, the burst, and then the quiet rate again until the database has caught up. */
-function sale(stage: Stage): Promise<void> {
-  return stage.record(async () => {
-    await stage.send('shop', BASE);
-    await stage.send('shop', BURST);
+function sale(driver: Driver): Promise<void> {
+  return driver.record(async () => {
+    await driver.send('shop', BASE);
+    await driver.send('shop', BURST);
     for (let second = 0; second < 15; second++) {
-      await stage.send('shop', BASE);
-      const { ready, unacked: held } = countsOf(stage.seen);
+      await driver.send('shop', BASE);
+      const { ready, unacked: held } = countsOf(driver.seen);
       if (ready + held < 20) return;
     }
   });
@@ -76,7 +76,7 @@ export const lesson: Lesson = {
     {
       id: 'quiet',
       scene: direct,
-      controls: { quiet: (stage) => stage.record(() => stage.send('shop', { ...BASE, count: 200 })) },
+      controls: { quiet: (driver) => driver.record(() => driver.send('shop', { ...BASE, count: 200 })) },
       goals: { written: counted('writes', 'delivered', 200) },
       charts: [directRates],
     },

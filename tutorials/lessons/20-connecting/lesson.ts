@@ -21,7 +21,7 @@ export const lesson: Lesson = {
     {
       id: 'url',
       scene,
-      controls: { connect: (stage) => stage.visit({ errands: greeting, stay: true }) },
+      controls: { connect: (driver) => driver.connectOnce({ operations: greeting, stay: true }) },
       goals: { connected: when(({ arrivals }) => arrivals.length > 0), arrived },
     },
     {
@@ -29,8 +29,11 @@ export const lesson: Lesson = {
       scene,
       prediction: { options: ['1', '3', '4'], answer: '1' },
       controls: {
-        consume: form({ channels: ['1', '2', '3'] }, (stage, { channels }) =>
-          stage.visit({ errands: [{ do: 'consume', queue: 'hello', channels: Number(channels) }], stay: true }),
+        consume: form({ channels: ['1', '2', '3'] }, (driver, { channels }) =>
+          driver.connectOnce({
+            operations: [{ do: 'consume', queue: 'hello', channels: Number(channels) }],
+            stay: true,
+          }),
         ),
       },
       goals: { three: atLeast(3, mostChannels) },
@@ -41,8 +44,8 @@ export const lesson: Lesson = {
       scene,
       prediction: { options: ['same', 'created', 'refused'], answer: 'refused' },
       controls: {
-        connect: form({ vhost: ['/lesson-connecting', 'lesson-connecting'] }, (stage, { vhost }) =>
-          stage.visit({ errands: greeting, dial: () => ({ vhost }) }),
+        connect: form({ vhost: ['/lesson-connecting', 'lesson-connecting'] }, (driver, { vhost }) =>
+          driver.connectOnce({ operations: greeting, address: () => ({ vhost }) }),
         ),
       },
       goals: { refused: noticed('unknown-vhost'), arrived },
@@ -53,10 +56,10 @@ export const lesson: Lesson = {
       scene,
       prediction: { options: ['which', 'vague'], answer: 'vague' },
       controls: {
-        connect: form({ password: ['wrong', 'right'] }, (stage, { password }) =>
-          stage.visit({
-            errands: greeting,
-            dial: (endpoint) =>
+        connect: form({ password: ['wrong', 'right'] }, (driver, { password }) =>
+          driver.connectOnce({
+            operations: greeting,
+            address: (endpoint) =>
               password === 'wrong' ? { endpoint: { ...endpoint, password: 'not the password' } } : {},
           }),
         ),
@@ -69,11 +72,11 @@ export const lesson: Lesson = {
       scene,
       prediction: { options: ['upgrade', 'fails'], answer: 'fails' },
       controls: {
-        secure: form({ scheme: ['amqp', 'amqps'] }, (stage, { scheme }) =>
-          stage.visit({
-            errands: greeting,
+        secure: form({ scheme: ['amqp', 'amqps'] }, (driver, { scheme }) =>
+          driver.connectOnce({
+            operations: greeting,
             stay: true,
-            dial: ({ tls }) => ({ tls: scheme === 'amqps', port: tls?.port }),
+            address: ({ tls }) => ({ tls: scheme === 'amqps', port: tls?.port }),
           }),
         ),
       },
@@ -88,8 +91,11 @@ export const lesson: Lesson = {
       scene,
       prediction: { options: ['5672', '5671', '15672', '4369', '25672'], answer: ['5672', '5671'] },
       controls: {
-        connect: form({ port: ['http', 'client'] }, (stage, { port }) =>
-          stage.visit({ errands: greeting, dial: ({ httpPort }) => (port === 'http' ? { port: httpPort } : {}) }),
+        connect: form({ port: ['http', 'client'] }, (driver, { port }) =>
+          driver.connectOnce({
+            operations: greeting,
+            address: ({ httpPort }) => (port === 'http' ? { port: httpPort } : {}),
+          }),
         ),
       },
       goals: { wrong: noticed('amqp-to-http-port'), arrived },

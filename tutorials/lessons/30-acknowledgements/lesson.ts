@@ -9,14 +9,14 @@ import {
   unacked,
   waiting,
   type Lesson,
-  type Stage,
+  type Driver,
 } from '../../kit/index.ts';
 
 const base = [queue('jobs'), producer('boss', '', 'jobs', { body: 'Job {n}' })];
 const byHand = [...base, consumer('you', 'jobs', { ack: 'hand' })];
 
-const threeJobs = (stage: Stage): Promise<number> => stage.send('boss', { count: 3 });
-const ack = (stage: Stage): Promise<void> => stage.settle('you', 'ack');
+const threeJobs = (driver: Driver): Promise<number> => driver.send('boss', { count: 3 });
+const ack = (driver: Driver): Promise<void> => driver.settle('you', 'ack');
 
 export const lesson: Lesson = {
   chapter: 'reliability',
@@ -27,7 +27,7 @@ export const lesson: Lesson = {
       id: 'ack',
       scene: byHand,
       prediction: { options: ['consumer', 'both'], answer: 'both' },
-      controls: { send: (stage) => stage.send('boss'), ack },
+      controls: { send: (driver) => driver.send('boss'), ack },
       goals: { held: happened('delivered', ({ autoAck }) => !autoAck), acked: counted('jobs', 'acked') },
       solution: ['send', unacked('jobs', 1), 'ack'],
       spotlight: ['you'],
@@ -37,7 +37,7 @@ export const lesson: Lesson = {
       scene: byHand,
       prepare: threeJobs,
       prediction: { options: ['same', 'next'], answer: 'same' },
-      controls: { nack: (stage) => stage.settle('you', 'nack', true), ack },
+      controls: { nack: (driver) => driver.settle('you', 'nack', true), ack },
       goals: { again: happened('delivered', ({ redelivered }) => redelivered), acked: counted('jobs', 'acked') },
       spotlight: ['you'],
     },
@@ -46,7 +46,7 @@ export const lesson: Lesson = {
       scene: byHand,
       prepare: threeJobs,
       prediction: { options: ['sender', 'back', 'deleted'], answer: 'deleted' },
-      controls: { reject: (stage) => stage.settle('you', 'reject') },
+      controls: { reject: (driver) => driver.settle('you', 'reject') },
       goals: { rejected: counted('jobs', 'rejected') },
       spotlight: ['you'],
     },
@@ -54,7 +54,7 @@ export const lesson: Lesson = {
       id: 'forgetting',
       scene: [...base, consumer('forgetful', 'jobs', { ack: 'never', prefetch: 2 })],
       prediction: { options: ['1', '2', '5'], answer: '2' },
-      controls: { five: (stage) => stage.send('boss', { count: 5 }), stop: (stage) => stage.stop('forgetful') },
+      controls: { five: (driver) => driver.send('boss', { count: 5 }), stop: (driver) => driver.stop('forgetful') },
       goals: { stuck: all(unacked('jobs', 1), waiting('jobs', 1)), back: counted('jobs', 'requeued') },
       judged: 'inOrder',
       solution: ['five', all(unacked('jobs', 1), waiting('jobs', 1)), 'stop'],
@@ -64,14 +64,14 @@ export const lesson: Lesson = {
       scene: [...base, consumer('worker', 'jobs', { ack: 'early', workMs: 600_000 })],
       prediction: { options: ['yes', 'no'], answer: 'no' },
       controls: {
-        crash: form({ when: ['early', 'manual'] }, async (stage, values) => {
+        crash: form({ when: ['early', 'manual'] }, async (driver, values) => {
           const early = values.when === 'early';
-          await stage.change('worker', { ack: early ? 'early' : 'manual', running: true });
-          await stage.afresh();
-          await stage.send('boss');
-          await stage.until(early ? counted('jobs', 'acked') : unacked('jobs', 1));
-          await stage.wait(1200);
-          await stage.kill('worker');
+          await driver.change('worker', { ack: early ? 'early' : 'manual', running: true });
+          await driver.afresh();
+          await driver.send('boss');
+          await driver.until(early ? counted('jobs', 'acked') : unacked('jobs', 1));
+          await driver.wait(1200);
+          await driver.kill('worker');
         }),
       },
       goals: {

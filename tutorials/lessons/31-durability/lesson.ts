@@ -16,21 +16,21 @@ import {
   type Check,
   type Lesson,
   type Part,
-  type Stage,
+  type Driver,
 } from '../../kit/index.ts';
 
 const shop = producer('shop', '', 'orders', { body: 'Order {n}', confirms: 'each' });
 const transient = (name: string): Part => queue(name, {}, { durable: false });
 const mixes = [queue('durable'), transient('transient'), shop];
 
-function sendMix(stage: Stage, key: string, mode: string): Promise<number> {
-  return stage.send('shop', { key, persistent: mode === 'persistent', body: mode });
+function sendMix(driver: Driver, key: string, mode: string): Promise<number> {
+  return driver.send('shop', { key, persistent: mode === 'persistent', body: mode });
 }
 
 const sent = (key: string, persistent: boolean): Check =>
   happened('published', ({ summary, route }) => route.queues.includes(key) && summary.persistent === persistent);
 
-const crash = (stage: Stage): Promise<void> => stage.restart('crash');
+const crash = (driver: Driver): Promise<void> => driver.restart('crash');
 
 export const lesson: Lesson = {
   chapter: 'reliability',
@@ -41,8 +41,8 @@ export const lesson: Lesson = {
       id: 'mixes',
       scene: mixes,
       controls: {
-        send: form({ queue: ['durable', 'transient'], mode: ['persistent', 'non-persistent'] }, (stage, values) =>
-          sendMix(stage, values.queue, values.mode),
+        send: form({ queue: ['durable', 'transient'], mode: ['persistent', 'non-persistent'] }, (driver, values) =>
+          sendMix(driver, values.queue, values.mode),
         ),
       },
       goals: {
@@ -59,9 +59,9 @@ export const lesson: Lesson = {
     {
       id: 'crash',
       scene: mixes,
-      async prepare(stage) {
+      async prepare(driver) {
         for (const key of ['durable', 'transient'])
-          for (const mode of ['persistent', 'non-persistent']) await sendMix(stage, key, mode);
+          for (const mode of ['persistent', 'non-persistent']) await sendMix(driver, key, mode);
       },
       prediction: { options: ['both', 'queue', 'message', 'neither'], answer: ['both'] },
       controls: { crash },
@@ -72,9 +72,9 @@ export const lesson: Lesson = {
       scene: [transient('orders'), shop],
       prediction: { options: ['changed', 'ignored', 'refused'], answer: 'refused' },
       controls: {
-        declare: (stage) =>
-          stage.visit({
-            errands: [
+        declare: (driver) =>
+          driver.connectOnce({
+            operations: [
               { do: 'declare-queue', queue: { name: 'orders', durable: true, autoDelete: false, arguments: {} } },
             ],
           }),
@@ -85,8 +85,8 @@ export const lesson: Lesson = {
       id: 'repair',
       scene: [transient('orders'), restartWitness, shop],
       controls: {
-        replace: (stage) => stage.add(queue('orders')),
-        send: form({ mode: ['non-persistent', 'persistent'] }, (stage, { mode }) => sendMix(stage, 'orders', mode)),
+        replace: (driver) => driver.add(queue('orders')),
+        send: form({ mode: ['non-persistent', 'persistent'] }, (driver, { mode }) => sendMix(driver, 'orders', mode)),
         crash,
       },
       goals: {
@@ -98,7 +98,7 @@ export const lesson: Lesson = {
     {
       id: 'in-flight',
       scene: [queue('orders'), restartWitness, shop, consumer('worker', 'orders', { ack: 'hand', reconnect: true })],
-      prepare: (stage) => stage.send('shop', { persistent: true }),
+      prepare: (driver) => driver.send('shop', { persistent: true }),
       prediction: { options: ['gone', 'again'], answer: 'again' },
       controls: { crash },
       goals: { again: all(restarted, unacked('orders', 1)) },

@@ -29,7 +29,7 @@ export const lesson: Lesson = {
       id: 'silence',
       scene: [...full, till('order', 'off')],
       prediction: { options: ['exception', 'nothing'], answer: 'nothing' },
-      controls: { three: (stage) => stage.send('till', { count: 3 }) },
+      controls: { three: (driver) => driver.send('till', { count: 3 }) },
       goals: { refused: counted('orders', 'overflowed') },
       spotlight: ['till'],
     },
@@ -38,8 +38,8 @@ export const lesson: Lesson = {
       scene: [...full, till('order', 'off')],
       prediction: { options: ['acks', 'nack'], answer: 'nack' },
       controls: {
-        enable: (stage) => stage.change('till', { confirms: 'each' }),
-        three: (stage) => stage.send('till', { count: 3 }),
+        enable: (driver) => driver.change('till', { confirms: 'each' }),
+        three: (driver) => driver.send('till', { count: 3 }),
       },
       goals: { nacked: happened('confirmed', ({ ack }) => !ack) },
       spotlight: ['till'],
@@ -48,7 +48,7 @@ export const lesson: Lesson = {
       id: 'confirmed-and-lost',
       scene: [...base, till('ordr', 'each')],
       prediction: { options: ['ack', 'nack', 'nothing'], answer: 'ack' },
-      controls: { typo: (stage) => stage.send('till') },
+      controls: { typo: (driver) => driver.send('till') },
       goals: {
         lost: all(
           routed({ to: 0 }),
@@ -62,8 +62,8 @@ export const lesson: Lesson = {
       scene: [...base, till('ordr', 'each')],
       prediction: { options: ['return', 'both'], answer: 'both' },
       controls: {
-        typo: form({ mandatory: ['off', 'on'] }, (stage, { mandatory }) =>
-          stage.send('till', { mandatory: mandatory === 'on' }),
+        typo: form({ mandatory: ['off', 'on'] }, (driver, { mandatory }) =>
+          driver.send('till', { mandatory: mandatory === 'on' }),
         ),
       },
       goals: { returned: happened('published', ({ route }) => route.outcome === 'returned') },
@@ -81,7 +81,7 @@ export const lesson: Lesson = {
         till('ordr', 'each'),
       ],
       prediction: { options: ['yes', 'no'], answer: 'no' },
-      controls: { typo: (stage) => stage.send('till', { mandatory: true }) },
+      controls: { typo: (driver) => driver.send('till', { mandatory: true }) },
       goals: { caught: routed({ exchange: 'shop', to: ['strays'] }) },
       spotlight: ['till'],
     },
@@ -93,10 +93,10 @@ export const lesson: Lesson = {
       ],
       prediction: { options: ['each', 'batch', 'transaction'], answer: 'batch' },
       controls: {
-        async race(stage) {
+        async race(driver) {
           for (const mode of MODES) {
-            await stage.change('till', { confirms: mode, routingKeys: [mode] });
-            stage.measure(mode, (RACE_LENGTH * 1000) / (await stage.send('till', { count: RACE_LENGTH })));
+            await driver.change('till', { confirms: mode, routingKeys: [mode] });
+            driver.measure(mode, (RACE_LENGTH * 1000) / (await driver.send('till', { count: RACE_LENGTH })));
           }
         },
       },

@@ -12,7 +12,7 @@ import {
   type Check,
   type Lesson,
   type Part,
-  type Stage,
+  type Driver,
 } from '../../kit/index.ts';
 
 const billing = (idempotent: boolean, failOn?: string): Part =>
@@ -43,7 +43,7 @@ function applied(need: number, inOrder: boolean): Check {
 
 const charged = (need: number): Check => all(empty('orders'), exactly('charges', 'enqueued', need));
 
-const four = (stage: Stage): Promise<number> => stage.send('shop', { count: 4 });
+const four = (driver: Driver): Promise<number> => driver.send('shop', { count: 4 });
 
 export const lesson: Lesson = {
   chapter: 'reliability',
@@ -53,7 +53,7 @@ export const lesson: Lesson = {
       id: 'twice',
       scene: [...payments, billing(false, 'Order 2')],
       prediction: { options: ['2', '3', '4'], answer: '4' },
-      controls: { three: (stage) => stage.send('shop', { count: 3 }) },
+      controls: { three: (driver) => driver.send('shop', { count: 3 }) },
       goals: { repeated: all(counted('orders', 'requeued'), counted('charges', 'enqueued', 4)) },
     },
     {
@@ -61,11 +61,11 @@ export const lesson: Lesson = {
       scene: [...payments, billing(false, 'Order 2')],
       prediction: { options: ['flag', 'tag', 'id'], answer: 'id' },
       controls: {
-        three: form({ ids: ['off', 'on'], remember: ['off', 'on'] }, async (stage, { ids, remember }) => {
-          await stage.change('shop', { messageId: ids === 'on' ? 'order-{n}' : undefined });
-          await stage.change('billing', { idempotent: remember === 'on' });
-          await stage.clearTheDecks();
-          await stage.send('shop', { count: 3 });
+        three: form({ ids: ['off', 'on'], remember: ['off', 'on'] }, async (driver, { ids, remember }) => {
+          await driver.change('shop', { messageId: ids === 'on' ? 'order-{n}' : undefined });
+          await driver.change('billing', { idempotent: remember === 'on' });
+          await driver.startEmpty();
+          await driver.send('shop', { count: 3 });
         }),
       },
       goals: { repeated: counted('orders', 'requeued'), once: all(counted('orders', 'acked', 3), charged(3)) },
@@ -78,15 +78,15 @@ export const lesson: Lesson = {
       scene: [...payments, billing(true)],
       prediction: { options: ['1', '2'], answer: '2' },
       controls: {
-        async resend(stage) {
+        async resend(driver) {
           const message = { body: 'Order 7', messageId: 'order-7' };
-          await stage.fault({ withholdConfirms: true });
-          await stage.begin('shop', message);
-          await stage.until(counted('orders', 'enqueued'));
-          await stage.wait(1000);
-          await stage.kill('shop');
-          await stage.fault({ withholdConfirms: false });
-          await stage.send('shop', message);
+          await driver.fault({ withholdConfirms: true });
+          await driver.begin('shop', message);
+          await driver.until(counted('orders', 'enqueued'));
+          await driver.wait(1000);
+          await driver.kill('shop');
+          await driver.fault({ withholdConfirms: false });
+          await driver.send('shop', message);
         },
       },
       goals: { both: counted('orders', 'acked', 2), once: charged(1) },
@@ -104,7 +104,7 @@ export const lesson: Lesson = {
       id: 'single-active',
       scene: singleActive,
       prediction: { options: ['stall', 'takeover'], answer: 'takeover' },
-      controls: { four, kill: (stage) => stage.kill('first') },
+      controls: { four, kill: (driver) => driver.kill('first') },
       goals: {
         ordered: applied(4, true),
         takeover: atLeast(2, (seen) => new Set(seen.deliveries('updates').map((event) => event.consumer)).size),

@@ -15,7 +15,7 @@ import {
   type Chart,
   type Lesson,
   type Part,
-  type Stage,
+  type Driver,
   type Step,
 } from '../../kit/index.ts';
 
@@ -40,10 +40,10 @@ const depth: Chart = {
   unit: 'messages',
   series: { waiting: ({ seen }) => seen.state.queues.get('jobs')?.counts.ready ?? 0 },
 };
-const help = (stage: Stage): Promise<void> => stage.start('worker-2', 'worker-3');
+const help = (driver: Driver): Promise<void> => driver.start('worker-2', 'worker-3');
 
 const overfill: Pick<Step, 'controls' | 'spotlight'> = {
-  controls: { five: (stage) => stage.send('app', { count: 5 }), start: (stage) => stage.start('worker-1') },
+  controls: { five: (driver) => driver.send('app', { count: 5 }), start: (driver) => driver.start('worker-1') },
   spotlight: ['app', 'worker-1'],
 };
 
@@ -58,14 +58,14 @@ export const lesson: Lesson = {
       id: 'growing',
       scene: [queue('jobs'), app, worker(1, 1)],
       prediction: { options: ['slows', 'grows'], answer: 'grows' },
-      controls: { rush: (stage) => stage.record(() => stage.send('app', { count: 30, perSecond: 10 })) },
+      controls: { rush: (driver) => driver.record(() => driver.send('app', { count: 30, perSecond: 10 })) },
       goals: { grown: atLeast(15, (seen) => seen.peak('jobs')) },
       charts: [depth],
     },
     {
       id: 'too-late',
       scene: [...crew(0), consumer('worker-1', 'jobs', { workMs: 60_000, prefetch: 0 })],
-      prepare: (stage) => stage.send('app', { count: 20 }),
+      prepare: (driver) => driver.send('app', { count: 20 }),
       prediction: { options: ['third', 'none'], answer: 'none' },
       controls: { help },
       goals: { idle: all(consumers('jobs', 3), unacked('jobs', 10)) },
@@ -73,15 +73,15 @@ export const lesson: Lesson = {
     {
       id: 'more-workers',
       scene: [...crew(1), worker(1, 1, false)],
-      prepare: (stage) => stage.send('app', { count: 24 }),
+      prepare: (driver) => driver.send('app', { count: 24 }),
       prediction: { options: ['same', 'triple'], answer: 'triple' },
       controls: {
-        compare: (stage) =>
-          stage.record(async () => {
-            await stage.start('worker-1');
-            await stage.wait(2000);
-            await help(stage);
-            await stage.until(empty('jobs'));
+        compare: (driver) =>
+          driver.record(async () => {
+            await driver.start('worker-1');
+            await driver.wait(2000);
+            await help(driver);
+            await driver.until(empty('jobs'));
           }),
       },
       goals: {
@@ -111,9 +111,9 @@ export const lesson: Lesson = {
       scene: [queue('jobs'), app, worker(1, 1)],
       prediction: { options: ['throws', 'hangs', 'dropped'], answer: 'hangs' },
       controls: {
-        raise: (stage) => stage.fault({ memoryAlarm: true }),
-        send: (stage) => stage.begin('app'),
-        clear: (stage) => stage.fault({ memoryAlarm: false }),
+        raise: (driver) => driver.fault({ memoryAlarm: true }),
+        send: (driver) => driver.begin('app'),
+        clear: (driver) => driver.fault({ memoryAlarm: false }),
       },
       goals: {
         blocked,

@@ -15,13 +15,13 @@ import {
   subscriber,
   waiting,
   type Lesson,
-  type Stage,
+  type Driver,
 } from '../../kit/index.ts';
 
 const base = [queue('jobs'), producer('app', '', 'jobs', { body: 'Job {n}', persistent: true })];
-const send = (stage: Stage): Promise<number> => stage.send('app');
-const cut = (stage: Stage): Promise<void> => stage.cut('worker');
-const crash = (stage: Stage): Promise<void> => stage.restart('crash');
+const send = (driver: Driver): Promise<number> => driver.send('app');
+const cut = (driver: Driver): Promise<void> => driver.cut('worker');
+const crash = (driver: Driver): Promise<void> => driver.restart('crash');
 
 const QUORUM = { 'x-queue-type': 'quorum' };
 
@@ -56,7 +56,7 @@ export const lesson: Lesson = {
         consumer('spare', 'jobs', { workMs: 400, arguments: { 'x-priority': -1 } }),
       ],
       prediction: { options: ['now', 'seconds', 'never'], answer: 'seconds' },
-      controls: { send, freeze: (stage) => stage.freeze('worker') },
+      controls: { send, freeze: (driver) => driver.freeze('worker') },
       goals: {
         noticed: noticed('missed-heartbeats'),
         rescued: happened('delivered', ({ redelivered }) => redelivered),
@@ -70,7 +70,7 @@ export const lesson: Lesson = {
         subscriber('worker', 'prices'),
       ],
       prediction: { options: ['yes', 'no'], answer: 'no' },
-      controls: { cut, send, back: (stage) => stage.start('worker') },
+      controls: { cut, send, back: (driver) => driver.start('worker') },
       goals: { missed: routed({ exchange: 'prices', to: 0 }), back: deliveredToNewcomer },
       solution: ['cut', 'send', 'back', 'send'],
       spotlight: ['worker'],

@@ -11,8 +11,8 @@ const desks = [
 ];
 const QUEUES = ['both', 'either'];
 
-const send = form({ format: ['pdf', 'zip'], type: ['report', 'log'] }, (stage, headers) =>
-  stage.send('scanner', { headers }),
+const send = form({ format: ['pdf', 'zip'], type: ['report', 'log'] }, (driver, headers) =>
+  driver.send('scanner', { headers }),
 );
 
 export const lesson: Lesson = {
@@ -43,8 +43,8 @@ export const lesson: Lesson = {
       scene: desks,
       prediction: { options: ['yes', 'no'], answer: 'yes' },
       controls: {
-        extra: form({ key: 'anything' }, (stage, { key }) =>
-          stage.send('scanner', { key, headers: { ...PDF_REPORT, pages: 12 } }),
+        extra: form({ key: 'anything' }, (driver, { key }) =>
+          driver.send('scanner', { key, headers: { ...PDF_REPORT, pages: 12 } }),
         ),
       },
       goals: { keyed: routed({ key: /./, to: QUEUES }) },
@@ -54,8 +54,8 @@ export const lesson: Lesson = {
       scene: [...base, queue('version-2'), bind('documents', 'version-2', '', { 'x-match': 'all', version: 2 })],
       prediction: { options: ['yes', 'no'], answer: 'no' },
       controls: {
-        send: form({ version: ['text', 'number'] }, (stage, { version }) =>
-          stage.send('scanner', { headers: { version: version === 'text' ? '2' : 2 } }),
+        send: form({ version: ['text', 'number'] }, (driver, { version }) =>
+          driver.send('scanner', { headers: { version: version === 'text' ? '2' : 2 } }),
         ),
       },
       goals: { missed: routed({ exchange: 'documents', to: 0 }), matched: routed({ to: ['version-2'] }) },
@@ -66,8 +66,8 @@ export const lesson: Lesson = {
       scene: [...base, queue('europe'), bind('documents', 'europe', '', { 'x-match': 'all', 'x-region': 'eu' })],
       prediction: { options: ['yes', 'no'], answer: 'yes' },
       controls: {
-        asia: (stage) => stage.send('scanner', { headers: { 'x-region': 'asia' } }),
-        fix: (stage) => stage.rebind(bind('documents', 'europe', '', { 'x-match': 'all-with-x', 'x-region': 'eu' })),
+        asia: (driver) => driver.send('scanner', { headers: { 'x-region': 'asia' } }),
+        fix: (driver) => driver.rebind(bind('documents', 'europe', '', { 'x-match': 'all-with-x', 'x-region': 'eu' })),
       },
       goals: {
         leaked: routed({ to: ['europe'] }),

@@ -12,7 +12,7 @@ import {
   when,
   type Lesson,
   type Seen,
-  type Stage,
+  type Driver,
 } from '../../kit/index.ts';
 
 const CALLER = { body: 'Question {n}', calls: 'series', timeoutMs: 20_000 } as const;
@@ -23,8 +23,8 @@ const serverDown = [
   producer('client', '', 'rpc', { ...CALLER, timeoutMs: 1500 }),
 ];
 
-const ask = (stage: Stage): Promise<number> => stage.send('client');
-const start = (stage: Stage): Promise<void> => stage.start('server');
+const ask = (driver: Driver): Promise<number> => driver.send('client');
+const start = (driver: Driver): Promise<void> => driver.start('server');
 
 /** The queues to which anything but a request was sent. */
 const replyQueues = (seen: Seen): string[] =>
@@ -55,7 +55,7 @@ export const lesson: Lesson = {
         consumer('server-2', 'rpc', { workMs: 200 }),
       ],
       prediction: { options: ['yes', 'no'], answer: 'no' },
-      controls: { two: (stage) => Promise.all([ask(stage), ask(stage)]) },
+      controls: { two: (driver) => Promise.all([ask(driver), ask(driver)]) },
       goals: { overtaken },
       spotlight: ['client'],
     },
@@ -64,9 +64,9 @@ export const lesson: Lesson = {
       scene: base,
       prediction: { options: ['0', '1'], answer: '0' },
       controls: {
-        ask: form({ via: ['exclusive', 'direct'] }, async (stage, { via }) => {
-          await stage.change('client', { replyQueue: via === 'direct' ? 'direct' : 'exclusive' });
-          await ask(stage);
+        ask: form({ via: ['exclusive', 'direct'] }, async (driver, { via }) => {
+          await driver.change('client', { replyQueue: via === 'direct' ? 'direct' : 'exclusive' });
+          await ask(driver);
         }),
       },
       goals: { replied: when((seen) => replyQueues(seen).some((name) => name.startsWith('amq.rabbitmq.reply-to'))) },
@@ -87,8 +87,8 @@ export const lesson: Lesson = {
       scene: serverDown,
       prediction: { options: ['yes', 'no'], answer: 'no' },
       controls: {
-        ask: form({ expires: ['off', 'on'] }, (stage, { expires }) =>
-          stage.send('client', { expirationMs: expires === 'on' ? 1500 : undefined }),
+        ask: form({ expires: ['off', 'on'] }, (driver, { expires }) =>
+          driver.send('client', { expirationMs: expires === 'on' ? 1500 : undefined }),
         ),
         start,
       },

@@ -12,18 +12,18 @@ import {
   queue,
   type Lesson,
   type Part,
-  type Stage,
+  type Driver,
 } from '../../kit/index.ts';
 
 const shop = producer('shop', '', 'orders', { body: 'Order {n}', persistent: true });
 const picky = (settings: { onFailure: 'requeue' | 'reject'; giveUp?: { attempts: number; queue: string } }): Part =>
   consumer('worker', 'orders', { workMs: 400, failOn: 'broken', ...settings });
 
-const sendBroken = (stage: Stage): Promise<number> => stage.send('shop', { body: 'Order {n} (broken)' });
+const sendBroken = (driver: Driver): Promise<number> => driver.send('shop', { body: 'Order {n} (broken)' });
 
-async function mixed(stage: Stage): Promise<void> {
-  await sendBroken(stage);
-  await stage.send('shop', { count: 2 });
+async function mixed(driver: Driver): Promise<void> {
+  await sendBroken(driver);
+  await driver.send('shop', { count: 2 });
 }
 
 const parked = counted('parked', 'enqueued');
@@ -37,7 +37,7 @@ export const lesson: Lesson = {
       id: 'poison',
       scene: [queue('orders'), shop, picky({ onFailure: 'requeue' })],
       prediction: { options: ['0', '2'], answer: '0' },
-      controls: { mixed, stop: (stage) => stage.stop('worker') },
+      controls: { mixed, stop: (driver) => driver.stop('worker') },
       goals: { looping: counted('orders', 'requeued', 3), stopped: consumers('orders', 0) },
       judged: 'inOrder',
       solution: ['mixed', counted('orders', 'requeued', 3), 'stop'],
@@ -64,7 +64,7 @@ export const lesson: Lesson = {
       prediction: { options: ['yes', 'no'], answer: 'no' },
       controls: {
         broken: sendBroken,
-        bind: form({ binding: '' }, (stage, { binding }) => stage.add(bind('dlx', 'parked', binding))),
+        bind: form({ binding: '' }, (driver, { binding }) => driver.add(bind('dlx', 'parked', binding))),
       },
       goals: { rejected: counted('orders', 'rejected'), parked },
       solution: ['broken', counted('orders', 'rejected'), ['bind', { binding: 'orders' }], 'broken'],

@@ -12,7 +12,7 @@ import {
   type Check,
   type Lesson,
   type Part,
-  type Stage,
+  type Driver,
 } from '../../kit/index.ts';
 
 const ends = [queue('due'), consumer('reminder', 'due'), producer('app', '', 'wait', { body: 'Reminder {n}' })];
@@ -20,9 +20,9 @@ const LONG = { body: '3 s', delayMs: 3000 };
 const SHORT = { body: '1 s', delayMs: 1000 };
 
 /** The long delay is always sent first. */
-function pair(send: (delayMs: number) => Parameters<Stage['send']>[1]): (stage: Stage) => Promise<void> {
-  return async (stage) => {
-    for (const { body, delayMs } of [LONG, SHORT]) await stage.send('app', { body, ...send(delayMs) });
+function pair(send: (delayMs: number) => Parameters<Driver['send']>[1]): (driver: Driver) => Promise<void> {
+  return async (driver) => {
+    for (const { body, delayMs } of [LONG, SHORT]) await driver.send('app', { body, ...send(delayMs) });
   };
 }
 
@@ -51,14 +51,14 @@ export const lesson: Lesson = {
       id: 'ttl',
       scene: [queue('wait', { 'x-message-ttl': 2000 }), producer('app', '', 'wait', { body: 'Reminder {n}' })],
       prediction: { options: ['delivered', 'deleted'], answer: 'deleted' },
-      controls: { send: (stage) => stage.send('app') },
+      controls: { send: (driver) => driver.send('app') },
       goals: { expired: counted('wait', 'expired') },
     },
     {
       id: 'dead-letter',
       scene: [...ends, queue('wait', { 'x-message-ttl': 2000, ...deadLetterTo('due') })],
       prediction: { options: ['wait', 'due'], answer: 'due' },
-      controls: { send: (stage) => stage.send('app') },
+      controls: { send: (driver) => driver.send('app') },
       goals: { delayed: all(counted('wait', 'expired'), counted('due', 'delivered')) },
     },
     {

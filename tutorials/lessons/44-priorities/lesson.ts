@@ -8,25 +8,25 @@ import {
   shares,
   type Check,
   type Lesson,
-  type Stage,
+  type Driver,
 } from '../../kit/index.ts';
 
 const app = producer('app', '', 'jobs');
 const worker = consumer('worker', 'jobs', { workMs: 300, running: false });
 const ranked = [queue('jobs', { 'x-max-priority': 5 }), app, worker];
 
-async function sendAll(stage: Stage, jobs: [body: string, priority: number][]): Promise<void> {
-  for (const [body, priority] of jobs) await stage.send('app', { body, priority });
+async function sendAll(driver: Driver, jobs: [body: string, priority: number][]): Promise<void> {
+  for (const [body, priority] of jobs) await driver.send('app', { body, priority });
 }
 
-const urgentLast = (stage: Stage): Promise<void> =>
-  sendAll(stage, [
+const urgentLast = (driver: Driver): Promise<void> =>
+  sendAll(driver, [
     ['routine', 1],
     ['routine', 1],
     ['routine', 1],
     ['urgent', 5],
   ]);
-const start = (stage: Stage): Promise<void> => stage.start('worker');
+const start = (driver: Driver): Promise<void> => driver.start('worker');
 const urgentAt = (place: number): Check => order('jobs', 4, (bodies) => bodies[place] === 'urgent');
 
 export const lesson: Lesson = {
@@ -54,8 +54,8 @@ export const lesson: Lesson = {
       scene: ranked,
       prediction: { options: ['5', '9'], answer: '5' },
       controls: {
-        two: (stage) =>
-          sendAll(stage, [
+        two: (driver) =>
+          sendAll(driver, [
             ['priority 5', 5],
             ['priority 9', 9],
           ]),
@@ -69,11 +69,11 @@ export const lesson: Lesson = {
       scene: [...ranked, consumer('worker', 'jobs', { workMs: 1000, prefetch: 0 })],
       prediction: { options: ['first', 'second', 'last'], answer: 'last' },
       controls: {
-        four: form({ prefetch: ['unlimited', '1'] }, async (stage, { prefetch }) => {
-          await stage.change('worker', { prefetch: Number(prefetch) || 0 });
-          await stage.clearTheDecks();
-          await urgentLast(stage);
-          await stage.until(drained('jobs', 4));
+        four: form({ prefetch: ['unlimited', '1'] }, async (driver, { prefetch }) => {
+          await driver.change('worker', { prefetch: Number(prefetch) || 0 });
+          await driver.startEmpty();
+          await urgentLast(driver);
+          await driver.until(drained('jobs', 4));
         }),
       },
       goals: { last: urgentAt(3), sooner: order('jobs', 4, (bodies) => bodies.slice(0, 3).includes('urgent')) },
@@ -89,7 +89,7 @@ export const lesson: Lesson = {
         consumer('reserve', 'jobs', { workMs: 1500, prefetch: 3 }),
       ],
       prediction: { options: ['4', '3', '2'], answer: '3' },
-      controls: { burst: (stage) => stage.send('app', { count: 4 }) },
+      controls: { burst: (driver) => driver.send('app', { count: 4 }) },
       goals: { spill: shares('jobs', 4, (split) => split.join() === '3,1') },
     },
   ],

@@ -10,7 +10,7 @@ import {
   producer,
   queue,
   type Lesson,
-  type Stage,
+  type Driver,
 } from '../../kit/index.ts';
 
 /** What Java's ObjectOutputStream writes for a `com.example.Order` whose id is 42 and whose item is "tea". */
@@ -37,8 +37,8 @@ const traced = [
   bind(FIREHOSE, 'trace', '#'),
 ];
 
-const send = (stage: Stage): Promise<number> => stage.send('shop');
-const firehose = form({ tracing: ['on', 'off'] }, (stage, { tracing }) => stage.firehose(tracing === 'on'));
+const send = (driver: Driver): Promise<number> => driver.send('shop');
+const firehose = form({ tracing: ['on', 'off'] }, (driver, { tracing }) => driver.firehose(tracing === 'on'));
 
 export const lesson: Lesson = {
   chapter: 'patterns',
@@ -48,7 +48,7 @@ export const lesson: Lesson = {
       id: 'bytes',
       scene: base,
       prediction: { options: ['broker', 'consumer'], answer: 'consumer' },
-      controls: { send: form({ body: '{"id": 42,' }, (stage, { body }) => stage.send('shop', { body })) },
+      controls: { send: form({ body: '{"id": 42,' }, (driver, { body }) => driver.send('shop', { body })) },
       goals: { bad: counted('orders', 'rejected'), good: counted('orders', 'acked') },
       solution: ['send', ['send', { body: '{"id": 42}' }]],
     },
@@ -56,7 +56,7 @@ export const lesson: Lesson = {
       id: 'java',
       scene: base,
       prediction: { options: ['yes', 'no'], answer: 'no' },
-      controls: { java: (stage) => stage.send('shop', JAVA_ORDER) },
+      controls: { java: (driver) => driver.send('shop', JAVA_ORDER) },
       goals: {
         unreadable: all(
           happened('published', ({ summary }) => summary.preview === null),
@@ -69,8 +69,8 @@ export const lesson: Lesson = {
       scene: base,
       prediction: { options: ['java', 'json'], answer: 'json' },
       controls: {
-        convert: form({ converter: ['java', 'json'] }, (stage, { converter }) =>
-          stage.send('shop', converter === 'java' ? JAVA_ORDER : JSON_ORDER),
+        convert: form({ converter: ['java', 'json'] }, (driver, { converter }) =>
+          driver.send('shop', converter === 'java' ? JAVA_ORDER : JSON_ORDER),
         ),
       },
       goals: {
@@ -88,12 +88,12 @@ export const lesson: Lesson = {
     {
       id: 'narrow',
       scene: traced,
-      prepare: (stage) => stage.firehose(true),
+      prepare: (driver) => driver.firehose(true),
       controls: {
-        test: form({ binding: '#' }, async (stage, { binding }) => {
-          await stage.rebind(bind(FIREHOSE, 'trace', binding));
-          await stage.clearTheDecks();
-          await stage.send('shop', { count: 3 });
+        test: form({ binding: '#' }, async (driver, { binding }) => {
+          await driver.rebind(bind(FIREHOSE, 'trace', binding));
+          await driver.startEmpty();
+          await driver.send('shop', { count: 3 });
         }),
       },
       goals: { three: all(counted('orders', 'acked', 3), exactly('trace', 'enqueued', 3)) },

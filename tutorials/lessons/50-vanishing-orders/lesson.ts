@@ -27,9 +27,9 @@ export const lesson = challenge({
     consumer('warehouse', 'packing', { workMs: 200, outputQueue: 'shipped' }),
     consumer('accounts', 'refunds'),
   ],
-  async traffic(stage) {
-    await stage.send('support');
-    await stage.send('checkout', { count: KEYS.length, perSecond: 5 });
+  async traffic(driver) {
+    await driver.send('support');
+    await driver.send('checkout', { count: KEYS.length, perSecond: 5 });
   },
   prediction: { options: ['yes', 'no'], answer: 'no' },
   symptom: counted('shipped', 'enqueued', 4),
@@ -37,6 +37,6 @@ export const lesson = challenge({
     shipped: all(exactly('shipped', 'enqueued', KEYS.length), settled('shipped')),
     refund: routed({ key: 'refund.eu', to: ['refunds'] }),
   },
-  repair: (stage) => stage.rebind(bind('shop', 'packing', 'order.#')),
+  repair: (driver) => driver.rebind(bind('shop', 'packing', 'order.#')),
   provokes: ['unroutable'],
 });

@@ -9,10 +9,10 @@ export const lesson = challenge({
     producer('uploads', '', 'videos', { body: 'Video {n}', persistent: true }),
     ...WORKERS.map((name) => consumer(name, 'videos', { workMs: 600, prefetch: 250 })),
   ],
-  async traffic(stage) {
-    for (const name of WORKERS) await stage.stop(name);
-    await stage.send('uploads', { count: JOBS });
-    await stage.start(...WORKERS);
+  async traffic(driver) {
+    for (const name of WORKERS) await driver.stop(name);
+    await driver.send('uploads', { count: JOBS });
+    await driver.start(...WORKERS);
   },
   prediction: { options: ['4', '12'], answer: '12' },
   symptom: counted('videos', 'delivered', JOBS),
@@ -20,7 +20,7 @@ export const lesson = challenge({
     shared: shares('videos', JOBS, (split) => split.length >= WORKERS.length),
     finished: drained('videos', JOBS),
   },
-  async repair(stage) {
-    for (const name of WORKERS) await stage.change(name, { prefetch: 1 });
+  async repair(driver) {
+    for (const name of WORKERS) await driver.change(name, { prefetch: 1 });
   },
 });

@@ -10,9 +10,9 @@ export const lesson = challenge({
     producer('checkout', '', 'payments', { body: 'Order {n}', persistent: true, confirms: 'each' }),
     consumer('billing', 'payments', { workMs: 300, outputQueue: 'charges', ...CRASH }),
   ],
-  async traffic(stage) {
-    await stage.change('billing', CRASH);
-    await stage.send('checkout', { count: ORDERS });
+  async traffic(driver) {
+    await driver.change('billing', CRASH);
+    await driver.send('checkout', { count: ORDERS });
   },
   prediction: { options: ['3', '4', '5'], answer: '5' },
   symptom: all(counted('charges', 'enqueued', ORDERS), empty('payments')),
@@ -20,8 +20,8 @@ export const lesson = challenge({
     safe: counted('payments', 'requeued'),
     once: all(counted('payments', 'acked', ORDERS), empty('payments'), exactly('charges', 'enqueued', ORDERS)),
   },
-  async repair(stage) {
-    await stage.change('checkout', { messageId: 'order-{n}' });
-    await stage.change('billing', { idempotent: true });
+  async repair(driver) {
+    await driver.change('checkout', { messageId: 'order-{n}' });
+    await driver.change('billing', { idempotent: true });
   },
 });

@@ -19,18 +19,18 @@ export const lesson = challenge({
     producer('uploads', '', 'photos', { body: 'Photo {n}', persistent: true }),
     consumer('resizer', 'photos', { workMs: 400, failOn: CORRUPT, outputQueue: 'thumbnails' }),
   ],
-  async traffic(stage) {
-    await stage.change('resizer', { failOn: CORRUPT });
-    await stage.send('uploads');
-    await stage.send('uploads', { body: `Photo {n} (${CORRUPT})` });
-    await stage.send('uploads', { count: GOOD - 1 });
+  async traffic(driver) {
+    await driver.change('resizer', { failOn: CORRUPT });
+    await driver.send('uploads');
+    await driver.send('uploads', { body: `Photo {n} (${CORRUPT})` });
+    await driver.send('uploads', { count: GOOD - 1 });
   },
   prediction: { options: ['1', '4', '5'], answer: '1' },
   symptom: counted('photos', 'delivered', 5),
   cured: { flowing: all(counted('thumbnails', 'enqueued', GOOD), empty('photos')), kept: setAside },
-  async repair(stage) {
-    await stage.add(queue('failed'), queue('photos', deadLetterTo('failed')));
-    await stage.change('resizer', { onFailure: 'reject' });
+  async repair(driver) {
+    await driver.add(queue('failed'), queue('photos', deadLetterTo('failed')));
+    await driver.change('resizer', { onFailure: 'reject' });
   },
   provokes: ['requeue-loop'],
 });

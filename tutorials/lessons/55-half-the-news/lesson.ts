@@ -24,15 +24,15 @@ export const lesson = challenge({
     consumer('mailer', 'welcome', { workMs: 200, prefetch: 10, outputQueue: 'emails' }),
     consumer('rewards', 'welcome', { workMs: 200, prefetch: 10, outputQueue: 'gifts' }),
   ],
-  traffic: (stage) => stage.send('website', { count: SIGN_UPS, perSecond: 5 }),
+  traffic: (driver) => driver.send('website', { count: SIGN_UPS, perSecond: 5 }),
   prediction: { options: ['0', '3', '6'], answer: '3' },
   symptom: drained('welcome', SIGN_UPS),
   cured: {
     emails: all(exactly('emails', 'enqueued', SIGN_UPS), settled('emails', 'gifts')),
     gifts: all(exactly('gifts', 'enqueued', SIGN_UPS), settled('emails', 'gifts')),
   },
-  async repair(stage) {
-    await stage.add(queue('rewards'), bind('sign-ups', 'rewards'));
-    await stage.change('rewards', { queue: 'rewards' });
+  async repair(driver) {
+    await driver.add(queue('rewards'), bind('sign-ups', 'rewards'));
+    await driver.change('rewards', { queue: 'rewards' });
   },
 });
