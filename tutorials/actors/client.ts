@@ -1,4 +1,5 @@
-import { noCounts, type Actor, type ActorStatus, type Endpoint, type HeldMessage } from '../contract/index.ts';
+import pLimit from 'p-limit';
+import { noCounts, type Actor, type ActorStatus, type Endpoint } from '../contract/index.ts';
 import { failureOf } from './failure.ts';
 import { Connection } from './connection.ts';
 import { needsNewConnection } from './reconnection.ts';
@@ -29,7 +30,8 @@ export abstract class ActorClient<A extends Actor> {
   #trouble: Pick<ActorStatus, 'error' | 'failure'> = {};
   #recent: string[] = [];
   #retry: NodeJS.Timeout | undefined;
-  #turn: Promise<unknown> = Promise.resolve();
+  /** Connecting and closing take time, so requests for them run one after another. */
+  readonly #inTurn = pLimit(1);
 
   constructor(actor: A, { vhost, endpoint, onChange }: Placement) {
     this.actor = actor;
@@ -39,17 +41,14 @@ export abstract class ActorClient<A extends Actor> {
   }
 
   protected abstract begin(connection: Connection): Promise<void>;
-  protected abstract held(): HeldMessage[];
   /** Takes on new settings while connected. */
   protected abstract adjust(): void;
-  protected abstract unfinished(): number;
   /** Takes up again, on the same connection, what an edit of the vhost has interrupted. */
   protected abstract rejoin(): Promise<void> | void;
 
   get status(): ActorStatus {
     const { actor, counts } = this;
-    const holding = { held: this.held(), unfinished: this.unfinished() };
-    return { actor, state: this.#state, ...this.#trouble, counts, ...holding, recent: this.#recent };
+    return { actor, state: this.#state, ...this.#trouble, counts, ...this.holding(), recent: this.#recent };
   }
 
   update(actor: A, endpoint: Endpoint): Promise<void> {
@@ -106,6 +105,10 @@ export abstract class ActorClient<A extends Actor> {
     this.changed();
   }
 
+  protected holding(): Pick<ActorStatus, 'held' | 'unfinished'> {
+    return { held: [], unfinished: 0 };
+  }
+
   protected connected(): Connection {
     if (this.#connection) return this.#connection;
     throw new Error(`${this.actor.name} is not connected: start it first`);
@@ -120,13 +123,6 @@ export abstract class ActorClient<A extends Actor> {
 
   protected remember(content: Buffer): void {
     if (this.#recent.push(previewOf(content)) > RECENT_LIMIT) this.#recent.shift();
-  }
-
-  /** Connecting and closing take time, so requests for them run one after another. */
-  #inTurn(task: () => Promise<void> | void): Promise<void> {
-    const result = this.#turn.then(task);
-    this.#turn = Promise.allSettled([result]);
-    return result;
   }
 
   async #connect(): Promise<void> {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Channel, ConsumeMessage } from 'amqplib';
-import type { ActorCommand, Consumer, HeldMessage } from '../contract/index.ts';
+import type { ActorCommand, ActorStatus, Consumer, HeldMessage } from '../contract/index.ts';
 import { amqplibTable } from './amqplib-fields.ts';
 import { ActorError } from './failure.ts';
 import type { Connection } from './connection.ts';
@@ -55,7 +55,7 @@ export class ConsumerClient extends ActorClient<Consumer> {
   readonly #crashedOn = new Set<string>();
 
   get busy(): boolean {
-    return this.held().length > 0;
+    return this.holding().held.length > 0;
   }
 
   settle({ how, deliveryTag, requeue }: Extract<ActorCommand, { type: 'settle' }>): void {
@@ -113,21 +113,16 @@ export class ConsumerClient extends ActorClient<Consumer> {
     // Each message is worked on with the settings of the moment, so there is nothing to restart.
   }
 
-  protected held(): HeldMessage[] {
+  protected override holding(): Pick<ActorStatus, 'held' | 'unfinished'> {
+    if (!this.#subscription || this.#subscription.connection.ended.aborted) return super.holding();
+    const { inbox } = this.#subscription;
     const held: HeldMessage[] = [];
-    if (!this.#subscription || this.#subscription.connection.ended.aborted) return held;
-    for (const { fields, content } of this.#subscription.inbox) {
+    for (const { fields, content } of inbox) {
       const { deliveryTag, routingKey, redelivered } = fields;
       if (held.push({ deliveryTag, routingKey, redelivered, preview: previewOf(content) }) === HELD_SHOWN) break;
     }
-    return held;
-  }
-
-  protected unfinished(): number {
-    const subscription = this.#subscription;
-    if (!subscription || subscription.connection.ended.aborted) return 0;
-    if (this.actor.ack === 'early') return Math.min(1, subscription.inbox.size);
-    return this.actor.ack === 'auto' ? subscription.inbox.size : 0;
+    const { ack } = this.actor;
+    return { held, unfinished: Math.min(inbox.size, ack === 'auto' ? Infinity : Number(ack === 'early')) };
   }
 
   protected async rejoin(): Promise<void> {
@@ -144,26 +139,19 @@ export class ConsumerClient extends ActorClient<Consumer> {
   }
 
   #receive(subscription: Subscription, message: ConsumeMessage | null): void {
-    const { connection, inbox } = subscription;
+    const { connection, queue, inbox } = subscription;
     if (connection.ended.aborted) return;
-    if (!message)
-      return connection.fail(
-        new ActorError(
-          { cause: 'cancelled', queue: subscription.queue },
-          `the broker cancelled this consumer of '${subscription.queue}'`,
-        ),
-      );
+    if (!message) {
+      const text = `the broker cancelled this consumer of '${queue}'`;
+      return connection.fail(new ActorError({ cause: 'cancelled', queue }, text));
+    }
     inbox.add(message);
     subscription.bytes += message.content.length;
     this.counts.received++;
     this.changed();
     if (inbox.size > HOLD_LIMIT.messages || subscription.bytes > HOLD_LIMIT.bytes) {
-      return connection.fail(
-        new ActorError(
-          { cause: 'overloaded', held: inbox.size },
-          `it ran out of room holding ${inbox.size} messages: use manual acks and a prefetch`,
-        ),
-      );
+      const text = `it ran out of room holding ${inbox.size} messages: use manual acks and a prefetch`;
+      return connection.fail(new ActorError({ cause: 'overloaded', held: inbox.size }, text));
     }
     if (this.actor.ack !== 'hand' && this.actor.ack !== 'never' && !subscription.working) void this.#work(subscription);
   }

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import type { HeldMessage, Producer } from '../contract/index.ts';
+import type { Producer } from '../contract/index.ts';
 import { amqplibTable } from './amqplib-fields.ts';
 import type { Connection } from './connection.ts';
 import { openPublishChannel, type Outgoing, type PublishChannel } from './publish-channel.ts';
@@ -93,14 +93,6 @@ export class ProducerClient extends ActorClient<Producer> {
     this.#steady = new AbortController();
     const signal = AbortSignal.any([this.#steady.signal, this.#channels.connection.ended]);
     void this.#run(this.#channels, { count: Infinity, perSecond }, signal);
-  }
-
-  protected held(): HeldMessage[] {
-    return [];
-  }
-
-  protected unfinished(): number {
-    return 0;
   }
 
   protected rejoin(): void {

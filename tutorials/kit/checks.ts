@@ -35,19 +35,13 @@ export function withQueue(queue: string, check: (view: QueueView, seen: Seen) =>
   };
 }
 
-export function waiting(queue: string, need: number): Check {
-  return withQueue(
-    queue,
-    ({ counts }) => counts.ready >= need || missing('ready', { queue, have: counts.ready, need }),
-  );
+function holding(part: 'ready' | 'unacked'): (queue: string, need: number) => Check {
+  return (queue, need) =>
+    withQueue(queue, ({ counts }) => counts[part] >= need || missing(part, { queue, have: counts[part], need }));
 }
 
-export function unacked(queue: string, need: number): Check {
-  return withQueue(
-    queue,
-    ({ counts }) => counts.unacked >= need || missing('unacked', { queue, have: counts.unacked, need }),
-  );
-}
+export const waiting = holding('ready');
+export const unacked = holding('unacked');
 
 export function empty(queue: string): Check {
   return withQueue(queue, ({ counts: { ready, unacked: held } }) => {

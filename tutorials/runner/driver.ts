@@ -73,12 +73,7 @@ export class Driver {
   /** Declares and starts these parts. One that exists with other settings is deleted and declared again. */
   async add(...parts: Part[]): Promise<void> {
     const sandbox = this.#sandbox;
-    const scene = sceneOf(parts);
-    await sandbox.scenes.apply(
-      sandbox.place,
-      { ...scene, actors: scene.actors.map((actor) => sandbox.unlessAside(actor)) },
-      'amend',
-    );
+    await sandbox.scenes.apply(sandbox.place, sandbox.withoutAside(sceneOf(parts)), 'amend');
   }
 
   async remove(...parts: Part[]): Promise<void> {

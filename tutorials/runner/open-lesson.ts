@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import pLimit from 'p-limit';
 import { ApiError } from '#broker/contract';
 import { lessonVhost, type GoalState, type Move, type LessonStatus } from '../contract/index.ts';
 import { controlsOf, initialValue, type Lesson, type Step } from '../kit/lesson.ts';
@@ -34,7 +35,7 @@ export class OpenLesson {
   #isSet = false;
   #display: Display = { activity: null, pressed: null, reply: null, problem: null, stray: null };
   #attempt = new AbortController();
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #turns = pLimit(1);
   #unwatchStrays: (() => void) | undefined;
 
   constructor(id: string, lesson: Lesson, user: User, scenes: Scenes, progress: Progress) {
@@ -102,8 +103,7 @@ export class OpenLesson {
 
   async close(): Promise<void> {
     this.halt();
-    await this.#turn;
-    await this.#sandbox.close();
+    await this.#turns(() => this.#sandbox.close());
   }
 
   #find(id: string | undefined): Step {
@@ -136,7 +136,7 @@ export class OpenLesson {
       onChange: () => this.revision.bump(),
       onReply: (reply) => this.#showing({ reply }),
     });
-    const run = async (): Promise<void> => {
+    return this.#turns(async () => {
       try {
         signal.throwIfAborted();
         this.#showing({ activity, problem: null });
@@ -147,10 +147,7 @@ export class OpenLesson {
       } finally {
         if (!signal.aborted) this.#showing({ activity: null, pressed: null });
       }
-    };
-    const result = this.#turn.then(run);
-    this.#turn = Promise.allSettled([result]);
-    return result;
+    });
   }
 
   async #resume(driver: Driver): Promise<void> {

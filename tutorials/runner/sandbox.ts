@@ -1,5 +1,5 @@
 import { ApiError, apiPath, type Change } from '#broker/contract';
-import type { Actor, Scene } from '../contract/index.ts';
+import type { Scene } from '../contract/index.ts';
 import { snapshotOf, type Place } from '../playground/place.ts';
 import type { Scenes } from '../playground/scenes.ts';
 
@@ -56,8 +56,9 @@ export class Sandbox {
   }
 
   /** An actor that has stepped aside never runs. */
-  unlessAside(actor: Actor): Actor {
-    return this.aside.has(actor.name) ? { ...actor, running: false } : actor;
+  withoutAside(scene: Scene): Scene {
+    const actors = scene.actors.map((actor) => (this.aside.has(actor.name) ? { ...actor, running: false } : actor));
+    return { ...scene, actors };
   }
 
   /**
@@ -79,10 +80,9 @@ export class Sandbox {
         await registry.thread.call('reset', { vhost: place.vhost, name: actor.name });
       }),
     );
-    const actors = scene.actors.map((actor) => this.unlessAside(actor));
     await this.scenes.editor.force(place, [
       ...(await this.#emptying()),
-      { do: 'open-scene', scene: { ...scene, actors }, mode: 'replace' },
+      { do: 'open-scene', scene: this.withoutAside(scene), mode: 'replace' },
     ]);
   }
 
@@ -114,9 +114,7 @@ export class Sandbox {
   async close(): Promise<void> {
     const { registry } = this.scenes;
     await registry.thread.call('closeOneOff', this.place.vhost);
-    await registry.remove(
-      this.place,
-      registry.list(this.place).map(({ actor }) => actor.name),
-    );
+    const names = registry.list(this.place).map(({ actor }) => actor.name);
+    await registry.remove(this.place, names);
   }
 }
