@@ -20,7 +20,9 @@ export class LessonClient {
       read: async (signal, mayWait) => {
         if (!isOpen) await this.make({ type: 'open' });
         isOpen = true;
-        this.#take(await api.get<LessonStatus>(this.#url, { after: mayWait ? this.state?.revision : undefined }, signal));
+        this.#take(
+          await api.get<LessonStatus>(this.#url, { after: mayWait ? this.state?.revision : undefined }, signal),
+        );
       },
       recover: (error) => {
         // The host may have restarted, and then the lesson has to be opened again.
