@@ -3,7 +3,7 @@ import { BYTES, json, type RouteTable } from '#broker/contract';
 import { type ActorList, actorRequestSchema, actorSchema } from './actor.ts';
 import { type AppliedEdit, editSchema, type Plan, resetSchema, userDeletionSchema } from './edit.ts';
 import { type GlossaryTerm, languageSchema, type LessonSummary, type LessonView } from './lesson.ts';
-import { moveSchema, type PlayState } from './lesson-status.ts';
+import { moveSchema, type LessonStatus } from './lesson-status.ts';
 import { SAMPLE_CLIENTS, type SampleProject } from './samples.ts';
 import { applySceneSchema, type ReadyMadeScene, type Scene } from './scene.ts';
 
@@ -16,8 +16,8 @@ const longPoll = z.object({ after: z.string().optional() });
 export const COURSE_ROUTES = {
   'GET /warren/lessons': { query: inLanguage, answer: json<LessonSummary[]>() },
   'GET /warren/lessons/:id': { query: inLanguage, answer: json<LessonView>() },
-  'GET /warren/lessons/:id/play': { query: longPoll, answer: json<PlayState>() },
-  'POST /warren/lessons/:id/play': { body: moveSchema, answer: json<PlayState>() },
+  'GET /warren/lessons/:id/play': { query: longPoll, answer: json<LessonStatus>() },
+  'POST /warren/lessons/:id/play': { body: moveSchema, answer: json<LessonStatus>() },
   'GET /warren/glossary': { query: inLanguage, answer: json<GlossaryTerm[]>() },
   'GET /warren/scenes': { query: inLanguage, answer: json<ReadyMadeScene[]>() },
 
