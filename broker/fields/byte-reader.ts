@@ -4,7 +4,7 @@ import { Refusal } from './refusal.ts';
 /** Text where the bytes are UTF-8, and otherwise the bytes, so that writing it back changes nothing. */
 export type Text = string | Buffer;
 
-/** For a place known to be inside the buffer. V8 cannot inline `Buffer`'s own methods, and these are called for every frame. */
+/** `at` must be inside the buffer. V8 cannot inline `Buffer`'s own methods, and these are called for every frame. */
 export function u16At(bytes: Buffer, at: number): number {
   return ((bytes[at] as number) << 8) | (bytes[at + 1] as number);
 }
@@ -51,7 +51,7 @@ export class ByteReader {
     return u32At(this.bytes, this.skip(4));
   }
 
-  /** Exact up to 2^53, which no delivery tag or body size reaches. */
+  /** The result is exact up to 2^53, which no delivery tag or body size reaches. */
   u64(): number {
     const high = this.u32();
     // Multiplying makes a float, and V8 would then store as floats all the offsets that come from a body's size.
@@ -62,13 +62,13 @@ export class ByteReader {
     return this.bytes.readDoubleBE(this.skip(8));
   }
 
-  /** A reader for the next `count` bytes, which this one steps over. */
+  /** Returns a reader for the next `count` bytes, which this one steps over. */
   section(count: number): ByteReader {
     const start = this.skip(count);
     return new ByteReader(this.bytes, start, start + count);
   }
 
-  /** A copy, so that keeping it does not keep the whole input alive. */
+  /** Returns a copy, so that keeping it does not keep the whole input alive. */
   binary(count: number): Buffer {
     const start = this.skip(count);
     return Buffer.from(this.bytes.subarray(start, start + count));

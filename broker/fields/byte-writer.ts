@@ -22,13 +22,13 @@ function switchSource(bytes: Buffer): void {
   source.words = new DataView(source.memory, source.offset, bytes.length);
 }
 
-/** A view for reading several bytes at once, which is cheap to ask for again and again. */
+/** Returns a view for reading several bytes at once, which is cheap to ask for again and again. */
 export function wordsOf(bytes: Buffer): DataView {
   if (bytes !== source.bytes) switchSource(bytes);
   return source.words;
 }
 
-/** Four bytes at a time, the last of which may overlap the ones before. `| 0` spares V8 its checks for overflow. */
+/** Copies four bytes at a time, the last of which may overlap the ones before. `| 0` spares V8 its checks for overflow. */
 export function copyWords(from: DataView, start: number, to: DataView, at: number, count: number): void {
   if (count < 4) for (let done = 0; done < count; done++) to.setUint8(at + done, from.getUint8(start + done));
   else {
@@ -43,10 +43,10 @@ export function copyWords(from: DataView, start: number, to: DataView, at: numbe
 export class ByteWriter {
   bytes: Buffer = NO_BYTES;
   length = 0;
-  /** A view of `bytes`, for filling in what has been reserved. */
+  /** This view of `bytes` is for filling in what has been reserved. */
   words: DataView = NO_WORDS;
   capacity = 0;
-  /** `bytes` once more: V8 finds the methods of a plain array much sooner than those of a `Buffer`. */
+  /** This is `bytes` once more, because V8 finds the methods of a plain array much sooner than those of a `Buffer`. */
   #octets: Uint8Array = NO_OCTETS;
 
   constructor(capacity = 0) {
@@ -154,7 +154,7 @@ export class ByteWriter {
     this.setSize(at);
   }
 
-  /** What has been written so far, without copying it. */
+  /** Returns what has been written so far, without copying it. */
   view(): Buffer {
     return this.bytes.subarray(0, this.length);
   }

@@ -25,7 +25,7 @@ const LETTERS = {
 
 const refuse = (problem: string): Refusal => new Refusal('PRECONDITION_FAILED', problem, { rule: 'request' });
 
-/** The integer as a field of a type narrower than a long, if that is such a type and it fits. */
+/** Returns the integer as a field of a type narrower than a long, if that is such a type and it fits. */
 export function narrowed(value: bigint, type: Field['type']): Field | undefined {
   const name = (Object.keys(LETTERS) as (keyof typeof LETTERS)[]).find((known) => LETTERS[known] === type);
   return name && fitsType(name, value) ? { type: LETTERS[name], value: Number(value) } : undefined;
@@ -37,7 +37,7 @@ export function textToJson(text: Text): Json {
   return typeof text === 'string' ? text : writeValue({ type: 'bytestring', value: text.toString('base64') });
 }
 
-/** The field in the exact form that `fields/value.ts` describes. */
+/** Returns the field in the exact form that `json/value.ts` describes. */
 export function fieldToJson(field: Field): Json {
   switch (field.type) {
     case 'S':

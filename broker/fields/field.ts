@@ -57,7 +57,7 @@ export function fieldKey(field: Field): string {
   }
 }
 
-/** Like `fieldKey`, for a table in any order. */
+/** The order of the entries makes no difference. */
 export function tableKey(table: Table): string {
   return sized([...table].map(([name, field]) => sized([name]) + fieldKey(field)).sort());
 }

@@ -14,7 +14,7 @@ export interface Properties {
   replyTo?: Text;
   expiration?: Text;
   messageId?: Text;
-  /** A bigint only past 2^53, where a time in nanoseconds lies. */
+  /** It is a bigint only past 2^53, where a time in nanoseconds lies. */
   timestamp?: number | bigint;
   type?: Text;
   userId?: Text;
@@ -24,7 +24,7 @@ export interface Properties {
 
 type PropertyName = keyof Properties;
 
-/** In wire order, with the name that RabbitMQ's HTTP API and firehose use. */
+/** They are in wire order, each with the name that RabbitMQ's HTTP API and firehose use. */
 export const PROPERTY_LIST = [
   { name: 'contentType', kind: 'text', apiName: 'content_type' },
   { name: 'contentEncoding', kind: 'text', apiName: 'content_encoding' },
@@ -77,7 +77,7 @@ export class PropertyIndex {
     return this.#starts[property] as number;
   }
 
-  /** Of a short string that is there. */
+  /** The property must be a short string, and present. */
   text(bytes: Buffer, property: number): Text {
     return new ByteReader(bytes, this.startOf(property)).shortText();
   }

@@ -6,7 +6,7 @@ const TABLE = 'F'.charCodeAt(0);
 const TEXT = 'S'.charCodeAt(0);
 const BINARY = 'x'.charCodeAt(0);
 
-/** By the code of a type's letter. */
+/** It is indexed by the code of a type's letter, so that skipping a field makes no string. */
 const SIZES = Array.from({ length: 256 }, (_, code) => FIXED_SIZES[String.fromCharCode(code)] ?? -1);
 
 function skipField(reader: ByteReader, depth: number): void {

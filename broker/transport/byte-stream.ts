@@ -24,12 +24,12 @@ export interface Carrier {
 export class ByteStream {
   readonly broker: Broker;
   readonly endpoints: Endpoints;
-  /** RabbitMQ's form: `PEER:PORT -> HOST:PORT`. */
+  /** The name has RabbitMQ's form: `PEER:PORT -> HOST:PORT`. */
   readonly name: string;
   readonly input: Input;
   readonly output: Output;
   readonly liveness = new Liveness(this);
-  /** Undefined until the first bytes have come. */
+  /** It is undefined until the first bytes have come. */
   handler: StreamHandler | undefined;
   bytesIn = 0;
   readonly #socket: Duplex;
@@ -83,19 +83,16 @@ export class ByteStream {
     this.#socket.destroy();
   }
 
-  /** For `Input`. With `idle`, nothing that has arrived is left. */
   afterRun(idle: boolean): void {
     this.handler?.afterFrames();
     if (this.#inputEnded && (idle || this.handler?.blocked)) this.#endInput();
   }
 
-  /** For `Output`. */
   sending(chunk: Buffer): void {
     this.broker.alarms.noteTraffic(chunk.length);
     this.handler?.sending(chunk);
   }
 
-  /** For `Output`. */
   drained(): void {
     this.#rescuedBytes = 0;
     this.handler?.drained();

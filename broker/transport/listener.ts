@@ -38,7 +38,7 @@ async function refuseShadowing(port: number): Promise<void> {
 export class Listener {
   readonly #createServer: () => Server;
   readonly #onError: (error: Error) => void;
-  /** With each peer's address. */
+  /** Each is kept with its peer's address, which it forgets once it has been handed on. */
   readonly #sockets = new Map<Socket, string>();
   #servers: Server[] = [];
 
@@ -93,7 +93,7 @@ export class Listener {
   }
 
   async #bind(host: string, port: number): Promise<number> {
-    // First, because a socket that has been handed on no longer knows its peer.
+    // This listener runs first, while the socket still knows its peer.
     const server = this.#createServer().prependListener('connection', (socket: Socket) => {
       this.#sockets.set(socket, socket.remoteAddress ?? '');
       socket.once('close', () => this.#sockets.delete(socket));

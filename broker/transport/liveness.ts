@@ -1,7 +1,7 @@
 import type { CloseCause } from '../core/index.ts';
 import type { ByteStream } from './byte-stream.ts';
 
-/** Half of the shortest heartbeat. */
+/** A tick is half of the shortest heartbeat. */
 export const TICK_MS = 500;
 /** How long a client has to answer a close, or to end its side. */
 const CLOSING_TIMEOUT_MS = 3000;

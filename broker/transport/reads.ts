@@ -19,7 +19,7 @@ function endpointsOf(socket: Socket | TLSSocket): Endpoints {
   };
 }
 
-/** A new socket on the same connection, unless this runtime will not make one. */
+/** Returns a new socket on the same connection, unless this runtime will not make one. */
 function socketOn(handle: object, onread: object): Socket | undefined {
   try {
     const socket: WithHandle = new Socket({ handle, onread } as SocketConstructorOpts);

@@ -7,7 +7,7 @@ import type { FrontEnd } from './front-end.ts';
 import { TICK_MS } from './liveness.ts';
 import { READ_BYTES, readingAsStream, readingInto } from './reads.ts';
 
-/** Sockets beyond the connection limit, so that a client over it can get far enough to be told. */
+/** This many sockets are let in beyond the connection limit, so that a client over it can get far enough to be told. */
 const SPARE_SOCKETS = 1000;
 /** A longer gap between ticks means that the machine slept. */
 const SLEEP_MS = 2000;
@@ -38,7 +38,7 @@ export class Transport<Name extends string> {
     }
   }
 
-  /** A server for a plain listener, not yet listening. */
+  /** Makes a server for a listener without TLS. The caller binds it. */
   createServer(listener: Name): Server {
     return createServer({ pauseOnConnect: true }, (socket) => this.accept(listener, socket));
   }

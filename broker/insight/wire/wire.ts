@@ -11,7 +11,6 @@ const BRIEF: Capacity = { first: 30, latest: 10 };
 /** The recordings of every open connection, and of the most recently closed. */
 export class Wire {
   readonly observer: Observer;
-  /** Oldest first. */
   readonly recordings = new Map<Client, Recording>();
   readonly #closed: Client[] = [];
 

@@ -36,7 +36,7 @@ export class FrameWriter {
     reserveFrame(this.begin(), FRAME_HEARTBEAT, 0, 0);
   }
 
-  /** The header and body frames that follow a method. */
+  /** Writes the header and body frames that follow a method. */
   content(channel: number, message: Message): void {
     const writer = this.begin();
     const { bytes, bodyStart, bodyEnd } = message;

@@ -15,14 +15,14 @@ export const FRAME_BODY = 3;
 export const FRAME_HEARTBEAT = 8;
 export const FRAME_END = 0xce;
 
-/** Type, channel and payload size. */
+/** The prefix holds the type, the channel and the size of the payload. */
 export const FRAME_PREFIX_BYTES = 7;
-/** The prefix and the end marker. */
+/** This counts the prefix and the end marker. */
 export const FRAME_OVERHEAD_BYTES = 8;
 export const MIN_FRAME_MAX = 4096;
 
 export const BASIC_CLASS = 60;
-/** Class, weight and body size, which come before the properties in a content header. */
+/** Class, weight and body size come before the properties in a content header. */
 export const CONTENT_PREFIX_BYTES = 12;
 
 function setPrefix(words: DataView, at: number, type: number, channel: number, size: number): void {

@@ -6,9 +6,9 @@ export interface FieldValues {
   short: number;
   long: number;
   longlong: number;
-  /** Must be UTF-8. */
+  /** A name must be UTF-8. */
   name: string;
-  /** A short string that may be any bytes, read as well as it can be. */
+  /** A label may be any bytes, and is read as well as it can be. */
   label: string;
   longstr: Buffer;
   table: Table;
