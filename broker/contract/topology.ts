@@ -1,5 +1,6 @@
 import type { Faults } from './faults.ts';
 import type { Finding } from './coach/findings.ts';
+import type { QueueType } from './management/arguments.ts';
 import type { Json } from './values.ts';
 
 /*
@@ -88,7 +89,7 @@ export interface HeldMessage {
 
 export interface QueueView {
   name: string;
-  type: 'classic' | 'quorum' | 'stream';
+  type: QueueType;
   durable: boolean;
   autoDelete: boolean;
   exclusive: boolean;

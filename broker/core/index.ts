@@ -1,5 +1,4 @@
 export * from './access/permissions.ts';
-export { LONGEST_TTL_MS } from './queue/argument-checks.ts';
 export * from './broker.ts';
 export { type BufferPool, LARGE_MESSAGE_BYTES, Loan, type PooledLoan } from './message/buffer-pool.ts';
 export { Timer } from './scheduling/clock.ts';

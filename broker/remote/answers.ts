@@ -1,5 +1,14 @@
 import { z } from 'zod';
-import { isBase64, isTable, isTagged, type Json, type JsonTable, mapTable, NOT_UTF8 } from '../contract/index.ts';
+import {
+  isBase64,
+  isTable,
+  isTagged,
+  type Json,
+  type JsonTable,
+  mapTable,
+  NOT_UTF8,
+  QUEUE_TYPES,
+} from '../contract/index.ts';
 
 /*
  * As much of RabbitMQ's answers as Warren reads. Only names are certain: statistics arrive seconds after their object,
@@ -82,7 +91,7 @@ export const exchangeAnswer = z.object({
 
 export const queueAnswer = z.object({
   ...declared,
-  type: z.enum(['classic', 'quorum', 'stream']).catch('classic'),
+  type: z.enum(QUEUE_TYPES).catch('classic'),
   exclusive: flag,
   owner_pid_details: maybe(z.object({ name: z.string() })),
   policy: text,

@@ -1,8 +1,8 @@
 import { crc32 } from 'node:zlib';
+import { HASHED_PROPERTIES } from '../contract/management/arguments.ts';
 import { erlangTerm, fieldKey, PROPERTY_LIST, Refusal, type Table, textField, textOf } from '../fields/index.ts';
 import type { Matcher, Rule, Subject } from './matcher.ts';
 
-const HASHED_PROPERTIES = ['correlation_id', 'message_id', 'timestamp'];
 const MAX_WEIGHT = 10_000;
 
 const refuse = (text: string): Refusal => new Refusal('PRECONDITION_FAILED', text, { rule: 'consistent-hash' });

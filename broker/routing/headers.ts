@@ -1,3 +1,4 @@
+import { MATCH_MODES } from '../contract/management/arguments.ts';
 import {
   EMPTY_TABLE,
   erlangTerm,
@@ -9,8 +10,6 @@ import {
   TYPE_NAMES,
 } from '../fields/index.ts';
 import type { Matcher, Rule, Subject } from './matcher.ts';
-
-const MODES = ['all', 'any', 'all-with-x', 'any-with-x'];
 
 export interface HeaderCondition {
   name: string;
@@ -55,7 +54,7 @@ export class HeadersMatcher<R extends Rule> implements Matcher<R> {
 
   check(_key: string, args: Table): void {
     const mode = args.get('x-match');
-    if (!mode || MODES.includes(textOf(mode) ?? '')) return;
+    if (!mode || MATCH_MODES.includes(textOf(mode) ?? '')) return;
     const problem =
       mode.type === 'S'
         ? `value ${erlangTerm(mode)}; expected all, any, all-with-x, or any-with-x`

@@ -1,5 +1,6 @@
 import { totalmem } from 'node:os';
 import { defaultSettings, FULL_PERMISSION, type BrokerSettings } from '#broker';
+import { QUEUE_TYPES } from '#broker/contract';
 import type { Config, Line, Rule } from './config.ts';
 import { filesIn } from './locate.ts';
 import * as values from './values.ts';
@@ -102,9 +103,9 @@ export const GENERAL_RULES: Rule[] = [
   setting('disk_free_limit.absolute', 'diskFreeLimitBytes', bytes),
 
   setting('default_queue_type', 'defaultQueueType', (text) =>
-    oneOf(text.replace(/^rabbit_(.*)_queue$/, '$1'), ['classic', 'quorum', 'stream']),
+    oneOf(text.replace(/^rabbit_(.*)_queue$/, '$1'), QUEUE_TYPES),
   ),
-  ...['classic', 'quorum', 'stream'].map((type) => typeSwitch(`queue_types.${type}.enabled`, type)),
+  ...QUEUE_TYPES.map((type) => typeSwitch(`queue_types.${type}.enabled`, type)),
   typeSwitch('exchange_types.local_random.enabled', 'x-local-random'),
   setting('quorum_queue.property_equivalence.relaxed_checks_on_redeclaration', 'relaxedQuorumRedeclaration', flag),
   interceptor('message_interceptors.incoming.set_header_timestamp.overwrite', 'timestamp'),

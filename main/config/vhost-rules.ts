@@ -1,10 +1,9 @@
 import { FULL_PERMISSION, POLICY_TARGETS, type VhostDefaults } from '#broker';
+import { LONGEST_TTL_MS } from '#broker/contract';
 import type { Config, Line, Rule } from './config.ts';
 import { binaryBytes, durationMs, integer, name, oneOf } from './values.ts';
 
 const ANY = '.*';
-/** RabbitMQ's bound on a time to live: ten years. */
-const LONGEST_MS = 315_360_000_000;
 
 function defaultsOf({ broker }: Config): VhostDefaults {
   return (broker.vhostDefaults ??= { limits: [], operatorPolicies: [], users: [] });
@@ -59,8 +58,8 @@ export const VHOST_RULES: Rule[] = [
       vhost_pattern: setVhostPattern,
       queue_pattern: ({ policy }, _, line) => (policy.pattern = line.pattern()),
       apply_to: ({ policy }, value) => (policy.applyTo = oneOf(value, POLICY_TARGETS)),
-      expires: policyKey('expires', (text) => integer(String(durationMs(text)), 1, LONGEST_MS)),
-      message_ttl: policyKey('message-ttl', (text) => integer(String(durationMs(text)), 0, LONGEST_MS)),
+      expires: policyKey('expires', (text) => integer(String(durationMs(text)), 1, LONGEST_TTL_MS)),
+      message_ttl: policyKey('message-ttl', (text) => integer(String(durationMs(text)), 0, LONGEST_TTL_MS)),
       max_length: policyKey('max-length', (text) => integer(text, 0)),
       max_length_bytes: policyKey('max-length-bytes', binaryBytes),
       delivery_limit: policyKey('delivery-limit', (text) => integer(text, 0)),

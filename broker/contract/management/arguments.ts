@@ -1,4 +1,5 @@
 export const QUEUE_TYPES = ['classic', 'quorum', 'stream'] as const;
+export type QueueType = (typeof QUEUE_TYPES)[number];
 export const ROUTING_TYPES = [
   'direct',
   'fanout',
@@ -11,138 +12,93 @@ export const ROUTING_TYPES = [
 export const EXCHANGE_TYPES = [...ROUTING_TYPES, 'x-delayed-message'] as const;
 export const USER_TAGS = ['administrator', 'monitoring', 'policymaker', 'management', 'impersonator'] as const;
 
-export interface KnownArgument<Name extends string = string> {
-  name: Name;
-  on: 'queue' | 'exchange' | 'binding';
-  /** `exchange` is the name of one. `age` is a number and one of Y, M, D, h, m, s, such as `7D`. */
-  type: 'integer' | 'boolean' | 'text' | 'choice' | 'exchange' | 'age';
+export const OVERFLOW_MODES = ['drop-head', 'reject-publish', 'reject-publish-dlx'] as const;
+export const DEAD_LETTER_STRATEGIES = ['at-most-once', 'at-least-once'];
+export const RETRY_TYPES = ['all', 'failed', 'returned', 'disabled'];
+export const HASHED_PROPERTIES = ['message_id', 'correlation_id', 'timestamp'];
+export const MATCH_MODES = ['all', 'any', 'all-with-x', 'any-with-x'];
+
+/** RabbitMQ bounds a time to live at ten years. */
+export const LONGEST_TTL_MS = 315_360_000_000;
+export const LARGEST_SEGMENT_BYTES = 3_000_000_000;
+
+export interface KnownArgument {
+  /** The types of queue or exchange that take it, if not all do. A binding goes by the type of its source. */
+  only?: readonly string[];
+  /** `exchange` is the name of one, and `age` a time such as `7D`. It is absent where no form or advice needs it. */
+  type?: 'integer' | 'boolean' | 'text' | 'choice' | 'exchange' | 'age';
   unit?: 'ms' | 'bytes' | 'messages';
   choices?: readonly string[];
   min?: number;
   max?: number;
-  /** The queue or exchange types that take it; all of them when absent. For a binding, the type of its source. */
-  only?: readonly string[];
-  /** Its key in a policy, where a policy can set it. */
-  policyKey?: string;
+  /** No policy can set it. */
+  isFixed?: true;
 }
 
-const NOT_STREAMS = ['classic', 'quorum'];
+const CLASSIC = ['classic'];
+const QUORUM = ['quorum'];
+const STREAM = ['stream'];
+const FIFO = ['classic', 'quorum'];
 
-const ARGUMENTS = [
-  { name: 'x-queue-type', on: 'queue', type: 'choice', choices: QUEUE_TYPES },
-  {
-    name: 'x-message-ttl',
-    on: 'queue',
-    type: 'integer',
-    unit: 'ms',
-    min: 0,
-    only: NOT_STREAMS,
-    policyKey: 'message-ttl',
-  },
-  { name: 'x-expires', on: 'queue', type: 'integer', unit: 'ms', min: 1, only: NOT_STREAMS, policyKey: 'expires' },
-  {
-    name: 'x-max-length',
-    on: 'queue',
-    type: 'integer',
-    unit: 'messages',
-    min: 0,
-    only: NOT_STREAMS,
-    policyKey: 'max-length',
-  },
-  { name: 'x-max-length-bytes', on: 'queue', type: 'integer', unit: 'bytes', min: 0, policyKey: 'max-length-bytes' },
-  {
-    name: 'x-overflow',
-    on: 'queue',
-    type: 'choice',
-    choices: ['drop-head', 'reject-publish', 'reject-publish-dlx'],
-    only: NOT_STREAMS,
-    policyKey: 'overflow',
-  },
-  {
-    name: 'x-dead-letter-exchange',
-    on: 'queue',
-    type: 'exchange',
-    only: NOT_STREAMS,
-    policyKey: 'dead-letter-exchange',
-  },
-  {
-    name: 'x-dead-letter-routing-key',
-    on: 'queue',
-    type: 'text',
-    only: NOT_STREAMS,
-    policyKey: 'dead-letter-routing-key',
-  },
-  {
-    name: 'x-dead-letter-strategy',
-    on: 'queue',
-    type: 'choice',
-    choices: ['at-most-once', 'at-least-once'],
-    only: ['quorum'],
-    policyKey: 'dead-letter-strategy',
-  },
-  { name: 'x-max-priority', on: 'queue', type: 'integer', min: 1, max: 255, only: ['classic'] },
-  { name: 'x-single-active-consumer', on: 'queue', type: 'boolean', only: NOT_STREAMS },
-  { name: 'x-delivery-limit', on: 'queue', type: 'integer', min: -1, only: ['quorum'], policyKey: 'delivery-limit' },
-  {
-    name: 'x-consumer-timeout',
-    on: 'queue',
-    type: 'integer',
-    unit: 'ms',
-    min: 0,
-    only: ['quorum'],
-    policyKey: 'consumer-timeout',
-  },
-  {
-    name: 'x-delayed-retry-type',
-    on: 'queue',
-    type: 'choice',
-    choices: ['all', 'failed', 'returned', 'disabled'],
-    only: ['quorum'],
-    policyKey: 'delayed-retry-type',
-  },
-  {
-    name: 'x-delayed-retry-min',
-    on: 'queue',
-    type: 'integer',
-    unit: 'ms',
-    min: 1,
-    only: ['quorum'],
-    policyKey: 'delayed-retry-min',
-  },
-  {
-    name: 'x-delayed-retry-max',
-    on: 'queue',
-    type: 'integer',
-    unit: 'ms',
-    min: 1,
-    only: ['quorum'],
-    policyKey: 'delayed-retry-max',
-  },
-  { name: 'x-max-age', on: 'queue', type: 'age', only: ['stream'], policyKey: 'max-age' },
-  { name: 'alternate-exchange', on: 'exchange', type: 'exchange', policyKey: 'alternate-exchange' },
-  { name: 'x-delayed-type', on: 'exchange', type: 'choice', choices: ROUTING_TYPES, only: ['x-delayed-message'] },
-  { name: 'hash-header', on: 'exchange', type: 'text', only: ['x-consistent-hash'] },
-  {
-    name: 'hash-property',
-    on: 'exchange',
-    type: 'choice',
-    choices: ['message_id', 'correlation_id', 'timestamp'],
-    only: ['x-consistent-hash'],
-  },
-  {
-    name: 'x-match',
-    on: 'binding',
-    type: 'choice',
-    choices: ['all', 'any', 'all-with-x', 'any-with-x'],
-    only: ['headers'],
-  },
-] as const satisfies readonly KnownArgument[];
+const table = (rows: Record<string, KnownArgument>): ReadonlyMap<string, KnownArgument> =>
+  new Map(Object.entries(rows));
 
-export type KnownArgumentName = (typeof ARGUMENTS)[number]['name'];
+/** The broker, the coach and the forms all read this table. Its order is the one in which RabbitMQ checks them. */
+export const ARGUMENTS = {
+  queue: table({
+    'x-expires': { only: FIFO, type: 'integer', unit: 'ms', min: 1 },
+    'x-message-ttl': { only: FIFO, type: 'integer', unit: 'ms' },
+    'x-dead-letter-exchange': { only: FIFO, type: 'exchange' },
+    'x-dead-letter-routing-key': { only: FIFO, type: 'text' },
+    'x-dead-letter-strategy': { only: QUORUM, type: 'choice', choices: DEAD_LETTER_STRATEGIES },
+    'x-max-length': { only: FIFO, type: 'integer', unit: 'messages' },
+    'x-max-length-bytes': { type: 'integer', unit: 'bytes' },
+    'x-max-in-memory-length': { only: QUORUM },
+    'x-max-in-memory-bytes': { only: QUORUM },
+    'x-max-priority': { only: CLASSIC, type: 'integer', min: 1, max: 255, isFixed: true },
+    'x-overflow': { only: FIFO, type: 'choice', choices: OVERFLOW_MODES },
+    'x-queue-mode': { only: CLASSIC },
+    'x-queue-version': { only: CLASSIC },
+    'x-single-active-consumer': { only: FIFO, type: 'boolean', isFixed: true },
+    'x-consumer-timeout': { only: QUORUM, type: 'integer', unit: 'ms' },
+    'x-consumer-disconnected-timeout': { only: QUORUM },
+    'x-delayed-retry-type': { only: QUORUM, type: 'choice', choices: RETRY_TYPES },
+    'x-delayed-retry-min': { only: QUORUM, type: 'integer', unit: 'ms', min: 1 },
+    'x-delayed-retry-max': { only: QUORUM, type: 'integer', unit: 'ms', min: 1 },
+    'x-queue-type': { type: 'choice', choices: QUEUE_TYPES, isFixed: true },
+    'x-delivery-limit': { only: QUORUM, type: 'integer', min: -1 },
+    'x-quorum-initial-group-size': { only: QUORUM, type: 'integer', min: 1, isFixed: true },
+    'x-max-age': { only: STREAM, type: 'age' },
+    'x-stream-max-segment-size-bytes': { only: STREAM, type: 'integer', max: LARGEST_SEGMENT_BYTES },
+    'x-stream-filter-size-bytes': { only: STREAM, type: 'integer', min: 16, max: 255 },
+    'x-initial-cluster-size': { only: STREAM, type: 'integer', min: 1 },
+    'x-queue-master-locator': { only: CLASSIC },
+    'x-queue-leader-locator': {},
+  }),
+  consumer: table({
+    'x-priority': { only: FIFO, type: 'integer' },
+    'x-consumer-timeout': { only: QUORUM, type: 'integer', unit: 'ms' },
+    'x-stream-offset': { only: STREAM },
+    'x-stream-filter': { only: STREAM },
+    'x-stream-match-unfiltered': { only: STREAM },
+  }),
+  exchange: table({
+    'alternate-exchange': { type: 'exchange' },
+    'x-delayed-type': { only: ['x-delayed-message'], type: 'choice', choices: ROUTING_TYPES, isFixed: true },
+    'hash-header': { only: ['x-consistent-hash'], type: 'text', isFixed: true },
+    'hash-property': { only: ['x-consistent-hash'], type: 'choice', choices: HASHED_PROPERTIES, isFixed: true },
+  }),
+  binding: table({ 'x-match': { only: ['headers'], type: 'choice', choices: MATCH_MODES } }),
+};
 
-/** The arguments that forms offer. The broker has the last word on their values. */
-export const KNOWN_ARGUMENTS: readonly KnownArgument<KnownArgumentName>[] = ARGUMENTS;
+export type ArgumentOwner = keyof typeof ARGUMENTS;
 
-export function argumentsFor(on: KnownArgument['on'], type: string): KnownArgument<KnownArgumentName>[] {
-  return KNOWN_ARGUMENTS.filter((argument) => argument.on === on && (argument.only?.includes(type) ?? true));
+/** An argument that the table lacks is ignored, and so suits every type. */
+export function suitsType(owner: ArgumentOwner, name: string, type: string): boolean {
+  return ARGUMENTS[owner].get(name)?.only?.includes(type) ?? true;
+}
+
+export function policyKeyOf(owner: 'queue' | 'exchange', name: string): string | undefined {
+  const known = ARGUMENTS[owner].get(name);
+  return known && !known.isFixed ? name.replace(/^x-/, '') : undefined;
 }

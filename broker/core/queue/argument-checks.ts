@@ -1,10 +1,9 @@
+import { LONGEST_TTL_MS } from '../../contract/management/arguments.ts';
 import { type Field, integerOf, Refusal, type Table, textOf, TYPE_NAMES } from '../../fields/index.ts';
 import { describe, type Resource } from '../access/names.ts';
 
 /** Returns what is wrong, in RabbitMQ's words, which are Erlang terms. */
 export type Check = (field: Field, all: Table) => string | undefined;
-
-export const LONGEST_TTL_MS = 315_360_000_000;
 
 const DAY_MS = 86_400_000;
 const AGE_UNITS_MS = { Y: 365 * DAY_MS, M: 30 * DAY_MS, D: DAY_MS, h: 3_600_000, m: 60_000, s: 1000 };

@@ -1,7 +1,7 @@
+import { type OVERFLOW_MODES, type QueueType, suitsType } from '../../contract/management/arguments.ts';
 import { type Field, integerOf, type Json, type Table, textOf } from '../../fields/index.ts';
 import { integerIn } from '../../fields/json/value.ts';
 import { parseAgeMs } from './argument-checks.ts';
-import { type OVERFLOW_MODES, QUEUE_ARGUMENTS, type QueueType } from './queue-arguments.ts';
 
 const QUORUM_MAX_PRIORITY = 31;
 const QUORUM_DELIVERY_LIMIT = 20;
@@ -61,7 +61,7 @@ export function resolveSettings(
   broker: { readonly consumerTimeoutMs: number },
 ): QueueSettings {
   const fromPolicy = (key: string): Json | undefined =>
-    key in policy && QUEUE_ARGUMENTS.get(`x-${key}`)?.types.includes(type) ? policy[key] : undefined;
+    key in policy && suitsType('queue', `x-${key}`, type) ? policy[key] : undefined;
   const fromArgument = (key: string): Field | undefined =>
     isPolicyAboveArgument(type, key) && policy[key] !== undefined ? undefined : args.get(`x-${key}`);
   const word = (key: string): string | undefined =>

@@ -1,3 +1,4 @@
+import type { QueueType } from '../../contract/management/arguments.ts';
 import { Refusal, type Table } from '../../fields/index.ts';
 import { describe } from '../access/names.ts';
 import type { Message } from '../message/message.ts';
@@ -6,7 +7,7 @@ import { Consumer, type Subscription } from './consumer.ts';
 import type { Entry } from './entry.ts';
 import type { QueueHost, Retained, SetAside } from './host.ts';
 import { Lease } from './lease.ts';
-import { checkConsumerArguments, type QueueType } from './queue-arguments.ts';
+import { checkConsumerArguments } from './queue-arguments.ts';
 import { QueueCounts } from './queue-counts.ts';
 import { type AppliedPolicy, NO_POLICY, type QueueSettings, resolveSettings } from './queue-settings.ts';
 

@@ -1,3 +1,4 @@
+import { LONGEST_TTL_MS } from '../../contract/management/arguments.ts';
 import {
   ByteReader,
   type Field,
@@ -9,7 +10,6 @@ import {
   textOf,
   TYPE_NAMES,
 } from '../../fields/index.ts';
-import { LONGEST_TTL_MS } from '../queue/argument-checks.ts';
 import { EXTRA_KEYS, type Message, PERSISTENT, PRIORITISED } from '../message/message.ts';
 import { REPLY_TO } from '../access/names.ts';
 import type { Actor } from './views.ts';

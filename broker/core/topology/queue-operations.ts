@@ -1,7 +1,8 @@
+import type { QueueType } from '../../contract/management/arguments.ts';
 import { Refusal, type Table, textField, textOf } from '../../fields/index.ts';
 import { checkNewName, cleanName, describe, generateName, newOwnerId, type Resource } from '../access/names.ts';
 import { checkAccess, checkAnyAccess } from '../access/permissions.ts';
-import { argumentsOfType, checkQueueArguments, type QueueType, queueTypeOf } from '../queue/queue-arguments.ts';
+import { argumentsOfType, checkQueueArguments, queueTypeOf } from '../queue/queue-arguments.ts';
 import type { Queue, QueueDefinition } from '../queue/queue.ts';
 import { Stream } from '../queue/stream.ts';
 import type { Actor } from '../session/views.ts';

@@ -1,7 +1,7 @@
 import { totalmem } from 'node:os';
+import type { QueueType } from '../../contract/management/arguments.ts';
 import { FULL_PERMISSION, type Permission } from '../access/permissions.ts';
 import type { Interceptors } from '../message/interceptors.ts';
-import type { QueueType } from '../queue/queue-arguments.ts';
 import type { Policy } from './policies/policy-set.ts';
 
 const MIB = 2 ** 20;

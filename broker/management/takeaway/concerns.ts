@@ -1,10 +1,15 @@
-import { isAlteredByRabbit, type Json, type TakeawayCode, type TakeawayConcern } from '../../contract/index.ts';
+import {
+  isAlteredByRabbit,
+  type Json,
+  suitsType,
+  type TakeawayCode,
+  type TakeawayConcern,
+} from '../../contract/index.ts';
 import {
   hasTooManyHashes,
   inPcre,
   isRefusedByPcre,
   type PolicyKind,
-  QUEUE_ARGUMENTS,
   type Vhost,
   withFewestHashes,
 } from '../../core/index.ts';
@@ -20,7 +25,7 @@ type Declaration = Item<(typeof DECLARED)[number]>;
 /** It must fall under the same policies as a quorum queue, or its limits and dead letters would change with its type. */
 function couldBeQuorum(queue: Item<'queues'>, { vhost }: Surroundings): boolean {
   const { name, type, auto_delete: autoDelete, durable, arguments: args } = queue;
-  const argumentsFit = Object.keys(args).every((key) => QUEUE_ARGUMENTS.get(key)?.types.includes('quorum') ?? true);
+  const argumentsFit = Object.keys(args).every((key) => suitsType('queue', key, 'quorum'));
   if (type !== 'classic' || !durable || autoDelete || !argumentsFit) return false;
   const [now, then] = [vhost.queues.get(name), vhost.policies.find({ kind: 'queue', name, type: 'quorum' })];
   const keepsPolicies = now?.policy.name === then.name && now?.policy.operatorName === then.operatorName;

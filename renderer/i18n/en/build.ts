@@ -217,7 +217,6 @@ export const build = {
     type: 'Your own name for this kind of message.',
   },
   arguments: {
-    'x-queue-type': 'The kind of queue.',
     'x-message-ttl': 'How long a message may wait before it expires.',
     'x-expires': 'How long the queue may go unused before it is deleted.',
     'x-max-length': 'The most messages that may wait.',

@@ -213,7 +213,6 @@ export const build: Catalogue['build'] = {
     type: '你为这类消息起的名字。',
   },
   arguments: {
-    'x-queue-type': '队列的类型。',
     'x-message-ttl': '消息最多等待多久就过期。',
     'x-expires': '队列闲置多久后被删除。',
     'x-max-length': '最多可以有多少条消息在等待。',

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { KNOWN_ARGUMENTS, POLICY_TARGETS, type ApiPolicy } from '#broker/contract';
+  import { type ApiPolicy, POLICY_TARGETS, policyKeyOf } from '#broker/contract';
   import { untrack } from 'svelte';
   import { t } from '../../i18n/index.ts';
   import {
@@ -42,15 +42,18 @@
   let target = $state(given?.['apply-to'] ?? 'queues');
   let rows = $state(toRows(given?.definition));
 
-  /** The arguments that a policy can set on its targets, under their names in a policy. */
-  const known = $derived.by(() => {
-    const ofExchanges = target === 'all' || target === 'exchanges' ? knownFields('exchange', 'direct') : [];
-    const fields = [...QUEUE_TYPES_OF[target].flatMap((type) => knownFields('queue', type)), ...ofExchanges];
-    return KNOWN_ARGUMENTS.flatMap(({ name, policyKey }): KnownField[] => {
-      const field = fields.find((candidate) => candidate.name === name);
-      return field && policyKey ? [{ ...field, name: policyKey }] : [];
+  /** A policy sets arguments under other names, and cannot set them all. */
+  function policyFields(owner: 'queue' | 'exchange', types: string[]): KnownField[] {
+    return knownFields(owner, ...types).flatMap((field) => {
+      const name = policyKeyOf(owner, field.name);
+      return name ? [{ ...field, name }] : [];
     });
-  });
+  }
+
+  const known = $derived([
+    ...policyFields('queue', QUEUE_TYPES_OF[target]),
+    ...policyFields('exchange', target === 'all' || target === 'exchanges' ? ['direct'] : []),
+  ]);
 
   const planning = new Planning(
     proposeEdit(

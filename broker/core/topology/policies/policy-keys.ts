@@ -1,7 +1,13 @@
+import {
+  DEAD_LETTER_STRATEGIES,
+  LARGEST_SEGMENT_BYTES,
+  OVERFLOW_MODES,
+  type QueueType,
+  RETRY_TYPES,
+} from '../../../contract/management/arguments.ts';
 import { type Json, Refusal, tableFromJson } from '../../../fields/index.ts';
 import { integerIn, rabbitLiteral } from '../../../fields/json/index.ts';
 import { type Check, fitsFrame, integer, natural, oneOf, parseAgeMs, text } from '../../queue/argument-checks.ts';
-import type { QueueType } from '../../queue/queue-arguments.ts';
 
 export type PolicyKind = 'policy' | 'operator-policy';
 export type PolicyDefinition = Record<string, Json>;
@@ -16,7 +22,6 @@ interface PolicyKey {
   merge?: (own: Json, cap: Json) => Json;
 }
 
-const LARGEST_SEGMENT_BYTES = 3_000_000_000;
 const LOCATORS = ['client-local', 'balanced', 'random', 'least-leaders'];
 const INVALID = 'invalid';
 
@@ -47,24 +52,19 @@ const POLICY_KEYS = new Map<string, PolicyKey>(
     'message-ttl': { noun: 'message TTL', check: natural(), excludes: STREAMS, merge: lower },
     'max-length': { noun: 'maximum length', check: natural(), excludes: STREAMS, merge: lower },
     'max-length-bytes': { noun: 'maximum length in bytes', check: natural(), merge: lower },
-    overflow: {
-      noun: 'overflow value',
-      check: choice('drop-head', 'reject-publish', 'reject-publish-dlx'),
-      excludes: STREAMS,
-      merge: operators,
-    },
+    overflow: { noun: 'overflow value', check: choice(...OVERFLOW_MODES), excludes: STREAMS, merge: operators },
     'dead-letter-exchange': { noun: 'dead letter exchange name', check: text(fitsFrame), excludes: STREAMS },
     'dead-letter-routing-key': { noun: 'dead letter routing key', check: text(fitsFrame), excludes: STREAMS },
     'dead-letter-strategy': {
       noun: 'dead letter strategy',
-      check: choice('at-most-once', 'at-least-once'),
+      check: choice(...DEAD_LETTER_STRATEGIES),
       excludes: ALL_BUT_QUORUM,
     },
     'delivery-limit': { noun: 'delivery limit', check: integer(), excludes: ALL_BUT_QUORUM, merge: lower },
     'consumer-timeout': { noun: 'consumer timeout', check: natural() },
     'delayed-retry-type': {
       noun: 'delayed retry type. Must be one of: all, failed, returned, disabled',
-      check: choice('all', 'failed', 'returned', 'disabled'),
+      check: choice(...RETRY_TYPES),
       merge: operators,
     },
     'delayed-retry-min': {

@@ -1,5 +1,5 @@
+import { QUEUE_TYPES, type QueueType } from '../../../contract/management/arguments.ts';
 import { Pattern } from '../../access/pattern.ts';
-import { QUEUE_TYPES, type QueueType } from '../../queue/queue-arguments.ts';
 import { type Clue, cluesOf, foldCase, shortestOf } from './pattern-literals.ts';
 import { keysUnsupportedBy, type PolicyDefinition } from './policy-keys.ts';
 

@@ -1,21 +1,11 @@
 import type { Hint } from '../../../contract/index.ts';
-import { KNOWN_ARGUMENTS, type KnownArgument } from '../../../contract/management/arguments.ts';
-import { LONGEST_TTL_MS, QUEUE_ARGUMENTS } from '../../../core/index.ts';
+import { ARGUMENTS, LONGEST_TTL_MS } from '../../../contract/management/arguments.ts';
 import { valueText } from '../../../fields/json/index.ts';
 import { EMPTY_TABLE, fieldToJson, integerOf, type Table, textOf } from '../../../fields/index.ts';
 import type { Method } from '../../../protocols/amqp091/codec/index.ts';
 import type { Diagnoses, Diagnosis } from '../detector.ts';
 
 const LONGEST_VALUE = 100;
-
-/** What the forms do not offer, and a client may pass all the same. */
-const UNOFFERED: KnownArgument[] = [
-  { name: 'x-priority', on: 'queue', type: 'integer' },
-  { name: 'x-stream-max-segment-size-bytes', on: 'queue', type: 'integer', min: 0, max: 3_000_000_000 },
-  { name: 'x-stream-filter-size-bytes', on: 'queue', type: 'integer', min: 16, max: 255 },
-  { name: 'x-quorum-initial-group-size', on: 'queue', type: 'integer', min: 1 },
-  { name: 'x-initial-cluster-size', on: 'queue', type: 'integer', min: 1 },
-];
 
 const argumentsOf = (method: Method | undefined): Table =>
   method && 'arguments' in method ? method.arguments : EMPTY_TABLE;
@@ -33,9 +23,11 @@ function namedBy(method: Method | undefined): { queue?: string; exchange?: strin
 function expectation(argument: string, args: Table): Pick<Diagnosis, 'code' | 'variant' | 'facts'> {
   const code = 'invalid-argument';
   const field = args.get(argument);
-  const known = [...KNOWN_ARGUMENTS, ...UNOFFERED].find(({ name }) => name === argument);
+  const known = Object.values(ARGUMENTS)
+    .find((table) => table.has(argument))
+    ?.get(argument);
   if (argument === 'x-stream-offset') return { code, variant: 'offset' };
-  if (!known) return { code };
+  if (!known?.type) return { code };
   if (known.choices)
     return { code, variant: field ? 'choice' : 'absent', facts: { choices: known.choices.join(', ') } };
   if (known.type === 'boolean' || known.type === 'age') return { code, variant: known.type };
@@ -82,7 +74,7 @@ export const argumentRefusals = {
       variant: method?.name === 'basic.consume' ? 'consumer' : undefined,
       queue,
       subject: argument,
-      facts: { type, other: QUEUE_ARGUMENTS.get(argument)?.types[0] },
+      facts: { type, other: ARGUMENTS.queue.get(argument)?.only?.[0] },
       hints: defaultTypeHint(method, type),
     };
   },

@@ -1,4 +1,5 @@
-import { LONGEST_TTL_MS, REPLY_TO } from '../../../core/index.ts';
+import { LONGEST_TTL_MS } from '../../../contract/management/arguments.ts';
+import { REPLY_TO } from '../../../core/index.ts';
 import type { Diagnoses } from '../detector.ts';
 
 export const publishingRefusals = {

@@ -1,5 +1,5 @@
 import type { Facts, Finding, Hint, Json } from '../../../contract/index.ts';
-import { argumentsFor } from '../../../contract/management/arguments.ts';
+import { policyKeyOf, suitsType } from '../../../contract/management/arguments.ts';
 import { type Exchange, owningVhost, type Queue, type Vhost } from '../../../core/index.ts';
 import { type Table, tableKey, tableToJson } from '../../../fields/index.ts';
 import type { Method } from '../../../protocols/amqp091/codec/index.ts';
@@ -80,7 +80,7 @@ function whileUnchanged(target: Queue | Exchange): Pick<Report, 'isOver'> {
 
 /** A policy can add a setting that the queue was declared without, but cannot lift one that it was declared with. */
 function policySteps(queue: Queue, field: string): Hint[] {
-  const key = argumentsFor('queue', queue.type).find(({ name }) => name === field)?.policyKey;
+  const key = suitsType('queue', field, queue.type) ? policyKeyOf('queue', field) : undefined;
   if (key === undefined || queue.arguments.has(field)) return [];
   return [{ code: 'use-policy', facts: { key } }, ...howToSet(queue, key)];
 }

@@ -1,13 +1,6 @@
 import { distance } from 'fastest-levenshtein';
-import { KNOWN_ARGUMENTS } from '../../../../contract/management/arguments.ts';
-import {
-  type Actor,
-  argumentsOfType,
-  type Binding,
-  type Exchange,
-  type Queue,
-  QUEUE_ARGUMENTS,
-} from '../../../../core/index.ts';
+import { ARGUMENTS } from '../../../../contract/management/arguments.ts';
+import { type Actor, argumentsOfType, type Binding, type Exchange, type Queue } from '../../../../core/index.ts';
 import { valueLiteral } from '../../../../fields/json/index.ts';
 import { fieldToJson, integerOf, type Table } from '../../../../fields/index.ts';
 import type { Detector } from '../../detector.ts';
@@ -16,14 +9,14 @@ import type { Case, Report } from '../../findings.ts';
 const MOST_EDITS = 2;
 const MOST_ARGUMENTS_READ = 50;
 
-const EXCHANGE_ARGUMENTS = KNOWN_ARGUMENTS.filter(({ on }) => on === 'exchange').map(({ name }): string => name);
+const EXCHANGE_ARGUMENTS = [...ARGUMENTS.exchange.keys()];
 
 const namesIn = (args: Table): string[] => [...args.keys()].slice(0, MOST_ARGUMENTS_READ);
 /** Frameworks pass `x-queue-type` with every declaration, where it is as harmless as it is useless. */
-const isOfQueues = (name: string): boolean => QUEUE_ARGUMENTS.has(name) && name !== 'x-queue-type';
+const isOfQueues = (name: string): boolean => ARGUMENTS.queue.has(name) && name !== 'x-queue-type';
 
 function meantBy(typed: string, known: string[]): string | undefined {
-  if (known.includes(typed) || QUEUE_ARGUMENTS.has(typed)) return undefined;
+  if (known.includes(typed) || ARGUMENTS.queue.has(typed)) return undefined;
   const bare = (name: string): string => name.toLowerCase().replaceAll('_', '-').replace(/^x-/, '');
   return known.find((name) => distance(bare(name), bare(typed)) <= MOST_EDITS);
 }
