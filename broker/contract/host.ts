@@ -87,8 +87,8 @@ export const accessRequestSchema = z.discriminatedUnion('open', [
   z.object({
     open: z.literal(true),
     username: z.string().min(1).max(255),
-    password: z.string().min(8, 'use at least 8 characters'),
-    names: z.array(z.union([z.ipv4(), z.ipv6(), z.hostname()], 'not a host name or an address')).max(50),
+    password: z.string().min(8),
+    names: z.array(z.union([z.ipv4(), z.ipv6(), z.hostname()], 'must be a host name or an address')).max(50),
   }),
 ]);
 export type AccessRequest = z.infer<typeof accessRequestSchema>;

@@ -62,7 +62,7 @@ function closest(issue: Issue): Issue {
   return inner ? closest({ ...inner, path: [...issue.path, ...inner.path] }) : issue;
 }
 
-/** One sentence about the first thing that is wrong with `input`. */
+/** A schema's own message must follow the field's name in a sentence, as "must be text" does. */
 export function describeIssue(outer: Issue, input: unknown): string {
   const { path, message, code } = closest(outer);
   const field = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`)).join('');
@@ -72,6 +72,5 @@ export function describeIssue(outer: Issue, input: unknown): string {
     input,
   );
   if (value === undefined && code !== 'too_small' && code !== 'too_big') return `${subject} is missing`;
-  const requirement = message.replace(/^expected /, 'must be ');
-  return /^(must|is|has|holds) /.test(requirement) ? `${subject} ${requirement}` : `${subject} is refused: ${message}`;
+  return `${subject} ${message}`;
 }

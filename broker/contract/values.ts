@@ -22,10 +22,10 @@ export const nameSchema = z
   .refine((name) => !/\p{Cs}/u.test(name), { error: 'holds half of a character' });
 
 /** The object is passed through whole, since a copy would drop a `__proto__` key. */
-export const tableSchema = z.custom<JsonTable>(isTable, 'expected an object');
+export const tableSchema = z.custom<JsonTable>(isTable, 'must be an object');
 
 /** A body as text or as base64, whichever `isEncoded` says. Either would otherwise be sent as other bytes than were meant. */
 export function bodyProblem(data: string, isEncoded: boolean): string | undefined {
-  if (isEncoded) return isBase64(data) ? undefined : 'expected base64';
+  if (isEncoded) return isBase64(data) ? undefined : 'must be base64';
   return /\p{Cs}/u.test(data) ? 'holds half of a character' : undefined;
 }

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { ApiError, type LeftoverTracing, type RemoteAttachment } from '../contract/index.ts';
 import type { Log } from '../core/index.ts';
 import type { AmqpAddress } from './address.ts';
@@ -70,7 +71,7 @@ export class Attachment {
   #tap: Tap | undefined;
   #firehoseFailure: RemoteError | undefined;
   /** Starting and stopping the firehose take turns. */
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
   /** The vhost whose tracing is in Warren's hands right now, and so is no leftover. */
   tracedVhost: string | undefined;
 
@@ -193,11 +194,5 @@ export class Attachment {
     return this.stopFirehose().catch((error: unknown) => {
       this.#log.warn({}, `Tracing could not be turned off at ${this.api.url}: ${(error as Error).message}`);
     });
-  }
-
-  #inTurn(work: () => Promise<void>): Promise<void> {
-    const done = this.#turn.then(work);
-    this.#turn = Promise.allSettled([done]);
-    return done;
   }
 }

@@ -3,6 +3,7 @@ import { close, mkdirSync, openSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import pLimit from 'p-limit';
 import type { Log, Spilled, SpillStore } from '../core/index.ts';
 import { factsOf } from './disk.ts';
 import { Slots, type SlotFiles } from './slots.ts';
@@ -23,7 +24,7 @@ export class Spill implements SpillStore {
   readonly #slots = new Map<number, Slots>();
   #failing = false;
   /** Removals go one at a time, so that a purge does not fill the thread pool that syncs need. */
-  #removals: Promise<void> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   /** While `isDiskFull`, it leaves what little room there is to the logs. */
   constructor(dataDir: string, log: Log, isDiskFull: () => boolean) {
@@ -56,8 +57,7 @@ export class Spill implements SpillStore {
   /** Removes every scratch file, also those of an earlier run. */
   clear(): Promise<void> {
     for (const slots of this.#slots.values()) slots.clear();
-    this.#removeInTurn(() => rm(this.#root, { recursive: true, force: true }));
-    return this.#removals;
+    return this.#removeInTurn(() => rm(this.#root, { recursive: true, force: true }));
   }
 
   readonly #files: SlotFiles = {
@@ -67,7 +67,7 @@ export class Spill implements SpillStore {
       return { path, descriptor: openSync(path, 'w+', 0o600) };
     },
     remove: ({ path, descriptor }) =>
-      this.#removeInTurn(async () => {
+      void this.#removeInTurn(async () => {
         await closeFile(descriptor);
         await rm(path, { force: true });
       }),
@@ -78,9 +78,9 @@ export class Spill implements SpillStore {
     this.#failing = true;
   }
 
-  #removeInTurn(removal: () => Promise<void>): void {
-    this.#removals = this.#removals
-      .then(removal)
-      .catch((error: unknown) => this.#log.warn({ err: error }, 'A scratch file could not be removed'));
+  #removeInTurn(removal: () => Promise<void>): Promise<void> {
+    return this.#inTurn(removal).catch((err: unknown) =>
+      this.#log.warn({ err }, 'A scratch file could not be removed'),
+    );
   }
 }

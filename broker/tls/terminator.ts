@@ -7,6 +7,7 @@ import {
   type SecureContextOptions,
   type TLSSocket,
 } from 'node:tls';
+import pLimit from 'p-limit';
 import { caFileIn, ensureLocalCertificate } from './local-certificate.ts';
 
 export interface TlsOptions {
@@ -32,13 +33,26 @@ export interface Peer {
   port: number;
 }
 
+export interface HandshakeFailure {
+  reason: string;
+  cause?: 'untrusted-ca' | 'bad-certificate' | 'client-certificate' | 'nothing-shared';
+}
+
 export interface TlsHandlers {
   secured(socket: TLSSocket): void;
   notTls(peer: Peer, firstBytes: Buffer): void;
-  failed(peer: Peer, reason: string): void;
+  failed(peer: Peer, failure: HandshakeFailure): void;
 }
 
 const HANDSHAKE_RECORD = 0x16;
+
+/** OpenSSL's versions give one error different prefixes, so only the end of its code is compared. */
+const CAUSES: [RegExp, HandshakeFailure['cause']][] = [
+  [/_UNKNOWN_CA$/, 'untrusted-ca'],
+  [/_(BAD_CERTIFICATE|CERTIFICATE_UNKNOWN)$/, 'bad-certificate'],
+  [/_DID_NOT_RETURN_A_CERTIFICATE$/, 'client-certificate'],
+  [/_(UNSUPPORTED_PROTOCOL|VERSION_TOO_LOW|NO_SHARED_CIPHER)$/, 'nothing-shared'],
+];
 
 export const peerOf = (socket: Socket): Peer => ({ address: socket.remoteAddress ?? '', port: socket.remotePort ?? 0 });
 
@@ -61,7 +75,7 @@ export class TlsTerminator {
   readonly #folder: string;
   readonly #options: TlsOptions;
   readonly #handlers: TlsHandlers;
-  #renewal: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   constructor(folder: string, options: TlsOptions, handlers: TlsHandlers) {
     this.#folder = folder;
@@ -73,20 +87,20 @@ export class TlsTerminator {
       handshakeTimeout: options.handshakeTimeoutMs,
     });
     this.#server.on('secureConnection', (socket) => {
-      const refusal = this.#refusalOf(socket);
-      if (refusal) this.#refuse(socket, refusal);
+      const reason = this.#refusalOf(socket);
+      if (reason) this.#refuse(socket, { reason, cause: 'client-certificate' });
       else handlers.secured(socket);
     });
-    this.#server.on('tlsClientError', (error: Error & { reason?: string }, socket) => {
-      this.#refuse(socket, distrustOf(socket) ?? error.reason ?? error.message);
+    this.#server.on('tlsClientError', (error: Error & { code?: string; reason?: string }, socket) => {
+      const distrust = distrustOf(socket);
+      const cause = distrust ? 'client-certificate' : CAUSES.find(([code]) => code.test(error.code ?? ''))?.[1];
+      this.#refuse(socket, { reason: distrust ?? error.reason ?? error.message, cause });
     });
   }
 
   /** Loads, makes or renews the certificate. Open connections are not disturbed. */
   refresh(names: string[]): Promise<CertificateFacts> {
-    const facts = this.#renewal.then(() => this.#load(names));
-    this.#renewal = Promise.allSettled([facts]);
-    return facts;
+    return this.#inTurn(() => this.#load(names));
   }
 
   accept(socket: Socket): void {
@@ -98,7 +112,7 @@ export class TlsTerminator {
       const firstBytes = socket.read() as Buffer | null;
       if (firstBytes?.[0] === HANDSHAKE_RECORD) {
         socket.unshift(firstBytes);
-        void this.#renewal.then(() => socket.destroyed || this.#server.emit('connection', socket));
+        void this.#inTurn(() => socket.destroyed || this.#server.emit('connection', socket));
         return;
       }
       if (firstBytes) this.#handlers.notTls(peerOf(socket), firstBytes);
@@ -130,8 +144,8 @@ export class TlsTerminator {
     return undefined;
   }
 
-  #refuse(socket: TLSSocket, reason: string): void {
-    this.#handlers.failed(peerOf(socket), reason);
+  #refuse(socket: TLSSocket, failure: HandshakeFailure): void {
+    this.#handlers.failed(peerOf(socket), failure);
     socket.destroy();
   }
 }

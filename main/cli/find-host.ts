@@ -1,9 +1,6 @@
 import { resolveDataDir } from '../host/data-dir.ts';
 import { readHostFile } from '../host/host-file.ts';
-import { CliError } from './cli-error.ts';
-
-/** `rabbitmqctl`'s exit code for a node that is down. */
-export const EXIT_UNAVAILABLE = 69;
+import { CliError, EXIT } from './cli-error.ts';
 
 export interface FoundHost {
   /** The HTTP origin, with no trailing slash. */
@@ -26,6 +23,6 @@ export function findHost(dataDirFlag?: string): FoundHost {
         ? `Warren's data in ${dataDir} belongs to another user. Run this command as that user.`
         : `Warren is not running with the data directory ${dataDir}.\n` +
           'Start it with "warren" or "warren serve", or name its directory with --data-dir.';
-    throw new CliError(message, EXIT_UNAVAILABLE, { cause });
+    throw new CliError(message, EXIT.unavailable, { cause });
   }
 }

@@ -3,9 +3,9 @@ import { get, type IncomingMessage } from 'node:http';
 import { createInterface } from 'node:readline';
 import { json } from 'node:stream/consumers';
 import type { ApiFailure, TracedPublish, TraceLine } from '#broker/contract';
-import { CliError } from './cli-error.ts';
-import { EXIT } from './ctl/client.ts';
+import { CliError, EXIT } from './cli-error.ts';
 import { findHost } from './find-host.ts';
+import { clock } from './print-log.ts';
 import { printable, printableJson } from './printable.ts';
 import type { TraceOptions } from './trace.ts';
 
@@ -44,7 +44,7 @@ async function openTrace(key: string, { vhost, exchange, dataDir }: TraceOptions
 }
 
 function describe({ at, id, clientName, exchange, routingKey, queues, outcome, body }: TracedPublish): string {
-  const time = `${new Date(at).toTimeString().slice(0, 8)}.${String(at % 1000).padStart(3, '0')}`;
+  const time = `${clock(at)}.${String(at % 1000).padStart(3, '0')}`;
   const fate = outcome === 'routed' ? queues.join(', ') : `(${outcome})`;
   const isCut = body.truncated || body.data.length > SHOWN_CHARACTERS;
   const text = body.data.slice(0, SHOWN_CHARACTERS) + (isCut ? '…' : '');

@@ -1,4 +1,5 @@
 import type { Server } from 'node:net';
+import pLimit from 'p-limit';
 import { isBusy, isLoopback, Listener, type Log } from '#broker';
 import type { HostSettings, ListenerName, Ports } from '#broker/contract';
 import type { Config } from '../config/config.ts';
@@ -41,7 +42,7 @@ export class Network {
   readonly #options: NetworkOptions;
   readonly #listeners: Record<ListenerName, Listener>;
   #pinned: Partial<Ports> = {};
-  #lastChange: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   constructor(options: NetworkOptions) {
     this.#options = options;
@@ -70,9 +71,7 @@ export class Network {
 
   /** Listens as the user wishes, with this change made and saved. After a failure, all is as it was. */
   apply(change: Partial<Pick<Settings, 'ports' | 'openAs'>> = {}): Promise<void> {
-    const done = this.#lastChange.then(() => this.#apply(change));
-    this.#lastChange = Promise.allSettled([done]);
-    return done;
+    return this.#inTurn(() => this.#apply(change));
   }
 
   stopListening(): void {

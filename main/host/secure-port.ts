@@ -91,9 +91,9 @@ export class SecurePort {
           else socket.destroy();
         },
         notTls: (peer, firstBytes) => insight.listenerMistake({ kind: 'plain-to-tls', peer, firstBytes }),
-        failed(peer, reason) {
+        failed(peer, { reason, cause }) {
           broker.log.info({ peer: peer.address }, `A TLS handshake failed: ${reason}`);
-          insight.listenerMistake({ kind: 'tls-failed', peer, reason });
+          insight.listenerMistake({ kind: 'tls-failed', peer, reason, cause });
         },
       },
     );

@@ -53,6 +53,14 @@ test('lists queues as rabbitmqctl does, in each format, and purges and deletes t
   expect(await output(`delete_queue -p ${vhost} jobs`)).toContain('deleted with 0 ready messages');
 });
 
+test('a boxed table gives a Chinese character two columns', async () => {
+  const vhost = await newVhost();
+  await (await client(vhost)).channel.assertQueue('订单队列');
+  expect(await output(`-q list_queues -p ${vhost} name --formatter pretty_table`)).toBe(
+    ['┌──────────┐', '│ name     │', '├──────────┤', '│ 订单队列 │', '└──────────┘', ''].join('\n'),
+  );
+});
+
 test('a name cannot drive the terminal', async () => {
   const vhost = await newVhost();
   const name = 'red\u001b[31m\u009b\tcolumn';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { bodyProblem, nameSchema, tableProblem } from '#broker/contract';
-import { requiredName, tableSchema } from './table.ts';
+import { requiredName, type Table, tableSchema } from './table.ts';
 
 /** These are far above what a canvas can show, and low enough that a slip of the finger cannot swamp a laptop. */
 export const ACTOR_LIMITS = { perVhost: 200, burst: 1_000_000, ratePerSecond: 50_000, workMs: 3_600_000 } as const;
@@ -91,9 +91,13 @@ export const actorSchema = storedActorSchema.superRefine((actor, context) => {
   const check = (field: string, message: string | undefined): void => {
     if (message) context.addIssue({ code: 'custom', path: [field], message });
   };
-  if (actor.kind === 'consumer') return check('arguments', tableProblem(actor.arguments));
+  const checkTable = (field: string, table: Table): void => {
+    const problem = tableProblem(table);
+    check(field, problem && `is refused: ${problem}`);
+  };
+  if (actor.kind === 'consumer') return checkTable('arguments', actor.arguments);
   const isEncoded = actor.bodyEncoding === 'base64';
-  check('headers', tableProblem(actor.headers));
+  checkTable('headers', actor.headers);
   check('body', bodyProblem(isEncoded ? standardBase64(actor.body) : actor.body, isEncoded));
 });
 

@@ -48,7 +48,7 @@ export const sceneSchema = z.object({
   version: z.literal(SCENE_VERSION, {
     error: ({ input }) =>
       isLaterVersion(input)
-        ? `not a scene of format ${SCENE_VERSION}: a newer Warren may have saved it`
+        ? `is refused: not a scene of format ${SCENE_VERSION}: a newer Warren may have saved it`
         : `must be ${SCENE_VERSION}, as it is in every scene`,
   }),
   exchanges: z.array(exchangeSchema).default([]),
@@ -57,7 +57,10 @@ export const sceneSchema = z.object({
   actors: z
     .array(actorSchema)
     .max(ACTOR_LIMITS.perVhost)
-    .refine((actors) => new Set(actors.map(({ name }) => name)).size === actors.length, 'two actors share a name')
+    .refine(
+      (actors) => new Set(actors.map(({ name }) => name)).size === actors.length,
+      'has two actors that share a name',
+    )
     .default([]),
   /** Only the studio writes and reads these, for a canvas that the user has arranged. */
   positions: z.array(positionSchema).optional(),

@@ -16,7 +16,7 @@ function isField(value: unknown, depth: number): boolean {
 export const tableSchema = z
   .custom<Table>(
     (value) => isTable(value) && isField(value, 0),
-    `expected an object of names and values, nested at most ${MAX_DEPTH} deep`,
+    `must be an object of names and values, nested at most ${MAX_DEPTH} deep`,
   )
   .default(() => ({}));
 

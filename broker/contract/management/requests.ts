@@ -5,7 +5,7 @@ import { bodyProblem, fitsType, isBase64, nameSchema } from '../values.ts';
 
 /** The bodies that the management API takes. Like RabbitMQ, it accepts booleans and counts as text: rabbitmqadmin sends them so. */
 
-const flag = z.union([z.boolean(), z.stringbool({ truthy: ['true'], falsy: ['false'] })], 'expected true or false');
+const flag = z.union([z.boolean(), z.stringbool({ truthy: ['true'], falsy: ['false'] })], 'must be true or false');
 const integer = z.union(
   [
     z.int(),
@@ -14,7 +14,7 @@ const integer = z.union(
       .regex(/^-?\d{1,15}$/)
       .transform(Number),
   ],
-  'expected a whole number',
+  'must be a whole number',
 );
 const count = integer.refine((value) => value >= 0, 'must not be negative');
 
@@ -22,7 +22,7 @@ const count = integer.refine((value) => value >= 0, 'must not be negative');
 const table = z
   .custom<Arguments | [] | null>(
     (value) => typeof value === 'object' && !(Array.isArray(value) && value.length > 0),
-    'expected an object',
+    'must be an object',
   )
   .transform((value): Arguments => (value === null || Array.isArray(value) ? {} : value));
 const optionalTable = table.default(() => ({}));
@@ -30,7 +30,7 @@ const optionalTable = table.default(() => ({}));
 const tags = z
   .union(
     [z.string().transform((text) => text.split(',')), z.array(z.string())],
-    'expected a list, or names with commas between them',
+    'must be a list, or names with commas between them',
   )
   .transform((names) => names.map((name) => name.trim()).filter((name) => name !== ''));
 
@@ -65,12 +65,12 @@ export const vhostRequestSchema = z.object({
   tracing: flag.nullish(),
 });
 
-export const globalParameterRequestSchema = z.object({ value: z.json('expected a value') });
+export const globalParameterRequestSchema = z.object({ value: z.json('must be a value') });
 
 export const userRequestSchema = z.object({
   tags,
   password: z.string().optional(),
-  password_hash: z.base64('expected base64').nullish(),
+  password_hash: z.base64('must be base64').nullish(),
   hashing_algorithm: z
     .enum(['rabbit_password_hashing_sha256', 'rabbit_password_hashing_sha512', 'rabbit_password_hashing_md5'])
     .nullish(),
@@ -97,9 +97,9 @@ export const limitRequestSchema = z.object({ value: integer });
 const shortText = z.union(
   [
     nameSchema,
-    z.object({ '!': z.literal('bytestring'), value: z.string().max(340).refine(isBase64, 'expected base64') }),
+    z.object({ '!': z.literal('bytestring'), value: z.string().max(340).refine(isBase64, 'must be base64') }),
   ],
-  'expected text of at most 255 bytes',
+  'must be text of at most 255 bytes',
 );
 
 const timestamp = z.union(
@@ -110,7 +110,7 @@ const timestamp = z.union(
       .transform(({ value }) => BigInt(value))
       .refine((value) => fitsType('timestamp', value), 'must fit in 64 bits'),
   ],
-  'expected a whole number that is not negative',
+  'must be a whole number that is not negative',
 );
 
 export const propertiesSchema = z

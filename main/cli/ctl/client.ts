@@ -2,18 +2,8 @@ import { type IncomingMessage, request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { apiPath, type ApiFailure } from '../../../broker/contract/management/resources.ts';
 import { parseJson } from '../../../broker/fields/json/index.ts';
-import { CliError } from '../cli-error.ts';
-import { EXIT_UNAVAILABLE, type FoundHost } from '../find-host.ts';
-
-/** rabbitmqctl's exit codes, which are those of sysexits.h. */
-export const EXIT = {
-  usage: 64,
-  data: 65,
-  noUser: 67,
-  unavailable: EXIT_UNAVAILABLE,
-  software: 70,
-  timeout: 75,
-} as const;
+import { CliError, EXIT } from '../cli-error.ts';
+import type { FoundHost } from '../find-host.ts';
 
 const EXIT_OF_STATUS = new Map<number, number>([
   [400, EXIT.data],
@@ -44,6 +34,13 @@ export class ManagementClient {
   async find<T>(...segments: string[]): Promise<T | undefined> {
     const reply = await this.#request('GET', apiPath(...segments));
     return reply.status === 404 ? undefined : (answerOf(reply) as T);
+  }
+
+  /** Resolves with whether there was anything to delete. */
+  async deleteIfThere(...segments: string[]): Promise<boolean> {
+    if (!(await this.find(...segments))) return false;
+    await this.send('DELETE', apiPath(...segments));
+    return true;
   }
 
   /** A `body` of bytes goes as it is. */

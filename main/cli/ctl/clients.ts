@@ -4,8 +4,8 @@ import {
   type ApiConnection,
   type ApiConsumer,
 } from '../../../broker/contract/management/resources.ts';
-import { CliError } from '../cli-error.ts';
-import { EXIT, type ManagementClient } from './client.ts';
+import { CliError, EXIT } from '../cli-error.ts';
+import type { ManagementClient } from './client.ts';
 import type { CtlCommand } from './command.ts';
 import { listCommand, same } from './listing.ts';
 import { fieldTable } from './output.ts';

@@ -1,9 +1,8 @@
 import { apiPath, type ApiOverview } from '../../../broker/contract/management/resources.ts';
-import { CliError } from '../cli-error.ts';
-import { EXIT } from './client.ts';
+import { CliError, EXIT } from '../cli-error.ts';
 import type { CtlCommand } from './command.ts';
 import { listCommand, same } from './listing.ts';
-import { section } from './output.ts';
+import { alarmSection, section } from './output.ts';
 
 type Feature = Record<
   'name' | 'state' | 'desc' | 'provided_by' | 'doc_url' | 'stability' | 'deprecation_phase',
@@ -38,10 +37,7 @@ export const clusterCommands: CtlCommand[] = [
         ...section('Disk Nodes', [node]),
         ...section('Running Nodes', [node]),
         ...section('Versions', [`${node}: ${product_name} ${product_version}, following RabbitMQ ${rabbitmq_version}`]),
-        ...section(
-          'Alarms',
-          alarms.map((alarm) => `${alarm} alarm on node ${node}`),
-        ),
+        ...alarmSection(alarms, node),
         ...section('Network Partitions', []),
       ]);
     },

@@ -1,13 +1,14 @@
 import type { ApiUser } from '../../../broker/contract/management/resources.ts';
-import { CliError } from '../cli-error.ts';
-import { EXIT, type ManagementClient } from './client.ts';
+import { CliError, EXIT } from '../cli-error.ts';
+import type { ManagementClient } from './client.ts';
 import type { Output } from './output.ts';
 
 export interface Invocation {
   api: ManagementClient;
   out: Output;
   vhost: string;
-  isVhostGiven: boolean;
+  /** It is undefined unless `-p` was given. */
+  givenVhost: string | undefined;
   /** The operands, with those of a variadic one flattened. */
   args: string[];
   options: Record<string, string | true | undefined>;

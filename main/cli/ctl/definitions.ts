@@ -8,9 +8,9 @@ import {
 } from '../../../broker/contract/management/import.ts';
 import { apiPath } from '../../../broker/contract/management/resources.ts';
 import { rabbitJson } from '../../../broker/fields/json/index.ts';
-import { CliError } from '../cli-error.ts';
-import { EXIT } from './client.ts';
-import { requireVhost, type CtlCommand, type Invocation } from './command.ts';
+import { CliError, EXIT } from '../cli-error.ts';
+import type { ManagementClient } from './client.ts';
+import { requireVhost, type CtlCommand } from './command.ts';
 import { CANCELS } from './permissions.ts';
 
 const STANDARD_STREAM = '-';
@@ -21,8 +21,8 @@ function fileFailure(verb: string, path: string): (error: unknown) => never {
   };
 }
 
-async function scopeOf({ api, vhost, isVhostGiven }: Invocation): Promise<string> {
-  if (!isVhostGiven) return 'definitions';
+async function scopeOf(api: ManagementClient, vhost: string | undefined): Promise<string> {
+  if (vhost === undefined) return 'definitions';
   await requireVhost(api, vhost);
   return apiPath('definitions', vhost);
 }
@@ -48,14 +48,9 @@ export const definitionCommands: CtlCommand[] = [
     usage: 'export_definitions <file>',
     summary: 'Write every vhost, user, policy, exchange, queue and binding to a JSON file, or to - for standard output',
     help: 'With -p, only that vhost is exported, without users.',
-    async run(invocation) {
-      const {
-        api,
-        out,
-        args: [path = ''],
-      } = invocation;
+    async run({ api, out, givenVhost, args: [path = ''] }) {
       if (path !== STANDARD_STREAM) out.say(`Exporting definitions in JSON to a file at "${path}" ...`);
-      const definitions = await api.get(await scopeOf(invocation));
+      const definitions = await api.get(await scopeOf(api, givenVhost));
       if (path === STANDARD_STREAM) out.json(definitions);
       // The file holds password hashes.
       else await writeFile(path, `${rabbitJson(definitions, 2)}\n`, { mode: 0o600 }).catch(fileFailure('write', path));
@@ -66,13 +61,7 @@ export const definitionCommands: CtlCommand[] = [
     summary: 'Load a definitions file from Warren or RabbitMQ, whole or not at all; from standard input with no file',
     help: 'With -p, its exchanges, queues, bindings and policies all go into that vhost.',
     options: { '--dry-run': 'say what it would change, and change nothing' },
-    async run(invocation) {
-      const {
-        api,
-        out,
-        options,
-        args: [path = STANDARD_STREAM],
-      } = invocation;
+    async run({ api, out, givenVhost, options, args: [path = STANDARD_STREAM] }) {
       const isPiped = path === STANDARD_STREAM;
       out.say(
         `${options.dryRun ? 'Checking' : 'Importing'} definitions in JSON from ${isPiped ? 'standard input' : `a file at "${path}"`} ...`,
@@ -80,7 +69,7 @@ export const definitionCommands: CtlCommand[] = [
       const json = isPiped ? await buffer(process.stdin) : await readFile(path).catch(fileFailure('read', path));
       const report = await api.send<ImportReport>(
         'POST',
-        `warren/${await scopeOf(invocation)}?preview=${options.dryRun === true}`,
+        `warren/${await scopeOf(api, givenVhost)}?preview=${options.dryRun === true}`,
         json,
       );
       if (out.isJson) out.json(report);

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { apiPath, type ApiListener, type ApiOverview } from '../../../broker/contract/management/resources.ts';
-import { CliError } from '../cli-error.ts';
-import { EXIT, type ManagementClient } from './client.ts';
+import { CliError, EXIT } from '../cli-error.ts';
+import type { ManagementClient } from './client.ts';
 import type { CtlCommand } from './command.ts';
 
 /** One of the HTTP API's health checks, under the name that `rabbitmq-diagnostics` has for it. */

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { ApiError } from '../../../broker/contract/request.ts';
-import { CliError } from '../cli-error.ts';
+import { CliError, EXIT } from '../cli-error.ts';
 import { findHost } from '../find-host.ts';
-import { EXIT, ManagementClient } from './client.ts';
+import { ManagementClient } from './client.ts';
 import { clientCommands } from './clients.ts';
 import { clusterCommands } from './cluster.ts';
 import { requireVhost, type CtlCommand, type Invocation } from './command.ts';
@@ -73,7 +73,7 @@ async function invoke(spec: CtlCommand, command: Command): Promise<void> {
     api,
     out: new Output(shared),
     vhost: shared.vhost,
-    isVhostGiven: command.getOptionValueSourceWithGlobals('vhost') !== 'default',
+    givenVhost: command.getOptionValueSourceWithGlobals('vhost') === 'default' ? undefined : shared.vhost,
     args: command.args,
     options: command.opts<Invocation['options']>(),
   });

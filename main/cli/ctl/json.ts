@@ -1,6 +1,5 @@
 import { parseValue } from '../../../broker/fields/json/index.ts';
-import { CliError } from '../cli-error.ts';
-import { EXIT } from './client.ts';
+import { CliError, EXIT } from '../cli-error.ts';
 
 /** An operand that is JSON, such as a policy's definition. */
 export function jsonOperand(text: string, example: string): unknown {

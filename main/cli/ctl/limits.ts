@@ -1,6 +1,5 @@
 import { apiPath } from '../../../broker/contract/management/resources.ts';
-import { CliError } from '../cli-error.ts';
-import { EXIT } from './client.ts';
+import { CliError, EXIT } from '../cli-error.ts';
 import { type CtlCommand, existingUser, type Invocation } from './command.ts';
 import { jsonOperand } from './json.ts';
 
@@ -13,14 +12,9 @@ async function list({ api, out, options }: Invocation, kind: 'vhost' | 'user', o
   out.say(options.global ? `Listing limits for all ${kind}s ...` : `Listing limits for ${kind} "${owner}" ...`);
   const path = options.global ? `${kind}-limits` : apiPath(`${kind}-limits`, owner);
   const rows = await api.get<(Record<typeof kind, string> & { value: Limits })[]>(path);
-  if (!options.global) {
-    out.json(rows[0]?.value ?? {});
-    return;
-  }
-  out.table(
-    [kind, 'limits'],
-    rows.map((row) => [row[kind], row.value]),
-  );
+  if (!options.global) return out.json(rows[0]?.value ?? {});
+  const cells = rows.map((row) => [row[kind], row.value]);
+  await out.table([kind, 'limits'], cells);
 }
 
 export const limitCommands: CtlCommand[] = [

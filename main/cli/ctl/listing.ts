@@ -1,5 +1,4 @@
-import { CliError } from '../cli-error.ts';
-import { EXIT } from './client.ts';
+import { CliError, EXIT } from '../cli-error.ts';
 import type { CtlCommand, Invocation } from './command.ts';
 
 /** A column is the API field that it shows, or that field and how to show it. */
@@ -42,7 +41,7 @@ export function listCommand<Item>(listing: Listing<Item>): CtlCommand {
       invocation.out.say(listing.banner(invocation));
       const fields = columns.map(([field]) => field).join(',');
       const items = await invocation.api.get<Item[]>(`${await listing.path(invocation)}?columns=${fields}`);
-      invocation.out.table(
+      await invocation.out.table(
         names,
         items.map((item) => columns.map(([, show]) => show(item))),
       );

@@ -34,6 +34,11 @@ export function section(title: string, lines: string[]): string[] {
   return ['', title, '', ...(lines.length > 0 ? lines : ['(none)'])];
 }
 
+export function alarmSection(alarms: string[], node: string): string[] {
+  const lines = alarms.map((alarm) => `${alarm} alarm on node ${node}`);
+  return section('Alarms', lines);
+}
+
 function erlangTerm(json: Json): string {
   const { type, value } = readValue(json);
   if (type === 'array') return `[${value.map(erlangTerm).join(',')}]`;
@@ -53,15 +58,16 @@ function cellText(cell: unknown): string {
   return printable(typeof cell === 'string' ? cell : rabbitLiteral(cell as Json));
 }
 
-function boxed(lines: string[][]): string[] {
+async function boxed(lines: string[][]): Promise<string[]> {
+  // Loading it takes longer than most commands do.
+  const { default: stringWidth } = await import('string-width');
   const widths = (lines[0] ?? []).map((_, column) =>
-    lines.reduce((widest, cells) => Math.max(widest, cells[column]?.length ?? 0), 0),
+    lines.reduce((widest, cells) => Math.max(widest, stringWidth(cells[column] ?? '')), 0),
   );
   const rule = (left: string, joint: string, right: string): string =>
     left + widths.map((width) => '─'.repeat(width + 2)).join(joint) + right;
-  const [head = '', ...body] = lines.map(
-    (cells) => `│ ${cells.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join(' │ ')} │`,
-  );
+  const padded = (cell: string, column: number): string => cell + ' '.repeat((widths[column] ?? 0) - stringWidth(cell));
+  const [head = '', ...body] = lines.map((cells) => `│ ${cells.map(padded).join(' │ ')} │`);
   return [rule('┌', '┬', '┐'), head, rule('├', '┼', '┤'), ...body, rule('└', '┴', '┘')];
 }
 
@@ -91,7 +97,7 @@ export class Output {
     this.#write([printable(rabbitJson(value))]);
   }
 
-  table(columns: string[], rows: unknown[][]): void {
+  async table(columns: string[], rows: unknown[][]): Promise<void> {
     const { formatter, silent, tableHeaders } = this.#options;
     if (formatter === 'json') {
       this.json(
@@ -102,7 +108,7 @@ export class Output {
     if (rows.length === 0) return;
     const body = rows.map((row) => row.map(cellText));
     const lines = tableHeaders && !silent ? [columns, ...body] : body;
-    if (formatter === 'pretty_table') this.#write(boxed([columns, ...body]));
+    if (formatter === 'pretty_table') this.#write(await boxed([columns, ...body]));
     else if (formatter === 'table') this.#write(lines.map((cells) => cells.join('\t')));
     else this.#write(lines.map((cells) => cells.map((cell) => `"${cell.replaceAll('"', '""')}"`).join(',')));
   }

@@ -1,6 +1,6 @@
 import { apiPath } from '../../../broker/contract/management/resources.ts';
-import { CliError } from '../cli-error.ts';
-import { EXIT, type ManagementClient } from './client.ts';
+import { CliError, EXIT } from '../cli-error.ts';
+import type { ManagementClient } from './client.ts';
 import type { CtlCommand } from './command.ts';
 import { jsonOperand } from './json.ts';
 import { listCommand } from './listing.ts';
@@ -11,8 +11,7 @@ type Parameter = Record<'vhost' | 'component' | 'name', string> & { value: unkno
 const spelledValue = ({ value }: Parameter): Spelled => new Spelled(value, JSON.stringify(value));
 
 async function clear(api: ManagementClient, ...segments: string[]): Promise<void> {
-  if (!(await api.find(...segments))) throw new CliError('Parameter does not exist', EXIT.software);
-  await api.send('DELETE', apiPath(...segments));
+  if (!(await api.deleteIfThere(...segments))) throw new CliError('Parameter does not exist', EXIT.software);
 }
 
 export const parameterCommands: CtlCommand[] = [
@@ -23,7 +22,7 @@ export const parameterCommands: CtlCommand[] = [
     async run({ api, out, vhost }) {
       out.say(`Listing runtime parameters for vhost "${vhost}" ...`);
       const parameters = (await api.get<Parameter[]>('parameters')).filter((parameter) => parameter.vhost === vhost);
-      out.table(
+      await out.table(
         ['component', 'name', 'value'],
         parameters.map((parameter) => [parameter.component, parameter.name, spelledValue(parameter)]),
       );

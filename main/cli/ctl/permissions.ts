@@ -13,29 +13,22 @@ const PATTERNS = "Each pattern is a regular expression over names: '.*' allows a
 export const CANCELS =
   'Consumers that rely on a right that is taken away are cancelled, and no message is lost. RabbitMQ would let them run on.';
 
-/** Makes a change to a user's rights, and says what it means for consumers if they have any in these vhosts. */
+/** Makes a change to a user's rights, and says what it means for consumers if they have any in the vhost, or in any. */
 async function change(
-  { api, out, args: [user = ''] }: Invocation,
-  consumersPath: string,
+  { api, out }: Pick<Invocation, 'api' | 'out'>,
+  user: string,
+  vhost: string | undefined,
   make: () => Promise<unknown>,
 ): Promise<void> {
   await existingUser(api, user);
-  const consumers = await api.get<Pick<ApiConsumer, 'channel_details'>[]>(
-    `${consumersPath}?columns=channel_details.user`,
-  );
+  const path = vhost === undefined ? 'consumers' : apiPath('consumers', vhost);
+  const consumers = await api.get<ApiConsumer[]>(`${path}?columns=channel_details.user`);
   await make();
   if (consumers.some(({ channel_details: channel }) => channel.user === user)) out.say(CANCELS);
 }
 
 function ofUser(resource: string): (invocation: Invocation) => Promise<string> {
   return async ({ api, args: [user = ''] }) => apiPath('users', (await existingUser(api, user)).name, resource);
-}
-
-/** Like rabbitmqctl, clearing what is not there succeeds. */
-async function clear({ api, vhost, args: [user = '', ...rest] }: Invocation, resource: string): Promise<void> {
-  await existingUser(api, user);
-  const segments = [resource, vhost, user, ...rest];
-  if (await api.find(...segments)) await api.send('DELETE', apiPath(...segments));
 }
 
 export const permissionCommands: CtlCommand[] = [
@@ -60,15 +53,9 @@ export const permissionCommands: CtlCommand[] = [
     summary: "Set a user's permissions in a vhost",
     help: `${PATTERNS} ${CANCELS}`,
     inVhost: true,
-    async run(invocation) {
-      const {
-        api,
-        out,
-        vhost,
-        args: [user = '', configure, write, read],
-      } = invocation;
+    async run({ api, out, vhost, args: [user = '', configure, write, read] }) {
       out.say(`Setting permissions for user "${user}" in vhost "${vhost}" ...`);
-      await change(invocation, apiPath('consumers', vhost), () =>
+      await change({ api, out }, user, vhost, () =>
         api.send('PUT', apiPath('permissions', vhost, user), { configure, write, read }),
       );
     },
@@ -77,14 +64,9 @@ export const permissionCommands: CtlCommand[] = [
     usage: 'set_permissions_globally <user> <configure> <write> <read>',
     summary: "Set a user's permissions in every vhost",
     help: `${PATTERNS} ${CANCELS}`,
-    async run(invocation) {
-      const {
-        api,
-        out,
-        args: [user = '', configure, write, read],
-      } = invocation;
+    async run({ api, out, args: [user = '', configure, write, read] }) {
       out.say(`Setting permissions for user "${user}" in all virtual hosts ...`);
-      await change(invocation, 'consumers', async () => {
+      await change({ api, out }, user, undefined, async () => {
         for (const { name } of await api.get<ApiVhost[]>('vhosts?columns=name')) {
           await api.send('PUT', apiPath('permissions', name, user), { configure, write, read });
         }
@@ -96,14 +78,9 @@ export const permissionCommands: CtlCommand[] = [
     summary: "Take away a user's access to a vhost",
     help: CANCELS,
     inVhost: true,
-    async run(invocation) {
-      const {
-        out,
-        vhost,
-        args: [user = ''],
-      } = invocation;
+    async run({ api, out, vhost, args: [user = ''] }) {
       out.say(`Clearing permissions for user "${user}" in vhost "${vhost}" ...`);
-      await change(invocation, apiPath('consumers', vhost), () => clear(invocation, 'permissions'));
+      await change({ api, out }, user, vhost, () => api.deleteIfThere('permissions', vhost, user));
     },
   },
   listCommand<ApiTopicPermission>({
@@ -127,15 +104,9 @@ export const permissionCommands: CtlCommand[] = [
     summary: 'Limit the routing keys that a user may use on a topic exchange',
     help: CANCELS,
     inVhost: true,
-    async run(invocation) {
-      const {
-        api,
-        out,
-        vhost,
-        args: [user = '', exchange = '', write, read],
-      } = invocation;
+    async run({ api, out, vhost, args: [user = '', exchange = '', write, read] }) {
       out.say(`Setting topic permissions on "${exchange}" for user "${user}" in vhost "${vhost}" ...`);
-      await change(invocation, apiPath('consumers', vhost), () =>
+      await change({ api, out }, user, vhost, () =>
         api.send('PUT', apiPath('topic-permissions', vhost, user), { exchange, write, read }),
       );
     },
@@ -144,16 +115,12 @@ export const permissionCommands: CtlCommand[] = [
     usage: 'clear_topic_permissions <user> [exchange]',
     summary: "Lift a user's topic limits, on one exchange or on all",
     inVhost: true,
-    async run(invocation) {
-      const {
-        out,
-        vhost,
-        args: [user = '', exchange],
-      } = invocation;
+    async run({ api, out, vhost, args: [user = '', exchange] }) {
       out.say(
         `Clearing topic permissions ${exchange === undefined ? '' : `on "${exchange}" `}for user "${user}" in vhost "${vhost}" ...`,
       );
-      await clear(invocation, 'topic-permissions');
+      await existingUser(api, user);
+      await api.deleteIfThere('topic-permissions', vhost, user, ...(exchange === undefined ? [] : [exchange]));
     },
   },
 ];

@@ -1,6 +1,5 @@
 import { apiPath, type ApiPolicy } from '../../../broker/contract/management/resources.ts';
-import { CliError } from '../cli-error.ts';
-import { EXIT } from './client.ts';
+import { CliError, EXIT } from '../cli-error.ts';
 import type { CtlCommand } from './command.ts';
 import { jsonOperand } from './json.ts';
 import { listCommand, same } from './listing.ts';
@@ -44,8 +43,8 @@ function commandsFor(one: string, many: string): CtlCommand[] {
       inVhost: true,
       async run({ api, out, vhost, args: [name = ''] }) {
         out.say(`Clearing ${noun} "${name}" on vhost "${vhost}" ...`);
-        if (!(await api.find(root, vhost, name))) throw new CliError(`Policy "${name}" does not exist`, EXIT.software);
-        await api.send('DELETE', apiPath(root, vhost, name));
+        if (!(await api.deleteIfThere(root, vhost, name)))
+          throw new CliError(`Policy "${name}" does not exist`, EXIT.software);
       },
     },
   ];

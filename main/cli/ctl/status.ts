@@ -1,7 +1,7 @@
 import type { HostStatus } from '#broker/contract';
 import type { ApiNode, ApiOverview } from '../../../broker/contract/management/resources.ts';
 import type { CtlCommand } from './command.ts';
-import { section } from './output.ts';
+import { alarmSection, section } from './output.ts';
 
 const gigabytes = (bytes: number): string => `${(bytes / 1e9).toFixed(4)} gb`;
 
@@ -51,10 +51,7 @@ export const statusCommands: CtlCommand[] = [
           `Node name: ${node.name}`,
           `Node data directory: ${host.dataDir}`,
         ]),
-        ...section(
-          'Alarms',
-          host.alarms.map((alarm) => `${alarm} alarm on node ${node.name}`),
-        ),
+        ...alarmSection(host.alarms, node.name),
         ...section('Memory', [
           `Total memory used: ${gigabytes(node.mem_used)}`,
           `Memory high watermark: ${gigabytes(node.mem_limit)}`,

@@ -4,15 +4,15 @@ import {
   type ApiExchange,
   type ApiQueue,
 } from '../../../broker/contract/management/resources.ts';
-import { CliError } from '../cli-error.ts';
-import { EXIT } from './client.ts';
-import type { CtlCommand, Invocation } from './command.ts';
+import { CliError, EXIT } from '../cli-error.ts';
+import type { ManagementClient } from './client.ts';
+import type { CtlCommand } from './command.ts';
 import { listCommand, same } from './listing.ts';
 import { fieldTable } from './output.ts';
 
 const ARGUMENTS = ['arguments', (item: { arguments: object }) => fieldTable(item.arguments)] as const;
 
-async function existingQueue({ api, vhost, args: [name = ''] }: Invocation, exitCode: number): Promise<ApiQueue> {
+async function existingQueue(api: ManagementClient, vhost: string, name: string, exitCode: number): Promise<ApiQueue> {
   const queue = await api.find<ApiQueue>('queues', vhost, name);
   if (!queue) throw new CliError(`Queue not found: no queue '${name}' in vhost '${vhost}'`, exitCode);
   return queue;
@@ -70,10 +70,9 @@ export const topologyCommands: CtlCommand[] = [
     usage: 'purge_queue <queue>',
     summary: 'Remove all ready messages from a queue',
     inVhost: true,
-    async run(invocation) {
-      const { api, out, vhost, args } = invocation;
-      out.say(`Purging queue '${args.join('')}' in vhost '${vhost}' ...`);
-      const { name } = await existingQueue(invocation, EXIT.unavailable);
+    async run({ api, out, vhost, args: [name = ''] }) {
+      out.say(`Purging queue '${name}' in vhost '${vhost}' ...`);
+      await existingQueue(api, vhost, name, EXIT.unavailable);
       await api.send('DELETE', apiPath('queues', vhost, name, 'contents'));
     },
   },
@@ -82,12 +81,11 @@ export const topologyCommands: CtlCommand[] = [
     summary: 'Delete a queue and its messages',
     inVhost: true,
     options: { '-e, --if-empty': 'only if it has no ready messages', '-u, --if-unused': 'only if it has no consumers' },
-    async run(invocation) {
-      const { api, out, vhost, args, options } = invocation;
-      out.say(`Deleting queue '${args.join('')}' on vhost '${vhost}' ...`);
-      const queue = await existingQueue(invocation, EXIT.usage);
+    async run({ api, out, vhost, options, args: [name = ''] }) {
+      out.say(`Deleting queue '${name}' on vhost '${vhost}' ...`);
+      const queue = await existingQueue(api, vhost, name, EXIT.usage);
       const conditions = `if-empty=${options.ifEmpty === true}&if-unused=${options.ifUnused === true}`;
-      await api.send('DELETE', `${apiPath('queues', vhost, queue.name)}?${conditions}`);
+      await api.send('DELETE', `${apiPath('queues', vhost, name)}?${conditions}`);
       out.say(`Queue was successfully deleted with ${queue.messages_ready} ready messages`);
     },
   },

@@ -1,7 +1,6 @@
 import { text } from 'node:stream/consumers';
 import { apiPath, type ApiUser } from '../../../broker/contract/management/resources.ts';
-import { CliError } from '../cli-error.ts';
-import { EXIT } from './client.ts';
+import { CliError, EXIT } from '../cli-error.ts';
 import { existingUser, type CtlCommand } from './command.ts';
 import { listCommand } from './listing.ts';
 import { tagList } from './output.ts';

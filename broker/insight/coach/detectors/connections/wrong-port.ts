@@ -1,4 +1,4 @@
-import type { FindingCode, Hint, Ports, TlsStatus } from '../../../../contract/index.ts';
+import type { FindingCode, Ports, TlsStatus } from '../../../../contract/index.ts';
 import { peerText } from '../../../clients.ts';
 import type { Detector, Tools } from '../../detector.ts';
 import type { Report } from '../../findings.ts';
@@ -7,8 +7,8 @@ export interface ListenerMistake {
   kind: 'amqp-to-http' | 'plain-to-tls' | 'tls-failed';
   peer: { address: string; port: number };
   firstBytes?: Buffer;
-  /** The TLS library's words. */
   reason?: string;
+  cause?: 'untrusted-ca' | 'bad-certificate' | 'client-certificate' | 'nothing-shared';
 }
 
 /** Where the broker can be reached. A listener that is off has port 0. */
@@ -26,20 +26,17 @@ function codeFor(start: string): FindingCode {
   return start.startsWith('AMQP') && start.slice(5) === '\x01\x00\x00' ? 'amqp-1-0' : 'unknown-protocol';
 }
 
-/** A cause is stated only if the client's alert gave one. */
-function alertHints(reason: string): Hint[] {
-  if (/unknown.ca/i.test(reason)) return [{ code: 'untrusted-ca', facts: {} }];
-  return /bad.certificate|certificate.unknown/i.test(reason) ? [{ code: 'bad-certificate', facts: {} }] : [];
-}
-
-function handshakeFailure(tls: TlsStatus, reason: string): Pick<Report, 'variant' | 'facts' | 'hints'> | undefined {
+function handshakeFailure(
+  tls: TlsStatus,
+  cause: ListenerMistake['cause'],
+): Pick<Report, 'variant' | 'facts' | 'hints'> | undefined {
   // Without a certificate to serve, the client is not at fault.
   if (tls.state !== 'ready') return undefined;
-  if (/client's|did not return a certificate/.test(reason)) return { variant: 'client-certificate' };
-  if (/unsupported protocol|version too low|no shared cipher/.test(reason)) return { variant: 'nothing-shared' };
+  if (cause === 'client-certificate' || cause === 'nothing-shared') return { variant: cause };
+  const hints = cause ? [{ code: cause, facts: {} }] : [];
   const facts = { caFile: tls.caFile ?? undefined, names: tls.names.join(', ') };
   // The file beside a user's own certificate is the CA for clients, which need not be its issuer.
-  return { variant: tls.ownCertificate ? 'own-certificate' : undefined, facts, hints: alertHints(reason) };
+  return { variant: tls.ownCertificate ? 'own-certificate' : undefined, facts, hints };
 }
 
 function reportWrongPort({ findings, listeners }: Tools, code: FindingCode, peer: string, port: number): void {
@@ -59,7 +56,7 @@ function reportWrongPort({ findings, listeners }: Tools, code: FindingCode, peer
 
 export function reportListenerMistake(
   tools: Tools,
-  { kind, peer: from, firstBytes, reason = '' }: ListenerMistake,
+  { kind, peer: from, firstBytes, reason = '', cause }: ListenerMistake,
 ): void {
   const { ports, tls } = tools.listeners();
   const peer = peerText(from.address, from.port);
@@ -67,7 +64,7 @@ export function reportListenerMistake(
   const isHttp = HTTP_REQUEST.test(firstBytes?.toString('latin1', 0, 8) ?? '');
   if (kind === 'plain-to-tls')
     return reportWrongPort(tools, isHttp ? 'http-to-amqp-port' : 'plain-to-tls-port', peer, ports.amqps);
-  const failure = handshakeFailure(tls, reason);
+  const failure = handshakeFailure(tls, cause);
   if (!failure) return;
   const facts = { peer, reason, ...failure.facts };
   tools.findings.report({ code: 'tls-handshake', vhost: undefined, ...failure, subject: failure.variant, facts });
