@@ -1,4 +1,4 @@
-/** What a login lacks for a request, for the studio to put into the user's language. */
+/** A denial names what a login lacks, so that the studio can say it in the user's language. */
 export type Denial =
   | { needs: 'permission'; right: string; kind: 'queue' | 'exchange'; name: string }
   | { needs: 'topic-permission'; right: string; name: string; key: string }

@@ -14,11 +14,11 @@ export type Measure = (typeof MESSAGE_MEASURES)[number] | (typeof OBJECT_MEASURE
 
 /** What an edit does to one thing that exists. */
 export interface Loss {
-  /** Of this very object. One that takes its name later has another. */
+  /** An object that takes this one's name later has another id. */
   id: string;
   kind: 'queue' | 'exchange' | 'binding' | 'policy' | 'vhost' | 'connection' | 'consumer' | 'actor' | 'user';
   name: string;
-  /** Only in a plan that spans vhosts. */
+  /** It is given only in a plan that spans vhosts. */
   vhost?: string;
   /**
    * `owner-closed` is an exclusive queue's, `trimmed` and `expiring` come of a policy, `replaced` loses its settings,
@@ -49,7 +49,7 @@ export interface Loss {
   isAsked: boolean;
   /** An undo names it, but it has been made anew or changed since the edit. */
   isRemade?: boolean;
-  /** Its dead-letter or alternate exchange, which goes or is left without a queue. */
+  /** It names the dead-letter or alternate exchange, which goes or is left without a queue. */
   outlet?: { name: string; isDeleted: boolean };
   /** More keeps coming, so the counts are only those of this moment. */
   isGrowing?: boolean;
@@ -60,7 +60,7 @@ export interface Loss {
   expiresMs?: number;
 }
 
-/** A loss, with the object itself in place of its id. */
+/** A casualty is a loss that holds the object itself in place of its id. */
 export type Casualty = Omit<Loss, 'id'> & { subject: object };
 
 export interface Named {
@@ -68,18 +68,17 @@ export interface Named {
   name: string;
 }
 
-/** An edit of one vhost that has passed every check. It is good only for the turn in which it was made. */
+/** A draft has passed every check, and is good only for the turn in which it was made. */
 export interface Draft {
   losses: Loss[];
   /** What has a name that the edit wants for something else. With any, it cannot be carried out. */
   clashes: Named[];
-  /** The queues and exchanges that it makes, for the first time or again. */
   declared: Named[];
-  /** The built-in client whose connection or consumer it ends. */
+  /** It names the built-in client whose connection or consumer the edit ends. */
   interrupted: string | undefined;
   /** How many `rebind` steps are passed over. */
   skippedBindings: number;
-  /** The changes that take back what it does to queues, exchanges and bindings. Ask before it is carried out. */
+  /** Gives the changes that undo it for queues, exchanges and bindings. Ask before it is carried out. */
   reversal(): Change[];
   /** Does all of it at once, and resolves when that is on disk. */
   carryOut(): Promise<void>;

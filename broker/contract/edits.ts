@@ -26,12 +26,12 @@ const binding = z.object({
   arguments: table,
 });
 
-/** In the changes that undo an edit: the lineage of the object that the edit left. Any other is not the edit's own. */
+/** An undo names the lineage of the object that the edit left, since any other is not the edit's own. */
 const was = z.string().optional();
-/** In those changes too: the lineage of the object that is brought back, so that earlier edits know it as their own. */
+/** An undo names the lineage of the object that it brings back, so that earlier edits know it as their own. */
 const restores = z.string().optional();
 
-/** One step of an edit. Each sees the vhost as the steps before it leave it. */
+/** Each step of an edit sees the vhost as the steps before it leave it. */
 export const changeSchema = z.discriminatedUnion('do', [
   /**
    * If the name is taken, `create` clashes; `declare` clashes and `amend` declares it again only if it is declared

@@ -14,7 +14,6 @@ export const LAUNCH_FRAGMENT = '#launch=';
 
 export const PASSWORD_PLACEHOLDER = 'PASSWORD';
 
-/** A host as it is written in a URL, where an IPv6 address needs brackets. */
 export function urlHost(host: string): string {
   return host.includes(':') ? `[${host}]` : host;
 }

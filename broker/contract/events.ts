@@ -11,15 +11,13 @@ import type {
   VhostCounts,
 } from './topology.ts';
 
-/** One exchange that a message passed through. */
 export interface Hop {
   exchange: string;
-  /** The exchange it came from; null on the first hop. */
+  /** It is null on the first hop. */
   from: string | null;
   via: 'publish' | 'binding' | 'alternate';
-  /** Ids of the bindings that matched here. */
   matched: string[];
-  /** How many bindings the exchange had. */
+  /** It counts all the bindings that the exchange had. */
   bindings: number;
 }
 
@@ -27,14 +25,14 @@ export interface Route {
   /** Each hop comes after the one it came from. */
   hops: Hop[];
   queues: string[];
-  /** `delayed`: a delayed exchange holds it. A direct reply goes through a queue like any other. */
+  /** `delayed` means that a delayed exchange holds it. A direct reply goes through a queue like any other. */
   outcome: 'routed' | 'dropped' | 'returned' | 'delayed';
 }
 
 export interface MessageSummary {
   /** Counts from 1 in each vhost: the number that the message wears, in every copy and through dead-lettering. */
   id: number;
-  /** Null when the HTTP API or the broker itself published it. */
+  /** It is null when the HTTP API or the broker itself published it. */
   client: string | null;
   clientName: string | null;
   exchange: string;
@@ -44,19 +42,18 @@ export interface MessageSummary {
   mandatory: boolean;
   priority: number | null;
   contentType: string | null;
-  /** The start of the body, or null when it is not text. */
+  /** It holds the start of the body, and is null when that is not text. */
   preview: string | null;
 }
 
 export type DeathReason = 'rejected' | 'expired' | 'maxlen' | 'delivery_limit';
 
-/** One copy of a traced message. */
 interface Copy {
   message: number;
   queue: string;
 }
 
-/** What happens to traced messages. A `dead-lettered` follows the event that took the copy out of its queue. */
+/** Only traced messages have events. A `dead-lettered` follows the event that took the copy out of its queue. */
 export type MessageEvent =
   | { type: 'published'; message: number; summary: MessageSummary; route: Route }
   | { type: 'confirmed'; message: number; ack: boolean }
@@ -71,7 +68,7 @@ export type MessageEvent =
       autoAck: boolean;
     })
   | (Copy & { type: 'acked' | 'rejected'; consumer: string })
-  /** `closed`: its channel or connection went while it was unacked. */
+  /** `closed` means that its channel or connection went while it was unacked. */
   | (Copy & { type: 'requeued'; consumer: string; cause: 'nack' | 'closed' })
   | (Copy & { type: 'expired' })
   | (Copy & { type: 'discarded'; reason: 'maxlen' | 'refused' | 'delivery_limit' })
@@ -92,7 +89,7 @@ export type MessageEvent =
     })
   | (Copy & { type: 'moved'; to: string });
 
-/** The ends that only a journey tells: of copies that go all at once, and of messages that a delayed exchange held. */
+/** Copies that go all at once, and messages that a delayed exchange held, end in a journey but not in the feed. */
 export type Discard =
   | (Copy & { type: 'discarded'; reason: 'purged' | 'retention' | 'deleted' | 'restart' | 'multiplied' })
   | { type: 'discarded'; message: number; exchange: string; reason: 'deleted' | 'restart' };
@@ -114,7 +111,7 @@ export type TopologyEvent =
 
 type CountsById<View extends { counts: unknown }> = [id: string, counts: View['counts']][];
 
-/** The exact figures of every object whose figures changed. It closes a batch. */
+/** It closes a batch with the exact figures of every object whose figures changed. */
 export interface CountsEvent {
   type: 'counts';
   vhost: VhostCounts;
@@ -136,13 +133,12 @@ export type EventBody =
 /** `seq` rises, and skips the events that the user may not see. */
 export type FeedEvent = EventBody & { seq: number; at: number };
 
-/** An earlier snapshot, and the events that lead from it to the present one. */
 export interface Prelude {
   base: Snapshot;
   events: FeedEvent[];
 }
 
-/** What the feed sends. A `snapshot` may come at any time, after a gap or a restart, and replaces all before it. */
+/** A `snapshot` may come at any time, after a gap or a restart, and replaces all before it. */
 export type FeedMessage =
   /** A studio's first snapshot has a `prelude`, if the broker has kept one. */
   | { type: 'snapshot'; snapshot: Snapshot; prelude?: Prelude }

@@ -6,11 +6,11 @@ import { nameSchema, tableSchema, type TypedField } from './values.ts';
 export const explainSchema = z.object({ routing_key: nameSchema, headers: tableSchema.optional() });
 export type ExplainRequest = z.infer<typeof explainSchema>;
 
-/** One word of a topic pattern, and the words of the key that it took or failed on. */
+/** It pairs one word of a topic pattern with the words of the key that it took or failed on. */
 export interface WordVerdict {
-  /** Null for words that the pattern has no place for, at the end of the key or inside it. */
+  /** It is null for words that the pattern has no place for, at the end of the key or inside it. */
   pattern: string | null;
-  /** Empty when `#` took none, or the key had ended. */
+  /** It is empty when `#` took none, or the key had ended. */
   words: string[];
   matched: boolean;
 }
@@ -18,7 +18,7 @@ export interface WordVerdict {
 export interface HeaderVerdict {
   expected: TypedField;
   actual: TypedField | null;
-  /** `type`: it reads the same but has another type. `ignored`: an `x-` key, which this mode leaves out. */
+  /** `type` means that it reads the same but has another type, and `ignored` that this mode leaves out `x-` keys. */
   result: 'equal' | 'missing' | 'different' | 'type' | 'ignored';
 }
 
@@ -38,20 +38,18 @@ export interface BindingVerdict extends Omit<BindingView, 'counts'> {
 }
 
 export interface ExplainedHop extends Pick<Hop, 'exchange' | 'from' | 'via'> {
-  /** For a delayed exchange, the type it routes by. */
+  /** A delayed exchange gives the type that it routes by. */
   type: string;
 }
 
 export interface Explanation {
   exchange: string;
   routingKey: string;
-  /** Distinct names. */
   queues: string[];
   hops: ExplainedHop[];
-  /** The verdicts of every hop; `source` names the hop. */
+  /** The verdicts of all hops are in one list, and `source` names the hop. */
   bindings: BindingVerdict[];
-  /** How many verdicts were left out of a long list. Matches and the nearest miss are kept first. */
+  /** It counts the verdicts left out of a long list. Matches and the nearest miss are kept first. */
   omitted: number;
-  /** The id of the failed binding that came closest. */
   nearestMiss: string | null;
 }

@@ -23,7 +23,7 @@ export type Fate = (typeof FATES)[number];
 
 export interface MessageRow extends MessageSummary {
   at: number;
-  /** The fate that most needs attention among its copies. It is `dead-lettered` only while the dead letter waits. */
+  /** The copy that most needs attention decides it. It is `dead-lettered` only while the dead letter waits. */
   fate: Fate;
   copies: { queue: string; fate: Fate }[];
 }
@@ -31,32 +31,30 @@ export interface MessageRow extends MessageSummary {
 const count = z.coerce.number().int().nonnegative();
 
 export const messageQuerySchema = z.object({
-  /** Looked for in the key, the body, the properties, the headers and the sender's name, in any letter case. */
+  /** It is looked for in the key, the body, the properties, the headers and the sender's name, in any letter case. */
   text: z.string().max(1000).optional(),
-  /** A topic pattern. */
   key: nameSchema.optional(),
   exchange: nameSchema.optional(),
   queue: nameSchema.optional(),
-  /** The message's, or that of any copy. One that died of a rejection or an expiry is found by that too. */
+  /** The message or any copy may have it. One that died of a rejection or an expiry is found by that too. */
   fate: z.enum(FATES).optional(),
-  /** Only ids below this, for the next page. */
+  /** The next page asks only for ids below this. */
   before: count.optional(),
   limit: count.min(1).max(1000).default(100),
 });
 export type MessageQuery = Partial<z.infer<typeof messageQuerySchema>>;
 
 export interface MessagePage {
-  /** Newest first. */
+  /** The newest comes first. */
   messages: MessageRow[];
-  /** How many match, on all pages. */
   total: number;
   /** How many of those come before this page. */
   newer: number;
-  /** Published but only counted. */
+  /** These were published but only counted. */
   untraced: number;
-  /** Traced, and since pushed out of the history. */
+  /** These were traced, and have since been pushed out of the history. */
   forgotten: number;
-  /** Not found by `text`, but too large for all of their body to be searched. */
+  /** `text` did not find these, but they are too large for all of their body to be searched. */
   partlySearched: number;
 }
 
@@ -66,12 +64,11 @@ export interface MessageBody {
   data: string;
   /** `data` is only the start of a large body. */
   truncated: boolean;
-  /** Read from the bytes of a Java-serialised body. */
   javaClass: string | null;
 }
 
 export interface MessageContent {
-  /** Under RabbitMQ's names (`content_type`, `delivery_mode`…), without the headers. */
+  /** They have RabbitMQ's names, such as `content_type`, and leave out the headers. */
   properties: Record<string, Json>;
   headers: TypedField[];
   body: MessageBody;
@@ -81,21 +78,20 @@ export type JourneyStep = (MessageEvent | Discard) & { at: number };
 
 export interface MessageStory extends MessageRow, MessageContent {
   journey: JourneyStep[];
-  /** Steps left out of the middle of a long journey, such as a requeue loop. */
+  /** A long journey, such as a requeue loop, leaves steps out of its middle. */
   omittedSteps: number;
 }
 
 export interface MessageDetail extends MessageStory {
-  /** Against the bindings as they were then: the publish first, then each release and dead-lettering. */
+  /** They go by the bindings as they were then. The publish comes first, then each release and dead-lettering. */
   explanations: Explanation[];
 }
 
-/** The properties that a person may set, beside the headers. */
 export const PROPERTY_NAMES = Object.keys(propertiesSchema.shape).filter((name) => name !== 'headers');
 
 /** Whatever is left out stays as it was, header types included. */
 export const republishSchema = z.object({
-  /** The message's `at`. Another data directory numbers its messages afresh, and this tells them apart. */
+  /** Another data directory numbers its messages afresh, and the message's `at` tells them apart. */
   at: z.number().optional(),
   exchange: nameSchema.optional(),
   routingKey: nameSchema.optional(),
@@ -122,7 +118,7 @@ export const browseQuerySchema = z.object({
 });
 
 export interface BrowsedMessage extends MessageContent {
-  /** Null when it was not traced. */
+  /** It is null when it was not traced. */
   id: number | null;
   exchange: string;
   routingKey: string;
@@ -143,7 +139,7 @@ export const moveSchema = z.object({ to: nameSchema, count: z.number().int().pos
 
 export interface MoveResult {
   moved: number;
-  /** Only if the target filled up: how many of those asked for stay where they were. */
+  /** If the target filled up, this many of those asked for stay where they were. */
   stayed?: number;
 }
 
@@ -155,5 +151,4 @@ export interface TracedPublish extends MessageSummary, MessageContent, Pick<Rout
   at: number;
 }
 
-/** A line of the trace stream. `skipped` counts the messages left out because the reader fell behind. */
 export type TraceLine = { message: TracedPublish } | { skipped: number };

@@ -4,7 +4,6 @@ import { applyEvents, type VhostState } from './state.ts';
 const NAMES_PER_UNIT = 10;
 const CHARACTERS_PER_UNIT = 250;
 
-/** Roughly what an event takes in memory, with an ordinary one as the unit. */
 export function weigh(event: FeedEvent): number {
   if ('route' in event) return 1 + Math.floor(event.route.queues.length / NAMES_PER_UNIT);
   if ('message' in event) return 1;
@@ -13,11 +12,10 @@ export function weigh(event: FeedEvent): number {
   return 1 + (publishers.length + exchanges.length + bindings.length + queues.length + consumers.length) / 4;
 }
 
-/** The recent past of one vhost: a state, and the events since. The broker hands over a short one, and a studio carries it on. */
+/** The broker hands a studio a state and the few events since, and the studio carries that on. */
 export class Past {
   base: VhostState;
   readonly events: FeedEvent[] = [];
-  /** Of the messages whose publish is among the events. */
   readonly summaries = new Map<number, MessageSummary>();
   readonly #mostWeight: number;
   #weight = 0;

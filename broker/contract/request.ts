@@ -6,10 +6,10 @@ import type { RemoteProblem } from './words/remote.ts';
 
 type FailureStatus = 400 | 401 | 403 | 404 | 405 | 409 | 412 | 413 | 502 | 503;
 
-/** A refusal by any HTTP route. One handler turns it into RabbitMQ's `{ error, reason }` body. */
+/** Any HTTP route may throw it. One handler turns it into RabbitMQ's `{ error, reason }` body. */
 export class ApiError extends Error {
   readonly status: FailureStatus;
-  /** The reason as a code, for the studio to put into the user's language. */
+  /** The studio puts the reason into the user's language from this code. */
   readonly problem: RemoteProblem | undefined;
   readonly denial: Denial | undefined;
   readonly jsonFault: JsonFault | undefined;

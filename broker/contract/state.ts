@@ -24,7 +24,7 @@ interface Rows {
 type Table = keyof Rows;
 type CountedTable = Exclude<Table, 'clients' | 'findings'>;
 
-/** A snapshot with each list keyed by id, or by name for queues and exchanges. */
+/** It is a snapshot with each list keyed by id, or by name for queues and exchanges. */
 export type VhostState = Omit<Snapshot, Table> & { [T in Table]: ReadonlyMap<string, Rows[T]> };
 
 export function publisherId(client: string, exchange: string): string {
@@ -59,9 +59,9 @@ export function snapshotOf(state: VhostState): Snapshot {
 }
 
 /**
- * The state after some events. The one given is not changed, and tables and rows that no event touched keep their
- * identity. A message event moves the counts by one, so that they change in step with an animation; the `counts`
- * event that closes each batch then sets them exactly, untraced messages included.
+ * The given state is not changed, and tables and rows that no event touched keep their identity. A message event moves
+ * the counts by one, so that they change in step with an animation; the `counts` event that closes each batch then sets
+ * them exactly, untraced messages included.
  */
 export function applyEvents(state: VhostState, events: readonly FeedEvent[]): VhostState {
   const draft = new Draft(state);

@@ -10,7 +10,7 @@ import type { Json } from './values.ts';
 
 export interface ClientView {
   id: string;
-  /** RabbitMQ's name for the connection, as in `/api/connections/NAME`. */
+  /** It is RabbitMQ's name for the connection, as in `/api/connections/NAME`. */
   connection: string;
   /** `connection_name`, else the library and a number. */
   name: string;
@@ -18,7 +18,7 @@ export interface ClientView {
   user: string;
   peer: string;
   tls: boolean;
-  /** The client property `warren_actor`, which the built-in producers and consumers set to their own id. */
+  /** The built-in producers and consumers set the client property `warren_actor` to their own id. */
   actor: string | null;
   blocked: boolean;
   connectedAt: number;
@@ -35,14 +35,14 @@ export interface PublisherView {
 }
 
 export interface ExchangeView {
-  /** Empty for the default exchange. */
+  /** It is empty for the default exchange. */
   name: string;
   type: string;
   durable: boolean;
   autoDelete: boolean;
   internal: boolean;
   arguments: Record<string, Json>;
-  /** From an argument or a policy. */
+  /** It comes from an argument or a policy. */
   alternateExchange: string | null;
   /** `delayed` is how many it holds now. */
   counts: { received: number; dropped: number; returned: number; delayed: number };
@@ -67,23 +67,22 @@ export interface QueueCounts {
   delayed?: number;
   bytes: number;
   enqueued: number;
-  /** Auto-ack deliveries and `basic.get` included. */
+  /** It includes auto-ack deliveries and `basic.get`. */
   delivered: number;
   acked: number;
   requeued: number;
-  /** Rejected or nacked without requeue. */
+  /** These were rejected or nacked without requeue. */
   rejected: number;
   expired: number;
-  /** Dropped from the head, or refused, by a length limit. */
+  /** A length limit dropped these from the head, or refused them. */
   overflowed: number;
-  /** Of the rejected, expired and overflowed, those passed to a dead-letter exchange. */
+  /** These were rejected, expired or overflowed, and then passed to a dead-letter exchange. */
   deadLettered: number;
 }
 
-/** A traced message inside a queue. */
 export interface HeldMessage {
   id: number;
-  /** The consumer that has it unacked, or null while it is ready. */
+  /** It is null while the message is ready. */
   consumer: string | null;
 }
 
@@ -93,7 +92,6 @@ export interface QueueView {
   durable: boolean;
   autoDelete: boolean;
   exclusive: boolean;
-  /** The client that owns an exclusive queue. */
   owner: string | null;
   arguments: Record<string, Json>;
   /** These four come from an argument or a policy. */
@@ -101,10 +99,10 @@ export interface QueueView {
   messageTtlMs: number | null;
   maxLength: number | null;
   maxPriority: number | null;
-  /** Only on an attached RabbitMQ: the node that leads a quorum queue or a stream. */
+  /** An attached RabbitMQ names the node that leads a quorum queue or a stream. */
   leader?: string;
   counts: QueueCounts;
-  /** Oldest first, and only those traced, up to `HELD_LIMIT`: `counts` says how many there really are. */
+  /** It lists only traced ones, oldest first, up to `HELD_LIMIT`. `counts` says how many there really are. */
   messages: readonly HeldMessage[];
 }
 
@@ -121,7 +119,7 @@ export interface ConsumerView {
   prefetch: number;
   exclusive: boolean;
   priority: number;
-  /** False while it waits its turn on a single-active-consumer queue. */
+  /** It is false while it waits its turn on a single-active-consumer queue. */
   active: boolean;
   /** Stands for a channel that polls with `basic.get`, and has no tag. */
   polling: boolean;
@@ -130,7 +128,7 @@ export interface ConsumerView {
 
 export interface VhostCounts {
   published: number;
-  /** Of those published, how many were only counted. */
+  /** These were published but only counted. */
   untraced: number;
   dropped: number;
   returned: number;
@@ -162,11 +160,11 @@ export interface Snapshot {
   publishers: PublisherView[];
   exchanges: ExchangeView[];
   bindings: BindingView[];
-  /** How many were left out of a very large vhost. Those that messages have used are kept first. */
+  /** A very large vhost leaves some out. Those that messages have used are kept first. */
   omittedBindings?: number;
   queues: QueueView[];
   consumers: ConsumerView[];
-  /** This vhost's, and those of no vhost, such as a refused login. */
+  /** Findings of no vhost, such as a refused login, are among them. */
   findings: Finding[];
 }
 

@@ -6,7 +6,6 @@ export * from '../fields/json/index.ts';
 // Zod otherwise probes for `eval`, which the studio's content security policy reports.
 z.config({ jitless: true });
 
-/** One entry of an AMQP field table. `type` is RabbitMQ's name for it: `longstr`, `signedint`, `bool`, `table`… */
 export interface TypedField {
   name: string;
   type: string;
@@ -24,7 +23,7 @@ export const nameSchema = z
 /** The object is passed through whole, since a copy would drop a `__proto__` key. */
 export const tableSchema = z.custom<JsonTable>(isTable, 'must be an object');
 
-/** A body as text or as base64, whichever `isEncoded` says. Either would otherwise be sent as other bytes than were meant. */
+/** Bad base64, or half of a character, would otherwise be sent as other bytes than were meant. */
 export function bodyProblem(data: string, isEncoded: boolean): string | undefined {
   if (isEncoded) return isBase64(data) ? undefined : 'must be base64';
   return /\p{Cs}/u.test(data) ? 'holds half of a character' : undefined;

@@ -1,6 +1,6 @@
 import type { ClientView } from './topology.ts';
 
-/** A connection whose frames are kept, open or not. One that was refused has no vhost. */
+/** The connection may have closed. One that was refused has no vhost. */
 export interface WireConnection extends Pick<ClientView, 'id' | 'name' | 'peer' | 'tls' | 'connectedAt' | 'closedAt'> {
   vhost: string | null;
 }
@@ -18,10 +18,10 @@ export interface WireFrame {
   at: number;
   from: 'client' | 'broker';
   channel: number;
-  /** A method such as `basic.publish`, or `protocol-header`, `content-header`, `content-body`, `heartbeat`, `unknown`. */
+  /** It is a method's name, or `protocol-header`, `content-header`, `content-body`, `heartbeat` or `unknown`. */
   name: string;
   size: number;
-  /** The start of the frame, with any password overwritten. */
+  /** It holds the start of the frame, with any password overwritten. */
   hex: string;
   fields: WireField[];
   /** Frames were left out before this one. */

@@ -44,7 +44,6 @@ export function clientAsSeenBy(user: User, client: ClientView): ClientView {
   return isMonitor(user) || client.user === user.name ? client : { ...client, user: '', peer: '', connection: '' };
 }
 
-/** Reading a connection's frames, cutting it and cancelling its consumers. */
 export function mayHandle(user: User, client: ClientView): boolean {
   return isAdministrator(user) || client.user === user.name;
 }

@@ -3,12 +3,12 @@ import type { ClientView } from '../contract/index.ts';
 import type { Actor, ChannelView, ConnectionView, Publisher, Queue } from '../core/index.ts';
 import { type Table, textOf } from '../fields/index.ts';
 
-/** How long a client that has published stays in view after it closes, and how many may. */
+/** A client that has published stays in view after it closes, so that a short script can be seen. */
 const LINGER_MS = 30_000;
 const MOST_LINGERING = 50;
 const LONGEST_NAME = 100;
 
-/** A channel that takes from a queue with `basic.get`, which the studio draws as a consumer. */
+/** The studio draws a channel that takes from a queue with `basic.get` as a consumer. */
 export interface Poller {
   id: string;
   channel: ChannelView;
@@ -43,7 +43,7 @@ export class Client {
   connection: ConnectionView | undefined;
   view: ClientView;
   vhost: string | null = null;
-  /** The same for each run of one program, as far as the broker can tell. Undefined until it has said who it is. */
+  /** It is the same for each run of one program, as far as the broker can tell, and undefined before the login. */
   program: string | undefined;
   readonly publishers = new Set<Publisher>();
   readonly pollers = new Map<string, Poller>();
@@ -99,7 +99,6 @@ export class Clients {
     return client;
   }
 
-  /** Undefined for the HTTP API and the broker itself. */
   behind({ connection }: Actor): Client | undefined {
     return connection && this.of(connection);
   }

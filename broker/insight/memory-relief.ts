@@ -4,7 +4,6 @@ const CHECK_EVERY_MS = 1000;
 /** What is kept is weighed by estimate, and may really take this much more. */
 const MARGIN = 2;
 
-/** Something that insight keeps only to show it. */
 export interface Kept {
   readonly bytes: number;
   forgetAll(): void;

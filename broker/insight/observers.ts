@@ -2,7 +2,7 @@ import type { Log, Observer } from '../core/index.ts';
 
 type Hook = (a: unknown, b: unknown, c: unknown, d: unknown, e: unknown) => void;
 
-/** One observer that calls the hooks of many, in order. One that throws is logged, and never reaches the broker. */
+/** The hooks are called in order. One that throws is logged, and never reaches the broker. */
 export function combine(observers: Observer[], log: Log): Observer {
   const hooksByName = new Map<string, Hook[]>();
   for (const [name, hook] of observers.flatMap((observer) => Object.entries(observer))) {

@@ -5,7 +5,6 @@ import type { Feeds } from './feed/feeds.ts';
 import type { Scopes } from './scope.ts';
 import type { Wire } from './wire/wire.ts';
 
-/** What the routes work with. */
 export interface Parts {
   broker: Broker;
   scopes: Scopes;

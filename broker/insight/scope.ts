@@ -14,9 +14,8 @@ export class Scope {
   readonly sampler = new Sampler();
   /** Each hears of every traced publish. */
   readonly followers = new Set<(record: MessageRecord) => void>();
-  /** Aborted when the vhost is deleted or the broker stops. */
+  /** It is aborted when the vhost is deleted or the broker stops. */
   readonly life = new AbortController();
-  /** How many messages were traced before the vhost's counts began again. */
   tracedBeforeStart = 0;
 
   constructor(vhost: Vhost, history: History, ids: IdSequence) {
@@ -80,5 +79,4 @@ export class Scopes {
   }
 }
 
-/** Where a vhost's events go. */
 export type Emit = (vhost: Vhost, event: EventBody, at: number) => void;

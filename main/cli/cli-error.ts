@@ -1,7 +1,7 @@
 /** These are rabbitmqctl's exit codes, which it takes from sysexits.h. */
 export const EXIT = { usage: 64, data: 65, noUser: 67, unavailable: 69, software: 70, timeout: 75 } as const;
 
-/** A failure that the command line reports as one plain message, with no stack. */
+/** The command line reports it as one plain message, with no stack. */
 export class CliError extends Error {
   readonly exitCode: number;
 

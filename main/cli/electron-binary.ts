@@ -10,7 +10,7 @@ import { NoWindowError } from './electron-failure.ts';
 export interface Download {
   env: NodeJS.ProcessEnv;
   signal: AbortSignal;
-  /** Told how much has arrived, whenever that has grown. */
+  /** It is told how much has arrived, whenever that has grown. */
   onProgress: (bytes: number) => void;
 }
 
@@ -52,7 +52,7 @@ function proxyVariables(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const plain = withScheme(first('http_proxy', 'HTTP_PROXY', 'npm_config_proxy', 'all_proxy', 'ALL_PROXY'));
   const secure = withScheme(first('https_proxy', 'HTTPS_PROXY', 'npm_config_https_proxy')) ?? plain;
   if (secure === undefined) return {};
-  // Both spellings, since on Windows they are one variable and either may be the one that is kept.
+  // Both spellings are set, since on Windows they are one variable and either may be the one that is kept.
   const proxies = { http_proxy: plain, HTTP_PROXY: plain, https_proxy: secure, HTTPS_PROXY: secure };
   return { ...proxies, ELECTRON_GET_USE_PROXY: '1' };
 }
@@ -122,7 +122,6 @@ function progressLine(): { show: (bytes: number) => void; end: () => void } {
   };
 }
 
-/** Electron's program, which is downloaded if need be. */
 export async function findElectron(packageRoot: string, signal: AbortSignal): Promise<string> {
   const { env } = process;
   let packageDir: string;

@@ -10,12 +10,11 @@ export class NoWindowError extends Error {
   }
 }
 
-/** A word that a POSIX shell reads as it stands. */
 export const shellWord = (text: string): string => `'${text.replaceAll("'", String.raw`'\''`)}'`;
 
 export const isGpuFailure = (complaints: string): boolean => complaints.includes("GPU process isn't usable");
 
-/** What Electron's last words mean. `ending` is its signal or its exit code, for when it had none. */
+/** Electron gives a cause only in what it prints. `ending`, its signal or exit code, stands in if it printed none. */
 export function startFailure(binary: string, complaints: string, ending: string): NoWindowError {
   if (/Running as root/i.test(complaints)) {
     return new NoWindowError('Electron does not run as root', 'For a window, start Warren as an ordinary user.');

@@ -8,10 +8,8 @@ import { isGpuFailure, NoWindowError, startFailure } from './electron-failure.ts
 
 interface Ending {
   code: number | null;
-  /** The signal or the exit code, in words. */
   how: string;
   wasShown: boolean;
-  /** The end of what Electron wrote to its standard error. */
   complaints: string;
 }
 

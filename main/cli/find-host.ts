@@ -3,13 +3,11 @@ import { readHostFile } from '../host/host-file.ts';
 import { CliError, EXIT } from './cli-error.ts';
 
 export interface FoundHost {
-  /** The HTTP origin, with no trailing slash. */
   url: string;
-  /** An administrator's Bearer token. */
   token: string;
 }
 
-/** The running Warren that owns a data directory, be it the desktop app or `warren serve`. */
+/** Finds the Warren that owns a data directory, be it the desktop app or `warren serve`. */
 export function findHost(dataDirFlag?: string): FoundHost {
   const dataDir = resolveDataDir(dataDirFlag);
   try {

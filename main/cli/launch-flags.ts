@@ -28,7 +28,6 @@ function checked<T>(parse: (text: string) => T): (text: string) => T {
 const addName = (text: string, names: string[] = []): string[] => [...names, checked(values.hostName)(text)];
 const absolute = (path: string): string => resolve(path);
 
-/** The flags that `warren` and `warren serve` share. */
 export function addLaunchFlags(command: Command): Command {
   const port = checked(values.port);
   return command

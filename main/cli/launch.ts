@@ -9,7 +9,8 @@ import { printable } from './printable.ts';
 /** Opens the desktop app, or else says why not and serves the same studio for a browser. */
 export async function launch(options: LaunchOptions, codeDir: string): Promise<void> {
   try {
-    // Made here, so that it also holds Electron's profile and instance lock, and is deleted once Electron has gone.
+    // It is made here, so that it also holds Electron's profile and instance lock, and is deleted once Electron has
+    // gone.
     const dataDir = options.ephemeral ? temporaryDataDir().path : options.dataDir;
     process.exitCode = await runDesktop(join(codeDir, '../..'), { ...options, dataDir });
     return;

@@ -2,12 +2,11 @@
 const UNSAFE = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
 const SHORT_FORMS: Record<string, string> = { '\t': '\\t', '\n': '\\n', '\r': '\\r' };
 
-/** Text from a user, as one line that a terminal will only display. */
 export function printable(text: string): string {
   return text.replace(UNSAFE, (char) => SHORT_FORMS[char] ?? `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
-/** JSON on one line, just as harmless: the escapes are JSON's own, so it parses to the same value. */
+/** The escapes are JSON's own, so the line parses to the same value. */
 export function printableJson(value: unknown): string {
   return printable(JSON.stringify(value));
 }

@@ -5,7 +5,7 @@ import { parseTerm, type Term } from './erlang-terms.ts';
 
 type Setting = [key: string, value: string, line: number];
 
-/** The keys that `rabbitmq.conf` spells in another way. The others lose only their application's prefix. */
+/** `rabbitmq.conf` spells these keys in another way. The others lose only their application's prefix. */
 const RENAMED = new Map(
   Object.entries({
     rabbit: '',
@@ -22,7 +22,7 @@ const RENAMED = new Map(
   }),
 );
 
-/** The keys that take a value alone where `rabbitmq.conf` says what kind of value it is. */
+/** These keys take a value alone, where `rabbitmq.conf` says what kind of value it is. */
 const BARE = new Map(
   Object.entries({
     vm_memory_high_watermark: 'vm_memory_high_watermark.relative',
@@ -30,7 +30,7 @@ const BARE = new Map(
   }),
 );
 
-/** The keys whose lists hold values, where `rabbitmq.conf` numbers them. */
+/** These keys take lists, where `rabbitmq.conf` numbers the values. */
 const NUMBERED = /^(listeners\.(tcp|ssl)|auth_backends|auth_mechanisms|ssl_options\.(versions|ciphers))$/;
 
 export const isErlangFormat = (text: string): boolean => /^\[[{\]]/.test(text.replace(/%.*|\s/g, ''));
@@ -79,7 +79,7 @@ function settingsOf(path: string, term: Term): Setting[] {
   });
 }
 
-/** The settings of a `rabbitmq.config` or an `advanced.config`, under the keys that a `rabbitmq.conf` gives them. */
+/** Gives the settings of a `rabbitmq.config` or an `advanced.config` the keys that a `rabbitmq.conf` has for them. */
 export function parseErlangConfig(text: string, file: string): Entry[] {
   const whole = parseTerm(text, file);
   const stray = whole.kind === 'list' ? whole.items.find((item) => !pairOf(item)) : whole;

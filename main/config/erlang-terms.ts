@@ -24,7 +24,7 @@ function tokensOf(source: string): Token[] {
   });
 }
 
-/** The one term of an Erlang configuration file. A map is given as a list of pairs. */
+/** A configuration file holds one term. A map is given as a list of pairs. */
 export function parseTerm(source: string, file: string): Term {
   const tokens = tokensOf(source);
   let at = 0;

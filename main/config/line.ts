@@ -4,7 +4,6 @@ import type { Entry, Line } from './config.ts';
 import { locate } from './locate.ts';
 import { ValueError } from './values.ts';
 
-/** `warn` puts the line's place before a text. */
 export function lineOf(entry: Entry, name: string, warn: (text: string) => void): Line {
   const { value, literal, isCutShort, folder } = entry;
   return {

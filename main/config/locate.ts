@@ -3,7 +3,6 @@ import { basename, dirname, join, resolve } from 'node:path';
 
 export const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 
-/** A folder's files whose names match, in the order in which RabbitMQ reads them. */
 export function filesIn(folder: string, names: RegExp): string[] {
   const found = readdirSync(folder).filter((name) => names.test(name) && !name.startsWith('.'));
   return found.sort().flatMap((name) => (isFolder(join(folder, name)) ? [] : join(folder, name)));

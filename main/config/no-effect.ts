@@ -4,7 +4,7 @@ import { matchKey } from './keys.ts';
 
 interface Ignored {
   keys: string;
-  /** The values that ask for what Warren does anyway, and so need no warning. */
+  /** These values ask for what Warren does anyway, and so need no warning. */
   met?: RegExp;
   reason: string;
 }
@@ -13,7 +13,7 @@ const YES = /^(true|on)$/i;
 const NO = /^(false|off)$/i;
 const TYPO_DISTANCE = 3;
 
-/** RabbitMQ's other keys and its plugins', with what Warren does instead. The first row that matches counts. */
+/** These are RabbitMQ's other keys and its plugins'. The first row that matches counts. */
 const IGNORED: Ignored[] = [
   { keys: 'loopback_users loopback_users.guest', met: YES, reason: 'guest never logs in from another machine' },
   {
@@ -113,7 +113,7 @@ const rowOf = (key: string): Ignored | undefined => IGNORED.find(({ keys }) => m
 
 export const isWithoutEffect = (key: string): boolean => rowOf(key) !== undefined;
 
-/** Why a key that Warren has no rule for changes nothing, unless what it asks for is so anyway. */
+/** A key that asks for what is so anyway needs no reason. */
 export function whyIgnored({ key, value }: Entry, knownKeys: string): string | undefined {
   const row = rowOf(key);
   if (row) return row.met?.test(value) ? undefined : row.reason;

@@ -53,7 +53,7 @@ function refusePlainOff(_: Config, value: string): never {
   );
 }
 
-/** In an order that lets a rule rely on those above it, or override them. */
+/** Their order lets a rule rely on those above it, or override them. */
 export const GENERAL_RULES: Rule[] = [
   setting('default_user', 'defaultUser', textName),
   setting('default_pass', 'defaultPassword', textName),

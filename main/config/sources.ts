@@ -11,7 +11,6 @@ const VARIABLES = ['default_user', 'default_pass', 'default_vhost'];
 const CONF_FILES = /^(?!rabbitmq-env\.).*\.conf$/;
 const ERLANG_FILES = /^(rabbitmq|advanced)\.config$/;
 
-/** The files of a folder such as `/etc/rabbitmq` or its `conf.d`. A later one overrides an earlier. */
 function filesOfFolder(folder: string): string[] {
   const more = join(folder, 'conf.d');
   const files = [
@@ -34,7 +33,6 @@ function includedFiles({ include, place, folder }: Include): string[] {
   return filesIn(found, new RegExp(`^${source}$`, 'u'));
 }
 
-/** Every setting that is asked for, and the files that they come from. */
 export class Sources {
   readonly #env: NodeJS.ProcessEnv;
   readonly #byKey = new Map<string, Entry>();
@@ -62,7 +60,7 @@ export class Sources {
 
   #addFile(file: string): void {
     const text = readUserFile(file);
-    // Once each, so that files which include one another come to an end.
+    // Each is read once, so that files which include one another come to an end.
     if (this.#hasRead(file)) return;
     this.#read.add(realpathSync(file));
     for (const line of isErlangFormat(text) ? parseErlangConfig(text, file) : parseLines(text, file, this.#env)) {

@@ -4,7 +4,6 @@ import { getSystemErrorMap } from 'node:util';
 import { StartError } from '../host/start-error.ts';
 import type { Entry } from './config.ts';
 
-/** An `include PATH` line. */
 export type Include = Pick<Entry, 'place' | 'folder'> & { include: string };
 
 const SETTING = /^([\w.\\/@-]+)\s*=\s*(.*)$/;
@@ -20,7 +19,7 @@ export function readUserBytes(file: string): Buffer {
   }
 }
 
-/** The text of a file that the user named, without a byte order mark. */
+/** A byte order mark is dropped. */
 export function readUserFile(file: string): string {
   const bytes = readUserBytes(file);
   try {
@@ -49,7 +48,7 @@ function valueOf(raw: string, place: string, env: NodeJS.ProcessEnv): Omit<Entry
   return { value, literal, unsetVariable, isCutShort: quote !== "'" && raw[bare.length] === '#' };
 }
 
-/** The lines of a `rabbitmq.conf`. As in RabbitMQ, `#` starts a comment outside single quotes. */
+/** As in RabbitMQ, `#` starts a comment outside single quotes. */
 export function parseLines(text: string, file: string, env: NodeJS.ProcessEnv): (Entry | Include)[] {
   return text.split(/\r\n|\r|\n/).flatMap((untrimmed, index) => {
     const line = untrimmed.trim();

@@ -4,7 +4,7 @@ import { createSecureContext, getCiphers } from 'node:tls';
 import type { Config, Line, Rule } from './config.ts';
 import { flag, integer, oneOf, ValueError } from './values.ts';
 
-/** The longest delay that a timer can hold. */
+/** A timer can hold no longer delay. */
 const MAX_MS = 2 ** 31 - 1;
 const OWN_ADVICE = "Put it there, or remove ssl_options.certfile and keyfile to use Warren's own certificate";
 const CA_ADVICE = "Put it there, or remove the ssl_options lines to use Warren's own certificates";
@@ -58,7 +58,7 @@ function turnedOffBy(keys: string, option: number): Rule {
   ];
 }
 
-/** In an order that lets a rule rely on those above it. */
+/** Their order lets a rule rely on those above it. */
 export const TLS_RULES: Rule[] = [
   ['ssl_options', (_, value) => oneOf(value, ['none'])],
   [

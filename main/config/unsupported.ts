@@ -4,14 +4,14 @@ import { isWithoutEffect } from './no-effect.ts';
 
 interface Protection {
   keys: string;
-  /** The values that ask for nothing more than Warren does anyway. */
+  /** These values ask for nothing more than Warren does anyway. */
   harmless?: RegExp;
   reason: string;
 }
 
 const NO = /^(false|off)$/i;
 
-/** Keys that make RabbitMQ refuse someone. To ignore one would leave open a door that the user believes shut. */
+/** These keys make RabbitMQ refuse someone. To ignore one would let in someone whom the user means to keep out. */
 const PROTECTIONS: Protection[] = [
   {
     keys: 'auth_backends.** http_dispatch.auth_backends.**',
@@ -40,7 +40,7 @@ const PROTECTIONS: Protection[] = [
 
 const REMOVE = 'Remove the line to run without it';
 
-/** Why a key that Warren has no rule for must stop the start, if it must. `entries` is the whole configuration. */
+/** Some keys that Warren has no rule for must stop the start. `entries` is the whole configuration. */
 export function refusalOf({ key, value }: Entry, entries: Entry[]): string | undefined {
   if (matchKey('loopback_users.guest', key)) return undefined;
   if (matchKey('auth_mechanisms.*', key)) {

@@ -33,14 +33,14 @@ export function flag(text: string): boolean {
   return oneOf(text, ['true', 'false']) === 'true';
 }
 
-/** RabbitMQ's units: `MB` is a power of ten, while `M`, `Mi` and `MiB` are powers of two. */
+/** In RabbitMQ `MB` is a power of ten, while `M`, `Mi` and `MiB` are powers of two. */
 export function bytes(text: string): number {
   const [, amount, prefix = '', suffix = ''] = /^(\d+(?:\.\d+)?)\s*([kmgtp]?)(ib|i|b|)$/.exec(text.toLowerCase()) ?? [];
   if (amount === undefined) throw expected('a size such as 50000000, 512MiB or 2GB', text);
   return Math.round(Number(amount) * (suffix === 'b' ? 1000 : 1024) ** ['', 'k', 'm', 'g', 't', 'p'].indexOf(prefix));
 }
 
-/** For the keys whose `KB` is 1024 bytes. */
+/** Some keys take `KB` for 1024 bytes. */
 export const binaryBytes = (text: string): number => bytes(text.replace(/([kmgtp])b$/i, '$1'));
 
 const UNIT_MS: Record<string, number> = {
@@ -53,7 +53,7 @@ const UNIT_MS: Record<string, number> = {
   f: 1_209_600_000,
 };
 
-/** `1h30m`, or a number of milliseconds. */
+/** It takes `1h30m`, or a number of milliseconds. */
 export function durationMs(text: string): number {
   if (/^\d+$/.test(text)) return Number(text);
   const parts = [...text.toLowerCase().matchAll(/(\d+(?:\.\d+)?)(ms|[smhdwf])/gy)];
@@ -75,7 +75,7 @@ export function hostName(text: string): string {
   throw expected('a host name such as rabbitmq or laptop.local', text);
 }
 
-/** `5672`, `192.168.1.9:5672`, `::1:5672` or `[::1]:5672`. */
+/** It takes `5672`, `192.168.1.9:5672`, `::1:5672` or `[::1]:5672`. */
 export function address(text: string): Address {
   if (/^(local|unix):/i.test(text)) throw expected('a port such as 5672, since Warren has no Unix socket', text);
   const colon = text.lastIndexOf(':');

@@ -9,7 +9,7 @@ function defaultsOf({ broker }: Config): VhostDefaults {
   return (broker.vhostDefaults ??= { limits: [], operatorPolicies: [], users: [] });
 }
 
-/** The rules of one family of keys, each of which fills in a part of the item that its name stands for. */
+/** Each rule of a family fills in a part of the item that the name in its key stands for. */
 function family<Item>(
   prefix: string,
   itemOf: (defaults: VhostDefaults, name: string) => Item,

@@ -16,7 +16,7 @@ export interface CodeWords extends Wording {
   over?: Partial<Wording>;
 }
 
-/** The shape of the English, so that another language can lack no code and no variant. */
+/** Another language takes the shape of the English, so that it can lack no code and no variant. */
 export type FindingWordsOf<Kind extends FindingKind> = EnglishWords[Kind];
 
 export interface FindingWords {
@@ -39,7 +39,7 @@ export function kindOf(code: FindingCode): FindingKind {
   return code in lossWords ? 'loss' : 'note';
 }
 
-/** A sentence in runs of prose and code, so that a user's name is never read as markup. */
+/** A sentence comes in runs of prose and code, so that a user's name is never read as markup. */
 export type Sentence = { text: string; code: boolean }[];
 
 export interface FindingText<Text = Sentence> {
@@ -78,7 +78,6 @@ export function describeFinding(finding: Finding, words: FindingWords): FindingT
   };
 }
 
-/** The English of a finding as plain strings. */
 export function findingText(finding: Finding): FindingText<string> {
   const { title, why, hints, fix } = describeFinding(finding, englishFindingWords);
   const plain = (sentence: Sentence): string =>

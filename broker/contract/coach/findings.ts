@@ -18,7 +18,7 @@ export type FindingVariant = {
 }[FindingCode];
 export type HintCode = keyof typeof hintWords | keyof typeof stepWords;
 
-/** `error`: the broker refused. `loss`: a message is gone or stuck. `note`: shown only on the object concerned. */
+/** An `error` is a refusal, a `loss` is a message gone or stuck, and a `note` shows only on its object. */
 export type FindingKind = 'error' | 'loss' | 'note';
 
 export type Facts = Record<string, string | number | undefined>;
@@ -28,11 +28,10 @@ export interface Hint {
   facts: Facts;
 }
 
-/** A repair that loses nothing, which the coach can make itself. */
+/** A fix loses nothing, so the coach may make it itself. */
 export type Fix =
   | { action: 'declare-queue'; queue: string }
   | { action: 'bind'; exchange: string; queue: string; routingKey: string }
-  /** A fanout exchange for dead letters, and a queue bound to it. */
   | { action: 'declare-exchange'; exchange: string; queue: string };
 
 export interface Finding {
@@ -40,13 +39,13 @@ export interface Finding {
   kind: FindingKind;
   /** Which mistake it is, and the key of its words in the catalogues. */
   code: FindingCode;
-  /** Which of the code's variants fits the facts, if its plain words do not. */
+  /** A variant is named only where the code's plain words do not fit the facts. */
   variant: FindingVariant | null;
   /** What it tells of has since ended, as when the missing queue has been declared. */
   isOver: boolean;
-  /** Null when the client never got as far as a vhost. */
+  /** It is null when the client never got as far as a vhost. */
   vhost: string | null;
-  /** For a loss, the exact number of messages; otherwise how often it happened. */
+  /** A loss counts its messages exactly, and any other finding counts how often it happened. */
   count: number;
   firstAt: number;
   lastAt: number;
@@ -54,19 +53,17 @@ export interface Finding {
   client: { id: string; name: string } | null;
   queue: string | null;
   exchange: string | null;
-  /** The latest traced message concerned. */
   message: number | null;
   /** What the client was told, word for word. */
   reply: { code: number; text: string } | null;
   facts: Facts;
-  /** Further sentences that the facts at hand allow, such as the name that was probably meant. */
+  /** Hints add what the facts at hand allow, such as the name that was probably meant. */
   hints: Hint[];
-  /** Two declarations side by side. */
   comparison: { field: string; current: Json; requested: Json }[];
   fix: Fix | null;
 }
 
-/** Something that works here, and that stock RabbitMQ 4.3 refuses or needs a plugin for. */
+/** An item works here, but stock RabbitMQ 4.3 refuses it or needs a plugin for it. */
 export interface ReadinessItem {
   code:
     | 'transient-queue'

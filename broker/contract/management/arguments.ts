@@ -23,7 +23,7 @@ export const LONGEST_TTL_MS = 315_360_000_000;
 export const LARGEST_SEGMENT_BYTES = 3_000_000_000;
 
 export interface KnownArgument {
-  /** The types of queue or exchange that take it, if not all do. A binding goes by the type of its source. */
+  /** Only these types of queue or exchange take it. A binding goes by the type of its source. */
   only?: readonly string[];
   /** `exchange` is the name of one, and `age` a time such as `7D`. It is absent where no form or advice needs it. */
   type?: 'integer' | 'boolean' | 'text' | 'choice' | 'exchange' | 'age';

@@ -3,7 +3,7 @@ import { QUEUE_TYPES } from './arguments.ts';
 import { POLICY_TARGETS, type Arguments } from './resources.ts';
 import { bodyProblem, fitsType, isBase64, nameSchema } from '../values.ts';
 
-/** The bodies that the management API takes. Like RabbitMQ, it accepts booleans and counts as text: rabbitmqadmin sends them so. */
+/** Like RabbitMQ, the management API accepts booleans and counts as text, since rabbitmqadmin sends them so. */
 
 const flag = z.union([z.boolean(), z.stringbool({ truthy: ['true'], falsy: ['false'] })], 'must be true or false');
 const integer = z.union(
@@ -59,7 +59,7 @@ export const vhostRequestSchema = z.object({
   description: z.string().nullish(),
   tags: tags.nullish(),
   default_queue_type: defaultQueueType,
-  /** RabbitMQ 3.11's spelling, which it still takes and older clients still send. */
+  /** RabbitMQ 3.11 spelt it so, and older clients still do. */
   defaultqueuetype: defaultQueueType,
   protected_from_deletion: flag.nullish(),
   tracing: flag.nullish(),
@@ -156,7 +156,6 @@ const name = nameSchema.min(1, 'must not be empty');
 const inVhost = { vhost: name.optional() };
 const durable = flag.default(true);
 
-/** One item of each list in the file. */
 export const DEFINITION_SCHEMAS = {
   vhosts: vhostRequestSchema.extend({
     name,

@@ -3,8 +3,6 @@ import type { JsonFault } from '../../fields/json/index.ts';
 import type { Denial } from '../denial.ts';
 import type { RemoteProblem } from '../words/remote.ts';
 
-/** What RabbitMQ's management API answers under `/api`, in RabbitMQ's own field names. */
-
 export type Arguments = Record<string, unknown>;
 
 /** `samples`, newest first, come only when asked for with `lengths_age` or `msg_rates_age`. */
@@ -15,7 +13,7 @@ export interface RateDetails {
   avg_rate?: number;
 }
 
-/** Each figure, with its change per second beside it as `NAME_details`. */
+/** Each figure has its change per second beside it, as `NAME_details`. */
 export type Rated<Name extends string> = Record<Name, number> & Record<`${Name}_details`, RateDetails>;
 
 export type MessageStat =
@@ -50,9 +48,9 @@ export interface Page<Item> {
 export interface ApiFailure {
   error: string;
   reason: string;
-  /** Warren's own, where an attached RabbitMQ is the cause. */
+  /** Warren adds it where an attached RabbitMQ is the cause. */
   problem?: RemoteProblem;
-  /** Only below `/api/warren`. */
+  /** These two are sent only below `/api/warren`. */
   denial?: Denial;
   jsonFault?: JsonFault;
 }
@@ -177,7 +175,7 @@ export interface ApiQueue extends QueueTotals {
   operator_policy: string | null;
   effective_policy_definition: Arguments;
   consumers: number;
-  /** 1 while some consumer could take a message, else 0. The second is its older name. */
+  /** It is 1 while some consumer could take a message, else 0. The second is its older name. */
   consumer_capacity: number;
   consumer_utilisation: number;
   exclusive_consumer_tag: string | null;
@@ -188,21 +186,21 @@ export interface ApiQueue extends QueueTotals {
   messages_persistent: number;
   message_stats: MessageStats;
   owner_pid_details?: Peer;
-  /** Quorum queues and streams only. */
+  /** Only quorum queues and streams have these. */
   leader?: string;
   members?: string[];
   online?: string[];
-  /** Quorum queues only. */
+  /** Only quorum queues have these. */
   delivery_limit?: number | 'unlimited';
   message_bytes_persistent?: number;
-  /** Dead letters that it keeps until their targets take them. They count among `messages` too. */
+  /** The queue keeps dead letters until their targets take them. They count among `messages` too. */
   messages_dlx?: number;
   message_bytes_dlx?: number;
-  /** Messages that wait out a quorum queue's retry delay. */
+  /** These wait out a quorum queue's retry delay. */
   messages_delayed?: number;
   /** Streams only. */
   readers?: Record<string, number>;
-  /** Only when one queue is asked for. */
+  /** These come only when one queue is asked for. */
   head_message_timestamp?: number | null;
   incoming?: never[];
   deliveries?: never[];
@@ -243,7 +241,7 @@ export interface ApiConnection extends Peer, Rated<'recv_oct' | 'send_oct'> {
   channels: number;
   channel_max: number;
   frame_max: number;
-  /** The heartbeat, in seconds. */
+  /** It is the heartbeat, in seconds. */
   timeout: number;
   connected_at: number;
   client_properties: Arguments;
@@ -272,7 +270,7 @@ export interface ApiChannel {
   messages_uncommitted: number;
   acks_uncommitted: number;
   message_stats: MessageStats;
-  /** Only when one channel is asked for. */
+  /** It comes only when one channel is asked for. */
   consumer_details?: ApiConsumer[];
 }
 
@@ -352,14 +350,13 @@ export function clientName(connection: string, { connection_name: given, product
   return `${typeof product === 'string' ? product : 'client'} ${/:\d+(?= ->)/.exec(connection)?.[0] ?? connection}`;
 }
 
-/** How a path names the default exchange, whose real name is empty. */
 export const DEFAULT_EXCHANGE_ALIAS = 'amq.default';
 
 export function exchangeAlias(name: string): string {
   return name === '' ? DEFAULT_EXCHANGE_ALIAS : name;
 }
 
-/** A path below `/api`, with every name escaped: `apiPath('queues', '/', 'a b')` is `queues/%2F/a%20b`. */
+/** Escapes every name of a path below `/api`: `apiPath('queues', '/', 'a b')` is `queues/%2F/a%20b`. */
 export function apiPath(...segments: string[]): string {
   // A URL resolves these away even when they are escaped, which would aim the request at another object.
   const lost = segments.find((segment) => ['', '.', '..'].includes(segment));
@@ -367,7 +364,6 @@ export function apiPath(...segments: string[]): string {
   return segments.map(encodeURIComponent).join('/');
 }
 
-/** Where to POST a new binding or, given its `properties_key`, where to DELETE one. */
 export function bindingPath(
   binding: Pick<ApiBinding, 'vhost' | 'source' | 'destination' | 'destination_type'> & { properties_key?: string },
 ): string {

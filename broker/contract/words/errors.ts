@@ -4,5 +4,4 @@ import { declaring } from './errors/declaring.ts';
 import { protocol } from './errors/protocol.ts';
 import { publishing } from './errors/publishing.ts';
 
-/** The English for what the broker refused. `describeFinding` explains the template syntax. */
 export const errorWords = { ...connecting, ...declaring, ...publishing, ...consuming, ...protocol };

@@ -1,4 +1,4 @@
-/** Sentences that a finding adds when the facts allow. */
+/** A finding adds these sentences when the facts allow. */
 export const hintWords = {
   'created-by': '`{creator}` created it at {createdAt}.',
   'bound-to': 'It was bound to {names}.',
@@ -39,7 +39,7 @@ export const hintWords = {
   'alternate-missed': 'Its alternate exchange `{alternate}` had no queue for the message either.',
 };
 
-/** Hints that carry the advice on, and so follow it. */
+/** These hints carry the advice on, and so follow it. */
 export const stepWords = {
   'set-by-argument':
     '`x-{key}` is an argument of the queue, so to change it, drain the queue, delete it and declare it again.',

@@ -1,4 +1,3 @@
-/** The English for messages that are gone or stuck. */
 export const lossWords = {
   unroutable: {
     title: 'Exchange `{exchange}` dropped {count|message|messages}',

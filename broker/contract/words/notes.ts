@@ -1,4 +1,3 @@
-/** The English for what correct programs sometimes do too. */
 export const noteWords = {
   'misspelt-argument': {
     title: 'The argument `{argument}` does nothing',

@@ -1,4 +1,4 @@
-/** Every way in which reaching a RabbitMQ can fail. English is here because the HTTP API and the log speak it too. */
+/** The English is here because the HTTP API and the log speak it too. */
 export const remoteProblemWords = {
   'bad-address': 'That is not an address such as {{example}}.',
   'login-in-address': 'Leave the user name and password out of the address: they have fields of their own.',

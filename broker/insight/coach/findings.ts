@@ -4,14 +4,13 @@ import type { Broker, Vhost } from '../../core/index.ts';
 import type { Client } from '../clients.ts';
 import { isApplicable } from './fixes.ts';
 
-/** For notes and for the rest, each. Past it, the one that has been quiet longest goes. */
+/** Notes and alerts each have this limit. Past it, the one that has been quiet longest goes. */
 const MOST_KEPT = 500;
 const FLUSH_MS = 25;
 const MUTES_SECTION = 'muted-findings';
 
 export type Advice = Partial<Pick<Finding, 'hints' | 'comparison' | 'fix'>> & { variant?: FindingVariant };
 
-/** What a detector reports. */
 export interface Report extends Advice {
   code: FindingCode;
   vhost: { name: string } | undefined;
@@ -23,16 +22,16 @@ export interface Report extends Advice {
   message?: number;
   reply?: Finding['reply'];
   facts?: Facts;
-  /** How much to add to its count: 1 unless given. */
+  /** It is added to the finding's count, and is 1 unless given. */
   count?: number;
-  /** Advice that takes work. It is asked for once, and only if someone looks. */
+  /** Advice that takes work is asked for once, and only if someone looks. */
   advise?: () => Advice;
   /**
-   * Asked about once a second whether what it tells of has ended. It then takes its code's `over` words or, if there
-   * are none, is withdrawn. A restart makes new queues and exchanges, so look them up by name.
+   * It is asked about once a second. A finding that is over takes its code's `over` words or, if there are none, is
+   * withdrawn. A restart makes new queues and exchanges, so look them up by name.
    */
   isOver?: (vhost: Vhost | undefined) => boolean;
-  /** Asked as often, for the facts that the advice gives as they are now. */
+  /** It is asked as often, so that the advice gives these facts as they are now. */
   liveFacts?: (vhost: Vhost | undefined) => Facts;
 }
 
@@ -42,7 +41,7 @@ export interface FindingListener {
   alerted?: (finding: Finding) => void;
 }
 
-/** One row of the coach. Detectors keep it to add to its count without building another report. */
+/** A detector keeps a finding's case, to add to its count without building another report. */
 export interface Case {
   readonly key: string;
   finding: Finding;
@@ -50,7 +49,6 @@ export interface Case {
   advise: Report['advise'];
   isOver: Report['isOver'];
   liveFacts: Report['liveFacts'];
-  /** Hints that came to light after the report. */
   later: Hint[];
   isOpen: boolean;
   isChanged: boolean;
@@ -71,10 +69,9 @@ function keyOf({ code, vhost, queue, exchange, subject, client }: Report): strin
 export class Findings {
   readonly #broker: Broker;
   readonly #listener: FindingListener;
-  /** By key, in the order they were last reported. */
+  /** Both are in the order in which they were last reported. */
   readonly #notes = new Map<string, Case>();
   readonly #alerts = new Map<string, Case>();
-  /** The vhost of each muted key. */
   readonly #muted: Map<string, string | null>;
   readonly #changed: Case[] = [];
   #lastId = 0;
@@ -159,7 +156,6 @@ export class Findings {
     return this.#all().map(view);
   }
 
-  /** A vhost's own, and those of no vhost. */
   visibleIn(vhost: string): Finding[] {
     return this.#all()
       .filter(({ finding }) => (finding.vhost ?? vhost) === vhost)

@@ -18,7 +18,7 @@ export function isDeclarable(name: string): boolean {
   return name !== '' && !name.startsWith('amq.') && cleanName(name) === name && Buffer.byteLength(name) <= 255;
 }
 
-/** Not for a queue that was last declared in another way, since its program would be refused the next time. */
+/** A queue that was last declared in another way gets none, since its program would be refused the next time. */
 export function queueFix(vhost: Vhost, queue: string, memory: Memory): Fix | null {
   const wouldMatch = memory.departureOf(vhost, 'queue', queue)?.wasPlain ?? true;
   return wouldMatch && isDeclarable(queue) ? { action: 'declare-queue', queue } : null;
@@ -39,7 +39,7 @@ export function isApplicable({ queues, exchanges }: Vhost, fix: Fix): boolean {
   return queue !== undefined && exchange?.bindings.has(bindingIdentity(queue, fix.routingKey, EMPTY_TABLE)) === false;
 }
 
-/** With the user's own permissions, and whole or not at all. */
+/** It acts with the user's own permissions, and does all of the fix or none. */
 export function applyFix(vhost: Vhost, user: User, fix: Fix): void {
   const actor = { user };
   const { queue } = fix;
@@ -53,7 +53,7 @@ export function applyFix(vhost: Vhost, user: User, fix: Fix): void {
     checkAccess(actor, 'configure', exchange);
     checkAccess(actor, 'read', exchange);
     checkAccess(actor, 'write', { kind: 'queue', name: queue, vhost });
-    // First, because a limit can still refuse it.
+    // The queue comes first, because a limit can still refuse it.
     declare();
     declareExchange(vhost, actor, { name: fix.exchange, type: 'fanout', internal: false, ...LASTING });
     bindTo(fix.exchange, '');

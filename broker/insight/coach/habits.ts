@@ -5,15 +5,13 @@ const MOST_HABITS = 200;
 
 interface Habit {
   item: ReadinessItem;
-  /** The id of the connection on which it was last seen. */
   connection: number;
 }
 
-/** A moment at which a program does something either as RabbitMQ wants it or not. */
 export interface Occasion {
   vhost: Vhost;
   connection: ConnectionView;
-  /** The same each time that this program does this thing. */
+  /** It is the same each time that this program does this thing. */
   key: string;
 }
 

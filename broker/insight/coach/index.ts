@@ -12,7 +12,7 @@ import { explainingRefusals } from './refusals.ts';
 export type { ListenerMistake, Listeners };
 
 const SURVEY_MS = 1000;
-/** Of one detector's standing notes in one vhost. Ten thousand queues with the same habit need no more. */
+/** One detector keeps at most this many notes in a vhost. Ten thousand queues with one habit need no more. */
 const MOST_STANDING = 50;
 
 /** Runs the detectors. It only watches: what a client is told stays RabbitMQ's reply, word for word. */

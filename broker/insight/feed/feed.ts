@@ -50,9 +50,11 @@ interface Standing {
   rights: string;
 }
 
-/** The events of one vhost, by name, for its subscribers and its recorder. The vhost need not exist. */
+/** A feed serves one vhost's events to its subscribers and its recorder. The vhost need not exist. */
 export class Feed {
-  /** Undefined while the vhost is missing or restarting, after events were dropped, and while nothing wants them. */
+  /**
+   * It is undefined while the vhost is missing or restarting, after events were dropped, and while nothing wants them.
+   */
   mirror: Mirror | undefined;
   readonly #name: string;
   readonly #sources: FeedSources;
@@ -153,7 +155,7 @@ export class Feed {
     return vhost.connections.size > 0 ? QUIET_FLUSH_MS : undefined;
   }
 
-  /** The events since the last flush, which the recorder gets too. */
+  /** Gives the events since the last flush, which the recorder gets too. */
   #advance(scope: Scope): FeedEvent[] {
     const isRecording = this.#recorder.suits(scope.vhost);
     if (this.isUnused && !isRecording) {
@@ -192,7 +194,7 @@ export class Feed {
   }
 
   #send(scope: Scope | undefined, events: FeedEvent[]): void {
-    // Made before anything is sent, since a subscriber in process may act on the broker at once.
+    // All is made before anything is sent, since a subscriber in process may act on the broker at once.
     const outbox: [Subscriber, FeedMessage][] = [];
     let snapshot: Snapshot | undefined;
     for (const [subscriber, standing] of this.#subscribers) {

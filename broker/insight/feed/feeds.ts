@@ -3,7 +3,6 @@ import type { User } from '../../core/index.ts';
 import { Feed, type FeedSources, type Subscriber } from './feed.ts';
 import { Recorders } from './recorder.ts';
 
-/** A feed for each vhost, and for each missing one that someone waits for. */
 export class Feeds {
   readonly recorders = new Recorders();
   readonly #byVhost = new Map<string, Feed>();
@@ -14,13 +13,12 @@ export class Feeds {
     this.#sources = { ...sources, recorders: this.recorders, nextSeq: () => ++seq };
   }
 
-  /** Undefined while its events would go nowhere, so that they are not even made. */
+  /** It is undefined while its events would go nowhere, so that they are not even made. */
   of(vhost: { name: string } | undefined): Feed | undefined {
     const feed = vhost && this.#byVhost.get(vhost.name);
     return feed?.mirror || feed?.isUnused === false ? feed : undefined;
   }
 
-  /** Starts recording a vhost that has just started. */
   open(vhost: string): void {
     const feed = this.#feedOf(vhost);
     if (feed.isUnused) feed.flush();
@@ -34,7 +32,7 @@ export class Feeds {
     this.#byVhost.delete(vhost);
   }
 
-  /** To one vhost's feed or, with null, to all. The event is made only if someone listens. */
+  /** A null vhost stands for all of them. The event is made only if someone listens. */
   announce(vhost: string | null, event: () => EventBody): void {
     for (const [name, feed] of this.#byVhost)
       if (!feed.isUnused && (vhost === null || vhost === name)) feed.emit(event());
@@ -50,7 +48,7 @@ export class Feeds {
     };
   }
 
-  /** Undefined while the vhost is missing or restarting. */
+  /** It is undefined while the vhost is missing or restarting. */
   snapshot(vhost: string, user: User): Snapshot | undefined {
     let snapshot: Snapshot | undefined;
     this.subscribe(vhost, {

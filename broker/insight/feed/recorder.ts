@@ -6,7 +6,6 @@ import { Bucket } from '../history/bucket.ts';
 
 /** Minutes at human rates, and about a megabyte for a studio to load. */
 const MOST_EVENTS = 3000;
-/** For all vhosts together. */
 const MOST_EVENTS_IN_ALL = 8 * MOST_EVENTS;
 const BYTES_PER_EVENT = 512;
 /** Watching a larger vhost, or one that changes faster, would cost time and memory that nobody has asked to spend. */
@@ -80,7 +79,7 @@ export class Recorder {
     return performance.now() >= this.#restsUntil && isSmall(vhost);
   }
 
-  /** False once clients and topology change too fast, and then no vhost suits it for a while. */
+  /** It is false once clients and topology change too fast, and then no vhost suits it for a while. */
   affordsChange(): boolean {
     const now = performance.now();
     if (this.#changes.take(1, now)) return true;

@@ -1,4 +1,3 @@
-/** A token bucket. One costly take may leave it in debt, so that nothing is too large ever to pass. */
 export class Bucket {
   readonly #perMs: number;
   readonly #capacity: number;

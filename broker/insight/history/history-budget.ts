@@ -7,7 +7,6 @@ const BYTES_PER_COPY = 512;
 /** A sender with less than this in the history loses a message only when that is the oldest of all. */
 const FAIR_SHARE_BYTES = MOST_BYTES / 32;
 
-/** One client's part of one vhost's history, oldest first. */
 export interface Share {
   records: Set<MessageRecord>;
   bytes: number;
@@ -16,12 +15,11 @@ export interface Share {
 }
 
 /**
- * The room that the histories of all vhosts have together. When it is full, the client that takes most of it gives
- * way, so that a flood does not push out another client's single message.
+ * The histories of all vhosts share this room. When it is full, the client that takes most of it gives way, so that a
+ * flood does not push out another client's single message.
  */
 export class HistoryBudget {
   bytes = 0;
-  /** Oldest first. */
   readonly #charges = new Map<MessageRecord, { share: Share; bytes: number }>();
   #largest: Share | undefined;
 

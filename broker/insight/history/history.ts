@@ -4,12 +4,12 @@ import type { Queue } from '../../core/index.ts';
 import type { HistoryBudget, Share } from './history-budget.ts';
 import type { Copy, MessageRecord } from './record.ts';
 
-/** One vhost's recent traced messages, and where their copies are. The budget says which it must forget. */
+/** It keeps one vhost's recent traced messages and where their copies are. The budget says which to forget. */
 export class History {
-  /** By id, oldest first. */
+  /** The oldest comes first. */
   readonly records = new Map<number, MessageRecord>();
   forgotten = 0;
-  /** By queue, the copies that it holds, ready, unacked or retained. */
+  /** It has each queue's copies, whether ready, unacked or retained. */
   readonly #held = new Map<string, Set<Copy>>();
   readonly #shares = new Map<string | null, Share>();
   readonly #budget: HistoryBudget;
@@ -51,13 +51,11 @@ export class History {
     this.#enter(copy);
   }
 
-  /** Notes that a copy which died stays with its queue. */
   retain(copy: Copy): void {
     copy.fate = 'retained';
     this.#enter(copy);
   }
 
-  /** Notes that a copy has left its queue. */
   release(copy: Copy, fate: Fate): void {
     copy.fate = fate;
     copy.consumer = null;
@@ -65,7 +63,7 @@ export class History {
     if (held?.delete(copy) && held.size === 0) this.#held.delete(copy.queue);
   }
 
-  /** The copy of a message that a queue holds for this consumer, or ready if that is null. */
+  /** A null consumer asks for the copy that is ready. */
   find(record: MessageRecord, queue: string, consumer: string | null): Copy | undefined {
     const held = this.copiesIn(queue);
     // One message may be in ten thousand queues, and one queue may hold thousands of messages.

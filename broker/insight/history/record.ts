@@ -39,35 +39,30 @@ const FATE_ORDER: Fate[] = [
   'consumed',
 ];
 
-/** One queue's copy of a traced message. */
 export interface Copy {
   record: MessageRecord;
   queue: string;
   fate: Fate;
-  /** How it left its queue, if it died there. Dead-lettering then changes `fate`, and not this. */
+  /** Dead-lettering changes `fate` afterwards, and not this. */
   death: 'rejected' | 'expired' | 'discarded' | undefined;
-  /** It came from a dead-letter exchange. */
   isDeadLetter: boolean;
   /** Who holds it unacked. */
   consumer: string | null;
-  /** How many messages the queue had taken before it, by which a stream's retention is followed. */
+  /** The queue had taken this many messages before it. A stream's retention is followed by that. */
   ordinal: number;
 }
 
-/** A traced message and all that has happened to it. It keeps no part of the broker alive. */
+/** A record keeps no part of the broker alive. */
 export class MessageRecord {
   readonly summary: MessageSummary;
   readonly at: number;
-  /** In memory of its own, with the body cut at `KEPT_BODY_BYTES`. */
+  /** It is in memory of its own, with the body cut at `KEPT_BODY_BYTES`. */
   readonly message: Message;
   readonly routes: RouteRecord[] = [];
-  /** In the order they were made. A message that goes round and round keeps only the first few that ended. */
+  /** A message that goes round and round keeps only the first few copies that ended. */
   readonly copies = new Set<Copy>();
-  /** What the exchange did with it when it was published. */
   outcome: Route['outcome'] = 'routed';
-  /** The delayed exchanges that hold it now. */
   readonly delayedIn: string[] = [];
-  /** How it last ended at an exchange, and so in no queue. */
   exchangeFate: 'dropped' | 'returned' | 'discarded' | undefined;
   readonly #journey: JourneyStep[] = [];
   #omittedSteps = 0;

@@ -40,13 +40,11 @@ function textTest(text: string): (record: MessageRecord) => boolean {
 }
 
 export interface Found {
-  /** Newest first. */
   records: MessageRecord[];
   /** How many others might have the text in the part of their body that was not kept. */
   partlySearched: number;
 }
 
-/** The records that fit every part of a query but its paging. */
 export function search(records: MessageRecord[], { text = '', key, exchange, queue, fate }: MessageQuery): Found {
   const fitsKey = key === undefined ? undefined : keyTest(key);
   const passed = ({ routes }: MessageRecord, name: string): boolean =>

@@ -13,7 +13,7 @@ function lineOf(record: MessageRecord, showsBcc: boolean): TraceLine {
   return { message: { at, ...summary, outcome, queues: routes[0]?.queues ?? [], ...record.content(showsBcc) } };
 }
 
-/** Every matching publish from now on, beyond the sampling budget too, as JSON lines. */
+/** Streams every matching publish from now on as JSON lines, beyond the sampling budget too. */
 export function traceStream(
   scope: Scope,
   user: User,

@@ -19,7 +19,7 @@ interface KeptFrame extends Pick<WireFrame, 'index' | 'at' | 'from' | 'size' | '
   bytes: string;
 }
 
-/** The frames of one connection. In a flood it takes itself off the connection, which then pays nothing for it. */
+/** In a flood a recording takes itself off its connection, which then pays nothing for it. */
 export class Recording implements Tap {
   #connection: ConnectionView | undefined;
   readonly #framing: Framing;

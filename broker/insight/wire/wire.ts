@@ -8,7 +8,6 @@ const MOST_IN_FULL = 300;
 const FULL: Capacity = { first: 100, latest: 200 };
 const BRIEF: Capacity = { first: 30, latest: 10 };
 
-/** The recordings of every open connection, and of the most recently closed. */
 export class Wire {
   readonly observer: Observer;
   readonly recordings = new Map<Client, Recording>();

@@ -35,7 +35,7 @@ function parseDocument(text: string): unknown {
   }
 }
 
-/** A definitions file, whose items are checked one at a time so that a refusal can say which it was. */
+/** Its items are checked one at a time, so that a refusal can say which it was. */
 export class DefinitionsFile {
   readonly #document: object;
 

@@ -28,8 +28,8 @@ export function planVhost(plan: Plan, item: Definition<'vhosts'>): void {
 }
 
 /**
- * The settings of the vhost that a file came from, for the one that it goes into. That keeps any of its own, and its
- * default type if it has queues, since their programs' declarations would stop matching.
+ * The receiving vhost keeps any settings of its own, and its default type if it has queues, since their programs'
+ * declarations would stop matching.
  */
 export function planVhostSettings(plan: Plan, vhost: VhostPlan, item: Definition<'vhosts'>): void {
   const { description, tags, defaultQueueType, limits, protectedFromDeletion } = optionsIn(item);

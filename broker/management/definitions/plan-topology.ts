@@ -48,7 +48,7 @@ export function planExchange(plan: Plan, item: Definition<'exchanges'>): void {
   plan.count('exchanges', false, false);
 }
 
-/** Those that RabbitMQ took until 4.2, so that its own exports have them, and that 4.3 refuses. */
+/** RabbitMQ took these until 4.2, so its own exports have them, and 4.3 refuses them. */
 function outdatedArguments({ arguments: args }: Definition<'queues'>, type: string): string[] {
   const isOutdated = {
     'x-queue-version': args['x-queue-version'] === 1,
@@ -83,7 +83,7 @@ export function planQueue(plan: Plan, item: Definition<'queues'>): void {
 function exchangeIn(vhost: VhostPlan, name: string): ExchangeDefinition | undefined {
   const known = vhost.existing?.exchanges.get(name) ?? vhost.exchanges.get(name);
   if (known || !STANDARD_EXCHANGE.test(name)) return known;
-  // Of a vhost that is not there yet. No standard exchange restricts its keys, and only these two their arguments.
+  // The vhost is not there yet. No standard exchange restricts its keys, and only these two their arguments.
   const type = name === 'amq.headers' || name === 'amq.match' ? 'headers' : 'direct';
   return { name, type, durable: true, autoDelete: false, internal: false, arguments: EMPTY_TABLE };
 }

@@ -19,7 +19,7 @@ import {
   type VhostOptions,
 } from '../../core/index.ts';
 
-/** One vhost as it will be: what is there, if it exists, and what the file adds. */
+/** It describes a vhost as it will be: what is there, if it exists, and what the file adds. */
 export class VhostPlan {
   readonly name: string;
   readonly existing: Vhost | undefined;
@@ -30,7 +30,7 @@ export class VhostPlan {
   readonly exchanges = new Map<string, ExchangeDefinition>();
   readonly queues = new Map<string, QueueDefinition>();
   readonly bindings = new Map<string, BindingDeclaration>();
-  /** Exchanges of a type that Warren lacks. Their bindings are left out with them. */
+  /** Warren lacks the types of these, so their bindings are left out with them. */
   readonly unsupportedExchanges = new Set<string>();
 
   readonly #current: Pick<VhostOptions, 'defaultQueueType' | 'limits'>;
@@ -51,7 +51,7 @@ type UserPlan = UserChange & Required<Pick<UserChange, 'permissions' | 'topicPer
 /** What an import would do. Making one changes nothing. */
 export class Plan {
   readonly broker: Broker;
-  /** The one vhost that everything goes into, whatever the file says. */
+  /** Everything goes into this vhost, whatever the file says. */
   readonly into: string | undefined;
   readonly vhosts = new Map<string, VhostPlan>();
   readonly users = new Map<string, UserPlan>();
@@ -101,7 +101,7 @@ export class Plan {
     return !exists || !isSame;
   }
 
-  /** Like `count`, for what an import replaces. Of two items with one key the later counts, even if it is as things are. */
+  /** Of two items with one key the later counts, even if it is as things are. */
   replaces(kind: DefinitionKind, key: string[], exists: boolean, isSame: boolean): boolean {
     const identity = JSON.stringify([kind, ...key]);
     if (this.count(kind, exists, isSame)) this.#replaced.add(identity);

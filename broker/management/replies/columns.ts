@@ -1,4 +1,4 @@
-/** `name,message_stats.ack` as a tree; a null branch keeps all below it. */
+/** `name,message_stats.ack` becomes a tree, in which a null branch keeps all below it. */
 export type Columns = Map<string, Columns | null>;
 
 export function parseColumns(list: string | undefined): Columns | null {

@@ -5,7 +5,7 @@ import { ApiError, type ApiFailure, type Denial } from '../../contract/index.ts'
 import type { Log } from '../../core/index.ts';
 import { type Reason, Refusal } from '../../fields/index.ts';
 
-/** A refusal whose `error` field RabbitMQ spells in a way of its own. */
+/** RabbitMQ spells the `error` field of some refusals in a way of its own. */
 export class NamedError extends ApiError {
   readonly error: string;
 

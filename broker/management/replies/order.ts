@@ -6,7 +6,7 @@ export function byName<T extends { name: string }>(items: Iterable<T>): T[] {
   return [...items].sort((a, b) => compareText(a.name, b.name));
 }
 
-/** What a field sorts by. Numbers go by size, and what is missing comes first. */
+/** Numbers sort by size, and what is missing comes first. */
 export function sortKey(value: unknown): string | number {
   if (typeof value === 'number' || typeof value === 'string') return value;
   return value === undefined || value === null ? '' : JSON.stringify(value);

@@ -16,7 +16,6 @@ interface Sample {
   values: number[];
 }
 
-/** RabbitMQ's `…_age` and `…_incr`, in milliseconds. */
 export interface SampleRange {
   ageMs: number;
   stepMs: number;
@@ -37,7 +36,6 @@ function summarised(past: Sample[], index: number): Omit<RateDetails, 'rate'> {
   };
 }
 
-/** Adds two answers of the same shape, figure by figure. */
 function added(sum: unknown, part: unknown): unknown {
   if (typeof part === 'number') return Math.round(10 * (part + ((sum as number | undefined) ?? 0))) / 10;
   if (Array.isArray(part)) return part.map((item, index) => added((sum as unknown[] | undefined)?.[index], item));
@@ -57,14 +55,13 @@ function thinned(samples: Sample[], now: number, keepMs: number): Sample[] {
 }
 
 /**
- * The recent past of some figures of one kind of object, for their rates and charts. The figures themselves are always
- * read afresh. A sample is stored only when something changed, so idle objects cost nothing.
+ * It keeps recent samples for rates and charts. The figures themselves are always read afresh. A sample is stored only
+ * when something changed, so idle objects cost nothing.
  */
 export class History<Subject extends object, Name extends string> {
   readonly #read: (subject: Subject) => Record<Name, number>;
   readonly #leastRate: number;
   readonly #samples = new WeakMap<Subject, Sample[]>();
-  /** When the latest samples were taken, oldest first. */
   #ticks: number[] = [];
 
   /** Levels rise and fall. Counters only rise, so a sum of them that falls has just lost a part, and has no rate. */
@@ -86,7 +83,7 @@ export class History<Subject extends object, Name extends string> {
     }
   }
 
-  /** Each figure as it is now, with its rate, and with samples if a range is asked for. */
+  /** Gives each figure as it is now, with its rate, and with samples if a range is asked for. */
   rated(subject: Subject, now: number, range?: SampleRange): Rated<Name> {
     const samples = this.#samples.get(subject) ?? [];
     const since = this.#ticks.findLast((tick) => tick <= now - RATE_WINDOW_MS) ?? this.#ticks[0] ?? now;
@@ -102,12 +99,12 @@ export class History<Subject extends object, Name extends string> {
     return rated as Rated<Name>;
   }
 
-  /** Like `rated`, for several subjects added together. */
+  /** Adds several subjects together. */
   total(subjects: Subject[], now: number, range?: SampleRange): Rated<Name> {
     return subjects.map((subject) => this.rated(subject, now, range)).reduce(added, {}) as Rated<Name>;
   }
 
-  /** Evenly spaced, newest first. */
+  /** The samples are evenly spaced, newest first. */
   #past(samples: Sample[], { ageMs, stepMs }: SampleRange): Sample[] {
     const newest = this.#ticks.at(-1) ?? 0;
     return Array.from({ length: Math.floor(Math.min(ageMs, LONGEST_MS) / stepMs) + 1 }, (_, step) => {

@@ -58,7 +58,7 @@ function channelTraffic({ publisher, counts }: ChannelView): Traffic {
   };
 }
 
-/** The broker's counters under RabbitMQ's names, sampled every second so that each has a rate and a past. */
+/** It samples the broker's counters every second, so that each has a rate and a past. */
 export class Statistics {
   readonly queueDepth = new History('levels', depthOf);
   readonly queueTraffic = new History('counters', (queue: Queue) => queueTraffic(queue.counts));

@@ -81,7 +81,7 @@ function patternRule(section: 'permissions' | 'topic_permissions' | (typeof POLI
   );
 }
 
-/** In the order in which their changes are made. */
+/** Their changes are made in this order. */
 const RULES: Rule[] = [
   rule(
     'transient-queue',

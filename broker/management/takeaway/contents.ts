@@ -5,10 +5,9 @@ import { permissionsOf, topicPermissionsOf } from '../users/permissions.ts';
 import { policiesOf } from '../topology/policies.ts';
 import { withoutTies } from './ties.ts';
 
-/** The administrator that every export comes with. */
 export const USERNAME = 'warren-admin';
 
-/** What of a vhost the export's rules look at and change. A definitions file keeps the last two among its parameters. */
+/** A definitions file keeps the last two among its parameters. */
 export interface Contents extends Omit<VhostContents, 'parameters'> {
   permissions: ApiPermission[];
   topic_permissions: ApiTopicPermission[];

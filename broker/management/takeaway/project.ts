@@ -1,5 +1,5 @@
 const NODES = [1, 2, 3];
-/** Beside the usual ports, which Warren has. */
+/** The cluster's ports lie beside the usual ones, which Warren has. */
 const amqpPort = (node: number): number => 5672 + node;
 const httpPort = (node: number): number => 15_672 + node;
 
@@ -69,7 +69,6 @@ That also creates the login above, so take it out of the file first if you do no
 `;
 }
 
-/** The files that go with `definitions.json`, by name. */
 export function projectFiles(facts: ProjectFacts): Record<string, string> {
   return {
     'README.md': readme(facts),

@@ -11,7 +11,6 @@ export interface Surroundings {
   contents: Contents;
 }
 
-/** One thing that RabbitMQ treats differently: how to find it, and the change that is offered. */
 export interface Rule {
   code: TakeawayCode;
   severity: TakeawayConcern['severity'];

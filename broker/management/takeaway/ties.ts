@@ -1,7 +1,6 @@
 import type { ApiPolicy } from '../../contract/index.ts';
 import type { PolicyKind, Vhost } from '../../core/index.ts';
 
-/** The policies that govern a queue or an exchange which another of the same priority also matches. */
 function tieWinners({ policies }: Vhost, kind: PolicyKind): Set<string> {
   const winners = policies.targets().flatMap((target) => {
     const name = kind === 'policy' ? target.policy.name : target.policy.operatorName;

@@ -16,7 +16,7 @@ interface Reply {
   json: string;
 }
 
-/** The management API of the running host, with its refusals turned into messages and exit codes. */
+/** It turns the refusals of the running host into messages and exit codes. */
 export class ManagementClient {
   readonly #host: FoundHost;
   readonly #timeoutMs: number;
@@ -30,7 +30,7 @@ export class ManagementClient {
     return this.send<T>('GET', path);
   }
 
-  /** Like `get`, but what does not exist is undefined. */
+  /** What does not exist is undefined. */
   async find<T>(...segments: string[]): Promise<T | undefined> {
     const reply = await this.#request('GET', apiPath(...segments));
     return reply.status === 404 ? undefined : (answerOf(reply) as T);

@@ -9,17 +9,16 @@ export interface Invocation {
   vhost: string;
   /** It is undefined unless `-p` was given. */
   givenVhost: string | undefined;
-  /** The operands, with those of a variadic one flattened. */
+  /** Those of a variadic operand are flattened. */
   args: string[];
   options: Record<string, string | true | undefined>;
 }
 
 export interface CtlCommand {
-  /** Its name and operands, as commander takes them. */
+  /** It has the name and the operands, as commander takes them. */
   usage: string;
   summary: string;
   options?: Record<string, string>;
-  /** More help, after the options. */
   help?: string;
   /** It acts on the vhost chosen with `-p`, which must exist. */
   inVhost?: boolean;

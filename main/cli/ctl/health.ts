@@ -5,7 +5,7 @@ import { CliError, EXIT } from '../cli-error.ts';
 import type { ManagementClient } from './client.ts';
 import type { CtlCommand } from './command.ts';
 
-/** One of the HTTP API's health checks, under the name that `rabbitmq-diagnostics` has for it. */
+/** A check goes by the name that `rabbitmq-diagnostics` has for it. */
 function check(usage: string, name: string, summary: string, success: string): CtlCommand {
   return {
     usage,

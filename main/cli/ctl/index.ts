@@ -84,7 +84,7 @@ function asUsageError(error: unknown): never {
   throw error instanceof ApiError ? new CliError(error.message, EXIT.usage) : error;
 }
 
-/** `warren ctl`: rabbitmqctl's everyday commands, carried out through the management API of the running host. */
+/** `warren ctl` carries out rabbitmqctl's everyday commands through the management API of the running host. */
 export function registerCtl(program: Command): void {
   const ctl = program
     .command('ctl')

@@ -1,7 +1,6 @@
 import { parseValue } from '../../../broker/fields/json/index.ts';
 import { CliError, EXIT } from '../cli-error.ts';
 
-/** An operand that is JSON, such as a policy's definition. */
 export function jsonOperand(text: string, example: string): unknown {
   try {
     return parseValue(text);

@@ -9,17 +9,16 @@ interface Listing<Item> extends Pick<CtlCommand, 'summary' | 'inVhost' | 'option
   banner(invocation: Invocation): string;
   path(invocation: Invocation): string | Promise<string>;
   columns: Record<string, Column<Item>>;
-  /** The columns shown when none is named. Without it they are all shown, and the operands are left to `path`. */
+  /** These are shown when no column is named. Without them all are, and the operands are left to `path`. */
   defaults?: string[];
   operands?: string;
 }
 
-/** Columns that have the same name in rabbitmqctl and in the HTTP API. */
 export function same<Field extends string>(...fields: Field[]): Record<string, Field> {
   return Object.fromEntries(fields.map((field) => [field, field]));
 }
 
-/** A `list_…` command. It asks the API only for the fields that it will print. */
+/** A `list_…` command asks the API only for the fields that it will print. */
 export function listCommand<Item>(listing: Listing<Item>): CtlCommand {
   const { name, summary, inVhost, options, defaults, operands = defaults ? '[columns...]' : '' } = listing;
   const known = new Map(Object.entries(listing.columns));

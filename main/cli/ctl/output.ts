@@ -10,7 +10,6 @@ export interface OutputOptions {
   tableHeaders: boolean;
 }
 
-/** A value that a table spells in rabbitmqctl's way, and JSON as it is. */
 export class Spelled {
   readonly text: string;
   readonly value: unknown;
@@ -21,7 +20,7 @@ export class Spelled {
   }
 }
 
-/** A field table as rabbitmqctl prints it: `[{"x-max-length",100}]`. */
+/** rabbitmqctl prints a field table as `[{"x-max-length",100}]`. */
 export function fieldTable(table: object): Spelled {
   return new Spelled(table, erlangTable(table as JsonTable));
 }
@@ -71,7 +70,7 @@ async function boxed(lines: string[][]): Promise<string[]> {
   return [rule('┌', '┬', '┐'), head, rule('├', '┼', '┤'), ...body, rule('└', '┴', '┘')];
 }
 
-/** Standard output in rabbitmqctl's formats. Whatever users named passes through `printable`. */
+/** It prints in rabbitmqctl's formats. Whatever users named passes through `printable`. */
 export class Output {
   readonly #options: OutputOptions;
 

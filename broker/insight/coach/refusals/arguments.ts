@@ -10,7 +10,6 @@ const LONGEST_VALUE = 100;
 const argumentsOf = (method: Method | undefined): Table =>
   method && 'arguments' in method ? method.arguments : EMPTY_TABLE;
 
-/** The queue and the exchange that a method names. */
 function namedBy(method: Method | undefined): { queue?: string; exchange?: string } {
   if (method?.name === 'exchange.bind') return { exchange: method.source };
   return {

@@ -3,7 +3,6 @@ import type { Refusal } from '../../../fields/index.ts';
 import type { Diagnoses } from '../detector.ts';
 import { didYouMean } from '../memory.ts';
 
-/** The queue or the exchange that a refusal was about. */
 export function objectOf({ facts: { kind, name } }: Refusal): { queue?: string; exchange?: string } {
   return kind === 'queue' || kind === 'exchange' ? { [kind]: name } : {};
 }

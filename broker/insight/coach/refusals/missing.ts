@@ -11,7 +11,7 @@ const MOST_PROBES = 3;
 /** Something is used before anything has declared it. */
 export function missingObjects(tools: Tools): { diagnose: Diagnose; observer: Observer } {
   const { findings, memory, clients } = tools;
-  /** By channel number, the failed publish whose followers are being discarded. */
+  /** It holds, by channel number, the failed publish whose followers are being discarded. */
   const aftermaths = new WeakMap<ConnectionView, Map<number, { current: Case; facts: { publishes: number } }>>();
 
   function followPublishes(connection: ConnectionView, channel: number, current: Case): void {
@@ -53,7 +53,7 @@ export function missingObjects(tools: Tools): { diagnose: Diagnose; observer: Ob
     };
   };
 
-  /** At once, or a program that checks, creates and deletes in quick rounds would seem to be waiting. */
+  /** They go at once, or a program that checks, creates and deletes in quick rounds would seem to be waiting. */
   function forgetProbes({ vhost, kind, name }: Queue | Exchange): void {
     findings.withdraw(findings.find({ code: 'passive-probe', vhost, [kind]: name }));
   }

@@ -4,7 +4,6 @@ import type { Diagnose, Diagnosis } from '../detector.ts';
 
 const MOST_TAGS = 256;
 
-/** How a traced delivery ended. */
 interface Ending {
   queue: string;
   message: number;
@@ -21,10 +20,9 @@ function heldElsewhere(channel: ChannelView, tag: number): Hint[] {
   return [];
 }
 
-/** The three mistakes that RabbitMQ answers with the same words: `unknown delivery tag`. */
+/** RabbitMQ answers three different mistakes with the same words, `unknown delivery tag`. */
 export function unknownTags(): { diagnose: Diagnose; observer: Observer } {
   const endings = new WeakMap<ChannelView, Map<number, Ending>>();
-  /** The queue of each channel's last `basic.get`, if that was with auto-ack. */
   const autoAckGets = new WeakMap<ChannelView, string | undefined>();
 
   function remember({ channel, deliveryTag, message }: Entry, queue: string, autoAck: boolean): void {

@@ -4,7 +4,7 @@ import { LossCounter } from '../../loss-counter.ts';
 
 const HASTY_MS = 1000;
 
-/** A close that comes too soon: before its publishes, before its commit, or right after consuming. */
+/** A client closes too soon: before its publishes, before its commit, or right after consuming. */
 export const hastyClose: Detector = ({ findings, clients }) => {
   const overtaken = new LossCounter(findings);
   const closedByClient = new WeakSet<object>();

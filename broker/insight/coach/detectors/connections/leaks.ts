@@ -2,11 +2,11 @@ import type { ConnectionView, Vhost } from '../../../../core/index.ts';
 import type { Client } from '../../../clients.ts';
 import type { Detector } from '../../detector.ts';
 
-/** Well above the pools of frameworks, such as Spring's cache of 25 channels. */
+/** This is well above the pools of frameworks, such as Spring's cache of 25 channels. */
 const MANY_CHANNELS = 200;
 const MANY_CONNECTIONS = 100;
 const MANY_CONSUMERS = 50;
-/** More than a person who runs a script by hand can make. */
+/** This is more than a person who runs a script by hand can make. */
 const CHURN_CONNECTIONS = 20;
 const CHURN_WITHIN_MS = 10_000;
 
@@ -16,7 +16,7 @@ function idleChannelsOf({ channels }: ConnectionView): number {
   return idle;
 }
 
-/** Connections, channels and consumers that are opened for each piece of work, when one would serve for all. */
+/** A client opens a connection, channel or consumer for each piece of work, when one would serve for all. */
 export const leaks: Detector = ({ findings, clients }) => {
   const churns = new WeakMap<Vhost, { program: Client['program']; since: number; connections: number }>();
 
@@ -24,7 +24,7 @@ export const leaks: Detector = ({ findings, clients }) => {
     consumerAdded({ queue, channel }) {
       // The channel does not list the new one yet.
       const size = channel.consumers.size + 1;
-      // Counted only now and then, so that starting many consumers stays linear.
+      // They are counted only now and then, so that starting many consumers stays linear.
       if (size % MANY_CONSUMERS !== 0 || queue.consumers.size < MANY_CONSUMERS || queue.type === 'stream') return;
       const consumers = [...channel.consumers.values()].filter((other) => other.queue === queue).length + 1;
       if (consumers < MANY_CONSUMERS) return;

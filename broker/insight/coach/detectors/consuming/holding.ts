@@ -15,7 +15,6 @@ const MANY_HELD = 500;
 /** What one consumer has been seen to do, from one survey to the next. */
 interface Progress {
   settled: number;
-  /** On the vhost's clock. */
   movedAt: number;
   stillMs: number;
   longestStillMs: number;
@@ -34,10 +33,10 @@ function isHeldUp({ prefetch, channel, counts, queue }: Consumer): boolean {
   return limit > 0 && counts.unacked >= limit && queue.ready > 0;
 }
 
-/** What consumers hold: one that does not ack, one that takes all it can, and several that share a queue. */
+/** A consumer does not ack, takes all that it can, or shares its queue with others. */
 export const holding: Detector = ({ findings, clients }) => {
   const progresses = new WeakMap<Consumer, Progress>();
-  /** Consumers that were cancelled under a note, and may yet finish what they hold. */
+  /** These consumers were cancelled under a note, and may yet finish what they hold. */
   const finishing = new WeakMap<ChannelView, Consumer[]>();
 
   /** These notes outlast their consumer, so they are reported and not yielded. */

@@ -17,7 +17,7 @@ function forgottenOn(channel: ChannelView): Map<Queue, number> {
   return held;
 }
 
-/** `basic.get` in a loop on an empty queue, or with no ack afterwards. */
+/** A client calls `basic.get` in a loop on an empty queue, or acks nothing afterwards. */
 export const busyPolling: Detector = ({ findings, clients }) => {
   const starts = new WeakMap<Queue, { emptyGets: number; at: number }>();
   const getters = new WeakSet<ChannelView>();

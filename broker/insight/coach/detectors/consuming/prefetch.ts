@@ -2,10 +2,10 @@ import { type ChannelView, type Consumer, REPLY_TO } from '../../../../core/inde
 import type { Detector } from '../../detector.ts';
 import type { Case } from '../../findings.ts';
 
-/** A prefetch that the broker accepts and that binds nobody. */
+/** The broker accepts a prefetch that binds nobody. */
 export const idlePrefetch: Detector = ({ findings, clients }) => {
   const unused = new WeakMap<ChannelView, Case[]>();
-  /** Channels whose prefetch binds a consumer, and so was not set for the auto-ack ones beside it. */
+  /** The prefetch of these channels binds a consumer, and so was not set for the auto-ack ones beside it. */
   const inUse = new WeakSet<ChannelView>();
 
   function note({ queue, channel, noAck }: Consumer, prefetch: number): Case[] {

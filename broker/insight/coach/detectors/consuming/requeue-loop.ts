@@ -6,7 +6,7 @@ import { howToSet } from '../../settings.ts';
 
 const TOO_MANY_REQUEUES = 10;
 
-/** The returns that nothing will put an end to. Those that count against a delivery limit are a retry by design. */
+/** Returns that count against a delivery limit are a retry by design. Nothing puts an end to the others. */
 const endlessReturns = ({ settings }: Queue, { returns, failures }: Entry): number =>
   settings.deliveryLimit === Infinity ? returns : returns - failures;
 

@@ -17,7 +17,7 @@ function retention({ vhost, name, settings, retained }: Queue): Report | undefin
   };
 }
 
-/** Dead letters that a quorum queue keeps because they cannot leave, and a strategy that is set but is not in force. */
+/** A quorum queue keeps dead letters that cannot leave, or has a strategy that is set but is not in force. */
 export const atLeastOnce: Detector = () => ({
   *survey(vhost) {
     for (const queue of vhost.queues.values()) {

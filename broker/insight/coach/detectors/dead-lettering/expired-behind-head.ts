@@ -7,7 +7,7 @@ const MOST_SEARCHED = 500;
 const GRACE_MS = 100;
 
 interface Vigil {
-  /** On the vhost's clock: the time up to which expiries have been counted. */
+  /** Expiries have been counted up to this time on the vhost's clock. */
   countedTo: number;
   timer: Timer;
 }

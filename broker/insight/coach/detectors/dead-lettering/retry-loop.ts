@@ -3,7 +3,7 @@ import { type ConnectionView, DIED, type Message, type Queue } from '../../../..
 import { integerOf, type Table, textOf } from '../../../../fields/index.ts';
 import type { Detector } from '../../detector.ts';
 
-/** Above the number of tries that programs give on purpose. */
+/** This is above the number of tries that programs give on purpose. */
 const MANY_LAPS = 25;
 const MOST_FOLLOWED = 1000;
 /** The start of a body, with its size, is enough to know it again. */
@@ -34,9 +34,9 @@ function remember<Value>(map: Map<number, Value>, key: number, value: Value): vo
 
 /** A message circles through a dead-letter queue and back, because it is rejected or published again every time. */
 export const retryLoop: Detector = ({ findings, clients }) => {
-  /** By their marks, the dead letters that each connection was last given. */
+  /** It holds the dead letters that each connection was last given, by their marks. */
   const given = new WeakMap<ConnectionView, Map<number, Letter>>();
-  /** By trace id, how often a republished message has been round. */
+  /** It counts, by trace id, how often a republished message has been round. */
   const lapsSoFar = new Map<number, number>();
 
   return {

@@ -12,7 +12,7 @@ const CODES = {
   expired: 'expired-for-good',
 } as const satisfies Record<string, FindingCode>;
 
-/** Messages that die in a queue with no dead-letter exchange, and those that a stream drops before a consumer has them. */
+/** Messages die in a queue with no dead-letter exchange, or a stream drops them before a consumer has them. */
 export const unkept: Detector = ({ findings, clients }) => {
   const counters = {
     delivery_limit: new LossCounter(findings),

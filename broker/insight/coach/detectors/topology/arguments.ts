@@ -45,7 +45,7 @@ function mistakeIn(target: Queue | Exchange): Mistake | undefined {
   return isQueue ? ignoredLimit(target) : undefined;
 }
 
-/** An argument that the broker accepts and ignores: nearly one that it knows, or one for another kind of thing. */
+/** The broker accepts and ignores an argument that is nearly one that it knows, or is for another kind of thing. */
 export const idleArguments: Detector = ({ findings, clients }) => {
   const ofBindings = new WeakMap<Binding, Case>();
 

@@ -10,7 +10,6 @@ function ignoredHeader({ arguments: args }: Binding): string | undefined {
   return [...args.keys()].find((name) => name !== 'x-match' && !compared.includes(name));
 }
 
-/** A wildcard in a binding's key that will be taken literally. */
 export function keyMistake(routingType: string, key: string): 'wildcard-on-direct' | 'wildcard-in-word' | undefined {
   if (!/[*#]/.test(key)) return undefined;
   const words = topicWords(key);
@@ -20,7 +19,7 @@ export function keyMistake(routingType: string, key: string): 'wildcard-on-direc
     : undefined;
 }
 
-/** A binding that does not mean what it seems to. */
+/** A binding does not mean what it seems to. */
 export const bindingKeys: Detector = ({ findings, clients }) => {
   const cases = new WeakMap<Binding, Case>();
   return {

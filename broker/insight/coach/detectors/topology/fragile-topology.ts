@@ -1,7 +1,7 @@
 import type { Detector } from '../../detector.ts';
 import { howToSet } from '../../settings.ts';
 
-/** Declarations that are accepted, and will lose messages later. */
+/** A declaration is accepted, and will lose messages later. */
 export const fragileTopology: Detector = () => ({
   *survey(vhost) {
     for (const {

@@ -8,7 +8,7 @@ const MOST_TOLD = 100;
 interface StoredLosses {
   vhost: string;
   queues: { queue: string; count: number; variant?: 'durable' }[];
-  /** Absent from what the first release stored. */
+  /** The first release did not store it. */
   exchanges?: { exchange: string; count: number }[];
 }
 
@@ -19,7 +19,7 @@ function worst<Loss extends { count: number }>(losses: Loss[]): Loss[] {
     .slice(0, MOST_TOLD);
 }
 
-/** Messages that a restart would lose or has lost, and stored data that recovery could not read. */
+/** A restart would lose or has lost messages, or recovery could not read stored data. */
 export const restart: Detector = ({ broker, findings }) => {
   const { store } = broker;
   const told = new WeakSet<Damage>();

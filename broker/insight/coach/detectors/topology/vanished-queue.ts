@@ -19,7 +19,7 @@ function expiryAdvice(queue: Queue): Pick<Report, 'variant' | 'hints' | 'facts'>
 /** A queue that nobody deleted on purpose goes, with messages in it. */
 export const vanishedQueue: Detector = ({ findings, clients }) => {
   const cancelled = new WeakSet<Consumer['queue']>();
-  /** What the client of a temporary queue had been given when it chose to leave. Nobody else was to have that. */
+  /** Nobody else was to have what the client of a temporary queue had been given when it chose to leave. */
   const handedOver = new WeakMap<Queue, number>();
   return {
     consumerAdded: ({ queue }) => handedOver.delete(queue),
