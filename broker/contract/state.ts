@@ -90,6 +90,10 @@ class Draft {
     return this.state[name] as Map<string, Rows[T]>;
   }
 
+  put<T extends Table>(name: T, id: string, row: Rows[T]): void {
+    this.table(name).set(id, row);
+  }
+
   update<T extends Table>(name: T, id: string, change: (row: Rows[T]) => Partial<Rows[T]>): void {
     const row = this.state[name].get(id) as Rows[T] | undefined;
     if (row) this.table(name).set(id, { ...row, ...change(row) });
@@ -113,26 +117,19 @@ function sum<Counts extends object>(counts: Counts, deltas: Partial<Counts>): Co
 function apply(draft: Draft, event: FeedEvent): void {
   switch (event.type) {
     case 'client':
-      draft.table('clients').set(event.client.id, event.client);
-      return;
+      return draft.put('clients', event.client.id, event.client);
     case 'publisher':
-      draft.table('publishers').set(event.publisher.id, event.publisher);
-      return;
+      return draft.put('publishers', event.publisher.id, event.publisher);
     case 'exchange':
-      draft.table('exchanges').set(event.exchange.name, event.exchange);
-      return;
+      return draft.put('exchanges', event.exchange.name, event.exchange);
     case 'binding':
-      draft.table('bindings').set(event.binding.id, event.binding);
-      return;
+      return draft.put('bindings', event.binding.id, event.binding);
     case 'queue':
-      draft.table('queues').set(event.queue.name, event.queue);
-      return;
+      return draft.put('queues', event.queue.name, event.queue);
     case 'consumer':
-      draft.table('consumers').set(event.consumer.id, event.consumer);
-      return;
+      return draft.put('consumers', event.consumer.id, event.consumer);
     case 'finding':
-      draft.table('findings').set(event.finding.id, event.finding);
-      return;
+      return draft.put('findings', event.finding.id, event.finding);
     case 'removed':
       draft.table(`${event.kind}s`).delete(event.id);
       return;

@@ -15,7 +15,7 @@ export class Scope {
   /** Each hears of every traced publish. */
   readonly followers = new Set<(record: MessageRecord) => void>();
   /** It is aborted when the vhost is deleted or the broker stops. */
-  readonly life = new AbortController();
+  readonly lifetime = new AbortController();
   tracedBeforeStart = 0;
 
   constructor(vhost: Vhost, history: History, ids: IdSequence) {
@@ -64,7 +64,7 @@ export class Scopes {
   end(name: string): void {
     const scope = this.#byName.get(name);
     if (!scope) return;
-    scope.life.abort();
+    scope.lifetime.abort();
     for (const record of scope.history.records.values()) scope.history.forget(record);
     scope.ids.close();
     this.traceIds.noteDeleted(name);
@@ -72,8 +72,8 @@ export class Scopes {
   }
 
   stop(): void {
-    for (const { life, ids } of this.#byName.values()) {
-      life.abort();
+    for (const { lifetime, ids } of this.#byName.values()) {
+      lifetime.abort();
       ids.close();
     }
   }

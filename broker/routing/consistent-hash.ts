@@ -22,7 +22,7 @@ export class ConsistentHashMatcher<R extends Rule> implements Matcher<R> {
   readonly variesByMessage: boolean;
   readonly #header: string | undefined;
   readonly #property: 'correlationId' | 'messageId' | 'timestamp' | undefined;
-  readonly #seats = new Map<R, { seed: number; weight: number }>();
+  readonly #weights = new Map<R, { seed: number; weight: number }>();
 
   constructor(exchangeArguments: Table) {
     this.#header = textOf(exchangeArguments.get('hash-header'));
@@ -43,18 +43,18 @@ export class ConsistentHashMatcher<R extends Rule> implements Matcher<R> {
   }
 
   add(rule: R): void {
-    this.#seats.set(rule, { seed: crc32(rule.destination.name), weight: Number(rule.key) });
+    this.#weights.set(rule, { seed: crc32(rule.destination.name), weight: Number(rule.key) });
   }
 
   remove(rule: R): void {
-    this.#seats.delete(rule);
+    this.#weights.delete(rule);
   }
 
   match(routingKey: string, subject: Subject, into: R[]): void {
     const hash = crc32(this.variesByMessage ? this.#hashed(subject) : routingKey);
     let winner: R | undefined;
     let best = -1;
-    for (const [rule, { seed, weight }] of this.#seats) {
+    for (const [rule, { seed, weight }] of this.#weights) {
       const score = -weight / Math.log(scatter(hash ^ Math.imul(seed, 0x9e3779b1)));
       if (score <= best) continue;
       winner = rule;

@@ -57,16 +57,15 @@ function proxyVariables(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return { ...proxies, ELECTRON_GET_USE_PROXY: '1' };
 }
 
-function downloadFailure(installer: string, complaints: string): NoWindowError {
-  if (/EACCES|EPERM|EROFS|permission denied|access is denied/i.test(complaints)) {
+function downloadFailure(installer: string, stderr: string): NoWindowError {
+  if (/EACCES|EPERM|EROFS|permission denied|access is denied/i.test(stderr)) {
     const advice = `For a window, run this once as the user who installed Warren: node "${installer}"`;
     return new NoWindowError(`Electron cannot be saved in ${dirname(installer)}`, advice);
   }
-  if (/ENOSPC|no space left/i.test(complaints)) return new NoWindowError('the disk has no room for Electron');
-  if (complaints.includes('does not have a published'))
-    return new NoWindowError('there is no Electron for this processor');
-  if (/checksum/i.test(complaints)) return new NoWindowError('what was downloaded is not Electron', ELSEWHERE);
-  const status = /Response code (\d+)/.exec(complaints)?.[1];
+  if (/ENOSPC|no space left/i.test(stderr)) return new NoWindowError('the disk has no room for Electron');
+  if (stderr.includes('does not have a published')) return new NoWindowError('there is no Electron for this processor');
+  if (/checksum/i.test(stderr)) return new NoWindowError('what was downloaded is not Electron', ELSEWHERE);
+  const status = /Response code (\d+)/.exec(stderr)?.[1];
   const how = status === undefined ? '' : `: the server answered ${status}`;
   return new NoWindowError(`Electron could not be downloaded${how}`, ELSEWHERE);
 }
@@ -95,14 +94,14 @@ export async function downloadElectron(packageDir: string, download: Download): 
     seen.written = written;
     if (seen.silentTicks >= STALL_TICKS || signal.aborted) child.kill();
   }, TICK_MS);
-  const [complaints] = await Promise.all([text(child.stderr), once(child, 'close')]).finally(() => {
+  const [stderr] = await Promise.all([text(child.stderr), once(child, 'close')]).finally(() => {
     clearInterval(ticker);
     scratch.remove();
   });
   const binary = installedBinary(packageDir, env);
   if (binary !== undefined) return binary;
   if (seen.silentTicks >= STALL_TICKS) throw new NoWindowError('the download of Electron has stalled', ELSEWHERE);
-  throw downloadFailure(installer, complaints);
+  throw downloadFailure(installer, stderr);
 }
 
 /** A terminal gets one line that changes, and a log a line for every ten megabytes. */

@@ -10,14 +10,14 @@ interface Ending {
   code: number | null;
   how: string;
   wasShown: boolean;
-  complaints: string;
+  stderr: string;
 }
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK'] as const;
 /** Longer than the shell gives the host to flush. */
 const QUIT_DEADLINE_MS = 15_000;
 const SLOW_START_MS = 20_000;
-const KEPT_COMPLAINTS = 8000;
+const KEPT_STDERR = 8000;
 
 export function hasDisplay(): boolean {
   const { DISPLAY, WAYLAND_DISPLAY } = process.env;
@@ -28,7 +28,7 @@ export function hasDisplay(): boolean {
  * Electron is kept apart from the terminal, whose Ctrl+C would otherwise reach it and its helpers directly: on Windows
  * that ends them at once. It hears of a quit from the launcher alone, and quits too if the launcher dies.
  */
-function spawnApart(
+function spawnDetached(
   binary: string,
   args: string[],
   options: LaunchOptions,
@@ -46,8 +46,8 @@ function spawnApart(
 }
 
 async function run(binary: string, args: string[], options: LaunchOptions, quit: AbortSignal): Promise<Ending> {
-  const child = spawnApart(binary, args, options);
-  const seen = { wasShown: false, complaints: '' };
+  const child = spawnDetached(binary, args, options);
+  const seen = { wasShown: false, stderr: '' };
   const slowStart = setTimeout(() => {
     console.log('No window has appeared yet. To use a browser instead, press Ctrl+C and run "warren serve".');
   }, SLOW_START_MS);
@@ -59,7 +59,7 @@ async function run(binary: string, args: string[], options: LaunchOptions, quit:
   });
   createInterface(child.stderr).on('line', (line) => {
     if (seen.wasShown) console.error(line);
-    seen.complaints = `${seen.complaints}\n${line}`.slice(-KEPT_COMPLAINTS);
+    seen.stderr = `${seen.stderr}\n${line}`.slice(-KEPT_STDERR);
   });
   quit.addEventListener('abort', () => {
     // A failure to send means that it has gone already.
@@ -83,13 +83,13 @@ async function runToEnd(packageRoot: string, options: LaunchOptions, quit: Abort
   const binary = await findElectron(packageRoot, quit);
   quit.throwIfAborted();
   let ending = await run(binary, [packageRoot], options, quit);
-  if (ending.code !== 0 && !quit.aborted && isGpuFailure(ending.complaints)) {
+  if (ending.code !== 0 && !quit.aborted && isGpuFailure(ending.stderr)) {
     console.log('Electron cannot use this graphics driver, so it starts again without it.');
     ending = await run(binary, [packageRoot, '--disable-gpu'], options, quit);
   }
   // A second launch exits with 0 and no window of its own, having raised the first.
   if (ending.code === 0 || quit.aborted) return ending.code ?? 1;
-  if (!ending.wasShown) throw startFailure(binary, ending.complaints, ending.how);
+  if (!ending.wasShown) throw startFailure(binary, ending.stderr, ending.how);
   console.error(
     `The app ended unexpectedly (${ending.how}). "warren serve" runs it for a browser, with the same data.`,
   );

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
+import { fileText } from '#broker/contract';
 import { StartError } from '../host/start-error.ts';
 import type { Entry } from './config.ts';
 
@@ -19,16 +20,10 @@ export function readUserBytes(file: string): Buffer {
   }
 }
 
-/** A byte order mark is dropped. */
 export function readUserFile(file: string): string {
-  const bytes = readUserBytes(file);
-  try {
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-    if (text.includes('\0')) throw new TypeError('NUL in text');
-    return text;
-  } catch (cause) {
-    throw new StartError(`${file} is not UTF-8 text. Save it with the encoding UTF-8.`, { cause });
-  }
+  const text = fileText(readUserBytes(file));
+  if (text !== undefined && !text.includes('\0')) return text;
+  throw new StartError(`${file} is not UTF-8 text. Save it with the encoding UTF-8.`);
 }
 
 function valueOf(raw: string, place: string, env: NodeJS.ProcessEnv): Omit<Entry, 'key' | 'place' | 'folder'> {

@@ -8,6 +8,16 @@ export function fromBase64(text: string): Uint8Array {
   return Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
 }
 
-export function toBase64(bytes: Uint8Array): string {
-  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
+/** Gives undefined for bytes that are not UTF-8. A byte order mark stays, since it is among a message's bytes. */
+export function utf8Text(bytes: Uint8Array): string | undefined {
+  try {
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Some editors start a file with a byte order mark, which is no part of its text. */
+export function fileText(bytes: Uint8Array): string | undefined {
+  return utf8Text(bytes)?.replace(/^\uFEFF/, '');
 }

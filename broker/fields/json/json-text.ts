@@ -1,5 +1,5 @@
 import { LosslessNumber, stringify } from 'lossless-json';
-import { fromBase64 } from './base64.ts';
+import { fromBase64, utf8Text } from './base64.ts';
 import { parseWithExactNumbers } from './exact-numbers.ts';
 import { fractionText } from './text.ts';
 import { decimalText, isTable, type Json, mapTable, ownEntry, readValue } from './value.ts';
@@ -58,11 +58,7 @@ function isFormOf(original: Json, json: Json): boolean {
 }
 
 function bytesText(base64: string): string {
-  try {
-    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(fromBase64(base64));
-  } catch {
-    return NOT_UTF8 + base64.replace(/.{76}(?=.)/g, '$&\n');
-  }
+  return utf8Text(fromBase64(base64)) ?? NOT_UTF8 + base64.replace(/.{76}(?=.)/g, '$&\n');
 }
 
 function rabbitForm(json: Json): unknown {

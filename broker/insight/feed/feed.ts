@@ -11,7 +11,7 @@ import { Recorder, type Recorders, REST_MS } from './recorder.ts';
 /** Leaves most of the 100 ms within which the studio should show a change. */
 const FLUSH_MS = 30;
 /** With nobody listening the feed runs only for its recorder, and less often. */
-const UNHEARD_FLUSH_MS = 250;
+const RECORDING_FLUSH_MS = 250;
 const QUIET_FLUSH_MS = 1000;
 const EVENTS_PER_BATCH = 1000;
 /** Past this many events between flushes, a snapshot is cheaper for everyone. */
@@ -45,7 +45,7 @@ export interface FeedSources {
 }
 
 /** What a subscriber was last sent, and under which rights. */
-interface Standing {
+interface Subscription {
   state: 'new' | 'stale' | 'live' | 'missing' | 'forbidden';
   rights: string;
 }
@@ -58,7 +58,7 @@ export class Feed {
   mirror: Mirror | undefined;
   readonly #name: string;
   readonly #sources: FeedSources;
-  readonly #subscribers = new Map<Subscriber, Standing>();
+  readonly #subscribers = new Map<Subscriber, Subscription>();
   readonly #budget = new Bucket(MESSAGE_EVENTS_PER_SECOND, MESSAGE_EVENT_BURST);
   readonly #recorder: Recorder;
   #gapEndsAt: number | undefined;
@@ -101,7 +101,7 @@ export class Feed {
     if (this.#pending.push({ ...event, seq: this.#sources.nextSeq(), at }) > MOST_PENDING) this.reset();
     // Someone has just pressed a button, and is waiting to see its effect.
     if (event.type === 'controls') this.#flushAfter(0);
-    else if (!this.#timer) this.#flushAfter(UNHEARD_FLUSH_MS);
+    else if (!this.#timer) this.#flushAfter(RECORDING_FLUSH_MS);
   }
 
   /** Holds a consumer's removal back until the messages that it gave up have been seen to leave it. */
@@ -116,12 +116,13 @@ export class Feed {
     this.#deferred = [];
     this.#recorder.forget();
     this.#closeGap();
-    if (!this.#timer) this.#flushAfter(UNHEARD_FLUSH_MS);
+    if (!this.#timer) this.#flushAfter(RECORDING_FLUSH_MS);
   }
 
   #closeGap(): void {
     this.#gapEndsAt = undefined;
-    for (const standing of this.#subscribers.values()) if (standing.state === 'live') standing.state = 'stale';
+    for (const subscription of this.#subscribers.values())
+      if (subscription.state === 'live') subscription.state = 'stale';
   }
 
   flush(): void {
@@ -140,7 +141,7 @@ export class Feed {
     const costMs = Math.min(tookMs, this.#lastTookMs);
     this.#lastTookMs = tookMs;
     if (!this.isUnused) this.#flushAfter(Math.max(FLUSH_MS, costMs / SHARE_OF_TIME));
-    else this.#flushAfter(scope && this.#unheardRestMs(scope, events));
+    else this.#flushAfter(scope && this.#recordingDelayMs(scope, events));
   }
 
   #flushAfter(ms: number | undefined): void {
@@ -149,9 +150,9 @@ export class Feed {
   }
 
   /** A vhost with no clients has no timer at all: its next event sets one. */
-  #unheardRestMs({ vhost }: Scope, events: FeedEvent[]): number | undefined {
+  #recordingDelayMs({ vhost }: Scope, events: FeedEvent[]): number | undefined {
     if (!this.mirror) return REST_MS;
-    if (events.length > 0 || this.#gapEndsAt !== undefined) return UNHEARD_FLUSH_MS;
+    if (events.length > 0 || this.#gapEndsAt !== undefined) return RECORDING_FLUSH_MS;
     return vhost.connections.size > 0 ? QUIET_FLUSH_MS : undefined;
   }
 
@@ -197,21 +198,22 @@ export class Feed {
     // All is made before anything is sent, since a subscriber in process may act on the broker at once.
     const outbox: [Subscriber, FeedMessage][] = [];
     let snapshot: Snapshot | undefined;
-    for (const [subscriber, standing] of this.#subscribers) {
+    for (const [subscriber, subscription] of this.#subscribers) {
       const { user } = subscriber;
       const rights = JSON.stringify([user.tags, user.permissions.get(this.#name)]);
       const isAllowed = mayView(user, this.#name);
       if (!isAllowed || !scope) {
         const reason = isAllowed ? 'missing' : 'forbidden';
-        if (standing.state !== reason) outbox.push([subscriber, { type: 'unavailable', reason }]);
-        standing.state = reason;
+        if (subscription.state !== reason) outbox.push([subscriber, { type: 'unavailable', reason }]);
+        subscription.state = reason;
       } else if (subscriber.isBehind?.()) {
-        if (events.length > 0) standing.state = 'stale';
-      } else if (standing.state !== 'live' || standing.rights !== rights) {
+        if (events.length > 0) subscription.state = 'stale';
+      } else if (subscription.state !== 'live' || subscription.rights !== rights) {
         snapshot ??= this.#snapshot();
-        const prelude = standing.state === 'new' && subscriber.wantsPrelude ? this.#preludeFor(user, scope) : undefined;
+        const prelude =
+          subscription.state === 'new' && subscriber.wantsPrelude ? this.#preludeFor(user, scope) : undefined;
         outbox.push([subscriber, { type: 'snapshot', snapshot: snapshotFor(user, scope, snapshot), prelude }]);
-        Object.assign(standing, { state: 'live', rights });
+        Object.assign(subscription, { state: 'live', rights });
       } else {
         const visible = eventsFor(user, scope, events);
         for (let from = 0; from < visible.length; from += EVENTS_PER_BATCH) {

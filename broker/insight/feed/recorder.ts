@@ -22,7 +22,7 @@ function isSmall({ queues, exchanges, connections }: Vhost): boolean {
   return objects <= MOST_OBJECTS;
 }
 
-interface Stretch extends Prelude {
+interface Segment extends Prelude {
   events: FeedEvent[];
   weight: number;
 }
@@ -54,11 +54,11 @@ export class Recorders {
 
 /**
  * Keeps a vhost's latest events, so that a studio which opens afterwards can replay them. They never span a gap.
- * It forgets a whole stretch at a time, because moving a state forward event by event would slow every flood.
+ * It forgets a whole segment at a time, because moving a state forward event by event would slow every flood.
  */
 export class Recorder {
-  #earlier: Stretch | undefined;
-  #current: Stretch | undefined;
+  #earlier: Segment | undefined;
+  #current: Segment | undefined;
   #restsUntil = 0;
   readonly #changes = new Bucket(CHANGES_PER_SECOND, CHANGE_BURST);
   readonly #all: Recorders;
@@ -68,10 +68,10 @@ export class Recorder {
   }
 
   get prelude(): Prelude | undefined {
-    const stretches = [this.#earlier, this.#current].filter((stretch) => stretch !== undefined);
-    if (!stretches[0]) return undefined;
-    const past = new Past(stateOf(stretches[0].base), MOST_EVENTS);
-    past.record(stretches.flatMap(({ events }) => events));
+    const segments = [this.#earlier, this.#current].filter((segment) => segment !== undefined);
+    if (!segments[0]) return undefined;
+    const past = new Past(stateOf(segments[0].base), MOST_EVENTS);
+    past.record(segments.flatMap(({ events }) => events));
     return { base: snapshotOf(past.base), events: past.events };
   }
 
@@ -87,7 +87,7 @@ export class Recorder {
     return false;
   }
 
-  /** `present` gives the state after these events, which is where a new stretch starts. */
+  /** `present` gives the state after these events, which is where a new segment starts. */
   record(events: readonly FeedEvent[], present: () => Snapshot): void {
     const current = this.#current;
     // Findings are always shown as they are now.

@@ -19,7 +19,7 @@ export function traceStream(
   user: User,
   query: { key: string; exchange?: string },
 ): ReadableStream<Uint8Array> {
-  const { followers, sampler, life } = scope;
+  const { followers, sampler, lifetime } = scope;
   const fitsKey = keyTest(query.key);
   const fits = (exchange: string, key: string): boolean => (query.exchange ?? exchange) === exchange && fitsKey(key);
   let output: ReadableStreamDefaultController<Uint8Array>;
@@ -62,7 +62,7 @@ export function traceStream(
     isOpen = false;
     followers.delete(follow);
     sampler.demands.delete(follow);
-    life.signal.removeEventListener('abort', end);
+    lifetime.signal.removeEventListener('abort', end);
   }
 
   function end(): void {
@@ -76,7 +76,7 @@ export function traceStream(
         output = controller;
         followers.add(follow);
         sampler.demands.set(follow, demand);
-        life.signal.addEventListener('abort', end);
+        lifetime.signal.addEventListener('abort', end);
       },
       pull: reportSkipped,
       cancel: leave,

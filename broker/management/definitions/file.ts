@@ -1,31 +1,15 @@
 import type { ZodType } from 'zod';
-import {
-  ApiError,
-  type Definition,
-  DEFINITION_SCHEMAS,
-  type DefinitionSection,
-  describeJsonFault,
-  jsonFaultOf,
-  parseInput,
-  parseJson,
-} from '../../contract/index.ts';
+import { ApiError, type Definition, DEFINITION_SCHEMAS, type DefinitionSection, describeJsonFault, fileText, isTable, jsonFaultOf, ownEntry, parseInput, parseJson } from '../../contract/index.ts';
 import { paced } from '../../core/index.ts';
 import { Refusal } from '../../fields/index.ts';
-import { fieldOf } from '../replies/columns.ts';
 
 const SECTIONS = Object.keys(DEFINITION_SCHEMAS);
 /** What RabbitMQ writes about the file itself. */
 const REMARKS = /^(rabbit(mq)?_|product_|original_|explanation$|description$|metadata$|limits$)/;
 
-function decode(bytes: Uint8Array): string {
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch (cause) {
-    throw new ApiError(400, 'the definitions are not UTF-8 text; save the file again as UTF-8', { cause });
-  }
-}
-
-function parseDocument(text: string): unknown {
+function parseDocument(content: Uint8Array | string): unknown {
+  const text = fileText(typeof content === 'string' ? Buffer.from(content) : content);
+  if (text === undefined) throw new ApiError(400, 'the definitions are not UTF-8 text; save the file again as UTF-8');
   try {
     return parseJson(text);
   } catch {
@@ -40,8 +24,8 @@ export class DefinitionsFile {
   readonly #document: object;
 
   constructor(content: Uint8Array | string) {
-    const document = parseDocument(decode(typeof content === 'string' ? Buffer.from(content) : content));
-    if (typeof document !== 'object' || document === null || Array.isArray(document)) {
+    const document = parseDocument(content);
+    if (!isTable(document)) {
       throw new ApiError(400, 'the definitions must be a JSON object with lists such as "queues" and "exchanges"');
     }
     this.#document = document;
@@ -59,7 +43,7 @@ export class DefinitionsFile {
   }
 
   get rabbitVersion(): unknown {
-    return fieldOf(this.#document, 'rabbit_version');
+    return ownEntry(this.#document, 'rabbit_version');
   }
 
   /** The file of a single vhost has that vhost's settings at its top. */
@@ -71,7 +55,7 @@ export class DefinitionsFile {
     section: Section,
     action: (item: Definition<Section>) => void,
   ): Promise<void> {
-    const items = fieldOf(this.#document, section) ?? [];
+    const items = ownEntry(this.#document, section) ?? [];
     if (!Array.isArray(items)) throw new ApiError(400, `"${section}" must be a list`);
     const schema = DEFINITION_SCHEMAS[section] as ZodType as ZodType<Definition<Section>>;
     await paced((items as unknown[]).entries(), ([index, item]) => {
@@ -79,7 +63,7 @@ export class DefinitionsFile {
         action(parseInput(schema, item));
       } catch (error) {
         if (!(error instanceof ApiError || error instanceof Refusal)) throw error;
-        const name = fieldOf(item, 'name') ?? fieldOf(item, 'user') ?? fieldOf(item, 'source');
+        const name = ownEntry(item, 'name') ?? ownEntry(item, 'user') ?? ownEntry(item, 'source');
         const label = typeof name === 'string' ? ` ('${name.slice(0, 80)}')` : '';
         throw new ApiError(400, `${section}[${index}]${label}: ${error.message.trim().replace(/\n+/g, ': ')}`, {
           cause: error,

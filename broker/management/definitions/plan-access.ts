@@ -76,8 +76,8 @@ export function planUser(plan: Plan, item: Definition<'users'>, fileAlgorithm: H
     );
   const keepsPassword = current !== undefined && hasSamePassword(current);
   const keepsLogin = keepsPassword && isDeepStrictEqual(current.tags, tags);
-  const isSame = keepsLogin && isDeepStrictEqual(current.limits, limits ?? current.limits);
-  if (!plan.replaces('users', [name], current !== undefined, isSame)) return;
+  const wanted = { ...current, ...(!keepsPassword && credential), tags, limits: limits ?? current?.limits };
+  if (!plan.replaces('users', [name], current && { ...current }, wanted)) return;
   if (current && !keepsLogin) plan.report.replacedUsers.push(name);
   Object.assign(plan.addUser(name), { credential: keepsPassword ? undefined : credential, tags, limits });
 }
@@ -94,7 +94,7 @@ export function planPermission(plan: Plan, item: Definition<'permissions'>): voi
   const [vhost, permission] = [plan.vhostOf(item).name, { configure, write, read }];
   checkGrant(plan, name, permission);
   const current = plan.broker.users.get(name)?.permissions.get(vhost);
-  if (plan.replaces('permissions', [name, vhost], current !== undefined, isDeepStrictEqual(current, permission)))
+  if (plan.replaces('permissions', [name, vhost], current, permission))
     plan.addUser(name).permissions.push([vhost, permission]);
 }
 
@@ -103,13 +103,6 @@ export function planTopicPermission(plan: Plan, item: Definition<'topic_permissi
   const [vhost, permission] = [plan.vhostOf(item).name, { write, read }];
   checkGrant(plan, name, permission);
   const current = plan.broker.users.get(name)?.topicPermissions.get(vhost)?.get(exchange);
-  if (
-    plan.replaces(
-      'topic_permissions',
-      [name, vhost, exchange],
-      current !== undefined,
-      isDeepStrictEqual(current, permission),
-    )
-  )
+  if (plan.replaces('topic_permissions', [name, vhost, exchange], current, permission))
     plan.addUser(name).topicPermissions.push([vhost, exchange, permission]);
 }

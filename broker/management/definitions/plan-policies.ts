@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import { type Definition, limitsSchema, parseInput, policyRequestSchema } from '../../contract/index.ts';
 import { checkGlobalParameter, checkPolicy, isPolicyKey, type PolicyKind } from '../../core/index.ts';
 import { checkLimits, VHOST_LIMITS } from '../users/limits.ts';
@@ -18,15 +17,7 @@ export function planPolicy(plan: Plan, item: Definition<'policies'>, kind: Polic
   const policy = policyFrom(item.name, { ...item, definition: Object.fromEntries(entries.filter(isUsable)) });
   checkPolicy(kind, policy);
   const current = vhost.existing?.policies.of(kind).get(policy.name);
-  if (
-    plan.replaces(
-      'policies',
-      [kind, vhost.name, policy.name],
-      current !== undefined,
-      isDeepStrictEqual(current, policy),
-    )
-  )
-    vhost.policies.push([kind, policy]);
+  if (plan.replaces('policies', [kind, vhost.name, policy.name], current, policy)) vhost.policies.push([kind, policy]);
 }
 
 export function planParameter(plan: Plan, item: Definition<'parameters'>): void {
@@ -46,6 +37,5 @@ export function planGlobalParameter(plan: Plan, item: Definition<'global_paramet
   if (/^(internal_cluster_id|imported_definition_hash_value)$/.test(name)) return;
   if (plan.into !== undefined) return plan.leaveOut({ kind: 'global parameter', name, why: 'whole-broker-only' });
   checkGlobalParameter(item);
-  if (plan.replaces('global_parameters', [name], current !== undefined, isDeepStrictEqual(current, item.value)))
-    plan.globalParameters.push(item);
+  if (plan.replaces('global_parameters', [name], current, item.value)) plan.globalParameters.push(item);
 }

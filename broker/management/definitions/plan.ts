@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
   ApiError,
   DEFINITION_KINDS,
@@ -102,9 +103,9 @@ export class Plan {
   }
 
   /** Of two items with one key the later counts, even if it is as things are. */
-  replaces(kind: DefinitionKind, key: string[], exists: boolean, isSame: boolean): boolean {
+  replaces(kind: DefinitionKind, key: string[], current: unknown, wanted: unknown): boolean {
     const identity = JSON.stringify([kind, ...key]);
-    if (this.count(kind, exists, isSame)) this.#replaced.add(identity);
+    if (this.count(kind, current !== undefined, isDeepStrictEqual(current, wanted))) this.#replaced.add(identity);
     return this.#replaced.has(identity);
   }
 

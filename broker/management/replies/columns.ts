@@ -1,3 +1,5 @@
+import { ownEntry } from '../../contract/index.ts';
+
 /** `name,message_stats.ack` becomes a tree, in which a null branch keeps all below it. */
 export type Columns = Map<string, Columns | null>;
 
@@ -20,12 +22,6 @@ export function keepColumns(value: unknown, columns: Columns | null): unknown {
   if (columns === null || typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) return value.map((item) => keepColumns(item, columns));
   const kept = Object.create(null) as Record<string, unknown>;
-  for (const [field, below] of columns) kept[field] = keepColumns(fieldOf(value, field), below);
+  for (const [field, below] of columns) kept[field] = keepColumns(ownEntry(value, field), below);
   return kept;
-}
-
-export function fieldOf(value: unknown, field: string): unknown {
-  return typeof value === 'object' && value !== null && Object.hasOwn(value, field)
-    ? (value as Record<string, unknown>)[field]
-    : undefined;
 }

@@ -1,6 +1,6 @@
-import { ApiError, type Page, rabbitJson, type Reply } from '../../contract/index.ts';
+import { ApiError, ownEntry, type Page, rabbitJson, type Reply } from '../../contract/index.ts';
 import { type Broker, Pattern, pacedMap } from '../../core/index.ts';
-import { fieldOf, keepColumns, parseColumns } from './columns.ts';
+import { keepColumns, parseColumns } from './columns.ts';
 import { NamedError } from './errors.ts';
 import type { SampleRange } from '../statistics/history.ts';
 import { compareKeys, sortKey } from './order.ts';
@@ -69,7 +69,7 @@ async function sorted<Item>(c: Call, items: Item[], view: View<Item>): Promise<I
     };
     const keyed = await pacedMap(items, (item) => ({
       item,
-      key: sortKey(path.reduce<unknown>(fieldOf, view(item, asked))),
+      key: sortKey(path.reduce<unknown>(ownEntry, view(item, asked))),
     }));
     order = keyed.sort((a, b) => compareKeys(a.key, b.key)).map(({ item }) => item);
   }

@@ -1,5 +1,4 @@
-import type { Rated, RateDetails } from '../../contract/index.ts';
-import { fieldOf } from '../replies/columns.ts';
+import { ownEntry, type Rated, type RateDetails } from '../../contract/index.ts';
 
 export const SAMPLE_MS = 1000;
 /** A rate is the change over at least this long, up to the moment of asking. */
@@ -41,7 +40,7 @@ function added(sum: unknown, part: unknown): unknown {
   if (Array.isArray(part)) return part.map((item, index) => added((sum as unknown[] | undefined)?.[index], item));
   const fields = Object.entries(part as Record<string, unknown>);
   return Object.fromEntries(
-    fields.map(([name, value]) => [name, name === 'timestamp' ? value : added(fieldOf(sum, name), value)]),
+    fields.map(([name, value]) => [name, name === 'timestamp' ? value : added(ownEntry(sum, name), value)]),
   );
 }
 

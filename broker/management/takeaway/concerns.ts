@@ -15,7 +15,7 @@ import {
 } from '../../core/index.ts';
 import { isExportable } from '../definitions/export.ts';
 import type { Contents } from './contents.ts';
-import { type Item, rule, type Rule, type Surroundings, without } from './rule.ts';
+import { type Item, rule, type Rule, type RuleContext, without } from './rule.ts';
 
 const DECLARED = ['queues', 'exchanges', 'bindings'] as const;
 const POLICIES = ['policies', 'operatorPolicies'] as const;
@@ -23,7 +23,7 @@ const ACCESS = ['configure', 'write', 'read'];
 type Declaration = Item<(typeof DECLARED)[number]>;
 
 /** It must fall under the same policies as a quorum queue, or its limits and dead letters would change with its type. */
-function couldBeQuorum(queue: Item<'queues'>, { vhost }: Surroundings): boolean {
+function couldBeQuorum(queue: Item<'queues'>, { vhost }: RuleContext): boolean {
   const { name, type, auto_delete: autoDelete, durable, arguments: args } = queue;
   const argumentsFit = Object.keys(args).every((key) => suitsType('queue', key, 'quorum'));
   if (type !== 'classic' || !durable || autoDelete || !argumentsFit) return false;
@@ -62,10 +62,10 @@ const hasLocator = ({ definition }: Item<'policies'>): boolean => 'queue-master-
 
 const isRaised =
   (kind: PolicyKind) =>
-  ({ name, priority }: Item<'policies'>, { vhost }: Surroundings): boolean =>
+  ({ name, priority }: Item<'policies'>, { vhost }: RuleContext): boolean =>
     priority !== vhost.policies.of(kind).get(name)?.priority;
 
-function isOverHashed({ source, routing_key: key }: Item<'bindings'>, { vhost }: Surroundings): boolean {
+function isOverHashed({ source, routing_key: key }: Item<'bindings'>, { vhost }: RuleContext): boolean {
   return hasTooManyHashes(key) && vhost.exchanges.get(source)?.routingType === 'topic';
 }
 

@@ -6,7 +6,7 @@ export type Section = keyof Contents;
 export type Item<S extends Section> = Contents[S][number];
 
 /** What a rule may look at besides its item. */
-export interface Surroundings {
+export interface RuleContext {
   vhost: Vhost;
   contents: Contents;
 }
@@ -14,8 +14,8 @@ export interface Surroundings {
 export interface Rule {
   code: TakeawayCode;
   severity: TakeawayConcern['severity'];
-  names(surroundings: Surroundings): string[];
-  change(surroundings: Surroundings): Contents;
+  names(context: RuleContext): string[];
+  change(context: RuleContext): Contents;
 }
 
 function nameOf(item: Item<Section>): string {
@@ -28,20 +28,20 @@ export function rule<S extends Section>(
   code: TakeawayCode,
   severity: TakeawayConcern['severity'],
   section: S,
-  concerns: (item: Item<S>, surroundings: Surroundings) => boolean,
-  changed: (item: Item<S>, surroundings: Surroundings) => Item<S>[] = (item) => [item],
+  concerns: (item: Item<S>, context: RuleContext) => boolean,
+  changed: (item: Item<S>, context: RuleContext) => Item<S>[] = (item) => [item],
 ): Rule {
-  const itemsOf = ({ contents }: Surroundings): Item<S>[] => contents[section];
+  const itemsOf = ({ contents }: RuleContext): Item<S>[] => contents[section];
   return {
     code,
     severity,
-    names: (around) =>
-      itemsOf(around)
-        .filter((item) => concerns(item, around))
+    names: (context) =>
+      itemsOf(context)
+        .filter((item) => concerns(item, context))
         .map(nameOf),
-    change: (around) => ({
-      ...around.contents,
-      [section]: itemsOf(around).flatMap((item) => (concerns(item, around) ? changed(item, around) : [item])),
+    change: (context) => ({
+      ...context.contents,
+      [section]: itemsOf(context).flatMap((item) => (concerns(item, context) ? changed(item, context) : [item])),
     }),
   };
 }

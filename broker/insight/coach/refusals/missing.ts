@@ -12,12 +12,12 @@ const MOST_PROBES = 3;
 export function missingObjects(tools: Tools): { diagnose: Diagnose; observer: Observer } {
   const { findings, memory, clients } = tools;
   /** It holds, by channel number, the failed publish whose followers are being discarded. */
-  const aftermaths = new WeakMap<ConnectionView, Map<number, { current: Case; facts: { publishes: number } }>>();
+  const failedPublishes = new WeakMap<ConnectionView, Map<number, { current: Case; facts: { publishes: number } }>>();
 
   function followPublishes(connection: ConnectionView, channel: number, current: Case): void {
-    aftermaths.set(
+    failedPublishes.set(
       connection,
-      (aftermaths.get(connection) ?? new Map<number, never>()).set(channel, { current, facts: { publishes: 0 } }),
+      (failedPublishes.get(connection) ?? new Map<number, never>()).set(channel, { current, facts: { publishes: 0 } }),
     );
   }
 
@@ -62,15 +62,15 @@ export function missingObjects(tools: Tools): { diagnose: Diagnose; observer: Ob
     queueAdded: forgetProbes,
     exchangeAdded: forgetProbes,
     publishDiscarded(connection, number, after) {
-      const aftermath = after === 'channel' ? aftermaths.get(connection)?.get(number) : undefined;
-      if (!aftermath) return;
-      const { current, facts } = aftermath;
+      const failed = after === 'channel' ? failedPublishes.get(connection)?.get(number) : undefined;
+      if (!failed) return;
+      const { current, facts } = failed;
       if (++facts.publishes === 1) findings.amend(current, { code: 'discarded-after', facts });
       else findings.add(current, 0);
     },
     // The number now names another channel, whose discards have another cause.
     method(connection, channel, { name }) {
-      if (name === 'channel.open' && channel) aftermaths.get(connection)?.delete(channel.number);
+      if (name === 'channel.open' && channel) failedPublishes.get(connection)?.delete(channel.number);
     },
   };
   return { diagnose, observer };

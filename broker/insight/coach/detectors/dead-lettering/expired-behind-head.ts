@@ -6,7 +6,7 @@ const MOST_SEARCHED = 500;
 /** Long enough for the queue's own timer to have taken a message that is at a head. */
 const GRACE_MS = 100;
 
-interface Vigil {
+interface ExpiryCheck {
   /** Expiries have been counted up to this time on the vhost's clock. */
   countedTo: number;
   timer: Timer;
@@ -21,24 +21,24 @@ function hasOverdue(queue: Queue | undefined): boolean {
 
 /** A message whose own time is up waits behind one that has longer to live. */
 export const expiredBehindHead: Detector = ({ findings }) => {
-  const vigils = new WeakMap<Queue, Vigil>();
+  const checks = new WeakMap<Queue, ExpiryCheck>();
 
   function lookAt(queue: Queue, time: number): void {
-    const vigil: Vigil = vigils.get(queue) ?? {
+    const check: ExpiryCheck = checks.get(queue) ?? {
       countedTo: 0,
-      timer: new Timer(queue.vhost.clock, () => look(queue, vigil)),
+      timer: new Timer(queue.vhost.clock, () => look(queue, check)),
     };
-    vigils.set(queue, vigil);
-    vigil.timer.by(time + 2 * GRACE_MS);
+    checks.set(queue, check);
+    check.timer.by(time + 2 * GRACE_MS);
   }
 
-  function look(queue: Queue, vigil: Vigil): void {
+  function look(queue: Queue, check: ExpiryCheck): void {
     const { vhost } = queue;
     const now = vhost.clock.now() - GRACE_MS;
     let latestAhead = 0;
     for (const { time, message } of readyEntries(queue, 0, MOST_SEARCHED)) {
       if (time > now && time < latestAhead) lookAt(queue, time);
-      else if (time > vigil.countedTo && time <= now && latestAhead > now) {
+      else if (time > check.countedTo && time <= now && latestAhead > now) {
         const facts = { ttlMs: Number(message.properties.expiration ?? queue.settings.messageTtlMs) };
         const about = { vhost, queue: queue.name, message: message.traceId };
         findings.report({
@@ -50,7 +50,7 @@ export const expiredBehindHead: Detector = ({ findings }) => {
       }
       latestAhead = Math.max(latestAhead, time || Infinity);
     }
-    vigil.countedTo = now;
+    check.countedTo = now;
   }
 
   function arriving({ ttlMs }: Message, { queues }: Route): void {
@@ -61,6 +61,6 @@ export const expiredBehindHead: Detector = ({ findings }) => {
 
   return {
     published: (_publisher, message, route) => arriving(message, route),
-    queueRemoved: (queue) => vigils.get(queue)?.timer.cancel(),
+    queueRemoved: (queue) => checks.get(queue)?.timer.cancel(),
   };
 };

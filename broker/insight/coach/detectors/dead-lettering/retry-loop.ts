@@ -9,7 +9,7 @@ const MOST_FOLLOWED = 1000;
 /** The start of a body, with its size, is enough to know it again. */
 const COMPARED_BYTES = 1024;
 
-interface Letter {
+interface DeadLetter {
   queue: Queue;
   laps: number;
 }
@@ -20,8 +20,8 @@ function lastDeathOf(message: Message): Table | undefined {
   return latest?.type === 'F' ? latest.value : undefined;
 }
 
-/** Without an `x-death` header it is a new message, as the tick of a timer made from a TTL is, and has no mark. */
-function markOf(message: Message): number | undefined {
+/** Without an `x-death` header it is a new message, as the tick of a timer made from a TTL is, and has no fingerprint. */
+function fingerprintOf(message: Message): number | undefined {
   const death = lastDeathOf(message);
   if (!death) return undefined;
   return crc32(message.bodyUpTo(COMPARED_BYTES), crc32(`${message.bodySize} ${textOf(death.get('queue')) ?? ''}`));
@@ -34,8 +34,8 @@ function remember<Value>(map: Map<number, Value>, key: number, value: Value): vo
 
 /** A message circles through a dead-letter queue and back, because it is rejected or published again every time. */
 export const retryLoop: Detector = ({ findings, clients }) => {
-  /** It holds the dead letters that each connection was last given, by their marks. */
-  const given = new WeakMap<ConnectionView, Map<number, Letter>>();
+  /** It holds the dead letters that each connection was last given, by their fingerprints. */
+  const given = new WeakMap<ConnectionView, Map<number, DeadLetter>>();
   /** It counts, by trace id, how often a republished message has been round. */
   const lapsSoFar = new Map<number, number>();
 
@@ -55,23 +55,23 @@ export const retryLoop: Detector = ({ findings, clients }) => {
     },
 
     delivered(queue, { channel, message }) {
-      const mark = message.flags & DIED ? markOf(message) : undefined;
-      if (!channel || mark === undefined) return;
-      const letters = given.get(channel.connection) ?? new Map<number, Letter>();
+      const fingerprint = message.flags & DIED ? fingerprintOf(message) : undefined;
+      if (!channel || fingerprint === undefined) return;
+      const letters = given.get(channel.connection) ?? new Map<number, DeadLetter>();
       given.set(channel.connection, letters);
       // Of two that look alike the lower count is taken, so that one never inherits the other's.
-      const laps = Math.min((lapsSoFar.get(message.traceId) ?? 0) + 1, letters.get(mark)?.laps ?? Infinity);
-      remember(letters, mark, { queue, laps });
+      const laps = Math.min((lapsSoFar.get(message.traceId) ?? 0) + 1, letters.get(fingerprint)?.laps ?? Infinity);
+      remember(letters, fingerprint, { queue, laps });
       lapsSoFar.delete(message.traceId);
     },
 
     published({ vhost, actor }, message) {
       const letters = actor.connection && given.get(actor.connection);
-      const mark = letters?.size ? markOf(message) : undefined;
-      const letter = letters?.get(mark ?? -1);
-      if (mark === undefined || !letter) return;
+      const fingerprint = letters?.size ? fingerprintOf(message) : undefined;
+      const letter = letters?.get(fingerprint ?? -1);
+      if (fingerprint === undefined || !letter) return;
       const { queue, laps } = letter;
-      letters?.delete(mark);
+      letters?.delete(fingerprint);
       remember(lapsSoFar, message.traceId, laps);
       if (laps < MANY_LAPS) return;
       const about = { vhost, queue: queue.name, client: clients.behind(actor), message: message.traceId };

@@ -83,7 +83,7 @@ function variantFor(exchange: Exchange): Advice['variant'] {
 }
 
 /** What became of the exchange's alternate, or that it could have one. */
-function safetyNet({ exchange: { name, alternateExchange: alternate, vhost }, hops }: Route): Hint[] {
+function alternateHints({ exchange: { name, alternateExchange: alternate, vhost }, hops }: Route): Hint[] {
   // An alternate is not tried once a binding has matched, even one to an exchange that leads nowhere.
   if (name === '' || hops[0]?.matched.length) return [];
   if (alternate === undefined) return [{ code: 'use-alternate', facts: {} }];
@@ -140,13 +140,13 @@ export const unroutable: Detector = ({ findings, clients, memory }) => {
           };
         }
         const recorded = recordRoute(route, message);
-        const nets: Hint[] = [
+        const precautions: Hint[] = [
           ...(actor.connection ? [{ code: 'hear-of-drops', facts: {} } as const] : []),
-          ...safetyNet(route),
+          ...alternateHints(route),
         ];
         function advise(): Advice {
           const { hints = [], fix } = byName ? {} : adviseOnMiss(explainRoute(recorded, vhost), vhost);
-          return { hints: [...hints, ...nets], fix: fix ?? null };
+          return { hints: [...hints, ...precautions], fix: fix ?? null };
         }
         return { code: 'unroutable', variant: variantFor(exchange), ...about, advise };
       });
