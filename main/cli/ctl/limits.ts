@@ -12,9 +12,9 @@ async function list({ api, out, options }: Invocation, kind: 'vhost' | 'user', o
   out.say(options.global ? `Listing limits for all ${kind}s ...` : `Listing limits for ${kind} "${owner}" ...`);
   const path = options.global ? `${kind}-limits` : apiPath(`${kind}-limits`, owner);
   const rows = await api.get<(Record<typeof kind, string> & { value: Limits })[]>(path);
-  if (!options.global) return out.json(rows[0]?.value ?? {});
   const cells = rows.map((row) => [row[kind], row.value]);
-  await out.table([kind, 'limits'], cells);
+  if (options.global) await out.table([kind, 'limits'], cells);
+  else out.json(rows[0]?.value ?? {});
 }
 
 export const limitCommands: CtlCommand[] = [
