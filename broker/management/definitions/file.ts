@@ -1,5 +1,17 @@
 import type { ZodType } from 'zod';
-import { ApiError, type Definition, DEFINITION_SCHEMAS, type DefinitionSection, describeJsonFault, fileText, isTable, jsonFaultOf, ownEntry, parseInput, parseJson } from '../../contract/index.ts';
+import {
+  ApiError,
+  type Definition,
+  DEFINITION_SCHEMAS,
+  type DefinitionSection,
+  describeJsonFault,
+  fileText,
+  isTable,
+  jsonFaultOf,
+  ownEntry,
+  parseInput,
+  parseJson,
+} from '../../contract/index.ts';
 import { paced } from '../../core/index.ts';
 import { Refusal } from '../../fields/index.ts';
 
