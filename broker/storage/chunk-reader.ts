@@ -17,7 +17,7 @@ export class ChunkReader implements LogReader {
   readonly #pool: BufferPool;
   #loaded: Loaded | undefined;
   #lastId = 0;
-  /** The chunk that was loaded last, and how far it then went. */
+  /** This notes how far the chunk went that was loaded last, since it may grow. */
   #reached: { chunk: Chunk; lastId: number; end: number } | undefined;
 
   constructor(log: LogContents, pool: BufferPool) {

@@ -5,14 +5,14 @@ const WIDEST_GAP_BYTES = 8 * 1024;
 
 /** Records that are read back together. It begins and ends with a message. */
 export interface Chunk {
-  /** Of the copies whose messages it holds. */
+  /** It holds the messages of the copies from `firstId` to `lastId`. */
   firstId: number;
   lastId: number;
   start: number;
   end: number;
 }
 
-/** The last of some sorted items whose `firstId` is not above `id`, or else the first. */
+/** Finds the last of some sorted items whose `firstId` is not above `id`, or else the first. */
 export function holderOf<T extends { firstId: number }>(items: T[], id: number): T {
   let low = 0;
   let high = items.length - 1;
@@ -24,12 +24,12 @@ export function holderOf<T extends { firstId: number }>(items: T[], id: number):
   return items[low] as T;
 }
 
-/** Where one file's messages lie, to the nearest chunk. */
+/** Knows where one file's messages lie, to the nearest chunk. */
 export class Chunks {
   readonly #chunks: Chunk[] = [];
   #open: Chunk | undefined;
 
-  /** Of a copy, in order of id, and the record that holds its message. */
+  /** Notes where the record with a copy's message lies. Copies must come in order of id. */
   add(id: number, start: number, end: number): void {
     const last = this.#chunks.at(-1);
     const open = this.#open;

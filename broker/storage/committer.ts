@@ -16,7 +16,7 @@ export class Committer {
   #dirty = false;
   #stopped = false;
   #waitingForNext: (() => void)[] = [];
-  /** Defined while a commit is in flight. */
+  /** It is set while a commit is in flight. */
   #waitingForCurrent: (() => void)[] | undefined;
   #inFlight: Promise<void> | undefined;
   #timer: NodeJS.Timeout | undefined;
@@ -54,7 +54,7 @@ export class Committer {
     else callback();
   }
 
-  /** Like `synced`, but gives up when a commit fails or the committer stops. Resolves with whether all is on disk. */
+  /** Unlike `synced`, it gives up when a commit fails or the committer stops. Resolves with whether all is on disk. */
   attempt(): Promise<boolean> {
     if (this.failing || this.#stopped) return Promise.resolve(false);
     return new Promise((resolve) => {
@@ -116,7 +116,7 @@ export class Committer {
   #succeeded(waiting: (() => void)[]): void {
     if (this.#context.failing.delete(this)) this.#context.log.info({}, 'Writing to the data directory works again');
     this.#waitingForCurrent = undefined;
-    // Started first, so that the disk works while the confirms go out.
+    // The next commit starts first, so that the disk works while the confirms go out.
     if (this.#waitingForNext.length > 0 || !this.#timer) this.#start();
     this.#notify(waiting);
   }

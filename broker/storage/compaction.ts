@@ -38,11 +38,11 @@ export function chooseRuns(sealed: Segment[], segmentBytes: number, shortOfRoom:
 interface Gathered {
   records: RecordWriter;
   chunks: Chunks;
-  /** Those that are newly damaged. */
+  /** These were found damaged only now. */
   damaged: Segment[];
 }
 
-/** The live copies of some neighbouring segments, as the contents of one. */
+/** Joins the live copies of some neighbouring segments into the contents of one. */
 export async function gatherLive(run: Segment[], state: LogState): Promise<Gathered> {
   const chunks = new Chunks();
   const loader = new SegmentLoader();

@@ -4,14 +4,14 @@ import type { Damage, Log } from '../core/index.ts';
 import { type Disk, isOutOfSpace } from './disk.ts';
 import type { Reserve } from './reserve.ts';
 
-/** What the parts of one store share. */
+/** The parts of one store share this. */
 export interface StoreContext {
   dataDir: string;
   disk: Disk;
   log: Log;
   /** A log file is sealed once it is this large. */
   segmentBytes: number;
-  /** The writers whose last attempt failed. */
+  /** A writer is here while its last attempt has failed. */
   failing: Set<object>;
   damage: Damage[];
   reserve: Reserve;

@@ -7,21 +7,21 @@ import { type DiskFile, ifPresent, isOutOfSpace, replaceFile } from './disk.ts';
 import { writeFormat } from './format.ts';
 import { RecordReader, RecordWriter } from './records.ts';
 
-/** A change that stands alone, or ends a group. */
+/** This change stands alone, or ends a group. */
 const CHANGE = 1;
-/** A change that counts only if a `CHANGE` follows. */
+/** This change counts only if a `CHANGE` follows. */
 const CHANGE_IN_GROUP = 2;
 /** Ends the file after a rewrite and after a clean stop, so that damage to the last change is not taken for a torn tail. */
 const MARK = 3;
 /** The file is rewritten once its changes are this much larger than twice what is live. */
 const SPARE_SIZE = 200_000;
-/** What a record takes beside its section, key and value. */
+/** A record takes this much beside its section, key and value. */
 const RECORD_OVERHEAD = 20;
 
 /** Without a value it deletes the key, and without a key the section. Values are JSON text. */
 type Change = [section: string, key?: string, value?: string];
 
-/** In characters, which is near enough to bytes. A count would not do: one user's record may be as large as all the rest. */
+/** Characters are near enough to bytes. A count would not do: one user's record may be as large as all the rest. */
 const sizeOf = ([section, key = '', value = '']: Change): number =>
   RECORD_OVERHEAD + section.length + key.length + value.length;
 
@@ -46,9 +46,9 @@ export class DefinitionJournal implements DefinitionStore {
   readonly #path: string;
   readonly #committer: Committer;
   readonly #sections = new Map<string, Map<string, string>>();
-  /** Only the last change to each key, in the order of those last changes. */
+  /** Only the last change to each key is kept, in the order of those last changes. */
   readonly #pending = new Map<string, Change>();
-  /** The places of the changes that are being written, or whose write has failed. */
+  /** The changes at these places are being written, or their write has failed. */
   readonly #committing = new Set<string>();
   #file: DiskFile | undefined;
   #fileBytes = 0;
@@ -177,7 +177,7 @@ export class DefinitionJournal implements DefinitionStore {
     this.#pending.clear();
     for (const change of changes) this.#sizeInFile += sizeOf(change);
     const rewrite = this.#mustRewrite || this.#sizeInFile > 2 * this.#liveSize + SPARE_SIZE;
-    // Stays set if this attempt fails: the file's state is then unknown.
+    // It stays set if this attempt fails: the file's state is then unknown.
     this.#mustRewrite = true;
     if (!this.#versioned) await writeFormat(this.#context);
     this.#versioned = true;

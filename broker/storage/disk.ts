@@ -10,13 +10,13 @@ export interface DiskFile {
   close(): Promise<void>;
 }
 
-/** Every change that the store makes to its logs. Tests put a disk that fills up or loses power in its place. */
+/** The store changes its logs only through this. Tests put a disk that fills up or loses power in its place. */
 export interface Disk {
   /** Makes an empty file, and the directories above it. */
   create(path: string): Promise<DiskFile>;
   open(path: string): Promise<DiskFile>;
   rename(from: string, to: string): Promise<void>;
-  /** A file or a directory, which need not exist. */
+  /** Removes a file or a directory, which need not exist. */
   remove(path: string): Promise<void>;
   /** Makes the names in a directory safe from a power cut. */
   syncDirectory(path: string): Promise<void>;
@@ -33,10 +33,10 @@ const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code
 
 export const isOutOfSpace = (error: unknown): boolean => ['ENOSPC', 'EDQUOT'].includes(codeOf(error));
 
-/** For the log. A full disk is no fault of Warren's, so it is told in words and without a stack. */
+/** A full disk is no fault of Warren's, so it is logged in words and without a stack. */
 export const factsOf = (err: unknown): object => (isOutOfSpace(err) ? { cause: 'the disk is full' } : { err });
 
-/** Never in append mode, in which Windows cannot truncate. */
+/** It never opens in append mode, in which Windows cannot truncate. */
 async function openFile(path: string, flags: 'w+' | 'r+'): Promise<DiskFile> {
   const handle = await open(path, flags, 0o600);
   return {
@@ -112,7 +112,7 @@ export async function replaceFile(disk: Disk, path: string, bytes: Buffer): Prom
   await disk.syncDirectory(dirname(path));
 }
 
-/** Undefined where the file or directory does not exist. */
+/** Resolves with undefined where the file or directory does not exist. */
 export async function ifPresent<T>(reading: Promise<T>): Promise<T | undefined> {
   try {
     return await reading;

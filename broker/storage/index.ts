@@ -43,7 +43,7 @@ export async function openStore(dataDir: string, log: Log, options: StoreOptions
     throw error;
   }
 
-  /** Named by a hash, since a vhost's name may be anything. */
+  /** It is named by a hash, since a vhost's name may be anything. */
   const logOf = (vhost: string): MessageLog => {
     const name = createHash('sha256').update(vhost).digest('hex').slice(0, 32);
     return new MessageLog(context, definitions, vhost, join(logsDir, name));

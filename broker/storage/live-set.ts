@@ -21,7 +21,7 @@ export class LiveSet {
     return (word & (1 << (bit & 31))) !== 0;
   }
 
-  /** The lowest id from `from` to `to`, or 0 if there is none. */
+  /** Returns the lowest id from `from` to `to`, or 0 if there is none. */
   firstIn(from: number, to: number): number {
     for (let id = from; id <= to;) {
       const bit = id % IDS_PER_CHUNK;

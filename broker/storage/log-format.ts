@@ -5,11 +5,11 @@ import { RecordReader, type RecordWriter } from './records.ts';
 
 /* The records of a vhost's log. docs/storage-and-safety.md describes them byte by byte. */
 
-/** A copy, with its message. */
+/** The record holds a copy with its message. */
 const MESSAGE = 1;
-/** Another copy of the message before it. */
+/** The record holds another copy of the message before it. */
 const COPY = 2;
-/** Runs of ids that have left their queues. */
+/** The record holds runs of ids that have left their queues. */
 const REMOVED = 3;
 const RETURNED = 4;
 /** Opens a file with the whole state, so that older files need keep nothing but their live messages. */
@@ -17,21 +17,21 @@ const CHECKPOINT = 5;
 /** The broker stopped cleanly here. */
 const STOPPED = 6;
 
-/** A record's prefix and type, and a copy's fields. */
+/** A record's prefix and type, and a copy's fields, take this much. */
 export const COPY_OVERHEAD_BYTES = 45;
-/** A whole record of a copy that shares its message. */
+/** The whole record of a copy that shares its message takes this much. */
 export const SHARED_COPY_BYTES = COPY_OVERHEAD_BYTES + 8;
-/** The owner, the time and the offset, which lie between a copy's id and its message. */
+/** The owner, the time and the offset lie between a copy's id and its message. */
 const COPY_FIELDS_BYTES = 24;
 /** No payload that holds a message is shorter. That of a shared copy is. */
 const SHORTEST_MESSAGE_BYTES = 45;
 
-/** What the log knows beside the messages themselves. */
+/** The log knows this beside the messages themselves. */
 export class LogState {
   live = new LiveSet();
-  /** By id, how often a copy came back to its quorum queue, and how many of those were failures. */
+  /** This says by id how often a copy came back to its quorum queue, and how many of those were failures. */
   readonly returns = new Map<number, [returns: number, failures: number]>();
-  /** Those that have been delivered. Only a clean stop writes them down: after a crash, all are suspect. */
+  /** These have been delivered. Only a clean stop writes them down: after a crash, all are suspect. */
   delivered = new LiveSet();
   nextId = 1;
   /** Copies below this id were there at a crash, so any of them may have been delivered. */
@@ -46,15 +46,15 @@ export class LogState {
 
 export interface StoredCopy {
   ownerId: number;
-  /** With its id, its time on the wall clock, and its offset in a stream. */
+  /** The entry has its id, its time on the wall clock, and its offset in a stream. */
   entry: Entry;
-  /** Where the record that holds its message ends. */
+  /** The record that holds its message ends here. */
   messageEnd: number;
 }
 
 /** Writes copies. Those of one message that follow one another share its bytes. */
 export class CopyWriter {
-  /** Where the record that holds the last copy's message ends. */
+  /** The record that holds the last copy's message ends here. */
   messageEnd = 0;
   #message: Message | undefined;
   #messageId = 0;
@@ -92,7 +92,7 @@ export class CopyReader {
   #messageId = 0;
   #messageEnd = 0;
 
-  /** Undefined for any other record, and for a copy whose message was damaged. */
+  /** Returns undefined for any other record, and for a copy whose message was damaged. */
   read(payload: ByteReader): StoredCopy | undefined {
     const type = payload.u8();
     if (type !== MESSAGE && type !== COPY) return undefined;
@@ -117,7 +117,7 @@ export class CopyReader {
 export class MessageFinder {
   readonly #records: RecordReader;
   readonly #length: number;
-  /** The payload of a message that has been looked at and not reached, after its id. */
+  /** This is the payload, after its id, of a message that has been looked at and not reached. */
   #ahead: ByteReader | undefined;
   #aheadId = 0;
 

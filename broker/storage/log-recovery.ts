@@ -18,9 +18,9 @@ export const AHEAD_NAME = 'reclaimed-ahead';
 export interface LogContents {
   state: LogState;
   readonly occupancy: Occupancy;
-  /** Whether the file `AHEAD_NAME` is there. */
+  /** It is true while the file `AHEAD_NAME` is there. */
   ahead: boolean;
-  /** Oldest first. The last is the one being written. */
+  /** The oldest comes first, and the last is the one being written. */
   segments: Segment[];
 }
 

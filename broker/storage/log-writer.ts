@@ -10,13 +10,13 @@ interface Batch {
 
 /** The unsynced end of a log. A batch is kept until it has been synced, so a failed attempt can be made again. */
 export class LogWriter {
-  /** Where new records go. Undefined until there is a segment. */
+  /** New records go here, once there is a segment. */
   records: RecordWriter | undefined;
   readonly #disk: Disk;
   #segment: Segment | undefined;
   #closedBatches: Batch[] = [];
   #closedBytes = 0;
-  /** Buffers of synced batches. Growing new ones would leave megabytes of garbage at every change of file. */
+  /** Synced batches leave their buffers here, since growing new ones would make megabytes of garbage for each file. */
   #spares: RecordWriter[] = [];
   #writing = false;
   #open: { segment: Segment; file: DiskFile } | undefined;

@@ -18,7 +18,7 @@ const HURRY_BYTES = 2 ** 20;
 const CONGESTED_BYTES = 4 * 2 ** 20;
 /** A file that is still being written is sealed, to be reclaimed, when it has been sparse at this many looks. */
 const SPARSE_LOOKS = 3;
-/** The most that one live copy adds to a checkpoint: a chunk of the set of ids, and its returns. */
+/** One live copy adds at most this to a checkpoint: a chunk of the set of ids, and its returns. */
 const MOST_CHECKPOINT_BYTES_PER_COPY = 282;
 
 /** A deleted vhost's directory is renamed first, so that the next start can finish a removal that a crash cut short. */
@@ -37,7 +37,7 @@ export class MessageLog implements MessageStore {
   readonly #contents: LogContents = { state: new LogState(), occupancy: new Occupancy(), ahead: false, segments: [] };
   #checkpointBytes = 0;
   #rollAt = 0;
-  /** A first id and a count, again and again. */
+  /** It holds pairs of a first id and a count. */
   #removedRuns: number[] = [];
   /** A new vhost's directory may hold what a crash left of a deleted one's. */
   #mustClear = true;
@@ -45,7 +45,7 @@ export class MessageLog implements MessageStore {
   #sparseLooks = 0;
   /** A copy has been appended in the current event, so one that is removed now may be what it replaces. */
   #appending = false;
-  /** How many commits have begun, and how many of them are on disk with the definitions that they need. */
+  /** These count the commits that have begun, and those that are on disk with the definitions that they need. */
   #commits = 0;
   #safeCommits = 0;
 
@@ -71,7 +71,7 @@ export class MessageLog implements MessageStore {
     this.#mustClear = false;
     await recoverLog(this.#context, this.#vhost, this.#directory, this.#contents, restore);
     if (this.#contents.segments.length === 0) return;
-    // Before anything is delivered, so that the mark of a clean stop is no longer the last record.
+    // This precedes any delivery, so that the mark of a clean stop is no longer the last record.
     this.#roll();
     await this.#committer.attempt();
     if (this.#contents.segments.some(({ damaged }) => damaged)) await this.#reclaimer.reclaim();

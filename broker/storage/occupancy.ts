@@ -5,11 +5,11 @@ import type { Segment } from './segments.ts';
 
 /** Counts what is live in each segment. The copies of a message have neighbouring ids, and its bytes count once. */
 export class Occupancy {
-  /** The live copies that share their message with the live copy before them. */
+  /** These live copies share their message with the live copy before them. */
   readonly #followers = new LiveSet();
-  /** How far apart the ids of one message's copies have been. */
+  /** The ids of one message's copies have been at most this far apart. */
   #widest = 0;
-  /** Of the newest message: where it is, its first copy, and how many of its copies are live. */
+  /** These track the newest message: where it is, its first copy, and how many of its copies are live. */
   #segment: Segment | undefined;
   #messageEnd = 0;
   #firstId = 0;

@@ -5,11 +5,11 @@ import { factsOf, writeDraft } from './disk.ts';
 import { AHEAD_NAME, type LogContents } from './log-recovery.ts';
 import type { Segment } from './segments.ts';
 
-/** What the reclaimer must know of the writing of its log. */
+/** The reclaimer must know this much of the writing of its log. */
 export interface Progress {
   /** Resolves with whether all that has happened so far is on disk. */
   settled(): Promise<boolean>;
-  /** Whether a copy that left this segment may have been replaced by one that is not on disk yet. */
+  /** Tells whether a copy that left this segment may have been replaced by one that is not on disk yet. */
   awaitsReplacement(segment: Segment): boolean;
   /** Gives up writing the rest of these segments. Returns false while a write is under way. */
   abandon(segments: Segment[]): boolean;
@@ -20,13 +20,13 @@ export interface Progress {
  * are on disk. When those cannot be written it goes ahead of them, since that is what makes room on a full disk.
  */
 export class Reclaimer {
-  /** What it is doing. While there is something, it starts nothing else. */
+  /** While this work is under way, it starts nothing else. */
   task: Promise<unknown> | undefined;
   readonly #context: StoreContext;
   readonly #directory: string;
   readonly #log: LogContents;
   readonly #progress: Progress;
-  /** Files that are no part of the log any more. */
+  /** These files are no part of the log any more. */
   readonly #obsolete = new Set<string>();
   /** A rewritten file is in place, but not yet safe from a power cut. */
   #renamed = false;
@@ -89,7 +89,7 @@ export class Reclaimer {
     for (const run of runs) if (!this.#stopped) await this.#compact(run);
   }
 
-  /** Those of some sealed segments that may now be rewritten or, with `deleting`, deleted. */
+  /** Picks the sealed segments that may now be rewritten or, with `deleting`, deleted. */
   async #changeable(segments: Segment[], deleting = false): Promise<Segment[]> {
     const progress = this.#progress;
     if (await progress.settled()) return segments;

@@ -6,9 +6,9 @@ import { type Disk, ifPresent, isOutOfSpace } from './disk.ts';
 
 export const RESERVE_NAME = 'disk-reserve';
 
-/** Enough for definitions, certificates and the record of some acks. It is also the step by which the file grows. */
+/** This is enough for definitions, certificates and the record of some acks. The file also grows by this step. */
 const LEAST_BYTES = 256 * 1024;
-/** Enough to rewrite any file of a log, or to finish the write that met the full disk. */
+/** This is enough to rewrite any file of a log, or to finish the write that met the full disk. */
 const MOST_BYTES = 16 * 2 ** 20;
 const SHARE_OF_LOGS = 1 / 16;
 
@@ -17,7 +17,7 @@ export class Reserve {
   bytes = 0;
   /** It was needed, and there has not been room to take it again. */
   spent = false;
-  /** What each log takes on disk. */
+  /** Each log takes this much on disk. */
   readonly logBytes = new Map<object, number>();
   readonly #dataDir: string;
   readonly #path: string;
@@ -64,7 +64,7 @@ export class Reserve {
   async #resize(wanted: number): Promise<void> {
     if (wanted < this.bytes) return truncate(this.#path, (this.bytes = wanted));
     if ((await this.#disk.freeBytes(this.#dataDir)) < 4 * wanted) return;
-    // Random, since a file system that compresses would set nothing aside for zeros.
+    // The bytes are random, since a file system that compresses would set nothing aside for zeros.
     const step = randomBytes(LEAST_BYTES);
     for (; this.bytes < wanted; this.bytes += step.length) await appendFile(this.#path, step, { mode: 0o600 });
     this.spent = false;

@@ -16,14 +16,14 @@ export class Segment {
   firstId: number;
   bytes = 0;
   liveCount = 0;
-  /** What a compaction would leave of it. */
+  /** A compaction would leave this much of it. */
   liveBytes = 0;
   chunks = new Chunks();
-  /** The end of the file while it is only in memory, oldest first. */
+  /** The end of the file is here, oldest first, while it is only in memory. */
   unsynced: () => RecordWriter[] = noRecords;
   /** It opens with a checkpoint, and that is on disk. */
   checkpointed = false;
-  /** How many commits had begun when a copy last left it that may have been replaced by a new one. */
+  /** This many commits had begun when a copy last left it that may have been replaced by a new one. */
   replacedAt = -1;
   /** It was already worth compacting at the last look. One that is being consumed empties before the next. */
   sparse = false;
@@ -39,7 +39,7 @@ export class Segment {
     this.firstId = firstId;
   }
 
-  /** Whether more than half of it is dead or, if nothing has left it since the last look, more than a fifth. */
+  /** It is so when more than half is dead or, if nothing has left it since the last look, more than a fifth. */
   review(overheadBytes = 0): boolean {
     const idle = this.liveCount === this.#reviewedCount;
     this.#reviewedCount = this.liveCount;
@@ -50,7 +50,7 @@ export class Segment {
     const unsynced = this.unsynced();
     const inFile = Math.min(into.length, (unsynced[0]?.offset ?? Infinity) - start);
     if (inFile > 0) {
-      // Opened each time, since Windows cannot replace a file that is open.
+      // It is opened each time, since Windows cannot replace a file that is open.
       const descriptor = openSync(this.path, 'r');
       try {
         into.fill(0, readSync(descriptor, into, 0, inFile, start), inFile);

@@ -20,9 +20,9 @@ export interface SlotFiles {
 }
 
 interface SlotFile extends OpenFile {
-  /** By place, as far as the file reaches. */
+  /** Slots are listed by place, as far as the file reaches. */
   slots: (Slot | undefined)[];
-  /** The places of the empty ones. */
+  /** The slots at these places are empty. */
   holes: Set<number>;
 }
 
@@ -56,7 +56,7 @@ class Slot implements Spilled {
 export class Slots {
   readonly slotBytes: number;
   readonly #disk: SlotFiles;
-  /** Oldest first. */
+  /** The oldest comes first. */
   #files: SlotFile[] = [];
   readonly #filesWithHoles = new Set<SlotFile>();
   #wastefulLooks = 0;
@@ -78,7 +78,7 @@ export class Slots {
     return slot;
   }
 
-  /** For `Slot`. */
+  /** Only `Slot` calls it. */
   vacate(file: SlotFile, place: number): void {
     file.slots[place] = undefined;
     file.holes.add(place);
@@ -95,7 +95,7 @@ export class Slots {
     if (this.#wastefulLooks < WASTEFUL_LOOKS) return;
     this.#wastefulLooks = 0;
     const buffer = Buffer.allocUnsafeSlow(this.slotBytes);
-    // No more than there are now, since a queue that is being consumed makes new holes as fast as they are filled.
+    // It moves no more than there are now, since a queue that is being consumed makes holes as fast as they are filled.
     for (let moved = 0; holes > 0 && this.#filesWithHoles.size > 0; holes--) {
       this.#closeHole(buffer);
       if ((moved += this.slotBytes) % MOVED_BYTES_PER_TURN === 0) await nextTurn();
