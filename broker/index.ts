@@ -6,7 +6,7 @@ import { openStore } from './storage/index.ts';
 import type { TlsTerminator } from './tls/terminator.ts';
 import { Transport } from './transport/index.ts';
 
-export { isLoopback } from './protocols/amqp091/handshake.ts';
+export { isLoopback } from './core/index.ts';
 export { FULL_PERMISSION, hashPassword } from './core/index.ts';
 export type { ApiEnv, Broker, Collect, Log, Settings as BrokerSettings, User } from './core/index.ts';
 export { defaultSettings, Pattern, POLICY_TARGETS, unmetDefaults, type VhostDefaults } from './core/index.ts';

@@ -19,24 +19,28 @@ export function countChurn(): { churn: Churn; observer: Observer } {
       connectionOpened(connection) {
         opened.add(connection);
         counts.connection_created++;
+        logins.amqp091.succeeded++;
       },
       connectionClosed(connection) {
         if (opened.has(connection)) counts.connection_closed++;
       },
-      method(_connection, _channel, method) {
-        if (method.name === 'connection.open') logins.amqp091.succeeded++;
-        else if (method.name === 'channel.open') counts.channel_created++;
-        else if (method.name === 'queue.declare' && !method.passive) counts.queue_declared++;
+      requested(_session, request) {
+        if (request.action === 'declare-queue' && !request.passive) counts.queue_declared++;
       },
-      refused(_connection, _channel, { facts }) {
+      refused({ connection, error: { facts } }) {
         if (facts.rule === 'login') logins.amqp091.failed++;
+        // A client that is kept out of its vhost has still logged in.
+        else if (facts.kind === 'vhost' && !connection.vhost) logins.amqp091.succeeded++;
+      },
+      sessionOpened() {
+        counts.channel_created++;
       },
       channelClosing() {
         counts.channel_closed++;
       },
       queueAdded(_queue, actor) {
         counts.queue_created++;
-        // A channel's declaration has been counted as its method.
+        // A session's declaration has been counted as its request.
         if (!actor.channel) counts.queue_declared++;
       },
       queueRemoved() {

@@ -78,24 +78,24 @@ export class ByteStream {
 
   /** Ends both sides at once, with nothing more sent. */
   drop(cause: CloseCause): void {
-    this.handler?.release(cause);
+    this.handler?.client.release(cause);
     this.input.stop();
     this.#socket.destroy();
   }
 
   afterRun(idle: boolean): void {
-    this.handler?.afterFrames();
-    if (this.#inputEnded && (idle || this.handler?.blocked)) this.#endInput();
+    this.handler?.client.flush();
+    if (this.#inputEnded && (idle || this.handler?.client.state === 'blocked')) this.#endInput();
   }
 
   sending(chunk: Buffer): void {
     this.broker.alarms.noteTraffic(chunk.length);
-    this.handler?.sending(chunk);
+    this.handler?.client.tap?.outgoing(chunk);
   }
 
   drained(): void {
     this.#rescuedBytes = 0;
-    this.handler?.drained();
+    this.handler?.client.drained();
     if (this.input.stalled) this.input.resume();
   }
 
@@ -115,12 +115,12 @@ export class ByteStream {
   /** Frames that are only waiting their turn are still handled; those behind an alarm would wait for ever. */
   #endInput(): void {
     this.#inputEnded = true;
-    const stuck = this.handler?.blocked === true || this.output.pendingBytes > MAX_UNREAD_BYTES;
+    const stuck = this.handler?.client.state === 'blocked' || this.output.pendingBytes > MAX_UNREAD_BYTES;
     if (this.input.stalled && !stuck) {
       this.output.congested = true;
       return;
     }
-    this.handler?.release('dropped');
+    this.handler?.client.release('dropped');
     this.input.stop();
     this.end();
   }

@@ -1,4 +1,4 @@
-import type { CloseCause } from '../core/index.ts';
+import type { Client } from '../core/index.ts';
 import type { ByteStream } from './byte-stream.ts';
 
 /** This many bytes tell protocols apart, and every client sends at least as many before it waits for an answer. */
@@ -23,26 +23,14 @@ export interface Parser {
 /** A front end's side of one stream. */
 export interface StreamHandler {
   readonly parser: Parser;
-  /** A frame is put off by an alarm, which may last for ever. */
-  readonly blocked: boolean;
+  /** The stream itself tells it of time passing, of room in the socket, and of the end. */
+  readonly client: Client;
   /** Takes all that has arrived so far, at least `FIRST_BYTES`, and pushes to the input what is for the parser. */
   greet(bytes: Buffer): void;
   /** A run of frames has ended, and the chunks that they lay in are about to be used again. */
   leaveChunk(): void;
-  /** The run is over, so what was gathered during it may be sent or synced. */
-  afterFrames(): void;
   /** The parser has thrown, and nothing more is read. */
   broken(error: unknown): void;
-  /** The chunk is on its way to the socket, and is reused afterwards. */
-  sending(chunk: Buffer): void;
-  /** The socket has taken everything, after a time when it would not. */
-  drained(): void;
   /** Sends something that shows the client that the broker is alive. */
   heartbeat(): void;
-  /** Called twice a second, with how long the machine has slept, if it has. */
-  tick(sleptMs: number): void;
-  /** Tells the client that the broker is closing the connection. */
-  close(reason: string): void;
-  /** The stream is ending, so the client gives up what it holds. This may be called more than once. */
-  release(cause: CloseCause): void;
 }

@@ -66,7 +66,7 @@ export class Transport<Name extends string> {
   async stop(): Promise<void> {
     const closed = [...this.#streams.keys()].map((socket) => once(socket, 'close'));
     for (const stream of this.#streams.values()) {
-      if (stream.handler) stream.handler.close(SHUTDOWN_REASON);
+      if (stream.handler) stream.handler.client.close(SHUTDOWN_REASON);
       else stream.end();
     }
     const deadline = setTimeout(() => {
@@ -81,7 +81,7 @@ export class Transport<Name extends string> {
     this.#tickedAt += gapMs;
     for (const { liveness, handler } of this.#streams.values()) {
       liveness.tick();
-      handler?.tick(gapMs > SLEEP_MS ? gapMs : 0);
+      handler?.client.tick(gapMs > SLEEP_MS ? gapMs : 0);
     }
     if (this.#streams.size > 0) return;
     clearInterval(this.#ticker);

@@ -4,16 +4,25 @@ import { checkAccess, checkTopicAccess } from '../access/permissions.ts';
 import { intercepted } from '../message/interceptors.ts';
 import { EXTRA_KEYS, extraKeys, Message } from '../message/message.ts';
 import { REFUSED, ROUTED } from '../message/outcome.ts';
-import type { Observer } from '../observer.ts';
 import type { Exchange } from '../topology/exchange.ts';
 import { tracePublish } from '../topology/routes/firehose.ts';
 import { findRoute, follow, type Route } from '../topology/routes/route.ts';
-import type { Vhost } from '../topology/vhost.ts';
+import type { Vhost, VhostObserver } from '../topology/vhost.ts';
 import { Admission } from './admission.ts';
 import type { Actor } from './views.ts';
 
+/** A message's bytes are not the observer's to keep. All but `published` come for every message, and must be cheap. */
+export interface PublishHooks {
+  /** This follows routing, and returns the id to trace the message by (below 2^32), or 0. */
+  sample(publisher: Publisher, message: Message, route: Route): number;
+  /** This comes for a traced message alone, before any queue has it. */
+  published(publisher: Publisher, message: Message, route: Route, mandatory: boolean): void;
+  /** This follows `published`, when no queue and no delayed exchange took it. */
+  unroutable(publisher: Publisher, message: Message, route: Route, returned: boolean): void;
+}
+
 /**
- * The way in for one channel's messages, or one HTTP request's. It remembers the last exchange and route, and uses
+ * The way in for one session's messages, or one HTTP request's. It remembers the last exchange and route, and uses
  * them again until the address or the vhost's `version` changes.
  */
 export class Publisher {
@@ -79,7 +88,7 @@ export class Publisher {
   /** Returns `ROUTED`, `STORED` and `REFUSED` as bits. Returning a mandatory message is left to the caller. */
   send(message: Message, route: Route, mandatory: boolean): number {
     const { vhost } = this;
-    const observer: Observer = vhost.observer;
+    const observer: VhostObserver & Partial<PublishHooks> = vhost.observer;
     if (route.exchange !== this.#talliedExchange) this.#switchTally(route.exchange);
     this.#tally.published++;
     vhost.counts.published++;

@@ -1,10 +1,9 @@
 import { Refusal, type RefusalFacts } from '../../fields/index.ts';
 import { describe, type Resource } from '../access/names.ts';
-import type { ConnectionView } from '../session/views.ts';
 import type { BrokerNode } from './vhost.ts';
 
 /** `key` is the setting of the configuration file that refuses. */
-const limitedBy = (key: string, limit: number): RefusalFacts => ({
+export const limitedBy = (key: string, limit: number): RefusalFacts => ({
   rule: 'configured-limit',
   argument: key,
   value: limit,
@@ -30,23 +29,6 @@ export function checkRoomFor({ settings, vhosts }: BrokerNode, resource: Resourc
       ? `cannot declare queue '${name}': queue limit in cluster (${limit}) is reached`
       : `cannot declare ${describe(resource)}: exchange limit of ${limit} is reached`;
   throw new Refusal('PRECONDITION_FAILED', text, limitedBy(`cluster_${kind}_limit`, limit));
-}
-
-export function checkRoomForChannel({
-  settings: { maxChannels, nodeName },
-  connections,
-}: BrokerNode & { connections: Iterable<ConnectionView> }): void {
-  if (maxChannels === Infinity) return;
-  if ([...connections].reduce((sum, { channels }) => sum + channels.size, 0) < maxChannels) return;
-  const text = `number of channels opened on node '${nodeName}' has reached the maximum allowed limit of ${maxChannels}`;
-  throw new Refusal('NOT_ALLOWED', text, limitedBy('channel_max_per_node', maxChannels));
-}
-
-/** For a channel that has so many already. */
-export function checkRoomForConsumer({ settings: { maxConsumersPerChannel: limit } }: BrokerNode, count: number): void {
-  if (count < limit) return;
-  const text = `reached maximum (${limit}) of consumers per channel`;
-  throw new Refusal('NOT_ALLOWED', text, limitedBy('consumer_max_per_channel', limit));
 }
 
 export function checkTypeEnabled({ settings }: BrokerNode, resource: Resource, type: string): void {

@@ -130,7 +130,12 @@ export class Vhost implements Namespace {
   }
 
   checkRunning(): void {
-    if (!this.running) throw new Refusal('INTERNAL_ERROR', `vhost '${this.name}' is down`, { rule: 'vhost-down' });
+    if (!this.running)
+      throw new Refusal('INTERNAL_ERROR', `vhost '${this.name}' is down`, {
+        rule: 'vhost-down',
+        kind: 'vhost',
+        name: this.name,
+      });
   }
 
   traceDelivery(queue: Queue, entry: Entry): void {

@@ -1,6 +1,5 @@
-import type { Broker, ChannelView, ConnectionView, Observer, Vhost } from '../../core/index.ts';
-import type { Refusal, Reply, Rule } from '../../fields/index.ts';
-import type { Method } from '../../protocols/amqp091/codec/index.ts';
+import type { Broker, Observer, Refused, Vhost } from '../../core/index.ts';
+import type { Rule } from '../../fields/index.ts';
 import type { Clients } from '../clients.ts';
 import type { Listeners } from './detectors/connections/wrong-port.ts';
 import type { Case, Findings, Report } from './findings.ts';
@@ -23,14 +22,6 @@ export interface Detection extends Observer {
 }
 
 export type Detector = (tools: Tools) => Detection;
-
-export interface Refused {
-  connection: ConnectionView;
-  channel: ChannelView | undefined;
-  error: Refusal;
-  reply: Reply;
-  method: Method | undefined;
-}
 
 /**
  * The coach adds the vhost, the client and the reply, and offers the facts `method`, `channel` and `user`, and the

@@ -1,6 +1,6 @@
-import type { Observer } from '../../core/index.ts';
+import type { Observer, Refused } from '../../core/index.ts';
 import type { Rule } from '../../fields/index.ts';
-import type { Diagnose, Diagnosis, Refused, Tools } from './detector.ts';
+import type { Diagnose, Diagnosis, Tools } from './detector.ts';
 import { argumentRefusals } from './refusals/arguments.ts';
 import { connectingRefusals } from './refusals/connecting.ts';
 import { consumingRefusals } from './refusals/consuming.ts';
@@ -39,7 +39,7 @@ export function explainingRefusals(tools: Tools): Observer[] {
     const diagnosis = diagnoses[rule](refusal, tools);
     if (diagnosis === null) return;
     const { reported, ...report } = diagnosis ?? unexplained(refusal);
-    const act = { method: method?.name ?? 'content', channel: channel?.number, user: connection.user?.name };
+    const act = { method: method ?? 'content', channel: channel?.number, user: connection.user?.name };
     const current = tools.findings.report({
       vhost: connection.vhost,
       client: tools.clients.of(connection),
@@ -50,7 +50,5 @@ export function explainingRefusals(tools: Tools): Observer[] {
     reported?.(current);
   }
 
-  const refused: Observer['refused'] = (connection, channel, error, reply, method) =>
-    explain({ connection, channel, error, reply, method });
-  return [{ refused }, missing.observer, tags.observer];
+  return [{ refused: explain }, missing.observer, tags.observer];
 }

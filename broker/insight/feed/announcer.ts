@@ -77,16 +77,16 @@ export function announcing(scopes: Scopes, clients: Clients, feeds: Feeds): Obse
       for (const event of feed?.mirror?.dropPollers((poller) => poller.channel === channel) ?? []) feed?.defer(event);
     },
 
-    method(connection, channel, method) {
-      if (method.name !== 'basic.get' || !channel) return;
-      const queue = connection.vhost?.queues.get(method.queue);
+    requested(channel, request) {
+      if (request.action !== 'get') return;
+      const queue = channel.vhost.queues.get(request.queue);
       if (!queue) return;
-      const { pollers } = clients.of(connection);
+      const { pollers } = clients.of(channel.connection);
       const id = pollerId(channel, queue);
       let poller = pollers.get(id);
       if (poller?.queue !== queue) {
         for (const [oldId, old] of pollers) if (old.queue.deleted) pollers.delete(oldId);
-        pollers.set(id, (poller = { id, channel, queue, autoAck: method.noAck, delivered: 0, acked: 0 }));
+        pollers.set(id, (poller = { id, channel, queue, autoAck: request.noAck, delivered: 0, acked: 0 }));
         feeds.of(queue.vhost)?.mirror?.showPoller(poller);
       }
       if (queue.ready > 0) poller.delivered++;

@@ -83,7 +83,7 @@ export function consumerView(consumer: Consumer): ConsumerView {
 export function pollerView(poller: Poller): ConsumerView {
   const { id, channel, queue, autoAck, delivered, acked } = poller;
   let unacked = 0;
-  for (const entry of channel.unacked()) if (entry.queue === queue && !entry.consumer) unacked++;
+  for (const entry of channel.deliveries.unacked) if (entry.queue === queue && !entry.consumer) unacked++;
   const counts = { unacked, delivered, acked };
   const terms = { tag: '', autoAck, prefetch: 0, exclusive: false, priority: 0, active: true, polling: true };
   return { id, ...takerView(poller), ...terms, counts };

@@ -55,7 +55,7 @@ function* unackedEntries(queue: Queue): Generator<Entry> {
   // A cancelled consumer and `basic.get` hold messages too, so the queue's consumers would not lead to all of them.
   for (const connection of owningVhost(queue).connections) {
     for (const channel of connection.channels.values()) {
-      for (const entry of channel.unacked()) if (entry.queue === queue) yield entry;
+      for (const entry of channel.deliveries.unacked) if (entry.queue === queue) yield entry;
     }
   }
 }

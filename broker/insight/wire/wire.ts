@@ -21,7 +21,7 @@ export class Wire {
         this.recordings.set(clients.of(connection), new Recording(connection, capacity));
       },
       // How a flood ended is what its author most wants to see.
-      refused: resume,
+      refused: ({ connection }) => resume(connection),
       connectionClosing: resume,
       connectionClosed: (connection) => this.#close(clients.of(connection)),
     };

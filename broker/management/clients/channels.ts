@@ -11,7 +11,7 @@ import type { Call, Routes, Services } from '../services.ts';
 /** Channels, and the consumers on them. */
 export function addChannelRoutes(routes: Routes, { broker, statistics }: Services): void {
   function view(channel: ChannelView, asked: Asked): ApiChannel {
-    const { connection } = channel;
+    const { connection, publishing, deliveries } = channel;
     return {
       name: channelName(channel),
       number: channel.number,
@@ -22,15 +22,15 @@ export function addChannelRoutes(routes: Routes, { broker, statistics }: Service
       state: 'running',
       connection_details: peerOf(connection),
       client_name: clientNameOf(connection),
-      confirm: channel.mode === 'confirm',
-      transactional: channel.mode === 'tx',
-      prefetch_count: channel.prefetch,
-      global_prefetch_count: channel.globalPrefetch,
+      confirm: publishing.mode === 'confirm',
+      transactional: publishing.mode === 'tx',
+      prefetch_count: channel.subscriptions.prefetch,
+      global_prefetch_count: deliveries.sharedPrefetch,
       consumer_count: channel.consumers.size,
-      messages_unacknowledged: channel.unackedCount,
-      messages_unconfirmed: channel.unconfirmedCount,
-      messages_uncommitted: channel.uncommitted.publishes,
-      acks_uncommitted: channel.uncommitted.acks,
+      messages_unacknowledged: deliveries.unacked.size,
+      messages_unconfirmed: publishing.confirms?.outstanding ?? 0,
+      messages_uncommitted: publishing.uncommitted.publishes,
+      acks_uncommitted: publishing.uncommitted.acks,
       message_stats: statistics.channelTraffic.rated(channel, asked.now, asked.messageRates),
     };
   }

@@ -37,7 +37,7 @@ export function addConnectionRoutes(routes: Routes, { broker, statistics }: Serv
       user_who_performed_action: connection.user?.name ?? '',
       node: broker.settings.nodeName,
       type: 'network',
-      protocol: 'AMQP 0-9-1',
+      protocol: connection.protocol,
       state: connection.state,
       host: endpoints.host,
       port: endpoints.port,

@@ -70,9 +70,9 @@ export class Statistics {
     publish_in: counts.routed + counts.dropped + counts.returned,
     publish_out: counts.copies,
   }));
-  readonly connectionTraffic = new History('counters', ({ bytesIn, bytesOut }: ConnectionView) => ({
-    recv_oct: bytesIn,
-    send_oct: bytesOut,
+  readonly connectionTraffic = new History('counters', ({ stream }: ConnectionView) => ({
+    recv_oct: stream.bytesIn,
+    send_oct: stream.output.bytesOut,
   }));
   readonly nodeUsage = new History('levels', ({ alarms, connections }: Broker) => ({
     mem_used: alarms.memoryUsedBytes,

@@ -83,7 +83,7 @@ function headTimestamp(queue: Queue): number | null {
   const connections = queue.unacked > 0 ? [...owningVhost(queue).connections] : [];
   const timestamps = connections
     .flatMap(({ channels }) => [...channels.values()])
-    .flatMap((channel) => firstTimestamp(channel.unacked(), (entry) => entry.queue === queue))
+    .flatMap((channel) => firstTimestamp(channel.deliveries.unacked, (entry) => entry.queue === queue))
     .concat(firstTimestamp(queue.browse(0), () => true));
   return timestamps.length > 0 ? timestamps.reduce((a, b) => Math.min(a, b)) : null;
 }

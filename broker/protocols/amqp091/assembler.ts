@@ -1,11 +1,9 @@
-import { type Loan, Message, PACKED_PREFIX_BYTES, type PooledLoan, type Publisher } from '../../core/index.ts';
+import { type Loan, Message, PACKED_PREFIX_BYTES, type PooledLoan, type Session } from '../../core/index.ts';
 import { ByteReader, ByteWriter, Refusal } from '../../fields/index.ts';
 import { BASIC_CLASS, CONTENT_PREFIX_BYTES, decodeMethod, type Method } from './codec/index.ts';
 
 /** The class, the method and a reserved field come before a publish's address, and its flags after. */
 const ADDRESS_OFFSET = 6;
-/** How much one connection's unfinished messages may claim together, unless one alone is allowed more. */
-const MAX_UNFINISHED_BYTES = 256 * 2 ** 20;
 const NO_BYTES: Buffer = Buffer.alloc(0);
 
 export const unexpectedFrame = (expected: string, got: string): Refusal =>
@@ -27,8 +25,7 @@ export class Assembler {
   expecting: 'method' | 'header' | 'body' = 'method';
   /** The `basic.publish` that is being assembled, or was last. */
   method: Method<'basic.publish'> | undefined;
-  readonly #publisher: Publisher;
-  readonly #connection: { unfinishedBytes: number };
+  readonly #session: Session;
   /** Most publishes repeat the one before. */
   readonly #lastMethod = new ByteWriter();
   #methodChunk = NO_BYTES;
@@ -39,9 +36,8 @@ export class Assembler {
   #bodySize = 0;
   #gathering: Gathering | undefined;
 
-  constructor(publisher: Publisher, connection: { unfinishedBytes: number }) {
-    this.#publisher = publisher;
-    this.#connection = connection;
+  constructor(session: Session) {
+    this.#session = session;
   }
 
   /** Returns whether the address is a new one. */
@@ -61,7 +57,7 @@ export class Assembler {
     const classId = reader.u32() >>> 16;
     if (classId !== BASIC_CLASS) throw wrongClass(classId);
     this.#bodySize = reader.u64();
-    this.#publisher.checkSize(this.#bodySize);
+    this.#session.publisher.checkSize(this.#bodySize);
     if (bytes !== this.#headerChunk) this.#headerChunk = bytes;
     this.#propertiesStart = start + CONTENT_PREFIX_BYTES;
     this.#propertiesSize = end - start - CONTENT_PREFIX_BYTES;
@@ -100,7 +96,7 @@ export class Assembler {
   }
 
   reset(): void {
-    this.#connection.unfinishedBytes -= this.#gathering?.message.packedSize ?? 0;
+    this.#session.connection.claimUnfinished(-(this.#gathering?.message.packedSize ?? 0));
     this.#gathering?.loan.release();
     this.#gathering = undefined;
     this.expecting = 'method';
@@ -112,7 +108,7 @@ export class Assembler {
 
   #aim(bytes: Buffer, start: number, end: number): void {
     const method = (this.method = decodeMethod(bytes, start, end) as Method<'basic.publish'>);
-    this.#publisher.aim(method.exchange, method.routingKey);
+    this.#session.publisher.aim(method.exchange, method.routingKey);
     this.#lastMethod.length = 0;
     this.#lastMethod.copy(bytes, start, end);
   }
@@ -123,16 +119,9 @@ export class Assembler {
 
   /** Lays the message out as `Message.pack` would, so that a large one need not be copied again. */
   #gather({ pool }: Loan): Gathering {
-    if (this.#connection.unfinishedBytes > MAX_UNFINISHED_BYTES) {
-      throw new Refusal(
-        'RESOURCE_ERROR',
-        `unfinished messages hold more than the limit of ${MAX_UNFINISHED_BYTES} bytes`,
-        { rule: 'unfinished-messages', value: MAX_UNFINISHED_BYTES },
-      );
-    }
     const method = this.#lastMethod;
     const size = PACKED_PREFIX_BYTES + this.#addressSize + this.#propertiesSize + this.#bodySize;
-    this.#connection.unfinishedBytes += size;
+    this.#session.connection.claimUnfinished(size);
     const loan = pool.lendRoom(size);
     const { writer } = loan;
     const message = this.#messageAt(writer.bytes, loan, writer.reserve(size) + PACKED_PREFIX_BYTES);

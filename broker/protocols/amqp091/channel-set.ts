@@ -1,10 +1,10 @@
-import { checkRoomForChannel, type CloseCause, type Message, type Vhost } from '../../core/index.ts';
-import { Refusal, type RefusalFacts, u32At } from '../../fields/index.ts';
-import { decodeMethod, FRAME_HEADER, FRAME_METHOD, type Method, methodId } from './codec/index.ts';
+import type { CloseCause, Message } from '../../core/index.ts';
+import { Refusal, u32At } from '../../fields/index.ts';
 import { unexpectedFrame } from './assembler.ts';
-import { handleMethod } from './channel-methods.ts';
-import { Channel, closeChannels } from './channel.ts';
+import { Channel } from './channel.ts';
+import { decodeMethod, FRAME_HEADER, FRAME_METHOD, type Method, methodId } from './codec/index.ts';
 import type { Connection } from './connection.ts';
+import { handleMethod } from './handlers.ts';
 
 const BASIC_PUBLISH = methodId('basic.publish');
 const CHANNEL_CLOSE = methodId('channel.close');
@@ -17,9 +17,9 @@ export const isPublish = (type: number, bytes: Buffer, start: number, end: numbe
 
 /** A connection's channels: opens and closes them, and gives each its frames. */
 export class ChannelSet {
-  readonly open = new Map<number, Channel>();
+  readonly #open = new Map<number, Channel>();
   readonly #connection: Connection;
-  /** Closed by the broker, and not yet confirmed by the client. What is still on its way to them is discarded. */
+  /** The broker has closed these, and the client has not yet agreed. What is still on its way to them is discarded. */
   readonly #closing = new Set<number>();
   #last: Channel | undefined;
 
@@ -30,7 +30,7 @@ export class ChannelSet {
   /** Returns false if the frame must wait. */
   frame(type: number, number: number, bytes: Buffer, start: number, end: number): boolean {
     const channel = this.#last?.number === number ? this.#last : this.#switchTo(number);
-    if (channel?.waiting) return false;
+    if (channel?.session.waiting) return false;
     let method: Method | undefined;
     try {
       if (!channel) {
@@ -39,7 +39,7 @@ export class ChannelSet {
         this.#openChannel(number, (method = decodeMethod(bytes, start, end)));
         return true;
       }
-      const { assembler } = channel;
+      const { assembler, session } = channel;
       if (assembler.expecting !== 'method') {
         method = assembler.method;
         if (type === FRAME_METHOD) throw assembler.unexpected();
@@ -50,11 +50,14 @@ export class ChannelSet {
       else if (type !== FRAME_METHOD) message = assembler.body(bytes, start, end, loan);
       else if (idOf(bytes, start, end) !== BASIC_PUBLISH) {
         method = decodeMethod(bytes, start, end);
-        if (!handleMethod(channel, method)) return this.#tryLater();
-      } else if (!this.#connection.gate.admits(channel)) return false;
+        if (!handleMethod(channel, method)) return false;
+      } else if (!this.#connection.client.admitsPublish(session)) return false;
       // A new address costs a whole routing, which can be slow if the key is long.
       else if (assembler.begin(bytes, start, end)) this.#connection.input.spend(2 * (end - start));
-      if (message) channel.publishing.publish(message, method as Method<'basic.publish'>);
+      if (!message) return true;
+      const { mandatory, immediate } = method as Method<'basic.publish'>;
+      if (immediate) throw new Refusal('NOT_IMPLEMENTED', 'immediate=true', { rule: 'immediate' });
+      session.publishing.publish(message, mandatory);
     } catch (error) {
       this.#connection.fail(error, channel, method);
     }
@@ -65,67 +68,38 @@ export class ChannelSet {
     this.#last?.assembler.leaveChunk();
   }
 
-  close(channel: Channel, cause: CloseCause): void {
-    this.open.delete(channel.number);
+  remove(channel: Channel, cause: CloseCause): void {
+    this.#open.delete(channel.number);
     if (this.#last === channel) this.#last = undefined;
     if (cause === 'error') this.#closing.add(channel.number);
-    closeChannels([channel], cause);
-  }
-
-  closeAll(cause: CloseCause): void {
-    const channels = [...this.open.values()];
-    this.#last = undefined;
-    closeChannels(channels, cause);
-    this.open.clear();
   }
 
   /** Only the channel of the last frame refers to a chunk. */
   #switchTo(number: number): Channel | undefined {
     this.leaveChunk();
-    return (this.#last = this.open.get(number));
-  }
-
-  #tryLater(): false {
-    setTimeout(() => this.#connection.input.resume(), 1);
-    return false;
+    return (this.#last = this.#open.get(number));
   }
 
   #discard(type: number, number: number, id: number): true {
-    const connection = this.#connection;
+    const { client, output } = this.#connection;
     if (type !== FRAME_METHOD) return true;
     if (id === CHANNEL_CLOSE_OK) this.#closing.delete(number);
-    else if (id === CHANNEL_CLOSE) connection.output.method(number, 'channel.close-ok');
-    else if (id === BASIC_PUBLISH) connection.broker.observer.publishDiscarded?.(connection, number, 'channel');
+    else if (id === CHANNEL_CLOSE) output.method(number, 'channel.close-ok');
+    else if (id === BASIC_PUBLISH) client.broker.observer.publishDiscarded?.(client, number, 'channel');
     return true;
   }
 
   #openChannel(number: number, method: Method): void {
-    const connection = this.#connection;
-    const { user, broker, terms } = connection;
+    const { channelMax } = this.#connection.client.terms;
     if (method.name !== 'channel.open')
       throw new Refusal('CHANNEL_ERROR', "expected 'channel.open'", { rule: 'channel-not-open' });
-    const count = this.open.size + this.#closing.size;
-    const userLimit = user?.limits['max-channels'] ?? -1;
-    const refuse = (scope: RefusalFacts['scope'], value: number, text: string): void =>
-      connection.fail(new Refusal('NOT_ALLOWED', text, { rule: 'channel-limit', scope, value }));
-    if (terms.channelMax > 0 && count >= terms.channelMax) {
-      const text = `number of channels opened (${count}) has reached the negotiated channel_max (${terms.channelMax})`;
-      return refuse('connection', terms.channelMax, text);
+    const count = this.#open.size + this.#closing.size;
+    if (channelMax > 0 && count >= channelMax) {
+      const text = `number of channels opened (${count}) has reached the negotiated channel_max (${channelMax})`;
+      throw new Refusal('NOT_ALLOWED', text, { rule: 'channel-limit', scope: 'connection', value: channelMax });
     }
-    if (userLimit >= 0) {
-      const ofUser = [...broker.connections].reduce(
-        (sum, other) => sum + (other.user === user ? other.channels.size : 0),
-        0,
-      );
-      if (ofUser >= userLimit) {
-        const text = `number of channels opened for user '${user?.name ?? ''}' has reached the maximum allowed user limit of (${userLimit})`;
-        return refuse('user', userLimit, text);
-      }
-    }
-    checkRoomForChannel(broker);
-    const channel = new Channel(connection, connection.vhost as Vhost, number);
-    this.open.set(number, channel);
-    broker.observer.method?.(connection, channel, method);
+    const channel = new Channel(this.#connection, number);
+    this.#open.set(number, channel);
     channel.send('channel.open-ok');
   }
 }

@@ -1,169 +1,119 @@
-import {
-  type CloseCause,
-  type Consumer,
-  type Entry,
-  type Outlet,
-  Publisher,
-  type Queue,
-  settle,
-  type Vhost,
-} from '../../core/index.ts';
-import { Refusal } from '../../fields/index.ts';
+import type { CloseCause, ConfirmRun, Consumer, Entry, Message, Session, SessionSink } from '../../core/index.ts';
+import { ByteWriter, copyWords, Refusal } from '../../fields/index.ts';
 import { Assembler } from './assembler.ts';
-import type { Fields, Method, MethodName } from './codec/index.ts';
-import type { Confirms } from './confirms.ts';
+import {
+  beginMethodFrame,
+  endFrame,
+  type Fields,
+  FRAME_METHOD,
+  type Method,
+  methodId,
+  type MethodName,
+  reserveFrame,
+} from './codec/index.ts';
+import { writeConfirmsInOrder, writeFewConfirms } from './confirm-frames.ts';
 import type { Connection } from './connection.ts';
-import { Deliveries } from './deliveries.ts';
-import { Publishing } from './publishing.ts';
-import type { Transaction } from './transaction.ts';
 
-/** The state of one channel, and its end. What each method does to it is in the `*-methods` files. */
-export class Channel implements Outlet {
+const BASIC_DELIVER = methodId('basic.deliver');
+const BASIC_RETURN = methodId('basic.return');
+const NO_ROUTE = 312;
+/** These hold a delivery tag, and whether the message is redelivered. */
+const TAG_AND_FLAG_BYTES = 9;
+
+/** Returns what comes before the delivery tag in a method frame. */
+function opening(id: number, consumerTag?: string): ByteWriter {
+  const writer = new ByteWriter();
+  writer.u32(id);
+  if (consumerTag !== undefined) writer.shortText(consumerTag);
+  return writer;
+}
+
+const GET_OK = opening(methodId('basic.get-ok'));
+
+/** A channel writes the frames for what its session says. What its methods ask of the session is in `handlers.ts`. */
+export class Channel implements SessionSink {
   readonly number: number;
   readonly connection: Connection;
-  readonly vhost: Vhost;
-  readonly counts = {
-    delivered: 0,
-    deliveredNoAck: 0,
-    got: 0,
-    gotNoAck: 0,
-    getEmpty: 0,
-    redelivered: 0,
-    acked: 0,
-    confirmed: 0,
-  };
-  readonly publisher: Publisher;
+  readonly hearsCancels: boolean;
+  readonly session: Session;
   readonly assembler: Assembler;
-  readonly publishing = new Publishing(this);
-  readonly deliveries = new Deliveries(this);
-  readonly consumers = new Map<string, Consumer>();
-  confirms: Confirms | undefined;
-  transaction: Transaction | undefined;
-  replyQueue: Queue | undefined;
-  prefetch = 0;
-  /** What an empty queue name stands for. */
+  /** An empty queue name stands for this one. */
   lastQueueName = '';
-  /** A reply is waiting for the disk, and so is the channel's next frame. */
-  waiting = false;
-  closed = false;
+  /** A failure that comes late names this method, for which the session is waiting. */
+  lastMethod: Method | undefined;
 
-  constructor(connection: Connection, vhost: Vhost, number: number) {
+  constructor(connection: Connection, number: number) {
     this.connection = connection;
-    this.vhost = vhost;
     this.number = number;
-    this.publisher = new Publisher(vhost, { user: connection.user, connection, channel: this });
-    this.assembler = new Assembler(this.publisher, connection);
-  }
-
-  get mode(): Outlet['mode'] {
-    return this.confirms ? 'confirm' : this.transaction ? 'tx' : 'plain';
-  }
-
-  get globalPrefetch(): number {
-    return this.deliveries.globalPrefetch;
-  }
-
-  get lastDeliveryTag(): number {
-    return this.deliveries.lastTag;
-  }
-
-  get unackedCount(): number {
-    return this.deliveries.unacked.size;
-  }
-
-  get unconfirmedCount(): number {
-    return this.confirms?.outstanding ?? 0;
-  }
-
-  get uncommitted(): Outlet['uncommitted'] {
-    return this.transaction?.size ?? { publishes: 0, acks: 0 };
-  }
-
-  unacked(): Iterable<Entry> {
-    return this.deliveries.unacked;
-  }
-
-  accepts(consumer: Consumer): boolean {
-    return this.deliveries.accepts(consumer);
-  }
-
-  deliver(consumer: Consumer, entry: Entry): void {
-    this.deliveries.deliver(consumer, entry);
-  }
-
-  answerGet(queue: Queue, entry: Entry, noAck: boolean): void {
-    this.deliveries.answerGet(queue, entry, noAck);
-  }
-
-  cancelled(consumer: Consumer): void {
-    this.forget(consumer);
-    if (this.connection.supports('consumer_cancel_notify'))
-      this.send('basic.cancel', { consumerTag: consumer.tag, noWait: true });
-  }
-
-  forget(consumer: Consumer): void {
-    this.consumers.delete(consumer.tag);
-    this.deliveries.forget(consumer);
-    if (consumer.queue === this.replyQueue) this.replyQueue = undefined;
+    this.hearsCancels = connection.supports('consumer_cancel_notify');
+    this.session = connection.client.openSession(number, this);
+    this.assembler = new Assembler(this.session);
   }
 
   send<N extends MethodName>(name: N, fields?: Partial<Fields<N>>): void {
-    if (!this.closed) this.connection.output.method(this.number, name, fields);
+    this.connection.output.method(this.number, name, fields);
   }
 
-  /** Holds the channel's further methods until `wait` calls back, and then replies. */
-  replyAfter(wait: (done: () => void) => void, reply: () => void): void {
-    this.waiting = true;
-    wait(() => {
-      this.waiting = false;
-      reply();
-      this.connection.input.resume();
-    });
-  }
-
-  /** Answers a change of topology, unless the client asked for no answer. A durable change is on disk first. */
-  replyToChange<N extends MethodName>(method: Method, durable: boolean, name: N, fields?: Partial<Fields<N>>): void {
-    if ('noWait' in method && method.noWait) return;
-    if (!durable) return this.send(name, fields);
-    const { definitions } = this.vhost.broker.store;
-    this.replyAfter(
-      (done) => definitions.synced(done),
-      () => this.send(name, fields),
-    );
-  }
-
-  /** An empty name means the last queue declared on the channel. */
   queueName(name: string): string {
     if (name !== '' || this.lastQueueName !== '') return name || this.lastQueueName;
     throw new Refusal('NOT_FOUND', 'no previously declared queue', { rule: 'no-last-queue' });
   }
-}
 
-/** A quorum queue takes messages back a consumer at a time, the oldest first, and then those of gets. */
-const holderOf = ({ consumer }: Entry): number => consumer?.id ?? Number.MAX_SAFE_INTEGER;
-
-/** Ends channels together: all stop consuming before any gives its messages back, so that none gets another's. */
-export function closeChannels(channels: Channel[], cause: CloseCause): void {
-  const queues = new Set<Queue>();
-  for (const channel of channels) {
-    channel.connection.broker.observer.channelClosing?.(channel, cause);
-    channel.closed = true;
-    channel.confirms?.abandon();
-    channel.assembler.reset();
-    for (const consumer of channel.consumers.values()) {
-      channel.forget(consumer);
-      consumer.queue.unsubscribe(consumer, 'closed');
-      queues.add(consumer.queue);
-    }
+  deliver(consumer: Consumer, entry: Entry, message: Message): void {
+    this.#writeMethod((consumer.opening ??= opening(BASIC_DELIVER, consumer.tag)), entry, message, 0);
+    this.connection.output.content(this.number, message);
   }
-  // `concat`, because `flatMap` takes a tenth of a second for a million.
-  const held = ([] as Entry[]).concat(
-    ...channels.flatMap(({ deliveries, transaction }) => [
-      deliveries.unacked.take(0, true),
-      transaction?.rollback() ?? [],
-    ]),
-  );
-  if (held.some(({ queue }) => queue?.type === 'quorum')) held.sort((a, b) => holderOf(a) - holderOf(b));
-  settle(held, 'closed');
-  for (const queue of queues) if (!queue.deleted) queue.dispatch();
+
+  got(entry: Entry, message: Message, ready: number): void {
+    const { output } = this.connection;
+    const countAt = this.#writeMethod(GET_OK, entry, message, 4);
+    output.begin().setU32(countAt, ready);
+    output.content(this.number, message);
+  }
+
+  confirmed(runs: readonly ConfirmRun[], oldestWaiting: number, inOrder: boolean): void {
+    const write = (ack: boolean, deliveryTag: number, multiple: boolean): void =>
+      this.send(ack ? 'basic.ack' : 'basic.nack', { deliveryTag, multiple });
+    if (inOrder) writeConfirmsInOrder(runs, write);
+    else writeFewConfirms(runs, oldestWaiting, write);
+  }
+
+  returned(message: Message): void {
+    const { output } = this.connection;
+    const writer = output.begin();
+    const sizeAt = beginMethodFrame(writer, this.number);
+    writer.u32(BASIC_RETURN);
+    writer.u16(NO_ROUTE);
+    writer.shortText('NO_ROUTE');
+    writer.copy(message.bytes, message.addressStart, message.addressEnd);
+    endFrame(writer, sizeAt);
+    output.content(this.number, message);
+  }
+
+  cancelled({ tag }: Consumer): void {
+    if (this.hearsCancels) this.send('basic.cancel', { consumerTag: tag, noWait: true });
+  }
+
+  failed(cause: unknown): void {
+    this.connection.fail(cause, this, this.session.waiting ? this.lastMethod : undefined);
+  }
+
+  ended(cause: CloseCause): void {
+    this.assembler.reset();
+    this.connection.channels.remove(this, cause);
+  }
+
+  /** The frame ends in room for `moreBytes`, and this returns where that is. */
+  #writeMethod(head: ByteWriter, entry: Entry, message: Message, moreBytes: number): number {
+    const { addressStart, addressEnd } = message;
+    const writer = this.connection.output.begin();
+    const size = head.length + TAG_AND_FLAG_BYTES + addressEnd - addressStart;
+    const at = reserveFrame(writer, FRAME_METHOD, this.number, size + moreBytes);
+    const tagAt = at + head.length;
+    copyWords(head.words, 0, writer.words, at, head.length);
+    writer.setU64(tagAt, entry.deliveryTag);
+    writer.words.setUint8(tagAt + 8, entry.redelivered ? 1 : 0);
+    writer.put(tagAt + TAG_AND_FLAG_BYTES, message.bytes, addressStart, addressEnd);
+    return at + size;
+  }
 }

@@ -1,15 +1,16 @@
-import { type Broker, mayEnter, RABBITMQ_VERSION, type Terms, type User, type Vhost } from '../../core/index.ts';
-import {
-  ByteReader,
-  ByteWriter,
-  readEntries,
-  Refusal,
-  type RefusalFacts,
-  type Rule,
-  tableFromJson,
-  type Text,
-} from '../../fields/index.ts';
-import { type Method, MIN_FRAME_MAX, writeMethodFrame } from './codec/index.ts';
+import { type Broker, type Client, RABBITMQ_VERSION, type Terms } from '../../core/index.ts';
+import { ByteReader, ByteWriter, readEntries, Refusal, tableFromJson, type Text } from '../../fields/index.ts';
+import { type Method, type MethodName, MIN_FRAME_MAX, writeMethodFrame } from './codec/index.ts';
+import type { Connection } from './connection.ts';
+
+export type Phase = 'starting' | 'tuning' | 'opening' | 'running';
+
+const EXPECTED_IN: Partial<Record<MethodName, Phase>> = {
+  'connection.start-ok': 'starting',
+  'connection.tune-ok': 'tuning',
+  'connection.open': 'opening',
+  'connection.update-secret': 'running',
+};
 
 const CAPABILITIES = [
   'publisher_confirms',
@@ -55,11 +56,8 @@ function readAmqplain(response: Buffer): [Text, Text] | undefined {
   return name?.type === 'S' && password?.type === 'S' ? [name.value, password.value] : undefined;
 }
 
-export function isLoopback(address: string): boolean {
-  return address === '::1' || /^(::ffff:)?127\./.test(address);
-}
-
-export function logIn(broker: Broker, { mechanism, response }: Method<'connection.start-ok'>, peerHost: string): User {
+function logIn(client: Client, { mechanism, response, clientProperties }: Method<'connection.start-ok'>): void {
+  Object.assign(client.terms, { clientProperties, mechanism });
   if (mechanism !== 'PLAIN' && mechanism !== 'AMQPLAIN') {
     throw new Refusal('COMMAND_INVALID', `unknown authentication mechanism '${mechanism}'`, {
       rule: 'mechanism',
@@ -67,15 +65,7 @@ export function logIn(broker: Broker, { mechanism, response }: Method<'connectio
     });
   }
   const [name = '', password = ''] = (mechanism === 'PLAIN' ? readPlain : readAmqplain)(response) ?? [];
-  const user = broker.users.authenticate(name.toString(), password, isLoopback(peerHost));
-  if (user) return user;
-  const text = `Login was refused using authentication mechanism ${mechanism}. For details see the broker logfile.`;
-  throw new Refusal('ACCESS_REFUSED', text, {
-    rule: 'login',
-    kind: 'user',
-    name: name.toString().slice(0, 255),
-    value: isLoopback(peerHost) ? 'local' : 'remote',
-  });
+  client.logIn(name.toString(), password);
 }
 
 function checkNegotiated(argument: string, value: number, least: number, most: number): void {
@@ -90,36 +80,40 @@ function checkNegotiated(argument: string, value: number, least: number, most: n
 /** The limit on a frame when neither side sets one. */
 const LARGEST_FRAME_BYTES = 128 * 2 ** 20;
 
-export function agreeTerms({ settings }: Broker, tune: Method<'connection.tune-ok'>): Partial<Terms> {
+function agreeTerms({ broker: { settings } }: Client, tune: Method<'connection.tune-ok'>): Partial<Terms> {
   checkNegotiated('frame_max', tune.frameMax, MIN_FRAME_MAX, settings.frameMax);
   checkNegotiated('channel_max', tune.channelMax, 1, settings.channelMax);
   const frameMax = Math.min(tune.frameMax || Infinity, LARGEST_FRAME_BYTES);
   return { frameMax, channelMax: tune.channelMax, heartbeatSeconds: tune.heartbeat };
 }
 
-export function enterVhost(broker: Broker, user: User, name: string): Vhost {
-  const refuse = (rule: Rule, text: string): Refusal => new Refusal('NOT_ALLOWED', text, { rule, kind: 'vhost', name });
-  const tooMany = (scope: RefusalFacts['scope'], value: number, text: string): Refusal =>
-    new Refusal('NOT_ALLOWED', text, { rule: 'connection-limit', kind: 'vhost', name, scope, value });
-  const vhost = broker.vhosts.get(name);
-  if (!vhost) throw refuse('not-found', `vhost ${name} not found`);
-  const denied = `access to vhost '${name}' refused for user '${user.name}'`;
-  if (!mayEnter(user, name)) throw refuse('permission', denied);
-  vhost.checkRunning();
-  const { maxConnections } = broker.settings;
-  if (broker.connections.size >= maxConnections) {
-    throw tooMany('node', maxConnections, `connection refused: node connection limit (${maxConnections}) is reached`);
+/** Carries out a method on channel 0. */
+export function handleConnectionMethod(connection: Connection, method: Method): void {
+  const { client, output, phase } = connection;
+  const { channelMax, frameMax, heartbeatSeconds } = client.broker.settings;
+  if (method.name === 'connection.close') {
+    // The client need not wait for the teardown, which is over before anything else is read.
+    connection.answerClose();
+    return client.release('clean');
   }
-  const vhostLimit = vhost.options.limits['max-connections'] ?? -1;
-  if (vhostLimit >= 0 && vhost.connections.size >= vhostLimit)
-    throw tooMany('vhost', vhostLimit, `${denied}: connection limit (${vhostLimit}) is reached`);
-  const userLimit = user.limits['max-connections'] ?? -1;
-  if (userLimit >= 0 && [...broker.connections].filter((other) => other.user === user).length >= userLimit) {
-    throw tooMany(
-      'user',
-      userLimit,
-      `connection refused for user '${user.name}': user connection limit (${userLimit}) is reached`,
-    );
+  if (EXPECTED_IN[method.name] !== phase)
+    throw new Refusal('CHANNEL_ERROR', `unexpected method in connection state ${phase}`, { rule: 'unexpected-method' });
+  switch (method.name) {
+    case 'connection.start-ok':
+      logIn(client, method);
+      connection.phase = 'tuning';
+      return output.method(0, 'connection.tune', { channelMax, frameMax, heartbeat: heartbeatSeconds });
+    case 'connection.tune-ok':
+      Object.assign(client.terms, agreeTerms(client, method));
+      output.frameMax = connection.parser.maxPayload = client.terms.frameMax;
+      connection.phase = 'opening';
+      return;
+    case 'connection.open':
+      client.enter(method.virtualHost);
+      connection.phase = 'running';
+      return output.method(0, 'connection.open-ok');
+    case 'connection.update-secret':
+      // RabbitMQ looks at a new secret only where the old one expires, which a password never does.
+      return output.method(0, 'connection.update-secret-ok');
   }
-  return vhost;
 }

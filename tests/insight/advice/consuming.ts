@@ -266,10 +266,10 @@ export const consuming: Row[] = [
       heartbeater.clear();
       // Three intervals pass on the broker's side, in which a free thread sends its heartbeats.
       for (let tick = 0; tick < 6; tick++) {
-        const { bytesIn } = connection;
+        const { bytesIn } = connection.stream;
         if (isFree) channel.model.connection.sendHeartbeat();
-        if (isFree) await expect.poll(() => connection.bytesIn).toBeGreaterThan(bytesIn);
-        connection.tick(0);
+        if (isFree) await expect.poll(() => connection.stream.bytesIn).toBeGreaterThan(bytesIn);
+        connection.stream.liveness.tick();
       }
       if (!isFree) await once(channel.model, 'close');
     },

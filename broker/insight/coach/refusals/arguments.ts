@@ -1,20 +1,21 @@
 import type { Hint } from '../../../contract/index.ts';
 import { ARGUMENTS, LONGEST_TTL_MS } from '../../../contract/management/arguments.ts';
+import type { SessionRequest } from '../../../core/index.ts';
 import { valueText } from '../../../fields/json/index.ts';
 import { EMPTY_TABLE, fieldToJson, integerOf, type Table, textOf } from '../../../fields/index.ts';
-import type { Method } from '../../../protocols/amqp091/codec/index.ts';
 import type { Diagnoses, Diagnosis } from '../detector.ts';
 
 const LONGEST_VALUE = 100;
 
-const argumentsOf = (method: Method | undefined): Table =>
-  method && 'arguments' in method ? method.arguments : EMPTY_TABLE;
+const argumentsOf = (request: SessionRequest | undefined): Table =>
+  request && 'arguments' in request ? request.arguments : EMPTY_TABLE;
 
-function namedBy(method: Method | undefined): { queue?: string; exchange?: string } {
-  if (method?.name === 'exchange.bind') return { exchange: method.source };
+function namedBy(request: SessionRequest | undefined): { queue?: string; exchange?: string } {
+  if (request && 'source' in request)
+    return { exchange: request.source, queue: request.destinationKind === 'queue' ? request.destination : undefined };
   return {
-    queue: method && 'queue' in method ? method.queue : undefined,
-    exchange: method && 'exchange' in method ? method.exchange : undefined,
+    queue: request && 'queue' in request ? request.queue : undefined,
+    exchange: request && 'exchange' in request ? request.exchange : undefined,
   };
 }
 
@@ -43,17 +44,18 @@ function expectation(argument: string, args: Table): Pick<Diagnosis, 'code' | 'v
 }
 
 /** Says so when a declaration got its type from the vhost, which nothing in the program shows. */
-export function defaultTypeHint(method: Method | undefined, type: string): Hint[] {
-  const isByDefault = method?.name === 'queue.declare' && !method.arguments.has('x-queue-type') && type !== 'classic';
+export function defaultTypeHint(request: SessionRequest | undefined, type: string): Hint[] {
+  const isByDefault =
+    request?.action === 'declare-queue' && !request.arguments.has('x-queue-type') && type !== 'classic';
   return isByDefault ? [{ code: 'default-queue-type', facts: { type } }] : [];
 }
 
 export const argumentRefusals = {
-  'invalid-argument'({ error: { facts }, method }) {
+  'invalid-argument'({ error: { facts }, request }) {
     const { argument = '' } = facts;
-    const args = argumentsOf(method);
+    const args = argumentsOf(request);
     const field = args.get(argument);
-    const { queue, exchange } = namedBy(method);
+    const { queue, exchange } = namedBy(request);
     const expected = expectation(argument, args);
     const value = field ? valueText(fieldToJson(field)).slice(0, LONGEST_VALUE) : '';
     return {
@@ -65,16 +67,16 @@ export const argumentRefusals = {
     };
   },
 
-  'argument-of-other-type'({ error: { facts }, method }) {
+  'argument-of-other-type'({ error: { facts }, request }) {
     const { name: queue, argument = '', value } = facts;
     const type = String(value);
     return {
       code: 'argument-of-other-type',
-      variant: method?.name === 'basic.consume' ? 'consumer' : undefined,
+      variant: request?.action === 'subscribe' ? 'consumer' : undefined,
       queue,
       subject: argument,
       facts: { type, other: ARGUMENTS.queue.get(argument)?.only?.[0] },
-      hints: defaultTypeHint(method, type),
+      hints: defaultTypeHint(request, type),
     };
   },
 
@@ -84,16 +86,16 @@ export const argumentRefusals = {
     facts: { type: facts.value },
   }),
 
-  'local-random': ({ error, method }) => ({
+  'local-random': ({ error, request }) => ({
     code: 'invalid-local-random-binding',
     variant: error.facts.argument === 'destination' ? 'destination' : undefined,
-    ...namedBy(method),
+    ...namedBy(request),
   }),
 
-  'consistent-hash'({ method }) {
-    const about = { code: 'invalid-hash-setting', ...namedBy(method) } as const;
-    return method && 'routingKey' in method
-      ? { ...about, facts: { routingKey: method.routingKey } }
+  'consistent-hash'({ request }) {
+    const about = { code: 'invalid-hash-setting', ...namedBy(request) } as const;
+    return request && 'key' in request
+      ? { ...about, facts: { routingKey: request.key } }
       : { ...about, variant: 'hashed' };
   },
 } satisfies Diagnoses;

@@ -22,10 +22,7 @@ export const unknownVhost: Diagnose = ({ connection, error }, { broker }) => {
 
 export const connectingRefusals = {
   mechanism: () => ({ code: 'unknown-mechanism' }),
-  'vhost-down': ({ connection, method }) => ({
-    code: 'vhost-down',
-    facts: { name: method?.name === 'connection.open' ? method.virtualHost : connection.vhost?.name },
-  }),
+  'vhost-down': () => ({ code: 'vhost-down' }),
   pattern: () => ({ code: 'slow-pattern' }),
 
   /** It is told the user's name, and never the password. */

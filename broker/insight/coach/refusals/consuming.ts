@@ -14,13 +14,13 @@ export const consumingRefusals = {
     return other && { ...about, facts: { owner: clients.of(other.channel.connection).view.name } };
   },
 
-  'unsupported-by-type'({ connection, error, method }) {
+  'unsupported-by-type'({ connection, error, request }) {
     const { name: queue = '' } = error.facts;
     const isStream = connection.vhost?.queues.get(queue)?.type === 'stream';
     const about = { code: 'stream-misused', queue } as const;
-    if (method?.name === 'basic.get')
+    if (request?.action === 'get')
       return isStream ? { ...about, variant: 'get', subject: 'get' } : { code: 'get-on-single-active', queue };
-    if (method?.name === 'queue.purge') return { ...about, variant: 'purge', subject: 'purge' };
-    return isStream && method?.name === 'basic.consume' ? about : undefined;
+    if (request?.action === 'purge') return { ...about, variant: 'purge', subject: 'purge' };
+    return isStream && request?.action === 'subscribe' ? about : undefined;
   },
 } satisfies Diagnoses;

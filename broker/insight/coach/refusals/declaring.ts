@@ -14,16 +14,16 @@ export const declaringRefusals = {
   'disabled-type': ({ error }) => ({ code: 'disabled-type', subject: error.facts.argument }),
   'queue-limit': ({ error }) => ({ code: 'queue-limit', facts: { limit: error.facts.value } }),
 
-  'reserved-name'({ error, method }) {
-    const variant = method?.name === 'exchange.delete' ? 'delete' : 'exchange';
+  'reserved-name'({ error, request }) {
+    const variant = request?.action === 'delete-exchange' ? 'delete' : 'exchange';
     return { code: 'reserved-name', variant: error.facts.kind === 'queue' ? undefined : variant, ...objectOf(error) };
   },
 
-  'exchange-type'({ error, method }) {
+  'exchange-type'({ error, request }) {
     const type = String(error.facts.value);
     return {
       code: 'unknown-exchange-type',
-      exchange: method?.name === 'exchange.declare' ? method.exchange : undefined,
+      exchange: request?.action === 'declare-exchange' ? request.exchange : undefined,
       facts: { type, choices: EXCHANGE_TYPES.join(', ') },
       // A type that another plugin provides is no slip of the finger, however like one of these it looks.
       hints: didYouMean(
@@ -33,11 +33,11 @@ export const declaringRefusals = {
     };
   },
 
-  'conditional-delete'({ connection, error, method }) {
+  'conditional-delete'({ connection, error, request }) {
     const about = { code: 'delete-refused', ...objectOf(error) } as const;
     const queue = connection.vhost?.queues.get(about.queue ?? '');
-    if (!queue || method?.name !== 'queue.delete') return { ...about, variant: 'bound' };
+    if (!queue || request?.action !== 'delete-queue') return { ...about, variant: 'bound' };
     if (queue.type === 'quorum') return { ...about, variant: 'quorum' };
-    return method.ifEmpty && queue.ready > 0 ? about : { ...about, variant: 'in-use' };
+    return request.ifEmpty && queue.ready > 0 ? about : { ...about, variant: 'in-use' };
   },
 } satisfies Diagnoses;

@@ -22,7 +22,7 @@ export function missingObjects(tools: Tools): { diagnose: Diagnose; observer: Ob
   }
 
   const diagnose: Diagnose = (refusal) => {
-    const { connection, channel, error, method } = refusal;
+    const { connection, channel, error, request } = refusal;
     const { vhost, user } = connection;
     const { kind, name = '' } = error.facts;
     if (kind === 'vhost') return unknownVhost(refusal, tools);
@@ -31,15 +31,15 @@ export function missingObjects(tools: Tools): { diagnose: Diagnose; observer: Ob
     const isOver = onceDeclared(kind, name);
     const reserved = isDeclarable(name) ? undefined : 'reserved';
     // Any declare of a reply address only asks whether its caller is still there.
-    const isOfCaller = name.startsWith(REPLY_TO) && method?.name === 'queue.declare';
-    const isPassive = isOfCaller || (method !== undefined && 'passive' in method && method.passive);
+    const isOfCaller = name.startsWith(REPLY_TO) && request?.action === 'declare-queue';
+    const isPassive = isOfCaller || (request !== undefined && 'passive' in request && request.passive);
     if (isPassive) {
       const probe = { code: 'passive-probe', [kind]: name, variant: reserved, isOver } as const;
       const probes = findings.find({ ...probe, vhost, client: clients.of(connection) })?.finding.count ?? 0;
       if (probes < MOST_PROBES - 1 || isOfCaller) return probe;
     }
     const variant = reserved ?? (isPassive ? 'passive' : undefined);
-    const isPublish = method?.name === 'basic.publish';
+    const isPublish = request?.action === 'publish';
     const advise = (): Advice => ({ hints: memory.whyMissing(vhost, kind, name, user, isPublish) });
     if (kind === 'queue')
       return { code: 'missing-queue', variant, queue: name, fix: queueFix(vhost, name, memory), advise, isOver };
@@ -69,9 +69,7 @@ export function missingObjects(tools: Tools): { diagnose: Diagnose; observer: Ob
       else findings.add(current, 0);
     },
     // The number now names another channel, whose discards have another cause.
-    method(connection, channel, { name }) {
-      if (name === 'channel.open' && channel) failedPublishes.get(connection)?.delete(channel.number);
-    },
+    sessionOpened: ({ connection, number }) => failedPublishes.get(connection)?.delete(number),
   };
   return { diagnose, observer };
 }

@@ -10,13 +10,12 @@ export const protocolRefusals = {
   }),
   'malformed-frame': () => ({ code: 'malformed-frame' }),
   internal: () => ({ code: 'internal-error' }),
-  // The coach is not shown a method that holds a password, so it could not name that one.
-  'unexpected-method': ({ method }) => method && { code: 'unexpected-method', subject: method.name },
+  'unexpected-method': ({ method }) => ({ code: 'unexpected-method', subject: method }),
 
   'not-implemented'({ method }) {
-    const about = { code: 'not-implemented', subject: method?.name } as const;
-    if (method?.name === 'channel.flow') return { ...about, variant: 'flow' };
-    if (method?.name.startsWith('basic.recover')) return { ...about, variant: 'recover' };
-    return method?.name === 'basic.qos' ? about : undefined;
+    const about = { code: 'not-implemented', subject: method } as const;
+    if (method === 'channel.flow') return { ...about, variant: 'flow' };
+    if (method?.startsWith('basic.recover')) return { ...about, variant: 'recover' };
+    return method === 'basic.qos' ? about : undefined;
   },
 } satisfies Diagnoses;

@@ -25,14 +25,14 @@ export const publishingRefusals = {
     facts: { size: error.facts.value, limit: broker.settings.maxMessageSize },
   }),
 
-  'channel-mode': ({ method }) => ({
-    code: method?.name.endsWith('.select') ? 'transaction-with-confirms' : 'no-transaction',
+  'channel-mode': ({ request }) => ({
+    code: request?.action === 'confirm' || request?.action === 'begin' ? 'transaction-with-confirms' : 'no-transaction',
   }),
 
-  'reply-to'({ method }) {
+  'reply-to'({ request }) {
     const code = 'direct-reply-to';
-    if (method?.name === 'basic.consume' && method.queue === REPLY_TO)
-      return { code, variant: method.noAck ? 'twice' : 'acks' };
-    return method?.name === 'basic.publish' ? { code } : { code, variant: 'not-a-queue' };
+    if (request?.action === 'subscribe' && request.queue === REPLY_TO)
+      return { code, variant: request.noAck ? 'twice' : 'acks' };
+    return request?.action === 'publish' ? { code } : { code, variant: 'not-a-queue' };
   },
 } satisfies Diagnoses;

@@ -1,8 +1,7 @@
 import type { Facts, Finding, Hint, Json } from '../../../contract/index.ts';
 import { policyKeyOf, suitsType } from '../../../contract/management/arguments.ts';
-import { type Exchange, owningVhost, type Queue, type Vhost } from '../../../core/index.ts';
+import { type Exchange, owningVhost, type Queue, type Requests, type Vhost } from '../../../core/index.ts';
 import { type Table, tableKey, tableToJson } from '../../../fields/index.ts';
-import type { Method } from '../../../protocols/amqp091/codec/index.ts';
 import type { Diagnoses, Diagnosis } from '../detector.ts';
 import type { Report } from '../findings.ts';
 import type { Memory } from '../memory.ts';
@@ -29,7 +28,7 @@ function compare(current: Settings, requested: Settings): Finding['comparison'] 
 
 function compareQueue(
   queue: Queue,
-  { durable, exclusive, autoDelete, arguments: args }: Method<'queue.declare'>,
+  { durable, exclusive, autoDelete, arguments: args }: Requests['declare-queue'],
 ): Finding['comparison'] {
   const current = settings(
     { durable: queue.durable, exclusive: queue.owner !== undefined, auto_delete: queue.autoDelete },
@@ -46,7 +45,7 @@ function exchangeSettings({
   autoDelete,
   internal,
   arguments: args,
-}: Exchange | Method<'exchange.declare'>): Settings {
+}: Exchange | Requests['declare-exchange']): Settings {
   return settings({ type, durable, auto_delete: autoDelete, internal }, args);
 }
 
@@ -87,7 +86,7 @@ function policySteps(queue: Queue, field: string): Hint[] {
 
 function exchangeMismatch(
   exchange: Exchange,
-  method: Method<'exchange.declare'>,
+  request: Requests['declare-exchange'],
   field: string,
   memory: Memory,
 ): Diagnosis {
@@ -98,26 +97,29 @@ function exchangeMismatch(
     variant: name.startsWith('amq.') ? 'built-in' : undefined,
     exchange: name,
     facts: { field, ...liveFacts(owningVhost(exchange)) },
-    comparison: compare(exchangeSettings(exchange), exchangeSettings(method)),
+    comparison: compare(exchangeSettings(exchange), exchangeSettings(request)),
     hints: [...memory.originOf(exchange), ...boundTo(exchange)],
     liveFacts,
     ...whileUnchanged(exchange),
   };
 }
 
-function queueMismatch(queue: Queue, method: Method<'queue.declare'>, field: string, memory: Memory): Diagnosis {
+function queueMismatch(queue: Queue, request: Requests['declare-queue'], field: string, memory: Memory): Diagnosis {
   const { name } = queue;
   const vhost = owningVhost(queue);
   function liveFacts(now?: Vhost): Facts {
     const current = now?.queues.get(name);
     return { messages: current ? survivalOf(current).messages : 0 };
   }
-  const typeHint = field === 'x-queue-type' ? defaultTypeHint(method, vhost.options.defaultQueueType) : [];
+  const typeHint =
+    field === 'x-queue-type'
+      ? defaultTypeHint({ ...request, action: 'declare-queue' }, vhost.options.defaultQueueType)
+      : [];
   return {
     code: 'queue-mismatch',
     queue: name,
     facts: { field, ...liveFacts(vhost) },
-    comparison: compareQueue(queue, method),
+    comparison: compareQueue(queue, request),
     hints: [...memory.originOf(queue), ...typeHint, ...policySteps(queue, field)],
     liveFacts,
     ...whileUnchanged(queue),
@@ -126,24 +128,24 @@ function queueMismatch(queue: Queue, method: Method<'queue.declare'>, field: str
 
 /** A queue or an exchange is declared again with other settings, or belongs to another connection. */
 export const redeclarationRefusals = {
-  inequivalent({ connection: { vhost }, error, method }, { memory }) {
+  inequivalent({ connection: { vhost }, error, request }, { memory }) {
     const { name = '', argument: field = '' } = error.facts;
     const [queue, exchange] = [vhost?.queues.get(name), vhost?.exchanges.get(name)];
-    if (method?.name === 'exchange.declare') return exchange && exchangeMismatch(exchange, method, field, memory);
-    return method?.name === 'queue.declare' ? queue && queueMismatch(queue, method, field, memory) : undefined;
+    if (request?.action === 'declare-exchange') return exchange && exchangeMismatch(exchange, request, field, memory);
+    return request?.action === 'declare-queue' ? queue && queueMismatch(queue, request, field, memory) : undefined;
   },
 
-  'exclusive-queue'({ connection, error, method }, { memory, clients }) {
+  'exclusive-queue'({ connection, error, request }, { memory, clients }) {
     const queue = connection.vhost?.queues.get(error.facts.name ?? '');
     if (!queue) return undefined;
     const about = { queue: queue.name, ...whileUnchanged(queue) };
     if (queue.owner && queue.owner !== connection)
       return { code: 'exclusive-queue', ...about, facts: { owner: clients.of(queue.owner).view.name } };
-    if (method?.name !== 'queue.declare') return undefined;
+    if (request?.action !== 'declare-queue') return undefined;
     return {
       code: 'exclusive-mismatch',
       ...about,
-      comparison: compareQueue(queue, method),
+      comparison: compareQueue(queue, request),
       hints: memory.originOf(queue),
     };
   },

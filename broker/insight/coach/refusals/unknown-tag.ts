@@ -13,7 +13,7 @@ interface Ending {
 
 function heldElsewhere(channel: ChannelView, tag: number): Hint[] {
   for (const other of channel.connection.channels.values()) {
-    for (const { deliveryTag } of other === channel ? [] : other.unacked()) {
+    for (const { deliveryTag } of other === channel ? [] : other.deliveries.unacked) {
       if (deliveryTag === tag) return [{ code: 'held-on-channel', facts: { channel: other.number } }];
     }
   }
@@ -55,15 +55,15 @@ export function unknownTags(): { diagnose: Diagnose; observer: Observer } {
       if (autoAck) remember(entry, queue.name, true);
     },
     settled: (queue, entry) => remember(entry, queue.name, false),
-    method(_connection, channel, method) {
-      if (method.name === 'basic.get' && channel) autoAckGets.set(channel, method.noAck ? method.queue : undefined);
+    requested(channel, request) {
+      if (request.action === 'get') autoAckGets.set(channel, request.noAck ? request.queue : undefined);
     },
   };
 
   const diagnose: Diagnose = ({ channel, error }) => {
     if (!channel) return undefined;
     const tag = Number(error.facts.value);
-    if (tag >= 1 && tag <= channel.lastDeliveryTag) return diagnoseIssued(channel, tag);
+    if (tag >= 1 && tag <= channel.deliveries.lastTag) return diagnoseIssued(channel, tag);
     return { code: 'ack-on-wrong-channel', facts: { tag }, hints: heldElsewhere(channel, tag) };
   };
   return { diagnose, observer };

@@ -23,7 +23,7 @@ export const hastyClose: Detector = ({ findings, clients }) => {
         client: clients.of(connection),
       }));
     },
-    channelClosing({ connection, number, uncommitted, consumers }, cause) {
+    channelClosing({ connection, number, publishing: { uncommitted }, consumers }, cause) {
       const about = { vhost: connection.vhost, client: clients.of(connection) };
       if (uncommitted.publishes > 0) {
         findings.report({ code: 'uncommitted', ...about, count: uncommitted.publishes, facts: { channel: number } });

@@ -33,9 +33,9 @@ export const leaks: Detector = ({ findings, clients }) => {
     },
 
     // A library refuses the next channel itself, so the broker would never hear of it.
-    method(connection, _channel, { name }) {
+    sessionOpened({ connection }) {
       const { vhost, terms } = connection;
-      if (name !== 'channel.open' || connection.channels.size !== terms.channelMax) return;
+      if (connection.channels.size !== terms.channelMax) return;
       const facts = { limit: terms.channelMax, channels: idleChannelsOf(connection) };
       if (facts.channels < MANY_CHANNELS) return;
       findings.report({

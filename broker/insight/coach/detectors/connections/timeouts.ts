@@ -14,7 +14,7 @@ function timeoutAdvice(queue: Queue, consumer: Consumer | undefined): Advice {
 export const timeouts: Detector = ({ findings, clients }) => ({
   connectionClosing(connection, cause) {
     if (cause !== 'heartbeat') return;
-    const held = [...connection.channels.values()].reduce((sum, { unackedCount }) => sum + unackedCount, 0);
+    const held = [...connection.channels.values()].reduce((sum, { deliveries }) => sum + deliveries.unacked.size, 0);
     findings.report({
       code: 'missed-heartbeats',
       vhost: connection.vhost,

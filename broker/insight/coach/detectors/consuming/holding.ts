@@ -22,14 +22,15 @@ interface Progress {
 }
 
 function oldestHeldBy(consumer: Consumer): Entry | undefined {
-  for (const entry of consumer.channel.unacked()) if (entry.consumer === consumer) return entry;
+  for (const entry of consumer.channel.deliveries.unacked) if (entry.consumer === consumer) return entry;
   return undefined;
 }
 
-const isUnlimited = ({ prefetch, channel }: Consumer): boolean => prefetch === 0 && channel.globalPrefetch === 0;
+const isUnlimited = ({ prefetch, channel }: Consumer): boolean =>
+  prefetch === 0 && channel.deliveries.sharedPrefetch === 0;
 
 function isHeldUp({ prefetch, channel, counts, queue }: Consumer): boolean {
-  const limit = prefetch || channel.globalPrefetch;
+  const limit = prefetch || channel.deliveries.sharedPrefetch;
   return limit > 0 && counts.unacked >= limit && queue.ready > 0;
 }
 
@@ -86,10 +87,10 @@ export const holding: Detector = ({ findings, clients }) => {
     const progress = progressOf(consumer);
     const { settled, stillMs, longestStillMs } = progress;
     const isOver = (): boolean => !consumer.queue.consumers.has(consumer);
-    const { connection, uncommitted } = consumer.channel;
+    const { connection, publishing } = consumer.channel;
     // Nothing is read from a blocked connection, not even its acks.
     if (connection.state === 'blocked') return;
-    if (uncommitted.acks > 0) {
+    if (publishing.uncommitted.acks > 0) {
       if (stillMs >= UNLIMITED_PATIENCE_MS || isHeldUp(consumer))
         progress.stuck = note(consumer, PATIENCE_MS, { code: 'never-acks', variant: 'uncommitted', isOver });
     } else if (settled === 0 && isUnlimited(consumer))

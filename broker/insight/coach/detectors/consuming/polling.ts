@@ -8,7 +8,7 @@ const PATIENCE_MS = 10_000;
 /** How many messages a channel has got from each queue and long left unacked. */
 function forgottenOn(channel: ChannelView): Map<Queue, number> {
   const held = new Map<Queue, number>();
-  for (const { queue, consumer, deliveredAt } of channel.unacked()) {
+  for (const { queue, consumer, deliveredAt } of channel.deliveries.unacked) {
     if (!queue || consumer) continue;
     // They are in the order of delivery, so the first of a queue is its oldest.
     if (held.has(queue) || queue.vhost.clock.now() - deliveredAt >= PATIENCE_MS)
@@ -31,15 +31,16 @@ export const busyPolling: Detector = ({ findings, clients }) => {
       }
     },
 
-    method(connection, channel, method) {
-      if (method.name === 'basic.get' && channel && !method.noAck) getters.add(channel);
-      const queue = method.name === 'basic.get' ? connection.vhost?.queues.get(method.queue) : undefined;
+    requested(channel, request) {
+      if (request.action !== 'get') return;
+      if (!request.noAck) getters.add(channel);
+      const queue = channel.vhost.queues.get(request.queue);
       if (!queue || queue.ready > 0) return;
       const [emptyGets, now] = [queue.counts.getEmpty, Date.now()];
       const start = starts.get(queue);
       if (!start || now - start.at > WITHIN_MS) starts.set(queue, { emptyGets, at: now });
       else if (emptyGets - start.emptyGets === MANY_POLLS) {
-        const about = { vhost: queue.vhost, queue: queue.name, client: clients.of(connection) };
+        const about = { vhost: queue.vhost, queue: queue.name, client: clients.of(channel.connection) };
         findings.report({ code: 'busy-polling', ...about, facts: { polls: MANY_POLLS } });
       }
     },

@@ -18,12 +18,12 @@ export const idlePrefetch: Detector = ({ findings, clients }) => {
   }
 
   return {
-    method(_connection, channel, method) {
-      if (method.name !== 'basic.qos' || method.global || method.prefetchCount === 0 || !channel) return;
-      const unaffected = [...channel.consumers.values()].filter(({ prefetch }) => prefetch !== method.prefetchCount);
+    requested(channel, request) {
+      if (request.action !== 'prefetch' || request.shared || request.count === 0) return;
+      const unaffected = [...channel.consumers.values()].filter(({ prefetch }) => prefetch !== request.count);
       unused.set(
         channel,
-        unaffected.flatMap((consumer) => note(consumer, method.prefetchCount)),
+        unaffected.flatMap((consumer) => note(consumer, request.count)),
       );
     },
     consumerAdded(consumer) {

@@ -5,7 +5,7 @@ import { LossCounter } from '../../loss-counter.ts';
 import { howToSet } from '../../settings.ts';
 
 /** A nack, a failed commit and an HTTP error all tell the publisher, which then still has the message. */
-const isTold = ({ actor: { channel } }: Publisher): boolean => channel?.mode !== 'plain';
+const isTold = ({ actor: { channel } }: Publisher): boolean => channel?.publishing.mode !== 'plain';
 
 /** A full queue refuses a message whose sender is not told, and so does not send it again. */
 export const refusedCopies: Detector = ({ findings, clients }) => {

@@ -1,11 +1,4 @@
-import {
-  type Binding,
-  bindingIdentity,
-  incomingOf,
-  owningVhost,
-  type Queue,
-  type Vhost,
-} from '../../../../core/index.ts';
+import { type Binding, bindingIdentity, incomingOf, owningVhost, type Vhost } from '../../../../core/index.ts';
 import type { Client } from '../../../clients.ts';
 import type { Detector } from '../../detector.ts';
 
@@ -37,13 +30,13 @@ export const oldBinding: Detector = ({ clients }) => {
   }
 
   return {
-    method(connection, _channel, method) {
-      if (method.name !== 'queue.bind') return;
-      const queue: Queue | undefined = connection.vhost?.queues.get(method.queue);
+    requested({ connection, vhost }, request) {
+      if (request.action !== 'bind' || request.destinationKind !== 'queue') return;
+      const queue = vhost.queues.get(request.destination);
       if (!queue || incomingOf(queue).size === 0 || incomingOf(queue).size > MOST_BINDINGS) return;
-      const again = owningVhost(queue)
-        .exchanges.get(method.exchange)
-        ?.bindings.get(bindingIdentity(queue, method.routingKey, method.arguments));
+      const again = vhost.exchanges
+        .get(request.source)
+        ?.bindings.get(bindingIdentity(queue, request.key, request.arguments));
       if (again) declarations.set(again, { view: clients.of(connection).view, at: Date.now() });
     },
     bindingAdded(binding, actor) {

@@ -39,9 +39,8 @@ export const rabbitmqDifferences: Detector = ({ findings, clients, habits }) => 
       seeClient(connection, 'small-frame-max', connection.terms.frameMax < RABBITMQ_MIN_FRAME_MAX);
       seeClient(connection, 'guest-login', connection.user?.name === 'guest');
     },
-    method(connection, _channel, method) {
-      if (method.name === 'basic.qos' && method.prefetchCount > 0)
-        seeClient(connection, 'global-prefetch', method.global);
+    requested({ connection }, request) {
+      if (request.action === 'prefetch' && request.count > 0) seeClient(connection, 'global-prefetch', request.shared);
     },
     queueAdded(queue, { connection }) {
       if (!connection) return;

@@ -1,7 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';
-import { REFUSED, STORED } from '../../core/index.ts';
+import { REFUSED, STORED } from '../message/outcome.ts';
 import { Confirms } from './confirms.ts';
 
 function heapBytes() {
@@ -11,14 +11,19 @@ function heapBytes() {
 }
 
 function withheld() {
-  const [frames, syncs] = [[], []];
+  const [answers, syncs] = [[], []];
   const faults = { withholdConfirms: true, confirmDelayMs: 0 };
-  const confirms = new Confirms({
-    vhost: { faults, counts: {}, observer: {}, messages: { synced: (callback) => syncs.push(callback) } },
-    connection: { unsealed: new Set() },
-    counts: {},
-    send: (name, { deliveryTag, multiple }) => frames.push(`${name} ${deliveryTag}${multiple ? '*' : ''}`),
-  });
+  const confirms = new Confirms(
+    {
+      vhost: { faults, counts: {}, observer: {}, messages: { synced: (callback) => syncs.push(callback) } },
+      counts: {},
+      sink: {
+        confirmed: (runs) =>
+          answers.push(...runs.map(({ from, upTo, ack }) => `${ack ? 'ack' : 'nack'} ${from}-${upTo}`)),
+      },
+    },
+    new Set(),
+  );
   return {
     publish(outcome, count) {
       for (let traceId = 1; traceId <= count; traceId++) {
@@ -30,7 +35,7 @@ function withheld() {
     release() {
       faults.withholdConfirms = false;
       confirms.send();
-      return frames.splice(0);
+      return answers.splice(0);
     },
   };
 }
@@ -44,7 +49,7 @@ test('withheld confirms take no more memory the longer they are withheld', () =>
     sync();
   }
   expect(heapBytes() - before).toBeLessThan(4 * 2 ** 20);
-  expect(release()).toEqual(['basic.ack 400000*']);
+  expect(release()).toEqual(['ack 1-400000']);
 });
 
 test('each withheld publish keeps its own answer, and none is given before its sync', () => {
@@ -54,7 +59,7 @@ test('each withheld publish keeps its own answer, and none is given before its s
   publish(0, 100);
   publish(STORED, 100);
   publish(0, 100);
-  expect(release()).toEqual(['basic.ack 100*', 'basic.nack 200*', 'basic.ack 300*']);
+  expect(release()).toEqual(['ack 1-100', 'nack 101-200', 'ack 201-300']);
   sync();
-  expect(release().at(-1)).toBe('basic.ack 500*');
+  expect(release().at(-1)).toMatch(/^ack \d+-500$/);
 });

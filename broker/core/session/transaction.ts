@@ -1,25 +1,19 @@
-import {
-  afterSettling,
-  Entry,
-  type Message,
-  owningVhost,
-  PageList,
-  type Queue,
-  REFUSED,
-  renewRoute,
-  REPLY_TO,
-  type Route,
-  STORED,
-  type Verdict,
-} from '../../core/index.ts';
 import { Refusal } from '../../fields/index.ts';
-import type { Channel } from './channel.ts';
+import { REPLY_TO } from '../access/names.ts';
+import type { Message } from '../message/message.ts';
+import { REFUSED, STORED } from '../message/outcome.ts';
+import { Entry } from '../queue/entry.ts';
+import { PageList } from '../queue/paging/page-list.ts';
+import type { Queue, Verdict } from '../queue/queue.ts';
+import { afterSettling } from '../queue/settlements.ts';
+import { renewRoute, type Route } from '../topology/routes/route.ts';
+import type { Vhost } from '../topology/vhost.ts';
 
 /** Its messages are paged out like a backlog, but their routes stay in memory, so it is bounded. */
 const MAX_PUBLISHES = 250_000;
 const MAX_BYTES = 256 * 2 ** 20;
 const LARGE_SHARE = 1 / 16;
-/** In units of `Message.weight`, for each copy. */
+/** A commit gives way after this much `Message.weight`, counted for each copy. */
 const WEIGHT_PER_TURN = 10_000;
 
 interface Publish {
@@ -29,22 +23,29 @@ interface Publish {
   mandatory: boolean;
 }
 
-/** A direct reply is sent on a best effort, so the caller's going fails no commit. */
-const isGone = (queue: Queue): boolean =>
-  !owningVhost(queue).queues.has(queue.name) && !queue.name.startsWith(REPLY_TO);
+/** A commit does its work through these, as the session would have without a transaction. */
+interface Steps {
+  send(message: Message, route: Route, mandatory: boolean): number;
+  conclude(entries: Entry[], verdict: Verdict): void;
+}
 
-/** What a channel in transaction mode has asked for since its last commit or rollback. */
+/** A direct reply is sent on a best effort, so the caller's going fails no commit. */
+const isGone = ({ queues }: Vhost, { name }: Queue): boolean => !queues.has(name) && !name.startsWith(REPLY_TO);
+
+/** What a session in transaction mode has asked for since its last commit or rollback. */
 export class Transaction {
-  readonly #channel: Channel;
+  readonly #vhost: Vhost;
+  readonly #steps: Steps;
   #publishes: Publish[] = [];
   /** The messages of those publishes. Held in memory, they could raise an alarm that blocks their own commit. */
   #messages: PageList;
   #settlements: { entries: Entry[]; verdict: Verdict }[] = [];
   #bytes = 0;
 
-  constructor(channel: Channel) {
-    this.#channel = channel;
-    this.#messages = new PageList(channel.vhost);
+  constructor(vhost: Vhost, steps: Steps) {
+    this.#vhost = vhost;
+    this.#steps = steps;
+    this.#messages = new PageList(vhost);
   }
 
   get size(): { publishes: number; acks: number } {
@@ -65,7 +66,7 @@ export class Transaction {
       throw new Refusal('PRECONDITION_FAILED', text, { rule: 'transaction-size' });
     }
     this.#bytes += message.packedSize;
-    this.#publishes.push({ route, version: this.#channel.vhost.version, mandatory });
+    this.#publishes.push({ route, version: this.#vhost.version, mandatory });
     this.#messages.push(new Entry(message));
   }
 
@@ -75,7 +76,7 @@ export class Transaction {
 
   /** Calls `done` when all is in its queues and on disk, which for a small transient transaction is at once. */
   commit(done: () => void, fail: (error: unknown) => void): void {
-    const { vhost, publishing, deliveries } = this.#channel;
+    const vhost = this.#vhost;
     const [publishes, messages, settlements] = [this.#publishes.values(), this.#messages, this.#settlements];
     this.#messages = new PageList(vhost);
     this.rollback();
@@ -92,17 +93,15 @@ export class Transaction {
       // An array's iterator goes on from where the last loop left it.
       for (const { route, version, mandatory } of publishes) {
         const message = (messages.shift() as Entry).message.withTtl();
-        if (version !== vhost.version) goneQueue ??= route.queues.find(isGone)?.name;
-        outcome |= publishing.send(message, version === vhost.version ? route : renewRoute(route), mandatory);
+        if (version !== vhost.version) goneQueue ??= route.queues.find((queue) => isGone(vhost, queue))?.name;
+        outcome |= this.#steps.send(message, version === vhost.version ? route : renewRoute(route), mandatory);
         weight += message.weight * (1 + route.queues.length);
         if (weight > most) return vhost.whenLogHasRoom(() => advance(most));
       }
       end();
       const touched = settlements.flatMap(({ entries }) => entries);
       if (touched.some(({ storeId }) => storeId !== 0)) outcome |= STORED;
-      for (const { entries, verdict } of settlements) {
-        deliveries.conclude(entries, verdict);
-      }
+      for (const { entries, verdict } of settlements) this.#steps.conclude(entries, verdict);
       if (outcome & REFUSED || goneQueue !== undefined) {
         fail(new Refusal('PRECONDITION_FAILED', 'partial tx completion', { rule: 'tx-refused', name: goneQueue }));
       }

@@ -1,8 +1,9 @@
-import type { Consumer, Queue } from '../../core/index.ts';
+import type { Consumer } from '../queue/consumer.ts';
+import type { Queue } from '../queue/queue.ts';
 
-/** Consumers that wait for room which they share: a channel's prefetch, or a socket. Their queues take turns at it. */
+/** Consumers that wait for room which they share: a session's prefetch, or a socket. Their queues take turns at it. */
 export class Waitlist {
-  /** Longest waiting first. */
+  /** The queue that has waited longest comes first. */
   readonly #byQueue = new Map<Queue, Set<Consumer>>();
 
   get isEmpty(): boolean {

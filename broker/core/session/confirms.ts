@@ -1,16 +1,13 @@
-import { REFUSED, STORED } from '../../core/index.ts';
-import type { Channel } from './channel.ts';
+import { REFUSED, STORED } from '../message/outcome.ts';
+import type { Vhost, VhostObserver } from '../topology/vhost.ts';
+import type { ConfirmRun, SessionSink } from './sink.ts';
 
-/** Up to this many publishes at a time are answered frame for frame as RabbitMQ would. More are a stream. */
+/** Up to this many publishes at a time are answered in the order that RabbitMQ would. More are a stream. */
 const FEW = 64;
 /** Of a run that is withheld, only the stories of so many of the newest messages are told of its confirm. */
 const MOST_WITHHELD_TRACES = 10_000;
 
-/** Consecutive publishes that get the same answer. */
-interface Run {
-  from: number;
-  upTo: number;
-  ack: boolean;
+interface Run extends ConfirmRun {
   /** It waits for the disk. */
   unsynced: boolean;
   /** When it was closed to further publishes, or undefined while more may come. */
@@ -18,17 +15,26 @@ interface Run {
   traceIds: number[] | undefined;
 }
 
-const countOf = (runs: Run[]): number => runs.reduce((sum, { from, upTo }) => sum + upTo - from + 1, 0);
+export interface ConfirmHooks {
+  /** This comes for a traced message alone. */
+  confirmed(vhost: Vhost, traceId: number, ack: boolean): void;
+}
+
+interface Owner {
+  readonly vhost: Vhost;
+  readonly sink: Pick<SessionSink, 'confirmed'>;
+  readonly counts: { confirmed: number };
+}
 
 /**
- * A channel's publisher confirms, which never come before the sync. As in RabbitMQ, an unroutable publish is answered
- * at once, and one that is not stored may overtake those that wait for the disk. A stream of publishes is answered in
- * order, with one frame for as many as possible.
+ * A session's publisher confirms, which never come before the sync. As in RabbitMQ, an unroutable publish is answered
+ * at once, and one that is not stored may overtake those that wait for the disk. A stream is answered in order.
  */
 export class Confirms {
   outstanding = 0;
-  readonly #channel: Channel;
-  /** Unanswered, in order. */
+  readonly #session: Owner;
+  readonly #toSeal: Set<Confirms>;
+  /** These are unanswered, and in order. */
   readonly #runs: Run[] = [];
   #unsealed: Run[] = [];
   #open: Run | undefined;
@@ -38,8 +44,10 @@ export class Confirms {
   #joined = 0;
   #delay: NodeJS.Timeout | undefined;
 
-  constructor(channel: Channel) {
-    this.#channel = channel;
+  /** It adds itself to `toSeal` whenever it needs a call of `seal`. */
+  constructor(session: Owner, toSeal: Set<Confirms>) {
+    this.#session = session;
+    this.#toSeal = toSeal;
   }
 
   record(outcome: number, traceId: number): void {
@@ -71,7 +79,7 @@ export class Confirms {
     for (const run of runs) run.sealedAt ??= now;
     if (runs.some(({ unsynced }) => !unsynced)) this.send();
     if (!runs.some(({ unsynced }) => unsynced)) return;
-    this.#channel.vhost.messages.synced(() => {
+    this.#session.vhost.messages.synced(() => {
       for (const run of runs) run.unsynced = false;
       this.send();
     });
@@ -79,21 +87,21 @@ export class Confirms {
 
   /** Sends every confirm that is due. */
   send(): void {
-    const { withholdConfirms, confirmDelayMs } = this.#channel.vhost.faults;
+    const { withholdConfirms, confirmDelayMs } = this.#session.vhost.faults;
     if (withholdConfirms) return this.#joinWithheld();
     this.#joined = 0;
     const runs = this.#runs;
     const now = performance.now();
     const waitMs = ({ unsynced, sealedAt }: Run): number =>
       unsynced || sealedAt === undefined ? Infinity : sealedAt + confirmDelayMs - now;
-    if (this.outstanding <= FEW) {
-      const due: Run[] = [];
-      for (const run of runs.splice(0)) (waitMs(run) > 0 ? runs : due).push(run);
-      this.#answerFew(due);
-    } else {
+    const inOrder = this.outstanding > FEW;
+    let due: Run[] = [];
+    if (inOrder) {
       const firstWaiting = runs.findIndex((run) => waitMs(run) > 0);
-      this.#answerInOrder(runs.splice(0, firstWaiting < 0 ? Infinity : firstWaiting));
-    }
+      due = runs.splice(0, firstWaiting < 0 ? Infinity : firstWaiting);
+    } else for (const run of runs.splice(0)) (waitMs(run) > 0 ? runs : due).push(run);
+    for (const run of due) this.#account(run);
+    if (due.length > 0) this.#session.sink.confirmed(due, runs[0]?.from ?? Infinity, inOrder);
     const nextMs = runs[0] ? waitMs(runs[0]) : Infinity;
     clearTimeout(this.#delay);
     if (nextMs < Infinity) this.#delay = setTimeout(() => this.send(), nextMs + 1).unref();
@@ -109,7 +117,7 @@ export class Confirms {
     const run = { from: this.#published, upTo: 0, ack, unsynced: false, sealedAt: undefined, traceIds: undefined };
     this.#runs.push(run);
     this.#unsealed.push(run);
-    this.#channel.connection.unsealed.add(this);
+    this.#toSeal.add(this);
     return (this.#open = run);
   }
 
@@ -132,47 +140,15 @@ export class Confirms {
     }
   }
 
-  #answerInOrder(due: Run[]): void {
-    let count = 0;
-    due.forEach((run, place) => {
-      count += this.#account(run);
-      if (due[place + 1]?.ack === run.ack) return;
-      this.#write(run.ack, run.upTo, count > 1 || !run.ack);
-      count = 0;
-    });
-  }
-
-  /** Acks go first. One frame covers all that lie below any publish with another answer, or with none yet. */
-  #answerFew(due: Run[]): void {
-    for (const ack of [true, false]) {
-      const alike = due.filter((run) => run.ack === ack);
-      if (alike.length === 0) continue;
-      const cutoff = Math.min(this.#runs[0]?.from ?? Infinity, due.find((run) => run.ack !== ack)?.from ?? Infinity);
-      // RabbitMQ spares a lone ack the `multiple` flag, but not a lone nack.
-      const covered = ack && countOf(alike) === 1 ? undefined : alike.findLast(({ upTo }) => upTo < cutoff);
-      if (covered) this.#write(ack, covered.upTo, true);
-      for (const run of alike) {
-        this.#account(run);
-        if (covered && run.upTo <= covered.upTo) continue;
-        for (let tag = run.from; tag <= run.upTo; tag++) this.#write(ack, tag, false);
-      }
-    }
-  }
-
-  /** Notes that a run is answered, and returns its length. */
-  #account({ from, upTo, ack, traceIds }: Run): number {
-    const { vhost } = this.#channel;
+  #account({ from, upTo, ack, traceIds }: Run): void {
+    const { vhost, counts } = this.#session;
     const count = upTo - from + 1;
     this.outstanding -= count;
     if (ack) {
       vhost.counts.confirmed += count;
-      this.#channel.counts.confirmed += count;
+      counts.confirmed += count;
     }
-    for (const traceId of traceIds ?? []) this.#channel.connection.broker.observer.confirmed?.(vhost, traceId, ack);
-    return count;
-  }
-
-  #write(ack: boolean, deliveryTag: number, multiple: boolean): void {
-    this.#channel.send(ack ? 'basic.ack' : 'basic.nack', { deliveryTag, multiple });
+    const observer: VhostObserver & Partial<ConfirmHooks> = vhost.observer;
+    for (const traceId of traceIds ?? []) observer.confirmed?.(vhost, traceId, ack);
   }
 }

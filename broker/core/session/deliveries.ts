@@ -1,39 +1,19 @@
-import {
-  type Consumer,
-  type Entry,
-  FifoQueue,
-  type Message,
-  type Queue,
-  settle,
-  type Verdict,
-} from '../../core/index.ts';
-import { ByteWriter, copyWords, Refusal } from '../../fields/index.ts';
-import type { Channel } from './channel.ts';
-import { FRAME_METHOD, methodId, reserveFrame } from './codec/index.ts';
+import { Refusal } from '../../fields/index.ts';
+import type { Consumer } from '../queue/consumer.ts';
+import type { Entry } from '../queue/entry.ts';
+import { FifoQueue } from '../queue/fifo-queue.ts';
+import type { Queue, Verdict } from '../queue/queue.ts';
+import { settle } from '../queue/settlements.ts';
+import type { Session } from './session.ts';
 import { Unacked } from './unacked.ts';
 import { Waitlist } from './waitlist.ts';
 
-const BASIC_DELIVER = methodId('basic.deliver');
-const BASIC_GET_OK = methodId('basic.get-ok');
-/** Unacked messages stay in memory, so under a memory alarm a channel with this much gets no more until it acks. */
+/** Unacked messages stay in memory, so under a memory alarm a session with this much gets no more until it acks. */
 const MAX_UNACKED_UNDER_ALARM = 10_000;
 const MAX_UNACKED_BYTES_UNDER_ALARM = 16 * 2 ** 20;
 
 /** How many deliveries RabbitMQ's classic queues send ahead of a channel's socket. Quorum queues fill the prefetch. */
 const CLASSIC_AHEAD_OF_SOCKET = 200;
-
-/** A delivery tag, and whether the message is redelivered. */
-const TAG_AND_FLAG_BYTES = 9;
-
-/** What comes before the delivery tag in a method frame. */
-function opening(id: number, consumerTag?: string): ByteWriter {
-  const writer = new ByteWriter();
-  writer.u32(id);
-  if (consumerTag !== undefined) writer.shortText(consumerTag);
-  return writer;
-}
-
-const GET_OK = opening(BASIC_GET_OK);
 
 /** A quorum queue also times out what `basic.get` took. */
 function timeoutMsOf({ queue, consumer }: Entry): number {
@@ -41,27 +21,27 @@ function timeoutMsOf({ queue, consumer }: Entry): number {
   return consumer?.timeoutMs ?? queue.settings.consumerTimeoutMs;
 }
 
-/** What a channel sends to its client: delivery tags, the unacked messages, and the limits that span its consumers. */
+/** What a session sends to its client: delivery tags, the unacked messages, and the limits that span its consumers. */
 export class Deliveries {
   readonly unacked = new Unacked();
   lastTag = 0;
-  globalPrefetch = 0;
-  readonly #channel: Channel;
-  /** Unacked deliveries to consumers, which unlike gets count against a prefetch. */
+  sharedPrefetch = 0;
+  readonly #session: Session;
+  /** This counts unacked deliveries to consumers, which unlike gets count against a prefetch. */
   #consumed = 0;
   #consumedBytes = 0;
-  /** Consumers that a channel-wide limit holds back. */
+  /** A limit that spans the session holds these consumers back. */
   readonly #held = new Waitlist();
   #nextTimeoutAt = Infinity;
-  /** Deliveries in a row that found the socket congested. */
+  /** So many deliveries in a row have found the socket congested. */
   #sentAhead = 0;
 
-  constructor(channel: Channel) {
-    this.#channel = channel;
+  constructor(session: Session) {
+    this.#session = session;
   }
 
   accepts(consumer: Consumer): boolean {
-    const { connection } = this.#channel;
+    const { connection } = this.#session;
     if (connection.stream.output.congested && !this.#sendsAhead(consumer)) connection.waitingForSocket.add(consumer);
     else if (consumer.noAck ? this.#holdsBackAutoAck(consumer) : this.#atLimit()) this.#held.add(consumer);
     else return true;
@@ -69,11 +49,11 @@ export class Deliveries {
   }
 
   deliver(consumer: Consumer, entry: Entry): void {
-    const { number, connection, counts } = this.#channel;
+    const { connection, counts, sink } = this.#session;
     const message = consumer.queue.outgoing(entry);
     this.#sentAhead = connection.stream.output.congested ? this.#sentAhead + 1 : 0;
-    this.#writeMethod((consumer.opening ??= opening(BASIC_DELIVER, consumer.tag)), entry, message, 0);
-    connection.output.content(number, message);
+    this.#tag(entry);
+    sink.deliver(consumer, entry, message);
     if (consumer.noAck) {
       counts.deliveredNoAck++;
       return;
@@ -82,28 +62,35 @@ export class Deliveries {
     this.unacked.add(entry);
     this.#consumed++;
     this.#consumedBytes += message.bodySize;
-    if (consumer.queue.type === 'quorum') this.#watch(this.#channel.vhost.clock.now() + consumer.timeoutMs);
+    if (consumer.queue.type === 'quorum') this.#watch(this.#session.vhost.clock.now() + consumer.timeoutMs);
   }
 
   answerGet(queue: Queue, entry: Entry, noAck: boolean): void {
-    const { number, connection, counts } = this.#channel;
-    const message = queue.outgoing(entry);
+    const { counts, sink } = this.#session;
     counts[noAck ? 'gotNoAck' : 'got']++;
-    const countAt = this.#writeMethod(GET_OK, entry, message, 4);
-    connection.output.begin().setU32(countAt, queue.ready);
-    connection.output.content(number, message);
+    this.#tag(entry);
+    sink.got(entry, queue.outgoing(entry), queue.ready);
     if (noAck) return;
     this.unacked.add(entry);
-    if (queue.type === 'quorum') this.#watch(this.#channel.vhost.clock.now() + queue.settings.consumerTimeoutMs);
+    if (queue.type === 'quorum') this.#watch(this.#session.vhost.clock.now() + queue.settings.consumerTimeoutMs);
   }
 
-  /** An ack, nack or reject. */
+  /** Ends the delivery with this tag or, with `multiple`, all up to it. In a transaction that waits for the commit. */
   settle(tag: number, multiple: boolean, verdict: Verdict): void {
     const entries = this.unacked.take(tag, multiple);
-    const { transaction, connection } = this.#channel;
-    connection.input.spend(entries.length);
+    const { publishing, connection } = this.#session;
+    const { transaction } = publishing;
+    connection.stream.input.spend(entries.length);
     if (transaction) transaction.settle(entries, verdict);
     else this.conclude(entries, verdict);
+  }
+
+  /** Requeues all that is unacked. `done` is called before any of it is delivered again. */
+  recover(done?: () => void): void {
+    this.#session.carryOut({ action: 'recover' }, () => {
+      done?.();
+      this.conclude(this.unacked.take(0, true), 'requeue');
+    });
   }
 
   conclude(entries: Entry[], verdict: Verdict): void {
@@ -114,7 +101,7 @@ export class Deliveries {
       count++;
       bytes += message.bodySize;
     }
-    if (verdict === 'ack') this.#channel.counts.acked += entries.length;
+    if (verdict === 'ack') this.#session.counts.acked += entries.length;
     // The room is given back afterwards, or the queue that was acked would always take it ahead of those that wait.
     settle(entries, verdict);
     this.#consumed -= count;
@@ -128,12 +115,12 @@ export class Deliveries {
 
   forget(consumer: Consumer): void {
     this.#held.delete(consumer);
-    this.#channel.connection.waitingForSocket.delete(consumer);
+    this.#session.connection.waitingForSocket.delete(consumer);
   }
 
   /** Throws if a delivery has timed out and there is no consumer to cancel, or its client cannot be told so. */
   tick(sleptMs: number): void {
-    const { vhost } = this.#channel;
+    const { vhost } = this.#session;
     this.unacked.repack();
     if (this.#nextTimeoutAt === Infinity) return;
     // The client was asleep too.
@@ -156,12 +143,11 @@ export class Deliveries {
   }
 
   #timeOut(entry: Entry): void {
-    const { vhost, connection, number } = this.#channel;
+    const { connection, sink, number } = this.#session;
     const { consumer, queue } = entry;
     const timeoutMs = timeoutMsOf(entry);
     connection.broker.observer.consumerTimedOut?.(entry, timeoutMs);
-    if (consumer && connection.supports('consumer_cancel_notify'))
-      return consumer.queue.unsubscribe(consumer, 'broker');
+    if (consumer && sink.hearsCancels) return consumer.queue.unsubscribe(consumer, 'broker');
     const text = `delivery acknowledgement on channel ${number} timed out. Timeout value used: ${timeoutMs} ms. This timeout value can be configured, see consumers doc guide to learn more`;
     throw new Refusal('PRECONDITION_FAILED', text, {
       rule: 'consumer-timeout',
@@ -177,37 +163,27 @@ export class Deliveries {
   /** A message that waited in its queue for a slow socket could expire or overflow, where RabbitMQ has delivered it. */
   #sendsAhead({ queue }: Consumer): boolean {
     const isAllowed = queue.type === 'quorum' || this.#sentAhead < CLASSIC_AHEAD_OF_SOCKET;
-    return queue instanceof FifoQueue && queue.mayDrop && isAllowed && this.#channel.connection.rescue();
+    return queue instanceof FifoQueue && queue.mayDrop && isAllowed && this.#session.connection.stream.rescue();
   }
 
   #isWindowFull(): boolean {
-    return this.globalPrefetch > 0 && this.#consumed >= this.globalPrefetch;
+    return this.sharedPrefetch > 0 && this.#consumed >= this.sharedPrefetch;
   }
 
   /** As in RabbitMQ, an auto-ack consumer takes no room in the window but waits while it is full. Replies never wait. */
   #holdsBackAutoAck({ queue }: Consumer): boolean {
-    return this.#isWindowFull() && queue !== this.#channel.replyQueue;
+    return this.#isWindowFull() && queue !== this.#session.replyQueue;
   }
 
   #atLimit(): boolean {
     if (this.#isWindowFull()) return true;
     const heavy = this.#consumed >= MAX_UNACKED_UNDER_ALARM || this.#consumedBytes >= MAX_UNACKED_BYTES_UNDER_ALARM;
-    return heavy && this.#channel.vhost.broker.alarms.active.includes('memory');
+    return heavy && this.#session.vhost.broker.alarms.active.includes('memory');
   }
 
-  /** Gives the entry its tag. The frame ends in room for `moreBytes`, and this returns where that is. */
-  #writeMethod(head: ByteWriter, entry: Entry, message: Message, moreBytes: number): number {
-    const channel = (entry.channel = this.#channel);
-    const { addressStart, addressEnd } = message;
-    if (entry.redelivered) channel.counts.redelivered++;
-    const writer = channel.connection.output.begin();
-    const size = head.length + TAG_AND_FLAG_BYTES + addressEnd - addressStart;
-    const at = reserveFrame(writer, FRAME_METHOD, channel.number, size + moreBytes);
-    const tagAt = at + head.length;
-    copyWords(head.words, 0, writer.words, at, head.length);
-    writer.setU64(tagAt, (entry.deliveryTag = ++this.lastTag));
-    writer.words.setUint8(tagAt + 8, entry.redelivered ? 1 : 0);
-    writer.put(tagAt + TAG_AND_FLAG_BYTES, message.bytes, addressStart, addressEnd);
-    return at + size;
+  #tag(entry: Entry): void {
+    entry.channel = this.#session;
+    entry.deliveryTag = ++this.lastTag;
+    if (entry.redelivered) this.#session.counts.redelivered++;
   }
 }

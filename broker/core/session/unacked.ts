@@ -1,10 +1,10 @@
-import type { Entry } from '../../core/index.ts';
 import { ByteWriter, Refusal } from '../../fields/index.ts';
+import type { Entry } from '../queue/entry.ts';
 
 /** How many entries one tick looks at for repacking. */
 const REPACK_AT_ONCE = 20_000;
 
-/** A channel's unsettled deliveries, in order of tag. Settling leaves a gap, and gaps are squeezed out now and then. */
+/** A session's unsettled deliveries, in order of tag. Settling leaves a gap, and gaps are squeezed out now and then. */
 export class Unacked {
   size = 0;
   #tags: number[] = [];
@@ -20,7 +20,7 @@ export class Unacked {
     this.size++;
   }
 
-  /** Removes what an ack, nack or reject names. Like RabbitMQ, it refuses a tag that is not outstanding. */
+  /** Removes the delivery with this tag or, with `multiple`, all up to it (for 0, all). It refuses a tag that is not outstanding. */
   take(tag: number, multiple: boolean): Entry[] {
     const entries = this.#entries;
     const all = multiple && tag === 0;

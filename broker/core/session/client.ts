@@ -1,0 +1,225 @@
+import { EMPTY_TABLE, Refusal, type Table, type Text } from '../../fields/index.ts';
+import type { User } from '../access/users.ts';
+import type { Queue } from '../queue/queue.ts';
+import type { BrokerNode, Vhost } from '../topology/vhost.ts';
+import type { Confirms } from './confirms.ts';
+import { checkRoomForSession, enterableVhost } from './limits.ts';
+import type { Observer, Refused } from './observer.ts';
+import { requestOf } from './request.ts';
+import { closeSessions, Session } from './session.ts';
+import type { ClientSink, ClientStream, CloseCause, Endpoints, SessionSink } from './sink.ts';
+import type { Framing, Tap } from './tap.ts';
+import { Waitlist } from './waitlist.ts';
+
+/** How much one client's unfinished messages may claim together, unless one alone is allowed more. */
+const MAX_UNFINISHED_BYTES = 256 * 2 ** 20;
+
+/** What the handshake settled. A limit that the protocol does not have stays 0. */
+export interface Terms {
+  clientProperties: Table;
+  mechanism: string;
+  heartbeatSeconds: number;
+  frameMax: number;
+  channelMax: number;
+}
+
+/** A client needs this much of the broker. */
+type ClientHost = BrokerNode & { readonly connections: Set<Client>; readonly observer: Observer };
+
+export function isLoopback(address: string): boolean {
+  return address === '::1' || /^(::ffff:)?127\./.test(address);
+}
+
+/**
+ * One connection of any protocol, as the broker knows it: who it is, which vhost it is in, its limits, whether it is
+ * blocked, and its teardown. Reading and writing its bytes is left to the front end that made it.
+ */
+export class Client {
+  readonly broker: ClientHost;
+  readonly stream: ClientStream;
+  readonly id: number;
+  readonly name: string;
+  readonly protocol: string;
+  readonly framing: Framing;
+  readonly endpoints: Endpoints;
+  readonly connectedAt = Date.now();
+  readonly terms: Terms = {
+    clientProperties: EMPTY_TABLE,
+    mechanism: '',
+    heartbeatSeconds: 0,
+    frameMax: 0,
+    channelMax: 0,
+  };
+  readonly channels = new Map<number, Session>();
+  readonly exclusiveQueues = new Set<Queue>();
+  readonly waitingForSocket = new Waitlist();
+  /** These have confirms to send, or to sync for, at the next `flush`. */
+  readonly unsealed = new Set<Confirms>();
+  user: User | undefined;
+  vhost: Vhost | undefined;
+  tap: Tap | undefined;
+  /** Under an alarm it is `blocking`, and `blocked` once it has tried to publish. */
+  state: 'starting' | 'running' | 'blocking' | 'blocked' | 'closed' = 'starting';
+  readonly #sink: ClientSink;
+  #unfinishedBytes = 0;
+
+  constructor(broker: ClientHost, stream: ClientStream, sink: ClientSink) {
+    this.broker = broker;
+    this.stream = stream;
+    this.id = broker.nextId();
+    this.name = stream.name;
+    this.protocol = sink.protocol;
+    this.framing = sink.framing;
+    this.endpoints = stream.endpoints;
+    this.#sink = sink;
+    broker.observer.connectionAccepted?.(this);
+  }
+
+  logIn(name: string, password: Text): void {
+    const isLocal = isLoopback(this.endpoints.peerHost);
+    this.user = this.broker.users.authenticate(name, password, isLocal);
+    if (this.user) return;
+    const text = `Login was refused using authentication mechanism ${this.terms.mechanism}. For details see the broker logfile.`;
+    const value = isLocal ? 'local' : 'remote';
+    throw new Refusal('ACCESS_REFUSED', text, { rule: 'login', kind: 'user', name: name.slice(0, 255), value });
+  }
+
+  /** This follows the login, and sessions may be opened after it. */
+  enter(vhostName: string): void {
+    const { broker } = this;
+    this.vhost = enterableVhost(broker, this.user as User, vhostName);
+    this.stream.liveness.established(this.terms.heartbeatSeconds);
+    this.vhost.connections.add(this);
+    broker.connections.add(this);
+    this.refresh();
+    broker.observer.connectionOpened?.(this);
+  }
+
+  /** The front end chooses a number that none of the client's open sessions has. */
+  openSession(number: number, sink: SessionSink): Session {
+    checkRoomForSession(this.broker, this.user as User);
+    const session = new Session(this, this.vhost as Vhost, number, sink);
+    this.channels.set(number, session);
+    this.broker.observer.sessionOpened?.(session);
+    return session;
+  }
+
+  /** The front end has handled all that has arrived, so the publishes among it are confirmed, or synced for. */
+  flush(): void {
+    if (this.unsealed.size === 0) return;
+    for (const confirms of this.unsealed) confirms.seal();
+    this.unsealed.clear();
+  }
+
+  /** Before a request that concerns all its sessions, such as a close: false while one is waiting for its answer. */
+  finishRequests(): boolean {
+    for (const { waiting } of this.channels.values()) if (waiting) return false;
+    this.flush();
+    return true;
+  }
+
+  /** Whether a session may begin a publish now. If not, the input is resumed when whatever holds it has passed. */
+  admitsPublish({ vhost, publishing }: Session): boolean {
+    if (this.state === 'running' && !vhost.congested) return true;
+    // A large transaction may itself be what raised the alarm, which then only its commit can end.
+    if (publishing.transaction?.isLarge && vhost.alarms.length === 1 && !vhost.faults.memoryAlarm) return true;
+    if (this.state === 'running') vhost.whenLogHasRoom(() => this.stream.input.resume());
+    else if (this.state === 'blocking') {
+      this.state = 'blocked';
+      this.#sink.blocked(`low on ${vhost.alarms.join(' & ')}`);
+      this.broker.observer.connectionChanged?.(this);
+    }
+    return false;
+  }
+
+  /** Counts memory for a message that comes in pieces, or refuses it. A negative size gives the room back. */
+  claimUnfinished(bytes: number): void {
+    if (bytes > 0 && this.#unfinishedBytes > MAX_UNFINISHED_BYTES) {
+      const text = `unfinished messages hold more than the limit of ${MAX_UNFINISHED_BYTES} bytes`;
+      throw new Refusal('RESOURCE_ERROR', text, { rule: 'unfinished-messages', value: MAX_UNFINISHED_BYTES });
+    }
+    this.#unfinishedBytes += bytes;
+  }
+
+  /** The socket has taken everything, after a time when it would not. */
+  drained(): void {
+    this.broker.guard(() => this.waitingForSocket.wake(() => !this.stream.output.congested));
+  }
+
+  /** An alarm or a fault has changed. */
+  refresh(): void {
+    const wasBlocked = this.state === 'blocked';
+    this.state = this.vhost?.alarms.length ? (wasBlocked ? 'blocked' : 'blocking') : 'running';
+    if (wasBlocked && this.state === 'running') {
+      this.#sink.unblocked();
+      this.broker.observer.connectionChanged?.(this);
+    }
+    for (const { publishing, deliveries } of this.channels.values()) {
+      publishing.confirms?.send();
+      deliveries.wakeHeld();
+    }
+    if (this.stream.input.stalled) setImmediate(() => this.stream.input.resume());
+  }
+
+  /** The transport calls this about twice a second, with how long the machine has slept since, if it has. */
+  tick(sleptMs: number): void {
+    for (const { deliveries, sink } of this.channels.values()) {
+      try {
+        deliveries.tick(sleptMs);
+      } catch (error) {
+        sink.failed(error);
+      }
+    }
+  }
+
+  /** Returns what to tell the client of a failure, or undefined if it has gone. Anything but a refusal is logged. */
+  refusalFor(cause: unknown): Refusal | undefined {
+    if (!(cause instanceof Refusal))
+      this.broker.log.error({ connection: this.name, err: cause }, 'A connection met an internal error');
+    if (this.state === 'closed') return undefined;
+    if (cause instanceof Refusal) return cause;
+    return new Refusal('INTERNAL_ERROR', 'see the log of the broker', { rule: 'internal' });
+  }
+
+  /** Logs a refusal and shows it to the observer. The front end then tells the client, and ends what it reaches. */
+  report(refused: Omit<Refused, 'connection' | 'request'>): void {
+    const { error, channel, reply } = refused;
+    const { log, observer } = this.broker;
+    const user = error.facts.rule === 'login' ? error.facts.name : this.user?.name;
+    log.warn({ connection: this.name, channel: channel?.number, user, vhost: this.vhost?.name }, reply.text);
+    this.broker.guard(() => observer.refused?.({ ...refused, connection: this, request: requestOf(error) }));
+    this.flush();
+  }
+
+  /** The broker ends it, and says why. */
+  close(reason: string): void {
+    if (this.state === 'closed') return;
+    this.release('forced');
+    this.#sink.closed(new Refusal('CONNECTION_FORCED', reason));
+    // The client's answer may lie behind something that was waiting.
+    setImmediate(() => this.stream.input.resume());
+  }
+
+  /** The broker ends it as a broken network would. */
+  cut(): void {
+    this.stream.drop('forced');
+  }
+
+  /** Gives up all that it holds in the broker. Its socket may stay a little longer, for the last words. */
+  release(cause: CloseCause): void {
+    if (this.state === 'closed') return;
+    const { broker, vhost } = this;
+    this.state = 'closed';
+    this.stream.liveness.awaitClose();
+    broker.guard(() => broker.observer.connectionClosing?.(this, cause));
+    broker.guard(() => closeSessions([...this.channels.values()], cause));
+    this.channels.clear();
+    vhost?.connections.delete(this);
+    broker.connections.delete(this);
+    broker.guard(() => {
+      for (const queue of this.exclusiveQueues)
+        vhost?.topology.removeQueue(queue, 'owner-closed', { user: this.user, connection: this });
+      broker.observer.connectionClosed?.(this, cause);
+    });
+  }
+}

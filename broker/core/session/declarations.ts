@@ -1,0 +1,100 @@
+import { isReplyAddress, notFound, REPLY_TO } from '../access/names.ts';
+import type { Queue } from '../queue/queue.ts';
+import { bind, declareExchange, deleteExchange, inspectExchange, unbind } from '../topology/exchange-operations.ts';
+import { declareQueue, deleteQueue, inspectQueue, purgeQueue } from '../topology/queue-operations.ts';
+import type { Requests } from './request.ts';
+import type { Session } from './session.ts';
+
+export interface QueueFigures {
+  queue: string;
+  messageCount: number;
+  consumerCount: number;
+}
+
+/** RabbitMQ counts none of a stream's consumers here, nor those that stand by on a quorum queue. */
+function consumerCountOf({ type, consumers, settings }: Queue): number {
+  if (type === 'stream') return 0;
+  return type === 'quorum' && settings.singleActiveConsumer ? Math.min(1, consumers.size) : consumers.size;
+}
+
+/** A session's changes to topology. Each calls `done` once it is safe on disk, and with no `done` does not wait for that. */
+export class Declarations {
+  readonly #session: Session;
+
+  constructor(session: Session) {
+    this.#session = session;
+  }
+
+  /** Returns the queue's name, which may have been generated. */
+  declareQueue(asked: Requests['declare-queue'], done?: (figures: QueueFigures) => void): string {
+    const session = this.#session;
+    const { vhost, publisher } = session;
+    const { queue: name, passive } = asked;
+    return session.carryOut({ ...asked, action: 'declare-queue' }, () => {
+      if (name.startsWith(REPLY_TO)) {
+        // Clients declare the reply-to address to learn whether it is supported, or whether a caller is still there.
+        if (name !== REPLY_TO && !vhost.replyQueues.has(name)) throw notFound({ kind: 'queue', name, vhost });
+        done?.({ queue: name, messageCount: 0, consumerCount: 1 });
+        return name;
+      }
+      const queue = passive
+        ? inspectQueue(vhost, publisher.actor, name)
+        : declareQueue(vhost, publisher.actor, { ...asked, name });
+      const figures = { queue: queue.name, messageCount: queue.ready, consumerCount: consumerCountOf(queue) };
+      session.answerChange(!passive && vhost.definitions.isUnsynced(queue), done && (() => done(figures)));
+      return queue.name;
+    });
+  }
+
+  deleteQueue(asked: Requests['delete-queue'], done?: (figures: { messageCount: number }) => void): void {
+    const session = this.#session;
+    const messageCount = session.carryOut({ ...asked, action: 'delete-queue' }, () =>
+      deleteQueue(session.vhost, session.publisher.actor, asked.queue, asked),
+    );
+    session.answerChange(true, done && (() => done({ messageCount })));
+  }
+
+  /** It waits even with no `done`, so that what the session publishes next is not purged. */
+  purge(queue: string, done?: (figures: { messageCount: number }) => void): void {
+    const session = this.#session;
+    session.carryOut({ action: 'purge', queue }, () => {
+      if (isReplyAddress(queue)) return done?.({ messageCount: 0 });
+      purgeQueue(session.vhost, session.publisher.actor, queue).then(
+        session.hold((messageCount: number) => done?.({ messageCount })),
+        (error: unknown) => session.sink.failed(error),
+      );
+    });
+  }
+
+  declareExchange(asked: Requests['declare-exchange'], done?: () => void): void {
+    const session = this.#session;
+    const { vhost, publisher } = session;
+    const { exchange: name, type, durable, autoDelete, internal, passive } = asked;
+    const declaration = { name, type, durable, autoDelete, internal, arguments: asked.arguments };
+    const exchange = session.carryOut({ ...asked, action: 'declare-exchange' }, () =>
+      passive ? inspectExchange(vhost, publisher.actor, name) : declareExchange(vhost, publisher.actor, declaration),
+    );
+    session.answerChange(!passive && vhost.definitions.isUnsynced(exchange), done);
+  }
+
+  deleteExchange(asked: Requests['delete-exchange'], done?: () => void): void {
+    const session = this.#session;
+    session.carryOut({ ...asked, action: 'delete-exchange' }, () =>
+      deleteExchange(session.vhost, session.publisher.actor, asked.exchange, asked),
+    );
+    session.answerChange(true, done);
+  }
+
+  bind(asked: Requests['bind'], done?: () => void): void {
+    const session = this.#session;
+    const { vhost, publisher } = session;
+    const binding = session.carryOut({ ...asked, action: 'bind' }, () => bind(vhost, publisher.actor, asked));
+    session.answerChange(vhost.definitions.isUnsynced(binding), done);
+  }
+
+  unbind(asked: Requests['unbind'], done?: () => void): void {
+    const session = this.#session;
+    session.carryOut({ ...asked, action: 'unbind' }, () => unbind(session.vhost, session.publisher.actor, asked));
+    session.answerChange(true, done);
+  }
+}

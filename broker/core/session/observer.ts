@@ -1,0 +1,49 @@
+import type { Refusal, Reply } from '../../fields/index.ts';
+import type { Entry } from '../queue/entry.ts';
+import type { VhostObserver } from '../topology/vhost.ts';
+import type { Client } from './client.ts';
+import type { ConfirmHooks } from './confirms.ts';
+import type { PublishHooks } from './publisher.ts';
+import type { SessionRequest } from './request.ts';
+import type { Session } from './session.ts';
+import type { CloseCause } from './sink.ts';
+
+export interface Refused {
+  connection: Client;
+  channel: Session | undefined;
+  error: Refusal;
+  /** This is what the client is told, in its protocol's code and words. */
+  reply: Reply;
+  /** This is the protocol's own name for what the client sent, such as `queue.declare`. */
+  method: string | undefined;
+  /** It is undefined when the front end refused before it asked the session. */
+  request: SessionRequest | undefined;
+}
+
+interface ClientHooks {
+  /** Its first bytes have come and are yet to be handled, so this is the time to set its `tap`. */
+  connectionAccepted(connection: Client): void;
+  /** Its first bytes were of no protocol that the port speaks. */
+  wrongProtocol(connection: Client, firstBytes: Buffer): void;
+  connectionOpened(connection: Client): void;
+  /** It was blocked or unblocked. */
+  connectionChanged(connection: Client): void;
+  /** This comes for every accepted client, before its sessions and exclusive queues go. */
+  connectionClosing(connection: Client, cause: CloseCause): void;
+  /** This comes once they have gone. */
+  connectionClosed(connection: Client, cause: CloseCause): void;
+  sessionOpened(session: Session): void;
+  /** This comes before its consumers go and its deliveries are requeued. */
+  channelClosing(channel: Session, cause: CloseCause): void;
+  /** This comes before a session carries out anything but a publish or a settlement. */
+  requested(session: Session, request: SessionRequest): void;
+  /** This comes before anything is closed. */
+  refused(refused: Refused): void;
+  /** A publish came after the client's close, or on a session that the broker had closed. */
+  publishDiscarded(connection: Client, sessionNumber: number, after: 'connection' | 'channel'): void;
+  /** This comes before the entry is taken back. */
+  consumerTimedOut(entry: Entry, timeoutMs: number): void;
+}
+
+/** How the broker is watched. Every hook is called synchronously, and must change nothing in the broker. */
+export type Observer = VhostObserver & Partial<PublishHooks & ConfirmHooks & ClientHooks>;

@@ -1,0 +1,100 @@
+import { Refusal } from '../../fields/index.ts';
+import { isReplyAddress } from '../access/names.ts';
+import { withDeliveryHeaders } from '../message/delivery-headers.ts';
+import type { Message } from '../message/message.ts';
+import { REFUSED, ROUTED } from '../message/outcome.ts';
+import type { Route } from '../topology/routes/route.ts';
+import { Confirms } from './confirms.ts';
+import { refusing } from './request.ts';
+import type { Session } from './session.ts';
+import { Transaction } from './transaction.ts';
+
+const wrongMode = (text: string): Refusal => new Refusal('PRECONDITION_FAILED', text, { rule: 'channel-mode' });
+
+/** What a session does with a whole message: route it, hold it for a commit, return it, confirm it. */
+export class Publishing {
+  confirms: Confirms | undefined;
+  transaction: Transaction | undefined;
+  readonly #session: Session;
+
+  constructor(session: Session) {
+    this.#session = session;
+  }
+
+  get mode(): 'plain' | 'confirm' | 'tx' {
+    return this.confirms ? 'confirm' : this.transaction ? 'tx' : 'plain';
+  }
+
+  get uncommitted(): Transaction['size'] {
+    return this.transaction?.size ?? { publishes: 0, acks: 0 };
+  }
+
+  /** Before this, ask the client's `admitsPublish`, and give the address to the session's `publisher`. */
+  publish(raw: Message, mandatory: boolean): void {
+    const { publisher, vhost, connection } = this.#session;
+    const { confirms, transaction } = this;
+    try {
+      const message = publisher.admit(raw);
+      const route = publisher.route(message);
+      connection.stream.input.spend(route.reusable ? route.queues.length + route.hops.length : Infinity);
+      if (transaction) return transaction.publish(message, route, mandatory);
+      if (confirms && vhost.faults.nackNext > 0) {
+        vhost.faults.nackNext--;
+        vhost.observer.controlsChanged?.(vhost);
+        return confirms.record(REFUSED, 0);
+      }
+      const outcome = this.#send(message, route, mandatory);
+      confirms?.record(outcome, message.traceId);
+    } catch (error) {
+      throw refusing({ action: 'publish' }, error);
+    }
+  }
+
+  /** From now on every publish is confirmed or refused, through the sink. */
+  enableConfirms(): void {
+    const session = this.#session;
+    session.carryOut({ action: 'confirm' }, () => {
+      if (this.transaction) throw wrongMode('cannot switch from tx to confirm mode');
+      this.confirms ??= new Confirms(session, session.connection.unsealed);
+    });
+  }
+
+  /** From now on publishes and settlements wait for a commit. */
+  begin(): void {
+    const { vhost, deliveries } = this.#session;
+    this.#session.carryOut({ action: 'begin' }, () => {
+      if (this.confirms) throw wrongMode('cannot switch from confirm to tx mode');
+      this.transaction ??= new Transaction(vhost, {
+        send: (message, route, mandatory) => this.#send(message, route, mandatory),
+        conclude: (entries, verdict) => deliveries.conclude(entries, verdict),
+      });
+    });
+  }
+
+  /** A commit that a queue refuses in part goes to the sink's `failed`. */
+  commit(done: () => void): void {
+    const session = this.#session;
+    session.carryOut({ action: 'commit' }, () =>
+      this.#begun().commit(session.hold(done), (error) => session.sink.failed(error)),
+    );
+  }
+
+  rollback(): void {
+    const { unacked } = this.#session.deliveries;
+    this.#session.carryOut({ action: 'rollback' }, () => unacked.restore(this.#begun().rollback()));
+  }
+
+  #begun(): Transaction {
+    if (!this.transaction) throw wrongMode('channel is not transactional');
+    return this.transaction;
+  }
+
+  #send(message: Message, route: Route, asked: boolean): number {
+    const session = this.#session;
+    // RabbitMQ holds a reply routed by its address alone, so one whose caller has gone is never returned.
+    const mandatory = asked && !(route.exchange.name === '' && isReplyAddress(route.routingKey));
+    const outcome = session.publisher.send(message, route, mandatory);
+    if (mandatory && !(outcome & ROUTED) && !session.closed) session.sink.returned(withDeliveryHeaders(message));
+    return outcome;
+  }
+}

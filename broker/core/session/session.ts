@@ -1,0 +1,145 @@
+import type { Consumer } from '../queue/consumer.ts';
+import type { Entry } from '../queue/entry.ts';
+import type { Queue } from '../queue/queue.ts';
+import { settle } from '../queue/settlements.ts';
+import type { Vhost } from '../topology/vhost.ts';
+import type { Client } from './client.ts';
+import { Declarations } from './declarations.ts';
+import { Deliveries } from './deliveries.ts';
+import { Publisher } from './publisher.ts';
+import { Publishing } from './publishing.ts';
+import { refusing, type SessionRequest } from './request.ts';
+import type { CloseCause, SessionSink } from './sink.ts';
+import { Subscriptions } from './subscriptions.ts';
+
+/**
+ * One of a client's lines of work, such as a 0-9-1 channel. A front end calls its four parts and hears back through
+ * its sink. A call refuses by throwing a `Refusal`, before it changes anything, and the front end decides what ends.
+ */
+export class Session {
+  readonly number: number;
+  readonly connection: Client;
+  readonly vhost: Vhost;
+  readonly sink: SessionSink;
+  readonly counts = {
+    delivered: 0,
+    deliveredNoAck: 0,
+    got: 0,
+    gotNoAck: 0,
+    getEmpty: 0,
+    redelivered: 0,
+    acked: 0,
+    confirmed: 0,
+  };
+  readonly publisher: Publisher;
+  readonly declarations = new Declarations(this);
+  readonly publishing = new Publishing(this);
+  readonly subscriptions = new Subscriptions(this);
+  readonly deliveries = new Deliveries(this);
+  /** They are listed by tag. */
+  readonly consumers = new Map<string, Consumer>();
+  /** This is the queue behind its direct reply-to consumer. */
+  replyQueue: Queue | undefined;
+  /** An answer is waiting for the disk. The front end holds the session's next request until its input is resumed. */
+  waiting = false;
+  closed = false;
+
+  constructor(client: Client, vhost: Vhost, number: number, sink: SessionSink) {
+    this.connection = client;
+    this.vhost = vhost;
+    this.number = number;
+    this.sink = sink;
+    this.publisher = new Publisher(vhost, { user: client.user, connection: client, channel: this });
+  }
+
+  /**
+   * Whether a request about this queue must wait for it to finish taking back, or expiring, a great many messages.
+   * If so, the input is resumed shortly.
+   */
+  mustWaitFor(queue: string, isGet: boolean): boolean {
+    if (!this.vhost.queues.get(queue)?.isCatchingUp(isGet)) return false;
+    setTimeout(() => this.connection.stream.input.resume(), 1);
+    return true;
+  }
+
+  close(cause: CloseCause): void {
+    this.publishing.confirms?.seal();
+    this.connection.channels.delete(this.number);
+    closeSessions([this], cause);
+  }
+
+  /** Every request but a publish or a settlement passes through here. Earlier confirms go before its answer. */
+  carryOut<Result>(request: SessionRequest, work: () => Result): Result {
+    const { broker, stream } = this.connection;
+    stream.input.spend(Infinity);
+    this.publishing.confirms?.seal();
+    broker.observer.requested?.(this, request);
+    try {
+      return work();
+    } catch (error) {
+      throw refusing(request, error);
+    }
+  }
+
+  /** Makes the session wait until the function that it returns is called, which then answers. */
+  hold<Result = void>(answer: (result: Result) => void): (result: Result) => void {
+    this.waiting = true;
+    return (result) => {
+      this.waiting = false;
+      if (!this.closed) answer(result);
+      this.connection.stream.input.resume();
+    };
+  }
+
+  /** Answers a change of topology, if an answer is wanted. A durable change is on disk first. */
+  answerChange(isDurable: boolean, answer: (() => void) | undefined): void {
+    if (answer && isDurable) this.vhost.broker.store.definitions.synced(this.hold(answer));
+    else answer?.();
+  }
+
+  accepts(consumer: Consumer): boolean {
+    return this.deliveries.accepts(consumer);
+  }
+
+  deliver(consumer: Consumer, entry: Entry): void {
+    this.deliveries.deliver(consumer, entry);
+  }
+
+  answerGet(queue: Queue, entry: Entry, noAck: boolean): void {
+    this.deliveries.answerGet(queue, entry, noAck);
+  }
+
+  cancelled(consumer: Consumer): void {
+    this.subscriptions.forget(consumer);
+    if (!this.closed) this.sink.cancelled(consumer);
+  }
+}
+
+/** A quorum queue takes messages back a consumer at a time, the oldest first, and then those of gets. */
+const holderOf = ({ consumer }: Entry): number => consumer?.id ?? Number.MAX_SAFE_INTEGER;
+
+/** Ends sessions together: all stop consuming before any gives its messages back, so that none gets another's. */
+export function closeSessions(sessions: Session[], cause: CloseCause): void {
+  const queues = new Set<Queue>();
+  for (const session of sessions) {
+    session.connection.broker.observer.channelClosing?.(session, cause);
+    session.closed = true;
+    session.sink.ended(cause);
+    session.publishing.confirms?.abandon();
+    for (const consumer of session.consumers.values()) {
+      session.subscriptions.forget(consumer);
+      consumer.queue.unsubscribe(consumer, 'closed');
+      queues.add(consumer.queue);
+    }
+  }
+  // This uses `concat`, because `flatMap` takes a tenth of a second for a million.
+  const held = ([] as Entry[]).concat(
+    ...sessions.flatMap(({ deliveries, publishing }) => [
+      deliveries.unacked.take(0, true),
+      publishing.transaction?.rollback() ?? [],
+    ]),
+  );
+  if (held.some(({ queue }) => queue?.type === 'quorum')) held.sort((a, b) => holderOf(a) - holderOf(b));
+  settle(held, 'closed');
+  for (const queue of queues) if (!queue.deleted) queue.dispatch();
+}
