@@ -22,7 +22,7 @@ export interface CourseOptions {
 }
 
 export interface Course {
-  /** The host mounts these at `/api/warren`, behind the login. */
+  /** The host mounts these at `/api`, behind the login. */
   routes: Hono<CourseEnv>;
   planReset(): Plan;
   /**

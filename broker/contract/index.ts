@@ -8,7 +8,7 @@ export * from './faults.ts';
 export type * from './coach/findings.ts';
 export * from './messages.ts';
 export * from './past.ts';
-export { ApiError, parseBody, parseInput } from './request.ts';
+export { ApiError, parseInput } from './request.ts';
 export * from './roles.ts';
 export * from './routes/route.ts';
 export * from './routes/router.ts';

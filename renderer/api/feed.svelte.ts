@@ -1,3 +1,4 @@
+import type { Url } from './client.ts';
 import {
   applyEvents,
   Past,
@@ -34,14 +35,14 @@ export class Feed {
   #held: FeedEvent[] = [];
   #holding: number | undefined;
 
-  /** Follows the socket at `path` until the returned function is called. */
-  open(path: string, token: string): () => void {
+  /** Follows the socket at `url` until the returned function is called. */
+  open(url: Url<FeedMessage>, token: string): () => void {
     let socket: WebSocket;
     let timer: number | undefined;
     let retryMs = FIRST_RETRY_MS;
 
     const connect = (): void => {
-      socket = new WebSocket(location.origin.replace(/^http/, 'ws') + path, socketProtocols(token));
+      socket = new WebSocket(location.origin.replace(/^http/, 'ws') + url, socketProtocols(token));
       socket.onmessage = ({ data }: MessageEvent<string>): void => {
         retryMs = FIRST_RETRY_MS;
         this.#receive(JSON.parse(data) as FeedMessage);

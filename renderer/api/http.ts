@@ -12,23 +12,6 @@ export class HttpError extends Error {
   }
 }
 
-/** Builds a URL whose interpolated names are encoded: path`/api/queues/${vhost}/${name}`. */
-export function path(parts: TemplateStringsArray, ...names: (string | number)[]): string {
-  const encoded = names.map((name) => {
-    // Browsers resolve these even when escaped, which would aim the request at another object.
-    if (name === '.' || name === '..') throw new HttpError(400, t('ui.dotName', { name }));
-    return encodeURIComponent(name);
-  });
-  return String.raw(parts, ...encoded);
-}
-
-export type Query = Record<string, string | number | boolean | undefined>;
-
-export function withQuery(url: string, query: Query = {}): string {
-  const pairs = Object.entries(query).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]]));
-  return pairs.length === 0 ? url : `${url}?${new URLSearchParams(pairs).toString()}`;
-}
-
 function denialText(denial: Denial): string {
   if (denial.needs !== 'permission') return t(`ui.denied.${denial.needs}`, denial);
   return t(`ui.denied.${denial.kind}`, { ...denial, name: denial.name || 'amq.default' });
@@ -80,19 +63,10 @@ export async function request(method: string, url: string, body?: unknown, signa
   return bytes;
 }
 
-async function json<T>(method: string, url: string, body?: unknown, signal?: AbortSignal): Promise<T> {
-  const text = new TextDecoder().decode(await request(method, url, body, signal));
+export async function requestJson<T>(...what: Parameters<typeof request>): Promise<T> {
+  const text = new TextDecoder().decode(await request(...what));
   return (text === '' ? undefined : answerOf(text, 200)) as T;
 }
-
-export const api = {
-  get: <T>(url: string, query?: Query, signal?: AbortSignal): Promise<T> =>
-    json('GET', withQuery(url, query), undefined, signal),
-  post: <T = undefined>(url: string, body: unknown = {}): Promise<T> => json('POST', url, body),
-  put: <T = undefined>(url: string, body: unknown = {}): Promise<T> => json('PUT', url, body),
-  patch: <T = undefined>(url: string, body: unknown = {}): Promise<T> => json('PATCH', url, body),
-  delete: <T = undefined>(url: string, query?: Query): Promise<T> => json('DELETE', withQuery(url, query)),
-};
 
 export function reasonOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

@@ -1,6 +1,8 @@
+export { api, download, load, loadColumns, loadPage, type Url, urlOf } from './client.ts';
 export { feed } from './feed.svelte.ts';
 export { pickFile, readText, saveFile } from './files.ts';
-export { api, HttpError, jsonFaultText, path, reasonOf, request, withQuery } from './http.ts';
-export { resource } from './resource.svelte.ts';
-export { href, navigate, rememberQuery, route } from './router.ts';
+export { HttpError, jsonFaultText, reasonOf } from './http.ts';
+export { resource, type Resource } from './resource.svelte.ts';
+export { href, navigate, type Query, rememberQuery, route, withQuery } from './router.ts';
 export { session } from './session.svelte.ts';
+export { ATTACHED, LOCAL, replayed, type Source } from './source.ts';

@@ -1,7 +1,13 @@
 import { untrack } from 'svelte';
 import { on } from 'svelte/events';
 import { createSubscriber } from 'svelte/reactivity';
-import { withQuery, type Query } from './http.ts';
+
+export type Query = Record<string, string | number | boolean | undefined>;
+
+export function withQuery(url: string, query: Query = {}): string {
+  const pairs = Object.entries(query).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]]));
+  return pairs.length === 0 ? url : `${url}?${new URLSearchParams(pairs).toString()}`;
+}
 
 const followHash = createSubscriber((update) => on(window, 'hashchange', update));
 

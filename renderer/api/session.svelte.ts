@@ -1,12 +1,7 @@
-import {
-  LAUNCH_FRAGMENT,
-  type HostStatus,
-  type Preferences,
-  type Session as Grant,
-  type SessionRequest,
-} from '#broker/contract';
+import { LAUNCH_FRAGMENT, type HostStatus, type Preferences, type SessionRequest } from '#broker/contract';
+import { api, loadColumns, urlOf } from './client.ts';
 import { credentials } from './credentials.svelte.ts';
-import { api, HttpError } from './http.ts';
+import { HttpError } from './http.ts';
 import { preferences } from '../i18n/index.ts';
 
 const VHOST_KEY = 'warren.vhost';
@@ -67,13 +62,13 @@ class Session {
   }
 
   async logIn(request: SessionRequest): Promise<void> {
-    credentials.token = (await api.post<Grant>('/api/warren/session', request)).token;
+    credentials.token = (await api('POST /warren/session', { body: request })).token;
   }
 
   /** The tab forgets the login even if the host cannot be told. It then throws, since the token is still good. */
   async logOut(): Promise<void> {
     // The request takes the token before the tab lets go of it.
-    const ended = api.delete('/api/warren/session');
+    const ended = api('DELETE /warren/session');
     this.#forgetLogin();
     await ended.catch((error: unknown) => {
       if (!(error instanceof HttpError && error.status === 401)) throw error;
@@ -90,9 +85,9 @@ class Session {
   async refresh(): Promise<void> {
     try {
       const [status, vhosts, saved] = await Promise.all([
-        api.get<HostStatus>('/api/warren/status'),
-        api.get<{ name: string }[]>('/api/vhosts', { columns: 'name' }),
-        this.#status ? undefined : api.get<Preferences>('/api/warren/preferences'),
+        api('GET /warren/status'),
+        loadColumns(urlOf('GET /vhosts'), ['name']),
+        this.#status ? undefined : api('GET /warren/preferences'),
       ]);
       Object.assign(preferences, saved);
       const names = vhosts.map(({ name }) => name);
@@ -108,7 +103,7 @@ class Session {
 
   async savePreferences(change: Partial<Preferences>): Promise<void> {
     Object.assign(preferences, change);
-    if (this.isReady) await api.patch('/api/warren/preferences', change);
+    if (this.isReady) await api('PATCH /warren/preferences', { body: change });
   }
 }
 

@@ -1,10 +1,10 @@
 import type { Watch } from '#broker/contract';
-import { api, path } from './index.ts';
+import { api } from './index.ts';
 
 export async function watch(vhost: string, kind: Watch['kind'], value: string): Promise<void> {
-  await api.post(path`/api/warren/watches/${vhost}`, { kind, value });
+  await api('POST /warren/watches/:vhost', { vhost, body: { kind, value } });
 }
 
 export async function unwatch(vhost: string, { id }: Watch): Promise<void> {
-  await api.delete(path`/api/warren/watches/${vhost}/${id}`);
+  await api('DELETE /warren/watches/:vhost/:id', { vhost, id });
 }

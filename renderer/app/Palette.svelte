@@ -1,7 +1,6 @@
 <script lang="ts">
-  import type { ApiBinding, ApiChannel, ApiConnection, ApiConsumer, DestinationType } from '#broker/contract';
-  import type { LessonSummary } from '#tutorials/contract';
-  import { api, href, resource, route, session } from '../api/index.ts';
+  import type { DestinationType } from '#broker/contract';
+  import { api, href, loadColumns, resource, route, session, type Url, urlOf } from '../api/index.ts';
   import { isBuiltInExchange } from '../canvas/graph/graph.ts';
   import { preferences, t } from '../i18n/index.ts';
   import {
@@ -35,20 +34,21 @@
   }
 
   /** Each list loads by itself, so one that is slow, or not this user's to see, holds up no other. */
-  function listed<Row>(
-    list: string,
-    columns: (keyof Row & string)[],
-    toItem: (row: Row) => MenuItem | [],
-  ): () => MenuItem[] {
-    const items = resource(async () => {
-      const query = { columns: columns.join() || undefined, language: preferences.activeLanguage };
-      return (await api.get<Row[]>(`/api/${list}`, query)).flatMap(toItem);
-    });
+  function listed<Row>(loadRows: () => Promise<Row[]>, toItem: (row: Row) => MenuItem | []): () => MenuItem[] {
+    const items = resource(async () => (await loadRows()).flatMap(toItem));
     return () => items.value ?? [];
   }
 
+  function listedBy<Row, Name extends keyof Row & string>(
+    url: Url<Row[]>,
+    columns: Name[],
+    toItem: (row: Pick<Row, Name>) => MenuItem | [],
+  ): () => MenuItem[] {
+    return listed(() => loadColumns(url, columns), toItem);
+  }
+
   function objects(kind: DestinationType): () => MenuItem[] {
-    return listed<Named>(`${kind}s`, ['name', 'vhost'], ({ name, vhost }) => {
+    return listedBy<Named, keyof Named>(urlOf(`GET /${kind}s`), ['name', 'vhost'], ({ name, vhost }) => {
       // The canvas hides the broker's own exchanges until they are used.
       const isDrawn = kind === 'queue' || !isBuiltInExchange(name);
       const address = isDrawn && !isManaging ? href(['live', vhost], { [kind]: name }) : objectHref(kind, vhost, name);
@@ -56,39 +56,47 @@
     });
   }
 
-  function grants(list: string): () => MenuItem[] {
-    return listed<Grant>(list, [], (grant) => link(grantLabel(grant), [t('app.palette.permission')], grantHref(grant)));
+  function grants(list: 'permissions' | 'topic-permissions'): () => MenuItem[] {
+    return listed<Grant>(
+      () => api(`GET /${list}`),
+      (grant) => link(grantLabel(grant), [t('app.palette.permission')], grantHref(grant)),
+    );
   }
 
   const lists = [
     objects('queue'),
     objects('exchange'),
-    listed<LessonSummary>('warren/lessons', [], ({ id, title }) =>
-      link(title, [t('app.palette.lesson')], href(['learn', id])),
+    listed(
+      () => api('GET /warren/lessons', { query: { language: preferences.activeLanguage } }),
+      ({ id, title }) => link(title, [t('app.palette.lesson')], href(['learn', id])),
     ),
-    listed<ApiConnection>('connections', ['name', 'vhost', 'client_name'], ({ name, vhost, client_name }) =>
+    listedBy(urlOf('GET /connections'), ['name', 'vhost', 'client_name'], ({ name, vhost, client_name }) =>
       link(client_name, [t('app.palette.connection'), vhost], manageHref('connections', name)),
     ),
-    listed<ApiChannel>('channels', ['name', 'vhost', 'client_name', 'number'], (channel) =>
+    listedBy(urlOf('GET /channels'), ['name', 'vhost', 'client_name', 'number'], (channel) =>
       link(channelLabel(channel), [t('app.palette.channel'), channel.vhost], manageHref('channels', channel.name)),
     ),
-    listed<ApiConsumer>('consumers', ['consumer_tag', 'queue', 'channel_details'], (consumer) =>
+    listedBy(urlOf('GET /consumers'), ['consumer_tag', 'queue', 'channel_details'], (consumer) =>
       link(
         `${consumer.queue.name} → ${consumer.channel_details.client_name} (${consumer.consumer_tag})`,
         [t('live.kinds.consumer'), consumer.queue.vhost],
         consumerHref(consumer),
       ),
     ),
-    listed<Named>('users', ['name'], ({ name }) => link(name, [t('app.palette.user')], manageHref('users', name))),
-    listed<Named>('policies', ['name', 'vhost'], ({ name, vhost }) =>
+    listedBy(urlOf('GET /users'), ['name'], ({ name }) =>
+      link(name, [t('app.palette.user')], manageHref('users', name)),
+    ),
+    listedBy(urlOf('GET /policies'), ['name', 'vhost'], ({ name, vhost }) =>
       link(name, [t('app.palette.policy'), vhost], manageHref('policies', vhost, name)),
     ),
     grants('permissions'),
     grants('topic-permissions'),
-    listed<ApiBinding>('bindings', [], (binding) =>
-      binding.source === ''
-        ? []
-        : link(bindingLabel(binding), [t('app.palette.binding'), binding.vhost], bindingHref(binding)),
+    listed(
+      () => api('GET /bindings'),
+      (binding) =>
+        binding.source === ''
+          ? []
+          : link(bindingLabel(binding), [t('app.palette.binding'), binding.vhost], bindingHref(binding)),
     ),
   ];
 

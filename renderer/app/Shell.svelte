@@ -1,8 +1,8 @@
 <script lang="ts">
   import Search from '@lucide/svelte/icons/search';
   import { untrack } from 'svelte';
+  import { feed, navigate, reasonOf, route, session, urlOf } from '../api/index.ts';
   import { credentials } from '../api/credentials.svelte.ts';
-  import { feed, navigate, path, reasonOf, route, session } from '../api/index.ts';
   import FaultBanner from '../faults/FaultBanner.svelte';
   import { t } from '../i18n/index.ts';
   import PauseStatus from '../live/PauseStatus.svelte';
@@ -25,7 +25,7 @@
   const controls = $derived(feed.state?.controls);
   let isFinding = $state(false);
 
-  $effect(() => feed.open(path`/api/warren/feed/${vhost}`, credentials.token ?? ''));
+  $effect(() => feed.open(urlOf('WS /warren/feed/:vhost', { vhost }), credentials.token ?? ''));
 
   /** The list of vhosts may be a moment behind one that is new, so the feed has to agree. */
   const lack = $derived(

@@ -1,4 +1,5 @@
 <script lang="ts" module>
+  import { api, reasonOf } from '../api/index.ts';
   import { NameField, type FieldRow } from '../ui/index.ts';
 
   /** The form outlives its tab, so that the user can look at the timeline and come back to send again. */
@@ -14,7 +15,6 @@
 <script lang="ts">
   import { exchangeAlias, type VhostState } from '#broker/contract';
   import Send from '@lucide/svelte/icons/send-horizontal';
-  import { api, path, reasonOf } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
   import { Button, FieldRows, TextField, toTable } from '../ui/index.ts';
   import { knownProperties, toProperties } from '../ui/message/known-properties.ts';
@@ -31,15 +31,16 @@
     event.preventDefault();
     try {
       const headers = toTable(form.headers);
-      const { routed } = await api.post<{ routed: boolean }>(
-        path`/api/exchanges/${vhostState.vhost}/${exchangeAlias(form.exchange)}/publish`,
-        {
+      const { routed } = await api('POST /exchanges/:vhost/:exchange/publish', {
+        vhost: vhostState.vhost,
+        exchange: exchangeAlias(form.exchange),
+        body: {
           routing_key: form.routingKey,
           payload: form.body,
           payload_encoding: 'string',
           properties: { ...toProperties(form.properties), ...(Object.keys(headers).length > 0 && { headers }) },
         },
-      );
+      });
       outcome = { tone: routed ? 'good' : 'warn', text: t(routed ? 'build.publish.routed' : 'build.publish.unrouted') };
     } catch (error) {
       outcome = { tone: 'bad', text: reasonOf(error) };

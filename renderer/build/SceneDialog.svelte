@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ReadyMadeScene, Scene } from '#tutorials/contract';
+  import type { Scene } from '#tutorials/contract';
   import { api, resource } from '../api/index.ts';
   import { useCanvas } from '../canvas/state.svelte.ts';
   import { preferences, t } from '../i18n/index.ts';
@@ -20,7 +20,7 @@
   const builder = useBuilder();
 
   const readyMade = resource(async () =>
-    file ? [] : api.get<ReadyMadeScene[]>('/api/warren/scenes', { language: preferences.activeLanguage }),
+    file ? [] : api('GET /warren/scenes', { query: { language: preferences.activeLanguage } }),
   );
   let index = $state(0);
   let replace = $state(false);

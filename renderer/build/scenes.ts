@@ -7,7 +7,7 @@ import {
   type Scene,
   type ScenePosition,
 } from '#tutorials/contract';
-import { api, jsonFaultText, path, pickFile, readText, reasonOf, saveFile } from '../api/index.ts';
+import { api, jsonFaultText, pickFile, readText, reasonOf, saveFile } from '../api/index.ts';
 import { t } from '../i18n/index.ts';
 
 const LARGEST_FILE_MIB = 16;
@@ -15,7 +15,7 @@ const LARGEST_FILE_MIB = 16;
 const BELOW_PX = 160;
 
 export async function saveScene(vhost: string, positions: ScenePosition[]): Promise<void> {
-  const scene = await api.get<Scene>(path`/api/warren/scene/${vhost}`);
+  const scene = await api('GET /warren/scene/:vhost', { vhost });
   const text = JSON.stringify(positions.length > 0 ? { ...scene, positions } : scene, null, 2);
   saveFile(`${vhost === '/' ? 'warren' : vhost}.scene.json`, `${text}\n`);
 }

@@ -1,5 +1,5 @@
 import type { Actor, ActorList, ActorRequest, ActorStatus } from '#tutorials/contract';
-import { api, path } from '../api/index.ts';
+import { api } from '../api/index.ts';
 import { longPoll } from '../api/long-poll.ts';
 
 /** The built-in producers and consumers of one vhost. */
@@ -24,7 +24,7 @@ export class Actors {
       leastGapMs: 80,
       read: async (signal, mayWait) => {
         const query = { after: mayWait ? after : undefined };
-        const list = await api.get<ActorList>(path`/api/warren/actors/${this.#vhost}`, query, signal);
+        const list = await api('GET /warren/actors/:vhost', { vhost: this.#vhost, query, signal });
         this.#take(list);
         after = list.revision;
       },
@@ -38,11 +38,11 @@ export class Actors {
 
   /** Reads them now, for a caller that has just changed one. */
   async refresh(): Promise<void> {
-    this.#take(await api.get<ActorList>(path`/api/warren/actors/${this.#vhost}`));
+    this.#take(await api('GET /warren/actors/:vhost', { vhost: this.#vhost }));
   }
 
   async command(actor: string, command: ActorRequest['command']): Promise<void> {
-    await api.post(path`/api/warren/actors/${this.#vhost}/commands`, { actor, command });
+    await api('POST /warren/actors/:vhost/commands', { vhost: this.#vhost, body: { actor, command } });
   }
 
   #take({ actors }: ActorList): void {

@@ -2,6 +2,7 @@
 import type { Explanation, VhostState } from '#broker/contract';
 import type { ScenePosition } from '#tutorials/contract';
 import { createContext } from 'svelte';
+import { replayed, type Source } from '../api/index.ts';
 import type { Feed } from '../api/feed.svelte.ts';
 import { Stored } from '../api/stored.ts';
 import type { FindingTarget } from '../ui/findings/findings.ts';
@@ -21,8 +22,6 @@ export type Selection = { kind: 'node' | 'link'; id: string } | { kind: 'message
 export type Target = FindingTarget | { kind: 'consumer'; id: string };
 
 const RATE_MS = 1000;
-/** RabbitMQ samples its counters about every five seconds, so its rates are taken over several of those. */
-const REMOTE_READINGS = 15;
 
 const storedPositions = new Stored<ScenePosition[]>(localStorage, 'positions', 1);
 
@@ -30,8 +29,7 @@ const storedPositions = new Stored<ScenePosition[]>(localStorage, 'positions', 1
 export class CanvasState {
   readonly vhost: string;
   readonly feed: Feed;
-  /** It shows an attached RabbitMQ, which can be looked at but not built on. */
-  readonly isRemote: boolean;
+  readonly #live: Source;
   readonly animator = new Animator();
   readonly replay: Replay;
   readonly actors: Actors;
@@ -54,12 +52,14 @@ export class CanvasState {
 
   /** Moving dashes repaint their whole link, which only a few can afford. */
   readonly animatesFlows = $derived(this.rates.size <= 12);
+  readonly source = $derived.by(() => (this.replay.past ? replayed(this.#live) : this.#live));
+  readonly can = $derived(this.source.can);
   readonly findings = $derived.by(() => this.feed.state?.findings);
   readonly whole = $derived.by(() => {
     const { structure } = this.animator;
     if (!structure) return emptyGraph();
     const { settings } = this.actors;
-    if (!this.replay.past) return buildGraph(structure, settings);
+    if (this.can.showPresent) return buildGraph(structure, settings);
     // Only the present settings are known, so the past has only the actors that were connected then.
     const connected = new Set([...structure.clients.values()].map(({ actor }) => actor));
     return buildGraph(
@@ -81,10 +81,10 @@ export class CanvasState {
 
   readonly labels = $derived(placeLabels(this.graph.links.values(), this.boxes));
 
-  constructor(vhost: string, feed: Feed, isRemote: boolean) {
+  constructor(vhost: string, feed: Feed, source: Source) {
     this.vhost = vhost;
     this.feed = feed;
-    this.isRemote = isRemote;
+    this.#live = source;
     this.replay = new Replay(feed, this.animator);
     this.actors = new Actors(vhost);
     this.positions = storedPositions.read(this.#storedAs) ?? [];
@@ -96,9 +96,9 @@ export class CanvasState {
     let readings: (VhostState | undefined)[] = [];
     const timer = setInterval(() => {
       this.#measure(readings[0], this.feed.state, readings.length);
-      readings = [...readings, this.feed.state].slice(this.isRemote ? -REMOTE_READINGS : -1);
+      readings = [...readings, this.feed.state].slice(-this.#live.rateSeconds);
     }, RATE_MS);
-    const stops = [this.feed.listen(this.replay), ...(this.isRemote ? [] : [this.actors.follow()])];
+    const stops = [this.feed.listen(this.replay), ...(this.#live.can.edit ? [this.actors.follow()] : [])];
     return () => {
       clearInterval(timer);
       this.replay.hold();
@@ -162,7 +162,7 @@ export class CanvasState {
   };
 
   get #storedAs(): string {
-    return `${this.isRemote ? 'remote' : 'local'}:${this.vhost}`;
+    return `${this.#live.broker}:${this.vhost}`;
   }
 
   #store(positions: ScenePosition[]): void {
@@ -173,7 +173,7 @@ export class CanvasState {
 
   #measure(earlier: VhostState | undefined, later: VhostState | undefined, readings: number): void {
     if (document.hidden) return;
-    const hasMoved = earlier && later && earlier !== later && !this.replay.past;
+    const hasMoved = earlier && later && earlier !== later && this.can.showPresent;
     this.isSampling =
       this.animator.takeOmissions() || Boolean(hasMoved && later.counts.untraced > earlier.counts.untraced);
     if (hasMoved) this.rates = linkRates(this.graph, earlier, later, readings * RATE_MS * 0.8);

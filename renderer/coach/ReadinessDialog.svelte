@@ -1,6 +1,5 @@
 <script lang="ts">
-  import type { Readiness } from '#broker/contract';
-  import { api, path, resource } from '../api/index.ts';
+  import { api, resource } from '../api/index.ts';
   import { formatList, t } from '../i18n/index.ts';
   import RestartOutcome from '../ui/findings/RestartOutcome.svelte';
   import { Badge, Dialog, Notice, Rich } from '../ui/index.ts';
@@ -15,7 +14,7 @@
   const MOST_NAMED = 10;
   const TONES = { refused: 'bad', plugin: 'warn', differs: 'info' } as const;
 
-  const readiness = resource(() => api.get<Readiness>(path`/api/warren/readiness/${vhost}`), 2000);
+  const readiness = resource(() => api('GET /warren/readiness/:vhost', { vhost }), 2000);
   const groups = $derived.by(() => {
     const items = readiness.value?.items ?? [];
     return [...new Map(items.map(({ code, severity }) => [code, severity]))].map(([code, severity]) => ({

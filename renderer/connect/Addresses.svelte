@@ -1,7 +1,7 @@
 <script lang="ts">
   import { amqpUrl, PASSWORD_PLACEHOLDER, type Reach } from '#broker/contract';
   import Download from '@lucide/svelte/icons/download';
-  import { href, request, saveFile, session } from '../api/index.ts';
+  import { download, href, saveFile, session } from '../api/index.ts';
   import { formatList, t } from '../i18n/index.ts';
   import { Button, Notice, Rich } from '../ui/index.ts';
   import Address from './Address.svelte';
@@ -23,7 +23,7 @@
   ] as const);
 
   async function downloadCa(): Promise<void> {
-    saveFile('ca.pem', await request('GET', '/api/warren/ca.pem'));
+    saveFile('ca.pem', await download('GET /warren/ca.pem'));
   }
 </script>
 

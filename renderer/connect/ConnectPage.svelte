@@ -1,5 +1,4 @@
 <script lang="ts">
-  import type { Reach } from '#broker/contract';
   import { api, href, resource, session } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
   import { Notice, Rich } from '../ui/index.ts';
@@ -10,7 +9,7 @@
 
   const EVERY_MS = 2000;
 
-  const asked = resource(() => api.get<Reach>('/api/warren/reach', { vhost: session.vhost }), EVERY_MS);
+  const asked = resource(() => api('GET /warren/reach', { query: { vhost: session.vhost } }), EVERY_MS);
   const reach = $derived(asked.value?.vhost === session.vhost ? asked.value : undefined);
 </script>
 

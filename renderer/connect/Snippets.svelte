@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Snippet, SnippetClient } from '#broker/contract';
+  import type { SnippetClient } from '#broker/contract';
   import { api, resource, session } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
   import { Checkbox, CodeBlock, Notice, Rich, Tabs } from '../ui/index.ts';
@@ -18,9 +18,8 @@
 
   // Reading the status makes the snippets load again when a port or the login changes.
   const snippets = resource(() =>
-    api.get<Snippet[]>('/api/warren/snippets', {
-      vhost: session.vhost,
-      tls: session.status.tls.state === 'ready' && wantsTls,
+    api('GET /warren/snippets', {
+      query: { vhost: session.vhost, tls: session.status.tls.state === 'ready' && wantsTls },
     }),
   );
   const snippet = $derived(snippets.value?.find((candidate) => candidate.client === client));

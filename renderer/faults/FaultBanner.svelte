@@ -1,14 +1,14 @@
 <script lang="ts">
-  import type { Faults, VhostFaults } from '#broker/contract';
+  import type { Faults } from '#broker/contract';
   import Zap from '@lucide/svelte/icons/zap';
-  import { api, feed, path, resource, session } from '../api/index.ts';
+  import { api, feed, resource, session } from '../api/index.ts';
   import { formatDuration, formatList, t } from '../i18n/index.ts';
   import { Button } from '../ui/index.ts';
 
   const EVERY_MS = 2000;
 
   const followed = $derived(feed.state?.vhost);
-  const all = resource(() => api.get<VhostFaults[]>('/api/warren/faults'), EVERY_MS);
+  const all = resource(() => api('GET /warren/faults'), EVERY_MS);
   // The list is read again at once, so that the faults of a vhost that has just been left stay in view.
   $effect(() => {
     if (followed !== undefined) all.refresh();
@@ -30,7 +30,7 @@
   }
 
   async function clear(vhost: string): Promise<void> {
-    await api.delete(path`/api/warren/faults/${vhost}`);
+    await api('DELETE /warren/faults/:vhost', { vhost });
     all.refresh();
   }
 </script>

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Faults, VhostState } from '#broker/contract';
-  import { api, path } from '../api/index.ts';
+  import { api } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
   import { attempt, Button, Checkbox, NumberField, Rich } from '../ui/index.ts';
   import ClientFaults from './ClientFaults.svelte';
@@ -18,8 +18,8 @@
   const vhost = $derived(vhostState.vhost);
   const faults = $derived(vhostState.controls.faults);
 
-  function set(change: Partial<Faults>): Promise<void> {
-    return api.patch(path`/api/warren/faults/${vhost}`, change);
+  async function set(change: Partial<Faults>): Promise<void> {
+    await api('PATCH /warren/faults/:vhost', { vhost, body: change });
   }
 
   function submit(event: SubmitEvent, change: Partial<Faults>): void {

@@ -1,6 +1,5 @@
 <script lang="ts">
-  import type { RestartPreview } from '#broker/contract';
-  import { api, path, resource } from '../api/index.ts';
+  import { api, resource } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
   import RestartOutcome from '../ui/findings/RestartOutcome.svelte';
   import { Dialog, Notice, toast } from '../ui/index.ts';
@@ -13,11 +12,10 @@
 
   const { vhost, mode, onclose }: Props = $props();
 
-  const url = $derived(path`/api/warren/faults/${vhost}/restart`);
-  const preview = resource(() => api.get<RestartPreview>(url), 1000);
+  const preview = resource(() => api('GET /warren/faults/:vhost/restart', { vhost }), 1000);
 
   async function restart(): Promise<void> {
-    await api.post(url, { mode });
+    await api('POST /warren/faults/:vhost/restart', { vhost, body: { mode } });
     toast(t('faults.restarted'));
   }
 </script>

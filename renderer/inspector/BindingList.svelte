@@ -31,7 +31,7 @@
 <section class="stack tight">
   <div class="row">
     <h3 class="eyebrow grow">{t('inspector.bindings')}</h3>
-    {#if initial && !canvas.isRemote}<Button size="small" onclick={() => editor.askForBinding(initial)}>
+    {#if initial && canvas.can.edit}<Button size="small" onclick={() => editor.askForBinding(initial)}>
         {t('inspector.bind')}
       </Button>{/if}
   </div>
@@ -47,15 +47,15 @@
           {exchangeLabel(binding[end])}
         </button>
       </span>
-      {#if !canvas.isRemote}
+      {#if canvas.can.trace}
         <span class="muted numeric" title={t('inspector.matchedCount')}>{formatNumber(binding.counts.matched)}</span>
-        {#if binding.source !== ''}
-          <IconButton
-            icon={Unlink}
-            label={t('inspector.unbind', { key: label })}
-            onclick={() => editor.unbind(binding)}
-          />
-        {/if}
+      {/if}
+      {#if canvas.can.edit && binding.source !== ''}
+        <IconButton
+          icon={Unlink}
+          label={t('inspector.unbind', { key: label })}
+          onclick={() => editor.unbind(binding)}
+        />
       {/if}
     </div>
   {:else}

@@ -31,12 +31,12 @@
 {#if type}<p class="small muted">
     {t(name === '' ? 'build.join.defaultExchange' : `build.exchange.types.${type}`)}
   </p>{/if}
-<Figures counts={exchange.counts} main={canvas.isRemote ? ['received'] : ['received', 'dropped', 'returned']} />
-{#if type === 'x-delayed-message' && !canvas.isRemote}
+<Figures counts={exchange.counts} main={canvas.can.trace ? ['received', 'dropped', 'returned'] : ['received']} />
+{#if type === 'x-delayed-message' && canvas.can.browse}
   <Button size="small" onclick={() => (isBrowsing = true)}>{t('messages.browse.delayed')}</Button>
 {/if}
 <TryKey
-  isRemote={canvas.isRemote}
+  source={canvas.source}
   vhost={canvas.vhost}
   exchange={name}
   usesHeaders={routingType(exchange) === 'headers'}
@@ -46,7 +46,7 @@
 <section class="stack tight">
   <div class="row">
     <h3 class="eyebrow grow">{t('inspector.declaration')}</h3>
-    {#if !canvas.isRemote && !isBuiltInExchange(name)}
+    {#if canvas.can.edit && !isBuiltInExchange(name)}
       <Button size="small" onclick={() => editor.askToChange(exchange)}>
         {t('inspector.change')}
       </Button>

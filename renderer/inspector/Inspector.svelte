@@ -38,7 +38,7 @@
   <MessagePanel
     vhost={canvas.vhost}
     id={selection.id}
-    isRemote={canvas.isRemote}
+    source={canvas.source}
     onexplain={canvas.explain}
     onopen={(id: number) => canvas.show({ kind: 'message', id })}
     {onclose}

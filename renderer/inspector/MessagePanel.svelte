@@ -1,8 +1,7 @@
 <script lang="ts">
   import type { Explanation } from '#broker/contract';
   import Pencil from '@lucide/svelte/icons/pencil';
-  import { resource } from '../api/index.ts';
-  import { askMessage, headerTable } from '../api/questions.ts';
+  import { LOCAL, resource, type Source } from '../api/index.ts';
   import { formatBytes, t } from '../i18n/index.ts';
   import { IconButton, Notice, Rich, Tabs } from '../ui/index.ts';
   import Body from '../ui/message/Body.svelte';
@@ -14,18 +13,19 @@
   import Journey from './Journey.svelte';
   import Panel from './Panel.svelte';
   import ResendDialog from './ResendDialog.svelte';
+  import { headerTable } from './header-table.ts';
 
   interface Props {
     vhost: string;
     id: number;
-    isRemote?: boolean;
+    source?: Source;
     /** The owner hears which verdicts are on show, so that the canvas can mark its links. */
     onexplain?: (explanation: Explanation | undefined) => void;
     onopen: (id: number) => void;
     onclose: () => void;
   }
 
-  const { vhost, id, isRemote = false, onexplain, onopen, onclose }: Props = $props();
+  const { vhost, id, source = LOCAL, onexplain, onopen, onclose }: Props = $props();
 
   const TABS = ['why', 'journey', 'body', 'properties'] as const;
 
@@ -33,7 +33,7 @@
   let isResending = $state(false);
   let trial = $state.raw<Explanation>();
 
-  const detail = resource(() => askMessage(isRemote, vhost, id), 700);
+  const detail = resource(() => source.message(vhost, id), 700);
   const message = $derived(detail.value?.id === id ? detail.value : undefined);
   const subtitle = $derived(
     message &&
@@ -58,7 +58,7 @@
   {onclose}
 >
   {#snippet actions()}
-    {#if message && !isRemote}<IconButton
+    {#if message && source.can.edit}<IconButton
         icon={Pencil}
         label={t('inspector.resend')}
         onclick={() => (isResending = true)}
@@ -66,7 +66,7 @@
   {/snippet}
   {#if message}
     <!-- RabbitMQ's firehose shows no acks, so there a message's fate is not known. -->
-    {#if !isRemote}<div class="fates"><Fates {message} /></div>{/if}
+    {#if source.can.trace}<div class="fates"><Fates {message} /></div>{/if}
     <Tabs
       label={t('ui.message', { number: id })}
       tabs={TABS.map((name) => ({ id: name, label: t(`inspector.tabs.${name}`) }))}
@@ -86,7 +86,7 @@
           {#key id}
             <TryKey
               {vhost}
-              {isRemote}
+              {source}
               exchange={message.exchange}
               usesHeaders={message.explanations.some(({ hops }) => hops.some(({ type }) => type === 'headers'))}
               from={{ routingKey: message.routingKey, headers: headerTable(message.headers) }}

@@ -50,7 +50,7 @@
       .filter(Boolean)
       .join(' · '),
   );
-  const isRemovable = $derived(!canvas.isRemote && Boolean(queue ?? status ?? (exchange && !isBuiltInExchange(name))));
+  const isRemovable = $derived(canvas.can.edit && Boolean(queue ?? status ?? (exchange && !isBuiltInExchange(name))));
 
   const managed = $derived.by(() => {
     if (queue ?? exchange) return href(['manage', `${kind}s`, canvas.vhost, exchangeAlias(name)]);
@@ -65,7 +65,7 @@
 
 <Panel {title} {subtitle} {onclose}>
   {#snippet actions()}
-    {#if node && !canvas.isRemote && startsJoins(kind)}
+    {#if node && canvas.can.edit && startsJoins(kind)}
       <IconButton
         icon={Spline}
         label="{t('build.join.title', { name: title })} (J)"
@@ -102,5 +102,5 @@
   {:else}
     <p class="muted">{t('inspector.gone')}</p>
   {/if}
-  {#if managed && !canvas.isRemote}<a class="small" href={managed}>{t('inspector.inManage')}</a>{/if}
+  {#if managed && canvas.can.browse}<a class="small" href={managed}>{t('inspector.inManage')}</a>{/if}
 </Panel>

@@ -44,7 +44,7 @@
   counts={{ ...counts, consumers: consumers.filter(({ polling }) => !polling).length }}
   main={['ready', 'unacked', 'consumers']}
 />
-{#if !canvas.isRemote}
+{#if canvas.can.browse}
   <div class="row wrap">
     <Button size="small" onclick={() => (dialog = 'browse')}>{t('messages.browse.button')}</Button>
     <Button size="small" disabled={!canTake} onclick={() => (dialog = 'move')}>{t('messages.move.button')}</Button>
@@ -73,7 +73,7 @@
 <section class="stack tight">
   <div class="row">
     <h3 class="eyebrow grow">{t('inspector.declaration')}</h3>
-    {#if !canvas.isRemote && !queue.exclusive}
+    {#if canvas.can.edit && !queue.exclusive}
       <Button size="small" onclick={() => editor.askToChange(queue)}>
         {t('inspector.change')}
       </Button>
@@ -90,7 +90,7 @@
     ]}
   />
 </section>
-{#if !canvas.isRemote}
+{#if canvas.can.control}
   <Checkbox
     label={t('messages.watch.queue')}
     help={t('messages.watch.help')}

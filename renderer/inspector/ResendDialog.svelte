@@ -1,11 +1,11 @@
 <script lang="ts">
   import { isBase64, type MessageDetail, type RepublishRequest } from '#broker/contract';
   import { untrack } from 'svelte';
-  import { api, feed, HttpError, path } from '../api/index.ts';
-  import { askMessage, headerTable } from '../api/questions.ts';
+  import { api, feed, HttpError, LOCAL } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
   import { Dialog, FieldRows, NameField, Notice, TextField, toast, toRows, toTable } from '../ui/index.ts';
   import { knownProperties, toProperties } from '../ui/message/known-properties.ts';
+  import { headerTable } from './header-table.ts';
 
   interface Props {
     vhost: string;
@@ -32,7 +32,7 @@
 
   /** A missing exchange is a 404 too. */
   async function isStillThere(): Promise<boolean> {
-    const [answer] = await Promise.allSettled([askMessage(false, vhost, id)]);
+    const [answer] = await Promise.allSettled([LOCAL.message(vhost, id)]);
     return answer.status === 'fulfilled' && answer.value.at === original.at;
   }
 
@@ -47,12 +47,12 @@
       properties: isChanged('properties') ? toProperties(form.properties) : undefined,
       body: isChanged('data') ? { encoding: body.encoding, data: form.data } : undefined,
     };
-    const sent = await api
-      .post<{ id: number | null; routed: boolean }>(path`/api/warren/messages/${vhost}/${id}/republish`, request)
-      .catch(async (cause: unknown) => {
+    const sent = await api('POST /warren/messages/:vhost/:id/republish', { vhost, id, body: request }).catch(
+      async (cause: unknown) => {
         const isGone = cause instanceof HttpError && cause.status === 404 && !(await isStillThere());
         throw isGone ? new Error(t('inspector.body.gone'), { cause }) : cause;
-      });
+      },
+    );
     toast(t(sent.routed ? 'build.publish.routed' : 'build.publish.unrouted'), { tone: sent.routed ? 'good' : 'warn' });
     if (sent.id !== null) onsent(sent.id);
   }

@@ -1,5 +1,4 @@
 <script lang="ts">
-  import type { GlossaryTerm } from '#tutorials/contract';
   import type { ComponentProps } from 'svelte';
   import { api, resource, route } from '../api/index.ts';
   import { preferences } from '../i18n/index.ts';
@@ -9,9 +8,7 @@
   const { workbench }: Pick<ComponentProps<typeof LessonPage>, 'workbench'> = $props();
 
   const lesson = $derived(route.segments[0] === 'learn' ? route.segments[1] : undefined);
-  const glossary = resource(() =>
-    api.get<GlossaryTerm[]>('/api/warren/glossary', { language: preferences.activeLanguage }),
-  );
+  const glossary = resource(() => api('GET /warren/glossary', { query: { language: preferences.activeLanguage } }));
 </script>
 
 {#if lesson}

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { untrack, type Snippet } from 'svelte';
-  import type { GlossaryTerm, LessonView, Move } from '#tutorials/contract';
-  import { api, href, path, resource, route, session } from '../api/index.ts';
+  import type { GlossaryTerm, Move } from '#tutorials/contract';
+  import { api, href, resource, route, session } from '../api/index.ts';
   import { forgetEdits } from '../canvas/edits.svelte.ts';
   import { preferences, t } from '../i18n/index.ts';
   import { attempt, Button, EmptyState } from '../ui/index.ts';
@@ -19,7 +19,7 @@
 
   const client = new LessonClient(untrack(() => id));
   const lesson = resource(() =>
-    api.get<LessonView>(path`/api/warren/lessons/${id}`, { language: preferences.activeLanguage }),
+    api('GET /warren/lessons/:id', { id, query: { language: preferences.activeLanguage } }),
   );
   const vhost = $derived(client.state?.vhost);
   const failure = $derived(client.state && lesson.value ? undefined : (lesson.error ?? client.error));

@@ -3,7 +3,7 @@ import { api } from '../api/index.ts';
 import { preferences } from '../i18n/index.ts';
 
 export function loadCourse(): Promise<LessonSummary[]> {
-  return api.get('/api/warren/lessons', { language: preferences.activeLanguage });
+  return api('GET /warren/lessons', { query: { language: preferences.activeLanguage } });
 }
 
 export function isFinished({ stepsDone, stepCount }: LessonSummary): boolean {

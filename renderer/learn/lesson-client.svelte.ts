@@ -1,15 +1,15 @@
 import type { Move, LessonStatus } from '#tutorials/contract';
-import { api, HttpError, path, reasonOf } from '../api/index.ts';
+import { api, HttpError, reasonOf } from '../api/index.ts';
 import { longPoll } from '../api/long-poll.ts';
 
 /** The studio's end of one lesson being played. */
 export class LessonClient {
   state = $state.raw<LessonStatus>();
   error = $state<string>();
-  readonly #url: string;
+  readonly #id: string;
 
   constructor(lesson: string) {
-    this.#url = path`/api/warren/lessons/${lesson}/play`;
+    this.#id = lesson;
   }
 
   /** Opens the lesson, and follows it until the returned function is called. */
@@ -21,7 +21,11 @@ export class LessonClient {
         if (!isOpen) await this.make({ type: 'open' });
         isOpen = true;
         this.#take(
-          await api.get<LessonStatus>(this.#url, { after: mayWait ? this.state?.revision : undefined }, signal),
+          await api('GET /warren/lessons/:id/play', {
+            id: this.#id,
+            query: { after: mayWait ? this.state?.revision : undefined },
+            signal,
+          }),
         );
       },
       recover: (error) => {
@@ -34,7 +38,7 @@ export class LessonClient {
   }
 
   async make(move: Move): Promise<void> {
-    this.#take(await api.post<LessonStatus>(this.#url, move));
+    this.#take(await api('POST /warren/lessons/:id/play', { id: this.#id, body: move }));
   }
 
   #take(state: LessonStatus): void {

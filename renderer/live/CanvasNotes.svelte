@@ -44,6 +44,6 @@
 {#if canvas.feed.state?.omittedBindings}<Badge tone="warn">
     {t('live.omittedBindings', { bindings: formatNumber(canvas.feed.state.omittedBindings) })}
   </Badge>{/if}
-{#if canvas.isSampling && !canvas.isRemote}<Badge tone="info" title={t('live.samplingHelp')}>
+{#if canvas.isSampling && canvas.can.trace}<Badge tone="info" title={t('live.samplingHelp')}>
     {t('live.sampling')}
   </Badge>{/if}

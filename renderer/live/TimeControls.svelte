@@ -12,7 +12,7 @@
   const isPaused = $derived(canvas.feed.state?.controls.paused ?? false);
 </script>
 
-{#if !canvas.isRemote}
+{#if canvas.can.control}
   {#if isPaused}<Button icon={StepForward} title={t('live.time.stepHelp')} onclick={() => step(canvas.vhost)}>
       {t('live.time.step')}
     </Button>{/if}

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { MessageStat, MessageStats, QueueTotals } from '#broker/contract';
+  import type { Url } from '../api/index.ts';
   import { formatDuration, t } from '../i18n/index.ts';
   import { RateChart, Select } from '../ui/index.ts';
   import { word } from './columns.ts';
@@ -8,8 +9,7 @@
 
   /** The depth and the message rates of one object, or of the whole broker, from the broker's own samples. */
   interface Props {
-    /** Below `/api`. */
-    path: string;
+    url: Url<Sampled>;
     rates: Extract<
       MessageStat,
       'publish' | 'deliver_get' | 'ack' | 'redeliver' | 'publish_in' | 'publish_out' | 'drop_unroutable'
@@ -18,11 +18,11 @@
 
   type Sampled = Partial<QueueTotals> & { queue_totals?: QueueTotals; message_stats?: MessageStats };
 
-  const { path, rates }: Props = $props();
+  const { url, rates }: Props = $props();
 
   const columns = 'message_stats,queue_totals,messages_ready_details,messages_unacknowledged_details';
   let span = $state.raw<HistorySpan>(HISTORY_SPANS[0]);
-  const sampled = live(() => find<Sampled>(path, { ...historyQuery(span), columns }));
+  const sampled = live(() => find(url, { ...historyQuery(span), columns }));
 
   const totals = $derived(sampled.value?.queue_totals ?? sampled.value);
   const depthLines = $derived([

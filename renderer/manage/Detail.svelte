@@ -1,6 +1,6 @@
-<script lang="ts" generics="Item">
+<script lang="ts" generics="Answer, Item = Answer">
   import type { Snippet } from 'svelte';
-  import { navigate } from '../api/index.ts';
+  import { navigate, type Url } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
   import { Button, EmptyState, Notice } from '../ui/index.ts';
   import { manageHref } from './links.ts';
@@ -10,21 +10,20 @@
   /** The frame of one object's page: it keeps the object current, and says so when it has gone. */
   interface Props {
     section: Section;
-    /** Below `/api`. */
-    path: string;
+    url: Url<Answer>;
     /** Finds the object in the answer, where that holds more than one. */
-    pick?: (answer: never) => Item | undefined;
+    pick?: (answer: Answer) => Item | undefined;
     title: (item: Item) => string;
     /** `leaveIf` goes back to the list once a deletion says that it was made. */
     actions?: Snippet<[item: Item, leaveIf: (isGone: Promise<boolean>) => Promise<void>]>;
     children: Snippet<[Item]>;
   }
 
-  const { section, path, pick, title, actions, children }: Props = $props();
+  const { section, url, pick, title, actions, children }: Props = $props();
 
   const item = live(async () => {
-    const answer = await find<Item>(path);
-    return answer !== null && pick ? (pick(answer as never) ?? null) : answer;
+    const answer = await find(url);
+    return answer !== null && pick ? (pick(answer) ?? null) : (answer as Item | null);
   });
 
   async function leaveIf(isGone: Promise<boolean>): Promise<void> {

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { LogEntry } from '#broker/contract';
-  import { api } from '../api/http.ts';
+  import { api } from '../api/index.ts';
   import { formatTime, t } from '../i18n/index.ts';
   import { Badge, Checkbox, EmptyState, Notice, Table, type Column } from '../ui/index.ts';
   import { textColumn } from './columns.ts';
@@ -9,7 +9,7 @@
   const TONES = { info: 'neutral', warn: 'warn', error: 'bad' } as const;
 
   let onlyProblems = $state(false);
-  const log = live(() => api.get<LogEntry[]>('/api/warren/log'));
+  const log = live(() => api('GET /warren/log'));
   const rows = $derived((log.value ?? []).filter(({ level }) => !onlyProblems || level !== 'info').toReversed());
   const columns: Column<LogEntry>[] = $derived([
     textColumn('time', 'time', (entry: LogEntry) => String(entry.id), { cell: time, mono: true }),

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { urlHost, type ApiNode, type ApiOverview } from '#broker/contract';
-  import { api } from '../api/http.ts';
+  import { urlHost } from '#broker/contract';
+  import { api, urlOf } from '../api/index.ts';
   import { formatBytes, formatDuration, t } from '../i18n/index.ts';
   import { Notice } from '../ui/index.ts';
   import Charts from './Charts.svelte';
@@ -18,8 +18,8 @@
   const { seesNode }: Props = $props();
 
   const KINDS = ['queues', 'exchanges', 'connections', 'channels', 'consumers'] as const;
-  const overview = live(() => api.get<ApiOverview>('/api/overview'));
-  const nodes = live(async () => (seesNode ? api.get<ApiNode[]>('/api/nodes') : []));
+  const overview = live(() => api('GET /overview'));
+  const nodes = live(async () => (seesNode ? api('GET /nodes') : []));
 </script>
 
 {#if overview.error}<Notice tone="bad">{overview.error}</Notice>{/if}
@@ -32,7 +32,7 @@
       ...KINDS.map((kind): [string, number, string] => [t(`manage.section.${kind}`), objects[kind], manageHref(kind)]),
     ]}
   />
-  <Charts path="overview" rates={['publish', 'deliver_get', 'ack', 'drop_unroutable']} />
+  <Charts url={urlOf('GET /overview')} rates={['publish', 'deliver_get', 'ack', 'drop_unroutable']} />
   <div class="cards">
     {#each nodes.value ?? [] as node (node.name)}
       <Facts

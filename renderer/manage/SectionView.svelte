@@ -1,7 +1,6 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
-  import { apiPath } from '#broker/contract';
-  import { session } from '../api/index.ts';
+  import { session, urlOf } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
   import { Button, Checkbox } from '../ui/index.ts';
   import BindingDialog from '../ui/topology/BindingDialog.svelte';
@@ -48,10 +47,6 @@
   );
   let isAdding = $state(false);
 
-  /** The API has two spellings for the part of a list that is in one vhost. */
-  const within = (list: string): string => (everyVhost ? list : apiPath(list, vhost));
-  const under = (list: string): string => (everyVhost ? list : apiPath('vhosts', vhost, list));
-
   function onclose(): void {
     isAdding = false;
   }
@@ -75,20 +70,27 @@
 {#if section === 'overview'}
   <Overview seesNode={hasTag('monitoring')} />
 {:else if section === 'queues'}
-  <QueueList path={within('queues')} {actions} />
+  <QueueList url={everyVhost ? urlOf('GET /queues') : urlOf('GET /queues/:vhost', { vhost })} {actions} />
   {#if isAdding}<QueueDialog {vhost} {onclose} ondone={changed} />{/if}
 {:else if section === 'exchanges'}
-  <ExchangeList path={within('exchanges')} {actions} />
+  <ExchangeList url={everyVhost ? urlOf('GET /exchanges') : urlOf('GET /exchanges/:vhost', { vhost })} {actions} />
   {#if isAdding}<ExchangeDialog {vhost} {onclose} ondone={changed} />{/if}
 {:else if section === 'bindings'}
-  <BindingList label={t('manage.section.bindings')} path={within('bindings')} {actions} />
+  <BindingList
+    label={t('manage.section.bindings')}
+    url={everyVhost ? urlOf('GET /bindings') : urlOf('GET /bindings/:vhost', { vhost })}
+    {actions}
+  />
   {#if isAdding}<BindingDialog {vhost} {onclose} ondone={changed} />{/if}
 {:else if section === 'connections'}
-  <ConnectionList path={under('connections')} {actions} />
+  <ConnectionList
+    url={everyVhost ? urlOf('GET /connections') : urlOf('GET /vhosts/:vhost/connections', { vhost })}
+    {actions}
+  />
 {:else if section === 'channels'}
-  <ChannelList path={under('channels')} {actions} />
+  <ChannelList url={everyVhost ? urlOf('GET /channels') : urlOf('GET /vhosts/:vhost/channels', { vhost })} {actions} />
 {:else if section === 'consumers'}
-  <ConsumerList path={within('consumers')} {actions} />
+  <ConsumerList url={everyVhost ? urlOf('GET /consumers') : urlOf('GET /consumers/:vhost', { vhost })} {actions} />
 {:else if section === 'vhosts'}
   <VhostList isAdministrator={session.isAdministrator} actions={add} />
   {#if isAdding}<VhostForm {onclose} />{/if}
@@ -96,13 +98,20 @@
   <UserList self={session.status.user.name} actions={add} />
   {#if isAdding}<UserForm {onclose} />{/if}
 {:else if section === 'permissions'}
-  <PermissionList path={under('permissions')} {actions} />
-  <PermissionList path={under('topic-permissions')} preset={{ vhost }} isTopic />
+  <PermissionList
+    url={everyVhost ? urlOf('GET /permissions') : urlOf('GET /vhosts/:vhost/permissions', { vhost })}
+    {actions}
+  />
+  <PermissionList
+    url={everyVhost ? urlOf('GET /topic-permissions') : urlOf('GET /vhosts/:vhost/topic-permissions', { vhost })}
+    preset={{ vhost }}
+    isTopic
+  />
   {#if isAdding}<PermissionForm preset={{ vhost }} isNew {onclose} />{/if}
 {:else if section === 'policies'}
   <PolicyList
-    path={within('policies')}
-    operatorPath={within('operator-policies')}
+    url={everyVhost ? urlOf('GET /policies') : urlOf('GET /policies/:vhost', { vhost })}
+    operatorUrl={everyVhost ? urlOf('GET /operator-policies') : urlOf('GET /operator-policies/:vhost', { vhost })}
     isPolicymaker={hasTag('policymaker')}
     isAdministrator={session.isAdministrator}
     {actions}

@@ -1,7 +1,7 @@
 <script lang="ts" generics="Row">
   import type { Page } from '#broker/contract';
   import type { Snippet } from 'svelte';
-  import { api, HttpError } from '../api/http.ts';
+  import { HttpError, loadPage, type Url } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
   import { EmptyState, Notice, Table, type Column, type Sort } from '../ui/index.ts';
   import { live } from './live-data.svelte.ts';
@@ -9,8 +9,7 @@
   /** A list of the management API. The broker filters, sorts and pages it, so its length does not matter here. */
   interface Props {
     label: string;
-    /** Below `/api`. */
-    path: string;
+    url: Url<Row[]>;
     columns: Column<Row>[];
     key: (row: Row) => string[];
     /** A row's own page, which a click anywhere in the row opens. */
@@ -22,14 +21,14 @@
     actions?: Snippet;
   }
 
-  const { label, path, columns, key, href, hint, embedded = false, actions }: Props = $props();
+  const { label, url, columns, key, href, hint, embedded = false, actions }: Props = $props();
 
   let filter = $state('');
   let sort = $state<Sort>();
   let page = $state(0);
   const pageSize = $derived(embedded ? 10 : 50);
 
-  async function load(): Promise<Page<Row>> {
+  async function loadRows(): Promise<Page<Row>> {
     const query = {
       page: page + 1,
       page_size: pageSize,
@@ -38,7 +37,7 @@
       sort_reverse: sort?.descending,
     };
     try {
-      return await api.get<Page<Row>>(`/api/${path}`, query);
+      return await loadPage(url, query);
     } catch (error) {
       // The list has shrunk from under this page.
       if (error instanceof HttpError && error.status === 400) page = 0;
@@ -46,7 +45,7 @@
     }
   }
 
-  const list = live(load);
+  const list = live(loadRows);
 </script>
 
 <section class="stack" aria-label={label}>

@@ -15,7 +15,10 @@ export function bindingHref({ vhost, source, destination_type, destination, prop
   return manageHref('bindings', vhost, exchangeAlias(source), destination_type, destination, properties_key);
 }
 
-export function consumerHref({ channel_details, consumer_tag }: ApiConsumer): string {
+export function consumerHref({
+  channel_details,
+  consumer_tag,
+}: Pick<ApiConsumer, 'channel_details' | 'consumer_tag'>): string {
   return manageHref('consumers', channel_details.name, consumer_tag);
 }
 

@@ -1,11 +1,8 @@
 import type { VhostState } from '#broker/contract';
 import type { EditChangeInput } from '#tutorials/contract';
+import { HttpError, load, type Query, type Resource, resource, session, type Url } from '../api/index.ts';
 import { feed } from '../api/feed.svelte.ts';
-import { api, HttpError, type Query } from '../api/http.ts';
-import { resource, type Resource } from '../api/resource.svelte.ts';
-import { session } from '../api/session.svelte.ts';
 import { t } from '../i18n/index.ts';
-import { confirm } from '../ui/index.ts';
 import { askToEdit, type EditQuestion } from '../ui/plan/question.svelte.ts';
 
 const REFRESH_MS = 1000;
@@ -19,9 +16,9 @@ export function changed(): void {
 }
 
 /** A value that follows the broker. */
-export function live<T>(load: () => Promise<T>): Resource<T> {
-  const loadAfter = $derived({ changes, load });
-  return resource(() => loadAfter.load(), REFRESH_MS);
+export function live<T>(read: () => Promise<T>): Resource<T> {
+  const readAfter = $derived({ changes, read });
+  return resource(() => readAfter.read(), REFRESH_MS);
 }
 
 /** Turns the studio's feed to the vhost of the object on show, for as long as the calling component lives. */
@@ -36,9 +33,9 @@ export function follow(vhost: () => string): { readonly state: VhostState | unde
 }
 
 /** One object, or null when it does not exist. */
-export async function find<T>(path: string, query?: Query): Promise<T | null> {
+export async function find<T>(url: Url<T>, query?: Query): Promise<T | null> {
   try {
-    return await api.get<T>(`/api/${path}`, query);
+    return await load(url, query);
   } catch (error) {
     if (error instanceof HttpError && error.status === 404) return null;
     throw error;
@@ -46,26 +43,13 @@ export async function find<T>(path: string, query?: Query): Promise<T | null> {
 }
 
 /** The API's PUT replaces what is there, which a form for something new must not do. */
-export async function save(path: string, body: object, { isNew }: { isNew: boolean }): Promise<void> {
-  if (isNew && (await find(path))) throw new Error(t('manage.exists'));
-  await api.put(`/api/${path}`, body);
-  changed();
+export async function checkIsNew(url: Url<unknown>): Promise<void> {
+  if (await find(url)) throw new Error(t('manage.exists'));
 }
 
 /** Shows what the broker says that a change in a vhost destroys, and makes it if the user goes ahead. True when it did. */
 export async function destroy(vhost: string, change: EditChangeInput, question: EditQuestion): Promise<boolean> {
   if (!(await askToEdit(vhost, [change], question))) return false;
-  changed();
-  return true;
-}
-
-/** For what is in no vhost. Asks, saying what will be lost, and then deletes. True when it did. */
-export async function remove(
-  path: string,
-  question: { title: string; body: string; action: string },
-): Promise<boolean> {
-  if (!(await confirm(question))) return false;
-  await api.delete(`/api/${path}`);
   changed();
   return true;
 }

@@ -1,15 +1,14 @@
 <script lang="ts">
-  import { FATES, KEPT_BODY_BYTES, type MessagePage, type MessageRow } from '#broker/contract';
+  import { FATES, KEPT_BODY_BYTES, type MessageRow } from '#broker/contract';
   import Download from '@lucide/svelte/icons/download';
   import Mail from '@lucide/svelte/icons/mail';
   import { untrack, type Snippet } from 'svelte';
   import {
     api,
+    download,
     feed,
     href,
-    path,
     rememberQuery,
-    request,
     resource,
     route,
     saveFile,
@@ -63,12 +62,7 @@
   const before = $derived(paging.before.at(-1) ?? (heldAt?.search === search ? heldAt.id + 1 : undefined));
 
   const found = resource(
-    () =>
-      api.get<MessagePage>(path`/api/warren/messages/${vhost}`, {
-        ...filter,
-        before,
-        limit: PAGE_SIZE,
-      }),
+    () => api('GET /warren/messages/:vhost', { vhost, query: { ...filter, before, limit: PAGE_SIZE } }),
     1000,
   );
   const rows = $derived(found.value?.messages ?? []);
@@ -101,7 +95,7 @@
   }
 
   async function exportLines(): Promise<void> {
-    const lines = await request('GET', withQuery(path`/api/warren/messages/${vhost}/export`, filter));
+    const lines = await download('GET /warren/messages/:vhost/export', { vhost, query: filter });
     saveFile('messages.jsonl', lines, 'application/x-ndjson');
   }
 </script>

@@ -3,7 +3,7 @@
   import { api, href, navigate, reasonOf } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
   import { Button, Notice, TextField } from '../ui/index.ts';
-  import { firstVhost, leave, REMOTE } from './remote-api.ts';
+  import { firstVhost, leave } from './remote-api.ts';
 
   interface Props {
     attachment: RemoteAttachment | null;
@@ -24,7 +24,7 @@
     event.preventDefault();
     [isBusy, failure] = [true, undefined];
     try {
-      const attached = await api.put<RemoteAttachment>(REMOTE, draft);
+      const attached = await api('PUT /warren/remote', { body: draft });
       draft.password = '';
       onchange();
       navigate(['remote', firstVhost(attached)]);

@@ -5,14 +5,14 @@
   import Radio from '@lucide/svelte/icons/radio';
   import type { RemoteAttachment, RemoteProblem } from '#broker/contract';
   import type { Snippet } from 'svelte';
-  import { api, navigate, path } from '../api/index.ts';
+  import { api, navigate } from '../api/index.ts';
   import { formatTime, t } from '../i18n/index.ts';
   import { Badge, Button, confirm, Notice, Select, Tabs, toast } from '../ui/index.ts';
   import Cluster from './Cluster.svelte';
   import { type Copy as LocalCopy, copyToLocal } from './copy-to-local.ts';
   import CopyReport from './CopyReport.svelte';
   import FirehoseDialog from './FirehoseDialog.svelte';
-  import { leave, REMOTE } from './remote-api.ts';
+  import { leave } from './remote-api.ts';
 
   interface Props {
     attachment: RemoteAttachment;
@@ -40,7 +40,7 @@
       action: t('remote.allow.action'),
     };
     if (!writable && !(await confirm(question))) return;
-    await api.patch(REMOTE, { writable: !writable });
+    await api('PATCH /warren/remote', { body: { writable: !writable } });
     onchange();
   }
 
@@ -57,7 +57,7 @@
   const words = ({ code, facts }: RemoteProblem): string => t(`remote.problems.${code}`, facts);
 
   async function stopFirehose(name: string): Promise<void> {
-    await api.delete(REMOTE + path`/firehose/${name}`).finally(onchange);
+    await api('DELETE /warren/remote/firehose/:vhost', { vhost: name }).finally(onchange);
   }
 </script>
 

@@ -1,9 +1,8 @@
 <script lang="ts">
   import type { RemoteAttachment, RemoteFigures, RemoteQueue } from '#broker/contract';
-  import { api, path, resource } from '../api/index.ts';
+  import { api, resource } from '../api/index.ts';
   import { formatBytes, formatDuration, formatNumber, t } from '../i18n/index.ts';
   import { Badge, Notice, Table, type Column } from '../ui/index.ts';
-  import { REMOTE } from './remote-api.ts';
 
   interface Props {
     attachment: RemoteAttachment;
@@ -14,7 +13,7 @@
 
   const { attachment, vhost }: Props = $props();
 
-  const figures = resource(() => api.get<RemoteFigures>(REMOTE + path`/vhosts/${vhost}`), 2000);
+  const figures = resource(() => api('GET /warren/remote/vhosts/:vhost', { vhost }), 2000);
 
   const queueColumns: Column<RemoteQueue>[] = $derived([
     { id: 'name', label: t('manage.word.name'), value: (queue: RemoteQueue) => queue.name },

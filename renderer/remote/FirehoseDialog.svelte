@@ -1,11 +1,10 @@
 <script lang="ts">
   import type { RemoteAttachment } from '#broker/contract';
   import { untrack } from 'svelte';
-  import { api, path, session } from '../api/index.ts';
+  import { api, session } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
   import { Dialog, Notice, TextField } from '../ui/index.ts';
   import { suggestAmqpUrl } from './firehose-address.ts';
-  import { REMOTE } from './remote-api.ts';
 
   interface Props {
     attachment: RemoteAttachment;
@@ -20,7 +19,7 @@
   let amqpUrl = $state(suggestion);
 
   async function start(): Promise<void> {
-    await api.put(REMOTE + path`/firehose/${vhost}`, { amqpUrl }).finally(onchange);
+    await api('PUT /warren/remote/firehose/:vhost', { vhost, body: { amqpUrl } }).finally(onchange);
   }
 </script>
 

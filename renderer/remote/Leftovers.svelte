@@ -1,22 +1,19 @@
 <script lang="ts">
-  import type { LeftoverTracing, RemoteStatus } from '#broker/contract';
-  import { api, path, resource, session } from '../api/index.ts';
+  import type { LeftoverTracing } from '#broker/contract';
+  import { api, resource, session } from '../api/index.ts';
   import { formatDateTime, t } from '../i18n/index.ts';
   import { Button, confirm, Dialog, Notice, TextField, toast } from '../ui/index.ts';
-  import { REMOTE } from './remote-api.ts';
 
   /** On every page: tracing that was left on in someone's RabbitMQ slows it down until it is turned off. */
   const status = resource(
-    async () => (session.isAdministrator ? api.get<RemoteStatus>(`${REMOTE}?refresh=false`) : undefined),
+    async () => (session.isAdministrator ? api('GET /warren/remote', { query: { refresh: false } }) : undefined),
     5000,
   );
 
   let undoing = $state<LeftoverTracing & { password: string }>();
 
-  const urlOf = ({ id }: LeftoverTracing): string => REMOTE + path`/leftovers/${id}`;
-
   async function undo(leftover: LeftoverTracing & { password: string }): Promise<void> {
-    await api.post(urlOf(leftover), leftover);
+    await api('POST /warren/remote/leftovers/:id', { id: leftover.id, body: leftover });
     status.refresh();
     toast(t('remote.leftover.done'), { tone: 'good' });
   }
@@ -25,7 +22,7 @@
     const action = t('remote.leftover.forget');
     if (!(await confirm({ title: t('remote.leftover.forgetTitle'), body: t('remote.leftover.forgetBody'), action })))
       return;
-    await api.delete(urlOf(leftover));
+    await api('DELETE /warren/remote/leftovers/:id', { id: leftover.id });
     status.refresh();
   }
 </script>

@@ -1,17 +1,15 @@
 <script lang="ts">
-  import type { RemoteStatus } from '#broker/contract';
   import type { ComponentProps } from 'svelte';
   import { api, resource, route, session } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
   import { EmptyState, Notice } from '../ui/index.ts';
   import Attach from './Attach.svelte';
   import Attached from './Attached.svelte';
-  import { REMOTE } from './remote-api.ts';
   import Takeaway from './Takeaway.svelte';
 
   const { workbench }: Pick<ComponentProps<typeof Attached>, 'workbench'> = $props();
 
-  const status = resource(async () => (session.isAdministrator ? api.get<RemoteStatus>(REMOTE) : undefined), 2000);
+  const status = resource(async () => (session.isAdministrator ? api('GET /warren/remote') : undefined), 2000);
   const attachment = $derived(status.value?.attachment ?? null);
   const vhost = $derived(route.segments[1]);
 

@@ -1,9 +1,8 @@
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
-  import type { Readiness, TakeawayCode, TakeawayConcern, TakeawayNote } from '#broker/contract';
+  import type { TakeawayCode, TakeawayConcern, TakeawayNote } from '#broker/contract';
   import { SvelteSet } from 'svelte/reactivity';
-  import { request } from '../api/http.ts';
-  import { api, path, resource, saveFile } from '../api/index.ts';
+  import { api, download, resource, saveFile } from '../api/index.ts';
   import { formatList, t } from '../i18n/index.ts';
   import { Badge, Button, Checkbox, Notice, Rich } from '../ui/index.ts';
 
@@ -17,9 +16,8 @@
   const TONES = { refused: 'bad', advice: 'warn', note: 'neutral' } as const;
   const CLIENT_CODES = ['global-prefetch', 'small-frame-max', 'guest-login'] as const;
 
-  const url = $derived(path`/api/warren/takeaway/${vhost}`);
-  const concerns = resource(() => api.get<TakeawayConcern[]>(url), 3000);
-  const readiness = resource(() => api.get<Readiness>(path`/api/warren/readiness/${vhost}`), 3000);
+  const concerns = resource(() => api('GET /warren/takeaway/:vhost', { vhost }), 3000);
+  const readiness = resource(() => api('GET /warren/readiness/:vhost', { vhost }), 3000);
   const clientConcerns = $derived(
     CLIENT_CODES.map((code) => ({
       code,
@@ -39,11 +37,11 @@
       : shown;
   }
 
-  async function download(): Promise<void> {
-    const changes = concerns.value?.filter(isChosen).map(({ code }) => code);
+  async function save(): Promise<void> {
+    const changes = concerns.value?.filter(isChosen).map(({ code }) => code) ?? [];
     saveFile(
       `rabbitmq-${vhost === '/' ? 'default' : vhost}.zip`,
-      await request('POST', url, { changes }),
+      await download('POST /warren/takeaway/:vhost', { vhost, body: { changes } }),
       'application/zip',
     );
   }
@@ -83,7 +81,7 @@
       {/each}
     </ul>
     {#if isRefused}<Notice tone="warn">{t('remote.takeaway.willRefuse')}</Notice>{/if}
-    <div><Button variant="primary" icon={Download} onclick={download}>{t('remote.takeaway.download')}</Button></div>
+    <div><Button variant="primary" icon={Download} onclick={save}>{t('remote.takeaway.download')}</Button></div>
     <p class="muted small"><Rich key="remote.takeaway.next" /></p>
   {/if}
 </section>

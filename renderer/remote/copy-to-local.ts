@@ -1,6 +1,5 @@
 import type { CopyOmission } from '#broker/contract';
-import { api, path, session } from '../api/index.ts';
-import { REMOTE } from './remote-api.ts';
+import { api, session } from '../api/index.ts';
 
 export interface Copy {
   vhost: string;
@@ -18,13 +17,13 @@ function freeName(remoteVhost: string): string {
 export async function copyToLocal(remoteVhost: string): Promise<Copy> {
   await session.refresh();
   const vhost = freeName(remoteVhost);
-  await api.put(path`/api/vhosts/${vhost}`);
-  const omissions = await api
-    .post<CopyOmission[]>(REMOTE + path`/copy/${remoteVhost}`, { into: vhost })
-    .catch(async (error: unknown) => {
-      await api.delete(path`/api/vhosts/${vhost}`);
+  await api('PUT /vhosts/:vhost', { vhost, body: {} });
+  const omissions = await api('POST /warren/remote/copy/:vhost', { vhost: remoteVhost, body: { into: vhost } }).catch(
+    async (error: unknown) => {
+      await api('DELETE /vhosts/:vhost', { vhost });
       throw error;
-    });
+    },
+  );
   await session.refresh();
   return { vhost, omissions };
 }

@@ -1,13 +1,11 @@
-import type { RemoteAttachment } from '#broker/contract';
 import { api, navigate } from '../api/index.ts';
-
-export const REMOTE = '/api/warren/remote';
+import type { RemoteAttachment } from '#broker/contract';
 
 export function firstVhost({ vhosts }: RemoteAttachment): string {
   return vhosts.includes('/') ? '/' : (vhosts[0] ?? '/');
 }
 
 export async function leave(): Promise<void> {
-  await api.delete(REMOTE);
+  await api('DELETE /warren/remote');
   navigate(['remote']);
 }

@@ -18,7 +18,7 @@
   let draft = $state<{ username: string; password: string; names: string }>();
 
   async function change(request: AccessRequest): Promise<void> {
-    await api.put('/api/warren/settings/access', request);
+    await api('PUT /warren/settings/access', { body: request });
     await session.refresh();
   }
 

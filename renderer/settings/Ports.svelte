@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { HostSettings, PortsChange } from '#broker/contract';
+  import type { HostSettings } from '#broker/contract';
   import { untrack } from 'svelte';
   import { api, reasonOf, session } from '../api/index.ts';
   import { formatList, t } from '../i18n/index.ts';
@@ -20,7 +20,7 @@
   async function submit(event: SubmitEvent): Promise<void> {
     event.preventDefault();
     try {
-      const { studioUrl } = await api.put<PortsChange>('/api/warren/settings/ports', draft);
+      const { studioUrl } = await api('PUT /warren/settings/ports', { body: draft });
       if (studioUrl) {
         location.assign(studioUrl);
         return;

@@ -1,5 +1,4 @@
 <script lang="ts">
-  import type { HostSettings } from '#broker/contract';
   import { api, resource, session } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
   import { CopyButton, Notice, Rich } from '../ui/index.ts';
@@ -11,9 +10,7 @@
 
   const { dataDir, ephemeral, version } = $derived(session.status);
   // Reading the status makes it load again after a change, made here or elsewhere.
-  const settings = resource(async () =>
-    session.isAdministrator ? await api.get<HostSettings>('/api/warren/settings') : undefined,
-  );
+  const settings = resource(async () => (session.isAdministrator ? await api('GET /warren/settings') : undefined));
 </script>
 
 <div class="page">

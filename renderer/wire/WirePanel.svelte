@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { WireConnection, WireFrame, WireLog } from '#broker/contract';
-  import { api, path, resource } from '../api/index.ts';
+  import type { WireConnection, WireFrame } from '#broker/contract';
+  import { api, resource } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
   import { EmptyState, Notice, Select } from '../ui/index.ts';
   import FrameDetail from './FrameDetail.svelte';
@@ -18,10 +18,10 @@
   let channel = $state<number | null>(null);
   let frameIndex = $state(0);
 
-  const connections = resource(() => api.get<WireConnection[]>(path`/api/warren/wire/${vhost}`), 1000);
+  const connections = resource(() => api('GET /warren/wire/:vhost', { vhost }), 1000);
   const id = $derived((connections.value?.find((known) => known.id === chosen) ?? connections.value?.[0])?.id);
   const log = resource(
-    async () => (id === undefined ? undefined : api.get<WireLog>(path`/api/warren/wire/${vhost}/${id}`)),
+    async () => (id === undefined ? undefined : api('GET /warren/wire/:vhost/:client', { vhost, client: id })),
     1000,
   );
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { apiPath, bindingPath } from '#broker/contract';
+import { apiPath } from '#broker/contract';
 import { publication, sharedWarren } from './support.ts';
 
 const { warren, http, api, newVhost, client } = sharedWarren();
@@ -60,7 +60,7 @@ test('bindings that differ only in key or arguments are deleted one by one', asy
     expect.arrayContaining(['~', 'a+b%2B%7E%2F%E4%B8%AD.%23']),
   );
   for (const [index, binding] of bindings.entries()) {
-    await api('DELETE', bindingPath(binding));
+    await api('DELETE', `${path}/${encodeURIComponent(binding.properties_key)}`);
     expect(await api('GET', path)).toEqual(bindings.slice(index + 1));
   }
   expect(bindings).toHaveLength(wanted.length);

@@ -10,7 +10,7 @@ import { applySceneSchema, type ReadyMadeScene, type Scene } from './scene.ts';
 const inLanguage = z.object({ language: languageSchema });
 const forClient = z.object({ client: z.enum(SAMPLE_CLIENTS).default('amqplib') });
 /** Given the revision that the caller has, the answer waits for the next one. */
-const longPoll = z.object({ after: z.string().optional() });
+const longPoll = z.object({ after: z.coerce.number().optional().catch(undefined) });
 
 /** The course's part of the table of routes. */
 export const COURSE_ROUTES = {

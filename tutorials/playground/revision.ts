@@ -12,8 +12,8 @@ export class Revision {
   }
 
   /** Resolves when the revision is no longer `known`, the request is abandoned, or it has waited long enough. */
-  async past(known: string | undefined, abandoned: AbortSignal): Promise<void> {
-    if (known !== String(this.value)) return;
+  async past(known: number | undefined, abandoned: AbortSignal): Promise<void> {
+    if (known !== this.value) return;
     await new Promise<void>((resolve) => {
       const wake = (): void => {
         clearTimeout(timer);

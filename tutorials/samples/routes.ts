@@ -1,9 +1,8 @@
 import { strToU8, zipSync } from 'fflate';
-import { Hono, type Context } from 'hono';
-import { z } from 'zod';
-import { amqpUrl, ApiError, parseInput } from '#broker/contract';
-import { actorSchema, SAMPLE_CLIENTS, type SampleProject } from '../contract/index.ts';
-import { placeOf, type CourseEnv } from '../playground/place.ts';
+import { Hono } from 'hono';
+import { amqpUrl, ApiError, parseInput, router } from '#broker/contract';
+import { actorSchema, COURSE_ROUTES, type SampleClient, type SampleProject } from '../contract/index.ts';
+import { type CourseEnv, type Place, placeOf } from '../playground/place.ts';
 import type { Scenes } from '../playground/scenes.ts';
 import { amqplibProject } from './amqplib.ts';
 import { javaProject } from './java.ts';
@@ -12,7 +11,6 @@ import { programsOf } from './programs.ts';
 import { springProject } from './spring.ts';
 
 const WRITERS = { amqplib: amqplibProject, pika: pikaProject, java: javaProject, spring: springProject };
-const querySchema = z.object({ client: z.enum(SAMPLE_CLIENTS).default('amqplib') });
 
 /** Nobody reads more code than this, and writing it would hold up the broker's thread. */
 const MAX_DECLARATIONS = 15_000;
@@ -23,9 +21,7 @@ function readme({ install, files }: SampleProject): string {
 }
 
 export function sampleRoutes(scenes: Scenes): Hono<CourseEnv> {
-  async function projectFor(c: Context<CourseEnv>): Promise<SampleProject> {
-    const place = placeOf(c);
-    const { client } = parseInput(querySchema, c.req.query());
+  async function projectFor(place: Place, client: SampleClient): Promise<SampleProject> {
     const [scene, status] = await Promise.all([scenes.read(place), scenes.status(place)]);
     if (
       (scene.exchanges.length + scene.queues.length + scene.bindings.length) * (scene.actors.length + 1) >
@@ -43,10 +39,10 @@ export function sampleRoutes(scenes: Scenes): Hono<CourseEnv> {
   }
 
   const app = new Hono<CourseEnv>();
-  app
-    .get('/code/:vhost', async (c) => c.json(await projectFor(c)))
-    .get('/code/:vhost/zip', async (c) => {
-      const project = await projectFor(c);
+  router(app, COURSE_ROUTES)
+    .on('GET /warren/code/:vhost', (c, { query }) => projectFor(placeOf(c), query.client))
+    .on('GET /warren/code/:vhost/zip', async (c, { query }) => {
+      const project = await projectFor(placeOf(c), query.client);
       const files = [...project.files, { path: 'README.md', code: readme(project) }];
       const archive = zipSync(
         Object.fromEntries(files.map(({ path, code }) => [`warren-${project.client}/${path}`, strToU8(code)])),

@@ -1,3 +1,4 @@
+import type { QUEUE_TYPES } from './arguments.ts';
 import { ApiError } from '../request.ts';
 import type { JsonFault } from '../../fields/json/index.ts';
 import type { Denial } from '../denial.ts';
@@ -133,8 +134,13 @@ export interface ApiVhost extends QueueTotals {
   name: string;
   description: string;
   tags: string[];
-  default_queue_type: string;
-  metadata: { description: string; tags: string[]; default_queue_type: string; protected_from_deletion?: boolean };
+  default_queue_type: (typeof QUEUE_TYPES)[number];
+  metadata: {
+    description: string;
+    tags: string[];
+    default_queue_type: ApiVhost['default_queue_type'];
+    protected_from_deletion?: boolean;
+  };
   protected_from_deletion: boolean;
   tracing: boolean;
   cluster_state: Record<string, 'running'>;
@@ -291,7 +297,7 @@ export interface ApiUser {
   name: string;
   tags: string[];
   password_hash: string;
-  hashing_algorithm: string;
+  hashing_algorithm: `rabbit_password_hashing_${'sha256' | 'sha512' | 'md5'}`;
   limits: Record<string, number>;
 }
 
@@ -362,15 +368,4 @@ export function apiPath(...segments: string[]): string {
   const lost = segments.find((segment) => ['', '.', '..'].includes(segment));
   if (lost !== undefined) throw new ApiError(400, `the name '${lost}' cannot be written in a URL`);
   return segments.map(encodeURIComponent).join('/');
-}
-
-export function bindingPath(
-  binding: Pick<ApiBinding, 'vhost' | 'source' | 'destination' | 'destination_type'> & { properties_key?: string },
-): string {
-  const { vhost, source, destination, properties_key: key } = binding;
-  const kind = binding.destination_type === 'queue' ? 'q' : 'e';
-  const path = apiPath('bindings', vhost, 'e', exchangeAlias(source), kind, exchangeAlias(destination));
-  if (key === undefined) return path;
-  // A URL would resolve a key of dots away. The tilde only says that the binding has no arguments.
-  return `${path}/${apiPath(key === '.' || key === '..' ? `${key}~` : key)}`;
 }

@@ -57,7 +57,7 @@ export async function createWebApp(host: Host): Promise<WebApp> {
     .route('/api', loginRoutes(host))
     .route('/api', statusRoutes(host))
     .route('/api', settingsRoutes(host, course))
-    .route('/api/warren', course.routes)
+    .route('/api', course.routes)
     .route('/api', api.routes)
     .route('/', studioFiles(join(codeDir, '../studio')))
     .onError(errorHandler(log));

@@ -1,8 +1,9 @@
 <script lang="ts">
+  import { ATTACHED } from '../../api/index.ts';
   import RemotePage from '../../remote/RemotePage.svelte';
   import Workbench from '../workbench/Workbench.svelte';
 </script>
 
 <RemotePage>
-  {#snippet workbench(vhost)}<Workbench {vhost} remote />{/snippet}
+  {#snippet workbench(vhost)}<Workbench {vhost} source={ATTACHED} />{/snippet}
 </RemotePage>

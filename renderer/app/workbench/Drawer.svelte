@@ -29,15 +29,15 @@
   const alerts = $derived([...(canvas.findings?.values() ?? [])].filter(isAlert).length);
   const tabs = $derived([
     { id: 'timeline', label: t('live.timeline.title') },
-    ...(canvas.isRemote
-      ? []
-      : [
+    ...(canvas.can.control
+      ? [
           { id: 'publish', label: t('build.publish.title') },
           { id: 'wire', label: t('wire.title') },
           { id: 'code', label: t('code.title') },
           { id: 'coach', label: t('coach.title'), count: alerts },
           { id: 'faults', label: t('faults.title') },
-        ]),
+        ]
+      : []),
   ]);
   const selectedNode = $derived(canvas.selection?.kind === 'node' ? canvas.selection.id : undefined);
   const client = $derived(selectedNode && clientOf(vhostState, selectedNode));

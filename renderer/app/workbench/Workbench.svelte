@@ -1,9 +1,9 @@
 <script lang="ts">
   import CircleSlash from '@lucide/svelte/icons/circle-slash';
   import { untrack } from 'svelte';
+  import { LOCAL, session, feed as shellFeed, type Source } from '../../api/index.ts';
   import { credentials } from '../../api/credentials.svelte.ts';
   import { Feed } from '../../api/feed.svelte.ts';
-  import { feed as ownFeed, path, session } from '../../api/index.ts';
   import { CanvasState, type Target } from '../../canvas/state.svelte.ts';
   import { t } from '../../i18n/index.ts';
   import { EmptyState } from '../../ui/index.ts';
@@ -12,25 +12,24 @@
   /** The canvas, the inspector and the drawer of one vhost. It fills its box. */
   interface Props {
     vhost: string;
-    /** Shows the attached RabbitMQ's vhost of that name. */
-    remote?: boolean;
+    source?: Source;
     /** The canvas selects this, as when a link names an object. */
     target?: Target;
     /** This is called once the canvas is following the vhost. */
     onready?: () => void;
   }
 
-  const { vhost, remote = false, target, onready }: Props = $props();
+  const { vhost, source = LOCAL, target, onready }: Props = $props();
 
-  const remoteFeed = new Feed();
-  const feed = $derived(remote ? remoteFeed : ownFeed);
+  const sourceFeed = new Feed();
+  const feed = $derived(source.feedUrl ? sourceFeed : shellFeed);
   const name = $derived(vhost);
   const isFollowing = $derived(feed.state?.vhost === name);
-  const canvas = $derived(isFollowing ? new CanvasState(name, feed, remote) : undefined);
+  const canvas = $derived(isFollowing ? new CanvasState(name, feed, source) : undefined);
   const isReady = $derived(canvas?.animator.state !== undefined);
 
   $effect(() => {
-    if (remote) return remoteFeed.open(path`/api/warren/remote/feed/${name}`, credentials.token ?? '');
+    if (source.feedUrl) return sourceFeed.open(source.feedUrl(name), credentials.token ?? '');
     return session.borrow(name);
   });
 

@@ -76,7 +76,7 @@
 
   function press(event: KeyboardEvent): void {
     const name = actionOf(event);
-    const action = name && (viewActions[name] ?? (canvas.isRemote ? undefined : brokerActions[name]));
+    const action = name && (viewActions[name] ?? (canvas.can.control ? brokerActions[name] : undefined));
     if (!action) return;
     event.preventDefault();
     void attempt(action);
@@ -89,20 +89,20 @@
   <div class="middle">
     <div class="viewport">
       <div class="bar top row wrap">
-        {#if !canvas.isRemote && !canvas.isPresenting}<BuildTools />{/if}
+        {#if canvas.can.edit && !canvas.isPresenting}<BuildTools />{/if}
         <span class="row end"><TimeControls /></span>
       </div>
       <SvelteFlowProvider>
         <Canvas bind:this={view} onjoin={(from: string, to: string) => void attempt(() => builder.join(from, to))} />
       </SvelteFlowProvider>
-      {#if animator.state && canvas.whole.nodes.size === 0 && !replay.past}
+      {#if animator.state && canvas.whole.nodes.size === 0 && canvas.can.showPresent}
         <div class="blank">
           <EmptyState
             icon={Workflow}
             title={t('live.empty.title')}
-            body={t(canvas.isRemote ? 'live.empty.remote' : 'live.empty.body')}
+            body={t(canvas.can.edit ? 'live.empty.body' : 'live.empty.remote')}
           >
-            {#if !canvas.isRemote}
+            {#if canvas.can.edit}
               <Button variant="primary" onclick={() => (builder.dialog = { kind: 'scenes' })}>
                 {t('build.scenes.readyMade')}
               </Button>

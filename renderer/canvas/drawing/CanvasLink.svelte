@@ -25,7 +25,7 @@
   const rate = $derived(canvas.rates.get(link.id) ?? 0);
   // While only a sample is drawn, slower links must show their rate too.
   const threshold = $derived((FLOW_PER_SECOND * canvas.animator.speed) / (canvas.isSampling ? 4 : 1));
-  const isFlowing = $derived(rate >= threshold || (canvas.isRemote && rate > 0));
+  const isFlowing = $derived(rate >= threshold || (!canvas.can.trace && rate > 0));
   const source = $derived(link.bindings[0]?.source);
   const type = $derived(routingType(canvas.animator.structure?.exchanges.get(source ?? '')));
 

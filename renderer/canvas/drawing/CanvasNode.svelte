@@ -20,15 +20,16 @@
   const queue = $derived(node?.kind === 'queue' ? shown?.queues.get(node.name) : undefined);
   const exchange = $derived(node?.kind === 'exchange' ? shown?.exchanges.get(node.name) : undefined);
   const isProgram = $derived(node?.kind !== 'group' && (node?.column === 'producer' || node?.column === 'consumer'));
-  const isPast = $derived(canvas.replay.past !== undefined);
-  const presence = $derived(shown && isProgram ? presenceOf(id, shown, isPast ? undefined : canvas.actors) : undefined);
+  const presence = $derived(
+    shown && isProgram ? presenceOf(id, shown, canvas.can.showPresent ? canvas.actors : undefined) : undefined,
+  );
   const isAway = $derived(presence?.trouble !== undefined && !['blocked', 'connecting'].includes(presence.trouble));
   const isSelected = $derived(canvas.selection?.kind === 'node' && canvas.selection.id === id);
 
   const subject = $derived(presence ? presence.client?.id : node?.name);
   const alerts = $derived.by(() => {
     const kind = node?.kind === 'queue' || node?.kind === 'exchange' ? node.kind : 'client';
-    const findings = isPast ? shown?.findings : canvas.findings;
+    const findings = canvas.can.showPresent ? canvas.findings : shown?.findings;
     return subject === undefined
       ? 0
       : [...(findings?.values() ?? [])].filter(
@@ -76,7 +77,7 @@
     {#if alerts > 0}<span class="alert" role="img" aria-label={t('live.alerts', { count: alerts })}>
         <TriangleAlert size={11} strokeWidth={2.5} />{alerts}
       </span>{/if}
-    {#if !canvas.isRemote && startsJoins(node.kind)}
+    {#if canvas.can.edit && startsJoins(node.kind)}
       <Handle
         type="source"
         position={Position.Right}

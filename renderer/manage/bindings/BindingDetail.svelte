@@ -1,12 +1,19 @@
 <script lang="ts">
-  import { bindingPath, type ApiBinding } from '#broker/contract';
-  import { href } from '../../api/router.ts';
+  import type { ApiBinding } from '#broker/contract';
+  import { href, LOCAL } from '../../api/index.ts';
   import { t } from '../../i18n/index.ts';
   import { Button, Notice } from '../../ui/index.ts';
   import TryKey from '../../ui/routing/TryKey.svelte';
   import BindingDialog from '../../ui/topology/BindingDialog.svelte';
   import { routingType } from '../../ui/topology/names.ts';
-  import { bindingSpecOf, findBinding, isSameBinding, type BindingSpec } from '../../ui/topology/specs.ts';
+  import {
+    type BindingAddress,
+    type BindingSpec,
+    bindingSpecOf,
+    bindingUrl,
+    findBinding,
+    isSameBinding,
+  } from '../../ui/topology/specs.ts';
   import { argumentFacts } from '../arguments-text.ts';
   import { word } from '../columns.ts';
   import Detail from '../Detail.svelte';
@@ -17,7 +24,7 @@
   import { deleteBinding } from './actions.ts';
 
   interface Props {
-    address: Required<Parameters<typeof bindingPath>[0]>;
+    address: BindingAddress;
   }
 
   const { address }: Props = $props();
@@ -39,7 +46,7 @@
   }
 </script>
 
-<Detail section="bindings" path={bindingPath(address)} title={bindingLabel}>
+<Detail section="bindings" url={bindingUrl(address)} title={bindingLabel}>
   {#snippet actions(binding: ApiBinding, leaveIf)}
     <Button href={href(['live', vhost], { [binding.destination_type]: binding.destination })}>
       {t('manage.onCanvas')}
@@ -72,7 +79,7 @@
       />
       <Facts title={word('arguments')} facts={argumentFacts(binding.arguments)} hint={t('ui.none')} mono />
     </div>
-    <TryKey {vhost} exchange={source} isRemote={false} usesHeaders={routingType(exchange) === 'headers'} />
+    <TryKey {vhost} exchange={source} source={LOCAL} usesHeaders={routingType(exchange) === 'headers'} />
   {/snippet}
 </Detail>
 {#if editing}<BindingDialog {vhost} old={editing} ondone={showChanged} onclose={() => (editing = undefined)} />{/if}

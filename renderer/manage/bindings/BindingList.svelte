@@ -2,6 +2,7 @@
   import Plus from '@lucide/svelte/icons/plus';
   import type { ApiBinding } from '#broker/contract';
   import type { Snippet } from 'svelte';
+  import type { Url } from '../../api/index.ts';
   import { t } from '../../i18n/index.ts';
   import { Badge, Button, type Column } from '../../ui/index.ts';
   import BindingDialog from '../../ui/topology/BindingDialog.svelte';
@@ -16,13 +17,13 @@
 
   interface Props {
     label: string;
-    path: string;
+    url: Url<ApiBinding[]>;
     /** On a detail page, the end that a new binding starts with. */
     preset?: Partial<BindingSpec> & { vhost: string };
     actions?: Snippet;
   }
 
-  const { label, path, preset, actions }: Props = $props();
+  const { label, url, preset, actions }: Props = $props();
 
   let isAdding = $state(false);
   let editing = $state.raw<ApiBinding>();
@@ -59,7 +60,7 @@
 
 <ServerTable
   {label}
-  {path}
+  {url}
   {columns}
   embedded={preset !== undefined}
   actions={actions ?? add}

@@ -1,5 +1,6 @@
 <script lang="ts">
-  import { apiPath, type ApiChannel } from '#broker/contract';
+  import type { ApiChannel } from '#broker/contract';
+  import { urlOf } from '../../api/index.ts';
   import { t } from '../../i18n/index.ts';
   import { Button } from '../../ui/index.ts';
   import Charts from '../Charts.svelte';
@@ -17,11 +18,11 @@
 
   const { name }: Props = $props();
 
-  const path = $derived(apiPath('channels', name));
+  const url = $derived(urlOf('GET /channels/:channel', { channel: name }));
   const limit = (prefetch: number): string => (prefetch === 0 ? t('manage.unlimited') : String(prefetch));
 </script>
 
-<Detail section="channels" {path} title={(channel: ApiChannel) => channelLabel(channel)}>
+<Detail section="channels" {url} title={(channel: ApiChannel) => channelLabel(channel)}>
   {#snippet actions({ vhost, client_name, connection_details: { name } }: ApiChannel, leaveIf)}
     <Button variant="danger" onclick={() => leaveIf(closeConnection({ vhost, name, client_name }))}>
       {t('manage.connections.close')}
@@ -36,7 +37,7 @@
         [t('manage.rate.deliver_get'), channel.message_stats.deliver_get ?? 0],
       ]}
     />
-    <Charts {path} rates={['publish', 'deliver_get']} />
+    <Charts {url} rates={['publish', 'deliver_get']} />
     <Facts
       title={word('details')}
       facts={[
@@ -49,6 +50,6 @@
         [word('globalPrefetch'), limit(channel.global_prefetch_count)],
       ]}
     />
-    <ConsumerList path="{path}/consumers" embedded />
+    <ConsumerList url={urlOf('GET /channels/:channel/consumers', { channel: name })} embedded />
   {/snippet}
 </Detail>

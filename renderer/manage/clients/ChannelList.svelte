@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { ApiChannel } from '#broker/contract';
   import type { Snippet } from 'svelte';
+  import type { Url } from '../../api/index.ts';
   import { t } from '../../i18n/index.ts';
   import { Badge, type Column } from '../../ui/index.ts';
   import { numberColumn, rateColumn, textColumn, vhostColumn } from '../columns.ts';
@@ -8,12 +9,12 @@
   import ServerTable from '../ServerTable.svelte';
 
   interface Props {
-    path: string;
+    url: Url<ApiChannel[]>;
     embedded?: boolean;
     actions?: Snippet;
   }
 
-  const { path, embedded, actions }: Props = $props();
+  const { url, embedded, actions }: Props = $props();
 
   const columns: Column<ApiChannel>[] = $derived([
     textColumn('name', 'name', (channel: ApiChannel) => channel.name, { cell: name }),
@@ -36,7 +37,7 @@
 
 <ServerTable
   label={t('manage.section.channels')}
-  {path}
+  {url}
   {columns}
   {embedded}
   {actions}

@@ -1,5 +1,6 @@
 <script lang="ts">
-  import { apiPath, type ApiConnection } from '#broker/contract';
+  import type { ApiConnection } from '#broker/contract';
+  import { urlOf } from '../../api/index.ts';
   import { formatBytes, formatDateTime, formatDuration, t } from '../../i18n/index.ts';
   import { Button } from '../../ui/index.ts';
   import { argumentFacts } from '../arguments-text.ts';
@@ -15,10 +16,10 @@
 
   const { name }: Props = $props();
 
-  const path = $derived(apiPath('connections', name));
+  const url = $derived(urlOf('GET /connections/:connection', { connection: name }));
 </script>
 
-<Detail section="connections" {path} title={(connection: ApiConnection) => connection.client_name}>
+<Detail section="connections" {url} title={(connection: ApiConnection) => connection.client_name}>
   {#snippet actions(connection: ApiConnection, leaveIf)}
     <Button variant="danger" onclick={() => leaveIf(closeConnection(connection))}>
       {t('manage.connections.close')}
@@ -48,6 +49,6 @@
         mono
       />
     </div>
-    <ChannelList path="{path}/channels" embedded />
+    <ChannelList url={urlOf('GET /connections/:connection/channels', { connection: name })} embedded />
   {/snippet}
 </Detail>

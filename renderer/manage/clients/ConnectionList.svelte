@@ -2,6 +2,7 @@
   import type { ApiConnection } from '#broker/contract';
   import Unplug from '@lucide/svelte/icons/unplug';
   import type { Snippet } from 'svelte';
+  import type { Url } from '../../api/index.ts';
   import { formatBytes, t } from '../../i18n/index.ts';
   import { Badge, IconButton, type Column } from '../../ui/index.ts';
   import { actionsColumn, numberColumn, textColumn, vhostColumn } from '../columns.ts';
@@ -10,11 +11,11 @@
   import { closeConnection } from './actions.ts';
 
   interface Props {
-    path: string;
+    url: Url<ApiConnection[]>;
     actions?: Snippet;
   }
 
-  const { path, actions }: Props = $props();
+  const { url, actions }: Props = $props();
 
   function trafficColumn(counter: 'recv_oct' | 'send_oct', name: 'fromClient' | 'toClient'): Column<ApiConnection> {
     const perSecond = (connection: ApiConnection): string => `${formatBytes(connection[`${counter}_details`].rate)}/s`;
@@ -50,7 +51,7 @@
 
 <ServerTable
   label={t('manage.section.connections')}
-  {path}
+  {url}
   {columns}
   {actions}
   href={(connection: ApiConnection) => manageHref('connections', connection.name)}

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { apiPath, type ApiChannel, type ApiConsumer, type ConsumerView, type VhostState } from '#broker/contract';
-  import { href, navigate, resource, session } from '../../api/index.ts';
+  import type { ApiChannel, ApiConsumer, ConsumerView, VhostState } from '#broker/contract';
+  import { href, navigate, resource, session, urlOf } from '../../api/index.ts';
   import { t } from '../../i18n/index.ts';
   import { Button } from '../../ui/index.ts';
   import BrowseDialog from '../../ui/message/BrowseDialog.svelte';
@@ -19,8 +19,8 @@
 
   const { channel, tag }: Props = $props();
 
-  const path = $derived(apiPath('channels', channel));
-  const home = resource(() => find<ApiChannel>(path, { columns: 'vhost,number,connection_details' }));
+  const url = $derived(urlOf('GET /channels/:channel', { channel }));
+  const home = resource(() => find(url, { columns: 'vhost,number,connection_details' }));
   const followed = follow(() => home.value?.vhost ?? session.chosenVhost);
   /** The feed's view of the consumer, which has its counts. */
   const view = $derived.by(() => {
@@ -48,7 +48,7 @@
   }
 </script>
 
-<Detail section="consumers" {path} {pick} title={() => tag}>
+<Detail section="consumers" {url} {pick} title={() => tag}>
   {#snippet actions({ queue, ack_required }: ApiConsumer, leaveIf)}
     {const { state } = $derived(followed)}
     <Button href={href(['live', queue.vhost], view ? { consumer: view.id } : { queue: queue.name })}>

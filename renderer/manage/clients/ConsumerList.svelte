@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { ApiConsumer } from '#broker/contract';
   import type { Snippet } from 'svelte';
+  import type { Url } from '../../api/index.ts';
   import { t } from '../../i18n/index.ts';
   import { Badge, type Column } from '../../ui/index.ts';
   import { argumentsLine } from '../arguments-text.ts';
@@ -9,12 +10,12 @@
   import ServerTable from '../ServerTable.svelte';
 
   interface Props {
-    path: string;
+    url: Url<ApiConsumer[]>;
     embedded?: boolean;
     actions?: Snippet;
   }
 
-  const { path, embedded, actions }: Props = $props();
+  const { url, embedded, actions }: Props = $props();
 
   const columns: Column<ApiConsumer>[] = $derived([
     textColumn('consumer_tag', 'consumerTag', (consumer: ApiConsumer) => consumer.consumer_tag, { cell: tag }),
@@ -52,7 +53,7 @@
 
 <ServerTable
   label={t('manage.section.consumers')}
-  {path}
+  {url}
   {columns}
   {embedded}
   {actions}

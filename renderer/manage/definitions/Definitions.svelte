@@ -1,9 +1,8 @@
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
   import Upload from '@lucide/svelte/icons/upload';
-  import { apiPath, rabbitJson, type ImportReport } from '#broker/contract';
-  import { pickFile, readText, saveFile } from '../../api/files.ts';
-  import { api, reasonOf } from '../../api/http.ts';
+  import { rabbitJson, type ImportReport } from '#broker/contract';
+  import { api, pickFile, readText, reasonOf, saveFile } from '../../api/index.ts';
   import { t } from '../../i18n/index.ts';
   import { Button, Dialog, Notice, toast } from '../../ui/index.ts';
   import { changed } from '../live-data.svelte.ts';
@@ -24,13 +23,16 @@
   let failure = $state<string>();
   let pending = $state.raw<Pending>();
 
-  const pathFor = (vhost: string): string => (vhost === '' ? 'definitions' : apiPath('definitions', vhost));
-
-  const reportOn = (definitions: Blob): Promise<ImportReport> =>
-    api.post(`/api/warren/${pathFor(importInto)}?preview=true`, definitions);
+  function send(body: Blob, query: { preview: boolean }): Promise<ImportReport> {
+    return importInto === ''
+      ? api('POST /warren/definitions', { body, query })
+      : api('POST /warren/definitions/:vhost', { vhost: importInto, body, query });
+  }
 
   async function download(): Promise<void> {
-    const definitions = await api.get(`/api/${pathFor(exportFrom)}`);
+    const definitions = await (exportFrom === ''
+      ? api('GET /definitions')
+      : api('GET /definitions/:vhost', { vhost: exportFrom }));
     saveFile(`warren-definitions${exportFrom && `-${exportFrom}`}.json`, rabbitJson(definitions, 2));
   }
 
@@ -41,7 +43,7 @@
     try {
       // The host reads the text, since it can say on which line a mistake is.
       const definitions = new Blob([await readText(file)]);
-      pending = { name: file.name, definitions, report: await reportOn(definitions) };
+      pending = { name: file.name, definitions, report: await send(definitions, { preview: true }) };
     } catch (error) {
       failure = t('manage.definitions.refused', { name: file.name, reason: reasonOf(error) });
     }
@@ -49,14 +51,14 @@
 
   async function load(shown: Pending): Promise<void> {
     const { name, definitions, isGrowing = false } = shown;
-    const report = await reportOn(definitions);
+    const report = await send(definitions, { preview: true });
     // The dialog may have been closed meanwhile.
     if (pending !== shown) return;
     if (harmsMore(report, shown.report, isGrowing)) {
       pending = { ...shown, report, isGrowing: true };
       throw new Error(t('plan.losesMore'));
     }
-    await api.post(`/api/warren/${pathFor(importInto)}`, definitions);
+    await send(definitions, { preview: false });
     changed();
     toast(t('manage.definitions.imported', { name }), { tone: 'good' });
   }

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { apiPath, type ApiExchange } from '#broker/contract';
-  import { href, navigate } from '../../api/router.ts';
+  import type { ApiExchange } from '#broker/contract';
+  import { href, navigate, urlOf } from '../../api/index.ts';
   import { isBuiltInExchange } from '../../canvas/graph/graph.ts';
   import { t } from '../../i18n/index.ts';
   import { Button, Notice } from '../../ui/index.ts';
@@ -25,14 +25,14 @@
 
   const { vhost, name }: Props = $props();
 
-  const path = $derived(apiPath('exchanges', vhost, name));
+  const url = $derived(urlOf('GET /exchanges/:vhost/:exchange', { vhost, exchange: name }));
 
   const followed = follow(() => vhost);
   let editing = $state.raw<ExchangeSpec>();
   let isBrowsing = $state(false);
 </script>
 
-<Detail section="exchanges" {path} title={(exchange: ApiExchange) => objectLabel(exchange.name)}>
+<Detail section="exchanges" {url} title={(exchange: ApiExchange) => objectLabel(exchange.name)}>
   {#snippet actions(exchange: ApiExchange, leaveIf)}
     {#if !isBuiltInExchange(exchange.name)}<Button href={href(['live', vhost], { exchange: name })}>
         {t('manage.onCanvas')}
@@ -53,7 +53,7 @@
         counts?.[figure],
       ])}
     />
-    <Charts {path} rates={['publish_in', 'publish_out']} />
+    <Charts {url} rates={['publish_in', 'publish_out']} />
     <div class="cards">
       <Facts
         title={word('details')}
@@ -73,12 +73,12 @@
     {:else}
       <BindingList
         label={t('manage.exchanges.routesTo')}
-        path="{path}/bindings/source"
+        url={urlOf('GET /exchanges/:vhost/:exchange/bindings/source', { vhost, exchange: name })}
         preset={{ vhost, source: name }}
       />
       <BindingList
         label={t('manage.exchanges.fedBy')}
-        path="{path}/bindings/destination"
+        url={urlOf('GET /exchanges/:vhost/:exchange/bindings/destination', { vhost, exchange: name })}
         preset={{ vhost, destination: name, destinationKind: 'exchange' }}
       />
     {/if}

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { ApiExchange } from '#broker/contract';
   import type { Snippet } from 'svelte';
+  import type { Url } from '../../api/index.ts';
   import { isBuiltInExchange } from '../../canvas/graph/graph.ts';
   import { t } from '../../i18n/index.ts';
   import type { Column } from '../../ui/index.ts';
@@ -12,11 +13,11 @@
   import { deleteExchange } from './actions.ts';
 
   interface Props {
-    path: string;
+    url: Url<ApiExchange[]>;
     actions?: Snippet;
   }
 
-  const { path, actions }: Props = $props();
+  const { url, actions }: Props = $props();
 
   const columns: Column<ApiExchange>[] = $derived([
     textColumn('name', 'name', (exchange: ApiExchange) => exchange.name, { cell: name }),
@@ -42,7 +43,7 @@
 
 <ServerTable
   label={t('manage.section.exchanges')}
-  {path}
+  {url}
   {columns}
   {actions}
   href={(exchange: ApiExchange) => objectHref('exchange', exchange.vhost, exchange.name)}

@@ -1,5 +1,6 @@
 <script lang="ts">
-  import { apiPath, type ApiPolicy, type PolicySubject } from '#broker/contract';
+  import type { ApiPolicy, PolicySubject } from '#broker/contract';
+  import { urlOf } from '../../api/index.ts';
   import { t } from '../../i18n/index.ts';
   import { Button, type Column } from '../../ui/index.ts';
   import { argumentFacts } from '../arguments-text.ts';
@@ -18,7 +19,7 @@
 
   const { vhost, name }: Props = $props();
 
-  const path = $derived(apiPath('policies', vhost, name));
+  const url = $derived(urlOf('GET /policies/:vhost/:name', { vhost, name }));
   let isEditing = $state(false);
   const columns: Column<PolicySubject>[] = $derived([
     textColumn('name', 'name', (subject: PolicySubject) => subject.name, { cell: link }),
@@ -30,7 +31,7 @@
     {subject.name}
   </a>{/snippet}
 
-<Detail section="policies" {path} title={(policy: ApiPolicy) => policy.name}>
+<Detail section="policies" {url} title={(policy: ApiPolicy) => policy.name}>
   {#snippet actions(policy: ApiPolicy, leaveIf)}
     <Button onclick={() => (isEditing = true)}>{t('ui.edit')}</Button>
     <Button variant="danger" onclick={() => leaveIf(deletePolicy(policy))}>{t('ui.delete')}</Button>
@@ -50,7 +51,7 @@
     </div>
     <ServerTable
       label={t('manage.policies.subjects')}
-      path="{path}/subjects"
+      url={urlOf('GET /policies/:vhost/:name/subjects', { vhost, name })}
       {columns}
       embedded
       key={(subject: PolicySubject) => [subject.kind, subject.name]}

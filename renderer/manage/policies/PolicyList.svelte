@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { ApiPolicy } from '#broker/contract';
   import type { Snippet } from 'svelte';
+  import type { Url } from '../../api/index.ts';
   import { t } from '../../i18n/index.ts';
   import type { Column } from '../../ui/index.ts';
   import { argumentsLine } from '../arguments-text.ts';
@@ -12,14 +13,14 @@
   import PolicyForm from './PolicyForm.svelte';
 
   interface Props {
-    path: string;
-    operatorPath: string;
+    url: Url<ApiPolicy[]>;
+    operatorUrl: Url<ApiPolicy[]>;
     isPolicymaker: boolean;
     isAdministrator: boolean;
     actions?: Snippet;
   }
 
-  const { path, operatorPath, isPolicymaker, isAdministrator, actions }: Props = $props();
+  const { url, operatorUrl, isPolicymaker, isAdministrator, actions }: Props = $props();
 
   let editing = $state.raw<ApiPolicy>();
   const settingColumns: Column<ApiPolicy>[] = $derived([
@@ -57,7 +58,7 @@
 
 <ServerTable
   label={t('manage.section.policies')}
-  {path}
+  {url}
   {columns}
   {actions}
   href={isPolicymaker ? (policy: ApiPolicy) => manageHref('policies', policy.vhost, policy.name) : undefined}
@@ -66,7 +67,7 @@
 />
 <ServerTable
   label={t('manage.operatorPolicies.title')}
-  path={operatorPath}
+  url={operatorUrl}
   columns={operatorColumns}
   embedded
   key={(policy: ApiPolicy) => [policy.vhost, policy.name]}

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { apiPath, type ApiQueue } from '#broker/contract';
-  import { href, navigate } from '../../api/router.ts';
+  import type { ApiQueue } from '#broker/contract';
+  import { href, navigate, urlOf } from '../../api/index.ts';
   import { formatBytes, t } from '../../i18n/index.ts';
   import { Button, Notice } from '../../ui/index.ts';
   import BrowseDialog from '../../ui/message/BrowseDialog.svelte';
@@ -27,7 +27,7 @@
 
   const { vhost, name }: Props = $props();
 
-  const path = $derived(apiPath('queues', vhost, name));
+  const url = $derived(urlOf('GET /queues/:vhost/:queue', { vhost, queue: name }));
 
   const followed = follow(() => vhost);
   const view = $derived(followed.state?.queues.get(name));
@@ -39,7 +39,7 @@
   }
 </script>
 
-<Detail section="queues" {path} title={(queue: ApiQueue) => queue.name}>
+<Detail section="queues" {url} title={(queue: ApiQueue) => queue.name}>
   {#snippet actions(queue: ApiQueue, leaveIf)}
     <Button href={href(['live', vhost], { queue: name })}>{t('manage.onCanvas')}</Button>
     <Button href={href(['messages', vhost], { queue: name })}>{t('inspector.history')}</Button>
@@ -68,7 +68,7 @@
         [t('manage.rate.ack'), queue.message_stats.ack ?? 0],
       ]}
     />
-    <Charts {path} rates={['publish', 'deliver_get', 'ack', 'redeliver']} />
+    <Charts {url} rates={['publish', 'deliver_get', 'ack', 'redeliver']} />
     <div class="cards">
       <Facts
         title={word('details')}
@@ -95,10 +95,10 @@
     </div>
     <BindingList
       label={t('manage.section.bindings')}
-      path="{path}/bindings"
+      url={urlOf('GET /queues/:vhost/:queue/bindings', { vhost, queue: name })}
       preset={{ vhost, destination: name, destinationKind: 'queue' }}
     />
-    <ConsumerList path="{path}/consumers" embedded />
+    <ConsumerList url={urlOf('GET /queues/:vhost/:queue/consumers', { vhost, queue: name })} embedded />
   {/snippet}
 </Detail>
 

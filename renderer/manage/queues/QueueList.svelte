@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { ApiQueue } from '#broker/contract';
   import type { Snippet } from 'svelte';
+  import type { Url } from '../../api/index.ts';
   import { formatNumber, t } from '../../i18n/index.ts';
   import type { Column } from '../../ui/index.ts';
   import { actionsColumn, numberColumn, rateColumn, textColumn, vhostColumn, word } from '../columns.ts';
@@ -12,11 +13,11 @@
   import { setAside } from './set-aside.ts';
 
   interface Props {
-    path: string;
+    url: Url<ApiQueue[]>;
     actions?: Snippet;
   }
 
-  const { path, actions }: Props = $props();
+  const { url, actions }: Props = $props();
 
   const columns: Column<ApiQueue>[] = $derived([
     textColumn('name', 'name', (queue: ApiQueue) => queue.name, { cell: name }),
@@ -43,7 +44,7 @@
 
 <ServerTable
   label={t('manage.section.queues')}
-  {path}
+  {url}
   {columns}
   {actions}
   href={(queue: ApiQueue) => objectHref('queue', queue.vhost, queue.name)}

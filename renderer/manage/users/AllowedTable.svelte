@@ -1,5 +1,6 @@
 <script lang="ts">
-  import { apiPath, type Allowed } from '#broker/contract';
+  import type { Allowed } from '#broker/contract';
+  import { urlOf } from '../../api/index.ts';
   import { t } from '../../i18n/index.ts';
   import { Badge, Notice, Table, type Column } from '../../ui/index.ts';
   import { textColumn, word, yesNo } from '../columns.ts';
@@ -13,7 +14,7 @@
 
   const { vhost, user }: Props = $props();
 
-  const allowed = live(() => find<Allowed[]>(apiPath('warren', 'allowed', vhost, user)));
+  const allowed = live(() => find(urlOf('GET /warren/allowed/:vhost/:user', { vhost, user })));
   const columns: Column<Allowed>[] = $derived([
     textColumn('name', 'name', (row: Allowed) => objectLabel(row.name), { cell: link }),
     textColumn('kind', 'type', (row: Allowed) => word(row.kind)),

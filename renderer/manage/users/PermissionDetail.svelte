@@ -7,7 +7,7 @@
   import { grantLabel, manageHref, objectHref } from '../links.ts';
   import { revoke } from './actions.ts';
   import AllowedTable from './AllowedTable.svelte';
-  import { grantPath, type Grant } from './grant.ts';
+  import { grantUrl, type Grant } from './grant.ts';
   import PermissionForm from './PermissionForm.svelte';
 
   interface Props {
@@ -36,8 +36,8 @@
 
 <Detail
   section="permissions"
-  path={grantPath({ vhost, user, exchange }, isTopic)}
-  pick={isTopic ? ([grant]: Grant[]) => grant : undefined}
+  url={grantUrl({ vhost, user, exchange })}
+  pick={(answer) => [answer].flat()[0]}
   title={grantLabel}
 >
   {#snippet actions(grant: Grant, leaveIf)}

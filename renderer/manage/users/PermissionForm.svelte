@@ -1,14 +1,12 @@
 <script lang="ts">
-  import type { ApiUser } from '#broker/contract';
   import { untrack } from 'svelte';
-  import { api } from '../../api/http.ts';
-  import { resource } from '../../api/resource.svelte.ts';
+  import { api, loadColumns, resource, urlOf } from '../../api/index.ts';
   import { t } from '../../i18n/index.ts';
   import { Dialog, Notice, Select, TextField } from '../../ui/index.ts';
   import { word } from '../columns.ts';
-  import { save } from '../live-data.svelte.ts';
+  import { changed, checkIsNew } from '../live-data.svelte.ts';
   import VhostSelect from '../VhostSelect.svelte';
-  import { grantPath, type Grant } from './grant.ts';
+  import { grantUrl, type Grant } from './grant.ts';
 
   interface Props {
     /** What the form starts with. */
@@ -28,12 +26,15 @@
     read: '.*',
     ...untrack(() => preset),
   });
-  const users = resource(() => api.get<Pick<ApiUser, 'name'>[]>('/api/users', { columns: 'name' }));
+  const users = resource(() => loadColumns(urlOf('GET /users'), ['name']));
   const user = $derived(draft.user || (users.value?.[0]?.name ?? ''));
   const kind = $derived(isTopic ? 'topic' : 'vhost');
 
-  function submit(): Promise<void> {
-    return save(grantPath({ ...draft, user }, isTopic), draft, { isNew });
+  async function submit(): Promise<void> {
+    const { vhost, exchange } = draft;
+    if (isNew) await checkIsNew(grantUrl({ vhost, user, exchange: isTopic ? exchange : undefined }));
+    await api(`PUT /${isTopic ? 'topic-' : ''}permissions/:vhost/:user`, { vhost, user, body: draft });
+    changed();
   }
 </script>
 

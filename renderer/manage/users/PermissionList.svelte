@@ -1,6 +1,7 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
   import type { Snippet } from 'svelte';
+  import type { Url } from '../../api/index.ts';
   import { t } from '../../i18n/index.ts';
   import { Button, type Column } from '../../ui/index.ts';
   import { actionsColumn, textColumn, vhostColumn } from '../columns.ts';
@@ -12,14 +13,14 @@
   import PermissionForm from './PermissionForm.svelte';
 
   interface Props {
-    path: string;
+    url: Url<Grant[]>;
     isTopic?: boolean;
     /** As a part of another page, what a new permission starts with. */
     preset?: { vhost: string; user?: string };
     actions?: Snippet;
   }
 
-  const { path, isTopic = false, preset, actions }: Props = $props();
+  const { url, isTopic = false, preset, actions }: Props = $props();
 
   let editing = $state.raw<Grant>();
   let isAdding = $state(false);
@@ -52,7 +53,7 @@
 
 <ServerTable
   label={t(`manage.permissions.${kind}.title`)}
-  {path}
+  {url}
   {columns}
   embedded={preset !== undefined}
   actions={actions ?? add}

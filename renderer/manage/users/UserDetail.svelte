@@ -1,5 +1,6 @@
 <script lang="ts">
-  import { apiPath, type ApiUser } from '#broker/contract';
+  import type { ApiUser } from '#broker/contract';
+  import { urlOf } from '../../api/index.ts';
   import { formatList, t } from '../../i18n/index.ts';
   import { Button } from '../../ui/index.ts';
   import { word, yesNo } from '../columns.ts';
@@ -19,11 +20,11 @@
 
   const { name, self, vhost }: Props = $props();
 
-  const path = $derived(apiPath('users', name));
+  const url = $derived(urlOf('GET /users/:user', { user: name }));
   let isEditing = $state(false);
 </script>
 
-<Detail section="users" {path} title={(user: ApiUser) => user.name}>
+<Detail section="users" {url} title={(user: ApiUser) => user.name}>
   {#snippet actions(user: ApiUser, leaveIf)}
     <Button onclick={() => (isEditing = true)}>{t('ui.edit')}</Button>
     <Button variant="danger" onclick={() => leaveIf(deleteUser(user, self))}>{t('ui.delete')}</Button>
@@ -36,8 +37,12 @@
         [word('hasPassword'), yesNo(user.password_hash !== '')],
       ]}
     />
-    <PermissionList path="{path}/permissions" preset={{ user: name, vhost }} />
-    <PermissionList path="{path}/topic-permissions" preset={{ user: name, vhost }} isTopic />
+    <PermissionList url={urlOf('GET /users/:user/permissions', { user: name })} preset={{ user: name, vhost }} />
+    <PermissionList
+      url={urlOf('GET /users/:user/topic-permissions', { user: name })}
+      preset={{ user: name, vhost }}
+      isTopic
+    />
     {#if isEditing}<UserForm {user} onclose={() => (isEditing = false)} />{/if}
   {/snippet}
 </Detail>

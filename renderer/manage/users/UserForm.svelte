@@ -1,11 +1,11 @@
 <script lang="ts">
-  import { apiPath, USER_TAGS, type ApiUser } from '#broker/contract';
+  import { USER_TAGS, type ApiUser } from '#broker/contract';
   import { untrack } from 'svelte';
-  import { navigate } from '../../api/router.ts';
+  import { api, navigate, urlOf } from '../../api/index.ts';
   import { t } from '../../i18n/index.ts';
   import { Checkbox, Dialog, TextField } from '../../ui/index.ts';
   import { word } from '../columns.ts';
-  import { save } from '../live-data.svelte.ts';
+  import { changed, checkIsNew } from '../live-data.svelte.ts';
 
   interface Props {
     /** The one to edit; without it the form makes a new one. */
@@ -23,10 +23,13 @@
 
   async function submit(): Promise<void> {
     const { name, tags, password } = draft;
+    if (!user) await checkIsNew(urlOf('GET /users/:user', { user: name }));
     // As in RabbitMQ, a user saved with neither a password nor its hash would lose the password.
-    await save(apiPath('users', name), user && password === '' ? { ...user, tags } : { tags, password }, {
-      isNew: !user,
+    await api('PUT /users/:user', {
+      user: name,
+      body: user && password === '' ? { ...user, tags } : { tags, password },
     });
+    changed();
     if (!user) navigate(['manage', 'users', name]);
   }
 </script>

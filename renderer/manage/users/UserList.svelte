@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { ApiUser } from '#broker/contract';
   import type { Snippet } from 'svelte';
+  import { urlOf } from '../../api/index.ts';
   import { formatList, t } from '../../i18n/index.ts';
   import type { Column } from '../../ui/index.ts';
   import { actionsColumn, textColumn, word, yesNo } from '../columns.ts';
@@ -37,7 +38,7 @@
 
 <ServerTable
   label={t('manage.section.users')}
-  path="users"
+  url={urlOf('GET /users')}
   {columns}
   {actions}
   href={(user: ApiUser) => manageHref('users', user.name)}

@@ -1,11 +1,12 @@
-import { apiPath, type ApiPermission, type ApiTopicPermission } from '#broker/contract';
+import { type Url, urlOf } from '../../api/index.ts';
+import type { ApiPermission, ApiTopicPermission } from '#broker/contract';
 
 /** A permission in a vhost, or one on a topic exchange: the two share a table and a form. */
 export type Grant = Omit<ApiPermission, 'configure'> & Partial<ApiPermission & ApiTopicPermission>;
 
-export function grantPath(
-  { vhost, user, exchange }: Pick<Grant, 'vhost' | 'user' | 'exchange'>,
-  isTopic: boolean,
-): string {
-  return isTopic ? apiPath('topic-permissions', vhost, user, exchange ?? '') : apiPath('permissions', vhost, user);
+/** A topic permission is answered as a list of one. */
+export function grantUrl({ vhost, user, exchange }: Pick<Grant, 'vhost' | 'user' | 'exchange'>): Url<Grant | Grant[]> {
+  return exchange === undefined
+    ? urlOf('GET /permissions/:vhost/:user', { vhost, user })
+    : urlOf('GET /topic-permissions/:vhost/:user/:exchange', { vhost, user, exchange });
 }

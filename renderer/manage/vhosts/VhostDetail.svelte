@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { apiPath, type ApiVhost } from '#broker/contract';
-  import { href } from '../../api/router.ts';
+  import type { ApiVhost } from '#broker/contract';
+  import { href, urlOf } from '../../api/index.ts';
   import { formatList, t } from '../../i18n/index.ts';
   import { Button } from '../../ui/index.ts';
   import Charts from '../Charts.svelte';
@@ -17,18 +17,18 @@
 
   const { name }: Props = $props();
 
-  const path = $derived(apiPath('vhosts', name));
+  const url = $derived(urlOf('GET /vhosts/:vhost', { vhost: name }));
   let isEditing = $state(false);
 </script>
 
-<Detail section="vhosts" {path} title={(vhost: ApiVhost) => vhost.name}>
+<Detail section="vhosts" {url} title={(vhost: ApiVhost) => vhost.name}>
   {#snippet actions(vhost: ApiVhost, leaveIf)}
     <Button href={href(['live', name])}>{t('manage.onCanvas')}</Button>
     <Button onclick={() => (isEditing = true)}>{t('ui.edit')}</Button>
     <Button variant="danger" onclick={() => leaveIf(deleteVhost(vhost))}>{t('ui.delete')}</Button>
   {/snippet}
   {#snippet children(vhost: ApiVhost)}
-    <Charts {path} rates={['publish', 'deliver_get', 'ack', 'drop_unroutable']} />
+    <Charts {url} rates={['publish', 'deliver_get', 'ack', 'drop_unroutable']} />
     <Facts
       title={word('details')}
       facts={[
@@ -38,8 +38,12 @@
         [word('firehose'), yesNo(vhost.tracing)],
       ]}
     />
-    <PermissionList path="{path}/permissions" preset={{ vhost: name }} />
-    <PermissionList path="{path}/topic-permissions" preset={{ vhost: name }} isTopic />
+    <PermissionList url={urlOf('GET /vhosts/:vhost/permissions', { vhost: name })} preset={{ vhost: name }} />
+    <PermissionList
+      url={urlOf('GET /vhosts/:vhost/topic-permissions', { vhost: name })}
+      preset={{ vhost: name }}
+      isTopic
+    />
     {#if isEditing}<VhostForm {vhost} onclose={() => (isEditing = false)} />{/if}
   {/snippet}
 </Detail>

@@ -1,10 +1,11 @@
 <script lang="ts">
-  import { apiPath, QUEUE_TYPES, type ApiVhost } from '#broker/contract';
+  import { QUEUE_TYPES, type ApiVhost } from '#broker/contract';
   import { untrack } from 'svelte';
+  import { api, urlOf } from '../../api/index.ts';
   import { t } from '../../i18n/index.ts';
   import { Checkbox, Dialog, Select, TextField } from '../../ui/index.ts';
   import { word } from '../columns.ts';
-  import { save } from '../live-data.svelte.ts';
+  import { changed, checkIsNew } from '../live-data.svelte.ts';
 
   interface Props {
     /** The one to edit; without it the form makes a new one. */
@@ -22,13 +23,15 @@
     tracing = false,
   } = untrack(() => vhost) ?? {};
   const draft = $state({ name, description, tags: tags.join(', '), default_queue_type, tracing });
+
+  async function save(): Promise<void> {
+    if (!vhost) await checkIsNew(urlOf('GET /vhosts/:vhost', { vhost: draft.name }));
+    await api('PUT /vhosts/:vhost', { vhost: draft.name, body: draft });
+    changed();
+  }
 </script>
 
-<Dialog
-  title={vhost ? t('manage.editNamed', { name }) : t('manage.add.vhosts')}
-  {onclose}
-  onsubmit={() => save(apiPath('vhosts', draft.name), draft, { isNew: !vhost })}
->
+<Dialog title={vhost ? t('manage.editNamed', { name }) : t('manage.add.vhosts')} {onclose} onsubmit={save}>
   {#if !vhost}<TextField
       label={word('name')}
       required

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { ApiVhost } from '#broker/contract';
   import type { Snippet } from 'svelte';
+  import { urlOf } from '../../api/index.ts';
   import { t } from '../../i18n/index.ts';
   import { Badge, type Column } from '../../ui/index.ts';
   import { actionsColumn, numberColumn, rateColumn, textColumn, word } from '../columns.ts';
@@ -41,7 +42,7 @@
 
 <ServerTable
   label={t('manage.section.vhosts')}
-  path="vhosts"
+  url={urlOf('GET /vhosts')}
   {columns}
   {actions}
   href={isAdministrator ? (vhost: ApiVhost) => manageHref('vhosts', vhost.name) : undefined}

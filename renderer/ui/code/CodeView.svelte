@@ -7,8 +7,8 @@
 
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
-  import { SAMPLE_CLIENTS, type SampleFile, type SampleProject, type Subject } from '#tutorials/contract';
-  import { api, path, request, resource, saveFile, session, withQuery } from '../../api/index.ts';
+  import { SAMPLE_CLIENTS, type SampleFile, type Subject } from '#tutorials/contract';
+  import { api, download, resource, saveFile, session } from '../../api/index.ts';
   import { t } from '../../i18n/index.ts';
   import { Button, CodeBlock, CopyButton, Notice, Select } from '../index.ts';
 
@@ -24,7 +24,7 @@
   const REFRESH_MS = 1500;
   const NAMES = { amqplib: 'Node.js · amqplib', pika: 'Python · pika', java: 'Java', spring: 'Spring Boot' };
 
-  const project = resource(() => api.get<SampleProject>(path`/api/warren/code/${vhost}`, choice), REFRESH_MS);
+  const project = resource(() => api('GET /warren/code/:vhost', { vhost, query: choice }), REFRESH_MS);
   const files = $derived(project.value?.files ?? []);
 
   function linesIn(file: SampleFile | undefined): number[] {
@@ -42,7 +42,7 @@
   const marked = $derived(markedLines === '' ? [] : markedLines.split(',').map(Number));
 
   async function save(): Promise<void> {
-    const zip = await request('GET', withQuery(path`/api/warren/code/${vhost}/zip`, choice));
+    const zip = await download('GET /warren/code/:vhost/zip', { vhost, query: choice });
     saveFile(`warren-${choice.client}.zip`, zip, 'application/zip');
   }
 </script>

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { describeFinding, englishFindingWords, type Finding } from '#broker/contract';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
-  import { api, href, path, route } from '../../api/index.ts';
+  import { api, href, route } from '../../api/index.ts';
   import { formatNumber, formatTime, preferences, t } from '../../i18n/index.ts';
   import { chineseFindingWords } from '../../i18n/zh-CN/findings.ts';
   import { Badge, Button, MessageChip, Rich, toast } from '../index.ts';
@@ -28,16 +28,15 @@
   const text = $derived(describeFinding(finding, words));
   const lesson = $derived(lessonFor(finding));
   const page = $derived(pageFor(finding));
-  const url = $derived(path`/api/warren/findings/${finding.id}`);
-  const { queue, exchange, client, message } = $derived(finding);
+  const { id, queue, exchange, client, message } = $derived(finding);
 
   async function applyFix(): Promise<void> {
-    await api.post(`${url}/fix?${new URLSearchParams({ shown: JSON.stringify(finding.fix) }).toString()}`);
+    await api('POST /warren/findings/:id/fix', { id, query: { shown: JSON.stringify(finding.fix) } });
     toast(t('coach.fixed'), { tone: 'good' });
   }
 
   function toggleMute(): Promise<void> {
-    return finding.muted ? api.delete(`${url}/mute`) : api.put(`${url}/mute`);
+    return api(`${finding.muted ? 'DELETE' : 'PUT'} /warren/findings/:id/mute`, { id });
   }
 </script>
 
@@ -104,7 +103,11 @@
         <Button size="small" variant="ghost" onclick={toggleMute}>
           {t(finding.muted ? 'coach.unmute' : 'coach.mute')}
         </Button>
-        {#if finding.kind !== 'note'}<Button size="small" variant="ghost" onclick={() => api.delete(url)}>
+        {#if finding.kind !== 'note'}<Button
+            size="small"
+            variant="ghost"
+            onclick={() => api('DELETE /warren/findings/:id', { id })}
+          >
             {t('coach.dismiss')}
           </Button>{/if}
       </div>

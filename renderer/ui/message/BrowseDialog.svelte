@@ -1,12 +1,6 @@
 <script lang="ts">
-  import {
-    type BrowsedMessage,
-    type BrowsePage,
-    QUEUE_PARTS,
-    type QueueCounts,
-    type QueuePart,
-  } from '#broker/contract';
-  import { api, path, resource } from '../../api/index.ts';
+  import { type BrowsedMessage, QUEUE_PARTS, type QueueCounts, type QueuePart } from '#broker/contract';
+  import { api, resource } from '../../api/index.ts';
   import { formatDuration, formatTime, t } from '../../i18n/index.ts';
   import { Badge, Button, Dialog, EmptyState, MessageChip, Notice, Table, type Column } from '../index.ts';
   import Body from './Body.svelte';
@@ -35,11 +29,10 @@
   let opened = $state.raw<Row>();
 
   const found = resource(() => {
-    const url =
-      kind === 'queue'
-        ? path`/api/warren/queues/${vhost}/${name}/messages`
-        : path`/api/warren/delayed/${vhost}/${name}`;
-    return api.get<BrowsePage>(url, { state: part, offset: page * PAGE_SIZE, limit: PAGE_SIZE });
+    const query = { state: part, offset: page * PAGE_SIZE, limit: PAGE_SIZE };
+    return kind === 'queue'
+      ? api('GET /warren/queues/:vhost/:queue/messages', { vhost, queue: name, query })
+      : api('GET /warren/delayed/:vhost/:exchange', { vhost, exchange: name, query });
   }, 1000);
   const rows = $derived(
     found.value?.messages.map((message, index) => ({ ...message, position: (found.value?.offset ?? 0) + index + 1 })) ??

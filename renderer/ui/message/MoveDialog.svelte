@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { MoveResult, QueueView, VhostState } from '#broker/contract';
-  import { api, path } from '../../api/index.ts';
+  import type { QueueView, VhostState } from '#broker/contract';
+  import { api } from '../../api/index.ts';
   import { formatNumber, t } from '../../i18n/index.ts';
   import { Dialog, NameField, NumberField, toast } from '../index.ts';
 
@@ -16,10 +16,11 @@
   let count = $state<number | null>(null);
 
   async function move(): Promise<void> {
-    const { moved, stayed } = await api.post<MoveResult>(
-      path`/api/warren/queues/${vhostState.vhost}/${queue.name}/move`,
-      { to, count: count ?? undefined },
-    );
+    const { moved, stayed } = await api('POST /warren/queues/:vhost/:queue/move', {
+      vhost: vhostState.vhost,
+      queue: queue.name,
+      body: { to, count: count ?? undefined },
+    });
     if (stayed !== undefined) {
       throw new Error(t('messages.move.full', { to, from: queue.name, moved: formatNumber(moved), count: stayed }));
     }

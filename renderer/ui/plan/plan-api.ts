@@ -1,6 +1,6 @@
 import type { Loss } from '#broker/contract';
 import type { AppliedEdit, EditChangeInput, Plan } from '#tutorials/contract';
-import { api, HttpError, path } from '../../api/index.ts';
+import { api, HttpError } from '../../api/index.ts';
 import { t } from '../../i18n/index.ts';
 import { clashText } from './loss-text.ts';
 
@@ -22,14 +22,16 @@ function asOfForm(cause: unknown): never {
 
 /** Asks what the changes would destroy now, and throws if they would be refused. */
 async function planOf(vhost: string, changes: Changes): Promise<Plan> {
-  const plan = await api.post<Plan>(path`/api/warren/plan/${vhost}`, { changes }).catch(asOfForm);
+  const plan = await api('POST /warren/plan/:vhost', { vhost, body: { changes: [...changes] } }).catch(asOfForm);
   if (plan.clashes.length > 0) throw new HttpError(409, clashText(plan.clashes));
   return plan;
 }
 
 /** Changes nothing and gives undefined if the edit would lose more than `shown` and what it names itself. */
 export function tryEdit(vhost: string, changes: Changes, shown: Loss[] = []): Promise<AppliedEdit | undefined> {
-  return unlessMoreIsLost(api.post<AppliedEdit>(path`/api/warren/edits/${vhost}`, { changes, shown }).catch(asOfForm));
+  return unlessMoreIsLost(
+    api('POST /warren/edits/:vhost', { vhost, body: { changes: [...changes], shown } }).catch(asOfForm),
+  );
 }
 
 /** `read` may give nothing, or throw, while its form is incomplete. */
@@ -48,19 +50,22 @@ export function proposeEdit(vhost: string, read: () => Changes | undefined): Pro
 }
 
 export function proposeReset(choice: { progress: boolean }): Proposal<true> {
-  return proposeAt('/api/warren/settings/reset', choice);
+  return proposeCalls(
+    () => api('GET /warren/settings/reset'),
+    (shown) => api('POST /warren/settings/reset', { body: { ...choice, shown } }),
+  );
 }
 
 export function proposeUserDeletion(name: string): Proposal<true> {
-  return proposeAt(path`/api/warren/user-deletion/${name}`);
+  return proposeCalls(
+    () => api('GET /warren/user-deletion/:name', { name }),
+    (shown) => api('POST /warren/user-deletion/:name', { name, body: { shown } }),
+  );
 }
 
-/** An edit that spans vhosts has a route of its own: `GET` plans it and `POST` does it. */
-function proposeAt(url: string, choice: object = {}): Proposal<true> {
-  return {
-    plan: () => api.get<Plan>(url),
-    attempt: (shown) => unlessMoreIsLost(api.post(url, { ...choice, shown }).then(() => true)),
-  };
+/** What spans vhosts is planned and done by routes of its own. */
+function proposeCalls(plan: () => Promise<Plan>, act: (shown: Loss[]) => Promise<void>): Proposal<true> {
+  return { plan, attempt: (shown) => unlessMoreIsLost(act(shown).then(() => true)) };
 }
 
 async function unlessMoreIsLost<Done>(request: Promise<Done>): Promise<Done | undefined> {

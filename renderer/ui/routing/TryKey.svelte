@@ -1,8 +1,7 @@
 <script lang="ts">
   import type { Explanation } from '#broker/contract';
   import { untrack } from 'svelte';
-  import { resource } from '../../api/index.ts';
-  import { askRoute } from '../../api/questions.ts';
+  import { resource, type Source } from '../../api/index.ts';
   import { formatList, t } from '../../i18n/index.ts';
   import { FieldRows, TextField, toRows, toTable } from '../index.ts';
   import Why from './Why.svelte';
@@ -10,14 +9,14 @@
   interface Props {
     vhost: string;
     exchange: string;
-    isRemote: boolean;
+    source: Source;
     usesHeaders: boolean;
     /** The fields start from these values, and nothing is asked until the user changes them. */
     from?: { routingKey: string; headers: Record<string, unknown> };
     onanswer?: (explanation: Explanation | undefined) => void;
   }
 
-  const { vhost, exchange, isRemote, usesHeaders, from, onanswer }: Props = $props();
+  const { vhost, exchange, source, usesHeaders, from, onanswer }: Props = $props();
 
   const MOST_NAMED = 8;
 
@@ -27,7 +26,7 @@
 
   const answer = resource(async () => {
     if (JSON.stringify(trial) === untouched) return undefined;
-    return askRoute(isRemote, vhost, exchange, {
+    return source.explain(vhost, exchange, {
       routing_key: trial.key,
       headers: usesHeaders ? toTable(trial.rows) : undefined,
     });

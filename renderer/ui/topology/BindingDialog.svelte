@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { EXCHANGE_TYPES, type ApiExchange } from '#broker/contract';
+  import { EXCHANGE_TYPES } from '#broker/contract';
   import type { AppliedEdit } from '#tutorials/contract';
   import { untrack } from 'svelte';
-  import { api, path, resource } from '../../api/index.ts';
+  import { loadColumns, resource, urlOf } from '../../api/index.ts';
   import { t } from '../../i18n/index.ts';
   import { Dialog, FieldRows, NameField, Select, TextField, toRows, toTable } from '../index.ts';
   import { edit } from '../plan/question.svelte.ts';
@@ -29,12 +29,10 @@
   let rows = $state(toRows(given.arguments));
 
   const exchanges = resource(() =>
-    api.get<Pick<ApiExchange, 'name' | 'type' | 'arguments'>[]>(path`/api/exchanges/${vhost}`, {
-      columns: 'name,type,arguments',
-    }),
+    loadColumns(urlOf('GET /exchanges/:vhost', { vhost }), ['name', 'type', 'arguments']),
   );
   const queues = resource(async () =>
-    hasBothEnds ? [] : api.get<{ name: string }[]>(path`/api/queues/${vhost}`, { columns: 'name' }),
+    hasBothEnds ? [] : loadColumns(urlOf('GET /queues/:vhost', { vhost }), ['name']),
   );
   const exchangeNames = $derived(exchanges.value?.map(({ name }) => name) ?? []);
   const type = $derived.by(() => {

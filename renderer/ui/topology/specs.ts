@@ -1,14 +1,14 @@
+import { api, type Url, urlOf } from '../../api/index.ts';
 import {
-  bindingPath,
   type ApiBinding,
   type ApiExchange,
   type ApiQueue,
   type BindingView,
   type ChangeDefinition,
+  exchangeAlias,
   type ExchangeView,
   type QueueView,
 } from '#broker/contract';
-import { api } from '../../api/index.ts';
 
 export type QueueSpec = Pick<QueueView, 'name' | 'durable' | 'autoDelete' | 'arguments'>;
 export type ExchangeSpec = QueueSpec & Pick<ExchangeView, 'type' | 'internal'>;
@@ -41,8 +41,18 @@ export function definitionOf(spec: Spec): ChangeDefinition {
     : { kind: 'queue', ...shared };
 }
 
-function pathOf(vhost: string, { source, destination, destinationKind }: BindingSpec): string {
-  return `/api/${bindingPath({ vhost, source, destination, destination_type: destinationKind })}`;
+type BindingEnds = Pick<ApiBinding, 'vhost' | 'source' | 'destination' | 'destination_type'>;
+export type BindingAddress = BindingEnds & Pick<ApiBinding, 'properties_key'>;
+
+function endParams(ends: BindingEnds): Record<'vhost' | 'source' | 'kind' | 'destination', string> {
+  const { vhost, source, destination, destination_type: type } = ends;
+  return { vhost, source: exchangeAlias(source), kind: type.charAt(0), destination: exchangeAlias(destination) };
+}
+
+export function bindingUrl({ properties_key: key, ...ends }: BindingAddress): Url<ApiBinding> {
+  // A URL would resolve a key of dots away. The tilde only says that the binding has no arguments.
+  const properties = key === '.' || key === '..' ? `${key}~` : key;
+  return urlOf('GET /bindings/:vhost/e/:source/:kind/:destination/:properties', { ...endParams(ends), properties });
 }
 
 function sortedEntries(table: object): string {
@@ -63,6 +73,7 @@ export function isSameDeclaration(a: Spec, b: Spec): boolean {
 
 /** Only the broker knows the key by which the API addresses a binding. */
 export async function findBinding(vhost: string, binding: BindingSpec): Promise<ApiBinding | undefined> {
-  const between = await api.get<ApiBinding[]>(pathOf(vhost, binding));
+  const ends = endParams({ ...binding, vhost, destination_type: binding.destinationKind });
+  const between = await api('GET /bindings/:vhost/e/:source/:kind/:destination', ends);
   return between.find((other) => isSameBinding(binding, bindingSpecOf(other)));
 }
