@@ -1,4 +1,4 @@
-import { ApiError, explainSchema, parseBody } from '../../contract/index.ts';
+import { ApiError } from '../../contract/index.ts';
 import { explainKey } from '../../core/index.ts';
 import { tableFromJson } from '../../fields/index.ts';
 import type { Parts } from '../parts.ts';
@@ -16,8 +16,8 @@ export function addLiveRoutes(routes: Routes, parts: Parts): void {
       if (!snapshot) throw new ApiError(404, `there is no vhost '${name}'`);
       return snapshot;
     })
-    .on('POST /warren/explain/:vhost/:exchange', async (c) => {
-      const { routing_key: routingKey, headers = {} } = await parseBody(c.req, explainSchema);
+    .on('POST /warren/explain/:vhost/:exchange', (c, { body }) => {
+      const { routing_key: routingKey, headers = {} } = body;
       return explainKey(exchangeIn(c, parts), routingKey, tableFromJson(headers));
     })
     .on('PUT /warren/pause/:vhost', (c) => {

@@ -1,8 +1,8 @@
 import { Hono } from 'hono';
 import { FULL_PERMISSION, hashPassword, type Broker } from '#broker';
-import { ApiError, parseBody, type Ports, router, ROUTES } from '#broker/contract';
+import { ApiError, type Ports, router, ROUTES } from '#broker/contract';
 import type { Course } from '#tutorials';
-import { COURSE_ROUTES, resetSchema } from '#tutorials/contract';
+import { COURSE_ROUTES } from '#tutorials/contract';
 import { LISTENER_NAMES } from '../addresses.ts';
 import type { Host } from '../host.ts';
 import { StartError } from '../start-error.ts';
@@ -80,8 +80,8 @@ export function settingsRoutes(host: Host, course: Course): Hono<WebEnv> {
       return network.settings;
     })
     .on('GET /warren/settings/reset', () => course.planReset())
-    .on('POST /warren/settings/reset', async (c) => {
-      await course.reset(await parseBody(c.req, resetSchema));
+    .on('POST /warren/settings/reset', async (c, { body }) => {
+      await course.reset(body);
       await startAfresh(broker, host.endpoint().vhost);
       broker.log.warn({ user: c.var.user.name }, 'Started afresh: every vhost was deleted');
     });
