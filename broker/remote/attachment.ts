@@ -7,7 +7,7 @@ import { asRemoteError, onStatus, type RemoteError } from './failures.ts';
 import { Firehose } from './firehose.ts';
 import type { RabbitApi } from './rabbit-api.ts';
 import type { TracingSwitch } from './tracing.ts';
-import { Watch } from './watch.ts';
+import { Watch } from './vhost-poller.ts';
 
 const CLUSTER_FRESH_MS = 1500;
 const MOST_WATCHES = 16;

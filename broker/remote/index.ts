@@ -19,7 +19,7 @@ import { RemoteError } from './failures.ts';
 import { RabbitApi } from './rabbit-api.ts';
 import { figuresOf, type Reading, readVhost } from './reading.ts';
 import { type NoteFile, TracingSwitch } from './tracing.ts';
-import type { Watch } from './watch.ts';
+import type { Watch } from './vhost-poller.ts';
 
 export type { NoteFile };
 

@@ -21,8 +21,8 @@ import {
   viewRoute,
 } from '../core/index.ts';
 import type { Trace } from './firehose.ts';
-import { bindingView, type Picture } from './picture.ts';
-import type { Shadow } from './shadow.ts';
+import { bindingView, type Picture } from './remote-state.ts';
+import type { Shadow } from './routing-model.ts';
 import { bareConsumer, unlistedClient } from './views.ts';
 
 /** Together these keep the history under about 40 MB. */

@@ -3,11 +3,11 @@ import type { FeedMessage } from '../contract/index.ts';
 import type { Log } from '../core/index.ts';
 import { asRemoteError, RemoteError } from './failures.ts';
 import type { Trace } from './firehose.ts';
-import { Picture } from './picture.ts';
+import { Picture } from './remote-state.ts';
 import type { RabbitApi } from './rabbit-api.ts';
 import { type Reading, readVhost } from './reading.ts';
-import { Shadow } from './shadow.ts';
-import { Sightings } from './sightings.ts';
+import { Shadow } from './routing-model.ts';
+import { Sightings } from './traced-messages.ts';
 
 const POLL_MS = 1500;
 /** A slow or large broker is asked less often: reading takes at most this share of the time. */
