@@ -9,7 +9,7 @@ import { DeliveryTurns } from './queue/delivery-turns.ts';
 import { Pager } from './queue/paging/pager.ts';
 import type { Observer } from './session/observer.ts';
 import { enforceUser } from './session/revocation.ts';
-import type { ConnectionView } from './session/views.ts';
+import type { Client } from './session/client.ts';
 import { finishPendingImport } from './topology/import/additions.ts';
 import { checkRoomForVhost } from './topology/node-limits.ts';
 import { recoverVhost } from './topology/recovery.ts';
@@ -45,7 +45,7 @@ export class Broker implements BrokerNode {
   readonly deliveryTurns: DeliveryTurns = new DeliveryTurns(this);
   readonly vhosts = new Map<string, Vhost>();
   /** Those that have finished the handshake. */
-  readonly connections = new Set<ConnectionView>();
+  readonly clients = new Set<Client>();
   readonly startedAt = Date.now();
   observer: Observer = {};
   #lastId = 0;
@@ -61,7 +61,7 @@ export class Broker implements BrokerNode {
     this.settings = { ...defaultSettings(), ...settings };
     this.pager = new Pager(store.spill, this.pool);
     this.users = new Users(store.definitions, this.vhosts);
-    this.users.watchers.add((user, isDeleted) => enforceUser(user, isDeleted, this.connections));
+    this.users.watchers.add((user, isDeleted) => enforceUser(user, isDeleted, this.clients));
   }
 
   /** Recovers what the store holds, or seeds a new one with the default user and vhost. */

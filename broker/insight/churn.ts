@@ -1,4 +1,4 @@
-import type { Churn, ConnectionView, Observer } from '../core/index.ts';
+import type { Churn, Observer } from '../core/index.ts';
 
 /** Counts what has come and gone since the start, for the HTTP API's `churn_rates` and `auth/attempts`. */
 export function countChurn(): { churn: Churn; observer: Observer } {
@@ -12,36 +12,34 @@ export function countChurn(): { churn: Churn; observer: Observer } {
     queue_deleted: 0,
   };
   const logins = { amqp091: { succeeded: 0, failed: 0 }, http: { succeeded: 0, failed: 0 } };
-  const opened = new WeakSet<ConnectionView>();
   return {
     churn: { counts, logins },
     observer: {
-      connectionOpened(connection) {
-        opened.add(connection);
+      clientOpened() {
         counts.connection_created++;
         logins.amqp091.succeeded++;
       },
-      connectionClosed(connection) {
-        if (opened.has(connection)) counts.connection_closed++;
+      clientClosed(client) {
+        if (client.vhost) counts.connection_closed++;
       },
       requested(_session, request) {
         if (request.action === 'declare-queue' && !request.passive) counts.queue_declared++;
       },
-      refused({ connection, error: { facts } }) {
+      refused({ client, error: { facts } }) {
         if (facts.rule === 'login') logins.amqp091.failed++;
         // A client that is kept out of its vhost has still logged in.
-        else if (facts.kind === 'vhost' && !connection.vhost) logins.amqp091.succeeded++;
+        else if (facts.kind === 'vhost' && !client.vhost) logins.amqp091.succeeded++;
       },
       sessionOpened() {
         counts.channel_created++;
       },
-      channelClosing() {
+      sessionClosing() {
         counts.channel_closed++;
       },
-      queueAdded(_queue, actor) {
+      queueAdded(_queue, requester) {
         counts.queue_created++;
         // A session's declaration has been counted as its request.
-        if (!actor.channel) counts.queue_declared++;
+        if (!requester.session) counts.queue_declared++;
       },
       queueRemoved() {
         counts.queue_deleted++;

@@ -1,6 +1,15 @@
 import { urlHost } from '../contract/endpoint.ts';
 import type { ClientView } from '../contract/index.ts';
-import type { Actor, ChannelView, ConnectionView, Publisher, Queue } from '../core/index.ts';
+import {
+  asClient,
+  type Client,
+  type ClientRef,
+  type Publisher,
+  type Queue,
+  type Requester,
+  type Session,
+  type SessionRef,
+} from '../core/index.ts';
 import { type Table, textOf } from '../fields/index.ts';
 
 /** A client that has published stays in view after it closes, so that a short script can be seen. */
@@ -11,15 +20,15 @@ const LONGEST_NAME = 100;
 /** The studio draws a channel that takes from a queue with `basic.get` as a consumer. */
 export interface Poller {
   id: string;
-  channel: ChannelView;
+  session: Session;
   queue: Queue;
   autoAck: boolean;
   delivered: number;
   acked: number;
 }
 
-export function pollerId(channel: ChannelView, queue: Queue): string {
-  return `get:${channel.connection.id}:${channel.number}:${queue.name}`;
+export function pollerId(session: SessionRef, queue: Queue): string {
+  return `get:${session.client.id}:${session.number}:${queue.name}`;
 }
 
 export function peerText(address: string, port: number): string {
@@ -39,23 +48,23 @@ function libraryOf(properties: Table): string {
 }
 
 /** What is known of one connection. It outlives the connection, and then keeps nothing of it alive. */
-export class Client {
-  connection: ConnectionView | undefined;
+export class ClientProfile {
+  client: Client | undefined;
   view: ClientView;
   vhost: string | null = null;
   /** It is the same for each run of one program, as far as the broker can tell, and undefined before the login. */
   program: string | undefined;
   readonly publishers = new Set<Publisher>();
   readonly pollers = new Map<string, Poller>();
-  readonly #sentOnClosedChannels = new Map<string, number>();
+  readonly #sentOnClosedSessions = new Map<string, number>();
 
-  constructor(connection: ConnectionView) {
-    const { peerHost, peerPort, tls } = connection.endpoints;
+  constructor(client: Client) {
+    const { peerHost, peerPort, tls } = client.endpoints;
     const peer = peerText(peerHost, peerPort);
-    this.connection = connection;
+    this.client = client;
     this.view = {
-      id: String(connection.id),
-      connection: connection.name,
+      id: String(client.id),
+      connection: client.name,
       name: peer,
       library: '',
       user: '',
@@ -63,21 +72,21 @@ export class Client {
       tls: tls !== undefined,
       actor: null,
       blocked: false,
-      connectedAt: connection.connectedAt,
+      connectedAt: client.connectedAt,
       closedAt: null,
     };
   }
 
   /** How many messages it has published to each exchange. */
   sent(): Map<string, number> {
-    const totals = new Map(this.#sentOnClosedChannels);
+    const totals = new Map(this.#sentOnClosedSessions);
     for (const publisher of this.publishers) addSent(totals, publisher);
     return totals;
   }
 
-  closeChannel(channel: ChannelView): void {
-    if (this.publishers.delete(channel.publisher)) addSent(this.#sentOnClosedChannels, channel.publisher);
-    for (const [id, poller] of this.pollers) if (poller.channel === channel) this.pollers.delete(id);
+  closeSession(session: Session): void {
+    if (this.publishers.delete(session.publisher)) addSent(this.#sentOnClosedSessions, session.publisher);
+    for (const [id, poller] of this.pollers) if (poller.session === session) this.pollers.delete(id);
   }
 }
 
@@ -87,52 +96,53 @@ function addSent(totals: Map<string, number>, { sent, vhost }: Publisher): void 
 }
 
 /** Gives every connection a readable name. */
-export class Clients {
-  readonly #byConnection = new WeakMap<ConnectionView, Client>();
-  #lingering: Client[] = [];
+export class ClientProfiles {
+  readonly #byClient = new WeakMap<Client, ClientProfile>();
+  #lingering: ClientProfile[] = [];
   #lastNumber = 0;
 
-  of(connection: ConnectionView): Client {
-    let client = this.#byConnection.get(connection);
-    if (!client) this.#byConnection.set(connection, (client = new Client(connection)));
-    if (client.program === undefined && connection.terms.clientProperties.size > 0) this.#name(client, connection);
-    return client;
+  of(ref: ClientRef): ClientProfile {
+    const client = asClient(ref);
+    let profile = this.#byClient.get(client);
+    if (!profile) this.#byClient.set(client, (profile = new ClientProfile(client)));
+    if (profile.program === undefined && client.terms.clientProperties.size > 0) this.#name(profile, client);
+    return profile;
   }
 
-  behind({ connection }: Actor): Client | undefined {
-    return connection && this.of(connection);
+  behind({ client }: Requester): ClientProfile | undefined {
+    return client && this.of(client);
   }
 
   /** Brings a client's view up to date with its connection. */
-  refresh(connection: ConnectionView): Client {
-    const client = this.of(connection);
-    client.vhost = connection.vhost?.name ?? client.vhost;
-    client.view = { ...client.view, user: connection.user?.name ?? '', blocked: connection.state === 'blocked' };
-    return client;
+  refresh(client: Client): ClientProfile {
+    const profile = this.of(client);
+    profile.vhost = client.vhost?.name ?? profile.vhost;
+    profile.view = { ...profile.view, user: client.user?.name ?? '', blocked: client.state === 'blocked' };
+    return profile;
   }
 
-  close(connection: ConnectionView): Client {
-    const client = this.refresh(connection);
-    client.connection = undefined;
-    client.view = { ...client.view, closedAt: Date.now() };
-    if (client.sent().size > 0 && this.#lingering.push(client) > MOST_LINGERING) this.#lingering.shift();
-    return client;
+  close(client: Client): ClientProfile {
+    const profile = this.refresh(client);
+    profile.client = undefined;
+    profile.view = { ...profile.view, closedAt: Date.now() };
+    if (profile.sent().size > 0 && this.#lingering.push(profile) > MOST_LINGERING) this.#lingering.shift();
+    return profile;
   }
 
-  lingering(vhost: string): Client[] {
+  lingering(vhost: string): ClientProfile[] {
     const since = Date.now() - LINGER_MS;
-    return this.#lingering.filter((client) => client.vhost === vhost && (client.view.closedAt ?? 0) > since);
+    return this.#lingering.filter((profile) => profile.vhost === vhost && (profile.view.closedAt ?? 0) > since);
   }
 
   forget(vhost: string): void {
-    this.#lingering = this.#lingering.filter((client) => client.vhost !== vhost);
+    this.#lingering = this.#lingering.filter((profile) => profile.vhost !== vhost);
   }
 
-  #name(client: Client, { terms: { clientProperties } }: ConnectionView): void {
+  #name(profile: ClientProfile, { terms: { clientProperties } }: Client): void {
     const library = libraryOf(clientProperties);
     const given = textProperty(clientProperties, 'connection_name');
     const actor = textProperty(clientProperties, 'warren_actor') ?? null;
-    client.program = given ?? library;
-    client.view = { ...client.view, library, actor, name: given ?? `${library} ${++this.#lastNumber}` };
+    profile.program = given ?? library;
+    profile.view = { ...profile.view, library, actor, name: given ?? `${library} ${++this.#lastNumber}` };
   }
 }

@@ -3,7 +3,7 @@ import type { WebSocket } from 'ws';
 import type { FeedMessage, Finding } from '../contract/index.ts';
 import type { ApiEnv, Broker, Churn, Log, Observer, User } from '../core/index.ts';
 import { countChurn } from './churn.ts';
-import { Clients } from './clients.ts';
+import { ClientProfiles } from './clients.ts';
 import { Coach, type ListenerMistake, type Listeners } from './coach/index.ts';
 import { announcing } from './feed/announcer.ts';
 import { Feeds } from './feed/feeds.ts';
@@ -42,13 +42,13 @@ export interface Insight {
 /** Watches a broker: traces its messages, feeds the studio, records the wire and explains mistakes. */
 export function createInsight({ broker, log, onFinding }: InsightOptions): Insight {
   const scopes = new Scopes(broker);
-  const clients = new Clients();
-  const wire = new Wire(clients);
-  const feeds: Feeds = new Feeds({ broker, scopes, clients, findingsOf: (vhost) => coach.findings.visibleIn(vhost) });
+  const profiles = new ClientProfiles();
+  const wire = new Wire(profiles);
+  const feeds: Feeds = new Feeds({ broker, scopes, profiles, findingsOf: (vhost) => coach.findings.visibleIn(vhost) });
   const studios = new Studios(broker, feeds);
   const relief = new MemoryRelief(broker, [scopes.budget, feeds.recorders]);
 
-  const coach: Coach = new Coach(broker, clients, {
+  const coach: Coach = new Coach(broker, profiles, {
     changed: (vhost, view) => feeds.announce(vhost, () => ({ type: 'finding', finding: view() })),
     removed: (vhost, id) => feeds.announce(vhost, () => removal('finding', id)),
     alerted: onFinding,
@@ -60,7 +60,7 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
     vhostStopped({ name }, how) {
       if (how !== 'delete') return;
       scopes.end(name);
-      clients.forget(name);
+      profiles.forget(name);
       feeds.release(name);
     },
   };
@@ -68,8 +68,8 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
   const observers = [
     lifecycle,
     counting,
-    announcing(scopes, clients, feeds),
-    tracing(scopes, clients, (vhost, event, at) => feeds.of(vhost)?.emit(event, at)),
+    announcing(scopes, profiles, feeds),
+    tracing(scopes, profiles, (vhost, event, at) => feeds.of(vhost)?.emit(event, at)),
     followingDiscards(scopes),
     wire.observer,
     ...coach.observers,
@@ -80,13 +80,13 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
     scopes.start(vhost);
     feeds.open(vhost.name);
   }
-  broker.observer = { ...combine(observers, log), sample: sampling(scopes, clients) };
+  broker.observer = { ...combine(observers, log), sample: sampling(scopes, profiles) };
 
   return {
     churn,
     async loadRoutes() {
       const { insightRoutes } = await import('./routes/index.ts');
-      return insightRoutes({ broker, scopes, clients, feeds, coach, wire });
+      return insightRoutes({ broker, scopes, profiles, feeds, coach, wire });
     },
     serveFeed: (socket, user, vhost, options) => studios.serve(socket, user, vhost, options),
     subscribe: (user, vhost, send) => feeds.subscribe(vhost, { user, send }),

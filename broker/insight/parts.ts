@@ -1,5 +1,5 @@
 import type { Broker } from '../core/index.ts';
-import type { Clients } from './clients.ts';
+import type { ClientProfiles } from './clients.ts';
 import type { Coach } from './coach/index.ts';
 import type { Feeds } from './feed/feeds.ts';
 import type { Scopes } from './scope.ts';
@@ -8,7 +8,7 @@ import type { Wire } from './wire/wire.ts';
 export interface Parts {
   broker: Broker;
   scopes: Scopes;
-  clients: Clients;
+  profiles: ClientProfiles;
   feeds: Feeds;
   coach: Coach;
   wire: Wire;

@@ -1,5 +1,5 @@
 import { ApiError, hasRole, type Role } from '../contract/index.ts';
-import { type Actor, type Broker, mayEnter, type User, type Vhost } from '../core/index.ts';
+import { type Requester, type Broker, mayEnter, type User, type Vhost } from '../core/index.ts';
 import { found, NamedError, notFound } from './replies/errors.ts';
 import { byName } from './replies/order.ts';
 import type { Call } from './services.ts';
@@ -10,7 +10,7 @@ export function checkOwnerOr(role: Role, c: Call, owner: User | undefined): void
     throw new ApiError(401, 'User not authorised to access object');
 }
 
-export function actorOf(c: Call): Actor {
+export function actorOf(c: Call): Requester {
   return { user: c.var.user };
 }
 

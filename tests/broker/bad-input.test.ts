@@ -178,6 +178,6 @@ test('any bytes end in a protocol error on their own connection, and nowhere els
   }
   expect(broker.logged.filter(({ level }) => level === 'error')).toEqual([]);
   expect(broker.logged.length).toBeGreaterThan(250);
-  expect([(await bystander.checkQueue('bystander')).queue, broker.core.connections.size]).toEqual(['bystander', 1]);
+  expect([(await bystander.checkQueue('bystander')).queue, broker.core.clients.size]).toEqual(['bystander', 1]);
   expect(process.memoryUsage.rss() - memoryBefore).toBeLessThan(300 * 2 ** 20);
 });

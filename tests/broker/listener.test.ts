@@ -16,5 +16,5 @@ test('a listener cuts the AMQP connections of unwanted addresses, and no others'
 
   listener.disconnect((address) => address === '127.0.0.1');
   await client.closed;
-  await expect.poll(() => broker.core.connections.size).toBe(0);
+  await expect.poll(() => broker.core.clients.size).toBe(0);
 });

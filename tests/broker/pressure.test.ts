@@ -98,7 +98,7 @@ test('a client that asks and never reads is no longer read from', async ({ broke
   const client = await rawClient(broker.port);
   client.socket.pause();
   client.write(...Array(100).fill(methodFrame(1, 'basic.get', { queue: 'q', noAck: true })));
-  await expect.poll(() => [...broker.core.connections].at(-1).stream.input.stalled && queue.ready < 82).toBe(true);
+  await expect.poll(() => [...broker.core.clients].at(-1).stream.input.stalled && queue.ready < 82).toBe(true);
   await (await broker.channel()).checkQueue('q');
   expect(queue.ready).toBeGreaterThan(50);
   client.socket.resume();
@@ -118,7 +118,7 @@ test('a few long-held messages do not keep the chunks that they came in', async 
   client.write(...message('q', 10), ...message('nowhere', 30_000));
   const kept = () =>
     [...broker.vhost.queue('q').consumers]
-      .flatMap(({ channel }) => [...channel.deliveries.unacked])
+      .flatMap(({ session }) => [...session.deliveries.unacked])
       .map(({ message }) => [message.bytes.buffer.byteLength < 100, message.body.toString()]);
   await expect.poll(kept).toEqual([[true, 'xxxxxxxxxx']]);
 });
@@ -265,7 +265,7 @@ test('a blocked publisher that goes away gives up what it held, without waiting 
   await broker.core.alarms.check();
   expect((await client.call(1, 'basic.publish', { routingKey: 'mine' })).name).toBe('connection.blocked');
   client.socket.end(headerFrame(1, 0));
-  await expect.poll(() => [broker.core.connections.size, broker.vhost.queues.size]).toEqual([0, 0]);
+  await expect.poll(() => [broker.core.clients.size, broker.vhost.queues.size]).toEqual([0, 0]);
 });
 
 test('a blocked publisher is not read from without end', async ({ broker }) => {
@@ -274,7 +274,7 @@ test('a blocked publisher is not read from without end', async ({ broker }) => {
   await broker.core.alarms.check();
   await client.call(1, 'basic.publish', { routingKey: 'nowhere' });
   client.write(headerFrame(1, 10_000_000), ...Array(100).fill(frame(FRAME_BODY, 1, Buffer.alloc(100_000))));
-  const [connection] = broker.core.connections;
+  const [connection] = broker.core.clients;
   await expect.poll(() => connection.stream.bytesIn).toBeGreaterThan(10_000);
   await (await broker.channel()).checkExchange('amq.direct');
   expect(connection.stream.bytesIn).toBeLessThan(1_000_000);

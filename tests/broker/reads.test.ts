@@ -46,5 +46,5 @@ test.for([
   expect(runtime.made).toBe(1);
 
   await client.close();
-  await expect.poll(() => broker.core.connections.size).toBe(0);
+  await expect.poll(() => broker.core.clients.size).toBe(0);
 });

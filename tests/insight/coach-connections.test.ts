@@ -26,9 +26,9 @@ mistake(
 mistake('guest from another machine', { code: 'guest-from-elsewhere' }, async ({ broker, insight, wrong }) => {
   insight.addUser('app', {});
   const { observer } = broker.core;
-  const accepted = observer.connectionAccepted;
+  const accepted = observer.clientAccepted;
   // The test's socket is on loopback, so the broker is told that it came from a container.
-  observer.connectionAccepted = (connection) =>
+  observer.clientAccepted = (connection) =>
     accepted(Object.assign(connection, { endpoints: { ...connection.endpoints, peerHost: '172.17.0.2' } }));
   const username = wrong ? 'guest' : 'app';
   await attempt(wrong, broker.connect({ username, password: username }));

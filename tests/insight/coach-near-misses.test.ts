@@ -228,7 +228,7 @@ correct('a caller that crashes after a direct reply', ['auto-ack-crash'], async 
   await send(other, '', (await other.get('q', { noAck: true })).properties.replyTo);
   await expect.poll(() => replies.length).toBe(1);
   channel.model.connection.stream.destroy();
-  await expect.poll(() => broker.core.connections.size).toBe(1);
+  await expect.poll(() => broker.core.clients.size).toBe(1);
 });
 
 test('advises no alternate exchange where a binding matched, since it would not be tried', async ({

@@ -69,7 +69,7 @@ mistake(
     const received = await collect(channel, 'q', { noAck: wrong });
     await expect.poll(() => received.length).toBe(3);
     channel.model.connection.stream.destroy();
-    await expect.poll(() => broker.core.connections.size).toBe(0);
+    await expect.poll(() => broker.core.clients.size).toBe(0);
   },
 );
 

@@ -14,7 +14,7 @@ async function run(broker, work, options = {}) {
   const channel = await broker.channel({ confirm: true, ...login, ...options });
   await work(channel);
   await channel.model.close();
-  await expect.poll(() => broker.core.connections.size).toBe(0);
+  await expect.poll(() => broker.core.clients.size).toBe(0);
 }
 
 const idle = () => undefined;

@@ -1,7 +1,8 @@
+import type { ClientRef } from '../queue/client-refs.ts';
 import { textOf } from '../../fields/index.ts';
-import type { ConnectionView } from '../session/views.ts';
+import { asClient } from '../session/client.ts';
 
 /** The name of the built-in producer or consumer whose connection this is, if it is one's. */
-export function builtInName({ terms }: ConnectionView): string | undefined {
-  return textOf(terms.clientProperties.get('warren_actor'));
+export function builtInName(client: ClientRef): string | undefined {
+  return textOf(asClient(client).terms.clientProperties.get('warren_actor'));
 }

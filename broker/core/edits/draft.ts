@@ -4,7 +4,7 @@ import type { ResourceKind } from '../access/names.ts';
 import type { Consumer } from '../queue/consumer.ts';
 import type { RemovalCause } from '../queue/host.ts';
 import type { Queue, QueueDefinition } from '../queue/queue.ts';
-import type { ConnectionView } from '../session/views.ts';
+import type { Client } from '../session/client.ts';
 import type { BindingDeclaration } from '../topology/exchange-operations.ts';
 import {
   type Binding,
@@ -139,13 +139,13 @@ export class VhostDraft {
   }
 
   /** Its consumers end, and its exclusive queues go. */
-  disconnect(connection: ConnectionView): void {
-    for (const { consumers } of connection.channels.values()) {
+  disconnect(client: Client): void {
+    for (const { consumers } of client.sessions.values()) {
       for (const consumer of consumers.values()) {
         if (this.vhost.queues.get(consumer.queue.name) === consumer.queue) this.leaving.add(consumer);
       }
     }
-    for (const queue of connection.exclusiveQueues) this.remove('queue', queue.name, 'owner-closed');
+    for (const queue of client.exclusiveQueues) this.remove('queue', queue.name, 'owner-closed');
   }
 
   /** The last step: removes the auto-delete queues and exchanges that the others have left unused. */

@@ -1,7 +1,8 @@
+import type { ClientRef } from '../queue/client-refs.ts';
 import type { Casualty, Change } from '../../contract/index.ts';
 import { Refusal } from '../../fields/index.ts';
 import type { User } from '../access/users.ts';
-import type { ConnectionView } from '../session/views.ts';
+import { clientsIn } from '../session/client.ts';
 import { checkPolicy } from '../topology/policies/policies.ts';
 import type { Policy } from '../topology/policies/policy-set.ts';
 import type { VhostDraft } from './draft.ts';
@@ -15,7 +16,7 @@ export type LoneChange = Exclude<Change, TopologyChange>;
 export interface LoneStep {
   losses: Casualty[];
   /** The connection that it ends, or whose consumer. */
-  connection?: ConnectionView;
+  client?: ClientRef;
   carryOut(): unknown;
 }
 
@@ -30,8 +31,8 @@ function checkTag({ name, tags }: User, tag: 'administrator' | 'policymaker'): v
   throw new Refusal('ACCESS_REFUSED', `this needs the tag '${tag}', which user '${name}' lacks`, { rule: 'request' });
 }
 
-function checkHandling(user: User, connection: ConnectionView): void {
-  if (connection.user !== user) checkTag(user, 'administrator');
+function checkHandling(user: User, client: ClientRef): void {
+  if (client.user !== user) checkTag(user, 'administrator');
 }
 
 function asked(subject: object, kind: Casualty['kind'], name: string, fate: Casualty['fate'] = 'deleted'): Casualty {
@@ -74,23 +75,23 @@ export function loneStep(draft: VhostDraft, user: User, change: LoneChange): Lon
       return { losses: [lossOfVhost(vhost)], carryOut: () => vhost.broker.deleteVhost(vhost.name) };
     case 'close-connection':
     case 'cut-connection': {
-      const connection = [...vhost.connections].find(({ name }) => name === change.name);
-      if (!connection) return NOTHING;
-      checkHandling(user, connection);
-      draft.disconnect(connection);
-      const close = (): void => connection.close('Closed via management plugin');
-      const losses = [asked(connection, 'connection', connection.name)];
-      return { losses, connection, carryOut: change.do === 'cut-connection' ? () => connection.cut() : close };
+      const client = clientsIn(vhost).find(({ name }) => name === change.name);
+      if (!client) return NOTHING;
+      checkHandling(user, client);
+      draft.disconnect(client);
+      const close = (): void => client.close('Closed via management plugin');
+      const losses = [asked(client, 'connection', client.name)];
+      return { losses, client, carryOut: change.do === 'cut-connection' ? () => client.cut() : close };
     }
     case 'cancel-consumer': {
       const queues = [...vhost.queues.values(), ...vhost.replyQueues.values()];
       const consumer = queues.flatMap(({ consumers }) => [...consumers]).find(({ id }) => String(id) === change.id);
       if (!consumer) return NOTHING;
-      checkHandling(user, consumer.channel.connection);
+      const { client } = consumer.session;
+      checkHandling(user, client);
       if (vhost.queues.has(consumer.queue.name)) draft.leaving.add(consumer);
       const losses = [asked(consumer, 'consumer', consumer.tag)];
-      const { connection } = consumer.channel;
-      return { losses, connection, carryOut: () => consumer.queue.unsubscribe(consumer, 'broker') };
+      return { losses, client, carryOut: () => consumer.queue.unsubscribe(consumer, 'broker') };
     }
     default:
       checkTag(user, change.do === 'delete-operator-policy' ? 'administrator' : 'policymaker');

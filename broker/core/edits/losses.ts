@@ -71,14 +71,14 @@ export function lossesOf(draft: VhostDraft): Casualty[] {
 }
 
 export function lossOfVhost(vhost: Vhost): Casualty {
-  const { name, queues, exchanges, policies, connections, broker } = vhost;
+  const { name, queues, exchanges, policies, clients, broker } = vhost;
   const counts: Loss['counts'] = {
     queues: queues.size,
     exchanges: [...exchanges.values()].filter(isDeclarable).length,
     bindings: [...exchanges.values()].reduce((sum, { bindings }) => sum + bindings.size, 0),
     policies: policies.of('policy').size + policies.of('operator-policy').size,
     permissions: broker.users.list().filter(({ permissions }) => permissions.has(name)).length,
-    connections: connections.size,
+    connections: clients.size,
   };
   for (const item of [...queues.values(), ...exchanges.values()]) {
     const held = holdingsOf(item).counts;

@@ -1,3 +1,4 @@
+import { clientsIn } from '../session/client.ts';
 import { randomUUID } from 'node:crypto';
 import { ApiError, type Casualty, type Change, type Draft, type Loss } from '../../contract/index.ts';
 import { Refusal } from '../../fields/index.ts';
@@ -62,9 +63,9 @@ export class Planner {
     for (const topics of user.topicPermissions.values()) counts.permissions += topics.size;
     const casualties = [...this.#broker.vhosts.values()].flatMap((vhost) => {
       const draft = new VhostDraft(vhost);
-      const own = [...vhost.connections].filter((connection) => connection.user === user);
+      const own = clientsIn(vhost).filter((client) => client.user === user);
       counts.connections += own.length;
-      for (const connection of own) draft.disconnect(connection);
+      for (const client of own) draft.disconnect(client);
       draft.autoDelete();
       return lossesOf(draft).map((casualty) => ({ ...casualty, vhost: vhost.name }));
     });
@@ -76,8 +77,8 @@ export class Planner {
     const draft = new VhostDraft(vhost);
     const steps = new Steps(draft, { user });
     let lone: LoneStep | undefined;
-    for (const connection of changes.some(isLone) ? [] : vhost.connections) {
-      if (leaving.has(builtInName(connection) ?? '')) draft.disconnect(connection);
+    for (const client of changes.some(isLone) ? [] : clientsIn(vhost)) {
+      if (leaving.has(builtInName(client) ?? '')) draft.disconnect(client);
     }
     for (const change of changes) {
       if (!isLone(change)) steps.take(change);
@@ -92,7 +93,7 @@ export class Planner {
       losses: [...(lone?.losses ?? []), ...lossesOf(draft)].map((casualty) => this.#identified(casualty)),
       clashes: draft.clashes,
       declared: Array.from(draft.added.values(), ({ kind, name }) => ({ kind, name })),
-      interrupted: lone?.connection && builtInName(lone.connection),
+      interrupted: lone?.client && builtInName(lone.client),
       skippedBindings: draft.skippedBindings,
       reversal: () => reversalOf(draft),
       async carryOut() {

@@ -3,7 +3,7 @@ import { fieldToJson, type Table, tableFromJson } from '../../fields/index.ts';
 import { checkNotDefaultExchange, cleanName, notFound, type ResourceKind } from '../access/names.ts';
 import { checkAccess } from '../access/permissions.ts';
 import type { QueueDefinition } from '../queue/queue.ts';
-import type { Actor } from '../session/views.ts';
+import type { Requester } from '../queue/client-refs.ts';
 import {
   type BindingDeclaration,
   checkBindingAccess,
@@ -53,13 +53,13 @@ export function isDeclarable(item: Definition): boolean {
 /** Takes the steps of an edit on a draft, and refuses each as the broker would refuse it to this user. */
 export class Steps {
   readonly #draft: VhostDraft;
-  readonly #actor: Actor;
+  readonly #requester: Requester;
   /** The bindings that the edit names, by `bindingKey`. */
   readonly #wanted = new Map<string, BindingDeclaration>();
 
-  constructor(draft: VhostDraft, actor: Actor) {
+  constructor(draft: VhostDraft, requester: Requester) {
     this.#draft = draft;
-    this.#actor = actor;
+    this.#requester = requester;
   }
 
   take(change: TopologyChange): void {
@@ -76,7 +76,7 @@ export class Steps {
       case 'unbind':
         return this.#unbindAsked(bindingOf(change.binding), change.was);
       case 'purge':
-        draft.purged.add(purgeableQueue(draft.vhost, this.#actor, change.name));
+        draft.purged.add(purgeableQueue(draft.vhost, this.#requester, change.name));
         return;
       case 'prune':
         return this.#prune();
@@ -93,14 +93,14 @@ export class Steps {
     const counts = { queue: vhost.queues.size, exchange: vhost.exchanges.size };
     for (const { kind } of draft.removed.keys()) counts[kind]--;
     for (const definition of draft.added.values()) {
-      if (definition.kind === 'queue') checkMayCreateQueue(vhost, this.#actor, definition, counts.queue++);
-      else checkMayCreateExchange(vhost, this.#actor, definition, counts.exchange++);
+      if (definition.kind === 'queue') checkMayCreateQueue(vhost, this.#requester, definition, counts.queue++);
+      else checkMayCreateExchange(vhost, this.#requester, definition, counts.exchange++);
       // This throws if a policy's pattern is too slow on the name.
       vhost.policies.find(definition);
     }
     for (const declaration of draft.bound.values()) {
       const source = this.#needed('exchange', declaration.source);
-      checkBindingAccess(vhost, this.#actor, declaration, source.type);
+      checkBindingAccess(vhost, this.#requester, declaration, source.type);
       const destination = this.#needed(declaration.destinationKind, declaration.destination);
       if (source.kind === 'exchange') checkBindingRule(source, declaration.key, declaration.arguments, destination);
     }
@@ -154,14 +154,14 @@ export class Steps {
 
   #checkMayDelete(kind: ResourceKind, name: string): void {
     const { vhost } = this.#draft;
-    if (kind === 'exchange') return checkMayDeleteExchange(vhost, this.#actor, name);
-    checkAccess(this.#actor, 'configure', { kind, name, vhost });
+    if (kind === 'exchange') return checkMayDeleteExchange(vhost, this.#requester, name);
+    checkAccess(this.#requester, 'configure', { kind, name, vhost });
     this.#checkOwner(kind, name);
   }
 
   #checkOwner(kind: ResourceKind, name: string): void {
     const item = this.#draft.surviving(kind, name);
-    if (item?.kind === 'queue') checkOwner(this.#actor, item);
+    if (item?.kind === 'queue') checkOwner(this.#requester, item);
   }
 
   #bind({ do: verb, binding, inPlaceOf, restores }: Binding): void {
@@ -192,7 +192,7 @@ export class Steps {
 
   #unbind(declaration: BindingDeclaration): void {
     const draft = this.#draft;
-    checkBindingAccess(draft.vhost, this.#actor, declaration, draft.find('exchange', declaration.source)?.type);
+    checkBindingAccess(draft.vhost, this.#requester, declaration, draft.find('exchange', declaration.source)?.type);
     this.#checkOwner(declaration.destinationKind, declaration.destination);
     draft.unbind(declaration);
   }

@@ -1,5 +1,5 @@
 import { type ByteWriter, integerOf, type Table } from '../../fields/index.ts';
-import type { Outlet } from '../session/views.ts';
+import type { SessionRef } from './client-refs.ts';
 import type { Queue } from './queue.ts';
 
 export interface Subscription {
@@ -17,7 +17,7 @@ const QUORUM_PREFETCH = 2000;
 export class Consumer implements Subscription {
   readonly id: number;
   readonly queue: Queue;
-  readonly channel: Outlet;
+  readonly session: SessionRef;
   readonly tag: string;
   readonly noAck: boolean;
   readonly exclusive: boolean;
@@ -30,14 +30,14 @@ export class Consumer implements Subscription {
   /** These link it into its queue's `ReadyConsumers`. */
   next: Consumer | undefined;
   previous: Consumer | undefined;
-  /** The channel's own: the bytes that open every delivery to it. */
+  /** The front end keeps here the bytes that open every delivery to it. */
   opening: ByteWriter | undefined;
   readonly #window: number;
 
-  constructor(queue: Queue, channel: Outlet, subscription: Subscription) {
+  constructor(queue: Queue, session: SessionRef, subscription: Subscription) {
     this.id = queue.vhost.broker.nextId();
     this.queue = queue;
-    this.channel = channel;
+    this.session = session;
     this.tag = subscription.tag;
     this.noAck = subscription.noAck;
     this.exclusive = subscription.exclusive;
@@ -48,7 +48,7 @@ export class Consumer implements Subscription {
   }
 
   get ready(): boolean {
-    return (this.#window === 0 || this.counts.unacked < this.#window) && this.channel.accepts(this);
+    return (this.#window === 0 || this.counts.unacked < this.#window) && this.session.deliveries.accepts(this);
   }
 
   /** How long it may hold a delivery. Only quorum queues time consumers out, as in RabbitMQ 4.3. */

@@ -1,6 +1,6 @@
 import type { Loan } from '../message/buffer-pool.ts';
 import type { Message } from '../message/message.ts';
-import type { ChannelView } from '../session/views.ts';
+import type { SessionRef } from './client-refs.ts';
 import type { Consumer } from './consumer.ts';
 import type { Queue } from './queue.ts';
 
@@ -23,7 +23,7 @@ export class Entry {
   /** Undefined for `basic.get`. */
   consumer: Consumer | undefined;
   /** Undefined for the HTTP API. */
-  channel: ChannelView | undefined;
+  session: SessionRef | undefined;
   deliveryTag = 0;
   /** On the vhost's clock. */
   deliveredAt = 0;
@@ -43,7 +43,7 @@ export class Entry {
     this.#loan = undefined;
   }
 
-  /** A copy for the queue to take back while the channel still holds this one. */
+  /** A copy for the queue to take back while the session still holds this one. */
   clone(): Entry {
     const copy = Object.assign(new Entry(this.message), this);
     copy.hold();

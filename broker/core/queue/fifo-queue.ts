@@ -6,13 +6,13 @@ import { withDeliveryHeaders } from '../message/delivery-headers.ts';
 import { type Message, PRIORITISED } from '../message/message.ts';
 import { REFUSED, STORED } from '../message/outcome.ts';
 import { Timer } from '../scheduling/clock.ts';
-import type { Outlet } from '../session/views.ts';
+import type { SessionRef } from './client-refs.ts';
 import { ActiveConsumers } from './active-consumers.ts';
 import { Backlog } from './backlog.ts';
 import type { Consumer } from './consumer.ts';
 import { DelayedRetries, retryDelayMs } from './delayed-retries.ts';
 import { Entry } from './entry.ts';
-import { Queue, type Verdict } from './queue.ts';
+import { Queue, type Disposition } from './queue.ts';
 import { ReadyConsumers } from './ready-consumers.ts';
 
 const QUORUM_DEFAULT_PRIORITY = 4;
@@ -102,7 +102,7 @@ export class FifoQueue extends Queue {
     return super.isCatchingUp(forGet) || (forGet && this.#timer !== undefined && !this.#expire());
   }
 
-  get(noAck: boolean, channel?: Outlet): Entry | undefined {
+  get(noAck: boolean, session?: SessionRef): Entry | undefined {
     if (this.type === 'quorum' && this.settings.singleActiveConsumer) {
       const text = `cannot obtain access to locked ${describe(this)}. basic.get operations are not supported by <<"quorum">> queues with single active consumer`;
       throw new Refusal('RESOURCE_LOCKED', text, { rule: 'unsupported-by-type', kind: 'queue', name: this.name });
@@ -116,7 +116,7 @@ export class FifoQueue extends Queue {
     const entry = this.#backlog.shift() as Entry;
     // The count in the answer leaves out the expired messages that were behind this one.
     if (this.#timer) this.#expire();
-    channel?.answerGet(this, entry, noAck);
+    session?.deliveries.answerGet(this, entry, noAck);
     this.counts[noAck ? 'gotNoAck' : 'got']++;
     this.handedOver(entry, noAck);
     return entry;
@@ -192,25 +192,25 @@ export class FifoQueue extends Queue {
     this.#active.remove(consumer);
   }
 
-  protected conclude(entry: Entry, verdict: Verdict): void {
-    if (verdict === 'ack') return this.forget(entry);
-    if (verdict === 'reject') {
+  protected conclude(entry: Entry, disposition: Disposition): void {
+    if (disposition === 'ack') return this.forget(entry);
+    if (disposition === 'reject') {
       this.counts.rejected++;
       this.#kill(entry, 'rejected');
       return;
     }
     entry.redelivered = true;
     entry.returns++;
-    if (verdict !== 'requeue' && ++entry.failures > this.settings.deliveryLimit) {
+    if (disposition !== 'requeue' && ++entry.failures > this.settings.deliveryLimit) {
       this.#kill(entry, 'delivery_limit');
       return;
     }
     if (entry.storeId !== 0) this.vhost.messages.noteReturn(entry, this.type === 'quorum');
     this.counts.requeued++;
-    if (this.type === 'quorum') this.#retry(entry, verdict !== 'requeue');
+    if (this.type === 'quorum') this.#retry(entry, disposition !== 'requeue');
     else this.#backlog.putBack(entry, this.#priorityOf(entry.message));
-    this.vhost.observer.requeued?.(this, entry, verdict);
-    entry.consumer = entry.channel = undefined;
+    this.vhost.observer.requeued?.(this, entry, disposition);
+    entry.consumer = entry.session = undefined;
   }
 
   protected enforce(): void {

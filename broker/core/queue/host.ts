@@ -1,12 +1,12 @@
 import type { DeathReason } from '../message/death-headers.ts';
 import type { Message } from '../message/message.ts';
 import type { Guard, VhostClock } from '../scheduling/clock.ts';
-import type { Actor, ChannelView } from '../session/views.ts';
+import type { Requester, SessionRef } from './client-refs.ts';
 import type { Consumer } from './consumer.ts';
 import type { Entry } from './entry.ts';
 import type { MessageStore } from './message-store.ts';
 import type { Pager, Paging } from './paging/pager.ts';
-import type { CancelCause, Queue, Verdict } from './queue.ts';
+import type { CancelCause, Queue, Disposition } from './queue.ts';
 
 export type RemovalCause = 'deleted' | 'auto-delete' | 'owner-closed' | 'expired';
 
@@ -41,14 +41,14 @@ export interface Retained extends SetAside {
 
 /** `delivered`, `settled` and `moved` are called for traced messages alone. The others must be cheap. */
 export interface QueueHooks {
-  /** The entry names its consumer, channel and delivery tag. */
+  /** The entry names its consumer, session and delivery tag. */
   delivered(queue: Queue, entry: Entry, autoAck: boolean): void;
-  settled(queue: Queue, entry: Entry, verdict: Verdict): void;
+  settled(queue: Queue, entry: Entry, disposition: Disposition): void;
   moved(from: Queue, to: Queue, message: Message): void;
   /** A message that `basic.get` took, and so no consumer counts, is acked. */
-  getAcked(queue: Queue, channel: ChannelView): void;
+  getAcked(queue: Queue, session: SessionRef): void;
   /** Back in its queue, with `entry.returns` raised. */
-  requeued(queue: Queue, entry: Entry, verdict: Verdict): void;
+  requeued(queue: Queue, entry: Entry, disposition: Disposition): void;
   /** The queue gave a message up. `refused` never entered it. `deadLettered` follows if the queue has such an exchange. */
   died(queue: Queue, message: Message, reason: DeathReason | 'refused'): void;
   /** The `count` ready messages and all retained dead letters went; in a stream, retention took the oldest `count`. */
@@ -71,7 +71,7 @@ export interface QueueHost extends Paging {
   readonly messages: MessageStore;
   readonly observer: Partial<QueueHooks>;
   readonly totals: { note(queue: Queue): void };
-  readonly topology: { removeQueue(queue: Queue, cause: RemovalCause, actor: Actor): void };
+  readonly topology: { removeQueue(queue: Queue, cause: RemovalCause, requester: Requester): void };
   readonly deadLetters: {
     readonly congested: boolean;
     add(queue: Queue, entry: Entry, reason: DeathReason): void;

@@ -15,7 +15,7 @@ export class QueueCounts {
   deadLettered = 0;
 }
 
-/** Those that a channel keeps too. */
+/** A session keeps these too. */
 export type DeliveryCounts = Pick<
   QueueCounts,
   'delivered' | 'deliveredNoAck' | 'got' | 'gotNoAck' | 'getEmpty' | 'redelivered' | 'acked'

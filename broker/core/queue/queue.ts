@@ -2,7 +2,7 @@ import type { QueueType } from '../../contract/management/arguments.ts';
 import { Refusal, type Table } from '../../fields/index.ts';
 import { describe } from '../access/names.ts';
 import type { Message } from '../message/message.ts';
-import { BROKER_ITSELF, type ConnectionView, type Outlet } from '../session/views.ts';
+import { BROKER_ITSELF, type ClientRef, type SessionRef } from './client-refs.ts';
 import { Consumer, type Subscription } from './consumer.ts';
 import type { Entry } from './entry.ts';
 import type { QueueHost, Retained, SetAside } from './host.ts';
@@ -16,9 +16,9 @@ const PROMPT_DELIVERIES = 32;
 
 /**
  * How a delivery ended. The last three put it back: `requeue` is `basic.nack`, `basic.recover` or a timeout; `fail` is
- * `basic.reject`; `closed` is its channel going. Those two count against a delivery limit.
+ * `basic.reject`; `closed` is its session going. Those two count against a delivery limit.
  */
-export type Verdict = 'ack' | 'reject' | 'requeue' | 'fail' | 'closed';
+export type Disposition = 'ack' | 'reject' | 'requeue' | 'fail' | 'closed';
 
 /**
  * Why a consumer ended. For the last two its client is told. `revoked` is its user losing a permission: that deletes no
@@ -50,7 +50,7 @@ export abstract class Queue implements QueueDefinition {
   /** What its messages in the log name it by. Recovery drops those of an id that nothing has. */
   ownerId: number;
   /** The connection that an exclusive queue belongs to. */
-  readonly owner: ConnectionView | undefined;
+  readonly owner: ClientRef | undefined;
   /** Oldest first. */
   readonly consumers = new Set<Consumer>();
   readonly counts = new QueueCounts();
@@ -74,7 +74,7 @@ export abstract class Queue implements QueueDefinition {
   awaitsTurn = false;
   #lease: Lease | undefined;
 
-  constructor(vhost: QueueHost, definition: QueueDefinition, owner?: ConnectionView) {
+  constructor(vhost: QueueHost, definition: QueueDefinition, owner?: ClientRef) {
     this.vhost = vhost;
     this.name = definition.name;
     this.type = definition.type;
@@ -98,7 +98,7 @@ export abstract class Queue implements QueueDefinition {
   /** The consumer may have room again. Follow it with `dispatch`. */
   abstract wake(consumer: Consumer): void;
   /** `basic.get`. Unless `noAck`, pass the entry to `settle` afterwards. */
-  abstract get(noAck: boolean, channel?: Outlet): Entry | undefined;
+  abstract get(noAck: boolean, session?: SessionRef): Entry | undefined;
   /** The ready messages in order, unchanged. Use it up before anything else happens. */
   abstract browse(skip: number): Iterable<Entry>;
   /** Empties it at once, and resolves when the log has been told of every message. */
@@ -109,7 +109,7 @@ export abstract class Queue implements QueueDefinition {
   abstract outgoing(entry: Entry): Message;
   protected abstract attach(consumer: Consumer): void;
   protected abstract detach(consumer: Consumer): void;
-  protected abstract conclude(entry: Entry, verdict: Verdict): void;
+  protected abstract conclude(entry: Entry, disposition: Disposition): void;
   /** Applies new settings to the messages that are there. */
   protected abstract enforce(): void;
 
@@ -154,7 +154,7 @@ export abstract class Queue implements QueueDefinition {
   }
 
   /** Throws if the subscription is refused. Nothing is delivered until `dispatch`, so that consume-ok can go first. */
-  subscribe(channel: Outlet, subscription: Subscription): Consumer {
+  subscribe(session: SessionRef, subscription: Subscription): Consumer {
     checkConsumerArguments(this, this.type, subscription.arguments);
     const [first] = this.consumers;
     const exclusiveUse = subscription.exclusive
@@ -165,7 +165,7 @@ export abstract class Queue implements QueueDefinition {
       const facts = { rule: 'exclusive-consumer', kind: this.kind, name: this.name } as const;
       throw new Refusal('ACCESS_REFUSED', `${describe(this)} in exclusive use`, facts);
     }
-    const consumer = new Consumer(this, channel, subscription);
+    const consumer = new Consumer(this, session, subscription);
     this.attach(consumer);
     this.consumers.add(consumer);
     this.noteChange();
@@ -180,30 +180,30 @@ export abstract class Queue implements QueueDefinition {
     consumer.active = false;
     this.vhost.observer.consumerRemoved?.(consumer, cause);
     this.detach(consumer);
-    if (cause === 'broker' || cause === 'revoked') consumer.channel.cancelled(consumer);
-    // A closing channel first gives back what it holds, which is older than anything ready.
+    if (cause === 'broker' || cause === 'revoked') consumer.session.subscriptions.cancelled(consumer);
+    // A closing session first gives back what it holds, which is older than anything ready.
     if (cause !== 'closed' && cause !== 'revoked' && !this.deleted) this.dispatch();
     if (this.consumers.size > 0 || this.deleted || !this.vhost.running) return;
     if (this.autoDelete && cause !== 'revoked')
-      this.vhost.topology.removeQueue(this, 'auto-delete', consumer.channel.publisher.actor);
+      this.vhost.topology.removeQueue(this, 'auto-delete', consumer.session.publisher.requester);
     else this.touch();
   }
 
   /** Ends one delivery. Use the `settle` function, which also dispatches. */
-  settleOne(entry: Entry, verdict: Verdict): void {
+  settleOne(entry: Entry, disposition: Disposition): void {
     const { consumer, message } = entry;
     this.noteChange();
     this.#tallyUnacked(entry, -1);
-    if (verdict === 'ack') this.counts.acked++;
+    if (disposition === 'ack') this.counts.acked++;
     if (consumer) {
       consumer.counts.unacked--;
-      if (verdict === 'ack') consumer.counts.acked++;
+      if (disposition === 'ack') consumer.counts.acked++;
       this.wake(consumer);
-    } else if (verdict === 'ack' && entry.channel) this.vhost.observer.getAcked?.(this, entry.channel);
+    } else if (disposition === 'ack' && entry.session) this.vhost.observer.getAcked?.(this, entry.session);
     if (this.deleted) return this.forget(entry);
     if (this.#lease && this.type === 'quorum' && this.consumers.size === 0) this.touch();
-    if (message.traceId !== 0) this.vhost.observer.settled?.(this, entry, verdict);
-    this.conclude(entry, verdict);
+    if (message.traceId !== 0) this.vhost.observer.settled?.(this, entry, disposition);
+    this.conclude(entry, disposition);
   }
 
   /** How many messages it holds that are neither ready nor unacked. All of them are stored. */
@@ -243,7 +243,7 @@ export abstract class Queue implements QueueDefinition {
 
   protected deliver(consumer: Consumer, entry: Entry): void {
     entry.consumer = consumer;
-    consumer.channel.deliver(consumer, entry);
+    consumer.session.deliveries.deliver(consumer, entry);
     consumer.counts.delivered++;
     if (consumer.noAck) this.counts.deliveredNoAck++;
     else {

@@ -1,5 +1,5 @@
 import type { Entry } from './entry.ts';
-import type { Queue, Verdict } from './queue.ts';
+import type { Queue, Disposition } from './queue.ts';
 
 /** How many deliveries are ended before other clients get a turn. */
 const ENTRIES_PER_TURN = 10_000;
@@ -16,14 +16,14 @@ function dispatchFor(entries: readonly Entry[]): void {
 /** Ends a great many deliveries a slice at a time. Their queues deliver nothing meanwhile, so that order holds. */
 class BulkSettlement {
   readonly #entries: readonly Entry[];
-  readonly #verdict: Verdict;
+  readonly #disposition: Disposition;
   readonly #queues = new Set<Queue>();
   #done = 0;
   readonly #finish = (): void => this.advance(Infinity);
 
-  constructor(entries: readonly Entry[], verdict: Verdict) {
+  constructor(entries: readonly Entry[], disposition: Disposition) {
     this.#entries = entries;
-    this.#verdict = verdict;
+    this.#disposition = disposition;
     let last: Queue | undefined;
     for (const { queue } of entries) if (queue && queue !== last) this.#queues.add((last = queue));
     for (const queue of this.#queues) queue.settling++;
@@ -37,7 +37,7 @@ class BulkSettlement {
     // Its queues must go on delivering on a full disk, since that is what makes room there.
     const blocked = most < Infinity && this.#done > 0 && vhost.deadLetters.congested && !vhost.broker.store.failing;
     const slice = this.#entries.slice(this.#done, (this.#done += blocked ? 0 : most));
-    for (const entry of slice) entry.queue?.settleOne(entry, this.#verdict);
+    for (const entry of slice) entry.queue?.settleOne(entry, this.#disposition);
     if (this.#done < this.#entries.length) {
       vhost.unfinished.add(this.#finish);
       const goOn = (): void => vhost.broker.guard(() => this.advance(most));
@@ -53,9 +53,9 @@ class BulkSettlement {
 }
 
 /** Ends deliveries. All are back in their queues before any is sent again, so that their order holds. */
-export function settle(entries: readonly Entry[], verdict: Verdict): void {
-  if (entries.length > ENTRIES_PER_TURN) return new BulkSettlement(entries, verdict).advance(ENTRIES_PER_TURN);
-  for (const entry of entries) entry.queue?.settleOne(entry, verdict);
+export function settle(entries: readonly Entry[], disposition: Disposition): void {
+  if (entries.length > ENTRIES_PER_TURN) return new BulkSettlement(entries, disposition).advance(ENTRIES_PER_TURN);
+  for (const entry of entries) entry.queue?.settleOne(entry, disposition);
   dispatchFor(entries);
 }
 

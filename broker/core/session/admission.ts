@@ -12,7 +12,7 @@ import {
 } from '../../fields/index.ts';
 import { EXTRA_KEYS, type Message, PERSISTENT, PRIORITISED } from '../message/message.ts';
 import { REPLY_TO } from '../access/names.ts';
-import type { Actor } from './views.ts';
+import type { Requester } from '../queue/client-refs.ts';
 
 /** Each key is a whole routing of its own. */
 const MAX_EXTRA_KEY_CHARACTERS = 8192;
@@ -46,11 +46,11 @@ function checkKeyList(name: string, field: Field | undefined): void {
 
 /** Checks the properties of one publisher's messages, and notes on each message the few that the broker acts on. */
 export class Admission {
-  readonly #actor: Actor;
+  readonly #requester: Requester;
   readonly #index = new PropertyIndex();
 
-  constructor(actor: Actor) {
-    this.#actor = actor;
+  constructor(requester: Requester) {
+    this.#requester = requester;
   }
 
   /** Returns the message to route, which is another one if its reply-to had to be rewritten. */
@@ -85,7 +85,7 @@ export class Admission {
   }
 
   #checkUserId(claimed: string): void {
-    const { user } = this.#actor;
+    const { user } = this.#requester;
     if (!user || claimed === user.name || user.tags.includes('impersonator')) return;
     const text = `user_id property set to '${claimed}' but authenticated user was '${user.name}'`;
     throw refuse(text, 'user-id', 'user_id', claimed);
@@ -93,7 +93,7 @@ export class Admission {
 
   #addressReply(message: Message): Message {
     if (this.#text(message.bytes, PROPERTY.replyTo) !== REPLY_TO) return message;
-    const replyTo = this.#actor.channel?.replyQueue?.name;
+    const replyTo = this.#requester.session?.replyQueue?.name;
     if (replyTo === undefined) throw refuse('fast reply consumer does not exist', 'reply-to', 'reply_to');
     return message.rewritten({ ...message.properties, replyTo });
   }

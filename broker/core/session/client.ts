@@ -1,6 +1,7 @@
 import { EMPTY_TABLE, Refusal, type Table, type Text } from '../../fields/index.ts';
 import type { User } from '../access/users.ts';
 import type { Queue } from '../queue/queue.ts';
+import type { ClientRef } from '../queue/client-refs.ts';
 import type { BrokerNode, Vhost } from '../topology/vhost.ts';
 import type { Confirms } from './confirms.ts';
 import { checkRoomForSession, enterableVhost } from './limits.ts';
@@ -24,7 +25,7 @@ export interface Terms {
 }
 
 /** A client needs this much of the broker. */
-type ClientHost = BrokerNode & { readonly connections: Set<Client>; readonly observer: Observer };
+type ClientHost = BrokerNode & { readonly clients: Set<Client>; readonly observer: Observer };
 
 export function isLoopback(address: string): boolean {
   return address === '::1' || /^(::ffff:)?127\./.test(address);
@@ -34,7 +35,7 @@ export function isLoopback(address: string): boolean {
  * One connection of any protocol, as the broker knows it: who it is, which vhost it is in, its limits, whether it is
  * blocked, and its teardown. Reading and writing its bytes is left to the front end that made it.
  */
-export class Client {
+export class Client implements ClientRef {
   readonly broker: ClientHost;
   readonly stream: ClientStream;
   readonly id: number;
@@ -50,7 +51,7 @@ export class Client {
     frameMax: 0,
     channelMax: 0,
   };
-  readonly channels = new Map<number, Session>();
+  readonly sessions = new Map<number, Session>();
   readonly exclusiveQueues = new Set<Queue>();
   readonly waitingForSocket = new Waitlist();
   /** These have confirms to send, or to sync for, at the next `flush`. */
@@ -72,7 +73,7 @@ export class Client {
     this.framing = sink.framing;
     this.endpoints = stream.endpoints;
     this.#sink = sink;
-    broker.observer.connectionAccepted?.(this);
+    broker.observer.clientAccepted?.(this);
   }
 
   logIn(name: string, password: Text): void {
@@ -89,17 +90,17 @@ export class Client {
     const { broker } = this;
     this.vhost = enterableVhost(broker, this.user as User, vhostName);
     this.stream.liveness.established(this.terms.heartbeatSeconds);
-    this.vhost.connections.add(this);
-    broker.connections.add(this);
+    this.vhost.clients.add(this);
+    broker.clients.add(this);
     this.refresh();
-    broker.observer.connectionOpened?.(this);
+    broker.observer.clientOpened?.(this);
   }
 
   /** The front end chooses a number that none of the client's open sessions has. */
   openSession(number: number, sink: SessionSink): Session {
     checkRoomForSession(this.broker, this.user as User);
     const session = new Session(this, this.vhost as Vhost, number, sink);
-    this.channels.set(number, session);
+    this.sessions.set(number, session);
     this.broker.observer.sessionOpened?.(session);
     return session;
   }
@@ -113,7 +114,7 @@ export class Client {
 
   /** Before a request that concerns all its sessions, such as a close: false while one is waiting for its answer. */
   finishRequests(): boolean {
-    for (const { waiting } of this.channels.values()) if (waiting) return false;
+    for (const { waiting } of this.sessions.values()) if (waiting) return false;
     this.flush();
     return true;
   }
@@ -127,7 +128,7 @@ export class Client {
     else if (this.state === 'blocking') {
       this.state = 'blocked';
       this.#sink.blocked(`low on ${vhost.alarms.join(' & ')}`);
-      this.broker.observer.connectionChanged?.(this);
+      this.broker.observer.clientChanged?.(this);
     }
     return false;
   }
@@ -152,9 +153,9 @@ export class Client {
     this.state = this.vhost?.alarms.length ? (wasBlocked ? 'blocked' : 'blocking') : 'running';
     if (wasBlocked && this.state === 'running') {
       this.#sink.unblocked();
-      this.broker.observer.connectionChanged?.(this);
+      this.broker.observer.clientChanged?.(this);
     }
-    for (const { publishing, deliveries } of this.channels.values()) {
+    for (const { publishing, deliveries } of this.sessions.values()) {
       publishing.confirms?.send();
       deliveries.wakeHeld();
     }
@@ -163,7 +164,7 @@ export class Client {
 
   /** The transport calls this about twice a second, with how long the machine has slept since, if it has. */
   tick(sleptMs: number): void {
-    for (const { deliveries, sink } of this.channels.values()) {
+    for (const { deliveries, sink } of this.sessions.values()) {
       try {
         deliveries.tick(sleptMs);
       } catch (error) {
@@ -182,12 +183,12 @@ export class Client {
   }
 
   /** Logs a refusal and shows it to the observer. The front end then tells the client, and ends what it reaches. */
-  report(refused: Omit<Refused, 'connection' | 'request'>): void {
-    const { error, channel, reply } = refused;
+  report(refused: Omit<Refused, 'client' | 'request'>): void {
+    const { error, session, reply } = refused;
     const { log, observer } = this.broker;
     const user = error.facts.rule === 'login' ? error.facts.name : this.user?.name;
-    log.warn({ connection: this.name, channel: channel?.number, user, vhost: this.vhost?.name }, reply.text);
-    this.broker.guard(() => observer.refused?.({ ...refused, connection: this, request: requestOf(error) }));
+    log.warn({ connection: this.name, channel: session?.number, user, vhost: this.vhost?.name }, reply.text);
+    this.broker.guard(() => observer.refused?.({ ...refused, client: this, request: requestOf(error) }));
     this.flush();
   }
 
@@ -211,15 +212,23 @@ export class Client {
     const { broker, vhost } = this;
     this.state = 'closed';
     this.stream.liveness.awaitClose();
-    broker.guard(() => broker.observer.connectionClosing?.(this, cause));
-    broker.guard(() => closeSessions([...this.channels.values()], cause));
-    this.channels.clear();
-    vhost?.connections.delete(this);
-    broker.connections.delete(this);
+    broker.guard(() => broker.observer.clientClosing?.(this, cause));
+    broker.guard(() => closeSessions([...this.sessions.values()], cause));
+    this.sessions.clear();
+    vhost?.clients.delete(this);
+    broker.clients.delete(this);
     broker.guard(() => {
       for (const queue of this.exclusiveQueues)
-        vhost?.topology.removeQueue(queue, 'owner-closed', { user: this.user, connection: this });
-      broker.observer.connectionClosed?.(this, cause);
+        vhost?.topology.removeQueue(queue, 'owner-closed', { user: this.user, client: this });
+      broker.observer.clientClosed?.(this, cause);
     });
   }
 }
+
+/** Only a `Client` enters a vhost or owns a queue, though they declare no more of it than they need. */
+export function asClient(ref: ClientRef): Client {
+  if (ref instanceof Client) return ref;
+  throw new TypeError(`${ref.name} is not a client of the session layer`);
+}
+
+export const clientsIn = ({ clients }: Pick<Vhost, 'clients'>): Client[] => Array.from(clients, asClient);

@@ -10,7 +10,7 @@ const MOST_WITHHELD_TRACES = 10_000;
 interface Run extends ConfirmRun {
   /** It waits for the disk. */
   unsynced: boolean;
-  /** When it was closed to further publishes, or undefined while more may come. */
+  /** It is undefined while more publishes may join the run. */
   sealedAt: number | undefined;
   traceIds: number[] | undefined;
 }
@@ -40,7 +40,7 @@ export class Confirms {
   #open: Run | undefined;
   #published = 0;
   #publishedAtSeal = 0;
-  /** How many of the first runs `#joinWithheld` has been through. */
+  /** `#joinWithheld` has been through this many of the first runs. */
   #joined = 0;
   #delay: NodeJS.Timeout | undefined;
 

@@ -38,8 +38,8 @@ export class Declarations {
         return name;
       }
       const queue = passive
-        ? inspectQueue(vhost, publisher.actor, name)
-        : declareQueue(vhost, publisher.actor, { ...asked, name });
+        ? inspectQueue(vhost, publisher.requester, name)
+        : declareQueue(vhost, publisher.requester, { ...asked, name });
       const figures = { queue: queue.name, messageCount: queue.ready, consumerCount: consumerCountOf(queue) };
       session.answerChange(!passive && vhost.definitions.isUnsynced(queue), done && (() => done(figures)));
       return queue.name;
@@ -49,7 +49,7 @@ export class Declarations {
   deleteQueue(asked: Requests['delete-queue'], done?: (figures: { messageCount: number }) => void): void {
     const session = this.#session;
     const messageCount = session.carryOut({ ...asked, action: 'delete-queue' }, () =>
-      deleteQueue(session.vhost, session.publisher.actor, asked.queue, asked),
+      deleteQueue(session.vhost, session.publisher.requester, asked.queue, asked),
     );
     session.answerChange(true, done && (() => done({ messageCount })));
   }
@@ -59,7 +59,7 @@ export class Declarations {
     const session = this.#session;
     session.carryOut({ action: 'purge', queue }, () => {
       if (isReplyAddress(queue)) return done?.({ messageCount: 0 });
-      purgeQueue(session.vhost, session.publisher.actor, queue).then(
+      purgeQueue(session.vhost, session.publisher.requester, queue).then(
         session.hold((messageCount: number) => done?.({ messageCount })),
         (error: unknown) => session.sink.failed(error),
       );
@@ -72,7 +72,9 @@ export class Declarations {
     const { exchange: name, type, durable, autoDelete, internal, passive } = asked;
     const declaration = { name, type, durable, autoDelete, internal, arguments: asked.arguments };
     const exchange = session.carryOut({ ...asked, action: 'declare-exchange' }, () =>
-      passive ? inspectExchange(vhost, publisher.actor, name) : declareExchange(vhost, publisher.actor, declaration),
+      passive
+        ? inspectExchange(vhost, publisher.requester, name)
+        : declareExchange(vhost, publisher.requester, declaration),
     );
     session.answerChange(!passive && vhost.definitions.isUnsynced(exchange), done);
   }
@@ -80,7 +82,7 @@ export class Declarations {
   deleteExchange(asked: Requests['delete-exchange'], done?: () => void): void {
     const session = this.#session;
     session.carryOut({ ...asked, action: 'delete-exchange' }, () =>
-      deleteExchange(session.vhost, session.publisher.actor, asked.exchange, asked),
+      deleteExchange(session.vhost, session.publisher.requester, asked.exchange, asked),
     );
     session.answerChange(true, done);
   }
@@ -88,13 +90,13 @@ export class Declarations {
   bind(asked: Requests['bind'], done?: () => void): void {
     const session = this.#session;
     const { vhost, publisher } = session;
-    const binding = session.carryOut({ ...asked, action: 'bind' }, () => bind(vhost, publisher.actor, asked));
+    const binding = session.carryOut({ ...asked, action: 'bind' }, () => bind(vhost, publisher.requester, asked));
     session.answerChange(vhost.definitions.isUnsynced(binding), done);
   }
 
   unbind(asked: Requests['unbind'], done?: () => void): void {
     const session = this.#session;
-    session.carryOut({ ...asked, action: 'unbind' }, () => unbind(session.vhost, session.publisher.actor, asked));
+    session.carryOut({ ...asked, action: 'unbind' }, () => unbind(session.vhost, session.publisher.requester, asked));
     session.answerChange(true, done);
   }
 }

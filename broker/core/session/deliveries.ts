@@ -2,7 +2,7 @@ import { Refusal } from '../../fields/index.ts';
 import type { Consumer } from '../queue/consumer.ts';
 import type { Entry } from '../queue/entry.ts';
 import { FifoQueue } from '../queue/fifo-queue.ts';
-import type { Queue, Verdict } from '../queue/queue.ts';
+import type { Queue, Disposition } from '../queue/queue.ts';
 import { settle } from '../queue/settlements.ts';
 import type { Session } from './session.ts';
 import { Unacked } from './unacked.ts';
@@ -12,7 +12,7 @@ import { Waitlist } from './waitlist.ts';
 const MAX_UNACKED_UNDER_ALARM = 10_000;
 const MAX_UNACKED_BYTES_UNDER_ALARM = 16 * 2 ** 20;
 
-/** How many deliveries RabbitMQ's classic queues send ahead of a channel's socket. Quorum queues fill the prefetch. */
+/** RabbitMQ's classic queues send this many deliveries ahead of a socket. Quorum queues fill the prefetch. */
 const CLASSIC_AHEAD_OF_SOCKET = 200;
 
 /** A quorum queue also times out what `basic.get` took. */
@@ -41,17 +41,17 @@ export class Deliveries {
   }
 
   accepts(consumer: Consumer): boolean {
-    const { connection } = this.#session;
-    if (connection.stream.output.congested && !this.#sendsAhead(consumer)) connection.waitingForSocket.add(consumer);
+    const { client } = this.#session;
+    if (client.stream.output.congested && !this.#sendsAhead(consumer)) client.waitingForSocket.add(consumer);
     else if (consumer.noAck ? this.#holdsBackAutoAck(consumer) : this.#atLimit()) this.#held.add(consumer);
     else return true;
     return false;
   }
 
   deliver(consumer: Consumer, entry: Entry): void {
-    const { connection, counts, sink } = this.#session;
+    const { client, counts, sink } = this.#session;
     const message = consumer.queue.outgoing(entry);
-    this.#sentAhead = connection.stream.output.congested ? this.#sentAhead + 1 : 0;
+    this.#sentAhead = client.stream.output.congested ? this.#sentAhead + 1 : 0;
     this.#tag(entry);
     sink.deliver(consumer, entry, message);
     if (consumer.noAck) {
@@ -76,13 +76,13 @@ export class Deliveries {
   }
 
   /** Ends the delivery with this tag or, with `multiple`, all up to it. In a transaction that waits for the commit. */
-  settle(tag: number, multiple: boolean, verdict: Verdict): void {
+  settle(tag: number, multiple: boolean, disposition: Disposition): void {
     const entries = this.unacked.take(tag, multiple);
-    const { publishing, connection } = this.#session;
+    const { publishing, client } = this.#session;
     const { transaction } = publishing;
-    connection.stream.input.spend(entries.length);
-    if (transaction) transaction.settle(entries, verdict);
-    else this.conclude(entries, verdict);
+    client.stream.input.spend(entries.length);
+    if (transaction) transaction.settle(entries, disposition);
+    else this.conclude(entries, disposition);
   }
 
   /** Requeues all that is unacked. `done` is called before any of it is delivered again. */
@@ -93,7 +93,7 @@ export class Deliveries {
     });
   }
 
-  conclude(entries: Entry[], verdict: Verdict): void {
+  conclude(entries: Entry[], disposition: Disposition): void {
     let count = 0;
     let bytes = 0;
     for (const { consumer, message } of entries) {
@@ -101,9 +101,9 @@ export class Deliveries {
       count++;
       bytes += message.bodySize;
     }
-    if (verdict === 'ack') this.#session.counts.acked += entries.length;
+    if (disposition === 'ack') this.#session.counts.acked += entries.length;
     // The room is given back afterwards, or the queue that was acked would always take it ahead of those that wait.
-    settle(entries, verdict);
+    settle(entries, disposition);
     this.#consumed -= count;
     this.#consumedBytes -= bytes;
     if (!this.#held.isEmpty) this.wakeHeld();
@@ -115,7 +115,7 @@ export class Deliveries {
 
   forget(consumer: Consumer): void {
     this.#held.delete(consumer);
-    this.#session.connection.waitingForSocket.delete(consumer);
+    this.#session.client.waitingForSocket.delete(consumer);
   }
 
   /** Throws if a delivery has timed out and there is no consumer to cancel, or its client cannot be told so. */
@@ -143,10 +143,10 @@ export class Deliveries {
   }
 
   #timeOut(entry: Entry): void {
-    const { connection, sink, number } = this.#session;
+    const { client, sink, number } = this.#session;
     const { consumer, queue } = entry;
     const timeoutMs = timeoutMsOf(entry);
-    connection.broker.observer.consumerTimedOut?.(entry, timeoutMs);
+    client.broker.observer.consumerTimedOut?.(entry, timeoutMs);
     if (consumer && sink.hearsCancels) return consumer.queue.unsubscribe(consumer, 'broker');
     const text = `delivery acknowledgement on channel ${number} timed out. Timeout value used: ${timeoutMs} ms. This timeout value can be configured, see consumers doc guide to learn more`;
     throw new Refusal('PRECONDITION_FAILED', text, {
@@ -163,7 +163,7 @@ export class Deliveries {
   /** A message that waited in its queue for a slow socket could expire or overflow, where RabbitMQ has delivered it. */
   #sendsAhead({ queue }: Consumer): boolean {
     const isAllowed = queue.type === 'quorum' || this.#sentAhead < CLASSIC_AHEAD_OF_SOCKET;
-    return queue instanceof FifoQueue && queue.mayDrop && isAllowed && this.#session.connection.stream.rescue();
+    return queue instanceof FifoQueue && queue.mayDrop && isAllowed && this.#session.client.stream.rescue();
   }
 
   #isWindowFull(): boolean {
@@ -182,7 +182,7 @@ export class Deliveries {
   }
 
   #tag(entry: Entry): void {
-    entry.channel = this.#session;
+    entry.session = this.#session;
     entry.deliveryTag = ++this.lastTag;
     if (entry.redelivered) this.#session.counts.redelivered++;
   }

@@ -6,14 +6,13 @@ import type { BrokerNode, Vhost } from '../topology/vhost.ts';
 
 interface Counted {
   readonly user: User | undefined;
-  readonly channels: { readonly size: number };
+  readonly sessions: { readonly size: number };
 }
 
-type Broker = BrokerNode & { readonly connections: ReadonlySet<Counted> };
+type Broker = BrokerNode & { readonly clients: ReadonlySet<Counted> };
 
-const clientsOf = ({ connections }: Broker, user: User): Counted[] =>
-  [...connections].filter((client) => client.user === user);
-const sessionsOf = (clients: Counted[]): number => clients.reduce((sum, { channels }) => sum + channels.size, 0);
+const clientsOf = ({ clients }: Broker, user: User): Counted[] => [...clients].filter((client) => client.user === user);
+const sessionsOf = (clients: Counted[]): number => clients.reduce((sum, { sessions }) => sum + sessions.size, 0);
 
 /** Returns the vhost, if the user may enter it and neither it, the user nor the node has too many clients. */
 export function enterableVhost(broker: Broker, user: User, name: string): Vhost {
@@ -26,11 +25,11 @@ export function enterableVhost(broker: Broker, user: User, name: string): Vhost 
   if (!mayEnter(user, name)) throw refuse('permission', denied);
   vhost.checkRunning();
   const { maxConnections } = broker.settings;
-  if (broker.connections.size >= maxConnections) {
+  if (broker.clients.size >= maxConnections) {
     throw tooMany('node', maxConnections, `connection refused: node connection limit (${maxConnections}) is reached`);
   }
   const vhostLimit = vhost.options.limits['max-connections'] ?? -1;
-  if (vhostLimit >= 0 && vhost.connections.size >= vhostLimit)
+  if (vhostLimit >= 0 && vhost.clients.size >= vhostLimit)
     throw tooMany('vhost', vhostLimit, `${denied}: connection limit (${vhostLimit}) is reached`);
   const userLimit = user.limits['max-connections'] ?? -1;
   if (userLimit >= 0 && clientsOf(broker, user).length >= userLimit) {
@@ -48,7 +47,7 @@ export function checkRoomForSession(broker: Broker, user: User): void {
     throw new Refusal('NOT_ALLOWED', text, { rule: 'channel-limit', scope: 'user', value: limit });
   }
   const { maxChannels, nodeName } = broker.settings;
-  if (maxChannels === Infinity || sessionsOf([...broker.connections]) < maxChannels) return;
+  if (maxChannels === Infinity || sessionsOf([...broker.clients]) < maxChannels) return;
   const text = `number of channels opened on node '${nodeName}' has reached the maximum allowed limit of ${maxChannels}`;
   throw new Refusal('NOT_ALLOWED', text, limitedBy('channel_max_per_node', maxChannels));
 }

@@ -9,8 +9,8 @@ import type { Session } from './session.ts';
 import type { CloseCause } from './sink.ts';
 
 export interface Refused {
-  connection: Client;
-  channel: Session | undefined;
+  client: Client;
+  session: Session | undefined;
   error: Refusal;
   /** This is what the client is told, in its protocol's code and words. */
   reply: Reply;
@@ -22,25 +22,25 @@ export interface Refused {
 
 interface ClientHooks {
   /** Its first bytes have come and are yet to be handled, so this is the time to set its `tap`. */
-  connectionAccepted(connection: Client): void;
+  clientAccepted(client: Client): void;
   /** Its first bytes were of no protocol that the port speaks. */
-  wrongProtocol(connection: Client, firstBytes: Buffer): void;
-  connectionOpened(connection: Client): void;
+  wrongProtocol(client: Client, firstBytes: Buffer): void;
+  clientOpened(client: Client): void;
   /** It was blocked or unblocked. */
-  connectionChanged(connection: Client): void;
+  clientChanged(client: Client): void;
   /** This comes for every accepted client, before its sessions and exclusive queues go. */
-  connectionClosing(connection: Client, cause: CloseCause): void;
+  clientClosing(client: Client, cause: CloseCause): void;
   /** This comes once they have gone. */
-  connectionClosed(connection: Client, cause: CloseCause): void;
+  clientClosed(client: Client, cause: CloseCause): void;
   sessionOpened(session: Session): void;
   /** This comes before its consumers go and its deliveries are requeued. */
-  channelClosing(channel: Session, cause: CloseCause): void;
+  sessionClosing(session: Session, cause: CloseCause): void;
   /** This comes before a session carries out anything but a publish or a settlement. */
   requested(session: Session, request: SessionRequest): void;
   /** This comes before anything is closed. */
   refused(refused: Refused): void;
   /** A publish came after the client's close, or on a session that the broker had closed. */
-  publishDiscarded(connection: Client, sessionNumber: number, after: 'connection' | 'channel'): void;
+  publishDiscarded(client: Client, sessionNumber: number, after: 'connection' | 'channel'): void;
   /** This comes before the entry is taken back. */
   consumerTimedOut(entry: Entry, timeoutMs: number): void;
 }

@@ -9,7 +9,7 @@ import { tracePublish } from '../topology/routes/firehose.ts';
 import { findRoute, follow, type Route } from '../topology/routes/route.ts';
 import type { Vhost, VhostObserver } from '../topology/vhost.ts';
 import { Admission } from './admission.ts';
-import type { Actor } from './views.ts';
+import type { Requester } from '../queue/client-refs.ts';
 
 /** A message's bytes are not the observer's to keep. All but `published` come for every message, and must be cheap. */
 export interface PublishHooks {
@@ -27,12 +27,12 @@ export interface PublishHooks {
  */
 export class Publisher {
   readonly vhost: Vhost;
-  readonly actor: Actor;
-  /** How many messages it has sent to each exchange, by name. */
+  readonly requester: Requester;
+  /** It counts the messages that it has sent to each exchange, by name. */
   readonly sent = new Map<string, { published: number }>();
-  /** Of those, how many reached no queue. */
+  /** These reached no queue. */
   readonly unroutable = { returned: 0, dropped: 0 };
-  /** The observer's own, to keep its sampling state in. */
+  /** The observer keeps its sampling state here. */
   sampling: unknown;
   readonly #admission: Admission;
   #exchangeName = '';
@@ -43,10 +43,10 @@ export class Publisher {
   #talliedExchange: Exchange | undefined;
   #tally = { published: 0 };
 
-  constructor(vhost: Vhost, actor: Actor) {
+  constructor(vhost: Vhost, requester: Requester) {
     this.vhost = vhost;
-    this.actor = actor;
-    this.#admission = new Admission(actor);
+    this.requester = requester;
+    this.#admission = new Admission(requester);
   }
 
   /** Sets the address of the messages that follow. */
@@ -77,8 +77,9 @@ export class Publisher {
   route(message: Message): Route {
     if (this.#route && !(message.flags & EXTRA_KEYS)) return this.#route;
     const exchange = this.#exchange as Exchange;
-    if (exchange.type === 'topic' && this.actor.user?.topicPermissions.size) {
-      for (const key of [this.#routingKey, ...extraKeys(message)]) checkTopicAccess(this.actor, 'write', exchange, key);
+    if (exchange.type === 'topic' && this.requester.user?.topicPermissions.size) {
+      for (const key of [this.#routingKey, ...extraKeys(message)])
+        checkTopicAccess(this.requester, 'write', exchange, key);
     }
     const route = findRoute(exchange, this.#routingKey, message);
     if (route.reusable) this.#route = route;
@@ -94,7 +95,7 @@ export class Publisher {
     vhost.counts.published++;
     message.traceId = observer.sample?.(this, message, route) ?? 0;
     if (message.traceId !== 0) observer.published?.(this, message, route, mandatory);
-    if (vhost.tracing) tracePublish(this.actor, message, route);
+    if (vhost.tracing) tracePublish(this.requester, message, route);
     const outcome = follow(route, message, this, mandatory);
     if (outcome & ROUTED) return outcome;
     if (mandatory || !route.delayLines) {
@@ -107,7 +108,7 @@ export class Publisher {
     return outcome;
   }
 
-  /** All the steps at once, for callers that have no frames. Await `vhost.synced()` before calling it stored. */
+  /** Takes all the steps at once, for callers that have no frames. Await `vhost.synced()` before calling it stored. */
   publish(
     exchange: string,
     routingKey: Text,
@@ -133,7 +134,7 @@ export class Publisher {
     const { vhost } = this;
     const name = this.#exchangeName;
     this.#exchange = this.#route = undefined;
-    checkAccess(this.actor, 'write', { kind: 'exchange', name, vhost });
+    checkAccess(this.requester, 'write', { kind: 'exchange', name, vhost });
     const exchange = vhost.exchange(name);
     if (exchange.internal) {
       const facts = { rule: 'internal-exchange', kind: 'exchange', name } as const;
@@ -147,7 +148,7 @@ export class Publisher {
     this.#talliedExchange = exchange;
     this.#tally = this.sent.get(exchange.name) ?? { published: 0 };
     this.sent.set(exchange.name, this.#tally);
-    // A long-lived channel may publish to any number of exchanges that come and go.
+    // A long-lived session may publish to any number of exchanges that come and go.
     if (this.sent.size <= 2 * this.vhost.exchanges.size) return;
     for (const name of this.sent.keys()) if (!this.vhost.exchanges.has(name)) this.sent.delete(name);
   }

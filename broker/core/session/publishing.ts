@@ -31,12 +31,12 @@ export class Publishing {
 
   /** Before this, ask the client's `admitsPublish`, and give the address to the session's `publisher`. */
   publish(raw: Message, mandatory: boolean): void {
-    const { publisher, vhost, connection } = this.#session;
+    const { publisher, vhost, client } = this.#session;
     const { confirms, transaction } = this;
     try {
       const message = publisher.admit(raw);
       const route = publisher.route(message);
-      connection.stream.input.spend(route.reusable ? route.queues.length + route.hops.length : Infinity);
+      client.stream.input.spend(route.reusable ? route.queues.length + route.hops.length : Infinity);
       if (transaction) return transaction.publish(message, route, mandatory);
       if (confirms && vhost.faults.nackNext > 0) {
         vhost.faults.nackNext--;
@@ -55,7 +55,7 @@ export class Publishing {
     const session = this.#session;
     session.carryOut({ action: 'confirm' }, () => {
       if (this.transaction) throw wrongMode('cannot switch from tx to confirm mode');
-      this.confirms ??= new Confirms(session, session.connection.unsealed);
+      this.confirms ??= new Confirms(session, session.client.unsealed);
     });
   }
 
@@ -66,7 +66,7 @@ export class Publishing {
       if (this.confirms) throw wrongMode('cannot switch from confirm to tx mode');
       this.transaction ??= new Transaction(vhost, {
         send: (message, route, mandatory) => this.#send(message, route, mandatory),
-        conclude: (entries, verdict) => deliveries.conclude(entries, verdict),
+        conclude: (entries, disposition) => deliveries.conclude(entries, disposition),
       });
     });
   }

@@ -5,7 +5,7 @@ import type { Consumer } from '../queue/consumer.ts';
 import { binders } from '../topology/binders.ts';
 import { type Binding, incomingOf } from '../topology/exchange.ts';
 import { owningVhost } from '../topology/vhost.ts';
-import type { ConnectionView } from './views.ts';
+import type { Client } from './client.ts';
 
 /** A pattern that is too slow to match refuses too. */
 function passes(check: () => void): boolean {
@@ -30,15 +30,15 @@ function maySubscribe(user: User, { source, destination, key }: Binding): boolea
  * Cancels the consumers of a user who may no longer read their queue, or no longer use a key with which they bound
  * it. RabbitMQ lets them run on. No message, queue or binding goes, and what they hold can still be acked.
  */
-function cancelRevokedConsumers(user: User, connections: Iterable<ConnectionView>): void {
+function cancelRevokedConsumers(user: User, clients: Iterable<Client>): void {
   const revoked: Consumer[] = [];
   const forfeited = new Set<Binding>();
-  for (const { channels } of connections) {
-    for (const channel of channels.values()) {
-      for (const consumer of channel.consumers.values()) {
+  for (const { sessions } of clients) {
+    for (const session of sessions.values()) {
+      for (const consumer of session.consumers.values()) {
         const { queue } = consumer;
         const mayRead =
-          queue === channel.replyQueue
+          queue === session.replyQueue
             ? mayEnter(user, queue.vhost.name)
             : passes(() => checkAccess({ user }, 'read', queue));
         const lost = [...incomingOf(queue)].filter(
@@ -53,7 +53,7 @@ function cancelRevokedConsumers(user: User, connections: Iterable<ConnectionView
   for (const binding of forfeited) binders.set(binding, binders.get(binding)?.filter((other) => other !== user) ?? []);
   for (const consumer of revoked) {
     // The hidden queue of a direct reply-to consumer is of no use without it.
-    consumer.queue.unsubscribe(consumer, consumer.queue === consumer.channel.replyQueue ? 'broker' : 'revoked');
+    consumer.queue.unsubscribe(consumer, consumer.queue === consumer.session.replyQueue ? 'broker' : 'revoked');
   }
   if (revoked[0])
     owningVhost(revoked[0].queue).broker.log.warn(
@@ -65,11 +65,11 @@ function cancelRevokedConsumers(user: User, connections: Iterable<ConnectionView
 }
 
 /** Makes a change to a user take effect at once on their open connections. */
-export function enforceUser(user: User, isDeleted: boolean, all: Iterable<ConnectionView>): void {
-  const own = (): ConnectionView[] => [...all].filter((connection) => connection.user === user);
-  if (isDeleted) for (const connection of own()) connection.close(`user '${user.name}' is deleted`);
-  const connections = own();
+export function enforceUser(user: User, isDeleted: boolean, all: Iterable<Client>): void {
+  const own = (): Client[] => [...all].filter((client) => client.user === user);
+  if (isDeleted) for (const client of own()) client.close(`user '${user.name}' is deleted`);
+  const clients = own();
   // Their publishers remember what they were allowed.
-  for (const { vhost } of connections) if (vhost) vhost.version++;
-  cancelRevokedConsumers(user, connections);
+  for (const { vhost } of clients) if (vhost) vhost.version++;
+  cancelRevokedConsumers(user, clients);
 }

@@ -2,6 +2,7 @@ import type { Consumer } from '../queue/consumer.ts';
 import type { Entry } from '../queue/entry.ts';
 import type { Queue } from '../queue/queue.ts';
 import { settle } from '../queue/settlements.ts';
+import type { SessionRef } from '../queue/client-refs.ts';
 import type { Vhost } from '../topology/vhost.ts';
 import type { Client } from './client.ts';
 import { Declarations } from './declarations.ts';
@@ -16,9 +17,9 @@ import { Subscriptions } from './subscriptions.ts';
  * One of a client's lines of work, such as a 0-9-1 channel. A front end calls its four parts and hears back through
  * its sink. A call refuses by throwing a `Refusal`, before it changes anything, and the front end decides what ends.
  */
-export class Session {
+export class Session implements SessionRef {
   readonly number: number;
-  readonly connection: Client;
+  readonly client: Client;
   readonly vhost: Vhost;
   readonly sink: SessionSink;
   readonly counts = {
@@ -36,20 +37,19 @@ export class Session {
   readonly publishing = new Publishing(this);
   readonly subscriptions = new Subscriptions(this);
   readonly deliveries = new Deliveries(this);
-  /** They are listed by tag. */
+  /** The key is the consumer's tag. */
   readonly consumers = new Map<string, Consumer>();
-  /** This is the queue behind its direct reply-to consumer. */
   replyQueue: Queue | undefined;
   /** An answer is waiting for the disk. The front end holds the session's next request until its input is resumed. */
   waiting = false;
   closed = false;
 
   constructor(client: Client, vhost: Vhost, number: number, sink: SessionSink) {
-    this.connection = client;
+    this.client = client;
     this.vhost = vhost;
     this.number = number;
     this.sink = sink;
-    this.publisher = new Publisher(vhost, { user: client.user, connection: client, channel: this });
+    this.publisher = new Publisher(vhost, { user: client.user, client, session: this });
   }
 
   /**
@@ -58,19 +58,19 @@ export class Session {
    */
   mustWaitFor(queue: string, isGet: boolean): boolean {
     if (!this.vhost.queues.get(queue)?.isCatchingUp(isGet)) return false;
-    setTimeout(() => this.connection.stream.input.resume(), 1);
+    setTimeout(() => this.client.stream.input.resume(), 1);
     return true;
   }
 
   close(cause: CloseCause): void {
     this.publishing.confirms?.seal();
-    this.connection.channels.delete(this.number);
+    this.client.sessions.delete(this.number);
     closeSessions([this], cause);
   }
 
   /** Every request but a publish or a settlement passes through here. Earlier confirms go before its answer. */
   carryOut<Result>(request: SessionRequest, work: () => Result): Result {
-    const { broker, stream } = this.connection;
+    const { broker, stream } = this.client;
     stream.input.spend(Infinity);
     this.publishing.confirms?.seal();
     broker.observer.requested?.(this, request);
@@ -87,7 +87,7 @@ export class Session {
     return (result) => {
       this.waiting = false;
       if (!this.closed) answer(result);
-      this.connection.stream.input.resume();
+      this.client.stream.input.resume();
     };
   }
 
@@ -96,23 +96,12 @@ export class Session {
     if (answer && isDurable) this.vhost.broker.store.definitions.synced(this.hold(answer));
     else answer?.();
   }
+}
 
-  accepts(consumer: Consumer): boolean {
-    return this.deliveries.accepts(consumer);
-  }
-
-  deliver(consumer: Consumer, entry: Entry): void {
-    this.deliveries.deliver(consumer, entry);
-  }
-
-  answerGet(queue: Queue, entry: Entry, noAck: boolean): void {
-    this.deliveries.answerGet(queue, entry, noAck);
-  }
-
-  cancelled(consumer: Consumer): void {
-    this.subscriptions.forget(consumer);
-    if (!this.closed) this.sink.cancelled(consumer);
-  }
+/** Only a `Session` subscribes, though a queue declares no more of it than it needs. */
+export function asSession(ref: SessionRef): Session {
+  if (ref instanceof Session) return ref;
+  throw new TypeError(`${ref.number} is not a session of the session layer`);
 }
 
 /** A quorum queue takes messages back a consumer at a time, the oldest first, and then those of gets. */
@@ -122,7 +111,7 @@ const holderOf = ({ consumer }: Entry): number => consumer?.id ?? Number.MAX_SAF
 export function closeSessions(sessions: Session[], cause: CloseCause): void {
   const queues = new Set<Queue>();
   for (const session of sessions) {
-    session.connection.broker.observer.channelClosing?.(session, cause);
+    session.client.broker.observer.sessionClosing?.(session, cause);
     session.closed = true;
     session.sink.ended(cause);
     session.publishing.confirms?.abandon();

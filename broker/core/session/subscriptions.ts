@@ -77,6 +77,11 @@ export class Subscriptions {
     return entry !== undefined;
   }
 
+  cancelled(consumer: Consumer): void {
+    this.forget(consumer);
+    if (!this.#session.closed) this.#session.sink.cancelled(consumer);
+  }
+
   /** Drops a consumer from the session's own lists. Its queue is told by the caller. */
   forget(consumer: Consumer): void {
     const session = this.#session;
@@ -88,7 +93,7 @@ export class Subscriptions {
   /** A reply address is no queue for anyone but its caller. */
   #readable(name: string, isGet: boolean): Queue {
     const { vhost, publisher } = this.#session;
-    if (!isReplyAddress(name)) return readableQueue(vhost, publisher.actor, name);
+    if (!isReplyAddress(name)) return readableQueue(vhost, publisher.requester, name);
     const what = describe({ kind: 'queue', name, vhost });
     const facts = { rule: 'reply-to', kind: 'queue', name } as const;
     throw isGet
@@ -100,6 +105,6 @@ export class Subscriptions {
     const session = this.#session;
     const problem = noAck ? session.replyQueue && 'reply consumer already set' : 'reply consumer cannot acknowledge';
     if (problem) throw new Refusal('PRECONDITION_FAILED', problem, { rule: 'reply-to' });
-    return (session.replyQueue = session.vhost.topology.addReplyQueue(session.publisher.actor));
+    return (session.replyQueue = session.vhost.topology.addReplyQueue(session.publisher.requester));
   }
 }

@@ -4,7 +4,7 @@ import type { Message } from '../message/message.ts';
 import { REFUSED, STORED } from '../message/outcome.ts';
 import { Entry } from '../queue/entry.ts';
 import { PageList } from '../queue/paging/page-list.ts';
-import type { Queue, Verdict } from '../queue/queue.ts';
+import type { Queue, Disposition } from '../queue/queue.ts';
 import { afterSettling } from '../queue/settlements.ts';
 import { renewRoute, type Route } from '../topology/routes/route.ts';
 import type { Vhost } from '../topology/vhost.ts';
@@ -18,7 +18,7 @@ const WEIGHT_PER_TURN = 10_000;
 
 interface Publish {
   route: Route;
-  /** The vhost's `version` when it was routed. */
+  /** The vhost had this `version` when it was routed. */
   version: number;
   mandatory: boolean;
 }
@@ -26,7 +26,7 @@ interface Publish {
 /** A commit does its work through these, as the session would have without a transaction. */
 interface Steps {
   send(message: Message, route: Route, mandatory: boolean): number;
-  conclude(entries: Entry[], verdict: Verdict): void;
+  conclude(entries: Entry[], disposition: Disposition): void;
 }
 
 /** A direct reply is sent on a best effort, so the caller's going fails no commit. */
@@ -37,9 +37,9 @@ export class Transaction {
   readonly #vhost: Vhost;
   readonly #steps: Steps;
   #publishes: Publish[] = [];
-  /** The messages of those publishes. Held in memory, they could raise an alarm that blocks their own commit. */
+  /** Held in memory, the messages of those publishes could raise an alarm that blocks their own commit. */
   #messages: PageList;
-  #settlements: { entries: Entry[]; verdict: Verdict }[] = [];
+  #settlements: { entries: Entry[]; disposition: Disposition }[] = [];
   #bytes = 0;
 
   constructor(vhost: Vhost, steps: Steps) {
@@ -70,8 +70,8 @@ export class Transaction {
     this.#messages.push(new Entry(message));
   }
 
-  settle(entries: Entry[], verdict: Verdict): void {
-    this.#settlements.push({ entries, verdict });
+  settle(entries: Entry[], disposition: Disposition): void {
+    this.#settlements.push({ entries, disposition });
   }
 
   /** Calls `done` when all is in its queues and on disk, which for a small transient transaction is at once. */
@@ -101,7 +101,7 @@ export class Transaction {
       end();
       const touched = settlements.flatMap(({ entries }) => entries);
       if (touched.some(({ storeId }) => storeId !== 0)) outcome |= STORED;
-      for (const { entries, verdict } of settlements) this.#steps.conclude(entries, verdict);
+      for (const { entries, disposition } of settlements) this.#steps.conclude(entries, disposition);
       if (outcome & REFUSED || goneQueue !== undefined) {
         fail(new Refusal('PRECONDITION_FAILED', 'partial tx completion', { rule: 'tx-refused', name: goneQueue }));
       }

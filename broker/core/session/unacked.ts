@@ -1,7 +1,7 @@
 import { ByteWriter, Refusal } from '../../fields/index.ts';
 import type { Entry } from '../queue/entry.ts';
 
-/** How many entries one tick looks at for repacking. */
+/** One tick looks at this many entries for repacking. */
 const REPACK_AT_ONCE = 20_000;
 
 /** A session's unsettled deliveries, in order of tag. Settling leaves a gap, and gaps are squeezed out now and then. */
@@ -20,7 +20,7 @@ export class Unacked {
     this.size++;
   }
 
-  /** Removes the delivery with this tag or, with `multiple`, all up to it (for 0, all). It refuses a tag that is not outstanding. */
+  /** Removes one delivery or, with `multiple`, all up to it, where 0 is the last. An unknown tag is refused. */
   take(tag: number, multiple: boolean): Entry[] {
     const entries = this.#entries;
     const all = multiple && tag === 0;
@@ -75,7 +75,7 @@ export class Unacked {
     }
   }
 
-  /** The first place whose tag is not below `tag`. */
+  /** Returns the first place whose tag is not below `tag`. */
   #placeOf(tag: number): number {
     const tags = this.#tags;
     let low = this.#first;

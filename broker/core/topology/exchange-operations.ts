@@ -12,7 +12,7 @@ import {
 } from '../access/names.ts';
 import { checkAccess, checkAnyAccess, checkTopicAccess } from '../access/permissions.ts';
 import { checkIsText } from '../queue/argument-checks.ts';
-import type { Actor } from '../session/views.ts';
+import type { Requester } from '../queue/client-refs.ts';
 import { noteBinder } from './binders.ts';
 import { assertSame, assertSameArguments } from './equivalence.ts';
 import {
@@ -68,43 +68,43 @@ export function checkExchangeDeclaration(
 /** Throws unless the actor may add this exchange to a vhost that has so many. */
 export function checkMayCreateExchange(
   vhost: Vhost,
-  actor: Actor,
+  requester: Requester,
   declaration: ExchangeDefinition,
   exchangeCount: number,
 ): void {
   const resource = exchangeIn(vhost, declaration.name);
-  checkAccess(actor, 'configure', resource);
+  checkAccess(requester, 'configure', resource);
   const alternate = textOf(declaration.arguments.get('alternate-exchange'));
   if (alternate !== undefined) {
-    checkAccess(actor, 'read', resource);
-    checkAccess(actor, 'write', exchangeIn(vhost, alternate));
+    checkAccess(requester, 'read', resource);
+    checkAccess(requester, 'write', exchangeIn(vhost, alternate));
   }
   checkTypeEnabled(vhost.broker, resource, declaration.type);
   checkRoomFor(vhost.broker, resource, exchangeCount - vhost.exchanges.size);
 }
 
-export function declareExchange(vhost: Vhost, actor: Actor, declaration: ExchangeDefinition): Exchange {
+export function declareExchange(vhost: Vhost, requester: Requester, declaration: ExchangeDefinition): Exchange {
   vhost.checkRunning();
   const resource = exchangeIn(vhost, declaration.name);
   checkExchangeType(declaration.type);
   checkNotDefaultExchange(resource.name);
-  checkAccess(actor, 'configure', resource);
+  checkAccess(requester, 'configure', resource);
   const existing = vhost.exchanges.get(resource.name);
   checkExchangeDeclaration(vhost, declaration, existing);
   if (existing) return existing;
-  checkMayCreateExchange(vhost, actor, declaration, vhost.exchanges.size);
-  return vhost.topology.addExchange({ ...declaration, name: resource.name }, actor);
+  checkMayCreateExchange(vhost, requester, declaration, vhost.exchanges.size);
+  return vhost.topology.addExchange({ ...declaration, name: resource.name }, requester);
 }
 
 /** A passive declare. */
-export function inspectExchange(vhost: Vhost, actor: Actor, name: string): Exchange {
+export function inspectExchange(vhost: Vhost, requester: Requester, name: string): Exchange {
   const resource = exchangeIn(vhost, name);
   checkNotDefaultExchange(resource.name);
-  checkAnyAccess(actor, resource);
+  checkAnyAccess(requester, resource);
   return vhost.exchange(resource.name);
 }
 
-export function checkMayDeleteExchange(vhost: Vhost, actor: Actor, rawName: string): void {
+export function checkMayDeleteExchange(vhost: Vhost, requester: Requester, rawName: string): void {
   const resource = exchangeIn(vhost, rawName);
   const { kind, name } = resource;
   checkNotDefaultExchange(name);
@@ -112,13 +112,18 @@ export function checkMayDeleteExchange(vhost: Vhost, actor: Actor, rawName: stri
     const text = `deletion of system ${describe(resource)} not allowed`;
     throw new Refusal('ACCESS_REFUSED', text, { rule: 'reserved-name', kind, name });
   }
-  checkAccess(actor, 'configure', resource);
+  checkAccess(requester, 'configure', resource);
 }
 
 /** Deleting a missing exchange succeeds. */
-export function deleteExchange(vhost: Vhost, actor: Actor, rawName: string, only: { ifUnused?: boolean } = {}): void {
+export function deleteExchange(
+  vhost: Vhost,
+  requester: Requester,
+  rawName: string,
+  only: { ifUnused?: boolean } = {},
+): void {
   vhost.checkRunning();
-  checkMayDeleteExchange(vhost, actor, rawName);
+  checkMayDeleteExchange(vhost, requester, rawName);
   const exchange = vhost.exchanges.get(cleanName(rawName));
   if (!exchange) return;
   const { kind, name } = exchange;
@@ -129,7 +134,7 @@ export function deleteExchange(vhost: Vhost, actor: Actor, rawName: string, only
       name,
     });
   }
-  vhost.topology.removeExchange(exchange, 'deleted', actor);
+  vhost.topology.removeExchange(exchange, 'deleted', requester);
 }
 
 /** Throws if an exchange of this definition cannot have such a binding, and changes nothing. */
@@ -142,7 +147,7 @@ export function checkBindingRule(source: ExchangeDefinition, key: string, args: 
 /** The checks that binding and unbinding share, for a source of this type. Returns the names of the two ends. */
 export function checkBindingAccess(
   vhost: Vhost,
-  actor: Actor,
+  requester: Requester,
   declaration: BindingDeclaration,
   sourceType = vhost.exchanges.get(cleanName(declaration.source))?.type,
 ): [string, string] {
@@ -154,36 +159,36 @@ export function checkBindingAccess(
       rule: 'reply-to',
     });
   }
-  checkAccess(actor, 'write', destination);
+  checkAccess(requester, 'write', destination);
   if (destination.kind === 'exchange') checkNotDefaultExchange(destination.name);
   checkNotDefaultExchange(source.name);
-  checkAccess(actor, 'read', source);
-  if (sourceType === 'topic') checkTopicAccess(actor, 'read', source, declaration.key);
+  checkAccess(requester, 'read', source);
+  if (sourceType === 'topic') checkTopicAccess(requester, 'read', source, declaration.key);
   return [source.name, destination.name];
 }
 
 /** Binding twice makes one binding. */
-export function bind(vhost: Vhost, actor: Actor, declaration: BindingDeclaration): Binding {
-  const [sourceName, destinationName] = checkBindingAccess(vhost, actor, declaration);
+export function bind(vhost: Vhost, requester: Requester, declaration: BindingDeclaration): Binding {
+  const [sourceName, destinationName] = checkBindingAccess(vhost, requester, declaration);
   const { key, arguments: args } = declaration;
   const source = vhost.exchange(sourceName);
   const destination =
     declaration.destinationKind === 'queue' ? vhost.queue(destinationName) : vhost.exchange(destinationName);
-  if (destination.kind === 'queue') checkOwner(actor, destination);
+  if (destination.kind === 'queue') checkOwner(requester, destination);
   checkBindingRule(source, key, args, destination);
   const existing = source.bindings.get(bindingIdentity(destination, key, args));
-  const binding = existing ?? vhost.topology.addBinding(source, destination, key, args, actor);
-  if (actor.user) noteBinder(binding, actor.user);
+  const binding = existing ?? vhost.topology.addBinding(source, destination, key, args, requester);
+  if (requester.user) noteBinder(binding, requester.user);
   return binding;
 }
 
 /** Removing a missing binding succeeds, even when an end is missing too. */
-export function unbind(vhost: Vhost, actor: Actor, declaration: BindingDeclaration): void {
-  const [sourceName, destinationName] = checkBindingAccess(vhost, actor, declaration);
+export function unbind(vhost: Vhost, requester: Requester, declaration: BindingDeclaration): void {
+  const [sourceName, destinationName] = checkBindingAccess(vhost, requester, declaration);
   const source = vhost.exchanges.get(sourceName);
   const destination = (declaration.destinationKind === 'queue' ? vhost.queues : vhost.exchanges).get(destinationName);
   if (!source || !destination) return;
-  if (destination.kind === 'queue') checkOwner(actor, destination);
+  if (destination.kind === 'queue') checkOwner(requester, destination);
   const binding = source.bindings.get(bindingIdentity(destination, declaration.key, declaration.arguments));
-  if (binding) vhost.topology.removeBinding(binding, actor);
+  if (binding) vhost.topology.removeBinding(binding, requester);
 }

@@ -2,7 +2,7 @@ import type { DeathReason } from '../message/death-headers.ts';
 import type { Message } from '../message/message.ts';
 import type { Obstacle, QueueHooks, QueueHost, RemovalCause } from '../queue/host.ts';
 import type { Queue } from '../queue/queue.ts';
-import type { Actor } from '../session/views.ts';
+import type { Requester } from '../queue/client-refs.ts';
 import type { Binding, Exchange } from './exchange.ts';
 import type { Route, Sender } from './routes/route.ts';
 import type { Log, Settings } from './settings.ts';
@@ -22,13 +22,13 @@ interface RoutingHooks {
 }
 
 interface TopologyHooks {
-  exchangeAdded(exchange: Exchange, actor: Actor): void;
-  exchangeRemoved(exchange: Exchange, cause: RemovalCause, actor: Actor): void;
-  bindingAdded(binding: Binding, actor: Actor): void;
+  exchangeAdded(exchange: Exchange, requester: Requester): void;
+  exchangeRemoved(exchange: Exchange, cause: RemovalCause, requester: Requester): void;
+  bindingAdded(binding: Binding, requester: Requester): void;
   bindingRemoved(binding: Binding): void;
-  queueAdded(queue: Queue, actor: Actor): void;
+  queueAdded(queue: Queue, requester: Requester): void;
   /** After its consumers and bindings have gone, and while it still holds its messages. */
-  queueRemoved(queue: Queue, cause: RemovalCause, actor: Actor): void;
+  queueRemoved(queue: Queue, cause: RemovalCause, requester: Requester): void;
   policyApplied(target: Queue | Exchange): void;
 }
 

@@ -5,7 +5,7 @@ import { checkAccess, checkAnyAccess } from '../access/permissions.ts';
 import { argumentsOfType, checkQueueArguments, queueTypeOf } from '../queue/queue-arguments.ts';
 import type { Queue, QueueDefinition } from '../queue/queue.ts';
 import { Stream } from '../queue/stream.ts';
-import type { Actor } from '../session/views.ts';
+import type { Requester } from '../queue/client-refs.ts';
 import { assertSame, assertSameArguments } from './equivalence.ts';
 import { checkRoomFor, checkTypeEnabled } from './node-limits.ts';
 import type { Vhost } from './vhost.ts';
@@ -39,8 +39,8 @@ function locked(queue: Queue): Refusal {
   return new Refusal('RESOURCE_LOCKED', text, { rule: 'exclusive-queue', kind: 'queue', name: queue.name });
 }
 
-export function checkOwner(actor: Actor, queue: Queue): void {
-  if (queue.owner && actor.user && queue.owner !== actor.connection) throw locked(queue);
+export function checkOwner(requester: Requester, queue: Queue): void {
+  if (queue.owner && requester.user && queue.owner !== requester.client) throw locked(queue);
 }
 
 function unfitProperty({ durable, exclusive, autoDelete }: QueueDeclaration): string | undefined {
@@ -104,13 +104,18 @@ function isRelaxedRedeclaration(vhost: Vhost, declaration: QueueDeclaration, exi
 }
 
 /** Throws unless the actor may add this queue to a vhost that has so many. */
-export function checkMayCreateQueue(vhost: Vhost, actor: Actor, definition: QueueDefinition, queueCount: number): void {
+export function checkMayCreateQueue(
+  vhost: Vhost,
+  requester: Requester,
+  definition: QueueDefinition,
+  queueCount: number,
+): void {
   const resource = queueIn(vhost, definition.name);
-  checkAccess(actor, 'configure', resource);
+  checkAccess(requester, 'configure', resource);
   const deadLetterExchange = textOf(definition.arguments.get('x-dead-letter-exchange'));
   if (deadLetterExchange !== undefined) {
-    checkAccess(actor, 'read', resource);
-    checkAccess(actor, 'write', { kind: 'exchange', name: deadLetterExchange, vhost });
+    checkAccess(requester, 'read', resource);
+    checkAccess(requester, 'write', { kind: 'exchange', name: deadLetterExchange, vhost });
   }
   const limit = vhost.options.limits['max-queues'] ?? -1;
   if (limit >= 0 && queueCount >= limit) {
@@ -121,15 +126,15 @@ export function checkMayCreateQueue(vhost: Vhost, actor: Actor, definition: Queu
   checkRoomFor(vhost.broker, resource, queueCount - vhost.queues.size);
 }
 
-export function declareQueue(vhost: Vhost, actor: Actor, declaration: QueueDeclaration): Queue {
+export function declareQueue(vhost: Vhost, requester: Requester, declaration: QueueDeclaration): Queue {
   vhost.checkRunning();
   const name = cleanName(declaration.name);
   if (name !== '') {
     checkNewName(queueIn(vhost, name));
-    checkAccess(actor, 'configure', queueIn(vhost, name));
+    checkAccess(requester, 'configure', queueIn(vhost, name));
   }
   const existing = vhost.queues.get(name);
-  const owner = declaration.exclusive ? actor.connection : undefined;
+  const owner = declaration.exclusive ? requester.client : undefined;
   if (existing && existing.owner !== owner) throw locked(existing);
   const isRelaxed = existing !== undefined && isRelaxedRedeclaration(vhost, declaration, existing);
   const definition = isRelaxed ? undefined : checkQueueDeclaration(vhost, declaration, existing);
@@ -137,42 +142,42 @@ export function declareQueue(vhost: Vhost, actor: Actor, declaration: QueueDecla
     existing?.noteDeclared();
     return existing as Queue;
   }
-  checkMayCreateQueue(vhost, actor, definition, vhost.queues.size);
-  return vhost.topology.addQueue(definition, owner, actor);
+  checkMayCreateQueue(vhost, requester, definition, vhost.queues.size);
+  return vhost.topology.addQueue(definition, owner, requester);
 }
 
 /** A passive declare. */
-export function inspectQueue(vhost: Vhost, actor: Actor, rawName: string): Queue {
+export function inspectQueue(vhost: Vhost, requester: Requester, rawName: string): Queue {
   const name = cleanName(rawName);
-  checkAnyAccess(actor, queueIn(vhost, name));
+  checkAnyAccess(requester, queueIn(vhost, name));
   const queue = vhost.queue(name);
-  checkOwner(actor, queue);
+  checkOwner(requester, queue);
   queue.noteDeclared();
   return queue;
 }
 
 /** The queue, if the actor may get, consume or purge its messages. */
-export function readableQueue(vhost: Vhost, actor: Actor, name: string): Queue {
+export function readableQueue(vhost: Vhost, requester: Requester, name: string): Queue {
   vhost.checkRunning();
-  checkAccess(actor, 'read', queueIn(vhost, name));
+  checkAccess(requester, 'read', queueIn(vhost, name));
   const queue = vhost.queue(name);
-  checkOwner(actor, queue);
+  checkOwner(requester, queue);
   return queue;
 }
 
 /** Returns how many ready messages went with it. Deleting a missing queue succeeds. */
 export function deleteQueue(
   vhost: Vhost,
-  actor: Actor,
+  requester: Requester,
   rawName: string,
   only: { ifUnused?: boolean; ifEmpty?: boolean } = {},
 ): number {
   vhost.checkRunning();
   const name = cleanName(rawName);
-  checkAccess(actor, 'configure', queueIn(vhost, name));
+  checkAccess(requester, 'configure', queueIn(vhost, name));
   const queue = vhost.queues.get(name);
   if (!queue) return 0;
-  checkOwner(actor, queue);
+  checkOwner(requester, queue);
   const facts = { rule: 'conditional-delete', kind: 'queue', name } as const;
   if (queue.type === 'quorum' && (only.ifUnused || only.ifEmpty)) {
     const text = `cannot delete ${describe(queue)}. queue.delete operations with ${only.ifUnused ? 'if-unused' : 'if-empty'} flag set are not supported by quorum queues`;
@@ -182,19 +187,19 @@ export function deleteQueue(
   if (only.ifUnused && queue.consumers.size > 0)
     throw new Refusal('PRECONDITION_FAILED', `${describe(queue)} in use`, facts);
   const { ready } = queue;
-  vhost.topology.removeQueue(queue, 'deleted', actor);
+  vhost.topology.removeQueue(queue, 'deleted', requester);
   return ready;
 }
 
-export function purgeableQueue(vhost: Vhost, actor: Actor, name: string): Queue {
-  const queue = readableQueue(vhost, actor, name);
+export function purgeableQueue(vhost: Vhost, requester: Requester, name: string): Queue {
+  const queue = readableQueue(vhost, requester, name);
   if (queue instanceof Stream) throw queue.unsupported(`queue.purge not supported by stream queues ${describe(queue)}`);
   return queue;
 }
 
 /** Empties the queue at once, or throws. Resolves with the count when a crash can no longer bring the messages back. */
-export function purgeQueue(vhost: Vhost, actor: Actor, name: string): Promise<number> {
-  const queue = purgeableQueue(vhost, actor, name);
+export function purgeQueue(vhost: Vhost, requester: Requester, name: string): Promise<number> {
+  const queue = purgeableQueue(vhost, requester, name);
   const { ready, readyStored } = queue;
   const { setAside } = queue;
   const count = ready + setAside;

@@ -5,7 +5,7 @@ import type { RemovalCause } from '../queue/host.ts';
 import type { AppliedPolicy } from '../queue/queue-settings.ts';
 import type { Queue, QueueDefinition } from '../queue/queue.ts';
 import { Stream } from '../queue/stream.ts';
-import type { Actor, ConnectionView } from '../session/views.ts';
+import type { Requester, ClientRef } from '../queue/client-refs.ts';
 import { bindByDefault, Binding, Exchange, type ExchangeDefinition, incomingOf } from './exchange.ts';
 import type { Namespace } from './namespace.ts';
 import type { Policies } from './policies/policies.ts';
@@ -50,20 +50,20 @@ export class Topology {
     return binding;
   }
 
-  addExchange(definition: ExchangeDefinition, actor: Actor, policy?: AppliedPolicy): Exchange {
+  addExchange(definition: ExchangeDefinition, requester: Requester, policy?: AppliedPolicy): Exchange {
     const vhost = this.#vhost;
     const exchange = new Exchange(vhost, definition, newOwnerId());
     exchange.applyPolicy(policy ?? vhost.policies.find(exchange));
     vhost.exchanges.set(exchange.name, exchange);
     this.#added(exchange);
-    vhost.observer.exchangeAdded?.(exchange, actor);
+    vhost.observer.exchangeAdded?.(exchange, requester);
     return exchange;
   }
 
   addQueue(
     definition: QueueDefinition,
-    owner: ConnectionView | undefined,
-    actor: Actor,
+    owner: ClientRef | undefined,
+    requester: Requester,
     policy?: AppliedPolicy,
   ): Queue {
     const vhost = this.#vhost;
@@ -72,12 +72,12 @@ export class Topology {
     vhost.queues.set(queue.name, queue);
     owner?.exclusiveQueues.add(queue);
     this.#added(queue);
-    vhost.observer.queueAdded?.(queue, actor);
+    vhost.observer.queueAdded?.(queue, requester);
     return queue;
   }
 
   /** The hidden queue behind a direct reply-to consumer, which goes when the consumer does. */
-  addReplyQueue(actor: Actor): Queue {
+  addReplyQueue(requester: Requester): Queue {
     const vhost = this.#vhost;
     const name = newReplyAddress();
     const definition = {
@@ -88,24 +88,24 @@ export class Topology {
       arguments: EMPTY_TABLE,
       ownerId: 0,
     } as const;
-    const queue = this.#buildQueue(definition, actor.connection);
+    const queue = this.#buildQueue(definition, requester.client);
     vhost.replyQueues.set(name, queue);
-    vhost.observer.queueAdded?.(queue, actor);
+    vhost.observer.queueAdded?.(queue, requester);
     return queue;
   }
 
-  addBinding(source: Exchange, destination: Queue | Exchange, key: string, args: Table, actor: Actor): Binding {
+  addBinding(source: Exchange, destination: Queue | Exchange, key: string, args: Table, requester: Requester): Binding {
     const binding = this.restoreBinding(source, destination, key, args);
     this.#added(binding);
-    this.#vhost.observer.bindingAdded?.(binding, actor);
+    this.#vhost.observer.bindingAdded?.(binding, requester);
     return binding;
   }
 
-  removeExchange(exchange: Exchange, cause: RemovalCause, actor: Actor): void {
-    this.#autoDelete(this.#dropExchange(exchange, cause, actor), actor);
+  removeExchange(exchange: Exchange, cause: RemovalCause, requester: Requester): void {
+    this.#autoDelete(this.#dropExchange(exchange, cause, requester), requester);
   }
 
-  removeQueue(queue: Queue, cause: RemovalCause, actor: Actor): void {
+  removeQueue(queue: Queue, cause: RemovalCause, requester: Requester): void {
     const vhost = this.#vhost;
     if (queue.deleted || (cause === 'auto-delete' && this.#isSpared?.(queue))) return;
     queue.retire();
@@ -114,14 +114,14 @@ export class Topology {
     for (const consumer of queue.consumers) queue.unsubscribe(consumer, 'broker');
     const sources = this.#dropBindings(incomingOf(queue));
     this.#removed(queue);
-    vhost.observer.queueRemoved?.(queue, cause, actor);
+    vhost.observer.queueRemoved?.(queue, cause, requester);
     vhost.totals.retire(queue);
     queue.empty().catch((error: unknown) => vhost.broker.log.error({ err: error }, 'A deleted queue was not emptied'));
-    this.#autoDelete(sources, actor);
+    this.#autoDelete(sources, requester);
   }
 
-  removeBinding(binding: Binding, actor: Actor): void {
-    this.#autoDelete(this.#dropBindings([binding]), actor);
+  removeBinding(binding: Binding, requester: Requester): void {
+    this.#autoDelete(this.#dropBindings([binding]), requester);
   }
 
   /** Makes changes during which some auto-delete queues and exchanges stay, however unused they become. */
@@ -134,7 +134,7 @@ export class Topology {
     }
   }
 
-  #buildQueue(definition: QueueDefinition, owner?: ConnectionView): Queue {
+  #buildQueue(definition: QueueDefinition, owner?: ClientRef): Queue {
     const queue = new (definition.type === 'stream' ? Stream : FifoQueue)(this.#vhost, definition, owner);
     bindByDefault(this.#vhost.defaultExchange, queue);
     return queue;
@@ -155,12 +155,12 @@ export class Topology {
     return sources;
   }
 
-  #dropExchange(exchange: Exchange, cause: RemovalCause, actor: Actor): Set<Exchange> {
+  #dropExchange(exchange: Exchange, cause: RemovalCause, requester: Requester): Set<Exchange> {
     this.#vhost.exchanges.delete(exchange.name);
     this.#dropBindings(exchange.bindings.values());
     const sources = this.#dropBindings(incomingOf(exchange));
     this.#removed(exchange);
-    this.#vhost.observer.exchangeRemoved?.(exchange, cause, actor);
+    this.#vhost.observer.exchangeRemoved?.(exchange, cause, requester);
     exchange.delayLine
       ?.empty()
       .catch((err: unknown) => this.#vhost.broker.log.error({ err }, 'A deleted exchange was not emptied'));
@@ -168,13 +168,13 @@ export class Topology {
   }
 
   /** One auto-deletion can cause the next, along a chain of any length, so this is a loop over a growing list. */
-  #autoDelete(sources: Set<Exchange>, actor: Actor): void {
+  #autoDelete(sources: Set<Exchange>, requester: Requester): void {
     const candidates = [...sources];
     for (const exchange of candidates) {
       if (!exchange.autoDelete || exchange.bindings.size > 0 || this.#vhost.exchanges.get(exchange.name) !== exchange)
         continue;
       if (this.#isSpared?.(exchange)) continue;
-      for (const source of this.#dropExchange(exchange, 'auto-delete', actor)) candidates.push(source);
+      for (const source of this.#dropExchange(exchange, 'auto-delete', requester)) candidates.push(source);
     }
   }
 

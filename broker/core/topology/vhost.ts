@@ -6,7 +6,7 @@ import type { Entry } from '../queue/entry.ts';
 import type { MessageStore } from '../queue/message-store.ts';
 import type { Queue } from '../queue/queue.ts';
 import { VhostClock } from '../scheduling/clock.ts';
-import type { ConnectionView } from '../session/views.ts';
+import type { ClientRef } from '../queue/client-refs.ts';
 import { DeadLetters } from './dead-letters/dead-letters.ts';
 import type { Exchange } from './exchange.ts';
 import type { Namespace, NamespaceObserver } from './namespace.ts';
@@ -67,7 +67,7 @@ export class Vhost implements Namespace {
   readonly exchanges = new Map<string, Exchange>();
   readonly queues = new Map<string, Queue>();
   readonly replyQueues = new Map<string, Queue>();
-  readonly connections = new Set<ConnectionView>();
+  readonly clients = new Set<ClientRef>();
   readonly defaultExchange: Exchange;
   readonly clock: VhostClock;
   readonly definitions: VhostDefinitions;
@@ -164,7 +164,7 @@ export class Vhost implements Namespace {
   }
 
   controlsChanged(): void {
-    for (const connection of this.connections) connection.refresh();
+    for (const client of this.clients) client.refresh();
     this.observer.controlsChanged?.(this);
   }
 
@@ -200,9 +200,9 @@ export class Vhost implements Namespace {
     this.clock.freeze();
     // A crash writes nothing of what follows from closing the connections.
     const crashed = how === 'crash' ? this.messages.close(how) : undefined;
-    for (const connection of this.connections) {
-      if (how === 'crash') connection.cut();
-      else connection.close(reason);
+    for (const client of this.clients) {
+      if (how === 'crash') client.cut();
+      else client.close(reason);
     }
     for (const finish of this.unfinished) finish(how === 'clean');
     if (how === 'clean') this.deadLetters.finish();

@@ -1,6 +1,6 @@
 import type { Broker, Observer, Refused, Vhost } from '../../core/index.ts';
 import type { Rule } from '../../fields/index.ts';
-import type { Clients } from '../clients.ts';
+import type { ClientProfiles } from '../clients.ts';
 import type { Listeners } from './detectors/connections/wrong-port.ts';
 import type { Case, Findings, Report } from './findings.ts';
 import type { Habits } from './habits.ts';
@@ -8,7 +8,7 @@ import type { Memory } from './memory.ts';
 
 export interface Tools {
   broker: Broker;
-  clients: Clients;
+  profiles: ClientProfiles;
   findings: Findings;
   memory: Memory;
   habits: Habits;

@@ -1,7 +1,7 @@
 import { englishFindingWords, kindOf } from '../../contract/coach/finding-text.ts';
 import type { Facts, Finding, FindingCode, FindingVariant, Hint } from '../../contract/index.ts';
 import type { Broker, Vhost } from '../../core/index.ts';
-import type { Client } from '../clients.ts';
+import type { ClientProfile } from '../clients.ts';
 import { isApplicable } from './fixes.ts';
 
 /** Notes and alerts each have this limit. Past it, the one that has been quiet longest goes. */
@@ -14,7 +14,7 @@ export type Advice = Partial<Pick<Finding, 'hints' | 'comparison' | 'fix'>> & { 
 export interface Report extends Advice {
   code: FindingCode;
   vhost: { name: string } | undefined;
-  client?: Client;
+  client?: ClientProfile;
   queue?: string;
   exchange?: string;
   /** Tells it from others with the same code, queue and exchange. Without either of those, the program does too. */
@@ -45,7 +45,7 @@ export interface FindingListener {
 export interface Case {
   readonly key: string;
   finding: Finding;
-  client: Client | undefined;
+  client: ClientProfile | undefined;
   advise: Report['advise'];
   isOver: Report['isOver'];
   liveFacts: Report['liveFacts'];
@@ -60,8 +60,8 @@ export function steadyName(queue: string): string {
   return queue.startsWith('amq.gen-') ? 'amq.gen-…' : queue;
 }
 
-function keyOf({ code, vhost, queue, exchange, subject, client }: Report): string {
-  const program = (queue ?? exchange) === undefined ? client?.program : undefined;
+function keyOf({ code, vhost, queue, exchange, subject, client: profile }: Report): string {
+  const program = (queue ?? exchange) === undefined ? profile?.program : undefined;
   return JSON.stringify([vhost?.name, code, queue && steadyName(queue), exchange, subject, program]);
 }
 
@@ -84,7 +84,7 @@ export class Findings {
   }
 
   report(report: Report): Case {
-    const { code, client, count = 1 } = report;
+    const { code, client: profile, count = 1 } = report;
     const key = keyOf(report);
     const table = this.#tableOf(code);
     const known = table.get(key);
@@ -100,7 +100,7 @@ export class Findings {
       firstAt: known?.finding.firstAt ?? now,
       lastAt: now,
       muted: this.#muted.has(key),
-      client: client ? { id: client.view.id, name: client.view.name } : null,
+      client: profile ? { id: profile.view.id, name: profile.view.name } : null,
       queue: report.queue ?? null,
       exchange: report.exchange ?? null,
       message: report.message || (known?.finding.message ?? null),
@@ -112,7 +112,7 @@ export class Findings {
     };
     const base = known ?? { key, isOpen: true, isChanged: false, isAlerted: false };
     const { advise, isOver, liveFacts } = report;
-    const current: Case = Object.assign(base, { finding, client, advise, isOver, liveFacts, later: [] });
+    const current: Case = Object.assign(base, { finding, client: profile, advise, isOver, liveFacts, later: [] });
     table.delete(key);
     table.set(key, current);
     const [oldest] = table.size > MOST_KEPT ? table.values() : [];

@@ -1,5 +1,5 @@
 import type { ReadinessItem } from '../../contract/index.ts';
-import type { ConnectionView, Vhost } from '../../core/index.ts';
+import { type Client, clientsIn, type Vhost } from '../../core/index.ts';
 
 const MOST_HABITS = 200;
 
@@ -10,7 +10,7 @@ interface Habit {
 
 export interface Occasion {
   vhost: Vhost;
-  connection: ConnectionView;
+  client: Client;
   /** It is the same each time that this program does this thing. */
   key: string;
 }
@@ -22,9 +22,9 @@ export interface Occasion {
 export class Habits {
   readonly #byVhost = new Map<string, Map<string, Habit>>();
 
-  note({ vhost, connection, key }: Occasion, item: ReadinessItem): void {
+  note({ vhost, client, key }: Occasion, item: ReadinessItem): void {
     const habits = this.#byVhost.get(vhost.name) ?? new Map<string, Habit>();
-    if (habits.size < MOST_HABITS || habits.has(key)) habits.set(key, { item, connection: connection.id });
+    if (habits.size < MOST_HABITS || habits.has(key)) habits.set(key, { item, connection: client.id });
     this.#byVhost.set(vhost.name, habits);
   }
 
@@ -32,7 +32,7 @@ export class Habits {
   noteProper({ vhost, key }: Occasion): void {
     const habits = this.#byVhost.get(vhost.name);
     const seenOn = habits?.get(key)?.connection;
-    if (seenOn !== undefined && ![...vhost.connections].some(({ id }) => id === seenOn)) habits?.delete(key);
+    if (seenOn !== undefined && !clientsIn(vhost).some(({ id }) => id === seenOn)) habits?.delete(key);
   }
 
   /** Someone has deleted the thing on purpose. */

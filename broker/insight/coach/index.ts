@@ -1,6 +1,6 @@
 import type { Finding } from '../../contract/index.ts';
 import type { Broker, Observer } from '../../core/index.ts';
-import type { Clients } from '../clients.ts';
+import type { ClientProfiles } from '../clients.ts';
 import type { Detection, Tools } from './detector.ts';
 import { DETECTORS } from './detectors/index.ts';
 import { type ListenerMistake, type Listeners, reportListenerMistake } from './detectors/connections/wrong-port.ts';
@@ -28,12 +28,12 @@ export class Coach {
   readonly #timer: NodeJS.Timeout;
   #standing = new Set<Case>();
 
-  constructor(broker: Broker, clients: Clients, listener: FindingListener) {
+  constructor(broker: Broker, profiles: ClientProfiles, listener: FindingListener) {
     this.#broker = broker;
     this.findings = new Findings(broker, listener);
-    const memory = new Memory(clients);
+    const memory = new Memory(profiles);
     const { findings, habits } = this;
-    const tools = (this.#tools = { broker, clients, memory, findings, habits, listeners: () => this.listeners() });
+    const tools = (this.#tools = { broker, profiles, memory, findings, habits, listeners: () => this.listeners() });
     this.#detections = DETECTORS.map((detector) => detector(tools));
     const own: Observer = {
       vhostStopped: (vhost, how) => {

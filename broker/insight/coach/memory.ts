@@ -1,6 +1,6 @@
 import type { Hint, HintCode } from '../../contract/index.ts';
 import {
-  type Actor,
+  type Requester,
   type Exchange,
   mayEnter,
   type Observer,
@@ -13,7 +13,7 @@ import {
   type User,
   type Vhost,
 } from '../../core/index.ts';
-import type { Clients } from '../clients.ts';
+import type { ClientProfiles } from '../clients.ts';
 
 const MOST_DEPARTURES = 2000;
 const MOST_NAMES_COMPARED = 10_000;
@@ -74,11 +74,11 @@ export class Memory {
   readonly #departures = new Map<string, Departure>();
   #hasForgotten = false;
 
-  constructor(clients: Clients) {
-    const added = (target: Queue | Exchange, actor: Actor): void => {
+  constructor(profiles: ClientProfiles) {
+    const added = (target: Queue | Exchange, requester: Requester): void => {
       // With no user it came from a definitions file, or is the broker's own.
-      if (!actor.user) return;
-      const creator = clients.behind(actor)?.view.name ?? 'HTTP API';
+      if (!requester.user) return;
+      const creator = profiles.behind(requester)?.view.name ?? 'HTTP API';
       this.#origins.set(target, { code: 'created-by', facts: { creator, createdAt: Date.now() } });
     };
     const removed = (target: Queue | Exchange, cause: Departure['cause']): void => {

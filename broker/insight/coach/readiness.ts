@@ -91,7 +91,7 @@ export function previewRestart(vhost: Vhost): RestartPreview {
     queues: Array.from(vhost.queues.values(), survivalOf),
     lostExchanges: exchanges.filter(({ durable }) => !durable).map(({ name }) => name),
     lostBindings,
-    connections: vhost.connections.size,
+    connections: vhost.clients.size,
   };
 }
 

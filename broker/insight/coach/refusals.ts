@@ -11,8 +11,8 @@ import { publishingRefusals } from './refusals/publishing.ts';
 import { redeclarationRefusals } from './refusals/redeclaration.ts';
 import { unknownTags } from './refusals/unknown-tag.ts';
 
-function unexplained({ channel, error, reply }: Refused): Diagnosis {
-  const code = reply.endsConnection || !channel ? 'connection-error' : 'channel-error';
+function unexplained({ session, error, reply }: Refused): Diagnosis {
+  const code = reply.endsConnection || !session ? 'connection-error' : 'channel-error';
   return { code, ...objectOf(error), subject: reply.text.replace(/\d+/g, '') };
 }
 
@@ -34,15 +34,15 @@ export function explainingRefusals(tools: Tools): Observer[] {
   };
 
   function explain(refusal: Refused): void {
-    const { connection, channel, error, reply, method } = refusal;
+    const { client, session, error, reply, method } = refusal;
     const { rule, name, argument, value } = error.facts;
     const diagnosis = diagnoses[rule](refusal, tools);
     if (diagnosis === null) return;
     const { reported, ...report } = diagnosis ?? unexplained(refusal);
-    const act = { method: method ?? 'content', channel: channel?.number, user: connection.user?.name };
+    const act = { method: method ?? 'content', channel: session?.number, user: client.user?.name };
     const current = tools.findings.report({
-      vhost: connection.vhost,
-      client: tools.clients.of(connection),
+      vhost: client.vhost,
+      client: tools.profiles.of(client),
       reply: { code: reply.code, text: reply.text },
       ...report,
       facts: { ...act, name, argument, value, ...report.facts },

@@ -1,12 +1,12 @@
 import { type Consumer, type Exchange, type Observer, owningVhost, type Queue, type Route } from '../../core/index.ts';
-import { type Clients, pollerId } from '../clients.ts';
+import { type ClientProfiles, pollerId } from '../clients.ts';
 import type { Scopes } from '../scope.ts';
 import type { Feeds } from './feeds.ts';
 import { removal } from './mirror.ts';
 import { bindingView, consumerView, exchangeView, queueView } from './views.ts';
 
 /** Keeps the clients' records, and tells the feeds of every change to clients and topology. */
-export function announcing(scopes: Scopes, clients: Clients, feeds: Feeds): Observer {
+export function announcing(scopes: Scopes, profiles: ClientProfiles, feeds: Feeds): Observer {
   function show(target: Queue | Exchange, added: boolean): void {
     const vhost = owningVhost(target);
     feeds
@@ -50,49 +50,49 @@ export function announcing(scopes: Scopes, clients: Clients, feeds: Feeds): Obse
     consumerChanged: (consumer) => showConsumer(consumer, false),
     consumerRemoved: ({ queue, id }) => feeds.of(queue.vhost)?.defer(removal('consumer', id)),
 
-    published({ vhost, actor }, _message, route) {
-      if (actor.connection) feeds.of(vhost)?.mirror?.showEdge(String(actor.connection.id), route.exchange.name);
+    published({ vhost, requester }, _message, route) {
+      if (requester.client) feeds.of(vhost)?.mirror?.showEdge(String(requester.client.id), route.exchange.name);
       showWay(route);
     },
     deadLettered(_queue, { traceId }, _reason, route) {
       if (traceId !== 0) showWay(route);
     },
 
-    connectionOpened(connection) {
-      const { view } = clients.refresh(connection);
-      feeds.of(connection.vhost)?.emit({ type: 'client', added: true, client: view });
+    clientOpened(client) {
+      const { view } = profiles.refresh(client);
+      feeds.of(client.vhost)?.emit({ type: 'client', added: true, client: view });
     },
-    connectionChanged(connection) {
-      const { view } = clients.refresh(connection);
-      feeds.of(connection.vhost)?.emit({ type: 'client', added: false, client: view });
+    clientChanged(client) {
+      const { view } = profiles.refresh(client);
+      feeds.of(client.vhost)?.emit({ type: 'client', added: false, client: view });
     },
-    connectionClosed(connection) {
-      const wasShown = clients.of(connection).vhost !== null;
-      const client = clients.close(connection);
-      if (wasShown) feeds.of(connection.vhost)?.mirror?.closeClient(client);
+    clientClosed(client) {
+      const wasShown = profiles.of(client).vhost !== null;
+      const profile = profiles.close(client);
+      if (wasShown) feeds.of(client.vhost)?.mirror?.closeClient(profile);
     },
-    channelClosing(channel) {
-      clients.of(channel.connection).closeChannel(channel);
-      const feed = feeds.of(channel.connection.vhost);
-      for (const event of feed?.mirror?.dropPollers((poller) => poller.channel === channel) ?? []) feed?.defer(event);
+    sessionClosing(session) {
+      profiles.of(session.client).closeSession(session);
+      const feed = feeds.of(session.client.vhost);
+      for (const event of feed?.mirror?.dropPollers((poller) => poller.session === session) ?? []) feed?.defer(event);
     },
 
-    requested(channel, request) {
+    requested(session, request) {
       if (request.action !== 'get') return;
-      const queue = channel.vhost.queues.get(request.queue);
+      const queue = session.vhost.queues.get(request.queue);
       if (!queue) return;
-      const { pollers } = clients.of(channel.connection);
-      const id = pollerId(channel, queue);
+      const { pollers } = profiles.of(session.client);
+      const id = pollerId(session, queue);
       let poller = pollers.get(id);
       if (poller?.queue !== queue) {
         for (const [oldId, old] of pollers) if (old.queue.deleted) pollers.delete(oldId);
-        pollers.set(id, (poller = { id, channel, queue, autoAck: request.noAck, delivered: 0, acked: 0 }));
+        pollers.set(id, (poller = { id, session, queue, autoAck: request.noAck, delivered: 0, acked: 0 }));
         feeds.of(queue.vhost)?.mirror?.showPoller(poller);
       }
       if (queue.ready > 0) poller.delivered++;
     },
-    getAcked(queue, channel) {
-      const poller = clients.of(channel.connection).pollers.get(pollerId(channel, queue));
+    getAcked(queue, session) {
+      const poller = profiles.of(session.client).pollers.get(pollerId(session, queue));
       if (poller?.queue === queue) poller.acked++;
     },
   };

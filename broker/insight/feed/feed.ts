@@ -2,7 +2,7 @@ import type { EventBody, FeedEvent, FeedMessage, Finding, Prelude, Snapshot } fr
 import type { Broker, User } from '../../core/index.ts';
 import { mayView } from '../access.ts';
 import { Bucket } from '../history/bucket.ts';
-import type { Clients } from '../clients.ts';
+import type { ClientProfiles } from '../clients.ts';
 import type { Scope, Scopes } from '../scope.ts';
 import { eventsFor, snapshotFor } from './filter.ts';
 import { Mirror } from './mirror.ts';
@@ -38,7 +38,7 @@ export interface Subscriber {
 export interface FeedSources {
   broker: Broker;
   scopes: Scopes;
-  clients: Clients;
+  profiles: ClientProfiles;
   recorders: Recorders;
   findingsOf(vhost: string): Finding[];
   nextSeq(): number;
@@ -153,7 +153,7 @@ export class Feed {
   #recordingDelayMs({ vhost }: Scope, events: FeedEvent[]): number | undefined {
     if (!this.mirror) return REST_MS;
     if (events.length > 0 || this.#gapEndsAt !== undefined) return RECORDING_FLUSH_MS;
-    return vhost.connections.size > 0 ? QUIET_FLUSH_MS : undefined;
+    return vhost.clients.size > 0 ? QUIET_FLUSH_MS : undefined;
   }
 
   /** Gives the events since the last flush, which the recorder gets too. */
@@ -187,7 +187,7 @@ export class Feed {
     this.mirror?.poll();
     if (performance.now() > (this.#gapEndsAt ?? Infinity)) this.#closeGap();
     if (this.mirror) return this.#pending.splice(0);
-    const mirror = new Mirror(scope, this.#sources.clients, (event) => this.emit(event));
+    const mirror = new Mirror(scope, this.#sources.profiles, (event) => this.emit(event));
     // What this first look finds goes into the snapshot, not into events.
     mirror.poll();
     this.mirror = mirror;

@@ -3,12 +3,13 @@ import { publisherId } from '../../contract/state.ts';
 import {
   type Binding,
   bindingsOf,
+  clientsIn,
   defaultBindingOf,
   type Exchange,
   owningVhost,
   type Queue,
 } from '../../core/index.ts';
-import type { Client, Clients, Poller } from '../clients.ts';
+import type { ClientProfile, ClientProfiles, Poller } from '../clients.ts';
 import type { Scope } from '../scope.ts';
 import {
   bindingView,
@@ -53,20 +54,20 @@ function queueStamp(queue: Queue): number {
  */
 export class Mirror {
   readonly #scope: Scope;
-  readonly #clients: Clients;
+  readonly #profiles: ClientProfiles;
   readonly #emit: (event: EventBody) => void;
   /** A number for each object, which differs whenever its figures do. */
   readonly #stamps = new WeakMap<object, number>();
   readonly #edges = new Map<string, PublisherView>();
   readonly #usedDefaults = new Set<Binding>();
   readonly #pollers = new Set<Poller>();
-  readonly #closed: Set<Client>;
+  readonly #closed: Set<ClientProfile>;
 
-  constructor(scope: Scope, clients: Clients, emit: (event: EventBody) => void) {
+  constructor(scope: Scope, profiles: ClientProfiles, emit: (event: EventBody) => void) {
     this.#scope = scope;
-    this.#clients = clients;
+    this.#profiles = profiles;
     this.#emit = emit;
-    this.#closed = new Set(clients.lingering(scope.vhost.name));
+    this.#closed = new Set(profiles.lingering(scope.vhost.name));
     for (const { pollers } of this.#allClients()) {
       for (const poller of pollers.values()) if (!poller.queue.deleted) this.#pollers.add(poller);
     }
@@ -135,9 +136,9 @@ export class Mirror {
   }
 
   /** It stays for as long as it lingers. */
-  closeClient(client: Client): void {
-    this.#closed.add(client);
-    this.#emit({ type: 'client', added: false, client: client.view });
+  closeClient(profile: ClientProfile): void {
+    this.#closed.add(profile);
+    this.#emit({ type: 'client', added: false, client: profile.view });
   }
 
   /** Emits whatever has changed since the last call without an event of its own. */
@@ -153,7 +154,7 @@ export class Mirror {
       consumers: [],
     };
     const hasPublishes = this.#moved(vhost, counts.published);
-    if (hasPublishes) for (const client of this.#allClients()) this.#pollEdges(client, event);
+    if (hasPublishes) for (const profile of this.#allClients()) this.#pollEdges(profile, event);
     for (const exchange of vhost.exchanges.values()) this.#pollExchange(exchange, event);
     for (const queue of this.#allQueues()) this.#pollQueue(queue, event);
     if (event.queues.length > 0) {
@@ -165,10 +166,10 @@ export class Mirror {
     if (hasPublishes || event.exchanges.length + event.queues.length > 0) this.#emit(event);
   }
 
-  #pollEdges(client: Client, event: CountsEvent): void {
-    for (const [exchange, published] of client.sent()) {
+  #pollEdges(profile: ClientProfile, event: CountsEvent): void {
+    for (const [exchange, published] of profile.sent()) {
       if (!this.#scope.vhost.exchanges.has(exchange)) continue;
-      const edge = this.showEdge(client.view.id, exchange);
+      const edge = this.showEdge(profile.view.id, exchange);
       if (edge.counts.published === published) continue;
       this.#edges.set(edge.id, { ...edge, counts: { published } });
       event.publishers.push([edge.id, { published }]);
@@ -204,13 +205,13 @@ export class Mirror {
 
   #dropClosedClients(): void {
     if (this.#closed.size === 0) return;
-    const lingering = this.#clients.lingering(this.#scope.vhost.name);
-    const gone = [...this.#closed].filter((client) => !lingering.includes(client));
+    const lingering = this.#profiles.lingering(this.#scope.vhost.name);
+    const gone = [...this.#closed].filter((profile) => !lingering.includes(profile));
     const ids = new Set(gone.map(({ view }) => view.id));
     if (ids.size > 0) this.#dropEdges((edge) => ids.has(edge.client));
-    for (const client of gone) {
-      this.#closed.delete(client);
-      this.#emit(removal('client', client.view.id));
+    for (const profile of gone) {
+      this.#closed.delete(profile);
+      this.#emit(removal('client', profile.view.id));
     }
   }
 
@@ -222,8 +223,8 @@ export class Mirror {
     }
   }
 
-  #allClients(): Client[] {
-    const open = Array.from(this.#scope.vhost.connections, (connection) => this.#clients.of(connection));
+  #allClients(): ClientProfile[] {
+    const open = clientsIn(this.#scope.vhost).map((client) => this.#profiles.of(client));
     return [...new Set([...open, ...this.#closed])];
   }
 

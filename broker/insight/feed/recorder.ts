@@ -14,8 +14,8 @@ const CHANGES_PER_SECOND = 50;
 const CHANGE_BURST = 2000;
 export const REST_MS = 10_000;
 
-function isSmall({ queues, exchanges, connections }: Vhost): boolean {
-  let objects = queues.size + exchanges.size + connections.size;
+function isSmall({ queues, exchanges, clients }: Vhost): boolean {
+  let objects = queues.size + exchanges.size + clients.size;
   if (objects > MOST_OBJECTS) return false;
   for (const { bindings } of exchanges.values()) objects += bindings.size;
   for (const { consumers } of queues.values()) objects += consumers.size;

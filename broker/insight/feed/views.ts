@@ -70,8 +70,8 @@ export function queueView(queue: Queue, history: History): QueueView {
   };
 }
 
-function takerView({ channel, queue }: Consumer | Poller): Pick<ConsumerView, 'client' | 'channel' | 'queue'> {
-  return { client: String(channel.connection.id), channel: channel.number, queue: queue.name };
+function takerView({ session, queue }: Consumer | Poller): Pick<ConsumerView, 'client' | 'channel' | 'queue'> {
+  return { client: String(session.client.id), channel: session.number, queue: queue.name };
 }
 
 export function consumerView(consumer: Consumer): ConsumerView {
@@ -81,9 +81,9 @@ export function consumerView(consumer: Consumer): ConsumerView {
 }
 
 export function pollerView(poller: Poller): ConsumerView {
-  const { id, channel, queue, autoAck, delivered, acked } = poller;
+  const { id, session, queue, autoAck, delivered, acked } = poller;
   let unacked = 0;
-  for (const entry of channel.deliveries.unacked) if (entry.queue === queue && !entry.consumer) unacked++;
+  for (const entry of session.deliveries.unacked) if (entry.queue === queue && !entry.consumer) unacked++;
   const counts = { unacked, delivered, acked };
   const terms = { tag: '', autoAck, prefetch: 0, exclusive: false, priority: 0, active: true, polling: true };
   return { id, ...takerView(poller), ...terms, counts };

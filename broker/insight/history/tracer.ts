@@ -12,7 +12,7 @@ import {
   type Vhost,
   viewRoute,
 } from '../../core/index.ts';
-import { type Clients, pollerId } from '../clients.ts';
+import { type ClientProfiles, pollerId } from '../clients.ts';
 import type { Emit, Scope, Scopes } from '../scope.ts';
 import { type Copy, MessageRecord } from './record.ts';
 import { Allowance } from './sampler.ts';
@@ -27,13 +27,13 @@ const HTTP_CONSUMER = 'http';
 /** Dead letters can multiply without end. Past this many copies of one message, further ones are only counted. */
 const MOST_COPIES_FOLLOWED = 500;
 
-export function consumerIdOf(queue: Queue, { consumer, channel }: Entry): string {
+export function consumerIdOf(queue: Queue, { consumer, session }: Entry): string {
   if (consumer) return String(consumer.id);
-  return channel ? pollerId(channel, queue) : HTTP_CONSUMER;
+  return session ? pollerId(session, queue) : HTTP_CONSUMER;
 }
 
-export function holderName(clients: Clients, { channel }: Entry): string {
-  return channel ? clients.of(channel.connection).view.name : 'HTTP API';
+export function holderName(profiles: ClientProfiles, { session }: Entry): string {
+  return session ? profiles.of(session.client).view.name : 'HTTP API';
 }
 
 /** Whether a binding led to a queue, even one that was then taken off the route. */
@@ -42,16 +42,16 @@ export function matchedQueue({ hops }: Route): boolean {
 }
 
 /** The observer's `sample`, which gives out the ids. It runs for every message. */
-export function sampling(scopes: Scopes, clients: Clients): NonNullable<Observer['sample']> {
+export function sampling(scopes: Scopes, profiles: ClientProfiles): NonNullable<Observer['sample']> {
   const allowances = new WeakMap<object, Allowance>();
 
   function enrol(publisher: Publisher): Sampling {
     const scope = scopes.of(publisher.vhost);
-    const client = clients.behind(publisher.actor);
-    client?.publishers.add(publisher);
+    const profile = profiles.behind(publisher.requester);
+    profile?.publishers.add(publisher);
     // All that comes by HTTP counts as one client.
-    const allowance = allowances.get(client ?? scope) ?? new Allowance();
-    allowances.set(client ?? scope, allowance);
+    const allowance = allowances.get(profile ?? scope) ?? new Allowance();
+    allowances.set(profile ?? scope, allowance);
     return (publisher.sampling = { scope, allowance });
   }
 
@@ -62,7 +62,7 @@ export function sampling(scopes: Scopes, clients: Clients): NonNullable<Observer
 }
 
 /** Turns what the broker does with traced messages into events, journeys and fates. */
-export function tracing(scopes: Scopes, clients: Clients, emit: Emit): Observer {
+export function tracing(scopes: Scopes, profiles: ClientProfiles, emit: Emit): Observer {
   const recordOf = (vhost: Vhost, id: number): MessageRecord | undefined => scopes.of(vhost).history.records.get(id);
 
   function tell(vhost: Vhost, event: MessageEvent): void {
@@ -115,7 +115,7 @@ export function tracing(scopes: Scopes, clients: Clients, emit: Emit): Observer 
     published(publisher, message, route, mandatory) {
       const { vhost } = publisher;
       const { history, followers } = scopes.of(vhost);
-      const client = clients.behind(publisher.actor)?.view;
+      const client = profiles.behind(publisher.requester)?.view;
       const sender = { client: client?.id ?? null, clientName: client?.name ?? null, mandatory };
       const summary = { id: message.traceId, ...sender, ...summaryOf(message) };
       const record = new MessageRecord(summary, message, Date.now());
@@ -145,7 +145,7 @@ export function tracing(scopes: Scopes, clients: Clients, emit: Emit): Observer 
       const copy = copyIn(queue, message, null);
       if (autoAck || queue.type === 'stream') leave(queue, copy, autoAck ? 'consumed' : 'held');
       else if (copy) Object.assign(copy, { fate: 'held', consumer });
-      const delivery = { consumer, clientName: holderName(clients, entry), deliveryTag, redelivered, autoAck };
+      const delivery = { consumer, clientName: holderName(profiles, entry), deliveryTag, redelivered, autoAck };
       tell(owningVhost(queue), { type: 'delivered', message: message.traceId, queue: queue.name, ...delivery });
     },
 

@@ -1,5 +1,6 @@
 import type { BrowsedMessage, BrowsePage, QueuePart } from '../../contract/index.ts';
 import {
+  clientsIn,
   contentOf,
   type DelayLine,
   type Entry,
@@ -8,7 +9,7 @@ import {
   type Queue,
   withDeliveryHeaders,
 } from '../../core/index.ts';
-import type { Clients } from '../clients.ts';
+import type { ClientProfiles } from '../clients.ts';
 import { consumerIdOf, holderName } from '../history/tracer.ts';
 
 const SHOWN_BODY_BYTES = 32 * 1024;
@@ -43,8 +44,8 @@ function browsed({ redelivered, message: { traceId } }: Entry, message: Message)
   };
 }
 
-export function browseQueue(queue: Queue, part: QueuePart, range: Range, clients: Clients): BrowsePage {
-  if (part === 'unacked') return browseUnacked(queue, range, clients);
+export function browseQueue(queue: Queue, part: QueuePart, range: Range, profiles: ClientProfiles): BrowsePage {
+  if (part === 'unacked') return browseUnacked(queue, range, profiles);
   const { offset, limit } = range;
   const [holder, total = 0] = part === 'ready' ? [queue, queue.ready] : [queue[part], queue[part]?.count];
   const entries = holder ? readyEntries(holder, offset, limit) : [];
@@ -53,20 +54,20 @@ export function browseQueue(queue: Queue, part: QueuePart, range: Range, clients
 
 function* unackedEntries(queue: Queue): Generator<Entry> {
   // A cancelled consumer and `basic.get` hold messages too, so the queue's consumers would not lead to all of them.
-  for (const connection of owningVhost(queue).connections) {
-    for (const channel of connection.channels.values()) {
-      for (const entry of channel.deliveries.unacked) if (entry.queue === queue) yield entry;
+  for (const client of clientsIn(owningVhost(queue))) {
+    for (const session of client.sessions.values()) {
+      for (const entry of session.deliveries.unacked) if (entry.queue === queue) yield entry;
     }
   }
 }
 
-function browseUnacked(queue: Queue, { offset, limit }: Range, clients: Clients): BrowsePage {
+function browseUnacked(queue: Queue, { offset, limit }: Range, profiles: ClientProfiles): BrowsePage {
   const messages: BrowsedMessage[] = [];
   let seen = 0;
   for (const entry of unackedEntries(queue)) {
     if (seen++ < offset) continue;
     const since = queue.vhost.clock.toWall(entry.deliveredAt);
-    const holder = { consumer: consumerIdOf(queue, entry), clientName: holderName(clients, entry), since };
+    const holder = { consumer: consumerIdOf(queue, entry), clientName: holderName(profiles, entry), since };
     if (messages.push({ ...browsed(entry, queue.outgoing(entry)), holder }) === limit) break;
   }
   return { total: queue.unacked, offset, messages };

@@ -13,7 +13,7 @@ export function addQueueRoutes(routes: Routes, parts: Parts): void {
       // Looking changes nothing, so an exclusive queue need not refuse it.
       checkAccess({ user: c.var.user }, 'read', { kind: 'queue', name, vhost });
       const queue = vhost.replyQueues.get(name) ?? vhost.queue(name);
-      return browseQueue(queue, state, range, parts.clients);
+      return browseQueue(queue, state, range, parts.profiles);
     })
     .on('POST /warren/queues/:vhost/:queue/move', async (c, { body: { to, count } }) => {
       return await moveMessages(scopeIn(c, parts).vhost, c.var.user, c.req.param('queue'), to, count);

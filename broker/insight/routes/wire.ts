@@ -2,11 +2,11 @@ import type { Context } from 'hono';
 import { ApiError, type WireConnection } from '../../contract/index.ts';
 import type { ApiEnv } from '../../core/index.ts';
 import { mayHandle } from '../access.ts';
-import type { Client } from '../clients.ts';
+import type { ClientProfile } from '../clients.ts';
 import type { Parts } from '../parts.ts';
 import { type Routes, scopeIn } from './lookup.ts';
 
-function connectionOf({ view: { id, name, peer, tls, connectedAt, closedAt }, vhost }: Client): WireConnection {
+function connectionOf({ view: { id, name, peer, tls, connectedAt, closedAt }, vhost }: ClientProfile): WireConnection {
   return { id, name, peer, tls, connectedAt, closedAt, vhost };
 }
 
@@ -14,21 +14,22 @@ export function addWireRoutes(routes: Routes, parts: Parts): void {
   const { recordings } = parts.wire;
 
   /** Those that were refused before they reached a vhost show in every one. */
-  function clientsIn(c: Context<ApiEnv>): Client[] {
+  function profilesIn(c: Context<ApiEnv>): ClientProfile[] {
     const { name } = scopeIn(c, parts).vhost;
-    const isHere = ({ vhost, view }: Client): boolean => vhost === name || (vhost === null && view.closedAt !== null);
-    return [...recordings.keys()].filter((client) => isHere(client) && mayHandle(c.var.user, client.view));
+    const isHere = ({ vhost, view }: ClientProfile): boolean =>
+      vhost === name || (vhost === null && view.closedAt !== null);
+    return [...recordings.keys()].filter((profile) => isHere(profile) && mayHandle(c.var.user, profile.view));
   }
 
   routes
-    .on('GET /warren/wire/:vhost', (c) => clientsIn(c).reverse().map(connectionOf))
+    .on('GET /warren/wire/:vhost', (c) => profilesIn(c).reverse().map(connectionOf))
     .on('GET /warren/wire/:vhost/:client', (c) => {
       const id = c.req.param('client');
-      const client = clientsIn(c).find(({ view }) => view.id === id);
-      if (!client) throw new ApiError(404, `no frames are kept of connection ${id}`);
+      const profile = profilesIn(c).find(({ view }) => view.id === id);
+      if (!profile) throw new ApiError(404, `no frames are kept of connection ${id}`);
       return {
-        connection: connectionOf(client),
-        frames: recordings.get(client)?.frames() ?? [],
+        connection: connectionOf(profile),
+        frames: recordings.get(profile)?.frames() ?? [],
       };
     });
 }

@@ -1,5 +1,5 @@
 import type { WireFrame } from '../../contract/index.ts';
-import type { ConnectionView, Framing, Tap } from '../../core/index.ts';
+import type { Client, Framing, Tap } from '../../core/index.ts';
 
 const KEPT_BYTES = { body: 256, heartbeat: 1024, other: 1024 };
 /** A connection that passes this many frames within a second is left alone: the longer, the longer it goes on. */
@@ -21,7 +21,7 @@ interface KeptFrame extends Pick<WireFrame, 'index' | 'at' | 'from' | 'size' | '
 
 /** In a flood a recording takes itself off its connection, which then pays nothing for it. */
 export class Recording implements Tap {
-  #connection: ConnectionView | undefined;
+  #client: Client | undefined;
   readonly #framing: Framing;
   readonly #capacity: Capacity;
   readonly #frames: KeptFrame[] = [];
@@ -35,11 +35,11 @@ export class Recording implements Tap {
   #partial: Buffer | undefined;
   #toSkip = 0;
 
-  constructor(connection: ConnectionView, capacity: Capacity) {
-    this.#framing = connection.framing;
+  constructor(client: Client, capacity: Capacity) {
+    this.#framing = client.framing;
     this.#capacity = capacity;
-    this.#connection = connection;
-    connection.tap = this;
+    this.#client = client;
+    client.tap = this;
   }
 
   incoming(bytes: Buffer, start: number, end: number, size: number): void {
@@ -66,15 +66,15 @@ export class Recording implements Tap {
 
   /** Listens again, with a new allowance. Call it only between two outgoing frames. */
   resume(): void {
-    if (!this.#connection || this.#isListening) return;
+    if (!this.#client || this.#isListening) return;
     this.#isListening = true;
-    this.#connection.tap = this;
+    this.#client.tap = this;
     [this.#secondBeganAt, this.#framesThisSecond] = [Date.now(), 0];
   }
 
   /** Lets go of the connection, whose last frames are still heard. */
   end(): void {
-    this.#connection = undefined;
+    this.#client = undefined;
   }
 
   frames(): WireFrame[] {
@@ -107,7 +107,7 @@ export class Recording implements Tap {
   }
 
   #rest(): void {
-    if (this.#connection) this.#connection.tap = undefined;
+    if (this.#client) this.#client.tap = undefined;
     this.#isListening = false;
     this.#hasGap = true;
     setTimeout(() => this.resume(), this.#restMs).unref();

@@ -1,5 +1,5 @@
-import type { ConnectionView, Observer } from '../../core/index.ts';
-import type { Client, Clients } from '../clients.ts';
+import type { Client, Observer } from '../../core/index.ts';
+import type { ClientProfile, ClientProfiles } from '../clients.ts';
 import { type Capacity, Recording } from './recording.ts';
 
 const MOST_CLOSED = 100;
@@ -10,25 +10,25 @@ const BRIEF: Capacity = { first: 30, latest: 10 };
 
 export class Wire {
   readonly observer: Observer;
-  readonly recordings = new Map<Client, Recording>();
-  readonly #closed: Client[] = [];
+  readonly recordings = new Map<ClientProfile, Recording>();
+  readonly #closed: ClientProfile[] = [];
 
-  constructor(clients: Clients) {
-    const resume = (connection: ConnectionView): void => this.recordings.get(clients.of(connection))?.resume();
+  constructor(profiles: ClientProfiles) {
+    const resume = (client: Client): void => this.recordings.get(profiles.of(client))?.resume();
     this.observer = {
-      connectionAccepted: (connection) => {
+      clientAccepted: (client) => {
         const capacity = this.recordings.size < MOST_IN_FULL ? FULL : BRIEF;
-        this.recordings.set(clients.of(connection), new Recording(connection, capacity));
+        this.recordings.set(profiles.of(client), new Recording(client, capacity));
       },
       // How a flood ended is what its author most wants to see.
-      refused: ({ connection }) => resume(connection),
-      connectionClosing: resume,
-      connectionClosed: (connection) => this.#close(clients.of(connection)),
+      refused: ({ client }) => resume(client),
+      clientClosing: resume,
+      clientClosed: (client) => this.#close(profiles.of(client)),
     };
   }
 
-  #close(client: Client): void {
-    this.recordings.get(client)?.end();
-    if (this.#closed.push(client) > MOST_CLOSED) this.recordings.delete(this.#closed.shift() as Client);
+  #close(profile: ClientProfile): void {
+    this.recordings.get(profile)?.end();
+    if (this.#closed.push(profile) > MOST_CLOSED) this.recordings.delete(this.#closed.shift() as ClientProfile);
   }
 }

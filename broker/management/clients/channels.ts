@@ -1,5 +1,5 @@
 import type { ApiChannel, Reply } from '../../contract/index.ts';
-import type { ChannelView, ConnectionView } from '../../core/index.ts';
+import type { Session, Client } from '../../core/index.ts';
 import { param, vhostsOf } from '../access.ts';
 import { channelName, clientNameOf, consumerName, consumerView, peerOf } from './client-views.ts';
 import { connectionNamed, connectionsOf } from './connections.ts';
@@ -10,39 +10,39 @@ import type { Call, Routes, Services } from '../services.ts';
 
 /** Channels, and the consumers on them. */
 export function addChannelRoutes(routes: Routes, { broker, statistics }: Services): void {
-  function view(channel: ChannelView, asked: Asked): ApiChannel {
-    const { connection, publishing, deliveries } = channel;
+  function view(session: Session, asked: Asked): ApiChannel {
+    const { client, publishing, deliveries } = session;
     return {
-      name: channelName(channel),
-      number: channel.number,
-      vhost: connection.vhost?.name ?? '',
-      user: connection.user?.name ?? '',
-      user_who_performed_action: connection.user?.name ?? '',
+      name: channelName(session),
+      number: session.number,
+      vhost: client.vhost?.name ?? '',
+      user: client.user?.name ?? '',
+      user_who_performed_action: client.user?.name ?? '',
       node: broker.settings.nodeName,
       state: 'running',
-      connection_details: peerOf(connection),
-      client_name: clientNameOf(connection),
+      connection_details: peerOf(client),
+      client_name: clientNameOf(client),
       confirm: publishing.mode === 'confirm',
       transactional: publishing.mode === 'tx',
-      prefetch_count: channel.subscriptions.prefetch,
+      prefetch_count: session.subscriptions.prefetch,
       global_prefetch_count: deliveries.sharedPrefetch,
-      consumer_count: channel.consumers.size,
+      consumer_count: session.consumers.size,
       messages_unacknowledged: deliveries.unacked.size,
       messages_unconfirmed: publishing.confirms?.outstanding ?? 0,
       messages_uncommitted: publishing.uncommitted.publishes,
       acks_uncommitted: publishing.uncommitted.acks,
-      message_stats: statistics.channelTraffic.rated(channel, asked.now, asked.messageRates),
+      message_stats: statistics.channelTraffic.rated(session, asked.now, asked.messageRates),
     };
   }
 
-  function replyChannels(c: Call, connections: ConnectionView[]): Promise<Reply<ApiChannel[]>> {
-    const channels = connections.flatMap((connection) => [...connection.channels.values()]);
-    return replyList(c, channels, view, (channel) => `${channelName(channel)}\n${clientNameOf(channel.connection)}`);
+  function replyChannels(c: Call, clients: Client[]): Promise<Reply<ApiChannel[]>> {
+    const sessions = clients.flatMap((client) => [...client.sessions.values()]);
+    return replyList(c, sessions, view, (session) => `${channelName(session)}\n${clientNameOf(session.client)}`);
   }
 
-  function channelOf(c: Call): ChannelView {
+  function channelOf(c: Call): Session {
     const [, connection = '', number] = /^(.*) \((\d+)\)$/.exec(param(c, 'channel')) ?? [];
-    return found(connectionNamed(c, broker, connection).channels.get(Number(number)));
+    return found(connectionNamed(c, broker, connection).sessions.get(Number(number)));
   }
 
   routes.on(['GET /channels', 'GET /vhosts/:vhost/channels'], (c) => replyChannels(c, connectionsOf(c, broker)));
@@ -50,9 +50,9 @@ export function addChannelRoutes(routes: Routes, { broker, statistics }: Service
     replyChannels(c, [connectionNamed(c, broker, param(c, 'connection'))]),
   );
   routes.on('GET /channels/:channel', (c) =>
-    replyOne(c, channelOf(c), (channel, asked) => ({
-      ...view(channel, asked),
-      consumer_details: [...channel.consumers.values()].map(consumerView),
+    replyOne(c, channelOf(c), (session, asked) => ({
+      ...view(session, asked),
+      consumer_details: [...session.consumers.values()].map(consumerView),
       // RabbitMQ fills these two only when its `rates_mode` is `detailed`.
       publishes: [],
       deliveries: [],

@@ -1,38 +1,39 @@
 import { type ApiConsumer, clientName, type Peer } from '../../contract/index.ts';
-import { type ChannelView, type ConnectionView, type Consumer, owningVhost } from '../../core/index.ts';
+import { asClient, asSession, type Client, type Consumer, owningVhost, type Session } from '../../core/index.ts';
 import { integerOf, tableToJson, textOf } from '../../fields/index.ts';
 
-export function peerOf({ name, endpoints }: ConnectionView): Peer {
+export function peerOf({ name, endpoints }: Client): Peer {
   return { name, peer_host: endpoints.peerHost, peer_port: endpoints.peerPort };
 }
 
-export function clientNameOf({ name, terms: { clientProperties } }: ConnectionView): string {
+export function clientNameOf({ name, terms: { clientProperties } }: Client): string {
   return clientName(name, {
     connection_name: textOf(clientProperties.get('connection_name')),
     product: textOf(clientProperties.get('product')),
   });
 }
 
-export function channelName({ connection, number }: ChannelView): string {
-  return `${connection.name} (${number})`;
+export function channelName({ client, number }: Session): string {
+  return `${client.name} (${number})`;
 }
 
 export function consumerView(consumer: Consumer): ApiConsumer {
-  const { queue, channel, active } = consumer;
-  const { connection } = channel;
+  const { queue, active } = consumer;
+  const session = asSession(consumer.session);
+  const { client } = session;
   // RabbitMQ 4.3 reports it for every type of queue, though only a quorum queue applies it.
   const timeoutMs = integerOf(consumer.arguments.get('x-consumer-timeout')) ?? queue.settings.consumerTimeoutMs;
   return {
     consumer_tag: consumer.tag,
     queue: { name: queue.name, vhost: queue.vhost.name },
     channel_details: {
-      ...peerOf(connection),
-      name: channelName(channel),
-      connection_name: connection.name,
-      client_name: clientNameOf(connection),
-      number: channel.number,
+      ...peerOf(client),
+      name: channelName(session),
+      connection_name: client.name,
+      client_name: clientNameOf(client),
+      number: session.number,
       node: owningVhost(queue).broker.settings.nodeName,
-      user: connection.user?.name ?? '',
+      user: client.user?.name ?? '',
     },
     ack_required: !consumer.noAck,
     exclusive: consumer.exclusive,
@@ -45,6 +46,6 @@ export function consumerView(consumer: Consumer): ApiConsumer {
 }
 
 /** What a filter looks in. */
-export function consumerName({ tag, queue, channel }: Consumer): string {
-  return `${tag}\n${queue.name}\n${clientNameOf(channel.connection)}`;
+export function consumerName({ tag, queue, session }: Consumer): string {
+  return `${tag}\n${queue.name}\n${clientNameOf(asClient(session.client))}`;
 }

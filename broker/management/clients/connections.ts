@@ -1,5 +1,5 @@
 import { type ApiConnection, hasRole, type Reply } from '../../contract/index.ts';
-import type { Broker, ConnectionView } from '../../core/index.ts';
+import { type Broker, type Client, clientsIn } from '../../core/index.ts';
 import { tableToJson, textOf } from '../../fields/index.ts';
 import { checkOwnerOr, param, vhostOf } from '../access.ts';
 import { clientNameOf, peerOf } from './client-views.ts';
@@ -8,37 +8,37 @@ import { type Asked, replyList, replyOne } from '../replies/reply.ts';
 import type { Call, Routes, Services } from '../services.ts';
 
 /** Those of the vhost in the path, or of all. Without the monitoring tag a user sees only their own. */
-export function connectionsOf(c: Call, broker: Broker): ConnectionView[] {
+export function connectionsOf(c: Call, broker: Broker): Client[] {
   const { user } = c.var;
-  const { connections } = c.req.param('vhost') === undefined ? broker : vhostOf(c, broker, 'monitoring');
-  return [...connections].filter((connection) => connection.user === user || hasRole(user, 'monitoring'));
+  const clients = clientsIn(c.req.param('vhost') === undefined ? broker : vhostOf(c, broker, 'monitoring'));
+  return clients.filter((client) => client.user === user || hasRole(user, 'monitoring'));
 }
 
-export function connectionNamed(c: Call, broker: Broker, name: string): ConnectionView {
-  const connection = found([...broker.connections].find((candidate) => candidate.name === name));
-  checkOwnerOr(c.req.method === 'DELETE' ? 'administrator' : 'monitoring', c, connection.user);
-  return connection;
+export function connectionNamed(c: Call, broker: Broker, name: string): Client {
+  const client = found([...broker.clients].find((candidate) => candidate.name === name));
+  checkOwnerOr(c.req.method === 'DELETE' ? 'administrator' : 'monitoring', c, client.user);
+  return client;
 }
 
-function close(c: Call, connections: ConnectionView[]): Response {
+function close(c: Call, clients: Client[]): Response {
   // A header cannot carry every language, so `reason` in the query does as well.
   const reason = c.req.header('x-reason') ?? c.req.query('reason') ?? 'Closed via management plugin';
-  for (const connection of connections) connection.close(reason);
+  for (const client of clients) client.close(reason);
   return c.body(null, 204);
 }
 
 export function addConnectionRoutes(routes: Routes, { broker, statistics }: Services): void {
-  function view(connection: ConnectionView, asked: Asked): ApiConnection {
-    const { endpoints, terms } = connection;
+  function view(client: Client, asked: Asked): ApiConnection {
+    const { endpoints, terms } = client;
     return {
-      ...peerOf(connection),
-      vhost: connection.vhost?.name ?? '',
-      user: connection.user?.name ?? '',
-      user_who_performed_action: connection.user?.name ?? '',
+      ...peerOf(client),
+      vhost: client.vhost?.name ?? '',
+      user: client.user?.name ?? '',
+      user_who_performed_action: client.user?.name ?? '',
       node: broker.settings.nodeName,
       type: 'network',
-      protocol: connection.protocol,
-      state: connection.state,
+      protocol: client.protocol,
+      state: client.state,
       host: endpoints.host,
       port: endpoints.port,
       ssl: endpoints.tls !== undefined,
@@ -51,25 +51,25 @@ export function addConnectionRoutes(routes: Routes, { broker, statistics }: Serv
       peer_cert_issuer: null,
       peer_cert_validity: null,
       auth_mechanism: terms.mechanism,
-      channels: connection.channels.size,
+      channels: client.sessions.size,
       channel_max: terms.channelMax,
       frame_max: terms.frameMax,
       timeout: terms.heartbeatSeconds,
-      connected_at: connection.connectedAt,
+      connected_at: client.connectedAt,
       client_properties: asked.wants('client_properties') ? tableToJson(terms.clientProperties) : {},
       user_provided_name: textOf(terms.clientProperties.get('connection_name')),
-      client_name: clientNameOf(connection),
-      ...statistics.connectionTraffic.rated(connection, asked.now, asked.dataRates),
+      client_name: clientNameOf(client),
+      ...statistics.connectionTraffic.rated(client, asked.now, asked.dataRates),
     };
   }
 
-  const replyConnections = (c: Call, connections: ConnectionView[]): Promise<Reply<ApiConnection[]>> =>
-    replyList(c, connections, view, (connection) => `${connection.name}\n${clientNameOf(connection)}`);
+  const replyConnections = (c: Call, clients: Client[]): Promise<Reply<ApiConnection[]>> =>
+    replyList(c, clients, view, (client) => `${client.name}\n${clientNameOf(client)}`);
 
-  function ofUser(c: Call, role: 'monitoring' | 'administrator'): ConnectionView[] {
+  function ofUser(c: Call, role: 'monitoring' | 'administrator'): Client[] {
     const name = param(c, 'user');
     checkOwnerOr(role, c, broker.users.get(name));
-    return [...broker.connections].filter(({ user }) => user?.name === name);
+    return [...broker.clients].filter(({ user }) => user?.name === name);
   }
 
   routes.on(['GET /connections', 'GET /vhosts/:vhost/connections'], (c) =>

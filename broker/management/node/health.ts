@@ -59,10 +59,7 @@ export function addHealthRoutes(routes: Hono<ApiEnv>, { broker, node }: Services
   });
 
   routes.on('GET', ['/health/checks/below-node-connection-limit', '/health/checks/ready-to-serve-clients'], (c) =>
-    verdict(
-      c,
-      broker.connections.size >= broker.settings.maxConnections && { reason: 'node connection limit is reached' },
-    ),
+    verdict(c, broker.clients.size >= broker.settings.maxConnections && { reason: 'node connection limit is reached' }),
   );
 
   routes.get('/health/checks/port-listener/:port', (c) => {

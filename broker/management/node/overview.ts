@@ -21,7 +21,7 @@ export function addOverviewRoutes(routes: Routes, { broker, statistics, node, ch
   /** Each user's totals are of what that user may see. */
   function overview(c: Call, asked: Asked): ApiOverview {
     const vhosts = vhostsOf(c, broker, 'monitoring');
-    const connections = connectionsOf(c, broker);
+    const clients = connectionsOf(c, broker);
     const listeners = hasRole(c.var.user, 'monitoring') ? node().listeners : [];
     const tags = globalParameter(broker, 'cluster_tags')?.value;
     return {
@@ -44,8 +44,8 @@ export function addOverviewRoutes(routes: Routes, { broker, statistics, node, ch
       exchange_types: exchangeTypes(),
       churn_rates: statistics.churn.rated(churn, asked.now),
       object_totals: {
-        connections: connections.length,
-        channels: total(connections, ({ channels }) => channels.size),
+        connections: clients.length,
+        channels: total(clients, ({ sessions }) => sessions.size),
         exchanges: total(vhosts, ({ exchanges }) => exchanges.size),
         queues: total(vhosts, ({ queues }) => queues.size),
         consumers: total(vhosts, ({ totals }) => totals.read().consumers),

@@ -1,8 +1,8 @@
 import {
   type Broker,
-  type ChannelView,
+  type Session,
   type Churn,
-  type ConnectionView,
+  type Client,
   type DeliveryCounts,
   depthOf,
   type Exchange,
@@ -46,7 +46,7 @@ function vhostTraffic(vhost: Vhost): Traffic {
   };
 }
 
-function channelTraffic({ publisher, counts }: ChannelView): Traffic {
+function channelTraffic({ publisher, counts }: Session): Traffic {
   let publish = 0;
   for (const { published } of publisher.sent.values()) publish += published;
   return {
@@ -70,14 +70,14 @@ export class Statistics {
     publish_in: counts.routed + counts.dropped + counts.returned,
     publish_out: counts.copies,
   }));
-  readonly connectionTraffic = new History('counters', ({ stream }: ConnectionView) => ({
+  readonly connectionTraffic = new History('counters', ({ stream }: Client) => ({
     recv_oct: stream.bytesIn,
     send_oct: stream.output.bytesOut,
   }));
-  readonly nodeUsage = new History('levels', ({ alarms, connections }: Broker) => ({
+  readonly nodeUsage = new History('levels', ({ alarms, clients }: Broker) => ({
     mem_used: alarms.memoryUsedBytes,
     disk_free: Math.min(alarms.diskFreeBytes, Number.MAX_SAFE_INTEGER),
-    sockets_used: connections.size,
+    sockets_used: clients.size,
   }));
   readonly churn = new History('counters', ({ counts }: Churn) => counts);
   readonly #broker: Broker;
@@ -98,7 +98,7 @@ export class Statistics {
   #sample(): void {
     const now = Date.now();
     const vhosts = [...this.#broker.vhosts.values()];
-    const connections = [...this.#broker.connections];
+    const clients = [...this.#broker.clients];
     const queues = vhosts.flatMap((vhost) => [...vhost.totals.takeChanged()]);
     this.nodeUsage.sample([this.#broker], now);
     this.churn.sample([this.#churn], now);
@@ -110,9 +110,9 @@ export class Statistics {
       vhosts.flatMap((vhost) => [...vhost.exchanges.values()]),
       now,
     );
-    this.connectionTraffic.sample(connections, now);
+    this.connectionTraffic.sample(clients, now);
     this.channelTraffic.sample(
-      connections.flatMap((connection) => [...connection.channels.values()]),
+      clients.flatMap((client) => [...client.sessions.values()]),
       now,
     );
   }

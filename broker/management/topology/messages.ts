@@ -10,7 +10,7 @@ import {
   type Queue,
   readableQueue,
   settle,
-  type Verdict,
+  type Disposition,
 } from '../../core/index.ts';
 import { type Reason, Refusal } from '../../fields/index.ts';
 import { actorOf, param, vhostOf } from '../access.ts';
@@ -34,7 +34,7 @@ type GetRequest = z.output<typeof getRequestSchema>;
 const MAX_GET_MESSAGES = 10_000;
 const MAX_GET_BYTES = 32 * 2 ** 20;
 
-const VERDICTS: Record<GetRequest['ackmode'], Verdict | undefined> = {
+const VERDICTS: Record<GetRequest['ackmode'], Disposition | undefined> = {
   ack_requeue_false: undefined,
   ack_requeue_true: 'requeue',
   reject_requeue_true: 'fail',

@@ -1,5 +1,5 @@
 import type { ApiQueue } from '../../contract/index.ts';
-import { type Consumer, type Entry, owningVhost, type Queue } from '../../core/index.ts';
+import { asClient, clientsIn, type Consumer, type Entry, owningVhost, type Queue } from '../../core/index.ts';
 import { tableToJson } from '../../fields/index.ts';
 import { consumerView, peerOf } from '../clients/client-views.ts';
 import type { Asked } from '../replies/reply.ts';
@@ -64,7 +64,7 @@ export function queueView(queue: Queue, asked: Asked, statistics: Statistics): A
       ? statistics.queueTraffic.rated(queue, asked.now, asked.messageRates)
       : {},
     ...statistics.queueDepth.rated(queue, asked.now, asked.lengths),
-    ...(queue.owner && { owner_pid_details: peerOf(queue.owner) }),
+    ...(queue.owner && { owner_pid_details: peerOf(asClient(queue.owner)) }),
     ...fieldsOfType(queue, node),
   };
 }
@@ -80,10 +80,10 @@ function firstTimestamp(entries: Iterable<Entry>, isWanted: (entry: Entry) => bo
 
 /** The earlier `timestamp` of the next message and the oldest unacked, by which people measure a backlog's age. */
 function headTimestamp(queue: Queue): number | null {
-  const connections = queue.unacked > 0 ? [...owningVhost(queue).connections] : [];
-  const timestamps = connections
-    .flatMap(({ channels }) => [...channels.values()])
-    .flatMap((channel) => firstTimestamp(channel.deliveries.unacked, (entry) => entry.queue === queue))
+  const clients = queue.unacked > 0 ? clientsIn(owningVhost(queue)) : [];
+  const timestamps = clients
+    .flatMap(({ sessions }) => [...sessions.values()])
+    .flatMap((session) => firstTimestamp(session.deliveries.unacked, (entry) => entry.queue === queue))
     .concat(firstTimestamp(queue.browse(0), () => true));
   return timestamps.length > 0 ? timestamps.reduce((a, b) => Math.min(a, b)) : null;
 }

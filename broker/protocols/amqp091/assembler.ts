@@ -96,7 +96,7 @@ export class Assembler {
   }
 
   reset(): void {
-    this.#session.connection.claimUnfinished(-(this.#gathering?.message.packedSize ?? 0));
+    this.#session.client.claimUnfinished(-(this.#gathering?.message.packedSize ?? 0));
     this.#gathering?.loan.release();
     this.#gathering = undefined;
     this.expecting = 'method';
@@ -121,7 +121,7 @@ export class Assembler {
   #gather({ pool }: Loan): Gathering {
     const method = this.#lastMethod;
     const size = PACKED_PREFIX_BYTES + this.#addressSize + this.#propertiesSize + this.#bodySize;
-    this.#session.connection.claimUnfinished(size);
+    this.#session.client.claimUnfinished(size);
     const loan = pool.lendRoom(size);
     const { writer } = loan;
     const message = this.#messageAt(writer.bytes, loan, writer.reserve(size) + PACKED_PREFIX_BYTES);

@@ -120,7 +120,7 @@ export class Connection implements ClientSink, StreamHandler {
       method && !RULES_WITHOUT_METHOD.includes(error.facts.rule) ? METHODS[method.name] : [0, 0];
     const reply = replyTo(error);
     const close = { replyCode: reply.code, replyText: reply.text, classId, methodId };
-    client.report({ channel: channel?.session, error, reply, method: method?.name });
+    client.report({ session: channel?.session, error, reply, method: method?.name });
     if (channel && !reply.endsConnection) {
       channel.send('channel.close', close);
       return channel.session.close('error');

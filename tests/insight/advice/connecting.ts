@@ -71,9 +71,9 @@ export const connecting: Row[] = [
     finding: { code: 'guest-from-elsewhere' },
     setup({ broker: { core }, insight }) {
       insight.addUser('clerk', {});
-      const accepted = core.observer.connectionAccepted;
+      const accepted = core.observer.clientAccepted;
       // The test's socket is on loopback, so the broker is told that it came from a container.
-      core.observer.connectionAccepted = (connection) =>
+      core.observer.clientAccepted = (connection) =>
         accepted(Object.assign(connection, { endpoints: { ...connection.endpoints, peerHost: '172.17.0.2' } }));
     },
     login: ({ login = {} }) => login,

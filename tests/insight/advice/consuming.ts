@@ -19,7 +19,7 @@ function timingOut(variant, name, hints, { queue = {}, consumer = {}, setup }, r
       if (acks) channel.ackAll();
       await depth(channel);
       await world.later(2 * LONG_MS);
-      for (const connection of world.broker.core.connections) connection.tick(0);
+      for (const connection of world.broker.core.clients) connection.tick(0);
       await depth(channel);
       expect(received).not.toContain(null);
     },
@@ -261,7 +261,7 @@ export const consuming: Row[] = [
       await declare(channel);
       await fill(channel);
       await receive(channel);
-      const [connection] = [...broker.core.connections].slice(-1);
+      const [connection] = [...broker.core.clients].slice(-1);
       const { heartbeater } = channel.model.connection;
       heartbeater.clear();
       // Three intervals pass on the broker's side, in which a free thread sends its heartbeats.

@@ -132,7 +132,7 @@ export const habits: Row[] = [
       await fill(channel, 3);
       await receive(channel, 3, { noAck });
       channel.model.connection.stream.destroy();
-      await expect.poll(() => broker.core.connections.size).toBe(1);
+      await expect.poll(() => broker.core.clients.size).toBe(1);
       expect(await depth(other)).toBe(3);
     },
     remedies: { 'turn auto-ack off and ack after the work': { noAck: false } },

@@ -60,8 +60,8 @@ const failing = (code, error, phrase): Row => ({
   finding: { code },
   async run(channel, { isOver }, { broker }) {
     await declare(channel);
-    const [connection] = [...broker.core.connections].slice(-1);
-    if (!isOver) connection.channels.get(1).sink.failed(error);
+    const [connection] = [...broker.core.clients].slice(-1);
+    if (!isOver) connection.sessions.get(1).sink.failed(error);
     // The log of an internal error is what was wanted here.
     broker.logged.length = 0;
     await fill(channel);

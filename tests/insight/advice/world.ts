@@ -28,7 +28,7 @@ export async function worldOf(broker, insight) {
   const open = (name, options = {}) =>
     broker.channel({ confirm: true, ...options, clientProperties: { connection_name: name } });
   const connectionsOf = (name) =>
-    [...broker.core.connections].filter(({ terms }) => terms.clientProperties.get('connection_name')?.value === name);
+    [...broker.core.clients].filter(({ terms }) => terms.clientProperties.get('connection_name')?.value === name);
   const world = {
     broker,
     insight,

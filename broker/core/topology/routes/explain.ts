@@ -15,7 +15,7 @@ const MOST_WORK_MS = 25;
 const MOST_KEYS_COMPARED = 8;
 
 interface Weighed {
-  verdict: BindingVerdict;
+  disposition: BindingVerdict;
   /** How far it was from matching. */
   miss: number;
 }
@@ -70,7 +70,7 @@ function weigher(
   };
   return (binding, matched) => {
     const { detail, miss } = compare(binding, matched);
-    return { verdict: { ...binding.view, matched, detail }, miss };
+    return { disposition: { ...binding.view, matched, detail }, miss };
   };
 }
 
@@ -93,7 +93,9 @@ export function explainRoute(route: RouteRecord, vhost: Namespace): Explanation 
     }
   }
   const nearest = misses.sort((a, b) => a.miss - b.miss).slice(0, MOST_VERDICTS - matches.length);
-  const bindings = [...matches, ...nearest].map(({ verdict }) => verdict).sort((a, b) => Number(a.id) - Number(b.id));
+  const bindings = [...matches, ...nearest]
+    .map(({ disposition }) => disposition)
+    .sort((a, b) => Number(a.id) - Number(b.id));
   return {
     exchange: route.hops[0]?.exchange ?? '',
     routingKey: route.keys[0],
@@ -101,7 +103,7 @@ export function explainRoute(route: RouteRecord, vhost: Namespace): Explanation 
     hops: route.hops.map(({ exchange, from, via, type }) => ({ exchange, from, via, type })),
     bindings,
     omitted: route.hops.reduce((sum, { total }) => sum + total, 0) - bindings.length,
-    nearestMiss: nearest[0] && nearest[0].miss < Infinity ? nearest[0].verdict.id : null,
+    nearestMiss: nearest[0] && nearest[0].miss < Infinity ? nearest[0].disposition.id : null,
   };
 }
 

@@ -4,7 +4,7 @@ import { withDeliveryHeaders } from '../../message/delivery-headers.ts';
 import { extraKeys, Message } from '../../message/message.ts';
 import type { Entry } from '../../queue/entry.ts';
 import type { Queue } from '../../queue/queue.ts';
-import type { Actor } from '../../session/views.ts';
+import type { Requester } from '../../queue/client-refs.ts';
 import type { Namespace } from '../namespace.ts';
 import { findRoute, follow, type Route } from './route.ts';
 
@@ -29,7 +29,7 @@ function trace(
   vhost: Namespace,
   key: string,
   message: Message,
-  actor: Actor | undefined,
+  requester: Requester | undefined,
   detail: [string, Field],
 ): void {
   const exchange = vhost.exchanges.get(TRACE_EXCHANGE);
@@ -40,22 +40,22 @@ function trace(
     ['properties', propertiesField(message)],
     ['node', textField(vhost.broker.settings.nodeName)],
     ['vhost', textField(vhost.name)],
-    ['connection', textField(actor?.connection?.name ?? 'HTTP API')],
-    ['channel', intField(actor?.channel?.number ?? 0)],
-    ['user', textField(actor?.user?.name ?? '')],
+    ['connection', textField(requester?.client?.name ?? 'HTTP API')],
+    ['channel', intField(requester?.session?.number ?? 0)],
+    ['user', textField(requester?.user?.name ?? '')],
     detail,
   ]);
   const copy = Message.compose(TRACE_EXCHANGE, Buffer.from(key).subarray(0, 255), { headers }, message.body);
   follow(findRoute(exchange, key, copy), copy);
 }
 
-export function tracePublish(actor: Actor, message: Message, { exchange, queues }: Route): void {
+export function tracePublish(requester: Requester, message: Message, { exchange, queues }: Route): void {
   const routed = listField(queues.map(({ name }) => name));
-  trace(exchange.vhost, `publish.${exchange.name}`, message, actor, ['routed_queues', routed]);
+  trace(exchange.vhost, `publish.${exchange.name}`, message, requester, ['routed_queues', routed]);
 }
 
-export function traceDelivery(vhost: Namespace, queue: Queue, { message, channel, redelivered }: Entry): void {
-  trace(vhost, `deliver.${queue.name}`, message, channel?.publisher.actor, [
+export function traceDelivery(vhost: Namespace, queue: Queue, { message, session, redelivered }: Entry): void {
+  trace(vhost, `deliver.${queue.name}`, message, session?.publisher.requester, [
     'redelivered',
     intField(Number(redelivered)),
   ]);

@@ -1,7 +1,7 @@
 import { EXTRA_KEYS, extraKeys, type Message, type Routable } from '../../message/message.ts';
 import { REFUSED, ROUTED } from '../../message/outcome.ts';
+import type { Requester } from '../../queue/client-refs.ts';
 import type { Queue } from '../../queue/queue.ts';
-import type { Publisher } from '../../session/publisher.ts';
 import { type Binding, defaultBindingOf, type Exchange } from '../exchange.ts';
 import type { DelayLine } from './delay-line.ts';
 
@@ -86,7 +86,7 @@ export function renewRoute(route: Route): Route {
 }
 
 /** Who sends a message: a client, a queue in which it died, a delayed exchange, or the firehose. */
-export type Sender = Publisher | Queue | Exchange | undefined;
+export type Sender = { readonly requester: Requester } | Queue | Exchange | undefined;
 
 /** Sends a message along its route and counts it there. Returns `ROUTED`, `STORED` and `REFUSED` as bits. */
 export function follow(route: Route, message: Message, sender?: Sender, mandatory = false): number {

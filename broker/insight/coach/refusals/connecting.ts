@@ -14,9 +14,9 @@ function vhostHints({ vhosts }: Broker, user: User | undefined, typed: string): 
   return [{ code: 'corrected-vhost', facts: { name, encoded: encodeURIComponent(name) } }];
 }
 
-export const unknownVhost: Diagnose = ({ connection, error }, { broker }) => {
+export const unknownVhost: Diagnose = ({ client, error }, { broker }) => {
   const { name = '' } = error.facts;
-  const hints = vhostHints(broker, connection.user, name);
+  const hints = vhostHints(broker, client.user, name);
   return { code: 'unknown-vhost', subject: name, hints, isOver: () => broker.vhosts.has(name) };
 };
 
@@ -26,13 +26,13 @@ export const connectingRefusals = {
   pattern: () => ({ code: 'slow-pattern' }),
 
   /** It is told the user's name, and never the password. */
-  login({ connection, error }, { broker, clients }) {
+  login({ client, error }, { broker, profiles }) {
     const { name = '', value } = error.facts;
     const user = broker.users.get(name);
     const about = { subject: name, facts: { user: name } };
     if (!user) return { code: 'unknown-user', ...about, isOver: () => broker.users.get(name) !== undefined };
     if (name === 'guest' && value === 'remote')
-      return { code: 'guest-from-elsewhere', facts: { user: name, peer: clients.of(connection).view.peer } };
+      return { code: 'guest-from-elsewhere', facts: { user: name, peer: profiles.of(client).view.peer } };
     if (user.passwordHash === '') return { code: 'login-refused', variant: 'no-password', ...about };
     return { code: 'login-refused', variant: isUsable(user) ? undefined : 'unusable-hash', ...about };
   },
@@ -44,7 +44,7 @@ export const connectingRefusals = {
     return { code: 'tuning-refused', variant: isTooLow ? 'too-low' : undefined, subject: argument, facts: { limit } };
   },
 
-  permission({ connection: { user, vhost }, error }) {
+  permission({ client: { user, vhost }, error }) {
     const { kind, name = '', argument } = error.facts;
     if (!user) return undefined;
     const code = 'permission-denied';

@@ -6,17 +6,17 @@ export const consumingRefusals = {
   // It was told when the time ran out, which a client that can be cancelled hears of in another way.
   'consumer-timeout': () => null,
 
-  'exclusive-consumer'({ connection, error }, { clients }) {
-    const queue = connection.vhost?.queues.get(error.facts.name ?? '');
+  'exclusive-consumer'({ client, error }, { profiles }) {
+    const queue = client.vhost?.queues.get(error.facts.name ?? '');
     const [other] = queue?.consumers ?? [];
     const about = { code: 'exclusive-consumer', queue: queue?.name } as const;
     if (queue?.settings.singleActiveConsumer) return { ...about, variant: 'single-active' };
-    return other && { ...about, facts: { owner: clients.of(other.channel.connection).view.name } };
+    return other && { ...about, facts: { owner: profiles.of(other.session.client).view.name } };
   },
 
-  'unsupported-by-type'({ connection, error, request }) {
+  'unsupported-by-type'({ client, error, request }) {
     const { name: queue = '' } = error.facts;
-    const isStream = connection.vhost?.queues.get(queue)?.type === 'stream';
+    const isStream = client.vhost?.queues.get(queue)?.type === 'stream';
     const about = { code: 'stream-misused', queue } as const;
     if (request?.action === 'get')
       return isStream ? { ...about, variant: 'get', subject: 'get' } : { code: 'get-on-single-active', queue };

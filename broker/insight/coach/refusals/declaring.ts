@@ -33,9 +33,9 @@ export const declaringRefusals = {
     };
   },
 
-  'conditional-delete'({ connection, error, request }) {
+  'conditional-delete'({ client, error, request }) {
     const about = { code: 'delete-refused', ...objectOf(error) } as const;
-    const queue = connection.vhost?.queues.get(about.queue ?? '');
+    const queue = client.vhost?.queues.get(about.queue ?? '');
     if (!queue || request?.action !== 'delete-queue') return { ...about, variant: 'bound' };
     if (queue.type === 'quorum') return { ...about, variant: 'quorum' };
     return request.ifEmpty && queue.ready > 0 ? about : { ...about, variant: 'in-use' };

@@ -1,4 +1,4 @@
-import { type ConnectionView, type Exchange, type Observer, type Queue, REPLY_TO } from '../../../core/index.ts';
+import { type Client, type Exchange, type Observer, type Queue, REPLY_TO } from '../../../core/index.ts';
 import type { Diagnose, Tools } from '../detector.ts';
 import type { Advice, Case } from '../findings.ts';
 import { isDeclarable, queueFix } from '../fixes.ts';
@@ -10,23 +10,23 @@ const MOST_PROBES = 3;
 
 /** Something is used before anything has declared it. */
 export function missingObjects(tools: Tools): { diagnose: Diagnose; observer: Observer } {
-  const { findings, memory, clients } = tools;
+  const { findings, memory, profiles } = tools;
   /** It holds, by channel number, the failed publish whose followers are being discarded. */
-  const failedPublishes = new WeakMap<ConnectionView, Map<number, { current: Case; facts: { publishes: number } }>>();
+  const failedPublishes = new WeakMap<Client, Map<number, { current: Case; facts: { publishes: number } }>>();
 
-  function followPublishes(connection: ConnectionView, channel: number, current: Case): void {
+  function followPublishes(client: Client, channel: number, current: Case): void {
     failedPublishes.set(
-      connection,
-      (failedPublishes.get(connection) ?? new Map<number, never>()).set(channel, { current, facts: { publishes: 0 } }),
+      client,
+      (failedPublishes.get(client) ?? new Map<number, never>()).set(channel, { current, facts: { publishes: 0 } }),
     );
   }
 
   const diagnose: Diagnose = (refusal) => {
-    const { connection, channel, error, request } = refusal;
-    const { vhost, user } = connection;
+    const { client, session, error, request } = refusal;
+    const { vhost, user } = client;
     const { kind, name = '' } = error.facts;
     if (kind === 'vhost') return unknownVhost(refusal, tools);
-    if (!vhost || !channel || (kind !== 'queue' && kind !== 'exchange')) return undefined;
+    if (!vhost || !session || (kind !== 'queue' && kind !== 'exchange')) return undefined;
     if (kind === 'queue' && name === REPLY_TO) return { code: 'direct-reply-to', variant: 'not-a-queue' };
     const isOver = onceDeclared(kind, name);
     const reserved = isDeclarable(name) ? undefined : 'reserved';
@@ -35,7 +35,7 @@ export function missingObjects(tools: Tools): { diagnose: Diagnose; observer: Ob
     const isPassive = isOfCaller || (request !== undefined && 'passive' in request && request.passive);
     if (isPassive) {
       const probe = { code: 'passive-probe', [kind]: name, variant: reserved, isOver } as const;
-      const probes = findings.find({ ...probe, vhost, client: clients.of(connection) })?.finding.count ?? 0;
+      const probes = findings.find({ ...probe, vhost, client: profiles.of(client) })?.finding.count ?? 0;
       if (probes < MOST_PROBES - 1 || isOfCaller) return probe;
     }
     const variant = reserved ?? (isPassive ? 'passive' : undefined);
@@ -49,7 +49,7 @@ export function missingObjects(tools: Tools): { diagnose: Diagnose; observer: Ob
       exchange: name,
       advise,
       isOver,
-      reported: (current) => followPublishes(connection, channel.number, current),
+      reported: (current) => followPublishes(client, session.number, current),
     };
   };
 
@@ -61,15 +61,15 @@ export function missingObjects(tools: Tools): { diagnose: Diagnose; observer: Ob
   const observer: Observer = {
     queueAdded: forgetProbes,
     exchangeAdded: forgetProbes,
-    publishDiscarded(connection, number, after) {
-      const failed = after === 'channel' ? failedPublishes.get(connection)?.get(number) : undefined;
+    publishDiscarded(client, number, after) {
+      const failed = after === 'channel' ? failedPublishes.get(client)?.get(number) : undefined;
       if (!failed) return;
       const { current, facts } = failed;
       if (++facts.publishes === 1) findings.amend(current, { code: 'discarded-after', facts });
       else findings.add(current, 0);
     },
     // The number now names another channel, whose discards have another cause.
-    sessionOpened: ({ connection, number }) => failedPublishes.get(connection)?.delete(number),
+    sessionOpened: ({ client, number }) => failedPublishes.get(client)?.delete(number),
   };
   return { diagnose, observer };
 }

@@ -3,7 +3,7 @@ import type { Diagnoses } from '../detector.ts';
 export const protocolRefusals = {
   'channel-not-open': () => ({ code: 'channel-not-open' }),
   'channel-reopened': () => ({ code: 'channel-reopened' }),
-  'unexpected-frame': ({ channel }) => ({ code: 'unexpected-frame', variant: channel ? undefined : 'no-channel' }),
+  'unexpected-frame': ({ session }) => ({ code: 'unexpected-frame', variant: session ? undefined : 'no-channel' }),
   'frame-size': ({ error }) => ({
     code: 'frame-too-large',
     variant: error.facts.argument === 'body' ? 'body' : undefined,

@@ -128,19 +128,19 @@ function queueMismatch(queue: Queue, request: Requests['declare-queue'], field: 
 
 /** A queue or an exchange is declared again with other settings, or belongs to another connection. */
 export const redeclarationRefusals = {
-  inequivalent({ connection: { vhost }, error, request }, { memory }) {
+  inequivalent({ client: { vhost }, error, request }, { memory }) {
     const { name = '', argument: field = '' } = error.facts;
     const [queue, exchange] = [vhost?.queues.get(name), vhost?.exchanges.get(name)];
     if (request?.action === 'declare-exchange') return exchange && exchangeMismatch(exchange, request, field, memory);
     return request?.action === 'declare-queue' ? queue && queueMismatch(queue, request, field, memory) : undefined;
   },
 
-  'exclusive-queue'({ connection, error, request }, { memory, clients }) {
-    const queue = connection.vhost?.queues.get(error.facts.name ?? '');
+  'exclusive-queue'({ client, error, request }, { memory, profiles }) {
+    const queue = client.vhost?.queues.get(error.facts.name ?? '');
     if (!queue) return undefined;
     const about = { queue: queue.name, ...whileUnchanged(queue) };
-    if (queue.owner && queue.owner !== connection)
-      return { code: 'exclusive-queue', ...about, facts: { owner: clients.of(queue.owner).view.name } };
+    if (queue.owner && queue.owner !== client)
+      return { code: 'exclusive-queue', ...about, facts: { owner: profiles.of(queue.owner).view.name } };
     if (request?.action !== 'declare-queue') return undefined;
     return {
       code: 'exclusive-mismatch',

@@ -1,5 +1,5 @@
 import type { Hint } from '../../../contract/index.ts';
-import { type ChannelView, type Entry, type Observer, REPLY_TO } from '../../../core/index.ts';
+import { type Entry, type Observer, REPLY_TO, type Session, type SessionRef } from '../../../core/index.ts';
 import type { Diagnose, Diagnosis } from '../detector.ts';
 
 const MOST_TAGS = 256;
@@ -11,9 +11,9 @@ interface Ending {
   at: number;
 }
 
-function heldElsewhere(channel: ChannelView, tag: number): Hint[] {
-  for (const other of channel.connection.channels.values()) {
-    for (const { deliveryTag } of other === channel ? [] : other.deliveries.unacked) {
+function heldElsewhere(session: Session, tag: number): Hint[] {
+  for (const other of session.client.sessions.values()) {
+    for (const { deliveryTag } of other === session ? [] : other.deliveries.unacked) {
       if (deliveryTag === tag) return [{ code: 'held-on-channel', facts: { channel: other.number } }];
     }
   }
@@ -22,23 +22,23 @@ function heldElsewhere(channel: ChannelView, tag: number): Hint[] {
 
 /** RabbitMQ answers three different mistakes with the same words, `unknown delivery tag`. */
 export function unknownTags(): { diagnose: Diagnose; observer: Observer } {
-  const endings = new WeakMap<ChannelView, Map<number, Ending>>();
-  const autoAckGets = new WeakMap<ChannelView, string | undefined>();
+  const endings = new WeakMap<SessionRef, Map<number, Ending>>();
+  const autoAckGets = new WeakMap<SessionRef, string | undefined>();
 
-  function remember({ channel, deliveryTag, message }: Entry, queue: string, autoAck: boolean): void {
-    if (!channel) return;
-    const byTag = endings.get(channel) ?? new Map<number, Ending>();
-    endings.set(channel, byTag.set(deliveryTag, { queue, message: message.traceId, autoAck, at: Date.now() }));
+  function remember({ session, deliveryTag, message }: Entry, queue: string, autoAck: boolean): void {
+    if (!session) return;
+    const byTag = endings.get(session) ?? new Map<number, Ending>();
+    endings.set(session, byTag.set(deliveryTag, { queue, message: message.traceId, autoAck, at: Date.now() }));
     const [oldest = 0] = byTag.keys();
     if (byTag.size > MOST_TAGS) byTag.delete(oldest);
   }
 
-  function diagnoseIssued(channel: ChannelView, tag: number): Diagnosis {
-    const ending = endings.get(channel)?.get(tag);
-    const consumers = [...channel.consumers.values()].filter(
+  function diagnoseIssued(session: Session, tag: number): Diagnosis {
+    const ending = endings.get(session)?.get(tag);
+    const consumers = [...session.consumers.values()].filter(
       ({ queue }) => (ending?.queue ?? queue.name) === queue.name,
     );
-    const polled = autoAckGets.get(channel);
+    const polled = autoAckGets.get(session);
     const about = { queue: ending?.queue ?? consumers[0]?.queue.name ?? polled, message: ending?.message };
     // For a delivery that was not traced, the channel's consumers and gets are the only evidence.
     if (ending?.autoAck ?? ((consumers.length > 0 || polled !== undefined) && consumers.every(({ noAck }) => noAck))) {
@@ -47,7 +47,7 @@ export function unknownTags(): { diagnose: Diagnose; observer: Observer } {
       return { code: 'ack-with-auto-ack', ...about, facts: { tag, delivered: delivered || 1 } };
     }
     const hints: Hint[] = ending ? [{ code: 'first-settled', facts: { settledAt: ending.at } }] : [];
-    return { code: 'double-ack', ...about, facts: { tag }, hints: [...hints, ...heldElsewhere(channel, tag)] };
+    return { code: 'double-ack', ...about, facts: { tag }, hints: [...hints, ...heldElsewhere(session, tag)] };
   }
 
   const observer: Observer = {
@@ -55,16 +55,16 @@ export function unknownTags(): { diagnose: Diagnose; observer: Observer } {
       if (autoAck) remember(entry, queue.name, true);
     },
     settled: (queue, entry) => remember(entry, queue.name, false),
-    requested(channel, request) {
-      if (request.action === 'get') autoAckGets.set(channel, request.noAck ? request.queue : undefined);
+    requested(session, request) {
+      if (request.action === 'get') autoAckGets.set(session, request.noAck ? request.queue : undefined);
     },
   };
 
-  const diagnose: Diagnose = ({ channel, error }) => {
-    if (!channel) return undefined;
+  const diagnose: Diagnose = ({ session, error }) => {
+    if (!session) return undefined;
     const tag = Number(error.facts.value);
-    if (tag >= 1 && tag <= channel.deliveries.lastTag) return diagnoseIssued(channel, tag);
-    return { code: 'ack-on-wrong-channel', facts: { tag }, hints: heldElsewhere(channel, tag) };
+    if (tag >= 1 && tag <= session.deliveries.lastTag) return diagnoseIssued(session, tag);
+    return { code: 'ack-on-wrong-channel', facts: { tag }, hints: heldElsewhere(session, tag) };
   };
   return { diagnose, observer };
 }

@@ -5,26 +5,26 @@ import { LossCounter } from '../../loss-counter.ts';
 const HASTY_MS = 1000;
 
 /** A client closes too soon: before its publishes, before its commit, or right after consuming. */
-export const hastyClose: Detector = ({ findings, clients }) => {
+export const hastyClose: Detector = ({ findings, profiles }) => {
   const overtaken = new LossCounter(findings);
   const closedByClient = new WeakSet<object>();
   const startedAt = new WeakMap<Consumer, number>();
 
   return {
     consumerAdded: (consumer) => startedAt.set(consumer, Date.now()),
-    connectionClosing(connection, cause) {
-      if (cause === 'clean') closedByClient.add(connection);
+    clientClosing(client, cause) {
+      if (cause === 'clean') closedByClient.add(client);
     },
-    publishDiscarded(connection, _channel, after) {
-      if (after !== 'connection' || !closedByClient.has(connection)) return;
-      overtaken.count(connection, 0, () => ({
+    publishDiscarded(client, _channel, after) {
+      if (after !== 'connection' || !closedByClient.has(client)) return;
+      overtaken.count(client, 0, () => ({
         code: 'publish-after-close',
-        vhost: connection.vhost,
-        client: clients.of(connection),
+        vhost: client.vhost,
+        client: profiles.of(client),
       }));
     },
-    channelClosing({ connection, number, publishing: { uncommitted }, consumers }, cause) {
-      const about = { vhost: connection.vhost, client: clients.of(connection) };
+    sessionClosing({ client, number, publishing: { uncommitted }, consumers }, cause) {
+      const about = { vhost: client.vhost, client: profiles.of(client) };
       if (uncommitted.publishes > 0) {
         findings.report({ code: 'uncommitted', ...about, count: uncommitted.publishes, facts: { channel: number } });
       }

@@ -1,5 +1,5 @@
-import type { ConnectionView, Vhost } from '../../../../core/index.ts';
-import type { Client } from '../../../clients.ts';
+import { asSession, type Client, clientsIn, type Vhost } from '../../../../core/index.ts';
+import type { ClientProfile } from '../../../clients.ts';
 import type { Detector } from '../../detector.ts';
 
 /** This is well above the pools of frameworks, such as Spring's cache of 25 channels. */
@@ -10,81 +10,90 @@ const MANY_CONSUMERS = 50;
 const CHURN_CONNECTIONS = 20;
 const CHURN_WITHIN_MS = 10_000;
 
-function idleChannelsOf({ channels }: ConnectionView): number {
+function idleChannelsOf({ sessions }: Client): number {
   let idle = 0;
-  for (const { consumers } of channels.values()) if (consumers.size === 0) idle++;
+  for (const { consumers } of sessions.values()) if (consumers.size === 0) idle++;
   return idle;
 }
 
 /** A client opens a connection, channel or consumer for each piece of work, when one would serve for all. */
-export const leaks: Detector = ({ findings, clients }) => {
-  const churns = new WeakMap<Vhost, { program: Client['program']; since: number; connections: number }>();
+export const leaks: Detector = ({ findings, profiles }) => {
+  const churns = new WeakMap<Vhost, { program: ClientProfile['program']; since: number; connections: number }>();
 
   return {
-    consumerAdded({ queue, channel }) {
-      // The channel does not list the new one yet.
-      const size = channel.consumers.size + 1;
+    consumerAdded({ queue, session }) {
+      const known = asSession(session).consumers;
+      // The session does not list the new one yet.
+      const size = known.size + 1;
       // They are counted only now and then, so that starting many consumers stays linear.
       if (size % MANY_CONSUMERS !== 0 || queue.consumers.size < MANY_CONSUMERS || queue.type === 'stream') return;
-      const consumers = [...channel.consumers.values()].filter((other) => other.queue === queue).length + 1;
+      const consumers = [...known.values()].filter((other) => other.queue === queue).length + 1;
       if (consumers < MANY_CONSUMERS) return;
-      const about = { vhost: queue.vhost, queue: queue.name, client: clients.of(channel.connection) };
+      const about = { vhost: queue.vhost, queue: queue.name, client: profiles.of(session.client) };
       findings.report({ code: 'consumer-leak', ...about, count: 0, facts: { consumers } });
     },
 
     // A library refuses the next channel itself, so the broker would never hear of it.
-    sessionOpened({ connection }) {
-      const { vhost, terms } = connection;
-      if (connection.channels.size !== terms.channelMax) return;
-      const facts = { limit: terms.channelMax, channels: idleChannelsOf(connection) };
+    sessionOpened({ client }) {
+      const { vhost, terms } = client;
+      if (client.sessions.size !== terms.channelMax) return;
+      const facts = { limit: terms.channelMax, channels: idleChannelsOf(client) };
       if (facts.channels < MANY_CHANNELS) return;
       findings.report({
         code: 'channel-limit',
         variant: 'exhausted',
         vhost,
-        client: clients.of(connection),
+        client: profiles.of(client),
         subject: 'connection',
         facts,
       });
     },
 
-    connectionClosed(connection, cause) {
-      const { vhost } = connection;
-      const client = clients.of(connection);
-      if (!vhost || cause !== 'clean' || client.view.actor !== null) return;
-      const sent = [...client.sent()];
+    clientClosed(client, cause) {
+      const { vhost } = client;
+      const profile = profiles.of(client);
+      if (!vhost || cause !== 'clean' || profile.view.actor !== null) return;
+      const sent = [...profile.sent()];
       const [exchange, published] = sent[0] ?? [];
       if (sent.length !== 1 || published !== 1) return;
-      const { program } = client;
+      const { program } = profile;
       let churn = churns.get(vhost);
       if (!churn || churn.program !== program || Date.now() - churn.since > CHURN_WITHIN_MS)
         churns.set(vhost, (churn = { program, since: Date.now(), connections: 0 }));
       const { connections } = Object.assign(churn, { connections: churn.connections + 1 });
       if (connections >= CHURN_CONNECTIONS)
-        findings.report({ code: 'connection-churn', vhost, exchange, client, count: 0, facts: { connections } });
+        findings.report({
+          code: 'connection-churn',
+          vhost,
+          exchange,
+          client: profile,
+          count: 0,
+          facts: { connections },
+        });
     },
 
     *survey(vhost) {
-      const idleBySource = new Map<string, { client: Client; connections: number }>();
-      for (const connection of vhost.connections) {
-        const client = clients.of(connection);
-        const channels = idleChannelsOf(connection);
+      const idleBySource = new Map<string, { client: ClientProfile; connections: number }>();
+      for (const client of clientsIn(vhost)) {
+        const profile = profiles.of(client);
+        const channels = idleChannelsOf(client);
         if (channels >= MANY_CHANNELS)
           yield {
             code: 'channel-leak',
             vhost,
-            client,
-            subject: client.view.id,
-            facts: { channels, channelMax: connection.terms.channelMax || 65_535 },
+            client: profile,
+            subject: profile.view.id,
+            facts: { channels, channelMax: client.terms.channelMax || 65_535 },
           };
-        if (channels < connection.channels.size || client.view.actor !== null) continue;
-        const source = `${connection.endpoints.peerHost} ${client.program ?? ''}`;
-        const idle = idleBySource.get(source) ?? { client, connections: 0 };
+        if (channels < client.sessions.size || profile.view.actor !== null) continue;
+        const source = `${client.endpoints.peerHost} ${profile.program ?? ''}`;
+        const idle = idleBySource.get(source) ?? { client: profile, connections: 0 };
         idle.connections++;
         idleBySource.set(source, idle);
       }
-      for (const { client, connections } of idleBySource.values())
-        if (connections >= MANY_CONNECTIONS) yield { code: 'connection-leak', vhost, client, facts: { connections } };
+      for (const { client: profile, connections } of idleBySource.values())
+        if (connections >= MANY_CONNECTIONS)
+          yield { code: 'connection-leak', vhost, client: profile, facts: { connections } };
     },
   };
 };

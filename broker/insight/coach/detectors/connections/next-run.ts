@@ -14,13 +14,13 @@ const HABITS_OF_CONSUMERS: FindingCode[] = [
 ];
 
 /** When a program consumes again, the notes on its last run go. If it has not been put right, they come back. */
-export const nextRun: Detector = ({ findings, clients }) => ({
-  consumerAdded({ queue: { vhost, name }, channel, noAck }) {
-    const { program } = clients.of(channel.connection);
+export const nextRun: Detector = ({ findings, profiles }) => ({
+  consumerAdded({ queue: { vhost, name }, session, noAck }) {
+    const { program } = profiles.of(session.client);
     for (const code of noAck ? HABITS_OF_CONSUMERS : [...HABITS_OF_CONSUMERS, 'auto-ack-crash' as const]) {
       const current = findings.find({ code, vhost, queue: name });
-      const { client } = current ?? {};
-      if (client && !client.connection && client.program === program) findings.withdraw(current);
+      const { client: profile } = current ?? {};
+      if (profile && !profile.client && profile.program === program) findings.withdraw(current);
     }
   },
 });

@@ -11,28 +11,28 @@ function timeoutAdvice(queue: Queue, consumer: Consumer | undefined): Advice {
 }
 
 /** A client stays silent past its heartbeat, or holds a delivery past the ack timeout. */
-export const timeouts: Detector = ({ findings, clients }) => ({
-  connectionClosing(connection, cause) {
+export const timeouts: Detector = ({ findings, profiles }) => ({
+  clientClosing(client, cause) {
     if (cause !== 'heartbeat') return;
-    const held = [...connection.channels.values()].reduce((sum, { deliveries }) => sum + deliveries.unacked.size, 0);
+    const held = [...client.sessions.values()].reduce((sum, { deliveries }) => sum + deliveries.unacked.size, 0);
     findings.report({
       code: 'missed-heartbeats',
-      vhost: connection.vhost,
-      client: clients.of(connection),
-      facts: { heartbeatMs: connection.terms.heartbeatSeconds * 1000 },
+      vhost: client.vhost,
+      client: profiles.of(client),
+      facts: { heartbeatMs: client.terms.heartbeatSeconds * 1000 },
       hints: held > 0 ? [{ code: 'work-interrupted', facts: { held } }] : [],
     });
   },
 
-  consumerTimedOut({ queue, consumer, channel, message, deliveredAt }, timeoutMs) {
-    if (!queue || !channel) return;
+  consumerTimedOut({ queue, consumer, session, message, deliveredAt }, timeoutMs) {
+    if (!queue || !session) return;
     const { vhost, name } = queue;
     const facts = { heldMs: vhost.clock.now() - deliveredAt, timeoutMs };
     findings.report({
       code: 'ack-timeout',
       ...timeoutAdvice(queue, consumer),
       vhost,
-      client: clients.of(channel.connection),
+      client: profiles.of(session.client),
       queue: name,
       message: message.traceId,
       facts,

@@ -72,8 +72,8 @@ export function reportListenerMistake(
 
 /** The first bytes on the AMQP port belong to another protocol. */
 export const wrongPort: Detector = (tools) => ({
-  wrongProtocol(connection, firstBytes) {
-    const { peer } = tools.clients.of(connection).view;
-    reportWrongPort(tools, codeFor(firstBytes.toString('latin1')), peer, connection.endpoints.port);
+  wrongProtocol(client, firstBytes) {
+    const { peer } = tools.profiles.of(client).view;
+    reportWrongPort(tools, codeFor(firstBytes.toString('latin1')), peer, client.endpoints.port);
   },
 });

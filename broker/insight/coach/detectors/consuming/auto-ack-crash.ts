@@ -5,7 +5,7 @@ import type { Detector } from '../../detector.ts';
 const RECENT_MS = 30_000;
 
 /** A socket drops soon after auto-ack deliveries. Which of them were handled, the broker cannot know. */
-export const autoAckCrash: Detector = ({ findings, clients }) => {
+export const autoAckCrash: Detector = ({ findings, profiles }) => {
   const runs = new WeakMap<Consumer, { before: number; at: number; message: number }>();
   return {
     delivered(_queue, { consumer, message }, autoAck) {
@@ -15,7 +15,7 @@ export const autoAckCrash: Detector = ({ findings, clients }) => {
       const before = run && at - run.at < RECENT_MS ? run.before : consumer.counts.delivered - 1;
       runs.set(consumer, { before, at, message: message.traceId });
     },
-    channelClosing({ connection, consumers }, cause) {
+    sessionClosing({ client, consumers }, cause) {
       for (const consumer of cause === 'dropped' || cause === 'heartbeat' ? consumers.values() : []) {
         const run = runs.get(consumer);
         // With acks too, nothing would have come back to a queue that goes with its consumer.
@@ -23,8 +23,8 @@ export const autoAckCrash: Detector = ({ findings, clients }) => {
         if (owner ?? (autoDelete && all.size === 1)) continue;
         if (!run || Date.now() - run.at > RECENT_MS) continue;
         const about = {
-          vhost: connection.vhost,
-          client: clients.of(connection),
+          vhost: client.vhost,
+          client: profiles.of(client),
           queue: consumer.queue.name,
           message: run.message,
         };

@@ -1,5 +1,12 @@
 import type { Hint } from '../../../../contract/index.ts';
-import type { ChannelView, Consumer, Entry } from '../../../../core/index.ts';
+import {
+  asSession,
+  clientsIn,
+  type Consumer,
+  type Entry,
+  type Session,
+  type SessionRef,
+} from '../../../../core/index.ts';
 import type { Detector } from '../../detector.ts';
 import type { Case, Report } from '../../findings.ts';
 
@@ -22,23 +29,23 @@ interface Progress {
 }
 
 function oldestHeldBy(consumer: Consumer): Entry | undefined {
-  for (const entry of consumer.channel.deliveries.unacked) if (entry.consumer === consumer) return entry;
+  for (const entry of asSession(consumer.session).deliveries.unacked) if (entry.consumer === consumer) return entry;
   return undefined;
 }
 
-const isUnlimited = ({ prefetch, channel }: Consumer): boolean =>
-  prefetch === 0 && channel.deliveries.sharedPrefetch === 0;
+const isUnlimited = ({ prefetch, session }: Consumer): boolean =>
+  prefetch === 0 && asSession(session).deliveries.sharedPrefetch === 0;
 
-function isHeldUp({ prefetch, channel, counts, queue }: Consumer): boolean {
-  const limit = prefetch || channel.deliveries.sharedPrefetch;
+function isHeldUp({ prefetch, session, counts, queue }: Consumer): boolean {
+  const limit = prefetch || asSession(session).deliveries.sharedPrefetch;
   return limit > 0 && counts.unacked >= limit && queue.ready > 0;
 }
 
 /** A consumer does not ack, takes all that it can, or shares its queue with others. */
-export const holding: Detector = ({ findings, clients }) => {
+export const holding: Detector = ({ findings, profiles }) => {
   const progresses = new WeakMap<Consumer, Progress>();
   /** These consumers were cancelled under a note, and may yet finish what they hold. */
-  const finishing = new WeakMap<ChannelView, Consumer[]>();
+  const finishing = new WeakMap<SessionRef, Consumer[]>();
 
   /** These notes outlast their consumer, so they are reported and not yielded. */
   function note(
@@ -46,7 +53,7 @@ export const holding: Detector = ({ findings, clients }) => {
     patienceMs: number,
     report: Pick<Report, 'code' | 'variant' | 'facts' | 'isOver'>,
   ): Case | undefined {
-    const { queue, channel, counts } = consumer;
+    const { queue, session, counts } = consumer;
     const oldest = oldestHeldBy(consumer);
     // What a transaction has acked is held still, but no longer listed.
     const heldMs = oldest ? queue.vhost.clock.now() - oldest.deliveredAt : (progresses.get(consumer)?.stillMs ?? 0);
@@ -57,7 +64,7 @@ export const holding: Detector = ({ findings, clients }) => {
     const about = {
       vhost: queue.vhost,
       queue: queue.name,
-      client: clients.of(channel.connection),
+      client: profiles.of(session.client),
       message: message?.traceId,
     };
     return findings.report({
@@ -87,9 +94,9 @@ export const holding: Detector = ({ findings, clients }) => {
     const progress = progressOf(consumer);
     const { settled, stillMs, longestStillMs } = progress;
     const isOver = (): boolean => !consumer.queue.consumers.has(consumer);
-    const { connection, publishing } = consumer.channel;
+    const { client, publishing } = asSession(consumer.session);
     // Nothing is read from a blocked connection, not even its acks.
-    if (connection.state === 'blocked') return;
+    if (client.state === 'blocked') return;
     if (publishing.uncommitted.acks > 0) {
       if (stillMs >= UNLIMITED_PATIENCE_MS || isHeldUp(consumer))
         progress.stuck = note(consumer, PATIENCE_MS, { code: 'never-acks', variant: 'uncommitted', isOver });
@@ -101,16 +108,16 @@ export const holding: Detector = ({ findings, clients }) => {
       progress.stuck = note(consumer, 0, { code: 'stopped-acking', facts: { heldMs: stillMs }, isOver });
   }
 
-  function checkFinishing(channel: ChannelView): void {
-    const still = finishing.get(channel)?.filter((consumer) => progressOf(consumer).stuck?.isOpen);
-    if (still) finishing.set(channel, still);
+  function checkFinishing(session: Session): void {
+    const still = finishing.get(session)?.filter((consumer) => progressOf(consumer).stuck?.isOpen);
+    if (still) finishing.set(session, still);
   }
 
   function checkShare(consumer: Consumer, idle: Consumer | undefined): void {
     const { unacked } = consumer.counts;
     if (!isUnlimited(consumer) || unacked <= 1) return;
     if (idle)
-      note(consumer, PATIENCE_MS, { code: 'hoarding', facts: { idle: clients.of(idle.channel.connection).view.name } });
+      note(consumer, PATIENCE_MS, { code: 'hoarding', facts: { idle: profiles.of(idle.session.client).view.name } });
     else if (unacked >= MANY_HELD) note(consumer, PATIENCE_MS, { code: 'unlimited-prefetch' });
   }
 
@@ -118,12 +125,12 @@ export const holding: Detector = ({ findings, clients }) => {
     consumerRemoved(consumer, cause) {
       // It may have acked since the last survey, and what it holds is about to be taken back.
       const { stuck } = progresses.has(consumer) ? progressOf(consumer) : {};
-      const { channel } = consumer;
-      if (stuck?.isOpen && cause === 'cancel') finishing.set(channel, [...(finishing.get(channel) ?? []), consumer]);
+      const { session } = consumer;
+      if (stuck?.isOpen && cause === 'cancel') finishing.set(session, [...(finishing.get(session) ?? []), consumer]);
     },
-    channelClosing: checkFinishing,
+    sessionClosing: checkFinishing,
     *survey(vhost) {
-      for (const { channels } of vhost.connections) for (const channel of channels.values()) checkFinishing(channel);
+      for (const { sessions } of clientsIn(vhost)) for (const session of sessions.values()) checkFinishing(session);
       for (const queue of vhost.queues.values()) {
         if (queue.consumers.size === 0) continue;
         const active = [...queue.consumers].filter((consumer) => consumer.active);

@@ -1,5 +1,5 @@
 import type { Hint } from '../../../../contract/index.ts';
-import type { Entry, Queue, Verdict } from '../../../../core/index.ts';
+import type { Entry, Queue, Disposition } from '../../../../core/index.ts';
 import type { Detector } from '../../detector.ts';
 import type { Advice, Case } from '../../findings.ts';
 import { howToSet } from '../../settings.ts';
@@ -10,7 +10,7 @@ const TOO_MANY_REQUEUES = 10;
 const endlessReturns = ({ settings }: Queue, { returns, failures }: Entry): number =>
   settings.deliveryLimit === Infinity ? returns : returns - failures;
 
-function adviceFor(queue: Queue, verdict: Verdict): Advice {
+function adviceFor(queue: Queue, verdict: Disposition): Advice {
   const { type, settings } = queue;
   const keeping: Hint[] =
     settings.deadLetterExchange === undefined ? [{ code: 'needs-dead-letter-exchange', facts: {} }] : [];
@@ -21,14 +21,14 @@ function adviceFor(queue: Queue, verdict: Verdict): Advice {
 }
 
 /** One message is requeued again and again. The count is of such messages. */
-export const requeueLoop: Detector = ({ findings, clients }) => {
+export const requeueLoop: Detector = ({ findings, profiles }) => {
   const loops = new WeakMap<Queue, { current: Case; ended: number }>();
   return {
     requeued(queue, entry, verdict) {
-      const { returns, consumer, channel, message } = entry;
+      const { returns, consumer, session, message } = entry;
       const endless = endlessReturns(queue, entry);
       // Looking at a queue through the HTTP API requeues too.
-      if (endless < TOO_MANY_REQUEUES || !channel) return;
+      if (endless < TOO_MANY_REQUEUES || !session) return;
       // A consumer that timed out has been ended, and has its own finding.
       if (verdict === 'requeue' && consumer && !queue.consumers.has(consumer)) return;
       if (verdict !== 'requeue' && queue.settings.deliveryLimit !== Infinity) return;
@@ -46,7 +46,7 @@ export const requeueLoop: Detector = ({ findings, clients }) => {
         ...adviceFor(queue, verdict),
         vhost,
         queue: name,
-        client: clients.of(channel.connection),
+        client: profiles.of(session.client),
         message: message.traceId,
         facts: { requeues: returns, limit: settings.deliveryLimit === Infinity ? undefined : settings.deliveryLimit },
         isOver(now) {

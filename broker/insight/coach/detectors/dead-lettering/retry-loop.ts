@@ -1,5 +1,5 @@
 import { crc32 } from 'node:zlib';
-import { type ConnectionView, DIED, type Message, type Queue } from '../../../../core/index.ts';
+import { type ClientRef, DIED, type Message, type Queue } from '../../../../core/index.ts';
 import { integerOf, type Table, textOf } from '../../../../fields/index.ts';
 import type { Detector } from '../../detector.ts';
 
@@ -33,9 +33,9 @@ function remember<Value>(map: Map<number, Value>, key: number, value: Value): vo
 }
 
 /** A message circles through a dead-letter queue and back, because it is rejected or published again every time. */
-export const retryLoop: Detector = ({ findings, clients }) => {
+export const retryLoop: Detector = ({ findings, profiles }) => {
   /** It holds the dead letters that each connection was last given, by their fingerprints. */
-  const given = new WeakMap<ConnectionView, Map<number, DeadLetter>>();
+  const given = new WeakMap<ClientRef, Map<number, DeadLetter>>();
   /** It counts, by trace id, how often a republished message has been round. */
   const lapsSoFar = new Map<number, number>();
 
@@ -54,19 +54,19 @@ export const retryLoop: Detector = ({ findings, clients }) => {
       });
     },
 
-    delivered(queue, { channel, message }) {
+    delivered(queue, { session, message }) {
       const fingerprint = message.flags & DIED ? fingerprintOf(message) : undefined;
-      if (!channel || fingerprint === undefined) return;
-      const letters = given.get(channel.connection) ?? new Map<number, DeadLetter>();
-      given.set(channel.connection, letters);
+      if (!session || fingerprint === undefined) return;
+      const letters = given.get(session.client) ?? new Map<number, DeadLetter>();
+      given.set(session.client, letters);
       // Of two that look alike the lower count is taken, so that one never inherits the other's.
       const laps = Math.min((lapsSoFar.get(message.traceId) ?? 0) + 1, letters.get(fingerprint)?.laps ?? Infinity);
       remember(letters, fingerprint, { queue, laps });
       lapsSoFar.delete(message.traceId);
     },
 
-    published({ vhost, actor }, message) {
-      const letters = actor.connection && given.get(actor.connection);
+    published({ vhost, requester }, message) {
+      const letters = requester.client && given.get(requester.client);
       const fingerprint = letters?.size ? fingerprintOf(message) : undefined;
       const letter = letters?.get(fingerprint ?? -1);
       if (fingerprint === undefined || !letter) return;
@@ -74,7 +74,7 @@ export const retryLoop: Detector = ({ findings, clients }) => {
       letters?.delete(fingerprint);
       remember(lapsSoFar, message.traceId, laps);
       if (laps < MANY_LAPS) return;
-      const about = { vhost, queue: queue.name, client: clients.behind(actor), message: message.traceId };
+      const about = { vhost, queue: queue.name, client: profiles.behind(requester), message: message.traceId };
       findings.report({ code: 'retry-loop', variant: 'republished', ...about, count: 0, facts: { laps } });
     },
   };

@@ -1,5 +1,5 @@
 import type { Hint } from '../../../../contract/index.ts';
-import type { BrokerNode, Vhost } from '../../../../core/index.ts';
+import { type BrokerNode, clientsIn, type Vhost } from '../../../../core/index.ts';
 import type { Detector } from '../../detector.ts';
 
 const MOST_NAMED = 3;
@@ -32,22 +32,22 @@ function causeIn({ broker: { alarms } }: Vhost): 'disk' | 'fault' | undefined {
 }
 
 /** A client publishes under an alarm. */
-export const blockedPublisher: Detector = ({ findings, clients }) => ({
-  connectionChanged(connection) {
-    const { state, vhost } = connection;
+export const blockedPublisher: Detector = ({ findings, profiles }) => ({
+  clientChanged(client) {
+    const { state, vhost } = client;
     if (state !== 'blocked' || !vhost) return;
-    const { program } = clients.of(connection);
+    const { program } = profiles.of(client);
     findings.report({
       code: 'publisher-blocked',
       variant: causeIn(vhost),
       vhost,
-      client: clients.of(connection),
+      client: profiles.of(client),
       facts: { alarm: vhost.alarms.join(' & ') },
       advise: () => ({ hints: [...largestQueues(vhost), ...diskLimitStep(vhost.broker)] }),
       // One finding stands for all of a program's connections.
       isOver: (now) =>
-        ![...(now?.connections ?? [])].some(
-          (other) => other.state === 'blocked' && clients.of(other).program === program,
+        !(now ? clientsIn(now) : []).some(
+          (other) => other.state === 'blocked' && profiles.of(other).program === program,
         ),
     });
   },

@@ -5,7 +5,7 @@ import type { Report } from '../../findings.ts';
 type About = Pick<Report, 'vhost' | 'client' | 'message'>;
 
 /** What traced messages give away: Java serialisation, headers that do nothing, and priorities that a queue lacks. */
-export const messageHabits: Detector = ({ findings, clients }) => {
+export const messageHabits: Detector = ({ findings, profiles }) => {
   const lastPriorities = new WeakMap<Queue, number>();
 
   function checkHeaders(message: Message, { hops, queues }: Route, about: About & Pick<Report, 'exchange'>): void {
@@ -50,8 +50,8 @@ export const messageHabits: Detector = ({ findings, clients }) => {
   }
 
   return {
-    published({ vhost, actor }, message, route) {
-      const about = { vhost, client: clients.behind(actor), message: message.traceId };
+    published({ vhost, requester }, message, route) {
+      const about = { vhost, client: profiles.behind(requester), message: message.traceId };
       const place = { ...about, exchange: route.exchange.name, queue: route.queues[0]?.name };
       const javaClass = javaClassOf(message.bodyUpTo(JAVA_HEADER_BYTES));
       if (javaClass !== null) findings.report({ code: 'java-serialised', ...place, facts: { javaClass } });

@@ -1,20 +1,20 @@
-import { Publisher, type Queue, type Sender } from '../../../../core/index.ts';
+import { asSession, type Queue, type Requester, type Sender } from '../../../../core/index.ts';
 import type { Detector } from '../../detector.ts';
 import type { Report } from '../../findings.ts';
 import { LossCounter } from '../../loss-counter.ts';
 import { howToSet } from '../../settings.ts';
 
 /** A nack, a failed commit and an HTTP error all tell the publisher, which then still has the message. */
-const isTold = ({ actor: { channel } }: Publisher): boolean => channel?.publishing.mode !== 'plain';
+const isTold = ({ session }: Requester): boolean => !session || asSession(session).publishing.mode !== 'plain';
 
 /** A full queue refuses a message whose sender is not told, and so does not send it again. */
-export const refusedCopies: Detector = ({ findings, clients }) => {
+export const refusedCopies: Detector = ({ findings, profiles }) => {
   const counters = new WeakMap<object, LossCounter>();
 
   function describe(full: Queue, sender: NonNullable<Sender>): Report {
     const { vhost, name, settings } = full;
-    if (sender instanceof Publisher) {
-      return { code: 'refused-unconfirmed', vhost, queue: name, client: clients.behind(sender.actor) };
+    if ('requester' in sender) {
+      return { code: 'refused-unconfirmed', vhost, queue: name, client: profiles.behind(sender.requester) };
     }
     const key = full.ready >= settings.maxLength ? 'max-length' : 'max-length-bytes';
     const about = { vhost, subject: name, facts: { full: name }, advise: () => ({ hints: howToSet(full, key) }) };
@@ -27,7 +27,7 @@ export const refusedCopies: Detector = ({ findings, clients }) => {
     copyRefused(queue, { traceId }, sender) {
       const { overflow, deadLetterExchange } = queue.settings;
       if (!sender || (overflow === 'reject-publish-dlx' && deadLetterExchange !== undefined)) return;
-      if (sender instanceof Publisher && isTold(sender)) return;
+      if ('requester' in sender && isTold(sender.requester)) return;
       let counter = counters.get(sender);
       if (!counter) counters.set(sender, (counter = new LossCounter(findings)));
       counter.count(queue, traceId, () => describe(queue, sender));

@@ -13,7 +13,7 @@ const CODES = {
 } as const satisfies Record<string, FindingCode>;
 
 /** Messages die in a queue with no dead-letter exchange, or a stream drops them before a consumer has them. */
-export const unkept: Detector = ({ findings, clients }) => {
+export const unkept: Detector = ({ findings, profiles }) => {
   const counters = {
     delivery_limit: new LossCounter(findings),
     rejected: new LossCounter(findings),
@@ -39,9 +39,9 @@ export const unkept: Detector = ({ findings, clients }) => {
       counters[reason].count(queue, traceId, () => describe(queue, reason));
     },
 
-    overtaken({ queue, channel }, count) {
-      const client = clients.of(channel.connection);
-      findings.report({ code: 'retention-overtook', vhost: queue.vhost, queue: queue.name, client, count });
+    overtaken({ queue, session }, count) {
+      const profile = profiles.of(session.client);
+      findings.report({ code: 'retention-overtook', vhost: queue.vhost, queue: queue.name, client: profile, count });
     },
   };
 };

@@ -91,7 +91,7 @@ function alternateHints({ exchange: { name, alternateExchange: alternate, vhost 
 }
 
 /** A message that no queue took and that was not returned, and the binding or queue that came too late for it. */
-export const unroutable: Detector = ({ findings, clients, memory }) => {
+export const unroutable: Detector = ({ findings, profiles, memory }) => {
   const losses = new LossCounter(findings);
   const lastDrops = new WeakMap<Exchange, Drop>();
   const missingQueues = new WeakMap<QueueHost, Map<string, object>>();
@@ -120,15 +120,15 @@ export const unroutable: Detector = ({ findings, clients, memory }) => {
   }
 
   return {
-    unroutable({ actor, vhost }, message, route, returned) {
+    unroutable({ requester, vhost }, message, route, returned) {
       const { exchange, routingKey } = route;
       const byName = exchange.name === '';
       if (returned || (byName ? isReplyToGoneCaller(route, message) : BEST_EFFORT.test(exchange.name))) return;
       const missing = byName ? missingQueue(route) : undefined;
       const current = losses.count(missing ?? exchange, message.traceId, () => {
-        const about = { vhost, client: clients.behind(actor), exchange: exchange.name, facts: { routingKey } };
+        const about = { vhost, client: profiles.behind(requester), exchange: exchange.name, facts: { routingKey } };
         if (missing) {
-          const advise = (): Advice => ({ hints: memory.whyMissing(vhost, 'queue', routingKey, actor.user, true) });
+          const advise = (): Advice => ({ hints: memory.whyMissing(vhost, 'queue', routingKey, requester.user, true) });
           return {
             code: 'no-queue-for-key',
             variant: isDeclarable(routingKey) ? undefined : 'unnamable',
@@ -141,7 +141,7 @@ export const unroutable: Detector = ({ findings, clients, memory }) => {
         }
         const recorded = recordRoute(route, message);
         const precautions: Hint[] = [
-          ...(actor.connection ? [{ code: 'hear-of-drops', facts: {} } as const] : []),
+          ...(requester.client ? [{ code: 'hear-of-drops', facts: {} } as const] : []),
           ...alternateHints(route),
         ];
         function advise(): Advice {

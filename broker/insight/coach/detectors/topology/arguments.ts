@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import { ARGUMENTS } from '../../../../contract/management/arguments.ts';
-import { type Actor, argumentsOfType, type Binding, type Exchange, type Queue } from '../../../../core/index.ts';
+import { type Requester, argumentsOfType, type Binding, type Exchange, type Queue } from '../../../../core/index.ts';
 import { valueLiteral } from '../../../../fields/json/index.ts';
 import { fieldToJson, integerOf, type Table } from '../../../../fields/index.ts';
 import type { Detector } from '../../detector.ts';
@@ -46,21 +46,21 @@ function mistakeIn(target: Queue | Exchange): Mistake | undefined {
 }
 
 /** The broker accepts and ignores an argument that is nearly one that it knows, or is for another kind of thing. */
-export const idleArguments: Detector = ({ findings, clients }) => {
+export const idleArguments: Detector = ({ findings, profiles }) => {
   const ofBindings = new WeakMap<Binding, Case>();
 
-  function check(target: Queue | Exchange, actor: Actor): void {
+  function check(target: Queue | Exchange, requester: Requester): void {
     const about = { vhost: target.vhost, [target.kind]: target.name };
     const mistake = mistakeIn(target);
     for (const code of ['misspelt-argument', 'misplaced-argument', 'ignored-value'] as const)
       if (code !== mistake?.code) findings.withdraw(findings.find({ code, ...about }));
-    if (mistake) findings.report({ ...mistake, ...about, client: clients.behind(actor) });
+    if (mistake) findings.report({ ...mistake, ...about, client: profiles.behind(requester) });
   }
 
   return {
     queueAdded: check,
     exchangeAdded: check,
-    bindingAdded(binding, actor) {
+    bindingAdded(binding, requester) {
       const { source, destination } = binding;
       if (binding.arguments.size === 0 || destination.kind !== 'queue') return;
       // Some programs pass one table to both the declare and the bind.
@@ -68,7 +68,7 @@ export const idleArguments: Detector = ({ findings, clients }) => {
       if (argument === undefined) return;
       const about = {
         vhost: source.vhost,
-        client: clients.behind(actor),
+        client: profiles.behind(requester),
         exchange: source.name,
         queue: destination.name,
       };

@@ -20,7 +20,7 @@ export function keyMistake(routingType: string, key: string): 'wildcard-on-direc
 }
 
 /** A binding does not mean what it seems to. */
-export const bindingKeys: Detector = ({ findings, clients }) => {
+export const bindingKeys: Detector = ({ findings, profiles }) => {
   const cases = new WeakMap<Binding, Case>();
   return {
     published({ vhost }, { traceId }, { exchange, routingKey, hops }) {
@@ -34,13 +34,13 @@ export const bindingKeys: Detector = ({ findings, clients }) => {
       const about = { vhost, exchange: exchange.name, queue: stray.destination.name, message: traceId };
       cases.set(stray, findings.report({ code: 'key-ignored', ...about, facts: { routingKey, boundKey: stray.key } }));
     },
-    bindingAdded(binding, actor) {
+    bindingAdded(binding, requester) {
       const { source, destination, key } = binding;
       const header = source.routingType === 'headers' ? ignoredHeader(binding) : undefined;
       const code = header === undefined ? keyMistake(source.routingType, key) : 'ignored-header';
       if (!code) return;
       const queue = destination.kind === 'queue' ? destination.name : undefined;
-      const about = { vhost: source.vhost, client: clients.behind(actor), exchange: source.name, queue };
+      const about = { vhost: source.vhost, client: profiles.behind(requester), exchange: source.name, queue };
       cases.set(
         binding,
         findings.report({ code, ...about, subject: header ?? key, facts: { routingKey: key, header } }),

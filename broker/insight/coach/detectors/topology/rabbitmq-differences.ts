@@ -1,5 +1,12 @@
 import type { ReadinessItem } from '../../../../contract/index.ts';
-import { type ConnectionView, type Exchange, owningVhost, type Queue } from '../../../../core/index.ts';
+import {
+  asClient,
+  type Client,
+  type ClientRef,
+  type Exchange,
+  owningVhost,
+  type Queue,
+} from '../../../../core/index.ts';
 import type { Detector } from '../../detector.ts';
 import { type Report, steadyName } from '../../findings.ts';
 import { bindingItems, bindingSubject, isTransientShared, item, QUEUE_CODES, queueItems } from '../../readiness.ts';
@@ -12,51 +19,53 @@ const isFleeting = (target: Queue | Exchange): boolean =>
   (target.kind === 'queue' && (target.owner !== undefined || target.settings.expiresMs < Infinity));
 
 /** What works here for the sake of older tutorials and clients, and that stock RabbitMQ 4.3 refuses. */
-export const rabbitmqDifferences: Detector = ({ findings, clients, habits }) => {
-  function see(connection: ConnectionView, what: string, found: ReadinessItem | undefined): void {
-    const { vhost } = connection;
-    const { program, view } = clients.of(connection);
+export const rabbitmqDifferences: Detector = ({ findings, profiles, habits }) => {
+  function see(ref: ClientRef, what: string, found: ReadinessItem | undefined): void {
+    const client = asClient(ref);
+    const { vhost } = client;
+    const { program, view } = profiles.of(client);
     // The built-in producers and consumers will not be going to production.
     if (!vhost || view.actor !== null) return;
-    const occasion = { vhost, connection, key: JSON.stringify([program, what]) };
+    const occasion = { vhost, client, key: JSON.stringify([program, what]) };
     if (found) habits.note(occasion, found);
     else habits.noteProper(occasion);
   }
 
   function seeClient(
-    connection: ConnectionView,
+    client: Client,
     code: 'small-frame-max' | 'global-prefetch' | 'guest-login',
     holds: boolean,
   ): void {
-    const { vhost, terms } = connection;
-    const client = clients.of(connection);
-    see(connection, code, holds ? item(code, 'client', client.program ?? client.view.name) : undefined);
-    if (holds && code !== 'guest-login') findings.report({ code, vhost, client, facts: { frameMax: terms.frameMax } });
+    const { vhost, terms } = client;
+    const profile = profiles.of(client);
+    see(client, code, holds ? item(code, 'client', profile.program ?? profile.view.name) : undefined);
+    if (holds && code !== 'guest-login')
+      findings.report({ code, vhost, client: profile, facts: { frameMax: terms.frameMax } });
   }
 
   return {
-    connectionOpened(connection) {
-      seeClient(connection, 'small-frame-max', connection.terms.frameMax < RABBITMQ_MIN_FRAME_MAX);
-      seeClient(connection, 'guest-login', connection.user?.name === 'guest');
+    clientOpened(client) {
+      seeClient(client, 'small-frame-max', client.terms.frameMax < RABBITMQ_MIN_FRAME_MAX);
+      seeClient(client, 'guest-login', client.user?.name === 'guest');
     },
-    requested({ connection }, request) {
-      if (request.action === 'prefetch' && request.count > 0) seeClient(connection, 'global-prefetch', request.shared);
+    requested({ client }, request) {
+      if (request.action === 'prefetch' && request.count > 0) seeClient(client, 'global-prefetch', request.shared);
     },
-    queueAdded(queue, { connection }) {
-      if (!connection) return;
+    queueAdded(queue, { client }) {
+      if (!client) return;
       const items = isFleeting(queue) ? queueItems(queue) : [];
       for (const code of QUEUE_CODES) {
         const found = items.find((candidate) => candidate.code === code);
-        see(connection, `${code} ${steadyName(queue.name)}`, found);
+        see(client, `${code} ${steadyName(queue.name)}`, found);
       }
     },
     queueRemoved(queue, cause) {
       if (cause === 'deleted') habits.drop(owningVhost(queue), { kind: 'queue', name: steadyName(queue.name) });
     },
-    bindingAdded(binding, { connection }) {
+    bindingAdded(binding, { client }) {
       const { source, destination } = binding;
-      if (connection && source.routingType === 'topic' && isFleeting(destination))
-        see(connection, `${source.name} → ${steadyName(destination.name)}`, bindingItems(binding)[0]);
+      if (client && source.routingType === 'topic' && isFleeting(destination))
+        see(client, `${source.name} → ${steadyName(destination.name)}`, bindingItems(binding)[0]);
     },
     bindingRemoved(binding) {
       const { destination } = binding;

@@ -17,13 +17,13 @@ function expiryAdvice(queue: Queue): Pick<Report, 'variant' | 'hints' | 'facts'>
 }
 
 /** A queue that nobody deleted on purpose goes, with messages in it. */
-export const vanishedQueue: Detector = ({ findings, clients }) => {
+export const vanishedQueue: Detector = ({ findings, profiles }) => {
   const cancelled = new WeakSet<Consumer['queue']>();
   /** Nobody else was to have what the client of a temporary queue had been given when it chose to leave. */
   const handedOver = new WeakMap<Queue, number>();
   return {
     consumerAdded: ({ queue }) => handedOver.delete(queue),
-    channelClosing({ consumers }, cause) {
+    sessionClosing({ consumers }, cause) {
       for (const { queue } of cause === 'clean' ? consumers.values() : [])
         if (isTemporary(queue)) handedOver.set(queue, queue.unacked);
     },
@@ -31,7 +31,7 @@ export const vanishedQueue: Detector = ({ findings, clients }) => {
       if (cause === 'cancel') cancelled.add(queue);
       else cancelled.delete(queue);
     },
-    queueRemoved(queue, cause, actor) {
+    queueRemoved(queue, cause, requester) {
       const { vhost, name, ready, unacked } = queue;
       if (cause === 'deleted' || name.startsWith(REPLY_TO) || BEST_EFFORT.test(name)) return;
       // A consumer that cancels can still finish what it holds.
@@ -42,7 +42,7 @@ export const vanishedQueue: Detector = ({ findings, clients }) => {
           code: CODES[cause],
           vhost,
           queue: name,
-          client: clients.behind(actor),
+          client: profiles.behind(requester),
           count,
           ...(cause === 'expired' ? expiryAdvice(queue) : { variant: isTemporary(queue) ? 'temporary' : undefined }),
         });
