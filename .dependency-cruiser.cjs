@@ -18,6 +18,9 @@ const BROKER_LAYERS = {
   remote: [...CORE, 'protocols/amqp091/codec'],
 };
 
+/** A room of core may import only the rooms before it. The files at the top of core join them, and `edits` uses those. */
+const CORE_ROOMS = ['scheduling', 'message', 'access', 'queue', 'topology', 'session'];
+
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 
 module.exports = {
@@ -30,6 +33,19 @@ module.exports = {
         { path: `^broker/${layer}/` },
         { path: '^broker/', pathNot: `^broker/(${[layer, ...below].join('|')})/` },
       ),
+    ),
+    ...CORE_ROOMS.map((room, place) =>
+      forbid(
+        `core-${room}-imports-downwards`,
+        { path: `^broker/core/${room}/` },
+        { path: '^broker/core/', pathNot: `^broker/core/(${CORE_ROOMS.slice(0, place + 1).join('|')})/` },
+      ),
+    ),
+    forbid('core-does-not-import-edits', { path: '^broker/core/[^/]+$' }, { path: '^broker/core/edits/' }),
+    forbid(
+      'protocols-stay-apart',
+      { path: '^broker/protocols/([^/]+)/' },
+      { path: '^broker/protocols/', pathNot: '^broker/protocols/$1/' },
     ),
     ...studioLayers.map(({ folder, barred }) =>
       forbid(

@@ -7,7 +7,13 @@ import { CliError, EXIT } from './cli-error.ts';
 import { findHost } from './find-host.ts';
 import { clock } from './print-log.ts';
 import { printable, printableJson } from './printable.ts';
-import type { TraceOptions } from './trace.ts';
+
+export interface TraceOptions {
+  vhost: string;
+  exchange?: string;
+  json?: boolean;
+  dataDir?: string;
+}
 
 const SHOWN_CHARACTERS = 200;
 

@@ -1,11 +1,5 @@
 import type { Command } from 'commander';
-
-export interface TraceOptions {
-  vhost: string;
-  exchange?: string;
-  json?: boolean;
-  dataDir?: string;
-}
+import type { TraceOptions } from './trace-follow.ts';
 
 const EXAMPLES = `
 Examples:

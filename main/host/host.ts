@@ -4,7 +4,6 @@ import { LAUNCH_FRAGMENT, type Endpoint, type ListenerName } from '#broker/contr
 import type { Config } from '../config/config.ts';
 import { removeHostFile, writeHostFile } from './host-file.ts';
 import type { HostFiles } from './host-files.ts';
-import { WebPort } from './http/web-port.ts';
 import type { LaunchOptions } from './launch-options.ts';
 import type { HostLog } from './log.ts';
 import { Logins } from './logins.ts';
@@ -26,6 +25,11 @@ export interface HostParts {
   onChange?: () => void;
 }
 
+interface WebServer {
+  createServer(): Server;
+  stop(): Promise<void>;
+}
+
 /** A running Warren: the broker, its three ports and its logins. `startHost` makes one. */
 export class Host {
   readonly parts: HostParts;
@@ -36,11 +40,12 @@ export class Host {
   readonly warnings: string[] = [];
   /** Settles once TLS is up, has failed or is off. */
   tlsSettled: Promise<void> = Promise.resolve();
-  readonly #web = new WebPort(this);
+  readonly #web: WebServer;
 
-  constructor(parts: HostParts) {
+  constructor(parts: HostParts, serve: (host: Host) => WebServer) {
     const { engine, dataDir, config } = parts;
     this.parts = parts;
+    this.#web = serve(this);
     this.logins = new Logins(engine.broker, dataDir, parts.files);
     this.tls = new SecurePort(engine, dataDir, config.tls);
     const createServer = (name: ListenerName): Server => {

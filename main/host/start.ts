@@ -11,6 +11,7 @@ import { unappliedDefaults } from './config-warnings.ts';
 import { resolveDataDir, temporaryDataDir } from './data-dir.ts';
 import { HostFiles } from './host-files.ts';
 import { Host } from './host.ts';
+import { WebPort } from './http/web-port.ts';
 import type { LaunchOptions } from './launch-options.ts';
 import { HostLog, type LogListener } from './log.ts';
 import { SavedSettings } from './saved-settings.ts';
@@ -94,7 +95,10 @@ export async function startHost(flags: LaunchOptions, surroundings: Surroundings
   try {
     const files = new HostFiles(log);
     const saved = new SavedSettings(dataDir, files);
-    host = new Host({ ...surroundings, engine, log, flags, config, saved, files, dataDir });
+    host = new Host(
+      { ...surroundings, engine, log, flags, config, saved, files, dataDir },
+      (made) => new WebPort(made),
+    );
     const { network, tls } = host;
     engine.insight.followListeners(() => ({ ports: network.ports, tls: tls.status }));
     warnOfThisStart(host, config);

@@ -1,6 +1,7 @@
 import type { Driver } from '../runner/driver.ts';
-import type { Check, Lesson, Step } from './lesson.ts';
+import type { Lesson, Step } from './lesson.ts';
 import type { Part } from './parts.ts';
+import type { Check } from '../runner/seen.ts';
 
 interface Challenge extends Pick<Lesson, 'provokes'>, Required<Pick<Step, 'prediction' | 'repair'>> {
   /** The broken system. */

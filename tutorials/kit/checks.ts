@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { FindingCode, QueueView } from '#broker/contract';
 import type { Missing } from '../contract/index.ts';
-import type { Counter, EventOf, MessageEventType, Seen } from '../runner/seen.ts';
-import type { Check } from './lesson.ts';
+import type { Check, Counter, EventOf, MessageEventType, Seen } from '../runner/seen.ts';
 import { WITNESS } from './parts.ts';
 
 export function missing(code: Missing['code'], facts: Missing['facts'] = {}): Missing {

@@ -1,25 +1,15 @@
 import type { FindingCode } from '#broker/contract';
-import type { ActorCounts, Chapter, ChartData, Missing } from '../contract/index.ts';
-import type { Seen } from '../runner/seen.ts';
+import type { Chapter } from '../contract/index.ts';
+import type { Chart } from '../runner/charts.ts';
 import type { Driver } from '../runner/driver.ts';
+import type { Check } from '../runner/seen.ts';
 import type { Part } from './parts.ts';
-
-/** A question put to what the broker has reported. It never sees a click. */
-export type Check = (seen: Seen) => true | Missing;
 
 export interface StepControl {
   /** A string is a text box with that text in it. A list is a choice, which starts at the first. */
   fields: Record<string, string | readonly string[]>;
   run: (driver: Driver, values: Record<string, string>) => Promise<unknown>;
 }
-
-type Gauge = (now: { seen: Seen; counts: (actor: string) => ActorCounts }) => number;
-
-export type Chart =
-  /** `driver.measure` fills the bars. */
-  | { kind: 'bars'; unit: ChartData['unit']; series: readonly string[] }
-  /** `driver.record` samples the lines. With `perSecond`, each gauge is a running total and its rate is drawn. */
-  | { kind: 'lines'; unit: ChartData['unit']; series: Record<string, Gauge> };
 
 /** Press a control, press it with these values, or wait until a check holds. */
 export type SolutionMove = string | readonly [control: string, values: Record<string, string>] | Check;

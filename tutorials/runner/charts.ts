@@ -1,6 +1,13 @@
 import type { ActorCounts, ChartData } from '../contract/index.ts';
-import type { Chart } from '../kit/lesson.ts';
 import type { Seen } from './seen.ts';
+
+type Gauge = (now: { seen: Seen; counts: (actor: string) => ActorCounts }) => number;
+
+export type Chart =
+  /** `driver.measure` fills the bars. */
+  | { kind: 'bars'; unit: ChartData['unit']; series: readonly string[] }
+  /** `driver.record` samples the lines. With `perSecond`, each gauge is a running total and its rate is drawn. */
+  | { kind: 'lines'; unit: ChartData['unit']; series: Record<string, Gauge> };
 
 const BARS_KEPT = 5;
 

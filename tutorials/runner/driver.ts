@@ -11,14 +11,13 @@ import {
   type LessonStatus,
   type Producer,
 } from '../contract/index.ts';
-import type { Chart, Check } from '../kit/lesson.ts';
 import { sceneOf, type ConsumerSettings, type Part, type ProducerSettings } from '../kit/parts.ts';
 import { snapshotOf } from '../playground/place.ts';
 import { changeBindingOf } from '../playground/scene-changes.ts';
 import type { ActorRegistry } from '../playground/actor-registry.ts';
-import type { Charts } from './charts.ts';
+import type { Chart, Charts } from './charts.ts';
 import type { FeedWatcher } from './feed-watcher.ts';
-import type { Seen } from './seen.ts';
+import type { Check, Seen } from './seen.ts';
 import type { Sandbox } from './sandbox.ts';
 
 const SAMPLE_INTERVAL_MS = 400;

@@ -1,8 +1,7 @@
 import { ApiError } from '#broker/contract';
 import type { Control } from '../contract/index.ts';
-import type { Check } from '../kit/lesson.ts';
 import type { Place } from '../playground/place.ts';
-import { Seen } from './seen.ts';
+import { type Check, Seen } from './seen.ts';
 
 /** This is long enough for any wait in a lesson on a slow machine. It runs out when the learner has taken a piece away. */
 const TIMEOUT_MS = 45_000;

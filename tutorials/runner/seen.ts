@@ -10,6 +10,10 @@ import {
   type Snapshot,
   type VhostState,
 } from '#broker/contract';
+import type { Missing } from '../contract/index.ts';
+
+/** A question put to what the broker has reported. It never sees a click. */
+export type Check = (seen: Seen) => true | Missing;
 
 const COUNTERS = [
   'enqueued',
