@@ -14,7 +14,7 @@ function parse(text: string, schemes: [plain: string, secure: string], example: 
   return url;
 }
 
-/** The root of a management API, from whatever the browser's address bar showed. A path prefix is kept. */
+/** Finds the root of a management API in whatever the browser's address bar showed. A path prefix is kept. */
 export function managementUrl(text: string): string {
   const { origin, pathname } = parse(text, ['http', 'https'], 'http://localhost:15672');
   return origin + pathname.replace(/\/(api(\/.*)?|index\.html)?$/, '');

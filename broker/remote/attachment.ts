@@ -7,10 +7,10 @@ import { asRemoteError, onStatus, type RemoteError } from './failures.ts';
 import { Firehose } from './firehose.ts';
 import type { RabbitApi } from './rabbit-api.ts';
 import type { TracingSwitch } from './tracing.ts';
-import { Watch } from './vhost-poller.ts';
+import { VhostPoller } from './vhost-poller.ts';
 
 const CLUSTER_FRESH_MS = 1500;
-const MOST_WATCHES = 16;
+const MOST_POLLERS = 16;
 
 type Cluster = Pick<
   RemoteAttachment,
@@ -51,28 +51,28 @@ export async function readCluster(api: RabbitApi): Promise<Cluster> {
 interface Tap {
   vhost: string;
   firehose: Firehose;
-  /** Undefined when tracing was on already, and so stays on. */
+  /** There is no note when tracing was on already, and it then stays on. */
   note: LeftoverTracing | undefined;
 }
 
-/** One RabbitMQ that the user has attached to. Only the firehose changes anything there, and only once allowed. */
+/** Holds what Warren has open in one RabbitMQ. Only the firehose changes anything there, and only once allowed. */
 export class Attachment {
   readonly api: RabbitApi;
   readonly #tracing: TracingSwitch;
   readonly #log: Log;
-  readonly #watches = new Map<string, Promise<Watch>>();
+  readonly #pollers = new Map<string, Promise<VhostPoller>>();
   #cluster: Cluster;
   #clusterProblem: RemoteError | undefined;
-  #watchProblem: RemoteError | undefined;
+  #pollProblem: RemoteError | undefined;
   #answeredAt = Date.now();
-  /** When the cluster may next be read; never, while a reading is under way. */
+  /** The cluster is next read at this time, which is infinite while a reading is under way. */
   #nextReadAt = Date.now() + CLUSTER_FRESH_MS;
   #writable = false;
   #tap: Tap | undefined;
   #firehoseFailure: RemoteError | undefined;
   /** Starting and stopping the firehose take turns. */
   readonly #inTurn = pLimit(1);
-  /** The vhost whose tracing is in Warren's hands right now, and so is no leftover. */
+  /** Warren is tracing this vhost now, so its note is not a leftover. */
   tracedVhost: string | undefined;
 
   constructor(api: RabbitApi, cluster: Cluster, tracing: TracingSwitch, log: Log) {
@@ -84,7 +84,7 @@ export class Attachment {
 
   /** Answers at once with what is known, so that a node that hangs does not hang the studio. */
   view(): RemoteAttachment {
-    const failure = this.#clusterProblem ?? this.#watchProblem;
+    const failure = this.#clusterProblem ?? this.#pollProblem;
     return {
       ...this.#cluster,
       url: this.api.url,
@@ -104,34 +104,34 @@ export class Attachment {
     try {
       this.#cluster = await readCluster(this.api);
       this.#clusterProblem = undefined;
-      if (!this.#watchProblem) this.#answeredAt = Date.now();
+      if (!this.#pollProblem) this.#answeredAt = Date.now();
     } catch (error) {
       this.#clusterProblem = asRemoteError(error, this.api.url, this.#log);
     }
     this.#nextReadAt = Date.now() + CLUSTER_FRESH_MS;
   }
 
-  watch(vhost: string): Promise<Watch> {
-    const known = this.#watches.get(vhost);
+  poll(vhost: string): Promise<VhostPoller> {
+    const known = this.#pollers.get(vhost);
     if (known) return known;
-    if (this.#watches.size >= MOST_WATCHES)
+    if (this.#pollers.size >= MOST_POLLERS)
       throw new ApiError(
         409,
-        `At most ${MOST_WATCHES} vhosts of RabbitMQ are followed at once. Try again in a minute.`,
+        `At most ${MOST_POLLERS} vhosts of RabbitMQ are followed at once. Try again in a minute.`,
       );
-    const watch = Watch.open(vhost, {
+    const poller = VhostPoller.open(vhost, {
       api: this.api,
       log: this.#log,
-      report: (problem) => (this.#watchProblem = problem),
+      report: (problem) => (this.#pollProblem = problem),
       idle: (idle) => {
-        this.#watches.delete(vhost);
-        this.#watchProblem = undefined;
+        this.#pollers.delete(vhost);
+        this.#pollProblem = undefined;
         void idle.stop();
         if (this.#tap?.vhost === vhost) void this.#stopQuietly();
       },
     });
-    this.#watches.set(vhost, watch);
-    return watch;
+    this.#pollers.set(vhost, poller);
+    return poller;
   }
 
   async allow(writable: boolean): Promise<void> {
@@ -144,11 +144,11 @@ export class Attachment {
       if (!this.#writable) throw new ApiError(409, 'This RabbitMQ is attached read-only. Allow changes first.');
       if (!this.#cluster.isAdministrator) throw new ApiError(409, 'Only a RabbitMQ administrator can turn tracing on.');
       await this.#closeTap();
-      const watch = await this.watch(vhost);
-      await watch.reading();
+      const poller = await this.poll(vhost);
+      await poller.reading();
       // The queue comes first: if it cannot be had, tracing is never touched.
       const firehose = await Firehose.open(address, this.api, vhost, {
-        traces: (traces) => watch.see(traces),
+        traces: (traces) => poller.see(traces),
         ended: (reason) => {
           this.#firehoseFailure = reason;
           void this.#stopQuietly();
@@ -174,8 +174,8 @@ export class Attachment {
   async leave(): Promise<void> {
     this.#writable = false;
     await this.#stopQuietly();
-    for (const watch of this.#watches.values()) await (await watch).stop();
-    this.#watches.clear();
+    for (const poller of this.#pollers.values()) await (await poller).stop();
+    this.#pollers.clear();
   }
 
   async #closeTap(): Promise<void> {

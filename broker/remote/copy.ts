@@ -10,9 +10,8 @@ import type { Reading } from './reading.ts';
 const LISTED_COMPONENTS = ['operator_policy', 'vhost-limits'];
 
 export interface Original {
-  /** The vhost as a definitions file. */
   definitions: object;
-  /** What that file does not hold. */
+  /** The definitions lack these. */
   omissions: CopyOmission[];
 }
 
@@ -54,7 +53,7 @@ function isReadable(pattern: string): boolean {
   }
 }
 
-/** Made from the lists, since RabbitMQ's own export takes an administrator. */
+/** The definitions are made from the lists, since RabbitMQ's own export takes an administrator. */
 export async function readOriginal(api: RabbitApi, reading: Reading): Promise<Original> {
   const { name: vhost, description, tags, default_queue_type } = reading.vhost;
   const omissions = reading.queues
@@ -88,7 +87,7 @@ export async function readOriginal(api: RabbitApi, reading: Reading): Promise<Or
 }
 
 /**
- * What falls under another policy in the copy than on RabbitMQ. That happens where the winner there was left out, and
+ * Finds what falls under another policy in the copy than on RabbitMQ. That happens where the winner there was left out, and
  * among policies of one priority, where RabbitMQ 3 goes by the order of its database.
  */
 export function governedOtherwise({ queues, exchanges }: Reading, copy: Vhost): CopyOmission[] {

@@ -3,7 +3,7 @@ import type { ChannelModel } from 'amqplib';
 import { CONTENT_PREFIX_BYTES, FRAME_HEADER, FrameParser } from '../protocols/amqp091/codec/index.ts';
 
 /**
- * The encoded properties of each message that a connection receives, oldest first. amqplib rounds a long and reads
+ * Collects the encoded properties of each message that a connection receives, oldest first. amqplib rounds a long and reads
  * 1.0 as 1, so they are taken from the bytes that it reads. Call this between frames, before consuming.
  */
 export function tapProperties({ connection }: ChannelModel): Buffer[] {

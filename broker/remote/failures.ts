@@ -6,7 +6,7 @@ type Code = RemoteProblem['code'];
 /** RabbitMQ did not give what was asked. To the studio that is a 502, since a 401 would log it out of Warren. */
 export class RemoteError extends ApiError {
   declare readonly problem: RemoteProblem;
-  /** What RabbitMQ's management API answered, if it did. */
+  /** RabbitMQ's management API answered with this status, if it answered. */
   readonly remoteStatus: number | undefined;
 
   constructor(
@@ -19,7 +19,7 @@ export class RemoteError extends ApiError {
   }
 }
 
-/** For `catch`: the given value in place of one kind of refusal. */
+/** Makes a `catch` handler that gives `fallback` in place of one kind of refusal. */
 export function onStatus<T>(status: number, fallback: T): (error: unknown) => T {
   return (error) => {
     if (error instanceof RemoteError && error.remoteStatus === status) return fallback;
@@ -27,7 +27,7 @@ export function onStatus<T>(status: number, fallback: T): (error: unknown) => T 
   };
 }
 
-/** The codes of Node's sockets, of OpenSSL and of `fetch`. The first that matches counts. */
+/** These codes come from Node's sockets, from OpenSSL and from `fetch`. The first that matches counts. */
 const NETWORK_CODES: [RegExp, Code][] = [
   [/^ECONNREFUSED$/, 'closed-port'],
   [/^(ENOTFOUND|EAI_)/, 'unknown-host'],
@@ -42,7 +42,7 @@ const NETWORK_CODES: [RegExp, Code][] = [
   [/SELF_SIGNED|^UNABLE_TO_|^CERT_|^INVALID_(CA|PURPOSE)$/, 'untrusted-certificate'],
 ];
 
-/** What a failed connection comes to, if the error or one of its causes is a known one. */
+/** Names the problem of a failed connection, if the error or one of its causes is a known one. */
 export function networkProblem(error: unknown): Code | undefined {
   if (!(error instanceof Error)) return undefined;
   const { code } = error as { code?: unknown };
@@ -50,7 +50,7 @@ export function networkProblem(error: unknown): Code | undefined {
   return NETWORK_CODES.find(([pattern]) => pattern.test(mark))?.[1] ?? networkProblem(error.cause);
 }
 
-/** Any failure as one that has words. The details of one that nobody foresaw go to the log, and not to the screen. */
+/** Gives any failure a code that the studio can word. The details of one that nobody foresaw go to the log, and not to the screen. */
 export function asRemoteError(error: unknown, address: string, log: Log): RemoteError {
   if (error instanceof RemoteError) return error;
   log.warn({ err: error }, `What ${address} answered could not be shown`);

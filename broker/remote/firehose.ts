@@ -23,7 +23,7 @@ const QUEUE_LIMITS = {
   'x-max-length-bytes': 8 * 2 ** 20,
   'x-overflow': 'drop-head',
 };
-/** About as many as the canvas can draw: 400 a second, after a burst of 1,000. */
+/** This is about as many as the canvas can draw: 400 a second, after a burst of 1,000. */
 const SHOWN_PER_TICK = 40;
 const BURST = 1000;
 
@@ -37,7 +37,7 @@ const headersSchema = z.object({
   redelivered: z.number().catch(0),
 });
 
-/** A copy from the firehose: of a publish, or with a `queue`, of a delivery. */
+/** The firehose sends one of these for each publish and, with a `queue`, for each delivery. */
 export type Trace = z.output<typeof headersSchema> & {
   queue: string | undefined;
   properties: Properties;
@@ -52,11 +52,11 @@ export interface FirehoseListener {
 
 /** Reads a vhost's trace exchange through a bounded queue that goes with its connection. */
 export class Firehose {
-  /** How many copies came that were over the budget. Those that RabbitMQ dropped are not known. */
+  /** This counts the copies that came over the budget. Those that RabbitMQ dropped are not known. */
   skipped = 0;
   readonly #connection: ChannelModel;
   #timer: NodeJS.Timeout | undefined;
-  /** Until then, and after `stop`, an end is nothing to report. */
+  /** An end is reported only after `open` has succeeded and before `stop`. */
   #isOpen = false;
 
   private constructor(connection: ChannelModel) {

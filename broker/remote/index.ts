@@ -19,7 +19,7 @@ import { RemoteError } from './failures.ts';
 import { RabbitApi } from './rabbit-api.ts';
 import { figuresOf, type Reading, readVhost } from './reading.ts';
 import { type NoteFile, TracingSwitch } from './tracing.ts';
-import type { Watch } from './vhost-poller.ts';
+import type { VhostPoller } from './vhost-poller.ts';
 
 export type { NoteFile };
 
@@ -37,7 +37,7 @@ interface RemoteOptions {
   importInto: (vhost: string, definitions: string) => Promise<ImportReport>;
 }
 
-/** A real RabbitMQ, seen through the contract of Warren's own feed. Nothing is sent anywhere until someone attaches. */
+/** Shows a real RabbitMQ through the contract of Warren's own feed. Nothing is sent anywhere until someone attaches. */
 export function createRemote({ broker, notes, importInto }: RemoteOptions): Remote {
   const { log } = broker;
   const tracing = new TracingSwitch(notes);
@@ -54,13 +54,13 @@ export function createRemote({ broker, notes, importInto }: RemoteOptions): Remo
     await previous?.leave();
   }
 
-  async function watchOf(vhost: string): Promise<Watch> {
-    const watch = await attachment().watch(vhost);
-    await watch.reading();
-    return watch;
+  async function pollerOf(vhost: string): Promise<VhostPoller> {
+    const poller = await attachment().poll(vhost);
+    await poller.reading();
+    return poller;
   }
 
-  /** A copy is of the vhost as it is now, and never of a picture from before RabbitMQ stopped answering. */
+  /** A copy is of the vhost as it is now, and never of a reading from before RabbitMQ stopped answering. */
   async function freshReading(api: RabbitApi, vhost: string): Promise<Reading> {
     const reading = await readVhost(api, vhost);
     if (!reading) throw new RemoteError('missing-vhost', { vhost }, { status: 404 });
@@ -96,7 +96,7 @@ export function createRemote({ broker, notes, importInto }: RemoteOptions): Remo
   routes.on('DELETE /warren/remote', () => replace(undefined));
 
   routes.on('GET /warren/remote/vhosts/:vhost', async (c) =>
-    figuresOf(await (await watchOf(c.req.param('vhost'))).reading()),
+    figuresOf(await (await pollerOf(c.req.param('vhost'))).reading()),
   );
   routes.on('GET /warren/remote/definitions/:vhost', async (c) => {
     const { api } = attachment();
@@ -114,10 +114,10 @@ export function createRemote({ broker, notes, importInto }: RemoteOptions): Remo
 
   routes.on('POST /warren/remote/explain/:vhost/:exchange', async (c, { body: request }) => {
     const { vhost, exchange } = c.req.param();
-    return (await watchOf(vhost)).shadow.explain(exchange === DEFAULT_EXCHANGE_ALIAS ? '' : exchange, request);
+    return (await pollerOf(vhost)).routing.explain(exchange === DEFAULT_EXCHANGE_ALIAS ? '' : exchange, request);
   });
   routes.on('GET /warren/remote/messages/:vhost/:id', async (c) => {
-    const detail = (await watchOf(c.req.param('vhost'))).sightings.detail(Number(c.req.param('id')));
+    const detail = (await pollerOf(c.req.param('vhost'))).messages.detail(Number(c.req.param('id')));
     if (!detail) throw new ApiError(404, 'That message is no longer among the latest that the firehose showed.');
     return detail;
   });
@@ -137,8 +137,8 @@ export function createRemote({ broker, notes, importInto }: RemoteOptions): Remo
 
   async function subscribe(socket: WebSocket, user: User, vhost: string): Promise<void> {
     checkRole(user, 'administrator');
-    const watch = await attachment().watch(vhost);
-    if (socket.readyState === socket.OPEN) watch.subscribe(socket);
+    const poller = await attachment().poll(vhost);
+    if (socket.readyState === socket.OPEN) poller.subscribe(socket);
   }
 
   return {

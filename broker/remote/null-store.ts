@@ -21,7 +21,7 @@ const messages: MessageStore = {
   close: () => Promise.resolve(),
 };
 
-/** Keeps nothing: for a broker that only routes on paper, and never holds a message. */
+/** The routing model's broker never holds a message, so its store keeps nothing. */
 export const NULL_STORE: Store = {
   definitions: {
     synced,

@@ -4,14 +4,14 @@ import type { Log } from '../core/index.ts';
 import { networkProblem, onStatus, RemoteError } from './failures.ts';
 
 const TIMEOUT_MS = 20_000;
-/** RabbitMQ's largest page. */
+/** RabbitMQ allows no larger page. */
 const PAGE_SIZE = 500;
-/** About 400,000 bindings, which RabbitMQ does not page. */
+/** This holds about 400,000 bindings, which RabbitMQ does not page. */
 const MAX_ANSWER_MEBIBYTES = 64;
 
 const columnsOf = (item: z.ZodObject): string => `columns=${Object.keys(item.shape).join(',')}`;
 
-/** One RabbitMQ's management API. The login lives here, in memory, and is sent to this address alone. */
+/** Calls one RabbitMQ's management API. The login lives here, in memory, and is sent to this address alone. */
 export class RabbitApi {
   readonly url: string;
   readonly login: RemoteLogin;
@@ -36,12 +36,12 @@ export class RabbitApi {
     await this.#request('PUT', path, JSON.stringify(body));
   }
 
-  /** A list in one request, with only the fields that the schema reads. */
+  /** Reads a list in one request, with only the fields that the schema reads. */
   list<Item extends z.ZodObject>(path: string, item: Item): Promise<z.output<Item>[]> {
     return this.get(`${path}?${columnsOf(item)}`, z.array(item));
   }
 
-  /** Like `list`, a page at a time. Only for what RabbitMQ pages: 4.2 answers 500 when asked for a page of vhosts. */
+  /** Reads a list a page at a time. Not every list allows it: 4.2 answers 500 when asked for a page of vhosts. */
   async pages<Item extends z.ZodObject>(path: string, item: Item): Promise<z.output<Item>[]> {
     // Older releases page fewer lists, and send the others whole whatever is asked.
     const whole = z.array(item).transform((items) => ({ items, page_count: 1 }));

@@ -13,7 +13,7 @@ import {
 import { onStatus } from './failures.ts';
 import type { RabbitApi } from './rabbit-api.ts';
 
-/** Everything that RabbitMQ says about one vhost, at about one time. */
+/** A reading is all that RabbitMQ says about one vhost at about one time. */
 export interface Reading {
   vhost: z.output<typeof vhostAnswer>;
   exchanges: z.output<typeof exchangeAnswer>[];
@@ -25,10 +25,10 @@ export interface Reading {
   consumers: z.output<typeof consumerAnswer>[];
 }
 
-/** Names Warren's own connection and queue, which it leaves out of the picture. */
+/** Warren's own connection and queue have this name, so that readings can leave them out. */
 export const FIREHOSE_NAME = 'warren-firehose';
 
-/** Undefined when the vhost is not there, or not this login's to see. One request at a time, to go easy on a busy broker. */
+/** Gives nothing when the vhost is missing or hidden from this login. It sends one request at a time, to spare a busy broker. */
 export async function readVhost(api: RabbitApi, name: string): Promise<Reading | undefined> {
   const vhost = (await api.list('vhosts', vhostAnswer)).find((candidate) => candidate.name === name);
   if (!vhost) return undefined;
@@ -101,7 +101,7 @@ export function figuresOf({ queues, connections, channels }: Reading): RemoteFig
   };
 }
 
-/** The settings that an object has from its policy. */
+/** Gives the settings that an object has from its policy. */
 export function policyOf({ policy }: { policy?: string | undefined }, { policies }: Reading): Record<string, Json> {
   return policies.find(({ name }) => name === policy)?.definition ?? {};
 }

@@ -16,12 +16,12 @@ import { type Binding, defaultBindingOf, recordBinding, type Vhost } from '../co
 import type { Reading } from './reading.ts';
 import { clientView, consumerViews, exchangeView, queueView, unlistedClient, vhostCounts } from './views.ts';
 
-/** In the order in which objects can be added. */
+/** Objects are added in this order, so that each finds what it refers to. */
 const KINDS = ['client', 'exchange', 'queue', 'binding', 'publisher', 'consumer'] as const;
 type Kind = (typeof KINDS)[number];
 type Row<K extends Kind> = Snapshot[`${K}s`][number];
 
-/** How long RabbitMQ's lists and figures may lag behind what its firehose has shown. */
+/** RabbitMQ's lists and figures may lag this long behind what its firehose has shown. */
 const STATISTICS_LAG_MS = 15_000;
 /** Past this many changes a snapshot is cheaper. */
 const MOST_CHANGES = 2000;
@@ -38,17 +38,17 @@ const settingsOf = (row: object): object => ({ ...row, counts: undefined, messag
 const countsOf = (row: object | undefined): unknown => (row && 'counts' in row ? row.counts : undefined);
 
 /**
- * One remote vhost as the studio has been told of it. Two sources feed it: readings, which are complete but late, and
+ * Holds what the studio has been told of one remote vhost. Two sources feed it: readings, which are complete but late, and
  * the firehose, which is prompt but partial. It turns both into the messages of Warren's own feed.
  */
-export class Picture {
+export class RemoteState {
   state: VhostState | undefined;
-  /** The latest reading alone. */
+  /** This comes from the latest reading, with nothing from the firehose. */
   #read: VhostState | undefined;
   #seq = 0;
-  /** When the firehose last showed each object, by kind and id. */
+  /** This maps an object's kind and id to the time when the firehose last showed it. */
   readonly #shownAt = new Map<string, number>();
-  /** Those that have an event on its way to `apply`. */
+  /** The events that add these objects have yet to reach `apply`. */
   readonly #adding = new Set<string>();
 
   snapshot(): FeedMessage {
@@ -79,24 +79,24 @@ export class Picture {
     return events;
   }
 
-  update(reading: Reading, shadow: Vhost): FeedMessage {
+  update(reading: Reading, routing: Vhost): FeedMessage {
     for (const [key, at] of this.#shownAt) if (at < Date.now() - STATISTICS_LAG_MS) this.#shownAt.delete(key);
     const [before, lastRead] = [this.state, this.#read];
-    const read = (this.#read = this.#stateFrom(reading, shadow));
+    const read = (this.#read = this.#stateFrom(reading, routing));
     const changes = before && lastRead && [...this.#changes(before, read), this.#counts(before, read, lastRead)];
     if (changes && changes.length <= MOST_CHANGES) return { type: 'batch', events: this.apply(changes) };
     this.state = { ...read, seq: ++this.#seq };
     return this.snapshot();
   }
 
-  #stateFrom(reading: Reading, shadow: Vhost): VhostState {
+  #stateFrom(reading: Reading, routing: Vhost): VhostState {
     const old = this.state;
     const isRecent = (kind: Kind, id: string): boolean => this.#shownAt.has(`${kind}:${id}`);
     const kept = <K extends Kind>(kind: K, keep: (row: Row<K>) => boolean): Row<K>[] =>
       ([...(old?.[`${kind}s`].values() ?? [])] as Row<K>[]).filter(keep);
     // What only the firehose has shown comes first, so that RabbitMQ's own word on it replaces it.
     const consumers = [
-      ...kept('consumer', ({ id, queue, tag }) => tag === '' && isRecent('consumer', id) && shadow.queues.has(queue)),
+      ...kept('consumer', ({ id, queue, tag }) => tag === '' && isRecent('consumer', id) && routing.queues.has(queue)),
       ...consumerViews(reading),
     ];
     const clients = [
@@ -105,22 +105,22 @@ export class Picture {
       ...reading.connections.map(clientView),
     ];
     const clientIds = new Set(clients.map(({ id }) => id));
-    const implicit = [...shadow.queues.values()]
+    const implicit = [...routing.queues.values()]
       .map((queue) => defaultBindingOf(queue))
       .filter(({ id }) => old?.bindings.has(String(id)));
     const bindings = [
       ...implicit,
-      ...[...shadow.exchanges.values()].flatMap((exchange) => [...exchange.bindings.values()]),
+      ...[...routing.exchanges.values()].flatMap((exchange) => [...exchange.bindings.values()]),
     ];
     return stateOf({
-      vhost: shadow.name,
+      vhost: routing.name,
       seq: this.#seq,
       at: Date.now(),
       controls: { paused: false, faults: NO_FAULTS, watches: [], alarms: [] },
       counts: vhostCounts(reading),
       clients,
       consumers,
-      publishers: kept('publisher', ({ client, exchange }) => clientIds.has(client) && shadow.exchanges.has(exchange)),
+      publishers: kept('publisher', ({ client, exchange }) => clientIds.has(client) && routing.exchanges.has(exchange)),
       exchanges: reading.exchanges.map((exchange) => exchangeView(exchange, reading)),
       bindings: bindings.map((binding) => old?.bindings.get(String(binding.id)) ?? bindingView(binding)),
       queues: reading.queues.map((queue) => queueView(queue, reading)),

@@ -18,11 +18,11 @@ import { alternateOf, type Reading } from './reading.ts';
 const PREDICTABLE_TYPES = ['direct', 'fanout', 'topic', 'headers'];
 const PLAIN = { durable: false, autoDelete: false };
 
-/** The bare topology of a remote vhost in a broker of its own, so that Warren's real matchers can say how it routes. */
-export class Shadow {
+/** Declares the topology of a remote vhost in a broker of its own, so that Warren's real matchers can say how it routes. */
+export class RoutingModel {
   readonly vhost: Vhost;
   readonly #broker: Broker;
-  /** By name, the real type of each exchange that a fanout stands in for. */
+  /** A fanout stands in for each of these exchanges, whose real type is kept here by name. */
   readonly #unpredictable = new Map<string, string>();
 
   private constructor(broker: Broker, name: string) {
@@ -30,13 +30,13 @@ export class Shadow {
     this.vhost = broker.putVhost(name);
   }
 
-  static async open(name: string, log: Log): Promise<Shadow> {
+  static async open(name: string, log: Log): Promise<RoutingModel> {
     const broker = await Broker.open({
       store: NULL_STORE,
       log,
       settings: { defaultVhost: name, memoryLimitBytes: Infinity },
     });
-    return new Shadow(broker, name);
+    return new RoutingModel(broker, name);
   }
 
   stop(): Promise<void> {

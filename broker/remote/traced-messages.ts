@@ -21,8 +21,8 @@ import {
   viewRoute,
 } from '../core/index.ts';
 import type { Trace } from './firehose.ts';
-import { bindingView, type Picture } from './remote-state.ts';
-import type { Shadow } from './routing-model.ts';
+import { bindingView, type RemoteState } from './remote-state.ts';
+import type { RoutingModel } from './routing-model.ts';
 import { bareConsumer, unlistedClient } from './views.ts';
 
 /** Together these keep the history under about 40 MB. */
@@ -30,13 +30,13 @@ const MOST_MESSAGES = 2000;
 const KEPT_BODY_BYTES = 16 * 1024;
 const MOST_STEPS = 100;
 
-interface Sighting {
+interface TracedMessage {
   summary: MessageSummary;
   fingerprint: string;
   message: Message;
   route: RouteRecord | undefined;
   outcome: Route['outcome'];
-  /** The queues that it reached, and whether it has been delivered from each. */
+  /** This says, for each queue that the message reached, whether it has been delivered from there. */
   copies: Map<string, boolean>;
   journey: JourneyStep[];
   omittedSteps: number;
@@ -51,38 +51,38 @@ function fingerprintOf({ exchange_name: exchange, routing_keys: [key], propertie
 }
 
 /** Turns the firehose's copies into the feed's message events, and remembers the latest messages. */
-export class Sightings {
-  readonly #picture: Picture;
-  readonly #shadow: Shadow;
-  readonly #byId = new Map<number, Sighting>();
-  readonly #byFingerprint = new Map<string, Sighting[]>();
+export class TracedMessages {
+  readonly #remote: RemoteState;
+  readonly #routing: RoutingModel;
+  readonly #byId = new Map<number, TracedMessage>();
+  readonly #byFingerprint = new Map<string, TracedMessage[]>();
   #lastId = 0;
 
-  constructor(picture: Picture, shadow: Shadow) {
-    this.#picture = picture;
-    this.#shadow = shadow;
+  constructor(remote: RemoteState, routing: RoutingModel) {
+    this.#remote = remote;
+    this.#routing = routing;
   }
 
   see(traces: Trace[]): FeedEvent[] {
-    const events = this.#picture.apply(
+    const events = this.#remote.apply(
       traces.flatMap((trace) =>
         trace.queue === undefined ? this.#published(trace) : this.#delivered(trace, trace.queue),
       ),
     );
     for (const event of events) {
       if (event.type !== 'published' && event.type !== 'delivered') continue;
-      const sighting = this.#byId.get(event.message);
-      if (sighting && sighting.journey.length < MOST_STEPS) sighting.journey.push(event);
-      else if (sighting) sighting.omittedSteps++;
+      const traced = this.#byId.get(event.message);
+      if (traced && traced.journey.length < MOST_STEPS) traced.journey.push(event);
+      else if (traced) traced.omittedSteps++;
     }
     return events;
   }
 
   detail(id: number): MessageDetail | undefined {
-    const sighting = this.#byId.get(id);
-    if (!sighting) return undefined;
-    const { summary, message, route, outcome, journey, omittedSteps } = sighting;
-    const copies = [...sighting.copies].map(([queue, isDelivered]) => ({
+    const traced = this.#byId.get(id);
+    if (!traced) return undefined;
+    const { summary, message, route, outcome, journey, omittedSteps } = traced;
+    const copies = [...traced.copies].map(([queue, isDelivered]) => ({
       queue,
       fate: isDelivered ? ('consumed' as const) : ('waiting' as const),
     }));
@@ -95,14 +95,14 @@ export class Sightings {
       copies,
       journey,
       omittedSteps,
-      explanations: route ? [explainRoute(route, this.#shadow.vhost)] : [],
+      explanations: route ? [explainRoute(route, this.#routing.vhost)] : [],
     };
   }
 
   #published(trace: Trace): EventBody[] {
-    const picture = this.#picture;
+    const remote = this.#remote;
     const { connection: client, exchange_name: name, routed_queues: queues } = trace;
-    const exchange = this.#shadow.vhost.exchanges.get(name);
+    const exchange = this.#routing.vhost.exchanges.get(name);
     // One declared since the latest reading has no place on the canvas yet.
     if (!exchange) return [];
     const message = Message.compose(
@@ -113,7 +113,7 @@ export class Sightings {
     );
     if (message.properties.headers?.has('CC')) message.flags |= EXTRA_KEYS;
 
-    // Which queues it reached is RabbitMQ's word. The shadow only says by which bindings.
+    // Which queues it reached is RabbitMQ's word. The routing model only says by which bindings.
     const found = findRoute(exchange, message.routingKey, message);
     for (const hop of found.hops)
       hop.matched = hop.matched.filter(
@@ -126,13 +126,13 @@ export class Sightings {
       ...summaryOf(message),
       id: ++this.#lastId,
       client,
-      clientName: (picture.state?.clients.get(client) ?? unlistedClient(client)).name,
+      clientName: (remote.state?.clients.get(client) ?? unlistedClient(client)).name,
       size: trace.body.length,
       persistent: deliveryMode === 2,
       priority: priority ?? null,
       mandatory: false,
     };
-    const isExplainable = found.hops.every((hop) => this.#shadow.isPredictable(hop.exchange));
+    const isExplainable = found.hops.every((hop) => this.#routing.isPredictable(hop.exchange));
     const copies = new Map(queues.map((queue) => [queue, false]));
     this.#remember({
       summary,
@@ -147,12 +147,12 @@ export class Sightings {
 
     const id = publisherId(client, name);
     return [
-      ...picture.shown('client', client, () => unlistedClient(client, trace.user)),
-      ...picture.shown('exchange', name),
-      ...queues.flatMap((queue) => picture.shown('queue', queue)),
-      ...picture.shown('publisher', id, () => ({ id, client, exchange: name, counts: { published: 0 } })),
+      ...remote.shown('client', client, () => unlistedClient(client, trace.user)),
+      ...remote.shown('exchange', name),
+      ...queues.flatMap((queue) => remote.shown('queue', queue)),
+      ...remote.shown('publisher', id, () => ({ id, client, exchange: name, counts: { published: 0 } })),
       ...(name === '' ? (found.hops[0]?.matched ?? []) : []).flatMap((binding) =>
-        picture.shown('binding', String(binding.id), () => bindingView(binding)),
+        remote.shown('binding', String(binding.id), () => bindingView(binding)),
       ),
       { type: 'published', message: summary.id, summary, route: viewRoute(route, outcome) },
     ];
@@ -161,28 +161,28 @@ export class Sightings {
   #outcomeOf({ exchange_name: exchange, routed_queues: queues }: Trace, message: Message): Route['outcome'] {
     // A direct reply reaches its consumer through no queue.
     if (queues.length > 0 || (exchange === '' && message.routingKey.startsWith(REPLY_TO))) return 'routed';
-    const isDelaying = this.#picture.state?.exchanges.get(exchange)?.type === 'x-delayed-message';
+    const isDelaying = this.#remote.state?.exchanges.get(exchange)?.type === 'x-delayed-message';
     return isDelaying && message.properties.headers?.has('x-delay') ? 'delayed' : 'dropped';
   }
 
   /** The firehose shows no acks, so a delivery is the last that is seen of a copy. */
   #delivered(trace: Trace, queue: string): EventBody[] {
-    const picture = this.#picture;
+    const remote = this.#remote;
     const alike = this.#byFingerprint.get(fingerprintOf(trace));
     const redelivered = trace.redelivered !== 0;
-    const sighting = alike?.find(({ copies }) => copies.get(queue) === redelivered);
-    if (!sighting || !picture.state?.queues.has(queue)) return [];
-    sighting.copies.set(queue, true);
+    const traced = alike?.find(({ copies }) => copies.get(queue) === redelivered);
+    if (!traced || !remote.state?.queues.has(queue)) return [];
+    traced.copies.set(queue, true);
     const { connection: client } = trace;
     const consumer = bareConsumer(client, trace.channel, queue);
-    const clientName = (picture.state.clients.get(client) ?? unlistedClient(client)).name;
+    const clientName = (remote.state.clients.get(client) ?? unlistedClient(client)).name;
     return [
-      ...picture.shown('client', client, () => unlistedClient(client, trace.user)),
-      ...picture.shown('queue', queue),
-      ...picture.shown('consumer', consumer.id, () => consumer),
+      ...remote.shown('client', client, () => unlistedClient(client, trace.user)),
+      ...remote.shown('queue', queue),
+      ...remote.shown('consumer', consumer.id, () => consumer),
       {
         type: 'delivered',
-        message: sighting.summary.id,
+        message: traced.summary.id,
         queue,
         consumer: consumer.id,
         clientName,
@@ -193,11 +193,11 @@ export class Sightings {
     ];
   }
 
-  #remember(sighting: Sighting): void {
-    const alike = this.#byFingerprint.get(sighting.fingerprint) ?? [];
-    alike.push(sighting);
-    this.#byFingerprint.set(sighting.fingerprint, alike);
-    this.#byId.set(sighting.summary.id, sighting);
+  #remember(traced: TracedMessage): void {
+    const alike = this.#byFingerprint.get(traced.fingerprint) ?? [];
+    alike.push(traced);
+    this.#byFingerprint.set(traced.fingerprint, alike);
+    this.#byId.set(traced.summary.id, traced);
     const oldest = this.#byId.get(this.#lastId - MOST_MESSAGES);
     if (!oldest) return;
     this.#byId.delete(oldest.summary.id);

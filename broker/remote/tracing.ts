@@ -5,7 +5,7 @@ import { vhostAnswer } from './answers.ts';
 import { onStatus, RemoteError } from './failures.ts';
 import type { RabbitApi } from './rabbit-api.ts';
 
-/** One small file in the data directory. `write` returns once it is on disk. */
+/** `write` returns once the content is on disk. */
 export interface NoteFile {
   read(): string | undefined;
   write(text: string): void;
@@ -36,7 +36,7 @@ function putTracing(api: RabbitApi, vhost: z.output<typeof vhostAnswer>, tracing
 export class TracingSwitch {
   readonly #file: NoteFile;
   #notes: LeftoverTracing[] = [];
-  /** Why the file could not be read. It is then left alone, and tracing is not turned on. */
+  /** If the file could not be read, this says why. The file is then left alone, and tracing is not turned on. */
   readonly #unreadable: unknown;
 
   constructor(file: NoteFile) {

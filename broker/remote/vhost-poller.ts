@@ -3,11 +3,11 @@ import type { FeedMessage } from '../contract/index.ts';
 import type { Log } from '../core/index.ts';
 import { asRemoteError, RemoteError } from './failures.ts';
 import type { Trace } from './firehose.ts';
-import { Picture } from './remote-state.ts';
+import { RemoteState } from './remote-state.ts';
 import type { RabbitApi } from './rabbit-api.ts';
 import { type Reading, readVhost } from './reading.ts';
-import { Shadow } from './routing-model.ts';
-import { Sightings } from './traced-messages.ts';
+import { RoutingModel } from './routing-model.ts';
+import { TracedMessages } from './traced-messages.ts';
 
 const POLL_MS = 1500;
 /** A slow or large broker is asked less often: reading takes at most this share of the time. */
@@ -17,22 +17,22 @@ const LONGEST_REST_MS = 30_000;
 const IDLE_MS = 30_000;
 const MOST_BUFFERED_BYTES = 4 * 2 ** 20;
 
-export interface WatchOwner {
+export interface PollerOwner {
   api: RabbitApi;
   log: Log;
-  /** After each reading: why it failed, if it did. */
+  /** This is called after each reading, with the reason if it failed. */
   report(failure: RemoteError | undefined): void;
-  idle(watch: Watch): void;
+  idle(poller: VhostPoller): void;
 }
 
 /** Keeps reading one remote vhost while anyone looks at it, and feeds the studios that do. */
-export class Watch {
+export class VhostPoller {
   readonly vhost: string;
-  readonly shadow: Shadow;
-  readonly sightings: Sightings;
-  readonly #owner: WatchOwner;
-  readonly #picture = new Picture();
-  /** Each with whether it is up to date. One that is not gets a snapshot as soon as it has room. */
+  readonly routing: RoutingModel;
+  readonly messages: TracedMessages;
+  readonly #owner: PollerOwner;
+  readonly #remote = new RemoteState();
+  /** This says of each socket whether it is up to date. One that is not gets a snapshot as soon as it has room. */
   readonly #sockets = new Map<WebSocket, boolean>();
   #reading: Reading | undefined;
   #failure: RemoteError | undefined;
@@ -42,19 +42,19 @@ export class Watch {
   #timer: NodeJS.Timeout | undefined;
   #isStopped = false;
 
-  private constructor(vhost: string, shadow: Shadow, owner: WatchOwner) {
+  private constructor(vhost: string, routing: RoutingModel, owner: PollerOwner) {
     this.vhost = vhost;
-    this.shadow = shadow;
-    this.sightings = new Sightings(this.#picture, shadow);
+    this.routing = routing;
+    this.messages = new TracedMessages(this.#remote, routing);
     this.#owner = owner;
     this.#firstTry = this.#poll();
   }
 
-  static async open(vhost: string, owner: WatchOwner): Promise<Watch> {
-    return new Watch(vhost, await Shadow.open(vhost, owner.log), owner);
+  static async open(vhost: string, owner: PollerOwner): Promise<VhostPoller> {
+    return new VhostPoller(vhost, await RoutingModel.open(vhost, owner.log), owner);
   }
 
-  /** The latest reading that succeeded, however old. */
+  /** Gives the latest reading that succeeded, however old. */
   async reading(): Promise<Reading> {
     this.#usedAt = Date.now();
     await this.#firstTry;
@@ -70,7 +70,7 @@ export class Watch {
 
   see(traces: Trace[]): void {
     try {
-      const events = this.sightings.see(traces);
+      const events = this.messages.see(traces);
       if (events.length > 0) this.#send({ type: 'batch', events });
     } catch (error) {
       this.#owner.log.warn({ err: error }, "Some messages from RabbitMQ's firehose could not be shown");
@@ -81,7 +81,7 @@ export class Watch {
     this.#isStopped = true;
     clearTimeout(this.#timer);
     for (const socket of this.#sockets.keys()) socket.close();
-    await this.shadow.stop();
+    await this.routing.stop();
   }
 
   async #poll(): Promise<void> {
@@ -105,17 +105,17 @@ export class Watch {
   async #read(): Promise<void> {
     const reading = await readVhost(this.#owner.api, this.vhost);
     if (this.#isStopped) return;
-    if (reading) await this.shadow.follow(reading);
+    if (reading) await this.routing.follow(reading);
     this.#reading = reading;
     this.#hasAnswered = true;
-    this.#send(reading ? this.#picture.update(reading, this.shadow.vhost) : this.#picture.clear());
+    this.#send(reading ? this.#remote.update(reading, this.routing.vhost) : this.#remote.clear());
   }
 
   #send(message: FeedMessage | undefined): void {
     const text = message && JSON.stringify(message);
     for (const [socket, isCurrent] of this.#sockets) {
       const hasRoom = socket.bufferedAmount < MOST_BUFFERED_BYTES;
-      if (!isCurrent && hasRoom) socket.send(JSON.stringify(this.#picture.snapshot()));
+      if (!isCurrent && hasRoom) socket.send(JSON.stringify(this.#remote.snapshot()));
       else if (text === undefined) continue;
       else if (hasRoom) socket.send(text);
       this.#sockets.set(socket, hasRoom);

@@ -29,7 +29,7 @@ export function clientView(connection: Reading['connections'][number]): ClientVi
   };
 }
 
-/** A client that something mentions before RabbitMQ lists it, or that this login may not list. */
+/** Stands in for a client that is mentioned before RabbitMQ lists it, or that this login may not list. */
 export function unlistedClient(name: string, user = ''): ClientView {
   return clientView({
     name,

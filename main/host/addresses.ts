@@ -11,20 +11,20 @@ const DEFAULTS: { name: ListenerName; port: number }[] = [...LISTENERS, { name: 
 export const LISTENER_NAMES = DEFAULTS.map(({ name }) => name);
 
 const DEFAULT_PORTS = Object.fromEntries(DEFAULTS.map(({ name, port }) => [name, port])) as Ports;
-/** So that 5672, 5671 and 15672 become 5682, 5681 and 15682, which are still easy to tell apart. */
+/** With this step, 5672, 5671 and 15672 become 5682, 5681 and 15682, which are still easy to tell apart. */
 const SUGGESTION_STEP = 10;
 const SUGGESTION_TRIES = 50;
 
-/** Who has a say in where a listener is, strongest first. */
-export interface Wishes {
-  /** A port that was picked or changed during this run. */
+/** These decide where a listener is, and the first has the last word. */
+export interface ListenerChoices {
+  /** These ports were picked or changed during this run. */
   pinned: Partial<Ports>;
   flags: LaunchOptions;
   config: Config;
   saved: Settings;
 }
 
-export function addressesOf(name: ListenerName, { pinned, flags, config, saved }: Wishes): Address[] {
+export function addressesOf(name: ListenerName, { pinned, flags, config, saved }: ListenerChoices): Address[] {
   if (name === 'amqps' && config.isTlsShut) return [];
   const usual = { port: saved.ports[name] ?? DEFAULT_PORTS[name] };
   const listed = name === 'http' ? [{ ...usual, ...config.http }] : (config.listeners[name] ?? [usual]);
@@ -38,12 +38,11 @@ export function addressesOf(name: ListenerName, { pinned, flags, config, saved }
   return host === undefined ? addresses : addresses.flatMap((address) => [address, { ...address, host }]);
 }
 
-export function isPortFixed(name: ListenerName, { flags, config }: Wishes): boolean {
+export function isPortFixed(name: ListenerName, { flags, config }: ListenerChoices): boolean {
   return (flags.ports?.[name] ?? (name === 'http' ? config.http.port : config.listeners[name])) !== undefined;
 }
 
-/** The addresses that a flag or the configuration file names. */
-export function namedHosts({ flags, config }: Pick<Wishes, 'flags' | 'config'>): string[] {
+export function namedHosts({ flags, config }: Pick<ListenerChoices, 'flags' | 'config'>): string[] {
   const listed = [flags, config.http, ...Object.values(config.listeners).flat()];
   return listed.flatMap(({ host }) => host ?? []);
 }
@@ -53,7 +52,7 @@ export function keepToLoopback({ http, listeners }: Config): void {
   for (const address of [http, ...Object.values(listeners).flat()]) delete address.host;
 }
 
-/** How containers and neighbours are likely to call this machine. */
+/** Guesses the names by which containers and other machines reach this one. */
 export function likelyNames(): string[] {
   const addresses = Object.values(networkInterfaces())
     .flatMap((list = []) => list)

@@ -13,7 +13,7 @@ function exposeCollector(): Collect {
   return collect;
 }
 
-/** V8's collector. It is obtained at its first use, because Node compiles its own modules afresh after a change of flags. */
+/** V8's collector is obtained at its first use, because Node compiles its own modules afresh after a change of flags. */
 export function processCollector(): Collect {
   let collect: Collect | undefined;
   return (...options) => (collect ??= exposeCollector())(...options);

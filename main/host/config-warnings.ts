@@ -21,7 +21,7 @@ function isSeededAsAsked({ users, vhosts, settings }: Broker, asked: Config['bro
   );
 }
 
-/** What the configuration asks for in vain, because the data directory is older than the asking. */
+/** Warns of defaults that have no effect, because the data directory was seeded before they were configured. */
 export function unappliedDefaults(broker: Broker, asked: Config['broker']): string[] {
   const warnings = isSeededAsAsked(broker, asked)
     ? []

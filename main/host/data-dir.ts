@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 
-/** The same for the desktop app, `serve` and `ctl`, so that all three see the same broker. */
+/** The desktop app, `serve` and `ctl` all ask here, so that all three see the same broker. */
 export function resolveDataDir(given?: string): string {
   return resolve(given ?? (process.env.WARREN_DATA_DIR || envPaths('warren', { suffix: '' }).data));
 }
@@ -14,7 +14,7 @@ function removeTemporaries(): void {
   for (const remove of temporaries) remove();
 }
 
-/** A directory that goes when `remove` is called, or else when the process exits. */
+/** The directory is deleted when `remove` is called, or else when the process exits. */
 export function temporaryDataDir(): { path: string; remove: () => void } {
   const path = mkdtempSync(join(tmpdir(), 'warren-'));
   function remove(): void {

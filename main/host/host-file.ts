@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Ports } from '#broker/contract';
 import type { HostFiles } from './host-files.ts';
 
-/** How programs of the same user find a running host. The token is an administrator's, and lasts for one run. */
+/** Programs of the same user find a running host by this file. The token is an administrator's, and lasts for one run. */
 export interface HostFile {
   pid: number;
   ports: Ports;

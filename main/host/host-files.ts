@@ -7,7 +7,7 @@ const RETRY_MS = 1000;
 /** Writes the host's small files. A full disk only puts that off, since Warren must run for its queues to be drained. */
 export class HostFiles {
   readonly #log: Log;
-  /** By path, what there has been no room for. */
+  /** This holds, by path, the content for which the disk had no room. */
   readonly #unwritten = new Map<string, string | Buffer>();
   #retry: NodeJS.Timeout | undefined;
 

@@ -1,24 +1,24 @@
 import type { Ports } from '#broker/contract';
 
-/** What the user asked for on the command line. Plain data, since it crosses to Electron and on to its worker. */
+/** The command line's options are plain data, since they cross to Electron and on to its worker. */
 export interface LaunchOptions {
   dataDir?: string;
   ephemeral?: boolean;
   ports?: Partial<Ports>;
   host?: string;
-  /** More names for the certificate and the `Host` check. */
+  /** These are added to the names for the certificate and the `Host` check. */
   names?: string[];
   configFile?: string;
   definitionsFile?: string;
-  /** Ports that the user accepted in place of busy ones. They override all others, and are saved. */
+  /** The user accepted these in place of busy ports. They override all others, and are saved. */
   chosenPorts?: Partial<Ports>;
 }
 
-/** The environment variable in which the launcher hands Electron its options, as JSON. */
+/** The launcher hands Electron its options in this environment variable, as JSON. */
 export const OPTIONS_VARIABLE = 'WARREN_LAUNCH_OPTIONS';
 
-/** The line that Electron prints for the launcher once it has something on the screen. */
+/** Electron prints this line for the launcher once it has something on the screen. */
 export const SHOWN_LINE = 'warren: shown';
 
-/** What the launcher sends Electron to have it flush and quit. */
+/** The launcher sends Electron this to have it flush and quit. */
 export const QUIT_MESSAGE = 'warren: quit';

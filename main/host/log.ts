@@ -14,7 +14,7 @@ function describe(facts: object, text: string): string {
   return pairs.length === 0 ? text : `${text} (${pairs.join(' ')})`;
 }
 
-/** The broker's recent log, for the studio. It is never given a password or a token. */
+/** Keeps the broker's recent log for the studio. It is never given a password or a token. */
 export class HostLog implements Log {
   readonly #entries: LogEntry[] = [];
   readonly #onEntry: LogListener | undefined;
@@ -36,7 +36,7 @@ export class HostLog implements Log {
     this.#add('error', facts, text);
   }
 
-  /** Oldest first. */
+  /** The oldest entry comes first. */
   recent(): LogEntry[] {
     return this.#entries.toSorted((a, b) => a.id - b.id);
   }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Broker, User } from '#broker';
 import type { HostFiles } from './host-files.ts';
 
-/** Whoever can read the data directory: the launcher's window and `ctl`. */
+/** This user stands for whoever can read the data directory: the launcher's window and `ctl`. */
 const OWNER_NAME = 'warren-studio';
 const KEY_BYTES = 32;
 const SESSION_MS = 30 * 86_400_000;
@@ -31,19 +31,19 @@ function partsOf(token: string): EndedSession & { claim: string; name: string } 
 const credentialsIn = (header: string | undefined): string[] => /^(basic|bearer) +(\S+)$/i.exec(header ?? '') ?? [];
 
 /**
- * Who an HTTP request is from. A session is a signed name rather than a stored record, so it outlives a restart, and
+ * Tells who an HTTP request is from. A session is a signed name rather than a stored record, so it outlives a restart, and
  * the signature covers the user's password hash, so it ends with the password. One that was logged out of is remembered
  * until it would have expired.
  */
 export class Logins {
   readonly owner: User;
-  /** The owner's Bearer token, for this run alone. */
+  /** The owner's Bearer token is good for this run alone. */
   readonly runToken = newSecret();
   readonly #broker: Broker;
   readonly #key: Buffer;
-  /** When each unused launch token expires. */
+  /** This maps each unused launch token to the time when it expires. */
   readonly #launches = new Map<string, number>();
-  /** By signature, when each would have expired. */
+  /** This maps the signature of each ended session to the time when it would have expired. */
   readonly #ended = new Map<string, number>();
   readonly #watchers = new Set<(user: User) => void>();
 
@@ -91,7 +91,7 @@ export class Logins {
     return Date.now() < expiresAt && (fromLoopback || !isLocalOnly) ? user : undefined;
   }
 
-  /** The user behind an `Authorization` header, Basic or Bearer. */
+  /** Finds the user of an `Authorization` header, Basic or Bearer. */
   byHeader(header: string | undefined, fromLoopback: boolean): User | undefined {
     const [, scheme = '', value = ''] = credentialsIn(header);
     if (scheme.toLowerCase() === 'bearer') return this.byToken(value, fromLoopback);
@@ -119,7 +119,7 @@ export class Logins {
   }
 
   /**
-   * For what stays open after its request was let in. Calls `check` whenever a login of the user may have ended or
+   * A socket or a stream outlives the check of its login. This calls `check` whenever a login of the user may have ended or
    * lost a right. Returns the way to stop.
    */
   watch(user: User, check: () => void): () => void {

@@ -10,7 +10,7 @@ import {
   LISTENER_NAMES,
   namedHosts,
   suggestPorts,
-  type Wishes,
+  type ListenerChoices,
 } from './addresses.ts';
 import type { LaunchOptions } from './launch-options.ts';
 import type { SavedSettings, Settings } from './saved-settings.ts';
@@ -37,7 +37,7 @@ function whyNot({ code, address = '', message }: ListenError): string {
 
 /** Knows where the listeners are, and moves them while the broker runs, though never by itself. */
 export class Network {
-  /** The names that this machine answers to beside loopback's. */
+  /** This machine answers to these names as well as to loopback's. */
   names: string[] = [];
   readonly #options: NetworkOptions;
   readonly #listeners: Record<ListenerName, Listener>;
@@ -63,13 +63,13 @@ export class Network {
   }
 
   get settings(): HostSettings {
-    const wishes = this.#wishes();
-    const fixed: HostSettings['fixed'] = LISTENER_NAMES.filter((name) => isPortFixed(name, wishes));
-    if (this.#isOpenByOrder || wishes.flags.host) fixed.push('access');
+    const choices = this.#choices();
+    const fixed: HostSettings['fixed'] = LISTENER_NAMES.filter((name) => isPortFixed(name, choices));
+    if (this.#isOpenByOrder || choices.flags.host) fixed.push('access');
     return { ports: this.ports, open: this.isOpen, names: this.isOpen ? this.names : likelyNames(), fixed };
   }
 
-  /** Listens as the user wishes, with this change made and saved. After a failure, all is as it was. */
+  /** Listens as the user chose, with this change made and saved. After a failure, all is as it was. */
   apply(change: Partial<Pick<Settings, 'ports' | 'openAs'>> = {}): Promise<void> {
     return this.#inTurn(() => this.#apply(change));
   }
@@ -88,13 +88,13 @@ export class Network {
     return !namedHosts(this.#options).every(isLoopback);
   }
 
-  #wishes(): Wishes {
+  #choices(): ListenerChoices {
     const { flags, config, saved } = this.#options;
     return { pinned: this.#pinned, flags, config, saved: saved.current };
   }
 
   async #apply({ ports = {}, ...access }: Partial<Pick<Settings, 'ports' | 'openAs'>>): Promise<void> {
-    const before = this.#wishes();
+    const before = this.#choices();
     const wasListening = this.ports.amqp !== 0;
     const saved = { ...before.saved, ...access, ports: { ...before.saved.ports, ...ports } };
     try {
@@ -110,13 +110,13 @@ export class Network {
     if (!this.isOpen) this.disconnect((address) => !isLoopback(address));
   }
 
-  async #listen(wishes: Wishes): Promise<void> {
-    // All at once, so that two listeners can swap ports.
+  async #listen(choices: ListenerChoices): Promise<void> {
+    // All stop first, so that two listeners can swap ports.
     this.stopListening();
     const busy: BusyPort[] = [];
     for (const name of LISTENER_NAMES) {
       try {
-        await this.#listeners[name].listen(addressesOf(name, wishes));
+        await this.#listeners[name].listen(addressesOf(name, choices));
       } catch (cause) {
         const { port } = cause as ListenError;
         if (!isBusy(cause))

@@ -11,7 +11,7 @@ export function writePrivateFile(path: string, content: string | Buffer): void {
   renameSync(`${path}.new`, path);
 }
 
-/** A private text file that may not exist yet. */
+/** Reads and writes a private text file that may not exist yet. */
 export function privateNote(path: string): { read(): string | undefined; write(text: string): void } {
   return {
     read: () => (existsSync(path) ? readFileSync(path, 'utf8') : undefined),

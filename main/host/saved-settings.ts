@@ -5,10 +5,10 @@ import { readUserFile } from '../config/syntax.ts';
 import type { HostFiles } from './host-files.ts';
 import { StartError } from './start-error.ts';
 
-/** What the user chose in the app. */
+/** The user chooses these in the app. */
 export interface Settings {
   ports: Partial<Ports>;
-  /** The names on the certificate while other machines may connect, and null while they may not. */
+  /** These names go on the certificate while other machines may connect. It is null while they may not. */
   openAs: string[] | null;
   preferences: Preferences;
 }
@@ -18,7 +18,7 @@ const DEFAULTS: Settings = { ports: {}, openAs: null, preferences: { language: '
 
 const isPort = (value: unknown): boolean => Number.isInteger(value) && Number(value) >= 0 && Number(value) <= 65_535;
 
-/** Checked by hand, since loading the schemas would delay the AMQP port. */
+/** The file is checked without a schema, since loading the schemas would delay the AMQP port. */
 function parse(text: string): Settings {
   const { version, ...saved } = JSON.parse(text) as Partial<Settings> & { version: unknown };
   if (version !== VERSION) throw new Error(`its format is ${String(version)}, and this Warren reads ${VERSION}`);
@@ -28,7 +28,7 @@ function parse(text: string): Settings {
   return settings;
 }
 
-/** `settings.json` in the data directory. */
+/** Keeps the settings in `settings.json`, in the data directory. */
 export class SavedSettings {
   readonly #file: string;
   readonly #files: HostFiles;

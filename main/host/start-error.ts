@@ -1,6 +1,6 @@
 import type { ListenerName, Ports } from '#broker/contract';
 
-/** A reason not to start that the user can act on. It is shown as it is, with no stack. */
+/** The user can act on this error, so its message is shown with no stack. */
 export class StartError extends Error {}
 
 export interface BusyPort {
@@ -16,7 +16,7 @@ const PURPOSES: Record<ListenerName, string> = {
 
 export class PortsBusyError extends StartError {
   readonly busy: BusyPort[];
-  /** A free port for each busy one. */
+  /** This offers a free port for each busy one. */
   readonly suggested: Partial<Ports>;
 
   constructor(busy: BusyPort[], suggested: Partial<Ports>) {

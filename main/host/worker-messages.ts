@@ -1,6 +1,6 @@
 import type { Ports, Preferences } from '#broker/contract';
 
-/** What the desktop shell shows of a running host. */
+/** The desktop shell shows this of a running host. */
 export interface HostSummary {
   studioUrl: string;
   amqpUrl: string;
@@ -12,7 +12,7 @@ export interface HostSummary {
 export type ToWorker = { type: 'stop' } | { type: 'flush' } | { type: 'launch' };
 
 export type FromWorker =
-  /** Sent once the host is up, and again whenever the summary changes. */
+  /** This is sent once the host is up, and again whenever the summary changes. */
   | { type: 'running'; summary: HostSummary }
   | { type: 'refused'; message: string; busy?: { ports: number[]; suggested: Partial<Ports> } }
   | { type: 'launch'; url: string }

@@ -38,7 +38,7 @@ function refuse(error: unknown): void {
   process.exit(1);
 }
 
-// Standard output, since the launcher holds back the other until a window shows.
+// The log goes to standard output, since the launcher holds back standard error until a window shows.
 const surroundings = { codeDir: import.meta.dirname, onChange: announce, onLog: logPrinter(console.log) };
 
 // In a worker, process.exit ends this thread alone.

@@ -2,7 +2,7 @@ const STORAGE_KEY = 'warren.token';
 
 let token = $state(sessionStorage.getItem(STORAGE_KEY));
 
-/** The session's Bearer token. It lasts as long as the tab, and is never a cookie, since local ports share those. */
+/** The Bearer token lasts as long as the tab, and is never a cookie, since local ports share those. */
 export const credentials = {
   get token(): string | null {
     return token;

@@ -17,7 +17,7 @@ export interface FeedListener {
 
 const FIRST_RETRY_MS = 200;
 const LONGEST_RETRY_MS = 2000;
-/** Many minutes at human rates, and seconds in a flood. */
+/** This many events last minutes at human rates, and seconds in a flood. */
 const MOST_EVENTS = 12_000;
 
 /** In a flood every batch changes every figure. Nobody reads that fast, and the processor is needed for clicks. */
@@ -25,11 +25,11 @@ const HOLD_MS = 250;
 /** A hidden page holds batches too, and its timers may fire only once a minute. */
 const MOST_HELD = 2000;
 
-/** One vhost as the broker says it is now. It reconnects by itself, and starts again from each snapshot. */
+/** Follows one vhost as the broker says it is now. It reconnects by itself, and starts again from each snapshot. */
 export class Feed {
   state = $state.raw<VhostState>();
   status = $state<'connecting' | 'live' | 'missing' | 'forbidden'>('connecting');
-  /** Changed in place: read `state` too, to follow it. */
+  /** This is changed in place, so read `state` too, to follow it. */
   history: Past | undefined;
   #listeners: FeedListener[] = [];
   #held: FeedEvent[] = [];
@@ -97,7 +97,7 @@ export class Feed {
     }
   }
 
-  /** Whether a batch has nothing but traffic, and more of it than the broker traces. */
+  /** Says whether a batch has nothing but traffic, and more of it than the broker traces. */
   #isOnlyFlood(events: readonly FeedEvent[]): boolean {
     const last = events.at(-1);
     if (last?.type !== 'counts' || last.vhost.untraced === this.state?.counts.untraced) return false;
@@ -124,5 +124,5 @@ export class Feed {
   }
 }
 
-/** The feed of `session.vhost`, which the shell keeps open on every page. */
+/** The shell keeps this feed open on every page, for `session.vhost`. */
 export const feed = new Feed();

@@ -19,7 +19,7 @@ export function pickFile(accept: string): Promise<File | undefined> {
   });
 }
 
-/** A file's text, decoded by its byte order mark: Windows tools often save UTF-16. */
+/** Decodes a file by its byte order mark, since Windows tools often save UTF-16. */
 export async function readText(file: Blob): Promise<string> {
   const content = await file.arrayBuffer().catch((cause: unknown) => {
     throw new Error(t('ui.unreadableFile'), { cause });

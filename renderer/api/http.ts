@@ -2,7 +2,7 @@ import { type ApiFailure, type Denial, type JsonFault, parseJson } from '#broker
 import { t } from '../i18n/index.ts';
 import { credentials } from './credentials.svelte.ts';
 
-/** A refused or failed request. The message is the host's own reason; `status` is 0 when it did not answer. */
+/** The message of a refused request is the host's own reason; `status` is 0 when it did not answer. */
 export class HttpError extends Error {
   readonly status: number;
 
@@ -50,7 +50,7 @@ export async function request(method: string, url: string, body?: unknown, signa
   const response = await fetch(url, {
     method,
     signal,
-    // Also keeps the browser from showing its own login prompt.
+    // This also keeps the browser from showing its own login prompt.
     credentials: 'omit',
     headers: {
       'content-type': 'application/json',

@@ -1,7 +1,7 @@
 import { HttpError, reasonOf } from './http.ts';
 
 export interface Resource<T> {
-  /** The latest answer; kept while a newer one loads or fails, unless the user may no longer see it. */
+  /** The latest answer is kept while a newer one loads or fails, unless the user may no longer see it. */
   readonly value: T | undefined;
   readonly error: string | undefined;
   refresh(): void;

@@ -25,7 +25,7 @@ function hashParts(): string[] {
   return location.hash.replace(/^#\/?/, '').split('?');
 }
 
-/** The address after `#/`; reactive. */
+/** Reading the address after `#/` subscribes to its changes. */
 export const route = {
   get segments(): string[] {
     return (hashParts()[0] ?? '').split('/').map(decode);

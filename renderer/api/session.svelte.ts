@@ -6,7 +6,7 @@ import { preferences } from '../i18n/index.ts';
 
 const VHOST_KEY = 'warren.vhost';
 
-/** Who is logged in, to which host, and the vhost they are looking at. */
+/** Knows who is logged in, to which host, and which vhost they are looking at. */
 class Session {
   #status = $state.raw<HostStatus>();
   #vhost = $state(sessionStorage.getItem(VHOST_KEY));
@@ -41,7 +41,7 @@ class Session {
     return this.#vhost ?? this.usualVhost;
   }
 
-  /** Where the user is until they choose. */
+  /** The user is in this vhost until they choose another. */
   get usualVhost(): string {
     const usual = this.status.endpoint.vhost;
     return this.vhosts.includes(usual) ? usual : (this.vhosts[0] ?? usual);

@@ -1,4 +1,4 @@
-/** What the studio keeps for each vhost in one of the browser's stores. The format's version is part of the key. */
+/** Keeps a value for each vhost in one of the browser's stores. The format's version is part of the key. */
 export class Stored<Value> {
   readonly #store: Storage;
   readonly #prefix: string;
@@ -13,7 +13,7 @@ export class Stored<Value> {
     return text === null ? undefined : (JSON.parse(text) as Value);
   }
 
-  /** False when the browser has no room for it, and then nothing is kept. */
+  /** Gives false when the browser has no room, and then nothing is kept. */
   write(vhost: string, value: Value): boolean {
     this.forget(vhost);
     try {

@@ -7,7 +7,7 @@
   import { HISTORY_SPANS, historyQuery, levelLine, rateLine, type HistorySpan, type Line } from './history.ts';
   import { find, live } from './live-data.svelte.ts';
 
-  /** The depth and the message rates of one object, or of the whole broker, from the broker's own samples. */
+  /** Charts the depth and the message rates of one object, or of the whole broker, from the broker's own samples. */
   interface Props {
     url: Url<Sampled>;
     rates: Extract<

@@ -7,7 +7,7 @@
   import { find, live } from './live-data.svelte.ts';
   import type { Section } from './sections.ts';
 
-  /** The frame of one object's page: it keeps the object current, and says so when it has gone. */
+  /** Frames one object's page. It keeps the object current, and says so when it has gone. */
   interface Props {
     section: Section;
     url: Url<Answer>;

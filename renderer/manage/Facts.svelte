@@ -1,9 +1,9 @@
 <script lang="ts">
-  /** A card of labelled values. One that is null or undefined is left out. */
+  /** Shows labelled values on a card. One that is null or undefined is left out. */
   interface Props {
     title: string;
     facts: [label: string, value: string | null | undefined, href?: string][];
-    /** Shown in place of an empty list. */
+    /** This is shown in place of an empty list. */
     hint?: string;
     mono?: boolean;
   }

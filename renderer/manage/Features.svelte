@@ -4,7 +4,7 @@
   import { argumentsLine } from './arguments-text.ts';
   import { word } from './columns.ts';
 
-  /** What sets a queue or an exchange apart, at a glance. */
+  /** Shows a badge for each setting that sets a queue or an exchange apart. */
   interface Props {
     of: {
       durable: boolean;

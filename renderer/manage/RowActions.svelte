@@ -6,9 +6,9 @@
   import { IconButton } from '../ui/index.ts';
 
   interface Props {
-    /** What the row is, for a screen reader. */
+    /** A screen reader calls the row by this name. */
     name: string;
-    /** The row's own page, where no cell links to it. */
+    /** This links to the row's own page when no cell does. */
     href?: string;
     onedit?: () => void;
     ondelete?: () => unknown;

@@ -26,7 +26,7 @@
   import VhostForm from './vhosts/VhostForm.svelte';
   import VhostList from './vhosts/VhostList.svelte';
 
-  /** A section's own page: its list, and the form that adds to it. */
+  /** Shows a section's list, and the form that adds to it. */
   interface Props {
     section: Section;
     /** Lists are of the vhost chosen in the top bar unless this is set. */

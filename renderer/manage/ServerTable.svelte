@@ -6,17 +6,17 @@
   import { EmptyState, Notice, Table, type Column, type Sort } from '../ui/index.ts';
   import { live } from './live-data.svelte.ts';
 
-  /** A list of the management API. The broker filters, sorts and pages it, so its length does not matter here. */
+  /** Shows a list of the management API. The broker filters, sorts and pages it, so its length does not matter here. */
   interface Props {
     label: string;
     url: Url<Row[]>;
     columns: Column<Row>[];
     key: (row: Row) => string[];
-    /** A row's own page, which a click anywhere in the row opens. */
+    /** A click anywhere in a row opens this page. */
     href?: (row: Row) => string;
-    /** What to do next when there is nothing. */
+    /** An empty list says this, to tell the user what to do next. */
     hint: string;
-    /** A part of a detail page: it has a heading, and a filter only when it is long. */
+    /** Within a detail page, the list has a heading, and a filter only when it is long. */
     embedded?: boolean;
     actions?: Snippet;
   }

@@ -1,6 +1,6 @@
 import { type Arguments, type Json, valueLiteral } from '#broker/contract';
 
-/** A field table as label and value pairs. Text has quotes, so that `5` and `"5"` look different. */
+/** Turns a field table into labels and values. Text has quotes, so that `5` and `"5"` look different. */
 export function argumentFacts(table: Arguments): [string, string][] {
   return Object.entries(table).map(([name, value]) => [name, valueLiteral(value as Json)]);
 }

@@ -4,7 +4,7 @@ import type { Column } from '../ui/index.ts';
 
 type Word = TextKey extends infer Key ? (Key extends `manage.word.${infer Name}` ? Name : never) : never;
 
-/** The name of a field, which is the same in a table's heading, a detail page and a form. */
+/** A field has the same name in a table's heading, a detail page and a form. */
 export function word(name: Word): string {
   return t(`manage.word.${name}`);
 }

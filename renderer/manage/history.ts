@@ -16,13 +16,13 @@ export interface Line {
   values: number[];
 }
 
-/** A level, such as a queue's depth, oldest first. */
+/** Plots a level, such as a queue's depth, from the oldest sample on. */
 export function levelLine(details: RateDetails | undefined): Line {
   const samples = details?.samples?.toReversed() ?? [];
   return { times: samples.map(({ timestamp }) => timestamp), values: samples.map(({ sample }) => sample) };
 }
 
-/** A counter's growth per second between samples. One that fell was reset, and did not grow. */
+/** Plots a counter's growth per second between samples. One that fell was reset, and did not grow. */
 export function rateLine(details: RateDetails | undefined): Line {
   const { times, values } = levelLine(details);
   const rise = (list: number[], index: number): number => (list[index + 1] ?? 0) - (list[index] ?? 0);

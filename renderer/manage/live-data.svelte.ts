@@ -15,7 +15,7 @@ export function changed(): void {
   void session.refresh();
 }
 
-/** A value that follows the broker. */
+/** Loads a value every second, and at once after `changed`. */
 export function live<T>(read: () => Promise<T>): Resource<T> {
   const readAfter = $derived({ changes, read });
   return resource(() => readAfter.read(), REFRESH_MS);
@@ -32,7 +32,7 @@ export function follow(vhost: () => string): { readonly state: VhostState | unde
   };
 }
 
-/** One object, or null when it does not exist. */
+/** Loads one object, or gives null when it does not exist. */
 export async function find<T>(url: Url<T>, query?: Query): Promise<T | null> {
   try {
     return await load(url, query);
@@ -47,7 +47,7 @@ export async function checkIsNew(url: Url<unknown>): Promise<void> {
   if (await find(url)) throw new Error(t('manage.exists'));
 }
 
-/** Shows what the broker says that a change in a vhost destroys, and makes it if the user goes ahead. True when it did. */
+/** Shows what the broker says that a change in a vhost destroys, and makes it if the user goes ahead. Says whether it did. */
 export async function destroy(vhost: string, change: EditChangeInput, question: EditQuestion): Promise<boolean> {
   if (!(await askToEdit(vhost, [change], question))) return false;
   changed();

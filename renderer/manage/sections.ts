@@ -1,4 +1,4 @@
-/** The pages of Manage, in the groups of its menu. */
+/** Manage's menu lists its pages in these groups. */
 export const SECTION_GROUPS = {
   broker: ['overview', 'queues', 'exchanges', 'bindings'],
   clients: ['connections', 'channels', 'consumers'],

@@ -4,7 +4,7 @@
   import { formatDateTime, t } from '../i18n/index.ts';
   import { Button, confirm, Dialog, Notice, TextField, toast } from '../ui/index.ts';
 
-  /** On every page: tracing that was left on in someone's RabbitMQ slows it down until it is turned off. */
+  /** Every page asks, since tracing that was left on in someone's RabbitMQ slows it down until it is turned off. */
   const status = resource(
     async () => (session.isAdministrator ? api('GET /warren/remote', { query: { refresh: false } }) : undefined),
     5000,

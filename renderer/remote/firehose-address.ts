@@ -6,7 +6,7 @@ const MOST_SHIFT = 100;
 
 type Ports = Pick<RemoteAttachment, 'url' | 'amqpPort' | 'amqpsPort' | 'managementPorts'>;
 
-/** Where RabbitMQ's AMQP port most likely is, as seen from here. Empty where the best guess is Warren's own. */
+/** Guesses where RabbitMQ's AMQP port is, as seen from here. It gives '' where the best guess is Warren's own. */
 export function suggestAmqpUrl({ url, amqpPort, amqpsPort, managementPorts }: Ports, ownPorts: number[]): string {
   const { protocol, hostname, port } = new URL(url);
   // A login that has travelled encrypted so far is not offered a plain route.

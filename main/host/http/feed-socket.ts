@@ -13,7 +13,7 @@ const FEED_PATH = /^\/api\/warren\/(remote\/)?feed\/([^/?]+)(?:\?(.*))?$/;
 const MAX_MESSAGE_BYTES = 64 * 1024;
 const POLICY_VIOLATION = 1008;
 
-/** The WebSocket of the event feed. It needs a login to open, and closes when that login ends. */
+/** Serves the event feed. A socket needs a login to open, and closes when that login ends. */
 export class FeedSocket {
   readonly #host: Host;
   readonly #api: Api;

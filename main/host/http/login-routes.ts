@@ -5,7 +5,7 @@ import { admit, isLocal, limitBody, type WebEnv } from './caller.ts';
 import { whileLoggedIn } from './while-logged-in.ts';
 
 const MAX_LOGIN_BYTES = 4096;
-/** Room for a 16 MiB message in base64, and for the definitions of several hundred thousand bindings. */
+/** This leaves room for a 16 MiB message in base64, and for the definitions of several hundred thousand bindings. */
 const MAX_BODY_BYTES = 64 * 2 ** 20;
 
 /** Logs users in and out, and requires a login of every route under `/api` that is mounted after it. */

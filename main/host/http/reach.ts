@@ -11,7 +11,7 @@ function rightsOf(login: User | undefined, vhost: string): Reach['rights'] {
   return patterns.every((pattern) => /^\^?\.[*+]\$?$/.test(pattern)) ? 'all' : 'some';
 }
 
-/** The names by which others reach the plain AMQP port, which may be shut to them while the HTTP port is open. */
+/** The plain AMQP port may be shut to other machines while the HTTP port is open. */
 function outsideHosts({ network }: Host): string[] {
   const addresses = network.bound.flatMap(({ name, address }) =>
     name === 'amqp' && !isLoopback(address) ? address : [],
@@ -20,7 +20,7 @@ function outsideHosts({ network }: Host): string[] {
   return network.names.length > 0 ? network.names : likelyNames();
 }
 
-/** How programs get into a vhost. `username` is the login on show, and only an administrator is told of others. */
+/** Says how programs get into a vhost. `username` is the login on show, and only an administrator is told of others. */
 export function reachOf(host: Host, asker: User, username: string, vhost: string): Reach {
   const { users } = host.parts.engine.broker;
   const logins = (hasRole(asker, 'administrator') ? users.list() : [asker]).filter(
@@ -30,7 +30,7 @@ export function reachOf(host: Host, asker: User, username: string, vhost: string
     vhost,
     rights: rightsOf(users.get(username), vhost),
     outsideHosts: outsideHosts(host),
-    // The newest first, which is the one that "Open up" has just made.
+    // The newest comes first, since it is the one that "Open up" has just made.
     outsideLogins: logins
       .slice(-MOST_LOGINS)
       .map(({ name }) => name)

@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { isIP } from 'node:net';
 
-/** The bare name in a `Host` header. */
+/** Strips the port and any brackets from a `Host` header. */
 export function hostNameOf(header = ''): string {
   return header
     .toLowerCase()
@@ -10,7 +10,7 @@ export function hostNameOf(header = ''): string {
 }
 
 /**
- * Why a request that a web page may have sent must be refused, if it must. `Host` stops a page whose own name was
+ * Says why a request that a web page may have sent is refused, if it is. `Host` stops a page whose own name was
  * pointed at this machine, which an address cannot be; `Origin` stops any other page, even one on another local port.
  */
 export function crossSiteRefusal({ host, origin }: IncomingHttpHeaders, ownNames: string[]): string | undefined {

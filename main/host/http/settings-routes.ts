@@ -22,7 +22,7 @@ async function startAfresh(broker: Broker, name: string): Promise<void> {
     permission: user.permissions.get(name) ?? (user.tags.includes('administrator') ? FULL_PERMISSION : undefined),
     topics: [...(user.topicPermissions.get(name) ?? [])],
   }));
-  // All at once, since each deletion would write a user's other permissions again.
+  // The permissions go at once, since each deletion would write a user's other permissions again.
   broker.users.forgetAllVhosts();
   await Promise.all(Array.from(broker.vhosts.keys(), (vhost) => broker.deleteVhost(vhost)));
   broker.putVhost(name, { description: 'Default virtual host' });

@@ -7,7 +7,7 @@ import { isLocal, type WebEnv } from './caller.ts';
 import { reachOf } from './reach.ts';
 import { hostNameOf } from './same-site.ts';
 
-/** What any user of the studio may know of the host. */
+/** Serves the host's status, its log and the studio's preferences. */
 export function statusRoutes(host: Host): Hono<WebEnv> {
   const { engine, saved, dataDir, flags, log } = host.parts;
 
@@ -50,7 +50,7 @@ export function statusRoutes(host: Host): Hono<WebEnv> {
     .on('GET /warren/ca.pem', async (c) => {
       const file = await caFile();
       if (file === null) throw new ApiError(404, 'the configuration names no CA file');
-      // Certificates alone, in case the user's own file also holds a key.
+      // Only certificates are sent, in case the user's own file also holds a key.
       const certificates = (await readFile(file, 'utf8')).match(/-+BEGIN CERTIFICATE[^]+?END CERTIFICATE-+/g) ?? [];
       return c.text(`${certificates.join('\n')}\n`);
     })

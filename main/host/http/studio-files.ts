@@ -12,7 +12,7 @@ export const CONTENT_SECURITY_POLICY = [
   "frame-ancestors 'none'",
 ].join('; ');
 
-/** The built studio. It holds no secret, so it needs no login. */
+/** The built studio holds no secret, so it needs no login. */
 export function studioFiles(root: string): Hono {
   const app = new Hono();
   app.get(

@@ -15,7 +15,7 @@ import { settingsRoutes } from './settings-routes.ts';
 import { statusRoutes } from './status-routes.ts';
 import { CONTENT_SECURITY_POLICY, studioFiles } from './studio-files.ts';
 
-/** What answers a request once its `Host` and `Origin` have been accepted. */
+/** A request gets here only once its `Host` and `Origin` have been accepted. */
 export interface WebApp {
   request(request: IncomingMessage, response: ServerResponse): Promise<void>;
   upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void;

@@ -8,7 +8,7 @@ import type { WebApp } from './web-app.ts';
 
 const MAX_CONNECTIONS = 1024;
 const HEADERS_TIMEOUT_MS = 10_000;
-/** Longer than clients keep an idle connection, so that none sends a request into one that is closing. */
+/** This is longer than clients keep an idle connection, so that none sends a request into one that is closing. */
 const KEEP_ALIVE_MS = 75_000;
 
 /**
@@ -27,7 +27,7 @@ class WebSocketOnlyUpgrades extends IncomingMessage {
   }
 }
 
-/** The HTTP port. The app behind it loads with the first request, so a broker that nobody looks at stays small. */
+/** The app behind the HTTP port loads with the first request, so a broker that nobody looks at stays small. */
 export class WebPort {
   readonly #host: Host;
   #app: Promise<WebApp> | undefined;

@@ -9,7 +9,7 @@ import type { Target } from './target.ts';
 
 const WRITERS = [amqplibSnippet, pikaSnippet, javaSnippet, springSnippet, goSnippet, cSnippet];
 
-/** For each client, a whole program that sends one message and receives it. */
+/** Writes, for each client, a whole program that sends one message and receives it. */
 export function snippetsFor(endpoint: Endpoint, tls: Target['tls']): Snippet[] {
   const url = amqpUrl(endpoint, { tls: tls !== undefined });
   return WRITERS.map((write) => write({ endpoint, url, tls }));

@@ -33,7 +33,7 @@ const TRUST_METHOD = `
 const fetchJar = (artifact: string): string => `mvn dependency:copy "-Dartifact=${artifact}" -DoutputDirectory=lib`;
 
 export function javaSnippet({ endpoint, tls }: Target): Snippet {
-  // Not setUri, which decodes a vhost twice and, for amqps, accepts any certificate.
+  // The snippet avoids setUri, which decodes a vhost twice and, for amqps, accepts any certificate.
   const trust = tls ? `        trust(factory, ${quote(tls.caFile)});\n` : '';
   const code = `import com.rabbitmq.client.*;
 import java.nio.charset.StandardCharsets;

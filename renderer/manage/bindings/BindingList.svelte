@@ -18,7 +18,7 @@
   interface Props {
     label: string;
     url: Url<ApiBinding[]>;
-    /** On a detail page, the end that a new binding starts with. */
+    /** On a detail page, a new binding starts with this end. */
     preset?: Partial<BindingSpec> & { vhost: string };
     actions?: Snippet;
   }

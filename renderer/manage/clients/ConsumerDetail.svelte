@@ -22,7 +22,7 @@
   const url = $derived(urlOf('GET /channels/:channel', { channel }));
   const home = resource(() => find(url, { columns: 'vhost,number,connection_details' }));
   const followed = follow(() => home.value?.vhost ?? session.chosenVhost);
-  /** The feed's view of the consumer, which has its counts. */
+  /** Only the feed has the consumer's counts. */
   const view = $derived.by(() => {
     const { state } = followed;
     return [...(state?.consumers.values() ?? [])].find(

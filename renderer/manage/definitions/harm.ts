@@ -2,7 +2,7 @@ import { type ImportReport, mayNarrowPermissions, type Trimmed } from '#broker/c
 
 const placeOf = ({ vhost, queue }: Trimmed): string => JSON.stringify([vhost, queue]);
 
-/** Whether an import would now do harm that its preview did not show. With `mayGrow`, a loss that was shown may be larger. */
+/** Says whether an import would now do harm that its preview did not show. With `mayGrow`, a loss that was shown may be larger. */
 export function harmsMore(now: ImportReport, shown: ImportReport, mayGrow: boolean): boolean {
   const agreed = new Map(shown.trimmed.map((item) => [placeOf(item), mayGrow ? Infinity : item.count]));
   const users = new Set(shown.replacedUsers);

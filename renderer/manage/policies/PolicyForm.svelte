@@ -21,7 +21,7 @@
 
   interface Props {
     vhost: string;
-    /** The one to edit; without it the form makes a new one. */
+    /** The form edits this one, or else makes a new one. */
     policy?: ApiPolicy;
     onclose: () => void;
   }

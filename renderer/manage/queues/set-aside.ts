@@ -1,7 +1,7 @@
 import type { ApiQueue } from '#broker/contract';
 import { t } from '../../i18n/index.ts';
 
-/** What a quorum queue holds that is neither ready nor unacked. A kind of which it has none is left out. */
+/** Counts what a quorum queue holds that is neither ready nor unacked. A kind of which it has none is left out. */
 export function setAside(queue: ApiQueue): [label: string, count: number][] {
   const figures: [string, number][] = [
     [t('inspector.figures.retained'), queue.messages_dlx ?? 0],

@@ -13,7 +13,7 @@
   interface Props {
     vhost: string;
     user: string;
-    /** Makes it a topic permission. */
+    /** With an exchange, it is a topic permission. */
     exchange?: string;
   }
 

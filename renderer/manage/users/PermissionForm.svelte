@@ -9,7 +9,6 @@
   import { grantUrl, type Grant } from './grant.ts';
 
   interface Props {
-    /** What the form starts with. */
     preset: Partial<Grant> & { vhost: string };
     isNew: boolean;
     isTopic?: boolean;

@@ -15,7 +15,7 @@
   interface Props {
     url: Url<Grant[]>;
     isTopic?: boolean;
-    /** As a part of another page, what a new permission starts with. */
+    /** On a detail page, a new permission starts with these. */
     preset?: { vhost: string; user?: string };
     actions?: Snippet;
   }

@@ -12,9 +12,9 @@
 
   interface Props {
     name: string;
-    /** Who is logged in. */
+    /** This names the user who is logged in. */
     self: string;
-    /** The vhost that a new permission starts with. */
+    /** A new permission starts with this vhost. */
     vhost: string;
   }
 

@@ -8,7 +8,7 @@
   import { changed, checkIsNew } from '../live-data.svelte.ts';
 
   interface Props {
-    /** The one to edit; without it the form makes a new one. */
+    /** The form edits this one, or else makes a new one. */
     user?: ApiUser;
     onclose: () => void;
   }

@@ -12,7 +12,7 @@
   import UserForm from './UserForm.svelte';
 
   interface Props {
-    /** Who is logged in. */
+    /** This names the user who is logged in. */
     self: string;
     actions?: Snippet;
   }

@@ -1,7 +1,7 @@
 import { type Url, urlOf } from '../../api/index.ts';
 import type { ApiPermission, ApiTopicPermission } from '#broker/contract';
 
-/** A permission in a vhost, or one on a topic exchange: the two share a table and a form. */
+/** A permission in a vhost and one on a topic exchange share a table and a form. */
 export type Grant = Omit<ApiPermission, 'configure'> & Partial<ApiPermission & ApiTopicPermission>;
 
 /** A topic permission is answered as a list of one. */
