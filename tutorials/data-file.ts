@@ -1,5 +1,6 @@
 import { readFileSync, renameSync } from 'node:fs';
 import { rename, writeFile } from 'node:fs/promises';
+import pLimit from 'p-limit';
 import type { ZodType } from 'zod';
 
 /** A JSON file in the data directory. It is read on first use, and each change replaces it whole. */
@@ -8,8 +9,8 @@ export class DataFile<Content extends { version: number }> {
   readonly #schema: ZodType<Content>;
   readonly #empty: Content;
   readonly #onError: (error: unknown) => void;
+  readonly #inTurn = pLimit(1);
   #content: Content | undefined;
-  #saving = Promise.resolve();
   #isStale = false;
 
   constructor(path: string, schema: ZodType<Content>, empty: Content, onError: (error: unknown) => void) {
@@ -26,12 +27,12 @@ export class DataFile<Content extends { version: number }> {
   /** Changes that come while a write is waiting share it. */
   change(part: Partial<Content>): void {
     this.#content = { ...this.content, ...part };
-    if (!this.#isStale) this.#saving = this.#saving.then(() => this.#write()).catch(this.#onError);
+    if (!this.#isStale) void this.#inTurn(() => this.#write().catch(this.#onError));
     this.#isStale = true;
   }
 
   saved(): Promise<void> {
-    return this.#saving;
+    return this.#inTurn(() => undefined);
   }
 
   /** A file that cannot be understood is set aside, never written over: a newer Warren may have made it. */

@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import './values.ts';
 
-/** The faults that last, in one vhost. */
 export const faultsSchema = z.strictObject({
   memoryAlarm: z.boolean(),
-  /** How many of the next confirmed publishes to refuse. */
+  /** This many of the next confirmed publishes are refused. */
   nackNext: z.number().int().min(0).max(1_000_000),
   confirmDelayMs: z.number().int().min(0).max(600_000),
   withholdConfirms: z.boolean(),

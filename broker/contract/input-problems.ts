@@ -62,15 +62,23 @@ function closest(issue: Issue): Issue {
   return inner ? closest({ ...inner, path: [...issue.path, ...inner.path] }) : issue;
 }
 
-/** A schema's own message must follow the field's name in a sentence, as "must be text" does. */
-export function describeIssue(outer: Issue, input: unknown): string {
+/** The problem follows the field's name in a sentence, as "must be text" does. So must a schema's own message. */
+export interface InputFault {
+  path: PropertyKey[];
+  problem: string;
+}
+
+export function inputFaultOf(outer: Issue, input: unknown): InputFault {
   const { path, message, code } = closest(outer);
-  const field = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`)).join('');
-  const subject = path.length === 0 ? 'it' : `'${field.replace(/^\./, '')}'`;
   const value = path.reduce(
     (parent, step) => (parent as Record<PropertyKey, unknown> | null | undefined)?.[step],
     input,
   );
-  if (value === undefined && code !== 'too_small' && code !== 'too_big') return `${subject} is missing`;
-  return `${subject} ${message}`;
+  const isMissing = value === undefined && code !== 'too_small' && code !== 'too_big';
+  return { path, problem: isMissing ? 'is missing' : message };
+}
+
+export function describeInputFault({ path, problem }: InputFault): string {
+  const field = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`)).join('');
+  return `${path.length === 0 ? 'it' : `'${field.replace(/^\./, '')}'`} ${problem}`;
 }

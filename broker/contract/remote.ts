@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { LeftOut } from './management/import.ts';
-import type { ApiNode } from './management/resources.ts';
+import type { ApiNode } from './management/node.ts';
 import type { RemoteProblem } from './words/remote.ts';
 
 export const remoteLoginSchema = z.object({ username: z.string().min(1), password: z.string() });
@@ -15,7 +15,7 @@ export const firehoseSchema = z.object({ amqpUrl: z.string().max(2000) });
 
 export const copySchema = z.object({ into: z.string() });
 
-/** One way in which a copy falls short of its original. For `other-policy`, `keys` are the winners there and here. */
+/** A copy can fall short of its original. For `other-policy`, `keys` are the winners there and here. */
 export type CopyOmission = Omit<LeftOut, 'why'> & {
   why: LeftOut['why'] | 'exclusive' | 'not-readable' | 'pattern' | 'other-policy';
 };
@@ -28,29 +28,29 @@ export interface RemoteAttachment {
   username: string;
   clusterName: string;
   version: string;
-  /** The node that answers at `url`. Its firehose shows only the clients connected to it. */
+  /** This node answers at `url`. Its firehose shows only the clients connected to it. */
   node: string;
-  /** The ports that that node listens on. A container or a proxy may publish them under other numbers. */
+  /** That node listens on these. A container or a proxy may publish them under other numbers. */
   amqpPort: number | null;
   amqpsPort: number | null;
   managementPorts: number[];
-  /** Null when the login lacks the monitoring tag. */
+  /** It is null when the login lacks the monitoring tag. */
   nodes: RemoteNode[] | null;
   vhosts: string[];
   /** Turning tracing on takes an administrator. */
   isAdministrator: boolean;
   writable: boolean;
   firehose: { vhost: string; skipped: number } | null;
-  /** Why the firehose stopped, when it did so by itself. */
+  /** It is set when the firehose has stopped by itself. */
   firehoseFailure: string | null;
-  /** Why the latest request failed. What is shown is then as of `answeredAt`. */
+  /** It is set when the latest request failed. What is shown is then as of `answeredAt`. */
   problem: string | null;
-  /** Those two as codes, for the studio to put into the user's language. */
+  /** The studio puts those two into the user's language from these codes. */
   causes: Partial<Record<'firehoseFailure' | 'problem', RemoteProblem>>;
   answeredAt: number;
 }
 
-/** Tracing that Warren turned on and could not turn off again. */
+/** Warren turned this tracing on, and could not turn it off again. */
 export interface LeftoverTracing {
   id: string;
   url: string;
@@ -64,12 +64,12 @@ export interface RemoteStatus {
   leftovers: LeftoverTracing[];
 }
 
-/** RabbitMQ's own figures for a queue. They are null until it has sampled them, and while the queue is down. */
+/** The figures are RabbitMQ's own. They are null until it has sampled them, and while the queue is down. */
 export interface RemoteQueue {
   name: string;
   type: string;
   state: string | null;
-  /** A replicated queue's leader, or the one node that a classic queue lives on. */
+  /** It is a replicated queue's leader, or the one node that a classic queue lives on. */
   node: string | null;
   members: string[];
   online: string[];

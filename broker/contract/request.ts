@@ -1,29 +1,28 @@
 import type { z, ZodType } from 'zod';
 import { describeJsonFault, type JsonFault, jsonFaultOf, parseJson } from '../fields/json/index.ts';
-import { describeIssue, requirementOf } from './input-problems.ts';
+import { describeInputFault, type InputFault, inputFaultOf, requirementOf } from './input-problems.ts';
 import type { Denial } from './denial.ts';
 import type { RemoteProblem } from './words/remote.ts';
 
 type FailureStatus = 400 | 401 | 403 | 404 | 405 | 409 | 412 | 413 | 502 | 503;
 
+/** The studio words a failure from these. Only `problem`, of an attached RabbitMQ, is sent outside `/api/warren`. */
+export interface FailureFacts {
+  problem?: RemoteProblem;
+  denial?: Denial;
+  jsonFault?: JsonFault;
+  inputFault?: InputFault;
+}
+
 /** Any HTTP route may throw it. One handler turns it into RabbitMQ's `{ error, reason }` body. */
 export class ApiError extends Error {
   readonly status: FailureStatus;
-  /** The studio puts the reason into the user's language from this code. */
-  readonly problem: RemoteProblem | undefined;
-  readonly denial: Denial | undefined;
-  readonly jsonFault: JsonFault | undefined;
+  readonly facts: FailureFacts;
 
-  constructor(
-    status: FailureStatus,
-    reason: string,
-    options?: ErrorOptions & { problem?: RemoteProblem; denial?: Denial; jsonFault?: JsonFault },
-  ) {
+  constructor(status: FailureStatus, reason: string, options: ErrorOptions & FailureFacts = {}) {
     super(reason, options);
     this.status = status;
-    this.problem = options?.problem;
-    this.denial = options?.denial;
-    this.jsonFault = options?.jsonFault;
+    this.facts = options;
   }
 }
 
@@ -31,7 +30,8 @@ export class ApiError extends Error {
 export function parseInput<T>(schema: ZodType<T>, input: unknown): T {
   const result = schema.safeParse(input, { error: requirementOf });
   if (result.success) return result.data;
-  throw new ApiError(400, describeIssue(result.error.issues[0] as z.core.$ZodIssue, input));
+  const inputFault = inputFaultOf(result.error.issues[0] as z.core.$ZodIssue, input);
+  throw new ApiError(400, describeInputFault(inputFault), { inputFault });
 }
 
 /** Reads a JSON body whatever its content type, since `curl -d` sends another. An empty body is `{}`. */

@@ -50,12 +50,12 @@ const RESOURCES = [
 ];
 
 export interface Management {
-  /** For `/api`, behind a login that needs a management tag, and after every other route there: it answers 404 or 405 for whatever is left. */
+  /** They answer 404 or 405 for whatever is left, so they are mounted after every other route of `/api`. */
   routes: Hono<ApiEnv>;
   stop(): void;
 }
 
-/** RabbitMQ's management API. The rules are the core's; this only translates. */
+/** It only translates RabbitMQ's management API. The rules are the core's. */
 export function createManagement({ broker, node, churn }: Omit<Services, 'statistics'>): Management {
   const statistics = new Statistics(broker, churn);
   const known = new Hono<ApiEnv>();

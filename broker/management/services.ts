@@ -6,7 +6,6 @@ import type { Statistics } from './statistics/statistics.ts';
 export type Routes = Router<typeof ROUTES, ApiEnv>;
 export type Call = Context<ApiEnv>;
 
-/** What only the host knows about this node. */
 export interface NodeFacts {
   listeners: { protocol: 'amqp' | 'amqp/ssl' | 'http'; address: string; port: number }[];
   certificateExpiresAt: number | null;

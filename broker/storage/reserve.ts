@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { appendFile, stat, truncate, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import pLimit from 'p-limit';
 import type { Log } from '../core/index.ts';
 import { type Disk, ifPresent, isOutOfSpace } from './disk.ts';
 
@@ -23,7 +24,7 @@ export class Reserve {
   readonly #path: string;
   readonly #disk: Disk;
   readonly #log: Log;
-  #work: Promise<void> = Promise.resolve();
+  readonly #oneAtATime = pLimit(1);
   #maintaining = false;
 
   constructor(dataDir: string, disk: Disk, log: Log) {
@@ -43,7 +44,7 @@ export class Reserve {
 
   /** Lets go of it if this error is that of a full disk. */
   spendOn(error: unknown): Promise<void> {
-    return isOutOfSpace(error) ? this.#inTurn(() => this.#empty()) : this.#work;
+    return this.#inTurn(() => (isOutOfSpace(error) ? this.#empty() : undefined));
   }
 
   /** Keeps it in proportion to the logs. */
@@ -58,7 +59,7 @@ export class Reserve {
   }
 
   close(): Promise<void> {
-    return this.#work;
+    return this.#inTurn(() => undefined);
   }
 
   async #resize(wanted: number): Promise<void> {
@@ -77,10 +78,10 @@ export class Reserve {
     this.bytes = 0;
   }
 
-  #inTurn(work: () => Promise<void>): Promise<void> {
-    return (this.#work = this.#work.then(work).catch((err: unknown) => {
+  #inTurn(work: () => Promise<void> | undefined): Promise<void> {
+    return this.#oneAtATime(work).catch((err: unknown) => {
       if (!this.spent) this.#log.warn({ err }, 'No disk space could be set aside for a full disk');
       this.spent = true;
-    }));
+    });
   }
 }

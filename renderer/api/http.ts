@@ -1,14 +1,16 @@
-import { type ApiFailure, type Denial, type JsonFault, parseJson } from '#broker/contract';
+import { type ApiFailure, type Denial, type InputFault, type JsonFault, parseJson } from '#broker/contract';
 import { t } from '../i18n/index.ts';
 import { credentials } from './credentials.svelte.ts';
 
 /** The message of a refused request is the host's own reason; `status` is 0 when it did not answer. */
 export class HttpError extends Error {
   readonly status: number;
+  readonly inputFault: InputFault | undefined;
 
-  constructor(status: number, reason: string, options?: ErrorOptions) {
+  constructor(status: number, reason: string, options?: ErrorOptions & { inputFault?: InputFault }) {
     super(reason, options);
     this.status = status;
+    this.inputFault = options?.inputFault;
   }
 }
 
@@ -33,12 +35,12 @@ function answerOf(text: string, status: number): unknown {
 function refusal(response: Response, text: string): HttpError {
   const isPlain = response.headers.get('content-type')?.startsWith('text/plain');
   const failure = isPlain ? { reason: text } : answerOf(text, response.status);
-  const { error, reason, problem, denial, jsonFault } = (failure ?? {}) as Partial<ApiFailure>;
+  const { error, reason, problem, denial, jsonFault, inputFault } = (failure ?? {}) as Partial<ApiFailure>;
   if (jsonFault) return new HttpError(response.status, jsonFaultText(jsonFault));
   if (problem) return new HttpError(response.status, t(`remote.problems.${problem.code}`, problem.facts));
   if (denial) return new HttpError(response.status, denialText(denial));
   if (error === 'last_administrator') return new HttpError(response.status, t('manage.users.lastAdministrator'));
-  return new HttpError(response.status, reason || t('ui.strangeAnswer', { status: response.status }));
+  return new HttpError(response.status, reason || t('ui.strangeAnswer', { status: response.status }), { inputFault });
 }
 
 function unreachable(cause: unknown): never {

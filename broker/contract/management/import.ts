@@ -24,11 +24,11 @@ export interface LeftOut {
     | 'whole-broker-only'
     | 'unknown-section'
     | 'unusable-hash';
-  /** The keys dropped from a policy, the settings in which what exists differs, or the algorithm of a hash. */
+  /** They are the keys dropped from a policy, the settings that differ, or the algorithm of a hash. */
   keys?: string[];
 }
 
-/** The oldest waiting messages that a length limit in the file pushes out of a queue. */
+/** A length limit in the file pushes the oldest waiting messages out of a queue. */
 export interface Trimmed {
   vhost: string;
   queue: string;
@@ -38,7 +38,7 @@ export interface Trimmed {
 
 export interface ImportReport {
   counts: Record<DefinitionKind, { created: number; replaced: number; unchanged: number }>;
-  /** Users whose password or tags the file changes, since that can lock someone out. */
+  /** The file changes these users' passwords or tags, which can lock someone out. */
   replacedUsers: string[];
   /** Whether it replaces the password of whoever asks, or takes their last management tag, which logs them out. */
   endsOwnLogin: boolean;
@@ -62,13 +62,11 @@ const LEFT_OUT_REASONS: Record<LeftOut['why'], string> = {
     'no password can match its password_hash, so the user cannot log in. Give a password instead, or the base64 of a 4-byte salt and the digest of salt and password under',
 };
 
-/** One line for a log or a terminal. */
 export function describeLeftOut({ kind, name, vhost, why, keys }: LeftOut): string {
   const place = vhost === undefined ? '' : ` in vhost '${vhost}'`;
   return `${kind} '${name}'${place}: ${LEFT_OUT_REASONS[why]}${keys ? `: ${keys.join(', ')}` : ''}`;
 }
 
-/** One line for a log or a terminal. */
 export function describeTrimmed({ vhost, queue, count, isEstimate }: Trimmed): string {
   return `A policy's limit pushes waiting messages out of queue '${queue}' in vhost '${vhost}': ${isEstimate ? 'about ' : ''}${count}`;
 }

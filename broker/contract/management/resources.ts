@@ -1,8 +1,5 @@
 import type { QUEUE_TYPES } from './arguments.ts';
-import { ApiError } from '../request.ts';
-import type { JsonFault } from '../../fields/json/index.ts';
-import type { Denial } from '../denial.ts';
-import type { RemoteProblem } from '../words/remote.ts';
+import type { FailureFacts } from '../request.ts';
 
 export type Arguments = Record<string, unknown>;
 
@@ -32,6 +29,10 @@ export type MessageStat =
   | 'deliver_get'
   | 'redeliver'
   | 'ack';
+
+export type ChurnStat =
+  `${'connection' | 'channel'}_${'created' | 'closed'}` | `queue_${'declared' | 'created' | 'deleted'}`;
+
 export type MessageStats = Partial<Rated<MessageStat>>;
 export type QueueTotals = Rated<'messages' | 'messages_ready' | 'messages_unacknowledged'>;
 
@@ -46,88 +47,9 @@ export interface Page<Item> {
   total_count: number;
 }
 
-export interface ApiFailure {
+export interface ApiFailure extends FailureFacts {
   error: string;
   reason: string;
-  /** Warren adds it where an attached RabbitMQ is the cause. */
-  problem?: RemoteProblem;
-  /** These two are sent only below `/api/warren`. */
-  denial?: Denial;
-  jsonFault?: JsonFault;
-}
-
-export interface ApiListener {
-  node: string;
-  protocol: string;
-  ip_address: string;
-  port: number;
-  tls: boolean;
-}
-
-export interface Capability {
-  name: string;
-  description: string;
-  enabled: boolean;
-}
-
-export type ChurnStat =
-  `${'connection' | 'channel'}_${'created' | 'closed'}` | `queue_${'declared' | 'created' | 'deleted'}`;
-
-export interface ApiOverview {
-  product_name: string;
-  product_version: string;
-  rabbitmq_version: string;
-  management_version: string;
-  /** Empty, since there is no Erlang; some clients insist on the field. */
-  erlang_version: string;
-  erlang_full_version: string;
-  cluster_name: string;
-  cluster_tags: Arguments;
-  node_tags: Arguments;
-  node: string;
-  rates_mode: string;
-  disable_stats: boolean;
-  enable_queue_totals: boolean;
-  is_op_policy_updating_enabled: boolean;
-  statistics_db_event_queue: number;
-  default_queue_type: string;
-  exchange_types: Capability[];
-  churn_rates: Rated<ChurnStat>;
-  object_totals: Record<'connections' | 'channels' | 'exchanges' | 'queues' | 'consumers', number>;
-  queue_totals: QueueTotals;
-  message_stats: MessageStats;
-  listeners: ApiListener[];
-}
-
-export interface ApiNode extends Rated<ChurnStat | 'mem_used' | 'disk_free' | 'sockets_used'> {
-  name: string;
-  type: 'disc';
-  running: boolean;
-  os_pid: string;
-  uptime: number;
-  processors: number;
-  mem_calculation_strategy: string;
-  mem_limit: number;
-  mem_alarm: boolean;
-  disk_free_limit: number;
-  disk_free_alarm: boolean;
-  partitions: string[];
-  cluster_links: never[];
-  being_drained: boolean;
-  rabbitmq_version: string;
-  rates_mode: string;
-  enabled_plugins: string[];
-  exchange_types: Capability[];
-  auth_mechanisms: Capability[];
-  sockets_total: number;
-  fd_used: number;
-  fd_total: number;
-  erlang_version: string;
-  erlang_full_version: string;
-  applications: never[];
-  proc_used: number;
-  proc_total: number;
-  run_queue: number;
 }
 
 export interface ApiVhost extends QueueTotals {
@@ -354,18 +276,4 @@ export interface ApiMessage {
 export function clientName(connection: string, { connection_name: given, product }: Arguments): string {
   if (typeof given === 'string' && given !== '') return given;
   return `${typeof product === 'string' ? product : 'client'} ${/:\d+(?= ->)/.exec(connection)?.[0] ?? connection}`;
-}
-
-export const DEFAULT_EXCHANGE_ALIAS = 'amq.default';
-
-export function exchangeAlias(name: string): string {
-  return name === '' ? DEFAULT_EXCHANGE_ALIAS : name;
-}
-
-/** Escapes every name of a path below `/api`: `apiPath('queues', '/', 'a b')` is `queues/%2F/a%20b`. */
-export function apiPath(...segments: string[]): string {
-  // A URL resolves these away even when they are escaped, which would aim the request at another object.
-  const lost = segments.find((segment) => ['', '.', '..'].includes(segment));
-  if (lost !== undefined) throw new ApiError(400, `the name '${lost}' cannot be written in a URL`);
-  return segments.map(encodeURIComponent).join('/');
 }

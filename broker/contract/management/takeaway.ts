@@ -18,16 +18,15 @@ export const TAKEAWAY_CODES = [
 ] as const;
 export type TakeawayCode = (typeof TAKEAWAY_CODES)[number];
 
-/** Those of the severity `note`, for which there is no change to offer. */
 export type TakeawayNote = Extract<
   TakeawayCode,
   'altered-value' | 'tied-policies' | `${'hash' | 'local-random'}-exchange` | `${'exclusive' | 'server-named'}-queue`
 >;
 
-/** Something in a vhost that RabbitMQ 4.3 treats differently. */
+/** A concern is something in a vhost that RabbitMQ 4.3 treats differently. */
 export interface TakeawayConcern {
   code: TakeawayCode;
-  /** `refused`: RabbitMQ would not load the file without the change. `advice` offers one too; a `note` does not. */
+  /** RabbitMQ would not load a `refused` one without its change. `advice` offers a change too, and a `note` none. */
   severity: 'refused' | 'advice' | 'note';
   names: string[];
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import * as requests from '../management/requests.ts';
 import type * as api from '../management/resources.ts';
+import type { ApiNode, ApiOverview } from '../management/node.ts';
 import { json, type RouteTable } from './route.ts';
 
 const role = 'administrator';
@@ -10,13 +11,13 @@ const role = 'administrator';
  * words and so have no schema here. An answer that only other tools read is typed `object`.
  */
 export const RABBITMQ_ROUTES = {
-  'GET /overview': { answer: json<api.ApiOverview>() },
+  'GET /overview': { answer: json<ApiOverview>() },
   'GET /version': { answer: json<string>() },
   'GET /extensions': { answer: json<object[]>() },
   'GET /cluster-name': { answer: json<{ name: string }>() },
   'PUT /cluster-name': { role, body: z.object({ name: z.string() }) },
-  'GET /nodes': { role: 'monitoring', answer: json<api.ApiNode[]>() },
-  'GET /nodes/:node': { role: 'monitoring', answer: json<api.ApiNode>() },
+  'GET /nodes': { role: 'monitoring', answer: json<ApiNode[]>() },
+  'GET /nodes/:node': { role: 'monitoring', answer: json<ApiNode>() },
   'GET /nodes/:node/memory': { role: 'monitoring', answer: json<object>() },
   'GET /nodes/:node/memory/relative': { role: 'monitoring', answer: json<object>() },
   'GET /auth/attempts/:node': { role: 'monitoring', answer: json<object[]>() },

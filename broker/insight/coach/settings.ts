@@ -11,8 +11,8 @@ export function doesArgumentWin({ type, arguments: args, policy }: Queue, key: s
 }
 
 /**
- * The steps that change one of a queue's settings, such as `max-length`, given what sets it now. Of several limits
- * the lowest counts, so all that set one are named; of other settings only the one that wins.
+ * Gives the steps that change a setting such as `max-length`. Of several limits the lowest counts, so all that set one
+ * are named; of other settings only the one that wins is.
  */
 export function howToSet(queue: Queue, key: string): Hint[] {
   const { name, operatorName, definition } = queue.policy;

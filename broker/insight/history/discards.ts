@@ -4,10 +4,9 @@ import type { Scopes } from '../scope.ts';
 import type { History } from './history.ts';
 import type { Copy, MessageRecord } from './record.ts';
 
-/** How deep into a queue a restart looks for traced messages. Any beyond are forgotten rather than guessed at. */
+/** A restart looks this deep into a queue for traced messages. Any beyond are forgotten rather than guessed at. */
 const MOST_SEARCHED = 5000;
 
-/** A traced message in a queue or a delayed exchange that is stopping. */
 interface Candidate {
   record: MessageRecord;
   lose(): void;
@@ -56,7 +55,7 @@ function setAside(
 
 /** Ends the journeys of messages that go all at once: in a purge, with their queue or exchange, or in a restart. */
 export function followingDiscards(scopes: Scopes): Observer {
-  /** By vhost and then by id in its log, the traced copies that a restart should bring back. */
+  /** A restart should bring back these traced copies, which are kept by vhost and by their id in its log. */
   const expected = new Map<string, Map<number, Candidate>>();
 
   return {

@@ -16,7 +16,6 @@ const COPIES_PER_TOKEN = 10;
 const BYTES_PER_TOKEN = 16 * 1024;
 const MOST_DEATHS_FORESEEN = 2;
 
-/** Tests routing keys against a topic pattern, with the broker's own matcher. */
 export function keyTest(pattern: string): (routingKey: string) => boolean {
   const matcher = createMatcher<Rule>('topic', EMPTY_TABLE);
   matcher.add({ key: pattern, arguments: EMPTY_TABLE, destination: { kind: 'queue', name: '' } });
@@ -44,7 +43,6 @@ function mayReach(name: string, route: Route, message: Message, deaths = 0): boo
   );
 }
 
-/** One client's standing with the sampler. */
 export class Allowance {
   /** While this is set, a message costs one test of it and nothing more: not even a look at the clock. */
   refused = false;
@@ -52,9 +50,8 @@ export class Allowance {
   readonly quiet = new Bucket(QUIET_PER_SECOND, QUIET_PER_SECOND);
 }
 
-/** Chooses which of one vhost's messages are traced. */
 export class Sampler {
-  /** The user's own, which the studio lists. */
+  /** These are the user's own, which the studio lists. */
   readonly watches = new Map<string, Watch>();
   /** Whatever must be traced beyond the budget: a test for each watch and each open trace stream. */
   readonly demands = new Map<object, (route: Route, message: Message) => boolean>();

@@ -7,7 +7,7 @@ import type { Scope } from '../scope.ts';
 
 export type Routes = Router<typeof ROUTES, ApiEnv>;
 
-/** The vhost in the path, if the user may see it. Whether one exists is not told to those who may not. */
+/** Whether a vhost exists is not told to those who may not see it. */
 export function scopeIn(c: Context<ApiEnv>, { scopes }: Parts): Scope {
   const name = c.req.param('vhost') ?? '';
   if (!mayView(c.var.user, name)) throw new ApiError(403, `user '${c.var.user.name}' has no access to vhost '${name}'`);
@@ -17,7 +17,6 @@ export function scopeIn(c: Context<ApiEnv>, { scopes }: Parts): Scope {
   return scope;
 }
 
-/** The vhost in the path, if the user may pause it or break it. */
 export function controlledVhost(c: Context<ApiEnv>, parts: Parts): Vhost {
   const { vhost } = scopeIn(c, parts);
   checkControl(c.var.user, vhost.name);

@@ -21,7 +21,6 @@ import { metadataOf } from '../topology/vhosts.ts';
 import { permissionsOf, topicPermissionsOf } from '../users/permissions.ts';
 import { userView } from '../users/users.ts';
 
-/** The part of a definitions file that lives in vhosts. */
 export interface VhostContents {
   parameters: Parameter[];
   policies: Definition<'policies'>[];
@@ -96,7 +95,6 @@ export function versionsOf(broker: BrokerNode): object {
   };
 }
 
-/** A definitions file as bytes in pieces. */
 export async function definitionsJson(
   head: object,
   contents: VhostContents,

@@ -29,7 +29,7 @@ export interface ImportOptions {
   into?: string;
   /** Changes nothing. */
   preview?: boolean;
-  /** Who asks, unless it is the broker itself. */
+  /** It is absent when the broker itself imports. */
   caller?: User;
   /** It is part of a start, which a full disk must not hold up. */
   starting?: boolean;

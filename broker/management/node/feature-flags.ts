@@ -4,7 +4,7 @@ import { param } from '../access.ts';
 import { replyRows } from '../replies/reply.ts';
 import type { Routes, Services } from '../services.ts';
 
-/** RabbitMQ's flags for what a client can use here. Those about its storage and its clustering would be untrue. */
+/** Only flags for what a client can use are listed. Those about RabbitMQ's storage and clustering would be untrue. */
 const FEATURE_FLAGS = new Map([
   ['detailed_queues_endpoint', 'The path queues/detailed'],
   ['drop_unroutable_metric', 'A count of the unroutable messages that were dropped'],

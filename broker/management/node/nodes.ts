@@ -8,7 +8,6 @@ import { notFound } from '../replies/errors.ts';
 import { type Asked, replyDone, replyList, replyOne, replyRows } from '../replies/reply.ts';
 import type { Call, Routes, Services } from '../services.ts';
 
-/** The plugins whose work Warren does. */
 const PLUGINS = ['rabbitmq_management', 'rabbitmq_consistent_hash_exchange', 'rabbitmq_delayed_message_exchange'];
 
 const capabilities = (names: readonly string[], noun: string): Capability[] =>

@@ -48,7 +48,7 @@ function statusOf(error: Error): ContentfulStatusCode | undefined {
 }
 
 function denialOf(error: unknown): Denial | undefined {
-  if (error instanceof ApiError) return error.denial ?? denialOf(error.cause);
+  if (error instanceof ApiError) return error.facts.denial ?? denialOf(error.cause);
   if (!(error instanceof Refusal)) return undefined;
   const { rule, kind, name = '', argument: right = '', value } = error.facts;
   if (rule === 'topic-permission') return { needs: rule, right, name, key: String(value) };
@@ -72,9 +72,8 @@ export function errorHandler(log: Log): ErrorHandler {
       );
     }
     const name = error instanceof NamedError ? error.error : (ERROR_NAMES[status] ?? 'bad_request');
-    const problem = error instanceof ApiError ? error.problem : undefined;
-    const jsonFault = error instanceof ApiError ? error.jsonFault : undefined;
-    const own = c.req.path.startsWith('/api/warren/') ? { denial: denialOf(error), jsonFault } : {};
+    const { problem, jsonFault, inputFault } = error instanceof ApiError ? error.facts : {};
+    const own = c.req.path.startsWith('/api/warren/') ? { denial: denialOf(error), jsonFault, inputFault } : {};
     return c.json({ error: name, reason: error.message, problem, ...own } satisfies ApiFailure, status);
   };
 }

@@ -3,7 +3,6 @@ import { pacedMap } from '../../core/index.ts';
 
 const ROWS_AT_ONCE = 32;
 
-/** A JSON array of any length, as bytes in pieces. */
 export async function jsonArray<T>(items: readonly T[], view: (item: T) => unknown): Promise<Buffer[]> {
   const starts = Array.from({ length: Math.ceil(items.length / ROWS_AT_ONCE) }, (_, index) => index * ROWS_AT_ONCE);
   const pieces = await pacedMap(starts, (start) => {

@@ -12,13 +12,13 @@ const MAX_PAGE_SIZE = 500;
 /** Each sample of each figure of each row is an object in the answer. */
 const MAX_SAMPLED_ROWS = 500;
 
-/** The moment that an answer describes, and how much of the past it is asked to carry. */
+/** It fixes the moment that an answer describes, and how much of the past it carries. */
 export interface Asked {
   now: number;
   lengths?: SampleRange;
   messageRates?: SampleRange;
   dataRates?: SampleRange;
-  /** False for a field that `columns` and `sort` leave out, so that it need not be worked out. */
+  /** It is false for a field that `columns` and `sort` leave out, so that it need not be worked out. */
   wants(field: string): boolean;
 }
 
@@ -89,7 +89,7 @@ function pageOf(c: Call): { page: number; size: number } | undefined {
 }
 
 /**
- * A list, with RabbitMQ's `sort`, `sort_reverse`, `columns` and paging. As there, `name` filters only a paged list; it
+ * It takes RabbitMQ's `sort`, `sort_reverse`, `columns` and paging. As there, `name` filters only a paged list; it
  * looks in what `textOf` gives. Only the rows that are sent are worked out in full.
  */
 export async function replyList<Item, Row extends object>(
@@ -136,7 +136,7 @@ export async function replyList<Item, Row extends object>(
 
 export const nameOf = ({ name }: { name: string }): string => name;
 
-/** A list of rows that are already in the API's form. The filter looks in all their text. */
+/** The rows are already in the API's form, and the filter looks in all their text. */
 export function replyRows<Row extends object>(c: Call, rows: Row[]): Promise<Reply<Row[]>> {
   const textOf = (row: object): string => ('name' in row ? String(row.name) : Object.values(row).join('\n'));
   return replyList(c, rows, (row) => row, textOf);

@@ -50,7 +50,6 @@ async function zipOf(vhost: Vhost, changes: TakeawayCode[]): Promise<Uint8Array<
   return new Uint8Array(zipSync(files, { level: isSmall ? 6 : 0 }));
 }
 
-/** "Take it to RabbitMQ". */
 export function addTakeawayRoutes(routes: Routes, { broker }: Services): void {
   routes.on('GET /warren/takeaway/:vhost', async (c) => {
     const vhost = vhostOf(c, broker);

@@ -23,7 +23,7 @@ import type { Call, Routes, Services } from '../services.ts';
 import { exchangeName, exchangeOf } from './exchanges.ts';
 import { queueOf } from './queues.ts';
 
-/** RabbitMQ's form escaping. */
+/** RabbitMQ escapes a key as a form does. */
 function quote(text: string): string {
   const escaped = encodeURIComponent(text).replace(
     /[!'()*~]/g,
@@ -36,7 +36,7 @@ function argumentsHash(args: Table): string {
   return args.size === 0 ? '' : createHash('sha256').update(tableKey(args)).digest('base64url').slice(0, 10);
 }
 
-/** What tells apart the bindings between two ends: the key, then `~` and a hash of any arguments. */
+/** The key, then `~` and a hash of any arguments, tell apart the bindings between two ends. */
 function propertiesKey({ key, arguments: args }: Binding): string {
   return args.size === 0 && key !== '' ? quote(key) : `${quote(key)}~${argumentsHash(args)}`;
 }
@@ -65,7 +65,7 @@ function ordered(bindings: Iterable<Binding>): Binding[] {
 /** A table of bindings is asked for every second, and they seldom change. */
 const orders = new WeakMap<Exchange, { version: number; bindings: Binding[] }>();
 
-/** Sorted one destination at a time, since one sort of a large exchange would hold up the broker. */
+/** They are sorted one destination at a time, since one sort of a large exchange would hold up the broker. */
 async function bindingsFrom(exchange: Exchange): Promise<Binding[]> {
   const { version } = exchange.vhost;
   const known = orders.get(exchange);

@@ -10,7 +10,7 @@ export function metadataOf({ options }: Vhost): ApiVhost['metadata'] {
   return { description, tags, default_queue_type: defaultQueueType, protected_from_deletion: protectedFromDeletion };
 }
 
-/** Only what is given, so that the rest stays as it was. */
+/** It leaves out what is not given, so that the rest stays as it was. */
 export function optionsOf(request: Partial<z.output<typeof vhostRequestSchema>>): Partial<VhostOptions> {
   const { description, tags, tracing, protected_from_deletion: protectedFromDeletion } = request;
   const defaultQueueType = request.default_queue_type ?? request.defaultqueuetype;

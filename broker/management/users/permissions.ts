@@ -20,7 +20,7 @@ export function topicPermissionsOf({ name: user, topicPermissions }: User): ApiT
 export function addPermissionRoutes(routes: Routes, { broker }: Services): void {
   const { users } = broker;
 
-  /** Those of the user, the vhost and the exchange in the path, as far as it names them. */
+  /** The user, the vhost and the exchange in the path narrow the rows, as far as it names them. */
   function matching<Row extends { vhost: string; exchange?: string }>(c: Call, rowsOf: (user: User) => Row[]): Row[] {
     const { user, vhost, exchange } = c.req.param() as Partial<Record<string, string>>;
     if (vhost !== undefined) vhostOf(c, broker);

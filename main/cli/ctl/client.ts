@@ -1,6 +1,7 @@
 import { type IncomingMessage, request } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { apiPath, type ApiFailure } from '../../../broker/contract/management/resources.ts';
+import { apiPath } from '../../../broker/contract/management/paths.ts';
+import type { ApiFailure } from '../../../broker/contract/management/resources.ts';
 import { parseJson } from '../../../broker/fields/json/index.ts';
 import { CliError, EXIT } from '../cli-error.ts';
 import type { FoundHost } from '../find-host.ts';

@@ -1,9 +1,5 @@
-import {
-  apiPath,
-  type ApiChannel,
-  type ApiConnection,
-  type ApiConsumer,
-} from '../../../broker/contract/management/resources.ts';
+import { apiPath } from '../../../broker/contract/management/paths.ts';
+import type { ApiChannel, ApiConnection, ApiConsumer } from '../../../broker/contract/management/resources.ts';
 import { CliError, EXIT } from '../cli-error.ts';
 import type { ManagementClient } from './client.ts';
 import type { CtlCommand } from './command.ts';

@@ -1,4 +1,5 @@
-import { apiPath, type ApiOverview } from '../../../broker/contract/management/resources.ts';
+import type { ApiOverview } from '../../../broker/contract/management/node.ts';
+import { apiPath } from '../../../broker/contract/management/paths.ts';
 import { CliError, EXIT } from '../cli-error.ts';
 import type { CtlCommand } from './command.ts';
 import { listCommand, same } from './listing.ts';

@@ -6,7 +6,7 @@ import {
   type ImportReport,
   mayNarrowPermissions,
 } from '../../../broker/contract/management/import.ts';
-import { apiPath } from '../../../broker/contract/management/resources.ts';
+import { apiPath } from '../../../broker/contract/management/paths.ts';
 import { rabbitJson } from '../../../broker/fields/json/index.ts';
 import { CliError, EXIT } from '../cli-error.ts';
 import type { ManagementClient } from './client.ts';

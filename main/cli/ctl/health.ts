@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
-import { apiPath, type ApiListener, type ApiOverview } from '../../../broker/contract/management/resources.ts';
+import type { ApiListener, ApiOverview } from '../../../broker/contract/management/node.ts';
+import { apiPath } from '../../../broker/contract/management/paths.ts';
 import { CliError, EXIT } from '../cli-error.ts';
 import type { ManagementClient } from './client.ts';
 import type { CtlCommand } from './command.ts';

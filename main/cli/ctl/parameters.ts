@@ -1,4 +1,4 @@
-import { apiPath } from '../../../broker/contract/management/resources.ts';
+import { apiPath } from '../../../broker/contract/management/paths.ts';
 import { CliError, EXIT } from '../cli-error.ts';
 import type { ManagementClient } from './client.ts';
 import type { CtlCommand } from './command.ts';

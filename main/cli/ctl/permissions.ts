@@ -1,9 +1,9 @@
-import {
-  apiPath,
-  type ApiConsumer,
-  type ApiPermission,
-  type ApiTopicPermission,
-  type ApiVhost,
+import { apiPath } from '../../../broker/contract/management/paths.ts';
+import type {
+  ApiConsumer,
+  ApiPermission,
+  ApiTopicPermission,
+  ApiVhost,
 } from '../../../broker/contract/management/resources.ts';
 import { existingUser, type CtlCommand, type Invocation } from './command.ts';
 import { listCommand, same } from './listing.ts';

@@ -1,4 +1,5 @@
-import { apiPath, type ApiPolicy } from '../../../broker/contract/management/resources.ts';
+import { apiPath } from '../../../broker/contract/management/paths.ts';
+import type { ApiPolicy } from '../../../broker/contract/management/resources.ts';
 import { CliError, EXIT } from '../cli-error.ts';
 import type { CtlCommand } from './command.ts';
 import { jsonOperand } from './json.ts';

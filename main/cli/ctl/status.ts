@@ -1,5 +1,5 @@
 import type { HostStatus } from '#broker/contract';
-import type { ApiNode, ApiOverview } from '../../../broker/contract/management/resources.ts';
+import type { ApiNode, ApiOverview } from '../../../broker/contract/management/node.ts';
 import type { CtlCommand } from './command.ts';
 import { alarmSection, section } from './output.ts';
 

@@ -1,9 +1,5 @@
-import {
-  apiPath,
-  type ApiBinding,
-  type ApiExchange,
-  type ApiQueue,
-} from '../../../broker/contract/management/resources.ts';
+import { apiPath } from '../../../broker/contract/management/paths.ts';
+import type { ApiBinding, ApiExchange, ApiQueue } from '../../../broker/contract/management/resources.ts';
 import { CliError, EXIT } from '../cli-error.ts';
 import type { ManagementClient } from './client.ts';
 import type { CtlCommand } from './command.ts';

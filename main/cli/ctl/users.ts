@@ -1,5 +1,6 @@
 import { text } from 'node:stream/consumers';
-import { apiPath, type ApiUser } from '../../../broker/contract/management/resources.ts';
+import { apiPath } from '../../../broker/contract/management/paths.ts';
+import type { ApiUser } from '../../../broker/contract/management/resources.ts';
 import { CliError, EXIT } from '../cli-error.ts';
 import { existingUser, type CtlCommand } from './command.ts';
 import { listCommand } from './listing.ts';

@@ -1,4 +1,5 @@
-import { apiPath, type ApiVhost } from '../../../broker/contract/management/resources.ts';
+import { apiPath } from '../../../broker/contract/management/paths.ts';
+import type { ApiVhost } from '../../../broker/contract/management/resources.ts';
 import { requireVhost, type CtlCommand } from './command.ts';
 import { listCommand, same } from './listing.ts';
 import { tagList } from './output.ts';

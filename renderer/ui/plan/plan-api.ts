@@ -1,4 +1,4 @@
-import type { Loss } from '#broker/contract';
+import { describeInputFault, type Loss } from '#broker/contract';
 import type { AppliedEdit, EditChangeInput, Plan } from '#tutorials/contract';
 import { api, HttpError } from '../../api/index.ts';
 import { t } from '../../i18n/index.ts';
@@ -16,8 +16,11 @@ export interface Proposal<Done> {
 
 /** The broker names a wrong field by its place among the changes, of which the user of a form knows nothing. */
 function asOfForm(cause: unknown): never {
-  if (!(cause instanceof HttpError)) throw cause;
-  throw new HttpError(cause.status, cause.message.replace(/^'changes\[\d+\]\.(\w+\.)?/, "'"), { cause });
+  if (!(cause instanceof HttpError) || cause.inputFault?.path[0] !== 'changes') throw cause;
+  const { path, problem } = cause.inputFault;
+  // A change may wrap its fields in an object, as in `changes[0].binding.source`.
+  const field = path.slice(typeof path[3] === 'string' ? 3 : 2);
+  throw new HttpError(cause.status, describeInputFault({ path: field.length > 0 ? field : path, problem }), { cause });
 }
 
 /** Asks what the changes would destroy now, and throws if they would be refused. */

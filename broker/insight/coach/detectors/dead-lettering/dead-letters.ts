@@ -48,7 +48,7 @@ function adviseOnUnroutable(
   return { variant, advise };
 }
 
-/** Dead letters that go nowhere, and beforehand a dead-letter exchange that is missing. */
+/** Dead letters go nowhere, or will because their exchange is missing. */
 export const deadLetters: Detector = ({ findings, memory }) => {
   const [withoutExchange, withoutBinding, inCircles] = [
     new LossCounter(findings),

@@ -3,7 +3,7 @@ import type { Detector } from '../../detector.ts';
 import { LossCounter } from '../../loss-counter.ts';
 import { adviseOnMiss } from './unroutable.ts';
 
-/** A delayed message that nothing takes when it is due, or that goes with an exchange which nobody deleted on purpose. */
+/** Nothing takes a delayed message when it is due, or it goes with an exchange that nobody deleted on purpose. */
 export const delayedLosses: Detector = ({ findings }) => {
   const unrouted = new LossCounter(findings);
   return {

@@ -15,7 +15,7 @@ type Target = Queue | Exchange;
 
 /** Matching every name against every policy is done this many names at a survey, and then remembered. */
 const MOST_MATCHED_AT_ONCE = 200;
-/** Fewer names where there are so many policies that they would hold up clients. */
+/** Fewer names are matched where there are so many policies that they would hold up clients. */
 const MOST_PAIRS_AT_ONCE = 20_000;
 
 /** An exchange reads this key alone, and a queue all the others. */
@@ -115,7 +115,7 @@ export const idlePolicies: Detector = () => {
       let left = Math.min(MOST_MATCHED_AT_ONCE, MOST_PAIRS_AT_ONCE / policies);
       for (const target of [...vhost.exchanges.values(), ...vhost.queues.values()]) {
         if (!reports.has(target) && left-- > 0) {
-          // Set first, so that a pattern that is too slow on this name is tried only once.
+          // It is set first, so that a pattern that is too slow on this name is tried only once.
           reports.set(target, []);
           const ofQueue = target.kind === 'queue' ? [...shadowedOperator(target), ...overridden(target)] : [];
           reports.set(target, [...shadowed(target), ...ofQueue]);
