@@ -87,8 +87,8 @@ export async function readOriginal(api: RabbitApi, reading: Reading): Promise<Or
 }
 
 /**
- * Finds what falls under another policy in the copy than on RabbitMQ. That happens where the winner there was left out, and
- * among policies of one priority, where RabbitMQ 3 goes by the order of its database.
+ * Finds what falls under another policy in the copy than on RabbitMQ. That happens where the winner there was left out,
+ * and among policies of one priority, where RabbitMQ 3 goes by the order of its database.
  */
 export function governedOtherwise({ queues, exchanges }: Reading, copy: Vhost): CopyOmission[] {
   const pairs = [

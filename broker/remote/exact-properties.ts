@@ -3,8 +3,8 @@ import type { ChannelModel } from 'amqplib';
 import { CONTENT_PREFIX_BYTES, FRAME_HEADER, FrameParser } from '../protocols/amqp091/codec/index.ts';
 
 /**
- * Collects the encoded properties of each message that a connection receives, oldest first. amqplib rounds a long and reads
- * 1.0 as 1, so they are taken from the bytes that it reads. Call this between frames, before consuming.
+ * Collects the encoded properties of each message that a connection receives, oldest first. amqplib rounds a long and
+ * reads 1.0 as 1, so they are taken from the bytes that it reads. Call this between frames, before consuming.
  */
 export function tapProperties({ connection }: ChannelModel): Buffer[] {
   const received: Buffer[] = [];

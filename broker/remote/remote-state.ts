@@ -38,8 +38,8 @@ const settingsOf = (row: object): object => ({ ...row, counts: undefined, messag
 const countsOf = (row: object | undefined): unknown => (row && 'counts' in row ? row.counts : undefined);
 
 /**
- * Holds what the studio has been told of one remote vhost. Two sources feed it: readings, which are complete but late, and
- * the firehose, which is prompt but partial. It turns both into the messages of Warren's own feed.
+ * Holds what the studio has been told of one remote vhost. Two sources feed it: readings, which are complete but late,
+ * and the firehose, which is prompt but partial. It turns both into the messages of Warren's own feed.
  */
 export class RemoteState {
   state: VhostState | undefined;

@@ -31,9 +31,9 @@ function partsOf(token: string): EndedSession & { claim: string; name: string } 
 const credentialsIn = (header: string | undefined): string[] => /^(basic|bearer) +(\S+)$/i.exec(header ?? '') ?? [];
 
 /**
- * Tells who an HTTP request is from. A session is a signed name rather than a stored record, so it outlives a restart, and
- * the signature covers the user's password hash, so it ends with the password. One that was logged out of is remembered
- * until it would have expired.
+ * Tells who an HTTP request is from. A session is a signed name rather than a stored record, so it outlives a restart,
+ * and the signature covers the user's password hash, so it ends with the password. One that was logged out of is
+ * remembered until it would have expired.
  */
 export class Logins {
   readonly owner: User;
@@ -119,8 +119,8 @@ export class Logins {
   }
 
   /**
-   * A socket or a stream outlives the check of its login. This calls `check` whenever a login of the user may have ended or
-   * lost a right. Returns the way to stop.
+   * A socket or a stream outlives the check of its login. This calls `check` whenever a login of the user may have
+   * ended or lost a right. Returns the way to stop.
    */
   watch(user: User, check: () => void): () => void {
     const watcher = (changed: User): void => (changed === user ? check() : undefined);

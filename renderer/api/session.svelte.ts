@@ -1,4 +1,4 @@
-import { LAUNCH_FRAGMENT, type HostStatus, type Preferences, type SessionRequest } from '#broker/contract';
+import { hasRole, type HostStatus, LAUNCH_FRAGMENT, type Preferences, type SessionRequest } from '#broker/contract';
 import { api, loadColumns, urlOf } from './client.ts';
 import { credentials } from './credentials.svelte.ts';
 import { HttpError } from './http.ts';
@@ -25,7 +25,7 @@ class Session {
   }
 
   get isAdministrator(): boolean {
-    return this.status.user.tags.includes('administrator');
+    return hasRole(this.status.user, 'administrator');
   }
 
   get vhost(): string {

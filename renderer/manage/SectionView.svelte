@@ -1,5 +1,6 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
+  import { hasRole } from '#broker/contract';
   import { session, urlOf } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
   import { Button, Checkbox } from '../ui/index.ts';
@@ -36,13 +37,11 @@
   let { section, everyVhost = $bindable() }: Props = $props();
 
   const vhost = $derived(session.vhost);
-  const hasTag = (tag: string): boolean => session.isAdministrator || session.status.user.tags.includes(tag);
+  const isPolicymaker = $derived(hasRole(session.status.user, 'policymaker'));
   const addable = $derived(
     (['queues', 'exchanges', 'bindings', 'vhosts', 'users', 'permissions', 'policies'] as const).find(
       (kind) =>
-        kind === section &&
-        (kind !== 'vhosts' || session.isAdministrator) &&
-        (kind !== 'policies' || hasTag('policymaker')),
+        kind === section && (kind !== 'vhosts' || session.isAdministrator) && (kind !== 'policies' || isPolicymaker),
     ),
   );
   let isAdding = $state(false);
@@ -68,7 +67,7 @@
 </header>
 
 {#if section === 'overview'}
-  <Overview seesNode={hasTag('monitoring')} />
+  <Overview seesNode={hasRole(session.status.user, 'monitoring')} />
 {:else if section === 'queues'}
   <QueueList url={everyVhost ? urlOf('GET /queues') : urlOf('GET /queues/:vhost', { vhost })} {actions} />
   {#if isAdding}<QueueDialog {vhost} {onclose} ondone={changed} />{/if}
@@ -112,7 +111,7 @@
   <PolicyList
     url={everyVhost ? urlOf('GET /policies') : urlOf('GET /policies/:vhost', { vhost })}
     operatorUrl={everyVhost ? urlOf('GET /operator-policies') : urlOf('GET /operator-policies/:vhost', { vhost })}
-    isPolicymaker={hasTag('policymaker')}
+    {isPolicymaker}
     isAdministrator={session.isAdministrator}
     {actions}
   />

@@ -125,7 +125,6 @@ export const actorCommandSchema = z.discriminatedUnion('type', [
 ]);
 export type ActorCommand = z.output<typeof actorCommandSchema>;
 
-/** The body of `POST actors/VHOST/commands`. */
 export const actorRequestSchema = z.object({ actor: requiredName, command: actorCommandSchema });
 export type ActorRequest = z.input<typeof actorRequestSchema>;
 
@@ -178,11 +177,6 @@ export interface ActorStatus {
   recent: string[];
 }
 
-/**
- * The answer of every actor route, all under `/api/warren`:
- * `GET actors/VHOST`, which with `?after=REVISION` waits for the next change;
- * `POST actors/VHOST` with an actor, which adds it or changes the one of that name; and `POST actors/VHOST/commands`.
- */
 export interface ActorList {
   revision: number;
   actors: ActorStatus[];

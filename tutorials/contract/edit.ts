@@ -39,20 +39,12 @@ const shownSchema = z.object({
   isGrowing: z.boolean().optional(),
 });
 
-/**
- * The body of `POST plan/VHOST`, which answers with a `Plan` and changes nothing, and of `POST edits/VHOST`, which
- * answers with an `AppliedEdit`. `shown` are the losses of the plan that the user agreed to. An edit that would lose
- * more than those, and than what its changes name, is refused with 412 and the plan as it is now.
- */
+/** The user has agreed to the losses in `shown`, and to those that the changes name themselves. */
 export const editSchema = z.object({ changes: z.array(editChangeSchema), shown: z.array(shownSchema).default([]) });
 
-/**
- * The body of `POST settings/reset`, which deletes every vhost and makes the default one again. `GET` answers with its
- * `Plan`. With `shown`, it is refused with 412 if it would lose more.
- */
+/** A reset deletes every vhost and makes the default one again. Without `shown`, it goes ahead whatever it loses. */
 export const resetSchema = z.object({ progress: z.boolean().default(false), shown: z.array(shownSchema).optional() });
 
-/** The body of `POST user-deletion/USER`, which is refused with 412 if it would lose more. `GET` answers with its `Plan`. */
 export const userDeletionSchema = z.object({ shown: z.array(shownSchema).default([]) });
 
 export type ActorChange = z.output<typeof actorChangeSchema>;

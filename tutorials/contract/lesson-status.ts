@@ -42,10 +42,6 @@ export interface ChartData {
   series: { id: string; points: [x: number, y: number][] }[];
 }
 
-/**
- * `POST lessons/ID/play` takes a move and answers with this, and so does
- * `GET lessons/ID/play`, which with `?after=REVISION` waits for the next change.
- */
 export interface LessonStatus {
   revision: number;
   vhost: string;

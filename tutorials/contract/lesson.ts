@@ -14,7 +14,6 @@ export function isLessonVhost(vhost: string): boolean {
   return vhost.startsWith(lessonVhost(''));
 }
 
-/** An item of `GET lessons?language=`. */
 export interface LessonSummary {
   id: string;
   chapter: Chapter;
@@ -50,13 +49,11 @@ export interface StepView {
   series: Record<string, string>;
 }
 
-/** `GET lessons/ID?language=`. */
 export interface LessonView extends LessonSummary {
   steps: StepView[];
   recap: string;
 }
 
-/** An item of `GET glossary?language=`. */
 export interface GlossaryTerm {
   id: string;
   term: string;

@@ -16,7 +16,6 @@ export interface SampleFile {
   lines: [subject: Subject, lines: number[]][];
 }
 
-/** `GET code/VHOST?client=`: the vhost's scene as a small project. `GET code/VHOST/zip?client=` packs it. */
 export interface SampleProject {
   client: SampleClient;
   install: string;

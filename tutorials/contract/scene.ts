@@ -43,7 +43,7 @@ const positionSchema = z.object({
   y: coordinate,
 });
 
-/** One format for a lesson's start state, a saved playground and the code generator. `GET scene/VHOST` exports it. */
+/** A lesson's start state, a saved playground and the code generator share this format. */
 export const sceneSchema = z.object({
   version: z.literal(SCENE_VERSION, {
     error: ({ input }) =>
@@ -73,13 +73,9 @@ export type SceneExchange = Scene['exchanges'][number];
 export type SceneQueue = Scene['queues'][number];
 export type SceneBinding = Scene['bindings'][number];
 
-/**
- * The body of `POST scene/VHOST`, which adds the scene to what is there, whole or not at all.
- * With `replace` it also deletes whatever the scene lacks or declares otherwise, messages included.
- */
+/** A scene is added whole or not at all. `replace` also deletes what it lacks or declares otherwise, messages included. */
 export const applySceneSchema = z.object({ scene: sceneSchema, replace: z.boolean().default(false) });
 
-/** An item of `GET scenes?language=`. */
 export interface ReadyMadeScene {
   id: string;
   title: string;

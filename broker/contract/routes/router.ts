@@ -11,7 +11,9 @@ interface Env {
 }
 
 type Awaitable<Value> = Value | Promise<Value>;
-type Outcome<R> = R extends { answer: object } ? AnswerOf<R> | Reply<AnswerOf<R>> : void | Response;
+type Outcome<R> = R extends { answer: object }
+  ? Awaitable<AnswerOf<R> | Reply<AnswerOf<R>>>
+  : Awaitable<void> | Awaitable<Response>;
 type PathOf<Key> = Key extends `${string} ${infer Path}` ? Path : never;
 
 export interface Router<Table, E extends Env> {
@@ -20,7 +22,7 @@ export interface Router<Table, E extends Env> {
     handler: (
       c: Context<E, PathOf<Key>>,
       input: { query: QueryOf<Table[Key]>; body: BodyOf<Table[Key]> },
-    ) => Awaitable<Outcome<Table[Key]>>,
+    ) => Outcome<Table[Key]>,
   ): this;
 }
 
@@ -37,13 +39,16 @@ export function router<Table extends Record<keyof Table, RouteSpec>, E extends E
       for (const key of typeof keys === 'string' ? [keys] : keys) {
         const { method, path } = splitRoute(key);
         const { role, query, body }: RouteSpec = table[key];
-        app.on(method, path, async (c: Context<E>) => {
+        app.on(method, path, async (c: Context<E, string>) => {
           if (role) checkRole(c.var.user, role);
           const input = {
             query: query && parseInput(query, c.req.query()),
             body: typeof body === 'object' ? await parseBody(c.req, body) : undefined,
           };
-          const answer: unknown = await handler(c, input as Parameters<typeof handler>[1]);
+          const answer: unknown = await handler(
+            c as Parameters<typeof handler>[0],
+            input as Parameters<typeof handler>[1],
+          );
           if (answer instanceof Response) return answer;
           return answer === undefined ? c.body(null, 204) : c.json(answer);
         });

@@ -1,6 +1,6 @@
 import { Hono } from 'hono';
 import { FULL_PERMISSION, hashPassword, type Broker } from '#broker';
-import { ApiError, type Ports, router, ROUTES } from '#broker/contract';
+import { ApiError, hasRole, type Ports, router, ROUTES } from '#broker/contract';
 import type { Course } from '#tutorials';
 import { COURSE_ROUTES } from '#tutorials/contract';
 import { LISTENER_NAMES } from '../addresses.ts';
@@ -19,7 +19,7 @@ function putAdministrator({ users, vhosts }: Broker, name: string, password: str
 async function startAfresh(broker: Broker, name: string): Promise<void> {
   const rights = broker.users.list().map((user) => ({
     user,
-    permission: user.permissions.get(name) ?? (user.tags.includes('administrator') ? FULL_PERMISSION : undefined),
+    permission: user.permissions.get(name) ?? (hasRole(user, 'administrator') ? FULL_PERMISSION : undefined),
     topics: [...(user.topicPermissions.get(name) ?? [])],
   }));
   // The permissions go at once, since each deletion would write a user's other permissions again.
