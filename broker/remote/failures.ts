@@ -5,7 +5,7 @@ type Code = RemoteProblem['code'];
 
 /** RabbitMQ did not give what was asked. To the studio that is a 502, since a 401 would log it out of Warren. */
 export class RemoteError extends ApiError {
-  declare readonly problem: RemoteProblem;
+  readonly problem: RemoteProblem;
   /** RabbitMQ's management API answered with this status, if it answered. */
   readonly remoteStatus: number | undefined;
 
@@ -15,6 +15,7 @@ export class RemoteError extends ApiError {
     { status = 502, remoteStatus, cause }: { status?: ApiError['status']; remoteStatus?: number; cause?: unknown } = {},
   ) {
     super(status, describeRemoteProblem({ code, facts }), { cause, problem: { code, facts } });
+    this.problem = { code, facts };
     this.remoteStatus = remoteStatus;
   }
 }
