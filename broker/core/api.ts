@@ -1,7 +1,7 @@
 import type { ChurnStat } from '../contract/management/resources.ts';
 import type { User } from './access/users.ts';
 
-/** What has come and gone since the broker started, under RabbitMQ's names. */
+/** This counts what has come and gone since the broker started, under RabbitMQ's names. */
 export interface Churn {
   counts: Record<ChurnStat, number>;
   logins: Record<'amqp091' | 'http', Record<'succeeded' | 'failed', number>>;

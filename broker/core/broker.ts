@@ -7,15 +7,15 @@ import { BufferPool } from './message/buffer-pool.ts';
 import { type Collect, Garbage } from './message/garbage.ts';
 import { DeliveryTurns } from './queue/delivery-turns.ts';
 import { Pager } from './queue/paging/pager.ts';
+import type { Client } from './session/client.ts';
 import type { Observer } from './session/observer.ts';
 import { enforceUser } from './session/revocation.ts';
-import type { Client } from './session/client.ts';
 import { finishPendingImport } from './topology/import/additions.ts';
 import { checkRoomForVhost } from './topology/node-limits.ts';
 import { recoverVhost } from './topology/recovery.ts';
 import { defaultSettings, type Log, type Settings, type VhostOptions } from './topology/settings.ts';
 import type { Store } from './topology/store.ts';
-import { defaultVhostOptions, furnish } from './topology/vhost-defaults.ts';
+import { applyVhostDefaults, defaultVhostOptions } from './topology/vhost-defaults.ts';
 import { storedVhostNames } from './topology/vhost-definitions.ts';
 import { type BrokerNode, Vhost } from './topology/vhost.ts';
 
@@ -44,12 +44,12 @@ export class Broker implements BrokerNode {
   readonly alarms: Alarms = new Alarms(this);
   readonly deliveryTurns: DeliveryTurns = new DeliveryTurns(this);
   readonly vhosts = new Map<string, Vhost>();
-  /** Those that have finished the handshake. */
+  /** A connection is listed once it has finished the handshake. */
   readonly clients = new Set<Client>();
   readonly startedAt = Date.now();
   observer: Observer = {};
   #lastId = 0;
-  /** By name, the restart or deletion that a vhost is in the middle of; or the work that holds all those up. */
+  /** This holds each vhost's running restart or deletion, or the work that holds all of those up. */
   readonly #transitions = new Map<string | typeof EVERY_VHOST, Promise<unknown>>();
   #ticker: NodeJS.Timeout | undefined;
 
@@ -73,7 +73,7 @@ export class Broker implements BrokerNode {
     // Recovery must know how much room the disk has for the spill.
     await broker.alarms.check();
     for (const name of storedVhostNames(definitions)) if (!broker.vhosts.has(name)) await broker.#recover(name);
-    for (const name of added) furnish(broker.vhosts.get(name) as Vhost);
+    for (const name of added) applyVhostDefaults(broker.vhosts.get(name) as Vhost);
     await broker.alarms.check();
     broker.#ticker = setInterval(() => broker.#tick(), TICK_MS).unref();
     return broker;
@@ -112,7 +112,7 @@ export class Broker implements BrokerNode {
     vhost.running = true;
     this.vhosts.set(name, vhost);
     this.observer.vhostStarted?.(vhost);
-    furnish(vhost);
+    applyVhostDefaults(vhost);
     return vhost;
   }
 

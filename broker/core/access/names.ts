@@ -13,7 +13,7 @@ export interface Resource {
   vhost: { name: string };
 }
 
-/** As RabbitMQ's replies name things. */
+/** Names a resource as RabbitMQ's replies do. */
 export function describe({ kind, name, vhost }: Resource): string {
   return `${kind} '${name}' in vhost '${vhost.name}'`;
 }
@@ -59,16 +59,16 @@ export function generateName(prefix: string): string {
 const REPLY_PROCESS = Buffer.from('\x83Xv\x00\x0freply@100000001', 'latin1');
 const REPLY_ADDRESS = /^amq\.rabbitmq\.reply-to\.g1h2[A-Za-z\d+/]+=*\.[A-Za-z\d+/]+=*$/;
 
-/** RabbitMQ's form, a process and a key in base64, so that a client which trips over `/` or `=` does so here too. */
+/** It has RabbitMQ's form, so that a client which trips over `/` or `=` there does so here too. */
 export function newReplyAddress(): string {
   const parts = [Buffer.concat([REPLY_PROCESS, randomBytes(12)]), randomBytes(16)];
   return [REPLY_TO, ...parts.map((part) => part.toString('base64'))].join('.');
 }
 
-/** Whether it has the form of one, even if its caller has gone. */
+/** Only the form counts, since the caller may have gone. */
 export const isReplyAddress = (name: string): boolean => REPLY_ADDRESS.test(name);
 
-/** What the log knows a queue or a delayed exchange by. Random, so a new queue never inherits an old one's messages. */
+/** The log knows a queue by this id. It is random, so that a new queue never inherits an old one's messages. */
 export function newOwnerId(): number {
   return randomInt(1, 2 ** 48);
 }

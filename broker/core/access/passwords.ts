@@ -10,9 +10,9 @@ const SALT_BYTES = 4;
 
 export type HashingAlgorithm = keyof typeof DIGESTS;
 
-/** RabbitMQ's format, so that definitions move both ways: base64 of a salt and the digest of salt and password. */
+/** Hashes have RabbitMQ's format, so that definitions move both ways: base64 of a salt and a salted digest. */
 export interface Credential {
-  /** Empty for a user who cannot log in with a password. */
+  /** It is empty for a user who cannot log in with a password. */
   passwordHash: string;
   hashingAlgorithm: HashingAlgorithm;
 }
@@ -37,7 +37,7 @@ export function passwordMatches({ passwordHash, hashingAlgorithm }: Credential, 
   return password.length > 0 && known.length === offered.length && timingSafeEqual(known, offered);
 }
 
-/** Whether some password could match: the hash is there, and as long as its algorithm makes them. */
+/** No password can match a hash that is missing, or not as long as its algorithm makes them. */
 export function isUsable({ passwordHash, hashingAlgorithm }: Credential): boolean {
   return Buffer.from(passwordHash, 'base64').length === SALT_BYTES + DIGEST_BYTES[DIGESTS[hashingAlgorithm]];
 }

@@ -34,16 +34,16 @@ function isPlain(source: string): boolean {
 /** A permission's or a policy's regular expression, which may match anywhere in a name, at a bounded cost. */
 export class Pattern {
   readonly source: string;
-  /** To be read, not run: only `test` and `filter` bound the cost. */
+  /** Do not run it: only `test` and `filter` bound the cost. */
   readonly expression: RegExp;
-  /** Kept only where each test needs a deadline, which is slow to set. */
+  /** Results are kept only where each test needs a deadline, which is slow to set. */
   readonly #answers: Map<string, boolean> | undefined;
 
   constructor(source: string) {
     this.source = source;
     if (source.length > MAX_PATTERN_LENGTH)
       throw this.#refusal(`is longer than the limit of ${MAX_PATTERN_LENGTH} characters`);
-    // The spellings of PCRE, which RabbitMQ uses, that JavaScript would misread.
+    // JavaScript would misread these spellings of PCRE, which RabbitMQ uses.
     const anchors: Record<string, string | undefined> = { '\\A': '^', '\\Z': '$', '\\z': '$' };
     const ignoreCase = source.startsWith('(?i)');
     const translated = source.slice(ignoreCase ? 4 : 0).replace(/\\./g, (escape) => anchors[escape] ?? escape);
@@ -72,7 +72,7 @@ export class Pattern {
     return answer;
   }
 
-  /** The names that match. The time limit is for all of them together. */
+  /** Returns the names that match. The time limit is for all of them together. */
   filter(names: readonly string[]): Set<string> {
     const matching = new Set<string>();
     const work = (): void => {
@@ -93,3 +93,6 @@ export class Pattern {
     });
   }
 }
+
+/** Returns a pattern that matches this text as it stands. */
+export const literalPattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');

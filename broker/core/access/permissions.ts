@@ -1,6 +1,6 @@
 import { Refusal } from '../../fields/index.ts';
 import { describe, type Resource } from './names.ts';
-import { Pattern } from './pattern.ts';
+import { literalPattern, Pattern } from './pattern.ts';
 
 export type Right = 'configure' | 'write' | 'read';
 export type Permission = Record<Right, string>;
@@ -76,10 +76,9 @@ export function checkAnyAccess(actor: Asking, resource: Resource): void {
 export function checkTopicAccess({ user }: Asking, right: 'write' | 'read', exchange: Resource, key: string): void {
   const permission = user?.topicPermissions.get(exchange.vhost.name)?.get(exchange.name);
   if (!user || !permission) return;
-  const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
   const expanded = (): string =>
     permission[right].replace(/\{(username|vhost)\}/g, (_, variable) =>
-      literal(variable === 'vhost' ? exchange.vhost.name : user.name),
+      literalPattern(variable === 'vhost' ? exchange.vhost.name : user.name),
     );
   if (!patternOf(permission, right, expanded).test(key)) {
     throw refusal(user, right, `topic '${key}' in ${describe(exchange)}`, exchange, key);

@@ -86,7 +86,7 @@ export class Users {
     return known && !user.internal && name !== 'guest' ? user : undefined;
   }
 
-  /** A password with which the host's own clients act as a user: from this machine, until a restart or a new password. */
+  /** Returns a password for the host's own clients, which works from this machine until a restart or a new password. */
   runPassword(user: User): string {
     return createHmac('sha256', this.#runKey).update(`${user.name}\0${user.passwordHash}`).digest('base64url');
   }
@@ -127,7 +127,7 @@ export class Users {
     this.#changed(user, true);
   }
 
-  /** Undefined clears it. */
+  /** Passing undefined clears it. */
   setPermission(user: User, vhost: string, permission: Permission | undefined): void {
     if (permission) {
       const { configure, write, read } = permission;
@@ -137,7 +137,7 @@ export class Users {
     this.#save(user);
   }
 
-  /** Undefined clears it. */
+  /** Passing undefined clears it. */
   setTopicPermission(user: User, vhost: string, exchange: string, permission: TopicPermission | undefined): void {
     const byExchange = user.topicPermissions.get(vhost) ?? new Map<string, TopicPermission>();
     if (permission) {
@@ -149,7 +149,7 @@ export class Users {
     this.#save(user);
   }
 
-  /** When a vhost is deleted, which closes its connections, so that no consumer need be cancelled. */
+  /** Deleting a vhost closes its connections, so no consumer need be cancelled here. */
   forgetVhost(vhost: string): void {
     for (const user of this.#users.values()) {
       const had = [user.permissions.delete(vhost), user.topicPermissions.delete(vhost)];
@@ -157,7 +157,6 @@ export class Users {
     }
   }
 
-  /** When every vhost is deleted. */
   forgetAllVhosts(): void {
     for (const user of this.#users.values()) {
       user.permissions.clear();

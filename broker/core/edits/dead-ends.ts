@@ -14,10 +14,10 @@ function routesByKey(type: string): boolean {
 class Reach {
   readonly #draft: VhostDraft;
   readonly #lost: Set<Binding>;
-  /** The bindings that are new, by their source. */
+  /** The new bindings are listed by their source. */
   readonly #made = new Map<string, BindingDeclaration[]>();
   readonly #answers = new Map<string, boolean>();
-  /** The exchanges that have a queue for any key, so that their bindings are not read again for each key. */
+  /** These exchanges have a queue for any key, so their bindings need not be read again for each key. */
   readonly #feeding = new Set<string>();
 
   constructor(draft: VhostDraft) {
@@ -80,7 +80,7 @@ function fateOf(item: Queue | Exchange): Casualty['fate'] {
   return item.settings.atLeastOnce ? 'retains-dead-letters' : 'drops-dead-letters';
 }
 
-/** The queues and exchanges that stay, and whose dead-letter or alternate exchange stops leading to any queue. */
+/** Lists what stays, but whose dead-letter or alternate exchange stops leading to any queue. */
 export function deadEndsOf(draft: VhostDraft): Casualty[] {
   if (draft.removed.size === 0 && draft.unbound.size === 0) return [];
   const { vhost } = draft;

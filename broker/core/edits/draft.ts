@@ -33,7 +33,7 @@ export function bindingKey({ source, destinationKind, destination, key, argument
   return JSON.stringify([source, destinationKind, destination, key, tableKey(args)]);
 }
 
-/** Equal for two queues, or two exchanges, that are declared alike. */
+/** It is equal for two queues, or two exchanges, that are declared alike. */
 export function settingsKey(item: Definition): string {
   const args: Table = new Map([...item.arguments].filter(([name]) => item.kind !== 'queue' || name !== 'x-queue-type'));
   return JSON.stringify([
@@ -50,35 +50,35 @@ const endKey = (kind: ResourceKind, name: string): string => `${kind}:${name}`;
 /** A vhost as an edit would leave it, kept as its differences from the vhost. It checks nothing and changes nothing. */
 export class VhostDraft {
   readonly vhost: Vhost;
-  /** The queues and exchanges that go, though another may take the name. */
+  /** These queues and exchanges go, though another may take the name. */
   readonly removed = new Map<Queue | Exchange, RemovalCause>();
   readonly added = new Map<string, Definition>();
   readonly unbound = new Set<Binding>();
-  /** By `bindingKey`. A binding that a redeclaration keeps is both unbound and bound. */
+  /** These are keyed by `bindingKey`. A binding that a redeclaration keeps is both unbound and bound. */
   readonly bound = new Map<string, BindingDeclaration>();
-  /** Of each declaration in `bound` that is such a binding, the one that exists now. */
+  /** This maps each such declaration in `bound` to the binding that exists now. */
   readonly renewed = new Map<BindingDeclaration, Binding>();
   readonly purged = new Set<Queue>();
-  /** The consumers that end by their own wish or the edit's, and not because their queue goes. */
+  /** These consumers end by their own wish or the edit's, and not because their queue goes. */
   readonly leaving = new Set<Consumer>();
-  /** What the edit wants to stay, whatever it prunes or auto-deletes. */
+  /** The edit wants these to stay, whatever it prunes or auto-deletes. */
   readonly kept = new Set<Queue | Exchange>();
-  /** What the edit names as going. */
+  /** The edit names these as going. */
   readonly asked = new Set<Existing>();
-  /** What an undo names as going, though it has been made anew since the edit. */
+  /** An undo names these as going, though they have been made anew since the edit. */
   readonly remade = new Set<Existing>();
-  /** What an undo finds as it wants it, with the lineage that it is to have again. */
+  /** An undo finds these as it wants them, and gives each its lineage back. */
   readonly restored = new Map<object, string | undefined>();
   readonly clashes: Named[] = [];
   skippedBindings = 0;
-  /** The keys in `bound`, by each of their ends. */
+  /** This lists the keys in `bound` by each of their ends. */
   readonly #boundAt = new Map<string, Set<string>>();
 
   constructor(vhost: Vhost) {
     this.vhost = vhost;
   }
 
-  /** The object of that name that exists now, unless the edit has removed it. */
+  /** Returns the object of that name that exists now, unless the edit has removed it. */
   surviving(kind: ResourceKind, name: string): Queue | Exchange | undefined {
     const item = (kind === 'queue' ? this.vhost.queues : this.vhost.exchanges).get(name);
     return item && !this.removed.has(item) ? item : undefined;
@@ -88,14 +88,14 @@ export class VhostDraft {
     return this.added.get(endKey(kind, name)) ?? this.surviving(kind, name);
   }
 
-  /** The binding that exists now, whatever the edit does to it. */
+  /** Returns the binding that exists now, whatever the edit does to it. */
   existing({ source, destinationKind, destination, key, arguments: args }: BindingDeclaration): Binding | undefined {
     const { queues, exchanges } = this.vhost;
     const end = (destinationKind === 'queue' ? queues : exchanges).get(destination);
     return end && exchanges.get(source)?.bindings.get(bindingIdentity(end, key, args));
   }
 
-  /** The bindings that go and are not made again. */
+  /** Lists the bindings that go and are not made again. */
   lostBindings(): Binding[] {
     const renewed = new Set(this.renewed.values());
     return [...this.unbound].filter((binding) => !renewed.has(binding));
@@ -148,7 +148,7 @@ export class VhostDraft {
     for (const queue of client.exclusiveQueues) this.remove('queue', queue.name, 'owner-closed');
   }
 
-  /** The last step: removes the auto-delete queues and exchanges that the others have left unused. */
+  /** Call it last, to remove the auto-delete queues and exchanges that the other steps have left unused. */
   autoDelete(): void {
     const mayGo = (item: Queue | Exchange): boolean =>
       item.autoDelete && !this.removed.has(item) && !this.kept.has(item);

@@ -6,7 +6,7 @@ import { randomUUID } from 'node:crypto';
  */
 const lineages = new WeakMap<object, string>();
 
-/** Of a queue, an exchange or a binding, or of the declaration from which an edit will make one. */
+/** The subject is a queue, an exchange or a binding, or the declaration from which an edit will make one. */
 export function lineageOf(subject: object): string {
   const lineage = lineages.get(subject) ?? randomUUID();
   lineages.set(subject, lineage);

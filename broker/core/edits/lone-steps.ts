@@ -1,7 +1,7 @@
-import type { ClientRef } from '../queue/client-refs.ts';
 import type { Casualty, Change } from '../../contract/index.ts';
 import { Refusal } from '../../fields/index.ts';
 import type { User } from '../access/users.ts';
+import type { ClientRef } from '../queue/client-refs.ts';
 import { clientsIn } from '../session/client.ts';
 import { checkPolicy } from '../topology/policies/policies.ts';
 import type { Policy } from '../topology/policies/policy-set.ts';
@@ -15,7 +15,7 @@ export type LoneChange = Exclude<Change, TopologyChange>;
 
 export interface LoneStep {
   losses: Casualty[];
-  /** The connection that it ends, or whose consumer. */
+  /** It ends this client, or one of its consumers. */
   client?: ClientRef;
   carryOut(): unknown;
 }

@@ -6,7 +6,7 @@ import { deadEndsOf } from './dead-ends.ts';
 import type { VhostDraft } from './draft.ts';
 import { isDeclarable } from './steps.ts';
 
-/** The messages that would go with a queue or an exchange. */
+/** Counts the messages that would go with a queue or an exchange. */
 export function holdingsOf(item: Queue | Exchange): Pick<Loss, 'counts' | 'arrivals'> {
   if (item.kind === 'exchange') {
     return { counts: { delayed: item.delayLine?.count }, arrivals: item.delayLine ? item.counts.received : 0 };
@@ -23,7 +23,7 @@ function labelOf({ source, destination, key }: Binding): string {
   return `${source.name} → ${destination.name}${key === '' ? '' : ` (${key})`}`;
 }
 
-/** Everything that exists in the vhost and not, or not as it is, in the draft. */
+/** Lists everything that exists in the vhost and not, or not as it is, in the draft. */
 export function lossesOf(draft: VhostDraft): Casualty[] {
   const losses = new Map<Queue | Exchange | Binding, Casualty>();
   for (const [item, cause] of draft.removed) {

@@ -1,10 +1,10 @@
-import { clientsIn } from '../session/client.ts';
 import { randomUUID } from 'node:crypto';
 import { ApiError, type Casualty, type Change, type Draft, type Loss } from '../../contract/index.ts';
 import { Refusal } from '../../fields/index.ts';
 import { mayEnter } from '../access/permissions.ts';
 import type { User } from '../access/users.ts';
 import type { Broker } from '../broker.ts';
+import { clientsIn } from '../session/client.ts';
 import type { Vhost } from '../topology/vhost.ts';
 import { builtInName } from './built-in.ts';
 import { carryOut } from './carry-out.ts';
@@ -12,7 +12,7 @@ import { VhostDraft } from './draft.ts';
 import { isLone, loneStep, type LoneStep } from './lone-steps.ts';
 import { lossesOf, lossOfVhost } from './losses.ts';
 import { reversalOf } from './reversal.ts';
-import { Steps } from './steps.ts';
+import { EditSteps } from './steps.ts';
 
 /**
  * Works out what an edit would destroy, and checks all of it before anything is touched. It is the one place that
@@ -44,7 +44,7 @@ export class Planner {
     }
   }
 
-  /** What goes when every vhost is deleted, and the one named `remade` is made again with its permissions. */
+  /** Lists what goes when every vhost is deleted, and the one named `remade` is made again with its permissions. */
   lossesOfReset(remade: string): Loss[] {
     return Array.from(this.#broker.vhosts.values(), (vhost) => {
       const loss = lossOfVhost(vhost);
@@ -53,7 +53,7 @@ export class Planner {
     });
   }
 
-  /** What goes with a user: their connections are closed, in every vhost. */
+  /** Lists what goes with a user, whose connections are closed in every vhost. */
   lossesOfUser(caller: User, name: string): Loss[] {
     if (!caller.tags.includes('administrator'))
       throw new ApiError(403, `this needs the tag 'administrator', which user '${caller.name}' lacks`);
@@ -75,7 +75,7 @@ export class Planner {
 
   #draft(vhost: Vhost, user: User, changes: readonly Change[], leaving: ReadonlySet<string>): Draft {
     const draft = new VhostDraft(vhost);
-    const steps = new Steps(draft, { user });
+    const steps = new EditSteps(draft, { user });
     let lone: LoneStep | undefined;
     for (const client of changes.some(isLone) ? [] : clientsIn(vhost)) {
       if (leaving.has(builtInName(client) ?? '')) draft.disconnect(client);

@@ -30,7 +30,7 @@ function isBuiltInClients({ destination }: Binding): boolean {
   );
 }
 
-/** The changes that take back just what the draft does, and leave alone whatever else is done meanwhile. */
+/** Returns the changes that take back just what the draft does, and leave alone whatever else is done meanwhile. */
 export function reversalOf(draft: VhostDraft): Change[] {
   const { queues, exchanges } = draft.vhost;
   const changes: Change[] = [];

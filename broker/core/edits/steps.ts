@@ -2,8 +2,8 @@ import type { Change, ChangeBinding, ChangeDefinition } from '../../contract/ind
 import { fieldToJson, type Table, tableFromJson } from '../../fields/index.ts';
 import { checkNotDefaultExchange, cleanName, notFound, type ResourceKind } from '../access/names.ts';
 import { checkAccess } from '../access/permissions.ts';
-import type { QueueDefinition } from '../queue/queue.ts';
 import type { Requester } from '../queue/client-refs.ts';
+import type { QueueDefinition } from '../queue/queue.ts';
 import {
   type BindingDeclaration,
   checkBindingAccess,
@@ -51,10 +51,10 @@ export function isDeclarable(item: Definition): boolean {
 }
 
 /** Takes the steps of an edit on a draft, and refuses each as the broker would refuse it to this user. */
-export class Steps {
+export class EditSteps {
   readonly #draft: VhostDraft;
   readonly #requester: Requester;
-  /** The bindings that the edit names, by `bindingKey`. */
+  /** The bindings that the edit names are keyed by `bindingKey`. */
   readonly #wanted = new Map<string, BindingDeclaration>();
 
   constructor(draft: VhostDraft, requester: Requester) {

@@ -5,7 +5,7 @@ import type { Garbage } from './garbage.ts';
 export const LARGE_MESSAGE_BYTES = 32 * 1024;
 /** Smaller messages that must be held lie side by side in buffers of this size. */
 const SHARED_BYTES = 64 * 1024;
-/** Enough for the ebb and flow of a busy queue, and for the largest message. */
+/** This is enough for the swings of a busy queue, and for the largest message. */
 const MOST_SPARE_BYTES = 24 * 2 ** 20;
 
 /** Rounds up by at most an eighth, so that buffers come in few sizes. */
@@ -20,7 +20,7 @@ function capacityFor(size: number): number {
  */
 export class Loan {
   readonly pool: BufferPool;
-  /** Undefined for a socket's chunk, which cannot be held: what lies in it must be moved. */
+  /** A socket's chunk has none and cannot be held, so what lies in it must be moved. */
   readonly writer: ByteWriter | undefined;
   /** The buffer may hold something else by now. */
   ended = false;
@@ -51,14 +51,14 @@ export type PooledLoan = Loan & { writer: ByteWriter };
  */
 export class BufferPool {
   readonly garbage: Garbage;
-  /** For tests: a buffer that comes back is overwritten, so that a view which outlived its loan shows at once. */
+  /** In tests a buffer that comes back is overwritten, so that a view which outlived its loan shows at once. */
   poisons = false;
-  /** By capacity. */
+  /** Spare buffers are kept by capacity. */
   readonly #spares = new Map<number, ByteWriter[]>();
   #spareBytes = 0;
   #released: PooledLoan[] = [];
   #releasedBytes = 0;
-  /** Of the buffers that it had no room for, since it was last quiet. */
+  /** It had no room for this much since it was last quiet. */
   #droppedBytes = 0;
   #shared: PooledLoan | undefined;
   #quiet = true;
@@ -67,7 +67,7 @@ export class BufferPool {
     this.garbage = garbage;
   }
 
-  /** An empty buffer of at least `size` bytes, which the caller holds. */
+  /** Lends an empty buffer of at least `size` bytes, which the caller holds. */
   lend(size: number): PooledLoan {
     const capacity = capacityFor(size);
     const spare = this.#spares.get(capacity)?.pop();
@@ -77,7 +77,7 @@ export class BufferPool {
     return new Loan(this, spare ?? new ByteWriter(capacity)).hold() as PooledLoan;
   }
 
-  /** A buffer with room at its end for one packed message, which the caller holds. */
+  /** Lends a buffer with room at its end for one packed message, which the caller holds. */
   lendRoom(size: number): PooledLoan {
     if (size >= LARGE_MESSAGE_BYTES) return this.lend(size);
     if (!this.#shared || this.#shared.writer.length + size > SHARED_BYTES) {
@@ -87,7 +87,7 @@ export class BufferPool {
     return this.#shared.hold();
   }
 
-  /** For `Loan`. One event may go through gigabytes, so what the pool has no room for is left to V8 at once. */
+  /** One event may go through gigabytes, so a buffer that the pool has no room for is left to V8 at once. */
   takeBack(loan: PooledLoan): void {
     if (this.#releasedBytes > MOST_SPARE_BYTES) return void (this.#droppedBytes += loan.writer.capacity);
     this.#releasedBytes += loan.writer.capacity;

@@ -14,7 +14,7 @@ export type DeathReason = 'rejected' | 'expired' | 'maxlen' | 'delivery_limit';
 const FIRST = { exchange: 'x-first-death-exchange', queue: 'x-first-death-queue', reason: 'x-first-death-reason' };
 const LAST = { exchange: 'x-last-death-exchange', queue: 'x-last-death-queue', reason: 'x-last-death-reason' };
 
-/** The deaths that the broker recorded, newest first. */
+/** Lists the deaths that the broker recorded, newest first. */
 function deathsOf(message: Message): Table[] {
   const list = message.flags & DIED ? message.header('x-death') : undefined;
   return list?.type === 'A' ? list.value.flatMap((death) => (death.type === 'F' ? [death.value] : [])) : [];
@@ -36,11 +36,11 @@ function firstDeath(message: Message, queue: string, reason: DeathReason): Table
 
 export interface DeadLetter {
   message: Message;
-  /** The queues it has died in since a client last rejected it. Going back to one would be an endless cycle. */
+  /** It has died in these queues since a client last rejected it. Going back to one would be an endless cycle. */
   cycle: Set<string>;
 }
 
-/** The message as it is published to a dead-letter exchange. */
+/** Returns the message as it is published to a dead-letter exchange. */
 export function recordDeath(
   message: Message,
   queue: string,

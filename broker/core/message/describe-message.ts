@@ -12,7 +12,7 @@ const JAVA_MAGIC = 0xaced0005;
 const JAVA_CLASS_DESCRIPTOR = 0x72;
 const JAVA_STRING = 0x74;
 
-/** The class of a Java-serialised body, read as bytes. Nothing is ever instantiated. */
+/** Reads the class of a Java-serialised body as bytes. Nothing is ever instantiated. */
 export function javaClassOf(body: Buffer): string | null {
   if (body.length < 5 || body.readUInt32BE(0) !== JAVA_MAGIC) return null;
   if (body[4] === JAVA_STRING) return 'java.lang.String';
@@ -20,7 +20,7 @@ export function javaClassOf(body: Buffer): string | null {
   return body.toString('utf8', 8, Math.min(JAVA_HEADER_BYTES, 8 + body.readUInt16BE(6)));
 }
 
-/** The bytes as text, or null if they are not UTF-8. The start of a longer body may end inside a character. */
+/** Returns null for bytes that are not UTF-8. The start of a longer body may end inside a character. */
 function textIn(bytes: Buffer, isCut: boolean): string | null {
   for (let spare = 0; spare <= (isCut ? 3 : 0); spare++) {
     const whole = bytes.subarray(0, bytes.length - spare);
@@ -50,7 +50,7 @@ export function contentOf(properties: Properties, start: Buffer, size: number): 
   };
 }
 
-/** What a summary says of the message itself, as against who sent it and how. */
+/** Returns what a summary says of the message itself, as against who sent it and how. */
 export function summaryOf(message: Message): Omit<MessageSummary, 'id' | 'client' | 'clientName' | 'mandatory'> {
   return {
     exchange: message.exchange,
@@ -63,7 +63,7 @@ export function summaryOf(message: Message): Omit<MessageSummary, 'id' | 'client
   };
 }
 
-/** Under RabbitMQ's HTTP names. */
+/** The properties get RabbitMQ's HTTP names. */
 export function propertiesToJson(properties: Properties): Record<string, Json> {
   const entries = PROPERTY_LIST.flatMap(({ name, apiName }): [string, Json][] => {
     if (name === 'headers') return properties.headers ? [[apiName, tableToJson(properties.headers)]] : [];
@@ -75,7 +75,7 @@ export function propertiesToJson(properties: Properties): Record<string, Json> {
   return Object.fromEntries(entries);
 }
 
-/** From RabbitMQ's HTTP names, once a schema has checked each value's type. */
+/** The properties have RabbitMQ's HTTP names, and a schema has checked each value's type. */
 export function propertiesFromJson(json: Record<string, unknown>): Properties {
   const entries = PROPERTY_LIST.flatMap(({ name, kind, apiName }): [string, unknown][] => {
     const value = json[apiName];

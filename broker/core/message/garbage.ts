@@ -2,7 +2,7 @@ import { getHeapSpaceStatistics } from 'node:v8';
 
 /** Much less, and buffers that are needed only for a moment survive two collections and grow old; much more, and V8 steps in first. */
 const COLLECT_EVERY_BYTES = 8 * 2 ** 20;
-/** What the objects of one message take, in the two halves of V8's young space together. */
+/** The objects of one message take this much, in the two halves of V8's young space together. */
 const BYTES_PER_ENTRY = 1600;
 /** V8 lets a heap reach four times what is live before it collects, and keeps that memory. A small one is held to this much more. */
 const SPARE_HEAP_BYTES = 12 * 2 ** 20;

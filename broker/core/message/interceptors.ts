@@ -1,7 +1,7 @@
 import { longField, textField } from '../../fields/index.ts';
 import type { Message } from './message.ts';
 
-/** What is written on each incoming message. `overwrite` says whether it replaces what the publisher wrote. */
+/** These are written on each incoming message. `overwrite` replaces what the publisher wrote. */
 export interface Interceptors {
   timestamp?: { overwrite: boolean };
   routingNode?: { overwrite: boolean };

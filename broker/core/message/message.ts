@@ -24,10 +24,10 @@ export const DIED = 2;
 export const EXTRA_KEYS = 4;
 export const PRIORITISED = 8;
 
-/** Flags, priority, and the sizes of address, properties and body. */
+/** The prefix holds the flags, the priority, and the sizes of address, properties and body. */
 export const PACKED_PREFIX_BYTES = 12;
 
-/** Where the address and properties of a new message are encoded. Making a writer costs more than the rest of composing a small message. */
+/** New messages share this writer, since making one costs more than the rest of composing a small message. */
 const head = new ByteWriter();
 
 function writeAddress(exchange: string, routingKey: Text): void {
@@ -56,16 +56,16 @@ export class Message {
   bodyEnd = 0;
   flags = 0;
   priority = 0;
-  /** From the `expiration` property, or -1. Known only until the message is in its queues. */
+  /** It comes from the `expiration` property, or is -1. It is known only until the message is in its queues. */
   ttlMs = -1;
-  /** 0 unless the observer chose to follow it. */
+  /** It is 0 unless the observer chose to follow the message. */
   traceId = 0;
   #bytes: Buffer;
-  /** Undefined if the buffer is never used again. */
+  /** There is none if the buffer is never used again. */
   #loan: Loan | undefined;
   #properties: Properties | undefined;
 
-  /** Of parts that lie end to end from `start`. */
+  /** The parts lie end to end from `start`. */
   constructor(
     bytes: Buffer,
     loan: Loan | undefined,
@@ -82,7 +82,7 @@ export class Message {
     this.bodyEnd = start + addressSize + propertiesSize + bodySize;
   }
 
-  /** A new message. A `Publisher` must admit it before it is routed. */
+  /** A `Publisher` must admit the new message before it is routed. */
   static compose(exchange: string, routingKey: Text, properties: Properties, body: Buffer): Message {
     head.length = 0;
     writeAddress(exchange, routingKey);
@@ -136,7 +136,7 @@ export class Message {
     return decodeText(this.bytes, this.propertiesStart, this.propertiesEnd, PROPERTY.contentType);
   }
 
-  /** Quicker than `properties`, for one header whose name is ASCII. */
+  /** This is quicker than `properties`, for one header whose name is ASCII. */
   header(name: string): Field | undefined {
     return decodeHeader(this.bytes, this.propertiesStart, this.propertiesEnd, name);
   }
@@ -145,7 +145,7 @@ export class Message {
     return this.bodyUpTo(Infinity);
   }
 
-  /** The start of the body. Out of a borrowed buffer it is a copy, so that it never comes to show other bytes. */
+  /** Out of a borrowed buffer the bytes are copied, so that they never come to show another message. */
   bodyUpTo(mostBytes: number): Buffer {
     const view = this.#bodyView(mostBytes);
     return this.#loan ? Buffer.from(view) : view;
@@ -155,7 +155,7 @@ export class Message {
     return this.bodyEnd - this.bodyStart;
   }
 
-  /** How much work it is to move, where a small message is 1. Long tasks end each slice by this, not by a count. */
+  /** A small message weighs 1. Long tasks end each slice by weight, since a large one is more work to move. */
   get weight(): number {
     return 1 + (this.bodySize >>> 13);
   }
@@ -169,7 +169,7 @@ export class Message {
     return PACKED_PREFIX_BYTES + addressEnd - addressStart + propertiesEnd - propertiesStart + this.bodySize;
   }
 
-  /** The form that pages and the log hold. */
+  /** Writes the form that pages and the log hold. */
   pack(writer: ByteWriter): void {
     const { bytes, addressStart, addressEnd, propertiesStart, propertiesEnd } = this;
     const at = writer.reserve(this.packedSize);
@@ -191,7 +191,7 @@ export class Message {
     return room;
   }
 
-  /** A large message as `pack` writes it, at the end of a buffer of its own that the caller holds. */
+  /** Packs a large message at the end of a buffer of its own, which the caller holds. */
   packed(pool: BufferPool): PooledLoan {
     const own = this.hold() as PooledLoan | undefined;
     const loan = own ?? pool.lend(this.packedSize);
@@ -200,7 +200,7 @@ export class Message {
     return loan;
   }
 
-  /** The same message in `writer`'s memory, or in its own, so that it lasts and keeps nothing else alive. */
+  /** Copies the message to `writer`'s memory, or to its own, so that it lasts and keeps nothing else alive. */
   detached(writer = new ByteWriter(this.packedSize)): Message {
     const start = writer.length;
     this.pack(writer);
@@ -209,7 +209,7 @@ export class Message {
     return copy;
   }
 
-  /** As `detached`, with no more than the start of a long body. */
+  /** It works as `detached` does, but keeps no more than the start of a long body. */
   abridged(mostBodyBytes: number): Message {
     const start = Object.assign(new Message(this.bytes, undefined, 0, 0, 0, 0), this);
     start.bodyEnd = Math.min(this.bodyEnd, this.bodyStart + mostBodyBytes);
@@ -222,14 +222,14 @@ export class Message {
     return this;
   }
 
-  /** The same message with other properties. */
+  /** Returns the same message with other properties. */
   rewritten(properties: Properties): Message {
     const copy = this.#passOnTo(Message.compose(this.exchange, this.rawRoutingKey, properties, this.#bodyView()));
     copy.ttlMs = this.ttlMs;
     return copy;
   }
 
-  /** The same message with some headers set or removed. One that is sent to a new address loses its expiration. */
+  /** Returns a copy with some headers set or removed. One that is sent to a new address loses its expiration. */
   withHeaders(changes: readonly HeaderChange[], to?: { exchange: string; routingKey: Text }): Message {
     head.length = 0;
     if (to) writeAddress(to.exchange, to.routingKey);
@@ -268,10 +268,10 @@ export class Message {
   }
 }
 
-/** As much of a message as routing reads. */
+/** Routing reads this much of a message. */
 export type Routable = Pick<Message, 'flags' | 'properties'>;
 
-/** The further routing keys in a message's CC and BCC headers. */
+/** Lists the further routing keys in a message's CC and BCC headers. */
 export function extraKeys(message: Routable, headers = ['CC', 'BCC']): string[] {
   if (!(message.flags & EXTRA_KEYS)) return [];
   return headers.flatMap((name) => {

@@ -1,4 +1,4 @@
-/** What became of a publish, as bits that add up over its queues. */
+/** These bits say what became of a publish, and add up over its queues. */
 export const ROUTED = 1;
 export const STORED = 2;
 export const REFUSED = 4;

@@ -40,15 +40,15 @@ export class ActiveConsumers {
 
   #elect(): void {
     const { consumers, type, vhost } = this.#queue;
-    let heir: Consumer | undefined;
+    let successor: Consumer | undefined;
     for (const waiting of consumers) {
-      if (!heir || this.#outranks(waiting, heir)) heir = waiting;
+      if (!successor || this.#outranks(waiting, successor)) successor = waiting;
       if (type !== 'quorum') break;
     }
-    this.#single = heir;
-    if (!heir) return;
-    this.#activate(heir);
-    vhost.observer.consumerChanged?.(heir);
+    this.#single = successor;
+    if (!successor) return;
+    this.#activate(successor);
+    vhost.observer.consumerChanged?.(successor);
   }
 
   #activate(consumer: Consumer): void {

@@ -21,7 +21,7 @@ class Lane {
     return this.requeued.count + this.pages.count;
   }
 
-  /** Of its head. */
+  /** Only the head of a lane can expire. */
   get expiry(): number {
     return (this.requeued.count > 0 ? this.requeued.first : this.pages.oldest)?.time || Infinity;
   }
@@ -30,11 +30,11 @@ class Lane {
 /** A queue's ready messages: highest priority first, then oldest first. It knows nothing of why they come and go. */
 export class Backlog {
   count = 0;
-  /** Of bodies alone, as length limits count. */
+  /** Only bodies count, as in length limits. */
   bytes = 0;
   storedCount = 0;
   readonly #paging: Paging;
-  /** Highest priority first. */
+  /** The highest priority comes first. */
   readonly #lanes: Lane[] = [];
   #sequence: number;
 
@@ -43,7 +43,7 @@ export class Backlog {
     this.#sequence = sequence;
   }
 
-  /** An empty backlog that goes on numbering where this one stops, since unacked entries may come back to it. */
+  /** Makes an empty backlog that goes on numbering where this one stops, since unacked entries may come back to it. */
   successor(): Backlog {
     return new Backlog(this.#paging, this.#sequence);
   }
@@ -82,7 +82,7 @@ export class Backlog {
     return soonest;
   }
 
-  /** In order of delivery, without taking. */
+  /** Reads in order of delivery, without taking. */
   *browse(skip: number): Generator<Entry> {
     let left = skip;
     for (const { requeued, pages } of this.#lanes) {

@@ -11,7 +11,7 @@ export interface Subscription {
   arguments: Table;
 }
 
-/** What RabbitMQ's quorum queues make of an unlimited prefetch. */
+/** RabbitMQ's quorum queues make this of an unlimited prefetch. */
 const QUORUM_PREFETCH = 2000;
 
 export class Consumer implements Subscription {
@@ -25,7 +25,7 @@ export class Consumer implements Subscription {
   readonly arguments: Table;
   readonly priority: number;
   readonly counts = { unacked: 0, delivered: 0, acked: 0 };
-  /** False while it waits its turn on a single-active-consumer queue, and once it is cancelled. */
+  /** It is false while it waits its turn on a single-active-consumer queue, and once it is cancelled. */
   active = false;
   /** These link it into its queue's `ReadyConsumers`. */
   next: Consumer | undefined;
@@ -51,7 +51,7 @@ export class Consumer implements Subscription {
     return (this.#window === 0 || this.counts.unacked < this.#window) && this.session.deliveries.accepts(this);
   }
 
-  /** How long it may hold a delivery. Only quorum queues time consumers out, as in RabbitMQ 4.3. */
+  /** Only quorum queues limit how long a consumer may hold a delivery, as in RabbitMQ 4.3. */
   get timeoutMs(): number {
     if (this.queue.type !== 'quorum') return Infinity;
     return integerOf(this.arguments.get('x-consumer-timeout')) ?? this.queue.settings.consumerTimeoutMs;

@@ -9,7 +9,7 @@ import type { Queue } from './queue.ts';
 const PLACES_PER_MS = 1024;
 const RELEASES_PER_TURN = 2000;
 
-/** How long a quorum queue holds back a message that has just come back: 0 for not at all. */
+/** Returns how long a quorum queue holds back a message that has just come back: 0 for not at all. */
 export function retryDelayMs({ arguments: args, policy }: Queue, { failures }: Entry, hasFailed: boolean): number {
   const type = policy.definition['delayed-retry-type'] ?? textOf(args.get('x-delayed-retry-type'));
   if (type !== 'all' && type !== (hasFailed ? 'failed' : 'returned')) return 0;
@@ -54,7 +54,6 @@ export class DelayedRetries implements SetAside {
     this.#timer.by(dueAt);
   }
 
-  /** Soonest first. */
   browse(skip: number): Iterable<Entry> {
     return this.#held.browse(skip);
   }

@@ -1,13 +1,13 @@
 import type { Guard } from '../scheduling/clock.ts';
 import type { Queue } from './queue.ts';
 
-/** How many messages all backlogs together deliver before clients are heard again. */
+/** All backlogs together deliver this many messages before clients are heard again. */
 const DELIVERIES_PER_TURN = 5000;
 
 /** Shares each turn of the event loop among the queues that have much to deliver. */
 export class DeliveryTurns {
   readonly #broker: Guard;
-  /** Longest waiting first. */
+  /** The one that has waited longest comes first. */
   readonly #waiting = new Set<Queue>();
   #left = DELIVERIES_PER_TURN;
   #scheduled = false;

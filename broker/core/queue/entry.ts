@@ -7,25 +7,25 @@ import type { Queue } from './queue.ts';
 /** One queue's copy of a message. While it waits in a page it is only bytes; this is its form when it is handled. */
 export class Entry {
   message: Message;
-  /** Its id in the vhost's log, or 0 if a restart loses it. */
+  /** This is its id in the vhost's log, or 0 if a restart loses it. */
   storeId = 0;
-  /** On the vhost's clock: when it expires or, if delayed, is due. In a stream, when it came, on the wall clock. */
+  /** It expires or is due then, on the vhost's clock. In a stream it came then, on the wall clock. */
   time = 0;
-  /** Its offset in a stream. Elsewhere, the order in which copies first left the queue, to which a requeue returns. */
+  /** In a stream this is its offset. Elsewhere copies are numbered as they first leave, so that a requeue keeps order. */
   sequence = 0;
   redelivered = false;
-  /** How often it came back to the queue, and how many of those count against a delivery limit. */
+  /** Every return to the queue counts in `returns`, but only `failures` count against a delivery limit. */
   returns = 0;
   failures = 0;
 
   // The rest is set while it is unacked.
   queue: Queue | undefined;
-  /** Undefined for `basic.get`. */
+  /** A `basic.get` has no consumer. */
   consumer: Consumer | undefined;
-  /** Undefined for the HTTP API. */
+  /** The HTTP API has none. */
   session: SessionRef | undefined;
   deliveryTag = 0;
-  /** On the vhost's clock. */
+  /** It is read from the vhost's clock. */
   deliveredAt = 0;
   #loan: Loan | undefined;
 
@@ -43,7 +43,7 @@ export class Entry {
     this.#loan = undefined;
   }
 
-  /** A copy for the queue to take back while the session still holds this one. */
+  /** Makes a copy for the queue to take back while the session still holds this one. */
   clone(): Entry {
     const copy = Object.assign(new Entry(this.message), this);
     copy.hold();

@@ -6,19 +6,19 @@ import { withDeliveryHeaders } from '../message/delivery-headers.ts';
 import { type Message, PRIORITISED } from '../message/message.ts';
 import { REFUSED, STORED } from '../message/outcome.ts';
 import { Timer } from '../scheduling/clock.ts';
-import type { SessionRef } from './client-refs.ts';
 import { ActiveConsumers } from './active-consumers.ts';
 import { Backlog } from './backlog.ts';
+import type { SessionRef } from './client-refs.ts';
 import type { Consumer } from './consumer.ts';
 import { DelayedRetries, retryDelayMs } from './delayed-retries.ts';
 import { Entry } from './entry.ts';
-import { Queue, type Disposition } from './queue.ts';
+import { type Disposition, Queue } from './queue.ts';
 import { ReadyConsumers } from './ready-consumers.ts';
 
 const QUORUM_DEFAULT_PRIORITY = 4;
 /** A quorum queue delivers what came back before all else, in the order it came back. */
 const QUORUM_RETURNED_PRIORITY = 32;
-/** In units of `Message.weight`: how much expires, overflows, is moved or is purged before other clients get a turn. */
+/** This much `Message.weight` expires, overflows, is moved or is purged before other clients get a turn. */
 const DROPS_PER_TURN = 1000;
 
 /** A classic or a quorum queue: each message goes to one consumer, and is gone once it is acked. */
@@ -27,7 +27,7 @@ export class FifoQueue extends Queue {
   #backlog = new Backlog(this.vhost);
   readonly #readyConsumers = new ReadyConsumers();
   readonly #active = new ActiveConsumers(this, this.#readyConsumers);
-  /** Made once a message can expire or too many must be dropped, so that other queues never read the clock. */
+  /** It is made once a message can expire or too many must be dropped, so that other queues never read the clock. */
   #timer: Timer | undefined;
 
   get ready(): number {
@@ -42,7 +42,7 @@ export class FifoQueue extends Queue {
     return this.#backlog.storedCount;
   }
 
-  /** Whether a message can be lost by waiting. */
+  /** Tells whether a message can be lost by waiting. */
   get mayDrop(): boolean {
     return this.settings.limited || this.#timer !== undefined;
   }
@@ -219,7 +219,7 @@ export class FifoQueue extends Queue {
       if (this.#timer && this.type === 'quorum') this.#expire();
       this.#trim();
     }
-    // Last, since trimming may bring a message that expires to the head.
+    // Expiry comes last, since trimming may bring a message that expires to the head.
     if (this.#timer) this.#expire();
   }
 

@@ -6,7 +6,7 @@ import type { Consumer } from './consumer.ts';
 import type { Entry } from './entry.ts';
 import type { MessageStore } from './message-store.ts';
 import type { Pager, Paging } from './paging/pager.ts';
-import type { CancelCause, Queue, Disposition } from './queue.ts';
+import type { CancelCause, Disposition, Queue } from './queue.ts';
 
 export type RemovalCause = 'deleted' | 'auto-delete' | 'owner-closed' | 'expired';
 
@@ -47,7 +47,7 @@ export interface QueueHooks {
   moved(from: Queue, to: Queue, message: Message): void;
   /** A message that `basic.get` took, and so no consumer counts, is acked. */
   getAcked(queue: Queue, session: SessionRef): void;
-  /** Back in its queue, with `entry.returns` raised. */
+  /** The entry is back in its queue, with `returns` raised. */
   requeued(queue: Queue, entry: Entry, disposition: Disposition): void;
   /** The queue gave a message up. `refused` never entered it. `deadLettered` follows if the queue has such an exchange. */
   died(queue: Queue, message: Message, reason: DeathReason | 'refused'): void;

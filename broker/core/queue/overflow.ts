@@ -2,10 +2,10 @@ import type { QueueSettings } from './queue-settings.ts';
 import type { Queue } from './queue.ts';
 import { Stream } from './stream.ts';
 
-/** How much of a queue is read to tell what a limit in bytes trims. It may come from disk, while every client waits. */
+/** No more of a queue is read to tell what a limit in bytes trims. It may come from disk, while every client waits. */
 const MOST_READ = { messages: 20_000, bytes: 16 * 2 ** 20 };
 
-/** How many of its oldest messages a queue would push out under these limits. */
+/** Counts the oldest messages that a queue would push out under these limits. */
 export function overflowOf(queue: Queue, settings: QueueSettings): { count: number; isEstimate?: boolean } {
   if (queue instanceof Stream) return { count: queue.beyondRetention(settings) };
   if (settings.overflow !== 'drop-head') return { count: 0 };

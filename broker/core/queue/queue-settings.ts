@@ -16,21 +16,21 @@ export interface AppliedPolicy {
 
 export const NO_POLICY: AppliedPolicy = { name: undefined, operatorName: undefined, definition: {} };
 
-/** What a queue's arguments and its policy come to. A limit that is not set is `Infinity`. */
+/** A queue's arguments and its policy come to this. A limit that is not set is `Infinity`. */
 export interface QueueSettings {
   expiresMs: number;
   messageTtlMs: number;
   deadLetterExchange: string | undefined;
   deadLetterRoutingKey: string | undefined;
   deadLetterStrategy: string | undefined;
-  /** Whether dead letters are retained until their queues have them. As in RabbitMQ, that needs `reject-publish`. */
+  /** Dead letters are then retained until their queues have them. As in RabbitMQ, that needs `reject-publish`. */
   atLeastOnce: boolean;
   maxLength: number;
   maxBytes: number;
-  /** Whether either length limit is set. */
+  /** It is true if either length limit is set. */
   limited: boolean;
   overflow: (typeof OVERFLOW_MODES)[number];
-  /** 0 without priorities. */
+  /** It is 0 for a queue without priorities. */
   maxPriority: number;
   singleActiveConsumer: boolean;
   deliveryLimit: number;

@@ -47,18 +47,18 @@ export abstract class Queue implements QueueDefinition {
   readonly durable: boolean;
   readonly autoDelete: boolean;
   readonly arguments: Table;
-  /** What its messages in the log name it by. Recovery drops those of an id that nothing has. */
+  /** The log names its messages by this id. Recovery drops those of an id that nothing has. */
   ownerId: number;
-  /** The connection that an exclusive queue belongs to. */
+  /** Only an exclusive queue has one. */
   readonly owner: ClientRef | undefined;
-  /** Oldest first. */
+  /** The oldest comes first. */
   readonly consumers = new Set<Consumer>();
   readonly counts = new QueueCounts();
   /** While any `BulkSettlement` is under way, nothing is delivered. */
   settling = 0;
-  /** Neither ready nor unacked: dead letters that it keeps under `at-least-once` until their queues take them. */
+  /** It keeps dead letters here under `at-least-once`, until their queues take them. */
   retained: Retained | undefined;
-  /** Nor are these: messages that came back to a quorum queue, and wait out its retry delay. */
+  /** Messages that came back to a quorum queue wait out its retry delay here. */
   delayed: SetAside | undefined;
   unacked = 0;
   unackedBytes = 0;
@@ -66,9 +66,9 @@ export abstract class Queue implements QueueDefinition {
   policy: AppliedPolicy = NO_POLICY;
   settings: QueueSettings;
   deleted = false;
-  /** False while the vhost's totals need not be told of a change. */
+  /** It is false while the vhost's totals need not be told of a change. */
   totalled = true;
-  /** The last route that reached it, so that one route lists it once. */
+  /** Each route leaves its mark here, so that it lists the queue once. */
   routeMark = 0;
   /** `DeliveryTurns` will dispatch it. */
   awaitsTurn = false;
@@ -88,7 +88,7 @@ export abstract class Queue implements QueueDefinition {
 
   abstract readonly ready: number;
   abstract readonly readyBytes: number;
-  /** How many of the ready messages would survive a restart. */
+  /** This many of the ready messages would survive a restart. */
   abstract readonly readyStored: number;
   /** Returns `STORED`, `REFUSED` or 0. */
   abstract enqueue(message: Message): number;
@@ -97,15 +97,15 @@ export abstract class Queue implements QueueDefinition {
   abstract release(most: number): number;
   /** The consumer may have room again. Follow it with `dispatch`. */
   abstract wake(consumer: Consumer): void;
-  /** `basic.get`. Unless `noAck`, pass the entry to `settle` afterwards. */
+  /** Takes one message. Unless `noAck`, pass the entry to `settle` afterwards. */
   abstract get(noAck: boolean, session?: SessionRef): Entry | undefined;
-  /** The ready messages in order, unchanged. Use it up before anything else happens. */
+  /** Reads the ready messages in order without taking them. Use it up before anything else happens. */
   abstract browse(skip: number): Iterable<Entry>;
   /** Empties it at once, and resolves when the log has been told of every message. */
   abstract empty(): Promise<void>;
   /** Frees its memory and leaves the log as it is. */
   abstract unload(): void;
-  /** The message as a consumer gets it. */
+  /** Returns the message as a consumer gets it. */
   abstract outgoing(entry: Entry): Message;
   protected abstract attach(consumer: Consumer): void;
   protected abstract detach(consumer: Consumer): void;
@@ -118,7 +118,7 @@ export abstract class Queue implements QueueDefinition {
     if (this.release(PROMPT_DELIVERIES) === PROMPT_DELIVERIES) this.vhost.broker.deliveryTurns.take(this);
   }
 
-  /** Whether work done in slices would make a count, a purge or, with `forGet`, a get miss messages just now. */
+  /** Tells whether work done in slices would make a count, a purge or, with `forGet`, a get miss messages just now. */
   isCatchingUp(forGet: boolean): boolean {
     return this.settling > 0 && (!forGet || this.ready === 0);
   }
@@ -142,7 +142,7 @@ export abstract class Queue implements QueueDefinition {
     if (this.totalled) this.vhost.totals.note(this);
   }
 
-  /** A use, which renews the lease of a queue with `x-expires`. */
+  /** Notes a use, which renews the lease of a queue with `x-expires`. */
   touch(): void {
     if (this.settings.expiresMs === Infinity) this.#lease?.cancel();
     else (this.#lease ??= new Lease(this.vhost.clock, () => this.#expire())).renew(this.settings.expiresMs);
@@ -206,19 +206,19 @@ export abstract class Queue implements QueueDefinition {
     this.conclude(entry, disposition);
   }
 
-  /** How many messages it holds that are neither ready nor unacked. All of them are stored. */
+  /** Counts the messages that are neither ready nor unacked. All of them are stored. */
   get setAside(): number {
     return (this.retained?.count ?? 0) + (this.delayed?.count ?? 0);
   }
 
-  /** Whether `enqueue` would refuse it now. */
+  /** Tells whether `enqueue` would refuse it now. */
   refuses(message: Message): boolean {
     if (this.settings.overflow === 'drop-head') return false;
     // A quorum queue refuses only once it is over its limit, as in RabbitMQ.
     return this.type === 'quorum' ? this.exceeds(0, 0) : this.exceeds(1, message.bodySize);
   }
 
-  /** Whether it would be over a length limit with so much more in it. */
+  /** Tells whether it would be over a length limit with so much more in it. */
   exceeds(moreMessages: number, moreBytes: number): boolean {
     const { maxLength, maxBytes, atLeastOnce } = this.settings;
     // Retained dead letters count where they can make it refuse, and never push a ready message out.
@@ -235,7 +235,7 @@ export abstract class Queue implements QueueDefinition {
     this.#lease?.cancel();
   }
 
-  /** The end of a copy: it leaves the log and memory. */
+  /** Removes a copy from the log and from memory. */
   forget(entry: Entry): void {
     this.vhost.messages.remove(entry);
     entry.release();

@@ -13,7 +13,7 @@ const highestFirst = (a: Ring, b: Ring): number => b.priority - a.priority;
  * drops out until it is added again, so a thousand busy consumers cost a publish nothing.
  */
 export class ReadyConsumers {
-  /** By priority. The last ring stays when it empties, as it does at every delivery under a full prefetch. */
+  /** Each priority has a ring. The last stays when it empties, as it does at every delivery under a full prefetch. */
   readonly #rings = new Map<number, Ring>();
   #byRank = new TinyQueue<Ring>([], highestFirst);
   #members = 0;
@@ -41,7 +41,7 @@ export class ReadyConsumers {
     this.#members--;
   }
 
-  /** The consumer to deliver to now, whose turn this uses. */
+  /** Returns the consumer to deliver to now, and uses up its turn. */
   take(): Consumer | undefined {
     for (let ring = this.#byRank.peek(); ring; ring = this.#byRank.peek()) {
       for (let consumer = ring.head; consumer; consumer = ring.head) {

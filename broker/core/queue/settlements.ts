@@ -1,7 +1,7 @@
 import type { Entry } from './entry.ts';
-import type { Queue, Disposition } from './queue.ts';
+import type { Disposition, Queue } from './queue.ts';
 
-/** How many deliveries are ended before other clients get a turn. */
+/** This many deliveries are ended before other clients get a turn. */
 const ENTRIES_PER_TURN = 10_000;
 const SLOW_LOG_WAIT_MS = 2;
 

@@ -12,14 +12,14 @@ import { type Cursor, PageList } from './paging/page-list.ts';
 import type { QueueSettings } from './queue-settings.ts';
 import { Queue } from './queue.ts';
 
-/** In units of `Message.weight`: how much is dropped, or passed over by a filter, before other clients get a turn. */
+/** This much `Message.weight` is dropped, or passed over by a filter, before other clients get a turn. */
 const MESSAGES_PER_TURN = 10_000;
 
 /** The unit of retention, as in RabbitMQ: the oldest segment goes whole, and the newest always stays. */
 interface Segment {
   count: number;
   bytes: number;
-  /** On the vhost's clock, so that a pause ages nothing. */
+  /** It is read from the vhost's clock, so that a pause ages nothing. */
   lastTime: number;
 }
 
@@ -27,7 +27,7 @@ interface Reading {
   cursor: Cursor | undefined;
   fromOffset: number;
   fromTime: number;
-  /** The offset after the last one that it read, once it has read any. */
+  /** Once it has read any message, this is the offset after the last one. */
   nextOffset?: number;
   wants: (message: Message) => boolean;
 }
@@ -50,7 +50,7 @@ export class Stream extends Queue {
   readyBytes = 0;
   readonly #pages = new PageList(this.vhost);
   readonly #readings = new Map<Consumer, Reading>();
-  /** Those that may have room and something to read, in turn. One with no room is in neither set until it is woken. */
+  /** These may have room and something to read. One with no room is in neither set until it is woken. */
   readonly #awake = new Set<Consumer>();
   readonly #caughtUp = new Set<Consumer>();
   readonly #segments: Segment[] = [];
@@ -60,8 +60,8 @@ export class Stream extends Queue {
   });
   #segmentBytes = 0;
   #nextOffset = 0;
-  /** Messages of dropped segments that are still to be removed. */
-  #condemned = 0;
+  /** This many messages of dropped segments are still to be removed. */
+  #pendingRemovals = 0;
 
   get ready(): number {
     return this.#pages.count;
@@ -150,9 +150,9 @@ export class Stream extends Queue {
 
   async empty(): Promise<void> {
     this.#timer.cancel();
-    this.#condemned = this.ready;
-    while (this.#condemned > 0 && this.vhost.running) {
-      this.#removeCondemned();
+    this.#pendingRemovals = this.ready;
+    while (this.#pendingRemovals > 0 && this.vhost.running) {
+      this.#removePending();
       await nextTurn();
     }
     this.unload();
@@ -167,7 +167,7 @@ export class Stream extends Queue {
     return withDeliveryHeaders(message, [['x-stream-offset', longField(sequence)]]);
   }
 
-  /** How many messages it would drop now under these settings. */
+  /** Counts the messages that it would drop now under these settings. */
   beyondRetention(settings: QueueSettings): number {
     return this.#segments.slice(0, this.#segmentsBeyond(settings)).reduce((sum, { count }) => sum + count, 0);
   }
@@ -213,16 +213,16 @@ export class Stream extends Queue {
     const now = this.vhost.clock.now();
     for (const { bytes, count } of this.#segments.splice(0, this.#segmentsBeyond(this.settings))) {
       this.#segmentBytes -= bytes;
-      this.#condemned += count;
+      this.#pendingRemovals += count;
     }
     if (this.#segments.length > 1) this.#timer.by((this.#segments[0] as Segment).lastTime + this.settings.maxAgeMs);
-    if (this.#condemned === 0) return;
-    const removed = this.#removeCondemned();
+    if (this.#pendingRemovals === 0) return;
+    const removed = this.#removePending();
     this.vhost.observer.purged?.(this, removed);
-    if (this.#condemned > 0) this.#timer.by(now);
+    if (this.#pendingRemovals > 0) this.#timer.by(now);
   }
 
-  /** How many of the oldest segments these limits do not keep. */
+  /** Counts the oldest segments that these limits do not keep. */
   #segmentsBeyond({ maxBytes, maxAgeMs }: QueueSettings): number {
     const now = this.vhost.clock.now();
     let [beyond, bytes] = [0, this.#segmentBytes];
@@ -234,15 +234,15 @@ export class Stream extends Queue {
     return beyond;
   }
 
-  #removeCondemned(): number {
+  #removePending(): number {
     let count = 0;
-    for (let weight = 0; count < this.#condemned && weight < MESSAGES_PER_TURN; count++) {
+    for (let weight = 0; count < this.#pendingRemovals && weight < MESSAGES_PER_TURN; count++) {
       const entry = this.#pages.shift(false) as Entry;
       weight += entry.message.weight;
       this.readyBytes -= entry.message.bodySize;
       this.forget(entry);
     }
-    this.#condemned -= count;
+    this.#pendingRemovals -= count;
     this.noteChange();
     return count;
   }

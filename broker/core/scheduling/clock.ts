@@ -12,7 +12,7 @@ export class VhostClock {
   readonly timers = new Set<Timer>();
   #frozenAt: number | undefined;
   #lagMs = 0;
-  /** The wall clock's time when the current event first asked for it, or 0. */
+  /** This is the wall clock's time when the current event first asked for it, or 0. */
   #wallTime = 0;
 
   constructor(broker: Guard) {
@@ -78,7 +78,7 @@ export class Timer {
     this.#clock.timers.delete(this);
   }
 
-  /** For the clock, when it stops or starts. */
+  /** The clock calls it when it stops or starts. */
   arm(): void {
     clearTimeout(this.#timeout);
     if (this.#clock.frozen) return;

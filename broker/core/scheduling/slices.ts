@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 
 const SLICE_MS = 15;
 
-// Shared by all calls, so that many short lists in a row are paced like one long one.
+// All calls share it, so that many short lists in a row are sliced like one long one.
 let sliceEnd = 0;
 
 async function giveWay(): Promise<void> {

@@ -1,7 +1,7 @@
 import { EMPTY_TABLE, Refusal, type Table, type Text } from '../../fields/index.ts';
 import type { User } from '../access/users.ts';
-import type { Queue } from '../queue/queue.ts';
 import type { ClientRef } from '../queue/client-refs.ts';
+import type { Queue } from '../queue/queue.ts';
 import type { BrokerNode, Vhost } from '../topology/vhost.ts';
 import type { Confirms } from './confirms.ts';
 import { checkRoomForSession, enterableVhost } from './limits.ts';
@@ -12,10 +12,10 @@ import type { ClientSink, ClientStream, CloseCause, Endpoints, SessionSink } fro
 import type { Framing, Tap } from './tap.ts';
 import { Waitlist } from './waitlist.ts';
 
-/** How much one client's unfinished messages may claim together, unless one alone is allowed more. */
+/** One client's unfinished messages may claim this much together, unless one alone is allowed more. */
 const MAX_UNFINISHED_BYTES = 256 * 2 ** 20;
 
-/** What the handshake settled. A limit that the protocol does not have stays 0. */
+/** The handshake settles these. A limit that the protocol does not have stays 0. */
 export interface Terms {
   clientProperties: Table;
   mechanism: string;
@@ -112,14 +112,14 @@ export class Client implements ClientRef {
     this.unsealed.clear();
   }
 
-  /** Before a request that concerns all its sessions, such as a close: false while one is waiting for its answer. */
+  /** Ask it before a request that concerns all sessions, such as a close. It is false while one awaits its answer. */
   finishRequests(): boolean {
     for (const { waiting } of this.sessions.values()) if (waiting) return false;
     this.flush();
     return true;
   }
 
-  /** Whether a session may begin a publish now. If not, the input is resumed when whatever holds it has passed. */
+  /** Tells whether a session may begin a publish now. If not, the input is resumed when whatever holds it has passed. */
   admitsPublish({ vhost, publishing }: Session): boolean {
     if (this.state === 'running' && !vhost.congested) return true;
     // A large transaction may itself be what raised the alarm, which then only its commit can end.

@@ -2,7 +2,7 @@ import { Refusal } from '../../fields/index.ts';
 import type { Consumer } from '../queue/consumer.ts';
 import type { Entry } from '../queue/entry.ts';
 import { FifoQueue } from '../queue/fifo-queue.ts';
-import type { Queue, Disposition } from '../queue/queue.ts';
+import type { Disposition, Queue } from '../queue/queue.ts';
 import { settle } from '../queue/settlements.ts';
 import type { Session } from './session.ts';
 import { Unacked } from './unacked.ts';
@@ -21,7 +21,7 @@ function timeoutMsOf({ queue, consumer }: Entry): number {
   return consumer?.timeoutMs ?? queue.settings.consumerTimeoutMs;
 }
 
-/** What a session sends to its client: delivery tags, the unacked messages, and the limits that span its consumers. */
+/** Keeps a session's delivery tags, its unacked messages, and the limits that span its consumers. */
 export class Deliveries {
   readonly unacked = new Unacked();
   lastTag = 0;

@@ -45,5 +45,5 @@ interface ClientHooks {
   consumerTimedOut(entry: Entry, timeoutMs: number): void;
 }
 
-/** How the broker is watched. Every hook is called synchronously, and must change nothing in the broker. */
+/** Every hook of an observer is called synchronously, and must change nothing in the broker. */
 export type Observer = VhostObserver & Partial<PublishHooks & ConfirmHooks & ClientHooks>;

@@ -11,7 +11,7 @@ import { Transaction } from './transaction.ts';
 
 const wrongMode = (text: string): Refusal => new Refusal('PRECONDITION_FAILED', text, { rule: 'channel-mode' });
 
-/** What a session does with a whole message: route it, hold it for a commit, return it, confirm it. */
+/** Routes a session's whole message or holds it for a commit, and returns or confirms it. */
 export class Publishing {
   confirms: Confirms | undefined;
   transaction: Transaction | undefined;

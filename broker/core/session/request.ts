@@ -10,7 +10,7 @@ interface Declaration {
   arguments: Table;
 }
 
-/** What a client may ask for, in no protocol's words, and what it gives with each. */
+/** A client may ask for these things, which are named in no protocol's words. */
 export interface Requests {
   'declare-queue': Declaration & { queue: string; exclusive: boolean };
   'declare-exchange': Declaration & { exchange: string; type: string; internal: boolean };

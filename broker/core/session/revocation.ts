@@ -60,7 +60,7 @@ function cancelRevokedConsumers(user: User, clients: Iterable<Client>): void {
       { user: user.name, consumers: revoked.length },
       'Cancelled the consumers that relied on a permission that was taken away. RabbitMQ would let them run on',
     );
-  // Only now, so that what one would have got does not go to another that is about to be cancelled.
+  // Dispatching comes last, so that what one would have got does not go to another that is about to be cancelled.
   for (const { queue } of revoked) if (!queue.deleted) queue.dispatch();
 }
 

@@ -6,7 +6,7 @@ import type { Framing } from './tap.ts';
 
 export type CloseCause = 'clean' | 'dropped' | 'heartbeat' | 'error' | 'forced';
 
-/** What a client needs to know of its socket. The transport provides it, the same for every protocol. */
+/** A client needs this much of its socket. The transport provides it, the same for every protocol. */
 export interface ClientStream {
   /** This has RabbitMQ's form, `PEER:PORT -> HOST:PORT`. */
   readonly name: string;
@@ -36,7 +36,7 @@ export interface Endpoints {
   tls: { protocol: string; cipher: string } | undefined;
 }
 
-/** What a front end tells its client at the broker's word. */
+/** The broker has a front end tell its client these things. */
 export interface ClientSink {
   /** The protocol has the name that RabbitMQ's HTTP API gives it. */
   readonly protocol: string;
@@ -54,7 +54,7 @@ export interface ConfirmRun {
   ack: boolean;
 }
 
-/** What a front end writes for one session. A message's bytes are good only during the call. */
+/** A front end writes these for one session. A message's bytes are good only during the call. */
 export interface SessionSink {
   /** A client that cannot be told of a consumer's end loses its session when a delivery times out. */
   readonly hearsCancels: boolean;

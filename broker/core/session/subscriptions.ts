@@ -7,7 +7,7 @@ import { checkRoomForConsumer } from './limits.ts';
 import type { Requests } from './request.ts';
 import type { Session } from './session.ts';
 
-/** How a session asks for messages: its consumers, their prefetch, direct reply-to, and single gets. */
+/** Keeps a session's consumers, their prefetch and direct reply-to, and answers single gets. */
 export class Subscriptions {
   /** This is for the consumers that start from now on. */
   prefetch = 0;

@@ -4,7 +4,7 @@ import type { Message } from '../message/message.ts';
 import { REFUSED, STORED } from '../message/outcome.ts';
 import { Entry } from '../queue/entry.ts';
 import { PageList } from '../queue/paging/page-list.ts';
-import type { Queue, Disposition } from '../queue/queue.ts';
+import type { Disposition, Queue } from '../queue/queue.ts';
 import { afterSettling } from '../queue/settlements.ts';
 import { renewRoute, type Route } from '../topology/routes/route.ts';
 import type { Vhost } from '../topology/vhost.ts';
@@ -32,7 +32,7 @@ interface Steps {
 /** A direct reply is sent on a best effort, so the caller's going fails no commit. */
 const isGone = ({ queues }: Vhost, { name }: Queue): boolean => !queues.has(name) && !name.startsWith(REPLY_TO);
 
-/** What a session in transaction mode has asked for since its last commit or rollback. */
+/** Holds what a session in transaction mode has asked for since its last commit or rollback. */
 export class Transaction {
   readonly #vhost: Vhost;
   readonly #steps: Steps;

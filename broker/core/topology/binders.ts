@@ -9,7 +9,7 @@ export function noteBinder(binding: Binding, user: User): void {
   if (!known.includes(user)) binders.set(binding, [...known, user]);
 }
 
-/** For a binding that is made again when one of its ends is. */
+/** A binding that is made again, when one of its ends is, keeps its users. */
 export function inheritBinders(binding: Binding, from: Binding): void {
   binders.set(binding, binders.get(from) ?? []);
 }

@@ -96,7 +96,7 @@ export function declareExchange(vhost: Vhost, requester: Requester, declaration:
   return vhost.topology.addExchange({ ...declaration, name: resource.name }, requester);
 }
 
-/** A passive declare. */
+/** Answers a passive declare. */
 export function inspectExchange(vhost: Vhost, requester: Requester, name: string): Exchange {
   const resource = exchangeIn(vhost, name);
   checkNotDefaultExchange(resource.name);
@@ -144,7 +144,7 @@ export function checkBindingRule(source: ExchangeDefinition, key: string, args: 
   createMatcher(routingTypeOf(source), source.arguments).check?.(key, args, destination);
 }
 
-/** The checks that binding and unbinding share, for a source of this type. Returns the names of the two ends. */
+/** Makes the checks that binding and unbinding share. Returns the names of the two ends. */
 export function checkBindingAccess(
   vhost: Vhost,
   requester: Requester,

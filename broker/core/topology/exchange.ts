@@ -22,7 +22,7 @@ export function checkExchangeType(type: string): void {
   throw new Refusal('PRECONDITION_FAILED', `unknown exchange type '${type}'`, { rule: 'exchange-type', value: type });
 }
 
-/** How an exchange matches bindings: a delayed exchange does so as another type. */
+/** A delayed exchange matches bindings as another type does. */
 export function routingTypeOf({ type, arguments: args }: ExchangeDefinition): RoutingType {
   checkExchangeType(type);
   const wanted = type === DELAYED ? textOf(args.get('x-delayed-type')) : type;
@@ -34,7 +34,7 @@ export function routingTypeOf({ type, arguments: args }: ExchangeDefinition): Ro
   });
 }
 
-/** What tells a binding from the others of its exchange. */
+/** Returns what tells a binding from the others of its exchange. */
 export function bindingIdentity(destination: Queue | Exchange, key: string, args: Table): string {
   return JSON.stringify([destination.kind, destination.name, key, args.size > 0 ? tableKey(args) : '']);
 }
@@ -45,7 +45,7 @@ export class Binding {
   readonly destination: Queue | Exchange;
   readonly key: string;
   readonly arguments: Table;
-  /** How many messages it has matched. */
+  /** It has matched this many messages. */
   matched = 0;
   #identity: string | undefined;
 
@@ -79,12 +79,12 @@ export class Exchange implements ExchangeDefinition {
   readonly matcher: Matcher<Binding>;
   /** The bindings that lead from it are keyed by `identity`. */
   readonly bindings = new Map<string, Binding>();
-  /** Where a delayed exchange holds messages. */
+  /** A delayed exchange holds its messages here. */
   readonly delayLine: DelayLine | undefined;
   /** `received` counts every hop through it; the others, only messages published to it: `copies` one for each queue. */
   readonly counts = { received: 0, routed: 0, copies: 0, dropped: 0, returned: 0 };
   policy: AppliedPolicy = NO_POLICY;
-  /** The last route that passed it, so that a cycle of exchanges ends. */
+  /** Each route leaves its mark here, so that a cycle of exchanges ends. */
   routeMark = 0;
 
   constructor(vhost: Namespace, definition: ExchangeDefinition, ownerId: number) {

@@ -1,8 +1,8 @@
 import type { DeathReason } from '../message/death-headers.ts';
 import type { Message } from '../message/message.ts';
+import type { Requester } from '../queue/client-refs.ts';
 import type { Obstacle, QueueHooks, QueueHost, RemovalCause } from '../queue/host.ts';
 import type { Queue } from '../queue/queue.ts';
-import type { Requester } from '../queue/client-refs.ts';
 import type { Binding, Exchange } from './exchange.ts';
 import type { Route, Sender } from './routes/route.ts';
 import type { Log, Settings } from './settings.ts';
@@ -11,13 +11,13 @@ import type { Log, Settings } from './settings.ts';
 interface RoutingHooks {
   /** A delayed exchange lets a message go. */
   released(exchange: Exchange, message: Message, route: Route): void;
-  /** Before the copies are enqueued. The route is undefined when the exchange is missing. */
+  /** The copies are about to be enqueued. The route is undefined when the exchange is missing. */
   deadLettered(queue: Queue, message: Message, reason: DeathReason, route: Route | undefined): void;
-  /** After `died`, or a `deadLettered` that reached only some queues. With no obstacle it waits behind others. */
+  /** It follows `died`, or a `deadLettered` that reached only some queues. With no obstacle it waits behind others. */
   deadLetterRetained(queue: Queue, message: Message, obstacle: Obstacle | undefined): void;
-  /** After `died` and in place of `deadLettered`, when dead letters multiply faster than they can be published. */
+  /** It takes the place of `deadLettered` when dead letters multiply faster than they can be published. */
   deadLetterShed(queue: Queue, message: Message): void;
-  /** After the `died` of a copy that was `refused`, with who sent it. */
+  /** It follows the `died` of a copy that was `refused`, and says who sent it. */
   copyRefused(queue: Queue, message: Message, sender: Sender): void;
 }
 
@@ -27,7 +27,7 @@ interface TopologyHooks {
   bindingAdded(binding: Binding, requester: Requester): void;
   bindingRemoved(binding: Binding): void;
   queueAdded(queue: Queue, requester: Requester): void;
-  /** After its consumers and bindings have gone, and while it still holds its messages. */
+  /** Its consumers and bindings have gone, and it still holds its messages. */
   queueRemoved(queue: Queue, cause: RemovalCause, requester: Requester): void;
   policyApplied(target: Queue | Exchange): void;
 }

@@ -1,13 +1,13 @@
 /* What Warren takes and RabbitMQ 4.3 does not, in keys and patterns, each with a spelling that it does take. */
 
-/** RabbitMQ's limit since 4.3.5. */
+/** RabbitMQ has had this limit since 4.3.5. */
 const MOST_HASHES = 2;
 
 export function hasTooManyHashes(topicKey: string): boolean {
   return topicKey.includes('#') && topicKey.split('.').filter((word) => word === '#').length > MOST_HASHES;
 }
 
-/** A key that matches the same routing keys: in a run of wildcards one `#` does the work of all. */
+/** Returns a key that matches the same routing keys: in a run of wildcards one `#` does the work of all. */
 export function withFewestHashes(topicKey: string): string {
   let hasHash = false;
   const words = topicKey.split('.').filter((word) => {
@@ -18,14 +18,14 @@ export function withFewestHashes(topicKey: string): string {
   return words.join('.');
 }
 
-/** An escape, or a whole class, so that what is inside one is not mistaken for syntax. */
+/** Matches an escape or a whole class, so that what is inside one is not mistaken for syntax. */
 const TOKENS = /\\u[\da-f]{4}|\\.|\[(?:\\.|[^\]\\])*\]/gis;
 const CLASSES = new Map([
   ['[^]', '[\\s\\S]'],
   ['[]', '[^\\s\\S]'],
 ]);
 
-/** A policy's or a permission's pattern as PCRE, which has no `\u` and no empty class, must have it. */
+/** Rewrites a pattern for PCRE, which has no `\u` and no empty class. */
 export function inPcre(pattern: string): string {
   const withCodePoints = (text: string): string =>
     text.replace(/\\(?:u([\da-fA-F]{4})|.)/gs, (escape, digits?: string) => (digits ? `\\x{${digits}}` : escape));

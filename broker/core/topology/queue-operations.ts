@@ -2,16 +2,16 @@ import type { QueueType } from '../../contract/management/arguments.ts';
 import { Refusal, type Table, textField, textOf } from '../../fields/index.ts';
 import { checkNewName, cleanName, describe, generateName, newOwnerId, type Resource } from '../access/names.ts';
 import { checkAccess, checkAnyAccess } from '../access/permissions.ts';
+import type { Requester } from '../queue/client-refs.ts';
 import { argumentsOfType, checkQueueArguments, queueTypeOf } from '../queue/queue-arguments.ts';
 import type { Queue, QueueDefinition } from '../queue/queue.ts';
 import { Stream } from '../queue/stream.ts';
-import type { Requester } from '../queue/client-refs.ts';
 import { assertSame, assertSameArguments } from './equivalence.ts';
 import { checkRoomFor, checkTypeEnabled } from './node-limits.ts';
 import type { Vhost } from './vhost.ts';
 
 export interface QueueDeclaration {
-  /** Empty to have one generated. */
+  /** An empty name is replaced by a generated one. */
   name: string;
   durable: boolean;
   exclusive: boolean;
@@ -94,7 +94,7 @@ export function checkQueueDeclaration(
   return { name, type, durable, autoDelete, arguments: args, ownerId: newOwnerId() };
 }
 
-/** Whether the settings let this pass for a quorum queue although it asks for a classic one. Throws if the rest differs. */
+/** The settings may let a classic declaration pass for a quorum queue. Throws if the rest differs. */
 function isRelaxedRedeclaration(vhost: Vhost, declaration: QueueDeclaration, existing: Queue): boolean {
   if (!vhost.broker.settings.relaxedQuorumRedeclaration || existing.type !== 'quorum') return false;
   const args = withType(declaration, vhost.options.defaultQueueType);
@@ -146,7 +146,7 @@ export function declareQueue(vhost: Vhost, requester: Requester, declaration: Qu
   return vhost.topology.addQueue(definition, owner, requester);
 }
 
-/** A passive declare. */
+/** Answers a passive declare. */
 export function inspectQueue(vhost: Vhost, requester: Requester, rawName: string): Queue {
   const name = cleanName(rawName);
   checkAnyAccess(requester, queueIn(vhost, name));
@@ -156,7 +156,7 @@ export function inspectQueue(vhost: Vhost, requester: Requester, rawName: string
   return queue;
 }
 
-/** The queue, if the actor may get, consume or purge its messages. */
+/** Returns the queue if its messages may be got, consumed or purged, and throws otherwise. */
 export function readableQueue(vhost: Vhost, requester: Requester, name: string): Queue {
   vhost.checkRunning();
   checkAccess(requester, 'read', queueIn(vhost, name));

@@ -6,7 +6,7 @@ export type Totals = QueueCounts & Record<'ready' | 'unacked' | 'consumers', num
 
 const NAMES = [...Object.keys(new QueueCounts()), 'ready', 'unacked', 'consumers'];
 
-/** What a queue holds, as RabbitMQ counts it. */
+/** This is what a queue holds, as RabbitMQ counts it. */
 export type Depth = Record<(typeof DEPTH_NAMES)[number], number>;
 
 const DEPTH_NAMES = ['messages', 'messages_ready', 'messages_unacknowledged'] as const;
@@ -26,7 +26,7 @@ function figuresOf(queue: Queue, listed: boolean): number[] {
 export class QueueTotals {
   readonly #listed: ReadonlyMap<string, Queue>;
   readonly #sums = [...NAMES, ...DEPTH_NAMES].map(() => 0);
-  /** What each queue has put into the sums. */
+  /** Each queue has put this much into the sums. */
   readonly #shares = new Map<Queue, number[]>();
   readonly #behind = new Set<Queue>();
   #totals: Totals | undefined;
@@ -60,7 +60,7 @@ export class QueueTotals {
     return Object.fromEntries(DEPTH_NAMES.map((name, place) => [name, this.#sums[NAMES.length + place]])) as Depth;
   }
 
-  /** The queues whose figures may have changed since the last call. */
+  /** Returns the queues whose figures may have changed since the last call. */
   takeChanged(): Set<Queue> {
     this.#catchUp();
     const changed = this.#changed;

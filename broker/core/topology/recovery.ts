@@ -9,10 +9,10 @@ interface Owner {
   restore(entry: Entry): void;
 }
 
-const shelterName = (ownerId: number): string => `recovered-${ownerId.toString(16)}`;
+const fallbackName = (ownerId: number): string => `recovered-${ownerId.toString(16)}`;
 
 /** The log still holds what these fields meant to the lost owner, such as a due time or a stream's offset. */
-function sheltering(queue: Queue): Owner {
+function asFallback(queue: Queue): Owner {
   return {
     restore(entry) {
       entry.time = entry.sequence = 0;
@@ -22,9 +22,9 @@ function sheltering(queue: Queue): Owner {
 }
 
 /** Makes a queue for messages whose own was in a damaged part of the definitions, so that they are not lost with it. */
-function shelter(vhost: Vhost, ownerId: number): Owner {
+function addFallbackQueue(vhost: Vhost, ownerId: number): Owner {
   const queue = vhost.topology.restoreQueue({
-    name: shelterName(ownerId),
+    name: fallbackName(ownerId),
     type: 'classic',
     durable: true,
     autoDelete: false,
@@ -33,7 +33,7 @@ function shelter(vhost: Vhost, ownerId: number): Owner {
   });
   vhost.definitions.put(queue);
   vhost.broker.log.warn({ vhost: vhost.name, queue: queue.name }, 'Messages of a lost queue were put in a new one');
-  return sheltering(queue);
+  return asFallback(queue);
 }
 
 /** Reads a vhost's log, and gives each stored message back to its queue or delayed exchange. */
@@ -41,11 +41,11 @@ function recoverMessages(vhost: Vhost): Promise<void> {
   const { store } = vhost.broker;
   const owners = new Map<number, Owner>();
   for (const queue of vhost.queues.values())
-    owners.set(queue.ownerId, queue.name === shelterName(queue.ownerId) ? sheltering(queue) : queue);
+    owners.set(queue.ownerId, queue.name === fallbackName(queue.ownerId) ? asFallback(queue) : queue);
   for (const { delayLine } of vhost.exchanges.values()) if (delayLine) owners.set(delayLine.ownerId, delayLine);
   const definitionsDamaged = store.damage.some((damage) => damage.vhost === undefined);
   return vhost.messages.recover((ownerId, entry) => {
-    if (definitionsDamaged && !owners.has(ownerId)) owners.set(ownerId, shelter(vhost, ownerId));
+    if (definitionsDamaged && !owners.has(ownerId)) owners.set(ownerId, addFallbackQueue(vhost, ownerId));
     const owner = owners.get(ownerId);
     if (owner) vhost.observer.recovered?.(vhost, entry);
     owner?.restore(entry);

@@ -14,7 +14,7 @@ export interface VhostOptions {
   tags: string[];
   defaultQueueType: QueueType;
   protectedFromDeletion?: boolean;
-  /** Whether the firehose is on. */
+  /** This turns the firehose on. */
   tracing: boolean;
   /** A negative limit is none. */
   limits: Partial<Record<'max-connections' | 'max-queues', number>>;
@@ -29,7 +29,7 @@ export interface VhostDefaults {
 }
 
 export interface Settings {
-  /** Warren's own version. */
+  /** This is Warren's own version, not RabbitMQ's. */
   version: string;
   nodeName: string;
   /** As in RabbitMQ, it replaces the stored name at every start. */
@@ -43,9 +43,9 @@ export interface Settings {
   /** A vhost takes these two when it is made. */
   defaultQueueType: QueueType;
   vhostDefaults: VhostDefaults;
-  /** The types of queue and exchange that may not be declared. */
+  /** These types of queue and exchange may not be declared. */
   disabledTypes: string[];
-  /** Whether a quorum queue may be declared again as a classic one. */
+  /** This lets a quorum queue be declared again as a classic one. */
   relaxedQuorumRedeclaration: boolean;
   interceptors?: Interceptors;
   heartbeatSeconds: number;
@@ -101,5 +101,5 @@ export function defaultSettings(totalMemoryBytes = totalmem()): Settings {
   };
 }
 
-/** As much of a logger as the broker uses. Pino's fits. */
+/** The broker uses this much of a logger. Pino's fits. */
 export type Log = Record<'info' | 'warn' | 'error', (facts: object, text: string) => void>;

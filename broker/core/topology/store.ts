@@ -3,12 +3,12 @@ import type { SpillStore } from '../queue/paging/backing.ts';
 
 /** Something that recovery could not read. */
 export interface Damage {
-  /** Undefined when it concerns the definitions. */
+  /** It is undefined for damage to the definitions. */
   vhost: string | undefined;
-  /** Where the damaged file was put aside, if there was one to keep. */
+  /** The damaged file was put aside here, if there was one to keep. */
   file: string | undefined;
   unreadableBytes: number;
-  /** How many stored messages are known to be missing. */
+  /** This many stored messages are known to be missing. */
   lostMessages: number;
   at: number;
 }
@@ -20,9 +20,9 @@ export interface DefinitionStore extends Journal {
   put(section: string, key: string, value: object): void;
   delete(section: string, key: string): void;
   deleteSection(section: string): void;
-  /** Whether a key has been put and is not on disk yet. */
+  /** Tells whether a key has been put and is not on disk yet. */
   isUnsynced(section: string, key: string): boolean;
-  /** Like `synced`, but does not wait for a disk that fails. Resolves with whether all is on disk. */
+  /** Unlike `synced`, it does not wait for a disk that fails. Resolves with whether all is on disk. */
   attempt(): Promise<boolean>;
 }
 
@@ -30,7 +30,7 @@ export interface Store {
   readonly definitions: DefinitionStore;
   readonly spill: SpillStore;
   readonly damage: readonly Damage[];
-  /** Whether a write or a sync has failed and not yet succeeded again. */
+  /** A write or a sync has failed, and has not yet succeeded again. */
   readonly failing: boolean;
   openMessages(vhost: string): MessageStore;
   freeBytes(): Promise<number>;

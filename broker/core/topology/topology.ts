@@ -1,11 +1,11 @@
 import { EMPTY_TABLE, type Table } from '../../fields/index.ts';
 import { newOwnerId, newReplyAddress } from '../access/names.ts';
+import type { ClientRef, Requester } from '../queue/client-refs.ts';
 import { FifoQueue } from '../queue/fifo-queue.ts';
 import type { RemovalCause } from '../queue/host.ts';
 import type { AppliedPolicy } from '../queue/queue-settings.ts';
 import type { Queue, QueueDefinition } from '../queue/queue.ts';
 import { Stream } from '../queue/stream.ts';
-import type { Requester, ClientRef } from '../queue/client-refs.ts';
 import { bindByDefault, Binding, Exchange, type ExchangeDefinition, incomingOf } from './exchange.ts';
 import type { Namespace } from './namespace.ts';
 import type { Policies } from './policies/policies.ts';
@@ -76,7 +76,7 @@ export class Topology {
     return queue;
   }
 
-  /** The hidden queue behind a direct reply-to consumer, which goes when the consumer does. */
+  /** Adds the hidden queue behind a direct reply-to consumer, which goes when the consumer does. */
   addReplyQueue(requester: Requester): Queue {
     const vhost = this.#vhost;
     const name = newReplyAddress();

@@ -7,7 +7,7 @@ function matching<T extends { vhostPattern: string }>(defaults: T[], vhost: stri
   return defaults.filter(({ vhostPattern }) => new Pattern(vhostPattern).test(vhost));
 }
 
-/** What a vhost of this name starts with, where its maker does not say otherwise. */
+/** Returns what a vhost of this name starts with, where its maker does not say otherwise. */
 export function defaultVhostOptions(
   { defaultQueueType, vhostDefaults }: Settings,
   name: string,
@@ -16,7 +16,7 @@ export function defaultVhostOptions(
 }
 
 /** Gives a new vhost its operator policies and users. A user who exists keeps their password and tags. */
-export function furnish(vhost: Vhost): void {
+export function applyVhostDefaults(vhost: Vhost): void {
   const { users, settings } = vhost.broker;
   for (const { policy } of matching(settings.vhostDefaults.operatorPolicies, vhost.name)) {
     vhost.policies.put('operator-policy', policy);
@@ -27,7 +27,7 @@ export function furnish(vhost: Vhost): void {
   }
 }
 
-/** The kinds of default that a vhost lacks, as one does that is older than they are. */
+/** Lists the kinds of default that a vhost lacks, as one does that is older than they are. */
 export function unmetDefaults({ broker, name, options, policies }: Vhost): (keyof VhostDefaults)[] {
   const { limits, operatorPolicies, users } = broker.settings.vhostDefaults;
   const isUnmet = {

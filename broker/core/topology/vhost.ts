@@ -2,11 +2,11 @@ import type { Faults } from '../../contract/faults.ts';
 import { EMPTY_TABLE, Refusal } from '../../fields/index.ts';
 import { notFound, TRACE_EXCHANGE } from '../access/names.ts';
 import type { Users } from '../access/users.ts';
+import type { ClientRef } from '../queue/client-refs.ts';
 import type { Entry } from '../queue/entry.ts';
 import type { MessageStore } from '../queue/message-store.ts';
 import type { Queue } from '../queue/queue.ts';
 import { VhostClock } from '../scheduling/clock.ts';
-import type { ClientRef } from '../queue/client-refs.ts';
 import { DeadLetters } from './dead-letters/dead-letters.ts';
 import type { Exchange } from './exchange.ts';
 import type { Namespace, NamespaceObserver } from './namespace.ts';
@@ -34,9 +34,9 @@ interface VhostHooks {
   vhostStarted(vhost: Vhost): void;
   /** A stored copy is about to be restored. The log keeps no trace ids, so the observer may set its message's again. */
   recovered(vhost: Vhost, entry: Entry): void;
-  /** After its connections have closed, and while its queues still hold their messages. */
+  /** Its connections have closed, and its queues still hold their messages. */
   vhostStopped(vhost: Vhost, how: 'clean' | 'crash' | 'delete'): void;
-  /** Paused, resumed, a fault or an alarm. */
+  /** It was paused or resumed, or a fault or an alarm has changed. */
   controlsChanged(vhost: Vhost): void;
 }
 
@@ -105,7 +105,7 @@ export class Vhost implements Namespace {
     return this.broker.observer;
   }
 
-  /** The broker's alarms, and the one that a fault imitates. */
+  /** A fault can imitate an alarm in one vhost alone. */
   get alarms(): AlarmKind[] {
     const { active } = this.broker.alarms;
     return this.faults.memoryAlarm && !active.includes('memory') ? ['memory', ...active] : active;
@@ -180,7 +180,7 @@ export class Vhost implements Namespace {
     if (!this.paused || !this.running) return;
     this.paused = false;
     this.observer.controlsChanged?.(this);
-    // Before the clock starts, so that a message with no time to live still reaches a consumer that was waiting.
+    // This precedes the clock, so that a message with no time to live still reaches a consumer that was waiting.
     for (const queue of this.#allQueues()) queue.dispatch();
     this.clock.thaw();
   }
@@ -195,7 +195,7 @@ export class Vhost implements Namespace {
 
   async stop(how: 'clean' | 'crash' | 'delete', reason: string): Promise<void> {
     this.running = false;
-    // Paused, so that what one connection gives back does not go to the next.
+    // It is paused, so that what one connection gives back does not go to the next.
     this.paused = true;
     this.clock.freeze();
     // A crash writes nothing of what follows from closing the connections.

@@ -1,10 +1,16 @@
+import type { Ports, TlsStatus } from '../../contract/index.ts';
 import type { Broker, Observer, Refused, Vhost } from '../../core/index.ts';
 import type { Rule } from '../../fields/index.ts';
 import type { ClientProfiles } from '../clients.ts';
-import type { Listeners } from './detectors/connections/wrong-port.ts';
 import type { Case, Findings, Report } from './findings.ts';
 import type { Habits } from './habits.ts';
 import type { Memory } from './memory.ts';
+
+/** The broker can be reached here. A listener that is off has port 0. */
+export interface Listeners {
+  ports: Ports;
+  tls: TlsStatus;
+}
 
 export interface Tools {
   broker: Broker;

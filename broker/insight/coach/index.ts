@@ -1,9 +1,9 @@
 import type { Finding } from '../../contract/index.ts';
 import type { Broker, Observer } from '../../core/index.ts';
 import type { ClientProfiles } from '../clients.ts';
-import type { Detection, Tools } from './detector.ts';
+import type { Detection, Tools, Listeners } from './detector.ts';
+import { type ListenerMistake, reportListenerMistake } from './detectors/connections/wrong-port.ts';
 import { DETECTORS } from './detectors/index.ts';
-import { type ListenerMistake, type Listeners, reportListenerMistake } from './detectors/connections/wrong-port.ts';
 import { type Case, type FindingListener, Findings, type Report } from './findings.ts';
 import { Habits } from './habits.ts';
 import { Memory } from './memory.ts';

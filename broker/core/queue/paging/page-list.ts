@@ -7,10 +7,10 @@ import { LARGEST_PAGE_BYTES, type Paging } from './pager.ts';
 import { Placement } from './placement.ts';
 
 const SMALLEST_PAGE_BYTES = 2 * 1024;
-/** About what the objects of a page take, which stay in memory when its bytes are on disk. */
+/** The objects of a page take about this much, and stay in memory when its bytes are on disk. */
 const PAGE_OVERHEAD_BYTES = 400;
 
-/** What can be known of a waiting entry without fetching its message. */
+/** This much can be known of a waiting entry without fetching its message. */
 export type Outline = Pick<Entry, 'time' | 'sequence'>;
 
 /** A place in a list of pages. */
@@ -26,7 +26,7 @@ export class Cursor {
     this.#log = messages.reader(broker.pager.pool);
   }
 
-  /** The next entry, or undefined at the end, from where it goes on once more are appended. */
+  /** Returns undefined at the end, and goes on from there once more entries are appended. */
   read(taking = false, withBytes = true): Entry | undefined {
     if (!this.#turnPages(taking)) return undefined;
     const loan = (this.#loan ??= this.page.load());
@@ -36,7 +36,6 @@ export class Cursor {
     return entry;
   }
 
-  /** What `read` would give. */
   peek(taking = false): Outline | undefined {
     if (!this.#turnPages(taking)) return undefined;
     const loan = (this.#loan ??= this.page.load());
@@ -90,7 +89,7 @@ export class PageList {
     this.#placement = new Placement(paging);
   }
 
-  /** What `shift` would give. */
+  /** Peeks at what `shift` would give. */
   get oldest(): Outline | undefined {
     return (this.#oldest ??= this.#head?.peek(true));
   }
@@ -121,14 +120,14 @@ export class PageList {
     this.#tail?.seal();
   }
 
-  /** For the pager, when memory is short. */
+  /** The pager calls it when memory is short. */
   shed(): void {
     if (this.count === 0) return this.clear();
     this.seal();
     this.#head?.release();
   }
 
-  /** A cursor at the oldest entry, or past the leading pages that `passes`. Undefined while there is no page. */
+  /** Opens a cursor at the oldest entry, or past the leading pages that `passes`, if there is any page. */
   cursor(passes?: (page: Page) => boolean): Cursor | undefined {
     if (!this.#head) return undefined;
     let { page, position } = this.#head;
@@ -136,7 +135,7 @@ export class PageList {
     return new Cursor(this.#paging, page, position);
   }
 
-  /** Whether a cursor still points at what has not been taken. */
+  /** Tells whether a cursor still points at what has not been taken. */
   holds({ page, position }: Cursor): boolean {
     return !page.released && (page !== this.#head?.page || position >= this.#head.position);
   }
@@ -169,7 +168,7 @@ export class PageList {
     // At this size the open page and the overhead of all the others take the least memory together.
     const balanced = Math.sqrt(this.count * room * PAGE_OVERHEAD_BYTES);
     const wanted = Math.max(balanced, 2 * room, SMALLEST_PAGE_BYTES);
-    // A power of two, so that one queue's spent page fits the next.
+    // It is a power of two, so that one queue's spent page fits the next.
     const size = 1 << Math.ceil(Math.log2(Math.min(wanted, LARGEST_PAGE_BYTES)));
     this.seal();
     const page = new Page(this.#paging.broker.pager, size);

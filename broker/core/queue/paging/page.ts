@@ -6,9 +6,9 @@ import type { LogReader } from './backing.ts';
 import type { Block, Pager } from './pager.ts';
 import type { Place } from './placement.ts';
 
-/** The flags and every optional field. */
+/** The flags and every optional field take this much. */
 const MAX_ENTRY_PREFIX_BYTES = 37;
-/** Of a message that lies outside the page: two sizes, and a block's index. */
+/** A message that lies outside the page leaves two sizes and a block's index in it. */
 const PLACE_BYTES = 12;
 const NO_BYTES = Buffer.alloc(0);
 
@@ -21,7 +21,7 @@ const REDELIVERED = 32;
 const IN_BLOCK = 64;
 const IN_LOG = 128;
 
-/** The most that an entry takes in a page. */
+/** Returns the most that an entry takes in a page. */
 export function roomFor({ message }: Entry): number {
   const size = message.packedSize;
   return MAX_ENTRY_PREFIX_BYTES + PLACE_BYTES + (size < LARGE_MESSAGE_BYTES ? size : 0);
@@ -30,16 +30,16 @@ export function roomFor({ message }: Entry): number {
 /** A run of waiting entries, packed as bytes: a backlog holds no object for each message. */
 export class Page {
   readonly #pager: Pager;
-  /** Until the page is sealed. */
+  /** It is set until the page is sealed. */
   #open: PooledLoan | undefined;
   #block: Block | undefined;
-  /** Those of its messages that have one to themselves. */
+  /** These hold the messages that have a block to themselves. */
   #messageBlocks: (Block | undefined)[] | undefined;
   next: Page | undefined;
   length = 0;
-  /** Of the entries that have not been taken. */
+  /** Entries that have been taken do not count. */
   count = 0;
-  /** Of its newest entry, for seeking in a stream. */
+  /** A stream seeks by these two, which are the newest entry's. */
   lastSequence = 0;
   lastTime = 0;
   released = false;
@@ -116,7 +116,7 @@ export class Page {
     return entry;
   }
 
-  /** The page's bytes, which the caller holds. Those of an open page grow in place. */
+  /** The caller holds the bytes that it returns. Those of an open page grow in place. */
   load(): PooledLoan {
     return this.#open?.hold() ?? this.#pager.load(this.#block as Block);
   }

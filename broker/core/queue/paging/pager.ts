@@ -3,23 +3,23 @@ import type { Message } from '../../message/message.ts';
 import { paced } from '../../scheduling/slices.ts';
 import type { LogSource, Spilled, SpillStore } from './backing.ts';
 
-/** How much of all backlogs together stays in memory, so that a short burst never touches the disk. */
+/** This much of all backlogs together stays in memory, so that a short burst never touches the disk. */
 export const RESIDENT_BYTES = 12 * 2 ** 20;
 /** The queues of a fanout read the same spilled messages at about the same time, so this much of them is kept. */
 const REREAD_BYTES = 4 * 2 ** 20;
 export const LARGEST_PAGE_BYTES = 256 * 1024;
 /** With less than this above the disk alarm, the spill is kept for what no log holds. */
 const SCARCE_BYTES = 256 * 2 ** 20;
-/** How much that the disk once refused is written before other clients get a turn. */
+/** This much of what the disk once refused is written before other clients get a turn. */
 const RETRIED_BYTES_PER_TURN = 8 * 2 ** 20;
 
-/** Where waiting messages go: as much of a vhost as its pages need. */
+/** Pages need this much of their vhost. */
 export interface Paging {
   readonly broker: { readonly pager: Pager };
   readonly messages: LogSource;
 }
 
-/** Bytes that no longer change: in memory or in the spill. */
+/** A block's bytes no longer change, and lie in memory or in the spill. */
 export interface Block {
   loan: PooledLoan | undefined;
   size: number;
@@ -30,18 +30,17 @@ export interface Block {
 /** Decides, for the whole broker, which waiting bytes stay in memory. */
 export class Pager {
   readonly pool: BufferPool;
-  /** Of the blocks that are in memory. */
   residentBytes = 0;
-  /** Of requeued and delayed entries that are not in pages yet. `SortedEntries` keeps it. */
+  /** `SortedEntries` counts here the requeued and delayed entries that are not in pages yet. */
   looseBytes = 0;
-  /** How much more may be written before the disk alarm. `Alarms` sets it at each check. */
+  /** This much more may be written before the disk alarm. `Alarms` sets it at each check. */
   diskRoomBytes = Infinity;
-  /** Each list that has a page. */
+  /** A list is here while it has a page. */
   readonly lists = new Set<{ shed(): void }>();
   readonly #spill: SpillStore;
-  /** Those that are in memory only because the disk refused them. */
+  /** These are in memory only because the disk refused them. */
   readonly #refused = new Set<Block>();
-  /** Spilled blocks that were read lately and that other queues hold too, oldest first. */
+  /** These spilled blocks were read lately, and other queues hold them too. The oldest comes first. */
   readonly #reread = new Map<Block, PooledLoan>();
   #rereadBytes = 0;
   /** The queues that a message goes to get it one after another. */
@@ -58,7 +57,6 @@ export class Pager {
     return this.diskRoomBytes < SCARCE_BYTES || this.#refused.size > 0;
   }
 
-  /** Whether there is no room in memory for a further block. */
   isFull(size = LARGEST_PAGE_BYTES): boolean {
     return this.residentBytes + size > RESIDENT_BYTES;
   }
@@ -80,7 +78,7 @@ export class Pager {
     return block;
   }
 
-  /** A block that ends with one message, which all the queues that hold the message share. */
+  /** Returns a block that ends with the message, which all the queues that hold the message share. */
   keepMessage(message: Message): Block {
     if (this.#last?.message === message) this.#last.block.holders++;
     else this.#last = { message, block: this.keep(this.#packed(message)) };

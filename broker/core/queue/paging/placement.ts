@@ -3,12 +3,12 @@ import type { Entry } from '../entry.ts';
 import { LOG_CHUNK_BYTES } from './backing.ts';
 import type { Paging } from './pager.ts';
 
-/** Where a waiting message's bytes lie: in its queue's page, in a block that queues share, or only in the log. */
+/** A waiting message's bytes lie in its queue's page, in a block that queues share, or only in the log. */
 export type Place = 'page' | 'block' | 'log';
 
 /** A list that has less than this of a chunk would read too much of others' messages with its own. */
 const DENSE_BYTES = LOG_CHUNK_BYTES / 4;
-/** About what the log adds to a message. */
+/** The log adds about this much to a message. */
 const RECORD_BYTES = 48;
 /** A shorter message takes too little disk in each queue to be worth a read of its own. */
 const SHORTEST_SHARED_BYTES = 512;
@@ -20,7 +20,7 @@ const SHORTEST_SHARED_BYTES = 512;
  */
 export class Placement {
   readonly #paging: Paging;
-  /** The log's chunk that the last stored message was in, and how much the list has of that and of the one before. */
+  /** These track how much the list has of the log's current chunk, and of the one before. */
   #chunk = 0;
   #bytesOfChunk = 0;
   #bytesOfLastChunk = 0;

@@ -4,13 +4,13 @@ import type { Entry } from '../entry.ts';
 import { type Cursor, type Outline, PageList } from './page-list.ts';
 import type { Paging } from './pager.ts';
 
-/** About what the objects of an entry take while it is not in a page. */
+/** The objects of an entry take about this much while it is not in a page. */
 export const ENTRY_BYTES = 600;
-/** What one set keeps out of pages, so that a message that comes straight back is not packed and unpacked. */
+/** A set keeps this much out of pages, so that a message that comes straight back is not packed and unpacked. */
 const LOOSE_BYTES = 2 ** 20;
 /** Once all sets together keep this much, each keeps no more than it must. */
 const ALL_LOOSE_BYTES = 8 * 2 ** 20;
-/** About what a run takes in memory while it is being read. */
+/** A run takes about this much memory while it is being read. */
 const RUN_BYTES = 32 * 1024;
 
 type Order = (a: Outline, b: Outline) => number;
@@ -30,7 +30,7 @@ export class SortedEntries {
   #bytes = 0;
   /** None is empty. */
   #runs: TinyQueue<PageList>;
-  /** The run that was written last, and its last entry. Entries that come in order all join it. */
+  /** Entries that come in order all join the run that was written last. */
   #newest: { run: PageList; last: Outline } | undefined;
 
   constructor(paging: Paging, order: Order) {
@@ -40,7 +40,7 @@ export class SortedEntries {
     this.#runs = this.#noRuns();
   }
 
-  /** What `take` would give. */
+  /** Peeks at what `take` would give. */
   get first(): Outline | undefined {
     return this.#leadingRun()?.oldest ?? this.#loose.peek();
   }
@@ -73,7 +73,7 @@ export class SortedEntries {
     return entry;
   }
 
-  /** In order, without taking. Use it up before the set changes. */
+  /** Reads in order without taking. Use it up before the set changes. */
   *browse(skip: number): Generator<Entry> {
     const order = this.#order;
     const loose = new TinyQueue([...this.#loose.data], order);
@@ -108,14 +108,14 @@ export class SortedEntries {
     return new TinyQueue<PageList>([], (a, b) => this.#order(a.oldest as Outline, b.oldest as Outline));
   }
 
-  /** The run that has the first entry, unless the heap has it. */
+  /** Returns the run that has the first entry, unless the heap has it. */
   #leadingRun(): PageList | undefined {
     const run = this.#runs.peek();
     const loose = this.#loose.peek();
     return run && (!loose || this.#order(run.oldest as Outline, loose) < 0) ? run : undefined;
   }
 
-  /** After the leading run has lost an entry. */
+  /** The leading run has lost an entry, so another may lead now. */
   #reorder(run: PageList): void {
     this.#runs.pop();
     if (run.count > 0) return this.#runs.push(run);

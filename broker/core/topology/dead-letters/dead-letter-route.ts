@@ -8,9 +8,9 @@ import { findRoute, follow, type Route } from '../routes/route.ts';
 export interface RoutedDeadLetter {
   message: Message;
   reason: DeathReason;
-  /** Undefined when the exchange is missing. */
+  /** There is none when the exchange is missing. */
   route: Route | undefined;
-  /** Whether a queue was taken off the route, because the message has died there with no rejection since. */
+  /** A queue was taken off the route, because the message has died there with no rejection since. */
   isCycle: boolean;
 }
 

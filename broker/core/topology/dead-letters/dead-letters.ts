@@ -6,7 +6,7 @@ import type { Namespace } from '../namespace.ts';
 import { routeDeadLetter, sendDeadLetter } from './dead-letter-route.ts';
 import { RetainedDeadLetters } from './retained-dead-letters.ts';
 
-/** In units of `Message.weight`. */
+/** This much `Message.weight` is published before other clients get a turn. */
 const WEIGHT_PER_TURN = 1000;
 /** Queues that dead-letter into one another through a fanout multiply a message without end. Past this, such copies are dropped. */
 const MAX_WAITING_MULTIPLES = 200_000;
@@ -16,7 +16,7 @@ interface Pending {
   entry: Entry;
   reason: DeathReason;
   exchange: string;
-  /** How many of the deaths that led straight to this one sent the message to several queues. */
+  /** This many of the deaths that led straight to this one sent the message to several queues. */
   splits: number;
   next: Pending | undefined;
 }
@@ -109,7 +109,7 @@ export class DeadLetters {
     if (routed.route && routed.route.queues.length > 1) this.#splits++;
     queue.counts.deadLettered++;
     sendDeadLetter(this.#vhost, queue, routed);
-    // Only now, so that no crash falls between the two.
+    // It is forgotten last, so that a crash can double the message but not lose it.
     queue.forget(entry);
   }
 }

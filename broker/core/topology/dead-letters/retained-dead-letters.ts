@@ -14,13 +14,13 @@ const REASONS: readonly DeathReason[] = ['rejected', 'expired', 'maxlen', 'deliv
 const MOST_TRIED = 32;
 /** Those being tried are in memory, so fewer are if they are large. */
 const MOST_TRIED_BYTES = 2 ** 20;
-/** In units of `Message.weight`. */
+/** This much `Message.weight` is tried before other clients get a turn. */
 const WEIGHT_PER_TURN = 1000;
 const LONGEST_RETRY_MS = 500;
 
 interface Attempt {
   entry: Entry;
-  /** The names of the queues that have their copy, while another has no room for one. */
+  /** These queues have their copy, while another has no room for one. */
   takers: Set<string> | undefined;
 }
 
@@ -60,7 +60,7 @@ export class RetainedDeadLetters implements Retained {
     const isTried = this.#untried.count === 0 && this.#hasRoom;
     const obstacle = isTried ? this.#offer(attempt) : undefined;
     if (obstacle ?? !isTried) {
-      // Stored anew, so that after a restart it is a dead letter still, and not a ready message.
+      // It is stored anew, so that after a restart it is a dead letter still, and not a ready message.
       vhost.messages.append(entry, queue.ownerId, 0);
       this.obstacle ??= obstacle;
       if (isTried) this.#keepTrying(attempt);

@@ -1,11 +1,11 @@
 import type { Trimmed } from '../../../contract/index.ts';
 import { Refusal } from '../../../fields/index.ts';
 import type { UserChange } from '../../access/users.ts';
+import { BROKER_ITSELF } from '../../queue/client-refs.ts';
 import { overflowOf } from '../../queue/overflow.ts';
 import { type AppliedPolicy, NO_POLICY, resolveSettings } from '../../queue/queue-settings.ts';
 import type { Queue } from '../../queue/queue.ts';
 import { atOnce, inSlices, type Steps } from '../../scheduling/slices.ts';
-import { BROKER_ITSELF } from '../../queue/client-refs.ts';
 import { type BindingDeclaration, checkBindingRule } from '../exchange-operations.ts';
 import { bindingIdentity, type Exchange } from '../exchange.ts';
 import { putGlobalParameter } from '../global-parameters.ts';

@@ -1,14 +1,14 @@
-/** Texts of which a name must contain at least one. */
+/** A name must contain at least one of these texts. */
 export type Clue = string[];
 
-/** An escape, a class, the opening of a group, a repeat, or any one character. */
+/** Matches an escape, a class, the opening of a group, a repeat, or any one character. */
 const TOKEN = /\\.|\[(?:\\.|[^\]\\])*\]|\((?:\?(?:[:=!]|<[=!]|<\w+>))?|(?:[*+?]|\{\d+(?:,\d*)?\})\??|./gs;
 const REPEAT = /^(?:[*+?]|\{\d)/;
 const LITERAL = /^(?:[^\\^$.[(]|\\[^\da-zA-Z])$/;
 /** Escapes such as `\x41` and `\1` run on into the next characters, which are then no literals. */
 const LONG_ESCAPE = /\\[\dckux]/;
 
-/** The clues of a sequence, or of a choice of sequences, read up to its closing bracket. */
+/** Reads the clues of a sequence, or of a choice of sequences, up to its closing bracket. */
 function readChoice(tokens: string[]): Clue[] {
   const branches: Clue[][] = [];
   let clues: Clue[] = [];
@@ -40,7 +40,7 @@ function eitherOf(branches: Clue[][]): Clue[] {
 
 export const shortestOf = (clue: Clue): number => Math.min(...clue.map((text) => text.length));
 
-/** Upper case, since that is how a regular expression compares when it ignores case. */
+/** A regular expression that ignores case compares in upper case. */
 export const foldCase = (text: string): string => text.toUpperCase();
 
 /**

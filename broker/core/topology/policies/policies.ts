@@ -132,7 +132,7 @@ export class Policies {
     this.sets[kind].put(policy);
   }
 
-  /** For a new queue or exchange. Throws if a pattern is too slow on its name. */
+  /** Finds the policy of a new queue or exchange. Throws if a pattern is too slow on its name. */
   find(subject: Subject): AppliedPolicy {
     return combine(this.sets.policy.winner(subject), this.sets['operator-policy'].winner(subject));
   }
@@ -156,7 +156,7 @@ export class Policies {
     for (const [kind, policy] of added) this.#vhost.definitions.putPolicy(kind, policy);
   }
 
-  /** Like `find`, after `adopt`, but it does not throw. */
+  /** It works like `find` after `adopt`, but does not throw. */
   findStaged({ applied, revision }: StagedPolicies, subject: Subject): AppliedPolicy {
     return (revision === this.revision ? applied : this.#resolve([subject])).get(subject) ?? NO_POLICY;
   }

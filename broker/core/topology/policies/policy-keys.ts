@@ -13,12 +13,12 @@ export type PolicyKind = 'policy' | 'operator-policy';
 export type PolicyDefinition = Record<string, Json>;
 
 interface PolicyKey {
-  /** What RabbitMQ calls it when it refuses a value. */
+  /** RabbitMQ calls it this when it refuses a value. */
   noun: string;
   check: Check;
   /** A policy that has the key does not apply to queues of these types at all. */
   excludes?: QueueType[];
-  /** Present if an operator policy may have the key: what a user's value and an operator's come to. */
+  /** Only a key that an operator policy may have says what a user's value and an operator's come to. */
   merge?: (own: Json, cap: Json) => Json;
 }
 
@@ -44,7 +44,7 @@ const ALL_BUT_CLASSIC: QueueType[] = ['quorum', 'stream'];
 const ALL_BUT_QUORUM: QueueType[] = ['classic', 'stream'];
 const ALL_BUT_STREAMS: QueueType[] = ['classic', 'quorum'];
 
-/** Every key of RabbitMQ 4.3 itself. */
+/** These are all the keys of RabbitMQ 4.3 itself. */
 const POLICY_KEYS = new Map<string, PolicyKey>(
   Object.entries({
     'alternate-exchange': { noun: 'alternate exchange name', check: text(fitsFrame) },
@@ -121,7 +121,7 @@ export function isPolicyKey(kind: PolicyKind, key: string): boolean {
   return kind === 'policy' ? POLICY_KEYS.has(key) : POLICY_KEYS.get(key)?.merge !== undefined;
 }
 
-/** The keys that keep a policy from applying to a queue of this type. */
+/** Lists the keys that keep a policy from applying to a queue of this type. */
 export function keysUnsupportedBy(type: QueueType, definition: PolicyDefinition): string[] {
   return Object.keys(definition).filter((key) => POLICY_KEYS.get(key)?.excludes?.includes(type));
 }
@@ -151,7 +151,7 @@ export function checkPolicyDefinition(kind: PolicyKind, definition: PolicyDefini
     throw refuse(`delayed-retry-max (${most}) must not be smaller than delayed-retry-min (${least})`);
 }
 
-/** A user's policy under an operator's. */
+/** Puts a user's policy under an operator's. */
 export function mergeDefinitions(own: PolicyDefinition, operator: PolicyDefinition): PolicyDefinition {
   const definition = { ...own };
   for (const [key, cap] of Object.entries(operator)) {

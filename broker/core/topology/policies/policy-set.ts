@@ -24,11 +24,11 @@ interface Rule {
   policy: Policy;
   pattern: Pattern;
   clue: Clue;
-  /** The types of queue that support all of its keys. */
+  /** These types of queue support all of its keys. */
   types: QueueType[];
 }
 
-/** Whether `apply-to` takes the subject in. */
+/** Tells whether `apply-to` takes the subject in. */
 function addresses({ applyTo }: Policy, subject: Subject): boolean {
   if (subject.kind === 'exchange') return subject.name !== '' && (applyTo === 'all' || applyTo === 'exchanges');
   return applyTo === 'all' || applyTo === 'queues' || applyTo === TARGET_OF_TYPE[subject.type];
@@ -87,7 +87,7 @@ export class PolicySet {
     )?.policy;
   }
 
-  /** Those whose pattern and `apply-to` match, best first, whether or not they can apply to a queue of its type. */
+  /** Lists those whose pattern and `apply-to` match, best first, whether or not they suit a queue of its type. */
   matching(subject: Subject): Policy[] {
     return this.#ranked(this.#textsIn(subject.name))
       .filter(({ policy, pattern }) => addresses(policy, subject) && pattern.test(subject.name))

@@ -1,3 +1,4 @@
+import { literalPattern } from '../../access/pattern.ts';
 import { isPolicyAboveArgument, type QueueSettings, resolveSettings } from '../../queue/queue-settings.ts';
 import type { Queue } from '../../queue/queue.ts';
 import type { Vhost } from '../vhost.ts';
@@ -13,7 +14,7 @@ const KINDS: PolicyKind[] = ['policy', 'operator-policy'];
 /** A policy needs a key, and this one changes nothing. */
 const NO_EFFECT: PolicyDefinition = { 'queue-version': 2 };
 
-/** The part of the earlier winner's definition that was in force. */
+/** Returns the part of the earlier winner's definition that was in force. */
 function earlierDefinition(queue: Queue, candidates: Policy[], ages: Map<Policy, number>): PolicyDefinition {
   const [winner] = candidates.toSorted((a, b) => b.priority - a.priority || (ages.get(a) ?? 0) - (ages.get(b) ?? 0));
   const definition = winner?.definition ?? {};
@@ -47,7 +48,7 @@ export function upgradePolicies(vhost: Vhost): void {
     const together = earlier.map(({ definition }) => definition).reduce(mergeDefinitions);
     if (!losesMore(queue.settings, resolveSettings(queue.type, queue.arguments, together, broker.settings))) continue;
     const name = `kept-${queue.ownerId.toString(16)}`;
-    const pattern = `^${queue.name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}$`;
+    const pattern = `^${literalPattern(queue.name)}$`;
     for (const { kind, best, definition } of earlier) {
       if (!best) continue;
       const kept = Object.keys(definition).length > 0 ? definition : NO_EFFECT;

@@ -34,7 +34,7 @@ export class DelayLine {
     return this.#held.count;
   }
 
-  /** How long it holds this message: 0 for not at all. */
+  /** Returns how long it holds this message: 0 for not at all. */
   delayOf({ properties }: Pick<Message, 'properties'>): number {
     const field = properties.headers?.get('x-delay');
     const float = field?.type === 'd' || field?.type === 'f' ? field.value : undefined;
@@ -57,12 +57,12 @@ export class DelayLine {
     this.#add(entry);
   }
 
-  /** Soonest first. Use it up before anything else happens. */
+  /** The soonest comes first. Use it up before anything else happens. */
   browse(skip: number): Iterable<Entry> {
     return this.#held.browse(skip);
   }
 
-  /** For a deleted exchange. Resolves when the log has been told of every message. */
+  /** Empties a deleted exchange. Resolves when the log has been told of every message. */
   async empty(): Promise<void> {
     const { vhost, durable } = this.exchange;
     this.#timer.cancel();

@@ -16,11 +16,11 @@ const MOST_KEYS_COMPARED = 8;
 
 interface Weighed {
   disposition: BindingVerdict;
-  /** How far it was from matching. */
+  /** This says how far it was from matching. */
   miss: number;
 }
 
-/** From 0 for the same text but for letter case, to 1 for nothing in common. */
+/** Returns from 0, for the same text but for letter case, to 1 for nothing in common. */
 export function unlikeness(a: string, b: string): number {
   return distance(a.toLowerCase(), b.toLowerCase()) / Math.max(a.length, b.length, 1);
 }
@@ -107,7 +107,7 @@ export function explainRoute(route: RouteRecord, vhost: Namespace): Explanation 
   };
 }
 
-/** Where a message would end up if it were published now, once any delay is over. Nothing is sent or counted. */
+/** Explains where a message would end up if it were published now, once any delay is over. Nothing is sent or counted. */
 export function explainKey(exchange: Exchange, routingKey: string, given: Table = EMPTY_TABLE): Explanation {
   const headers = new Map(given);
   if (exchange.delayLine) headers.delete('x-delay');

@@ -2,9 +2,9 @@ import { type Field, PROPERTY_LIST, type Table, textField } from '../../../field
 import { TRACE_EXCHANGE } from '../../access/names.ts';
 import { withDeliveryHeaders } from '../../message/delivery-headers.ts';
 import { extraKeys, Message } from '../../message/message.ts';
+import type { Requester } from '../../queue/client-refs.ts';
 import type { Entry } from '../../queue/entry.ts';
 import type { Queue } from '../../queue/queue.ts';
-import type { Requester } from '../../queue/client-refs.ts';
 import type { Namespace } from '../namespace.ts';
 import { findRoute, follow, type Route } from './route.ts';
 

@@ -15,14 +15,14 @@ export interface BindingRecord {
 
 export interface HopRecord extends ExplainedHop {
   matched: BindingRecord[];
-  /** Every binding that was tried. Undefined when they were too many to note for each message. */
+  /** The bindings that were tried are left out when they are too many to note for each message. */
   tried: BindingRecord[] | undefined;
   total: number;
 }
 
 /** A route as it was, which can be explained after the topology has changed. */
 export interface RouteRecord {
-  /** The routing key, then any from CC and BCC. */
+  /** The routing key comes first, and then any from CC and BCC. */
   keys: [string, ...string[]];
   headers: Table | undefined;
   hops: HopRecord[];

@@ -18,10 +18,10 @@ export interface Route {
   routingKey: string;
   /** Each comes after the one it came from. */
   hops: Hop[];
-  /** Each once. */
+  /** No queue is listed twice. */
   queues: Queue[];
   delayLines: DelayLine[] | undefined;
-  /** Whether it holds for any message with this key, until the vhost's `version` changes. */
+  /** A reusable route holds for any message with this key, until the vhost's `version` changes. */
   reusable: boolean;
 }
 
@@ -53,7 +53,7 @@ function matchHop(route: Route, hop: Hop, message: Routable): void {
   hop.matched = [...matched];
 }
 
-/** Where a message would go. It changes no count, so it also serves to explain and to try a key. */
+/** Finds where a message would go. It changes no count, so it also serves to explain and to try a key. */
 export function findRoute(exchange: Exchange, routingKey: string, message: Routable): Route {
   const { vhost } = exchange;
   const mark = (exchange.routeMark = ++vhost.lastRouteMark);
@@ -77,7 +77,7 @@ export function findRoute(exchange: Exchange, routingKey: string, message: Routa
   return route;
 }
 
-/** The route with whatever now bears the names of its queues and delayed exchanges, for a message that has waited. */
+/** A message that has waited goes to whatever now bears the names of its queues and delayed exchanges. */
 export function renewRoute(route: Route): Route {
   const { vhost } = route.exchange;
   const queues = route.queues.flatMap((queue) => (queue.deleted ? (vhost.queues.get(queue.name) ?? []) : queue));

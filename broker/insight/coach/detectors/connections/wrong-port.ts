@@ -11,12 +11,6 @@ export interface ListenerMistake {
   cause?: 'untrusted-ca' | 'bad-certificate' | 'client-certificate' | 'nothing-shared';
 }
 
-/** Where the broker can be reached. A listener that is off has port 0. */
-export interface Listeners {
-  ports: Ports;
-  tls: TlsStatus;
-}
-
 const HTTP_REQUEST = /^(GET|HEAD|POST|PUT|DELETE|OPTIONS|PATCH) /;
 
 function codeFor(start: string): FindingCode {
