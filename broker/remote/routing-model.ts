@@ -7,7 +7,7 @@ import {
   type Exchange,
   explainKey,
   type Log,
-  paced,
+  eachInSlices,
   type Vhost,
 } from '../core/index.ts';
 import { EMPTY_TABLE, tableFromJson, textField } from '../fields/index.ts';
@@ -48,11 +48,11 @@ export class RoutingModel {
     const { topology, queues, exchanges } = this.vhost;
     this.#followExchanges(reading);
     const queueNames = new Set(reading.queues.map(({ name }) => name));
-    await paced(
+    await eachInSlices(
       [...queues.values()],
       (queue) => queueNames.has(queue.name) || topology.removeQueue(queue, 'deleted', BROKER_ITSELF),
     );
-    await paced(
+    await eachInSlices(
       queueNames,
       (name) =>
         queues.has(name) ||
@@ -60,7 +60,7 @@ export class RoutingModel {
     );
 
     const wanted = new Set<Binding>();
-    await paced(
+    await eachInSlices(
       reading.bindings,
       ({ source: from, destination: to, destination_type: kind, routing_key: key, arguments: json }) => {
         const [source, destination] = [exchanges.get(from), (kind === 'queue' ? queues : exchanges).get(to)];
@@ -73,7 +73,7 @@ export class RoutingModel {
       },
     );
     const all = [...exchanges.values()].flatMap(({ bindings }) => [...bindings.values()]);
-    await paced(all, (binding) => wanted.has(binding) || topology.removeBinding(binding, BROKER_ITSELF));
+    await eachInSlices(all, (binding) => wanted.has(binding) || topology.removeBinding(binding, BROKER_ITSELF));
   }
 
   isPredictable({ name }: Pick<Exchange, 'name'>): boolean {

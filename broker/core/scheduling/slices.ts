@@ -11,16 +11,16 @@ async function giveWay(): Promise<void> {
 }
 
 /** Runs through a list of any length in slices, so that the broker's clients are served in between. */
-export async function paced<T>(items: Iterable<T>, action: (item: T) => void): Promise<void> {
+export async function eachInSlices<T>(items: Iterable<T>, action: (item: T) => void): Promise<void> {
   for (const item of items) {
     action(item);
     if (performance.now() >= sliceEnd) await giveWay();
   }
 }
 
-export async function pacedMap<T, R>(items: Iterable<T>, convert: (item: T) => R): Promise<R[]> {
+export async function mapInSlices<T, R>(items: Iterable<T>, convert: (item: T) => R): Promise<R[]> {
   const results: R[] = [];
-  await paced(items, (item) => results.push(convert(item)));
+  await eachInSlices(items, (item) => results.push(convert(item)));
   return results;
 }
 

@@ -1,5 +1,5 @@
 import { type Allowed, ApiError } from '../../contract/index.ts';
-import { isAllowed, pacedMap } from '../../core/index.ts';
+import { isAllowed, mapInSlices } from '../../core/index.ts';
 import { isAdministrator } from '../access.ts';
 import type { Parts } from '../parts.ts';
 import { type Routes, scopeIn } from './lookup.ts';
@@ -11,7 +11,7 @@ export function addAllowedRoutes(routes: Routes, parts: Parts): void {
     const { queues, exchanges } = scopeIn(c, parts).vhost;
     const user = parts.broker.users.get(c.req.param('user'));
     if (!user) throw new ApiError(404, `there is no user '${c.req.param('user')}'`);
-    const rows = await pacedMap([...queues.values(), ...exchanges.values()], (target): Allowed => ({
+    const rows = await mapInSlices([...queues.values(), ...exchanges.values()], (target): Allowed => ({
       kind: target.kind,
       name: target.name,
       configure: isAllowed(user, 'configure', target),

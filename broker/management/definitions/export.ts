@@ -6,7 +6,7 @@ import {
   clusterName,
   type Exchange,
   globalParameters,
-  pacedMap,
+  mapInSlices,
   type Queue,
   RABBITMQ_VERSION,
   type Vhost,
@@ -69,12 +69,12 @@ export async function contentsOf(vhosts: Vhost[]): Promise<VhostContents> {
   return {
     parameters: vhosts.flatMap(parametersOf),
     policies: vhosts.flatMap((vhost) => policiesOf(vhost, 'policy')),
-    exchanges: await pacedMap(
+    exchanges: await mapInSlices(
       exchanges.filter(({ name }) => !isBuiltIn(name)),
       exchangeDefinition,
     ),
-    queues: await pacedMap(queues, queueDefinition),
-    bindings: await pacedMap(
+    queues: await mapInSlices(queues, queueDefinition),
+    bindings: await mapInSlices(
       bindings.filter(({ destination }) => destination.kind === 'exchange' || isExportable(destination)),
       bindingDefinition,
     ),

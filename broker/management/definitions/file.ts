@@ -12,7 +12,7 @@ import {
   parseInput,
   parseJson,
 } from '../../contract/index.ts';
-import { paced } from '../../core/index.ts';
+import { eachInSlices } from '../../core/index.ts';
 import { Refusal } from '../../fields/index.ts';
 
 const SECTIONS = Object.keys(DEFINITION_SCHEMAS);
@@ -70,7 +70,7 @@ export class DefinitionsFile {
     const items = ownEntry(this.#document, section) ?? [];
     if (!Array.isArray(items)) throw new ApiError(400, `"${section}" must be a list`);
     const schema = DEFINITION_SCHEMAS[section] as ZodType as ZodType<Definition<Section>>;
-    await paced((items as unknown[]).entries(), ([index, item]) => {
+    await eachInSlices((items as unknown[]).entries(), ([index, item]) => {
       try {
         action(parseInput(schema, item));
       } catch (error) {

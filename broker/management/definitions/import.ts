@@ -6,8 +6,8 @@ import {
   checkRoomFor,
   checkRoomForVhost,
   globalParameters,
-  paced,
-  pacedMap,
+  eachInSlices,
+  mapInSlices,
   type User,
 } from '../../core/index.ts';
 import { checkAdministratorRemains } from '../users/administrators.ts';
@@ -65,7 +65,7 @@ async function planOf(broker: Broker, file: DefinitionsFile, into: string | unde
   await file.each('parameters', (item) => planParameter(plan, item));
   const known = new Map(globalParameters(broker).map(({ name, value }) => [name, value]));
   await file.each('global_parameters', (item) => planGlobalParameter(plan, item, known.get(item.name)));
-  await paced(plan.vhosts.values(), (vhost) => {
+  await eachInSlices(plan.vhosts.values(), (vhost) => {
     checkQueueLimit(vhost);
     const current = vhost.existing?.options;
     const isSame = isDeepStrictEqual(current, { ...current, ...vhost.changes });
@@ -99,7 +99,7 @@ function checkQueueLimit({ name, changes, options, existing, queues }: VhostPlan
 
 async function checkLogins({ broker, users, report }: Plan, caller: User | undefined): Promise<void> {
   if (!caller) return;
-  const logins = await pacedMap(users, ([name, { credential, tags }]) => {
+  const logins = await mapInSlices(users, ([name, { credential, tags }]) => {
     const current = broker.users.get(name) as User;
     return [name, { ...current, ...credential, tags: tags ?? current.tags }] as const;
   });
@@ -119,7 +119,7 @@ export async function importDefinitions(
   const report = await broker.whileVhostsStay(async () => {
     const plan = await planOf(broker, file, into);
     await checkLogins(plan, caller);
-    const trimmed = await addAll(broker, await pacedMap(plan.additions(), (item) => item), preview);
+    const trimmed = await addAll(broker, await mapInSlices(plan.additions(), (item) => item), preview);
     return { ...plan.report, trimmed };
   });
   if (!preview) await (starting ? broker.store.definitions.attempt() : broker.synced());

@@ -1,11 +1,11 @@
 import { rabbitJson } from '../../contract/index.ts';
-import { pacedMap } from '../../core/index.ts';
+import { mapInSlices } from '../../core/index.ts';
 
 const ROWS_AT_ONCE = 32;
 
 export async function jsonArray<T>(items: readonly T[], view: (item: T) => unknown): Promise<Buffer[]> {
   const starts = Array.from({ length: Math.ceil(items.length / ROWS_AT_ONCE) }, (_, index) => index * ROWS_AT_ONCE);
-  const pieces = await pacedMap(starts, (start) => {
+  const pieces = await mapInSlices(starts, (start) => {
     const rows = rabbitJson(items.slice(start, start + ROWS_AT_ONCE).map(view)).slice(1, -1);
     return Buffer.from(start === 0 ? rows : `,${rows}`);
   });

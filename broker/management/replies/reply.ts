@@ -1,5 +1,5 @@
 import { ApiError, ownEntry, type Page, rabbitJson, type Reply } from '../../contract/index.ts';
-import { type Broker, Pattern, pacedMap } from '../../core/index.ts';
+import { type Broker, Pattern, mapInSlices } from '../../core/index.ts';
 import { keepColumns, parseColumns } from './columns.ts';
 import { NamedError } from './errors.ts';
 import type { SampleRange } from '../statistics/history.ts';
@@ -51,7 +51,7 @@ export function replyOne<Item, Row extends object>(c: Call, item: Item, view: Vi
 async function filtered<Item>(c: Call, items: Item[], textOf: (item: Item) => string): Promise<Item[]> {
   const wanted = c.req.query('name');
   if (!wanted) return items;
-  const texts = await pacedMap(items, (item) => textOf(item).toLowerCase());
+  const texts = await mapInSlices(items, (item) => textOf(item).toLowerCase());
   const matching = c.req.query('use_regex') === 'true' ? new Pattern(`(?i)${wanted}`).filter(texts) : undefined;
   const lowered = wanted.toLowerCase();
   return items.filter((_, index) => matching?.has(texts[index] ?? '') ?? texts[index]?.includes(lowered));
@@ -67,7 +67,7 @@ async function sorted<Item>(c: Call, items: Item[], view: View<Item>): Promise<I
       messageRates: undefined,
       dataRates: undefined,
     };
-    const keyed = await pacedMap(items, (item) => ({
+    const keyed = await mapInSlices(items, (item) => ({
       item,
       key: sortKey(path.reduce<unknown>(ownEntry, view(item, asked))),
     }));

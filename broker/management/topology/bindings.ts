@@ -9,8 +9,8 @@ import {
   defaultBindingOf,
   type Exchange,
   incomingOf,
-  paced,
-  pacedMap,
+  eachInSlices,
+  mapInSlices,
   type Queue,
   unbind,
 } from '../../core/index.ts';
@@ -71,13 +71,13 @@ async function bindingsFrom(exchange: Exchange): Promise<Binding[]> {
   const known = orders.get(exchange);
   if (known?.version === version) return known.bindings;
   const byDestination = new Map<Binding['destination'], Binding[]>();
-  await paced(
+  await eachInSlices(
     [...bindingsOf(exchange)],
     (binding) =>
       byDestination.get(binding.destination)?.push(binding) ?? byDestination.set(binding.destination, [binding]),
   );
   const bindings = (
-    await pacedMap(byName(byDestination.keys()), (destination) => ordered(byDestination.get(destination) ?? []))
+    await mapInSlices(byName(byDestination.keys()), (destination) => ordered(byDestination.get(destination) ?? []))
   ).flat();
   orders.set(exchange, { version, bindings });
   return bindings;

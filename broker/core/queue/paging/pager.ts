@@ -1,6 +1,6 @@
 import { type BufferPool, LARGE_MESSAGE_BYTES, type PooledLoan } from '../../message/buffer-pool.ts';
 import type { Message } from '../../message/message.ts';
-import { paced } from '../../scheduling/slices.ts';
+import { eachInSlices } from '../../scheduling/slices.ts';
 import type { LogSource, Spilled, SpillStore } from './backing.ts';
 
 /** This much of all backlogs together stays in memory, so that a short burst never touches the disk. */
@@ -116,7 +116,7 @@ export class Pager {
 
   /** Has every list give up the pages that it is writing and reading, which in very many queues add up to an alarm. */
   shed(): Promise<void> {
-    return paced([...this.lists], (list) => list.shed());
+    return eachInSlices([...this.lists], (list) => list.shed());
   }
 
   #keepForRereading(block: Block, loan: PooledLoan): void {
