@@ -19,9 +19,9 @@ export interface HostParts {
   saved: SavedSettings;
   files: HostFiles;
   dataDir: string;
-  /** The folder of the built entry files. */
+  /** The built entry files are in this folder. */
   codeDir: string;
-  /** Told when a port, the access or a preference has changed. */
+  /** This is called when a port, the access or a preference has changed. */
   onChange?: () => void;
 }
 
@@ -30,13 +30,13 @@ interface WebServer {
   stop(): Promise<void>;
 }
 
-/** A running Warren: the broker, its three ports and its logins. `startHost` makes one. */
+/** A host owns a running broker, its ports and its logins. `startHost` makes one. */
 export class Host {
   readonly parts: HostParts;
   readonly logins: Logins;
   readonly network: Network;
   readonly tls: SecurePort;
-  /** What the user should know about this start. */
+  /** The studio and the terminal show these to the user. */
   readonly warnings: string[] = [];
   /** Settles once TLS is up, has failed or is off. */
   tlsSettled: Promise<void> = Promise.resolve();
@@ -60,12 +60,12 @@ export class Host {
     return `http://localhost:${this.network.ports.http}/`;
   }
 
-  /** An address that opens the studio logged in, once. */
+  /** The address opens the studio logged in, and works once. */
   launchUrl(): string {
     return this.studioUrl + LAUNCH_FRAGMENT + this.logins.newLaunchToken();
   }
 
-  /** How a program of that user's should connect: as `guest` where that works, since its password can be shown. */
+  /** Says how a program of that user's should connect: as `guest` where that works, since its password can be shown. */
   endpoint(user: User = this.logins.owner, host = 'localhost', fromLoopback = true): Endpoint {
     const { users, settings, vhosts } = this.parts.engine.broker;
     const guest = users.authenticate('guest', 'guest', fromLoopback);

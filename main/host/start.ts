@@ -18,7 +18,7 @@ import { SavedSettings } from './saved-settings.ts';
 import { StartError } from './start-error.ts';
 
 export interface Surroundings {
-  /** The folder of the built entry files. */
+  /** The built entry files are in this folder. */
   codeDir: string;
   onLog?: LogListener;
   onFinding?: (finding: Finding) => void;
@@ -65,7 +65,7 @@ export async function startHost(flags: LaunchOptions, surroundings: Surroundings
     flags.ephemeral && flags.dataDir === undefined ? temporaryDataDir().path : resolveDataDir(flags.dataDir);
   const log = new HostLog(surroundings.onLog);
 
-  // Refused before guest is seeded, so that the advice to set a default user still works.
+  // The start is refused before guest is seeded, so that the advice to set a default user still works.
   function beforeSeeding(): void {
     const { defaultUser = 'guest', defaultPassword, vhostDefaults } = config.broker;
     const bringsLogin =
