@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { policyRequestSchema } from './management/requests.ts';
+import { DESTINATION_KINDS } from './topology.ts';
 import { nameSchema, tableSchema } from './values.ts';
 
 const name = nameSchema.min(1, 'must not be empty');
-const kind = z.enum(['queue', 'exchange']);
+const kind = z.enum(DESTINATION_KINDS);
 
 const table = tableSchema.default(() => ({}));
 

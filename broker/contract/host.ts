@@ -21,7 +21,7 @@ export interface Session {
 export const SOCKET_PROTOCOL = 'warren';
 export const SOCKET_TOKEN_PREFIX = 'bearer.';
 
-/** The second argument of `new WebSocket`: a browser can set no other header, and a URL ends up in logs. */
+/** The token goes among the subprotocols, since a browser can set no other header and a URL ends up in logs. */
 export function socketProtocols(token: string): string[] {
   return [SOCKET_PROTOCOL, SOCKET_TOKEN_PREFIX + token];
 }
@@ -49,7 +49,7 @@ export interface HostStatus {
   dataDir: string;
   ephemeral: boolean;
   alarms: ('memory' | 'disk')[];
-  /** What the user should know about this start, such as a damaged file that was set aside. */
+  /** They tell of this start, as when a damaged file was set aside. */
   warnings: string[];
 }
 
@@ -58,9 +58,9 @@ export interface Reach {
   vhost: string;
   /** What the login in the status's `endpoint` may do there. With `none` it cannot connect. */
   rights: 'all' | 'some' | 'none';
-  /** The names by which other machines reach the AMQP port. There are none while it is shut to them. */
+  /** Other machines reach the AMQP port by these names. There are none while it is shut to them. */
   outsideHosts: string[];
-  /** Logins that work from there, as far as the asker may know of them. */
+  /** These logins work from there, as far as the asker may know of them. */
   outsideLogins: string[];
   needsClientCertificate: boolean;
 }
@@ -96,9 +96,9 @@ export type AccessRequest = z.infer<typeof accessRequestSchema>;
 export interface HostSettings {
   ports: Ports;
   open: boolean;
-  /** The names by which others reach this machine: those in use when open, and suggestions when closed. */
+  /** Others reach this machine by these names. While it is closed they are only suggestions. */
   names: string[];
-  /** Settings that a flag or the configuration file fixes, so that a change here would not last. */
+  /** A flag or the configuration file fixes these, so a change here would not last. */
   fixed: (ListenerName | 'access')[];
 }
 

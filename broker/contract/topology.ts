@@ -48,12 +48,16 @@ export interface ExchangeView {
   counts: { received: number; dropped: number; returned: number; delayed: number };
 }
 
+/** A binding leads to one of these, and a permission or a policy applies to one. */
+export const DESTINATION_KINDS = ['queue', 'exchange'] as const;
+export type DestinationKind = (typeof DESTINATION_KINDS)[number];
+
 /** A queue's implicit binding to the default exchange appears, with an empty `source`, once it has been used. */
 export interface BindingView {
   id: string;
   source: string;
   destination: string;
-  destinationKind: 'queue' | 'exchange';
+  destinationKind: DestinationKind;
   routingKey: string;
   arguments: Record<string, Json>;
   counts: { matched: number };

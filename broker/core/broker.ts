@@ -46,6 +46,8 @@ export class Broker implements BrokerNode {
   readonly vhosts = new Map<string, Vhost>();
   /** A connection is listed once it has finished the handshake. */
   readonly clients = new Set<Client>();
+  /** A client that gives no name takes the next of these numbers. */
+  unnamedClients = 0;
   readonly startedAt = Date.now();
   observer: Observer = {};
   #lastId = 0;

@@ -1,6 +1,6 @@
-import type { ClientView, Finding } from '../contract/index.ts';
+import type { ClientView, DestinationKind, Finding } from '../contract/index.ts';
 import { ApiError } from '../contract/request.ts';
-import { FULL_PERMISSION, isAllowed, mayEnter, type ResourceKind, type User } from '../core/index.ts';
+import { FULL_PERMISSION, isAllowed, mayEnter, type User } from '../core/index.ts';
 import type { MessageRecord } from './history/record.ts';
 
 /*
@@ -15,7 +15,7 @@ export function mayView(user: User, vhost: string): boolean {
   return isMonitor(user) || (user.tags.length > 0 && mayEnter(user, vhost));
 }
 
-export function mayRead(user: User, vhost: string, kind: ResourceKind, name: string): boolean {
+export function mayRead(user: User, vhost: string, kind: DestinationKind, name: string): boolean {
   return isAllowed(user, 'read', { kind, name, vhost: { name: vhost } });
 }
 

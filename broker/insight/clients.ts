@@ -10,12 +10,10 @@ import {
   type Session,
   type SessionRef,
 } from '../core/index.ts';
-import { type Table, textOf } from '../fields/index.ts';
 
 /** A client that has published stays in view after it closes, so that a short script can be seen. */
 const LINGER_MS = 30_000;
 const MOST_LINGERING = 50;
-const LONGEST_NAME = 100;
 
 /** The studio draws a channel that takes from a queue with `basic.get` as a consumer. */
 export interface Poller {
@@ -33,18 +31,6 @@ export function pollerId(session: SessionRef, queue: Queue): string {
 
 export function peerText(address: string, port: number): string {
   return `${urlHost(address)}:${port}`;
-}
-
-function textProperty(properties: Table, name: string): string | undefined {
-  return textOf(properties.get(name))?.slice(0, LONGEST_NAME) || undefined;
-}
-
-function libraryOf(properties: Table): string {
-  const product = textProperty(properties, 'product') ?? 'AMQP';
-  if (/^pika\b/i.test(product)) return 'pika';
-  // The official Java, .NET and Go clients tell themselves apart only by their platform.
-  if (!/^(RabbitMQ$|AMQP\b|https?:)/.test(product)) return product;
-  return `${textProperty(properties, 'platform') ?? 'AMQP'} client`;
 }
 
 /** What is known of one connection. It outlives the connection, and then keeps nothing of it alive. */
@@ -95,11 +81,10 @@ function addSent(totals: Map<string, number>, { sent, vhost }: Publisher): void 
   for (const exchange of totals.keys()) if (!vhost.exchanges.has(exchange)) totals.delete(exchange);
 }
 
-/** Gives every connection a readable name. */
+/** Keeps a profile of every connection. */
 export class ClientProfiles {
   readonly #byClient = new WeakMap<Client, ClientProfile>();
   #lingering: ClientProfile[] = [];
-  #lastNumber = 0;
 
   of(ref: ClientRef): ClientProfile {
     const client = asClient(ref);
@@ -138,11 +123,8 @@ export class ClientProfiles {
     this.#lingering = this.#lingering.filter((profile) => profile.vhost !== vhost);
   }
 
-  #name(profile: ClientProfile, { terms: { clientProperties } }: Client): void {
-    const library = libraryOf(clientProperties);
-    const given = textProperty(clientProperties, 'connection_name');
-    const actor = textProperty(clientProperties, 'warren_actor') ?? null;
-    profile.program = given ?? library;
-    profile.view = { ...profile.view, library, actor, name: given ?? `${library} ${++this.#lastNumber}` };
+  #name(profile: ClientProfile, { identity: { program, ...shown } }: Client): void {
+    profile.program = program;
+    profile.view = { ...profile.view, ...shown };
   }
 }

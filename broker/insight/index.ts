@@ -29,10 +29,10 @@ export interface Insight {
   loadRoutes(): Promise<Hono<ApiEnv>>;
   /** A pause lasts only while some socket with `studio` set is open. */
   serveFeed(socket: WebSocket, user: User, vhost: string, options: { studio: boolean }): void;
-  /** The same feed in process. Returns the way to unsubscribe. */
+  /** Serves the same feed in process, and returns the way to unsubscribe. */
   subscribe(user: User, vhost: string, listener: (message: FeedMessage) => void): () => void;
   findings(): Finding[];
-  /** A client that never got as far as the AMQP listener. */
+  /** Reports a client that never got as far as the AMQP listener. */
   listenerMistake(mistake: ListenerMistake): void;
   /** Lets advice name the real ports and certificate. */
   followListeners(listeners: () => Listeners): void;
@@ -73,7 +73,7 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
     followingDiscards(scopes),
     wire.observer,
     ...coach.observers,
-    // Last, since a recording starts from what the others know of the messages that survived a restart.
+    // It comes last, since a recording starts from what the others know of the messages that survived a restart.
     { vhostStarted: ({ name }) => feeds.open(name) } satisfies Observer,
   ];
   for (const vhost of broker.vhosts.values()) {

@@ -18,7 +18,7 @@ export function param(c: Call, name: string): string {
   return found(c.req.param(name));
 }
 
-/** The vhost in the path. As in RabbitMQ 4, one that the user may not enter looks like one that is not there. */
+/** As in RabbitMQ 4, a vhost that the user may not enter looks like one that is not there. */
 export function vhostOf(c: Call, broker: Broker, seesAll: Role = 'administrator'): Vhost {
   const vhost = broker.vhosts.get(param(c, 'vhost'));
   if (vhost && (hasRole(c.var.user, seesAll) || mayEnter(c.var.user, vhost.name))) return vhost;
@@ -26,7 +26,7 @@ export function vhostOf(c: Call, broker: Broker, seesAll: Role = 'administrator'
   throw ['PUT', 'POST'].includes(c.req.method) ? new NamedError(404, 'not_found', 'vhost_not_found') : notFound();
 }
 
-/** The vhost in the path, or with none there, all that the user may see. */
+/** A path that names no vhost stands for all that the user may see. */
 export function vhostsOf(c: Call, broker: Broker, seesAll: Role = 'administrator'): Vhost[] {
   if (c.req.param('vhost') !== undefined) return [vhostOf(c, broker, seesAll)];
   const { user } = c.var;

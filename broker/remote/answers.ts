@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import {
+  DESTINATION_KINDS,
   isBase64,
   isTable,
   isTagged,
@@ -111,7 +112,7 @@ export const queueAnswer = z.object({
 export const bindingAnswer = z.object({
   source: z.string(),
   destination: z.string(),
-  destination_type: z.enum(['queue', 'exchange']),
+  destination_type: z.enum(DESTINATION_KINDS),
   routing_key: z.string(),
   arguments: table,
 });

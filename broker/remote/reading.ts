@@ -1,5 +1,6 @@
 import type { z } from 'zod';
-import { apiPath, clientName, type Json, type RemoteFigures } from '../contract/index.ts';
+import { type ClientIdentity, identifyClient } from '../contract/client-name.ts';
+import { apiPath, type Json, type RemoteFigures } from '../contract/index.ts';
 import {
   bindingAnswer,
   channelAnswer,
@@ -61,13 +62,21 @@ export async function readVhost(api: RabbitApi, name: string): Promise<Reading |
   };
 }
 
+/** RabbitMQ numbers no clients, so the port in a connection's name, `PEER -> BROKER`, tells them apart. */
+export function identityOf({ name, client_properties: properties }: Reading['connections'][number]): ClientIdentity {
+  return identifyClient(
+    (key) => properties[key],
+    () => /:\d+(?= ->)/.exec(name)?.[0] ?? name,
+  );
+}
+
 export function figuresOf({ queues, connections, channels }: Reading): RemoteFigures {
   const clients = new Map(
     connections.map((connection) => [
       connection.name,
       {
         id: connection.name,
-        name: clientName(connection.name, connection.client_properties),
+        name: identityOf(connection).name,
         user: connection.user ?? '',
         node: connection.node ?? null,
         publishRate: 0,

@@ -1,14 +1,6 @@
 import { integerIn } from '../fields/json/value.ts';
-import {
-  clientName,
-  type ClientView,
-  type ConsumerView,
-  type ExchangeView,
-  type Json,
-  type QueueView,
-  type VhostCounts,
-} from '../contract/index.ts';
-import { alternateOf, policyOf, type Reading } from './reading.ts';
+import type { ClientView, ConsumerView, ExchangeView, Json, QueueView, VhostCounts } from '../contract/index.ts';
+import { alternateOf, identityOf, policyOf, type Reading } from './reading.ts';
 
 /* RabbitMQ's answers as the views of Warren's feed. What RabbitMQ does not count, or has not yet sampled, is 0. */
 
@@ -17,7 +9,7 @@ export function clientView(connection: Reading['connections'][number]): ClientVi
   return {
     id: name,
     connection: name,
-    name: clientName(name, properties),
+    name: identityOf(connection).name,
     library: typeof properties.product === 'string' ? properties.product : '',
     user: connection.user ?? '',
     peer: name.split(' -> ')[0] ?? name,

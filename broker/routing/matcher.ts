@@ -1,8 +1,9 @@
+import type { DestinationKind } from '../contract/topology.ts';
 import type { Properties, Table } from '../fields/index.ts';
 
 /** The queue or exchange that a binding leads to, and its type. */
 export interface Destination {
-  readonly kind: 'queue' | 'exchange';
+  readonly kind: DestinationKind;
   readonly type: string;
 }
 

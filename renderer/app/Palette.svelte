@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { DestinationType } from '#broker/contract';
+  import type { DestinationKind } from '#broker/contract';
   import { api, href, loadColumns, resource, route, session, type Url, urlOf } from '../api/index.ts';
   import { isBuiltInExchange } from '../canvas/graph/graph.ts';
   import { preferences, t } from '../i18n/index.ts';
@@ -47,7 +47,7 @@
     return listed(() => loadColumns(url, columns), toItem);
   }
 
-  function objects(kind: DestinationType): () => MenuItem[] {
+  function objects(kind: DestinationKind): () => MenuItem[] {
     return listedBy<Named, keyof Named>(urlOf(`GET /${kind}s`), ['name', 'vhost'], ({ name, vhost }) => {
       // The canvas hides the broker's own exchanges until they are used.
       const isDrawn = kind === 'queue' || !isBuiltInExchange(name);

@@ -1,4 +1,4 @@
-import { exchangeAlias, type ApiBinding, type ApiConsumer, type DestinationType } from '#broker/contract';
+import { type ApiBinding, type ApiConsumer, type DestinationKind, exchangeAlias } from '#broker/contract';
 import { href } from '../api/router.ts';
 import { t } from '../i18n/index.ts';
 import type { Grant } from './users/grant.ts';
@@ -7,7 +7,7 @@ export function manageHref(...segments: string[]): string {
   return href(['manage', ...segments]);
 }
 
-export function objectHref(kind: DestinationType, vhost: string, name: string): string {
+export function objectHref(kind: DestinationKind, vhost: string, name: string): string {
   return manageHref(`${kind}s`, vhost, exchangeAlias(name));
 }
 

@@ -85,3 +85,10 @@ test('the coach names the wrong port and an untrusted certificate, and says noth
   await once(connectTls(amqps, '127.0.0.1'), 'error');
   await expect.poll(alerts).toEqual(['plain-to-tls-port', 'amqp-to-http-port', 'tls-handshake']);
 });
+
+test('a client without a name is called the same by the management API and on the canvas', async () => {
+  const [{ name, client_name }] = await warren.api('GET', '/api/connections');
+  const { clients } = await warren.api('GET', '/api/warren/snapshot/%2F');
+  expect(client_name).toMatch(/^amqplib \d+$/);
+  expect(clients.find(({ connection }) => connection === name).name).toBe(client_name);
+});

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { nameSchema } from '#broker/contract';
+import { DESTINATION_KINDS, nameSchema } from '#broker/contract';
 import { ACTOR_LIMITS, actorSchema } from './actor.ts';
 import { requiredName, tableSchema } from './table.ts';
 
@@ -28,7 +28,7 @@ const queueSchema = z.object({
 const bindingSchema = z.object({
   source: requiredName,
   destination: requiredName,
-  destinationType: z.enum(['queue', 'exchange']).default('queue'),
+  destinationType: z.enum(DESTINATION_KINDS).default('queue'),
   routingKey: nameSchema.default(''),
   arguments: tableSchema,
 });

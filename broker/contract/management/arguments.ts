@@ -1,3 +1,5 @@
+import type { DestinationKind } from '../topology.ts';
+
 export const QUEUE_TYPES = ['classic', 'quorum', 'stream'] as const;
 export type QueueType = (typeof QUEUE_TYPES)[number];
 export const ROUTING_TYPES = [
@@ -98,7 +100,7 @@ export function suitsType(owner: ArgumentOwner, name: string, type: string): boo
   return ARGUMENTS[owner].get(name)?.only?.includes(type) ?? true;
 }
 
-export function policyKeyOf(owner: 'queue' | 'exchange', name: string): string | undefined {
+export function policyKeyOf(owner: DestinationKind, name: string): string | undefined {
   const known = ARGUMENTS[owner].get(name);
   return known && !known.isFixed ? name.replace(/^x-/, '') : undefined;
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DESTINATION_KINDS } from '../topology.ts';
 import { QUEUE_TYPES } from './arguments.ts';
 import { POLICY_TARGETS, type Arguments } from './resources.ts';
 import { bodyProblem, fitsType, isBase64, nameSchema } from '../values.ts';
@@ -174,7 +175,7 @@ export const DEFINITION_SCHEMAS = {
   bindings: bindingRequestSchema.extend({
     source: nameSchema,
     destination: nameSchema,
-    destination_type: z.enum(['queue', 'exchange']),
+    destination_type: z.enum(DESTINATION_KINDS),
     ...inVhost,
   }),
 };

@@ -1,3 +1,4 @@
+import type { DestinationKind } from '../topology.ts';
 import type { QUEUE_TYPES } from './arguments.ts';
 import type { FailureFacts } from '../request.ts';
 
@@ -135,13 +136,11 @@ export interface ApiQueue extends QueueTotals {
   consumer_details?: ApiConsumer[];
 }
 
-export type DestinationType = 'queue' | 'exchange';
-
 export interface ApiBinding {
   source: string;
   vhost: string;
   destination: string;
-  destination_type: DestinationType;
+  destination_type: DestinationKind;
   routing_key: string;
   arguments: Arguments;
   properties_key: string;
@@ -174,7 +173,7 @@ export interface ApiConnection extends Peer, Rated<'recv_oct' | 'send_oct'> {
   connected_at: number;
   client_properties: Arguments;
   user_provided_name?: string;
-  /** Warren's own field: the client's chosen name, else its library and port. */
+  /** Warren's own field: the client's chosen name, else its library and a number. */
   client_name: string;
 }
 
@@ -233,7 +232,7 @@ export interface ApiPermission {
 
 /** Warren's own `warren/allowed/VHOST/USER` lists what a permission comes to for each queue and exchange. */
 export interface Allowed {
-  kind: DestinationType;
+  kind: DestinationKind;
   name: string;
   configure: boolean;
   write: boolean;
@@ -257,7 +256,7 @@ export interface ApiPolicy {
 
 /** Warren's own `policies/VHOST/NAME/subjects` lists what a policy governs now. */
 export interface PolicySubject {
-  kind: DestinationType;
+  kind: DestinationKind;
   name: string;
 }
 
@@ -270,10 +269,4 @@ export interface ApiMessage {
   properties: Arguments;
   payload: string;
   payload_encoding: 'string' | 'base64';
-}
-
-/** A client's own name, else its library and its port: an address alone says little. A connection is named `PEER -> BROKER`. */
-export function clientName(connection: string, { connection_name: given, product }: Arguments): string {
-  if (typeof given === 'string' && given !== '') return given;
-  return `${typeof product === 'string' ? product : 'client'} ${/:\d+(?= ->)/.exec(connection)?.[0] ?? connection}`;
 }

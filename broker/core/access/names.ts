@@ -1,14 +1,13 @@
 import { randomBytes, randomInt } from 'node:crypto';
+import type { DestinationKind } from '../../contract/topology.ts';
 import { Refusal } from '../../fields/index.ts';
 
 export const REPLY_TO = 'amq.rabbitmq.reply-to';
 export const TRACE_EXCHANGE = 'amq.rabbitmq.trace';
 
-export type ResourceKind = 'queue' | 'exchange';
-
 /** A queue or an exchange, which need not exist. */
 export interface Resource {
-  kind: ResourceKind;
+  kind: DestinationKind;
   name: string;
   vhost: { name: string };
 }

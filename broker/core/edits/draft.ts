@@ -1,6 +1,6 @@
 import type { Named } from '../../contract/index.ts';
+import type { DestinationKind } from '../../contract/topology.ts';
 import { type Table, tableKey } from '../../fields/index.ts';
-import type { ResourceKind } from '../access/names.ts';
 import type { Consumer } from '../queue/consumer.ts';
 import type { RemovalCause } from '../queue/host.ts';
 import type { Queue, QueueDefinition } from '../queue/queue.ts';
@@ -45,7 +45,7 @@ export function settingsKey(item: Definition): string {
   ]);
 }
 
-const endKey = (kind: ResourceKind, name: string): string => `${kind}:${name}`;
+const endKey = (kind: DestinationKind, name: string): string => `${kind}:${name}`;
 
 /** A vhost as an edit would leave it, kept as its differences from the vhost. It checks nothing and changes nothing. */
 export class VhostDraft {
@@ -79,12 +79,12 @@ export class VhostDraft {
   }
 
   /** Returns the object of that name that exists now, unless the edit has removed it. */
-  surviving(kind: ResourceKind, name: string): Queue | Exchange | undefined {
+  surviving(kind: DestinationKind, name: string): Queue | Exchange | undefined {
     const item = (kind === 'queue' ? this.vhost.queues : this.vhost.exchanges).get(name);
     return item && !this.removed.has(item) ? item : undefined;
   }
 
-  find(kind: ResourceKind, name: string): Definition | undefined {
+  find(kind: DestinationKind, name: string): Definition | undefined {
     return this.added.get(endKey(kind, name)) ?? this.surviving(kind, name);
   }
 
@@ -115,7 +115,7 @@ export class VhostDraft {
     for (const binding of carried) this.bind(declarationOf(binding));
   }
 
-  remove(kind: ResourceKind, name: string, cause: RemovalCause): void {
+  remove(kind: DestinationKind, name: string, cause: RemovalCause): void {
     const old = this.surviving(kind, name);
     if (old) this.#drop(old, cause);
     this.added.delete(endKey(kind, name));

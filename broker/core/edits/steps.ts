@@ -1,6 +1,7 @@
 import type { Change, ChangeBinding, ChangeDefinition } from '../../contract/index.ts';
+import type { DestinationKind } from '../../contract/topology.ts';
 import { fieldToJson, type Table, tableFromJson } from '../../fields/index.ts';
-import { checkNotDefaultExchange, cleanName, notFound, type ResourceKind } from '../access/names.ts';
+import { checkNotDefaultExchange, cleanName, notFound } from '../access/names.ts';
 import { checkAccess } from '../access/permissions.ts';
 import type { Requester } from '../queue/client-refs.ts';
 import type { QueueDefinition } from '../queue/queue.ts';
@@ -137,7 +138,7 @@ export class EditSteps {
     return { kind: 'queue', ...(definition as QueueDefinition) };
   }
 
-  #keep(kind: ResourceKind, name: string): void {
+  #keep(kind: DestinationKind, name: string): void {
     const item = this.#draft.surviving(kind, name);
     if (item) this.#draft.kept.add(item);
   }
@@ -147,19 +148,19 @@ export class EditSteps {
     if (item) (was === undefined || was === lineageOf(item) ? asked : remade).add(item);
   }
 
-  #delete(kind: ResourceKind, name: string): void {
+  #delete(kind: DestinationKind, name: string): void {
     this.#checkMayDelete(kind, name);
     this.#draft.remove(kind, name, 'deleted');
   }
 
-  #checkMayDelete(kind: ResourceKind, name: string): void {
+  #checkMayDelete(kind: DestinationKind, name: string): void {
     const { vhost } = this.#draft;
     if (kind === 'exchange') return checkMayDeleteExchange(vhost, this.#requester, name);
     checkAccess(this.#requester, 'configure', { kind, name, vhost });
     this.#checkOwner(kind, name);
   }
 
-  #checkOwner(kind: ResourceKind, name: string): void {
+  #checkOwner(kind: DestinationKind, name: string): void {
     const item = this.#draft.surviving(kind, name);
     if (item?.kind === 'queue') checkOwner(this.#requester, item);
   }
@@ -219,7 +220,7 @@ export class EditSteps {
     this.#needed(destinationKind, destination);
   }
 
-  #needed(kind: ResourceKind, name: string): Definition {
+  #needed(kind: DestinationKind, name: string): Definition {
     const item = this.#draft.find(kind, name);
     if (!item) throw notFound({ kind, name, vhost: this.#draft.vhost });
     return item;

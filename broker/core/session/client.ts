@@ -1,4 +1,5 @@
-import { EMPTY_TABLE, Refusal, type Table, type Text } from '../../fields/index.ts';
+import { type ClientIdentity, identifyClient } from '../../contract/client-name.ts';
+import { EMPTY_TABLE, Refusal, type Table, type Text, textOf } from '../../fields/index.ts';
 import type { User } from '../access/users.ts';
 import type { ClientRef } from '../queue/client-refs.ts';
 import type { Queue } from '../queue/queue.ts';
@@ -25,7 +26,7 @@ export interface Terms {
 }
 
 /** A client needs this much of the broker. */
-type ClientHost = BrokerNode & { readonly clients: Set<Client>; readonly observer: Observer };
+type ClientHost = BrokerNode & { readonly clients: Set<Client>; readonly observer: Observer; unnamedClients: number };
 
 export function isLoopback(address: string): boolean {
   return address === '::1' || /^(::ffff:)?127\./.test(address);
@@ -62,6 +63,7 @@ export class Client implements ClientRef {
   /** Under an alarm it is `blocking`, and `blocked` once it has tried to publish. */
   state: 'starting' | 'running' | 'blocking' | 'blocked' | 'closed' = 'starting';
   readonly #sink: ClientSink;
+  #identity: ClientIdentity | undefined;
   #unfinishedBytes = 0;
 
   constructor(broker: ClientHost, stream: ClientStream, sink: ClientSink) {
@@ -74,6 +76,14 @@ export class Client implements ClientRef {
     this.endpoints = stream.endpoints;
     this.#sink = sink;
     broker.observer.clientAccepted?.(this);
+  }
+
+  /** Every view calls the client by this. It is read only after the handshake has given the client's properties. */
+  get identity(): ClientIdentity {
+    return (this.#identity ??= identifyClient(
+      (name) => textOf(this.terms.clientProperties.get(name)),
+      () => ++this.broker.unnamedClients,
+    ));
   }
 
   logIn(name: string, password: Text): void {

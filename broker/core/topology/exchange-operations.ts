@@ -1,3 +1,4 @@
+import type { DestinationKind } from '../../contract/topology.ts';
 import { Refusal, type Table, textOf } from '../../fields/index.ts';
 import { createMatcher, type Destination } from '../../routing/index.ts';
 import {
@@ -8,7 +9,6 @@ import {
   describe,
   REPLY_TO,
   type Resource,
-  type ResourceKind,
 } from '../access/names.ts';
 import { checkAccess, checkAnyAccess, checkTopicAccess } from '../access/permissions.ts';
 import { checkIsText } from '../queue/argument-checks.ts';
@@ -29,7 +29,7 @@ import type { Vhost } from './vhost.ts';
 
 export interface BindingDeclaration {
   source: string;
-  destinationKind: ResourceKind;
+  destinationKind: DestinationKind;
   destination: string;
   key: string;
   arguments: Table;

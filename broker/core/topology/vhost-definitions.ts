@@ -1,5 +1,5 @@
+import type { DestinationKind } from '../../contract/topology.ts';
 import { decodeTable, EMPTY_TABLE, encodeTable, type Table } from '../../fields/index.ts';
-import type { ResourceKind } from '../access/names.ts';
 import type { Queue, QueueDefinition } from '../queue/queue.ts';
 import type { Binding, Exchange, ExchangeDefinition } from './exchange.ts';
 import type { PolicyKind } from './policies/policy-keys.ts';
@@ -15,7 +15,7 @@ type Stored<Definition> = Omit<Definition, 'arguments'> & { arguments: string };
 export interface StoredBinding {
   is: 'binding';
   source: string;
-  kind: ResourceKind;
+  kind: DestinationKind;
   destination: string;
   key: string;
   arguments: string;

@@ -1,4 +1,4 @@
-import type { Hint, HintCode } from '../../contract/index.ts';
+import type { DestinationKind, Hint, HintCode } from '../../contract/index.ts';
 import {
   type Requester,
   type Exchange,
@@ -8,7 +8,6 @@ import {
   type Queue,
   type QueueHost,
   type RemovalCause,
-  type ResourceKind,
   unlikeness,
   type User,
   type Vhost,
@@ -30,11 +29,10 @@ const DEPARTURE_HINTS: Record<Departure['cause'], HintCode> = {
 interface Departure {
   cause: RemovalCause | 'restart';
   at: number;
-  /** Durable, shared and with no arguments, as the coach would declare it. */
+  /** It was durable, shared and without arguments, as the coach would declare it. */
   wasPlain: boolean;
 }
 
-/** The likeliest of some names for one that was mistyped. */
 export function didYouMean(typed: string, names: Iterable<string>): Hint[] {
   let nearest: string | undefined;
   let least = MOST_UNLIKE;
@@ -47,12 +45,13 @@ export function didYouMean(typed: string, names: Iterable<string>): Hint[] {
   return nearest === undefined ? [] : [{ code: 'did-you-mean', facts: { name: nearest } }];
 }
 
-const tableOf = (vhost: Vhost, kind: ResourceKind): Map<string, unknown> =>
+const tableOf = (vhost: Vhost, kind: DestinationKind): Map<string, unknown> =>
   kind === 'queue' ? vhost.queues : vhost.exchanges;
-const keyOf = (vhost: QueueHost, kind: ResourceKind, name: string): string => JSON.stringify([vhost.name, kind, name]);
+const keyOf = (vhost: QueueHost, kind: DestinationKind, name: string): string =>
+  JSON.stringify([vhost.name, kind, name]);
 
-/** A report's `isOver`. Made here, so that the finding keeps no connection or message alive through it. */
-export function onceDeclared(kind: ResourceKind, name: string): (vhost: Vhost | undefined) => boolean {
+/** A report's `isOver` is made here, so that the finding keeps no connection or message alive through it. */
+export function onceDeclared(kind: DestinationKind, name: string): (vhost: Vhost | undefined) => boolean {
   return (vhost) => vhost !== undefined && tableOf(vhost, kind).has(name);
 }
 
@@ -70,7 +69,6 @@ function isPlain(target: Queue | Exchange): boolean {
 export class Memory {
   readonly observer: Observer;
   readonly #origins = new WeakMap<Queue | Exchange, Hint>();
-  /** Oldest first. */
   readonly #departures = new Map<string, Departure>();
   #hasForgotten = false;
 
@@ -84,7 +82,7 @@ export class Memory {
     const removed = (target: Queue | Exchange, cause: Departure['cause']): void => {
       const { vhost, kind, name } = target;
       this.#departures.set(keyOf(vhost, kind, name), { cause, at: Date.now(), wasPlain: isPlain(target) });
-      // Half at once, since a map is slow to give up its first entry again and again.
+      // Half go at once, since a map is slow to give up its first entry again and again.
       if (this.#departures.size < 2 * MOST_DEPARTURES) return;
       this.#hasForgotten = true;
       for (const key of [...this.#departures.keys()].slice(0, MOST_DEPARTURES)) this.#departures.delete(key);
@@ -102,18 +100,17 @@ export class Memory {
     };
   }
 
-  /** Empty for one that was recovered from disk. */
   originOf(target: Queue | Exchange): Hint[] {
     const origin = this.#origins.get(target);
     return origin ? [origin] : [];
   }
 
-  departureOf(vhost: QueueHost, kind: ResourceKind, name: string): Departure | undefined {
+  departureOf(vhost: QueueHost, kind: DestinationKind, name: string): Departure | undefined {
     return this.#departures.get(keyOf(vhost, kind, name));
   }
 
   /** Why there is nothing of this name, and what may have been meant. It names no vhost that the user cannot enter. */
-  whyMissing(vhost: Vhost, kind: ResourceKind, name: string, user: User | undefined, isPublish: boolean): Hint[] {
+  whyMissing(vhost: Vhost, kind: DestinationKind, name: string, user: User | undefined, isPublish: boolean): Hint[] {
     const departure = this.departureOf(vhost, kind, name);
     if (departure) return [{ code: DEPARTURE_HINTS[departure.cause], facts: { deletedAt: departure.at } }];
     const hints = didYouMean(name, tableOf(vhost, kind).keys());

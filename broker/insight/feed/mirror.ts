@@ -29,7 +29,7 @@ export const removal = (kind: Removal['kind'], id: string | number): Removal => 
   id: String(id),
 });
 
-/** Four times what a canvas can usefully draw. A snapshot of many more would hold up the broker's thread. */
+/** This is four times what a canvas can usefully draw. A snapshot of many more would hold up the broker. */
 const MOST_BINDINGS = 20_000;
 
 function mostUseful(bindings: Binding[]): Binding[] {
@@ -56,7 +56,7 @@ export class Mirror {
   readonly #scope: Scope;
   readonly #profiles: ClientProfiles;
   readonly #emit: (event: EventBody) => void;
-  /** A number for each object, which differs whenever its figures do. */
+  /** An object's stamp differs whenever its figures do. */
   readonly #stamps = new WeakMap<object, number>();
   readonly #edges = new Map<string, PublisherView>();
   readonly #usedDefaults = new Set<Binding>();
@@ -117,7 +117,6 @@ export class Mirror {
     this.#emit({ type: 'consumer', added: true, consumer: pollerView(poller) });
   }
 
-  /** Returns their removals. */
   dropPollers(isGone: (poller: Poller) => boolean): Removal[] {
     const gone = [...this.#pollers].filter(isGone);
     for (const poller of gone) this.#pollers.delete(poller);

@@ -36,12 +36,12 @@ export function holderName(profiles: ClientProfiles, { session }: Entry): string
   return session ? profiles.of(session.client).view.name : 'HTTP API';
 }
 
-/** Whether a binding led to a queue, even one that was then taken off the route. */
+/** A queue counts even if it was then taken off the route. */
 export function matchedQueue({ hops }: Route): boolean {
   return hops.some(({ matched }) => matched.some(({ destination }) => destination.kind === 'queue'));
 }
 
-/** The observer's `sample`, which gives out the ids. It runs for every message. */
+/** It gives out the trace ids, and runs for every message. */
 export function sampling(scopes: Scopes, profiles: ClientProfiles): NonNullable<Observer['sample']> {
   const allowances = new WeakMap<object, Allowance>();
 
@@ -104,7 +104,6 @@ export function tracing(scopes: Scopes, profiles: ClientProfiles, emit: Emit): O
     if (copy && queue.type !== 'stream') copy.death = death;
   }
 
-  /** The copy of a message that died last in a queue. */
   function deadCopy(queue: Queue, { traceId }: Message): Copy | undefined {
     return [...(recordOf(owningVhost(queue), traceId)?.copies ?? [])].findLast(
       ({ queue: name, death }) => name === queue.name && death,

@@ -21,7 +21,6 @@ interface Range {
   limit: number;
 }
 
-/** Some of the messages that wait in a queue or a delayed exchange, left as they are. It stops early when they are very large. */
 export function readyEntries(holder: Pick<Queue, 'browse'>, offset: number, limit: number): Entry[] {
   const entries: Entry[] = [];
   let bytes = 0;

@@ -1,14 +1,13 @@
 import type { ApiChannel, Reply } from '../../contract/index.ts';
 import type { Session, Client } from '../../core/index.ts';
 import { param, vhostsOf } from '../access.ts';
-import { channelName, clientNameOf, consumerName, consumerView, peerOf } from './client-views.ts';
+import { channelName, consumerName, consumerView, peerOf } from './client-views.ts';
 import { connectionNamed, connectionsOf } from './connections.ts';
 import { found } from '../replies/errors.ts';
 import { byName } from '../replies/order.ts';
 import { type Asked, replyList, replyOne } from '../replies/reply.ts';
 import type { Call, Routes, Services } from '../services.ts';
 
-/** Channels, and the consumers on them. */
 export function addChannelRoutes(routes: Routes, { broker, statistics }: Services): void {
   function view(session: Session, asked: Asked): ApiChannel {
     const { client, publishing, deliveries } = session;
@@ -21,7 +20,7 @@ export function addChannelRoutes(routes: Routes, { broker, statistics }: Service
       node: broker.settings.nodeName,
       state: 'running',
       connection_details: peerOf(client),
-      client_name: clientNameOf(client),
+      client_name: client.identity.name,
       confirm: publishing.mode === 'confirm',
       transactional: publishing.mode === 'tx',
       prefetch_count: session.subscriptions.prefetch,
@@ -37,7 +36,7 @@ export function addChannelRoutes(routes: Routes, { broker, statistics }: Service
 
   function replyChannels(c: Call, clients: Client[]): Promise<Reply<ApiChannel[]>> {
     const sessions = clients.flatMap((client) => [...client.sessions.values()]);
-    return replyList(c, sessions, view, (session) => `${channelName(session)}\n${clientNameOf(session.client)}`);
+    return replyList(c, sessions, view, (session) => `${channelName(session)}\n${session.client.identity.name}`);
   }
 
   function channelOf(c: Call): Session {

@@ -1,16 +1,9 @@
-import { type ApiConsumer, clientName, type Peer } from '../../contract/index.ts';
+import type { ApiConsumer, Peer } from '../../contract/index.ts';
 import { asClient, asSession, type Client, type Consumer, owningVhost, type Session } from '../../core/index.ts';
-import { integerOf, tableToJson, textOf } from '../../fields/index.ts';
+import { integerOf, tableToJson } from '../../fields/index.ts';
 
 export function peerOf({ name, endpoints }: Client): Peer {
   return { name, peer_host: endpoints.peerHost, peer_port: endpoints.peerPort };
-}
-
-export function clientNameOf({ name, terms: { clientProperties } }: Client): string {
-  return clientName(name, {
-    connection_name: textOf(clientProperties.get('connection_name')),
-    product: textOf(clientProperties.get('product')),
-  });
 }
 
 export function channelName({ client, number }: Session): string {
@@ -30,7 +23,7 @@ export function consumerView(consumer: Consumer): ApiConsumer {
       ...peerOf(client),
       name: channelName(session),
       connection_name: client.name,
-      client_name: clientNameOf(client),
+      client_name: client.identity.name,
       number: session.number,
       node: owningVhost(queue).broker.settings.nodeName,
       user: client.user?.name ?? '',
@@ -45,7 +38,7 @@ export function consumerView(consumer: Consumer): ApiConsumer {
   };
 }
 
-/** What a filter looks in. */
+/** A list's filter looks in this text. */
 export function consumerName({ tag, queue, session }: Consumer): string {
-  return `${tag}\n${queue.name}\n${clientNameOf(asClient(session.client))}`;
+  return `${tag}\n${queue.name}\n${asClient(session.client).identity.name}`;
 }

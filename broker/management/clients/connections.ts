@@ -2,12 +2,12 @@ import { type ApiConnection, hasRole, type Reply } from '../../contract/index.ts
 import { type Broker, type Client, clientsIn } from '../../core/index.ts';
 import { tableToJson, textOf } from '../../fields/index.ts';
 import { checkOwnerOr, param, vhostOf } from '../access.ts';
-import { clientNameOf, peerOf } from './client-views.ts';
+import { peerOf } from './client-views.ts';
 import { found } from '../replies/errors.ts';
 import { type Asked, replyList, replyOne } from '../replies/reply.ts';
 import type { Call, Routes, Services } from '../services.ts';
 
-/** Those of the vhost in the path, or of all. Without the monitoring tag a user sees only their own. */
+/** Without the monitoring tag a user sees only their own. */
 export function connectionsOf(c: Call, broker: Broker): Client[] {
   const { user } = c.var;
   const clients = clientsIn(c.req.param('vhost') === undefined ? broker : vhostOf(c, broker, 'monitoring'));
@@ -58,13 +58,13 @@ export function addConnectionRoutes(routes: Routes, { broker, statistics }: Serv
       connected_at: client.connectedAt,
       client_properties: asked.wants('client_properties') ? tableToJson(terms.clientProperties) : {},
       user_provided_name: textOf(terms.clientProperties.get('connection_name')),
-      client_name: clientNameOf(client),
+      client_name: client.identity.name,
       ...statistics.connectionTraffic.rated(client, asked.now, asked.dataRates),
     };
   }
 
   const replyConnections = (c: Call, clients: Client[]): Promise<Reply<ApiConnection[]>> =>
-    replyList(c, clients, view, (client) => `${client.name}\n${clientNameOf(client)}`);
+    replyList(c, clients, view, (client) => `${client.name}\n${client.identity.name}`);
 
   function ofUser(c: Call, role: 'monitoring' | 'administrator'): Client[] {
     const name = param(c, 'user');

@@ -1,5 +1,5 @@
 import { EXCHANGE_TYPES } from '../../contract/management/arguments.ts';
-import { ApiError, type Definition } from '../../contract/index.ts';
+import { ApiError, type Definition, type DestinationKind } from '../../contract/index.ts';
 import {
   bindingIdentity,
   checkBindingRule,
@@ -8,7 +8,6 @@ import {
   checkTypeEnabled,
   cleanName,
   type ExchangeDefinition,
-  type ResourceKind,
 } from '../../core/index.ts';
 import { EMPTY_TABLE, Refusal, tableFromJson, tableKey, textField, textOf } from '../../fields/index.ts';
 import { isBuiltIn } from './export.ts';
@@ -17,7 +16,7 @@ import type { Plan, VhostPlan } from './plan.ts';
 const STANDARD_EXCHANGE = /^amq\.(direct|fanout|headers|match|topic|rabbitmq\.trace)$/;
 
 /** Like RabbitMQ, an import keeps what exists as it is. Unlike it, it says when the file wanted something else. */
-function keepExisting(plan: Plan, vhost: VhostPlan, kind: ResourceKind, name: string, compare: () => unknown): void {
+function keepExisting(plan: Plan, vhost: VhostPlan, kind: DestinationKind, name: string, compare: () => unknown): void {
   try {
     compare();
     plan.count(`${kind}s`, true, true);
@@ -88,7 +87,7 @@ function exchangeIn(vhost: VhostPlan, name: string): ExchangeDefinition | undefi
   return { name, type, durable: true, autoDelete: false, internal: false, arguments: EMPTY_TABLE };
 }
 
-function has(vhost: VhostPlan, kind: ResourceKind, name: string): boolean {
+function has(vhost: VhostPlan, kind: DestinationKind, name: string): boolean {
   return kind === 'exchange'
     ? exchangeIn(vhost, name) !== undefined
     : vhost.queues.has(name) || vhost.existing?.queues.has(name) === true;

@@ -14,7 +14,6 @@ function total<T>(items: Iterable<T>, count: (item: T) => number): number {
   return sum;
 }
 
-/** The broker as a whole. */
 export function addOverviewRoutes(routes: Routes, { broker, statistics, node, churn }: Services): void {
   const { settings } = broker;
 

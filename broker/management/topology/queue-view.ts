@@ -78,7 +78,7 @@ function firstTimestamp(entries: Iterable<Entry>, isWanted: (entry: Entry) => bo
   return [];
 }
 
-/** The earlier `timestamp` of the next message and the oldest unacked, by which people measure a backlog's age. */
+/** People measure a backlog's age by the earlier `timestamp` of the next message and the oldest unacked. */
 function headTimestamp(queue: Queue): number | null {
   const clients = queue.unacked > 0 ? clientsIn(owningVhost(queue)) : [];
   const timestamps = clients

@@ -1,4 +1,4 @@
-import type { VhostState } from '#broker/contract';
+import type { DestinationKind, VhostState } from '#broker/contract';
 
 /**
  * What a node stands for. `client` is an outside connection in the producers' column, `consumer` one outside
@@ -23,7 +23,7 @@ export function linkId(from: string, to: string): string {
   return `${from}>${to}`;
 }
 
-export function destinationId(binding: { destinationKind: 'queue' | 'exchange'; destination: string }): string {
+export function destinationId(binding: { destinationKind: DestinationKind; destination: string }): string {
   return nodeId(binding.destinationKind, binding.destination);
 }
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { type ApiPolicy, POLICY_TARGETS, policyKeyOf } from '#broker/contract';
+  import { type ApiPolicy, type DestinationKind, POLICY_TARGETS, policyKeyOf } from '#broker/contract';
   import { untrack } from 'svelte';
   import { t } from '../../i18n/index.ts';
   import {
@@ -43,7 +43,7 @@
   let rows = $state(toRows(given?.definition));
 
   /** A policy sets arguments under other names, and cannot set them all. */
-  function policyFields(owner: 'queue' | 'exchange', types: string[]): KnownField[] {
+  function policyFields(owner: DestinationKind, types: string[]): KnownField[] {
     return knownFields(owner, ...types).flatMap((field) => {
       const name = policyKeyOf(owner, field.name);
       return name ? [{ ...field, name }] : [];

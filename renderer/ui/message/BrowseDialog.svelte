@@ -1,5 +1,11 @@
 <script lang="ts">
-  import { type BrowsedMessage, QUEUE_PARTS, type QueueCounts, type QueuePart } from '#broker/contract';
+  import {
+    type BrowsedMessage,
+    type DestinationKind,
+    QUEUE_PARTS,
+    type QueueCounts,
+    type QueuePart,
+  } from '#broker/contract';
   import { api, resource } from '../../api/index.ts';
   import { formatDuration, formatTime, t } from '../../i18n/index.ts';
   import { Badge, Button, Dialog, EmptyState, MessageChip, Notice, Table, type Column } from '../index.ts';
@@ -9,7 +15,7 @@
   /** Looks into a queue, or at what a delayed exchange holds, without taking or reordering anything. */
   interface Props {
     vhost: string;
-    kind: 'queue' | 'exchange';
+    kind: DestinationKind;
     name: string;
     part?: QueuePart;
     /** Tells which of the rarer parts the queue has. */

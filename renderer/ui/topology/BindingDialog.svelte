@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { EXCHANGE_TYPES } from '#broker/contract';
+  import { DESTINATION_KINDS, EXCHANGE_TYPES } from '#broker/contract';
   import type { AppliedEdit } from '#tutorials/contract';
   import { untrack } from 'svelte';
   import { loadColumns, resource, urlOf } from '../../api/index.ts';
@@ -63,7 +63,7 @@
     <div class="columns">
       <Select
         label={t('build.binding.destinationKind')}
-        options={(['queue', 'exchange'] as const).map((value) => ({ value, label: t(`live.kinds.${value}`) }))}
+        options={DESTINATION_KINDS.map((value) => ({ value, label: t(`live.kinds.${value}`) }))}
         bind:value={destinationKind}
       />
       <NameField

@@ -1,6 +1,7 @@
 <script lang="ts" module>
+  import type { DestinationKind } from '#broker/contract';
   import type { AppliedEdit } from '#tutorials/contract';
-  import type { ObjectKind, Spec } from './specs.ts';
+  import type { Spec } from './specs.ts';
 
   export interface DeclarationProps<Declared extends Spec> {
     vhost: string;
@@ -22,7 +23,7 @@
 
   /** The frame of a queue's or an exchange's form. It names the object, and declares it on the broker. */
   interface Props extends DeclarationProps<Spec> {
-    kind: ObjectKind;
+    kind: DestinationKind;
     specOf: (name: string) => Spec;
     children: Snippet;
   }

@@ -5,6 +5,7 @@ import {
   type ApiQueue,
   type BindingView,
   type ChangeDefinition,
+  type DestinationKind,
   exchangeAlias,
   type ExchangeView,
   type QueueView,
@@ -14,7 +15,6 @@ export type QueueSpec = Pick<QueueView, 'name' | 'durable' | 'autoDelete' | 'arg
 export type ExchangeSpec = QueueSpec & Pick<ExchangeView, 'type' | 'internal'>;
 export type BindingSpec = Omit<BindingView, 'id' | 'counts'>;
 
-export type ObjectKind = 'queue' | 'exchange';
 export type Spec = QueueSpec | ExchangeSpec;
 
 export function queueSpecOf({ name, durable, auto_delete, arguments: table }: ApiQueue | ApiExchange): QueueSpec {
@@ -30,7 +30,7 @@ export function bindingSpecOf(binding: ApiBinding): BindingSpec {
   return { source, destination, destinationKind, routingKey, arguments: binding.arguments as BindingSpec['arguments'] };
 }
 
-export function kindOf(spec: Spec): ObjectKind {
+export function kindOf(spec: Spec): DestinationKind {
   return 'internal' in spec ? 'exchange' : 'queue';
 }
 

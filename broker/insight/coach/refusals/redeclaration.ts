@@ -55,7 +55,7 @@ function boundTo({ bindings }: Exchange): Hint[] {
   return names.length > 0 ? [{ code: 'bound-to', facts: { names: listed } }] : [];
 }
 
-/** All that a redeclaration is compared with, to know it again after a restart. */
+/** A restart makes a new object, so it is known again by all that a redeclaration is compared with. */
 function signatureOf(target: Queue | Exchange | undefined): string {
   if (!target) return '';
   const { type, durable, autoDelete, arguments: args } = target;

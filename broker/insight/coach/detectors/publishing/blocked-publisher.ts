@@ -14,7 +14,6 @@ function largestQueues({ queues }: Vhost): Hint[] {
   return names.length > 0 ? [{ code: 'largest-queues', facts: { names: names.join(', ') } }] : [];
 }
 
-/** For a limit that asks for more room than the broker needs to work in. */
 function diskLimitStep({ alarms, settings: { diskFreeLimitBytes } }: BrokerNode): Hint[] {
   const { diskFreeBytes } = alarms;
   if (diskFreeBytes >= diskFreeLimitBytes || diskFreeBytes < ROOM_TO_WORK_BYTES) return [];

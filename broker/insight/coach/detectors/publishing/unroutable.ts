@@ -33,7 +33,6 @@ interface Drop {
   at: number;
 }
 
-/** Whether a topic pattern that has a `*` cannot match a key of this many words. */
 function asksTooMuchOfStar(pattern: string, key: string): boolean {
   const words = topicWords(pattern);
   return words.includes('*') && !words.includes('#') && words.length !== topicWords(key).length;
@@ -73,7 +72,6 @@ export function adviseOnMiss({ bindings, nearestMiss, routingKey, omitted }: Exp
   return { hints: missHints(nearest, routingKey), fix };
 }
 
-/** Whether the key decides anything on this exchange. */
 export const readsKeys = ({ routingType }: Exchange): boolean => routingType === 'direct' || routingType === 'topic';
 
 function variantFor(exchange: Exchange): Advice['variant'] {
@@ -82,7 +80,6 @@ function variantFor(exchange: Exchange): Advice['variant'] {
   return readsKeys(exchange) ? undefined : 'keyless';
 }
 
-/** What became of the exchange's alternate, or that it could have one. */
 function alternateHints({ exchange: { name, alternateExchange: alternate, vhost }, hops }: Route): Hint[] {
   // An alternate is not tried once a binding has matched, even one to an exchange that leads nowhere.
   if (name === '' || hops[0]?.matched.length) return [];
@@ -90,7 +87,7 @@ function alternateHints({ exchange: { name, alternateExchange: alternate, vhost 
   return [{ code: vhost.exchanges.has(alternate) ? 'alternate-missed' : 'alternate-missing', facts: { alternate } }];
 }
 
-/** A message that no queue took and that was not returned, and the binding or queue that came too late for it. */
+/** No queue takes a message and it is not returned, perhaps because a binding or a queue came too late. */
 export const unroutable: Detector = ({ findings, profiles, memory }) => {
   const losses = new LossCounter(findings);
   const lastDrops = new WeakMap<Exchange, Drop>();

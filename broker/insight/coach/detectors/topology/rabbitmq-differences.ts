@@ -18,7 +18,7 @@ const isFleeting = (target: Queue | Exchange): boolean =>
   target.autoDelete ||
   (target.kind === 'queue' && (target.owner !== undefined || target.settings.expiresMs < Infinity));
 
-/** What works here for the sake of older tutorials and clients, and that stock RabbitMQ 4.3 refuses. */
+/** Something works here for the sake of older tutorials and clients, and stock RabbitMQ 4.3 refuses it. */
 export const rabbitmqDifferences: Detector = ({ findings, profiles, habits }) => {
   function see(ref: ClientRef, what: string, found: ReadinessItem | undefined): void {
     const client = asClient(ref);

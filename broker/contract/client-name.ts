@@ -1,0 +1,35 @@
+const LONGEST_NAME = 100;
+
+/** Looks up one of the properties that a client gave when it connected. */
+type Properties = (name: string) => unknown;
+
+export interface ClientIdentity {
+  /** It is the client's own name, else its library and a number, since an address alone says little. */
+  name: string;
+  library: string;
+  /** It is the same for each run of one program, as far as the broker can tell. */
+  program: string;
+  /** A built-in client names the actor that it plays. */
+  actor: string | null;
+}
+
+function textProperty(properties: Properties, name: string): string | undefined {
+  const value = properties(name);
+  return typeof value === 'string' && value !== '' ? value.slice(0, LONGEST_NAME) : undefined;
+}
+
+function libraryOf(properties: Properties): string {
+  const product = textProperty(properties, 'product') ?? 'AMQP';
+  if (/^pika\b/i.test(product)) return 'pika';
+  // The official Java, .NET and Go clients tell themselves apart only by their platform.
+  if (!/^(RabbitMQ$|AMQP\b|https?:)/.test(product)) return product;
+  return `${textProperty(properties, 'platform') ?? 'AMQP'} client`;
+}
+
+/** `takeNumber` is called only for a client that gave no name. */
+export function identifyClient(properties: Properties, takeNumber: () => number | string): ClientIdentity {
+  const library = libraryOf(properties);
+  const given = textProperty(properties, 'connection_name');
+  const actor = textProperty(properties, 'warren_actor') ?? null;
+  return { name: given ?? `${library} ${takeNumber()}`, library, program: given ?? library, actor };
+}
