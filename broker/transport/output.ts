@@ -40,6 +40,10 @@ export class Output {
     this.#owner = owner;
   }
 
+  get ended(): boolean {
+    return !this.#socket.writable;
+  }
+
   get pendingBytes(): number {
     return this.#writer.length + this.#uncopiedBytes;
   }
@@ -73,7 +77,8 @@ export class Output {
   end(): void {
     this.congested = true;
     this.#flush();
-    this.#socket.end();
+    // Node builds an error, stack and all, for each `end` after the first.
+    if (!this.ended) this.#socket.end();
   }
 
   /** Gives the buffers back, when the connection has been quiet. */

@@ -28,18 +28,15 @@ export class Declarations {
   /** Returns the queue's name, which may have been generated. */
   declareQueue(asked: Requests['declare-queue'], done?: (figures: QueueFigures) => void): string {
     const session = this.#session;
-    const { vhost, publisher } = session;
     const { queue: name, passive } = asked;
-    return session.carryOut({ ...asked, action: 'declare-queue' }, () => {
+    return session.carryOut({ ...asked, action: 'declare-queue' }, (vhost, requester) => {
       if (name.startsWith(REPLY_TO)) {
         // Clients declare the reply-to address to learn whether it is supported, or whether a caller is still there.
         if (name !== REPLY_TO && !vhost.replyQueues.has(name)) throw notFound({ kind: 'queue', name, vhost });
         done?.({ queue: name, messageCount: 0, consumerCount: 1 });
         return name;
       }
-      const queue = passive
-        ? inspectQueue(vhost, publisher.requester, name)
-        : declareQueue(vhost, publisher.requester, { ...asked, name });
+      const queue = passive ? inspectQueue(vhost, requester, name) : declareQueue(vhost, requester, { ...asked, name });
       const figures = { queue: queue.name, messageCount: queue.ready, consumerCount: consumerCountOf(queue) };
       session.answerChange(!passive && vhost.definitions.isUnsynced(queue), done && (() => done(figures)));
       return queue.name;
@@ -48,8 +45,8 @@ export class Declarations {
 
   deleteQueue(asked: Requests['delete-queue'], done?: (figures: { messageCount: number }) => void): void {
     const session = this.#session;
-    const messageCount = session.carryOut({ ...asked, action: 'delete-queue' }, () =>
-      deleteQueue(session.vhost, session.publisher.requester, asked.queue, asked),
+    const messageCount = session.carryOut({ ...asked, action: 'delete-queue' }, (vhost, requester) =>
+      deleteQueue(vhost, requester, asked.queue, asked),
     );
     session.answerChange(true, done && (() => done({ messageCount })));
   }
@@ -57,9 +54,9 @@ export class Declarations {
   /** It waits even with no `done`, so that what the session publishes next is not purged. */
   purge(queue: string, done?: (figures: { messageCount: number }) => void): void {
     const session = this.#session;
-    session.carryOut({ action: 'purge', queue }, () => {
+    session.carryOut({ action: 'purge', queue }, (vhost, requester) => {
       if (isReplyAddress(queue)) return done?.({ messageCount: 0 });
-      purgeQueue(session.vhost, session.publisher.requester, queue).then(
+      purgeQueue(vhost, requester, queue).then(
         session.hold((messageCount: number) => done?.({ messageCount })),
         (error: unknown) => session.sink.failed(error),
       );
@@ -68,35 +65,30 @@ export class Declarations {
 
   declareExchange(asked: Requests['declare-exchange'], done?: () => void): void {
     const session = this.#session;
-    const { vhost, publisher } = session;
-    const { exchange: name, type, durable, autoDelete, internal, passive } = asked;
-    const declaration = { name, type, durable, autoDelete, internal, arguments: asked.arguments };
-    const exchange = session.carryOut({ ...asked, action: 'declare-exchange' }, () =>
-      passive
-        ? inspectExchange(vhost, publisher.requester, name)
-        : declareExchange(vhost, publisher.requester, declaration),
+    const { exchange: name, passive } = asked;
+    const exchange = session.carryOut({ ...asked, action: 'declare-exchange' }, (vhost, requester) =>
+      passive ? inspectExchange(vhost, requester, name) : declareExchange(vhost, requester, { ...asked, name }),
     );
-    session.answerChange(!passive && vhost.definitions.isUnsynced(exchange), done);
+    session.answerChange(!passive && session.vhost.definitions.isUnsynced(exchange), done);
   }
 
   deleteExchange(asked: Requests['delete-exchange'], done?: () => void): void {
     const session = this.#session;
-    session.carryOut({ ...asked, action: 'delete-exchange' }, () =>
-      deleteExchange(session.vhost, session.publisher.requester, asked.exchange, asked),
+    session.carryOut({ ...asked, action: 'delete-exchange' }, (vhost, requester) =>
+      deleteExchange(vhost, requester, asked.exchange, asked),
     );
     session.answerChange(true, done);
   }
 
   bind(asked: Requests['bind'], done?: () => void): void {
     const session = this.#session;
-    const { vhost, publisher } = session;
-    const binding = session.carryOut({ ...asked, action: 'bind' }, () => bind(vhost, publisher.requester, asked));
-    session.answerChange(vhost.definitions.isUnsynced(binding), done);
+    const binding = session.carryOut({ ...asked, action: 'bind' }, (vhost, requester) => bind(vhost, requester, asked));
+    session.answerChange(session.vhost.definitions.isUnsynced(binding), done);
   }
 
   unbind(asked: Requests['unbind'], done?: () => void): void {
     const session = this.#session;
-    session.carryOut({ ...asked, action: 'unbind' }, () => unbind(session.vhost, session.publisher.requester, asked));
+    session.carryOut({ ...asked, action: 'unbind' }, (vhost, requester) => unbind(vhost, requester, asked));
     session.answerChange(true, done);
   }
 }

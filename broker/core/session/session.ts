@@ -2,7 +2,7 @@ import type { Consumer } from '../queue/consumer.ts';
 import type { Entry } from '../queue/entry.ts';
 import type { Queue } from '../queue/queue.ts';
 import { settle } from '../queue/settlements.ts';
-import type { SessionRef } from '../queue/client-refs.ts';
+import type { Requester, SessionRef } from '../queue/client-refs.ts';
 import type { Vhost } from '../topology/vhost.ts';
 import type { Client } from './client.ts';
 import { Declarations } from './declarations.ts';
@@ -69,13 +69,13 @@ export class Session implements SessionRef {
   }
 
   /** Every request but a publish or a settlement passes through here. Earlier confirms go before its answer. */
-  carryOut<Result>(request: SessionRequest, work: () => Result): Result {
+  carryOut<Result>(request: SessionRequest, work: (vhost: Vhost, requester: Requester) => Result): Result {
     const { broker, stream } = this.client;
     stream.input.spend(Infinity);
     this.publishing.confirms?.seal();
     broker.observer.requested?.(this, request);
     try {
-      return work();
+      return work(this.vhost, this.publisher.requester);
     } catch (error) {
       throw refusing(request, error);
     }

@@ -15,6 +15,7 @@ import {
   MIN_FRAME_MAX,
   PROTOCOL_HEADER,
   replyTo,
+  reserveFrame,
 } from './codec/index.ts';
 import { FrameWriter } from './frame-writer.ts';
 import { handleConnectionMethod, type Phase } from './handshake.ts';
@@ -42,7 +43,6 @@ export class Connection implements ClientSink, StreamHandler {
   readonly channels = new ChannelSet(this);
   phase: Phase = 'starting';
   readonly #startFrame: Buffer;
-  #hasHungUp = false;
   #putOff = false;
 
   constructor(stream: ByteStream, startFrame: Buffer) {
@@ -72,7 +72,7 @@ export class Connection implements ClientSink, StreamHandler {
     client.release('error');
     this.input.stop();
     this.output.begin().append(PROTOCOL_HEADER);
-    this.#hangUp();
+    this.stream.end();
   }
 
   frame(type: number, channel: number, bytes: Buffer, start: number, end: number): boolean {
@@ -90,11 +90,11 @@ export class Connection implements ClientSink, StreamHandler {
 
   broken(error: unknown): void {
     this.fail(error);
-    this.#hangUp();
+    this.stream.end();
   }
 
   heartbeat(): void {
-    this.output.heartbeat();
+    reserveFrame(this.output.begin(), FRAME_HEARTBEAT, 0, 0);
   }
 
   blocked(reason: string): void {
@@ -108,7 +108,7 @@ export class Connection implements ClientSink, StreamHandler {
   closed(refusal: Refusal): void {
     const { code, text } = replyTo(refusal);
     if (this.phase === 'running') this.output.method(0, 'connection.close', { replyCode: code, replyText: text });
-    else this.#hangUp();
+    else this.stream.end();
   }
 
   /** Closes the channel or the connection, as the refusal's code says. */
@@ -132,12 +132,12 @@ export class Connection implements ClientSink, StreamHandler {
       (error.reason === 'ACCESS_REFUSED' && this.supports('authentication_failure_close'));
     client.release('error');
     if (told) this.output.method(0, 'connection.close', close);
-    else this.#hangUp();
+    else this.stream.end();
   }
 
   answerClose(): void {
     this.output.method(0, 'connection.close-ok');
-    this.#hangUp();
+    this.stream.end();
   }
 
   #handle(type: number, channel: number, bytes: Buffer, start: number, end: number): boolean {
@@ -168,17 +168,10 @@ export class Connection implements ClientSink, StreamHandler {
   #lastFrame(type: number, channel: number, bytes: Buffer, start: number, end: number): true {
     const { client } = this;
     if (isPublish(type, bytes, start, end)) client.broker.observer.publishDiscarded?.(client, channel, 'connection');
-    if (type !== FRAME_METHOD || channel !== 0 || this.#hasHungUp) return true;
+    if (type !== FRAME_METHOD || channel !== 0 || this.stream.output.ended) return true;
     const { name } = decodeMethod(bytes, start, end);
     if (name === 'connection.close') this.answerClose();
-    else if (name === 'connection.close-ok') this.#hangUp();
+    else if (name === 'connection.close-ok') this.stream.end();
     return true;
-  }
-
-  /** Ends our side after what is still to be sent. */
-  #hangUp(): void {
-    if (this.#hasHungUp) return;
-    this.#hasHungUp = true;
-    this.stream.end();
   }
 }

@@ -5,7 +5,6 @@ import {
   type Fields,
   FRAME_BODY,
   FRAME_END,
-  FRAME_HEARTBEAT,
   FRAME_OVERHEAD_BYTES,
   type MethodName,
   MIN_FRAME_MAX,
@@ -30,10 +29,6 @@ export class FrameWriter {
 
   method<N extends MethodName>(channel: number, name: N, fields: Partial<Fields<N>> = {}): void {
     writeMethodFrame(this.begin(), channel, name, fields);
-  }
-
-  heartbeat(): void {
-    reserveFrame(this.begin(), FRAME_HEARTBEAT, 0, 0);
   }
 
   /** Writes the header and body frames that follow a method. */
