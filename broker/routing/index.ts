@@ -15,22 +15,17 @@ export { topicWords } from './topic.ts';
 
 export type RoutingType = (typeof ROUTING_TYPES)[number];
 
+const MATCHERS: Record<RoutingType, new <R extends Rule>(exchangeArguments: Table) => Matcher<R>> = {
+  direct: DirectMatcher,
+  fanout: FanoutMatcher,
+  topic: TopicMatcher,
+  headers: HeadersMatcher,
+  'x-consistent-hash': ConsistentHashMatcher,
+  'x-modulus-hash': ModulusHashMatcher,
+  'x-local-random': LocalRandomMatcher,
+};
+
 /** Throws if the exchange's arguments do not suit its type. */
 export function createMatcher<R extends Rule>(type: RoutingType, exchangeArguments: Table): Matcher<R> {
-  switch (type) {
-    case 'direct':
-      return new DirectMatcher();
-    case 'fanout':
-      return new FanoutMatcher();
-    case 'topic':
-      return new TopicMatcher();
-    case 'headers':
-      return new HeadersMatcher();
-    case 'x-consistent-hash':
-      return new ConsistentHashMatcher(exchangeArguments);
-    case 'x-modulus-hash':
-      return new ModulusHashMatcher();
-    case 'x-local-random':
-      return new LocalRandomMatcher();
-  }
+  return new MATCHERS[type]<R>(exchangeArguments);
 }

@@ -4,7 +4,6 @@ import type { Damage, Log } from '../core/index.ts';
 import { type Disk, isOutOfSpace } from './disk.ts';
 import type { Reserve } from './reserve.ts';
 
-/** The parts of one store share this. */
 export interface StoreContext {
   dataDir: string;
   disk: Disk;

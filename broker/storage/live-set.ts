@@ -37,7 +37,6 @@ export class LiveSet {
     this.#set(id, true);
   }
 
-  /** Returns whether it was there. */
   delete(id: number): boolean {
     return this.#set(id, false);
   }

@@ -86,7 +86,6 @@ export class CopyWriter {
   }
 }
 
-/** Reads the copies of one file. */
 export class CopyReader {
   #message: Message | undefined;
   #messageId = 0;

@@ -40,7 +40,6 @@ export class Reclaimer {
     this.#progress = progress;
   }
 
-  /** Deletes the dead segments. */
   sweep(): void {
     this.#start(() => this.#dropDead());
   }

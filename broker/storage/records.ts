@@ -36,7 +36,6 @@ export class RecordWriter extends ByteWriter {
     this.offset = offset;
   }
 
-  /** The next record will lie here. */
   get endOffset(): number {
     return this.offset + this.length;
   }

@@ -18,7 +18,6 @@ export class Reserve {
   bytes = 0;
   /** It was needed, and there has not been room to take it again. */
   spent = false;
-  /** Each log takes this much on disk. */
   readonly logBytes = new Map<object, number>();
   readonly #dataDir: string;
   readonly #path: string;

@@ -20,7 +20,6 @@ export class Spill implements SpillStore {
   readonly #root: string;
   readonly #log: Log;
   readonly #isDiskFull: () => boolean;
-  /** Files are kept apart by the size of their slots. */
   readonly #slots = new Map<number, Slots>();
   #failing = false;
   /** Removals go one at a time, so that a purge does not fill the thread pool that syncs need. */

@@ -94,5 +94,4 @@ export class Pattern {
   }
 }
 
-/** Returns a pattern that matches this text as it stands. */
 export const literalPattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');

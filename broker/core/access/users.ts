@@ -97,7 +97,6 @@ export class Users {
     return user;
   }
 
-  /** Throws unless a user can have this name. */
   checkName(name: string): void {
     checkShortText('user name', name);
     if (this.#internal.has(name))

@@ -14,7 +14,6 @@ function routesByKey(type: string): boolean {
 class Reach {
   readonly #draft: VhostDraft;
   readonly #lost: Set<Binding>;
-  /** The new bindings are listed by their source. */
   readonly #made = new Map<string, BindingDeclaration[]>();
   readonly #answers = new Map<string, boolean>();
   /** These exchanges have a queue for any key, so their bindings need not be read again for each key. */

@@ -6,7 +6,6 @@ import { deadEndsOf } from './dead-ends.ts';
 import type { VhostDraft } from './draft.ts';
 import { isDeclarable } from './steps.ts';
 
-/** Counts the messages that would go with a queue or an exchange. */
 export function holdingsOf(item: Queue | Exchange): Pick<Loss, 'counts' | 'arrivals'> {
   if (item.kind === 'exchange') {
     return { counts: { delayed: item.delayLine?.count }, arrivals: item.delayLine ? item.counts.received : 0 };

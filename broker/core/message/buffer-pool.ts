@@ -53,7 +53,6 @@ export class BufferPool {
   readonly garbage: Garbage;
   /** In tests a buffer that comes back is overwritten, so that a view which outlived its loan shows at once. */
   poisons = false;
-  /** Spare buffers are kept by capacity. */
   readonly #spares = new Map<number, ByteWriter[]>();
   #spareBytes = 0;
   #released: PooledLoan[] = [];

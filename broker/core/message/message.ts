@@ -222,7 +222,6 @@ export class Message {
     return this;
   }
 
-  /** Returns the same message with other properties. */
   rewritten(properties: Properties): Message {
     const copy = this.#passOnTo(Message.compose(this.exchange, this.rawRoutingKey, properties, this.#bodyView()));
     copy.ttlMs = this.ttlMs;
@@ -271,7 +270,6 @@ export class Message {
 /** Routing reads this much of a message. */
 export type Routable = Pick<Message, 'flags' | 'properties'>;
 
-/** Lists the further routing keys in a message's CC and BCC headers. */
 export function extraKeys(message: Routable, headers = ['CC', 'BCC']): string[] {
   if (!(message.flags & EXTRA_KEYS)) return [];
   return headers.flatMap((name) => {

@@ -82,7 +82,6 @@ export class Backlog {
     return soonest;
   }
 
-  /** Reads in order of delivery, without taking. */
   *browse(skip: number): Generator<Entry> {
     let left = skip;
     for (const { requeued, pages } of this.#lanes) {

@@ -42,7 +42,6 @@ export class FifoQueue extends Queue {
     return this.#backlog.storedCount;
   }
 
-  /** Tells whether a message can be lost by waiting. */
   get mayDrop(): boolean {
     return this.settings.limited || this.#timer !== undefined;
   }

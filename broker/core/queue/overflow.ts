@@ -5,7 +5,6 @@ import { Stream } from './stream.ts';
 /** No more of a queue is read to tell what a limit in bytes trims. It may come from disk, while every client waits. */
 const MOST_READ = { messages: 20_000, bytes: 16 * 2 ** 20 };
 
-/** Counts the oldest messages that a queue would push out under these limits. */
 export function overflowOf(queue: Queue, settings: QueueSettings): { count: number; isEstimate?: boolean } {
   if (queue instanceof Stream) return { count: queue.beyondRetention(settings) };
   if (settings.overflow !== 'drop-head') return { count: 0 };

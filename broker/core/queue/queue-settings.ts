@@ -27,7 +27,6 @@ export interface QueueSettings {
   atLeastOnce: boolean;
   maxLength: number;
   maxBytes: number;
-  /** It is true if either length limit is set. */
   limited: boolean;
   overflow: (typeof OVERFLOW_MODES)[number];
   /** It is 0 for a queue without priorities. */

@@ -49,7 +49,6 @@ export abstract class Queue implements QueueDefinition {
   readonly arguments: Table;
   /** The log names its messages by this id. Recovery drops those of an id that nothing has. */
   ownerId: number;
-  /** Only an exclusive queue has one. */
   readonly owner: ClientRef | undefined;
   /** The oldest comes first. */
   readonly consumers = new Set<Consumer>();
@@ -105,7 +104,6 @@ export abstract class Queue implements QueueDefinition {
   abstract empty(): Promise<void>;
   /** Frees its memory and leaves the log as it is. */
   abstract unload(): void;
-  /** Returns the message as a consumer gets it. */
   abstract outgoing(entry: Entry): Message;
   protected abstract attach(consumer: Consumer): void;
   protected abstract detach(consumer: Consumer): void;
@@ -211,14 +209,12 @@ export abstract class Queue implements QueueDefinition {
     return (this.retained?.count ?? 0) + (this.delayed?.count ?? 0);
   }
 
-  /** Tells whether `enqueue` would refuse it now. */
   refuses(message: Message): boolean {
     if (this.settings.overflow === 'drop-head') return false;
     // A quorum queue refuses only once it is over its limit, as in RabbitMQ.
     return this.type === 'quorum' ? this.exceeds(0, 0) : this.exceeds(1, message.bodySize);
   }
 
-  /** Tells whether it would be over a length limit with so much more in it. */
   exceeds(moreMessages: number, moreBytes: number): boolean {
     const { maxLength, maxBytes, atLeastOnce } = this.settings;
     // Retained dead letters count where they can make it refuse, and never push a ready message out.
@@ -229,7 +225,6 @@ export abstract class Queue implements QueueDefinition {
     );
   }
 
-  /** Stops its timers, when it is deleted. */
   retire(): void {
     this.deleted = true;
     this.#lease?.cancel();

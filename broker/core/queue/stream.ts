@@ -167,7 +167,6 @@ export class Stream extends Queue {
     return withDeliveryHeaders(message, [['x-stream-offset', longField(sequence)]]);
   }
 
-  /** Counts the messages that it would drop now under these settings. */
   beyondRetention(settings: QueueSettings): number {
     return this.#segments.slice(0, this.#segmentsBeyond(settings)).reduce((sum, { count }) => sum + count, 0);
   }
@@ -222,7 +221,6 @@ export class Stream extends Queue {
     if (this.#pendingRemovals > 0) this.#timer.by(now);
   }
 
-  /** Counts the oldest segments that these limits do not keep. */
   #segmentsBeyond({ maxBytes, maxAgeMs }: QueueSettings): number {
     const now = this.vhost.clock.now();
     let [beyond, bytes] = [0, this.#segmentBytes];

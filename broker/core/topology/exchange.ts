@@ -34,7 +34,6 @@ export function routingTypeOf({ type, arguments: args }: ExchangeDefinition): Ro
   });
 }
 
-/** Returns what tells a binding from the others of its exchange. */
 export function bindingIdentity(destination: Queue | Exchange, key: string, args: Table): string {
   return JSON.stringify([destination.kind, destination.name, key, args.size > 0 ? tableKey(args) : '']);
 }
@@ -45,7 +44,6 @@ export class Binding {
   readonly destination: Queue | Exchange;
   readonly key: string;
   readonly arguments: Table;
-  /** It has matched this many messages. */
   matched = 0;
   #identity: string | undefined;
 
@@ -79,7 +77,6 @@ export class Exchange implements ExchangeDefinition {
   readonly matcher: Matcher<Binding>;
   /** The bindings that lead from it are keyed by `identity`. */
   readonly bindings = new Map<string, Binding>();
-  /** A delayed exchange holds its messages here. */
   readonly delayLine: DelayLine | undefined;
   /** `received` counts every hop through it; the others, only messages published to it: `copies` one for each queue. */
   readonly counts = { received: 0, routed: 0, copies: 0, dropped: 0, returned: 0 };

@@ -53,7 +53,6 @@ function recoverMessages(vhost: Vhost): Promise<void> {
   });
 }
 
-/** Fills a new vhost with what is stored. */
 export function restoreDefinitions(vhost: Vhost): { hasEarlierPolicies: boolean } {
   let hasEarlierPolicies = false;
   const bindings: StoredBinding[] = [];

@@ -14,7 +14,6 @@ export interface VhostOptions {
   tags: string[];
   defaultQueueType: QueueType;
   protectedFromDeletion?: boolean;
-  /** This turns the firehose on. */
   tracing: boolean;
   /** A negative limit is none. */
   limits: Partial<Record<'max-connections' | 'max-queues', number>>;
@@ -43,7 +42,6 @@ export interface Settings {
   /** A vhost takes these two when it is made. */
   defaultQueueType: QueueType;
   vhostDefaults: VhostDefaults;
-  /** These types of queue and exchange may not be declared. */
   disabledTypes: string[];
   /** This lets a quorum queue be declared again as a classic one. */
   relaxedQuorumRedeclaration: boolean;

@@ -8,7 +8,6 @@ export interface Damage {
   /** The damaged file was put aside here, if there was one to keep. */
   file: string | undefined;
   unreadableBytes: number;
-  /** This many stored messages are known to be missing. */
   lostMessages: number;
   at: number;
 }
@@ -20,7 +19,6 @@ export interface DefinitionStore extends Journal {
   put(section: string, key: string, value: object): void;
   delete(section: string, key: string): void;
   deleteSection(section: string): void;
-  /** Tells whether a key has been put and is not on disk yet. */
   isUnsynced(section: string, key: string): boolean;
   /** Unlike `synced`, it does not wait for a disk that fails. Resolves with whether all is on disk. */
   attempt(): Promise<boolean>;

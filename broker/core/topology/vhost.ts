@@ -115,14 +115,12 @@ export class Vhost implements Namespace {
     return this.messages.congested || this.deadLetters.congested;
   }
 
-  /** Throws 404 if there is none. */
   queue(name: string): Queue {
     const queue = this.queues.get(name);
     if (!queue) throw notFound({ kind: 'queue', name, vhost: this });
     return queue;
   }
 
-  /** Throws 404 if there is none. */
   exchange(name: string): Exchange {
     const exchange = this.exchanges.get(name);
     if (!exchange) throw notFound({ kind: 'exchange', name, vhost: this });

@@ -21,7 +21,6 @@ const REDELIVERED = 32;
 const IN_BLOCK = 64;
 const IN_LOG = 128;
 
-/** Returns the most that an entry takes in a page. */
 export function roomFor({ message }: Entry): number {
   const size = message.packedSize;
   return MAX_ENTRY_PREFIX_BYTES + PLACE_BYTES + (size < LARGE_MESSAGE_BYTES ? size : 0);
@@ -121,7 +120,6 @@ export class Page {
     return this.#open?.hold() ?? this.#pager.load(this.#block as Block);
   }
 
-  /** Hands the bytes to the pager. */
   seal(): void {
     if (!this.#open) return;
     this.#pager.pool.garbage.noteEntries(this.count);

@@ -5,7 +5,7 @@ import type { Namespace } from '../namespace.ts';
 import { findRoute, follow, type Route } from '../routes/route.ts';
 
 /** A dead message as it is published, and where it would go. */
-export interface RoutedDeadLetter {
+interface RoutedDeadLetter {
   message: Message;
   reason: DeathReason;
   /** There is none when the exchange is missing. */

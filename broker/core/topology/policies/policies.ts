@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Pattern } from '../../access/pattern.ts';
 import { type AppliedPolicy, NO_POLICY } from '../../queue/queue-settings.ts';
 import type { Queue } from '../../queue/queue.ts';
@@ -35,14 +36,6 @@ function combine(policy: Policy | undefined, operator: Policy | undefined): Appl
   if (!policy && !operator) return NO_POLICY;
   const definition = mergeDefinitions(policy?.definition ?? {}, operator?.definition ?? {});
   return { name: policy?.name, operatorName: operator?.name, definition };
-}
-
-function isSame(a: AppliedPolicy, b: AppliedPolicy): boolean {
-  if (a.name !== b.name || a.operatorName !== b.operatorName) return false;
-  const keys = Object.keys(a.definition);
-  return (
-    keys.every((key) => a.definition[key] === b.definition[key]) && keys.length === Object.keys(b.definition).length
-  );
 }
 
 function* resolve<S extends Subject>(
@@ -184,7 +177,7 @@ export class Policies {
     const changed: Target[] = [];
     this.#vhost.version++;
     for (const [target, policy] of applied) {
-      if (isSame(target.policy, policy)) continue;
+      if (isDeepStrictEqual(target.policy, policy)) continue;
       if (target.kind === 'queue') target.setPolicy(policy);
       else target.applyPolicy(policy);
       changed.push(target);

@@ -121,7 +121,6 @@ export function isPolicyKey(kind: PolicyKind, key: string): boolean {
   return kind === 'policy' ? POLICY_KEYS.has(key) : POLICY_KEYS.get(key)?.merge !== undefined;
 }
 
-/** Lists the keys that keep a policy from applying to a queue of this type. */
 export function keysUnsupportedBy(type: QueueType, definition: PolicyDefinition): string[] {
   return Object.keys(definition).filter((key) => POLICY_KEYS.get(key)?.excludes?.includes(type));
 }
@@ -129,7 +128,6 @@ export function keysUnsupportedBy(type: QueueType, definition: PolicyDefinition)
 const asErlangTerm = (value: Json | undefined): string =>
   typeof value === 'string' ? `<<${value && JSON.stringify(value)}>>` : rabbitLiteral(value ?? null);
 
-/** Throws, in RabbitMQ's words, unless every key and value is valid. */
 export function checkPolicyDefinition(kind: PolicyKind, definition: PolicyDefinition): void {
   const refuse = (problem: string): Refusal =>
     new Refusal('PRECONDITION_FAILED', `Validation failed\n\n${problem}\n`, { rule: 'request' });
@@ -151,7 +149,6 @@ export function checkPolicyDefinition(kind: PolicyKind, definition: PolicyDefini
     throw refuse(`delayed-retry-max (${most}) must not be smaller than delayed-retry-min (${least})`);
 }
 
-/** Puts a user's policy under an operator's. */
 export function mergeDefinitions(own: PolicyDefinition, operator: PolicyDefinition): PolicyDefinition {
   const definition = { ...own };
   for (const [key, cap] of Object.entries(operator)) {

@@ -14,7 +14,6 @@ const KINDS: PolicyKind[] = ['policy', 'operator-policy'];
 /** A policy needs a key, and this one changes nothing. */
 const NO_EFFECT: PolicyDefinition = { 'queue-version': 2 };
 
-/** Returns the part of the earlier winner's definition that was in force. */
 function earlierDefinition(queue: Queue, candidates: Policy[], ages: Map<Policy, number>): PolicyDefinition {
   const [winner] = candidates.toSorted((a, b) => b.priority - a.priority || (ages.get(a) ?? 0) - (ages.get(b) ?? 0));
   const definition = winner?.definition ?? {};
