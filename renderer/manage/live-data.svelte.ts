@@ -1,9 +1,7 @@
 import type { VhostState } from '#broker/contract';
-import type { EditChangeInput } from '#tutorials/contract';
 import { HttpError, load, type Query, type Resource, resource, session, type Url } from '../api/index.ts';
 import { feed } from '../api/feed.svelte.ts';
 import { t } from '../i18n/index.ts';
-import { askToEdit, type EditQuestion } from '../ui/plan/question.svelte.ts';
 
 const REFRESH_MS = 1000;
 
@@ -45,11 +43,4 @@ export async function find<T>(url: Url<T>, query?: Query): Promise<T | null> {
 /** The API's PUT replaces what is there, which a form for something new must not do. */
 export async function checkIsNew(url: Url<unknown>): Promise<void> {
   if (await find(url)) throw new Error(t('manage.exists'));
-}
-
-/** Shows what the broker says that a change in a vhost destroys, and makes it if the user goes ahead. Says whether it did. */
-export async function destroy(vhost: string, change: EditChangeInput, question: EditQuestion): Promise<boolean> {
-  if (!(await askToEdit(vhost, [change], question))) return false;
-  changed();
-  return true;
 }

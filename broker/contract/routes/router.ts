@@ -45,10 +45,7 @@ export function router<Table extends Record<keyof Table, RouteSpec>, E extends E
             query: query && parseInput(query, c.req.query()),
             body: typeof body === 'object' ? await parseBody(c.req, body) : undefined,
           };
-          const answer: unknown = await handler(
-            c as Parameters<typeof handler>[0],
-            input as Parameters<typeof handler>[1],
-          );
+          const answer: unknown = await handler(c, input as Parameters<typeof handler>[1]);
           if (answer instanceof Response) return answer;
           return answer === undefined ? c.body(null, 204) : c.json(answer);
         });

@@ -14,6 +14,7 @@
     findBinding,
     isSameBinding,
   } from '../../ui/topology/specs.ts';
+  import { deleteBinding } from '../actions.ts';
   import { argumentFacts } from '../arguments-text.ts';
   import { word } from '../columns.ts';
   import Detail from '../Detail.svelte';
@@ -21,7 +22,6 @@
   import Figures from '../Figures.svelte';
   import { bindingHref, bindingLabel, objectHref, objectLabel } from '../links.ts';
   import { follow } from '../live-data.svelte.ts';
-  import { deleteBinding } from './actions.ts';
 
   interface Props {
     address: BindingAddress;

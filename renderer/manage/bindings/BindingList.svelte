@@ -7,13 +7,13 @@
   import { Badge, Button, type Column } from '../../ui/index.ts';
   import BindingDialog from '../../ui/topology/BindingDialog.svelte';
   import { bindingSpecOf, type BindingSpec } from '../../ui/topology/specs.ts';
+  import { deleteBinding } from '../actions.ts';
   import { argumentsLine } from '../arguments-text.ts';
   import { actionsColumn, textColumn, vhostColumn, word } from '../columns.ts';
   import { bindingHref, bindingLabel, objectHref, objectLabel } from '../links.ts';
   import { changed } from '../live-data.svelte.ts';
   import RowActions from '../RowActions.svelte';
   import ServerTable from '../ServerTable.svelte';
-  import { deleteBinding } from './actions.ts';
 
   interface Props {
     label: string;

@@ -3,13 +3,13 @@
   import { urlOf } from '../../api/index.ts';
   import { t } from '../../i18n/index.ts';
   import { Button } from '../../ui/index.ts';
+  import { closeConnection } from '../actions.ts';
   import Charts from '../Charts.svelte';
   import { word, yesNo } from '../columns.ts';
   import Detail from '../Detail.svelte';
   import Facts from '../Facts.svelte';
   import Figures from '../Figures.svelte';
   import { channelLabel, manageHref } from '../links.ts';
-  import { closeConnection } from './actions.ts';
   import ConsumerList from './ConsumerList.svelte';
 
   interface Props {

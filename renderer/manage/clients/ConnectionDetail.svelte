@@ -3,11 +3,11 @@
   import { urlOf } from '../../api/index.ts';
   import { formatBytes, formatDateTime, formatDuration, t } from '../../i18n/index.ts';
   import { Button } from '../../ui/index.ts';
+  import { closeConnection } from '../actions.ts';
   import { argumentFacts } from '../arguments-text.ts';
   import { word, yesNo } from '../columns.ts';
   import Detail from '../Detail.svelte';
   import Facts from '../Facts.svelte';
-  import { closeConnection } from './actions.ts';
   import ChannelList from './ChannelList.svelte';
 
   interface Props {

@@ -5,10 +5,10 @@
   import type { Url } from '../../api/index.ts';
   import { formatBytes, t } from '../../i18n/index.ts';
   import { Badge, IconButton, type Column } from '../../ui/index.ts';
+  import { closeConnection } from '../actions.ts';
   import { actionsColumn, numberColumn, textColumn, vhostColumn } from '../columns.ts';
   import { manageHref } from '../links.ts';
   import ServerTable from '../ServerTable.svelte';
-  import { closeConnection } from './actions.ts';
 
   interface Props {
     url: Url<ApiConnection[]>;

@@ -4,13 +4,14 @@
   import { t } from '../../i18n/index.ts';
   import { Button } from '../../ui/index.ts';
   import BrowseDialog from '../../ui/message/BrowseDialog.svelte';
+  import { destroy } from '../actions.ts';
   import { argumentFacts } from '../arguments-text.ts';
   import { word, yesNo } from '../columns.ts';
   import Detail from '../Detail.svelte';
   import Facts from '../Facts.svelte';
   import Figures from '../Figures.svelte';
   import { channelLabel, manageHref, objectHref } from '../links.ts';
-  import { destroy, find, follow } from '../live-data.svelte.ts';
+  import { find, follow } from '../live-data.svelte.ts';
 
   interface Props {
     channel: string;

@@ -7,6 +7,7 @@
   import BrowseDialog from '../../ui/message/BrowseDialog.svelte';
   import ExchangeDialog from '../../ui/topology/ExchangeDialog.svelte';
   import { exchangeSpecOf, type ExchangeSpec } from '../../ui/topology/specs.ts';
+  import { deleteExchange } from '../actions.ts';
   import { argumentFacts } from '../arguments-text.ts';
   import BindingList from '../bindings/BindingList.svelte';
   import Charts from '../Charts.svelte';
@@ -16,7 +17,6 @@
   import Figures from '../Figures.svelte';
   import { objectLabel } from '../links.ts';
   import { changed, follow } from '../live-data.svelte.ts';
-  import { deleteExchange } from './actions.ts';
 
   interface Props {
     vhost: string;

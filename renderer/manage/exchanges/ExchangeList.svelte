@@ -5,12 +5,12 @@
   import { isBuiltInExchange } from '../../canvas/graph/graph.ts';
   import { t } from '../../i18n/index.ts';
   import type { Column } from '../../ui/index.ts';
+  import { deleteExchange } from '../actions.ts';
   import { actionsColumn, rateColumn, textColumn, vhostColumn, word } from '../columns.ts';
   import Features from '../Features.svelte';
   import { objectHref, objectLabel } from '../links.ts';
   import RowActions from '../RowActions.svelte';
   import ServerTable from '../ServerTable.svelte';
-  import { deleteExchange } from './actions.ts';
 
   interface Props {
     url: Url<ApiExchange[]>;

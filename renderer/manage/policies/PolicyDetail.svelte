@@ -3,13 +3,13 @@
   import { urlOf } from '../../api/index.ts';
   import { t } from '../../i18n/index.ts';
   import { Button, type Column } from '../../ui/index.ts';
+  import { deletePolicy } from '../actions.ts';
   import { argumentFacts } from '../arguments-text.ts';
   import { textColumn, word } from '../columns.ts';
   import Detail from '../Detail.svelte';
   import Facts from '../Facts.svelte';
   import { objectHref } from '../links.ts';
   import ServerTable from '../ServerTable.svelte';
-  import { deletePolicy } from './actions.ts';
   import PolicyForm from './PolicyForm.svelte';
 
   interface Props {

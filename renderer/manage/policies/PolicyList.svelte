@@ -4,12 +4,12 @@
   import type { Url } from '../../api/index.ts';
   import { t } from '../../i18n/index.ts';
   import type { Column } from '../../ui/index.ts';
+  import { deletePolicy } from '../actions.ts';
   import { argumentsLine } from '../arguments-text.ts';
   import { actionsColumn, numberColumn, textColumn, vhostColumn, word } from '../columns.ts';
   import { manageHref } from '../links.ts';
   import RowActions from '../RowActions.svelte';
   import ServerTable from '../ServerTable.svelte';
-  import { deleteOperatorPolicy, deletePolicy } from './actions.ts';
   import PolicyForm from './PolicyForm.svelte';
 
   interface Props {
@@ -53,7 +53,7 @@
   />{/snippet}
 {#snippet operatorActions(policy: ApiPolicy)}<RowActions
     name={policy.name}
-    ondelete={() => deleteOperatorPolicy(policy)}
+    ondelete={() => deletePolicy(policy, 'operator-policy')}
   />{/snippet}
 
 <ServerTable

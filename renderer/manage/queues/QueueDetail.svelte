@@ -7,6 +7,7 @@
   import MoveDialog from '../../ui/message/MoveDialog.svelte';
   import QueueDialog from '../../ui/topology/QueueDialog.svelte';
   import { queueSpecOf, type QueueSpec } from '../../ui/topology/specs.ts';
+  import { deleteQueue, purgeQueue } from '../actions.ts';
   import { argumentFacts } from '../arguments-text.ts';
   import BindingList from '../bindings/BindingList.svelte';
   import Charts from '../Charts.svelte';
@@ -17,7 +18,6 @@
   import Figures from '../Figures.svelte';
   import { manageHref } from '../links.ts';
   import { changed, follow } from '../live-data.svelte.ts';
-  import { deleteQueue, purgeQueue } from './actions.ts';
   import { setAside } from './set-aside.ts';
 
   interface Props {

@@ -4,12 +4,12 @@
   import type { Url } from '../../api/index.ts';
   import { formatNumber, t } from '../../i18n/index.ts';
   import type { Column } from '../../ui/index.ts';
+  import { deleteQueue } from '../actions.ts';
   import { actionsColumn, numberColumn, rateColumn, textColumn, vhostColumn, word } from '../columns.ts';
   import Features from '../Features.svelte';
   import { objectHref } from '../links.ts';
   import RowActions from '../RowActions.svelte';
   import ServerTable from '../ServerTable.svelte';
-  import { deleteQueue } from './actions.ts';
   import { setAside } from './set-aside.ts';
 
   interface Props {

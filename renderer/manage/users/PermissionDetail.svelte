@@ -1,11 +1,11 @@
 <script lang="ts">
   import { t } from '../../i18n/index.ts';
   import { Button } from '../../ui/index.ts';
+  import { revoke } from '../actions.ts';
   import { word } from '../columns.ts';
   import Detail from '../Detail.svelte';
   import Facts from '../Facts.svelte';
   import { grantLabel, manageHref, objectHref } from '../links.ts';
-  import { revoke } from './actions.ts';
   import AllowedTable from './AllowedTable.svelte';
   import { grantUrl, type Grant } from './grant.ts';
   import PermissionForm from './PermissionForm.svelte';

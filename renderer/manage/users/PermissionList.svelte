@@ -4,11 +4,11 @@
   import type { Url } from '../../api/index.ts';
   import { t } from '../../i18n/index.ts';
   import { Button, type Column } from '../../ui/index.ts';
+  import { revoke } from '../actions.ts';
   import { actionsColumn, textColumn, vhostColumn } from '../columns.ts';
   import { grantHref, grantLabel, manageHref } from '../links.ts';
   import RowActions from '../RowActions.svelte';
   import ServerTable from '../ServerTable.svelte';
-  import { revoke } from './actions.ts';
   import type { Grant } from './grant.ts';
   import PermissionForm from './PermissionForm.svelte';
 

@@ -3,10 +3,10 @@
   import { urlOf } from '../../api/index.ts';
   import { formatList, t } from '../../i18n/index.ts';
   import { Button } from '../../ui/index.ts';
+  import { deleteUser } from '../actions.ts';
   import { word, yesNo } from '../columns.ts';
   import Detail from '../Detail.svelte';
   import Facts from '../Facts.svelte';
-  import { deleteUser } from './actions.ts';
   import PermissionList from './PermissionList.svelte';
   import UserForm from './UserForm.svelte';
 

@@ -4,11 +4,11 @@
   import { urlOf } from '../../api/index.ts';
   import { formatList, t } from '../../i18n/index.ts';
   import type { Column } from '../../ui/index.ts';
+  import { deleteUser } from '../actions.ts';
   import { actionsColumn, textColumn, word, yesNo } from '../columns.ts';
   import { manageHref } from '../links.ts';
   import RowActions from '../RowActions.svelte';
   import ServerTable from '../ServerTable.svelte';
-  import { deleteUser } from './actions.ts';
   import UserForm from './UserForm.svelte';
 
   interface Props {

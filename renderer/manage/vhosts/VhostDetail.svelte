@@ -3,12 +3,12 @@
   import { href, urlOf } from '../../api/index.ts';
   import { formatList, t } from '../../i18n/index.ts';
   import { Button } from '../../ui/index.ts';
+  import { deleteVhost } from '../actions.ts';
   import Charts from '../Charts.svelte';
   import { word, yesNo } from '../columns.ts';
   import Detail from '../Detail.svelte';
   import Facts from '../Facts.svelte';
   import PermissionList from '../users/PermissionList.svelte';
-  import { deleteVhost } from './actions.ts';
   import VhostForm from './VhostForm.svelte';
 
   interface Props {

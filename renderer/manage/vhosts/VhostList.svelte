@@ -4,11 +4,11 @@
   import { urlOf } from '../../api/index.ts';
   import { t } from '../../i18n/index.ts';
   import { Badge, type Column } from '../../ui/index.ts';
+  import { deleteVhost } from '../actions.ts';
   import { actionsColumn, numberColumn, rateColumn, textColumn, word } from '../columns.ts';
   import { manageHref } from '../links.ts';
   import RowActions from '../RowActions.svelte';
   import ServerTable from '../ServerTable.svelte';
-  import { deleteVhost } from './actions.ts';
   import VhostForm from './VhostForm.svelte';
 
   interface Props {
