@@ -12,7 +12,6 @@ export const OBJECT_MEASURES = [
 ] as const;
 export type Measure = (typeof MESSAGE_MEASURES)[number] | (typeof OBJECT_MEASURES)[number];
 
-/** What an edit does to one thing that exists. */
 export interface Loss {
   /** An object that takes this one's name later has another id. */
   id: string;

@@ -53,7 +53,6 @@ export interface HostStatus {
   warnings: string[];
 }
 
-/** This says how programs get into a vhost. */
 export interface Reach {
   vhost: string;
   /** What the login in the status's `endpoint` may do there. With `none` it cannot connect. */

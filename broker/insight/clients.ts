@@ -81,7 +81,6 @@ function addSent(totals: Map<string, number>, { sent, vhost }: Publisher): void 
   for (const exchange of totals.keys()) if (!vhost.exchanges.has(exchange)) totals.delete(exchange);
 }
 
-/** Keeps a profile of every connection. */
 export class ClientProfiles {
   readonly #byClient = new WeakMap<Client, ClientProfile>();
   #lingering: ClientProfile[] = [];

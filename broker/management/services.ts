@@ -11,7 +11,6 @@ export interface NodeFacts {
   certificateExpiresAt: number | null;
 }
 
-/** What every resource's routes are made from. */
 export interface Services {
   broker: Broker;
   statistics: Statistics;

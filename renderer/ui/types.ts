@@ -12,6 +12,5 @@ export type Tone = 'neutral' | 'good' | 'bad' | 'warn' | 'info' | 'accent';
 export interface FieldProps {
   label: string;
   help?: string;
-  /** Keeps the label for screen readers only. */
   hideLabel?: boolean;
 }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { ApiError, type Definition, hasRole, type ImportReport } from '../../contract/index.ts';
+import { ApiError, type Definition, DESTINATION_KINDS, hasRole, type ImportReport } from '../../contract/index.ts';
 import {
   addAll,
   type Broker,
@@ -81,7 +81,7 @@ function checkNodeLimits({ broker, vhosts }: Plan): void {
   const newVhosts = plans.filter(({ existing }) => !existing);
   const lastVhost = newVhosts.at(-1);
   if (lastVhost) checkRoomForVhost(broker, lastVhost.name, newVhosts.length - 1);
-  for (const kind of ['queue', 'exchange'] as const) {
+  for (const kind of DESTINATION_KINDS) {
     const vhost = plans.findLast((plan) => plan[`${kind}s`].size > 0);
     const name = [...(vhost?.[`${kind}s`].keys() ?? [])].at(-1);
     const count = plans.reduce((sum, plan) => sum + plan[`${kind}s`].size, 0);

@@ -5,7 +5,6 @@ import type { Contents } from './contents.ts';
 export type Section = keyof Contents;
 export type Item<S extends Section> = Contents[S][number];
 
-/** What a rule may look at besides its item. */
 export interface RuleContext {
   vhost: Vhost;
   contents: Contents;

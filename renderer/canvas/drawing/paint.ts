@@ -10,7 +10,6 @@ export interface PaintOptions {
   graph: Graph;
   boxes: ReadonlyMap<string, Box>;
   state: VhostState | undefined;
-  /** Reads a design token. */
   token: (name: string) => string;
   selected: number | undefined;
   isStill: boolean;

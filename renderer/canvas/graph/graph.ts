@@ -11,7 +11,6 @@ export interface GraphNode {
   /** The feed or the actor list knows the node by this name or id. */
   name: string;
   label: string;
-  /** A group stands for these nodes. */
   members?: GraphNode[];
 }
 

@@ -22,7 +22,6 @@ export interface FieldRow {
   text: string;
 }
 
-/** An argument that a form offers by name. */
 export interface KnownField {
   name: string;
   type: FieldType;

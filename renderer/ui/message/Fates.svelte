@@ -3,7 +3,6 @@
   import { t } from '../../i18n/index.ts';
   import { Badge, type Tone } from '../index.ts';
 
-  /** Where each copy of a message has ended up. */
   interface Props {
     message: MessageRow;
   }
