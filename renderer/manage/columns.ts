@@ -1,6 +1,15 @@
 import type { MessageStat, MessageStats } from '#broker/contract';
+import type { Snippet } from 'svelte';
+import type { Url } from '../api/index.ts';
 import { t, type TextKey } from '../i18n/index.ts';
 import type { Column } from '../ui/index.ts';
+
+/** The page that shows a list decides these, and the list hands them on to its `ServerTable`. */
+export interface ListProps<Row> {
+  url: Url<Row[]>;
+  embedded?: boolean;
+  actions?: Snippet;
+}
 
 type Word = TextKey extends infer Key ? (Key extends `manage.word.${infer Name}` ? Name : never) : never;
 

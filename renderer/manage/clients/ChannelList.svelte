@@ -1,20 +1,12 @@
 <script lang="ts">
   import type { ApiChannel } from '#broker/contract';
-  import type { Snippet } from 'svelte';
-  import type { Url } from '../../api/index.ts';
   import { t } from '../../i18n/index.ts';
   import { Badge, type Column } from '../../ui/index.ts';
-  import { numberColumn, rateColumn, textColumn, vhostColumn } from '../columns.ts';
+  import { type ListProps, numberColumn, rateColumn, textColumn, vhostColumn } from '../columns.ts';
   import { channelLabel, manageHref } from '../links.ts';
   import ServerTable from '../ServerTable.svelte';
 
-  interface Props {
-    url: Url<ApiChannel[]>;
-    embedded?: boolean;
-    actions?: Snippet;
-  }
-
-  const { url, embedded, actions }: Props = $props();
+  const list: ListProps<ApiChannel> = $props();
 
   const columns: Column<ApiChannel>[] = $derived([
     textColumn('name', 'name', (channel: ApiChannel) => channel.name, { cell: name }),
@@ -37,10 +29,8 @@
 
 <ServerTable
   label={t('manage.section.channels')}
-  {url}
+  {...list}
   {columns}
-  {embedded}
-  {actions}
   href={(channel: ApiChannel) => manageHref('channels', channel.name)}
   key={(channel: ApiChannel) => [channel.name]}
   hint={t('manage.channels.hint')}

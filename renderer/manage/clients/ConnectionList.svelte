@@ -1,21 +1,14 @@
 <script lang="ts">
   import type { ApiConnection } from '#broker/contract';
   import Unplug from '@lucide/svelte/icons/unplug';
-  import type { Snippet } from 'svelte';
-  import type { Url } from '../../api/index.ts';
   import { formatBytes, t } from '../../i18n/index.ts';
   import { Badge, IconButton, type Column } from '../../ui/index.ts';
   import { closeConnection } from '../actions.ts';
-  import { actionsColumn, numberColumn, textColumn, vhostColumn } from '../columns.ts';
+  import { actionsColumn, type ListProps, numberColumn, textColumn, vhostColumn } from '../columns.ts';
   import { manageHref } from '../links.ts';
   import ServerTable from '../ServerTable.svelte';
 
-  interface Props {
-    url: Url<ApiConnection[]>;
-    actions?: Snippet;
-  }
-
-  const { url, actions }: Props = $props();
+  const list: ListProps<ApiConnection> = $props();
 
   function trafficColumn(counter: 'recv_oct' | 'send_oct', name: 'fromClient' | 'toClient'): Column<ApiConnection> {
     const perSecond = (connection: ApiConnection): string => `${formatBytes(connection[`${counter}_details`].rate)}/s`;
@@ -51,9 +44,8 @@
 
 <ServerTable
   label={t('manage.section.connections')}
-  {url}
+  {...list}
   {columns}
-  {actions}
   href={(connection: ApiConnection) => manageHref('connections', connection.name)}
   key={(connection: ApiConnection) => [connection.name]}
   hint={t('manage.connections.hint')}

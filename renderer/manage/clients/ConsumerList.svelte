@@ -1,21 +1,13 @@
 <script lang="ts">
   import type { ApiConsumer } from '#broker/contract';
-  import type { Snippet } from 'svelte';
-  import type { Url } from '../../api/index.ts';
   import { t } from '../../i18n/index.ts';
   import { Badge, type Column } from '../../ui/index.ts';
   import { argumentsLine } from '../arguments-text.ts';
-  import { textColumn, word } from '../columns.ts';
+  import { type ListProps, textColumn, word } from '../columns.ts';
   import { channelLabel, consumerHref, manageHref, objectHref } from '../links.ts';
   import ServerTable from '../ServerTable.svelte';
 
-  interface Props {
-    url: Url<ApiConsumer[]>;
-    embedded?: boolean;
-    actions?: Snippet;
-  }
-
-  const { url, embedded, actions }: Props = $props();
+  const list: ListProps<ApiConsumer> = $props();
 
   const columns: Column<ApiConsumer>[] = $derived([
     textColumn('consumer_tag', 'consumerTag', (consumer: ApiConsumer) => consumer.consumer_tag, { cell: tag }),
@@ -53,10 +45,8 @@
 
 <ServerTable
   label={t('manage.section.consumers')}
-  {url}
+  {...list}
   {columns}
-  {embedded}
-  {actions}
   href={consumerHref}
   key={(consumer: ApiConsumer) => [consumer.channel_details.name, consumer.consumer_tag]}
   hint={t('manage.consumers.hint')}

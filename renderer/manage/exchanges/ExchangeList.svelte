@@ -1,23 +1,16 @@
 <script lang="ts">
   import type { ApiExchange } from '#broker/contract';
-  import type { Snippet } from 'svelte';
-  import type { Url } from '../../api/index.ts';
   import { isBuiltInExchange } from '../../canvas/graph/graph.ts';
   import { t } from '../../i18n/index.ts';
   import type { Column } from '../../ui/index.ts';
   import { deleteExchange } from '../actions.ts';
-  import { actionsColumn, rateColumn, textColumn, vhostColumn, word } from '../columns.ts';
+  import { actionsColumn, type ListProps, rateColumn, textColumn, vhostColumn, word } from '../columns.ts';
   import Features from '../Features.svelte';
   import { objectHref, objectLabel } from '../links.ts';
   import RowActions from '../RowActions.svelte';
   import ServerTable from '../ServerTable.svelte';
 
-  interface Props {
-    url: Url<ApiExchange[]>;
-    actions?: Snippet;
-  }
-
-  const { url, actions }: Props = $props();
+  const list: ListProps<ApiExchange> = $props();
 
   const columns: Column<ApiExchange>[] = $derived([
     textColumn('name', 'name', (exchange: ApiExchange) => exchange.name, { cell: name }),
@@ -43,9 +36,8 @@
 
 <ServerTable
   label={t('manage.section.exchanges')}
-  {url}
+  {...list}
   {columns}
-  {actions}
   href={(exchange: ApiExchange) => objectHref('exchange', exchange.vhost, exchange.name)}
   key={(exchange: ApiExchange) => [exchange.vhost, exchange.name]}
   hint={t('manage.exchanges.hint')}

@@ -1,23 +1,24 @@
 <script lang="ts">
   import type { ApiQueue } from '#broker/contract';
-  import type { Snippet } from 'svelte';
-  import type { Url } from '../../api/index.ts';
   import { formatNumber, t } from '../../i18n/index.ts';
   import type { Column } from '../../ui/index.ts';
   import { deleteQueue } from '../actions.ts';
-  import { actionsColumn, numberColumn, rateColumn, textColumn, vhostColumn, word } from '../columns.ts';
+  import {
+    actionsColumn,
+    type ListProps,
+    numberColumn,
+    rateColumn,
+    textColumn,
+    vhostColumn,
+    word,
+  } from '../columns.ts';
   import Features from '../Features.svelte';
   import { objectHref } from '../links.ts';
   import RowActions from '../RowActions.svelte';
   import ServerTable from '../ServerTable.svelte';
   import { setAside } from './set-aside.ts';
 
-  interface Props {
-    url: Url<ApiQueue[]>;
-    actions?: Snippet;
-  }
-
-  const { url, actions }: Props = $props();
+  const list: ListProps<ApiQueue> = $props();
 
   const columns: Column<ApiQueue>[] = $derived([
     textColumn('name', 'name', (queue: ApiQueue) => queue.name, { cell: name }),
@@ -44,9 +45,8 @@
 
 <ServerTable
   label={t('manage.section.queues')}
-  {url}
+  {...list}
   {columns}
-  {actions}
   href={(queue: ApiQueue) => objectHref('queue', queue.vhost, queue.name)}
   key={(queue: ApiQueue) => [queue.vhost, queue.name]}
   hint={t('manage.queues.hint')}
