@@ -13,6 +13,7 @@ const BROKER_LAYERS = {
   'protocols/amqp091': [...CORE, 'transport'],
   'protocols/amqp091/codec': ['fields'],
   management: CORE,
+  probe: CORE,
   insight: CORE,
   // It is an AMQP 0-9-1 client of RabbitMQ, and reads exact properties from the frames that it receives.
   remote: [...CORE, 'protocols/amqp091/codec'],

@@ -13,6 +13,7 @@ export { defaultSettings, Pattern, POLICY_TARGETS, unmetDefaults, type VhostDefa
 export { type BrokerListener, LISTENERS } from './listeners.ts';
 export { isBusy, Listener, type Address } from './transport/index.ts';
 export { isOutOfSpace } from './storage/index.ts';
+export { openProbedVhost, removeProbedVhosts } from './probe/probed-vhost.ts';
 export type { TlsTerminator };
 
 export interface EngineOptions {

@@ -1,6 +1,8 @@
 import { Hono } from 'hono';
 import { ApiError } from '#broker/contract';
 import type { Control, Plan, ShownLoss } from './contract/index.ts';
+import { Attempts } from './exercises/judge/attempts.ts';
+import { examRoutes } from './exercises/routes.ts';
 import { isAgreed } from './playground/consent.ts';
 import type { CourseEnv } from './playground/place.ts';
 import { ActorStore } from './playground/actor-store.ts';
@@ -33,15 +35,17 @@ export interface Course {
   stop(): Promise<void>;
 }
 
-/** The lessons, the playground's actors and scenes, and the code samples. */
+/** The lessons, the exams, the playground's actors and scenes, and the code samples. */
 export function createCourse({ control, dataDir, workerPath, onError }: CourseOptions): Course {
   const registry = new ActorRegistry(control, new ActorStore(dataDir, onError), workerPath, onError);
   const scenes = new Scenes(control, registry);
   const progress = new Progress(dataDir, onError);
   const lessons = new OpenLessons(scenes, progress, onError);
+  const attempts = new Attempts(control.openProbedVhost, onError);
   const routes = new Hono<CourseEnv>();
   routes
     .route('/', lessonRoutes(lessons, progress))
+    .route('/', examRoutes(attempts))
     .route('/', playgroundRoutes(scenes))
     .route('/', sampleRoutes(scenes));
   return {
@@ -52,11 +56,11 @@ export function createCourse({ control, dataDir, workerPath, onError }: CourseOp
         throw new ApiError(412, 'nothing was changed, because more would be lost than was shown');
       lessons.stop();
       if (forget) progress.clear();
-      await Promise.all([registry.removeAll(), progress.saved()]);
+      await Promise.all([registry.removeAll(), attempts.stop(), progress.saved()]);
     },
     async stop() {
       lessons.stop();
-      await Promise.all([registry.stop(), progress.saved()]);
+      await Promise.all([registry.stop(), attempts.stop(), progress.saved()]);
     },
   };
 }

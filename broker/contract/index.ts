@@ -29,3 +29,4 @@ export * from './management/takeaway.ts';
 export * from './remote.ts';
 export * from './words/remote.ts';
 export * from './endpoint.ts';
+export type * from './probe.ts';

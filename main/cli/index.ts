@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import { description, version } from '../../package.json';
 import { CliError } from './cli-error.ts';
 import { registerCtl } from './ctl/index.ts';
+import { registerExercise } from './exercise/index.ts';
 import { addLaunchFlags, launchOptionsOf } from './launch-flags.ts';
 import { printable } from './printable.ts';
 import { registerTrace } from './trace.ts';
@@ -28,10 +29,11 @@ const serveCommand = addLaunchFlags(program.command('serve'))
   });
 // A reader such as `head` has had enough. The commands that host a broker must go on without their reader.
 program.hook('preSubcommand', (_, command) => {
-  if (command !== serveCommand) process.stdout.on('error', () => process.exit(0));
+  if (command !== serveCommand) process.stdout.on('error', () => process.exit());
 });
 registerCtl(program);
 registerTrace(program);
+registerExercise(program);
 // Last, or the commands above would inherit it.
 program.allowExcessArguments();
 

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import type { User } from '#broker';
+import { openProbedVhost, type User } from '#broker';
 import { Planner } from '#broker/api';
 import { ApiError } from '#broker/contract';
 import type { Control } from '#tutorials/contract';
@@ -25,6 +25,12 @@ export function courseControl(host: Host, fetchAs: Fetch): Control {
     lossesOfReset: () => planner.lossesOfReset(host.endpoint().vhost),
     lossesOfUser: (caller, name) => planner.lossesOfUser(userNamed(caller), name),
     hasVhost: (name) => broker.vhosts.has(name),
+    openProbedVhost(name, prefix, probe) {
+      // The owner of the data directory sees everything already, but may look through a browser as the default user.
+      const user = userNamed(name);
+      const viewer = user.internal ? broker.users.get(broker.settings.defaultUser) : user;
+      return openProbedVhost(broker, { prefix, probe, viewer, amqpPort: host.network.ports.amqp });
+    },
     endpoint(name) {
       const { amqp, amqps, http } = host.network.ports;
       const { status } = host.tls;

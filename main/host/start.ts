@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
-import { isLoopback, startEngine, type Broker, type Engine } from '#broker';
+import { isLoopback, removeProbedVhosts, startEngine, type Broker, type Engine } from '#broker';
 import type { Finding } from '#broker/contract';
 import { version } from '../../package.json';
 import type { Config } from '../config/config.ts';
@@ -102,6 +102,7 @@ export async function startHost(flags: LaunchOptions, surroundings: Surroundings
     const { network, tls } = host;
     engine.insight.followListeners(() => ({ ports: network.ports, tls: tls.status }));
     warnOfThisStart(host, config);
+    await removeProbedVhosts(engine.broker);
     if (definitionsFile)
       await (await import('./definitions-file.ts')).importDefinitionsFrom(engine.broker, definitionsFile);
     if (isOpenByFlag && !hasOwnLogin(engine.broker)) throw new StartError(NEEDS_LOGIN);

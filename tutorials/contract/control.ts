@@ -1,4 +1,4 @@
-import type { Change, Draft, FeedMessage, Loss } from '#broker/contract';
+import type { Change, Draft, FeedMessage, Loss, OpenProbedVhost } from '#broker/contract';
 
 /** Where built-in actors connect. */
 export interface Endpoint {
@@ -23,6 +23,8 @@ export interface Control {
   endpoint(user: string): Endpoint;
   /** A request cannot tell: to a user who may not enter a vhost, it looks as if it were not there. */
   hasVhost(name: string): boolean;
+  /** Any user may have one, for an exam. It gives them no right in another vhost. */
+  openProbedVhost: OpenProbedVhost;
   /**
    * Has the broker check an edit as that user, and say what it would destroy. `leaving` are the actors that are about
    * to be disconnected. Throws if it is refused.

@@ -1,6 +1,7 @@
 export * from './actor.ts';
 export * from './control.ts';
 export * from './edit.ts';
+export * from './exam.ts';
 export * from './lesson.ts';
 export * from './lesson-status.ts';
 export * from './routes.ts';

@@ -2,6 +2,15 @@ import { z } from 'zod';
 import { BYTES, json, type RouteTable } from '#broker/contract';
 import { type ActorList, actorRequestSchema, actorSchema } from './actor.ts';
 import { type AppliedEdit, editSchema, type Plan, resetSchema, userDeletionSchema } from './edit.ts';
+import {
+  attemptOptionsSchema,
+  type ExamAttempt,
+  type ExamProject,
+  examProjectSchema,
+  type ExamSummary,
+  type ExamView,
+  runEndSchema,
+} from './exam.ts';
 import { type GlossaryTerm, languageSchema, type LessonSummary, type LessonView } from './lesson.ts';
 import { moveSchema, type LessonStatus } from './lesson-status.ts';
 import { SAMPLE_CLIENTS, type SampleProject } from './samples.ts';
@@ -20,6 +29,14 @@ export const COURSE_ROUTES = {
   'POST /warren/lessons/:id/play': { body: moveSchema, answer: json<LessonStatus>() },
   'GET /warren/glossary': { query: inLanguage, answer: json<GlossaryTerm[]>() },
   'GET /warren/scenes': { query: inLanguage, answer: json<ReadyMadeScene[]>() },
+
+  'GET /warren/exams': { query: inLanguage, answer: json<ExamSummary[]>() },
+  'GET /warren/exams/:id': { query: inLanguage, answer: json<ExamView>() },
+  'GET /warren/exams/:id/project': { query: examProjectSchema, answer: json<ExamProject>() },
+  'POST /warren/exams/:id/attempts': { body: attemptOptionsSchema, answer: json<ExamAttempt>() },
+  'GET /warren/attempts/:id': { query: longPoll, answer: json<ExamAttempt>() },
+  'PUT /warren/attempts/:id/runs/:run/end': { body: runEndSchema },
+  'DELETE /warren/attempts/:id': {},
 
   'GET /warren/actors/:vhost': { query: longPoll, answer: json<ActorList>() },
   // This adds the actor, or changes the one of that name.

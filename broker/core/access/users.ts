@@ -2,7 +2,13 @@ import { createHmac, randomBytes } from 'node:crypto';
 import { Refusal } from '../../fields/index.ts';
 import { checkShortText } from './names.ts';
 import { type Credential, hashPassword, passwordMatches } from './passwords.ts';
-import { type Permission, permissionPattern, type Principal, type TopicPermission } from './permissions.ts';
+import {
+  FULL_PERMISSION,
+  type Permission,
+  permissionPattern,
+  type Principal,
+  type TopicPermission,
+} from './permissions.ts';
 
 const SECTION = 'users';
 const NO_PASSWORD: Credential = { passwordHash: '', hashingAlgorithm: 'rabbit_password_hashing_sha256' };
@@ -50,7 +56,8 @@ export class Users {
   readonly #definitions: UserStore;
   readonly #vhosts: ReadonlyMap<string, unknown>;
   readonly #users = new Map<string, User>();
-  readonly #internal = new Map<string, User>();
+  /** These logins are never stored or listed: the internal and the temporary ones. */
+  readonly #unlisted = new Map<string, User>();
   readonly #runKey = randomBytes(32);
 
   constructor(definitions: UserStore, vhosts: ReadonlyMap<string, unknown>) {
@@ -77,7 +84,7 @@ export class Users {
 
   /** `guest` and the internal logins work from this machine alone. */
   authenticate(name: string, password: string | Buffer, fromLoopback: boolean): User | undefined {
-    const user = this.#internal.get(name) ?? this.#users.get(name);
+    const user = this.#unlisted.get(name) ?? this.#users.get(name);
     // An unknown name costs the same time as a wrong password.
     const known = passwordMatches(user ?? NO_PASSWORD, password);
     if (!user) return undefined;
@@ -93,13 +100,25 @@ export class Users {
 
   addInternal(name: string, password: string): User {
     const user = { ...newUser(name, true), ...hashPassword(password), tags: ['administrator'] };
-    this.#internal.set(name, user);
+    this.#unlisted.set(name, user);
     return user;
+  }
+
+  /** Adds a login with no tag, and with every permission in one vhost. */
+  addTemporary(name: string, password: string, vhost: string): void {
+    const permissions = new Map([[vhost, FULL_PERMISSION]]);
+    this.#unlisted.set(name, { ...newUser(name, false), ...hashPassword(password), permissions });
+  }
+
+  /** Its connections are left to the caller. */
+  removeTemporary(name: string): void {
+    this.#unlisted.get(name)?.permissions.clear();
+    this.#unlisted.delete(name);
   }
 
   checkName(name: string): void {
     checkShortText('user name', name);
-    if (this.#internal.has(name))
+    if (this.#unlisted.has(name))
       throw new Refusal('PRECONDITION_FAILED', `the user name '${name}' is reserved`, { rule: 'request' });
   }
 

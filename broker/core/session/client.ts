@@ -4,6 +4,7 @@ import type { User } from '../access/users.ts';
 import type { ClientRef } from '../queue/client-refs.ts';
 import type { Queue } from '../queue/queue.ts';
 import type { BrokerNode, Vhost } from '../topology/vhost.ts';
+import { ClientProbe } from './client-probe.ts';
 import type { Confirms } from './confirms.ts';
 import { checkRoomForSession, enterableVhost } from './limits.ts';
 import type { Observer, Refused } from './observer.ts';
@@ -60,6 +61,7 @@ export class Client implements ClientRef {
   user: User | undefined;
   vhost: Vhost | undefined;
   tap: Tap | undefined;
+  probe: ClientProbe | undefined;
   /** Under an alarm it is `blocking`, and `blocked` once it has tried to publish. */
   state: 'starting' | 'running' | 'blocking' | 'blocked' | 'closed' = 'starting';
   readonly #sink: ClientSink;
@@ -100,6 +102,8 @@ export class Client implements ClientRef {
     const { broker } = this;
     this.vhost = enterableVhost(broker, this.user as User, vhostName);
     this.stream.liveness.established(this.terms.heartbeatSeconds);
+    const { probe } = this.vhost;
+    this.probe = probe && new ClientProbe(probe, { connection: this.id, username: (this.user as User).name });
     this.vhost.clients.add(this);
     broker.clients.add(this);
     this.refresh();
@@ -131,6 +135,7 @@ export class Client implements ClientRef {
 
   /** Tells whether a session may begin a publish now. If not, the input is resumed when whatever holds it has passed. */
   admitsPublish({ vhost, publishing }: Session): boolean {
+    if (this.probe?.isHeld) return false;
     if (this.state === 'running' && !vhost.congested) return true;
     // A large transaction may itself be what raised the alarm, which then only its commit can end.
     if (publishing.transaction?.isLarge && vhost.alarms.length === 1 && !vhost.faults.memoryAlarm) return true;
@@ -198,6 +203,7 @@ export class Client implements ClientRef {
     const { log, observer } = this.broker;
     const user = error.facts.rule === 'login' ? error.facts.name : this.user?.name;
     log.warn({ connection: this.name, channel: session?.number, user, vhost: this.vhost?.name }, reply.text);
+    this.probe?.refused(reply.text);
     this.broker.guard(() => observer.refused?.({ ...refused, client: this, request: requestOf(error) }));
     this.flush();
   }

@@ -53,6 +53,7 @@ export class Deliveries {
     const message = consumer.queue.outgoing(entry);
     this.#sentAhead = client.stream.output.congested ? this.#sentAhead + 1 : 0;
     this.#tag(entry);
+    client.probe?.delivering(consumer.queue, entry, consumer.noAck);
     sink.deliver(consumer, entry, message);
     if (consumer.noAck) {
       counts.deliveredNoAck++;
@@ -66,7 +67,8 @@ export class Deliveries {
   }
 
   answerGet(queue: Queue, entry: Entry, noAck: boolean): void {
-    const { counts, sink } = this.#session;
+    const { client, counts, sink } = this.#session;
+    client.probe?.delivering(queue, entry, noAck);
     counts[noAck ? 'gotNoAck' : 'got']++;
     this.#tag(entry);
     sink.got(entry, queue.outgoing(entry), queue.ready);
@@ -94,6 +96,7 @@ export class Deliveries {
   }
 
   conclude(entries: Entry[], disposition: Disposition): void {
+    if (this.#session.client.probe?.settling(entries, disposition) === false) return this.unacked.restore(entries);
     let count = 0;
     let bytes = 0;
     for (const { consumer, message } of entries) {

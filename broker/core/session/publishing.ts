@@ -9,6 +9,9 @@ import { refusing } from './request.ts';
 import type { Session } from './session.ts';
 import { Transaction } from './transaction.ts';
 
+/** This outcome is a probe's alone, and is never answered. */
+const LOST = -1;
+
 const wrongMode = (text: string): Refusal => new Refusal('PRECONDITION_FAILED', text, { rule: 'channel-mode' });
 
 /** Routes a session's whole message or holds it for a commit, and returns or confirms it. */
@@ -44,7 +47,7 @@ export class Publishing {
         return confirms.record(REFUSED, 0);
       }
       const outcome = this.#send(message, route, mandatory);
-      confirms?.record(outcome, message.traceId);
+      if (outcome !== LOST) confirms?.record(outcome, message.traceId);
     } catch (error) {
       throw refusing({ action: 'publish' }, error);
     }
@@ -65,7 +68,7 @@ export class Publishing {
     this.#session.carryOut({ action: 'begin' }, () => {
       if (this.confirms) throw wrongMode('cannot switch from confirm to tx mode');
       this.transaction ??= new Transaction(vhost, {
-        send: (message, route, mandatory) => this.#send(message, route, mandatory),
+        send: (message, route, mandatory) => Math.max(0, this.#send(message, route, mandatory)),
         conclude: (entries, disposition) => deliveries.conclude(entries, disposition),
       });
     });
@@ -74,8 +77,9 @@ export class Publishing {
   /** A commit that a queue refuses in part goes to the sink's `failed`. */
   commit(done: () => void): void {
     const session = this.#session;
+    const answer = (): void => (session.client.probe?.hasLost ? undefined : done());
     session.carryOut({ action: 'commit' }, () =>
-      this.#begun().commit(session.hold(done), (error) => session.sink.failed(error)),
+      this.#begun().commit(session.hold(answer), (error) => session.sink.failed(error)),
     );
   }
 
@@ -91,6 +95,8 @@ export class Publishing {
 
   #send(message: Message, route: Route, asked: boolean): number {
     const session = this.#session;
+    const fate = session.client.probe?.publishing(message, route, this.mode) ?? 'accept';
+    if (fate !== 'accept') return fate === 'lose' ? LOST : REFUSED;
     // RabbitMQ holds a reply routed by its address alone, so one whose caller has gone is never returned.
     const mandatory = asked && !(route.exchange.name === '' && isReplyAddress(route.routingKey));
     const outcome = session.publisher.send(message, route, mandatory);

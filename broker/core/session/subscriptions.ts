@@ -92,8 +92,12 @@ export class Subscriptions {
 
   /** A reply address is no queue for anyone but its caller. */
   #readable(name: string, isGet: boolean): Queue {
-    const { vhost, publisher } = this.#session;
-    if (!isReplyAddress(name)) return readableQueue(vhost, publisher.requester, name);
+    const { vhost, publisher, client } = this.#session;
+    if (!isReplyAddress(name)) {
+      const queue = readableQueue(vhost, publisher.requester, name);
+      client.probe?.reading(queue);
+      return queue;
+    }
     const what = describe({ kind: 'queue', name, vhost });
     const facts = { rule: 'reply-to', kind: 'queue', name } as const;
     throw isGet

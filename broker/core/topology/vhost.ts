@@ -1,4 +1,5 @@
 import type { Faults } from '../../contract/faults.ts';
+import type { Probe } from '../../contract/probe.ts';
 import { EMPTY_TABLE, Refusal } from '../../fields/index.ts';
 import { notFound, TRACE_EXCHANGE } from '../access/names.ts';
 import type { Users } from '../access/users.ts';
@@ -81,6 +82,8 @@ export class Vhost implements Namespace {
   options: VhostOptions = { description: '', tags: [], defaultQueueType: 'classic', tracing: false, limits: {} };
   tracing = false;
   faults: Faults = { memoryAlarm: false, nackNext: 0, confirmDelayMs: 0, withholdConfirms: false };
+  /** The clients that enter from now on are shown to it. A restart ends it. */
+  probe: Probe | undefined;
   running = false;
   paused = false;
   version = 0;

@@ -1,0 +1,20 @@
+import publishers from './publishers.js';
+import repeats from './repeats.js';
+import retries from './retries.js';
+import rpc from './rpc.js';
+import subscribers from './subscribers.js';
+import workers from './workers.js';
+
+/** Programs as people write them, right and wrong, each with the code of the verdict that it must get. */
+export const PROGRAMS = Object.entries({
+  ...publishers,
+  ...workers,
+  ...subscribers,
+  ...repeats,
+  ...retries,
+  ...rpc,
+}).flatMap(([exam, byCode]) =>
+  Object.entries(byCode).flatMap(([code, byName]) =>
+    Object.entries(byName).map(([name, run]) => ({ exam, code, name, run })),
+  ),
+);

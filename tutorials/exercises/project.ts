@@ -1,0 +1,50 @@
+import { basename } from 'node:path/posix';
+import type { ExamProject, ExamProjectChoice } from '../contract/index.ts';
+import { type ExamEntry, labelOf, viewExam } from './catalog.ts';
+import { fill, WORDS } from './words/index.ts';
+
+/** Each client's files, as fenced blocks named by their paths. The first is the one that the learner edits. */
+const templates = import.meta.glob<string>('./projects/*.md', { eager: true, query: '?raw', import: 'default' });
+
+const FENCE = /^```(\w+) (\S+)\n(.*?)^```$/gms;
+/** Where a template takes the exam's block of the same file name. */
+const SLOT = /^( *)\{\{exam\}\}\n/m;
+/** The lines that a starter leaves out, named by the goal that describes them. */
+const GAP = /^( *(?:\/\/|#)) TODO (\w+)\n(.*?)^\1 END\n/gms;
+
+function blocksOf(markdown: string): Map<string, { syntax: string; text: string }> {
+  const fences = markdown.replaceAll('\r\n', '\n').matchAll(FENCE);
+  return new Map(Array.from(fences, ([, syntax = '', name = '', text = '']) => [name, { syntax, text }]));
+}
+
+/** A project that builds and runs. A starter has a comment where the solution has its essential lines. */
+export function examProject(entry: ExamEntry, { client, variant, language }: ExamProjectChoice): ExamProject {
+  const template = blocksOf(templates[`./projects/${client}.md`] ?? '');
+  const programs = blocksOf(entry.read('programs'));
+
+  function linesFor(path: string, indent: string): string {
+    const solution = programs.get(basename(path))?.text ?? '';
+    const chosen = solution.replace(GAP, (_, comment: string, goal: string, lines: string) => {
+      const words = labelOf(entry, language, `goal ${goal}`);
+      return variant === 'solution' ? `${comment} ${words}\n${lines}` : `${comment} TODO: ${words}\n`;
+    });
+    return chosen.replace(/^(?=.)/gm, indent);
+  }
+
+  /** Takes a block out of the template, for the README. */
+  function fenced(name: string): string {
+    const block = template.get(name);
+    template.delete(name);
+    return `\`\`\`${block?.syntax ?? ''}\n${block?.text ?? ''}\`\`\``;
+  }
+
+  const [commands, calls] = [fenced('commands'), fenced('calls')];
+  const files = Array.from(template, ([path, { text }]) => ({
+    path,
+    text: text.replace(SLOT, (_, indent: string) => linesFor(path, indent)),
+  }));
+  const main = files[0]?.path ?? '';
+  const { title, brief } = viewExam(entry, language);
+  const guide = fill(WORDS[language].project.readme, { id: entry.id, main, commands });
+  return { main, files: [...files, { path: 'README.md', text: `# ${title}\n\n${brief}\n\n${guide}\n\n${calls}\n` }] };
+}
