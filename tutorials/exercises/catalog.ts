@@ -1,7 +1,7 @@
 import { ApiError } from '#broker/contract';
 import type { ExamSummary, ExamView, Language } from '../contract/index.ts';
 import { findEntry, summaryOf } from '../runner/library.ts';
-import { parseScript, type Section } from '../runner/sections.ts';
+import { parseSections, type Section } from '../runner/sections.ts';
 import type { Exam } from './judge/trial.ts';
 
 const definitions = import.meta.glob<Exam>('./exams/*/exam.ts', { eager: true, import: 'exam' });
@@ -35,7 +35,7 @@ export function lessonNamed(id: string, language: Language): ExamSummary['lesson
 
 /** The opening has the title and summary. The brief's `then` is what a pass proves, and its goals are the lines to write. */
 export function sectionOf(entry: ExamEntry, language: Language, id: '' | 'brief'): Section {
-  const section = parseScript(entry.read(language)).get(id);
+  const section = parseSections(entry.read(language)).get(id);
   if (!section) throw new Error(`the text of exam '${entry.id}' in ${language} has no section '${id}'`);
   return section;
 }

@@ -9,8 +9,8 @@ import { refusing } from './request.ts';
 import type { Session } from './session.ts';
 import { Transaction } from './transaction.ts';
 
-/** This outcome is a probe's alone, and is never answered. */
-const LOST = -1;
+/** Only a probe gives this outcome, which shares no bit with the others and is never answered. */
+const LOST = 8;
 
 const wrongMode = (text: string): Refusal => new Refusal('PRECONDITION_FAILED', text, { rule: 'channel-mode' });
 
@@ -68,7 +68,7 @@ export class Publishing {
     this.#session.carryOut({ action: 'begin' }, () => {
       if (this.confirms) throw wrongMode('cannot switch from confirm to tx mode');
       this.transaction ??= new Transaction(vhost, {
-        send: (message, route, mandatory) => Math.max(0, this.#send(message, route, mandatory)),
+        send: (message, route, mandatory) => this.#send(message, route, mandatory),
         conclude: (entries, disposition) => deliveries.conclude(entries, disposition),
       });
     });

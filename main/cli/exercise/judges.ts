@@ -24,7 +24,7 @@ async function sitAtHost(host: FoundHost, id: string, options: AttemptOptions): 
   const path = `warren/attempts/${first.id}`;
   return {
     first,
-    studioUrl: host.url,
+    studioUrl: `${host.url}/#/live/${first.vhost}`,
     next: ({ revision }) => client.get(`${path}?after=${revision}`),
     report: (run, end) => client.send('PUT', `${path}/runs/${run}/end`, end),
     leave: async (hasVerdict) => (hasVerdict ? undefined : client.send('DELETE', path)),

@@ -28,10 +28,13 @@ export async function sitInPrivate(id: string, options: AttemptOptions): Promise
     first: attempt.view,
     studioUrl: undefined,
     async next({ revision }) {
-      await attempt.revision.past(String(revision), new AbortController().signal);
+      await attempt.revision.past(revision, new AbortController().signal);
       return attempt.view;
     },
-    report: (run, end) => Promise.resolve(attempt.report(run, end)),
+    report(run, end) {
+      attempt.report(run, end);
+      return Promise.resolve();
+    },
     async leave() {
       listener.stopListening();
       await attempts.stop();

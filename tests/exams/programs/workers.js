@@ -146,6 +146,13 @@ export default {
         });
       },
     },
+    vanished: {
+      async 'empties the results as it starts'() {
+        const channel = await open();
+        await channel.purgeQueue('results');
+        await channel.consume('tasks', (task) => work(channel, task));
+      },
+    },
     rejected: {
       'rejects in place of an ack': onTasks((channel, task) => {
         result(channel, task);

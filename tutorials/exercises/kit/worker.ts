@@ -74,5 +74,7 @@ export async function judgeWorker(
 
   const results = new Set(trial.vhost.browse('results').map(identify));
   if (loss?.subject && !results.has(loss.subject)) return loss;
+  const vanished = tasks.find((task) => done.has(task) && !results.has(task));
+  if (vanished) return { code: 'vanished', subject: vanished, facts: { to: 'results' } };
   return unfinished(tasks, { from: 'tasks', to: 'results', isDone: (task) => results.has(task) });
 }

@@ -101,7 +101,7 @@ export const en = {
     ],
     vanished: [
       '{subject} reached {to}, but was gone by the end',
-      'Leave it in the queue, give it no expiry, and let the queue outlive the program: an exclusive one does not.',
+      'Do not take it out or purge the queue, give it no expiry, and let the queue outlive the program: an exclusive one does not.',
     ],
     'auto-ack': [
       '{subject} was delivered with auto-ack, the worker died, and no result exists',
@@ -234,7 +234,7 @@ export const en = {
   project: {
     passed: 'Passed: {story}.',
     failed: 'Failed: {story}.',
-    watch: 'The studio at {url} shows this exam in the vhost {vhost}.',
+    watch: 'Watch it in the studio, in the vhost {vhost}: {url}',
     next: 'The program is {main}. To take the exam, run this in {dir}:\n\n  warren exercise check {id}',
     lesson: 'Lesson: {title} ({id})',
     readme:

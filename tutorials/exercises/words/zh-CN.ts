@@ -86,7 +86,7 @@ export const zhCN: typeof en = {
     ],
     vanished: [
       '{subject}到过 {to}，但最后不见了',
-      '请把它留在队列里，不要设置过期时间。队列在程序退出后还得存在，独占队列做不到这一点。',
+      '不要把它取走或清空队列，也不要设置过期时间。队列在程序退出后还得存在，独占队列做不到这一点。',
     ],
     'auto-ack': [
       '{subject}以自动确认的方式投递，随后消费者挂了，结果并不存在',
@@ -204,7 +204,7 @@ export const zhCN: typeof en = {
   project: {
     passed: '通过：{story}。',
     failed: '未通过：{story}。',
-    watch: '可以打开 {url}，在虚拟主机 {vhost} 里观看这场考试。',
+    watch: '这场考试在虚拟主机 {vhost} 里进行，可以在这里观看：{url}',
     next: '程序在 {main}。要参加考试，请在 {dir} 目录下运行：\n\n  warren exercise check {id}',
     lesson: '相关课程：{title}（{id}）',
     readme:
