@@ -44,8 +44,9 @@ export function verdictOf(
   }
   const { code, subject } = failure;
   const { nouns, steps, failures } = WORDS[language];
+  const given: Failure['facts'] = { ...failure.facts, ...(subject && { subject }) };
   const facts = Object.fromEntries(
-    Object.entries({ ...failure.facts, ...(subject && { subject }) }).map(([name, fact]) => [
+    Object.entries(given).map(([name, fact]) => [
       name,
       fact instanceof Subject ? fill(nouns[fact.noun], { name: fact.name }) : fact,
     ]),
