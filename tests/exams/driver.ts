@@ -15,6 +15,7 @@ const STALLS = [
   'retry-lost',
   'no-timeout',
   'no-result',
+  'unanswered',
   'taken-for-repeat',
 ];
 export const patienceFor = (code: string) => (STALLS.includes(code) ? 3 : 20);

@@ -25,7 +25,7 @@ function prepare(...command: CommandLine): void {
 }
 
 function nodeProject(): CommandLine {
-  if (!existsSync('node_modules') && !succeeds(process.execPath, '-e', "require.resolve('amqplib')"))
+  if (!existsSync('node_modules') && !succeeds(process.execPath, '--input-type=module', '-e', "import 'amqplib'"))
     prepare('npm', 'install', '--no-audit', '--no-fund');
   return ['npm', 'start', '--silent', '--no-update-notifier'];
 }
@@ -34,7 +34,7 @@ function pythonProject(): CommandLine {
   const own = resolve(VENV_PYTHON);
   const python = existsSync(own) ? own : PYTHON;
   if (succeeds(python, '-c', 'import pika')) return [python, ...PYTHON_ARGS];
-  if (python !== own) prepare(PYTHON, '-m', 'venv', '.venv');
+  prepare(PYTHON, '-m', 'venv', '.venv');
   prepare(own, '-m', 'pip', 'install', '--quiet', '--disable-pip-version-check', '-r', 'requirements.txt');
   return [own, ...PYTHON_ARGS];
 }

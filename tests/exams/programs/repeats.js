@@ -82,6 +82,7 @@ export default {
         once(() => JSON.stringify({ ...parse(payment), attempt: 0 }))(channel, payment, memory),
       ),
     },
+    'no-result': { 'only acks': onPayments((channel, payment) => channel.ack(payment)) },
     'no-id': {
       'drops the id': onPayments(once(idOf, (channel, payment) => channel.sendToQueue('charges', payment.content))),
     },

@@ -70,7 +70,7 @@ export default {
         }),
       ),
     },
-    'no-result': {
+    unanswered: {
       'answers to a queue of its own choice': onSquare(
         server(({ properties }) => ({ ...properties, replyTo: 'replies' })),
       ),

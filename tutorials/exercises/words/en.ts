@@ -192,6 +192,10 @@ export const en = {
       '{subject} failed, and was neither tried again nor parked',
       'Give the queue where it waits a TTL, and dead-letter from there to emails. Park it after the last try.',
     ],
+    unanswered: [
+      '{subject} was delivered, but its caller got no answer',
+      "Publish the answer to the default exchange, with the request's reply_to as the routing key.",
+    ],
     'uncorrelated-answer': [
       'the answer {body} reached {queue} without the correlation_id of a request, so its caller ignored it',
       "Copy the request's correlation_id to the answer, as it is.",

@@ -168,6 +168,7 @@ export const zhCN: typeof en = {
       '{subject}失败之后，既没有重试，也没有被搁置',
       '请给等待队列设置 TTL，并让它的死信回到 emails。最后一次失败后再搁置。',
     ],
+    unanswered: ['{subject}已经投递，但调用方没有收到应答', '请向默认交换机发布应答，路由键填请求的 reply_to。'],
     'uncorrelated-answer': [
       '应答 {body} 到了 {queue}，但没带任何请求的 correlation_id，调用方没有理会它',
       '请把请求的 correlation_id 原样复制到应答上。',

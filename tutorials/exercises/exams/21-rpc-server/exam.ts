@@ -58,8 +58,11 @@ export const exam: Exam = {
     if (await trial.until(() => answered.size === calls.length && trial.depth('square') === 0))
       await trial.pause(AFTERMATH_MS);
     const subjects = calls.map(({ subject }) => subject);
-    const failure = unfinished(subjects, { from: 'square', to: '', isDone: (subject) => answered.has(subject) });
-    const to = calls.find(({ subject }) => subject === failure?.subject)?.replyTo ?? '';
-    return failure && { ...failure, facts: { ...failure.facts, to } };
+    const failure = unfinished(subjects, {
+      from: 'square',
+      to: 'reply_to',
+      isDone: (subject) => answered.has(subject),
+    });
+    return failure?.code === 'no-result' ? { ...failure, code: 'unanswered' } : failure;
   },
 };
