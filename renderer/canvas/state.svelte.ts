@@ -14,7 +14,7 @@ import { Layout } from './graph/layout.ts';
 import { CROWD, focusOn, groupLookAlikes, limit } from './graph/narrowing.ts';
 import { nodeId } from './graph/node-id.ts';
 import { Animator } from './playback/animator.svelte.ts';
-import { Replay } from './playback/replay.svelte.ts';
+import { Replay } from './playback/rewind.svelte.ts';
 import { linkRates } from './rates.ts';
 
 export type Selection = { kind: 'node' | 'link'; id: string } | { kind: 'message'; id: number };

@@ -3,7 +3,7 @@
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import ChevronUp from '@lucide/svelte/icons/chevron-up';
   import { innerHeight } from 'svelte/reactivity/window';
-  import PublishPanel from '../../build/PublishPanel.svelte';
+  import PublishPanel from '../../ui/message/PublishForm.svelte';
   import { clientOf, parseNodeId } from '../../canvas/graph/node-id.ts';
   import { useCanvas } from '../../canvas/state.svelte.ts';
   import CoachPanel from '../../coach/CoachPanel.svelte';

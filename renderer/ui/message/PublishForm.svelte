@@ -1,6 +1,6 @@
 <script lang="ts" module>
-  import { api, reasonOf } from '../api/index.ts';
-  import { NameField, type FieldRow } from '../ui/index.ts';
+  import { api, reasonOf } from '../../api/index.ts';
+  import { NameField, type FieldRow } from '../index.ts';
 
   /** The form outlives its tab, so that the user can look at the timeline and come back to send again. */
   const form = $state({
@@ -15,9 +15,9 @@
 <script lang="ts">
   import { exchangeAlias, type VhostState } from '#broker/contract';
   import Send from '@lucide/svelte/icons/send-horizontal';
-  import { t } from '../i18n/index.ts';
-  import { Button, FieldRows, TextField, toTable } from '../ui/index.ts';
-  import { knownProperties, toProperties } from '../ui/message/known-properties.ts';
+  import { t } from '../../i18n/index.ts';
+  import { Button, FieldRows, TextField, toTable } from '../index.ts';
+  import { knownProperties, toProperties } from './known-properties.ts';
 
   interface Props {
     vhostState: VhostState;
