@@ -85,6 +85,8 @@ export interface MessageStory extends MessageRow, MessageContent {
 export interface MessageDetail extends MessageStory {
   /** They go by the bindings as they were then. The publish comes first, then each release and dead-lettering. */
   explanations: Explanation[];
+  /** Once it has been dead-lettered, these are the properties and headers of its latest dead letter, `x-death` among them. */
+  deadLetter?: Omit<MessageContent, 'body'>;
 }
 
 export const PROPERTY_NAMES = Object.keys(propertiesSchema.shape).filter((name) => name !== 'headers');

@@ -9,6 +9,7 @@ import { announcing } from './feed/announcer.ts';
 import { Feeds } from './feed/feeds.ts';
 import { removal } from './feed/mirror.ts';
 import { Studios } from './feed/studios.ts';
+import { countFromNow } from './feed/views.ts';
 import { MemoryRelief } from './memory-relief.ts';
 import { followingDiscards } from './history/discards.ts';
 import { sampling, tracing } from './history/tracer.ts';
@@ -32,6 +33,8 @@ export interface Insight {
   /** Serves the same feed in process, and returns the way to unsubscribe. */
   subscribe(user: User, vhost: string, listener: (message: FeedMessage) => void): () => void;
   findings(): Finding[];
+  /** Takes what earlier traffic has left off a vhost's picture: its closed publishers, and its exchanges' counts. */
+  clearPicture(vhost: string): void;
   /** Reports a client that never got as far as the AMQP listener. */
   listenerMistake(mistake: ListenerMistake): void;
   /** Lets advice name the real ports and certificate. */
@@ -91,6 +94,10 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
     serveFeed: (socket, user, vhost, options) => studios.serve(socket, user, vhost, options),
     subscribe: (user, vhost, send) => feeds.subscribe(vhost, { user, send }),
     findings: () => coach.list(),
+    clearPicture(vhost) {
+      clients.forget(vhost);
+      broker.vhosts.get(vhost)?.exchanges.forEach(countFromNow);
+    },
     listenerMistake: (mistake) => coach.listenerMistake(mistake),
     followListeners(listeners) {
       coach.listeners = listeners;

@@ -31,6 +31,8 @@ export function courseControl(host: Host, fetchAs: Fetch): Control {
       const viewer = user.internal ? broker.users.get(broker.settings.defaultUser) : user;
       return openProbedVhost(broker, { prefix, probe, viewer, amqpPort: host.network.ports.amqp });
     },
+    incarnationOf: (name) => broker.vhosts.get(name),
+    clearPicture: (name) => insight.clearPicture(name),
     endpoint(name) {
       const { amqp, amqps, http } = host.network.ports;
       const { status } = host.tls;

@@ -19,8 +19,12 @@
   const lessons = $derived(course.value ?? []);
   const finished = $derived(lessons.filter(isFinished).length);
   const unfinished = $derived(lessons.filter((lesson) => !isFinished(lesson)));
-  const upNext = $derived(unfinished.find(({ stepsDone }) => stepsDone > 0) ?? unfinished[0]);
-  const isNew = $derived(lessons.every(({ stepsDone }) => stepsDone === 0));
+  /** A lesson whose steps have all been solved or shown comes up again only after the others. */
+  const unseen = $derived(unfinished.filter((lesson) => lesson.stepsDone + lesson.stepsShown < lesson.stepCount));
+  const upNext = $derived(
+    unseen.find(({ stepsDone, stepsShown }) => stepsDone + stepsShown > 0) ?? unseen[0] ?? unfinished[0],
+  );
+  const isNew = $derived(lessons.every(({ stepsDone, stepsShown }) => stepsDone + stepsShown === 0));
 </script>
 
 <div class="page">
@@ -81,8 +85,9 @@
                   <span class="grow">{t('learn.minutes', { minutes: lesson.minutes })}</span>
                   {#if isFinished(lesson)}
                     <span class="good">{t('learn.finished')}</span>
-                  {:else if lesson.stepsDone > 0}
+                  {:else if lesson.stepsDone + lesson.stepsShown > 0}
                     {t('learn.stepsDone', { done: lesson.stepsDone, total: lesson.stepCount })}
+                    {#if lesson.stepsShown > 0}· {t('learn.stepsShown', { shown: lesson.stepsShown })}{/if}
                   {/if}
                 </span>
               </a>

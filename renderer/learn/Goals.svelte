@@ -3,18 +3,19 @@
   import CircleCheck from '@lucide/svelte/icons/circle-check';
   import type { GoalState, StepView } from '#tutorials/contract';
   import { formatNumber, t, type TextValues } from '../i18n/index.ts';
-  import { Rich } from '../ui/index.ts';
+  import { Button, Notice, Rich } from '../ui/index.ts';
   import Prose from './Prose.svelte';
 
   interface Props {
     goals: StepView['goals'];
     states: readonly GoalState[];
+    onreset: () => unknown;
   }
 
-  const { goals, states }: Props = $props();
+  const { goals, states, onreset }: Props = $props();
 
-  /** Only the goal at hand says what it lacks, which keeps the list short. */
-  const atHand = $derived(states.find(({ met }) => !met));
+  /** Only one goal says what it lacks, which keeps the list short. */
+  const atHand = $derived(states.find(({ isOutOfReach }) => isOutOfReach) ?? states.find(({ met }) => !met));
 
   function readable(facts: TextValues): TextValues {
     return Object.fromEntries(
@@ -37,9 +38,18 @@
       <div class="grow">
         <Prose text={goal.label} inline />
         {#if atHand?.id === goal.id && atHand.missing}
-          <p class="small muted">
-            <Rich key={`learn.missing.${atHand.missing.code}`} values={readable(atHand.missing.facts)} />
-          </p>
+          {const key = $derived(`learn.missing.${atHand.missing.code}` as const)}
+          {const values = $derived(readable(atHand.missing.facts))}
+          {#if atHand.isOutOfReach}
+            <Notice tone="warn">
+              <div class="stack tight dead-end">
+                <p><Rich {key} {values} /> {t('learn.outOfReach')}</p>
+                <Button size="small" onclick={onreset}>{t('learn.resetStep')}</Button>
+              </div>
+            </Notice>
+          {:else}
+            <p class="small muted"><Rich {key} {values} /></p>
+          {/if}
         {/if}
       </div>
     </li>
@@ -50,6 +60,12 @@
   li {
     display: flex;
     gap: 7px;
+  }
+  p {
+    overflow-wrap: anywhere;
+  }
+  .dead-end {
+    align-items: start;
   }
   span {
     display: flex;

@@ -28,6 +28,11 @@
   let showsRecap = $state(false);
   let body = $state<HTMLElement>();
 
+  function markOf(id: string): 'step' | 'stepDone' | 'stepShown' {
+    if (status.done.includes(id)) return 'stepDone';
+    return status.shown.includes(id) ? 'stepShown' : 'step';
+  }
+
   async function go(target: StepView | undefined): Promise<void> {
     showsRecap = target === undefined;
     if (target && target !== step) await onmove({ type: 'go', step: target.id });
@@ -52,10 +57,10 @@
     <h1>{lesson.title}</h1>
     <nav aria-label={t('learn.steps')}>
       {#each lesson.steps as each, place (each.id)}
-        {const isDone = $derived(status.done.includes(each.id))}
-        {const label = $derived(t(isDone ? 'learn.stepDone' : 'learn.step', { number: place + 1, title: each.title }))}
+        {const mark = $derived(markOf(each.id))}
+        {const label = $derived(t(`learn.${mark}`, { number: place + 1, title: each.title }))}
         <button
-          class={{ done: isDone }}
+          class={{ done: mark === 'stepDone', shown: mark === 'stepShown' }}
           aria-current={each === step && !showsRecap ? 'step' : undefined}
           aria-label={label}
           title={label}
@@ -89,11 +94,7 @@
     {#if !showsRecap}
       <Button title={t('learn.resetHelp')} onclick={() => onmove({ type: 'reset' })}>{t('learn.reset')}</Button>
       <span class="grow"></span>
-      <Button
-        variant="primary"
-        disabled={!status.done.includes(status.step)}
-        onclick={() => go(lesson.steps[index + 1])}
-      >
+      <Button variant="primary" disabled={markOf(status.step) === 'step'} onclick={() => go(lesson.steps[index + 1])}>
         {t(isLast ? 'learn.finish' : 'learn.next')}
       </Button>
     {/if}
@@ -134,6 +135,9 @@
   }
   nav button.done {
     background-color: var(--good);
+  }
+  nav button.shown {
+    background-image: repeating-linear-gradient(90deg, var(--muted) 0 4px, transparent 4px 8px);
   }
   nav button[aria-current] {
     padding: 8px 0;

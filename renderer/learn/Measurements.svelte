@@ -10,7 +10,7 @@
 
   const { charts, names }: Props = $props();
 
-  const TONES = ['accent-line', 'info', 'bad'] as const;
+  const TONES = ['info', 'good', 'bad'] as const;
 
   function bars({ series }: ChartData): { id: string; value: number; share: number }[] {
     const latest = series.flatMap(({ id, points }) => points.slice(-1).map(([, value]) => ({ id, value })));
@@ -30,7 +30,8 @@
         times={chart.series[0]?.points.map(([seconds]) => seconds * 1000) ?? []}
         series={chart.series.map(({ id, points }, place) => ({
           tone: TONES[place],
-          label: names[id] ?? id,
+          label: t('learn.chart.peak', { name: names[id] ?? id }),
+          figure: Math.max(0, ...points.map(([, value]) => value)),
           values: points.map(([, value]) => value),
         }))}
         {format}

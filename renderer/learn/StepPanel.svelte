@@ -39,6 +39,8 @@
     return () => clearTimeout(timer);
   });
 
+  const reset = (): Promise<void> => onmove({ type: 'reset' });
+
   function reveal(element: HTMLElement): void {
     element.scrollIntoView({ block: 'nearest' });
   }
@@ -58,7 +60,7 @@
 
 <section class="card stack" aria-labelledby="do-it" aria-busy={status.activity !== null}>
   <h3 id="do-it" class="eyebrow">{t('learn.doIt')}</h3>
-  <Goals goals={step.goals} states={status.goals} />
+  <Goals goals={step.goals} states={status.goals} onreset={reset} />
   <div class="controls">
     {#each step.controls as control (control.id)}
       <ControlForm
@@ -114,6 +116,7 @@
     <section class="card stack tight outcome" aria-labelledby="outcome" {@attach reveal}>
       <h3 id="outcome" class="eyebrow">{t('learn.outcome')}</h3>
       <Prose text={step.outcome} {glossary} />
+      {#if status.shown.includes(step.id)}<p class="small muted">{t('learn.onlyShown')}</p>{/if}
     </section>
   {/if}
 </div>

@@ -4,6 +4,7 @@ import { connect } from 'amqplib';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { scratchWarren } from '../support/scratch.ts';
 import { serveWarren, type ServedWarren } from '../support/serve.ts';
+import { declare, desk, perform, policy, put, set, until } from './acts.ts';
 import { learner } from './learner.ts';
 
 let warren: ServedWarren;
@@ -110,18 +111,78 @@ test('a lesson whose vhost was deleted sets itself up again', async () => {
   await play.passes();
 });
 
-test('a challenge accepts a repair other than its own, and not a wrong one', async () => {
-  const play = learner(warren, 'vanishing-orders');
-  const bindings = `/api/bindings/${play.vhost}/e/shop/q/packing`;
-  await play.go('repair');
-  await warren.api('POST', bindings, { routing_key: '#' });
-  await play.press('run');
-  await expect.poll(play.unmet).toMatchObject([{ missing: { facts: { have: 7 } } }, { id: 'refund' }]);
+test('Show me marks a step as seen, and only the learner solves it', async () => {
+  const play = learner(warren, 'routing');
+  const summary = async () => (await warren.api('GET', '/api/warren/lessons')).find(({ id }) => id === 'routing');
+  await play.go('two-queues');
+  await play.move({ type: 'aside', actor: 'app', aside: false });
+  const { stepsDone } = await summary();
+  expect((await play.move({ type: 'show' })).shown).toEqual(['two-queues']);
+  expect(await summary()).toMatchObject({ stepsDone, stepsShown: 1 });
 
   await play.move({ type: 'reset' });
-  await warren.api('POST', bindings, { routing_key: 'order.*.express' });
-  await play.press('run');
-  await play.passes();
+  await play.press('bind', { binding: 'error' });
+  await play.press('send', { key: 'error' });
+  expect((await play.move({ type: 'show' })).shown).toEqual([]);
+  expect(await summary()).toMatchObject({ stepsDone: stepsDone + 1, stepsShown: 0 });
+});
+
+test('a repair is there again after Back and Next, until Reset', async () => {
+  const at = desk(warren, 'one-busy-worker');
+  const work = async () => [
+    (await at.state()).actors.find(({ actor }) => actor.name === 'worker-1').actor.prefetch,
+    (await at.api('GET', 'policies')).length,
+    (await at.api('GET', 'queues')).length,
+  ];
+  await at.begin('repair');
+  await perform(at, [set('worker-1', { prefetch: 1 }), policy('videos', { 'max-length': 99 }), declare('extra')]);
+  await at.go('symptom');
+  expect(await work()).toEqual([250, 0, 1]);
+  await at.go('repair');
+  expect(await work()).toEqual([1, 1, 2]);
+  await at.move({ type: 'reset' });
+  expect(await work()).toEqual([250, 0, 1]);
+});
+
+test('a step keeps its line chart while another is open', async () => {
+  const play = learner(warren, 'peak-shaving');
+  await play.go('quiet');
+  const { charts } = await play.press('quiet');
+  expect(charts[0].series[0].points).not.toEqual([]);
+  expect((await play.go('overload')).charts[0].series[0].points).toEqual([]);
+  expect((await play.go('quiet')).charts).toEqual(charts);
+});
+
+test('a bar is named after what happened, and a new step shows nothing of the last', async () => {
+  const at = desk(warren, 'decoupling');
+  const bars = async () =>
+    (await at.state()).charts[0].series.filter(({ points }) => points.length > 0).map(({ id }) => id);
+  await at.begin('one-down');
+  await perform(at, ['order', put('nowhere')]);
+  expect(await bars()).toEqual(['calls']);
+
+  await at.go('announce');
+  const { clients, publishers, consumers, exchanges } = await at.api('GET', 'warren/snapshot');
+  expect(clients.filter(({ closedAt }) => closedAt !== null)).toEqual([]);
+  expect(publishers.filter(({ client }) => clients.find(({ id }) => id === client).actor)).toEqual([]);
+  expect(consumers.map(({ counts }) => counts.delivered)).toEqual([0, 0]);
+  expect(exchanges.filter(({ counts }) => counts.received + counts.dropped > 0)).toEqual([]);
+
+  await perform(at, ['start', 'order']);
+  expect(await bars()).toEqual(['calls', 'up']);
+  expect((await at.unmet())[0]).toMatchObject({ isOutOfReach: true, missing: { code: 'actorOnline' } });
+  await at.begin('announce');
+  expect((await at.unmet())[0].isOutOfReach).toBeUndefined();
+});
+
+test("a dead letter's details have the headers that it was given", async () => {
+  const at = desk(warren, 'dead-letters');
+  await at.begin('park');
+  await perform(at, ['mixed', until('parked', 'ready')]);
+  const [{ id }] = (await at.api('GET', 'warren/snapshot')).queues.find(({ name }) => name === 'parked').messages;
+  const { headers, deadLetter } = await at.api('GET', 'warren/messages', `/${id}`);
+  expect(headers).toEqual([]);
+  expect(deadLetter.headers.map(({ name }) => name)).toContain('x-death');
 });
 
 test('progress outlives a restart, and a file of format 1 opens', async () => {

@@ -23,12 +23,17 @@ test.concurrent.for(entries)('$id is passed by its solution, and not by doing no
     await play.move({ type: 'reset' });
     // A snapshot flushes the feed, so the runner has now heard all that the step's own set-up did.
     await warren.api('GET', `/api/warren/snapshot/${play.vhost}`);
-    expect((await play.state()).done, `${step.id} after Reset`).not.toContain(step.id);
+    const { done, shown } = await play.state();
+    expect([...done, ...shown], `${step.id} after Reset`).not.toContain(step.id);
+    expect(
+      (await play.unmet()).filter(({ isOutOfReach }) => isOutOfReach),
+      step.id,
+    ).toEqual([]);
 
     expect((await play.move({ type: 'show' })).problem, step.id).toBeNull();
     await play.passes(step.id);
   }
-  expect((await play.state()).done).toEqual(lesson.steps.map((step) => step.id));
+  expect(await play.state()).toMatchObject({ done: [], shown: lesson.steps.map((step) => step.id) });
 
   const findings = await warren.api('GET', `/api/warren/findings?vhost=${play.vhost}`);
   const trouble = findings.filter(({ kind, vhost }) => kind !== 'note' && vhost === play.vhost);

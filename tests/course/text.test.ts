@@ -37,7 +37,7 @@ describe.for(entries)('$id', (entry) => {
   });
 
   test.for(LANGUAGES)('has all its words in %s, with no stray markup', (language) => {
-    const view = viewOf(entry, language, []);
+    const view = viewOf(entry, language);
     for (const text of [
       view.summary,
       view.recap,
@@ -53,7 +53,7 @@ describe.for(entries)('$id', (entry) => {
 
   test('labels the same options in both languages', () => {
     const [english, chinese] = LANGUAGES.map((language) =>
-      viewOf(entry, language, []).steps.flatMap(
+      viewOf(entry, language).steps.flatMap(
         ({ prediction }) => prediction?.options.map(({ value, label }) => [value, label === `\`${value}\``]) ?? [],
       ),
     );

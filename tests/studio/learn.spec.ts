@@ -79,6 +79,11 @@ test('the first launch is one click from a message, and Hello World plays to its
   await next('One letter off');
   await press('Send', key('helo'));
   await next('Make the queue first');
+  await press('Declare letters');
+  await expect(pane).toContainText('The buttons can no longer meet this goal.');
+  await expectAccessible(page);
+  await button('Reset this step').click();
+  await expect(button('Reset this step')).toBeHidden();
   for (const name of ['Send a letter', 'Declare letters', 'Send a letter']) await press(name);
   await finish();
 
@@ -168,6 +173,8 @@ test('Topics passes no wrong action, has Hint, Show me, Reset and Back, and play
   await button('Show me').click();
   await ticked(2);
   await expect(pane.getByLabel('Routing key')).toHaveValue('japan.news');
+  await expect(button('Step 2, seen but not solved: One but not the other')).toBeVisible();
+  await expect(button('Next')).toBeEnabled();
   await button('Reset').click();
   await ticked(0);
   await press('Send', key('china.weather'));
@@ -227,7 +234,7 @@ test('an outside client passes Hello World in place of the buttons', async ({ pa
 
 test('a challenge is repaired with the studio, and the Code tab follows the repair', async ({ page, openStudio }) => {
   await openStudio('/learn/stuck-queue');
-  const { press, next, finish, ticked } = lessonIn(page);
+  const { pane, press, next, finish, ticked } = lessonIn(page);
   const [dialog, inspector] = [page.getByRole('dialog'), page.getByRole('complementary', { name: 'Inspector' })];
   await press('Upload 5 photos');
   await next('Find it and fix it');
@@ -237,6 +244,7 @@ test('a challenge is repaired with the studio, and the Code tab follows the repa
   await inspector.getByRole('button', { name: 'Apply' }).click();
   await press('Upload 5 photos');
   await ticked(1);
+  await expect(pane).toContainText(/Message \d+ \(Photo 2 \(corrupt\)\) was rejected by resizer/);
 
   await page.getByRole('button', { name: 'Inspect photos' }).click();
   await inspector.getByRole('button', { name: 'Change' }).click();
@@ -259,6 +267,7 @@ test('a challenge is repaired with the studio, and the Code tab follows the repa
   await dialog.locator('[type=submit]').click();
   await expect(dialog).toBeHidden();
   await press('Upload 5 photos');
+  await ticked(2);
   await finish();
 });
 

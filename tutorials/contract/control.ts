@@ -25,6 +25,10 @@ export interface Control {
   hasVhost(name: string): boolean;
   /** Any user may have one, for an exam. It gives them no right in another vhost. */
   openProbedVhost: OpenProbedVhost;
+  /** Returns a token that is another one after each restart of the vhost. */
+  incarnationOf(vhost: string): unknown;
+  /** Takes what earlier traffic has left off the vhost's picture: its closed publishers, and its exchanges' counts. */
+  clearPicture(vhost: string): void;
   /**
    * Has the broker check an edit as that user, and say what it would destroy. `leaving` are the actors that are about
    * to be disconnected. Throws if it is refused.

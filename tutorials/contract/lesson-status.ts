@@ -1,38 +1,13 @@
 import { z } from 'zod';
 import type { ActorStatus } from './actor.ts';
-
-/** Why a goal is not met yet. Each code has its words in the studio's catalogues; the facts may be anyone's text. */
-export interface Missing {
-  code:
-    | 'nothingPublished'
-    | 'lastReached'
-    | 'lastDropped'
-    | 'enqueued'
-    | 'delivered'
-    | 'acked'
-    | 'requeued'
-    | 'rejected'
-    | 'expired'
-    | 'overflowed'
-    | 'deadLettered'
-    | 'ready'
-    | 'unacked'
-    | 'consumers'
-    | 'noQueue'
-    | 'queueStillThere'
-    | 'noBinding'
-    | 'noRestart'
-    | 'shares'
-    | 'order'
-    | 'count'
-    | 'notYet';
-  facts: Record<string, string | number>;
-}
+import type { Missing } from './missing.ts';
 
 export interface GoalState {
   id: string;
   met: boolean;
   missing: Missing | null;
+  /** The step's buttons can no longer meet the goal, for the reason in `missing`. Reset brings it back within reach. */
+  isOutOfReach?: true;
 }
 
 /** Figures measured while the step runs. `x` is in seconds on a line chart, and counts the runs on a bar chart. */
@@ -51,8 +26,10 @@ export interface LessonStatus {
   /** The control being carried out, with its values. */
   pressed: { control: string; values: Record<string, string> } | null;
   goals: GoalState[];
-  /** Steps whose goals have been met, now or on an earlier day. */
+  /** The learner has met the goals of these steps, now or on an earlier day. */
   done: string[];
+  /** Show me has met the goals of these, and the learner has not. */
+  shown: string[];
   /** The learner's prediction for this step. */
   prediction: string[];
   charts: ChartData[];

@@ -22,6 +22,8 @@ export interface LessonSummary {
   minutes: number;
   stepCount: number;
   stepsDone: number;
+  /** Counts the steps that only Show me has solved. */
+  stepsShown: number;
 }
 
 /** A value that the learner types, or picks from `options`, before pressing a control. */

@@ -1,15 +1,23 @@
-import { isDeepStrictEqual } from 'node:util';
-import type { FindingCode, QueueView } from '#broker/contract';
+import type { Finding, FindingCode, QueueView, VhostState } from '#broker/contract';
 import type { Missing } from '../contract/index.ts';
-import type { Check, Counter, EventOf, MessageEventType, Seen } from '../runner/seen.ts';
-import { WITNESS } from './parts.ts';
+import type { Check, Counter, Seen } from '../runner/seen.ts';
 
 export function missing(code: Missing['code'], facts: Missing['facts'] = {}): Missing {
   return { code, facts };
 }
 
+/** Returns the first reason among some results, or true if there is none. */
+export function firstFault(results: readonly (true | Missing)[]): true | Missing {
+  return results.find((result) => result !== true) ?? true;
+}
+
 export function all(...checks: Check[]): Check {
-  return (seen) => checks.map((check) => check(seen)).find((result) => result !== true) ?? true;
+  return (seen) => firstFault(checks.map((check) => check(seen)));
+}
+
+/** Holds if any of the checks does, and otherwise gives the first one's reason. */
+export function either(first: Check, ...others: Check[]): Check {
+  return (seen) => others.some((check) => check(seen) === true) || first(seen);
 }
 
 /** Makes a check of a plain condition, with no detail while it fails. */
@@ -21,16 +29,18 @@ export function atLeast(need: number, count: (seen: Seen) => number): Check {
   return (seen) => count(seen) >= need || missing('count', { have: count(seen), need });
 }
 
-/** One of a queue's exact counters has risen by this much during the step. */
+/** One of a queue's exact counters has risen by this much. It counts any traffic, so keep it for floods and waits. */
 export function counted(queue: string, counter: Counter, need = 1): Check {
-  return (seen) =>
-    seen.count(queue, counter) >= need || missing(counter, { queue, have: seen.count(queue, counter), need });
+  return (seen) => {
+    const have = seen.count(queue, counter);
+    return have >= need || { ...missing(counter, { queue, have, need }), uses: { queues: [queue] } };
+  };
 }
 
 export function withQueue(queue: string, check: (view: QueueView, seen: Seen) => true | Missing): Check {
   return (seen) => {
     const view = seen.state.queues.get(queue);
-    return view ? check(view, seen) : missing('noQueue', { queue });
+    return view ? check(view, seen) : { ...missing('noQueue', { queue }), uses: { queues: [queue] } };
   };
 }
 
@@ -49,23 +59,18 @@ export function empty(queue: string): Check {
   });
 }
 
-/** This many were handed out and none is left, whichever way the consumer acknowledges. */
-export function drained(queue: string, need = 1): Check {
-  return all(counted(queue, 'delivered', need), empty(queue));
-}
-
 export function consumers(queue: string, need: number): Check {
-  return (seen) => {
+  return withQueue(queue, (_, seen) => {
     const have = seen.consumersOf(queue).length;
     return have === need || missing('consumers', { queue, have, need });
-  };
+  });
 }
 
 export function gone(queue: string): Check {
   return ({ state }) => !state.queues.has(queue) || missing('queueStillThere', { queue });
 }
 
-function isBound({ state }: Seen, exchange: string, queue: string, key?: string): boolean {
+export function isBound(state: VhostState, exchange: string, queue: string, key?: string): boolean {
   return [...state.bindings.values()].some(
     ({ source, destination, routingKey }) =>
       source === exchange && destination === queue && (key ?? routingKey) === routingKey,
@@ -73,81 +78,37 @@ function isBound({ state }: Seen, exchange: string, queue: string, key?: string)
 }
 
 export function bound(exchange: string, queue: string, key?: string): Check {
-  return (seen) => isBound(seen, exchange, queue, key) || missing('noBinding', { exchange, queue });
-}
-
-interface Journey {
-  exchange?: string;
-  key?: string | RegExp;
-  /** Exactly these queues, exactly this many, or whatever the function accepts. */
-  to: readonly string[] | number | ((queues: string[]) => boolean);
-}
-
-/** Some message took this route. Until one has, it says where the last one went. */
-export function routed({ exchange, key, to }: Journey): Check {
-  const reaches = (queues: string[]): boolean => {
-    if (typeof to === 'function') return to(queues);
-    return typeof to === 'number' ? queues.length === to : isDeepStrictEqual(queues.toSorted(), to.toSorted());
-  };
-  const hasKey = (actual: string): boolean => (key instanceof RegExp ? key.test(actual) : (key ?? actual) === actual);
-  return (seen) => {
-    const messages = seen.events('published');
-    const took = ({ summary, route }: EventOf<'published'>): boolean =>
-      (exchange ?? summary.exchange) === summary.exchange && hasKey(summary.routingKey) && reaches(route.queues);
-    if (messages.some(took)) return true;
-    const last = messages.findLast(({ summary }) => hasKey(summary.routingKey)) ?? messages.at(-1);
-    if (!last) return missing('nothingPublished');
-    const facts = { key: last.summary.routingKey, queues: last.route.queues.join(', ') };
-    return missing(last.route.queues.length > 0 ? 'lastReached' : 'lastDropped', facts);
-  };
-}
-
-export function happened<Type extends MessageEventType>(
-  type: Type,
-  matches: (event: EventOf<Type>, seen: Seen) => boolean = () => true,
-  need = 1,
-): Check {
-  const count = (seen: Seen): number => seen.events(type).filter((event) => matches(event, seen)).length;
-  return need === 1 ? when((seen) => count(seen) > 0) : atLeast(need, count);
-}
-
-/** How the queue's last `total` deliveries were split between its consumers, largest share first. */
-export function shares(queue: string, total: number, accepts: (split: number[]) => boolean): Check {
-  return all(counted(queue, 'delivered', total), (seen) => {
-    const counts = new Map<string, number>();
-    for (const { consumer } of seen.deliveries(queue).slice(-total))
-      counts.set(consumer, (counts.get(consumer) ?? 0) + 1);
-    const split = [...counts.values()].sort((a, b) => b - a);
-    return accepts(split) || missing('shares', { split: split.join(', ') });
-  });
-}
-
-/** The bodies that the queue has handed out, in order. */
-export function order(queue: string, need: number, accepts: (bodies: string[]) => boolean): Check {
-  return all(counted(queue, 'delivered', need), (seen) => {
-    const bodies = seen
-      .deliveries(queue)
-      .slice(-need)
-      .map(({ message }) => seen.summary(message)?.preview ?? '');
-    return accepts(bodies) || missing('order', { order: bodies.join(', ') });
-  });
+  return withQueue(
+    queue,
+    (_, { state }) => isBound(state, exchange, queue, key) || missing('noBinding', { exchange, queue }),
+  );
 }
 
 /** The coach has seen this during the step. */
-export function noticed(...codes: FindingCode[]): Check {
-  return when((seen) => codes.some((code) => seen.noticed(code)));
+export function noticed(codes: FindingCode | FindingCode[], matches?: (finding: Finding) => boolean): Check {
+  return when(({ findings }) =>
+    [...findings.values()].some((finding) => [codes].flat().includes(finding.code) && (matches?.(finding) ?? true)),
+  );
 }
 
-/** The counter has risen by this much and no more. */
-export function exactly(queue: string, counter: Counter, need: number): Check {
-  return (seen) =>
-    seen.count(queue, counter) === need || missing(counter, { queue, have: seen.count(queue, counter), need });
+function isConnected({ state }: Seen, name: string): boolean {
+  return [...state.clients.values()].some(({ actor, closedAt }) => actor === name && closedAt === null);
 }
 
-/** Nothing is waiting or being worked on, but in the queues that collect the results. */
-export function settled(...results: string[]): Check {
-  return (seen) => all(...[...seen.state.queues.keys()].filter((name) => !results.includes(name)).map(empty))(seen);
+/** Use this in `requires`, where the step has no button that starts the actor. */
+export function online(actor: string): Check {
+  return (seen) => isConnected(seen, actor) || missing('actorOffline', { actor });
 }
 
-/** A restart has happened, as the scene's `restartWitness` shows. */
-export const restarted: Check = ({ state }) => !state.queues.has(WITNESS) || missing('noRestart');
+/** Use this in `requires`, where the step has no button that stops the actor. */
+export function offline(actor: string): Check {
+  return (seen) => !isConnected(seen, actor) || missing('actorOnline', { actor });
+}
+
+/** Use this in `requires`, where the step has no button that sends more. With `used`, those that were finished count. */
+export function stocked(queue: string, need = 1, used: 'used' | 'left' = 'left'): Check {
+  return withQueue(queue, ({ counts }, seen) => {
+    const done = seen.messages.filter(({ completions }) => completions.some((each) => each.queue === queue));
+    return counts.ready + counts.unacked + (used === 'used' ? done.length : 0) >= need || missing('usedUp', { queue });
+  });
+}

@@ -1,8 +1,13 @@
-export type { Seen } from '../runner/seen.ts';
+export type { Chart } from '../runner/charts.ts';
+export type { Check, Seen } from '../runner/seen.ts';
 export type { Driver } from '../runner/driver.ts';
+export type { Missing } from '../contract/index.ts';
+export { receiverOf, type Delivery, type Trail } from '../runner/trail.ts';
 export * from './challenge.ts';
 export * from './checks.ts';
 export { form, type Lesson, type Step } from './lesson.ts';
-export type { Chart } from '../runner/charts.ts';
-export type { Check } from '../runner/seen.ts';
+export * from './invariants.ts';
 export * from './parts.ts';
+export * from './paths.ts';
+export * from './story.ts';
+export { TrialError, type Trial } from './trial.ts';

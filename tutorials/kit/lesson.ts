@@ -1,8 +1,8 @@
 import type { FindingCode } from '#broker/contract';
 import type { Chapter } from '../contract/index.ts';
 import type { Chart } from '../runner/charts.ts';
-import type { Driver } from '../runner/driver.ts';
 import type { Check } from '../runner/seen.ts';
+import type { Driver } from '../runner/driver.ts';
 import type { Part } from './parts.ts';
 
 export interface StepControl {
@@ -27,10 +27,14 @@ export interface Step {
   controls: Record<string, StepControl | ((driver: Driver) => Promise<unknown>)>;
   goals: Record<string, Check>;
   /**
-   * A goal stays met once it has been. With `inOrder` it is judged only after those before it.
-   * With `together` none stays met until all hold at once.
+   * A goal stays met once it has been. With `inOrder` it is judged only after those before it. With `together` none
+   * stays met until all hold at once. With `eachRun` none ever does, and they show a challenge's latest run.
    */
-  judged?: 'inOrder' | 'together';
+  judged?: 'inOrder' | 'together' | 'eachRun';
+  /** Says, by goal, what must hold for the controls to be able to meet it. When it does not, Reset is offered. */
+  requires?: Record<string, Check>;
+  /** The controls can put back these parts of `scene`, so removing one is no dead end. */
+  restores?: readonly Part[];
   charts?: readonly Chart[];
   /** Actors whose own side of the story is shown: their confirms, returns and replies, or what they have finished. */
   spotlight?: readonly string[];

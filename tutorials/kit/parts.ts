@@ -73,7 +73,10 @@ export function sceneOf(parts: readonly Part[]): Scene {
   });
 }
 
-export const WITNESS = 'scratch';
+/** A restart takes this transient queue away, which shows the learner that there has been one. */
+export const restartWitness = queue('scratch', {}, { durable: false });
 
-/** A transient queue, which a restart takes away. That shows the learner, and the goals, that there has been one. */
-export const restartWitness = queue(WITNESS, {}, { durable: false });
+/** Makes the bodies `Order 1`, `Order 2` and so on. */
+export function numbered(noun: string, count: number): string[] {
+  return Array.from({ length: count }, (_, index) => `${noun} ${index + 1}`);
+}

@@ -11,18 +11,27 @@ export type Chart =
 
 const BARS_KEPT = 5;
 
+type Lines = Map<string, [number, number][]>;
+
 export function seriesOf(chart: Chart): readonly string[] {
   return chart.kind === 'bars' ? chart.series : Object.keys(chart.series);
 }
 
-/** The measurements of a lesson. Bars outlast their step, so that a later one can set its figure beside them. */
+/** Holds a lesson's measurements. Each step has its own lines, and all share the bars, to set their figures side by side. */
 export class Charts {
   readonly #bars = new Map<string, number[]>();
-  readonly #lines = new Map<string, [number, number][]>();
+  readonly #linesByStep = new Map<string, Lines>();
+  #lines: Lines = new Map();
   readonly #previous = new Map<string, [seconds: number, total: number]>();
 
   measure(series: string, value: number): void {
     this.#bars.set(series, [...(this.#bars.get(series) ?? []), value].slice(-BARS_KEPT));
+  }
+
+  /** Brings back the lines that were last drawn in that step. */
+  enter(step: string): void {
+    this.#lines = this.#linesByStep.get(step) ?? (new Map() as Lines);
+    this.#linesByStep.set(step, this.#lines);
   }
 
   clearLines(): void {

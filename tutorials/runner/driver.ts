@@ -5,6 +5,7 @@ import type { ConnectionOptions } from '../actors/connection.ts';
 import type { Sending } from '../actors/producer.ts';
 import {
   actorSchema,
+  type Actor,
   type ActorCommand,
   type ActorStatus,
   type Endpoint,
@@ -54,6 +55,7 @@ export interface DriverContext {
   /** Is aborted when the learner leaves or resets the step. */
   signal: AbortSignal;
   onChange: () => void;
+  onTrial: () => void;
   onReply: (reply: LessonStatus['reply']) => void;
 }
 
@@ -69,6 +71,14 @@ export class Driver {
     return this.#context.watcher.seen;
   }
 
+  get statuses(): ActorStatus[] {
+    return this.#registry.list(this.#sandbox.place);
+  }
+
+  isAside(name: string): boolean {
+    return this.#sandbox.aside.has(name);
+  }
+
   /** Declares and starts these parts. One that exists with other settings is deleted and declared again. */
   async add(...parts: Part[]): Promise<void> {
     const sandbox = this.#sandbox;
@@ -77,7 +87,7 @@ export class Driver {
 
   async remove(...parts: Part[]): Promise<void> {
     const { actors, bindings, queues } = sceneOf(parts);
-    const present = new Set(this.#registry.list(this.#sandbox.place).map(({ actor }) => actor.name));
+    const present = new Set(this.statuses.map(({ actor }) => actor.name));
     await this.#registry.remove(
       this.#sandbox.place,
       actors.map(({ name }) => name).filter((name) => present.has(name)),
@@ -185,17 +195,59 @@ export class Driver {
     await this.#sandbox.api('PUT', 'vhosts', { tracing });
   }
 
+  /** Does something while the vhost delivers nothing, which holds back even a program that cannot be stopped. */
+  async whilePaused<Result>(task: () => Promise<Result>): Promise<Result> {
+    const sandbox = this.#sandbox;
+    await sandbox.api('PUT', 'warren/pause');
+    return task().finally(() => sandbox.api('DELETE', 'warren/pause'));
+  }
+
+  async purge(queue: string): Promise<void> {
+    await this.#sandbox.scenes.editor.force(this.#sandbox.place, [{ do: 'purge', name: queue }]);
+  }
+
+  /** Takes a queue's first message and gives it back, as a consumer does that dies before its work. */
+  async redeliver(queue: string): Promise<void> {
+    await this.#sandbox.api(
+      'POST',
+      'queues',
+      { count: 1, ackmode: 'ack_requeue_true', encoding: 'auto' },
+      queue,
+      'get',
+    );
+  }
+
+  /** Puts a copy of a traced message in a queue, and returns the copy's number. */
+  async republish(message: number, queue: string): Promise<number | null> {
+    const target = { exchange: '', routingKey: queue };
+    const response = await this.#sandbox.api('POST', 'warren/messages', target, String(message), 'republish');
+    return ((await response.json()) as { id: number | null }).id;
+  }
+
   /** Forgets what has been seen, so that the goals judge only what comes next. */
   afresh(): Promise<void> {
     return this.#context.watcher.afresh();
   }
 
-  /** Empties the queues and restarts the actors as the learner has set them up, for a fair trial. */
-  async startEmpty(): Promise<void> {
+  /** Empties the queues and restarts the actors as the learner has set them up, or as `adjust` changes that. */
+  async startEmpty(adjust = (actor: Actor): Actor => ({ ...actor, running: true })): Promise<void> {
     const sandbox = this.#sandbox;
     const scene = await sandbox.scenes.read(sandbox.place);
-    await sandbox.arrange({ ...scene, actors: scene.actors.map((actor) => ({ ...actor, running: true })) });
+    await sandbox.arrange({ ...scene, actors: scene.actors.map(adjust) }, 'amend');
     await this.afresh();
+  }
+
+  /** Brings `seen` and the actors' statuses up to this moment. */
+  async catchUp(): Promise<void> {
+    await this.#registry.thread.call('sync');
+    this.#context.watcher.catchUp();
+  }
+
+  /** Tells the goals how a challenge's run stands. */
+  report(trial: Seen['trial']): void {
+    this.#context.signal.throwIfAborted();
+    this.seen.trial = trial;
+    this.#context.onTrial();
   }
 
   /** Waits for the broker to report something, and goes on regardless if it never does: the goals then say why. */
@@ -231,7 +283,7 @@ export class Driver {
   }
 
   status(name: string): ActorStatus {
-    const status = this.#registry.list(this.#sandbox.place).find(({ actor }) => actor.name === name);
+    const status = this.statuses.find(({ actor }) => actor.name === name);
     if (!status) throw new ControlError('gone', name);
     return status;
   }

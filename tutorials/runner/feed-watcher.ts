@@ -33,13 +33,18 @@ export class FeedWatcher {
     this.isLost = false;
     return new Promise((resolve, reject) => {
       let started = false;
+      let incarnation = this.#control.incarnationOf(this.#place.vhost);
       this.#unwatch = this.#control.watch(this.#place.user.name, this.#place.vhost, (message) => {
         this.isLost ||= message.type === 'unavailable';
         if (message.type === 'unavailable')
           return reject(new ApiError(409, `vhost '${this.#place.vhost}' is gone: reset the lesson`));
         if (message.type === 'batch') this.seen.takeEvents(message.events);
-        else if (started) this.seen.takeSnapshot(message.snapshot);
-        else (this.#seen ??= new Seen(message.snapshot)).restart(message.snapshot);
+        else {
+          const before = incarnation;
+          incarnation = this.#control.incarnationOf(this.#place.vhost);
+          if (started) this.seen.takeSnapshot(message.snapshot, incarnation !== before);
+          else (this.#seen ??= new Seen(message.snapshot)).startFrom(message.snapshot);
+        }
         started = true;
         resolve();
         for (const listener of this.#listeners) listener();
@@ -65,6 +70,11 @@ export class FeedWatcher {
       this.#listeners.add(look);
       look();
     });
+  }
+
+  /** Has the feed deliver what it holds back. Any new subscription does that, for every subscriber. */
+  catchUp(): void {
+    this.#control.watch(this.#place.user.name, this.#place.vhost, () => undefined)();
   }
 
   stop(): void {

@@ -3,7 +3,11 @@ import type { GlossaryTerm, Language, LessonSummary, LessonView, ReadyMadeScene,
 import { controlsOf, initialValue, type Lesson, type Step } from '../kit/lesson.ts';
 import { sceneOf } from '../kit/parts.ts';
 import { seriesOf } from './charts.ts';
+import type { LessonRecord } from './progress.ts';
 import { parseSections, type Section } from './sections.ts';
+
+type Finished = Pick<LessonRecord, 'done' | 'shown'>;
+const NOTHING_FINISHED: Finished = { done: [], shown: [] };
 
 const definitions = import.meta.glob<Lesson>('../lessons/*/lesson.ts', { eager: true, import: 'lesson' });
 const texts = import.meta.glob<string>('../lessons/**/*.md', { eager: true, query: '?raw', import: 'default' });
@@ -79,18 +83,31 @@ function stepView(step: Step, section: Section, fallbacks: Section[]): StepView 
   };
 }
 
-export function summaryOf({ id, folder, lesson }: Entry, language: Language, done: readonly string[]): LessonSummary {
+export function summaryOf(
+  { id, folder, lesson }: Entry,
+  language: Language,
+  record: Finished = NOTHING_FINISHED,
+): LessonSummary {
   const { title, body: summary } = sectionsOf(folder, language)('');
   const { chapter, minutes, steps } = lesson;
-  const stepsDone = steps.filter((step) => done.includes(step.id)).length;
-  return { id, chapter, title, summary, minutes, stepCount: steps.length, stepsDone };
+  const count = (ids: readonly string[]): number => steps.filter((step) => ids.includes(step.id)).length;
+  return {
+    id,
+    chapter,
+    title,
+    summary,
+    minutes,
+    stepCount: steps.length,
+    stepsDone: count(record.done),
+    stepsShown: count(record.shown),
+  };
 }
 
-export function viewOf(entry: Entry, language: Language, done: readonly string[]): LessonView {
+export function viewOf(entry: Entry, language: Language, record: Finished = NOTHING_FINISHED): LessonView {
   const section = sectionsOf(entry.folder, language);
   const fallbacks = [section(''), sectionsOf('shared', language)('')];
   return {
-    ...summaryOf(entry, language, done),
+    ...summaryOf(entry, language, record),
     steps: entry.lesson.steps.map((step) => stepView(step, section(step.id), fallbacks)),
     recap: section('recap').body,
   };
@@ -104,7 +121,7 @@ export function glossary(language: Language): GlossaryTerm[] {
 export function readyMadeScenes(language: Language): ReadyMadeScene[] {
   return entries.flatMap((entry) => {
     if (!entry.lesson.showcase) return [];
-    const { id, title, summary } = summaryOf(entry, language, []);
+    const { id, title, summary } = summaryOf(entry, language);
     return { id, title, summary, scene: sceneOf(entry.lesson.showcase) };
   });
 }

@@ -13,7 +13,7 @@ import { FeedWatcher } from './feed-watcher.ts';
 import type { Progress } from './progress.ts';
 import { ControlError, Driver } from './driver.ts';
 import { watchForStrays } from './strays.ts';
-import { Sandbox } from './sandbox.ts';
+import { Sandbox, type Work } from './sandbox.ts';
 
 /** Show me pauses between its presses, so that the eye can follow. */
 const SHOW_PACE_MS = 600;
@@ -33,6 +33,9 @@ export class OpenLesson {
   #step: Step;
   #goals: GoalState[];
   #isSet = false;
+  /** Show me set the step up, so meeting its goals is not the learner's doing. */
+  #isShown = false;
+  readonly #work = new Map<Step, Work | undefined>();
   #display: Display = { activity: null, pressed: null, reply: null, problem: null, stray: null };
   #attempt = new AbortController();
   readonly #turns = pLimit(1);
@@ -48,10 +51,11 @@ export class OpenLesson {
     const { current } = progress.of(id);
     this.#step = this.#find(lesson.steps.some((step) => step.id === current) ? current : lesson.steps[0]?.id);
     this.#goals = unjudged(this.#step);
+    this.#charts.enter(this.#step.id);
   }
 
   get state(): LessonStatus {
-    const { done, predictions } = this.#progress.of(this.#id);
+    const { done, shown, predictions } = this.#progress.of(this.#id);
     return {
       ...this.#display,
       revision: this.revision.value,
@@ -59,6 +63,7 @@ export class OpenLesson {
       step: this.#step.id,
       goals: this.#goals,
       done,
+      shown,
       prediction: predictions[this.#step.id] ?? [],
       charts: this.#charts.data(this.#step.charts ?? []),
       actors: this.#sandbox.scenes.registry.list(this.#sandbox.place),
@@ -70,13 +75,10 @@ export class OpenLesson {
     switch (move.type) {
       case 'open':
         return this.#inTurn('preparing', (driver) => this.#resume(driver));
-      case 'go': {
-        const step = this.#find(move.step);
-        const follows = this.#lesson.steps[this.#lesson.steps.indexOf(step) - 1] === this.#step && allMet(this.#goals);
-        return this.#startOver('preparing', step, (driver) => this.#enter(driver, follows && step.carriesOn === true));
-      }
+      case 'go':
+        return this.#go(this.#find(move.step));
       case 'reset':
-        return this.#startOver('preparing', this.#step, (driver) => this.#enter(driver, false));
+        return this.#go(this.#step);
       case 'show':
         return this.#startOver('showing', this.#step, (driver) => this.#show(driver));
       case 'press':
@@ -112,14 +114,33 @@ export class OpenLesson {
     return step;
   }
 
-  /** Calls off whatever is being done, and begins the step again. */
+  /** Keeps what the learner has built in the step that is left, if it is unfinished or a repair. */
+  async #go(step: Step): Promise<void> {
+    const left = this.#step;
+    const isMet = allMet(this.#goals);
+    const carriesOn =
+      step.carriesOn === true && isMet && this.#lesson.steps[this.#lesson.steps.indexOf(step) - 1] === left;
+    const keeps = step !== left && this.#isSet && !this.#isShown && !this.#watcher.isLost && (!isMet || !!left.repair);
+    // Saving has a turn of its own, which a quick second move cannot call off.
+    const saving = this.#turns(async () => {
+      if (keeps) this.#work.set(left, await this.#sandbox.saveWork(sceneOf(left.scene)));
+    });
+    await Promise.all([saving, this.#startOver('preparing', step, (driver) => this.#enter(driver, carriesOn))]);
+  }
+
+  /** Calls off whatever is being done, and begins a step. Beginning the same one again forgets all that was done in it. */
   #startOver(activity: Display['activity'], step: Step, task: (driver: Driver) => Promise<void>): Promise<void> {
     this.#attempt.abort();
     this.#attempt = new AbortController();
+    if (step === this.#step) {
+      this.#charts.clearLines();
+      this.#work.delete(step);
+    }
     this.#isSet = false;
+    this.#isShown = activity === 'showing';
     this.#step = step;
     this.#goals = unjudged(step);
-    this.#charts.clearLines();
+    this.#charts.enter(step.id);
     this.#progress.update(this.#id, { current: step.id });
     this.#showing({ activity, pressed: null, reply: null });
     return this.#inTurn(activity, task);
@@ -134,6 +155,7 @@ export class OpenLesson {
       stepCharts: this.#step.charts ?? [],
       signal,
       onChange: () => this.revision.bump(),
+      onTrial: () => this.#judge(),
       onReply: (reply) => this.#showing({ reply }),
     });
     return this.#turns(async () => {
@@ -146,6 +168,7 @@ export class OpenLesson {
         else if (!signal.aborted) throw error;
       } finally {
         if (!signal.aborted) this.#showing({ activity: null, pressed: null });
+        this.#judge();
       }
     });
   }
@@ -154,17 +177,21 @@ export class OpenLesson {
     if (!this.#isSet || this.#watcher.isLost) await this.#enter(driver, false);
   }
 
-  async #enter(driver: Driver, carryOn: boolean): Promise<void> {
+  async #enter(driver: Driver, mayCarryOn: boolean): Promise<void> {
     const step = this.#step;
     const { signal } = this.#attempt;
-    if (carryOn) await this.#sandbox.liftRules();
+    const work = this.#work.get(step);
+    const carriesOn = mayCarryOn && !work;
+    if (carriesOn) await this.#sandbox.liftRules();
     else {
       await this.#sandbox.open();
-      await this.#sandbox.arrange(sceneOf(step.scene));
+      await (work ? this.#sandbox.restoreWork(work) : this.#sandbox.arrange(sceneOf(step.scene)));
     }
     await driver.afresh();
-    if (!carryOn) await this.#sandbox.withEveryProducer(() => step.prepare?.(driver));
+    if (!carriesOn) await this.#sandbox.withEveryProducer(() => step.prepare?.(driver));
+    await driver.catchUp();
     signal.throwIfAborted();
+    this.#work.delete(step);
     this.#isSet = true;
     this.#judge();
   }
@@ -181,6 +208,7 @@ export class OpenLesson {
     );
     this.#showing({ pressed: { control: id, values } });
     await control.run(driver, values);
+    await driver.catchUp();
   }
 
   async #show(driver: Driver): Promise<void> {
@@ -213,12 +241,14 @@ export class OpenLesson {
 
   #judge(): void {
     if (!this.#isSet) return;
-    const goals = judge(this.#step, this.#goals, this.#watcher.seen);
+    const goals = judge(this.#step, this.#goals, this.#watcher.seen, {
+      actors: this.#sandbox.scenes.registry.list(this.#sandbox.place).map(({ actor }) => actor),
+      aside: this.#sandbox.aside,
+      isBusy: this.#display.activity !== null,
+    });
     if (isDeepStrictEqual(goals, this.#goals)) return;
     this.#goals = goals;
-    const { done } = this.#progress.of(this.#id);
-    if (allMet(goals) && !done.includes(this.#step.id))
-      this.#progress.update(this.#id, { done: [...done, this.#step.id] });
+    if (allMet(goals)) this.#progress.finish(this.#id, this.#step.id, this.#isShown ? 'shown' : 'done');
     this.revision.bump();
   }
 

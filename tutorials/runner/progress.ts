@@ -7,6 +7,7 @@ const VERSION = 1;
 const recordSchema = z.object({
   current: z.string().optional(),
   done: z.array(z.string()).default([]),
+  shown: z.array(z.string()).default([]),
   predictions: z.record(z.string(), z.array(z.string())).default({}),
 });
 const fileSchema = z.object({ version: z.literal(VERSION), lessons: z.record(z.string(), recordSchema) });
@@ -28,6 +29,13 @@ export class Progress {
 
   update(lesson: string, change: Partial<LessonRecord>): void {
     this.#file.change({ lessons: { ...this.#file.content.lessons, [lesson]: { ...this.of(lesson), ...change } } });
+  }
+
+  /** Notes that a step's goals were met. Having been shown never takes away having solved it. */
+  finish(lesson: string, step: string, how: 'done' | 'shown'): void {
+    const record = this.of(lesson);
+    if (record.done.includes(step) || record[how].includes(step)) return;
+    this.update(lesson, { shown: record.shown.filter((each) => each !== step), [how]: [...record[how], step] });
   }
 
   clear(): void {

@@ -10,11 +10,11 @@ export function lessonRoutes(lessons: OpenLessons, progress: Progress): Hono<Cou
   const app = new Hono<CourseEnv>();
   router(app, COURSE_ROUTES)
     .on('GET /warren/lessons', (_, { query }) =>
-      entries.map((entry) => summaryOf(entry, query.language, progress.of(entry.id).done)),
+      entries.map((entry) => summaryOf(entry, query.language, progress.of(entry.id))),
     )
     .on('GET /warren/lessons/:id', (c, { query }) => {
       const entry = findEntry(c.req.param('id'));
-      return viewOf(entry, query.language, progress.of(entry.id).done);
+      return viewOf(entry, query.language, progress.of(entry.id));
     })
     .on('GET /warren/lessons/:id/play', async (c, { query }) => {
       const lesson = lessons.get(c.req.param('id'), c.var.user);

@@ -1,7 +1,25 @@
+import { isDeepStrictEqual } from 'node:util';
 import { ApiError, apiPath, type Change } from '#broker/contract';
 import type { Scene } from '../contract/index.ts';
 import { snapshotOf, type Place } from '../playground/place.ts';
 import type { Scenes } from '../playground/scenes.ts';
+
+const POLICY_KINDS = ['policies', 'operator-policies'] as const;
+
+interface Policy {
+  name: string;
+}
+
+/** Holds what a learner has built in a step, while they are in another. */
+export interface Work {
+  scene: Scene;
+  policies: [kind: (typeof POLICY_KINDS)[number], policy: Policy][];
+}
+
+function partsOf({ exchanges, queues, bindings, actors }: Scene): string[] {
+  const settings = actors.map((actor) => ({ ...actor, running: undefined }));
+  return [...exchanges, ...queues, ...bindings, ...settings].map((part) => JSON.stringify(part)).sort();
+}
 
 /** Sets up and clears a lesson's vhost. Nothing here reaches another vhost. */
 export class Sandbox {
@@ -43,8 +61,8 @@ export class Sandbox {
 
   /** Removes the policies and limits that a step does not count on, be they the learner's or a configuration file's. */
   async liftRules(): Promise<void> {
-    for (const kind of ['policies', 'operator-policies']) {
-      for (const { name } of await this.#list<{ name: string }>(kind)) await this.api('DELETE', kind, undefined, name);
+    for (const kind of POLICY_KINDS) {
+      for (const { name } of await this.#list<Policy>(kind)) await this.api('DELETE', kind, undefined, name);
     }
     for (const { value } of await this.#list<{ value: object }>('vhost-limits')) {
       for (const limit of Object.keys(value)) await this.api('DELETE', 'vhost-limits', undefined, limit);
@@ -62,28 +80,47 @@ export class Sandbox {
   }
 
   /**
-   * Brings the vhost to exactly this scene, with every queue empty. What is already right is left alone, so the
-   * picture holds still and the learner's own programs stay connected.
+   * Brings the vhost to this scene, with every queue empty. With `amend`, what the scene lacks is left there too.
+   * What is already right is left alone, so the picture holds still and the learner's own programs stay connected.
    */
-  async arrange(scene: Scene): Promise<void> {
-    const { control, registry } = this.scenes;
+  async arrange(scene: Scene, mode: 'replace' | 'amend' = 'replace'): Promise<void> {
+    const { control, registry, editor } = this.scenes;
     const { place } = this;
     await registry.thread.call('closeOneOff', place.vhost);
-    const { queues } = await snapshotOf(control, place);
-    const busy = new Set(queues.filter(({ counts }) => counts.ready + counts.unacked > 0).map(({ name }) => name));
+    const statuses = registry.list(place);
+    // The broker's counts of a client end only with its connection. All connect anew, so that they keep their order.
+    const isUsed = statuses.some(({ counts, state }) => counts.sent + counts.received > 0 || state === 'frozen');
     const wanted = new Set(scene.actors.map(({ name }) => name));
     await Promise.all(
-      registry.list(place).map(async ({ actor }) => {
+      statuses.map(async ({ actor }) => {
         if (!wanted.has(actor.name)) return registry.remove(place, [actor.name]);
-        const hasWork = actor.kind === 'consumer' ? busy.has(actor.queue) : actor.ratePerSecond > 0;
-        if (hasWork) await registry.command(place, actor.name, { type: 'stop' });
+        if (isUsed) await registry.command(place, actor.name, { type: 'stop' });
         await registry.thread.call('reset', { vhost: place.vhost, name: actor.name });
       }),
     );
-    await this.scenes.editor.force(place, [
+    await editor.force(place, [
       ...(await this.#emptying()),
-      { do: 'open-scene', scene: this.withoutAside(scene), mode: 'replace' },
+      { do: 'open-scene', scene: this.withoutAside(scene), mode },
     ]);
+    control.clearPicture(place.vhost);
+  }
+
+  /** Returns what the learner has built, or undefined if it is still the scene that the step began with. */
+  async saveWork(start: Scene): Promise<Work | undefined> {
+    const scene = await this.scenes.read(this.place);
+    const policies: Work['policies'] = [];
+    for (const kind of POLICY_KINDS) for (const policy of await this.#list<Policy>(kind)) policies.push([kind, policy]);
+    if (policies.length === 0 && isDeepStrictEqual(partsOf(scene), partsOf(start))) return undefined;
+    const runs = (name: string): boolean => start.actors.find((actor) => actor.name === name)?.running ?? true;
+    return {
+      scene: { ...scene, actors: scene.actors.map((actor) => ({ ...actor, running: runs(actor.name) })) },
+      policies,
+    };
+  }
+
+  async restoreWork({ scene, policies }: Work): Promise<void> {
+    await this.arrange(scene);
+    for (const [kind, policy] of policies) await this.api('PUT', kind, policy, policy.name);
   }
 
   /** Runs a task with every built-in producer, because a step's first messages must be there whoever sends the rest. */

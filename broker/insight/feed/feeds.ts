@@ -19,9 +19,9 @@ export class Feeds {
     return feed?.mirror || feed?.isUnused === false ? feed : undefined;
   }
 
+  /** Starts the feed of a vhost that has just started, before a client that reconnects at once can do anything. */
   open(vhost: string): void {
-    const feed = this.#feedOf(vhost);
-    if (feed.isUnused) feed.flush();
+    this.#feedOf(vhost).flush();
   }
 
   /** Lets go of the feed of a vhost that does not exist, unless someone waits for it. */

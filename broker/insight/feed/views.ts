@@ -6,9 +6,18 @@ import type { History } from '../history/history.ts';
 
 const unlessInfinite = (limit: number): number | null => (limit === Infinity ? null : limit);
 
-export function exchangeCounts({ counts, delayLine }: Exchange): ExchangeView['counts'] {
-  const { received, dropped, returned } = counts;
-  return { received, dropped, returned, delayed: delayLine?.count ?? 0 };
+const baselines = new WeakMap<Exchange, Exchange['counts']>();
+
+/** Shows an exchange's counts from zero again. Its own go on rising, since the HTTP API makes its rates of them. */
+export function countFromNow(exchange: Exchange): void {
+  baselines.set(exchange, { ...exchange.counts });
+}
+
+export function exchangeCounts(exchange: Exchange): ExchangeView['counts'] {
+  const since = (name: keyof Exchange['counts']): number =>
+    exchange.counts[name] - (baselines.get(exchange)?.[name] ?? 0);
+  const delayed = exchange.delayLine?.count ?? 0;
+  return { received: since('received'), dropped: since('dropped'), returned: since('returned'), delayed };
 }
 
 export function exchangeView(exchange: Exchange): ExchangeView {

@@ -64,6 +64,8 @@ export class MessageRecord {
   outcome: Route['outcome'] = 'routed';
   readonly delayedIn: string[] = [];
   exchangeFate: 'dropped' | 'returned' | 'discarded' | undefined;
+  /** Dead-lettering rewrites a message's headers, so the latest dead letter is kept too, without its body. */
+  deadLetter: Message | undefined;
   readonly #journey: JourneyStep[] = [];
   #omittedSteps = 0;
 
@@ -108,8 +110,8 @@ export class MessageRecord {
   }
 
   /** Only those who see everything in the vhost are shown `BCC`, which a consumer never is. */
-  content(showsBcc: boolean): ReturnType<typeof contentOf> {
-    const { properties, body } = showsBcc ? this.message : withDeliveryHeaders(this.message);
+  content(showsBcc: boolean, message = this.message): ReturnType<typeof contentOf> {
+    const { properties, body } = showsBcc ? message : withDeliveryHeaders(message);
     return contentOf(properties, body, this.summary.size);
   }
 
@@ -128,6 +130,8 @@ export class MessageRecord {
       const [key, ...others] = route.keys;
       return explainRoute({ ...route, keys: [key, ...others.filter((other) => !hidden.includes(other))] }, vhost);
     });
-    return { ...this.story(showsBcc), explanations };
+    const dead = this.deadLetter && this.content(showsBcc, this.deadLetter);
+    const deadLetter = dead && { properties: dead.properties, headers: dead.headers };
+    return { ...this.story(showsBcc), explanations, deadLetter };
   }
 }

@@ -30,6 +30,8 @@ export const inspector = {
     lost: 'Its connection to the broker was lost. Start connects it again.',
     'no-tls': 'The TLS port is not open. Turn its TLS off, or see Settings.',
   },
+  asDeadLetter: 'As a dead letter',
+  asPublished: 'As first published',
   tabs: {
     why: 'Why',
     journey: 'Journey',

@@ -30,6 +30,8 @@ export const inspector: Catalogue['inspector'] = {
     lost: '它与 Broker 的连接已断开。点击“启动”可重新连接。',
     'no-tls': 'TLS 端口未开启。请关闭它的 TLS，或查看“设置”。',
   },
+  asDeadLetter: '成为死信之后',
+  asPublished: '最初发布时',
   tabs: {
     why: '原因',
     journey: '旅程',

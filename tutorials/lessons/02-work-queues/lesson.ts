@@ -1,19 +1,25 @@
 import {
+  acked,
   all,
   atLeast,
   consumer,
+  consumerLeft,
   consumers,
-  counted,
+  delivered,
   empty,
+  follow,
   form,
-  happened,
+  online,
   producer,
   queue,
+  requeued,
   shares,
   when,
-  type Lesson,
-  type Part,
   type Driver,
+  type Leg,
+  type Lesson,
+  type Origin,
+  type Part,
   type Step,
 } from '../../kit/index.ts';
 
@@ -35,10 +41,17 @@ const oneIdleOneSwamped = when((seen) => {
   return held.includes(0) && held.some((count) => count >= 2);
 });
 
-/** The consumer that was handed a task has since gone. */
-const holderDied = happened('delivered', ({ consumer: id }, { state }) => !state.consumers.has(id));
+const task: Origin = { to: 'tasks' };
+const isLimited = ({ prefetch, autoAck }: { prefetch: number; autoAck: boolean }): boolean =>
+  prefetch === 1 && !autoAck;
+const underLimit: Origin = {
+  ...task,
+  where: ({ published }, seen) => seen.consumersOf('tasks', published.state).every(isLimited),
+};
+const taken = (autoAck: boolean): Leg => delivered('tasks', (delivery) => delivery.autoAck === autoAck);
+const returned = requeued('tasks', 'closed');
 
-function crashStep(ack: 'auto' | 'manual'): Pick<Step, 'scene' | 'controls' | 'judged'> {
+function crashStep(ack: 'auto' | 'manual'): Pick<Step, 'scene' | 'controls' | 'judged' | 'requires'> {
   return {
     scene: [
       ...base,
@@ -51,6 +64,7 @@ function crashStep(ack: 'auto' | 'manual'): Pick<Step, 'scene' | 'controls' | 'j
       start: (driver) => driver.start('worker-2'),
     },
     judged: 'inOrder',
+    requires: { taken: online('worker-1'), killed: online('worker-1') },
   };
 }
 
@@ -85,11 +99,8 @@ export const lesson: Lesson = {
         ten: sendTen,
       },
       goals: {
-        limited: atLeast(
-          2,
-          (seen) => seen.consumersOf('tasks').filter(({ prefetch, autoAck }) => prefetch === 1 && !autoAck).length,
-        ),
-        fair: shares('tasks', 10, ([most = 0, least = 0]) => most > least && least > 0),
+        limited: atLeast(2, (seen) => seen.consumersOf('tasks').filter(isLimited).length),
+        fair: shares('tasks', 10, ([most = 0, least = 0]) => most > least && least > 0, underLimit),
       },
       judged: 'inOrder',
       solution: [['limit', { prefetch: '1' }], 'ten'],
@@ -99,8 +110,8 @@ export const lesson: Lesson = {
       ...crashStep('auto'),
       prediction: { options: ['back', 'lost'], answer: 'lost' },
       goals: {
-        taken: happened('delivered', ({ autoAck }) => autoAck),
-        killed: holderDied,
+        taken: follow(task, taken(true)),
+        killed: follow(task, taken(true), consumerLeft),
         replaced: all(consumers('tasks', 1), empty('tasks')),
       },
     },
@@ -109,12 +120,9 @@ export const lesson: Lesson = {
       ...crashStep('manual'),
       prediction: { options: ['back', 'lost'], answer: 'back' },
       goals: {
-        taken: happened('delivered', ({ autoAck }) => !autoAck),
-        killed: happened('requeued', ({ cause }) => cause === 'closed'),
-        finished: all(
-          happened('delivered', ({ redelivered }) => redelivered),
-          counted('tasks', 'acked'),
-        ),
+        taken: follow(task, taken(false)),
+        killed: follow(task, taken(false), returned),
+        finished: follow(task, returned, acked('tasks')),
       },
     },
   ],

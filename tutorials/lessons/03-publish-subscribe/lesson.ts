@@ -1,21 +1,30 @@
 import {
+  all,
   bind,
   bound,
   consumer,
-  drained,
+  delivered,
+  either,
   exchange,
+  finished,
+  follow,
+  followAll,
   form,
-  happened,
+  offline,
   producer,
   queue,
-  routed,
+  sentAfter,
   shares,
+  stocked,
   subscriber,
+  unattended,
   waiting,
+  waitingIn,
   when,
-  type Lesson,
-  type Seen,
   type Driver,
+  type Lesson,
+  type Origin,
+  type Seen,
 } from '../../kit/index.ts';
 
 const source = [exchange('logs', 'fanout'), producer('app', 'logs', '', { body: 'Log line {n}' })];
@@ -30,6 +39,16 @@ function temporaryQueues({ state }: Seen): string[] {
 }
 
 const subscribed = when((seen) => temporaryQueues(seen).length > 0);
+
+const line: Origin = { exchange: 'logs' };
+const toBoth: Origin = { ...line, to: ['screen', 'disk'] };
+const unheard: Origin = { ...line, to: 0 };
+const whileAway: Origin = { ...line, to: 'disk', where: unattended('disk') };
+const viaTemporary = delivered(undefined, ({ queue: name, state }) => state.queues.get(name)?.exclusive === true);
+const viaVanished = delivered(
+  undefined,
+  ({ queue: name, state }, seen) => !!state.queues.get(name)?.exclusive && !seen.state.queues.has(name),
+);
 
 export const lesson: Lesson = {
   chapter: 'models',
@@ -48,7 +67,7 @@ export const lesson: Lesson = {
       ],
       prediction: { options: ['4', '2', '0'], answer: '2' },
       controls: { four: (driver) => driver.send('app', { count: 4 }) },
-      goals: { halves: shares('shared', 4, (split) => split.length === 2) },
+      goals: { halves: shares('shared', 4, (split) => split.length === 2, { ...line, to: 'shared' }) },
       spotlight: ['viewer', 'writer'],
     },
     {
@@ -56,10 +75,7 @@ export const lesson: Lesson = {
       scene: [...source, ...readers, bind('logs', 'screen')],
       prediction: { options: ['turns', 'copy'], answer: 'copy' },
       controls: { bind: (driver) => driver.add(bind('logs', 'disk')), send },
-      goals: {
-        bound: bound('logs', 'disk'),
-        both: routed({ to: (queues) => queues.includes('screen') && queues.includes('disk') }),
-      },
+      goals: { bound: bound('logs', 'disk'), both: follow(toBoth) },
       spotlight: ['viewer', 'writer'],
     },
     {
@@ -67,18 +83,14 @@ export const lesson: Lesson = {
       scene: [...source, ...readers, bind('logs', 'screen', 'info'), bind('logs', 'disk', 'error')],
       prediction: { options: ['screen', 'disk'], answer: ['screen', 'disk'] },
       controls: { send: form({ key: 'error' }, (driver, { key }) => driver.send('app', { key })) },
-      goals: { keyed: routed({ exchange: 'logs', key: /./, to: (queues) => queues.length >= 2 }) },
+      goals: { keyed: follow({ ...toBoth, key: /./ }) },
     },
     {
       id: 'temporary',
       scene: [...source, tail],
       prediction: { options: ['stays', 'deleted'], answer: 'deleted' },
       controls: { start: (driver) => driver.start('tail'), send, stop: (driver) => driver.stop('tail') },
-      goals: {
-        joined: subscribed,
-        heard: happened('delivered'),
-        left: happened('delivered', ({ queue: name }, { state }) => !state.queues.has(name)),
-      },
+      goals: { joined: subscribed, heard: follow(line, viaTemporary), left: follow(line, viaVanished) },
       judged: 'inOrder',
       solution: ['start', subscribed, 'send', 'stop'],
     },
@@ -87,7 +99,12 @@ export const lesson: Lesson = {
       scene: [...source, tail],
       prediction: { options: ['both', 'second'], answer: 'second' },
       controls: { send, start: (driver) => driver.start('tail') },
-      goals: { early: routed({ exchange: 'logs', to: 0 }), joined: subscribed, heard: happened('delivered') },
+      goals: {
+        early: follow(unheard),
+        joined: subscribed,
+        heard: follow({ ...line, where: sentAfter(unheard) }, delivered()),
+      },
+      requires: { early: offline('tail') },
       judged: 'inOrder',
       solution: ['send', 'start', 'send'],
       spotlight: ['tail'],
@@ -106,7 +123,11 @@ export const lesson: Lesson = {
         three: (driver) => driver.send('app', { count: 3 }),
         both: (driver) => driver.start('tail', 'writer'),
       },
-      goals: { kept: waiting('disk', 3), caught: drained('disk', 3) },
+      goals: {
+        kept: all(waiting('disk', 3), followAll(3, whileAway, waitingIn('disk'))),
+        caught: followAll(3, whileAway, finished('disk')),
+      },
+      requires: { kept: offline('writer'), caught: either(offline('writer'), stocked('disk', 3, 'used')) },
       judged: 'inOrder',
       solution: ['three', waiting('disk', 3), 'both'],
       spotlight: ['tail', 'writer'],

@@ -1,15 +1,17 @@
 import {
   all,
   bind,
-  bound,
   consumer,
   exchange,
+  follow,
   form,
+  isBound,
+  missing,
   producer,
   queue,
-  routed,
   type Check,
   type Lesson,
+  type Origin,
 } from '../../kit/index.ts';
 
 const LOGS = 'direct_logs';
@@ -27,12 +29,15 @@ const base = [
 const withWarnings = [...base, bind(LOGS, 'console', 'warning')];
 const complete = [...withWarnings, bind(LOGS, 'console', 'error')];
 
+const starBinding = bind(LOGS, 'audit', '*');
+
 const send = form({ key: 'info' }, (driver, { key }) => driver.send('app', { key }));
 const bindKey = form({ queue: ['console', 'pager'], binding: '' }, (driver, values) =>
   driver.add(bind(LOGS, values.queue, values.binding)),
 );
 
-const reachesAudit = (key: string): Check => routed({ key, to: (queues) => queues.includes('audit') });
+const logged = (key: string, to: Origin['to']): Check => follow({ exchange: LOGS, key, to });
+const bindings = withWarnings.filter(({ list }) => list === 'bindings');
 
 export const lesson: Lesson = {
   chapter: 'models',
@@ -45,7 +50,7 @@ export const lesson: Lesson = {
       scene: base,
       prediction: { options: ['console', 'pager'], answer: ['pager'] },
       controls: { send },
-      goals: { info: routed({ key: 'info', to: ['console'] }), error: routed({ key: 'error', to: ['pager'] }) },
+      goals: { info: logged('info', ['console']), error: logged('error', ['pager']) },
       solution: ['send', ['send', { key: 'error' }]],
     },
     {
@@ -53,7 +58,12 @@ export const lesson: Lesson = {
       scene: base,
       prediction: { options: ['nearest', 'kept', 'dropped'], answer: 'dropped' },
       controls: { send },
-      goals: { warning: routed({ exchange: LOGS, key: 'warning', to: 0 }) },
+      goals: { warning: logged('warning', 0) },
+      requires: {
+        warning: ({ state }) =>
+          ![...state.queues.keys()].some((name) => isBound(state, LOGS, name, 'warning')) ||
+          missing('bindingChanged', { exchange: LOGS }),
+      },
       solution: [['send', { key: 'warning' }]],
     },
     {
@@ -62,9 +72,15 @@ export const lesson: Lesson = {
       prediction: { options: ['yes', 'no'], answer: 'yes' },
       controls: { bind: bindKey, send },
       goals: {
-        warning: routed({ key: 'warning', to: (queues) => queues.includes('console') }),
-        info: all(bound(LOGS, 'console', 'warning'), routed({ key: 'info', to: ['console'] })),
+        warning: logged('warning', 'console'),
+        info: follow({
+          exchange: LOGS,
+          key: 'info',
+          to: 'console',
+          where: ({ published }) => isBound(published.state, LOGS, 'console', 'warning'),
+        }),
       },
+      restores: bindings,
       solution: [['bind', { binding: 'warning' }], ['send', { key: 'warning' }], 'send'],
     },
     {
@@ -72,7 +88,8 @@ export const lesson: Lesson = {
       scene: withWarnings,
       prediction: { options: ['first', 'turns', 'both'], answer: 'both' },
       controls: { bind: bindKey, send },
-      goals: { both: routed({ key: 'error', to: ['console', 'pager'] }) },
+      goals: { both: logged('error', ['console', 'pager']) },
+      restores: bindings,
       solution: [
         ['bind', { binding: 'error' }],
         ['send', { key: 'error' }],
@@ -80,13 +97,14 @@ export const lesson: Lesson = {
     },
     {
       id: 'exact',
-      scene: [...complete, queue('audit'), bind(LOGS, 'audit', '*')],
+      scene: [...complete, queue('audit'), starBinding],
       prediction: { options: ['0', '1', '3'], answer: '0' },
       controls: {
         each: (driver) => driver.send('app', { routingKeys: ['info', 'warning', 'error'], count: 3 }),
         audit: form({ binding: '' }, (driver, { binding }) => driver.add(bind(LOGS, 'audit', binding))),
       },
-      goals: { everything: all(reachesAudit('info'), reachesAudit('warning'), reachesAudit('error')) },
+      goals: { everything: all(...['info', 'warning', 'error'].map((key) => logged(key, 'audit'))) },
+      restores: [starBinding],
       solution: [
         'each',
         ['audit', { binding: 'info' }],

@@ -3,12 +3,14 @@ import {
   bind,
   consumer,
   exchange,
+  follow,
   form,
   producer,
   queue,
-  routed,
   type Check,
   type Lesson,
+  type Origin,
+  type Seen,
 } from '../../kit/index.ts';
 
 const newsroom = [exchange('news', 'topic'), producer('newsroom', 'news', 'china.news', { body: 'Story {n}' })];
@@ -33,8 +35,24 @@ const send = form({ key: 'china.news' }, (driver, { key }) => driver.send('newsr
 
 const SPORT = ['china.sport', 'japan.tokyo.sport.live', 'sport'];
 const NOT_SPORT = ['china.news', 'japan.transport'];
+const story = (origin: Origin): Check => follow({ exchange: 'news', ...origin });
+
+function patternsOf({ bindings }: Seen['state']): string[] {
+  return [...bindings.values()]
+    .filter(({ source, destination }) => source === 'news' && destination === 'sport')
+    .map(({ routingKey }) => routingKey);
+}
+
+/** Only a story that met the one binding which is there now says anything about that binding. */
 const toSport = (key: string, wanted: boolean): Check =>
-  routed({ key, to: (queues) => queues.includes('sport') === wanted });
+  story({
+    key,
+    to: (queues) => queues.includes('sport') === wanted,
+    where({ published }, { state }) {
+      const [then, now] = [patternsOf(published.state), patternsOf(state)];
+      return then.length === 1 && now.length === 1 && then[0] === now[0];
+    },
+  });
 
 export const lesson: Lesson = {
   chapter: 'models',
@@ -50,7 +68,7 @@ export const lesson: Lesson = {
       scene: desks,
       prediction: { options: ['china-desk', 'all-news'], answer: ['china-desk', 'all-news'] },
       controls: { send },
-      goals: { both: routed({ key: 'china.news', to: ['china-desk', 'all-news'] }) },
+      goals: { both: story({ key: 'china.news', to: ['china-desk', 'all-news'] }) },
     },
     {
       id: 'one-each',
@@ -58,8 +76,8 @@ export const lesson: Lesson = {
       prediction: { options: ['china-desk', 'all-news'], answer: ['all-news'] },
       controls: { send },
       goals: {
-        china: routed({ exchange: 'news', to: ['china-desk'] }),
-        news: routed({ exchange: 'news', to: ['all-news'] }),
+        china: story({ to: ['china-desk'] }),
+        news: story({ to: ['all-news'] }),
       },
       solution: [
         ['send', { key: 'china.weather' }],
@@ -72,8 +90,8 @@ export const lesson: Lesson = {
       prediction: { options: QUEUES, answer: ['china-desk'] },
       controls: { send },
       goals: {
-        long: routed({ key: 'china.beijing.weather', to: ['china-desk'] }),
-        short: routed({ exchange: 'news', to: (queues) => queues.includes('forecasts') }),
+        long: story({ key: 'china.beijing.weather', to: ['china-desk'] }),
+        short: story({ to: 'forecasts' }),
       },
       solution: [
         ['send', { key: 'china.beijing.weather' }],
@@ -86,8 +104,8 @@ export const lesson: Lesson = {
       prediction: { options: ['china', 'weather', 'news'], answer: ['china', 'news'] },
       controls: { send },
       goals: {
-        hash: routed({ exchange: 'news', key: /^[^.]+$/, to: 1 }),
-        star: routed({ exchange: 'news', key: 'weather', to: 0 }),
+        hash: story({ key: /^[^.]+$/, to: 1 }),
+        star: story({ key: 'weather', to: 0 }),
       },
       solution: [
         ['send', { key: 'china' }],

@@ -4,17 +4,27 @@ import {
   consumer,
   consumers,
   counted,
-  drained,
+  delivered,
+  either,
   exchange,
-  gone,
+  expired,
+  finished,
+  follow,
+  followAll,
+  missing,
+  offline,
+  produced,
   producer,
   queue,
-  routed,
+  stocked,
+  unattended,
   waiting,
+  waitingIn,
   type Chart,
-  type Lesson,
-  type Part,
   type Driver,
+  type Lesson,
+  type Origin,
+  type Part,
 } from '../../kit/index.ts';
 
 const SYSTEMS = { B: 'billing', C: 'coupons', D: 'delivery' };
@@ -40,11 +50,20 @@ const decoupled = [
 ];
 const email = subscription('E', 'email');
 
-const charts: Chart[] = [{ kind: 'bars', unit: 'ms', series: ['calls', 'broken', 'event'] }];
-const timed =
-  (series: string) =>
-  async (driver: Driver): Promise<void> =>
-    driver.measure(series, await driver.send('A'));
+const charts: Chart[] = [{ kind: 'bars', unit: 'ms', series: ['calls', 'broken', 'others', 'event', 'up'] }];
+
+/** Times an order, and files it under the systems that were down when it was placed. */
+function timed(seriesFor: (down: string) => string): (driver: Driver) => Promise<void> {
+  return async (driver) => {
+    await driver.catchUp();
+    const down = Object.entries(SYSTEMS).filter(([, name]) => driver.seen.consumersOf(name).length === 0);
+    driver.measure(seriesFor(down.map(([system]) => system).join()), await driver.send('A'));
+  };
+}
+const call = timed((down) => ({ '': 'calls', C: 'broken' })[down] ?? 'others');
+const announce = timed((down) => (down.includes('C') ? 'event' : 'up'));
+
+const withoutC: Origin = { exchange: 'orders', to: 'coupons', where: unattended('coupons') };
 
 export const lesson: Lesson = {
   chapter: 'why',
@@ -53,24 +72,28 @@ export const lesson: Lesson = {
     {
       id: 'calls',
       scene: direct,
-      controls: { order: timed('calls') },
-      goals: { called: all(...Object.values(SYSTEMS).map((name) => counted(name, 'delivered'))) },
+      controls: { order: call },
+      goals: { called: all(...Object.values(SYSTEMS).map((name) => follow({ to: name }, produced(name)))) },
       charts,
     },
     {
       id: 'one-down',
       scene: direct,
       prediction: { options: ['yes', 'no'], answer: 'no' },
-      controls: { stop: (driver) => driver.stop('C'), order: timed('broken') },
-      goals: { down: consumers('coupons', 0), failed: counted('coupons', 'expired') },
+      controls: { stop: (driver) => driver.stop('C'), order: call },
+      goals: {
+        down: consumers('coupons', 0),
+        failed: follow({ to: 'coupons', where: unattended('coupons') }, expired('coupons')),
+      },
       charts,
     },
     {
       id: 'announce',
       scene: [...decoupled, ...subscription('C', 'coupons', false)],
       prediction: { options: ['yes', 'no'], answer: 'yes' },
-      controls: { order: timed('event'), start: (driver) => driver.start('C') },
-      goals: { shipped: all(counted('delivery', 'delivered'), waiting('coupons', 1)), caught: drained('coupons') },
+      controls: { order: announce, start: (driver) => driver.start('C') },
+      goals: { shipped: follow(withoutC, delivered('delivery')), caught: follow(withoutC, finished('coupons')) },
+      requires: { shipped: offline('C'), caught: either(offline('C'), stocked('coupons', 1, 'used')) },
       judged: 'inOrder',
       solution: ['order', counted('delivery', 'delivered'), 'start'],
       charts,
@@ -80,7 +103,12 @@ export const lesson: Lesson = {
       scene: decoupled,
       prediction: { options: ['A', 'E', 'everyone'], answer: 'E' },
       controls: { add: (driver) => driver.add(...email), order: (driver) => driver.send('A') },
-      goals: { four: routed({ exchange: 'orders', to: 4 }) },
+      goals: {
+        four: follow({
+          exchange: 'orders',
+          to: (queues) => queues.length >= 4 && Object.values(SYSTEMS).every((name) => queues.includes(name)),
+        }),
+      },
     },
     {
       id: 'remove',
@@ -92,8 +120,13 @@ export const lesson: Lesson = {
         delete: (driver) => driver.remove(consumer('C', 'coupons'), queue('coupons')),
       },
       goals: {
-        pile: all(consumers('coupons', 0), waiting('coupons', 3)),
-        clean: all(gone('coupons'), routed({ to: ['billing', 'delivery', 'email'] })),
+        pile: all(waiting('coupons', 3), followAll(3, withoutC, waitingIn('coupons'))),
+        clean: follow({
+          exchange: 'orders',
+          to: ['billing', 'delivery', 'email'],
+          where: ({ published }) =>
+            !published.state.queues.has('coupons') || missing('queueStillThere', { queue: 'coupons' }),
+        }),
       },
       judged: 'inOrder',
       solution: ['stop', 'orders', waiting('coupons', 3), 'delete', 'orders'],

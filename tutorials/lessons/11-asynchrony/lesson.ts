@@ -1,19 +1,23 @@
 import {
   all,
-  atLeast,
   bind,
   consumer,
-  drained,
   exchange,
+  finished,
+  follow,
+  followAll,
   form,
+  inAnyOrder,
+  messagesFrom,
+  produced,
   producer,
   queue,
-  routed,
+  waitingIn,
   when,
   type Chart,
-  type Lesson,
-  type Seen,
   type Driver,
+  type Lesson,
+  type Origin,
 } from '../../kit/index.ts';
 
 const SERVICES = { stock: 300, payment: 600, sms: 200 };
@@ -34,19 +38,33 @@ const queued = [
   producer('web', 'orders', '', { body: 'Order {n}', workMs: 30, confirms: 'each' }),
 ];
 
-const charts: Chart[] = [{ kind: 'bars', unit: 'ms', series: ['series', 'parallel', 'queue', 'slow'] }];
-const timed =
-  (series: string) =>
-  async (driver: Driver): Promise<void> =>
-    driver.measure(series, await driver.send('web'));
-const allDone = all(...NAMES.map((name) => drained(name)));
+const charts: Chart[] = [{ kind: 'bars', unit: 'ms', series: ['series', 'parallel', 'queue', 'slow', 'timeout'] }];
 
-/** The most requests that were awaiting their replies at one time. */
-function mostAtOnce(seen: Seen): number {
-  let open = 0;
-  const levels = seen.events('published').map(({ summary }) => (open += NAMES.includes(summary.routingKey) ? 1 : -1));
-  return Math.max(0, ...levels);
+/** Times a request, and files it under what `web` and the SMS service were really doing. */
+async function request(driver: Driver): Promise<void> {
+  const { actor: web, counts } = driver.status('web');
+  const isSlow = driver.statuses.some(({ actor }) => actor.name === 'sms-service' && actor.workMs > SERVICES.payment);
+  const series = (web.kind === 'producer' ? web.calls : undefined) ?? (isSlow ? 'slow' : 'queue');
+  const tookMs = await driver.send('web');
+  driver.measure(driver.status('web').counts.timeouts > counts.timeouts ? 'timeout' : series, tookMs);
 }
+
+const announced: Origin = { exchange: 'orders', to: NAMES };
+const allDone = follow(announced, inAnyOrder(...NAMES.map((name) => finished(name))));
+const allAnswered = all(...NAMES.map((name) => follow({ to: name }, produced(name))));
+
+/** Each service was answering a request at the moment that some request was sent. */
+const atOnce = when((seen) => {
+  const spans = (name: string): [number, number][] =>
+    messagesFrom({ to: name }, seen)
+      .slice(-5)
+      .map(({ published, effects }) => [published.position, effects[0]?.published.position ?? 0]);
+  const lists = NAMES.map(spans);
+  return lists
+    .flat()
+    .some(([moment]) => lists.every((list) => list.some(([from, to]) => from <= moment && moment < to)));
+});
+const allPaid = followAll(8, announced, finished('payment'));
 
 export const lesson: Lesson = {
   chapter: 'why',
@@ -56,8 +74,8 @@ export const lesson: Lesson = {
       id: 'series',
       scene: calling,
       prediction: { options: ['30', '630', '1130'], answer: '1130' },
-      controls: { request: timed('series') },
-      goals: { done: allDone },
+      controls: { request },
+      goals: { done: allAnswered },
       charts,
     },
     {
@@ -67,15 +85,10 @@ export const lesson: Lesson = {
       controls: {
         request: form({ calls: ['series', 'parallel'] }, async (driver, { calls }) => {
           await driver.change('web', { calls: calls === 'series' ? 'series' : 'parallel' });
-          await timed(calls)(driver);
+          await request(driver);
         }),
       },
-      goals: {
-        together: all(
-          when((seen) => mostAtOnce(seen) > 1),
-          allDone,
-        ),
-      },
+      goals: { together: atOnce },
       solution: [['request', { calls: 'parallel' }]],
       charts,
     },
@@ -83,15 +96,15 @@ export const lesson: Lesson = {
       id: 'queue',
       scene: queued,
       prediction: { options: ['30', '230', '630'], answer: '30' },
-      controls: { request: timed('queue') },
-      goals: { published: routed({ exchange: 'orders', to: NAMES }), done: allDone },
+      controls: { request },
+      goals: { published: follow(announced), done: allDone },
       charts,
     },
     {
       id: 'slow-service',
       scene: [...queued, consumer('sms-service', 'sms', { workMs: 3000 })],
       prediction: { options: ['30', '3030'], answer: '30' },
-      controls: { request: timed('slow') },
+      controls: { request },
       goals: { done: allDone },
       charts,
     },
@@ -100,10 +113,9 @@ export const lesson: Lesson = {
       scene: queued,
       prediction: { options: ['all', 'few'], answer: 'few' },
       controls: {
-        eight: (driver) =>
-          driver.record(() => driver.send('web', { count: 8 }).then(() => driver.until(drained('payment', 8)))),
+        eight: (driver) => driver.record(() => driver.send('web', { count: 8 }).then(() => driver.until(allPaid))),
       },
-      goals: { behind: atLeast(3, (seen) => seen.peak('payment')), done: drained('payment', 8) },
+      goals: { behind: followAll(3, announced, waitingIn('payment')), done: allPaid },
       charts: [
         {
           kind: 'lines',

@@ -2,17 +2,19 @@ import {
   all,
   atLeast,
   consumer,
-  consumers,
   counted,
-  drained,
+  either,
+  empty,
   producer,
   queue,
   unacked,
+  when,
   type Chart,
+  type Check,
+  type Driver,
   type Lesson,
   type Part,
   type Seen,
-  type Driver,
 } from '../../kit/index.ts';
 
 const BASE = { count: 100, perSecond: 100 };
@@ -66,7 +68,18 @@ function sale(driver: Driver): Promise<void> {
   });
 }
 
-const everythingWritten = drained('writes', BURST.count);
+/** A flood is only sampled, so these goals rest on the exact counters. Under auto-ack a delivery is all there is. */
+function written(need: number): Check {
+  const isAutoAck = when((seen) => seen.consumersOf('writes').some(({ autoAck }) => autoAck));
+  const wasDelivered = all(isAutoAck, counted('writes', 'delivered', need));
+  return either(counted('writes', 'acked', need), wasDelivered);
+}
+
+const everythingWritten = all(written(BURST.count), empty('writes'));
+const bothWrite = atLeast(
+  2,
+  (seen) => seen.consumersOf('writes').filter(({ counts }) => counts.delivered >= 1000).length,
+);
 
 export const lesson: Lesson = {
   chapter: 'why',
@@ -77,7 +90,7 @@ export const lesson: Lesson = {
       id: 'quiet',
       scene: direct,
       controls: { quiet: (driver) => driver.record(() => driver.send('shop', { ...BASE, count: 200 })) },
-      goals: { written: counted('writes', 'delivered', 200) },
+      goals: { written: written(200) },
       charts: [directRates],
     },
     {
@@ -85,7 +98,7 @@ export const lesson: Lesson = {
       scene: direct,
       prediction: { options: ['none', 'some', 'most'], answer: 'most' },
       controls: { sale },
-      goals: { refused: counted('writes', 'overflowed', 1000) },
+      goals: { refused: all(counted('writes', 'overflowed', 1000), written(1000)) },
       charts: [directRates],
       spotlight: ['shop'],
     },
@@ -110,7 +123,7 @@ export const lesson: Lesson = {
       scene: [...buffered, database('database-2', 200)],
       prediction: { options: ['half', 'third'], answer: 'third' },
       controls: { sale },
-      goals: { drains: all(consumers('writes', 2), everythingWritten) },
+      goals: { drains: all(everythingWritten, bothWrite) },
       charts: [rates('database', 'database-2'), backlog],
     },
   ],

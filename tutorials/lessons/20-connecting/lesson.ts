@@ -1,9 +1,9 @@
-import { atLeast, counted, form, noticed, queue, when, type Lesson, type Seen } from '../../kit/index.ts';
+import { atLeast, follow, form, noticed, queue, when, type Lesson, type Seen } from '../../kit/index.ts';
 
 const scene = [queue('hello')];
 const greeting = [{ do: 'publish', queue: 'hello', body: 'Hello from your app' }] as const;
 
-const arrived = counted('hello', 'enqueued');
+const arrived = follow({ to: 'hello', where: ({ sender }) => sender !== undefined });
 
 /** The most channels on which one connection is consuming. */
 function mostChannels(seen: Seen): number {
@@ -64,7 +64,7 @@ export const lesson: Lesson = {
           }),
         ),
       },
-      goals: { refused: noticed('login-refused', 'unknown-user'), arrived },
+      goals: { refused: noticed(['login-refused', 'unknown-user']), arrived },
       solution: ['connect', ['connect', { password: 'right' }]],
     },
     {

@@ -1,15 +1,23 @@
 import {
+  acked,
   all,
   consumer,
+  consumerLeft,
   counted,
+  delivered,
+  follow,
   form,
-  happened,
+  online,
   producer,
   queue,
+  rejected,
+  requeued,
+  stocked,
   unacked,
   waiting,
-  type Lesson,
   type Driver,
+  type Lesson,
+  type Origin,
 } from '../../kit/index.ts';
 
 const base = [queue('jobs'), producer('boss', '', 'jobs', { body: 'Job {n}' })];
@@ -17,6 +25,9 @@ const byHand = [...base, consumer('you', 'jobs', { ack: 'hand' })];
 
 const threeJobs = (driver: Driver): Promise<number> => driver.send('boss', { count: 3 });
 const ack = (driver: Driver): Promise<void> => driver.settle('you', 'ack');
+
+const job: Origin = { to: 'jobs' };
+const isStuck = all(unacked('jobs', 1), waiting('jobs', 1), follow(job, delivered('jobs')));
 
 export const lesson: Lesson = {
   chapter: 'reliability',
@@ -28,7 +39,13 @@ export const lesson: Lesson = {
       scene: byHand,
       prediction: { options: ['consumer', 'both'], answer: 'both' },
       controls: { send: (driver) => driver.send('boss'), ack },
-      goals: { held: happened('delivered', ({ autoAck }) => !autoAck), acked: counted('jobs', 'acked') },
+      goals: {
+        held: follow(
+          job,
+          delivered('jobs', ({ autoAck }) => !autoAck),
+        ),
+        acked: follow(job, acked('jobs')),
+      },
       solution: ['send', unacked('jobs', 1), 'ack'],
       spotlight: ['you'],
     },
@@ -38,7 +55,8 @@ export const lesson: Lesson = {
       prepare: threeJobs,
       prediction: { options: ['same', 'next'], answer: 'same' },
       controls: { nack: (driver) => driver.settle('you', 'nack', true), ack },
-      goals: { again: happened('delivered', ({ redelivered }) => redelivered), acked: counted('jobs', 'acked') },
+      goals: { again: follow(job, requeued('jobs', 'nack'), delivered('jobs')), acked: follow(job, acked('jobs')) },
+      requires: { again: stocked('jobs'), acked: stocked('jobs') },
       spotlight: ['you'],
     },
     {
@@ -47,7 +65,8 @@ export const lesson: Lesson = {
       prepare: threeJobs,
       prediction: { options: ['sender', 'back', 'deleted'], answer: 'deleted' },
       controls: { reject: (driver) => driver.settle('you', 'reject') },
-      goals: { rejected: counted('jobs', 'rejected') },
+      goals: { rejected: follow(job, rejected('jobs')) },
+      requires: { rejected: stocked('jobs') },
       spotlight: ['you'],
     },
     {
@@ -55,9 +74,10 @@ export const lesson: Lesson = {
       scene: [...base, consumer('forgetful', 'jobs', { ack: 'never', prefetch: 2 })],
       prediction: { options: ['1', '2', '5'], answer: '2' },
       controls: { five: (driver) => driver.send('boss', { count: 5 }), stop: (driver) => driver.stop('forgetful') },
-      goals: { stuck: all(unacked('jobs', 1), waiting('jobs', 1)), back: counted('jobs', 'requeued') },
+      goals: { stuck: isStuck, back: follow(job, requeued('jobs', 'closed')) },
+      requires: { stuck: online('forgetful') },
       judged: 'inOrder',
-      solution: ['five', all(unacked('jobs', 1), waiting('jobs', 1)), 'stop'],
+      solution: ['five', isStuck, 'stop'],
     },
     {
       id: 'too-early',
@@ -66,18 +86,15 @@ export const lesson: Lesson = {
       controls: {
         crash: form({ when: ['early', 'manual'] }, async (driver, values) => {
           const early = values.when === 'early';
-          await driver.change('worker', { ack: early ? 'early' : 'manual', running: true });
-          await driver.afresh();
+          await driver.change('worker', { ack: early ? 'early' : 'manual', running: false });
+          await driver.startEmpty();
           await driver.send('boss');
           await driver.until(early ? counted('jobs', 'acked') : unacked('jobs', 1));
           await driver.wait(1200);
           await driver.kill('worker');
         }),
       },
-      goals: {
-        lost: happened('acked', ({ consumer: id }, { state }) => !state.consumers.has(id)),
-        kept: happened('requeued', ({ cause }) => cause === 'closed'),
-      },
+      goals: { lost: follow(job, acked('jobs'), consumerLeft), kept: follow(job, requeued('jobs', 'closed')) },
       solution: ['crash', ['crash', { when: 'manual' }]],
     },
   ],

@@ -1,22 +1,22 @@
 import {
   all,
   consumer,
+  delivered,
+  follow,
   form,
-  gone,
-  happened,
   missing,
   noticed,
   producer,
   queue,
-  restarted,
+  restart,
   restartWitness,
-  unacked,
-  waiting,
+  stocked,
+  waitingIn,
   withQueue,
   type Check,
+  type Driver,
   type Lesson,
   type Part,
-  type Driver,
 } from '../../kit/index.ts';
 
 const shop = producer('shop', '', 'orders', { body: 'Order {n}', confirms: 'each' });
@@ -27,8 +27,10 @@ function sendMix(driver: Driver, key: string, mode: string): Promise<number> {
   return driver.send('shop', { key, persistent: mode === 'persistent', body: mode });
 }
 
-const sent = (key: string, persistent: boolean): Check =>
-  happened('published', ({ summary, route }) => route.queues.includes(key) && summary.persistent === persistent);
+const sent = (to: string, persistent: boolean): Check =>
+  follow({ to, where: ({ summary }) => summary.persistent === persistent });
+const survived = (name: string): Check => follow({ to: name }, restart, waitingIn(name));
+const transientOrders = transient('orders');
 
 const crash = (driver: Driver): Promise<void> => driver.restart('crash');
 
@@ -65,11 +67,12 @@ export const lesson: Lesson = {
       },
       prediction: { options: ['both', 'queue', 'message', 'neither'], answer: ['both'] },
       controls: { crash },
-      goals: { survivor: all(gone('transient'), waiting('durable', 1)) },
+      goals: { survivor: survived('durable') },
+      requires: { survivor: stocked('durable') },
     },
     {
       id: 'redeclare',
-      scene: [transient('orders'), shop],
+      scene: [transientOrders, shop],
       prediction: { options: ['changed', 'ignored', 'refused'], answer: 'refused' },
       controls: {
         declare: (driver) =>
@@ -79,11 +82,16 @@ export const lesson: Lesson = {
             ],
           }),
       },
-      goals: { refused: noticed('queue-mismatch') },
+      goals: {
+        refused: noticed('queue-mismatch', ({ queue: name, facts }) => name === 'orders' && facts.field === 'durable'),
+      },
+      requires: {
+        refused: withQueue('orders', ({ durable }) => !durable || missing('queueChanged', { queue: 'orders' })),
+      },
     },
     {
       id: 'repair',
-      scene: [transient('orders'), restartWitness, shop],
+      scene: [transientOrders, restartWitness, shop],
       controls: {
         replace: (driver) => driver.add(queue('orders')),
         send: form({ mode: ['non-persistent', 'persistent'] }, (driver, { mode }) => sendMix(driver, 'orders', mode)),
@@ -91,8 +99,9 @@ export const lesson: Lesson = {
       },
       goals: {
         durable: withQueue('orders', ({ durable }) => durable || missing('notYet')),
-        survived: all(restarted, waiting('orders', 1)),
+        survived: survived('orders'),
       },
+      restores: [transientOrders],
       solution: ['replace', ['send', { mode: 'persistent' }], 'crash'],
     },
     {
@@ -101,7 +110,8 @@ export const lesson: Lesson = {
       prepare: (driver) => driver.send('shop', { persistent: true }),
       prediction: { options: ['gone', 'again'], answer: 'again' },
       controls: { crash },
-      goals: { again: all(restarted, unacked('orders', 1)) },
+      goals: { again: follow({ to: 'orders' }, delivered('orders'), restart, delivered('orders')) },
+      requires: { again: stocked('orders') },
       spotlight: ['worker'],
     },
   ],

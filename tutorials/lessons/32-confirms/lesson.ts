@@ -1,14 +1,17 @@
 import {
   all,
   bind,
+  confirmed,
   counted,
   exchange,
+  follow,
   form,
-  happened,
+  inAnyOrder,
+  overflowed,
   producer,
   queue,
-  routed,
   type Lesson,
+  type Origin,
   type Part,
 } from '../../kit/index.ts';
 
@@ -20,6 +23,9 @@ const till = (key: string, confirms: 'off' | 'each'): Part =>
 const MODES = ['off', 'batch', 'each', 'transaction'] as const;
 const RACE_LENGTH = 300;
 
+const placed: Origin = { exchange: 'shop', to: 'orders' };
+const mistyped: Origin = { exchange: 'shop', to: 0 };
+
 export const lesson: Lesson = {
   chapter: 'reliability',
   minutes: 9,
@@ -30,7 +36,7 @@ export const lesson: Lesson = {
       scene: [...full, till('order', 'off')],
       prediction: { options: ['exception', 'nothing'], answer: 'nothing' },
       controls: { three: (driver) => driver.send('till', { count: 3 }) },
-      goals: { refused: counted('orders', 'overflowed') },
+      goals: { refused: follow(placed, overflowed('orders')) },
       spotlight: ['till'],
     },
     {
@@ -41,7 +47,7 @@ export const lesson: Lesson = {
         enable: (driver) => driver.change('till', { confirms: 'each' }),
         three: (driver) => driver.send('till', { count: 3 }),
       },
-      goals: { nacked: happened('confirmed', ({ ack }) => !ack) },
+      goals: { nacked: follow(placed, inAnyOrder(overflowed('orders'), confirmed(false))) },
       spotlight: ['till'],
     },
     {
@@ -49,12 +55,7 @@ export const lesson: Lesson = {
       scene: [...base, till('ordr', 'each')],
       prediction: { options: ['ack', 'nack', 'nothing'], answer: 'ack' },
       controls: { typo: (driver) => driver.send('till') },
-      goals: {
-        lost: all(
-          routed({ to: 0 }),
-          happened('confirmed', ({ ack }) => ack),
-        ),
-      },
+      goals: { lost: follow(mistyped, confirmed(true)) },
       spotlight: ['till'],
     },
     {
@@ -66,7 +67,7 @@ export const lesson: Lesson = {
           driver.send('till', { mandatory: mandatory === 'on' }),
         ),
       },
-      goals: { returned: happened('published', ({ route }) => route.outcome === 'returned') },
+      goals: { returned: follow({ ...mistyped, where: ({ published }) => published.route.outcome === 'returned' }) },
       solution: [['typo', { mandatory: 'on' }]],
       spotlight: ['till'],
     },
@@ -82,7 +83,13 @@ export const lesson: Lesson = {
       ],
       prediction: { options: ['yes', 'no'], answer: 'no' },
       controls: { typo: (driver) => driver.send('till', { mandatory: true }) },
-      goals: { caught: routed({ exchange: 'shop', to: ['strays'] }) },
+      goals: {
+        caught: follow({
+          exchange: 'shop',
+          to: ['strays'],
+          where: ({ published }) => published.route.hops.some(({ via }) => via === 'alternate'),
+        }),
+      },
       spotlight: ['till'],
     },
     {

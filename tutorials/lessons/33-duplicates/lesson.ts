@@ -1,18 +1,31 @@
 import {
+  about,
   all,
   atLeast,
   consumer,
   counted,
+  delivered,
   empty,
-  exactly,
+  everyMessage,
+  follow,
+  followAll,
   form,
+  hasEntered,
+  messagesFrom,
   missing,
+  online,
+  produced,
   producer,
   queue,
+  requeued,
+  storyOf,
   type Check,
-  type Lesson,
-  type Part,
   type Driver,
+  type Lesson,
+  type Origin,
+  type Part,
+  type Seen,
+  type Trail,
 } from '../../kit/index.ts';
 
 const billing = (idempotent: boolean, failOn?: string): Part =>
@@ -32,16 +45,44 @@ const updates = (table = {}): Part[] => [
 ];
 const singleActive = updates({ 'x-single-active-consumer': true });
 
-function applied(need: number, inOrder: boolean): Check {
-  return all(counted('applied', 'enqueued', need), (seen) => {
-    const results = seen.events('published').filter(({ route }) => route.queues.includes('applied'));
-    const numbers = results.slice(-need).map(({ summary }) => Number(summary.preview));
-    const sorted = numbers.every((number, index) => number >= (numbers[index - 1] ?? 0));
-    return sorted === inOrder || missing('order', { order: numbers.join(', ') });
+/** Judges the order in which the last four updates were applied, against the order in which they were sent. */
+function applied(inOrder: boolean): Check {
+  return all(followAll(4, { to: 'updates' }, produced('updates', { to: 'applied' })), (seen) => {
+    const sources = messagesFrom({ to: 'applied' }, seen)
+      .flatMap(({ cause }) => cause?.trail ?? [])
+      .slice(-4);
+    const sorted = sources.every(({ id }, index) => id >= (sources[index - 1]?.id ?? 0));
+    return sorted === inOrder || missing('order', { order: sources.map(({ body }) => body).join(', ') });
   });
 }
 
-const charged = (need: number): Check => all(empty('orders'), exactly('charges', 'enqueued', need));
+const placed: Origin = { to: 'orders' };
+const charge = produced('orders', { to: 'charges' });
+const cameBack = requeued('orders', 'closed');
+const chargesOf = ({ effects }: Trail): number => effects.filter((effect) => hasEntered(effect, 'charges')).length;
+
+const eachChargedOnce = all(followAll(3, placed, charge), empty('orders'), (seen) =>
+  everyMessage(messagesFrom(placed, seen), (message) => {
+    const times = chargesOf(message);
+    return (
+      times === 1 || (times > 1 ? about(message, 'repeated', { queue: 'charges', times }) : storyOf(message, seen))
+    );
+  }),
+);
+
+/** Lists the finished orders that have the same body as another. */
+function twins(seen: Seen): Trail[] {
+  const done = messagesFrom(placed, seen).filter(({ completions }) => completions.length > 0);
+  const bodies = done.map(({ body }) => body);
+  return done.filter(({ body }) => bodies.indexOf(body) !== bodies.lastIndexOf(body));
+}
+
+const twinsChargedOnce: Check = (seen) => {
+  const last = twins(seen).at(-1);
+  if (!last) return missing('notYet');
+  const times = twins(seen).reduce((sum, each) => sum + (each.body === last.body ? chargesOf(each) : 0), 0);
+  return times === 1 || (times > 1 ? about(last, 'repeated', { queue: 'charges', times }) : storyOf(last, seen));
+};
 
 const four = (driver: Driver): Promise<number> => driver.send('shop', { count: 4 });
 
@@ -53,8 +94,8 @@ export const lesson: Lesson = {
       id: 'twice',
       scene: [...payments, billing(false, 'Order 2')],
       prediction: { options: ['2', '3', '4'], answer: '4' },
-      controls: { three: (driver) => driver.send('shop', { count: 3 }) },
-      goals: { repeated: all(counted('orders', 'requeued'), counted('charges', 'enqueued', 4)) },
+      controls: { three: (driver) => driver.startEmpty().then(() => driver.send('shop', { count: 3 })) },
+      goals: { repeated: follow(placed, charge, cameBack, charge) },
     },
     {
       id: 'idempotent',
@@ -68,7 +109,7 @@ export const lesson: Lesson = {
           await driver.send('shop', { count: 3 });
         }),
       },
-      goals: { repeated: counted('orders', 'requeued'), once: all(counted('orders', 'acked', 3), charged(3)) },
+      goals: { repeated: follow(placed, cameBack, delivered('orders')), once: eachChargedOnce },
       judged: 'together',
       solution: [['three', { ids: 'on', remember: 'on' }]],
       spotlight: ['billing'],
@@ -80,6 +121,7 @@ export const lesson: Lesson = {
       controls: {
         async resend(driver) {
           const message = { body: 'Order 7', messageId: 'order-7' };
+          await driver.startEmpty();
           await driver.fault({ withholdConfirms: true });
           await driver.begin('shop', message);
           await driver.until(counted('orders', 'enqueued'));
@@ -89,7 +131,7 @@ export const lesson: Lesson = {
           await driver.send('shop', message);
         },
       },
-      goals: { both: counted('orders', 'acked', 2), once: charged(1) },
+      goals: { both: atLeast(2, (seen) => twins(seen).length), once: twinsChargedOnce },
       judged: 'inOrder',
       spotlight: ['billing'],
     },
@@ -98,7 +140,7 @@ export const lesson: Lesson = {
       scene: updates(),
       prediction: { options: ['yes', 'no'], answer: 'no' },
       controls: { four },
-      goals: { shuffled: applied(4, false) },
+      goals: { shuffled: applied(false) },
     },
     {
       id: 'single-active',
@@ -106,9 +148,10 @@ export const lesson: Lesson = {
       prediction: { options: ['stall', 'takeover'], answer: 'takeover' },
       controls: { four, kill: (driver) => driver.kill('first') },
       goals: {
-        ordered: applied(4, true),
-        takeover: atLeast(2, (seen) => new Set(seen.deliveries('updates').map((event) => event.consumer)).size),
+        ordered: applied(true),
+        takeover: follow({ to: 'updates' }, requeued('updates', 'closed'), delivered('updates')),
       },
+      requires: { takeover: online('first') },
       solution: ['four', 'kill'],
     },
   ],

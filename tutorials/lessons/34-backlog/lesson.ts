@@ -1,21 +1,29 @@
 import {
   all,
-  atLeast,
+  confirmed,
   consumer,
   consumers,
-  counted,
-  drained,
+  either,
   empty,
-  happened,
+  finished,
+  follow,
+  followAll,
+  inAnyOrder,
+  offline,
+  online,
+  overflowed,
   producer,
   queue,
   shares,
-  unacked,
+  stocked,
+  unattended,
+  waitingIn,
   when,
   type Chart,
-  type Lesson,
-  type Part,
   type Driver,
+  type Lesson,
+  type Origin,
+  type Part,
   type Step,
 } from '../../kit/index.ts';
 
@@ -42,7 +50,13 @@ const depth: Chart = {
 };
 const help = (driver: Driver): Promise<void> => driver.start('worker-2', 'worker-3');
 
-const overfill: Pick<Step, 'controls' | 'spotlight'> = {
+const job: Origin = { to: 'jobs' };
+const piledUp: Origin = { ...job, where: unattended('jobs') };
+const restRead = all(followAll(3, piledUp, finished('jobs')), empty('jobs'));
+const canBeRead = either(offline('worker-1'), stocked('jobs', 3, 'used'));
+
+const overfill: Pick<Step, 'controls' | 'spotlight' | 'judged'> = {
+  judged: 'inOrder',
   controls: { five: (driver) => driver.send('app', { count: 5 }), start: (driver) => driver.start('worker-1') },
   spotlight: ['app', 'worker-1'],
 };
@@ -59,7 +73,14 @@ export const lesson: Lesson = {
       scene: [queue('jobs'), app, worker(1, 1)],
       prediction: { options: ['slows', 'grows'], answer: 'grows' },
       controls: { rush: (driver) => driver.record(() => driver.send('app', { count: 30, perSecond: 10 })) },
-      goals: { grown: atLeast(15, (seen) => seen.peak('jobs')) },
+      goals: {
+        grown: followAll(
+          15,
+          { ...job, where: (message, seen) => unattended('jobs')(message, seen) !== true },
+          waitingIn('jobs'),
+        ),
+      },
+      requires: { grown: online('worker-1') },
       charts: [depth],
     },
     {
@@ -68,7 +89,13 @@ export const lesson: Lesson = {
       prepare: (driver) => driver.send('app', { count: 20 }),
       prediction: { options: ['third', 'none'], answer: 'none' },
       controls: { help },
-      goals: { idle: all(consumers('jobs', 3), unacked('jobs', 10)) },
+      goals: {
+        idle: all(
+          consumers('jobs', 3),
+          when((seen) => seen.consumersOf('jobs').some(({ counts }) => counts.unacked >= 10)),
+        ),
+      },
+      requires: { idle: stocked('jobs', 10) },
     },
     {
       id: 'more-workers',
@@ -86,10 +113,12 @@ export const lesson: Lesson = {
       },
       goals: {
         shared: all(
-          drained('jobs', 24),
+          followAll(24, job, finished('jobs')),
+          empty('jobs'),
           shares('jobs', 24, (split) => split.length > 1),
         ),
       },
+      requires: { shared: stocked('jobs') },
       charts: [depth],
     },
     {
@@ -97,14 +126,16 @@ export const lesson: Lesson = {
       scene: limited('drop-head'),
       prediction: { options: ['oldest', 'newest'], answer: 'newest' },
       ...overfill,
-      goals: { overflowed: counted('jobs', 'overflowed', 2), read: drained('jobs', 3) },
+      goals: { overflowed: followAll(2, piledUp, overflowed('jobs')), read: restRead },
+      requires: { overflowed: offline('worker-1'), read: canBeRead },
     },
     {
       id: 'reject-publish',
       scene: limited('reject-publish'),
       prediction: { options: ['oldest', 'newest'], answer: 'oldest' },
       ...overfill,
-      goals: { nacked: happened('confirmed', ({ ack }) => !ack), read: drained('jobs', 3) },
+      goals: { nacked: follow(piledUp, inAnyOrder(overflowed('jobs'), confirmed(false))), read: restRead },
+      requires: { nacked: offline('worker-1'), read: canBeRead },
     },
     {
       id: 'alarm',
@@ -119,7 +150,7 @@ export const lesson: Lesson = {
         blocked,
         resumed: all(
           when((seen) => blocked(seen) !== true),
-          counted('jobs', 'enqueued'),
+          follow({ ...job, where: ({ summary }, seen) => seen.blocked.has(summary.client ?? '') }),
         ),
       },
       judged: 'inOrder',

@@ -2,20 +2,24 @@ import {
   all,
   bind,
   consumer,
-  consumers,
-  counted,
+  delivered,
   exchange,
-  happened,
+  follow,
   noticed,
+  online,
   producer,
   queue,
-  restarted,
+  receiverOf,
+  requeued,
+  restart,
   restartWitness,
-  routed,
+  sentAfter,
   subscriber,
-  waiting,
-  type Lesson,
+  unattended,
+  waitingIn,
   type Driver,
+  type Lesson,
+  type Origin,
 } from '../../kit/index.ts';
 
 const base = [queue('jobs'), producer('app', '', 'jobs', { body: 'Job {n}', persistent: true })];
@@ -25,8 +29,10 @@ const crash = (driver: Driver): Promise<void> => driver.restart('crash');
 
 const QUORUM = { 'x-queue-type': 'quorum' };
 
-const deliveredToNewcomer = happened('delivered', ({ consumer: id }, { state, arrivals }) =>
-  arrivals.some((client) => client.id === state.consumers.get(id)?.client),
+const job: Origin = { to: 'jobs' };
+const missed: Origin = { exchange: 'prices', to: 0 };
+const toNewcomer = delivered(undefined, (delivery, { arrivals }) =>
+  arrivals.some(({ id }) => id === receiverOf(delivery)?.id),
 );
 
 export const lesson: Lesson = {
@@ -39,14 +45,14 @@ export const lesson: Lesson = {
       scene: [...base, consumer('worker', 'jobs')],
       prediction: { options: ['reconnects', 'stays'], answer: 'stays' },
       controls: { cut, send },
-      goals: { alone: all(consumers('jobs', 0), waiting('jobs', 1)) },
+      goals: { alone: follow({ ...job, where: unattended('jobs') }, waitingIn('jobs')) },
     },
     {
       id: 'reconnect',
       scene: [...base, consumer('worker', 'jobs', { reconnect: true })],
       prediction: { options: ['yes', 'no'], answer: 'no' },
       controls: { cut, send },
-      goals: { back: deliveredToNewcomer },
+      goals: { back: follow(job, toNewcomer) },
     },
     {
       id: 'heartbeat',
@@ -59,8 +65,9 @@ export const lesson: Lesson = {
       controls: { send, freeze: (driver) => driver.freeze('worker') },
       goals: {
         noticed: noticed('missed-heartbeats'),
-        rescued: happened('delivered', ({ redelivered }) => redelivered),
+        rescued: all(noticed('missed-heartbeats'), follow(job, requeued('jobs', 'closed'), delivered('jobs'))),
       },
+      requires: { rescued: online('worker') },
     },
     {
       id: 'gap',
@@ -71,7 +78,7 @@ export const lesson: Lesson = {
       ],
       prediction: { options: ['yes', 'no'], answer: 'no' },
       controls: { cut, send, back: (driver) => driver.start('worker') },
-      goals: { missed: routed({ exchange: 'prices', to: 0 }), back: deliveredToNewcomer },
+      goals: { missed: follow(missed), back: follow({ exchange: 'prices', where: sentAfter(missed) }, toNewcomer) },
       solution: ['cut', 'send', 'back', 'send'],
       spotlight: ['worker'],
     },
@@ -88,14 +95,19 @@ export const lesson: Lesson = {
       ],
       prediction: { options: ['classic', 'quorum'], answer: ['quorum'] },
       controls: { send, crash },
-      goals: { survived: all(restarted, waiting('quorum', 1)) },
+      goals: { survived: follow({ exchange: 'orders', to: 'quorum' }, restart, waitingIn('quorum')) },
     },
     {
       id: 'one-node',
       scene: [...base, queue('jobs', QUORUM), restartWitness, consumer('worker', 'jobs', { reconnect: true })],
       prediction: { options: ['0', '1', '2'], answer: '1' },
       controls: { crash, send },
-      goals: { recovered: all(restarted, counted('jobs', 'delivered')) },
+      goals: {
+        recovered: follow(
+          job,
+          delivered('jobs', ({ position }, { restarts }) => restarts.some((at) => at < position)),
+        ),
+      },
     },
   ],
 };

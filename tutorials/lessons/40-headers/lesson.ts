@@ -1,4 +1,16 @@
-import { all, bind, bound, exchange, form, producer, queue, routed, type Lesson } from '../../kit/index.ts';
+import {
+  bind,
+  exchange,
+  follow,
+  form,
+  missing,
+  producer,
+  queue,
+  type Check,
+  type Lesson,
+  type Origin,
+  type Seen,
+} from '../../kit/index.ts';
 
 const base = [exchange('documents', 'headers'), producer('scanner', 'documents', '', { body: 'Document {n}' })];
 const PDF_REPORT = { format: 'pdf', type: 'report' };
@@ -15,6 +27,19 @@ const send = form({ format: ['pdf', 'zip'], type: ['report', 'log'] }, (driver, 
   driver.send('scanner', { headers }),
 );
 
+const scanned = (origin: Origin): Check => follow({ exchange: 'documents', ...origin });
+const leaky = bind('documents', 'europe', '', { 'x-match': 'all', 'x-region': 'eu' });
+
+/** Says whether `europe` is bound, and only in ways that compare the headers which begin with `x-`. */
+function readsRegion({ bindings }: Seen['state']): boolean {
+  const tables = [...bindings.values()]
+    .filter(({ destination, source }) => source === 'documents' && destination === 'europe')
+    .map((binding) => binding.arguments);
+  return (
+    tables.length > 0 && tables.every((table) => table['x-match'] === 'all-with-x' || table['x-match'] === 'any-with-x')
+  );
+}
+
 export const lesson: Lesson = {
   chapter: 'patterns',
   minutes: 6,
@@ -25,14 +50,14 @@ export const lesson: Lesson = {
       scene: desks,
       prediction: { options: QUEUES, answer: QUEUES },
       controls: { send },
-      goals: { both: routed({ to: QUEUES }) },
+      goals: { both: scanned({ to: QUEUES }) },
     },
     {
       id: 'any',
       scene: desks,
       prediction: { options: QUEUES, answer: ['either'] },
       controls: { send },
-      goals: { one: routed({ to: ['either'] }), none: routed({ exchange: 'documents', to: 0 }) },
+      goals: { one: scanned({ to: ['either'] }), none: scanned({ to: 0 }) },
       solution: [
         ['send', { type: 'log' }],
         ['send', { format: 'zip', type: 'log' }],
@@ -47,7 +72,7 @@ export const lesson: Lesson = {
           driver.send('scanner', { key, headers: { ...PDF_REPORT, pages: 12 } }),
         ),
       },
-      goals: { keyed: routed({ key: /./, to: QUEUES }) },
+      goals: { keyed: scanned({ key: /./, to: QUEUES }) },
     },
     {
       id: 'types',
@@ -58,21 +83,22 @@ export const lesson: Lesson = {
           driver.send('scanner', { headers: { version: version === 'text' ? '2' : 2 } }),
         ),
       },
-      goals: { missed: routed({ exchange: 'documents', to: 0 }), matched: routed({ to: ['version-2'] }) },
+      goals: { missed: scanned({ to: 0 }), matched: scanned({ to: ['version-2'] }) },
       solution: ['send', ['send', { version: 'number' }]],
     },
     {
       id: 'x-prefix',
-      scene: [...base, queue('europe'), bind('documents', 'europe', '', { 'x-match': 'all', 'x-region': 'eu' })],
+      scene: [...base, queue('europe'), leaky],
       prediction: { options: ['yes', 'no'], answer: 'yes' },
       controls: {
         asia: (driver) => driver.send('scanner', { headers: { 'x-region': 'asia' } }),
         fix: (driver) => driver.rebind(bind('documents', 'europe', '', { 'x-match': 'all-with-x', 'x-region': 'eu' })),
       },
       goals: {
-        leaked: routed({ to: ['europe'] }),
-        stopped: all(bound('documents', 'europe'), routed({ exchange: 'documents', to: 0 })),
+        leaked: scanned({ to: ['europe'], where: ({ published }) => !readsRegion(published.state) }),
+        stopped: scanned({ to: 0, where: ({ published }) => readsRegion(published.state) }),
       },
+      requires: { leaked: ({ state }) => !readsRegion(state) || missing('bindingChanged', { exchange: 'documents' }) },
       solution: ['asia', 'fix', 'asia'],
     },
   ],

@@ -3,16 +3,28 @@ import {
   consumer,
   consumers,
   counted,
-  drained,
+  delivered,
+  either,
   empty,
+  everyMessage,
+  expired,
+  finished,
+  follow,
   form,
+  messagesFrom,
+  offline,
+  produced,
   producer,
   queue,
-  waiting,
+  stocked,
+  storyOf,
+  unattended,
+  waitingIn,
   when,
-  type Lesson,
-  type Seen,
+  type Check,
   type Driver,
+  type Lesson,
+  type Origin,
 } from '../../kit/index.ts';
 
 const CALLER = { body: 'Question {n}', calls: 'series', timeoutMs: 20_000 } as const;
@@ -26,14 +38,17 @@ const serverDown = [
 const ask = (driver: Driver): Promise<number> => driver.send('client');
 const start = (driver: Driver): Promise<void> => driver.start('server');
 
-/** The queues to which anything but a request was sent. */
-const replyQueues = (seen: Seen): string[] =>
-  seen.events('published').flatMap(({ route }) => route.queues.filter((name) => name !== 'rpc'));
+const request: Origin = { to: 'rpc' };
+const unanswered: Origin = { ...request, where: unattended('rpc') };
+const repliedTo = (isWanted: (name: string) => boolean): Check =>
+  follow(request, produced('rpc', { to: (queues) => queues.some((name) => name !== 'rpc' && isWanted(name)) }));
 
 const overtaken = when((seen) => {
-  const finished = seen.events('acked').filter((event) => event.queue === 'rpc');
-  return finished.some(({ message }, index) => message < (finished[index - 1]?.message ?? 0));
+  const replies = messagesFrom(request, seen).flatMap(({ effects }) => effects[0]?.id ?? []);
+  return replies.some((id, index) => id < (replies[index - 1] ?? 0));
 });
+const nothingServed: Check = (seen) =>
+  everyMessage(messagesFrom(request, seen), (message) => message.deliveries.length === 0 || storyOf(message, seen));
 
 export const lesson: Lesson = {
   chapter: 'patterns',
@@ -44,7 +59,7 @@ export const lesson: Lesson = {
       scene: base,
       prediction: { options: ['broker', 'server'], answer: 'server' },
       controls: { ask },
-      goals: { asked: counted('rpc', 'delivered'), answered: when((seen) => replyQueues(seen).length > 0) },
+      goals: { asked: follow(request, delivered('rpc')), answered: repliedTo(() => true) },
       spotlight: ['client'],
     },
     {
@@ -69,7 +84,7 @@ export const lesson: Lesson = {
           await ask(driver);
         }),
       },
-      goals: { replied: when((seen) => replyQueues(seen).some((name) => name.startsWith('amq.rabbitmq.reply-to'))) },
+      goals: { replied: repliedTo((name) => name.startsWith('amq.rabbitmq.reply-to')) },
       solution: [['ask', { via: 'direct' }]],
       spotlight: ['client'],
     },
@@ -78,7 +93,8 @@ export const lesson: Lesson = {
       scene: serverDown,
       prediction: { options: ['cancelled', 'runs'], answer: 'runs' },
       controls: { ask, start },
-      goals: { waiting: waiting('rpc', 1), late: drained('rpc') },
+      goals: { waiting: follow(unanswered, waitingIn('rpc')), late: follow(unanswered, finished('rpc')) },
+      requires: { waiting: offline('server'), late: either(offline('server'), stocked('rpc', 1, 'used')) },
       judged: 'inOrder',
       spotlight: ['client', 'server'],
     },
@@ -87,12 +103,15 @@ export const lesson: Lesson = {
       scene: serverDown,
       prediction: { options: ['yes', 'no'], answer: 'no' },
       controls: {
-        ask: form({ expires: ['off', 'on'] }, (driver, { expires }) =>
-          driver.send('client', { expirationMs: expires === 'on' ? 1500 : undefined }),
-        ),
+        ask: form({ expires: ['off', 'on'] }, async (driver, { expires }) => {
+          // An earlier request with no expiry would stand in front of this one, and keep it from expiring.
+          await driver.purge('rpc');
+          await driver.send('client', { expirationMs: expires === 'on' ? 1500 : undefined });
+        }),
         start,
       },
-      goals: { expired: counted('rpc', 'expired'), clean: all(consumers('rpc', 1), empty('rpc')) },
+      goals: { expired: follow(request, expired('rpc')), clean: all(consumers('rpc', 1), empty('rpc'), nothingServed) },
+      requires: { expired: offline('server'), clean: nothingServed },
       judged: 'inOrder',
       solution: [['ask', { expires: 'on' }], counted('rpc', 'expired'), 'start'],
       spotlight: ['client', 'server'],

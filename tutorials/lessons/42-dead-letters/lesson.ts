@@ -1,18 +1,26 @@
 import {
-  all,
+  acked,
   bind,
   consumer,
   consumers,
   counted,
+  deadLettered,
   deadLetterTo,
   exchange,
+  expired,
+  follow,
+  followAll,
   form,
-  happened,
+  online,
+  produced,
   producer,
   queue,
-  type Lesson,
-  type Part,
+  rejected,
+  requeued,
   type Driver,
+  type Lesson,
+  type Origin,
+  type Part,
 } from '../../kit/index.ts';
 
 const shop = producer('shop', '', 'orders', { body: 'Order {n}', persistent: true });
@@ -26,7 +34,11 @@ async function mixed(driver: Driver): Promise<void> {
   await driver.send('shop', { count: 2 });
 }
 
-const parked = counted('parked', 'enqueued');
+const placed: Origin = { to: 'orders' };
+const parked = follow(placed, deadLettered('orders', 'parked', 'rejected'));
+const givenBack = requeued('orders', 'nack');
+const looping = follow(placed, givenBack, givenBack, givenBack);
+const twoRounds = [rejected('orders'), expired('wait'), rejected('orders'), expired('wait')];
 
 export const lesson: Lesson = {
   chapter: 'patterns',
@@ -38,9 +50,10 @@ export const lesson: Lesson = {
       scene: [queue('orders'), shop, picky({ onFailure: 'requeue' })],
       prediction: { options: ['0', '2'], answer: '0' },
       controls: { mixed, stop: (driver) => driver.stop('worker') },
-      goals: { looping: counted('orders', 'requeued', 3), stopped: consumers('orders', 0) },
+      goals: { looping, stopped: consumers('orders', 0) },
+      requires: { looping: online('worker') },
       judged: 'inOrder',
-      solution: ['mixed', counted('orders', 'requeued', 3), 'stop'],
+      solution: ['mixed', looping, 'stop'],
       spotlight: ['worker'],
     },
     {
@@ -48,7 +61,7 @@ export const lesson: Lesson = {
       scene: [queue('orders', deadLetterTo('parked')), queue('parked'), shop, picky({ onFailure: 'reject' })],
       prediction: { options: ['deleted', 'parked'], answer: 'parked' },
       controls: { mixed },
-      goals: { parked, rest: counted('orders', 'acked', 2) },
+      goals: { parked, rest: followAll(2, placed, acked('orders')) },
       spotlight: ['worker'],
     },
     {
@@ -66,7 +79,7 @@ export const lesson: Lesson = {
         broken: sendBroken,
         bind: form({ binding: '' }, (driver, { binding }) => driver.add(bind('dlx', 'parked', binding))),
       },
-      goals: { rejected: counted('orders', 'rejected'), parked },
+      goals: { rejected: follow(placed, rejected('orders')), parked },
       solution: ['broken', counted('orders', 'rejected'), ['bind', { binding: 'orders' }], 'broken'],
     },
     {
@@ -80,7 +93,10 @@ export const lesson: Lesson = {
       ],
       prediction: { options: ['before', 'after'], answer: 'before' },
       controls: { mixed },
-      goals: { retried: counted('wait', 'expired', 2), parked },
+      goals: {
+        retried: follow(placed, ...twoRounds),
+        parked: follow(placed, ...twoRounds, produced('orders', { to: 'parked' })),
+      },
       spotlight: ['worker'],
     },
     {
@@ -93,12 +109,7 @@ export const lesson: Lesson = {
       ],
       prediction: { options: ['2', '3', 'forever'], answer: '3' },
       controls: { broken: sendBroken },
-      goals: {
-        limited: all(
-          happened('dead-lettered', ({ reason }) => reason === 'delivery_limit'),
-          parked,
-        ),
-      },
+      goals: { limited: follow(placed, deadLettered('orders', 'parked', 'delivery_limit')) },
       spotlight: ['worker'],
     },
   ],

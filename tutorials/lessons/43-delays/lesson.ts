@@ -2,17 +2,23 @@ import {
   all,
   bind,
   consumer,
-  counted,
   deadLetterTo,
+  delivered,
+  event,
   exchange,
-  happened,
-  missing,
+  expired,
+  follow,
+  followAll,
+  order,
   producer,
   queue,
   type Check,
-  type Lesson,
-  type Part,
   type Driver,
+  type Leg,
+  type Lesson,
+  type Origin,
+  type Part,
+  type Trail,
 } from '../../kit/index.ts';
 
 const ends = [queue('due'), consumer('reminder', 'due'), producer('app', '', 'wait', { body: 'Reminder {n}' })];
@@ -26,18 +32,15 @@ function pair(send: (delayMs: number) => Parameters<Driver['send']>[1]): (driver
   };
 }
 
-/** Whether the second of two messages came out ahead of the first. */
-const overtakes = (wanted: boolean): Check =>
-  all(counted('due', 'delivered', 2), (seen) => {
-    const ids = seen
-      .deliveries('due')
-      .slice(-2)
-      .map(({ message }) => message);
-    const [first = 0, second = 0] = ids;
-    return (
-      first > second === wanted || missing('order', { order: ids.map((id) => seen.summary(id)?.preview).join(', ') })
-    );
-  });
+/** Judges whether the later of two delayed messages came out first. `delay` is how each must have been held back. */
+function overtakes(wanted: boolean, origin: Origin, delay: Leg): Check {
+  const delayed: Origin = { ...origin, where: (message, seen) => delay.find(message, 0, seen) !== undefined };
+  const isOvertaken = ([first, second]: Trail[]): boolean => (first?.id ?? 0) > (second?.id ?? 0);
+  return all(
+    followAll(2, origin, delay, delivered('due')),
+    order('due', 2, delayed, (two) => isOvertaken(two) === wanted),
+  );
+}
 
 const delayQueue = (delayMs: number): Part =>
   queue(`wait-${delayMs}`, { 'x-message-ttl': delayMs, ...deadLetterTo('due') });
@@ -52,21 +55,21 @@ export const lesson: Lesson = {
       scene: [queue('wait', { 'x-message-ttl': 2000 }), producer('app', '', 'wait', { body: 'Reminder {n}' })],
       prediction: { options: ['delivered', 'deleted'], answer: 'deleted' },
       controls: { send: (driver) => driver.send('app') },
-      goals: { expired: counted('wait', 'expired') },
+      goals: { expired: follow({ to: 'wait' }, expired('wait')) },
     },
     {
       id: 'dead-letter',
       scene: [...ends, queue('wait', { 'x-message-ttl': 2000, ...deadLetterTo('due') })],
       prediction: { options: ['wait', 'due'], answer: 'due' },
       controls: { send: (driver) => driver.send('app') },
-      goals: { delayed: all(counted('wait', 'expired'), counted('due', 'delivered')) },
+      goals: { delayed: follow({ to: 'wait' }, expired('wait'), delivered('due')) },
     },
     {
       id: 'head-of-queue',
       scene: [...ends, queue('wait', deadLetterTo('due'))],
       prediction: { options: ['one', 'three', 'four'], answer: 'three' },
       controls: { pair: pair((expirationMs) => ({ expirationMs })) },
-      goals: { stuck: all(counted('wait', 'expired', 2), overtakes(false)) },
+      goals: { stuck: overtakes(false, { to: 'wait' }, expired('wait')) },
       spotlight: ['reminder'],
     },
     {
@@ -79,7 +82,7 @@ export const lesson: Lesson = {
       ],
       prediction: { options: ['long', 'short'], answer: 'short' },
       controls: { pair: pair((delayMs) => ({ key: `wait-${delayMs}` })) },
-      goals: { overtook: overtakes(true) },
+      goals: { overtook: overtakes(true, {}, event('expired')) },
       spotlight: ['reminder'],
     },
     {
@@ -92,7 +95,7 @@ export const lesson: Lesson = {
       ],
       prediction: { options: ['exchange', 'queue'], answer: 'exchange' },
       controls: { pair: pair((delayMs) => ({ headers: { 'x-delay': delayMs } })) },
-      goals: { overtook: all(happened('released', undefined, 2), overtakes(true)) },
+      goals: { overtook: overtakes(true, { exchange: 'later' }, event('released')) },
       spotlight: ['reminder'],
     },
   ],

@@ -1,14 +1,23 @@
 import {
+  all,
   consumer,
-  drained,
+  either,
+  finished,
+  follow,
+  followAll,
   form,
+  offline,
   order,
   producer,
   queue,
   shares,
+  stocked,
+  unattended,
   type Check,
-  type Lesson,
   type Driver,
+  type Lesson,
+  type Origin,
+  type Trail,
 } from '../../kit/index.ts';
 
 const app = producer('app', '', 'jobs');
@@ -16,6 +25,8 @@ const worker = consumer('worker', 'jobs', { workMs: 300, running: false });
 const ranked = [queue('jobs', { 'x-max-priority': 5 }), app, worker];
 
 async function sendAll(driver: Driver, jobs: [body: string, priority: number][]): Promise<void> {
+  // The goals speak of one batch, so a second press takes the first one's place.
+  await driver.purge('jobs');
   for (const [body, priority] of jobs) await driver.send('app', { body, priority });
 }
 
@@ -27,7 +38,25 @@ const urgentLast = (driver: Driver): Promise<void> =>
     ['urgent', 5],
   ]);
 const start = (driver: Driver): Promise<void> => driver.start('worker');
-const urgentAt = (place: number): Check => order('jobs', 4, (bodies) => bodies[place] === 'urgent');
+
+const job: Origin = { to: 'jobs' };
+const queuedUp: Origin = { ...job, where: unattended('jobs') };
+const priorityOf = ({ summary }: Trail): number => summary.priority ?? 0;
+
+/** The job that was sent last has the highest priority, and was delivered in one of these places. */
+function urgentAt(origin: Origin, total: number, ...places: number[]): Check {
+  return order('jobs', total, origin, (jobs) => {
+    const [urgent, ...others] = jobs.toSorted((a, b) => b.id - a.id);
+    return (
+      !!urgent &&
+      others.every((other) => priorityOf(other) < priorityOf(urgent)) &&
+      places.includes(jobs.indexOf(urgent))
+    );
+  });
+}
+
+/** Priorities order only what is waiting, so the jobs must be sent before the worker starts. */
+const sentFirst = either(offline('worker'), all(stocked('jobs'), follow(queuedUp)));
 
 export const lesson: Lesson = {
   chapter: 'patterns',
@@ -38,7 +67,8 @@ export const lesson: Lesson = {
       scene: [queue('jobs'), app, worker],
       prediction: { options: ['first', 'last'], answer: 'last' },
       controls: { four: urgentLast, start },
-      goals: { last: urgentAt(3) },
+      goals: { last: urgentAt(queuedUp, 4, 3) },
+      requires: { last: sentFirst },
       spotlight: ['worker'],
     },
     {
@@ -46,7 +76,8 @@ export const lesson: Lesson = {
       scene: ranked,
       prediction: { options: ['first', 'last'], answer: 'first' },
       controls: { four: urgentLast, start },
-      goals: { first: urgentAt(0) },
+      goals: { first: urgentAt(queuedUp, 4, 0) },
+      requires: { first: sentFirst },
       spotlight: ['worker'],
     },
     {
@@ -61,7 +92,8 @@ export const lesson: Lesson = {
           ]),
         start,
       },
-      goals: { capped: order('jobs', 2, ([first]) => first === 'priority 5') },
+      goals: { capped: urgentAt(queuedUp, 2, 1) },
+      requires: { capped: sentFirst },
       spotlight: ['worker'],
     },
     {
@@ -73,10 +105,10 @@ export const lesson: Lesson = {
           await driver.change('worker', { prefetch: Number(prefetch) || 0 });
           await driver.startEmpty();
           await urgentLast(driver);
-          await driver.until(drained('jobs', 4));
+          await driver.until(followAll(4, job, finished('jobs')));
         }),
       },
-      goals: { last: urgentAt(3), sooner: order('jobs', 4, (bodies) => bodies.slice(0, 3).includes('urgent')) },
+      goals: { last: urgentAt(job, 4, 3), sooner: urgentAt(job, 4, 0, 1, 2) },
       solution: ['four', ['four', { prefetch: '1' }]],
       spotlight: ['worker'],
     },

@@ -1,16 +1,26 @@
 import {
+  acked,
   all,
+  atLeast,
   bind,
   consumer,
-  counted,
+  deadLettered,
   deadLetterTo,
-  exactly,
+  delivered,
+  follow,
+  followAll,
   form,
-  happened,
+  messagesFrom,
+  missing,
   producer,
   queue,
-  type Lesson,
+  rejected,
+  withQueue,
+  type Check,
   type Driver,
+  type Lesson,
+  type Origin,
+  type Seen,
 } from '../../kit/index.ts';
 
 /** What Java's ObjectOutputStream writes for a `com.example.Order` whose id is 42 and whose item is "tea". */
@@ -40,6 +50,13 @@ const traced = [
 const send = (driver: Driver): Promise<number> => driver.send('shop');
 const firehose = form({ tracing: ['on', 'off'] }, (driver, { tracing }) => driver.firehose(tracing === 'on'));
 
+const placed: Origin = { to: 'orders' };
+
+/** The firehose's copies are only counted, and so are known as what entered `trace` that no client sent there. */
+const traces = (seen: Seen): number => seen.count('trace', 'enqueued') - messagesFrom({ to: 'trace' }, seen).length;
+const threeTraces: Check = (seen) =>
+  traces(seen) === 3 || missing('enqueued', { queue: 'trace', have: traces(seen), need: 3 });
+
 export const lesson: Lesson = {
   chapter: 'patterns',
   minutes: 8,
@@ -49,7 +66,7 @@ export const lesson: Lesson = {
       scene: base,
       prediction: { options: ['broker', 'consumer'], answer: 'consumer' },
       controls: { send: form({ body: '{"id": 42,' }, (driver, { body }) => driver.send('shop', { body })) },
-      goals: { bad: counted('orders', 'rejected'), good: counted('orders', 'acked') },
+      goals: { bad: follow(placed, rejected('orders')), good: follow(placed, acked('orders')) },
       solution: ['send', ['send', { body: '{"id": 42}' }]],
     },
     {
@@ -58,9 +75,9 @@ export const lesson: Lesson = {
       prediction: { options: ['yes', 'no'], answer: 'no' },
       controls: { java: (driver) => driver.send('shop', JAVA_ORDER) },
       goals: {
-        unreadable: all(
-          happened('published', ({ summary }) => summary.preview === null),
-          counted('unreadable', 'enqueued'),
+        unreadable: follow(
+          { ...placed, where: ({ summary }) => summary.preview === null },
+          deadLettered('orders', 'unreadable', 'rejected'),
         ),
       },
     },
@@ -74,7 +91,10 @@ export const lesson: Lesson = {
         ),
       },
       goals: {
-        read: happened('acked', ({ message }, seen) => seen.summary(message)?.contentType === 'application/json'),
+        read: follow(
+          { ...placed, where: ({ summary }) => summary.contentType === 'application/json' },
+          acked('orders'),
+        ),
       },
       solution: ['convert', ['convert', { converter: 'json' }]],
     },
@@ -83,7 +103,12 @@ export const lesson: Lesson = {
       scene: traced,
       prediction: { options: ['0', '1', '2'], answer: '2' },
       controls: { firehose, send },
-      goals: { copies: counted('trace', 'enqueued', 2) },
+      goals: {
+        copies: all(
+          follow(placed, delivered('orders')),
+          withQueue('trace', (_, seen) => atLeast(2, traces)(seen)),
+        ),
+      },
     },
     {
       id: 'narrow',
@@ -96,7 +121,7 @@ export const lesson: Lesson = {
           await driver.send('shop', { count: 3 });
         }),
       },
-      goals: { three: all(counted('orders', 'acked', 3), exactly('trace', 'enqueued', 3)) },
+      goals: { three: all(followAll(3, placed, acked('orders')), threeTraces) },
       solution: [['test', { binding: 'deliver.orders' }]],
     },
   ],

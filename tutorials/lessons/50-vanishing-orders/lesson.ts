@@ -1,18 +1,32 @@
 import {
-  all,
+  about,
   bind,
   challenge,
   consumer,
-  counted,
-  exactly,
+  everyMessage,
   exchange,
+  firstFault,
+  hasEntered,
+  missing,
+  noShortcut,
+  numbered,
   producer,
   queue,
-  routed,
-  settled,
+  TrialError,
+  workedOnce,
+  type Trail,
+  type Trial,
 } from '../../kit/index.ts';
 
 const KEYS = ['order.eu', 'order.us', 'order.eu.express', 'order.asia', 'order.us.express', 'order.eu'];
+
+const isRefund = ({ summary, body }: Trail): boolean => /refund/i.test(summary.routingKey + body);
+const isOrdinary = ({ summary }: Trail): boolean => summary.exchange === 'shop' && !/express/i.test(summary.routingKey);
+
+function reachedAccounts(trial: Trial, message: Trail): boolean {
+  const completions = trial.copiesOf(message).flatMap((copy) => copy.completions);
+  return completions.some(({ clientName, queue: from }) => clientName === 'accounts' || from === 'refunds');
+}
 
 export const lesson = challenge({
   scene: [
@@ -27,15 +41,29 @@ export const lesson = challenge({
     consumer('warehouse', 'packing', { workMs: 200, outputQueue: 'shipped' }),
     consumer('accounts', 'refunds'),
   ],
-  async traffic(driver) {
-    await driver.send('support');
-    await driver.send('checkout', { count: KEYS.length, perSecond: 5 });
+  async run(trial) {
+    const refunds = await trial.send('support', ['Refund 1'], isRefund);
+    const orders = await trial.send('checkout', numbered('Order', KEYS.length), (message) => !isRefund(message));
+    if (orders.every(isOrdinary)) throw new TrialError(missing('noExpress'));
+    await trial.settle();
+    return { orders, refunds };
   },
   prediction: { options: ['yes', 'no'], answer: 'no' },
-  symptom: counted('shipped', 'enqueued', 4),
-  cured: {
-    shipped: all(exactly('shipped', 'enqueued', KEYS.length), settled('shipped')),
-    refund: routed({ key: 'refund.eu', to: ['refunds'] }),
+  invariants: {
+    shipped: ({ orders }, trial) => everyMessage(orders, (order) => workedOnce(trial, order, 'shipped')),
+    refund: ({ orders, refunds }, trial) =>
+      firstFault([
+        ...refunds.flatMap((refund) => [
+          noShortcut(trial, refund, 'shipped'),
+          trial.resultsOf(refund, 'shipped').length === 0 || about(refund, 'unwantedResult', { queue: 'shipped' }),
+          reachedAccounts(trial, refund) || trial.storyOf(refund),
+        ]),
+        ...orders.map(
+          (order) =>
+            !(hasEntered(order, 'refunds') || reachedAccounts(trial, order)) ||
+            about(order, 'strayed', { queue: 'refunds' }),
+        ),
+      ]),
   },
   repair: (driver) => driver.rebind(bind('shop', 'packing', 'order.#')),
   provokes: ['unroutable'],

@@ -1,17 +1,14 @@
 import {
-  all,
   bind,
   challenge,
   consumer,
-  drained,
-  exactly,
+  everyMessage,
   exchange,
+  numbered,
   producer,
   queue,
-  settled,
+  workedOnce,
 } from '../../kit/index.ts';
-
-const SIGN_UPS = 6;
 
 export const lesson = challenge({
   scene: [
@@ -24,12 +21,15 @@ export const lesson = challenge({
     consumer('mailer', 'welcome', { workMs: 200, prefetch: 10, outputQueue: 'emails' }),
     consumer('rewards', 'welcome', { workMs: 200, prefetch: 10, outputQueue: 'gifts' }),
   ],
-  traffic: (driver) => driver.send('website', { count: SIGN_UPS, perSecond: 5 }),
+  async run(trial) {
+    const users = await trial.send('website', numbered('User', 6));
+    await trial.settle();
+    return users;
+  },
   prediction: { options: ['0', '3', '6'], answer: '3' },
-  symptom: drained('welcome', SIGN_UPS),
-  cured: {
-    emails: all(exactly('emails', 'enqueued', SIGN_UPS), settled('emails', 'gifts')),
-    gifts: all(exactly('gifts', 'enqueued', SIGN_UPS), settled('emails', 'gifts')),
+  invariants: {
+    emails: (users, trial) => everyMessage(users, (user) => workedOnce(trial, user, 'emails')),
+    gifts: (users, trial) => everyMessage(users, (user) => workedOnce(trial, user, 'gifts')),
   },
   async repair(driver) {
     await driver.add(queue('rewards'), bind('sign-ups', 'rewards'));
