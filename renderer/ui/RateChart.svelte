@@ -8,7 +8,13 @@
     label: string;
     /** Each value of a series has one time, in epoch milliseconds. */
     times: readonly number[];
-    series: readonly { label: string; values: readonly (number | null)[]; tone?: (typeof TONES)[number] }[];
+    /** The legend shows a series' `figure`, or else its last value. */
+    series: readonly {
+      label: string;
+      values: readonly (number | null)[];
+      tone?: (typeof TONES)[number];
+      figure?: number;
+    }[];
     height?: number;
     format?: (value: number) => string;
     formatMoment?: (ms: number) => string;
@@ -90,7 +96,7 @@
           />
         </svg>
         <span class="muted">{line.label}</span>
-        <strong class="numeric">{format(line.values.at(-1) ?? 0)}</strong>
+        <strong class="numeric">{format(line.figure ?? line.values.at(-1) ?? 0)}</strong>
       </span>
     {/each}
   </figcaption>

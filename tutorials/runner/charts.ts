@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { ActorCounts, ChartData } from '../contract/index.ts';
 import type { Seen } from './seen.ts';
 
@@ -10,6 +11,14 @@ export type Chart =
   | { kind: 'lines'; unit: ChartData['unit']; series: Record<string, Gauge> };
 
 const BARS_KEPT = 5;
+const SAMPLE_INTERVAL_MS = 400;
+
+interface Sampling {
+  now: { seen: Seen; counts: (actor: string) => ActorCounts };
+  catchUp: () => Promise<void>;
+  onChange: () => void;
+  signal: AbortSignal;
+}
 
 type Lines = Map<string, [number, number][]>;
 
@@ -39,7 +48,23 @@ export class Charts {
     this.#previous.clear();
   }
 
-  sample(charts: readonly Chart[], seconds: number, now: { seen: Seen; counts: (actor: string) => ActorCounts }): void {
+  /** Draws the line charts anew, for as long as the task runs. */
+  async record(charts: readonly Chart[], task: () => Promise<unknown>, sampling: Sampling): Promise<void> {
+    const startedAt = performance.now();
+    const progress = { running: true };
+    const sample = async (): Promise<void> => {
+      const isLast = !progress.running;
+      await sampling.catchUp();
+      sampling.signal.throwIfAborted();
+      this.#sample(charts, (performance.now() - startedAt) / 1000, sampling.now);
+      sampling.onChange();
+      if (!isLast) await sleep(SAMPLE_INTERVAL_MS, undefined, { signal: sampling.signal }).then(sample);
+    };
+    this.clearLines();
+    await Promise.all([sample(), task().finally(() => (progress.running = false))]);
+  }
+
+  #sample(charts: readonly Chart[], seconds: number, now: Sampling['now']): void {
     for (const chart of charts) {
       if (chart.kind !== 'lines') continue;
       for (const [id, gauge] of Object.entries(chart.series)) {

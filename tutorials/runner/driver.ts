@@ -21,7 +21,6 @@ import type { FeedWatcher } from './feed-watcher.ts';
 import type { Check, Seen } from './seen.ts';
 import type { Sandbox } from './sandbox.ts';
 
-const SAMPLE_INTERVAL_MS = 400;
 /** A quick learner can press Ack while the message is still on its way. */
 const DELIVERY = { pollMs: 50, timeoutMs: 1000 };
 const ONE_OFF_NAME = 'your app';
@@ -266,20 +265,10 @@ export class Driver {
   }
 
   /** Draws the step's line charts for as long as the task runs. */
-  async record(task: () => Promise<unknown>): Promise<void> {
-    const { charts, stepCharts, onChange } = this.#context;
-    const startedAt = performance.now();
+  record(task: () => Promise<unknown>): Promise<void> {
+    const { charts, stepCharts, onChange, signal } = this.#context;
     const now = { seen: this.seen, counts: (name: string) => this.status(name).counts };
-    const progress = { running: true };
-    const sample = async (): Promise<void> => {
-      const isLast = !progress.running;
-      await this.#registry.thread.call('sync');
-      charts.sample(stepCharts, (performance.now() - startedAt) / 1000, now);
-      onChange();
-      if (!isLast) await this.wait(SAMPLE_INTERVAL_MS).then(sample);
-    };
-    charts.clearLines();
-    await Promise.all([sample(), task().finally(() => (progress.running = false))]);
+    return charts.record(stepCharts, task, { now, signal, onChange, catchUp: () => this.catchUp() });
   }
 
   status(name: string): ActorStatus {

@@ -180,8 +180,9 @@ export function tracing(scopes: Scopes, profiles: ClientProfiles, emit: Emit): O
       const dead = deadCopy(queue, message);
       const { traceId, exchange, routingKey } = message;
       const isMultiplying = route !== undefined && route.queues.length > 1;
-      if (isMultiplying && (recordOf(owningVhost(queue), traceId)?.copies.size ?? Infinity) > MOST_COPIES_FOLLOWED)
-        message.traceId = 0;
+      const record = recordOf(owningVhost(queue), traceId);
+      if (record) record.deadLetter = message.abridged(0);
+      if (isMultiplying && (record?.copies.size ?? Infinity) > MOST_COPIES_FOLLOWED) message.traceId = 0;
       const view: RouteView = route ? follow(route, message, 'dead') : { hops: [], queues: [], outcome: 'dropped' };
       const isDropped = view.outcome === 'dropped';
       leave(queue, dead, isDropped ? 'dropped' : 'dead-lettered');
