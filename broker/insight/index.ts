@@ -95,7 +95,7 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
     subscribe: (user, vhost, send) => feeds.subscribe(vhost, { user, send }),
     findings: () => coach.list(),
     clearPicture(vhost) {
-      clients.forget(vhost);
+      profiles.forget(vhost);
       broker.vhosts.get(vhost)?.exchanges.forEach(countFromNow);
     },
     listenerMistake: (mistake) => coach.listenerMistake(mistake),

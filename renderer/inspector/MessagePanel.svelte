@@ -98,6 +98,11 @@
         {:else if tab === 'body'}
           <Body body={message.body} />
         {:else}
+          {#if message.deadLetter}
+            <Notice>{t('inspector.asDeadLetter')}</Notice>
+            <Properties content={{ ...message, ...message.deadLetter }} />
+            <Notice>{t('inspector.asPublished')}</Notice>
+          {/if}
           <Properties content={message} />
         {/if}
       </div>
