@@ -1,7 +1,7 @@
 import type { Hono } from 'hono';
 import type { WebSocket } from 'ws';
 import type { FeedMessage, Finding } from '../contract/index.ts';
-import type { ApiEnv, Broker, Churn, Log, Observer, User } from '../core/index.ts';
+import { type ApiEnv, bindingsOf, type Broker, type Churn, type Log, type Observer, type User } from '../core/index.ts';
 import { countChurn } from './churn.ts';
 import { ClientProfiles } from './clients.ts';
 import { Coach, type ListenerMistake, type Listeners } from './coach/index.ts';
@@ -33,7 +33,7 @@ export interface Insight {
   /** Serves the same feed in process, and returns the way to unsubscribe. */
   subscribe(user: User, vhost: string, listener: (message: FeedMessage) => void): () => void;
   findings(): Finding[];
-  /** Takes what earlier traffic has left off a vhost's picture: its closed publishers, and its exchanges' counts. */
+  /** Takes what earlier traffic has left off a vhost's picture: its closed publishers, and its totals. */
   clearPicture(vhost: string): void;
   /** Reports a client that never got as far as the AMQP listener. */
   listenerMistake(mistake: ListenerMistake): void;
@@ -94,9 +94,19 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
     serveFeed: (socket, user, vhost, options) => studios.serve(socket, user, vhost, options),
     subscribe: (user, vhost, send) => feeds.subscribe(vhost, { user, send }),
     findings: () => coach.list(),
-    clearPicture(vhost) {
-      profiles.forget(vhost);
-      broker.vhosts.get(vhost)?.exchanges.forEach(countFromNow);
+    clearPicture(name) {
+      profiles.forget(name);
+      const vhost = broker.vhosts.get(name);
+      if (!vhost) return;
+      const exchanges = [...vhost.exchanges.values()];
+      for (const item of [
+        ...exchanges,
+        ...exchanges.flatMap((each) => [...bindingsOf(each)]),
+        ...vhost.queues.values(),
+      ]) {
+        countFromNow(item);
+        feeds.of(vhost)?.mirror?.recount(item);
+      }
     },
     listenerMistake: (mistake) => coach.listenerMistake(mistake),
     followListeners(listeners) {

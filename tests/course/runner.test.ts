@@ -157,16 +157,24 @@ test('a bar is named after what happened, and a new step shows nothing of the la
   const at = desk(warren, 'decoupling');
   const bars = async () =>
     (await at.state()).charts[0].series.filter(({ points }) => points.length > 0).map(({ id }) => id);
+  const expectNothingLeft = async () => {
+    const { clients, publishers, consumers, exchanges, queues, bindings } = await at.api('GET', 'warren/snapshot');
+    expect(clients.filter(({ closedAt }) => closedAt !== null)).toEqual([]);
+    expect(publishers.filter(({ client }) => clients.find(({ id }) => id === client).actor)).toEqual([]);
+    expect(consumers.filter(({ counts }) => counts.delivered > 0)).toEqual([]);
+    expect(queues.filter(({ counts }) => counts.enqueued > 0)).toEqual([]);
+    expect(bindings.filter(({ counts }) => counts.matched > 0)).toEqual([]);
+    expect(exchanges.filter(({ counts }) => counts.received + counts.dropped > 0)).toEqual([]);
+  };
   await at.begin('one-down');
   await perform(at, ['order', put('nowhere')]);
   expect(await bars()).toEqual(['calls']);
 
+  await at.move({ type: 'reset' });
+  await expectNothingLeft();
+  await perform(at, ['order']);
   await at.go('announce');
-  const { clients, publishers, consumers, exchanges } = await at.api('GET', 'warren/snapshot');
-  expect(clients.filter(({ closedAt }) => closedAt !== null)).toEqual([]);
-  expect(publishers.filter(({ client }) => clients.find(({ id }) => id === client).actor)).toEqual([]);
-  expect(consumers.map(({ counts }) => counts.delivered)).toEqual([0, 0]);
-  expect(exchanges.filter(({ counts }) => counts.received + counts.dropped > 0)).toEqual([]);
+  await expectNothingLeft();
 
   await perform(at, ['start', 'order']);
   expect(await bars()).toEqual(['calls', 'up']);

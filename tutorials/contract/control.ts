@@ -27,7 +27,7 @@ export interface Control {
   openProbedVhost: OpenProbedVhost;
   /** Returns a token that is another one after each restart of the vhost. */
   incarnationOf(vhost: string): unknown;
-  /** Takes what earlier traffic has left off the vhost's picture: its closed publishers, and its exchanges' counts. */
+  /** Takes what earlier traffic has left off the vhost's picture: its closed publishers, and its totals. */
   clearPicture(vhost: string): void;
   /**
    * Has the broker check an edit as that user, and say what it would destroy. `leaving` are the actors that are about

@@ -12,6 +12,7 @@ import {
 import type { ClientProfile, ClientProfiles, Poller } from '../clients.ts';
 import type { Scope } from '../scope.ts';
 import {
+  bindingCounts,
   bindingView,
   consumerView,
   deliveredBy,
@@ -140,6 +141,11 @@ export class Mirror {
     this.#emit({ type: 'client', added: false, client: profile.view });
   }
 
+  /** Has the next poll report an object's figures, whether or not they have moved. */
+  recount(object: object): void {
+    if (this.#stamps.has(object)) this.#stamps.set(object, NaN);
+  }
+
   /** Emits whatever has changed since the last call without an event of its own. */
   poll(): void {
     const { vhost, counts } = this.#scope;
@@ -187,7 +193,7 @@ export class Mirror {
   #pollBinding(binding: Binding, event: CountsEvent): void {
     if (binding.matched === 0 || !this.#moved(binding, binding.matched)) return;
     this.showDefaultBinding(binding);
-    event.bindings.push([String(binding.id), { matched: binding.matched }]);
+    event.bindings.push([String(binding.id), bindingCounts(binding)]);
   }
 
   #pollQueue(queue: Queue, event: CountsEvent): void {

@@ -6,18 +6,34 @@ import type { History } from '../history/history.ts';
 
 const unlessInfinite = (limit: number): number | null => (limit === Infinity ? null : limit);
 
-const baselines = new WeakMap<Exchange, Exchange['counts']>();
+/** The broker's own totals go on rising, since the HTTP API makes its rates of them. */
+const baselines = new WeakMap<object, Record<string, number>>();
 
-/** Shows an exchange's counts from zero again. Its own go on rising, since the HTTP API makes its rates of them. */
-export function countFromNow(exchange: Exchange): void {
-  baselines.set(exchange, { ...exchange.counts });
+function totalsOf(item: Exchange | Queue | Binding): Record<string, number> {
+  if ('matched' in item) return { matched: item.matched };
+  return 'consumers' in item ? { ...item.counts, delivered: deliveredBy(item) } : { ...item.counts };
+}
+
+/** Has the feed show these totals from zero again. */
+export function countFromNow(item: Exchange | Queue | Binding): void {
+  baselines.set(item, totalsOf(item));
+}
+
+function sinceBaseline<Totals extends Record<string, number>>(item: object, totals: Totals): Totals {
+  const baseline = baselines.get(item);
+  if (!baseline) return totals;
+  return Object.fromEntries(
+    Object.entries(totals).map(([name, total]) => [name, total - (baseline[name] ?? 0)]),
+  ) as Totals;
+}
+
+export function bindingCounts(binding: Binding): BindingView['counts'] {
+  return sinceBaseline(binding, { matched: binding.matched });
 }
 
 export function exchangeCounts(exchange: Exchange): ExchangeView['counts'] {
-  const since = (name: keyof Exchange['counts']): number =>
-    exchange.counts[name] - (baselines.get(exchange)?.[name] ?? 0);
-  const delayed = exchange.delayLine?.count ?? 0;
-  return { received: since('received'), dropped: since('dropped'), returned: since('returned'), delayed };
+  const { received, dropped, returned } = exchange.counts;
+  return { ...sinceBaseline(exchange, { received, dropped, returned }), delayed: exchange.delayLine?.count ?? 0 };
 }
 
 export function exchangeView(exchange: Exchange): ExchangeView {
@@ -35,7 +51,7 @@ export function exchangeView(exchange: Exchange): ExchangeView {
 }
 
 export function bindingView(binding: Binding): BindingView {
-  return { ...recordBinding(binding).view, counts: { matched: binding.matched } };
+  return { ...recordBinding(binding).view, counts: bindingCounts(binding) };
 }
 
 export function deliveredBy({ counts }: Queue): number {
@@ -48,14 +64,16 @@ export function queueCounts(queue: Queue): QueueCounts {
   return {
     ...held,
     ...(queue.type === 'quorum' && { retained: queue.retained?.count ?? 0, delayed: queue.delayed?.count ?? 0 }),
-    enqueued,
-    delivered: deliveredBy(queue),
-    acked,
-    requeued,
-    rejected,
-    expired,
-    overflowed,
-    deadLettered,
+    ...sinceBaseline(queue, {
+      enqueued,
+      delivered: deliveredBy(queue),
+      acked,
+      requeued,
+      rejected,
+      expired,
+      overflowed,
+      deadLettered,
+    }),
   };
 }
 
