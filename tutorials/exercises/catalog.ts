@@ -30,7 +30,7 @@ export function findExam(id: string): ExamEntry {
 }
 
 export function lessonNamed(id: string, language: Language): ExamSummary['lesson'] {
-  return { id, title: summaryOf(findEntry(id), language, []).title };
+  return { id, title: summaryOf(findEntry(id), language).title };
 }
 
 /** The opening has the title and summary. The brief's `then` is what a pass proves, and its goals are the lines to write. */
