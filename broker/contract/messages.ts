@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Discard, MessageEvent, MessageSummary, Route } from './events.ts';
 import type { Explanation } from './explanation.ts';
-import { propertiesSchema } from './management/requests.ts';
+import { getRequestSchema, propertiesSchema } from './management/requests.ts';
 import { bodyProblem, nameSchema, tableSchema, type Json, type TypedField } from './values.ts';
 
 /** `held` is delivered and not yet acked; `consumed` is delivered under auto-ack; `retained` is a dead letter that cannot leave its queue yet. */
@@ -119,16 +119,24 @@ export const browseQuerySchema = z.object({
   limit: count.min(1).max(200).default(50),
 });
 
-export interface BrowsedMessage extends MessageContent {
+export interface GotMessage extends MessageContent {
   /** It is null when it was not traced. */
   id: number | null;
   exchange: string;
   routingKey: string;
   redelivered: boolean;
+}
+
+export interface BrowsedMessage extends GotMessage {
   holder: { consumer: string; clientName: string; since: number } | null;
   /** When a delayed exchange will release it. */
   dueAt: number | null;
 }
+
+export const ACK_MODES = getRequestSchema.shape.ackmode.options;
+export const MOST_GOT_MESSAGES = 100;
+
+export const getSchema = z.object({ count: count.min(1).max(MOST_GOT_MESSAGES), ackmode: z.enum(ACK_MODES) });
 
 export interface BrowsePage {
   total: number;

@@ -5,4 +5,4 @@ export { HttpError, jsonFaultText, reasonOf } from './http.ts';
 export { resource, type Resource } from './resource.svelte.ts';
 export { href, navigate, type Query, rememberQuery, route, withQuery } from './router.ts';
 export { session } from './session.svelte.ts';
-export { ATTACHED, LOCAL, replayed, type Source } from './source.ts';
+export { ATTACHED, LOCAL, rewound, type Source } from './source.ts';

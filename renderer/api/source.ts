@@ -57,7 +57,7 @@ export const ATTACHED: Source = {
   message: (vhost, id) => api('GET /warren/remote/messages/:vhost/:id', { vhost, id }),
 };
 
-/** A replay shows a source's past. Whatever the user does meanwhile still goes to the broker behind it. */
-export function replayed(source: Source): Source {
+/** A rewind shows a source's past. Whatever the user does meanwhile still goes to the broker behind it. */
+export function rewound(source: Source): Source {
   return { ...source, can: { ...source.can, showPresent: false } };
 }

@@ -42,6 +42,8 @@
     color: var(--muted);
     font-size: 10.5px;
     font-weight: 520;
+    line-height: 1.25;
+    text-align: center;
     text-decoration: none;
   }
   a:hover {

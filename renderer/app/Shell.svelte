@@ -6,6 +6,7 @@
   import FaultBanner from '../faults/FaultBanner.svelte';
   import { t } from '../i18n/index.ts';
   import PauseStatus from '../live/PauseStatus.svelte';
+  import { fromConsole } from '../manage/console-addresses.ts';
   import Leftovers from '../remote/Leftovers.svelte';
   import { Button, EmptyState, Notice, toast } from '../ui/index.ts';
   import { PAGES } from './pages.ts';
@@ -13,7 +14,8 @@
   import Rail from './Rail.svelte';
   import TopBar from './TopBar.svelte';
 
-  const page = $derived(PAGES.find(({ id }) => id === route.segments[0]) ?? PAGES[0]);
+  const pageId = $derived(fromConsole(route.segments) ? 'manage' : route.segments[0]);
+  const page = $derived(PAGES.find(({ id }) => id === pageId) ?? PAGES[0]);
   const loading = $derived(page?.load());
 
   $effect.pre(() => {

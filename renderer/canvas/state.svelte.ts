@@ -2,7 +2,7 @@
 import type { Explanation, VhostState } from '#broker/contract';
 import type { ScenePosition } from '#tutorials/contract';
 import { createContext } from 'svelte';
-import { replayed, type Source } from '../api/index.ts';
+import { rewound, type Source } from '../api/index.ts';
 import type { Feed } from '../api/feed.svelte.ts';
 import { Stored } from '../api/stored.ts';
 import type { FindingTarget } from '../ui/findings/findings.ts';
@@ -14,7 +14,7 @@ import { Layout } from './graph/layout.ts';
 import { CROWD, focusOn, groupLookAlikes, limit } from './graph/narrowing.ts';
 import { nodeId } from './graph/node-id.ts';
 import { Animator } from './playback/animator.svelte.ts';
-import { Replay } from './playback/rewind.svelte.ts';
+import { Rewind } from './playback/rewind.svelte.ts';
 import { linkRates } from './rates.ts';
 
 export type Selection = { kind: 'node' | 'link'; id: string } | { kind: 'message'; id: number };
@@ -31,7 +31,7 @@ export class CanvasState {
   readonly feed: Feed;
   readonly #live: Source;
   readonly animator = new Animator();
-  readonly replay: Replay;
+  readonly rewind: Rewind;
   readonly actors: Actors;
 
   selection = $state.raw<Selection>();
@@ -52,7 +52,7 @@ export class CanvasState {
 
   /** Moving dashes repaint their whole link, which only a few can afford. */
   readonly animatesFlows = $derived(this.rates.size <= 12);
-  readonly source = $derived.by(() => (this.replay.past ? replayed(this.#live) : this.#live));
+  readonly source = $derived.by(() => (this.rewind.past ? rewound(this.#live) : this.#live));
   readonly can = $derived(this.source.can);
   readonly findings = $derived.by(() => this.feed.state?.findings);
   readonly whole = $derived.by(() => {
@@ -85,7 +85,7 @@ export class CanvasState {
     this.vhost = vhost;
     this.feed = feed;
     this.#live = source;
-    this.replay = new Replay(feed, this.animator);
+    this.rewind = new Rewind(feed, this.animator);
     this.actors = new Actors(vhost);
     this.positions = storedPositions.read(this.#storedAs) ?? [];
     this.layOut();
@@ -98,10 +98,10 @@ export class CanvasState {
       this.#measure(readings[0], this.feed.state, readings.length);
       readings = [...readings, this.feed.state].slice(-this.#live.rateSeconds);
     }, RATE_MS);
-    const stops = [this.feed.listen(this.replay), ...(this.#live.can.edit ? [this.actors.follow()] : [])];
+    const stops = [this.feed.listen(this.rewind), ...(this.#live.can.edit ? [this.actors.follow()] : [])];
     return () => {
       clearInterval(timer);
-      this.replay.hold();
+      this.rewind.hold();
       this.animator.stop();
       for (const stop of stops) stop();
     };

@@ -1,14 +1,14 @@
 <script lang="ts">
   import type { QueueView, VhostState } from '#broker/contract';
   import { href } from '../api/index.ts';
-  import { unwatch, watch } from '../api/watches.ts';
   import { nodeId } from '../canvas/graph/node-id.ts';
   import { useCanvas } from '../canvas/state.svelte.ts';
   import { formatBytes, t } from '../i18n/index.ts';
   import Facts from '../ui/Facts.svelte';
-  import { Button, Checkbox } from '../ui/index.ts';
+  import { Button } from '../ui/index.ts';
   import BrowseDialog from '../ui/message/BrowseDialog.svelte';
   import MoveDialog from '../ui/message/MoveDialog.svelte';
+  import TraceQueue from '../ui/message/TraceQueue.svelte';
   import BindingList from './BindingList.svelte';
   import { useEditor } from './editor.ts';
   import Figures from './Figures.svelte';
@@ -35,7 +35,6 @@
     ),
   );
   const consumers = $derived([...vhostState.consumers.values()].filter((consumer) => consumer.queue === name));
-  const watching = $derived(vhostState.controls.watches.find(({ kind, value }) => kind === 'queue' && value === name));
   const canTake = $derived(queue.counts.ready > 0 && queue.type !== 'stream');
   const canPurge = $derived(canTake || (counts.retained ?? 0) + (counts.delayed ?? 0) > 0);
 </script>
@@ -90,14 +89,7 @@
     ]}
   />
 </section>
-{#if canvas.can.control}
-  <Checkbox
-    label={t('messages.watch.queue')}
-    help={t('messages.watch.help')}
-    checked={watching !== undefined}
-    onchange={() => (watching ? unwatch(vhost, watching) : watch(vhost, 'queue', name))}
-  />
-{/if}
+{#if canvas.can.control}<TraceQueue {vhostState} queue={name} />{/if}
 
 {#if dialog === 'browse'}
   <BrowseDialog

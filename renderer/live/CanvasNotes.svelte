@@ -26,7 +26,7 @@
   }
 </script>
 
-{#if canvas.replay.past}<Badge tone="info">{t('live.replay.showing')}</Badge>{/if}
+{#if canvas.rewind.past}<Badge tone="info">{t('live.rewind.showing')}</Badge>{/if}
 {#if areAllStopped && !isLessonVhost(canvas.vhost)}<Button size="small" icon={Play} onclick={startAll}>
     {t('live.startAll')}
   </Button>{/if}

@@ -11,11 +11,11 @@
   }
 
   const { onresume }: Props = $props();
-  const { feed, replay } = useCanvas();
+  const { feed, rewind } = useCanvas();
 
-  const length = $derived(replay.past?.events.length ?? (feed.state && feed.history?.events.length) ?? 0);
+  const length = $derived(rewind.past?.events.length ?? (feed.state && feed.history?.events.length) ?? 0);
   const moment = $derived(
-    replay.past && formatTime(replay.past.events[replay.position - 1]?.at ?? replay.past.base.at),
+    rewind.past && formatTime(rewind.past.events[rewind.position - 1]?.at ?? rewind.past.base.at),
   );
 </script>
 
@@ -23,32 +23,32 @@
   <Button
     variant="ghost"
     size="small"
-    icon={replay.isPlaying ? Pause : Play}
+    icon={rewind.isPlaying ? Pause : Play}
     disabled={length === 0}
-    onclick={() => (replay.isPlaying ? replay.hold() : replay.play())}
+    onclick={() => (rewind.isPlaying ? rewind.hold() : rewind.play())}
   >
-    {t(replay.isPlaying ? 'live.replay.hold' : 'live.replay.play')}
+    {t(rewind.isPlaying ? 'live.rewind.hold' : 'live.rewind.play')}
   </Button>
   <input
     class="grow"
     type="range"
-    style:--done="{replay.past ? (100 * replay.position) / length : 100}%"
+    style:--done="{rewind.past ? (100 * rewind.position) / length : 100}%"
     min="0"
     max={Math.max(1, length)}
-    value={replay.past ? replay.position : Math.max(1, length)}
+    value={rewind.past ? rewind.position : Math.max(1, length)}
     disabled={length === 0}
-    aria-label={t('live.replay.position')}
-    aria-valuetext={moment ?? t('live.replay.live')}
-    oninput={(event) => replay.seek(event.currentTarget.valueAsNumber)}
+    aria-label={t('live.rewind.position')}
+    aria-valuetext={moment ?? t('live.rewind.live')}
+    oninput={(event) => rewind.seek(event.currentTarget.valueAsNumber)}
   />
   {#if moment}
     <span class="mono small muted">{moment}</span>
-    <Button size="small" variant="primary" onclick={() => replay.goLive()}>{t('live.replay.goLive')}</Button>
+    <Button size="small" variant="primary" onclick={() => rewind.goLive()}>{t('live.rewind.goLive')}</Button>
   {:else if onresume}
     <strong class="small warn" role="status">{t('live.timeline.held')}</strong>
     <Button size="small" variant="primary" onclick={onresume}>{t('live.timeline.newest')}</Button>
   {:else}
-    <strong class="small good">● {t('live.replay.live')}</strong>
+    <strong class="small good">● {t('live.rewind.live')}</strong>
   {/if}
 </div>
 

@@ -9,7 +9,7 @@
   import Scrubber from './Scrubber.svelte';
 
   const canvas = useCanvas();
-  const { feed, replay } = canvas;
+  const { feed, rewind } = canvas;
 
   const MOST_ROWS = 120;
   /** Nobody reads faster than this, and each row costs a layout. */
@@ -32,9 +32,9 @@
 
   /** Finds the events that have a row, latest first. */
   function latest(most: number): FeedEvent[] {
-    const events = replay.past?.events ?? feed.history?.events ?? [];
+    const events = rewind.past?.events ?? feed.history?.events ?? [];
     const found: FeedEvent[] = [];
-    for (let index = (replay.past ? replay.position : events.length) - 1; index >= 0 && found.length < most; index--) {
+    for (let index = (rewind.past ? rewind.position : events.length) - 1; index >= 0 && found.length < most; index--) {
       const event = events[index];
       if (event && ('message' in event || describeEvent(event, nameOf))) found.push(event);
     }
@@ -43,7 +43,7 @@
 
   /** While events pour in, only the rows in view are made; the rest follow once it is quiet. */
   function update(isQuiet: boolean): void {
-    if (document.hidden || (isScrolled && !replay.past)) return;
+    if (document.hidden || (isScrolled && !rewind.past)) return;
     const found = latest(MOST_ROWS);
     const inView = Math.ceil(height / ROW_HEIGHT) + 1;
     const added = rows[0] ? found.indexOf(rows[0]) : -1;
@@ -69,7 +69,7 @@
     if (!isScrolled) notice();
   }
 
-  const moment = $derived(replay.past ? replay.position : feed.state);
+  const moment = $derived(rewind.past ? rewind.position : feed.state);
   $effect(() => {
     if (moment !== undefined && height > 0) untrack(notice);
   });

@@ -9,7 +9,7 @@ export const KEYS = {
   zoomIn: '=',
   zoomOut: '-',
   find: '/',
-  replay: 'r',
+  rewind: 'r',
   live: 'l',
   present: 'v',
   join: 'j',

@@ -1,16 +1,17 @@
 <script lang="ts">
   import { route, session } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
-  import { Button, EmptyState } from '../ui/index.ts';
+  import { Button, EmptyState, Notice } from '../ui/index.ts';
   import BindingDetail from './bindings/BindingDetail.svelte';
   import ChannelDetail from './clients/ChannelDetail.svelte';
   import ConnectionDetail from './clients/ConnectionDetail.svelte';
   import ConsumerDetail from './clients/ConsumerDetail.svelte';
+  import { type Destination, fromConsole } from './console-addresses.ts';
   import ExchangeDetail from './exchanges/ExchangeDetail.svelte';
   import { manageHref } from './links.ts';
   import PolicyDetail from './policies/PolicyDetail.svelte';
   import QueueDetail from './queues/QueueDetail.svelte';
-  import { SECTION_GROUPS, sectionsFor, type SectionGroup } from './sections.ts';
+  import { ADMINISTRATORS_ONLY, SECTION_GROUPS, sectionsFor, type SectionGroup } from './sections.ts';
   import SectionView from './SectionView.svelte';
   import PermissionDetail from './users/PermissionDetail.svelte';
   import UserDetail from './users/UserDetail.svelte';
@@ -22,7 +23,8 @@
       .filter(({ sections }) => sections.length > 0),
   );
   // The address is #/manage/SECTION, then the names that pick out one object.
-  const [, asked, ...names] = $derived(route.segments);
+  const redirect = $derived(fromConsole(route.segments));
+  const [asked = '', ...names] = $derived(redirect?.segments ?? route.segments.slice(1));
   const [first, second, third, fourth, fifth] = $derived(names);
   const section = $derived(
     groups.flatMap(({ sections }) => sections).find((offered) => offered === asked) ?? 'overview',
@@ -30,6 +32,19 @@
   // A binding's key comes fifth, and has another way to be written.
   const dotName = $derived(names.slice(0, 4).find((name) => name === '.' || name === '..'));
   let everyVhost = $state(false);
+  let arrival = $state.raw<Destination>();
+
+  $effect.pre(() => {
+    if (!redirect) return;
+    arrival = redirect;
+    // RabbitMQ's lists are of every vhost.
+    if (redirect.segments.length === 1) everyVhost = true;
+    location.replace(manageHref(...redirect.segments));
+  });
+
+  $effect(() => {
+    if (arrival && (asked !== arrival.segments[0] || names.length > 0)) arrival = undefined;
+  });
 </script>
 
 <div class="manage">
@@ -45,7 +60,10 @@
   </nav>
   {#key JSON.stringify([section, names])}
     <div class="page">
-      {#if dotName}
+      {#if arrival?.absence}<Notice tone="info">{t(`manage.absent.${arrival.absence}`)}</Notice>{/if}
+      {#if !session.isAdministrator && ADMINISTRATORS_ONLY.includes(asked)}
+        <EmptyState title={t('remote.administrators.title')} body={t('remote.administrators.body')} />
+      {:else if dotName}
         <EmptyState title={dotName} body={t('ui.dotName', { name: dotName })}>
           <Button href={manageHref(section)}>{t('manage.gone.back')}</Button>
         </EmptyState>

@@ -20,6 +20,7 @@
   import PolicyList from './policies/PolicyList.svelte';
   import QueueList from './queues/QueueList.svelte';
   import type { Section } from './sections.ts';
+  import Tracing from './Tracing.svelte';
   import PermissionForm from './users/PermissionForm.svelte';
   import PermissionList from './users/PermissionList.svelte';
   import UserForm from './users/UserForm.svelte';
@@ -116,6 +117,8 @@
     {actions}
   />
   {#if isAdding}<PolicyForm {vhost} {onclose} />{/if}
+{:else if section === 'tracing'}
+  <Tracing {vhost} />
 {:else if section === 'definitions'}
   <Definitions />
 {:else}

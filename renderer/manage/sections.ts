@@ -3,13 +3,13 @@ export const SECTION_GROUPS = {
   broker: ['overview', 'queues', 'exchanges', 'bindings'],
   clients: ['connections', 'channels', 'consumers'],
   access: ['vhosts', 'users', 'permissions', 'policies'],
-  host: ['definitions', 'log'],
+  host: ['tracing', 'definitions', 'log'],
 } as const;
 
 export type SectionGroup = keyof typeof SECTION_GROUPS;
 export type Section = (typeof SECTION_GROUPS)[SectionGroup][number];
 
-const ADMINISTRATORS_ONLY: readonly Section[] = ['users', 'permissions', 'definitions', 'log'];
+export const ADMINISTRATORS_ONLY: readonly string[] = ['users', 'permissions', 'definitions', 'log'];
 
 export function sectionsFor(group: SectionGroup, isAdministrator: boolean): Section[] {
   return SECTION_GROUPS[group].filter((section) => isAdministrator || !ADMINISTRATORS_ONLY.includes(section));

@@ -52,7 +52,7 @@ test('an alarm with a larger cause leaves the history alone until the rest has g
   expect([whileLarge, kept.bytes]).toEqual([10, 0]);
 });
 
-test('the recordings for replay share a budget too, and the longest quiet gives way', async ({ insight }) => {
+test('the recordings for rewinding share a budget too, and the longest quiet gives way', async ({ insight }) => {
   const snapshot = await insight.get('snapshot/%2F');
   const events = Array.from({ length: 1000 }, (_, seq) => ({ type: 'confirmed', message: seq, ack: true, seq, at: 0 }));
   const all = new Recorders();

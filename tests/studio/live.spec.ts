@@ -91,7 +91,7 @@ test('draws expiry, dead letters, delays, hops and streams', async ({ page, open
   await expect(inspector(page)).toContainText('Later it was routed again, at morgue');
 });
 
-test('pauses and steps the real broker, and replays the past', async ({ page, openStudio, connectClient }) => {
+test('pauses and steps the real broker, and rewinds to the past', async ({ page, openStudio, connectClient }) => {
   await openLive(page, openStudio);
   const channel = await (await connectClient({ name: 'app' })).createConfirmChannel();
   const received = [];
@@ -120,7 +120,7 @@ test('pauses and steps the real broker, and replays the past', async ({ page, op
     expect((await node(page, 'Queue tasks').allInnerTexts()).join()).toContain('3 ready');
   }).toPass({ intervals: [0] });
   await page.getByLabel('Animation speed').selectOption('4×');
-  await button(page, 'Replay').click();
+  await button(page, 'Rewind').click();
   await expect(button(page, 'Back to live')).toBeHidden();
   await expect(node(page, 'Queue tasks')).toContainText('0 ready');
 });
@@ -192,7 +192,7 @@ test('groups a crowd, finds one of it, and draws nothing when idle', async ({ pa
   await expect.poll(framesAskedFor).toBe(0);
 });
 
-test('replays what a program did before the studio opened', async ({ page, openStudio, connectClient }) => {
+test('rewinds to what a program did before the studio opened', async ({ page, openStudio, connectClient }) => {
   const client = await connectClient({ name: 'script' });
   const channel = await client.createConfirmChannel();
   await channel.assertQueue('tasks');

@@ -6,6 +6,7 @@ import { explainSchema, type Explanation } from '../explanation.ts';
 import { cancelSchema, cutSchema, type Faults, faultsSchema, restartSchema, type VhostFaults } from '../faults.ts';
 import * as host from '../host.ts';
 import type { ImportReport } from '../management/import.ts';
+import { publishRequestSchema } from '../management/requests.ts';
 import type { Allowed } from '../management/resources.ts';
 import { type TakeawayConcern, takeawaySchema } from '../management/takeaway.ts';
 import * as messages from '../messages.ts';
@@ -70,6 +71,12 @@ export const WARREN_ROUTES = {
     query: messages.browseQuerySchema,
     answer: json<messages.BrowsePage>(),
   },
+  // These two are RabbitMQ's, with a `denial` in a refusal and with messages as the studio shows them.
+  'POST /warren/exchanges/:vhost/:exchange/publish': {
+    body: publishRequestSchema,
+    answer: json<{ routed: boolean }>(),
+  },
+  'POST /warren/queues/:vhost/:queue/get': { body: messages.getSchema, answer: json<messages.GotMessage[]>() },
   'POST /warren/queues/:vhost/:queue/move': { body: messages.moveSchema, answer: json<messages.MoveResult>() },
   'GET /warren/delayed/:vhost/:exchange': { query: messages.browseQuerySchema, answer: json<messages.BrowsePage>() },
 

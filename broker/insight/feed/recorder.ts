@@ -53,7 +53,7 @@ export class Recorders {
 }
 
 /**
- * Keeps a vhost's latest events, so that a studio which opens afterwards can replay them. They never span a gap.
+ * Keeps a vhost's latest events, so that a studio which opens afterwards can rewind to them. They never span a gap.
  * It forgets a whole segment at a time, because moving a state forward event by event would slow every flood.
  */
 export class Recorder {

@@ -1,8 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import type { z } from 'zod';
-import { ApiError, type ApiMessage, getRequestSchema } from '../../contract/index.ts';
+import { ApiError, type ApiMessage, getRequestSchema, type GotMessage, KEPT_BODY_BYTES } from '../../contract/index.ts';
 import {
   checkAccess,
+  contentOf,
+  type Requester,
+  type Vhost,
   type Entry,
   propertiesFromJson,
   propertiesToJson,
@@ -33,6 +36,12 @@ type GetRequest = z.output<typeof getRequestSchema>;
 /** One request takes at most this much. `message_count` in its last message says how many are left. */
 const MAX_GET_MESSAGES = 10_000;
 const MAX_GET_BYTES = 32 * 2 ** 20;
+
+const PUBLISH_ROUTES = [
+  'POST /exchanges/:vhost/:exchange/publish',
+  'POST /exchanges/:vhost//publish',
+  'POST /warren/exchanges/:vhost/:exchange/publish',
+] as const;
 
 const VERDICTS: Record<GetRequest['ackmode'], Disposition | undefined> = {
   ack_requeue_false: undefined,
@@ -71,15 +80,37 @@ function view(queue: Queue, entry: Entry, { encoding, truncate }: GetRequest): A
   };
 }
 
-function take(queue: Queue, request: GetRequest): ApiMessage[] {
+function studioView(queue: Queue, entry: Entry): GotMessage {
+  const message = queue.outgoing(entry);
+  return {
+    id: entry.message.traceId || null,
+    exchange: message.exchange,
+    routingKey: message.routingKey,
+    redelivered: entry.redelivered,
+    ...contentOf(message.properties, message.bodyUpTo(KEPT_BODY_BYTES), message.bodySize),
+  };
+}
+
+function queueToGet(vhost: Vhost, actor: Requester, wanted: string): Queue {
+  const { name } = vhost.queue(wanted);
+  // Unlike a publish, a get without the permission is a 401.
+  checkAccess(actor, 'read', { kind: 'queue', name, vhost });
+  return asChannel(() => readableQueue(vhost, actor, name));
+}
+
+function take<View>(
+  queue: Queue,
+  request: Pick<GetRequest, 'count' | 'ackmode'>,
+  viewOf: (entry: Entry) => View,
+): View[] {
   const verdict = VERDICTS[request.ackmode];
   const entries: Entry[] = [];
-  const messages: ApiMessage[] = [];
+  const messages: View[] = [];
   for (let bytes = 0; entries.length < Math.min(request.count, MAX_GET_MESSAGES) && bytes < MAX_GET_BYTES;) {
     const entry = queue.get(verdict === undefined);
     if (!entry) break;
     entries.push(entry);
-    messages.push(view(queue, entry, request));
+    messages.push(viewOf(entry));
     bytes += entry.message.packedSize;
   }
   if (verdict) settle(entries, verdict);
@@ -87,7 +118,7 @@ function take(queue: Queue, request: GetRequest): ApiMessage[] {
 }
 
 export function addMessageRoutes(routes: Routes, { broker }: Services): void {
-  routes.on(['POST /exchanges/:vhost/:exchange/publish', 'POST /exchanges/:vhost//publish'], async (c, { body }) => {
+  routes.on(PUBLISH_ROUTES, async (c, { body }) => {
     const { routing_key: key, properties, payload, payload_encoding: encoding } = body;
     const vhost = vhostOf(c, broker);
     const bytes = Buffer.from(payload, encoding === 'base64' ? 'base64' : 'utf8');
@@ -99,11 +130,13 @@ export function addMessageRoutes(routes: Routes, { broker }: Services): void {
   });
 
   routes.on('POST /queues/:vhost/:queue/get', async (c, { body: request }) => {
-    const vhost = vhostOf(c, broker);
-    const { name } = vhost.queue(param(c, 'queue'));
-    // Unlike a publish, a get without the permission is a 401.
-    checkAccess(actorOf(c), 'read', { kind: 'queue', name, vhost });
-    const messages = asChannel(() => take(readableQueue(vhost, actorOf(c), name), request));
+    const queue = queueToGet(vhostOf(c, broker), actorOf(c), param(c, 'queue'));
+    const messages = asChannel(() => take(queue, request, (entry) => view(queue, entry, request)));
     return jsonResponse(await jsonArray(messages, (message) => message));
+  });
+
+  routes.on('POST /warren/queues/:vhost/:queue/get', (c, { body: request }) => {
+    const queue = queueToGet(vhostOf(c, broker), actorOf(c), param(c, 'queue'));
+    return asChannel(() => take(queue, request, (entry) => studioView(queue, entry)));
   });
 }

@@ -3,7 +3,7 @@
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import ChevronUp from '@lucide/svelte/icons/chevron-up';
   import { innerHeight } from 'svelte/reactivity/window';
-  import PublishPanel from '../../ui/message/PublishForm.svelte';
+  import PublishForm from '../../ui/message/PublishForm.svelte';
   import { clientOf, parseNodeId } from '../../canvas/graph/node-id.ts';
   import { useCanvas } from '../../canvas/state.svelte.ts';
   import CoachPanel from '../../coach/CoachPanel.svelte';
@@ -98,7 +98,7 @@
     {#snippet children(id)}
       {#if isOpen}
         {#if id === 'timeline'}<Timeline />
-        {:else if id === 'publish'}<PublishPanel {vhostState} />
+        {:else if id === 'publish'}<PublishForm vhost={vhostState.vhost} {vhostState} />
         {:else if id === 'wire'}<WirePanel vhost={canvas.vhost} {client} />
         {:else if id === 'code'}<CodeView vhost={canvas.vhost} {subject} />
         {:else if id === 'coach'}<CoachPanel {vhostState} onselect={canvas.show} />

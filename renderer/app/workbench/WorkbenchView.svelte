@@ -37,7 +37,7 @@
   const canvas = provideCanvas(untrack(() => props.canvas));
   const builder = provideBuilder(new Builder(canvas));
   provideEditor(builder);
-  const { feed, animator, replay, vhost } = canvas;
+  const { feed, animator, rewind, vhost } = canvas;
 
   let view = $state<{ fit(): void; zoom(factor: number): void }>();
   let overlay = $state<'find' | 'keys'>();
@@ -51,8 +51,8 @@
     zoomIn: () => view?.zoom(1.25),
     zoomOut: () => view?.zoom(0.8),
     find: () => (overlay = 'find'),
-    replay: () => (replay.isPlaying ? replay.hold() : replay.play()),
-    live: () => replay.goLive(),
+    rewind: () => (rewind.isPlaying ? rewind.hold() : rewind.play()),
+    live: () => rewind.goLive(),
     present: () => (canvas.isPresenting = !canvas.isPresenting),
     deselect: () => (canvas.selection ? (canvas.selection = undefined) : (canvas.isPresenting = false)),
     help: () => (overlay = 'keys'),

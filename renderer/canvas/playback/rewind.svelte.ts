@@ -2,12 +2,12 @@ import { applyEvents, type FeedEvent, type VhostState } from '#broker/contract';
 import type { Feed, FeedListener } from '../../api/feed.svelte.ts';
 import type { Animator } from './animator.svelte.ts';
 
-/** A replay cuts the waits between events down to this. */
+/** A rewind cuts the waits between events down to this. */
 const LONGEST_WAIT_MS = 900;
 const TICK_MS = 30;
 
 /** Stands between the feed and the animator, and plays it the recent past in place of the present. */
-export class Replay implements FeedListener {
+export class Rewind implements FeedListener {
   /** The history is kept as it was when the user left the present. It is undefined while live. */
   past = $state.raw<{ base: VhostState; events: FeedEvent[] }>();
   /** This many of the past's events have happened. */

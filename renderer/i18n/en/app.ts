@@ -5,7 +5,7 @@ export const app = {
     live: 'Live',
     messages: 'Messages',
     manage: 'Manage',
-    remote: 'RabbitMQ',
+    remote: 'Export & attach',
     connect: 'Connect',
     settings: 'Settings',
   },

@@ -151,6 +151,8 @@ export const build = {
   },
   publish: {
     title: 'Publish',
+    toQueue: 'It goes by the default exchange, with this queue’s name as its routing key.',
+    base64: 'Decode from base64',
     routed: 'Published and routed.',
     unrouted: 'Published, but it reached no queue.',
   },

@@ -54,7 +54,7 @@ export const coach = {
       'topic-wildcards':
         'Topic bindings with more than two `#`, refused from 4.3.5. Unbind them, and bind with two at most: `#.#` matches what `#` does.',
       pattern:
-        'Policies or users whose pattern has `\\u`, `[]` or `[^]`. Rewrite it without them; the export on the RabbitMQ page can do that for you.',
+        'Policies or users whose pattern has `\\u`, `[]` or `[^]`. Rewrite it without them; the export under “Export & attach” can do that for you.',
       'global-prefetch':
         'A global prefetch, which RabbitMQ applies to each consumer instead. Set it with `global` false.',
       'small-frame-max': 'A `frame_max` under 8192. Upgrade the client, or raise its `frame_max`.',

@@ -100,8 +100,8 @@ export const live = {
     nothingToStep: 'Nothing can be delivered: it takes a waiting message and a consumer with room.',
     speed: 'Animation speed',
   },
-  replay: {
-    play: 'Replay',
+  rewind: {
+    play: 'Rewind',
     hold: 'Hold',
     position: 'Moment in the recent past',
     live: 'Live',
@@ -146,7 +146,7 @@ export const live = {
     zoomIn: 'Zoom in',
     zoomOut: 'Zoom out',
     find: 'Find a node',
-    replay: 'Replay the recent past',
+    rewind: 'Rewind to the recent past',
     live: 'Back to live',
     present: 'Presenting view',
     remove: 'Delete the selected node',

@@ -13,6 +13,7 @@ export const manage = {
     users: 'Users',
     permissions: 'Permissions',
     policies: 'Policies',
+    tracing: 'Tracing',
     definitions: 'Definitions',
     log: 'Log',
   },
@@ -28,6 +29,7 @@ export const manage = {
     users: 'Who can log in. Tags open the studio and the HTTP API; permissions open virtual hosts.',
     permissions: 'What each user may declare, publish to and consume from.',
     policies: 'A policy gives settings to every queue or exchange whose name matches, without declaring it again.',
+    tracing: 'See what was published in this virtual host, and what became of it.',
     definitions: 'The broker’s set-up as one JSON file, in RabbitMQ’s format. Messages are not part of it.',
     log: 'What the broker has reported since it started, newest first.',
   },
@@ -124,6 +126,66 @@ export const manage = {
     body: 'It was deleted or closed, or it belongs to a virtual host that you cannot see.',
     back: 'Back to the list',
   },
+  absent: {
+    limits: 'Limits have no page here. Set them with the HTTP API, at /api/vhost-limits and /api/user-limits.',
+    features:
+      'Feature flags have no page here, and all are enabled. The HTTP API lists them, and the deprecated features.',
+    shovels: 'Warren has no shovels. To move waiting messages to another queue, use Move… on the queue’s page.',
+    federation: 'Warren has no federation.',
+    streamProtocol:
+      'Warren has neither the stream protocol nor super streams. Its streams are under Queues, and are read over AMQP.',
+    processes: 'Warren has no Erlang processes to list.',
+  },
+  publish: 'Publish message',
+  get: {
+    title: 'Get messages',
+    submit: 'Get',
+    browse: 'Browse without taking',
+    mode: {
+      ack_requeue_true: 'Nack and requeue',
+      ack_requeue_false: 'Automatic ack (removes them)',
+      reject_requeue_true: 'Reject and requeue',
+      reject_requeue_false: 'Reject without requeue (removes them)',
+    },
+    effect: {
+      ack_requeue_true: 'The messages are taken and put back. From then on they are marked redelivered.',
+      ack_requeue_false:
+        'The messages are destroyed: no consumer will get them. This page shows the first {{size}} of each, until you get more or leave.',
+      reject_requeue_true: 'The messages are taken and put back. From then on they are marked redelivered.',
+      reject_requeue_false:
+        'The messages leave the queue. They go to its dead-letter exchange, and without one they are destroyed.',
+      limited:
+        'The messages are taken and put back, and that counts towards this quorum queue’s delivery limit. One that passes the limit is dead-lettered, or else destroyed.',
+    },
+    ask_one: 'Remove {{count}} message from “{{name}}”?',
+    ask_other: 'Remove up to {{count}} messages from “{{name}}”?',
+    remove: 'Get and remove',
+    empty: 'No message is ready.',
+    requeued_one: 'Got {{count}} message, and handed it back.',
+    requeued_other: 'Got {{count}} messages, and handed them back.',
+    removed_one: 'Removed {{count}} message from the queue.',
+    removed_other: 'Removed {{count}} messages from the queue.',
+    nth: 'Result {{place}}',
+    follow: 'Follow its journey',
+    stream: 'A stream does not support Get, because reading it takes nothing away.',
+    exclusive: 'Only the connection that owns this exclusive queue can get from it.',
+  },
+  tracing: {
+    recent: 'Recent messages',
+    recentHelp:
+      'Tracing is always on, and needs no plugin. Messages lists the recent ones with their routes, bodies and fates, and exports them. In a terminal, `warren trace` follows them as they come.',
+    open: 'Open Messages',
+    inFull: 'Trace in full',
+    inFullHelp:
+      'In heavy traffic the broker traces a sample and counts the rest. Name a queue or a key pattern to have all of its messages traced.',
+    by: 'Choose by',
+    add: 'Add trace',
+    stop: 'Stop',
+    on: 'On',
+    off: 'Off',
+    firehoseHelp:
+      'It is for programs that read RabbitMQ’s firehose. An administrator turns it on in the virtual host’s settings.',
+  },
   overview: {
     uptime: 'Running for',
     memory: 'Memory',
@@ -146,6 +208,7 @@ export const manage = {
     default: '(default)',
     defaultRule:
       'The default exchange sends each message to the queue whose name is its routing key. It takes no other bindings.',
+    internal: 'This exchange is internal: it takes messages only from other exchanges, so nobody can publish to it.',
     routesTo: 'Routes to',
     fedBy: 'Receives from other exchanges',
     deleteTitle: 'Delete the exchange “{{name}}”?',

@@ -7,7 +7,7 @@ export const app: Catalogue['app'] = {
     live: '实时',
     messages: '消息',
     manage: '管理',
-    remote: 'RabbitMQ',
+    remote: '导出与接入',
     connect: '连接',
     settings: '设置',
   },

@@ -147,6 +147,8 @@ export const build: Catalogue['build'] = {
   },
   publish: {
     title: '发布',
+    toQueue: '消息经默认交换机发送，路由键就是这个队列的名称。',
+    base64: '按 base64 解码',
     routed: '已发布并完成路由。',
     unrouted: '已发布，但没有进入任何队列。',
   },

@@ -53,7 +53,7 @@ export const coach: Catalogue['coach'] = {
       'topic-wildcards':
         '含有两个以上 `#` 的主题绑定，从 4.3.5 起会被拒绝。请解绑，再用不超过两个 `#` 的键重新绑定：`#.#` 与 `#` 匹配的内容相同。',
       pattern:
-        '策略或用户权限的正则表达式里含有 `\\u`、`[]` 或 `[^]`。请改写掉它们；RabbitMQ 页面的导出功能可以代为改写。',
+        '策略或用户权限的正则表达式里含有 `\\u`、`[]` 或 `[^]`。请改写掉它们；“导出与接入”页的导出功能可以代为改写。',
       'global-prefetch': '全局预取。RabbitMQ 会把它分别应用到每个消费者。请把 `global` 设为 false。',
       'small-frame-max': '`frame_max` 小于 8192。请升级客户端，或调大它的 `frame_max`。',
       'delayed-exchange':

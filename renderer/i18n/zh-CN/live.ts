@@ -101,10 +101,10 @@ export const live: Catalogue['live'] = {
     nothingToStep: '现在没有可投递的：需要有等待中的消息，以及有空位的消费者。',
     speed: '动画速度',
   },
-  replay: {
-    play: '回放',
+  rewind: {
+    play: '回看',
     hold: '停住',
-    position: '回放位置',
+    position: '回看位置',
     live: '实时',
     goLive: '回到实时',
     showing: '正在显示过去',
@@ -124,7 +124,7 @@ export const live: Catalogue['live'] = {
     empty: '还没有可显示的事件。发布一条消息，它就会出现在这里。',
     held: '阅读中，列表暂停更新',
     newest: '查看最新',
-    earlier: '这里只列出最近 {{rows}} 个事件。向左拖动回放条可查看更早的。',
+    earlier: '这里只列出最近 {{rows}} 个事件。向左拖动回看条可查看更早的。',
   },
   empty: {
     title: '这里还是空的',
@@ -147,7 +147,7 @@ export const live: Catalogue['live'] = {
     zoomIn: '放大',
     zoomOut: '缩小',
     find: '查找节点',
-    replay: '回放最近的事件',
+    rewind: '回看最近的事件',
     live: '回到实时',
     present: '演示视图',
     remove: '删除选中的节点',

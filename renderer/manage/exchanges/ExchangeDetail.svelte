@@ -5,6 +5,7 @@
   import { t } from '../../i18n/index.ts';
   import { Button, Notice } from '../../ui/index.ts';
   import BrowseDialog from '../../ui/message/BrowseDialog.svelte';
+  import PublishForm from '../../ui/message/PublishForm.svelte';
   import ExchangeDialog from '../../ui/topology/ExchangeDialog.svelte';
   import { exchangeSpecOf, type ExchangeSpec } from '../../ui/topology/specs.ts';
   import { deleteExchange } from '../actions.ts';
@@ -15,6 +16,7 @@
   import Detail from '../Detail.svelte';
   import Facts from '../Facts.svelte';
   import Figures from '../Figures.svelte';
+  import Fold from '../Fold.svelte';
   import { objectLabel } from '../links.ts';
   import { changed, follow } from '../live-data.svelte.ts';
 
@@ -37,6 +39,9 @@
     {#if !isBuiltInExchange(exchange.name)}<Button href={href(['live', vhost], { exchange: name })}>
         {t('manage.onCanvas')}
       </Button>{/if}
+    {#if exchange.name !== ''}<Button href={href(['messages', vhost], { exchange: name })}>
+        {t('inspector.history')}
+      </Button>{/if}
     {#if exchange.type === 'x-delayed-message'}<Button onclick={() => (isBrowsing = true)}>
         {t('messages.browse.delayed')}
       </Button>{/if}
@@ -53,6 +58,13 @@
         counts?.[figure],
       ])}
     />
+    <Fold title={t('manage.publish')}>
+      {#if exchange.internal}
+        <Notice>{t('manage.exchanges.internal')}</Notice>
+      {:else}
+        <PublishForm {vhost} vhostState={followed.state} to={{ exchange: exchange.name }} />
+      {/if}
+    </Fold>
     <Charts {url} rates={['publish_in', 'publish_out']} />
     <div class="cards">
       <Facts

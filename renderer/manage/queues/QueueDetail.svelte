@@ -5,6 +5,8 @@
   import { Button, Notice } from '../../ui/index.ts';
   import BrowseDialog from '../../ui/message/BrowseDialog.svelte';
   import MoveDialog from '../../ui/message/MoveDialog.svelte';
+  import PublishForm from '../../ui/message/PublishForm.svelte';
+  import TraceQueue from '../../ui/message/TraceQueue.svelte';
   import QueueDialog from '../../ui/topology/QueueDialog.svelte';
   import { queueSpecOf, type QueueSpec } from '../../ui/topology/specs.ts';
   import { deleteQueue, purgeQueue } from '../actions.ts';
@@ -16,8 +18,10 @@
   import Detail from '../Detail.svelte';
   import Facts from '../Facts.svelte';
   import Figures from '../Figures.svelte';
+  import Fold from '../Fold.svelte';
   import { manageHref } from '../links.ts';
   import { changed, follow } from '../live-data.svelte.ts';
+  import GetForm from './GetForm.svelte';
   import { setAside } from './set-aside.ts';
 
   interface Props {
@@ -68,6 +72,9 @@
         [t('manage.rate.ack'), queue.message_stats.ack ?? 0],
       ]}
     />
+    <Fold title={t('manage.publish')}><PublishForm {vhost} to={{ exchange: '', routingKey: name }} /></Fold>
+    <Fold title={t('manage.get.title')}><GetForm {queue} onbrowse={() => (dialog = 'browse')} /></Fold>
+    {#if followed.state}<TraceQueue vhostState={followed.state} queue={name} />{/if}
     <Charts {url} rates={['publish', 'deliver_get', 'ack', 'redeliver']} />
     <div class="cards">
       <Facts

@@ -7,37 +7,44 @@
     exchange: '',
     routingKey: '',
     body: 'Hello',
+    isBase64: false,
     headers: [] as FieldRow[],
     properties: [] as FieldRow[],
   });
 </script>
 
 <script lang="ts">
-  import { exchangeAlias, type VhostState } from '#broker/contract';
+  import { exchangeAlias, isBase64, type VhostState } from '#broker/contract';
   import Send from '@lucide/svelte/icons/send-horizontal';
   import { t } from '../../i18n/index.ts';
-  import { Button, FieldRows, TextField, toTable } from '../index.ts';
+  import { Button, Checkbox, FieldRows, TextField, toTable } from '../index.ts';
   import { knownProperties, toProperties } from './known-properties.ts';
 
   interface Props {
-    vhostState: VhostState;
+    vhost: string;
+    /** The fields suggest its names. */
+    vhostState?: VhostState;
+    /** The form has no field for what is fixed here. */
+    to?: { exchange: string; routingKey?: string };
   }
 
-  const { vhostState }: Props = $props();
+  const { vhost, vhostState, to }: Props = $props();
 
+  const exchange = $derived(to?.exchange ?? form.exchange);
   let outcome = $state<{ tone: string; text: string }>();
 
   async function publish(event: SubmitEvent): Promise<void> {
     event.preventDefault();
     try {
+      if (form.isBase64 && !isBase64(form.body)) throw new Error(t('inspector.body.notBase64'));
       const headers = toTable(form.headers);
-      const { routed } = await api('POST /exchanges/:vhost/:exchange/publish', {
-        vhost: vhostState.vhost,
-        exchange: exchangeAlias(form.exchange),
+      const { routed } = await api('POST /warren/exchanges/:vhost/:exchange/publish', {
+        vhost,
+        exchange: exchangeAlias(exchange),
         body: {
-          routing_key: form.routingKey,
+          routing_key: to?.routingKey ?? form.routingKey,
           payload: form.body,
-          payload_encoding: 'string',
+          payload_encoding: form.isBase64 ? 'base64' : 'string',
           properties: { ...toProperties(form.properties), ...(Object.keys(headers).length > 0 && { headers }) },
         },
       });
@@ -50,22 +57,23 @@
 
 <form onsubmit={publish}>
   <div class="stack">
-    <div class="columns">
-      <NameField
-        label={t('live.kinds.exchange')}
-        placeholder={t('live.defaultExchange')}
-        names={vhostState.exchanges.keys()}
-        bind:value={form.exchange}
-      />
-      <NameField
-        label={t('build.routingKey')}
-        names={form.exchange === '' ? vhostState.queues.keys() : []}
-        bind:value={form.routingKey}
-      />
-    </div>
+    {#if to?.routingKey === undefined}<div class="columns">
+        {#if !to}<NameField
+            label={t('live.kinds.exchange')}
+            placeholder={t('live.defaultExchange')}
+            names={vhostState?.exchanges.keys() ?? []}
+            bind:value={form.exchange}
+          />{/if}
+        <NameField
+          label={t('build.routingKey')}
+          names={exchange === '' && vhostState ? vhostState.queues.keys() : []}
+          bind:value={form.routingKey}
+        />
+      </div>{:else}<p class="small muted">{t('build.publish.toQueue')}</p>{/if}
     <TextField label={t('build.body')} mono rows={2} bind:value={form.body} />
-    <div class="row">
+    <div class="row wrap">
       <Button type="submit" variant="primary" icon={Send}>{t('build.publish.title')}</Button>
+      <Checkbox label={t('build.publish.base64')} bind:checked={form.isBase64} />
       <span class={['small', outcome?.tone]} role="status">{outcome?.text}</span>
     </div>
   </div>
