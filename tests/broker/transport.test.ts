@@ -16,12 +16,11 @@ const ECHO = {
     recognizes: (firstBytes) => firstBytes.toString().startsWith('ECHO'),
     open(stream) {
       const ignore = () => undefined;
-      const unused = ['leaveChunk', 'afterFrames', 'sending', 'drained', 'tick', 'release'];
       return {
-        ...Object.fromEntries(unused.map((name) => [name, ignore])),
+        client: { flush: ignore, drained: ignore, tick: ignore, release: ignore },
+        leaveChunk: ignore,
         parser: { push: (chunk) => stream.output.begin().append(chunk), run: () => true, leaveChunk: ignore },
         greet: (bytes) => stream.input.push(bytes),
-        close: () => stream.end(),
       };
     },
   }),

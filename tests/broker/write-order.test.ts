@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { changeSchema } from '../../broker/contract/edits.ts';
 import { Planner } from '../../broker/core/edits/planner.ts';
+import { incomingOf } from '../../broker/core/topology/exchange.ts';
 import { startTestBroker } from '../support/broker.ts';
 import { FragileDisk } from '../support/fragile-disk.ts';
 import { seededRandom } from '../support/random.ts';
@@ -56,8 +57,8 @@ test('a power cut leaves all of an edit that declares a queue again, or nothing 
   const outcomes = await outcomesOfCuts(
     ({ core }) => new Planner(core).draft(core.users.get('guest'), '/', changes, new Set()).carryOut(),
     (vhost) => {
-      const { type, ready, incoming } = vhost.queue('work');
-      return `${type}, ${ready} messages, ${incoming.size} bindings`;
+      const queue = vhost.queue('work');
+      return `${queue.type}, ${queue.ready} messages, ${incomingOf(queue).size} bindings`;
     },
   );
   expect(outcomes).toEqual(['classic, 3 messages, 2 bindings', 'quorum, 0 messages, 2 bindings']);
