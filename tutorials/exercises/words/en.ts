@@ -50,7 +50,7 @@ export const en = {
     ],
     'exited-unconnected': [
       'the program ended without having connected',
-      'Connect to the address in the environment variable AMQP_URL. If the program does, read its output for an error.',
+      'Connect to the address in the environment variable AMQP_URL. If the program does, read its output for an error. Spring connects only once it has something to publish or a listener.',
     ],
     flood: [
       'the program flooded the broker with more than {messages} messages or {megabytes} MiB, so it was ended',

@@ -50,7 +50,7 @@ export const zhCN: typeof en = {
     ],
     'exited-unconnected': [
       '程序还没连接就结束了',
-      '请连接环境变量 AMQP_URL 给出的地址。如果已经这样写了，看看程序的输出里有没有报错。',
+      '请连接环境变量 AMQP_URL 给出的地址。如果已经这样写了，看看程序的输出里有没有报错。Spring 要等到有消息要发布或者有监听器时才会连接。',
     ],
     flood: [
       '程序向 Broker 发布了超过 {messages} 条或 {megabytes} MiB 的消息，已被终止',
