@@ -1,10 +1,11 @@
 import { decimalText, fitsType, fractionText, type Json, shortestFloat } from '#broker/contract';
 import type { Consumer, Producer, SampleFile, Table } from '../contract/index.ts';
+import type { Calls } from './calls.ts';
 import { type FieldWriter, type Scalar, writeField, writeTable } from './fields.ts';
 import { habitsOf, REMARKS } from './programs.ts';
-import { indenter, quote, quoteBase64, sampleFile, templateParts, type Lines } from './source.ts';
+import { bareCode, indenter, quote, quoteBase64, sampleFile, templateParts, type Known, type Lines } from './source.ts';
 
-/* What the plain Java and the Spring samples share. */
+/* The plain Java and the Spring samples share this file. */
 
 export const nest = indenter(4);
 
@@ -60,8 +61,8 @@ export const literal = (value: Json): string => writeField(value, JAVA);
 export const table = (value: Table): string | undefined =>
   Object.keys(value).length > 0 ? writeTable(value, JAVA) : undefined;
 
-export function template(text: string): string {
-  const parts = templateParts(text).map((part, index) => (index % 2 ? part : quote(part)));
+export function template(text: string, known: Known): string {
+  const parts = templateParts(text, known).map((part, index) => (index % 2 ? part : quote(part)));
   return parts.filter((part, index) => index === 0 || part !== '""').join(' + ');
 }
 
@@ -73,33 +74,33 @@ export function block(head: string, ...lines: Lines[]): Lines {
   return [`${head} {`, nest(lines), '}'];
 }
 
-export function bodyBytes({ body, bodyEncoding }: Producer): string {
+export function bodyBytes({ body, bodyEncoding }: Producer, known: Known): string {
   if (bodyEncoding === 'base64') return `Base64.getMimeDecoder().decode(${quoteBase64(body)})`;
-  return `${templateParts(body).length > 1 ? `(${template(body)})` : quote(body)}.getBytes(StandardCharsets.UTF_8)`;
+  const text = template(body, known);
+  return `${templateParts(body, known).length > 1 ? `(${text})` : text}.getBytes(StandardCharsets.UTF_8)`;
 }
 
-/** Reads the arguments, and runs `each` for every message or call. */
-export function sendLoop({ routingKeys, ratePerSecond, calls, workMs }: Producer, before: Lines, each: Lines): Lines {
-  return [
-    `// ${REMARKS.usage}`,
-    `List<String> keys = args.length > 1 ? List.of(args[1]) : List.of(${routingKeys.map(quote).join(', ')});`,
-    `long count = args.length > 0 ? Long.parseLong(args[0]) : ${ratePerSecond ? 'Long.MAX_VALUE' : calls ? 1 : 'keys.size()'};`,
-    '',
-    before,
+const stringList = (items: readonly string[]): string => `List.of(${items.map(quote).join(', ')})`;
+
+/** These are the language's own, and so the same with any library. */
+export const JAVA_STATEMENTS: Pick<Calls, 'comment' | 'readArguments' | 'loop' | 'every' | 'sleep' | 'print'> = {
+  comment: '//',
+  readArguments: (keys, count) => [
+    `List<String> keys = args.length > 1 ? List.of(args[1]) : ${stringList(keys)};`,
+    `long count = args.length > 0 ? Long.parseLong(args[0]) : ${count === 'keys' ? 'keys.size()' : count === Infinity ? 'Long.MAX_VALUE' : count};`,
+  ],
+  loop: ({ first, last, keys }, body) =>
     block(
-      'for (long n = 1; n <= count; n++)',
-      workMs > 0 && `Thread.sleep(${Math.ceil(workMs)}); // ${REMARKS.work}`,
-      calls
-        ? each
-        : [
-            'String key = keys.get((int) ((n - 1) % keys.size()));',
-            each,
-            'System.out.println("Sent " + n + " " + key);',
-          ],
-      ratePerSecond > 0 && `TimeUnit.MICROSECONDS.sleep(${Math.round(1e6 / ratePerSecond)});`,
+      `for (long n = ${first}; n <= ${last}; n++)`,
+      keys === 'keys'
+        ? 'String key = keys.get((int) ((n - 1) % keys.size()));'
+        : keys && `String key = ${stringList(keys)}.get((int) ((n - ${first}) % ${keys.length}));`,
+      body,
     ),
-  ];
-}
+  every: (period, statement) => `if (n % ${period} == 0) ${statement}`,
+  sleep: (durationMs) => `Thread.sleep(${literal(Math.ceil(durationMs))});`,
+  print: (...expressions) => `System.out.println(${expressions.join(' + " " + ')});`,
+};
 
 /** The work on `text`, which throws `IllegalStateException` when it fails. */
 export function workOnText(consumer: Consumer): Lines {
@@ -122,6 +123,7 @@ export function workOnText(consumer: Consumer): Lines {
 const JDK_CLASSES = {
   'java.io': ['IOException'],
   'java.math': ['BigDecimal'],
+  'java.net': ['URI'],
   'java.nio.charset': ['StandardCharsets'],
   'java.util': ['ArrayList', 'Arrays', 'Base64', 'Date', 'HashMap', 'HashSet', 'List', 'Map', 'Set', 'UUID'],
   'java.util.concurrent': ['CompletableFuture', 'ConcurrentHashMap', 'TimeUnit'],
@@ -135,32 +137,9 @@ export function javaFile(
   lines: Lines,
 ): SampleFile {
   const file = { ...facts, language: 'java' } as const;
-  const code = sampleFile(file, lines).code.replace(/"(?:[^"\\]|\\.)*"|\/\/.*/g, '');
+  const code = bareCode(lines);
   const imports = Object.entries({ ...JDK_CLASSES, ...classes }).flatMap(([home, names]) =>
     names.filter((name) => new RegExp(`(?<![\\w.])${name}\\b`).test(code)).map((name) => `import ${home}.${name};`),
   );
   return sampleFile(file, header, '', imports.sort(), '', lines);
-}
-
-export function pom(...lines: Lines[]): SampleFile {
-  return sampleFile(
-    { path: 'pom.xml', language: 'xml' },
-    '<project xmlns="http://maven.apache.org/POM/4.0.0">',
-    indenter(2)(
-      '<modelVersion>4.0.0</modelVersion>',
-      '<groupId>com.example</groupId>',
-      '<artifactId>warren-sample</artifactId>',
-      '<version>1.0</version>',
-      lines,
-    ),
-    '</project>',
-  );
-}
-
-export function element(name: string, ...lines: Lines[]): Lines {
-  return [`<${name}>`, indenter(2)(lines), `</${name}>`];
-}
-
-export function artifact(group: string, id: string, version?: string): Lines {
-  return [`<groupId>${group}</groupId>`, `<artifactId>${id}</artifactId>`, version && `<version>${version}</version>`];
 }

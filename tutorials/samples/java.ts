@@ -1,21 +1,10 @@
-import type { Consumer, Producer, SampleProject } from '../contract/index.ts';
-import type { Topology } from '../playground/topology.ts';
-import {
-  artifact,
-  block,
-  bodyBytes,
-  className,
-  element,
-  javaFile,
-  nest,
-  pom,
-  sendLoop,
-  table,
-  template,
-  workOnText,
-} from './java-syntax.ts';
-import { declarations, habitsOf, REMARKS, type Program, type Target } from './programs.ts';
-import { about, list, quote, quoteIfSet, type Lines } from './source.ts';
+import type { Consumer, SampleProject } from '../contract/index.ts';
+import { senderBody } from './calls.ts';
+import { consumeCalls, JAVA, subscription } from './java-calls.ts';
+import { block, className, javaFile, nest, workOnText } from './java-syntax.ts';
+import { javaBuild } from './maven.ts';
+import { habitsOf, REMARKS, urlFor, type Program, type Target } from './programs.ts';
+import { about, quote, type Lines } from './source.ts';
 
 const CLASSES = {
   'com.rabbitmq.client': [
@@ -28,80 +17,6 @@ const CLASSES = {
     'MessageProperties',
   ],
 };
-
-function declare(topology: Topology): Lines {
-  return declarations(topology, {
-    comment: '//',
-    exchange: ({ name, type, durable, autoDelete, internal, arguments: args }) =>
-      `channel.exchangeDeclare(${quote(name)}, ${quote(type)}, ${durable}, ${autoDelete}, ${internal}, ${table(args) ?? 'null'});`,
-    queue: ({ name, durable, autoDelete, arguments: args }) =>
-      `channel.queueDeclare(${quote(name)}, ${durable}, false, ${autoDelete}, ${table(args) ?? 'null'});`,
-    binding: ({ source, destination, destinationType, routingKey, arguments: args }) =>
-      `channel.${destinationType}Bind(${list([quote(destination), quote(source), quote(routingKey), table(args)])});`,
-  });
-}
-
-function publish(producer: Producer): Lines {
-  const settings = Object.entries({
-    deliveryMode: producer.persistent ? 2 : undefined,
-    contentType: quoteIfSet(producer.contentType),
-    messageId: producer.messageId ? template(producer.messageId) : undefined,
-    correlationId: producer.calls ? 'id' : quoteIfSet(producer.correlationId),
-    replyTo: producer.calls ? 'replyQueue' : quoteIfSet(producer.replyTo),
-    priority: producer.priority,
-    expiration: quoteIfSet(producer.expirationMs),
-    headers: table(producer.headers),
-  }).flatMap(([name, value]) => (value === undefined ? [] : `.${name}(${value})`));
-  const properties = settings.length > 0 ? 'properties' : 'null';
-  return about(
-    `exchange:${producer.exchange}`,
-    settings.length > 0 && [
-      'AMQP.BasicProperties properties = new AMQP.BasicProperties.Builder()',
-      nest(settings, '.build();'),
-    ],
-    `channel.basicPublish(${list([quote(producer.exchange), 'key', producer.mandatory && 'true', properties, bodyBytes(producer)])});`,
-    producer.confirms === 'each' && 'channel.waitForConfirmsOrDie(30_000);',
-    producer.confirms === 'transaction' && 'channel.txCommit();',
-  );
-}
-
-function send(producer: Producer): Lines {
-  const { calls, confirms } = producer;
-  const before = [
-    (confirms === 'each' || confirms === 'batch') && 'channel.confirmSelect();',
-    confirms === 'transaction' && 'channel.txSelect();',
-    producer.mandatory &&
-      'channel.addReturnListener(returned -> System.out.println("Returned: " + returned.getRoutingKey()));',
-    calls && [
-      `String replyQueue = ${producer.replyQueue === 'direct' ? '"amq.rabbitmq.reply-to"' : 'channel.queueDeclare().getQueue()'};`,
-      'Map<String, CompletableFuture<String>> waiting = new ConcurrentHashMap<>();',
-      'channel.basicConsume(replyQueue, true, (tag, reply) -> {',
-      nest(
-        'CompletableFuture<String> answer = waiting.remove(reply.getProperties().getCorrelationId());',
-        'if (answer != null) answer.complete(new String(reply.getBody(), StandardCharsets.UTF_8));',
-      ),
-      '}, tag -> {});',
-      '',
-    ],
-  ];
-  const call = [
-    calls === 'parallel' && 'List<CompletableFuture<String>> answers = new ArrayList<>();',
-    block(
-      'for (String key : keys)',
-      'String id = UUID.randomUUID().toString();',
-      `CompletableFuture<String> answer = new CompletableFuture<String>().completeOnTimeout("none in time", ${Math.ceil(producer.timeoutMs)}, TimeUnit.MILLISECONDS);`,
-      'waiting.put(id, answer);',
-      publish(producer),
-      calls === 'parallel' ? 'answers.add(answer);' : 'System.out.println("Reply: " + answer.get());',
-    ),
-    calls === 'parallel' &&
-      'for (CompletableFuture<String> answer : answers) System.out.println("Reply: " + answer.get());',
-  ];
-  return [
-    sendLoop(producer, before, calls ? call : publish(producer)),
-    confirms === 'batch' && 'channel.waitForConfirmsOrDie(30_000);',
-  ];
-}
 
 function work({ actor: consumer, answers }: Program<Consumer>): Lines {
   const { idempotent, outputQueue } = consumer;
@@ -140,11 +55,11 @@ const COUNT_FAILURES = block(
   'return 1;',
 );
 
-function consume(consumer: Consumer): Lines {
-  const { acks, canFail, prefetch } = habitsOf(consumer);
-  const { subscribe, queue, giveUp } = consumer;
-  const ack = 'channel.basicAck(delivery.getEnvelope().getDeliveryTag(), false);';
-  const reject = `channel.basicReject(delivery.getEnvelope().getDeliveryTag(), ${consumer.onFailure === 'requeue'});`;
+function consume({ actor: consumer, firstAnswer }: Program<Consumer>): Lines {
+  const { acks, canFail } = habitsOf(consumer);
+  const { queue, giveUp } = consumer;
+  const ack = JAVA.settle({ how: 'ack', requeue: false });
+  const reject = JAVA.settle({ how: 'reject', requeue: consumer.onFailure === 'requeue' });
   const recover = giveUp && [
     `if (failures(delivery, queue) < ${giveUp.attempts}) {`,
     nest(reject),
@@ -158,14 +73,10 @@ function consume(consumer: Consumer): Lines {
     ),
   ];
   return [
-    subscribe
-      ? about(`exchange:${subscribe.exchange}`, [
-          'String queue = channel.queueDeclare().getQueue();',
-          subscribe.routingKeys.map((key) => `channel.queueBind(queue, ${quote(subscribe.exchange)}, ${quote(key)});`),
-        ])
-      : about(`queue:${queue}`, `String queue = ${quote(queue)};`),
+    subscription(consumer) ?? about(`queue:${queue}`, `String queue = ${quote(queue)};`),
     'DeliverCallback handle = (tag, delivery) -> {',
     nest(
+      firstAnswer && block('if (!delivery.getEnvelope().isRedeliver())', JAVA.settle(firstAnswer), 'return;'),
       acks === 'before' && ack,
       'try {',
       nest('work(channel, delivery);', acks === 'after' && ack, acks === 'never' && `// ${REMARKS.never}`),
@@ -176,20 +87,19 @@ function consume(consumer: Consumer): Lines {
       block('} catch (InterruptedException error)', 'Thread.currentThread().interrupt();'),
     ),
     '};',
-    prefetch > 0 && `channel.basicQos(${prefetch});`,
-    `channel.basicConsume(${list(['queue', String(acks === 'auto'), table(consumer.arguments), 'handle', 'tag -> System.out.println("Cancelled by the broker")'])});`,
-    'System.out.println("Waiting for messages. Ctrl+C stops.");',
+    consumeCalls(consumer, 'queue', 'tag -> System.out.println("Cancelled by the broker")'),
+    JAVA.print(quote(REMARKS.waiting)),
   ];
 }
 
-function source(program: Program, { url }: Target): Lines {
+function source(program: Program, target: Target): Lines {
   const { actor } = program;
   const consumer = actor?.kind === 'consumer' ? actor : undefined;
   const connect = `Connection connection = factory.newConnection(${actor ? quote(actor.name) : ''})`;
   const session = [
-    declare(program.topology),
+    JAVA.declare(program.topology),
     '',
-    actor && about(`actor:${actor.name}`, actor.kind === 'producer' ? send(actor) : consume(actor)),
+    actor && about(`actor:${actor.name}`, actor.kind === 'producer' ? senderBody(JAVA, { ...program, actor }) : consume({ ...program, actor })),
   ];
   return block(
     `public class ${className(program.words)}`,
@@ -198,7 +108,7 @@ function source(program: Program, { url }: Target): Lines {
       'public static void main(String[] args) throws Exception',
       'ConnectionFactory factory = new ConnectionFactory();',
       actor?.tls && `// ${REMARKS.tls}`,
-      `factory.setUri(System.getenv().getOrDefault("AMQP_URL", ${quote(url)}));`,
+      `factory.setUri(System.getenv().getOrDefault("AMQP_URL", ${quote(urlFor(actor, target))}));`,
       '',
       consumer
         ? [
@@ -226,19 +136,6 @@ export function javaProject(programs: Program[], target: Target): SampleProject 
     const run = `java "-Dfile.encoding=UTF-8" -cp "lib/*" ${path}`;
     return javaFile({ path, run, actor: program.actor?.name }, false, CLASSES, source(program, target));
   });
-  const dependencies = [
-    artifact('com.rabbitmq', 'amqp-client', '5.21.0'),
-    artifact('org.slf4j', 'slf4j-nop', '1.7.36'),
-  ];
-  const build = pom(
-    element(
-      'dependencies',
-      dependencies.map((lines) => element('dependency', lines)),
-    ),
-  );
-  return {
-    client: 'java',
-    install: 'mvn dependency:copy-dependencies -DoutputDirectory=lib',
-    files: [...files, build],
-  };
+  const { pom, install } = javaBuild();
+  return { client: 'java', install, files: [...files, pom] };
 }

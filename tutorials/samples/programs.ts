@@ -1,6 +1,7 @@
 import type { Endpoint } from '#broker/contract';
 import type { Actor, Consumer, Scene, SceneBinding, SceneExchange, SceneQueue, Subject } from '../contract/index.ts';
 import type { Topology } from '../playground/topology.ts';
+import type { Action, Settlement } from '../runner/actions.ts';
 import { about, type Lines } from './source.ts';
 
 export interface Target {
@@ -16,6 +17,20 @@ export interface Program<A extends Actor | undefined = Actor | undefined> {
   topology: Topology;
   /** Whether the scene has a caller, whose requests a consumer should answer. */
   answers: boolean;
+  /** In a lesson, a sender does this in place of sending its usual message. */
+  script?: readonly Action[];
+  /** In a lesson, a consumer answers each message's first delivery so, where the learner would press a button. */
+  firstAnswer?: Settlement;
+}
+
+const USUAL_HEARTBEAT_SECONDS = 60;
+
+export function hasOwnHeartbeat(actor: Actor | undefined): actor is Actor {
+  return actor !== undefined && actor.heartbeatSeconds !== USUAL_HEARTBEAT_SECONDS;
+}
+
+export function urlFor(actor: Actor | undefined, { url }: Target): string {
+  return hasOwnHeartbeat(actor) ? `${url}?heartbeat=${actor.heartbeatSeconds}` : url;
 }
 
 const destinationOf = ({ destinationType, destination }: SceneBinding): Subject => `${destinationType}:${destination}`;
@@ -38,12 +53,13 @@ function routesOf({ exchanges, queues, bindings }: Topology): Map<Subject, Subje
 }
 
 /** Everything that an actor's messages can reach, and for a consumer the bindings that feed it, so any program can start first. */
-function neededBy(actor: Actor, scene: Scene): Topology {
+export function neededBy(actor: Actor, scene: Topology, script: readonly Action[] = []): Topology {
+  const scriptKeys = script.flatMap((action) => (action.do === 'send' ? action.producer.routingKeys : []));
   const queueNames =
     actor.kind === 'consumer'
       ? [actor.queue, actor.outputQueue, actor.giveUp?.queue]
       : actor.exchange === ''
-        ? actor.routingKeys
+        ? [...actor.routingKeys, ...scriptKeys]
         : [];
   const reached = new Set(queueNames.map((name): Subject => `queue:${name ?? ''}`));
   if (actor.kind === 'producer') reached.add(`exchange:${actor.exchange}`);
@@ -71,22 +87,34 @@ export function namer(): (prefix: string, text: string) => string[] {
   };
 }
 
-export function programsOf(scene: Scene): Program[] {
+/** Makes the programs of one project, under names that do not clash. */
+export function programMaker(scene: Scene): (actor: Actor, script?: readonly Action[]) => Program<Actor> {
   const name = namer();
   const answers = scene.actors.some(
     (actor) => actor.kind === 'producer' && (actor.calls ?? actor.replyTo) !== undefined,
   );
-  const actors = scene.actors.filter((actor) => actor.kind === 'producer' || actor.queue !== '' || actor.subscribe);
-  return [
+  return (actor, script) => ({
+    // The channel is set up for the script's own messages.
+    actor: script?.find((action) => action.do === 'send')?.producer ?? actor,
     // The prefix also keeps a Python file from hiding a module such as `queue`.
-    ...actors.map((actor) => ({
-      actor,
-      words: name(actor.kind === 'producer' ? 'send' : 'receive', actor.name),
-      topology: neededBy(actor, scene),
-      answers,
-    })),
-    { actor: undefined, words: ['setup'], topology: scene, answers },
-  ];
+    words: name(actor.kind === 'producer' ? 'send' : 'receive', actor.name),
+    topology: neededBy(actor, scene, script),
+    answers,
+    script,
+  });
+}
+
+export const isAttached = (actor: Actor): boolean =>
+  actor.kind === 'producer' || actor.queue !== '' || actor.subscribe !== undefined;
+
+/** Gives each actor a program, or one for each of its scripts, and ends with `setup`. */
+export function programsOf(scene: Scene, scriptsOf: (actor: Actor) => (readonly Action[])[]): Program[] {
+  const make = programMaker(scene);
+  const programs = scene.actors.filter(isAttached).flatMap((actor) => {
+    const scripts = scriptsOf(actor);
+    return scripts.length === 0 ? make(actor) : scripts.map((script) => make(actor, script));
+  });
+  return [...programs, { actor: undefined, words: ['setup'], topology: scene, answers: false }];
 }
 
 interface Declarer {
@@ -121,10 +149,12 @@ export function habitsOf(consumer: Consumer): {
   return { acks, canFail: fails && consumer.onFailure !== 'crash', prefetch: acks === 'auto' ? 0 : consumer.prefetch };
 }
 
-/** The comments that every language puts in the same places. */
+/** The comments and messages that every language puts in the same places. */
 export const REMARKS = {
   usage: 'Arguments, both optional: how many messages to send, and a routing key.',
   tls: 'This uses the plain port. The Connect page shows the lines that add TLS.',
+  waiting: 'Waiting for messages. Ctrl+C stops.',
+  refused: 'The broker refused a message',
   work: 'Stands for the real work.',
   never: 'No ack: the messages return to the queue when this program stops.',
   doneIds: 'In production, keep these in the same database transaction as the work.',

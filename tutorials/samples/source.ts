@@ -70,7 +70,26 @@ export function list(items: readonly (string | false | undefined)[]): string {
   return items.filter(Boolean).join(', ');
 }
 
-/** A body or id template cut at `{n}` and `{key}`. The odd parts are those two variables' names. */
-export function templateParts(template: string): string[] {
-  return template.split(/\{(n|key)\}/);
+/** Gives the code without its strings and `//` comments, so that a user's text is never taken for a name in use. */
+export function bareCode(lines: Lines): string {
+  const code = flatten(lines, '', []).map(({ text }) => text);
+  return code.join('\n').replace(/"(?:[^"\\\n]|\\.)*"|\/\/.*/g, '');
+}
+
+/** Holds what is known of a message when its code is written. The rest comes from the variables `n` and `key`. */
+export interface Known {
+  n?: number;
+  key?: string;
+}
+
+/** Cuts a body or id template at each `{n}` and `{key}` that is not known. The odd parts are those variables' names. */
+export function templateParts(template: string, known: Known): string[] {
+  const parts: string[] = [];
+  let text = '';
+  for (const [index, part] of template.split(/\{(n|key)\}/).entries()) {
+    const value = index % 2 ? known[part as keyof Known] : part;
+    if (value === undefined) parts.push(text, part);
+    text = value === undefined ? '' : text + String(value);
+  }
+  return [...parts, text];
 }
