@@ -9,10 +9,15 @@ import { ActorStore } from './playground/actor-store.ts';
 import { playgroundRoutes } from './playground/routes.ts';
 import { Scenes } from './playground/scenes.ts';
 import { ActorRegistry } from './playground/actor-registry.ts';
+import { makeWay } from './runner/make-way.ts';
 import { OpenLessons } from './runner/open-lessons.ts';
 import { Progress } from './runner/progress.ts';
 import { lessonRoutes } from './runner/routes.ts';
 import { sampleRoutes } from './samples/routes.ts';
+
+export { javaBuild, springBuild } from './samples/maven.ts';
+export { PIKA_INSTALL } from './samples/pika.ts';
+export { connectionSettings } from './samples/spring-calls.ts';
 
 export interface CourseOptions {
   control: Control;
@@ -42,12 +47,13 @@ export function createCourse({ control, dataDir, workerPath, onError }: CourseOp
   const progress = new Progress(dataDir, onError);
   const lessons = new OpenLessons(scenes, progress, onError);
   const attempts = new Attempts(control.openProbedVhost, onError);
+  const stopWatching = control.onArrival((arrival) => void makeWay(arrival, registry, lessons).catch(onError));
   const routes = new Hono<CourseEnv>();
   routes
     .route('/', lessonRoutes(lessons, progress))
     .route('/', examRoutes(attempts))
     .route('/', playgroundRoutes(scenes))
-    .route('/', sampleRoutes(scenes));
+    .route('/', sampleRoutes(scenes, lessons));
   return {
     routes,
     planReset: () => scenes.editor.planReset(),
@@ -59,6 +65,7 @@ export function createCourse({ control, dataDir, workerPath, onError }: CourseOp
       await Promise.all([registry.removeAll(), attempts.stop(), progress.saved()]);
     },
     async stop() {
+      stopWatching();
       lessons.stop();
       await Promise.all([registry.stop(), attempts.stop(), progress.saved()]);
     },

@@ -68,7 +68,7 @@ export type SnippetClient = 'amqplib' | 'pika' | 'java' | 'spring' | 'go' | 'c';
 
 export interface Snippet {
   client: SnippetClient;
-  files: { name: string; language: 'javascript' | 'python' | 'java' | 'yaml' | 'go' | 'c'; code: string }[];
+  files: { name: string; language: 'javascript' | 'python' | 'java' | 'yaml' | 'xml' | 'go' | 'c'; code: string }[];
   install: string;
   run: string;
 }
@@ -77,6 +77,8 @@ export interface Snippet {
 export const preferencesSchema = z.object({
   language: z.enum(['auto', 'en', 'zh-CN']),
   theme: z.enum(['auto', 'light', 'dark']),
+  /** Code is shown for this client library. It is absent until one is chosen. */
+  client: z.enum(['amqplib', 'pika', 'java', 'spring']).optional(),
 });
 export type Preferences = z.infer<typeof preferencesSchema>;
 

@@ -174,3 +174,10 @@ export interface Snapshot {
 
 /** Of a larger body the history keeps only the start. */
 export const KEPT_BODY_BYTES = 256 * 1024;
+
+/** A program has logged in to a vhost, under this connection name. */
+export interface Arrival {
+  vhost: string;
+  name: string;
+  user: { name: string; tags: readonly string[] };
+}

@@ -1,6 +1,6 @@
 import type { Hono } from 'hono';
 import type { WebSocket } from 'ws';
-import type { FeedMessage, Finding } from '../contract/index.ts';
+import type { Arrival, FeedMessage, Finding } from '../contract/index.ts';
 import { type ApiEnv, bindingsOf, type Broker, type Churn, type Log, type Observer, type User } from '../core/index.ts';
 import { countChurn } from './churn.ts';
 import { ClientProfiles } from './clients.ts';
@@ -32,6 +32,8 @@ export interface Insight {
   serveFeed(socket: WebSocket, user: User, vhost: string, options: { studio: boolean }): void;
   /** Serves the same feed in process, and returns the way to unsubscribe. */
   subscribe(user: User, vhost: string, listener: (message: FeedMessage) => void): () => void;
+  /** Tells of each program, other than a built-in actor, that has logged in. Returns the way to stop. */
+  onArrival(listener: (arrival: Arrival) => void): () => void;
   findings(): Finding[];
   /** Takes what earlier traffic has left off a vhost's picture: its closed publishers, and its totals. */
   clearPicture(vhost: string): void;
@@ -67,6 +69,16 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
       feeds.release(name);
     },
   };
+  const arrivalListeners = new Set<(arrival: Arrival) => void>();
+  const arrivals: Observer = {
+    clientOpened(client) {
+      const { actor, name } = profiles.of(client).view;
+      const { vhost, user } = client;
+      if (actor !== null || !vhost || !user) return;
+      // An observer must change nothing in the broker, and a listener may.
+      for (const listener of arrivalListeners) setImmediate(listener, { vhost: vhost.name, name, user });
+    },
+  };
   const { churn, observer: counting } = countChurn();
   const observers = [
     lifecycle,
@@ -75,6 +87,7 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
     tracing(scopes, profiles, (vhost, event, at) => feeds.of(vhost)?.emit(event, at)),
     followingDiscards(scopes),
     wire.observer,
+    arrivals,
     ...coach.observers,
     // It comes last, since a recording starts from what the others know of the messages that survived a restart.
     { vhostStarted: ({ name }) => feeds.open(name) } satisfies Observer,
@@ -93,6 +106,10 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
     },
     serveFeed: (socket, user, vhost, options) => studios.serve(socket, user, vhost, options),
     subscribe: (user, vhost, send) => feeds.subscribe(vhost, { user, send }),
+    onArrival(listener) {
+      arrivalListeners.add(listener);
+      return () => arrivalListeners.delete(listener);
+    },
     findings: () => coach.list(),
     clearPicture(name) {
       profiles.forget(name);

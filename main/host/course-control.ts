@@ -21,6 +21,7 @@ export function courseControl(host: Host, fetchAs: Fetch): Control {
   return {
     request: async (name, path, init) => fetchAs(new Request(new URL(path, host.studioUrl), init), userNamed(name)),
     watch: (name, vhost, listener) => insight.subscribe(userNamed(name), vhost, listener),
+    onArrival: (listener) => insight.onArrival(listener),
     draft: (name, vhost, changes, leaving) => planner.draft(userNamed(name), vhost, changes, leaving),
     lossesOfReset: () => planner.lossesOfReset(host.endpoint().vhost),
     lossesOfUser: (caller, name) => planner.lossesOfUser(userNamed(caller), name),

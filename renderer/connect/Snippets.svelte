@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { SnippetClient } from '#broker/contract';
   import { api, resource, session } from '../api/index.ts';
-  import { t } from '../i18n/index.ts';
+  import { preferences, t } from '../i18n/index.ts';
   import { Checkbox, CodeBlock, Notice, Rich, Tabs } from '../ui/index.ts';
 
   const TABS: { id: SnippetClient; label: string }[] = [
@@ -13,7 +13,7 @@
     { id: 'c', label: 'C' },
   ];
 
-  let client = $state<SnippetClient>('amqplib');
+  let client = $state<SnippetClient>(preferences.client);
   let wantsTls = $state(false);
 
   // Reading the status makes the snippets load again when a port or the login changes.
@@ -34,16 +34,16 @@
     {#if snippets.error}<Notice tone="bad">{snippets.error}</Notice>{/if}
     {#if snippet}
       <ol class="plain-list stack">
-        <li class="stack tight">
-          <h3>{t('connect.install')}</h3>
-          <CodeBlock code={snippet.install} language="shell" label={t('connect.install')} wrap />
-        </li>
         {#each snippet.files as { name, code, language } (name)}
           <li class="stack tight">
             <h3><Rich key="connect.saveAs" values={{ name }} /></h3>
             <CodeBlock code={code.trimEnd()} {language} label={name} maxHeight="420px" />
           </li>
         {/each}
+        <li class="stack tight">
+          <h3>{t('connect.install')}</h3>
+          <CodeBlock code={snippet.install} language="shell" label={t('connect.install')} wrap />
+        </li>
         <li class="stack tight">
           <h3>{t('connect.run')}</h3>
           <CodeBlock code={snippet.run} language="shell" label={t('connect.run')} />

@@ -10,6 +10,7 @@ const prefersDark = new MediaQuery('(prefers-color-scheme: dark)');
 class Preferences {
   language = $state<Language | 'auto'>('auto');
   theme = $state<Theme | 'auto'>('auto');
+  client = $state<NonNullable<Choices['client']>>('amqplib');
 
   get activeLanguage(): Language {
     if (this.language !== 'auto') return this.language;

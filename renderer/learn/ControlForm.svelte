@@ -11,14 +11,20 @@
     /** Show me is at work, and its values belong in the fields. */
     shown: boolean;
     onpress: (values: Record<string, string>) => unknown;
+    oninput: (values: Record<string, string>) => void;
   }
 
-  const { control, disabled, pressed, shown, onpress }: Props = $props();
+  const { control, disabled, pressed, shown, onpress, oninput }: Props = $props();
 
   let values = $state(untrack(() => Object.fromEntries(control.fields.map(({ name, initial }) => [name, initial]))));
 
   $effect(() => {
     if (shown && pressed) values = { ...pressed };
+  });
+
+  $effect(() => {
+    const current = { ...values };
+    untrack(() => oninput(current));
   });
 
   function submit(event: SubmitEvent): void {

@@ -82,7 +82,7 @@
         {/if}
         <Button href={href(['learn'])}>{t('learn.course')}</Button>
       {:else if step}
-        <StepPanel {step} {status} {glossary} {onmove} />
+        <StepPanel lesson={lesson.id} {step} {status} {glossary} {onmove} />
       {/if}
     </div>
   {/key}

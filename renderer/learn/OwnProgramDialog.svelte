@@ -28,7 +28,7 @@
   {onclose}
 >
   <Select label={t('learn.own.actor')} bind:value={actor} options={names.map((value) => ({ value, label: value }))} />
-  <div class="sample"><CodeView vhost={status.vhost} subject="actor:{actor}" marks={false} /></div>
+  <div class="sample"><CodeView vhost={status.vhost} {actor} /></div>
 </Dialog>
 
 <style>

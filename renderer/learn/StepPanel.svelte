@@ -13,20 +13,23 @@
   import Prediction from './Prediction.svelte';
   import Prose from './Prose.svelte';
   import Spotlight from './Spotlight.svelte';
+  import StepCalls from './StepCalls.svelte';
 
   interface Props {
+    lesson: string;
     step: StepView;
     status: LessonStatus;
     glossary: readonly GlossaryTerm[];
     onmove: (move: Move) => Promise<void>;
   }
 
-  const { step, status, glossary, onmove }: Props = $props();
+  const { lesson, step, status, glossary, onmove }: Props = $props();
 
   const url = $derived(amqpUrl(session.status.endpoint, { vhost: status.vhost }));
   const isMet = $derived(status.goals.every(({ met }) => met));
   const isLocked = $derived(status.activity === 'preparing' || status.activity === 'showing');
   const spotlit = $derived(step.spotlight.flatMap((name) => status.actors.filter(({ actor }) => actor.name === name)));
+  const fieldValues = $state<Record<string, Record<string, string>>>({});
   let showsHint = $state(false);
   let choosesActor = $state(false);
 
@@ -68,6 +71,7 @@
         disabled={isLocked}
         pressed={status.pressed?.control === control.id ? status.pressed.values : undefined}
         shown={status.activity === 'showing'}
+        oninput={(values: Record<string, string>) => (fieldValues[control.id] = values)}
         onpress={(values: Record<string, string>) =>
           attempt(() => onmove({ type: 'press', control: control.id, values }))}
       />
@@ -83,7 +87,7 @@
       <Notice tone="warn">{t('learn.refused')} <span class="mono">{status.reply.text}</span></Notice>
     </div>
   {/if}
-  <OwnProgram {status} {url} onback={(actor: string) => onmove({ type: 'aside', actor, aside: false })} />
+  <OwnProgram {step} {status} {url} onback={(actor: string) => onmove({ type: 'aside', actor, aside: false })} />
   <div class="row wrap help">
     <Button size="small" variant="ghost" aria-expanded={showsHint} onclick={() => (showsHint = !showsHint)}>
       {t('learn.hint')}
@@ -120,6 +124,8 @@
     </section>
   {/if}
 </div>
+
+{#if step.controls.length > 0}<StepCalls {lesson} {step} {status} values={fieldValues} />{/if}
 
 {#if choosesActor}
   <OwnProgramDialog

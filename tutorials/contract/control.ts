@@ -1,4 +1,4 @@
-import type { Change, Draft, FeedMessage, Loss, OpenProbedVhost } from '#broker/contract';
+import type { Arrival, Change, Draft, FeedMessage, Loss, OpenProbedVhost } from '#broker/contract';
 
 /** Where built-in actors connect. */
 export interface Endpoint {
@@ -38,6 +38,8 @@ export interface Control {
   lossesOfReset(): Loss[];
   /** What deleting the user `name` would destroy. Throws unless `user` is an administrator. */
   lossesOfUser(user: string, name: string): Loss[];
+  /** Tells of each program, other than a built-in actor, that has logged in to a vhost. Returns the way to stop. */
+  onArrival(listener: (arrival: Arrival) => void): () => void;
   /** The feed of one vhost as that user sees it, starting with a snapshot. Returns the way to stop. */
   watch(user: string, vhost: string, listener: (message: FeedMessage) => void): () => void;
 }

@@ -13,11 +13,13 @@ import {
 } from './exam.ts';
 import { type GlossaryTerm, languageSchema, type LessonSummary, type LessonView } from './lesson.ts';
 import { moveSchema, type LessonStatus } from './lesson-status.ts';
-import { SAMPLE_CLIENTS, type SampleProject } from './samples.ts';
+import { SAMPLE_CLIENTS, type SampleProject, type StepCalls } from './samples.ts';
 import { applySceneSchema, type ReadyMadeScene, type Scene } from './scene.ts';
 
 const inLanguage = z.object({ language: languageSchema });
 const forClient = z.object({ client: z.enum(SAMPLE_CLIENTS).default('amqplib') });
+const forProject = forClient.extend({ actor: z.string().optional() });
+const callsSchema = forClient.extend({ values: z.record(z.string(), z.record(z.string(), z.string())).default({}) });
 /** Given the revision that the caller has, the answer waits for the next one. */
 const longPoll = z.object({ after: z.coerce.number().optional().catch(undefined) });
 
@@ -27,6 +29,7 @@ export const COURSE_ROUTES = {
   'GET /warren/lessons/:id': { query: inLanguage, answer: json<LessonView>() },
   'GET /warren/lessons/:id/play': { query: longPoll, answer: json<LessonStatus>() },
   'POST /warren/lessons/:id/play': { body: moveSchema, answer: json<LessonStatus>() },
+  'POST /warren/lessons/:id/calls': { body: callsSchema, answer: json<StepCalls>() },
   'GET /warren/glossary': { query: inLanguage, answer: json<GlossaryTerm[]>() },
   'GET /warren/scenes': { query: inLanguage, answer: json<ReadyMadeScene[]>() },
 
@@ -44,8 +47,8 @@ export const COURSE_ROUTES = {
   'POST /warren/actors/:vhost/commands': { body: actorRequestSchema, answer: json<ActorList>() },
   'GET /warren/scene/:vhost': { answer: json<Scene>() },
   'POST /warren/scene/:vhost': { body: applySceneSchema },
-  'GET /warren/code/:vhost': { query: forClient, answer: json<SampleProject>() },
-  'GET /warren/code/:vhost/zip': { query: forClient, answer: BYTES },
+  'GET /warren/code/:vhost': { query: forProject, answer: json<SampleProject>() },
+  'GET /warren/code/:vhost/zip': { query: forProject.extend(inLanguage.shape), answer: BYTES },
 
   // The first of each pair says what would be lost. The second acts, or answers 412 if it would lose more than `shown`.
   'POST /warren/plan/:vhost': { body: editSchema, answer: json<Plan>() },

@@ -1,4 +1,6 @@
-export const SAMPLE_CLIENTS = ['amqplib', 'pika', 'java', 'spring'] as const;
+import { preferencesSchema } from '#broker/contract';
+
+export const SAMPLE_CLIENTS = preferencesSchema.shape.client.unwrap().options;
 export type SampleClient = (typeof SAMPLE_CLIENTS)[number];
 
 /** What a line of code is there for: `queue:NAME`, `exchange:NAME` or `actor:NAME`. */
@@ -20,4 +22,30 @@ export interface SampleProject {
   client: SampleClient;
   install: string;
   files: SampleFile[];
+  /** With `?actor=`, in a lesson's vhost, the project plays that actor's part in the current step. */
+  plan?: {
+    steps: Instruction[];
+    /** The steps are not enough: the repair is the learner's, the actor has no part, or its staged crash is left out. */
+    caveat: 'repair' | 'idle' | 'crash' | null;
+  };
+}
+
+/** One thing for the learner to do. `stop` and `suspend` concern the program that is running. */
+export type Instruction =
+  | { do: 'run'; path: string }
+  | { do: 'press'; control: string; values: Record<string, string> }
+  | { do: 'stop' | 'suspend' | 'wait' };
+
+/** A lesson makes these happen, and no client has a call for them. */
+export type StagedEvent =
+  'kill' | 'freeze' | 'cut' | 'crash' | 'restart' | 'fault' | 'recover' | 'traceOn' | 'traceOff';
+
+/** One part of what a control does, by or to these actors. */
+export type ControlCall = { actors: string[] } & ({ code: string } | { event: StagedEvent });
+
+/** `POST lessons/ID/calls`: what each control of the current step would do now, with the given values in its fields. */
+export interface StepCalls {
+  step: string;
+  client: SampleClient;
+  controls: Record<string, ControlCall[]>;
 }

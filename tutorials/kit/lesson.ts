@@ -1,4 +1,4 @@
-import type { FindingCode } from '#broker/contract';
+import { ApiError, type FindingCode } from '#broker/contract';
 import type { Chapter } from '../contract/index.ts';
 import type { Chart } from '../runner/charts.ts';
 import type { Check } from '../runner/seen.ts';
@@ -73,4 +73,20 @@ export function controlsOf(step: Step): Map<string, StepControl> {
 
 export function initialValue(field: string | readonly string[]): string {
   return typeof field === 'string' ? field : (field[0] ?? '');
+}
+
+/** Gives each field of a control its value. Throws for a choice that the field does not offer. */
+export function valuesOf({ fields }: StepControl, given: Record<string, string>): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(fields).map(([name, field]) => {
+      const value = given[name] ?? initialValue(field);
+      if (typeof field === 'string' || field.includes(value)) return [name, value];
+      throw new ApiError(400, `${name}: expected one of ${field.join(', ')}`);
+    }),
+  );
+}
+
+export function solutionOf(step: Step): Exclude<SolutionMove, string>[] {
+  const moves = step.solution ?? Object.keys(step.controls);
+  return moves.map((move) => (typeof move === 'string' ? [move, {}] : move));
 }

@@ -72,6 +72,7 @@ export class Trial {
     const sent: Trail[] = [];
     for (const body of bodies) {
       await this.driver.send(name, { body, bodyEncoding: 'text' });
+      if (this.driver.isDryRun) continue;
       await this.driver.catchUp();
       const message = this.seen.messages.findLast((each) => each.sender?.actor === name && each.body === body);
       if (!message || message.isEarlier) throw new TrialError(missing('notSent', { actor: name, body }));

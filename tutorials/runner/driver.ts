@@ -56,10 +56,13 @@ export interface DriverContext {
   onChange: () => void;
   onTrial: () => void;
   onReply: (reply: LessonStatus['reply']) => void;
+  onProblem: (problem: LessonStatus['problem']) => void;
 }
 
 /** A lesson's controls act through this, on the real broker and only inside the lesson's vhost. */
 export class Driver {
+  /** `DryRun` has the same methods, and only notes what they would do. */
+  readonly isDryRun: boolean = false;
   readonly #context: DriverContext;
 
   constructor(context: DriverContext) {
@@ -109,6 +112,7 @@ export class Driver {
   }
 
   async change(name: string, settings: ProducerSettings | ConsumerSettings): Promise<void> {
+    if (this.#isLeftToLearner(name)) return;
     await this.#registry.put(
       this.#sandbox.place,
       parseInput(actorSchema, { ...this.#builtIn(name).actor, ...settings }),
@@ -130,7 +134,7 @@ export class Driver {
   }
 
   async start(...names: string[]): Promise<void> {
-    for (const name of names) await this.#command(name, { type: 'start' });
+    for (const name of names) if (!this.#isLeftToLearner(name)) await this.#command(name, { type: 'start' });
   }
 
   stop(name: string): Promise<void> {
@@ -185,7 +189,7 @@ export class Driver {
   /** Drops an actor's connection from the broker's side, as a network failure would. */
   async cut(name: string): Promise<void> {
     const { clients } = await snapshotOf(this.#sandbox.scenes.control, this.#sandbox.place);
-    const client = clients.find(({ actor, closedAt }) => actor === name && closedAt === null);
+    const client = clients.find((each) => (each.actor ?? each.name) === name && each.closedAt === null);
     if (!client) throw new ControlError(this.#sandbox.aside.has(name) ? 'aside' : 'gone', name);
     await this.#sandbox.api('POST', 'warren/faults', { client: client.id }, 'cut');
   }
@@ -285,6 +289,12 @@ export class Driver {
 
   get #registry(): ActorRegistry {
     return this.#sandbox.scenes.registry;
+  }
+
+  /** Says so if the actor has stepped aside. The control then goes on with the other actors. */
+  #isLeftToLearner(actor: string): boolean {
+    if (this.isAside(actor)) this.#context.onProblem({ code: 'aside', actor });
+    return this.isAside(actor);
   }
 
   #builtIn(name: string): ActorStatus {

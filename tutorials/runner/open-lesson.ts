@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
 import { ApiError } from '#broker/contract';
 import { lessonVhost, type GoalState, type Move, type LessonStatus } from '../contract/index.ts';
-import { controlsOf, initialValue, type Lesson, type Step } from '../kit/lesson.ts';
+import { controlsOf, solutionOf, valuesOf, type Lesson, type Step } from '../kit/lesson.ts';
 import { sceneOf } from '../kit/parts.ts';
 import type { User } from '../playground/place.ts';
 import type { Revision } from '../playground/revision.ts';
@@ -52,6 +52,10 @@ export class OpenLesson {
     this.#step = this.#find(lesson.steps.some((step) => step.id === current) ? current : lesson.steps[0]?.id);
     this.#goals = unjudged(this.#step);
     this.#charts.enter(this.#step.id);
+  }
+
+  get step(): Step {
+    return this.#step;
   }
 
   get state(): LessonStatus {
@@ -156,6 +160,7 @@ export class OpenLesson {
       signal,
       onChange: () => this.revision.bump(),
       onTrial: () => this.#judge(),
+      onProblem: (problem) => this.#showing({ problem }),
       onReply: (reply) => this.#showing({ reply }),
     });
     return this.#turns(async () => {
@@ -199,13 +204,7 @@ export class OpenLesson {
   async #press(driver: Driver, id: string, given: Record<string, string>): Promise<void> {
     const control = controlsOf(this.#step).get(id);
     if (!control) throw new ApiError(404, `step '${this.#step.id}' has no control '${id}'`);
-    const values = Object.fromEntries(
-      Object.entries(control.fields).map(([name, field]) => {
-        const value = given[name] ?? initialValue(field);
-        if (typeof field === 'string' || field.includes(value)) return [name, value];
-        throw new ApiError(400, `${name}: expected one of ${field.join(', ')}`);
-      }),
-    );
+    const values = valuesOf(control, given);
     this.#showing({ pressed: { control: id, values } });
     await control.run(driver, values);
     await driver.catchUp();
@@ -216,14 +215,13 @@ export class OpenLesson {
     for (const actor of this.#sandbox.aside) await this.#stepAside(actor, false);
     await this.#enter(driver, false);
     await step.repair?.(driver);
-    for (const move of step.solution ?? Object.keys(step.controls)) {
+    for (const move of solutionOf(step)) {
       if (typeof move === 'function') {
         await driver.until(move);
         continue;
       }
       await driver.wait(SHOW_PACE_MS);
-      const [control, values] = typeof move === 'string' ? [move, {}] : move;
-      await this.#press(driver, control, values);
+      await this.#press(driver, ...move);
     }
   }
 

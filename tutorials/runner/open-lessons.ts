@@ -1,5 +1,5 @@
 import { ApiError } from '#broker/contract';
-import { isAdministrator, type User } from '../playground/place.ts';
+import { isAdministrator, type Place, type User } from '../playground/place.ts';
 import type { Scenes } from '../playground/scenes.ts';
 import { findEntry } from './library.ts';
 import { OpenLesson } from './open-lesson.ts';
@@ -25,6 +25,11 @@ export class OpenLessons {
     const open = this.#lookUp(id, user);
     if (!open) throw new ApiError(409, `lesson '${id}' is not open`);
     return open;
+  }
+
+  /** Finds the lesson that is open in a vhost. */
+  at({ vhost }: Place): OpenLesson | undefined {
+    return [...this.#open.values()].find(({ lesson }) => lesson.state.vhost === vhost)?.lesson;
   }
 
   /** Opens the lesson if need be. Another user takes it over, since its actors log in as whoever opened it. */

@@ -99,7 +99,11 @@ function source(program: Program, target: Target): Lines {
     AMQPLIB.declare(program.topology),
     '',
     actor &&
-      about(`actor:${actor.name}`, producer && senderBody(AMQPLIB, { ...program, actor: producer }), consumer && receive({ ...program, actor: consumer })),
+      about(
+        `actor:${actor.name}`,
+        producer && senderBody(AMQPLIB, { ...program, actor: producer }),
+        consumer && receive({ ...program, actor: consumer }),
+      ),
   ];
   const name = actor ? `clientProperties: { connection_name: ${quote(actor.name)} }` : '';
   return [

@@ -99,7 +99,11 @@ function source(program: Program, target: Target): Lines {
   const session = [
     JAVA.declare(program.topology),
     '',
-    actor && about(`actor:${actor.name}`, actor.kind === 'producer' ? senderBody(JAVA, { ...program, actor }) : consume({ ...program, actor })),
+    actor &&
+      about(
+        `actor:${actor.name}`,
+        actor.kind === 'producer' ? senderBody(JAVA, { ...program, actor }) : consume({ ...program, actor }),
+      ),
   ];
   return block(
     `public class ${className(program.words)}`,

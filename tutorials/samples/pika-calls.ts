@@ -3,7 +3,17 @@ import { keyOf, type Calls } from './calls.ts';
 import { writeField, writeTable } from './fields.ts';
 import { flag, PYTHON } from './pika-fields.ts';
 import { declarations, habitsOf, REMARKS } from './programs.ts';
-import { about, indenter, list, quote, quoteBase64, quoteIfSet, templateParts, type Known, type Lines } from './source.ts';
+import {
+  about,
+  indenter,
+  list,
+  quote,
+  quoteBase64,
+  quoteIfSet,
+  templateParts,
+  type Known,
+  type Lines,
+} from './source.ts';
 
 export const nest = indenter(4);
 

@@ -83,7 +83,13 @@ function body(program: Program, target: Target): Lines {
     '',
     PIKA.declare(program.topology),
     '',
-    actor && about(`actor:${actor.name}`, actor.kind === 'producer' ? senderBody(PIKA, { ...program, actor }) : [PIKA.consume(actor), PIKA.print(quote(REMARKS.waiting)), 'channel.start_consuming()']),
+    actor &&
+      about(
+        `actor:${actor.name}`,
+        actor.kind === 'producer'
+          ? senderBody(PIKA, { ...program, actor })
+          : [PIKA.consume(actor), PIKA.print(quote(REMARKS.waiting)), 'channel.start_consuming()'],
+      ),
   ];
   return [
     consumer && ['sys.stdout.reconfigure(line_buffering=True)  # Shows each line at once, even in a pipe.', ''],

@@ -104,7 +104,7 @@ export function programMaker(scene: Scene): (actor: Actor, script?: readonly Act
   });
 }
 
-export const isAttached = (actor: Actor): boolean =>
+const isAttached = (actor: Actor): boolean =>
   actor.kind === 'producer' || actor.queue !== '' || actor.subscribe !== undefined;
 
 /** Gives each actor a program, or one for each of its scripts, and ends with `setup`. */
@@ -117,6 +117,8 @@ export function programsOf(scene: Scene, scriptsOf: (actor: Actor) => (readonly 
   return [...programs, { actor: undefined, words: ['setup'], topology: scene, answers: false }];
 }
 
+export const needsPlugin = (type: string): boolean => type === 'x-delayed-message' || type === 'x-consistent-hash';
+
 interface Declarer {
   comment: string;
   exchange: (exchange: SceneExchange) => Lines;
@@ -126,11 +128,10 @@ interface Declarer {
 
 /** The declarations in one language, with a warning over each that stock RabbitMQ would refuse. */
 export function declarations({ exchanges, queues, bindings }: Topology, write: Declarer): Lines {
-  const needsPlugin = `${write.comment} On RabbitMQ this exchange type needs a plugin.`;
+  const plugin = `${write.comment} On RabbitMQ this exchange type needs a plugin.`;
   const refused = `${write.comment} RabbitMQ 4.3 refuses a transient queue that is not exclusive. Make it durable there.`;
-  const isPlugin = (type: string): boolean => type === 'x-delayed-message' || type === 'x-consistent-hash';
   return [
-    exchanges.map((item) => about(`exchange:${item.name}`, isPlugin(item.type) && needsPlugin, write.exchange(item))),
+    exchanges.map((item) => about(`exchange:${item.name}`, needsPlugin(item.type) && plugin, write.exchange(item))),
     queues.map((item) => about(`queue:${item.name}`, !item.durable && refused, write.queue(item))),
     bindings.map((item) => about(`exchange:${item.source}`, about(destinationOf(item), write.binding(item)))),
   ];

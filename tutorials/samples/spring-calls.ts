@@ -72,7 +72,13 @@ export function newQueue({ name, durable, autoDelete, arguments: args }: SceneQu
   return `new Queue(${list([quote(name), String(durable), 'false', String(autoDelete), table(args)])})`;
 }
 
-export function newBinding({ source, destination, destinationType, routingKey, arguments: args }: SceneBinding): string {
+export function newBinding({
+  source,
+  destination,
+  destinationType,
+  routingKey,
+  arguments: args,
+}: SceneBinding): string {
   return `new Binding(${quote(destination)}, Binding.DestinationType.${destinationType.toUpperCase()}, ${quote(source)}, ${quote(routingKey)}, ${table(args) ?? 'null'})`;
 }
 

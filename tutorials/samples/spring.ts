@@ -84,7 +84,10 @@ function sender(program: Program<Producer>): Lines {
   return runner(program.words, run, connectionName(program.actor, program.words));
 }
 
-function listener({ actor: consumer, answers, words, firstAnswer }: Program<Consumer>, queueBeans: Map<string, string>): Lines {
+function listener(
+  { actor: consumer, answers, words, firstAnswer }: Program<Consumer>,
+  queueBeans: Map<string, string>,
+): Lines {
   const { subscribe, queue, idempotent, outputQueue, giveUp } = consumer;
   const { acks, canFail } = habitsOf(consumer);
   const ownQueue = `${camel(words)}Queue`;
@@ -130,7 +133,10 @@ function listener({ actor: consumer, answers, words, firstAnswer }: Program<Cons
         ),
       ]),
     acks === 'after' && !acksItself && '// Spring acks when this method returns, and rejects the message if it throws.',
-    about(`queue:${queue}`, `@RabbitListener(${list([`queues = ${quote(queueBean ? `#{${queueBean}}` : queue)}`, firstAnswer && 'ackMode = "MANUAL"'])})`),
+    about(
+      `queue:${queue}`,
+      `@RabbitListener(${list([`queues = ${quote(queueBean ? `#{${queueBean}}` : queue)}`, firstAnswer && 'ackMode = "MANUAL"'])})`,
+    ),
     block(
       `public ${answers ? 'String' : 'void'} receive(Message message${acksItself ? ', Channel channel' : ''}) throws Exception`,
       firstAnswer && block('if (!message.getMessageProperties().isRedelivered())', SPRING.settle(firstAnswer), leave),
@@ -164,7 +170,10 @@ function applicationYaml(programs: Program[], { endpoint }: Target): SampleFile 
       yaml(`config.activate.on-profile: ${words.join('-')}`, 'rabbitmq:', yaml(actorSettings(actor))),
     );
   });
-  const connection = [programs.some(({ actor }) => actor?.tls) && `# ${REMARKS.tls}`, connectionSettings(endpoint, false)];
+  const connection = [
+    programs.some(({ actor }) => actor?.tls) && `# ${REMARKS.tls}`,
+    connectionSettings(endpoint, false),
+  ];
   return sampleFile(
     { path: 'src/main/resources/application.yml', language: 'yaml' },
     'logging.level.root: warn',
@@ -198,7 +207,10 @@ const APPLICATION = [
       'set("virtual-host", url.getPath().length() > 1 ? url.getPath().substring(1) : "/");',
     ),
     '',
-    block('static void set(String name, Object value)', 'System.setProperty("spring.rabbitmq." + name, value.toString());'),
+    block(
+      'static void set(String name, Object value)',
+      'System.setProperty("spring.rabbitmq." + name, value.toString());',
+    ),
   ),
 ];
 
@@ -214,12 +226,18 @@ export function springProject(programs: Program[], target: Target): SampleProjec
     const lines = actor
       ? about(
           `actor:${actor.name}`,
-          actor.kind === 'producer' ? sender({ ...program, actor }) : listener({ ...program, actor }, topology.queueBeans),
+          actor.kind === 'producer'
+            ? sender({ ...program, actor })
+            : listener({ ...program, actor }, topology.queueBeans),
         )
       : runner(words, 'admin.initialize();');
     const facts = { run: `${run} --spring.profiles.active=${profile}`, actor: actor?.name };
     return file(className(words), ['@Component', `@Profile("${profile}")`, lines], facts);
   });
-  const shared = [file('Topology', topology.lines), applicationYaml(programs, target), file('Application', APPLICATION)];
+  const shared = [
+    file('Topology', topology.lines),
+    applicationYaml(programs, target),
+    file('Application', APPLICATION),
+  ];
   return { client: 'spring', install, files: [...components, ...shared, pom] };
 }

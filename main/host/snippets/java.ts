@@ -1,4 +1,5 @@
 import { PASSWORD_PLACEHOLDER, type Snippet } from '#broker/contract';
+import { javaBuild } from '#tutorials';
 import { QUEUE, quote, type Target } from './target.ts';
 
 const TLS_IMPORTS = `import java.io.FileInputStream;
@@ -30,8 +31,6 @@ const TRUST_METHOD = `
     }
 `;
 
-const fetchJar = (artifact: string): string => `mvn dependency:copy "-Dartifact=${artifact}" -DoutputDirectory=lib`;
-
 export function javaSnippet({ endpoint, tls }: Target): Snippet {
   // The snippet avoids setUri, which decodes a vhost twice and, for amqps, accepts any certificate.
   const trust = tls ? `        trust(factory, ${quote(tls.caFile)});\n` : '';
@@ -62,10 +61,14 @@ ${trust}
     }
 ${tls ? TRUST_METHOD : ''}}
 `;
+  const { pom, install } = javaBuild();
   return {
     client: 'java',
-    files: [{ name: 'Hello.java', language: 'java', code }],
-    install: ['com.rabbitmq:amqp-client:5.21.0', 'org.slf4j:slf4j-api:1.7.36'].map(fetchJar).join('\n'),
+    files: [
+      { name: 'Hello.java', language: 'java', code },
+      { name: pom.path, language: 'xml', code: pom.code },
+    ],
+    install,
     run: 'java -cp "lib/*" Hello.java',
   };
 }

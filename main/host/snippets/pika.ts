@@ -1,4 +1,5 @@
 import type { Snippet } from '#broker/contract';
+import { PIKA_INSTALL } from '#tutorials';
 import { QUEUE, quote, type Target } from './target.ts';
 
 export function pikaSnippet({ url, tls }: Target): Snippet {
@@ -24,7 +25,7 @@ with pika.BlockingConnection(parameters) as connection:
   return {
     client: 'pika',
     files: [{ name: 'hello.py', language: 'python', code }],
-    install: 'python3 -m pip install pika',
+    install: PIKA_INSTALL,
     run: 'python3 hello.py',
   };
 }

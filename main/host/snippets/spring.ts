@@ -1,5 +1,6 @@
 import { pathToFileURL } from 'node:url';
-import { PASSWORD_PLACEHOLDER, type Snippet } from '#broker/contract';
+import type { Snippet } from '#broker/contract';
+import { connectionSettings, springBuild } from '#tutorials';
 import { QUEUE, quote, type Target } from './target.ts';
 
 const MESSAGING = `package com.example.demo;
@@ -8,11 +9,16 @@ import org.springframework.amqp.core.Queue;
 import org.springframework.amqp.rabbit.annotation.RabbitListener;
 import org.springframework.amqp.rabbit.core.RabbitTemplate;
 import org.springframework.boot.ApplicationRunner;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Configuration;
 
-@Configuration
+@SpringBootApplication
 public class Messaging {
+    public static void main(String[] args) {
+        SpringApplication.run(Messaging.class, args);
+    }
+
     @Bean
     Queue hello() {
         return new Queue("${QUEUE}");
@@ -32,9 +38,7 @@ public class Messaging {
 
 export function springSnippet({ endpoint, tls }: Target): Snippet {
   const trust = tls
-    ? `    ssl:
-      bundle: warren
-  ssl:
+    ? `  ssl:
     bundle:
       pem:
         warren:
@@ -44,19 +48,17 @@ export function springSnippet({ endpoint, tls }: Target): Snippet {
     : '';
   const settings = `spring:
   rabbitmq:
-    host: ${quote(endpoint.host)}
-    port: ${tls ? endpoint.ports.amqps : endpoint.ports.amqp}
-    username: ${quote(endpoint.username)}
-    password: ${quote(endpoint.password ?? PASSWORD_PLACEHOLDER)}
-    virtual-host: ${quote(endpoint.vhost)}
+    ${connectionSettings(endpoint, tls !== undefined).join('\n    ')}
 ${trust}`;
+  const { pom, install, run } = springBuild();
   return {
     client: 'spring',
     files: [
       { name: 'src/main/resources/application.yml', language: 'yaml', code: settings },
       { name: 'src/main/java/com/example/demo/Messaging.java', language: 'java', code: MESSAGING },
+      { name: pom.path, language: 'xml', code: pom.code },
     ],
-    install: 'spring init --dependencies=amqp --build=maven --extract',
-    run: 'mvn spring-boot:run',
+    install,
+    run,
   };
 }

@@ -14,9 +14,20 @@
     wrap?: boolean;
     /** In a narrow block the button would cover the text. */
     copyBelow?: boolean;
+    /** A fragment that is only there to be read has no button. */
+    copies?: boolean;
   }
 
-  const { code, language = 'text', label, marked = [], maxHeight, wrap = false, copyBelow = false }: Props = $props();
+  const {
+    code,
+    language = 'text',
+    label,
+    marked = [],
+    maxHeight,
+    wrap = false,
+    copyBelow = false,
+    copies = true,
+  }: Props = $props();
 
   /** Longer texts stay plain, since colouring runs on the page's thread. */
   const LONGEST_COLOURED = 30_000;
@@ -37,7 +48,7 @@
   });
 </script>
 
-<div class={['code', { below: copyBelow }]}>
+<div class={['code', { below: copyBelow || !copies }]}>
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (a region that scrolls must take the keyboard) -->
   <pre
     class={{ wrapped: wrap }}
@@ -53,7 +64,7 @@
             : ''}</span
         >{/each}</code
     ></pre>
-  <div class="copy"><CopyButton text={code} /></div>
+  {#if copies}<div class="copy"><CopyButton text={code} /></div>{/if}
 </div>
 
 <style>

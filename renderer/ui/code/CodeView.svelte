@@ -1,30 +1,28 @@
-<script lang="ts" module>
-  import type { SampleClient } from '#tutorials/contract';
-
-  /** People write in one language, so the choice holds wherever code is shown. */
-  const choice = $state<{ client: SampleClient }>({ client: 'amqplib' });
-</script>
-
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
-  import { SAMPLE_CLIENTS, type SampleFile, type Subject } from '#tutorials/contract';
-  import { api, download, resource, saveFile, session } from '../../api/index.ts';
-  import { t } from '../../i18n/index.ts';
+  import type { SampleFile, Subject } from '#tutorials/contract';
+  import { api, resource, session } from '../../api/index.ts';
+  import { preferences, t } from '../../i18n/index.ts';
   import { Button, CodeBlock, CopyButton, Notice, Select } from '../index.ts';
+  import ClientSelect from './ClientSelect.svelte';
+  import { saveProject } from './save-project.ts';
 
   interface Props {
     vhost: string;
     /** Opens the file that is about this, and marks its lines. */
     subject?: Subject;
-    marks?: boolean;
+    /** In a lesson, shows the programs that play this actor's part in the current step. */
+    actor?: string;
   }
 
-  const { vhost, subject, marks = true }: Props = $props();
+  const { vhost, subject, actor }: Props = $props();
 
   const REFRESH_MS = 1500;
-  const NAMES = { amqplib: 'Node.js · amqplib', pika: 'Python · pika', java: 'Java', spring: 'Spring Boot' };
 
-  const project = resource(() => api('GET /warren/code/:vhost', { vhost, query: choice }), REFRESH_MS);
+  const project = resource(
+    () => api('GET /warren/code/:vhost', { vhost, query: { client: preferences.client, actor } }),
+    REFRESH_MS,
+  );
   const files = $derived(project.value?.files ?? []);
 
   function linesIn(file: SampleFile | undefined): number[] {
@@ -38,13 +36,8 @@
     return files.find((candidate) => linesIn(candidate).length > 0) ?? chosen ?? files[0];
   });
   // The lines are compared as text, so that a refresh with the same ones does not scroll back to them.
-  const markedLines = $derived(marks ? linesIn(file).join() : '');
+  const markedLines = $derived(linesIn(file).join());
   const marked = $derived(markedLines === '' ? [] : markedLines.split(',').map(Number));
-
-  async function save(): Promise<void> {
-    const zip = await download('GET /warren/code/:vhost/zip', { vhost, query: choice });
-    saveFile(`warren-${choice.client}.zip`, zip, 'application/zip');
-  }
 </script>
 
 {#snippet command(label: string, text: string)}
@@ -56,12 +49,7 @@
 
 <div class="code-view">
   <div class="stack side">
-    <Select
-      label={t('code.client')}
-      hideLabel
-      bind:value={choice.client}
-      options={SAMPLE_CLIENTS.map((value) => ({ value, label: NAMES[value] }))}
-    />
+    <ClientSelect />
     {#if project.value && file}
       <Select
         label={t('code.file')}
@@ -69,9 +57,9 @@
         bind:value={() => file.path, (name) => (picked = { path: name, subject })}
         options={files.map(({ path: value }) => ({ value, label: value.split('/').at(-1) ?? value }))}
       />
-      <Button icon={Download} onclick={save}>{t('code.save')}</Button>
-      {#if file.run}{@render command(t('code.run'), file.run)}{/if}
+      <Button icon={Download} onclick={() => saveProject(vhost, actor)}>{t('code.save')}</Button>
       {@render command(t('code.install'), project.value.install)}
+      {#if file.run}{@render command(t('code.run'), file.run)}{/if}
       {#if session.status.endpoint.password === null}<p class="small muted">{t('code.password')}</p>{/if}
     {/if}
   </div>

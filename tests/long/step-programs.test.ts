@@ -1,0 +1,29 @@
+// "Use my code", for every actor of every step, in every client. Use `-t 'amqplib hello-world'` to run a part.
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { sceneOf } from '../../tutorials/kit/parts.ts';
+import { entries } from '../../tutorials/runner/library.ts';
+import { followPlan, stepAside } from '../support/plans.ts';
+import { CLIENTS, installOnce } from '../support/projects.ts';
+import { serveWarren, type ServedWarren } from '../support/serve.ts';
+
+let warren: ServedWarren;
+beforeAll(async () => void (warren = await serveWarren()));
+afterAll(() => warren?.stop());
+
+// The program for a challenge's repair is the broken one, for the learner to mend.
+const PARTS = entries.flatMap(({ id, lesson }) =>
+  lesson.steps
+    .filter(({ repair }) => !repair)
+    .flatMap((step) => sceneOf(step.scene).actors.map((actor) => ({ lesson: id, step: step.id, actor }))),
+);
+
+describe.for(CLIENTS)('%s', (client) => {
+  for (const { lesson, step, actor } of PARTS) {
+    test(`${lesson} ${step}: the plan for ${actor.name} meets the goals, or says why not`, async () => {
+      const { play, project } = await stepAside(warren, lesson, step, actor.name, client);
+      await installOnce(project);
+      if (project.plan.caveat === 'crash') expect(actor).toMatchObject({ onFailure: 'crash' });
+      else await followPlan(play, project);
+    });
+  }
+});

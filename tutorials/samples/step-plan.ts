@@ -1,0 +1,159 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Actor, Consumer, Instruction, Scene } from '../contract/index.ts';
+import { controlsOf, solutionOf, valuesOf, type Step } from '../kit/lesson.ts';
+import type { Topology } from '../playground/topology.ts';
+import { actorOf, type Action } from '../runner/actions.ts';
+import { UNTIL_MS, type DryRun } from '../runner/dry-run.ts';
+import { neededBy, programMaker, type Program } from './programs.ts';
+import { scriptsFrom } from './scripts.ts';
+
+/** Holds one press of a step's solution and what it does, or with no `press` a wait between two. */
+export interface Move {
+  press?: Extract<Instruction, { do: 'press' }>;
+  actions: Action[];
+  isTrial?: boolean;
+}
+
+type Run = Pick<Program<Actor>, 'actor' | 'script' | 'firstAnswer'>;
+type Draft = Exclude<Instruction, { do: 'run' }> | { do: 'run'; run: Run };
+
+export interface StepPlan {
+  programs: Program[];
+  /** A run names its program by its place in `programs`. */
+  instructions: (Exclude<Instruction, { do: 'run' }> | { do: 'run'; program: number })[];
+}
+
+/** Plays what Show me would press. A challenge's repair is left to the learner. */
+export async function solutionMoves(step: Step, dryRun: DryRun): Promise<Move[]> {
+  const moves: Move[] = [];
+  for (const move of solutionOf(step)) {
+    const [id, given] = typeof move === 'function' ? [] : move;
+    const control = controlsOf(step).get(id ?? '');
+    if (id === undefined || !control) {
+      moves.push({ actions: [{ do: 'wait', durationMs: UNTIL_MS }] });
+      continue;
+    }
+    const values = valuesOf(control, given ?? {});
+    const actions = await dryRun.press(control, values);
+    moves.push({ press: { do: 'press', control: id, values }, actions, isTrial: dryRun.isTrial });
+  }
+  return moves;
+}
+
+const isChannelCall = (action: Action): boolean => ['declare', 'unbind', 'delete', 'purge'].includes(action.do);
+
+/** Lists an actor's messages in the whole solution, as the scripts of its programs. */
+export function sendsOf(name: string, moves: readonly Move[]): Action[][] {
+  const actions = moves.flatMap((move) => move.actions);
+  return scriptsFrom(actions.filter((action) => action.do === 'send' && actorOf(action) === name));
+}
+
+/** A producer's program sends, declares and binds. What is done to the broker or to other actors stays a press. */
+function producerPlan(actor: Actor, moves: readonly Move[]): Draft[] {
+  const plan: Draft[] = [];
+  let pending: Action[] = [];
+  function flush(): void {
+    plan.push(...scriptsFrom(pending).map((script) => ({ do: 'run', run: { actor, script } }) as const));
+    if (pending.at(-1)?.do === 'wait' && plan.length > 0) plan.push({ do: 'wait' });
+    pending = [];
+  }
+  for (const { press, actions, isTrial } of moves) {
+    const isOwn = (action: Action): boolean => actorOf(action) === actor.name;
+    const sends = actions.filter((action) => action.do === 'send' && isOwn(action));
+    const needsPress = actions.some((action) => {
+      // A fault around the actor's own send is there only to make it send again, which the program does anyway.
+      if (action.do === 'stage' && sends.length > 0) return false;
+      return !isOwn(action) && !isChannelCall(action) && action.do !== 'wait';
+    });
+    if (press && (isTrial || needsPress)) {
+      flush();
+      plan.push(press);
+      pending.push(...sends);
+    } else
+      pending.push(
+        ...actions.filter((action) => sends.includes(action) || (!actorOf(action) && action.do !== 'stage')),
+      );
+  }
+  flush();
+  return plan;
+}
+
+/** Gives a consumer that the learner works by hand the answers that the solution presses. */
+function runOf(actor: Consumer, all: readonly Action[]): Run {
+  const settlements = all.flatMap((action) =>
+    action.do === 'settle' && action.actor.name === actor.name ? action.settlement : [],
+  );
+  const isRestarted = all.some((action) => action.do === 'stage' && ['crash', 'restart'].includes(action.event));
+  const ack = actor.ack === 'hand' && settlements.length === 0 ? 'never' : actor.ack;
+  return {
+    actor: { ...actor, running: true, ack, reconnect: actor.reconnect || isRestarted },
+    firstAnswer: settlements[0]?.how === 'ack' ? undefined : settlements[0],
+  };
+}
+
+/** A consumer's program is started, stopped and started with other settings wherever the solution does so to the actor. */
+function consumerPlan(start: Consumer, moves: readonly Move[]): Draft[] {
+  const all = moves.flatMap(({ actions }) => actions);
+  const plan: Draft[] = [];
+  let wanted = start;
+  let current: Run | undefined;
+  function catchUp(): void {
+    const run = wanted.running ? runOf(wanted, all) : undefined;
+    if (isDeepStrictEqual(run, current)) return;
+    if (current) plan.push({ do: 'stop' });
+    if (run) plan.push({ do: 'run', run });
+    current = run;
+  }
+  for (const { press, actions, isTrial } of moves) {
+    // A real cut lets a program that reconnects show it.
+    const isOwn = (action: Action): boolean =>
+      actorOf(action) === start.name && !(action.do === 'stage' && action.event === 'cut' && wanted.reconnect);
+    for (const action of isTrial ? [] : actions.filter(isOwn)) {
+      if (action.do !== 'change' && action.do !== 'start') catchUp();
+      if (action.do === 'stage' && action.event === 'freeze') plan.push({ do: 'suspend' });
+      else if (action.do === 'stage' || action.do === 'stop') wanted = { ...wanted, running: false };
+      else if (action.do === 'start') wanted = { ...wanted, running: true };
+      else if (action.do === 'change' && action.actor.kind === 'consumer') wanted = action.actor;
+    }
+    if (isTrial) wanted = { ...wanted, running: true };
+    catchUp();
+    if (press && actions.some((action) => action.do !== 'wait' && !isOwn(action))) plan.push(press);
+    if (!press) plan.push({ do: 'wait' });
+  }
+  return plan;
+}
+
+/** A program must not declare what the step goes on to delete or replace, or a second run would undo that. */
+function lasting({ exchanges, queues, bindings }: Topology, actions: readonly Action[]): Topology {
+  const isKept = (kind: string, name: string): boolean =>
+    !actions.some((action) => action.do === 'delete' && action.kind === kind && action.name === name);
+  return {
+    exchanges: exchanges.filter(({ name }) => isKept('exchange', name)),
+    queues: queues.filter(({ name }) => isKept('queue', name)),
+    bindings: bindings.filter(
+      (binding) =>
+        isKept('exchange', binding.source) &&
+        isKept(binding.destinationType, binding.destination) &&
+        !actions.some((action) => action.do === 'unbind' && isDeepStrictEqual(action.binding, binding)),
+    ),
+  };
+}
+
+/** Finds the programs with which the learner plays this actor's part in the solution, and what to do in which order. */
+export function stepPlan(scene: Scene, actor: Actor, moves: readonly Move[]): StepPlan {
+  const drafts = actor.kind === 'producer' ? producerPlan(actor, moves) : consumerPlan(actor, moves);
+  const runs: Run[] = [];
+  // Each run of a program counts its messages from 1, so one program serves for sends that differ only in that.
+  const gist = (run: Run): unknown => ({ ...run, script: run.script?.map((action) => ({ ...action, first: 0 })) });
+  const instructions = drafts.map((draft) => {
+    if (draft.do !== 'run') return draft;
+    const found = runs.findIndex((run) => isDeepStrictEqual(gist(run), gist(draft.run)));
+    return { do: draft.do, program: found < 0 ? runs.push(draft.run) - 1 : found };
+  });
+  if (runs.length === 0) runs.push({ actor });
+  const actions = moves.flatMap((move) => move.actions);
+  const topology = lasting(neededBy(actor, scene, sendsOf(actor.name, moves).flat()), actions);
+  const make = programMaker(scene);
+  const programs = runs.map(({ firstAnswer, ...run }) => ({ ...make(run.actor, run.script), topology, firstAnswer }));
+  return { programs, instructions };
+}
