@@ -23,6 +23,7 @@ describe.for(CLIENTS)('%s', (client) => {
       const { play, project } = await stepAside(warren, lesson, step, actor.name, client);
       await installOnce(project);
       if (project.plan.caveat === 'crash') expect(actor).toMatchObject({ onFailure: 'crash' });
+      else if (project.plan.caveat === 'timed') expect(actor).toMatchObject({ kind: 'producer' });
       else await followPlan(play, project);
     });
   }

@@ -23,12 +23,14 @@ export interface SampleProject {
   install: string;
   files: SampleFile[];
   /** With `?actor=`, in a lesson's vhost, the project plays that actor's part in the current step. */
-  plan?: {
-    steps: Instruction[];
-    /** The steps are not enough: the repair is the learner's, the actor has no part, or its staged crash is left out. */
-    caveat: 'repair' | 'idle' | 'crash' | null;
-  };
+  plan?: { steps: Instruction[]; caveat: Caveat | null };
 }
+
+/**
+ * Says why a plan's program does not meet the goals by itself: the repair is the learner's, the actor has no part in
+ * the step, its staged crash is left out, or a button times its moves by the actor's own message.
+ */
+export type Caveat = 'repair' | 'idle' | 'crash' | 'timed';
 
 /** One thing for the learner to do. `stop` and `suspend` concern the program that is running. */
 export type Instruction =

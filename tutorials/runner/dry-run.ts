@@ -170,7 +170,10 @@ export class DryRun implements DriverApi {
   }
 
   async startEmpty(adjust = (actor: Actor): Actor => ({ ...actor, running: true })): Promise<void> {
-    this.scene = { ...this.scene, actors: this.scene.actors.map(adjust) };
+    for (const before of this.scene.actors) {
+      const actor = this.#put(adjust(before));
+      if (actor.running && !before.running) this.#note({ do: 'start', actor });
+    }
     this.#sent.clear();
     return done;
   }

@@ -70,7 +70,7 @@ function publishAndPrint(calls: Calls, producer: Producer, known: Known, isBulk:
   return [
     work(calls, producer),
     about(`exchange:${producer.exchange}`, calls.publish(producer, known, isBulk)),
-    calls.print('"Sent"', String(known.n ?? 'n'), keyOf(known)),
+    known.n === undefined ? calls.print('"Sent"', 'n', keyOf(known)) : calls.print(`"Sent ${known.n}"`, keyOf(known)),
   ];
 }
 

@@ -34,7 +34,10 @@ function scalar({ type, value }: Scalar, isNamed: boolean): string {
     case 'double':
       return fraction('Double', value);
     case 'decimal':
-      return `new BigDecimal("${decimalText(value)}")`;
+      // The client takes the digits for signed, so those past its range are written as a negative of the same bits.
+      return value.digits >= 2 ** 31
+        ? `BigDecimal.valueOf(${value.digits | 0}, ${value.scale})`
+        : `new BigDecimal("${decimalText(value)}")`;
     case 'timestamp':
       // A long of the same bits is the nearest that the client can write.
       return value > LAST_DATE ? `${BigInt.asIntN(64, value)}L` : `new Date(${value * 1000n}L)`;
@@ -99,7 +102,13 @@ export const JAVA_STATEMENTS: Pick<Calls, 'comment' | 'readArguments' | 'loop' |
     ),
   every: (period, statement) => `if (n % ${period} == 0) ${statement}`,
   sleep: (durationMs) => `Thread.sleep(${literal(Math.ceil(durationMs))});`,
-  print: (...expressions) => `System.out.println(${expressions.join(' + " " + ')});`,
+  print: (...expressions) => {
+    const spaced = expressions.map((each, index) => {
+      if (index === expressions.length - 1) return each;
+      return each.endsWith('"') ? `${each.slice(0, -1)} "` : `${each} + " "`;
+    });
+    return `System.out.println(${spaced.join(' + ')});`;
+  },
 };
 
 /** The work on `text`, which throws `IllegalStateException` when it fails. */

@@ -14,16 +14,18 @@ export const PACKED: Lines = [
   'class Packed(bytes):',
   nest('pass'),
   '',
+  'ENCODER = "_encode_value" if hasattr(pika.data, "_encode_value") else "encode_value"  # It depends on the version.',
   '',
-  'def encode_value(pieces, value, usual=pika.data.encode_value):',
+  '',
+  'def encode_value(pieces, value, *depth, usual=getattr(pika.data, ENCODER)):',
   nest(
     'if not isinstance(value, Packed):',
-    nest('return usual(pieces, value)'),
+    nest('return usual(pieces, value, *depth)'),
     'pieces.append(value)',
     'return len(value)',
   ),
   '',
-  'pika.data.encode_value = encode_value',
+  'setattr(pika.data, ENCODER, encode_value)',
 ];
 
 const packed = (letter: string, format: string, values: string): string =>

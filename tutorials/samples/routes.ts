@@ -97,15 +97,13 @@ export function sampleRoutes(scenes: Scenes, lessons: OpenLessons): Hono<CourseE
     const start = step.repair ? scene : sceneOf(step.scene);
     const actor = [...start.actors, ...scene.actors].find(({ name }) => name === query.actor);
     if (!actor) throw new ApiError(404, `there is no producer or consumer named '${query.actor}'`);
-    const { programs, instructions } = stepPlan(start, actor, await movesFrom(start));
+    const { programs, instructions, caveat } = stepPlan(start, actor, await movesFrom(start));
     const result = written(programs);
     const { files } = result.project;
     const steps = instructions.map((each): Instruction =>
       each.do === 'run' ? { do: 'run', path: files[each.program]?.path ?? '' } : each,
     );
-    const isCrashing = actor.kind === 'consumer' && actor.onFailure === 'crash' && actor.failOn !== undefined;
-    const isIdle = !steps.some((each) => each.do === 'run');
-    result.project.plan = { steps, caveat: step.repair ? 'repair' : isIdle ? 'idle' : isCrashing ? 'crash' : null };
+    result.project.plan = { steps, caveat: step.repair ? 'repair' : caveat };
     return result;
   }
 

@@ -105,6 +105,8 @@ function listener(
       '.mapToLong(death -> ((Number) death.get("count")).longValue()).sum());',
     ),
     `if (failures < ${giveUp.attempts}) throw error;`,
+    '// Spring does not carry the delivery mode over by itself.',
+    'message.getMessageProperties().setDeliveryMode(message.getMessageProperties().getReceivedDeliveryMode());',
     about(`queue:${giveUp.queue}`, `rabbit.send("", ${quote(giveUp.queue)}, message);`),
     leave,
   ];

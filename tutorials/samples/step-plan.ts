@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Actor, Consumer, Instruction, Scene } from '../contract/index.ts';
+import type { Actor, Caveat, Consumer, Instruction, Scene } from '../contract/index.ts';
 import { controlsOf, solutionOf, valuesOf, type Step } from '../kit/lesson.ts';
 import type { Topology } from '../playground/topology.ts';
 import { actorOf, type Action } from '../runner/actions.ts';
@@ -19,6 +19,7 @@ type Draft = Exclude<Instruction, { do: 'run' }> | { do: 'run'; run: Run };
 
 export interface StepPlan {
   programs: Program[];
+  caveat: Caveat | null;
   /** A run names its program by its place in `programs`. */
   instructions: (Exclude<Instruction, { do: 'run' }> | { do: 'run'; program: number })[];
 }
@@ -104,20 +105,28 @@ function consumerPlan(start: Consumer, moves: readonly Move[]): Draft[] {
     if (run) plan.push({ do: 'run', run });
     current = run;
   }
+  function follow(action: Action): void {
+    if (action.do !== 'change' && action.do !== 'start') catchUp();
+    if (action.do === 'stage' && action.event === 'freeze') plan.push({ do: 'suspend' });
+    else if (action.do === 'stage' || action.do === 'stop') wanted = { ...wanted, running: false };
+    else if (action.do === 'start') wanted = { ...wanted, running: true };
+    else if (action.do === 'change' && action.actor.kind === 'consumer') wanted = action.actor;
+  }
   for (const { press, actions, isTrial } of moves) {
     // A real cut lets a program that reconnects show it.
     const isOwn = (action: Action): boolean =>
       actorOf(action) === start.name && !(action.do === 'stage' && action.event === 'cut' && wanted.reconnect);
-    for (const action of isTrial ? [] : actions.filter(isOwn)) {
-      if (action.do !== 'change' && action.do !== 'start') catchUp();
-      if (action.do === 'stage' && action.event === 'freeze') plan.push({ do: 'suspend' });
-      else if (action.do === 'stage' || action.do === 'stop') wanted = { ...wanted, running: false };
-      else if (action.do === 'start') wanted = { ...wanted, running: true };
-      else if (action.do === 'change' && action.actor.kind === 'consumer') wanted = action.actor;
-    }
+    const othersBegin = isTrial ? 0 : actions.findIndex((action) => action.do !== 'wait' && !isOwn(action));
+    // Settings come before the press, since the button would apply them at once. Only an end can follow it.
+    const comesAfter = (action: Action, index: number): boolean => othersBegin >= 0 && index > othersBegin && action.do === 'stage';
+    const own = (isAfter: boolean): Action[] =>
+      actions.filter((action, index) => !isTrial && isOwn(action) && comesAfter(action, index) === isAfter);
+    own(false).forEach(follow);
     if (isTrial) wanted = { ...wanted, running: true };
     catchUp();
-    if (press && actions.some((action) => action.do !== 'wait' && !isOwn(action))) plan.push(press);
+    if (press && othersBegin >= 0) plan.push(press);
+    own(true).forEach(follow);
+    catchUp();
     if (!press) plan.push({ do: 'wait' });
   }
   return plan;
@@ -139,13 +148,26 @@ function lasting({ exchanges, queues, bindings }: Topology, actions: readonly Ac
   };
 }
 
+/** Says whether a button strikes at another actor just after this one's message, which it cannot do for a program's. */
+function isTimedBy(name: string, { actions, isTrial }: Move): boolean {
+  const sent = actions.findIndex((action) => action.do === 'send' && actorOf(action) === name);
+  const strikes = (action: Action): boolean => action.do === 'stage' && (actorOf(action) ?? name) !== name;
+  return !isTrial && sent >= 0 && actions.slice(sent).some(strikes);
+}
+
+function caveatOf(actor: Actor, moves: readonly Move[], drafts: readonly Draft[]): Caveat | null {
+  if (!drafts.some((draft) => draft.do === 'run')) return 'idle';
+  if (actor.kind === 'consumer' && actor.onFailure === 'crash' && actor.failOn !== undefined) return 'crash';
+  return moves.some((move) => isTimedBy(actor.name, move)) ? 'timed' : null;
+}
+
 /** Finds the programs with which the learner plays this actor's part in the solution, and what to do in which order. */
 export function stepPlan(scene: Scene, actor: Actor, moves: readonly Move[]): StepPlan {
   const drafts = actor.kind === 'producer' ? producerPlan(actor, moves) : consumerPlan(actor, moves);
   const runs: Run[] = [];
   // Each run of a program counts its messages from 1, so one program serves for sends that differ only in that.
   const gist = (run: Run): unknown => ({ ...run, script: run.script?.map((action) => ({ ...action, first: 0 })) });
-  const instructions = drafts.map((draft) => {
+  const instructions = drafts.slice(0, drafts.findLastIndex((draft) => draft.do !== 'wait') + 1).map((draft) => {
     if (draft.do !== 'run') return draft;
     const found = runs.findIndex((run) => isDeepStrictEqual(gist(run), gist(draft.run)));
     return { do: draft.do, program: found < 0 ? runs.push(draft.run) - 1 : found };
@@ -155,5 +177,5 @@ export function stepPlan(scene: Scene, actor: Actor, moves: readonly Move[]): St
   const topology = lasting(neededBy(actor, scene, sendsOf(actor.name, moves).flat()), actions);
   const make = programMaker(scene);
   const programs = runs.map(({ firstAnswer, ...run }) => ({ ...make(run.actor, run.script), topology, firstAnswer }));
-  return { programs, instructions };
+  return { programs, instructions, caveat: caveatOf(actor, moves, drafts) };
 }

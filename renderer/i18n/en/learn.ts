@@ -178,6 +178,7 @@ export const learn = {
     suspend: 'Suspend the program with Ctrl+Z.',
     wait: 'Wait a few seconds.',
     repair: 'This program does what `{{actor}}` does now. The repair is up to you.',
+    timed: 'This step’s button times its moves by a message from `{{actor}}`, and cannot wait for your program. Bring `{{actor}}` back, and play another part.',
     idle: '`{{actor}}` has nothing to do in this step. This is its usual program.',
     crash:
       '`{{actor}}` crashes on purpose in this step, and this program does not. Add a crash before its ack, or bring `{{actor}}` back.',

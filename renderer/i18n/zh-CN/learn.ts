@@ -170,6 +170,7 @@ export const learn: Catalogue['learn'] = {
     suspend: '按 Ctrl+Z 挂起程序。',
     wait: '等待几秒。',
     repair: '这个程序和 `{{actor}}` 现在的行为一样，问题要由你来修复。',
+    timed: '这一步的按钮要紧跟着 `{{actor}}` 发出的消息动作，无法等待你的程序。请换回 `{{actor}}`，改用你的程序替换别的客户端。',
     idle: '这一步用不到 `{{actor}}`，下面是它的常规程序。',
     crash: '这一步里 `{{actor}}` 会故意崩溃，而这个程序不会。请在确认消息之前加一次崩溃，或者换回 `{{actor}}`。',
   },
