@@ -22,7 +22,7 @@
     const query = { client: preferences.client, actor };
     return settings ? api('GET /warren/code/:vhost', { vhost, query }) : undefined;
   });
-  const programs = $derived(project.value?.files.filter(({ run }) => run !== null) ?? []);
+  const programs = $derived(project.value?.files.filter((file) => file.actor === actor) ?? []);
 
   function pressOf({ control: id, values }: Extract<Instruction, { do: 'press' }>): string {
     const control = step.controls.find((each) => each.id === id);
@@ -55,6 +55,8 @@
           />
         {:else if instruction.do === 'press'}
           {pressOf(instruction)}
+        {:else if instruction.do === 'reconnect'}
+          <Rich key="learn.own.reconnect" values={{ actor: instruction.actor }} />
         {:else}
           {t(`learn.own.${instruction.do}`)}
         {/if}

@@ -195,6 +195,20 @@ test('Topics passes no wrong action, has Hint, Show me, Reset and Back, and play
   await finish();
 });
 
+test('a step shows the call behind its button, in the client chosen once', async ({ page, openStudio }) => {
+  await openStudio('/learn/topics');
+  const calls = page.getByRole('region', { name: 'Behind the buttons' });
+  await expect(calls).toContainText('channel.publish("news", "china.news"');
+  await page.getByRole('form', { name: 'Send' }).getByRole('textbox').fill('japan.sport');
+  await expect(calls).toContainText('channel.publish("news", "japan.sport"');
+  const saved = page.waitForResponse(/preferences/);
+  await calls.getByLabel('Client library').selectOption('Spring Boot');
+  await expect(calls).toContainText('rabbit.send("news", "japan.sport"');
+  await saved;
+  await page.reload();
+  await expect(calls).toContainText('rabbit.send("news", "china.news"');
+});
+
 test('an outside client passes Hello World in place of the buttons', async ({ page, openStudio, connectClient }) => {
   await openStudio('/learn/hello-world');
   const { pane, next, finish, button, ticked } = lessonIn(page);
@@ -210,6 +224,8 @@ test('an outside client passes Hello World in place of the buttons', async ({ pa
   expect(Object.keys(unzipSync(readFileSync(await download.path())))).toContain('warren-pika/receive_receiver.py');
   await dialog.getByRole('button', { name: 'Step aside' }).click();
   await expect(dialog).toBeHidden();
+  await expect(pane.getByRole('list', { name: 'What to do' })).toContainText('Run python3 send_sender.py');
+  await expect(pane.getByRole('group', { name: 'send_sender.py' })).toContainText('["hello"]');
 
   await connectClient({ vhost: '/' });
   await expect(pane).toContainText('A program connected to the vhost /, but this lesson is in lesson-hello-world.');
@@ -221,6 +237,7 @@ test('an outside client passes Hello World in place of the buttons', async ({ pa
   await next('The receiver comes back');
   for (let count = 0; count < 3; count++) await channel.get('hello', { noAck: true });
   await next('Who picks the queue?');
+  await expect(pane.getByRole('group', { name: 'send_sender.py' })).toContainText('["goodbye"]');
   send('goodbye');
   await next('One letter off');
   send('Hello');

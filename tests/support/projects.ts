@@ -1,4 +1,5 @@
 // Generated projects, saved and run with nothing but the commands in their READMEs.
+import { spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -9,6 +10,8 @@ import { launch, scratchDir } from './scratch.ts';
 import type { ServedWarren } from './serve.ts';
 
 export const CLIENTS = ['amqplib', 'pika', 'java', 'spring'];
+
+const HAS_GROUPS = process.platform !== 'win32';
 
 const ENV = {
   LANG: 'C.UTF-8',
@@ -46,9 +49,14 @@ export function writeFiles(root: string, files: Iterable<[string, string | Uint8
 /** Runs commands in a folder as a terminal does: each in a process group, which a signal reaches whole. */
 export function terminal(cwd: string, url?: string) {
   function start(command: string) {
-    const program = launch('sh', ['-ec', command], { cwd, env: { ...ENV, AMQP_URL: url }, detached: true });
+    const env = { ...ENV, AMQP_URL: url };
+    const program = launch(command.replaceAll('\n', ' && '), [], { cwd, env, shell: true, detached: HAS_GROUPS });
     const isRunning = () => program.child.exitCode === null && program.child.signalCode === null;
-    const signal = (name: NodeJS.Signals) => void (isRunning() && process.kill(-(program.child.pid as number), name));
+    function signal(name: NodeJS.Signals) {
+      if (!isRunning()) return;
+      if (HAS_GROUPS) process.kill(-(program.child.pid as number), name);
+      else spawnSync('taskkill', ['/pid', String(program.child.pid), '/t', '/f']);
+    }
     onTestFinished(() => signal('SIGKILL'));
     return Object.assign(program, { signal, isRunning });
   }
@@ -61,6 +69,7 @@ export function terminal(cwd: string, url?: string) {
     },
     async finish(command: string) {
       const program = start(command);
+      await vi.waitUntil(() => !program.isRunning(), { timeout: 240_000 });
       expect(await program.ended, `${command}\n${program.output.slice(-4000)}`).toBe(0);
       return program.output;
     },

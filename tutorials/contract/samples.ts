@@ -36,6 +36,7 @@ export type Caveat = 'repair' | 'idle' | 'crash' | 'timed';
 export type Instruction =
   | { do: 'run'; path: string }
   | { do: 'press'; control: string; values: Record<string, string> }
+  | { do: 'reconnect'; actor: string }
   | { do: 'stop' | 'suspend' | 'wait' };
 
 /** A lesson makes these happen, and no client has a call for them. */

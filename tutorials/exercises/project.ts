@@ -1,5 +1,6 @@
 import { basename } from 'node:path/posix';
 import type { ExamProject, ExamProjectChoice } from '../contract/index.ts';
+import { MAVEN_VERSIONS } from '../samples/maven.ts';
 import { type ExamEntry, labelOf, viewExam } from './catalog.ts';
 import { fill, WORDS } from './words/index.ts';
 
@@ -41,7 +42,7 @@ export function examProject(entry: ExamEntry, { client, variant, language }: Exa
   const [commands, calls] = [fenced('commands'), fenced('calls')];
   const files = Array.from(template, ([path, { text }]) => ({
     path,
-    text: text.replace(SLOT, (_, indent: string) => linesFor(path, indent)),
+    text: (path === 'pom.xml' ? fill(text, MAVEN_VERSIONS) : text).replace(SLOT, (_, indent: string) => linesFor(path, indent)),
   }));
   const main = files[0]?.path ?? '';
   const { title, brief } = viewExam(entry, language);

@@ -5,7 +5,7 @@ import { indenter, sampleFile, type Lines } from './source.ts';
 export const MAVEN_VERSIONS = {
   springBoot: '4.2.1',
   amqpClient: '5.39.0',
-  slf4j: '2.0.20',
+  slf4j: '1.7.36',
   dependencyPlugin: '3.11.0',
 };
 

@@ -53,7 +53,7 @@ function routesOf({ exchanges, queues, bindings }: Topology): Map<Subject, Subje
 }
 
 /** Everything that an actor's messages can reach, and for a consumer the bindings that feed it, so any program can start first. */
-export function neededBy(actor: Actor, scene: Topology, script: readonly Action[] = []): Topology {
+function neededBy(actor: Actor, scene: Topology, script: readonly Action[] = []): Topology {
   const scriptKeys = script.flatMap((action) => (action.do === 'send' ? action.producer.routingKeys : []));
   const queueNames =
     actor.kind === 'consumer'
@@ -108,8 +108,7 @@ const isAttached = (actor: Actor): boolean =>
   actor.kind === 'producer' || actor.queue !== '' || actor.subscribe !== undefined;
 
 /** Gives each actor a program, or one for each of its scripts, and ends with `setup`. */
-export function programsOf(scene: Scene, scriptsOf: (actor: Actor) => (readonly Action[])[]): Program[] {
-  const make = programMaker(scene);
+export function programsOf(scene: Scene, scriptsOf: (actor: Actor) => (readonly Action[])[], make = programMaker(scene)): Program[] {
   const programs = scene.actors.filter(isAttached).flatMap((actor) => {
     const scripts = scriptsOf(actor);
     return scripts.length === 0 ? make(actor) : scripts.map((script) => make(actor, script));

@@ -4,7 +4,7 @@ import { controlsOf, solutionOf, valuesOf, type Step } from '../kit/lesson.ts';
 import type { Topology } from '../playground/topology.ts';
 import { actorOf, type Action } from '../runner/actions.ts';
 import { UNTIL_MS, type DryRun } from '../runner/dry-run.ts';
-import { neededBy, programMaker, type Program } from './programs.ts';
+import { programMaker, programsOf, type Program } from './programs.ts';
 import { scriptsFrom } from './scripts.ts';
 
 /** Holds one press of a step's solution and what it does, or with no `press` a wait between two. */
@@ -18,6 +18,7 @@ type Run = Pick<Program<Actor>, 'actor' | 'script' | 'firstAnswer'>;
 type Draft = Exclude<Instruction, { do: 'run' }> | { do: 'run'; run: Run };
 
 export interface StepPlan {
+  /** The actor's own come first, and then the usual ones of the rest of the scene. */
   programs: Program[];
   caveat: Caveat | null;
   /** A run names its program by its place in `programs`. */
@@ -92,8 +93,17 @@ function runOf(actor: Consumer, all: readonly Action[]): Run {
   };
 }
 
+/** A single active consumer is the one that came first, so those that came after the actor must come after its program. */
+function standbysOf({ name, queue }: Consumer, { queues, actors }: Scene): Draft[] {
+  if (queues.find((each) => each.name === queue)?.arguments['x-single-active-consumer'] !== true) return [];
+  return actors
+    .slice(actors.findIndex((actor) => actor.name === name) + 1)
+    .filter((actor) => actor.kind === 'consumer' && actor.queue === queue && actor.running)
+    .map((actor) => ({ do: 'reconnect', actor: actor.name }));
+}
+
 /** A consumer's program is started, stopped and started with other settings wherever the solution does so to the actor. */
-function consumerPlan(start: Consumer, moves: readonly Move[]): Draft[] {
+function consumerPlan(start: Consumer, moves: readonly Move[], scene: Scene): Draft[] {
   const all = moves.flatMap(({ actions }) => actions);
   const plan: Draft[] = [];
   let wanted = start;
@@ -102,7 +112,7 @@ function consumerPlan(start: Consumer, moves: readonly Move[]): Draft[] {
     const run = wanted.running ? runOf(wanted, all) : undefined;
     if (isDeepStrictEqual(run, current)) return;
     if (current) plan.push({ do: 'stop' });
-    if (run) plan.push({ do: 'run', run });
+    if (run) plan.push({ do: 'run', run }, ...standbysOf(start, scene));
     current = run;
   }
   function follow(action: Action): void {
@@ -163,7 +173,7 @@ function caveatOf(actor: Actor, moves: readonly Move[], drafts: readonly Draft[]
 
 /** Finds the programs with which the learner plays this actor's part in the solution, and what to do in which order. */
 export function stepPlan(scene: Scene, actor: Actor, moves: readonly Move[]): StepPlan {
-  const drafts = actor.kind === 'producer' ? producerPlan(actor, moves) : consumerPlan(actor, moves);
+  const drafts = actor.kind === 'producer' ? producerPlan(actor, moves) : consumerPlan(actor, moves, scene);
   const runs: Run[] = [];
   // Each run of a program counts its messages from 1, so one program serves for sends that differ only in that.
   const gist = (run: Run): unknown => ({ ...run, script: run.script?.map((action) => ({ ...action, first: 0 })) });
@@ -174,8 +184,12 @@ export function stepPlan(scene: Scene, actor: Actor, moves: readonly Move[]): St
   });
   if (runs.length === 0) runs.push({ actor });
   const actions = moves.flatMap((move) => move.actions);
-  const topology = lasting(neededBy(actor, scene, sendsOf(actor.name, moves).flat()), actions);
   const make = programMaker(scene);
-  const programs = runs.map(({ firstAnswer, ...run }) => ({ ...make(run.actor, run.script), topology, firstAnswer }));
+  const own = runs.map(({ firstAnswer, ...run }) => ({ ...make(run.actor, run.script), firstAnswer }));
+  const others = { ...scene, actors: scene.actors.filter(({ name }) => name !== actor.name) };
+  const programs = [...own, ...programsOf(others, ({ name }) => sendsOf(name, moves), make)].map((program) => ({
+    ...program,
+    topology: lasting(program.topology, actions),
+  }));
   return { programs, instructions, caveat: caveatOf(actor, moves, drafts) };
 }

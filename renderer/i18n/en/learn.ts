@@ -176,6 +176,7 @@ export const learn = {
     pressWith: 'Press “{{button}}” ({{choices}}).',
     stop: 'Stop the program with Ctrl+C.',
     suspend: 'Suspend the program with Ctrl+Z.',
+    reconnect: 'Stop and start `{{actor}}` on the canvas, so that your program is first in line.',
     wait: 'Wait a few seconds.',
     repair: 'This program does what `{{actor}}` does now. The repair is up to you.',
     timed: 'This step’s button times its moves by a message from `{{actor}}`, and cannot wait for your program. Bring `{{actor}}` back, and play another part.',

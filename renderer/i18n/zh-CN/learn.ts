@@ -168,6 +168,7 @@ export const learn: Catalogue['learn'] = {
     pressWith: '点击“{{button}}”（{{choices}}）。',
     stop: '按 Ctrl+C 停止程序。',
     suspend: '按 Ctrl+Z 挂起程序。',
+    reconnect: '在画布上停止再启动 `{{actor}}`，让你的程序排在它前面。',
     wait: '等待几秒。',
     repair: '这个程序和 `{{actor}}` 现在的行为一样，问题要由你来修复。',
     timed: '这一步的按钮要紧跟着 `{{actor}}` 发出的消息动作，无法等待你的程序。请换回 `{{actor}}`，改用你的程序替换别的客户端。',
