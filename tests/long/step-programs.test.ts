@@ -19,12 +19,16 @@ const PARTS = entries.flatMap(({ id, lesson }) =>
 
 describe.for(CLIENTS)('%s', (client) => {
   for (const { lesson, step, actor } of PARTS) {
-    test(`${lesson} ${step}: the plan for ${actor.name} meets the goals, or says why not`, { timeout: 180_000 }, async () => {
-      const { play, project } = await stepAside(warren, lesson, step, actor.name, client);
-      await installOnce(project);
-      if (project.plan.caveat === 'crash') expect(actor).toMatchObject({ onFailure: 'crash' });
-      else if (project.plan.caveat === 'timed') expect(actor).toMatchObject({ kind: 'producer' });
-      else await followPlan(warren, play, project);
-    });
+    test(
+      `${lesson} ${step}: the plan for ${actor.name} meets the goals, or says why not`,
+      { timeout: 180_000 },
+      async () => {
+        const { play, project } = await stepAside(warren, lesson, step, actor.name, client);
+        await installOnce(project);
+        if (project.plan.caveat === 'crash') expect(actor).toMatchObject({ onFailure: 'crash' });
+        else if (project.plan.caveat === 'timed') expect(actor).toMatchObject({ kind: 'producer' });
+        else await followPlan(warren, play, project);
+      },
+    );
   }
 });

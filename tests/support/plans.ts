@@ -18,7 +18,11 @@ export async function stepAside(warren: ServedWarren, lesson: string, step: stri
 }
 
 /** Follows the plan line by line, and waits for the step's goals. */
-export async function followPlan(warren: ServedWarren, play: ReturnType<typeof learner>, { cwd, files, plan }: SavedProject) {
+export async function followPlan(
+  warren: ServedWarren,
+  play: ReturnType<typeof learner>,
+  { cwd, files, plan }: SavedProject,
+) {
   const shell = terminal(cwd);
   const pending = [];
   let running;
@@ -38,7 +42,10 @@ export async function followPlan(warren: ServedWarren, play: ReturnType<typeof l
       await (instruction.control === 'run' ? sleep(PACE_MS.wait) : pending.at(-1));
     }
     for (const type of instruction.do === 'reconnect' ? ['stop', 'start'] : [])
-      await warren.api('POST', `/api/warren/actors/${play.vhost}/commands`, { actor: instruction.actor, command: { type } });
+      await warren.api('POST', `/api/warren/actors/${play.vhost}/commands`, {
+        actor: instruction.actor,
+        command: { type },
+      });
     if (instruction.do === 'suspend') running.signal('SIGSTOP');
     if (instruction.do === 'stop') await Promise.all([running.signal('SIGINT'), running.ended]);
     await sleep(instruction.do === 'wait' ? PACE_MS.wait : PACE_MS.next);

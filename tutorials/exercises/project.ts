@@ -42,7 +42,9 @@ export function examProject(entry: ExamEntry, { client, variant, language }: Exa
   const [commands, calls] = [fenced('commands'), fenced('calls')];
   const files = Array.from(template, ([path, { text }]) => ({
     path,
-    text: (path === 'pom.xml' ? fill(text, MAVEN_VERSIONS) : text).replace(SLOT, (_, indent: string) => linesFor(path, indent)),
+    text: (path === 'pom.xml' ? fill(text, MAVEN_VERSIONS) : text).replace(SLOT, (_, indent: string) =>
+      linesFor(path, indent),
+    ),
   }));
   const main = files[0]?.path ?? '';
   const { title, brief } = viewExam(entry, language);

@@ -108,7 +108,11 @@ const isAttached = (actor: Actor): boolean =>
   actor.kind === 'producer' || actor.queue !== '' || actor.subscribe !== undefined;
 
 /** Gives each actor a program, or one for each of its scripts, and ends with `setup`. */
-export function programsOf(scene: Scene, scriptsOf: (actor: Actor) => (readonly Action[])[], make = programMaker(scene)): Program[] {
+export function programsOf(
+  scene: Scene,
+  scriptsOf: (actor: Actor) => (readonly Action[])[],
+  make = programMaker(scene),
+): Program[] {
   const programs = scene.actors.filter(isAttached).flatMap((actor) => {
     const scripts = scriptsOf(actor);
     return scripts.length === 0 ? make(actor) : scripts.map((script) => make(actor, script));

@@ -53,7 +53,10 @@ export function readme(
     filesOf(isWanted).flatMap(({ run }) => run ?? []);
   const receivers = commands(({ actor }) => actor?.kind === 'consumer');
   const runs: [string, string[]][] = plan
-    ? [[words.setup, commands(({ actor }) => !actor)], [words.play, commands(({ actor }) => actor?.name === programs[0]?.actor?.name)]]
+    ? [
+        [words.setup, commands(({ actor }) => !actor)],
+        [words.play, commands(({ actor }) => actor?.name === programs[0]?.actor?.name)],
+      ]
     : [
         [words.setup, commands(({ actor }) => !actor)],
         [words.receive, receivers],

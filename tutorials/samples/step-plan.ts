@@ -128,7 +128,8 @@ function consumerPlan(start: Consumer, moves: readonly Move[], scene: Scene): Dr
       actorOf(action) === start.name && !(action.do === 'stage' && action.event === 'cut' && wanted.reconnect);
     const othersBegin = isTrial ? 0 : actions.findIndex((action) => action.do !== 'wait' && !isOwn(action));
     // Settings come before the press, since the button would apply them at once. Only an end can follow it.
-    const comesAfter = (action: Action, index: number): boolean => othersBegin >= 0 && index > othersBegin && action.do === 'stage';
+    const comesAfter = (action: Action, index: number): boolean =>
+      othersBegin >= 0 && index > othersBegin && action.do === 'stage';
     const own = (isAfter: boolean): Action[] =>
       actions.filter((action, index) => !isTrial && isOwn(action) && comesAfter(action, index) === isAfter);
     own(false).forEach(follow);
