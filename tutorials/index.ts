@@ -4,14 +4,14 @@ import type { Control, Plan, ShownLoss } from './contract/index.ts';
 import { Attempts } from './exercises/judge/attempts.ts';
 import { examRoutes } from './exercises/routes.ts';
 import { isAgreed } from './playground/consent.ts';
-import type { CourseEnv } from './playground/place.ts';
+import type { CourseEnv, User } from './playground/place.ts';
 import { ActorStore } from './playground/actor-store.ts';
 import { playgroundRoutes } from './playground/routes.ts';
 import { Scenes } from './playground/scenes.ts';
 import { ActorRegistry } from './playground/actor-registry.ts';
 import { makeWay } from './runner/make-way.ts';
 import { OpenLessons } from './runner/open-lessons.ts';
-import { Progress } from './runner/progress.ts';
+import { ProgressFile } from './runner/progress.ts';
 import { lessonRoutes } from './runner/routes.ts';
 import { sampleRoutes } from './samples/routes.ts';
 
@@ -33,10 +33,12 @@ export interface Course {
   routes: Hono<CourseEnv>;
   planReset(): Plan;
   /**
-   * Ends every lesson and actor, and with `progress` forgets what has been learnt. The course stays usable.
+   * Ends every lesson and actor, and with `progress` forgets what that user has learnt. The course stays usable.
    * Throws, having done nothing, if starting afresh would now lose more than `shown`.
    */
-  reset(options: { progress: boolean; shown?: ShownLoss[] }): Promise<void>;
+  reset(options: { progress: boolean; shown?: ShownLoss[] }, user: User): Promise<void>;
+  /** Drops what belonged to a user who has been deleted, so that nobody inherits it with the name. */
+  forget(user: string): void;
   stop(): Promise<void>;
 }
 
@@ -44,25 +46,28 @@ export interface Course {
 export function createCourse({ control, dataDir, workerPath, onError }: CourseOptions): Course {
   const registry = new ActorRegistry(control, new ActorStore(dataDir, onError), workerPath, onError);
   const scenes = new Scenes(control, registry);
-  const progress = new Progress(dataDir, onError);
+  const progress = new ProgressFile(dataDir, onError);
   const lessons = new OpenLessons(scenes, progress, onError);
   const attempts = new Attempts(control.openProbedVhost, onError);
   const stopWatching = control.onArrival((arrival) => void makeWay(arrival, registry, lessons).catch(onError));
   const routes = new Hono<CourseEnv>();
   routes
-    .route('/', lessonRoutes(lessons, progress))
+    .route('/', lessonRoutes(lessons))
     .route('/', examRoutes(attempts))
     .route('/', playgroundRoutes(scenes))
     .route('/', sampleRoutes(scenes, lessons));
   return {
     routes,
     planReset: () => scenes.editor.planReset(),
-    async reset({ progress: forget, shown }) {
+    async reset({ progress: forget, shown }, user) {
       if (shown && !isAgreed(scenes.editor.planReset().losses, shown))
         throw new ApiError(412, 'nothing was changed, because more would be lost than was shown');
       lessons.stop();
-      if (forget) progress.clear();
+      if (forget) lessons.progressOf(user).clear();
       await Promise.all([registry.removeAll(), attempts.stop(), progress.saved()]);
+    },
+    forget(user) {
+      lessons.removeUser(user).catch(onError);
     },
     async stop() {
       stopWatching();

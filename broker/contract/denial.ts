@@ -4,5 +4,4 @@ import type { DestinationKind } from './topology.ts';
 export type Denial =
   | { needs: 'permission'; right: string; kind: DestinationKind; name: string }
   | { needs: 'topic-permission'; right: string; name: string; key: string }
-  | { needs: 'whole-vhost'; vhost: string }
-  | { needs: 'lesson' };
+  | { needs: 'whole-vhost'; vhost: string };

@@ -7,7 +7,7 @@ import type { Host } from './host.ts';
 
 type Fetch = (request: Request, user: User) => Response | Promise<Response>;
 
-/** Lets the course act on the broker as the user who is learning, and with no more than that user's rights. */
+/** Lets the course act on the broker as the user who is learning. Only a lesson's own vhost is set up with more. */
 export function courseControl(host: Host, fetchAs: Fetch): Control {
   const { broker, insight } = host.parts.engine;
   const planner = new Planner(broker);
@@ -25,6 +25,8 @@ export function courseControl(host: Host, fetchAs: Fetch): Control {
     draft: (name, vhost, changes, leaving) => planner.draft(userNamed(name), vhost, changes, leaving),
     lossesOfReset: () => planner.lossesOfReset(host.endpoint().vhost),
     lossesOfUser: (caller, name) => planner.lossesOfUser(userNamed(caller), name),
+    hostLogin: host.logins.owner.name,
+    isLocalLogin: (name) => [host.logins.owner.name, 'guest', broker.settings.defaultUser].includes(name),
     hasVhost: (name) => broker.vhosts.has(name),
     openProbedVhost(name, prefix, probe) {
       // The owner of the data directory sees everything already, but may look through a browser as the default user.

@@ -14,6 +14,7 @@
   import Prose from './Prose.svelte';
   import Spotlight from './Spotlight.svelte';
   import StepCalls from './StepCalls.svelte';
+  import TutorialProgram from './TutorialProgram.svelte';
 
   interface Props {
     lesson: string;
@@ -87,6 +88,9 @@
       <Notice tone="warn">{t('learn.refused')} <span class="mono">{status.reply.text}</span></Notice>
     </div>
   {/if}
+  {#if status.tutorial}<div {@attach reveal}>
+      <TutorialProgram tutorial={status.tutorial} onadopt={() => onmove({ type: 'adopt' })} />
+    </div>{/if}
   <OwnProgram {step} {status} {url} onback={(actor: string) => onmove({ type: 'aside', actor, aside: false })} />
   <div class="row wrap help">
     <Button size="small" variant="ghost" aria-expanded={showsHint} onclick={() => (showsHint = !showsHint)}>

@@ -153,7 +153,6 @@ test('actors have the rights of the user who starts them, and other users cannot
   expect((await asReader('actors/%2F', producer())).status).toBe(403);
   expect((await asReader('actors/made-up')).status).toBeOneOf([403, 404]);
   expect((await asReader('code/%2F')).status).toBe(403);
-  expect((await asReader('lessons/topics/play', { type: 'open' })).status).toBe(403);
 });
 
 test('each ready-made scene applies, and reads back as it was', async () => {

@@ -20,6 +20,10 @@ export interface Control {
    * Vhosts, faults and the firehose are all reached this way.
    */
   request(user: string, path: string, init?: RequestInit): Promise<Response>;
+  /** This is the host's own administrator. It is only for making and watching a lesson's vhost, on a learner's behalf. */
+  readonly hostLogin: string;
+  /** Says whether this is the desktop's user, `guest`, or the default user that is configured in its place. */
+  isLocalLogin(user: string): boolean;
   endpoint(user: string): Endpoint;
   /** A request cannot tell: to a user who may not enter a vhost, it looks as if it were not there. */
   hasVhost(name: string): boolean;

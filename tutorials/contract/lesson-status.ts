@@ -42,6 +42,11 @@ export interface LessonStatus {
   aside: string[];
   /** A program that connected to another vhost while an actor was waiting for it here. */
   stray: { client: string; vhost: string } | null;
+  /**
+   * Tells of a program from a tutorial. Its message was `copied` from the vhost `/`, its declaration of the lesson's
+   * queue was `refused`, or the lesson has `adopted` that declaration.
+   */
+  tutorial: { event: 'copied' | 'refused' | 'adopted'; queue: string } | null;
 }
 
 export const moveSchema = z.discriminatedUnion('type', [
@@ -50,6 +55,8 @@ export const moveSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('go'), step: z.string() }),
   z.object({ type: z.literal('reset') }),
   z.object({ type: z.literal('show') }),
+  /** Declares the lesson's queue as the refused program did, for as long as the lesson is open, and resets the step. */
+  z.object({ type: z.literal('adopt') }),
   z.object({ type: z.literal('press'), control: z.string(), values: z.record(z.string(), z.string()).default({}) }),
   z.object({ type: z.literal('predict'), choice: z.array(z.string()).max(20) }),
   z.object({ type: z.literal('aside'), actor: z.string(), aside: z.boolean() }),

@@ -54,6 +54,8 @@ export interface StepView {
 export interface LessonView extends LessonSummary {
   steps: StepView[];
   recap: string;
+  /** The studio leaves out the controls that the lesson does not use. */
+  isPlain: boolean;
 }
 
 export interface GlossaryTerm {

@@ -52,6 +52,10 @@ export interface Lesson {
   showcase?: readonly Part[];
   /** The errors and losses that the lesson provokes on purpose. Its solution may raise no others. */
   provokes?: readonly FindingCode[];
+  /** Tutorials elsewhere use this queue too, and their programs can take part as they are. */
+  tutorialQueue?: string;
+  /** The studio shows a newcomer only the canvas, the timeline, and this vhost's findings. */
+  isPlain?: boolean;
 }
 
 /** A control with fields. */

@@ -84,7 +84,7 @@ export class Driver {
   /** Declares and starts these parts. One that exists with other settings is deleted and declared again. */
   async add(...parts: Part[]): Promise<void> {
     const sandbox = this.#sandbox;
-    await sandbox.scenes.apply(sandbox.place, sandbox.withoutAside(sceneOf(parts)), 'amend');
+    await sandbox.scenes.apply(sandbox.place, sandbox.adapted(sceneOf(parts)), 'amend');
   }
 
   async remove(...parts: Part[]): Promise<void> {
@@ -195,7 +195,7 @@ export class Driver {
   }
 
   async firehose(tracing: boolean): Promise<void> {
-    await this.#sandbox.api('PUT', 'vhosts', { tracing });
+    await this.#sandbox.configure({ tracing });
   }
 
   /** Does something while the vhost delivers nothing, which holds back even a program that cannot be stopped. */

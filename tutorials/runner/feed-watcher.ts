@@ -6,7 +6,7 @@ import { type Check, Seen } from './seen.ts';
 /** This is long enough for any wait in a lesson on a slow machine. It runs out when the learner has taken a piece away. */
 const TIMEOUT_MS = 45_000;
 
-/** Follows the feed of a lesson's vhost. */
+/** Follows the feed of a lesson's vhost. It does so as the host, since a refused login is reported to no ordinary user. */
 export class FeedWatcher {
   /** The vhost has been deleted since the step began. */
   isLost = false;
@@ -34,7 +34,7 @@ export class FeedWatcher {
     return new Promise((resolve, reject) => {
       let started = false;
       let incarnation = this.#control.incarnationOf(this.#place.vhost);
-      this.#unwatch = this.#control.watch(this.#place.user.name, this.#place.vhost, (message) => {
+      this.#unwatch = this.#control.watch(this.#control.hostLogin, this.#place.vhost, (message) => {
         this.isLost ||= message.type === 'unavailable';
         if (message.type === 'unavailable')
           return reject(new ApiError(409, `vhost '${this.#place.vhost}' is gone: reset the lesson`));
@@ -74,7 +74,7 @@ export class FeedWatcher {
 
   /** Has the feed deliver what it holds back. Any new subscription does that, for every subscriber. */
   catchUp(): void {
-    this.#control.watch(this.#place.user.name, this.#place.vhost, () => undefined)();
+    this.#control.watch(this.#control.hostLogin, this.#place.vhost, () => undefined)();
   }
 
   stop(): void {

@@ -1,5 +1,6 @@
 import { ApiError } from '#broker/contract';
 import type { GlossaryTerm, Language, LessonSummary, LessonView, ReadyMadeScene, StepView } from '../contract/index.ts';
+import { lessonVhost } from '../contract/lesson.ts';
 import { controlsOf, initialValue, type Lesson, type Step } from '../kit/lesson.ts';
 import { sceneOf } from '../kit/parts.ts';
 import { seriesOf } from './charts.ts';
@@ -32,9 +33,9 @@ export function findEntry(id: string): Entry {
   return entry;
 }
 
-function sectionsOf(folder: string, language: Language): (id: string) => Section {
+function sectionsOf(folder: string, language: Language, vhost = ''): (id: string) => Section {
   const file = `${folder}/${language}.md`;
-  const sections = parseSections(texts[`../lessons/${file}`] ?? '');
+  const sections = parseSections((texts[`../lessons/${file}`] ?? '').replaceAll('{vhost}', vhost));
   return (id) => {
     const section = sections.get(id);
     if (!section) throw new Error(`${file} has no section '${id}'`);
@@ -103,13 +104,19 @@ export function summaryOf(
   };
 }
 
-export function viewOf(entry: Entry, language: Language, record: Finished = NOTHING_FINISHED): LessonView {
-  const section = sectionsOf(entry.folder, language);
+export function viewOf(
+  entry: Entry,
+  language: Language,
+  record: Finished = NOTHING_FINISHED,
+  vhost = lessonVhost(entry.id),
+): LessonView {
+  const section = sectionsOf(entry.folder, language, vhost);
   const fallbacks = [section(''), sectionsOf('shared', language)('')];
   return {
     ...summaryOf(entry, language, record),
     steps: entry.lesson.steps.map((step) => stepView(step, section(step.id), fallbacks)),
     recap: section('recap').body,
+    isPlain: entry.lesson.isPlain ?? false,
   };
 }
 

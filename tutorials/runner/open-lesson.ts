@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
-import { ApiError } from '#broker/contract';
-import { lessonVhost, type GoalState, type Move, type LessonStatus } from '../contract/index.ts';
+import { ApiError, type Finding } from '#broker/contract';
+import type { GoalState, LessonStatus, Move } from '../contract/index.ts';
 import { controlsOf, solutionOf, valuesOf, type Lesson, type Step } from '../kit/lesson.ts';
 import { sceneOf } from '../kit/parts.ts';
-import type { User } from '../playground/place.ts';
+import type { Place } from '../playground/place.ts';
 import type { Revision } from '../playground/revision.ts';
 import type { Scenes } from '../playground/scenes.ts';
 import { Charts } from './charts.ts';
@@ -12,13 +12,14 @@ import { allMet, judge, unjudged } from './judge.ts';
 import { FeedWatcher } from './feed-watcher.ts';
 import type { Progress } from './progress.ts';
 import { ControlError, Driver } from './driver.ts';
+import { mismatchOf, requestedQueue, TutorialPrograms } from './tutorial-programs.ts';
 import { watchForStrays } from './strays.ts';
 import { Sandbox, type Work } from './sandbox.ts';
 
 /** Show me pauses between its presses, so that the eye can follow. */
 const SHOW_PACE_MS = 600;
 
-type Display = Pick<LessonStatus, 'activity' | 'pressed' | 'reply' | 'problem' | 'stray'>;
+type Display = Pick<LessonStatus, 'activity' | 'pressed' | 'reply' | 'problem' | 'stray' | 'tutorial'>;
 
 /** Owns an open lesson's current step, the moves made on it, and the state of its goals. */
 export class OpenLesson {
@@ -30,24 +31,30 @@ export class OpenLesson {
   readonly #sandbox: Sandbox;
   readonly #watcher: FeedWatcher;
   readonly #charts = new Charts();
+  readonly #tutorials: TutorialPrograms | undefined;
   #step: Step;
   #goals: GoalState[];
   #isSet = false;
   /** Show me set the step up, so meeting its goals is not the learner's doing. */
   #isShown = false;
   readonly #work = new Map<Step, Work | undefined>();
-  #display: Display = { activity: null, pressed: null, reply: null, problem: null, stray: null };
+  #display: Display = { activity: null, pressed: null, reply: null, problem: null, stray: null, tutorial: null };
   #attempt = new AbortController();
   readonly #turns = pLimit(1);
   #unwatchStrays: (() => void) | undefined;
 
-  constructor(id: string, lesson: Lesson, user: User, scenes: Scenes, progress: Progress) {
+  constructor(id: string, lesson: Lesson, place: Place, scenes: Scenes, progress: Progress) {
     this.#id = id;
     this.#lesson = lesson;
     this.#progress = progress;
-    this.#sandbox = new Sandbox(scenes, { user, vhost: lessonVhost(id) });
-    this.revision = scenes.registry.revision(lessonVhost(id));
+    this.#sandbox = new Sandbox(scenes, place);
+    this.revision = scenes.registry.revision(place.vhost);
     this.#watcher = new FeedWatcher(scenes.control, this.#sandbox.place, () => this.#judge());
+    const queue = lesson.tutorialQueue;
+    if (queue)
+      this.#tutorials = new TutorialPrograms(this.#sandbox, queue, () =>
+        this.#showing({ tutorial: { event: 'copied', queue } }),
+      );
     const { current } = progress.of(id);
     this.#step = this.#find(lesson.steps.some((step) => step.id === current) ? current : lesson.steps[0]?.id);
     this.#goals = unjudged(this.#step);
@@ -83,6 +90,8 @@ export class OpenLesson {
         return this.#go(this.#find(move.step));
       case 'reset':
         return this.#go(this.#step);
+      case 'adopt':
+        return this.#adopt();
       case 'show':
         return this.#startOver('showing', this.#step, (driver) => this.#show(driver));
       case 'press':
@@ -103,6 +112,7 @@ export class OpenLesson {
   halt(): void {
     this.#attempt.abort();
     this.#watcher.stop();
+    this.#tutorials?.stop();
     this.#unwatchStrays?.();
     this.revision.bump();
   }
@@ -140,13 +150,14 @@ export class OpenLesson {
       this.#charts.clearLines();
       this.#work.delete(step);
     }
+    this.#tutorials?.stop();
     this.#isSet = false;
     this.#isShown = activity === 'showing';
     this.#step = step;
     this.#goals = unjudged(step);
     this.#charts.enter(step.id);
     this.#progress.update(this.#id, { current: step.id });
-    this.#showing({ activity, pressed: null, reply: null });
+    this.#showing({ activity, pressed: null, reply: null, tutorial: null });
     return this.#inTurn(activity, task);
   }
 
@@ -195,6 +206,8 @@ export class OpenLesson {
     await driver.afresh();
     if (!carriesOn) await this.#sandbox.withEveryProducer(() => step.prepare?.(driver));
     await driver.catchUp();
+    if (step.scene.some(({ item }) => 'name' in item && item.name === this.#lesson.tutorialQueue))
+      await this.#tutorials?.watch(signal);
     signal.throwIfAborted();
     this.#work.delete(step);
     this.#isSet = true;
@@ -237,8 +250,23 @@ export class OpenLesson {
     this.#unwatchStrays = await watchForStrays(scenes.control, place, (stray) => this.#showing({ stray }));
   }
 
+  get #mismatch(): Finding | undefined {
+    const queue = this.#lesson.tutorialQueue;
+    return queue && this.#isSet ? mismatchOf(this.#watcher.seen, queue) : undefined;
+  }
+
+  async #adopt(): Promise<void> {
+    const queue = this.#mismatch && requestedQueue(this.#mismatch);
+    if (!queue) throw new ApiError(409, 'no program has declared a queue of this step differently');
+    this.#sandbox.adopted = queue;
+    await this.#go(this.#step);
+    this.#showing({ tutorial: { event: 'adopted', queue: queue.name } });
+  }
+
   #judge(): void {
     if (!this.#isSet) return;
+    const queue = this.#mismatch?.queue;
+    if (queue && this.#display.tutorial?.event !== 'refused') this.#showing({ tutorial: { event: 'refused', queue } });
     const goals = judge(this.#step, this.#goals, this.#watcher.seen, {
       actors: this.#sandbox.scenes.registry.list(this.#sandbox.place).map(({ actor }) => actor),
       aside: this.#sandbox.aside,

@@ -1,66 +1,77 @@
-import { ApiError } from '#broker/contract';
-import { isAdministrator, type Place, type User } from '../playground/place.ts';
+import { ApiError, apiPath } from '#broker/contract';
+import type { Place, User } from '../playground/place.ts';
 import type { Scenes } from '../playground/scenes.ts';
-import { findEntry } from './library.ts';
+import { learnerOf, vhostOf } from './learner.ts';
+import { entries, findEntry } from './library.ts';
 import { OpenLesson } from './open-lesson.ts';
-import type { Progress } from './progress.ts';
+import { Progress, type ProgressFile } from './progress.ts';
 
 /** A lesson waits this long for a learner who has gone off to other pages, and then its actors are removed. */
 const IDLE_MS = 30 * 60_000;
 
-/** Each lesson has one vhost, and so is open once, whoever is looking. */
+/** Holds the open lessons by their vhosts, of which each learner has one for each lesson. */
 export class OpenLessons {
   readonly #open = new Map<string, { lesson: OpenLesson; user: string; idle: NodeJS.Timeout }>();
   readonly #scenes: Scenes;
-  readonly #progress: Progress;
+  readonly #progress: ProgressFile;
   readonly #onError: (error: unknown) => void;
 
-  constructor(scenes: Scenes, progress: Progress, onError: (error: unknown) => void) {
+  constructor(scenes: Scenes, progress: ProgressFile, onError: (error: unknown) => void) {
     this.#scenes = scenes;
     this.#progress = progress;
     this.#onError = onError;
   }
 
-  get(id: string, user: User): OpenLesson {
-    const open = this.#lookUp(id, user);
-    if (!open) throw new ApiError(409, `lesson '${id}' is not open`);
-    return open;
+  progressOf(user: Pick<User, 'name'>): Progress {
+    return new Progress(this.#progress, learnerOf(this.#scenes.control, user));
   }
 
   /** Finds the lesson that is open in a vhost. */
   at({ vhost }: Place): OpenLesson | undefined {
-    return [...this.#open.values()].find(({ lesson }) => lesson.state.vhost === vhost)?.lesson;
+    return this.#open.get(vhost)?.lesson;
   }
 
-  /** Opens the lesson if need be. Another user takes it over, since its actors log in as whoever opened it. */
+  vhostOf(id: string, user: Pick<User, 'name'>): string {
+    return vhostOf(findEntry(id).id, learnerOf(this.#scenes.control, user));
+  }
+
+  get(id: string, user: User): OpenLesson {
+    const open = this.#open.get(this.vhostOf(id, user));
+    if (!open) throw new ApiError(409, `lesson '${id}' is not open`);
+    open.idle.refresh();
+    return open.lesson;
+  }
+
+  /** Opens the lesson if need be. Of two logins that share it, the later takes it over, since its actors log in as one. */
   begin(id: string, user: User): OpenLesson {
-    const current = this.#lookUp(id, user);
-    if (current && this.#open.get(id)?.user === user.name) return current;
-    this.#forget(id)?.halt();
-    const lesson = new OpenLesson(id, findEntry(id).lesson, user, this.#scenes, this.#progress);
-    const idle = setTimeout(() => void this.#forget(id)?.close().catch(this.#onError), IDLE_MS).unref();
-    this.#open.set(id, { lesson, user: user.name, idle });
+    const vhost = this.vhostOf(id, user);
+    if (this.#open.get(vhost)?.user === user.name) return this.get(id, user);
+    this.#forget(vhost)?.halt();
+    const lesson = new OpenLesson(id, findEntry(id).lesson, { user, vhost }, this.#scenes, this.progressOf(user));
+    const idle = setTimeout(() => void this.#forget(vhost)?.close().catch(this.#onError), IDLE_MS).unref();
+    this.#open.set(vhost, { lesson, user: user.name, idle });
     return lesson;
   }
 
+  /** Removes a deleted user's progress and lesson vhosts, so that nobody inherits them with the name. */
+  async removeUser(name: string): Promise<void> {
+    const { control } = this.#scenes;
+    if (learnerOf(control, { name }) === null) return;
+    const vhosts = entries.map(({ id }) => this.vhostOf(id, { name }));
+    const closing = vhosts.flatMap((vhost) => this.#forget(vhost)?.close() ?? []);
+    this.progressOf({ name }).clear();
+    await Promise.all(closing);
+    for (const vhost of vhosts.filter((each) => control.hasVhost(each)))
+      await control.request(control.hostLogin, `/api/${apiPath('vhosts', vhost)}`, { method: 'DELETE' });
+  }
+
   stop(): void {
-    for (const id of this.#open.keys()) this.#forget(id)?.halt();
+    for (const vhost of this.#open.keys()) this.#forget(vhost)?.halt();
   }
 
-  #lookUp(id: string, user: User): OpenLesson | undefined {
-    findEntry(id);
-    if (!isAdministrator(user))
-      throw new ApiError(403, 'a lesson makes a vhost of its own, which only an administrator may do', {
-        denial: { needs: 'lesson' },
-      });
-    const open = this.#open.get(id);
-    open?.idle.refresh();
-    return open?.lesson;
-  }
-
-  #forget(id: string): OpenLesson | undefined {
-    const open = this.#open.get(id);
-    this.#open.delete(id);
+  #forget(vhost: string): OpenLesson | undefined {
+    const open = this.#open.get(vhost);
+    this.#open.delete(vhost);
     clearTimeout(open?.idle);
     return open?.lesson;
   }

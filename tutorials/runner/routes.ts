@@ -4,17 +4,21 @@ import { COURSE_ROUTES } from '../contract/index.ts';
 import type { CourseEnv } from '../playground/place.ts';
 import { entries, findEntry, glossary, readyMadeScenes, summaryOf, viewOf } from './library.ts';
 import type { OpenLessons } from './open-lessons.ts';
-import type { Progress } from './progress.ts';
 
-export function lessonRoutes(lessons: OpenLessons, progress: Progress): Hono<CourseEnv> {
+export function lessonRoutes(lessons: OpenLessons): Hono<CourseEnv> {
   const app = new Hono<CourseEnv>();
   router(app, COURSE_ROUTES)
-    .on('GET /warren/lessons', (_, { query }) =>
-      entries.map((entry) => summaryOf(entry, query.language, progress.of(entry.id))),
+    .on('GET /warren/lessons', (c, { query }) =>
+      entries.map((entry) => summaryOf(entry, query.language, lessons.progressOf(c.var.user).of(entry.id))),
     )
     .on('GET /warren/lessons/:id', (c, { query }) => {
       const entry = findEntry(c.req.param('id'));
-      return viewOf(entry, query.language, progress.of(entry.id));
+      return viewOf(
+        entry,
+        query.language,
+        lessons.progressOf(c.var.user).of(entry.id),
+        lessons.vhostOf(entry.id, c.var.user),
+      );
     })
     .on('GET /warren/lessons/:id/play', async (c, { query }) => {
       const lesson = lessons.get(c.req.param('id'), c.var.user);

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { ApiError, apiPath, type Change } from '#broker/contract';
-import type { Scene } from '../contract/index.ts';
-import { snapshotOf, type Place } from '../playground/place.ts';
+import type { Scene, SceneQueue } from '../contract/index.ts';
+import { isAdministrator, snapshotOf, type Place } from '../playground/place.ts';
 import type { Scenes } from '../playground/scenes.ts';
 
-const POLICY_KINDS = ['policies', 'operator-policies'] as const;
+type PolicyKind = 'policies' | 'operator-policies';
 
 interface Policy {
   name: string;
@@ -13,7 +13,7 @@ interface Policy {
 /** Holds what a learner has built in a step, while they are in another. */
 export interface Work {
   scene: Scene;
-  policies: [kind: (typeof POLICY_KINDS)[number], policy: Policy][];
+  policies: [kind: PolicyKind, policy: Policy][];
 }
 
 function partsOf({ exchanges, queues, bindings, actors }: Scene): string[] {
@@ -27,6 +27,8 @@ export class Sandbox {
   readonly place: Place;
   /** Actors that have made way for the learner's program. They stay in the scene, disconnected. */
   readonly aside = new Set<string>();
+  /** The learner's program declares this queue in its own way, which every step then follows. */
+  adopted: SceneQueue | undefined;
 
   constructor(scenes: Scenes, place: Place) {
     this.scenes = scenes;
@@ -34,25 +36,55 @@ export class Sandbox {
   }
 
   /** Calls the HTTP API about this vhost: `api('PUT', 'warren/pause')` is `PUT /api/warren/pause/VHOST`. */
-  async api(method: string, resource: string, body?: object, ...rest: string[]): Promise<Response> {
-    const path = `/api/${resource}/${apiPath(this.place.vhost, ...rest)}`;
+  api(method: string, resource: string, body?: object, ...rest: string[]): Promise<Response> {
+    return this.#request(this.place.user.name, method, `${resource}/${apiPath(this.place.vhost, ...rest)}`, body);
+  }
+
+  /** Makes the vhost or changes its settings, for which the learner needs no tag. Nobody else is given a permission. */
+  async configure(settings: object): Promise<void> {
+    await this.#request(
+      this.scenes.control.hostLogin,
+      'PUT',
+      `vhosts/${apiPath(this.place.vhost)}?grant=false`,
+      settings,
+    );
+  }
+
+  /** Is as `api`, with the host's rights, for what only an administrator may do to this vhost. */
+  #administer(method: string, resource: string, body?: object, ...rest: string[]): Promise<Response> {
+    return this.#request(
+      this.scenes.control.hostLogin,
+      method,
+      `${resource}/${apiPath(this.place.vhost, ...rest)}`,
+      body,
+    );
+  }
+
+  async #request(user: string, method: string, path: string, body?: object): Promise<Response> {
     const init = { method, headers: { 'content-type': 'application/json' }, body: body && JSON.stringify(body) };
-    const response = await this.scenes.control.request(this.place.user.name, path, init);
-    if (!response.ok) throw new ApiError(409, `${method} ${path} was refused: ${await response.text()}`);
+    const response = await this.scenes.control.request(user, `/api/${path}`, init);
+    if (!response.ok) throw new ApiError(409, `${method} /api/${path} was refused: ${await response.text()}`);
     return response;
+  }
+
+  /** An operator's policies and limits are not lifted for a learner who could not lift them. */
+  get #policyKinds(): readonly PolicyKind[] {
+    return isAdministrator(this.place.user) ? ['policies', 'operator-policies'] : ['policies'];
   }
 
   /** Makes the vhost if need be, and undoes whatever a step or the learner may have switched on. */
   async open(): Promise<void> {
     // The lessons count on classic queues, whatever the configuration file makes the default.
-    await this.api('PUT', 'vhosts', { tracing: false, description: 'A Warren lesson', default_queue_type: 'classic' });
+    await this.configure({ tracing: false, description: 'A Warren lesson', default_queue_type: 'classic' });
     // The sample programs log in as the user that the Connect page names, who may not be the one at the studio.
     // The launcher's own login is in no list, and needs no permission.
     const { scenes, place } = this;
     const logins = [place.user.name, (await scenes.status(place)).endpoint.username];
-    const users = (await (await scenes.control.request(place.user.name, '/api/users')).json()) as { name: string }[];
+    const users = (await (await scenes.control.request(scenes.control.hostLogin, '/api/users')).json()) as {
+      name: string;
+    }[];
     for (const { name } of users.filter((user) => logins.includes(user.name))) {
-      await this.api('PUT', 'permissions', { configure: '.*', write: '.*', read: '.*' }, name);
+      await this.#administer('PUT', 'permissions', { configure: '.*', write: '.*', read: '.*' }, name);
     }
     await this.api('DELETE', 'warren/faults');
     await this.api('DELETE', 'warren/pause');
@@ -61,22 +93,24 @@ export class Sandbox {
 
   /** Removes the policies and limits that a step does not count on, be they the learner's or a configuration file's. */
   async liftRules(): Promise<void> {
-    for (const kind of POLICY_KINDS) {
-      for (const { name } of await this.#list<Policy>(kind)) await this.api('DELETE', kind, undefined, name);
+    for (const kind of this.#policyKinds) {
+      for (const { name } of await this.#list<Policy>(kind)) await this.#administer('DELETE', kind, undefined, name);
     }
+    if (!isAdministrator(this.place.user)) return;
     for (const { value } of await this.#list<{ value: object }>('vhost-limits')) {
       for (const limit of Object.keys(value)) await this.api('DELETE', 'vhost-limits', undefined, limit);
     }
   }
 
   async #list<Row>(resource: string): Promise<Row[]> {
-    return (await (await this.api('GET', resource)).json()) as Row[];
+    return (await (await this.#administer('GET', resource)).json()) as Row[];
   }
 
-  /** An actor that has stepped aside never runs. */
-  withoutAside(scene: Scene): Scene {
+  /** Makes room for the learner's program: an actor that has stepped aside never runs, and its queue is as it wants. */
+  adapted(scene: Scene): Scene {
     const actors = scene.actors.map((actor) => (this.aside.has(actor.name) ? { ...actor, running: false } : actor));
-    return { ...scene, actors };
+    const queues = scene.queues.map((queue) => (queue.name === this.adopted?.name ? this.adopted : queue));
+    return { ...scene, queues, actors };
   }
 
   /**
@@ -98,10 +132,7 @@ export class Sandbox {
         await registry.thread.call('reset', { vhost: place.vhost, name: actor.name });
       }),
     );
-    await editor.force(place, [
-      ...(await this.#emptying()),
-      { do: 'open-scene', scene: this.withoutAside(scene), mode },
-    ]);
+    await editor.force(place, [...(await this.#emptying()), { do: 'open-scene', scene: this.adapted(scene), mode }]);
     control.clearPicture(place.vhost);
   }
 
@@ -109,8 +140,9 @@ export class Sandbox {
   async saveWork(start: Scene): Promise<Work | undefined> {
     const scene = await this.scenes.read(this.place);
     const policies: Work['policies'] = [];
-    for (const kind of POLICY_KINDS) for (const policy of await this.#list<Policy>(kind)) policies.push([kind, policy]);
-    if (policies.length === 0 && isDeepStrictEqual(partsOf(scene), partsOf(start))) return undefined;
+    for (const kind of this.#policyKinds)
+      for (const policy of await this.#list<Policy>(kind)) policies.push([kind, policy]);
+    if (policies.length === 0 && isDeepStrictEqual(partsOf(scene), partsOf(this.adapted(start)))) return undefined;
     const runs = (name: string): boolean => start.actors.find((actor) => actor.name === name)?.running ?? true;
     return {
       scene: { ...scene, actors: scene.actors.map((actor) => ({ ...actor, running: runs(actor.name) })) },
@@ -120,7 +152,7 @@ export class Sandbox {
 
   async restoreWork({ scene, policies }: Work): Promise<void> {
     await this.arrange(scene);
-    for (const [kind, policy] of policies) await this.api('PUT', kind, policy, policy.name);
+    for (const [kind, policy] of policies) await this.#administer('PUT', kind, policy, policy.name);
   }
 
   /** Runs a task with every built-in producer, because a step's first messages must be there whoever sends the rest. */

@@ -81,7 +81,7 @@ export function settingsRoutes(host: Host, course: Course): Hono<WebEnv> {
     })
     .on('GET /warren/settings/reset', () => course.planReset())
     .on('POST /warren/settings/reset', async (c, { body }) => {
-      await course.reset(body);
+      await course.reset(body, c.var.user);
       await startAfresh(broker, host.endpoint().vhost);
       broker.log.warn({ user: c.var.user.name }, 'Started afresh: every vhost was deleted');
     });

@@ -52,6 +52,7 @@ export async function createWebApp(host: Host): Promise<WebApp> {
     workerPath: join(codeDir, 'actors.js'),
     onError: (err) => log.error({ err }, 'The course failed'),
   });
+  engine.broker.users.watchers.add((user, isDeleted) => isDeleted && course.forget(user.name));
 
   app
     .route('/api', loginRoutes(host))

@@ -161,6 +161,14 @@ export const learn = {
     seconds: '{{value}} s',
     peak: '{{name}}, peak',
   },
+  tutorial: {
+    copied:
+      'Your program sent its message to `{{queue}}` in the vhost `/`. The lesson has put a copy here, and left your queue as it was.',
+    refused:
+      'The broker refused your program (406), because it declares `{{queue}}` with other settings than this lesson does.',
+    adopt: 'Declare it as my program does',
+    adopted: '`{{queue}}` now has your program’s settings. Run the program again.',
+  },
   own: {
     description:
       'A built-in client steps aside, and your program takes its place. The broker checks the goals just the same.',

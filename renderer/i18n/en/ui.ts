@@ -41,7 +41,6 @@ export const ui = {
       'Your {{right}} topic permission on exchange “{{name}}” does not allow the key “{{key}}”. An administrator can widen it.',
     'whole-vhost':
       'This affects everyone in vhost “{{vhost}}”, so it needs an administrator, or .* for all three permissions there.',
-    lesson: 'A lesson makes a vhost of its own, which only an administrator may do. Log in as one.',
   },
   fields: {
     name: 'Name',

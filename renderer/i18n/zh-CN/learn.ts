@@ -154,6 +154,12 @@ export const learn: Catalogue['learn'] = {
     seconds: '{{value}} 秒',
     peak: '{{name}}（峰值）',
   },
+  tutorial: {
+    copied: '你的程序把消息发到了虚拟主机 `/` 的 `{{queue}}`。本课复制了一份过来，你自己的队列没有任何改动。',
+    refused: 'Broker 拒绝了你的程序（406），因为它声明 `{{queue}}` 时用的设置和本课不同。',
+    adopt: '按我的程序来声明',
+    adopted: '`{{queue}}` 已改用你的程序的设置。请再运行一次程序。',
+  },
   own: {
     description: '内置的客户端让出位置，由你的程序来顶替。Broker 照样会判定目标是否完成。',
     actor: '你的程序扮演',

@@ -39,7 +39,6 @@ export const ui: Catalogue['ui'] = {
     exchange: '此操作需要交换机“{{name}}”的 {{right}} 权限，当前用户没有。请让管理员授予。',
     'topic-permission': '当前用户在交换机“{{name}}”上的 {{right}} 主题权限不允许路由键“{{key}}”。请让管理员放宽。',
     'whole-vhost': '此操作会影响虚拟主机“{{vhost}}”中的所有人，因此需要管理员身份，或在其中的三项权限均为 .*。',
-    lesson: '课程会创建自己的虚拟主机，只有管理员可以这样做。请以管理员身份登录。',
   },
   fields: {
     name: '名称',

@@ -30,6 +30,8 @@ export const lesson: Lesson = {
   chapter: 'models',
   minutes: 5,
   showcase: pair,
+  tutorialQueue: 'hello',
+  isPlain: true,
   provokes: ['no-queue-for-key'],
   steps: [
     {

@@ -45,7 +45,10 @@ export const lesson: Lesson = {
       prediction: { options: ['same', 'created', 'refused'], answer: 'refused' },
       controls: {
         connect: form({ vhost: ['/lesson-connecting', 'lesson-connecting'] }, (driver, { vhost }) =>
-          driver.connectOnce({ operations: greeting, address: () => ({ vhost }) }),
+          driver.connectOnce({
+            operations: greeting,
+            address: (_, own) => ({ vhost: vhost.startsWith('/') ? `/${own}` : own }),
+          }),
         ),
       },
       goals: { refused: noticed('unknown-vhost'), arrived },
