@@ -106,7 +106,7 @@ export function describeMessageEvent(event: MessageEvent | Discard): EventDescri
         queue: event.queue,
         exchange: exchangeLabel(event.exchange),
         key: event.routingKey,
-        reason: event.reason,
+        reason: t(`live.events.deathReasons.${event.reason}`),
       };
       const end = event.isCycle ? 'cycle' : event.route.hops.length === 0 ? 'noExchange' : undefined;
       return describe('dead-lettered', 'live.events.deadLettered', values, event.route, end);

@@ -18,9 +18,9 @@
   const editor = useEditor();
 
   const SETTLEMENTS = [
-    { how: 'ack', label: 'Ack', requeue: false },
-    { how: 'nack', label: 'Nack', requeue: true },
-    { how: 'reject', label: 'Reject', requeue: false },
+    { how: 'ack', requeue: false },
+    { how: 'nack', requeue: true },
+    { how: 'reject', requeue: false },
   ] as const;
   const MOST_HELD = 5;
 
@@ -73,13 +73,13 @@
             {#if redelivered}<Badge tone="warn">{t('messages.redelivered')}</Badge>{/if}
           </div>
           <div class="row">
-            {#each SETTLEMENTS as { how, label, requeue } (how)}
+            {#each SETTLEMENTS as { how, requeue } (how)}
               <Button
                 size="small"
                 title={t(`inspector.actor.${how}`)}
                 onclick={() => command({ type: 'settle', how, deliveryTag, requeue })}
               >
-                {label}
+                {t(`inspector.actor.settle.${how}`)}
               </Button>
             {/each}
           </div>

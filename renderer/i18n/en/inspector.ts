@@ -72,6 +72,7 @@ export const inspector = {
     kill: 'Kill',
     killHelp:
       'Drop its connection, as a crash would. Unacked messages go back; unfinished auto-acked ones are lost, and so is a temporary queue.',
+    settle: { ack: 'Ack', nack: 'Nack', reject: 'Reject' },
     inHand: 'In its hands',
     emptyHanded: 'Nothing yet. Send a message to its queue.',
     ack: 'Done: the queue forgets it',

@@ -224,6 +224,12 @@ export const live = {
       full: '{{queue}} keeps the dead letter until {{target}} has room',
       behind: '{{queue}} keeps the dead letter, behind others that cannot leave yet',
     },
+    deathReasons: {
+      rejected: 'rejected',
+      expired: 'expired',
+      maxlen: 'queue full',
+      delivery_limit: 'past the delivery limit',
+    },
     deadLettered: '{{queue}} → {{exchange}} · key `{{key}}` · {{reason}}',
     moved: '{{queue}} → {{to}}',
     connected: '{{name}} · {{library}} · as {{user}}',

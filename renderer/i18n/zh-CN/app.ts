@@ -41,7 +41,7 @@ export const app: Catalogue['app'] = {
   },
   crashed: '这个页面出了问题',
   login: {
-    tagline: '一个看得见内部的消息代理。',
+    tagline: '看得见内部的消息中间件。',
     username: '用户名',
     password: '密码',
     submit: '登录',

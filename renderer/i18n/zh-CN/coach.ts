@@ -15,7 +15,7 @@ export const coach: Catalogue['coach'] = {
   unmute: '取消静音',
   dismiss: '移除',
   times: '次数：{{count}}',
-  reply: '客户端收到的回复',
+  reply: '客户端收到的响应',
   howToFix: '解决办法：',
   setting: '设置',
   current: '现有的',
@@ -26,19 +26,19 @@ export const coach: Catalogue['coach'] = {
   pages: { connect: '打开“连接”页面', manage: '管理用户' },
   lesson: '打开相关课程',
   fixes: {
-    'declare-queue': '创建持久队列 “{{queue}}”',
-    'declare-exchange': '创建 “{{exchange}}” 并配上队列',
-    bind: '用 “{{routingKey}}” 绑定 “{{queue}}”',
+    'declare-queue': '创建持久队列“{{queue}}”',
+    'declare-exchange': '创建“{{exchange}}”并配上队列',
+    bind: '用“{{routingKey}}”绑定“{{queue}}”',
   },
   fixTerms: {
     'declare-queue': '按钮创建的是不带参数的持久队列。之后程序声明它时，设置必须与此一致。',
     'declare-exchange':
-      '按钮会创建一个持久的 fanout 交换机，并绑定持久队列 “{{queue}}”。之后程序声明该交换机时，也必须是持久的 fanout。',
+      '按钮会创建一个持久的扇出交换机，并绑定持久队列“{{queue}}”。之后程序声明该交换机时，也必须是持久的扇出交换机。',
   },
   over: '已结束',
   fixed: '已完成，请重新运行你的程序。',
   readiness: {
-    title: '可以上生产了吗？',
+    title: '可以上生产环境了吗？',
     rabbit: '在默认配置的 RabbitMQ 4.3 上',
     clear: '在这个虚拟主机里，没有发现会被拒绝或需要插件的用法。',
     severity: {
@@ -53,13 +53,13 @@ export const coach: Catalogue['coach'] = {
       'topic-wildcards':
         '含有两个以上 `#` 的主题绑定，从 4.3.5 起会被拒绝。请解绑，再用不超过两个 `#` 的键重新绑定：`#.#` 与 `#` 匹配的内容相同。',
       pattern:
-        '策略或用户权限的正则表达式里含有 `\\u`、`[]` 或 `[^]`。请改写掉它们；“导出与接入”页的导出功能可以代为改写。',
+        '策略或用户权限的正则表达式里含有 `\\u`、`[]` 或 `[^]`。请改用其他写法；“导出与接入”页的导出功能可以代为改写。',
       'global-prefetch': '全局预取。RabbitMQ 会把它分别应用到每个消费者。请把 `global` 设为 false。',
       'small-frame-max': '`frame_max` 小于 8192。请升级客户端，或调大它的 `frame_max`。',
       'delayed-exchange':
         '`x-delayed-message` 的插件已归档。请删除这个交换机，改为发布到一个带 `x-message-ttl` 和 `x-dead-letter-exchange`、且没有消费者的队列。',
       'hash-exchange': '`x-consistent-hash` 需要启用 `rabbitmq_consistent_hash_exchange`。',
-      'local-random-exchange': '在集群中，`x-local-random` 只路由到发布者所连节点上的队列，所以每个节点都要有队列。',
+      'local-random-exchange': '在集群中，`x-local-random` 只路由到生产者所连节点上的队列，所以每个节点都要有队列。',
       'guest-login': '以 `guest` 登录，这只在 Broker 所在的机器上可行。请改用自己创建的用户。',
     },
     restart: '如果 Broker 现在重启',

@@ -45,5 +45,5 @@ export const connect: Catalogue['connect'] = {
   connected: '已连接',
   refused: '被拒绝',
   left: '连接过，已断开',
-  watch: '在实时视图中查看',
+  watch: '在“实时”页查看',
 };

@@ -22,7 +22,7 @@ export const messages: Catalogue['messages'] = {
   partlySearched_other: '另有 {{count}} 条消息超过 {{size}}，只搜索了消息体的前 {{size}}。',
   empty: '还没有消息',
   emptyNext: '在这个虚拟主机发布的每条消息都会列在这里，并注明去向。',
-  goLive: '去实时页发布一条',
+  goLive: '去“实时”页发布一条',
   noMatch: '没有符合条件的消息',
   noMatchNext: '请清除某个筛选条件，或检查顶部的虚拟主机。',
   fates: {
@@ -52,7 +52,7 @@ export const messages: Catalogue['messages'] = {
     emptyNext: {
       ready: '发布一条消息，它在等待期间会显示在这里。',
       unacked: '消息从投递到确认的这段时间会显示在这里。',
-      delayed: '退回的消息在等待重试期间会显示在这里。',
+      delayed: '重新入队的消息在等待重试期间会显示在这里。',
       retained: '死信在被目标队列接收之前会显示在这里。',
     },
     left: '这条消息已不在本页。',

@@ -1,8 +1,8 @@
 import type { Catalogue } from '../catalogue.ts';
 
 export const remote: Catalogue['remote'] = {
-  title: '走向 RabbitMQ',
-  about: 'Warren 只在一台机器上运行，不组集群。再往上，就该用 RabbitMQ 本身了。',
+  title: '迁往 RabbitMQ',
+  about: 'Warren 只在一台机器上运行，不组集群。需要集群时，请使用 RabbitMQ。',
   administrators: { title: '此页面仅限管理员', body: '请用带有 administrator 标签的用户登录。' },
   username: 'RabbitMQ 用户名',
   password: 'RabbitMQ 密码',
@@ -29,8 +29,8 @@ export const remote: Catalogue['remote'] = {
     'misnamed-certificate': '{{address}} 的证书是签发给其他主机名的，请使用证书中列出的名称。',
     'tls-refused':
       '{{address}} 拒绝了 TLS 握手。它可能要求客户端证书（Warren 无法提供），或只支持低于 1.2 的 TLS 版本。',
-    'not-http': '{{address}} 返回的不是 HTTP，这可能是 AMQP 端口。请填写管理控制台的端口，通常是 15672。',
-    'not-management-api': '{{address}} 返回的内容不像 RabbitMQ 的管理 API。请填写能打开其管理控制台的地址。',
+    'not-http': '{{address}} 返回的不是 HTTP，这可能是 AMQP 端口。请填写管理界面的端口，通常是 15672。',
+    'not-management-api': '{{address}} 返回的内容不像 RabbitMQ 的管理 API。请填写能打开其管理界面的地址。',
     redirect: '{{address}} 重定向到了 {{location}}。账号只会发往你填写的地址；如果你信任那个地址，请直接填写它。',
     'too-large': '{{address}} 的一个响应超过了 {{mebibytes}} MiB 的上限，Warren 无法显示这个虚拟主机。',
     'login-refused': 'RabbitMQ 拒绝了“{{user}}”的登录，请检查用户名和密码。',
@@ -40,7 +40,7 @@ export const remote: Catalogue['remote'] = {
     'request-failed': '{{address}} 对 {{path}} 返回了 HTTP 状态码 {{status}}，原因可查看 RabbitMQ 的日志。',
     'missing-vhost': 'RabbitMQ 上没有虚拟主机“{{vhost}}”，或者这个账号无权查看。',
     'not-amqp':
-      '{{address}} 返回的不是 AMQP。请填写 RabbitMQ 的 AMQP 端口（通常是 5672，amqps:// 则是 5671），而不是管理控制台的端口。',
+      '{{address}} 返回的不是 AMQP。请填写 RabbitMQ 的 AMQP 端口（通常是 5672，amqps:// 则是 5671），而不是管理界面的端口。',
     'amqp-login-refused':
       '{{address}} 拒绝了“{{user}}”的登录，而管理 API 接受这个账号，所以它可能是另一个 Broker。请检查端口。',
     'vhost-refused':
@@ -59,13 +59,13 @@ export const remote: Catalogue['remote'] = {
   },
   tabs: { canvas: '画布', cluster: '节点与队列' },
   takeaway: {
-    title: '带到 RabbitMQ',
+    title: '导出到 RabbitMQ',
     about:
       '把虚拟主机 `{{vhost}}` 导出为定义文件，并附上一个 Compose 文件，用来启动三节点集群并加载这些定义。消息不会导出；下面的修改只作用于导出的文件，不影响这个虚拟主机。',
     clean: '这里声明的所有内容，RabbitMQ 4.3 都接受。',
     severity: { refused: '会被拒绝', advice: '建议', note: '说明', code: '需改代码' },
     concern: {
-      'transient-queue': 'RabbitMQ 4.3 拒绝既不持久化也不独占的队列。',
+      'transient-queue': 'RabbitMQ 4.3 拒绝既不持久也不独占的队列。',
       'delayed-exchange':
         'RabbitMQ 4.3 没有延迟消息交换机，相应的插件也已归档。可以用带 TTL 和死信交换机的队列来代替。',
       'master-locator': 'RabbitMQ 4.3 拒绝 queue-master-locator，无论它是队列参数还是写在策略里。',
@@ -79,7 +79,7 @@ export const remote: Catalogue['remote'] = {
       'tied-policies':
         '优先级相同时，RabbitMQ 会任选一条策略。导出时会调高这些策略的优先级，让每个队列和交换机仍用原来的策略。',
       'hash-exchange': '一致性哈希交换机是一个插件，导出的配置会启用它。',
-      'local-random-exchange': '在集群中，这种交换机只路由到发布者所连节点上的队列。请让每个节点都有队列和消费者。',
+      'local-random-exchange': '在集群中，这种交换机只路由到生产者所连节点上的队列。请让每个节点都有队列和消费者。',
       'server-named-queue': '由 Broker 命名的队列无法导入，所以它和它的绑定都不会导出。',
       'exclusive-queue': '独占队列属于它的连接，所以不会导出，程序会自己重新声明。',
       'global-prefetch': 'RabbitMQ 4.3 会把整个信道的预取数改为按每个消费者计算。',
@@ -87,7 +87,7 @@ export const remote: Catalogue['remote'] = {
       'guest-login': '集群里没有 guest 用户，请使用导出文件 README 中的账号。',
     },
     change: {
-      'transient-queue': '改为持久化（代码里的声明也要一起改）',
+      'transient-queue': '改为持久队列（代码里的声明也要一起改）',
       'delayed-exchange': '改为不延迟的普通交换机',
       'master-locator': '去掉这个参数（代码里也要去掉），策略中改用 queue-leader-locator',
       'topic-wildcards': '合并相邻的 # 通配符，合并后仍然超限的绑定不导出',
@@ -105,7 +105,7 @@ export const remote: Catalogue['remote'] = {
     title: '接入运行中的 RabbitMQ',
     about: '在 Warren 的画布上查看 RabbitMQ 节点或集群的拓扑、客户端、队列深度和速率。在你允许之前，Warren 只读不写。',
     url: '管理地址',
-    urlHelp: '它的管理控制台的网址。',
+    urlHelp: '它的管理界面的网址。',
     privacy: '密码只保存在这个 Warren 的内存里，断开即清除，并且只会发往你填写的地址。',
     exposed: '这个地址不是 https，密码会以明文经过网络。',
     submit: '接入',
@@ -158,7 +158,7 @@ export const remote: Catalogue['remote'] = {
     alarm: '告警',
     usage: '已运行 {{uptime}}，占用内存 {{memory}}',
     needsMonitoring: 'RabbitMQ 只向带有 monitoring 标签的用户显示节点。',
-    leader: 'Leader 或所在节点',
+    leader: '主副本或所在节点',
     replicas: '副本',
     online: '{{online}}/{{members}} 在线',
     unavailable: '不可用',

@@ -10,7 +10,7 @@ export const zhCN: typeof en = {
     request: '请求 {name} ',
     call: '对商品 {name} 的询价',
     message: '消息 {name} ',
-    text: '「{name}」',
+    text: '“{name}”',
   },
 
   steps: {
@@ -23,14 +23,14 @@ export const zhCN: typeof en = {
     redelivered: '程序再次从 {place} 收到它，这是一次重新投递。',
     'auto-acked': '程序以自动确认的方式从 {place} 收到它，Broker 随即把它删除。',
     published: '程序向 {place} 发布。',
-    unrouted: '程序用路由键「{place}」发布，但没有路由到任何队列。',
-    nacked: '程序向 {place} 发布，被 Broker nack。',
+    unrouted: '程序用路由键“{place}”发布，但没有路由到任何队列。',
+    nacked: '程序向 {place} 发布，被 Broker 拒收（nack）。',
     dropped: '程序没开发布确认就向 {place} 发布，Broker 拒收了，没有任何通知。',
     lost: '程序向 {place} 发布，但消息没能到达。',
     acked: '程序确认了它，Broker 随即把它删除。',
-    requeued: '程序把它退回 {place}。',
+    requeued: '程序把它放回 {place}。',
     rejected: '程序拒绝了它，它离开了 {place}。',
-    killed: '判题器杀掉了程序。',
+    killed: '判题器强制终止了程序。',
     restarted: '判题器重新启动了程序。',
     crashed: '判题器让虚拟主机崩溃。',
   },
@@ -66,8 +66,8 @@ export const zhCN: typeof en = {
       '考试被中断，没有给程序判分',
       '请重考一次。考试期间不要暂停、重启或删除它的虚拟主机，并确认 Broker 没有内存或磁盘告警。',
     ],
-    'bad-exit': ['程序干完了活，但退出码不是 0', '看看程序的输出里报了什么错。'],
-    'never-exited': ['程序干完了活，却一直没有退出', '做完之后请关闭连接：连接不关，程序就不会结束。'],
+    'bad-exit': ['程序完成了任务，但退出码不是 0', '看看程序的输出里报了什么错。'],
+    'never-exited': ['程序完成了任务，却一直没有退出', '做完之后请关闭连接：连接不关，程序就不会结束。'],
     unexpected: [
       '程序向 {queue} 发布了 {body}，这不是题目此时要的消息',
       '对照题目检查消息体。还没收到的消息，不要提前替它发布结果。',
@@ -89,11 +89,11 @@ export const zhCN: typeof en = {
       '不要把它取走或清空队列，也不要设置过期时间。队列在程序退出后还得存在，独占队列做不到这一点。',
     ],
     'auto-ack': [
-      '{subject}以自动确认的方式投递，随后消费者挂了，结果并不存在',
-      '自动确认时，Broker 一发出消息就把它删除。请关掉自动确认，干完活再确认。',
+      '{subject}以自动确认的方式投递，随后消费者崩溃，却没有留下结果',
+      '自动确认时，Broker 一发出消息就把它删除。请关掉自动确认，处理完再确认。',
     ],
     'early-ack': [
-      '{subject}已被确认，随后消费者挂了，结果并不存在',
+      '{subject}已被确认，随后消费者崩溃，却没有留下结果',
       '先发布结果，最后再确认。如果两者走的不是同一个连接，中间还要等到发布确认。',
     ],
     hoards: [
@@ -105,12 +105,12 @@ export const zhCN: typeof en = {
       '请开启发布确认，等到每条消息的结果，被 nack 的要重新发布。',
     ],
     'nack-ignored': [
-      '{subject}被 nack 了，程序没有重新发布它',
+      '{subject}被拒收（nack），程序没有重新发布它',
       '退出前要等到所有的发布确认，每次被 nack 都要重新发布：重发的那一次也可能被 nack。',
     ],
     transient: [
       '{subject}作为非持久化消息进入 {to}，Broker 崩溃后它就丢了',
-      '持久队列只保得住持久化消息。发布时请把 delivery mode 设为 2，重发时也一样。',
+      '持久队列只保得住持久化消息。发布时请把 delivery_mode 设为 2，重发时也一样。',
     ],
     'no-id': ['扣款消息 {body} 没有带上任何一笔付款的 ID', '请把付款的 message_id 复制到扣款消息上。'],
     'charged-twice': [
@@ -130,14 +130,14 @@ export const zhCN: typeof en = {
       '只重发被 nack 的那一条，而且要赶在同一账户的后续更新之前。',
     ],
     missed: [
-      '路由键为「{key}」的{subject}没有进入程序消费的任何队列',
+      '路由键为“{key}”的{subject}没有进入程序消费的任何队列',
       '请声明一个队列，按题目要求的每个路由键绑定到 {exchange}，然后消费它。',
     ],
     'missed-by-copy': [
       '程序的一个实例漏掉了{subject}：它消费的队列都没有绑定到 {exchange}',
       '请让每个实例各自声明一个由 Broker 命名的队列，绑定到 {exchange}，然后消费它。',
     ],
-    unwanted: ['路由键为「{key}」的{subject}被投递给了程序，但程序不该收到它', '请收窄绑定，让 Broker 来过滤。'],
+    unwanted: ['路由键为“{key}”的{subject}被投递给了程序，但程序不该收到它', '请收窄绑定，让 Broker 来过滤。'],
     'shared-queue': [
       '{subject}只到了程序的一个实例，因为两个实例消费的都是队列 {queue}',
       '同一个队列的消费者会分摊消息。请给每个实例一个自己的队列，名字交给 Broker 来起。',
@@ -146,7 +146,7 @@ export const zhCN: typeof en = {
       '消息都收到了，但订阅者退出后队列 {queue} 还会留着，越积越多',
       '请把它声明为独占队列，让它随连接一起消失。',
     ],
-    'passed-on-twice': ['{subject}被转发了第二次，发往 {queue}', '顺着它的经历，看看第二份是从哪里来的。'],
+    'passed-on-twice': ['{subject}被转发了第二次，发往 {queue}', '顺着它的轨迹，看看第二份是从哪里来的。'],
     'retried-too-soon': [
       '{subject}的第 {try} 次尝试距上一次不到 {ms} 毫秒',
       '重新入队的消息会立刻回来。请让它在一个带 TTL 的队列里等待，到期后作为死信回到原队列。',
@@ -158,10 +158,10 @@ export const zhCN: typeof en = {
     'parked-early': ['{subject}还没失败满 {tries} 次就被搁置了', '第 {tries} 次尝试被 nack 之后才能搁置。'],
     'held-up': [
       '{waiting}重试期间，{subject}一直被堵在后面',
-      '不要在消费者里 sleep。让失败的消息去另一个队列等待，自己接着处理下一条。',
+      '不要在消费者里休眠等待。让失败的消息去另一个队列等待，自己接着处理下一条。',
     ],
     'only-in-memory': [
-      '{subject}被确认时 Broker 里没有它的其他副本，随后消费者挂了，它就丢了',
+      '{subject}被确认时 Broker 里没有它的其他副本，随后消费者崩溃，它就丢了',
       '最后再确认：等邮件得到发布确认，或者它的副本已经进入等待队列或 parking。',
     ],
     'retry-lost': [
@@ -177,11 +177,11 @@ export const zhCN: typeof en = {
       '{subject}要求把应答发到 {replyTo}，应答却到了 {queue}',
       '每个请求都要按它自己的 reply_to 应答。不要把 reply_to 和 correlation_id 存在多个请求共用的变量里。',
     ],
-    'wrong-answer': ['{subject}问的是 {number} 的平方，得到的却是 {body}', '请以纯文本的数字回答它的平方。'],
+    'wrong-answer': ['{subject}问的是 {number} 的平方，得到的却是 {body}', '请以纯文本的数字返回它的平方。'],
     'no-return-address': ['{subject}缺少 reply_to 或 correlation_id，服务端无法应答', '每个请求都要设置这两个属性。'],
     'shared-reply-queue': [
       '{subject}要求把应答发到 {queue}，而程序的另一个实例也在用这个队列',
-      '共用应答队列的调用方会拿走彼此的应答。请使用 direct reply-to，或者由 Broker 命名的队列。',
+      '共用应答队列的调用方会拿走彼此的应答。请使用直接应答（`amq.rabbitmq.reply-to`），或者由 Broker 命名的队列。',
     ],
     'reused-correlation-id': [
       '{subject}和{twin}用了同一个 correlation_id，两个应答无法区分',

@@ -33,18 +33,18 @@ export const lossWords: FindingWordsOf<'loss'> = {
   'requeue-loop': {
     title: '有一条消息反复回到 `{queue}`',
     why: '`{client}` 已让它重新入队 {requeues} 次。失败过的消息多半还会失败，还会拖住其他消息。',
-    fix: '拒绝它且不重新入队；或改用仲裁队列，并用 `basic.reject` 重新入队，这样才会计入投递上限。',
+    fix: '拒绝它且不重新入队；或改用仲裁队列，并用 `basic.reject` 重新入队，这样才会计入投递次数上限。',
     variants: {
       nack: {
-        why: '`{client}` 已让它重新入队 {requeues} 次。队列的投递上限 {limit} 拦不住它，因为 `basic.nack` 和 `basic.recover` 不计入上限。',
+        why: '`{client}` 已让它重新入队 {requeues} 次。队列的投递次数上限 {limit} 拦不住它，因为 `basic.nack` 和 `basic.recover` 不计入上限。',
         fix: '改用会计数的 `basic.reject` 重新入队，或拒绝它且不重新入队。',
       },
       unlimited: {
-        why: '`{client}` 已让它重新入队 {requeues} 次，而队列的投递上限已被关闭。',
-        fix: '拒绝它且不重新入队；或设置投递上限，并用 `basic.reject` 重新入队（`basic.nack` 不计数）。',
+        why: '`{client}` 已让它重新入队 {requeues} 次，而队列的投递次数上限已被关闭。',
+        fix: '拒绝它且不重新入队；或设置投递次数上限，并用 `basic.reject` 重新入队（`basic.nack` 不计数）。',
       },
       closed: {
-        why: '它已经退回 {requeues} 次，最近一次是因为 `{client}` 的信道关闭时还没有确认它。',
+        why: '它已经重新入队 {requeues} 次，最近一次是因为 `{client}` 的信道关闭时还没有确认它。',
         fix: '处理完就确认；或捕获异常，拒绝它且不重新入队。',
       },
     },
@@ -84,11 +84,11 @@ export const lossWords: FindingWordsOf<'loss'> = {
   },
   'lost-in-restart': {
     title: '重启使 `{queue}` 丢失了 {count} 条消息',
-    why: '该队列不是持久的。消息只有在持久队列中才能保留；在经典队列中，还必须以持久方式发布。',
+    why: '该队列不是持久的。消息只有在持久队列中才能保留；在经典队列中，还必须是持久化消息。',
     fix: '把队列声明为持久队列，并以 `delivery_mode` 2 发布。',
     variants: {
       durable: {
-        why: '队列是持久的，但经典队列只保留以持久方式发布的消息。',
+        why: '队列是持久的，但经典队列只保留持久化消息。',
         fix: '以 `delivery_mode` 2 发布。',
       },
     },
@@ -131,7 +131,7 @@ export const lossWords: FindingWordsOf<'loss'> = {
     },
   },
   'dead-letter-cycle': {
-    title: '来自 `{queue}` 的 {count} 条死信绕成了环',
+    title: '来自 `{queue}` 的 {count} 条死信形成了循环',
     why: '交换机 `{exchange}` 又指向了这条消息成为过死信的队列。如果途中没有被拒绝过，Broker 就会丢弃它。',
     fix: '换一个死信路由键或死信交换机，把死信送到不会绕回来的队列。',
   },
@@ -163,7 +163,7 @@ export const lossWords: FindingWordsOf<'loss'> = {
   'refused-unconfirmed': {
     title: '队列 `{queue}` 已满，拒收了 {count} 条消息',
     why: '`{client}` 发布时没有使用发布确认，因此并不知情。',
-    fix: '使用发布确认，并重发被 nack 的消息。',
+    fix: '使用发布确认，并重发被拒收的消息。',
   },
   'dead-letter-refused': {
     title: '来自 `{queue}` 的 {count} 条死信被已满的 `{full}` 拒收',
@@ -171,7 +171,7 @@ export const lossWords: FindingWordsOf<'loss'> = {
     fix: '调高 `{full}` 的长度上限，或让消费者持续消费它。',
   },
   'dead-letters-multiply': {
-    title: '来自 `{queue}` 的 {count} 条死信被迫丢弃',
+    title: '来自 `{queue}` 的 {count} 条死信被丢弃',
     why: '交换机 `{exchange}` 把每条死信复制到多个队列，它们在那里再次成为死信，增长速度超过了转发速度。',
     fix: '把死信发往一个自身没有死信交换机的队列。',
   },
@@ -192,8 +192,8 @@ export const lossWords: FindingWordsOf<'loss'> = {
   },
   'delayed-lost-in-restart': {
     title: '重启丢失了 `{exchange}` 中的 {count} 条延迟消息',
-    why: '该交换机不是持久化的，它和其中的消息都已消失。',
-    fix: '把交换机声明为持久化。',
+    why: '该交换机不是持久的，它和其中的消息都已消失。',
+    fix: '把它声明为持久交换机。',
   },
   'retention-overtook': {
     title: '`{client}` 错过了流 `{queue}` 中的 {count} 条消息',

@@ -8,11 +8,11 @@ export const noteWords: FindingWordsOf<'note'> = {
   },
   'never-acks': {
     title: '`{client}` 还没有确认过 `{queue}` 的任何消息',
-    why: '它持有 {held} 条消息已有 {heldMs}，预取已满，收不到更多消息。处理得慢看起来也是这样。',
+    why: '它持有 {held} 条消息已有 {heldMs}，预取数已用满，收不到更多消息。也可能只是处理得慢。',
     fix: '每条消息处理完后都要确认。',
     variants: {
       'no-prefetch': {
-        why: '它持有 {held} 条消息，最早的已有 {heldMs}；确认之前，队列会一直保留它们。处理得慢看起来也是这样。',
+        why: '它持有 {held} 条消息，最早的已有 {heldMs}；确认之前，队列会一直保留它们。也可能只是处理得慢。',
       },
       uncommitted: {
         title: '`{client}` 还没有提交对 `{queue}` 的确认',
@@ -22,22 +22,22 @@ export const noteWords: FindingWordsOf<'note'> = {
     },
     over: {
       title: '`{client}` 没有确认 `{queue}` 的任何消息就离开了',
-      why: '它曾持有 {held} 条消息至少 {heldMs}。处理得慢看起来也是这样。',
+      why: '它曾持有 {held} 条消息至少 {heldMs}。也可能只是处理得慢。',
     },
   },
   hoarding: {
     title: '`{client}` 持有 {held} 条消息时，`{idle}` 一条也没有',
-    why: '它消费 `{queue}` 时没有限制预取（0 就表示不限），所以不管多忙，都照样分到消息。',
-    fix: '在消费之前设置预取；耗时的任务设为 1。',
+    why: '它消费 `{queue}` 时没有限制预取数（0 就表示不限），所以不管多忙，都照样分到消息。',
+    fix: '在消费之前设置预取数；耗时的任务设为 1。',
   },
   'prefetch-too-late': {
-    title: '预取值 {prefetch} 对 `{queue}` 来说设得太晚了',
-    why: '`{client}` 开始消费之后才设置它。预取只对之后启动的消费者生效。',
+    title: '预取数 {prefetch} 对 `{queue}` 来说设得太晚了',
+    why: '`{client}` 开始消费之后才设置它。预取数只对之后启动的消费者生效。',
     fix: '先调用 `basic.qos`，再调用 `basic.consume`。',
   },
   'prefetch-with-auto-ack': {
-    title: '自动确认时，预取值 {prefetch} 不起作用',
-    why: '预取限制的是未确认的消息，而 `{client}` 以自动确认方式消费 `{queue}`，根本没有未确认的消息。',
+    title: '自动确认时，预取数 {prefetch} 不起作用',
+    why: '预取数限制的是未确认的消息，而 `{client}` 以自动确认方式消费 `{queue}`，根本没有未确认的消息。',
     fix: '关闭自动确认，处理完再确认。',
   },
   'auto-ack-crash': {
@@ -51,9 +51,9 @@ export const noteWords: FindingWordsOf<'note'> = {
     fix: '在单词和通配符之间加一个点，例如 `china.*`；发布的路由键也要在同样的位置加点。',
   },
   'wildcard-on-direct': {
-    title: '在 direct 交换机上，`{routingKey}` 不是模式',
-    why: '交换机 `{exchange}` 只做精确比较。只有 topic 交换机才识别 `*` 和 `#`。',
-    fix: '改用 topic 交换机，或逐个绑定路由键。',
+    title: '在直连交换机上，`{routingKey}` 不是模式',
+    why: '交换机 `{exchange}` 只做精确比较。只有主题交换机才识别 `*` 和 `#`。',
+    fix: '改用主题交换机，或逐个绑定路由键。',
   },
   'ignored-header': {
     title: '这个绑定会忽略消息头 `{header}`',
@@ -68,11 +68,11 @@ export const noteWords: FindingWordsOf<'note'> = {
   'shared-queue': {
     title: '{consumers} 个消费者共用 `{queue}`',
     why: '每条消息只会交给其中一个。工作队列就是这样分担任务的。',
-    fix: '如果每个消费者都要收到全部消息，就各给一个队列，并都绑定到同一个 fanout 交换机。',
+    fix: '如果每个消费者都要收到全部消息，就各给一个队列，并都绑定到同一个扇出交换机。',
   },
   'transient-messages': {
     title: '`{queue}` 的 {messages} 条消息中，重启后能保留 {surviving} 条',
-    why: '队列是持久的，但它只保留以持久方式发布的消息。',
+    why: '队列是持久的，但它只保留持久化消息。',
     fix: '以 `delivery_mode` 2 发布。',
   },
   'missing-dead-letter-exchange': {
@@ -114,7 +114,7 @@ export const noteWords: FindingWordsOf<'note'> = {
   'global-prefetch': {
     title: '`{client}` 使用了全局预取',
     why: '在这里它限制整个信道，而 RabbitMQ 4.3 会把它当作每个消费者各自的上限。',
-    fix: '设置预取时把 `global` 设为 false。',
+    fix: '设置预取数时把 `global` 设为 false。',
   },
   'plugin-exchange': {
     title: '交换机 `{exchange}` 在 RabbitMQ 上需要插件',
@@ -156,17 +156,17 @@ export const noteWords: FindingWordsOf<'note'> = {
   },
   'stopped-acking': {
     title: '`{client}` 不再确认 `{queue}` 的消息了',
-    why: '它确认过一些，但预取被 {held} 条消息占满已有 {heldMs}，收不到更多消息。处理得慢看起来也是这样。',
+    why: '它确认过一些，但预取数被 {held} 条消息占满已有 {heldMs}，收不到更多消息。也可能只是处理得慢。',
     fix: '处理函数的每条路径都要确认或拒绝，出错时也不例外。',
     over: {
       title: '`{client}` 离开之前已不再确认 `{queue}` 的消息',
-      why: '它确认过一些，之后预取被 {held} 条消息占满了至少 {heldMs}。处理得慢看起来也是这样。',
+      why: '它确认过一些，之后预取数被 {held} 条消息占满了至少 {heldMs}。也可能只是处理得慢。',
     },
   },
   'unlimited-prefetch': {
     title: '`{client}` 手里积压了 `{queue}` 的 {held} 条未确认消息',
-    why: '它消费时没有限制预取（0 就表示不限）。未确认的消息会占用它的内存，后来启动的消费者也分不到这些消息。',
-    fix: '在消费之前设置预取；想一次只处理一条就设为 1。',
+    why: '它消费时没有限制预取数（0 就表示不限）。未确认的消息会占用它的内存，后来启动的消费者也分不到这些消息。',
+    fix: '在消费之前设置预取数；想一次只处理一条就设为 1。',
   },
   'stream-starts-at-end': {
     title: '`{client}` 没有收到 `{queue}` 中已有的 {messages} 条消息',
@@ -180,7 +180,7 @@ export const noteWords: FindingWordsOf<'note'> = {
   },
   'retry-loop': {
     title: '有一条消息已经绕经 `{queue}` {laps} 次',
-    why: '它每次都被拒绝、成为死信，然后又绕回来。Broker 不限制这种循环，投递上限也不统计它。',
+    why: '它每次都被拒绝、成为死信，然后又绕回来。Broker 不限制这种循环，投递次数上限也不统计它。',
     fix: '读取消息头 `x-death` 中的 `count`，重试几次后就把它发布到搁置队列并确认。',
     variants: {
       republished: {
@@ -201,7 +201,7 @@ export const noteWords: FindingWordsOf<'note'> = {
   },
   'connection-leak': {
     title: '`{client}` 开着 {connections} 个不消费的连接',
-    why: '它们来自同一地址、名字相同，而连接不主动关闭就会一直开着。同一程序运行多份看起来也是这样。',
+    why: '它们来自同一地址、名字相同，而连接不主动关闭就会一直开着。也可能是同一个程序运行了多个实例。',
     fix: '在程序启动时打开一个连接，反复使用。',
   },
   'connection-churn': {
@@ -236,7 +236,7 @@ export const noteWords: FindingWordsOf<'note'> = {
   'missing-alternate-exchange': {
     title: '备用交换机 `{alternate}` 不存在',
     why: '交换机 `{exchange}` 指定了它。在它创建之前，没有匹配任何绑定的消息无处可去。',
-    fix: '把它声明为 fanout 交换机，并给它绑定一个队列。',
+    fix: '把它声明为扇出交换机，并给它绑定一个队列。',
   },
   'transient-exchange': {
     title: '重启会使 `{queue}` 与 `{exchange}` 的绑定消失',
@@ -255,7 +255,7 @@ export const noteWords: FindingWordsOf<'note'> = {
   },
   'rejected-for-good': {
     title: '队列 `{queue}` 丢弃了 {count} 条被拒绝的消息',
-    why: '如果队列没有死信交换机，被 reject 或 nack 且不重新入队的消息就此消失。这也可能是有意为之。',
+    why: '如果队列没有死信交换机，被拒绝（`basic.reject` 或 `basic.nack`）且不重新入队的消息就此消失。这也可能是有意为之。',
     fix: '要保留这类消息，请给队列设置死信交换机，并在该交换机上绑定一个队列。',
   },
   'expired-for-good': {
@@ -293,17 +293,17 @@ export const noteWords: FindingWordsOf<'note'> = {
   },
   'ignored-value': {
     title: '`{argument}` 的值不起作用',
-    why: '`{client}` 传入的 `{value}` 不是整数。仲裁队列会接受它，但投递上限仍是 {limit}。',
+    why: '`{client}` 传入的 `{value}` 不是整数。仲裁队列会接受它，但投递次数上限仍是 {limit}。',
     fix: '取完消息并删除队列，再传入整数。',
   },
   'unacked-gets': {
     title: '`{client}` 还没有确认用 `basic.get` 从 `{queue}` 取走的消息',
-    why: '它持有 {held} 条消息，信道关闭时这些消息会回到队列。处理得慢看起来也是这样。',
+    why: '它持有 {held} 条消息，信道关闭时这些消息会回到队列。也可能只是处理得慢。',
     fix: '每条消息处理完后都要确认。',
   },
   'key-ignored': {
     title: '队列 `{queue}` 用 `{boundKey}` 绑定，却收到了路由键为 `{routingKey}` 的消息',
-    why: '`{exchange}` 是 fanout 交换机，它不看路由键，给每个绑定的队列都发一份。',
-    fix: '想按路由键分发，请改用 direct 或 topic 交换机。',
+    why: '`{exchange}` 是扇出交换机，它不看路由键，给每个绑定的队列都发一份。',
+    fix: '想按路由键分发，请改用直连交换机或主题交换机。',
   },
 };

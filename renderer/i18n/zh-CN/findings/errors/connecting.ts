@@ -69,16 +69,16 @@ export const connecting = {
   'slow-pattern': {
     title: '某个权限或策略的模式匹配耗时过长',
     why: '它在匹配 `{client}` 的 `{method}` 所用的名字时被 Warren 中止，因为匹配期间所有客户端都得等着。',
-    fix: '改写回复中提到的模式，去掉 `(a+)+` 这类嵌套的重复。',
+    fix: '改写响应中提到的模式，去掉 `(a+)+` 这类嵌套的重复。',
   },
   'tuning-refused': {
     title: '`{client}` 要求的 `{argument}` 高于 Broker 的上限',
-    why: '它对 `connection.tune` 的回答是 {value}（0 表示不限），而客户端只能调低 Broker 给出的值。',
+    why: '它对 `connection.tune` 的响应是 {value}（0 表示不限），而客户端只能调低 Broker 给出的值。',
     fix: '把客户端的 `{argument}` 设为 {limit}。',
     variants: {
       'too-low': {
         title: '`{client}` 要求的 `{argument}` 太小',
-        why: '它对 `connection.tune` 的回答是 {value}，低于协议规定的下限。',
+        why: '它对 `connection.tune` 的响应是 {value}，低于协议规定的下限。',
       },
     },
   },
@@ -163,7 +163,7 @@ export const connecting = {
   },
   'unknown-protocol': {
     title: 'AMQP 端口收到了其他协议的数据',
-    why: '{peer} 最先发来的字节不是 AMQP 0-9-1 的协议头。这里不支持 MQTT、STOMP 和 RabbitMQ 的 Stream 协议。',
+    why: '{peer} 最先发来的字节不是 AMQP 0-9-1 的协议头。这里不支持 MQTT、STOMP 和 RabbitMQ 的流协议。',
     fix: '请使用 AMQP 0-9-1 客户端，“连接”页面有各语言的示例。',
   },
   'amqp-1-0': {

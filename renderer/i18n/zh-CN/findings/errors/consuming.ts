@@ -1,17 +1,17 @@
 export const consuming = {
   'double-ack': {
-    title: '投递 {tag} 被确认了两次',
-    why: '它在 `{client}` 的信道 {channel} 上已经被确认或拒绝过。带 `multiple` 的 ack、nack 以及 `basic.recover` 会连同之前的标签一起处理，有些框架也会替你确认。',
+    title: '标签为 {tag} 的投递被确认了两次',
+    why: '它在 `{client}` 的信道 {channel} 上已经被确认或拒绝过。带 `multiple` 的 `basic.ack`、`basic.nack` 以及 `basic.recover` 会连同之前的标签一起处理，有些框架也会替你确认。',
     fix: '每次投递只确认一次。如果完成的顺序不固定，确认时不要带 `multiple`。',
   },
   'ack-with-auto-ack': {
-    title: '投递 {tag} 是自动确认的，却又被确认或拒绝了',
+    title: '标签为 {tag} 的投递是自动确认的，却又被确认或拒绝了',
     why: '`noAck` 或 `autoAck` 为 true 的意思是“不要等确认”。已有 {delivered} 条消息离开队列 `{queue}` 发往 `{client}`，无论是否处理完。',
-    fix: '关闭自动确认，或者去掉 ack。',
+    fix: '关闭自动确认，或者去掉确认调用。',
     variants: {
       reply: {
-        why: '它是发给 `{client}` 的 Direct reply-to 回复，这类回复总是自动确认的。',
-        fix: '去掉 ack。',
+        why: '它是发给 `{client}` 的直接应答，这类应答总是自动确认的。',
+        fix: '去掉确认调用。',
       },
     },
   },
@@ -47,14 +47,14 @@ export const consuming = {
     fix: '把标签留空让 Broker 生成，或先取消前一个消费者再复用标签。',
   },
   'stream-misused': {
-    title: '消费流 `{queue}` 需要预取和手动确认',
-    why: '流靠确认来得知消费者还能接收多少，而 `{client}` 消费时没有设置预取，或使用了自动确认。',
+    title: '消费流 `{queue}` 需要预取数和手动确认',
+    why: '流靠确认来得知消费者还能接收多少，而 `{client}` 消费时没有设置预取数，或使用了自动确认。',
     fix: '先调用 `basic.qos`，关闭自动确认再消费，并确认每条消息。',
     variants: {
       get: {
         title: '流 `{queue}` 不能用 `basic.get` 读取',
         why: '流没有可以取走的队首，每个消费者都从自己的位置往后读。`{client}` 的连接已被关闭。',
-        fix: '改为消费：设置预取、手动确认，并指定 `x-stream-offset`（如 `first`）。',
+        fix: '改为消费：设置预取数、手动确认，并指定 `x-stream-offset`（如 `first`）。',
       },
       purge: {
         title: '流 `{queue}` 不能清空',

@@ -46,7 +46,7 @@ export const declaring = {
   'invalid-argument': {
     title: '`{argument}` 不能取这个值',
     why: '`{client}` 对 `{name}` 调用 `{method}` 时传入了 `{value}`，所以信道被关闭了。',
-    fix: '按回复内容改正，或去掉这个参数。',
+    fix: '按响应内容改正，或去掉这个参数。',
     variants: {
       integer: { fix: '传入不小于 {min} 的整数。' },
       'too-large': { fix: '传入不大于 {max} 的整数。' },
@@ -109,7 +109,7 @@ export const declaring = {
       },
       reserved: {
         why: '`{client}` 在 `{method}` 中用到了它，所以信道被关闭了。以 `amq.` 开头的名字只能由 Broker 生成，而且不会重复。',
-        fix: '每次连接后都用空名字声明队列，并使用回复中的名字。',
+        fix: '每次连接后都用空名字声明队列，并使用响应中的名字。',
       },
     },
     over: {
@@ -120,7 +120,7 @@ export const declaring = {
   'empty-queue-name': {
     title: '`{client}` 给出的队列名是空的',
     why: '在 `{method}` 中，空名字表示该信道上最近声明的队列，而信道 {channel} 还没有声明过队列。',
-    fix: '传入队列名；Broker 生成的名字在声明的回复里。',
+    fix: '传入队列名；Broker 生成的名字在声明的响应里。',
   },
   'default-exchange': {
     title: '默认交换机不能声明、绑定或删除',
@@ -151,7 +151,7 @@ export const declaring = {
     variants: {
       hashed: {
         title: '交换机 `{exchange}` 不能按这个内容计算哈希',
-        why: '一致性哈希交换机只对一样内容计算哈希：路由键、一个消息头，或三个属性之一。',
+        why: '一致性哈希交换机只对一项内容计算哈希：路由键、一个消息头，或三个属性之一。',
         fix: '只设置 `hash-header`；或只设置 `hash-property`，取值为 `message_id`、`correlation_id` 或 `timestamp`。',
       },
     },

@@ -1,6 +1,6 @@
 export const protocol = {
   'not-implemented': {
-    title: '预取不能按字节设置',
+    title: '预取数不能按字节设置',
     why: '`{client}` 设置了 RabbitMQ 不支持的 `prefetch_size`，所以连接被关闭了。在 pika 和 .NET 中它是第一个参数。',
     fix: '让 `prefetch_size` 保持为 0，改为设置 `prefetch_count`。',
     variants: {
@@ -33,7 +33,7 @@ export const protocol = {
   },
   'unexpected-frame': {
     title: '`{client}` 发来的帧顺序不对',
-    why: '一次发布由方法帧、头帧和消息体帧组成，在同一信道上中间不能夹杂别的帧。多个线程共用一个信道就可能打乱这个顺序。',
+    why: '一次发布由方法帧、内容头帧和消息体帧组成，在同一信道上中间不能夹杂别的帧。多个线程共用一个信道就可能打乱这个顺序。',
     fix: '每次发布都要完整地发出；让每个线程使用自己的信道。',
     variants: {
       'no-channel': {
@@ -56,7 +56,7 @@ export const protocol = {
   'malformed-frame': {
     title: '无法解析 `{client}` 发来的帧',
     why: '它的字节不符合 AMQP 0-9-1，所以连接被关闭了。',
-    fix: '对照“报文”标签页里最后的几帧，按回复内容改正。',
+    fix: '对照“报文”标签页里最后的几帧，按响应内容改正。',
   },
   'internal-error': {
     title: 'Warren 在为 `{client}` 服务时出错',
@@ -66,11 +66,11 @@ export const protocol = {
   'channel-error': {
     title: 'Broker 关闭了 `{client}` 的信道 {channel}',
     why: '它拒绝了 `{method}`，这个信道不能再用了。',
-    fix: '按回复内容改正后，打开新的信道。',
+    fix: '按响应内容改正后，打开新的信道。',
   },
   'connection-error': {
     title: 'Broker 关闭了 `{client}` 的连接',
-    why: '原因见回复内容，“报文”标签页能看到此前的帧。',
-    fix: '按回复内容改正后重连。',
+    why: '原因见响应内容，“报文”标签页能看到此前的帧。',
+    fix: '按响应内容改正后重连。',
   },
 };

@@ -31,19 +31,19 @@ export const publishing = {
     fix: '发布到另一个交换机，再添加一个从那个交换机指向它的绑定。',
   },
   'direct-reply-to': {
-    title: 'Direct reply-to 的使用顺序不对',
-    why: '`{client}` 在信道 {channel} 上发布了要求直接回复的请求，但该信道没有在消费 `amq.rabbitmq.reply-to`。',
+    title: '直接应答的使用顺序不对',
+    why: '`{client}` 在信道 {channel} 上发布了要求直接应答的请求，但该信道没有在消费 `amq.rabbitmq.reply-to`。',
     fix: '先在发布请求的同一个信道上，以自动确认方式消费它。',
     variants: {
       acks: {
-        title: 'Direct reply-to 的回复不能手动确认',
-        why: '`{client}` 以手动确认方式消费 `amq.rabbitmq.reply-to`。这些回复不存放在队列里，也就无从确认。',
+        title: '直接应答不能手动确认',
+        why: '`{client}` 以手动确认方式消费 `amq.rabbitmq.reply-to`。这些应答不存放在队列里，也就无从确认。',
         fix: '以自动确认方式消费它。',
       },
       twice: {
-        title: '一个信道只能有一个 Direct reply-to 消费者',
+        title: '一个信道只能有一个直接应答的消费者',
         why: '`{client}` 的信道 {channel} 已经在消费 `amq.rabbitmq.reply-to`，又请求了一次。',
-        fix: '每个信道只消费一次，用 `correlation_id` 区分各个回复。',
+        fix: '每个信道只消费一次，用 `correlation_id` 区分各个应答。',
       },
       'not-a-queue': {
         title: '`amq.rabbitmq.reply-to` 不是真正的队列',
