@@ -45,7 +45,7 @@ test('tells the story of one message, and names the lesson', async () => {
 
 test('tells it in Chinese', async () => {
   const { stdout } = await exercise(scratchDir(), ['check', 'safe-worker', '--language', 'zh-CN', ...ACKS_FIRST]);
-  expect(stdout).toMatch(/^未通过：任务 1 已被确认，随后消费者挂了，结果并不存在。\n.*消息确认/s);
+  expect(stdout).toMatch(/^未通过：任务 1 已被确认，随后消费者崩溃，却没有留下结果。\n.*消息确认/s);
 });
 
 test.for([
