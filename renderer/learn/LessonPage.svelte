@@ -3,6 +3,7 @@
   import type { GlossaryTerm, Move } from '#tutorials/contract';
   import { api, href, resource, route, session } from '../api/index.ts';
   import { forgetEdits } from '../canvas/edits.svelte.ts';
+  import { providePlainView } from '../canvas/plain-view.ts';
   import { preferences, t } from '../i18n/index.ts';
   import { attempt, Button, EmptyState } from '../ui/index.ts';
   import { AUTOSTART } from './course.ts';
@@ -21,6 +22,7 @@
   const lesson = resource(() =>
     api('GET /warren/lessons/:id', { id, query: { language: preferences.activeLanguage } }),
   );
+  providePlainView(() => lesson.value?.isPlain ?? false);
   const vhost = $derived(client.state?.vhost);
   const failure = $derived(client.state && lesson.value ? undefined : (lesson.error ?? client.error));
 

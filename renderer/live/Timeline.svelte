@@ -3,12 +3,14 @@
   import { untrack } from 'svelte';
   import { describeEvent } from '../canvas/event-text.ts';
   import EventText from '../canvas/EventText.svelte';
+  import { usePlainView } from '../canvas/plain-view.ts';
   import { useCanvas } from '../canvas/state.svelte.ts';
   import { formatTime, t } from '../i18n/index.ts';
   import { MessageChip } from '../ui/index.ts';
   import Scrubber from './Scrubber.svelte';
 
   const canvas = useCanvas();
+  const isPlain = usePlainView();
   const { feed, rewind } = canvas;
 
   const MOST_ROWS = 120;
@@ -79,7 +81,8 @@
 <svelte:document onvisibilitychange={notice} />
 
 <div class="timeline">
-  <Scrubber onresume={isScrolled ? () => list?.scrollTo({ top: 0 }) : undefined} />
+  {#if !isPlain()}
+    <Scrubber onresume={isScrolled ? () => list?.scrollTo({ top: 0 }) : undefined} />{/if}
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (a region that scrolls must take the keyboard) -->
   <ol
     class="plain-list"

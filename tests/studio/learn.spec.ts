@@ -93,6 +93,38 @@ test('the first launch is one click from a message, and Hello World plays to its
   await expect(page.getByRole('link', { name: 'Continue: Work Queues' })).toBeVisible();
 });
 
+test('the first lesson shows only its own controls and findings, and takes a pasted program', async ({
+  page,
+  openStudio,
+  connectClient,
+}) => {
+  await expect(connectClient({ vhost: 'elsewhere' })).rejects.toThrow();
+  await openStudio('/learn/hello-world');
+  const { pane, button, ticked, next, press } = lessonIn(page);
+  await expect(page.getByRole('tab', { name: 'Timeline' })).toBeVisible();
+  await expect(page.getByRole('tab', { name: /Publish|Wire|Coach|Faults/ })).toHaveCount(0);
+  await expect(page.getByRole('button', { name: /^(Pause|Scene|Add)/ })).toHaveCount(0);
+
+  const connection = await connectClient({ vhost: 'lesson-hello-world' });
+  const refused = (await connection.createChannel()).on('error', () => undefined);
+  await expect(refused.assertQueue('hello', { durable: false })).rejects.toThrow('406');
+  await button('Declare it as my program does').click();
+  await expect(pane).toContainText('Run the program again.');
+  const channel = await connection.createChannel();
+  await channel.assertQueue('hello', { durable: false });
+  channel.sendToQueue('hello', Buffer.from('Hello World!'));
+  await ticked(2);
+  await expectAccessible(page);
+
+  await next('Nobody is listening');
+  await button(/^Step 5/).click();
+  await expect(pane.getByRole('heading', { name: 'One letter off' })).toBeVisible();
+  await press('Send', key('helo'));
+  await page.getByRole('tab', { name: /Coach/ }).click();
+  await expect(page.getByRole('tabpanel')).toContainText('helo');
+  await expect(page.getByRole('tabpanel')).not.toContainText('elsewhere');
+});
+
 test('Work Queues plays to its end', async ({ page, openStudio }) => {
   await openStudio('/learn/work-queues');
   const { press, next, finish, ticked } = lessonIn(page);

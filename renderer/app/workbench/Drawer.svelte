@@ -5,6 +5,7 @@
   import { innerHeight } from 'svelte/reactivity/window';
   import PublishForm from '../../ui/message/PublishForm.svelte';
   import { clientOf, parseNodeId } from '../../canvas/graph/node-id.ts';
+  import { usePlainView } from '../../canvas/plain-view.ts';
   import { useCanvas } from '../../canvas/state.svelte.ts';
   import CoachPanel from '../../coach/CoachPanel.svelte';
   import FaultsPanel from '../../faults/FaultsPanel.svelte';
@@ -21,13 +22,20 @@
 
   const { vhostState }: Props = $props();
   const canvas = useCanvas();
+  const isPlain = usePlainView();
 
   const CLOSED = 37;
   const HEIGHTS: Record<string, number> = { timeline: 174, publish: 236 };
   const HIGH = 310;
 
-  const alerts = $derived([...(canvas.findings?.values() ?? [])].filter(isAlert).length);
-  const tabs = $derived([
+  /** A refused login, for one, belongs to no vhost, and a newcomer would take it for their own mistake. */
+  const findings = $derived(
+    isPlain()
+      ? new Map([...vhostState.findings].filter(([, { vhost }]) => vhost === canvas.vhost))
+      : vhostState.findings,
+  );
+  const alerts = $derived([...findings.values()].filter(isAlert).length);
+  const allTabs = $derived([
     { id: 'timeline', label: t('live.timeline.title') },
     ...(canvas.can.control
       ? [
@@ -50,6 +58,9 @@
 
   let tab = $state('timeline');
   let isOpen = $state(true);
+  const isAdvanced = (id: string): boolean =>
+    ['publish', 'wire', 'code', 'faults'].includes(id) || (id === 'coach' && alerts === 0);
+  const tabs = $derived(allTabs.filter(({ id }) => !isPlain() || id === tab || !isAdvanced(id)));
   let chosenHeight = $state<number>();
   const tallest = $derived((innerHeight.current ?? 720) - 220);
   const height = $derived(isOpen ? Math.min(tallest, chosenHeight ?? HEIGHTS[tab] ?? HIGH) : CLOSED);
@@ -101,7 +112,7 @@
         {:else if id === 'publish'}<PublishForm vhost={vhostState.vhost} {vhostState} />
         {:else if id === 'wire'}<WirePanel vhost={canvas.vhost} {client} />
         {:else if id === 'code'}<CodeView vhost={canvas.vhost} {subject} />
-        {:else if id === 'coach'}<CoachPanel {vhostState} onselect={canvas.show} />
+        {:else if id === 'coach'}<CoachPanel vhostState={{ ...vhostState, findings }} onselect={canvas.show} />
         {:else}<FaultsPanel {vhostState} />{/if}
       {/if}
     {/snippet}

@@ -17,6 +17,7 @@
   import ProducerForm from '../../build/ProducerForm.svelte';
   import Canvas from '../../canvas/drawing/Canvas.svelte';
   import { nodeLabel } from '../../canvas/node-label.ts';
+  import { usePlainView } from '../../canvas/plain-view.ts';
   import { provideCanvas, type CanvasState } from '../../canvas/state.svelte.ts';
   import { t } from '../../i18n/index.ts';
   import { provideEditor } from '../../inspector/editor.ts';
@@ -37,6 +38,7 @@
   const canvas = provideCanvas(untrack(() => props.canvas));
   const builder = provideBuilder(new Builder(canvas));
   provideEditor(builder);
+  const isPlain = usePlainView();
   const { feed, animator, rewind, vhost } = canvas;
 
   let view = $state<{ fit(): void; zoom(factor: number): void }>();
@@ -76,6 +78,8 @@
 
   function press(event: KeyboardEvent): void {
     const name = actionOf(event);
+    // A key must not do what the page has no button to undo.
+    if (isPlain() && name !== 'deselect') return;
     const action = name && (viewActions[name] ?? (canvas.can.control ? brokerActions[name] : undefined));
     if (!action) return;
     event.preventDefault();
@@ -89,8 +93,8 @@
   <div class="middle">
     <div class="viewport">
       <div class="bar top row wrap">
-        {#if canvas.can.edit && !canvas.isPresenting}<BuildTools />{/if}
-        <span class="row end"><TimeControls /></span>
+        {#if canvas.can.edit && !canvas.isPresenting && !isPlain()}<BuildTools />{/if}
+        {#if !isPlain() || feed.state?.controls.paused}<span class="row end"><TimeControls /></span>{/if}
       </div>
       <SvelteFlowProvider>
         <Canvas bind:this={view} onjoin={(from: string, to: string) => void attempt(() => builder.join(from, to))} />
@@ -113,12 +117,14 @@
       {/if}
       <div class="bar bottom row">
         <span class="row wrap"><CanvasNotes /></span>
-        <span class="row end cluster">
-          <IconButton icon={LayoutGrid} label={t('live.tidy')} onclick={() => builder.tidy()} />
-          {#each viewButtons as [action, icon] (action)}
-            <IconButton {icon} label={t(`live.keys.${action}`)} onclick={viewActions[action]} />
-          {/each}
-        </span>
+        {#if !isPlain()}
+          <span class="row end cluster">
+            <IconButton icon={LayoutGrid} label={t('live.tidy')} onclick={() => builder.tidy()} />
+            {#each viewButtons as [action, icon] (action)}
+              <IconButton {icon} label={t(`live.keys.${action}`)} onclick={viewActions[action]} />
+            {/each}
+          </span>
+        {/if}
       </div>
     </div>
     {#if feed.state && !canvas.isPresenting}<Drawer vhostState={feed.state} />{/if}
