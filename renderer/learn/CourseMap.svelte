@@ -1,12 +1,13 @@
 <script lang="ts">
   import ArrowRight from '@lucide/svelte/icons/arrow-right';
   import Check from '@lucide/svelte/icons/check';
+  import RotateCcw from '@lucide/svelte/icons/rotate-ccw';
   import Send from '@lucide/svelte/icons/send';
   import { CHAPTERS, type GlossaryTerm } from '#tutorials/contract';
   import { href, resource } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
   import { Button, Notice } from '../ui/index.ts';
-  import { AUTOSTART, isFinished, loadCourse } from './course.ts';
+  import { AUTOSTART, isFinished, loadCourse, reviewHref } from './course.ts';
   import Prose from './Prose.svelte';
 
   interface Props {
@@ -62,13 +63,15 @@
     {#if course.error}<Notice tone="bad">{course.error}</Notice>{/if}
 
     {#each lessons.length > 0 ? CHAPTERS : [] as chapter (chapter)}
+      {const members = $derived(lessons.filter((lesson) => lesson.chapter === chapter))}
+      {const missed = $derived(members.reduce((sum, lesson) => sum + lesson.missed, 0))}
       <section class="stack" aria-labelledby="chapter-{chapter}">
         <div class="row wrap heading">
           <h2 id="chapter-{chapter}">{t(`learn.chapters.${chapter}.title`)}</h2>
           <p class="muted">{t(`learn.chapters.${chapter}.about`)}</p>
         </div>
         <ol class="plain-list lessons">
-          {#each lessons.filter((lesson) => lesson.chapter === chapter) as lesson (lesson.id)}
+          {#each members as lesson (lesson.id)}
             <li>
               <a
                 class={['card lesson', { finished: isFinished(lesson), next: lesson === upNext }]}
@@ -93,6 +96,17 @@
               </a>
             </li>
           {/each}
+          {#if missed > 0}
+            <li>
+              <a class="card lesson" href={reviewHref(chapter)}>
+                <span class="row">
+                  <span class="number" aria-hidden="true"><RotateCcw size={13} /></span>
+                  <strong>{t('learn.review.start')}</strong>
+                </span>
+                <span class="muted">{t('learn.review.waiting', { number: missed })}</span>
+              </a>
+            </li>
+          {/if}
         </ol>
       </section>
     {/each}

@@ -5,7 +5,7 @@
   import { href, resource } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
   import { attempt, Button } from '../ui/index.ts';
-  import { loadCourse } from './course.ts';
+  import { loadCourse, reviewHref } from './course.ts';
   import Prose from './Prose.svelte';
   import StepPanel from './StepPanel.svelte';
 
@@ -75,6 +75,9 @@
       {#if showsRecap}
         <h2>{t('learn.recap')}</h2>
         <Prose text={lesson.recap} {glossary} />
+        {#if siblings.at(-1)?.id === lesson.id}
+          <Button href={reviewHref(lesson.chapter)}>{t('learn.review.start')}</Button>
+        {/if}
         {#if nextLesson}
           <Button variant="primary" href={href(['learn', nextLesson.id])}>
             {t('learn.nextLesson', { title: nextLesson.title })}

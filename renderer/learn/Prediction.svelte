@@ -1,6 +1,6 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
-  import type { StepView } from '#tutorials/contract';
+  import { isRightChoice, type StepView } from '#tutorials/contract';
   import { t } from '../i18n/index.ts';
   import { attempt } from '../ui/index.ts';
   import Prose from './Prose.svelte';
@@ -10,17 +10,17 @@
     choice: readonly string[];
     /** The broker has shown what happens, so the answer may be told. */
     revealed: boolean;
-    onchoose: (choice: string[]) => Promise<void>;
+    /** The learner has seen this happen before, so it is asked as a question. */
+    isReview?: boolean;
+    onchoose: (choice: string[]) => Promise<void> | void;
   }
 
-  const { prediction, choice, revealed, onchoose }: Props = $props();
+  const { prediction, choice, revealed, isReview = false, onchoose }: Props = $props();
 
   /** Quick clicks build on each other, without waiting for the host to echo the last. */
   let clicked = $state.raw<string[]>();
   const chosen = $derived(clicked ?? choice);
-  const isRight = $derived(
-    chosen.length === prediction.answer.length && prediction.answer.every((value) => chosen.includes(value)),
-  );
+  const isRight = $derived(isRightChoice(chosen, prediction.answer));
 
   function toggle(value: string): void {
     const others = prediction.several ? chosen.filter((other) => other !== value) : [];
@@ -31,7 +31,7 @@
 </script>
 
 <section class="card flat stack tight" aria-labelledby="predict">
-  <h3 id="predict" class="eyebrow">{t('learn.predict')}</h3>
+  <h3 id="predict" class="eyebrow">{t(isReview ? 'learn.review.question' : 'learn.predict')}</h3>
   <p id="question"><Prose text={prediction.question} inline /></p>
   <div class="options" role="group" aria-labelledby="question">
     {#each prediction.options as { value, label } (value)}
@@ -51,7 +51,7 @@
     <p class={['small', isRight ? 'good' : 'muted']}>
       {t(isRight ? 'learn.right' : chosen.length > 0 ? 'learn.wrong' : 'learn.unanswered')}
     </p>
-  {:else if prediction.several || chosen.length > 0}
+  {:else if prediction.several || (chosen.length > 0 && !isReview)}
     <p class="small muted">{t(prediction.several ? 'learn.chooseSeveral' : 'learn.predicted')}</p>
   {/if}
 </section>

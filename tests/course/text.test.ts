@@ -11,8 +11,8 @@ const strings = (value: unknown): string[] =>
     ? [value]
     : Object.entries(value ?? {}).flatMap(([key, inner]) => (key === 'initial' ? [] : strings(inner)));
 
-test('the course has 21 lessons and 6 challenges, and starts with the five models', () => {
-  expect(entries.filter(({ lesson }) => lesson.chapter !== 'challenges')).toHaveLength(21);
+test('the course has 29 lessons and 6 challenges, and starts with the five models', () => {
+  expect(entries.filter(({ lesson }) => lesson.chapter !== 'challenges')).toHaveLength(29);
   expect(entries.filter(({ lesson }) => lesson.chapter === 'challenges')).toHaveLength(6);
   expect(entries.slice(0, 5).map(({ id }) => id)).toEqual([
     'hello-world',
@@ -46,7 +46,7 @@ describe.for(entries)('$id', (entry) => {
       expect(HAN.test(text), text).toBe(language === 'zh-CN');
     }
     for (const text of strings(view)) {
-      const prose = marked.parse(text, { async: false }).replace(/<code>.*?<\/code>/gs, '');
+      const prose = marked.parse(text, { async: false }).replace(/<code[ >].*?<\/code>/gs, '');
       expect(prose).not.toMatch(/[*`]|<li>\w+ \S+: /);
     }
   });

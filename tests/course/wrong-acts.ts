@@ -1,4 +1,5 @@
 import { bind, consume, declare, drop, get, press, publish, purge, put, set, tell, until, type Act } from './acts.ts';
+import { LATER_WRONG_ACTS } from './later-wrong-acts.ts';
 
 const send = (key: string) => press('send', { key });
 const acked = (queue: string, count = 1) => until(queue, 'acked', count);
@@ -16,6 +17,7 @@ const inManage: Act = (at) =>
  * With `!` at the end it must also put one of the step's goals out of reach, and with none it must not.
  */
 export const WRONG_ACTS: Record<string, Record<string, (Act | string)[]>> = {
+  ...LATER_WRONG_ACTS,
   'hello-world': {
     'first sent': [put('helo')],
     'first received': [tell('receiver', 'stop'), 'send', get('hello')],

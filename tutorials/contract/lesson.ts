@@ -3,7 +3,16 @@ import { z } from 'zod';
 export const languageSchema = z.enum(['en', 'zh-CN']).default('en');
 export type Language = z.output<typeof languageSchema>;
 
-export const CHAPTERS = ['models', 'why', 'connecting', 'reliability', 'patterns', 'challenges'] as const;
+export const CHAPTERS = [
+  'models',
+  'why',
+  'connecting',
+  'reliability',
+  'patterns',
+  'logs',
+  'challenges',
+  'spring',
+] as const;
 export type Chapter = (typeof CHAPTERS)[number];
 
 export function lessonVhost(lessonId: string): string {

@@ -75,6 +75,9 @@ type MessageCode =
   | 'hoarded'
   | 'unlimited'
   | 'takenEarly'
+  | 'splitKey'
+  | 'readAgain'
+  | 'notRead'
   | 'willExpire';
 
 /** Says why a goal is not met. Each code has its words in the studio's catalogues; the facts may be anyone's text. */

@@ -11,8 +11,9 @@ import {
   type ExamView,
   runEndSchema,
 } from './exam.ts';
-import { type GlossaryTerm, languageSchema, type LessonSummary, type LessonView } from './lesson.ts';
+import { type GlossaryTerm, languageSchema, type LessonView } from './lesson.ts';
 import { moveSchema, type LessonStatus } from './lesson-status.ts';
+import { type ListedLesson, type Review, reviewAnswerSchema } from './review.ts';
 import { SAMPLE_CLIENTS, type SampleProject, type StepCalls } from './samples.ts';
 import { applySceneSchema, type ReadyMadeScene, type Scene } from './scene.ts';
 
@@ -25,11 +26,13 @@ const longPoll = z.object({ after: z.coerce.number().optional().catch(undefined)
 
 /** The course's part of the table of routes. */
 export const COURSE_ROUTES = {
-  'GET /warren/lessons': { query: inLanguage, answer: json<LessonSummary[]>() },
+  'GET /warren/lessons': { query: inLanguage, answer: json<ListedLesson[]>() },
   'GET /warren/lessons/:id': { query: inLanguage, answer: json<LessonView>() },
   'GET /warren/lessons/:id/play': { query: longPoll, answer: json<LessonStatus>() },
   'POST /warren/lessons/:id/play': { body: moveSchema, answer: json<LessonStatus>() },
   'POST /warren/lessons/:id/calls': { body: callsSchema, answer: json<StepCalls>() },
+  'GET /warren/reviews/:chapter': { query: inLanguage, answer: json<Review>() },
+  'POST /warren/reviews': { body: reviewAnswerSchema },
   'GET /warren/glossary': { query: inLanguage, answer: json<GlossaryTerm[]>() },
   'GET /warren/scenes': { query: inLanguage, answer: json<ReadyMadeScene[]>() },
 

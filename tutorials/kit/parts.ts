@@ -80,3 +80,11 @@ export const restartWitness = queue('scratch', {}, { durable: false });
 export function numbered(noun: string, count: number): string[] {
   return Array.from({ length: count }, (_, index) => `${noun} ${index + 1}`);
 }
+
+/** Java's ObjectOutputStream writes this for a `com.example.Order` whose id is 42 and whose item is "tea". */
+export const JAVA_ORDER = {
+  body: 'rO0ABXNyABFjb20uZXhhbXBsZS5PcmRlcgAAAAAAAAABAgACSQACaWRMAARpdGVtdAASTGphdmEvbGFuZy9TdHJpbmc7eHAAAAAqdAADdGVh',
+  bodyEncoding: 'base64',
+  contentType: 'application/x-java-serialized-object',
+} as const;
+export const JSON_ORDER = { body: '{"id":42,"item":"tea"}', contentType: 'application/json' };

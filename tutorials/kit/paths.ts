@@ -256,3 +256,15 @@ export function order(queue: string, total: number, origin: Origin, accepts: (me
     return accepts(messages) || missing('order', { order: messages.map(({ body }) => body).join(', ') });
   };
 }
+
+/** Judges whether the last `total` results in a queue came in the order in which their work was sent. */
+export function resultOrder(queue: string, total: number, inOrder: boolean): Check {
+  return (seen) => {
+    const sources = messagesFrom({ to: queue }, seen)
+      .flatMap(({ cause }) => cause?.trail ?? [])
+      .slice(-total);
+    if (sources.length < total) return missing('count', { have: sources.length, need: total });
+    const sorted = sources.every(({ id }, index) => id >= (sources[index - 1]?.id ?? 0));
+    return sorted === inOrder || missing('order', { order: sources.map(({ body }) => body).join(', ') });
+  };
+}

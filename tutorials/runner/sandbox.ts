@@ -132,7 +132,10 @@ export class Sandbox {
         await registry.thread.call('reset', { vhost: place.vhost, name: actor.name });
       }),
     );
-    await editor.force(place, [...(await this.#emptying()), { do: 'open-scene', scene: this.adapted(scene), mode }]);
+    await editor.force(place, [
+      ...(await this.#emptying(mode)),
+      { do: 'open-scene', scene: this.adapted(scene), mode },
+    ]);
     control.clearPicture(place.vhost);
   }
 
@@ -169,13 +172,18 @@ export class Sandbox {
     }
   }
 
-  /** A delayed exchange cannot be purged, only deleted, and the scene then declares it again. */
-  async #emptying(): Promise<Change[]> {
+  /**
+   * A delayed exchange or a stream cannot be purged, only deleted, and the scene then declares it again. Within a step
+   * a stream is kept, because deleting it would cancel the learner's own consumers.
+   */
+  async #emptying(mode: 'replace' | 'amend'): Promise<Change[]> {
     const { queues, exchanges } = await snapshotOf(this.scenes.control, this.place);
     const full = queues.filter(({ counts, exclusive, type }) => counts.ready > 0 && !exclusive && type !== 'stream');
+    const streams = queues.filter(({ counts, type }) => mode === 'replace' && type === 'stream' && counts.ready > 0);
     const delaying = exchanges.filter(({ counts }) => counts.delayed > 0);
     return [
       ...full.map(({ name }): Change => ({ do: 'purge', name })),
+      ...streams.map(({ name }): Change => ({ do: 'delete', kind: 'queue', name })),
       ...delaying.map(({ name }): Change => ({ do: 'delete', kind: 'exchange', name })),
     ];
   }

@@ -18,7 +18,9 @@ export const learn = {
     connecting: { title: 'Connecting', about: 'From a URL to a working client.' },
     reliability: { title: 'Reliability', about: 'Every way to lose a message, and how not to.' },
     patterns: { title: 'Patterns', about: 'Recipes that you will reach for at work.' },
+    logs: { title: 'Queues and logs', about: 'Quorum queues, streams, and how to choose a broker.' },
     challenges: { title: 'Challenges', about: 'A broken system and a complaint. Find the fault and repair it.' },
+    spring: { title: 'Spring AMQP', about: 'For Java developers: what the framework does on your behalf.' },
   },
   glossary: 'Glossary',
   course: 'All lessons',
@@ -56,6 +58,19 @@ export const learn = {
   nextLesson: 'Next: {{title}}',
   accepted: 'The broker accepted it.',
   refused: 'The client reports:',
+  review: {
+    start: 'Review this chapter',
+    of: 'Review: {{chapter}}',
+    waiting: 'Predictions to try again: {{number}}',
+    place: 'This one surprised you. Question {{number}} of {{total}}.',
+    question: 'Question',
+    check: 'Check',
+    from: 'From the lesson “{{title}}”',
+    cleared: 'All right this time. Nothing is left to review.',
+    someLeft: 'Still missed: {{number}}. The next review will ask again.',
+    noneMissed: 'Nothing to review: you have answered every prediction that you made in this chapter rightly.',
+    noneMade: 'Nothing to review yet. Make a prediction before you act, and any that you miss come back here.',
+  },
   problem: {
     aside: '`{{actor}}` has stepped aside, so this part is up to your program.',
     holdsNothing: '`{{actor}}` is not holding a message.',
@@ -134,6 +149,10 @@ export const learn = {
       'Message {{message}} (`{{body}}`) went to `{{client}}`, which would take {{have}} at once if it started first.',
     takenEarly:
       'Message {{message}} (`{{body}}`) was taken by `{{client}}` before the power cut, when it should have been waiting.',
+    splitKey:
+      'Message {{message}} (`{{body}}`) went to `{{queue}}`, and an earlier one of that account to `{{other}}`.',
+    readAgain: 'Message {{message}} (`{{body}}`) was read again.',
+    notRead: 'Message {{message}} (`{{body}}`) has not been read from this offset.',
     willExpire: 'Message {{message}} (`{{body}}`) is in `{{queue}}`, but will not stay there for an hour.',
   },
   spotlight: {

@@ -18,6 +18,7 @@ import {
   producer,
   queue,
   requeued,
+  resultOrder,
   storyOf,
   type Check,
   type Driver,
@@ -47,13 +48,10 @@ const singleActive = updates({ 'x-single-active-consumer': true });
 
 /** Judges the order in which the last four updates were applied, against the order in which they were sent. */
 function applied(inOrder: boolean): Check {
-  return all(followAll(4, { to: 'updates' }, produced('updates', { to: 'applied' })), (seen) => {
-    const sources = messagesFrom({ to: 'applied' }, seen)
-      .flatMap(({ cause }) => cause?.trail ?? [])
-      .slice(-4);
-    const sorted = sources.every(({ id }, index) => id >= (sources[index - 1]?.id ?? 0));
-    return sorted === inOrder || missing('order', { order: sources.map(({ body }) => body).join(', ') });
-  });
+  return all(
+    followAll(4, { to: 'updates' }, produced('updates', { to: 'applied' })),
+    resultOrder('applied', 4, inOrder),
+  );
 }
 
 const placed: Origin = { to: 'orders' };

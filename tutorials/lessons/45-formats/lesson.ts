@@ -10,6 +10,8 @@ import {
   follow,
   followAll,
   form,
+  JAVA_ORDER,
+  JSON_ORDER,
   messagesFrom,
   missing,
   producer,
@@ -22,14 +24,6 @@ import {
   type Origin,
   type Seen,
 } from '../../kit/index.ts';
-
-/** What Java's ObjectOutputStream writes for a `com.example.Order` whose id is 42 and whose item is "tea". */
-const JAVA_ORDER = {
-  body: 'rO0ABXNyABFjb20uZXhhbXBsZS5PcmRlcgAAAAAAAAABAgACSQACaWRMAARpdGVtdAASTGphdmEvbGFuZy9TdHJpbmc7eHAAAAAqdAADdGVh',
-  bodyEncoding: 'base64',
-  contentType: 'application/x-java-serialized-object',
-} as const;
-const JSON_ORDER = { body: '{"id":42,"item":"tea"}', contentType: 'application/json' };
 
 const base = [
   queue('orders', deadLetterTo('unreadable')),
