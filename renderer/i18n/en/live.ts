@@ -199,7 +199,7 @@ export const live = {
     delivered: '{{queue}} → {{client}} · tag {{tag}}',
     redelivered: '{{queue}} → {{client}} · tag {{tag}} · redelivered',
     consumed: '{{queue}} → {{client}} · auto-ack, so the queue forgets it',
-    acked: 'done, so {{queue}} forgets it',
+    acked: 'done with the delivery from {{queue}}',
     rejected: 'not put back in {{queue}}',
     requeued: {
       nack: 'its consumer put it back in {{queue}}',

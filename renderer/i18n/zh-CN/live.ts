@@ -200,7 +200,7 @@ export const live: Catalogue['live'] = {
     delivered: '{{queue}} → {{client}} · 投递标签 {{tag}}',
     redelivered: '{{queue}} → {{client}} · 投递标签 {{tag}} · 重新投递',
     consumed: '{{queue}} → {{client}} · 自动确认，队列不再保留',
-    acked: '处理完毕，{{queue}} 不再保留',
+    acked: '来自 {{queue}} 的这次投递已处理完毕',
     rejected: '不再放回 {{queue}}',
     requeued: {
       nack: '消费者把它放回了 {{queue}}',
