@@ -34,7 +34,7 @@
   let showsHint = $state(false);
   let choosesActor = $state(false);
 
-  /** The canvas replays what the broker did in an instant, and telling the ending first would spoil it. */
+  /** The canvas slowly plays what the broker did in an instant, and telling the ending first would spoil it. */
   const SUSPENSE_MS = 1400;
   let isTold = $state(untrack(() => isMet));
   $effect(() => {

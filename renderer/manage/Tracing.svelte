@@ -72,9 +72,9 @@
       <Badge tone={isOn ? 'warn' : 'neutral'}>{t(isOn ? 'manage.tracing.on' : 'manage.tracing.off')}</Badge>
     {/if}
   </div>
-  <p>{t('manage.vhosts.firehoseHelp')} {t('manage.tracing.firehoseHelp')}</p>
+  <p>{t('manage.vhosts.firehoseHelp')}<br />{t('manage.tracing.firehoseHelp')}</p>
   {#if settings.value}
-    <div><Button onclick={() => (isEditing = true)}>{t('manage.editNamed', { name: vhost })}</Button></div>
+    <div><Button onclick={() => (isEditing = true)}>{t('manage.tracing.settings')}</Button></div>
     {#if isEditing}<VhostForm vhost={settings.value} onclose={() => (isEditing = false)} />{/if}
   {/if}
 </section>

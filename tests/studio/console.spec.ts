@@ -197,7 +197,7 @@ test('Tracing lists, adds and stops traces, and shows the firehose', async ({ pa
 
   const firehose = page.getByRole('region', { name: 'Firehose' });
   await expect(firehose.getByText('Off', { exact: true })).toBeVisible();
-  await button(firehose, 'Edit /').click();
+  await button(firehose, 'Virtual host settings…').click();
   await page.getByRole('dialog').getByLabel('Firehose').check();
   await button(page, 'Save').click();
   await expect(firehose.getByText('On', { exact: true })).toBeVisible();

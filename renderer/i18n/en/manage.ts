@@ -181,6 +181,7 @@ export const manage = {
     by: 'Choose by',
     add: 'Add trace',
     stop: 'Stop',
+    settings: 'Virtual host settings…',
     on: 'On',
     off: 'Off',
     firehoseHelp:

@@ -175,6 +175,7 @@ export const manage: Catalogue['manage'] = {
     by: '筛选依据',
     add: '添加追踪',
     stop: '停止',
+    settings: '虚拟主机设置…',
     on: '已开启',
     off: '已关闭',
     firehoseHelp: '它供读取 RabbitMQ Firehose 的程序使用，由管理员在虚拟主机的设置中开启。',
