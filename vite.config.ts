@@ -1,9 +1,10 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig } from 'vite';
+import { programRuntime } from './scripts/program-runtime.ts';
 
 export default defineConfig({
   root: 'renderer',
-  plugins: [svelte()],
+  plugins: [svelte(), programRuntime()],
   builder: {},
   build: { reportCompressedSize: false, rolldownOptions: { checks: { bundlerTimings: false } } },
   environments: {

@@ -11,7 +11,7 @@ export { FULL_PERMISSION, hashPassword } from './core/index.ts';
 export type { ApiEnv, Broker, Collect, Log, Settings as BrokerSettings, User } from './core/index.ts';
 export { defaultSettings, Pattern, POLICY_TARGETS, unmetDefaults, type VhostDefaults } from './core/index.ts';
 export { type BrokerListener, LISTENERS } from './listeners.ts';
-export { isBusy, Listener, type Address } from './transport/index.ts';
+export { endpointsOf, isBusy, Listener, type Address } from './transport/index.ts';
 export { isOutOfSpace } from './storage/index.ts';
 export { openProbedVhost, removeProbedVhosts } from './probe/probed-vhost.ts';
 export type { TlsTerminator };

@@ -4,7 +4,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 
 const SOURCES = ['broker', 'main', 'renderer', 'tutorials'];
-const SETTINGS = ['package.json', 'package-lock.json', 'vite.config.ts'];
+const SETTINGS = ['package.json', 'package-lock.json', 'vite.config.ts', 'scripts/program-runtime.ts'];
 const OUTPUTS = ['dist/node/cli.js', 'dist/studio/index.html'];
 
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;

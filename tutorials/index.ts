@@ -10,6 +10,8 @@ import { playgroundRoutes } from './playground/routes.ts';
 import { Scenes } from './playground/scenes.ts';
 import { ActorRegistry } from './playground/actor-registry.ts';
 import { makeWay } from './runner/make-way.ts';
+import { programRoutes } from './programs/routes.ts';
+import { SavedPrograms } from './programs/saved-programs.ts';
 import { OpenLessons } from './runner/open-lessons.ts';
 import { ProgressFile } from './runner/progress.ts';
 import { lessonRoutes } from './runner/routes.ts';
@@ -50,10 +52,12 @@ export function createCourse({ control, dataDir, workerPath, onError }: CourseOp
   const lessons = new OpenLessons(scenes, progress, onError);
   const attempts = new Attempts(control.openProbedVhost, onError);
   const stopWatching = control.onArrival((arrival) => void makeWay(arrival, registry, lessons).catch(onError));
+  const programs = new SavedPrograms(dataDir, onError);
   const routes = new Hono<CourseEnv>();
   routes
     .route('/', lessonRoutes(lessons))
     .route('/', examRoutes(attempts))
+    .route('/', programRoutes(programs))
     .route('/', playgroundRoutes(scenes))
     .route('/', sampleRoutes(scenes, lessons));
   return {
@@ -67,12 +71,13 @@ export function createCourse({ control, dataDir, workerPath, onError }: CourseOp
       await Promise.all([registry.removeAll(), attempts.stop(), progress.saved()]);
     },
     forget(user) {
+      programs.forget(user);
       lessons.removeUser(user).catch(onError);
     },
     async stop() {
       stopWatching();
       lessons.stop();
-      await Promise.all([registry.stop(), attempts.stop(), progress.saved()]);
+      await Promise.all([registry.stop(), attempts.stop(), progress.saved(), programs.saved()]);
     },
   };
 }

@@ -20,6 +20,8 @@ export interface Session {
 
 export const SOCKET_PROTOCOL = 'warren';
 export const SOCKET_TOKEN_PREFIX = 'bearer.';
+/** An AMQP socket may offer a second login, `USER:PASSWORD` in hexadecimal, under which its connection then runs. */
+export const SOCKET_AMQP_LOGIN_PREFIX = 'amqp-login.';
 
 /** The token goes among the subprotocols, since a browser can set no other header and a URL ends up in logs. */
 export function socketProtocols(token: string): string[] {

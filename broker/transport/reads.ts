@@ -8,7 +8,7 @@ export const READ_BYTES = 256 * 1024;
 
 type WithHandle = Socket & { _handle?: object | null };
 
-function endpointsOf(socket: Socket | TLSSocket): Endpoints {
+export function endpointsOf(socket: Socket | TLSSocket): Endpoints {
   const secure = 'encrypted' in socket;
   return {
     host: socket.localAddress ?? '',

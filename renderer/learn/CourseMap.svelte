@@ -8,6 +8,7 @@
   import { t } from '../i18n/index.ts';
   import { Button, Notice } from '../ui/index.ts';
   import { AUTOSTART, isFinished, loadCourse, reviewHref } from './course.ts';
+  import ExamList from './exams/ExamList.svelte';
   import Prose from './Prose.svelte';
 
   interface Props {
@@ -112,6 +113,7 @@
     {/each}
 
     {#if lessons.length > 0}
+      <ExamList />
       <section class="stack" aria-labelledby="glossary">
         <h2 id="glossary">{t('learn.glossary')}</h2>
         <dl class="card glossary">

@@ -7,13 +7,15 @@
   import { preferences, t } from '../i18n/index.ts';
   import { attempt, Button, EmptyState } from '../ui/index.ts';
   import { AUTOSTART } from './course.ts';
+  import LazyEditor from './editor/LazyEditor.svelte';
+  import { LessonEditor } from './editor/lesson-editor.svelte.ts';
   import { LessonClient } from './lesson-client.svelte.ts';
   import LessonPane from './LessonPane.svelte';
 
   interface Props {
     id: string;
     glossary: readonly GlossaryTerm[];
-    workbench: Snippet<[vhost: string, onready: () => void]>;
+    workbench: Snippet<[vhost: string, onready: () => void, editor: { panel: Snippet; wantedBy: unknown }]>;
   }
 
   const { id, glossary, workbench }: Props = $props();
@@ -22,11 +24,17 @@
   const lesson = resource(() =>
     api('GET /warren/lessons/:id', { id, query: { language: preferences.activeLanguage } }),
   );
-  providePlainView(() => lesson.value?.isPlain ?? false);
+  const editor = new LessonEditor(
+    untrack(() => id),
+    client,
+    () => lesson.value,
+  );
+  providePlainView(() => lesson.value?.isPlain === true || editor.writingStep !== undefined);
   const vhost = $derived(client.state?.vhost);
   const failure = $derived(client.state && lesson.value ? undefined : (lesson.error ?? client.error));
 
   $effect(() => untrack(() => client.follow()));
+  $effect(() => () => void editor.stopAll());
 
   // The lesson may just have made its vhost, which the top bar should list.
   $effect(() => {
@@ -34,7 +42,7 @@
   });
 
   async function make(move: Move): Promise<void> {
-    await client.make(move);
+    await editor.make(move);
     if (move.type === 'reset' && vhost !== undefined) forgetEdits(vhost);
   }
 
@@ -46,6 +54,8 @@
   }
 </script>
 
+{#snippet panel()}<LazyEditor model={editor} />{/snippet}
+
 {#if failure}
   <EmptyState title={t('learn.unavailable')} body={failure}>
     <Button href={href(['learn'])}>{t('learn.course')}</Button>
@@ -53,7 +63,7 @@
 {:else if lesson.value && client.state}
   <div class="lesson">
     <LessonPane lesson={lesson.value} status={client.state} {glossary} onmove={make} />
-    {@render workbench(client.state.vhost, autostart)}
+    {@render workbench(client.state.vhost, autostart, { panel, wantedBy: editor.wantedBy })}
   </div>
 {:else}
   <EmptyState title={t('ui.loading')} />

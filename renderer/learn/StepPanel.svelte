@@ -105,7 +105,7 @@
     >
       {t('learn.showMe')}
     </Button>
-    {#if status.actors.length > 0}
+    {#if status.actors.length > 0 && !step.program}
       <Button size="small" variant="ghost" disabled={isLocked} onclick={() => (choosesActor = true)}>
         {t('learn.useMyCode')}
       </Button>
@@ -113,6 +113,7 @@
   </div>
   {#if showsHint}<div {@attach reveal}><Notice tone="info"><Prose text={step.hint} inline /></Notice></div>{/if}
 </section>
+{#if step.program && !isMet}<p class="small muted"><Rich key="editor.elsewhere" values={{ url }} /></p>{/if}
 
 {#if status.charts.some(({ series }) => series.some(({ points }) => points.length > 0))}
   <div {@attach reveal}><Measurements charts={status.charts} names={step.series} /></div>
@@ -149,6 +150,9 @@
     display: flex;
     flex-wrap: wrap;
     gap: 6px;
+  }
+  .controls:not(:has(:global(*))) {
+    display: none;
   }
   .help {
     gap: 0;

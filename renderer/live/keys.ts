@@ -27,7 +27,7 @@ const SAME_KEY: Record<string, string> = { '+': '=', Backspace: 'Delete', ' ': '
 export function actionOf(event: KeyboardEvent): KeyAction | undefined {
   const target = event.target as Element;
   if (event.defaultPrevented || event.altKey || document.querySelector('[role=dialog], [role=menu]')) return undefined;
-  if (target.closest('input:not([type=range], [type=checkbox]), textarea, select')) return undefined;
+  if (target.closest('input:not([type=range], [type=checkbox]), textarea, select, [contenteditable]')) return undefined;
   if (event.key === ' ' && target.closest('button, a, input, summary, [tabindex="0"]')) return undefined;
   const key = SAME_KEY[event.key] ?? (event.key.length === 1 ? event.key.toLowerCase() : event.key);
   const action = (Object.keys(KEYS) as KeyAction[]).find((name) => KEYS[name] === key);

@@ -1,7 +1,8 @@
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { entries } from '../../tutorials/runner/library.ts';
+import { entries, findEntry, viewOf } from '../../tutorials/runner/library.ts';
 import { serveWarren, type ServedWarren } from '../support/serve.ts';
 import { learner } from './learner.ts';
+import { runUnderNode } from './programs.ts';
 
 // A lesson spends its time waiting for work and timers, and each has a vhost of its own.
 vi.setConfig({ maxConcurrency: entries.length, testTimeout: 240_000 });
@@ -12,6 +13,8 @@ beforeAll(async () => {
   await vi.waitUntil(async () => (await warren.api('GET', '/api/warren/status')).tls.state === 'ready', 30_000);
 });
 afterAll(() => warren.stop());
+
+const solutionOf = (id: string) => viewOf(findEntry(id), 'en').steps.at(-1).program.solution;
 
 test.concurrent.for(entries)('$id is passed by its solution, and not by doing nothing', async ({ id, lesson }) => {
   const play = learner(warren, id);
@@ -31,7 +34,9 @@ test.concurrent.for(entries)('$id is passed by its solution, and not by doing no
     ).toEqual([]);
 
     expect((await play.move({ type: 'show' })).problem, step.id).toBeNull();
-    await play.passes(step.id);
+    // The host runs no program: the studio does, and here Node.
+    const end = step.program && runUnderNode(solutionOf(id), warren.amqpUrl(play.vhost));
+    await play.passes(step.id).finally(end);
   }
   expect(await play.state()).toMatchObject({ done: [], shown: lesson.steps.map((step) => step.id) });
 

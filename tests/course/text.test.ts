@@ -9,7 +9,9 @@ const HAN = /\p{Script=Han}/u;
 const strings = (value: unknown): string[] =>
   typeof value === 'string'
     ? [value]
-    : Object.entries(value ?? {}).flatMap(([key, inner]) => (key === 'initial' ? [] : strings(inner)));
+    : Object.entries(value ?? {}).flatMap(([key, inner]) =>
+        ['initial', 'program'].includes(key) ? [] : strings(inner),
+      );
 
 test('the course has 29 lessons and 6 challenges, and starts with the five models', () => {
   expect(entries.filter(({ lesson }) => lesson.chapter !== 'challenges')).toHaveLength(29);
@@ -28,9 +30,9 @@ describe.for(entries)('$id', (entry) => {
     const { steps, chapter } = entry.lesson;
     if (chapter !== 'challenges') expect(steps.length).toBeOneOf([5, 6, 7, 8]);
     expect(steps.filter((step) => step.prediction).length).toBeGreaterThanOrEqual(steps.length / 2);
-    for (const { scene, controls, goals, prediction } of steps) {
+    for (const { scene, controls, goals, prediction, program } of steps) {
       expect(sceneOf(scene).version).toBe(1);
-      expect(Object.keys(controls)).not.toEqual([]);
+      if (!program) expect(Object.keys(controls)).not.toEqual([]);
       expect(Object.keys(goals)).not.toEqual([]);
       if (prediction) expect(prediction.options).toEqual(expect.arrayContaining([prediction.answer].flat()));
     }

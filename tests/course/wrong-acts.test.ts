@@ -22,7 +22,10 @@ function casesOf(lesson: string) {
 
 test.for(lessons)('every goal of $id has a wrong act', ({ id, lesson }) => {
   const covered = casesOf(id).flatMap(({ step, goals }) => goals.map((goal) => `${step} ${goal}`));
-  const all = lesson.steps.flatMap((step) => Object.keys(step.goals).map((goal) => `${step.id} ${goal}`));
+  // The steps that ask for a program have their wrong programs in programs.ts.
+  const all = lesson.steps
+    .filter(({ program }) => !program)
+    .flatMap((step) => Object.keys(step.goals).map((goal) => `${step.id} ${goal}`));
   expect(new Set(covered)).toEqual(new Set(all));
 });
 

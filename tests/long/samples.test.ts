@@ -23,7 +23,8 @@ beforeAll(async () => {
 afterAll(() => Promise.all([warren?.stop(), rabbit?.stop()]));
 
 const STEPS = entries.flatMap(({ id, lesson }) =>
-  lesson.steps.map((step) => ({ lesson: id, step: step.id, scene: sceneOf(step.scene) })),
+  // A step that asks for a program has a scene that is not whole without it.
+  lesson.steps.filter(({ program }) => !program).map((step) => ({ lesson: id, step: step.id, scene: sceneOf(step.scene) })),
 );
 
 describe.for(CLIENTS)('%s', (client) => {

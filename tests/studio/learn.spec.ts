@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
 import { unzipSync } from 'fflate';
 import { expect, expectAccessible, test } from '../support/studio.ts';
+import { editorIn } from './editor.ts';
 
 /** The lesson pane, worked as a learner works it. */
 function lessonIn(page: Page) {
@@ -48,7 +49,11 @@ function lessonIn(page: Page) {
 
 const key = (value: string) => ({ 'Routing key': value });
 
-test('the first launch is one click from a message, and Hello World plays to its end', async ({ page, openStudio }) => {
+test('the first launch is one click from a message, and Hello World plays to its end', async ({
+  page,
+  openStudio,
+  warren,
+}) => {
   await openStudio();
   await expect(page.getByRole('heading', { name: 'Challenges' })).toBeVisible();
   await expectAccessible(page);
@@ -85,6 +90,9 @@ test('the first launch is one click from a message, and Hello World plays to its
   await button('Reset this step').click();
   await expect(button('Reset this step')).toBeHidden();
   for (const name of ['Send a letter', 'Declare letters', 'Send a letter']) await press(name);
+  await next('Write it yourself');
+  const { steps } = await warren.api('GET', '/api/warren/lessons/hello-world');
+  await editorIn(page).run(steps.at(-1).program.solution);
   await finish();
 
   await pane.getByRole('link', { name: 'All lessons' }).click();
@@ -125,9 +133,9 @@ test('the first lesson shows only its own controls and findings, and takes a pas
   await expect(page.getByRole('tabpanel')).not.toContainText('elsewhere');
 });
 
-test('Work Queues plays to its end', async ({ page, openStudio }) => {
+test('Work Queues plays to its last step', async ({ page, openStudio }) => {
   await openStudio('/learn/work-queues');
-  const { press, next, finish, ticked } = lessonIn(page);
+  const { press, next, ticked } = lessonIn(page);
   await press('Send 10 tasks');
   await next('One of them is slow');
   await press('Send 10 tasks');
@@ -141,12 +149,12 @@ test('Work Queues plays to its end', async ({ page, openStudio }) => {
       await ticked(index + 1);
     }
   }
-  await finish();
+  await next('Write a worker');
 });
 
-test('Publish/Subscribe plays to its end', async ({ page, openStudio }) => {
+test('Publish/Subscribe plays to its last step', async ({ page, openStudio }) => {
   await openStudio('/learn/publish-subscribe');
-  const { press, next, finish, ticked } = lessonIn(page);
+  const { press, next, ticked } = lessonIn(page);
   await press('Send 4 lines');
   await next('A queue each');
   await press('Bind disk to logs');
@@ -164,12 +172,12 @@ test('Publish/Subscribe plays to its end', async ({ page, openStudio }) => {
   await press('Send 3 lines');
   await ticked(1);
   await press('Start both');
-  await finish();
+  await next('Write a subscriber');
 });
 
-test('Routing plays to its end', async ({ page, openStudio }) => {
+test('Routing plays to its last step', async ({ page, openStudio }) => {
   await openStudio('/learn/routing');
-  const { press, next, finish } = lessonIn(page);
+  const { press, next } = lessonIn(page);
   await press('Send');
   await press('Send', key('error'));
   await next('A key nobody asked for');
@@ -184,15 +192,15 @@ test('Routing plays to its end', async ({ page, openStudio }) => {
   await next('I want everything');
   for (const severity of ['info', 'warning', 'error']) await press('Bind audit', { 'Binding key': severity });
   await press('Send one of each');
-  await finish();
+  await next('Write the bindings');
 });
 
-test('Topics passes no wrong action, has Hint, Show me, Reset and Back, and plays to its end', async ({
+test('Topics passes no wrong action, has Hint, Show me, Reset and Back, and plays to its last step', async ({
   page,
   openStudio,
 }) => {
   await openStudio('/learn/topics');
-  const { pane, press, next, finish, ticked, button } = lessonIn(page);
+  const { pane, press, next, ticked, button } = lessonIn(page);
   await press('Send', key('china.weather'));
   await expect(pane).toContainText('The key china.weather reached china-desk.');
   await ticked(0);
@@ -222,9 +230,9 @@ test('Topics passes no wrong action, has Hint, Show me, Reset and Back, and play
   await next('Write your own');
   await press('Bind, and send 5 stories', { 'Binding key': '#' });
   await expect(pane).toContainText('The key china.news reached sport.');
-  await expect(button('Finish')).toBeDisabled();
+  await expect(button('Next')).toBeDisabled();
   await press('Bind, and send 5 stories', { 'Binding key': '#.sport.#' });
-  await finish();
+  await next('Write the patterns');
 });
 
 test('a step shows the call behind its button, in the client chosen once', async ({ page, openStudio }) => {
@@ -243,7 +251,7 @@ test('a step shows the call behind its button, in the client chosen once', async
 
 test('an outside client passes Hello World in place of the buttons', async ({ page, openStudio, connectClient }) => {
   await openStudio('/learn/hello-world');
-  const { pane, next, finish, button, ticked } = lessonIn(page);
+  const { pane, next, button, ticked } = lessonIn(page);
   await button('Use my code').click();
   const dialog = page.getByRole('dialog');
   await expect(dialog).toContainText('/lesson-hello-world');
@@ -278,7 +286,7 @@ test('an outside client passes Hello World in place of the buttons', async ({ pa
   await channel.assertQueue('letters');
   send('letters');
   await ticked(2);
-  await finish();
+  await next('Write it yourself');
 });
 
 test('a challenge is repaired with the studio, and the Code tab follows the repair', async ({ page, openStudio }) => {

@@ -5,6 +5,7 @@ export * from './exam.ts';
 export * from './lesson-status.ts';
 export * from './lesson.ts';
 export * from './missing.ts';
+export * from './program.ts';
 export * from './review.ts';
 export * from './routes.ts';
 export * from './samples.ts';

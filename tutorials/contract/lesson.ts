@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { ProgramView } from './program.ts';
 
 export const languageSchema = z.enum(['en', 'zh-CN']).default('en');
 export type Language = z.output<typeof languageSchema>;
@@ -58,6 +59,7 @@ export interface StepView {
   spotlight: readonly string[];
   /** The name of each series on the step's charts. */
   series: Record<string, string>;
+  program?: ProgramView;
 }
 
 export interface LessonView extends LessonSummary {

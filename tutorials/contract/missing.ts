@@ -80,8 +80,27 @@ type MessageCode =
   | 'notRead'
   | 'willExpire';
 
+/** These speak of the learner's program, in a step that asks for one. */
+type ProgramCode =
+  | 'awaitsProgram'
+  | 'programSentNothing'
+  | 'programTookNothing'
+  | 'bodyNotSent'
+  | 'missedProgram'
+  | 'lastingQueue'
+  | 'replyUnmatched'
+  | 'takenByAutoAck'
+  | 'takenWithoutLimit'
+  | 'requeuedInVain'
+  | 'ackedUndone'
+  | 'unconfirmed'
+  | 'notSentAgain'
+  | 'acceptedTwice'
+  | 'noReply'
+  | 'replyAstray';
+
 /** Says why a goal is not met. Each code has its words in the studio's catalogues; the facts may be anyone's text. */
 export interface Missing {
-  code: StateCode | DeadEndCode | RunCode | MessageCode;
+  code: StateCode | DeadEndCode | RunCode | MessageCode | ProgramCode;
   facts: Record<string, string | number>;
 }

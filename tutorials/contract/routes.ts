@@ -15,6 +15,7 @@ import { type GlossaryTerm, languageSchema, type LessonView } from './lesson.ts'
 import { moveSchema, type LessonStatus } from './lesson-status.ts';
 import { type ListedLesson, type Review, reviewAnswerSchema } from './review.ts';
 import { SAMPLE_CLIENTS, type SampleProject, type StepCalls } from './samples.ts';
+import { type SavedProgram, savedProgramSchema } from './program.ts';
 import { applySceneSchema, type ReadyMadeScene, type Scene } from './scene.ts';
 
 const inLanguage = z.object({ language: languageSchema });
@@ -43,6 +44,10 @@ export const COURSE_ROUTES = {
   'GET /warren/attempts/:id': { query: longPoll, answer: json<ExamAttempt>() },
   'PUT /warren/attempts/:id/runs/:run/end': { body: runEndSchema },
   'DELETE /warren/attempts/:id': {},
+
+  // The host keeps what each user writes in the editor, and never runs it.
+  'GET /warren/programs/:name': { answer: json<SavedProgram>() },
+  'PUT /warren/programs/:name': { body: savedProgramSchema },
 
   'GET /warren/actors/:vhost': { query: longPoll, answer: json<ActorList>() },
   // This adds the actor, or changes the one of that name.

@@ -1,6 +1,7 @@
 import { basename } from 'node:path/posix';
 import type { ExamProject, ExamProjectChoice } from '../contract/index.ts';
 import { MAVEN_VERSIONS } from '../samples/maven.ts';
+import { fillGaps } from '../programs/gaps.ts';
 import { type ExamEntry, labelOf, viewExam } from './catalog.ts';
 import { fill, WORDS } from './words/index.ts';
 
@@ -10,8 +11,6 @@ const templates = import.meta.glob<string>('./projects/*.md', { eager: true, que
 const FENCE = /^```(\w+) (\S+)\n(.*?)^```$/gms;
 /** Where a template takes the exam's block of the same file name. */
 const SLOT = /^( *)\{\{exam\}\}\n/m;
-/** The lines that a starter leaves out, named by the goal that describes them. */
-const GAP = /^( *(?:\/\/|#)) TODO (\w+)\n(.*?)^\1 END\n/gms;
 
 function blocksOf(markdown: string): Map<string, { syntax: string; text: string }> {
   const fences = markdown.replaceAll('\r\n', '\n').matchAll(FENCE);
@@ -25,10 +24,7 @@ export function examProject(entry: ExamEntry, { client, variant, language }: Exa
 
   function linesFor(path: string, indent: string): string {
     const solution = programs.get(basename(path))?.text ?? '';
-    const chosen = solution.replace(GAP, (_, comment: string, goal: string, lines: string) => {
-      const words = labelOf(entry, language, `goal ${goal}`);
-      return variant === 'solution' ? `${comment} ${words}\n${lines}` : `${comment} TODO: ${words}\n`;
-    });
+    const chosen = fillGaps(solution, variant, (goal) => labelOf(entry, language, `goal ${goal}`));
     return chosen.replace(/^(?=.)/gm, indent);
   }
 

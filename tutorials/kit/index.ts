@@ -10,4 +10,5 @@ export * from './invariants.ts';
 export * from './parts.ts';
 export * from './paths.ts';
 export * from './story.ts';
+export * from './writing.ts';
 export { TrialError, type Trial } from './trial.ts';

@@ -38,6 +38,11 @@ export interface Step {
   charts?: readonly Chart[];
   /** Actors whose own side of the story is shown: their confirms, returns and replies, or what they have finished. */
   spotlight?: readonly string[];
+  /**
+   * The learner completes the lesson's `program.js`. After each start of the step, `test` runs once, when `ready` first
+   * holds. Show me only starts the step, and leaves running the solution to the studio.
+   */
+  program?: { ready: Check; test: (driver: Driver) => Promise<unknown> };
   /** Show me does this first, in a step that is solved on the canvas. */
   repair?: (driver: Driver) => Promise<unknown>;
   /** Show me makes these moves. Without them it presses each control once, in order. */

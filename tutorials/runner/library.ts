@@ -3,6 +3,7 @@ import type { GlossaryTerm, Language, LessonSummary, LessonView, ReadyMadeScene,
 import { lessonVhost } from '../contract/lesson.ts';
 import { controlsOf, initialValue, type Lesson, type Step } from '../kit/lesson.ts';
 import { sceneOf } from '../kit/parts.ts';
+import { fillGaps } from '../programs/gaps.ts';
 import { seriesOf } from './charts.ts';
 import type { LessonRecord } from './progress.ts';
 import { parseSections, type Section } from './sections.ts';
@@ -11,7 +12,11 @@ type Finished = Pick<LessonRecord, 'done' | 'shown'>;
 const NOTHING_FINISHED: Finished = { done: [], shown: [] };
 
 const definitions = import.meta.glob<Lesson>('../lessons/*/lesson.ts', { eager: true, import: 'lesson' });
-const texts = import.meta.glob<string>('../lessons/**/*.md', { eager: true, query: '?raw', import: 'default' });
+const texts = import.meta.glob<string>(['../lessons/**/*.md', '../lessons/*/program.js'], {
+  eager: true,
+  query: '?raw',
+  import: 'default',
+});
 
 /** A folder of `lessons/` named `NUMBER-ID`. The numbers give the course its order. */
 export interface Entry {
@@ -44,7 +49,7 @@ function sectionsOf(folder: string, language: Language, vhost = ''): (id: string
 }
 
 /** A label is looked for in the step, then under the lesson's title, then among those that all lessons share. */
-function stepView(step: Step, section: Section, fallbacks: Section[]): StepView {
+function stepView(step: Step, section: Section, fallbacks: Section[], folder: string): StepView {
   const find = (key: string): string | undefined =>
     [section, ...fallbacks].find(({ labels }) => labels.has(key))?.labels.get(key);
   const label = (key: string): string => {
@@ -55,6 +60,8 @@ function stepView(step: Step, section: Section, fallbacks: Section[]): StepView 
   // An option with no words of its own is a name or a number, and stands for itself.
   const options = (values: readonly string[]): { value: string; label: string }[] =>
     values.map((value) => ({ value, label: find(`option ${value}`) ?? `\`${value}\`` }));
+  const programAs = (variant: 'starter' | 'solution'): string =>
+    fillGaps(texts[`../lessons/${folder}/program.js`] ?? '', variant, (id) => label(`todo ${id}`));
   const { prediction } = step;
   return {
     id: step.id,
@@ -81,6 +88,7 @@ function stepView(step: Step, section: Section, fallbacks: Section[]): StepView 
     goals: Object.keys(step.goals).map((id) => ({ id, label: label(`goal ${id}`) })),
     spotlight: step.spotlight ?? [],
     series: Object.fromEntries((step.charts ?? []).flatMap(seriesOf).map((id) => [id, label(`series ${id}`)])),
+    program: step.program && { starter: programAs('starter'), solution: programAs('solution') },
   };
 }
 
@@ -114,7 +122,7 @@ export function viewOf(
   const fallbacks = [section(''), sectionsOf('shared', language)('')];
   return {
     ...summaryOf(entry, language, record),
-    steps: entry.lesson.steps.map((step) => stepView(step, section(step.id), fallbacks)),
+    steps: entry.lesson.steps.map((step) => stepView(step, section(step.id), fallbacks, entry.folder)),
     recap: section('recap').body,
     isPlain: entry.lesson.isPlain ?? false,
   };

@@ -37,13 +37,17 @@ export class OpenLesson {
   #isSet = false;
   /** Show me set the step up, so meeting its goals is not the learner's doing. */
   #isShown = false;
+  /** The step's test of the learner's program has begun. */
+  #isTested = false;
+  readonly #onError: (error: unknown) => void;
   readonly #work = new Map<Step, Work | undefined>();
   #display: Display = { activity: null, pressed: null, reply: null, problem: null, stray: null, tutorial: null };
   #attempt = new AbortController();
   readonly #turns = pLimit(1);
   #unwatchStrays: (() => void) | undefined;
 
-  constructor(id: string, lesson: Lesson, place: Place, scenes: Scenes, progress: Progress) {
+  constructor(id: string, lesson: Lesson, place: Place, scenes: Scenes, progress: Progress, onError: (error: unknown) => void) {
+    this.#onError = onError;
     this.#id = id;
     this.#lesson = lesson;
     this.#progress = progress;
@@ -211,6 +215,7 @@ export class OpenLesson {
     signal.throwIfAborted();
     this.#work.delete(step);
     this.#isSet = true;
+    this.#isTested = false;
     this.#judge();
   }
 
@@ -263,10 +268,18 @@ export class OpenLesson {
     this.#showing({ tutorial: { event: 'adopted', queue: queue.name } });
   }
 
+  #testProgramIfReady(): void {
+    const { program } = this.#step;
+    if (!program || this.#isTested || program.ready(this.#watcher.seen) !== true) return;
+    this.#isTested = true;
+    this.#inTurn('acting', (driver) => program.test(driver).then(() => driver.catchUp())).catch(this.#onError);
+  }
+
   #judge(): void {
     if (!this.#isSet) return;
     const queue = this.#mismatch?.queue;
     if (queue && this.#display.tutorial?.event !== 'refused') this.#showing({ tutorial: { event: 'refused', queue } });
+    this.#testProgramIfReady();
     const goals = judge(this.#step, this.#goals, this.#watcher.seen, {
       actors: this.#sandbox.scenes.registry.list(this.#sandbox.place).map(({ actor }) => actor),
       aside: this.#sandbox.aside,

@@ -7,7 +7,7 @@ export interface Section {
 }
 
 const HEADING = /^(?:# |## ([\w-]+): )(.+)$/;
-const LABEL = /^- ((?:ask|hint|then)|(?:option|button|field|goal|series) \S+): (.+)$/;
+const LABEL = /^- ((?:ask|hint|then)|(?:option|button|field|goal|series|todo) \S+): (.+)$/;
 
 /** The words of a lesson, by section id. The opening section's id is empty. */
 export function parseSections(markdown: string): Map<string, Section> {

@@ -46,6 +46,8 @@ export const WARREN_ROUTES = {
 
   // With `?role=watcher`, the reader of a feed does not count as an open studio.
   'WS /warren/feed/:vhost': { answer: json<FeedMessage>() },
+  // Its binary messages carry one AMQP connection, which enters this vhost whatever it asks for.
+  'WS /warren/amqp/:vhost': {},
   'GET /warren/snapshot/:vhost': { answer: json<Snapshot>() },
   'POST /warren/explain/:vhost/:exchange': { body: explainSchema, answer: json<Explanation>() },
   'PUT /warren/pause/:vhost': {},

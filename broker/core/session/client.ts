@@ -90,7 +90,8 @@ export class Client implements ClientRef {
 
   logIn(name: string, password: Text): void {
     const isLocal = isLoopback(this.endpoints.peerHost);
-    this.user = this.broker.users.authenticate(name, password, isLocal);
+    const { grant } = this.endpoints;
+    this.user = grant ? grant.logIn() : this.broker.users.authenticate(name, password, isLocal);
     if (this.user) return;
     const text = `Login was refused using authentication mechanism ${this.terms.mechanism}. For details see the broker logfile.`;
     const value = isLocal ? 'local' : 'remote';
@@ -100,7 +101,7 @@ export class Client implements ClientRef {
   /** This follows the login, and sessions may be opened after it. */
   enter(vhostName: string): void {
     const { broker } = this;
-    this.vhost = enterableVhost(broker, this.user as User, vhostName);
+    this.vhost = enterableVhost(broker, this.user as User, this.endpoints.grant?.vhost ?? vhostName);
     this.stream.liveness.established(this.terms.heartbeatSeconds);
     const { probe } = this.vhost;
     this.probe = probe && new ClientProbe(probe, { connection: this.id, username: (this.user as User).name });

@@ -1,4 +1,5 @@
 import type { Refusal } from '../../fields/index.ts';
+import type { User } from '../access/users.ts';
 import type { Message } from '../message/message.ts';
 import type { Consumer } from '../queue/consumer.ts';
 import type { Entry } from '../queue/entry.ts';
@@ -34,6 +35,8 @@ export interface Endpoints {
   peerHost: string;
   peerPort: number;
   tls: { protocol: string; cipher: string } | undefined;
+  /** Whatever carries the bytes has settled the login and the vhost, and those that the client names are ignored. */
+  grant?: { logIn(): User | undefined; vhost: string };
 }
 
 /** The broker has a front end tell its client these things. */

@@ -14,6 +14,12 @@ export function isLocal(incoming: IncomingMessage | undefined): boolean {
   return incoming === undefined || isLoopback(incoming.socket.remoteAddress ?? '');
 }
 
+/** A browser can give a WebSocket no header but its protocols, so a value travels as a protocol with a prefix. */
+export function offeredValue({ headers }: IncomingMessage, prefix: string): string | undefined {
+  const protocols = headers['sec-websocket-protocol']?.split(/\s*,\s*/);
+  return protocols?.find((protocol) => protocol.startsWith(prefix))?.slice(prefix.length);
+}
+
 /** Lets in a user who has logged in and has a management tag. RabbitMQ spells the first error with a z. */
 export function admit(user: User | undefined): User {
   if (!user) throw new NamedError(401, 'not_authorized', 'Login failed');

@@ -12,6 +12,9 @@ export const CONTENT_SECURITY_POLICY = [
   "frame-ancestors 'none'",
 ].join('; ');
 
+/** The editor's frame has an origin of its own even if it is opened directly. Its file says what it may load. */
+const SANDBOX_POLICY = "sandbox allow-scripts; frame-ancestors 'self'";
+
 /** The built studio holds no secret, so it needs no login. */
 export function studioFiles(root: string): Hono {
   const app = new Hono();
@@ -22,6 +25,7 @@ export function studioFiles(root: string): Hono {
       // An asset's name changes with its content; the page that names them must always be fresh.
       const isImmutable = c.res.ok && c.req.path.startsWith('/assets/');
       c.header('Cache-Control', isImmutable ? 'max-age=31536000, immutable' : 'no-cache');
+      if (c.req.path === '/sandbox.html') c.header('Content-Security-Policy', SANDBOX_POLICY);
     },
     serveStatic({ root }),
   );

@@ -9,11 +9,11 @@ import { courseControl } from '../course-control.ts';
 import type { Host } from '../host.ts';
 import { privateNote } from '../private-file.ts';
 import type { WebEnv } from './caller.ts';
-import { FeedSocket } from './feed-socket.ts';
 import { loginRoutes } from './login-routes.ts';
 import { settingsRoutes } from './settings-routes.ts';
 import { statusRoutes } from './status-routes.ts';
 import { CONTENT_SECURITY_POLICY, studioFiles } from './studio-files.ts';
+import { webSockets } from './web-sockets.ts';
 
 /** A request gets here only once its `Host` and `Origin` have been accepted. */
 export interface WebApp {
@@ -45,7 +45,6 @@ export async function createWebApp(host: Host): Promise<WebApp> {
     node: () => nodeFacts(host),
     remoteNotes: privateNote(join(dataDir, 'remote.json')),
   });
-  const feed = new FeedSocket(host, api);
   const course = createCourse({
     control: courseControl(host, (request, user) => app.fetch(request, { user })),
     dataDir,
@@ -69,7 +68,7 @@ export async function createWebApp(host: Host): Promise<WebApp> {
       for (const [name, value] of SAFETY_HEADERS) response.setHeader(name, value);
       return listener(request, response);
     },
-    upgrade: (request, socket, head) => feed.upgrade(request, socket, head),
+    upgrade: webSockets(host, api),
     async stop() {
       await Promise.all([course.stop(), api.stop()]);
     },

@@ -4,5 +4,6 @@
 </script>
 
 <LearnPage>
-  {#snippet workbench(vhost, onready)}<Workbench {vhost} {onready} />{/snippet}
+  {#snippet workbench(vhost, onready, editor)}<Workbench {vhost} {onready} drawer={{ editor }} />{/snippet}
+  {#snippet canvas(vhost)}<Workbench {vhost} drawer={{ isHidden: true }} />{/snippet}
 </LearnPage>

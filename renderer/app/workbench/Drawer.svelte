@@ -2,6 +2,7 @@
   import type { VhostState } from '#broker/contract';
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import ChevronUp from '@lucide/svelte/icons/chevron-up';
+  import { untrack } from 'svelte';
   import { innerHeight } from 'svelte/reactivity/window';
   import PublishForm from '../../ui/message/PublishForm.svelte';
   import { clientOf, parseNodeId } from '../../canvas/graph/node-id.ts';
@@ -15,17 +16,22 @@
   import { isAlert } from '../../ui/findings/findings.ts';
   import { IconButton, Tabs } from '../../ui/index.ts';
   import WirePanel from '../../wire/WirePanel.svelte';
+  import type { DrawerOptions } from './drawer-options.ts';
 
-  interface Props {
+  interface Props extends Pick<DrawerOptions, 'editor'> {
     vhostState: VhostState;
   }
 
-  const { vhostState }: Props = $props();
+  const { vhostState, editor }: Props = $props();
   const canvas = useCanvas();
   const isPlain = usePlainView();
 
   const CLOSED = 37;
-  const HEIGHTS: Record<string, number> = { timeline: 174, publish: 236 };
+  const HEIGHTS: Record<string, number> = $derived({
+    timeline: 174,
+    publish: 236,
+    editor: Math.round((innerHeight.current ?? 720) * 0.55),
+  });
   const HIGH = 310;
 
   /** A refused login, for one, belongs to no vhost, and a newcomer would take it for their own mistake. */
@@ -36,6 +42,7 @@
   );
   const alerts = $derived([...findings.values()].filter(isAlert).length);
   const allTabs = $derived([
+    ...(editor ? [{ id: 'editor', label: t('editor.title') }] : []),
     { id: 'timeline', label: t('live.timeline.title') },
     ...(canvas.can.control
       ? [
@@ -56,7 +63,8 @@
     return kind === 'queue' || kind === 'exchange' ? (`${kind}:${name}` as const) : undefined;
   });
 
-  let tab = $state('timeline');
+  const editorWantedBy = $derived(editor?.wantedBy);
+  let tab = $state(untrack(() => (editorWantedBy === undefined ? 'timeline' : 'editor')));
   let isOpen = $state(true);
   const isAdvanced = (id: string): boolean =>
     ['publish', 'wire', 'code', 'faults'].includes(id) || (id === 'coach' && alerts === 0);
@@ -82,6 +90,11 @@
   function open(id: string): void {
     [tab, isOpen] = [id, true];
   }
+
+  $effect(() => {
+    if (editorWantedBy !== undefined) open('editor');
+    else if (untrack(() => tab) === 'editor') tab = 'timeline';
+  });
 </script>
 
 <section aria-label={t('live.drawer.title')} style:height="{height}px">
@@ -110,6 +123,7 @@
       {#if isOpen}
         {#if id === 'timeline'}<Timeline />
         {:else if id === 'publish'}<PublishForm vhost={vhostState.vhost} {vhostState} />
+        {:else if id === 'editor'}{@render editor?.panel()}
         {:else if id === 'wire'}<WirePanel vhost={canvas.vhost} {client} />
         {:else if id === 'code'}<CodeView vhost={canvas.vhost} {subject} />
         {:else if id === 'coach'}<CoachPanel vhostState={{ ...vhostState, findings }} onselect={canvas.show} />

@@ -7,6 +7,7 @@
   import { CanvasState, type Target } from '../../canvas/state.svelte.ts';
   import { t } from '../../i18n/index.ts';
   import { EmptyState } from '../../ui/index.ts';
+  import type { DrawerOptions } from './drawer-options.ts';
   import WorkbenchView from './WorkbenchView.svelte';
 
   /** The canvas, the inspector and the drawer of one vhost. It fills its box. */
@@ -17,9 +18,10 @@
     target?: Target;
     /** This is called once the canvas is following the vhost. */
     onready?: () => void;
+    drawer?: DrawerOptions;
   }
 
-  const { vhost, source = LOCAL, target, onready }: Props = $props();
+  const { vhost, source = LOCAL, target, onready, drawer }: Props = $props();
 
   const sourceFeed = new Feed();
   const feed = $derived(source.feedUrl ? sourceFeed : shellFeed);
@@ -43,7 +45,7 @@
 </script>
 
 {#if canvas}
-  {#key canvas}<WorkbenchView {canvas} />{/key}
+  {#key canvas}<WorkbenchView {canvas} {drawer} />{/key}
 {:else if feed.status === 'missing' || feed.status === 'forbidden'}
   <div class="page">
     <EmptyState

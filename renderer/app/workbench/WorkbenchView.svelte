@@ -28,10 +28,12 @@
   import { setPaused, step } from '../../live/time-control.ts';
   import TimeControls from '../../live/TimeControls.svelte';
   import { attempt, Button, EmptyState, Finder, IconButton } from '../../ui/index.ts';
+  import type { DrawerOptions } from './drawer-options.ts';
   import Drawer from './Drawer.svelte';
 
   interface Props {
     canvas: CanvasState;
+    drawer: DrawerOptions | undefined;
   }
 
   const props: Props = $props();
@@ -127,7 +129,7 @@
         {/if}
       </div>
     </div>
-    {#if feed.state && !canvas.isPresenting}<Drawer vhostState={feed.state} />{/if}
+    {#if feed.state && !canvas.isPresenting && !props.drawer?.isHidden}<Drawer vhostState={feed.state} editor={props.drawer?.editor} />{/if}
   </div>
   {#if canvas.selection && feed.state}
     <Inspector selection={canvas.selection} vhostState={feed.state}>

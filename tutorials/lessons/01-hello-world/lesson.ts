@@ -18,6 +18,7 @@ import {
   type Lesson,
   type Origin,
 } from '../../kit/index.ts';
+import { write } from './write.ts';
 
 const sender = producer('sender', '', 'hello', { body: 'Hello {n}' });
 const pair = [queue('hello'), sender, consumer('receiver', 'hello', { workMs: 400 })];
@@ -28,7 +29,7 @@ const hello: Origin = { to: 'hello' };
 
 export const lesson: Lesson = {
   chapter: 'models',
-  minutes: 5,
+  minutes: 9,
   showcase: pair,
   tutorialQueue: 'hello',
   isPlain: true,
@@ -90,5 +91,6 @@ export const lesson: Lesson = {
       requires: { early: gone('letters') },
       solution: ['send', 'declare', 'send'],
     },
+    write,
   ],
 };

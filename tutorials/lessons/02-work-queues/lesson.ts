@@ -22,6 +22,7 @@ import {
   type Part,
   type Step,
 } from '../../kit/index.ts';
+import { write } from './write.ts';
 
 const base = [queue('tasks'), producer('boss', '', 'tasks', { body: 'Task {n}', persistent: true })];
 const team = (prefetch: number): Part[] =>
@@ -70,7 +71,7 @@ function crashStep(ack: 'auto' | 'manual'): Pick<Step, 'scene' | 'controls' | 'j
 
 export const lesson: Lesson = {
   chapter: 'models',
-  minutes: 8,
+  minutes: 12,
   showcase: [...base, ...team(1)],
   steps: [
     {
@@ -125,5 +126,6 @@ export const lesson: Lesson = {
         finished: follow(task, returned, acked('tasks')),
       },
     },
+    write,
   ],
 };

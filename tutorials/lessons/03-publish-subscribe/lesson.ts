@@ -26,6 +26,7 @@ import {
   type Origin,
   type Seen,
 } from '../../kit/index.ts';
+import { write } from './write.ts';
 
 const source = [exchange('logs', 'fanout'), producer('app', 'logs', '', { body: 'Log line {n}' })];
 const readers = [queue('screen'), queue('disk'), consumer('viewer', 'screen'), consumer('writer', 'disk')];
@@ -52,7 +53,7 @@ const viaVanished = delivered(
 
 export const lesson: Lesson = {
   chapter: 'models',
-  minutes: 7,
+  minutes: 11,
   showcase: [...source, ...readers, bind('logs', 'screen'), bind('logs', 'disk')],
   provokes: ['unroutable'],
   steps: [
@@ -132,5 +133,6 @@ export const lesson: Lesson = {
       solution: ['three', waiting('disk', 3), 'both'],
       spotlight: ['tail', 'writer'],
     },
+    write,
   ],
 };

@@ -13,6 +13,7 @@ import {
   type Lesson,
   type Origin,
 } from '../../kit/index.ts';
+import { write } from './write.ts';
 
 const LOGS = 'direct_logs';
 
@@ -41,7 +42,7 @@ const bindings = withWarnings.filter(({ list }) => list === 'bindings');
 
 export const lesson: Lesson = {
   chapter: 'models',
-  minutes: 7,
+  minutes: 11,
   showcase: [...complete, producer('app', LOGS, '', { body: '{key} {n}', routingKeys: ['info', 'warning', 'error'] })],
   provokes: ['unroutable'],
   steps: [
@@ -113,5 +114,6 @@ export const lesson: Lesson = {
         'each',
       ],
     },
+    write,
   ],
 };

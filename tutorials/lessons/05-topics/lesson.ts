@@ -12,6 +12,7 @@ import {
   type Origin,
   type Seen,
 } from '../../kit/index.ts';
+import { write } from './write.ts';
 
 const newsroom = [exchange('news', 'topic'), producer('newsroom', 'news', 'china.news', { body: 'Story {n}' })];
 const desks = [
@@ -56,7 +57,7 @@ const toSport = (key: string, wanted: boolean): Check =>
 
 export const lesson: Lesson = {
   chapter: 'models',
-  minutes: 8,
+  minutes: 12,
   showcase: [
     ...withForecasts,
     producer('newsroom', 'news', '', { body: 'Story {n}', routingKeys: ['china.news', 'china.weather', 'japan.news'] }),
@@ -130,5 +131,6 @@ export const lesson: Lesson = {
       judged: 'together',
       solution: [['test', { binding: '#.sport.#' }]],
     },
+    write,
   ],
 };

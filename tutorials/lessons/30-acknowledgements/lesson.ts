@@ -19,6 +19,7 @@ import {
   type Lesson,
   type Origin,
 } from '../../kit/index.ts';
+import { write } from './write.ts';
 
 const base = [queue('jobs'), producer('boss', '', 'jobs', { body: 'Job {n}' })];
 const byHand = [...base, consumer('you', 'jobs', { ack: 'hand' })];
@@ -31,7 +32,7 @@ const isStuck = all(unacked('jobs', 1), waiting('jobs', 1), follow(job, delivere
 
 export const lesson: Lesson = {
   chapter: 'reliability',
-  minutes: 8,
+  minutes: 12,
   provokes: ['requeue-loop'],
   steps: [
     {
@@ -97,5 +98,6 @@ export const lesson: Lesson = {
       goals: { lost: follow(job, acked('jobs'), consumerLeft), kept: follow(job, requeued('jobs', 'closed')) },
       solution: ['crash', ['crash', { when: 'manual' }]],
     },
+    write,
   ],
 };

@@ -14,6 +14,7 @@ import {
   type Origin,
   type Part,
 } from '../../kit/index.ts';
+import { write } from './write.ts';
 
 const base = [exchange('shop', 'direct'), queue('orders'), bind('shop', 'orders', 'order')];
 const full = [...base, queue('orders', { 'x-max-length': 2, 'x-overflow': 'reject-publish' })];
@@ -28,7 +29,7 @@ const mistyped: Origin = { exchange: 'shop', to: 0 };
 
 export const lesson: Lesson = {
   chapter: 'reliability',
-  minutes: 9,
+  minutes: 13,
   provokes: ['overflow', 'unroutable', 'refused-unconfirmed'],
   steps: [
     {
@@ -110,5 +111,6 @@ export const lesson: Lesson = {
       goals: { raced: all(...MODES.map((mode) => counted(mode, 'enqueued', RACE_LENGTH))) },
       charts: [{ kind: 'bars', unit: 'perSecond', series: MODES }],
     },
+    write,
   ],
 };

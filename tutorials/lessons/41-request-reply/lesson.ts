@@ -26,6 +26,7 @@ import {
   type Lesson,
   type Origin,
 } from '../../kit/index.ts';
+import { write } from './write.ts';
 
 const CALLER = { body: 'Question {n}', calls: 'series', timeoutMs: 20_000 } as const;
 const base = [queue('rpc'), consumer('server', 'rpc', { workMs: 500 }), producer('client', '', 'rpc', CALLER)];
@@ -52,7 +53,7 @@ const nothingServed: Check = (seen) =>
 
 export const lesson: Lesson = {
   chapter: 'patterns',
-  minutes: 8,
+  minutes: 12,
   steps: [
     {
       id: 'reply-to',
@@ -116,5 +117,6 @@ export const lesson: Lesson = {
       solution: [['ask', { expires: 'on' }], counted('rpc', 'expired'), 'start'],
       spotlight: ['client', 'server'],
     },
+    write,
   ],
 };

@@ -22,6 +22,7 @@ import {
   type Origin,
   type Part,
 } from '../../kit/index.ts';
+import { write } from './write.ts';
 
 const shop = producer('shop', '', 'orders', { body: 'Order {n}', persistent: true });
 const picky = (settings: { onFailure: 'requeue' | 'reject'; giveUp?: { attempts: number; queue: string } }): Part =>
@@ -42,7 +43,7 @@ const twoRounds = [rejected('orders'), expired('wait'), rejected('orders'), expi
 
 export const lesson: Lesson = {
   chapter: 'patterns',
-  minutes: 9,
+  minutes: 13,
   provokes: ['requeue-loop', 'dead-letter-unroutable'],
   steps: [
     {
@@ -112,5 +113,6 @@ export const lesson: Lesson = {
       goals: { limited: follow(placed, deadLettered('orders', 'parked', 'delivery_limit')) },
       spotlight: ['worker'],
     },
+    write,
   ],
 };

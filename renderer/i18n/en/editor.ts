@@ -1,0 +1,93 @@
+export const editor = {
+  title: 'Editor',
+  files: 'Files',
+  code: 'The code of {{file}}',
+  keys: 'Ctrl+Enter or Cmd+Enter runs it. Escape and then Tab leaves the editor.',
+  run: 'Run',
+  check: 'Check',
+  runHelp: 'Ctrl+Enter or ⌘+Enter',
+  stop: 'Stop',
+  running: 'Running',
+  args: 'Arguments',
+  readOnly: 'Read-only',
+  output: 'Output',
+  empty: 'What the program prints appears here. Whatever address it connects to, it reaches this lesson’s vhost.',
+  emptyExam: 'What the program prints appears here, with the number of its run.',
+  silent: 'Running. Nothing has been printed yet.',
+  cut: 'Only the last {{count}} lines are kept.',
+  started: 'Started',
+  runNumber: 'Run {{run}}',
+  line: 'Line {{line}}',
+  ended: {
+    exit: 'Exited with code {{code}}',
+    stopped: 'Stopped',
+    killed: 'Ended from outside',
+    loop: 'Stopped: a loop ran for {{seconds}} s without a break. While it runs, nothing is sent or received.',
+    flood: 'Stopped: the program printed too much, too fast.',
+    silent: 'Stopped: the program did not respond for {{seconds}} s. It was stuck, or had run out of memory.',
+  },
+  modules:
+    'The editor has `amqplib`, `uuid` and Node’s basic modules, such as `events` and `util`. It has no files, no network and no other packages.',
+  elsewhere: 'A program in any other language counts too. Press Reset, then run it against `{{url}}`.',
+  restore: {
+    title: 'Put the starting code back',
+    body: 'What you have written in {{file}} is replaced. Undo in the editor brings it back, until you leave this page.',
+    action: 'Replace',
+  },
+  unavailable: 'The editor could not be opened',
+  retry: 'Try again',
+  notSaved: 'Not saved. {{reason}}',
+  tooLong: 'A program may have at most {{count}} characters.',
+  calls: {
+    connect: 'Opens a connection to the broker.',
+    createChannel: 'Opens a channel, on which all other work is done.',
+    createConfirmChannel: 'Opens a channel on which the broker acks or nacks each publish.',
+    on: 'Listens for an event, such as error or close. An error with no listener ends the program.',
+    close: 'Closes it. Its unacked messages go back to their queues.',
+    assertQueue: 'Declares a queue, which is durable by default. With an empty name the broker picks one.',
+    checkQueue: 'Gives the queue’s counts. If there is no such queue, the channel is closed.',
+    purgeQueue: 'Removes the queue’s ready messages.',
+    deleteQueue: 'Deletes a queue, with its messages.',
+    bindQueue: 'Has the exchange route to the queue what matches the binding key.',
+    unbindQueue: 'Removes a queue’s binding.',
+    assertExchange: 'Declares an exchange of a type: direct, fanout, topic or headers.',
+    checkExchange: 'If there is no such exchange, the channel is closed.',
+    deleteExchange: 'Deletes an exchange, with its bindings.',
+    bindExchange: 'Has one exchange route to another.',
+    unbindExchange: 'Removes a binding between two exchanges.',
+    publish: 'Sends a Buffer to an exchange. On a confirm channel, a last argument hears of the ack or nack.',
+    sendToQueue: 'Publishes to the default exchange, with the queue’s name as the routing key.',
+    waitForConfirms: 'On a confirm channel, waits for the outstanding publishes, and fails if one is nacked.',
+    prefetch: 'Limits the unacked messages of each consumer that is started afterwards.',
+    consume: 'Subscribes to a queue. Each message must be acked, unless noAck is set.',
+    cancel: 'Ends a subscription. What it holds stays unacked.',
+    get: 'Takes one message, or gives false if the queue is empty.',
+    ack: 'Tells the broker that the message is done, and may be forgotten.',
+    ackAll: 'Acks every unacked message of the channel.',
+    nack: 'Gives the message back. With requeue false, it is dead-lettered or dropped.',
+    nackAll: 'Nacks every unacked message of the channel.',
+    reject: 'Does what nack does, for one message.',
+    recover: 'Requeues every unacked message of the channel.',
+  },
+};
+
+export const exams = {
+  title: 'Exams',
+  about: 'Write a whole program. A judge in the broker tries to break it.',
+  unavailable: 'This exam could not be opened',
+  judging: 'The judge is running your program…',
+  passed: 'Passed',
+  failed: 'Failed',
+  story: '{{story}}.',
+  lesson: 'Lesson: {{title}}',
+  idle: { title: 'Write the program, then press Check', body: 'The exam’s queues and messages appear here.' },
+  elsewhere:
+    'To take it in Python, Java or Spring, run `warren exercise start {{id}} my-exam --client pika`, or the same with `java` or `spring`.',
+};
+
+declare module '../catalogue.ts' {
+  interface Catalogue {
+    editor: typeof editor;
+    exams: typeof exams;
+  }
+}
