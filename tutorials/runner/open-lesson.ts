@@ -46,7 +46,14 @@ export class OpenLesson {
   readonly #turns = pLimit(1);
   #unwatchStrays: (() => void) | undefined;
 
-  constructor(id: string, lesson: Lesson, place: Place, scenes: Scenes, progress: Progress, onError: (error: unknown) => void) {
+  constructor(
+    id: string,
+    lesson: Lesson,
+    place: Place,
+    scenes: Scenes,
+    progress: Progress,
+    onError: (error: unknown) => void,
+  ) {
     this.#onError = onError;
     this.#id = id;
     this.#lesson = lesson;

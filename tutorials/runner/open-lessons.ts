@@ -47,7 +47,14 @@ export class OpenLessons {
     const vhost = this.vhostOf(id, user);
     if (this.#open.get(vhost)?.user === user.name) return this.get(id, user);
     this.#forget(vhost)?.halt();
-    const lesson = new OpenLesson(id, findEntry(id).lesson, { user, vhost }, this.#scenes, this.progressOf(user), this.#onError);
+    const lesson = new OpenLesson(
+      id,
+      findEntry(id).lesson,
+      { user, vhost },
+      this.#scenes,
+      this.progressOf(user),
+      this.#onError,
+    );
     const idle = setTimeout(() => void this.#forget(vhost)?.close().catch(this.#onError), IDLE_MS).unref();
     this.#open.set(vhost, { lesson, user: user.name, idle });
     return lesson;

@@ -50,7 +50,9 @@
   {#if output.isCut}<p class="note muted">{t('editor.cut', { count: KEPT_LINES })}</p>{/if}
   {#each output.lines as line (line.id)}
     <div class="line">
-      {#if line.run !== undefined}<span class="run numeric" title={t('editor.runNumber', { run: line.run })}>{line.run}</span>{/if}
+      {#if line.run !== undefined}<span class="run numeric" title={t('editor.runNumber', { run: line.run })}>
+          {line.run}
+        </span>{/if}
       {#if line.kind === 'started'}
         <p class="note muted">{t('editor.started')}</p>
       {:else if line.kind === 'ended'}
