@@ -24,7 +24,9 @@ afterAll(() => Promise.all([warren?.stop(), rabbit?.stop()]));
 
 const STEPS = entries.flatMap(({ id, lesson }) =>
   // A step that asks for a program has a scene that is not whole without it.
-  lesson.steps.filter(({ program }) => !program).map((step) => ({ lesson: id, step: step.id, scene: sceneOf(step.scene) })),
+  lesson.steps
+    .filter(({ program }) => !program)
+    .map((step) => ({ lesson: id, step: step.id, scene: sceneOf(step.scene) })),
 );
 
 describe.for(CLIENTS)('%s', (client) => {

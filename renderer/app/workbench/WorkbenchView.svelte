@@ -129,7 +129,10 @@
         {/if}
       </div>
     </div>
-    {#if feed.state && !canvas.isPresenting && !props.drawer?.isHidden}<Drawer vhostState={feed.state} editor={props.drawer?.editor} />{/if}
+    {#if feed.state && !canvas.isPresenting && !props.drawer?.isHidden}<Drawer
+        vhostState={feed.state}
+        editor={props.drawer?.editor}
+      />{/if}
   </div>
   {#if canvas.selection && feed.state}
     <Inspector selection={canvas.selection} vhostState={feed.state}>

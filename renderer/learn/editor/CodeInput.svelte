@@ -30,7 +30,9 @@
       parent,
       state,
       // The editor opens at the place where the learner was, or else at the first gap.
-      scrollTo: EditorView.scrollIntoView(state.selection.main.head || Math.max(0, doc.indexOf('TODO')), { yMargin: 72 }),
+      scrollTo: EditorView.scrollIntoView(state.selection.main.head || Math.max(0, doc.indexOf('TODO')), {
+        yMargin: 72,
+      }),
       dispatchTransactions(transactions, target) {
         target.update(transactions);
         const text = transactions.some(({ docChanged }) => docChanged) ? target.state.doc.toString() : undefined;
