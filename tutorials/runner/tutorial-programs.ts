@@ -62,8 +62,10 @@ export class TutorialPrograms {
   }
 
   #take(message: FeedMessage, logins: string[]): void {
-    const note = ({ id, actor, user, closedAt }: ClientView): void =>
-      void (actor === null && closedAt === null && logins.includes(user) ? this.#own.add(id) : this.#own.delete(id));
+    const note = ({ id, actor, user, closedAt }: ClientView): void => {
+      if (actor === null && closedAt === null && logins.includes(user)) this.#own.add(id);
+      else this.#own.delete(id);
+    };
     if (message.type === 'snapshot') message.snapshot.clients.forEach(note);
     if (message.type !== 'batch') return;
     for (const event of message.events) {
