@@ -57,7 +57,7 @@
             code={part.code}
             language={GRAMMARS[shown.client]}
             label={t('learn.calls.of', { label })}
-            wrap
+            wrap={GRAMMARS[shown.client] !== 'java'}
             copies={false}
           />
         {/if}

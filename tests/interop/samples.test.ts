@@ -139,7 +139,9 @@ test.for(CLIENTS)(
       ],
     };
     const { cwd, senders } = await install(vhost, client, scene);
-    await terminal(cwd, await createVhost(warren, `${vhost}-run`)).finish(senders[0]);
+    // Maven's plugin passes the profile as the first argument, which a sender must not take for its count.
+    const command = client === 'spring' ? 'mvn spring-boot:run "-Dspring-boot.run.profiles=send-p"' : senders[0];
+    await terminal(cwd, await createVhost(warren, `${vhost}-run`)).finish(command);
     const sent = await warren.api('GET', `/api/warren/messages/${vhost}-run/1`);
     expect([tableOf(sent.headers), sent.body.data]).toEqual([headers, '+/8=']);
 

@@ -35,7 +35,7 @@ function listenerSettings(consumer: Consumer): string[] {
   }[acks];
   return [
     `listener.simple.acknowledge-mode: ${mode}`,
-    `listener.simple.prefetch: ${prefetch}${prefetch === 0 ? " # no limit; Spring's default is 250" : ''}`,
+    `listener.simple.prefetch: ${prefetch || '65535 # the most there is; Spring takes 0 for 1'}`,
     `listener.simple.default-requeue-rejected: ${consumer.onFailure !== 'reject'}`,
   ];
 }
@@ -183,7 +183,7 @@ export const SPRING: Calls = {
   request: (producer, known) => withMessage('Message reply = rabbit.sendAndReceive', producer, known),
   caller,
   consume: (consumer) => [
-    asComments(listenerSettings(consumer).slice(0, 2)),
+    asComments(listenerSettings(consumer).slice(0, consumer.ack === 'auto' ? 1 : 2)),
     listenTo(consumer),
     'public void receive(Message message) { … }',
   ],
