@@ -23,9 +23,8 @@ export type CopyOmission = Omit<LeftOut, 'why'> & {
 export type RemoteNode = Pick<ApiNode, 'name' | 'running'> &
   Partial<Pick<ApiNode, 'uptime' | 'mem_used' | 'mem_alarm' | 'disk_free_alarm'>>;
 
-export interface RemoteAttachment {
-  url: string;
-  username: string;
+/** What RabbitMQ says of itself and of the login. */
+export interface RemoteCluster {
   clusterName: string;
   version: string;
   /** This node answers at `url`. Its firehose shows only the clients connected to it. */
@@ -39,6 +38,11 @@ export interface RemoteAttachment {
   vhosts: string[];
   /** Turning tracing on takes an administrator. */
   isAdministrator: boolean;
+}
+
+export interface RemoteAttachment extends RemoteCluster {
+  url: string;
+  username: string;
   writable: boolean;
   firehose: { vhost: string; skipped: number } | null;
   /** It is set when the firehose has stopped by itself. */

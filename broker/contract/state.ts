@@ -1,27 +1,8 @@
 import type { CountsEvent, FeedEvent, MessageEvent, Route } from './events.ts';
-import type { Finding } from './coach/findings.ts';
-import {
-  HELD_LIMIT,
-  type BindingView,
-  type ClientView,
-  type ConsumerView,
-  type ExchangeView,
-  type HeldMessage,
-  type PublisherView,
-  type QueueView,
-  type Snapshot,
-} from './topology.ts';
+import { HELD_LIMIT, type HeldMessage, type Snapshot } from './topology.ts';
 
-interface Rows {
-  clients: ClientView;
-  publishers: PublisherView;
-  exchanges: ExchangeView;
-  bindings: BindingView;
-  queues: QueueView;
-  consumers: ConsumerView;
-  findings: Finding;
-}
-type Table = keyof Rows;
+type Table = 'clients' | 'publishers' | 'exchanges' | 'bindings' | 'queues' | 'consumers' | 'findings';
+type Rows = { [T in Table]: Snapshot[T][number] };
 type CountedTable = Exclude<Table, 'clients' | 'findings'>;
 
 /** It is a snapshot with each list keyed by id, or by name for queues and exchanges. */
@@ -31,15 +12,25 @@ export function publisherId(client: string, exchange: string): string {
   return `${client}>${exchange}`;
 }
 
+type RowEvent = Extract<FeedEvent, { added: boolean } | { type: 'finding' }>;
+
+const idOf = (row: Rows[Table]): string => ('id' in row ? row.id : row.name);
+
+/** Gives the row that an event adds or changes, and where a state keeps it. */
+export function rowOf(event: RowEvent): [Table, id: string, Rows[Table]] {
+  const row = (event as unknown as Record<typeof event.type, Rows[Table]>)[event.type];
+  return [`${event.type}s`, idOf(row), row];
+}
+
 export function stateOf(snapshot: Snapshot): VhostState {
-  const byId = <Row extends { id: string }>(rows: Row[]): Map<string, Row> => new Map(rows.map((row) => [row.id, row]));
+  const byId = <Row extends Rows[Table]>(rows: Row[]): Map<string, Row> => new Map(rows.map((row) => [idOf(row), row]));
   return {
     ...snapshot,
     clients: byId(snapshot.clients),
     publishers: byId(snapshot.publishers),
-    exchanges: new Map(snapshot.exchanges.map((exchange) => [exchange.name, exchange])),
+    exchanges: byId(snapshot.exchanges),
     bindings: byId(snapshot.bindings),
-    queues: new Map(snapshot.queues.map((queue) => [queue.name, queue])),
+    queues: byId(snapshot.queues),
     consumers: byId(snapshot.consumers),
     findings: byId(snapshot.findings),
   };
@@ -115,21 +106,8 @@ function sum<Counts extends object>(counts: Counts, deltas: Partial<Counts>): Co
 }
 
 function apply(draft: Draft, event: FeedEvent): void {
+  if ('added' in event || event.type === 'finding') return draft.put(...rowOf(event));
   switch (event.type) {
-    case 'client':
-      return draft.put('clients', event.client.id, event.client);
-    case 'publisher':
-      return draft.put('publishers', event.publisher.id, event.publisher);
-    case 'exchange':
-      return draft.put('exchanges', event.exchange.name, event.exchange);
-    case 'binding':
-      return draft.put('bindings', event.binding.id, event.binding);
-    case 'queue':
-      return draft.put('queues', event.queue.name, event.queue);
-    case 'consumer':
-      return draft.put('consumers', event.consumer.id, event.consumer);
-    case 'finding':
-      return draft.put('findings', event.finding.id, event.finding);
     case 'removed':
       draft.table(`${event.kind}s`).delete(event.id);
       return;

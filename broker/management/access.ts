@@ -18,6 +18,10 @@ export function param(c: Call, name: string): string {
   return found(c.req.param(name));
 }
 
+export function userOf(c: Call, broker: Broker): User {
+  return found(broker.users.get(param(c, 'user')));
+}
+
 /** As in RabbitMQ 4, a vhost that the user may not enter looks like one that is not there. */
 export function vhostOf(c: Call, broker: Broker, seesAll: Role = 'administrator'): Vhost {
   const vhost = broker.vhosts.get(param(c, 'vhost'));

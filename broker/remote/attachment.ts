@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { ApiError, type LeftoverTracing, type RemoteAttachment } from '../contract/index.ts';
+import { ApiError, type LeftoverTracing, type RemoteAttachment, type RemoteCluster } from '../contract/index.ts';
 import type { Log } from '../core/index.ts';
 import type { AmqpAddress } from './address.ts';
 import { nodeAnswer, overviewAnswer, vhostAnswer, whoamiAnswer } from './answers.ts';
@@ -12,20 +12,7 @@ import { VhostPoller } from './vhost-poller.ts';
 const CLUSTER_FRESH_MS = 1500;
 const MOST_POLLERS = 16;
 
-type Cluster = Pick<
-  RemoteAttachment,
-  | 'clusterName'
-  | 'version'
-  | 'node'
-  | 'amqpPort'
-  | 'amqpsPort'
-  | 'managementPorts'
-  | 'nodes'
-  | 'vhosts'
-  | 'isAdministrator'
->;
-
-export async function readCluster(api: RabbitApi): Promise<Cluster> {
+export async function readCluster(api: RabbitApi): Promise<RemoteCluster> {
   const { tags } = await api.get('whoami', whoamiAnswer);
   const overview = await api.get('overview?columns=rabbitmq_version,cluster_name,node,listeners', overviewAnswer);
   const nodes = await api.list('nodes', nodeAnswer).catch(onStatus(401, null));
@@ -61,7 +48,7 @@ export class Attachment {
   readonly #tracing: TracingSwitch;
   readonly #log: Log;
   readonly #pollers = new Map<string, Promise<VhostPoller>>();
-  #cluster: Cluster;
+  #cluster: RemoteCluster;
   #clusterProblem: RemoteError | undefined;
   #pollProblem: RemoteError | undefined;
   #answeredAt = Date.now();
@@ -75,7 +62,7 @@ export class Attachment {
   /** Warren is tracing this vhost now, so its note is not a leftover. */
   tracedVhost: string | undefined;
 
-  constructor(api: RabbitApi, cluster: Cluster, tracing: TracingSwitch, log: Log) {
+  constructor(api: RabbitApi, cluster: RemoteCluster, tracing: TracingSwitch, log: Log) {
     this.api = api;
     this.#cluster = cluster;
     this.#tracing = tracing;

@@ -15,28 +15,18 @@ export interface Original {
   omissions: CopyOmission[];
 }
 
+function declarationOf(declared: Reading['queues' | 'exchanges'][number]): object {
+  const { name, type, durable, auto_delete, arguments: args } = declared;
+  return { name, type, durable, auto_delete, arguments: args };
+}
+
 function topologyOf({ exchanges, queues, bindings }: Reading): object {
   const exclusive = new Set(queues.filter((queue) => queue.exclusive).map(({ name }) => name));
   return {
     exchanges: exchanges
       .filter(({ name }) => name !== '' && !name.startsWith('amq.'))
-      .map(({ name, type, durable, auto_delete, internal, arguments: args }) => ({
-        name,
-        type,
-        durable,
-        auto_delete,
-        internal,
-        arguments: args,
-      })),
-    queues: queues
-      .filter(({ name }) => !exclusive.has(name))
-      .map(({ name, type, durable, auto_delete, arguments: args }) => ({
-        name,
-        type,
-        durable,
-        auto_delete,
-        arguments: args,
-      })),
+      .map((exchange) => ({ ...declarationOf(exchange), internal: exchange.internal })),
+    queues: queues.filter((queue) => !queue.exclusive).map(declarationOf),
     bindings: bindings.filter(
       ({ destination, destination_type: kind }) => kind !== 'queue' || !exclusive.has(destination),
     ),

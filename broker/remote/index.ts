@@ -3,7 +3,7 @@ import type { WebSocket } from 'ws';
 import {
   ApiError,
   checkRole,
-  DEFAULT_EXCHANGE_ALIAS,
+  exchangeOfAlias,
   type FeedMessage,
   hasRole,
   type ImportReport,
@@ -114,7 +114,7 @@ export function createRemote({ broker, notes, importInto }: RemoteOptions): Remo
 
   routes.on('POST /warren/remote/explain/:vhost/:exchange', async (c, { body: request }) => {
     const { vhost, exchange } = c.req.param();
-    return (await pollerOf(vhost)).routing.explain(exchange === DEFAULT_EXCHANGE_ALIAS ? '' : exchange, request);
+    return (await pollerOf(vhost)).routing.explain(exchangeOfAlias(exchange), request);
   });
   routes.on('GET /warren/remote/messages/:vhost/:id', async (c) => {
     const detail = (await pollerOf(c.req.param('vhost'))).messages.detail(Number(c.req.param('id')));
@@ -145,12 +145,8 @@ export function createRemote({ broker, notes, importInto }: RemoteOptions): Remo
     routes: app,
     serveFeed(socket, user, vhost) {
       subscribe(socket, user, vhost).catch(() => {
-        socket.send(
-          JSON.stringify({
-            type: 'unavailable',
-            reason: hasRole(user, 'administrator') ? 'missing' : 'forbidden',
-          } satisfies FeedMessage),
-        );
+        const reason = hasRole(user, 'administrator') ? 'missing' : 'forbidden';
+        socket.send(JSON.stringify({ type: 'unavailable', reason } satisfies FeedMessage));
         socket.close();
       });
     },

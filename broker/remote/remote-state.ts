@@ -8,6 +8,7 @@ import {
   type FeedMessage,
   NO_FAULTS,
   type Snapshot,
+  snapshotOf,
   stateOf,
   type TopologyEvent,
   type VhostState,
@@ -52,10 +53,8 @@ export class RemoteState {
   readonly #adding = new Set<string>();
 
   snapshot(): FeedMessage {
-    const { state } = this;
-    if (!state) return { type: 'unavailable', reason: 'missing' };
-    const lists = Object.fromEntries(KINDS.map((kind) => [`${kind}s`, [...state[`${kind}s`].values()]]));
-    return { type: 'snapshot', snapshot: { ...state, ...(lists as Pick<Snapshot, `${Kind}s`>), findings: [] } };
+    if (!this.state) return { type: 'unavailable', reason: 'missing' };
+    return { type: 'snapshot', snapshot: snapshotOf(this.state) };
   }
 
   clear(): FeedMessage {

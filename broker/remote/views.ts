@@ -1,5 +1,6 @@
 import { integerIn } from '../fields/json/value.ts';
 import type { ClientView, ConsumerView, ExchangeView, Json, QueueView, VhostCounts } from '../contract/index.ts';
+import { connectionAnswer } from './answers.ts';
 import { alternateOf, identityOf, policyOf, type Reading } from './reading.ts';
 
 /* RabbitMQ's answers as the views of Warren's feed. What RabbitMQ does not count, or has not yet sampled, is 0. */
@@ -23,15 +24,7 @@ export function clientView(connection: Reading['connections'][number]): ClientVi
 
 /** Stands in for a client that is mentioned before RabbitMQ lists it, or that this login may not list. */
 export function unlistedClient(name: string, user = ''): ClientView {
-  return clientView({
-    name,
-    user,
-    node: undefined,
-    state: undefined,
-    ssl: false,
-    connected_at: undefined,
-    client_properties: {},
-  });
+  return clientView(connectionAnswer.parse({ name, user }));
 }
 
 export function exchangeView(exchange: Reading['exchanges'][number], reading: Reading): ExchangeView {

@@ -63,19 +63,22 @@ export interface Finding {
   fix: Fix | null;
 }
 
-/** An item works here, but stock RabbitMQ 4.3 refuses it or needs a plugin for it. */
+/** Each of these works here, but stock RabbitMQ 4.3 refuses it, needs a plugin for it or treats it differently. */
+export const READINESS_SEVERITIES = {
+  'transient-queue': 'refused',
+  'master-locator': 'refused',
+  'topic-wildcards': 'refused',
+  pattern: 'refused',
+  'small-frame-max': 'refused',
+  'delayed-exchange': 'refused',
+  'hash-exchange': 'plugin',
+  'local-random-exchange': 'differs',
+  'global-prefetch': 'differs',
+  'guest-login': 'differs',
+} as const;
+
 export interface ReadinessItem {
-  code:
-    | 'transient-queue'
-    | 'master-locator'
-    | 'topic-wildcards'
-    | 'pattern'
-    | 'global-prefetch'
-    | 'small-frame-max'
-    | 'delayed-exchange'
-    | 'hash-exchange'
-    | 'local-random-exchange'
-    | 'guest-login';
+  code: keyof typeof READINESS_SEVERITIES;
   severity: 'refused' | 'plugin' | 'differs';
   subject: { kind: 'queue' | 'exchange' | 'binding' | 'policy' | 'user' | 'client'; name: string };
 }

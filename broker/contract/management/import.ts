@@ -16,14 +16,7 @@ export interface LeftOut {
   kind: string;
   name: string;
   vhost?: string;
-  why:
-    | 'unsupported'
-    | 'unsupported-keys'
-    | 'reserved-name'
-    | 'differs'
-    | 'whole-broker-only'
-    | 'unknown-section'
-    | 'unusable-hash';
+  why: keyof typeof LEFT_OUT_REASONS;
   /** They are the keys dropped from a policy, the settings that differ, or the algorithm of a hash. */
   keys?: string[];
 }
@@ -51,7 +44,7 @@ export function mayNarrowPermissions({ counts: { permissions, topic_permissions:
   return permissions.replaced + topics.replaced + topics.created > 0;
 }
 
-const LEFT_OUT_REASONS: Record<LeftOut['why'], string> = {
+const LEFT_OUT_REASONS = {
   unsupported: 'Warren does not have this feature',
   'unsupported-keys': 'these keys mean nothing to Warren',
   'reserved-name': "names that start with 'amq.' are the broker's own",

@@ -1,10 +1,12 @@
 import { ApiError } from '../request.ts';
 
-export const DEFAULT_EXCHANGE_ALIAS = 'amq.default';
+const DEFAULT_EXCHANGE_ALIAS = 'amq.default';
 
 export function exchangeAlias(name: string): string {
   return name === '' ? DEFAULT_EXCHANGE_ALIAS : name;
 }
+
+export const exchangeOfAlias = (alias: string): string => (alias === DEFAULT_EXCHANGE_ALIAS ? '' : alias);
 
 /** Escapes every name of a path below `/api`: `apiPath('queues', '/', 'a b')` is `queues/%2F/a%20b`. */
 export function apiPath(...segments: string[]): string {

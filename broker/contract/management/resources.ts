@@ -1,5 +1,5 @@
 import type { DestinationKind } from '../topology.ts';
-import type { QUEUE_TYPES } from './arguments.ts';
+import type { QueueType } from './arguments.ts';
 import type { FailureFacts } from '../request.ts';
 
 export type Arguments = Record<string, unknown>;
@@ -53,31 +53,33 @@ export interface ApiFailure extends FailureFacts {
   reason: string;
 }
 
-export interface ApiVhost extends QueueTotals {
-  name: string;
+export interface VhostMetadata {
   description: string;
   tags: string[];
-  default_queue_type: (typeof QUEUE_TYPES)[number];
-  metadata: {
-    description: string;
-    tags: string[];
-    default_queue_type: ApiVhost['default_queue_type'];
-    protected_from_deletion?: boolean;
-  };
-  protected_from_deletion: boolean;
+  default_queue_type: QueueType;
+  protected_from_deletion?: boolean;
+}
+
+export interface ApiVhost extends QueueTotals, Required<VhostMetadata> {
+  name: string;
+  metadata: VhostMetadata;
   tracing: boolean;
   cluster_state: Record<string, 'running'>;
   message_stats: MessageStats;
 }
 
-export interface ApiExchange {
+/** What a queue and an exchange are both declared with. */
+export interface ApiDeclaration {
   name: string;
   vhost: string;
   type: string;
   durable: boolean;
   auto_delete: boolean;
-  internal: boolean;
   arguments: Arguments;
+}
+
+export interface ApiExchange extends ApiDeclaration {
+  internal: boolean;
   policy?: string;
   message_stats: MessageStats;
 }
@@ -88,18 +90,12 @@ export interface Peer {
   peer_port: number;
 }
 
-export interface ApiQueue extends QueueTotals {
-  name: string;
-  vhost: string;
+export interface ApiQueue extends ApiDeclaration, QueueTotals {
   node: string;
-  type: string;
   state: string;
-  durable: boolean;
-  auto_delete: boolean;
   exclusive: boolean;
   internal: false;
   internal_owner: false;
-  arguments: Arguments;
   policy: string | null;
   operator_policy: string | null;
   effective_policy_definition: Arguments;
@@ -146,11 +142,17 @@ export interface ApiBinding {
   properties_key: string;
 }
 
-export interface ApiConnection extends Peer, Rated<'recv_oct' | 'send_oct'> {
+/** Whose a connection or a channel is. */
+export interface Ownership {
   vhost: string;
   user: string;
   user_who_performed_action: string;
   node: string;
+  /** Warren's own field: the client's chosen name, else its library and a number. */
+  client_name: string;
+}
+
+export interface ApiConnection extends Peer, Ownership, Rated<'recv_oct' | 'send_oct'> {
   type: 'network';
   protocol: string;
   state: string;
@@ -173,20 +175,13 @@ export interface ApiConnection extends Peer, Rated<'recv_oct' | 'send_oct'> {
   connected_at: number;
   client_properties: Arguments;
   user_provided_name?: string;
-  /** Warren's own field: the client's chosen name, else its library and a number. */
-  client_name: string;
 }
 
-export interface ApiChannel {
+export interface ApiChannel extends Ownership {
   name: string;
   number: number;
-  vhost: string;
-  user: string;
-  user_who_performed_action: string;
-  node: string;
   state: string;
   connection_details: Peer;
-  client_name: string;
   confirm: boolean;
   transactional: boolean;
   prefetch_count: number;

@@ -1,6 +1,6 @@
 import { englishFindingWords, kindOf } from '../../contract/coach/finding-text.ts';
 import type { Facts, Finding, FindingCode, FindingVariant, Hint } from '../../contract/index.ts';
-import type { Broker, Vhost } from '../../core/index.ts';
+import type { Broker, Exchange, Queue, Vhost } from '../../core/index.ts';
 import type { ClientProfile } from '../clients.ts';
 import { isApplicable } from './fixes.ts';
 
@@ -58,6 +58,10 @@ export interface Case {
 /** Every run of a script gets another generated name, for what is the same queue to its author. */
 export function steadyName(queue: string): string {
   return queue.startsWith('amq.gen-') ? 'amq.gen-…' : queue;
+}
+
+export function placeOf({ vhost, kind, name }: Queue | Exchange): Pick<Report, 'vhost' | 'queue' | 'exchange'> {
+  return { vhost, [kind]: name };
 }
 
 function keyOf({ code, vhost, queue, exchange, subject, client: profile }: Report): string {

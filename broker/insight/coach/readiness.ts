@@ -1,3 +1,4 @@
+import { READINESS_SEVERITIES } from '../../contract/coach/findings.ts';
 import type { Readiness, ReadinessItem, RestartPreview } from '../../contract/index.ts';
 import { type Binding, hasTooManyHashes, isRefusedByPcre, type Queue, type Vhost } from '../../core/index.ts';
 import { steadyName } from './findings.ts';
@@ -5,19 +6,6 @@ import type { Habits } from './habits.ts';
 
 type Code = ReadinessItem['code'];
 type Subject = ReadinessItem['subject'];
-
-const SEVERITIES: Record<Code, ReadinessItem['severity']> = {
-  'transient-queue': 'refused',
-  'master-locator': 'refused',
-  'topic-wildcards': 'refused',
-  pattern: 'refused',
-  'small-frame-max': 'refused',
-  'delayed-exchange': 'refused',
-  'hash-exchange': 'plugin',
-  'local-random-exchange': 'differs',
-  'global-prefetch': 'differs',
-  'guest-login': 'differs',
-};
 
 const EXCHANGE_CODES = new Map<string, Code>([
   ['x-delayed-message', 'delayed-exchange'],
@@ -30,7 +18,7 @@ export const QUEUE_CODES = ['transient-queue', 'master-locator'] as const;
 export const isTransientShared = (queue: Queue): boolean => !queue.durable && !queue.owner;
 
 export function item(code: Code, kind: Subject['kind'], name: string): ReadinessItem {
-  return { code, severity: SEVERITIES[code], subject: { kind, name } };
+  return { code, severity: READINESS_SEVERITIES[code], subject: { kind, name } };
 }
 
 export function queueItems(queue: Queue): ReadinessItem[] {

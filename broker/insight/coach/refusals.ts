@@ -11,9 +11,9 @@ import { publishingRefusals } from './refusals/publishing.ts';
 import { redeclarationRefusals } from './refusals/redeclaration.ts';
 import { unknownTags } from './refusals/unknown-tag.ts';
 
-function unexplained({ session, error, reply }: Refused): Diagnosis {
+function unexplained({ session, error, reply, method }: Refused): Diagnosis {
   const code = reply.endsConnection || !session ? 'connection-error' : 'channel-error';
-  return { code, ...objectOf(error), subject: reply.text.replace(/\d+/g, '') };
+  return { code, ...objectOf(error), subject: `${error.facts.rule} ${method ?? 'content'}` };
 }
 
 /** Turns each refusal into a finding. The first of the observers does that, and the others gather evidence for it. */

@@ -1,6 +1,18 @@
 import type { Hint } from '../../contract/index.ts';
-import { isPolicyAboveArgument, owningVhost, type Queue } from '../../core/index.ts';
+import {
+  type Exchange,
+  isPolicyAboveArgument,
+  owningVhost,
+  type Policy,
+  type PolicyKind,
+  type Queue,
+} from '../../core/index.ts';
 import { integerOf } from '../../fields/index.ts';
+
+export function winningPolicy(target: Queue | Exchange, kind: PolicyKind): Policy | undefined {
+  const name = kind === 'policy' ? target.policy.name : target.policy.operatorName;
+  return name === undefined ? undefined : owningVhost(target).policies.of(kind).get(name);
+}
 
 /** Whether the queue goes by its own argument and not by what its policies say. */
 export function doesArgumentWin({ type, arguments: args, policy }: Queue, key: string): boolean {
@@ -15,19 +27,13 @@ export function doesArgumentWin({ type, arguments: args, policy }: Queue, key: s
  * are named; of other settings only the one that wins is.
  */
 export function howToSet(queue: Queue, key: string): Hint[] {
-  const { name, operatorName, definition } = queue.policy;
-  const { policies } = owningVhost(queue);
+  const [own, operator] = [winningPolicy(queue, 'policy'), winningPolicy(queue, 'operator-policy')];
   const steps: Hint[] = [];
   if (queue.arguments.has(`x-${key}`) && !isPolicyAboveArgument(queue.type, key))
     steps.push({ code: 'set-by-argument', facts: { key } });
-  if (operatorName !== undefined && policies.of('operator-policy').get(operatorName)?.definition[key] !== undefined)
-    steps.push({ code: 'set-by-operator-policy', facts: { key, policy: operatorName } });
-  if (name !== undefined && policies.of('policy').get(name)?.definition[key] !== undefined)
-    steps.push({ code: 'set-by-policy', facts: { key, policy: name } });
-  if (steps.length > 0) return typeof definition[key] === 'number' ? steps : steps.slice(0, 1);
-  return [
-    name === undefined
-      ? { code: 'add-policy', facts: { key } }
-      : { code: 'add-to-policy', facts: { key, policy: name } },
-  ];
+  if (operator?.definition[key] !== undefined)
+    steps.push({ code: 'set-by-operator-policy', facts: { key, policy: operator.name } });
+  if (own?.definition[key] !== undefined) steps.push({ code: 'set-by-policy', facts: { key, policy: own.name } });
+  if (steps.length > 0) return typeof queue.policy.definition[key] === 'number' ? steps : steps.slice(0, 1);
+  return [own ? { code: 'add-to-policy', facts: { key, policy: own.name } } : { code: 'add-policy', facts: { key } }];
 }

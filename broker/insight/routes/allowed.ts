@@ -11,13 +11,12 @@ export function addAllowedRoutes(routes: Routes, parts: Parts): void {
     const { queues, exchanges } = scopeIn(c, parts).vhost;
     const user = parts.broker.users.get(c.req.param('user'));
     if (!user) throw new ApiError(404, `there is no user '${c.req.param('user')}'`);
-    const rows = await mapInSlices([...queues.values(), ...exchanges.values()], (target): Allowed => ({
+    return mapInSlices([...queues.values(), ...exchanges.values()], (target): Allowed => ({
       kind: target.kind,
       name: target.name,
       configure: isAllowed(user, 'configure', target),
       write: isAllowed(user, 'write', target),
       read: isAllowed(user, 'read', target),
     }));
-    return rows;
   });
 }

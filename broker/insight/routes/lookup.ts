@@ -1,5 +1,5 @@
 import type { Context } from 'hono';
-import { ApiError, DEFAULT_EXCHANGE_ALIAS, type Router, type ROUTES } from '../../contract/index.ts';
+import { ApiError, exchangeOfAlias, type Router, type ROUTES } from '../../contract/index.ts';
 import type { ApiEnv, Exchange, Vhost } from '../../core/index.ts';
 import { checkControl, mayView } from '../access.ts';
 import type { Parts } from '../parts.ts';
@@ -23,10 +23,6 @@ export function controlledVhost(c: Context<ApiEnv>, parts: Parts): Vhost {
   return vhost;
 }
 
-export function exchangeName(alias: string): string {
-  return alias === DEFAULT_EXCHANGE_ALIAS ? '' : alias;
-}
-
 export function exchangeIn(c: Context<ApiEnv>, parts: Parts): Exchange {
-  return scopeIn(c, parts).vhost.exchange(exchangeName(c.req.param('exchange') ?? ''));
+  return scopeIn(c, parts).vhost.exchange(exchangeOfAlias(c.req.param('exchange') ?? ''));
 }

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Context } from 'hono';
-import { ApiError, type MessageQuery } from '../../contract/index.ts';
+import { ApiError, exchangeOfAlias, type MessageQuery } from '../../contract/index.ts';
 import type { ApiEnv, User } from '../../core/index.ts';
 import { mayReadMessage, seesEverything } from '../access.ts';
 import type { MessageRecord } from '../history/record.ts';
@@ -10,12 +10,12 @@ import { type Found, search } from '../history/search.ts';
 import { traceStream } from '../history/trace-stream.ts';
 import type { Parts } from '../parts.ts';
 import type { Scope } from '../scope.ts';
-import { exchangeName, type Routes, scopeIn } from './lookup.ts';
+import { type Routes, scopeIn } from './lookup.ts';
 
 const JSON_LINES = { 'content-type': 'application/x-ndjson', 'transfer-encoding': 'chunked' };
 
 function withExchangeName<Query extends { exchange?: string }>(query: Query): Query {
-  return { ...query, exchange: query.exchange && exchangeName(query.exchange) };
+  return { ...query, exchange: query.exchange && exchangeOfAlias(query.exchange) };
 }
 
 function found({ history, vhost }: Scope, user: User, query: MessageQuery): Found {

@@ -1,7 +1,7 @@
 import type { ApiChannel, Reply } from '../../contract/index.ts';
-import type { Session, Client } from '../../core/index.ts';
+import type { Client, Queue, Session, Vhost } from '../../core/index.ts';
 import { param, vhostsOf } from '../access.ts';
-import { channelName, consumerName, consumerView, peerOf } from './client-views.ts';
+import { channelName, consumerName, consumerView, ownershipOf, peerOf } from './client-views.ts';
 import { connectionNamed, connectionsOf } from './connections.ts';
 import { found } from '../replies/errors.ts';
 import { byName } from '../replies/order.ts';
@@ -14,13 +14,9 @@ export function addChannelRoutes(routes: Routes, { broker, statistics }: Service
     return {
       name: channelName(session),
       number: session.number,
-      vhost: client.vhost?.name ?? '',
-      user: client.user?.name ?? '',
-      user_who_performed_action: client.user?.name ?? '',
-      node: broker.settings.nodeName,
+      ...ownershipOf(client, broker.settings.nodeName),
       state: 'running',
       connection_details: peerOf(client),
-      client_name: client.identity.name,
       confirm: publishing.mode === 'confirm',
       transactional: publishing.mode === 'tx',
       prefetch_count: session.subscriptions.prefetch,
@@ -62,14 +58,9 @@ export function addChannelRoutes(routes: Routes, { broker, statistics }: Service
   );
 
   routes.on(['GET /consumers', 'GET /consumers/:vhost'], (c) => {
-    const queues = vhostsOf(c, broker).flatMap((vhost) =>
-      byName([...vhost.queues.values()].filter(({ consumers }) => consumers.size > 0)),
-    );
-    return replyList(
-      c,
-      queues.flatMap((queue) => [...queue.consumers]),
-      consumerView,
-      consumerName,
-    );
+    const served = ({ queues }: Vhost): Queue[] => [...queues.values()].filter(({ consumers }) => consumers.size > 0);
+    const queues = vhostsOf(c, broker).flatMap((vhost) => byName(served(vhost)));
+    const consumers = queues.flatMap((queue) => [...queue.consumers]);
+    return replyList(c, consumers, consumerView, consumerName);
   });
 }

@@ -1,9 +1,14 @@
-import type { ApiConsumer, Peer } from '../../contract/index.ts';
+import type { ApiConsumer, Ownership, Peer } from '../../contract/index.ts';
 import { asClient, asSession, type Client, type Consumer, owningVhost, type Session } from '../../core/index.ts';
 import { integerOf, tableToJson } from '../../fields/index.ts';
 
 export function peerOf({ name, endpoints }: Client): Peer {
   return { name, peer_host: endpoints.peerHost, peer_port: endpoints.peerPort };
+}
+
+export function ownershipOf({ vhost, user, identity }: Client, node: string): Ownership {
+  const name = user?.name ?? '';
+  return { vhost: vhost?.name ?? '', user: name, user_who_performed_action: name, node, client_name: identity.name };
 }
 
 export function channelName({ client, number }: Session): string {

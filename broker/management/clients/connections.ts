@@ -2,7 +2,7 @@ import { type ApiConnection, hasRole, type Reply } from '../../contract/index.ts
 import { type Broker, type Client, clientsIn } from '../../core/index.ts';
 import { tableToJson, textOf } from '../../fields/index.ts';
 import { checkOwnerOr, param, vhostOf } from '../access.ts';
-import { peerOf } from './client-views.ts';
+import { ownershipOf, peerOf } from './client-views.ts';
 import { found } from '../replies/errors.ts';
 import { type Asked, replyList, replyOne } from '../replies/reply.ts';
 import type { Call, Routes, Services } from '../services.ts';
@@ -32,10 +32,7 @@ export function addConnectionRoutes(routes: Routes, { broker, statistics }: Serv
     const { endpoints, terms } = client;
     return {
       ...peerOf(client),
-      vhost: client.vhost?.name ?? '',
-      user: client.user?.name ?? '',
-      user_who_performed_action: client.user?.name ?? '',
-      node: broker.settings.nodeName,
+      ...ownershipOf(client, broker.settings.nodeName),
       type: 'network',
       protocol: client.protocol,
       state: client.state,
@@ -58,7 +55,6 @@ export function addConnectionRoutes(routes: Routes, { broker, statistics }: Serv
       connected_at: client.connectedAt,
       client_properties: asked.wants('client_properties') ? tableToJson(terms.clientProperties) : {},
       user_provided_name: textOf(terms.clientProperties.get('connection_name')),
-      client_name: client.identity.name,
       ...statistics.connectionTraffic.rated(client, asked.now, asked.dataRates),
     };
   }

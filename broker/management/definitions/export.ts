@@ -1,20 +1,19 @@
 import type { Definition } from '../../contract/index.ts';
 import {
-  type Binding,
   type Broker,
   type BrokerNode,
   clusterName,
-  type Exchange,
   globalParameters,
   mapInSlices,
   type Queue,
   RABBITMQ_VERSION,
   type Vhost,
 } from '../../core/index.ts';
-import { tableToJson } from '../../fields/index.ts';
 import { PRODUCT_NAME } from '../node/overview.ts';
 import { jsonArray } from '../replies/json.ts';
 import { byName } from '../replies/order.ts';
+import { bindingDefinition } from '../topology/bindings.ts';
+import { declarationOf } from '../topology/exchanges.ts';
 import { type Parameter, parametersOf } from '../topology/parameters.ts';
 import { policiesOf } from '../topology/policies.ts';
 import { metadataOf } from '../topology/vhosts.ts';
@@ -34,50 +33,20 @@ export const isBuiltIn = (name: string): boolean => name === '' || name.startsWi
 /** An exclusive queue goes with its connection, and no import may use a server-made name. */
 export const isExportable = (queue: Queue): boolean => !queue.owner && !isBuiltIn(queue.name);
 
-function exchangeDefinition({
-  name,
-  vhost,
-  type,
-  durable,
-  autoDelete,
-  internal,
-  arguments: args,
-}: Exchange): Definition<'exchanges'> {
-  return { name, vhost: vhost.name, type, durable, auto_delete: autoDelete, internal, arguments: tableToJson(args) };
-}
-
-function queueDefinition({ name, vhost, type, durable, autoDelete, arguments: args }: Queue): Definition<'queues'> {
-  return { name, vhost: vhost.name, type, durable, auto_delete: autoDelete, arguments: tableToJson(args) };
-}
-
-function bindingDefinition({ source, destination, key, arguments: args }: Binding): Definition<'bindings'> {
-  return {
-    source: source.name,
-    vhost: source.vhost.name,
-    destination: destination.name,
-    destination_type: destination.kind,
-    routing_key: key,
-    arguments: tableToJson(args),
-  };
-}
-
 /** The objects are gathered in one go, so that the file is consistent however long it takes to write. */
 export async function contentsOf(vhosts: Vhost[]): Promise<VhostContents> {
   const exchanges = vhosts.flatMap((vhost) => byName(vhost.exchanges.values()));
   const queues = vhosts.flatMap((vhost) => byName(vhost.queues.values())).filter(isExportable);
-  const bindings = exchanges.flatMap((exchange) => [...exchange.bindings.values()]);
+  const declared = exchanges.filter(({ name }) => !isBuiltIn(name));
+  const bindings = exchanges
+    .flatMap((exchange) => [...exchange.bindings.values()])
+    .filter(({ destination }) => destination.kind === 'exchange' || isExportable(destination));
   return {
     parameters: vhosts.flatMap(parametersOf),
     policies: vhosts.flatMap((vhost) => policiesOf(vhost, 'policy')),
-    exchanges: await mapInSlices(
-      exchanges.filter(({ name }) => !isBuiltIn(name)),
-      exchangeDefinition,
-    ),
-    queues: await mapInSlices(queues, queueDefinition),
-    bindings: await mapInSlices(
-      bindings.filter(({ destination }) => destination.kind === 'exchange' || isExportable(destination)),
-      bindingDefinition,
-    ),
+    exchanges: await mapInSlices(declared, (exchange) => ({ ...declarationOf(exchange), internal: exchange.internal })),
+    queues: await mapInSlices(queues, declarationOf),
+    bindings: await mapInSlices(bindings, bindingDefinition),
   };
 }
 

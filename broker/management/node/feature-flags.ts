@@ -40,6 +40,19 @@ const DEPRECATED_FEATURES = [
   provided_by: name === 'management_metrics_collection' ? 'rabbitmq_management_agent' : 'rabbit',
 }));
 
+const flagView = ([name, desc]: [string, string]): object => ({
+  name,
+  desc,
+  doc_url: '',
+  // None can be turned off.
+  state: 'enabled',
+  stability: 'required',
+  require_level: 'hard',
+  experiment_level: 'supported',
+  callbacks: [],
+  provided_by: 'rabbit',
+});
+
 function hasTransientQueues({ vhosts }: Broker): boolean {
   return [...vhosts.values()].some(({ queues }) =>
     [...queues.values()].some(({ durable, owner }) => !durable && !owner),
@@ -47,33 +60,15 @@ function hasTransientQueues({ vhosts }: Broker): boolean {
 }
 
 export function addFeatureFlagRoutes(routes: Routes, { broker }: Services): void {
-  routes.on('GET /feature-flags', (c) =>
-    replyRows(
-      c,
-      Array.from(FEATURE_FLAGS, ([name, desc]) => ({
-        name,
-        desc,
-        doc_url: '',
-        // None can be turned off.
-        state: 'enabled',
-        stability: 'required',
-        require_level: 'hard',
-        experiment_level: 'supported',
-        callbacks: [],
-        provided_by: 'rabbit',
-      })),
-    ),
-  );
+  routes.on('GET /feature-flags', (c) => replyRows(c, Array.from(FEATURE_FLAGS, flagView)));
   routes.on('PUT /feature-flags/:name/enable', (c) => {
     if (!FEATURE_FLAGS.has(param(c, 'name'))) throw new ApiError(400, 'unsupported');
   });
 
   routes.on('GET /deprecated-features', (c) => replyRows(c, DEPRECATED_FEATURES));
   // RabbitMQ looks for no other use. "Ready for production?" does.
-  routes.on('GET /deprecated-features/used', (c) =>
-    replyRows(
-      c,
-      DEPRECATED_FEATURES.filter(({ name }) => name === 'transient_nonexcl_queues' && hasTransientQueues(broker)),
-    ),
-  );
+  routes.on('GET /deprecated-features/used', (c) => {
+    const used = DEPRECATED_FEATURES.filter(({ name }) => name === 'transient_nonexcl_queues');
+    return replyRows(c, hasTransientQueues(broker) ? used : []);
+  });
 }

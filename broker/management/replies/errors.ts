@@ -63,13 +63,8 @@ export function errorHandler(log: Log): ErrorHandler {
     const status = statusOf(error);
     if (status === undefined) {
       log.error({ err: error, method: c.req.method }, 'An HTTP request failed');
-      return c.json(
-        {
-          error: 'internal_server_error',
-          reason: 'Warren failed to answer; its log has the cause',
-        } satisfies ApiFailure,
-        500,
-      );
+      const reason = 'Warren failed to answer; its log has the cause';
+      return c.json({ error: 'internal_server_error', reason } satisfies ApiFailure, 500);
     }
     const name = error instanceof NamedError ? error.error : (ERROR_NAMES[status] ?? 'bad_request');
     const { problem, jsonFault, inputFault } = error instanceof ApiError ? error.facts : {};

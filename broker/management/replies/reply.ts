@@ -1,6 +1,6 @@
 import { ApiError, ownEntry, type Page, rabbitJson, type Reply } from '../../contract/index.ts';
 import { type Broker, Pattern, mapInSlices } from '../../core/index.ts';
-import { keepColumns, parseColumns } from './columns.ts';
+import { type Columns, keepColumns, parseColumns } from './columns.ts';
 import { NamedError } from './errors.ts';
 import type { SampleRange } from '../statistics/history.ts';
 import { compareKeys, sortKey } from './order.ts';
@@ -32,19 +32,19 @@ function rangeOf(c: Call, prefix: string): SampleRange | undefined {
   return { ageMs: 1000 * Number(age), stepMs: 1000 * Number(step) };
 }
 
-function askedOf(c: Call, fields: string[] | undefined): Asked {
+function askedOf(c: Call, columns: Columns | null): Asked {
   return {
     now: Date.now(),
     lengths: rangeOf(c, 'lengths'),
     messageRates: rangeOf(c, 'msg_rates'),
     dataRates: rangeOf(c, 'data_rates'),
-    wants: (field) => fields?.includes(field) ?? true,
+    wants: (field) => columns?.has(field) ?? true,
   };
 }
 
 export function replyOne<Item, Row extends object>(c: Call, item: Item, view: View<Item, Row>): Reply<Row> {
   const columns = parseColumns(c.req.query('columns'));
-  const shown = keepColumns(view(item, askedOf(c, columns ? [...columns.keys()] : undefined)), columns);
+  const shown = keepColumns(view(item, askedOf(c, columns)), columns);
   return jsonResponse([Buffer.from(rabbitJson(shown))]);
 }
 
@@ -61,12 +61,8 @@ async function sorted<Item>(c: Call, items: Item[], view: View<Item>): Promise<I
   const path = c.req.query('sort')?.split('.');
   let order = items;
   if (path) {
-    const asked = {
-      ...askedOf(c, path.slice(0, 1)),
-      lengths: undefined,
-      messageRates: undefined,
-      dataRates: undefined,
-    };
+    // A key needs no samples.
+    const asked: Asked = { now: Date.now(), wants: (field) => field === path[0] };
     const keyed = await mapInSlices(items, (item) => ({
       item,
       key: sortKey(path.reduce<unknown>(ownEntry, view(item, asked))),
@@ -100,7 +96,7 @@ export async function replyList<Item, Row extends object>(
 ): Promise<Reply<Row[]>> {
   const paging = pageOf(c);
   const columns = parseColumns(c.req.query('columns'));
-  const asked = askedOf(c, columns ? [...columns.keys()] : undefined);
+  const asked = askedOf(c, columns);
   const items = await sorted(c, paging ? await filtered(c, all, textOf) : all, view);
   const rows = (shown: Item[]): Promise<Buffer[]> => {
     if (shown.length > MAX_SAMPLED_ROWS && (asked.lengths ?? asked.messageRates ?? asked.dataRates)) {

@@ -7,7 +7,6 @@ import {
   depthOf,
   type Exchange,
   type Queue,
-  type QueueCounts,
   type Vhost,
 } from '../../core/index.ts';
 import { History, SAMPLE_MS } from './history.ts';
@@ -31,15 +30,15 @@ function deliveriesOf(counts: DeliveryCounts): Deliveries {
   };
 }
 
-function queueTraffic(counts: QueueCounts): Deliveries & Figures<'publish'> {
+function queueTraffic({ counts }: Queue): Deliveries & Figures<'publish'> {
   return { publish: counts.enqueued, ...deliveriesOf(counts) };
 }
 
 function vhostTraffic(vhost: Vhost): Traffic {
   const { published, confirmed, returned, dropped } = vhost.counts;
   return {
-    ...queueTraffic(vhost.totals.read()),
     publish: published,
+    ...deliveriesOf(vhost.totals.read()),
     confirm: confirmed,
     return_unroutable: returned,
     drop_unroutable: dropped,
@@ -61,7 +60,7 @@ function channelTraffic({ publisher, counts }: Session): Traffic {
 /** It samples the broker's counters every second, so that each has a rate and a past. */
 export class Statistics {
   readonly queueDepth = new History('levels', depthOf);
-  readonly queueTraffic = new History('counters', (queue: Queue) => queueTraffic(queue.counts));
+  readonly queueTraffic = new History('counters', queueTraffic);
   readonly vhostDepth = new History('levels', (vhost: Vhost) => vhost.totals.depth());
   readonly vhostTraffic = new History('counters', vhostTraffic);
   readonly channelTraffic = new History('counters', channelTraffic);
@@ -100,20 +99,16 @@ export class Statistics {
     const vhosts = [...this.#broker.vhosts.values()];
     const clients = [...this.#broker.clients];
     const queues = vhosts.flatMap((vhost) => [...vhost.totals.takeChanged()]);
+    const exchanges = vhosts.flatMap((vhost) => [...vhost.exchanges.values()]);
+    const sessions = clients.flatMap((client) => [...client.sessions.values()]);
     this.nodeUsage.sample([this.#broker], now);
     this.churn.sample([this.#churn], now);
     this.queueDepth.sample(queues, now);
     this.queueTraffic.sample(queues, now);
     this.vhostDepth.sample(vhosts, now);
     this.vhostTraffic.sample(vhosts, now);
-    this.exchangeTraffic.sample(
-      vhosts.flatMap((vhost) => [...vhost.exchanges.values()]),
-      now,
-    );
+    this.exchangeTraffic.sample(exchanges, now);
     this.connectionTraffic.sample(clients, now);
-    this.channelTraffic.sample(
-      clients.flatMap((client) => [...client.sessions.values()]),
-      now,
-    );
+    this.channelTraffic.sample(sessions, now);
   }
 }

@@ -56,7 +56,7 @@ export function addTakeawayRoutes(routes: Routes, { broker }: Services): void {
     return concernsOf(vhost, await gather(vhost));
   });
 
-  routes.on('POST /warren/takeaway/:vhost', async (c, { body: { changes } }) => {
-    return c.body(await zipOf(vhostOf(c, broker), changes), 200, { 'content-type': 'application/zip' });
-  });
+  routes.on('POST /warren/takeaway/:vhost', async (c, { body: { changes } }) =>
+    c.body(await zipOf(vhostOf(c, broker), changes), 200, { 'content-type': 'application/zip' }),
+  );
 }

@@ -41,7 +41,7 @@ function propertiesKey({ key, arguments: args }: Binding): string {
   return args.size === 0 && key !== '' ? quote(key) : `${quote(key)}~${argumentsHash(args)}`;
 }
 
-function view(binding: Binding): ApiBinding {
+export function bindingDefinition(binding: Binding): Omit<ApiBinding, 'properties_key'> {
   return {
     source: binding.source.name,
     vhost: binding.source.vhost.name,
@@ -49,8 +49,11 @@ function view(binding: Binding): ApiBinding {
     destination_type: binding.destination.kind,
     routing_key: binding.key,
     arguments: tableToJson(binding.arguments),
-    properties_key: propertiesKey(binding),
   };
+}
+
+function view(binding: Binding): ApiBinding {
+  return { ...bindingDefinition(binding), properties_key: propertiesKey(binding) };
 }
 
 function ordered(bindings: Iterable<Binding>): Binding[] {

@@ -1,4 +1,4 @@
-import { type ApiExchange, DEFAULT_EXCHANGE_ALIAS } from '../../contract/index.ts';
+import { type ApiDeclaration, type ApiExchange, exchangeOfAlias } from '../../contract/index.ts';
 import {
   type Broker,
   cleanName,
@@ -6,6 +6,7 @@ import {
   deleteExchange,
   type Exchange,
   owningVhost,
+  type Queue,
 } from '../../core/index.ts';
 import { tableFromJson, tableToJson } from '../../fields/index.ts';
 import { actorOf, vhostOf, vhostsOf } from '../access.ts';
@@ -16,24 +17,23 @@ import type { Call, Routes, Services } from '../services.ts';
 
 /** A path names the default exchange by its alias, or leaves the place empty. */
 export function exchangeName(c: Call, parameter = 'exchange'): string {
-  const name = c.req.param(parameter) ?? '';
-  return name === DEFAULT_EXCHANGE_ALIAS ? '' : name;
+  return exchangeOfAlias(c.req.param(parameter) ?? '');
 }
 
 export function exchangeOf(c: Call, broker: Broker): Exchange {
   return found(vhostOf(c, broker).exchanges.get(exchangeName(c)));
 }
 
+export function declarationOf(target: Queue | Exchange): ApiDeclaration {
+  const { name, vhost, type, durable, autoDelete, arguments: args } = target;
+  return { name, vhost: vhost.name, type, durable, auto_delete: autoDelete, arguments: tableToJson(args) };
+}
+
 export function addExchangeRoutes(routes: Routes, { broker, statistics }: Services): void {
   function view(exchange: Exchange, asked: Asked): ApiExchange {
     return {
-      name: exchange.name,
-      vhost: exchange.vhost.name,
-      type: exchange.type,
-      durable: exchange.durable,
-      auto_delete: exchange.autoDelete,
+      ...declarationOf(exchange),
       internal: exchange.internal,
-      arguments: tableToJson(exchange.arguments),
       policy: exchange.policy.name,
       message_stats: statistics.exchangeTraffic.rated(exchange, asked.now, asked.messageRates),
     };

@@ -17,12 +17,7 @@ export interface Parameter {
 /** RabbitMQ keeps limits and operator policies as runtime parameters, and its definitions files carry them so. */
 export function parametersFrom(vhost: string, operatorPolicies: ApiPolicy[], limits: object): Parameter[] {
   return [
-    ...operatorPolicies.map(({ vhost, name, ...value }) => ({
-      vhost,
-      component: 'operator_policy',
-      name,
-      value,
-    })),
+    ...operatorPolicies.map(({ vhost, name, ...value }) => ({ vhost, component: 'operator_policy', name, value })),
     ...(hasLimits(limits) ? [{ vhost, component: 'vhost-limits', name: 'limits', value: limits }] : []),
   ];
 }

@@ -29,12 +29,10 @@ export function addPolicyRoutes(routes: Routes, { broker }: Services): void {
     ['policy', 'policies'],
     ['operator-policy', 'operator-policies'],
   ] as const) {
-    routes.on([`GET /${root}`, `GET /${root}/:vhost`], (c) =>
-      replyRows(
-        c,
-        vhostsOf(c, broker).flatMap((vhost) => policiesOf(vhost, kind)),
-      ),
-    );
+    routes.on([`GET /${root}`, `GET /${root}/:vhost`], (c) => {
+      const policies = vhostsOf(c, broker).flatMap((vhost) => policiesOf(vhost, kind));
+      return replyRows(c, policies);
+    });
     routes.on(`GET /${root}/:vhost/:name`, (c) =>
       replyOne(c, policyOf(c, kind), (policy) => policyView(vhostOf(c, broker), policy)),
     );
@@ -56,12 +54,8 @@ export function addPolicyRoutes(routes: Routes, { broker }: Services): void {
   routes.on('GET /policies/:vhost/:name/subjects', (c) => {
     const { queues, exchanges } = vhostOf(c, broker);
     const governing = policyOf(c, 'policy').name;
-    const subjects = byName(
-      [...queues.values(), ...exchanges.values()].filter(({ policy }) => policy.name === governing),
-    );
-    return replyRows(
-      c,
-      subjects.map(({ kind, name }): PolicySubject => ({ kind, name })),
-    );
+    const governed = [...queues.values(), ...exchanges.values()].filter(({ policy }) => policy.name === governing);
+    const subjects = byName(governed).map(({ kind, name }): PolicySubject => ({ kind, name }));
+    return replyRows(c, subjects);
   });
 }

@@ -30,10 +30,7 @@ export function addQueueRoutes(routes: Routes, { broker, statistics }: Services)
   });
 
   routes.on('GET /queues/:vhost/:queue', (c) =>
-    replyOne(c, queueOf(c, broker), (queue, asked) => ({
-      ...view(queue, asked),
-      ...queueDetails(queue, asked),
-    })),
+    replyOne(c, queueOf(c, broker), (queue, asked) => ({ ...view(queue, asked), ...queueDetails(queue, asked) })),
   );
 
   routes.on('GET /queues/:vhost/:queue/consumers', (c) =>

@@ -1,12 +1,12 @@
 import { ApiError } from '../../contract/index.ts';
 import type { User } from '../../core/index.ts';
-import { checkOwnerOr, param, vhostOf, vhostsOf } from '../access.ts';
-import { found } from '../replies/errors.ts';
+import { checkOwnerOr, param, userOf, vhostOf, vhostsOf } from '../access.ts';
 import { byName } from '../replies/order.ts';
 import { replyDone, replyRows } from '../replies/reply.ts';
 import type { Call, Routes, Services } from '../services.ts';
 
 type Limits = Record<string, number>;
+type LimitsRow = { value: Limits } & ({ vhost: string } | { user: string });
 
 export const VHOST_LIMITS = ['max-connections', 'max-queues'];
 export const USER_LIMITS = ['max-connections', 'max-channels'];
@@ -26,15 +26,15 @@ function withChange(c: Call, known: string[], limits: Limits, body: { value: num
   return body ? { ...others, ...checkLimits(known, { [name]: body.value }) } : others;
 }
 
-export function addLimitRoutes(routes: Routes, { broker }: Services): void {
-  const userOf = (c: Call): User => found(broker.users.get(param(c, 'user')));
+function replyLimits(c: Call, rows: LimitsRow[]): Promise<Response> {
+  const limited = rows.filter(({ value }) => hasLimits(value));
+  return replyRows(c, limited);
+}
 
+export function addLimitRoutes(routes: Routes, { broker }: Services): void {
   routes.on(['GET /vhost-limits', 'GET /vhost-limits/:vhost'], (c) => {
     const rows = vhostsOf(c, broker, 'monitoring').map(({ name, options }) => ({ vhost: name, value: options.limits }));
-    return replyRows(
-      c,
-      rows.filter(({ value }) => hasLimits(value)),
-    );
+    return replyLimits(c, rows);
   });
 
   routes.on(['PUT /vhost-limits/:vhost/:limit', 'DELETE /vhost-limits/:vhost/:limit'], (c, { body }) => {
@@ -43,19 +43,15 @@ export function addLimitRoutes(routes: Routes, { broker }: Services): void {
     return replyDone(c, broker);
   });
 
-  const replyUserLimits = (c: Call, users: User[]): Promise<Response> =>
-    replyRows(
-      c,
-      users.filter(({ limits }) => hasLimits(limits)).map(({ name, limits }) => ({ user: name, value: limits })),
-    );
-  routes.on('GET /user-limits', (c) => replyUserLimits(c, byName(broker.users.list())));
+  const userRow = ({ name, limits }: User): LimitsRow => ({ user: name, value: limits });
+  routes.on('GET /user-limits', (c) => replyLimits(c, byName(broker.users.list()).map(userRow)));
   routes.on('GET /user-limits/:user', (c) => {
     checkOwnerOr('monitoring', c, broker.users.get(param(c, 'user')));
-    return replyUserLimits(c, [userOf(c)]);
+    return replyLimits(c, [userRow(userOf(c, broker))]);
   });
 
   routes.on(['PUT /user-limits/:user/:limit', 'DELETE /user-limits/:user/:limit'], (c, { body }) => {
-    const { name, limits } = userOf(c);
+    const { name, limits } = userOf(c, broker);
     broker.users.put(name, { limits: withChange(c, USER_LIMITS, limits, body) });
     return replyDone(c, broker);
   });

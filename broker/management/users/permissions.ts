@@ -1,11 +1,10 @@
 import { ApiError, type ApiPermission, type ApiTopicPermission } from '../../contract/index.ts';
 import type { User } from '../../core/index.ts';
-import { param, vhostOf } from '../access.ts';
+import { param, userOf, vhostOf } from '../access.ts';
 import { found, notFound } from '../replies/errors.ts';
 import { byName, compareText } from '../replies/order.ts';
 import { replyDone, replyOne, replyRows } from '../replies/reply.ts';
 import type { Call, Routes, Services } from '../services.ts';
-import { userOf } from './users.ts';
 
 export function permissionsOf({ name: user, permissions }: User): ApiPermission[] {
   return [...permissions].map(([vhost, permission]) => ({ user, vhost, ...permission }));

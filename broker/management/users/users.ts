@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { ApiError, type ApiUser, describeLeftOut, userRequestSchema } from '../../contract/index.ts';
 import {
-  type Broker,
   type Credential,
   hashPassword,
   isUsable,
@@ -9,13 +8,12 @@ import {
   type User,
   type UserChange,
 } from '../../core/index.ts';
-import { param } from '../access.ts';
+import { param, userOf } from '../access.ts';
 import { checkAdministratorRemains } from './administrators.ts';
-import { found } from '../replies/errors.ts';
 import { checkLimits, USER_LIMITS } from './limits.ts';
 import { byName } from '../replies/order.ts';
 import { nameOf, replyDone, replyList, replyOne } from '../replies/reply.ts';
-import type { Call, Routes, Services } from '../services.ts';
+import type { Routes, Services } from '../services.ts';
 
 export type UserChanges = UserChange & { credential: Credential; tags: string[] };
 
@@ -35,23 +33,15 @@ export function userChanges(request: z.output<typeof userRequestSchema>): UserCh
   return { credential, tags, limits: request.limits && checkLimits(USER_LIMITS, request.limits) };
 }
 
-export function userOf(c: Call, broker: Broker): User {
-  return found(broker.users.get(param(c, 'user')));
-}
-
 export function addUserRoutes(routes: Routes, { broker }: Services): void {
   const { users } = broker;
 
   routes.on('GET /whoami', (c) => ({ name: c.var.user.name, tags: c.var.user.tags, is_internal_user: true }));
   routes.on('GET /users', (c) => replyList(c, byName(users.list()), userView, nameOf));
-  routes.on('GET /users/without-permissions', (c) =>
-    replyList(
-      c,
-      byName(users.list()).filter(({ permissions }) => permissions.size === 0),
-      userView,
-      nameOf,
-    ),
-  );
+  routes.on('GET /users/without-permissions', (c) => {
+    const unpermitted = byName(users.list()).filter(({ permissions }) => permissions.size === 0);
+    return replyList(c, unpermitted, userView, nameOf);
+  });
 
   routes.on('POST /users/bulk-delete', (c, { body: { users: names } }) => {
     checkAdministratorRemains(broker, c.var.user, new Map(names.map((name) => [name, undefined])));

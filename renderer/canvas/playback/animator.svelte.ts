@@ -1,5 +1,6 @@
 import { applyEvents, type FeedEvent, type VhostState } from '#broker/contract';
 import { prefersReducedMotion } from 'svelte/motion';
+import { rowOf } from '../../../broker/contract/index.ts';
 import type { FeedListener } from '../../api/feed.svelte.ts';
 import { describeActivity, NO_ACTIVITY } from './activity.ts';
 import type { Cue } from './animations.ts';
@@ -13,32 +14,12 @@ const BUSY_UPDATE_MS = 250;
 /** After a stall the clock goes on from where it was, so that no step of a journey is skipped. */
 const LONGEST_FRAME_MS = 150;
 const STARVED_MS = 10_000;
-const TOPOLOGY = new Set<FeedEvent['type']>([
-  'client',
-  'publisher',
-  'exchange',
-  'binding',
-  'queue',
-  'consumer',
-  'removed',
-]);
+const isOfTopology = (event: FeedEvent): boolean => 'added' in event || event.type === 'removed';
 
 function addsTo(state: VhostState, event: FeedEvent): boolean {
   if (!('added' in event) || !event.added) return false;
-  switch (event.type) {
-    case 'client':
-      return !state.clients.has(event.client.id);
-    case 'publisher':
-      return !state.publishers.has(event.publisher.id);
-    case 'exchange':
-      return !state.exchanges.has(event.exchange.name);
-    case 'binding':
-      return !state.bindings.has(event.binding.id);
-    case 'queue':
-      return !state.queues.has(event.queue.name);
-    case 'consumer':
-      return !state.consumers.has(event.consumer.id);
-  }
+  const [table, id] = rowOf(event);
+  return !state[table].has(id);
 }
 
 /** A built-in exchange is drawn from its first message on, even if nothing is bound to it. */
@@ -113,7 +94,7 @@ export class Animator implements FeedListener {
     const before = this.state;
     if (!before || events.length === 0) return;
     this.state = applyEvents(before, events);
-    if (events.some((event) => TOPOLOGY.has(event.type) || wakesExchange(before, event))) this.structure = this.state;
+    if (events.some((event) => isOfTopology(event) || wakesExchange(before, event))) this.structure = this.state;
   }
 
   readonly #tick = (): void => {

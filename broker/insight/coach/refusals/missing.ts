@@ -1,6 +1,6 @@
 import { type Client, type Exchange, type Observer, type Queue, REPLY_TO } from '../../../core/index.ts';
 import type { Diagnose, Tools } from '../detector.ts';
-import type { Advice, Case } from '../findings.ts';
+import { type Advice, type Case, placeOf } from '../findings.ts';
 import { isDeclarable, queueFix } from '../fixes.ts';
 import { onceDeclared } from '../memory.ts';
 import { unknownVhost } from './connecting.ts';
@@ -15,10 +15,8 @@ export function missingObjects(tools: Tools): { diagnose: Diagnose; observer: Ob
   const failedPublishes = new WeakMap<Client, Map<number, { current: Case; facts: { publishes: number } }>>();
 
   function followPublishes(client: Client, channel: number, current: Case): void {
-    failedPublishes.set(
-      client,
-      (failedPublishes.get(client) ?? new Map<number, never>()).set(channel, { current, facts: { publishes: 0 } }),
-    );
+    const byChannel = failedPublishes.get(client) ?? new Map<number, never>();
+    failedPublishes.set(client, byChannel.set(channel, { current, facts: { publishes: 0 } }));
   }
 
   const diagnose: Diagnose = (refusal) => {
@@ -54,8 +52,8 @@ export function missingObjects(tools: Tools): { diagnose: Diagnose; observer: Ob
   };
 
   /** They go at once, or a program that checks, creates and deletes in quick rounds would seem to be waiting. */
-  function forgetProbes({ vhost, kind, name }: Queue | Exchange): void {
-    findings.withdraw(findings.find({ code: 'passive-probe', vhost, [kind]: name }));
+  function forgetProbes(target: Queue | Exchange): void {
+    findings.withdraw(findings.find({ code: 'passive-probe', ...placeOf(target) }));
   }
 
   const observer: Observer = {

@@ -39,13 +39,8 @@ function compareQueue(
   return compare(current, settings({ durable, exclusive, auto_delete: autoDelete }, args));
 }
 
-function exchangeSettings({
-  type,
-  durable,
-  autoDelete,
-  internal,
-  arguments: args,
-}: Exchange | Requests['declare-exchange']): Settings {
+function exchangeSettings(exchange: Exchange | Requests['declare-exchange']): Settings {
+  const { type, durable, autoDelete, internal, arguments: args } = exchange;
   return settings({ type, durable, auto_delete: autoDelete, internal }, args);
 }
 

@@ -1,6 +1,7 @@
 import { asSession, type Client, clientsIn, type Vhost } from '../../../../core/index.ts';
 import type { ClientProfile } from '../../../clients.ts';
 import type { Detector } from '../../detector.ts';
+import { placeOf } from '../../findings.ts';
 
 /** This is well above the pools of frameworks, such as Spring's cache of 25 channels. */
 const MANY_CHANNELS = 200;
@@ -29,7 +30,7 @@ export const leaks: Detector = ({ findings, profiles }) => {
       if (size % MANY_CONSUMERS !== 0 || queue.consumers.size < MANY_CONSUMERS || queue.type === 'stream') return;
       const consumers = [...known.values()].filter((other) => other.queue === queue).length + 1;
       if (consumers < MANY_CONSUMERS) return;
-      const about = { vhost: queue.vhost, queue: queue.name, client: profiles.of(session.client) };
+      const about = { ...placeOf(queue), client: profiles.of(session.client) };
       findings.report({ code: 'consumer-leak', ...about, count: 0, facts: { consumers } });
     },
 
@@ -60,16 +61,9 @@ export const leaks: Detector = ({ findings, profiles }) => {
       let churn = churns.get(vhost);
       if (!churn || churn.program !== program || Date.now() - churn.since > CHURN_WITHIN_MS)
         churns.set(vhost, (churn = { program, since: Date.now(), connections: 0 }));
-      const { connections } = Object.assign(churn, { connections: churn.connections + 1 });
-      if (connections >= CHURN_CONNECTIONS)
-        findings.report({
-          code: 'connection-churn',
-          vhost,
-          exchange,
-          client: profile,
-          count: 0,
-          facts: { connections },
-        });
+      const connections = ++churn.connections;
+      if (connections < CHURN_CONNECTIONS) return;
+      findings.report({ code: 'connection-churn', vhost, exchange, client: profile, count: 0, facts: { connections } });
     },
 
     *survey(vhost) {

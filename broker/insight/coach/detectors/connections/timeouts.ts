@@ -1,6 +1,6 @@
 import type { Consumer, Queue } from '../../../../core/index.ts';
 import type { Detector } from '../../detector.ts';
-import type { Advice } from '../../findings.ts';
+import { type Advice, placeOf } from '../../findings.ts';
 import { howToSet } from '../../settings.ts';
 
 /** The consumer's own timeout comes before the queue's, and the queue's before the broker's. */
@@ -26,16 +26,8 @@ export const timeouts: Detector = ({ findings, profiles }) => ({
 
   consumerTimedOut({ queue, consumer, session, message, deliveredAt }, timeoutMs) {
     if (!queue || !session) return;
-    const { vhost, name } = queue;
-    const facts = { heldMs: vhost.clock.now() - deliveredAt, timeoutMs };
-    findings.report({
-      code: 'ack-timeout',
-      ...timeoutAdvice(queue, consumer),
-      vhost,
-      client: profiles.of(session.client),
-      queue: name,
-      message: message.traceId,
-      facts,
-    });
+    const about = { ...placeOf(queue), client: profiles.of(session.client), message: message.traceId };
+    const facts = { heldMs: queue.vhost.clock.now() - deliveredAt, timeoutMs };
+    findings.report({ code: 'ack-timeout', ...timeoutAdvice(queue, consumer), ...about, facts });
   },
 });

@@ -1,5 +1,6 @@
 import type { Consumer } from '../../../../core/index.ts';
 import type { Detector } from '../../detector.ts';
+import { placeOf } from '../../findings.ts';
 
 /** Deliveries belong together while no pause between them is longer than this. */
 const RECENT_MS = 30_000;
@@ -22,17 +23,9 @@ export const autoAckCrash: Detector = ({ findings, profiles }) => {
         const { owner, autoDelete, consumers: all } = consumer.queue;
         if (owner ?? (autoDelete && all.size === 1)) continue;
         if (!run || Date.now() - run.at > RECENT_MS) continue;
-        const about = {
-          vhost: client.vhost,
-          client: profiles.of(client),
-          queue: consumer.queue.name,
-          message: run.message,
-        };
-        findings.report({
-          code: 'auto-ack-crash',
-          ...about,
-          facts: { delivered: consumer.counts.delivered - run.before },
-        });
+        const about = { ...placeOf(consumer.queue), client: profiles.of(client), message: run.message };
+        const facts = { delivered: consumer.counts.delivered - run.before };
+        findings.report({ code: 'auto-ack-crash', ...about, facts });
       }
     },
   };

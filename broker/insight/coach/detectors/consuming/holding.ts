@@ -8,7 +8,7 @@ import {
   type SessionRef,
 } from '../../../../core/index.ts';
 import type { Detector } from '../../detector.ts';
-import type { Case, Report } from '../../findings.ts';
+import { type Case, placeOf, type Report } from '../../findings.ts';
 
 const PATIENCE_MS = 2000;
 /** With no prefetch nothing is held up, and many programs ack in batches. */
@@ -61,19 +61,9 @@ export const holding: Detector = ({ findings, profiles }) => {
     const { returns = 0, message } = oldest ?? {};
     const hints: Hint[] =
       report.code === 'never-acks' && returns >= 2 ? [{ code: 'came-back', facts: { returns } }] : [];
-    const about = {
-      vhost: queue.vhost,
-      queue: queue.name,
-      client: profiles.of(session.client),
-      message: message?.traceId,
-    };
-    return findings.report({
-      ...report,
-      ...about,
-      count: 0,
-      hints,
-      facts: { held: counts.unacked, heldMs, ...report.facts },
-    });
+    const about = { ...placeOf(queue), client: profiles.of(session.client), message: message?.traceId };
+    const facts = { held: counts.unacked, heldMs, ...report.facts };
+    return findings.report({ ...report, ...about, count: 0, hints, facts });
   }
 
   function progressOf(consumer: Consumer): Progress {

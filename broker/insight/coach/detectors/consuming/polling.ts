@@ -1,5 +1,6 @@
 import { clientsIn, type Queue, type Session } from '../../../../core/index.ts';
 import type { Detector } from '../../detector.ts';
+import { placeOf } from '../../findings.ts';
 
 const MANY_POLLS = 200;
 const WITHIN_MS = 4000;
@@ -40,7 +41,7 @@ export const busyPolling: Detector = ({ findings, profiles }) => {
       const start = starts.get(queue);
       if (!start || now - start.at > WITHIN_MS) starts.set(queue, { emptyGets, at: now });
       else if (emptyGets - start.emptyGets === MANY_POLLS) {
-        const about = { vhost: queue.vhost, queue: queue.name, client: profiles.of(session.client) };
+        const about = { ...placeOf(queue), client: profiles.of(session.client) };
         findings.report({ code: 'busy-polling', ...about, facts: { polls: MANY_POLLS } });
       }
     },

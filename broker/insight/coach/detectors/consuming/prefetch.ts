@@ -1,6 +1,6 @@
 import { type Consumer, REPLY_TO, type SessionRef } from '../../../../core/index.ts';
 import type { Detector } from '../../detector.ts';
-import type { Case } from '../../findings.ts';
+import { type Case, placeOf } from '../../findings.ts';
 
 /** The broker accepts a prefetch that binds nobody. */
 export const idlePrefetch: Detector = ({ findings, profiles }) => {
@@ -11,7 +11,7 @@ export const idlePrefetch: Detector = ({ findings, profiles }) => {
   function note({ queue, session, noAck }: Consumer, prefetch: number): Case[] {
     // Direct reply-to must use auto-ack, whatever else its channel consumes.
     if (queue.name.startsWith(REPLY_TO) || (noAck && inUse.has(session))) return [];
-    const about = { vhost: queue.vhost, queue: queue.name, client: profiles.of(session.client) };
+    const about = { ...placeOf(queue), client: profiles.of(session.client) };
     return [
       findings.report({ code: noAck ? 'prefetch-with-auto-ack' : 'prefetch-too-late', ...about, facts: { prefetch } }),
     ];

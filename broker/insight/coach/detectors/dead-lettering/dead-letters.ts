@@ -9,7 +9,7 @@ import {
 } from '../../../../core/index.ts';
 import { matchedQueue } from '../../../history/tracer.ts';
 import type { Detector } from '../../detector.ts';
-import type { Advice, Report } from '../../findings.ts';
+import { type Advice, placeOf, type Report } from '../../findings.ts';
 import { deadLetterFix, isDeclarable, queueFix } from '../../fixes.ts';
 import { LossCounter } from '../../loss-counter.ts';
 import { type Memory, onceDeclared } from '../../memory.ts';
@@ -50,11 +50,9 @@ function adviseOnUnroutable(
 
 /** Dead letters go nowhere, or will because their exchange is missing. */
 export const deadLetters: Detector = ({ findings, memory }) => {
-  const [withoutExchange, withoutBinding, inCircles] = [
-    new LossCounter(findings),
-    new LossCounter(findings),
-    new LossCounter(findings),
-  ];
+  const withoutExchange = new LossCounter(findings);
+  const withoutBinding = new LossCounter(findings);
+  const inCircles = new LossCounter(findings);
 
   return {
     deadLettered(queue, message, _reason, route) {
@@ -64,7 +62,7 @@ export const deadLetters: Detector = ({ findings, memory }) => {
       const losses = isCycle ? inCircles : route ? withoutBinding : withoutExchange;
       losses.count(queue, message.traceId, () => {
         const exchange = queue.settings.deadLetterExchange ?? '';
-        const about = { vhost: queue.vhost, queue: queue.name, exchange };
+        const about = { ...placeOf(queue), exchange };
         if (!route) {
           const isOver = onceDeclared('exchange', exchange);
           return { code: 'dead-letter-no-exchange', ...about, ...adviseOnMissing(queue, exchange), isOver };
@@ -89,8 +87,7 @@ export const deadLetters: Detector = ({ findings, memory }) => {
         if (exchange === undefined || vhost.exchanges.has(exchange)) continue;
         yield {
           code: 'missing-dead-letter-exchange',
-          vhost,
-          queue: queue.name,
+          ...placeOf(queue),
           exchange,
           ...adviseOnMissing(queue, exchange),
         };

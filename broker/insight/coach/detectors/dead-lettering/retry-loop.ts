@@ -2,6 +2,7 @@ import { crc32 } from 'node:zlib';
 import { type ClientRef, DIED, type Message, type Queue } from '../../../../core/index.ts';
 import { integerOf, type Table, textOf } from '../../../../fields/index.ts';
 import type { Detector } from '../../detector.ts';
+import { placeOf } from '../../findings.ts';
 
 /** This is above the number of tries that programs give on purpose. */
 const MANY_LAPS = 25;
@@ -44,14 +45,7 @@ export const retryLoop: Detector = ({ findings, profiles }) => {
       const laps =
         reason === 'rejected' && message.traceId !== 0 ? (integerOf(lastDeathOf(message)?.get('count')) ?? 0) : 0;
       if (laps < MANY_LAPS) return;
-      findings.report({
-        code: 'retry-loop',
-        vhost: queue.vhost,
-        queue: queue.name,
-        message: message.traceId,
-        count: 0,
-        facts: { laps },
-      });
+      findings.report({ code: 'retry-loop', ...placeOf(queue), message: message.traceId, count: 0, facts: { laps } });
     },
 
     delivered(queue, { session, message }) {
@@ -65,7 +59,7 @@ export const retryLoop: Detector = ({ findings, profiles }) => {
       lapsSoFar.delete(message.traceId);
     },
 
-    published({ vhost, requester }, message) {
+    published({ requester }, message) {
       const letters = requester.client && given.get(requester.client);
       const fingerprint = letters?.size ? fingerprintOf(message) : undefined;
       const letter = letters?.get(fingerprint ?? -1);
@@ -74,7 +68,7 @@ export const retryLoop: Detector = ({ findings, profiles }) => {
       letters?.delete(fingerprint);
       remember(lapsSoFar, message.traceId, laps);
       if (laps < MANY_LAPS) return;
-      const about = { vhost, queue: queue.name, client: profiles.behind(requester), message: message.traceId };
+      const about = { ...placeOf(queue), client: profiles.behind(requester), message: message.traceId };
       findings.report({ code: 'retry-loop', variant: 'republished', ...about, count: 0, facts: { laps } });
     },
   };

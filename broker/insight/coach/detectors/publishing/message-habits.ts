@@ -9,33 +9,25 @@ export const messageHabits: Detector = ({ findings, profiles }) => {
   const lastPriorities = new WeakMap<Queue, number>();
 
   function checkHeaders(message: Message, { hops, queues }: Route, about: About & Pick<Report, 'exchange'>): void {
+    const asksForDelay = Number(message.header('x-delay')?.value) > 0;
     // A consumer that passes on a message which was delayed, or dead-lettered, passes on its headers too.
-    if (
-      Number(message.header('x-delay')?.value) > 0 &&
-      !hops.some(({ exchange }) => exchange.delayLine) &&
-      !message.header('x-death')
-    )
+    if (asksForDelay && !hops.some(({ exchange }) => exchange.delayLine) && !message.header('x-death'))
       findings.report({ code: 'delay-ignored', ...about });
     const argument = 'x-message-ttl';
-    if (
-      message.ttlMs < 0 &&
-      message.header(argument) &&
-      queues.every(({ settings }) => settings.messageTtlMs === Infinity)
-    )
-      findings.report({
-        code: 'misplaced-argument',
-        variant: 'header',
-        ...about,
-        subject: 'header',
-        facts: { argument },
-      });
+    const asksForTtl = message.ttlMs < 0 && message.header(argument);
+    if (!asksForTtl || queues.some(({ settings }) => settings.messageTtlMs !== Infinity)) return;
+    findings.report({
+      code: 'misplaced-argument',
+      variant: 'header',
+      ...about,
+      subject: 'header',
+      facts: { argument },
+    });
   }
 
   function checkPriority({ priority }: Message, queue: Queue, about: About): void {
-    const {
-      name,
-      settings: { maxPriority },
-    } = queue;
+    const { name } = queue;
+    const { maxPriority } = queue.settings;
     const last = lastPriorities.get(queue) ?? priority;
     lastPriorities.set(queue, priority);
     // The two are different, and the queue cannot tell them apart.

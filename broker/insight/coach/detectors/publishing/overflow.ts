@@ -1,4 +1,5 @@
 import type { Detector } from '../../detector.ts';
+import { placeOf } from '../../findings.ts';
 import { LossCounter } from '../../loss-counter.ts';
 import { howToSet } from '../../settings.ts';
 
@@ -8,12 +9,7 @@ export const overflow: Detector = ({ findings }) => {
   return {
     died(queue, { traceId }, reason) {
       if (reason !== 'maxlen' || queue.settings.deadLetterExchange !== undefined) return;
-      losses.count(queue, traceId, () => ({
-        code: 'overflow',
-        vhost: queue.vhost,
-        queue: queue.name,
-        hints: howToSet(queue, 'overflow'),
-      }));
+      losses.count(queue, traceId, () => ({ code: 'overflow', ...placeOf(queue), hints: howToSet(queue, 'overflow') }));
     },
   };
 };

@@ -1,6 +1,6 @@
 import { asSession, type Queue, type Requester, type Sender } from '../../../../core/index.ts';
 import type { Detector } from '../../detector.ts';
-import type { Report } from '../../findings.ts';
+import { placeOf, type Report } from '../../findings.ts';
 import { LossCounter } from '../../loss-counter.ts';
 import { howToSet } from '../../settings.ts';
 
@@ -10,6 +10,12 @@ const isTold = ({ session }: Requester): boolean => !session || asSession(sessio
 /** A full queue refuses a message whose sender is not told, and so does not send it again. */
 export const refusedCopies: Detector = ({ findings, profiles }) => {
   const counters = new WeakMap<object, LossCounter>();
+
+  function counterOf(source: object): LossCounter {
+    const counter = counters.get(source) ?? new LossCounter(findings);
+    counters.set(source, counter);
+    return counter;
+  }
 
   function describe(full: Queue, sender: NonNullable<Sender>): Report {
     const { vhost, name, settings } = full;
@@ -28,19 +34,15 @@ export const refusedCopies: Detector = ({ findings, profiles }) => {
       const { overflow, deadLetterExchange } = queue.settings;
       if (!sender || (overflow === 'reject-publish-dlx' && deadLetterExchange !== undefined)) return;
       if ('requester' in sender && isTold(sender.requester)) return;
-      let counter = counters.get(sender);
-      if (!counter) counters.set(sender, (counter = new LossCounter(findings)));
-      counter.count(queue, traceId, () => describe(queue, sender));
+      counterOf(sender).count(queue, traceId, () => describe(queue, sender));
     },
 
     deadLetterShed(queue, { traceId }) {
-      let counter = counters.get(queue.vhost);
-      if (!counter) counters.set(queue.vhost, (counter = new LossCounter(findings)));
-      counter.count(queue, traceId, () => ({
+      const exchange = queue.settings.deadLetterExchange;
+      counterOf(queue.vhost).count(queue, traceId, () => ({
         code: 'dead-letters-multiply',
-        vhost: queue.vhost,
-        queue: queue.name,
-        exchange: queue.settings.deadLetterExchange,
+        ...placeOf(queue),
+        exchange,
       }));
     },
   };

@@ -1,7 +1,7 @@
 import type { FindingCode } from '../../../../contract/index.ts';
 import type { Queue, Vhost } from '../../../../core/index.ts';
 import type { Detector } from '../../detector.ts';
-import type { Report } from '../../findings.ts';
+import { placeOf, type Report } from '../../findings.ts';
 import { LossCounter } from '../../loss-counter.ts';
 import { howToSet } from '../../settings.ts';
 
@@ -41,7 +41,7 @@ export const unkept: Detector = ({ findings, profiles }) => {
 
     overtaken({ queue, session }, count) {
       const profile = profiles.of(session.client);
-      findings.report({ code: 'retention-overtook', vhost: queue.vhost, queue: queue.name, client: profile, count });
+      findings.report({ code: 'retention-overtook', ...placeOf(queue), client: profile, count });
     },
   };
 };

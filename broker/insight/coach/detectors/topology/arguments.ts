@@ -4,7 +4,7 @@ import { type Requester, argumentsOfType, type Binding, type Exchange, type Queu
 import { valueLiteral } from '../../../../fields/json/index.ts';
 import { fieldToJson, integerOf, type Table } from '../../../../fields/index.ts';
 import type { Detector } from '../../detector.ts';
-import type { Case, Report } from '../../findings.ts';
+import { type Case, placeOf, type Report } from '../../findings.ts';
 
 const MOST_EDITS = 2;
 const MOST_ARGUMENTS_READ = 50;
@@ -50,7 +50,7 @@ export const idleArguments: Detector = ({ findings, profiles }) => {
   const ofBindings = new WeakMap<Binding, Case>();
 
   function check(target: Queue | Exchange, requester: Requester): void {
-    const about = { vhost: target.vhost, [target.kind]: target.name };
+    const about = placeOf(target);
     const mistake = mistakeIn(target);
     for (const code of ['misspelt-argument', 'misplaced-argument', 'ignored-value'] as const)
       if (code !== mistake?.code) findings.withdraw(findings.find({ code, ...about }));
@@ -66,12 +66,7 @@ export const idleArguments: Detector = ({ findings, profiles }) => {
       // Some programs pass one table to both the declare and the bind.
       const argument = namesIn(binding.arguments).find((name) => isOfQueues(name) && !destination.arguments.has(name));
       if (argument === undefined) return;
-      const about = {
-        vhost: source.vhost,
-        client: profiles.behind(requester),
-        exchange: source.name,
-        queue: destination.name,
-      };
+      const about = { ...placeOf(source), ...placeOf(destination), client: profiles.behind(requester) };
       ofBindings.set(
         binding,
         findings.report({ code: 'misplaced-argument', variant: 'binding', ...about, facts: { argument } }),

@@ -1,7 +1,7 @@
 import type { Binding } from '../../../../core/index.ts';
 import { headerTest, topicWords } from '../../../../routing/index.ts';
 import type { Detector } from '../../detector.ts';
-import type { Case } from '../../findings.ts';
+import { type Case, placeOf } from '../../findings.ts';
 
 const isWildcard = (word: string): boolean => word === '*' || word === '#';
 
@@ -39,12 +39,9 @@ export const bindingKeys: Detector = ({ findings, profiles }) => {
       const header = source.routingType === 'headers' ? ignoredHeader(binding) : undefined;
       const code = header === undefined ? keyMistake(source.routingType, key) : 'ignored-header';
       if (!code) return;
-      const queue = destination.kind === 'queue' ? destination.name : undefined;
-      const about = { vhost: source.vhost, client: profiles.behind(requester), exchange: source.name, queue };
-      cases.set(
-        binding,
-        findings.report({ code, ...about, subject: header ?? key, facts: { routingKey: key, header } }),
-      );
+      const about = { ...placeOf(destination), ...placeOf(source), client: profiles.behind(requester) };
+      const facts = { routingKey: key, header };
+      cases.set(binding, findings.report({ code, ...about, subject: header ?? key, facts }));
     },
     bindingRemoved(binding) {
       // One that goes with its temporary queue has not been put right.

@@ -1,16 +1,12 @@
 import type { Detector } from '../../detector.ts';
+import { placeOf } from '../../findings.ts';
 import { howToSet } from '../../settings.ts';
 
 /** A declaration is accepted, and will lose messages later. */
 export const fragileTopology: Detector = () => ({
   *survey(vhost) {
-    for (const {
-      name: exchange,
-      alternateExchange: alternate,
-      durable,
-      autoDelete,
-      bindings,
-    } of vhost.exchanges.values()) {
+    for (const source of vhost.exchanges.values()) {
+      const { name: exchange, alternateExchange: alternate, durable, autoDelete, bindings } = source;
       if (alternate !== undefined && !vhost.exchanges.has(alternate))
         yield { code: 'missing-alternate-exchange', vhost, exchange, facts: { alternate } };
       for (const { destination } of durable || autoDelete ? [] : bindings.values()) {
@@ -22,13 +18,8 @@ export const fragileTopology: Detector = () => ({
       const { expiresMs, messageTtlMs: ttlMs, deadLetterExchange } = queue.settings;
       if (deadLetterExchange === undefined || ttlMs === Infinity || expiresMs > ttlMs || queue.consumers.size > 0)
         continue;
-      yield {
-        code: 'expires-before-ttl',
-        vhost,
-        queue: queue.name,
-        facts: { expiresMs, ttlMs },
-        hints: howToSet(queue, 'expires'),
-      };
+      const hints = howToSet(queue, 'expires');
+      yield { code: 'expires-before-ttl', ...placeOf(queue), facts: { expiresMs, ttlMs }, hints };
     }
   },
 });

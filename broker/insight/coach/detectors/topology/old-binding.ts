@@ -1,6 +1,7 @@
 import { type Binding, bindingIdentity, incomingOf, owningVhost, type Vhost } from '../../../../core/index.ts';
 import type { ClientProfile } from '../../../clients.ts';
 import type { Detector } from '../../detector.ts';
+import { placeOf } from '../../findings.ts';
 
 /** A queue with more bindings than this has them on purpose. */
 const MOST_BINDINGS = 20;
@@ -53,21 +54,10 @@ export const oldBinding: Detector = ({ profiles }) => {
         const declared = old && declarations.get(old);
         if (!old || !declared) suspects.get(vhost)?.delete(binding);
         else {
-          const facts = {
-            routingKey: binding.key,
-            oldKey: old.key,
-            creator: declared.view.name,
-            declaredAt: declared.at,
-          };
-          yield {
-            code: 'bindings-add-up',
-            vhost,
-            client: profile,
-            queue: binding.destination.name,
-            exchange: binding.source.name,
-            subject: binding.key,
-            facts,
-          };
+          const { key, source, destination } = binding;
+          const about = { ...placeOf(source), ...placeOf(destination), client: profile, subject: key };
+          const facts = { routingKey: key, oldKey: old.key, creator: declared.view.name, declaredAt: declared.at };
+          yield { code: 'bindings-add-up', ...about, facts };
         }
       }
     },

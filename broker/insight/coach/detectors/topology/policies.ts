@@ -3,13 +3,14 @@ import {
   keysUnsupportedBy,
   owningVhost,
   type Policy,
+  type PolicyKind,
   type Queue,
   type Vhost,
 } from '../../../../core/index.ts';
 import { fieldToJson } from '../../../../fields/index.ts';
 import type { Detector } from '../../detector.ts';
-import type { Report } from '../../findings.ts';
-import { doesArgumentWin } from '../../settings.ts';
+import { placeOf, type Report } from '../../findings.ts';
+import { doesArgumentWin, winningPolicy } from '../../settings.ts';
 
 type Target = Queue | Exchange;
 
@@ -22,73 +23,51 @@ const MOST_PAIRS_AT_ONCE = 20_000;
 const keysFor = ({ kind }: Target, { definition }: Policy): string[] =>
   Object.keys(definition).filter((key) => (key === 'alternate-exchange') === (kind === 'exchange'));
 
+const matching = (target: Target, kind: PolicyKind): Policy[] => owningVhost(target).policies.matching(kind, target);
+
 function shadowed(target: Target): Report[] {
-  const { vhost, kind, name, policy: applied } = target;
-  const winner = owningVhost(target)
-    .policies.of('policy')
-    .get(applied.name ?? '');
-  return owningVhost(target)
-    .policies.matching('policy', target)
-    .flatMap((policy): Report[] => {
-      // A key that the queue gets from elsewhere was overridden on purpose.
-      const lost = keysFor(target, policy).filter(
-        (key) => !(key in applied.definition) && !target.arguments.has(kind === 'queue' ? `x-${key}` : key),
-      );
-      if (policy === winner || lost.length === 0) return [];
-      const about = { code: 'shadowed-policy', vhost, [kind]: name, subject: policy.name } as const;
-      const facts = { name, policy: policy.name, type: target.type };
-      const unsupported = target.kind === 'queue' ? keysUnsupportedBy(target.type, policy.definition) : [];
-      if (unsupported.length > 0) {
-        // A policy made only of another type's keys was not meant for this queue, nor is one needed where it has its own.
-        if (winner || lost.every((key) => unsupported.includes(key))) return [];
-        return [{ ...about, variant: 'unsupported', facts: { ...facts, keys: unsupported.join(', ') } }];
-      }
-      if (!winner) return [];
-      const variant = winner.priority === policy.priority ? 'tie' : undefined;
-      return [
-        {
-          ...about,
-          variant,
-          facts: { ...facts, winner: winner.name, priority: winner.priority, keys: lost.join(', ') },
-        },
-      ];
-    });
+  const { kind, name, policy: applied } = target;
+  const winner = winningPolicy(target, 'policy');
+  return matching(target, 'policy').flatMap((policy): Report[] => {
+    // A key that the queue gets from elsewhere was overridden on purpose.
+    const lost = keysFor(target, policy).filter(
+      (key) => !(key in applied.definition) && !target.arguments.has(kind === 'queue' ? `x-${key}` : key),
+    );
+    if (policy === winner || lost.length === 0) return [];
+    const about = { code: 'shadowed-policy', ...placeOf(target), subject: policy.name } as const;
+    const facts = { name, policy: policy.name, type: target.type };
+    const unsupported = target.kind === 'queue' ? keysUnsupportedBy(target.type, policy.definition) : [];
+    if (unsupported.length > 0) {
+      // A policy made only of another type's keys was not meant for this queue, nor is one needed where it has its own.
+      if (winner || lost.every((key) => unsupported.includes(key))) return [];
+      return [{ ...about, variant: 'unsupported', facts: { ...facts, keys: unsupported.join(', ') } }];
+    }
+    if (!winner) return [];
+    const variant = winner.priority === policy.priority ? 'tie' : undefined;
+    return [
+      { ...about, variant, facts: { ...facts, winner: winner.name, priority: winner.priority, keys: lost.join(', ') } },
+    ];
+  });
 }
 
 /** Operator policies compete among themselves, in the same way. */
 function shadowedOperator(queue: Queue): Report[] {
-  const { vhost, name, policy: applied } = queue;
-  const winner = owningVhost(queue)
-    .policies.of('operator-policy')
-    .get(applied.operatorName ?? '');
+  const winner = winningPolicy(queue, 'operator-policy');
   if (!winner) return [];
-  return owningVhost(queue)
-    .policies.matching('operator-policy', queue)
-    .flatMap((policy): Report[] => {
-      const lost = Object.keys(policy.definition).filter((key) => !(key in winner.definition));
-      if (lost.length === 0 || keysUnsupportedBy(queue.type, policy.definition).length > 0) return [];
-      const facts = {
-        name,
-        policy: policy.name,
-        winner: winner.name,
-        priority: winner.priority,
-        keys: lost.join(', '),
-      };
-      return [
-        { code: 'shadowed-policy', variant: 'operator', vhost, queue: name, subject: `operator ${policy.name}`, facts },
-      ];
-    });
+  return matching(queue, 'operator-policy').flatMap(({ name: policy, definition }): Report[] => {
+    const lost = Object.keys(definition).filter((key) => !(key in winner.definition));
+    if (lost.length === 0 || keysUnsupportedBy(queue.type, definition).length > 0) return [];
+    const facts = { name: queue.name, policy, winner: winner.name, priority: winner.priority, keys: lost.join(', ') };
+    return [{ code: 'shadowed-policy', variant: 'operator', ...placeOf(queue), subject: `operator ${policy}`, facts }];
+  });
 }
 
 function overridden(queue: Queue): Report[] {
-  const { vhost, name, policy: applied } = queue;
-  const policy = owningVhost(queue)
-    .policies.of('policy')
-    .get(applied.name ?? '');
+  const policy = winningPolicy(queue, 'policy');
   return Object.entries(policy?.definition ?? {}).flatMap(([key, value]): Report[] => {
     const field = queue.arguments.get(`x-${key}`);
     if (!field || fieldToJson(field) === value || !doesArgumentWin(queue, key)) return [];
-    return [{ code: 'overridden-policy', vhost, queue: name, subject: key, facts: { key, policy: applied.name } }];
+    return [{ code: 'overridden-policy', ...placeOf(queue), subject: key, facts: { key, policy: policy?.name } }];
   });
 }
 
