@@ -31,11 +31,8 @@ function applyRules(rules: Rule[], entries: Entry[], config: Config): string[] {
       const placed = (text: string): string => `${entry.place}: ${entry.key}: ${text}`;
       try {
         checkUsable(entry);
-        apply(
-          config,
-          entry.value,
-          lineOf(entry, match.name, (text) => config.warnings.push(placed(text))),
-        );
+        const line = lineOf(entry, match.name, (text) => config.warnings.push(placed(text)));
+        apply(config, entry.value, line);
         return [];
       } catch (error) {
         if (error instanceof ValueError) return placed(error.message);

@@ -4,7 +4,7 @@ export interface Resource<T> {
   /** The latest answer is kept while a newer one loads or fails, unless the user may no longer see it. */
   readonly value: T | undefined;
   readonly error: string | undefined;
-  refresh(): void;
+  readonly refresh: () => void;
 }
 
 /**

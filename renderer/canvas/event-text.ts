@@ -1,5 +1,13 @@
 import type { Discard, FeedEvent, MessageEvent, Route } from '#broker/contract';
-import { formatBytes, formatList, formatNumber, t, type TextKey, type TextValues } from '../i18n/index.ts';
+import {
+  type Catalogue,
+  formatBytes,
+  formatList,
+  formatNumber,
+  t,
+  type TextKey,
+  type TextValues,
+} from '../i18n/index.ts';
 import type { Tone } from '../ui/index.ts';
 import { exchangeLabel, senderLabel } from '../ui/topology/names.ts';
 
@@ -10,20 +18,7 @@ export interface EventDescription {
   parts: { key: TextKey; values: TextValues }[];
 }
 
-type Verb =
-  | MessageEvent['type']
-  | 'nacked'
-  | 'dropped'
-  | 'returned'
-  | 'delayed'
-  | 'connected'
-  | 'disconnected'
-  | 'declared'
-  | 'bound'
-  | 'subscribed'
-  | 'polling'
-  | 'removed'
-  | 'purged';
+type Verb = keyof Catalogue['live']['verbs'];
 
 const TONES: Partial<Record<Verb, Tone>> = {
   acked: 'good',

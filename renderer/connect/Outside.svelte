@@ -12,7 +12,7 @@
 
   const { reach }: Props = $props();
 
-  let wanted = $state({ host: '', username: '' });
+  const wanted = $state({ host: '', username: '' });
   const { vhost, outsideHosts, outsideLogins } = $derived(reach);
   const host = $derived(outsideHosts.includes(wanted.host) ? wanted.host : outsideHosts[0]);
   const username = $derived(outsideLogins.includes(wanted.username) ? wanted.username : outsideLogins[0]);
@@ -31,13 +31,13 @@
         label={t('connect.host')}
         value={host}
         options={optionsOf(outsideHosts)}
-        onchange={(name: string) => (wanted = { ...wanted, host: name })}
+        onchange={(name: string) => (wanted.host = name)}
       />
       <Select
         label={t('connect.username')}
         value={username}
         options={optionsOf(outsideLogins)}
-        onchange={(name: string) => (wanted = { ...wanted, username: name })}
+        onchange={(name: string) => (wanted.username = name)}
       />
     </div>
     <Address

@@ -30,7 +30,7 @@
 
 <div class="stack tight faults">
   <p class="small muted"><Rich key="faults.intro" values={{ vhost }} /></p>
-  <div class="groups">
+  <div class="cards groups">
     <div class="stack tight" role="group" aria-label={t('faults.clients')}><ClientFaults {vhostState} /></div>
     <div class="stack tight" role="group" aria-label={t('faults.confirms')}>
       <form class="fault-control" onsubmit={(event) => submit(event, { nackNext })}>
@@ -71,8 +71,7 @@
     padding: 8px 14px;
   }
   .groups {
-    display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(180px, 1fr));
+    --narrowest: 180px;
     gap: 12px 24px;
   }
   .groups :global(.fault-control) {

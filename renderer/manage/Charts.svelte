@@ -35,10 +35,6 @@
       ...rateLine(sampled.value?.message_stats?.[`${stat}_details`]),
     })),
   );
-
-  function chooseSpan(seconds: string): void {
-    span = HISTORY_SPANS.find((choice) => String(choice.seconds) === seconds) ?? span;
-  }
 </script>
 
 {#snippet chart(label: string, lines: (Line & { label: string })[], hasChoice: boolean)}
@@ -51,11 +47,10 @@
           <Select
             label={t('manage.charts.span')}
             hideLabel
-            value={String(span.seconds)}
-            onchange={chooseSpan}
-            options={HISTORY_SPANS.map(({ seconds }) => ({
-              value: String(seconds),
-              label: t('manage.charts.last', { span: formatDuration(seconds * 1000) }),
+            bind:value={span}
+            options={HISTORY_SPANS.map((value) => ({
+              value,
+              label: t('manage.charts.last', { span: formatDuration(value.seconds * 1000) }),
             }))}
           />
         {/if}

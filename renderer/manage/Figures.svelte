@@ -8,7 +8,7 @@
   const { figures }: Props = $props();
 </script>
 
-<dl>
+<dl class="cards" style:--narrowest="100px">
   {#each figures as [label, value, href] (label)}
     <div class="card">
       <dt class="muted small">
@@ -20,11 +20,6 @@
 </dl>
 
 <style>
-  dl {
-    display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(100px, 1fr));
-    gap: 12px;
-  }
   .card {
     position: relative;
     display: grid;

@@ -76,7 +76,7 @@
       {:else if section === 'vhosts' && first}
         <VhostDetail name={first} />
       {:else if section === 'users' && first}
-        <UserDetail name={first} self={session.status.user.name} vhost={session.vhost} />
+        <UserDetail name={first} />
       {:else}
         <SectionView {section} bind:everyVhost />
       {/if}
@@ -115,11 +115,6 @@
     background: var(--accent-soft);
     color: var(--accent);
     font-weight: 600;
-  }
-  .page :global(.cards) {
-    display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(260px, 1fr));
-    gap: 12px;
   }
   /* Long names wrap, so that the figures and actions stay in view. */
   .page :global(td:not(.numeric)) {

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { urlHost } from '#broker/contract';
-  import { api, urlOf } from '../api/index.ts';
+  import { hasRole } from '../../broker/contract/index.ts';
+  import { api, session, urlOf } from '../api/index.ts';
   import { formatBytes, formatDuration, t } from '../i18n/index.ts';
   import { Notice } from '../ui/index.ts';
   import Charts from './Charts.svelte';
@@ -10,16 +11,10 @@
   import { manageHref } from './links.ts';
   import { live } from './live-data.svelte.ts';
 
-  interface Props {
-    /** RabbitMQ shows its nodes only to those with the monitoring tag or more. */
-    seesNode: boolean;
-  }
-
-  const { seesNode }: Props = $props();
-
   const KINDS = ['queues', 'exchanges', 'connections', 'channels', 'consumers'] as const;
   const overview = live(() => api('GET /overview'));
-  const nodes = live(async () => (seesNode ? api('GET /nodes') : []));
+  // RabbitMQ shows its nodes only to those with the monitoring tag or more.
+  const nodes = live(async () => (hasRole(session.status.user, 'monitoring') ? api('GET /nodes') : []));
 </script>
 
 {#if overview.error}<Notice tone="bad">{overview.error}</Notice>{/if}
@@ -35,21 +30,14 @@
   <Charts url={urlOf('GET /overview')} rates={['publish', 'deliver_get', 'ack', 'drop_unroutable']} />
   <div class="cards">
     {#each nodes.value ?? [] as node (node.name)}
+      {const memory = $derived({ used: formatBytes(node.mem_used), limit: formatBytes(node.mem_limit) })}
+      {const disk = $derived({ free: formatBytes(node.disk_free), limit: formatBytes(node.disk_free_limit) })}
       <Facts
         title={node.name}
         facts={[
           [t('manage.overview.uptime'), formatDuration(node.uptime)],
-          [
-            t('manage.overview.memory'),
-            t('manage.overview.memoryOf', { used: formatBytes(node.mem_used), limit: formatBytes(node.mem_limit) }),
-          ],
-          [
-            t('manage.overview.disk'),
-            t('manage.overview.diskOf', {
-              free: formatBytes(node.disk_free),
-              limit: formatBytes(node.disk_free_limit),
-            }),
-          ],
+          [t('manage.overview.memory'), t('manage.overview.memoryOf', memory)],
+          [t('manage.overview.disk'), t('manage.overview.diskOf', disk)],
         ]}
       />
     {/each}

@@ -67,7 +67,7 @@
 </header>
 
 {#if section === 'overview'}
-  <Overview seesNode={hasRole(session.status.user, 'monitoring')} />
+  <Overview />
 {:else if section === 'queues'}
   <QueueList url={everyVhost ? urlOf('GET /queues') : urlOf('GET /queues/:vhost', { vhost })} {actions} />
   {#if isAdding}<QueueDialog {vhost} {onclose} ondone={changed} />{/if}
@@ -91,10 +91,10 @@
 {:else if section === 'consumers'}
   <ConsumerList url={everyVhost ? urlOf('GET /consumers') : urlOf('GET /consumers/:vhost', { vhost })} {actions} />
 {:else if section === 'vhosts'}
-  <VhostList isAdministrator={session.isAdministrator} actions={add} />
+  <VhostList actions={add} />
   {#if isAdding}<VhostForm {onclose} />{/if}
 {:else if section === 'users'}
-  <UserList self={session.status.user.name} actions={add} />
+  <UserList actions={add} />
   {#if isAdding}<UserForm {onclose} />{/if}
 {:else if section === 'permissions'}
   <PermissionList
@@ -111,8 +111,6 @@
   <PolicyList
     url={everyVhost ? urlOf('GET /policies') : urlOf('GET /policies/:vhost', { vhost })}
     operatorUrl={everyVhost ? urlOf('GET /operator-policies') : urlOf('GET /operator-policies/:vhost', { vhost })}
-    {isPolicymaker}
-    isAdministrator={session.isAdministrator}
     {actions}
   />
   {#if isAdding}<PolicyForm {vhost} {onclose} />{/if}

@@ -1,6 +1,6 @@
 import type { ApiBinding, ApiConnection, ApiExchange, ApiPolicy, ApiQueue, ApiUser, ApiVhost } from '#broker/contract';
 import type { EditChangeInput } from '#tutorials/contract';
-import { api } from '../api/index.ts';
+import { api, session } from '../api/index.ts';
 import { forgetEdits } from '../canvas/edits.svelte.ts';
 import { t } from '../i18n/index.ts';
 import { confirm } from '../ui/index.ts';
@@ -38,21 +38,15 @@ export function deleteQueue({ vhost, name }: ApiQueue): Promise<boolean> {
 
 export function purgeQueue({ vhost, name }: ApiQueue): Promise<boolean> {
   const title = t('manage.queues.purgeTitle', { name });
-  return destroy(
-    vhost,
-    { do: 'purge', name },
-    { title, body: t('build.purge.body'), action: t('manage.queues.purge') },
-  );
+  const question = { title, body: t('build.purge.body'), action: t('manage.queues.purge') };
+  return destroy(vhost, { do: 'purge', name }, question);
 }
 
 export function deleteBinding(binding: ApiBinding): Promise<boolean> {
   const { vhost, source, destination, routing_key: key } = binding;
   const body = t('manage.bindings.deleteBody', { source, destination, key });
-  return destroy(
-    vhost,
-    { do: 'unbind', binding: bindingSpecOf(binding) },
-    deletion(t('manage.bindings.deleteTitle'), body),
-  );
+  const question = deletion(t('manage.bindings.deleteTitle'), body);
+  return destroy(vhost, { do: 'unbind', binding: bindingSpecOf(binding) }, question);
 }
 
 export function deletePolicy(
@@ -87,8 +81,8 @@ export async function revoke(grant: Grant): Promise<boolean> {
   return true;
 }
 
-export async function deleteUser({ name }: ApiUser, self: string): Promise<boolean> {
-  const body = t(name === self ? 'manage.users.deleteSelfBody' : 'manage.users.deleteBody');
+export async function deleteUser({ name }: ApiUser): Promise<boolean> {
+  const body = t(name === session.status.user.name ? 'manage.users.deleteSelfBody' : 'manage.users.deleteBody');
   const isDeleted = await ask(proposeUserDeletion(name), deletion(t('manage.users.deleteTitle', { name }), body));
   if (isDeleted) changed();
   return isDeleted === true;

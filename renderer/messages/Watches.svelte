@@ -15,14 +15,10 @@
   const { vhost, key, queue }: Props = $props();
 
   const watches = $derived(feed.state?.controls.watches ?? []);
-  const offers = $derived(
-    (
-      [
-        ['key', key],
-        ['queue', queue],
-      ] as const
-    ).filter(([kind, value]) => value !== '' && !watches.some((known) => known.kind === kind && known.value === value)),
-  );
+  const isNew = (kind: string, value: string): boolean =>
+    !watches.some((known) => known.kind === kind && known.value === value);
+  const filters = $derived({ key, queue });
+  const offers = $derived((['key', 'queue'] as const).filter((kind) => filters[kind] && isNew(kind, filters[kind])));
 </script>
 
 {#each watches as known (known.id)}
@@ -33,8 +29,8 @@
     />
   </Button>
 {/each}
-{#each offers as [kind, value] (kind)}
-  <Button size="small" title={t('messages.watch.help')} onclick={() => watch(vhost, kind, value)}>
-    <span class="truncate">{t(`messages.watch.offer.${kind}`, { value })}</span>
+{#each offers as kind (kind)}
+  <Button size="small" title={t('messages.watch.help')} onclick={() => watch(vhost, kind, filters[kind])}>
+    <span class="truncate">{t(`messages.watch.offer.${kind}`, { value: filters[kind] })}</span>
   </Button>
 {/each}

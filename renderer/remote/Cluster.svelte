@@ -15,6 +15,9 @@
 
   const figures = resource(() => api('GET /warren/remote/vhosts/:vhost', { vhost }), 2000);
 
+  /** A figure that RabbitMQ has yet to sample sorts below every other. */
+  const UNSAMPLED = -1;
+
   const queueColumns: Column<RemoteQueue>[] = $derived([
     { id: 'name', label: t('manage.word.name'), value: (queue: RemoteQueue) => queue.name },
     { id: 'type', label: t('manage.word.type'), value: (queue: RemoteQueue) => queue.type },
@@ -25,34 +28,13 @@
       value: (queue: RemoteQueue) => queue.online.length,
       cell: replicas,
     },
-    {
-      id: 'ready',
-      label: t('manage.word.ready'),
+    ...(['ready', 'unacked', 'inRate', 'outRate'] as const).map((id) => ({
+      id,
+      label: t(`manage.word.${id}`),
       numeric: true,
-      value: (queue: RemoteQueue) => queue.ready ?? -1,
-      cell: ready,
-    },
-    {
-      id: 'unacked',
-      label: t('manage.word.unacked'),
-      numeric: true,
-      value: (queue: RemoteQueue) => queue.unacked ?? -1,
-      cell: unacked,
-    },
-    {
-      id: 'in',
-      label: t('manage.word.inRate'),
-      numeric: true,
-      value: (queue: RemoteQueue) => queue.inRate ?? -1,
-      cell: inRate,
-    },
-    {
-      id: 'out',
-      label: t('manage.word.outRate'),
-      numeric: true,
-      value: (queue: RemoteQueue) => queue.outRate ?? -1,
-      cell: outRate,
-    },
+      value: (queue: RemoteQueue) => queue[id] ?? UNSAMPLED,
+      cell: figure,
+    })),
   ]);
   const clientColumns: Column<Client>[] = $derived([
     { id: 'name', label: t('manage.word.name'), value: (client: Client) => client.name },
@@ -63,13 +45,11 @@
   ]);
 </script>
 
-{#snippet figure(value: number | null)}
-  {#if value === null}<span class="muted" title={t('remote.cluster.late')}>…</span>{:else}{formatNumber(value)}{/if}
+{#snippet figure(_: RemoteQueue, value: unknown)}
+  {#if value === UNSAMPLED}<span class="muted" title={t('remote.cluster.late')}>…</span>{:else}{formatNumber(
+      Number(value),
+    )}{/if}
 {/snippet}
-{#snippet ready(queue: RemoteQueue)}{@render figure(queue.ready)}{/snippet}
-{#snippet unacked(queue: RemoteQueue)}{@render figure(queue.unacked)}{/snippet}
-{#snippet inRate(queue: RemoteQueue)}{@render figure(queue.inRate)}{/snippet}
-{#snippet outRate(queue: RemoteQueue)}{@render figure(queue.outRate)}{/snippet}
 {#snippet replicas({ state, online, members }: RemoteQueue)}
   {#if state === 'down' || state === 'minority' || state === 'stopped' || state === 'crashed'}
     <Badge tone="bad">{t('remote.cluster.unavailable')}</Badge>

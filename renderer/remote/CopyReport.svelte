@@ -10,8 +10,6 @@
     onclose: () => void;
   }
 
-  type Row = CopyOmission & { index: number };
-
   const { copy, onclose }: Props = $props();
 
   function reason({ why, keys = [] }: CopyOmission): string {
@@ -20,10 +18,9 @@
     return t(`manage.definitions.why.${why}`, { keys: formatList(keys) });
   }
 
-  const rows = $derived(copy.omissions.map((omission, index) => ({ ...omission, index })));
-  const columns: Column<Row>[] = $derived([
-    { id: 'kind', label: t('remote.copy.kind'), value: ({ kind }: Row) => kind },
-    { id: 'name', label: t('remote.copy.name'), value: ({ name }: Row) => name },
+  const columns: Column<CopyOmission>[] = $derived([
+    { id: 'kind', label: t('remote.copy.kind'), value: ({ kind }: CopyOmission) => kind },
+    { id: 'name', label: t('remote.copy.name'), value: ({ name }: CopyOmission) => name },
     { id: 'why', label: t('remote.copy.difference'), value: reason },
   ]);
 </script>
@@ -34,13 +31,6 @@
   width={760}
   {onclose}
 >
-  <Table
-    label={t('remote.copy.difference')}
-    {rows}
-    {columns}
-    key={({ index }: Row) => index}
-    filterable={false}
-    pageSize={10}
-  />
+  <Table label={t('remote.copy.difference')} rows={copy.omissions} {columns} filterable={false} pageSize={10} />
   <div><Button variant="primary" href={href(['live', copy.vhost])}>{t('remote.copy.open')}</Button></div>
 </Dialog>

@@ -12,16 +12,12 @@
   const status = resource(async () => (session.isAdministrator ? api('GET /warren/remote') : undefined), 2000);
   const attachment = $derived(status.value?.attachment ?? null);
   const vhost = $derived(route.segments[1]);
-
-  function refresh(): void {
-    status.refresh();
-  }
 </script>
 
 {#if !session.isAdministrator}
   <EmptyState title={t('remote.administrators.title')} body={t('remote.administrators.body')} />
 {:else if attachment && vhost}
-  <Attached {attachment} {vhost} {workbench} onchange={refresh} />
+  <Attached {attachment} {vhost} {workbench} onchange={status.refresh} />
 {:else if status.value || status.error}
   <div class="page">
     <header class="stack tight">
@@ -29,17 +25,16 @@
       <p class="muted">{t('remote.about')}</p>
     </header>
     {#if status.error}<Notice tone="bad">{status.error}</Notice>{/if}
-    <div class="halves">
+    <div class="cards halves">
       <Takeaway vhost={session.vhost} />
-      <Attach {attachment} onchange={refresh} />
+      <Attach {attachment} onchange={status.refresh} />
     </div>
   </div>
 {/if}
 
 <style>
   .halves {
-    display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(380px, 1fr));
+    --narrowest: 380px;
     gap: 16px;
     align-items: start;
     max-width: 1200px;

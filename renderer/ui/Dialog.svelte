@@ -67,7 +67,7 @@
 
 <Dialog.Root bind:open={() => true, () => onclose()}>
   <Dialog.Portal>
-    <Dialog.Overlay class="overlay dialog-layer" />
+    <Dialog.Overlay class="overlay" />
     <Dialog.Content
       class="popup dialog"
       style="width: {width}px"
@@ -97,9 +97,6 @@
 </Dialog.Root>
 
 <style>
-  :global(.overlay.dialog-layer) {
-    z-index: 50;
-  }
   :global(.dialog) {
     position: fixed;
     top: 8vh;

@@ -13,7 +13,7 @@
   const { icon: Icon, title, body, children }: Props = $props();
 </script>
 
-<div class="empty">
+<div class="stack empty">
   {#if Icon}<span class="icon"><Icon size={20} aria-hidden="true" /></span>{/if}
   <strong>{title}</strong>
   {#if body}<p class="muted">{body}</p>{/if}
@@ -22,8 +22,6 @@
 
 <style>
   .empty {
-    display: flex;
-    flex-direction: column;
     align-items: center;
     gap: 4px;
     max-width: 460px;

@@ -1,34 +1,14 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
   import { t } from '../i18n/index.ts';
-  import Button from './Button.svelte';
-  import { asking } from './confirm.svelte.ts';
-  import Dialog from './Dialog.svelte';
   import IconButton from './IconButton.svelte';
   import { dismissToast, toasts } from './toast.svelte.ts';
-
-  async function act(shown: (typeof toasts)[number]): Promise<void> {
-    dismissToast(shown.id);
-    await shown.action?.run();
-  }
 </script>
-
-{#if asking.question}
-  <Dialog
-    title={asking.question.title}
-    description={asking.question.body}
-    submitLabel={asking.question.action}
-    danger
-    onsubmit={() => asking.question?.answer(true)}
-    onclose={() => asking.question?.answer(false)}
-  />
-{/if}
 
 <div class="toasts stack tight" aria-live="polite">
   {#each toasts as shown (shown.id)}
-    <div class="toast popup row" style:--tone="var(--{shown.tone ?? 'neutral'}, var(--edge))">
+    <div class="toast popup row" style:--tone="var(--{shown.tone}, var(--edge))">
       <span class="grow">{shown.text}</span>
-      {#if shown.action}<Button size="small" onclick={() => act(shown)}>{shown.action.label}</Button>{/if}
       <IconButton icon={X} label={t('ui.close')} onclick={() => dismissToast(shown.id)} />
     </div>
   {/each}

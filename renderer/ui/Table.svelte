@@ -10,7 +10,8 @@
     label: string;
     rows: readonly Row[];
     columns: readonly Column<Row>[];
-    key: (row: Row) => string | number;
+    /** Rows that never change need none. */
+    key?: (row: Row) => string | number;
     filterable?: boolean;
     filter?: string;
     sort?: Sort;
@@ -102,14 +103,19 @@
           </tr>
         </thead>
         <tbody>
-          {#each shown as row (key(row))}
+          {#each shown as row (key ? key(row) : row)}
             <tr
               class={{ clickable: onrowclick, selected: isSelected?.(row) }}
               onclick={(event) => clickRow(event, row)}
             >
               {#each columns as column (column.id)}
+                {const value = $derived(column.value?.(row))}
                 <td class={{ numeric: column.numeric, mono: column.mono }}>
-                  {#if column.cell}{@render column.cell(row)}{:else}{text(column.value?.(row))}{/if}
+                  {#if column.cell}
+                    {@render column.cell(row, value)}
+                  {:else if column.href}
+                    <a href={column.href(row)}>{text(value)}</a>
+                  {:else}{text(value)}{/if}
                 </td>
               {/each}
             </tr>

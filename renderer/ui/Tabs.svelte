@@ -16,7 +16,7 @@
 </script>
 
 <Tabs.Root class="tabs" bind:value={() => value, (id) => (value = tabs.find((tab) => tab.id === id)?.id ?? value)}>
-  <div class="strip">
+  <div class="row strip">
     <Tabs.List class="tab-list" aria-label={label}>
       {#each tabs as tab (tab.id)}
         <Tabs.Trigger class="tab" value={tab.id}>
@@ -39,9 +39,7 @@
     min-height: 0;
   }
   .strip {
-    display: flex;
     flex: none;
-    align-items: center;
     gap: 6px;
     padding: 0 var(--tabs-inset, 0);
     box-shadow: inset 0 -1px var(--border);

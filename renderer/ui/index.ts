@@ -20,7 +20,7 @@ export { default as Select } from './forms/Select.svelte';
 export { default as Table } from './Table.svelte';
 export { default as Tabs } from './Tabs.svelte';
 export { default as TextField } from './forms/TextField.svelte';
-export { confirm } from './confirm.svelte.ts';
+export { confirm } from './plan/question.svelte.ts';
 export { toRows, toTable, type FieldRow, type KnownField } from './forms/field-rows.ts';
 export type { Column, Sort } from './table.ts';
 export { attempt, toast } from './toast.svelte.ts';

@@ -5,7 +5,9 @@ export interface Column<Row> {
   label: string;
   /** The column sorts and filters by this, and shows it unless it has a `cell`. */
   value?: (row: Row) => string | number;
-  cell?: Snippet<[Row]>;
+  /** Makes the value a link. */
+  href?: (row: Row) => string;
+  cell?: Snippet<[row: Row, value: string | number | undefined]>;
   numeric?: boolean;
   mono?: boolean;
   hideLabel?: boolean;

@@ -1,27 +1,28 @@
 import { reasonOf } from '../api/http.ts';
+import type { Tone } from './types.ts';
 
-interface ToastOptions {
-  tone?: 'good' | 'bad' | 'warn' | 'neutral';
-  action?: { label: string; run(): unknown };
+interface Toast {
+  id: number;
+  text: string;
+  tone: Tone;
 }
 
 const MOST_SHOWN = 3;
 let lastId = 0;
 
-export const toasts = $state<(ToastOptions & { id: number; text: string })[]>([]);
+export const toasts = $state<Toast[]>([]);
 
 export function dismissToast(id: number): void {
   const index = toasts.findIndex((shown) => shown.id === id);
   if (index >= 0) toasts.splice(index, 1);
 }
 
-export function toast(text: string, options: ToastOptions = {}): void {
-  // One with an action stays, since each of those acts on something of its own.
-  const same = toasts.find((shown) => shown.text === text && !shown.action);
+export function toast(text: string, { tone = 'neutral' }: { tone?: Tone } = {}): void {
+  const same = toasts.find((shown) => shown.text === text);
   if (same) dismissToast(same.id);
   const id = ++lastId;
-  if (toasts.push({ id, text, ...options }) > MOST_SHOWN) toasts.shift();
-  setTimeout(() => dismissToast(id), options.tone === 'bad' || options.action ? 9000 : 4000);
+  if (toasts.push({ id, text, tone }) > MOST_SHOWN) toasts.shift();
+  setTimeout(() => dismissToast(id), tone === 'bad' ? 9000 : 4000);
 }
 
 /** Runs an action and shows its failure as a toast; true when it succeeded. */

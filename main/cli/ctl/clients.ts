@@ -6,8 +6,8 @@ import type { CtlCommand } from './command.ts';
 import { listCommand, same } from './listing.ts';
 import { fieldTable } from './output.ts';
 
-function close(api: ManagementClient, connection: string, explanation: string): Promise<void> {
-  return api.send('DELETE', `${apiPath('connections', connection)}?reason=${encodeURIComponent(explanation)}`);
+function close(api: ManagementClient, explanation: string, ...which: string[]): Promise<void> {
+  return api.send('DELETE', `${apiPath('connections', ...which)}?reason=${encodeURIComponent(explanation)}`);
 }
 
 // Where rabbitmqctl shows an Erlang process id, these show the name, which `close_connection` takes in its place.
@@ -20,17 +20,8 @@ export const clientCommands: CtlCommand[] = [
     defaults: ['user', 'peer_host', 'peer_port', 'state'],
     columns: {
       ...same('name', 'user', 'vhost', 'state', 'host', 'port', 'peer_host', 'peer_port', 'ssl', 'protocol'),
-      ...same(
-        'auth_mechanism',
-        'channels',
-        'channel_max',
-        'frame_max',
-        'timeout',
-        'connected_at',
-        'recv_oct',
-        'send_oct',
-      ),
-      ...same('ssl_protocol', 'ssl_cipher'),
+      ...same('auth_mechanism', 'channels', 'channel_max', 'frame_max', 'timeout', 'connected_at'),
+      ...same('recv_oct', 'send_oct', 'ssl_protocol', 'ssl_cipher'),
       pid: 'name',
       client_properties: ['client_properties', (connection) => fieldTable(connection.client_properties)],
     },
@@ -71,7 +62,7 @@ export const clientCommands: CtlCommand[] = [
       if (!(await api.find('connections', name))) {
         throw new CliError(`No connection is named '${name}'. 'list_connections name' shows them.`, EXIT.data);
       }
-      await close(api, name, explanation);
+      await close(api, explanation, name);
     },
   },
   {
@@ -79,7 +70,7 @@ export const clientCommands: CtlCommand[] = [
     summary: "Close a user's connections",
     async run({ api, out, args: [name = '', explanation = ''] }) {
       out.say(`Closing connections of user ${name}, reason: ${explanation}...`);
-      await api.send('DELETE', `${apiPath('connections', 'username', name)}?reason=${encodeURIComponent(explanation)}`);
+      await close(api, explanation, 'username', name);
     },
   },
   {
@@ -88,13 +79,11 @@ export const clientCommands: CtlCommand[] = [
     inVhost: true,
     options: { '--global': 'close those of every vhost' },
     async run({ api, out, vhost, options, args: [explanation = ''] }) {
-      out.say(
-        `Closing all connections ${options.global ? '(across all vhosts)' : `in vhost ${vhost}`}, reason: ${explanation}...`,
-      );
-      const connections = await api.get<ApiConnection[]>(
-        options.global ? 'connections' : apiPath('vhosts', vhost, 'connections'),
-      );
-      for (const { name } of connections) await close(api, name, explanation);
+      const scope = options.global ? '(across all vhosts)' : `in vhost ${vhost}`;
+      out.say(`Closing all connections ${scope}, reason: ${explanation}...`);
+      const path = options.global ? 'connections' : apiPath('vhosts', vhost, 'connections');
+      const connections = await api.get<ApiConnection[]>(path);
+      for (const { name } of connections) await close(api, explanation, name);
       out.say(`Closed ${connections.length} connections`);
     },
   },

@@ -63,15 +63,11 @@ export const definitionCommands: CtlCommand[] = [
     options: { '--dry-run': 'say what it would change, and change nothing' },
     async run({ api, out, givenVhost, options, args: [path = STANDARD_STREAM] }) {
       const isPiped = path === STANDARD_STREAM;
-      out.say(
-        `${options.dryRun ? 'Checking' : 'Importing'} definitions in JSON from ${isPiped ? 'standard input' : `a file at "${path}"`} ...`,
-      );
+      const source = isPiped ? 'standard input' : `a file at "${path}"`;
+      out.say(`${options.dryRun ? 'Checking' : 'Importing'} definitions in JSON from ${source} ...`);
       const json = isPiped ? await buffer(process.stdin) : await readFile(path).catch(fileFailure('read', path));
-      const report = await api.send<ImportReport>(
-        'POST',
-        `warren/${await scopeOf(api, givenVhost)}?preview=${options.dryRun === true}`,
-        json,
-      );
+      const target = `warren/${await scopeOf(api, givenVhost)}?preview=${options.dryRun === true}`;
+      const report = await api.send<ImportReport>('POST', target, json);
       if (out.isJson) out.json(report);
       else out.lines(summaryOf(report));
     },

@@ -40,10 +40,8 @@ export function listCommand<Item>(listing: Listing<Item>): CtlCommand {
       invocation.out.say(listing.banner(invocation));
       const fields = columns.map(([field]) => field).join(',');
       const items = await invocation.api.get<Item[]>(`${await listing.path(invocation)}?columns=${fields}`);
-      await invocation.out.table(
-        names,
-        items.map((item) => columns.map(([, show]) => show(item))),
-      );
+      const rows = items.map((item) => columns.map(([, show]) => show(item)));
+      await invocation.out.table(names, rows);
     },
   };
 }

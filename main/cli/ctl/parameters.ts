@@ -22,10 +22,8 @@ export const parameterCommands: CtlCommand[] = [
     async run({ api, out, vhost }) {
       out.say(`Listing runtime parameters for vhost "${vhost}" ...`);
       const parameters = (await api.get<Parameter[]>('parameters')).filter((parameter) => parameter.vhost === vhost);
-      await out.table(
-        ['component', 'name', 'value'],
-        parameters.map((parameter) => [parameter.component, parameter.name, spelledValue(parameter)]),
-      );
+      const rows = parameters.map((parameter) => [parameter.component, parameter.name, spelledValue(parameter)]);
+      await out.table(['component', 'name', 'value'], rows);
     },
   },
   {

@@ -41,6 +41,9 @@ export const statusCommands: CtlCommand[] = [
         out.json(status);
         return;
       }
+      const listeners = overview.listeners.map(
+        ({ ip_address, port, protocol }) => `Interface: ${ip_address}, port: ${port}, protocol: ${protocol}`,
+      );
       out.say(`Status of node ${node.name} ...`);
       out.lines([
         ...section('Runtime', [
@@ -65,12 +68,7 @@ export const statusCommands: CtlCommand[] = [
           `Queue count: ${queues}`,
           `Virtual host count: ${vhosts.length}`,
         ]),
-        ...section(
-          'Listeners',
-          status.listeners.map(
-            (listener) => `Interface: ${listener.interface}, port: ${listener.port}, protocol: ${listener.protocol}`,
-          ),
-        ),
+        ...section('Listeners', listeners),
       ]);
     },
   },

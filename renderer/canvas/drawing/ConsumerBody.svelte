@@ -52,7 +52,7 @@
 </div>
 <div class={['detail numeric truncate', trouble === 'failed' && 'bad']}>{detail}</div>
 {#if consumer}
-  <div class="slots">
+  <div class="row slots">
     {#if consumer.autoAck}
       <span class="detail mode fine">{consumer.polling ? 'basic.get' : t('live.consumer.autoAck')}</span>
     {:else}
@@ -69,8 +69,6 @@
 
 <style>
   .slots {
-    display: flex;
-    align-items: center;
     gap: 3px;
     height: 18px;
     margin-top: 1px;

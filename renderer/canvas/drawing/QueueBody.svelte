@@ -47,7 +47,9 @@
     {trait}
   </span>
 </div>
-<div class="track"><Chips messages={inOrder} total={isStream ? ready : ready + unacked + delayed} outlinesHeld /></div>
+<div class="row track">
+  <Chips messages={inOrder} total={isStream ? ready : ready + unacked + delayed} outlinesHeld />
+</div>
 <div class="detail numeric truncate">
   {#if retained > 0}<span class="warn">{t('live.queue.retained', { retained: formatNumber(retained) })}</span> ·{/if}
   {#if delayed > 0}{t('live.queue.delayed', { delayed: formatNumber(delayed) })} ·{/if}
@@ -74,9 +76,7 @@
     translate: 0 -50%;
   }
   .track {
-    display: flex;
     flex-direction: row-reverse;
-    align-items: center;
     gap: 3px;
     height: 24px;
     margin: 3px 0;

@@ -104,38 +104,23 @@ export class Painter {
   #mark(mark: Mark, progress: number): void {
     const place = this.#place(mark.node);
     if (!place) return;
-    const rest = this.#restingPoint(place, mark.message, false);
+    const { message, outcome } = mark;
+    const { node, box } = place;
+    const rest = this.#restingPoint(place, message, false);
     const motion = this.#options.isStill ? 0 : progress;
     const fade = Math.min(1, (1 - progress) * 3);
-    if (mark.outcome === 'acked' || mark.outcome === 'consumed') {
-      const point = { x: rest.x + motion * 26, y: rest.y };
-      this.#chip(mark.message, point, 1 - progress);
-      if (mark.outcome === 'acked')
-        this.#caption(
-          '✓ ack',
-          { x: place.box.x + place.box.width - 28, y: place.box.y - motion * 6 },
-          'good',
-          fade,
-          place.node.id,
-        );
+    if (outcome === 'acked' || outcome === 'consumed') {
+      this.#chip(message, { x: rest.x + motion * 26, y: rest.y }, 1 - progress);
+      const corner = { x: box.x + box.width - 28, y: box.y - motion * 6 };
+      if (outcome === 'acked') this.#caption('✓ ack', corner, 'good', fade, node.id);
       return;
     }
     if (!mark.goesOn) {
-      const fall = mark.outcome === 'delayed' ? 0 : motion * motion * 120;
-      this.#chip(
-        mark.message,
-        { x: rest.x + fall * 0.12, y: rest.y + fall },
-        mark.outcome === 'delayed' ? 1 - progress : fade,
-        fall / 160,
-      );
+      const [fall, opacity] = outcome === 'delayed' ? [0, 1 - progress] : [motion * motion * 120, fade];
+      this.#chip(message, { x: rest.x + fall * 0.12, y: rest.y + fall }, opacity, fall / 160);
     }
-    this.#caption(
-      t(`live.marks.${mark.outcome}`),
-      { x: centre(place.box).x, y: place.box.y - 19 },
-      TONES[mark.outcome] ?? 'bad',
-      fade,
-      place.node.id,
-    );
+    const above = { x: centre(box).x, y: box.y - 19 };
+    this.#caption(t(`live.marks.${outcome}`), above, TONES[outcome] ?? 'bad', fade, node.id);
   }
 
   #chip(message: number, { x, y }: Point, opacity: number, turn = 0): void {

@@ -1,5 +1,5 @@
 import { centre, SIZES, type Box } from './geometry.ts';
-import { neighbours, type Graph, type GraphNode } from './graph.ts';
+import { type Graph, type GraphNode, type Link, neighbours } from './graph.ts';
 
 const ROW_GAP = 16;
 const QUEUE_GAP = 30;
@@ -17,10 +17,8 @@ const DEEPEST_EXCHANGE = 3;
 /** Counts the exchanges that a message passes before each exchange. */
 export function exchangeDepths(graph: Graph): Map<string, number> {
   const isExchange = (id: string): boolean => graph.nodes.get(id)?.column === 'exchange';
-  const sources = neighbours(
-    [...graph.links.values()].filter((link) => link.kind === 'binding' && isExchange(link.to)),
-    'from',
-  );
+  const between = [...graph.links.values()].filter((link) => link.kind === 'binding' && isExchange(link.to));
+  const sources = neighbours(between, 'from');
   const depths = new Map<string, number>();
   function depthOf(id: string): number {
     const known = depths.get(id);
@@ -51,14 +49,9 @@ export function spacingOf(graph: Graph, depths: Map<string, number>, panes: numb
 /** Orders nodes as messages reach them, so that the queues of one exchange come together. */
 function flowOrder(graph: Graph): GraphNode[] {
   const links = [...graph.links.values()];
-  const next = neighbours(
-    links.filter(({ kind }) => kind === 'publish' || kind === 'binding'),
-    'to',
-  );
-  const asides = neighbours(
-    links.filter(({ kind }) => kind === 'dead-letter' || kind === 'alternate'),
-    'to',
-  );
+  const along = (...kinds: Link['kind'][]): Link[] => links.filter(({ kind }) => kinds.includes(kind));
+  const next = neighbours(along('publish', 'binding'), 'to');
+  const asides = neighbours(along('dead-letter', 'alternate'), 'to');
   const fed = new Set(links.map((link) => link.to));
   const order = new Set<string>();
   function visit(id: string): void {

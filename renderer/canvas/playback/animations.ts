@@ -1,4 +1,5 @@
 import type { MessageEvent, Route, VhostState } from '#broker/contract';
+import type { Catalogue } from '../../i18n/index.ts';
 import { destinationId, nodeId } from '../graph/node-id.ts';
 
 /** A message on its way between two nodes. `from` is null when it came by HTTP. */
@@ -15,20 +16,7 @@ export interface Leg {
   until: number;
 }
 
-export type Outcome =
-  | 'acked'
-  | 'consumed'
-  | 'rejected'
-  | 'requeued'
-  | 'dropped'
-  | 'returned'
-  | 'delayed'
-  | 'expired'
-  | 'maxlen'
-  | 'refused'
-  | 'delivery_limit'
-  | 'cycle'
-  | 'retained';
+export type Outcome = 'acked' | 'consumed' | keyof Catalogue['live']['marks'];
 
 /** What became of a message at a node. */
 export interface Mark {
@@ -183,11 +171,8 @@ export function animationOf(event: MessageEvent, state: VhostState, diesOn: bool
       builder.mark(queue, 'retained', 0, true);
       return builder.finish(`${queue} dead-letters`, 0, 0);
     case 'dead-lettered': {
-      const end = builder.route(
-        event.route,
-        builder.leg(queue, nodeId('exchange', event.exchange), 0, LONG_LEG_MS * 1.3),
-        event.isCycle,
-      );
+      const arrival = builder.leg(queue, nodeId('exchange', event.exchange), 0, LONG_LEG_MS * 1.3);
+      const end = builder.route(event.route, arrival, event.isCycle);
       return builder.finish(`${queue} dead-letters`, end, end, event.route.queues);
     }
     case 'moved': {

@@ -28,7 +28,9 @@
   let isAdding = $state(false);
   let editing = $state.raw<ApiBinding>();
   const columns: Column<ApiBinding>[] = $derived([
-    textColumn('source', 'from', (binding: ApiBinding) => binding.source, { cell: source }),
+    textColumn('source', 'from', (binding: ApiBinding) => objectLabel(binding.source), {
+      href: (binding) => objectHref('exchange', binding.vhost, binding.source),
+    }),
     textColumn('routing_key', 'routingKey', (binding: ApiBinding) => binding.routing_key, { mono: true }),
     textColumn('destination', 'to', (binding: ApiBinding) => binding.destination, { cell: destination }),
     ...(preset ? [] : [vhostColumn<ApiBinding>()]),
@@ -37,9 +39,6 @@
   ]);
 </script>
 
-{#snippet source(binding: ApiBinding)}<a href={objectHref('exchange', binding.vhost, binding.source)}>
-    {objectLabel(binding.source)}
-  </a>{/snippet}
 {#snippet destination(binding: ApiBinding)}
   <a href={objectHref(binding.destination_type, binding.vhost, binding.destination)}>{binding.destination}</a>
   {#if binding.destination_type === 'exchange'}<Badge tone="accent">{word('exchange')}</Badge>{/if}
@@ -66,13 +65,7 @@
   actions={actions ?? add}
   hint={t('manage.bindings.hint')}
   href={bindingHref}
-  key={(binding: ApiBinding) => [
-    binding.vhost,
-    binding.source,
-    binding.destination_type,
-    binding.destination,
-    binding.properties_key,
-  ]}
+  key={(binding: ApiBinding) => [bindingHref(binding)]}
 />
 {#if editing}<BindingDialog
     vhost={editing.vhost}

@@ -9,10 +9,12 @@
 
   const list: ListProps<ApiConsumer> = $props();
 
+  const prefetch = (consumer: ApiConsumer): string => String(consumer.prefetch_count || t('manage.unlimited'));
+
   const columns: Column<ApiConsumer>[] = $derived([
     textColumn('consumer_tag', 'consumerTag', (consumer: ApiConsumer) => consumer.consumer_tag, { cell: tag }),
-    textColumn('channel_details.name', 'channel', (consumer: ApiConsumer) => consumer.channel_details.name, {
-      cell: channel,
+    textColumn('channel_details.name', 'channel', (consumer: ApiConsumer) => channelLabel(consumer.channel_details), {
+      href: (consumer) => manageHref('channels', consumer.channel_details.name),
     }),
 
     textColumn('queue.name', 'queue', (consumer: ApiConsumer) => consumer.queue.name, { cell: queue }),
@@ -20,21 +22,11 @@
     textColumn('ack_required', 'ackMode', (consumer: ApiConsumer) =>
       t(consumer.ack_required ? 'manage.consumers.manual' : 'manage.consumers.auto'),
     ),
-    textColumn(
-      'prefetch_count',
-      'prefetch',
-      (consumer: ApiConsumer) => String(consumer.prefetch_count || t('manage.unlimited')),
-      {
-        numeric: true,
-      },
-    ),
+    textColumn('prefetch_count', 'prefetch', prefetch, { numeric: true }),
     { id: 'arguments', label: word('arguments'), cell: args, mono: true },
   ]);
 </script>
 
-{#snippet channel({ channel_details: details }: ApiConsumer)}<a href={manageHref('channels', details.name)}>
-    {channelLabel(details)}
-  </a>{/snippet}
 {#snippet tag(consumer: ApiConsumer)}
   <a class="mono" href={consumerHref(consumer)}>{consumer.consumer_tag}</a>
   {#if consumer.exclusive}<Badge tone="warn">{word('exclusive')}</Badge>{/if}

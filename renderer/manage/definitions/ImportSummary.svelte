@@ -16,8 +16,6 @@
     isGrowing?: boolean;
   }
 
-  type Omission = LeftOut & { index: number };
-
   const { report, isGrowing = false }: Props = $props();
 
   function labelOf(kind: DefinitionKind): string {
@@ -47,16 +45,16 @@
       value: ({ count, isEstimate }: Trimmed) => (isEstimate ? `≈ ${count}` : count),
     },
   ]);
-  const leftOut = $derived(report.leftOut.map((item, index) => ({ ...item, index })));
-  const leftOutColumns: Column<Omission>[] = $derived([
-    textColumn('kind', 'type', (item: Omission) => item.kind),
-    textColumn('name', 'name', (item: Omission) =>
+  const { leftOut } = $derived(report);
+  const leftOutColumns: Column<LeftOut>[] = $derived([
+    textColumn('kind', 'type', (item: LeftOut) => item.kind),
+    textColumn('name', 'name', (item: LeftOut) =>
       item.vhost === undefined ? item.name : `${item.name} (${item.vhost})`,
     ),
     {
       id: 'why',
       label: word('why'),
-      value: (item: Omission) => t(`manage.definitions.why.${item.why}`, { keys: formatList(item.keys ?? []) }),
+      value: (item: LeftOut) => t(`manage.definitions.why.${item.why}`, { keys: formatList(item.keys ?? []) }),
     },
   ]);
 </script>
@@ -76,7 +74,6 @@
     label={t('manage.definitions.pushedOut')}
     rows={report.trimmed}
     columns={trimmedColumns}
-    key={({ vhost, queue }: Trimmed) => JSON.stringify([vhost, queue])}
     filterable={false}
     pageSize={10}
   />
@@ -88,20 +85,13 @@
     label={t('manage.definitions.leftOut')}
     rows={leftOut}
     columns={leftOutColumns}
-    key={(item: Omission) => item.index}
     filterable={false}
     pageSize={10}
   />
 {/if}
 <h3>{t('manage.definitions.changes')}</h3>
 {#if kinds.length > 0}
-  <Table
-    label={t('manage.definitions.changes')}
-    rows={kinds}
-    columns={countColumns}
-    key={(kind: DefinitionKind) => kind}
-    filterable={false}
-  />
+  <Table label={t('manage.definitions.changes')} rows={kinds} columns={countColumns} filterable={false} />
 {:else}
   <p class="muted">{t('manage.definitions.empty')}</p>
 {/if}

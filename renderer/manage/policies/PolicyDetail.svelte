@@ -21,15 +21,12 @@
 
   const url = $derived(urlOf('GET /policies/:vhost/:name', { vhost, name }));
   let isEditing = $state(false);
+  const href = (subject: PolicySubject): string => objectHref(subject.kind, vhost, subject.name);
   const columns: Column<PolicySubject>[] = $derived([
-    textColumn('name', 'name', (subject: PolicySubject) => subject.name, { cell: link }),
+    textColumn('name', 'name', (subject: PolicySubject) => subject.name, { href }),
     textColumn('kind', 'type', (subject: PolicySubject) => word(subject.kind)),
   ]);
 </script>
-
-{#snippet link(subject: PolicySubject)}<a href={objectHref(subject.kind, vhost, subject.name)}>
-    {subject.name}
-  </a>{/snippet}
 
 <Detail section="policies" {url} title={(policy: ApiPolicy) => policy.name}>
   {#snippet actions(policy: ApiPolicy, leaveIf)}

@@ -1,7 +1,8 @@
 <script lang="ts">
   import type { ApiPolicy } from '#broker/contract';
   import type { Snippet } from 'svelte';
-  import type { Url } from '../../api/index.ts';
+  import { hasRole } from '../../../broker/contract/index.ts';
+  import { session, type Url } from '../../api/index.ts';
   import { t } from '../../i18n/index.ts';
   import type { Column } from '../../ui/index.ts';
   import { deletePolicy } from '../actions.ts';
@@ -15,14 +16,17 @@
   interface Props {
     url: Url<ApiPolicy[]>;
     operatorUrl: Url<ApiPolicy[]>;
-    isPolicymaker: boolean;
-    isAdministrator: boolean;
     actions?: Snippet;
   }
 
-  const { url, operatorUrl, isPolicymaker, isAdministrator, actions }: Props = $props();
+  const { url, operatorUrl, actions }: Props = $props();
 
   let editing = $state.raw<ApiPolicy>();
+  const isPolicymaker = $derived(hasRole(session.status.user, 'policymaker'));
+  const href = $derived(
+    isPolicymaker ? ({ vhost, name }: ApiPolicy) => manageHref('policies', vhost, name) : undefined,
+  );
+
   const settingColumns: Column<ApiPolicy>[] = $derived([
     vhostColumn(),
     textColumn('pattern', 'pattern', (policy: ApiPolicy) => policy.pattern, { mono: true }),
@@ -31,20 +35,17 @@
     numberColumn('priority', 'priority', (policy: ApiPolicy) => policy.priority),
   ]);
   const columns: Column<ApiPolicy>[] = $derived([
-    textColumn('name', 'name', (policy: ApiPolicy) => policy.name, { cell: isPolicymaker ? name : undefined }),
+    textColumn('name', 'name', (policy: ApiPolicy) => policy.name, { href }),
     ...settingColumns,
     ...(isPolicymaker ? [actionsColumn(rowActions)] : []),
   ]);
   const operatorColumns: Column<ApiPolicy>[] = $derived([
     textColumn('name', 'name', (policy: ApiPolicy) => policy.name),
     ...settingColumns,
-    ...(isAdministrator ? [actionsColumn(operatorActions)] : []),
+    ...(session.isAdministrator ? [actionsColumn(operatorActions)] : []),
   ]);
 </script>
 
-{#snippet name(policy: ApiPolicy)}<a href={manageHref('policies', policy.vhost, policy.name)}>
-    {policy.name}
-  </a>{/snippet}
 {#snippet definition(policy: ApiPolicy)}{argumentsLine(policy.definition)}{/snippet}
 {#snippet rowActions(policy: ApiPolicy)}<RowActions
     name={policy.name}
@@ -61,7 +62,7 @@
   {url}
   {columns}
   {actions}
-  href={isPolicymaker ? (policy: ApiPolicy) => manageHref('policies', policy.vhost, policy.name) : undefined}
+  {href}
   key={(policy: ApiPolicy) => [policy.vhost, policy.name]}
   hint={t('manage.policies.hint')}
 />

@@ -15,8 +15,10 @@
   const { vhost, user }: Props = $props();
 
   const allowed = live(() => find(urlOf('GET /warren/allowed/:vhost/:user', { vhost, user })));
+  const href = ({ kind, name }: Allowed): string => objectHref(kind, vhost, name);
+
   const columns: Column<Allowed>[] = $derived([
-    textColumn('name', 'name', (row: Allowed) => objectLabel(row.name), { cell: link }),
+    textColumn('name', 'name', (row: Allowed) => objectLabel(row.name), { href }),
     textColumn('kind', 'type', (row: Allowed) => word(row.kind)),
     textColumn('configure', 'configure', (row: Allowed) => yesNo(row.configure), { cell: configure }),
     textColumn('write', 'write', (row: Allowed) => yesNo(row.write), { cell: write }),
@@ -24,7 +26,6 @@
   ]);
 </script>
 
-{#snippet link({ kind, name }: Allowed)}<a href={objectHref(kind, vhost, name)}>{objectLabel(name)}</a>{/snippet}
 {#snippet badge(isAllowed: boolean)}<Badge tone={isAllowed ? 'good' : 'neutral'}>
     {isAllowed ? '✓' : '✕'}
     {yesNo(isAllowed)}

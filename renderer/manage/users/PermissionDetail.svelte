@@ -24,13 +24,12 @@
 
   function rightsOf({ configure = '', write, read }: Grant): { right: string; pattern: string; help: string }[] {
     const kind = isTopic ? 'topic' : 'vhost';
-    return [
-      ...(isTopic
-        ? []
-        : [{ right: word('configure'), pattern: configure, help: t('manage.permissions.vhost.configure') }]),
+    const rights = [
       { right: word('write'), pattern: write, help: t(`manage.permissions.${kind}.write`) },
       { right: word('read'), pattern: read, help: t(`manage.permissions.${kind}.read`) },
     ];
+    if (isTopic) return rights;
+    return [{ right: word('configure'), pattern: configure, help: t('manage.permissions.vhost.configure') }, ...rights];
   }
 </script>
 
@@ -45,7 +44,7 @@
     <Button variant="danger" onclick={() => leaveIf(revoke(grant))}>{t('ui.delete')}</Button>
   {/snippet}
   {#snippet children(grant: Grant)}
-    <div class="rights">
+    <div class="cards" style:--narrowest="200px">
       <Facts
         title={word('details')}
         facts={[
@@ -68,11 +67,3 @@
     {#if isEditing}<PermissionForm preset={grant} isNew={false} {isTopic} onclose={() => (isEditing = false)} />{/if}
   {/snippet}
 </Detail>
-
-<style>
-  .rights {
-    display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(200px, 1fr));
-    gap: 12px;
-  }
-</style>

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { ApiUser } from '#broker/contract';
-  import { urlOf } from '../../api/index.ts';
+  import { session, urlOf } from '../../api/index.ts';
   import { formatList, t } from '../../i18n/index.ts';
   import { Button } from '../../ui/index.ts';
   import { deleteUser } from '../actions.ts';
@@ -12,22 +12,19 @@
 
   interface Props {
     name: string;
-    /** This names the user who is logged in. */
-    self: string;
-    /** A new permission starts with this vhost. */
-    vhost: string;
   }
 
-  const { name, self, vhost }: Props = $props();
+  const { name }: Props = $props();
 
   const url = $derived(urlOf('GET /users/:user', { user: name }));
+  const preset = $derived({ user: name, vhost: session.vhost });
   let isEditing = $state(false);
 </script>
 
 <Detail section="users" {url} title={(user: ApiUser) => user.name}>
   {#snippet actions(user: ApiUser, leaveIf)}
     <Button onclick={() => (isEditing = true)}>{t('ui.edit')}</Button>
-    <Button variant="danger" onclick={() => leaveIf(deleteUser(user, self))}>{t('ui.delete')}</Button>
+    <Button variant="danger" onclick={() => leaveIf(deleteUser(user))}>{t('ui.delete')}</Button>
   {/snippet}
   {#snippet children(user: ApiUser)}
     <Facts
@@ -37,12 +34,8 @@
         [word('hasPassword'), yesNo(user.password_hash !== '')],
       ]}
     />
-    <PermissionList url={urlOf('GET /users/:user/permissions', { user: name })} preset={{ user: name, vhost }} />
-    <PermissionList
-      url={urlOf('GET /users/:user/topic-permissions', { user: name })}
-      preset={{ user: name, vhost }}
-      isTopic
-    />
+    <PermissionList url={urlOf('GET /users/:user/permissions', { user: name })} {preset} />
+    <PermissionList url={urlOf('GET /users/:user/topic-permissions', { user: name })} {preset} isTopic />
     {#if isEditing}<UserForm {user} onclose={() => (isEditing = false)} />{/if}
   {/snippet}
 </Detail>

@@ -12,28 +12,26 @@
   import UserForm from './UserForm.svelte';
 
   interface Props {
-    /** This names the user who is logged in. */
-    self: string;
     actions?: Snippet;
   }
 
-  const { self, actions }: Props = $props();
+  const { actions }: Props = $props();
 
   let editing = $state.raw<ApiUser>();
+  const href = (user: ApiUser): string => manageHref('users', user.name);
   const columns: Column<ApiUser>[] = $derived([
-    textColumn('name', 'name', (user: ApiUser) => user.name, { cell: name }),
+    textColumn('name', 'name', (user: ApiUser) => user.name, { href }),
     textColumn('tags', 'tags', (user: ApiUser) => formatList(user.tags)),
     { id: 'password', label: word('hasPassword'), cell: hasPassword },
     actionsColumn(rowActions),
   ]);
 </script>
 
-{#snippet name(user: ApiUser)}<a href={manageHref('users', user.name)}>{user.name}</a>{/snippet}
 {#snippet hasPassword(user: ApiUser)}{yesNo(user.password_hash !== '')}{/snippet}
 {#snippet rowActions(user: ApiUser)}<RowActions
     name={user.name}
     onedit={() => (editing = user)}
-    ondelete={() => deleteUser(user, self)}
+    ondelete={() => deleteUser(user)}
   />{/snippet}
 
 <ServerTable
@@ -41,7 +39,7 @@
   url={urlOf('GET /users')}
   {columns}
   {actions}
-  href={(user: ApiUser) => manageHref('users', user.name)}
+  {href}
   key={(user: ApiUser) => [user.name]}
   hint={t('manage.users.hint')}
 />

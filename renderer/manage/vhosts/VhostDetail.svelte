@@ -18,6 +18,7 @@
   const { name }: Props = $props();
 
   const url = $derived(urlOf('GET /vhosts/:vhost', { vhost: name }));
+  const preset = $derived({ vhost: name });
   let isEditing = $state(false);
 </script>
 
@@ -38,12 +39,8 @@
         [word('firehose'), yesNo(vhost.tracing)],
       ]}
     />
-    <PermissionList url={urlOf('GET /vhosts/:vhost/permissions', { vhost: name })} preset={{ vhost: name }} />
-    <PermissionList
-      url={urlOf('GET /vhosts/:vhost/topic-permissions', { vhost: name })}
-      preset={{ vhost: name }}
-      isTopic
-    />
+    <PermissionList url={urlOf('GET /vhosts/:vhost/permissions', { vhost: name })} {preset} />
+    <PermissionList url={urlOf('GET /vhosts/:vhost/topic-permissions', { vhost: name })} {preset} isTopic />
     {#if isEditing}<VhostForm {vhost} onclose={() => (isEditing = false)} />{/if}
   {/snippet}
 </Detail>

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { ApiVhost } from '#broker/contract';
   import type { Snippet } from 'svelte';
-  import { urlOf } from '../../api/index.ts';
+  import { session, urlOf } from '../../api/index.ts';
   import { t } from '../../i18n/index.ts';
   import { Badge, type Column } from '../../ui/index.ts';
   import { deleteVhost } from '../actions.ts';
@@ -12,11 +12,11 @@
   import VhostForm from './VhostForm.svelte';
 
   interface Props {
-    isAdministrator: boolean;
     actions?: Snippet;
   }
 
-  const { isAdministrator, actions }: Props = $props();
+  const { actions }: Props = $props();
+  const { isAdministrator } = $derived(session);
 
   let editing = $state.raw<ApiVhost>();
   const columns: Column<ApiVhost>[] = $derived([

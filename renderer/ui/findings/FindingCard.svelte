@@ -41,7 +41,7 @@
 </script>
 
 <details bind:open>
-  <summary>
+  <summary class="row">
     <ChevronRight size={14} aria-hidden="true" />
     <Badge tone={finding.muted ? 'neutral' : TONES[finding.kind]}>
       {t(finding.muted ? 'coach.muted' : `coach.kinds.${finding.kind}`)}
@@ -121,9 +121,6 @@
     border-bottom: 1px solid var(--border);
   }
   summary {
-    display: flex;
-    align-items: center;
-    gap: 8px;
     padding: 6px 0;
     list-style: none;
     cursor: pointer;

@@ -32,7 +32,7 @@
       <tbody class="numeric">
         {#each queues.slice(0, MOST_SHOWN) as { name, survives, messages, surviving } (name)}
           <tr>
-            <th scope="row" class="mono">{name}</th>
+            <th scope="row" class="mono break-anywhere">{name}</th>
             <td class={survives ? 'good' : 'bad'}>{t(survives ? 'coach.restart.survives' : 'coach.restart.goes')}</td>
             <td>{formatNumber(surviving)}</td>
             <td class={{ bad: messages > surviving }}>{formatNumber(messages - surviving)}</td>
@@ -43,7 +43,7 @@
     {#if queues.length > MOST_SHOWN}<p class="muted">{t('coach.more', { count: queues.length - MOST_SHOWN })}</p>{/if}
   {/if}
   {#if preview.lostExchanges.length > 0}
-    <p>{t('coach.restart.exchanges', { names: formatList(preview.lostExchanges) })}</p>
+    <p class="break-anywhere">{t('coach.restart.exchanges', { names: formatList(preview.lostExchanges) })}</p>
   {/if}
   {#if preview.lostBindings > 0}<p>{t('coach.restart.bindings', { count: preview.lostBindings })}</p>{/if}
   {#if preview.connections > 0}<p>{t('coach.restart.connections', { count: preview.connections })}</p>{/if}
@@ -54,9 +54,5 @@
   td {
     padding: 4px 12px 4px 0;
     border-bottom: 1px solid var(--border);
-  }
-  tbody th,
-  p {
-    overflow-wrap: anywhere;
   }
 </style>

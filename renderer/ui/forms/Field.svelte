@@ -11,7 +11,7 @@
   const id = $props.id();
 </script>
 
-<div class="field">
+<div class="stack field">
   <label class={{ 'visually-hidden': hideLabel }} for={id}>{label}</label>
   {@render children({ id, 'aria-describedby': help ? `${id}-note` : undefined })}
   {#if help}<p id="{id}-note" class="small muted">{help}</p>{/if}
@@ -20,10 +20,7 @@
 <style>
   .field {
     position: relative;
-    display: flex;
-    flex-direction: column;
     gap: 3px;
-    min-width: 0;
   }
   label {
     font-size: 12px;

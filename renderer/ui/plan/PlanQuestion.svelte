@@ -3,7 +3,7 @@
   import PlanView from './PlanView.svelte';
   import { questions } from './question.svelte.ts';
 
-  $effect(() => questions.current?.planning.follow());
+  $effect(() => questions.current?.planning?.follow());
 </script>
 
 <svelte:window onhashchange={() => questions.current?.close()} />
@@ -17,6 +17,6 @@
     onsubmit={() => asking.submit()}
     onclose={() => asking.close()}
   >
-    <PlanView planning={asking.planning} />
+    {#if asking.planning}<PlanView planning={asking.planning} />{/if}
   </Dialog>
 {/each}

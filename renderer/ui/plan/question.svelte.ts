@@ -11,7 +11,7 @@ export interface EditQuestion {
 }
 
 interface Asking extends EditQuestion {
-  planning: Planning;
+  planning?: Planning;
   submit(): Promise<void>;
   close(): void;
 }
@@ -24,23 +24,29 @@ export const questions = new Questions();
 
 /** Shows the plan of an edit, and makes it if the user goes ahead. Throws if it would be refused. */
 export function askToEdit(vhost: string, changes: Changes, question: EditQuestion): Promise<AppliedEdit | undefined> {
-  return ask(
-    proposeEdit(vhost, () => changes),
-    question,
-  );
+  const proposal = proposeEdit(vhost, () => changes);
+  return ask(proposal, question);
 }
 
 /** Shows any proposal's plan, and carries it out if the user goes ahead. */
 export async function ask<Done>(proposal: Proposal<Done>, question: EditQuestion): Promise<Done | undefined> {
   const planning = new Planning(proposal, await proposal.plan());
+  return show({ ...question, planning }, () => planning.apply());
+}
+
+/** Asks before a destructive action that has no plan, so the body says what will be lost. Gives true to go ahead. */
+export async function confirm(question: Required<EditQuestion>): Promise<boolean> {
+  return (await show(question, () => Promise.resolve(true))) ?? false;
+}
+
+function show<Done>(question: Omit<Asking, 'submit' | 'close'>, act: () => Promise<Done>): Promise<Done | undefined> {
   questions.current?.close();
   return new Promise((resolve) => {
     let applying: Promise<Done | undefined> | undefined;
     const asking: Asking = {
       ...question,
-      planning,
       async submit(): Promise<void> {
-        const applied = planning.apply();
+        const applied = act();
         // The dialog shows a failure, and to the caller it is as if the user had not gone ahead.
         applying = applied.catch(() => undefined);
         await applied;
