@@ -48,7 +48,7 @@
   }
 </script>
 
-<form class="cards" onsubmit={publish}>
+<form onsubmit={publish}>
   <div class="stack">
     <div class="columns">
       <NameField
@@ -77,6 +77,8 @@
 
 <style>
   form {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(260px, 1fr));
     gap: 12px 24px;
     padding: 12px 14px;
   }

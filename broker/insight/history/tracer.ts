@@ -14,7 +14,6 @@ import {
 } from '../../core/index.ts';
 import { type ClientProfiles, pollerId } from '../clients.ts';
 import type { Emit, Scope, Scopes } from '../scope.ts';
-import type { History } from './history.ts';
 import { type Copy, MessageRecord } from './record.ts';
 import { Allowance } from './sampler.ts';
 
@@ -64,7 +63,6 @@ export function sampling(scopes: Scopes, profiles: ClientProfiles): NonNullable<
 
 /** Turns what the broker does with traced messages into events, journeys and fates. */
 export function tracing(scopes: Scopes, profiles: ClientProfiles, emit: Emit): Observer {
-  const historyOf = (queue: Queue): History => scopes.of(owningVhost(queue)).history;
   const recordOf = (vhost: Vhost, id: number): MessageRecord | undefined => scopes.of(vhost).history.records.get(id);
 
   function tell(vhost: Vhost, event: MessageEvent): void {
@@ -88,14 +86,17 @@ export function tracing(scopes: Scopes, profiles: ClientProfiles, emit: Emit): O
   }
 
   function copyIn(queue: Queue, { traceId }: Message, consumer: string | null): Copy | undefined {
-    const record = historyOf(queue).records.get(traceId);
+    const record = recordOf(owningVhost(queue), traceId);
     // A stream's copy stays where it is, whoever reads it.
-    return record && historyOf(queue).find(record, queue.name, queue.type === 'stream' ? null : consumer);
+    return (
+      record &&
+      scopes.of(owningVhost(queue)).history.find(record, queue.name, queue.type === 'stream' ? null : consumer)
+    );
   }
 
   function leave(queue: Queue, copy: Copy | undefined, fate: Fate): void {
     if (copy && queue.type === 'stream') copy.fate = fate;
-    else if (copy) historyOf(queue).release(copy, fate);
+    else if (copy) scopes.of(owningVhost(queue)).history.release(copy, fate);
   }
 
   function die(queue: Queue, copy: Copy | undefined, death: NonNullable<Copy['death']>): void {
@@ -104,7 +105,7 @@ export function tracing(scopes: Scopes, profiles: ClientProfiles, emit: Emit): O
   }
 
   function deadCopy(queue: Queue, { traceId }: Message): Copy | undefined {
-    return [...(historyOf(queue).records.get(traceId)?.copies ?? [])].findLast(
+    return [...(recordOf(owningVhost(queue), traceId)?.copies ?? [])].findLast(
       ({ queue: name, death }) => name === queue.name && death,
     );
   }
@@ -179,7 +180,7 @@ export function tracing(scopes: Scopes, profiles: ClientProfiles, emit: Emit): O
       const dead = deadCopy(queue, message);
       const { traceId, exchange, routingKey } = message;
       const isMultiplying = route !== undefined && route.queues.length > 1;
-      if (isMultiplying && (historyOf(queue).records.get(traceId)?.copies.size ?? Infinity) > MOST_COPIES_FOLLOWED)
+      if (isMultiplying && (recordOf(owningVhost(queue), traceId)?.copies.size ?? Infinity) > MOST_COPIES_FOLLOWED)
         message.traceId = 0;
       const view: RouteView = route ? follow(route, message, 'dead') : { hops: [], queues: [], outcome: 'dropped' };
       const isDropped = view.outcome === 'dropped';
@@ -192,7 +193,7 @@ export function tracing(scopes: Scopes, profiles: ClientProfiles, emit: Emit): O
     deadLetterRetained(queue, message, obstacle) {
       if (message.traceId === 0) return;
       const dead = deadCopy(queue, message);
-      if (dead) historyOf(queue).retain(dead);
+      if (dead) scopes.of(owningVhost(queue)).history.retain(dead);
       const target = obstacle?.cause === 'full' ? obstacle.target : undefined;
       const cause = obstacle?.cause ?? 'behind';
       tell(owningVhost(queue), { type: 'retained', message: message.traceId, queue: queue.name, cause, target });
@@ -210,7 +211,7 @@ export function tracing(scopes: Scopes, profiles: ClientProfiles, emit: Emit): O
       leave(from, copy, 'discarded');
       // The copy in the new queue takes its place.
       copy?.record.copies.delete(copy);
-      if (copy) historyOf(to).hold(copy.record, to);
+      if (copy) scopes.of(owningVhost(to)).history.hold(copy.record, to);
       tell(owningVhost(from), { type: 'moved', message: message.traceId, queue: from.name, to: to.name });
     },
   };
