@@ -1,6 +1,5 @@
 <script lang="ts">
-  import { urlHost } from '#broker/contract';
-  import { hasRole } from '../../broker/contract/index.ts';
+  import { hasRole, urlHost } from '#broker/contract';
   import { api, session, urlOf } from '../api/index.ts';
   import { formatBytes, formatDuration, t } from '../i18n/index.ts';
   import { Notice } from '../ui/index.ts';

@@ -15,8 +15,7 @@
 
   const figures = resource(() => api('GET /warren/remote/vhosts/:vhost', { vhost }), 2000);
 
-  /** A figure that RabbitMQ has yet to sample sorts below every other. */
-  const UNSAMPLED = -1;
+  const FIGURES = ['ready', 'unacked', 'inRate', 'outRate'] as const;
 
   const queueColumns: Column<RemoteQueue>[] = $derived([
     { id: 'name', label: t('manage.word.name'), value: (queue: RemoteQueue) => queue.name },
@@ -28,11 +27,11 @@
       value: (queue: RemoteQueue) => queue.online.length,
       cell: replicas,
     },
-    ...(['ready', 'unacked', 'inRate', 'outRate'] as const).map((id) => ({
+    ...FIGURES.map((id) => ({
       id,
       label: t(`manage.word.${id}`),
       numeric: true,
-      value: (queue: RemoteQueue) => queue[id] ?? UNSAMPLED,
+      value: (queue: RemoteQueue) => queue[id] ?? -1,
       cell: figure,
     })),
   ]);
@@ -45,10 +44,9 @@
   ]);
 </script>
 
-{#snippet figure(_: RemoteQueue, value: unknown)}
-  {#if value === UNSAMPLED}<span class="muted" title={t('remote.cluster.late')}>…</span>{:else}{formatNumber(
-      Number(value),
-    )}{/if}
+{#snippet figure(queue: RemoteQueue, id: string)}
+  {const value = $derived(queue[id as (typeof FIGURES)[number]])}
+  {#if value === null}<span class="muted" title={t('remote.cluster.late')}>…</span>{:else}{formatNumber(value)}{/if}
 {/snippet}
 {#snippet replicas({ state, online, members }: RemoteQueue)}
   {#if state === 'down' || state === 'minority' || state === 'stopped' || state === 'crashed'}

@@ -109,13 +109,12 @@
               onclick={(event) => clickRow(event, row)}
             >
               {#each columns as column (column.id)}
-                {const value = $derived(column.value?.(row))}
                 <td class={{ numeric: column.numeric, mono: column.mono }}>
                   {#if column.cell}
-                    {@render column.cell(row, value)}
+                    {@render column.cell(row, column.id)}
                   {:else if column.href}
-                    <a href={column.href(row)}>{text(value)}</a>
-                  {:else}{text(value)}{/if}
+                    <a href={column.href(row)}>{text(column.value?.(row))}</a>
+                  {:else}{text(column.value?.(row))}{/if}
                 </td>
               {/each}
             </tr>

@@ -7,7 +7,8 @@ export interface Column<Row> {
   value?: (row: Row) => string | number;
   /** Makes the value a link. */
   href?: (row: Row) => string;
-  cell?: Snippet<[row: Row, value: string | number | undefined]>;
+  /** It is told the column's id, so that one snippet can serve several. */
+  cell?: Snippet<[row: Row, id: string]>;
   numeric?: boolean;
   mono?: boolean;
   hideLabel?: boolean;

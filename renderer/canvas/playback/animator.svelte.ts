@@ -1,6 +1,5 @@
-import { applyEvents, type FeedEvent, type VhostState } from '#broker/contract';
+import { applyEvents, type FeedEvent, rowOf, type VhostState } from '#broker/contract';
 import { prefersReducedMotion } from 'svelte/motion';
-import { rowOf } from '../../../broker/contract/index.ts';
 import type { FeedListener } from '../../api/feed.svelte.ts';
 import { describeActivity, NO_ACTIVITY } from './activity.ts';
 import type { Cue } from './animations.ts';

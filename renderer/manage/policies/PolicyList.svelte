@@ -1,7 +1,6 @@
 <script lang="ts">
-  import type { ApiPolicy } from '#broker/contract';
+  import { type ApiPolicy, hasRole } from '#broker/contract';
   import type { Snippet } from 'svelte';
-  import { hasRole } from '../../../broker/contract/index.ts';
   import { session, type Url } from '../../api/index.ts';
   import { t } from '../../i18n/index.ts';
   import type { Column } from '../../ui/index.ts';
