@@ -29,7 +29,7 @@ export class Declarations {
   declareQueue(asked: Requests['declare-queue'], done?: (figures: QueueFigures) => void): string {
     const session = this.#session;
     const { queue: name, passive } = asked;
-    return session.carryOut({ ...asked, action: 'declare-queue' }, (vhost, requester) => {
+    return session.carryOut({ action: 'declare-queue', ...asked }, (vhost, requester) => {
       if (name.startsWith(REPLY_TO)) {
         // Clients declare the reply-to address to learn whether it is supported, or whether a caller is still there.
         if (name !== REPLY_TO && !vhost.replyQueues.has(name)) throw notFound({ kind: 'queue', name, vhost });
@@ -45,7 +45,7 @@ export class Declarations {
 
   deleteQueue(asked: Requests['delete-queue'], done?: (figures: { messageCount: number }) => void): void {
     const session = this.#session;
-    const messageCount = session.carryOut({ ...asked, action: 'delete-queue' }, (vhost, requester) =>
+    const messageCount = session.carryOut({ action: 'delete-queue', ...asked }, (vhost, requester) =>
       deleteQueue(vhost, requester, asked.queue, asked),
     );
     session.answerChange(true, done && (() => done({ messageCount })));
@@ -66,7 +66,7 @@ export class Declarations {
   declareExchange(asked: Requests['declare-exchange'], done?: () => void): void {
     const session = this.#session;
     const { exchange: name, passive } = asked;
-    const exchange = session.carryOut({ ...asked, action: 'declare-exchange' }, (vhost, requester) =>
+    const exchange = session.carryOut({ action: 'declare-exchange', ...asked }, (vhost, requester) =>
       passive ? inspectExchange(vhost, requester, name) : declareExchange(vhost, requester, { ...asked, name }),
     );
     session.answerChange(!passive && session.vhost.definitions.isUnsynced(exchange), done);
@@ -74,7 +74,7 @@ export class Declarations {
 
   deleteExchange(asked: Requests['delete-exchange'], done?: () => void): void {
     const session = this.#session;
-    session.carryOut({ ...asked, action: 'delete-exchange' }, (vhost, requester) =>
+    session.carryOut({ action: 'delete-exchange', ...asked }, (vhost, requester) =>
       deleteExchange(vhost, requester, asked.exchange, asked),
     );
     session.answerChange(true, done);
@@ -82,13 +82,13 @@ export class Declarations {
 
   bind(asked: Requests['bind'], done?: () => void): void {
     const session = this.#session;
-    const binding = session.carryOut({ ...asked, action: 'bind' }, (vhost, requester) => bind(vhost, requester, asked));
+    const binding = session.carryOut({ action: 'bind', ...asked }, (vhost, requester) => bind(vhost, requester, asked));
     session.answerChange(session.vhost.definitions.isUnsynced(binding), done);
   }
 
   unbind(asked: Requests['unbind'], done?: () => void): void {
     const session = this.#session;
-    session.carryOut({ ...asked, action: 'unbind' }, (vhost, requester) => unbind(vhost, requester, asked));
+    session.carryOut({ action: 'unbind', ...asked }, (vhost, requester) => unbind(vhost, requester, asked));
     session.answerChange(true, done);
   }
 }

@@ -28,6 +28,7 @@ export interface Requests {
 
 type Bare = 'publish' | 'cancel' | 'recover' | 'confirm' | 'begin' | 'commit' | 'rollback';
 
+/** Write `action` before a spread: a key added after one gives each object a hidden class of its own in V8. */
 export type SessionRequest =
   { [Action in keyof Requests]: { action: Action } & Requests[Action] }[keyof Requests] | { action: Bare };
 

@@ -35,7 +35,7 @@ export class Subscriptions {
     const { consumers, vhost } = session;
     const { noAck, exclusive } = asked;
     const tag = asked.tag || generateName('amq.ctag-');
-    session.carryOut({ ...asked, action: 'subscribe' }, () => {
+    session.carryOut({ action: 'subscribe', ...asked }, () => {
       if (consumers.has(tag))
         throw new Refusal('NOT_ALLOWED', `attempt to reuse consumer tag '${tag}'`, {
           rule: 'consumer-tag',

@@ -110,16 +110,16 @@ export class Exchange implements ExchangeDefinition {
 
 // A queue knows nothing of bindings, so those that lead to one are kept beside it.
 const incoming = new WeakMap<Queue | Exchange, Set<Binding>>();
-const defaultBindings = new WeakMap<Queue, Binding>();
+/**
+ * Delete a queue's entry when the queue goes. V8's young collections keep a weak map's values, so the binding would
+ * carry its queue, and the whole connection that owned that, into the old space.
+ */
+export const defaultBindings = new WeakMap<Queue, Binding>();
 
 export function incomingOf(destination: Queue | Exchange): Set<Binding> {
   let bindings = incoming.get(destination);
   if (!bindings) incoming.set(destination, (bindings = new Set()));
   return bindings;
-}
-
-export function bindByDefault(exchange: Exchange, queue: Queue): void {
-  defaultBindings.set(queue, new Binding(exchange, queue, queue.name));
 }
 
 /** A queue's implicit binding to the default exchange is in no list of bindings. */

@@ -6,7 +6,7 @@ import type { RemovalCause } from '../queue/host.ts';
 import type { AppliedPolicy } from '../queue/queue-settings.ts';
 import type { Queue, QueueDefinition } from '../queue/queue.ts';
 import { Stream } from '../queue/stream.ts';
-import { bindByDefault, Binding, Exchange, type ExchangeDefinition, incomingOf } from './exchange.ts';
+import { Binding, defaultBindings, Exchange, type ExchangeDefinition, incomingOf } from './exchange.ts';
 import type { Namespace } from './namespace.ts';
 import type { Policies } from './policies/policies.ts';
 import type { QueueTotals } from './queue-totals.ts';
@@ -116,6 +116,7 @@ export class Topology {
     this.#removed(queue);
     vhost.observer.queueRemoved?.(queue, cause, requester);
     vhost.totals.retire(queue);
+    defaultBindings.delete(queue);
     queue.empty().catch((error: unknown) => vhost.broker.log.error({ err: error }, 'A deleted queue was not emptied'));
     this.#autoDelete(sources, requester);
   }
@@ -136,7 +137,7 @@ export class Topology {
 
   #buildQueue(definition: QueueDefinition, owner?: ClientRef): Queue {
     const queue = new (definition.type === 'stream' ? Stream : FifoQueue)(this.#vhost, definition, owner);
-    bindByDefault(this.#vhost.defaultExchange, queue);
+    defaultBindings.set(queue, new Binding(this.#vhost.defaultExchange, queue, queue.name));
     return queue;
   }
 

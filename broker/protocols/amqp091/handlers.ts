@@ -78,7 +78,7 @@ const HANDLERS: Handlers = {
     channel.session.subscriptions.setPrefetch(prefetchCount, global, () => channel.send('basic.qos-ok'));
   },
   'basic.consume'(channel, method) {
-    const asked = { ...method, queue: channel.queueName(method.queue), tag: method.consumerTag };
+    const asked = { tag: method.consumerTag, ...method, queue: channel.queueName(method.queue) };
     const send = answer(channel, method, 'basic.consume-ok');
     channel.session.subscriptions.subscribe(asked, ({ tag }) => send?.({ consumerTag: tag }));
   },
