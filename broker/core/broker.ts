@@ -1,4 +1,4 @@
-import { Refusal } from '../fields/index.ts';
+import { badRequest, Refusal } from '../fields/index.ts';
 import { checkShortText } from './access/names.ts';
 import { hashPassword } from './access/passwords.ts';
 import { Users } from './access/users.ts';
@@ -100,11 +100,8 @@ export class Broker implements BrokerNode {
   /** Creates a vhost, or changes the options given. It grants no permission but those of the settings' defaults. */
   putVhost(name: string, options: Partial<VhostOptions> = {}): Vhost {
     checkShortText('vhost name', name);
-    if (this.#transitions.has(name)) {
-      throw new Refusal('PRECONDITION_FAILED', `vhost '${name}' is being restarted or deleted; try again in a moment`, {
-        rule: 'request',
-      });
-    }
+    if (this.#transitions.has(name))
+      throw badRequest(`vhost '${name}' is being restarted or deleted; try again in a moment`);
     const existing = this.vhosts.get(name);
     if (!existing) checkRoomForVhost(this, name);
     const vhost = existing ?? new Vhost(this, name);

@@ -1,5 +1,5 @@
 import type { Text } from './byte-reader.ts';
-import { Refusal } from './refusal.ts';
+import { badRequest } from './refusal.ts';
 
 /** Up to this many bytes, a loop is quicker than making a view to hand to the runtime. */
 const SHORT_RUN = 64;
@@ -140,11 +140,7 @@ export class ByteWriter {
     const at = this.reserve(1);
     this.text(value);
     const size = this.length - at - 1;
-    if (size > 255) {
-      throw new Refusal('PRECONDITION_FAILED', `'${value.toString().slice(0, 40)}...' is longer than 255 bytes`, {
-        rule: 'request',
-      });
-    }
+    if (size > 255) throw badRequest(`'${value.toString().slice(0, 40)}...' is longer than 255 bytes`);
     this.words.setUint8(at, size);
   }
 

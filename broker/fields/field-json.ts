@@ -9,7 +9,7 @@ import {
   writeValue,
 } from './json/value.ts';
 import type { Text } from './byte-reader.ts';
-import { Refusal } from './refusal.ts';
+import { badRequest } from './refusal.ts';
 import { type Field, MAX_TABLE_DEPTH, type Table } from './table.ts';
 
 export type { Json };
@@ -22,8 +22,6 @@ const LETTERS = {
   int: 'I',
   unsignedint: 'i',
 } as const satisfies Partial<Record<IntegerType, Field['type']>>;
-
-const refuse = (problem: string): Refusal => new Refusal('PRECONDITION_FAILED', problem, { rule: 'request' });
 
 /** Returns the integer as a field of a type narrower than a long, if that is such a type and it fits. */
 export function narrowed(value: bigint, type: Field['type']): Field | undefined {
@@ -70,7 +68,7 @@ export function tableToJson(table: Table): JsonTable {
 /** JSON can hold half of a surrogate pair, which UTF-8 cannot. */
 function encodable(text: string): string {
   if (!/\p{Cs}/u.test(text)) return text;
-  throw refuse(`${JSON.stringify(text.slice(0, 40))} holds half of a character`);
+  throw badRequest(`${JSON.stringify(text.slice(0, 40))} holds half of a character`);
 }
 
 function fieldFromJson(json: Json, depth: number): Field {
@@ -98,7 +96,7 @@ function fieldFromJson(json: Json, depth: number): Field {
       return { type: 'D', value };
     case 'array':
     case 'table':
-      if (depth >= MAX_TABLE_DEPTH) throw refuse(`values are nested deeper than the limit of ${MAX_TABLE_DEPTH}`);
+      if (depth >= MAX_TABLE_DEPTH) throw badRequest(`values are nested deeper than the limit of ${MAX_TABLE_DEPTH}`);
       return type === 'array'
         ? { type: 'A', value: value.map((item) => fieldFromJson(item, depth + 1)) }
         : { type: 'F', value: tableFromJson(value, depth) };
@@ -112,12 +110,12 @@ export function tableFromJson(object: object, depth = 0): Table {
   const table = new Map<string, Field>();
   for (const [name, json] of Object.entries(object as JsonTable)) {
     if (Buffer.byteLength(encodable(name)) > 255) {
-      throw refuse(`the name '${name.slice(0, 40)}...' is longer than 255 bytes`);
+      throw badRequest(`the name '${name.slice(0, 40)}...' is longer than 255 bytes`);
     }
     try {
       table.set(name, fieldFromJson(json, depth + 1));
     } catch (error) {
-      throw error instanceof ValueError ? refuse(`'${name}': ${error.message}`) : error;
+      throw error instanceof ValueError ? badRequest(`'${name}': ${error.message}`) : error;
     }
   }
   return table;

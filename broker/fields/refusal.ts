@@ -8,7 +8,6 @@ export type Reason =
   | 'RESOURCE_LOCKED'
   | 'PRECONDITION_FAILED'
   | 'FRAME_ERROR'
-  | 'SYNTAX_ERROR'
   | 'COMMAND_INVALID'
   | 'CHANNEL_ERROR'
   | 'UNEXPECTED_FRAME'
@@ -58,3 +57,6 @@ export class Refusal extends Error {
     this.facts = facts ?? { rule: RULE_OF_REASON[reason as PlainReason] };
   }
 }
+
+/** Refuses what only an HTTP request or the broker itself can ask for. */
+export const badRequest = (text: string): Refusal => new Refusal('PRECONDITION_FAILED', text, { rule: 'request' });

@@ -1,6 +1,6 @@
 import { randomBytes, randomInt } from 'node:crypto';
 import type { DestinationKind } from '../../contract/topology.ts';
-import { Refusal } from '../../fields/index.ts';
+import { type Reason, Refusal, type Rule } from '../../fields/index.ts';
 
 export const REPLY_TO = 'amq.rabbitmq.reply-to';
 export const TRACE_EXCHANGE = 'amq.rabbitmq.trace';
@@ -17,9 +17,12 @@ export function describe({ kind, name, vhost }: Resource): string {
   return `${kind} '${name}' in vhost '${vhost.name}'`;
 }
 
+export function refusalAbout({ kind, name }: Resource, reason: Reason, rule: Rule, text: string): Refusal {
+  return new Refusal(reason, text, { rule, kind, name });
+}
+
 export function notFound(resource: Resource): Refusal {
-  const { kind, name } = resource;
-  return new Refusal('NOT_FOUND', `no ${describe(resource)}`, { rule: 'not-found', kind, name });
+  return refusalAbout(resource, 'NOT_FOUND', 'not-found', `no ${describe(resource)}`);
 }
 
 /** RabbitMQ strips line breaks from the names of queues and exchanges. */
@@ -33,14 +36,12 @@ export function checkShortText(what: string, text: string): void {
   throw new Refusal('PRECONDITION_FAILED', `${what} is longer than the limit of 255 bytes`, { rule: 'name-length' });
 }
 
-export function checkNewName({ kind, name }: Resource): void {
+export function checkNewName(resource: Resource): void {
+  const { kind, name } = resource;
   checkShortText(`${kind} name`, name);
   if (!name.startsWith('amq.')) return;
-  throw new Refusal('ACCESS_REFUSED', `${kind} name '${name}' contains reserved prefix 'amq.*'`, {
-    rule: 'reserved-name',
-    kind,
-    name,
-  });
+  const text = `${kind} name '${name}' contains reserved prefix 'amq.*'`;
+  throw refusalAbout(resource, 'ACCESS_REFUSED', 'reserved-name', text);
 }
 
 export function checkNotDefaultExchange(name: string): void {

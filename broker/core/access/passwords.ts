@@ -5,7 +5,6 @@ const DIGESTS = {
   rabbit_password_hashing_sha512: 'sha512',
   rabbit_password_hashing_md5: 'md5',
 } as const;
-const DIGEST_BYTES = { sha256: 32, sha512: 64, md5: 16 };
 const SALT_BYTES = 4;
 
 export type HashingAlgorithm = keyof typeof DIGESTS;
@@ -39,5 +38,5 @@ export function passwordMatches({ passwordHash, hashingAlgorithm }: Credential, 
 
 /** No password can match a hash that is missing, or not as long as its algorithm makes them. */
 export function isUsable({ passwordHash, hashingAlgorithm }: Credential): boolean {
-  return Buffer.from(passwordHash, 'base64').length === SALT_BYTES + DIGEST_BYTES[DIGESTS[hashingAlgorithm]];
+  return Buffer.from(passwordHash, 'base64').length === salted(Buffer.alloc(SALT_BYTES), '', hashingAlgorithm).length;
 }

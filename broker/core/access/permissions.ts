@@ -39,13 +39,14 @@ export function mayEnter(user: Principal, vhost: string): boolean {
   return user.internal || user.permissions.has(vhost);
 }
 
-export function isAllowed(user: Principal, right: Right, { kind, name, vhost }: Resource): boolean {
+/** Permissions know the default exchange by a name. */
+const nameOf = ({ kind, name }: Resource): string => (kind === 'exchange' && name === '' ? 'amq.default' : name);
+
+export function isAllowed(user: Principal, right: Right, resource: Resource): boolean {
   if (user.internal) return true;
-  const permission = user.permissions.get(vhost.name);
+  const permission = user.permissions.get(resource.vhost.name);
   if (!permission) return false;
-  return patternOf(permission, right, () => permission[right]).test(
-    kind === 'exchange' && name === '' ? 'amq.default' : name,
-  );
+  return patternOf(permission, right, () => permission[right]).test(nameOf(resource));
 }
 
 function refusal(user: Principal, right: Right, what: string, { kind, name }: Resource, key?: string): Refusal {
@@ -56,11 +57,10 @@ function refusal(user: Principal, right: Right, what: string, { kind, name }: Re
 
 export function checkAccess({ user }: Asking, right: Right, resource: Resource): void {
   if (!user || isAllowed(user, right, resource)) return;
-  const { kind, name, vhost } = resource;
   throw refusal(
     user,
     right,
-    describe({ kind, vhost, name: kind === 'exchange' && name === '' ? 'amq.default' : name }),
+    describe({ kind: resource.kind, vhost: resource.vhost, name: nameOf(resource) }),
     resource,
   );
 }

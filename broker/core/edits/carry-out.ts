@@ -1,5 +1,4 @@
 import type { Requester } from '../queue/client-refs.ts';
-import { inheritBinders, noteBinder } from '../topology/binders.ts';
 import { purgeQueue } from '../topology/queue-operations.ts';
 import type { VhostDraft } from './draft.ts';
 import { continueLineage, inheritLineage } from './lineage.ts';
@@ -39,8 +38,8 @@ export async function carryOut(draft: VhostDraft, requester: Requester): Promise
     const end = destinationKind === 'queue' ? vhost.queue(destination) : vhost.exchange(destination);
     const binding = topology.addBinding(vhost.exchange(source), end, key, args, requester);
     inheritLineage(binding, old ?? declaration);
-    if (old) inheritBinders(binding, old);
-    else if (requester.user) noteBinder(binding, requester.user);
+    if (old) binding.binders = old.binders;
+    else binding.noteBinder(requester.user);
   }
   for (const [item, lineage] of draft.restored) continueLineage(item, lineage);
   const purges = [...draft.purged]

@@ -1,6 +1,6 @@
 import type { Named } from '../../contract/index.ts';
 import type { DestinationKind } from '../../contract/topology.ts';
-import { type Table, tableKey } from '../../fields/index.ts';
+import { tableKey } from '../../fields/index.ts';
 import type { Consumer } from '../queue/consumer.ts';
 import type { RemovalCause } from '../queue/host.ts';
 import type { Queue, QueueDefinition } from '../queue/queue.ts';
@@ -20,13 +20,8 @@ export type Definition = ({ kind: 'queue' } & QueueDefinition) | ({ kind: 'excha
 export type Existing = Queue | Exchange | Binding;
 
 export function declarationOf({ source, destination, key, arguments: args }: Binding): BindingDeclaration {
-  return {
-    source: source.name,
-    destinationKind: destination.kind,
-    destination: destination.name,
-    key,
-    arguments: args,
-  };
+  const { kind, name } = destination;
+  return { source: source.name, destinationKind: kind, destination: name, key, arguments: args };
 }
 
 export function bindingKey({ source, destinationKind, destination, key, arguments: args }: BindingDeclaration): string {
@@ -35,14 +30,10 @@ export function bindingKey({ source, destinationKind, destination, key, argument
 
 /** It is equal for two queues, or two exchanges, that are declared alike. */
 export function settingsKey(item: Definition): string {
-  const args: Table = new Map([...item.arguments].filter(([name]) => item.kind !== 'queue' || name !== 'x-queue-type'));
-  return JSON.stringify([
-    item.type,
-    item.durable,
-    item.autoDelete,
-    'internal' in item && item.internal,
-    tableKey(args),
-  ]);
+  const args = new Map(item.arguments);
+  if (item.kind === 'queue') args.delete('x-queue-type');
+  const isInternal = item.kind === 'exchange' && item.internal;
+  return JSON.stringify([item.type, item.durable, item.autoDelete, isInternal, tableKey(args)]);
 }
 
 const endKey = (kind: DestinationKind, name: string): string => `${kind}:${name}`;

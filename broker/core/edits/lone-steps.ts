@@ -1,12 +1,12 @@
 import type { Casualty, Change } from '../../contract/index.ts';
-import { Refusal } from '../../fields/index.ts';
+import { badRequest, Refusal } from '../../fields/index.ts';
 import type { User } from '../access/users.ts';
 import type { ClientRef } from '../queue/client-refs.ts';
 import { clientsIn } from '../session/client.ts';
 import { checkPolicy } from '../topology/policies/policies.ts';
 import type { Policy } from '../topology/policies/policy-set.ts';
 import type { VhostDraft } from './draft.ts';
-import { lossOfVhost } from './losses.ts';
+import { casualty, lossOfVhost } from './losses.ts';
 import type { TopologyChange } from './steps.ts';
 import { lossesToPolicy } from './trimming.ts';
 
@@ -35,10 +35,6 @@ function checkHandling(user: User, client: ClientRef): void {
   if (client.user !== user) checkTag(user, 'administrator');
 }
 
-function asked(subject: object, kind: Casualty['kind'], name: string, fate: Casualty['fate'] = 'deleted'): Casualty {
-  return { subject, kind, name, fate, counts: {}, arrivals: 0, isAsked: true };
-}
-
 function policyStep(draft: VhostDraft, change: Extract<Change, { do: `${string}-policy` }>): LoneStep {
   const { vhost } = draft;
   const { name } = change;
@@ -46,7 +42,7 @@ function policyStep(draft: VhostDraft, change: Extract<Change, { do: `${string}-
   const old = vhost.policies.of(kind).get(name);
   if (!('policy' in change)) {
     if (!old) return NOTHING;
-    const losses = [asked(old, 'policy', name), ...lossesToPolicy(vhost, kind, name, undefined)];
+    const losses = [casualty(old, 'policy', name), ...lossesToPolicy(vhost, kind, name)];
     return { losses, carryOut: () => vhost.policies.delete(kind, name) };
   }
   if (old && change.do === 'create-policy') {
@@ -57,7 +53,7 @@ function policyStep(draft: VhostDraft, change: Extract<Change, { do: `${string}-
   const policy: Policy = { name, pattern, priority, applyTo, definition: definition as Policy['definition'] };
   checkPolicy('policy', policy);
   return {
-    losses: [...(old ? [asked(old, 'policy', name, 'replaced')] : []), ...lossesToPolicy(vhost, kind, name, policy)],
+    losses: [...(old ? [casualty(old, 'policy', name, 'replaced')] : []), ...lossesToPolicy(vhost, kind, name, policy)],
     carryOut: () => vhost.policies.put('policy', policy),
   };
 }
@@ -68,10 +64,7 @@ export function loneStep(draft: VhostDraft, user: User, change: LoneChange): Lon
   switch (change.do) {
     case 'delete-vhost':
       checkTag(user, 'administrator');
-      if (vhost.options.protectedFromDeletion)
-        throw new Refusal('PRECONDITION_FAILED', `vhost '${vhost.name}' is protected from deletion`, {
-          rule: 'request',
-        });
+      if (vhost.options.protectedFromDeletion) throw badRequest(`vhost '${vhost.name}' is protected from deletion`);
       return { losses: [lossOfVhost(vhost)], carryOut: () => vhost.broker.deleteVhost(vhost.name) };
     case 'close-connection':
     case 'cut-connection': {
@@ -80,7 +73,7 @@ export function loneStep(draft: VhostDraft, user: User, change: LoneChange): Lon
       checkHandling(user, client);
       draft.disconnect(client);
       const close = (): void => client.close('Closed via management plugin');
-      const losses = [asked(client, 'connection', client.name)];
+      const losses = [casualty(client, 'connection', client.name)];
       return { losses, client, carryOut: change.do === 'cut-connection' ? () => client.cut() : close };
     }
     case 'cancel-consumer': {
@@ -90,7 +83,7 @@ export function loneStep(draft: VhostDraft, user: User, change: LoneChange): Lon
       const { client } = consumer.session;
       checkHandling(user, client);
       if (vhost.queues.has(consumer.queue.name)) draft.leaving.add(consumer);
-      const losses = [asked(consumer, 'consumer', consumer.tag)];
+      const losses = [casualty(consumer, 'consumer', consumer.tag)];
       return { losses, client, carryOut: () => consumer.queue.unsubscribe(consumer, 'broker') };
     }
     default:

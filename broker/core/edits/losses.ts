@@ -6,6 +6,11 @@ import { deadEndsOf } from './dead-ends.ts';
 import type { VhostDraft } from './draft.ts';
 import { isDeclarable } from './steps.ts';
 
+/** What the edit names, with nothing that goes with it yet. */
+export function casualty(subject: object, kind: Loss['kind'], name: string, fate: Loss['fate'] = 'deleted'): Casualty {
+  return { subject, kind, name, fate, counts: {}, arrivals: 0, isAsked: true };
+}
+
 export function holdingsOf(item: Queue | Exchange): Pick<Loss, 'counts' | 'arrivals'> {
   if (item.kind === 'exchange') {
     return { counts: { delayed: item.delayLine?.count }, arrivals: item.delayLine ? item.counts.received : 0 };
@@ -39,32 +44,15 @@ export function lossesOf(draft: VhostDraft): Casualty[] {
       .map((item) => losses.get(item))
       .find((loss) => loss && loss.fate !== 'redeclared');
     if (isAsked || !end) {
-      const name = labelOf(binding);
-      losses.set(binding, {
-        subject: binding,
-        kind: 'binding',
-        name,
-        fate: 'deleted',
-        counts: {},
-        arrivals: 0,
-        isAsked,
-        isRemade: draft.remade.has(binding),
-      });
+      const isRemade = draft.remade.has(binding);
+      losses.set(binding, { ...casualty(binding, 'binding', labelOf(binding)), isAsked, isRemade });
     } else if (end.fate !== 'owner-closed') end.counts.bindings = (end.counts.bindings ?? 0) + 1;
   }
   for (const queue of draft.purged) {
     if (losses.has(queue)) continue;
     const { counts, arrivals } = holdingsOf(queue);
     delete counts.unacked;
-    losses.set(queue, {
-      subject: queue,
-      kind: 'queue',
-      name: queue.name,
-      fate: 'purged',
-      counts,
-      arrivals,
-      isAsked: true,
-    });
+    losses.set(queue, { ...casualty(queue, 'queue', queue.name, 'purged'), counts, arrivals });
   }
   return [...losses.values(), ...deadEndsOf(draft)];
 }
@@ -75,7 +63,7 @@ export function lossOfVhost(vhost: Vhost): Casualty {
     queues: queues.size,
     exchanges: [...exchanges.values()].filter(isDeclarable).length,
     bindings: [...exchanges.values()].reduce((sum, { bindings }) => sum + bindings.size, 0),
-    policies: policies.of('policy').size + policies.of('operator-policy').size,
+    policies: policies.all().length,
     permissions: broker.users.list().filter(({ permissions }) => permissions.has(name)).length,
     connections: clients.size,
   };
@@ -83,13 +71,5 @@ export function lossOfVhost(vhost: Vhost): Casualty {
     const held = holdingsOf(item).counts;
     for (const measure of MESSAGE_MEASURES) counts[measure] = (counts[measure] ?? 0) + (held[measure] ?? 0);
   }
-  return {
-    subject: vhost,
-    kind: 'vhost',
-    name,
-    fate: 'deleted',
-    counts,
-    arrivals: vhost.counts.published,
-    isAsked: true,
-  };
+  return { ...casualty(vhost, 'vhost', name), counts, arrivals: vhost.counts.published };
 }

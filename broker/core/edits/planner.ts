@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { ApiError, type Casualty, type Change, type Draft, type Loss } from '../../contract/index.ts';
-import { Refusal } from '../../fields/index.ts';
+import { badRequest, Refusal } from '../../fields/index.ts';
 import { mayEnter } from '../access/permissions.ts';
 import type { User } from '../access/users.ts';
 import type { Broker } from '../broker.ts';
@@ -10,7 +10,7 @@ import { builtInName } from './built-in.ts';
 import { carryOut } from './carry-out.ts';
 import { VhostDraft } from './draft.ts';
 import { isLone, loneStep, type LoneStep } from './lone-steps.ts';
-import { lossesOf, lossOfVhost } from './losses.ts';
+import { casualty, lossesOf, lossOfVhost } from './losses.ts';
 import { reversalOf } from './reversal.ts';
 import { EditSteps } from './steps.ts';
 
@@ -67,10 +67,10 @@ export class Planner {
       counts.connections += own.length;
       for (const client of own) draft.disconnect(client);
       draft.autoDelete();
-      return lossesOf(draft).map((casualty) => ({ ...casualty, vhost: vhost.name }));
+      return lossesOf(draft).map((loss) => ({ ...loss, vhost: vhost.name }));
     });
-    const own: Casualty = { subject: user, kind: 'user', name, fate: 'deleted', counts, arrivals: 0, isAsked: true };
-    return [own, ...casualties].map((casualty) => this.#identified(casualty));
+    const own = { ...casualty(user, 'user', name), counts };
+    return [own, ...casualties].map((loss) => this.#identified(loss));
   }
 
   #draft(vhost: Vhost, user: User, changes: readonly Change[], leaving: ReadonlySet<string>): Draft {
@@ -83,14 +83,11 @@ export class Planner {
     for (const change of changes) {
       if (!isLone(change)) steps.take(change);
       else if (changes.length === 1) lone = loneStep(draft, user, change);
-      else
-        throw new Refusal('PRECONDITION_FAILED', `'${change.do}' cannot be part of a larger edit`, {
-          rule: 'request',
-        });
+      else throw badRequest(`'${change.do}' cannot be part of a larger edit`);
     }
     steps.finish();
     return {
-      losses: [...(lone?.losses ?? []), ...lossesOf(draft)].map((casualty) => this.#identified(casualty)),
+      losses: [...(lone?.losses ?? []), ...lossesOf(draft)].map((loss) => this.#identified(loss)),
       clashes: draft.clashes,
       declared: Array.from(draft.added.values(), ({ kind, name }) => ({ kind, name })),
       interrupted: lone?.client && builtInName(lone.client),

@@ -8,12 +8,8 @@ import { lineageOf } from './lineage.ts';
 import { isDeclarable } from './steps.ts';
 
 function definitionOf(item: Definition): ChangeDefinition {
-  const shared = {
-    name: item.name,
-    durable: item.durable,
-    autoDelete: item.autoDelete,
-    arguments: tableToJson(item.arguments),
-  };
+  const { name, durable, autoDelete } = item;
+  const shared = { name, durable, autoDelete, arguments: tableToJson(item.arguments) };
   return item.kind === 'queue'
     ? { kind: 'queue', ...shared }
     : { kind: 'exchange', ...shared, type: item.type, internal: item.internal };
@@ -25,9 +21,8 @@ function bindingOf({ key, arguments: args, ...ends }: BindingDeclaration): Chang
 
 /** A built-in client binds its temporary queue itself. */
 function isBuiltInClients({ destination }: Binding): boolean {
-  return (
-    destination.kind === 'queue' && destination.owner !== undefined && builtInName(destination.owner) !== undefined
-  );
+  const owner = destination.kind === 'queue' ? destination.owner : undefined;
+  return owner !== undefined && builtInName(owner) !== undefined;
 }
 
 /** Returns the changes that take back just what the draft does, and leave alone whatever else is done meanwhile. */

@@ -35,17 +35,10 @@ function lossesUnder(queue: Queue, settings: QueueSettings): Casualty[] {
  * What the vhost's queues would lose if the policy of that name were this one, or were deleted. A TTL costs nothing
  * here, since a message keeps the deadline that it was given when it arrived.
  */
-export function lossesToPolicy(
-  vhost: Vhost,
-  changed: PolicyKind,
-  name: string,
-  policy: Policy | undefined,
-): Casualty[] {
+export function lossesToPolicy(vhost: Vhost, changed: PolicyKind, name: string, policy?: Policy): Casualty[] {
   const policies = new Policies(vhost);
-  for (const kind of ['policy', 'operator-policy'] as const) {
-    for (const other of vhost.policies.of(kind).values()) {
-      if (kind !== changed || other.name !== name) policies.restore(kind, other);
-    }
+  for (const [kind, other] of vhost.policies.all()) {
+    if (kind !== changed || other.name !== name) policies.restore(kind, other);
   }
   if (policy) policies.restore(changed, policy);
   const field = changed === 'policy' ? 'name' : 'operatorName';

@@ -7,11 +7,7 @@ export interface Interceptors {
   routingNode?: { overwrite: boolean };
 }
 
-export function intercepted(
-  message: Message,
-  { interceptors, nodeName }: { interceptors?: Interceptors; nodeName: string },
-): Message {
-  const { timestamp, routingNode } = interceptors ?? {};
+export function intercepted(message: Message, { timestamp, routingNode }: Interceptors, nodeName: string): Message {
   const properties = { ...message.properties };
   const headers = new Map(properties.headers);
   if (timestamp) {

@@ -48,11 +48,14 @@ export const notTooLong = (value: number): string | undefined =>
 export const fitsFrame = (value: string): string | undefined =>
   Buffer.byteLength(value) > 255 ? '"longer than 255 bytes"' : undefined;
 
+export function invalidArgument({ kind, name }: Resource, argument: string, text: string): Refusal {
+  return new Refusal('PRECONDITION_FAILED', text, { rule: 'invalid-argument', kind, name, argument });
+}
+
 /** RabbitMQ checks an argument that names an exchange before the others, and in other words. */
 export function checkIsText(resource: Resource, args: Table, argument: string): void {
   const field = args.get(argument);
   if (!field || field.type === 'S') return;
-  const { kind, name } = resource;
   const problem = `invalid type '${TYPE_NAMES[field.type]}' for arg '${argument}' in ${describe(resource)}`;
-  throw new Refusal('PRECONDITION_FAILED', problem, { rule: 'invalid-argument', kind, name, argument });
+  throw invalidArgument(resource, argument, problem);
 }

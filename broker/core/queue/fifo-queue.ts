@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { type HeaderChange, longField, Refusal } from '../../fields/index.ts';
-import { describe } from '../access/names.ts';
+import { type HeaderChange, longField } from '../../fields/index.ts';
+import { describe, refusalAbout } from '../access/names.ts';
 import type { DeathReason } from '../message/death-headers.ts';
 import { withDeliveryHeaders } from '../message/delivery-headers.ts';
 import { type Message, PRIORITISED } from '../message/message.ts';
@@ -104,7 +104,7 @@ export class FifoQueue extends Queue {
   get(noAck: boolean, session?: SessionRef): Entry | undefined {
     if (this.type === 'quorum' && this.settings.singleActiveConsumer) {
       const text = `cannot obtain access to locked ${describe(this)}. basic.get operations are not supported by <<"quorum">> queues with single active consumer`;
-      throw new Refusal('RESOURCE_LOCKED', text, { rule: 'unsupported-by-type', kind: 'queue', name: this.name });
+      throw refusalAbout(this, 'RESOURCE_LOCKED', 'unsupported-by-type', text);
     }
     this.touch();
     if (!this.#hasLiveHead()) {
@@ -147,26 +147,24 @@ export class FifoQueue extends Queue {
   }
 
   async empty(): Promise<void> {
-    const [backlog, retained, delayed] = [this.#backlog, this.retained, this.delayed];
+    const backlog = this.#backlog;
+    const setAside = [this.retained, this.delayed].filter((held) => held !== undefined);
     this.noteChange();
     this.#backlog = backlog.successor();
     this.retained = this.delayed = undefined;
     this.#timer?.cancel();
-    retained?.halt();
-    delayed?.halt();
-    for (
-      let done = 0;
-      backlog.storedCount + (retained?.count ?? 0) + (delayed?.count ?? 0) > 0 && this.vhost.running;
-    ) {
-      const entry = (retained?.discard() ?? delayed?.discard() ?? backlog.shift(false)) as Entry;
+    for (const held of setAside) held.halt();
+    for (let done = 0; this.vhost.running;) {
+      const held = setAside.find(({ count }) => count > 0);
+      if (!held && backlog.storedCount === 0) break;
+      const entry = (held ? held.discard() : backlog.shift(false)) as Entry;
       this.forget(entry);
       if ((done += entry.message.weight) < DROPS_PER_TURN) continue;
       done = 0;
       await nextTurn();
     }
     backlog.clear();
-    retained?.unload();
-    delayed?.unload();
+    for (const held of setAside) held.unload();
   }
 
   unload(): void {

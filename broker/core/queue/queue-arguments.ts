@@ -7,15 +7,7 @@ import {
   type QueueType,
   suitsType,
 } from '../../contract/management/arguments.ts';
-import {
-  erlangTerm,
-  integerOf,
-  Refusal,
-  type RefusalFacts,
-  type Table,
-  textOf,
-  TYPE_NAMES,
-} from '../../fields/index.ts';
+import { erlangTerm, integerOf, Refusal, type Table, textOf, TYPE_NAMES } from '../../fields/index.ts';
 import { describe, type Resource } from '../access/names.ts';
 import {
   type Check,
@@ -23,6 +15,7 @@ import {
   fitsFrame,
   flag,
   integer,
+  invalidArgument,
   natural,
   notTooLong,
   notZero,
@@ -79,40 +72,29 @@ const STREAM_SIZES = {
   'x-stream-filter-size-bytes': 'Invalid value',
 };
 
-function invalid(queue: Resource, argument: string, rest: string, facts?: RefusalFacts): Refusal {
-  return new Refusal('PRECONDITION_FAILED', `invalid arg '${argument}' for ${describe(queue)}${rest}`, {
-    rule: 'invalid-argument',
-    kind: 'queue',
-    name: queue.name,
-    argument,
-    ...facts,
-  });
-}
+const invalidText = (queue: Resource, argument: string): string => `invalid arg '${argument}' for ${describe(queue)}`;
 
-function checkArguments(owner: ArgumentOwner, queue: Resource, type: QueueType, args: Table): void {
+export function checkArguments(owner: ArgumentOwner, queue: Resource, type: QueueType, args: Table): void {
   for (const name of ARGUMENTS[owner].keys()) {
     const field = args.get(name);
     const problem = field && suitsType(owner, name, type) && CHECKS[name]?.(field, args);
-    if (problem) throw invalid(queue, name, `: ${problem}`);
+    if (problem) throw invalidArgument(queue, name, `${invalidText(queue, name)}: ${problem}`);
   }
-  for (const name of args.keys()) {
-    if (!suitsType(owner, name, type))
-      throw invalid(queue, name, ` of queue type rabbit_${type}_queue`, {
-        rule: 'argument-of-other-type',
-        value: type,
-      });
+  for (const argument of args.keys()) {
+    if (suitsType(owner, argument, type)) continue;
+    const facts = { rule: 'argument-of-other-type', kind: 'queue', name: queue.name, argument, value: type } as const;
+    const problem = `${invalidText(queue, argument)} of queue type rabbit_${type}_queue`;
+    throw new Refusal('PRECONDITION_FAILED', problem, facts);
   }
 }
 
 export function queueTypeOf(queue: Resource, args: Table): QueueType {
   const field = args.get('x-queue-type');
-  const unknown = text((type) =>
-    QUEUE_TYPES.some((known) => known === type) ? undefined : `"unsupported queue type '${type}'"`,
-  );
-  const problem = field && unknown(field, args);
-  if (problem) throw invalid(queue, 'x-queue-type', `: ${problem}`);
-  // The constant and not the client's text, which V8 would compare letter by letter for every message.
-  return QUEUE_TYPES.find((known) => known === textOf(field)) ?? 'classic';
+  // It is the constant and not the client's text, which V8 would compare letter by letter for every message.
+  const type = QUEUE_TYPES.find((known) => known === textOf(field));
+  if (!field || type) return type ?? 'classic';
+  const problem = text((name) => `"unsupported queue type '${name}'"`)(field, args);
+  throw invalidArgument(queue, 'x-queue-type', `${invalidText(queue, 'x-queue-type')}: ${problem}`);
 }
 
 export function checkQueueArguments(queue: Resource, type: QueueType, args: Table): void {
@@ -121,37 +103,25 @@ export function checkQueueArguments(queue: Resource, type: QueueType, args: Tabl
   for (const [argument, problem] of Object.entries(STREAM_SIZES)) {
     const { min = 0, max = Infinity } = ARGUMENTS.queue.get(argument) ?? {};
     const bytes = integerOf(args.get(argument));
-    if (bytes === undefined || (bytes >= min && bytes <= max)) continue;
-    const facts = { rule: 'invalid-argument', kind: 'queue', name: queue.name, argument } as const;
-    throw new Refusal('PRECONDITION_FAILED', `${problem} for ${argument}`, facts);
+    if (bytes !== undefined && (bytes < min || bytes > max))
+      throw invalidArgument(queue, argument, `${problem} for ${argument}`);
   }
-}
-
-export function checkConsumerArguments(queue: Resource, type: QueueType, args: Table): void {
-  if (args.size > 0) checkArguments('consumer', queue, type, args);
 }
 
 /** RabbitMQ compares a quorum queue's arguments in another order than it checks them, and names the first that differs. */
 const QUORUM_ORDER = [
-  ...['x-dead-letter-exchange', 'x-dead-letter-routing-key', 'x-dead-letter-strategy', 'x-expires', 'x-max-length'],
-  ...[
-    'x-max-length-bytes',
-    'x-max-in-memory-length',
-    'x-max-in-memory-bytes',
-    'x-overflow',
-    'x-single-active-consumer',
-  ],
-  ...['x-queue-type', 'x-quorum-initial-group-size', 'x-delivery-limit', 'x-message-ttl', 'x-queue-leader-locator'],
+  ...['x-dead-letter-exchange', 'x-dead-letter-routing-key', 'x-dead-letter-strategy', 'x-expires'],
+  ...['x-max-length', 'x-max-length-bytes', 'x-max-in-memory-length', 'x-max-in-memory-bytes', 'x-overflow'],
+  ...['x-single-active-consumer', 'x-queue-type', 'x-quorum-initial-group-size', 'x-delivery-limit'],
+  ...['x-message-ttl', 'x-queue-leader-locator'],
 ];
 
 const namesFor = (type: QueueType): string[] =>
   [...ARGUMENTS.queue.keys()].filter((name) => suitsType('queue', name, type));
 
-const ARGUMENTS_BY_TYPE: Record<QueueType, string[]> = {
+/** A redeclaration must repeat these. */
+export const ARGUMENTS_BY_TYPE: Record<QueueType, string[]> = {
   classic: namesFor('classic'),
   quorum: [...new Set([...QUORUM_ORDER, ...namesFor('quorum')])],
   stream: namesFor('stream'),
 };
-
-/** The arguments that a redeclaration must repeat. */
-export const argumentsOfType = (type: QueueType): string[] => ARGUMENTS_BY_TYPE[type];

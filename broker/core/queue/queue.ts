@@ -1,13 +1,13 @@
 import type { QueueType } from '../../contract/management/arguments.ts';
-import { Refusal, type Table } from '../../fields/index.ts';
-import { describe } from '../access/names.ts';
+import type { Table } from '../../fields/index.ts';
+import { describe, refusalAbout } from '../access/names.ts';
 import type { Message } from '../message/message.ts';
 import { BROKER_ITSELF, type ClientRef, type SessionRef } from './client-refs.ts';
 import { Consumer, type Subscription } from './consumer.ts';
 import type { Entry } from './entry.ts';
 import type { QueueHost, Retained, SetAside } from './host.ts';
 import { Lease } from './lease.ts';
-import { checkConsumerArguments } from './queue-arguments.ts';
+import { checkArguments } from './queue-arguments.ts';
 import { QueueCounts } from './queue-counts.ts';
 import { type AppliedPolicy, NO_POLICY, type QueueSettings, resolveSettings } from './queue-settings.ts';
 
@@ -53,7 +53,7 @@ export abstract class Queue implements QueueDefinition {
   /** The oldest comes first. */
   readonly consumers = new Set<Consumer>();
   readonly counts = new QueueCounts();
-  /** While any `BulkSettlement` is under way, nothing is delivered. */
+  /** While any deliveries are being settled in slices, nothing is delivered. */
   settling = 0;
   /** It keeps dead letters here under `at-least-once`, until their queues take them. */
   retained: Retained | undefined;
@@ -153,16 +153,14 @@ export abstract class Queue implements QueueDefinition {
 
   /** Throws if the subscription is refused. Nothing is delivered until `dispatch`, so that consume-ok can go first. */
   subscribe(session: SessionRef, subscription: Subscription): Consumer {
-    checkConsumerArguments(this, this.type, subscription.arguments);
+    checkArguments('consumer', this, this.type, subscription.arguments);
     const [first] = this.consumers;
     const exclusiveUse = subscription.exclusive
       ? first !== undefined || this.settings.singleActiveConsumer
       : first?.exclusive;
     // RabbitMQ's quorum queues and streams ignore the flag.
-    if (exclusiveUse && this.type === 'classic') {
-      const facts = { rule: 'exclusive-consumer', kind: this.kind, name: this.name } as const;
-      throw new Refusal('ACCESS_REFUSED', `${describe(this)} in exclusive use`, facts);
-    }
+    if (exclusiveUse && this.type === 'classic')
+      throw refusalAbout(this, 'ACCESS_REFUSED', 'exclusive-consumer', `${describe(this)} in exclusive use`);
     const consumer = new Consumer(this, session, subscription);
     this.attach(consumer);
     this.consumers.add(consumer);

@@ -5,58 +5,41 @@ import type { Disposition, Queue } from './queue.ts';
 const ENTRIES_PER_TURN = 10_000;
 const SLOW_LOG_WAIT_MS = 2;
 
-function dispatchFor(entries: readonly Entry[]): void {
-  let last: Queue | undefined;
-  for (const { queue } of entries) {
-    if (queue !== last) queue?.dispatch();
-    last = queue;
-  }
-}
-
 /** Ends a great many deliveries a slice at a time. Their queues deliver nothing meanwhile, so that order holds. */
-class BulkSettlement {
-  readonly #entries: readonly Entry[];
-  readonly #disposition: Disposition;
-  readonly #queues = new Set<Queue>();
-  #done = 0;
-  readonly #finish = (): void => this.advance(Infinity);
-
-  constructor(entries: readonly Entry[], disposition: Disposition) {
-    this.#entries = entries;
-    this.#disposition = disposition;
-    let last: Queue | undefined;
-    for (const { queue } of entries) if (queue && queue !== last) this.#queues.add((last = queue));
-    for (const queue of this.#queues) queue.settling++;
-  }
-
-  /** With `Infinity` it finishes at once, as it must when the vhost stops. */
-  advance(most: number): void {
-    if (this.#queues.size === 0) return;
-    const queues = [...this.#queues];
-    const { vhost } = queues[0] as Queue;
+function settleInSlices(entries: readonly Entry[], disposition: Disposition): void {
+  const queues = new Set<Queue>();
+  let last: Queue | undefined;
+  for (const { queue } of entries) if (queue && queue !== last) queues.add((last = queue));
+  if (!last) return;
+  const { vhost } = last;
+  let done = 0;
+  const finish = (): void => advance(Infinity);
+  const advance = (most: number): void => {
+    if (!vhost.unfinished.has(finish)) return;
     // Its queues must go on delivering on a full disk, since that is what makes room there.
-    const blocked = most < Infinity && this.#done > 0 && vhost.deadLetters.congested && !vhost.broker.store.failing;
-    const slice = this.#entries.slice(this.#done, (this.#done += blocked ? 0 : most));
-    for (const entry of slice) entry.queue?.settleOne(entry, this.#disposition);
-    if (this.#done < this.#entries.length) {
-      vhost.unfinished.add(this.#finish);
-      const goOn = (): void => vhost.broker.guard(() => this.advance(most));
+    const blocked = most < Infinity && done > 0 && vhost.deadLetters.congested && !vhost.broker.store.failing;
+    for (const entry of entries.slice(done, (done += blocked ? 0 : most))) entry.queue?.settleOne(entry, disposition);
+    if (done < entries.length) {
+      const goOn = (): void => vhost.broker.guard(() => advance(most));
       if (blocked && vhost.messages.congested) setTimeout(goOn, SLOW_LOG_WAIT_MS);
       else setImmediate(goOn);
       return;
     }
-    vhost.unfinished.delete(this.#finish);
-    this.#queues.clear();
+    vhost.unfinished.delete(finish);
     for (const queue of queues) queue.settling--;
     for (const queue of queues) queue.dispatch();
-  }
+  };
+  for (const queue of queues) queue.settling++;
+  vhost.unfinished.add(finish);
+  advance(ENTRIES_PER_TURN);
 }
 
 /** Ends deliveries. All are back in their queues before any is sent again, so that their order holds. */
 export function settle(entries: readonly Entry[], disposition: Disposition): void {
-  if (entries.length > ENTRIES_PER_TURN) return new BulkSettlement(entries, disposition).advance(ENTRIES_PER_TURN);
+  if (entries.length > ENTRIES_PER_TURN) return settleInSlices(entries, disposition);
   for (const entry of entries) entry.queue?.settleOne(entry, disposition);
-  dispatchFor(entries);
+  let last: Queue | undefined;
+  for (const { queue } of entries) if (queue !== last) (last = queue)?.dispatch();
 }
 
 /** Calls back once no queue of these deliveries is still ending some in slices. */

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { type Field, integerOf, longField, Refusal, textOf } from '../../fields/index.ts';
-import { describe } from '../access/names.ts';
+import { type Field, integerOf, longField, type Refusal, textOf } from '../../fields/index.ts';
+import { describe, refusalAbout } from '../access/names.ts';
 import { withDeliveryHeaders } from '../message/delivery-headers.ts';
 import type { Message } from '../message/message.ts';
 import { STORED } from '../message/outcome.ts';
@@ -24,7 +24,7 @@ interface Segment {
 }
 
 interface Reading {
-  cursor: Cursor | undefined;
+  cursor?: Cursor;
   fromOffset: number;
   fromTime: number;
   /** Once it has read any message, this is the offset after the last one. */
@@ -172,27 +172,17 @@ export class Stream extends Queue {
   }
 
   unsupported(text: string): Refusal {
-    return new Refusal('NOT_IMPLEMENTED', text, { rule: 'unsupported-by-type', kind: 'queue', name: this.name });
+    return refusalAbout(this, 'NOT_IMPLEMENTED', 'unsupported-by-type', text);
   }
 
   protected attach(consumer: Consumer): void {
     if (consumer.prefetch === 0) {
-      const facts = { rule: 'stream-prefetch', kind: this.kind, name: this.name } as const;
-      throw new Refusal(
-        'PRECONDITION_FAILED',
-        `consumer prefetch count is not set for stream ${describe(this)}`,
-        facts,
-      );
+      const text = `consumer prefetch count is not set for stream ${describe(this)}`;
+      throw refusalAbout(this, 'PRECONDITION_FAILED', 'stream-prefetch', text);
     }
     if (consumer.noAck) throw this.unsupported(`automatic acknowledgement not supported by stream ${describe(this)}`);
     const start = this.#startOf(consumer.arguments.get('x-stream-offset'));
-    this.#readings.set(consumer, {
-      cursor: undefined,
-      fromOffset: 0,
-      fromTime: 0,
-      ...start,
-      wants: filterOf(consumer),
-    });
+    this.#readings.set(consumer, { fromOffset: 0, fromTime: 0, wants: filterOf(consumer), ...start });
     consumer.active = true;
     this.#awake.add(consumer);
   }

@@ -1,5 +1,5 @@
-import { type Properties, Refusal, type Text } from '../../fields/index.ts';
-import { describe } from '../access/names.ts';
+import { badRequest, type Properties, Refusal, type Text } from '../../fields/index.ts';
+import { describe, refusalAbout } from '../access/names.ts';
 import { checkAccess, checkTopicAccess } from '../access/permissions.ts';
 import { intercepted } from '../message/interceptors.ts';
 import { EXTRA_KEYS, extraKeys, Message } from '../message/message.ts';
@@ -71,7 +71,7 @@ export class Publisher {
     if (!this.#exchange || this.#version !== this.vhost.version) this.#findExchange();
     const admitted = this.#admission.admit(message);
     const { settings } = this.vhost.broker;
-    return settings.interceptors ? intercepted(admitted, settings) : admitted;
+    return settings.interceptors ? intercepted(admitted, settings.interceptors, settings.nodeName) : admitted;
   }
 
   route(message: Message): Route {
@@ -103,8 +103,7 @@ export class Publisher {
       vhost.counts[fate]++;
       this.unroutable[fate]++;
     }
-    if (route.delayLines) return outcome;
-    observer.unroutable?.(this, message, route, mandatory);
+    if (!route.delayLines) observer.unroutable?.(this, message, route, mandatory);
     return outcome;
   }
 
@@ -120,11 +119,8 @@ export class Publisher {
     this.aim(exchange, routingKey.toString());
     const composed = Message.compose(exchange, routingKey, properties, body);
     const { frameMax } = this.vhost.broker.settings;
-    if (composed.propertiesEnd > frameMax) {
-      throw new Refusal('PRECONDITION_FAILED', `the properties are larger than the frame size of ${frameMax} bytes`, {
-        rule: 'request',
-      });
-    }
+    if (composed.propertiesEnd > frameMax)
+      throw badRequest(`the properties are larger than the frame size of ${frameMax} bytes`);
     const message = this.admit(composed);
     const outcome = this.send(message, this.route(message), false);
     return { routed: (outcome & ROUTED) !== 0, refused: (outcome & REFUSED) !== 0, traceId: message.traceId };
@@ -137,8 +133,8 @@ export class Publisher {
     checkAccess(this.requester, 'write', { kind: 'exchange', name, vhost });
     const exchange = vhost.exchange(name);
     if (exchange.internal) {
-      const facts = { rule: 'internal-exchange', kind: 'exchange', name } as const;
-      throw new Refusal('ACCESS_REFUSED', `cannot publish to internal ${describe(exchange)}`, facts);
+      const text = `cannot publish to internal ${describe(exchange)}`;
+      throw refusalAbout(exchange, 'ACCESS_REFUSED', 'internal-exchange', text);
     }
     this.#exchange = exchange;
     this.#version = vhost.version;

@@ -2,7 +2,6 @@ import { Refusal } from '../../fields/index.ts';
 import { checkAccess, checkTopicAccess, mayEnter } from '../access/permissions.ts';
 import type { User } from '../access/users.ts';
 import type { Consumer } from '../queue/consumer.ts';
-import { binders } from '../topology/binders.ts';
 import { type Binding, incomingOf } from '../topology/exchange.ts';
 import { owningVhost } from '../topology/vhost.ts';
 import type { Client } from './client.ts';
@@ -42,7 +41,7 @@ function cancelRevokedConsumers(user: User, clients: Iterable<Client>): void {
             ? mayEnter(user, queue.vhost.name)
             : passes(() => checkAccess({ user }, 'read', queue));
         const lost = [...incomingOf(queue)].filter(
-          (binding) => binders.get(binding)?.includes(user) && !maySubscribe(user, binding),
+          (binding) => binding.binders?.includes(user) && !maySubscribe(user, binding),
         );
         for (const binding of lost) forfeited.add(binding);
         if (!mayRead || lost.length > 0) revoked.push(consumer);
@@ -50,7 +49,7 @@ function cancelRevokedConsumers(user: User, clients: Iterable<Client>): void {
     }
   }
   // A consumer that starts after this does not rely on the right that went.
-  for (const binding of forfeited) binders.set(binding, binders.get(binding)?.filter((other) => other !== user) ?? []);
+  for (const binding of forfeited) binding.binders = binding.binders?.filter((other) => other !== user);
   for (const consumer of revoked) {
     // The hidden queue of a direct reply-to consumer is of no use without it.
     consumer.queue.unsubscribe(consumer, consumer.queue === consumer.session.replyQueue ? 'broker' : 'revoked');

@@ -1,5 +1,6 @@
 import type { Consumer } from '../queue/consumer.ts';
 import type { Entry } from '../queue/entry.ts';
+import { DeliveryCounts } from '../queue/queue-counts.ts';
 import type { Queue } from '../queue/queue.ts';
 import { settle } from '../queue/settlements.ts';
 import type { Requester, SessionRef } from '../queue/client-refs.ts';
@@ -22,16 +23,7 @@ export class Session implements SessionRef {
   readonly client: Client;
   readonly vhost: Vhost;
   readonly sink: SessionSink;
-  readonly counts = {
-    delivered: 0,
-    deliveredNoAck: 0,
-    got: 0,
-    gotNoAck: 0,
-    getEmpty: 0,
-    redelivered: 0,
-    acked: 0,
-    confirmed: 0,
-  };
+  readonly counts = Object.assign(new DeliveryCounts(), { confirmed: 0 });
   readonly publisher: Publisher;
   readonly declarations = new Declarations(this);
   readonly publishing = new Publishing(this);

@@ -3,12 +3,8 @@ import { describe, type Resource } from '../access/names.ts';
 
 function inequivalent(resource: Resource, argument: string, received: string, current: string): Refusal {
   const text = `inequivalent arg '${argument}' for ${describe(resource)}: received ${received} but current is ${current}`;
-  return new Refusal('PRECONDITION_FAILED', text, {
-    rule: 'inequivalent',
-    kind: resource.kind,
-    name: resource.name,
-    argument,
-  });
+  const { kind, name } = resource;
+  return new Refusal('PRECONDITION_FAILED', text, { rule: 'inequivalent', kind, name, argument });
 }
 
 const quoted = (field: Field): string =>
@@ -19,12 +15,7 @@ const plain = (field: Field): string => (field.type === 'V' ? 'none' : quoted(fi
 const typed = (field: Field | undefined): string =>
   field ? `the value ${quoted(field)} of type '${TYPE_NAMES[field.type]}'` : 'none';
 
-export function assertSame<T extends string | boolean>(
-  resource: Resource,
-  name: string,
-  received: T,
-  current: T,
-): void {
+export function assertSame<T>(resource: Resource, name: string, received: T, current: T): void {
   if (received !== current) throw inequivalent(resource, name, `'${String(received)}'`, `'${String(current)}'`);
 }
 

@@ -7,13 +7,13 @@ import {
   checkShortText,
   cleanName,
   describe,
+  refusalAbout,
   REPLY_TO,
   type Resource,
 } from '../access/names.ts';
 import { checkAccess, checkAnyAccess, checkTopicAccess } from '../access/permissions.ts';
 import { checkIsText } from '../queue/argument-checks.ts';
 import type { Requester } from '../queue/client-refs.ts';
-import { noteBinder } from './binders.ts';
 import { assertSame, assertSameArguments } from './equivalence.ts';
 import {
   type Binding,
@@ -106,11 +106,10 @@ export function inspectExchange(vhost: Vhost, requester: Requester, name: string
 
 export function checkMayDeleteExchange(vhost: Vhost, requester: Requester, rawName: string): void {
   const resource = exchangeIn(vhost, rawName);
-  const { kind, name } = resource;
-  checkNotDefaultExchange(name);
-  if (name.startsWith('amq.')) {
+  checkNotDefaultExchange(resource.name);
+  if (resource.name.startsWith('amq.')) {
     const text = `deletion of system ${describe(resource)} not allowed`;
-    throw new Refusal('ACCESS_REFUSED', text, { rule: 'reserved-name', kind, name });
+    throw refusalAbout(resource, 'ACCESS_REFUSED', 'reserved-name', text);
   }
   checkAccess(requester, 'configure', resource);
 }
@@ -126,14 +125,8 @@ export function deleteExchange(
   checkMayDeleteExchange(vhost, requester, rawName);
   const exchange = vhost.exchanges.get(cleanName(rawName));
   if (!exchange) return;
-  const { kind, name } = exchange;
-  if (only.ifUnused && exchange.bindings.size > 0) {
-    throw new Refusal('PRECONDITION_FAILED', `${describe(exchange)} in use`, {
-      rule: 'conditional-delete',
-      kind,
-      name,
-    });
-  }
+  if (only.ifUnused && exchange.bindings.size > 0)
+    throw refusalAbout(exchange, 'PRECONDITION_FAILED', 'conditional-delete', `${describe(exchange)} in use`);
   vhost.topology.removeExchange(exchange, 'deleted', requester);
 }
 
@@ -178,7 +171,7 @@ export function bind(vhost: Vhost, requester: Requester, declaration: BindingDec
   checkBindingRule(source, key, args, destination);
   const existing = source.bindings.get(bindingIdentity(destination, key, args));
   const binding = existing ?? vhost.topology.addBinding(source, destination, key, args, requester);
-  if (requester.user) noteBinder(binding, requester.user);
+  binding.noteBinder(requester.user);
   return binding;
 }
 

@@ -1,6 +1,7 @@
 import { EXCHANGE_TYPES, ROUTING_TYPES } from '../../contract/management/arguments.ts';
 import { EMPTY_TABLE, Refusal, type Table, tableKey, textOf } from '../../fields/index.ts';
 import { createMatcher, type Matcher, type RoutingType } from '../../routing/index.ts';
+import type { User } from '../access/users.ts';
 import { type AppliedPolicy, NO_POLICY } from '../queue/queue-settings.ts';
 import type { Queue } from '../queue/queue.ts';
 import type { Namespace } from './namespace.ts';
@@ -45,6 +46,8 @@ export class Binding {
   readonly key: string;
   readonly arguments: Table;
   matched = 0;
+  /** These users have asked for it in this run, and so had the right to it then. */
+  binders: readonly User[] | undefined;
   #identity: string | undefined;
 
   constructor(source: Exchange, destination: Queue | Exchange, key: string, args = EMPTY_TABLE) {
@@ -61,6 +64,10 @@ export class Binding {
 
   get durable(): boolean {
     return this.source.durable && this.destination.durable;
+  }
+
+  noteBinder(user: User | undefined): void {
+    if (user && !this.binders?.includes(user)) this.binders = [...(this.binders ?? []), user];
   }
 }
 

@@ -3,7 +3,7 @@ import { Refusal, type Table, textField, textOf } from '../../fields/index.ts';
 import { checkNewName, cleanName, describe, generateName, newOwnerId, type Resource } from '../access/names.ts';
 import { checkAccess, checkAnyAccess } from '../access/permissions.ts';
 import type { Requester } from '../queue/client-refs.ts';
-import { argumentsOfType, checkQueueArguments, queueTypeOf } from '../queue/queue-arguments.ts';
+import { ARGUMENTS_BY_TYPE, checkQueueArguments, queueTypeOf } from '../queue/queue-arguments.ts';
 import type { Queue, QueueDefinition } from '../queue/queue.ts';
 import { Stream } from '../queue/stream.ts';
 import { assertSame, assertSameArguments } from './equivalence.ts';
@@ -74,7 +74,7 @@ export function checkQueueDeclaration(
   if (existing) {
     assertSame(resource, 'durable', durable, existing.durable);
     assertSame(resource, 'auto_delete', autoDelete, existing.autoDelete);
-    assertSameArguments(resource, argumentsOfType(existing.type), args, existing.arguments);
+    assertSameArguments(resource, ARGUMENTS_BY_TYPE[existing.type], args, existing.arguments);
     return undefined;
   }
   const type = queueTypeOf(resource, args);
@@ -200,8 +200,7 @@ export function purgeableQueue(vhost: Vhost, requester: Requester, name: string)
 /** Empties the queue at once, or throws. Resolves with the count when a crash can no longer bring the messages back. */
 export function purgeQueue(vhost: Vhost, requester: Requester, name: string): Promise<number> {
   const queue = purgeableQueue(vhost, requester, name);
-  const { ready, readyStored } = queue;
-  const { setAside } = queue;
+  const { ready, readyStored, setAside } = queue;
   const count = ready + setAside;
   const emptied = queue.empty();
   vhost.observer.purged?.(queue, ready);

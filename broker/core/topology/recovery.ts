@@ -1,13 +1,11 @@
 import { textField } from '../../fields/index.ts';
-import type { Entry } from '../queue/entry.ts';
 import type { Queue } from '../queue/queue.ts';
 import { upgradePolicies } from './policies/policy-upgrade.ts';
 import { type StoredBinding, toTable } from './vhost-definitions.ts';
 import type { Vhost } from './vhost.ts';
 
-interface Owner {
-  restore(entry: Entry): void;
-}
+/** A queue or a delay line takes its stored messages back through this. */
+type Owner = Pick<Queue, 'restore'>;
 
 const fallbackName = (ownerId: number): string => `recovered-${ownerId.toString(16)}`;
 

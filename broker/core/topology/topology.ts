@@ -12,6 +12,8 @@ import type { Policies } from './policies/policies.ts';
 import type { QueueTotals } from './queue-totals.ts';
 import type { VhostDefinitions } from './vhost-definitions.ts';
 
+const REPLY_QUEUE = { type: 'classic', durable: false, autoDelete: true, arguments: EMPTY_TABLE, ownerId: 0 } as const;
+
 interface TopologyHost extends Namespace {
   readonly policies: Policies;
   readonly definitions: VhostDefinitions;
@@ -79,17 +81,8 @@ export class Topology {
   /** Adds the hidden queue behind a direct reply-to consumer, which goes when the consumer does. */
   addReplyQueue(requester: Requester): Queue {
     const vhost = this.#vhost;
-    const name = newReplyAddress();
-    const definition = {
-      name,
-      type: 'classic',
-      durable: false,
-      autoDelete: true,
-      arguments: EMPTY_TABLE,
-      ownerId: 0,
-    } as const;
-    const queue = this.#buildQueue(definition, requester.client);
-    vhost.replyQueues.set(name, queue);
+    const queue = this.#buildQueue({ name: newReplyAddress(), ...REPLY_QUEUE }, requester.client);
+    vhost.replyQueues.set(queue.name, queue);
     vhost.observer.queueAdded?.(queue, requester);
     return queue;
   }

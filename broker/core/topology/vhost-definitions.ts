@@ -93,15 +93,8 @@ export class VhostDefinitions {
 function recordOf(item: Queue | Exchange | Binding): DefinitionRecord {
   const args = toText(item.arguments);
   if ('source' in item) {
-    const { source, destination, key } = item;
-    return {
-      is: 'binding',
-      source: source.name,
-      kind: destination.kind,
-      destination: destination.name,
-      key,
-      arguments: args,
-    };
+    const { kind, name: destination } = item.destination;
+    return { is: 'binding', source: item.source.name, kind, destination, key: item.key, arguments: args };
   }
   const { name, durable, autoDelete } = item;
   const shared = { name, durable, autoDelete, arguments: args };

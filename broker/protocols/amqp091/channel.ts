@@ -1,22 +1,11 @@
 import type { CloseCause, ConfirmRun, Consumer, Entry, Message, Session, SessionSink } from '../../core/index.ts';
 import { ByteWriter, copyWords, Refusal } from '../../fields/index.ts';
 import { Assembler } from './assembler.ts';
-import {
-  beginMethodFrame,
-  endFrame,
-  type Fields,
-  FRAME_METHOD,
-  type Method,
-  methodId,
-  type MethodName,
-  reserveFrame,
-} from './codec/index.ts';
+import { type Fields, FRAME_METHOD, type Method, methodId, type MethodName, reserveFrame } from './codec/index.ts';
 import { writeConfirmsInOrder, writeFewConfirms } from './confirm-frames.ts';
 import type { Connection } from './connection.ts';
 
 const BASIC_DELIVER = methodId('basic.deliver');
-const BASIC_RETURN = methodId('basic.return');
-const NO_ROUTE = 312;
 /** These hold a delivery tag, and whether the message is redelivered. */
 const TAG_AND_FLAG_BYTES = 9;
 
@@ -29,6 +18,10 @@ function opening(id: number, consumerTag?: string): ByteWriter {
 }
 
 const GET_OK = opening(methodId('basic.get-ok'));
+/** This comes before the address in every `basic.return`. */
+const RETURN = opening(methodId('basic.return'));
+RETURN.u16(312);
+RETURN.shortText('NO_ROUTE');
 
 /** A channel writes the frames for what its session says. What its methods ask of the session is in `handlers.ts`. */
 export class Channel implements SessionSink {
@@ -80,13 +73,11 @@ export class Channel implements SessionSink {
 
   returned(message: Message): void {
     const { output } = this.connection;
+    const { bytes, addressStart, addressEnd } = message;
     const writer = output.begin();
-    const sizeAt = beginMethodFrame(writer, this.number);
-    writer.u32(BASIC_RETURN);
-    writer.u16(NO_ROUTE);
-    writer.shortText('NO_ROUTE');
-    writer.copy(message.bytes, message.addressStart, message.addressEnd);
-    endFrame(writer, sizeAt);
+    const at = reserveFrame(writer, FRAME_METHOD, this.number, RETURN.length + addressEnd - addressStart);
+    copyWords(RETURN.words, 0, writer.words, at, RETURN.length);
+    writer.put(at + RETURN.length, bytes, addressStart, addressEnd);
     output.content(this.number, message);
   }
 

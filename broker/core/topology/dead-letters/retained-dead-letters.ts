@@ -140,13 +140,8 @@ export class RetainedDeadLetters implements Retained {
     const { entry, takers } = attempt;
     const exchange = queue.settings.deadLetterExchange;
     if (exchange === undefined) return { cause: 'unset' };
-    const routed = routeDeadLetter(
-      this.#vhost,
-      queue,
-      entry.message,
-      REASONS[entry.sequence - 1] as DeathReason,
-      exchange,
-    );
+    const reason = REASONS[entry.sequence - 1] as DeathReason;
+    const routed = routeDeadLetter(this.#vhost, queue, entry.message, reason, exchange);
     const { route, message, isCycle } = routed;
     if (!route) return { cause: 'no-exchange' };
     if (!takers && route.queues.length === 0 && !route.delayLines) {

@@ -5,7 +5,7 @@ import {
   type QueueType,
   RETRY_TYPES,
 } from '../../../contract/management/arguments.ts';
-import { type Json, Refusal, tableFromJson } from '../../../fields/index.ts';
+import { badRequest, type Json, type Refusal, tableFromJson } from '../../../fields/index.ts';
 import { integerIn, rabbitLiteral } from '../../../fields/json/index.ts';
 import { type Check, fitsFrame, integer, natural, oneOf, parseAgeMs, text } from '../../queue/argument-checks.ts';
 
@@ -129,8 +129,7 @@ const asErlangTerm = (value: Json | undefined): string =>
   typeof value === 'string' ? `<<${value && JSON.stringify(value)}>>` : rabbitLiteral(value ?? null);
 
 export function checkPolicyDefinition(kind: PolicyKind, definition: PolicyDefinition): void {
-  const refuse = (problem: string): Refusal =>
-    new Refusal('PRECONDITION_FAILED', `Validation failed\n\n${problem}\n`, { rule: 'request' });
+  const refuse = (problem: string): Refusal => badRequest(`Validation failed\n\n${problem}\n`);
   const fields = tableFromJson(definition);
   if (fields.size === 0) throw refuse('no policy provided');
   const unknown = Object.entries(definition).filter(([key]) => !isPolicyKey(kind, key));

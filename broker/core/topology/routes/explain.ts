@@ -15,7 +15,7 @@ const MOST_WORK_MS = 25;
 const MOST_KEYS_COMPARED = 8;
 
 interface Weighed {
-  disposition: BindingVerdict;
+  detail: VerdictDetail;
   /** This says how far it was from matching. */
   miss: number;
 }
@@ -31,23 +31,21 @@ function wordsMiss(words: WordVerdict[]): number {
   return words.reduce((sum, word) => sum + (word.matched ? 0 : cost(word)), 0);
 }
 
-function compareKey(type: string, pattern: string, key: string): { detail: VerdictDetail; miss: number } {
+function compareKey(type: string, pattern: string, key: string): Weighed {
   if (type === 'direct')
     return { detail: { kind: 'direct', key }, miss: pattern === key ? 0 : 0.1 + unlikeness(pattern, key) };
   const words = alignWords(pattern, key);
   return { detail: { kind: 'topic', key, words }, miss: wordsMiss(words) };
 }
 
-function weigher(
-  hop: HopRecord,
-  route: RouteRecord,
-  vhost: Namespace,
-): (binding: BindingRecord, matched: boolean) => Weighed {
+type Weigh = (binding: BindingRecord, matched: boolean) => Weighed;
+
+function weigher(hop: HopRecord, route: RouteRecord, vhost: Namespace): Weigh {
   let totalWeight = 0;
   if (hop.type === 'x-consistent-hash') {
     for (const { view } of bindingsTried(hop, route, vhost)) totalWeight += Number(view.routingKey);
   }
-  const compare = ({ view, table }: BindingRecord, matched: boolean): { detail: VerdictDetail; miss: number } => {
+  return ({ view, table }, matched) => {
     if (hop.type === 'fanout') return { detail: { kind: 'fanout' }, miss: 0 };
     if (hop.type === 'x-consistent-hash') {
       return { detail: { kind: 'hash', weight: Number(view.routingKey), totalWeight }, miss: Infinity };
@@ -68,34 +66,29 @@ function weigher(
     }
     return best;
   };
-  return (binding, matched) => {
-    const { detail, miss } = compare(binding, matched);
-    return { disposition: { ...binding.view, matched, detail }, miss };
-  };
 }
 
 /** Whether a binding matched is what the router found. Only the detail is worked out here. */
 export function explainRoute(route: RouteRecord, vhost: Namespace): Explanation {
   const deadline = performance.now() + MOST_WORK_MS;
   const isLate = (done: number): boolean => done > 100 && performance.now() > deadline;
-  const matches: Weighed[] = [];
-  const misses: Weighed[] = [];
+  const matches: BindingVerdict[] = [];
+  const misses: (Weighed & Pick<BindingRecord, 'view'>)[] = [];
   for (const hop of route.hops) {
     const weigh = weigher(hop, route, vhost);
     for (const binding of hop.matched) {
       if (matches.length === MOST_VERDICTS - 1 || isLate(matches.length)) break;
-      matches.push(weigh(binding, true));
+      matches.push({ matched: true, ...binding.view, detail: weigh(binding, true).detail });
     }
     const matched = new Set(hop.matched);
     for (const binding of bindingsTried(hop, route, vhost)) {
       if (isLate(misses.length)) break;
-      if (!matched.has(binding)) misses.push(weigh(binding, false));
+      if (!matched.has(binding)) misses.push({ view: binding.view, ...weigh(binding, false) });
     }
   }
   const nearest = misses.sort((a, b) => a.miss - b.miss).slice(0, MOST_VERDICTS - matches.length);
-  const bindings = [...matches, ...nearest]
-    .map(({ disposition }) => disposition)
-    .sort((a, b) => Number(a.id) - Number(b.id));
+  const missed = nearest.map(({ view, detail }) => ({ matched: false, ...view, detail }));
+  const bindings = [...matches, ...missed].sort((a, b) => Number(a.id) - Number(b.id));
   return {
     exchange: route.hops[0]?.exchange ?? '',
     routingKey: route.keys[0],
@@ -103,7 +96,7 @@ export function explainRoute(route: RouteRecord, vhost: Namespace): Explanation 
     hops: route.hops.map(({ exchange, from, via, type }) => ({ exchange, from, via, type })),
     bindings,
     omitted: route.hops.reduce((sum, { total }) => sum + total, 0) - bindings.length,
-    nearestMiss: nearest[0] && nearest[0].miss < Infinity ? nearest[0].disposition.id : null,
+    nearestMiss: nearest[0] && nearest[0].miss < Infinity ? nearest[0].view.id : null,
   };
 }
 

@@ -55,8 +55,6 @@ export function tracePublish(requester: Requester, message: Message, { exchange,
 }
 
 export function traceDelivery(vhost: Namespace, queue: Queue, { message, session, redelivered }: Entry): void {
-  trace(vhost, `deliver.${queue.name}`, message, session?.publisher.requester, [
-    'redelivered',
-    intField(Number(redelivered)),
-  ]);
+  const again = intField(Number(redelivered));
+  trace(vhost, `deliver.${queue.name}`, message, session?.publisher.requester, ['redelivered', again]);
 }

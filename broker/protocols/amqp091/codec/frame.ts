@@ -45,26 +45,17 @@ export function reserveFrame(writer: ByteWriter, type: number, channel: number, 
   return at + FRAME_PREFIX_BYTES;
 }
 
-/** Opens a frame whose size is not known yet. Pass what it returns to `endFrame`. */
-export function beginMethodFrame(writer: ByteWriter, channel: number): number {
-  writeFramePrefix(writer, FRAME_METHOD, channel, 0);
-  return writer.length - 4;
-}
-
-export function endFrame(writer: ByteWriter, sizeAt: number): void {
-  writer.setSize(sizeAt);
-  writer.u8(FRAME_END);
-}
-
 export function writeMethodFrame<N extends MethodName>(
   writer: ByteWriter,
   channel: number,
   name: N,
   fields: Partial<Fields<N>>,
 ): void {
-  const sizeAt = beginMethodFrame(writer, channel);
+  writeFramePrefix(writer, FRAME_METHOD, channel, 0);
+  const sizeAt = writer.length - 4;
   writeMethod(writer, name, fields);
-  endFrame(writer, sizeAt);
+  writer.setSize(sizeAt);
+  writer.u8(FRAME_END);
 }
 
 /** Writes a content header around properties that are already encoded. */

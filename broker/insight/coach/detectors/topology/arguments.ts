@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import { ARGUMENTS } from '../../../../contract/management/arguments.ts';
-import { type Requester, argumentsOfType, type Binding, type Exchange, type Queue } from '../../../../core/index.ts';
+import { type Requester, ARGUMENTS_BY_TYPE, type Binding, type Exchange, type Queue } from '../../../../core/index.ts';
 import { valueLiteral } from '../../../../fields/json/index.ts';
 import { fieldToJson, integerOf, type Table } from '../../../../fields/index.ts';
 import type { Detector } from '../../detector.ts';
@@ -37,7 +37,7 @@ function ignoredLimit({ arguments: args, settings }: Queue): Mistake | undefined
 function mistakeIn(target: Queue | Exchange): Mistake | undefined {
   const isQueue = target.kind === 'queue';
   for (const argument of namesIn(target.arguments)) {
-    const meant = meantBy(argument, isQueue ? argumentsOfType(target.type) : EXCHANGE_ARGUMENTS);
+    const meant = meantBy(argument, isQueue ? ARGUMENTS_BY_TYPE[target.type] : EXCHANGE_ARGUMENTS);
     if (meant !== undefined) return { code: 'misspelt-argument', facts: { argument, meant, name: target.name } };
     if (isQueue ? EXCHANGE_ARGUMENTS.includes(argument) : isOfQueues(argument))
       return { code: 'misplaced-argument', variant: isQueue ? 'queue' : undefined, facts: { argument } };
