@@ -60,3 +60,13 @@ export class Refusal extends Error {
 
 /** Refuses what only an HTTP request or the broker itself can ask for. */
 export const badRequest = (text: string): Refusal => new Refusal('PRECONDITION_FAILED', text, { rule: 'request' });
+
+/** Returns what the work does, or undefined if it is refused. Any other error is thrown on. */
+export function unlessRefused<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
+}

@@ -81,11 +81,10 @@ export class Committer {
       const text = `The disk of ${this.#context.dataDir} is full, so the last changes were not saved. Nothing confirmed is lost, but messages that were acked may come back.`;
       throw new Error(text, { cause });
     }
-    this.#dirty = false;
-    this.#notify(this.#waitingForNext.splice(0));
+    this.dismiss();
   }
 
-  /** Lets go of those still waiting, when what they wait for has been thrown away on purpose. */
+  /** Lets go of those still waiting, once what they wait for is on disk or has been thrown away on purpose. */
   dismiss(): void {
     this.#dirty = false;
     this.#notify(this.#waitingForNext.splice(0));

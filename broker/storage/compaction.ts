@@ -46,10 +46,8 @@ interface Gathered {
 export async function gatherLive(run: Segment[], state: LogState): Promise<Gathered> {
   const chunks = new Chunks();
   const loader = new SegmentLoader();
-  const writer = new RecordWriter(
-    0,
-    run.reduce((sum, { liveBytes }) => sum + liveBytes, 0),
-  );
+  const liveBytes = run.reduce((sum, segment) => sum + segment.liveBytes, 0);
+  const writer = new RecordWriter(0, liveBytes);
   const copies = new CopyWriter();
   const damaged: Segment[] = [];
   let lastId = 0;

@@ -58,20 +58,40 @@ export class DefinitionJournal implements DefinitionStore {
   #marked = true;
   /** The file is damaged, and there was no room for a copy of it. */
   #mustSetAside = false;
-  #versioned: boolean;
+  #versioned = false;
 
-  private constructor(context: StoreContext, versioned: boolean) {
-    this.#versioned = versioned;
+  constructor(context: StoreContext) {
     this.#context = context;
     this.#path = join(context.dataDir, 'definitions.log');
     this.#committer = new Committer(context, () => this.#commit());
   }
 
   /** In a directory that is not `versioned` yet, the first write also says which format it is in. */
-  static async open(context: StoreContext, versioned: boolean): Promise<DefinitionJournal> {
-    const journal = new DefinitionJournal(context, versioned);
-    await journal.#load();
-    return journal;
+  async load(versioned: boolean): Promise<void> {
+    this.#versioned = versioned;
+    const bytes = await ifPresent(readFile(this.#path));
+    this.#mustRewrite = !bytes;
+    if (!bytes) return;
+    const records = new RecordReader(bytes);
+    let group: Change[] = [];
+    for (let payload = records.next(); payload; payload = records.next()) {
+      const type = payload.u8();
+      if (type !== MARK) group.push(parseChange(bytes.toString('utf8', payload.position, payload.end)));
+      if (type === CHANGE_IN_GROUP) continue;
+      for (const change of group) {
+        this.#apply(change);
+        this.#sizeInFile += sizeOf(change);
+      }
+      this.#fileBytes = records.soundEnd;
+      group = [];
+    }
+    this.#mustRewrite = this.#fileBytes < bytes.length || records.damagedBytes > 0;
+    // The file is only ever put in place whole, so one with no sound record at all was not torn.
+    if (records.damagedBytes === 0 && this.#fileBytes > 0) return;
+    const unreadableBytes = records.damagedBytes + bytes.length - records.soundEnd;
+    const file = await setAsideIfRoom(this.#context, this.#path);
+    this.#mustSetAside = file === undefined;
+    reportDamage(this.#context, { vhost: undefined, file, unreadableBytes, lostMessages: 0 });
   }
 
   sections(): string[] {
@@ -143,32 +163,6 @@ export class DefinitionJournal implements DefinitionStore {
     }
     if (section.size > 0) this.#sections.set(name, section);
     else this.#sections.delete(name);
-  }
-
-  async #load(): Promise<void> {
-    const bytes = await ifPresent(readFile(this.#path));
-    this.#mustRewrite = !bytes;
-    if (!bytes) return;
-    const records = new RecordReader(bytes);
-    let group: Change[] = [];
-    for (let payload = records.next(); payload; payload = records.next()) {
-      const type = payload.u8();
-      if (type !== MARK) group.push(parseChange(bytes.toString('utf8', payload.position, payload.end)));
-      if (type === CHANGE_IN_GROUP) continue;
-      for (const change of group) {
-        this.#apply(change);
-        this.#sizeInFile += sizeOf(change);
-      }
-      this.#fileBytes = records.soundEnd;
-      group = [];
-    }
-    this.#mustRewrite = this.#fileBytes < bytes.length || records.damagedBytes > 0;
-    // The file is only ever put in place whole, so one with no sound record at all was not torn.
-    if (records.damagedBytes === 0 && this.#fileBytes > 0) return;
-    const unreadableBytes = records.damagedBytes + bytes.length - records.soundEnd;
-    const file = await setAsideIfRoom(this.#context, this.#path);
-    this.#mustSetAside = file === undefined;
-    reportDamage(this.#context, { vhost: undefined, file, unreadableBytes, lostMessages: 0 });
   }
 
   async #commit(): Promise<void> {

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { writeSync } from 'node:fs';
 import { mkdir, open, readdir, rename, rm, statfs } from 'node:fs/promises';
 import { dirname } from 'node:path';
@@ -35,6 +36,9 @@ export const isOutOfSpace = (error: unknown): boolean => ['ENOSPC', 'EDQUOT'].in
 
 /** A full disk is no fault of Warren's, so it is logged in words and without a stack. */
 export const factsOf = (err: unknown): object => (isOutOfSpace(err) ? { cause: 'the disk is full' } : { err });
+
+/** Names a file or a lock after text that may be anything, such as a vhost's name or a path. */
+export const safeName = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 32);
 
 /** It never opens in append mode, in which Windows cannot truncate. */
 async function openFile(path: string, flags: 'w+' | 'r+'): Promise<DiskFile> {

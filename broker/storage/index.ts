@@ -1,10 +1,9 @@
-import { createHash } from 'node:crypto';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Log, Store } from '../core/index.ts';
 import type { StoreContext } from './context.ts';
 import { DefinitionJournal } from './definition-journal.ts';
-import { type Disk, namesIn, realDisk } from './disk.ts';
+import { type Disk, namesIn, realDisk, safeName } from './disk.ts';
 import { checkFormat, writeFormatIfRoom } from './format.ts';
 import { lockDirectory } from './lock.ts';
 import { DELETED_SUFFIX, MessageLog } from './message-log.ts';
@@ -27,27 +26,20 @@ export async function openStore(dataDir: string, log: Log, options: StoreOptions
   const spill = new Spill(dataDir, log, () => reserve.spent && context.failing.size > 0);
   const logsDir = join(dataDir, 'messages');
   speedUpChecksums();
-  let versioned = await checkFormat(dataDir);
+  const versioned = await checkFormat(dataDir);
   await mkdir(dataDir, { recursive: true, mode: 0o700 });
   const unlock = await lockDirectory(dataDir);
-  let definitions: DefinitionJournal;
+  const definitions = new DefinitionJournal(context);
   try {
     await spill.clear();
     for (const name of await namesIn(logsDir))
       if (name.endsWith(DELETED_SUFFIX)) await disk.remove(join(logsDir, name));
     await reserve.open();
-    versioned ||= await writeFormatIfRoom(context);
-    definitions = await DefinitionJournal.open(context, versioned);
+    await definitions.load(versioned || (await writeFormatIfRoom(context)));
   } catch (error) {
     await unlock();
     throw error;
   }
-
-  /** It is named by a hash, since a vhost's name may be anything. */
-  const logOf = (vhost: string): MessageLog => {
-    const name = createHash('sha256').update(vhost).digest('hex').slice(0, 32);
-    return new MessageLog(context, definitions, vhost, join(logsDir, name));
-  };
 
   return {
     definitions,
@@ -56,7 +48,7 @@ export async function openStore(dataDir: string, log: Log, options: StoreOptions
     get failing() {
       return context.failing.size > 0;
     },
-    openMessages: logOf,
+    openMessages: (vhost) => new MessageLog(context, definitions, vhost, join(logsDir, safeName(vhost))),
     freeBytes: async () => (await disk.freeBytes(dataDir)) + reserve.bytes,
     maintain() {
       spill.maintain();

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { constants, open, realpath } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
+import { safeName } from './disk.ts';
 
 /** `open` takes a lock with this flag on macOS and the BSDs. Node has no name for it. */
 const O_EXLOCK = 0x20;
@@ -22,17 +22,12 @@ async function listenOn(address: string): Promise<() => Promise<void>> {
  * Returns the way to release it.
  */
 export async function lockDirectory(dataDir: string): Promise<() => Promise<void>> {
-  const name = `warren-${createHash('sha256')
-    .update(await realpath(dataDir))
-    .digest('hex')
-    .slice(0, 32)}`;
+  const name = `warren-${safeName(await realpath(dataDir))}`;
   try {
     if (process.platform === 'linux') return await listenOn(`\0${name}`);
     if (process.platform === 'win32') return await listenOn(`\\\\.\\pipe\\${name}`);
-    const handle = await open(
-      join(dataDir, 'lock'),
-      constants.O_CREAT | constants.O_RDWR | constants.O_NONBLOCK | O_EXLOCK,
-    );
+    const flags = constants.O_CREAT | constants.O_RDWR | constants.O_NONBLOCK | O_EXLOCK;
+    const handle = await open(join(dataDir, 'lock'), flags);
     return () => handle.close();
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;

@@ -131,10 +131,8 @@ export class MessageLog implements MessageStore {
       await this.#reclaimer.task;
       return;
     }
-    reserve.logBytes.set(
-      this,
-      segments.reduce((sum, { bytes }) => sum + bytes, 0),
-    );
+    const logBytes = segments.reduce((sum, { bytes }) => sum + bytes, 0);
+    reserve.logBytes.set(this, logBytes);
     // A new file would need its own checkpoint, but not for the copies that have gone since this one's.
     const checkpointBytes = Math.min(this.#checkpointBytes, (state.live.size + 1) * MOST_CHECKPOINT_BYTES_PER_COPY);
     this.#sparseLooks = active.review(segmentBytes / 64 + 2 * checkpointBytes) ? this.#sparseLooks + 1 : 0;

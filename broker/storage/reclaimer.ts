@@ -99,10 +99,8 @@ export class Reclaimer {
     const all = this.#log.segments;
     // Recovery needs the newest checkpoint on disk and all after it, unless no older file is left for it to speak of.
     const firstNeeded = all.findLastIndex(({ checkpointed }) => checkpointed);
-    const leading = all.slice(
-      0,
-      all.findIndex((segment) => !free.has(segment)),
-    );
+    const firstKept = all.findIndex((segment) => !free.has(segment));
+    const leading = all.slice(0, firstKept);
     if (deleting && leading.length > firstNeeded && progress.abandon(leading)) return leading;
     return all.filter((segment, place) => place < firstNeeded && free.has(segment));
   }

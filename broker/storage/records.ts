@@ -111,11 +111,8 @@ export class RecordReader {
     const bytes = this.#bytes;
     let [at, claimed] = [from, 0];
     if (PREFIX_BYTES + this.#sizeAt(from) <= run.length) bytes.copy(run, 0, from, from + run.length);
-    for (
-      let size;
-      (size = this.#sizeAt(at)) > 0 && at + PREFIX_BYTES + size - from <= run.length;
-      at += PREFIX_BYTES + size
-    ) {
+    for (let size; (size = this.#sizeAt(at)) > 0; at += PREFIX_BYTES + size) {
+      if (at + PREFIX_BYTES + size - from > run.length) break;
       runWords.setInt32(at - from, ~claimed, true);
       runWords.setUint32(at - from + 4, 0);
       runWords.setUint32(at - from + 8, CRC_RESTART, true);

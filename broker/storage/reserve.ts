@@ -24,7 +24,6 @@ export class Reserve {
   readonly #disk: Disk;
   readonly #log: Log;
   readonly #oneAtATime = pLimit(1);
-  #maintaining = false;
 
   constructor(dataDir: string, disk: Disk, log: Log) {
     this.#dataDir = dataDir;
@@ -52,9 +51,8 @@ export class Reserve {
     for (const bytes of this.logBytes.values()) logBytes += bytes;
     const steps = Math.ceil(Math.min(logBytes * SHARE_OF_LOGS, MOST_BYTES) / LEAST_BYTES);
     const wanted = Math.max(steps, 1) * LEAST_BYTES;
-    if (this.#maintaining || (this.bytes >= wanted && this.bytes <= 2 * wanted)) return;
-    this.#maintaining = true;
-    void this.#inTurn(() => this.#resize(wanted)).then(() => (this.#maintaining = false));
+    const isBusy = this.#oneAtATime.activeCount + this.#oneAtATime.pendingCount > 0;
+    if (!isBusy && (this.bytes < wanted || this.bytes > 2 * wanted)) void this.#inTurn(() => this.#resize(wanted));
   }
 
   close(): Promise<void> {

@@ -48,7 +48,7 @@ export class ByteStream {
     this.#socket = socket;
     this.#frontEnds = frontEnds;
     this.#mostUnreadBytes = MAX_UNREAD_BYTES + broker.settings.maxMessageSize;
-    this.input = new Input(socket, this, broker.pool);
+    this.input = new Input(socket, this);
     this.output = new Output(socket, this);
     // A client may send its last frames and end its side at once; they still count, and may be answered.
     socket.allowHalfOpen = true;
@@ -83,16 +83,19 @@ export class ByteStream {
     this.#socket.destroy();
   }
 
+  /** The input has handled a run of frames. With `idle`, nothing that has arrived is left. */
   afterRun(idle: boolean): void {
     this.handler?.client.flush();
     if (this.#inputEnded && (idle || this.handler?.client.state === 'blocked')) this.#endInput();
   }
 
+  /** The output reuses the chunk afterwards. */
   sending(chunk: Buffer): void {
     this.broker.alarms.noteTraffic(chunk.length);
     this.handler?.client.tap?.outgoing(chunk);
   }
 
+  /** The socket has taken everything, after a time when it would not. */
   drained(): void {
     this.#rescuedBytes = 0;
     this.handler?.client.drained();

@@ -1,6 +1,6 @@
 import type { Duplex } from 'node:stream';
-import { type BufferPool, Loan } from '../core/index.ts';
-import type { StreamHandler } from './front-end.ts';
+import { Loan } from '../core/index.ts';
+import type { ByteStream } from './byte-stream.ts';
 
 /** How long one connection may keep the thread before the others get a turn. */
 const TURN_MS = 4;
@@ -9,12 +9,6 @@ const STEPS_PER_LOOK = 256;
 /** How much is still read while a frame waits. A socket that is not read does not tell that its client has gone. */
 const READ_AHEAD_BYTES = 16 * 1024;
 
-interface InputOwner {
-  readonly handler: StreamHandler | undefined;
-  /** With `idle`, nothing that has arrived is left. */
-  afterRun(idle: boolean): void;
-}
-
 /** Runs a parser over what arrives. It stops reading the socket while a frame must wait, and shares the thread fairly. */
 export class Input {
   /** A frame is waiting, so the client's silence means nothing. */
@@ -22,7 +16,7 @@ export class Input {
   /** The frames of the current run are good until this loan ends. */
   loan: Loan;
   readonly #socket: Duplex;
-  readonly #owner: InputOwner;
+  readonly #stream: ByteStream;
   #state: 'idle' | 'running' | 'yielding' | 'stopped' = 'idle';
   #steps = STEPS_PER_LOOK;
   #usedMs = 0;
@@ -30,15 +24,15 @@ export class Input {
   #readAheadBytes = 0;
   #paused = false;
 
-  constructor(socket: Duplex, owner: InputOwner, pool: BufferPool) {
-    this.loan = new Loan(pool);
+  constructor(socket: Duplex, stream: ByteStream) {
+    this.loan = new Loan(stream.broker.pool);
     this.#socket = socket;
-    this.#owner = owner;
+    this.#stream = stream;
   }
 
   /** The chunk may be overwritten afterwards. */
   push(chunk: Buffer): void {
-    const parser = this.#owner.handler?.parser;
+    const parser = this.#stream.handler?.parser;
     if (!parser || this.#state === 'stopped' || chunk.length === 0) return;
     parser.push(chunk);
     this.resume();
@@ -59,7 +53,7 @@ export class Input {
 
   /** Tries the waiting frame again. It is harmless to call when nothing has changed. */
   resume(): void {
-    const { handler } = this.#owner;
+    const { handler } = this.#stream;
     if (!handler || this.#state !== 'idle') return;
     this.#state = 'running';
     this.#startedAt = performance.now();
@@ -88,7 +82,7 @@ export class Input {
     this.#usedMs += performance.now() - this.#startedAt;
     if (!this.stalled) this.#pause(false);
     if (this.#state === 'running') this.#state = 'idle';
-    this.#owner.afterRun(!this.stalled);
+    this.#stream.afterRun(!this.stalled);
   }
 
   #pause(paused: boolean): void {

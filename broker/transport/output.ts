@@ -1,16 +1,10 @@
 import type { Duplex } from 'node:stream';
 import type { Loan } from '../core/index.ts';
 import { ByteWriter } from '../fields/index.ts';
+import type { ByteStream } from './byte-stream.ts';
 
 /** This much is written without waiting for the end of the turn; if the socket will not take it, deliveries stop. */
 const HIGH_WATER_BYTES = 256 * 1024;
-
-interface OutputOwner {
-  /** The chunk is reused afterwards. */
-  sending(chunk: Buffer): void;
-  /** The socket has taken everything, after a time when it would not. */
-  drained(): void;
-}
 
 /**
  * A stream's outgoing bytes gather in one reused buffer and go in one write when the current event has
@@ -21,7 +15,7 @@ export class Output {
   congested = false;
   bytesOut = 0;
   readonly #socket: Duplex;
-  readonly #owner: OutputOwner;
+  readonly #stream: ByteStream;
   #writer = new ByteWriter();
   /** The buffer that the socket is still sending from, and afterwards the spare one. */
   #other: ByteWriter | undefined;
@@ -35,9 +29,9 @@ export class Output {
   #inFlight = false;
   #scheduled = false;
 
-  constructor(socket: Duplex, owner: OutputOwner) {
+  constructor(socket: Duplex, stream: ByteStream) {
     this.#socket = socket;
-    this.#owner = owner;
+    this.#stream = stream;
   }
 
   get ended(): boolean {
@@ -122,7 +116,7 @@ export class Output {
   }
 
   #send(chunk: Buffer, written?: () => void): void {
-    this.#owner.sending(chunk);
+    this.#stream.sending(chunk);
     this.#socket.write(chunk, written);
   }
 
@@ -131,6 +125,6 @@ export class Output {
     this.#inFlight = this.congested = false;
     this.#releaseSent();
     this.#flush();
-    this.#owner.drained();
+    this.#stream.drained();
   };
 }

@@ -73,14 +73,17 @@ export function checkAnyAccess(actor: Asking, resource: Resource): void {
 }
 
 /** With no topic permission for an exchange, every key is allowed. */
-export function checkTopicAccess({ user }: Asking, right: 'write' | 'read', exchange: Resource, key: string): void {
-  const permission = user?.topicPermissions.get(exchange.vhost.name)?.get(exchange.name);
-  if (!user || !permission) return;
+export function isTopicAllowed(user: Principal, right: 'write' | 'read', exchange: Resource, key: string): boolean {
+  const permission = user.topicPermissions.get(exchange.vhost.name)?.get(exchange.name);
+  if (!permission) return true;
   const expanded = (): string =>
     permission[right].replace(/\{(username|vhost)\}/g, (_, variable) =>
       literalPattern(variable === 'vhost' ? exchange.vhost.name : user.name),
     );
-  if (!patternOf(permission, right, expanded).test(key)) {
+  return patternOf(permission, right, expanded).test(key);
+}
+
+export function checkTopicAccess({ user }: Asking, right: 'write' | 'read', exchange: Resource, key: string): void {
+  if (user && !isTopicAllowed(user, right, exchange, key))
     throw refusal(user, right, `topic '${key}' in ${describe(exchange)}`, exchange, key);
-  }
 }

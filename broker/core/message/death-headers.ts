@@ -34,7 +34,7 @@ function firstDeath(message: Message, queue: string, reason: DeathReason): Table
   return expiration === undefined ? death : death.set('original-expiration', textField(expiration));
 }
 
-export interface DeadLetter {
+interface DeadLetter {
   message: Message;
   /** It has died in these queues since a client last rejected it. Going back to one would be an endless cycle. */
   cycle: Set<string>;

@@ -5,7 +5,7 @@ import { declareQueue, deleteQueue, inspectQueue, purgeQueue } from '../topology
 import type { Requests } from './request.ts';
 import type { Session } from './session.ts';
 
-export interface QueueFigures {
+interface QueueFigures {
   queue: string;
   messageCount: number;
   consumerCount: number;

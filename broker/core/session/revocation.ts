@@ -1,28 +1,15 @@
-import { Refusal } from '../../fields/index.ts';
-import { checkAccess, checkTopicAccess, mayEnter } from '../access/permissions.ts';
+import { unlessRefused } from '../../fields/index.ts';
+import { isAllowed, isTopicAllowed, mayEnter } from '../access/permissions.ts';
 import type { User } from '../access/users.ts';
 import type { Consumer } from '../queue/consumer.ts';
 import { type Binding, incomingOf } from '../topology/exchange.ts';
 import { owningVhost } from '../topology/vhost.ts';
 import type { Client } from './client.ts';
 
-/** A pattern that is too slow to match refuses too. */
-function passes(check: () => void): boolean {
-  try {
-    check();
-    return true;
-  } catch (error) {
-    if (error instanceof Refusal) return false;
-    throw error;
-  }
-}
-
 /** An exclusive queue is only its owner's way to read an exchange. Any other is read by its own permission. */
 function maySubscribe(user: User, { source, destination, key }: Binding): boolean {
-  return passes(() => {
-    if (destination.kind === 'queue' && destination.owner) checkAccess({ user }, 'read', source);
-    if (source.type === 'topic') checkTopicAccess({ user }, 'read', source, key);
-  });
+  if (destination.kind === 'queue' && destination.owner && !isAllowed(user, 'read', source)) return false;
+  return source.type !== 'topic' || isTopicAllowed(user, 'read', source, key);
 }
 
 /**
@@ -36,12 +23,12 @@ function cancelRevokedConsumers(user: User, clients: Iterable<Client>): void {
     for (const session of sessions.values()) {
       for (const consumer of session.consumers.values()) {
         const { queue } = consumer;
-        const mayRead =
-          queue === session.replyQueue
-            ? mayEnter(user, queue.vhost.name)
-            : passes(() => checkAccess({ user }, 'read', queue));
+        // A pattern that is too slow to match refuses too.
+        const mayRead = unlessRefused(() =>
+          queue === session.replyQueue ? mayEnter(user, queue.vhost.name) : isAllowed(user, 'read', queue),
+        );
         const lost = [...incomingOf(queue)].filter(
-          (binding) => binding.binders?.includes(user) && !maySubscribe(user, binding),
+          (binding) => binding.binders?.includes(user) && !unlessRefused(() => maySubscribe(user, binding)),
         );
         for (const binding of lost) forfeited.add(binding);
         if (!mayRead || lost.length > 0) revoked.push(consumer);

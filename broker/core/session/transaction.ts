@@ -60,8 +60,7 @@ export class Transaction {
   }
 
   publish(message: Message, route: Route, mandatory: boolean): void {
-    const full = this.#publishes.length >= MAX_PUBLISHES || this.#bytes > MAX_BYTES;
-    if (full) {
+    if (this.#publishes.length >= MAX_PUBLISHES || this.#bytes > MAX_BYTES) {
       const text = `a transaction may hold at most ${MAX_PUBLISHES} messages and ${MAX_BYTES} bytes; commit more often`;
       throw new Refusal('PRECONDITION_FAILED', text, { rule: 'transaction-size' });
     }

@@ -63,10 +63,8 @@ export class Unacked {
     this.#repackedTag = this.#tags[to - 1] as number;
     const held = this.#entries.slice(from, to).filter((entry) => entry !== undefined);
     const needed = held.reduce((sum, { message }) => sum + message.packedSize, 0);
-    const kept = [...new Set(held.map(({ message }) => message.bytes.buffer))].reduce(
-      (sum, { byteLength }) => sum + byteLength,
-      0,
-    );
+    const buffers = new Set(held.map(({ message }) => message.bytes.buffer));
+    const kept = [...buffers].reduce((sum, { byteLength }) => sum + byteLength, 0);
     if (kept <= 4 * needed) return;
     const writer = new ByteWriter(needed);
     for (const entry of held) {

@@ -109,10 +109,6 @@ export class Exchange implements ExchangeDefinition {
     const fromPolicy = this.policy.definition['alternate-exchange'] as string | undefined;
     return textOf(this.arguments.get('alternate-exchange')) ?? fromPolicy;
   }
-
-  applyPolicy(policy: AppliedPolicy): void {
-    this.policy = policy;
-  }
 }
 
 // A queue knows nothing of bindings, so those that lead to one are kept beside it.

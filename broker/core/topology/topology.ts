@@ -55,7 +55,7 @@ export class Topology {
   addExchange(definition: ExchangeDefinition, requester: Requester, policy?: AppliedPolicy): Exchange {
     const vhost = this.#vhost;
     const exchange = new Exchange(vhost, definition, newOwnerId());
-    exchange.applyPolicy(policy ?? vhost.policies.find(exchange));
+    exchange.policy = policy ?? vhost.policies.find(exchange);
     vhost.exchanges.set(exchange.name, exchange);
     this.#added(exchange);
     vhost.observer.exchangeAdded?.(exchange, requester);

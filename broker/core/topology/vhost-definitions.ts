@@ -37,9 +37,8 @@ function keyOf(item: Queue | Exchange | Binding): string {
 }
 
 export function storedVhostNames(store: DefinitionStore): string[] {
-  return store
-    .sections()
-    .flatMap((section) => (section.startsWith(SECTION_PREFIX) ? [section.slice(SECTION_PREFIX.length)] : []));
+  const sections = store.sections().filter((section) => section.startsWith(SECTION_PREFIX));
+  return sections.map((section) => section.slice(SECTION_PREFIX.length));
 }
 
 /** Keeps the durable definitions of one vhost in their stored form. */

@@ -20,9 +20,8 @@ export function numberOfLiteral(literal: string): Json {
 /** Whether a named type would lose anything by taking the literal as a JavaScript number. */
 function needsDigits(type: string, literal: string): boolean {
   if (type === 'decimal') return true;
-  return (
-    ['long', 'int64', 'timestamp'].includes(type) && /^-?\d+$/.test(literal) && !Number.isSafeInteger(Number(literal))
-  );
+  const isWideType = ['long', 'int64', 'timestamp'].includes(type);
+  return isWideType && /^-?\d+$/.test(literal) && !Number.isSafeInteger(Number(literal));
 }
 
 /** The second look leaves strings out, since a large payload is often JSON itself. */

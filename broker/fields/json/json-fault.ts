@@ -23,13 +23,9 @@ export function jsonFaultOf(text: string): JsonFault {
   return first ?? { code: 'too-deep' };
 }
 
+const REASONS = { empty: 'there is no text', 'cut-off': 'the text is cut off', 'too-deep': 'it is nested too deeply' };
+
 /** What follows "is" or "are" in a refusal. */
 export function describeJsonFault(fault: JsonFault): string {
-  if (fault.code === 'mistake') return `not JSON on line ${fault.line}`;
-  const reasons = {
-    empty: 'there is no text',
-    'cut-off': 'the text is cut off',
-    'too-deep': 'it is nested too deeply',
-  };
-  return `not JSON: ${reasons[fault.code]}`;
+  return fault.code === 'mistake' ? `not JSON on line ${fault.line}` : `not JSON: ${REASONS[fault.code]}`;
 }

@@ -105,11 +105,8 @@ function readDecimal(given: Json): Decimal {
   const within = (part: unknown, most: number): part is number =>
     Number.isInteger(part) && (part as number) >= 0 && (part as number) <= most;
   if (within(scale, MAX_DECIMAL.scale) && within(digits, MAX_DECIMAL.digits)) return { scale, digits };
-  throw misfit(
-    given,
-    'decimal',
-    `a number such as 19.90, not negative, whose digits come to at most ${MAX_DECIMAL.digits}`,
-  );
+  const expected = `a number such as 19.90, not negative, whose digits come to at most ${MAX_DECIMAL.digits}`;
+  throw misfit(given, 'decimal', expected);
 }
 
 function readPlain(json: Json): Value {

@@ -179,7 +179,7 @@ export class Policies {
     for (const [target, policy] of applied) {
       if (isDeepStrictEqual(target.policy, policy)) continue;
       if (target.kind === 'queue') target.setPolicy(policy);
-      else target.applyPolicy(policy);
+      else target.policy = policy;
       changed.push(target);
     }
     return this.#enforce(changed);
@@ -189,7 +189,7 @@ export class Policies {
     const { running, queues, exchanges, observer } = this.#vhost;
     for (const target of running ? targets : []) {
       if ((target.kind === 'queue' ? queues : exchanges).get(target.name) !== target) continue;
-      target.applyPolicy(target.policy);
+      if (target.kind === 'queue') target.applyPolicy(target.policy);
       observer.policyApplied?.(target);
       yield;
     }

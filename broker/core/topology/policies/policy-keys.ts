@@ -44,6 +44,8 @@ const ALL_BUT_CLASSIC: QueueType[] = ['quorum', 'stream'];
 const ALL_BUT_QUORUM: QueueType[] = ['classic', 'stream'];
 const ALL_BUT_STREAMS: QueueType[] = ['classic', 'quorum'];
 
+const IN_MEMORY_LIMIT = { noun: 'maximum memory in bytes', check: natural(), excludes: ALL_BUT_QUORUM, merge: lower };
+
 /** These are all the keys of RabbitMQ 4.3 itself. */
 const POLICY_KEYS = new Map<string, PolicyKey>(
   Object.entries({
@@ -90,18 +92,8 @@ const POLICY_KEYS = new Map<string, PolicyKey>(
 
     // The rest place replicas or tune storage. On one node they decide only which queues their policy applies to.
     'consumer-disconnected-timeout': { noun: 'consumer disconnected timeout', check: natural() },
-    'max-in-memory-length': {
-      noun: 'maximum memory in bytes',
-      check: natural(),
-      excludes: ALL_BUT_QUORUM,
-      merge: lower,
-    },
-    'max-in-memory-bytes': {
-      noun: 'maximum memory in bytes',
-      check: natural(),
-      excludes: ALL_BUT_QUORUM,
-      merge: lower,
-    },
+    'max-in-memory-length': IN_MEMORY_LIMIT,
+    'max-in-memory-bytes': IN_MEMORY_LIMIT,
     'queue-mode': { noun: 'queue-mode value', check: choice('default', 'lazy'), excludes: ALL_BUT_CLASSIC },
     'queue-version': { noun: 'queue-version value', check: between(1, 2), merge: operators },
     'stream-filter-size-bytes': { noun: 'filter size. Valid range is 16-255', check: between(16, 255) },

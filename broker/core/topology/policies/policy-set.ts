@@ -82,9 +82,8 @@ export class PolicySet {
 
   /** Throws if a pattern is too slow on the name. */
   winner(subject: Subject): Policy | undefined {
-    return this.#ranked(this.#textsIn(subject.name)).find(
-      (rule) => suits(rule, subject) && rule.pattern.test(subject.name),
-    )?.policy;
+    const rules = this.#ranked(this.#textsIn(subject.name));
+    return rules.find((rule) => suits(rule, subject) && rule.pattern.test(subject.name))?.policy;
   }
 
   /** Lists those whose pattern and `apply-to` match, best first, whether or not they suit a queue of its type. */

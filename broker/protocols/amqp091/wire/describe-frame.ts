@@ -4,10 +4,10 @@ import {
   decodeProperties,
   PROPERTY_LIST,
   PropertyIndex,
-  Refusal,
   type Table,
   tableToJson,
   textToJson,
+  unlessRefused,
 } from '../../../fields/index.ts';
 import {
   CONTENT_PREFIX_BYTES,
@@ -66,7 +66,7 @@ export function describeFrame(bytes: Buffer): Described {
     field('frameSize', size, 3, PAYLOAD),
   ];
   const kept = Math.min(end, bytes.length);
-  const decoded = isWhole ? decodePayload(type, bytes, end) : undefined;
+  const decoded = isWhole ? unlessRefused(() => decodePayload(type, bytes, end)) : undefined;
   if (decoded) fields.push(...decoded);
   else if (kept > PAYLOAD) fields.push(field('payload', bytes.toString('utf8', PAYLOAD, kept), PAYLOAD, kept));
   if (isWhole) fields.push(field('frameEnd', `0x${bytes.toString('hex', end, end + 1)}`, end, end + 1));
@@ -74,13 +74,8 @@ export function describeFrame(bytes: Buffer): Described {
 }
 
 function decodePayload(type: number, bytes: Buffer, end: number): WireField[] | undefined {
-  try {
-    if (type === FRAME_METHOD) return methodFields(bytes, end);
-    return type === FRAME_HEADER && end > PAYLOAD + CONTENT_PREFIX_BYTES ? headerFields(bytes, end) : undefined;
-  } catch (error) {
-    if (error instanceof Refusal) return undefined;
-    throw error;
-  }
+  if (type === FRAME_METHOD) return methodFields(bytes, end);
+  return type === FRAME_HEADER && end > PAYLOAD + CONTENT_PREFIX_BYTES ? headerFields(bytes, end) : undefined;
 }
 
 function methodFields(bytes: Buffer, end: number): WireField[] {

@@ -1,4 +1,4 @@
-import { Refusal } from '../../../fields/index.ts';
+import { unlessRefused } from '../../../fields/index.ts';
 import { decodeMethod, FRAME_METHOD, FRAME_PREFIX_BYTES, methodId } from '../codec/index.ts';
 
 const WITH_SECRETS = new Set(
@@ -11,23 +11,19 @@ const STAR = 0x2a;
 export function maskSecrets(frame: Buffer): Buffer {
   if (frame[0] !== FRAME_METHOD || frame.length < FIELDS_AT) return frame;
   if (!WITH_SECRETS.has(frame.readInt32BE(FRAME_PREFIX_BYTES))) return frame;
-  return Buffer.from(frame).fill(STAR, ...secretIn(frame));
+  // In a frame that was cut short or is malformed, the secret could be anywhere.
+  const [start, end] = unlessRefused(() => secretIn(frame)) ?? [FIELDS_AT, frame.length];
+  return Buffer.from(frame).fill(STAR, start, end);
 }
 
-function secretIn(frame: Buffer): [start: number, end: number] {
+function secretIn(frame: Buffer): [start: number, end: number] | undefined {
   const end = FRAME_PREFIX_BYTES + frame.readUInt32BE(3);
-  // In a frame that was cut short or is malformed, the secret could be anywhere.
+  if (end > frame.length) return undefined;
   let secret: [number, number] = [FIELDS_AT, frame.length];
-  if (end > frame.length) return secret;
-  try {
-    const method = decodeMethod(frame, FRAME_PREFIX_BYTES, end, (name, from, to) => {
-      if (name === 'response' || name === 'newSecret') secret = [from + LENGTH_BYTES, to];
-    });
-    // PLAIN is NUL, the user's name, NUL, the password.
-    const isPlain = method.name === 'connection.start-ok' && method.mechanism === 'PLAIN' && method.response[0] === 0;
-    return isPlain ? [secret[0] + method.response.indexOf(0, 1) + 1, secret[1]] : secret;
-  } catch (error) {
-    if (error instanceof Refusal) return [FIELDS_AT, frame.length];
-    throw error;
-  }
+  const method = decodeMethod(frame, FRAME_PREFIX_BYTES, end, (name, from, to) => {
+    if (name === 'response' || name === 'newSecret') secret = [from + LENGTH_BYTES, to];
+  });
+  // PLAIN is NUL, the user's name, NUL, the password.
+  const isPlain = method.name === 'connection.start-ok' && method.mechanism === 'PLAIN' && method.response[0] === 0;
+  return isPlain ? [secret[0] + method.response.indexOf(0, 1) + 1, secret[1]] : secret;
 }
