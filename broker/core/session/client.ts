@@ -198,7 +198,7 @@ export class Client implements ClientRef {
     const { log, observer } = this.broker;
     const user = error.facts.rule === 'login' ? error.facts.name : this.user?.name;
     log.warn({ connection: this.name, channel: session?.number, user, vhost: this.vhost?.name }, reply.text);
-    this.broker.guard(() => observer.refused?.({ client: this, request: requestOf(error), ...refused }));
+    this.broker.guard(() => observer.refused?.({ ...refused, client: this, request: requestOf(error) }));
     this.flush();
   }
 
