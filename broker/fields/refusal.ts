@@ -8,7 +8,6 @@ export type Reason =
   | 'RESOURCE_LOCKED'
   | 'PRECONDITION_FAILED'
   | 'FRAME_ERROR'
-  | 'SYNTAX_ERROR'
   | 'COMMAND_INVALID'
   | 'CHANNEL_ERROR'
   | 'UNEXPECTED_FRAME'
@@ -56,5 +55,18 @@ export class Refusal extends Error {
     super(message);
     this.reason = reason;
     this.facts = facts ?? { rule: RULE_OF_REASON[reason as PlainReason] };
+  }
+}
+
+/** Refuses what only an HTTP request or the broker itself can ask for. */
+export const badRequest = (text: string): Refusal => new Refusal('PRECONDITION_FAILED', text, { rule: 'request' });
+
+/** Returns what the work does, or undefined if it is refused. Any other error is thrown on. */
+export function unlessRefused<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
   }
 }

@@ -5,7 +5,10 @@ export interface Column<Row> {
   label: string;
   /** The column sorts and filters by this, and shows it unless it has a `cell`. */
   value?: (row: Row) => string | number;
-  cell?: Snippet<[Row]>;
+  /** Makes the value a link. */
+  href?: (row: Row) => string;
+  /** It is told the column's id, so that one snippet can serve several. */
+  cell?: Snippet<[row: Row, id: string]>;
   numeric?: boolean;
   mono?: boolean;
   hideLabel?: boolean;

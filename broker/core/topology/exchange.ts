@@ -1,6 +1,7 @@
 import { EXCHANGE_TYPES, ROUTING_TYPES } from '../../contract/management/arguments.ts';
 import { EMPTY_TABLE, Refusal, type Table, tableKey, textOf } from '../../fields/index.ts';
 import { createMatcher, type Matcher, type RoutingType } from '../../routing/index.ts';
+import type { User } from '../access/users.ts';
 import { type AppliedPolicy, NO_POLICY } from '../queue/queue-settings.ts';
 import type { Queue } from '../queue/queue.ts';
 import type { Namespace } from './namespace.ts';
@@ -45,6 +46,8 @@ export class Binding {
   readonly key: string;
   readonly arguments: Table;
   matched = 0;
+  /** These users have asked for it in this run, and so had the right to it then. */
+  binders: readonly User[] | undefined;
   #identity: string | undefined;
 
   constructor(source: Exchange, destination: Queue | Exchange, key: string, args = EMPTY_TABLE) {
@@ -61,6 +64,10 @@ export class Binding {
 
   get durable(): boolean {
     return this.source.durable && this.destination.durable;
+  }
+
+  noteBinder(user: User | undefined): void {
+    if (user && !this.binders?.includes(user)) this.binders = [...(this.binders ?? []), user];
   }
 }
 
@@ -102,24 +109,20 @@ export class Exchange implements ExchangeDefinition {
     const fromPolicy = this.policy.definition['alternate-exchange'] as string | undefined;
     return textOf(this.arguments.get('alternate-exchange')) ?? fromPolicy;
   }
-
-  applyPolicy(policy: AppliedPolicy): void {
-    this.policy = policy;
-  }
 }
 
 // A queue knows nothing of bindings, so those that lead to one are kept beside it.
 const incoming = new WeakMap<Queue | Exchange, Set<Binding>>();
-const defaultBindings = new WeakMap<Queue, Binding>();
+/**
+ * Delete a queue's entry when the queue goes. V8's young collections keep a weak map's values, so the binding would
+ * carry its queue, and the whole connection that owned that, into the old space.
+ */
+export const defaultBindings = new WeakMap<Queue, Binding>();
 
 export function incomingOf(destination: Queue | Exchange): Set<Binding> {
   let bindings = incoming.get(destination);
   if (!bindings) incoming.set(destination, (bindings = new Set()));
   return bindings;
-}
-
-export function bindByDefault(exchange: Exchange, queue: Queue): void {
-  defaultBindings.set(queue, new Binding(exchange, queue, queue.name));
 }
 
 /** A queue's implicit binding to the default exchange is in no list of bindings. */

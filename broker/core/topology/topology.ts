@@ -6,11 +6,13 @@ import type { RemovalCause } from '../queue/host.ts';
 import type { AppliedPolicy } from '../queue/queue-settings.ts';
 import type { Queue, QueueDefinition } from '../queue/queue.ts';
 import { Stream } from '../queue/stream.ts';
-import { bindByDefault, Binding, Exchange, type ExchangeDefinition, incomingOf } from './exchange.ts';
+import { Binding, defaultBindings, Exchange, type ExchangeDefinition, incomingOf } from './exchange.ts';
 import type { Namespace } from './namespace.ts';
 import type { Policies } from './policies/policies.ts';
 import type { QueueTotals } from './queue-totals.ts';
 import type { VhostDefinitions } from './vhost-definitions.ts';
+
+const REPLY_QUEUE = { type: 'classic', durable: false, autoDelete: true, arguments: EMPTY_TABLE, ownerId: 0 } as const;
 
 interface TopologyHost extends Namespace {
   readonly policies: Policies;
@@ -53,7 +55,7 @@ export class Topology {
   addExchange(definition: ExchangeDefinition, requester: Requester, policy?: AppliedPolicy): Exchange {
     const vhost = this.#vhost;
     const exchange = new Exchange(vhost, definition, newOwnerId());
-    exchange.applyPolicy(policy ?? vhost.policies.find(exchange));
+    exchange.policy = policy ?? vhost.policies.find(exchange);
     vhost.exchanges.set(exchange.name, exchange);
     this.#added(exchange);
     vhost.observer.exchangeAdded?.(exchange, requester);
@@ -79,17 +81,8 @@ export class Topology {
   /** Adds the hidden queue behind a direct reply-to consumer, which goes when the consumer does. */
   addReplyQueue(requester: Requester): Queue {
     const vhost = this.#vhost;
-    const name = newReplyAddress();
-    const definition = {
-      name,
-      type: 'classic',
-      durable: false,
-      autoDelete: true,
-      arguments: EMPTY_TABLE,
-      ownerId: 0,
-    } as const;
-    const queue = this.#buildQueue(definition, requester.client);
-    vhost.replyQueues.set(name, queue);
+    const queue = this.#buildQueue({ name: newReplyAddress(), ...REPLY_QUEUE }, requester.client);
+    vhost.replyQueues.set(queue.name, queue);
     vhost.observer.queueAdded?.(queue, requester);
     return queue;
   }
@@ -116,6 +109,7 @@ export class Topology {
     this.#removed(queue);
     vhost.observer.queueRemoved?.(queue, cause, requester);
     vhost.totals.retire(queue);
+    defaultBindings.delete(queue);
     queue.empty().catch((error: unknown) => vhost.broker.log.error({ err: error }, 'A deleted queue was not emptied'));
     this.#autoDelete(sources, requester);
   }
@@ -136,7 +130,7 @@ export class Topology {
 
   #buildQueue(definition: QueueDefinition, owner?: ClientRef): Queue {
     const queue = new (definition.type === 'stream' ? Stream : FifoQueue)(this.#vhost, definition, owner);
-    bindByDefault(this.#vhost.defaultExchange, queue);
+    defaultBindings.set(queue, new Binding(this.#vhost.defaultExchange, queue, queue.name));
     return queue;
   }
 

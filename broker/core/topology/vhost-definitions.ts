@@ -37,9 +37,8 @@ function keyOf(item: Queue | Exchange | Binding): string {
 }
 
 export function storedVhostNames(store: DefinitionStore): string[] {
-  return store
-    .sections()
-    .flatMap((section) => (section.startsWith(SECTION_PREFIX) ? [section.slice(SECTION_PREFIX.length)] : []));
+  const sections = store.sections().filter((section) => section.startsWith(SECTION_PREFIX));
+  return sections.map((section) => section.slice(SECTION_PREFIX.length));
 }
 
 /** Keeps the durable definitions of one vhost in their stored form. */
@@ -93,15 +92,8 @@ export class VhostDefinitions {
 function recordOf(item: Queue | Exchange | Binding): DefinitionRecord {
   const args = toText(item.arguments);
   if ('source' in item) {
-    const { source, destination, key } = item;
-    return {
-      is: 'binding',
-      source: source.name,
-      kind: destination.kind,
-      destination: destination.name,
-      key,
-      arguments: args,
-    };
+    const { kind, name: destination } = item.destination;
+    return { is: 'binding', source: item.source.name, kind, destination, key: item.key, arguments: args };
   }
   const { name, durable, autoDelete } = item;
   const shared = { name, durable, autoDelete, arguments: args };

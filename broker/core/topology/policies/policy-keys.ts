@@ -5,7 +5,7 @@ import {
   type QueueType,
   RETRY_TYPES,
 } from '../../../contract/management/arguments.ts';
-import { type Json, Refusal, tableFromJson } from '../../../fields/index.ts';
+import { badRequest, type Json, type Refusal, tableFromJson } from '../../../fields/index.ts';
 import { integerIn, rabbitLiteral } from '../../../fields/json/index.ts';
 import { type Check, fitsFrame, integer, natural, oneOf, parseAgeMs, text } from '../../queue/argument-checks.ts';
 
@@ -43,6 +43,8 @@ const STREAMS: QueueType[] = ['stream'];
 const ALL_BUT_CLASSIC: QueueType[] = ['quorum', 'stream'];
 const ALL_BUT_QUORUM: QueueType[] = ['classic', 'stream'];
 const ALL_BUT_STREAMS: QueueType[] = ['classic', 'quorum'];
+
+const IN_MEMORY_LIMIT = { noun: 'maximum memory in bytes', check: natural(), excludes: ALL_BUT_QUORUM, merge: lower };
 
 /** These are all the keys of RabbitMQ 4.3 itself. */
 const POLICY_KEYS = new Map<string, PolicyKey>(
@@ -90,18 +92,8 @@ const POLICY_KEYS = new Map<string, PolicyKey>(
 
     // The rest place replicas or tune storage. On one node they decide only which queues their policy applies to.
     'consumer-disconnected-timeout': { noun: 'consumer disconnected timeout', check: natural() },
-    'max-in-memory-length': {
-      noun: 'maximum memory in bytes',
-      check: natural(),
-      excludes: ALL_BUT_QUORUM,
-      merge: lower,
-    },
-    'max-in-memory-bytes': {
-      noun: 'maximum memory in bytes',
-      check: natural(),
-      excludes: ALL_BUT_QUORUM,
-      merge: lower,
-    },
+    'max-in-memory-length': IN_MEMORY_LIMIT,
+    'max-in-memory-bytes': IN_MEMORY_LIMIT,
     'queue-mode': { noun: 'queue-mode value', check: choice('default', 'lazy'), excludes: ALL_BUT_CLASSIC },
     'queue-version': { noun: 'queue-version value', check: between(1, 2), merge: operators },
     'stream-filter-size-bytes': { noun: 'filter size. Valid range is 16-255', check: between(16, 255) },
@@ -129,8 +121,7 @@ const asErlangTerm = (value: Json | undefined): string =>
   typeof value === 'string' ? `<<${value && JSON.stringify(value)}>>` : rabbitLiteral(value ?? null);
 
 export function checkPolicyDefinition(kind: PolicyKind, definition: PolicyDefinition): void {
-  const refuse = (problem: string): Refusal =>
-    new Refusal('PRECONDITION_FAILED', `Validation failed\n\n${problem}\n`, { rule: 'request' });
+  const refuse = (problem: string): Refusal => badRequest(`Validation failed\n\n${problem}\n`);
   const fields = tableFromJson(definition);
   if (fields.size === 0) throw refuse('no policy provided');
   const unknown = Object.entries(definition).filter(([key]) => !isPolicyKey(kind, key));
