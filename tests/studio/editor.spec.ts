@@ -91,7 +91,7 @@ test('the editor takes an exam: a wrong program gets its story, and a right one 
   };
   const { code, run, output, button } = editorIn(page);
   await openStudio('/learn');
-  await page.getByRole('link', { name: /^A safe worker/ }).click();
+  await page.getByRole('link', { name: /^Exam: A safe worker/ }).click();
   await expect(code).toContainText('TODO');
   const solution = await solutionOf('safe-worker');
   await run(solution.replace('channel.ack(message);', '').replace('const { id }', 'channel.ack(message); $&'));

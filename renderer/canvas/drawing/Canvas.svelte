@@ -13,6 +13,7 @@
   import { prefersReducedMotion } from 'svelte/motion';
   import { t } from '../../i18n/index.ts';
   import { boundsOf, contains, type Point } from '../graph/geometry.ts';
+  import { usePlainView } from '../plain-view.ts';
   import { useCanvas } from '../state.svelte.ts';
   import CanvasLink from './CanvasLink.svelte';
   import CanvasNode from './CanvasNode.svelte';
@@ -25,6 +26,7 @@
 
   const { onjoin }: Props = $props();
   const canvas = useCanvas();
+  const isPlain = usePlainView();
   const flow = useSvelteFlow();
 
   const MIN_ZOOM = 0.08;
@@ -72,7 +74,8 @@
     );
     bounds.width = Math.max(bounds.width, ...queues.map(({ x, width: own }) => x + own + NOTE_WIDTH - bounds.x));
     const largest = canvas.isPresenting ? 1.8 : 1.15;
-    const { top, bottom, left, right } = PADDING;
+    // A plain view has no tools along its top, and under the editor needs the room.
+    const { top, bottom, left, right } = isPlain() ? { ...PADDING, top: PADDING.left } : PADDING;
     const padding = { top: `${top}px`, bottom: `${bottom}px`, left: `${left}px`, right: `${right}px` } as const;
     const duration = hasFitted && !prefersReducedMotion.current ? 220 : 0;
     hasFitted = true;

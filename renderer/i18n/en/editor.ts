@@ -73,6 +73,7 @@ export const editor = {
 
 export const exams = {
   title: 'Exams',
+  one: 'Exam:',
   about: 'Write a whole program. A judge in the broker tries to break it.',
   unavailable: 'This exam could not be opened',
   judging: 'The judge is running your program…',

@@ -74,6 +74,7 @@ export const editor: Catalogue['editor'] = {
 
 export const exams: Catalogue['exams'] = {
   title: '考试',
+  one: '考试：',
   about: '写一个完整的程序，Broker 里的判题器会设法让它出错。',
   unavailable: '无法打开这场考试',
   judging: '判题器正在运行你的程序…',

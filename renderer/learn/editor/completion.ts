@@ -4,7 +4,6 @@ import {
   type CompletionResult,
   snippetCompletion,
 } from '@codemirror/autocomplete';
-import { completionPath } from '@codemirror/lang-javascript';
 import { syntaxTree } from '@codemirror/language';
 import { t } from '../../i18n/index.ts';
 import { type CallName, CALLS, MEMBERS, OPTIONS } from './amqplib-calls.ts';
@@ -63,8 +62,8 @@ function completeOption(context: CompletionContext): CompletionResult | null {
 
 /** Completes amqplib's calls, their options, and the parts of a message. */
 export function completeAmqplib(context: CompletionContext): CompletionResult | null {
-  const { path = [], name = '' } = completionPath(context) ?? {};
-  const holder = path.at(-1);
+  if (/String|Comment|RegExp/.test(syntaxTree(context.state).resolveInner(context.pos, -1).name)) return null;
+  const [holder, name = ''] = context.matchBefore(/[\w$]+\??\.[\w$]*/)?.text.split(/\??\./) ?? [];
   if (holder === undefined) return completeOption(context);
   const receiver = receiverOf(holder, context.state.doc.toString());
   return receiver ? { from: context.pos - name.length, options: membersOf(receiver), validFor: NAME } : null;

@@ -17,7 +17,7 @@ export class Output {
   isCut = $state(false);
   #lines: OutputLine[] = [];
   #lastId = 0;
-  #drawing: number | undefined;
+  #isDrawDue = false;
 
   clear(): void {
     this.lines = this.#lines = [];
@@ -47,8 +47,10 @@ export class Output {
 
   #add(line: OutputLine): void {
     this.#lines.push(line);
-    this.#drawing ??= window.setTimeout(() => {
-      this.#drawing = undefined;
+    if (this.#isDrawDue) return;
+    this.#isDrawDue = true;
+    setTimeout(() => {
+      this.#isDrawDue = false;
       this.isCut ||= this.#lines.length > KEPT_LINES;
       this.#lines = this.#lines.slice(-KEPT_LINES);
       this.lines = [...this.#lines];

@@ -17,6 +17,8 @@
     {#each exams.value ?? [] as exam (exam.id)}
       <li>
         <a class="card stack tight" href={href(['learn', 'exams', exam.id])}>
+          <!-- An exam may have the title of a lesson. -->
+          <span class="visually-hidden">{t('exams.one')}</span>
           <strong>{exam.title}</strong>
           <span class="muted"><Prose text={exam.summary} inline /></span>
         </a>
@@ -36,6 +38,7 @@
     gap: 12px;
   }
   a {
+    position: relative;
     height: 100%;
     color: inherit;
     text-decoration: none;
