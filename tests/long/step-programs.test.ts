@@ -14,11 +14,13 @@ afterAll(() => warren?.stop());
 const PARTS = entries.flatMap(({ id, lesson }) =>
   lesson.steps
     .filter(({ repair }) => !repair)
-    .flatMap((step) => sceneOf(step.scene).actors.map((actor) => ({ lesson: id, step: step.id, actor }))),
+    .flatMap((step) =>
+      sceneOf(step.scene).actors.map((actor) => ({ lesson: id, step: step.id, actor, staged: step.staged })),
+    ),
 );
 
 describe.for(CLIENTS)('%s', (client) => {
-  for (const { lesson, step, actor } of PARTS) {
+  for (const { lesson, step, actor, staged } of PARTS) {
     test(
       `${lesson} ${step}: the plan for ${actor.name} meets the goals, or says why not`,
       { timeout: 180_000 },
@@ -27,6 +29,7 @@ describe.for(CLIENTS)('%s', (client) => {
         await installOnce(project);
         if (project.plan.caveat === 'crash') expect(actor).toMatchObject({ onFailure: 'crash' });
         else if (project.plan.caveat === 'timed') expect(actor).toMatchObject({ kind: 'producer' });
+        else if (project.plan.caveat === 'staged') expect(staged).toContain(actor.name);
         else await followPlan(warren, play, project);
       },
     );

@@ -30,7 +30,7 @@ export interface SampleProject {
  * Says why a plan's program does not meet the goals by itself: the repair is the learner's, the actor has no part in
  * the step, its staged crash is left out, or a button times its moves by the actor's own message.
  */
-export type Caveat = 'repair' | 'idle' | 'crash' | 'timed';
+export type Caveat = 'repair' | 'idle' | 'crash' | 'timed' | 'staged';
 
 /** One thing for the learner to do. `stop` and `suspend` concern the program that is running. */
 export type Instruction =

@@ -43,6 +43,8 @@ export interface Step {
    * holds. Show me only starts the step, and leaves running the solution to the studio.
    */
   program?: { ready: Check; test: (driver: Driver) => Promise<unknown> };
+  /** The buttons direct these actors in a way that a generated program cannot follow, and Use my code says so. */
+  staged?: readonly string[];
   /** Show me does this first, in a step that is solved on the canvas. */
   repair?: (driver: Driver) => Promise<unknown>;
   /** Show me makes these moves. Without them it presses each control once, in order. */

@@ -103,7 +103,8 @@ export function sampleRoutes(scenes: Scenes, lessons: OpenLessons): Hono<CourseE
     const steps = instructions.map((each): Instruction =>
       each.do === 'run' ? { do: 'run', path: files[each.program]?.path ?? '' } : each,
     );
-    result.project.plan = { steps, caveat: step.repair ? 'repair' : caveat };
+    const isStaged = step.staged?.includes(actor.name);
+    result.project.plan = { steps, caveat: step.repair ? 'repair' : isStaged ? 'staged' : caveat };
     return result;
   }
 

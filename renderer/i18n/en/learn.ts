@@ -223,6 +223,8 @@ export const learn = {
     reconnect: 'Stop and start `{{actor}}` on the canvas, so that your program is first in line.',
     wait: 'Wait a few seconds.',
     repair: 'This program does what `{{actor}}` does now. The repair is up to you.',
+    staged:
+      'In this step the buttons direct `{{actor}}` move by move. This program is a start, and may not meet the goals as it is.',
     timed:
       'This step’s button times its moves by a message from `{{actor}}`, and cannot wait for your program. Bring `{{actor}}` back, and play another part.',
     idle: '`{{actor}}` has nothing to do in this step. This is its usual program.',

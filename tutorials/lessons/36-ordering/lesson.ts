@@ -88,6 +88,7 @@ export const lesson: Lesson = {
   steps: [
     {
       id: 'requeue',
+      staged: ['you'],
       scene: byHand(3),
       prepare: three,
       prediction: { options: ['123', '231'], answer: '231' },
@@ -99,6 +100,7 @@ export const lesson: Lesson = {
     },
     {
       id: 'prefetch',
+      staged: ['bank'],
       scene: byHand(3),
       controls: {
         test: form({ prefetch: ['3', '2', '1'] }, async (driver, { prefetch }) => {
@@ -114,6 +116,7 @@ export const lesson: Lesson = {
     },
     {
       id: 'retry',
+      staged: ['you'],
       scene: [...byHand(1, deadLetterTo('wait')), queue('wait', { 'x-message-ttl': 500, ...deadLetterTo('updates') })],
       prepare: three,
       prediction: { options: ['yes', 'no'], answer: 'no' },
@@ -142,6 +145,7 @@ export const lesson: Lesson = {
     },
     {
       id: 'resize',
+      staged: ['bank'],
       scene: [...sharded, ...shard(1, 1500), ...shard(2, 1500)],
       prediction: { options: ['yes', 'no'], answer: 'no' },
       controls: {

@@ -54,7 +54,8 @@ const withOutbox = [
 /** Makes a control in which the shop writes to two places, and may die between them. */
 const placeOrder = (first: string, second: string): ReturnType<typeof form> =>
   form({ crash: ['never', 'between'] }, async (driver, { crash }) => {
-    const body = `Order ${new Set(driver.seen.messages.map((message) => message.body)).size + 1}`;
+    const number = new Set(driver.seen.messages.map((message) => message.body)).size + 1;
+    const body = `Order ${number}${crash === 'between' ? ' (crash)' : ''}`;
     await driver.send('shop', { key: first, body });
     await driver.wait(600);
     await (crash === 'between' ? driver.kill('shop') : driver.send('shop', { key: second, body }));

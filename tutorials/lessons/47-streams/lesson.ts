@@ -108,13 +108,15 @@ export const lesson: Lesson = {
       id: 'replay',
       scene: idle,
       prepare: write(5),
-      controls: { read: form({ offset: ['next', 'last', 'first'] }, (driver, { offset }) => readFrom(driver, offset)) },
+      controls: {
+        read: form({ offset: ['next', 'last', 'first', '0'] }, (driver, { offset }) => readFrom(driver, offset)),
+      },
       goals: {
         whole: followAll(5, written, acked('events')),
         again: followAll(5, written, acked('events'), acked('events')),
       },
       requires: { whole: stocked('events', 5), again: stocked('events', 5) },
-      solution: [['read', { offset: 'first' }], followAll(5, written, acked('events')), ['read', { offset: 'first' }]],
+      solution: [['read', { offset: 'first' }], followAll(5, written, acked('events')), ['read', { offset: '0' }]],
       spotlight: ['reader'],
     },
     {
@@ -130,6 +132,7 @@ export const lesson: Lesson = {
     },
     {
       id: 'rules',
+      staged: ['reader'],
       scene: [...base, reader({ running: false, arguments: { 'x-stream-offset': 'first' } })],
       prepare: write(3),
       prediction: { options: ['yes', 'no'], answer: 'no' },

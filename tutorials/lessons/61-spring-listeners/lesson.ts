@@ -45,6 +45,7 @@ export const lesson: Lesson = {
   steps: [
     {
       id: 'listen',
+      staged: ['app'],
       scene: [shop, listener('app', { running: false })],
       prediction: { options: ['creates', 'fails'], answer: 'fails' },
       controls: {
@@ -79,6 +80,7 @@ export const lesson: Lesson = {
     },
     {
       id: 'instances',
+      staged: INSTANCES,
       scene: [
         exchange('changes', 'fanout'),
         ...sharedQueue,
@@ -107,6 +109,7 @@ export const lesson: Lesson = {
     },
     {
       id: 'prefetch',
+      staged: ['shop', ...INSTANCES],
       scene: [queue('orders'), shop, ...INSTANCES.map((name) => listener(name, { workMs: 800, running: false }))],
       prediction: { options: ['0', '3'], answer: '0' },
       controls: {

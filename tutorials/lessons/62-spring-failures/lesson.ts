@@ -90,6 +90,7 @@ export const lesson: Lesson = {
     },
     {
       id: 'retry',
+      staged: ['shop', 'app'],
       scene: [...withParking, app({ ack: 'hand' })],
       prediction: { options: ['1', '2', '3'], answer: '1' },
       controls: {
