@@ -120,6 +120,7 @@ export const lesson: Lesson = {
     },
     {
       id: 'crash-loop',
+      staged: ['worker'],
       scene: [
         queue('orders', { ...QUORUM, 'x-delivery-limit': 2, ...deadLetterTo('parked') }),
         queue('parked'),
@@ -149,6 +150,7 @@ export const lesson: Lesson = {
     },
     {
       id: 'at-least-once',
+      staged: ['shop', 'worker'],
       scene: [
         queue('orders', deadLetters),
         exchange('dlx', 'fanout'),

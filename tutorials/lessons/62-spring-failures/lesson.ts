@@ -76,6 +76,7 @@ export const lesson: Lesson = {
     },
     {
       id: 'reject',
+      staged: ['app'],
       scene: [queue('orders'), queue('parked'), shop, app({ onFailure: 'reject' })],
       prediction: { options: ['dropped', 'waits'], answer: 'dropped' },
       controls: {
