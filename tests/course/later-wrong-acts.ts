@@ -7,9 +7,9 @@ const from = (offset: string) => press('read', { offset });
 /** Holds the rows of `WRONG_ACTS` for order and the outbox, the chapter on logs and the chapter on Spring. */
 export const LATER_WRONG_ACTS: Record<string, Record<string, (Act | string)[]>> = {
   ordering: {
-    'requeue overtaken !': ['ack', 'ack', 'ack'],
+    'requeue overtaken !': ['ack', 'ack', 'ack', acked('updates', 3)],
     'prefetch ordered': [press('test', { prefetch: '2' })],
-    'retry overtaken !': ['ack', 'ack', 'ack'],
+    'retry overtaken !': ['ack', 'ack', 'ack', acked('updates', 3)],
     'by-key together': ['six', filled('applied', 6)],
     'by-key spread': [press('six', { key: 'same' }), filled('applied', 6)],
     'resize overtaken': [press('grow', { when: 'drained' }), filled('applied', 3)],
@@ -33,7 +33,7 @@ export const LATER_WRONG_ACTS: Record<string, Record<string, (Act | string)[]>> 
     'migrate moved': [put('orders-v2'), acked('orders-v2')],
     'migrate whole': ['migrate', acked('orders-v2')],
     'crash-loop parked': ['crash', 'crash', put('parked')],
-    'crash-loop parked !': [tell('worker', 'settle', { how: 'reject' })],
+    'crash-loop parked !': [tell('worker', 'settle', { how: 'reject' }), filled('parked')],
     'default-limit dropped': [set('worker', { onFailure: 'reject' }), 'send', until('orders', 'rejected')],
     'at-least-once rescued': ['reject', 'repair', put('orders'), filled('parked')],
   },
