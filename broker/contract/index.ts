@@ -5,6 +5,7 @@ export * from './edits.ts';
 export type * from './events.ts';
 export * from './explanation.ts';
 export * from './faults.ts';
+export * from './flows.ts';
 export type * from './coach/findings.ts';
 export * from './messages.ts';
 export * from './past.ts';

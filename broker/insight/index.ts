@@ -10,6 +10,7 @@ import { Feeds } from './feed/feeds.ts';
 import { removal } from './feed/mirror.ts';
 import { Studios } from './feed/studios.ts';
 import { countFromNow } from './feed/views.ts';
+import { linking } from './flows/linking.ts';
 import { MemoryRelief } from './memory-relief.ts';
 import { followingDiscards } from './history/discards.ts';
 import { sampling, tracing } from './history/tracer.ts';
@@ -85,6 +86,7 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
     counting,
     announcing(scopes, profiles, feeds),
     tracing(scopes, profiles, (vhost, event, at) => feeds.of(vhost)?.emit(event, at)),
+    linking(scopes),
     followingDiscards(scopes),
     wire.observer,
     arrivals,

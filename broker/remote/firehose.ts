@@ -42,6 +42,8 @@ export type Trace = z.output<typeof headersSchema> & {
   queue: string | undefined;
   properties: Properties;
   body: Buffer;
+  /** So many copies had been skipped before it. */
+  skipped: number;
 };
 
 export interface FirehoseListener {
@@ -134,7 +136,7 @@ export class Firehose {
       latest = message;
       const bytes = encoded.shift();
       const trace = budget > 0 && bytes ? traceOf(message, bytes) : undefined;
-      if (trace) traces.push(trace);
+      if (trace) traces.push({ ...trace, skipped: this.skipped });
       if (budget > 0) budget--;
       else this.skipped++;
     });
@@ -182,7 +184,7 @@ function tracedProperties(encoded: Buffer): Properties {
   return Object.fromEntries(entries);
 }
 
-function traceOf({ fields, properties, content }: ConsumeMessage, encoded: Buffer): Trace | undefined {
+function traceOf({ fields, properties, content }: ConsumeMessage, encoded: Buffer): Omit<Trace, 'skipped'> | undefined {
   const headers = headersSchema.safeParse(properties.headers).data;
   const queue = /^deliver\.(.*)$/s.exec(fields.routingKey)?.[1];
   try {

@@ -37,6 +37,10 @@ interface RemoteOptions {
   importInto: (vhost: string, definitions: string) => Promise<ImportReport>;
 }
 
+function refuseForgotten(): never {
+  throw new ApiError(404, 'That message is no longer among the latest that the firehose showed.');
+}
+
 /** Shows a real RabbitMQ through the contract of Warren's own feed. Nothing is sent anywhere until someone attaches. */
 export function createRemote({ broker, notes, importInto }: RemoteOptions): Remote {
   const { log } = broker;
@@ -117,9 +121,12 @@ export function createRemote({ broker, notes, importInto }: RemoteOptions): Remo
     return (await pollerOf(vhost)).routing.explain(exchangeOfAlias(exchange), request);
   });
   routes.on('GET /warren/remote/messages/:vhost/:id', async (c) => {
-    const detail = (await pollerOf(c.req.param('vhost'))).messages.detail(Number(c.req.param('id')));
-    if (!detail) throw new ApiError(404, 'That message is no longer among the latest that the firehose showed.');
-    return detail;
+    const { messages } = await pollerOf(c.req.param('vhost'));
+    return messages.detail(Number(c.req.param('id'))) ?? refuseForgotten();
+  });
+  routes.on('GET /warren/remote/flows/:vhost/:id', async (c) => {
+    const { messages } = await pollerOf(c.req.param('vhost'));
+    return messages.flow(Number(c.req.param('id'))) ?? refuseForgotten();
   });
 
   routes.on('PUT /warren/remote/firehose/:vhost', async (c, { body: { amqpUrl } }) => {

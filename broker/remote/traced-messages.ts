@@ -2,8 +2,10 @@ import { createHash } from 'node:crypto';
 import {
   type EventBody,
   type FeedEvent,
+  type Flow,
   type JourneyStep,
   type MessageDetail,
+  type MessageStory,
   type MessageSummary,
   publisherId,
   type Route,
@@ -13,10 +15,12 @@ import {
   explainRoute,
   EXTRA_KEYS,
   findRoute,
+  FlowIndex,
   Message,
   recordRoute,
   REPLY_TO,
   type RouteRecord,
+  type FlowSender,
   summaryOf,
   viewRoute,
 } from '../core/index.ts';
@@ -50,13 +54,21 @@ function fingerprintOf({ exchange_name: exchange, routing_keys: [key], propertie
     .digest('base64');
 }
 
+/** The firehose shows no acks, so nothing is known to be held. Its deliveries all count as of an earlier turn. */
+function senderOf(client: string): FlowSender {
+  return { client, turn: 1, missedAt: undefined, mayHoldUnknown: () => true, onlyHeld: () => undefined };
+}
+
 /** Turns the firehose's copies into the feed's message events, and remembers the latest messages. */
 export class TracedMessages {
   readonly #remote: RemoteState;
   readonly #routing: RoutingModel;
   readonly #byId = new Map<number, TracedMessage>();
   readonly #byFingerprint = new Map<string, TracedMessage[]>();
+  readonly #flows = new FlowIndex();
   #lastId = 0;
+  /** It counts the deliveries whose publish was not seen. */
+  #unmatched = 0;
 
   constructor(remote: RemoteState, routing: RoutingModel) {
     this.#remote = remote;
@@ -79,9 +91,18 @@ export class TracedMessages {
   }
 
   detail(id: number): MessageDetail | undefined {
+    const [story, route] = [this.#story(id), this.#byId.get(id)?.route];
+    return story && { ...story, explanations: route ? [explainRoute(route, this.#routing.vhost)] : [] };
+  }
+
+  flow(id: number): Flow | undefined {
+    return this.#byId.has(id) ? this.#flows.flowOf(id, (member) => this.#story(member)) : undefined;
+  }
+
+  #story(id: number): MessageStory | undefined {
     const traced = this.#byId.get(id);
     if (!traced) return undefined;
-    const { summary, message, route, outcome, journey, omittedSteps } = traced;
+    const { summary, message, outcome, journey, omittedSteps } = traced;
     const copies = [...traced.copies].map(([queue, isDelivered]) => ({
       queue,
       fate: isDelivered ? ('consumed' as const) : ('waiting' as const),
@@ -95,7 +116,6 @@ export class TracedMessages {
       copies,
       journey,
       omittedSteps,
-      explanations: route ? [explainRoute(route, this.#routing.vhost)] : [],
     };
   }
 
@@ -134,6 +154,8 @@ export class TracedMessages {
     };
     const isExplainable = found.hops.every((hop) => this.#routing.isPredictable(hop.exchange));
     const copies = new Map(queues.map((queue) => [queue, false]));
+    this.#flows.countUntraced(trace.skipped + this.#unmatched);
+    this.#flows.add(summary.id, message, senderOf(client));
     this.#remember({
       summary,
       fingerprint: fingerprintOf(trace),
@@ -171,6 +193,8 @@ export class TracedMessages {
     const alike = this.#byFingerprint.get(fingerprintOf(trace));
     const redelivered = trace.redelivered !== 0;
     const traced = alike?.find(({ copies }) => copies.get(queue) === redelivered);
+    if (traced) this.#flows.delivered(traced.summary.id, trace.connection, true, 0);
+    else this.#unmatched++;
     if (!traced || !remote.state?.queues.has(queue)) return [];
     traced.copies.set(queue, true);
     const { connection: client } = trace;
@@ -201,6 +225,7 @@ export class TracedMessages {
     const oldest = this.#byId.get(this.#lastId - MOST_MESSAGES);
     if (!oldest) return;
     this.#byId.delete(oldest.summary.id);
+    this.#flows.forget(oldest.summary.id);
     const itsAlike = this.#byFingerprint.get(oldest.fingerprint);
     itsAlike?.shift();
     if (itsAlike?.length === 0) this.#byFingerprint.delete(oldest.fingerprint);

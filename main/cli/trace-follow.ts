@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { get, type IncomingMessage } from 'node:http';
 import { createInterface } from 'node:readline';
 import { json } from 'node:stream/consumers';
-import type { ApiFailure, TracedPublish, TraceLine } from '#broker/contract';
+import type { ApiFailure, MessageSummary, TracedPublish, TraceLine } from '#broker/contract';
 import { CliError, EXIT } from './cli-error.ts';
 import { findHost } from './find-host.ts';
 import { clock } from './print-log.ts';
@@ -11,6 +11,7 @@ import { printable, printableJson } from './printable.ts';
 export interface TraceOptions {
   vhost: string;
   exchange?: string;
+  flow?: string;
   json?: boolean;
   dataDir?: string;
 }
@@ -19,7 +20,9 @@ const SHOWN_CHARACTERS = 200;
 
 /** Prints messages until the host stops or the output closes. Everything but messages goes to stderr. */
 export async function followTrace(pattern: string, options: TraceOptions): Promise<void> {
-  const response = await openTrace(pattern, options);
+  const { vhost, exchange } = options;
+  const query = new URLSearchParams({ key: pattern, ...(exchange !== undefined && { exchange }) }).toString();
+  const response = await openRoute(`trace/${encodeURIComponent(vhost)}?${query}`, options);
   process.stderr.write(`${printable(`Tracing '${pattern}' in vhost '${options.vhost}'. Stop with Ctrl+C.`)}\n`);
   try {
     for await (const text of createInterface({ input: response })) {
@@ -36,10 +39,9 @@ export async function followTrace(pattern: string, options: TraceOptions): Promi
 }
 
 /** Uses `node:http` because `fetch` gives up on a response that stays quiet for five minutes. */
-async function openTrace(key: string, { vhost, exchange, dataDir }: TraceOptions): Promise<IncomingMessage> {
+export async function openRoute(path: string, { dataDir }: TraceOptions): Promise<IncomingMessage> {
   const { url, token } = findHost(dataDir);
-  const query = new URLSearchParams({ key, ...(exchange !== undefined && { exchange }) }).toString();
-  const request = get(`${url}/api/warren/trace/${encodeURIComponent(vhost)}?${query}`, {
+  const request = get(`${url}/api/warren/${path}`, {
     headers: { authorization: `Bearer ${token}` },
   });
   const [response] = (await once(request, 'response').catch((cause: unknown) => {
@@ -49,12 +51,16 @@ async function openTrace(key: string, { vhost, exchange, dataDir }: TraceOptions
   throw new CliError(((await json(response)) as ApiFailure).reason, EXIT.data);
 }
 
-function describe({ at, id, clientName, exchange, routingKey, queues, outcome, body }: TracedPublish): string {
+export function describePath({ clientName, exchange, routingKey }: MessageSummary): string {
+  return `${clientName ?? '(HTTP or broker)'} → ${exchange || '(default)'} [${routingKey}]`;
+}
+
+function describe(message: TracedPublish): string {
+  const { at, id, queues, outcome, body } = message;
   const time = `${clock(at)}.${String(at % 1000).padStart(3, '0')}`;
   const fate = outcome === 'routed' ? queues.join(', ') : `(${outcome})`;
   const isCut = body.truncated || body.data.length > SHOWN_CHARACTERS;
   const text = body.data.slice(0, SHOWN_CHARACTERS) + (isCut ? '…' : '');
   const content = body.encoding === 'utf8' ? text : `(${body.javaClass ? `Java ${body.javaClass}` : 'binary'})`;
-  const path = `${clientName ?? '(HTTP or broker)'} → ${exchange || '(default)'} [${routingKey}] → ${fate}`;
-  return printable(`${time} #${id} ${path}  ${body.size} B  ${content}`);
+  return printable(`${time} #${id} ${describePath(message)} → ${fate}  ${body.size} B  ${content}`);
 }

@@ -3,6 +3,7 @@ import {
   type ExplainRequest,
   type Explanation,
   type FeedMessage,
+  type Flow,
   type MessageDetail,
 } from '#broker/contract';
 import { t } from '../i18n/index.ts';
@@ -31,6 +32,12 @@ export interface Source {
   feedUrl?(vhost: string): Url<FeedMessage>;
   explain(vhost: string, exchange: string, question: ExplainRequest): Promise<Explanation>;
   message(vhost: string, id: number): Promise<MessageDetail>;
+  flow(vhost: string, id: number): Promise<Flow>;
+}
+
+function explainDenial(cause: unknown): never {
+  const isDenied = cause instanceof HttpError && cause.status === 403;
+  throw isDenied ? new HttpError(403, t('inspector.denied'), { cause }) : cause;
 }
 
 export const LOCAL: Source = {
@@ -39,11 +46,8 @@ export const LOCAL: Source = {
   rateSeconds: 1,
   explain: (vhost, exchange, body) =>
     api('POST /warren/explain/:vhost/:exchange', { vhost, exchange: exchangeAlias(exchange), body }),
-  message: (vhost, id) =>
-    api('GET /warren/messages/:vhost/:id', { vhost, id }).catch((cause: unknown) => {
-      const isDenied = cause instanceof HttpError && cause.status === 403;
-      throw isDenied ? new HttpError(403, t('inspector.denied'), { cause }) : cause;
-    }),
+  message: (vhost, id) => api('GET /warren/messages/:vhost/:id', { vhost, id }).catch(explainDenial),
+  flow: (vhost, id) => api('GET /warren/flows/:vhost/:id', { vhost, id }).catch(explainDenial),
 };
 
 export const ATTACHED: Source = {
@@ -55,6 +59,7 @@ export const ATTACHED: Source = {
   explain: (vhost, exchange, body) =>
     api('POST /warren/remote/explain/:vhost/:exchange', { vhost, exchange: exchangeAlias(exchange), body }),
   message: (vhost, id) => api('GET /warren/remote/messages/:vhost/:id', { vhost, id }),
+  flow: (vhost, id) => api('GET /warren/remote/flows/:vhost/:id', { vhost, id }),
 };
 
 /** A rewind shows a source's past. Whatever the user does meanwhile still goes to the broker behind it. */

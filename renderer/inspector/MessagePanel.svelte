@@ -4,6 +4,8 @@
   import { LOCAL, resource, type Source } from '../api/index.ts';
   import { formatBytes, t } from '../i18n/index.ts';
   import { IconButton, Notice, Rich, Tabs } from '../ui/index.ts';
+  import FlowButton from '../ui/flow/FlowButton.svelte';
+  import FlowDialog from '../ui/flow/FlowDialog.svelte';
   import Body from '../ui/message/Body.svelte';
   import Fates from '../ui/message/Fates.svelte';
   import Properties from '../ui/message/Properties.svelte';
@@ -31,6 +33,7 @@
 
   let tab = $state<(typeof TABS)[number]>('why');
   let isResending = $state(false);
+  let showsFlow = $state(false);
   let trial = $state.raw<Explanation>();
 
   const detail = resource(() => source.message(vhost, id), 700);
@@ -66,7 +69,12 @@
   {/snippet}
   {#if message}
     <!-- RabbitMQ's firehose shows no acks, so there a message's fate is not known. -->
-    {#if source.can.trace}<div class="fates"><Fates {message} /></div>{/if}
+    <div class="row fates">
+      <div class="copies">
+        {#if source.can.trace}<Fates {message} />{/if}
+      </div>
+      <FlowButton {id} onclick={() => (showsFlow = true)} />
+    </div>
     <Tabs
       label={t('ui.message', { number: id })}
       tabs={TABS.map((name) => ({ id: name, label: t(`inspector.tabs.${name}`) }))}
@@ -112,6 +120,7 @@
   {/if}
 </Panel>
 
+{#if showsFlow}<FlowDialog {vhost} {id} {source} {onopen} onclose={() => (showsFlow = false)} />{/if}
 {#if isResending && message}<ResendDialog
     {vhost}
     {message}
@@ -121,7 +130,13 @@
 
 <style>
   .fates {
+    flex-wrap: wrap;
+    gap: 4px;
     padding: 2px 14px;
+  }
+  .copies {
+    flex: auto;
+    min-width: 0;
   }
   .inset {
     padding: 12px 14px;

@@ -27,6 +27,8 @@
     TextField,
     type Column,
   } from '../ui/index.ts';
+  import FlowButton from '../ui/flow/FlowButton.svelte';
+  import FlowDialog from '../ui/flow/FlowDialog.svelte';
   import BrowseDialog from '../ui/message/BrowseDialog.svelte';
   import Fates from '../ui/message/Fates.svelte';
   import { exchangeLabel, senderLabel } from '../ui/topology/names.ts';
@@ -47,6 +49,7 @@
   let exchange = $derived(route.query.get('exchange') ?? '');
   let queue = $derived(route.query.get('queue') ?? '');
   let isBrowsing = $state(false);
+  let flowOf = $state<number>();
   let fate = $derived(FATES.find((known) => known === route.query.get('fate')) ?? '');
   let opened = $derived(Number(route.query.get('message')) || undefined);
 
@@ -74,6 +77,7 @@
     { id: 'key', label: t('build.routingKey'), cell: routingKey, mono: true },
     { id: 'body', label: t('build.body'), cell: preview, mono: true },
     { id: 'fate', label: t('messages.fate'), cell: fates },
+    { id: 'flow', label: t('flow.button'), hideLabel: true, cell: flow },
   ]);
 
   const hasOlder = $derived(found.value !== undefined && found.value.newer + rows.length < found.value.total);
@@ -110,6 +114,7 @@
     {row.preview ?? t('messages.bytes', { count: row.size })}
   </div>{/snippet}
 {#snippet fates(row: MessageRow)}<Fates message={row} />{/snippet}
+{#snippet flow(row: MessageRow)}<FlowButton id={row.id} isCompact onclick={() => (flowOf = row.id)} />{/snippet}
 
 <div class={['split', { narrow: opened !== undefined }]}>
   <div class="page grow">
@@ -211,6 +216,12 @@
   {#if opened !== undefined}{@render inspector(vhost, opened, (id) => (opened = id))}{/if}
 </div>
 
+{#if flowOf !== undefined}<FlowDialog
+    {vhost}
+    id={flowOf}
+    onopen={(id: number) => (opened = id)}
+    onclose={() => (flowOf = undefined)}
+  />{/if}
 {#if isBrowsing}<BrowseDialog
     {vhost}
     kind="queue"

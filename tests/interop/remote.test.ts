@@ -156,6 +156,26 @@ describe.each(RABBITMQS)('attached to %s', (peerName) => {
       .toEqual([{ name: 'china' }, { name: 'weather' }]);
   });
 
+  test('the firehose gives flows by trace and by reply, and no guess at what was held', async () => {
+    const channel = await tracedNewsroom('flows');
+    await startFirehose('flows');
+    const feed = await followRemote(warren, 'flows');
+    await expect.poll(() => feed.state?.queues.size).toBe(2);
+    const headers = { traceparent: `00-${'1'.repeat(32)}-${'2'.repeat(16)}-01` };
+    await channel.consume('weather', ({ properties }) => {
+      channel.sendToQueue(properties.replyTo, Buffer.from('answer'), { correlationId: '7' });
+      channel.sendToQueue('china', Buffer.from('unmarked'));
+      channel.sendToQueue('china', Buffer.from('traced'), { headers });
+    });
+    channel.sendToQueue('weather', Buffer.from('ask'), { headers, replyTo: 'china', correlationId: '7' });
+    await expect.poll(() => feed.events.filter(({ type }) => type === 'published').length).toBe(4);
+    expect((await warren.api('GET', `${REMOTE}/flows/flows/4`)).messages).toMatchObject([
+      { id: 1, parent: null },
+      { id: 2, parent: 1, link: 'reply' },
+      { id: 4, parent: 1, link: 'traceparent' },
+    ]);
+  });
+
   test('a flood is sampled, through a queue that is bounded', async () => {
     const channel = await tracedNewsroom('flooded');
     await startFirehose('flooded');

@@ -4,6 +4,7 @@ import type { Finding, Readiness, RestartPreview } from '../coach/findings.ts';
 import type { FeedMessage } from '../events.ts';
 import { explainSchema, type Explanation } from '../explanation.ts';
 import { cancelSchema, cutSchema, type Faults, faultsSchema, restartSchema, type VhostFaults } from '../faults.ts';
+import type { Flow } from '../flows.ts';
 import * as host from '../host.ts';
 import type { ImportReport } from '../management/import.ts';
 import { publishRequestSchema } from '../management/requests.ts';
@@ -67,6 +68,7 @@ export const WARREN_ROUTES = {
     body: messages.republishSchema,
     answer: json<{ id: number | null; routed: boolean }>(),
   },
+  'GET /warren/flows/:vhost/:id': { answer: json<Flow>() },
   // Each line is a `TraceLine`, until the reader leaves.
   'GET /warren/trace/:vhost': { query: messages.traceQuerySchema, answer: BYTES },
   'GET /warren/queues/:vhost/:queue/messages': {
@@ -117,6 +119,7 @@ export const WARREN_ROUTES = {
   'POST /warren/remote/copy/:vhost': { role, body: remote.copySchema, answer: json<remote.CopyOmission[]>() },
   'POST /warren/remote/explain/:vhost/:exchange': { role, body: explainSchema, answer: json<Explanation>() },
   'GET /warren/remote/messages/:vhost/:id': { role, answer: json<messages.MessageDetail>() },
+  'GET /warren/remote/flows/:vhost/:id': { role, answer: json<Flow>() },
   'PUT /warren/remote/firehose/:vhost': { role, body: remote.firehoseSchema },
   'DELETE /warren/remote/firehose/:vhost': { role },
   // POST turns off tracing that was left on, and DELETE only forgets about it.

@@ -40,6 +40,8 @@ export class Transaction {
   /** Held in memory, the messages of those publishes could raise an alarm that blocks their own commit. */
   #messages: PageList;
   #settlements: { entries: Entry[]; disposition: Disposition }[] = [];
+  /** The commit that is under way concludes these once its publishes are out. */
+  #committing: { entries: Entry[] }[] = [];
   #bytes = 0;
 
   constructor(vhost: Vhost, steps: Steps) {
@@ -53,6 +55,16 @@ export class Transaction {
       publishes: this.#publishes.length,
       acks: this.#settlements.reduce((sum, { entries }) => sum + entries.length, 0),
     };
+  }
+
+  get hasPublishes(): boolean {
+    return this.#publishes.length > 0;
+  }
+
+  /** Gives the deliveries that the client has settled, and whose queues have yet to hear of it. */
+  *settled(): Generator<Entry> {
+    for (const { entries } of this.#committing) yield* entries;
+    for (const { entries } of this.#settlements) yield* entries;
   }
 
   get isLarge(): boolean {
@@ -79,12 +91,14 @@ export class Transaction {
     const [publishes, messages, settlements] = [this.#publishes.values(), this.#messages, this.#settlements];
     this.#messages = new PageList(vhost);
     this.rollback();
+    this.#committing = settlements;
     let outcome = 0;
     let goneQueue: string | undefined;
     const finish = (isClean: boolean): void => (isClean ? advance(Infinity) : end());
     const end = (): void => {
       vhost.unfinished.delete(finish);
       messages.clear();
+      this.#committing = [];
     };
     const advance = (most: number): void => {
       if (!vhost.unfinished.has(finish)) return;

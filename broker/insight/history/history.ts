@@ -1,6 +1,6 @@
 import type { Fate } from '../../contract/index.ts';
 import { HELD_LIMIT, type HeldMessage } from '../../contract/topology.ts';
-import type { Queue } from '../../core/index.ts';
+import { FlowIndex, type Queue } from '../../core/index.ts';
 import type { HistoryBudget, Share } from './history-budget.ts';
 import type { Copy, MessageRecord } from './record.ts';
 
@@ -8,6 +8,7 @@ import type { Copy, MessageRecord } from './record.ts';
 export class History {
   /** The oldest comes first. */
   readonly records = new Map<number, MessageRecord>();
+  readonly flows = new FlowIndex();
   forgotten = 0;
   /** It has each queue's copies, whether ready, unacked or retained. */
   readonly #held = new Map<string, Set<Copy>>();
@@ -32,6 +33,7 @@ export class History {
     this.#budget.refund(record);
     if (this.#shares.get(client)?.records.size === 0) this.#shares.delete(client);
     this.forgotten++;
+    this.flows.forget(id);
     for (const copy of record.copies) this.release(copy, copy.fate);
   }
 

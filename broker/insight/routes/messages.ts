@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Context } from 'hono';
-import { ApiError, exchangeOfAlias, type MessageQuery } from '../../contract/index.ts';
+import { ApiError, exchangeOfAlias, type Flow, type MessageQuery } from '../../contract/index.ts';
 import type { ApiEnv, User } from '../../core/index.ts';
 import { mayReadMessage, seesEverything } from '../access.ts';
 import type { MessageRecord } from '../history/record.ts';
@@ -39,6 +39,15 @@ function recordIn(c: Context<ApiEnv>, { history, vhost }: Scope): MessageRecord 
   return record;
 }
 
+function flowOf({ history, vhost, counts }: Scope, user: User, { summary }: MessageRecord): Flow {
+  const seesAll = seesEverything(user, vhost.name);
+  history.flows.countUntraced(counts.untraced);
+  return history.flows.flowOf(summary.id, (id) => {
+    const record = history.records.get(id);
+    return record && (seesAll || mayReadMessage(user, vhost.name, record)) ? record.story(seesAll) : undefined;
+  });
+}
+
 async function* exportLines(records: MessageRecord[], showsBcc: boolean): AsyncGenerator<Buffer> {
   for (const record of records) {
     yield Buffer.from(`${JSON.stringify(record.story(showsBcc))}\n`);
@@ -72,6 +81,10 @@ export function addMessageRoutes(routes: Routes, parts: Parts): void {
     .on('GET /warren/messages/:vhost/:id', (c) => {
       const scope = scopeIn(c, parts);
       return recordIn(c, scope).detail(scope.vhost, seesEverything(c.var.user, scope.vhost.name));
+    })
+    .on('GET /warren/flows/:vhost/:id', (c) => {
+      const scope = scopeIn(c, parts);
+      return flowOf(scope, c.var.user, recordIn(c, scope));
     })
     .on('POST /warren/messages/:vhost/:id/republish', async (c, { body: edits }) => {
       const scope = scopeIn(c, parts);

@@ -1,0 +1,63 @@
+import type { FlowLink } from '../../contract/index.ts';
+import { decodeText, PROPERTY, textOf } from '../../fields/index.ts';
+import type { Message } from '../message/message.ts';
+
+/** What one connection has had of a message. */
+export interface Receipt {
+  /** So many of its deliveries are unacked. */
+  held: number;
+  /** The broker cannot tell when the work on such a delivery ends. */
+  wasAutoAcked: boolean;
+  /** The first delivery came in this turn of the event loop. */
+  turn: number;
+}
+
+/** What a message carries that may tie it to others. */
+export interface Marks {
+  traceId: string | undefined;
+  spanId: string | undefined;
+  /** A reply to it would have this among its `answers`. */
+  asks: string | undefined;
+  answers: string[];
+}
+
+export interface Family {
+  /** They are in order of publishing. */
+  members: Set<Member>;
+  hasForgotten: boolean;
+}
+
+/** A traced message, as far as flows are concerned. */
+export interface Member extends Omit<Marks, 'answers'> {
+  id: number;
+  /** It rises with each member, where ids may start again. */
+  ordinal: number;
+  client: string | null;
+  parent: number | null;
+  link: FlowLink | null;
+  family: Family;
+  /** The key is the client's id. */
+  receipts: Map<string, Receipt>;
+  /** This is the ordinal of its first reply. */
+  answeredAt: number;
+}
+
+/** W3C Trace Context: version, trace id, span id and flags. An id of zeros is not valid. */
+const TRACEPARENT = /^(?!ff)[\da-f]{2}-(?!0{32})([\da-f]{32})-(?!0{16})([\da-f]{16})-[\da-f]{2}(?:-|$)/;
+
+export function marksOf(message: Message): Marks {
+  const { bytes, propertiesStart, propertiesEnd } = message;
+  const correlationId = decodeText(bytes, propertiesStart, propertiesEnd, PROPERTY.correlationId);
+  const header = message.header('traceparent');
+  // Some programs send a header's text as bytes.
+  const text = header?.type === 'x' ? header.value.toString('latin1') : textOf(header);
+  const [, traceId, spanId] = TRACEPARENT.exec(text ?? '') ?? [];
+  if (!correlationId?.length) return { traceId, spanId, asks: undefined, answers: [] };
+  // An id may be any bytes, such as those of a UUID.
+  const id = Buffer.from(correlationId).toString('hex');
+  const { exchange, routingKey } = message;
+  const replyTo = decodeText(bytes, propertiesStart, propertiesEnd, PROPERTY.replyTo);
+  // Spring writes a reply address as `exchange/key`.
+  const answers = [routingKey, `${exchange}/${routingKey}`].map((address) => `${id} ${address}`);
+  return { traceId, spanId, asks: replyTo?.length ? `${id} ${replyTo.toString()}` : undefined, answers };
+}

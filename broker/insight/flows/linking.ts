@@ -1,0 +1,47 @@
+import { asSession, type Client, type Observer, type Session } from '../../core/index.ts';
+import type { Scopes } from '../scope.ts';
+import { Holdings } from './holdings.ts';
+
+/** Finds each traced message's parent as it is published. It must follow the tracer, which makes the message's record. */
+export function linking(scopes: Scopes): Observer {
+  const byClient = new WeakMap<Client, Holdings>();
+  let turn = 0;
+  let isTurnEnding = false;
+
+  /** No client can answer a delivery before the code that made it has returned. */
+  function currentTurn(): number {
+    if (!isTurnEnding) queueMicrotask(endTurn);
+    isTurnEnding = true;
+    return turn;
+  }
+
+  function endTurn(): void {
+    turn++;
+    isTurnEnding = false;
+  }
+
+  function holdingsOf({ client, vhost }: Session): Holdings {
+    const holdings = byClient.get(client) ?? new Holdings(client, scopes.of(vhost).history.flows);
+    byClient.set(client, holdings);
+    return holdings;
+  }
+
+  return {
+    published({ vhost, requester }, message) {
+      const { history, counts } = scopes.of(vhost);
+      if (!history.records.has(message.traceId)) return;
+      const session = requester.session && asSession(requester.session);
+      history.flows.countUntraced(counts.untraced);
+      history.flows.add(message.traceId, message, session && holdingsOf(session).sender(session, currentTurn()));
+    },
+
+    delivered(_, entry, autoAck) {
+      const session = entry.session && asSession(entry.session);
+      if (session) holdingsOf(session).delivered(session, entry, autoAck, currentTurn());
+    },
+
+    settled(_, entry) {
+      if (entry.session) holdingsOf(asSession(entry.session)).settled(entry, currentTurn());
+    },
+  };
+}
