@@ -73,7 +73,10 @@ export class Connection {
 
   async close(): Promise<void> {
     this.#end.abort();
-    if (this.#unresponsive || this.#socket.destroyed) return this.drop();
+    if (this.#unresponsive || this.#socket.destroyed) {
+      this.drop();
+      return;
+    }
     const deadline = setTimeout(() => this.drop(), CLOSE_TIMEOUT_MS);
     const gone = new Promise((resolve) => this.#socket.once('close', resolve));
     // Channels first, or amqplib lets the connection's close overtake their last publishes and acks.

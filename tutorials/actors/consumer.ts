@@ -198,7 +198,8 @@ export class ConsumerClient extends ActorClient<Consumer> {
       this.counts.failed++;
       // The work must have reached the broker before the crash, and any answer on this channel shows that it has.
       await subscription.channel.checkQueue(subscription.queue);
-      return this.crash();
+      this.crash();
+      return;
     }
     this.counts.failed++;
     if (giveUp && rejections(message, subscription.queue) + 1 >= giveUp.attempts) {

@@ -51,10 +51,12 @@ export class ActorPool {
     const client = this.#find(ref);
     switch (command.type) {
       case 'send':
-        return this.begin(ref, command);
+        this.begin(ref, command);
+        return;
       case 'settle':
         if (client instanceof ProducerClient) throw new Error(`${ref.name} is a producer, and holds no messages`);
-        return client.settle(command);
+        client.settle(command);
+        return;
       case 'start':
         return client.start(endpoint);
       case 'remove':

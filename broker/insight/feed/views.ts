@@ -9,9 +9,14 @@ const unlessInfinite = (limit: number): number | null => (limit === Infinity ? n
 /** The broker's own totals go on rising, since the HTTP API makes its rates of them. */
 const baselines = new WeakMap<object, Record<string, number>>();
 
+function queueTotals(queue: Queue): Omit<QueueCounts, 'ready' | 'unacked' | 'bytes' | 'retained' | 'delayed'> {
+  const { enqueued, acked, requeued, rejected, expired, overflowed, deadLettered } = queue.counts;
+  return { enqueued, delivered: deliveredBy(queue), acked, requeued, rejected, expired, overflowed, deadLettered };
+}
+
 function totalsOf(item: Exchange | Queue | Binding): Record<string, number> {
   if ('matched' in item) return { matched: item.matched };
-  return 'consumers' in item ? { ...item.counts, delivered: deliveredBy(item) } : { ...item.counts };
+  return 'consumers' in item ? queueTotals(item) : { ...item.counts };
 }
 
 /** Has the feed show these totals from zero again. */
@@ -59,21 +64,11 @@ export function deliveredBy({ counts }: Queue): number {
 }
 
 export function queueCounts(queue: Queue): QueueCounts {
-  const { enqueued, acked, requeued, rejected, expired, overflowed, deadLettered } = queue.counts;
   const held = { ready: queue.ready, unacked: queue.unacked, bytes: queue.readyBytes + queue.unackedBytes };
   return {
     ...held,
     ...(queue.type === 'quorum' && { retained: queue.retained?.count ?? 0, delayed: queue.delayed?.count ?? 0 }),
-    ...sinceBaseline(queue, {
-      enqueued,
-      delivered: deliveredBy(queue),
-      acked,
-      requeued,
-      rejected,
-      expired,
-      overflowed,
-      deadLettered,
-    }),
+    ...sinceBaseline(queue, queueTotals(queue)),
   };
 }
 
