@@ -36,7 +36,9 @@ async function startShell(options?) {
         body: JSON.stringify(body),
       }),
     trayLabels: () => inside(({ desk }) => desk.trays[0].menu.map((item) => item.label)),
-    shown: () => expect.poll(() => inside(({ desk }) => desk.windows[0]?.visible)).toBe(true),
+    // A window whose page is slow is shown before it has loaded.
+    shown: () =>
+      expect.poll(() => inside(({ desk }) => desk.windows[0]?.visible && desk.windows[0].url !== undefined)).toBe(true),
     async dialog() {
       await expect.poll(() => inside(({ desk }) => desk.dialogs.length)).toBe(1);
       return inside(({ desk }) => desk.dialogs[0]);
