@@ -20,19 +20,19 @@ export const flow: Catalogue['flow'] = {
   undelivered: '未投递',
   delivered: '已投递',
   outcomes: { requeued: '重新入队', moved: '已移动', released: '已释放' },
-  links: { reply: '回复', traceparent: 'traceparent', held: '由未确认消息推断' },
+  links: { reply: '应答', traceparent: '追踪上下文', held: '由未确认消息推断' },
   reasons: {
     reply: '它发往消息 {{parent}} 的 reply_to，且 correlation_id 相同。',
-    traceparent: '它与消息 {{parent}} 属于同一个 trace，且该 trace 中没有其他投递与之相符。',
+    traceparent: '它与消息 {{parent}} 的追踪上下文相同，且其中没有其他投递与之相符。',
     held: '发布它时，发布方只持有消息 {{parent}} 这一条未确认消息。',
   },
   alone:
-    '没有发现与它相关的其他消息。Warren 依据 `traceparent`、回复的 `reply_to` 和 `correlation_id`，或发布方恰好只持有一条未确认消息来建立关联，从不猜测。',
+    '没有发现与它相关的其他消息。Warren 依据 `traceparent`、应答的 `reply_to` 和 `correlation_id`，或发布方恰好只持有一条未确认消息来建立关联，从不猜测。',
   gaps: {
     untraced: '链路可能不完整：流量过大，部分消息只做了计数。',
     forgotten: '这条链路的部分消息已移出历史。',
     hidden: '这条链路中有你无权读取的消息。',
   },
-  firehose: 'RabbitMQ 的 firehose 不含确认，因此只能依据 trace 和回复建立关联，也无法得知处理耗时。',
+  firehose: 'RabbitMQ 的 Firehose 不含确认，因此只能依据追踪上下文和应答建立关联，也无法得知处理耗时。',
   omitted: '过长的历程省略了中间部分，这里的耗时和重试次数不包含它们。',
 };
