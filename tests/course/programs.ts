@@ -116,11 +116,7 @@ export const VARIANTS: Record<string, Variants> = {
   confirms: {
     starter: 'confirmed bodyNotSent',
     wrong: {
-      'has no confirms': [
-        'confirmed unconfirmed',
-        ['createConfirmChannel', 'createChannel'],
-        [SEND_LOOP, `${SEND}); await sleep(500);`],
-      ],
+      'has no confirms': ['confirmed unconfirmed', ['createConfirmChannel', 'createChannel'], [SEND_LOOP, `${SEND});`]],
       'only logs a nack': ['accepted notSentAgain', ['await sleep(300);', 'return;']],
       'sends everything twice': ['accepted acceptedTwice', ['await send(`Order ${n}`);', '{ $& $& }']],
     },

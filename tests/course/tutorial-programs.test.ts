@@ -52,6 +52,12 @@ test.for(PROGRAMS)("the sender from %s passes in the lesson's vhost after one bu
   await expect(send(url, declaration)).rejects.toThrow('406');
   await expect.poll(async () => (await student.state()).tutorial?.event).toBe('refused');
   expect((await student.move({ type: 'adopt' })).tutorial?.event).toBe('adopted');
+  await student.move({ type: 'press', control: 'send', values: {} });
+  await student.passes();
+  expect((await student.state()).tutorial?.event).toBe('adopted');
+  await send(url, declaration);
+  await expect.poll(async () => (await student.state()).tutorial).toBeNull();
+  await student.move({ type: 'reset' });
   await send(url, declaration);
   await student.passes();
 

@@ -85,7 +85,7 @@ export const WRONG_ACTS: Record<string, Record<string, (Act | string)[]>> = {
     'series done': [put('stock'), put('payment'), put('sms'), acked('payment')],
     'parallel together': ['request'],
     'queue published done': [put('stock'), put('payment'), put('sms'), acked('payment')],
-    'slow-service done': [tell('sms-service', 'stop'), 'request', purge('sms'), acked('payment')],
+    'slow-service done': [tell('sms-app', 'stop'), 'request', purge('sms'), acked('payment')],
     'price behind': [put('payment', 8)],
     'price done': [publish('orders', '', 8), purge('payment'), acked('payment')],
   },

@@ -97,6 +97,11 @@ test('an error points at the learner’s line, also when the broker refuses a ca
   await blames(6, 'JSON');
   await run(`${CHANNEL}channel.consume('q', async (message) => {\n  channel.ack(message); channel.ack(message);\n});`);
   await blames(4, 'unknown delivery tag');
+  await run(`${CHANNEL}const confirming = await (await amqp.connect('amqp://localhost')).createConfirmChannel();
+    await confirming.assertQueue('full', { maxLength: 0, overflow: 'reject-publish' });
+    confirming.sendToQueue('full', Buffer.from('one too many'));
+    await confirming.waitForConfirms();`);
+  await blames(5, 'message nacked');
   await run('setTimeout(async () => {\n  await 0;\n  mistyped();\n});');
   await blames(3, 'ReferenceError: mistyped is not defined');
   await expect(code.locator('.faulty')).toHaveText('mistyped();');

@@ -12,7 +12,7 @@ import { allMet, judge, unjudged } from './judge.ts';
 import { FeedWatcher } from './feed-watcher.ts';
 import type { Progress } from './progress.ts';
 import { ControlError, Driver } from './driver.ts';
-import { mismatchOf, requestedQueue, TutorialPrograms } from './tutorial-programs.ts';
+import { hasProgramRun, mismatchOf, requestedQueue, TutorialPrograms } from './tutorial-programs.ts';
 import { watchForStrays } from './strays.ts';
 import { Sandbox, type Work } from './sandbox.ts';
 
@@ -282,10 +282,17 @@ export class OpenLesson {
     this.#inTurn('acting', (driver) => program.test(driver).then(() => driver.catchUp())).catch(this.#onError);
   }
 
+  /** Says that the learner's program was refused, and stops asking for another run once it has had one. */
+  #followTutorialProgram(): void {
+    const event = this.#display.tutorial?.event;
+    const queue = this.#mismatch?.queue;
+    if (queue && event !== 'refused') this.#showing({ tutorial: { event: 'refused', queue } });
+    else if (event === 'adopted' && hasProgramRun(this.#watcher.seen)) this.#showing({ tutorial: null });
+  }
+
   #judge(): void {
     if (!this.#isSet) return;
-    const queue = this.#mismatch?.queue;
-    if (queue && this.#display.tutorial?.event !== 'refused') this.#showing({ tutorial: { event: 'refused', queue } });
+    this.#followTutorialProgram();
     this.#testProgramIfReady();
     const goals = judge(this.#step, this.#goals, this.#watcher.seen, {
       actors: this.#sandbox.scenes.registry.list(this.#sandbox.place).map(({ actor }) => actor),

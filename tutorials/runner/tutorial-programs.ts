@@ -16,6 +16,11 @@ export function mismatchOf(seen: Seen, queue: string): Finding | undefined {
   );
 }
 
+/** A client that is not built in has connected during the step. */
+export function hasProgramRun({ arrivals }: Seen): boolean {
+  return arrivals.some(({ actor }) => actor === null);
+}
+
 /** Returns the queue as the refused program asked for it. */
 export function requestedQueue({ queue: name, comparison }: Finding): SceneQueue | undefined {
   const rows = comparison.filter((row) => row.requested !== null && row.field !== 'exclusive');

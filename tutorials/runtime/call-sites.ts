@@ -19,6 +19,8 @@ const SENDERS: Record<string, string[]> = {
   '60.90': ['reject'],
   '60.120': ['nack', 'nackAll'],
 };
+/** A nack names no method, and amqplib words it like this. It is the answer to a publish. */
+const NACKED = 'message nacked';
 const KEPT_CALLS = 100;
 
 interface Call {
@@ -52,7 +54,7 @@ export function recordCallSites(prototype: Record<string, (...args: unknown[]) =
 export function lineToBlame(error: unknown): number | undefined {
   if (!(error instanceof Error)) return undefined;
   const { classId, methodId } = error as { classId?: number; methodId?: number };
-  const recent = calls.get(`${classId ?? 0}.${methodId ?? 0}`) ?? [];
+  const recent = calls.get(error.message === NACKED ? '60.40' : `${classId ?? 0}.${methodId ?? 0}`) ?? [];
   const named = recent.findLast(({ names }) => names.some((name) => name && error.message.includes(`'${name}'`)));
   return lineIn(error) ?? lineIn((named ?? recent.at(-1))?.site);
 }

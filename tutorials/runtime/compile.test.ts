@@ -39,6 +39,15 @@ test('only a module is strict', async () => {
   await expect(run("import 'x';\n\nwith ({}) {}")).rejects.toMatchObject({ name: 'SyntaxError', line: 3 });
 });
 
+test.for([
+  ["say(1);\nsay('a';", "Unexpected token ';'"],
+  ['say(1);\nsay(one two);', "Unexpected token 'two'"],
+  ['say(() => {\nsay(1);', 'Unexpected end of input'],
+  ["say(1);\nsay('a);", 'Unterminated string constant'],
+])('the syntax error in %j is named', async ([source, message]) => {
+  await expect(run(source)).rejects.toMatchObject({ message, line: 2 });
+});
+
 test('every kind of loop reports its line, and still does the same', async () => {
   const source = `let n = 0;
     outer: for (const a of [1, 2]) for (const b in [1, 2]) { n++; continue outer }

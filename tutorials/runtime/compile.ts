@@ -17,12 +17,23 @@ export interface Hooks {
 /** Gives the program's top level. The scope holds `require` and the other names that Node gives to a file. */
 export type Compiled = (hooks: Hooks, scope: Record<string, unknown>) => () => Promise<void>;
 
+type ParseError = SyntaxError & { loc: { line: number }; pos: number; raisedAt: number };
+
+/** The parser does not say which token surprised it, so this names it as Node does. */
+function reasonOf({ message, pos, raisedAt }: ParseError, source: string): string {
+  const reason = message.replace(/ \(\d+:\d+\)$/, '');
+  if (reason !== 'Unexpected token') return reason;
+  if (pos >= source.length) return 'Unexpected end of input';
+  const [token] = source.slice(pos, raisedAt).split(/\s/);
+  return token ? `${reason} '${token}'` : reason;
+}
+
 export class CompileError extends SyntaxError {
   readonly line: number;
 
-  constructor({ message, loc }: SyntaxError & { loc: { line: number } }) {
-    super(message.replace(/ \(\d+:\d+\)$/, ''));
-    this.line = loc.line;
+  constructor(error: ParseError, source: string) {
+    super(reasonOf(error, source));
+    this.line = error.loc.line;
   }
 }
 
@@ -38,7 +49,7 @@ function parseAs(sourceType: 'script' | 'module', source: string): Program {
       ...lenient,
     });
   } catch (error) {
-    throw error instanceof SyntaxError ? new CompileError(error as SyntaxError & { loc: { line: number } }) : error;
+    throw error instanceof SyntaxError ? new CompileError(error as ParseError, source) : error;
   }
 }
 

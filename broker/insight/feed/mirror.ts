@@ -126,8 +126,12 @@ export class Mirror {
 
   dropQueue(queue: Queue): void {
     for (const event of this.dropPollers((poller) => poller.queue === queue)) this.#emit(event);
-    if (this.#usedDefaults.delete(defaultBindingOf(queue))) this.#emit(removal('binding', defaultBindingOf(queue).id));
+    this.#hideDefaultBinding(defaultBindingOf(queue));
     this.#emit(removal('queue', queue.name));
+  }
+
+  #hideDefaultBinding(binding: Binding): void {
+    if (this.#usedDefaults.delete(binding)) this.#emit(removal('binding', binding.id));
   }
 
   dropExchange({ name }: Exchange): void {
@@ -141,9 +145,10 @@ export class Mirror {
     this.#emit({ type: 'client', added: false, client: profile.view });
   }
 
-  /** Has the next poll report an object's figures, whether or not they have moved. */
-  recount(object: object): void {
-    if (this.#stamps.has(object)) this.#stamps.set(object, NaN);
+  /** Has the next poll report an item's figures, even if unmoved. A default binding is hidden until its next use. */
+  recount(item: Exchange | Queue | Binding): void {
+    if (this.#stamps.has(item)) this.#stamps.set(item, NaN);
+    if ('matched' in item) this.#hideDefaultBinding(item);
   }
 
   /** Emits whatever has changed since the last call without an event of its own. */
@@ -192,8 +197,10 @@ export class Mirror {
 
   #pollBinding(binding: Binding, event: CountsEvent): void {
     if (binding.matched === 0 || !this.#moved(binding, binding.matched)) return;
-    this.showDefaultBinding(binding);
-    event.bindings.push([String(binding.id), bindingCounts(binding)]);
+    const counts = bindingCounts(binding);
+    if (counts.matched > 0) this.showDefaultBinding(binding);
+    else if (binding.source.name === '') return;
+    event.bindings.push([String(binding.id), counts]);
   }
 
   #pollQueue(queue: Queue, event: CountsEvent): void {

@@ -25,7 +25,7 @@ const NAMES = Object.keys(SERVICES);
 
 const services = Object.entries(SERVICES).flatMap(([name, workMs]) => [
   queue(name),
-  consumer(`${name}-service`, name, { workMs }),
+  consumer(`${name}-app`, name, { workMs }),
 ]);
 const calling = [
   ...services,
@@ -43,7 +43,7 @@ const charts: Chart[] = [{ kind: 'bars', unit: 'ms', series: ['series', 'paralle
 /** Times a request, and files it under what `web` and the SMS service were really doing. */
 async function request(driver: Driver): Promise<void> {
   const { actor: web, counts } = driver.status('web');
-  const isSlow = driver.statuses.some(({ actor }) => actor.name === 'sms-service' && actor.workMs > SERVICES.payment);
+  const isSlow = driver.statuses.some(({ actor }) => actor.name === 'sms-app' && actor.workMs > SERVICES.payment);
   const series = (web.kind === 'producer' ? web.calls : undefined) ?? (isSlow ? 'slow' : 'queue');
   const tookMs = await driver.send('web');
   driver.measure(driver.status('web').counts.timeouts > counts.timeouts ? 'timeout' : series, tookMs);
@@ -102,7 +102,7 @@ export const lesson: Lesson = {
     },
     {
       id: 'slow-service',
-      scene: [...queued, consumer('sms-service', 'sms', { workMs: 3000 })],
+      scene: [...queued, consumer('sms-app', 'sms', { workMs: 3000 })],
       prediction: { options: ['30', '3030'], answer: '30' },
       controls: { request },
       goals: { done: allDone },

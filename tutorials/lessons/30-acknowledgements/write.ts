@@ -11,7 +11,8 @@ import {
   type Trail,
 } from '../../kit/index.ts';
 
-const JOBS = ['Job 1', 'Job 2 (busy)', 'Job 3 (broken)', 'Job 4'];
+/** The broken job is last, so that a program which loops on it is told so, and not that a later job is waiting. */
+const JOBS = ['Job 1', 'Job 2 (busy)', 'Job 3', 'Job 4 (broken)'];
 const isDone = workedThenAcked('done');
 const marked =
   (word: string) =>

@@ -1,5 +1,4 @@
 import {
-  all,
   consumer,
   delivered,
   follow,
@@ -27,8 +26,16 @@ function sendMix(driver: Driver, key: string, mode: string): Promise<number> {
   return driver.send('shop', { key, persistent: mode === 'persistent', body: mode });
 }
 
-const sent = (to: string, persistent: boolean): Check =>
-  follow({ to, where: ({ summary }) => summary.persistent === persistent });
+/** One kind is half of the goal, so it is counted and not called a mistake. */
+function bothKindsIn(to: string): Check {
+  const kinds = [true, false].map((kind) => follow({ to, where: ({ summary }) => summary.persistent === kind }));
+  return (seen) => {
+    const [first, second] = kinds.map((check) => check(seen)).filter((result) => result !== true);
+    if (!first) return true;
+    return second ?? { ...first, ...missing('count', { have: 1, need: 2 }) };
+  };
+}
+
 const survived = (name: string): Check => follow({ to: name }, restart, waitingIn(name));
 const transientOrders = transient('orders');
 
@@ -48,8 +55,8 @@ export const lesson: Lesson = {
         ),
       },
       goals: {
-        durable: all(sent('durable', true), sent('durable', false)),
-        transient: all(sent('transient', true), sent('transient', false)),
+        durable: bothKindsIn('durable'),
+        transient: bothKindsIn('transient'),
       },
       solution: [
         'send',

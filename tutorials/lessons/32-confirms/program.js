@@ -21,4 +21,5 @@ async function send(order) {
 }
 
 for (let n = 1; n <= 5; n++) await send(`Order ${n}`);
+await channel.close();
 await connection.close();
