@@ -49,7 +49,11 @@
   </div>
   {#if revealed}
     <p class={['small', isRight ? 'good' : 'muted']}>
-      {t(isRight ? 'learn.right' : chosen.length > 0 ? 'learn.wrong' : 'learn.unanswered')}
+      {t(
+        chosen.length === 0
+          ? 'learn.unanswered'
+          : `${isReview ? 'learn.review' : 'learn'}.${isRight ? 'right' : 'wrong'}`,
+      )}
     </p>
   {:else if prediction.several || (chosen.length > 0 && !isReview)}
     <p class="small muted">{t(prediction.several ? 'learn.chooseSeveral' : 'learn.predicted')}</p>

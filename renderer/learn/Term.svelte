@@ -12,7 +12,10 @@
 </script>
 
 <Popover.Root>
-  <Popover.Trigger class="glossary-term" openOnHover openDelay={250}>{text}</Popover.Trigger><Popover.Portal>
+  <!-- A line may break after a real button, which would begin the next one with a comma or a full stop. -->
+  <Popover.Trigger openOnHover openDelay={250}>
+    {#snippet child({ props })}<span {...props} class="term" role="button" tabindex="0">{text}</span>{/snippet}
+  </Popover.Trigger><Popover.Portal>
     <Popover.Content class="popup glossary-card" side="top" sideOffset={6} collisionPadding={8} role="note">
       <strong>{term.term}</strong>
       <p><Prose text={term.definition} inline /></p>
@@ -21,10 +24,7 @@
 </Popover.Root>
 
 <style>
-  :global(.glossary-term) {
-    padding: 0;
-    border: 0;
-    background: none;
+  .term {
     cursor: help;
     text-decoration: underline dotted var(--edge);
     text-underline-offset: 3px;

@@ -32,8 +32,9 @@
       {const memory = $derived({ used: formatBytes(node.mem_used), limit: formatBytes(node.mem_limit) })}
       {const disk = $derived({ free: formatBytes(node.disk_free), limit: formatBytes(node.disk_free_limit) })}
       <Facts
-        title={node.name}
+        title={t('remote.cluster.node')}
         facts={[
+          [t('manage.word.name'), node.name],
           [t('manage.overview.uptime'), formatDuration(node.uptime)],
           [t('manage.overview.memory'), t('manage.overview.memoryOf', memory)],
           [t('manage.overview.disk'), t('manage.overview.diskOf', disk)],

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Lock from '@lucide/svelte/icons/lock';
   import type { ComponentProps } from 'svelte';
   import { api, resource, route, session } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
@@ -14,21 +15,25 @@
   const vhost = $derived(route.segments[1]);
 </script>
 
-{#if !session.isAdministrator}
-  <EmptyState title={t('remote.administrators.title')} body={t('remote.administrators.body')} />
-{:else if attachment && vhost}
+{#if attachment && vhost}
   <Attached {attachment} {vhost} {workbench} onchange={status.refresh} />
-{:else if status.value || status.error}
+{:else if !session.isAdministrator || status.value || status.error}
   <div class="page">
     <header class="stack tight">
       <h1>{t('remote.title')}</h1>
       <p class="muted">{t('remote.about')}</p>
     </header>
     {#if status.error}<Notice tone="bad">{status.error}</Notice>{/if}
-    <div class="cards halves">
-      <Takeaway vhost={session.vhost} />
-      <Attach {attachment} onchange={status.refresh} />
-    </div>
+    {#if session.isAdministrator}
+      <div class="cards halves">
+        <Takeaway vhost={session.vhost} />
+        <Attach {attachment} onchange={status.refresh} />
+      </div>
+    {:else}
+      <div class="card">
+        <EmptyState icon={Lock} title={t('remote.administrators.title')} body={t('remote.administrators.body')} />
+      </div>
+    {/if}
   </div>
 {/if}
 

@@ -19,6 +19,44 @@ async function outsider(vhost: string) {
   return connection.createConfirmChannel();
 }
 
+test.each([
+  ['headers', 'all', 'send', { format: 'zip' }, { code: 'reached', facts: { queues: 'either' } }],
+  ['headers', 'all', 'send', { format: 'zip', type: 'log' }, { code: 'reachedNone' }],
+  ['headers', 'extras', 'extra', { key: '' }, { code: 'lastReached', facts: { key: '' } }],
+  ['request-reply', 'direct', 'ask', { via: 'exclusive' }, { code: 'resultElsewhere' }],
+  ['which-broker', 'routing', 'test', { binding: 'refund' }, { code: 'lastReached', facts: { queues: 'log' } }],
+  ['spring-listeners', 'instances', 'send', {}, { code: 'wasTaken', facts: { queue: 'prices' } }],
+  ['spring-template', 'converter', 'send', {}, { facts: { body: expect.stringMatching(/^\d+ B$/) } }],
+  ['spring-template', 'send', 'send', { call: 'two' }, { code: 'viaDefault', facts: { wanted: 'orders' } }],
+  ['spring-template', 'send', 'send', { call: 'three' }, { code: 'notViaDefault', facts: { exchange: 'orders' } }],
+])('an open goal of %s %s names what went astray after %s %o', async (lesson, step, control, values, missing) => {
+  const play = learner(warren, lesson);
+  await play.go(step);
+  await play.move({ type: 'reset' });
+  await play.press(control, values);
+  await expect.poll(play.unmet).toMatchObject([{ missing }]);
+});
+
+test('a step does not inherit the findings of the one before, and other vhosts keep theirs', async () => {
+  const codesIn = async (wanted: string) =>
+    (await warren.api('GET', '/api/warren/findings')).filter(({ vhost }) => vhost === wanted).map(({ code }) => code);
+  (await outsider('/')).publish('amq.direct', 'unbound', Buffer.from('lost'));
+  const play = learner(warren, 'headers');
+  await play.go('types');
+  await play.press('send');
+  for (const vhost of ['/', play.vhost]) await expect.poll(() => codesIn(vhost)).toContain('unroutable');
+  await play.go('x-prefix');
+  expect(await codesIn(play.vhost)).not.toContain('unroutable');
+  expect(await codesIn('/')).toContain('unroutable');
+});
+
+test('reading a stream before it is filled is no dead end in the step on retention', async () => {
+  const play = learner(warren, 'streams');
+  await play.go('retention');
+  for (const control of ['first', 'many', 'first']) await play.press(control);
+  await expect.poll(play.unmet).toEqual([]);
+});
+
 test('a wrong action passes nothing, and the goal says what happened instead', async () => {
   const play = learner(warren, 'topics');
   await play.go('patterns');

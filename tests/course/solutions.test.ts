@@ -37,10 +37,13 @@ test.concurrent.for(entries)('$id is passed by its solution, and not by doing no
     // The host runs no program: the studio does, and here Node.
     const end = step.program && runUnderNode(solutionOf(id), warren.amqpUrl(play.vhost));
     await play.passes(step.id).finally(end);
+
+    const findings = await warren.api('GET', `/api/warren/findings?vhost=${play.vhost}`);
+    const trouble = findings.filter(({ kind, vhost }) => kind !== 'note' && vhost === play.vhost);
+    expect(
+      trouble.filter(({ code }) => !lesson.provokes?.includes(code)),
+      step.id,
+    ).toEqual([]);
   }
   expect(await play.state()).toMatchObject({ done: [], shown: lesson.steps.map((step) => step.id) });
-
-  const findings = await warren.api('GET', `/api/warren/findings?vhost=${play.vhost}`);
-  const trouble = findings.filter(({ kind, vhost }) => kind !== 'note' && vhost === play.vhost);
-  expect(trouble.filter(({ code }) => !lesson.provokes?.includes(code))).toEqual([]);
 });

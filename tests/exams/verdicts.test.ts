@@ -14,6 +14,8 @@ afterAll(() => warren?.stop());
 test.concurrent.for(PROGRAMS)('$exam: a program that $name gets $code', async (program, { expect }) => {
   const { verdict } = await takeExam(warren.api.bind(warren), program);
   expect(verdict, JSON.stringify(verdict)).toMatchObject({ code: program.code, passed: program.code === 'passed' });
+  if (program.name === 'crashes on a payment') expect(verdict.advice).toBe(WORDS.en.crashAdvice);
+  if (program.name === 'only acks') expect(verdict.advice).not.toBe(WORDS.en.crashAdvice);
 });
 
 test('some program gets each verdict that a program can cause, and the host logs no error', () => {

@@ -64,6 +64,11 @@ test('the first launch is one click from a message, and Hello World plays to its
 
   await button('broker').first().hover();
   await expect(page.getByRole('note')).toContainText('The server between producers and consumers');
+  await page.mouse.move(0, 0);
+  await expect(page.getByRole('note')).toBeHidden();
+  await button('broker').first().press('Enter');
+  await expect(page.getByRole('note')).toBeVisible();
+  await page.keyboard.press('Escape');
 
   await next('Nobody is listening');
   await predict('It waits in the queue');

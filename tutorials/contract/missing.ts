@@ -47,6 +47,11 @@ type RunCode =
 /** These name one message, whose number and body are the facts `message` and `body`. */
 type MessageCode =
   | 'otherExchange'
+  | 'viaDefault'
+  | 'notViaDefault'
+  | 'reached'
+  | 'reachedNone'
+  | 'resultElsewhere'
   | 'otherKind'
   | 'wasAttended'
   | 'isWaiting'

@@ -20,6 +20,8 @@ export interface Origin {
 /** Finds one thing that happens to a message after a position, and returns the position at which it did. */
 export interface Leg {
   find(message: Trail, after: number, seen: Seen): number | undefined;
+  /** Says why the leg did not happen, where the message's own story would not. */
+  whyNot?(message: Trail): Missing | undefined;
   /** The leg cannot happen without this queue. */
   queue?: string;
   needsConsumer?: boolean;
@@ -39,10 +41,18 @@ function reaches({ to }: Origin, queues: string[]): boolean {
 function fits(origin: Origin, message: Trail, seen: Seen): true | Missing {
   const { exchange, routingKey: key } = message.summary;
   const { queues } = message.published.route;
-  if ((origin.exchange ?? exchange) !== exchange)
-    return about(message, 'otherExchange', { exchange, wanted: origin.exchange ?? '' });
-  if (!hasKey(origin, message) || !reaches(origin, queues))
-    return missing(queues.length > 0 ? 'lastReached' : 'lastDropped', { key, queues: queues.join(', ') });
+  const wanted = origin.exchange ?? exchange;
+  if (wanted !== exchange) {
+    if (exchange === '') return about(message, 'viaDefault', { wanted });
+    return about(message, wanted === '' ? 'notViaDefault' : 'otherExchange', { exchange, wanted });
+  }
+  if (!hasKey(origin, message) || !reaches(origin, queues)) {
+    const facts = { queues: queues.join(', ') };
+    // Naming an empty key would blame it where it plays no part, as at a headers exchange.
+    if (key === '' && origin.key === undefined)
+      return about(message, queues.length > 0 ? 'reached' : 'reachedNone', facts);
+    return missing(queues.length > 0 ? 'lastReached' : 'lastDropped', { key, ...facts });
+  }
   return (origin.where?.(message, seen) ?? true) || about(message, 'otherKind');
 }
 
@@ -78,8 +88,10 @@ export function followAll(need: number, origin: Origin, ...legs: Leg[]): Check {
     const progress = messages.map((message) => legsDone(message, legs, seen));
     const have = progress.filter((done) => done === legs.length).length;
     if (have >= need) return true;
-    const furthest = messages[progress.lastIndexOf(Math.max(...progress))];
-    if (furthest) return { ...(need > 1 ? missing('count', { have, need }) : storyOf(furthest, seen)), uses };
+    const mostDone = Math.max(...progress);
+    const furthest = messages[progress.lastIndexOf(mostDone)];
+    if (furthest && need > 1) return { ...missing('count', { have, need }), uses };
+    if (furthest) return { ...(legs[mostDone]?.whyNot?.(furthest) ?? storyOf(furthest, seen)), uses };
     const sent = seen.messages.filter(({ isEarlier }) => !isEarlier);
     const last = sent.findLast((message) => !message.cause && hasKey(origin, message)) ?? sent.at(-1);
     const reason = last ? fits(origin, last, seen) : missing('nothingPublished');
@@ -206,6 +218,11 @@ export function produced(queue: string, effect: Origin = {}): Leg {
         (each) =>
           each.published.position > after && each.cause?.delivery.queue === queue && fits(effect, each, seen) === true,
       )?.published.position,
+    whyNot(message) {
+      const queues = message.effects.findLast(({ cause }) => cause?.delivery.queue === queue)?.published.route.queues;
+      if (!queues?.length || reaches(effect, queues)) return undefined;
+      return about(message, 'resultElsewhere', { queues: queues.join(', ') });
+    },
   };
 }
 

@@ -6,9 +6,10 @@ import type { EventOf, Trail } from '../runner/trail.ts';
 /** A message that has been given back this often is said to loop. */
 const LOOP_REQUEUES = 3;
 
-/** Makes a reason that names a message, by the number on its tile and by its body. */
+/** Makes a reason that names a message, by the number on its tile and by its body, or its size if that is not text. */
 export function about(trail: Trail, code: Missing['code'], facts: Missing['facts'] = {}): Missing {
-  return { code, facts: { message: String(trail.id), body: trail.body, ...facts } };
+  const { preview, size } = trail.summary;
+  return { code, facts: { message: String(trail.id), body: preview ?? `${size} B`, ...facts } };
 }
 
 /** Lists the queues that hold the message now. `consumer` is null where it is ready. */

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { ApiError, apiPath, type Change } from '#broker/contract';
+import { ApiError, apiPath, type Change, type Finding } from '#broker/contract';
 import type { Scene, SceneQueue } from '../contract/index.ts';
 import { isAdministrator, snapshotOf, type Place } from '../playground/place.ts';
 import type { Scenes } from '../playground/scenes.ts';
@@ -137,6 +137,18 @@ export class Sandbox {
       { do: 'open-scene', scene: this.adapted(scene), mode },
     ]);
     control.clearPicture(place.vhost);
+    if (mode === 'replace') await this.#dismissFindings();
+  }
+
+  /** Steps reuse their queues' names, so an earlier step's warning would hang on a queue that has no such fault. */
+  async #dismissFindings(): Promise<void> {
+    const { control } = this.scenes;
+    const { vhost } = this.place;
+    const listed = await this.#request(control.hostLogin, 'GET', `warren/findings?vhost=${apiPath(vhost)}`);
+    for (const { id } of ((await listed.json()) as Finding[]).filter((finding) => finding.vhost === vhost)) {
+      // The coach may have withdrawn it meanwhile, which is as good.
+      await control.request(control.hostLogin, `/api/warren/findings/${apiPath(id)}`, { method: 'DELETE' });
+    }
   }
 
   /** Returns what the learner has built, or undefined if it is still the scene that the step began with. */

@@ -23,7 +23,7 @@ export const editor: Catalogue['editor'] = {
   ended: {
     exit: '已退出，退出码 {{code}}',
     stopped: '已停止',
-    killed: '已被强制终止',
+    killed: '已从外部结束',
     loop: '已停止：有个循环连续跑了 {{seconds}} 秒。循环不结束，消息就发不出去，也收不进来。',
     flood: '已停止：程序输出得太多、太快。',
     silent: '已停止：程序 {{seconds}} 秒没有响应，可能是卡死了，也可能是内存耗尽。',

@@ -82,7 +82,10 @@ export default {
         once(() => JSON.stringify({ ...parse(payment), attempt: 0 }))(channel, payment, memory),
       ),
     },
-    'no-result': { 'only acks': onPayments((channel, payment) => channel.ack(payment)) },
+    'no-result': {
+      'only acks': onPayments((channel, payment) => channel.ack(payment)),
+      'crashes on a payment': onPayments(() => process.exit(1)),
+    },
     'no-id': {
       'drops the id': onPayments(once(idOf, (channel, payment) => channel.sendToQueue('charges', payment.content))),
     },

@@ -18,6 +18,11 @@ const LESSONS: Partial<Record<FailureCode, string>> = {
   transient: 'durability',
 };
 
+/** These say only that work was left undone. If the program crashed, that is the cause, and their advice would mislead. */
+const UNDONE: readonly FailureCode[] = ['not-taken', 'no-result', 'not-acked', 'not-published', 'unanswered'];
+
+const hasCrashed = ({ runs }: Trial): boolean => runs.some(({ end }) => end && !end.limit && end.exit !== 0);
+
 function notesOn({ runs, hasStalled, patienceMs, lastRefusal }: Trial, language: Language): string[] {
   const { notes } = WORDS[language];
   const all = runs.flatMap(({ end }) => {
@@ -43,7 +48,7 @@ export function verdictOf(
     return { passed: true, code: 'passed', story, steps: [], notes: [], advice: null, lesson };
   }
   const { code, subject } = failure;
-  const { nouns, steps, failures } = WORDS[language];
+  const { nouns, steps, failures, crashAdvice } = WORDS[language];
   const given: Failure['facts'] = { ...failure.facts, ...(subject && { subject }) };
   const facts = Object.fromEntries(
     Object.entries(given).map(([name, fact]) => [
@@ -58,7 +63,7 @@ export function verdictOf(
     story,
     steps: subject?.steps.map(({ kind, place }) => fill(steps[kind], { place })) ?? [],
     notes: notesOn(trial, language),
-    advice,
+    advice: UNDONE.includes(code) && hasCrashed(trial) ? crashAdvice : advice,
     lesson,
   };
 }

@@ -42,6 +42,8 @@ export const en = {
     refusal: 'The broker last refused it this: {reason}',
   },
 
+  crashAdvice: 'The program failed before it was done. Read its output for the error, and fix that first.',
+
   /** Each is a story, and then advice. */
   failures: {
     'never-connected': [

@@ -43,6 +43,8 @@ export const zhCN: typeof en = {
     refusal: 'Broker 最近一次拒绝它的原因：{reason}',
   },
 
+  crashAdvice: '程序还没做完就出错退出了。请先看看它的输出里报了什么错。',
+
   failures: {
     'never-connected': [
       '程序过了 {seconds} 秒仍未连接，已被终止',

@@ -149,7 +149,11 @@ export const lesson: Lesson = {
       id: 'retention',
       scene: [...idle, queue('events', { ...STREAM, ...RETENTION })],
       prediction: { options: ['yes', 'no'], answer: 'no' },
-      controls: { many: write(40), first: (driver) => readFrom(driver, 'first') },
+      controls: {
+        // A reader that was started too soon would take the oldest event before retention could.
+        many: (driver) => driver.stop('reader').then(() => write(40)(driver)),
+        first: (driver) => readFrom(driver, 'first'),
+      },
       goals: { trimmed: all(startsLate, fromFirst) },
       requires: { trimmed: (seen) => messagesFrom(written, seen).length === 0 || startsLate(seen) },
       spotlight: ['reader'],

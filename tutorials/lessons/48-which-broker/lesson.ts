@@ -130,7 +130,7 @@ export const lesson: Lesson = {
       goals: {
         picked: all(
           followAll(EVENTS.length, announced),
-          follow({ ...announced, key: 'order.refunded' }, acked('queue')),
+          follow({ ...announced, key: 'order.refunded', to: 'queue' }, acked('queue')),
           onlyRefunds,
         ),
       },

@@ -57,13 +57,15 @@ export const lesson = challenge({
     const greediestFirst = trial.workers.toSorted(
       (a, b) => appetite(b.prefetch, b.ack === 'auto') - appetite(a.prefetch, a.ack === 'auto'),
     );
-    const setRunning = async (running: boolean): Promise<void> => {
-      for (const { name } of greediestFirst) await driver.change(name, { workMs: WORK_MS, running });
+    const setRunning = async (running: boolean, workers = greediestFirst): Promise<void> => {
+      for (const { name } of workers) await driver.change(name, { workMs: WORK_MS, running });
     };
     const upload = (): Promise<Trail[]> => trial.send('uploads', numbered('Video', JOBS));
     await setRunning(hasOwnWorker);
     const videos = await (hasOwnWorker ? driver.whilePaused(upload) : upload());
-    await setRunning(true);
+    await setRunning(true, greediestFirst.slice(0, 1));
+    // Its head start must be its prefetch, and not however long a busy machine takes to connect the others.
+    await driver.whilePaused(() => setRunning(true, greediestFirst.slice(1)));
     await trial.settle();
     return { videos, hasOwnWorker };
   },

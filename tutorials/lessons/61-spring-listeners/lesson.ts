@@ -13,6 +13,7 @@ import {
   producer,
   queue,
   shares,
+  storyOf,
   subscriber,
   type Driver,
   type Lesson,
@@ -101,7 +102,8 @@ export const lesson: Lesson = {
       goals: {
         both: follow({
           exchange: 'changes',
-          where: ({ completions }) => new Set(completions.map(({ queue: name }) => name)).size >= 2,
+          where: (price, seen) =>
+            new Set(price.completions.map(({ queue: name }) => name)).size >= 2 || storyOf(price, seen),
         }),
       },
       solution: ['send', ['send', { queue: 'anonymous' }]],
