@@ -38,7 +38,7 @@ async function startShell(options?) {
     trayLabels: () => inside(({ desk }) => desk.trays[0].menu.map((item) => item.label)),
     // A window whose page is slow is shown before it has loaded.
     shown: () =>
-      expect.poll(() => inside(({ desk }) => desk.windows[0]?.visible && desk.windows[0].url !== undefined)).toBe(true),
+      expect.poll(() => inside(({ desk }) => desk.windows[0]?.visible && desk.windows[0].url !== '')).toBe(true),
     async dialog() {
       await expect.poll(() => inside(({ desk }) => desk.dialogs.length)).toBe(1);
       return inside(({ desk }) => desk.dialogs[0]);
