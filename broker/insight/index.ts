@@ -11,6 +11,7 @@ import { removal } from './feed/mirror.ts';
 import { Studios } from './feed/studios.ts';
 import { countFromNow } from './feed/views.ts';
 import { linking } from './flows/linking.ts';
+import type { Inspection } from './inspection.ts';
 import { MemoryRelief } from './memory-relief.ts';
 import { followingDiscards } from './history/discards.ts';
 import { sampling, tracing } from './history/tracer.ts';
@@ -29,6 +30,8 @@ export interface Insight {
   readonly churn: Churn;
   /** They are to be mounted at `/api`, behind the login. Nothing else here loads Hono or zod, which would delay the AMQP port. */
   loadRoutes(): Promise<Hono<ApiEnv>>;
+  /** It is undefined if there is no such vhost. This loads zod too. */
+  inspect(vhost: string): Promise<Inspection | undefined>;
   /** A pause lasts only while some socket with `studio` set is open. */
   serveFeed(socket: WebSocket, user: User, vhost: string, options: { studio: boolean }): void;
   /** Serves the same feed in process, and returns the way to unsubscribe. */
@@ -105,6 +108,10 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
     async loadRoutes() {
       const { insightRoutes } = await import('./routes/index.ts');
       return insightRoutes({ broker, scopes, profiles, feeds, coach, wire });
+    },
+    async inspect(vhost) {
+      const scope = scopes.named(vhost);
+      return scope && new (await import('./inspection.ts')).Inspection(scope);
     },
     serveFeed: (socket, user, vhost, options) => studios.serve(socket, user, vhost, options),
     subscribe: (user, vhost, send) => feeds.subscribe(vhost, { user, send }),

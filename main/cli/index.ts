@@ -6,6 +6,7 @@ import { registerCtl } from './ctl/index.ts';
 import { registerExercise } from './exercise/index.ts';
 import { addLaunchFlags, launchOptionsOf } from './launch-flags.ts';
 import { printable } from './printable.ts';
+import { registerRun } from './run.ts';
 import { registerTrace } from './trace.ts';
 
 const codeDir = import.meta.dirname;
@@ -27,9 +28,10 @@ const serveCommand = addLaunchFlags(program.command('serve'))
   .action(async () => {
     await (await import('./serve.ts')).serve(launchOptionsOf(serveCommand), codeDir);
   });
+const runCommand = registerRun(program, codeDir);
 // A reader such as `head` has had enough. The commands that host a broker must go on without their reader.
 program.hook('preSubcommand', (_, command) => {
-  if (command !== serveCommand) process.stdout.on('error', () => process.exit());
+  if (command !== serveCommand && command !== runCommand) process.stdout.on('error', () => process.exit());
 });
 registerCtl(program);
 registerTrace(program);

@@ -30,7 +30,7 @@ const absolute = (path: string): string => resolve(path);
 
 export function addLaunchFlags(command: Command): Command {
   const port = checked(values.port);
-  return command
+  command
     .option(
       '--data-dir <dir>',
       "where queues, messages and settings are kept (default: your user's data folder)",
@@ -45,7 +45,12 @@ export function addLaunchFlags(command: Command): Command {
       'also listen here, such as 0.0.0.0; needs a login other than guest',
       checked(values.host),
     )
-    .option('--name <name...>', 'other names that clients use for this machine', addName)
+    .option('--name <name...>', 'other names that clients use for this machine', addName);
+  return addSetupFlags(command);
+}
+
+export function addSetupFlags(command: Command): Command {
+  return command
     .option('--config <path>', 'a rabbitmq.conf or rabbitmq.config, or a folder of them', absolute)
     .option(
       '--definitions <path>',

@@ -11,11 +11,11 @@ import { printable } from './printable.ts';
 /** Confirmed messages are on disk already, so a stop that cannot finish loses nothing that was promised. */
 const STOP_DEADLINE_MS = 10_000;
 
-function printFinding(finding: Finding): void {
+export function describeFinding(finding: Finding): string {
   const { title, why, hints, fix } = findingText(finding);
   const place = finding.vhost === null ? '' : ` in vhost '${finding.vhost}'`;
   const lines = [`${clock(finding.lastAt)} coach, ${finding.kind}${place}: ${title}`, why, ...hints, `Fix: ${fix}`];
-  console.log(lines.map(printable).join('\n         '));
+  return lines.map(printable).join('\n         ');
 }
 
 function printReady(host: Host): void {
@@ -48,7 +48,11 @@ async function acceptsOtherPorts({ message, suggested }: PortsBusyError): Promis
 
 async function start(options: LaunchOptions, codeDir: string, mayAsk: boolean): Promise<Host> {
   try {
-    return await startHost(options, { codeDir, onLog: logPrinter(console.error), onFinding: printFinding });
+    return await startHost(options, {
+      codeDir,
+      onLog: logPrinter(console.error),
+      onFinding: (finding) => console.log(describeFinding(finding)),
+    });
   } catch (cause) {
     if (!(cause instanceof StartError)) throw cause;
     if (!(cause instanceof PortsBusyError)) throw new CliError(cause.message, 1, { cause });

@@ -1,8 +1,9 @@
 import { createServer } from 'node:net';
-import { Listener, startEngine, type Engine, type Log } from '#broker';
+import { Listener, startEngine, type Engine, type Inspection, type Log } from '#broker';
 import { amqpUrl, findingText } from '#broker/contract';
 import { version } from '../../package.json';
 import { temporaryDataDir } from '../host/data-dir.ts';
+import { listMessages, waitForMessage } from './messages.ts';
 import type { BrokerOptions, Finding, RunningBroker } from './public.d.ts';
 
 /** A test's output is its own: only a fault in the broker itself is worth a line. */
@@ -39,6 +40,13 @@ export async function startBroker(options: BrokerOptions = {}): Promise<RunningB
     }
   }
 
+  async function inspect(): Promise<Inspection> {
+    if (!engine || stopping) throw new Error('The broker has stopped, and its messages have gone with it.');
+    const inspection = await engine.insight.inspect(vhost);
+    if (!inspection) throw new Error(`There is no vhost '${vhost}'. Name one that exists in the option 'vhost'.`);
+    return inspection;
+  }
+
   try {
     const settings = { version, defaultUser: username, defaultPassword: password, defaultVhost: vhost };
     engine = await startEngine({ dataDir: dir.path, log: QUIET, settings: { ...settings, sharesProcess: true } });
@@ -52,6 +60,9 @@ export async function startBroker(options: BrokerOptions = {}): Promise<RunningB
       url: amqpUrl({ host: '127.0.0.1', ports, username, password, vhost }),
       port: ports.amqp,
       findings: () => (engine ? findingsOf(engine) : lastFindings),
+      messages: async (filter) => listMessages(await inspect(), filter),
+      waitFor: async (filter, waiting) => waitForMessage(await inspect(), filter, waiting),
+      faults: async (changes = {}) => (await inspect()).changeFaults(changes),
       stop: () => (stopping ??= stop()),
     };
   } catch (error) {

@@ -32,12 +32,84 @@ export interface Finding {
   fix: string;
 }
 
+export type Fate =
+  | 'waiting'
+  | 'held'
+  | 'delayed'
+  | 'acked'
+  | 'consumed'
+  | 'returned'
+  | 'dropped'
+  | 'rejected'
+  | 'expired'
+  | 'dead-lettered'
+  | 'retained'
+  | 'discarded';
+
+/** A message must fit all that is given. */
+export interface MessageFilter {
+  /** A topic pattern for the routing key, such as `order.*`. */
+  key?: string;
+  /** It is looked for in the key, the body, the properties, the headers and the sender's name, in any letter case. */
+  text?: string;
+  exchange?: string;
+  queue?: string;
+  fate?: Fate;
+  /** Only ids below this. */
+  before?: number;
+  /** Only the latest so many, up to 1,000. */
+  limit?: number;
+}
+
+/** A message's story, as it stood when it was asked for. */
+export interface Message {
+  id: number;
+  /** When it was published, in milliseconds since 1970. */
+  at: number;
+  clientName: string | null;
+  exchange: string;
+  routingKey: string;
+  fate: Fate;
+  copies: { queue: string; fate: Fate }[];
+  /** They have RabbitMQ's names, such as `content_type`. */
+  properties: Record<string, unknown>;
+  headers: { name: string; value: unknown }[];
+  /** `truncated` means that only the first 256 KiB were kept. */
+  body: { size: number; encoding: 'utf8' | 'base64'; data: string; truncated: boolean };
+  /** The body's value if it is JSON, else its text, else its bytes in a `Buffer`. */
+  decoded: unknown;
+  journey: { type: string; at: number }[];
+}
+
+/** The list is complete if both counts are 0. */
+export interface MessageList extends Array<Message> {
+  /** So many were only counted, because traffic was heavy. */
+  readonly untraced: number;
+  /** So many older ones have left the history. */
+  readonly forgotten: number;
+}
+
+export interface Faults {
+  /** Publishers are blocked. */
+  memoryAlarm: boolean;
+  /** So many of the next confirmed publishes are refused. */
+  nackNext: number;
+  confirmDelayMs: number;
+  withholdConfirms: boolean;
+}
+
 export interface RunningBroker {
   /** An `amqp://` URL with the login and the vhost. */
   readonly url: string;
   readonly port: number;
   /** What the coach has found so far. */
   findings(): Finding[];
+  /** The messages of the broker's vhost that fit, the oldest first. */
+  messages(filter?: MessageFilter): Promise<MessageList>;
+  /** The oldest message that fits, whether it came before the call or after. After 3 s by default, it rejects and says what did arrive. */
+  waitFor(filter?: MessageFilter, options?: { timeoutMs?: number }): Promise<Message>;
+  /** Changes the faults that are named, and gives all of them. */
+  faults(changes?: Partial<Faults>): Promise<Faults>;
   /** Closes every connection, frees the port and deletes the temporary files. Calling it again does nothing. */
   stop(): Promise<void>;
 }

@@ -100,3 +100,52 @@ test('a stopped broker is not kept in memory, even by its handle, which still gi
     console.log(brokers.every((broker) => broker.findings().some(({ kind }) => kind === 'loss')));`);
   expect(output).toBe('true\n');
 }, 30_000);
+
+test('lists messages by filter with their bodies decoded, and refuses a filter that it does not know', async () => {
+  const { broker, channel } = await channelOn({ vhost: 'shop' });
+  await channel.assertQueue('q');
+  for (const body of ['{"order":42}', 'plain', [0xff, 0]]) channel.sendToQueue('q', Buffer.from(body));
+  channel.publish('amq.topic', 'order.lost', Buffer.from('lost'));
+  await channel.waitForConfirms();
+  const queued = await broker.messages({ queue: 'q' });
+  expect(queued.map(({ decoded }) => decoded)).toEqual([{ order: 42 }, 'plain', Buffer.from([0xff, 0])]);
+  expect([queued.untraced, queued.forgotten]).toEqual([0, 0]);
+  expect(await broker.messages({ queue: 'q', limit: 1 })).toMatchObject([{ id: 3 }]);
+  expect(await broker.messages({ key: 'order.*' })).toMatchObject([{ fate: 'dropped', body: { data: 'lost' } }]);
+  expect(await broker.messages({ text: 'absent' })).toEqual([]);
+  await expect(broker.messages({ routingKey: 'q' })).rejects.toThrow('routingKey');
+});
+
+test('waits for a message that came, will come or will be acked, and else says what did arrive', async () => {
+  const { broker, channel } = await channelOn();
+  const patient = { timeoutMs: 30_000 };
+  await expect(broker.waitFor({}, { timeoutMs: 0 })).rejects.toThrow('Nothing was published');
+  await channel.assertQueue('q');
+  channel.sendToQueue('q', Buffer.from('early'));
+  await channel.waitForConfirms();
+  expect(await broker.waitFor({ text: 'early' })).toMatchObject({ decoded: 'early' });
+  await expect(broker.waitFor({ key: 'other' }, { timeoutMs: 10 })).rejects.toThrow(
+    /within 10 ms.*key "q", waiting in "q": "early"/s,
+  );
+
+  const acked = broker.waitFor({ fate: 'acked' }, patient);
+  channel.ack(await channel.get('q'));
+  expect(await acked).toMatchObject({ decoded: 'early' });
+
+  const needle = broker.waitFor({ key: 'needle' }, patient);
+  for (let n = 0; n < 5000; n++) channel.publish('amq.topic', n === 4500 ? 'needle' : 'hay', Buffer.from(String(n)));
+  expect(await needle).toMatchObject({ decoded: 4500 });
+
+  const never = expect(broker.waitFor({ key: 'never' }, patient)).rejects.toThrow('stopped');
+  await broker.stop();
+  await never;
+  await expect(broker.messages()).rejects.toThrow('The broker has stopped');
+});
+
+test('turns faults on', async () => {
+  const { broker, channel } = await channelOn();
+  expect(await broker.faults({ nackNext: 1 })).toMatchObject({ nackNext: 1, memoryAlarm: false });
+  channel.publish('amq.topic', 'k', Buffer.from('refused'));
+  await expect(channel.waitForConfirms()).rejects.toThrow('nacked');
+  await expect(broker.faults({ nackNext: -1 })).rejects.toThrow('nackNext');
+});
