@@ -23,3 +23,15 @@ test('a route through the default exchange is drawn only in a step that uses it'
   await at.press('request');
   expect(await defaultRoutes()).toContain('stock');
 });
+
+test.for([
+  ['hello-world', 'declare', 'declare', 'early', 'queueExists'],
+  ['availability', 'gap', 'cut send', 'back', 'nothingSince'],
+  ['confirms', 'mandatory', 'typo', 'returned', 'notMandatory'],
+  ['durability', 'mixes', 'send', 'durable', 'count'],
+])('%s shows what its step %s still lacks', async ([lesson, step, presses, goal, code]) => {
+  const at = desk(warren, lesson);
+  await at.begin(step);
+  for (const control of presses.split(' ')) await at.press(control);
+  await expect.poll(async () => (await at.state()).goals.find(({ id }) => id === goal).missing?.code).toBe(code);
+});

@@ -34,7 +34,7 @@ test('a learner types a program with completion, passes the step, and finds the 
   await page.keyboard.type("channel.consume('hello', (m) => console.log(`Got ${m.content}`));");
   await button('Run').click();
   await expect(output).toContainText('Got Hello from sender');
-  await expect(page.getByText(/is unacked: main\.js holds it/)).toBeVisible();
+  await expect(page.getByText(/to main\.js, and is unacked/)).toBeVisible();
   await expect(button('Finish')).toBeDisabled();
   await expectAccessible(page);
 

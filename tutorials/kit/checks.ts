@@ -67,7 +67,7 @@ export function consumers(queue: string, need: number): Check {
 }
 
 export function gone(queue: string): Check {
-  return ({ state }) => !state.queues.has(queue) || missing('queueStillThere', { queue });
+  return ({ state }) => !state.queues.has(queue) || missing('queueExists', { queue });
 }
 
 export function isBound(state: VhostState, exchange: string, queue: string, key?: string): boolean {

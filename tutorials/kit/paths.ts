@@ -117,7 +117,7 @@ export function sentAfter(origin: Origin): Condition {
   return ({ id }, seen) => {
     const firstId = firstIds.get(seen.state) ?? messagesFrom(origin, seen)[0]?.id ?? Infinity;
     firstIds.set(seen.state, firstId);
-    return firstId < id;
+    return firstId < id || (id === firstId && seen.messages.at(-1)?.id === id && missing('nothingSince'));
   };
 }
 

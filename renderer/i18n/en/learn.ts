@@ -75,7 +75,7 @@ export const learn = {
   },
   problem: {
     aside: '`{{actor}}` has stepped aside, so this part is up to your program.',
-    holdsNothing: '`{{actor}}` is not holding a message.',
+    holdsNothing: 'No message is with `{{actor}}` right now.',
     gone: '`{{actor}}` is not here. Start it on the canvas, or press Reset.',
   },
   missing: {
@@ -140,10 +140,13 @@ export const learn = {
     reachedNone: 'Message {{message}} (`{{body}}`) reached no queue.',
     resultElsewhere:
       'Message {{message}} (`{{body}}`) led to one in `{{queues}}`, which is not where this goal wants it.',
+    queueExists: '`{{queue}}` already exists.',
+    nothingSince: 'Nothing has been published since.',
+    notMandatory: 'Message {{message}} (`{{body}}`) was not mandatory, so the broker dropped it.',
     otherKind: 'Message {{message}} (`{{body}}`) is not what this goal asks for.',
     wasAttended: 'Message {{message}} (`{{body}}`) was sent while `{{queue}}` had a consumer.',
     isWaiting: 'Message {{message}} (`{{body}}`) is waiting in `{{queue}}`.',
-    isHeld: 'Message {{message}} (`{{body}}`) is unacked: `{{client}}` holds it from `{{queue}}`.',
+    isHeld: 'Message {{message}} (`{{body}}`) went from `{{queue}}` to `{{client}}`, and is unacked.',
     isLooping: 'Message {{message}} (`{{body}}`) has gone back to `{{queue}}` {{times}} times, and is still there.',
     isDelayed: 'Message {{message}} (`{{body}}`) is still held by the delayed exchange.',
     wasUnroutable: 'Message {{message}} (`{{body}}`), with the key `{{key}}`, reached no queue.',

@@ -1,4 +1,5 @@
 import {
+  about,
   all,
   bind,
   confirmed,
@@ -68,7 +69,12 @@ export const lesson: Lesson = {
           driver.send('till', { mandatory: mandatory === 'on' }),
         ),
       },
-      goals: { returned: follow({ ...mistyped, where: ({ published }) => published.route.outcome === 'returned' }) },
+      goals: {
+        returned: follow({
+          ...mistyped,
+          where: (order) => order.published.route.outcome === 'returned' || about(order, 'notMandatory'),
+        }),
+      },
       solution: [['typo', { mandatory: 'on' }]],
       spotlight: ['till'],
     },
