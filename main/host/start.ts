@@ -26,12 +26,11 @@ export interface Surroundings {
 }
 
 /**
- * A message passes through dozens of small functions, and V8 joins up only a few of them by default. The path from a
- * frame to its route needs a little over 4,000 bytes of bytecode, and a budget that it outgrows costs a small message
- * a tenth more time. These leave it room; a still larger budget only makes the compiler use more memory. They are set
- * once the ports are open, because Node compiles its own modules afresh after any change of flags.
+ * A message passes through dozens of small functions, and V8 joins up only a few of them by default. A larger budget
+ * would speed a flood of small messages by a tenth, but slows the first second, when V8 is compiling, by more. It is
+ * set once the ports are open, because Node compiles its own modules afresh after any change of flags.
  */
-const INLINE_MORE = '--max-inlined-bytecode-size-cumulative=6000 --max-inlined-bytecode-size-absolute=7000';
+const INLINE_MORE = '--max-inlined-bytecode-size-cumulative=4000';
 
 const NEEDS_LOGIN =
   'Listening beyond this machine needs a login other than guest, who may only connect from here.\n' +
