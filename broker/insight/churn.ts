@@ -1,4 +1,10 @@
-import type { Churn, Observer } from '../core/index.ts';
+import type { Churn, Client, Observer } from '../core/index.ts';
+
+/** RabbitMQ counts `AMQP 1-0` as `amqp10`, and `Web MQTT 5-0` as `mqtt`. */
+function loginKeyOf({ protocol }: Client): string {
+  const [family = '', version = ''] = protocol.toLowerCase().replace(/^web /, '').split(' ');
+  return family === 'amqp' ? family + version.replaceAll('-', '') : family;
+}
 
 /** Counts what has come and gone since the start, for the HTTP API's `churn_rates` and `auth/attempts`. */
 export function countChurn(): { churn: Churn; observer: Observer } {
@@ -11,13 +17,15 @@ export function countChurn(): { churn: Churn; observer: Observer } {
     queue_created: 0,
     queue_deleted: 0,
   };
-  const logins = { amqp091: { succeeded: 0, failed: 0 }, http: { succeeded: 0, failed: 0 } };
+  const logins: Churn['logins'] = { amqp091: { succeeded: 0, failed: 0 }, http: { succeeded: 0, failed: 0 } };
+  const loginsOf = (client: Client): Churn['logins'][string] =>
+    (logins[loginKeyOf(client)] ??= { succeeded: 0, failed: 0 });
   return {
     churn: { counts, logins },
     observer: {
-      clientOpened() {
+      clientOpened(client) {
         counts.connection_created++;
-        logins.amqp091.succeeded++;
+        loginsOf(client).succeeded++;
       },
       clientClosed(client) {
         if (client.vhost) counts.connection_closed++;
@@ -26,9 +34,9 @@ export function countChurn(): { churn: Churn; observer: Observer } {
         if (request.action === 'declare-queue' && !request.passive) counts.queue_declared++;
       },
       refused({ client, error: { facts } }) {
-        if (facts.rule === 'login') logins.amqp091.failed++;
+        if (facts.rule === 'login') loginsOf(client).failed++;
         // A client that is kept out of its vhost has still logged in.
-        else if (facts.kind === 'vhost' && !client.vhost) logins.amqp091.succeeded++;
+        else if (facts.kind === 'vhost' && !client.vhost) loginsOf(client).succeeded++;
       },
       sessionOpened() {
         counts.channel_created++;

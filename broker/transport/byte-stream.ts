@@ -36,6 +36,7 @@ export class ByteStream {
   readonly #frontEnds: readonly FrontEnd[];
   readonly #mostUnreadBytes: number;
   #firstBytes: Buffer | undefined;
+  #loading = false;
   #inputEnded = false;
   /** The room that `rescue` has granted, which is no reason to stop reading the client's acks. */
   #rescuedBytes = 0;
@@ -108,16 +109,41 @@ export class ByteStream {
     if (this.handler) return this.input.push(chunk);
     if (!this.#socket.writable) return;
     const bytes = Buffer.concat(this.#firstBytes ? [this.#firstBytes, chunk] : [chunk]);
-    this.#firstBytes = bytes.length < FIRST_BYTES ? bytes : undefined;
-    if (this.#firstBytes) return;
-    const frontEnd = this.#frontEnds.find((one) => one.recognizes(bytes.subarray(0, FIRST_BYTES)));
-    this.handler = (frontEnd ?? this.#frontEnds[0])?.open(this);
+    this.#firstBytes = bytes;
+    if (bytes.length < FIRST_BYTES || this.#loading) return;
+    const frontEnd =
+      this.#frontEnds.find((one) => one.recognizes(bytes.subarray(0, FIRST_BYTES))) ?? this.#frontEnds[0];
+    const loading = frontEnd?.load?.();
+    if (loading) void this.#openAfter(loading, frontEnd);
+    else this.#open(frontEnd);
+  }
+
+  #open(frontEnd: FrontEnd | undefined): void {
+    const bytes = this.#firstBytes as Buffer;
+    this.#firstBytes = undefined;
+    this.handler = frontEnd?.open(this);
     this.handler?.greet(bytes);
+  }
+
+  async #openAfter(loading: Promise<unknown>, frontEnd: FrontEnd | undefined): Promise<void> {
+    this.#loading = true;
+    this.#socket.pause();
+    try {
+      await loading;
+      this.#loading = false;
+      this.#socket.resume();
+      if (this.#socket.writable) this.#open(frontEnd);
+      if (this.#inputEnded) this.#endInput();
+    } catch (error) {
+      this.broker.log.error({ connection: this.name, err: error }, 'The code of a protocol could not be loaded');
+      this.drop('error');
+    }
   }
 
   /** Frames that are only waiting their turn are still handled; those behind an alarm would wait for ever. */
   #endInput(): void {
     this.#inputEnded = true;
+    if (this.#loading) return;
     const stuck = this.handler?.client.state === 'blocked' || this.output.pendingBytes > MAX_UNREAD_BYTES;
     if (this.input.stalled && !stuck) {
       this.output.congested = true;

@@ -8,7 +8,23 @@ export const FIRST_BYTES = 8;
 export interface FrontEnd {
   /** Whether a stream that starts with these `FIRST_BYTES` is meant for it. */
   recognizes(firstBytes: Buffer): boolean;
+  /** While this returns a promise, the protocol's code is still loading, and `open` waits for it. */
+  load?(): Promise<unknown> | undefined;
   open(stream: ByteStream): StreamHandler;
+}
+
+/** Makes a front end whose code is loaded for its first client, so that an unused protocol adds nothing to start-up. */
+export function lazyFrontEnd(
+  recognizes: FrontEnd['recognizes'],
+  load: () => Promise<(stream: ByteStream) => StreamHandler>,
+): FrontEnd {
+  let open: FrontEnd['open'] | undefined;
+  let loading: Promise<unknown> | undefined;
+  return {
+    recognizes,
+    load: () => (open ? undefined : (loading ??= load().then((loaded) => (open = loaded)))),
+    open: (stream) => (open as FrontEnd['open'])(stream),
+  };
 }
 
 /** Cuts a stream into a protocol's frames, and asks `Input.proceed` before it handles each. */

@@ -1,5 +1,5 @@
 export type { ByteStream } from './byte-stream.ts';
-export type { FrontEnd, StreamHandler } from './front-end.ts';
+export { type FrontEnd, lazyFrontEnd, type StreamHandler } from './front-end.ts';
 export { type Address, isBusy, Listener } from './listener.ts';
 export type { Output } from './output.ts';
 export { endpointsOf } from './reads.ts';

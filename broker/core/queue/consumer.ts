@@ -9,6 +9,8 @@ export interface Subscription {
   /** 0 is unlimited. */
   prefetch: number;
   arguments: Table;
+  /** Its client grants deliveries by number, starting from none, and has no prefetch. Settling gives no credit back. */
+  credited?: boolean;
 }
 
 /** RabbitMQ's quorum queues make this of an unlimited prefetch. */
@@ -24,6 +26,9 @@ export class Consumer implements Subscription {
   readonly prefetch: number;
   readonly arguments: Table;
   readonly priority: number;
+  readonly credited: boolean;
+  /** A credited consumer may be given so many more messages. */
+  credit = 0;
   readonly counts = { unacked: 0, delivered: 0, acked: 0 };
   /** It is false while it waits its turn on a single-active-consumer queue, and once it is cancelled. */
   active = false;
@@ -42,13 +47,15 @@ export class Consumer implements Subscription {
     this.noAck = subscription.noAck;
     this.exclusive = subscription.exclusive;
     this.prefetch = subscription.prefetch;
+    this.credited = subscription.credited ?? false;
     this.#window = this.prefetch || (queue.type === 'quorum' ? QUORUM_PREFETCH : 0);
     this.arguments = subscription.arguments;
     this.priority = integerOf(subscription.arguments.get('x-priority')) ?? 0;
   }
 
   get ready(): boolean {
-    return (this.#window === 0 || this.counts.unacked < this.#window) && this.session.deliveries.accepts(this);
+    const hasRoom = this.credited ? this.credit > 0 : this.#window === 0 || this.counts.unacked < this.#window;
+    return hasRoom && this.session.deliveries.accepts(this);
   }
 
   /** Only quorum queues limit how long a consumer may hold a delivery, as in RabbitMQ 4.3. */

@@ -97,6 +97,10 @@ export class FifoQueue extends Queue {
     this.#active.wake(consumer);
   }
 
+  hasMoreFor(consumer: Consumer): boolean {
+    return consumer.active && (this.ready > 0 || this.settling > 0);
+  }
+
   override isCatchingUp(forGet: boolean): boolean {
     return super.isCatchingUp(forGet) || (forGet && this.#timer !== undefined && !this.#expire());
   }

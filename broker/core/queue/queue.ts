@@ -71,6 +71,8 @@ export abstract class Queue implements QueueDefinition {
   routeMark = 0;
   /** `DeliveryTurns` will dispatch it. */
   awaitsTurn = false;
+  /** These are called when it is deleted, for publishers that are tied to it. */
+  deletionListeners: Set<() => void> | undefined;
   #lease: Lease | undefined;
 
   constructor(vhost: QueueHost, definition: QueueDefinition, owner?: ClientRef) {
@@ -96,6 +98,8 @@ export abstract class Queue implements QueueDefinition {
   abstract release(most: number): number;
   /** The consumer may have room again. Follow it with `dispatch`. */
   abstract wake(consumer: Consumer): void;
+  /** Tells whether the consumer would be given a message, now or in a later turn, if it had room. */
+  abstract hasMoreFor(consumer: Consumer): boolean;
   /** Takes one message. Unless `noAck`, pass the entry to `settle` afterwards. */
   abstract get(noAck: boolean, session?: SessionRef): Entry | undefined;
   /** Reads the ready messages in order without taking them. Use it up before anything else happens. */
@@ -226,6 +230,7 @@ export abstract class Queue implements QueueDefinition {
   retire(): void {
     this.deleted = true;
     this.#lease?.cancel();
+    for (const listener of this.deletionListeners ?? []) listener();
   }
 
   /** Removes a copy from the log and from memory. */
@@ -236,6 +241,7 @@ export abstract class Queue implements QueueDefinition {
 
   protected deliver(consumer: Consumer, entry: Entry): void {
     entry.consumer = consumer;
+    if (consumer.credited) consumer.credit--;
     consumer.session.deliveries.deliver(consumer, entry);
     consumer.counts.delivered++;
     if (consumer.noAck) this.counts.deliveredNoAck++;

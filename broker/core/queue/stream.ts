@@ -140,6 +140,10 @@ export class Stream extends Queue {
     if (consumer.active && !this.#caughtUp.has(consumer)) this.#awake.add(consumer);
   }
 
+  hasMoreFor(consumer: Consumer): boolean {
+    return consumer.active && !this.#caughtUp.has(consumer);
+  }
+
   get(): never {
     throw this.unsupported(`basic.get not supported by stream queues ${describe(this)}`);
   }
@@ -176,11 +180,12 @@ export class Stream extends Queue {
   }
 
   protected attach(consumer: Consumer): void {
-    if (consumer.prefetch === 0) {
+    if (consumer.prefetch === 0 && !consumer.credited) {
       const text = `consumer prefetch count is not set for stream ${describe(this)}`;
       throw refusalAbout(this, 'PRECONDITION_FAILED', 'stream-prefetch', text);
     }
-    if (consumer.noAck) throw this.unsupported(`automatic acknowledgement not supported by stream ${describe(this)}`);
+    if (consumer.noAck && !consumer.credited)
+      throw this.unsupported(`automatic acknowledgement not supported by stream ${describe(this)}`);
     const start = this.#startOf(consumer.arguments.get('x-stream-offset'));
     this.#readings.set(consumer, { fromOffset: 0, fromTime: 0, wants: filterOf(consumer), ...start });
     consumer.active = true;

@@ -42,7 +42,6 @@ export class Client implements ClientRef {
   readonly stream: ClientStream;
   readonly id: number;
   readonly name: string;
-  readonly protocol: string;
   readonly framing: Framing;
   readonly endpoints: Endpoints;
   readonly connectedAt = Date.now();
@@ -73,11 +72,15 @@ export class Client implements ClientRef {
     this.stream = stream;
     this.id = broker.nextId();
     this.name = stream.name;
-    this.protocol = sink.protocol;
     this.framing = sink.framing;
     this.endpoints = stream.endpoints;
     this.#sink = sink;
     broker.observer.clientAccepted?.(this);
+  }
+
+  /** A front end may learn the version only from the handshake. */
+  get protocol(): string {
+    return this.#sink.protocol;
   }
 
   /** Every view calls the client by this. It is read only after the handshake has given the client's properties. */
@@ -134,10 +137,14 @@ export class Client implements ClientRef {
     return true;
   }
 
-  /** Tells whether a session may begin a publish now. If not, the input is resumed when whatever holds it has passed. */
-  admitsPublish({ vhost, publishing }: Session): boolean {
+  /**
+   * Tells whether a session may begin a publish now. If not, the input is resumed when whatever holds it has passed.
+   * One that `wasInvited`, by a window that opened before an alarm did, passes that alarm.
+   */
+  admitsPublish({ vhost, publishing }: Session, wasInvited = false): boolean {
     if (this.probe?.isHeld) return false;
     if (this.state === 'running' && !vhost.congested) return true;
+    if (wasInvited && this.state === 'blocking') return true;
     // A large transaction may itself be what raised the alarm, which then only its commit can end.
     if (publishing.transaction?.isLarge && vhost.alarms.length === 1 && !vhost.faults.memoryAlarm) return true;
     if (this.state === 'running') vhost.whenLogHasRoom(() => this.stream.input.resume());
@@ -171,6 +178,7 @@ export class Client implements ClientRef {
       this.#sink.unblocked();
       this.broker.observer.clientChanged?.(this);
     }
+    this.#sink.alarmsChanged?.();
     for (const { publishing, deliveries } of this.sessions.values()) {
       publishing.confirms?.send();
       deliveries.wakeHeld();

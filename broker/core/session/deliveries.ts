@@ -35,6 +35,7 @@ export class Deliveries {
   #nextTimeoutAt = Infinity;
   /** So many deliveries in a row have found the socket congested. */
   #sentAhead = 0;
+  #suspended = false;
 
   constructor(session: Session) {
     this.#session = session;
@@ -85,6 +86,20 @@ export class Deliveries {
     client.stream.input.spend(entries.length);
     if (transaction) transaction.settle(entries, disposition);
     else this.conclude(entries, disposition);
+  }
+
+  /** Ends whichever deliveries have a tag from `first` to `last`. `prepare` may first replace their messages. */
+  settleRange(first: number, last: number, disposition: Disposition, prepare?: (entry: Entry) => void): void {
+    const entries = this.unacked.takeRange(first, last);
+    this.#session.client.stream.input.spend(entries.length);
+    if (prepare) for (const entry of entries) if (entry.queue) prepare(entry);
+    this.conclude(entries, disposition);
+  }
+
+  /** Stops or restarts all the session's deliveries, for a protocol whose client has a window of its own for them. */
+  suspend(suspended: boolean): void {
+    this.#suspended = suspended;
+    if (!suspended && !this.#held.isEmpty) this.wakeHeld();
   }
 
   /** Requeues all that is unacked. `done` is called before any of it is delivered again. */
@@ -175,11 +190,11 @@ export class Deliveries {
 
   /** As in RabbitMQ, an auto-ack consumer takes no room in the window but waits while it is full. Replies never wait. */
   #holdsBackAutoAck({ queue }: Consumer): boolean {
-    return this.#isWindowFull() && queue !== this.#session.replyQueue;
+    return this.#suspended || (this.#isWindowFull() && queue !== this.#session.replyQueue);
   }
 
   #atLimit(): boolean {
-    if (this.#isWindowFull()) return true;
+    if (this.#suspended || this.#isWindowFull()) return true;
     const heavy = this.#consumed >= MAX_UNACKED_UNDER_ALARM || this.#consumedBytes >= MAX_UNACKED_BYTES_UNDER_ALARM;
     return heavy && this.#session.vhost.broker.alarms.active.includes('memory');
   }

@@ -57,6 +57,11 @@ export class Publisher {
     this.#route = undefined;
   }
 
+  /** Throws if nothing may be published to the exchange that it is aimed at. */
+  checkAim(): void {
+    this.#findExchange();
+  }
+
   checkSize(bodySize: number): void {
     const limit = this.vhost.broker.settings.maxMessageSize;
     if (bodySize <= limit) return;

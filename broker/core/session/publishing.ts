@@ -18,6 +18,8 @@ const wrongMode = (text: string): Refusal => new Refusal('PRECONDITION_FAILED', 
 export class Publishing {
   confirms: Confirms | undefined;
   transaction: Transaction | undefined;
+  /** The last publish that was refused was refused by this queue, unless a fault or a probe did it. */
+  refusedBy: string | undefined;
   readonly #session: Session;
 
   constructor(session: Session) {
@@ -32,22 +34,33 @@ export class Publishing {
     return this.transaction?.size ?? { publishes: 0, acks: 0 };
   }
 
-  /** Before this, ask the client's `admitsPublish`, and give the address to the session's `publisher`. */
-  publish(raw: Message, mandatory: boolean): void {
+  /**
+   * Before this, ask the client's `admitsPublish`, and give the address to the session's `publisher`. A publish that
+   * does not want its confirm gets none, and takes no number. Returns `ROUTED`, `STORED` and `REFUSED` as bits.
+   */
+  publish(raw: Message, mandatory: boolean, wantsConfirm = true): number {
     const { publisher, vhost, client } = this.#session;
-    const { confirms, transaction } = this;
+    const { transaction } = this;
+    const confirms = wantsConfirm ? this.confirms : undefined;
     try {
       const message = publisher.admit(raw);
       const route = publisher.route(message);
       client.stream.input.spend(route.reusable ? route.queues.length + route.hops.length : Infinity);
-      if (transaction) return transaction.publish(message, route, mandatory);
+      if (transaction) {
+        transaction.publish(message, route, mandatory);
+        return 0;
+      }
       if (confirms && vhost.faults.nackNext > 0) {
         vhost.faults.nackNext--;
         vhost.observer.controlsChanged?.(vhost);
-        return confirms.record(REFUSED, 0);
+        this.refusedBy = undefined;
+        confirms.record(REFUSED, 0);
+        return REFUSED;
       }
-      const outcome = this.#send(message, route, mandatory);
+      const outcome = this.#send(message, route, mandatory, wantsConfirm);
+      if (outcome & REFUSED) this.refusedBy = route.refusedBy?.name;
       if (outcome !== LOST) confirms?.record(outcome, message.traceId);
+      return outcome;
     } catch (error) {
       throw refusing({ action: 'publish' }, error);
     }
@@ -93,9 +106,9 @@ export class Publishing {
     return this.transaction;
   }
 
-  #send(message: Message, route: Route, asked: boolean): number {
+  #send(message: Message, route: Route, asked: boolean, wantsConfirm = true): number {
     const session = this.#session;
-    const fate = session.client.probe?.publishing(message, route, this.mode) ?? 'accept';
+    const fate = session.client.probe?.publishing(message, route, wantsConfirm ? this.mode : 'plain') ?? 'accept';
     if (fate !== 'accept') return fate === 'lose' ? LOST : REFUSED;
     // RabbitMQ holds a reply routed by its address alone, so one whose caller has gone is never returned.
     const mandatory = asked && !(route.exchange.name === '' && isReplyAddress(route.routingKey));

@@ -12,7 +12,7 @@ interface Declaration {
 
 /** A client may ask for these things, which are named in no protocol's words. */
 export interface Requests {
-  'declare-queue': Declaration & { queue: string; exclusive: boolean };
+  'declare-queue': Declaration & { queue: string; exclusive: boolean; namePrefix?: string };
   'declare-exchange': Declaration & { exchange: string; type: string; internal: boolean };
   'delete-queue': { queue: string; ifUnused: boolean; ifEmpty: boolean };
   'delete-exchange': { exchange: string; ifUnused: boolean };

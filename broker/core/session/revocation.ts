@@ -1,4 +1,5 @@
 import { unlessRefused } from '../../fields/index.ts';
+import { isReplyAddress } from '../access/names.ts';
 import { isAllowed, isTopicAllowed, mayEnter } from '../access/permissions.ts';
 import type { User } from '../access/users.ts';
 import type { Consumer } from '../queue/consumer.ts';
@@ -25,7 +26,7 @@ function cancelRevokedConsumers(user: User, clients: Iterable<Client>): void {
         const { queue } = consumer;
         // A pattern that is too slow to match refuses too.
         const mayRead = unlessRefused(() =>
-          queue === session.replyQueue ? mayEnter(user, queue.vhost.name) : isAllowed(user, 'read', queue),
+          isReplyAddress(queue.name) ? mayEnter(user, queue.vhost.name) : isAllowed(user, 'read', queue),
         );
         const lost = [...incomingOf(queue)].filter(
           (binding) => binding.binders?.includes(user) && !unlessRefused(() => maySubscribe(user, binding)),
@@ -39,7 +40,7 @@ function cancelRevokedConsumers(user: User, clients: Iterable<Client>): void {
   for (const binding of forfeited) binding.binders = binding.binders?.filter((other) => other !== user);
   for (const consumer of revoked) {
     // The hidden queue of a direct reply-to consumer is of no use without it.
-    consumer.queue.unsubscribe(consumer, consumer.queue === consumer.session.replyQueue ? 'broker' : 'revoked');
+    consumer.queue.unsubscribe(consumer, isReplyAddress(consumer.queue.name) ? 'broker' : 'revoked');
   }
   if (revoked[0])
     owningVhost(revoked[0].queue).broker.log.warn(

@@ -46,6 +46,8 @@ export interface ClientSink {
   readonly framing: Framing;
   blocked(reason: string): void;
   unblocked(): void;
+  /** An alarm may have begun or ended, and the client's `state` tells. It is for protocols that can stop a publisher. */
+  alarmsChanged?(): void;
   /** The broker has released the client, and the socket is to end after saying why. */
   closed(refusal: Refusal): void;
 }

@@ -7,11 +7,15 @@ import { checkRoomForConsumer } from './limits.ts';
 import type { Requests } from './request.ts';
 import type { Session } from './session.ts';
 
-/** Keeps a session's consumers, their prefetch and direct reply-to, and answers single gets. */
+/** A drain that waits for a slow client looks again at least this often. */
+const LONGEST_DRAIN_WAIT_MS = 100;
+
+/** Keeps a session's consumers, their prefetch or credit and direct reply-to, and answers single gets. */
 export class Subscriptions {
   /** This is for the consumers that start from now on. */
   prefetch = 0;
   readonly #session: Session;
+  #drains: Map<Consumer, NodeJS.Timeout> | undefined;
 
   constructor(session: Session) {
     this.#session = session;
@@ -33,7 +37,7 @@ export class Subscriptions {
   subscribe(asked: Requests['subscribe'], done?: (consumer: Consumer) => void): void {
     const session = this.#session;
     const { consumers, vhost } = session;
-    const { noAck, exclusive } = asked;
+    const { noAck, exclusive, credited } = asked;
     const tag = asked.tag || generateName('amq.ctag-');
     session.carryOut({ action: 'subscribe', ...asked }, () => {
       if (consumers.has(tag))
@@ -43,14 +47,49 @@ export class Subscriptions {
         });
       checkRoomForConsumer(vhost.broker, consumers.size);
       const replies = asked.queue === REPLY_TO;
-      const queue = replies ? this.#openReplyQueue(noAck) : this.#readable(asked.queue, false);
+      const queue = replies ? this.#openReplyQueue(asked) : this.#readable(asked.queue, false);
       // A stream needs a prefetch of its own, and RabbitMQ 4.3 takes the shared one for it.
       const prefetch = this.prefetch || (queue.type === 'stream' ? session.deliveries.sharedPrefetch : 0);
       const args = replies ? queue.arguments : asked.arguments;
-      const consumer = queue.subscribe(session, { tag, noAck, exclusive, prefetch, arguments: args });
+      const consumer = queue.subscribe(session, { tag, noAck, exclusive, credited, prefetch, arguments: args });
       consumers.set(tag, consumer);
       done?.(consumer);
       queue.dispatch();
+    });
+  }
+
+  /** Sets how many more messages a credited consumer may be given. It ends any drain that is under way. */
+  grant(consumer: Consumer, credit: number): void {
+    this.#stopDrain(consumer);
+    consumer.credit = credit;
+    if (credit === 0) return;
+    consumer.queue.wake(consumer);
+    consumer.queue.dispatch();
+  }
+
+  /** Once the consumer has had all that its credit and its queue allow, takes back the rest and says how much it was. */
+  drain(consumer: Consumer, done: (unused: number) => void, waitMs = 1): void {
+    const { vhost } = this.#session;
+    this.#stopDrain(consumer);
+    if (consumer.credit > 0 && !vhost.paused && consumer.queue.hasMoreFor(consumer)) {
+      const again = (): void => this.drain(consumer, done, Math.min(2 * waitMs, LONGEST_DRAIN_WAIT_MS));
+      (this.#drains ??= new Map()).set(consumer, setTimeout(() => vhost.broker.guard(again), waitMs).unref());
+      return;
+    }
+    const unused = consumer.credit;
+    consumer.credit = 0;
+    done(unused);
+  }
+
+  /** Ends a consumer, unless the broker has, and gives back what it holds as a closing session would. */
+  remove(consumer: Consumer): void {
+    const { queue, tag } = consumer;
+    const { consumers, deliveries } = this.#session;
+    this.#session.carryOut({ action: 'cancel' }, () => {
+      if (consumers.get(tag) === consumer) this.forget(consumer);
+      queue.unsubscribe(consumer, 'closed');
+      deliveries.conclude(deliveries.unacked.takeHeldBy(consumer), 'closed');
+      if (!queue.deleted) queue.dispatch();
     });
   }
 
@@ -87,7 +126,13 @@ export class Subscriptions {
     const session = this.#session;
     session.consumers.delete(consumer.tag);
     session.deliveries.forget(consumer);
+    this.#stopDrain(consumer);
     if (consumer.queue === session.replyQueue) session.replyQueue = undefined;
+  }
+
+  #stopDrain(consumer: Consumer): void {
+    clearTimeout(this.#drains?.get(consumer));
+    this.#drains?.delete(consumer);
   }
 
   /** A reply address is no queue for anyone but its caller. */
@@ -105,8 +150,10 @@ export class Subscriptions {
       : new Refusal('PRECONDITION_FAILED', `only creator channel may consume from ${what}`, facts);
   }
 
-  #openReplyQueue(noAck: boolean): Queue {
+  #openReplyQueue({ noAck, credited }: Requests['subscribe']): Queue {
     const session = this.#session;
+    // A credited consumer is told its address and writes it on its requests itself, so a session may have many.
+    if (credited && noAck) return session.vhost.topology.addReplyQueue(session.publisher.requester);
     const problem = noAck ? session.replyQueue && 'reply consumer already set' : 'reply consumer cannot acknowledge';
     if (problem) throw new Refusal('PRECONDITION_FAILED', problem, { rule: 'reply-to' });
     return (session.replyQueue = session.vhost.topology.addReplyQueue(session.publisher.requester));

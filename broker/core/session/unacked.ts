@@ -1,4 +1,5 @@
 import { ByteWriter, Refusal } from '../../fields/index.ts';
+import type { Consumer } from '../queue/consumer.ts';
 import type { Entry } from '../queue/entry.ts';
 
 /** One tick looks at this many entries for repacking. */
@@ -28,10 +29,28 @@ export class Unacked {
     if (!all && (this.#tags[last] !== tag || !entries[last])) {
       throw new Refusal('PRECONDITION_FAILED', `unknown delivery tag ${tag}`, { rule: 'unknown-tag', value: tag });
     }
-    const first = multiple ? this.#first : last;
-    const taken = multiple
-      ? entries.slice(first, last + 1).filter((entry) => entry !== undefined)
-      : [entries[last] as Entry];
+    return this.#takePlaces(multiple ? this.#first : last, last);
+  }
+
+  /** Removes whichever deliveries have a tag from `first` to `last`. */
+  takeRange(first: number, last: number): Entry[] {
+    return this.#takePlaces(this.#placeOf(first), this.#placeOf(last + 1) - 1);
+  }
+
+  /** Removes the deliveries of one consumer. */
+  takeHeldBy(consumer: Consumer): Entry[] {
+    if (consumer.counts.unacked === 0) return [];
+    const all = [...this];
+    this.#refill(all.filter((entry) => entry.consumer !== consumer));
+    return all.filter((entry) => entry.consumer === consumer);
+  }
+
+  #takePlaces(first: number, last: number): Entry[] {
+    const entries = this.#entries;
+    const only = first === last ? entries[last] : undefined;
+    const taken = only
+      ? [only]
+      : entries.slice(first, Math.max(first, last + 1)).filter((entry) => entry !== undefined);
     for (let place = first; place <= last; place++) entries[place] = undefined;
     this.size -= taken.length;
     while (this.#first < entries.length && !entries[this.#first]) this.#first++;

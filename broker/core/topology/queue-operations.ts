@@ -13,6 +13,8 @@ import type { Vhost } from './vhost.ts';
 export interface QueueDeclaration {
   /** An empty name is replaced by a generated one. */
   name: string;
+  /** A generated name starts with this, if not with `amq.gen-`. */
+  namePrefix?: string;
   durable: boolean;
   exclusive: boolean;
   autoDelete: boolean;
@@ -66,7 +68,7 @@ export function checkQueueDeclaration(
   declaration: QueueDeclaration,
   existing: Pick<Queue, 'type' | 'durable' | 'autoDelete' | 'arguments'> | undefined,
 ): QueueDefinition | undefined {
-  const name = cleanName(declaration.name) || generateName('amq.gen-');
+  const name = cleanName(declaration.name) || generateName(declaration.namePrefix ?? 'amq.gen-');
   const resource = queueIn(vhost, name);
   const args = withType(declaration, vhost.options.defaultQueueType);
   const { autoDelete } = declaration;

@@ -23,6 +23,8 @@ export interface Route {
   delayLines: DelayLine[] | undefined;
   /** A reusable route holds for any message with this key, until the vhost's `version` changes. */
   reusable: boolean;
+  /** This is the last queue that refused a message on the route. */
+  refusedBy?: Queue;
 }
 
 function matchKey(exchange: Exchange, key: string, message: Routable, into: Binding[]): void {
@@ -88,6 +90,11 @@ export function renewRoute(route: Route): Route {
 /** Who sends a message: a client, a queue in which it died, a delayed exchange, or the firehose. */
 export type Sender = { readonly requester: Requester } | Queue | Exchange | undefined;
 
+function noteRefusal(route: Route, queue: Queue, message: Message, sender: Sender): void {
+  route.refusedBy = queue;
+  route.exchange.vhost.observer.copyRefused?.(queue, message, sender);
+}
+
 /** Sends a message along its route and counts it there. Returns `ROUTED`, `STORED` and `REFUSED` as bits. */
 export function follow(route: Route, message: Message, sender?: Sender, mandatory = false): number {
   for (const { exchange, matched } of route.hops) {
@@ -97,7 +104,7 @@ export function follow(route: Route, message: Message, sender?: Sender, mandator
   let outcome = 0;
   for (const queue of route.queues) {
     const result = queue.enqueue(message);
-    if (result === REFUSED) route.exchange.vhost.observer.copyRefused?.(queue, message, sender);
+    if (result === REFUSED) noteRefusal(route, queue, message, sender);
     outcome |= ROUTED | result;
   }
   if (route.delayLines) for (const line of route.delayLines) outcome |= line.hold(message);
