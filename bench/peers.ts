@@ -2,7 +2,7 @@ import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
+import { type AddressInfo, connect, createServer } from 'node:net';
 import { homedir, tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -18,7 +18,7 @@ export type RabbitmqName = (typeof RABBITMQS)[number];
 export type PeerName = 'Warren' | RabbitmqName | 'GarageMQ';
 
 export interface PeerOptions {
-  /** RabbitMQ's plugins, besides management. */
+  /** RabbitMQ's or Warren's plugins, besides management. Those that listen get their ports in `pluginPorts`. */
   plugins?: string[];
   /** More lines for `rabbitmq.conf`. */
   config?: string;
@@ -34,7 +34,27 @@ interface Ports {
   httpPort: number;
   clusterPort: number;
   mapperPort: number;
+  pluginPorts?: Record<string, number>;
 }
+
+/** Where each plugin's plain listener is, by the listener's name. Both brokers read these keys. */
+const PLUGIN_PORT_KEYS: Record<string, (port: number) => string> = {
+  mqtt: (port) => `mqtt.listeners.tcp.1 = 127.0.0.1:${port}`,
+  stomp: (port) => `stomp.listeners.tcp.1 = 127.0.0.1:${port}`,
+  stream: (port) => `stream.listeners.tcp.1 = 127.0.0.1:${port}\nstream.advertised_host = localhost`,
+  'web-mqtt': (port) => `web_mqtt.tcp.ip = 127.0.0.1\nweb_mqtt.tcp.port = ${port}`,
+  'web-stomp': (port) => `web_stomp.tcp.ip = 127.0.0.1\nweb_stomp.tcp.port = ${port}`,
+};
+
+function withPluginPorts(ports: Ports, free: number[], { plugins = [] }: PeerOptions): Ports {
+  const isOn = (name: string): boolean =>
+    [name, `web-${name}`].some((one) => plugins.includes(`rabbitmq_${one.replace('-', '_')}`));
+  const names = Object.keys(PLUGIN_PORT_KEYS).filter(isOn);
+  return { ...ports, pluginPorts: Object.fromEntries(names.map((name, index) => [name, free[index] ?? 0])) };
+}
+
+const pluginLines = ({ pluginPorts = {} }: Ports): string[] =>
+  Object.entries(pluginPorts).flatMap(([name, port]) => PLUGIN_PORT_KEYS[name]?.(port) ?? []);
 
 type Launch = (command: string, args: string[], env?: Record<string, string>) => void;
 
@@ -104,6 +124,7 @@ function launchRabbitmq(
     `listeners.tcp.1 = 127.0.0.1:${ports.port}`,
     'management.tcp.ip = 127.0.0.1',
     `management.tcp.port = ${ports.httpPort}`,
+    ...pluginLines(ports),
     config,
   ];
   if (tlsDir) {
@@ -143,9 +164,17 @@ function launchGaragemq(launch: Launch, dir: string, { port, httpPort }: Ports):
   launch('garagemq', ['--config', join(dir, 'config.yaml'), '--log-level', 'error']);
 }
 
-function launchWarren(launch: Launch, dir: string, { port, tlsPort, httpPort }: Ports): void {
-  const ports = { '--amqp-port': port, '--amqps-port': tlsPort, '--http-port': httpPort };
-  launch(process.execPath, [CLI, 'serve', '--data-dir', dir, ...Object.entries(ports).flat().map(String)]);
+function launchWarren(launch: Launch, dir: string, ports: Ports, { plugins = [], config = '' }: PeerOptions): void {
+  const flags = { '--amqp-port': ports.port, '--amqps-port': ports.tlsPort, '--http-port': ports.httpPort };
+  const args = [CLI, 'serve', '--data-dir', dir, ...Object.entries(flags).flat().map(String)];
+  if (plugins.length > 0) {
+    const withoutTls = ['mqtt', 'stomp', 'stream'].filter((name) => ports.pluginPorts?.[name]);
+    const lines = [...pluginLines(ports), ...withoutTls.map((name) => `${name}.listeners.ssl = none`), config];
+    const file = `${dir}.conf`;
+    writeFileSync(file, lines.join('\n'));
+    args.push('--plugins', plugins.join(), '--config', file);
+  }
+  launch(process.execPath, args);
 }
 
 const LAUNCHERS = {
@@ -173,8 +202,9 @@ export class Peer {
   }
 
   static async start(name: PeerName, options: PeerOptions = {}): Promise<Peer> {
-    const [port = 0, tlsPort = 0, httpPort = 0, clusterPort = 0, mapperPort = 0] = await freePorts(5);
-    const peer = new Peer(name, { port, tlsPort, httpPort, clusterPort, mapperPort }, options);
+    const [port = 0, tlsPort = 0, httpPort = 0, clusterPort = 0, mapperPort = 0, ...free] = await freePorts(10);
+    const ports = withPluginPorts({ port, tlsPort, httpPort, clusterPort, mapperPort }, free, options);
+    const peer = new Peer(name, ports, options);
     await peer.#launch();
     return peer;
   }
@@ -234,7 +264,7 @@ export class Peer {
 
   async stop(): Promise<void> {
     await this.#kill('SIGKILL');
-    rmSync(this.dir, { recursive: true, force: true, maxRetries: 10 });
+    for (const path of [this.dir, `${this.dir}.conf`]) rmSync(path, { recursive: true, force: true, maxRetries: 10 });
   }
 
   /** Each child leads a process group, which holds whatever it started. */
@@ -260,6 +290,11 @@ export class Peer {
   async #answers(): Promise<true> {
     if (this.#options.cluster) await fetch(`http://127.0.0.1:${this.ports.httpPort}/`, { method: 'HEAD' });
     else (await WireClient.connect(this.ports)).socket.destroy();
+    // RabbitMQ opens its plugins' ports in its own time.
+    for (const port of Object.values(this.ports.pluginPorts ?? {})) {
+      const probe = connect(port, '127.0.0.1');
+      await once(probe, 'connect').finally(() => probe.destroy());
+    }
     return true;
   }
 

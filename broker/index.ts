@@ -6,13 +6,14 @@ import { openStore } from './storage/index.ts';
 import type { TlsTerminator } from './tls/terminator.ts';
 import { Transport } from './transport/index.ts';
 
-export { isLoopback } from './core/index.ts';
+export { isLoopback, SHUTDOWN_REASON } from './core/index.ts';
 export { FULL_PERMISSION, hashPassword } from './core/index.ts';
 export type { ApiEnv, Broker, Collect, Log, Settings as BrokerSettings, User } from './core/index.ts';
 export { defaultSettings, Pattern, POLICY_TARGETS, unmetDefaults, type VhostDefaults } from './core/index.ts';
 export type { Inspection } from './insight/inspection.ts';
 export { type BrokerListener, LISTENERS } from './listeners.ts';
-export { endpointsOf, isBusy, Listener, type Address } from './transport/index.ts';
+export { endpointsOf, isBusy, Listener, overWebSocket, type Address } from './transport/index.ts';
+export type { Plugin, PluginFrontEnd, PluginKeys, PluginListener } from './transport/index.ts';
 export { isOutOfSpace } from './storage/index.ts';
 export { openProbedVhost, removeProbedVhosts } from './probe/probed-vhost.ts';
 export type { TlsTerminator };
@@ -51,7 +52,7 @@ export async function startEngine({
     const { clusterName } = settings;
     if (clusterName !== undefined) putGlobalParameter(broker, { name: 'cluster_name', value: clusterName });
     const insight = createInsight({ broker, log, onFinding });
-    const transport = new Transport(broker, PROTOCOLS);
+    const transport = new Transport<BrokerListener>(broker, PROTOCOLS);
     async function stop(): Promise<void> {
       insight.stop();
       try {

@@ -1,3 +1,4 @@
+import type { PluginListenerName } from './contract/plugins.ts';
 import { amqp091 } from './protocols/amqp091/index.ts';
 import type { Protocol } from './transport/index.ts';
 
@@ -12,4 +13,4 @@ export const PROTOCOLS = [{ frontEnd: amqp091, listeners: AMQP_LISTENERS }] as c
 /** Every listener once, with its default port. */
 export const LISTENERS = [...new Set(PROTOCOLS.flatMap(({ listeners }) => listeners))];
 
-export type BrokerListener = (typeof LISTENERS)[number]['name'];
+export type BrokerListener = (typeof LISTENERS)[number]['name'] | PluginListenerName;

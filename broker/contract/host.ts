@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Endpoint } from './endpoint.ts';
+import { PLUGIN_LISTENERS, type PluginListenerName } from './plugins.ts';
 
 /** The token that a login gives is sent as `Authorization: Bearer TOKEN`. It outlives a restart, and ends with its password. */
 export const sessionRequestSchema = z.union([
@@ -29,7 +30,14 @@ export function socketProtocols(token: string): string[] {
 }
 
 const portSchema = z.int().min(0).max(65_535);
-export const portsSchema = z.object({ amqp: portSchema, amqps: portSchema, http: portSchema });
+const pluginPorts = Object.fromEntries(Object.keys(PLUGIN_LISTENERS).map((name) => [name, portSchema.optional()]));
+/** A plugin's ports are there only while they are open. */
+export const portsSchema = z.object({
+  amqp: portSchema,
+  amqps: portSchema,
+  http: portSchema,
+  ...(pluginPorts as Record<PluginListenerName, z.ZodOptional<typeof portSchema>>),
+});
 export type Ports = z.infer<typeof portsSchema>;
 export type ListenerName = keyof Ports;
 

@@ -19,6 +19,7 @@ export * from './state.ts';
 export * from './topology.ts';
 export type * from './wire.ts';
 export * from './host.ts';
+export * from './plugins.ts';
 export * from './coach/finding-text.ts';
 export * from './management/resources.ts';
 export type * from './management/node.ts';

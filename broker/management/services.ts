@@ -7,7 +7,9 @@ export type Routes = Router<typeof ROUTES, ApiEnv>;
 export type Call = Context<ApiEnv>;
 
 export interface NodeFacts {
-  listeners: { protocol: 'amqp' | 'amqp/ssl' | 'http'; address: string; port: number }[];
+  listeners: { protocol: string; address: string; port: number }[];
+  /** These plugins are running, besides those that are always on. */
+  plugins?: string[];
   certificateExpiresAt: number | null;
 }
 

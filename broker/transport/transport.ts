@@ -25,6 +25,7 @@ export class Transport<Name extends string> {
   readonly #broker: Broker;
   readonly #frontEnds = new Map<Name, FrontEnd[]>();
   readonly #streams = new Map<Duplex, ByteStream>();
+  readonly #cameBy = new WeakMap<ByteStream, Name>();
   readonly #readBuffer = Buffer.allocUnsafeSlow(READ_BYTES);
   #ticker: NodeJS.Timeout | undefined;
   #tickedAt = 0;
@@ -36,6 +37,21 @@ export class Transport<Name extends string> {
       for (const { name } of protocol.listeners)
         this.#frontEnds.set(name, [...(this.#frontEnds.get(name) ?? []), frontEnd]);
     }
+  }
+
+  /** A plugin's listener is served from now on. */
+  offer(listener: Name, frontEnd: FrontEnd): void {
+    this.#frontEnds.set(listener, [frontEnd]);
+  }
+
+  /** Closes the clients that came by this listener, and serves it no more. */
+  withdraw(listener: Name, reason: string): void {
+    this.#frontEnds.delete(listener);
+    this.#close(this.streamsOf(listener), reason);
+  }
+
+  streamsOf(listener: Name): ByteStream[] {
+    return [...this.#streams.values()].filter((stream) => this.#cameBy.get(stream) === listener);
   }
 
   /** Makes a server for a listener without TLS. The caller binds it. */
@@ -53,27 +69,35 @@ export class Transport<Name extends string> {
 
   serve(listener: Name, carrier: Carrier): void {
     const { socket } = carrier;
-    if (this.#streams.size >= this.#broker.settings.maxConnections + SPARE_SOCKETS) return void socket.destroy();
+    const frontEnds = this.#frontEnds.get(listener);
+    if (!frontEnds || this.#streams.size >= this.#broker.settings.maxConnections + SPARE_SOCKETS)
+      return void socket.destroy();
     if (!this.#ticker) {
       this.#tickedAt = Date.now();
       this.#ticker = setInterval(() => this.#tick(), TICK_MS).unref();
     }
-    this.#streams.set(socket, new ByteStream(this.#broker, carrier, this.#frontEnds.get(listener) ?? []));
+    const stream = new ByteStream(this.#broker, carrier, frontEnds);
+    this.#streams.set(socket, stream);
+    this.#cameBy.set(stream, listener);
     socket.on('close', () => this.#streams.delete(socket));
   }
 
   /** Closes the streams that are left, and resolves when every socket has gone. */
   async stop(): Promise<void> {
     const closed = [...this.#streams.keys()].map((socket) => once(socket, 'close'));
-    for (const stream of this.#streams.values()) {
-      if (stream.handler) stream.handler.client.close(SHUTDOWN_REASON);
-      else stream.end();
-    }
+    this.#close(this.#streams.values(), SHUTDOWN_REASON);
     const deadline = setTimeout(() => {
       for (const stream of this.#streams.values()) stream.drop('forced');
     }, GOODBYE_MS);
     await Promise.allSettled(closed);
     clearTimeout(deadline);
+  }
+
+  #close(streams: Iterable<ByteStream>, reason: string): void {
+    for (const stream of streams) {
+      if (stream.handler) stream.handler.client.close(reason);
+      else stream.end();
+    }
   }
 
   #tick(): void {

@@ -1,7 +1,10 @@
 import { resolve } from 'node:path';
-import { InvalidArgumentError, type Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { listenersOf, PLUGINS } from '#broker/plugins';
+import { whyNoPlugin } from '../config/plugin-names.ts';
 import * as values from '../config/values.ts';
 import type { LaunchOptions } from '../host/launch-options.ts';
+import { purposeOf } from '../host/start-error.ts';
 
 interface Flags {
   dataDir?: string;
@@ -9,6 +12,7 @@ interface Flags {
   amqpPort?: number;
   amqpsPort?: number;
   httpPort?: number;
+  plugins?: string[];
   host?: string;
   name?: string[];
   config?: string;
@@ -28,6 +32,13 @@ function checked<T>(parse: (text: string) => T): (text: string) => T {
 const addName = (text: string, names: string[] = []): string[] => [...names, checked(values.hostName)(text)];
 const absolute = (path: string): string => resolve(path);
 
+function addPlugins(text: string, names: string[] = []): string[] {
+  const added = text.split(/[\s,]+/).filter((name) => name !== '');
+  const problem = added.map(whyNoPlugin).find(Boolean);
+  if (problem) throw new InvalidArgumentError(problem);
+  return [...names, ...added];
+}
+
 export function addLaunchFlags(command: Command): Command {
   const port = checked(values.port);
   command
@@ -46,11 +57,22 @@ export function addLaunchFlags(command: Command): Command {
       checked(values.host),
     )
     .option('--name <name...>', 'other names that clients use for this machine', addName);
+  for (const { name, port: usual } of listenersOf(PLUGINS))
+    command.option(
+      `--${name}-port <port>`,
+      `the port for ${purposeOf(name)}, once its plugin is on (default: ${usual})`,
+      port,
+    );
   return addSetupFlags(command);
 }
 
 export function addSetupFlags(command: Command): Command {
   return command
+    .option(
+      '--plugins <names>',
+      `turn these on, with commas between: ${PLUGINS.map(({ name }) => name).join(', ')}`,
+      addPlugins,
+    )
     .option('--config <path>', 'a rabbitmq.conf or rabbitmq.config, or a folder of them', absolute)
     .option(
       '--definitions <path>',
@@ -60,8 +82,24 @@ export function addSetupFlags(command: Command): Command {
 }
 
 export function launchOptionsOf(command: Command): LaunchOptions {
-  const { amqpPort, amqpsPort, httpPort, name, config, definitions, ...rest } = command.optsWithGlobals<Flags>();
-  if (rest.ephemeral && rest.dataDir !== undefined) command.error('error: --ephemeral cannot be used with --data-dir');
-  const ports = { amqp: amqpPort, amqps: amqpsPort, http: httpPort };
-  return { ...rest, ports, names: name, configFile: config, definitionsFile: definitions };
+  const {
+    amqpPort,
+    amqpsPort,
+    httpPort,
+    name,
+    config,
+    definitions,
+    dataDir,
+    ephemeral,
+    host,
+    plugins,
+    ...pluginPorts
+  } = command.optsWithGlobals<Flags>();
+  if (ephemeral && dataDir !== undefined) command.error('error: --ephemeral cannot be used with --data-dir');
+  const ports: LaunchOptions['ports'] = { amqp: amqpPort, amqps: amqpsPort, http: httpPort };
+  for (const listener of listenersOf(PLUGINS))
+    ports[listener.name] = (pluginPorts as Record<string, number>)[
+      new Option(`--${listener.name}-port`).attributeName()
+    ];
+  return { dataDir, ephemeral, host, plugins, ports, names: name, configFile: config, definitionsFile: definitions };
 }

@@ -1,7 +1,9 @@
 import { createInterface } from 'node:readline/promises';
 import { amqpUrl, findingText, type Finding } from '#broker/contract';
+import { alwaysOnNote } from '../config/plugin-names.ts';
 import type { Host } from '../host/host.ts';
 import type { LaunchOptions } from '../host/launch-options.ts';
+import { pluginStatuses } from '../host/plugins/plugin-status.ts';
 import { PortsBusyError, StartError } from '../host/start-error.ts';
 import { startHost } from '../host/start.ts';
 import { CliError } from './cli-error.ts';
@@ -25,12 +27,17 @@ function printReady(host: Host): void {
   const rows = [
     ['Studio', host.studioUrl],
     ['AMQP', amqpUrl(endpoint)],
-    ['TLS', status.state === 'ready' && amqpUrl(endpoint, { tls: true })],
+    ['TLS', status.state === 'ready' && endpoint.ports.amqps !== 0 && amqpUrl(endpoint, { tls: true })],
+    ...pluginStatuses(host)
+      .filter(({ state }) => state !== 'off')
+      .map(({ title, listeners }) => [title, listeners.map(({ url }) => url).join('  ')] as const),
     ['CA file', status.state === 'ready' && status.caFile],
     ['Data', dataDir],
     ['Open as', host.network.isOpen && host.network.names.join(', ')],
   ] as const;
-  const lines = rows.flatMap(([label, value]) => (value ? `  ${label.padEnd(9)}${printable(value)}` : []));
+  const width = Math.max(...rows.map(([label]) => label.length)) + 2;
+  const lines = rows.flatMap(([label, value]) => (value ? `  ${label.padEnd(width)}${printable(value)}` : []));
+  lines.push(...alwaysOnNote(host.network.fixedPlugins));
   console.log([`Warren ${engine.broker.settings.version} is ready.`, ...lines, 'Press Ctrl+C to stop.'].join('\n'));
 }
 

@@ -1,10 +1,15 @@
 import type { SecureContextOptions } from 'node:tls';
-import type { Address, BrokerSettings } from '#broker';
+import type { Address, BrokerListener, BrokerSettings } from '#broker';
 
 /** Whatever the configuration file and the environment leave out keeps Warren's default. */
 export interface Config {
   /** An empty list turns that listener off. */
-  listeners: { amqp?: Address[]; amqps?: Address[] };
+  listeners: Partial<Record<BrokerListener, Address[]>>;
+  webSockets: Partial<Record<BrokerListener, { path?: string; origins: string[] }>>;
+  /** An `enabled_plugins` file names these. */
+  plugins: string[];
+  /** These are the plugins' keys, which each reads when it starts. */
+  pluginEntries: Entry[];
   http: Partial<Address>;
   broker: Partial<BrokerSettings>;
   tls: {

@@ -31,7 +31,8 @@ const BARE = new Map(
 );
 
 /** These keys take lists, where `rabbitmq.conf` numbers the values. */
-const NUMBERED = /^(listeners\.(tcp|ssl)|auth_backends|auth_mechanisms|ssl_options\.(versions|ciphers))$/;
+const NUMBERED =
+  /^((\w+\.)?listeners\.(tcp|ssl)|\w+\.allow_origins|auth_backends|auth_mechanisms|ssl_options\.(versions|ciphers))$/;
 
 export const isErlangFormat = (text: string): boolean => /^\[[{\]]/.test(text.replace(/%.*|\s/g, ''));
 
@@ -60,12 +61,17 @@ function listed(key: string, items: Term[], line: number): Setting[] | undefined
     return items.length > 0 ? each((name) => [`${key}.${name.replaceAll('.', '\\.')}`, 'true']) : [[key, 'none', line]];
   }
   if (!NUMBERED.test(key)) return undefined;
-  if (items.length === 0 && key.startsWith('listeners')) return [[key, 'none', line]];
+  if (items.length === 0 && key.includes('listeners')) return [[key, 'none', line]];
   return each((value, index) => [`${key}.${index + 1}`, value]);
 }
 
 function settingsOf(path: string, term: Term): Setting[] {
-  const key = RENAMED.get(path) ?? path.replace(/^rabbitmq_/, '');
+  const key =
+    RENAMED.get(path) ??
+    path
+      .replace(/^rabbitmq_/, '')
+      .replace(/\.(tcp|ssl)_listeners$/, '.listeners.$1')
+      .replace(/\.(tcp|ssl)_config$/, '.$1');
   if (term.kind === 'text') return [[BARE.get(key) ?? key, term.text, term.line]];
   if (key.endsWith('.ip')) return [[key, textOf(term), term.line]];
   const items = term.kind === 'list' ? term.items : [term];

@@ -34,3 +34,12 @@ export function lineOf(entry: Entry, name: string, warn: (text: string) => void)
     },
   };
 }
+
+export function checkUsable({ value, unsetVariable }: Entry): void {
+  if (unsetVariable !== undefined) throw new ValueError(`the environment variable ${unsetVariable} is not set`);
+  if (value.startsWith('encrypted:')) {
+    throw new ValueError(
+      'encrypted values are not supported. Write the plain value, or $(NAME) to take it from the environment',
+    );
+  }
+}

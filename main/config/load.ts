@@ -1,8 +1,9 @@
 import { StartError } from '../host/start-error.ts';
 import type { Config, Entry, Rule } from './config.ts';
 import { matchKey } from './keys.ts';
-import { lineOf } from './line.ts';
+import { checkUsable, lineOf } from './line.ts';
 import { whyIgnored } from './no-effect.ts';
+import { PLUGIN_KEYS, PLUGIN_RULES } from './plugin-rules.ts';
 import { DEFINITIONS_RULES, GENERAL_RULES } from './rules.ts';
 import { Sources } from './sources.ts';
 import { TLS_CHECKS, TLS_RULES } from './tls-rules.ts';
@@ -12,15 +13,6 @@ import { finishVhostDefaults, VHOST_RULES } from './vhost-rules.ts';
 
 const RULES = [...GENERAL_RULES, ...VHOST_RULES, ...DEFINITIONS_RULES, ...TLS_RULES];
 const KNOWN_KEYS = RULES.map(([keys]) => keys).join(' ');
-
-function checkUsable({ value, unsetVariable }: Entry): void {
-  if (unsetVariable !== undefined) throw new ValueError(`the environment variable ${unsetVariable} is not set`);
-  if (value.startsWith('encrypted:')) {
-    throw new ValueError(
-      'encrypted values are not supported. Write the plain value, or $(NAME) to take it from the environment',
-    );
-  }
-}
 
 /** Runs the rules in their order, and returns what is wrong with each line that they refuse. */
 function applyRules(rules: Rule[], entries: Entry[], config: Config): string[] {
@@ -63,15 +55,31 @@ function applyTls(entries: Entry[], config: Config): string[] {
  */
 export function loadConfig(path: string | undefined, env: NodeJS.ProcessEnv, definitionsFile?: string): Config {
   const { entries, warnings } = new Sources(path, env);
-  const config: Config = { listeners: {}, http: {}, broker: {}, tls: { context: {} }, definitionsFile, warnings };
+  const pluginEntries = entries.filter(({ key }) => matchKey(PLUGIN_KEYS, key));
+  const config: Config = {
+    listeners: {},
+    webSockets: {},
+    plugins: [],
+    pluginEntries,
+    http: {},
+    broker: {},
+    tls: { context: {} },
+    definitionsFile,
+    warnings,
+  };
   const problems: string[] = [];
-  for (const entry of entries.filter(({ key }) => !matchKey(KNOWN_KEYS, key))) {
+  for (const entry of entries.filter(({ key }) => !matchKey(`${KNOWN_KEYS} ${PLUGIN_KEYS}`, key))) {
     const refusal = refusalOf(entry, entries);
     if (refusal) problems.push(`${entry.place}: ${entry.key}: ${refusal}`);
     const reason = whyIgnored(entry, KNOWN_KEYS);
     if (reason) warnings.push(`${entry.place}: ${entry.key} is ignored: ${reason}`);
   }
-  const rules = [...GENERAL_RULES, ...VHOST_RULES, ...(definitionsFile === undefined ? DEFINITIONS_RULES : [])];
+  const rules = [
+    ...GENERAL_RULES,
+    ...PLUGIN_RULES,
+    ...VHOST_RULES,
+    ...(definitionsFile === undefined ? DEFINITIONS_RULES : []),
+  ];
   problems.push(...applyRules(rules, entries, config), ...applyTls(entries, config));
   if (problems.length > 0) throw new StartError(problems.join('\n'));
   finishVhostDefaults(config);

@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { StartError } from '../host/start-error.ts';
 import type { Entry } from './config.ts';
+import { ENABLED_PLUGINS } from './enabled-plugins.ts';
 import { isErlangFormat, parseErlangConfig } from './erlang-config.ts';
 import { filesIn, isFolder, locate } from './locate.ts';
 import { type Include, parseLines, readUserFile } from './syntax.ts';
@@ -18,7 +19,8 @@ function filesOfFolder(folder: string): string[] {
     ...(isFolder(more) ? filesIn(more, CONF_FILES) : []),
     ...filesIn(folder, ERLANG_FILES),
   ];
-  if (files.length === 0) throw new StartError(`${folder} holds no .conf file. Pass the file itself to --config.`);
+  if (files.length === 0 && !existsSync(join(folder, ENABLED_PLUGINS)))
+    throw new StartError(`${folder} holds no .conf file. Pass the file itself to --config.`);
   return files;
 }
 
@@ -43,7 +45,7 @@ export class Sources {
   constructor(path: string | undefined, env: NodeJS.ProcessEnv) {
     this.#env = env;
     if (path !== undefined && isFolder(path)) for (const file of filesOfFolder(path)) this.#addFile(file);
-    else if (path !== undefined) {
+    else if (path !== undefined && (basename(path) !== ENABLED_PLUGINS || !existsSync(path))) {
       this.#addFile(path);
       this.#noteNeighbours(dirname(path));
     }

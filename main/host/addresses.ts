@@ -1,16 +1,27 @@
 import { createServer } from 'node:net';
 import { hostname, networkInterfaces } from 'node:os';
-import { isBusy, Listener, LISTENERS, type Address } from '#broker';
+import { isBusy, isLoopback, Listener, LISTENERS, type Address, type Plugin } from '#broker';
 import type { ListenerName, Ports } from '#broker/contract';
+import { listenersOf, PLUGINS, withNeeded } from '#broker/plugins';
 import type { Config } from '../config/config.ts';
 import type { LaunchOptions } from './launch-options.ts';
 import type { Settings } from './saved-settings.ts';
 import type { BusyPort } from './start-error.ts';
 
-const DEFAULTS: { name: ListenerName; port: number }[] = [...LISTENERS, { name: 'http', port: 15672 }];
+const DEFAULTS: { name: ListenerName; port: number; tls?: boolean }[] = [
+  ...LISTENERS,
+  { name: 'http', port: 15672 },
+  ...listenersOf(PLUGINS),
+];
+export const isTls = (name: ListenerName): boolean => DEFAULTS.some((one) => one.name === name && one.tls);
+export const pluginOf = (name: ListenerName): Plugin | undefined =>
+  PLUGINS.find(({ listeners }) => listeners.some((one) => one.name === name));
 export const LISTENER_NAMES = DEFAULTS.map(({ name }) => name);
 
-const DEFAULT_PORTS = Object.fromEntries(DEFAULTS.map(({ name, port }) => [name, port])) as Ports;
+const DEFAULT_PORTS = Object.fromEntries(DEFAULTS.map(({ name, port }) => [name, port])) as Record<
+  ListenerName,
+  number
+>;
 /** With this step, 5672, 5671 and 15672 become 5682, 5681 and 15682, which are still easy to tell apart. */
 const SUGGESTION_STEP = 10;
 const SUGGESTION_TRIES = 50;
@@ -22,11 +33,20 @@ export interface ListenerChoices {
   flags: LaunchOptions;
   config: Config;
   saved: Settings;
+  /** These plugins are enabled. */
+  plugins: string[];
 }
 
-export function addressesOf(name: ListenerName, { pinned, flags, config, saved }: ListenerChoices): Address[] {
-  if (name === 'amqps' && config.isTlsShut) return [];
-  const usual = { port: saved.ports[name] ?? DEFAULT_PORTS[name] };
+function isWanted(name: ListenerName, plugins: string[]): boolean {
+  const plugin = pluginOf(name);
+  return !plugin || withNeeded(plugins).includes(plugin);
+}
+
+export function addressesOf(name: ListenerName, { pinned, flags, config, saved, plugins }: ListenerChoices): Address[] {
+  if ((isTls(name) && config.isTlsShut) || !isWanted(name, plugins)) return [];
+  // Whoever lets the system pick a plugin's plain port means to run beside other brokers.
+  const takesAny = pluginOf(name)?.listeners.some((one) => flags.ports?.[one.name] === 0);
+  const usual = { port: saved.ports[name] ?? (takesAny ? 0 : DEFAULT_PORTS[name]) };
   const listed = name === 'http' ? [{ ...usual, ...config.http }] : (config.listeners[name] ?? [usual]);
   const forced = pinned[name] ?? flags.ports?.[name];
   const [first = usual, ...others] = listed;
@@ -42,14 +62,26 @@ export function isPortFixed(name: ListenerName, { flags, config }: ListenerChoic
   return (flags.ports?.[name] ?? (name === 'http' ? config.http.port : config.listeners[name])) !== undefined;
 }
 
-export function namedHosts({ flags, config }: Pick<ListenerChoices, 'flags' | 'config'>): string[] {
-  const listed = [flags, config.http, ...Object.values(config.listeners).flat()];
+/** Nobody has asked for this port of a plugin's, so the plugin does without it if it is taken. */
+export function isDispensable(name: ListenerName, choices: ListenerChoices): boolean {
+  const isChosen = isPortFixed(name, choices) || choices.saved.ports[name] !== undefined;
+  return pluginOf(name) !== undefined && isTls(name) && !isChosen;
+}
+
+export function namedHosts({
+  flags,
+  config,
+  plugins,
+}: Pick<ListenerChoices, 'flags' | 'config' | 'plugins'>): string[] {
+  const wanted = LISTENER_NAMES.filter((name) => isWanted(name, plugins));
+  const listed = [flags, ...wanted.flatMap((name) => (name === 'http' ? config.http : (config.listeners[name] ?? [])))];
   return listed.flatMap(({ host }) => host ?? []);
 }
 
-/** Takes the addresses out of a configuration, and leaves its ports. */
+/** Takes the addresses beyond this machine out of a configuration, and leaves its ports. */
 export function keepToLoopback({ http, listeners }: Config): void {
-  for (const address of [http, ...Object.values(listeners).flat()]) delete address.host;
+  for (const address of [http, ...Object.values(listeners).flat()])
+    if (!isLoopback(address.host ?? '')) delete address.host;
 }
 
 /** Guesses the names by which containers and other machines reach this one. */

@@ -1,13 +1,15 @@
 import type { Server } from 'node:net';
-import { type Engine, LISTENERS, type User } from '#broker';
+import type { Engine, User } from '#broker';
 import { LAUNCH_FRAGMENT, type Endpoint, type ListenerName } from '#broker/contract';
 import type { Config } from '../config/config.ts';
+import { isTls } from './addresses.ts';
 import { removeHostFile, writeHostFile } from './host-file.ts';
 import type { HostFiles } from './host-files.ts';
 import type { LaunchOptions } from './launch-options.ts';
 import type { HostLog } from './log.ts';
 import { Logins } from './logins.ts';
 import { Network } from './network.ts';
+import { RunningPlugins } from './plugins/running-plugins.ts';
 import type { SavedSettings } from './saved-settings.ts';
 import { SecurePort } from './secure-port.ts';
 
@@ -35,6 +37,7 @@ export class Host {
   readonly parts: HostParts;
   readonly logins: Logins;
   readonly network: Network;
+  readonly plugins: RunningPlugins;
   readonly tls: SecurePort;
   /** The studio and the terminal show these to the user. */
   readonly warnings: string[] = [];
@@ -48,12 +51,13 @@ export class Host {
     this.#web = serve(this);
     this.logins = new Logins(engine.broker, dataDir, parts.files);
     this.tls = new SecurePort(engine, dataDir, config.tls);
+    const plugins = (this.plugins = new RunningPlugins({ engine, config, ownNames: () => this.network.names }));
     const createServer = (name: ListenerName): Server => {
       if (name === 'http') return this.#web.createServer();
-      const isTls = LISTENERS.some((listener) => listener.name === name && listener.tls);
-      return (isTls ? this.tls : engine.transport).createServer(name);
+      if (isTls(name)) return this.tls.createServer(name);
+      return plugins.createServer(name);
     };
-    this.network = new Network({ ...parts, createServer });
+    this.network = new Network({ ...parts, plugins, createServer });
   }
 
   get studioUrl(): string {
@@ -86,7 +90,7 @@ export class Host {
     const { ports, names } = this.network;
     writeHostFile(this.parts.files, this.parts.dataDir, { pid: process.pid, ports, token: this.logins.runToken });
     this.parts.log.info({ ...ports, open: this.network.isOpen }, 'Listening');
-    if (ports.amqps !== 0) this.tlsSettled = this.tls.certify(names);
+    if (this.network.bound.some(({ name }) => isTls(name))) this.tlsSettled = this.tls.certify(names);
     this.parts.onChange?.();
   }
 
@@ -106,6 +110,7 @@ export class Host {
     this.network.stopListening();
     try {
       await Promise.all([this.#web.stop(), this.tls.stop()]);
+      await this.plugins.stop();
     } finally {
       await this.parts.engine.stop().finally(() => this.network.disconnect());
       this.parts.files.stop();

@@ -5,6 +5,7 @@ export interface LaunchOptions {
   dataDir?: string;
   ephemeral?: boolean;
   ports?: Partial<Ports>;
+  plugins?: string[];
   host?: string;
   /** These are added to the names for the certificate and the `Host` check. */
   names?: string[];

@@ -10,11 +10,12 @@ export interface Settings {
   ports: Partial<Ports>;
   /** These names go on the certificate while other machines may connect. It is null while they may not. */
   openAs: string[] | null;
+  plugins: string[];
   preferences: Preferences;
 }
 
 const VERSION = 1;
-const DEFAULTS: Settings = { ports: {}, openAs: null, preferences: { language: 'auto', theme: 'auto' } };
+const DEFAULTS: Settings = { ports: {}, openAs: null, plugins: [], preferences: { language: 'auto', theme: 'auto' } };
 
 const isPort = (value: unknown): boolean => Number.isInteger(value) && Number(value) >= 0 && Number(value) <= 65_535;
 
@@ -25,6 +26,7 @@ function parse(text: string): Settings {
   const settings = { ...DEFAULTS, ...saved, preferences: { ...DEFAULTS.preferences, ...saved.preferences } };
   if (!Object.values(settings.ports).every(isPort)) throw new Error('a port is not a number from 0 to 65535');
   if (settings.openAs !== null && !Array.isArray(settings.openAs)) throw new Error('openAs is not a list of names');
+  if (!Array.isArray(settings.plugins)) throw new Error('plugins is not a list of names');
   return settings;
 }
 

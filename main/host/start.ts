@@ -2,8 +2,11 @@ import { mkdirSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
 import { isLoopback, removeProbedVhosts, startEngine, type Broker, type Engine } from '#broker';
 import type { Finding } from '#broker/contract';
+import { keyPrefixOf, PLUGINS, withNeeded } from '#broker/plugins';
 import { version } from '../../package.json';
 import type { Config } from '../config/config.ts';
+import { findEnabledPlugins, readEnabledPlugins } from '../config/enabled-plugins.ts';
+import { matchKey } from '../config/keys.ts';
 import { loadConfig } from '../config/load.ts';
 import { keepToLoopback, namedHosts } from './addresses.ts';
 import { processCollector } from './collector.ts';
@@ -45,9 +48,14 @@ const STAYS_ON_LOOPBACK =
 const hasOwnLogin = ({ users }: Broker): boolean =>
   users.list().some((user) => user.name !== 'guest' && user.passwordHash);
 
-function warnOfThisStart(host: Host, { broker: asked, warnings }: Config): void {
+function warnOfThisStart(host: Host, { broker: asked, warnings, pluginEntries }: Config): void {
   const { broker } = host.parts.engine;
   for (const warning of warnings) broker.log.warn({}, warning);
+  const running = withNeeded(host.network.enabledPlugins);
+  for (const plugin of PLUGINS.filter((one) => !running.includes(one))) {
+    for (const { key, place } of pluginEntries.filter((entry) => matchKey(`${keyPrefixOf(plugin)}.**`, entry.key)))
+      broker.log.warn({}, `${place}: ${key} is ignored until the plugin is on: add --plugins ${plugin.name}`);
+  }
   for (const warning of unappliedDefaults(broker, asked)) host.warn(warning);
   for (const { vhost, file, lostMessages, unreadableBytes } of broker.store.damage) {
     const what = vhost === undefined ? 'The definitions' : `The messages of vhost '${vhost}'`;
@@ -64,6 +72,8 @@ export async function startHost(flags: LaunchOptions, surroundings: Surroundings
   const isOpenByFlag = flags.host !== undefined && !isLoopback(flags.host);
   const dataDir =
     flags.ephemeral && flags.dataDir === undefined ? temporaryDataDir().path : resolveDataDir(flags.dataDir);
+  const pluginsFile = findEnabledPlugins(process.env, flags.configFile, dataDir);
+  if (pluginsFile !== undefined) config.plugins = readEnabledPlugins(pluginsFile, config.warnings);
   const log = new HostLog(surroundings.onLog);
 
   // The start is refused before guest is seeded, so that the advice to set a default user still works.
@@ -107,9 +117,10 @@ export async function startHost(flags: LaunchOptions, surroundings: Surroundings
     if (definitionsFile)
       await (await import('./definitions-file.ts')).importDefinitionsFrom(engine.broker, definitionsFile);
     if (isOpenByFlag && !hasOwnLogin(engine.broker)) throw new StartError(NEEDS_LOGIN);
-    if (!namedHosts({ flags, config }).every(isLoopback) && !hasOwnLogin(engine.broker)) {
+    if (!hasOwnLogin(engine.broker)) {
+      const plugins = [...network.enabledPlugins];
+      if (!namedHosts({ flags, config, plugins }).every(isLoopback)) host.warn(STAYS_ON_LOOPBACK);
       keepToLoopback(config);
-      host.warn(STAYS_ON_LOOPBACK);
     }
     if (saved.current.openAs && !hasOwnLogin(engine.broker)) {
       saved.save({ openAs: null });

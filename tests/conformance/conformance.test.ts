@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, test, vi } from 'vitest';
+import { PLUGINS } from '../../broker/plugins.ts';
 import { serveWarren, type ServedWarren } from '../support/serve.ts';
 import { loadSuites, observe } from './corpus.js';
 
@@ -8,7 +9,7 @@ vi.setConfig({ maxConcurrency: 12 });
 
 let warren: ServedWarren;
 beforeAll(async () => {
-  warren = await serveWarren();
+  warren = await serveWarren({ plugins: PLUGINS.map(({ name }) => name) });
 });
 afterAll(() => warren.stop());
 

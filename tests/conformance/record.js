@@ -2,11 +2,13 @@
 import { writeFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { Peer } from '../../bench/peers.ts';
+import { PLUGINS } from '../../broker/plugins.ts';
 import { loadSuites, observe } from './corpus.js';
 
 const only = new RegExp(process.argv[2] ?? '');
-const rabbitmq = await Peer.start('RabbitMQ 4', { plugins: ['rabbitmq_consistent_hash_exchange'] });
-const ports = { amqp: rabbitmq.ports.port, http: rabbitmq.ports.httpPort };
+const plugins = ['rabbitmq_consistent_hash_exchange', ...PLUGINS.map(({ name }) => name)];
+const rabbitmq = await Peer.start('RabbitMQ 4', { plugins });
+const ports = { amqp: rabbitmq.ports.port, http: rabbitmq.ports.httpPort, ...rabbitmq.ports.pluginPorts };
 
 async function record([title, run]) {
   const [seen, again] = [await observe(run, ports), await observe(run, ports)];

@@ -8,10 +8,15 @@ import { PROTOCOLS } from '../../broker/listeners.ts';
 import { Transport } from '../../broker/transport/index.ts';
 import { Broker } from '../../broker/core/index.ts';
 import { openStore } from '../../broker/storage/index.ts';
+import { listenersOf, withNeeded } from '../../broker/plugins.ts';
+import { RunningPlugins } from '../../main/host/plugins/running-plugins.ts';
 import { processCollector } from '../../main/host/collector.ts';
 
-/** The broker's core, store and AMQP server in this process, on a free port, with no HTTP and no TLS. */
-export async function startTestBroker({ dataDir, settings, storeOptions } = {}) {
+/**
+ * The broker's core, store and AMQP server in this process, on a free port, with no HTTP and no TLS. `plugins` get free
+ * ports too, and read `keys`, such as `{ 'mqtt.vhost': 'a' }`.
+ */
+export async function startTestBroker({ dataDir, settings, storeOptions, plugins = [], keys = {} } = {}) {
   const directory = dataDir ?? (await mkdtemp(join(tmpdir(), 'warren-test-')));
   const logged = [];
   const note = (level) => (facts, text) => logged.push({ level, text, ...facts });
@@ -25,14 +30,22 @@ export async function startTestBroker({ dataDir, settings, storeOptions } = {}) 
     const transport = new Transport(core, PROTOCOLS);
     const listener = transport.createServer('amqp').listen(0, '127.0.0.1');
     await once(listener, 'listening');
-    parts = { store, core, transport, listener };
+    const pluginEntries = Object.entries(keys).map(([key, value]) => ({ key, value: String(value), place: 'test' }));
+    const config = { pluginEntries, webSockets: {} };
+    const running = new RunningPlugins({ engine: { broker: core, transport }, config, ownNames: () => [] });
+    await running.start(plugins);
+    const servers = { amqp: listener };
+    for (const { name, tls } of listenersOf(withNeeded(plugins)))
+      if (!tls) await once((servers[name] = running.createServer(name).listen(0, '127.0.0.1')), 'listening');
+    parts = { store, core, transport, listener, servers, running };
   }
 
   async function halt() {
     if (!parts) return;
-    const { store, core, transport, listener } = parts;
+    const { store, core, transport, servers, running } = parts;
     parts = undefined;
-    listener.close();
+    for (const server of Object.values(servers)) server.close();
+    if (plugins.length > 0) await running.stop();
     await core.stop().finally(() => transport.stop().then(() => store.close()));
   }
 
@@ -48,6 +61,10 @@ export async function startTestBroker({ dataDir, settings, storeOptions } = {}) 
     },
     get port() {
       return parts.listener.address().port;
+    },
+    /** By listener, as in `ports['web-stomp']`. They change at a restart. */
+    get ports() {
+      return Object.fromEntries(Object.entries(parts.servers).map(([name, server]) => [name, server.address().port]));
     },
     /** An amqplib connection whose errors do not end the test run. */
     async connect({ clientProperties, ...options } = {}) {

@@ -4,12 +4,16 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSyn
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import type { Ports } from '../../broker/contract/index.ts';
+import { listenersOf, withNeeded } from '../../broker/plugins.ts';
 
 export const CLI = fileURLToPath(new URL('../../dist/node/cli.js', import.meta.url));
 export const FREE_PORTS = ['--amqp-port', '0', '--amqps-port', '0', '--http-port', '0'];
 
 export interface ServeOptions {
   args?: string[];
+  /** These are enabled, on free ports. */
+  plugins?: string[];
   env?: Record<string, string>;
   /** The flags that choose the ports. */
   portArgs?: string[];
@@ -39,7 +43,7 @@ export class ServedWarren {
     for (const [name, bytes] of certificates) writeFileSync(this.#tlsFile(name), bytes, { mode: 0o600 });
   }
 
-  get #hostFile(): { ports: { amqp: number; amqps: number; http: number }; token: string } {
+  get #hostFile(): { ports: Ports; token: string } {
     return JSON.parse(readFileSync(join(this.dataDir, 'host.json'), 'utf8'));
   }
 
@@ -83,8 +87,18 @@ export class ServedWarren {
   }
 
   async start(portArgs = this.#options.portArgs ?? FREE_PORTS) {
-    const { command = [process.execPath, CLI], args = [], env, dataDir } = this.#options;
-    const [program = '', ...rest] = [...command, 'serve', '--data-dir', this.dataDir, ...portArgs, ...args];
+    const { command = [process.execPath, CLI], args = [], plugins = [], env, dataDir } = this.#options;
+    const pluginArgs = listenersOf(withNeeded(plugins)).flatMap(({ name }) => [`--${name}-port`, '0']);
+    if (plugins.length > 0) pluginArgs.push('--plugins', plugins.join());
+    const [program = '', ...rest] = [
+      ...command,
+      'serve',
+      '--data-dir',
+      this.dataDir,
+      ...pluginArgs,
+      ...portArgs,
+      ...args,
+    ];
     const child = (this.#child = spawn(program, rest, { env: { ...process.env, ...env } }));
     const from = this.output.length;
     await new Promise<void>((resolve, reject) => {

@@ -35,6 +35,7 @@ export interface Endpoints {
   peerHost: string;
   peerPort: number;
   tls: { protocol: string; cipher: string } | undefined;
+  isWebSocket?: boolean;
   /** Whatever carries the bytes has settled the login and the vhost, and those that the client names are ignored. */
   grant?: { logIn(): User | undefined; vhost: string };
 }

@@ -18,6 +18,11 @@ const PROTOCOL_ALIASES = new Map([
   ['amqps', 'amqp/ssl'],
   ['amqp/tls', 'amqp/ssl'],
   ['management', 'http'],
+  ['mqtts', 'mqtt/ssl'],
+  ['stomps', 'stomp/ssl'],
+  ['streams', 'stream'],
+  ['web-mqtt', 'http/web-mqtt'],
+  ['web-stomp', 'http/web-stomp'],
 ]);
 
 /** These ask about a cluster or a node that is still starting. One node that answers at all passes them. */

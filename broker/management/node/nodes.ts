@@ -27,7 +27,7 @@ export function checkNode(c: Call, { settings }: Broker): void {
   if (param(c, 'node') !== settings.nodeName) throw notFound();
 }
 
-export function addNodeRoutes(routes: Routes, { broker, statistics, churn }: Services): void {
+export function addNodeRoutes(routes: Routes, { broker, statistics, churn, node }: Services): void {
   const { settings, alarms } = broker;
 
   function view(_: Broker, asked: Asked): ApiNode {
@@ -43,7 +43,7 @@ export function addNodeRoutes(routes: Routes, { broker, statistics, churn }: Ser
       uptime: Date.now() - broker.startedAt,
       processors: availableParallelism(),
       rates_mode: 'basic',
-      enabled_plugins: PLUGINS,
+      enabled_plugins: [...PLUGINS, ...(node().plugins ?? [])],
       exchange_types: exchangeTypes(),
       auth_mechanisms: capabilities(['PLAIN', 'AMQPLAIN'], 'login'),
       mem_calculation_strategy: 'allocated',

@@ -56,7 +56,7 @@ export function addOverviewRoutes(routes: Routes, { broker, statistics, node, ch
         protocol,
         ip_address: address,
         port,
-        tls: protocol === 'amqp/ssl',
+        tls: protocol.endsWith('/ssl'),
       })),
     };
   }

@@ -4,6 +4,7 @@ import type { Duplex } from 'node:stream';
 import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
 import { createApi, errorHandler, type NodeFacts } from '#broker/api';
+import { PLUGIN_LISTENERS } from '#broker/contract';
 import { createCourse } from '#tutorials';
 import { courseControl } from '../course-control.ts';
 import type { Host } from '../host.ts';
@@ -29,11 +30,12 @@ const SAFETY_HEADERS = new Map([
   ['Cross-Origin-Resource-Policy', 'same-origin'],
 ]);
 
-const PROTOCOLS = { amqp: 'amqp', amqps: 'amqp/ssl', http: 'http' } as const;
+const PROTOCOLS = { amqp: 'amqp', amqps: 'amqp/ssl', http: 'http', ...PLUGIN_LISTENERS } as const;
 
-function nodeFacts({ network, tls: { status } }: Host): NodeFacts {
+function nodeFacts({ network, plugins, tls: { status } }: Host): NodeFacts {
   return {
     listeners: network.bound.map(({ name, address, port }) => ({ protocol: PROTOCOLS[name], address, port })),
+    plugins: plugins.names,
     certificateExpiresAt: status.state === 'ready' ? status.expiresAt : null,
   };
 }

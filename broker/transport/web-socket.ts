@@ -1,0 +1,61 @@
+import { Duplex } from 'node:stream';
+import type { WebSocket } from 'ws';
+import type { Broker, Endpoints } from '../core/index.ts';
+import type { Carrier } from './byte-stream.ts';
+import type { PluginFrontEnd } from './plugin.ts';
+
+const NORMAL_CLOSURE = 1000;
+const UNSUPPORTED_DATA = 1003;
+
+export interface WebSocketRules {
+  /** A text message from the client closes the socket. */
+  isStrict: boolean;
+  /** No message is sent as text. */
+  isBinary: boolean;
+  frontEnd: Pick<PluginFrontEnd, 'cutMessages'>;
+}
+
+/** Carries a byte stream in WebSocket messages. `raw` is the socket beneath, which is corked around each write. */
+export function overWebSocket(
+  webSocket: WebSocket,
+  raw: Duplex,
+  endpoints: Endpoints,
+  garbage: Broker['garbage'],
+  { isStrict, isBinary, frontEnd }: WebSocketRules,
+): Carrier {
+  const socket = new Duplex({
+    read: () => webSocket.resume(),
+    // The output writes whole frames, but may write them in several pieces.
+    writev(pieces: { chunk: Buffer }[], done): void {
+      if (webSocket.readyState !== webSocket.OPEN) return done();
+      const frames = Buffer.concat(pieces.map(({ chunk }) => chunk));
+      garbage.noteBuffer(frames.length);
+      let unsent = 1;
+      const sent = (): void => void (--unsent === 0 && done());
+      const send = (message: Buffer, isText: boolean): void => {
+        unsent++;
+        webSocket.send(message, { binary: isBinary || !isText }, sent);
+      };
+      raw.cork();
+      if (frontEnd.cutMessages) frontEnd.cutMessages(frames, send);
+      else send(frames, false);
+      raw.uncork();
+      sent();
+    },
+    final(done): void {
+      webSocket.close(NORMAL_CLOSURE);
+      done();
+    },
+    destroy(error, done): void {
+      webSocket.terminate();
+      done(error);
+    },
+  });
+  webSocket.on('message', (message: Buffer, cameAsBinary) => {
+    garbage.noteBuffer(message.length);
+    if (isStrict && !cameAsBinary) webSocket.close(UNSUPPORTED_DATA, 'only binary messages are accepted');
+    else if (!socket.push(message)) webSocket.pause();
+  });
+  webSocket.on('close', () => socket.push(null));
+  return { socket, endpoints, listen: (onChunk) => socket.on('data', onChunk) };
+}
