@@ -36,8 +36,13 @@ export default defineConfig({
             library: 'main/library/index.ts',
             actors: 'tutorials/actors/worker.ts',
           },
-          // V8 folds a `const` into the code that uses it, but loads a `var` every time.
-          output: { topLevelVar: false },
+          output: {
+            // V8 folds a `const` into the code that uses it, but loads a `var` every time.
+            topLevelVar: false,
+            // V8 keeps the source, at two bytes a character if a single one is not Latin.
+            charset: 'ascii',
+            comments: { jsdoc: false },
+          },
           // Importing one name from a contract must not load every schema, which would delay the AMQP port.
           treeshake: { moduleSideEffects: (id) => !id.includes('/contract/') },
         },

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { CLIENT_LIBRARIES } from './client-libraries.ts';
 import type { Endpoint } from './endpoint.ts';
 import { PLUGIN_LISTENERS, type PluginListenerName } from './plugins.ts';
 
@@ -88,7 +89,7 @@ export const preferencesSchema = z.object({
   language: z.enum(['auto', 'en', 'zh-CN']),
   theme: z.enum(['auto', 'light', 'dark']),
   /** Code is shown for this client library. It is absent until one is chosen. */
-  client: z.enum(['amqplib', 'pika', 'java', 'spring']).optional(),
+  client: z.enum(CLIENT_LIBRARIES).optional(),
 });
 export type Preferences = z.infer<typeof preferencesSchema>;
 

@@ -1,4 +1,5 @@
 export * from './values.ts';
+export * from './client-libraries.ts';
 export type * from './denial.ts';
 export * from './edit-losses.ts';
 export * from './edits.ts';

@@ -1,6 +1,6 @@
-import { preferencesSchema } from '#broker/contract';
+import { CLIENT_LIBRARIES } from '#broker/contract';
 
-export const SAMPLE_CLIENTS = preferencesSchema.shape.client.unwrap().options;
+export const SAMPLE_CLIENTS = CLIENT_LIBRARIES;
 export type SampleClient = (typeof SAMPLE_CLIENTS)[number];
 
 /** What a line of code is there for: `queue:NAME`, `exchange:NAME` or `actor:NAME`. */
