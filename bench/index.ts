@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Command } from 'commander';
 import { coreWorkloads } from './core-workloads.ts';
 import { fairnessWorkloads } from './fairness-workloads.ts';
+import { ordinaryWorkloads } from './ordinary/workloads.ts';
 import { Peer, type PeerName, peerVersion, type RabbitmqName } from './peers.ts';
 import { type Results, tableHead, tableRows } from './report.ts';
 import { type Figure, Run, type Workload } from './run.ts';
@@ -15,25 +16,26 @@ import { wideWorkloads } from './wide-workloads.ts';
 const MOST_STOLEN_PERCENT = 3;
 const MOST_ATTEMPTS = 4;
 
-const all = [...coreWorkloads, ...wideWorkloads, ...scaleWorkloads, ...fairnessWorkloads];
-const program = new Command('npm run bench --')
-  .description('Runs the same self-checking workloads on Warren, RabbitMQ and GarageMQ, and prints a table.')
-  .argument(
-    '[workloads...]',
-    `"core" (the default), "wide", "scale", "fairness", or any of: ${all.map(({ id }) => id).join(', ')}`,
-  )
-  .option('--seconds <n>', 'how long each rate is measured, after a second of warm-up', Number, 3)
-  .option('--alone', 'leave the peers out')
-  .option('--rabbitmq4', "run RabbitMQ 4.2 in place of Debian's 3.10")
-  .parse();
-const { seconds, alone, rabbitmq4 } = program.opts<{ seconds: number; alone?: true; rabbitmq4?: true }>();
-const rabbitmq: RabbitmqName = rabbitmq4 ? 'RabbitMQ 4' : 'RabbitMQ';
-const groups: Record<string, Workload[] | undefined> = {
+const groups: Record<string, Workload[]> = {
   core: coreWorkloads,
+  ordinary: ordinaryWorkloads,
   wide: wideWorkloads,
   scale: scaleWorkloads,
   fairness: fairnessWorkloads,
 };
+const all = Object.values(groups).flat();
+const program = new Command('npm run bench --')
+  .description('Runs the same self-checking workloads on Warren, RabbitMQ and GarageMQ, and prints a table.')
+  .argument(
+    '[workloads...]',
+    `any of the groups ${Object.keys(groups).join(', ')} (core is the default), or of: ${all.map(({ id }) => id).join(', ')}`,
+  )
+  .option('--seconds <n>', 'how long each rate is measured, after a second of warm-up', Number, 3)
+  .option('--alone', 'leave the peers out')
+  .option('--rabbitmq3', "run Debian's RabbitMQ 3.10 in place of 4.2")
+  .parse();
+const { seconds, alone, rabbitmq3 } = program.opts<{ seconds: number; alone?: true; rabbitmq3?: true }>();
+const rabbitmq: RabbitmqName = rabbitmq3 ? 'RabbitMQ' : 'RabbitMQ 4';
 const workloads = (program.args.length > 0 ? program.args : ['core']).flatMap(
   (name) => groups[name] ?? all.find(({ id }) => id === name) ?? program.error(`There is no workload "${name}".`),
 );

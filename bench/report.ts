@@ -11,6 +11,7 @@ function cell(result: Figure[] | Error | undefined, label: string): string {
   const figure = result?.find((other) => other.label === label);
   if (!figure) return '';
   const amount = `${digits(figure.value)}${figure.unit === '/s' ? '' : ' '}${figure.unit}`;
+  if (figure.clientCpuMs !== undefined) return `${amount} (client ${digits(figure.clientCpuMs)} ms)`;
   return figure.cpuUs === undefined ? amount : `${amount} (${digits(figure.cpuUs)} µs)`;
 }
 

@@ -11,6 +11,8 @@ export interface Figure {
   unit: '/s' | 'µs' | 'ms' | 'MiB' | 'KiB';
   /** The broker's CPU time for each message or operation. */
   cpuUs?: number;
+  /** The client's CPU time for the whole step, over all its threads. */
+  clientCpuMs?: number;
   /** The least ratio to the better peer for a rate, and the greatest for anything else. */
   target?: number;
   /** The peer that the ratio is taken against, when it is not the better one. */
