@@ -4,7 +4,7 @@ import type { Guard, VhostClock } from '../scheduling/clock.ts';
 import type { Requester, SessionRef } from './client-refs.ts';
 import type { Consumer } from './consumer.ts';
 import type { Entry } from './entry.ts';
-import type { MessageStore } from './message-store.ts';
+import type { Journal, MessageStore } from './message-store.ts';
 import type { Pager, Paging } from './paging/pager.ts';
 import type { CancelCause, Disposition, Queue } from './queue.ts';
 
@@ -70,6 +70,10 @@ export interface QueueHost extends Paging {
   readonly clock: VhostClock;
   readonly messages: MessageStore;
   readonly observer: Partial<QueueHooks>;
+  /** `track` saves what a stream remembers under a name or, with no value, deletes it. */
+  readonly definitions: {
+    track(stream: string, kind: 'offset' | 'sequence', reference: string, value: bigint | undefined): void;
+  };
   readonly totals: { note(queue: Queue): void };
   readonly topology: { removeQueue(queue: Queue, cause: RemovalCause, requester: Requester): void };
   readonly deadLetters: {
@@ -82,7 +86,7 @@ export interface QueueHost extends Paging {
   readonly broker: Guard & {
     readonly pager: Pager;
     readonly settings: { readonly consumerTimeoutMs: number };
-    readonly store: { readonly failing: boolean };
+    readonly store: { readonly failing: boolean; readonly definitions: Journal };
     readonly deliveryTurns: { take(queue: Queue): void };
     /** Numbers connections, consumers and bindings. No number is used twice in a run. */
     nextId(): number;

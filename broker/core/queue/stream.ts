@@ -1,70 +1,60 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { type Field, integerOf, longField, type Refusal, textOf } from '../../fields/index.ts';
+import { longField, type Refusal } from '../../fields/index.ts';
 import { describe, refusalAbout } from '../access/names.ts';
 import { withDeliveryHeaders } from '../message/delivery-headers.ts';
 import type { Message } from '../message/message.ts';
 import { STORED } from '../message/outcome.ts';
+import { compressedCount, noteOf, NOTED } from '../message/stream-note.ts';
 import { Timer } from '../scheduling/clock.ts';
-import { parseAgeMs } from './argument-checks.ts';
 import type { Consumer } from './consumer.ts';
 import { Entry } from './entry.ts';
 import { type Cursor, PageList } from './paging/page-list.ts';
 import type { QueueSettings } from './queue-settings.ts';
 import { Queue } from './queue.ts';
+import { CHUNK_STEP_MS, ChunkClock } from './streams/chunk-clock.ts';
+import {
+  type ChunkSink,
+  filterOf,
+  firstOffsetOf,
+  isBefore,
+  type Reading,
+  type Start,
+  startOf,
+} from './streams/reading.ts';
+import { Segments } from './streams/segments.ts';
+import { Tracking } from './streams/tracking.ts';
 
 /** This much `Message.weight` is dropped, or passed over by a filter, before other clients get a turn. */
 const MESSAGES_PER_TURN = 10_000;
 
-/** The unit of retention, as in RabbitMQ: the oldest segment goes whole, and the newest always stays. */
-interface Segment {
-  count: number;
-  bytes: number;
-  /** It is read from the vhost's clock, so that a pause ages nothing. */
-  lastTime: number;
-}
-
-interface Reading {
-  cursor?: Cursor;
-  fromOffset: number;
-  fromTime: number;
-  /** Once it has read any message, this is the offset after the last one. */
-  nextOffset?: number;
-  wants: (message: Message) => boolean;
-}
-
-const isBefore = ({ fromOffset, fromTime }: Reading, offset: number, time: number): boolean =>
-  offset < fromOffset || time < fromTime;
-
-function filterOf({ arguments: args }: Consumer): Reading['wants'] {
-  const field = args.get('x-stream-filter');
-  // As in RabbitMQ, a filter of any other type is none.
-  if (field?.type !== 'A' && field?.type !== 'S') return () => true;
-  const words = (field.type === 'A' ? field.value : [field]).flatMap((item) => textOf(item) ?? []);
-  const values = new Set<string | undefined>(words);
-  if (args.get('x-stream-match-unfiltered')?.value === true) values.add(undefined);
-  return (message) => values.has(textOf(message.header('x-stream-filter-value')));
-}
-
 /** An append-only queue. Consuming removes nothing: each consumer reads on from its own place. */
 export class Stream extends Queue {
   readyBytes = 0;
+  nextOffset = 0;
+  /** The newest chunk begins at this offset. */
+  lastChunkOffset = -1;
+  readonly tracking: Tracking = new Tracking(this);
   readonly #pages = new PageList(this.vhost);
   readonly #readings = new Map<Consumer, Reading>();
   /** These may have room and something to read. One with no room is in neither set until it is woken. */
   readonly #awake = new Set<Consumer>();
   readonly #caughtUp = new Set<Consumer>();
-  readonly #segments: Segment[] = [];
+  /** These read whole chunks, and have had all but the one that is still growing. */
+  readonly #awaitingChunk = new Set<Consumer>();
+  readonly #segments = new Segments();
+  readonly #chunks = new ChunkClock(this.vhost.clock, () => {
+    if (this.#awaitingChunk.size > 0) this.#wakeAll(this.#awaitingChunk);
+  });
   readonly #timer = new Timer(this.vhost.clock, () => {
     this.enforce();
     this.dispatch();
   });
-  #segmentBytes = 0;
-  #nextOffset = 0;
-  /** This many messages of dropped segments are still to be removed. */
+  #lastTime = 0;
+  /** This many entries of dropped segments are still to be removed. */
   #pendingRemovals = 0;
 
   get ready(): number {
-    return this.#pages.count;
+    return this.#pages.count + this.#segments.batched;
   }
 
   get readyStored(): number {
@@ -74,33 +64,25 @@ export class Stream extends Queue {
   enqueue(message: Message): number {
     const { clock, messages } = this.vhost;
     const entry = new Entry(message);
-    entry.sequence = this.#nextOffset;
-    entry.time = clock.toWall(clock.now());
+    const count = compressedCount(message) || 1;
+    entry.sequence = this.nextOffset + count - 1;
+    entry.time = this.#chunks.stamp(message.packedSize);
     messages.append(entry, this.ownerId, entry.time);
-    this.counts.enqueued++;
-    this.restore(entry, clock.now());
-    for (const consumer of this.#caughtUp) this.#awake.add(consumer);
-    this.#caughtUp.clear();
-    if (this.#segments.at(-1)?.count === 1) this.enforce();
-    this.dispatch();
+    this.counts.enqueued += count;
+    this.#keep(entry, count, clock.now());
+    if (this.#segments.hasRolled) this.enforce();
+    if (this.#caughtUp.size + this.#awake.size > 0) this.#wakeAll(this.#caughtUp);
     return STORED;
   }
 
   /** A recovered vhost's clock shows the wall's time. */
-  restore(entry: Entry, cameAt = entry.time): void {
-    this.noteChange();
-    entry.redelivered = false;
-    this.#pages.push(entry);
-    this.#nextOffset = entry.sequence + 1;
-    this.readyBytes += entry.message.bodySize;
-    let segment = this.#segments.at(-1);
-    if (!segment || segment.bytes >= this.settings.segmentBytes) {
-      this.#segments.push((segment = { count: 0, bytes: 0, lastTime: 0 }));
-    }
-    segment.count++;
-    segment.bytes += entry.message.packedSize;
-    segment.lastTime = cameAt;
-    this.#segmentBytes += entry.message.packedSize;
+  restore(entry: Entry): void {
+    const note = entry.message.flags & NOTED ? noteOf(entry.message) : undefined;
+    if (note?.sequence) this.tracking.noteSequence(note.sequence.reference, note.sequence.publishingId, entry.sequence);
+    const count = note?.compressed ?? 1;
+    // A chunk's offsets are consecutive, so one that damage has torn is delivered in parts.
+    if (entry.time === this.#lastTime && entry.sequence - count >= this.nextOffset) entry.time += CHUNK_STEP_MS / 2;
+    this.#keep(entry, count, entry.time);
   }
 
   release(most: number): number {
@@ -109,21 +91,14 @@ export class Stream extends Queue {
     for (const consumer of this.#awake) {
       const reading = this.#readings.get(consumer) as Reading;
       while (released < most && passedOver < MESSAGES_PER_TURN && consumer.ready) {
-        const entry = this.#read(reading);
-        if (!entry) {
-          this.#caughtUp.add(consumer);
-          break;
-        }
-        const missed = entry.sequence - (reading.nextOffset ?? entry.sequence);
-        if (missed > 0 && consumer.counts.delivered > 0) this.vhost.observer.overtaken?.(consumer, missed);
-        reading.nextOffset = entry.sequence + 1;
-        if (isBefore(reading, entry.sequence, entry.time) || !reading.wants(entry.message))
-          passedOver += entry.message.weight;
+        const work = reading.chunks
+          ? this.#releaseChunk(consumer, reading, reading.chunks)
+          : this.#releaseMessage(consumer, reading);
+        if (work > 0) released += work;
+        else if (work < 0) passedOver -= work;
         else {
-          // The stream keeps the stored copy, whatever becomes of this delivery.
-          entry.storeId = 0;
-          this.deliver(consumer, entry);
-          released++;
+          (reading.chunks ? this.#awaitingChunk : this.#caughtUp).add(consumer);
+          break;
         }
       }
       this.#awake.delete(consumer);
@@ -133,7 +108,25 @@ export class Stream extends Queue {
       if (released < most) this.#timer.by(this.vhost.clock.now());
       break;
     }
-    return released;
+    return Math.min(released, most);
+  }
+
+  /** From now on the consumer is given whole chunks from `start`. Without a start, it stands by. */
+  readChunks(consumer: Consumer, chunks: ChunkSink, start: Start | undefined): void {
+    this.#stopReading(consumer);
+    this.#readings.set(consumer, { fromOffset: 0, fromTime: 0, wants: chunks.wants, chunks, ...start });
+    const wasActive = consumer.active;
+    consumer.active = start !== undefined;
+    if (consumer.active !== wasActive) this.vhost.observer.consumerChanged?.(consumer);
+    this.wake(consumer);
+  }
+
+  /** Returns the offset of the first message from `start` on, which may be the one that is to come. */
+  offsetAt(start: Start): number {
+    const cursor = this.#seek(start);
+    const entry = cursor?.read();
+    cursor?.release();
+    return entry ? firstOffsetOf(entry) : this.nextOffset;
   }
 
   wake(consumer: Consumer): void {
@@ -154,7 +147,7 @@ export class Stream extends Queue {
 
   async empty(): Promise<void> {
     this.#timer.cancel();
-    this.#pendingRemovals = this.ready;
+    this.#pendingRemovals = this.#pages.count;
     while (this.#pendingRemovals > 0 && this.vhost.running) {
       this.#removePending();
       await nextTurn();
@@ -172,7 +165,12 @@ export class Stream extends Queue {
   }
 
   beyondRetention(settings: QueueSettings): number {
-    return this.#segments.slice(0, this.#segmentsBeyond(settings)).reduce((sum, { count }) => sum + count, 0);
+    return this.#segments.beyond(settings, this.vhost.clock.now()).reduce((sum, { messages }) => sum + messages, 0);
+  }
+
+  override retire(): void {
+    super.retire();
+    this.tracking.deleteAll();
   }
 
   unsupported(text: string): Refusal {
@@ -186,15 +184,15 @@ export class Stream extends Queue {
     }
     if (consumer.noAck && !consumer.credited)
       throw this.unsupported(`automatic acknowledgement not supported by stream ${describe(this)}`);
-    const start = this.#startOf(consumer.arguments.get('x-stream-offset'));
-    this.#readings.set(consumer, { fromOffset: 0, fromTime: 0, wants: filterOf(consumer), ...start });
+    const { clock } = this.vhost;
+    const start = startOf(consumer.arguments.get('x-stream-offset'), this.nextOffset, clock.toWall(clock.now()));
+    this.#readings.set(consumer, { wants: filterOf(consumer), ...start });
     consumer.active = true;
     this.#awake.add(consumer);
   }
 
   protected detach(consumer: Consumer): void {
-    this.#readings.get(consumer)?.cursor?.release();
-    for (const consumers of [this.#readings, this.#awake, this.#caughtUp]) consumers.delete(consumer);
+    this.#stopReading(consumer)?.chunks?.ended();
   }
 
   /** Acks and rejects alike only make room in the consumer's window. */
@@ -205,26 +203,40 @@ export class Stream extends Queue {
   protected enforce(): void {
     if (!this.vhost.running) return;
     const now = this.vhost.clock.now();
-    for (const { bytes, count } of this.#segments.splice(0, this.#segmentsBeyond(this.settings))) {
-      this.#segmentBytes -= bytes;
-      this.#pendingRemovals += count;
-    }
-    if (this.#segments.length > 1) this.#timer.by((this.#segments[0] as Segment).lastTime + this.settings.maxAgeMs);
+    const dropped = this.#segments.drop(this.settings, now);
+    for (const { entries } of dropped) this.#pendingRemovals += entries;
+    if (dropped.length > 0) this.tracking.keepSequencesBefore(dropped.at(-1)?.endOffset ?? 0);
+    const expiry = this.#segments.nextExpiry(this.settings);
+    if (expiry !== undefined) this.#timer.by(expiry);
     if (this.#pendingRemovals === 0) return;
     const removed = this.#removePending();
     this.vhost.observer.purged?.(this, removed);
     if (this.#pendingRemovals > 0) this.#timer.by(now);
   }
 
-  #segmentsBeyond({ maxBytes, maxAgeMs }: QueueSettings): number {
-    const now = this.vhost.clock.now();
-    let [beyond, bytes] = [0, this.#segmentBytes];
-    for (; beyond < this.#segments.length - 1; beyond++) {
-      const oldest = this.#segments[beyond] as Segment;
-      if (bytes <= maxBytes && oldest.lastTime + maxAgeMs > now) break;
-      bytes -= oldest.bytes;
-    }
-    return beyond;
+  #keep(entry: Entry, count: number, cameAt: number): void {
+    this.noteChange();
+    entry.redelivered = false;
+    this.#pages.push(entry);
+    this.nextOffset = entry.sequence + 1;
+    if (entry.time !== this.#lastTime) this.lastChunkOffset = this.nextOffset - count;
+    this.#lastTime = entry.time;
+    this.readyBytes += entry.message.bodySize;
+    this.#segments.add(this.settings, count, entry.message.packedSize, cameAt, this.nextOffset);
+  }
+
+  #wakeAll(consumers: Set<Consumer>): void {
+    for (const consumer of consumers) this.#awake.add(consumer);
+    consumers.clear();
+    this.dispatch();
+  }
+
+  #stopReading(consumer: Consumer): Reading | undefined {
+    const reading = this.#readings.get(consumer);
+    reading?.cursor?.release();
+    for (const consumers of [this.#readings, this.#awake, this.#caughtUp, this.#awaitingChunk])
+      consumers.delete(consumer);
+    return reading;
   }
 
   #removePending(): number {
@@ -240,28 +252,57 @@ export class Stream extends Queue {
     return count;
   }
 
-  #startOf(field: Field | undefined): Partial<Reading> {
-    const { clock } = this.vhost;
-    const now = clock.toWall(clock.now());
-    // As in RabbitMQ, a time that is still to come means the next message, but such an offset is waited for.
-    if (field?.type === 'T') {
-      const fromTime = Number(field.value) * 1000;
-      return fromTime > now ? { fromOffset: this.#nextOffset } : { fromTime };
-    }
-    const word = textOf(field);
-    const ageMs = parseAgeMs(word);
-    if (ageMs) return { fromTime: now - ageMs };
-    if (word === 'first') return {};
-    return { fromOffset: integerOf(field) ?? this.#nextOffset - (word === 'last' ? 1 : 0) };
+  /** Returns 1 for a delivery, the negative weight of a message that was passed over, or 0 at the end. */
+  #releaseMessage(consumer: Consumer, reading: Reading): number {
+    const entry = this.#cursorOf(reading)?.read();
+    if (!entry) return 0;
+    const { message } = entry;
+    this.#advance(consumer, reading, firstOffsetOf(entry), entry.sequence);
+    // As in RabbitMQ, only a stream client is given a compressed batch.
+    if (isBefore(reading, entry.sequence, entry.time) || compressedCount(message) > 0 || !reading.wants(message))
+      return -message.weight;
+    // The stream keeps the stored copy, whatever becomes of this delivery.
+    entry.storeId = 0;
+    this.deliver(consumer, entry);
+    return 1;
+  }
+
+  /** Returns the number of entries that it delivered, or that of those passed over as a negative, or 0 at the end. */
+  #releaseChunk(consumer: Consumer, reading: Reading, sink: ChunkSink): number {
+    const cursor = this.#cursorOf(reading);
+    const time = cursor?.nextTime();
+    if (!cursor || time === undefined || time === this.#chunks.openTime) return 0;
+    const entries: Entry[] = [];
+    do entries.push(cursor.read() as Entry);
+    while (entries.length < MESSAGES_PER_TURN && cursor.nextTime() === time);
+    const [first, last] = [firstOffsetOf(entries[0] as Entry), (entries.at(-1) as Entry).sequence];
+    this.#advance(consumer, reading, first, last);
+    if (isBefore(reading, last, time) || !entries.some(({ message }) => reading.wants(message))) return -entries.length;
+    const count = last + 1 - first;
+    consumer.credit--;
+    consumer.counts.delivered += count;
+    this.counts.deliveredNoAck += count;
+    this.noteChange();
+    sink.deliver(entries, count);
+    return entries.length;
+  }
+
+  #advance(consumer: Consumer, reading: Reading, first: number, last: number): void {
+    const missed = first - (reading.nextOffset ?? first);
+    if (missed > 0 && consumer.counts.delivered > 0) this.vhost.observer.overtaken?.(consumer, missed);
+    reading.nextOffset = last + 1;
   }
 
   /** A reader that retention has overtaken goes on from the oldest message left. */
-  #read(reading: Reading): Entry | undefined {
-    if (!reading.cursor || !this.#pages.holds(reading.cursor)) {
-      reading.cursor?.release();
-      reading.cursor = this.#pages.cursor((page) => isBefore(reading, page.lastSequence, page.lastTime));
-      reading.cursor?.skipWhile((entry) => isBefore(reading, entry.sequence, entry.time));
-    }
-    return reading.cursor?.read();
+  #cursorOf(reading: Reading): Cursor | undefined {
+    if (reading.cursor && this.#pages.holds(reading.cursor)) return reading.cursor;
+    reading.cursor?.release();
+    return (reading.cursor = this.#seek(reading));
+  }
+
+  #seek(start: Start): Cursor | undefined {
+    const cursor = this.#pages.cursor((page) => isBefore(start, page.lastSequence, page.lastTime));
+    cursor?.skipWhile((entry) => isBefore(start, entry.sequence, entry.time));
+    return cursor;
   }
 }

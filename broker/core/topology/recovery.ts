@@ -1,7 +1,8 @@
 import { textField } from '../../fields/index.ts';
 import type { Queue } from '../queue/queue.ts';
+import { Stream } from '../queue/stream.ts';
 import { upgradePolicies } from './policies/policy-upgrade.ts';
-import { type StoredBinding, toTable } from './vhost-definitions.ts';
+import { type StoredBinding, type StoredTracking, toTable } from './vhost-definitions.ts';
 import type { Vhost } from './vhost.ts';
 
 /** A queue or a delay line takes its stored messages back through this. */
@@ -54,9 +55,11 @@ function recoverMessages(vhost: Vhost): Promise<void> {
 export function restoreDefinitions(vhost: Vhost): { hasEarlierPolicies: boolean } {
   let hasEarlierPolicies = false;
   const bindings: StoredBinding[] = [];
+  const tracked: StoredTracking[] = [];
   for (const record of vhost.definitions.records()) {
     if (record.is === 'vhost') vhost.setOptions(record.options);
     else if (record.is === 'binding') bindings.push(record);
+    else if (record.is === 'tracking') tracked.push(record);
     else if (record.is === 'queue') vhost.topology.restoreQueue({ ...record, arguments: toTable(record.arguments) });
     else if (record.is === 'exchange') {
       vhost.topology.restoreExchange({ ...record, arguments: toTable(record.arguments) }, record.ownerId);
@@ -71,6 +74,10 @@ export function restoreDefinitions(vhost: Vhost): { hasEarlierPolicies: boolean 
     // An end is missing only where the file was damaged.
     if (source && destination)
       vhost.topology.restoreBinding(source, destination, record.key, toTable(record.arguments));
+  }
+  for (const { stream: name, kind, reference, value } of tracked) {
+    const stream = vhost.queues.get(name);
+    if (stream instanceof Stream) stream.tracking.restore(kind, reference, BigInt(value));
   }
   return { hasEarlierPolicies };
 }

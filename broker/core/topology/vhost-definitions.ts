@@ -1,6 +1,7 @@
 import type { DestinationKind } from '../../contract/topology.ts';
 import { decodeTable, EMPTY_TABLE, encodeTable, type Table } from '../../fields/index.ts';
 import type { Queue, QueueDefinition } from '../queue/queue.ts';
+import type { TrackingKind } from '../queue/streams/tracking.ts';
 import type { Binding, Exchange, ExchangeDefinition } from './exchange.ts';
 import type { PolicyKind } from './policies/policy-keys.ts';
 import type { Policy } from './policies/policy-set.ts';
@@ -21,13 +22,23 @@ export interface StoredBinding {
   arguments: string;
 }
 
+/** The value is a whole number of 64 bits, in decimal. */
+export interface StoredTracking {
+  is: 'tracking';
+  stream: string;
+  kind: TrackingKind;
+  reference: string;
+  value: string;
+}
+
 type DefinitionRecord =
   | { is: 'vhost'; options: VhostOptions }
   /** Release 0.1.0 wrote no `rules`, and chose among policies by others. */
   | { is: PolicyKind; policy: Policy; rules?: 2 }
   | ({ is: 'exchange'; ownerId: number } & Stored<ExchangeDefinition>)
   | ({ is: 'queue' } & Stored<QueueDefinition>)
-  | StoredBinding;
+  | StoredBinding
+  | StoredTracking;
 
 export const toText = (table: Table): string => (table.size === 0 ? '' : encodeTable(table).toString('base64'));
 export const toTable = (text: string): Table => (text === '' ? EMPTY_TABLE : decodeTable(Buffer.from(text, 'base64')));
@@ -69,6 +80,12 @@ export class VhostDefinitions {
 
   delete(item: Queue | Exchange | Binding): void {
     if (item.durable) this.#store.delete(this.#section, keyOf(item));
+  }
+
+  track(stream: string, kind: TrackingKind, reference: string, value: bigint | undefined): void {
+    const key = `${kind}:${JSON.stringify(stream)}${reference}`;
+    if (value === undefined) this.#store.delete(this.#section, key);
+    else this.#put(key, { is: 'tracking', stream, kind, reference, value: String(value) });
   }
 
   /** Declaring again what is on disk need not wait for other changes, which a full disk may be holding up. */

@@ -2,7 +2,7 @@ import { ByteReader } from '../../../fields/index.ts';
 import type { PooledLoan } from '../../message/buffer-pool.ts';
 import type { Entry } from '../entry.ts';
 import type { LogReader } from './backing.ts';
-import { Page, roomFor } from './page.ts';
+import { Page, roomFor, timeAt } from './page.ts';
 import { LARGEST_PAGE_BYTES, type Paging } from './pager.ts';
 import { Placement } from './placement.ts';
 
@@ -41,6 +41,11 @@ export class Cursor {
     const loan = (this.#loan ??= this.page.load());
     const { time, sequence } = this.page.read(new ByteReader(loan.writer.bytes, this.position, this.page.length), loan);
     return { time, sequence };
+  }
+
+  /** This is `peek().time`, without the objects that reading an entry makes. */
+  nextTime(): number | undefined {
+    return this.#turnPages(false) ? timeAt((this.#loan ??= this.page.load()).writer, this.position) : undefined;
   }
 
   /** Steps over entries without fetching their messages, but not past the end of the current page. */

@@ -26,6 +26,12 @@ export function roomFor({ message }: Entry): number {
   return MAX_ENTRY_PREFIX_BYTES + PLACE_BYTES + (size < LARGE_MESSAGE_BYTES ? size : 0);
 }
 
+/** Returns the time of the entry that lies at a position in a page's bytes. */
+export function timeAt({ words }: ByteWriter, position: number): number {
+  const flags = words.getUint8(position);
+  return flags & TIMED ? words.getFloat64(position + (flags & STORED ? 9 : 1)) : 0;
+}
+
 /** A run of waiting entries, packed as bytes: a backlog holds no object for each message. */
 export class Page {
   readonly #pager: Pager;
