@@ -10,6 +10,7 @@ const BROKER_LAYERS = {
   core: CORE,
   storage: CORE,
   transport: CORE,
+  'protocols/crossing': CORE,
   'protocols/amqp091': [...CORE, 'transport'],
   'protocols/amqp091/codec': ['fields'],
   management: CORE,
@@ -46,7 +47,7 @@ module.exports = {
     forbid(
       'protocols-stay-apart',
       { path: '^broker/protocols/([^/]+)/' },
-      { path: '^broker/protocols/', pathNot: '^broker/protocols/$1/' },
+      { path: '^broker/protocols/', pathNot: '^broker/protocols/($1|crossing)/' },
     ),
     ...studioLayers.map(({ folder, barred }) =>
       forbid(

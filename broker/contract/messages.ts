@@ -74,6 +74,8 @@ export interface MessageContent {
   body: MessageBody;
 }
 
+export type { Change as CrossingChange } from '../fields/json/change.ts';
+
 export type JourneyStep = (MessageEvent | Discard) & { at: number };
 
 export interface MessageStory extends MessageRow, MessageContent {

@@ -56,8 +56,8 @@ export class PropertyIndex {
   #flags = 0;
   readonly #starts = new Int32Array(PROPERTY_LIST.length);
 
-  /** Throws a frame error if a property runs past `end`. What is inside the headers table is not looked at. */
-  scan(bytes: Buffer, start: number, end: number): void {
+  /** Returns where the last property ends, and throws a frame error if that is past `end`. It does not look inside the headers. */
+  scan(bytes: Buffer, start: number, end: number): number {
     const reader = new ByteReader(bytes, start, end);
     this.#flags = reader.u16() & KNOWN_FLAGS;
     for (let left = this.#flags; left !== 0;) {
@@ -67,6 +67,7 @@ export class PropertyIndex {
       const kind = PROPERTY_LIST[index]?.kind;
       reader.skip(kind === 'octet' ? 1 : kind === 'text' ? reader.u8() : kind === 'table' ? reader.u32() : 8);
     }
+    return reader.position;
   }
 
   has(property: number): boolean {
@@ -84,6 +85,8 @@ export class PropertyIndex {
 }
 
 const index = new PropertyIndex();
+
+export const endOfProperties = (bytes: Buffer, start: number, end: number): number => index.scan(bytes, start, end);
 
 function readTimestamp(reader: ByteReader): number | bigint {
   const value = reader.u64();

@@ -1,3 +1,4 @@
+import { arrayOfTables, FIRST_TIME, LAST_TIME, tablesOf } from '../../fields/amqp10/index.ts';
 import {
   type Field,
   type HeaderChange,
@@ -7,7 +8,7 @@ import {
   textField,
   textOf,
 } from '../../fields/index.ts';
-import { DIED, EXTRA_KEYS, extraKeys, type Message } from './message.ts';
+import { AMQP10, DIED, EXTRA_KEYS, extraKeys, type Message } from './message.ts';
 
 export type DeathReason = 'rejected' | 'expired' | 'maxlen' | 'delivery_limit';
 
@@ -16,11 +17,10 @@ const LAST = { exchange: 'x-last-death-exchange', queue: 'x-last-death-queue', r
 
 /** Lists the deaths that the broker recorded, newest first. */
 function deathsOf(message: Message): Table[] {
-  const list = message.flags & DIED ? message.header('x-death') : undefined;
-  return list?.type === 'A' ? list.value.flatMap((death) => (death.type === 'F' ? [death.value] : [])) : [];
+  return message.flags & DIED ? tablesOf(message.header('x-death')) : [];
 }
 
-function firstDeath(message: Message, queue: string, reason: DeathReason): Table {
+function firstDeath(message: Message, queue: string, reason: DeathReason): Map<string, Field> {
   const keys = [message.rawRoutingKey, ...extraKeys(message, ['CC'])];
   const death = new Map<string, Field>([
     ['count', longField(1)],
@@ -53,9 +53,13 @@ export function recordDeath(
   const latest = same
     ? new Map(same).set('count', longField((integerOf(same.get('count')) ?? 0) + 1))
     : firstDeath(message, queue, reason);
+  if (message.flags & AMQP10) {
+    const now = longField(Date.now());
+    latest.set(FIRST_TIME, latest.get(FIRST_TIME) ?? now).set(LAST_TIME, now);
+  }
   const deaths = [latest, ...earlier.filter((death) => death !== same)];
 
-  const changes: HeaderChange[] = [['x-death', { type: 'A', value: deaths.map((value) => ({ type: 'F', value })) }]];
+  const changes: HeaderChange[] = [['x-death', arrayOfTables(deaths)]];
   const from = textField(message.exchange);
   for (const names of earlier.length === 0 ? [FIRST, LAST] : [LAST])
     changes.push([names.exchange, from], [names.queue, textField(queue)], [names.reason, textField(reason)]);

@@ -52,14 +52,15 @@ export function contentOf(properties: Properties, start: Buffer, size: number): 
 
 /** Returns what a summary says of the message itself, as against who sent it and how. */
 export function summaryOf(message: Message): Omit<MessageSummary, 'id' | 'client' | 'clientName' | 'mandatory'> {
+  const size = message.payloadSize;
   return {
     exchange: message.exchange,
     routingKey: message.routingKey,
-    size: message.bodySize,
+    size,
     persistent: message.persistent,
     priority: message.flags & PRIORITISED ? message.priority : null,
     contentType: message.contentType?.toString() ?? null,
-    preview: textIn(message.bodyUpTo(PREVIEW_BYTES), message.bodySize > PREVIEW_BYTES),
+    preview: textIn(message.bodyUpTo(PREVIEW_BYTES), size > PREVIEW_BYTES),
   };
 }
 

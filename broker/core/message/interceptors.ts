@@ -8,14 +8,14 @@ export interface Interceptors {
 }
 
 export function intercepted(message: Message, { timestamp, routingNode }: Interceptors, nodeName: string): Message {
-  const properties = { ...message.properties };
+  const { envelope: properties, properties: sent } = message;
   const headers = new Map(properties.headers);
   if (timestamp) {
     const now = Date.now();
-    if (timestamp.overwrite || !headers.has('timestamp_in_ms')) headers.set('timestamp_in_ms', longField(now));
-    if (timestamp.overwrite || properties.timestamp === undefined) properties.timestamp = Math.floor(now / 1000);
+    if (timestamp.overwrite || !sent.headers?.has('timestamp_in_ms')) headers.set('timestamp_in_ms', longField(now));
+    if (timestamp.overwrite || sent.timestamp === undefined) properties.timestamp = Math.floor(now / 1000);
   }
-  if (routingNode && (routingNode.overwrite || !headers.has('x-routed-by'))) {
+  if (routingNode && (routingNode.overwrite || !sent.headers?.has('x-routed-by'))) {
     headers.set('x-routed-by', textField(nodeName));
   }
   return message.rewritten({ ...properties, headers });

@@ -1,9 +1,18 @@
 import {
+  payloadOf,
+  readSections,
+  SECTION,
+  type Sections,
+  toProperties,
+  ValueReader,
+} from '../../fields/amqp10/index.ts';
+import {
   ByteReader,
   ByteWriter,
   decodeHeader,
   decodeProperties,
   decodeText,
+  endOfProperties,
   type Field,
   type HeaderChange,
   type Properties,
@@ -23,6 +32,16 @@ export const DIED = 2;
 /** It has a CC or a BCC header. */
 export const EXTRA_KEYS = 4;
 export const PRIORITISED = 8;
+/** Its own bytes are the sections up to the annotations, and its body is the bare message and the footer. */
+export const AMQP10 = 16;
+/** Its own bytes are what MQTT has and 0-9-1 has not. */
+export const MQTT = 32;
+/**
+ * It came by a protocol with a format of its own. Its properties start with an envelope, which is a 0-9-1 list of what
+ * the broker acts on and adds, and go on with the protocol's own bytes.
+ */
+export const FOREIGN = AMQP10 | MQTT;
+const BASIC_FLAGS = PERSISTENT | DIED | EXTRA_KEYS | PRIORITISED;
 
 /** The prefix holds the flags, the priority, and the sizes of address, properties and body. */
 export const PACKED_PREFIX_BYTES = 12;
@@ -33,6 +52,12 @@ const head = new ByteWriter();
 function writeAddress(exchange: string, routingKey: Text): void {
   head.shortText(exchange);
   head.shortText(routingKey);
+}
+
+export function encodeAddress(exchange: string, routingKey: Text): Buffer {
+  head.length = 0;
+  writeAddress(exchange, routingKey);
+  return Buffer.from(head.view());
 }
 
 function fromHead(addressSize: number, body: Buffer): Message {
@@ -91,6 +116,25 @@ export class Message {
     return fromHead(addressSize, body);
   }
 
+  /** Copies `front`, which is an address and properties, and a body to a buffer that is good for the current event. */
+  static assemble(
+    pool: BufferPool,
+    front: ByteWriter,
+    addressSize: number,
+    bytes: Buffer,
+    start: number,
+    end: number,
+  ): Message {
+    const size = PACKED_PREFIX_BYTES + front.length + end - start;
+    const loan = pool.lendRoom(size);
+    const { writer } = loan;
+    const at = writer.reserve(size) + PACKED_PREFIX_BYTES;
+    writer.put(at, front.bytes, 0, front.length);
+    writer.put(at + front.length, bytes, start, end);
+    loan.release();
+    return new Message(writer.bytes, loan, at, addressSize, front.length - addressSize, end - start);
+  }
+
   /** Reads what `pack` wrote, in place. */
   static unpack(reader: ByteReader, loan?: Loan): Message {
     const { bytes } = reader;
@@ -124,8 +168,24 @@ export class Message {
     return reader.shortText();
   }
 
+  /** These, `header` and `body` are what a 0-9-1 consumer gets, whatever the format. */
   get properties(): Properties {
-    return (this.#properties ??= decodeProperties(this.bytes, this.propertiesStart, this.propertiesEnd));
+    return (this.#properties ??= this.flags & AMQP10 ? this.#converted() : this.envelope);
+  }
+
+  get envelope(): Properties {
+    return decodeProperties(this.bytes, this.propertiesStart, this.propertiesEnd);
+  }
+
+  /** A foreign message's own bytes lie from here to `propertiesEnd`. */
+  get nativeStart(): number {
+    return endOfProperties(this.bytes, this.propertiesStart, this.propertiesEnd);
+  }
+
+  /** These are the sections of an AMQP 1.0 message as they were published. */
+  get sections(): Sections {
+    const annotated = readSections(new ValueReader(this.bytes, this.nativeStart, this.propertiesEnd));
+    return readSections(new ValueReader(this.bytes, this.bodyStart, this.bodyEnd), annotated);
   }
 
   get expiration(): Text | undefined {
@@ -133,12 +193,14 @@ export class Message {
   }
 
   get contentType(): Text | undefined {
+    if (this.flags & AMQP10) return this.properties.contentType;
     return decodeText(this.bytes, this.propertiesStart, this.propertiesEnd, PROPERTY.contentType);
   }
 
   /** This is quicker than `properties`, for one header whose name is ASCII. */
   header(name: string): Field | undefined {
-    return decodeHeader(this.bytes, this.propertiesStart, this.propertiesEnd, name);
+    const field = decodeHeader(this.bytes, this.propertiesStart, this.propertiesEnd, name);
+    return field ?? (this.flags & AMQP10 ? this.properties.headers?.get(name) : undefined);
   }
 
   get body(): Buffer {
@@ -147,12 +209,18 @@ export class Message {
 
   /** Out of a borrowed buffer the bytes are copied, so that they never come to show another message. */
   bodyUpTo(mostBytes: number): Buffer {
-    const view = this.#bodyView(mostBytes);
+    const view = this.#payload().subarray(0, mostBytes);
     return this.#loan ? Buffer.from(view) : view;
   }
 
+  /** As in RabbitMQ, all of an AMQP 1.0 bare message counts, so this can be more than `payloadSize`. */
   get bodySize(): number {
     return this.bodyEnd - this.bodyStart;
+  }
+
+  /** This is the size of `body`. */
+  get payloadSize(): number {
+    return this.flags & AMQP10 ? this.#payload().length : this.bodySize;
   }
 
   /** A small message weighs 1. Long tasks end each slice by weight, since a large one is more work to move. */
@@ -209,8 +277,24 @@ export class Message {
     return copy;
   }
 
-  /** It works as `detached` does, but keeps no more than the start of a long body. */
+  /** Returns it in the format of 0-9-1. */
+  basic(): Message {
+    if (this.flags & AMQP10) return this.abridged(Infinity);
+    if (!(this.flags & FOREIGN)) return this;
+    const view = Object.assign(new Message(this.bytes, this.#loan, 0, 0, 0, 0), this);
+    view.propertiesEnd = this.nativeStart;
+    view.flags &= ~FOREIGN;
+    return view;
+  }
+
+  /** It works as `detached` does, but converts from AMQP 1.0 and keeps no more than the start of a long body. */
   abridged(mostBodyBytes: number): Message {
+    if (this.flags & AMQP10) {
+      const body = this.#payload().subarray(0, mostBodyBytes);
+      const copy = this.#passOnTo(Message.compose(this.exchange, this.rawRoutingKey, this.properties, body));
+      copy.flags &= BASIC_FLAGS;
+      return copy;
+    }
     const start = Object.assign(new Message(this.bytes, undefined, 0, 0, 0, 0), this);
     start.bodyEnd = Math.min(this.bodyEnd, this.bodyStart + mostBodyBytes);
     return start.detached();
@@ -222,8 +306,15 @@ export class Message {
     return this;
   }
 
-  rewritten(properties: Properties): Message {
-    const copy = this.#passOnTo(Message.compose(this.exchange, this.rawRoutingKey, properties, this.#bodyView()));
+  /** Returns a copy with another envelope, which in 0-9-1 is all of the properties. */
+  rewritten(envelope: Properties, native?: Buffer): Message {
+    head.length = 0;
+    head.copy(this.bytes, this.addressStart, this.addressEnd);
+    const addressSize = head.length;
+    writeProperties(head, envelope);
+    if (native) head.append(native);
+    else if (this.flags & FOREIGN) head.copy(this.bytes, this.nativeStart, this.propertiesEnd);
+    const copy = this.#passOnTo(fromHead(addressSize, this.#bodyView()));
     copy.ttlMs = this.ttlMs;
     return copy;
   }
@@ -238,8 +329,17 @@ export class Message {
     return this.#passOnTo(fromHead(addressSize, this.#bodyView()));
   }
 
-  #bodyView(mostBytes = Infinity): Buffer {
-    return this.bytes.subarray(this.bodyStart, Math.min(this.bodyEnd, this.bodyStart + mostBytes));
+  #bodyView(): Buffer {
+    return this.bytes.subarray(this.bodyStart, this.bodyEnd);
+  }
+
+  #payload(): Buffer {
+    return this.flags & AMQP10 ? payloadOf(this.bytes, this.bodyStart, this.bodyEnd).bytes : this.#bodyView();
+  }
+
+  #converted(): Properties {
+    const { code } = payloadOf(this.bytes, this.bodyStart, this.bodyEnd);
+    return toProperties(this.sections, this.envelope, code !== SECTION.data);
   }
 
   #passOnTo(copy: Message): Message {

@@ -95,6 +95,6 @@ export class Admission {
     if (this.#text(message.bytes, PROPERTY.replyTo) !== REPLY_TO) return message;
     const replyTo = this.#requester.session?.replyQueue?.name;
     if (replyTo === undefined) throw refuse('fast reply consumer does not exist', 'reply-to', 'reply_to');
-    return message.rewritten({ ...message.properties, replyTo });
+    return message.rewritten({ ...message.envelope, replyTo });
   }
 }

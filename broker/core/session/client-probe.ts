@@ -18,7 +18,7 @@ export function probedMessage(message: Message): ProbedMessage {
   return {
     routingKey: message.routingKey,
     body: message.bodyUpTo(MOST_BODY_BYTES).toString(),
-    size: message.bodySize,
+    size: message.payloadSize,
     persistent: message.persistent,
     messageId: messageId?.toString(),
     correlationId: correlationId?.toString(),

@@ -1,3 +1,4 @@
+import type { CrossingChange } from '../../contract/index.ts';
 import type { Refusal } from '../../fields/index.ts';
 import type { User } from '../access/users.ts';
 import type { Message } from '../message/message.ts';
@@ -66,6 +67,10 @@ export interface SessionSink {
   readonly hearsCancels: boolean;
   /** The entry has its delivery tag, and `message` has the headers that its queue adds. */
   deliver(consumer: Consumer, entry: Entry, message: Message): void;
+  /** Says how what the client published became this message. It is asked only of a traced one, while it is routed. */
+  changesIn?(message: Message): CrossingChange[];
+  /** Says what the client gets differently from what was published. It is asked only of a traced message. */
+  changesOut?(message: Message): CrossingChange[];
   /** This answers `get` with a message, and with how many are still ready behind it. */
   got(entry: Entry, message: Message, ready: number): void;
   /**

@@ -1,5 +1,10 @@
+export * from './body.ts';
+export type * from '../json/change.ts';
 export { CODE } from './codes.ts';
+export * from './deaths.ts';
 export * from './sections.ts';
+export * from './to-basic.ts';
+export * from './to-sections.ts';
 export * from './value-reader.ts';
 export * from './value-writer.ts';
 export * from './value.ts';

@@ -75,6 +75,9 @@ const isBody = (code: number): boolean => code >= SECTION.data && code <= SECTIO
  * the size of an `amqp-value`, an `amqp-sequence` or a footer is looked at, since the broker never reads inside them.
  */
 export class SectionIndex {
+  bytes: Buffer = Buffer.alloc(0);
+  start = 0;
+  end = 0;
   durable: boolean | undefined;
   priority: number | undefined;
   ttlMs: number | undefined;
@@ -87,11 +90,12 @@ export class SectionIndex {
   bodyStart = 0;
   /** It is `SECTION.data`, `SECTION.sequence` or `SECTION.value`. */
   bodyCode = 0;
-  #bytes: Buffer | undefined;
 
   scan(bytes: Buffer, start: number, end: number): this {
     const reader = new ValueReader(bytes, start, end);
-    this.#bytes = bytes;
+    this.bytes = bytes;
+    this.start = start;
+    this.end = end;
     this.durable = this.priority = this.ttlMs = undefined;
     this.annotationsStart = this.bareStart = this.bodyStart = start;
     this.propertiesAt = -1;
@@ -114,7 +118,7 @@ export class SectionIndex {
   /** Decodes one field of the properties of the message last scanned. */
   property(name: PropertyName): Value | undefined {
     if (this.propertiesAt < 0) return undefined;
-    const reader = new ValueReader(this.#bytes as Buffer, this.propertiesAt, this.bodyStart);
+    const reader = new ValueReader(this.bytes, this.propertiesAt, this.bodyStart);
     const place = PROPERTY_NAMES.indexOf(name);
     if (reader.enterList() <= place) return undefined;
     for (let left = place; left > 0; left--) reader.skipValue();

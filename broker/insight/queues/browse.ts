@@ -39,7 +39,7 @@ function browsed({ redelivered, message: { traceId } }: Entry, message: Message)
     redelivered,
     holder: null,
     dueAt: null,
-    ...contentOf(message.properties, message.bodyUpTo(SHOWN_BODY_BYTES), message.bodySize),
+    ...contentOf(message.properties, message.bodyUpTo(SHOWN_BODY_BYTES), message.payloadSize),
   };
 }
 

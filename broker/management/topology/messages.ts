@@ -69,7 +69,7 @@ function view(queue: Queue, entry: Entry, { encoding, truncate }: GetRequest): A
   const payload = message.bodyUpTo(truncate ?? Infinity);
   const isText = encoding === 'auto' && isUtf8(payload);
   return {
-    payload_bytes: message.bodySize,
+    payload_bytes: message.payloadSize,
     redelivered: entry.redelivered,
     exchange: message.exchange,
     routing_key: message.routingKey,
@@ -87,7 +87,7 @@ function studioView(queue: Queue, entry: Entry): GotMessage {
     exchange: message.exchange,
     routingKey: message.routingKey,
     redelivered: entry.redelivered,
-    ...contentOf(message.properties, message.bodyUpTo(KEPT_BODY_BYTES), message.bodySize),
+    ...contentOf(message.properties, message.bodyUpTo(KEPT_BODY_BYTES), message.payloadSize),
   };
 }
 

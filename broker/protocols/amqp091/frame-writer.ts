@@ -1,4 +1,4 @@
-import { LARGE_MESSAGE_BYTES, type Message } from '../../core/index.ts';
+import { FOREIGN, LARGE_MESSAGE_BYTES, type Message } from '../../core/index.ts';
 import type { ByteWriter } from '../../fields/index.ts';
 import type { Output } from '../../transport/index.ts';
 import {
@@ -32,7 +32,8 @@ export class FrameWriter {
   }
 
   /** Writes the header and body frames that follow a method. */
-  content(channel: number, message: Message): void {
+  content(channel: number, stored: Message): void {
+    const message = stored.flags & FOREIGN ? stored.basic() : stored;
     const writer = this.begin();
     const { bytes, bodyStart, bodyEnd } = message;
     writeHeaderFrame(writer, channel, bodyEnd - bodyStart, bytes, message.propertiesStart, message.propertiesEnd);
