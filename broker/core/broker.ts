@@ -120,6 +120,7 @@ export class Broker implements BrokerNode {
     return this.#transition(name, async (vhost) => {
       this.vhosts.delete(name);
       vhost.definitions.deleteAll();
+      vhost.retainedMessages.clear();
       this.users.forgetVhost(name);
       await vhost.stop('delete', `vhost '${name}' is deleted`);
     });

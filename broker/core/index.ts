@@ -56,6 +56,8 @@ export * from './topology/routes/delay-line.ts';
 export * from './topology/routes/explain.ts';
 export * from './topology/routes/route-record.ts';
 export * from './topology/routes/route.ts';
+export type { RetainedLimits } from './topology/retained-messages.ts';
+export * from './topology/session-queues.ts';
 export * from './topology/settings.ts';
 export type * from './topology/store.ts';
 export { defaultVhostOptions, unmetDefaults } from './topology/vhost-defaults.ts';

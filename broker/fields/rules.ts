@@ -58,6 +58,13 @@ export type Rule =
   | 'frame-size'
   | 'malformed-frame'
   | 'internal'
+  // MQTT.
+  | 'mqtt-packet'
+  | 'mqtt-limit'
+  | 'mqtt-qos'
+  | 'mqtt-client-id'
+  | 'client-id-taken'
+  | 'retained-limit'
   // No AMQP client can provoke these: a frame cannot hold such a name, and the rest come by HTTP or from the broker.
   | 'name-length'
   | 'request';

@@ -98,6 +98,15 @@ export class DefinitionJournal implements DefinitionStore {
     return [...this.#sections.keys()];
   }
 
+  keys(section: string): string[] {
+    return [...(this.#sections.get(section)?.keys() ?? [])];
+  }
+
+  value(section: string, key: string): unknown {
+    const text = this.#sections.get(section)?.get(key);
+    return text === undefined ? undefined : JSON.parse(text);
+  }
+
   values(section: string): unknown[] {
     return Array.from(this.#sections.get(section)?.values() ?? [], (value): unknown => JSON.parse(value));
   }

@@ -49,4 +49,8 @@ export interface StreamHandler {
   broken(error: unknown): void;
   /** Sends something that shows the client that the broker is alive. */
   heartbeat(): void;
+  /** The client is dropped after this many intervals of silence. Without it, that is 2. */
+  readonly silentIntervals?: number;
+  /** The client has been silent for too long. A protocol that can say so does, and then ends the stream itself. */
+  timedOut?(): void;
 }

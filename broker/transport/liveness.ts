@@ -56,13 +56,15 @@ export class Liveness {
     if (this.#quietMs > 0) output.shrink();
     const intervalMs = this.#heartbeatSeconds * 1000;
     if (intervalMs === 0) return;
-    if (this.#silentMs > 2 * intervalMs)
+    if (this.#silentMs > (handler?.silentIntervals ?? 2) * intervalMs)
       this.#giveUp('heartbeat', `missed heartbeats from client, timeout: ${this.#heartbeatSeconds}s`);
     else if (this.#quietMs + TICK_MS >= intervalMs / 2 && output.pendingBytes === 0) handler?.heartbeat();
   }
 
   #giveUp(cause: CloseCause, text: string): void {
     this.#stream.broker.log.warn({ connection: this.#stream.name }, text);
-    this.#stream.drop(cause);
+    const { handler } = this.#stream;
+    if (cause === 'heartbeat' && handler?.timedOut) handler.timedOut();
+    else this.#stream.drop(cause);
   }
 }

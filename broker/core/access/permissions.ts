@@ -18,7 +18,10 @@ export interface Principal {
 }
 
 /** With no user it is the broker itself that asks, and it may do anything. */
-type Asking = { readonly user: Principal | undefined };
+type Asking = { readonly user: Principal | undefined; readonly client?: Named };
+
+/** A topic permission may name an MQTT client's id, as `{client_id}`. */
+type Named = { readonly clientId?: string };
 
 export const FULL_PERMISSION: Permission = { configure: '.*', write: '.*', read: '.*' };
 
@@ -33,6 +36,15 @@ function patternOf(permission: Permission | TopicPermission, right: Right, sourc
   let patterns = compiled.get(permission);
   if (!patterns) compiled.set(permission, (patterns = {}));
   return (patterns[right] ??= permissionPattern(source()));
+}
+
+const copies = new WeakMap<Named, { original: TopicPermission; copy: TopicPermission }>();
+
+/** Patterns are kept by permission, so one that differs for each client needs a copy of its permission for each. */
+function copyFor(client: Named, original: TopicPermission): TopicPermission {
+  let known = copies.get(client);
+  if (known?.original !== original) copies.set(client, (known = { original, copy: { ...original } }));
+  return known.copy;
 }
 
 export function mayEnter(user: Principal, vhost: string): boolean {
@@ -73,17 +85,30 @@ export function checkAnyAccess(actor: Asking, resource: Resource): void {
 }
 
 /** With no topic permission for an exchange, every key is allowed. */
-export function isTopicAllowed(user: Principal, right: 'write' | 'read', exchange: Resource, key: string): boolean {
+export function isTopicAllowed(
+  user: Principal,
+  right: 'write' | 'read',
+  exchange: Resource,
+  key: string,
+  client?: Named,
+): boolean {
   const permission = user.topicPermissions.get(exchange.vhost.name)?.get(exchange.name);
   if (!permission) return true;
+  const own = client?.clientId !== undefined && permission[right].includes('{client_id}');
   const expanded = (): string =>
-    permission[right].replace(/\{(username|vhost)\}/g, (_, variable) =>
-      literalPattern(variable === 'vhost' ? exchange.vhost.name : user.name),
-    );
-  return patternOf(permission, right, expanded).test(key);
+    permission[right].replace(/\{(username|vhost|client_id)\}/g, (whole, variable) => {
+      if (variable === 'client_id') return own ? literalPattern(client.clientId ?? '') : whole;
+      return literalPattern(variable === 'vhost' ? exchange.vhost.name : user.name);
+    });
+  return patternOf(own ? copyFor(client, permission) : permission, right, expanded).test(key);
 }
 
-export function checkTopicAccess({ user }: Asking, right: 'write' | 'read', exchange: Resource, key: string): void {
-  if (user && !isTopicAllowed(user, right, exchange, key))
+export function checkTopicAccess(
+  { user, client }: Asking,
+  right: 'write' | 'read',
+  exchange: Resource,
+  key: string,
+): void {
+  if (user && !isTopicAllowed(user, right, exchange, key, client))
     throw refusal(user, right, `topic '${key}' in ${describe(exchange)}`, exchange, key);
 }

@@ -8,6 +8,7 @@ export interface ClientRef {
   readonly id: number;
   readonly name: string;
   readonly user: User | undefined;
+  readonly clientId?: string;
   readonly exclusiveQueues: Set<Queue>;
   close(reason: string): void;
   cut(): void;

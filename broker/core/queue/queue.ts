@@ -33,6 +33,8 @@ export interface QueueDefinition {
   autoDelete: boolean;
   arguments: Table;
   ownerId: number;
+  /** It belongs to a clean MQTT session. That session's QoS 0 queue has a `mailbox`, whose limits replace any policy. */
+  cleanSession?: { mailbox?: AppliedPolicy['definition'] };
 }
 
 /**
@@ -46,7 +48,8 @@ export abstract class Queue implements QueueDefinition {
   readonly type: QueueType;
   readonly durable: boolean;
   readonly autoDelete: boolean;
-  readonly arguments: Table;
+  arguments: Table;
+  readonly cleanSession: QueueDefinition['cleanSession'];
   /** The log names its messages by this id. Recovery drops those of an id that nothing has. */
   ownerId: number;
   readonly owner: ClientRef | undefined;
@@ -82,6 +85,7 @@ export abstract class Queue implements QueueDefinition {
     this.durable = definition.durable;
     this.autoDelete = definition.autoDelete;
     this.arguments = definition.arguments;
+    this.cleanSession = definition.cleanSession;
     this.ownerId = definition.ownerId;
     this.owner = owner;
     this.settings = resolveSettings(this.type, this.arguments, {}, vhost.broker.settings);
@@ -129,7 +133,8 @@ export abstract class Queue implements QueueDefinition {
   setPolicy(policy: AppliedPolicy): void {
     this.policy = policy;
     const { expiresMs } = this.settings;
-    this.settings = resolveSettings(this.type, this.arguments, policy.definition, this.vhost.broker.settings);
+    const definition = this.cleanSession?.mailbox ?? policy.definition;
+    this.settings = resolveSettings(this.type, this.arguments, definition, this.vhost.broker.settings);
     if (!this.#lease || this.settings.expiresMs !== expiresMs) this.touch();
   }
 

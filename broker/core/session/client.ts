@@ -58,6 +58,8 @@ export class Client implements ClientRef {
   /** These have confirms to send, or to sync for, at the next `flush`. */
   readonly unsealed = new Set<Confirms>();
   user: User | undefined;
+  /** An MQTT client names its session by this. */
+  clientId: string | undefined;
   vhost: Vhost | undefined;
   tap: Tap | undefined;
   probe: ClientProbe | undefined;
@@ -239,6 +241,7 @@ export class Client implements ClientRef {
     this.stream.liveness.awaitClose();
     broker.guard(() => broker.observer.clientClosing?.(this, cause));
     broker.guard(() => closeSessions([...this.sessions.values()], cause));
+    broker.guard(() => this.#sink.released?.());
     this.sessions.clear();
     vhost?.clients.delete(this);
     broker.clients.delete(this);

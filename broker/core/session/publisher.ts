@@ -34,6 +34,8 @@ export class Publisher {
   readonly unroutable = { returned: 0, dropped: 0 };
   /** The observer keeps its sampling state here. */
   sampling: unknown;
+  /** It may take queues off each route that is found. Aim again when its answers change. */
+  narrow: ((route: Route) => void) | undefined;
   readonly #admission: Admission;
   #exchangeName = '';
   #routingKey = '';
@@ -87,6 +89,7 @@ export class Publisher {
         checkTopicAccess(this.requester, 'write', exchange, key);
     }
     const route = findRoute(exchange, this.#routingKey, message);
+    this.narrow?.(route);
     if (route.reusable) this.#route = route;
     return route;
   }

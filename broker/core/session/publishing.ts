@@ -2,7 +2,8 @@ import { Refusal } from '../../fields/index.ts';
 import { isReplyAddress } from '../access/names.ts';
 import { withDeliveryHeaders } from '../message/delivery-headers.ts';
 import type { Message } from '../message/message.ts';
-import { REFUSED, ROUTED } from '../message/outcome.ts';
+import { REFUSED, ROUTED, STORED } from '../message/outcome.ts';
+import type { RetainedLimits } from '../topology/retained-messages.ts';
 import type { Route } from '../topology/routes/route.ts';
 import { Confirms } from './confirms.ts';
 import { refusing } from './request.ts';
@@ -60,6 +61,22 @@ export class Publishing {
       const outcome = this.#send(message, route, mandatory, wantsConfirm);
       if (outcome & REFUSED) this.refusedBy = route.refusedBy?.name;
       if (outcome !== LOST) confirms?.record(outcome, message.traceId);
+      return outcome;
+    } catch (error) {
+      throw refusing({ action: 'publish' }, error);
+    }
+  }
+
+  /** Publishes a message that also becomes its key's retained one. Its confirm waits for that to be on disk. */
+  publishRetained(raw: Message, mandatory: boolean, wantsConfirm: boolean, limits: RetainedLimits): number {
+    const { publisher, vhost } = this.#session;
+    try {
+      const message = publisher.admit(raw);
+      const route = publisher.route(message);
+      this.#session.client.stream.input.spend(Infinity);
+      vhost.retainedMessages.keep(message, limits);
+      const outcome = this.#send(message, route, mandatory, wantsConfirm);
+      if (wantsConfirm && outcome !== LOST) this.confirms?.record(outcome | STORED, message.traceId);
       return outcome;
     } catch (error) {
       throw refusing({ action: 'publish' }, error);

@@ -8,9 +8,9 @@ import { owningVhost } from '../topology/vhost.ts';
 import type { Client } from './client.ts';
 
 /** An exclusive queue is only its owner's way to read an exchange. Any other is read by its own permission. */
-function maySubscribe(user: User, { source, destination, key }: Binding): boolean {
+function maySubscribe(user: User, { source, destination, key }: Binding, client: Client): boolean {
   if (destination.kind === 'queue' && destination.owner && !isAllowed(user, 'read', source)) return false;
-  return source.type !== 'topic' || isTopicAllowed(user, 'read', source, key);
+  return source.type !== 'topic' || isTopicAllowed(user, 'read', source, key, client);
 }
 
 /**
@@ -29,7 +29,8 @@ function cancelRevokedConsumers(user: User, clients: Iterable<Client>): void {
           isReplyAddress(queue.name) ? mayEnter(user, queue.vhost.name) : isAllowed(user, 'read', queue),
         );
         const lost = [...incomingOf(queue)].filter(
-          (binding) => binding.binders?.includes(user) && !unlessRefused(() => maySubscribe(user, binding)),
+          (binding) =>
+            binding.binders?.includes(user) && !unlessRefused(() => maySubscribe(user, binding, session.client)),
         );
         for (const binding of lost) forfeited.add(binding);
         if (!mayRead || lost.length > 0) revoked.push(consumer);

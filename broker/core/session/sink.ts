@@ -50,6 +50,8 @@ export interface ClientSink {
   unblocked(): void;
   /** An alarm may have begun or ended, and the client's `state` tells. It is for protocols that can stop a publisher. */
   alarmsChanged?(): void;
+  /** Its sessions have closed, for whatever cause, and observers are yet to hear that it has gone. */
+  released?(): void;
   /** The broker has released the client, and the socket is to end after saying why. */
   closed(refusal: Refusal): void;
 }

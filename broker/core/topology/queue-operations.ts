@@ -76,7 +76,9 @@ export function checkQueueDeclaration(
   if (existing) {
     assertSame(resource, 'durable', durable, existing.durable);
     assertSame(resource, 'auto_delete', autoDelete, existing.autoDelete);
-    assertSameArguments(resource, ARGUMENTS_BY_TYPE[existing.type], args, existing.arguments);
+    // The queue of an MQTT session has no type among its arguments.
+    const current = new Map([['x-queue-type', textField(existing.type)], ...existing.arguments]);
+    assertSameArguments(resource, ARGUMENTS_BY_TYPE[existing.type], args, current);
     return undefined;
   }
   const type = queueTypeOf(resource, args);

@@ -15,6 +15,8 @@ export interface Damage {
 /** JSON values by section and key. The changes made in one turn of the event loop are kept all or none. */
 export interface DefinitionStore extends Journal {
   sections(): string[];
+  keys(section: string): string[];
+  value(section: string, key: string): unknown;
   values(section: string): unknown[];
   put(section: string, key: string, value: object): void;
   delete(section: string, key: string): void;

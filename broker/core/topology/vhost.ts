@@ -13,6 +13,7 @@ import type { Exchange } from './exchange.ts';
 import type { Namespace, NamespaceObserver } from './namespace.ts';
 import { Policies } from './policies/policies.ts';
 import { QueueTotals } from './queue-totals.ts';
+import { RetainedMessages } from './retained-messages.ts';
 import { traceDelivery } from './routes/firehose.ts';
 import type { VhostOptions } from './settings.ts';
 import type { Store } from './store.ts';
@@ -72,6 +73,7 @@ export class Vhost implements Namespace {
   readonly defaultExchange: Exchange;
   readonly clock: VhostClock;
   readonly definitions: VhostDefinitions;
+  readonly retainedMessages: RetainedMessages;
   readonly topology: Topology = new Topology(this);
   readonly policies: Policies = new Policies(this);
   readonly deadLetters: DeadLetters = new DeadLetters(this);
@@ -96,6 +98,7 @@ export class Vhost implements Namespace {
     this.messages = broker.store.openMessages(name);
     this.clock = new VhostClock(broker);
     this.definitions = new VhostDefinitions(broker.store.definitions, name);
+    this.retainedMessages = new RetainedMessages(broker.store.definitions, name);
     const standard = (exchange: string, type: string): Exchange => {
       const flags = { durable: true, autoDelete: false, internal: exchange === TRACE_EXCHANGE };
       return this.topology.restoreExchange({ name: exchange, type, ...flags, arguments: EMPTY_TABLE }, 0);

@@ -29,6 +29,12 @@ export function explainingRefusals(tools: Tools): Observer[] {
     ...redeclarationRefusals,
     'not-found': missing.diagnose,
     'unknown-tag': tags.diagnose,
+    'mqtt-packet': unexplained,
+    'mqtt-limit': unexplained,
+    'mqtt-qos': unexplained,
+    'mqtt-client-id': unexplained,
+    'client-id-taken': unexplained,
+    'retained-limit': unexplained,
     'name-length': unexplained,
     request: unexplained,
   };

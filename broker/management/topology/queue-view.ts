@@ -39,9 +39,10 @@ export function queueView(queue: Queue, asked: Asked, statistics: Statistics): A
     name: queue.name,
     vhost: queue.vhost.name,
     node,
-    type: queue.type,
+    type: queue.cleanSession?.mailbox ? 'rabbit_mqtt_qos0_queue' : queue.type,
     state: queue.vhost.running ? 'running' : 'stopped',
-    durable: queue.durable,
+    // RabbitMQ calls a clean session's queues durable, though they too end with their connection.
+    durable: queue.durable || queue.cleanSession !== undefined,
     auto_delete: queue.autoDelete,
     exclusive: queue.owner !== undefined,
     internal: false,
