@@ -26,6 +26,8 @@ export const NULL_STORE: Store = {
   definitions: {
     synced,
     sections: () => [],
+    keys: () => [],
+    value: () => undefined,
     values: () => [],
     put: nothing,
     delete: nothing,

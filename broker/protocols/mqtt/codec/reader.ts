@@ -63,6 +63,10 @@ export class PacketReader extends ByteReader {
     if (!this.done) throw malformed('a packet has bytes after its last field');
   }
 
+  #pair(): [string, string] {
+    return [this.string(), this.string()];
+  }
+
   #property(into: MqttProperties, allowed: readonly PropertyName[] | undefined): void {
     const start = this.position;
     const id = this.u8();
@@ -70,7 +74,7 @@ export class PacketReader extends ByteReader {
     if (!name || allowed?.includes(name) === false) throw malformed(`this packet cannot have the property ${id}`);
     const [, type] = PROPERTIES[name];
     let value: unknown;
-    if (type === 'pairs') (into.user ??= []).push((value = [this.string(), this.string()]));
+    if (type === 'pairs') (into.user ??= []).push((value = this.#pair()));
     else if (type === 'varints') (into.subscriptionIds ??= []).push((value = this.varint()));
     else if (name in into) throw malformed(`the property ${id} comes twice`);
     else {
