@@ -18,6 +18,7 @@ export * from './routes/router.ts';
 export * from './routes/table.ts';
 export * from './state.ts';
 export * from './topology.ts';
+export * from './triage.ts';
 export type * from './wire.ts';
 export * from './host.ts';
 export * from './plugins.ts';

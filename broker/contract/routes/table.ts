@@ -1,5 +1,6 @@
 import { RABBITMQ_ROUTES } from './rabbitmq.ts';
+import { TRIAGE_ROUTES } from './triage.ts';
 import { WARREN_ROUTES } from './warren.ts';
 
 /** The broker's and the host's HTTP routes. The server checks requests against it, and the studio's client is typed by it. */
-export const ROUTES = { ...RABBITMQ_ROUTES, ...WARREN_ROUTES };
+export const ROUTES = { ...RABBITMQ_ROUTES, ...WARREN_ROUTES, ...TRIAGE_ROUTES };

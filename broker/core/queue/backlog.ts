@@ -1,3 +1,4 @@
+import type { Steps } from '../scheduling/slices.ts';
 import type { Entry } from './entry.ts';
 import { type Outline, PageList } from './paging/page-list.ts';
 import type { Paging } from './paging/pager.ts';
@@ -7,9 +8,9 @@ const bySequence = (a: Outline, b: Outline): number => a.sequence - b.sequence;
 
 /** The ready messages of one priority. Those that have been out before are all older than those in the pages. */
 class Lane {
-  readonly priority: number;
-  readonly pages: PageList;
-  readonly requeued: SortedEntries;
+  priority: number;
+  pages: PageList;
+  requeued: SortedEntries;
 
   constructor(priority: number, paging: Paging) {
     this.priority = priority;
@@ -25,7 +26,26 @@ class Lane {
   get expiry(): number {
     return (this.requeued.count > 0 ? this.requeued.first : this.pages.oldest)?.time || Infinity;
   }
+
+  /** Takes over the entries of a lane whose pages come after its own. Only the fewer of the requeued ones are moved. */
+  absorb(later: Lane): void {
+    if (this.requeued.count < later.requeued.count) [this.requeued, later.requeued] = [later.requeued, this.requeued];
+    while (later.requeued.count > 0) this.requeued.add(later.requeued.take());
+    if (this.pages.count === 0) [this.pages, later.pages] = [later.pages, this.pages];
+    while (later.pages.count > 0) this.pages.push(later.pages.shift() as Entry);
+    later.pages.clear();
+  }
 }
+
+/** It chooses entries from anywhere in a backlog. Neither method may throw. */
+export interface Sieve {
+  /** The entry is out of the backlog meanwhile, and its `sequence` names it from now on. */
+  takes(entry: Entry): boolean;
+  isDone(): boolean;
+}
+
+/** Ending a sift early moves what it has kept in one step, so past this much `Message.weight` it goes on to the end. */
+const MOST_PUT_BACK = 5000;
 
 /** A queue's ready messages: highest priority first, then oldest first. It knows nothing of why they come and go. */
 export class Backlog {
@@ -89,6 +109,30 @@ export class Backlog {
       left = Math.max(0, left - requeued.count);
       if (left < pages.count) yield* pages.browse(left);
       left = Math.max(0, left - pages.count);
+    }
+  }
+
+  /**
+   * Shows the sieve each entry that is here now, in order, and yields after each. The backlog can be used as ever in
+   * between: what was kept, what is yet to be seen and what has come since are three lanes until the end, which it must be run to.
+   */
+  *sift(sieve: Sieve): Steps {
+    const closed = this.#lanes.map((lane) => ({ lane, priority: lane.priority }));
+    for (const { lane } of closed) lane.priority += 0.25;
+    for (const { lane, priority } of closed) {
+      const kept = this.#lane(priority + 0.5);
+      for (let weight = 0; lane.count > 0 && (weight > MOST_PUT_BACK || !sieve.isDone());) {
+        const entry = this.#take(lane, true);
+        if (sieve.isDone() || !sieve.takes(entry)) {
+          weight += entry.message.weight;
+          this.putBack(entry, kept.priority);
+        }
+        yield;
+      }
+      for (const later of [lane, this.#lane(priority)]) kept.absorb(later);
+      const others = this.#lanes.filter((other) => other === kept || Math.floor(other.priority) !== priority);
+      this.#lanes.splice(0, Infinity, ...others);
+      kept.priority = priority;
     }
   }
 

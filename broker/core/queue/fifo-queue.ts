@@ -6,8 +6,9 @@ import { withDeliveryHeaders } from '../message/delivery-headers.ts';
 import { type Message, PRIORITISED } from '../message/message.ts';
 import { REFUSED, STORED } from '../message/outcome.ts';
 import { Timer } from '../scheduling/clock.ts';
+import type { Steps } from '../scheduling/slices.ts';
 import { ActiveConsumers } from './active-consumers.ts';
-import { Backlog } from './backlog.ts';
+import { Backlog, type Sieve } from './backlog.ts';
 import type { SessionRef } from './client-refs.ts';
 import type { Consumer } from './consumer.ts';
 import { DelayedRetries, retryDelayMs } from './delayed-retries.ts';
@@ -144,6 +145,22 @@ export class FifoQueue extends Queue {
       this.forget(entry);
     }
     return { moved, isFull: false };
+  }
+
+  /** Forgets the ready messages that the sieve takes, and leaves the rest in order. Run one at a time, to its end. */
+  *sift(sieve: Sieve): Steps {
+    const backlog = this.#backlog;
+    yield* backlog.sift({
+      isDone: () => backlog !== this.#backlog || !this.vhost.running || sieve.isDone(),
+      takes: (entry) => {
+        if (!sieve.takes(entry)) return false;
+        this.noteChange();
+        this.forget(entry);
+        return true;
+      },
+    });
+    // Another message may be at the head now, and due to expire.
+    if (this.vhost.running && !this.deleted) this.dispatch();
   }
 
   browse(skip: number): Iterable<Entry> {

@@ -115,6 +115,16 @@ export class Publisher {
     return outcome;
   }
 
+  /** Makes a message for `admit`, within the limits that frames would have set. */
+  compose(exchange: string, routingKey: Text, properties: Properties, body: Buffer): Message {
+    this.checkSize(body.length);
+    const composed = Message.compose(exchange, routingKey, properties, body);
+    const { frameMax } = this.vhost.broker.settings;
+    if (composed.propertiesEnd > frameMax)
+      throw badRequest(`the properties are larger than the frame size of ${frameMax} bytes`);
+    return composed;
+  }
+
   /** Takes all the steps at once, for callers that have no frames. Await `vhost.synced()` before calling it stored. */
   publish(
     exchange: string,
@@ -123,13 +133,8 @@ export class Publisher {
     body: Buffer,
   ): { routed: boolean; refused: boolean; traceId: number } {
     this.vhost.checkRunning();
-    this.checkSize(body.length);
     this.aim(exchange, routingKey.toString());
-    const composed = Message.compose(exchange, routingKey, properties, body);
-    const { frameMax } = this.vhost.broker.settings;
-    if (composed.propertiesEnd > frameMax)
-      throw badRequest(`the properties are larger than the frame size of ${frameMax} bytes`);
-    const message = this.admit(composed);
+    const message = this.admit(this.compose(exchange, routingKey, properties, body));
     const outcome = this.send(message, this.route(message), false);
     return { routed: (outcome & ROUTED) !== 0, refused: (outcome & REFUSED) !== 0, traceId: message.traceId };
   }

@@ -2,6 +2,7 @@ import { Hono } from 'hono';
 import { router, ROUTES } from '../../contract/index.ts';
 import type { ApiEnv } from '../../core/index.ts';
 import type { Parts } from '../parts.ts';
+import { addTriageRoutes } from '../triage/routes.ts';
 import { addAllowedRoutes } from './allowed.ts';
 import { addFaultRoutes } from './faults.ts';
 import { addFindingRoutes } from './findings.ts';
@@ -16,6 +17,7 @@ export function insightRoutes(parts: Parts): Hono<ApiEnv> {
     addLiveRoutes,
     addMessageRoutes,
     addQueueRoutes,
+    addTriageRoutes,
     addFindingRoutes,
     addWireRoutes,
     addFaultRoutes,

@@ -1,0 +1,88 @@
+import {
+  ApiError,
+  type Choice,
+  type MessageEdits,
+  type ReturnRequest,
+  type StayCause,
+  type TriageResult,
+} from '../../contract/index.ts';
+import { checkAccess, checkOwner, FifoQueue, type Message, Publisher, type Queue } from '../../core/index.ts';
+import { edited } from '../../core/triage/edited.ts';
+import { diagnose, readdressed } from '../../core/triage/failure.ts';
+import { Chooser, checkEdits } from '../../core/triage/groups.ts';
+import type { Sifting } from './sifting.ts';
+
+/** An edited message is the user's own, and passes the checks of any publish. */
+function admitted({ vhost, user }: Sifting, message: Message, edits: MessageEdits, queue: string): Message {
+  const { properties, body } = edited(message, edits);
+  const publisher = new Publisher(vhost, { user });
+  publisher.aim('', queue);
+  const own = publisher.admit(publisher.compose(message.exchange, message.rawRoutingKey, properties, body));
+  own.traceId = message.traceId;
+  return own;
+}
+
+function targetNamed({ vhost, source }: Sifting, name: string): Queue | StayCause {
+  if (name === '') return 'unknown';
+  const target = vhost.queues.get(name);
+  if (!target) return 'missing';
+  return target === source || target.owner ? 'refused' : target;
+}
+
+/**
+ * Puts each chosen message at the end of the queue that it came from, and of no other that its exchange leads to.
+ * Resolves once that is on disk.
+ */
+export async function returnLetters(sifting: Sifting, request: ReturnRequest): Promise<TriageResult> {
+  const { vhost, user, source, epoch } = sifting;
+  const { to, edits, ...choice } = request;
+  const chooser = new Chooser(choice, epoch);
+  checkEdits(request);
+  // The right that publishing to a queue by name would take, as for a move.
+  const checkRight = (): void => checkAccess({ user }, 'write', vhost.defaultExchange);
+  checkRight();
+  if (to === source.name) throw new ApiError(400, `the messages are in '${to}' already: choose another queue`);
+  if (to !== undefined) checkOwner({ user }, vhost.queue(to));
+  await sifting.run(
+    {
+      isDone: () => chooser.isExhausted,
+      takes({ message, sequence }) {
+        const diagnosis = diagnose(message, sifting);
+        if (!chooser.picks(sequence, () => diagnosis)) return false;
+        const name = to ?? diagnosis.origin;
+        const target = targetNamed(sifting, name);
+        if (typeof target === 'string') return chooser.stays(target, name);
+        const back = readdressed(message, diagnosis.address ?? { exchange: '', routingKey: name });
+        const sent = edits ? admitted(sifting, back, edits, name) : back.withTtl();
+        if (target instanceof FifoQueue && target.exceeds(1, sent.bodySize)) return chooser.stays('full', name);
+        if (sent.traceId !== 0) vhost.observer.moved?.(source, target, sent);
+        // The log has the new copy before it loses the old one, so a crash can double a message but not lose it.
+        target.enqueue(sent);
+        chooser.done++;
+        return true;
+      },
+    },
+    async () => {
+      if (vhost.congested) await vhost.synced();
+      checkRight();
+    },
+  );
+  await vhost.synced();
+  return chooser.result;
+}
+
+/** As in a purge, the messages are not dead-lettered again. Resolves once that is on disk. */
+export async function discardLetters(sifting: Sifting, choice: Choice): Promise<TriageResult> {
+  const { vhost, source, epoch } = sifting;
+  const chooser = new Chooser(choice, epoch);
+  await sifting.run({
+    isDone: () => chooser.isExhausted,
+    takes({ message, sequence }) {
+      if (!chooser.picks(sequence, () => diagnose(message, sifting))) return false;
+      chooser.done++;
+      return true;
+    },
+  });
+  await vhost.synced();
+  return chooser.result;
+}
