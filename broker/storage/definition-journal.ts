@@ -59,6 +59,7 @@ export class DefinitionJournal implements DefinitionStore {
   /** The file is damaged, and there was no room for a copy of it. */
   #mustSetAside = false;
   #versioned = false;
+  #versioning: Promise<void> | undefined;
 
   constructor(context: StoreContext) {
     this.#context = context;
@@ -92,6 +93,13 @@ export class DefinitionJournal implements DefinitionStore {
     const file = await setAsideIfRoom(this.#context, this.#path);
     this.#mustSetAside = file === undefined;
     reportDamage(this.#context, { vhost: undefined, file, unreadableBytes, lostMessages: 0 });
+  }
+
+  /** Every write waits for this, or an earlier release could open the directory and misread what was written. */
+  async stateFormat(): Promise<void> {
+    if (this.#versioned) return;
+    await (this.#versioning ??= writeFormat(this.#context).finally(() => (this.#versioning = undefined)));
+    this.#versioned = true;
   }
 
   sections(): string[] {
@@ -182,8 +190,7 @@ export class DefinitionJournal implements DefinitionStore {
     const rewrite = this.#mustRewrite || this.#sizeInFile > 2 * this.#liveSize + SPARE_SIZE;
     // It stays set if this attempt fails: the file's state is then unknown.
     this.#mustRewrite = true;
-    if (!this.#versioned) await writeFormat(this.#context);
-    this.#versioned = true;
+    await this.stateFormat();
     if (rewrite) await this.#rewrite();
     else {
       const writer = new RecordWriter(this.#fileBytes);

@@ -5,7 +5,7 @@ import { ifPresent, isOutOfSpace, namesIn, replaceFile } from './disk.ts';
 import { RESERVE_NAME } from './reserve.ts';
 
 /** Raise it, with a migration and a fixture, whenever an earlier release could misread what this one writes. */
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 
 const pathOf = (dataDir: string): string => join(dataDir, 'format-version');
 
@@ -22,7 +22,7 @@ async function checkUnused(dataDir: string): Promise<void> {
   );
 }
 
-/** Throws for a directory that this release cannot read, and changes nothing. Returns whether it has a version yet. */
+/** Throws for a directory that this release cannot read, and changes nothing. Returns whether it is marked as current. */
 export async function checkFormat(dataDir: string): Promise<boolean> {
   const text = (await ifPresent(readFile(pathOf(dataDir), 'utf8')))?.trim();
   if (text === undefined) {
@@ -34,9 +34,10 @@ export async function checkFormat(dataDir: string): Promise<boolean> {
       `${pathOf(dataDir)} should hold the number of the data format, such as ${FORMAT_VERSION}. Nothing was changed.`,
     );
   }
-  if (Number(text) <= FORMAT_VERSION) return true;
+  // Every record of format 1 means the same in format 2, so the upgrade only replaces the number.
+  if (Number(text) <= FORMAT_VERSION) return Number(text) === FORMAT_VERSION;
   throw new Error(
-    `The data directory ${dataDir} was written by a newer Warren (format ${text}; this one reads format ${FORMAT_VERSION}). ` +
+    `The data directory ${dataDir} was written by a newer Warren (format ${text}; this one reads up to format ${FORMAT_VERSION}). ` +
       'Nothing was changed. Upgrade Warren, or choose another directory with --data-dir.',
   );
 }

@@ -206,6 +206,7 @@ export class MessageLog implements MessageStore {
     this.#flushRemoved();
     this.#copies.reset();
     await this.#writer.commit(async () => {
+      await this.#definitions.stateFormat();
       if (this.#mustClear) await this.#context.disk.remove(this.#directory);
       this.#mustClear = false;
       // Otherwise a crash could empty a queue whose deletion it undoes, or leave a dead letter to one that it forgets.

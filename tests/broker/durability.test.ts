@@ -201,12 +201,12 @@ test("a folder of the user's own, with names that Warren uses, is refused untouc
 
 test('a data directory of a newer format is refused, untouched', async () => {
   const dataDir = scratchDir();
-  writeFileSync(join(dataDir, 'format-version'), '2\r\n');
+  writeFileSync(join(dataDir, 'format-version'), '3\r\n');
   writeFileSync(join(dataDir, 'definitions.log'), 'of the future');
   const contents = () => filesUnder(dataDir).map((path) => [path, readFileSync(path, 'utf8')]);
   const before = contents();
   await expect(startTestBroker({ dataDir })).rejects.toThrow(
-    'written by a newer Warren (format 2; this one reads format 1)',
+    'written by a newer Warren (format 3; this one reads up to format 2)',
   );
   expect(contents()).toEqual(before);
 });

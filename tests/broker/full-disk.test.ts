@@ -187,7 +187,7 @@ test('a new data directory starts on a full disk, and is written when there is r
   disk.contested = false;
   await eventually(() => broker.core.alarms.active).toEqual([]);
   await broker.core.synced();
-  expect(readFileSync(join(dataDir, 'format-version'), 'utf8')).toBe('1\n');
+  expect(readFileSync(join(dataDir, 'format-version'), 'utf8')).toBe('2\n');
 });
 
 test('a stop on a full disk says what that means', async () => {

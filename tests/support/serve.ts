@@ -38,7 +38,7 @@ export class ServedWarren {
     this.#options = options;
     this.dataDir = options.dataDir ?? mkdtempSync(join(tmpdir(), 'warren-test-'));
     if (options.dataDir) return;
-    writeFileSync(join(this.dataDir, 'format-version'), '1\n');
+    writeFileSync(join(this.dataDir, 'format-version'), '2\n');
     mkdirSync(this.#tlsFile(''));
     for (const [name, bytes] of certificates) writeFileSync(this.#tlsFile(name), bytes, { mode: 0o600 });
   }

@@ -41,6 +41,8 @@ export const MQTT = 32;
  * the broker acts on and adds, and go on with the protocol's own bytes.
  */
 export const FOREIGN = AMQP10 | MQTT;
+/** A note follows the routing key in its address. */
+export const NOTED = 128;
 const BASIC_FLAGS = PERSISTENT | DIED | EXTRA_KEYS | PRIORITISED;
 
 /** The prefix holds the flags, the priority, and the sizes of address, properties and body. */
@@ -322,11 +324,16 @@ export class Message {
   /** Returns a copy with some headers set or removed. One that is sent to a new address loses its expiration. */
   withHeaders(changes: readonly HeaderChange[], to?: { exchange: string; routingKey: Text }): Message {
     head.length = 0;
-    if (to) writeAddress(to.exchange, to.routingKey);
+    // A stream's note is no part of the address that a consumer is sent.
+    const address =
+      to ?? (this.flags & NOTED ? { exchange: this.exchange, routingKey: this.rawRoutingKey } : undefined);
+    if (address) writeAddress(address.exchange, address.routingKey);
     else head.copy(this.bytes, this.addressStart, this.addressEnd);
     const addressSize = head.length;
     rewriteHeaders(head, this.bytes, this.propertiesStart, this.propertiesEnd, changes, to !== undefined);
-    return this.#passOnTo(fromHead(addressSize, this.#bodyView()));
+    const copy = this.#passOnTo(fromHead(addressSize, this.#bodyView()));
+    copy.flags &= ~NOTED;
+    return copy;
   }
 
   #bodyView(): Buffer {

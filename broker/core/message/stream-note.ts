@@ -1,10 +1,8 @@
 import { ByteReader, type ByteWriter, type Text, textOf } from '../../fields/index.ts';
-import type { Message } from './message.ts';
+import { type Message, NOTED } from './message.ts';
 
 /** The stream protocol does not look inside a message. Bytes that are no AMQP 1.0 message are the body, as they came. */
 export const OPAQUE = 64;
-/** A note follows the routing key in its address. */
-export const NOTED = 128;
 
 const FILTERED = 1;
 const SEQUENCED = 2;

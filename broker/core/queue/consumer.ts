@@ -1,4 +1,5 @@
 import { type ByteWriter, integerOf, type Table } from '../../fields/index.ts';
+import type { Message } from '../message/message.ts';
 import type { SessionRef } from './client-refs.ts';
 import type { Queue } from './queue.ts';
 
@@ -11,6 +12,8 @@ export interface Subscription {
   arguments: Table;
   /** Its client grants deliveries by number, starting from none, and has no prefetch. Settling gives no credit back. */
   credited?: boolean;
+  /** A stream passes over the messages that fail this. Other queues ignore it. */
+  wants?: (message: Message) => boolean;
 }
 
 /** RabbitMQ's quorum queues make this of an unlimited prefetch. */
@@ -27,6 +30,7 @@ export class Consumer implements Subscription {
   readonly arguments: Table;
   readonly priority: number;
   readonly credited: boolean;
+  readonly wants: Subscription['wants'];
   /** A credited consumer may be given so many more messages. */
   credit = 0;
   readonly counts = { unacked: 0, delivered: 0, acked: 0 };
@@ -48,6 +52,7 @@ export class Consumer implements Subscription {
     this.exclusive = subscription.exclusive;
     this.prefetch = subscription.prefetch;
     this.credited = subscription.credited ?? false;
+    this.wants = subscription.wants;
     this.#window = this.prefetch || (queue.type === 'quorum' ? QUORUM_PREFETCH : 0);
     this.arguments = subscription.arguments;
     this.priority = integerOf(subscription.arguments.get('x-priority')) ?? 0;

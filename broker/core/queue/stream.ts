@@ -2,9 +2,9 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { longField, type Refusal } from '../../fields/index.ts';
 import { describe, refusalAbout } from '../access/names.ts';
 import { withDeliveryHeaders } from '../message/delivery-headers.ts';
-import type { Message } from '../message/message.ts';
+import { type Message, NOTED } from '../message/message.ts';
 import { STORED } from '../message/outcome.ts';
-import { compressedCount, noteOf, NOTED } from '../message/stream-note.ts';
+import { compressedCount, noteOf } from '../message/stream-note.ts';
 import { Timer } from '../scheduling/clock.ts';
 import type { Consumer } from './consumer.ts';
 import { Entry } from './entry.ts';
@@ -26,6 +26,7 @@ import { Tracking } from './streams/tracking.ts';
 
 /** This much `Message.weight` is dropped, or passed over by a filter, before other clients get a turn. */
 const MESSAGES_PER_TURN = 10_000;
+const WEIGHT_OF_A_MS = MESSAGES_PER_TURN / 4;
 
 /** An append-only queue. Consuming removes nothing: each consumer reads on from its own place. */
 export class Stream extends Queue {
@@ -261,6 +262,11 @@ export class Stream extends Queue {
     // As in RabbitMQ, only a stream client is given a compressed batch.
     if (isBefore(reading, entry.sequence, entry.time) || compressedCount(message) > 0 || !reading.wants(message))
       return -message.weight;
+    if (consumer.wants) {
+      // What an expression costs is up to the consumer and the publisher, so it is timed.
+      const start = performance.now();
+      if (!consumer.wants(message)) return -message.weight - (performance.now() - start) * WEIGHT_OF_A_MS;
+    }
     // The stream keeps the stored copy, whatever becomes of this delivery.
     entry.storeId = 0;
     this.deliver(consumer, entry);
