@@ -15,6 +15,7 @@ export default defineConfig({
         outDir: '../dist/studio',
         emptyOutDir: true,
         chunkSizeWarningLimit: 1000,
+        license: true,
         // Chromium then compiles each file as it loads, off the page's thread, and not during the first click.
         rolldownOptions: { output: { postBanner: '//# allFunctionsCalledOnLoad' } },
       },

@@ -16,6 +16,7 @@ export * from './roles.ts';
 export * from './routes/route.ts';
 export * from './routes/router.ts';
 export * from './routes/table.ts';
+export * from './service-map.ts';
 export * from './state.ts';
 export * from './topology.ts';
 export * from './triage.ts';

@@ -9,6 +9,8 @@ export * from './flows/flow-index.ts';
 export * from './flows/member.ts';
 export type { FlowSender } from './flows/parents.ts';
 export * from './message/amqp10.ts';
+export type { MapSources } from './map/survey.ts';
+export { HTTP_CLIENT, type QueueRef, Traffic } from './map/traffic.ts';
 export { type BufferPool, LARGE_MESSAGE_BYTES, Loan, type PooledLoan } from './message/buffer-pool.ts';
 export * from './message/delivery-headers.ts';
 export * from './message/describe-message.ts';

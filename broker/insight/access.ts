@@ -27,8 +27,11 @@ export function seesEverything(user: User, vhost: string): boolean {
 /** A message is for those who could take it from a queue it reached or, if it reached none, bind to its exchange. */
 export function mayReadMessage(user: User, vhost: string, { copies, summary }: MessageRecord): boolean {
   for (const { queue } of copies) if (mayRead(user, vhost, 'queue', queue)) return true;
-  if (copies.size > 0 || user.topicPermissions.get(vhost)?.has(summary.exchange)) return false;
-  return mayRead(user, vhost, 'exchange', summary.exchange);
+  return copies.size === 0 && mayReadUnrouted(user, vhost, summary.exchange);
+}
+
+export function mayReadUnrouted(user: User, vhost: string, exchange: string): boolean {
+  return !user.topicPermissions.get(vhost)?.has(exchange) && mayRead(user, vhost, 'exchange', exchange);
 }
 
 export function maySeeFinding(user: User, { code, facts, vhost, queue, exchange }: Finding): boolean {

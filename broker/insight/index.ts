@@ -10,6 +10,7 @@ import { Feeds } from './feed/feeds.ts';
 import { removal } from './feed/mirror.ts';
 import { Studios } from './feed/studios.ts';
 import { countFromNow } from './feed/views.ts';
+import { learning } from './flows/learning.ts';
 import { linking } from './flows/linking.ts';
 import type { Inspection } from './inspection.ts';
 import { MemoryRelief } from './memory-relief.ts';
@@ -90,6 +91,7 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
     announcing(scopes, profiles, feeds),
     tracing(scopes, profiles, (vhost, event, at) => feeds.of(vhost)?.emit(event, at)),
     linking(scopes),
+    learning(scopes, profiles),
     followingDiscards(scopes),
     wire.observer,
     arrivals,

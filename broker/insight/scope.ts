@@ -1,5 +1,5 @@
 import type { EventBody, VhostControls, VhostCounts } from '../contract/index.ts';
-import type { Broker, Vhost } from '../core/index.ts';
+import { type Broker, Traffic, type Vhost } from '../core/index.ts';
 import { HistoryBudget } from './history/history-budget.ts';
 import { History } from './history/history.ts';
 import type { MessageRecord } from './history/record.ts';
@@ -16,6 +16,7 @@ export class Scope {
   readonly followers = new Set<(record: MessageRecord) => void>();
   /** It is aborted when the vhost is deleted or the broker stops. */
   readonly lifetime = new AbortController();
+  traffic = new Traffic();
   tracedBeforeStart = 0;
 
   constructor(vhost: Vhost, history: History, ids: IdSequence) {

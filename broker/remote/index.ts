@@ -12,6 +12,7 @@ import {
   ROUTES,
 } from '../contract/index.ts';
 import type { ApiEnv, Broker, User } from '../core/index.ts';
+import { answerMap } from '../core/map/service-map.ts';
 import { amqpAddress, managementUrl } from './address.ts';
 import { Attachment, readCluster } from './attachment.ts';
 import { governedOtherwise, readOriginal } from './copy.ts';
@@ -127,6 +128,11 @@ export function createRemote({ broker, notes, importInto }: RemoteOptions): Remo
   routes.on('GET /warren/remote/flows/:vhost/:id', async (c) => {
     const { messages } = await pollerOf(c.req.param('vhost'));
     return messages.flow(Number(c.req.param('id'))) ?? refuseForgotten();
+  });
+  routes.on('GET /warren/remote/map/:vhost', async (c, { query }) => {
+    const { messages } = await pollerOf(c.req.param('vhost'));
+    const flow = query.flow === undefined ? undefined : (messages.flow(query.flow) ?? refuseForgotten());
+    return answerMap(messages.mapSources(), { ...query, flow });
   });
 
   routes.on('PUT /warren/remote/firehose/:vhost', async (c, { body: { amqpUrl } }) => {

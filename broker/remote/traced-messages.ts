@@ -16,12 +16,15 @@ import {
   EXTRA_KEYS,
   findRoute,
   FlowIndex,
+  type MapSources,
   Message,
+  type QueueRef,
   recordRoute,
   REPLY_TO,
   type RouteRecord,
   type FlowSender,
   summaryOf,
+  Traffic,
   viewRoute,
 } from '../core/index.ts';
 import type { Trace } from './firehose.ts';
@@ -37,6 +40,7 @@ const MOST_STEPS = 100;
 interface TracedMessage {
   summary: MessageSummary;
   fingerprint: string;
+  seenAt: number;
   message: Message;
   route: RouteRecord | undefined;
   outcome: Route['outcome'];
@@ -66,6 +70,8 @@ export class TracedMessages {
   readonly #byId = new Map<number, TracedMessage>();
   readonly #byFingerprint = new Map<string, TracedMessage[]>();
   readonly #flows = new FlowIndex();
+  readonly #traffic = new Traffic();
+  #hasSkipped = false;
   #lastId = 0;
   /** It counts the deliveries whose publish was not seen. */
   #unmatched = 0;
@@ -97,6 +103,27 @@ export class TracedMessages {
 
   flow(id: number): Flow | undefined {
     return this.#byId.has(id) ? this.#flows.flowOf(id, (member) => this.#story(member)) : undefined;
+  }
+
+  /** Only an administrator may ask, so nothing is hidden. */
+  mapSources(): MapSources {
+    const { clients, queues, consumers } = this.#remote.state ?? {};
+    return {
+      traffic: this.#traffic,
+      snapshot: {
+        clients: [...(clients?.values() ?? [])],
+        queues: [...(queues?.values() ?? [])],
+        consumers: [...(consumers?.values() ?? [])],
+      },
+      vhost: this.#routing.vhost,
+      hasUntraced: this.#hasSkipped,
+      mayRead: () => true,
+    };
+  }
+
+  /** A queue that RabbitMQ has not listed yet may be gone before it does. */
+  #queueNamed(name: string): QueueRef {
+    return this.#remote.state?.queues.get(name) ?? { name, autoDelete: name.startsWith('amq.') };
   }
 
   #story(id: number): MessageStory | undefined {
@@ -156,9 +183,14 @@ export class TracedMessages {
     const copies = new Map(queues.map((queue) => [queue, false]));
     this.#flows.countUntraced(trace.skipped + this.#unmatched);
     this.#flows.add(summary.id, message, senderOf(client));
+    this.#hasSkipped ||= trace.skipped > 0;
+    const sender = summary.clientName ?? '';
+    for (const queue of queues) this.#traffic.sent(sender, this.#queueNamed(queue), message.routingKey);
+    if (outcome === 'dropped') this.#traffic.dropped(sender, name, message.routingKey);
     this.#remember({
       summary,
       fingerprint: fingerprintOf(trace),
+      seenAt: Date.now(),
       message,
       route: isExplainable ? route : undefined,
       outcome,
@@ -200,6 +232,7 @@ export class TracedMessages {
     const { connection: client } = trace;
     const consumer = bareConsumer(client, trace.channel, queue);
     const clientName = (remote.state.clients.get(client) ?? unlistedClient(client)).name;
+    this.#traffic.delivered(clientName, this.#queueNamed(queue), redelivered ? undefined : Date.now() - traced.seenAt);
     return [
       ...remote.shown('client', client, () => unlistedClient(client, trace.user)),
       ...remote.shown('queue', queue),

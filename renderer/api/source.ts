@@ -4,7 +4,9 @@ import {
   type Explanation,
   type FeedMessage,
   type Flow,
+  type MapFocus,
   type MessageDetail,
+  type ServiceMap,
 } from '#broker/contract';
 import { t } from '../i18n/index.ts';
 import { api, type Url, urlOf } from './client.ts';
@@ -33,6 +35,7 @@ export interface Source {
   explain(vhost: string, exchange: string, question: ExplainRequest): Promise<Explanation>;
   message(vhost: string, id: number): Promise<MessageDetail>;
   flow(vhost: string, id: number): Promise<Flow>;
+  map(vhost: string, focus: MapFocus): Promise<ServiceMap>;
 }
 
 function explainDenial(cause: unknown): never {
@@ -48,6 +51,7 @@ export const LOCAL: Source = {
     api('POST /warren/explain/:vhost/:exchange', { vhost, exchange: exchangeAlias(exchange), body }),
   message: (vhost, id) => api('GET /warren/messages/:vhost/:id', { vhost, id }).catch(explainDenial),
   flow: (vhost, id) => api('GET /warren/flows/:vhost/:id', { vhost, id }).catch(explainDenial),
+  map: (vhost, query) => api('GET /warren/map/:vhost', { vhost, query }),
 };
 
 export const ATTACHED: Source = {
@@ -60,6 +64,7 @@ export const ATTACHED: Source = {
     api('POST /warren/remote/explain/:vhost/:exchange', { vhost, exchange: exchangeAlias(exchange), body }),
   message: (vhost, id) => api('GET /warren/remote/messages/:vhost/:id', { vhost, id }),
   flow: (vhost, id) => api('GET /warren/remote/flows/:vhost/:id', { vhost, id }),
+  map: (vhost, query) => api('GET /warren/remote/map/:vhost', { vhost, query }),
 };
 
 /** A rewind shows a source's past. Whatever the user does meanwhile still goes to the broker behind it. */

@@ -1,5 +1,5 @@
 /* eslint-disable svelte/prefer-svelte-reactivity -- these maps and sets are replaced whole, never changed */
-import type { Explanation, VhostState } from '#broker/contract';
+import type { Explanation, MapFocus, VhostState } from '#broker/contract';
 import type { ScenePosition } from '#tutorials/contract';
 import { createContext } from 'svelte';
 import { rewound, type Source } from '../api/index.ts';
@@ -19,7 +19,7 @@ import { linkRates } from './rates.ts';
 
 export type Selection = { kind: 'node' | 'link'; id: string } | { kind: 'message'; id: number };
 
-export type Target = FindingTarget | { kind: 'consumer'; id: string };
+export type Target = FindingTarget | { kind: 'consumer'; id: string } | { kind: 'map'; focus: MapFocus };
 
 const RATE_MS = 1000;
 
@@ -39,6 +39,8 @@ export class CanvasState {
   explanation = $state.raw<Explanation>();
   /** When not empty, only these nodes' neighbourhood is drawn. */
   focus = $state.raw<readonly string[]>([]);
+  /** While it is set, the map of services stands in for the canvas. */
+  map = $state.raw<MapFocus>();
   isGrouping = $state(true);
   /** The inspector and drawer's detail give way to the canvas. */
   isPresenting = $state(false);
@@ -115,6 +117,8 @@ export class CanvasState {
   }
 
   readonly show = (target: Target): void => {
+    this.map = target.kind === 'map' ? target.focus : undefined;
+    if (target.kind === 'map') return;
     if (target.kind === 'message') {
       this.selection = target;
       return;

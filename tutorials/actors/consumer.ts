@@ -210,10 +210,13 @@ export class ConsumerClient extends ActorClient<Consumer> {
     }
   }
 
-  #complete({ channel }: Subscription, { content, properties }: ConsumeMessage): void {
-    const { replyTo, correlationId, messageId } = properties as Partial<Record<keyof typeof properties, string>>;
-    const { name, outputQueue, idempotent } = this.actor;
+  #complete({ channel }: Subscription, { content, fields, properties }: ConsumeMessage): void {
+    const { replyTo, correlationId, messageId, contentType } = properties as Partial<
+      Record<keyof typeof properties, string>
+    >;
+    const { name, outputQueue, outputExchange, idempotent } = this.actor;
     if (outputQueue) channel.sendToQueue(outputQueue, content, { messageId, persistent: true });
+    if (outputExchange) channel.publish(outputExchange, fields.routingKey, content, { contentType });
     if (replyTo) channel.sendToQueue(replyTo, Buffer.concat([Buffer.from(`${name}: `), content]), { correlationId });
     if (idempotent && messageId !== undefined) note(this.#doneIds, messageId);
     this.counts.done++;

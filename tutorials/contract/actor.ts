@@ -73,6 +73,8 @@ export const consumerSchema = z.object({
   giveUp: z.object({ attempts: z.int().min(1), queue: requiredName }).optional(),
   /** The effect of its work: a copy of the message, put in this queue. */
   outputQueue: requiredName.optional(),
+  /** It passes each finished message on to this exchange, with the same routing key. */
+  outputExchange: requiredName.optional(),
   /** Skips the work for a `message_id` that it has already done, even before a crash. */
   idempotent: z.boolean().default(false),
   arguments: tableSchema,

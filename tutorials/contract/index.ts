@@ -10,4 +10,5 @@ export * from './review.ts';
 export * from './routes.ts';
 export * from './samples.ts';
 export * from './scene.ts';
+export * from './shop.ts';
 export * from './table.ts';

@@ -28,6 +28,11 @@ function work({ actor: consumer, answers }: Program<Consumer>): Lines {
         `queue:${consumer.outputQueue}`,
         `channel.sendToQueue(${quote(consumer.outputQueue)}, message.content, { persistent: true });`,
       ),
+    consumer.outputExchange &&
+      about(
+        `exchange:${consumer.outputExchange}`,
+        `channel.publish(${quote(consumer.outputExchange)}, message.fields.routingKey, message.content);`,
+      ),
     answers && [
       'const { replyTo, correlationId } = message.properties;',
       'if (replyTo) channel.sendToQueue(replyTo, Buffer.from(`Done: ${text}`), { correlationId });',

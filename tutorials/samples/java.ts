@@ -32,6 +32,11 @@ function work({ actor: consumer, answers }: Program<Consumer>): Lines {
         `queue:${outputQueue}`,
         `channel.basicPublish("", ${quote(outputQueue)}, MessageProperties.MINIMAL_PERSISTENT_BASIC, delivery.getBody());`,
       ),
+    consumer.outputExchange &&
+      about(
+        `exchange:${consumer.outputExchange}`,
+        `channel.basicPublish(${quote(consumer.outputExchange)}, delivery.getEnvelope().getRoutingKey(), null, delivery.getBody());`,
+      ),
     answers &&
       block(
         'if (properties.getReplyTo() != null)',

@@ -10,6 +10,9 @@ const MODULES = ['base64', 'datetime', 'decimal', 'json', 'os', 'random', 'struc
 /** The system's Python may refuse to install elsewhere, and a virtual environment has other paths on Windows. */
 export const PIKA_INSTALL = 'python3 -m pip install --target . pika';
 
+const workCall = ({ outputExchange }: Consumer): string =>
+  `work(channel, ${outputExchange ? 'method, ' : ''}properties, body)`;
+
 function work({ actor: consumer, answers }: Program<Consumer>): Lines {
   const failIf = (condition: string, reason: string): Lines => [
     `if ${condition}:`,
@@ -31,6 +34,11 @@ function work({ actor: consumer, answers }: Program<Consumer>): Lines {
         `queue:${consumer.outputQueue}`,
         `channel.basic_publish("", ${quote(consumer.outputQueue)}, body, pika.BasicProperties(delivery_mode=2))`,
       ),
+    consumer.outputExchange &&
+      about(
+        `exchange:${consumer.outputExchange}`,
+        `channel.basic_publish(${quote(consumer.outputExchange)}, method.routing_key, body)`,
+      ),
     answers && [
       'if properties.reply_to:',
       nest(
@@ -46,11 +54,7 @@ function handle({ actor: consumer, firstAnswer }: Program<Consumer>): Lines {
   const { acks, canFail } = habitsOf(consumer);
   const { giveUp } = consumer;
   const ack = 'channel.basic_ack(method.delivery_tag)';
-  const attempt = [
-    'work(channel, properties, body)',
-    acks === 'after' && ack,
-    acks === 'never' && `# ${REMARKS.never}`,
-  ];
+  const attempt = [workCall(consumer), acks === 'after' && ack, acks === 'never' && `# ${REMARKS.never}`];
   const reject = PIKA.settle({ how: 'reject', requeue: consumer.onFailure === 'requeue' });
   const recover = giveUp && [
     'deaths = (properties.headers or {}).get("x-death", [])',
@@ -99,7 +103,7 @@ function body(program: Program, target: Target): Lines {
     consumer &&
       about(`actor:${consumer.name}`, [
         consumer.idempotent && `done_ids = set()  # ${REMARKS.doneIds}`,
-        ['', '', 'def work(channel, properties, body):', nest(work({ ...program, actor: consumer }))],
+        ['', '', `def ${workCall(consumer)}:`, nest(work({ ...program, actor: consumer }))],
         ['', '', 'def handle(channel, method, properties, body):', nest(handle({ ...program, actor: consumer })), ''],
       ]),
     consumer?.reconnect

@@ -63,6 +63,7 @@ function neededBy(actor: Actor, scene: Topology, script: readonly Action[] = [])
         : [];
   const reached = new Set(queueNames.map((name): Subject => `queue:${name ?? ''}`));
   if (actor.kind === 'producer') reached.add(`exchange:${actor.exchange}`);
+  else if (actor.outputExchange) reached.add(`exchange:${actor.outputExchange}`);
   const routes = routesOf(scene);
   for (const subject of reached) for (const next of routes.get(subject) ?? []) reached.add(next);
   const bindings = scene.bindings.filter((binding) => reached.has(destinationOf(binding)));

@@ -112,7 +112,7 @@ function listener(
   ];
   return block(
     `public class ${className(words)}`,
-    (outputQueue ?? giveUp) && '@Autowired RabbitTemplate rabbit;',
+    (outputQueue ?? consumer.outputExchange ?? giveUp) && '@Autowired RabbitTemplate rabbit;',
     idempotent && [`// ${REMARKS.doneIds}`, 'final Set<String> doneIds = new HashSet<>();'],
     '',
     connectionName(consumer, words),
@@ -153,6 +153,11 @@ function listener(
         ? ['try {', nest(workOnText(consumer)), block('} catch (IllegalStateException error)', park)]
         : workOnText(consumer),
       outputQueue && about(`queue:${outputQueue}`, `rabbit.convertAndSend("", ${quote(outputQueue)}, text);`),
+      consumer.outputExchange &&
+        about(
+          `exchange:${consumer.outputExchange}`,
+          `rabbit.convertAndSend(${quote(consumer.outputExchange)}, message.getMessageProperties().getReceivedRoutingKey(), text);`,
+        ),
       idempotent && 'if (id != null) doneIds.add(id);',
       acks === 'after' && acksItself && ack,
       acks === 'never' && `// ${REMARKS.never}`,

@@ -12,6 +12,7 @@ import type { Allowed } from '../management/resources.ts';
 import { type TakeawayConcern, takeawaySchema } from '../management/takeaway.ts';
 import * as messages from '../messages.ts';
 import * as remote from '../remote.ts';
+import { mapQuerySchema, type ServiceMap } from '../service-map.ts';
 import type { Snapshot, Watch } from '../topology.ts';
 import type { WireConnection, WireLog } from '../wire.ts';
 import { BYTES, json, type RouteTable } from './route.ts';
@@ -69,6 +70,9 @@ export const WARREN_ROUTES = {
     answer: json<{ id: number | null; routed: boolean }>(),
   },
   'GET /warren/flows/:vhost/:id': { answer: json<Flow>() },
+  // With `format=mermaid` the answer is text.
+  'GET /warren/map/:vhost': { query: mapQuerySchema, answer: json<ServiceMap>() },
+  'DELETE /warren/map/:vhost': {},
   // Each line is a `TraceLine`, until the reader leaves.
   'GET /warren/trace/:vhost': { query: messages.traceQuerySchema, answer: BYTES },
   'GET /warren/queues/:vhost/:queue/messages': {
@@ -120,6 +124,7 @@ export const WARREN_ROUTES = {
   'POST /warren/remote/explain/:vhost/:exchange': { role, body: explainSchema, answer: json<Explanation>() },
   'GET /warren/remote/messages/:vhost/:id': { role, answer: json<messages.MessageDetail>() },
   'GET /warren/remote/flows/:vhost/:id': { role, answer: json<Flow>() },
+  'GET /warren/remote/map/:vhost': { role, query: mapQuerySchema, answer: json<ServiceMap>() },
   'PUT /warren/remote/firehose/:vhost': { role, body: remote.firehoseSchema },
   'DELETE /warren/remote/firehose/:vhost': { role },
   // POST turns off tracing that was left on, and DELETE only forgets about it.

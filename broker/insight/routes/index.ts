@@ -7,6 +7,7 @@ import { addAllowedRoutes } from './allowed.ts';
 import { addFaultRoutes } from './faults.ts';
 import { addFindingRoutes } from './findings.ts';
 import { addLiveRoutes } from './live.ts';
+import { addMapRoutes } from './map.ts';
 import { addMessageRoutes } from './messages.ts';
 import { addQueueRoutes } from './queues.ts';
 import { addWireRoutes } from './wire.ts';
@@ -16,6 +17,7 @@ export function insightRoutes(parts: Parts): Hono<ApiEnv> {
   for (const addRoutes of [
     addLiveRoutes,
     addMessageRoutes,
+    addMapRoutes,
     addQueueRoutes,
     addTriageRoutes,
     addFindingRoutes,

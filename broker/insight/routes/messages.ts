@@ -26,8 +26,7 @@ function found({ history, vhost }: Scope, user: User, query: MessageQuery): Foun
   return search(readable, withExchangeName(query));
 }
 
-function recordIn(c: Context<ApiEnv>, { history, vhost }: Scope): MessageRecord {
-  const id = c.req.param('id') ?? '';
+export function recordIn(c: Context<ApiEnv>, { history, vhost }: Scope, id = c.req.param('id') ?? ''): MessageRecord {
   const record = history.records.get(Number(id));
   if (!record)
     throw new ApiError(
@@ -39,7 +38,7 @@ function recordIn(c: Context<ApiEnv>, { history, vhost }: Scope): MessageRecord 
   return record;
 }
 
-function flowOf({ history, vhost, counts }: Scope, user: User, { summary }: MessageRecord): Flow {
+export function flowOf({ history, vhost, counts }: Scope, user: User, { summary }: MessageRecord): Flow {
   const seesAll = seesEverything(user, vhost.name);
   history.flows.countUntraced(counts.untraced);
   return history.flows.flowOf(summary.id, (id) => {

@@ -1,9 +1,12 @@
 <script lang="ts">
-  import { ATTACHED } from '../../api/index.ts';
+  import { ATTACHED, route } from '../../api/index.ts';
   import RemotePage from '../../remote/RemotePage.svelte';
+  import { targetOf } from '../workbench/target.ts';
   import Workbench from '../workbench/Workbench.svelte';
+
+  const target = $derived(targetOf(route.query));
 </script>
 
 <RemotePage>
-  {#snippet workbench(vhost)}<Workbench {vhost} source={ATTACHED} />{/snippet}
+  {#snippet workbench(vhost)}<Workbench {vhost} source={ATTACHED} {target} />{/snippet}
 </RemotePage>

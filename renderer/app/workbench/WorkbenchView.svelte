@@ -1,20 +1,24 @@
 <script lang="ts">
+  import type { MapFocus } from '#broker/contract';
   import Keyboard from '@lucide/svelte/icons/keyboard';
   import LayoutGrid from '@lucide/svelte/icons/layout-grid';
   import Maximize from '@lucide/svelte/icons/maximize';
   import Minus from '@lucide/svelte/icons/minus';
+  import Network from '@lucide/svelte/icons/network';
   import Plus from '@lucide/svelte/icons/plus';
   import Presentation from '@lucide/svelte/icons/presentation';
   import Search from '@lucide/svelte/icons/search';
   import Workflow from '@lucide/svelte/icons/workflow';
   import { SvelteFlowProvider } from '@xyflow/svelte';
   import { onMount, untrack } from 'svelte';
-  import { href } from '../../api/index.ts';
+  import { href, rememberQuery } from '../../api/index.ts';
   import BuildDialogs from '../../build/BuildDialogs.svelte';
   import { Builder, provideBuilder } from '../../build/builder.svelte.ts';
   import BuildTools from '../../build/BuildTools.svelte';
   import ConsumerForm from '../../build/ConsumerForm.svelte';
   import ProducerForm from '../../build/ProducerForm.svelte';
+  import { isOfShop, startShop } from '../../build/shop.ts';
+  import ShopGuide from '../../build/ShopGuide.svelte';
   import Canvas from '../../canvas/drawing/Canvas.svelte';
   import { nodeLabel } from '../../canvas/node-label.ts';
   import { usePlainView } from '../../canvas/plain-view.ts';
@@ -78,7 +82,13 @@
     ['help', Keyboard],
   ] as const;
 
+  function showMap(focus: MapFocus | undefined): void {
+    canvas.map = focus;
+    rememberQuery(canvas.source.broker === 'local' ? 'live' : 'remote', focus ? { map: '', ...focus } : {});
+  }
+
   function press(event: KeyboardEvent): void {
+    if (canvas.map) return;
     const name = actionOf(event);
     // A key must not do what the page has no button to undo.
     if (isPlain() && name !== 'deselect') return;
@@ -92,54 +102,67 @@
 <svelte:window onkeydown={press} />
 
 <div class={['workbench', { presenting: canvas.isPresenting }]}>
-  <div class="middle">
-    <div class="viewport">
-      <div class="bar top row wrap">
-        {#if canvas.can.edit && !canvas.isPresenting && !isPlain()}<BuildTools />{/if}
-        {#if !isPlain() || feed.state?.controls.paused}<span class="row end"><TimeControls /></span>{/if}
-      </div>
-      <SvelteFlowProvider>
-        <Canvas bind:this={view} onjoin={(from: string, to: string) => void attempt(() => builder.join(from, to))} />
-      </SvelteFlowProvider>
-      {#if animator.state && canvas.whole.nodes.size === 0 && canvas.can.showPresent}
-        <div class="blank">
-          <EmptyState
-            icon={Workflow}
-            title={t('live.empty.title')}
-            body={t(canvas.can.edit ? 'live.empty.body' : 'live.empty.remote')}
-          >
-            {#if canvas.can.edit}
-              <Button variant="primary" onclick={() => (builder.dialog = { kind: 'scenes' })}>
-                {t('build.scenes.readyMade')}
-              </Button>
-              <Button href={href(['connect'])}>{t('live.empty.connect')}</Button>
-            {/if}
-          </EmptyState>
+  {#if canvas.map}
+    {#await import('../../map/MapView.svelte') then { default: MapView }}
+      <MapView {vhost} source={canvas.source} focus={canvas.map ?? {}} onfocus={showMap} />
+    {/await}
+  {:else}
+    <div class="middle">
+      {#if canvas.actors.settings.some(isOfShop) && !canvas.isPresenting}<ShopGuide />{/if}
+      <div class="viewport">
+        <div class="bar top row wrap">
+          {#if canvas.can.edit && !canvas.isPresenting && !isPlain()}<BuildTools />{/if}
+          {#if !isPlain() || feed.state?.controls.paused}<span class="row end"><TimeControls /></span>{/if}
         </div>
-      {/if}
-      <div class="bar bottom row">
-        <span class="row wrap"><CanvasNotes /></span>
-        {#if !isPlain()}
-          <span class="row end cluster">
-            <IconButton icon={LayoutGrid} label={t('live.tidy')} onclick={() => builder.tidy()} />
-            {#each viewButtons as [action, icon] (action)}
-              <IconButton {icon} label={t(`live.keys.${action}`)} onclick={viewActions[action]} />
-            {/each}
-          </span>
+        <SvelteFlowProvider>
+          <Canvas bind:this={view} onjoin={(from: string, to: string) => void attempt(() => builder.join(from, to))} />
+        </SvelteFlowProvider>
+        {#if animator.state && canvas.whole.nodes.size === 0 && canvas.can.showPresent}
+          <div class="blank">
+            <EmptyState
+              icon={Workflow}
+              title={t('live.empty.title')}
+              body={t(canvas.can.edit ? 'live.empty.body' : 'live.empty.remote')}
+            >
+              {#if canvas.can.edit}
+                <Button variant="primary" onclick={() => startShop(canvas, builder)}>{t('shop.start')}</Button>
+                <Button onclick={() => (builder.dialog = { kind: 'scenes' })}>
+                  {t('build.scenes.readyMade')}
+                </Button>
+                <Button href={href(['connect'])}>{t('live.empty.connect')}</Button>
+              {/if}
+            </EmptyState>
+          </div>
         {/if}
+        <div class="bar bottom row">
+          <span class="row wrap">
+            {#if !isPlain() && !canvas.isPresenting}
+              <Button icon={Network} onclick={() => showMap({})}>{t('map.title')}</Button>
+            {/if}
+            <CanvasNotes />
+          </span>
+          {#if !isPlain()}
+            <span class="row end cluster">
+              <IconButton icon={LayoutGrid} label={t('live.tidy')} onclick={() => builder.tidy()} />
+              {#each viewButtons as [action, icon] (action)}
+                <IconButton {icon} label={t(`live.keys.${action}`)} onclick={viewActions[action]} />
+              {/each}
+            </span>
+          {/if}
+        </div>
       </div>
+      {#if feed.state && !canvas.isPresenting && !props.drawer?.isHidden}<Drawer
+          vhostState={feed.state}
+          editor={props.drawer?.editor}
+        />{/if}
     </div>
-    {#if feed.state && !canvas.isPresenting && !props.drawer?.isHidden}<Drawer
-        vhostState={feed.state}
-        editor={props.drawer?.editor}
-      />{/if}
-  </div>
-  {#if canvas.selection && feed.state}
-    <Inspector selection={canvas.selection} vhostState={feed.state}>
-      {#snippet actorForm(actor)}
-        {#if actor.kind === 'producer'}<ProducerForm producer={actor} />{:else}<ConsumerForm consumer={actor} />{/if}
-      {/snippet}
-    </Inspector>
+    {#if canvas.selection && feed.state}
+      <Inspector selection={canvas.selection} vhostState={feed.state}>
+        {#snippet actorForm(actor)}
+          {#if actor.kind === 'producer'}<ProducerForm producer={actor} />{:else}<ConsumerForm consumer={actor} />{/if}
+        {/snippet}
+      </Inspector>
+    {/if}
   {/if}
 </div>
 

@@ -1,8 +1,8 @@
 <script lang="ts">
   import { endedBadly, flowTree } from '#broker/contract';
-  import { LOCAL, resource, type Source } from '../../api/index.ts';
+  import { href, LOCAL, resource, type Source } from '../../api/index.ts';
   import { formatDuration, t } from '../../i18n/index.ts';
-  import { Badge, Dialog, Notice, Pager, Rich, Tabs } from '../index.ts';
+  import { Badge, Button, Dialog, Notice, Pager, Rich, Tabs } from '../index.ts';
   import FlowTree from './FlowTree.svelte';
   import FlowWaterfall from './FlowWaterfall.svelte';
   import { periodOf } from './waterfall.ts';
@@ -71,6 +71,13 @@
           )}
         </span>
         {#if failures > 0}<Badge tone="bad">{t('flow.failures', { count: failures })}</Badge>{/if}
+        <Button
+          size="small"
+          href={href([source.broker === 'local' ? 'live' : 'remote', vhost], { map: '', flow: id })}
+          onclick={onclose}
+        >
+          {t('map.onMap')}
+        </Button>
       {/snippet}
       <div class="view">
         {#if view === 'tree'}

@@ -1,0 +1,127 @@
+import { z } from 'zod';
+
+export const mapQuerySchema = z.object({
+  format: z.enum(['json', 'mermaid']).default('json'),
+  /** It keeps only the service of this name or id, and those that it sends to or hears from. */
+  service: z.string().max(1000).optional(),
+  /** It keeps only what the flow of this message went through. */
+  flow: z.coerce.number().int().positive().optional(),
+});
+export type MapFocus = Omit<z.infer<typeof mapQuerySchema>, 'format'>;
+
+/** Times are exact below 100 ms, and have two significant digits from there. */
+export interface Timing {
+  count: number;
+  medianMs: number;
+  p99Ms: number;
+}
+
+export interface MapTimes {
+  delivered: number;
+  /** These were nacked or rejected, or their channel closed. */
+  failed: number;
+  /** It lasts from entering the queue to a delivery. */
+  wait: Timing | null;
+  /** It lasts from a delivery to its ack, nack or reject, so there is none under auto-ack. */
+  work: Timing | null;
+}
+
+export interface FoldedQueue {
+  name: string;
+  role: 'retry' | 'dead';
+  ready: number;
+}
+
+/** A queue's times are those of the one service that lists it. */
+export interface MapQueue extends MapTimes {
+  /** The generated part of a temporary queue's name is `*`, and queues that differ only there are one. */
+  name: string;
+  ready: number;
+  consumers: (MapTimes & { name: string })[];
+  folded: FoldedQueue[];
+}
+
+export interface MapService {
+  id: string;
+  /** The other two are dead ends: the queues that nobody consumes, and no queue at all. */
+  kind: 'service' | 'unconsumed' | 'unrouted';
+  name: string;
+  /** These are the names of the connections that were folded into it. */
+  clients: string[];
+  /** So many of its connections are open. */
+  connections: number;
+  queues: MapQueue[];
+}
+
+export interface MapLink {
+  from: string;
+  to: string;
+  /** With `dead`, one service's dead letters go to a queue of the other. */
+  kind: 'sent' | 'dead';
+  /** It counts the traced copies that entered `queues`, whoever then took them. */
+  messages: number;
+  queues: string[];
+  /** These are the first few routing keys. */
+  keys: string[];
+}
+
+/** Why something may be missing: traffic was only counted, old traffic was dropped, the user may not read it, or the map is full. */
+export type MapGap = 'untraced' | 'forgotten' | 'hidden' | 'crowded';
+
+export interface ServiceMap {
+  services: MapService[];
+  links: MapLink[];
+  incomplete?: MapGap[];
+}
+
+const KEYS_IN_LABEL = 2;
+
+/** Says what a link carries. A message with no key is known by its queue. */
+export function linkLabel({ keys, queues }: MapLink): string {
+  const named = keys.filter((key) => key !== '');
+  const names = named.length > 0 ? named : queues;
+  return [...names.slice(0, KEYS_IN_LABEL), ...(names.length > KEYS_IN_LABEL ? ['…'] : [])].join(', ');
+}
+
+/**
+ * Mermaid reads a label as Markdown and HTML, and finds its own keywords even between quotes. So only letters and
+ * digits, and the harmless marks between two of them, stand for themselves. The rest become entity codes.
+ */
+function mermaidText(text: string): string {
+  return text
+    .replace(/\p{Cc}/gu, '\uFFFD')
+    .replace(
+      /[^\p{L}\p{N} ._-]|(?<![\p{L}\p{N}])[._-]|[ ._-](?![\p{L}\p{N}])|^ |(?<=direction) |(?<=www)\./giu,
+      (mark) => `#${mark.codePointAt(0)};`,
+    );
+}
+
+function mermaidQueue({ name, wait, work, folded }: MapQueue): string {
+  const time = (word: string, timing: Timing | null): string[] =>
+    timing ? [`${word} ${timing.medianMs}/${timing.p99Ms} ms`] : [];
+  const facts = [
+    ...time('wait', wait),
+    ...time('work', work),
+    ...(folded.length > 0 ? [`${folded.length} folded`] : []),
+  ];
+  return mermaidText(name) + (facts.length > 0 ? ` (${facts.join(', ')})` : '');
+}
+
+/** Writes the map as a Mermaid flowchart, in which no name is ever an id. */
+export function mermaidOf({ services, links, incomplete }: ServiceMap): string {
+  const ids = new Map(services.map(({ id }, place) => [id, `s${place + 1}`]));
+  const nodes = services.map(({ id, kind, name, connections, queues }) => {
+    const title = mermaidText(name) + (connections > 1 ? ` ×${connections}` : '');
+    const label = `"${[title, ...queues.map(mermaidQueue)].join('<br>')}"`;
+    return `${ids.get(id)}${kind === 'service' ? `[${label}]` : `([${label}])`}`;
+  });
+  const edges = links.map((link) => {
+    const label = link.kind === 'dead' ? 'dead letters' : linkLabel(link).split(', ').map(mermaidText).join(', ');
+    return `${ids.get(link.from)} ${link.kind === 'dead' ? '-.->' : '-->'}${label && `|"${label}"|`} ${ids.get(link.to)}`;
+  });
+  const notes = [
+    '%% Times are the median and the 99th percentile.',
+    ...(incomplete ? [`%% It may be incomplete: ${incomplete.join(', ')}.`] : []),
+  ];
+  return `flowchart LR\n${[...notes, ...nodes, ...edges].map((line) => `  ${line}\n`).join('')}`;
+}
