@@ -13,6 +13,7 @@ const BROKER_LAYERS = {
   'protocols/crossing': CORE,
   'protocols/amqp091': [...CORE, 'transport'],
   'protocols/amqp091/codec': ['fields'],
+  'protocols/stomp': [...CORE, 'transport', 'protocols/crossing'],
   management: CORE,
   probe: CORE,
   insight: CORE,

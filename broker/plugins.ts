@@ -3,7 +3,30 @@ import type { Plugin } from './transport/plugin.ts';
 export { ALWAYS_ON_PLUGINS } from './contract/plugins.ts';
 
 /** The table of plugins. Nothing of one is loaded until it is enabled. A plugin comes after the one that it needs. */
-export const PLUGINS: Plugin[] = [];
+export const PLUGINS: Plugin[] = [
+  {
+    name: 'rabbitmq_stomp',
+    title: 'STOMP',
+    listeners: [
+      { name: 'stomp', port: 61613, scheme: 'stomp' },
+      { name: 'stomps', port: 61614, scheme: 'stomp+ssl', tls: true },
+    ],
+    load: async () => (await import('./protocols/stomp/index.ts')).stomp,
+  },
+  {
+    name: 'rabbitmq_web_stomp',
+    title: 'Web STOMP',
+    needs: 'rabbitmq_stomp',
+    listeners: [
+      {
+        name: 'web-stomp',
+        port: 15674,
+        scheme: 'ws',
+        webSocket: { subprotocols: ['v12.stomp', 'v11.stomp', 'v10.stomp'], isStrict: false },
+      },
+    ],
+  },
+];
 
 export const keyPrefixOf = ({ name }: Plugin): string => name.slice('rabbitmq_'.length);
 

@@ -57,6 +57,7 @@ export type Rule =
   | 'unexpected-frame'
   | 'frame-size'
   | 'malformed-frame'
+  | 'stomp'
   | 'internal'
   // MQTT.
   | 'mqtt-packet'
@@ -68,3 +69,18 @@ export type Rule =
   // No AMQP client can provoke these: a frame cannot hold such a name, and the rest come by HTTP or from the broker.
   | 'name-length'
   | 'request';
+
+/** A refusal under the rule `stomp` has one of these as its `argument`. */
+export type StompMistake =
+  | 'unknown-destination'
+  | 'slash'
+  | 'temp-queue'
+  | 'frame'
+  | 'message-id'
+  | 'ack'
+  | 'late-ack'
+  | 'duplicate-id'
+  | 'refused'
+  | 'content-length'
+  | 'too-large'
+  | 'malformed';

@@ -16,6 +16,7 @@ export class Liveness {
   #phase: 'handshake' | 'open' | 'closing' = 'handshake';
   #phaseMs = 0;
   #heartbeatSeconds = 0;
+  #ownSeconds = 0;
   #bytesIn = 0;
   #bytesOut = 0;
   #silentMs = 0;
@@ -25,8 +26,9 @@ export class Liveness {
     this.#stream = stream;
   }
 
-  /** The handshake is over. With 0 seconds, neither side sends heartbeats. */
-  established(heartbeatSeconds: number): void {
+  /** The handshake is over. With 0 seconds, no heartbeats are expected, or sent. */
+  established(heartbeatSeconds: number, ownSeconds = heartbeatSeconds): void {
+    this.#ownSeconds = ownSeconds;
     this.#phase = 'open';
     this.#heartbeatSeconds = heartbeatSeconds;
   }
@@ -55,10 +57,10 @@ export class Liveness {
     this.#bytesOut = output.bytesOut;
     if (this.#quietMs > 0) output.shrink();
     const intervalMs = this.#heartbeatSeconds * 1000;
-    if (intervalMs === 0) return;
-    if (this.#silentMs > (handler?.silentIntervals ?? 2) * intervalMs)
+    const isOwnDue = this.#ownSeconds > 0 && this.#quietMs + TICK_MS >= (this.#ownSeconds * 1000) / 2;
+    if (intervalMs > 0 && this.#silentMs > (handler?.silentIntervals ?? 2) * intervalMs)
       this.#giveUp('heartbeat', `missed heartbeats from client, timeout: ${this.#heartbeatSeconds}s`);
-    else if (this.#quietMs + TICK_MS >= intervalMs / 2 && output.pendingBytes === 0) handler?.heartbeat();
+    else if (isOwnDue && output.pendingBytes === 0) handler?.heartbeat();
   }
 
   #giveUp(cause: CloseCause, text: string): void {

@@ -28,6 +28,7 @@ export interface PluginListener {
   scheme: string;
   tls?: boolean;
   webSocket?: {
+    /** The preferred one is first. */
     subprotocols: string[];
     /** A client that offers none of the subprotocols is refused, and so is a text message. */
     isStrict: boolean;

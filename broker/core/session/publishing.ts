@@ -13,6 +13,9 @@ import { Transaction } from './transaction.ts';
 /** Only a probe gives this outcome, which shares no bit with the others and is never answered. */
 const LOST = 8;
 
+/** A session may have so many named transactions open at once. */
+const MAX_NAMED = 1000;
+
 const wrongMode = (text: string): Refusal => new Refusal('PRECONDITION_FAILED', text, { rule: 'channel-mode' });
 
 /** Routes a session's whole message or holds it for a commit, and returns or confirms it. */
@@ -22,17 +25,27 @@ export class Publishing {
   /** The last publish that was refused was refused by this queue, unless a fault or a probe did it. */
   refusedBy: string | undefined;
   readonly #session: Session;
+  #named: Map<string, Transaction> | undefined;
 
   constructor(session: Session) {
     this.#session = session;
   }
 
   get mode(): 'plain' | 'confirm' | 'tx' {
-    return this.confirms ? 'confirm' : this.transaction ? 'tx' : 'plain';
+    return this.transaction ? 'tx' : this.confirms ? 'confirm' : 'plain';
+  }
+
+  get transactions(): Transaction[] {
+    return this.#named ? [...this.#named.values()] : this.transaction ? [this.transaction] : [];
   }
 
   get uncommitted(): Transaction['size'] {
-    return this.transaction?.size ?? { publishes: 0, acks: 0 };
+    const total = { publishes: 0, acks: 0 };
+    for (const { size } of this.transactions) {
+      total.publishes += size.publishes;
+      total.acks += size.acks;
+    }
+    return total;
   }
 
   /**
@@ -94,14 +107,45 @@ export class Publishing {
 
   /** From now on publishes and settlements wait for a commit. */
   begin(): void {
-    const { vhost, deliveries } = this.#session;
     this.#session.carryOut({ action: 'begin' }, () => {
       if (this.confirms) throw wrongMode('cannot switch from confirm to tx mode');
-      this.transaction ??= new Transaction(vhost, {
-        send: (message, route, mandatory) => this.#send(message, route, mandatory),
-        conclude: (entries, disposition) => deliveries.conclude(entries, disposition),
-      });
+      this.transaction ??= this.#newTransaction();
     });
+  }
+
+  /** Opens one of several transactions, which holds only what is done `within` it. One of the same name is undone. */
+  beginNamed(name: string): void {
+    this.endNamed(name);
+    this.#session.carryOut({ action: 'begin' }, () => {
+      const named = (this.#named ??= new Map());
+      if (named.size === MAX_NAMED) {
+        const text = `a connection may have at most ${MAX_NAMED} open transactions; commit or abort each one`;
+        throw new Refusal('PRECONDITION_FAILED', text, { rule: 'transaction-size' });
+      }
+      named.set(name, this.#newTransaction());
+    });
+  }
+
+  /** The work's publishes, settlements and commit are those of the named transaction. */
+  within<Result>(name: string, work: () => Result): Result {
+    this.transaction = this.#named?.get(name);
+    try {
+      return work();
+    } finally {
+      this.transaction = undefined;
+    }
+  }
+
+  /** Undoes whatever the named transaction has not committed, and forgets it. */
+  endNamed(name: string): void {
+    this.#session.deliveries.unacked.restore(this.#named?.get(name)?.rollback() ?? []);
+    this.#named?.delete(name);
+  }
+
+  /** Holds the session until all that it has published is on disk, and the confirms that were due have gone. */
+  whenStored(done: () => void): void {
+    this.confirms?.seal();
+    this.#session.vhost.messages.synced(this.#session.hold(done));
   }
 
   /** A commit that a queue refuses in part goes to the sink's `failed`. */
@@ -116,6 +160,14 @@ export class Publishing {
   rollback(): void {
     const { unacked } = this.#session.deliveries;
     this.#session.carryOut({ action: 'rollback' }, () => unacked.restore(this.#begun().rollback()));
+  }
+
+  #newTransaction(): Transaction {
+    const { vhost, deliveries } = this.#session;
+    return new Transaction(vhost, {
+      send: (message, route, mandatory) => this.#send(message, route, mandatory),
+      conclude: (entries, disposition) => deliveries.conclude(entries, disposition),
+    });
   }
 
   #begun(): Transaction {

@@ -117,7 +117,7 @@ export function closeSessions(sessions: Session[], cause: CloseCause): void {
   const held = ([] as Entry[]).concat(
     ...sessions.flatMap(({ deliveries, publishing }) => [
       deliveries.unacked.take(0, true),
-      publishing.transaction?.rollback() ?? [],
+      ...publishing.transactions.map((transaction) => transaction.rollback()),
     ]),
   );
   if (held.some(({ queue }) => queue?.type === 'quorum')) held.sort((a, b) => holderOf(a) - holderOf(b));

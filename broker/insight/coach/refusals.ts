@@ -35,6 +35,7 @@ export function explainingRefusals(tools: Tools): Observer[] {
     'mqtt-client-id': unexplained,
     'client-id-taken': unexplained,
     'retained-limit': unexplained,
+    stomp: unexplained,
     'name-length': unexplained,
     request: unexplained,
   };

@@ -33,7 +33,7 @@ export function webSocketServers(
   const prefix = keyPrefixOf(plugin);
   const isBinary = keys.oneOf(`${prefix}.ws_frame`, ['text', 'binary']) === 'binary';
   const chosenOf = (offered: Iterable<string>): string | false =>
-    [...offered].find((one) => subprotocols.includes(one)) ?? false;
+    subprotocols.find((one) => [...offered].includes(one)) ?? false;
   const maxPayload = broker.settings.maxMessageSize + SPARE_MESSAGE_BYTES;
   const upgrader = new WebSocketServer({
     noServer: true,
