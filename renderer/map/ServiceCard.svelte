@@ -1,5 +1,3 @@
-<svelte:options namespace="svg" />
-
 <script lang="ts">
   import type { MapQueue, MapService } from '#broker/contract';
   import { formatNumber, t } from '../i18n/index.ts';
@@ -41,38 +39,40 @@
   }
 </script>
 
-<title>{[...new Set([serviceName(service), ...service.clients.slice(0, 10)])].map(printable).join('\n')}</title>
-<rect class={['box', service.kind, { isCentre, isOffline }]} width={card.width} height={card.height} rx="8" />
-<text class="name" x={PADDING} y="19" font-size={TITLE_PX}>{card.title}</text>
-<g font-size={ROW_PX}>
-  {#if service.connections > 1}<text class="end faint" x={namesEnd} y="19">×{service.connections}</text>{/if}
-  {#if card.hasTimes}
-    <text class="end faint" x={right - TIME_WIDTH} y="19">{t('map.wait')}</text>
-    <text class="end faint" x={right} y="19">{t('map.work')}</text>
-  {/if}
-  {#each card.rows as { queue: name, text }, row (name)}
-    {const queue = $derived(service.queues.find((each) => each.name === name))}
-    {#if queue}
-      <g transform="translate(0 {baseline(row)})">
-        <title>{describe(queue)}</title>
-        <text x={PADDING}>{text}</text>
-        {#if has(queue, 'retry')}<text class="end faint" x={namesEnd - MARK_WIDTH}>↻</text>{/if}
-        {#if has(queue, 'dead')}<text class={['end', deadLettersIn([queue]) > 0 ? 'alarm' : 'faint']} x={namesEnd}>
-            ✕
-          </text>{/if}
-        {#if card.hasTimes}
-          <text class="end" x={right - TIME_WIDTH}>{timingText(queue.wait)}</text>
-          <text class="end" x={right}>{timingText(queue.work)}</text>
-        {/if}
-      </g>
+<g>
+  <title>{[...new Set([serviceName(service), ...service.clients.slice(0, 10)])].map(printable).join('\n')}</title>
+  <rect class={['box', service.kind, { isCentre, isOffline }]} width={card.width} height={card.height} rx="8" />
+  <text class="name" x={PADDING} y="19" font-size={TITLE_PX}>{card.title}</text>
+  <g font-size={ROW_PX}>
+    {#if service.connections > 1}<text class="end faint" x={namesEnd} y="19">×{service.connections}</text>{/if}
+    {#if card.hasTimes}
+      <text class="end faint" x={right - TIME_WIDTH} y="19">{t('map.wait')}</text>
+      <text class="end faint" x={right} y="19">{t('map.work')}</text>
     {/if}
-  {:else}
-    <text class="faint" x={PADDING} y={baseline(0)}>{summaryOf(service)}</text>
-    {#if dead > 0}<text class="end alarm" x={right} y={baseline(0)}>✕{dead > 99 ? '' : formatNumber(dead)}</text>{/if}
-  {/each}
-  {#if card.more > 0}
-    <text class="faint" x={PADDING} y={baseline(card.rows.length)}>{t('map.more', { count: card.more })}</text>
-  {/if}
+    {#each card.rows as { queue: name, text }, row (name)}
+      {const queue = $derived(service.queues.find((each) => each.name === name))}
+      {#if queue}
+        <g transform="translate(0 {baseline(row)})">
+          <title>{describe(queue)}</title>
+          <text x={PADDING}>{text}</text>
+          {#if has(queue, 'retry')}<text class="end faint" x={namesEnd - MARK_WIDTH}>↻</text>{/if}
+          {#if has(queue, 'dead')}<text class={['end', deadLettersIn([queue]) > 0 ? 'alarm' : 'faint']} x={namesEnd}>
+              ✕
+            </text>{/if}
+          {#if card.hasTimes}
+            <text class="end" x={right - TIME_WIDTH}>{timingText(queue.wait)}</text>
+            <text class="end" x={right}>{timingText(queue.work)}</text>
+          {/if}
+        </g>
+      {/if}
+    {:else}
+      <text class="faint" x={PADDING} y={baseline(0)}>{summaryOf(service)}</text>
+      {#if dead > 0}<text class="end alarm" x={right} y={baseline(0)}>✕{dead > 99 ? '' : formatNumber(dead)}</text>{/if}
+    {/each}
+    {#if card.more > 0}
+      <text class="faint" x={PADDING} y={baseline(card.rows.length)}>{t('map.more', { count: card.more })}</text>
+    {/if}
+  </g>
 </g>
 
 <style>
@@ -92,7 +92,7 @@
     stroke: var(--bad);
   }
   .isCentre,
-  :global(:is(:hover, :focus-visible)) > .box {
+  :global([role='button']:is(:hover, :focus-visible)) .box {
     stroke: var(--accent-line);
     stroke-width: 2;
   }

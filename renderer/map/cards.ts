@@ -58,6 +58,12 @@ export function summaryOf({ kind, queues }: MapService): string {
   return t('map.queues', { count: queues.length }) + (folded > 0 ? ` +${formatNumber(folded)}` : '');
 }
 
+/** Where room is short, a queue that is named after its service need not repeat that. */
+function withoutOwner(queue: string, { name }: MapService): string {
+  const rest = queue.slice(name.length);
+  return queue.startsWith(name) && /^[-_.:]./.test(rest) ? `…${rest.slice(1)}` : queue;
+}
+
 export interface Card {
   title: string;
   rows: { queue: string; text: string }[];
@@ -75,7 +81,10 @@ export function cardOf(service: MapService, detail: Detail): Card {
   const more = shown.length > 0 ? queues.length - shown.length : 0;
   const hasTimes = detail === 'times' && shown.length > 0 && service.kind === 'service';
   const title = shorten(serviceName(service), MOST_TEXT_WIDTH, TITLE_PX, 600);
-  const rows = shown.map(({ name }) => ({ queue: name, text: shorten(name, MOST_TEXT_WIDTH, ROW_PX) }));
+  const rows = shown.map(({ name }) => ({
+    queue: name,
+    text: shorten(detail === 'times' ? name : withoutOwner(name, service), MOST_TEXT_WIDTH, ROW_PX),
+  }));
   const marks = shown.some(({ folded }) => folded.length > 0) ? 2 * MARK_WIDTH + 4 : 0;
   const rowWidth = Math.max(0, ...rows.map(({ text }) => widthOf(text, ROW_PX))) + marks;
   const titleWidth = widthOf(title, TITLE_PX, 600) + 26;
