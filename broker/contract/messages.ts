@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Change } from '../fields/json/change.ts';
 import type { Discard, MessageEvent, MessageSummary, Route } from './events.ts';
 import type { Explanation } from './explanation.ts';
 import { getRequestSchema, propertiesSchema } from './management/requests.ts';
@@ -74,9 +75,18 @@ export interface MessageContent {
   body: MessageBody;
 }
 
-export type { Change as CrossingChange } from '../fields/json/change.ts';
+export type CrossingChange = Change;
 
-export type JourneyStep = (MessageEvent | Discard) & { at: number };
+/** A client's publish or delivery says how the message passed between that client's protocol and the broker. */
+export interface Crossing {
+  protocol?: string;
+  /** It is left out in a flood, when there is no time to work it out. */
+  changes?: CrossingChange[];
+  /** A long list leaves out so many. */
+  omittedChanges?: number;
+}
+
+export type JourneyStep = (MessageEvent | Discard) & Crossing & { at: number };
 
 export interface MessageStory extends MessageRow, MessageContent {
   journey: JourneyStep[];

@@ -3,12 +3,17 @@
   import { describeMessageEvent } from '../canvas/event-text.ts';
   import EventText from '../canvas/EventText.svelte';
   import { formatDuration, formatNumber, formatTime, t } from '../i18n/index.ts';
+  import { Badge } from '../ui/index.ts';
+  import CrossingChanges from './CrossingChanges.svelte';
 
   interface Props {
     message: MessageDetail;
   }
 
   const { message }: Props = $props();
+
+  // Someone who uses AMQP 0-9-1 alone need not be told so at every step.
+  const namesProtocols = $derived(message.journey.some(({ protocol }) => protocol && protocol !== 'AMQP 0-9-1'));
 </script>
 
 <ol class="plain-list">
@@ -17,11 +22,17 @@
     <li style:--tone="var(--{description.tone}, var(--edge))">
       <div class="row">
         <strong class="grow">{description.verb}</strong>
+        {#if namesProtocols && step.protocol}<Badge>{step.protocol}</Badge>{/if}
         <time class="small muted numeric" title={formatTime(step.at)}>
           {index === 0 ? formatTime(step.at) : `+${formatDuration(step.at - message.at)}`}
         </time>
       </div>
       <p class="small"><EventText {description} /></p>
+      {#if step.changes}
+        <CrossingChanges changes={step.changes} omittedChanges={step.omittedChanges} />
+      {:else if namesProtocols && step.protocol}
+        <p class="small muted">{t('inspector.crossing.unknown')}</p>
+      {/if}
     </li>
   {/each}
 </ol>

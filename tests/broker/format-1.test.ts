@@ -1,14 +1,26 @@
-import { cpSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { cpSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { realDisk } from '../../broker/storage/disk.ts';
 import { bodies, collect, drain, startTestBroker } from '../support/broker.ts';
+import { bytesUnder } from '../support/files.ts';
 import { scratchDir } from '../support/scratch.ts';
 
 // The fixture was written by the first release and must never be regenerated: every later one has to open it.
-test('a data directory of format 1 opens whole', async ({ onTestFinished }) => {
+const FIXTURE = new URL('../fixtures/format-1', import.meta.url);
+
+function copyOf(directory) {
   const dataDir = scratchDir();
-  cpSync(new URL('../fixtures/format-1', import.meta.url), dataDir, { recursive: true });
+  cpSync(directory, dataDir, { recursive: true });
+  return dataDir;
+}
+
+const versionOf = (dataDir) => readFileSync(join(dataDir, 'format-version'), 'utf8');
+
+async function expectWhole(dataDir) {
   const broker = await startTestBroker({ dataDir });
   onTestFinished(() => broker.stop());
+  expect(versionOf(dataDir)).toBe('2\n');
   const channel = await broker.channel({ username: 'ann', password: 'secret', vhost: encodeURIComponent('商店') });
   const vhost = broker.core.vhosts.get('商店');
   expect(broker.core.store.damage).toEqual([]);
@@ -30,11 +42,60 @@ test('a data directory of format 1 opens whole', async ({ onTestFinished }) => {
   await channel.prefetch(5);
   const events = await collect(channel, 'stream', { arguments: { 'x-stream-offset': 1 } });
   await expect.poll(() => bodies(events)).toEqual(['second']);
+}
+
+test('a data directory of format 1 opens whole', () => expectWhole(copyOf(FIXTURE)));
+
+test('it opens whole after a kill at any step of the upgrade', async () => {
+  const dataDir = copyOf(FIXTURE);
+  const leftBehind = [];
+  const noting =
+    (step) =>
+    async (...args) => {
+      const result = await step(...args);
+      leftBehind.push(copyOf(dataDir));
+      return result;
+    };
+  const isVersion = (path) => basename(path).startsWith('format-version');
+  const disk = {
+    ...realDisk,
+    rename: (from, to) => (isVersion(to) ? noting(realDisk.rename) : realDisk.rename)(from, to),
+    async create(path) {
+      if (!isVersion(path)) return realDisk.create(path);
+      const file = await noting(realDisk.create)(path);
+      return { ...file, write: noting(file.write) };
+    },
+  };
+  await (await startTestBroker({ dataDir, storeOptions: { disk } })).stop();
+  expect(leftBehind.map(versionOf)).toEqual(['1\n', '1\n', '2\n']);
+  for (const directory of leftBehind) await expectWhole(directory);
 });
 
-test("policies of format 1 cost no stored message under today's rules", async ({ onTestFinished }) => {
-  const dataDir = scratchDir();
-  cpSync(new URL('../fixtures/format-1-policies', import.meta.url), dataDir, { recursive: true });
+test('no log is written while the upgrade waits for room', async () => {
+  const dataDir = copyOf(FIXTURE);
+  let attempts = 0;
+  let hasRoom = false;
+  const create = (path) => {
+    if (hasRoom || !basename(path).startsWith('format-version')) return realDisk.create(path);
+    attempts++;
+    throw Object.assign(new Error('ENOSPC'), { code: 'ENOSPC' });
+  };
+  const logBytes = () => bytesUnder(join(dataDir, 'messages'));
+  const before = logBytes();
+  const broker = await startTestBroker({ dataDir, storeOptions: { disk: { ...realDisk, create } } });
+  onTestFinished(() => broker.stop());
+  const channel = await broker.channel({ username: 'ann', password: 'secret', vhost: encodeURIComponent('商店') });
+  await drain(channel, 'work');
+  const seen = attempts;
+  await expect.poll(() => attempts).toBeGreaterThan(seen);
+  expect([versionOf(dataDir), logBytes()]).toEqual(['1\n', before]);
+  hasRoom = true;
+  await expect.poll(logBytes).not.toBe(before);
+  expect(versionOf(dataDir)).toBe('2\n');
+});
+
+test("policies of format 1 cost no stored message under today's rules", async () => {
+  const dataDir = copyOf(new URL('../fixtures/format-1-policies', import.meta.url));
   const broker = await startTestBroker({ dataDir });
   onTestFinished(() => broker.stop());
   const depths = () => ['tied.1', 'capped', 'mixed', 'log'].map((name) => broker.vhost.queue(name).ready);

@@ -13,6 +13,8 @@ import { AMQP10, DIED, Message } from './message.ts';
 
 /** Consumers may add annotations each time they give a message back, so the sum has a limit. */
 const MOST_ANNOTATION_BYTES = 64 * 1024;
+/** Each is held against every header, of every message that one outcome settles. */
+const MOST_ADDED_ANNOTATIONS = 100;
 
 const head = new ByteWriter();
 
@@ -111,6 +113,7 @@ function withSection(message: Message, added: amqp.Pair[]): Message {
 
 /** Returns a copy with more annotations, whose keys start with `x-`, or undefined if that would pass a limit. */
 export function withAnnotations(message: Message, added: amqp.Pair[]): Message | undefined {
+  if (added.length > MOST_ADDED_ANNOTATIONS) return undefined;
   const changes = added.flatMap(([key, value]): HeaderChange[] => {
     const name = amqp.stringOf(key) ?? '';
     // The history of deaths is the broker's to write.

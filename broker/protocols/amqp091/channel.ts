@@ -1,4 +1,14 @@
-import type { CloseCause, ConfirmRun, Consumer, Entry, Message, Session, SessionSink } from '../../core/index.ts';
+import type { CrossingChange } from '../../contract/index.ts';
+import {
+  basicChanges,
+  type CloseCause,
+  type ConfirmRun,
+  type Consumer,
+  type Entry,
+  type Message,
+  type Session,
+  type SessionSink,
+} from '../../core/index.ts';
 import { ByteWriter, copyWords, Refusal } from '../../fields/index.ts';
 import { Assembler } from './assembler.ts';
 import { type Fields, FRAME_METHOD, type Method, methodId, type MethodName, reserveFrame } from './codec/index.ts';
@@ -55,6 +65,10 @@ export class Channel implements SessionSink {
   deliver(consumer: Consumer, entry: Entry, message: Message): void {
     this.#writeMethod((consumer.opening ??= opening(BASIC_DELIVER, consumer.tag)), entry, message, 0);
     this.connection.output.content(this.number, message);
+  }
+
+  changesOut(message: Message): CrossingChange[] {
+    return basicChanges(message);
   }
 
   got(entry: Entry, message: Message, ready: number): void {

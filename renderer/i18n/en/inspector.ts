@@ -22,6 +22,14 @@ export const inspector = {
   noKey: '(no key)',
   resend: 'Edit and send again',
   omittedSteps: '{{steps}} steps in the middle were not kept.',
+  crossing: {
+    title: 'What the crossing changed',
+    dropped: '`{{from}}` was dropped',
+    became: '`{{from}}` became `{{to}}`',
+    renamed: 'Only renamed: {{fields}}',
+    omitted: 'More changes, not kept: {{changes}}',
+    unknown: 'Messages came too fast to record what the crossing changed.',
+  },
   failures: {
     told: 'The broker stopped it with: {{reply}}',
     cancelled:

@@ -23,6 +23,14 @@ export const inspector: Catalogue['inspector'] = {
   noKey: '（无路由键）',
   resend: '编辑并重新发送',
   omittedSteps: '中间有 {{steps}} 步未保留。',
+  crossing: {
+    title: '跨协议时的变化',
+    dropped: '`{{from}}` 被丢弃',
+    became: '`{{from}}` 变为 `{{to}}`',
+    renamed: '仅改名：{{fields}} 项',
+    omitted: '另有 {{changes}} 项变化未保留',
+    unknown: '消息来得太快，未记录跨协议时的变化。',
+  },
   failures: {
     told: 'Broker 终止了它，原因是：{{reply}}',
     cancelled: 'Broker 取消了它对“{{queue}}”的订阅。队列被删除或失去读取权限时就会这样。',
