@@ -14,6 +14,7 @@ const BROKER_LAYERS = {
   'protocols/amqp091': [...CORE, 'transport'],
   'protocols/amqp091/codec': ['fields'],
   'protocols/stomp': [...CORE, 'transport', 'protocols/crossing'],
+  'protocols/stream': [...CORE, 'transport', 'protocols/crossing'],
   management: CORE,
   probe: CORE,
   insight: CORE,

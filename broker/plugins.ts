@@ -26,6 +26,15 @@ export const PLUGINS: Plugin[] = [
       },
     ],
   },
+  {
+    name: 'rabbitmq_stream',
+    title: 'Stream',
+    listeners: [
+      { name: 'stream', port: 5552, scheme: 'rabbitmq-stream' },
+      { name: 'stream-tls', port: 5551, scheme: 'rabbitmq-stream+tls', tls: true },
+    ],
+    load: async () => (await import('./protocols/stream/index.ts')).streamProtocol,
+  },
 ];
 
 export const keyPrefixOf = ({ name }: Plugin): string => name.slice('rabbitmq_'.length);

@@ -66,6 +66,15 @@ export type Rule =
   | 'mqtt-client-id'
   | 'client-id-taken'
   | 'retained-limit'
+  // The stream protocol.
+  | 'no-stream'
+  | 'stream-exists'
+  | 'stream-declaration'
+  | 'stream-reference'
+  | 'stream-publisher'
+  | 'stream-subscription'
+  | 'stream-login'
+  | 'stream-frame'
   // No AMQP client can provoke these: a frame cannot hold such a name, and the rest come by HTTP or from the broker.
   | 'name-length'
   | 'request';

@@ -3,5 +3,6 @@ import { consuming } from './errors/consuming.ts';
 import { declaring } from './errors/declaring.ts';
 import { protocol } from './errors/protocol.ts';
 import { publishing } from './errors/publishing.ts';
+import { streamProtocol } from './errors/stream-protocol.ts';
 
-export const errorWords = { ...connecting, ...declaring, ...publishing, ...consuming, ...protocol };
+export const errorWords = { ...connecting, ...declaring, ...publishing, ...consuming, ...protocol, ...streamProtocol };

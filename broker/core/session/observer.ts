@@ -1,5 +1,6 @@
 import type { Refusal, Reply } from '../../fields/index.ts';
 import type { Entry } from '../queue/entry.ts';
+import type { Queue } from '../queue/queue.ts';
 import type { VhostObserver } from '../topology/vhost.ts';
 import type { Client } from './client.ts';
 import type { ConfirmHooks } from './confirms.ts';
@@ -41,6 +42,8 @@ interface ClientHooks {
   refused(refused: Refused): void;
   /** A publish came after the client's close, or on a session that the broker had closed. */
   publishDiscarded(client: Client, sessionNumber: number, after: 'connection' | 'channel'): void;
+  /** A named stream publisher sent an id that is no higher than its name's `highest`. It comes for each, and must be cheap. */
+  repeatDropped(session: Session, publisher: { stream: Queue; reference: string }, id: bigint, highest: bigint): void;
   /** This comes before the entry is taken back. */
   consumerTimedOut(entry: Entry, timeoutMs: number): void;
 }

@@ -64,13 +64,7 @@ export class Publishing {
         transaction.publish(message, route, mandatory);
         return 0;
       }
-      if (confirms && vhost.faults.nackNext > 0) {
-        vhost.faults.nackNext--;
-        vhost.observer.controlsChanged?.(vhost);
-        this.refusedBy = undefined;
-        confirms.record(REFUSED, 0);
-        return REFUSED;
-      }
+      if (confirms && vhost.faults.nackNext > 0) return this.#refuseForFault(confirms);
       const outcome = this.#send(message, route, mandatory, wantsConfirm);
       if (outcome & REFUSED) this.refusedBy = route.refusedBy?.name;
       if (outcome !== LOST) confirms?.record(outcome, message.traceId);
@@ -78,6 +72,15 @@ export class Publishing {
     } catch (error) {
       throw refusing({ action: 'publish' }, error);
     }
+  }
+
+  /** Publishes what the caller has checked, along a route that it has found. Returns the same bits as `publish`. */
+  publishAlong(route: Route, message: Message): number {
+    const { confirms } = this;
+    if (confirms && this.#session.vhost.faults.nackNext > 0) return this.#refuseForFault(confirms);
+    const outcome = this.#send(message, route, false);
+    if (outcome !== LOST) confirms?.record(outcome, message.traceId);
+    return outcome;
   }
 
   /** Publishes a message that also becomes its key's retained one. Its confirm waits for that to be on disk. */
@@ -173,6 +176,15 @@ export class Publishing {
   #begun(): Transaction {
     if (!this.transaction) throw wrongMode('channel is not transactional');
     return this.transaction;
+  }
+
+  #refuseForFault(confirms: Confirms): number {
+    const { vhost } = this.#session;
+    vhost.faults.nackNext--;
+    vhost.observer.controlsChanged?.(vhost);
+    this.refusedBy = undefined;
+    confirms.record(REFUSED, 0);
+    return REFUSED;
   }
 
   #send(message: Message, route: Route, asked: boolean, wantsConfirm = true): number {

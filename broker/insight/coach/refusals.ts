@@ -9,6 +9,7 @@ import { missingObjects } from './refusals/missing.ts';
 import { protocolRefusals } from './refusals/protocol.ts';
 import { publishingRefusals } from './refusals/publishing.ts';
 import { redeclarationRefusals } from './refusals/redeclaration.ts';
+import { inStreamWords, streamRefusals } from './refusals/stream-protocol.ts';
 import { unknownTags } from './refusals/unknown-tag.ts';
 
 function unexplained({ session, error, reply, method }: Refused): Diagnosis {
@@ -27,6 +28,7 @@ export function explainingRefusals(tools: Tools): Observer[] {
     ...protocolRefusals,
     ...publishingRefusals,
     ...redeclarationRefusals,
+    ...streamRefusals,
     'not-found': missing.diagnose,
     'unknown-tag': tags.diagnose,
     'mqtt-packet': unexplained,
@@ -43,7 +45,7 @@ export function explainingRefusals(tools: Tools): Observer[] {
   function explain(refusal: Refused): void {
     const { client, session, error, reply, method } = refusal;
     const { rule, name, argument, value } = error.facts;
-    const diagnosis = diagnoses[rule](refusal, tools);
+    const diagnosis = inStreamWords(refusal) ?? diagnoses[rule](refusal, tools);
     if (diagnosis === null) return;
     const { reported, ...report } = diagnosis ?? unexplained(refusal);
     const act = { method: method ?? 'content', channel: session?.number, user: client.user?.name };

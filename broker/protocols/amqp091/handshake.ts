@@ -1,5 +1,6 @@
+import { readAmqplain, readPlain } from '../../core/access/sasl.ts';
 import { type Broker, type Client, RABBITMQ_VERSION, type Terms } from '../../core/index.ts';
-import { ByteReader, ByteWriter, readEntries, Refusal, tableFromJson, type Text } from '../../fields/index.ts';
+import { ByteWriter, Refusal, tableFromJson } from '../../fields/index.ts';
 import { type Method, type MethodName, MIN_FRAME_MAX, writeMethodFrame } from './codec/index.ts';
 import type { Connection } from './connection.ts';
 
@@ -42,18 +43,6 @@ export function startFrame({ settings }: Broker, clusterName: string): Buffer {
     locales: Buffer.from('en_US'),
   });
   return writer.view();
-}
-
-function readPlain(response: Buffer): [Text, Text] | undefined {
-  const first = response.indexOf(0);
-  const second = response.indexOf(0, first + 1);
-  return second < 0 ? undefined : [response.subarray(first + 1, second), response.subarray(second + 1)];
-}
-
-function readAmqplain(response: Buffer): [Text, Text] | undefined {
-  const table = readEntries(new ByteReader(response));
-  const [name, password] = [table.get('LOGIN'), table.get('PASSWORD')];
-  return name?.type === 'S' && password?.type === 'S' ? [name.value, password.value] : undefined;
 }
 
 function logIn(client: Client, { mechanism, response, clientProperties }: Method<'connection.start-ok'>): void {

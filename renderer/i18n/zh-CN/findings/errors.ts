@@ -4,6 +4,7 @@ import { consuming } from './errors/consuming.ts';
 import { declaring } from './errors/declaring.ts';
 import { protocol } from './errors/protocol.ts';
 import { publishing } from './errors/publishing.ts';
+import { streamProtocol } from './errors/stream-protocol.ts';
 
 export const errorWords: FindingWordsOf<'error'> = {
   ...connecting,
@@ -11,4 +12,5 @@ export const errorWords: FindingWordsOf<'error'> = {
   ...publishing,
   ...consuming,
   ...protocol,
+  ...streamProtocol,
 };

@@ -1,0 +1,3 @@
+export * from './commands.ts';
+export * from './entries.ts';
+export * from './fields.ts';

@@ -1,0 +1,95 @@
+import { readAmqplain, readPlain } from '../../core/access/sasl.ts';
+import { clusterName, RABBITMQ_VERSION } from '../../core/index.ts';
+import { Refusal, type Text, textField } from '../../fields/index.ts';
+import { CODE, type CommandName, type Request } from './codec/index.ts';
+import type { Connection } from './connection.ts';
+import { LARGEST_FRAME_BYTES } from './options.ts';
+
+/** The client sends these, in this order. */
+export const HANDSHAKE = [
+  'PeerProperties',
+  'SaslHandshake',
+  'SaslAuthenticate',
+  'Tune',
+  'Open',
+] as const satisfies CommandName[];
+
+const MECHANISMS = new Map<string, (response: Buffer) => [Text, Text] | undefined>([
+  ['PLAIN', readPlain],
+  ['AMQPLAIN', readAmqplain],
+  ['ANONYMOUS', () => ['guest', 'guest']],
+]);
+
+export function exchangeProperties(
+  connection: Connection,
+  { correlationId, properties }: Request<'PeerProperties'>,
+): void {
+  const { broker, terms } = connection.client;
+  terms.clientProperties = new Map(Array.from(properties, ([name, value]) => [name, textField(value)]));
+  const own = {
+    cluster_name: clusterName(connection.stream.broker),
+    platform: `Node.js ${process.versions.node}`,
+    product: 'Warren',
+    version: RABBITMQ_VERSION,
+    warren_version: broker.settings.version,
+  };
+  connection.respond('PeerProperties', { correlationId, code: CODE.ok, properties: new Map(Object.entries(own)) });
+}
+
+export function offerMechanisms(connection: Connection, { correlationId }: Request<'SaslHandshake'>): void {
+  connection.respond('SaslHandshake', { correlationId, code: CODE.ok, mechanisms: [...MECHANISMS.keys()] });
+}
+
+/** On an open connection it renews the secret, and neither the user nor the mechanism may change. */
+export function authenticate(
+  connection: Connection,
+  { correlationId, mechanism, response }: Request<'SaslAuthenticate'>,
+): void {
+  const { client, options } = connection;
+  const { user, terms } = client;
+  const cannotChange = (argument: string): Refusal =>
+    new Refusal('NOT_ALLOWED', `an open connection cannot change its ${argument}`, { rule: 'stream-login', argument });
+  if (user && mechanism !== terms.mechanism) throw cannotChange('mechanism');
+  const read = MECHANISMS.get(mechanism);
+  if (!read) {
+    const value = mechanism.slice(0, 255);
+    throw new Refusal('COMMAND_INVALID', `unknown authentication mechanism '${value}'`, { rule: 'mechanism', value });
+  }
+  const [name = '', password = ''] = read(response) ?? [];
+  if (user && name.toString() !== user.name) throw cannotChange('user');
+  terms.mechanism = mechanism;
+  try {
+    client.logIn(name.toString(), password);
+  } finally {
+    // What it holds is given up in its user's name.
+    client.user ??= user;
+  }
+  connection.respond('SaslAuthenticate', { correlationId, code: CODE.ok });
+  if (!user) connection.send('Tune', { frameMax: options.frameMax, heartbeat: options.heartbeatSeconds });
+}
+
+export function tune({ client, options }: Connection, { frameMax, heartbeat }: Request<'Tune'>): void {
+  client.terms.frameMax = Math.min(frameMax || LARGEST_FRAME_BYTES, options.frameMax || LARGEST_FRAME_BYTES);
+  client.terms.heartbeatSeconds = heartbeat;
+}
+
+export function open(connection: Connection, { correlationId, virtualHost }: Request<'Open'>): void {
+  const { client, options } = connection;
+  const limit = options.maxConnections;
+  if (
+    limit < Infinity &&
+    [...connection.stream.broker.clients].filter(({ protocol }) => protocol === client.protocol).length >= limit
+  ) {
+    const text = `connection refused: the limit of stream.max_connections (${limit}) is reached`;
+    throw new Refusal('NOT_ALLOWED', text, {
+      rule: 'configured-limit',
+      argument: 'stream.max_connections',
+      value: limit,
+    });
+  }
+  client.enter(virtualHost);
+  connection.begin();
+  const { host, port } = options.advertised(client.endpoints);
+  const properties = new Map(Object.entries({ advertised_host: host, advertised_port: String(port) }));
+  connection.respond('Open', { correlationId, code: CODE.ok, properties });
+}
