@@ -10,10 +10,10 @@ let warren: ServedWarren;
 beforeAll(async () => void (warren = await serveWarren()));
 afterAll(() => warren?.stop());
 
-// The program for a challenge's repair is the broken one, for the learner to mend.
+// The program for a challenge's repair is the broken one, for the learner to mend. A step with an editor offers no plan.
 const PARTS = entries.flatMap(({ id, lesson }) =>
   lesson.steps
-    .filter(({ repair }) => !repair)
+    .filter(({ repair, program }) => !repair && !program)
     .flatMap((step) =>
       sceneOf(step.scene).actors.map((actor) => ({ lesson: id, step: step.id, actor, staged: step.staged })),
     ),
