@@ -34,7 +34,7 @@ export interface FoldedQueue {
 
 /** A queue's times are those of the one service that lists it. */
 export interface MapQueue extends MapTimes {
-  /** The generated part of a temporary queue's name is `*`, and queues that differ only there are one. */
+  /** The generated part of a temporary queue's name is `*` or `{uuid}`, and queues that differ only there are one. */
   name: string;
   ready: number;
   consumers: (MapTimes & { name: string })[];
@@ -51,6 +51,8 @@ export interface MapService {
   /** So many of its connections are open. */
   connections: number;
   queues: MapQueue[];
+  /** A focus leaves out so many of its queues. */
+  otherQueues?: number;
 }
 
 export interface MapLink {
@@ -77,10 +79,10 @@ export interface ServiceMap {
 const KEYS_IN_LABEL = 2;
 
 /** Says what a link carries. A message with no key is known by its queue. */
-export function linkLabel({ keys, queues }: MapLink): string {
+export function linkLabel({ keys, queues }: MapLink): string[] {
   const named = keys.filter((key) => key !== '');
   const names = named.length > 0 ? named : queues;
-  return [...names.slice(0, KEYS_IN_LABEL), ...(names.length > KEYS_IN_LABEL ? ['…'] : [])].join(', ');
+  return [...names.slice(0, KEYS_IN_LABEL), ...(names.length > KEYS_IN_LABEL ? ['…'] : [])];
 }
 
 /**
@@ -116,7 +118,7 @@ export function mermaidOf({ services, links, incomplete }: ServiceMap): string {
     return `${ids.get(id)}${kind === 'service' ? `[${label}]` : `([${label}])`}`;
   });
   const edges = links.map((link) => {
-    const label = link.kind === 'dead' ? 'dead letters' : linkLabel(link).split(', ').map(mermaidText).join(', ');
+    const label = link.kind === 'dead' ? 'dead letters' : linkLabel(link).map(mermaidText).join(', ');
     return `${ids.get(link.from)} ${link.kind === 'dead' ? '-.->' : '-->'}${label && `|"${label}"|`} ${ids.get(link.to)}`;
   });
   const notes = [

@@ -5,7 +5,16 @@
   import { t } from '../i18n/index.ts';
   import { Notice } from '../ui/index.ts';
   import { printable, ROW_PX, serviceName } from './cards.ts';
-  import { type Drawing, LEGIBLE_SCALE, linkId, MapLayout, pathOf, scaleToFit, shapeOf, wireText } from './layout.ts';
+  import {
+    type Drawing,
+    LABEL_HEIGHT,
+    LEGIBLE_SCALE,
+    linkId,
+    MapLayout,
+    pathOf,
+    scaleToFit,
+    shapeOf,
+  } from './layout.ts';
   import ServiceCard from './ServiceCard.svelte';
 
   interface Props {
@@ -71,7 +80,10 @@
   }
 
   function describe(link: MapLink): string {
-    const lines = [wireText(link), t('map.carried', { count: link.messages, queues: link.queues.join(', ') || '∅' })];
+    const lines = [
+      link.kind === 'dead' ? t('map.deadLetters') : link.keys.join(', '),
+      t('map.carried', { count: link.messages, queues: link.queues.join(', ') || '∅' }),
+    ];
     return lines.map(printable).join('\n');
   }
 </script>
@@ -111,7 +123,10 @@
             <title>{describe(link)}</title>
             <path class="wire {kind}" d={pathOf(wire.points)} marker-end="url(#map-{kind})" />
             {#if wire.label}
-              <text x={wire.label.x} y={wire.label.y + ROW_PX - 1} font-size={ROW_PX}>{wire.label.text}</text>
+              {const { x, y, lines } = $derived(wire.label)}
+              {#each lines as line, row (row)}<text {x} y={y + row * LABEL_HEIGHT + ROW_PX - 1} font-size={ROW_PX}>
+                  {line}
+                </text>{/each}
             {/if}
           </g>
         {/if}

@@ -103,7 +103,7 @@
     display: flex;
     flex: 1;
     flex-direction: column;
-    min-width: 0;
+    min-height: 0;
     background: var(--surface);
   }
   section :global(.tab-panel) {

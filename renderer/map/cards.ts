@@ -9,7 +9,7 @@ export const ROW_PX = 12;
 export const ROW_HEIGHT = 17;
 export const HEAD_HEIGHT = 28;
 export const PADDING = 9;
-export const TIME_WIDTH = 86;
+export const TIME_WIDTH = 98;
 export const MARK_WIDTH = 15;
 const MOST_ROWS = 8;
 const LEAST_TEXT_WIDTH = 84;
@@ -52,7 +52,8 @@ export function deadLettersIn(queues: readonly MapQueue[]): number {
   return [...new Map(dead.map(({ name, ready }) => [name, ready])).values()].reduce((sum, ready) => sum + ready, 0);
 }
 
-export function summaryOf({ kind, queues }: MapService): string {
+export function summaryOf({ kind, queues, otherQueues }: MapService): string {
+  if (queues.length === 0 && otherQueues) return t('map.queues', { count: otherQueues });
   if (queues.length === 0) return t(kind === 'service' ? 'map.onlySends' : 'map.lost');
   const folded = new Set(queues.flatMap((queue) => queue.folded.map(({ name }) => name))).size;
   return t('map.queues', { count: queues.length }) + (folded > 0 ? ` +${formatNumber(folded)}` : '');

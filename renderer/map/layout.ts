@@ -11,12 +11,13 @@ export interface Size {
 
 export interface Drawing extends Size {
   cards: Map<string, Card & ElkPoint>;
-  wires: Map<string, { points: ElkPoint[]; label?: ElkPoint & { text: string } }>;
+  wires: Map<string, { points: ElkPoint[]; label?: ElkPoint & { lines: string[] } }>;
 }
 
 /** Below this scale the smallest text is under 11 px, and the map says less instead. */
 export const LEGIBLE_SCALE = 0.9;
-const LABEL_WIDTH = 150;
+export const LABEL_HEIGHT = 14;
+const LABEL_WIDTH = 170;
 const MOST_LABELLED = 24;
 /** A map of more services and links fits no window in any form, so only the quickest is tried. */
 const MOST_TRIED = 120;
@@ -25,6 +26,7 @@ const SPACING: LayoutOptions = {
   'elk.algorithm': 'layered',
   'elk.padding': '[top=12,left=12,bottom=12,right=12]',
   'elk.spacing.nodeNode': '16',
+  'elk.spacing.edgeLabel': '4',
   'elk.spacing.edgeEdge': '7',
   'elk.spacing.edgeNode': '10',
   'elk.layered.spacing.nodeNodeBetweenLayers': '26',
@@ -32,16 +34,21 @@ const SPACING: LayoutOptions = {
   'elk.layered.spacing.edgeNodeBetweenLayers': '13',
 };
 const COMPACT: LayoutOptions = { 'elk.layered.nodePlacement.strategy': 'NETWORK_SIMPLEX' };
-/** The first of these that fits is taken. */
-const SHAPES: LayoutOptions[] = [
-  { ...COMPACT, 'elk.direction': 'RIGHT', 'elk.layered.cycleBreaking.strategy': 'DEPTH_FIRST' },
-  { ...COMPACT, 'elk.direction': 'RIGHT' },
-  { ...COMPACT, 'elk.direction': 'DOWN' },
-  { ...COMPACT, 'elk.direction': 'RIGHT', 'elk.layered.wrapping.strategy': 'MULTI_EDGE' },
+/** How deep a map is depends on where its cycles are broken, so several ways are tried. The first that fits is taken. */
+const CYCLE_BREAKING: LayoutOptions[] = [
+  { 'elk.layered.cycleBreaking.strategy': 'DEPTH_FIRST' },
+  ...['1', '2', '3'].map((seed) => ({ 'elk.randomSeed': seed })),
 ];
+const STRAIGHT = ['RIGHT', 'DOWN'].flatMap((direction) =>
+  CYCLE_BREAKING.map((way): LayoutOptions => ({ ...COMPACT, ...way, 'elk.direction': direction })),
+);
+/** Rows suit a long pipeline. With many links, those that go round from row to row are hard to follow. */
+const WRAPPED: LayoutOptions = { ...COMPACT, 'elk.direction': 'RIGHT', 'elk.layered.wrapping.strategy': 'MULTI_EDGE' };
+/** Cards that cover more of the room than this leave too little for their links. */
+const MOST_COVERED = 0.45;
 
 export const linkId = ({ from, to, kind }: MapLink): string => JSON.stringify([from, to, kind]);
-export const wireText = (link: MapLink): string => (link.kind === 'dead' ? t('map.deadLetters') : linkLabel(link));
+const wireText = (link: MapLink): string[] => (link.kind === 'dead' ? [t('map.deadLetters')] : linkLabel(link));
 export const scaleToFit = (drawing: Size, room: Size): number =>
   Math.min(room.width / drawing.width, room.height / drawing.height);
 
@@ -67,13 +74,19 @@ export class MapLayout {
       ['summary', true],
       ['summary', false],
     ];
+    // The same map is drawn the same, in whatever order its links were learnt.
+    const links = map.links.toSorted((a, b) => linkId(a).localeCompare(linkId(b)));
     let best: Drawing | undefined;
-    for (const [detail, hasLabels] of isLarge ? levels.slice(-1) : levels) {
-      if (hasLabels && !mayLabel && detail !== 'times') continue;
+    for (const [place, [detail, hasLabels]] of levels.entries()) {
+      const isLast = place === levels.length - 1;
+      if (!isLast && (isLarge || (hasLabels && !mayLabel && detail !== 'times'))) continue;
       const cards = new Map(map.services.map((each) => [each.id, cardOf(each, each.id === centre ? 'times' : detail)]));
-      for (const shape of isLarge ? [{}] : SHAPES) {
+      const covered = [...cards.values()].reduce((area, { width, height }) => area + width * height, 0);
+      if (!isLast && covered > MOST_COVERED * room.width * room.height) continue;
+      const mayWrap = isLast || map.links.length <= map.services.length;
+      for (const shape of isLarge ? [{}] : [...STRAIGHT, ...(mayWrap ? [WRAPPED] : [])]) {
         const options = { ...SPACING, ...shape, 'elk.aspectRatio': String(room.width / room.height) };
-        const drawing = await this.#place(cards, map.links, hasLabels && mayLabel, options);
+        const drawing = await this.#place(cards, links, hasLabels && mayLabel, options);
         if (scaleToFit(drawing, room) >= LEGIBLE_SCALE) return drawing;
         if (!best || scaleToFit(drawing, room) > scaleToFit(best, room)) best = drawing;
       }
@@ -92,8 +105,10 @@ export class MapLayout {
     layoutOptions: LayoutOptions,
   ): Promise<Drawing> {
     const labelOf = (link: MapLink): Size & { text: string } => {
-      const text = shorten(wireText(link), LABEL_WIDTH, ROW_PX);
-      return { text, width: widthOf(text, ROW_PX), height: ROW_PX + 2 };
+      const names = wireText(link).map((name) => shorten(name, LABEL_WIDTH, ROW_PX));
+      const lines = widthOf(names.join(', '), ROW_PX) <= LABEL_WIDTH ? [names.join(', ')] : names;
+      const width = Math.max(0, ...lines.map((line) => widthOf(line, ROW_PX)));
+      return { text: lines.join('\n'), width, height: lines.length * LABEL_HEIGHT };
     };
     const { width, height, children, edges }: ElkNode = await this.#elk.layout({
       id: 'map',
@@ -117,7 +132,10 @@ export class MapLayout {
         ...bendPoints,
         endPoint,
       ]);
-      drawing.wires.set(id, { points, label: label && { x: label.x ?? 0, y: label.y ?? 0, text: label.text ?? '' } });
+      drawing.wires.set(id, {
+        points,
+        label: label && { x: label.x ?? 0, y: label.y ?? 0, lines: label.text?.split('\n') ?? [] },
+      });
     }
     return drawing;
   }

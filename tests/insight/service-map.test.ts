@@ -79,6 +79,16 @@ describe('instances', () => {
     expect(await system.outline()).toEqual({ 'amqplib (a)': 'a', 'amqplib (b)': 'b' });
   });
 
+  test('with Spring’s own names are named after their queues, and Celery’s housekeeping is left out', async ({
+    system,
+  }) => {
+    await system.declare('a', 'b', 'celery@host.celery.pidbox');
+    await (await system.client('rabbitConnectionFactory#1f:0')).listen('a');
+    await (await system.client('rabbitConnectionFactory#2e:0')).listen('b');
+    await (await system.client()).listen('celery@host.celery.pidbox');
+    expect(await system.outline()).toEqual({ 'Spring (a)': 'a', 'Spring (b)': 'b' });
+  });
+
   test('share one row for their temporary queues', async ({ system }) => {
     for (const name of ['cache-1', 'cache-2']) {
       const client = await system.client(name);

@@ -1,6 +1,11 @@
-import { type Flow, type MapLink, type ServiceMap, visitsOf } from '../../contract/index.ts';
+import { type Flow, type MapLink, type MapService, type ServiceMap, visitsOf } from '../../contract/index.ts';
 import { withoutGenerated } from './survey.ts';
 import { HTTP_CLIENT } from './traffic.ts';
+
+function withOnly(service: MapService, names: Set<string>): MapService {
+  const queues = service.queues.filter(({ name }) => names.has(name));
+  return { ...service, queues, otherQueues: (service.otherQueues ?? 0) + service.queues.length - queues.length };
+}
 
 /** Keeps one service whole, and of its neighbours the queues that it sends to. */
 export function aroundService(map: ServiceMap, wanted: string): ServiceMap | undefined {
@@ -11,7 +16,7 @@ export function aroundService(map: ServiceMap, wanted: string): ServiceMap | und
     if (service === centre) return service;
     if (!links.some(({ from, to }) => from === service.id || to === service.id)) return [];
     const reached = new Set(links.flatMap(({ to, queues }) => (to === service.id ? queues : [])));
-    return { ...service, queues: service.queues.filter(({ name }) => reached.has(name)) };
+    return withOnly(service, reached);
   });
   return { ...map, services, links };
 }
@@ -72,7 +77,7 @@ export function alongFlow(map: ServiceMap, { messages }: Flow): ServiceMap {
   }
   const services = map.services.flatMap((service) => {
     const queues = reached.get(service.id);
-    return queues ? { ...service, queues: service.queues.filter(({ name }) => queues.has(name)) } : [];
+    return queues ? withOnly(service, queues) : [];
   });
   return { ...map, services, links: [...links.values()] };
 }

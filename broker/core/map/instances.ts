@@ -1,11 +1,15 @@
-import type { SurveyedQueue } from './survey.ts';
+import { type SurveyedQueue, withoutGenerated } from './survey.ts';
 import type { Traffic } from './traffic.ts';
 
 /** Each ending may tell instances apart: a host, a Kubernetes pod, Spring's second connection, a number, an id or a letter. */
 const INSTANCE_ENDING =
   /@.*$|-[a-z\d]{8,10}-[a-z\d]{5}$|\.publisher$|[-_.#:/ ([]+(?:[a-z]*\d[a-z\d]*|[a-f]{6,}|[a-z])?[)\]]?$|\d+$/i;
 
+/** Spring gives this name to the connections of every app that chooses none. */
+const SPRING_NAME = /^\w*[cC]onnectionFactory(?:\.publisher)?#[\da-f]+:\d+/;
+
 function stemOf(name: string): string {
+  if (SPRING_NAME.test(name)) return 'Spring';
   const shorter = name.replace(INSTANCE_ENDING, '');
   return shorter === name || shorter === '' ? name : stemOf(shorter);
 }
@@ -15,8 +19,16 @@ interface Group {
   clients: string[];
   /** These are the lasting queues that it consumes. */
   reads: Set<string>;
-  /** These are the queues that it sends to, and its temporary ones. */
-  touches: Set<string>;
+  sendsTo: Set<string>;
+  /** These are its temporary queues, each with a routing key that came there. */
+  hears: Set<string>;
+}
+
+/** Two groups behave alike if they share one of these. The most telling kind that a group has is the one that counts. */
+function habitsOf({ reads, sendsTo, hears }: Group): string[][] {
+  if (reads.size > 0) return [['reads', ...[...reads].sort()]];
+  if (sendsTo.size > 0) return [...sendsTo].map((queue) => ['sends', queue]);
+  return hears.size > 0 ? [...hears].map((heard) => ['hears', heard]) : [[]];
 }
 
 class Groups {
@@ -31,7 +43,8 @@ class Groups {
       stem: stemOf(client),
       clients: [client],
       reads: new Set(),
-      touches: new Set(),
+      sendsTo: new Set(),
+      hears: new Set(),
     };
     this.byClient.set(client, group);
     return group;
@@ -45,8 +58,7 @@ class Groups {
       kept.clients.push(client);
       this.byClient.set(client, kept);
     }
-    for (const queue of gone.reads) kept.reads.add(queue);
-    for (const queue of gone.touches) kept.touches.add(queue);
+    for (const kind of ['reads', 'sendsTo', 'hears'] as const) for (const each of gone[kind]) kept[kind].add(each);
   }
 }
 
@@ -61,17 +73,20 @@ export function foldInstances(
 ): Map<string, string> {
   const groups = new Groups();
   for (const { label, consumers, senders, isTemporary } of queues) {
-    for (const client of consumers) groups.of(client)[isTemporary ? 'touches' : 'reads'].add(label);
-    for (const client of senders.keys()) groups.of(client).touches.add(label);
+    const keys = new Set([...senders.values()].flatMap((sent) => [...sent.keys].map(withoutGenerated)));
+    for (const client of consumers) {
+      const { reads, hears } = groups.of(client);
+      if (isTemporary) for (const key of keys.size > 0 ? keys : ['']) hears.add(`${label} ${key}`);
+      else reads.add(label);
+    }
+    for (const client of senders.keys()) groups.of(client).sendsTo.add(label);
   }
   for (const client of unroutedSenders) groups.of(client);
   for (const [client, holders] of actsFor) for (const holder of holders.keys()) groups.join(client, holder);
 
   const firstWith = new Map<string, string>();
-  const habits = groups.all.flatMap(({ stem, clients: [client = ''], reads, touches }) =>
-    (reads.size > 0 ? [[...reads].sort()] : touches.size > 0 ? [...touches] : [null]).map(
-      (habit) => [JSON.stringify([stem, habit]), client] as const,
-    ),
+  const habits = groups.all.flatMap((group) =>
+    habitsOf(group).map((habit) => [JSON.stringify([group.stem, habit]), group.clients[0] ?? ''] as const),
   );
   for (const [habit, client] of habits) {
     groups.join(client, firstWith.get(habit) ?? client);
@@ -83,11 +98,12 @@ export function foldInstances(
   const taken = new Set<string>();
   const names = new Map<string, string>();
   // A client's own name comes first, so that no folded name takes it.
-  for (const { stem, clients, reads, touches } of groups.all.sort((a, b) => a.clients.length - b.clients.length)) {
+  for (const { stem, clients, reads, sendsTo } of groups.all.sort((a, b) => a.clients.length - b.clients.length)) {
     const [queue] = [...reads].sort();
-    const [target] = [...touches].sort();
+    const [target] = [...sendsTo].sort();
     const distinct = queue === undefined ? `${stem} → ${target ?? '∅'}` : `${stem} (${queue})`;
-    const wanted = clients.length === 1 ? clients : [stems.get(stem) === 1 ? stem : distinct];
+    const hasOwnName = clients.length === 1 && !clients.some((client) => SPRING_NAME.test(client));
+    const wanted = hasOwnName ? clients : [stems.get(stem) === 1 ? stem : distinct];
     const name = [...wanted, ...clients].find((each) => !taken.has(each)) ?? stem;
     taken.add(name);
     for (const client of clients) names.set(client, name);

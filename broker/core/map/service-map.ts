@@ -13,7 +13,7 @@ import { Durations } from './durations.ts';
 import { alongFlow, aroundService } from './focus.ts';
 import { foldInstances } from './instances.ts';
 import { type Folding, foldQueues } from './owners.ts';
-import { type MapSources, survey, type SurveyedQueue, withoutGenerated } from './survey.ts';
+import { isHousekeeping, type MapSources, survey, type SurveyedQueue, withoutGenerated } from './survey.ts';
 import type { Sent, Taken } from './traffic.ts';
 
 /** No picture of more can be read, and links grow with the square of the services. */
@@ -195,7 +195,7 @@ function mapOf(sources: MapSources, { service, flow }: Question): ServiceMap {
   const { traffic, snapshot } = sources;
   const { queues, hasHidden } = survey(sources);
   const readable = [...traffic.unrouted].filter(([exchange]) => sources.mayRead('exchange', exchange));
-  const unrouted = readable.flatMap(([, senders]) => [...senders]);
+  const unrouted = readable.flatMap(([exchange, senders]) => (isHousekeeping(exchange) ? [] : [...senders]));
   const nameOf = foldInstances(queues.values(), new Map(unrouted).keys(), traffic.actsFor);
   const inFlow = flow?.messages.map(({ clientName }) => nameOf.get(clientName ?? '')) ?? [];
   const ranked = busiest(queues.values(), nameOf, [service, service?.replace(/^service:/, ''), ...inFlow]);

@@ -27,10 +27,13 @@ export interface SurveyedQueue extends QueueTraffic {
 }
 
 const MOST_KEYS_TRIED = 8;
-const GENERATED =
-  /(?<=^(?:amq|spring)\.gen-|^amq\.rabbitmq\.reply-to\.).+|[\da-f]{8}(?:-?[\da-f]{4}){3}-?[\da-f]{12}/gi;
+const GENERATED = /(?<=^(?:amq|spring)\.gen-|^amq\.rabbitmq\.reply-to\.).+/;
+const UUID = /[\da-f]{8}(?:-?[\da-f]{4}){3}-?[\da-f]{12}/gi;
 
-export const withoutGenerated = (name: string): string => name.replace(GENERATED, '*');
+export const withoutGenerated = (name: string): string => name.replace(GENERATED, '*').replace(UUID, '{uuid}');
+
+/** Celery's workers greet and watch each other through these queues and exchanges, on connections that do nothing else. */
+export const isHousekeeping = (name: string): boolean => /^celeryev(?:\.|$)|\.pidbox$/.test(name);
 
 /** Foresees them, so that a dead-letter queue is known before anything has died. */
 function deadLetterTargets(vhost: Vhost, view: Snapshot['queues'][number], { senders }: QueueTraffic): string[] {
@@ -55,7 +58,7 @@ export function survey(sources: MapSources): { queues: Map<string, SurveyedQueue
   for (const name of new Set([...views.keys(), ...traffic.queues.keys()])) {
     const view = views.get(name);
     const seen = traffic.queues.get(name) ?? (view && noTraffic(view));
-    if (!seen || (!view && !(seen.isTemporary && seen.takers.size > 0))) continue;
+    if (!seen || isHousekeeping(name) || (!view && !(seen.isTemporary && seen.takers.size > 0))) continue;
     if (!sources.mayRead('queue', name)) {
       hasHidden = true;
       continue;

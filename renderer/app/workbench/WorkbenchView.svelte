@@ -102,13 +102,13 @@
 <svelte:window onkeydown={press} />
 
 <div class={['workbench', { presenting: canvas.isPresenting }]}>
-  {#if canvas.map}
-    {#await import('../../map/MapView.svelte') then { default: MapView }}
-      <MapView {vhost} source={canvas.source} focus={canvas.map ?? {}} onfocus={showMap} />
-    {/await}
-  {:else}
-    <div class="middle">
-      {#if canvas.actors.settings.some(isOfShop) && !canvas.isPresenting}<ShopGuide />{/if}
+  <div class="middle">
+    {#if canvas.actors.settings.some(isOfShop) && !canvas.isPresenting}<ShopGuide />{/if}
+    {#if canvas.map}
+      {#await import('../../map/MapView.svelte') then { default: MapView }}
+        <MapView {vhost} source={canvas.source} focus={canvas.map ?? {}} onfocus={showMap} />
+      {/await}
+    {:else}
       <div class="viewport">
         <div class="bar top row wrap">
           {#if canvas.can.edit && !canvas.isPresenting && !isPlain()}<BuildTools />{/if}
@@ -155,14 +155,14 @@
           vhostState={feed.state}
           editor={props.drawer?.editor}
         />{/if}
-    </div>
-    {#if canvas.selection && feed.state}
-      <Inspector selection={canvas.selection} vhostState={feed.state}>
-        {#snippet actorForm(actor)}
-          {#if actor.kind === 'producer'}<ProducerForm producer={actor} />{:else}<ConsumerForm consumer={actor} />{/if}
-        {/snippet}
-      </Inspector>
     {/if}
+  </div>
+  {#if canvas.selection && !canvas.map && feed.state}
+    <Inspector selection={canvas.selection} vhostState={feed.state}>
+      {#snippet actorForm(actor)}
+        {#if actor.kind === 'producer'}<ProducerForm producer={actor} />{:else}<ConsumerForm consumer={actor} />{/if}
+      {/snippet}
+    </Inspector>
   {/if}
 </div>
 
