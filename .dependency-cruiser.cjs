@@ -13,6 +13,7 @@ const BROKER_LAYERS = {
   'protocols/crossing': CORE,
   'protocols/amqp091': [...CORE, 'transport'],
   'protocols/amqp091/codec': ['fields'],
+  'protocols/mqtt': [...CORE, 'transport', 'protocols/crossing'],
   'protocols/stomp': [...CORE, 'transport', 'protocols/crossing'],
   'protocols/stream': [...CORE, 'transport', 'protocols/crossing'],
   management: CORE,

@@ -5,6 +5,28 @@ export { ALWAYS_ON_PLUGINS } from './contract/plugins.ts';
 /** The table of plugins. Nothing of one is loaded until it is enabled. A plugin comes after the one that it needs. */
 export const PLUGINS: Plugin[] = [
   {
+    name: 'rabbitmq_mqtt',
+    title: 'MQTT',
+    listeners: [
+      { name: 'mqtt', port: 1883, scheme: 'mqtt' },
+      { name: 'mqtts', port: 8883, scheme: 'mqtts', tls: true },
+    ],
+    load: async () => (await import('./protocols/mqtt/index.ts')).mqtt,
+  },
+  {
+    name: 'rabbitmq_web_mqtt',
+    title: 'Web MQTT',
+    needs: 'rabbitmq_mqtt',
+    listeners: [
+      {
+        name: 'web-mqtt',
+        port: 15675,
+        scheme: 'ws',
+        webSocket: { subprotocols: ['mqtt', 'mqttv3.1'], isStrict: true },
+      },
+    ],
+  },
+  {
     name: 'rabbitmq_stomp',
     title: 'STOMP',
     listeners: [

@@ -1,4 +1,6 @@
 const LONGEST_NAME = 100;
+const MADE_UP_ID =
+  /(?<=^mqttjs_)[\da-f]+$|(?<=^auto-)[\dA-F-]{36}$|(?<=^paho)\d{9,}$|^(?=.*[a-z])(?=.*[A-Z])[\w-]{21}[AQgw]$/;
 
 /** Looks up one of the properties that a client gave when it connected. */
 type Properties = (name: string) => unknown;
@@ -28,8 +30,12 @@ function libraryOf(properties: Properties): string {
 
 /** `takeNumber` is called only for a client that gave no name. */
 export function identifyClient(properties: Properties, takeNumber: () => number | string): ClientIdentity {
-  const library = libraryOf(properties);
+  const clientId = textProperty(properties, 'client_id');
+  const isMqtt = clientId !== undefined && textProperty(properties, 'product') === undefined;
+  const library = isMqtt ? 'MQTT client' : libraryOf(properties);
   const given = textProperty(properties, 'connection_name');
   const actor = textProperty(properties, 'warren_actor') ?? null;
+  // MQTT libraries make up a new id for each run, which ends in random digits.
+  if (isMqtt && !given) return { name: clientId, library, program: clientId.replace(MADE_UP_ID, '') || library, actor };
   return { name: given ?? `${library} ${takeNumber()}`, library, program: given ?? library, actor };
 }

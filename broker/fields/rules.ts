@@ -6,6 +6,7 @@ export type Rule =
   // Connecting.
   | 'mechanism'
   | 'login'
+  | 'no-login'
   | 'tune'
   | 'vhost-down'
   | 'permission'

@@ -25,7 +25,6 @@ const IGNORED: Ignored[] = [
     reason: '',
   },
   { keys: 'auth_mechanisms.*', met: /^(amq)?plain$/i, reason: 'clients log in with a password, by PLAIN or AMQPLAIN' },
-  { keys: 'anonymous_login_user anonymous_login_pass', met: /^none$/i, reason: 'Warren has no anonymous login' },
   { keys: 'password_hashing_module', met: /sha256$/i, reason: 'Warren hashes new passwords with SHA-256' },
   {
     keys: 'ssl_cert_login_from ssl_cert_login_san_type ssl_cert_login_san_index',

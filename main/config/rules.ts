@@ -57,6 +57,8 @@ function refusePlainOff(_: Config, value: string): never {
 export const GENERAL_RULES: Rule[] = [
   setting('default_user', 'defaultUser', textName),
   setting('default_pass', 'defaultPassword', textName),
+  setting('anonymous_login_user', 'anonymousUser', textName),
+  setting('anonymous_login_pass', 'anonymousPassword', textName),
   setting('default_vhost', 'defaultVhost', textName),
   // As in RabbitMQ, the tags that the file names take the place of `administrator`.
   setting('default_user_tags.*', 'defaultUserTags', (value, line, { broker }) => [

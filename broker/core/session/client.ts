@@ -1,6 +1,7 @@
 import { type ClientIdentity, identifyClient } from '../../contract/client-name.ts';
 import { EMPTY_TABLE, Refusal, type Table, type Text, textOf } from '../../fields/index.ts';
 import type { User } from '../access/users.ts';
+import type { BufferPool } from '../message/buffer-pool.ts';
 import type { ClientRef } from '../queue/client-refs.ts';
 import type { Queue } from '../queue/queue.ts';
 import type { BrokerNode, Vhost } from '../topology/vhost.ts';
@@ -27,7 +28,12 @@ export interface Terms {
 }
 
 /** A client needs this much of the broker. */
-type ClientHost = BrokerNode & { readonly clients: Set<Client>; readonly observer: Observer; unnamedClients: number };
+type ClientHost = BrokerNode & {
+  readonly clients: Set<Client>;
+  readonly observer: Observer;
+  readonly pool: BufferPool;
+  unnamedClients: number;
+};
 
 export function isLoopback(address: string): boolean {
   return address === '::1' || /^(::ffff:)?127\./.test(address);
@@ -87,8 +93,11 @@ export class Client implements ClientRef {
 
   /** Every view calls the client by this. It is read only after the handshake has given the client's properties. */
   get identity(): ClientIdentity {
+    const { clientProperties } = this.terms;
+    // MQTT 5's user properties are listed in a table of their own.
+    const user = clientProperties.get('user_property');
     return (this.#identity ??= identifyClient(
-      (name) => textOf(this.terms.clientProperties.get(name)),
+      (name) => textOf(clientProperties.get(name) ?? (user?.type === 'F' ? user.value.get(name) : undefined)),
       () => ++this.broker.unnamedClients,
     ));
   }
@@ -101,6 +110,13 @@ export class Client implements ClientRef {
     const text = `Login was refused using authentication mechanism ${this.terms.mechanism}. For details see the broker logfile.`;
     const value = isLocal ? 'local' : 'remote';
     throw new Refusal('ACCESS_REFUSED', text, { rule: 'login', kind: 'user', name: name.slice(0, 255), value });
+  }
+
+  logInAnonymously(): void {
+    const { anonymousUser, anonymousPassword } = this.broker.settings;
+    if (anonymousUser === 'none')
+      throw new Refusal('ACCESS_REFUSED', 'a user name and a password are needed', { rule: 'no-login' });
+    this.logIn(anonymousUser, anonymousPassword);
   }
 
   /** This follows the login, and sessions may be opened after it. */

@@ -21,6 +21,11 @@ export interface Refused {
   request: SessionRequest | undefined;
 }
 
+/** An MQTT client has asked for this, in MQTT's own words. `key` is what the topic became. */
+export type MqttRequest =
+  | { action: 'connect'; cleanStart: boolean; expirySeconds: number; isResumed: boolean }
+  | { action: 'publish' | 'subscribe'; topic: string; key: string; qos: number };
+
 interface ClientHooks {
   /** Its first bytes have come and are yet to be handled, so this is the time to set its `tap`. */
   clientAccepted(client: Client): void;
@@ -38,6 +43,8 @@ interface ClientHooks {
   sessionClosing(session: Session, cause: CloseCause): void;
   /** This comes before a session carries out anything but a publish or a settlement. */
   requested(session: Session, request: SessionRequest): void;
+  /** Of publishes, it hears only of those with QoS 2 or a dot in the topic, and not of each that repeats the last. */
+  mqttAsked(client: Client, request: MqttRequest): void;
   /** This comes before anything is closed. */
   refused(refused: Refused): void;
   /** A publish came after the client's close, or on a session that the broker had closed. */

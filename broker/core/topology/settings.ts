@@ -39,6 +39,9 @@ export interface Settings {
   defaultVhost: string;
   defaultUserTags: string[];
   defaultPermission: Permission;
+  /** A client that gives no login, where its protocol allows that, gives this one. With the user `none`, it is refused. */
+  anonymousUser: string;
+  anonymousPassword: string;
   /** A vhost takes these two when it is made. */
   defaultQueueType: QueueType;
   vhostDefaults: VhostDefaults;
@@ -76,6 +79,8 @@ export function defaultSettings(totalMemoryBytes = totalmem()): Settings {
     defaultVhost: '/',
     defaultUserTags: ['administrator'],
     defaultPermission: FULL_PERMISSION,
+    anonymousUser: 'guest',
+    anonymousPassword: 'guest',
     defaultQueueType: 'classic',
     vhostDefaults: { limits: [], operatorPolicies: [], users: [] },
     disabledTypes: [],

@@ -34,6 +34,7 @@ export function explainingRefusals(tools: Tools): Observer[] {
     'mqtt-packet': unexplained,
     'mqtt-limit': unexplained,
     'mqtt-qos': unexplained,
+    'no-login': unexplained,
     'mqtt-client-id': unexplained,
     'client-id-taken': unexplained,
     'retained-limit': unexplained,

@@ -5,11 +5,13 @@ import {
   type Entry,
   mergeAnnotations,
   type Message,
+  MQTT,
   noteHeaderChanges,
   sectionsOf,
 } from '../../core/index.ts';
 import * as amqp from '../../fields/amqp10/index.ts';
 import { ByteWriter, type Properties } from '../../fields/index.ts';
+import { sectionsOfMqtt } from './mqtt.ts';
 
 type Delivery = Pick<Entry, 'redelivered' | 'failures'>;
 
@@ -22,6 +24,9 @@ const last = { flags: -1, failures: 0, redelivered: false, isData: false };
 const lastAddress = new ByteWriter();
 const lastProperties = new ByteWriter();
 const lastHead = new ByteWriter();
+
+const convert = (message: Message, note?: amqp.NoteChange): amqp.Sections =>
+  message.flags & MQTT ? sectionsOfMqtt(message, note) : sectionsOf(message, note);
 
 function writeHeader(writer: ByteWriter, message: Message, envelope: Properties, delivery: Delivery): void {
   const { deliveryMode, priority, expiration } = envelope;
@@ -37,7 +42,7 @@ function writeHeader(writer: ByteWriter, message: Message, envelope: Properties,
 
 function writeSections(writer: ByteWriter, message: Message, delivery: Delivery): void {
   const { envelope } = message;
-  const converted = message.flags & AMQP10 ? undefined : sectionsOf(message);
+  const converted = message.flags & AMQP10 ? undefined : convert(message);
   const annotations = mergeAnnotations(converted?.annotations ?? deliveredAnnotations(message, envelope), [
     [amqp.symbol('x-exchange'), amqp.string(message.exchange)],
     [amqp.symbol('x-routing-key'), amqp.string(message.routingKey)],
@@ -100,6 +105,6 @@ export function amqp10Changes(message: Message): amqp.Change[] {
   noteHeaderChanges(message.envelope, (field, value, becomes, newValue) =>
     changes.push({ field, value, becomes, newValue }),
   );
-  sectionsOf(message, (change) => changes.push(change));
+  convert(message, (change) => changes.push(change));
   return changes;
 }

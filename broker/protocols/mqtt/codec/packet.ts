@@ -42,6 +42,9 @@ export const nameOf = (firstByte: number): PacketName => PACKET_NAMES[firstByte 
 
 export const malformed = (text: string): Refusal => new Refusal('FRAME_ERROR', text, { rule: 'mqtt-packet' });
 
+export const PACKET_BYTES = 'the bytes of a packet';
+export const TOPIC_BYTES = 'the bytes of a topic';
+
 /** `what` completes the phrase "the limit on". */
 export const overLimit = (what: string, limit: number): Refusal =>
   new Refusal('RESOURCE_ERROR', `the limit on ${what} is ${limit}`, {

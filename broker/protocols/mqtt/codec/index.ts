@@ -1,0 +1,5 @@
+export * from './packet.ts';
+export * from './parser.ts';
+export * from './properties.ts';
+export * from './reader.ts';
+export * from './requests.ts';
