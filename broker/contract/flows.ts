@@ -49,7 +49,7 @@ export function flowTree(messages: FlowMessage[]): FlowBranch[] {
 
 const BAD_FATES: Fate[] = ['dropped', 'returned', 'rejected', 'expired', 'discarded', 'dead-lettered', 'retained'];
 
-export const endedBadly = ({ fate }: MessageStory): boolean => BAD_FATES.includes(fate);
+export const endedBadly = ({ fate }: Pick<MessageStory, 'fate'>): boolean => BAD_FATES.includes(fate);
 
 /** One wait in a queue or a delayed exchange, and the delivery that followed it, if one did. */
 export interface Attempt {

@@ -12,6 +12,7 @@ export * from './messages.ts';
 export * from './past.ts';
 export { describeInputFault, type InputFault } from './input-problems.ts';
 export { ApiError, parseInput } from './request.ts';
+export * from './recording/index.ts';
 export * from './roles.ts';
 export * from './routes/route.ts';
 export * from './routes/router.ts';

@@ -84,6 +84,11 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
       for (const listener of arrivalListeners) setImmediate(listener, { vhost: vhost.name, name, user });
     },
   };
+  const recording: Observer = {
+    published({ vhost }, message, route) {
+      for (const record of scopes.of(vhost).recorders) record(message, route);
+    },
+  };
   const { churn, observer: counting } = countChurn();
   const observers = [
     lifecycle,
@@ -94,6 +99,7 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
     learning(scopes, profiles),
     followingDiscards(scopes),
     wire.observer,
+    recording,
     arrivals,
     ...coach.observers,
     // It comes last, since a recording starts from what the others know of the messages that survived a restart.

@@ -1,5 +1,5 @@
 import type { EventBody, VhostControls, VhostCounts } from '../contract/index.ts';
-import { type Broker, Traffic, type Vhost } from '../core/index.ts';
+import { type Broker, Traffic, type Message, type Route, type Vhost } from '../core/index.ts';
 import { HistoryBudget } from './history/history-budget.ts';
 import { History } from './history/history.ts';
 import type { MessageRecord } from './history/record.ts';
@@ -14,6 +14,8 @@ export class Scope {
   readonly sampler = new Sampler();
   /** Each hears of every traced publish. */
   readonly followers = new Set<(record: MessageRecord) => void>();
+  /** Each is shown every traced publish whole, once its parent is known. */
+  readonly recorders = new Set<(message: Message, route: Route) => void>();
   /** It is aborted when the vhost is deleted or the broker stops. */
   readonly lifetime = new AbortController();
   traffic = new Traffic();

@@ -1,6 +1,13 @@
 import pLimit from 'p-limit';
-import { ApiError, type LeftoverTracing, type RemoteAttachment, type RemoteCluster } from '../contract/index.ts';
+import {
+  ApiError,
+  type LeftoverTracing,
+  type RecordQuery,
+  type RemoteAttachment,
+  type RemoteCluster,
+} from '../contract/index.ts';
 import type { Log } from '../core/index.ts';
+import { Recorder } from '../core/recording/recorder.ts';
 import type { AmqpAddress } from './address.ts';
 import { nodeAnswer, overviewAnswer, vhostAnswer, whoamiAnswer } from './answers.ts';
 import { asRemoteError, onStatus, type RemoteError } from './failures.ts';
@@ -38,6 +45,7 @@ export async function readCluster(api: RabbitApi): Promise<RemoteCluster> {
 interface Tap {
   vhost: string;
   firehose: Firehose;
+  poller: VhostPoller;
   /** There is no note when tracing was on already, and it then stays on. */
   note: LeftoverTracing | undefined;
 }
@@ -143,7 +151,7 @@ export class Attachment {
       });
       this.tracedVhost = vhost;
       try {
-        this.#tap = { vhost, firehose, note: await this.#tracing.turnOn(this.api, vhost) };
+        this.#tap = { vhost, firehose, poller, note: await this.#tracing.turnOn(this.api, vhost) };
         this.#firehoseFailure = undefined;
       } catch (error) {
         this.tracedVhost = undefined;
@@ -151,6 +159,24 @@ export class Attachment {
         throw error;
       }
     });
+  }
+
+  /** Records what the firehose shows from now on. It gives the recorder, and the way to attach it. */
+  recorder(vhost: string, choice: RecordQuery): [Recorder, attach: () => () => void] {
+    if (this.#tap?.vhost !== vhost)
+      throw new ApiError(409, `The firehose of vhost '${vhost}' is off. Choose Show moving messages there first.`);
+    const { firehose, poller } = this.#tap;
+    const { recorders, stories } = poller.messages;
+    const skippedBefore = firehose.skipped;
+    const recorder = new Recorder(vhost, choice, { ...stories, skipped: () => firehose.skipped - skippedBefore });
+    recorder.lacks('firehose', 0);
+    return [
+      recorder,
+      (): (() => void) => {
+        recorders.add(recorder);
+        return () => recorders.delete(recorder);
+      },
+    ];
   }
 
   /** If tracing cannot be put back, this throws, and its note stays to be offered as a leftover. */
@@ -169,6 +195,7 @@ export class Attachment {
     const tap = this.#tap;
     if (!tap) return;
     this.#tap = undefined;
+    for (const recorder of tap.poller.messages.recorders) recorder.interrupt();
     try {
       if (tap.note) await this.#tracing.undo(this.api, tap.note);
     } finally {

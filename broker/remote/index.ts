@@ -13,6 +13,7 @@ import {
 } from '../contract/index.ts';
 import type { ApiEnv, Broker, User } from '../core/index.ts';
 import { answerMap } from '../core/map/service-map.ts';
+import { Recordings } from '../core/recording/recordings.ts';
 import { amqpAddress, managementUrl } from './address.ts';
 import { Attachment, readCluster } from './attachment.ts';
 import { governedOtherwise, readOriginal } from './copy.ts';
@@ -139,6 +140,12 @@ export function createRemote({ broker, notes, importInto }: RemoteOptions): Remo
     await attachment().startFirehose(c.req.param('vhost'), amqpAddress(amqpUrl));
   });
   routes.on('DELETE /warren/remote/firehose/:vhost', () => attachment().stopFirehose());
+
+  const recordings = new Recordings();
+  routes.on('GET /warren/remote/record/:vhost', (c, { query }) =>
+    recordings.respond(c.req.url, ...attachment().recorder(c.req.param('vhost'), query)),
+  );
+  routes.on('DELETE /warren/remote/record/:vhost/:id', (c) => recordings.stop(c.req.param('id')));
 
   routes.on('POST /warren/remote/leftovers/:id', async (c, { body: login }) => {
     const note = leftoverOf(c);

@@ -27,6 +27,7 @@ import {
   Traffic,
   viewRoute,
 } from '../core/index.ts';
+import type { Recorder, Stories } from '../core/recording/recorder.ts';
 import type { Trace } from './firehose.ts';
 import { bindingView, type RemoteState } from './remote-state.ts';
 import type { RoutingModel } from './routing-model.ts';
@@ -65,6 +66,9 @@ function senderOf(client: string): FlowSender {
 
 /** Turns the firehose's copies into the feed's message events, and remembers the latest messages. */
 export class TracedMessages {
+  /** Each is offered every publish. */
+  readonly recorders = new Set<Recorder>();
+  readonly stories: Stories = { rowOf: (id) => this.#story(id), storyOf: (id) => this.#story(id) };
   readonly #remote: RemoteState;
   readonly #routing: RoutingModel;
   readonly #byId = new Map<number, TracedMessage>();
@@ -151,7 +155,10 @@ export class TracedMessages {
     const { connection: client, exchange_name: name, routed_queues: queues } = trace;
     const exchange = this.#routing.vhost.exchanges.get(name);
     // One declared since the latest reading has no place on the canvas yet.
-    if (!exchange) return [];
+    if (!exchange) {
+      for (const recorder of this.recorders) recorder.lacks('skipped');
+      return [];
+    }
     const message = Message.compose(
       name,
       trace.routing_keys[0] ?? '',
@@ -199,6 +206,8 @@ export class TracedMessages {
       omittedSteps: 0,
     });
 
+    for (const recorder of this.recorders) this.#offer(recorder, summary.id, trace);
+
     const id = publisherId(client, name);
     return [
       ...remote.shown('client', client, () => unlistedClient(client, trace.user)),
@@ -210,6 +219,15 @@ export class TracedMessages {
       ),
       { type: 'published', message: summary.id, summary, route: viewRoute(route, outcome) },
     ];
+  }
+
+  #offer(recorder: Recorder, id: number, trace: Trace): void {
+    const row = this.#story(id) as MessageStory;
+    const { parent = null, link = null } = this.#flows.get(id) ?? {};
+    if (!recorder.chooses(row, trace.routed_queues, { parent, link })) return;
+    const whole = Message.compose(row.exchange, row.routingKey, trace.properties, trace.body);
+    if (recorder.hasRoom) recorder.add({ ...row, at: Date.now() }, whole, { parent, link });
+    else recorder.lacks('skipped');
   }
 
   #outcomeOf({ exchange_name: exchange, routed_queues: queues }: Trace, message: Message): Route['outcome'] {

@@ -94,7 +94,7 @@ export class VhostPoller {
     }
     if (this.#isStopped) return;
     this.#owner.report(this.#failure);
-    if (this.#sockets.size > 0) this.#usedAt = Date.now();
+    if (this.#sockets.size + this.messages.recorders.size > 0) this.#usedAt = Date.now();
     const restMs = Math.min(LONGEST_REST_MS, Math.max(POLL_MS, (performance.now() - startedAt) / SHARE_OF_TIME));
     this.#timer = setTimeout(() => {
       if (this.#sockets.size === 0 && Date.now() - this.#usedAt > IDLE_MS) this.#owner.idle(this);

@@ -9,6 +9,7 @@ import type { Matcher, Rule } from './matcher.ts';
 import { ModulusHashMatcher } from './modulus-hash.ts';
 import { TopicMatcher } from './topic.ts';
 
+export { keyTest } from './key-test.ts';
 export { headerTest } from './headers.ts';
 export type { Destination, Matcher, Rule } from './matcher.ts';
 export { topicWords } from './topic.ts';

@@ -4,6 +4,7 @@ import { CliError, EXIT } from './cli-error.ts';
 
 export interface FoundHost {
   url: string;
+  amqpPort: number;
   token: string;
 }
 
@@ -14,7 +15,7 @@ export function findHost(dataDirFlag?: string): FoundHost {
     const { pid, ports, token } = readHostFile(dataDir);
     // A killed host leaves its file behind, and another program may have its port by now.
     process.kill(pid, 0);
-    return { url: `http://127.0.0.1:${ports.http}`, token };
+    return { url: `http://127.0.0.1:${ports.http}`, amqpPort: ports.amqp, token };
   } catch (cause) {
     const message =
       (cause as NodeJS.ErrnoException).code === 'EACCES'

@@ -6,6 +6,7 @@ import { registerCtl } from './ctl/index.ts';
 import { registerExercise } from './exercise/index.ts';
 import { addLaunchFlags, launchOptionsOf } from './launch-flags.ts';
 import { printable } from './printable.ts';
+import { registerRecording } from './recording/index.ts';
 import { registerRun } from './run.ts';
 import { registerTrace } from './trace.ts';
 
@@ -35,6 +36,7 @@ program.hook('preSubcommand', (_, command) => {
 });
 registerCtl(program);
 registerTrace(program);
+registerRecording(program);
 registerExercise(program);
 // Last, or the commands above would inherit it.
 program.allowExcessArguments();

@@ -24,7 +24,7 @@ function describeVisit({ place, service, outcome, waitedMs, workedMs, retries }:
   return `${place}${service === null ? '' : ` → ${service}`}: ${facts.filter(Boolean).join(', ')}`;
 }
 
-function describeFlow({ messages }: Flow): string[] {
+export function describeFlow({ messages }: Flow): string[] {
   const start = messages[0]?.at ?? 0;
   const parents = new Set(messages.map(({ parent }) => parent));
   return flowTree(messages).flatMap(({ message, continues }) => {

@@ -10,7 +10,7 @@ Examples:
 
 Quote the pattern: a shell reads # and * itself. Stop with Ctrl+C.`;
 
-function messageNumber(text: string): string {
+export function messageNumber(text: string): string {
   const [, digits] = /^#?(\d+)$/.exec(text) ?? [];
   if (digits === undefined) throw new InvalidArgumentError("Give a message's number, as the trace shows it after #.");
   return digits;

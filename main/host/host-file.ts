@@ -10,6 +10,9 @@ export interface HostFile {
   token: string;
 }
 
+/** The token is this built-in user's. */
+export const OWNER_NAME = 'warren-studio';
+
 const pathIn = (dataDir: string): string => join(dataDir, 'host.json');
 
 export function writeHostFile(files: HostFiles, dataDir: string, content: HostFile): void {

@@ -2,10 +2,10 @@ import { createHash, createHmac, randomBytes, randomUUID, timingSafeEqual } from
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Broker, User } from '#broker';
+import { OWNER_NAME } from './host-file.ts';
 import type { HostFiles } from './host-files.ts';
 
 /** This user stands for whoever can read the data directory: the launcher's window and `ctl`. */
-const OWNER_NAME = 'warren-studio';
 const KEY_BYTES = 32;
 const SESSION_MS = 30 * 86_400_000;
 const LAUNCH_MS = 5 * 60_000;
@@ -37,7 +37,7 @@ const credentialsIn = (header: string | undefined): string[] => /^(basic|bearer)
  */
 export class Logins {
   readonly owner: User;
-  /** The owner's Bearer token is good for this run alone. */
+  /** The owner's Bearer token, which is also its AMQP password, is good for this run alone. */
   readonly runToken = newSecret();
   readonly #broker: Broker;
   readonly #key: Buffer;
@@ -49,7 +49,7 @@ export class Logins {
 
   constructor(broker: Broker, dataDir: string, files: HostFiles) {
     this.#broker = broker;
-    this.owner = broker.users.addInternal(OWNER_NAME, newSecret());
+    this.owner = broker.users.addInternal(OWNER_NAME, this.runToken);
     const keyFile = join(dataDir, 'session.key');
     const stored = existsSync(keyFile) ? readFileSync(keyFile) : undefined;
     this.#key = stored?.length === KEY_BYTES ? stored : randomBytes(KEY_BYTES);

@@ -2,7 +2,7 @@ import { type AnswerOf, type Page, type ParamsOf, type QueryOf, type ROUTES, spl
 import type { COURSE_ROUTES } from '#tutorials/contract';
 import type { z, ZodType } from 'zod';
 import { t } from '../i18n/index.ts';
-import { HttpError, request, requestJson } from './http.ts';
+import { HttpError, request, requestJson, respond } from './http.ts';
 import { type Query, withQuery } from './router.ts';
 
 type Table = typeof ROUTES & typeof COURSE_ROUTES;
@@ -50,6 +50,14 @@ export async function download<K extends KeyOfBytes>(
   ...[input]: OptionalIfEmpty<Input<K>>
 ): Promise<ArrayBuffer> {
   return request(...argumentsOf(key, input));
+}
+
+/** It is for an answer that is too long in coming, or too large, for `download`. */
+export async function openStream<K extends KeyOfBytes>(
+  key: K,
+  ...[input]: OptionalIfEmpty<Input<K>>
+): Promise<Response> {
+  return respond(...argumentsOf(key, input));
 }
 
 export function urlOf<K extends Extract<Key, `${'GET' | 'WS'} ${string}`>>(

@@ -47,8 +47,8 @@ function unreachable(cause: unknown): never {
   throw new HttpError(0, t('ui.unreachable'), { cause });
 }
 
-/** Sends one request as the logged-in user, and gives the whole answer. Throws `HttpError` unless it succeeds. */
-export async function request(method: string, url: string, body?: unknown, signal?: AbortSignal): Promise<ArrayBuffer> {
+/** Sends one request as the logged-in user, and gives the answer as it begins. Throws `HttpError` unless it succeeds. */
+export async function respond(method: string, url: string, body?: unknown, signal?: AbortSignal): Promise<Response> {
   const response = await fetch(url, {
     method,
     signal,
@@ -60,9 +60,22 @@ export async function request(method: string, url: string, body?: unknown, signa
     },
     body: body === undefined || body instanceof Blob ? body : JSON.stringify(body),
   }).catch(unreachable);
-  const bytes = await response.arrayBuffer().catch(unreachable);
-  if (!response.ok) throw refusal(response, new TextDecoder().decode(bytes));
-  return bytes;
+  if (!response.ok) throw refusal(response, await response.text().catch(unreachable));
+  return response;
+}
+
+export async function request(...what: Parameters<typeof respond>): Promise<ArrayBuffer> {
+  return (await respond(...what)).arrayBuffer().catch(unreachable);
+}
+
+/** Not every browser can iterate over a stream itself. */
+export async function* chunksOf(stream: ReadableStream<Uint8Array>): AsyncGenerator<Uint8Array> {
+  const reader = stream.getReader();
+  try {
+    for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
+  } finally {
+    await reader.cancel();
+  }
 }
 
 export async function requestJson<T>(...what: Parameters<typeof request>): Promise<T> {

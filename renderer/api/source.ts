@@ -38,6 +38,11 @@ export interface Source {
   map(vhost: string, focus: MapFocus): Promise<ServiceMap>;
 }
 
+/** A recording tells of its messages and their flows, and has no broker behind it. */
+export interface Archive extends Pick<Source, 'message' | 'flow'> {
+  readonly can: Pick<Source['can'], 'edit' | 'trace'>;
+}
+
 function explainDenial(cause: unknown): never {
   const isDenied = cause instanceof HttpError && cause.status === 403;
   throw isDenied ? new HttpError(403, t('inspector.denied'), { cause }) : cause;

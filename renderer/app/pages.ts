@@ -1,4 +1,5 @@
 import type { LucideIcon } from '@lucide/svelte';
+import Disc from '@lucide/svelte/icons/disc-3';
 import Plug from '@lucide/svelte/icons/plug';
 import Server from '@lucide/svelte/icons/server';
 import Table from '@lucide/svelte/icons/table-2';
@@ -23,6 +24,7 @@ export const PAGES: Page[] = [
   { id: 'learn', icon: GraduationCap, load: () => import('./pages/Learn.svelte') },
   { id: 'live', icon: Workflow, perVhost: true, load: () => import('./pages/Live.svelte') },
   { id: 'messages', icon: Mail, perVhost: true, load: () => import('./pages/Messages.svelte') },
+  { id: 'recordings', icon: Disc, perVhost: true, load: () => import('./pages/Recordings.svelte') },
   { id: 'manage', icon: Table, load: () => import('../manage/ManagePage.svelte') },
   { id: 'remote', icon: Server, load: () => import('./pages/Remote.svelte') },
   { id: 'connect', icon: Plug, load: () => import('../connect/ConnectPage.svelte') },

@@ -1,13 +1,15 @@
 <script lang="ts">
   import type { Explanation } from '#broker/contract';
   import Pencil from '@lucide/svelte/icons/pencil';
-  import { LOCAL, resource, type Source } from '../api/index.ts';
+  import { untrack } from 'svelte';
+  import { type Archive, LOCAL, resource, type Source } from '../api/index.ts';
   import { formatBytes, t } from '../i18n/index.ts';
   import { IconButton, Notice, Rich, Tabs } from '../ui/index.ts';
   import FlowButton from '../ui/flow/FlowButton.svelte';
   import FlowDialog from '../ui/flow/FlowDialog.svelte';
   import Body from '../ui/message/Body.svelte';
   import Fates from '../ui/message/Fates.svelte';
+  import { headerTable } from '../ui/message/message-form.ts';
   import Properties from '../ui/message/Properties.svelte';
   import TryKey from '../ui/routing/TryKey.svelte';
   import Why from '../ui/routing/Why.svelte';
@@ -15,12 +17,11 @@
   import Journey from './Journey.svelte';
   import Panel from './Panel.svelte';
   import ResendDialog from './ResendDialog.svelte';
-  import { headerTable } from './header-table.ts';
 
   interface Props {
     vhost: string;
     id: number;
-    source?: Source;
+    source?: Source | Archive;
     /** The owner hears which verdicts are on show, so that the canvas can mark its links. */
     onexplain?: (explanation: Explanation | undefined) => void;
     onopen: (id: number) => void;
@@ -31,7 +32,8 @@
 
   const TABS = ['why', 'journey', 'body', 'properties'] as const;
 
-  let tab = $state<(typeof TABS)[number]>('why');
+  const tabs = $derived(TABS.filter((name) => name !== 'why' || 'explain' in source));
+  let tab = $state<(typeof TABS)[number]>(untrack(() => tabs[0] ?? 'why'));
   let isResending = $state(false);
   let showsFlow = $state(false);
   let trial = $state.raw<Explanation>();
@@ -77,11 +79,11 @@
     </div>
     <Tabs
       label={t('ui.message', { number: id })}
-      tabs={TABS.map((name) => ({ id: name, label: t(`inspector.tabs.${name}`) }))}
+      tabs={tabs.map((name) => ({ id: name, label: t(`inspector.tabs.${name}`) }))}
       bind:value={tab}
     >
       <div class="stack inset">
-        {#if tab === 'why'}
+        {#if tab === 'why' && 'explain' in source}
           {#each message.explanations as explanation, index (index)}
             {#if index > 0}<Notice>
                 <Rich

@@ -9,6 +9,7 @@
   import BrowseDialog from '../ui/message/BrowseDialog.svelte';
   import MoveDialog from '../ui/message/MoveDialog.svelte';
   import TraceQueue from '../ui/message/TraceQueue.svelte';
+  import TriageDialog from '../ui/triage/TriageDialog.svelte';
   import BindingList from './BindingList.svelte';
   import { useEditor } from './editor.ts';
   import Figures from './Figures.svelte';
@@ -25,7 +26,7 @@
 
   const MOST_CONSUMERS = 20;
 
-  let dialog = $state<'browse' | 'move'>();
+  let dialog = $state<'browse' | 'move' | 'triage'>();
   const { name } = $derived(queue);
   const { bytes, ...counts } = $derived(queue.counts);
   const { bindings: allBindings } = $derived(vhostState);
@@ -47,6 +48,9 @@
   <div class="row wrap">
     <Button size="small" onclick={() => (dialog = 'browse')}>{t('messages.browse.button')}</Button>
     <Button size="small" disabled={!canTake} onclick={() => (dialog = 'move')}>{t('messages.move.button')}</Button>
+    {#if canTake && !queue.exclusive}<Button size="small" onclick={() => (dialog = 'triage')}>
+        {t('triage.button')}
+      </Button>{/if}
     <Button size="small" variant="danger" disabled={!canPurge} onclick={() => editor.purge(name)}>
       {t('build.purge.button')}
     </Button>
@@ -97,6 +101,14 @@
     kind="queue"
     {name}
     counts={queue.counts}
+    onclose={() => (dialog = undefined)}
+    onfollow={(id: number) => canvas.show({ kind: 'message', id })}
+  />
+{:else if dialog === 'triage'}
+  <TriageDialog
+    {vhost}
+    queue={name}
+    queues={[...vhostState.queues.keys()]}
     onclose={() => (dialog = undefined)}
     onfollow={(id: number) => canvas.show({ kind: 'message', id })}
   />

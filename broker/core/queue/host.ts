@@ -39,12 +39,14 @@ export interface Retained extends SetAside {
   restore(entry: Entry): void;
 }
 
-/** `delivered`, `settled` and `moved` are called for traced messages alone. The others must be cheap. */
+/** `delivered`, `settled`, `moved` and `discarded` are called for traced messages alone. The others must be cheap. */
 export interface QueueHooks {
   /** The entry names its consumer, session and delivery tag. */
   delivered(queue: Queue, entry: Entry, autoAck: boolean): void;
   settled(queue: Queue, entry: Entry, disposition: Disposition): void;
   moved(from: Queue, to: Queue, message: Message): void;
+  /** A user picked this ready message out, and it goes as in a purge. */
+  discarded(queue: Queue, message: Message): void;
   /** A message that `basic.get` took, and so no consumer counts, is acked. */
   getAcked(queue: Queue, session: SessionRef): void;
   /** The entry is back in its queue, with `returns` raised. */

@@ -10,6 +10,7 @@ import { addLiveRoutes } from './live.ts';
 import { addMapRoutes } from './map.ts';
 import { addMessageRoutes } from './messages.ts';
 import { addQueueRoutes } from './queues.ts';
+import { addRecordingRoutes } from './recording.ts';
 import { addWireRoutes } from './wire.ts';
 
 export function insightRoutes(parts: Parts): Hono<ApiEnv> {
@@ -20,6 +21,7 @@ export function insightRoutes(parts: Parts): Hono<ApiEnv> {
     addMapRoutes,
     addQueueRoutes,
     addTriageRoutes,
+    addRecordingRoutes,
     addFindingRoutes,
     addWireRoutes,
     addFaultRoutes,

@@ -79,6 +79,7 @@ export async function discardLetters(sifting: Sifting, choice: Choice): Promise<
     isDone: () => chooser.isExhausted,
     takes({ message, sequence }) {
       if (!chooser.picks(sequence, () => diagnose(message, sifting))) return false;
+      if (message.traceId !== 0) vhost.observer.discarded?.(source, message);
       chooser.done++;
       return true;
     },

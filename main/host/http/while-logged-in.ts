@@ -1,7 +1,9 @@
 import type { MiddlewareHandler } from 'hono';
-import { ApiError, hasRole } from '#broker/contract';
+import { ApiError, hasRole, RECORDING_TYPE } from '#broker/contract';
 import type { Logins } from '../logins.ts';
 import { isLocal, type WebEnv } from './caller.ts';
+
+const STREAM_TYPES = ['application/x-ndjson', RECORDING_TYPE];
 
 /** A long poll is refused, and a stream such as a trace ends, if the login that asked for it ends first. */
 export function whileLoggedIn(logins: Logins): MiddlewareHandler<WebEnv> {
@@ -15,7 +17,7 @@ export function whileLoggedIn(logins: Logins): MiddlewareHandler<WebEnv> {
       if (!isGood || !hasRole(user, 'management')) login.abort();
     });
     await next();
-    const stream = c.res.headers.get('content-type') === 'application/x-ndjson' ? c.res.body : null;
+    const stream = STREAM_TYPES.includes(c.res.headers.get('content-type') ?? '') ? c.res.body : null;
     if (!stream || login.signal.aborted) unwatch();
     if (login.signal.aborted) {
       await stream?.cancel();

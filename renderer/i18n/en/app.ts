@@ -4,6 +4,7 @@ export const app = {
     learn: 'Learn',
     live: 'Live',
     messages: 'Messages',
+    recordings: 'Record',
     manage: 'Manage',
     remote: 'Export & attach',
     connect: 'Connect',

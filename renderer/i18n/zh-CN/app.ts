@@ -6,6 +6,7 @@ export const app: Catalogue['app'] = {
     learn: '学习',
     live: '实时',
     messages: '消息',
+    recordings: '录制',
     manage: '管理',
     remote: '导出与接入',
     connect: '连接',

@@ -9,6 +9,7 @@
   import TraceQueue from '../../ui/message/TraceQueue.svelte';
   import QueueDialog from '../../ui/topology/QueueDialog.svelte';
   import { queueSpecOf, type QueueSpec } from '../../ui/topology/specs.ts';
+  import TriageDialog from '../../ui/triage/TriageDialog.svelte';
   import { deleteQueue, purgeQueue } from '../actions.ts';
   import { argumentFacts } from '../arguments-text.ts';
   import BindingList from '../bindings/BindingList.svelte';
@@ -35,7 +36,7 @@
 
   const followed = follow(() => vhost);
   const view = $derived(followed.state?.queues.get(name));
-  let dialog = $state<'browse' | 'move'>();
+  let dialog = $state<'browse' | 'move' | 'triage'>();
   let editing = $state.raw<QueueSpec>();
 
   function onclose(): void {
@@ -51,6 +52,7 @@
     {#if !queue.exclusive}
       {#if queue.type !== 'stream'}
         <Button disabled={!view?.counts.ready} onclick={() => (dialog = 'move')}>{t('messages.move.button')}</Button>
+        <Button disabled={!view?.counts.ready} onclick={() => (dialog = 'triage')}>{t('triage.button')}</Button>
         <Button disabled={queue.messages_ready === 0 && setAside(queue).length === 0} onclick={() => purgeQueue(queue)}>
           {t('manage.queues.purge')}
         </Button>{/if}
@@ -117,6 +119,14 @@
     kind="queue"
     {name}
     counts={view?.counts}
+    onfollow={(id: number) => navigate(['messages', vhost], { message: id })}
+    {onclose}
+  />
+{:else if dialog === 'triage'}
+  <TriageDialog
+    {vhost}
+    queue={name}
+    queues={[...(followed.state?.queues.keys() ?? [])]}
     onfollow={(id: number) => navigate(['messages', vhost], { message: id })}
     {onclose}
   />

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { endedBadly, flowTree } from '#broker/contract';
-  import { href, LOCAL, resource, type Source } from '../../api/index.ts';
+  import { type Archive, href, LOCAL, resource, type Source } from '../../api/index.ts';
   import { formatDuration, t } from '../../i18n/index.ts';
   import { Badge, Button, Dialog, Notice, Pager, Rich, Tabs } from '../index.ts';
   import FlowTree from './FlowTree.svelte';
@@ -10,7 +10,7 @@
   interface Props {
     vhost: string;
     id: number;
-    source?: Source;
+    source?: Source | Archive;
     /** One of its messages was chosen, which also closes it. */
     onopen: (id: number) => void;
     onclose: () => void;
@@ -71,13 +71,13 @@
           )}
         </span>
         {#if failures > 0}<Badge tone="bad">{t('flow.failures', { count: failures })}</Badge>{/if}
-        <Button
-          size="small"
-          href={href([source.broker === 'local' ? 'live' : 'remote', vhost], { map: '', flow: id })}
-          onclick={onclose}
-        >
-          {t('map.onMap')}
-        </Button>
+        {#if 'broker' in source}<Button
+            size="small"
+            href={href([source.broker === 'local' ? 'live' : 'remote', vhost], { map: '', flow: id })}
+            onclick={onclose}
+          >
+            {t('map.onMap')}
+          </Button>{/if}
       {/snippet}
       <div class="view">
         {#if view === 'tree'}

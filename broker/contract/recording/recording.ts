@@ -1,0 +1,181 @@
+import { endedBadly } from '../flows.ts';
+import {
+  type BareStory,
+  type MessageHead,
+  type MessageParts,
+  partsOf,
+  RECORDING_GAPS,
+  type RecordingEnd,
+  type RecordingGap,
+  type RecordingStart,
+} from './format.ts';
+import { type Chunks, decodeRecord, type ReadRecord, readRecords } from './reader.ts';
+import { RecordingError } from './words.ts';
+
+/** A browser's `File` and a file on disk can both be read so. */
+export interface RecordingFile {
+  chunks(): Chunks;
+  read(offset: number, size: number): Promise<Uint8Array>;
+}
+
+export interface RecordedMessage extends MessageParts {
+  /** It has the latest story, and no parent if that was not recorded. */
+  head: MessageHead;
+}
+
+/** Only numbers are kept for a message, so that a recording of any size can be open. */
+interface Place {
+  id: number;
+  /** They are those of its own record. */
+  offset: number;
+  size: number;
+  /** They are those of its latest story, or 0. */
+  storyOffset: number;
+  storySize: number;
+  isBad: boolean;
+  root: Place | undefined;
+  /** The members of a flow are chained in order of publishing, and the root knows the last. */
+  next: Place | undefined;
+  last: Place | undefined;
+}
+
+export interface FlowOutline {
+  /** This is the id of its first message. */
+  id: number;
+  messages: number;
+  failures: number;
+}
+
+function* membersOf(place: Place): Generator<Place> {
+  for (let member: Place | undefined = place.root ?? place; member; member = member.next) yield member;
+}
+
+/** An opened recording. It has read the file once, to check it and to learn where each message lies. */
+export class Recording {
+  start!: RecordingStart;
+  end: RecordingEnd | undefined;
+  /** It is set if the file was opened only as far as it is sound. */
+  problem: RecordingError | undefined;
+  readonly #file: RecordingFile;
+  readonly #places = new Map<number, Place>();
+
+  private constructor(file: RecordingFile) {
+    this.#file = file;
+  }
+
+  static async open(file: RecordingFile, { salvages = false } = {}): Promise<Recording> {
+    const recording = new Recording(file);
+    recording.problem = await checkRecording(file, salvages, (record) => recording.#note(record));
+    return recording;
+  }
+
+  get size(): number {
+    return this.#places.size;
+  }
+
+  has(id: number): boolean {
+    return this.#places.has(id);
+  }
+
+  /** Lists the flows in order of their beginnings. With `text`, only those that have it in a name, a property or a body. */
+  async flows(text = ''): Promise<FlowOutline[]> {
+    const found = text === '' ? undefined : await this.#rootsWith(text.toLowerCase());
+    const outlines: FlowOutline[] = [];
+    for (const place of this.#places.values()) {
+      if (place.root || found?.has(place) === false) continue;
+      const members = [...membersOf(place)];
+      outlines.push({ id: place.id, messages: members.length, failures: members.filter(({ isBad }) => isBad).length });
+    }
+    return outlines;
+  }
+
+  /** Gives the ids of a message's flow, in order of publishing. */
+  flowOf(id: number): number[] {
+    const place = this.#places.get(id);
+    return place ? Array.from(membersOf(place), (member) => member.id) : [];
+  }
+
+  /** The recording must have it. */
+  async message(id: number): Promise<RecordedMessage> {
+    const { offset, size, storyOffset, storySize, root } = this.#places.get(id) as Place;
+    const { json, content } = await this.#recordAt(offset, size);
+    const story = storySize > 0 ? ((await this.#recordAt(storyOffset, storySize)).json as BareStory) : undefined;
+    const head = { ...(json as MessageHead), ...story, ...(!root && { parent: null, link: null }) };
+    return { head, ...partsOf(json as MessageHead, content) };
+  }
+
+  async #recordAt(offset: number, size: number): Promise<ReadRecord> {
+    const bytes = await this.#file.read(offset, size);
+    try {
+      return decodeRecord(bytes, offset) as ReadRecord;
+    } catch (cause) {
+      throw new RecordingError('damaged', { offset, messages: this.size }, { cause });
+    }
+  }
+
+  async #rootsWith(text: string): Promise<Set<Place>> {
+    const roots = new Set<Place>();
+    const decoder = new TextDecoder();
+    await checkRecording(this.#file, true, ({ type, json, content }) => {
+      const place = type === 'message' ? this.#places.get(json.id) : undefined;
+      if (type !== 'message' || !place) return;
+      const texts = [
+        json.exchange,
+        json.clientName ?? '',
+        ...json.copies.map(({ queue }) => queue),
+        decoder.decode(content),
+      ];
+      if (texts.some((part) => part.toLowerCase().includes(text))) roots.add(place.root ?? place);
+    });
+    return roots;
+  }
+
+  #note({ type, json, offset, bytes: { length: size } }: ReadRecord): void {
+    if (type === 'start') this.start = json;
+    else if (type === 'end') this.end = json;
+    else if (type === 'story') {
+      const place = this.#places.get(json.id);
+      if (place) Object.assign(place, { storyOffset: offset, storySize: size, isBad: endedBadly(json) });
+    } else {
+      const parent = json.parent === null ? undefined : this.#places.get(json.parent);
+      const root = parent?.root ?? parent;
+      const { id } = json;
+      const isBad = endedBadly(json);
+      const place: Place = {
+        id,
+        offset,
+        size,
+        storyOffset: 0,
+        storySize: 0,
+        isBad,
+        root,
+        next: undefined,
+        last: undefined,
+      };
+      this.#places.set(id, place);
+      if (root) root.last = (root.last ?? root).next = place;
+    }
+  }
+}
+
+/** Reads a file through. If it `salvages`, a tear or damage after the first message is returned, and not thrown. */
+export async function checkRecording(
+  file: RecordingFile,
+  salvages: boolean,
+  onRecord: (record: ReadRecord) => Promise<void> | void,
+): Promise<RecordingError | undefined> {
+  try {
+    for await (const record of readRecords(file.chunks())) await onRecord(record);
+    return undefined;
+  } catch (error) {
+    if (salvages && error instanceof RecordingError && error.facts.messages) return error;
+    throw error;
+  }
+}
+
+export function gapsOf(end: RecordingEnd | undefined): { gap: RecordingGap; number: number }[] {
+  return RECORDING_GAPS.flatMap((gap) => {
+    const number = end?.incomplete[gap];
+    return number === undefined ? [] : { gap, number };
+  });
+}

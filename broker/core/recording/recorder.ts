@@ -1,0 +1,185 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import {
+  type BareStory,
+  encodePreamble,
+  encodeRecord,
+  exchangeOfAlias,
+  type Fate,
+  type MessageHead,
+  type MessageRow,
+  type MessageStory,
+  type RecordingEnd,
+  type RecordingGap,
+  type RecordQuery,
+} from '../../contract/index.ts';
+import { keyTest } from '../../routing/index.ts';
+import type { Message } from '../message/message.ts';
+import { type Captured, capture } from './captured.ts';
+
+/** A message waits about this long to be written, by when most journeys are over and need no second record. */
+const TICK_MS = 100;
+const SLICE_MS = 4;
+const CHUNK_BYTES = 256 * 1024;
+/** With this much waiting for its reader, a recording only counts what it leaves out. */
+const MOST_WAITING_BYTES = 32 * 2 ** 20;
+const BYTES_PER_MESSAGE = 1000;
+const MOST_FOLLOWED = 100_000;
+const LOOKS_PER_TICK = 5000;
+const OPEN_FATES: Fate[] = ['waiting', 'held', 'delayed', 'retained'];
+
+/** The history of Warren's own broker and that of an attached one both tell this much. */
+export interface Stories {
+  rowOf(id: number): MessageRow | undefined;
+  storyOf(id: number): MessageStory | undefined;
+  /** Counts what has never got as far as the history since the recording began. */
+  skipped?(): number;
+}
+
+type Parentage = Pick<MessageHead, 'parent' | 'link'>;
+
+interface Waiting extends Captured, Parentage {
+  row: MessageRow;
+}
+
+const stateOf = ({ fate, copies }: MessageRow): string => `${fate} ${copies.map((copy) => copy.fate).join()}`;
+const isOpen = ({ fate, copies }: MessageRow): boolean =>
+  fate === 'dead-lettered' || [{ fate }, ...copies].some((copy) => OPEN_FATES.includes(copy.fate));
+
+function bare(story: BareStory): BareStory {
+  return { ...story, properties: undefined, headers: undefined, body: undefined } as BareStory;
+}
+
+/**
+ * Makes one recording, as fast as it is read. Its owner offers it each publish. It writes the chosen ones whole, and
+ * then their stories again whenever those have moved on.
+ */
+export class Recorder {
+  readonly #vhost: string;
+  readonly #choice: RecordQuery;
+  readonly #stories: Stories;
+  readonly #fitsKey: (key: string) => boolean;
+  readonly #incomplete: RecordingEnd['incomplete'] = {};
+  #waiting: Waiting[] = [];
+  #waitingBytes = 0;
+  /** The value is the state in which the story was last written. The one looked at longest ago comes first. */
+  readonly #followed = new Map<number, string>();
+  /** These are the latest ids, in two generations, for the choice of whole flows. */
+  #recent = [new Set<number>(), new Set<number>()] as const;
+  #count = 0;
+  #isStopped = false;
+
+  constructor(vhost: string, choice: RecordQuery, stories: Stories) {
+    this.#vhost = vhost;
+    this.#choice = { ...choice, exchange: choice.exchange && exchangeOfAlias(choice.exchange) };
+    this.#stories = stories;
+    this.#fitsKey = choice.key === undefined ? (): boolean => true : keyTest(choice.key);
+  }
+
+  get hasRoom(): boolean {
+    return this.#waitingBytes < MOST_WAITING_BYTES;
+  }
+
+  /** Whether such a publish is chosen, or could be for its parent's sake, which is not known until it is traced. */
+  mayChoose(exchange: string, key: string, queues: readonly { name: string }[]): boolean {
+    return (
+      !this.#isStopped &&
+      (this.#choice.flows === true ||
+        this.#fits(
+          exchange,
+          key,
+          queues.map(({ name }) => name),
+        ))
+    );
+  }
+
+  chooses({ exchange, routingKey }: MessageRow, queues: string[], { parent }: Parentage): boolean {
+    if (this.#isStopped) return false;
+    return this.#fits(exchange, routingKey, queues) || this.#recent.some((ids) => parent !== null && ids.has(parent));
+  }
+
+  add(row: MessageRow, message: Message, { parent, link }: Parentage): void {
+    const captured = capture(message);
+    this.#waiting.push({ ...captured, row, parent, link });
+    this.#waitingBytes += captured.content.length + BYTES_PER_MESSAGE;
+    if (this.#choice.flows && this.#recent[0].add(row.id).size === MOST_FOLLOWED)
+      this.#recent = [new Set(), this.#recent[0]];
+    if (++this.#count === this.#choice.count) this.stop();
+  }
+
+  lacks(gap: RecordingGap, messages = 1): void {
+    this.#incomplete[gap] = (this.#incomplete[gap] ?? 0) + messages;
+  }
+
+  /** The recording goes on to write what it has, and its end. */
+  stop(): void {
+    this.#isStopped = true;
+  }
+
+  /** It stops though its reader did not ask for that. */
+  interrupt(): void {
+    if (!this.#isStopped) this.lacks('interrupted', this.#count);
+    this.stop();
+  }
+
+  async *chunks(): AsyncGenerator<Uint8Array> {
+    const json = { vhost: this.#vhost, at: Date.now(), choice: this.#choice };
+    yield Buffer.concat([encodePreamble(), encodeRecord({ type: 'start', json })]);
+    for (let isLast = false; !isLast;) {
+      isLast = this.#isStopped;
+      const due = this.#waiting;
+      this.#waiting = [];
+      if (this.#waitingBytes < MOST_WAITING_BYTES / 4) await sleep(TICK_MS);
+      yield* sliced(this.#records(due, isLast));
+    }
+    const skipped = this.#stories.skipped?.();
+    if (skipped) this.lacks('skipped', skipped);
+    yield encodeRecord({ type: 'end', json: { at: Date.now(), messages: this.#count, incomplete: this.#incomplete } });
+  }
+
+  #fits(exchange: string, key: string, queues: string[]): boolean {
+    const { exchange: wanted = exchange, queue } = this.#choice;
+    return wanted === exchange && (queue === undefined || queues.includes(queue)) && this.#fitsKey(key);
+  }
+
+  /** It yields nothing for a look that found no news, so that a slice can end there too. */
+  *#records(due: Waiting[], isLast: boolean): Generator<Uint8Array | undefined> {
+    const looks = Math.min(this.#followed.size, isLast ? Infinity : LOOKS_PER_TICK);
+    const oldest = this.#followed.entries();
+    for (const [id, state] of Array.from({ length: looks }, () => oldest.next().value as [number, string])) {
+      this.#followed.delete(id);
+      const row = this.#stories.rowOf(id);
+      const story = row && (isLast || stateOf(row) !== state) ? this.#stories.storyOf(id) : undefined;
+      this.#follow(row);
+      yield story && encodeRecord({ type: 'story', json: bare(story) });
+    }
+    for (let next = due.reverse().pop(); next; next = due.pop()) {
+      const { row, content, ...layout } = next;
+      const story = this.#stories.storyOf(row.id);
+      this.#waitingBytes -= content.length + BYTES_PER_MESSAGE;
+      this.#follow(story);
+      const told = bare(story ?? { ...row, journey: [], omittedSteps: 0 });
+      yield encodeRecord({ type: 'message', json: { ...told, ...layout } }, content);
+    }
+  }
+
+  #follow(row: MessageRow | undefined): void {
+    if (row && !isOpen(row)) return;
+    if (row && this.#followed.size < MOST_FOLLOWED) this.#followed.set(row.id, stateOf(row));
+    else this.lacks('unfollowed');
+  }
+}
+
+async function* sliced(records: Iterable<Uint8Array | undefined>): AsyncGenerator<Uint8Array> {
+  let parts: Uint8Array[] = [];
+  let size = 0;
+  let sliceEnd = performance.now() + SLICE_MS;
+  for (const record of records) {
+    if (record) parts.push(record);
+    size += record?.length ?? 0;
+    if (size < CHUNK_BYTES && performance.now() < sliceEnd) continue;
+    if (size > 0) yield Buffer.concat(parts);
+    await nextTurn();
+    [parts, size, sliceEnd] = [[], 0, performance.now() + SLICE_MS];
+  }
+  if (size > 0) yield Buffer.concat(parts);
+}

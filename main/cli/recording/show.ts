@@ -1,0 +1,47 @@
+import { once } from 'node:events';
+import { type FlowMessage, type RecordedMessage, Recording } from '#broker/contract';
+import { describeRecorded } from '../../../broker/core/recording/captured.ts';
+import { CliError, EXIT } from '../cli-error.ts';
+import { printable, printableJson } from '../printable.ts';
+import { describeFlow } from '../trace-flow.ts';
+import { messagesText, reportGaps, withFile } from './file.ts';
+
+export interface ShowOptions {
+  flow?: string;
+  text?: string;
+  json?: boolean;
+  salvage?: boolean;
+}
+
+function storyOf({ head, ...parts }: RecordedMessage, mostBodyBytes: number): FlowMessage {
+  try {
+    return { ...head, ...describeRecorded(head, parts, mostBodyBytes) };
+  } catch (cause) {
+    throw new CliError(`Message ${head.id} cannot be read: ${(cause as Error).message}`, EXIT.data, { cause });
+  }
+}
+
+async function chosenFlows(recording: Recording, { flow, text }: ShowOptions): Promise<number[]> {
+  if (flow === undefined) return (await recording.flows(text)).map(({ id }) => id);
+  if (!recording.has(Number(flow))) throw new CliError(`The recording has no message ${flow}.`, EXIT.data);
+  return [Number(flow)];
+}
+
+export function show(path: string, options: ShowOptions): Promise<void> {
+  return withFile(path, async (file) => {
+    const recording = await Recording.open(file, { salvages: options.salvage });
+    const { vhost, at } = recording.start;
+    const ids = await chosenFlows(recording, options);
+    console.error(
+      printable(`${messagesText(recording.size)} of vhost '${vhost}', from ${new Date(at).toISOString()}.`),
+    );
+    for (const id of ids) {
+      const messages: FlowMessage[] = [];
+      for (const member of recording.flowOf(id))
+        messages.push(storyOf(await recording.message(member), options.json ? Infinity : 0));
+      const text = options.json ? printableJson({ messages }) : describeFlow({ messages }).map(printable).join('\n');
+      if (!process.stdout.write(`${text}\n`)) await once(process.stdout, 'drain');
+    }
+    reportGaps(recording.end, recording.problem);
+  });
+}

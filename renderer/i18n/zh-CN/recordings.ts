@@ -1,0 +1,43 @@
+import type { Catalogue } from '../catalogue.ts';
+
+export const recordings: Catalogue['recordings'] = {
+  title: '录制与重放',
+  open: '打开录制文件…',
+  start: '开始录制',
+  stop: '停止并保存',
+  save: '再次保存',
+  source: '流量来源',
+  local: '虚拟主机 {{vhost}}',
+  attached: 'RabbitMQ 的虚拟主机 {{vhost}}',
+  flows: '同时录制这些消息引发的所有消息',
+  running_one: '正在录制 {{vhost}}：{{count}} 条消息，{{size}}。关闭本窗口会丢失录制内容。',
+  running_other: '正在录制 {{vhost}}：{{count}} 条消息，{{size}}。关闭本窗口会丢失录制内容。',
+  empty: '还没有打开录制文件',
+  emptyNext:
+    '录制一段流量，或打开缺陷报告附带的文件。无需运行应用就能查看链路。文件含有完整的消息体和消息头，分享时请留意。',
+  reading: '正在读取 {{name}}…',
+  salvage: '打开其中完整的消息',
+  facts: '虚拟主机 {{vhost}} · {{time}}',
+  incomplete: '这份录制不完整。',
+  search: '名称、属性或消息体中的文本',
+  onlyFailures: '只看异常结束的链路',
+  list: '链路',
+  noFlows: '这里没有链路',
+  noFlowsNext: '换个条件搜索，或在有消息发布时录制。',
+  replay: '`warren replay FILE` 可逐字节重新发布这些消息。加上 `--url` 可发布到 RabbitMQ。',
+  problems: {
+    empty: '文件是空的。',
+    foreign: '这不是 Warren 的录制文件。',
+    altered: '这份录制被当作文本改动过，例如经编辑器保存或转换了换行符。请按二进制文件传送。',
+    version: '这份录制的格式版本是 {{version}}，当前的 Warren 无法读取。请用更新的版本打开。',
+    torn: '这份录制不完整：在第 {{offset}} 字节处中断。此前有 {{messages}} 条完整的消息。',
+    damaged: '这份录制在第 {{offset}} 字节处损坏。此前有 {{messages}} 条完整的消息。',
+  },
+  gaps: {
+    skipped: '消息来得太快，有 {{number}} 条未能录下。',
+    hidden: '录制者无权读取 {{number}} 条消息，它们不在其中。',
+    unfollowed: '有 {{number}} 条消息已离开历史记录，它们的轨迹没有录到最后。',
+    firehose: '它来自 RabbitMQ 的 Firehose，其中看不到确认和死信，副本也可能被悄悄丢弃。',
+    interrupted: '录制意外中断，最后的消息及其轨迹可能缺失。',
+  },
+};

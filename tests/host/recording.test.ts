@@ -1,0 +1,103 @@
+// `warren record`, `show` and `replay`, against one Warren. Each test has a vhost of its own.
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { connect } from 'amqplib';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { tapProperties } from '../../broker/remote/exact-properties.ts';
+import { createVhost } from '../support/projects.ts';
+import { launch, runToEnd, scratchDir, scratchFile, scratchWarren } from '../support/scratch.ts';
+import { CLI, serveWarren } from '../support/serve.ts';
+
+const FIXTURE = join(import.meta.dirname, '../fixtures/recording-1.warren');
+
+let warren;
+beforeAll(async () => (warren = await serveWarren()));
+afterAll(() => warren.stop());
+
+const cli = (...args) => runToEnd(process.execPath, [CLI, ...args], { env: { WARREN_DATA_DIR: warren.dataDir } });
+
+async function shopIn(url) {
+  const connection = await connect(url);
+  connection.on('error', () => {});
+  onTestFinished(() => void Promise.allSettled([connection.close()]));
+  const channel = await connection.createConfirmChannel();
+  await channel.assertExchange('shop', 'topic');
+  await channel.assertQueue('all');
+  await channel.bindQueue('all', 'shop', '#');
+  const properties = tapProperties(connection);
+  async function drain() {
+    const got = [];
+    for (let message; (message = await channel.get('all', { noAck: true }));)
+      got.push([message.fields.routingKey, properties.shift().toString('hex'), message.content.toString('hex')]);
+    return got;
+  }
+  return { channel, drain };
+}
+
+async function recording(host, ...args) {
+  const file = join(scratchDir(), 'bug.warren');
+  const program = launch(process.execPath, [CLI, 'record', file, '--data-dir', host.dataDir, ...args]);
+  await expect.poll(() => program.output).toContain('Recording vhost');
+  return { file, program };
+}
+
+test('replays what it recorded byte for byte', async () => {
+  const [from, into] = [await shopIn(await createVhost(warren, 'from')), await shopIn(await createVhost(warren, 'to'))];
+  const { file, program } = await recording(warren, '-p', 'from');
+  const headers = { z: { '!': 'short', value: 1 }, 2: { '!': 'float', value: 1 }, bytes: Buffer.from([255]) };
+  from.channel.publish('shop', '订单.1', Buffer.alloc(300_000, 'ff00a1', 'hex'), { headers, priority: 0 });
+  from.channel.publish('shop', '', Buffer.alloc(0), { persistent: true, timestamp: 1 });
+  await from.channel.waitForConfirms();
+  const sent = await from.drain();
+  program.child.kill('SIGINT');
+  expect([await program.ended, program.output]).toEqual([0, expect.stringMatching(/Recorded 2 messages in .*\.\n$/)]);
+  expect(statSync(file).mode & 0o077).toBe(0);
+
+  expect(await cli('replay', file, '-p', 'to')).toEqual({
+    code: 0,
+    output: expect.stringMatching(/^Replayed 2 messages/),
+  });
+  expect(await into.drain()).toEqual(sent);
+  expect(await cli('record', file)).toEqual({ code: 64, output: expect.stringContaining('exists already') });
+});
+
+test('shows the flows of a file of format 1, and replays only its roots', async () => {
+  const { code, output } = await runToEnd(process.execPath, [CLI, 'show', FIXTURE, '--flow', '2'], {
+    env: { WARREN_DATA_DIR: scratchDir() },
+  });
+  expect(code).toBe(0);
+  expect(output).toMatch(/#1 \+0 ms web → shop \[order\.placed\].*\n└─ #2 .*\[order\.paid\].*✗ dead-lettered/s);
+  const url = await createVhost(warren, 'roots');
+  const { drain } = await shopIn(url);
+  expect(await cli('replay', FIXTURE, '--roots', '--at-once', '--url', url)).toMatchObject({ code: 0 });
+  expect((await drain()).map(([key]) => key)).toEqual(['order.placed', 'order.placed']);
+});
+
+test('publishes nothing from a torn file or to a missing exchange, and says why', async () => {
+  const url = await createVhost(warren, 'torn');
+  expect(await cli('replay', FIXTURE, '--url', url)).toEqual({
+    code: 65,
+    output: expect.stringMatching(/0 of 3 messages confirmed: NOT_FOUND - no exchange 'shop'/),
+  });
+  const { drain } = await shopIn(url);
+  const torn = scratchFile('torn.warren', readFileSync(FIXTURE).subarray(0, -5));
+  expect(await cli('replay', torn, '--url', url)).toEqual({
+    code: 65,
+    output: expect.stringMatching(/torn.*--salvage/s),
+  });
+  expect(await drain()).toEqual([]);
+});
+
+test('leaves a sound file that says it is incomplete when Warren is killed', async () => {
+  const doomed = await scratchWarren();
+  const { channel } = await shopIn(doomed.amqpUrl());
+  const { file, program } = await recording(doomed);
+  channel.publish('shop', 'last', Buffer.from('words'));
+  await expect.poll(() => readFileSync(file, 'latin1')).toContain('words');
+  await doomed.kill('SIGKILL');
+  expect(await program.ended).toBe(69);
+  expect(await cli('show', file)).toEqual({
+    code: 0,
+    output: expect.stringMatching(/\[last\].*incomplete.*broken off/s),
+  });
+});
