@@ -31,11 +31,10 @@ export function writeStoredForm(writer: ByteWriter, publication: Publication, sp
   const { payloadFormat, messageExpiry, contentType, responseTopic, correlationData, user } = content;
   writeProperties(writer, fromMqtt(content, isQos1, space));
   const forwarded = { payloadFormat, contentType, responseTopic, correlationData, user };
-  if (
-    !retain &&
-    (payloadFormat ?? messageExpiry ?? contentType ?? responseTopic ?? correlationData ?? user) === undefined
-  )
-    return 0;
+  const isPlain =
+    (payloadFormat ?? messageExpiry ?? contentType ?? responseTopic ?? correlationData ?? user) === undefined;
+  // A delayed will gains death headers, which are not to become user properties.
+  if (isPlain && !retain && delayMs === 0) return 0;
   writer.u8(retain ? 1 : 0);
   writer.f64(messageExpiry === undefined ? 0 : Date.now() + delayMs + messageExpiry * 1000);
   writeMqttProperties(writer, forwarded);

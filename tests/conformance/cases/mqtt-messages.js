@@ -218,7 +218,7 @@ export default {
     };
     await sender.publish('a', 'odd', { properties: odd });
     await old.publish('a/b', 'old');
-    return t.pick(await channel.drain(queue), 'exchange routingKey properties body');
+    return t.pick(await channel.drain(queue), 'exchange key properties body');
   },
 
   async 'converts a message from AMQP 0-9-1'(t) {

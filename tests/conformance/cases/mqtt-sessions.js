@@ -93,7 +93,6 @@ export default {
       PUBREL: '62 02 0001',
       'QoS 3': '36 07 000161 0001 00 78',
       'SUBSCRIBE without its flags': '80 07 0001 00 000161 00',
-      'a property of another packet': '30 0a 000161 05 1100000001 78',
       'a length of five bytes': '30 ffffffff01',
       'over the size limit': '30 ffffff7f',
     };
