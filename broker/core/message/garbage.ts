@@ -8,6 +8,10 @@ const BYTES_PER_ENTRY = 1600;
 const SPARE_HEAP_BYTES = 12 * 2 ** 20;
 /** Collecting a larger heap in one go would make clients wait, so that is left to V8. */
 const SMALL_HEAP_BYTES = 64 * 2 ** 20;
+/** A burst grows V8's young space to 32 MiB. Only a collection shrinks it, and only after five seconds that are this quiet. */
+const QUIET_BYTES_A_SECOND = 1_000_000;
+const QUIET_SECONDS = 6;
+const SMALL_YOUNG_BYTES = 2 * 2 ** 20;
 
 const oldHeapBytes = (): number =>
   getHeapSpaceStatistics().reduce(
@@ -27,6 +31,8 @@ export class Garbage {
   #bufferBytes = 0;
   #oldBufferBytes = 0;
   #liveHeapBytes = Infinity;
+  #youngBytes = 0;
+  #quietSeconds = 0;
   readonly #collect: Collect | undefined;
 
   /** Without `collect` it leaves all to V8. */
@@ -56,13 +62,22 @@ export class Garbage {
   trim(): void {
     const used = oldHeapBytes();
     this.#liveHeapBytes = Math.min(this.#liveHeapBytes, used);
-    if (used + this.#oldBufferBytes > this.#liveHeapBytes + SPARE_HEAP_BYTES && used < SMALL_HEAP_BYTES)
-      this.collectAll();
+    const hasSwollen = used + this.#oldBufferBytes > this.#liveHeapBytes + SPARE_HEAP_BYTES;
+    if ((this.#isQuietAfterBurst() || hasSwollen) && used < SMALL_HEAP_BYTES) this.collectAll();
   }
 
   collectAll(): void {
     this.#collect?.();
     this.#liveHeapBytes = oldHeapBytes();
-    this.#oldBufferBytes = 0;
+    this.#oldBufferBytes = this.#quietSeconds = 0;
+  }
+
+  #isQuietAfterBurst(): boolean {
+    const young = getHeapSpaceStatistics().find(({ space_name }) => space_name === 'new_space');
+    if (!young) return false;
+    const grown = young.space_used_size - this.#youngBytes;
+    this.#youngBytes = young.space_used_size;
+    this.#quietSeconds = grown >= 0 && grown < QUIET_BYTES_A_SECOND ? this.#quietSeconds + 1 : 0;
+    return this.#quietSeconds >= QUIET_SECONDS && young.space_size > SMALL_YOUNG_BYTES;
   }
 }
