@@ -16,6 +16,7 @@ const BROKER_LAYERS = {
   'protocols/mqtt': [...CORE, 'transport', 'protocols/crossing'],
   'protocols/stomp': [...CORE, 'transport', 'protocols/crossing'],
   'protocols/stream': [...CORE, 'transport', 'protocols/crossing'],
+  'protocols/amqp10': [...CORE, 'transport', 'protocols/crossing'],
   management: CORE,
   probe: CORE,
   insight: CORE,

@@ -34,6 +34,7 @@ export { Timer } from './scheduling/clock.ts';
 export * from './scheduling/slices.ts';
 export * from './session/client.ts';
 export { probedMessage } from './session/client-probe.ts';
+export { consumerCountOf } from './session/declarations.ts';
 export type * from './session/observer.ts';
 export * from './session/publish-once.ts';
 export * from './session/publisher.ts';

@@ -60,6 +60,9 @@ export type Rule =
   | 'malformed-frame'
   | 'stomp'
   | 'internal'
+  // AMQP 1.0.
+  | 'address'
+  | 'link-protocol'
   // MQTT.
   | 'mqtt-packet'
   | 'mqtt-limit'

@@ -1,6 +1,4 @@
 // Where RabbitMQ 4.x differs from 3.x, and the places where Warren stays with 3.x.
-import { once } from 'node:events';
-import { connect } from 'node:net';
 import { expect } from 'vitest';
 import { hashPassword } from '../../broker/core/index.ts';
 import { tableFromJson } from '../../broker/fields/index.ts';
@@ -237,9 +235,7 @@ test('unlike 4.x: old frame sizes, transient queues and header order are kept', 
   expect(Object.keys((await channel.get('q')).properties.headers)).toEqual(['z', 'a']);
 });
 
-test('unlike 4.x: AMQP 1.0 and ANONYMOUS are not offered', async ({ broker }) => {
-  const socket = connect(broker.port, '127.0.0.1').end(Buffer.from('AMQP\x03\x01\x00\x00', 'latin1'));
-  expect(await once(socket, 'data')).toEqual([PROTOCOL_HEADER]);
+test('unlike 4.x: ANONYMOUS is not offered over 0-9-1', async ({ broker }) => {
   const client = await dial(broker.port);
   client.write(PROTOCOL_HEADER);
   const { mechanisms, serverProperties } = await client.next();

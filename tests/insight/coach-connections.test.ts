@@ -50,8 +50,8 @@ mistake('a browser on the AMQP port', { code: 'http-to-amqp-port' }, ({ broker, 
   greet(broker, wrong ? 'GET / HTTP/1.1\r\n\r\n' : ''),
 );
 
-mistake('an AMQP 1.0 client', { code: 'amqp-1-0' }, ({ broker, wrong }) =>
-  greet(broker, wrong ? 'AMQP\x03\x01\x00\x00' : 'AMQP\x00\x00\x09\x01'),
+mistake('an AMQP 1.0 client without SASL', { code: 'amqp-1-0' }, ({ broker, wrong }) =>
+  greet(broker, wrong ? 'AMQP\x00\x01\x00\x00' : 'AMQP\x03\x01\x00\x00'),
 );
 
 mistake('a STOMP client', { code: 'unknown-protocol' }, ({ broker, wrong }) =>

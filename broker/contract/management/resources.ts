@@ -2,6 +2,8 @@ import type { DestinationKind } from '../topology.ts';
 import type { QueueType } from './arguments.ts';
 import type { FailureFacts } from '../request.ts';
 
+export type * from './links.ts';
+
 export type Arguments = Record<string, unknown>;
 
 /** `samples`, newest first, come only when asked for with `lengths_age` or `msg_rates_age`. */
@@ -175,6 +177,8 @@ export interface ApiConnection extends Peer, Ownership, Rated<'recv_oct' | 'send
   connected_at: number;
   client_properties: Arguments;
   user_provided_name?: string;
+  /** Only an AMQP 1.0 client has one. */
+  container_id?: string;
 }
 
 export interface ApiChannel extends Ownership {

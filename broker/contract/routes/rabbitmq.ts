@@ -73,6 +73,7 @@ export const RABBITMQ_ROUTES = {
   'DELETE /connections/:connection': {},
   'GET /channels': { answer: json<api.ApiChannel[]>() },
   'GET /vhosts/:vhost/channels': { answer: json<api.ApiChannel[]>() },
+  'GET /connections/:connection/sessions': { answer: json<api.SessionState[]>() },
   'GET /connections/:connection/channels': { answer: json<api.ApiChannel[]>() },
   'GET /channels/:channel': { answer: json<api.ApiChannel>() },
   'GET /consumers': { answer: json<api.ApiConsumer[]>() },

@@ -19,7 +19,7 @@ export class ActiveConsumers {
     if (current?.active && this.#outranks(consumer, current)) {
       current.active = false;
       this.#ready.remove(current);
-      this.#queue.vhost.observer.consumerChanged?.(current);
+      this.#announce(current);
     } else if (current) return;
     // One that is outranked keeps its place until it holds nothing, so that two never work at once.
     if (!current?.counts.unacked) this.#activate((this.#single = consumer));
@@ -39,7 +39,7 @@ export class ActiveConsumers {
   }
 
   #elect(): void {
-    const { consumers, type, vhost } = this.#queue;
+    const { consumers, type } = this.#queue;
     let successor: Consumer | undefined;
     for (const waiting of consumers) {
       if (!successor || this.#outranks(waiting, successor)) successor = waiting;
@@ -48,7 +48,12 @@ export class ActiveConsumers {
     this.#single = successor;
     if (!successor) return;
     this.#activate(successor);
-    vhost.observer.consumerChanged?.(successor);
+    this.#announce(successor);
+  }
+
+  #announce(consumer: Consumer): void {
+    this.#queue.vhost.observer.consumerChanged?.(consumer);
+    consumer.session.subscriptions.activityChanged(consumer);
   }
 
   #activate(consumer: Consumer): void {

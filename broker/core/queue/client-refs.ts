@@ -28,8 +28,8 @@ export interface SessionRef {
     deliver(consumer: Consumer, entry: Entry): void;
     answerGet(queue: Queue, entry: Entry, noAck: boolean): void;
   };
-  /** `cancelled` tells it that the broker has ended this consumer. */
-  readonly subscriptions: { cancelled(consumer: Consumer): void };
+  /** `cancelled` tells it that the broker has ended this consumer, and `activityChanged` that its turn has come or gone. */
+  readonly subscriptions: Record<'cancelled' | 'activityChanged', (consumer: Consumer) => void>;
 }
 
 /** A requester is whoever asks for something. With no user it is the broker itself, which may do anything. */

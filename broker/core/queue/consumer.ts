@@ -33,6 +33,8 @@ export class Consumer implements Subscription {
   readonly wants: Subscription['wants'];
   /** A credited consumer may be given so many more messages. */
   credit = 0;
+  /** A credited consumer has yet to settle so many deliveries that timed out, and is given nothing until it has. */
+  overdue = 0;
   readonly counts = { unacked: 0, delivered: 0, acked: 0 };
   /** It is false while it waits its turn on a single-active-consumer queue, and once it is cancelled. */
   active = false;
@@ -59,7 +61,9 @@ export class Consumer implements Subscription {
   }
 
   get ready(): boolean {
-    const hasRoom = this.credited ? this.credit > 0 : this.#window === 0 || this.counts.unacked < this.#window;
+    const hasRoom = this.credited
+      ? this.credit > 0 && this.overdue === 0
+      : this.#window === 0 || this.counts.unacked < this.#window;
     return hasRoom && this.session.deliveries.accepts(this);
   }
 

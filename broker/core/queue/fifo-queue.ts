@@ -102,6 +102,10 @@ export class FifoQueue extends Queue {
     return consumer.active && (this.ready > 0 || this.settling > 0);
   }
 
+  availableTo(consumer: Consumer): number {
+    return consumer.active ? this.ready : 0;
+  }
+
   override isCatchingUp(forGet: boolean): boolean {
     return super.isCatchingUp(forGet) || (forGet && this.#timer !== undefined && !this.#expire());
   }

@@ -104,6 +104,8 @@ export abstract class Queue implements QueueDefinition {
   abstract wake(consumer: Consumer): void;
   /** Tells whether the consumer would be given a message, now or in a later turn, if it had room. */
   abstract hasMoreFor(consumer: Consumer): boolean;
+  /** Counts the messages that the consumer could still be given, before any filter. */
+  abstract availableTo(consumer: Consumer): number;
   /** Takes one message. Unless `noAck`, pass the entry to `settle` afterwards. */
   abstract get(noAck: boolean, session?: SessionRef): Entry | undefined;
   /** Reads the ready messages in order without taking them. Use it up before anything else happens. */

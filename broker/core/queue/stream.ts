@@ -138,6 +138,11 @@ export class Stream extends Queue {
     return consumer.active && !this.#caughtUp.has(consumer);
   }
 
+  availableTo(consumer: Consumer): number {
+    const reading = this.#readings.get(consumer);
+    return reading ? Math.max(0, this.nextOffset - (reading.nextOffset ?? this.offsetAt(reading))) : 0;
+  }
+
   get(): never {
     throw this.unsupported(`basic.get not supported by stream queues ${describe(this)}`);
   }

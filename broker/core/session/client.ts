@@ -25,6 +25,8 @@ export interface Terms {
   heartbeatSeconds: number;
   frameMax: number;
   channelMax: number;
+  /** Only an AMQP 1.0 client has one. */
+  containerId?: string;
 }
 
 /** A client needs this much of the broker. */

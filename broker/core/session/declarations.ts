@@ -12,7 +12,7 @@ interface QueueFigures {
 }
 
 /** RabbitMQ counts none of a stream's consumers here, nor those that stand by on a quorum queue. */
-function consumerCountOf({ type, consumers, settings }: Queue): number {
+export function consumerCountOf({ type, consumers, settings }: Queue): number {
   if (type === 'stream') return 0;
   return type === 'quorum' && settings.singleActiveConsumer ? Math.min(1, consumers.size) : consumers.size;
 }

@@ -94,6 +94,9 @@ export class Deliveries {
     this.#session.client.stream.input.spend(entries.length);
     if (prepare) for (const entry of entries) if (entry.queue) prepare(entry);
     this.conclude(entries, disposition);
+    for (const { queue, consumer } of entries)
+      if (!queue && consumer?.overdue && --consumer.overdue === 0)
+        this.#session.subscriptions.grant(consumer, consumer.credit);
   }
 
   /** Stops or restarts all the session's deliveries, for a protocol whose client has a window of its own for them. */
@@ -165,6 +168,10 @@ export class Deliveries {
     const { consumer, queue } = entry;
     const timeoutMs = timeoutMsOf(entry);
     client.broker.observer.consumerTimedOut?.(entry, timeoutMs);
+    if (consumer?.credited && sink.timedOut) {
+      consumer.overdue++;
+      return sink.timedOut(entry);
+    }
     if (consumer && sink.hearsCancels) return consumer.queue.unsubscribe(consumer, 'broker');
     const text = `delivery acknowledgement on channel ${number} timed out. Timeout value used: ${timeoutMs} ms. This timeout value can be configured, see consumers doc guide to learn more`;
     throw new Refusal('PRECONDITION_FAILED', text, {

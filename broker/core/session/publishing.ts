@@ -2,16 +2,13 @@ import { Refusal } from '../../fields/index.ts';
 import { isReplyAddress } from '../access/names.ts';
 import { withDeliveryHeaders } from '../message/delivery-headers.ts';
 import type { Message } from '../message/message.ts';
-import { REFUSED, ROUTED, STORED } from '../message/outcome.ts';
+import { LOST, REFUSED, ROUTED, STORED } from '../message/outcome.ts';
 import type { RetainedLimits } from '../topology/retained-messages.ts';
 import type { Route } from '../topology/routes/route.ts';
 import { Confirms } from './confirms.ts';
 import { refusing } from './request.ts';
 import type { Session } from './session.ts';
 import { Transaction } from './transaction.ts';
-
-/** Only a probe gives this outcome, which shares no bit with the others and is never answered. */
-const LOST = 8;
 
 /** A session may have so many named transactions open at once. */
 const MAX_NAMED = 1000;

@@ -1,4 +1,5 @@
 import type { CrossingChange } from '../../contract/index.ts';
+import type { SessionState } from '../../contract/management/resources.ts';
 import type { Refusal } from '../../fields/index.ts';
 import type { User } from '../access/users.ts';
 import type { Message } from '../message/message.ts';
@@ -84,6 +85,12 @@ export interface SessionSink {
   returned(message: Message): void;
   /** The broker has ended this consumer. */
   cancelled(consumer: Consumer): void;
+  /** A consumer of a single-active-consumer queue has become the active one, or has ceased to be. */
+  activityChanged?(consumer: Consumer): void;
+  /** A protocol that has this keeps its credited consumer when a delivery times out. That gets no more until it settles. */
+  timedOut?(entry: Entry): void;
+  /** Only a protocol with links has it. */
+  describe?(): SessionState;
   /** Something failed after the call that began it had returned. The front end treats it as if that call had thrown. */
   failed(cause: unknown): void;
   /** The session has closed, alone or with its client, and nothing more is written for it. */

@@ -37,7 +37,7 @@ export class Subscriptions {
   subscribe(asked: Requests['subscribe'], done?: (consumer: Consumer) => void): void {
     const session = this.#session;
     const { consumers, vhost } = session;
-    const { noAck, exclusive, credited } = asked;
+    const { noAck, exclusive, credited, wants } = asked;
     const tag = asked.tag || generateName('amq.ctag-');
     session.carryOut({ action: 'subscribe', ...asked }, () => {
       if (consumers.has(tag))
@@ -51,7 +51,7 @@ export class Subscriptions {
       // A stream needs a prefetch of its own, and RabbitMQ 4.3 takes the shared one for it.
       const prefetch = this.prefetch || (queue.type === 'stream' ? session.deliveries.sharedPrefetch : 0);
       const args = replies ? queue.arguments : asked.arguments;
-      const consumer = queue.subscribe(session, { tag, noAck, exclusive, credited, prefetch, arguments: args });
+      const consumer = queue.subscribe(session, { tag, noAck, exclusive, credited, wants, prefetch, arguments: args });
       consumers.set(tag, consumer);
       done?.(consumer);
       queue.dispatch();
@@ -71,7 +71,7 @@ export class Subscriptions {
   drain(consumer: Consumer, done: (unused: number) => void, waitMs = 1): void {
     const { vhost } = this.#session;
     this.#stopDrain(consumer);
-    if (consumer.credit > 0 && !vhost.paused && consumer.queue.hasMoreFor(consumer)) {
+    if (consumer.credit > 0 && !vhost.paused && consumer.queue.hasMoreFor(consumer) && consumer.overdue === 0) {
       const again = (): void => this.drain(consumer, done, Math.min(2 * waitMs, LONGEST_DRAIN_WAIT_MS));
       (this.#drains ??= new Map()).set(consumer, setTimeout(() => vhost.broker.guard(again), waitMs).unref());
       return;
@@ -81,14 +81,14 @@ export class Subscriptions {
     done(unused);
   }
 
-  /** Ends a consumer, unless the broker has, and gives back what it holds as a closing session would. */
+  /** Ends a consumer, unless the broker has, and gives back what it holds, which counts against no delivery limit. */
   remove(consumer: Consumer): void {
     const { queue, tag } = consumer;
     const { consumers, deliveries } = this.#session;
     this.#session.carryOut({ action: 'cancel' }, () => {
       if (consumers.get(tag) === consumer) this.forget(consumer);
       queue.unsubscribe(consumer, 'closed');
-      deliveries.conclude(deliveries.unacked.takeHeldBy(consumer), 'closed');
+      deliveries.conclude(deliveries.unacked.takeHeldBy(consumer), 'requeue');
       if (!queue.deleted) queue.dispatch();
     });
   }
@@ -119,6 +119,10 @@ export class Subscriptions {
   cancelled(consumer: Consumer): void {
     this.forget(consumer);
     if (!this.#session.closed) this.#session.sink.cancelled(consumer);
+  }
+
+  activityChanged(consumer: Consumer): void {
+    if (!this.#session.closed) this.#session.sink.activityChanged?.(consumer);
   }
 
   /** Drops a consumer from the session's own lists. Its queue is told by the caller. */

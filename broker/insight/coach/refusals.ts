@@ -39,6 +39,8 @@ export function explainingRefusals(tools: Tools): Observer[] {
     'client-id-taken': unexplained,
     'retained-limit': unexplained,
     stomp: unexplained,
+    address: unexplained,
+    'link-protocol': unexplained,
     'name-length': unexplained,
     request: unexplained,
   };

@@ -1,6 +1,6 @@
 import { type ApiConnection, hasRole, type Reply } from '../../contract/index.ts';
 import { type Broker, type Client, clientsIn } from '../../core/index.ts';
-import { tableToJson, textOf } from '../../fields/index.ts';
+import { badRequest, tableToJson, textOf } from '../../fields/index.ts';
 import { checkOwnerOr, param, vhostOf } from '../access.ts';
 import { ownershipOf, peerOf } from './client-views.ts';
 import { found } from '../replies/errors.ts';
@@ -55,6 +55,7 @@ export function addConnectionRoutes(routes: Routes, { broker, statistics }: Serv
       connected_at: client.connectedAt,
       client_properties: asked.wants('client_properties') ? tableToJson(terms.clientProperties) : {},
       user_provided_name: textOf(terms.clientProperties.get('connection_name')),
+      container_id: terms.containerId,
       ...statistics.connectionTraffic.rated(client, asked.now, asked.dataRates),
     };
   }
@@ -76,5 +77,10 @@ export function addConnectionRoutes(routes: Routes, { broker, statistics }: Serv
   routes.on('GET /connections/:connection', (c) =>
     replyOne(c, connectionNamed(c, broker, param(c, 'connection')), view),
   );
+  routes.on('GET /connections/:connection/sessions', (c) => {
+    const { sessions, terms } = connectionNamed(c, broker, param(c, 'connection'));
+    if (terms.containerId === undefined) throw badRequest('connection does not use AMQP 1.0');
+    return c.json([...sessions.values()].flatMap(({ sink }) => sink.describe?.() ?? []));
+  });
   routes.on('DELETE /connections/:connection', (c) => close(c, [connectionNamed(c, broker, param(c, 'connection'))]));
 }

@@ -1,4 +1,4 @@
-import { readAmqplain, readPlain } from '../../core/access/sasl.ts';
+import { readLogin } from '../../core/access/sasl.ts';
 import { type Broker, type Client, RABBITMQ_VERSION, type Terms } from '../../core/index.ts';
 import { ByteWriter, Refusal, tableFromJson } from '../../fields/index.ts';
 import { type Method, type MethodName, MIN_FRAME_MAX, writeMethodFrame } from './codec/index.ts';
@@ -47,14 +47,7 @@ export function startFrame({ settings }: Broker, clusterName: string): Buffer {
 
 function logIn(client: Client, { mechanism, response, clientProperties }: Method<'connection.start-ok'>): void {
   Object.assign(client.terms, { clientProperties, mechanism });
-  if (mechanism !== 'PLAIN' && mechanism !== 'AMQPLAIN') {
-    throw new Refusal('COMMAND_INVALID', `unknown authentication mechanism '${mechanism}'`, {
-      rule: 'mechanism',
-      value: mechanism,
-    });
-  }
-  const [name = '', password = ''] = (mechanism === 'PLAIN' ? readPlain : readAmqplain)(response) ?? [];
-  client.logIn(name.toString(), password);
+  client.logIn(...readLogin(mechanism, response));
 }
 
 function checkNegotiated(argument: string, value: number, least: number, most: number): void {

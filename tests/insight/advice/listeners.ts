@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import amqplib from 'amqplib';
+import rhea from 'rhea';
 import { expect } from 'vitest';
 import type { Row } from './row.ts';
 
@@ -48,7 +49,19 @@ const greeting = (code, variant, bytes, phrase): Row => ({
 /** The test broker has an AMQP port alone. */
 export const listeners: Row[] = [
   greeting('unknown-protocol', undefined, 'CONNECT\n\n\0', 'use an AMQP 0-9-1 client'),
-  greeting('amqp-1-0', undefined, 'AMQP\x03\x01\x00\x00', 'use a 0-9-1 client'),
+  {
+    finding: { code: 'amqp-1-0' },
+    async run(_channel, { login }, { broker }) {
+      const connection = rhea
+        .create_container()
+        .connect({ host: '127.0.0.1', port: broker.port, reconnect: false, ...login });
+      await once(
+        connection.on('protocol_error', () => undefined).on('connection_open', () => connection.close()),
+        login ? 'connection_close' : 'disconnected',
+      );
+    },
+    remedies: { 'a user name and a password': { login: { username: 'guest', password: 'guest' } } },
+  },
   greeting('http-to-amqp-port', 'off', 'GET / HTTP/1.1\r\n\r\n', 'use an AMQP client'),
   {
     finding: { code: 'tls-to-plain-port', variant: 'off' },

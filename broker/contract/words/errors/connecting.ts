@@ -171,8 +171,8 @@ export const connecting = {
     fix: 'Use an AMQP 0-9-1 client, as in the snippets on the Connect page.',
   },
   'amqp-1-0': {
-    title: 'A client spoke AMQP 1.0',
-    why: 'The client at {peer} uses AMQP 1.0, which despite its name is a different protocol from AMQP 0-9-1.',
-    fix: 'Use a 0-9-1 client: amqplib for Node, pika for Python, `com.rabbitmq:amqp-client` for Java, amqp091-go for Go.',
+    title: 'An AMQP 1.0 client skipped the login',
+    why: 'The client at {peer} opened AMQP 1.0 without SASL, the step in which it logs in. As in RabbitMQ 4, that step is not optional.',
+    fix: 'Give the client a user name and a password. Many leave SASL out when they have none.',
   },
 };

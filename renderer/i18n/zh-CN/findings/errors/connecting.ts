@@ -167,8 +167,8 @@ export const connecting = {
     fix: '请使用 AMQP 0-9-1 客户端，“连接”页面有各语言的示例。',
   },
   'amqp-1-0': {
-    title: '有客户端使用了 AMQP 1.0',
-    why: '{peer} 的客户端使用 AMQP 1.0。它与 AMQP 0-9-1 名字相近，却是另一种协议。',
-    fix: '改用 0-9-1 客户端：Node 用 amqplib，Python 用 pika，Java 用 `com.rabbitmq:amqp-client`，Go 用 amqp091-go。',
+    title: '有 AMQP 1.0 客户端跳过了登录',
+    why: '{peer} 的客户端打开 AMQP 1.0 连接时没有经过 SASL，也就是登录这一步。和 RabbitMQ 4 一样，这一步不能省略。',
+    fix: '给客户端提供用户名和密码。许多客户端在没有用户名和密码时会跳过 SASL。',
   },
 };
