@@ -131,9 +131,9 @@ export function createRemote({ broker, notes, importInto }: RemoteOptions): Remo
     return messages.flow(Number(c.req.param('id'))) ?? refuseForgotten();
   });
   routes.on('GET /warren/remote/map/:vhost', async (c, { query }) => {
-    const { messages } = await pollerOf(c.req.param('vhost'));
+    const { messages, routing } = await pollerOf(c.req.param('vhost'));
     const flow = query.flow === undefined ? undefined : (messages.flow(query.flow) ?? refuseForgotten());
-    return answerMap(messages.mapSources(), { ...query, flow });
+    return answerMap(messages.traffic.sources(routing.vhost), { ...query, flow });
   });
 
   routes.on('PUT /warren/remote/firehose/:vhost', async (c, { body: { amqpUrl } }) => {

@@ -23,7 +23,7 @@ type Kind = (typeof KINDS)[number];
 type Row<K extends Kind> = Snapshot[`${K}s`][number];
 
 /** RabbitMQ's lists and figures may lag this long behind what its firehose has shown. */
-const STATISTICS_LAG_MS = 15_000;
+export const STATISTICS_LAG_MS = 15_000;
 /** Past this many changes a snapshot is cheaper. */
 const MOST_CHANGES = 2000;
 
@@ -68,6 +68,12 @@ export class RemoteState {
     if (!make || this.state?.[`${kind}s`].has(id) || this.#adding.has(`${kind}:${id}`)) return [];
     this.#adding.add(`${kind}:${id}`);
     return [topologyEvent(kind, make(), true)];
+  }
+
+  /** Gives a connection's name once RabbitMQ has listed it. Until then a reading calls it by its address. */
+  listedName(id: string): string | undefined {
+    const client = this.#read?.clients.get(id);
+    return client?.connectedAt ? client.name : undefined;
   }
 
   apply(bodies: EventBody[]): FeedEvent[] {

@@ -16,20 +16,18 @@ import {
   EXTRA_KEYS,
   findRoute,
   FlowIndex,
-  type MapSources,
   Message,
-  type QueueRef,
   recordRoute,
   REPLY_TO,
   type RouteRecord,
   type FlowSender,
   summaryOf,
-  Traffic,
   viewRoute,
 } from '../core/index.ts';
 import type { Recorder, Stories } from '../core/recording/recorder.ts';
 import type { Trace } from './firehose.ts';
 import { bindingView, type RemoteState } from './remote-state.ts';
+import { RemoteTraffic } from './remote-traffic.ts';
 import type { RoutingModel } from './routing-model.ts';
 import { bareConsumer, unlistedClient } from './views.ts';
 
@@ -69,13 +67,12 @@ export class TracedMessages {
   /** Each is offered every publish. */
   readonly recorders = new Set<Recorder>();
   readonly stories: Stories = { rowOf: (id) => this.#story(id), storyOf: (id) => this.#story(id) };
+  readonly traffic: RemoteTraffic;
   readonly #remote: RemoteState;
   readonly #routing: RoutingModel;
   readonly #byId = new Map<number, TracedMessage>();
   readonly #byFingerprint = new Map<string, TracedMessage[]>();
   readonly #flows = new FlowIndex();
-  readonly #traffic = new Traffic();
-  #hasSkipped = false;
   #lastId = 0;
   /** It counts the deliveries whose publish was not seen. */
   #unmatched = 0;
@@ -83,6 +80,7 @@ export class TracedMessages {
   constructor(remote: RemoteState, routing: RoutingModel) {
     this.#remote = remote;
     this.#routing = routing;
+    this.traffic = new RemoteTraffic(remote);
   }
 
   see(traces: Trace[]): FeedEvent[] {
@@ -107,27 +105,6 @@ export class TracedMessages {
 
   flow(id: number): Flow | undefined {
     return this.#byId.has(id) ? this.#flows.flowOf(id, (member) => this.#story(member)) : undefined;
-  }
-
-  /** Only an administrator may ask, so nothing is hidden. */
-  mapSources(): MapSources {
-    const { clients, queues, consumers } = this.#remote.state ?? {};
-    return {
-      traffic: this.#traffic,
-      snapshot: {
-        clients: [...(clients?.values() ?? [])],
-        queues: [...(queues?.values() ?? [])],
-        consumers: [...(consumers?.values() ?? [])],
-      },
-      vhost: this.#routing.vhost,
-      hasUntraced: this.#hasSkipped,
-      mayRead: () => true,
-    };
-  }
-
-  /** A queue that RabbitMQ has not listed yet may be gone before it does. */
-  #queueNamed(name: string): QueueRef {
-    return this.#remote.state?.queues.get(name) ?? { name, autoDelete: name.startsWith('amq.') };
   }
 
   #story(id: number): MessageStory | undefined {
@@ -190,10 +167,7 @@ export class TracedMessages {
     const copies = new Map(queues.map((queue) => [queue, false]));
     this.#flows.countUntraced(trace.skipped + this.#unmatched);
     this.#flows.add(summary.id, message, senderOf(client));
-    this.#hasSkipped ||= trace.skipped > 0;
-    const sender = summary.clientName ?? '';
-    for (const queue of queues) this.#traffic.sent(sender, this.#queueNamed(queue), message.routingKey);
-    if (outcome === 'dropped') this.#traffic.dropped(sender, name, message.routingKey);
+    this.traffic.published(trace, outcome === 'dropped');
     this.#remember({
       summary,
       fingerprint: fingerprintOf(trace),
@@ -250,7 +224,7 @@ export class TracedMessages {
     const { connection: client } = trace;
     const consumer = bareConsumer(client, trace.channel, queue);
     const clientName = (remote.state.clients.get(client) ?? unlistedClient(client)).name;
-    this.#traffic.delivered(clientName, this.#queueNamed(queue), redelivered ? undefined : Date.now() - traced.seenAt);
+    this.traffic.delivered(trace, queue, redelivered ? undefined : Date.now() - traced.seenAt);
     return [
       ...remote.shown('client', client, () => unlistedClient(client, trace.user)),
       ...remote.shown('queue', queue),

@@ -109,6 +109,7 @@ export class VhostPoller {
     this.#reading = reading;
     this.#hasAnswered = true;
     this.#send(reading ? this.#remote.update(reading, this.routing.vhost) : this.#remote.clear());
+    this.messages.traffic.catchUp();
   }
 
   #send(message: FeedMessage | undefined): void {

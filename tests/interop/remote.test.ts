@@ -174,6 +174,12 @@ describe.each(RABBITMQS)('attached to %s', (peerName) => {
       { id: 2, parent: 1, link: 'reply' },
       { id: 4, parent: 1, link: 'traceparent' },
     ]);
+    const map = () => warren.api('GET', `${REMOTE}/map/flows`);
+    await expect.poll(async () => (await map()).links.length, { timeout: 30_000 }).toBe(2);
+    expect((await map()).services).toMatchObject([
+      { name: 'reporter', connections: 1, queues: [{ name: 'weather', wait: { count: 1 }, work: null }] },
+      { kind: 'unconsumed', queues: [{ name: 'china' }] },
+    ]);
   });
 
   test('a flood is sampled, through a queue that is bounded', async () => {
