@@ -10,7 +10,7 @@ export { isLoopback, SHUTDOWN_REASON } from './core/index.ts';
 export { FULL_PERMISSION, hashPassword } from './core/index.ts';
 export type { ApiEnv, Broker, Collect, Log, Settings as BrokerSettings, User } from './core/index.ts';
 export { defaultSettings, Pattern, POLICY_TARGETS, unmetDefaults, type VhostDefaults } from './core/index.ts';
-export type { Inspection } from './insight/inspection.ts';
+export type { Inspected, Inspection } from './insight/inspection.ts';
 export { type BrokerListener, LISTENERS } from './listeners.ts';
 export { endpointsOf, isBusy, Listener, overWebSocket, type Address } from './transport/index.ts';
 export type { Plugin, PluginFrontEnd, PluginKeys, PluginListener } from './transport/index.ts';

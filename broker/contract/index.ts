@@ -1,4 +1,5 @@
 export * from './values.ts';
+export * from './bodies.ts';
 export * from './client-libraries.ts';
 export type * from './denial.ts';
 export * from './edit-losses.ts';
@@ -6,6 +7,7 @@ export * from './edits.ts';
 export type * from './events.ts';
 export * from './explanation.ts';
 export * from './faults.ts';
+export * from './field-filter.ts';
 export * from './flows.ts';
 export type * from './coach/findings.ts';
 export * from './messages.ts';

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Change } from '../fields/json/change.ts';
+import { type DecodedBody, fieldFilterSchema } from './bodies.ts';
 import type { Discard, MessageEvent, MessageSummary, Route } from './events.ts';
 import type { Explanation } from './explanation.ts';
 import { getRequestSchema, propertiesSchema } from './management/requests.ts';
@@ -32,8 +33,10 @@ export interface MessageRow extends MessageSummary {
 const count = z.coerce.number().int().nonnegative();
 
 export const messageQuerySchema = z.object({
-  /** It is looked for in the key, the body, the properties, the headers and the sender's name, in any letter case. */
+  /** It is looked for in the key, the decoded body, the properties, the headers and the sender's name, in any letter case. */
   text: z.string().max(1000).optional(),
+  /** It compares a field of the decoded body, as in `order.id = 42`. */
+  field: fieldFilterSchema.optional(),
   key: nameSchema.optional(),
   exchange: nameSchema.optional(),
   queue: nameSchema.optional(),
@@ -45,18 +48,35 @@ export const messageQuerySchema = z.object({
 });
 export type MessageQuery = Partial<z.infer<typeof messageQuerySchema>>;
 
-export interface MessagePage {
+/** An answer is complete if all of these are 0. */
+export interface MissingMessages {
+  /** These were published but only counted. */
+  untraced: number;
+  /** These were traced, and have since been pushed out of the history. */
+  forgotten: number;
+  /** `text` or `field` did not find these, but they are too large for all of their body to be searched. */
+  partlySearched: number;
+  /** The time ran out before these were searched. Asking again goes on with them. */
+  unsearched: number;
+}
+
+/** Gives a sentence for each reason why an answer may be incomplete. */
+export function describeMissing({ untraced, forgotten, partlySearched, unsearched }: MissingMessages): string[] {
+  const reasons = [
+    [untraced, 'only counted, because traffic was heavy'],
+    [forgotten, 'no longer in the history'],
+    [partlySearched, 'too large for all of the body to be searched'],
+    [unsearched, 'not reached before the time ran out, so search again'],
+  ] as const;
+  return reasons.flatMap(([count, reason]) => (count > 0 ? `May be incomplete: ${count} ${reason}.` : []));
+}
+
+export interface MessagePage extends MissingMessages {
   /** The newest comes first. */
   messages: MessageRow[];
   total: number;
   /** How many of those come before this page. */
   newer: number;
-  /** These were published but only counted. */
-  untraced: number;
-  /** These were traced, and have since been pushed out of the history. */
-  forgotten: number;
-  /** `text` did not find these, but they are too large for all of their body to be searched. */
-  partlySearched: number;
 }
 
 export interface MessageBody {
@@ -99,6 +119,7 @@ export interface MessageDetail extends MessageStory {
   explanations: Explanation[];
   /** Once it has been dead-lettered, these are the properties and headers of its latest dead letter, `x-death` among them. */
   deadLetter?: Omit<MessageContent, 'body'>;
+  decoded?: DecodedBody;
 }
 
 export const PROPERTY_NAMES = Object.keys(propertiesSchema.shape).filter((name) => name !== 'headers');
@@ -171,6 +192,8 @@ export const traceQuerySchema = z.object({ key: nameSchema.default('#'), exchang
 
 export interface TracedPublish extends MessageSummary, MessageContent, Pick<Route, 'queues' | 'outcome'> {
   at: number;
+  /** It comes with a body that is not plain text, while there is time to decode them. */
+  decoded?: DecodedBody;
 }
 
 export type TraceLine = { message: TracedPublish } | { skipped: number };

@@ -123,6 +123,20 @@ export function decodeText(bytes: Buffer, start: number, end: number, property: 
   return index.has(property) ? index.text(bytes, property) : undefined;
 }
 
+/** Gives the values of the properties and the headers that are not text, and decodes no other. */
+export function fieldsOtherThanText(bytes: Buffer, start: number, end: number): Field[] {
+  index.scan(bytes, start, end);
+  const fields: Field[] = [];
+  const readerAt = (property: number): ByteReader => new ByteReader(bytes, index.startOf(property), end);
+  for (const property of [PROPERTY.deliveryMode, PROPERTY.priority])
+    if (index.has(property)) fields.push({ type: 'B', value: readerAt(property).u8() });
+  if (index.has(PROPERTY.timestamp))
+    fields.push({ type: 'T', value: bytes.readBigUInt64BE(index.startOf(PROPERTY.timestamp)) });
+  const scan = index.has(PROPERTY.headers) ? new TableScan(readerAt(PROPERTY.headers)) : undefined;
+  while (scan?.next()) if (!scan.isText) fields.push(scan.field());
+  return fields;
+}
+
 /** A header to set or, without a field, to remove. The name is ASCII. */
 export type HeaderChange = readonly [name: string, field?: Field];
 

@@ -42,6 +42,11 @@ export class TableScan {
     return true;
   }
 
+  get isText(): boolean {
+    const { bytes } = this.#entries;
+    return bytes[this.start + 1 + (bytes[this.start] as number)] === TEXT;
+  }
+
   /** Decodes the current entry's value. */
   field(): Field {
     const entry = new ByteReader(this.#entries.bytes, this.start, this.end);

@@ -25,9 +25,10 @@ export function seesEverything(user: User, vhost: string): boolean {
 }
 
 /** A message is for those who could take it from a queue it reached or, if it reached none, bind to its exchange. */
-export function mayReadMessage(user: User, vhost: string, { copies, summary }: MessageRecord): boolean {
+export function mayReadMessage(user: User, vhost: string, record: MessageRecord): boolean {
+  const { copies } = record;
   for (const { queue } of copies) if (mayRead(user, vhost, 'queue', queue)) return true;
-  return copies.size === 0 && mayReadUnrouted(user, vhost, summary.exchange);
+  return copies.length === 0 && mayReadUnrouted(user, vhost, record.exchange);
 }
 
 export function mayReadUnrouted(user: User, vhost: string, exchange: string): boolean {

@@ -15,6 +15,7 @@ import { linking } from './flows/linking.ts';
 import type { Inspection } from './inspection.ts';
 import { MemoryRelief } from './memory-relief.ts';
 import { followingDiscards } from './history/discards.ts';
+import type { Limits } from './history/history-budget.ts';
 import { sampling, tracing } from './history/tracer.ts';
 import { combine } from './observers.ts';
 import { Scopes } from './scope.ts';
@@ -29,10 +30,14 @@ export interface InsightOptions {
 
 export interface Insight {
   readonly churn: Churn;
+  /** The history keeps to these, which may be changed at any time. */
+  readonly historyLimits: Limits;
   /** They are to be mounted at `/api`, behind the login. Nothing else here loads Hono or zod, which would delay the AMQP port. */
   loadRoutes(): Promise<Hono<ApiEnv>>;
   /** It is undefined if there is no such vhost. This loads zod too. */
   inspect(vhost: string): Promise<Inspection | undefined>;
+  /** Has bodies read by the messages of a `.proto` file. */
+  addProto(name: string, source: string): Promise<void>;
   /** A pause lasts only while some socket with `studio` set is open. */
   serveFeed(socket: WebSocket, user: User, vhost: string, options: { studio: boolean }): void;
   /** Serves the same feed in process, and returns the way to unsubscribe. */
@@ -66,7 +71,10 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
 
   const lifecycle: Observer = {
     vhostStarted: (vhost) => scopes.start(vhost),
-    controlsChanged: () => relief.alarmsChanged(),
+    controlsChanged() {
+      relief.alarmsChanged();
+      scopes.budget.makeRoom();
+    },
     vhostStopped({ name }, how) {
       if (how !== 'delete') return;
       scopes.end(name);
@@ -94,7 +102,7 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
     lifecycle,
     counting,
     announcing(scopes, profiles, feeds),
-    tracing(scopes, profiles, (vhost, event, at) => feeds.of(vhost)?.emit(event, at)),
+    tracing(scopes, profiles, (vhost) => feeds.followingMessages(vhost)),
     linking(scopes),
     learning(scopes, profiles),
     followingDiscards(scopes),
@@ -113,6 +121,7 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
 
   return {
     churn,
+    historyLimits: scopes.budget.limits,
     async loadRoutes() {
       const { insightRoutes } = await import('./routes/index.ts');
       return insightRoutes({ broker, scopes, profiles, feeds, coach, wire });
@@ -120,6 +129,9 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
     async inspect(vhost) {
       const scope = scopes.named(vhost);
       return scope && new (await import('./inspection.ts')).Inspection(scope);
+    },
+    async addProto(name, source) {
+      (await scopes.bodies()).putProto(name, source);
     },
     serveFeed: (socket, user, vhost, options) => studios.serve(socket, user, vhost, options),
     subscribe: (user, vhost, send) => feeds.subscribe(vhost, { user, send }),

@@ -1,33 +1,32 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
-  exchangeOfAlias,
+  type DecodedBody,
   type Faults,
   faultsSchema,
   messageQuerySchema,
   type MessageStory,
+  type MissingMessages,
   parseInput,
 } from '../contract/index.ts';
-import type { MessageRecord } from './history/record.ts';
-import { search } from './history/search.ts';
+import { mapInSlices } from '../core/index.ts';
+import { findMessages } from './history/search.ts';
 import type { Scope } from './scope.ts';
 
-/** A fate may come to match with no new publish, so a wait also looks through the history this often. */
-const LOOK_EVERY_MS = 25;
+/** A wait looks through the history this often, or less if that would take more than this share of the time. */
+const LOOK_EVERY_MS = 10;
+const LONGEST_PAUSE_MS = 250;
+const SHARE_OF_TIME = 0.2;
 
 /** A misspelt filter would match every message, and let a test pass that should not. */
 const filterSchema = messageQuerySchema.extend({ limit: messageQuerySchema.shape.limit.unwrap().optional() }).strict();
 
-function finder(filter: unknown): (records: Iterable<MessageRecord>) => MessageRecord[] {
-  const { exchange, before = Infinity, limit = Infinity, ...rest } = parseInput(filterSchema, filter);
-  const query = { ...rest, exchange: exchange && exchangeOfAlias(exchange) };
-  return (records) =>
-    search([...records], query)
-      .records.filter(({ summary }) => summary.id < before)
-      .slice(0, limit)
-      .reverse();
-}
+export type DecodedStory = MessageStory & { decoded: DecodedBody };
 
-/** The journey of a record goes on growing, and the caller's story must not. */
-const storyOf = (record: MessageRecord): MessageStory => structuredClone(record.story(true));
+export interface Inspected {
+  /** The oldest comes first. */
+  stories: DecodedStory[];
+  missing: MissingMessages;
+}
 
 /** Shows one vhost's messages to the program that runs the broker in its own process, and which may see them all. */
 export class Inspection {
@@ -41,42 +40,43 @@ export class Inspection {
     return this.#scope.lifetime.signal.aborted;
   }
 
-  get missing(): { untraced: number; forgotten: number } {
-    return { untraced: this.#scope.counts.untraced, forgotten: this.#scope.history.forgotten };
+  /** Of all that fit, it gives the oldest `most`. */
+  async messages(filter: unknown, most = Infinity): Promise<Inspected> {
+    const { before = Infinity, limit = Infinity, ...query } = parseInput(filterSchema, filter);
+    const scope = this.#scope;
+    const bodies = await scope.bodies();
+    const { ids, missing } = await findMessages(scope, undefined, query);
+    const chosen = ids.filter((id) => id < before).slice(0, limit).reverse().slice(0, most);
+    const stories = await mapInSlices(chosen, (id) => {
+      const record = scope.history.records.get(id);
+      if (!record) return [];
+      // Journeys share their routes, and the caller may change what it is given.
+      const story = record.story(true);
+      return { ...story, journey: structuredClone(story.journey), decoded: bodies.ofMessage(record.message, story.size) };
+    });
+    return { stories: stories.flat(), missing };
   }
 
-  /** The oldest comes first. */
-  messages(filter: unknown): MessageStory[] {
-    return finder(filter)(this.#scope.history.records.values()).map(storyOf);
-  }
-
-  /** Gives the oldest match, or undefined once the time is up or the broker stops. Meanwhile every message is traced. */
-  async firstMatch(filter: unknown, timeoutMs: number): Promise<MessageStory | undefined> {
-    const find = finder(filter);
-    const { history, followers, sampler, lifetime } = this.#scope;
-    let settle: (record: MessageRecord | undefined) => void;
-    const settled = new Promise<MessageRecord | undefined>((resolve) => (settle = resolve));
-    function look(records: Iterable<MessageRecord> = history.records.values()): void {
-      const [match] = find(records);
-      if (match) settle(match);
+  /** Gives the oldest match, or none once the time is up or the broker stops. Meanwhile every message is traced. */
+  async firstMatch(filter: unknown, timeoutMs: number): Promise<Inspected> {
+    const { sampler, lifetime } = this.#scope;
+    const deadline = performance.now() + timeoutMs;
+    const demand = (): boolean => true;
+    sampler.demands.set(demand, demand);
+    try {
+      for (;;) {
+        const startedAt = performance.now();
+        const isLast = startedAt >= deadline || this.hasEnded;
+        const found = await this.messages(filter, 1);
+        if (found.stories.length > 0 || isLast) return found;
+        const now = performance.now();
+        const pauseMs = Math.min(deadline - now, Math.max(LOOK_EVERY_MS, Math.min(LONGEST_PAUSE_MS, (now - startedAt) / SHARE_OF_TIME)));
+        // A stop only cuts the pause short.
+        await sleep(Math.max(0, pauseMs), undefined, { signal: lifetime.signal }).catch(() => undefined);
+      }
+    } finally {
+      sampler.demands.delete(demand);
     }
-    // A flood may push a message out of the history before the next look.
-    const follow = (published: MessageRecord): void => look([published]);
-    const giveUp = (): void => settle(find(history.records.values())[0]);
-    const [looking, deadline] = [setInterval(look, LOOK_EVERY_MS), setTimeout(giveUp, timeoutMs)];
-    followers.add(follow);
-    sampler.demands.set(follow, () => true);
-    lifetime.signal.addEventListener('abort', giveUp);
-    if (lifetime.signal.aborted) giveUp();
-    else look();
-
-    const record = await settled;
-    clearInterval(looking);
-    clearTimeout(deadline);
-    followers.delete(follow);
-    sampler.demands.delete(follow);
-    lifetime.signal.removeEventListener('abort', giveUp);
-    return record && storyOf(record);
   }
 
   changeFaults(changes: unknown): Faults {

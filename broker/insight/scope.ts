@@ -1,35 +1,48 @@
 import type { EventBody, VhostControls, VhostCounts } from '../contract/index.ts';
 import { type Broker, Traffic, type Message, type Route, type Vhost } from '../core/index.ts';
+import type { VhostControls, VhostCounts } from '../contract/index.ts';
+import { type Broker, Traffic, type Vhost } from '../core/index.ts';
+import type { Bodies } from './bodies/bodies.ts';
 import { HistoryBudget } from './history/history-budget.ts';
 import { History } from './history/history.ts';
 import type { MessageRecord } from './history/record.ts';
 import { type IdSequence, TraceIds } from './history/trace-ids.ts';
 import { Sampler } from './history/sampler.ts';
+import { Steps } from './history/steps.ts';
 
 /** What insight keeps for one vhost. It lasts through the vhost's restarts, and goes when the vhost is deleted. */
 export class Scope {
   vhost: Vhost;
   readonly history: History;
+  readonly steps: Steps;
   readonly ids: IdSequence;
   readonly sampler = new Sampler();
   /** Each hears of every traced publish. */
   readonly followers = new Set<(record: MessageRecord) => void>();
   /** Each is shown every traced publish whole, once its parent is known. */
   readonly recorders = new Set<(message: Message, route: Route) => void>();
+  /** All scopes share them. */
+  readonly bodies: () => Promise<Bodies>;
   /** It is aborted when the vhost is deleted or the broker stops. */
   readonly lifetime = new AbortController();
   traffic = new Traffic();
   tracedBeforeStart = 0;
 
-  constructor(vhost: Vhost, history: History, ids: IdSequence) {
+  constructor(vhost: Vhost, history: History, ids: IdSequence, bodies: () => Promise<Bodies>) {
     this.vhost = vhost;
     this.history = history;
+    this.steps = new Steps(history);
     this.ids = ids;
+    this.bodies = bodies;
+  }
+
+  get untraced(): number {
+    return this.vhost.counts.published - (this.ids.count - this.tracedBeforeStart);
   }
 
   get counts(): VhostCounts {
     const { published, dropped, returned } = this.vhost.counts;
-    return { published, dropped, returned, untraced: published - (this.ids.count - this.tracedBeforeStart) };
+    return { published, dropped, returned, untraced: this.untraced };
   }
 
   get controls(): VhostControls {
@@ -39,17 +52,23 @@ export class Scope {
 }
 
 export class Scopes {
-  readonly budget = new HistoryBudget();
+  readonly budget: HistoryBudget;
   readonly traceIds: TraceIds;
+  /** The decoders and their libraries are loaded when a body is first to be read. */
+  readonly bodies: () => Promise<Bodies>;
   readonly #byName = new Map<string, Scope>();
 
-  constructor({ store, vhosts }: Broker) {
+  constructor(broker: Broker) {
+    const { store, vhosts } = broker;
+    let loading: Promise<Bodies> | undefined;
+    this.bodies = () => (loading ??= import('./bodies/bodies.ts').then(({ Bodies }) => new Bodies(store)));
+    this.budget = new HistoryBudget(broker);
     this.traceIds = new TraceIds(store, (name) => vhosts.has(name));
   }
 
   /** Only `start` moves a scope on to a vhost that has restarted. */
   of(vhost: Vhost): Scope {
-    return this.#byName.get(vhost.name) ?? new Scope(vhost, new History(this.budget), this.traceIds.open(vhost.name));
+    return this.#byName.get(vhost.name) ?? new Scope(vhost, new History(this.budget), this.traceIds.open(vhost.name), this.bodies);
   }
 
   named(name: string): Scope | undefined {
@@ -68,7 +87,7 @@ export class Scopes {
     const scope = this.#byName.get(name);
     if (!scope) return;
     scope.lifetime.abort();
-    for (const record of scope.history.records.values()) scope.history.forget(record);
+    scope.history.forgetAll();
     scope.ids.close();
     this.traceIds.noteDeleted(name);
     this.#byName.delete(name);
@@ -81,5 +100,3 @@ export class Scopes {
     }
   }
 }
-
-export type Emit = (vhost: Vhost, event: EventBody, at: number) => void;

@@ -43,8 +43,9 @@ class Slot implements Spilled {
     this.size = size;
   }
 
-  read(into: Buffer): void {
-    checkWhole(readSync(this.file.descriptor, into, 0, into.length, this.place * this.#owner.slotBytes), into);
+  read(into: Buffer, offset = 0): void {
+    const position = this.place * this.#owner.slotBytes + offset;
+    checkWhole(readSync(this.file.descriptor, into, 0, into.length, position), into);
   }
 
   remove(): void {

@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { Listener, startEngine, type Engine, type Inspection, type Log } from '#broker';
 import { amqpUrl, findingText } from '#broker/contract';
@@ -17,7 +18,7 @@ function findingsOf({ insight }: Engine): Finding[] {
 }
 
 export async function startBroker(options: BrokerOptions = {}): Promise<RunningBroker> {
-  const { port = 0, username = 'guest', password = 'guest', vhost = '/', dataDir, definitions } = options;
+  const { port = 0, username = 'guest', password = 'guest', vhost = '/', dataDir, definitions, protos = [] } = options;
   const dir = dataDir === undefined ? temporaryDataDir() : { path: dataDir, remove: () => undefined };
   let engine: Engine | undefined;
   const listener = new Listener(
@@ -54,6 +55,7 @@ export async function startBroker(options: BrokerOptions = {}): Promise<RunningB
       const { importDefinitions } = await import('#broker/api');
       await importDefinitions(engine.broker, JSON.stringify(definitions), { starting: true });
     }
+    for (const path of protos) await engine.insight.addProto(String(path), await readFile(path, 'utf8'));
     await listener.listen([{ port }]);
     const ports = { amqp: listener.port, amqps: 0, http: 0 };
     return {

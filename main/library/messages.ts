@@ -1,46 +1,27 @@
-import type { Inspection } from '#broker';
-import type { MessageBody, MessageStory } from '#broker/contract';
+import type { Inspected, Inspection } from '#broker';
+import { describeMissing } from '#broker/contract';
 import type { Message, MessageFilter, MessageList } from './public.d.ts';
 
 const MOST_LISTED = 10;
 const DEFAULT_TIMEOUT_MS = 3000;
-/** A timer that is set for longer fires at once. */
-const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
+const SHOWN_CHARACTERS = 120;
 
-function decode({ encoding, data, truncated }: MessageBody): unknown {
-  if (encoding === 'base64') return Buffer.from(data, encoding);
-  try {
-    return truncated ? data : JSON.parse(data);
-  } catch {
-    // Text that is not JSON stands for itself.
-    return data;
-  }
+function messageOf({ decoded: { value, formats, problem }, ...story }: Inspected['stories'][number]): Message {
+  const decoded = value === undefined ? Buffer.from(story.body.data, story.body.encoding) : value;
+  return { ...story, decoded, formats, ...(problem && { problem }) };
 }
 
-const withDecoded = (story: MessageStory): Message => ({ ...story, decoded: decode(story.body) });
-
-export function listMessages(inspection: Inspection, filter: MessageFilter = {}): MessageList {
-  const { untraced, forgotten } = inspection.missing;
+export async function listMessages(inspection: Inspection, filter: MessageFilter = {}): Promise<MessageList> {
+  const { stories, missing } = await inspection.messages(filter);
   // They are not enumerable, so that the list still equals a plain array in an assertion.
-  const missing = { untraced: { value: untraced }, forgotten: { value: forgotten } };
-  return Object.defineProperties(inspection.messages(filter).map(withDecoded), missing) as MessageList;
+  const counts = Object.fromEntries(Object.entries(missing).map(([name, value]) => [name, { value: value as number }]));
+  return Object.defineProperties(stories.map(messageOf), counts) as MessageList;
 }
 
-function describeArrivals(inspection: Inspection): string {
-  const lines = inspection
-    .messages({ limit: MOST_LISTED })
-    .map(({ id, exchange, routingKey, copies, fate, preview, size }) => {
-      const ends = copies.map((copy) => `${copy.fate} in ${JSON.stringify(copy.queue)}`).join(', ') || fate;
-      const body = preview === null ? `${size} bytes` : JSON.stringify(preview);
-      return `  #${id} to ${JSON.stringify(exchange)} with key ${JSON.stringify(routingKey)}, ${ends}: ${body}`;
-    });
-  const { untraced, forgotten } = inspection.missing;
-  const heading = lines.length === MOST_LISTED ? `The latest ${MOST_LISTED} that did arrive:` : 'What did arrive:';
-  if (untraced + forgotten > 0)
-    lines.push(
-      `It may be among the ${untraced} that were only counted, or the ${forgotten} that have left the history.`,
-    );
-  return lines.length === 0 ? 'Nothing was published.' : [heading, ...lines].join('\n');
+function describeArrival({ id, exchange, routingKey, copies, fate, decoded, size }: Inspected['stories'][number]): string {
+  const ends = copies.map((copy) => `${copy.fate} in ${JSON.stringify(copy.queue)}`).join(', ') || fate;
+  const body = decoded.value === undefined ? `${size} bytes` : JSON.stringify(decoded.value).slice(0, SHOWN_CHARACTERS);
+  return `  #${id} to ${JSON.stringify(exchange)} with key ${JSON.stringify(routingKey)}, ${ends}: ${body}`;
 }
 
 export async function waitForMessage(
@@ -49,8 +30,12 @@ export async function waitForMessage(
   { timeoutMs = DEFAULT_TIMEOUT_MS } = {},
 ): Promise<Message> {
   if (!(timeoutMs >= 0)) throw new RangeError(`timeoutMs must be a number of 0 or more, and is ${timeoutMs}`);
-  const story = await inspection.firstMatch(filter, Math.min(timeoutMs, LONGEST_TIMEOUT_MS));
-  if (story) return withDecoded(story);
+  const { stories, missing } = await inspection.firstMatch(filter, timeoutMs);
+  if (stories[0]) return messageOf(stories[0]);
   const when = inspection.hasEnded ? 'before the broker stopped' : `within ${timeoutMs} ms`;
-  throw new Error(`No message matched ${JSON.stringify(filter)} ${when}. ${describeArrivals(inspection)}`);
+  const arrivals = inspection.hasEnded ? [] : (await inspection.messages({ limit: MOST_LISTED })).stories.map(describeArrival);
+  const heading = arrivals.length === MOST_LISTED ? `The latest ${MOST_LISTED} that did arrive:` : 'What did arrive:';
+  const lines = [...(arrivals.length > 0 ? [heading, ...arrivals] : []), ...describeMissing(missing)];
+  const nothing = inspection.hasEnded ? '' : 'Nothing was published.';
+  throw new Error(`No message matched ${JSON.stringify(filter)} ${when}. ${lines.join('\n') || nothing}`.trimEnd());
 }

@@ -11,6 +11,8 @@ export interface BrokerOptions {
   dataDir?: string;
   /** What `rabbitmqctl export_definitions` writes, parsed. It is imported before the port opens. */
   definitions?: object;
+  /** These `.proto` files give Protobuf bodies their names. List the files that they import too. */
+  protos?: (string | URL)[];
 }
 
 /** A mistake that the broker saw a client make. */
@@ -50,8 +52,10 @@ export type Fate =
 export interface MessageFilter {
   /** A topic pattern for the routing key, such as `order.*`. */
   key?: string;
-  /** It is looked for in the key, the body, the properties, the headers and the sender's name, in any letter case. */
+  /** It is looked for in the key, the decoded body, the properties, the headers and the sender's name, in any letter case. */
   text?: string;
+  /** It compares a field of the decoded body, as in `order.id = 42`. */
+  field?: string;
   exchange?: string;
   queue?: string;
   fate?: Fate;
@@ -76,17 +80,25 @@ export interface Message {
   headers: { name: string; value: unknown }[];
   /** `truncated` means that only the first 256 KiB were kept. */
   body: { size: number; encoding: 'utf8' | 'base64'; data: string; truncated: boolean };
-  /** The body's value if it is JSON, else its text, else its bytes in a `Buffer`. */
+  /** The body's value once it is unpacked and decoded, else its text, else its bytes in a `Buffer`. */
   decoded: unknown;
+  /** What the body was read as, the outermost first, such as `['gzip', 'json']`. */
+  formats: string[];
+  /** It says why `decoded` is not all of the body. */
+  problem?: 'cut' | 'too-large' | 'too-deep' | 'damaged';
   journey: { type: string; at: number }[];
 }
 
-/** The list is complete if both counts are 0. */
+/** The list is complete if all these counts are 0. */
 export interface MessageList extends Array<Message> {
   /** So many were only counted, because traffic was heavy. */
   readonly untraced: number;
   /** So many older ones have left the history. */
   readonly forgotten: number;
+  /** So many others are too large for all of their body to have been searched. */
+  readonly partlySearched: number;
+  /** So many were not reached before the search's time ran out. Asking again goes on with them. */
+  readonly unsearched: number;
 }
 
 export interface Faults {

@@ -34,7 +34,7 @@ mistake(
   'a flood that nothing takes and that is not mandatory',
   { code: 'unroutable', count: 6000, hints: hint('no-bindings') },
   ({ channel, wrong }) =>
-    wrong ? flood(channel, 'amq.direct', 'key') : send(channel, 'amq.direct', 'key', 'x', { mandatory: true }),
+    wrong ? flood(channel, 'amq.direct', 'key', 6000) : send(channel, 'amq.direct', 'key', 'x', { mandatory: true }),
 );
 
 mistake(
@@ -215,7 +215,7 @@ mistake(
 
 mistake('overfilling a queue', { code: 'overflow', queue: 'q', count: 5990 }, async ({ channel, wrong }) => {
   await channel.assertQueue('q', { maxLength: 10, overflow: wrong ? 'drop-head' : 'reject-publish' });
-  await (wrong ? flood(channel, '', 'q') : Promise.all(Array.from({ length: 20 }, () => send(channel, '', 'q'))));
+  await (wrong ? flood(channel, '', 'q', 6000) : Promise.all(Array.from({ length: 20 }, () => send(channel, '', 'q'))));
 });
 
 mistake(

@@ -125,13 +125,13 @@ test('counts a flood exactly, and still traces another client’s one message', 
   const quiet = await broker.channel({ confirm: true });
   await channel.assertQueue('busy');
   await send(quiet, '', 'busy', 'before');
-  await flood(channel, '', 'busy', 20_000);
+  await flood(channel, '', 'busy');
   await send(quiet, '', 'busy', 'after');
 
-  await expect.poll(() => feed.state.counts.published).toBe(20_002);
+  await expect.poll(() => feed.state.counts.published).toBe(24_002);
   expect(feed.state.counts.untraced).toBeGreaterThan(0);
-  expect(feed.state.queues.get('busy').counts.ready).toBe(20_002);
-  expect([...feed.state.bindings.values()]).toMatchObject([{ source: '', counts: { matched: 20_002 } }]);
+  expect(feed.state.queues.get('busy').counts.ready).toBe(24_002);
+  expect([...feed.state.bindings.values()]).toMatchObject([{ source: '', counts: { matched: 24_002 } }]);
   expect(Math.max(...feed.messages.map(({ events = [] }) => events.length))).toBeLessThanOrEqual(1000);
   expect((await insight.get('messages/%2F?text=after')).total).toBe(1);
 });

@@ -308,8 +308,8 @@ test('says when members have left the history', async ({ shop, insight }) => {
   await shop.send('a', 'order');
   await service.take('a');
   await service.send('e', 'paid');
-  await insight.api('POST', 'watches/%2F', { kind: 'key', value: '#' });
-  await flood(shop.channel, '', 'nowhere');
+  insight.historyLimits.messages = 200;
+  await flood(shop.channel, '', 'nowhere', 400);
   expect(await shop.flowOf('paid')).toMatchObject({ messages: [{ id: 2, parent: null }], incomplete: ['forgotten'] });
 });
 

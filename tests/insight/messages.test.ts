@@ -99,16 +99,17 @@ test('a watch traces every message of its queue, and a full history gives up the
   await channel.assertQueue('busy');
   await send(await broker.channel({ confirm: true }), '', 'busy', 'single');
   const watch = await insight.api('POST', 'watches/%2F', { kind: 'queue', value: 'busy' });
-  await flood(channel, '', 'busy', 8000);
+  insight.historyLimits.messages = 6000;
+  await flood(channel, '', 'busy');
 
   const { untraced, forgotten, total } = await insight.get('messages/%2F');
-  expect([untraced, forgotten + total]).toEqual([0, 8001]);
+  expect([untraced, forgotten + total]).toEqual([0, 24_001]);
   expect(forgotten).toBeGreaterThan(0);
   expect((await insight.get('messages/%2F/1')).preview).toBe('single');
-  await expect(insight.get('messages/%2F/2')).rejects.toThrow('404 message 2 is not in the history');
+  await expect(insight.get('messages/%2F/100')).rejects.toThrow('404 message 100 is not in the history');
 
   await insight.api('DELETE', `watches/%2F/${watch.id}`);
-  await flood(channel, '', 'busy', 20_000);
+  await flood(channel, '', 'busy');
   expect((await insight.get('messages/%2F')).untraced).toBeGreaterThan(0);
 });
 

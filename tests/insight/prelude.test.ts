@@ -48,7 +48,7 @@ test('a studio that opens late gets what happened before, as far as its user may
 
 test('after a flood the past is bounded, and still adds up to the present', async ({ broker, insight, channel }) => {
   await channel.assertQueue('busy');
-  await flood(channel, '', 'busy');
+  await flood(channel, '', 'busy', 2000);
 
   const first = opening(broker, insight);
   expect(first.prelude.events.length).toBeLessThanOrEqual(3000);

@@ -77,10 +77,11 @@ export function send(channel, exchange, key, body: string | Buffer = 'hello', op
   return new Promise((resolve) => channel.publish(exchange, key, Buffer.from(body), options, resolve));
 }
 
-/** Far more than the sampling budget, as fast as the client can. */
-export async function flood(channel, exchange, key, count = 6000) {
+/** More than a second's tracing, with the sampler's clock stopped so that a slow machine sends them all in that second. */
+export async function flood(channel, exchange, key, count = 24_000) {
+  const clock = vi.spyOn(performance, 'now').mockReturnValue(performance.now());
   for (let sent = 0; sent < count; sent++) channel.publish(exchange, key, Buffer.from('flood'));
-  await channel.waitForConfirms();
+  await channel.waitForConfirms().finally(() => clock.mockRestore());
 }
 
 /** Stops the wall clock, this far ahead of now, for the rest of the test. */

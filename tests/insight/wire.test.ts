@@ -76,7 +76,7 @@ test('stays bounded in a flood, keeps the handshake and the refusal, and marks t
   insight,
   channel,
 }) => {
-  await flood(channel, 'amq.topic', 'key');
+  await flood(channel, 'amq.topic', 'key', 6000);
   channel.publish('missing', '', Buffer.from('x'));
   await channel.failure;
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { type DecodedBody, decodeSchema, type ProtoFile, protoSchema } from '../bodies.ts';
 import type { FindingText } from '../coach/finding-text.ts';
 import type { Finding, Readiness, RestartPreview } from '../coach/findings.ts';
 import type { FeedMessage } from '../events.ts';
@@ -69,6 +70,10 @@ export const WARREN_ROUTES = {
     body: messages.republishSchema,
     answer: json<{ id: number | null; routed: boolean }>(),
   },
+  'POST /warren/decode': { body: decodeSchema, answer: json<DecodedBody>() },
+  'GET /warren/protos': { role, answer: json<ProtoFile[]>() },
+  'PUT /warren/protos/:name': { role, body: protoSchema, answer: json<ProtoFile>() },
+  'DELETE /warren/protos/:name': { role },
   'GET /warren/flows/:vhost/:id': { answer: json<Flow>() },
   // With `format=mermaid` the answer is text.
   'GET /warren/map/:vhost': { query: mapQuerySchema, answer: json<ServiceMap>() },

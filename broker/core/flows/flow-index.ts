@@ -1,27 +1,42 @@
 import type { Flow, FlowGap, MessageStory } from '../../contract/index.ts';
 import type { Message } from '../message/message.ts';
-import { type Family, marksOf, type Member } from './member.ts';
+import { type Family, type Marks, marksOf, type Member, type Receipt, receiptOf } from './member.ts';
 import { findParent, type FlowSender } from './parents.ts';
 
 /** A publish looks through all that share its trace or its correlation id, so only this many of the latest are kept. */
 const MOST_ALIKE = 1000;
+/** These are what V8 takes for a member with its part of a family, and for each of its marks, near enough. */
+const BYTES = { member: 220, mark: 330 };
+const NO_RECEIPTS: readonly Receipt[] = [];
 
-const newFamily = (): Family => ({ members: new Set(), hasForgotten: false });
+/** A small list is copied, since one that grows in place takes room for seventeen more. */
+function join(family: Family, member: Member): void {
+  if (family.members.length < 16) family.members = family.members.concat(member);
+  else family.members.push(member);
+}
+
+function leave(family: Family, member: Member): void {
+  const place = family.members.indexOf(member);
+  if (place < 0) return;
+  if (place === 0) family.members.shift();
+  else family.members.splice(place, 1);
+  family.hasForgotten = true;
+}
 
 class Alike extends Map<string | undefined, Family> {
   join(key: string | undefined, member: Member): void {
     if (key === undefined) return;
-    const family = this.get(key) ?? newFamily();
-    this.set(key, family);
-    const [oldest] = family.members.add(member);
-    if (oldest && family.members.size > MOST_ALIKE) this.leave(key, oldest);
+    const family = this.get(key);
+    if (!family) return void this.set(key, { members: [member], hasForgotten: false });
+    join(family, member);
+    if (family.members.length > MOST_ALIKE) leave(family, family.members[0] as Member);
   }
 
   leave(key: string | undefined, member: Member): void {
     const family = this.get(key);
-    if (!family?.members.delete(member)) return;
-    family.hasForgotten = true;
-    if (family.members.size === 0) this.delete(key);
+    if (!family) return;
+    leave(family, member);
+    if (family.members.length === 0) this.delete(key);
   }
 }
 
@@ -30,61 +45,69 @@ class Alike extends Map<string | undefined, Family> {
  * one, tells it of publishes and deliveries, keeps the stories, and says when to forget a message.
  */
 export class FlowIndex {
-  /** This is the ordinal of the latest member. */
-  ordinal = 0;
+  lastId = 0;
   readonly #members = new Map<number, Member>();
   readonly #traces = new Alike();
   readonly #requests = new Alike();
+  readonly #onKept: ((id: number, bytes: number) => void) | undefined;
   #untraced = 0;
   #missedAt = 0;
 
+  /** `onKept` hears of the memory that it takes for a message. */
+  constructor(onKept?: (id: number, bytes: number) => void) {
+    this.#onKept = onKept;
+  }
+
+  /** A message has no member while nothing ties it to another. */
   get(id: number): Member | undefined {
     return this.#members.get(id);
   }
 
+  /** Gives the member of a message that has been added, which may be about to become a parent. */
+  memberOf(id: number): Member {
+    return this.get(id) ?? this.#keep(id, undefined, null);
+  }
+
   /** Tell it the vhost's count of untraced messages before each `add` and `flowOf`. */
   countUntraced(untraced: number): void {
-    if (untraced > this.#untraced) this.#missedAt = this.ordinal + 1;
+    if (untraced > this.#untraced) this.#missedAt = this.lastId + 1;
     this.#untraced = untraced;
   }
 
   /** What comes with no sender, as by HTTP, is a root. */
-  add(id: number, message: Message, sender: FlowSender | undefined): void {
-    const marks = marksOf(message);
+  add(id: number, message: Message, sender: FlowSender | undefined, marks = marksOf(message)): void {
+    this.lastId = id;
     const requests = marks.answers.map((key) => this.#requests.get(key)).find((family) => family !== undefined);
     const trace = this.#traces.get(marks.traceId);
     const found = sender && findParent({ marks, sender, requests, trace, missedAt: this.#missedAt });
-    const member: Member = {
-      traceId: marks.traceId,
-      spanId: marks.spanId,
-      asks: marks.asks,
-      id,
-      ordinal: ++this.ordinal,
-      client: sender?.client ?? null,
-      parent: found?.parent.id ?? null,
-      link: found?.link ?? null,
-      family: found?.parent.family ?? newFamily(),
-      receipts: new Map(),
-      answeredAt: Infinity,
-    };
-    if (found?.link === 'reply') found.parent.answeredAt = Math.min(found.parent.answeredAt, member.ordinal);
-    member.family.members.add(member);
-    this.#members.set(id, member);
+    if (!found && marks.traceId === undefined && marks.asks === undefined) return;
+    const member = this.#keep(id, marks, sender?.client ?? null);
     this.#traces.join(member.traceId, member);
     this.#requests.join(member.asks, member);
+    if (!found) return;
+    const { parent, link } = found;
+    if (link === 'reply') parent.answeredAt = Math.min(parent.answeredAt, id);
+    member.parent = parent.id;
+    member.link = link;
+    member.family = parent.family ??= { members: [parent], hasForgotten: false };
+    join(member.family, member);
   }
 
+  /** Only a message with marks is ever looked for among what a connection was delivered. */
   delivered(id: number, client: string, autoAck: boolean, turn: number): void {
-    const receipts = this.get(id)?.receipts;
-    const receipt = receipts?.get(client) ?? { held: 0, wasAutoAcked: false, turn };
+    const member = this.get(id);
+    if (!member || (member.traceId === undefined && member.asks === undefined)) return;
+    const known = receiptOf(member, client);
+    const receipt = known ?? { client, held: 0, wasAutoAcked: false, turn };
     if (autoAck) receipt.wasAutoAcked = true;
     else receipt.held++;
     // A message that is requeued for ever may meet any number of connections.
-    if (receipts && receipts.size < MOST_ALIKE) receipts.set(client, receipt);
+    if (!known && member.receipts.length < MOST_ALIKE) member.receipts = member.receipts.concat(receipt);
   }
 
   settled(id: number, client: string): void {
-    const receipt = this.get(id)?.receipts.get(client);
+    const member = this.get(id);
+    const receipt = member && receiptOf(member, client);
     if (receipt) receipt.held--;
   }
 
@@ -92,17 +115,17 @@ export class FlowIndex {
     const member = this.get(id);
     if (!member) return;
     this.#members.delete(id);
-    member.family.members.delete(member);
-    member.family.hasForgotten = true;
+    if (member.family) leave(member.family, member);
     this.#traces.leave(member.traceId, member);
     this.#requests.leave(member.asks, member);
   }
 
   /** `storyOf` gives nothing for a message that the reader may not see, and then no other names it as its parent. */
   flowOf(id: number, storyOf: (id: number) => MessageStory | undefined): Flow {
-    const { members, hasForgotten } = this.get(id)?.family ?? newFamily();
+    const family = this.get(id)?.family;
+    const members = family?.members ?? [{ id, parent: null, link: null }];
     const shown = new Set<number | null>();
-    const messages = [...members].flatMap(({ id: memberId, parent, link }) => {
+    const messages = members.flatMap(({ id: memberId, parent, link }) => {
       const story = storyOf(memberId);
       if (!story) return [];
       shown.add(memberId);
@@ -110,9 +133,28 @@ export class FlowIndex {
     });
     const [first] = members;
     const incomplete: FlowGap[] = [];
-    if (first && this.#missedAt >= first.ordinal) incomplete.push('untraced');
-    if (hasForgotten) incomplete.push('forgotten');
-    if (messages.length < members.size) incomplete.push('hidden');
+    if (first && this.#missedAt >= first.id) incomplete.push('untraced');
+    if (family?.hasForgotten) incomplete.push('forgotten');
+    if (messages.length < members.length) incomplete.push('hidden');
     return incomplete.length > 0 ? { messages, incomplete } : { messages };
+  }
+
+  #keep(id: number, marks: Marks | undefined, client: string | null): Member {
+    const member: Member = {
+      traceId: marks?.traceId,
+      spanId: marks?.spanId,
+      asks: marks?.asks,
+      id,
+      client,
+      parent: null,
+      link: null,
+      family: undefined,
+      receipts: NO_RECEIPTS,
+      answeredAt: Infinity,
+    };
+    this.#members.set(id, member);
+    const markCount = Number(member.traceId !== undefined) + Number(member.asks !== undefined);
+    this.#onKept?.(id, BYTES.member + markCount * BYTES.mark);
+    return member;
   }
 }

@@ -1,9 +1,10 @@
 import type { FlowLink } from '../../contract/index.ts';
 import { decodeText, PROPERTY, textOf } from '../../fields/index.ts';
-import type { Message } from '../message/message.ts';
+import { AMQP10, type Message } from '../message/message.ts';
 
 /** What one connection has had of a message. */
 export interface Receipt {
+  client: string;
   /** So many of its deliveries are unacked. */
   held: number;
   /** The broker cannot tell when the work on such a delivery ends. */
@@ -23,32 +24,43 @@ export interface Marks {
 
 export interface Family {
   /** They are in order of publishing. */
-  members: Set<Member>;
+  members: Member[];
   hasForgotten: boolean;
 }
 
-/** A traced message, as far as flows are concerned. */
+/** A traced message, as far as flows are concerned. One that has no marks, no parent and no child needs none. */
 export interface Member extends Omit<Marks, 'answers'> {
+  /** It rises with each message. */
   id: number;
-  /** It rises with each member, where ids may start again. */
-  ordinal: number;
   client: string | null;
   parent: number | null;
   link: FlowLink | null;
-  family: Family;
-  /** The key is the client's id. */
-  receipts: Map<string, Receipt>;
-  /** This is the ordinal of its first reply. */
+  /** It has none while it is alone in its flow. */
+  family: Family | undefined;
+  receipts: readonly Receipt[];
+  /** This is the id of its first reply. */
   answeredAt: number;
 }
 
 /** W3C Trace Context: version, trace id, span id and flags. An id of zeros is not valid. */
 const TRACEPARENT = /^(?!ff)[\da-f]{2}-(?!0{32})([\da-f]{32})-(?!0{16})([\da-f]{16})-[\da-f]{2}(?:-|$)/;
 
-export function marksOf(message: Message): Marks {
+const NO_MARKS: Marks = { traceId: undefined, spanId: undefined, asks: undefined, answers: [] };
+
+export function receiptOf({ receipts }: Member, client: string): Receipt | undefined {
+  return receipts.find((receipt) => receipt.client === client);
+}
+
+export function hasMarks(marks: Marks): boolean {
+  return marks !== NO_MARKS;
+}
+
+export function marksOf(published: Message): Marks {
+  const message = published.flags & AMQP10 ? published.abridged(0) : published;
   const { bytes, propertiesStart, propertiesEnd } = message;
   const correlationId = decodeText(bytes, propertiesStart, propertiesEnd, PROPERTY.correlationId);
   const header = message.header('traceparent');
+  if (!header && !correlationId?.length) return NO_MARKS;
   // Some programs send a header's text as bytes.
   const text = header?.type === 'x' ? header.value.toString('latin1') : textOf(header);
   const [, traceId, spanId] = TRACEPARENT.exec(text ?? '') ?? [];

@@ -1,12 +1,12 @@
 import type { FlowLink } from '../../contract/index.ts';
-import type { Family, Marks, Member } from './member.ts';
+import { type Family, type Marks, type Member, receiptOf } from './member.ts';
 
 /** What the broker knows of a connection at the moment when it publishes. */
 export interface FlowSender {
   client: string;
   /** What was delivered in this turn of the event loop cannot have reached it yet. */
   turn: number;
-  /** It may have been delivered an untraced message since the member of this ordinal. Undefined is as for the vhost. */
+  /** It may have been delivered an untraced message since the message of this id. Undefined is as for the vhost. */
   missedAt: number | undefined;
   /** Whether it may hold an untraced or forgotten message of this family, which such marks would show. */
   mayHoldUnknown(family: Family, fits: (marks: Marks) => boolean): boolean;
@@ -31,30 +31,30 @@ export interface Parentage {
 
 const only = (members: Member[]): Member | undefined => (members.length === 1 ? members[0] : undefined);
 
-function hasReached({ receipts }: Member, { client, turn }: FlowSender): boolean {
-  return (receipts.get(client)?.turn ?? turn) !== turn;
+function hasReached(member: Member, { client, turn }: FlowSender): boolean {
+  return (receiptOf(member, client)?.turn ?? turn) !== turn;
 }
 
-function isHeldBy({ receipts }: Member, { client }: FlowSender): boolean {
-  return (receipts.get(client)?.held ?? 0) > 0;
+function isHeldBy(member: Member, { client }: FlowSender): boolean {
+  return (receiptOf(member, client)?.held ?? 0) > 0;
 }
 
 function deliveredOf({ members }: Family, sender: FlowSender): { own: Member[]; elsewhere: Member[] } {
-  const delivered = [...members].filter(({ receipts }) => receipts.size > 0);
+  const delivered = members.filter(({ receipts }) => receipts.length > 0);
   return {
     own: delivered.filter((member) => hasReached(member, sender)),
-    elsewhere: delivered.filter(({ receipts }) => receipts.size > Number(receipts.has(sender.client))),
+    elsewhere: delivered.filter(({ receipts }) => receipts.some(({ client }) => client !== sender.client)),
   };
 }
 
 /** Being the only one that is known proves nothing if others may have gone unseen. */
 function ifSure(member: Member | undefined, { hasForgotten }: Family, missedAt: number): Member | undefined {
-  return member && !hasForgotten && missedAt < member.ordinal ? member : undefined;
+  return member && !hasForgotten && missedAt < member.id ? member : undefined;
 }
 
 /** A caller may use an id again once it has been answered, so a request that was answered by then is over. */
 function stillAsked(requests: Member[]): Member[] {
-  const latest = requests.at(-1)?.ordinal ?? 0;
+  const latest = requests.at(-1)?.id ?? 0;
   return requests.filter(({ answeredAt }) => answeredAt > latest);
 }
 
@@ -79,11 +79,11 @@ function withSameSpan(members: Member[], { spanId }: Marks): Member[] {
 function causeElsewhere({ marks, sender }: Evidence, { members }: Family, delivered: Member[]): Member | undefined {
   const isOwn = ({ client }: Member): boolean => client === sender.client;
   // Whoever brought the trace to the broker needs no message to have it from.
-  if ([...members].some((member, place) => isOwn(member) && (place === 0 || member.parent === null))) return undefined;
+  if (members.some((member, place) => isOwn(member) && (place === 0 || member.parent === null))) return undefined;
   const candidates = withSameSpan(delivered, marks);
   const inWork = candidates.filter(
     (member) =>
-      !isOwn(member) && [...member.receipts.values()].some(({ held, wasAutoAcked }) => held > 0 || wasAutoAcked),
+      !isOwn(member) && member.receipts.some(({ held, wasAutoAcked }) => held > 0 || wasAutoAcked),
   );
   const cause = only(inWork.length > 0 ? inWork : candidates);
   return cause && !isOwn(cause) ? cause : undefined;
@@ -99,7 +99,7 @@ function causeInTrace(evidence: Evidence, trace: Family): Member | undefined {
     return ifSure(only(candidates), trace, sender.missedAt ?? missedAt);
   // A reply that came meanwhile is part of the work on what is held.
   const isInWork = (member: Member): boolean =>
-    isHeldBy(member, sender) || (member.link !== 'reply' && member.receipts.get(sender.client)?.wasAutoAcked === true);
+    isHeldBy(member, sender) || (member.link !== 'reply' && receiptOf(member, sender.client)?.wasAutoAcked === true);
   const cause = only(candidates.filter(isInWork));
   return cause && !sender.mayHoldUnknown(trace, ({ traceId }) => traceId === marks.traceId) ? cause : undefined;
 }

@@ -21,7 +21,7 @@ export function javaClassOf(body: Buffer): string | null {
 }
 
 /** Returns null for bytes that are not UTF-8. The start of a longer body may end inside a character. */
-function textIn(bytes: Buffer, isCut: boolean): string | null {
+export function textIn(bytes: Buffer, isCut: boolean): string | null {
   for (let spare = 0; spare <= (isCut ? 3 : 0); spare++) {
     const whole = bytes.subarray(0, bytes.length - spare);
     if (isUtf8(whole)) return whole.toString();

@@ -51,7 +51,9 @@ export function announcing(scopes: Scopes, profiles: ClientProfiles, feeds: Feed
     consumerRemoved: ({ queue, id }) => feeds.of(queue.vhost)?.defer(removal('consumer', id)),
 
     published({ vhost, requester }, _message, route) {
-      if (requester.client) feeds.of(vhost)?.mirror?.showEdge(String(requester.client.id), route.exchange.name);
+      const mirror = feeds.followingMessages(vhost)?.mirror;
+      if (!mirror) return;
+      if (requester.client) mirror.showEdge(String(requester.client.id), route.exchange.name);
       showWay(route);
     },
     deadLettered(_queue, { traceId }, _reason, route) {

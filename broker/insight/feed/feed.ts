@@ -17,11 +17,13 @@ const EVENTS_PER_BATCH = 1000;
 /** Past this many events between flushes, a snapshot is cheaper for everyone. */
 const MOST_PENDING = 20_000;
 /**
- * Sampling bounds the messages, but not their events: one message in a requeue loop makes any number. Past this
- * budget subscribers hear only counts and topology, until a snapshot puts their queues' messages right.
+ * The history takes far more than a studio can draw, and one message in a requeue loop makes any number of events. Past
+ * this budget subscribers hear only counts and topology, until a snapshot puts their queues' messages right.
  */
 const MESSAGE_EVENTS_PER_SECOND = 5000;
 const MESSAGE_EVENT_BURST = 15_000;
+/** With nobody listening, more events at once than this would only push each other out of the recorder. */
+const RECORDED_EVENT_BURST = MESSAGE_EVENTS_PER_SECOND;
 const GAP_MS = 1000;
 /** Polling and snapshots take at most about this share of the broker's time, however large the vhost. */
 const SHARE_OF_TIME = 0.2;
@@ -60,6 +62,7 @@ export class Feed {
   readonly #sources: FeedSources;
   readonly #subscribers = new Map<Subscriber, Subscription>();
   readonly #budget = new Bucket(MESSAGE_EVENTS_PER_SECOND, MESSAGE_EVENT_BURST);
+  readonly #recordingBudget = new Bucket(MESSAGE_EVENTS_PER_SECOND, RECORDED_EVENT_BURST);
   readonly #recorder: Recorder;
   #gapEndsAt: number | undefined;
   #lastTookMs = 0;
@@ -75,6 +78,10 @@ export class Feed {
 
   get isUnused(): boolean {
     return this.#subscribers.size === 0;
+  }
+
+  get followsMessages(): boolean {
+    return this.mirror !== undefined && this.#gapEndsAt === undefined;
   }
 
   /** Sends it the snapshot before returning, unless the vhost is restarting. */
@@ -98,7 +105,10 @@ export class Feed {
     if (this.isUnused && !('message' in event) && !this.#recorder.affordsChange()) return this.reset();
     if (!('message' in event)) this.#emitDeferred();
     else if (!this.#affordsMessageEvent()) return;
-    if (this.#pending.push({ ...event, seq: this.#sources.nextSeq(), at }) > MOST_PENDING) this.reset();
+    const stamp = { seq: this.#sources.nextSeq(), at };
+    // The event of a message is made for this feed alone, and copying one is slow.
+    if (this.#pending.push('message' in event ? Object.assign(event, stamp) : { ...event, ...stamp }) > MOST_PENDING)
+      this.reset();
     // Someone has just pressed a button, and is waiting to see its effect.
     if (event.type === 'controls') this.#flushAfter(0);
     else if (!this.#timer) this.#flushAfter(RECORDING_FLUSH_MS);
@@ -172,7 +182,7 @@ export class Feed {
   #affordsMessageEvent(): boolean {
     if (this.#gapEndsAt !== undefined) return false;
     const now = performance.now();
-    if (this.#budget.take(1, now)) return true;
+    if ((this.isUnused ? this.#recordingBudget : this.#budget).take(1, now)) return true;
     this.#gapEndsAt = now + GAP_MS;
     this.#recorder.forget();
     return false;

@@ -19,6 +19,12 @@ export class Feeds {
     return feed?.mirror || feed?.isUnused === false ? feed : undefined;
   }
 
+  /** It is undefined while the events of messages would be dropped, as they are in heavy traffic. */
+  followingMessages(vhost: { name: string }): Feed | undefined {
+    const feed = this.#byVhost.get(vhost.name);
+    return feed?.followsMessages ? feed : undefined;
+  }
+
   /** Starts the feed of a vhost that has just started, before a client that reconnects at once can do anything. */
   open(vhost: string): void {
     this.#feedOf(vhost).flush();

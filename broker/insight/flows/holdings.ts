@@ -2,13 +2,13 @@ import {
   type Client,
   type Entry,
   type Family,
-  type FlowIndex,
   type Marks,
   marksOf,
   type Member,
   type FlowSender,
   type Session,
 } from '../../core/index.ts';
+import type { History } from '../history/history.ts';
 
 /** The marks of this many unacked messages are read for one publish. Spring's default prefetch is as large. */
 const MOST_READ = 250;
@@ -40,7 +40,9 @@ const autoAcksOf = ({ deliveredNoAck, gotNoAck }: Session['counts']): number => 
  */
 export class Holdings {
   readonly #client: Client;
-  readonly #index: FlowIndex;
+  readonly #id: string;
+  readonly #history: History;
+  readonly #index: History['flows'];
   readonly #tallies = new WeakMap<Session, Tally>();
   readonly #deliveries = new WeakMap<Entry, Delivery>();
   #count = 0;
@@ -52,18 +54,20 @@ export class Holdings {
   /** It was seen to publish after an ack, and before the next message could have reached it. */
   #acksFirst = false;
 
-  constructor(client: Client, index: FlowIndex) {
+  constructor(client: Client, history: History) {
     this.#client = client;
-    this.#index = index;
+    this.#id = String(client.id);
+    this.#history = history;
+    this.#index = history.flows;
   }
 
   delivered(session: Session, entry: Entry, autoAck: boolean, turn: number): void {
     const index = this.#index;
     const id = entry.message.traceId;
-    const client = String(this.#client.id);
+    const client = this.#id;
     const tally = this.#tallyOf(session);
     tally.traced++;
-    this.#noticeUntraced(session);
+    this.#noticeUntraced(session, tally);
     index.delivered(id, client, autoAck, turn);
     if (!autoAck) {
       const followsUncommitted = session.publishing.transaction?.hasPublishes ?? false;
@@ -75,18 +79,28 @@ export class Holdings {
     const member = index.get(id);
     const isOwnReply = member?.link === 'reply' && index.get(member.parent ?? 0)?.client === client;
     if (isOwnReply || !entry.consumer) tally.askedFor++;
-    if (member?.family !== index.get(this.#latestHeldId)?.family) this.#overtakenUpTo = this.#count;
+    if (!member?.family || member.family !== index.get(this.#latestHeldId)?.family) this.#overtakenUpTo = this.#count;
   }
 
   settled({ message }: Entry, turn: number): void {
-    this.#index.settled(message.traceId, String(this.#client.id));
+    this.#index.settled(message.traceId, this.#id);
     this.#settledInTurn = turn;
+  }
+
+  /** It is a quick test of whether `held` may link what the connection publishes now. */
+  get mayHoldOne(): boolean {
+    let unacked = 0;
+    for (const session of this.#client.sessions.values()) {
+      if (session.publishing.transaction) return true;
+      unacked += session.deliveries.unacked.size;
+    }
+    return unacked === 1;
   }
 
   sender(publishing: Session, turn: number): FlowSender {
     for (const session of this.#client.sessions.values()) this.#noticeUntraced(session);
     return {
-      client: String(this.#client.id),
+      client: this.#id,
       turn,
       missedAt: this.#missedAt,
       mayHoldUnknown: (family, fits) => this.#mayHoldUnknown(family, fits),
@@ -126,19 +140,19 @@ export class Holdings {
     const mayHaveChanged = (session: Session): boolean =>
       session === publishing ? delivery.followsUncommitted : deliveriesOf(session) > 0;
     if (publishing.publishing.transaction && sessions.some(mayHaveChanged)) return undefined;
-    return this.#index.get(entry.message.traceId);
+    const id = entry.message.traceId;
+    return this.#history.records.has(id) ? this.#index.memberOf(id) : undefined;
   }
 
-  #noticeUntraced(session: Session): void {
-    const tally = this.#tallyOf(session);
+  #noticeUntraced(session: Session, tally = this.#tallyOf(session)): void {
     const untraced = deliveriesOf(session) - tally.traced;
-    if (untraced > tally.untraced) this.#missedAt = this.#index.ordinal;
+    if (untraced > tally.untraced) this.#missedAt = this.#index.lastId;
     tally.untraced = untraced;
   }
 
   #tallyOf(session: Session): Tally {
-    const tally = this.#tallies.get(session) ?? { traced: 0, askedFor: 0, untraced: 0 };
-    this.#tallies.set(session, tally);
+    let tally = this.#tallies.get(session);
+    if (!tally) this.#tallies.set(session, (tally = { traced: 0, askedFor: 0, untraced: 0 }));
     return tally;
   }
 }

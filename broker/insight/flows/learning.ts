@@ -35,7 +35,7 @@ export function learning(scopes: Scopes, profiles: ClientProfiles): Observer {
   function holderElsewhere({ history: { flows } }: Scope, id: number, sender: string): string | undefined {
     const parent = flows.get(id)?.parent;
     const receipts = parent ? flows.get(parent)?.receipts : undefined;
-    const [holder] = receipts?.size === 1 ? receipts.keys() : [];
+    const holder = receipts?.length === 1 ? receipts[0]?.client : undefined;
     return holder === undefined || holder === sender ? undefined : names.get(holder);
   }
 
@@ -55,7 +55,7 @@ export function learning(scopes: Scopes, profiles: ClientProfiles): Observer {
       const scope = scopes.of(owningVhost(exchange));
       const record = scope.history.records.get(message.traceId);
       if (!record) return;
-      routed(scope, record.summary.clientName ?? HTTP_CLIENT, route);
+      routed(scope, record.sender.clientName ?? HTTP_CLIENT, route);
       for (const queue of route.queues) enterLate(queue, message);
     },
 

@@ -1,4 +1,4 @@
-import { asSession, type Client, type Observer, type Session } from '../../core/index.ts';
+import { asSession, type Client, hasMarks, marksOf, type Observer, type Session } from '../../core/index.ts';
 import type { Scopes } from '../scope.ts';
 import { Holdings } from './holdings.ts';
 
@@ -21,18 +21,22 @@ export function linking(scopes: Scopes): Observer {
   }
 
   function holdingsOf({ client, vhost }: Session): Holdings {
-    const holdings = byClient.get(client) ?? new Holdings(client, scopes.of(vhost).history.flows);
-    byClient.set(client, holdings);
+    let holdings = byClient.get(client);
+    if (!holdings) byClient.set(client, (holdings = new Holdings(client, scopes.of(vhost).history)));
     return holdings;
   }
 
   return {
     published({ vhost, requester }, message) {
-      const { history, counts } = scopes.of(vhost);
+      const { history, untraced } = scopes.of(vhost);
       if (!history.records.has(message.traceId)) return;
       const session = requester.session && asSession(requester.session);
-      history.flows.countUntraced(counts.untraced);
-      history.flows.add(message.traceId, message, session && holdingsOf(session).sender(session, currentTurn()));
+      const marks = marksOf(message);
+      const { flows } = history;
+      flows.countUntraced(untraced);
+      // Most messages have nothing that could tie them to another.
+      if (!hasMarks(marks) && !(session && holdingsOf(session).mayHoldOne)) flows.lastId = message.traceId;
+      else flows.add(message.traceId, message, session && holdingsOf(session).sender(session, currentTurn()), marks);
     },
 
     delivered(_, entry, autoAck) {

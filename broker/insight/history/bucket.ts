@@ -9,10 +9,11 @@ export class Bucket {
     this.#tokens = this.#capacity = capacity;
   }
 
-  take(cost: number, now: number): boolean {
+  /** It may go into debt by `borrowed` tokens. */
+  take(cost: number, now: number, borrowed = 0): boolean {
     this.#tokens = Math.min(this.#capacity, this.#tokens + (now - this.#filledAt) * this.#perMs);
     this.#filledAt = now;
-    if (this.#tokens < 1) return false;
+    if (this.#tokens + borrowed < 1) return false;
     this.#tokens -= cost;
     return true;
   }

@@ -1,35 +1,47 @@
 import { type DelayLine, type Entry, type Observer, owningVhost, type Queue } from '../../core/index.ts';
 import { readyEntries } from '../queues/browse.ts';
-import type { Scopes } from '../scope.ts';
+import type { Scope, Scopes } from '../scope.ts';
+import type { Copy } from './course.ts';
 import type { History } from './history.ts';
-import type { Copy, MessageRecord } from './record.ts';
 
 /** A restart looks this deep into a queue for traced messages. Any beyond are forgotten rather than guessed at. */
 const MOST_SEARCHED = 5000;
 
 interface Candidate {
-  record: MessageRecord;
+  id: number;
   lose(): void;
 }
 
-function discard(history: History, copy: Copy, reason: 'purged' | 'retention' | 'deleted' | 'restart'): void {
-  const { record, queue, fate } = copy;
-  // Only a stream still holds a copy that has been acked, and that one has done its work.
-  history.release(copy, fate === 'acked' ? fate : 'discarded');
-  record.addStep({ type: 'discarded', message: record.summary.id, queue, reason, at: Date.now() });
+/** Gives the way to end one copy's journey in a queue, for as many as go at this moment. */
+function discarding(
+  { history, steps }: Scope,
+  queue: string,
+  reason: 'purged' | 'retention' | 'deleted' | 'restart',
+): (id: number) => void {
+  const step = steps.other(0, { type: 'discarded', queue, reason });
+  const at = Date.now();
+  return (id) => {
+    history.addStep(id, step, at);
+    history.leave(id, queue);
+  };
 }
 
-function discardDelayed(record: MessageRecord, exchange: string, reason: 'deleted' | 'restart'): void {
-  record.leaveDelay(exchange);
-  record.exchangeFate = 'discarded';
-  record.addStep({ type: 'discarded', message: record.summary.id, exchange, reason, at: Date.now() });
+function discardDelayed({ history, steps }: Scope, id: number, exchange: string, reason: 'deleted' | 'restart'): void {
+  history.addStep(id, steps.other(id, { type: 'discarded', exchange, reason }), Date.now());
 }
 
-/** A record comes once for each time that the exchange holds it. */
-function delayedBy({ count, exchange }: DelayLine, history: History): MessageRecord[] {
-  if (count === 0) return [];
-  const held = (record: MessageRecord): string[] => record.delayedIn.filter((name) => name === exchange.name);
-  return [...history.records.values()].flatMap((record) => held(record).map(() => record));
+/** An id comes once for each copy that the queue has. */
+function* copiesIn(history: History, queue: string, fits = (_: Copy): boolean => true): Generator<number> {
+  for (const id of history.queuedIn(queue).keys())
+    for (const copy of history.courseOf(id)?.copiesIn(queue) ?? []) if (fits(copy)) yield id;
+}
+
+/** An id comes once for each time that the exchange holds it. */
+function delayedBy({ count, exchange }: DelayLine, history: History): number[] {
+  const ids: number[] = [];
+  for (const id of count === 0 ? [] : history.records.keys())
+    for (const name of history.courseOf(id)?.delayedIn ?? []) if (name === exchange.name) ids.push(id);
+  return ids;
 }
 
 /** Finds each candidate's entry. One that is not stored is lost, and one that is goes into `stored` by its id in the log. */
@@ -42,7 +54,7 @@ function setAside(
   if (candidates.length === 0) return;
   const unseen = new Map<number, Candidate[]>();
   for (const candidate of candidates) {
-    const { id } = candidate.record.summary;
+    const { id } = candidate;
     unseen.set(id, [...(unseen.get(id) ?? []), candidate]);
   }
   for (const { message, storeId } of holders.flatMap((holder): Entry[] => readyEntries(holder, 0, MOST_SEARCHED))) {
@@ -50,7 +62,7 @@ function setAside(
     if (storeId === 0) candidate?.lose();
     else if (candidate) stored.set(storeId, candidate);
   }
-  for (const { record } of [...unseen.values()].flat()) history.forget(record);
+  for (const { id } of [...unseen.values()].flat()) history.forget(id);
 }
 
 /** Ends the journeys of messages that go all at once: in a purge, with their queue or exchange, or in a restart. */
@@ -60,35 +72,41 @@ export function followingDiscards(scopes: Scopes): Observer {
 
   return {
     purged(queue) {
-      const { history } = scopes.of(owningVhost(queue));
+      const scope = scopes.of(owningVhost(queue));
       const isStream = queue.type === 'stream';
       const firstKept = isStream ? queue.counts.enqueued - queue.ready : Infinity;
-      for (const copy of history.copiesIn(queue.name)) {
-        if (copy.consumer === null && copy.ordinal < firstKept)
-          discard(history, copy, isStream ? 'retention' : 'purged');
+      const ordinals = scope.history.queuedIn(queue.name);
+      const discard = discarding(scope, queue.name, isStream ? 'retention' : 'purged');
+      for (const id of copiesIn(scope.history, queue.name, ({ consumer }) => consumer === null)) {
+        if ((ordinals.get(id) ?? 0) >= firstKept) break;
+        discard(id);
       }
     },
 
     queueRemoved(queue) {
-      const { history } = scopes.of(owningVhost(queue));
-      for (const copy of history.copiesIn(queue.name)) discard(history, copy, 'deleted');
+      const scope = scopes.of(owningVhost(queue));
+      const { history } = scope;
+      const discard = history.queuedIn(queue.name).size > 0 && discarding(scope, queue.name, 'deleted');
+      if (discard) for (const id of copiesIn(history, queue.name)) discard(id);
+      history.dropQueue(queue.name);
     },
 
     exchangeRemoved(exchange) {
       const { name, delayLine } = exchange;
-      for (const record of delayLine ? delayedBy(delayLine, scopes.of(owningVhost(exchange)).history) : []) {
-        discardDelayed(record, name, 'deleted');
-      }
+      if (!delayLine) return;
+      const scope = scopes.of(owningVhost(exchange));
+      for (const id of delayedBy(delayLine, scope.history)) discardDelayed(scope, id, name, 'deleted');
     },
 
     vhostStopped(vhost, how) {
       if (how === 'delete') return;
-      const { history } = scopes.of(vhost);
+      const scope = scopes.of(vhost);
+      const { history } = scope;
       const stored = new Map<number, Candidate>();
       for (const queue of vhost.queues.values()) {
-        const candidates = Array.from(history.copiesIn(queue.name), (copy) => ({
-          record: copy.record,
-          lose: () => discard(history, copy, 'restart'),
+        const candidates = Array.from(copiesIn(history, queue.name), (id) => ({
+          id,
+          lose: () => discarding(scope, queue.name, 'restart')(id),
         }));
         setAside(
           [queue, queue.retained, queue.delayed].filter((holder) => holder !== undefined),
@@ -99,9 +117,9 @@ export function followingDiscards(scopes: Scopes): Observer {
       }
       for (const { name, delayLine } of vhost.exchanges.values()) {
         if (!delayLine) continue;
-        const candidates = delayedBy(delayLine, history).map((record) => ({
-          record,
-          lose: () => discardDelayed(record, name, 'restart'),
+        const candidates = delayedBy(delayLine, history).map((id) => ({
+          id,
+          lose: () => discardDelayed(scope, id, name, 'restart'),
         }));
         setAside([delayLine], candidates, history, stored);
       }
@@ -112,7 +130,7 @@ export function followingDiscards(scopes: Scopes): Observer {
       const stored = expected.get(name);
       const candidate = stored?.get(entry.storeId);
       if (!candidate) return;
-      entry.message.traceId = candidate.record.summary.id;
+      entry.message.traceId = candidate.id;
       stored?.delete(entry.storeId);
     },
 

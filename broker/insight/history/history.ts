@@ -1,90 +1,244 @@
-import type { Fate } from '../../contract/index.ts';
-import { HELD_LIMIT, type HeldMessage } from '../../contract/topology.ts';
-import { FlowIndex, type Queue } from '../../core/index.ts';
-import type { HistoryBudget, Share } from './history-budget.ts';
-import type { Copy, MessageRecord } from './record.ts';
+import { HELD_LIMIT, type HeldMessage, KEPT_BODY_BYTES } from '../../contract/topology.ts';
+import { AMQP10, FlowIndex, type Message, type Queue } from '../../core/index.ts';
+import type { Course } from './course.ts';
+import { type HistoryBudget, LONGEST_SEGMENT, Share } from './history-budget.ts';
+import { MessageRecord } from './record.ts';
+import { MOST_ROWS, MOST_SEGMENT_BYTES, Segment, type Sender } from './segment.ts';
+import type { Step } from './step.ts';
 
-/** It keeps one vhost's recent traced messages and where their copies are. The budget says which to forget. */
+const FEWEST_ROWS = 2;
+/** A program's connections fill one share until one of them has sent this much, so that a short one costs little. */
+const OWN_SHARE_FROM = { messages: 32, bytes: 64 * 1024 };
+const BROKER: Sender = { client: null, clientName: null };
+
+/** One client's way into a history. */
+export class Author {
+  readonly sender: Sender;
+  readonly program: string;
+  share: Share | undefined;
+  messages = 0;
+  bytes = 0;
+
+  constructor(sender = BROKER, program = '') {
+    this.sender = sender;
+    this.program = program;
+  }
+}
+
+interface Run {
+  segment: Segment;
+  share: Share;
+}
+
+/**
+ * It keeps one vhost's recent traced messages and their steps. Writing only appends numbers, and all that is said of a
+ * message is worked out from those when it is read. The budget says which messages to forget.
+ */
 export class History {
-  /** The oldest comes first. */
-  readonly records = new Map<number, MessageRecord>();
-  readonly flows = new FlowIndex();
-  forgotten = 0;
-  /** It has each queue's copies, whether ready, unacked or retained. */
-  readonly #held = new Map<string, Set<Copy>>();
-  readonly #shares = new Map<string | null, Share>();
+  readonly flows = new FlowIndex((id, bytes) => this.charge(id, bytes));
+  /** These have the bytes of the messages, in no order. */
+  readonly runs = new Map<number, Run>();
+  /** It has the place of each message, the oldest first. A place is a segment's number and a row. */
+  readonly #places = new Map<number, number>();
+  /** It has the messages that are ready, unacked or retained in each queue, and how many the queue took before each. */
+  readonly #queued = new Map<string, Map<number, number>>();
+  readonly #programs = new Map<string, Share>();
   readonly #budget: HistoryBudget;
+  /** It counts the messages that it has ever had. */
+  #added = 0;
+  #lastId = 0;
+  #lastSegment = 0;
+  /** Room is made only after a step, so that no message is forgotten before it has one. */
+  #isRoomDue = false;
+
+  /** A record reads the history as it then is, so keep its id and not itself. The oldest comes first. */
+  readonly records = {
+    has: (id: number): boolean => this.#places.has(id),
+    get: (id: number): MessageRecord | undefined => {
+      const place = this.#places.get(id);
+      return place === undefined ? undefined : new MessageRecord(id, this.#runAt(place).segment, place % MOST_ROWS, this);
+    },
+    keys: (): Iterable<number> => this.#places.keys(),
+    values: (): Iterable<MessageRecord> => this.#all(),
+  };
 
   constructor(budget: HistoryBudget) {
     this.#budget = budget;
   }
 
-  add(record: MessageRecord, copies: number): void {
-    const { id, client } = record.summary;
-    const share = this.#shares.get(client) ?? { records: new Set(), bytes: 0, forget: this.forget.bind(this) };
-    this.#shares.set(client, share);
-    this.records.set(id, record);
-    this.#budget.charge(share, record, copies);
+  get forgotten(): number {
+    return this.#added - this.#places.size;
   }
 
-  forget(record: MessageRecord): void {
-    const { id, client } = record.summary;
-    if (!this.records.delete(id)) return;
-    this.#budget.refund(record);
-    if (this.#shares.get(client)?.records.size === 0) this.#shares.delete(client);
-    this.forgotten++;
-    this.flows.forget(id);
-    for (const copy of record.copies) this.release(copy, copy.fate);
+  /** The message then needs its first step. */
+  add(author: Author, message: Message): void {
+    const id = message.traceId;
+    // After four billion, the ids start again.
+    if (id < this.#lastId) this.forgetAll();
+    this.#lastId = id;
+    this.#added++;
+    this.#budget.serial++;
+    const share = author.share ?? this.#shareOfNew(author, message);
+    this.#places.set(id, this.#write(share, id, message, author.sender, KEPT_BODY_BYTES));
+  }
+
+  /** Dead-lettering rewrites a message's headers, so they are kept too. Returns their place, or 0. */
+  addDeadLetter(id: number, letter: Message): number {
+    const place = this.#places.get(id);
+    return place === undefined ? 0 : this.#write(this.#runAt(place).share, 0, letter, BROKER, 0);
+  }
+
+  deadLetterAt(place: number): Message | undefined {
+    return this.runs.get(Math.floor(place / MOST_ROWS))?.segment.messageOf(place % MOST_ROWS);
+  }
+
+  addStep(id: number, step: Step, at: number, detail = 0): void {
+    const place = this.#places.get(id);
+    if (place === undefined) return;
+    const { segment, share } = this.#runAt(place);
+    if (segment.addStep(place % MOST_ROWS, step, at, detail)) this.#budget.charge(share, segment);
+    else if (!this.#isRoomDue) return;
+    this.#isRoomDue = false;
+    this.#budget.makeRoom();
+  }
+
+  /** Charges memory that is kept for a message's sake, until that message goes. */
+  charge(id: number, bytes: number): void {
+    const place = this.#places.get(id);
+    if (place === undefined) return;
+    const { segment, share } = this.#runAt(place);
+    segment.extraBytes += bytes;
+    if (segment !== share.open) this.#budget.charge(share, segment);
+  }
+
+  /** Keeps what a search has decoded of a segment that is full, in the place of what earlier ones had. */
+  keepDigest(segment: Segment, { block, ...digest }: { block: Buffer; ends: Uint32Array; version: number }): void {
+    const run = this.runs.get(segment.number);
+    const spilled = run && segment.spilled && this.#budget.spill(block);
+    if (!spilled) return;
+    segment.digest?.spilled.remove();
+    segment.digest = { ...digest, spilled, size: block.length };
+    this.#budget.charge(run.share, segment);
+    this.#budget.makeRoom();
+  }
+
+  courseOf(id: number): Course | undefined {
+    const place = this.#places.get(id);
+    return place === undefined ? undefined : this.#runAt(place).segment.courseOf(place % MOST_ROWS);
   }
 
   /** Notes a copy that is about to enter a queue. */
-  hold(record: MessageRecord, { name, counts }: Queue, isDeadLetter = false): void {
-    const ordinal = counts.enqueued;
-    const copy: Copy = {
-      record,
-      queue: name,
-      fate: 'waiting',
-      death: undefined,
-      isDeadLetter,
-      consumer: null,
-      ordinal,
-    };
-    record.copies.add(copy);
-    this.#enter(copy);
+  enter(id: number, { name, counts }: Queue): void {
+    if (!this.#places.has(id)) return;
+    const queued = this.#queued.get(name);
+    if (queued) queued.set(id, counts.enqueued);
+    else this.#queued.set(name, new Map([[id, counts.enqueued]]));
   }
 
-  retain(copy: Copy): void {
-    copy.fate = 'retained';
-    this.#enter(copy);
+  /** It follows a step that may have taken a copy out of a queue. */
+  leave(id: number, queue: string): void {
+    const place = this.#places.get(id);
+    if (place === undefined) return;
+    const { segment } = this.#runAt(place);
+    const row = place % MOST_ROWS;
+    if (!segment.isRerouted(row) || segment.courseOf(row).copiesIn(queue).length === 0)
+      this.#queued.get(queue)?.delete(id);
   }
 
-  release(copy: Copy, fate: Fate): void {
-    copy.fate = fate;
-    copy.consumer = null;
-    const held = this.#held.get(copy.queue);
-    if (held?.delete(copy) && held.size === 0) this.#held.delete(copy.queue);
+  /** It has the id of each message in a queue, oldest first, and how many messages the queue had taken before it. */
+  queuedIn(queue: string): ReadonlyMap<number, number> {
+    return this.#queued.get(queue) ?? new Map();
   }
 
-  /** A null consumer asks for the copy that is ready. */
-  find(record: MessageRecord, queue: string, consumer: string | null): Copy | undefined {
-    const held = this.copiesIn(queue);
-    // One message may be in ten thousand queues, and one queue may hold thousands of messages.
-    for (const copy of held.size < record.copies.size ? held : record.copies) {
-      if (copy.record === record && copy.consumer === consumer && !copy.death && held.has(copy)) return copy;
-    }
-    return undefined;
-  }
-
-  copiesIn(queue: string): ReadonlySet<Copy> {
-    return this.#held.get(queue) ?? new Set();
+  dropQueue(queue: string): void {
+    this.#queued.delete(queue);
   }
 
   heldIn(queue: string): HeldMessage[] {
-    const copies = [...this.copiesIn(queue)].filter(({ death }) => !death).slice(0, HELD_LIMIT);
-    return copies.map(({ record, consumer }) => ({ id: record.summary.id, consumer }));
+    const held: HeldMessage[] = [];
+    for (const id of this.queuedIn(queue).keys()) {
+      for (const { consumer, death } of this.courseOf(id)?.copiesIn(queue) ?? [])
+        if (!death && held.push({ id, consumer }) === HELD_LIMIT) return held;
+    }
+    return held;
   }
 
-  #enter(copy: Copy): void {
-    this.#held.set(copy.queue, (this.#held.get(copy.queue) ?? new Set<Copy>()).add(copy));
+  forget(id: number): void {
+    const place = this.#places.get(id);
+    if (place !== undefined) this.#forgetRow(this.#runAt(place).segment, place % MOST_ROWS);
+  }
+
+  forgetAll(): void {
+    for (const { share } of this.runs.values()) this.#budget.forgetShare(share);
+  }
+
+  *#all(): Generator<MessageRecord> {
+    for (const id of this.#places.keys()) yield this.records.get(id) as MessageRecord;
+  }
+
+  #runAt(place: number): Run {
+    return this.runs.get(Math.floor(place / MOST_ROWS)) as Run;
+  }
+
+  #shareOfNew(author: Author, { bodySize }: Message): Share {
+    const { program } = author;
+    if (++author.messages > OWN_SHARE_FROM.messages || (author.bytes += bodySize) > OWN_SHARE_FROM.bytes)
+      return (author.share = new Share((segment) => this.#forgetSegment(segment)));
+    const known = this.#programs.get(program);
+    if (known) return known;
+    const share = new Share((segment) => {
+      this.#forgetSegment(segment);
+      if (share.segments.length === 0) this.#programs.delete(program);
+    });
+    this.#programs.set(program, share);
+    return share;
+  }
+
+  #write(share: Share, id: number, message: Message, sender: Sender, mostBodyBytes: number): number {
+    const budget = this.#budget;
+    const start = message.flags & AMQP10 || message.bodySize > mostBodyBytes ? message.abridged(mostBodyBytes) : message;
+    const { open } = share;
+    const fits =
+      open &&
+      open.rows < MOST_ROWS &&
+      open.size + start.packedSize <= MOST_SEGMENT_BYTES &&
+      budget.serial - open.firstSerial < LONGEST_SEGMENT;
+    const segment = fits ? open : this.#begin(share);
+    const capacity = segment.writer?.capacity;
+    const row = segment.add(id, start, message.payloadSize, sender);
+    segment.lastSerial = budget.serial;
+    // The account is put right only now and then, since it may be a few messages behind.
+    if (row % 64 === 0 || segment.writer?.capacity !== capacity) {
+      budget.charge(share, segment);
+      this.#isRoomDue = true;
+    }
+    return segment.number * MOST_ROWS + row;
+  }
+
+  #begin(share: Share): Segment {
+    const last = share.open;
+    const writer = last?.writer;
+    this.#budget.seal(share);
+    // A busy sender fills the same memory again and again.
+    const spare = last?.spilled && last.size > MOST_SEGMENT_BYTES / 8 ? writer : undefined;
+    if (spare) spare.length = 0;
+    const segment = new Segment(++this.#lastSegment, this.#budget.serial, Math.max(FEWEST_ROWS, last?.rows ?? 0), spare);
+    share.segments.push((share.open = segment));
+    this.runs.set(segment.number, { segment, share });
+    return segment;
+  }
+
+  #forgetSegment(segment: Segment): void {
+    for (let row = 0; row < segment.rows; row++) this.#forgetRow(segment, row);
+    this.runs.delete(segment.number);
+  }
+
+  #forgetRow(segment: Segment, row: number): void {
+    const id = segment.idOf(row);
+    if (id === 0) return;
+    for (const { queue, isInQueue } of segment.courseOf(row).copies) if (isInQueue) this.#queued.get(queue)?.delete(id);
+    segment.erase(row);
+    this.#places.delete(id);
+    this.flows.forget(id);
   }
 }

@@ -1,30 +1,23 @@
 import type { Watch } from '../../contract/index.ts';
 import { KEPT_BODY_BYTES } from '../../contract/topology.ts';
 import { findRoute, incomingOf, type Message, type Route } from '../../core/index.ts';
-import { EMPTY_TABLE } from '../../fields/index.ts';
-import { createMatcher, type Rule } from '../../routing/index.ts';
+import { keyTest } from '../../routing/index.ts';
 import { Bucket } from './bucket.ts';
 
-const TRACED_PER_SECOND = 200;
-const BURST = 3000;
-/** A client that stays under this many messages a second is traced even while another has used up the budget. */
-const QUIET_PER_SECOND = 20;
-const QUIET_AGAIN_MS = 1000;
-const RETRY_MS = 50;
-/** A message with more copies, or more of a body to keep, than this costs more of the budget. */
-const COPIES_PER_TOKEN = 10;
-const BYTES_PER_TOKEN = 16 * 1024;
+/** It is also the burst. The promise is 20,000, and the rest is for a sender whose pace is uneven. */
+const TRACED_PER_SECOND = 22_000;
+/** Once that is spent, a client may borrow up to this many, and the fewer the more it has sent in the last second. */
+const MOST_BORROWED = 2000;
+const SENT_TO_HALVE_IT = 1000;
+/** All who flood a vhost share this many a second, so that their traffic can still be seen. */
+const SAMPLED_PER_SECOND = 200;
+const REVIEW_MS = 50;
+/** A flood is over once its client has fallen this far behind the traced rate, so that a short stall does not end it. */
+const FLOOD_LEAD = TRACED_PER_SECOND / 4;
+/** A message with more copies, or more of a body to keep, than this counts as more than one. */
+const COPIES_PER_MESSAGE = 5;
+const BYTES_PER_MESSAGE = 8 * 1024;
 const MOST_DEATHS_FORESEEN = 2;
-
-export function keyTest(pattern: string): (routingKey: string) => boolean {
-  const matcher = createMatcher<Rule>('topic', EMPTY_TABLE);
-  matcher.add({ key: pattern, arguments: EMPTY_TABLE, destination: { kind: 'queue', name: '' } });
-  return (routingKey) => {
-    const matches: Rule[] = [];
-    matcher.match(routingKey, { properties: {} }, matches);
-    return matches.length > 0;
-  };
-}
 
 /** Whether a message goes to a queue, or may get there after a delay or as a dead letter. */
 function mayReach(name: string, route: Route, message: Message, deaths = 0): boolean {
@@ -43,28 +36,34 @@ function mayReach(name: string, route: Route, message: Message, deaths = 0): boo
   );
 }
 
+/** One client's standing with the sampler. */
 export class Allowance {
-  /** While this is set, a message costs one test of it and nothing more: not even a look at the clock. */
+  /** While this is set, a message is counted in `skipped` and costs nothing more: not even a look at the clock. */
   refused = false;
-  refusedAt = -Infinity;
-  readonly quiet = new Bucket(QUIET_PER_SECOND, QUIET_PER_SECOND);
+  skipped = 0;
+  /** It is above 0 while the client floods, and says by how many messages it is ahead of the traced rate. */
+  lead = 0;
+  lastCost = 1;
+  sent = 0;
+  sentSince = 0;
 }
 
+/** Says which messages of a vhost are traced: all of them, but for those of a client that floods it. */
 export class Sampler {
   /** These are the user's own, which the studio lists. */
   readonly watches = new Map<string, Watch>();
   /** Whatever must be traced beyond the budget: a test for each watch and each open trace stream. */
   readonly demands = new Map<object, (route: Route, message: Message) => boolean>();
-  readonly #budget = new Bucket(TRACED_PER_SECOND, BURST);
-  readonly #reserve = new Bucket(TRACED_PER_SECOND, BURST / 3);
-  readonly #refused: Allowance[] = [];
+  readonly #budget = new Bucket(TRACED_PER_SECOND, TRACED_PER_SECOND);
+  readonly #samples = new Bucket(SAMPLED_PER_SECOND, SAMPLED_PER_SECOND / 10);
+  readonly #flooding = new Set<Allowance>();
   #lastWatchId = 0;
 
   wants(allowance: Allowance, route: Route, message: Message): boolean {
-    return (
-      (this.demands.size > 0 && this.#isDemanded(route, message)) ||
-      (!allowance.refused && this.#affords(allowance, route, message))
-    );
+    if (this.demands.size > 0 && this.#isDemanded(route, message)) return true;
+    if (!allowance.refused) return this.#affords(allowance, route, message);
+    allowance.skipped++;
+    return false;
   }
 
   watch({ kind, value }: Omit<Watch, 'id'>): Watch {
@@ -93,20 +92,38 @@ export class Sampler {
 
   #affords(allowance: Allowance, route: Route, { bodySize }: Message): boolean {
     const now = performance.now();
-    const cost = Math.max(
-      1,
-      route.queues.length / COPIES_PER_TOKEN,
-      Math.min(bodySize, KEPT_BODY_BYTES) / BYTES_PER_TOKEN,
-    );
-    const isQuiet = allowance.quiet.take(1, now) && now - allowance.refusedAt > QUIET_AGAIN_MS;
-    if (this.#budget.take(cost, now) || (isQuiet && this.#reserve.take(cost, now))) return true;
+    const copies = route.queues.length / COPIES_PER_MESSAGE;
+    const cost = (allowance.lastCost = Math.max(1, copies, Math.min(bodySize, KEPT_BODY_BYTES) / BYTES_PER_MESSAGE));
+    if (allowance.lead > 0) {
+      allowance.skipped++;
+      allowance.refused = !this.#samples.take(cost, now);
+      return !allowance.refused;
+    }
+    if (now - allowance.sentSince > 1000) {
+      allowance.sent = 0;
+      allowance.sentSince = now;
+    }
+    allowance.sent += cost;
+    if (this.#budget.take(cost, now, MOST_BORROWED / (1 + allowance.sent / SENT_TO_HALVE_IT))) return true;
+    allowance.lead = FLOOD_LEAD;
     allowance.refused = true;
-    allowance.refusedAt = now;
-    if (this.#refused.push(allowance) === 1) setTimeout(() => this.#retry(), RETRY_MS).unref();
+    if (this.#flooding.add(allowance).size === 1) this.#reviewLater(now);
     return false;
   }
 
-  #retry(): void {
-    for (const allowance of this.#refused.splice(0)) allowance.refused = false;
+  #reviewLater(since: number): void {
+    setTimeout(() => this.#review(since), REVIEW_MS).unref();
+  }
+
+  #review(since: number): void {
+    const now = performance.now();
+    const due = ((now - since) * TRACED_PER_SECOND) / 1000;
+    for (const allowance of this.#flooding) {
+      allowance.lead = Math.min(FLOOD_LEAD, allowance.lead + allowance.skipped * allowance.lastCost - due);
+      allowance.skipped = 0;
+      allowance.refused = false;
+      if (allowance.lead <= 0) this.#flooding.delete(allowance);
+    }
+    if (this.#flooding.size > 0) this.#reviewLater(now);
   }
 }

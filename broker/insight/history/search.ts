@@ -1,68 +1,81 @@
-import { isUtf8 } from 'node:buffer';
-import { KEPT_BODY_BYTES, type MessageQuery } from '../../contract/index.ts';
-import { propertiesToJson } from '../../core/index.ts';
-import { rabbitLiteral, tableLiteral, valueText } from '../../fields/json/index.ts';
-import { EMPTY_TABLE, type Field, tableToJson } from '../../fields/index.ts';
-import { keyTest } from './sampler.ts';
-import type { MessageRecord } from './record.ts';
+import { exchangeOfAlias, type MessageQuery, type MissingMessages } from '../../contract/index.ts';
+import { inSlices, type Steps, type User } from '../../core/index.ts';
+import { mayReadMessage, seesEverything } from '../access.ts';
+import type { Scope } from '../scope.ts';
+import { type ContentQuery, ContentSearch, VERDICT } from './content-search.ts';
+import { MessageRecord } from './record.ts';
 
-const JSON_ESCAPES = /(?:\\(?:u[\da-fA-F]{4}|["\\/bfnrt]))+/g;
-const HEX_BYTES = /^(?:[\da-f]{2} ?){2,}$/;
-
-/** Python, PHP and .NET write 北京 as `\u5317\u4eac` unless they are told otherwise. */
-function unescaped(text: string): string {
-  return text.replace(JSON_ESCAPES, (escapes) => JSON.parse(`"${escapes}"`) as string);
-}
-
-function holdsBytes({ type, value }: Field, bytes: Buffer): boolean {
-  if (type === 'A' || type === 'F') return [...value.values()].some((inner) => holdsBytes(inner, bytes));
-  return Buffer.isBuffer(value) && value.includes(bytes);
-}
-
-/** Tests for text in any of the ways in which a message is shown. Bytes that are not text are also found by their hex. */
-function textTest(text: string): (record: MessageRecord) => boolean {
-  const bytes = HEX_BYTES.test(text) ? Buffer.from(text.replaceAll(' ', ''), 'hex') : undefined;
-  const has = (part: string): boolean =>
-    part.toLowerCase().includes(text) || (part.includes('\\') && unescaped(part).toLowerCase().includes(text));
-  return ({ summary, message: { body, properties } }) => {
-    const { headers = EMPTY_TABLE, ...others } = properties;
-    if (has(summary.routingKey) || has(summary.clientName ?? '') || has(body.toString())) return true;
-    if (Object.values(propertiesToJson(others)).some((value) => has(valueText(value)))) return true;
-    if (bytes && body.includes(bytes) && !isUtf8(body)) return true;
-    if (headers.size === 0) return false;
-    const table = tableToJson(headers);
-    return (
-      has(tableLiteral(table)) ||
-      has(rabbitLiteral({ '!': 'table', value: table })) ||
-      (bytes !== undefined && holdsBytes({ type: 'F', value: headers }, bytes))
-    );
-  };
-}
+/** What is left by then is counted, and the same search goes on with it when it is asked for again. */
+const LONGEST_SEARCH_MS = 5000;
+const MOST_REMEMBERED = 4;
 
 export interface Found {
-  records: MessageRecord[];
-  /** How many others might have the text in the part of their body that was not kept. */
-  partlySearched: number;
+  /** The newest comes first. */
+  ids: Uint32Array;
+  missing: MissingMessages;
 }
 
-export function search(records: MessageRecord[], { text = '', key, exchange, queue, fate }: MessageQuery): Found {
-  const fitsKey = key === undefined ? undefined : keyTest(key);
-  const passed = ({ routes }: MessageRecord, name: string): boolean =>
-    routes.some(({ hops }) => hops.some((hop) => hop.exchange === name));
-  const fits = (record: MessageRecord): boolean => {
-    const copies = [...record.copies].filter((copy) => queue === undefined || copy.queue === queue);
+const remembered = new WeakMap<Scope, Map<string, ContentSearch>>();
+
+async function contentSearch(scope: Scope, { key, text, field }: ContentQuery): Promise<ContentSearch | undefined> {
+  if (key === undefined && !text?.trim() && field === undefined) return undefined;
+  const bodies = await scope.bodies();
+  const searches = remembered.get(scope) ?? new Map<string, ContentSearch>();
+  const name = JSON.stringify([key, text, field, bodies.version]);
+  const search = searches.get(name) ?? new ContentSearch({ key, text, field }, bodies);
+  searches.delete(name);
+  const [oldest = ''] = searches.set(name, search).keys();
+  if (searches.size > MOST_REMEMBERED) searches.delete(oldest);
+  remembered.set(scope, searches);
+  return search;
+}
+
+/** Tests what may change of a message, and who may see it. It gives nothing if every message fits. */
+function courseTest({ vhost }: Scope, user: User | undefined, query: MessageQuery): ((record: MessageRecord) => boolean) | undefined {
+  const { queue, fate } = query;
+  const exchange = query.exchange && exchangeOfAlias(query.exchange);
+  const reader = user && !seesEverything(user, vhost.name) ? user : undefined;
+  if ((queue ?? fate ?? exchange ?? reader) === undefined) return undefined;
+  return (record) => {
+    const { copies, legs } = record.course;
+    const hasCopy = (): boolean =>
+      copies.some((copy) => (queue ?? copy.queue) === copy.queue && (!fate || copy.fate === fate || copy.death === fate));
     return (
-      (queue === undefined || copies.length > 0) &&
-      (fate === undefined ||
-        copies.some((copy) => copy.fate === fate || copy.death === fate) ||
-        (queue === undefined && record.fate === fate)) &&
-      (exchange === undefined || passed(record, exchange)) &&
-      (!fitsKey || fitsKey(record.summary.routingKey))
+      ((queue ?? fate) === undefined || hasCopy() || (queue === undefined && record.fate === fate)) &&
+      (exchange === undefined || legs.some(({ way }) => way.view.hops.some((hop) => hop.exchange === exchange))) &&
+      (!reader || mayReadMessage(reader, vhost.name, record))
     );
   };
-  const candidates = records.filter(fits).reverse();
-  const wanted = text.trim().toLowerCase();
-  const found = wanted === '' ? candidates : candidates.filter(textTest(wanted));
-  const cutIn = (some: MessageRecord[]): number => some.filter(({ summary }) => summary.size > KEPT_BODY_BYTES).length;
-  return { records: found, partlySearched: cutIn(candidates) - cutIn(found) };
+}
+
+function* searchAll(
+  scope: Scope,
+  content: ContentSearch | undefined,
+  fits: ((record: MessageRecord) => boolean) | undefined,
+): Steps<Found> {
+  const { history } = scope;
+  const deadline = performance.now() + LONGEST_SEARCH_MS;
+  const mayGoOn = (): boolean => performance.now() < deadline;
+  const ids: number[] = [];
+  const left = { partlySearched: 0, unsearched: 0 };
+  for (const { segment } of [...history.runs.values()].reverse()) {
+    // What comes while the search gives way is newer than the question.
+    const { rows } = segment;
+    if (content) yield* content.search(history, segment, mayGoOn);
+    const verdicts = content?.verdictsOf(segment);
+    for (let row = 0; row < rows; row++) {
+      const id = segment.idOf(row);
+      const verdict = verdicts ? (verdicts[row] ?? VERDICT.unsearched) : VERDICT.yes;
+      if (id === 0 || verdict === VERDICT.no || (fits && !fits(new MessageRecord(id, segment, row, history)))) continue;
+      if (verdict === VERDICT.yes) ids.push(id);
+      else left[verdict === VERDICT.unsearched ? 'unsearched' : 'partlySearched']++;
+    }
+    yield;
+  }
+  return { ids: Uint32Array.from(ids).sort().reverse(), missing: { untraced: scope.untraced, forgotten: history.forgotten, ...left } };
+}
+
+/** Searches a vhost's history in slices, as far as the user may see it. With no user, all of it is searched. */
+export async function findMessages(scope: Scope, user: User | undefined, query: MessageQuery): Promise<Found> {
+  return inSlices(searchAll(scope, await contentSearch(scope, query), courseTest(scope, user, query)));
 }

@@ -1,31 +1,46 @@
-import type { Fate, MessageEvent, Route as RouteView } from '../../contract/index.ts';
+import type { MessageEvent } from '../../contract/index.ts';
 import {
+  type Consumer,
   type Entry,
-  type Message,
   type Observer,
   owningVhost,
   type Publisher,
   type Queue,
-  recordRoute,
   type Route,
-  summaryOf,
-  type Vhost,
-  viewRoute,
 } from '../../core/index.ts';
 import { type ClientProfiles, pollerId } from '../clients.ts';
-import type { Emit, Scope, Scopes } from '../scope.ts';
-import { type Copy, MessageRecord } from './record.ts';
+import type { Scope, Scopes } from '../scope.ts';
+import { Author } from './history.ts';
+import { summarise } from './record.ts';
 import { Allowance } from './sampler.ts';
+import { eventOf, type Step, type StepEvent, stepOf } from './step.ts';
 
-/** What a publisher keeps at hand, so that sampling a message looks nothing up. */
+/** What a publisher keeps at hand, so that sampling and tracing a message look nothing up. */
 interface Sampling {
   scope: Scope;
   allowance: Allowance;
+  author: Author;
+  /** A publisher uses one route for as long as its address and the topology stay the same. */
+  lastRoute: Route | undefined;
+  lastStep: Step | undefined;
 }
+
+/** Nearly every message takes these two steps at a consumer. */
+interface UsualSteps {
+  scope: Scope;
+  autoAck: boolean;
+  delivered: Step;
+  acked: Step;
+}
+
+/** It gives a vhost's feed, unless that has no use for the events of messages just now. */
+export type Audience = (vhost: { name: string }) => { emit(event: MessageEvent, at: number): void } | undefined;
 
 const HTTP_CONSUMER = 'http';
 /** Dead letters can multiply without end. Past this many copies of one message, further ones are only counted. */
 const MOST_COPIES_FOLLOWED = 500;
+const ACKED = stepOf({ type: 'confirmed', ack: true });
+const NACKED = stepOf({ type: 'confirmed', ack: false });
 
 export function consumerIdOf(queue: Queue, { consumer, session }: Entry): string {
   if (consumer) return String(consumer.id);
@@ -43,16 +58,20 @@ export function matchedQueue({ hops }: Route): boolean {
 
 /** It gives out the trace ids, and runs for every message. */
 export function sampling(scopes: Scopes, profiles: ClientProfiles): NonNullable<Observer['sample']> {
-  const allowances = new WeakMap<object, Allowance>();
+  const clients = new WeakMap<object, Pick<Sampling, 'allowance' | 'author'>>();
 
   function enrol(publisher: Publisher): Sampling {
     const scope = scopes.of(publisher.vhost);
     const profile = profiles.behind(publisher.requester);
     profile?.publishers.add(publisher);
+    const sender = profile && { client: profile.view.id, clientName: profile.view.name };
     // All that comes by HTTP counts as one client.
-    const allowance = allowances.get(profile ?? scope) ?? new Allowance();
-    allowances.set(profile ?? scope, allowance);
-    return (publisher.sampling = { scope, allowance });
+    const { allowance, author } = clients.get(profile ?? scope) ?? {
+      allowance: new Allowance(),
+      author: new Author(sender, profile?.program),
+    };
+    clients.set(profile ?? scope, { allowance, author });
+    return (publisher.sampling = { scope, allowance, author, lastRoute: undefined, lastStep: undefined });
   }
 
   return (publisher, message, route) => {
@@ -61,159 +80,140 @@ export function sampling(scopes: Scopes, profiles: ClientProfiles): NonNullable<
   };
 }
 
-/** Turns what the broker does with traced messages into events, journeys and fates. */
-export function tracing(scopes: Scopes, profiles: ClientProfiles, emit: Emit): Observer {
-  const recordOf = (vhost: Vhost, id: number): MessageRecord | undefined => scopes.of(vhost).history.records.get(id);
+/** Turns what the broker does with traced messages into steps of their journeys, and into events for the feed. */
+export function tracing(scopes: Scopes, profiles: ClientProfiles, audienceOf: Audience): Observer {
+  const usualSteps = new WeakMap<Consumer, UsualSteps>();
 
-  function tell(vhost: Vhost, event: MessageEvent): void {
+  function tell({ history, vhost }: Scope, id: number, step: Step, detail = 0): void {
     const at = Date.now();
-    recordOf(vhost, event.message)?.addStep(Object.assign(event, { at }));
-    emit(vhost, event, at);
+    history.addStep(id, step, at, detail);
+    audienceOf(vhost)?.emit(eventOf(id, { step, at, detail }) as MessageEvent, at);
   }
 
-  function follow(route: Route, message: Message, how: 'plain' | 'mandatory' | 'dead' = 'plain'): RouteView {
-    const vhost = owningVhost(route.exchange);
-    const recorded = recordRoute(route, message);
-    const record = recordOf(vhost, message.traceId);
-    record?.addRoute(recorded);
-    if (record) for (const queue of route.queues) scopes.of(vhost).history.hold(record, queue, how === 'dead');
-    for (const { exchange } of route.delayLines ?? []) record?.delayedIn.push(exchange.name);
-    if (route.queues.length > 0 || route.delayLines)
-      return viewRoute(recorded, route.queues.length > 0 ? 'routed' : 'delayed');
-    const outcome = how === 'mandatory' ? 'returned' : 'dropped';
-    if (record) record.exchangeFate = outcome;
-    return viewRoute(recorded, outcome);
+  /** Tells of a step that happens in a queue, and gives the vhost's scope. */
+  function tellIn(queue: Queue, id: number, event: StepEvent, detail = 0): Scope {
+    const scope = scopes.of(owningVhost(queue));
+    tell(scope, id, scope.steps.other(id, event, queue.type === 'stream'), detail);
+    return scope;
   }
 
-  function copyIn(queue: Queue, { traceId }: Message, consumer: string | null): Copy | undefined {
-    const record = recordOf(owningVhost(queue), traceId);
-    // A stream's copy stays where it is, whoever reads it.
-    return (
-      record &&
-      scopes.of(owningVhost(queue)).history.find(record, queue.name, queue.type === 'stream' ? null : consumer)
-    );
+  function tellLeaving(queue: Queue, id: number, event: StepEvent): void {
+    const { history } = tellIn(queue, id, event);
+    if (queue.type !== 'stream') history.leave(id, queue.name);
   }
 
-  function leave(queue: Queue, copy: Copy | undefined, fate: Fate): void {
-    if (copy && queue.type === 'stream') copy.fate = fate;
-    else if (copy) scopes.of(owningVhost(queue)).history.release(copy, fate);
+  function deliveryOf(queue: Queue, entry: Entry, autoAck: boolean, redelivered: boolean): StepEvent {
+    const [consumer, clientName] = [consumerIdOf(queue, entry), holderName(profiles, entry)];
+    return { type: 'delivered', queue: queue.name, consumer, clientName, redelivered, autoAck };
   }
 
-  function die(queue: Queue, copy: Copy | undefined, death: NonNullable<Copy['death']>): void {
-    leave(queue, copy, death);
-    if (copy && queue.type !== 'stream') copy.death = death;
-  }
-
-  function deadCopy(queue: Queue, { traceId }: Message): Copy | undefined {
-    return [...(recordOf(owningVhost(queue), traceId)?.copies ?? [])].findLast(
-      ({ queue: name, death }) => name === queue.name && death,
-    );
+  function learnSteps(queue: Queue, entry: Entry, consumer: Consumer, autoAck: boolean): UsualSteps {
+    const scope = scopes.of(owningVhost(queue));
+    const made = (event: StepEvent): Step => scope.steps.other(entry.message.traceId, event, queue.type === 'stream');
+    const delivered = made(deliveryOf(queue, entry, autoAck, false));
+    const acked = made({ type: 'acked', queue: queue.name, consumer: consumerIdOf(queue, entry) });
+    const usual = { scope, autoAck, delivered, acked };
+    usualSteps.set(consumer, usual);
+    return usual;
   }
 
   return {
     published(publisher, message, route, mandatory) {
-      const { vhost } = publisher;
-      const { history, followers } = scopes.of(vhost);
-      const client = profiles.behind(publisher.requester)?.view;
-      const sender = { client: client?.id ?? null, clientName: client?.name ?? null, mandatory };
-      const summary = { id: message.traceId, ...sender, ...summaryOf(message) };
-      const record = new MessageRecord(summary, message, Date.now());
-      history.add(record, route.queues.length);
-      // The record's own copy, since a recorded route keeps the headers.
-      const view = follow(route, record.message, mandatory ? 'mandatory' : 'plain');
-      record.outcome = view.outcome;
-      tell(vhost, { type: 'published', message: summary.id, summary, route: view });
-      for (const follower of followers) follower(record);
+      const state = publisher.sampling as Sampling;
+      const { scope, author } = state;
+      const { history, followers } = scope;
+      const id = message.traceId;
+      const at = Date.now();
+      const detail = mandatory ? 1 : 0;
+      history.add(author, message);
+      if (route !== state.lastRoute || route.queues.length === 0) state.lastStep = scope.steps.publish(id, route, mandatory);
+      state.lastRoute = route;
+      const step = state.lastStep as Step;
+      history.addStep(id, step, at, detail);
+      for (const queue of route.queues) history.enter(id, queue);
+      const audience = audienceOf(scope.vhost);
+      const summary = audience && summarise(id, message, author.sender, mandatory);
+      audience?.emit(eventOf(id, { step, at, detail }, summary) as MessageEvent, at);
+      const record = followers.size > 0 ? history.records.get(id) : undefined;
+      if (record) for (const follower of followers) follower(record);
     },
 
-    confirmed(vhost, message, ack) {
-      tell(vhost, { type: 'confirmed', message, ack });
+    confirmed(vhost, id, ack) {
+      tell(scopes.of(vhost), id, ack ? ACKED : NACKED);
     },
 
-    released(exchange, message, route) {
-      const [vhost, { name }] = [owningVhost(exchange), exchange];
-      if (message.traceId === 0) return;
-      recordOf(vhost, message.traceId)?.leaveDelay(name);
-      const view = follow(route, message);
-      tell(vhost, { type: 'released', message: message.traceId, exchange: name, route: view });
+    released(exchange, { traceId: id }, route) {
+      if (id === 0) return;
+      const scope = scopes.of(owningVhost(exchange));
+      tell(scope, id, scope.steps.other(id, { type: 'released', exchange: exchange.name }, false, route));
+      for (const queue of route.queues) scope.history.enter(id, queue);
     },
 
     delivered(queue, entry, autoAck) {
-      const { message, deliveryTag, redelivered } = entry;
-      const consumer = consumerIdOf(queue, entry);
-      const copy = copyIn(queue, message, null);
-      if (autoAck || queue.type === 'stream') leave(queue, copy, autoAck ? 'consumed' : 'held');
-      else if (copy) Object.assign(copy, { fate: 'held', consumer });
-      const delivery = { consumer, clientName: holderName(profiles, entry), deliveryTag, redelivered, autoAck };
-      tell(owningVhost(queue), { type: 'delivered', message: message.traceId, queue: queue.name, ...delivery });
+      const { consumer, deliveryTag, redelivered } = entry;
+      const id = entry.message.traceId;
+      const usual = consumer && (usualSteps.get(consumer) ?? learnSteps(queue, entry, consumer, autoAck));
+      if (usual?.autoAck === autoAck && !redelivered) tell(usual.scope, id, usual.delivered, deliveryTag);
+      else tellIn(queue, id, deliveryOf(queue, entry, autoAck, redelivered), deliveryTag);
+      if (autoAck && queue.type !== 'stream') scopes.of(owningVhost(queue)).history.leave(id, queue.name);
     },
 
     settled(queue, entry, verdict) {
-      const consumer = consumerIdOf(queue, entry);
-      const copy = copyIn(queue, entry.message, consumer);
-      const about = { message: entry.message.traceId, queue: queue.name, consumer };
-      if (verdict === 'ack' || verdict === 'reject') {
-        const type = verdict === 'ack' ? 'acked' : 'rejected';
-        if (type === 'acked') leave(queue, copy, type);
-        else die(queue, copy, type);
-        tell(owningVhost(queue), { type, ...about });
-      } else {
-        if (copy) Object.assign(copy, { fate: 'waiting', consumer: null });
-        tell(owningVhost(queue), { type: 'requeued', ...about, cause: verdict === 'closed' ? 'closed' : 'nack' });
+      const id = entry.message.traceId;
+      const usual = verdict === 'ack' && entry.consumer ? usualSteps.get(entry.consumer) : undefined;
+      if (usual) {
+        tell(usual.scope, id, usual.acked);
+        if (queue.type !== 'stream') usual.scope.history.leave(id, queue.name);
+        return;
       }
+      const about = { queue: queue.name, consumer: consumerIdOf(queue, entry) };
+      if (verdict === 'ack' || verdict === 'reject')
+        tellLeaving(queue, id, { type: verdict === 'ack' ? 'acked' : 'rejected', ...about });
+      else tellIn(queue, id, { type: 'requeued', ...about, cause: verdict === 'closed' ? 'closed' : 'nack' });
     },
 
-    died(queue, message, reason) {
+    died(queue, { traceId: id }, reason) {
       // A rejection was told when it was settled.
-      if (message.traceId === 0 || reason === 'rejected') return;
-      const about = { message: message.traceId, queue: queue.name };
-      die(queue, copyIn(queue, message, null), reason === 'expired' ? 'expired' : 'discarded');
-      tell(
-        owningVhost(queue),
-        reason === 'expired' ? { type: 'expired', ...about } : { type: 'discarded', ...about, reason },
-      );
+      if (id === 0 || reason === 'rejected') return;
+      const about = { queue: queue.name };
+      tellLeaving(queue, id, reason === 'expired' ? { type: reason, ...about } : { type: 'discarded', ...about, reason });
     },
 
     deadLettered(queue, message, reason, route) {
-      if (message.traceId === 0) return;
-      // Before the route is followed, which may lead back to this queue.
-      const dead = deadCopy(queue, message);
-      const { traceId, exchange, routingKey } = message;
+      const id = message.traceId;
+      if (id === 0) return;
+      const scope = scopes.of(owningVhost(queue));
+      const { history, steps } = scope;
+      const { exchange, routingKey } = message;
       const isMultiplying = route !== undefined && route.queues.length > 1;
-      const record = recordOf(owningVhost(queue), traceId);
-      if (record) record.deadLetter = message.abridged(0);
-      if (isMultiplying && (record?.copies.size ?? Infinity) > MOST_COPIES_FOLLOWED) message.traceId = 0;
-      const view: RouteView = route ? follow(route, message, 'dead') : { hops: [], queues: [], outcome: 'dropped' };
-      const isDropped = view.outcome === 'dropped';
-      leave(queue, dead, isDropped ? 'dropped' : 'dead-lettered');
-      const about = { message: traceId, queue: queue.name, reason, exchange, routingKey };
-      const isCycle = isDropped && route !== undefined && matchedQueue(route);
-      tell(owningVhost(queue), { type: 'dead-lettered', ...about, route: view, isCycle });
+      const isFollowed = !isMultiplying || (history.courseOf(id)?.copies.length ?? Infinity) <= MOST_COPIES_FOLLOWED;
+      const isCycle = route?.queues.length === 0 && !route.delayLines && matchedQueue(route);
+      const event = { type: 'dead-lettered', queue: queue.name, reason, exchange, routingKey, isCycle } as const;
+      const step = steps.other(id, event, false, route);
+      tell(scope, id, isFollowed ? step : { ...step, isFollowed }, history.addDeadLetter(id, message));
+      history.leave(id, queue.name);
+      if (!isFollowed) message.traceId = 0;
+      else for (const target of route?.queues ?? []) history.enter(id, target);
     },
 
-    deadLetterRetained(queue, message, obstacle) {
-      if (message.traceId === 0) return;
-      const dead = deadCopy(queue, message);
-      if (dead) scopes.of(owningVhost(queue)).history.retain(dead);
+    deadLetterRetained(queue, { traceId: id }, obstacle) {
+      if (id === 0) return;
       const target = obstacle?.cause === 'full' ? obstacle.target : undefined;
       const cause = obstacle?.cause ?? 'behind';
-      tell(owningVhost(queue), { type: 'retained', message: message.traceId, queue: queue.name, cause, target });
+      tellIn(queue, id, { type: 'retained', queue: queue.name, cause, target }).history.enter(id, queue);
     },
 
-    deadLetterShed(queue, message) {
-      const dead = deadCopy(queue, message);
-      leave(queue, dead, 'dropped');
-      const about = { message: message.traceId, queue: queue.name, at: Date.now() };
-      dead?.record.addStep({ type: 'discarded', ...about, reason: 'multiplied' });
+    deadLetterShed(queue, { traceId: id }) {
+      if (id === 0) return;
+      const { history, steps } = scopes.of(owningVhost(queue));
+      history.addStep(id, steps.other(id, { type: 'discarded', queue: queue.name, reason: 'multiplied' }), Date.now());
+      history.leave(id, queue.name);
     },
 
-    moved(from, to, message) {
-      const copy = copyIn(from, message, null);
-      leave(from, copy, 'discarded');
-      // The copy in the new queue takes its place.
-      copy?.record.copies.delete(copy);
-      if (copy) scopes.of(owningVhost(to)).history.hold(copy.record, to);
-      tell(owningVhost(from), { type: 'moved', message: message.traceId, queue: from.name, to: to.name });
+    moved(from, to, { traceId: id }) {
+      const { history } = tellIn(from, id, { type: 'moved', queue: from.name, to: to.name });
+      history.leave(id, from.name);
+      history.enter(id, to);
     },
   };
 }

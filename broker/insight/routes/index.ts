@@ -4,6 +4,7 @@ import type { ApiEnv } from '../../core/index.ts';
 import type { Parts } from '../parts.ts';
 import { addTriageRoutes } from '../triage/routes.ts';
 import { addAllowedRoutes } from './allowed.ts';
+import { addBodyRoutes } from './bodies.ts';
 import { addFaultRoutes } from './faults.ts';
 import { addFindingRoutes } from './findings.ts';
 import { addLiveRoutes } from './live.ts';
@@ -18,6 +19,7 @@ export function insightRoutes(parts: Parts): Hono<ApiEnv> {
   for (const addRoutes of [
     addLiveRoutes,
     addMessageRoutes,
+    addBodyRoutes,
     addMapRoutes,
     addQueueRoutes,
     addTriageRoutes,

@@ -1,29 +1,23 @@
 import { Readable } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Context } from 'hono';
-import { ApiError, exchangeOfAlias, type Flow, type MessageQuery } from '../../contract/index.ts';
-import type { ApiEnv, User } from '../../core/index.ts';
+import { ApiError, exchangeOfAlias, type Flow, type MessageRow } from '../../contract/index.ts';
+import { type ApiEnv, mapInSlices, type User } from '../../core/index.ts';
 import { mayReadMessage, seesEverything } from '../access.ts';
+import { mayBePacked, previewOf } from '../bodies/packed.ts';
 import type { MessageRecord } from '../history/record.ts';
 import { republish } from '../history/republish.ts';
-import { type Found, search } from '../history/search.ts';
+import { findMessages } from '../history/search.ts';
 import { traceStream } from '../history/trace-stream.ts';
 import type { Parts } from '../parts.ts';
 import type { Scope } from '../scope.ts';
 import { type Routes, scopeIn } from './lookup.ts';
 
 const JSON_LINES = { 'content-type': 'application/x-ndjson', 'transfer-encoding': 'chunked' };
+const EXPORTED_AT_ONCE = 64 * 1024;
 
 function withExchangeName<Query extends { exchange?: string }>(query: Query): Query {
   return { ...query, exchange: query.exchange && exchangeOfAlias(query.exchange) };
-}
-
-function found({ history, vhost }: Scope, user: User, query: MessageQuery): Found {
-  const all = [...history.records.values()];
-  const readable = seesEverything(user, vhost.name)
-    ? all
-    : all.filter((record) => mayReadMessage(user, vhost.name, record));
-  return search(readable, withExchangeName(query));
 }
 
 export function recordIn(c: Context<ApiEnv>, { history, vhost }: Scope, id = c.req.param('id') ?? ''): MessageRecord {
@@ -38,48 +32,65 @@ export function recordIn(c: Context<ApiEnv>, { history, vhost }: Scope, id = c.r
   return record;
 }
 
-export function flowOf({ history, vhost, counts }: Scope, user: User, { summary }: MessageRecord): Flow {
+export function flowOf({ history, vhost, counts }: Scope, user: User, { id: memberId }: MessageRecord): Flow {
   const seesAll = seesEverything(user, vhost.name);
   history.flows.countUntraced(counts.untraced);
-  return history.flows.flowOf(summary.id, (id) => {
+  return history.flows.flowOf(memberId, (id) => {
     const record = history.records.get(id);
     return record && (seesAll || mayReadMessage(user, vhost.name, record)) ? record.story(seesAll) : undefined;
   });
 }
 
-async function* exportLines(records: MessageRecord[], showsBcc: boolean): AsyncGenerator<Buffer> {
-  for (const record of records) {
-    yield Buffer.from(`${JSON.stringify(record.story(showsBcc))}\n`);
+/** A packed body is previewed by what it decodes to. It gives nothing for a message that has gone meanwhile. */
+async function rowsOf(scope: Scope, ids: Iterable<number>): Promise<MessageRow[]> {
+  const records = (): MessageRecord[] => [...ids].flatMap((id) => scope.history.records.get(id) ?? []);
+  const bodies = records().some(({ message }) => mayBePacked(message)) ? await scope.bodies() : undefined;
+  const rows = await mapInSlices(ids, (id) => {
+    const record = scope.history.records.get(id);
+    if (!record || !bodies || !mayBePacked(record.message)) return record?.row() ?? [];
+    const row = record.row();
+    return { ...row, preview: previewOf(bodies.ofMessage(record.message, row.size)) ?? row.preview };
+  });
+  return rows.flat();
+}
+
+async function* exportLines({ history }: Scope, ids: Iterable<number>, showsBcc: boolean): AsyncGenerator<Buffer> {
+  let lines = '';
+  for (const id of ids) {
+    const record = history.records.get(id);
+    if (record) lines += `${JSON.stringify(record.story(showsBcc))}\n`;
+    if (lines.length < EXPORTED_AT_ONCE) continue;
+    yield Buffer.from(lines);
+    lines = '';
     await nextTurn();
   }
+  if (lines !== '') yield Buffer.from(lines);
 }
 
 export function addMessageRoutes(routes: Routes, parts: Parts): void {
   routes
     .on('GET /warren/messages/:vhost', async (c, { query: { before = Infinity, limit, ...query } }) => {
       const scope = scopeIn(c, parts);
-      const { records, partlySearched } = found(scope, c.var.user, query);
-      const older = records.filter(({ summary }) => summary.id < before);
-      const left = { untraced: scope.counts.untraced, forgotten: scope.history.forgotten, partlySearched };
+      const { ids, missing } = await findMessages(scope, c.var.user, query);
+      const firstOlder = ids.findIndex((id) => id < before);
+      const newer = firstOlder < 0 ? ids.length : firstOlder;
+      const messages = await rowsOf(scope, ids.subarray(newer, newer + limit));
       await parts.scopes.traceIds.saved();
-      return {
-        messages: older.slice(0, limit).map((record) => record.row()),
-        total: records.length,
-        newer: records.length - older.length,
-        ...left,
-      };
+      return { messages, total: ids.length, newer, ...missing };
     })
-    .on('GET /warren/messages/:vhost/export', (c, { query }) => {
+    .on('GET /warren/messages/:vhost/export', async (c, { query }) => {
       const scope = scopeIn(c, parts);
-      const records = found(scope, c.var.user, query).records.reverse();
-      return new Response(
-        Readable.toWeb(Readable.from(exportLines(records, seesEverything(c.var.user, scope.vhost.name)))),
-        { headers: JSON_LINES },
-      );
+      const { ids, missing } = await findMessages(scope, c.var.user, query);
+      const lines = exportLines(scope, ids.reverse(), seesEverything(c.var.user, scope.vhost.name));
+      const headers = { ...JSON_LINES, 'warren-missing': JSON.stringify(missing) };
+      return new Response(Readable.toWeb(Readable.from(lines)), { headers });
     })
-    .on('GET /warren/messages/:vhost/:id', (c) => {
+    .on('GET /warren/messages/:vhost/:id', async (c) => {
+      const bodies = await parts.scopes.bodies();
       const scope = scopeIn(c, parts);
-      return recordIn(c, scope).detail(scope.vhost, seesEverything(c.var.user, scope.vhost.name));
+      const record = recordIn(c, scope);
+      const detail = record.detail(scope.vhost, seesEverything(c.var.user, scope.vhost.name));
+      return { ...detail, decoded: bodies.ofMessage(record.message, detail.size) };
     })
     .on('GET /warren/flows/:vhost/:id', (c) => {
       const scope = scopeIn(c, parts);
@@ -91,7 +102,9 @@ export function addMessageRoutes(routes: Routes, parts: Parts): void {
     })
     .on(
       'GET /warren/trace/:vhost',
-      (c, { query }) =>
-        new Response(traceStream(scopeIn(c, parts), c.var.user, withExchangeName(query)), { headers: JSON_LINES }),
+      async (c, { query }) => {
+        const bodies = await parts.scopes.bodies();
+        return new Response(traceStream(scopeIn(c, parts), c.var.user, bodies, withExchangeName(query)), { headers: JSON_LINES });
+      },
     );
 }

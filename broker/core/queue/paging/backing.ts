@@ -20,8 +20,8 @@ export interface LogSource {
 
 /** A block on disk. */
 export interface Spilled {
-  /** Fills a buffer of the block's size. */
-  read(into: Buffer): void;
+  /** Fills a buffer with the block, from this offset on. */
+  read(into: Buffer, offset?: number): void;
   remove(): void;
 }
 

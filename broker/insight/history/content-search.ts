@@ -1,0 +1,175 @@
+import { type FieldFilter, type MessageQuery, parseFieldFilter } from '../../contract/index.ts';
+import { KEPT_BODY_BYTES } from '../../contract/topology.ts';
+import { Message, type Steps } from '../../core/index.ts';
+import { ByteReader } from '../../fields/index.ts';
+import { keyTest } from '../../routing/index.ts';
+import type { Bodies } from '../bodies/bodies.ts';
+import { openEnvelope } from '../bodies/envelopes.ts';
+import { fieldTest } from '../bodies/field-match.ts';
+import { hintsOf } from '../bodies/hints.ts';
+import { readJson } from '../bodies/json.ts';
+import { mayBePacked } from '../bodies/packed.ts';
+import { Digest } from './digest.ts';
+import type { History } from './history.ts';
+import { Needle, patternOf, Scan } from './needle.ts';
+import type { Segment, Sender } from './segment.ts';
+
+export const VERDICT = { unsearched: 0, no: 1, yes: 2, notInStart: 3 };
+/** Looking at the clock after each row would take longer than most rows do. */
+const BYTES_PER_STEP = 32 * 1024;
+
+export type ContentQuery = Pick<MessageQuery, 'key' | 'text' | 'field'>;
+
+interface FieldSearch {
+  fits(value: unknown): boolean;
+  /** A message that fits has this in its text. */
+  witness: RegExp | undefined;
+}
+
+function fieldSearch(filter: FieldFilter | undefined): FieldSearch | undefined {
+  if (!filter) return undefined;
+  const { operator, value } = filter;
+  const fits = fieldTest(filter);
+  if (operator !== '=' || value === '') return { fits, witness: undefined };
+  const [, whole, fraction = ''] = /^-?0*(\d+?)(?:\.(\d*?)0*)?$/.exec(value) ?? [];
+  if (whole === undefined) return { fits, witness: /\de/i.test(value) ? undefined : new RegExp(patternOf(value), 'g') };
+  // The same number may be written with more zeros, or with an exponent.
+  const digits = fraction === '' ? String.raw`${whole}(?:\.0*)?` : String.raw`${whole}\.${fraction}0*`;
+  return { fits, witness: new RegExp(String.raw`${digits}["\s,}\]]|\d[eE][-+]?\d+[\s,}\]]`, 'g') };
+}
+
+function has(pattern: RegExp, text: string): boolean {
+  pattern.lastIndex = 0;
+  return pattern.test(text);
+}
+
+/**
+ * Searches what never changes of a message: its key, properties and body. It remembers its verdicts, so that asking
+ * again, as the studio does each second, reads only what is new.
+ */
+export class ContentSearch {
+  readonly #fitsKey: ((key: string) => boolean) | undefined;
+  readonly #needle: Needle | undefined;
+  readonly #field: FieldSearch | undefined;
+  /** A text that reads as a filter by field finds by that too. */
+  readonly #textAsField: FieldSearch | undefined;
+  readonly #bodies: Bodies;
+  readonly #verdicts = new WeakMap<Segment, number[]>();
+
+  constructor({ key, text = '', field = '' }: ContentQuery, bodies: Bodies) {
+    this.#fitsKey = key === undefined ? undefined : keyTest(key);
+    this.#needle = text.trim() === '' ? undefined : new Needle(text.trim());
+    this.#field = fieldSearch(parseFieldFilter(field));
+    this.#textAsField = fieldSearch(parseFieldFilter(text));
+    this.#bodies = bodies;
+  }
+
+  /** It has one for each row that has been searched. */
+  verdictsOf(segment: Segment): number[] {
+    let verdicts = this.#verdicts.get(segment);
+    if (!verdicts) this.#verdicts.set(segment, (verdicts = []));
+    return verdicts;
+  }
+
+  /** Searches the rows that have no verdict yet, for as long as `mayGoOn`. */
+  *search(history: History, segment: Segment, mayGoOn: () => boolean): Steps {
+    const verdicts = this.verdictsOf(segment);
+    const [first, rows] = [verdicts.length, segment.rows];
+    if (first === rows || !history.runs.has(segment.number) || !mayGoOn()) return;
+    const start = segment.offsetOf(first);
+    const block = segment.read(Buffer.allocUnsafe(segment.size - start), start);
+    const reading = new Reading(segment, block, this.#bodies);
+    const judge = this.#judge(reading);
+    for (let row = first; row < rows; row++) {
+      const message = Message.unpack(new ByteReader(block, segment.offsetOf(row) - start));
+      // Another search with the same words may have run meanwhile.
+      verdicts[row] ??= segment.idOf(row) === 0 ? VERDICT.no : judge(row, message);
+      if ((reading.work += message.packedSize) < BYTES_PER_STEP) continue;
+      reading.work = 0;
+      yield;
+      if (!mayGoOn() || !history.runs.has(segment.number)) break;
+    }
+    const digest = reading.digest?.packed();
+    if (digest) history.keepDigest(segment, digest);
+  }
+
+  #judge(reading: Reading): (row: number, message: Message) => number {
+    const hasText = this.#textTest(reading);
+    const hasField = this.#field && reading.fieldTest(this.#field);
+    const hasTextAsField = this.#textAsField && reading.fieldTest(this.#textAsField);
+    let [lastKey, lastKeyFits]: [string | undefined, boolean] = [undefined, true];
+    return (row, message) => {
+      const key = this.#fitsKey && reading.keyOf(message);
+      if (key !== lastKey) [lastKey, lastKeyFits] = [key, this.#fitsKey?.(message.routingKey) ?? true];
+      if (!lastKeyFits) return VERDICT.no;
+      reading.isPartial = reading.segment.bodySizeOf(row) > KEPT_BODY_BYTES;
+      const fits =
+        (!hasText || hasText(row, message) || hasTextAsField?.(row, message)) && (!hasField || hasField(row, message));
+      return fits ? VERDICT.yes : reading.isPartial ? VERDICT.notInStart : VERDICT.no;
+    };
+  }
+
+  #textTest(reading: Reading): RowTest | undefined {
+    const needle = this.#needle;
+    if (!needle) return undefined;
+    const isInBytes = needle.among(reading.text);
+    let lastSender: Sender | undefined;
+    let isInSender = false;
+    return (row, message) => {
+      const sender = reading.segment.senderOf(row);
+      if (sender !== lastSender) [lastSender, isInSender] = [sender, needle.isIn(sender.clientName ?? '')];
+      return isInSender || isInBytes(message) || (mayBePacked(message) && has(needle.pattern, reading.decoded(row, message)));
+    };
+  }
+}
+
+type RowTest = (row: number, message: Message) => boolean;
+
+/** One search's pass through the bytes of one segment. */
+class Reading {
+  readonly segment: Segment;
+  readonly text: string;
+  digest: Digest | undefined;
+  /** It counts bytes since the search last gave way. */
+  work = 0;
+  /** Not all of the current row's body could be read. */
+  isPartial = false;
+  readonly #bodies: Bodies;
+
+  constructor(segment: Segment, block: Buffer, bodies: Bodies) {
+    this.segment = segment;
+    this.text = block.toString('latin1');
+    this.#bodies = bodies;
+  }
+
+  keyOf({ addressStart, addressEnd }: Message): string {
+    return this.text.slice(addressStart + this.text.charCodeAt(addressStart) + 2, addressEnd);
+  }
+
+  decoded(row: number, message: Message): string {
+    const { text, isPartial } = (this.digest ??= new Digest(this.segment, this.#bodies)).of(row, message);
+    this.isPartial ||= isPartial;
+    // A body that was cut short may have taken far longer than its text shows.
+    this.work += isPartial ? BYTES_PER_STEP : text.length;
+    return text;
+  }
+
+  fieldTest({ fits, witness }: FieldSearch): RowTest {
+    const scan = witness && new Scan(witness, this.text);
+    return (row, message) => {
+      const { bytes, propertiesStart, propertiesEnd, bodyStart, bodyEnd } = message;
+      // Celery keeps a task's name and id among the headers.
+      const isInHeaders = scan?.isIn(propertiesStart, propertiesEnd);
+      let text: string;
+      if (mayBePacked(message)) {
+        text = this.decoded(row, message);
+        if (witness && !isInHeaders && !has(witness, text)) return false;
+        text = Buffer.from(text, 'latin1').toString();
+      } else if (scan && !isInHeaders && !scan.isIn(bodyStart, bodyEnd)) return false;
+      else text = bytes.toString('utf8', bodyStart, bodyEnd);
+      const value = readJson(text);
+      if (!Array.isArray(value)) return fits(value);
+      return fits(openEnvelope(value, hintsOf(message.properties))?.value ?? value);
+    };
+  }
+}
