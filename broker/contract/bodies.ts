@@ -4,16 +4,7 @@ import { KEPT_BODY_BYTES } from './topology.ts';
 import type { Json } from './values.ts';
 
 export type BodyFormat =
-  | 'gzip'
-  | 'deflate'
-  | 'json'
-  | 'text'
-  | 'msgpack'
-  | 'cbor'
-  | 'protobuf'
-  | 'java'
-  | 'celery'
-  | 'masstransit';
+  'gzip' | 'deflate' | 'json' | 'text' | 'msgpack' | 'cbor' | 'protobuf' | 'java' | 'celery' | 'masstransit';
 
 /** Unpacking stops at this size. */
 export const MOST_UNPACKED_BYTES = 2 ** 20;
@@ -36,7 +27,10 @@ export interface DecodedBody {
 export const fieldFilterSchema = z
   .string()
   .max(1000)
-  .refine((text) => parseFieldFilter(text), "must be a path, one of = != < <= > >=, and a value, as in 'order.id = 42'");
+  .refine(
+    (text) => parseFieldFilter(text),
+    "must be a path, one of = != < <= > >=, and a value, as in 'order.id = 42'",
+  );
 
 const hint = z.string().max(1000).optional();
 

@@ -9,7 +9,10 @@ export interface FieldFilter {
 
 const NAME = String.raw`(?:"[^"]+"|[^\s.[\]"'=!<>{},]+)`;
 const STEP = new RegExp(NAME, 'g');
-const FILTER = new RegExp(String.raw`^(\$\.)?(${NAME}(?:\.${NAME}|\[(?:\d+|\*)?\])*)\s*(==|!=|<=|>=|=|<|>)\s*([^\s=<>].*)$`, 's');
+const FILTER = new RegExp(
+  String.raw`^(\$\.)?(${NAME}(?:\.${NAME}|\[(?:\d+|\*)?\])*)\s*(==|!=|<=|>=|=|<|>)\s*([^\s=<>].*)$`,
+  's',
+);
 
 function unquoted(text: string): string {
   if (!/^(["']).*\1$/s.test(text)) return text;

@@ -46,13 +46,21 @@ export class Inspection {
     const scope = this.#scope;
     const bodies = await scope.bodies();
     const { ids, missing } = await findMessages(scope, undefined, query);
-    const chosen = ids.filter((id) => id < before).slice(0, limit).reverse().slice(0, most);
+    const chosen = ids
+      .filter((id) => id < before)
+      .slice(0, limit)
+      .reverse()
+      .slice(0, most);
     const stories = await mapInSlices(chosen, (id) => {
       const record = scope.history.records.get(id);
       if (!record) return [];
       // Journeys share their routes, and the caller may change what it is given.
       const story = record.story(true);
-      return { ...story, journey: structuredClone(story.journey), decoded: bodies.ofMessage(record.message, story.size) };
+      return {
+        ...story,
+        journey: structuredClone(story.journey),
+        decoded: bodies.ofMessage(record.message, story.size),
+      };
     });
     return { stories: stories.flat(), missing };
   }
@@ -70,7 +78,10 @@ export class Inspection {
         const found = await this.messages(filter, 1);
         if (found.stories.length > 0 || isLast) return found;
         const now = performance.now();
-        const pauseMs = Math.min(deadline - now, Math.max(LOOK_EVERY_MS, Math.min(LONGEST_PAUSE_MS, (now - startedAt) / SHARE_OF_TIME)));
+        const pauseMs = Math.min(
+          deadline - now,
+          Math.max(LOOK_EVERY_MS, Math.min(LONGEST_PAUSE_MS, (now - startedAt) / SHARE_OF_TIME)),
+        );
         // A stop only cuts the pause short.
         await sleep(Math.max(0, pauseMs), undefined, { signal: lifetime.signal }).catch(() => undefined);
       }

@@ -68,7 +68,10 @@ export class Scopes {
 
   /** Only `start` moves a scope on to a vhost that has restarted. */
   of(vhost: Vhost): Scope {
-    return this.#byName.get(vhost.name) ?? new Scope(vhost, new History(this.budget), this.traceIds.open(vhost.name), this.bodies);
+    return (
+      this.#byName.get(vhost.name) ??
+      new Scope(vhost, new History(this.budget), this.traceIds.open(vhost.name), this.bodies)
+    );
   }
 
   named(name: string): Scope | undefined {

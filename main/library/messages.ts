@@ -18,7 +18,15 @@ export async function listMessages(inspection: Inspection, filter: MessageFilter
   return Object.defineProperties(stories.map(messageOf), counts) as MessageList;
 }
 
-function describeArrival({ id, exchange, routingKey, copies, fate, decoded, size }: Inspected['stories'][number]): string {
+function describeArrival({
+  id,
+  exchange,
+  routingKey,
+  copies,
+  fate,
+  decoded,
+  size,
+}: Inspected['stories'][number]): string {
   const ends = copies.map((copy) => `${copy.fate} in ${JSON.stringify(copy.queue)}`).join(', ') || fate;
   const body = decoded.value === undefined ? `${size} bytes` : JSON.stringify(decoded.value).slice(0, SHOWN_CHARACTERS);
   return `  #${id} to ${JSON.stringify(exchange)} with key ${JSON.stringify(routingKey)}, ${ends}: ${body}`;
@@ -33,7 +41,9 @@ export async function waitForMessage(
   const { stories, missing } = await inspection.firstMatch(filter, timeoutMs);
   if (stories[0]) return messageOf(stories[0]);
   const when = inspection.hasEnded ? 'before the broker stopped' : `within ${timeoutMs} ms`;
-  const arrivals = inspection.hasEnded ? [] : (await inspection.messages({ limit: MOST_LISTED })).stories.map(describeArrival);
+  const arrivals = inspection.hasEnded
+    ? []
+    : (await inspection.messages({ limit: MOST_LISTED })).stories.map(describeArrival);
   const heading = arrivals.length === MOST_LISTED ? `The latest ${MOST_LISTED} that did arrive:` : 'What did arrive:';
   const lines = [...(arrivals.length > 0 ? [heading, ...arrivals] : []), ...describeMissing(missing)];
   const nothing = inspection.hasEnded ? '' : 'Nothing was published.';

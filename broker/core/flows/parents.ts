@@ -82,8 +82,7 @@ function causeElsewhere({ marks, sender }: Evidence, { members }: Family, delive
   if (members.some((member, place) => isOwn(member) && (place === 0 || member.parent === null))) return undefined;
   const candidates = withSameSpan(delivered, marks);
   const inWork = candidates.filter(
-    (member) =>
-      !isOwn(member) && member.receipts.some(({ held, wasAutoAcked }) => held > 0 || wasAutoAcked),
+    (member) => !isOwn(member) && member.receipts.some(({ held, wasAutoAcked }) => held > 0 || wasAutoAcked),
   );
   const cause = only(inWork.length > 0 ? inWork : candidates);
   return cause && !isOwn(cause) ? cause : undefined;

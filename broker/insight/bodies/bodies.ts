@@ -47,7 +47,10 @@ export class Bodies {
     sources.delete(name);
     sources.set(name, source);
     if ([...sources.values()].reduce((sum, { length }) => sum + length, 0) > MOST_PROTO_CHARACTERS_IN_ALL)
-      throw new ApiError(400, `the .proto files may have ${MOST_PROTO_CHARACTERS_IN_ALL} characters in all: remove some first`);
+      throw new ApiError(
+        400,
+        `the .proto files may have ${MOST_PROTO_CHARACTERS_IN_ALL} characters in all: remove some first`,
+      );
     this.#use(sources);
     this.#definitions.put(SECTION, name, { name, source } satisfies StoredProto);
     return this.protoFiles.at(-1) as ProtoFile;

@@ -45,7 +45,9 @@ function inferred(bytes: Buffer): DecodedBody | undefined {
     msgpack: (first > 0x80 && first < 0xa0) || (first >= 0xdc && first < 0xe0),
     cbor: first > 0x80 && first < 0xc0,
   };
-  const readings = (['msgpack', 'cbor'] as const).filter((format) => mayBe[format]).map((format) => readAs(format, bytes));
+  const readings = (['msgpack', 'cbor'] as const)
+    .filter((format) => mayBe[format])
+    .map((format) => readAs(format, bytes));
   const best = readings.find(({ value }) => isObject(value)) ?? readings.find(({ value }) => Array.isArray(value));
   return best && { ...best, isInferred: true };
 }

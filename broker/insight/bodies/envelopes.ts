@@ -24,7 +24,11 @@ function massTransit(value: Json): Opened | undefined {
   const [urn] = value.messageType;
   if (typeof urn !== 'string' || !urn.startsWith('urn:message:')) return undefined;
   // What the app sent comes before what the framework added.
-  return { format: 'masstransit', typeName: urn.slice('urn:message:'.length), value: { message: value.message, ...value } };
+  return {
+    format: 'masstransit',
+    typeName: urn.slice('urn:message:'.length),
+    value: { message: value.message, ...value },
+  };
 }
 
 export function openEnvelope(value: Json, hints: Hints): Opened | undefined {

@@ -27,14 +27,21 @@ export function fieldTest({ path, isFromTop, operator, value: wanted }: FieldFil
 
   function leadsToIt(value: unknown, step: number, depth: number): boolean {
     const name = path[step];
-    if (typeof value !== 'object' || value === null) return name === undefined && accepts(compare(String(value), wanted));
+    if (typeof value !== 'object' || value === null)
+      return name === undefined && accepts(compare(String(value), wanted));
     if (depth > DEEPEST) return false;
     if (Array.isArray(value)) {
-      if (name !== undefined && INTEGER.test(name) && leadsToIt(value[Number(name)] ?? {}, step + 1, depth + 1)) return true;
+      if (name !== undefined && INTEGER.test(name) && leadsToIt(value[Number(name)] ?? {}, step + 1, depth + 1))
+        return true;
       return value.some((item) => leadsToIt(item, step, depth + 1));
     }
     for (const key in value)
-      if (key.length === name?.length && key.toLowerCase() === name && leadsToIt((value as never)[key], step + 1, depth + 1)) return true;
+      if (
+        key.length === name?.length &&
+        key.toLowerCase() === name &&
+        leadsToIt((value as never)[key], step + 1, depth + 1)
+      )
+        return true;
     return false;
   }
 
@@ -45,5 +52,6 @@ export function fieldTest({ path, isFromTop, operator, value: wanted }: FieldFil
     return false;
   }
 
-  return (value) => (isFromTop || Array.isArray(value) ? leadsToIt(value, 0, 0) : false) || (!isFromTop && isAnywhereIn(value, 0));
+  return (value) =>
+    (isFromTop || Array.isArray(value) ? leadsToIt(value, 0, 0) : false) || (!isFromTop && isAnywhereIn(value, 0));
 }

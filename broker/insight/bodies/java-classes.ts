@@ -25,7 +25,8 @@ const items: Reading = ({ objects }) => objects;
 
 function pairs({ objects }: JavaObject): Map<unknown, unknown> {
   const map = new Map<unknown, unknown>();
-  for (let at = 0; at + 1 < objects.length; at += 2) if (objects[at] !== null || objects[at + 1] !== null) map.set(objects[at], objects[at + 1]);
+  for (let at = 0; at + 1 < objects.length; at += 2)
+    if (objects[at] !== null || objects[at + 1] !== null) map.set(objects[at], objects[at + 1]);
   return map;
 }
 

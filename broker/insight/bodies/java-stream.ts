@@ -193,7 +193,12 @@ class JavaStream {
         for (const field of desc.fields) fields.set(field.name, this.#value(field.type));
         if (desc.flags & SC.writeMethod) this.#extras(objects, blocks);
       }
-    const object: JavaObject = { classes: lineage.map((desc) => desc.name), fields, objects, data: Buffer.concat(blocks) };
+    const object: JavaObject = {
+      classes: lineage.map((desc) => desc.name),
+      fields,
+      objects,
+      data: Buffer.concat(blocks),
+    };
     return (this.#handles[handle] = meaningOf(object));
   }
 }

@@ -13,7 +13,9 @@ export function integerIn(bytes: Uint8Array, isNegative: boolean, complement = 0
 export function decimalOf(unscaled: unknown, scale: number): string | undefined {
   if (typeof unscaled !== 'bigint' && typeof unscaled !== 'number') return undefined;
   if (!Number.isInteger(scale) || scale < 0 || scale > LARGEST_SCALE) return `${unscaled}e${-scale}`;
-  const digits = String(unscaled).replace('-', '').padStart(scale + 1, '0');
+  const digits = String(unscaled)
+    .replace('-', '')
+    .padStart(scale + 1, '0');
   const point = digits.length - scale;
   return `${unscaled < 0 ? '-' : ''}${digits.slice(0, point)}${scale > 0 ? '.' : ''}${digits.slice(point)}`;
 }
@@ -23,4 +25,3 @@ export function uuidOf(bytes: Uint8Array): string {
     .toString('hex')
     .replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
 }
-

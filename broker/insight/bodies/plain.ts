@@ -57,7 +57,10 @@ export function plainOf(decoded: unknown): Pick<DecodedBody, 'value' | 'problem'
       if (isFull()) break;
       // A key that is a map in its turn would be quoted once for each level, and double in size each time.
       const name = scalarOf(key);
-      entries.push([typeof name === 'object' || name === undefined ? `(key ${entries.length})` : String(name), plain(item)]);
+      entries.push([
+        typeof name === 'object' || name === undefined ? `(key ${entries.length})` : String(name),
+        plain(item),
+      ]);
     }
     return Object.fromEntries(entries);
   }

@@ -34,7 +34,7 @@ function readValue(reader: Reader, wire: number): WireField['value'] {
 function fieldsIn(bytes: Buffer): WireField[] | undefined {
   const fields: WireField[] = [];
   try {
-    for (const reader = protobuf.Reader.create(bytes); reader.pos < reader.len; ) {
+    for (const reader = protobuf.Reader.create(bytes); reader.pos < reader.len;) {
       const tag = reader.uint32();
       const [number, wire] = [tag >>> 3, tag & 7];
       if (number === 0 || (wire > WIRE.bytes && wire !== WIRE.fixed32)) return undefined;
@@ -152,7 +152,13 @@ class TypedReading {
     return true;
   }
 
-  #valuesOf(type: string, inner: Type | Enum | undefined, found: WireField, depth: number, mayBePacked = false): unknown[] | undefined {
+  #valuesOf(
+    type: string,
+    inner: Type | Enum | undefined,
+    found: WireField,
+    depth: number,
+    mayBePacked = false,
+  ): unknown[] | undefined {
     const { wire, value } = found;
     if (inner instanceof protobuf.Type) {
       const fields = wire === WIRE.bytes && depth < DEEPEST ? fieldsIn(value as Buffer) : undefined;
@@ -168,7 +174,8 @@ class TypedReading {
     if (wire !== WIRE.bytes || !mayBePacked) return undefined;
     const values: unknown[] = [];
     try {
-      for (const reader = protobuf.Reader.create(value as Buffer); reader.pos < reader.len; ) values.push(read(readValue(reader, expected)));
+      for (const reader = protobuf.Reader.create(value as Buffer); reader.pos < reader.len;)
+        values.push(read(readValue(reader, expected)));
     } catch {
       // The reader throws when a value runs past the end.
       return undefined;
@@ -183,11 +190,14 @@ class TypedReading {
     const seconds = Number(message.get('seconds') ?? 0) + Number(message.get('nanos') ?? 0) / 1e9;
     if (name === 'Timestamp') return new Date(Math.round(seconds * 1000));
     if (name === 'Duration') return `${seconds}s`;
-    if (name === 'Struct' || name.endsWith('Value')) return message.has('nullValue') ? null : ([...message.values()][0] ?? null);
+    if (name === 'Struct' || name.endsWith('Value'))
+      return message.has('nullValue') ? null : ([...message.values()][0] ?? null);
     const [url, packed] = [message.get('type_url'), message.get('value')];
     const type = typeof url === 'string' ? this.#types.named(url) : undefined;
     const fields = Buffer.isBuffer(packed) && depth < DEEPEST ? fieldsIn(packed) : undefined;
-    return fields ? message.set('value', type ? this.message(type, fields, depth + 1) : byWire(fields, depth + 1)) : message;
+    return fields
+      ? message.set('value', type ? this.message(type, fields, depth + 1) : byWire(fields, depth + 1))
+      : message;
   }
 }
 

@@ -28,7 +28,8 @@ function inflated(inflate: Inflate, bytes: Buffer, isCut: boolean): Omit<Unpacke
       });
       return { bytes: unpacked, problem: isWhole ? undefined : 'too-large' };
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'ERR_BUFFER_TOO_LARGE') return { bytes: undefined, problem: 'damaged' };
+      if ((error as NodeJS.ErrnoException).code !== 'ERR_BUFFER_TOO_LARGE')
+        return { bytes: undefined, problem: 'damaged' };
     }
   }
 }

@@ -118,7 +118,9 @@ export class ContentSearch {
     return (row, message) => {
       const sender = reading.segment.senderOf(row);
       if (sender !== lastSender) [lastSender, isInSender] = [sender, needle.isIn(sender.clientName ?? '')];
-      return isInSender || isInBytes(message) || (mayBePacked(message) && has(needle.pattern, reading.decoded(row, message)));
+      return (
+        isInSender || isInBytes(message) || (mayBePacked(message) && has(needle.pattern, reading.decoded(row, message)))
+      );
     };
   }
 }

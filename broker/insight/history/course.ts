@@ -136,7 +136,8 @@ export class Course {
     const { copies, legs } = this;
     if (legs.push({ way, letter: this.letter }) > MOST_ROUTES) {
       legs.splice(MOST_ROUTES - 1, 1);
-      const finished = copies.length < MOST_ROUTES ? undefined : copies.findLast(({ fate }) => fate === 'dead-lettered');
+      const finished =
+        copies.length < MOST_ROUTES ? undefined : copies.findLast(({ fate }) => fate === 'dead-lettered');
       if (finished) this.#remove(finished);
     }
     const { queues, outcome } = way.view;

@@ -56,7 +56,9 @@ export class History {
     has: (id: number): boolean => this.#places.has(id),
     get: (id: number): MessageRecord | undefined => {
       const place = this.#places.get(id);
-      return place === undefined ? undefined : new MessageRecord(id, this.#runAt(place).segment, place % MOST_ROWS, this);
+      return place === undefined
+        ? undefined
+        : new MessageRecord(id, this.#runAt(place).segment, place % MOST_ROWS, this);
     },
     keys: (): Iterable<number> => this.#places.keys(),
     values: (): Iterable<MessageRecord> => this.#all(),
@@ -196,7 +198,8 @@ export class History {
 
   #write(share: Share, id: number, message: Message, sender: Sender, mostBodyBytes: number): number {
     const budget = this.#budget;
-    const start = message.flags & AMQP10 || message.bodySize > mostBodyBytes ? message.abridged(mostBodyBytes) : message;
+    const start =
+      message.flags & AMQP10 || message.bodySize > mostBodyBytes ? message.abridged(mostBodyBytes) : message;
     const { open } = share;
     const fits =
       open &&
@@ -222,7 +225,12 @@ export class History {
     // A busy sender fills the same memory again and again.
     const spare = last?.spilled && last.size > MOST_SEGMENT_BYTES / 8 ? writer : undefined;
     if (spare) spare.length = 0;
-    const segment = new Segment(++this.#lastSegment, this.#budget.serial, Math.max(FEWEST_ROWS, last?.rows ?? 0), spare);
+    const segment = new Segment(
+      ++this.#lastSegment,
+      this.#budget.serial,
+      Math.max(FEWEST_ROWS, last?.rows ?? 0),
+      spare,
+    );
     share.segments.push((share.open = segment));
     this.runs.set(segment.number, { segment, share });
     return segment;

@@ -19,8 +19,12 @@ const bytesPattern = (bytes: Buffer): string => bytes.toString('hex').replace(/.
 const ESCAPE = String.raw`\\(?<![^\\]\\\\)`;
 
 function escapedPattern(character: string): string {
-  const units = Array.from({ length: character.length }, (_, at) => character.charCodeAt(at).toString(16).padStart(4, '0'));
-  return units.map((unit) => `${ESCAPE}u${unit.replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`)}`).join('');
+  const units = Array.from({ length: character.length }, (_, at) =>
+    character.charCodeAt(at).toString(16).padStart(4, '0'),
+  );
+  return units
+    .map((unit) => `${ESCAPE}u${unit.replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`)}`)
+    .join('');
 }
 
 /** Python, PHP and .NET write 北京 as `\u5317\u4eac` unless they are told otherwise, and .NET writes + as `\u002B`. */
@@ -102,14 +106,18 @@ export class Needle {
     const text = new Scan(this.pattern, block);
     const bytesField = new Scan(BYTES_FIELD, block);
     const hex = this.#bytes && new Scan(new RegExp(bytesPattern(this.#bytes), 'g'), block);
-    const witness = this.#witness && (this.#witness.source === this.pattern.source ? text : new Scan(this.#witness, block));
+    const witness =
+      this.#witness && (this.#witness.source === this.pattern.source ? text : new Scan(this.#witness, block));
     return (message) => {
       const { bytes, addressStart, addressEnd, propertiesStart, propertiesEnd, bodyStart, bodyEnd } = message;
       if (text.isIn(addressStart + (bytes[addressStart] as number) + 2, addressEnd)) return true;
       const isWitnessed = !witness || witness.isIn(propertiesStart, propertiesEnd);
       if (text.isIn(bodyStart, bodyEnd) || (hex?.isIn(bodyStart, bodyEnd) && !isUtf8(message.body))) return true;
       if (isWitnessed || bytesField.isIn(propertiesStart, propertiesEnd)) return this.#isInProperties(message);
-      return this.#isNumberPart && fieldsOtherThanText(bytes, propertiesStart, propertiesEnd).some((field) => this.#isInNumber(field));
+      return (
+        this.#isNumberPart &&
+        fieldsOtherThanText(bytes, propertiesStart, propertiesEnd).some((field) => this.#isInNumber(field))
+      );
     };
   }
 
@@ -122,10 +130,18 @@ export class Needle {
     const { headers = EMPTY_TABLE } = properties;
     const bytes = this.#bytes;
     const holdsIt = (value: unknown): boolean =>
-      typeof value === 'string' ? this.isIn(value) : bytes !== undefined && Buffer.isBuffer(value) && value.includes(bytes);
+      typeof value === 'string'
+        ? this.isIn(value)
+        : bytes !== undefined && Buffer.isBuffer(value) && value.includes(bytes);
     if (Object.values(properties).some((value) => typeof value === 'string' && this.isIn(value))) return true;
-    if (someValue({ type: 'F', value: headers }, holdsIt) || [...headers.keys()].some((name) => this.isIn(name))) return true;
-    if (Object.values(propertiesToJson({ ...properties, headers: undefined })).some((value) => this.isIn(valueText(value)))) return true;
+    if (someValue({ type: 'F', value: headers }, holdsIt) || [...headers.keys()].some((name) => this.isIn(name)))
+      return true;
+    if (
+      Object.values(propertiesToJson({ ...properties, headers: undefined })).some((value) =>
+        this.isIn(valueText(value)),
+      )
+    )
+      return true;
     if (headers.size === 0) return false;
     const table = tableToJson(headers);
     return this.isIn(tableLiteral(table)) || this.isIn(rabbitLiteral({ '!': 'table', value: table }));

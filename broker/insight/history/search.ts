@@ -31,7 +31,11 @@ async function contentSearch(scope: Scope, { key, text, field }: ContentQuery): 
 }
 
 /** Tests what may change of a message, and who may see it. It gives nothing if every message fits. */
-function courseTest({ vhost }: Scope, user: User | undefined, query: MessageQuery): ((record: MessageRecord) => boolean) | undefined {
+function courseTest(
+  { vhost }: Scope,
+  user: User | undefined,
+  query: MessageQuery,
+): ((record: MessageRecord) => boolean) | undefined {
   const { queue, fate } = query;
   const exchange = query.exchange && exchangeOfAlias(query.exchange);
   const reader = user && !seesEverything(user, vhost.name) ? user : undefined;
@@ -39,7 +43,9 @@ function courseTest({ vhost }: Scope, user: User | undefined, query: MessageQuer
   return (record) => {
     const { copies, legs } = record.course;
     const hasCopy = (): boolean =>
-      copies.some((copy) => (queue ?? copy.queue) === copy.queue && (!fate || copy.fate === fate || copy.death === fate));
+      copies.some(
+        (copy) => (queue ?? copy.queue) === copy.queue && (!fate || copy.fate === fate || copy.death === fate),
+      );
     return (
       ((queue ?? fate) === undefined || hasCopy() || (queue === undefined && record.fate === fate)) &&
       (exchange === undefined || legs.some(({ way }) => way.view.hops.some((hop) => hop.exchange === exchange))) &&
@@ -72,7 +78,10 @@ function* searchAll(
     }
     yield;
   }
-  return { ids: Uint32Array.from(ids).sort().reverse(), missing: { untraced: scope.untraced, forgotten: history.forgotten, ...left } };
+  return {
+    ids: Uint32Array.from(ids).sort().reverse(),
+    missing: { untraced: scope.untraced, forgotten: history.forgotten, ...left },
+  };
 }
 
 /** Searches a vhost's history in slices, as far as the user may see it. With no user, all of it is searched. */

@@ -113,7 +113,8 @@ export class Segment {
     const { type } = step.event;
     if (type === 'published') {
       rows[start + FIRST_STEP] = index;
-      rows[start + STEPS_LEFT] = 2 * (STEPS_AT_EACH_END + Math.min(MOST_COPIES_LISTED, step.way?.view.queues.length ?? 0));
+      rows[start + STEPS_LEFT] =
+        2 * (STEPS_AT_EACH_END + Math.min(MOST_COPIES_LISTED, step.way?.view.queues.length ?? 0));
     } else {
       if (step.way || type === 'moved') rows[start + REROUTED] = 1;
       if (rows[start + STEPS_LEFT] === 0) return this.#addToLong(row, { step, at, detail });

@@ -38,7 +38,12 @@ export interface TakenStep {
 
 const NO_ROUTE: RouteView = { hops: [], queues: [], outcome: 'dropped' };
 
-export const stepOf = (event: StepEvent, way?: Way, isInStream = false): Step => ({ event, way, isInStream, isFollowed: true });
+export const stepOf = (event: StepEvent, way?: Way, isInStream = false): Step => ({
+  event,
+  way,
+  isInStream,
+  isFollowed: true,
+});
 
 /** Only a publish needs its `summary`. */
 export function eventOf(message: number, { step, at, detail }: TakenStep, summary?: MessageSummary): JourneyStep {

@@ -55,7 +55,8 @@ export class Steps {
     const delayedIn = route.delayLines?.map(({ exchange }) => exchange.name) ?? [];
     const step = stepOf({ type: 'published' }, { serial: ++this.#lastSerial, record, view, delayedIn });
     let bytes = BYTES.step + view.queues.length * BYTES.queue;
-    for (const { matched, tried = [] } of record.hops) bytes += BYTES.hop + (matched.length + tried.length) * BYTES.binding;
+    for (const { matched, tried = [] } of record.hops)
+      bytes += BYTES.hop + (matched.length + tried.length) * BYTES.binding;
     this.#history.charge(id, bytes);
     this.#publishes.set(name, step as Step & { way: Way });
     return step as Step & { way: Way };

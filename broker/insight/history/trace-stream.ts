@@ -17,7 +17,9 @@ const DECODING_MS_AT_ONCE = 50;
 function lineOf(record: MessageRecord, showsBcc: boolean, bodies: Bodies | undefined): TraceLine {
   const { summary, at, route, message } = record;
   const decoded = mayBePacked(message) ? bodies?.ofMessage(message, summary.size) : undefined;
-  return { message: { at, ...summary, outcome: route.outcome, queues: route.queues, ...record.content(showsBcc), decoded } };
+  return {
+    message: { at, ...summary, outcome: route.outcome, queues: route.queues, ...record.content(showsBcc), decoded },
+  };
 }
 
 /** Streams every matching publish from now on as JSON lines, beyond the sampling budget too. */

@@ -126,7 +126,8 @@ export function tracing(scopes: Scopes, profiles: ClientProfiles, audienceOf: Au
       const at = Date.now();
       const detail = mandatory ? 1 : 0;
       history.add(author, message);
-      if (route !== state.lastRoute || route.queues.length === 0) state.lastStep = scope.steps.publish(id, route, mandatory);
+      if (route !== state.lastRoute || route.queues.length === 0)
+        state.lastStep = scope.steps.publish(id, route, mandatory);
       state.lastRoute = route;
       const step = state.lastStep as Step;
       history.addStep(id, step, at, detail);
@@ -176,7 +177,11 @@ export function tracing(scopes: Scopes, profiles: ClientProfiles, audienceOf: Au
       // A rejection was told when it was settled.
       if (id === 0 || reason === 'rejected') return;
       const about = { queue: queue.name };
-      tellLeaving(queue, id, reason === 'expired' ? { type: reason, ...about } : { type: 'discarded', ...about, reason });
+      tellLeaving(
+        queue,
+        id,
+        reason === 'expired' ? { type: reason, ...about } : { type: 'discarded', ...about, reason },
+      );
     },
 
     deadLettered(queue, message, reason, route) {

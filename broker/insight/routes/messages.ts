@@ -100,11 +100,10 @@ export function addMessageRoutes(routes: Routes, parts: Parts): void {
       const scope = scopeIn(c, parts);
       return await republish(scope.vhost, c.var.user, recordIn(c, scope), edits);
     })
-    .on(
-      'GET /warren/trace/:vhost',
-      async (c, { query }) => {
-        const bodies = await parts.scopes.bodies();
-        return new Response(traceStream(scopeIn(c, parts), c.var.user, bodies, withExchangeName(query)), { headers: JSON_LINES });
-      },
-    );
+    .on('GET /warren/trace/:vhost', async (c, { query }) => {
+      const bodies = await parts.scopes.bodies();
+      return new Response(traceStream(scopeIn(c, parts), c.var.user, bodies, withExchangeName(query)), {
+        headers: JSON_LINES,
+      });
+    });
 }
