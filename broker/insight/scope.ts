@@ -1,7 +1,5 @@
-import type { EventBody, VhostControls, VhostCounts } from '../contract/index.ts';
-import { type Broker, Traffic, type Message, type Route, type Vhost } from '../core/index.ts';
 import type { VhostControls, VhostCounts } from '../contract/index.ts';
-import { type Broker, Traffic, type Vhost } from '../core/index.ts';
+import { type Broker, Traffic, type Message, type Route, type Vhost } from '../core/index.ts';
 import type { Bodies } from './bodies/bodies.ts';
 import { HistoryBudget } from './history/history-budget.ts';
 import { History } from './history/history.ts';
