@@ -7,6 +7,7 @@ import { coreWorkloads } from './core-workloads.ts';
 import { fairnessWorkloads } from './fairness-workloads.ts';
 import { ordinaryWorkloads } from './ordinary/workloads.ts';
 import { Peer, type PeerName, peerVersion, type RabbitmqName } from './peers.ts';
+import { streamWorkloads } from './protocols/stream-workloads.ts';
 import { type Results, tableHead, tableRows } from './report.ts';
 import { type Figure, Run, type Workload } from './run.ts';
 import { scaleWorkloads } from './scale-workloads.ts';
@@ -20,6 +21,7 @@ const groups: Record<string, Workload[]> = {
   core: coreWorkloads,
   ordinary: ordinaryWorkloads,
   wide: wideWorkloads,
+  'stream-protocol': streamWorkloads,
   scale: scaleWorkloads,
   fairness: fairnessWorkloads,
 };
@@ -52,7 +54,10 @@ const running = new Map<PeerName, Peer>([['Warren', warren]]);
 async function measure(workload: Workload, name: PeerName): Promise<Figure[] | Error> {
   const peer =
     (workload.fresh ? undefined : running.get(name)) ??
-    (await Peer.start(name === 'RabbitMQ' ? rabbitmq : name, workload.fresh ? {} : { tlsDir }));
+    (await Peer.start(
+      name === 'RabbitMQ' ? rabbitmq : name,
+      workload.fresh ? { plugins: workload.plugins } : { tlsDir },
+    ));
   if (!workload.fresh) running.set(name, peer);
   try {
     return await new Run(peer, seconds, join(tlsDir, 'ca.pem')).perform(workload);

@@ -25,8 +25,13 @@ export interface Workload {
   peers?: PeerName[];
   /** It measures memory or start-up, so each broker is started anew for it. */
   fresh?: true;
+  /** A workload that is `fresh` may have these enabled. */
+  plugins?: string[];
   measure(run: Run): Promise<Figure[]>;
 }
+
+/** A run needs this much of a client of any protocol. */
+type Watched = Pick<WireClient, 'socket' | 'onIdle' | 'failure'>;
 
 let runs = 0;
 
@@ -37,7 +42,7 @@ export class Run {
   readonly progress = new Progress();
   readonly #caFile: string;
   readonly #prefix = `bench${++runs}.`;
-  readonly #clients: WireClient[] = [];
+  readonly #clients: Watched[] = [];
   readonly #queues: string[] = [];
   #admin: WireClient | undefined;
 
@@ -50,8 +55,14 @@ export class Run {
   async connect(tls = false): Promise<WireClient> {
     const { port, tlsPort } = this.peer.ports;
     const client = await WireClient.connect(tls ? { port: tlsPort, ca: readFileSync(this.#caFile) } : { port });
+    return this.adopt(client);
+  }
+
+  /** The run fails with the client, and disconnects it at the end. */
+  adopt<Client extends Watched>(client: Client): Client {
     this.#clients.push(client);
-    return this.progress.watch(client);
+    this.progress.watch(client);
+    return client;
   }
 
   async admin(): Promise<WireClient> {

@@ -137,10 +137,9 @@ export class Progress {
     if (this.#waiting.length > 0) for (const wake of this.#waiting.splice(0)) wake();
   };
 
-  watch(client: WireClient): WireClient {
+  watch(client: Pick<WireClient, 'onIdle' | 'failure'>): void {
     client.onIdle = this.notify;
     client.failure.catch((error: unknown) => this.#fail(error as Error));
-    return client;
   }
 
   async until(done: () => boolean): Promise<void> {

@@ -193,6 +193,11 @@ export const lossWords = {
     why: 'The exchange was not durable, so it went with all that it held.',
     fix: 'Declare the exchange durable.',
   },
+  'compressed-batch-skipped': {
+    title: '`{client}` was not given {count|message|messages} of `{queue}`',
+    why: 'A stream client published them in compressed batches. As in RabbitMQ, the broker does not open those, so consumers of other protocols pass over them.',
+    fix: 'Publish without compression, or read with a stream client.',
+  },
   'retention-overtook': {
     title: '`{client}` missed {count|message|messages} of stream `{queue}`',
     why: 'The stream’s retention removed them before the consumer had read that far.',

@@ -172,6 +172,17 @@ export const noteWords = {
     title: '`{client}` did not get the {messages|message|messages} already in `{queue}`',
     why: 'It consumed with no `x-stream-offset`, and a stream then delivers only what is published afterwards.',
     fix: 'To read them, consume with `x-stream-offset` set to `first`.',
+    variants: {
+      next: {
+        why: 'It subscribed at `next`, as stream clients do unless they are told otherwise, and so gets only what is published afterwards.',
+        fix: 'To read them, subscribe from `first`, or from an offset that it has stored.',
+      },
+    },
+  },
+  'repeats-dropped': {
+    title: '`{queue}` dropped {count|publish|publishes} of `{client}` as already stored',
+    why: 'The publisher is named `{reference}` and sent the id {id}, but that name had reached {highest}. Such a publish is confirmed and not stored. That is right for a message sent again, and loses a new one from a program that counts from the start on each run.',
+    fix: 'For new messages, ask for the last publishing id and count on from there, or publish with no name.',
   },
   'busy-polling': {
     title: 'Queue `{queue}` was polled {polls} times within seconds while it was empty',

@@ -57,6 +57,8 @@ export interface QueueHooks {
   purged(queue: Queue, count: number): void;
   /** A stream's retention took this many messages that the consumer had yet to read. */
   overtaken(consumer: Consumer, count: number): void;
+  /** A consumer that is no stream client has passed over a compressed batch of this many messages. */
+  batchSkipped(consumer: Consumer, count: number): void;
   consumerAdded(consumer: Consumer): void;
   /** It became, or stopped being, a single active consumer. */
   consumerChanged(consumer: Consumer): void;

@@ -264,9 +264,12 @@ export class Stream extends Queue {
     if (!entry) return 0;
     const { message } = entry;
     this.#advance(consumer, reading, firstOffsetOf(entry), entry.sequence);
+    if (isBefore(reading, entry.sequence, entry.time) || !reading.wants(message)) return -message.weight;
     // As in RabbitMQ, only a stream client is given a compressed batch.
-    if (isBefore(reading, entry.sequence, entry.time) || compressedCount(message) > 0 || !reading.wants(message))
+    if (compressedCount(message) > 0) {
+      this.vhost.observer.batchSkipped?.(consumer, compressedCount(message));
       return -message.weight;
+    }
     if (consumer.wants) {
       // What an expression costs is up to the consumer and the publisher, so it is timed.
       const start = performance.now();

@@ -1,4 +1,5 @@
 import type { Refusal, Reply } from '../../fields/index.ts';
+import type { Consumer } from '../queue/consumer.ts';
 import type { Entry } from '../queue/entry.ts';
 import type { Queue } from '../queue/queue.ts';
 import type { VhostObserver } from '../topology/vhost.ts';
@@ -51,6 +52,8 @@ interface ClientHooks {
   publishDiscarded(client: Client, sessionNumber: number, after: 'connection' | 'channel'): void;
   /** A named stream publisher sent an id that is no higher than its name's `highest`. It comes for each, and must be cheap. */
   repeatDropped(session: Session, publisher: { stream: Queue; reference: string }, id: bigint, highest: bigint): void;
+  /** A stream client's subscription has begun to read at `next`. */
+  startedAtNext(consumer: Consumer): void;
   /** This comes before the entry is taken back. */
   consumerTimedOut(entry: Entry, timeoutMs: number): void;
 }

@@ -251,6 +251,6 @@ export class StreamClient {
     const name = KEYS[key & 0x7fff];
     if (key < 0x8000 || name === 'credit') return this.events.push({ name, ...EVENTS[name](reader, version) });
     const resolve = this.#waiting.get(reader.u32());
-    resolve(REPLIES[name]?.(reader) ?? reader.code());
+    resolve?.(REPLIES[name]?.(reader) ?? reader.code());
   }
 }

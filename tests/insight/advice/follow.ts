@@ -62,8 +62,9 @@ export function followAdvice(row: Row, stage) {
   }
 
   const apply = async (remedy, world) => (typeof remedy === 'function' ? remedy(world) : remedy);
+  const own = row.brokerOptions ? test.extend({ brokerOptions: row.brokerOptions }) : test;
   const staged = (name, work) =>
-    test(name, async ({ broker, insight }) => {
+    own(name, async ({ broker, insight }) => {
       const world = await stage(row, { broker, insight });
       await row.setup?.(world);
       await work(world, await makeMistake(world));

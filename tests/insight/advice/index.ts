@@ -9,6 +9,7 @@ import { losses } from './losses.ts';
 import { protocol } from './protocol.ts';
 import { publishingRows } from './publishing.ts';
 import { routing } from './routing.ts';
+import { streamProtocol } from './stream-protocol.ts';
 
 export { hosted } from './listeners.ts';
 
@@ -24,4 +25,5 @@ export const rows = [
   protocol,
   publishingRows,
   routing,
+  streamProtocol,
 ].flat();

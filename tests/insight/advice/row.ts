@@ -9,6 +9,8 @@ export interface Row {
   name?: string;
   finding: Pick<Finding, 'code'> & Record<string, unknown>;
   hints?: HintCode[];
+  /** The options of the test's broker, such as its plugins. */
+  brokerOptions?: object;
   /** What was there before the program ran. */
   setup?(world): unknown;
   /** The options with which the program connects. */

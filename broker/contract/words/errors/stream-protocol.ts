@@ -23,8 +23,8 @@ export const streamProtocol = {
   },
   'stream-frame-too-large': {
     title: '`{client}` sent a frame of more than {limit} bytes',
-    why: 'The stream protocol does not split a message or a batch over frames, so the connection was closed with nothing of that frame stored.',
-    fix: 'Send smaller messages or batches, or raise `stream.frame_max`.',
+    why: 'The stream protocol does not split a message or a batch over frames, so the connection was closed with nothing of that frame stored. The limit is the lower of `stream.frame_max` and what the client asked for.',
+    fix: 'Send smaller messages or batches.',
   },
   'stream-request-refused': {
     title: 'A request of the stream client `{client}` was refused',

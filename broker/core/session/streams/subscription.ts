@@ -124,5 +124,6 @@ export class StreamSubscription implements ChunkSink, Member {
     const start = from && startAt(this.stream, from);
     if (start) this.offset = this.stream.offsetAt(start);
     this.stream.readChunks(this.consumer, this, start);
+    if (from === 'next') this.#session.client.broker.observer.startedAtNext?.(this.consumer);
   }
 }

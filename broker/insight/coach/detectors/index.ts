@@ -24,6 +24,7 @@ import { refusedCopies } from './publishing/refused-copies.ts';
 import { requeueLoop } from './consuming/requeue-loop.ts';
 import { restart } from './topology/restart.ts';
 import { retryLoop } from './dead-lettering/retry-loop.ts';
+import { streamBatches } from './publishing/stream-batches.ts';
 import { streamStart } from './consuming/stream-start.ts';
 import { timeouts } from './connections/timeouts.ts';
 import { unkept } from './publishing/unkept.ts';
@@ -58,6 +59,7 @@ export const DETECTORS: Detector[] = [
   requeueLoop,
   restart,
   retryLoop,
+  streamBatches,
   streamStart,
   timeouts,
   unkept,

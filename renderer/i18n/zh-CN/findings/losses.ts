@@ -195,6 +195,11 @@ export const lossWords: FindingWordsOf<'loss'> = {
     why: '该交换机不是持久的，它和其中的消息都已消失。',
     fix: '把它声明为持久交换机。',
   },
+  'compressed-batch-skipped': {
+    title: '`{queue}` 中有 {count} 条消息没有投递给 `{client}`',
+    why: '流客户端把它们压缩成批发布。和 RabbitMQ 一样，Broker 不会解压，所以其他协议的消费者会跳过它们。',
+    fix: '发布时不要压缩，或改用流客户端读取。',
+  },
   'retention-overtook': {
     title: '`{client}` 错过了流 `{queue}` 中的 {count} 条消息',
     why: '消费者还没读到那里，这些消息就已被流的保留策略删除。',

@@ -172,6 +172,17 @@ export const noteWords: FindingWordsOf<'note'> = {
     title: '`{client}` 没有收到 `{queue}` 中已有的 {messages} 条消息',
     why: '它消费时没有指定 `x-stream-offset`，这时流只投递之后发布的消息。',
     fix: '想读取它们，消费时把 `x-stream-offset` 设为 `first`。',
+    variants: {
+      next: {
+        why: '它从 `next` 开始订阅，这是流客户端的默认位置，所以只会收到之后发布的消息。',
+        fix: '想读取它们，从 `first` 或它保存过的偏移量开始订阅。',
+      },
+    },
+  },
+  'repeats-dropped': {
+    title: '`{queue}` 把 `{client}` 的 {count} 次发布当作重复丢弃了',
+    why: '这个生产者名为 `{reference}`，发来的发布编号是 {id}，而这个名称已经用到了 {highest}。这样的发布会收到发布确认，但不会保存。对重发的消息这是对的；如果程序每次运行都从头编号，新消息就丢了。',
+    fix: '发布新消息时，先查询上一个发布编号再接着编号，或者不给生产者取名。',
   },
   'busy-polling': {
     title: '队列 `{queue}` 为空时，几秒内被轮询了 {polls} 次',

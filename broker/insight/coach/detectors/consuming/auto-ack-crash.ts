@@ -9,8 +9,9 @@ const RECENT_MS = 30_000;
 export const autoAckCrash: Detector = ({ findings, profiles }) => {
   const runs = new WeakMap<Consumer, { before: number; at: number; message: number }>();
   return {
-    delivered(_queue, { consumer, message }, autoAck) {
-      if (!autoAck || !consumer) return;
+    delivered(queue, { consumer, message }, autoAck) {
+      // A stream keeps what it delivers.
+      if (queue.type === 'stream' || !autoAck || !consumer) return;
       const run = runs.get(consumer);
       const at = Date.now();
       const before = run && at - run.at < RECENT_MS ? run.before : consumer.counts.delivered - 1;

@@ -1,11 +1,20 @@
+import { asClient, type Consumer } from '../../../../core/index.ts';
 import type { Detector } from '../../detector.ts';
 import { placeOf } from '../../findings.ts';
 
-/** A stream's consumer names no offset, and so sees nothing of what is there. */
-export const streamStart: Detector = ({ findings, profiles }) => ({
-  consumerAdded({ queue, session, arguments: args }) {
-    if (queue.type !== 'stream' || queue.ready === 0 || args.has('x-stream-offset')) return;
+/** A stream's consumer names no offset or, in the stream protocol, starts at `next`, and so sees nothing of what is there. */
+export const streamStart: Detector = ({ findings, profiles }) => {
+  function report({ queue, session }: Consumer, variant?: 'next'): void {
+    if (queue.type !== 'stream' || queue.ready === 0) return;
     const about = { ...placeOf(queue), client: profiles.of(session.client) };
-    findings.report({ code: 'stream-starts-at-end', ...about, facts: { messages: queue.ready } });
-  },
-});
+    findings.report({ code: 'stream-starts-at-end', variant, ...about, facts: { messages: queue.ready } });
+  }
+
+  return {
+    consumerAdded(consumer) {
+      const isOverAmqp = asClient(consumer.session.client).protocol !== 'stream';
+      if (isOverAmqp && !consumer.arguments.has('x-stream-offset')) report(consumer);
+    },
+    startedAtNext: (consumer) => report(consumer, 'next'),
+  };
+};

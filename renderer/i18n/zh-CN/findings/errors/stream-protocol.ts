@@ -23,8 +23,8 @@ export const streamProtocol = {
   },
   'stream-frame-too-large': {
     title: '`{client}` 发送了超过 {limit} 字节的帧',
-    why: '流协议不会把一条消息或一批消息拆到多个帧里，所以连接被关闭，这一帧的内容都没有保存。',
-    fix: '减小消息或批量的大小，或调高 `stream.frame_max`。',
+    why: '流协议不会把一条消息或一批消息拆到多个帧里，所以连接被关闭，这一帧的内容都没有保存。上限取 `stream.frame_max` 和客户端要求的值中较小的一个。',
+    fix: '减小消息或批量的大小。',
   },
   'stream-request-refused': {
     title: '流客户端 `{client}` 的一个请求被拒绝',
