@@ -42,6 +42,13 @@ export const portsSchema = z.object({
 export type Ports = z.infer<typeof portsSchema>;
 export type ListenerName = keyof Ports;
 
+/** `ports` are for the plugins that are enabled. Disabling one also disables those that need it. */
+export const pluginsChangeSchema = z.object({
+  enable: z.array(z.string()).optional(),
+  disable: z.array(z.string()).optional(),
+  ports: portsSchema.omit({ amqp: true, amqps: true, http: true }).optional(),
+});
+
 export type TlsStatus =
   | { state: 'starting' }
   /** `caFile` is null when the user's own certificate came without a CA. */
@@ -78,7 +85,10 @@ export interface Reach {
 export type SnippetClient = 'amqplib' | 'pika' | 'java' | 'spring' | 'go' | 'c';
 
 export interface Snippet {
-  client: SnippetClient;
+  /** For AMQP it is a `SnippetClient`. */
+  client: string;
+  /** A plugin's snippet names its own tab. */
+  label?: string;
   files: { name: string; language: 'javascript' | 'python' | 'java' | 'yaml' | 'xml' | 'go' | 'c'; code: string }[];
   install: string;
   run: string;

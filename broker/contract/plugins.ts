@@ -32,6 +32,6 @@ export interface PluginStatus {
   /** A flag or an `enabled_plugins` file enables it at every start. */
   fixed: boolean;
   /** While the plugin is off, these are the ports that it would take. */
-  listeners: { name: PluginListenerName; port: number; url: string }[];
+  listeners: { name: PluginListenerName; port: number; url: string; tls: boolean }[];
   connections: number;
 }

@@ -5,6 +5,7 @@ import { CliError } from './cli-error.ts';
 import { registerCtl } from './ctl/index.ts';
 import { registerExercise } from './exercise/index.ts';
 import { addLaunchFlags, launchOptionsOf } from './launch-flags.ts';
+import { registerPlugins } from './plugins.ts';
 import { printable } from './printable.ts';
 import { registerRecording } from './recording/index.ts';
 import { registerRun } from './run.ts';
@@ -35,6 +36,7 @@ program.hook('preSubcommand', (_, command) => {
   if (command !== serveCommand && command !== runCommand) process.stdout.on('error', () => process.exit());
 });
 registerCtl(program);
+registerPlugins(program);
 registerTrace(program);
 registerRecording(program);
 registerExercise(program);

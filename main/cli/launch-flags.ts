@@ -32,7 +32,7 @@ function checked<T>(parse: (text: string) => T): (text: string) => T {
 const addName = (text: string, names: string[] = []): string[] => [...names, checked(values.hostName)(text)];
 const absolute = (path: string): string => resolve(path);
 
-function addPlugins(text: string, names: string[] = []): string[] {
+export function addPlugins(text: string, names: string[] = []): string[] {
   const added = text.split(/[\s,]+/).filter((name) => name !== '');
   const problem = added.map(whyNoPlugin).find(Boolean);
   if (problem) throw new InvalidArgumentError(problem);
@@ -57,13 +57,25 @@ export function addLaunchFlags(command: Command): Command {
       checked(values.host),
     )
     .option('--name <name...>', 'other names that clients use for this machine', addName);
+  return addPluginPortFlags(addSetupFlags(command));
+}
+
+export function addPluginPortFlags(command: Command): Command {
+  const port = checked(values.port);
   for (const { name, port: usual } of listenersOf(PLUGINS))
     command.option(
       `--${name}-port <port>`,
       `the port for ${purposeOf(name)}, once its plugin is on (default: ${usual})`,
       port,
     );
-  return addSetupFlags(command);
+  return command;
+}
+
+export function pluginPortsOf(command: Command): LaunchOptions['ports'] {
+  const given = command.optsWithGlobals<Partial<Record<string, number>>>();
+  return Object.fromEntries(
+    listenersOf(PLUGINS).map(({ name }) => [name, given[new Option(`--${name}-port`).attributeName()]]),
+  );
 }
 
 export function addSetupFlags(command: Command): Command {
@@ -82,24 +94,9 @@ export function addSetupFlags(command: Command): Command {
 }
 
 export function launchOptionsOf(command: Command): LaunchOptions {
-  const {
-    amqpPort,
-    amqpsPort,
-    httpPort,
-    name,
-    config,
-    definitions,
-    dataDir,
-    ephemeral,
-    host,
-    plugins,
-    ...pluginPorts
-  } = command.optsWithGlobals<Flags>();
+  const { amqpPort, amqpsPort, httpPort, name, config, definitions, dataDir, ephemeral, host, plugins } =
+    command.optsWithGlobals<Flags>();
   if (ephemeral && dataDir !== undefined) command.error('error: --ephemeral cannot be used with --data-dir');
-  const ports: LaunchOptions['ports'] = { amqp: amqpPort, amqps: amqpsPort, http: httpPort };
-  for (const listener of listenersOf(PLUGINS))
-    ports[listener.name] = (pluginPorts as Record<string, number>)[
-      new Option(`--${listener.name}-port`).attributeName()
-    ];
+  const ports = { amqp: amqpPort, amqps: amqpsPort, http: httpPort, ...pluginPortsOf(command) };
   return { dataDir, ephemeral, host, plugins, ports, names: name, configFile: config, definitionsFile: definitions };
 }

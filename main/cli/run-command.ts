@@ -3,7 +3,9 @@ import { constants } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import spawn from 'cross-spawn';
 import { amqpUrl, type Finding } from '#broker/contract';
+import { LISTENER_NAMES } from '../host/addresses.ts';
 import type { Host } from '../host/host.ts';
+import { pluginStatuses } from '../host/plugins/plugin-status.ts';
 import { StartError } from '../host/start-error.ts';
 import { startHost } from '../host/start.ts';
 import { CliError } from './cli-error.ts';
@@ -12,6 +14,7 @@ import { describeFinding } from './serve.ts';
 
 export interface RunOptions {
   strict?: boolean;
+  plugins?: string[];
   config?: string;
   definitions?: string;
 }
@@ -31,7 +34,11 @@ function variablesOf(host: Host): NodeJS.ProcessEnv {
   const { defaultUser, defaultPassword } = engine.broker.settings;
   const endpoint = host.endpoint(undefined, '127.0.0.1');
   const password = endpoint.password ?? (endpoint.username === defaultUser ? defaultPassword : null);
+  const listeners = pluginStatuses(host, '127.0.0.1').flatMap((plugin) =>
+    plugin.state === 'off' ? [] : plugin.listeners,
+  );
   return {
+    ...Object.fromEntries(listeners.map(({ name, url }) => [`${name.toUpperCase().replace('-', '_')}_URL`, url])),
     AMQP_URL: amqpUrl({ ...endpoint, password }),
     WARREN_HTTP_URL: `http://127.0.0.1:${endpoint.ports.http}`,
     WARREN_DATA_DIR: dataDir,
@@ -56,13 +63,19 @@ async function runToExit([program = '', ...args]: string[], host: Host): Promise
 
 /** Returns the status to exit with. The standard output is the command's alone. */
 export async function runCommand(command: string[], options: RunOptions, codeDir: string): Promise<number> {
-  const { strict, config: configFile, definitions: definitionsFile } = options;
+  const { strict, plugins, config: configFile, definitions: definitionsFile } = options;
   const alerts: Finding[] = [];
   // Exiting deletes the temporary directory, which a signal alone would not.
   const exitOn = (signal: NodeJS.Signals): never => process.exit(statusAfter(signal));
   for (const signal of SIGNALS) process.on(signal, exitOn);
   const host = await startHost(
-    { ephemeral: true, ports: { amqp: 0, amqps: 0, http: 0 }, configFile, definitionsFile },
+    {
+      ephemeral: true,
+      ports: Object.fromEntries(LISTENER_NAMES.map((name) => [name, 0])),
+      plugins,
+      configFile,
+      definitionsFile,
+    },
     { codeDir, onLog: logPrinter(console.error), onFinding: (finding) => alerts.push(finding) },
   ).catch((cause: unknown) => {
     throw cause instanceof StartError ? new CliError(cause.message, 1, { cause }) : cause;

@@ -4,6 +4,7 @@ import type { RunOptions } from './run-command.ts';
 
 const DETAILS = `
 The command gets AMQP_URL, WARREN_HTTP_URL and WARREN_DATA_DIR, and its exit status is passed on.
+Each plugin adds its address, such as MQTT_URL or WEB_STOMP_URL.
 
 Examples:
   warren run -- npm test

@@ -84,7 +84,7 @@ test.each([
 
 test.each([
   ['cluster_formation.k8s.host = $(NOT_SET)', /is ignored: Warren is a single node/],
-  ['mqtt.default_pass = encrypted:abc', /only AMQP 0-9-1/],
+  ['shovel.password = encrypted:abc', /does not have that plugin/],
   ['management.path_prefix = /mq', /the HTTP API at \/api/],
   ['definitions.skip_if_unchanged = true', /at every start/],
   ['hartbeat = 5', /Did you mean heartbeat\?/],

@@ -130,11 +130,11 @@ export class Network {
     return { pinned: this.#pinned, flags, config, saved: saved.current, plugins: this.#enabled };
   }
 
-  async #apply({ ports = {}, enable = [], disable = [], ...access }: NetworkChange): Promise<void> {
+  async #apply({ ports = {}, enable, disable, ...access }: NetworkChange): Promise<void> {
     const before = this.#choices();
     const wasListening = this.ports.amqp !== 0;
     const switched = (names: string[]): string[] =>
-      [...new Set([...names, ...enable])].filter((name) => !disable.includes(name));
+      [...new Set([...names, ...(enable ?? [])])].filter((name) => !disable?.includes(name));
     const plugins = switched(before.plugins);
     const saved = {
       ...before.saved,
@@ -142,8 +142,10 @@ export class Network {
       ports: { ...before.saved.ports, ...ports },
       plugins: switched(before.saved.plugins),
     };
-    const isSwitch = enable.length + disable.length > 0;
-    const moving = isSwitch ? switchedListeners(before.plugins, plugins) : LISTENER_NAMES;
+    const isSwitch = (enable ?? disable) !== undefined;
+    const moving = LISTENER_NAMES.filter(
+      (name) => !isSwitch || name in ports || switchedListeners(before.plugins, plugins).includes(name),
+    );
     try {
       await this.#options.plugins.start(plugins);
       await this.#listen(moving, { ...before, pinned: { ...before.pinned, ...ports }, saved, plugins });

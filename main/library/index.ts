@@ -5,6 +5,7 @@ import { amqpUrl, findingText } from '#broker/contract';
 import { version } from '../../package.json';
 import { temporaryDataDir } from '../host/data-dir.ts';
 import { listMessages, waitForMessage } from './messages.ts';
+import type { OpenPlugins } from './plugins.ts';
 import type { BrokerOptions, Finding, RunningBroker } from './public.d.ts';
 
 /** A test's output is its own: only a fault in the broker itself is worth a line. */
@@ -21,6 +22,7 @@ export async function startBroker(options: BrokerOptions = {}): Promise<RunningB
   const { port = 0, username = 'guest', password = 'guest', vhost = '/', dataDir, definitions, protos = [] } = options;
   const dir = dataDir === undefined ? temporaryDataDir() : { path: dataDir, remove: () => undefined };
   let engine: Engine | undefined;
+  let plugins: OpenPlugins | undefined;
   const listener = new Listener(
     () => createServer({ pauseOnConnect: true }, (socket) => engine?.transport.accept('amqp', socket)),
     (err) => QUIET.error({ err }, 'The listener failed'),
@@ -32,10 +34,12 @@ export async function startBroker(options: BrokerOptions = {}): Promise<RunningB
     listener.stopListening();
     try {
       if (engine) lastFindings = findingsOf(engine);
+      await plugins?.stop();
       await engine?.stop();
     } finally {
       // The caller may keep what it was given for long, and that must not keep the broker.
-      engine = undefined;
+      plugins?.disconnect();
+      engine = plugins = undefined;
       listener.disconnect();
       dir.remove();
     }
@@ -57,10 +61,13 @@ export async function startBroker(options: BrokerOptions = {}): Promise<RunningB
     }
     for (const path of protos) await engine.insight.addProto(String(path), await readFile(path, 'utf8'));
     await listener.listen([{ port }]);
+    if (options.plugins) plugins = await (await import('./plugins.ts')).openPlugins(engine, options.plugins, QUIET);
     const ports = { amqp: listener.port, amqps: 0, http: 0 };
     return {
       url: amqpUrl({ host: '127.0.0.1', ports, username, password, vhost }),
       port: ports.amqp,
+      ports: { amqp: ports.amqp, ...plugins?.ports },
+      urls: { ...plugins?.urls },
       findings: () => (engine ? findingsOf(engine) : lastFindings),
       messages: async (filter) => listMessages(await inspect(), filter),
       waitFor: async (filter, waiting) => waitForMessage(await inspect(), filter, waiting),

@@ -13,6 +13,8 @@ export interface BrokerOptions {
   definitions?: object;
   /** These `.proto` files give Protobuf bodies their names. List the files that they import too. */
   protos?: (string | URL)[];
+  /** These are turned on, on free ports: `rabbitmq_mqtt`, `rabbitmq_web_stomp` and so on. */
+  plugins?: string[];
 }
 
 /** A mistake that the broker saw a client make. */
@@ -114,6 +116,10 @@ export interface RunningBroker {
   /** An `amqp://` URL with the login and the vhost. */
   readonly url: string;
   readonly port: number;
+  /** By listener: `amqp`, and the plugins' `mqtt`, `web-mqtt`, `stomp`, `web-stomp` and `stream`. */
+  readonly ports: Readonly<Record<string, number>>;
+  /** The plugins' addresses, by the same names. They hold no login. */
+  readonly urls: Readonly<Record<string, string>>;
   /** What the coach has found so far. */
   findings(): Finding[];
   /** The messages of the broker's vhost that fit, the oldest first. */

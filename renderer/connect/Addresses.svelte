@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { amqpUrl, PASSWORD_PLACEHOLDER, type Reach } from '#broker/contract';
+  import { amqpUrl, PASSWORD_PLACEHOLDER, type PluginStatus, type Reach } from '#broker/contract';
   import Download from '@lucide/svelte/icons/download';
   import { download, href, saveFile, session } from '../api/index.ts';
   import { formatList, t } from '../i18n/index.ts';
@@ -8,9 +8,10 @@
 
   interface Props {
     reach: Reach | undefined;
+    plugins: PluginStatus[];
   }
 
-  const { reach }: Props = $props();
+  const { reach, plugins }: Props = $props();
 
   const { tls, open } = $derived(session.status);
   const endpoint = $derived({ ...session.status.endpoint, vhost: session.vhost });
@@ -51,6 +52,12 @@
       <p>{t(tls.state === 'off' ? 'connect.tlsOff' : 'connect.tlsStarting')}</p>
     </div>
   {/if}
+  {#each plugins.filter(({ state }) => state !== 'off') as { name, title, listeners } (name)}
+    {#each listeners as { url, tls: isSecure } (url)}<Address
+        label={isSecure ? `${title} (TLS)` : title}
+        text={url}
+      />{/each}
+  {/each}
   <Address label={t('connect.http')} text="{location.origin}/api/" />
   {#if endpoint.password === null}
     <Notice tone="info"><Rich key="connect.ownPassword" values={{ user: endpoint.username }} /></Notice>

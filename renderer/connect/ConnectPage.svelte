@@ -10,6 +10,7 @@
   const EVERY_MS = 2000;
 
   const asked = resource(() => api('GET /warren/reach', { query: { vhost: session.vhost } }), EVERY_MS);
+  const plugins = resource(() => api('GET /warren/plugins'), EVERY_MS);
   const reach = $derived(asked.value?.vhost === session.vhost ? asked.value : undefined);
 </script>
 
@@ -31,9 +32,9 @@
     <div class="stack">
       {#key session.vhost}<Arrivals />{/key}
       {#if reach && reach.outsideHosts.length > 0}<Outside {reach} />{/if}
-      <Addresses {reach} />
+      <Addresses {reach} plugins={plugins.value ?? []} />
     </div>
-    <Snippets />
+    <Snippets plugins={plugins.value ?? []} onswitch={plugins.refresh} />
   </div>
 </div>
 

@@ -1,8 +1,15 @@
 <script lang="ts">
-  import type { SnippetClient } from '#broker/contract';
+  import type { PluginStatus, SnippetClient } from '#broker/contract';
   import { api, resource, session } from '../api/index.ts';
   import { preferences, t } from '../i18n/index.ts';
-  import { Checkbox, CodeBlock, Notice, Rich, Tabs } from '../ui/index.ts';
+  import { Button, Checkbox, CodeBlock, Notice, Rich, Select, Tabs } from '../ui/index.ts';
+
+  interface Props {
+    plugins: PluginStatus[];
+    onswitch: () => void;
+  }
+
+  const { plugins, onswitch }: Props = $props();
 
   const TABS: { id: SnippetClient; label: string }[] = [
     { id: 'amqplib', label: 'Node.js' },
@@ -13,23 +20,60 @@
     { id: 'c', label: 'C' },
   ];
 
-  let client = $state<SnippetClient>(preferences.client);
+  let client = $state<string>(preferences.client);
   let wantsTls = $state(false);
+  /** It is a plugin's name, or empty for AMQP. */
+  let protocol = $state('');
+
+  const protocols = $derived([
+    { value: '', label: 'AMQP' },
+    ...plugins.map(({ name, title }) => ({ value: name, label: title })),
+  ]);
+  const plugin = $derived(plugins.find(({ name }) => name === protocol));
+  const hasTls = $derived(session.status.tls.state === 'ready' && (plugin?.listeners.some(({ tls }) => tls) ?? true));
 
   // Reading the status makes the snippets load again when a port or the login changes.
   const snippets = resource(() =>
     api('GET /warren/snippets', {
-      query: { vhost: session.vhost, tls: session.status.tls.state === 'ready' && wantsTls },
+      query: { vhost: session.vhost, tls: hasTls && wantsTls, plugin: protocol || undefined },
     }),
   );
-  const snippet = $derived(snippets.value?.find((candidate) => candidate.client === client));
+  const tabs = $derived(
+    snippets.value?.[0]?.label === undefined
+      ? TABS
+      : snippets.value.map(({ client: id, label = id }) => ({ id, label })),
+  );
+  const shown = $derived(tabs.some(({ id }) => id === client) ? client : (tabs[0]?.id ?? client));
+  const snippet = $derived(snippets.value?.find((candidate) => candidate.client === shown));
+
+  async function turnOn(): Promise<void> {
+    await api('PUT /warren/plugins', { body: { enable: [protocol] } });
+    onswitch();
+    await session.refresh();
+  }
 </script>
 
 <section class="card stack tight">
-  <h2>{t('connect.snippets')}</h2>
-  <Tabs label={t('connect.clients')} tabs={TABS} bind:value={client}>
+  <div class="row">
+    <h2 class="grow">{t('connect.snippets')}</h2>
+    <Select label={t('connect.protocol')} hideLabel options={protocols} bind:value={protocol} />
+  </div>
+  {#if plugin?.state === 'off'}
+    <Notice tone="warn">
+      <div class="row">
+        <p class="grow">
+          <Rich
+            key={session.isAdministrator ? 'connect.pluginOff' : 'connect.pluginOffForYou'}
+            values={{ name: plugin.name, title: plugin.title }}
+          />
+        </p>
+        {#if session.isAdministrator}<Button size="small" onclick={turnOn}>{t('connect.turnOn')}</Button>{/if}
+      </div>
+    </Notice>
+  {/if}
+  <Tabs label={t('connect.clients')} {tabs} bind:value={() => shown, (id) => (client = id)}>
     {#snippet actions()}
-      <Checkbox label={t('connect.useTls')} disabled={session.status.tls.state !== 'ready'} bind:checked={wantsTls} />
+      <Checkbox label={t('connect.useTls')} disabled={!hasTls} bind:checked={wantsTls} />
     {/snippet}
     {#if snippets.error}<Notice tone="bad">{snippets.error}</Notice>{/if}
     {#if snippet}

@@ -12,7 +12,9 @@
   const { settings }: Props = $props();
 
   const names = $derived((['amqp', 'amqps', 'http'] as const).filter((name) => settings.ports[name] !== 0));
-  const draft = $state(untrack(() => ({ ...settings.ports })));
+  const draft = $state(
+    untrack(() => ({ amqp: settings.ports.amqp, amqps: settings.ports.amqps, http: settings.ports.http })),
+  );
   const edited = $derived(names.filter((name) => draft[name] !== settings.ports[name]));
   const fixed = $derived(edited.filter((name) => settings.fixed.includes(name)));
   let failure = $state<string>();

@@ -3,7 +3,7 @@
   import { t } from '../i18n/index.ts';
 
   interface Props {
-    name: 'look' | 'ports' | 'access' | 'data' | 'reset';
+    name: 'look' | 'ports' | 'plugins' | 'access' | 'data' | 'reset';
     children: Snippet;
   }
 

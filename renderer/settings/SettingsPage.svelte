@@ -4,6 +4,7 @@
   import { CopyButton, Notice, Rich } from '../ui/index.ts';
   import Access from './Access.svelte';
   import Appearance from './Appearance.svelte';
+  import Plugins from './Plugins.svelte';
   import Ports from './Ports.svelte';
   import Section from './Section.svelte';
   import StartAfresh from './StartAfresh.svelte';
@@ -27,6 +28,7 @@
       <Section name="ports">
         {#key Object.values(settings.value.ports).join()}<Ports settings={settings.value} />{/key}
       </Section>
+      <Section name="plugins"><Plugins /></Section>
       <Section name="access"><Access settings={settings.value} /></Section>
       <Section name="data">
         <div class="row"><span class="grow mono break-anywhere">{dataDir}</span><CopyButton text={dataDir} /></div>

@@ -7,6 +7,7 @@ import { explainSchema, type Explanation } from '../explanation.ts';
 import { cancelSchema, cutSchema, type Faults, faultsSchema, restartSchema, type VhostFaults } from '../faults.ts';
 import type { Flow } from '../flows.ts';
 import * as host from '../host.ts';
+import type { PluginStatus } from '../plugins.ts';
 import type { ImportReport } from '../management/import.ts';
 import { publishRequestSchema } from '../management/requests.ts';
 import type { Allowed } from '../management/resources.ts';
@@ -38,13 +39,18 @@ export const WARREN_ROUTES = {
   'POST /warren/authenticate/:user': { role, body: z.object({ password: z.string() }) },
   'GET /warren/status': { answer: json<host.HostStatus>() },
   'GET /warren/reach': { query: z.object({ vhost: text }), answer: json<host.Reach>() },
-  'GET /warren/snippets': { query: z.object({ vhost: text, tls: offByDefault }), answer: json<host.Snippet[]>() },
+  'GET /warren/snippets': {
+    query: z.object({ vhost: text, tls: offByDefault, plugin: text }),
+    answer: json<host.Snippet[]>(),
+  },
   'GET /warren/ca.pem': { answer: BYTES },
   'GET /warren/preferences': { answer: json<host.Preferences>() },
   'PATCH /warren/preferences': { body: host.preferencesSchema.partial(), answer: json<host.Preferences>() },
   'GET /warren/log': { role, answer: json<host.LogEntry[]>() },
   'GET /warren/settings': { role, answer: json<host.HostSettings>() },
   'PUT /warren/settings/ports': { role, body: host.portsSchema.partial(), answer: json<host.PortsChange>() },
+  'GET /warren/plugins': { answer: json<PluginStatus[]>() },
+  'PUT /warren/plugins': { role, body: host.pluginsChangeSchema, answer: json<PluginStatus[]>() },
   'PUT /warren/settings/access': { role, body: host.accessRequestSchema, answer: json<host.HostSettings>() },
 
   // With `?role=watcher`, the reader of a feed does not count as an open studio.

@@ -57,7 +57,7 @@ export const healthCommands: CtlCommand[] = [
   check(
     'check_protocol_listener <protocol>',
     'protocol-listener',
-    'Fail unless Warren listens for a protocol: amqp, amqps or http',
+    'Fail unless Warren listens for a protocol, such as amqp, amqps, http, mqtt or stomp',
     'A listener is running',
   ),
   {

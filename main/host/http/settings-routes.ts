@@ -1,11 +1,14 @@
 import { Hono } from 'hono';
 import { FULL_PERMISSION, hashPassword, type Broker } from '#broker';
 import { ApiError, hasRole, type Ports, router, ROUTES } from '#broker/contract';
+import { PLUGINS } from '#broker/plugins';
 import type { Course } from '#tutorials';
 import { COURSE_ROUTES } from '#tutorials/contract';
+import { isSwitchable, whyNoPlugin } from '../../config/plugin-names.ts';
 import { LISTENER_NAMES } from '../addresses.ts';
 import type { Host } from '../host.ts';
-import { StartError } from '../start-error.ts';
+import { pluginStatuses } from '../plugins/plugin-status.ts';
+import { PortsBusyError, StartError } from '../start-error.ts';
 import { isLocal, type WebEnv } from './caller.ts';
 import { hostNameOf } from './same-site.ts';
 
@@ -41,7 +44,9 @@ export function settingsRoutes(host: Host, course: Course): Hono<WebEnv> {
     try {
       await host.listen(change);
     } catch (cause) {
-      throw cause instanceof StartError ? new ApiError(409, cause.message, { cause }) : cause;
+      const free = cause instanceof PortsBusyError && change?.enable ? Object.values(cause.suggested) : [];
+      const advice = free.length > 0 ? ` Stop it, or choose another port, such as ${free.join(' and ')}.` : '';
+      throw cause instanceof StartError ? new ApiError(409, cause.message + advice, { cause }) : cause;
     }
     await host.tlsSettled;
   }
@@ -64,6 +69,13 @@ export function settingsRoutes(host: Host, course: Course): Hono<WebEnv> {
       if (!isLocal(c.env.incoming)) moved.hostname = new URL(c.req.url).hostname;
       const studioUrl = network.ports.http === before.http ? null : moved.href;
       return { settings: network.settings, studioUrl };
+    })
+    .on('PUT /warren/plugins', async (_, { body: { enable = [], disable = [], ports } }) => {
+      const problem = [...enable, ...disable].map(whyNoPlugin).find(Boolean);
+      if (problem) throw new ApiError(400, problem);
+      const going = PLUGINS.filter(({ name, needs = name }) => disable.includes(name) || disable.includes(needs));
+      await listen({ enable: enable.filter(isSwitchable), disable: going.map(({ name }) => name), ports });
+      return pluginStatuses(host);
     })
     .on('PUT /warren/settings/access', async (_, { body: request }) => {
       if (network.settings.fixed.includes('access')) {

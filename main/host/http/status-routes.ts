@@ -2,7 +2,8 @@ import { readFile } from 'node:fs/promises';
 import { Hono, type Context } from 'hono';
 import { ApiError, type Endpoint, hasRole, router, ROUTES } from '#broker/contract';
 import type { Host } from '../host.ts';
-import { snippetsFor } from '../snippets/index.ts';
+import { pluginStatuses } from '../plugins/plugin-status.ts';
+import { pluginSnippets, snippetsFor } from '../snippets/index.ts';
 import { isLocal, type WebEnv } from './caller.ts';
 import { reachOf } from './reach.ts';
 import { hostNameOf } from './same-site.ts';
@@ -45,8 +46,14 @@ export function statusRoutes(host: Host): Hono<WebEnv> {
       // On another machine, the CA file is the copy that the user downloads.
       const localCa = query.tls && isLocal(c.env.incoming) ? await caFile() : null;
       const tls = query.tls ? { caFile: localCa ?? 'ca.pem' } : undefined;
-      return snippetsFor({ ...endpoint, vhost: query.vhost ?? endpoint.vhost }, tls);
+      const inVhost = { ...endpoint, vhost: query.vhost ?? endpoint.vhost };
+      if (query.plugin === undefined) return snippetsFor(inVhost, tls);
+      const plugin = pluginStatuses(host, endpoint.host).find(({ name }) => name === query.plugin);
+      const listener = plugin?.listeners.find((one) => one.tls === (tls !== undefined));
+      if (!plugin || !listener) throw new ApiError(404, `${query.plugin} has no ${tls ? 'TLS' : 'plain'} port here`);
+      return pluginSnippets(plugin.name, { endpoint: inVhost, url: listener.url, port: listener.port, tls });
     })
+    .on('GET /warren/plugins', (c) => pluginStatuses(host, endpointFor(c).host))
     .on('GET /warren/ca.pem', async (c) => {
       const file = await caFile();
       if (file === null) throw new ApiError(404, 'the configuration names no CA file');

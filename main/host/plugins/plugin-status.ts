@@ -13,12 +13,12 @@ export function pluginStatuses({ network, plugins, parts }: Host, hostName = 'lo
       state: network.enabledPlugins.includes(name) ? 'enabled' : unasked,
       neededBy: PLUGINS.flatMap((other) => (other.needs === name && running.includes(other.name) ? other.name : [])),
       fixed: network.fixedPlugins.includes(name),
-      listeners: listeners.flatMap(({ name: listener, scheme, webSocket }) => {
+      listeners: listeners.flatMap(({ name: listener, scheme, tls = false, webSocket }) => {
         const port = network.portFor(listener);
         const path = webSocket ? (parts.config.webSockets[listener]?.path ?? '/ws') : '';
         return port === undefined
           ? []
-          : { name: listener, port, url: `${scheme}://${urlHost(hostName)}:${port}${path}` };
+          : { name: listener, port, tls, url: `${scheme}://${urlHost(hostName)}:${port}${path}` };
       }),
       connections: listeners.reduce((sum, one) => sum + parts.engine.transport.streamsOf(one.name).length, 0),
     };

@@ -5,12 +5,21 @@ import { goSnippet } from './go.ts';
 import { javaSnippet } from './java.ts';
 import { pikaSnippet } from './pika.ts';
 import { springSnippet } from './spring.ts';
+import { browserSnippet, stompjsSnippet, stompPySnippet } from './stomp.ts';
 import type { Target } from './target.ts';
 
 const WRITERS = [amqplibSnippet, pikaSnippet, javaSnippet, springSnippet, goSnippet, cSnippet];
 
+const PLUGIN_WRITERS: Partial<Record<string, ((target: Target) => Snippet)[]>> = {
+  rabbitmq_stomp: [stompPySnippet],
+  rabbitmq_web_stomp: [browserSnippet, stompjsSnippet],
+};
+
+export const pluginSnippets = (plugin: string, target: Target): Snippet[] =>
+  PLUGIN_WRITERS[plugin]?.map((write) => write(target)) ?? [];
+
 /** Writes, for each client, a whole program that sends one message and receives it. */
 export function snippetsFor(endpoint: Endpoint, tls: Target['tls']): Snippet[] {
   const url = amqpUrl(endpoint, { tls: tls !== undefined });
-  return WRITERS.map((write) => write({ endpoint, url, tls }));
+  return WRITERS.map((write) => write({ endpoint, url, port: endpoint.ports[tls ? 'amqps' : 'amqp'], tls }));
 }

@@ -2,7 +2,9 @@ import type { Endpoint } from '#broker/contract';
 
 export interface Target {
   endpoint: Endpoint;
+  /** A plugin's has no login and no vhost in it. */
   url: string;
+  port: number;
   /** A plain connection has none. */
   tls?: { caFile: string };
 }

@@ -1,6 +1,6 @@
 export const connect = {
   title: 'Connect your app',
-  lead: 'Warren speaks AMQP 0-9-1, so RabbitMQ’s clients for that protocol work as they are.',
+  lead: 'Warren speaks RabbitMQ’s protocols, so RabbitMQ’s clients work as they are.',
   addresses: 'Addresses',
   plain: 'AMQP',
   tls: 'AMQP over TLS',
@@ -35,6 +35,10 @@ export const connect = {
   },
   setPermissions: 'Set permissions',
   snippets: 'Send your first message',
+  protocol: 'Protocol',
+  pluginOff: '{{title}} is off. Turn it on here, or with `warren plugins enable {{name}}`.',
+  pluginOffForYou: '{{title}} is off, and only an administrator can turn it on.',
+  turnOn: 'Turn on',
   clients: 'Clients',
   useTls: 'Use TLS',
   install: 'Install the client',

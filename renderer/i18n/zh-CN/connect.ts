@@ -2,7 +2,7 @@ import type { Catalogue } from '../catalogue.ts';
 
 export const connect: Catalogue['connect'] = {
   title: '连接你的应用',
-  lead: 'Warren 使用 AMQP 0-9-1 协议，使用该协议的 RabbitMQ 客户端都能直接连接。',
+  lead: 'Warren 支持 RabbitMQ 的各种协议，RabbitMQ 的客户端都能直接连接。',
   addresses: '地址',
   plain: 'AMQP',
   tls: 'AMQP（TLS 加密）',
@@ -35,6 +35,10 @@ export const connect: Catalogue['connect'] = {
   },
   setPermissions: '设置权限',
   snippets: '发送第一条消息',
+  protocol: '协议',
+  pluginOff: '{{title}} 尚未启用。可以在这里启用，也可以运行 `warren plugins enable {{name}}`。',
+  pluginOffForYou: '{{title}} 尚未启用，只有管理员可以启用它。',
+  turnOn: '启用',
   clients: '客户端',
   useTls: '使用 TLS',
   install: '安装客户端',
