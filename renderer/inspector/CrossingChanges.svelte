@@ -17,7 +17,7 @@
 {#snippet list(items: CrossingChange[])}
   <ul class="plain-list">
     {#each items as { field, value, becomes, newValue }, index (index)}
-      <li class:dropped={becomes === null}>
+      <li class={{ dropped: becomes === null }}>
         <Rich
           key={becomes === null ? 'inspector.crossing.dropped' : 'inspector.crossing.became'}
           values={{ from: named(field, value), to: named(becomes ?? '', newValue) }}

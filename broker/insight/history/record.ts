@@ -17,6 +17,7 @@ import {
   withDeliveryHeaders,
 } from '../../core/index.ts';
 import type { Copy, Course } from './course.ts';
+import { withCrossing } from './crossings.ts';
 import { MOST_COPIES_LISTED, type Segment, type Sender } from './segment.ts';
 import { eventOf, type Way } from './step.ts';
 
@@ -105,7 +106,7 @@ export class MessageRecord {
 
   story(showsBcc: boolean): MessageStory {
     const { steps, omitted } = this.#segment.journeyOf(this.#row);
-    const journey = steps.map((taken) => eventOf(this.id, taken, this.summary));
+    const journey = steps.map((taken) => withCrossing(eventOf(this.id, taken, this.summary), taken.step));
     return { ...this.row(), ...this.content(showsBcc), journey, omittedSteps: omitted };
   }
 

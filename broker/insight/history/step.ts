@@ -1,4 +1,4 @@
-import type { JourneyStep, MessageSummary, Route as RouteView } from '../../contract/index.ts';
+import type { Crossing, JourneyStep, MessageSummary, Route as RouteView } from '../../contract/index.ts';
 import type { RouteRecord } from '../../core/index.ts';
 
 /** A route as it was. All the messages that took it share one, whatever their keys and headers. */
@@ -26,6 +26,8 @@ export interface Step {
   isInStream: boolean;
   /** It is false if the copies that its way makes are only counted. */
   isFollowed: boolean;
+  /** Only stories show this, and it is there only if another protocol than 0-9-1 had a part. */
+  crossing?: Crossing;
 }
 
 /** A step, as one message took it. */

@@ -10,6 +10,7 @@ import {
 } from '../../core/index.ts';
 import { type ClientProfiles, pollerId } from '../clients.ts';
 import type { Scope, Scopes } from '../scope.ts';
+import { Crossings } from './crossings.ts';
 import { Author } from './history.ts';
 import { summarise } from './record.ts';
 import { Allowance } from './sampler.ts';
@@ -83,6 +84,7 @@ export function sampling(scopes: Scopes, profiles: ClientProfiles): NonNullable<
 /** Turns what the broker does with traced messages into steps of their journeys, and into events for the feed. */
 export function tracing(scopes: Scopes, profiles: ClientProfiles, audienceOf: Audience): Observer {
   const usualSteps = new WeakMap<Consumer, UsualSteps>();
+  const crossings = new Crossings();
 
   function tell({ history, vhost }: Scope, id: number, step: Step, detail = 0): void {
     const at = Date.now();
@@ -91,9 +93,9 @@ export function tracing(scopes: Scopes, profiles: ClientProfiles, audienceOf: Au
   }
 
   /** Tells of a step that happens in a queue, and gives the vhost's scope. */
-  function tellIn(queue: Queue, id: number, event: StepEvent, detail = 0): Scope {
+  function tellIn(queue: Queue, id: number, event: StepEvent): Scope {
     const scope = scopes.of(owningVhost(queue));
-    tell(scope, id, scope.steps.other(id, event, queue.type === 'stream'), detail);
+    tell(scope, id, scope.steps.other(id, event, queue.type === 'stream'));
     return scope;
   }
 
@@ -129,7 +131,7 @@ export function tracing(scopes: Scopes, profiles: ClientProfiles, audienceOf: Au
       if (route !== state.lastRoute || route.queues.length === 0)
         state.lastStep = scope.steps.publish(id, route, mandatory);
       state.lastRoute = route;
-      const step = state.lastStep as Step;
+      const step = crossings.arrived(history, state.lastStep as Step, publisher.requester.session, message);
       history.addStep(id, step, at, detail);
       for (const queue of route.queues) history.enter(id, queue);
       const audience = audienceOf(scope.vhost);
@@ -154,9 +156,13 @@ export function tracing(scopes: Scopes, profiles: ClientProfiles, audienceOf: Au
       const { consumer, deliveryTag, redelivered } = entry;
       const id = entry.message.traceId;
       const usual = consumer && (usualSteps.get(consumer) ?? learnSteps(queue, entry, consumer, autoAck));
-      if (usual?.autoAck === autoAck && !redelivered) tell(usual.scope, id, usual.delivered, deliveryTag);
-      else tellIn(queue, id, deliveryOf(queue, entry, autoAck, redelivered), deliveryTag);
-      if (autoAck && queue.type !== 'stream') scopes.of(owningVhost(queue)).history.leave(id, queue.name);
+      const scope = usual?.scope ?? scopes.of(owningVhost(queue));
+      const step =
+        usual?.autoAck === autoAck && !redelivered
+          ? usual.delivered
+          : scope.steps.other(id, deliveryOf(queue, entry, autoAck, redelivered), queue.type === 'stream');
+      tell(scope, id, crossings.left(scope.history, step, queue, entry), deliveryTag);
+      if (autoAck && queue.type !== 'stream') scope.history.leave(id, queue.name);
     },
 
     settled(queue, entry, verdict) {

@@ -1,5 +1,6 @@
 import type { ConfirmRun, Consumer, Entry, SessionSink } from '../../core/index.ts';
 import type { Stream, StreamPosition, StreamSink, StreamSubscription } from '../../core/session/streams/index.ts';
+import { amqp10Changes } from '../crossing/amqp10.ts';
 import { beginFrame, CODE, COMMANDS, type Response } from './codec/index.ts';
 import type { Connection } from './connection.ts';
 import { writeChunk } from './messages.ts';
@@ -13,6 +14,7 @@ function never(): never {
 export class Sink implements SessionSink, StreamSink {
   readonly hearsCancels = true;
   readonly deliver = never;
+  readonly changesOut = amqp10Changes;
   readonly got = never;
   readonly returned = never;
   /** Version 2 also tells where the newest chunk begins. */
