@@ -40,6 +40,8 @@ export interface MessageSummary {
   size: number;
   persistent: boolean;
   mandatory: boolean;
+  /** It was published with MQTT's retain flag. */
+  retained?: true;
   priority: number | null;
   contentType: string | null;
   /** It holds the start of the body, and is null when that is not text. */

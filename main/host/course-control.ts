@@ -36,6 +36,7 @@ export function courseControl(host: Host, fetchAs: Fetch): Control {
     },
     incarnationOf: (name) => broker.vhosts.get(name),
     clearPicture: (name) => insight.clearPicture(name),
+    clearRetained: (name) => broker.vhosts.get(name)?.retainedMessages.clear(),
     endpoint(name) {
       const { amqp, amqps, http } = host.network.ports;
       const { status } = host.tls;
@@ -44,6 +45,7 @@ export function courseControl(host: Host, fetchAs: Fetch): Control {
         host: '127.0.0.1',
         amqpPort: amqp,
         httpPort: http,
+        ports: host.network.ports,
         tls: caFile === null ? undefined : { port: amqps, ca: readFileSync(caFile, 'utf8') },
         username: name,
         password: broker.users.runPassword(userNamed(name)),

@@ -6,6 +6,7 @@
   import CourseMap from './CourseMap.svelte';
   import ExamPage from './exams/ExamPage.svelte';
   import LessonPage from './LessonPage.svelte';
+  import PluginGate from './PluginGate.svelte';
   import ReviewPage from './ReviewPage.svelte';
 
   type Props = Pick<ComponentProps<typeof LessonPage>, 'workbench'> & Pick<ComponentProps<typeof ExamPage>, 'canvas'>;
@@ -21,7 +22,9 @@
 {#if exam}
   {#key exam}<ExamPage id={exam} glossary={glossary.value ?? []} {canvas} />{/key}
 {:else if lesson}
-  {#key lesson}<LessonPage id={lesson} glossary={glossary.value ?? []} {workbench} />{/key}
+  {#key lesson}<PluginGate {lesson}>
+      <LessonPage id={lesson} glossary={glossary.value ?? []} {workbench} />
+    </PluginGate>{/key}
 {:else if reviewed}
   {#key reviewed}<ReviewPage chapter={reviewed} glossary={glossary.value ?? []} />{/key}
 {:else}

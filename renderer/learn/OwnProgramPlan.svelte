@@ -22,6 +22,7 @@
     const query = { client: preferences.client, actor };
     return settings ? api('GET /warren/code/:vhost', { vhost, query }) : undefined;
   });
+  const isSpoken = $derived(status.actors.some((each) => each.actor.name === actor && each.actor.speaks));
   const programs = $derived(project.value?.files.filter((file) => file.actor === actor) ?? []);
 
   function pressOf({ control: id, values }: Extract<Instruction, { do: 'press' }>): string {
@@ -36,7 +37,9 @@
 </script>
 
 <div class="row wrap">
-  <div class="grow"><ClientSelect /></div>
+  <div class="grow">
+    {#if !isSpoken}<ClientSelect />{/if}
+  </div>
   <Button icon={Download} onclick={() => saveProject(vhost, actor)}>{t('code.save')}</Button>
 </div>
 {#if project.error}

@@ -34,12 +34,15 @@
     return basis === '' ? undefined : api('POST /warren/lessons/:id/calls', { id: lesson, body });
   });
   const shown = $derived(calls.value?.step === step.id ? calls.value : undefined);
+  // The calls of another protocol are in JavaScript, whichever client is chosen.
+  const parts = $derived(Object.values(shown?.controls ?? {}).flatMap((each) => each.filter((part) => 'code' in part)));
+  const isAllSpoken = $derived(parts.length > 0 && parts.every(({ language }) => language));
 </script>
 
 <section class="stack tight" aria-labelledby="step-calls">
   <div class="row">
     <h3 id="step-calls" class="eyebrow grow">{t('learn.calls.title')}</h3>
-    <ClientSelect />
+    {#if !isAllSpoken}<ClientSelect />{/if}
   </div>
   {#if calls.error}
     <Notice tone="warn">{calls.error}</Notice>
@@ -55,9 +58,9 @@
           {/if}
           <CodeBlock
             code={part.code}
-            language={GRAMMARS[shown.client]}
+            language={part.language ?? GRAMMARS[shown.client]}
             label={t('learn.calls.of', { label })}
-            wrap={GRAMMARS[shown.client] !== 'java'}
+            wrap={(part.language ?? GRAMMARS[shown.client]) !== 'java'}
             copies={false}
           />
         {/if}

@@ -3,6 +3,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { connect } from 'amqplib';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { LESSON_PLUGINS } from './plugins.ts';
 import { entries } from '../../tutorials/runner/library.ts';
 import { followPlan, stepAside } from '../support/plans.ts';
 import { CLIENTS, createVhost, followReadme, receivedBy, saveProject } from '../support/projects.ts';
@@ -10,7 +11,7 @@ import { serveWarren, type ServedWarren } from '../support/serve.ts';
 import { learner } from './learner.ts';
 
 let warren: ServedWarren;
-beforeAll(async () => void (warren = await serveWarren()));
+beforeAll(async () => void (warren = await serveWarren({ plugins: LESSON_PLUGINS })));
 afterAll(() => warren.stop());
 
 /** This checkout's amqplib saves an install. */

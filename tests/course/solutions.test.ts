@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { LESSON_PLUGINS } from './plugins.ts';
 import { entries, findEntry, viewOf } from '../../tutorials/runner/library.ts';
 import { serveWarren, type ServedWarren } from '../support/serve.ts';
 import { learner } from './learner.ts';
@@ -9,7 +10,7 @@ vi.setConfig({ maxConcurrency: entries.length, testTimeout: 240_000 });
 
 let warren: ServedWarren;
 beforeAll(async () => {
-  warren = await serveWarren();
+  warren = await serveWarren({ plugins: LESSON_PLUGINS });
   await vi.waitUntil(async () => (await warren.api('GET', '/api/warren/status')).tls.state === 'ready', 30_000);
 });
 afterAll(() => warren.stop());

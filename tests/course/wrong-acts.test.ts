@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { LESSON_PLUGINS } from './plugins.ts';
 import { entries } from '../../tutorials/runner/library.ts';
 import { serveWarren, type ServedWarren } from '../support/serve.ts';
 import { desk, perform } from './acts.ts';
@@ -9,7 +10,7 @@ vi.setConfig({ maxConcurrency: lessons.length, testTimeout: 240_000 });
 
 let warren: ServedWarren;
 beforeAll(async () => {
-  warren = await serveWarren();
+  warren = await serveWarren({ plugins: LESSON_PLUGINS });
 });
 afterAll(() => warren.stop());
 

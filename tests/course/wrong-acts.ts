@@ -18,6 +18,17 @@ const inManage: Act = (at) =>
  */
 export const WRONG_ACTS: Record<string, Record<string, (Act | string)[]>> = {
   ...LATER_WRONG_ACTS,
+  'mqtt-sensor': {
+    'crossing logged': [press('send', { topic: 'garden/temp' })],
+    'filters wanted': [press('test', { filter: 'home/kitchen/temp' })],
+    'filters unwanted': [press('test', { filter: 'home/#' })],
+    'dots dotted': [press('send', { topic: 'home/room-2/temp' })],
+    'dots renamed': ['send', press('send', { topic: 'home/kitchen/temp' })],
+    'clean missed back': ['send', 'stop', 'start', 'send'],
+    'persistent kept caughtUp': ['send', 'stop', 'start'],
+    'retained kept late': [publish('amq.topic', 'home.kitchen.temp'), 'start', 'three'],
+    'will told': ['goodbye', 'power'],
+  },
   'hello-world': {
     'first sent': [put('helo')],
     'first received': [tell('receiver', 'stop'), 'send', get('hello')],

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, test, vi } from 'vitest';
+import { LESSON_PLUGINS } from '../course/plugins.ts';
 import { entries } from '../../tutorials/runner/library.ts';
 import { desk } from '../course/acts.ts';
 import { serveWarren, type ServedWarren } from '../support/serve.ts';
@@ -8,7 +9,7 @@ vi.setConfig({ maxConcurrency: lessons.length, testTimeout: 600_000 });
 
 let warren: ServedWarren;
 beforeAll(async () => {
-  warren = await serveWarren();
+  warren = await serveWarren({ plugins: LESSON_PLUGINS });
   await vi.waitUntil(async () => (await warren.api('GET', '/api/warren/status')).tls.state === 'ready', 30_000);
 });
 afterAll(() => warren.stop());

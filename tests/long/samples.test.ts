@@ -2,6 +2,7 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import type { Peer } from '../../bench/peers.ts';
 import { sceneOf } from '../../tutorials/kit/parts.ts';
+import { LESSON_PLUGINS } from '../course/plugins.ts';
 import { entries } from '../../tutorials/runner/library.ts';
 import { learner } from '../course/learner.ts';
 import {
@@ -18,7 +19,7 @@ import { serveWarren, type ServedWarren } from '../support/serve.ts';
 let warren: ServedWarren;
 let rabbit: Peer;
 beforeAll(async () => {
-  [warren, rabbit] = await Promise.all([serveWarren(), startRabbitmq()]);
+  [warren, rabbit] = await Promise.all([serveWarren({ plugins: LESSON_PLUGINS }), startRabbitmq()]);
 }, 180_000);
 afterAll(() => Promise.all([warren?.stop(), rabbit?.stop()]));
 

@@ -1,13 +1,14 @@
 // "Use my code", for every actor of every step, in every client. Use `-t 'amqplib hello-world'` to run a part.
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { sceneOf } from '../../tutorials/kit/parts.ts';
+import { LESSON_PLUGINS } from '../course/plugins.ts';
 import { entries } from '../../tutorials/runner/library.ts';
 import { followPlan, stepAside } from '../support/plans.ts';
 import { CLIENTS, installOnce } from '../support/projects.ts';
 import { serveWarren, type ServedWarren } from '../support/serve.ts';
 
 let warren: ServedWarren;
-beforeAll(async () => void (warren = await serveWarren()));
+beforeAll(async () => void (warren = await serveWarren({ plugins: LESSON_PLUGINS })));
 afterAll(() => warren?.stop());
 
 // The program for a challenge's repair is the broken one, for the learner to mend. A step with an editor offers no plan.
@@ -15,7 +16,9 @@ const PARTS = entries.flatMap(({ id, lesson }) =>
   lesson.steps
     .filter(({ repair, program }) => !repair && !program)
     .flatMap((step) =>
-      sceneOf(step.scene).actors.map((actor) => ({ lesson: id, step: step.id, actor, staged: step.staged })),
+      sceneOf(step.scene)
+        .actors.filter(({ speaks }) => !speaks)
+        .map((actor) => ({ lesson: id, step: step.id, actor, staged: step.staged })),
     ),
 );
 

@@ -1,7 +1,8 @@
 import pLimit from 'p-limit';
 import { noCounts, type Actor, type ActorStatus, type Endpoint } from '../contract/index.ts';
 import { failureOf } from './failure.ts';
-import { Connection } from './connection.ts';
+import { type ActorConnection, Connection } from './connection.ts';
+import { SpokenConnection } from './protocols/spoken-connection.ts';
 import { needsNewConnection } from './reconnection.ts';
 
 const RECONNECT_DELAY_MS = 500;
@@ -25,7 +26,7 @@ export abstract class ActorClient<A extends Actor> {
   protected readonly changed: () => void;
   readonly #vhost: string;
   #endpoint: Endpoint;
-  #connection: Connection | undefined;
+  #connection: ActorConnection | undefined;
   #state: ActorStatus['state'] = 'stopped';
   #trouble: Pick<ActorStatus, 'error' | 'failure'> = {};
   #recent: string[] = [];
@@ -40,7 +41,7 @@ export abstract class ActorClient<A extends Actor> {
     this.changed = onChange;
   }
 
-  protected abstract begin(connection: Connection): Promise<void>;
+  protected abstract begin(connection: Connection | SpokenConnection): Promise<void>;
   /** Takes on new settings while connected. */
   protected abstract adjust(): void;
   /** Takes up again, on the same connection, what an edit of the vhost has interrupted. */
@@ -109,7 +110,7 @@ export abstract class ActorClient<A extends Actor> {
     return { held: [], unfinished: 0 };
   }
 
-  protected connected(): Connection {
+  protected connected(): ActorConnection {
     if (this.#connection) return this.#connection;
     throw new Error(`${this.actor.name} is not connected: start it first`);
   }
@@ -127,26 +128,27 @@ export abstract class ActorClient<A extends Actor> {
 
   async #connect(): Promise<void> {
     this.#enter('connecting');
-    const { name, tls, heartbeatSeconds } = this.actor;
     try {
-      const connection = await Connection.open({
-        endpoint: this.#endpoint,
-        vhost: this.#vhost,
-        name,
-        tls,
-        heartbeatSeconds,
-      });
+      const connection = await this.#open();
       this.#connection = connection;
       connection.ended.addEventListener('abort', () => {
         if (this.#connection === connection) this.#lose(connection.ended.reason);
       });
-      connection.model.on('blocked', () => this.#enter('blocked'));
-      connection.model.on('unblocked', () => this.#enter('running'));
       await this.begin(connection);
       if (this.#connection === connection) this.#enter('running');
     } catch (error) {
       this.#lose(error);
     }
+  }
+
+  async #open(): Promise<Connection | SpokenConnection> {
+    const { name, tls, heartbeatSeconds, speaks } = this.actor;
+    const [endpoint, vhost] = [this.#endpoint, this.#vhost];
+    if (speaks) return SpokenConnection.open(this.actor, speaks, endpoint, vhost);
+    const connection = await Connection.open({ endpoint, vhost, name, tls, heartbeatSeconds });
+    connection.model.on('blocked', () => this.#enter('blocked'));
+    connection.model.on('unblocked', () => this.#enter('running'));
+    return connection;
   }
 
   #lose(cause: unknown): void {
@@ -163,7 +165,7 @@ export abstract class ActorClient<A extends Actor> {
   }
 
   /** Lets go of the connection, so that its end is no longer taken for a failure. */
-  #release(): Connection | undefined {
+  #release(): ActorConnection | undefined {
     clearTimeout(this.#retry);
     this.#retry = undefined;
     const connection = this.#connection;

@@ -18,6 +18,9 @@ export interface ConnectionOptions {
   incognito?: boolean;
 }
 
+/** An actor needs this much of a connection, whatever its protocol. */
+export type ActorConnection = Pick<Connection, 'ended' | 'fail' | 'close' | 'drop' | 'freeze'>;
+
 /**
  * One amqplib connection and its channels, which live and die together. amqplib ends the thread over an `error`
  * event that nobody listens to, so every connection and channel is opened here.

@@ -3,7 +3,8 @@ import type { Channel, ConsumeMessage } from 'amqplib';
 import type { ActorCommand, ActorStatus, Consumer, HeldMessage } from '../contract/index.ts';
 import { amqplibTable } from './amqplib-fields.ts';
 import { ActorError } from './failure.ts';
-import type { Connection } from './connection.ts';
+import type { ActorConnection, Connection } from './connection.ts';
+import { type Settler, SpokenConnection } from './protocols/spoken-connection.ts';
 import { ActorClient, previewOf } from './client.ts';
 
 /** Without a prefetch a slow consumer takes in a whole backlog. It is stopped before that exhausts the thread. */
@@ -12,8 +13,10 @@ const HELD_SHOWN = 20;
 const MEMORY_LIMIT = 100_000;
 
 interface Subscription {
-  connection: Connection;
-  channel: Channel;
+  connection: ActorConnection;
+  settler: Settler;
+  /** An actor that speaks another protocol has none. */
+  channel: Channel | undefined;
   queue: string;
   /** Holds what is received and not finished, oldest first. */
   inbox: Set<ConsumeMessage>;
@@ -70,11 +73,11 @@ export class ConsumerClient extends ActorClient<Consumer> {
       throw new Error(`${name} holds no ${deliveryTag ? `delivery ${deliveryTag}` : 'message'}`);
     if (how === 'ack') {
       this.#complete(subscription, message);
-      subscription.channel.ack(message);
+      subscription.settler.ack(message);
     } else {
       this.counts.failed++;
-      if (how === 'nack') subscription.channel.nack(message, false, requeue);
-      else subscription.channel.reject(message, requeue);
+      if (how === 'nack') subscription.settler.nack(message, false, requeue);
+      else subscription.settler.reject(message, requeue);
     }
     this.#forget(subscription, message);
   }
@@ -85,7 +88,11 @@ export class ConsumerClient extends ActorClient<Consumer> {
     this.#crashedOn.clear();
   }
 
-  protected async begin(connection: Connection): Promise<void> {
+  protected async begin(connection: Connection | SpokenConnection): Promise<void> {
+    if (connection instanceof SpokenConnection) {
+      const spoken = this.#subscribe({ connection, settler: connection, channel: undefined, queue: this.actor.queue });
+      return connection.consume(this.actor, (message) => this.#receive(spoken, message));
+    }
     const { subscribe, ack, prefetch } = this.actor;
     const channel = await connection.channel();
     let { queue } = this.actor;
@@ -95,16 +102,7 @@ export class ConsumerClient extends ActorClient<Consumer> {
     }
     if (queue === '') return;
     if (ack !== 'auto' && prefetch > 0) await channel.prefetch(prefetch);
-    const subscription: Subscription = {
-      connection,
-      channel,
-      queue,
-      inbox: new Set(),
-      bytes: 0,
-      working: false,
-      freeAt: 0,
-    };
-    this.#subscription = subscription;
+    const subscription = this.#subscribe({ connection, settler: channel, channel, queue });
     const options = { noAck: ack === 'auto', arguments: amqplibTable(this.actor.arguments) };
     await channel.consume(queue, (message) => this.#receive(subscription, message), options);
   }
@@ -127,10 +125,14 @@ export class ConsumerClient extends ActorClient<Consumer> {
 
   protected async rejoin(): Promise<void> {
     const subscription = this.#subscription;
-    if (subscription)
+    if (subscription?.channel)
       await this.#bind(subscription.channel, subscription.queue).catch((error: unknown) =>
         subscription.connection.fail(error),
       );
+  }
+
+  #subscribe(ends: Pick<Subscription, 'connection' | 'settler' | 'channel' | 'queue'>): Subscription {
+    return (this.#subscription = { ...ends, inbox: new Set(), bytes: 0, working: false, freeAt: 0 });
   }
 
   async #bind(channel: Channel, queue: string): Promise<void> {
@@ -157,12 +159,12 @@ export class ConsumerClient extends ActorClient<Consumer> {
   }
 
   async #work(subscription: Subscription): Promise<void> {
-    const { connection, channel, inbox } = subscription;
+    const { connection, settler, inbox } = subscription;
     subscription.working = true;
     subscription.freeAt = Math.max(subscription.freeAt, performance.now());
     try {
       for (const message of inbox) {
-        if (this.actor.ack === 'early') channel.ack(message);
+        if (this.actor.ack === 'early') settler.ack(message);
         const repeat = this.actor.idempotent && this.#doneIds.has(String(message.properties.messageId));
         if (!repeat) subscription.freeAt += this.actor.workMs;
         const remainingMs = subscription.freeAt - performance.now();
@@ -171,7 +173,7 @@ export class ConsumerClient extends ActorClient<Consumer> {
         else if (this.#fails(message)) await this.#fail(subscription, message);
         else this.#complete(subscription, message);
         connection.ended.throwIfAborted();
-        if (inbox.has(message) && this.actor.ack === 'manual') channel.ack(message);
+        if (inbox.has(message) && this.actor.ack === 'manual') settler.ack(message);
         this.#forget(subscription, message);
       }
     } catch (error) {
@@ -197,15 +199,15 @@ export class ConsumerClient extends ActorClient<Consumer> {
       if (!note(this.#crashedOn, previewOf(message.content))) return;
       this.counts.failed++;
       // The work must have reached the broker before the crash, and any answer on this channel shows that it has.
-      await subscription.channel.checkQueue(subscription.queue);
+      await subscription.channel?.checkQueue(subscription.queue);
       this.crash();
       return;
     }
     this.counts.failed++;
     if (giveUp && rejections(message, subscription.queue) + 1 >= giveUp.attempts) {
-      subscription.channel.sendToQueue(giveUp.queue, message.content, { ...message.properties, userId: undefined });
+      subscription.channel?.sendToQueue(giveUp.queue, message.content, { ...message.properties, userId: undefined });
     } else if (ack === 'manual') {
-      subscription.channel.reject(message, onFailure === 'requeue');
+      subscription.settler.reject(message, onFailure === 'requeue');
       this.#forget(subscription, message);
     }
   }
@@ -215,9 +217,9 @@ export class ConsumerClient extends ActorClient<Consumer> {
       Record<keyof typeof properties, string>
     >;
     const { name, outputQueue, outputExchange, idempotent } = this.actor;
-    if (outputQueue) channel.sendToQueue(outputQueue, content, { messageId, persistent: true });
-    if (outputExchange) channel.publish(outputExchange, fields.routingKey, content, { contentType });
-    if (replyTo) channel.sendToQueue(replyTo, Buffer.concat([Buffer.from(`${name}: `), content]), { correlationId });
+    if (outputQueue) channel?.sendToQueue(outputQueue, content, { messageId, persistent: true });
+    if (outputExchange) channel?.publish(outputExchange, fields.routingKey, content, { contentType });
+    if (replyTo) channel?.sendToQueue(replyTo, Buffer.concat([Buffer.from(`${name}: `), content]), { correlationId });
     if (idempotent && messageId !== undefined) note(this.#doneIds, messageId);
     this.counts.done++;
     this.remember(content);

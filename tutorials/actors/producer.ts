@@ -1,8 +1,9 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { Producer } from '../contract/index.ts';
 import { amqplibTable } from './amqplib-fields.ts';
-import type { Connection } from './connection.ts';
-import { openPublishChannel, type Outgoing, type PublishChannel } from './publish-channel.ts';
+import type { ActorConnection, Connection } from './connection.ts';
+import { SpokenConnection } from './protocols/spoken-connection.ts';
+import { openPublishChannel, type Outgoing, type Publisher, windowOf } from './publish-channel.ts';
 import { ActorClient } from './client.ts';
 import { Replies } from './replies.ts';
 
@@ -19,8 +20,8 @@ export interface Sending {
 }
 
 interface Channels {
-  connection: Connection;
-  publisher: PublishChannel;
+  connection: ActorConnection;
+  publisher: Publisher;
   replies: Replies | undefined;
 }
 
@@ -32,6 +33,7 @@ function compose(producer: Producer, number: number, routingKey: string): Outgoi
   const messageId = producer.messageId === undefined ? undefined : fill(producer.messageId);
   const expiration = producer.expirationMs;
   return {
+    producer,
     exchange,
     routingKey,
     content:
@@ -71,12 +73,18 @@ export class ProducerClient extends ActorClient<Producer> {
     this.#number = 0;
   }
 
-  protected async begin(connection: Connection): Promise<void> {
+  protected async begin(connection: Connection | SpokenConnection): Promise<void> {
     this.#channels = undefined;
-    const publisher = await openPublishChannel(connection, this.actor.confirms, (accepted) => {
+    const onConfirm = (accepted: boolean): void => {
       this.counts[accepted ? 'confirmed' : 'nacked']++;
       this.changed();
-    });
+    };
+    if (connection instanceof SpokenConnection) {
+      const publisher = connection.publisher(windowOf(this.actor.confirms), onConfirm);
+      this.#channels = { connection, publisher, replies: undefined };
+      return this.adjust();
+    }
+    const publisher = await openPublishChannel(connection, this.actor.confirms, onConfirm);
     publisher.channel.on('return', () => {
       this.counts.returned++;
       this.changed();

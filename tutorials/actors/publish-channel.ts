@@ -8,18 +8,25 @@ export interface Outgoing {
   routingKey: string;
   content: Buffer;
   options: Options.Publish;
+  /** It has the settings that the message was made with. */
+  producer: Producer;
 }
 
-/** A channel that publishes with one kind of assurance. */
-export interface PublishChannel {
-  channel: Channel;
+export interface Publisher {
   /** Resolves when the next message may be sent. */
   publish(message: Outgoing): Promise<unknown> | undefined;
   /** Resolves when the broker has dealt with everything published. */
   flush(): Promise<unknown>;
 }
 
+/** A channel that publishes with one kind of assurance. */
+interface PublishChannel extends Publisher {
+  channel: Channel;
+}
+
 const CONFIRM_WINDOW = 1000;
+
+export const windowOf = (confirms: Producer['confirms']): number => (confirms === 'each' ? 1 : CONFIRM_WINDOW);
 
 /** amqplib has the frames for transactions but no methods, so they are sent by their ids: class, then method. */
 const TX = { select: (90 << 16) | 10, commit: (90 << 16) | 20 };
@@ -35,7 +42,7 @@ export async function openPublishChannel(
   onConfirm: (accepted: boolean) => void,
 ): Promise<PublishChannel> {
   if (confirms === 'each' || confirms === 'batch') {
-    return confirmingChannel(connection, confirms === 'each' ? 1 : CONFIRM_WINDOW, onConfirm);
+    return confirmingChannel(connection, windowOf(confirms), onConfirm);
   }
   const channel = await connection.channel();
   channel.setMaxListeners(0);
@@ -58,18 +65,27 @@ async function confirmingChannel(
   onConfirm: (accepted: boolean) => void,
 ): Promise<PublishChannel> {
   const channel = await connection.confirmChannel();
-  const inFlight = new Set<Promise<void>>();
+  const answered = ({ exchange, routingKey, content, options }: Outgoing): Promise<void> => {
+    let resolve = (): void => undefined;
+    const answer = new Promise<void>((given) => (resolve = given));
+    channel.publish(exchange, routingKey, content, options, (error: unknown) => {
+      if (!connection.ended.aborted) onConfirm(!error);
+      resolve();
+    });
+    return answer;
+  };
+  return { channel, ...windowed(window, answered) };
+}
+
+/** Keeps at most `window` publishes waiting for their answers. */
+export function windowed(window: number, publish: (message: Outgoing) => Promise<void>): Publisher {
+  const inFlight = new Set<Promise<unknown>>();
   return {
-    channel,
-    publish({ exchange, routingKey, content, options }) {
-      let answered = (): void => undefined;
-      const confirm = new Promise<void>((resolve) => (answered = resolve));
-      channel.publish(exchange, routingKey, content, options, (error: unknown) => {
-        inFlight.delete(confirm);
-        if (!connection.ended.aborted) onConfirm(!error);
-        answered();
-      });
-      inFlight.add(confirm);
+    publish(message) {
+      const answer: Promise<unknown> = publish(message).finally(() => inFlight.delete(answer));
+      // Whoever waits for it hears of a failure, and the connection's end tells the rest.
+      answer.catch(() => undefined);
+      inFlight.add(answer);
       return inFlight.size < window ? undefined : inFlight.values().next().value;
     },
     flush: () => Promise.all(inFlight),

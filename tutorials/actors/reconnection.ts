@@ -3,7 +3,7 @@ import type { Actor } from '../contract/index.ts';
 
 /** The settings that a live connection cannot take on. */
 function fixedAtConnect(actor: Actor): unknown[] {
-  const shared = [actor.kind, actor.tls, actor.heartbeatSeconds, actor.running];
+  const shared = [actor.kind, actor.tls, actor.heartbeatSeconds, actor.running, actor.speaks];
   return actor.kind === 'producer'
     ? [...shared, actor.confirms, actor.calls, actor.replyQueue]
     : [...shared, actor.queue, actor.subscribe, actor.ack, actor.prefetch, actor.arguments];

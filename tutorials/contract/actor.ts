@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { bodyProblem, nameSchema, tableProblem } from '#broker/contract';
+import { speaksSchema } from './speaks.ts';
 import { requiredName, type Table, tableSchema } from './table.ts';
 
 /** These are far above what a canvas can show, and low enough that a slip of the finger cannot swamp a laptop. */
@@ -17,6 +18,7 @@ const common = {
   heartbeatSeconds: z.int().min(0).max(65_535).default(60),
   /** Connect again after the connection is lost. */
   reconnect: z.boolean().default(false),
+  speaks: speaksSchema.optional(),
 };
 
 export const producerSchema = z.object({
@@ -89,6 +91,8 @@ function standardBase64(text: string): string {
   return bare.padEnd(4 * Math.ceil(bare.length / 4), '=');
 }
 
+const AMQP_ONLY = ['tls', 'calls', 'giveUp', 'outputQueue', 'outputExchange'];
+
 export const actorSchema = storedActorSchema.superRefine((actor, context) => {
   const check = (field: string, message: string | undefined): void => {
     if (message) context.addIssue({ code: 'custom', path: [field], message });
@@ -97,6 +101,8 @@ export const actorSchema = storedActorSchema.superRefine((actor, context) => {
     const problem = tableProblem(table);
     check(field, problem && `is refused: ${problem}`);
   };
+  const amqpOnly = actor.speaks && Object.entries(actor).find(([field, value]) => AMQP_ONLY.includes(field) && value);
+  if (amqpOnly) check(amqpOnly[0], 'is only for an actor that speaks AMQP 0-9-1');
   if (actor.kind === 'consumer') return checkTable('arguments', actor.arguments);
   const isEncoded = actor.bodyEncoding === 'base64';
   checkTable('headers', actor.headers);
@@ -162,6 +168,7 @@ export type ActorFailure =
   | { cause: 'told'; reply: string }
   | { cause: 'cancelled'; queue: string }
   | { cause: 'overloaded'; held: number }
+  | { cause: 'plugin-off'; protocol: string }
   | { cause: 'lost' | 'no-tls' };
 
 export interface ActorStatus {

@@ -1,4 +1,4 @@
-import type { Arrival, Change, Draft, FeedMessage, Loss, OpenProbedVhost } from '#broker/contract';
+import type { Arrival, Change, Draft, FeedMessage, Loss, OpenProbedVhost, Ports } from '#broker/contract';
 
 /** Where built-in actors connect. */
 export interface Endpoint {
@@ -6,6 +6,8 @@ export interface Endpoint {
   host: string;
   amqpPort: number;
   httpPort: number;
+  /** A plugin's port is among these while it is on. */
+  ports?: Partial<Ports>;
   /** This is absent until the TLS listener is up. `ca` is PEM text. */
   tls?: { port: number; ca: string };
   /** A login for this run alone, with the rights of the user it was made for and no others. */
@@ -33,6 +35,8 @@ export interface Control {
   incarnationOf(vhost: string): unknown;
   /** Takes what earlier traffic has left off the vhost's picture: its closed publishers, and its totals. */
   clearPicture(vhost: string): void;
+  /** Forgets the vhost's retained MQTT messages. */
+  clearRetained(vhost: string): void;
   /**
    * Has the broker check an edit as that user, and say what it would destroy. `leaving` are the actors that are about
    * to be disconnected. Throws if it is refused.

@@ -12,3 +12,4 @@ export * from './samples.ts';
 export * from './scene.ts';
 export * from './shop.ts';
 export * from './table.ts';
+export * from './speaks.ts';

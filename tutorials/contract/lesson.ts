@@ -13,6 +13,7 @@ export const CHAPTERS = [
   'logs',
   'challenges',
   'spring',
+  'protocols',
 ] as const;
 export type Chapter = (typeof CHAPTERS)[number];
 
@@ -30,6 +31,8 @@ export interface LessonSummary {
   title: string;
   summary: string;
   minutes: number;
+  /** The lesson needs this plugin to be on. */
+  plugin?: string;
   stepCount: number;
   stepsDone: number;
   /** Counts the steps that only Show me has solved. */

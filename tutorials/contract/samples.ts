@@ -43,8 +43,8 @@ export type Instruction =
 export type StagedEvent =
   'kill' | 'freeze' | 'cut' | 'crash' | 'restart' | 'fault' | 'recover' | 'traceOn' | 'traceOff';
 
-/** One part of what a control does, by or to these actors. */
-export type ControlCall = { actors: string[] } & ({ code: string } | { event: StagedEvent });
+/** One part of what a control does, by or to these actors. Code names its language if that is not the chosen client's. */
+export type ControlCall = { actors: string[] } & ({ code: string; language?: 'javascript' } | { event: StagedEvent });
 
 /** `POST lessons/ID/calls`: what each control of the current step would do now, with the given values in its fields. */
 export interface StepCalls {

@@ -54,6 +54,8 @@ export interface Step {
 export interface Lesson {
   chapter: Chapter;
   minutes: number;
+  /** Its actors speak this plugin's protocol, and the studio offers to turn it on. */
+  plugin?: string;
   steps: readonly Step[];
   /** The scene offered ready-made in the playground. */
   showcase?: readonly Part[];

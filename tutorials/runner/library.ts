@@ -98,7 +98,7 @@ export function summaryOf(
   record: Finished = NOTHING_FINISHED,
 ): LessonSummary {
   const { title, body: summary } = sectionsOf(folder, language)('');
-  const { chapter, minutes, steps } = lesson;
+  const { chapter, minutes, plugin, steps } = lesson;
   const count = (ids: readonly string[]): number => steps.filter((step) => ids.includes(step.id)).length;
   return {
     id,
@@ -106,6 +106,7 @@ export function summaryOf(
     title,
     summary,
     minutes,
+    plugin,
     stepCount: steps.length,
     stepsDone: count(record.done),
     stepsShown: count(record.shown),

@@ -123,7 +123,10 @@ export class Sandbox {
     await registry.thread.call('closeOneOff', place.vhost);
     const statuses = registry.list(place);
     // The broker's counts of a client end only with its connection. All connect anew, so that they keep their order.
-    const isUsed = statuses.some(({ counts, state }) => counts.sent + counts.received > 0 || state === 'frozen');
+    // One of another protocol may keep its subscriptions in a queue that is about to be deleted.
+    const isUsed = statuses.some(
+      ({ actor, counts, state }) => counts.sent + counts.received > 0 || state === 'frozen' || actor.speaks,
+    );
     const wanted = new Set(scene.actors.map(({ name }) => name));
     await Promise.all(
       statuses.map(async ({ actor }) => {
@@ -132,6 +135,7 @@ export class Sandbox {
         await registry.thread.call('reset', { vhost: place.vhost, name: actor.name });
       }),
     );
+    control.clearRetained(place.vhost);
     await editor.force(place, [
       ...(await this.#emptying(mode)),
       { do: 'open-scene', scene: this.adapted(scene), mode },

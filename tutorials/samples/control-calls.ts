@@ -3,6 +3,7 @@ import type { Operation } from '../actors/operations.ts';
 import { producerSchema, type Actor, type ControlCall, type Producer } from '../contract/index.ts';
 import { actorOf, type Action, type Send } from '../runner/actions.ts';
 import { channelCall, repeat, type Calls } from './calls.ts';
+import { type Address, spokenLines } from './protocols/index.ts';
 import { sharesChannel, tidy } from './scripts.ts';
 import { sampleFile, type Lines } from './source.ts';
 
@@ -84,7 +85,12 @@ function worthShowing(actions: readonly Action[], isTrial: boolean): Action[] {
 }
 
 /** Writes what a control does as code. Neighbours by the same actor are joined, and so are actors with the same code. */
-export function controlCalls(calls: Calls, actions: readonly Action[], isTrial: boolean): ControlCall[] {
+export function controlCalls(
+  calls: Calls,
+  actions: readonly Action[],
+  isTrial: boolean,
+  address: Address,
+): ControlCall[] {
   const parts: ControlCall[] = [];
   const all = tidy(worthShowing(actions, isTrial));
   for (const [index, action] of all.entries()) {
@@ -95,11 +101,12 @@ export function controlCalls(calls: Calls, actions: readonly Action[], isTrial: 
       parts.push({ actors, event: action.event });
       continue;
     }
-    const lines = linesOf(calls, action, all[index - 1], all[index + 1]);
+    const spoken = spokenLines(action, address);
+    const lines = spoken ?? linesOf(calls, action, all[index - 1], all[index + 1]);
     const code = sampleFile({ path: '', language: 'text' }, lines).code.trimEnd();
     if (last && 'code' in last && last.actors.join() === actors.join()) last.code += `\n${code}`;
     else if (last && 'code' in last && last.code === code) last.actors.push(...actors);
-    else parts.push({ actors, code });
+    else parts.push(spoken ? { actors, code, language: 'javascript' } : { actors, code });
   }
   return parts;
 }

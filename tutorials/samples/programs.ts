@@ -106,9 +106,9 @@ export function programMaker(scene: Scene): (actor: Actor, script?: readonly Act
 }
 
 const isAttached = (actor: Actor): boolean =>
-  actor.kind === 'producer' || actor.queue !== '' || actor.subscribe !== undefined;
+  !actor.speaks && (actor.kind === 'producer' || actor.queue !== '' || actor.subscribe !== undefined);
 
-/** Gives each actor a program, or one for each of its scripts, and ends with `setup`. */
+/** Gives each actor of AMQP 0-9-1 a program, or one for each of its scripts, and ends with `setup`. */
 export function programsOf(
   scene: Scene,
   scriptsOf: (actor: Actor) => (readonly Action[])[],

@@ -25,6 +25,7 @@ import { javaProject } from './java.ts';
 import { PIKA } from './pika-calls.ts';
 import { pikaProject } from './pika.ts';
 import { programsOf, type Program } from './programs.ts';
+import { type Address, spokenProject } from './protocols/index.ts';
 import { readme } from './readme.ts';
 import { SPRING } from './spring-calls.ts';
 import { springProject } from './spring.ts';
@@ -62,7 +63,12 @@ function withActorsOf(step: Step, scene: Scene): Scene {
 export function sampleRoutes(scenes: Scenes, lessons: OpenLessons): Hono<CourseEnv> {
   async function look(
     place: Place,
-  ): Promise<{ scene: Scene; endpoint: Endpoint; dryRun: (scene: Scene, sent?: [string, number][]) => DryRun }> {
+  ): Promise<{
+    scene: Scene;
+    endpoint: Endpoint;
+    address: Address;
+    dryRun: (scene: Scene, sent?: [string, number][]) => DryRun;
+  }> {
     const [scene, status, snapshot] = await Promise.all([
       scenes.read(place),
       scenes.status(place),
@@ -74,11 +80,16 @@ export function sampleRoutes(scenes: Scenes, lessons: OpenLessons): Hono<CourseE
     // This is the login that the Connect page shows. The actors' own one must not appear in code.
     const login = { username, password: password ?? PASSWORD_PLACEHOLDER };
     const address = { host, amqpPort: ports.amqp, httpPort: ports.http, tls: { port: ports.amqps, ca: '' }, ...login };
-    return { scene, endpoint, dryRun: (start, sent) => new DryRun(start, snapshot, address, sent) };
+    return {
+      scene,
+      endpoint,
+      address: { host, ports, vhost: place.vhost, ...login },
+      dryRun: (start, sent) => new DryRun(start, snapshot, address, sent),
+    };
   }
 
   async function write(place: Place, query: { client: SampleClient; actor?: string }): Promise<Written> {
-    const { scene, endpoint, dryRun } = await look(place);
+    const { scene, endpoint, address, dryRun } = await look(place);
     const step = lessons.at(place)?.step;
     const written = (programs: Program[]): Written => ({
       project: WRITERS[query.client](programs, { endpoint, url: amqpUrl(endpoint) }),
@@ -97,6 +108,10 @@ export function sampleRoutes(scenes: Scenes, lessons: OpenLessons): Hono<CourseE
     const start = step.repair ? scene : sceneOf(step.scene);
     const actor = [...start.actors, ...scene.actors].find(({ name }) => name === query.actor);
     if (!actor) throw new ApiError(404, `there is no producer or consumer named '${query.actor}'`);
+    if (actor.speaks) {
+      const actions = (await movesFrom(start)).flatMap((move) => move.actions);
+      return { project: spokenProject(actor, actor.speaks, actions, address), programs: [], endpoint };
+    }
     const { programs, instructions, caveat } = stepPlan(start, actor, await movesFrom(start));
     const result = written(programs);
     const { files } = result.project;
@@ -123,7 +138,7 @@ export function sampleRoutes(scenes: Scenes, lessons: OpenLessons): Hono<CourseE
     })
     .on('POST /warren/lessons/:id/calls', async (c, { body: { client, values } }) => {
       const { step, state } = lessons.get(c.req.param('id'), c.var.user);
-      const { scene, dryRun } = await look({ user: c.var.user, vhost: state.vhost });
+      const { scene, address, dryRun } = await look({ user: c.var.user, vhost: state.vhost });
       const sent = state.actors.map(({ actor, counts }): [string, number] => [actor.name, counts.sent]);
       const controls: Record<string, ControlCall[]> = {};
       for (const [id, control] of controlsOf(step)) {
@@ -133,6 +148,7 @@ export function sampleRoutes(scenes: Scenes, lessons: OpenLessons): Hono<CourseE
             CALLS[client],
             await run.press(control, valuesOf(control, values[id] ?? {})),
             run.isTrial,
+            address,
           );
         } catch (error) {
           // The control needs an actor that another has yet to add. A press would say so, and make no call.

@@ -36,6 +36,7 @@ export const inspector = {
       'The broker cancelled this consumer of “{{queue}}”, as it does when the queue or the permission to read it goes.',
     overloaded: 'It ran out of room holding {{held}} messages. Use manual acks and a prefetch.',
     lost: 'Its connection to the broker was lost. Start connects it again.',
+    'plugin-off': 'The plugin for its protocol, {{protocol}}, is off. Turn that on in Settings.',
     'no-tls': 'The TLS port is not open. Turn its TLS off, or see Settings.',
   },
   asDeadLetter: 'As a dead letter',

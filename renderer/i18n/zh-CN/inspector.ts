@@ -36,6 +36,7 @@ export const inspector: Catalogue['inspector'] = {
     cancelled: 'Broker 取消了它对“{{queue}}”的订阅。队列被删除或失去读取权限时就会这样。',
     overloaded: '它持有 {{held}} 条消息，内存已不够用。请改用手动确认并设置预取数。',
     lost: '它与 Broker 的连接已断开。点击“启动”可重新连接。',
+    'plugin-off': '它所用协议 {{protocol}} 的插件未开启。请在“设置”中开启。',
     'no-tls': 'TLS 端口未开启。请关闭它的 TLS，或查看“设置”。',
   },
   asDeadLetter: '成为死信之后',

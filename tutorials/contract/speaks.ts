@@ -1,0 +1,19 @@
+import { z } from 'zod';
+import { nameSchema } from '#broker/contract';
+
+/** Its routing keys are topics, or topic filters, and its name is its client id. */
+const mqtt = z.object({
+  protocol: z.literal('mqtt'),
+  qos: z.literal([0, 1]).default(1),
+  retain: z.boolean().default(false),
+  /** Its session outlives its connection. */
+  keepsSession: z.boolean().default(false),
+  will: z.object({ topic: nameSchema, body: z.string().max(1000) }).optional(),
+});
+
+/** An actor speaks AMQP 0-9-1 unless it has this. Each protocol has its own settings. */
+export const speaksSchema = z.discriminatedUnion('protocol', [mqtt]);
+
+export type Speaks = z.output<typeof speaksSchema>;
+export type SpokenProtocol = Speaks['protocol'];
+export type SpeaksOf<Protocol extends SpokenProtocol> = Extract<Speaks, { protocol: Protocol }>;

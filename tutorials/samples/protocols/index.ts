@@ -1,0 +1,76 @@
+import type { Actor, SampleProject, Speaks, SpokenProtocol } from '../../contract/index.ts';
+import { type Action, actorOf, type Send } from '../../runner/actions.ts';
+import { about, indenter, type Lines, quote, quoteBase64, sampleFile, templateParts } from '../source.ts';
+import { MQTT } from './mqtt.ts';
+import type { Address, SpokenCalls } from './spoken-calls.ts';
+
+export type { Address };
+
+const CALLS: Record<SpokenProtocol, SpokenCalls> = { mqtt: MQTT };
+/** More messages than this are written as a loop. */
+const MOST_SPELLED_OUT = 5;
+
+function sending(calls: SpokenCalls, { producer, first, count }: Send): Lines {
+  const keys = producer.routingKeys;
+  const body = (known: { n?: number; key?: string }): string =>
+    producer.bodyEncoding === 'base64'
+      ? `Buffer.from(${quoteBase64(producer.body)}, "base64")`
+      : templateParts(producer.body, known)
+          .flatMap((part, index) => (index % 2 ? part : index === 0 || part !== '' ? quote(part) : []))
+          .join(' + ');
+  if (count <= MOST_SPELLED_OUT) {
+    return Array.from({ length: count }, (_, index) => {
+      const key = keys[index % keys.length] ?? '';
+      return calls.publish(producer, quote(key), body({ n: first + index, key }));
+    });
+  }
+  const [key] = keys.length === 1 ? keys : [];
+  return [
+    `for (let n = ${first}; n <= ${first + count - 1}; n++) {`,
+    indenter(2)(
+      key === undefined && `const key = [${keys.map(quote).join(', ')}][(n - ${first}) % ${keys.length}];`,
+      calls.publish(producer, key === undefined ? 'key' : quote(key), body({ key })),
+    ),
+    '}',
+  ];
+}
+
+const starting = (calls: SpokenCalls, actor: Actor, address: Address): Lines => [
+  calls.connect(actor, address),
+  actor.kind === 'consumer' && calls.subscribe(actor),
+];
+
+/** Writes an action of an actor that speaks another protocol. It returns undefined for any other action. */
+export function spokenLines(action: Action, address: Address): Lines {
+  const actor = action.do === 'send' ? action.producer : 'actor' in action ? action.actor : undefined;
+  if (!actor?.speaks) return undefined;
+  const calls = CALLS[actor.speaks.protocol];
+  if (action.do === 'send') return sending(calls, action);
+  return action.do === 'start' || action.do === 'change'
+    ? starting(calls, actor, address)
+    : action.do === 'stop'
+      ? calls.close
+      : [];
+}
+
+/** Writes one program for such an actor's part in a step. Only what it sends, and its usual subscription, are in it. */
+export function spokenProject(actor: Actor, { protocol }: Speaks, actions: Action[], address: Address): SampleProject {
+  const calls = CALLS[protocol];
+  const own = actions.filter((action) => actorOf(action) === actor.name);
+  const sends = own.filter((action) => action.do === 'send');
+  const usual: Send[] =
+    actor.kind === 'producer' ? [{ do: 'send', producer: actor, first: 1, count: 1, perSecond: 0 }] : [];
+  const path = `${actor.kind === 'producer' ? 'send' : 'receive'}.mjs`;
+  const file = sampleFile(
+    { path, language: 'javascript', run: `node ${path}`, actor: actor.name },
+    calls.imports,
+    '',
+    about(`actor:${actor.name}`, [
+      starting(calls, actor, address),
+      (sends.length > 0 ? sends : usual).map((send) => sending(calls, send)),
+      actor.kind === 'producer' && calls.close,
+    ]),
+  );
+  const caveat = own.length > sends.length ? 'staged' : actor.kind === 'producer' && own.length === 0 ? 'idle' : null;
+  return { client: 'amqplib', install: calls.install, files: [file], plan: { steps: [{ do: 'run', path }], caveat } };
+}
