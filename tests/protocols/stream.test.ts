@@ -38,6 +38,26 @@ test('a flood arrives whole and in order, with frames that take many turns and m
   ]);
 });
 
+test('untraced messages are stored in batches, which nobody who reads them can tell', async ({ broker }) => {
+  const client = await publishing(broker, { reference: 'app' });
+  await client.confirmed(0, [...numbered(1, 4), [3, 'repeat'], [5, subBatch(['5', '6'])], [7, blob('7')]]);
+  await broker.restart();
+  const stream = broker.vhost.queue('s');
+  expect(Array.from(stream.browse(2), ({ message }) => message.body.toString())).toEqual(['3', '4', '5', '6', '7']);
+  const channel = await broker.channel();
+  await channel.prefetch(1);
+  const received = [];
+  const take = (message) => (
+    received.push(`${message.properties.headers['x-stream-offset']} ${message.content}`),
+    channel.ack(message)
+  );
+  await channel.consume('s', take, { arguments: { 'x-stream-offset': 2 } });
+  await expect.poll(() => received).toEqual(['2 3', '3 4', '4 5', '5 6', '6 7']);
+  const again = await publishing(broker, { reference: 'app' });
+  await again.confirmed(0, numbered(7, 4));
+  expect([stream.ready, broker.vhost.counts.published, broker.vhost.defaultExchange.counts.routed]).toEqual([10, 3, 3]);
+});
+
 test('an offset is resolved to that of the message that a subscription would start at', async ({ broker }) => {
   const client = await publishing(broker);
   await client.confirmed(0, numbered(1, 2));

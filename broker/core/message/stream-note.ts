@@ -6,20 +6,25 @@ export const OPAQUE = 64;
 
 const FILTERED = 1;
 const SEQUENCED = 2;
-const COMPRESSED = 4;
+const BATCHED = 4;
+const COMPRESSED = 8;
 
 /** The stream protocol says this beside a message. It lies in the message's own record, so a crash keeps both or neither. */
 export interface StreamNote {
   filterValue?: Text;
   /** The publisher has a name, by which its messages are deduplicated. */
   sequence?: { reference: string; publishingId: bigint };
-  /** The body is a compressed batch of so many messages, which only stream clients can open. */
-  compressed?: number;
+  /**
+   * The body is so many messages, each after its size in four bytes. If it is compressed it is a sub-batch as it was
+   * published, which only stream clients can open.
+   */
+  batch?: { count: number; isCompressed: boolean };
 }
 
-export function writeNote(writer: ByteWriter, { filterValue, sequence, compressed }: StreamNote): void {
-  writer.u8((filterValue === undefined ? 0 : FILTERED) | (sequence ? SEQUENCED : 0) | (compressed ? COMPRESSED : 0));
-  if (compressed) writer.u16(compressed);
+export function writeNote(writer: ByteWriter, { filterValue, sequence, batch }: StreamNote): void {
+  const batching = batch ? BATCHED | (batch.isCompressed ? COMPRESSED : 0) : 0;
+  writer.u8((filterValue === undefined ? 0 : FILTERED) | (sequence ? SEQUENCED : 0) | batching);
+  if (batch) writer.u16(batch.count);
   if (filterValue !== undefined) writer.longText(filterValue);
   if (!sequence) return;
   writer.shortText(sequence.reference);
@@ -39,7 +44,7 @@ export function noteOf(message: Message): StreamNote {
   if (!(message.flags & NOTED)) return note;
   const reader = openNote(message);
   const parts = reader.u8();
-  if (parts & COMPRESSED) note.compressed = reader.u16();
+  if (parts & BATCHED) note.batch = { count: reader.u16(), isCompressed: (parts & COMPRESSED) !== 0 };
   if (parts & FILTERED) note.filterValue = reader.text(reader.u32());
   if (parts & SEQUENCED) {
     const reference = reader.shortText().toString();
@@ -48,12 +53,15 @@ export function noteOf(message: Message): StreamNote {
   return note;
 }
 
-/** Returns how many messages a compressed batch holds, or 0 for any other message. */
-export function compressedCount(message: Message): number {
+/** Returns how many messages a batch holds, or 0 for any other message. */
+export function batchCount(message: Message): number {
   if (!(message.flags & OPAQUE && message.flags & NOTED)) return 0;
   const reader = openNote(message);
-  return reader.u8() & COMPRESSED ? reader.u16() : 0;
+  return reader.u8() & BATCHED ? reader.u16() : 0;
 }
+
+export const isCompressed = (message: Message): boolean =>
+  batchCount(message) > 0 && (openNote(message).u8() & COMPRESSED) !== 0;
 
 export function filterValueOf(message: Message): string | undefined {
   return noteOf(message).filterValue?.toString() ?? textOf(message.header('x-stream-filter-value'));

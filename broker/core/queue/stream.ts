@@ -4,7 +4,7 @@ import { describe, refusalAbout } from '../access/names.ts';
 import { withDeliveryHeaders } from '../message/delivery-headers.ts';
 import { type Message, NOTED } from '../message/message.ts';
 import { STORED } from '../message/outcome.ts';
-import { compressedCount, noteOf } from '../message/stream-note.ts';
+import { batchCount, isCompressed, noteOf } from '../message/stream-note.ts';
 import { Timer } from '../scheduling/clock.ts';
 import type { Consumer } from './consumer.ts';
 import { Entry } from './entry.ts';
@@ -23,6 +23,7 @@ import {
 } from './streams/reading.ts';
 import { Segments } from './streams/segments.ts';
 import { Tracking } from './streams/tracking.ts';
+import { isPlainBatch, unpack } from './streams/unpack.ts';
 
 /** This much `Message.weight` is dropped, or passed over by a filter, before other clients get a turn. */
 const MESSAGES_PER_TURN = 10_000;
@@ -65,9 +66,9 @@ export class Stream extends Queue {
   enqueue(message: Message): number {
     const { clock, messages } = this.vhost;
     const entry = new Entry(message);
-    const count = compressedCount(message) || 1;
+    const count = batchCount(message) || 1;
     entry.sequence = this.nextOffset + count - 1;
-    entry.time = this.#chunks.stamp(message.packedSize);
+    entry.time = this.#chunks.stamp(count, message.packedSize);
     messages.append(entry, this.ownerId, entry.time);
     this.counts.enqueued += count;
     this.#keep(entry, count, clock.now());
@@ -80,7 +81,7 @@ export class Stream extends Queue {
   restore(entry: Entry): void {
     const note = entry.message.flags & NOTED ? noteOf(entry.message) : undefined;
     if (note?.sequence) this.tracking.noteSequence(note.sequence.reference, note.sequence.publishingId, entry.sequence);
-    const count = note?.compressed ?? 1;
+    const count = note?.batch?.count ?? 1;
     // A chunk's offsets are consecutive, so one that damage has torn is delivered in parts.
     if (entry.time === this.#lastTime && entry.sequence - count >= this.nextOffset) entry.time += CHUNK_STEP_MS / 2;
     this.#keep(entry, count, entry.time);
@@ -147,8 +148,16 @@ export class Stream extends Queue {
     throw this.unsupported(`basic.get not supported by stream queues ${describe(this)}`);
   }
 
-  browse(skip: number): Iterable<Entry> {
-    return this.#pages.browse(skip);
+  *browse(skip: number): Generator<Entry> {
+    if (this.#segments.batched === 0) return yield* this.#pages.browse(skip);
+    const fromOffset = this.nextOffset - this.ready + skip;
+    const cursor = this.#seek({ fromOffset, fromTime: 0 });
+    try {
+      for (let entry = cursor?.read(); entry; entry = cursor?.read())
+        yield* isPlainBatch(entry) ? unpack(this.vhost.broker.pager.pool, entry, fromOffset) : [entry];
+    } finally {
+      cursor?.release();
+    }
   }
 
   async empty(): Promise<void> {
@@ -240,6 +249,7 @@ export class Stream extends Queue {
   #stopReading(consumer: Consumer): Reading | undefined {
     const reading = this.#readings.get(consumer);
     reading?.cursor?.release();
+    reading?.unpacking?.return(undefined);
     for (const consumers of [this.#readings, this.#awake, this.#caughtUp, this.#awaitingChunk])
       consumers.delete(consumer);
     return reading;
@@ -260,14 +270,13 @@ export class Stream extends Queue {
 
   /** Returns 1 for a delivery, the negative weight of a message that was passed over, or 0 at the end. */
   #releaseMessage(consumer: Consumer, reading: Reading): number {
-    const entry = this.#cursorOf(reading)?.read();
+    const entry = this.#nextMessage(consumer, reading);
     if (!entry) return 0;
     const { message } = entry;
-    this.#advance(consumer, reading, firstOffsetOf(entry), entry.sequence);
     if (isBefore(reading, entry.sequence, entry.time) || !reading.wants(message)) return -message.weight;
     // As in RabbitMQ, only a stream client is given a compressed batch.
-    if (compressedCount(message) > 0) {
-      this.vhost.observer.batchSkipped?.(consumer, compressedCount(message));
+    if (isCompressed(message)) {
+      this.vhost.observer.batchSkipped?.(consumer, batchCount(message));
       return -message.weight;
     }
     if (consumer.wants) {
@@ -281,7 +290,17 @@ export class Stream extends Queue {
     return 1;
   }
 
-  /** Returns the number of entries that it delivered, or that of those passed over as a negative, or 0 at the end. */
+  #nextMessage(consumer: Consumer, reading: Reading): Entry | undefined {
+    const unpacked = reading.unpacking?.next().value;
+    if (unpacked) return unpacked;
+    const entry = this.#cursorOf(reading)?.read();
+    if (entry) this.#advance(consumer, reading, firstOffsetOf(entry), entry.sequence);
+    const opens = entry && isPlainBatch(entry) && !isBefore(reading, entry.sequence, entry.time);
+    reading.unpacking = opens ? unpack(this.vhost.broker.pager.pool, entry, reading.fromOffset) : undefined;
+    return reading.unpacking?.next().value ?? entry;
+  }
+
+  /** Returns the weight of what it delivered, or that of what it passed over as a negative, or 0 at the end. */
   #releaseChunk(consumer: Consumer, reading: Reading, sink: ChunkSink): number {
     const cursor = this.#cursorOf(reading);
     const time = cursor?.nextTime();
@@ -291,14 +310,15 @@ export class Stream extends Queue {
     while (entries.length < MESSAGES_PER_TURN && cursor.nextTime() === time);
     const [first, last] = [firstOffsetOf(entries[0] as Entry), (entries.at(-1) as Entry).sequence];
     this.#advance(consumer, reading, first, last);
-    if (isBefore(reading, last, time) || !entries.some(({ message }) => reading.wants(message))) return -entries.length;
+    const weight = entries.reduce((sum, { message }) => sum + message.weight, 0);
+    if (isBefore(reading, last, time) || !entries.some(({ message }) => reading.wants(message))) return -weight;
     const count = last + 1 - first;
     consumer.credit--;
     consumer.counts.delivered += count;
     this.counts.deliveredNoAck += count;
     this.noteChange();
     sink.deliver(entries, count);
-    return entries.length;
+    return weight;
   }
 
   #advance(consumer: Consumer, reading: Reading, first: number, last: number): void {

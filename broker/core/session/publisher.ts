@@ -115,6 +115,18 @@ export class Publisher {
     return outcome;
   }
 
+  /** Sends many untraced messages that are packed as one, along a route that leads straight to a stream. */
+  sendBatch(batch: Message, route: Route, count: number): number {
+    const { exchange, hops } = route;
+    if (exchange !== this.#talliedExchange) this.#switchTally(exchange);
+    this.#tally.published += count;
+    this.vhost.counts.published += count;
+    // `follow` counts the batch as one.
+    for (const name of ['received', 'routed', 'copies'] as const) exchange.counts[name] += count - 1;
+    for (const binding of hops[0]?.matched ?? []) binding.matched += count - 1;
+    return follow(route, batch, this);
+  }
+
   /** Makes a message for `admit`, within the limits that frames would have set. */
   compose(exchange: string, routingKey: Text, properties: Properties, body: Buffer): Message {
     this.checkSize(body.length);

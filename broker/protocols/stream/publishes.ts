@@ -1,20 +1,15 @@
-import { type ConfirmRun, encodeAddress } from '../../core/index.ts';
-import {
-  type StreamNote,
-  type StreamPublisher,
-  type StreamSession,
-  writeNote,
-} from '../../core/session/streams/index.ts';
-import { ByteReader, ByteWriter, Refusal } from '../../fields/index.ts';
+import type { ConfirmRun } from '../../core/index.ts';
+import type { StreamPublisher, StreamSession } from '../../core/session/streams/index.ts';
+import { ByteReader, ByteWriter, Refusal, wordsOf } from '../../fields/index.ts';
 import type { ByteStream } from '../../transport/index.ts';
 import { EntryReader, PREFIX_BYTES, SUB_BATCH_PREFIX_BYTES } from './codec/index.ts';
-import { opaqueMessage, publishedMessage } from './messages.ts';
 import type { Options } from './options.ts';
 import { Unconfirmed, writeErrors } from './unconfirmed.ts';
 
 /** The entries of a publish follow its publisher's id and their count. */
 const ENTRIES_AT = PREFIX_BYTES + 5;
-const NO_NOTE: StreamNote = {};
+/** A text of the protocol has a signed length. */
+const LONGEST_FILTER_BYTES = 0x7fff;
 
 /** Reports a refusal, and returns the code for it. */
 type Report = (cause: unknown) => number;
@@ -27,12 +22,6 @@ export class Publishes {
   readonly #report: Report;
   readonly #unconfirmed = new Unconfirmed();
   readonly #ids = new ByteWriter();
-  readonly #address = new ByteWriter();
-  /** The address is of this publisher's stream, and its note begins after so many bytes. */
-  #addressed: StreamPublisher | undefined;
-  #noteAt = 0;
-  #note: StreamNote | undefined;
-  #addressView: Buffer = Buffer.alloc(0);
   /** A publish that was put off half way has been handled this far. */
   #handledBytes = 0;
   #awaitsConfirms = false;
@@ -75,15 +64,16 @@ export class Publishes {
     const numbered = this.#unconfirmed.lastNumber - this.#outstanding;
     let [entryAt, last] = [entries.position, this.#unconfirmed.lastNumber];
     let publisher: StreamPublisher | undefined;
+    let failure: { cause: unknown; ids: Buffer } | undefined;
     ids.length = 0;
     try {
-      (publisher = this.#streams.publisher(publisherId)).check();
+      (publisher = this.#streams.publisher(publisherId)).begin();
       for (let goesOn = true; goesOn && !entries.done; goesOn = this.#stream.input.proceed()) {
         entryAt = entries.position;
         entries.next(version);
         this.#publish(publisher, entries);
         // An entry that a probe has lost takes no number, and is never answered.
-        if (last === (last = numbered + this.#outstanding)) continue;
+        if (last === (last = numbered + this.#outstanding + publisher.batched)) continue;
         ids.copy(entries.bytes, entries.idAt, entries.idAt + 8);
         ends.push(last);
       }
@@ -93,49 +83,32 @@ export class Publishes {
       for (entries.position = entryAt; !entries.done; refused.copy(entries.bytes, entries.idAt, entries.idAt + 8))
         entries.next(version);
       if (publisher) publisher.counts.errored += refused.length / 8;
-      const code = this.#report(cause);
-      writeErrors(this.#stream.output.begin(), publisherId, refused.view(), code);
+      failure = { cause, ids: refused.view() };
     }
+    publisher?.finish();
     if (publisher) this.#unconfirmed.add(publisher, Buffer.from(ids.view()), ends);
+    if (!failure) return;
+    const code = this.#report(failure.cause);
+    writeErrors(this.#stream.output.begin(), publisherId, failure.ids, code);
   }
 
   #publish(publisher: StreamPublisher, entry: EntryReader): void {
-    const { bytes, dataAt, position, isSubBatch } = entry;
-    const { pool } = this.#stream.broker;
-    const { reference } = publisher;
+    const { bytes, dataAt, position, isSubBatch, filterAt } = entry;
     publisher.counts.published++;
     if (isSubBatch) this.#checkSubBatch(publisher, entry);
     this.#streams.session.publisher.checkSize(position - dataAt);
     this.#stream.input.spend((isSubBatch ? entry.count : 0) + ((position - dataAt) >>> 13));
-    const publishingId = reference === '' ? undefined : bytes.readBigUInt64BE(entry.idAt);
-    if (publishingId !== undefined && publisher.dropsRepeat(publishingId)) return;
+    const id = publisher.reference === '' ? undefined : wordsOf(bytes).getBigUint64(entry.idAt);
+    if (id !== undefined && publisher.dropsRepeat(id)) return;
     const filterValue =
-      entry.filterAt < 0
-        ? undefined
-        : bytes.subarray(entry.filterAt, Math.min(entry.filterEnd, entry.filterAt + 0x7fff));
-    const sequence = publishingId === undefined ? undefined : { reference, publishingId };
-    const note = filterValue || sequence ? { filterValue, sequence } : NO_NOTE;
-    if (!isSubBatch)
-      return publisher.append(
-        publishedMessage(pool, this.#addressOf(publisher, note), bytes, dataAt, position),
-        publishingId,
-      );
-    if (entry.compression !== 0) {
-      const address = this.#addressOf(publisher, { ...note, compressed: entry.count });
-      return publisher.append(
-        opaqueMessage(pool, address, bytes, dataAt - SUB_BATCH_PREFIX_BYTES, position),
-        publishingId,
-      );
-    }
-    // Only the last message has the id, so that a sub-batch which a crash cut short is no repeat when it comes again.
-    const withoutId = { filterValue };
+      filterAt < 0 ? undefined : bytes.subarray(filterAt, Math.min(entry.filterEnd, filterAt + LONGEST_FILTER_BYTES));
+    if (!isSubBatch) return publisher.append(bytes, dataAt, position, id, filterValue);
+    if (entry.compression !== 0)
+      return publisher.appendCompressed(bytes.subarray(dataAt - SUB_BATCH_PREFIX_BYTES, position), entry.count, id);
     for (const batch = new ByteReader(bytes, dataAt, position); !batch.done;) {
       const at = batch.skip(batch.u32());
-      const address = this.#addressOf(publisher, batch.done ? note : withoutId);
-      publisher.append(
-        publishedMessage(pool, address, bytes, at, batch.position),
-        batch.done ? publishingId : undefined,
-      );
+      // Only the last message has the id, so that a sub-batch which a crash cut short is no repeat when it comes again.
+      publisher.append(bytes, at, batch.position, batch.position === position ? id : undefined);
     }
   }
 
@@ -144,21 +117,5 @@ export class Publishes {
     if (!problem) return;
     const facts = { rule: 'stream-publisher', argument: 'sub-batch', kind: 'queue', name: stream.name } as const;
     throw new Refusal('PRECONDITION_FAILED', `a sub-batch was refused: ${problem}`, facts);
-  }
-
-  /** The bytes are good until the next call. */
-  #addressOf(publisher: StreamPublisher, note: StreamNote): Buffer {
-    const address = this.#address;
-    if (publisher === this.#addressed && note === this.#note) return this.#addressView;
-    if (publisher !== this.#addressed) {
-      address.length = 0;
-      address.append(encodeAddress('', publisher.stream.name));
-      this.#noteAt = address.length;
-      this.#addressed = publisher;
-    }
-    address.length = this.#noteAt;
-    writeNote(address, (this.#note = note));
-    this.#addressView = address.view();
-    return this.#addressView;
   }
 }

@@ -24,15 +24,15 @@ export class ChunkClock {
     this.#closed = closed;
   }
 
-  /** Returns the time, on the wall clock, of one more message. */
-  stamp(bytes: number): number {
+  /** Returns the time, on the wall clock, of one more entry, which holds so many messages. */
+  stamp(messages: number, bytes: number): number {
     if (this.openTime === 0) process.nextTick(this.#close);
-    if (this.openTime === 0 || this.#messages === MOST_CHUNK_MESSAGES || this.#bytes >= MOST_CHUNK_BYTES) {
+    if (this.openTime === 0 || this.#messages + messages > MOST_CHUNK_MESSAGES || this.#bytes >= MOST_CHUNK_BYTES) {
       const now = this.#clock.toWall(this.#clock.now());
       this.openTime = this.#lastTime = Math.floor(this.#lastTime) === now ? this.#lastTime + CHUNK_STEP_MS : now;
       this.#messages = this.#bytes = 0;
     }
-    this.#messages++;
+    this.#messages += messages;
     this.#bytes += bytes;
     return this.openTime;
   }

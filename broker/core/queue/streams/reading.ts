@@ -1,6 +1,6 @@
 import { type Field, integerOf, textOf } from '../../../fields/index.ts';
 import type { Message } from '../../message/message.ts';
-import { compressedCount, filterValueOf } from '../../message/stream-note.ts';
+import { batchCount, filterValueOf } from '../../message/stream-note.ts';
 import { parseAgeMs } from '../argument-checks.ts';
 import type { Consumer } from '../consumer.ts';
 import type { Entry } from '../entry.ts';
@@ -15,7 +15,7 @@ export interface Start {
 export interface ChunkSink {
   /** A chunk is delivered if this holds for any message in it. */
   wants: Reading['wants'];
-  /** The entries are good only during the call. `count` includes the messages in compressed batches. */
+  /** The entries are good only during the call. `count` includes the messages in batches. */
   deliver(entries: Entry[], count: number): void;
   /** The consumer has left the stream, for whatever reason. */
   ended(): void;
@@ -24,6 +24,8 @@ export interface ChunkSink {
 /** One consumer's place in a stream. */
 export interface Reading extends Start {
   cursor?: Cursor;
+  /** A consumer that is given single messages has yet to read these, of the batch before its cursor. */
+  unpacking?: Generator<Entry, undefined>;
   /** Once it has read any message, this is the offset after the last one. */
   nextOffset?: number;
   wants: (message: Message) => boolean;
@@ -33,8 +35,8 @@ export interface Reading extends Start {
 export const isBefore = ({ fromOffset, fromTime }: Start, offset: number, time: number): boolean =>
   offset < fromOffset || time < fromTime;
 
-/** A compressed batch takes an offset for each message in it, and its entry has the last of them. */
-export const firstOffsetOf = ({ sequence, message }: Entry): number => sequence + 1 - (compressedCount(message) || 1);
+/** A batch takes an offset for each message in it, and its entry has the last of them. */
+export const firstOffsetOf = ({ sequence, message }: Entry): number => sequence + 1 - (batchCount(message) || 1);
 
 export function valueFilter(words: string[], matchesUnfiltered: boolean): Reading['wants'] {
   const values = new Set<string | undefined>(words);

@@ -3,7 +3,7 @@ import type { QueueSettings } from '../queue-settings.ts';
 /** The unit of retention, as in RabbitMQ: the oldest segment goes whole, and the newest always stays. */
 interface Segment {
   entries: number;
-  /** A compressed batch is one entry and many messages. */
+  /** A batch is one entry and many messages. */
   messages: number;
   bytes: number;
   /** It is read from the vhost's clock, so that a pause ages nothing. */

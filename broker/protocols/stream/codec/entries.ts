@@ -49,6 +49,7 @@ export class EntryReader extends ByteReader {
   /** Says what is wrong with the sub-batch last read, as far as can be told without decompressing it. */
   subBatchProblem(mostUncompressedBytes: number): string | undefined {
     const { count, compression, uncompressedSize, dataAt, position } = this;
+    if (this.filterAt >= 0) return 'it has a filter value, which only a single message can';
     if (count === 0 || dataAt === position) return 'it is empty';
     if (compression >= COMPRESSIONS.length) return `there is no compression type ${compression}`;
     if (uncompressedSize > mostUncompressedBytes)
