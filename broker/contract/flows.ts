@@ -1,7 +1,8 @@
 import type { Fate, JourneyStep, MessageStory } from './messages.ts';
 
-/** How a parent is known: by the reply's address and id, by the trace, or as the one message that the publisher held. */
-export type FlowLink = 'reply' | 'traceparent' | 'held';
+/** How a parent is known: by a reply's address and id, by Celery's headers, by the trace, or as the one message held. */
+export const FLOW_LINKS = ['reply', 'celery', 'traceparent', 'held'] as const;
+export type FlowLink = (typeof FLOW_LINKS)[number];
 
 export interface FlowMessage extends MessageStory {
   /** It is null for the root, and where the parent is not in the answer. */

@@ -87,13 +87,13 @@ export function linkLabel({ keys, queues }: MapLink): string[] {
 
 /**
  * Mermaid reads a label as Markdown and HTML, and finds its own keywords even between quotes. So only letters and
- * digits, and the harmless marks between two of them, stand for themselves. The rest become entity codes.
+ * digits, and a few marks where they are harmless, stand for themselves. The rest become entity codes.
  */
 function mermaidText(text: string): string {
   return text
     .replace(/\p{Cc}/gu, '\uFFFD')
     .replace(
-      /[^\p{L}\p{N} ._-]|(?<![\p{L}\p{N}])[._-]|[ ._-](?![\p{L}\p{N}])|^ |(?<=direction) |(?<=www)\./giu,
+      /[^\p{L}\p{N} ()→…._-]|(?<![\p{L}\p{N}])[._-]|[._-](?![\p{L}\p{N}])|^ | $| (?= )|(?<=^\d+)\)|(?<=direction) |(?<=www)\./giu,
       (mark) => `#${mark.codePointAt(0)};`,
     );
 }

@@ -5,6 +5,7 @@ import { describePath, openRoute, type TraceOptions } from './trace-follow.ts';
 
 const LINKS: Record<FlowLink, string> = {
   reply: 'by reply_to and correlation_id',
+  celery: 'by Celery task id',
   traceparent: 'by traceparent',
   held: 'its publisher held only',
 };

@@ -52,7 +52,7 @@ test('no Chinese text uses a barred variant', () => {
 
 /** Names of products and keys, and the API's names that look like plain words. */
 const NAMES = new Set(
-  `Broker Warren English Firehose Shovel Erlang Compose Lines Linux Unix Node Python Java Go Spring amqplib pika rabbitmqctl
+  `Broker Celery Warren English Firehose Shovel Erlang Compose Lines Linux Unix Node Python Java Go Spring amqplib pika rabbitmqctl
   administrator management monitoring policymaker guest localhost https basic mandatory password failed returned orders true false null
   Ctrl Cmd Enter Esc Tab Buffer ack nack requeue error close direct fanout topic headers`.split(/\s+/),
 );

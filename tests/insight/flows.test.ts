@@ -1,6 +1,6 @@
 import { describe, expect } from 'vitest';
 import { flowTree, visitsOf } from '#broker/contract';
-import { flood, send, test as base } from './support.ts';
+import { flood, send, stopClock, test as base } from './support.ts';
 
 const traced = (trace: number, span: number) => ({
   headers: { traceparent: `00-${String(trace).padStart(32, '0')}-${String(span).padStart(16, '0')}-01` },
@@ -160,6 +160,55 @@ describe('the one message held', () => {
     }
   });
 
+  test.for([1, 3])('is taken back once a consumer is seen to ack first (prefetch %i)', async (prefetch, { shop }) => {
+    const { channel, consume, send: sendOwn } = await shop.service();
+    await channel.prefetch(prefetch);
+    const got = await consume('a');
+    async function workOff(...bodies) {
+      for (const body of bodies) await shop.send('a', body);
+      for (const body of bodies) {
+        await expect.poll(() => got.length).toBeGreaterThan(0);
+        channel.ack(got.shift());
+        await channel.checkQueue('a');
+        await sendOwn('e', `of ${body}`);
+        if (body === 'five') expect(await shop.origin('of five')).toBe('root');
+      }
+    }
+    await workOff('one', 'two', 'three');
+    for (const body of ['one', 'two', 'three']) expect(await shop.origin(`of ${body}`)).toBe('root');
+    await workOff('four', 'five', 'six');
+  });
+
+  test('is taken back from a timer, with all that it caused, and not from the work beside it', async ({ shop }) => {
+    const [service, monitor] = [await shop.service(), await shop.service()];
+    const got = await service.consume('a');
+    async function work(order) {
+      await shop.send('a', order);
+      await expect.poll(() => got.length).toBe(1);
+      await service.send('d', `beat in ${order}`);
+      await service.send('e', `of ${order}`);
+      service.channel.ack(got.pop());
+      await service.channel.checkQueue('a');
+    }
+    await work('one');
+    await monitor.take('d');
+    await monitor.send('c', 'alert');
+    for (let beat = 0; beat < 3; beat++) {
+      expect(await shop.origin('beat in one')).toBe('one by held');
+      stopClock(1000);
+      await service.send('d', 'idle beat');
+    }
+    await work('two');
+    expect(await Promise.all(['beat in one', 'alert', 'of one', 'beat in two', 'of two'].map(shop.origin))).toEqual([
+      'root',
+      'beat in one by held',
+      'one by held',
+      'root',
+      'two by held',
+    ]);
+    expect((await shop.flowOf('one')).messages).toHaveLength(2);
+  });
+
   test('is still held when a transaction acks it, and is no parent of what was published before it came', async ({
     shop,
   }) => {
@@ -279,6 +328,28 @@ describe('a reply', () => {
     await service.send('b', 'to either', { correlationId: '1' });
     expect(await shop.origin('to either')).toBe('root');
   });
+});
+
+test('follows Celery’s chains, retries and results, and no task id that was sent twice', async ({ shop }) => {
+  const [worker, child] = [await shop.service(), await shop.service()];
+  async function task(sender, body, id, headers = {}) {
+    await sender.send('a', body, { correlationId: id, replyTo: 'e', headers: { task: 'work', id, ...headers } });
+    await worker.take('a', true);
+  }
+  await task(shop, 'first', 'A');
+  await task(child, 'second', 'B', { parent_id: 'A' });
+  await task(child, 'retry', 'B', { parent_id: 'A', retries: 1 });
+  await task(child, 'third', 'C', { parent_id: 'B' });
+  await child.send('e', 'result', { correlationId: 'B' });
+  await task(shop, 'again', 'A');
+  await task(child, 'whose', 'D', { parent_id: 'A' });
+  expect(await Promise.all(['second', 'retry', 'third', 'result', 'whose'].map(shop.origin))).toEqual([
+    'first by celery',
+    'second by celery',
+    'retry by celery',
+    'second by reply',
+    'root',
+  ]);
 });
 
 test('shows a user only the members that they may read, and names no other', async ({ shop, insight }) => {

@@ -190,7 +190,7 @@ plain('Mermaid gets any name as text', () => {
     fc.property(fc.string({ unit: marks, minLength: 1 }), (name) => {
       const service = { id: name, kind: 'service', name, clients: [], connections: 1, queues: [] };
       const [, label] = /^ {2}s1\["(.*)"\]$/m.exec(mermaidOf({ services: [service], links: [] }));
-      expect(label.replace(/#\d+;/g, '0')).not.toMatch(/[^\p{L}\d ._-]|direction TB/u);
+      expect(label.replace(/#\d+;/g, '0')).not.toMatch(/[^\p{L}\d ()._-]|direction TB/u);
       expect(label.replace(/#(\d+);/g, (_, code) => String.fromCodePoint(code))).toBe(name);
     }),
     { seed: 1 },

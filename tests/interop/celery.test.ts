@@ -19,6 +19,9 @@ test('a Celery worker runs tasks, retries one and answers a ping, and the coach 
   expect(await worker.ended).toBe(0);
 
   expect(await warren.api('GET', '/api/queues/%2F/celery')).toMatchObject({ messages: 0 });
+  const { messages } = await warren.api('GET', '/api/warren/messages/%2F?queue=celery&limit=1');
+  const flow = await warren.api('GET', `/api/warren/flows/%2F/${messages[0].id}`);
+  expect(flow.messages.map(({ link }) => link)).toEqual([null, 'celery', 'reply', 'reply']);
   const findings = await warren.api('GET', '/api/warren/findings');
   expect(findings.filter(({ kind }) => kind !== 'note')).toEqual([]);
 });

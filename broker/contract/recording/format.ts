@@ -1,5 +1,6 @@
 import CRC32 from 'crc-32';
 import { z } from 'zod';
+import { FLOW_LINKS } from '../flows.ts';
 import type { FlowMessage } from '../flows.ts';
 import { FATES, type MessageContent, type MessageStory } from '../messages.ts';
 import { nameSchema } from '../values.ts';
@@ -93,7 +94,7 @@ export const RECORD_SCHEMAS = {
   start: z.object({ vhost: text, at: time, choice: z.looseObject({}) }),
   message: story.extend({
     parent: count.nullable(),
-    link: z.enum(['reply', 'traceparent', 'held']).nullable(),
+    link: z.enum(FLOW_LINKS).nullable(),
     format: text,
     keySize: count.max(255),
     propertiesSize: count,

@@ -1,6 +1,6 @@
 import type { Flow, FlowGap, MessageStory } from '../../contract/index.ts';
 import type { Message } from '../message/message.ts';
-import { type Family, type Marks, marksOf, type Member, type Receipt, receiptOf } from './member.ts';
+import { type Family, findableBy, type Marks, marksOf, type Member, type Receipt, receiptOf } from './member.ts';
 import { findParent, type FlowSender } from './parents.ts';
 
 /** A publish looks through all that share its trace or its correlation id, so only this many of the latest are kept. */
@@ -49,6 +49,7 @@ export class FlowIndex {
   readonly #members = new Map<number, Member>();
   readonly #traces = new Alike();
   readonly #requests = new Alike();
+  readonly #tasks = new Alike();
   readonly #onKept: ((id: number, bytes: number) => void) | undefined;
   #untraced = 0;
   #missedAt = 0;
@@ -79,11 +80,13 @@ export class FlowIndex {
     this.lastId = id;
     const requests = marks.answers.map((key) => this.#requests.get(key)).find((family) => family !== undefined);
     const trace = this.#traces.get(marks.traceId);
-    const found = sender && findParent({ marks, sender, requests, trace, missedAt: this.#missedAt });
-    if (!found && marks.traceId === undefined && marks.asks === undefined) return;
+    const attempts = this.#tasks.get(marks.task?.cause);
+    const found = sender && findParent({ marks, sender, requests, trace, attempts, missedAt: this.#missedAt });
+    if (!found && findableBy(marks) === 0) return;
     const member = this.#keep(id, marks, sender?.client ?? null);
     this.#traces.join(member.traceId, member);
     this.#requests.join(member.asks, member);
+    this.#tasks.join(member.task?.id, member);
     if (!found) return;
     const { parent, link } = found;
     if (link === 'reply') parent.answeredAt = Math.min(parent.answeredAt, id);
@@ -93,10 +96,27 @@ export class FlowIndex {
     join(member.family, member);
   }
 
+  /** Takes back a `held` link that has turned out to be doubtful. The message becomes the root of all that it caused. */
+  unlink(id: number): void {
+    const root = this.get(id);
+    const former = root?.family;
+    if (!former || root.link !== 'held') return;
+    const own: Family = { members: [], hasForgotten: former.hasForgotten };
+    const leaving = new Set<number | null>();
+    former.members = former.members.filter((member) => {
+      if (member !== root && !leaving.has(member.parent)) return true;
+      leaving.add(member.id);
+      own.members.push(member);
+      member.family = own;
+      return false;
+    });
+    root.parent = root.link = null;
+  }
+
   /** Only a message with marks is ever looked for among what a connection was delivered. */
   delivered(id: number, client: string, autoAck: boolean, turn: number): void {
     const member = this.get(id);
-    if (!member || (member.traceId === undefined && member.asks === undefined)) return;
+    if (!member || findableBy(member) === 0) return;
     const known = receiptOf(member, client);
     const receipt = known ?? { client, held: 0, wasAutoAcked: false, turn };
     if (autoAck) receipt.wasAutoAcked = true;
@@ -118,6 +138,7 @@ export class FlowIndex {
     if (member.family) leave(member.family, member);
     this.#traces.leave(member.traceId, member);
     this.#requests.leave(member.asks, member);
+    this.#tasks.leave(member.task?.id, member);
   }
 
   /** `storyOf` gives nothing for a message that the reader may not see, and then no other names it as its parent. */
@@ -144,6 +165,7 @@ export class FlowIndex {
       traceId: marks?.traceId,
       spanId: marks?.spanId,
       asks: marks?.asks,
+      task: marks?.task,
       id,
       client,
       parent: null,
@@ -153,8 +175,7 @@ export class FlowIndex {
       answeredAt: Infinity,
     };
     this.#members.set(id, member);
-    const markCount = Number(member.traceId !== undefined) + Number(member.asks !== undefined);
-    this.#onKept?.(id, BYTES.member + markCount * BYTES.mark);
+    this.#onKept?.(id, BYTES.member + findableBy(member) * BYTES.mark);
     return member;
   }
 }

@@ -1,5 +1,5 @@
 import type { FlowLink } from '../../contract/index.ts';
-import { decodeText, PROPERTY, textOf } from '../../fields/index.ts';
+import { decodeText, integerOf, PROPERTY, textOf } from '../../fields/index.ts';
 import { AMQP10, type Message } from '../message/message.ts';
 
 /** What one connection has had of a message. */
@@ -13,6 +13,14 @@ export interface Receipt {
   turn: number;
 }
 
+/** Celery numbers the attempts at a task, and names the task that sent it. */
+export interface Task {
+  id: string;
+  retries: number;
+  /** This is the id of the task that caused it, which for a retry is its own. */
+  cause: string | undefined;
+}
+
 /** What a message carries that may tie it to others. */
 export interface Marks {
   traceId: string | undefined;
@@ -20,6 +28,7 @@ export interface Marks {
   /** A reply to it would have this among its `answers`. */
   asks: string | undefined;
   answers: string[];
+  task: Task | undefined;
 }
 
 export interface Family {
@@ -45,14 +54,26 @@ export interface Member extends Omit<Marks, 'answers'> {
 /** W3C Trace Context: version, trace id, span id and flags. An id of zeros is not valid. */
 const TRACEPARENT = /^(?!ff)[\da-f]{2}-(?!0{32})([\da-f]{32})-(?!0{16})([\da-f]{16})-[\da-f]{2}(?:-|$)/;
 
-const NO_MARKS: Marks = { traceId: undefined, spanId: undefined, asks: undefined, answers: [] };
+const NO_MARKS: Marks = { traceId: undefined, spanId: undefined, asks: undefined, answers: [], task: undefined };
 
 export function receiptOf({ receipts }: Member, client: string): Receipt | undefined {
   return receipts.find((receipt) => receipt.client === client);
 }
 
+/** Counts the marks by which a later message may find this one. */
+export function findableBy({ traceId, asks, task }: Omit<Marks, 'answers'>): number {
+  return Number(traceId !== undefined) + Number(asks !== undefined) + Number(task !== undefined);
+}
+
 export function hasMarks(marks: Marks): boolean {
   return marks !== NO_MARKS;
+}
+
+function taskOf(message: Message): Task | undefined {
+  const id = message.header('task') && textOf(message.header('id'));
+  if (!id) return undefined;
+  const retries = integerOf(message.header('retries')) ?? 0;
+  return { id, retries, cause: retries > 0 ? id : textOf(message.header('parent_id')) };
 }
 
 export function marksOf(published: Message): Marks {
@@ -64,12 +85,15 @@ export function marksOf(published: Message): Marks {
   // Some programs send a header's text as bytes.
   const text = header?.type === 'x' ? header.value.toString('latin1') : textOf(header);
   const [, traceId, spanId] = TRACEPARENT.exec(text ?? '') ?? [];
-  if (!correlationId?.length) return { traceId, spanId, asks: undefined, answers: [] };
+  if (!correlationId?.length) return { ...NO_MARKS, traceId, spanId };
   // An id may be any bytes, such as those of a UUID.
   const id = Buffer.from(correlationId).toString('hex');
   const { exchange, routingKey } = message;
   const replyTo = decodeText(bytes, propertiesStart, propertiesEnd, PROPERTY.replyTo);
   // Spring writes a reply address as `exchange/key`.
   const answers = [routingKey, `${exchange}/${routingKey}`].map((address) => `${id} ${address}`);
-  return { traceId, spanId, asks: replyTo?.length ? `${id} ${replyTo.toString()}` : undefined, answers };
+  const task = taskOf(message);
+  // A retry repeats its caller's address, but the caller asked only once.
+  const asks = replyTo?.length && !task?.retries ? `${id} ${replyTo.toString()}` : undefined;
+  return { traceId, spanId, asks, answers, task };
 }

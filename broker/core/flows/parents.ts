@@ -20,6 +20,8 @@ export interface Evidence {
   /** These asked for a reply at the message's address, with its correlation id. */
   requests: Family | undefined;
   trace: Family | undefined;
+  /** These are the attempts at the Celery task that the message names as its cause. */
+  attempts: Family | undefined;
   /** As the sender's `missedAt`, for anything published in the vhost. */
   missedAt: number;
 }
@@ -103,10 +105,18 @@ function causeInTrace(evidence: Evidence, trace: Family): Member | undefined {
   return cause && !sender.mayHoldUnknown(trace, ({ traceId }) => traceId === marks.traceId) ? cause : undefined;
 }
 
+/** Only a task's latest delivered attempt is running. A task id that was sent twice names no one message. */
+function runningAttempt({ members }: Family): Member | undefined {
+  const delivered = members.filter(({ receipts }) => receipts.length > 0);
+  const retries = delivered.at(-1)?.task?.retries;
+  return only(delivered.filter(({ task }) => task?.retries === retries));
+}
+
 /** Whether the message itself says that it comes of something other than what its publisher holds. */
 function contradicts({ marks, sender, requests, trace }: Evidence, held: Member): boolean {
   const wasDelivered = (family: Family | undefined): boolean =>
     family !== undefined && deliveredOf(family, sender).own.length > 0;
+  if (marks.task && held.task && marks.task.cause !== held.task.id) return true;
   if (!marks.answers.includes(held.asks ?? '') && wasDelivered(requests)) return true;
   if (marks.traceId === undefined || marks.traceId === held.traceId) return false;
   return held.traceId !== undefined || wasDelivered(trace);
@@ -114,9 +124,11 @@ function contradicts({ marks, sender, requests, trace }: Evidence, held: Member)
 
 /** Tries the most exact evidence first. Where more than one message fits, there is no parent. */
 export function findParent(evidence: Evidence): Parentage | undefined {
-  const { sender, requests, trace } = evidence;
+  const { sender, requests, trace, attempts } = evidence;
   const request = requests && requestOf(evidence, requests);
   if (request) return { parent: request, link: 'reply' };
+  const attempt = attempts && runningAttempt(attempts);
+  if (attempt) return { parent: attempt, link: 'celery' };
   const cause = trace && causeInTrace(evidence, trace);
   if (cause) return { parent: cause, link: 'traceparent' };
   const held = sender.onlyHeld();

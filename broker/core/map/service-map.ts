@@ -9,6 +9,7 @@ import {
   mermaidOf,
   type ServiceMap,
 } from '../../contract/index.ts';
+import { inSlices, type Steps } from '../scheduling/slices.ts';
 import { Durations } from './durations.ts';
 import { alongFlow, aroundService } from './focus.ts';
 import { foldInstances } from './instances.ts';
@@ -191,17 +192,20 @@ interface Question {
   flow?: Flow;
 }
 
-function mapOf(sources: MapSources, { service, flow }: Question): ServiceMap {
+function* mapOf(sources: MapSources, { service, flow }: Question): Steps<ServiceMap> {
   const { traffic, snapshot } = sources;
-  const { queues, hasHidden } = survey(sources);
+  const { queues, hasHidden } = yield* survey(sources);
   const readable = [...traffic.unrouted].filter(([exchange]) => sources.mayRead('exchange', exchange));
   const unrouted = readable.flatMap(([exchange, senders]) => (isHousekeeping(exchange) ? [] : [...senders]));
   const nameOf = foldInstances(queues.values(), new Map(unrouted).keys(), traffic.actsFor);
+  yield;
   const inFlow = flow?.messages.map(({ clientName }) => nameOf.get(clientName ?? '')) ?? [];
   const ranked = busiest(queues.values(), nameOf, [service, service?.replace(/^service:/, ''), ...inFlow]);
+  yield;
   const assembly = new Assembly(queues, nameOf, new Set(ranked.slice(0, MOST_SERVICES)));
   for (const [client, sent] of unrouted) assembly.link(assembly.idOf(client), 'unrouted', 'sent', sent);
 
+  yield;
   const open = snapshot.clients.flatMap(({ name, closedAt }) => (closedAt === null ? name : []));
   const whole = { services: assembly.services(open), links: assembly.links };
   const inView = flow ? alongFlow(whole, flow) : whole;
@@ -222,8 +226,8 @@ function mapOf(sources: MapSources, { service, flow }: Question): ServiceMap {
 }
 
 /** Answers a request for the map of a vhost's services, of Warren's own broker or of an attached one. */
-export function answerMap(sources: MapSources, question: Question): ServiceMap | Response {
-  const map = mapOf(sources, question);
+export async function answerMap(sources: MapSources, question: Question): Promise<ServiceMap | Response> {
+  const map = await inSlices(mapOf(sources, question));
   if (question.format === 'json') return map;
   return new Response(mermaidOf(map), { headers: { 'content-type': 'text/plain; charset=utf-8' } });
 }

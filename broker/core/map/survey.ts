@@ -1,4 +1,5 @@
 import type { DestinationKind, Snapshot } from '../../contract/index.ts';
+import type { Steps } from '../scheduling/slices.ts';
 import { incomingOf } from '../topology/exchange.ts';
 import { findRoute } from '../topology/routes/route.ts';
 import type { Vhost } from '../topology/vhost.ts';
@@ -16,7 +17,7 @@ export interface MapSources {
 }
 
 /** A queue as it is declared now and as it was seen in traffic. */
-export interface SurveyedQueue extends QueueTraffic {
+export interface SurveyedQueue extends Omit<QueueTraffic, 'hasExpired'> {
   name: string;
   label: string;
   ready: number;
@@ -50,12 +51,13 @@ function deadLetterTargets(vhost: Vhost, view: Snapshot['queues'][number], { sen
 }
 
 /** Lists the queues that the reader may read. One that was deleted is left out, unless it was meant to be temporary. */
-export function survey(sources: MapSources): { queues: Map<string, SurveyedQueue>; hasHidden: boolean } {
+export function* survey(sources: MapSources): Steps<{ queues: Map<string, SurveyedQueue>; hasHidden: boolean }> {
   const { traffic, snapshot, vhost } = sources;
   const views = new Map(snapshot.queues.map((view) => [view.name, view]));
   const queues = new Map<string, SurveyedQueue>();
   let hasHidden = false;
   for (const name of new Set([...views.keys(), ...traffic.queues.keys()])) {
+    yield;
     const view = views.get(name);
     const seen = traffic.queues.get(name) ?? (view && noTraffic(view));
     if (!seen || isHousekeeping(name) || (!view && !(seen.isTemporary && seen.takers.size > 0))) continue;
@@ -64,7 +66,11 @@ export function survey(sources: MapSources): { queues: Map<string, SurveyedQueue
       continue;
     }
     queues.set(name, {
-      ...seen,
+      isTemporary: seen.isTemporary,
+      // Traffic goes on while the map is made, and must bring in no client that an earlier stage has not seen.
+      senders: new Map(seen.senders),
+      takers: new Map(seen.takers),
+      deadLetters: seen.deadLetters,
       name,
       label: seen.isTemporary ? withoutGenerated(name) : name,
       ready: view?.counts.ready ?? 0,

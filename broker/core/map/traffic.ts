@@ -57,7 +57,7 @@ export class Traffic {
   readonly queues = new Map<string, QueueTraffic>();
   /** It has the senders of what reached no queue, by exchange. */
   readonly unrouted = new Map<string, Map<string, Sent>>();
-  /** For a client, it has those on whose deliveries it has published, as a second connection of a service does. */
+  /** For a client, it has those whose deliveries it published for or whose replies it took, as a service's second connection does. */
   readonly actsFor = new Map<string, Map<string, Sent>>();
   /** The vhost had left so many messages untraced when the tallies began. */
   readonly untracedBefore: number;

@@ -5,10 +5,12 @@ import {
   type Marks,
   marksOf,
   type Member,
+  type Message,
   type FlowSender,
   type Session,
 } from '../../core/index.ts';
 import type { History } from '../history/history.ts';
+import { Outputs } from './outputs.ts';
 
 /** The marks of this many unacked messages are read for one publish. Spring's default prefetch is as large. */
 const MOST_READ = 250;
@@ -27,6 +29,8 @@ interface Delivery {
   turn: number;
   /** An ack made the room for it. */
   followsAck: boolean;
+  /** The connection had settled this many by then. */
+  settledBefore: number;
   /** Its channel had publishes waiting for a commit, which it cannot have caused. */
   followsUncommitted: boolean;
 }
@@ -45,7 +49,12 @@ export class Holdings {
   readonly #index: History['flows'];
   readonly #tallies = new WeakMap<Session, Tally>();
   readonly #deliveries = new WeakMap<Entry, Delivery>();
+  readonly #outputs: Outputs;
   #count = 0;
+  #settledCount = 0;
+  #settledAt = 0;
+  /** A stretch of work lasts until nothing is held. This is which came first in the latest: a publish or an ack. */
+  #opening: 'pending' | 'publish' | 'ack' = 'publish';
   #latestHeldId = 0;
   /** Something of another flow came under auto-ack after the deliveries up to this number. */
   #overtakenUpTo = 0;
@@ -59,6 +68,7 @@ export class Holdings {
     this.#id = String(client.id);
     this.#history = history;
     this.#index = history.flows;
+    this.#outputs = new Outputs(history.flows);
   }
 
   delivered(session: Session, entry: Entry, autoAck: boolean, turn: number): void {
@@ -72,7 +82,9 @@ export class Holdings {
     if (!autoAck) {
       const followsUncommitted = session.publishing.transaction?.hasPublishes ?? false;
       const followsAck = this.#settledInTurn === turn;
-      this.#deliveries.set(entry, { number: ++this.#count, turn, followsAck, followsUncommitted });
+      const settledBefore = this.#settledCount;
+      if (settledBefore >= this.#count && !followsAck) this.#opening = 'pending';
+      this.#deliveries.set(entry, { number: ++this.#count, turn, followsAck, settledBefore, followsUncommitted });
       this.#latestHeldId = id;
       return;
     }
@@ -85,26 +97,33 @@ export class Holdings {
   settled({ message }: Entry, turn: number): void {
     this.#index.settled(message.traceId, this.#id);
     this.#settledInTurn = turn;
+    this.#settledCount++;
+    this.#settledAt = Date.now();
+    if (this.#opening === 'pending') this.#opening = 'ack';
   }
 
-  /** It is a quick test of whether `held` may link what the connection publishes now. */
-  get mayHoldOne(): boolean {
+  /** Notes a publish, and gives a quick answer to whether `held` may link it. */
+  published(message: Message): boolean {
+    if (this.#opening === 'pending') this.#opening = 'publish';
     let unacked = 0;
+    let consumers = 0;
     for (const session of this.#client.sessions.values()) {
       if (session.publishing.transaction) return true;
       unacked += session.deliveries.unacked.size;
+      consumers += session.consumers.size;
     }
+    if (unacked === 0 && consumers > 0) this.#outputs.publishedIdle(message, this.#settledAt, this.#opening === 'ack');
     return unacked === 1;
   }
 
-  sender(publishing: Session, turn: number): FlowSender {
+  sender(publishing: Session, message: Message, turn: number): FlowSender {
     for (const session of this.#client.sessions.values()) this.#noticeUntraced(session);
     return {
       client: this.#id,
       turn,
       missedAt: this.#missedAt,
       mayHoldUnknown: (family, fits) => this.#mayHoldUnknown(family, fits),
-      onlyHeld: () => this.#onlyHeld(publishing, turn),
+      onlyHeld: () => this.#onlyHeld(publishing, message, turn),
     };
   }
 
@@ -126,7 +145,7 @@ export class Holdings {
     return false;
   }
 
-  #onlyHeld(publishing: Session, turn: number): Member | undefined {
+  #onlyHeld(publishing: Session, message: Message, turn: number): Member | undefined {
     const [entry, another] = this.#held();
     const delivery = entry && this.#deliveries.get(entry);
     if (!delivery || another) return undefined;
@@ -140,6 +159,8 @@ export class Holdings {
     const mayHaveChanged = (session: Session): boolean =>
       session === publishing ? delivery.followsUncommitted : deliveriesOf(session) > 0;
     if (publishing.publishing.transaction && sessions.some(mayHaveChanged)) return undefined;
+    if (!this.#outputs.admit(message, delivery.followsAck || this.#settledCount > delivery.settledBefore))
+      return undefined;
     const id = entry.message.traceId;
     return this.#history.records.has(id) ? this.#index.memberOf(id) : undefined;
   }

@@ -1,4 +1,12 @@
-import { HTTP_CLIENT, type Message, type Observer, owningVhost, type Queue, type Route } from '../../core/index.ts';
+import {
+  type FlowIndex,
+  HTTP_CLIENT,
+  type Message,
+  type Observer,
+  owningVhost,
+  type Queue,
+  type Route,
+} from '../../core/index.ts';
 import type { ClientProfiles } from '../clients.ts';
 import type { Scope, Scopes } from '../scope.ts';
 
@@ -39,6 +47,13 @@ export function learning(scopes: Scopes, profiles: ClientProfiles): Observer {
     return holder === undefined || holder === sender ? undefined : names.get(holder);
   }
 
+  /** Names the connection whose request a message answers. Within a flow, a reply address may be passed on for another. */
+  function callerOf(flows: FlowIndex, id: number): string | undefined {
+    const reply = flows.get(id);
+    const request = reply?.link === 'reply' ? flows.get(reply.parent ?? 0) : undefined;
+    return request?.parent === null && !request.task?.cause ? names.get(request.client ?? '') : undefined;
+  }
+
   return {
     published({ vhost, requester }, { traceId }, route) {
       const scope = scopes.of(vhost);
@@ -65,7 +80,10 @@ export function learning(scopes: Scopes, profiles: ClientProfiles): Observer {
       if (!session) return;
       const { traffic, history } = scopeOf(queue);
       const since = lateAt ?? (redelivered ? undefined : history.records.get(message.traceId)?.at);
-      traffic.delivered(profiles.of(session.client).view.name, queue, since && Date.now() - since);
+      const { name } = profiles.of(session.client).view;
+      traffic.delivered(name, queue, since && Date.now() - since);
+      const caller = callerOf(history.flows, message.traceId);
+      if (caller !== undefined && caller !== name) traffic.actedFor(name, caller);
     },
 
     settled(queue, { message, session, deliveredAt }, verdict) {

@@ -34,9 +34,16 @@ export function linking(scopes: Scopes): Observer {
       const marks = marksOf(message);
       const { flows } = history;
       flows.countUntraced(untraced);
+      const mayHoldOne = session && holdingsOf(session).published(message);
       // Most messages have nothing that could tie them to another.
-      if (!hasMarks(marks) && !(session && holdingsOf(session).mayHoldOne)) flows.lastId = message.traceId;
-      else flows.add(message.traceId, message, session && holdingsOf(session).sender(session, currentTurn()), marks);
+      if (!hasMarks(marks) && !mayHoldOne) flows.lastId = message.traceId;
+      else
+        flows.add(
+          message.traceId,
+          message,
+          session && holdingsOf(session).sender(session, message, currentTurn()),
+          marks,
+        );
     },
 
     delivered(_, entry, autoAck) {

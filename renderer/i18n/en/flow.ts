@@ -18,9 +18,10 @@ export const flow = {
   undelivered: 'Not delivered',
   delivered: 'delivered',
   outcomes: { requeued: 'requeued', moved: 'moved', released: 'released' },
-  links: { reply: 'reply', traceparent: 'traceparent', held: 'inferred from unacked' },
+  links: { reply: 'reply', celery: 'Celery task', traceparent: 'traceparent', held: 'inferred from unacked' },
   reasons: {
     reply: 'It went to the reply_to of message {{parent}}, with the same correlation_id.',
+    celery: 'Its Celery headers name the task of message {{parent}}, as its parent or as the one that it retries.',
     traceparent: 'It is in the same trace as message {{parent}}, and no other delivery of that trace fits.',
     held: 'Its publisher held message {{parent}} unacked, and no other.',
   },

@@ -20,9 +20,10 @@ export const flow: Catalogue['flow'] = {
   undelivered: '未投递',
   delivered: '已投递',
   outcomes: { requeued: '重新入队', moved: '已移动', released: '已释放' },
-  links: { reply: '应答', traceparent: '追踪上下文', held: '由未确认消息推断' },
+  links: { reply: '应答', celery: 'Celery 任务', traceparent: '追踪上下文', held: '由未确认消息推断' },
   reasons: {
     reply: '它发往消息 {{parent}} 的 reply_to，且 correlation_id 相同。',
+    celery: '它的 Celery 消息头表明，消息 {{parent}} 是它的父任务或上一次尝试。',
     traceparent: '它与消息 {{parent}} 的追踪上下文相同，且其中没有其他投递与之相符。',
     held: '发布它时，发布方只持有消息 {{parent}} 这一条未确认消息。',
   },
