@@ -8,6 +8,7 @@ import { fairnessWorkloads } from './fairness-workloads.ts';
 import { ordinaryWorkloads } from './ordinary/workloads.ts';
 import { Peer, type PeerName, peerVersion, type RabbitmqName } from './peers.ts';
 import { streamWorkloads } from './protocols/stream-workloads.ts';
+import { amqp10Workloads } from './protocols/amqp10-workloads.ts';
 import { type Results, tableHead, tableRows } from './report.ts';
 import { type Figure, Run, type Workload } from './run.ts';
 import { scaleWorkloads } from './scale-workloads.ts';
@@ -21,6 +22,7 @@ const groups: Record<string, Workload[]> = {
   core: coreWorkloads,
   ordinary: ordinaryWorkloads,
   wide: wideWorkloads,
+  amqp10: amqp10Workloads,
   'stream-protocol': streamWorkloads,
   scale: scaleWorkloads,
   fairness: fairnessWorkloads,

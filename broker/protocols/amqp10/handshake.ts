@@ -51,7 +51,9 @@ export function enter(client: Client, open: Fields<'open'>): Fields<'open'> & { 
     node: nodeName,
     cluster_name: clusterName(broker),
     platform: `Node.js ${process.versions.node}`,
-    product: 'Warren',
+    // RabbitMQ's Python client refuses to talk to any other product.
+    product: 'RabbitMQ',
+    information: 'This is Warren, a broker that is compatible with RabbitMQ',
     version: RABBITMQ_VERSION,
     warren_version: version,
   };
