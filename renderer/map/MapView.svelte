@@ -58,7 +58,8 @@
   }
 </script>
 
-<section aria-label={t('map.title')}>
+<!-- The button that opened the map has gone with the canvas, so the keyboard starts here. -->
+<section aria-label={t('map.title')} tabindex="-1" {@attach (section) => section.focus()}>
   <Tabs label={t('map.title')} tabs={VIEWS.map((id) => ({ id, label: t(`map.views.${id}`) }))} bind:value={view}>
     {#snippet actions()}
       {#if isFocused}
@@ -104,6 +105,7 @@
     flex: 1;
     flex-direction: column;
     min-height: 0;
+    outline: none;
     background: var(--surface);
   }
   section :global(.tab-panel) {

@@ -126,7 +126,7 @@ export class MapLayout {
       const card = cards.get(id);
       if (card) drawing.cards.set(id, { ...card, x, y });
     }
-    for (const { id, sections = [], labels: [label] = [] } of edges ?? []) {
+    for (const { id, sections = [], labels: [label] = [] } of edges) {
       const points = sections.flatMap(({ startPoint, bendPoints = [], endPoint }) => [
         startPoint,
         ...bendPoints,

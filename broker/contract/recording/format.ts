@@ -1,7 +1,7 @@
 import CRC32 from 'crc-32';
 import { z } from 'zod';
-import { FLOW_LINKS } from '../flows.ts';
-import type { FlowMessage } from '../flows.ts';
+import { FLOW_LINKS } from '../flows/flows.ts';
+import type { FlowMessage } from '../flows/flows.ts';
 import { FATES, type MessageContent, type MessageStory } from '../messages.ts';
 import { nameSchema } from '../values.ts';
 

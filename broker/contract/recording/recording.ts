@@ -1,4 +1,4 @@
-import { endedBadly } from '../flows.ts';
+import { endedBadly } from '../flows/flows.ts';
 import {
   type BareStory,
   type MessageHead,

@@ -1,4 +1,4 @@
-import type { Fate, JourneyStep, MessageStory } from './messages.ts';
+import type { Fate, JourneyStep, MessageStory } from '../messages.ts';
 
 /** How a parent is known: by a reply's address and id, by Celery's headers, by the trace, or as the one message held. */
 export const FLOW_LINKS = ['reply', 'celery', 'traceparent', 'held'] as const;
