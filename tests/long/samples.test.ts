@@ -27,7 +27,11 @@ const STEPS = entries.flatMap(({ id, lesson }) =>
   // A step that asks for a program has a scene that is not whole without it.
   lesson.steps
     .filter(({ program }) => !program)
-    .map((step) => ({ lesson: id, step: step.id, scene: sceneOf(step.scene) })),
+    .map((step) => ({ lesson: id, step: step.id, scene: sceneOf(step.scene) }))
+    // One step shows how a consumer fails when its queue is missing, and so its program does too.
+    .filter(({ scene }) =>
+      scene.actors.every(({ queue }) => !queue || scene.queues.some(({ name }) => name === queue)),
+    ),
 );
 
 describe.for(CLIENTS)('%s', (client) => {

@@ -21,7 +21,10 @@ const ENV = {
 
 /** RabbitMQ 4.3 denies the argument that Spring AMQP used to put on every anonymous queue, so this 4.2 does too. */
 export const startRabbitmq = () =>
-  Peer.start('RabbitMQ 4', { config: 'deprecated_features.permit.queue_master_locator = false' });
+  Peer.start('RabbitMQ 4', {
+    plugins: ['rabbitmq_consistent_hash_exchange'],
+    config: 'deprecated_features.permit.queue_master_locator = false',
+  });
 
 /** Makes a vhost for `guest`, on Warren or on RabbitMQ, and returns its URL. */
 export async function createVhost(broker: ServedWarren | Peer, vhost: string) {
