@@ -47,7 +47,9 @@ export const decodeSchema = z.object({
   headers: z.record(z.string(), z.string()).default({}),
 });
 
-export const MOST_PROTO_CHARACTERS = 256 * 1024;
+export type DecodeRequest = z.infer<typeof decodeSchema>;
+
+const MOST_PROTO_CHARACTERS = 256 * 1024;
 
 export const protoSchema = z.object({ source: z.string().max(MOST_PROTO_CHARACTERS) });
 

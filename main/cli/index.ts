@@ -9,6 +9,7 @@ import { registerPlugins } from './plugins.ts';
 import { printable } from './printable.ts';
 import { registerRecording } from './recording/index.ts';
 import { registerRun } from './run.ts';
+import { registerSearch } from './search/index.ts';
 import { registerTrace } from './trace.ts';
 
 const codeDir = import.meta.dirname;
@@ -38,6 +39,7 @@ program.hook('preSubcommand', (_, command) => {
 registerCtl(program);
 registerPlugins(program);
 registerTrace(program);
+registerSearch(program);
 registerRecording(program);
 registerExercise(program);
 // Last, or the commands above would inherit it.

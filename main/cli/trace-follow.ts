@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { get, type IncomingMessage } from 'node:http';
+import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { createInterface } from 'node:readline';
 import { json } from 'node:stream/consumers';
 import type { ApiFailure, MessageSummary, TracedPublish, TraceLine } from '#broker/contract';
@@ -39,15 +39,20 @@ export async function followTrace(pattern: string, options: TraceOptions): Promi
 }
 
 /** Uses `node:http` because `fetch` gives up on a response that stays quiet for five minutes. */
-export async function openRoute(path: string, { dataDir }: TraceOptions): Promise<IncomingMessage> {
+export async function openRoute(
+  path: string,
+  { dataDir }: Pick<TraceOptions, 'dataDir'>,
+  { method, body }: { method?: string; body?: object } = {},
+): Promise<IncomingMessage> {
   const { url, token } = findHost(dataDir);
-  const request = get(`${url}/api/warren/${path}`, {
-    headers: { authorization: `Bearer ${token}` },
-  });
+  const request = httpRequest(`${url}/api/warren/${path}`, {
+    method,
+    headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
+  }).end(body && JSON.stringify(body));
   const [response] = (await once(request, 'response').catch((cause: unknown) => {
     throw new CliError(`Warren does not answer at ${url}. Is it still running?`, EXIT.unavailable, { cause });
   })) as [IncomingMessage];
-  if (response.statusCode === 200) return response;
+  if ((response.statusCode ?? 500) < 300) return response;
   throw new CliError(((await json(response)) as ApiFailure).reason, EXIT.data);
 }
 
@@ -55,12 +60,22 @@ export function describePath({ clientName, exchange, routingKey }: MessageSummar
   return `${clientName ?? '(HTTP or broker)'} → ${exchange || '(default)'} [${routingKey}]`;
 }
 
+export function describeStart(message: MessageSummary & { at: number }): string {
+  const { at, id } = message;
+  return `${clock(at)}.${String(at % 1000).padStart(3, '0')} #${id} ${describePath(message)}`;
+}
+
+function describeBody({ body, decoded }: TracedPublish): string {
+  const isPlain = decoded?.value === undefined || decoded.formats[0] === 'text';
+  if (isPlain && body.encoding !== 'utf8') return `(${body.javaClass ? `Java ${body.javaClass}` : 'binary'})`;
+  const text = isPlain ? body.data : (decoded.text ?? JSON.stringify(decoded.value));
+  const isCut = body.truncated || text.length > SHOWN_CHARACTERS;
+  const label = isPlain || decoded.formats[0] === 'json' ? '' : `(${decoded.formats.join(', ')}) `;
+  return label + text.slice(0, SHOWN_CHARACTERS) + (isCut ? '…' : '');
+}
+
 function describe(message: TracedPublish): string {
-  const { at, id, queues, outcome, body } = message;
-  const time = `${clock(at)}.${String(at % 1000).padStart(3, '0')}`;
+  const { queues, outcome, body } = message;
   const fate = outcome === 'routed' ? queues.join(', ') : `(${outcome})`;
-  const isCut = body.truncated || body.data.length > SHOWN_CHARACTERS;
-  const text = body.data.slice(0, SHOWN_CHARACTERS) + (isCut ? '…' : '');
-  const content = body.encoding === 'utf8' ? text : `(${body.javaClass ? `Java ${body.javaClass}` : 'binary'})`;
-  return printable(`${time} #${id} ${describePath(message)} → ${fate}  ${body.size} B  ${content}`);
+  return printable(`${describeStart(message)} → ${fate}  ${body.size} B  ${describeBody(message)}`);
 }

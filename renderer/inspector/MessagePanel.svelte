@@ -106,7 +106,7 @@
         {:else if tab === 'journey'}
           <Journey {message} />
         {:else if tab === 'body'}
-          <Body body={message.body} />
+          <Body content={message} />
         {:else}
           {#if message.deadLetter}
             <Notice>{t('inspector.asDeadLetter')}</Notice>

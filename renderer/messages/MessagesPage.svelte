@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { FATES, KEPT_BODY_BYTES, type MessageRow } from '#broker/contract';
+  import { FATES, type MessageRow, parseFieldFilter } from '#broker/contract';
   import Download from '@lucide/svelte/icons/download';
   import Mail from '@lucide/svelte/icons/mail';
   import { untrack, type Snippet } from 'svelte';
@@ -15,7 +15,7 @@
     session,
     withQuery,
   } from '../api/index.ts';
-  import { formatBytes, formatNumber, formatTime, t } from '../i18n/index.ts';
+  import { formatNumber, formatTime, t } from '../i18n/index.ts';
   import {
     Button,
     EmptyState,
@@ -45,6 +45,7 @@
 
   const vhost = $derived(session.chosenVhost);
   let text = $derived(route.query.get('text') ?? '');
+  let field = $derived(route.query.get('field') ?? '');
   let key = $derived(route.query.get('key') ?? '');
   let exchange = $derived(route.query.get('exchange') ?? '');
   let queue = $derived(route.query.get('queue') ?? '');
@@ -53,9 +54,11 @@
   let fate = $derived(FATES.find((known) => known === route.query.get('fate')) ?? '');
   let opened = $derived(Number(route.query.get('message')) || undefined);
 
-  const filter = $derived(
-    Object.fromEntries(Object.entries({ text, key, exchange, queue, fate }).filter(([, value]) => value !== '')),
-  );
+  const isFieldUnfinished = $derived(field.trim() !== '' && !parseFieldFilter(field));
+  const filter = $derived.by(() => {
+    const all = { text, field: isFieldUnfinished ? '' : field.trim(), key, exchange, queue, fate };
+    return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== ''));
+  });
   const search = $derived(withQuery(vhost, filter));
   /** Each older page starts below one of these ids. Another search starts from the newest again. */
   let paging = $derived<{ search: string; before: number[] }>({ search, before: [] });
@@ -82,7 +85,7 @@
 
   const hasOlder = $derived(found.value !== undefined && found.value.newer + rows.length < found.value.total);
 
-  $effect(() => rememberQuery('messages', { ...filter, message: opened }));
+  $effect(() => rememberQuery('messages', { ...filter, field: field || undefined, message: opened }));
 
   // The history may forget an older page while it is open.
   $effect(() => {
@@ -127,6 +130,7 @@
     </div>
     <div class="columns" role="search">
       <TextField label={t('messages.text')} type="search" placeholder={t('messages.textHint')} bind:value={text} />
+      <TextField label={t('messages.field')} placeholder="order.id = 42" mono bind:value={field} />
       <TextField label={t('messages.keyPattern')} placeholder="orders.#" mono bind:value={key} />
       <NameField label={t('live.kinds.exchange')} names={feed.state?.exchanges.keys() ?? []} bind:value={exchange} />
       <NameField label={t('live.kinds.queue')} names={feed.state?.queues.keys() ?? []} bind:value={queue} />
@@ -139,6 +143,7 @@
         bind:value={fate}
       />
     </div>
+    {#if isFieldUnfinished}<p class="small muted" role="status">{t('messages.fieldHelp')}</p>{/if}
     <div class="row wrap tools">
       <span class="small muted grow">
         {t('messages.found', { total: formatNumber(found.value?.total ?? 0) })}{#if newer > 0}&nbsp;· <strong
@@ -154,17 +159,15 @@
     </div>
     {#if found.error}
       <Notice tone="bad">{found.error}</Notice>
-    {:else if found.value && found.value.untraced + found.value.forgotten > 0}
-      <Notice tone="info">
-        {t('messages.leftOut', {
-          untraced: formatNumber(found.value.untraced),
-          forgotten: formatNumber(found.value.forgotten),
-        })}
-      </Notice>
     {/if}
+    {#each ['untraced', 'forgotten', 'unsearched'] as const as reason (reason)}
+      {#if found.value?.[reason]}
+        <Notice tone="info">{t(`messages.${reason}`, { total: formatNumber(found.value[reason]) })}</Notice>
+      {/if}
+    {/each}
     {#if found.value?.partlySearched}
       <Notice tone="info">
-        {t('messages.partlySearched', { count: found.value.partlySearched, size: formatBytes(KEPT_BODY_BYTES) })}
+        {t('messages.partlySearched', { count: found.value.partlySearched })}
       </Notice>
     {/if}
     <div

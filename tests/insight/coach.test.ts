@@ -65,7 +65,7 @@ test('tells the user what a damaged file lost, and where it was put', async ({ b
   for (let sent = 0; sent < 50; sent++) await send(channel, '', 'q', Buffer.alloc(2000, sent), { persistent: true });
   await broker.restart(() => {
     const files = readdirSync(broker.dataDir, { recursive: true }).map((name) => join(broker.dataDir, name));
-    const [log] = files.sort((a, b) => statSync(b).size - statSync(a).size);
+    const [log] = files.filter((name) => name.endsWith('.log')).sort((a, b) => statSync(b).size - statSync(a).size);
     writeFileSync(log, readFileSync(log).fill(0xff, 40_000, 40_100));
   });
   const after = await attach(broker);

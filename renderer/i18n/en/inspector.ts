@@ -100,6 +100,7 @@ export const inspector = {
     until: 'Closed',
   },
   body: {
+    tree: 'Tree',
     json: 'JSON',
     text: 'Text',
     hex: 'Hex',
@@ -108,7 +109,25 @@ export const inspector = {
     cutForResend: 'Only the start of this body was kept. Put in the whole of what you want to send.',
     notBase64: 'The body is not valid base64, so nothing was sent.',
     gone: 'Nothing was sent: this message is no longer in the history, which keeps the most recent ones until Warren stops.',
-    java: 'A serialised Java object of class `{{name}}`. Warren reads the name from the bytes and runs nothing.',
+    java: 'A serialised Java object of class `{{name}}`. Warren reads its fields from the bytes and runs nothing.',
+    inferred: 'inferred from the bytes',
+    more: 'Show more ({{rest}} left)',
+    problems: {
+      'too-large': 'It unpacks to more than {{size}}, or to too many values. Only its start is shown and searched.',
+      'too-deep': 'It is nested too deeply for all of it to be shown and searched.',
+      damaged: 'The bytes cannot be read in this format. They may be damaged, or wrongly labelled.',
+    },
+  },
+  protos: {
+    open: '.proto files…',
+    byNumber:
+      'Fields go by their numbers until a .proto file describes this message. If several types fit, name one in the property “type”.',
+    title: '.proto files',
+    about:
+      'They give Protobuf bodies their names in every vhost, and are kept through a restart. Add the files that they import too.',
+    add: 'Add a file…',
+    remove: 'Remove {{name}}: its fields will go by their numbers',
+    missing: 'No file defines {{types}} yet.',
   },
   try: {
     title: 'Try another key · nothing is sent',

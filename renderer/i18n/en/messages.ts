@@ -14,11 +14,15 @@ export const messages = {
   onCanvas: 'Show on the canvas',
   newer: 'Newer',
   older: 'Older',
-  leftOut:
-    'Not every message is here: {{untraced}} were only counted, because traffic was heavy, and {{forgotten}} older ones have left the history. Filter by a queue or a key to have all of its messages traced.',
-  partlySearched_one: '{{count}} other message is larger than {{size}}, and only that much of its body was searched.',
+  field: 'Field',
+  fieldHelp: 'Write a path, one of = != < <= > >=, and a value. Until then this filter is not used.',
+  untraced:
+    'Not every message is here: {{total}} were only counted, because traffic was heavier than 20,000 small messages a second. Filter by a queue or a key to have all of its messages traced.',
+  forgotten: 'Not every message is here: {{total}} older ones have left the history.',
+  unsearched: 'Still searching: {{total}} messages to go.',
+  partlySearched_one: '{{count}} other message is too large or too deep, and only the start of its body was searched.',
   partlySearched_other:
-    '{{count}} other messages are larger than {{size}}, and only that much of each body was searched.',
+    '{{count}} other messages are too large or too deep, and only the start of each body was searched.',
   empty: 'No messages yet',
   emptyNext: 'Every message published in this vhost is listed here, with what became of it.',
   goLive: 'Publish one in Live',

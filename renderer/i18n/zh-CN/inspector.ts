@@ -99,6 +99,7 @@ export const inspector: Catalogue['inspector'] = {
     until: '断开于',
   },
   body: {
+    tree: '树形',
     json: 'JSON',
     text: '文本',
     hex: '十六进制',
@@ -107,7 +108,23 @@ export const inspector: Catalogue['inspector'] = {
     cutForResend: '这条消息体只保留了开头部分，请填入要发送的完整内容。',
     notBase64: '消息体不是有效的 base64，消息未发送。',
     gone: '消息未发送：它已不在历史记录中。历史只保留最近的消息，Warren 停止后即清空。',
-    java: '这是 Java 序列化对象，类名为 `{{name}}`。Warren 只从字节中读取类名，不会执行任何内容。',
+    java: '这是 Java 序列化对象，类名为 `{{name}}`。Warren 只从字节中读取字段，不会执行任何内容。',
+    inferred: '根据字节推断',
+    more: '显示更多（还有 {{rest}} 项）',
+    problems: {
+      'too-large': '解开后超过 {{size}}，或包含的值过多，只显示和搜索开头部分。',
+      'too-deep': '嵌套层级过深，无法显示和搜索全部内容。',
+      damaged: '无法按这种格式读取这些字节，可能已损坏，或格式标注有误。',
+    },
+  },
+  protos: {
+    open: '.proto 文件…',
+    byNumber: '在 .proto 文件描述这条消息之前，字段以编号显示。如果有多个类型都符合，请在属性“type”中指明。',
+    title: '.proto 文件',
+    about: '它们为所有虚拟主机中的 Protobuf 消息体提供字段名，重启后仍然保留。请把它们导入的文件也一并添加。',
+    add: '添加文件…',
+    remove: '移除 {{name}}：其字段将以编号显示',
+    missing: '还没有文件定义 {{types}}。',
   },
   try: {
     title: '试试别的路由键 · 不会真的发送',

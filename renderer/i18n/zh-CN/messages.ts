@@ -16,10 +16,14 @@ export const messages: Catalogue['messages'] = {
   onCanvas: '在画布上查看',
   newer: '较新',
   older: '较早',
-  leftOut:
-    '这里并非全部消息：{{untraced}} 条因流量过大只做了计数，{{forgotten}} 条较早的已移出历史。按队列或路由键筛选后，可以开启完整追踪。',
-  partlySearched_one: '另有 {{count}} 条消息超过 {{size}}，只搜索了消息体的前 {{size}}。',
-  partlySearched_other: '另有 {{count}} 条消息超过 {{size}}，只搜索了消息体的前 {{size}}。',
+  field: '字段',
+  fieldHelp: '请依次写出路径、= != < <= > >= 之一和一个值。写完整之前，这个筛选条件不生效。',
+  untraced:
+    '这里并非全部消息：流量超过了每秒 20,000 条小消息，有 {{total}} 条只做了计数。按队列或路由键筛选后，可以开启完整追踪。',
+  forgotten: '这里并非全部消息：{{total}} 条较早的已移出历史。',
+  unsearched: '仍在搜索：还剩 {{total}} 条消息。',
+  partlySearched_one: '另有 {{count}} 条消息过大或嵌套过深，只搜索了消息体的开头部分。',
+  partlySearched_other: '另有 {{count}} 条消息过大或嵌套过深，只搜索了消息体的开头部分。',
   empty: '还没有消息',
   emptyNext: '在这个虚拟主机发布的每条消息都会列在这里，并注明去向。',
   goLive: '去“实时”页发布一条',

@@ -95,7 +95,7 @@
         />
         <Properties content={message} />
       </div>
-      <div class="stack"><Body body={message.body} /></div>
+      <div class="stack"><Body content={message} /></div>
     </article>
   {/each}
 </div>

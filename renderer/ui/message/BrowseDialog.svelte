@@ -150,9 +150,9 @@
       </Table>
     </div>
     {#if opened}<div class="stack opened">
-        {#if !selected}<Notice tone="info">{t('messages.browse.left')}</Notice>{/if}<Body
-          body={opened.body}
-        /><Properties content={opened} />
+        {#if !selected}<Notice tone="info">{t('messages.browse.left')}</Notice>{/if}<Body content={opened} /><Properties
+          content={opened}
+        />
       </div>{/if}
   </div>
 </Dialog>

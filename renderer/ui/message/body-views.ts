@@ -1,10 +1,28 @@
-import { fromBase64, type MessageBody } from '#broker/contract';
+import { type DecodeRequest, fromBase64, type MessageBody, type MessageContent } from '#broker/contract';
 
 const BYTES_IN_ROW = 8;
 export const MOST_HEX_BYTES = 4096;
 
 function bytesOf({ encoding, data }: MessageBody): Uint8Array {
   return encoding === 'utf8' ? new TextEncoder().encode(data) : fromBase64(data);
+}
+
+/** Gives the body, and all that the message says of its format. */
+export function decodeRequest({
+  body: { encoding, data, truncated },
+  properties,
+  headers,
+}: MessageContent): DecodeRequest {
+  const textOf = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
+  return {
+    body: { encoding, data, truncated },
+    contentType: textOf(properties.content_type),
+    contentEncoding: textOf(properties.content_encoding),
+    type: textOf(properties.type),
+    headers: Object.fromEntries(
+      headers.flatMap(({ name, value }) => (typeof value === 'string' ? [[name, value]] : [])),
+    ),
+  };
 }
 
 export function hexDump(body: MessageBody): string {

@@ -73,7 +73,7 @@
 
 {#if opened}
   <Dialog title={opened.routingKey || t('inspector.noKey')} width={640} onclose={() => (opened = undefined)}>
-    <Body body={opened.body} />
+    <Body content={opened} />
     <Properties content={opened} />
   </Dialog>
 {/if}
