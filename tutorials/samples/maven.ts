@@ -5,7 +5,9 @@ import { indenter, sampleFile, type Lines } from './source.ts';
 export const MAVEN_VERSIONS = {
   springBoot: '4.2.1',
   amqpClient: '5.39.0',
+  streamClient: '1.10.0',
   slf4j: '1.7.36',
+  slf4j2: '2.0.18',
   dependencyPlugin: '3.11.0',
 };
 
@@ -34,16 +36,27 @@ function pom(...lines: Lines[]): SampleFile {
   );
 }
 
-/** Fetches the Java client into `lib`, for programs that run straight from their source. */
-export function javaBuild(): { pom: SampleFile; install: string } {
-  const { amqpClient, slf4j, dependencyPlugin } = MAVEN_VERSIONS;
-  const plugin = artifact('plugin', 'org.apache.maven.plugins', 'maven-dependency-plugin', dependencyPlugin);
+/** Each of RabbitMQ's Java clients, and the logger that goes with it. */
+const JAVA_CLIENTS = {
+  amqp: { id: 'amqp-client', version: MAVEN_VERSIONS.amqpClient, slf4j: MAVEN_VERSIONS.slf4j },
+  stream: { id: 'stream-client', version: MAVEN_VERSIONS.streamClient, slf4j: MAVEN_VERSIONS.slf4j2 },
+};
+
+/** Fetches a Java client into `lib`, for programs that run straight from their source. */
+export function javaBuild(client: keyof typeof JAVA_CLIENTS = 'amqp'): { pom: SampleFile; install: string } {
+  const { id, version, slf4j } = JAVA_CLIENTS[client];
+  const plugin = artifact(
+    'plugin',
+    'org.apache.maven.plugins',
+    'maven-dependency-plugin',
+    MAVEN_VERSIONS.dependencyPlugin,
+  );
   return {
     pom: pom(
       element(
         'dependencies',
         artifact('dependency', 'org.slf4j', 'slf4j-simple', slf4j),
-        artifact('dependency', 'com.rabbitmq', 'amqp-client', amqpClient),
+        artifact('dependency', 'com.rabbitmq', id, version),
       ),
       element('build', element('plugins', plugin)),
     ),

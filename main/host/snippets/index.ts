@@ -6,6 +6,7 @@ import { javaSnippet } from './java.ts';
 import { pikaSnippet } from './pika.ts';
 import { springSnippet } from './spring.ts';
 import { browserSnippet, stompjsSnippet, stompPySnippet } from './stomp.ts';
+import { streamJavaSnippet, streamNodeSnippet, streamPythonSnippet } from './stream.ts';
 import type { Target } from './target.ts';
 
 const WRITERS = [amqplibSnippet, pikaSnippet, javaSnippet, springSnippet, goSnippet, cSnippet];
@@ -13,6 +14,7 @@ const WRITERS = [amqplibSnippet, pikaSnippet, javaSnippet, springSnippet, goSnip
 const PLUGIN_WRITERS: Partial<Record<string, ((target: Target) => Snippet)[]>> = {
   rabbitmq_stomp: [stompPySnippet],
   rabbitmq_web_stomp: [browserSnippet, stompjsSnippet],
+  rabbitmq_stream: [streamNodeSnippet, streamPythonSnippet, streamJavaSnippet],
 };
 
 export const pluginSnippets = (plugin: string, target: Target): Snippet[] =>
