@@ -106,8 +106,10 @@ export class DefinitionJournal implements DefinitionStore {
     return [...this.#sections.keys()];
   }
 
-  keys(section: string): string[] {
-    return [...(this.#sections.get(section)?.keys() ?? [])];
+  keys(section: string, most: number): string[] {
+    const keys: string[] = [];
+    for (const key of this.#sections.get(section)?.keys() ?? []) if (keys.push(key) >= most) break;
+    return keys;
   }
 
   value(section: string, key: string): unknown {

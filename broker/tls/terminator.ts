@@ -40,7 +40,7 @@ export interface HandshakeFailure {
 
 export interface TlsHandlers {
   secured(socket: TLSSocket): void;
-  notTls(peer: Peer, firstBytes: Buffer): void;
+  notTls(peer: Peer, firstBytes: Buffer, localPort: number | undefined): void;
   failed(peer: Peer, failure: HandshakeFailure): void;
 }
 
@@ -115,7 +115,7 @@ export class TlsTerminator {
         void this.#inTurn(() => socket.destroyed || this.#server.emit('connection', socket));
         return;
       }
-      if (firstBytes) this.#handlers.notTls(peerOf(socket), firstBytes);
+      if (firstBytes) this.#handlers.notTls(peerOf(socket), firstBytes, socket.localPort);
       drop();
     });
   }

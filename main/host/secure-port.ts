@@ -90,7 +90,7 @@ export class SecurePort {
           if (listener) transport.accept(listener, socket);
           else socket.destroy();
         },
-        notTls: (peer, firstBytes) => insight.listenerMistake({ kind: 'plain-to-tls', peer, firstBytes }),
+        notTls: (peer, firstBytes, port) => insight.listenerMistake({ kind: 'plain-to-tls', peer, port, firstBytes }),
         failed(peer, { reason, cause }) {
           broker.log.info({ peer: peer.address }, `A TLS handshake failed: ${reason}`);
           insight.listenerMistake({ kind: 'tls-failed', peer, reason, cause });

@@ -54,8 +54,10 @@ mistake('an AMQP 1.0 client without SASL', { code: 'amqp-1-0' }, ({ broker, wron
   greet(broker, wrong ? 'AMQP\x00\x01\x00\x00' : 'AMQP\x03\x01\x00\x00'),
 );
 
-mistake('a STOMP client', { code: 'unknown-protocol' }, ({ broker, wrong }) =>
-  greet(broker, wrong ? 'CONNECT\n\n\0' : 'AMQP\x00\x00\x09\x01'),
+mistake(
+  'a STOMP client',
+  { code: 'wrong-port', variant: 'off', facts: { plugin: 'rabbitmq_stomp' } },
+  ({ broker, wrong }) => greet(broker, wrong ? 'CONNECT\n\n\0' : 'AMQP\x00\x00\x09\x01'),
 );
 
 mistake(

@@ -80,6 +80,7 @@ const story = z.object({
   size: count,
   persistent: z.boolean(),
   mandatory: z.boolean(),
+  retained: z.literal(true).optional(),
   priority: count.nullable(),
   contentType: text.nullable(),
   preview: text.nullable(),

@@ -1,8 +1,17 @@
 import { connecting } from './errors/connecting.ts';
 import { consuming } from './errors/consuming.ts';
 import { declaring } from './errors/declaring.ts';
+import { mqtt } from './errors/mqtt.ts';
 import { protocol } from './errors/protocol.ts';
 import { publishing } from './errors/publishing.ts';
 import { streamProtocol } from './errors/stream-protocol.ts';
 
-export const errorWords = { ...connecting, ...declaring, ...publishing, ...consuming, ...protocol, ...streamProtocol };
+export const errorWords = {
+  ...connecting,
+  ...declaring,
+  ...publishing,
+  ...consuming,
+  ...protocol,
+  ...mqtt,
+  ...streamProtocol,
+};

@@ -203,4 +203,15 @@ export const lossWords = {
     why: 'The stream’s retention removed them before the consumer had read that far.',
     fix: 'Raise the stream’s `max-length-bytes` or `max-age`, whichever is set, or consume faster.',
   },
+  'mqtt-missed': {
+    title: '`{client}` missed at least {count|message|messages} while it was away',
+    why: 'Its session was clean, so its subscription to `{topic}` ended with its connection, and it was gone for {awayMs}. QoS 1 does not help a client that has no session.',
+    fix: 'Connect with a fixed client id and a persistent session: `clean: false`, and under MQTT 5 a session expiry above 0.',
+    variants: {
+      discarded: {
+        title: 'A clean start by `{client}` discarded {count|message|messages}',
+        why: 'Its persistent session had kept them while it was away, and it then asked for a clean one.',
+      },
+    },
+  },
 };

@@ -317,4 +317,24 @@ export const noteWords = {
     why: '`{exchange}` is a fanout exchange, which ignores keys and gives every bound queue a copy.',
     fix: 'To route by key, use a direct or topic exchange.',
   },
+  'mqtt-dot-in-topic': {
+    title: 'A dot in the topic `{topic}` parts levels',
+    why: '`{client}` used it, and it became the key `{key}`. RabbitMQ cannot tell a dot from a slash, so `+` does not span one, and subscribers see `{arrives}`.',
+    fix: 'Keep dots out of topics, as by writing `-` or `_` for them.',
+  },
+  'mqtt-qos-lowered': {
+    title: '`{client}` asked for QoS 2 and was granted 1',
+    why: 'RabbitMQ has only QoS 0 and 1, so a message for `{topic}` can come twice.',
+    fix: 'Subscribe with QoS 1, and make the work safe to repeat.',
+  },
+  'mqtt-retained-wildcard': {
+    title: 'The filter `{topic}` gets no retained messages',
+    why: '`{retained}` has one that matches. Unlike Mosquitto, RabbitMQ looks a retained message up only by its exact topic.',
+    fix: 'Subscribe to each retained topic by its full name.',
+  },
+  'mqtt-shared-subscription': {
+    title: '`{topic}` is not a shared subscription here',
+    why: 'RabbitMQ has none, and takes `$share` for an ordinary level, so `{client}` does not get the messages that it meant.',
+    fix: 'To share work, bind one queue to the exchange and have the workers consume it over AMQP.',
+  },
 };

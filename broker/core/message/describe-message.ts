@@ -3,7 +3,7 @@ import type { Json, MessageBody, MessageContent, MessageSummary } from '../../co
 import { type Properties, PROPERTY_LIST, tableFromJson, tableToJson, textToJson } from '../../fields/index.ts';
 import { isTagged, writeValue } from '../../fields/json/value.ts';
 import { typedField } from '../../routing/explain-headers.ts';
-import { type Message, MQTT, PRIORITISED } from './message.ts';
+import { type Message, PRIORITISED } from './message.ts';
 
 const PREVIEW_BYTES = 120;
 /** A Java-serialised body names its class within this many bytes, or the name is cut there. */
@@ -58,8 +58,7 @@ export function summaryOf(message: Message): Omit<MessageSummary, 'id' | 'client
     routingKey: message.routingKey,
     size,
     persistent: message.persistent,
-    // The first of an MQTT message's own bytes is its retain flag.
-    ...(message.flags & MQTT && message.bytes[message.nativeStart] === 1 ? { retained: true } : {}),
+    ...(message.retained ? { retained: true } : {}),
     priority: message.flags & PRIORITISED ? message.priority : null,
     contentType: message.contentType?.toString() ?? null,
     preview: textIn(message.bodyUpTo(PREVIEW_BYTES), size > PREVIEW_BYTES),

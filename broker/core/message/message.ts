@@ -234,6 +234,11 @@ export class Message {
     return (this.flags & PERSISTENT) !== 0;
   }
 
+  /** The first of an MQTT message's own bytes is its retain flag. */
+  get retained(): boolean {
+    return (this.flags & MQTT) !== 0 && this.bytes[this.nativeStart] === 1;
+  }
+
   get packedSize(): number {
     const { addressStart, addressEnd, propertiesStart, propertiesEnd } = this;
     return PACKED_PREFIX_BYTES + addressEnd - addressStart + propertiesEnd - propertiesStart + this.bodySize;

@@ -23,9 +23,9 @@ export interface Refused {
 }
 
 /** An MQTT client has asked for this, in MQTT's own words. `key` is what the topic became. */
-export type MqttRequest =
-  | { action: 'connect'; cleanStart: boolean; expirySeconds: number; isResumed: boolean }
-  | { action: 'publish' | 'subscribe'; topic: string; key: string; qos: number };
+export type MqttRequest = { exchange: string; topic: string; key: string; qos: number } & (
+  { action: 'publish' } | { action: 'subscribe'; queue: string }
+);
 
 interface ClientHooks {
   /** Its first bytes have come and are yet to be handled, so this is the time to set its `tap`. */

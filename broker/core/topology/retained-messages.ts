@@ -34,8 +34,8 @@ export class RetainedMessages {
     return stored && Message.unpack(new ByteReader(Buffer.from(stored.packed, 'base64')));
   }
 
-  keys(): string[] {
-    return this.#store.keys(this.#section);
+  keys(most: number): string[] {
+    return this.#store.keys(this.#section, most);
   }
 
   /** Replaces the message of its key, or throws if there is no room. One with an empty body only removes it. */
@@ -66,7 +66,7 @@ export class RetainedMessages {
   }
 
   clear(): void {
-    if (this.keys().length > 0) this.#store.deleteSection(this.#section);
+    if (this.keys(1).length > 0) this.#store.deleteSection(this.#section);
     this.#usage = undefined;
   }
 

@@ -15,7 +15,7 @@ export interface Damage {
 /** JSON values by section and key. The changes made in one turn of the event loop are kept all or none. */
 export interface DefinitionStore extends Journal {
   sections(): string[];
-  keys(section: string): string[];
+  keys(section: string, most: number): string[];
   value(section: string, key: string): unknown;
   values(section: string): unknown[];
   put(section: string, key: string, value: object): void;

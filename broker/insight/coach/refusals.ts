@@ -6,6 +6,7 @@ import { connectingRefusals } from './refusals/connecting.ts';
 import { consumingRefusals } from './refusals/consuming.ts';
 import { declaringRefusals, objectOf } from './refusals/declaring.ts';
 import { missingObjects } from './refusals/missing.ts';
+import { inMqttWords, mqttRefusals } from './refusals/mqtt.ts';
 import { protocolRefusals } from './refusals/protocol.ts';
 import { publishingRefusals } from './refusals/publishing.ts';
 import { redeclarationRefusals } from './refusals/redeclaration.ts';
@@ -25,19 +26,13 @@ export function explainingRefusals(tools: Tools): Observer[] {
     ...connectingRefusals,
     ...consumingRefusals,
     ...declaringRefusals,
+    ...mqttRefusals,
     ...protocolRefusals,
     ...publishingRefusals,
     ...redeclarationRefusals,
     ...streamRefusals,
     'not-found': missing.diagnose,
     'unknown-tag': tags.diagnose,
-    'mqtt-packet': unexplained,
-    'mqtt-limit': unexplained,
-    'mqtt-qos': unexplained,
-    'no-login': unexplained,
-    'mqtt-client-id': unexplained,
-    'client-id-taken': unexplained,
-    'retained-limit': unexplained,
     stomp: unexplained,
     address: unexplained,
     'link-protocol': unexplained,
@@ -48,7 +43,7 @@ export function explainingRefusals(tools: Tools): Observer[] {
   function explain(refusal: Refused): void {
     const { client, session, error, reply, method } = refusal;
     const { rule, name, argument, value } = error.facts;
-    const diagnosis = inStreamWords(refusal) ?? diagnoses[rule](refusal, tools);
+    const diagnosis = inStreamWords(refusal) ?? inMqttWords(refusal) ?? diagnoses[rule](refusal, tools);
     if (diagnosis === null) return;
     const { reported, ...report } = diagnosis ?? unexplained(refusal);
     const act = { method: method ?? 'content', channel: session?.number, user: client.user?.name };

@@ -139,7 +139,13 @@ export class Inbound {
     const { publisher, client } = this.#session;
     publisher.aim(options.exchange, key);
     if (flags & QOS_2 || this.#topic.includes('.'))
-      client.broker.observer.mqttAsked?.(client, { action: 'publish', topic: this.#topic, key, qos: (flags >> 1) & 3 });
+      client.broker.observer.mqttAsked?.(client, {
+        action: 'publish',
+        exchange: options.exchange,
+        topic: this.#topic,
+        key,
+        qos: (flags >> 1) & 3,
+      });
 
     const idAt = start + 2 + u16At(bytes, start);
     this.#lastTopic.length = this.#lastProperties.length = 0;

@@ -45,7 +45,7 @@ export class MqttSession implements SessionSink {
     this.inbound = new Inbound(session, options, writer);
     this.outbound = new Outbound(session, options, stream.output, writer, this.#subscriptions);
     this.outbound.mostAliases = Math.min(properties.topicAliasMaximum ?? 0, options.topicAliasMaximum);
-    session.subscriptions.prefetch = Math.min(options.prefetch, properties.receiveMaximum ?? LAST_PACKET_ID);
+    this.#queues.prefetch = Math.min(options.prefetch, properties.receiveMaximum ?? LAST_PACKET_ID);
     session.publishing.enableConfirms();
   }
 
@@ -61,12 +61,6 @@ export class MqttSession implements SessionSink {
     queues.expireAfter(queues.expirySeconds);
     const resumed = queues.existing;
     const { expirySeconds } = queues;
-    client.broker.observer.mqttAsked?.(client, {
-      action: 'connect',
-      isResumed: resumed.length > 0,
-      cleanStart,
-      expirySeconds,
-    });
     this.#answer(resumed.length > 0 || this.session.vhost.version !== version, 'CONNECT', () => {
       writer.connack(resumed.length > 0, 0, {
         maximumPacketSize: options.maxPacketBytes,
@@ -93,7 +87,14 @@ export class MqttSession implements SessionSink {
         const key = routingKeyOf(topic, options);
         const isNew = this.#subscriptions.add(key, { ...asked, qos });
         this.#queues.consume(qos);
-        client.broker.observer.mqttAsked?.(client, { action: 'subscribe', topic, key, qos: asked.qos });
+        client.broker.observer.mqttAsked?.(client, {
+          action: 'subscribe',
+          exchange: options.exchange,
+          topic,
+          key,
+          qos: asked.qos,
+          queue: this.#queues.nameOf(qos),
+        });
         if (asked.retainHandling === 0 || (asked.retainHandling === 1 && isNew))
           wantRetained.push([key, qos, asked.id]);
         return qos;

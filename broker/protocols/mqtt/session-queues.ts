@@ -18,6 +18,8 @@ const expiryMsOf = (queue: Queue): number => integerOf(queue.arguments.get('x-ex
 export class SessionQueues {
   /** With 0, the session ends with its connection. */
   expirySeconds: number;
+  /** So many messages of QoS 1 may await their PUBACKs. */
+  prefetch = 0;
   readonly #session: Session;
   readonly #options: Options;
 
@@ -73,6 +75,7 @@ export class SessionQueues {
     const { consumers, subscriptions } = this.#session;
     const tag = CONSUMER_TAGS[qos] as string;
     if (consumers.has(tag)) return;
+    subscriptions.prefetch = qos === 0 ? 0 : this.prefetch;
     subscriptions.subscribe({
       queue: this.nameOf(qos),
       tag,

@@ -1,7 +1,7 @@
 import { createServer, IncomingMessage, type Server, type ServerResponse } from 'node:http';
-import { Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { Host } from '../host.ts';
+import { reportNotHttp } from './not-http.ts';
 import { refuseSocket } from './refuse-socket.ts';
 import { crossSiteRefusal } from './same-site.ts';
 import type { WebApp } from './web-app.ts';
@@ -70,10 +70,7 @@ export class WebPort {
   }
 
   #notHttp({ rawPacket, code }: NodeJS.ErrnoException & { rawPacket?: Buffer }, socket: Duplex): void {
-    if (socket instanceof Socket && rawPacket?.toString('latin1', 0, 4) === 'AMQP') {
-      const peer = { address: socket.remoteAddress ?? '', port: socket.remotePort ?? 0 };
-      this.#host.parts.engine.insight.listenerMistake({ kind: 'amqp-to-http', peer, firstBytes: rawPacket });
-    }
+    reportNotHttp(this.#host.parts.engine.insight, socket, rawPacket);
     if (code === 'HPE_HEADER_OVERFLOW') refuseSocket(socket, 431, 'the headers are larger than the limit of 16 KiB');
     else if (code === 'ERR_HTTP_REQUEST_TIMEOUT') refuseSocket(socket, 408, 'the request did not arrive in time');
     else refuseSocket(socket, 400, 'this is the HTTP port');

@@ -4,7 +4,7 @@ import { keyPrefixOf, withNeeded } from '#broker/plugins';
 import type { Config } from '../../config/config.ts';
 
 export interface PluginParts {
-  engine: Pick<Engine, 'broker' | 'transport'>;
+  engine: Pick<Engine, 'broker' | 'transport'> & Partial<Pick<Engine, 'insight'>>;
   config: Pick<Config, 'pluginEntries' | 'webSockets'>;
   /** This machine answers to these names as well as to loopback's. */
   ownNames: () => string[];

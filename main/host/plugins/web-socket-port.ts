@@ -5,6 +5,7 @@ import { WebSocketServer } from 'ws';
 import { endpointsOf, isLoopback, overWebSocket } from '#broker';
 import type { Plugin, PluginFrontEnd, PluginKeys, PluginListener } from '#broker';
 import { keyPrefixOf } from '#broker/plugins';
+import { reportNotHttp } from '../http/not-http.ts';
 import { refuseSocket } from '../http/refuse-socket.ts';
 import { hostNameOf, hostRefusal } from '../http/same-site.ts';
 import type { PluginParts } from './running-plugins.ts';
@@ -22,7 +23,7 @@ function isOnThisMachine(origin: string, ownNames: string[]): boolean {
 
 /** Returns what makes the servers of a plugin's WebSocket listener. They serve nothing but the upgrade. */
 export function webSocketServers(
-  { engine: { broker, transport }, config, ownNames }: PluginParts,
+  { engine: { broker, transport, insight }, config, ownNames }: PluginParts,
   plugin: Plugin,
   { name, webSocket }: PluginListener,
   frontEnd: PluginFrontEnd,
@@ -81,5 +82,8 @@ export function webSocketServers(
     createServer({ headersTimeout: HEADERS_TIMEOUT_MS, connectionsCheckingInterval: 2000 })
       .on('request', (request: IncomingMessage) => refuse(request, refusalOf(request) ?? [400, 'expected an upgrade']))
       .on('upgrade', upgrade)
-      .on('clientError', (_, socket) => refuseSocket(socket, 400, `this port is for ${plugin.title}, on a WebSocket`));
+      .on('clientError', ({ rawPacket }: Error & { rawPacket?: Buffer }, socket) => {
+        reportNotHttp(insight, socket, rawPacket);
+        refuseSocket(socket, 400, `this port is for ${plugin.title}, on a WebSocket`);
+      });
 }

@@ -6,6 +6,7 @@ import { declaring } from './declaring.ts';
 import { habits } from './habits.ts';
 import { listeners } from './listeners.ts';
 import { losses } from './losses.ts';
+import { mqtt } from './mqtt.ts';
 import { protocol } from './protocol.ts';
 import { publishingRows } from './publishing.ts';
 import { routing } from './routing.ts';
@@ -22,6 +23,7 @@ export const rows = [
   habits,
   listeners,
   losses,
+  mqtt,
   protocol,
   publishingRows,
   routing,

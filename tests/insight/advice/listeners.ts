@@ -48,7 +48,7 @@ const greeting = (code, variant, bytes, phrase): Row => ({
 
 /** The test broker has an AMQP port alone. */
 export const listeners: Row[] = [
-  greeting('unknown-protocol', undefined, 'CONNECT\n\n\0', 'use an AMQP 0-9-1 client'),
+  greeting('unknown-protocol', undefined, 'HELO localhost\r\n', 'use a client and a port from the Connect page'),
   {
     finding: { code: 'amqp-1-0' },
     async run(_channel, { login }, { broker }) {

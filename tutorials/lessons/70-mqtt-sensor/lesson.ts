@@ -78,7 +78,7 @@ export const lesson: Lesson = {
   chapter: 'protocols',
   minutes: 12,
   plugin: 'rabbitmq_mqtt',
-  provokes: ['unroutable'],
+  provokes: ['unroutable', 'mqtt-missed'],
   steps: [
     {
       id: 'crossing',

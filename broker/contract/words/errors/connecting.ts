@@ -37,6 +37,11 @@ export const connecting = {
     title: 'There is no vhost `{name}`',
     why: '`{client}` logged in and then asked for it. The default vhost is written `/` in a field and `%2F` in a URL.',
     fix: 'Correct the vhost, or create it under Manage, with permissions for the user.',
+    variants: {
+      mqtt: {
+        why: '`{client}` was told that its login is wrong, which is all that MQTT can say. Its vhost is what comes before a colon in its user name, and otherwise the one that is configured.',
+      },
+    },
     over: {
       title: 'There was no vhost `{name}`',
       fix: 'It exists now. Run the program again.',
@@ -119,6 +124,12 @@ export const connecting = {
     title: '`{client}` went silent and was disconnected',
     why: 'Nothing came from it for two heartbeat intervals of {heartbeatMs}. A blocked thread, a debugger’s breakpoint or a lost network does this.',
     fix: 'Keep the connection’s thread free to send heartbeats.',
+    variants: {
+      mqtt: {
+        why: 'Nothing came from it for one and a half times its keep-alive of {heartbeatMs}. A blocked thread, a debugger’s breakpoint or a lost network does this.',
+        fix: 'Keep the client’s network loop running, so that it can send pings.',
+      },
+    },
   },
   'tls-to-plain-port': {
     title: 'A client spoke TLS to the plain port',
@@ -166,9 +177,9 @@ export const connecting = {
     },
   },
   'unknown-protocol': {
-    title: 'Something other than AMQP 0-9-1 came to the AMQP port',
-    why: 'The first bytes from {peer} were not its protocol header. MQTT, STOMP and RabbitMQ’s stream protocol are not spoken here.',
-    fix: 'Use an AMQP 0-9-1 client, as in the snippets on the Connect page.',
+    title: 'An unknown protocol came to port {port}',
+    why: 'The first bytes from {peer} were of no protocol that Warren speaks.',
+    fix: 'Use a client and a port from the Connect page.',
   },
   'amqp-1-0': {
     title: 'An AMQP 1.0 client skipped the login',

@@ -13,6 +13,8 @@ import { fragileTopology } from './topology/fragile-topology.ts';
 import { holding } from './consuming/holding.ts';
 import { leaks } from './connections/leaks.ts';
 import { messageHabits } from './publishing/message-habits.ts';
+import { mqttMissed } from './mqtt/missed.ts';
+import { mqttTopics } from './mqtt/topics.ts';
 import { nextRun } from './connections/next-run.ts';
 import { oldBinding } from './topology/old-binding.ts';
 import { overflow } from './publishing/overflow.ts';
@@ -49,6 +51,8 @@ export const DETECTORS: Detector[] = [
   holding,
   leaks,
   messageHabits,
+  mqttMissed,
+  mqttTopics,
   oldBinding,
   overflow,
   idlePolicies,

@@ -2,6 +2,7 @@ import type { FindingWordsOf } from '#broker/contract';
 import { connecting } from './errors/connecting.ts';
 import { consuming } from './errors/consuming.ts';
 import { declaring } from './errors/declaring.ts';
+import { mqtt } from './errors/mqtt.ts';
 import { protocol } from './errors/protocol.ts';
 import { publishing } from './errors/publishing.ts';
 import { streamProtocol } from './errors/stream-protocol.ts';
@@ -12,5 +13,6 @@ export const errorWords: FindingWordsOf<'error'> = {
   ...publishing,
   ...consuming,
   ...protocol,
+  ...mqtt,
   ...streamProtocol,
 };

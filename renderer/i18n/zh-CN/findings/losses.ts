@@ -205,4 +205,15 @@ export const lossWords: FindingWordsOf<'loss'> = {
     why: '消费者还没读到那里，这些消息就已被流的保留策略删除。',
     fix: '调高该流已设置的 `max-length-bytes` 或 `max-age`，或加快消费。',
   },
+  'mqtt-missed': {
+    title: '`{client}` 离线期间至少错过了 {count} 条消息',
+    why: '它使用清除会话，所以对 `{topic}` 的订阅随连接一起结束，而它离线了 {awayMs}。没有会话的客户端，用 QoS 1 也无济于事。',
+    fix: '用固定的客户端 ID 和持久会话连接：设置 `clean: false`，在 MQTT 5 下还要把会话过期时间设为大于 0。',
+    variants: {
+      discarded: {
+        title: '`{client}` 以清除会话连接，丢弃了 {count} 条消息',
+        why: '它离线期间，持久会话为它保存了这些消息，而它随后要求了一个清除会话。',
+      },
+    },
+  },
 };

@@ -317,4 +317,24 @@ export const noteWords: FindingWordsOf<'note'> = {
     why: '`{exchange}` 是扇出交换机，它不看路由键，给每个绑定的队列都发一份。',
     fix: '想按路由键分发，请改用直连交换机或主题交换机。',
   },
+  'mqtt-dot-in-topic': {
+    title: '主题 `{topic}` 中的点号也会分隔层级',
+    why: '`{client}` 用了这个主题，它变成了 `{key}`。RabbitMQ 分不清点号和斜杠，所以 `+` 跨不过点号，订阅者看到的是 `{arrives}`。',
+    fix: '主题里不要用点号，可以改用 `-` 或 `_`。',
+  },
+  'mqtt-qos-lowered': {
+    title: '`{client}` 请求 QoS 2，得到的是 1',
+    why: 'RabbitMQ 只支持 QoS 0 和 1，所以 `{topic}` 的消息可能到达两次。',
+    fix: '以 QoS 1 订阅，并让处理可以安全地重复。',
+  },
+  'mqtt-retained-wildcard': {
+    title: '过滤器 `{topic}` 收不到保留消息',
+    why: '`{retained}` 有一条与它匹配的保留消息。与 `Mosquitto` 不同，RabbitMQ 只按完整的主题查找保留消息。',
+    fix: '用完整的主题逐个订阅有保留消息的主题。',
+  },
+  'mqtt-shared-subscription': {
+    title: '`{topic}` 在这里不是共享订阅',
+    why: 'RabbitMQ 没有共享订阅，它把 `$share` 当作普通层级，所以 `{client}` 收不到它想要的消息。',
+    fix: '要分担任务，请把一个队列绑定到交换机，让工作进程通过 AMQP 消费它。',
+  },
 };

@@ -28,7 +28,7 @@ export const hastyClose: Detector = ({ findings, profiles }) => {
       if (uncommitted.publishes > 0) {
         findings.report({ code: 'uncommitted', ...about, count: uncommitted.publishes, facts: { channel: number } });
       }
-      for (const consumer of cause === 'clean' ? consumers.values() : []) {
+      for (const consumer of cause === 'clean' && client.clientId === undefined ? consumers.values() : []) {
         const afterMs = Date.now() - (startedAt.get(consumer) ?? 0);
         if (afterMs > HASTY_MS || consumer.counts.delivered > 0) continue;
         findings.report({ code: 'closed-after-consume', ...about, queue: consumer.queue.name, facts: { afterMs } });

@@ -53,7 +53,7 @@ export const leaks: Detector = ({ findings, profiles }) => {
     clientClosed(client, cause) {
       const { vhost } = client;
       const profile = profiles.of(client);
-      if (!vhost || cause !== 'clean' || profile.view.actor !== null) return;
+      if (!vhost || cause !== 'clean' || client.clientId !== undefined || profile.view.actor !== null) return;
       const sent = [...profile.sent()];
       const [exchange, published] = sent[0] ?? [];
       if (sent.length !== 1 || published !== 1) return;
@@ -79,7 +79,7 @@ export const leaks: Detector = ({ findings, profiles }) => {
             subject: profile.view.id,
             facts: { channels, channelMax: client.terms.channelMax || 65_535 },
           };
-        if (channels < client.sessions.size || profile.view.actor !== null) continue;
+        if (channels < client.sessions.size || client.clientId !== undefined || profile.view.actor !== null) continue;
         const source = `${client.endpoints.peerHost} ${profile.program ?? ''}`;
         const idle = idleBySource.get(source) ?? { client: profile, connections: 0 };
         idle.connections++;

@@ -17,6 +17,7 @@ export const timeouts: Detector = ({ findings, profiles }) => ({
     const held = [...client.sessions.values()].reduce((sum, { deliveries }) => sum + deliveries.unacked.size, 0);
     findings.report({
       code: 'missed-heartbeats',
+      variant: client.clientId === undefined ? undefined : 'mqtt',
       vhost: client.vhost,
       client: profiles.of(client),
       facts: { heartbeatMs: client.terms.heartbeatSeconds * 1000 },

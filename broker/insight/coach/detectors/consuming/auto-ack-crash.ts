@@ -22,6 +22,8 @@ export const autoAckCrash: Detector = ({ findings, profiles }) => {
         const run = runs.get(consumer);
         // With acks too, nothing would have come back to a queue that goes with its consumer.
         const { owner, autoDelete, consumers: all } = consumer.queue;
+        // An MQTT client that chose QoS 0 has no acks to turn on.
+        if (client.clientId !== undefined) continue;
         if (owner ?? (autoDelete && all.size === 1)) continue;
         if (!run || Date.now() - run.at > RECENT_MS) continue;
         const about = { ...placeOf(consumer.queue), client: profiles.of(client), message: run.message };

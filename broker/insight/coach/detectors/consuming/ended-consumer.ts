@@ -14,8 +14,8 @@ export const endedConsumer: Detector = ({ findings, profiles }) => {
 
   function report({ vhost, name }: Queue, client: ClientRef, what: Pick<Report, 'code' | 'facts'>): Case | undefined {
     const profile = profiles.of(client);
-    // A built-in consumer comes back unasked.
-    if (profile.view.actor !== null) return undefined;
+    // A built-in consumer comes back unasked, and an MQTT client loses its connection rather than wait.
+    if (profile.view.actor !== null || client.clientId !== undefined) return undefined;
     return findings.report({
       ...what,
       vhost,

@@ -121,6 +121,7 @@ export const unroutable: Detector = ({ findings, profiles, memory }) => {
       const { exchange, routingKey } = route;
       const byName = exchange.name === '';
       if (returned || (byName ? isReplyToGoneCaller(route, message) : BEST_EFFORT.test(exchange.name))) return;
+      if (message.retained) return;
       const missing = byName ? missingQueue(route) : undefined;
       const current = losses.count(missing ?? exchange, message.traceId, () => {
         const about = { vhost, client: profiles.behind(requester), exchange: exchange.name, facts: { routingKey } };
@@ -138,7 +139,9 @@ export const unroutable: Detector = ({ findings, profiles, memory }) => {
         }
         const recorded = recordRoute(route, message);
         const precautions: Hint[] = [
-          ...(requester.client ? [{ code: 'hear-of-drops', facts: {} } as const] : []),
+          ...(requester.client && requester.client.clientId === undefined
+            ? [{ code: 'hear-of-drops', facts: {} } as const]
+            : []),
           ...alternateHints(route),
         ];
         function advise(): Advice {

@@ -43,6 +43,8 @@ export const oldBinding: Detector = ({ profiles }) => {
       const { destination } = binding;
       const vhost = owningVhost(destination);
       const profile = profiles.behind(requester);
+      // An MQTT session is meant to keep its subscriptions.
+      if (requester.client?.clientId !== undefined) return;
       if (!profile || destination.kind !== 'queue' || incomingOf(destination).size > MOST_BINDINGS) return;
       declarations.set(binding, { view: profile.view, at: Date.now() });
       const here = suspects.get(vhost) ?? new Map<Binding, ClientProfile>();

@@ -45,7 +45,8 @@ export const rabbitmqDifferences: Detector = ({ findings, profiles, habits }) =>
 
   return {
     clientOpened(client) {
-      seeClient(client, 'small-frame-max', client.terms.frameMax < RABBITMQ_MIN_FRAME_MAX);
+      const isAmqp091 = client.protocol === 'AMQP 0-9-1';
+      seeClient(client, 'small-frame-max', isAmqp091 && client.terms.frameMax < RABBITMQ_MIN_FRAME_MAX);
       seeClient(client, 'guest-login', client.user?.name === 'guest');
     },
     requested({ client }, request) {

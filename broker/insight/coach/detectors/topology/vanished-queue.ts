@@ -33,6 +33,8 @@ export const vanishedQueue: Detector = ({ findings, profiles }) => {
     },
     queueRemoved(queue, cause, requester) {
       const { vhost, name, ready, unacked } = queue;
+      // What a clean MQTT session still had at its end, its client has chosen not to have.
+      if (queue.cleanSession) return;
       if (cause === 'deleted' || name.startsWith(REPLY_TO) || BEST_EFFORT.test(name)) return;
       // A consumer that cancels can still finish what it holds.
       const finishing = cause === 'auto-delete' && cancelled.has(queue) ? unacked : 0;

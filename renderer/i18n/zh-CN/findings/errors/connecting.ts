@@ -37,6 +37,11 @@ export const connecting = {
     title: '虚拟主机 `{name}` 不存在',
     why: '`{client}` 登录后要求进入它。默认虚拟主机在配置项里写作 `/`，在 URL 里写作 `%2F`。',
     fix: '改正虚拟主机名；或在“管理”中创建它，并给该用户授权。',
+    variants: {
+      mqtt: {
+        why: '`{client}` 被告知登录信息有误，因为 MQTT 只能这样表达。它的虚拟主机是用户名中冒号之前的部分，没有冒号时则是配置中指定的那个。',
+      },
+    },
     over: {
       title: '虚拟主机 `{name}` 当时不存在',
       fix: '它现在已经存在。请重新运行程序。',
@@ -117,6 +122,12 @@ export const connecting = {
     title: '`{client}` 心跳超时，连接已被断开',
     why: '连续两个心跳周期（每个 {heartbeatMs}）都没有收到它的数据。线程阻塞、调试断点或网络中断都会造成这种情况。',
     fix: '别阻塞连接所在的线程，让它能发送心跳。',
+    variants: {
+      mqtt: {
+        why: '在保活时间（{heartbeatMs}）的 1.5 倍内都没有收到它的数据。线程阻塞、调试断点或网络中断都会造成这种情况。',
+        fix: '让客户端的网络循环保持运行，以便发送保活报文。',
+      },
+    },
   },
   'tls-to-plain-port': {
     title: '有客户端用 TLS 连接了明文端口',
@@ -162,9 +173,9 @@ export const connecting = {
     },
   },
   'unknown-protocol': {
-    title: 'AMQP 端口收到了其他协议的数据',
-    why: '{peer} 最先发来的字节不是 AMQP 0-9-1 的协议头。这里不支持 MQTT、STOMP 和 RabbitMQ 的流协议。',
-    fix: '请使用 AMQP 0-9-1 客户端，“连接”页面有各语言的示例。',
+    title: '端口 {port} 收到了未知协议的数据',
+    why: '{peer} 最先发来的字节不属于 Warren 支持的任何协议。',
+    fix: '请使用“连接”页面给出的客户端和端口。',
   },
   'amqp-1-0': {
     title: '有 AMQP 1.0 客户端跳过了登录',
