@@ -152,6 +152,8 @@
         {/if}
       {/each}
     </svg>
+  {:else if !failure}
+    <p class="muted">{t('ui.loading')}</p>
   {/if}
 </div>
 
@@ -162,7 +164,8 @@
     overflow: auto;
     background: var(--page);
   }
-  svg {
+  svg,
+  p {
     flex: none;
     margin: auto;
   }

@@ -19,6 +19,8 @@ export const LEGIBLE_SCALE = 0.9;
 export const LABEL_HEIGHT = 14;
 const LABEL_WIDTH = 170;
 const MOST_LABELLED = 24;
+/** With more links for each service, they leave room only for the smallest cards. */
+const MOST_LINKS_EACH = 3.5;
 /** A map of more services and links fits no window in any form, so only the quickest is tried. */
 const MOST_TRIED = 120;
 
@@ -66,6 +68,7 @@ export class MapLayout {
 
   async arrange(map: ServiceMap, room: Size, centre: string | undefined): Promise<Drawing> {
     const isLarge = map.services.length + map.links.length > MOST_TRIED;
+    const isDense = map.links.length > MOST_LINKS_EACH * map.services.length && map.links.length > MOST_LABELLED;
     const mayLabel = map.links.length <= MOST_LABELLED;
     const levels: [Detail, hasLabels: boolean][] = [
       ['times', true],
@@ -79,7 +82,7 @@ export class MapLayout {
     let best: Drawing | undefined;
     for (const [place, [detail, hasLabels]] of levels.entries()) {
       const isLast = place === levels.length - 1;
-      if (!isLast && (isLarge || (hasLabels && !mayLabel && detail !== 'times'))) continue;
+      if (!isLast && (isLarge || isDense || (hasLabels && !mayLabel && detail !== 'times'))) continue;
       const cards = new Map(map.services.map((each) => [each.id, cardOf(each, each.id === centre ? 'times' : detail)]));
       const covered = [...cards.values()].reduce((area, { width, height }) => area + width * height, 0);
       if (!isLast && covered > MOST_COVERED * room.width * room.height) continue;

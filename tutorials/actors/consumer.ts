@@ -218,7 +218,7 @@ export class ConsumerClient extends ActorClient<Consumer> {
     >;
     const { name, outputQueue, outputExchange, idempotent } = this.actor;
     if (outputQueue) channel?.sendToQueue(outputQueue, content, { messageId, persistent: true });
-    if (outputExchange) channel?.publish(outputExchange, fields.routingKey, content, { contentType });
+    if (outputExchange) channel?.publish(outputExchange, fields.routingKey, content, { contentType, persistent: true });
     if (replyTo) channel?.sendToQueue(replyTo, Buffer.concat([Buffer.from(`${name}: `), content]), { correlationId });
     if (idempotent && messageId !== undefined) note(this.#doneIds, messageId);
     this.counts.done++;

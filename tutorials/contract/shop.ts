@@ -3,7 +3,7 @@ import { SCENE_VERSION, type SceneInput } from './scene.ts';
 
 /**
  * The example's bug is that shipping binds `*.*`, and the third order's region has three words. The ledger still takes
- * that message, so nothing is dropped and the coach has nothing to say: only following the order shows where it stops.
+ * that message, so nothing is dropped and the coach sees no loss: only following the order shows where it stops.
  */
 export const SHOP_BUG = { order: 3, exchange: 'shop.packed', routingKey: 'eu.es.canary', queue: 'shop.shipping' };
 
@@ -55,6 +55,7 @@ export const SHOP = {
       routingKeys: ['eu.de', 'us.ny', SHOP_BUG.routingKey, 'eu.fr', 'us.ca'],
       body: '{"order":{"id":{n},"region":"{key}"}}',
       contentType: 'application/json',
+      persistent: true,
       ratePerSecond: 1,
     },
   ],

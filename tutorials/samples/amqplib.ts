@@ -31,7 +31,7 @@ function work({ actor: consumer, answers }: Program<Consumer>): Lines {
     consumer.outputExchange &&
       about(
         `exchange:${consumer.outputExchange}`,
-        `channel.publish(${quote(consumer.outputExchange)}, message.fields.routingKey, message.content);`,
+        `channel.publish(${quote(consumer.outputExchange)}, message.fields.routingKey, message.content, { persistent: true });`,
       ),
     answers && [
       'const { replyTo, correlationId } = message.properties;',

@@ -35,7 +35,7 @@ function work({ actor: consumer, answers }: Program<Consumer>): Lines {
     consumer.outputExchange &&
       about(
         `exchange:${consumer.outputExchange}`,
-        `channel.basicPublish(${quote(consumer.outputExchange)}, delivery.getEnvelope().getRoutingKey(), null, delivery.getBody());`,
+        `channel.basicPublish(${quote(consumer.outputExchange)}, delivery.getEnvelope().getRoutingKey(), MessageProperties.MINIMAL_PERSISTENT_BASIC, delivery.getBody());`,
       ),
     answers &&
       block(

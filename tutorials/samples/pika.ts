@@ -37,7 +37,7 @@ function work({ actor: consumer, answers }: Program<Consumer>): Lines {
     consumer.outputExchange &&
       about(
         `exchange:${consumer.outputExchange}`,
-        `channel.basic_publish(${quote(consumer.outputExchange)}, method.routing_key, body)`,
+        `channel.basic_publish(${quote(consumer.outputExchange)}, method.routing_key, body, pika.BasicProperties(delivery_mode=2))`,
       ),
     answers && [
       'if properties.reply_to:',
