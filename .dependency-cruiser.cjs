@@ -25,7 +25,18 @@ const BROKER_LAYERS = {
 };
 
 /** A room of core may import only the rooms before it. The files at the top of core join them, and `edits` uses those. */
-const CORE_ROOMS = ['scheduling', 'message', 'flows', 'access', 'queue', 'topology', 'map', 'session'];
+const CORE_ROOMS = [
+  'scheduling',
+  'message',
+  'flows',
+  'access',
+  'queue',
+  'topology',
+  'map',
+  'recording',
+  'triage',
+  'session',
+];
 
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 

@@ -23,6 +23,8 @@ export interface DeadLetterGroups {
   groups: DeadLetterGroup[];
   /** Past a limit on the number of groups, this many messages are in none. */
   ungrouped: number;
+  /** Of an attached RabbitMQ's queue only the head is read, and this many were behind it. */
+  unread?: number;
   /** A choice with this leaves out whatever has arrived since. */
   asOf: string;
 }

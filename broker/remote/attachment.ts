@@ -8,10 +8,12 @@ import {
 } from '../contract/index.ts';
 import type { Log } from '../core/index.ts';
 import { Recorder } from '../core/recording/recorder.ts';
+import { queuesAt } from '../core/triage/failure.ts';
 import type { AmqpAddress } from './address.ts';
 import { nodeAnswer, overviewAnswer, vhostAnswer, whoamiAnswer } from './answers.ts';
 import { asRemoteError, onStatus, type RemoteError } from './failures.ts';
 import { Firehose } from './firehose.ts';
+import { HeldLetters } from './held-letters.ts';
 import type { RabbitApi } from './rabbit-api.ts';
 import type { TracingSwitch } from './tracing.ts';
 import { VhostPoller } from './vhost-poller.ts';
@@ -50,7 +52,7 @@ interface Tap {
   note: LeftoverTracing | undefined;
 }
 
-/** Holds what Warren has open in one RabbitMQ. Only the firehose changes anything there, and only once allowed. */
+/** Holds what Warren has open in one RabbitMQ. Only the firehose and triage change anything there, and only once allowed. */
 export class Attachment {
   readonly api: RabbitApi;
   readonly #tracing: TracingSwitch;
@@ -64,8 +66,9 @@ export class Attachment {
   #nextReadAt = Date.now() + CLUSTER_FRESH_MS;
   #writable = false;
   #tap: Tap | undefined;
+  #held: { vhost: string; letters: HeldLetters } | undefined;
   #firehoseFailure: RemoteError | undefined;
-  /** Starting and stopping the firehose take turns. */
+  /** Starting and stopping the firehose or a triage take turns. */
   readonly #inTurn = pLimit(1);
   /** Warren is tracing this vhost now, so its note is not a leftover. */
   tracedVhost: string | undefined;
@@ -131,24 +134,27 @@ export class Attachment {
 
   async allow(writable: boolean): Promise<void> {
     this.#writable = writable;
-    if (!writable) await this.stopFirehose();
+    if (!writable) await Promise.all([this.stopFirehose(), this.releaseLetters()]);
   }
 
   startFirehose(vhost: string, address: AmqpAddress): Promise<void> {
     return this.#inTurn(async () => {
-      if (!this.#writable) throw new ApiError(409, 'This RabbitMQ is attached read-only. Allow changes first.');
+      this.#checkWritable();
       if (!this.#cluster.isAdministrator) throw new ApiError(409, 'Only a RabbitMQ administrator can turn tracing on.');
       await this.#closeTap();
       const poller = await this.poll(vhost);
       await poller.reading();
       // The queue comes first: if it cannot be had, tracing is never touched.
-      const firehose = await Firehose.open(address, this.api, vhost, {
-        traces: (traces) => poller.see(traces),
-        ended: (reason) => {
-          this.#firehoseFailure = reason;
-          void this.#stopQuietly();
+      const firehose = await Firehose.open(
+        { address, api: this.api, vhost },
+        {
+          traces: (traces) => poller.see(traces),
+          ended: (reason) => {
+            this.#firehoseFailure = reason;
+            void this.#stopQuietly();
+          },
         },
-      });
+      );
       this.tracedVhost = vhost;
       try {
         this.#tap = { vhost, firehose, poller, note: await this.#tracing.turnOn(this.api, vhost) };
@@ -184,11 +190,44 @@ export class Attachment {
     return this.#inTurn(() => this.#closeTap());
   }
 
+  /** One queue is held at a time. */
+  holdLetters(vhost: string, queue: string, address: AmqpAddress): Promise<void> {
+    return this.#inTurn(async () => {
+      this.#checkWritable();
+      await this.#held?.letters.close();
+      const poller = await this.poll(vhost);
+      await poller.reading();
+      const around = { queue, queuesAt: queuesAt(poller.routing.vhost) };
+      this.#held = { vhost, letters: await HeldLetters.open({ address, api: this.api, vhost }, around) };
+    });
+  }
+
+  letters(vhost: string, queue: string): HeldLetters {
+    const held = this.#held;
+    if (held?.vhost === vhost && held.letters.queue === queue && held.letters.isOpen) return held.letters;
+    throw new ApiError(
+      409,
+      `Warren holds no messages of '${queue}' now, and any that it held are back. Start the triage again.`,
+    );
+  }
+
+  /** With no queue named, it lets go of whichever is held. */
+  releaseLetters(vhost?: string, queue?: string): Promise<void> {
+    return this.#inTurn(async () => {
+      const held = this.#held;
+      if (queue === undefined || (held?.vhost === vhost && held?.letters.queue === queue)) await held?.letters.close();
+    });
+  }
+
   async leave(): Promise<void> {
     this.#writable = false;
-    await this.#stopQuietly();
+    await Promise.all([this.#stopQuietly(), this.releaseLetters()]);
     for (const poller of this.#pollers.values()) await (await poller).stop();
     this.#pollers.clear();
+  }
+
+  #checkWritable(): void {
+    if (!this.#writable) throw new ApiError(409, 'This RabbitMQ is attached read-only. Allow changes first.');
   }
 
   async #closeTap(): Promise<void> {

@@ -13,6 +13,9 @@ import {
 
 const MOST_UNCONFIRMED = 1000;
 
+/** amqplib puts its own words around the broker's. */
+export const refusalText = ({ message }: Error): string => /with message "(.*)"$/s.exec(message)?.[1] ?? message;
+
 interface Internals {
   ch: number;
   connection: { stream: Writable; frameMax: number };

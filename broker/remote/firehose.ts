@@ -1,19 +1,13 @@
-import { randomBytes } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { ChannelModel, ConsumeMessage } from 'amqplib';
 import { z } from 'zod';
-import { apiPath, type RemoteProblem, urlHost } from '../contract/index.ts';
+import type { RemoteProblem } from '../contract/index.ts';
 import { TRACE_EXCHANGE } from '../core/index.ts';
 import { decodeHeader, integerOf, type Properties, PROPERTY_LIST, Refusal } from '../fields/index.ts';
-import type { AmqpAddress } from './address.ts';
+import { type Destination, dial } from './dial.ts';
 import { tapProperties } from './exact-properties.ts';
-import { networkProblem, onStatus, RemoteError } from './failures.ts';
-import type { RabbitApi } from './rabbit-api.ts';
+import { RemoteError } from './failures.ts';
 import { FIREHOSE_NAME } from './reading.ts';
 
-const CONNECT_TIMEOUT_MS = 10_000;
-/** A queue declared on one node of a cluster may take a moment to be known on another. */
-const LOOKS_FOR_QUEUE = 5;
 const TICK_MS = 100;
 /** At most this many copies are on their way here each tick. RabbitMQ drops the oldest of the rest, so a flood costs it no memory. */
 const PREFETCH = 200;
@@ -65,38 +59,14 @@ export class Firehose {
     this.#connection = connection;
   }
 
-  static async open(
-    address: AmqpAddress,
-    api: RabbitApi,
-    vhost: string,
-    listener: FirehoseListener,
-  ): Promise<Firehose> {
-    const { connect } = await import('amqplib');
-    const facts = {
-      address: `${address.protocol}://${urlHost(address.hostname)}:${address.port}`,
-      url: api.url,
-      user: api.login.username,
-      vhost,
-    };
-    // RabbitMQ's web server would keep the user waiting until its own timeout.
-    if (new URL(api.url).host === new URL(facts.address).host) throw new RemoteError('not-amqp', facts);
-    let firehose: Firehose | undefined;
-    try {
-      const options = { timeout: CONNECT_TIMEOUT_MS, clientProperties: { connection_name: FIREHOSE_NAME } };
-      // amqplib unescapes the vhost even when it is not given in a URL.
-      firehose = new Firehose(
-        await connect({ ...address, ...api.login, vhost: encodeURIComponent(vhost), heartbeat: 10 }, options),
-      );
-      const queue = await firehose.#consume(listener);
-      if (!(await isListed(api, vhost, queue))) throw new RemoteError('other-broker', facts);
-      firehose.#isOpen = true;
-      return firehose;
-    } catch (cause) {
-      await firehose?.stop();
-      if (cause instanceof RemoteError) throw cause;
-      const code = networkProblem(cause) ?? amqpProblem(cause as Error, firehose !== undefined);
-      throw new RemoteError(code, facts, { cause });
-    }
+  static async open(destination: Destination, listener: FirehoseListener): Promise<Firehose> {
+    const firehose = await dial(destination, FIREHOSE_NAME, async (connection, queue) => {
+      const opened = new Firehose(connection);
+      await opened.#consume(queue, listener);
+      return opened;
+    });
+    firehose.#isOpen = true;
+    return firehose;
   }
 
   async stop(): Promise<void> {
@@ -106,8 +76,7 @@ export class Firehose {
     await Promise.allSettled([this.#connection.close()]);
   }
 
-  /** Gives the name of its queue. */
-  async #consume(listener: FirehoseListener): Promise<string> {
+  async #consume(queue: string, listener: FirehoseListener): Promise<void> {
     const endWith = (code: RemoteProblem['code']): void => {
       if (!this.#isOpen) return;
       void this.stop();
@@ -116,7 +85,7 @@ export class Firehose {
     const end = (): void => endWith('firehose-closed');
     const channel = await this.#connection.on('error', end).on('close', end).createChannel();
     channel.on('error', end);
-    const { queue } = await channel.assertQueue(`${FIREHOSE_NAME}-${randomBytes(6).toString('hex')}`, {
+    await channel.assertQueue(queue, {
       exclusive: true,
       durable: false,
       arguments: QUEUE_LIMITS,
@@ -140,34 +109,16 @@ export class Firehose {
       if (budget > 0) budget--;
       else this.skipped++;
     });
-    channel.on('close', () => (latest = undefined));
+    channel.on('close', () => {
+      latest = undefined;
+      clearInterval(this.#timer);
+    });
     this.#timer = setInterval(() => {
       if (latest) channel.ack(latest, true);
       if (traces.length > 0) listener.traces(traces);
       [traces, latest, budget] = [[], undefined, Math.min(BURST, budget + SHOWN_PER_TICK)];
     }, TICK_MS).unref();
-    return queue;
   }
-}
-
-/** Names and logins can be alike on two brokers. Only the one that was dialled has a queue of this random name. */
-async function isListed(api: RabbitApi, vhost: string, queue: string): Promise<boolean> {
-  const path = `${apiPath('queues', vhost, queue)}?columns=name`;
-  for (let look = 0; look < LOOKS_FOR_QUEUE; look++) {
-    if (await api.get(path, z.object({})).catch(onStatus(404, undefined))) return true;
-    await sleep(TICK_MS);
-  }
-  return false;
-}
-
-/** amqplib gives a channel's refusal a code, but tells the failures of a handshake apart by their words alone. */
-function amqpProblem({ message, code }: Error & { code?: unknown }, isConnected: boolean): RemoteProblem['code'] {
-  if (code === 403) return 'firehose-forbidden';
-  if (typeof code === 'number') return 'firehose-queue-refused';
-  if (isConnected) return 'firehose-closed';
-  if (message.includes('ETIMEDOUT')) return 'timed-out';
-  if (/ACCESS-REFUSED|SASL mechanism/.test(message)) return 'amqp-login-refused';
-  return /ConnectionClose|terminated by server/.test(message) ? 'vhost-refused' : 'not-amqp';
 }
 
 /** The firehose puts the traced message's properties in a table, under their HTTP names. */

@@ -21,6 +21,7 @@ import { RemoteError } from './failures.ts';
 import { RabbitApi } from './rabbit-api.ts';
 import { figuresOf, type Reading, readVhost } from './reading.ts';
 import { type NoteFile, TracingSwitch } from './tracing.ts';
+import { addTriageRoutes } from './triage-routes.ts';
 import type { VhostPoller } from './vhost-poller.ts';
 
 export type { NoteFile };
@@ -140,6 +141,8 @@ export function createRemote({ broker, notes, importInto }: RemoteOptions): Remo
     await attachment().startFirehose(c.req.param('vhost'), amqpAddress(amqpUrl));
   });
   routes.on('DELETE /warren/remote/firehose/:vhost', () => attachment().stopFirehose());
+
+  addTriageRoutes(routes, attachment);
 
   const recordings = new Recordings();
   routes.on('GET /warren/remote/record/:vhost', (c, { query }) =>

@@ -2,7 +2,8 @@
   import type { RemoteAttachment, RemoteFigures, RemoteQueue } from '#broker/contract';
   import { api, resource } from '../api/index.ts';
   import { formatBytes, formatDuration, formatNumber, t } from '../i18n/index.ts';
-  import { Badge, Notice, Table, type Column } from '../ui/index.ts';
+  import { Badge, Button, Notice, Table, type Column } from '../ui/index.ts';
+  import RemoteTriage from './RemoteTriage.svelte';
 
   interface Props {
     attachment: RemoteAttachment;
@@ -14,6 +15,8 @@
   const { attachment, vhost }: Props = $props();
 
   const figures = resource(() => api('GET /warren/remote/vhosts/:vhost', { vhost }), 2000);
+
+  let triaged = $state<string>();
 
   const FIGURES = ['ready', 'unacked', 'inRate', 'outRate'] as const;
 
@@ -34,6 +37,7 @@
       value: (queue: RemoteQueue) => queue[id] ?? -1,
       cell: figure,
     })),
+    ...(attachment.writable ? [{ id: 'triage', label: t('triage.button'), hideLabel: true, cell: triage }] : []),
   ]);
   const clientColumns: Column<Client>[] = $derived([
     { id: 'name', label: t('manage.word.name'), value: (client: Client) => client.name },
@@ -47,6 +51,11 @@
 {#snippet figure(queue: RemoteQueue, id: string)}
   {const value = $derived(queue[id as (typeof FIGURES)[number]])}
   {#if value === null}<span class="muted" title={t('remote.cluster.late')}>…</span>{:else}{formatNumber(value)}{/if}
+{/snippet}
+{#snippet triage({ name, type, ready }: RemoteQueue)}
+  {#if ready && type !== 'stream'}<Button size="small" onclick={() => (triaged = name)}>
+      {t('triage.button')}
+    </Button>{/if}
 {/snippet}
 {#snippet replicas({ state, online, members }: RemoteQueue)}
   {#if state === 'down' || state === 'minority' || state === 'stopped' || state === 'crashed'}
@@ -106,6 +115,16 @@
     <p class="muted small">{t('remote.cluster.late')}</p>
   {/if}
 </div>
+
+{#if triaged !== undefined}
+  <RemoteTriage
+    {attachment}
+    {vhost}
+    queue={triaged}
+    queues={figures.value?.queues.map(({ name }) => name) ?? []}
+    onclose={() => (triaged = undefined)}
+  />
+{/if}
 
 <style>
   .page {

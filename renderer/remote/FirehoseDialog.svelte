@@ -1,10 +1,9 @@
 <script lang="ts">
   import type { RemoteAttachment } from '#broker/contract';
-  import { untrack } from 'svelte';
-  import { api, session } from '../api/index.ts';
+  import { api } from '../api/index.ts';
   import { t } from '../i18n/index.ts';
-  import { Dialog, Notice, TextField } from '../ui/index.ts';
-  import { suggestAmqpUrl } from './firehose-address.ts';
+  import { Dialog, Notice } from '../ui/index.ts';
+  import AmqpAddressField from './AmqpAddressField.svelte';
 
   interface Props {
     attachment: RemoteAttachment;
@@ -15,8 +14,7 @@
 
   const { attachment, vhost, onchange, onclose }: Props = $props();
 
-  const suggestion = untrack(() => suggestAmqpUrl(attachment, Object.values(session.status.endpoint.ports)));
-  let amqpUrl = $state(suggestion);
+  let amqpUrl = $state('');
 
   async function start(): Promise<void> {
     await api('PUT /warren/remote/firehose/:vhost', { vhost, body: { amqpUrl } }).finally(onchange);
@@ -33,12 +31,5 @@
   <Notice tone="warn">
     {t(attachment.isAdministrator ? 'remote.firehose.cost' : 'remote.firehose.needsAdministrator')}
   </Notice>
-  <TextField
-    label={t('remote.firehose.url')}
-    help={t(suggestion ? 'remote.firehose.urlHelp' : 'remote.firehose.urlUnknown')}
-    placeholder="amqp://localhost:5673"
-    required
-    mono
-    bind:value={amqpUrl}
-  />
+  <AmqpAddressField {attachment} bind:value={amqpUrl} />
 </Dialog>

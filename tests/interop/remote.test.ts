@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import { connect } from 'amqplib';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { Peer, RABBITMQS } from '../../bench/peers.ts';
-import { serveWarren, type ServedWarren } from '../support/serve.ts';
+import { Recording } from '#broker/contract';
+import { runToEnd, scratchFile } from '../support/scratch.ts';
+import { CLI, serveWarren, type ServedWarren } from '../support/serve.ts';
 import { followRemote, managementUrl, QUICK_STATISTICS, rabbitApi, REMOTE } from './remote-support.ts';
 
 const PLUGINS = ['rabbitmq_consistent_hash_exchange', 'rabbitmq_random_exchange'];
@@ -299,6 +301,53 @@ describe.each(RABBITMQS)('attached to %s', (peerName) => {
     await expect(dial(rabbit.ports.httpPort)).rejects.toThrow('does not answer in AMQP');
     await expect(dial(warren.ports.amqp)).rejects.toThrow('another broker');
     expect(await isTracing('misdialled')).toBe(false);
+  });
+
+  test('its firehose is recorded, and the recording replays into it', async () => {
+    const channel = await tracedNewsroom('recorded');
+    await expect(warren.api('GET', `${REMOTE}/record/recorded`)).rejects.toThrow(/409.*firehose/);
+    await startFirehose('recorded');
+    const response = await warren.request('GET', `${REMOTE}/record/recorded?count=1`);
+    const body = Buffer.alloc(200_000, 'rain');
+    channel.publish('news', 'uk.weather', body, { headers: { wind: 7 } });
+    const bytes = Buffer.from(await response.arrayBuffer());
+    await warren.api('DELETE', REMOTE);
+    const { end } = await Recording.open({ chunks: () => new Blob([bytes]).stream() });
+    expect(end).toMatchObject({ messages: 1, incomplete: { firehose: 0 } });
+
+    await channel.purgeQueue('weather');
+    const url = `amqp://127.0.0.1:${rabbit.ports.port}/recorded`;
+    const replayed = await runToEnd(process.execPath, [CLI, 'replay', scratchFile('r.warren', bytes), '--url', url]);
+    expect(replayed.code, replayed.output).toBe(0);
+    const { content, properties } = await channel.get('weather');
+    expect([content.equals(body), properties.headers]).toEqual([true, { wind: 7 }]);
+  });
+
+  test('its dead letters are grouped, returned and discarded, and the rest go back in order', async () => {
+    const channel = await tracedNewsroom('triaged');
+    await channel.assertQueue('dead');
+    await channel.assertQueue('work', { deadLetterExchange: '', deadLetterRoutingKey: 'dead' });
+    for (const body of 'abcd') channel.sendToQueue('work', Buffer.from(body));
+    await channel.waitForConfirms();
+    for (let message; (message = await channel.get('work'));) channel.reject(message, false);
+    const depth = async (queue) => (await channel.checkQueue(queue)).messageCount;
+    await expect.poll(() => depth('dead')).toBe(4);
+    const [path, address] = [`${REMOTE}/dead-letters/triaged`, { amqpUrl: `127.0.0.1:${rabbit.ports.port}` }];
+    await expect(warren.api('PUT', `${path}/china`, address)).rejects.toThrow(/409.*delivery limit/);
+
+    await warren.api('PUT', `${path}/dead`, address);
+    expect((await warren.api('GET', `${path}/dead`)).groups).toMatchObject([
+      { reason: 'rejected', origin: 'work', count: 4 },
+    ]);
+    const [, b, c] = (await warren.api('GET', `${path}/dead/messages`)).map(({ letter }) => ({ letters: [letter] }));
+    expect(await warren.api('POST', `${path}/dead/return`, { ...b, to: 'gone' })).toMatchObject({ done: 0 });
+    expect(await warren.api('POST', `${path}/dead/return`, b)).toMatchObject({ done: 1 });
+    expect(await warren.api('POST', `${path}/dead/discard`, c)).toMatchObject({ done: 1 });
+    await warren.api('PATCH', REMOTE, { writable: false });
+    await expect(warren.api('PUT', `${path}/dead`, address)).rejects.toThrow(/read-only/);
+    await expect.poll(() => depth('dead')).toBe(2);
+    const next = async (queue) => String((await channel.get(queue)).content);
+    expect([await next('work'), await next('dead'), await next('dead')]).toEqual(['b', 'a', 'd']);
   });
 
   test('when RabbitMQ goes down the last picture stays, with the reason', async () => {

@@ -1,6 +1,8 @@
 import type { Failure } from '../../contract/index.ts';
 import { EMPTY_TABLE, type Field, integerOf, type Table, type Text } from '../../fields/index.ts';
 import { DIED, type Message } from '../message/message.ts';
+import type { Namespace } from '../topology/namespace.ts';
+import { findRoute } from '../topology/routes/route.ts';
 
 const LONGEST_ERROR = 200;
 
@@ -17,7 +19,14 @@ export interface Diagnosis extends Failure {
 /** A diagnosis may need to know this of the queue that a message lies in, and of its vhost. */
 export interface Surroundings {
   queue: string;
-  queuesAt(address: Address, message: Message): string[];
+  queuesAt: (address: Address, message: Message) => string[];
+}
+
+export function queuesAt({ exchanges }: Pick<Namespace, 'exchanges'>): Surroundings['queuesAt'] {
+  return ({ exchange: name, routingKey }, message) => {
+    const exchange = exchanges.get(name);
+    return exchange ? findRoute(exchange, routingKey.toString(), message).queues.map((queue) => queue.name) : [];
+  };
 }
 
 type Mark = Pick<Diagnosis, 'reason' | 'origin' | 'address'>;

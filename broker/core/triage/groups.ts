@@ -11,7 +11,6 @@ import { ApiError } from '../../contract/request.ts';
 import { contentOf } from '../message/describe-message.ts';
 import type { Message } from '../message/message.ts';
 
-export const SHOWN_BODY_BYTES = 64 * 1024;
 const MOST_GROUPS = 1000;
 const NUMBERS = /\b[\da-f]{8}(?:-?[\da-f]{4}){3}-?[\da-f]{12}\b|\b(?=[a-f]*\d)[\da-f]{8,}\b|\d+/gi;
 
@@ -101,7 +100,8 @@ export class Chooser {
   }
 }
 
-export function checkEdits({ edits, letters, groups }: ReturnRequest): void {
+export function checkReturn({ to, edits, letters, groups }: ReturnRequest, queue: string): void {
+  if (to === queue) throw new ApiError(400, `the messages are in '${to}' already: choose another queue`);
   if (edits && (letters?.length !== 1 || groups?.length))
     throw new ApiError(400, `'edits' are for one message: choose exactly one of 'letters'`);
 }
@@ -112,8 +112,8 @@ export function describeLetter(
   { letter, redelivered }: Pick<DeadLetter, 'letter' | 'redelivered'>,
   mostBodyBytes: number,
 ): DeadLetter {
-  const { traceId, exchange, routingKey, properties, bodySize } = message;
-  const content = contentOf(properties, message.bodyUpTo(mostBodyBytes), bodySize);
+  const { traceId, exchange, routingKey, properties, payloadSize } = message;
+  const content = contentOf(properties, message.bodyUpTo(mostBodyBytes), payloadSize);
   return {
     letter,
     id: traceId || null,

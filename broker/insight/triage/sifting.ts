@@ -4,15 +4,17 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import { ApiError } from '../../contract/index.ts';
 import {
   checkAccess,
+  type Entry,
   FifoQueue,
-  findRoute,
+  type Message,
   owningVhost,
   readableQueue,
   type User,
   type Vhost,
 } from '../../core/index.ts';
 import type { Sieve } from '../../core/queue/backlog.ts';
-import type { Surroundings } from '../../core/triage/failure.ts';
+import { queuesAt } from '../../core/triage/failure.ts';
+import type { Letters } from '../../core/triage/looking.ts';
 
 const SLICE_MS = 8;
 
@@ -20,11 +22,12 @@ const SLICE_MS = 8;
 const kept = new WeakMap<FifoQueue, { epoch: string; inTurn: LimitFunction }>();
 
 /** One user's look through one queue. Those at the same queue take turns. */
-export class Sifting implements Surroundings {
+export class Sifting implements Letters {
   readonly vhost: Vhost;
   readonly user: User;
   readonly source: FifoQueue;
   readonly epoch: string;
+  readonly queuesAt: Letters['queuesAt'];
   readonly #inTurn: LimitFunction;
 
   constructor(vhost: Vhost, user: User, name: string) {
@@ -34,6 +37,7 @@ export class Sifting implements Surroundings {
     const own = kept.get(source) ?? { epoch: randomBytes(6).toString('hex'), inTurn: pLimit(1) };
     kept.set(source, own);
     this.vhost = owningVhost(source);
+    this.queuesAt = queuesAt(vhost);
     this.user = user;
     this.source = source;
     this.epoch = own.epoch;
@@ -44,9 +48,8 @@ export class Sifting implements Surroundings {
     return this.source.name;
   }
 
-  queuesAt(...[{ exchange: name, routingKey }, message]: Parameters<Surroundings['queuesAt']>): string[] {
-    const exchange = this.vhost.exchanges.get(name);
-    return exchange ? findRoute(exchange, routingKey.toString(), message).queues.map((queue) => queue.name) : [];
+  outgoing(entry: Entry): Message {
+    return this.source.outgoing(entry);
   }
 
   /** Shows the ready messages to the sieve a slice at a time. A failure is thrown once the queue is in order again. */

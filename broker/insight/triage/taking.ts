@@ -1,15 +1,8 @@
-import {
-  ApiError,
-  type Choice,
-  type MessageEdits,
-  type ReturnRequest,
-  type StayCause,
-  type TriageResult,
-} from '../../contract/index.ts';
+import type { Choice, MessageEdits, ReturnRequest, StayCause, TriageResult } from '../../contract/index.ts';
 import { checkAccess, checkOwner, FifoQueue, type Message, Publisher, type Queue } from '../../core/index.ts';
 import { edited } from '../../core/triage/edited.ts';
 import { diagnose, readdressed } from '../../core/triage/failure.ts';
-import { Chooser, checkEdits } from '../../core/triage/groups.ts';
+import { Chooser, checkReturn } from '../../core/triage/groups.ts';
 import type { Sifting } from './sifting.ts';
 
 /** An edited message is the user's own, and passes the checks of any publish. */
@@ -37,11 +30,10 @@ export async function returnLetters(sifting: Sifting, request: ReturnRequest): P
   const { vhost, user, source, epoch } = sifting;
   const { to, edits, ...choice } = request;
   const chooser = new Chooser(choice, epoch);
-  checkEdits(request);
+  checkReturn(request, source.name);
   // The right that publishing to a queue by name would take, as for a move.
   const checkRight = (): void => checkAccess({ user }, 'write', vhost.defaultExchange);
   checkRight();
-  if (to === source.name) throw new ApiError(400, `the messages are in '${to}' already: choose another queue`);
   if (to !== undefined) checkOwner({ user }, vhost.queue(to));
   await sifting.run(
     {

@@ -1,4 +1,5 @@
 import { checkRecording, type MessageHead, type RecordingEnd, type RecordingFile } from '#broker/contract';
+import { refusalText } from '../../../broker/remote/exact-publisher.ts';
 import { replay } from '../../../broker/remote/replay.ts';
 import { OWNER_NAME } from '../../host/host-file.ts';
 import { CliError, EXIT } from '../cli-error.ts';
@@ -81,7 +82,7 @@ export function replayFile(path: string, flags: ReplayFlags): Promise<void> {
       });
     });
     if (failure) {
-      const reason = /with message "(.*)"$/s.exec(failure.message)?.[1] ?? failure.message;
+      const reason = refusalText(failure);
       throw new CliError(
         `The replay stopped, with ${confirmed} of ${messagesText(count)} confirmed: ${reason}`,
         EXIT.data,

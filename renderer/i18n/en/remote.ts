@@ -77,7 +77,7 @@ export const remote = {
   },
   allow: {
     title: 'Allow changes to {{name}}?',
-    body: 'You can then turn on its firehose to see moving messages, which switches tracing on and adds one temporary queue. Warren changes nothing else.',
+    body: 'You can then turn on its firehose to see moving messages, which switches tracing on and adds one temporary queue, and triage a queue’s dead letters under Nodes and queues. Warren changes nothing else.',
     action: 'Allow changes',
     undo: 'Back to read-only',
   },

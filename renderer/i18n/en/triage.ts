@@ -56,6 +56,11 @@ export const triage = {
     full: 'Still here, since the queue {{origin}} is full: {{number}}.',
     refused: 'Still here, since {{origin}} is an exclusive queue or this one: {{number}}.',
   },
+  attached: {
+    cost: 'RabbitMQ cannot show a message without delivering it. Warren takes up to 10,000 and holds them unacked until you close this. Those that you leave go back marked as redelivered. A returned one has its queue’s name as its routing key.',
+    submit: 'Take the messages',
+    unread: 'Only the head of the queue is shown. Behind it: {{number}}.',
+  },
   gone: 'Already gone from the queue: {{number}}.',
 };
 

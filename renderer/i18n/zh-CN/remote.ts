@@ -115,7 +115,7 @@ export const remote: Catalogue['remote'] = {
   },
   allow: {
     title: '允许修改 {{name}}？',
-    body: '之后你可以打开它的 Firehose 来查看流动的消息，这会开启追踪并添加一个临时队列。除此之外，Warren 不做任何修改。',
+    body: '之后你可以打开它的 Firehose 来查看流动的消息，这会开启追踪并添加一个临时队列；还可以在“节点与队列”中处理队列里的死信。除此之外，Warren 不做任何修改。',
     action: '允许修改',
     undo: '恢复只读',
   },

@@ -58,5 +58,10 @@ export const triage: Catalogue['triage'] = {
     full: '队列 {{origin}} 已满，{{number}} 条消息仍留在这里。',
     refused: '{{origin}} 是独占队列或本队列，{{number}} 条消息仍留在这里。',
   },
+  attached: {
+    cost: 'RabbitMQ 只有投递消息才能让人查看。Warren 会拉取至多 10,000 条并保持未确认，直到你关闭此窗口。未处理的消息会放回队列，并标记为重新投递。送回的消息以队列名作为路由键。',
+    submit: '拉取消息',
+    unread: '这里只显示队列头部的消息，其后还有 {{number}} 条。',
+  },
   gone: '{{number}} 条消息已不在队列中。',
 };

@@ -16,15 +16,20 @@
     queue: string;
     /** These are the vhost's queues, to return to. */
     queues: string[];
+    /** The messages are those that the host holds of an attached RabbitMQ, none of which is traced. */
+    isAttached?: boolean;
     /** Opens a traced message's whole story. */
-    onfollow: (id: number) => void;
+    onfollow?: (id: number) => void;
     onclose: () => void;
   }
 
-  const { vhost, queue, queues, onfollow, onclose }: Props = $props();
+  const { vhost, queue, queues, isAttached = false, onfollow, onclose }: Props = $props();
 
   const PAGE_SIZE = 8;
 
+  const path = $derived(
+    isAttached ? '/warren/remote/dead-letters/:vhost/:queue' : '/warren/dead-letters/:vhost/:queue',
+  );
   let wantsMask = $state(false);
   let wanted = $state.raw<DeadLetterGroup>();
   let page = $state(0);
@@ -35,7 +40,7 @@
 
   const found = resource(async () => {
     const query = { maskNumbers: wantsMask };
-    return { ...(await api('GET /warren/dead-letters/:vhost/:queue', { vhost, queue, query })), ...query };
+    return { ...(await api(`GET ${path}`, { vhost, queue, query })), ...query };
   });
   const { asOf, maskNumbers, total = 0 } = $derived(found.value ?? ({} as Partial<NonNullable<typeof found.value>>));
   const valuesOf = (one?: DeadLetterGroup): object =>
@@ -51,9 +56,7 @@
       offset: page * PAGE_SIZE,
       limit: Math.min(PAGE_SIZE, size - page * PAGE_SIZE),
     };
-    return found.value && query.limit > 0
-      ? api('GET /warren/dead-letters/:vhost/:queue/messages', { vhost, queue, query })
-      : [];
+    return found.value && query.limit > 0 ? api(`GET ${path}/messages`, { vhost, queue, query }) : [];
   });
 
   const count = $derived(ticked.size || size);
@@ -80,7 +83,7 @@
 
   async function giveBack(request: Pick<ReturnRequest, 'to' | 'edits'>): Promise<void> {
     const body = { ...(request.edits && only ? { letters: [only.letter] } : choice), ...request };
-    report(await api('POST /warren/dead-letters/:vhost/:queue/return', { vhost, queue, body }), 'return');
+    report(await api(`POST ${path}/return`, { vhost, queue, body }), 'return');
   }
 
   async function discard(): Promise<void> {
@@ -90,17 +93,16 @@
       body: t('triage.discard.body', { name: queue }),
       action: t('triage.discard.action'),
     };
-    if (await confirm(question))
-      report(await api('POST /warren/dead-letters/:vhost/:queue/discard', { vhost, queue, body }), 'discard');
+    if (await confirm(question)) report(await api(`POST ${path}/discard`, { vhost, queue, body }), 'discard');
   }
 
   async function exportLines(): Promise<void> {
-    const lines = await download('POST /warren/dead-letters/:vhost/:queue/export', { vhost, queue, body: choice });
+    const lines = await download(`POST ${path}/export`, { vhost, queue, body: choice });
     saveFile(`${queue}.jsonl`, lines, 'application/x-ndjson');
   }
 
   function follow(id: number): void {
-    onfollow(id);
+    onfollow?.(id);
     onclose();
   }
 </script>
@@ -114,11 +116,14 @@
   {#if found.value?.ungrouped}
     <Notice tone="info">{t('triage.ungrouped', { number: formatNumber(found.value.ungrouped) })}</Notice>
   {/if}
+  {#if found.value?.unread}
+    <Notice tone="info">{t('triage.attached.unread', { number: formatNumber(found.value.unread) })}</Notice>
+  {/if}
   {#if !found.value}
     {#if !found.error}<p class="muted" role="status">{t('triage.reading')}</p>{/if}
   {:else if total === 0}
     <EmptyState title={t('triage.empty')} body={t('triage.emptyNext')}>
-      <Button icon={RefreshCw} onclick={refresh}>{t('triage.refresh')}</Button>
+      {#if !isAttached}<Button icon={RefreshCw} onclick={refresh}>{t('triage.refresh')}</Button>{/if}
     </EmptyState>
   {:else}
     <div class="split">
@@ -130,7 +135,7 @@
               bind:checked={() => wantsMask, (on) => ((wantsMask = on), choose(undefined))}
             />
           </div>
-          <Button icon={RefreshCw} label={t('triage.refresh')} onclick={refresh} />
+          {#if !isAttached}<Button icon={RefreshCw} label={t('triage.refresh')} onclick={refresh} />{/if}
         </div>
         <GroupList found={found.value} current={group} onchoose={choose} />
       </div>
