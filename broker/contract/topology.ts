@@ -15,6 +15,8 @@ export interface ClientView {
   /** `connection_name`, else the library and a number. */
   name: string;
   library: string;
+  /** It has the name that RabbitMQ's HTTP API gives it. A source may not know it. */
+  protocol?: string;
   user: string;
   peer: string;
   tls: boolean;
@@ -127,7 +129,8 @@ export interface ConsumerView {
   active: boolean;
   /** Stands for a channel that polls with `basic.get`, and has no tag. */
   polling: boolean;
-  counts: { unacked: number; delivered: number; acked: number };
+  /** Only a consumer that grants deliveries by number, in place of a prefetch, has `credit`. */
+  counts: { unacked: number; delivered: number; acked: number; credit?: number };
 }
 
 export interface VhostCounts {
@@ -180,4 +183,10 @@ export interface Arrival {
   vhost: string;
   name: string;
   user: { name: string; tags: readonly string[] };
+}
+
+/** RabbitMQ counts `AMQP 1-0` as `amqp10`, and `Web MQTT 5-0` as `mqtt`. */
+export function protocolFamily(protocol: string): string {
+  const [family = '', version = ''] = protocol.toLowerCase().replace(/^web /, '').split(' ');
+  return family === 'amqp' ? family + version.replaceAll('-', '') : family;
 }

@@ -1,7 +1,10 @@
 import type { ClientView } from './topology.ts';
 
 /** The connection may have closed. One that was refused has no vhost. */
-export interface WireConnection extends Pick<ClientView, 'id' | 'name' | 'peer' | 'tls' | 'connectedAt' | 'closedAt'> {
+export interface WireConnection extends Pick<
+  ClientView,
+  'id' | 'name' | 'protocol' | 'peer' | 'tls' | 'connectedAt' | 'closedAt'
+> {
   vhost: string | null;
 }
 

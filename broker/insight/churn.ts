@@ -1,10 +1,5 @@
+import { protocolFamily } from '../contract/topology.ts';
 import type { Churn, Client, Observer } from '../core/index.ts';
-
-/** RabbitMQ counts `AMQP 1-0` as `amqp10`, and `Web MQTT 5-0` as `mqtt`. */
-function loginKeyOf({ protocol }: Client): string {
-  const [family = '', version = ''] = protocol.toLowerCase().replace(/^web /, '').split(' ');
-  return family === 'amqp' ? family + version.replaceAll('-', '') : family;
-}
 
 /** Counts what has come and gone since the start, for the HTTP API's `churn_rates` and `auth/attempts`. */
 export function countChurn(): { churn: Churn; observer: Observer } {
@@ -19,7 +14,7 @@ export function countChurn(): { churn: Churn; observer: Observer } {
   };
   const logins: Churn['logins'] = { amqp091: { succeeded: 0, failed: 0 }, http: { succeeded: 0, failed: 0 } };
   const loginsOf = (client: Client): Churn['logins'][string] =>
-    (logins[loginKeyOf(client)] ??= { succeeded: 0, failed: 0 });
+    (logins[protocolFamily(client.protocol)] ??= { succeeded: 0, failed: 0 });
   return {
     churn: { counts, logins },
     observer: {

@@ -53,6 +53,7 @@ export class ClientProfile {
       connection: client.name,
       name: peer,
       library: '',
+      protocol: client.protocol,
       user: '',
       peer,
       tls: tls !== undefined,
@@ -101,7 +102,12 @@ export class ClientProfiles {
   refresh(client: Client): ClientProfile {
     const profile = this.of(client);
     profile.vhost = client.vhost?.name ?? profile.vhost;
-    profile.view = { ...profile.view, user: client.user?.name ?? '', blocked: client.state === 'blocked' };
+    profile.view = {
+      ...profile.view,
+      protocol: client.protocol,
+      user: client.user?.name ?? '',
+      blocked: client.state === 'blocked',
+    };
     return profile;
   }
 

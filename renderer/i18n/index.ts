@@ -32,6 +32,11 @@ export function t(key: TextKey, values: TextValues = {}): string {
     : translator.t(key, options);
 }
 
+/** Gives the text of the first of these keys that has one, or nothing. */
+export function firstText(keys: string[]): string {
+  return translator.t(keys, { lng: preferences.activeLanguage, defaultValue: '' });
+}
+
 const BACKTICK_STAND_IN = '\uF8FF';
 
 /** Splits a text at the catalogue's backticks: the odd parts are code. Backticks inside values stay text. */

@@ -21,12 +21,18 @@
 </script>
 
 {#if consumer}
-  <Figures counts={consumer.counts} main={['delivered', 'unacked', 'acked']} />
+  {@const { counts } = consumer}
+  <Figures
+    counts={{ delivered: counts.delivered, unacked: counts.unacked, acked: counts.acked }}
+    main={['delivered', 'unacked', 'acked']}
+  />
   <Facts
     facts={[
       [t('live.kinds.queue'), consumer.queue],
       [t('build.consumer.acks.auto'), consumer.autoAck],
-      [t('build.consumer.prefetch'), consumer.prefetch === 0 ? t('inspector.client.unlimited') : consumer.prefetch],
+      counts.credit === undefined
+        ? [t('build.consumer.prefetch'), consumer.prefetch === 0 ? t('inspector.client.unlimited') : consumer.prefetch]
+        : [t('manage.word.credit'), counts.credit],
       [t('inspector.client.tag'), consumer.polling ? 'basic.get' : consumer.tag],
       [t('inspector.client.channel'), consumer.channel],
       [t('build.producer.priority'), consumer.priority],
@@ -52,6 +58,7 @@
   <Facts
     facts={[
       [t('inspector.client.library'), client.library],
+      ...(client.protocol ? [[t('manage.word.protocol'), client.protocol] as const] : []),
       [t('app.palette.user'), client.user],
       [t('inspector.client.address'), client.peer],
       ['TLS', client.tls],

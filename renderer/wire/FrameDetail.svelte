@@ -1,17 +1,19 @@
 <script lang="ts">
-  import type { WireField, WireFrame } from '#broker/contract';
-  import { t, type Catalogue } from '../i18n/index.ts';
+  import { protocolFamily, type WireField, type WireFrame } from '#broker/contract';
+  import { firstText, t } from '../i18n/index.ts';
 
   interface Props {
     frame: WireFrame;
+    protocol: string | undefined;
   }
 
-  const { frame }: Props = $props();
+  const { frame, protocol = '' }: Props = $props();
 
-  type Words = Catalogue['wire'];
   const MOST_BYTES = 48;
 
-  const meaning = $derived(t(`wire.meanings.${frame.name.replace('.', '-') as keyof Words['meanings']}`));
+  const explain = (key: string): string =>
+    firstText([`wire.protocols.${protocolFamily(protocol)}.${key}`, `wire.${key}`]);
+  const meaning = $derived(explain(`meanings.${frame.name.replace('.', '-')}`));
   const kept = $derived(frame.hex.length / 2);
 
   function bytesOf({ offset, length }: WireField): string {
@@ -27,12 +29,12 @@
     <tr><th>{t('wire.field')}</th><th>{t('wire.value')}</th><th>{t('wire.bytes')}</th><th>{t('wire.meaning')}</th></tr>
   </thead>
   <tbody>
-    {#each frame.fields as field (field.name)}
+    {#each frame.fields as field, place (place)}
       <tr>
         <th scope="row" class="mono">{field.name}</th>
         <td class="mono value">{field.value === '' ? '""' : field.value}</td>
         <td class="mono muted">{bytesOf(field)}</td>
-        <td class="muted meaning">{t(`wire.fields.${field.name as keyof Words['fields']}`)}</td>
+        <td class="muted meaning">{explain(`fields.${field.name}`)}</td>
       </tr>
     {/each}
   </tbody>

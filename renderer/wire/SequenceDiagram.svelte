@@ -11,7 +11,10 @@
   const { frames, selected, onselect }: Props = $props();
 
   function isRefusal({ name, fields }: WireFrame): boolean {
-    return name === 'unknown' || fields.some((field) => field.name === 'reply-code' && Number(field.value) > 200);
+    return (
+      name === 'unknown' ||
+      fields.some((field) => field.name === 'error' || (field.name === 'reply-code' && Number(field.value) > 200))
+    );
   }
 
   /** The list is one tab stop, and the arrow keys move within it. */

@@ -70,7 +70,7 @@
     </div>
     <!-- svelte-ignore a11y_no_noninteractive_tabindex (a region that scrolls must take the keyboard) -->
     <section class="detail" tabindex="0" aria-label={selected?.name}>
-      {#if selected}<FrameDetail frame={selected} />{/if}
+      {#if selected}<FrameDetail frame={selected} protocol={log.value?.connection.protocol} />{/if}
     </section>
   </div>
 {:else if connections.value}

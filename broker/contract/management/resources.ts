@@ -206,6 +206,8 @@ export interface ApiConsumer {
   channel_details: Peer & { connection_name: string; client_name: string; number: number; node: string; user: string };
   ack_required: boolean;
   exclusive: boolean;
+  /** Warren's own field, for a consumer that has credit in place of a prefetch. */
+  credit?: number;
   prefetch_count: number;
   consumer_timeout: number;
   active: boolean;

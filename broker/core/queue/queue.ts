@@ -62,6 +62,8 @@ export abstract class Queue implements QueueDefinition {
   retained: Retained | undefined;
   /** Messages that came back to a quorum queue wait out its retry delay here. */
   delayed: SetAside | undefined;
+  /** Its consumers' credit has been set so many times, by which a watcher knows to look again. */
+  grants = 0;
   unacked = 0;
   unackedBytes = 0;
   unackedStored = 0;

@@ -62,6 +62,7 @@ export class Subscriptions {
   grant(consumer: Consumer, credit: number): void {
     this.#stopDrain(consumer);
     consumer.credit = credit;
+    consumer.queue.grants++;
     if (credit === 0) return;
     consumer.queue.wake(consumer);
     consumer.queue.dispatch();
@@ -77,7 +78,7 @@ export class Subscriptions {
       return;
     }
     const unused = consumer.credit;
-    consumer.credit = 0;
+    this.grant(consumer, 0);
     done(unused);
   }
 

@@ -14,6 +14,7 @@ import type { Scope } from '../scope.ts';
 import {
   bindingCounts,
   bindingView,
+  consumerCounts,
   consumerView,
   deliveredBy,
   exchangeCounts,
@@ -204,9 +205,9 @@ export class Mirror {
   }
 
   #pollQueue(queue: Queue, event: CountsEvent): void {
-    if (!this.#moved(queue, queueStamp(queue))) return;
+    if (!this.#moved(queue, queueStamp(queue) + queue.grants)) return;
     event.queues.push([queue.name, queueCounts(queue)]);
-    for (const { id, counts } of queue.consumers) event.consumers.push([String(id), { ...counts }]);
+    for (const consumer of queue.consumers) event.consumers.push([String(consumer.id), consumerCounts(consumer)]);
   }
 
   #moved(object: object, stamp: number): boolean {

@@ -96,10 +96,14 @@ function takerView({ session, queue }: Consumer | Poller): Pick<ConsumerView, 'c
   return { client: String(session.client.id), channel: session.number, queue: queue.name };
 }
 
+export function consumerCounts({ counts, credited, credit }: Consumer): ConsumerView['counts'] {
+  return credited ? { ...counts, credit } : { ...counts };
+}
+
 export function consumerView(consumer: Consumer): ConsumerView {
-  const { id, tag, noAck, prefetch, exclusive, priority, active, counts } = consumer;
+  const { id, tag, noAck, prefetch, exclusive, priority, active } = consumer;
   const terms = { tag, autoAck: noAck, prefetch, exclusive, priority, active, polling: false };
-  return { id: String(id), ...takerView(consumer), ...terms, counts: { ...counts } };
+  return { id: String(id), ...takerView(consumer), ...terms, counts: consumerCounts(consumer) };
 }
 
 export function pollerView(poller: Poller): ConsumerView {

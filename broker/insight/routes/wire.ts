@@ -6,8 +6,11 @@ import type { ClientProfile } from '../clients.ts';
 import type { Parts } from '../parts.ts';
 import { type Routes, scopeIn } from './lookup.ts';
 
-function connectionOf({ view: { id, name, peer, tls, connectedAt, closedAt }, vhost }: ClientProfile): WireConnection {
-  return { id, name, peer, tls, connectedAt, closedAt, vhost };
+function connectionOf({
+  view: { id, name, protocol, peer, tls, connectedAt, closedAt },
+  vhost,
+}: ClientProfile): WireConnection {
+  return { id, name, protocol, peer, tls, connectedAt, closedAt, vhost };
 }
 
 export function addWireRoutes(routes: Routes, parts: Parts): void {

@@ -36,6 +36,7 @@ export function consumerView(consumer: Consumer): ApiConsumer {
     ack_required: !consumer.noAck,
     exclusive: consumer.exclusive,
     prefetch_count: consumer.prefetch,
+    credit: consumer.credited ? consumer.credit : undefined,
     consumer_timeout: Math.min(timeoutMs, Number.MAX_SAFE_INTEGER),
     active,
     activity_status: queue.settings.singleActiveConsumer ? (active ? 'single_active' : 'waiting') : 'up',

@@ -21,7 +21,7 @@ export const clientCommands: CtlCommand[] = [
     columns: {
       ...same('name', 'user', 'vhost', 'state', 'host', 'port', 'peer_host', 'peer_port', 'ssl', 'protocol'),
       ...same('auth_mechanism', 'channels', 'channel_max', 'frame_max', 'timeout', 'connected_at'),
-      ...same('recv_oct', 'send_oct', 'ssl_protocol', 'ssl_cipher'),
+      ...same('recv_oct', 'send_oct', 'ssl_protocol', 'ssl_cipher', 'container_id'),
       pid: 'name',
       client_properties: ['client_properties', (connection) => fieldTable(connection.client_properties)],
     },
@@ -50,7 +50,7 @@ export const clientCommands: CtlCommand[] = [
     columns: {
       queue_name: ['queue', (consumer) => consumer.queue.name],
       channel_pid: ['channel_details', (consumer) => consumer.channel_details.name],
-      ...same('consumer_tag', 'ack_required', 'prefetch_count', 'active', 'activity_status'),
+      ...same('consumer_tag', 'ack_required', 'prefetch_count', 'active', 'activity_status', 'credit'),
       arguments: ['arguments', (consumer) => fieldTable(consumer.arguments)],
     },
   }),

@@ -18,6 +18,7 @@
   const canvas = useCanvas();
 
   const SLOTS_WIDTH = 105;
+  const MOST_SHOWN_CREDIT = 9999;
 
   const { consumer, trouble } = $derived(presence);
   const held = $derived(
@@ -31,9 +32,9 @@
     ),
   );
   const filled = $derived(Math.max(0, (consumer?.counts.unacked ?? 0) - (held.length - landed.length)));
-  const free = $derived(
-    Math.max(0, Math.min(consumer?.prefetch ?? 0, slotCount(held.at(-1)?.id ?? 0, SLOTS_WIDTH)) - filled),
-  );
+  const credit = $derived(consumer?.counts.credit);
+  const room = $derived(credit === undefined ? (consumer?.prefetch ?? 0) : filled + credit);
+  const free = $derived(Math.max(0, Math.min(room, slotCount(held.at(-1)?.id ?? 0, SLOTS_WIDTH)) - filled));
   const detail = $derived.by(() => {
     if (trouble && !(consumer && trouble === 'connecting')) return t(`live.states.${trouble}`);
     if (!consumer) return t('live.consumer.unattached');
@@ -53,7 +54,13 @@
 <div class={['detail numeric truncate', trouble === 'failed' && 'bad']}>{detail}</div>
 {#if consumer}
   <div class="row slots">
-    {#if consumer.autoAck}
+    {#if credit !== undefined}
+      <Chips messages={landed} total={filled} width={SLOTS_WIDTH} />
+      {#each { length: free }, index (index)}<span class="slot"></span>{/each}
+      <span class="detail numeric mode fine" title={t('live.consumer.creditHelp')}>
+        {t('live.consumer.credit', { credit: credit > MOST_SHOWN_CREDIT ? `${MOST_SHOWN_CREDIT}+` : credit })}
+      </span>
+    {:else if consumer.autoAck}
       <span class="detail mode fine">{consumer.polling ? 'basic.get' : t('live.consumer.autoAck')}</span>
     {:else}
       <Chips messages={landed} total={filled} width={SLOTS_WIDTH} />
@@ -82,5 +89,6 @@
   }
   .mode {
     margin-left: auto;
+    white-space: nowrap;
   }
 </style>

@@ -63,6 +63,8 @@ export const live = {
     acked: '{{got}} got · {{acked}} acked',
     autoAck: 'auto-ack',
     prefetch: 'Unacked, out of its prefetch',
+    credit: 'credit {{credit}}',
+    creditHelp: 'How many more messages its link lets the broker send. Settling gives none back.',
     ackedOnly: '{{acked}} acked',
   },
   states: {

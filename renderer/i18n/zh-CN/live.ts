@@ -64,6 +64,8 @@ export const live: Catalogue['live'] = {
     acked: '收到 {{got}} · 确认 {{acked}}',
     autoAck: '自动确认',
     prefetch: '未确认数 / 预取数',
+    credit: '信用 {{credit}}',
+    creditHelp: '它的链接还允许 Broker 发送多少条消息。结算消息不会恢复信用。',
     ackedOnly: '已确认 {{acked}}',
   },
   states: {

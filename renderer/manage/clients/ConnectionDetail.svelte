@@ -9,6 +9,7 @@
   import Detail from '../Detail.svelte';
   import Facts from '../Facts.svelte';
   import ChannelList from './ChannelList.svelte';
+  import LinkList from './LinkList.svelte';
 
   interface Props {
     name: string;
@@ -31,6 +32,8 @@
         title={word('details')}
         facts={[
           [word('address'), connection.name],
+          [word('protocol'), connection.protocol],
+          [word('containerId'), connection.container_id],
           [word('vhost'), connection.vhost],
           [word('user'), `${connection.user} (${connection.auth_mechanism})`],
           [word('since'), formatDateTime(connection.connected_at)],
@@ -49,6 +52,7 @@
         mono
       />
     </div>
+    {#if connection.container_id !== undefined}<LinkList connection={name} />{/if}
     <ChannelList url={urlOf('GET /connections/:connection/channels', { connection: name })} embedded />
   {/snippet}
 </Detail>

@@ -20,6 +20,7 @@
     textColumn('name', 'address', (connection: ApiConnection) => `${connection.peer_host}:${connection.peer_port}`, {
       mono: true,
     }),
+    textColumn('protocol', 'protocol', (connection: ApiConnection) => connection.protocol),
     vhostColumn(),
     textColumn('user', 'user', (connection: ApiConnection) => connection.user),
     numberColumn('channels', 'channels', (connection: ApiConnection) => connection.channels),

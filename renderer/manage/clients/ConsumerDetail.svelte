@@ -79,7 +79,9 @@
           [word('channel'), channelLabel(details), manageHref('channels', details.name)],
           [word('user'), details.user],
           [word('ackMode'), t(consumer.ack_required ? 'manage.consumers.manual' : 'manage.consumers.auto')],
-          [word('prefetch'), String(consumer.prefetch_count || t('manage.unlimited'))],
+          consumer.credit === undefined
+            ? [word('prefetch'), String(consumer.prefetch_count || t('manage.unlimited'))]
+            : [word('credit'), String(consumer.credit)],
           [word('exclusive'), yesNo(consumer.exclusive)],
           [t('manage.consumers.active'), consumer.active ? yesNo(true) : t('manage.consumers.waiting')],
         ]}

@@ -9,7 +9,8 @@
 
   const list: ListProps<ApiConsumer> = $props();
 
-  const prefetch = (consumer: ApiConsumer): string => String(consumer.prefetch_count || t('manage.unlimited'));
+  const prefetch = ({ credit, prefetch_count }: ApiConsumer): string =>
+    credit === undefined ? String(prefetch_count || t('manage.unlimited')) : t('manage.links.credit', { credit });
 
   const columns: Column<ApiConsumer>[] = $derived([
     textColumn('consumer_tag', 'consumerTag', (consumer: ApiConsumer) => consumer.consumer_tag, { cell: tag }),
