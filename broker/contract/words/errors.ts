@@ -4,6 +4,7 @@ import { declaring } from './errors/declaring.ts';
 import { mqtt } from './errors/mqtt.ts';
 import { protocol } from './errors/protocol.ts';
 import { publishing } from './errors/publishing.ts';
+import { stomp } from './errors/stomp.ts';
 import { streamProtocol } from './errors/stream-protocol.ts';
 
 export const errorWords = {
@@ -13,5 +14,6 @@ export const errorWords = {
   ...consuming,
   ...protocol,
   ...mqtt,
+  ...stomp,
   ...streamProtocol,
 };

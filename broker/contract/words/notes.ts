@@ -312,6 +312,11 @@ export const noteWords = {
     why: 'It holds {held|message|messages}, which will go back to the queue when its channel closes. Slow work looks the same.',
     fix: 'Ack each message when its work is done.',
   },
+  'stomp-durable-auto-delete': {
+    title: 'The durable subscription of `{client}` to `{routingKey}` ends when it disconnects',
+    why: '`durable:true` leaves the subscription’s queue auto-delete, so the queue goes with its subscriber and keeps nothing meanwhile.',
+    fix: 'Add `auto-delete:false` to the `SUBSCRIBE`.',
+  },
   'key-ignored': {
     title: 'Queue `{queue}` got a message with the key `{routingKey}`, though it is bound with `{boundKey}`',
     why: '`{exchange}` is a fanout exchange, which ignores keys and gives every bound queue a copy.',

@@ -10,6 +10,7 @@ import { inMqttWords, mqttRefusals } from './refusals/mqtt.ts';
 import { protocolRefusals } from './refusals/protocol.ts';
 import { publishingRefusals } from './refusals/publishing.ts';
 import { redeclarationRefusals } from './refusals/redeclaration.ts';
+import { inStompWords, stompRefusal } from './refusals/stomp.ts';
 import { inStreamWords, streamRefusals } from './refusals/stream-protocol.ts';
 import { unknownTags } from './refusals/unknown-tag.ts';
 
@@ -33,7 +34,7 @@ export function explainingRefusals(tools: Tools): Observer[] {
     ...streamRefusals,
     'not-found': missing.diagnose,
     'unknown-tag': tags.diagnose,
-    stomp: unexplained,
+    stomp: stompRefusal,
     address: unexplained,
     'link-protocol': unexplained,
     'name-length': unexplained,
@@ -43,7 +44,8 @@ export function explainingRefusals(tools: Tools): Observer[] {
   function explain(refusal: Refused): void {
     const { client, session, error, reply, method } = refusal;
     const { rule, name, argument, value } = error.facts;
-    const diagnosis = inStreamWords(refusal) ?? inMqttWords(refusal) ?? diagnoses[rule](refusal, tools);
+    const diagnosis =
+      inStreamWords(refusal) ?? inMqttWords(refusal) ?? inStompWords(refusal) ?? diagnoses[rule](refusal, tools);
     if (diagnosis === null) return;
     const { reported, ...report } = diagnosis ?? unexplained(refusal);
     const act = { method: method ?? 'content', channel: session?.number, user: client.user?.name };

@@ -67,7 +67,7 @@
             <p class="small muted">{t(`coach.fixTerms.${finding.fix.action}`, finding.fix)}</p>
           {/if}
           {#if finding.reply}
-            <p class="small muted">{t('coach.reply')} <code>{finding.reply.code} {finding.reply.text}</code></p>
+            <p class="small muted">{t('coach.reply')} <code>{finding.reply.code || ''} {finding.reply.text}</code></p>
           {/if}
         </div>
         {#if finding.comparison.length > 0}<Comparison rows={finding.comparison} />{/if}

@@ -10,6 +10,7 @@ import { mqtt } from './mqtt.ts';
 import { protocol } from './protocol.ts';
 import { publishingRows } from './publishing.ts';
 import { routing } from './routing.ts';
+import { stomp } from './stomp.ts';
 import { streamProtocol } from './stream-protocol.ts';
 
 export { hosted } from './listeners.ts';
@@ -27,5 +28,6 @@ export const rows = [
   protocol,
   publishingRows,
   routing,
+  stomp,
   streamProtocol,
 ].flat();

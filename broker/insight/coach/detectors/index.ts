@@ -9,6 +9,7 @@ import { deadLetters } from './dead-lettering/dead-letters.ts';
 import { delayedLosses } from './publishing/delayed-losses.ts';
 import { endedConsumer } from './consuming/ended-consumer.ts';
 import { expiredBehindHead } from './dead-lettering/expired-behind-head.ts';
+import { fleetingSubscription } from './topology/fleeting-subscription.ts';
 import { fragileTopology } from './topology/fragile-topology.ts';
 import { holding } from './consuming/holding.ts';
 import { leaks } from './connections/leaks.ts';
@@ -47,6 +48,7 @@ export const DETECTORS: Detector[] = [
   delayedLosses,
   endedConsumer,
   expiredBehindHead,
+  fleetingSubscription,
   fragileTopology,
   holding,
   leaks,

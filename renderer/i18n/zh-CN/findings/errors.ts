@@ -5,6 +5,7 @@ import { declaring } from './errors/declaring.ts';
 import { mqtt } from './errors/mqtt.ts';
 import { protocol } from './errors/protocol.ts';
 import { publishing } from './errors/publishing.ts';
+import { stomp } from './errors/stomp.ts';
 import { streamProtocol } from './errors/stream-protocol.ts';
 
 export const errorWords: FindingWordsOf<'error'> = {
@@ -14,5 +15,6 @@ export const errorWords: FindingWordsOf<'error'> = {
   ...consuming,
   ...protocol,
   ...mqtt,
+  ...stomp,
   ...streamProtocol,
 };

@@ -312,6 +312,11 @@ export const noteWords: FindingWordsOf<'note'> = {
     why: '它持有 {held} 条消息，信道关闭时这些消息会回到队列。也可能只是处理得慢。',
     fix: '每条消息处理完后都要确认。',
   },
+  'stomp-durable-auto-delete': {
+    title: '`{client}` 对 `{routingKey}` 的持久订阅会在断开连接时结束',
+    why: '只写 `durable:true` 时，订阅的队列仍是自动删除的：订阅者一离开，队列就被删除，离线期间的消息不会保留。',
+    fix: '在 `SUBSCRIBE` 帧中加上 `auto-delete:false`。',
+  },
   'key-ignored': {
     title: '队列 `{queue}` 用 `{boundKey}` 绑定，却收到了路由键为 `{routingKey}` 的消息',
     why: '`{exchange}` 是扇出交换机，它不看路由键，给每个绑定的队列都发一份。',
