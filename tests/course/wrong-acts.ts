@@ -18,6 +18,23 @@ const inManage: Act = (at) =>
  */
 export const WRONG_ACTS: Record<string, Record<string, (Act | string)[]>> = {
   ...LATER_WRONG_ACTS,
+  amqp10: {
+    'addresses straight routed': [
+      press('send', { address: 'orders' }),
+      press('send', { address: '/exchanges/sales/refund' }),
+    ],
+    'addresses routed': ['send'],
+    'released released': [press('send', { address: '/exchanges/sales/order.new' })],
+    'released accepted': ['send', press('send', { address: '/queues/orders' })],
+    'credit stalled': [press('five', { credit: 'renewed' }), acked('orders', 5)],
+    'credit flowing': ['five', acked('orders', 2)],
+    'outcomes again dead': ['send', 'settle'],
+    'outcomes dead': ['send', press('settle', { outcome: 'released' })],
+    'crossing lost': [press('send', { place: 'property' })],
+    'crossing kept': ['send'],
+    'bodies unreadable': [press('send', { section: 'data' })],
+    'bodies read': ['send'],
+  },
   'mqtt-sensor': {
     'crossing logged': [press('send', { topic: 'garden/temp' })],
     'filters wanted': [press('test', { filter: 'home/kitchen/temp' })],

@@ -2,6 +2,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import type { Producer } from '../contract/index.ts';
 import { amqplibTable } from './amqplib-fields.ts';
 import type { ActorConnection, Connection } from './connection.ts';
+import type { Verdict } from './protocols/speaker.ts';
 import { SpokenConnection } from './protocols/spoken-connection.ts';
 import { openPublishChannel, type Outgoing, type Publisher, windowOf } from './publish-channel.ts';
 import { ActorClient } from './client.ts';
@@ -75,20 +76,17 @@ export class ProducerClient extends ActorClient<Producer> {
 
   protected async begin(connection: Connection | SpokenConnection): Promise<void> {
     this.#channels = undefined;
-    const onConfirm = (accepted: boolean): void => {
-      this.counts[accepted ? 'confirmed' : 'nacked']++;
+    const count = (verdict: Verdict): void => {
+      this.counts[verdict === 'returned' ? verdict : verdict ? 'confirmed' : 'nacked']++;
       this.changed();
     };
     if (connection instanceof SpokenConnection) {
-      const publisher = connection.publisher(windowOf(this.actor.confirms), onConfirm);
+      const publisher = connection.publisher(windowOf(this.actor.confirms), count);
       this.#channels = { connection, publisher, replies: undefined };
       return this.adjust();
     }
-    const publisher = await openPublishChannel(connection, this.actor.confirms, onConfirm);
-    publisher.channel.on('return', () => {
-      this.counts.returned++;
-      this.changed();
-    });
+    const publisher = await openPublishChannel(connection, this.actor.confirms, count);
+    publisher.channel.on('return', () => count('returned'));
     const replies = this.actor.calls && (await Replies.listen(publisher.channel, this.actor.replyQueue));
     this.#channels = { connection, publisher, replies };
     this.adjust();

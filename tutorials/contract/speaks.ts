@@ -11,8 +11,18 @@ const mqtt = z.object({
   will: z.object({ topic: nameSchema, body: z.string().max(1000) }).optional(),
 });
 
+/** Its routing keys are addresses, such as `/queues/orders`, and its prefetch is its link's first credit. */
+const amqp10 = z.object({
+  protocol: z.literal('amqp10'),
+  subject: nameSchema.optional(),
+  /** The body is a data section, or an `amqp-value` that holds a string. */
+  section: z.enum(['data', 'value']).default('data'),
+  /** It grants one credit for each message that it has finished. */
+  renewsCredit: z.boolean().default(true),
+});
+
 /** An actor speaks AMQP 0-9-1 unless it has this. Each protocol has its own settings. */
-export const speaksSchema = z.discriminatedUnion('protocol', [mqtt]);
+export const speaksSchema = z.discriminatedUnion('protocol', [amqp10, mqtt]);
 
 export type Speaks = z.output<typeof speaksSchema>;
 export type SpokenProtocol = Speaks['protocol'];

@@ -10,10 +10,13 @@ export interface Received {
   settle(how: 'ack' | 'requeue' | 'reject'): void;
 }
 
+/** The broker took a message or refused it, or else no queue was there to take it. */
+export type Verdict = boolean | 'returned';
+
 /** One connection of a protocol other than AMQP 0-9-1. Pacing, work, counts and reconnecting are the actor's. */
 export interface Speaker {
   /** `producer` has this message's settings. Resolves with the broker's verdict, or at once with none if it gives none. */
-  publish(key: string, content: Buffer, producer: Producer): Promise<boolean | undefined>;
+  publish(key: string, content: Buffer, producer: Producer): Promise<Verdict | undefined>;
   /** Resolves when the broker has dealt with everything sent so far. */
   flush(): Promise<unknown>;
   subscribe(consumer: Consumer, receive: (message: Received) => void): Promise<void>;

@@ -5,12 +5,13 @@ import type { Actor, Consumer, Endpoint, Speaks, SpokenProtocol } from '../../co
 import type { ActorConnection } from '../connection.ts';
 import { ActorError } from '../failure.ts';
 import { type Publisher, windowed } from '../publish-channel.ts';
-import type { Dial, Received, Speaker } from './speaker.ts';
+import type { Dial, Received, Speaker, Verdict } from './speaker.ts';
 
 const CLOSE_TIMEOUT_MS = 5000;
 
 /** A protocol's client is loaded when an actor first speaks it. */
 const PROTOCOLS: Record<SpokenProtocol, { listener: keyof Ports; load: () => Promise<{ dial: Dial }> }> = {
+  amqp10: { listener: 'amqp', load: () => import('./amqp10.ts') },
   mqtt: { listener: 'mqtt', load: () => import('./mqtt.ts') },
 };
 
@@ -47,10 +48,10 @@ export class SpokenConnection implements ActorConnection, Settler {
     return this.#end.signal;
   }
 
-  publisher(window: number, onConfirm: (accepted: boolean) => void): Publisher {
+  publisher(window: number, onVerdict: (verdict: Verdict) => void): Publisher {
     const answers = windowed(window, async ({ routingKey, content, producer }) => {
-      const accepted = await this.#speaker.publish(routingKey, content, producer);
-      if (accepted !== undefined && !this.ended.aborted) onConfirm(accepted);
+      const verdict = await this.#speaker.publish(routingKey, content, producer);
+      if (verdict !== undefined && !this.ended.aborted) onVerdict(verdict);
     });
     // A publish whose connection is lost is never answered.
     const lost = this.ended.aborted ? Promise.resolve() : once(this.ended, 'abort');

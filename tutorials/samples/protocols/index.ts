@@ -1,12 +1,13 @@
 import type { Actor, SampleProject, Speaks, SpokenProtocol } from '../../contract/index.ts';
 import { type Action, actorOf, type Send } from '../../runner/actions.ts';
 import { about, indenter, type Lines, quote, quoteBase64, sampleFile, templateParts } from '../source.ts';
+import { AMQP10 } from './amqp10.ts';
 import { MQTT } from './mqtt.ts';
 import type { Address, SpokenCalls } from './spoken-calls.ts';
 
 export type { Address };
 
-const CALLS: Record<SpokenProtocol, SpokenCalls> = { mqtt: MQTT };
+const CALLS: Record<SpokenProtocol, SpokenCalls> = { amqp10: AMQP10, mqtt: MQTT };
 /** More messages than this are written as a loop. */
 const MOST_SPELLED_OUT = 5;
 
@@ -46,6 +47,7 @@ export function spokenLines(action: Action, address: Address): Lines {
   if (!actor?.speaks) return undefined;
   const calls = CALLS[actor.speaks.protocol];
   if (action.do === 'send') return sending(calls, action);
+  if (action.do === 'settle') return calls.settle?.(action.settlement) ?? [];
   return action.do === 'start' || action.do === 'change'
     ? starting(calls, actor, address)
     : action.do === 'stop'

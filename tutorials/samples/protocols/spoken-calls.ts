@@ -1,4 +1,5 @@
 import type { Actor, Consumer, Endpoint, Producer } from '../../contract/index.ts';
+import type { Settlement } from '../../runner/actions.ts';
 import type { Lines } from '../source.ts';
 
 /** A program reaches the broker here. */
@@ -11,5 +12,7 @@ export interface SpokenCalls {
   connect(actor: Actor, address: Address): Lines;
   publish(producer: Producer, key: string, body: string): Lines;
   subscribe(consumer: Consumer): Lines;
+  /** Only a protocol whose lesson settles by hand needs this. */
+  settle?(settlement: Settlement): Lines;
   close: Lines;
 }
