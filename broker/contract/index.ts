@@ -23,6 +23,7 @@ export * from './routes/router.ts';
 export * from './routes/table.ts';
 export * from './state.ts';
 export * from './topology.ts';
+export type { ApiStreamConsumer, ApiStreamPublisher } from './routes/streams.ts';
 export * from './triage.ts';
 export type * from './wire.ts';
 export * from './host.ts';

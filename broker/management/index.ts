@@ -20,6 +20,8 @@ import { addPolicyRoutes } from './topology/policies.ts';
 import { addQueueRoutes } from './topology/queues.ts';
 import type { Services } from './services.ts';
 import { Statistics } from './statistics/statistics.ts';
+import { addStreamClientRoutes } from './clients/stream-clients.ts';
+import { addStreamRoutes } from './topology/streams.ts';
 import { addTakeawayRoutes } from './takeaway/routes.ts';
 import { addUserRoutes } from './users/users.ts';
 import { addVhostRoutes } from './topology/vhosts.ts';
@@ -45,6 +47,8 @@ const RESOURCES = [
   addMessageRoutes,
   addConnectionRoutes,
   addChannelRoutes,
+  addStreamClientRoutes,
+  addStreamRoutes,
   addDefinitionRoutes,
   addTakeawayRoutes,
 ];

@@ -9,6 +9,7 @@
   import BrowseDialog from '../ui/message/BrowseDialog.svelte';
   import MoveDialog from '../ui/message/MoveDialog.svelte';
   import TraceQueue from '../ui/message/TraceQueue.svelte';
+  import StreamTracking from '../ui/topology/StreamTracking.svelte';
   import TriageDialog from '../ui/triage/TriageDialog.svelte';
   import BindingList from './BindingList.svelte';
   import { useEditor } from './editor.ts';
@@ -57,6 +58,7 @@
     <Button size="small" href={href(['messages', vhost], { queue: name })}>{t('inspector.history')}</Button>
   </div>
 {/if}
+{#if queue.type === 'stream' && canvas.can.browse}{#key name}<StreamTracking {vhost} queue={name} />{/key}{/if}
 <BindingList {bindings} end="source" initial={{ destination: name, destinationKind: 'queue' }} />
 <section class="stack tight">
   <h3 class="eyebrow">{t('inspector.figures.consumers')}</h3>

@@ -4,7 +4,7 @@ import type { Section } from './sections.ts';
 const SAME = ['queues', 'exchanges', 'connections', 'channels', 'users', 'vhosts', 'policies'] as const;
 
 /** What Manage has no page for: the HTTP API alone has it, or Warren lacks it. */
-export type Absence = 'limits' | 'features' | 'shovels' | 'federation' | 'streamProtocol' | 'processes';
+export type Absence = 'limits' | 'features' | 'shovels' | 'federation' | 'processes';
 
 export interface Destination {
   /** They follow `#/manage`. */
@@ -25,7 +25,7 @@ const OTHERS = new Map<string, [Section, Absence?]>([
   ['dynamic-shovels', ['overview', 'shovels']],
   ['federation', ['overview', 'federation']],
   ['federation-upstreams', ['overview', 'federation']],
-  ['stream', ['connections', 'streamProtocol']],
+  ['stream', ['connections']],
   ['top', ['overview', 'processes']],
   ['process', ['overview', 'processes']],
 ]);

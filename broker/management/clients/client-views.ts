@@ -1,6 +1,6 @@
 import type { ApiConsumer, Ownership, Peer } from '../../contract/index.ts';
 import { asClient, asSession, type Client, type Consumer, owningVhost, type Session } from '../../core/index.ts';
-import { integerOf, tableToJson } from '../../fields/index.ts';
+import { integerOf, tableToJson, textOf } from '../../fields/index.ts';
 
 export function peerOf({ name, endpoints }: Client): Peer {
   return { name, peer_host: endpoints.peerHost, peer_port: endpoints.peerPort };
@@ -21,6 +21,9 @@ export function consumerView(consumer: Consumer): ApiConsumer {
   const { client } = session;
   // RabbitMQ 4.3 reports it for every type of queue, though only a quorum queue applies it.
   const timeoutMs = integerOf(consumer.arguments.get('x-consumer-timeout')) ?? queue.settings.consumerTimeoutMs;
+  const takesTurns =
+    queue.settings.singleActiveConsumer ||
+    (client.protocol === 'stream' && textOf(consumer.arguments.get('single-active-consumer')) === 'true');
   return {
     consumer_tag: consumer.tag,
     queue: { name: queue.name, vhost: queue.vhost.name },
@@ -39,7 +42,7 @@ export function consumerView(consumer: Consumer): ApiConsumer {
     credit: consumer.credited ? consumer.credit : undefined,
     consumer_timeout: Math.min(timeoutMs, Number.MAX_SAFE_INTEGER),
     active,
-    activity_status: queue.settings.singleActiveConsumer ? (active ? 'single_active' : 'waiting') : 'up',
+    activity_status: takesTurns ? (active ? 'single_active' : 'waiting') : 'up',
     arguments: tableToJson(consumer.arguments),
   };
 }

@@ -20,6 +20,15 @@ export function connectionNamed(c: Call, broker: Broker, name: string): Client {
   return client;
 }
 
+/** Lists the connections of the stream protocol that the path names: all, those of a vhost, or one. */
+export function streamConnectionsOf(c: Call, broker: Broker): Client[] {
+  const name = c.req.param('connection');
+  const speaksIt = ({ protocol }: Client): boolean => protocol === 'stream';
+  if (name === undefined) return connectionsOf(c, broker).filter(speaksIt);
+  const client = connectionNamed(c, broker, name);
+  return [found(speaksIt(client) && client.vhost?.name === param(c, 'vhost') ? client : undefined)];
+}
+
 function close(c: Call, clients: Client[]): Response {
   // A header cannot carry every language, so `reason` in the query does as well.
   const reason = c.req.header('x-reason') ?? c.req.query('reason') ?? 'Closed via management plugin';
@@ -72,6 +81,13 @@ export function addConnectionRoutes(routes: Routes, { broker, statistics }: Serv
   routes.on(['GET /connections', 'GET /vhosts/:vhost/connections'], (c) =>
     replyConnections(c, connectionsOf(c, broker)),
   );
+  routes.on(['GET /stream/connections', 'GET /stream/connections/:vhost'], (c) =>
+    replyConnections(c, streamConnectionsOf(c, broker)),
+  );
+  routes.on('GET /stream/connections/:vhost/:connection', (c) =>
+    replyOne(c, found(streamConnectionsOf(c, broker)[0]), view),
+  );
+  routes.on('DELETE /stream/connections/:vhost/:connection', (c) => close(c, streamConnectionsOf(c, broker)));
   routes.on('GET /connections/username/:user', (c) => replyConnections(c, ofUser(c, 'monitoring')));
   routes.on('DELETE /connections/username/:user', (c) => close(c, ofUser(c, 'administrator')));
   routes.on('GET /connections/:connection', (c) =>

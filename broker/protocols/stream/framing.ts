@@ -101,7 +101,7 @@ export const FRAMING: Framing = {
       frame.take({ frameSize: 'u32', commandKey: 'u16', commandVersion: 'u16' });
       if (name) describeBody(frame, name, key >= RESPONSE, version);
     });
-    const full = name ? `stream.${dashed(name)}${key >= RESPONSE ? '-response' : ''}` : 'unknown';
+    const full = name ? `${dashed(name)}${key >= RESPONSE ? '-response' : ''}` : 'unknown';
     return { name: full, channel: 0, fields: frame.fields };
   },
 };

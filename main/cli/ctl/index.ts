@@ -15,6 +15,7 @@ import { parameterCommands } from './parameters.ts';
 import { permissionCommands } from './permissions.ts';
 import { policyCommands } from './policies.ts';
 import { statusCommands } from './status.ts';
+import { streamCommands } from './streams.ts';
 import { topologyCommands } from './topology.ts';
 import { userCommands } from './users.ts';
 import { vhostCommands } from './vhosts.ts';
@@ -30,6 +31,7 @@ const GROUPS = {
   'Waiting and health checks:': healthCommands,
   'Queues, exchanges and bindings:': topologyCommands,
   'Connections:': clientCommands,
+  'Streams:': streamCommands,
   'Users:': userCommands,
   'Permissions:': permissionCommands,
   'Virtual hosts:': vhostCommands,

@@ -138,8 +138,6 @@ export const manage = {
       'Feature flags have no page here, and all are enabled. The HTTP API lists them, and the deprecated features.',
     shovels: 'Warren has no shovels. To move waiting messages to another queue, use Move… on the queue’s page.',
     federation: 'Warren has no federation.',
-    streamProtocol:
-      'Warren has neither the stream protocol nor super streams. Its streams are under Queues, and are read over AMQP.',
     processes: 'Warren has no Erlang processes to list.',
   },
   publish: 'Publish message',

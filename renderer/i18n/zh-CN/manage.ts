@@ -135,7 +135,6 @@ export const manage: Catalogue['manage'] = {
     features: '这里没有特性开关页面，所有开关均已启用。特性开关和已弃用的特性都可以通过 HTTP API 查询。',
     shovels: 'Warren 不支持 Shovel 插件。要把排队的消息转到另一个队列，请使用队列页面上的“移动…”。',
     federation: 'Warren 不支持联邦插件。',
-    streamProtocol: 'Warren 不支持流协议和超级流。流列在“队列”页中，通过 AMQP 读取。',
     processes: 'Warren 没有 Erlang 进程可供查看。',
   },
   publish: '发布消息',

@@ -24,6 +24,7 @@
   import { changed, follow } from '../live-data.svelte.ts';
   import GetForm from './GetForm.svelte';
   import { setAside } from './set-aside.ts';
+  import StreamClients from './StreamClients.svelte';
 
   interface Props {
     vhost: string;
@@ -108,6 +109,7 @@
       preset={{ vhost, destination: name, destinationKind: 'queue' }}
     />
     <ConsumerList url={urlOf('GET /queues/:vhost/:queue/consumers', { vhost, queue: name })} embedded />
+    {#if queue.type === 'stream'}<StreamClients {vhost} queue={name} />{/if}
   {/snippet}
 </Detail>
 
