@@ -66,6 +66,11 @@ export class ExactPublisher {
       const size = Math.min(most, bodyEnd - start);
       writer.put(reserveFrame(writer, FRAME_BODY, ch, size), bytes, start, start + size);
     }
+    // What is published in one turn leaves in one write.
+    if (!connection.stream.writableCorked) {
+      connection.stream.cork();
+      setImmediate(() => connection.stream.uncork());
+    }
     this.#unconfirmed++;
     internals.pushConfirmCallback((error) => {
       this.#unconfirmed--;

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import {
+  type BareStory,
   type EventBody,
   type FeedEvent,
   type Flow,
@@ -66,7 +67,13 @@ function senderOf(client: string): FlowSender {
 export class TracedMessages {
   /** Each is offered every publish. */
   readonly recorders = new Set<Recorder>();
-  readonly stories: Stories = { rowOf: (id) => this.#story(id), storyOf: (id) => this.#story(id) };
+  readonly stories: Stories = {
+    progressOf: (id) => {
+      const story = this.#bareStory(id);
+      return story && { ...story, steps: story.journey.length + story.omittedSteps };
+    },
+    storyOf: (id) => this.#bareStory(id),
+  };
   readonly traffic: RemoteTraffic;
   readonly #remote: RemoteState;
   readonly #routing: RoutingModel;
@@ -108,9 +115,14 @@ export class TracedMessages {
   }
 
   #story(id: number): MessageStory | undefined {
+    const [story, message] = [this.#bareStory(id), this.#byId.get(id)?.message];
+    return story && message && { ...story, ...contentOf(message.properties, message.body, story.size) };
+  }
+
+  #bareStory(id: number): BareStory | undefined {
     const traced = this.#byId.get(id);
     if (!traced) return undefined;
-    const { summary, message, outcome, journey, omittedSteps } = traced;
+    const { summary, outcome, journey, omittedSteps } = traced;
     const copies = [...traced.copies].map(([queue, isDelivered]) => ({
       queue,
       fate: isDelivered ? ('consumed' as const) : ('waiting' as const),
@@ -118,7 +130,6 @@ export class TracedMessages {
     const settled = outcome === 'dropped' || outcome === 'delayed' ? outcome : 'consumed';
     return {
       ...summary,
-      ...contentOf(message.properties, message.body, summary.size),
       at: journey[0]?.at ?? 0,
       fate: copies.some(({ fate }) => fate === 'waiting') ? 'waiting' : settled,
       copies,
@@ -196,7 +207,7 @@ export class TracedMessages {
   }
 
   #offer(recorder: Recorder, id: number, trace: Trace): void {
-    const row = this.#story(id) as MessageStory;
+    const row = this.#bareStory(id) as BareStory;
     const { parent = null, link = null } = this.#flows.get(id) ?? {};
     if (!recorder.chooses(row, trace.routed_queues, { parent, link })) return;
     const whole = Message.compose(row.exchange, row.routingKey, trace.properties, trace.body);

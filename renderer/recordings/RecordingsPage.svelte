@@ -71,6 +71,7 @@
             {t(`recordings.gaps.${gap}`, { number: formatNumber(number) })}
           </Notice>
         {/each}
+        {#if recording.isNarrowed}<Notice tone="info">{t('recordings.narrowed')}</Notice>{/if}
         {#key recording}<FlowList {recording} onmessage={openMessage} onflow={openFlow} />{/key}
         <p class="small muted"><Rich key="recordings.replay" /></p>
       {:else if 'failure' in opened}

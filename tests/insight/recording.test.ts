@@ -55,7 +55,26 @@ test('records the chosen messages and, if asked, what they cause, with their end
   ]);
   expect([await whole.flows(), whole.end.incomplete]).toEqual([[{ id: 1, messages: 2, failures: 1 }], {}]);
   expect(await headsOf(part)).toMatchObject([{ routingKey: 'parcels', parent: null, link: null }]);
-  expect(first.size).toBe(1);
+  expect([first.size, first.isNarrowed, part.isNarrowed]).toEqual([1, false, true]);
+});
+
+test('follows a message that it has written already to its end', async ({ channel, insight }) => {
+  for (const queue of ['acked', 'requeued']) await channel.assertQueue(queue);
+  const response = await insight.request('GET', 'record/%2F');
+  const chunks = [];
+  const reading = response.body.pipeTo(new WritableStream({ write: (chunk) => void chunks.push(chunk) }));
+  for (const queue of ['acked', 'requeued']) await send(channel, '', queue, `body of ${queue}`);
+  await expect.poll(() => Buffer.concat(chunks).includes('body of requeued')).toBe(true);
+  channel.ack(await channel.get('acked'));
+  channel.nack(await channel.get('requeued'));
+  await channel.checkQueue('acked');
+  await insight.request('DELETE', response.headers.get('location').slice('/warren/'.length));
+  await reading;
+  const heads = await headsOf(await Recording.open(fileOf(Buffer.concat(chunks))));
+  expect(heads.map(({ fate, journey }) => `${fate} ${journey.at(-1).type}`)).toEqual([
+    'acked acked',
+    'waiting requeued',
+  ]);
 });
 
 test('leaves out what the user may not read, and BCC, and says so', async ({ channel, insight }) => {

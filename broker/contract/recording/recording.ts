@@ -73,6 +73,11 @@ export class Recording {
     return this.#places.size;
   }
 
+  get isNarrowed(): boolean {
+    const { key = '#', exchange, queue } = this.start.choice;
+    return key !== '#' || exchange !== undefined || queue !== undefined;
+  }
+
   has(id: number): boolean {
     return this.#places.has(id);
   }

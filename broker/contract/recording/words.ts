@@ -20,6 +20,8 @@ export const RECORDING_GAP_TEXTS: Record<RecordingGap, string> = {
   interrupted: 'It was broken off before its end, so the last messages and their journeys may be missing.',
 };
 
+export const NARROWED_TEXT = 'Only chosen messages were recorded, so a flow may lack members.';
+
 export function worded(text: string, facts: Record<string, number | undefined>): string {
   return text.replace(/\{\{(\w+)\}\}/g, (_, name: string) => String(facts[name]));
 }

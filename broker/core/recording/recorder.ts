@@ -7,7 +7,6 @@ import {
   type Fate,
   type MessageHead,
   type MessageRow,
-  type MessageStory,
   type RecordingEnd,
   type RecordingGap,
   type RecordQuery,
@@ -24,30 +23,37 @@ const CHUNK_BYTES = 256 * 1024;
 const MOST_WAITING_BYTES = 32 * 2 ** 20;
 const BYTES_PER_MESSAGE = 1000;
 const MOST_FOLLOWED = 100_000;
-const LOOKS_PER_TICK = 5000;
+const LOOKS_PER_TICK = 2000;
 const OPEN_FATES: Fate[] = ['waiting', 'held', 'delayed', 'retained'];
+
+interface Progress {
+  fate: Fate;
+  copies: readonly { fate: Fate }[];
+  steps: number;
+}
 
 /** The history of Warren's own broker and that of an attached one both tell this much. */
 export interface Stories {
-  rowOf(id: number): MessageRow | undefined;
-  storyOf(id: number): MessageStory | undefined;
+  progressOf(id: number): Progress | undefined;
+  storyOf(id: number): BareStory | undefined;
   /** Counts what has never got as far as the history since the recording began. */
   skipped?(): number;
 }
 
 type Parentage = Pick<MessageHead, 'parent' | 'link'>;
 
+interface Written {
+  state: string;
+  steps: number;
+}
+
 interface Waiting extends Captured, Parentage {
   row: MessageRow;
 }
 
-const stateOf = ({ fate, copies }: MessageRow): string => `${fate} ${copies.map((copy) => copy.fate).join()}`;
-const isOpen = ({ fate, copies }: MessageRow): boolean =>
+const stateOf = ({ fate, copies }: Progress): string => `${fate} ${copies.map((copy) => copy.fate).join()}`;
+const isOpen = ({ fate, copies }: Progress): boolean =>
   fate === 'dead-lettered' || [{ fate }, ...copies].some((copy) => OPEN_FATES.includes(copy.fate));
-
-function bare(story: BareStory): BareStory {
-  return { ...story, properties: undefined, headers: undefined, body: undefined } as BareStory;
-}
 
 /**
  * Makes one recording, as fast as it is read. Its owner offers it each publish. It writes the chosen ones whole, and
@@ -61,8 +67,8 @@ export class Recorder {
   readonly #incomplete: RecordingEnd['incomplete'] = {};
   #waiting: Waiting[] = [];
   #waitingBytes = 0;
-  /** The value is the state in which the story was last written. The one looked at longest ago comes first. */
-  readonly #followed = new Map<number, string>();
+  /** The value is how far the story had got when it was last written. The one looked at longest ago comes first. */
+  readonly #followed = new Map<number, Written>();
   /** These are the latest ids, in two generations, for the choice of whole flows. */
   #recent = [new Set<number>(), new Set<number>()] as const;
   #count = 0;
@@ -145,27 +151,29 @@ export class Recorder {
   *#records(due: Waiting[], isLast: boolean): Generator<Uint8Array | undefined> {
     const looks = Math.min(this.#followed.size, isLast ? Infinity : LOOKS_PER_TICK);
     const oldest = this.#followed.entries();
-    for (const [id, state] of Array.from({ length: looks }, () => oldest.next().value as [number, string])) {
+    for (const [id, written] of Array.from({ length: looks }, () => oldest.next().value as [number, Written])) {
+      const progress = this.#stories.progressOf(id);
+      // A message that is requeued over and over would otherwise be written at every look.
+      const isNews = progress && (stateOf(progress) !== written.state || (isLast && progress.steps !== written.steps));
+      const story = isNews ? this.#stories.storyOf(id) : undefined;
       this.#followed.delete(id);
-      const row = this.#stories.rowOf(id);
-      const story = row && (isLast || stateOf(row) !== state) ? this.#stories.storyOf(id) : undefined;
-      this.#follow(row);
-      yield story && encodeRecord({ type: 'story', json: bare(story) });
+      if (progress && !isNews) this.#followed.set(id, written);
+      else this.#follow(id, progress);
+      yield story && encodeRecord({ type: 'story', json: story });
     }
     for (let next = due.reverse().pop(); next; next = due.pop()) {
       const { row, content, ...layout } = next;
-      const story = this.#stories.storyOf(row.id);
+      const story = this.#stories.storyOf(row.id) ?? { ...row, journey: [], omittedSteps: 0 };
       this.#waitingBytes -= content.length + BYTES_PER_MESSAGE;
-      this.#follow(story);
-      const told = bare(story ?? { ...row, journey: [], omittedSteps: 0 });
-      yield encodeRecord({ type: 'message', json: { ...told, ...layout } }, content);
+      this.#follow(row.id, this.#stories.progressOf(row.id));
+      yield encodeRecord({ type: 'message', json: { ...story, ...layout } }, content);
     }
   }
 
-  #follow(row: MessageRow | undefined): void {
-    if (row && !isOpen(row)) return;
-    if (row && this.#followed.size < MOST_FOLLOWED) this.#followed.set(row.id, stateOf(row));
-    else this.lacks('unfollowed');
+  #follow(id: number, progress: Progress | undefined): void {
+    if (progress && !isOpen(progress)) return;
+    if (!progress || this.#followed.size >= MOST_FOLLOWED) this.lacks('unfollowed');
+    else this.#followed.set(id, { state: stateOf(progress), steps: progress.steps });
   }
 }
 

@@ -1,4 +1,5 @@
 import type {
+  BareStory,
   Fate,
   MessageContent,
   MessageDetail,
@@ -104,10 +105,20 @@ export class MessageRecord {
     return contentOf(properties, body, this.summary.size);
   }
 
-  story(showsBcc: boolean): MessageStory {
+  /** It counts those that the journey leaves out too. */
+  get steps(): number {
+    const { steps, omitted } = this.#segment.journeyOf(this.#row);
+    return steps.length + omitted;
+  }
+
+  bareStory(): BareStory {
     const { steps, omitted } = this.#segment.journeyOf(this.#row);
     const journey = steps.map((taken) => withCrossing(eventOf(this.id, taken, this.summary), taken.step));
-    return { ...this.row(), ...this.content(showsBcc), journey, omittedSteps: omitted };
+    return { ...this.row(), journey, omittedSteps: omitted };
+  }
+
+  story(showsBcc: boolean): MessageStory {
+    return { ...this.bareStory(), ...this.content(showsBcc) };
   }
 
   detail(vhost: Vhost, showsBcc: boolean): MessageDetail {

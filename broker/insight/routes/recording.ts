@@ -10,8 +10,8 @@ import { type Routes, scopeIn } from './lookup.ts';
 
 function recorderOf({ vhost, history }: Scope, choice: RecordQuery): Recorder {
   return new Recorder(vhost.name, choice, {
-    rowOf: (id) => history.records.get(id)?.row(),
-    storyOf: (id) => history.records.get(id)?.story(false),
+    progressOf: (id) => history.records.get(id),
+    storyOf: (id) => history.records.get(id)?.bareStory(),
   });
 }
 

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { type FlowMessage, type RecordedMessage, Recording } from '#broker/contract';
+import { type FlowMessage, NARROWED_TEXT, type RecordedMessage, Recording } from '#broker/contract';
 import { describeRecorded } from '../../../broker/core/recording/captured.ts';
 import { CliError, EXIT } from '../cli-error.ts';
 import { printable, printableJson } from '../printable.ts';
@@ -42,6 +42,7 @@ export function show(path: string, options: ShowOptions): Promise<void> {
       const text = options.json ? printableJson({ messages }) : describeFlow({ messages }).map(printable).join('\n');
       if (!process.stdout.write(`${text}\n`)) await once(process.stdout, 'drain');
     }
+    if (recording.isNarrowed) console.error(NARROWED_TEXT);
     reportGaps(recording.end, recording.problem);
   });
 }

@@ -1,11 +1,11 @@
-import { RECORDING_GAP_TEXTS, RECORDING_PROBLEMS } from '#broker/contract';
+import { NARROWED_TEXT, RECORDING_GAP_TEXTS, RECORDING_PROBLEMS } from '#broker/contract';
 
 export const recordings = {
   title: 'Record and replay',
   open: 'Open a recording…',
   start: 'Start recording',
   stop: 'Stop and save',
-  save: 'Save again',
+  save: 'Save a copy',
   source: 'Traffic of',
   local: 'vhost {{vhost}}',
   attached: 'RabbitMQ’s vhost {{vhost}}',
@@ -25,6 +25,7 @@ export const recordings = {
   noFlows: 'No flow is here',
   noFlowsNext: 'Search for something else, or record while messages are being published.',
   replay: '`warren replay FILE` publishes it again, byte for byte. Add `--url` for a RabbitMQ.',
+  narrowed: NARROWED_TEXT,
   problems: RECORDING_PROBLEMS,
   gaps: RECORDING_GAP_TEXTS,
 };

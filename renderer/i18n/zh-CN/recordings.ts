@@ -5,7 +5,7 @@ export const recordings: Catalogue['recordings'] = {
   open: '打开录制文件…',
   start: '开始录制',
   stop: '停止并保存',
-  save: '再次保存',
+  save: '另存一份',
   source: '流量来源',
   local: '虚拟主机 {{vhost}}',
   attached: 'RabbitMQ 的虚拟主机 {{vhost}}',
@@ -25,6 +25,7 @@ export const recordings: Catalogue['recordings'] = {
   noFlows: '这里没有链路',
   noFlowsNext: '换个条件搜索，或在有消息发布时录制。',
   replay: '`warren replay FILE` 可逐字节重新发布这些消息。加上 `--url` 可发布到 RabbitMQ。',
+  narrowed: '只录制了选定的消息，链路可能不全。',
   problems: {
     empty: '文件是空的。',
     foreign: '这不是 Warren 的录制文件。',
