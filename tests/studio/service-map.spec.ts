@@ -38,6 +38,9 @@ test('the example shop has a bug that following an order shows, and can be stopp
   await button(page, 'Stop the shop').click();
   await expect(button(page, 'Stop the shop')).toBeHidden();
   expect(new Set((await get('actors/%2F')).actors.map(({ state }) => state))).toEqual(new Set(['stopped']));
+  // An order that is still waiting for its retry would change what the dialog has said.
+  const retrying = async () => (await get('queues/%2F/shop.billing.retry/messages')).total;
+  await expect.poll(retrying).toBe(0);
   await button(page, 'Remove the shop').click();
   await button(dialog, 'Delete').click();
   await expect(button(page, 'Start the example shop')).toBeVisible();
