@@ -9,6 +9,7 @@ import { ordinaryWorkloads } from './ordinary/workloads.ts';
 import { Peer, type PeerName, peerVersion, type RabbitmqName } from './peers.ts';
 import { streamWorkloads } from './protocols/stream-workloads.ts';
 import { amqp10Workloads } from './protocols/amqp10-workloads.ts';
+import { mqttWorkloads } from './protocols/mqtt-workloads.ts';
 import { type Results, tableHead, tableRows } from './report.ts';
 import { type Figure, Run, type Workload } from './run.ts';
 import { scaleWorkloads } from './scale-workloads.ts';
@@ -24,6 +25,7 @@ const groups: Record<string, Workload[]> = {
   wide: wideWorkloads,
   amqp10: amqp10Workloads,
   'stream-protocol': streamWorkloads,
+  mqtt: mqttWorkloads,
   scale: scaleWorkloads,
   fairness: fairnessWorkloads,
 };
@@ -43,7 +45,8 @@ const rabbitmq: RabbitmqName = rabbitmq3 ? 'RabbitMQ' : 'RabbitMQ 4';
 const workloads = (program.args.length > 0 ? program.args : ['core']).flatMap(
   (name) => groups[name] ?? all.find(({ id }) => id === name) ?? program.error(`There is no workload "${name}".`),
 );
-const names: PeerName[] = alone ? ['Warren'] : ['Warren', 'RabbitMQ', 'GarageMQ'];
+const peersOf = ({ peers = ['Warren', 'RabbitMQ', 'GarageMQ'] }: Workload): PeerName[] => (alone ? ['Warren'] : peers);
+const names = [...new Set<PeerName>(['Warren', ...workloads.flatMap(peersOf)])];
 
 // So that the brokers are ended too.
 process.on('SIGINT', () => process.exit(130));
@@ -58,7 +61,7 @@ async function measure(workload: Workload, name: PeerName): Promise<Figure[] | E
     (workload.fresh ? undefined : running.get(name)) ??
     (await Peer.start(
       name === 'RabbitMQ' ? rabbitmq : name,
-      workload.fresh ? { plugins: workload.plugins } : { tlsDir },
+      workload.fresh ? { plugins: workload.plugins, config: workload.config } : { tlsDir },
     ));
   if (!workload.fresh) running.set(name, peer);
   try {
@@ -87,14 +90,16 @@ async function measureQuietly(workload: Workload, name: PeerName): Promise<Figur
 }
 
 try {
-  const versions = alone ? '' : `, RabbitMQ ${peerVersion(rabbitmq)}, GarageMQ ${peerVersion('GarageMQ')}`;
+  const versions = names
+    .map((name) => (name === 'Warren' ? '' : `, ${name} ${peerVersion(name === 'RabbitMQ' ? rabbitmq : name)}`))
+    .join('');
   console.log(
     `${availableParallelism()} cores (${arch()}), Node ${process.versions.node}${versions}\n\n${tableHead(names)}`,
   );
   for (const workload of workloads) {
     const results: Results = new Map();
     for (const name of names)
-      if (workload.peers?.includes(name) ?? true) results.set(name, await measureQuietly(workload, name));
+      if (peersOf(workload).includes(name)) results.set(name, await measureQuietly(workload, name));
     console.log(tableRows(workload.id, names, results));
   }
 } finally {

@@ -15,7 +15,7 @@ const CLI = fileURLToPath(new URL('../dist/node/cli.js', import.meta.url));
 /** Debian's 3.10, and the 4.2 that `scripts/install-rabbitmq4.sh` installs. */
 export const RABBITMQS = ['RabbitMQ', 'RabbitMQ 4'] as const;
 export type RabbitmqName = (typeof RABBITMQS)[number];
-export type PeerName = 'Warren' | RabbitmqName | 'GarageMQ';
+export type PeerName = 'Warren' | RabbitmqName | 'GarageMQ' | 'Mosquitto';
 
 export interface PeerOptions {
   /** RabbitMQ's or Warren's plugins, besides management. Those that listen get their ports in `pluginPorts`. */
@@ -84,7 +84,8 @@ function rabbitmq4Prefix(): string {
 }
 
 export function peerVersion(name: Exclude<PeerName, 'Warren'>): string {
-  if (name !== 'RabbitMQ 4') return debian('-W', '-f=${Version}', name === 'RabbitMQ' ? 'rabbitmq-server' : 'garagemq');
+  if (name !== 'RabbitMQ 4')
+    return debian('-W', '-f=${Version}', name === 'RabbitMQ' ? 'rabbitmq-server' : name.toLowerCase());
   const applications = readdirSync(join(rabbitmq4Prefix(), 'lib/rabbitmq/plugins'));
   return applications.find((folder) => folder.startsWith('rabbit-'))?.slice('rabbit-'.length) ?? 'unknown';
 }
@@ -164,6 +165,16 @@ function launchGaragemq(launch: Launch, dir: string, { port, httpPort }: Ports):
   launch('garagemq', ['--config', join(dir, 'config.yaml'), '--log-level', 'error']);
 }
 
+/** With its defaults it may drop messages. It keeps nothing on disk. */
+function launchMosquitto(launch: Launch, dir: string, { pluginPorts }: Ports): void {
+  const lines = ['allow_anonymous true', 'max_queued_messages 0', 'max_inflight_messages 200', 'set_tcp_nodelay true'];
+  writeFileSync(join(dir, 'mosquitto.conf'), `${[`listener ${pluginPorts?.mqtt} 127.0.0.1`, ...lines].join('\n')}\n`);
+  const program = debian('-L', 'mosquitto')
+    .split('\n')
+    .find((file) => file.endsWith('bin/mosquitto'));
+  launch(program ?? 'mosquitto', ['-c', join(dir, 'mosquitto.conf')]);
+}
+
 function launchWarren(launch: Launch, dir: string, ports: Ports, { plugins = [], config = '' }: PeerOptions): void {
   const flags = { '--amqp-port': ports.port, '--amqps-port': ports.tlsPort, '--http-port': ports.httpPort };
   const args = [CLI, 'serve', '--data-dir', dir, ...Object.entries(flags).flat().map(String)];
@@ -182,6 +193,7 @@ const LAUNCHERS = {
   RabbitMQ: launchRabbitmq,
   'RabbitMQ 4': launchRabbitmq,
   GarageMQ: launchGaragemq,
+  Mosquitto: launchMosquitto,
 };
 
 /** A throw-away broker with default settings on free loopback ports. The login is guest/guest. Linux only. */
@@ -289,7 +301,7 @@ export class Peer {
   /** A cluster that loads definitions has no `guest` to shake hands as. */
   async #answers(): Promise<true> {
     if (this.#options.cluster) await fetch(`http://127.0.0.1:${this.ports.httpPort}/`, { method: 'HEAD' });
-    else (await WireClient.connect(this.ports)).socket.destroy();
+    else if (this.name !== 'Mosquitto') (await WireClient.connect(this.ports)).socket.destroy();
     // RabbitMQ opens its plugins' ports in its own time.
     for (const port of Object.values(this.ports.pluginPorts ?? {})) {
       const probe = connect(port, '127.0.0.1');

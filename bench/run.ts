@@ -21,12 +21,14 @@ export interface Figure {
 
 export interface Workload {
   id: string;
-  /** Who can run it, where not all can. */
+  /** Who can run it, where not all that speak AMQP can. */
   peers?: PeerName[];
   /** It measures memory or start-up, so each broker is started anew for it. */
   fresh?: true;
   /** A workload that is `fresh` may have these enabled. */
   plugins?: string[];
+  /** It may also have these lines of `rabbitmq.conf`. */
+  config?: string;
   measure(run: Run): Promise<Figure[]>;
 }
 
