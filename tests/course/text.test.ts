@@ -13,8 +13,8 @@ const strings = (value: unknown): string[] =>
         ['initial', 'program'].includes(key) ? [] : strings(inner),
       );
 
-test('the course has 31 lessons and 6 challenges, and starts with the five models', () => {
-  expect(entries.filter(({ lesson }) => lesson.chapter !== 'challenges')).toHaveLength(31);
+test('the course has 32 lessons and 6 challenges, and starts with the five models', () => {
+  expect(entries.filter(({ lesson }) => lesson.chapter !== 'challenges')).toHaveLength(32);
   expect(entries.filter(({ lesson }) => lesson.chapter === 'challenges')).toHaveLength(6);
   expect(entries.slice(0, 5).map(({ id }) => id)).toEqual([
     'hello-world',

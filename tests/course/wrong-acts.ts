@@ -46,6 +46,16 @@ export const WRONG_ACTS: Record<string, Record<string, (Act | string)[]>> = {
     'retained kept late': [publish('amq.topic', 'home.kitchen.temp'), 'start', 'three'],
     'will told': ['goodbye', 'power'],
   },
+  'web-stomp': {
+    'push pushed': [send('order.7.shipped')],
+    'tabs copied': ['send', 'phone'],
+    'shared shared': [put('tickets')],
+    'destination refused': [press('order', { destination: '/queue/orders' })],
+    'destination ordered': ['order', press('order', { destination: '/topic/orders' })],
+    'closed missed back': ['send', 'close', 'open', 'send'],
+    'durable kept caughtUp': ['send', 'close', 'open'],
+    'acks rescued': ['crash', 'one', 'bo'],
+  },
   'hello-world': {
     'first sent': [put('helo')],
     'first received': [tell('receiver', 'stop'), 'send', get('hello')],

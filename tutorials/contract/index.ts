@@ -13,3 +13,4 @@ export * from './scene.ts';
 export * from './shop.ts';
 export * from './table.ts';
 export * from './speaks.ts';
+export * from './stomp-subscriptions.ts';

@@ -21,8 +21,15 @@ const amqp10 = z.object({
   renewsCredit: z.boolean().default(true),
 });
 
+/** It is a page on Web STOMP. Its routing keys are destinations, and a consumer's `queue` is a `/queue/`. */
+const stomp = z.object({
+  protocol: z.literal('stomp'),
+  /** Its subscriptions outlive its connection. */
+  durable: z.boolean().default(false),
+});
+
 /** An actor speaks AMQP 0-9-1 unless it has this. Each protocol has its own settings. */
-export const speaksSchema = z.discriminatedUnion('protocol', [amqp10, mqtt]);
+export const speaksSchema = z.discriminatedUnion('protocol', [amqp10, mqtt, stomp]);
 
 export type Speaks = z.output<typeof speaksSchema>;
 export type SpokenProtocol = Speaks['protocol'];

@@ -1,5 +1,6 @@
-import { amqp10 } from './wire-amqp10.ts';
-import { stream } from './wire-stream.ts';
+import { amqp10 } from './frames/amqp10.ts';
+import { stomp } from './frames/stomp.ts';
+import { stream } from './frames/stream.ts';
 
 export const wire = {
   title: 'Wire',
@@ -24,7 +25,7 @@ export const wire = {
   meaning: 'Meaning',
   cutShort: 'Only the first {{kept}} of its {{size}} bytes were kept.',
   /** A protocol's own words go before those below, which are AMQP 0-9-1's. */
-  protocols: { amqp10, stream },
+  protocols: { amqp10, stomp, stream },
   meanings: {
     'protocol-header': 'The client names the protocol it speaks. These are the first bytes on the socket.',
     'content-header': 'The size and properties of the message that follows.',

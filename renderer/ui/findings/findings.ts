@@ -39,6 +39,7 @@ const TAUGHT_IN: Record<string, FindingCode[]> = {
     'amqp-1-0',
     'unknown-protocol',
   ],
+  'web-stomp': ['stomp-destination', 'stomp-durable-auto-delete'],
   'mqtt-sensor': ['mqtt-dot-in-topic', 'mqtt-missed', 'mqtt-retained-wildcard'],
   acknowledgements: [
     'double-ack',

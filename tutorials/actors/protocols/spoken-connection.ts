@@ -13,6 +13,7 @@ const CLOSE_TIMEOUT_MS = 5000;
 const PROTOCOLS: Record<SpokenProtocol, { listener: keyof Ports; load: () => Promise<{ dial: Dial }> }> = {
   amqp10: { listener: 'amqp', load: () => import('./amqp10.ts') },
   mqtt: { listener: 'mqtt', load: () => import('./mqtt.ts') },
+  stomp: { listener: 'web-stomp', load: () => import('./stomp.ts') },
 };
 
 /** A consumer settles its messages through this. */

@@ -4,10 +4,11 @@ import { about, indenter, type Lines, quote, quoteBase64, sampleFile, templatePa
 import { AMQP10 } from './amqp10.ts';
 import { MQTT } from './mqtt.ts';
 import type { Address, SpokenCalls } from './spoken-calls.ts';
+import { STOMP } from './stomp.ts';
 
 export type { Address };
 
-const CALLS: Record<SpokenProtocol, SpokenCalls> = { amqp10: AMQP10, mqtt: MQTT };
+const CALLS: Record<SpokenProtocol, SpokenCalls> = { amqp10: AMQP10, mqtt: MQTT, stomp: STOMP };
 /** More messages than this are written as a loop. */
 const MOST_SPELLED_OUT = 5;
 
