@@ -15,7 +15,7 @@ export interface ReplayOptions {
   /** The broker must have these before anything is published. */
   exchanges: Iterable<string>;
   picks(head: MessageHead): boolean;
-  onBlocked(reason: string): void;
+  onBlocked: (reason: string) => void;
 }
 
 export interface ReplayOutcome extends Readonly<ExactPublisher['counts']> {

@@ -26,9 +26,10 @@ export class Recordings {
           leave();
           throw error;
         });
-        if (!next.done) return output.enqueue(next.value);
-        leave();
-        output.close();
+        if (next.done) {
+          leave();
+          output.close();
+        } else output.enqueue(next.value);
       },
       cancel(): void {
         recorder.stop();

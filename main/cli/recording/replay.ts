@@ -60,6 +60,7 @@ function targetOf({ url, dataDir }: ReplayFlags, vhost: string): URL {
 function connectionProblem({ message, code }: NodeJS.ErrnoException): string {
   if (/ACCESS.REFUSED/.test(message)) return 'the login was refused';
   if (/ConnectionClose/.test(message)) return 'the vhost does not exist, or the user may not enter it';
+  if (/Frame size|Socket closed/.test(message)) return 'it does not answer in AMQP 0-9-1; check the port';
   return code === 'ECONNREFUSED' ? 'nothing listens there' : message;
 }
 

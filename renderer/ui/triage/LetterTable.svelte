@@ -89,6 +89,6 @@
   }
   .long {
     display: block;
-    max-width: 240px;
+    max-width: 300px;
   }
 </style>

@@ -181,6 +181,9 @@
     align-items: start;
     gap: 16px;
   }
+  .groups > .row {
+    min-height: 32px;
+  }
   .groups {
     max-height: 68vh;
   }
