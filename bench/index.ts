@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Command } from 'commander';
 import { coreWorkloads } from './core-workloads.ts';
 import { fairnessWorkloads } from './fairness-workloads.ts';
+import { historyWorkloads } from './history-workloads.ts';
 import { ordinaryWorkloads } from './ordinary/workloads.ts';
 import { Peer, type PeerName, peerVersion, type RabbitmqName } from './peers.ts';
 import { streamWorkloads } from './protocols/stream-workloads.ts';
@@ -28,6 +29,7 @@ const groups: Record<string, Workload[]> = {
   mqtt: mqttWorkloads,
   scale: scaleWorkloads,
   fairness: fairnessWorkloads,
+  history: historyWorkloads,
 };
 const all = Object.values(groups).flat();
 const program = new Command('npm run bench --')

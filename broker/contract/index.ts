@@ -1,5 +1,5 @@
 export * from './values.ts';
-export * from './bodies.ts';
+export * from './bodies/decoded.ts';
 export * from './client-libraries.ts';
 export type * from './denial.ts';
 export * from './edit-losses.ts';
@@ -7,7 +7,7 @@ export * from './edits.ts';
 export type * from './events.ts';
 export * from './explanation.ts';
 export * from './faults.ts';
-export * from './field-filter.ts';
+export * from './bodies/field-filter.ts';
 export * from './flows/flows.ts';
 export * from './flows/mermaid.ts';
 export * from './flows/service-map.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Change } from '../fields/json/change.ts';
-import { type DecodedBody, fieldFilterSchema } from './bodies.ts';
+import { type DecodedBody, fieldFilterSchema } from './bodies/decoded.ts';
 import type { Discard, MessageEvent, MessageSummary, Route } from './events.ts';
 import type { Explanation } from './explanation.ts';
 import { getRequestSchema, propertiesSchema } from './management/requests.ts';

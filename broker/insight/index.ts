@@ -131,7 +131,7 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
       return scope && new (await import('./inspection.ts')).Inspection(scope);
     },
     async addProto(name, source) {
-      (await scopes.bodies()).putProto(name, source);
+      (await scopes.bodies.load()).putProto(name, source);
     },
     serveFeed: (socket, user, vhost, options) => studios.serve(socket, user, vhost, options),
     subscribe: (user, vhost, send) => feeds.subscribe(vhost, { user, send }),

@@ -44,7 +44,7 @@ export class Inspection {
   async messages(filter: unknown, most = Infinity): Promise<Inspected> {
     const { before = Infinity, limit = Infinity, ...query } = parseInput(filterSchema, filter);
     const scope = this.#scope;
-    const bodies = await scope.bodies();
+    const bodies = await scope.bodies.load();
     const { ids, missing } = await findMessages(scope, undefined, query);
     const chosen = ids
       .filter((id) => id < before)

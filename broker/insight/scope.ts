@@ -1,6 +1,6 @@
 import type { VhostControls, VhostCounts } from '../contract/index.ts';
 import { type Broker, Traffic, type Message, type Route, type Vhost } from '../core/index.ts';
-import type { Bodies } from './bodies/bodies.ts';
+import { BodyLoader } from './bodies/loader.ts';
 import { HistoryBudget } from './history/history-budget.ts';
 import { History } from './history/history.ts';
 import type { MessageRecord } from './history/record.ts';
@@ -20,13 +20,13 @@ export class Scope {
   /** Each is shown every traced publish whole, once its parent is known. */
   readonly recorders = new Set<(message: Message, route: Route) => void>();
   /** All scopes share them. */
-  readonly bodies: () => Promise<Bodies>;
+  readonly bodies: BodyLoader;
   /** It is aborted when the vhost is deleted or the broker stops. */
   readonly lifetime = new AbortController();
   traffic = new Traffic();
   tracedBeforeStart = 0;
 
-  constructor(vhost: Vhost, history: History, ids: IdSequence, bodies: () => Promise<Bodies>) {
+  constructor(vhost: Vhost, history: History, ids: IdSequence, bodies: BodyLoader) {
     this.vhost = vhost;
     this.history = history;
     this.steps = new Steps(history);
@@ -52,14 +52,12 @@ export class Scope {
 export class Scopes {
   readonly budget: HistoryBudget;
   readonly traceIds: TraceIds;
-  /** The decoders and their libraries are loaded when a body is first to be read. */
-  readonly bodies: () => Promise<Bodies>;
+  readonly bodies: BodyLoader;
   readonly #byName = new Map<string, Scope>();
 
   constructor(broker: Broker) {
     const { store, vhosts } = broker;
-    let loading: Promise<Bodies> | undefined;
-    this.bodies = () => (loading ??= import('./bodies/bodies.ts').then(({ Bodies }) => new Bodies(store)));
+    this.bodies = new BodyLoader(store);
     this.budget = new HistoryBudget(broker);
     this.traceIds = new TraceIds(store, (name) => vhosts.has(name));
   }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type DecodedBody, decodeSchema, type ProtoFile, protoSchema } from '../bodies.ts';
+import { type DecodedBody, decodeSchema, type ProtoFile, protoSchema } from '../bodies/decoded.ts';
 import type { FindingText } from '../coach/finding-text.ts';
 import type { Finding, Readiness, RestartPreview } from '../coach/findings.ts';
 import type { FeedMessage } from '../events.ts';

@@ -1,7 +1,8 @@
 import { ApiError, type DecodedBody, type ProtoFile } from '../../contract/index.ts';
 import type { Message, Store } from '../../core/index.ts';
-import { decodeBody } from './decode.ts';
+import { contentsOf, decodeContents } from './decode.ts';
 import { type Hints, hintsOf } from './hints.ts';
+import { decodedText, isJsonObject } from './packed.ts';
 import { ProtoTypes } from './proto-files.ts';
 
 const SECTION = 'proto-files';
@@ -32,12 +33,21 @@ export class Bodies {
   }
 
   decode(body: Buffer, isCut: boolean, hints: Hints): DecodedBody {
-    return decodeBody(body, isCut, hints, this.#types);
+    return decodeContents(contentsOf(body, isCut, hints), hints, this.#types);
   }
 
   /** `size` is that of the whole body, of which the message may have only the start. */
   ofMessage({ body, properties }: Message, size: number): DecodedBody {
     return this.decode(body, body.length < size, hintsOf(properties));
+  }
+
+  /** Gives all that a message's body says, as UTF-8. JSON is searched as it stands, so it is only unpacked. */
+  searchable({ body, properties }: Message, size: number): Pick<DecodedBody, 'problem'> & { bytes: Buffer } {
+    const hints = hintsOf(properties);
+    const contents = contentsOf(body, body.length < size, hints);
+    if (contents.bytes && isJsonObject(contents.bytes, 0)) return { bytes: contents.bytes, problem: contents.problem };
+    const decoded = decodeContents(contents, hints, this.#types);
+    return { bytes: Buffer.from(decodedText(decoded) ?? ''), problem: decoded.problem };
   }
 
   /** It replaces a file of the same name, and changes nothing if it throws. */

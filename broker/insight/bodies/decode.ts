@@ -6,7 +6,7 @@ import type { Hints } from './hints.ts';
 import { readJava } from './java-stream.ts';
 import { readJson } from './json.ts';
 import { readMsgpack } from './msgpack.ts';
-import { plainOf, readableText } from './plain.ts';
+import { isReadableText, plainOf } from './plain.ts';
 import type { ProtoTypes } from './proto-files.ts';
 import { readProtobuf } from './protobuf.ts';
 import { unpack } from './unpack.ts';
@@ -70,25 +70,34 @@ function read(bytes: Buffer, isCut: boolean, hints: Hints, types: ProtoTypes): D
 
   // A label may be wrong, and text needs none.
   const text = textIn(bytes, isCut);
-  const isReadable = text !== null && readableText(Buffer.from(text)) !== undefined;
+  const isReadable = text !== null && isReadableText(text);
   if (isReadable && !(text.startsWith('\n') && types.namedBy(hints))) return asText(text, isCut);
   const found = named ?? (isCut ? undefined : (inferred(bytes) ?? asProtobuf(bytes, hints, types, false)));
   return found ?? (text === null ? { formats: [] } : asText(text, isCut));
 }
 
-/** `isCut` says that the bytes are only the start of the body. */
-export function decodeBody(body: Buffer, isCut: boolean, hints: Hints, types: ProtoTypes): DecodedBody {
-  const layers: BodyFormat[] = [];
-  let bytes = body;
-  let problem: DecodedBody['problem'] = isCut ? 'cut' : undefined;
-  while (layers.length < MOST_LAYERS) {
-    const unpacked = unpack(bytes, problem !== undefined, layers.length === 0 ? hints : undefined);
+interface Contents {
+  layers: BodyFormat[];
+  bytes: Buffer | undefined;
+  problem: DecodedBody['problem'];
+}
+
+/** Takes off whatever compression there is. `isCut` says that the bytes are only the start of the body. */
+export function contentsOf(body: Buffer, isCut: boolean, hints: Hints): Contents {
+  const contents: Contents = { layers: [], bytes: body, problem: isCut ? 'cut' : undefined };
+  const { layers } = contents;
+  while (contents.bytes && layers.length < MOST_LAYERS) {
+    const unpacked = unpack(contents.bytes, contents.problem !== undefined, layers.length === 0 ? hints : undefined);
     if (!unpacked) break;
     layers.push(unpacked.format);
-    problem = unpacked.problem ?? problem;
-    if (!unpacked.bytes) return { formats: layers, problem };
-    bytes = unpacked.bytes;
+    contents.bytes = unpacked.bytes;
+    contents.problem = unpacked.problem ?? contents.problem;
   }
+  return contents;
+}
+
+export function decodeContents({ layers, bytes, problem }: Contents, hints: Hints, types: ProtoTypes): DecodedBody {
+  if (!bytes) return { formats: layers, problem };
   const { text, ...decoded } = read(bytes, problem !== undefined, hints, types);
   const opened = decoded.value === undefined ? undefined : openEnvelope(decoded.value, hints);
   return {

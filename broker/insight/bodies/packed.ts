@@ -7,10 +7,13 @@ const PREVIEW_CHARACTERS = 120;
 const OPENING_BRACE = 0x7b;
 const QUOTE = 0x22;
 
+export const isJsonObject = (bytes: Buffer, at: number): boolean =>
+  bytes[at] === OPENING_BRACE && bytes[at + 1] === QUOTE;
+
 /** It is a quick test that loads no decoder. A body for which it is false is plain text, to be read as it stands. */
 export function mayBePacked(message: Message): boolean {
   const { bytes, bodyStart, bodyEnd, propertiesStart, propertiesEnd } = message;
-  if (bodyStart === bodyEnd || (bytes[bodyStart] === OPENING_BRACE && bytes[bodyStart + 1] === QUOTE)) return false;
+  if (bodyStart === bodyEnd || isJsonObject(bytes, bodyStart)) return false;
   for (let at = bodyStart; at < Math.min(bodyEnd, bodyStart + BYTES_LOOKED_AT); at++) {
     const byte = bytes[at] as number;
     const isSpace = at > bodyStart && (byte === 9 || byte === 10 || byte === 13);

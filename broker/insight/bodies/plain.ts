@@ -9,10 +9,12 @@ const LEFT_OUT = '…';
 // eslint-disable-next-line no-control-regex -- Text has no control character but the white space.
 const CONTROL = /[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f]/;
 
+export const isReadableText = (text: string): boolean => !CONTROL.test(text);
+
 /** It gives nothing for bytes that no one would read as text. */
 export function readableText(bytes: Buffer): string | undefined {
   const text = isUtf8(bytes) ? bytes.toString() : undefined;
-  return text === undefined || CONTROL.test(text) ? undefined : text;
+  return text !== undefined && isReadableText(text) ? text : undefined;
 }
 
 export const bufferOf = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);

@@ -52,6 +52,20 @@ interface Subscription {
   rights: string;
 }
 
+/**
+ * Most publishes are never shown to anyone, so their summaries are read from the history only when they are. It is
+ * false if one has left the history by then.
+ */
+function summarise(events: FeedEvent[], { history }: Scope): boolean {
+  for (const event of events) {
+    if (event.type !== 'published' || (event as Partial<typeof event>).summary) continue;
+    const record = history.records.get(event.message);
+    if (!record) return false;
+    event.summary = record.summary;
+  }
+  return true;
+}
+
 /** A feed serves one vhost's events to its subscribers and its recorder. The vhost need not exist. */
 export class Feed {
   /**
@@ -174,6 +188,8 @@ export class Feed {
       return [];
     }
     const events = this.#collect(scope);
+    // Whoever cannot be told of all the events starts again from a snapshot.
+    if (!this.isUnused && !summarise(events, scope)) this.#closeGap();
     if (isRecording && this.#gapEndsAt === undefined) this.#recorder.record(events, () => this.#snapshot());
     else this.#recorder.forget();
     return events;
@@ -235,7 +251,7 @@ export class Feed {
   }
 
   #preludeFor(user: User, scope: Scope): Prelude | undefined {
-    const { prelude } = this.#recorder;
+    const prelude = summarise(this.#recorder.events, scope) ? this.#recorder.prelude : undefined;
     return prelude && { base: snapshotFor(user, scope, prelude.base), events: eventsFor(user, scope, prelude.events) };
   }
 

@@ -67,11 +67,15 @@ export class Recorder {
     this.#all = all;
   }
 
+  get events(): FeedEvent[] {
+    return [...(this.#earlier?.events ?? []), ...(this.#current?.events ?? [])];
+  }
+
   get prelude(): Prelude | undefined {
-    const segments = [this.#earlier, this.#current].filter((segment) => segment !== undefined);
-    if (!segments[0]) return undefined;
-    const past = new Past(stateOf(segments[0].base), MOST_EVENTS);
-    past.record(segments.flatMap(({ events }) => events));
+    const first = this.#earlier ?? this.#current;
+    if (!first) return undefined;
+    const past = new Past(stateOf(first.base), MOST_EVENTS);
+    past.record(this.events);
     return { base: snapshotOf(past.base), events: past.events };
   }
 

@@ -8,6 +8,7 @@ import { openEnvelope } from '../bodies/envelopes.ts';
 import { fieldTest } from '../bodies/field-match.ts';
 import { hintsOf } from '../bodies/hints.ts';
 import { readJson } from '../bodies/json.ts';
+import type { BodyLoader } from '../bodies/loader.ts';
 import { mayBePacked } from '../bodies/packed.ts';
 import { Digest } from './digest.ts';
 import type { History } from './history.ts';
@@ -53,10 +54,10 @@ export class ContentSearch {
   readonly #field: FieldSearch | undefined;
   /** A text that reads as a filter by field finds by that too. */
   readonly #textAsField: FieldSearch | undefined;
-  readonly #bodies: Bodies;
+  readonly #bodies: BodyLoader;
   readonly #verdicts = new WeakMap<Segment, number[]>();
 
-  constructor({ key, text = '', field = '' }: ContentQuery, bodies: Bodies) {
+  constructor({ key, text = '', field = '' }: ContentQuery, bodies: BodyLoader) {
     this.#fitsKey = key === undefined ? undefined : keyTest(key);
     this.#needle = text.trim() === '' ? undefined : new Needle(text.trim());
     this.#field = fieldSearch(parseFieldFilter(field));
@@ -71,17 +72,20 @@ export class ContentSearch {
     return verdicts;
   }
 
-  /** Searches the rows that have no verdict yet, for as long as `mayGoOn`. */
+  /** Searches the rows that have no verdict yet, for as long as `mayGoOn`, and up to one that needs decoders which are not loaded. */
   *search(history: History, segment: Segment, mayGoOn: () => boolean): Steps {
     const verdicts = this.verdictsOf(segment);
     const [first, rows] = [verdicts.length, segment.rows];
     if (first === rows || !history.runs.has(segment.number) || !mayGoOn()) return;
     const start = segment.offsetOf(first);
     const block = segment.read(Buffer.allocUnsafe(segment.size - start), start);
-    const reading = new Reading(segment, block, this.#bodies);
+    const bodies = this.#bodies.loaded;
+    const readsBodies = (this.#needle ?? this.#field) !== undefined;
+    const reading = new Reading(segment, block, bodies);
     const judge = this.#judge(reading);
     for (let row = first; row < rows; row++) {
       const message = Message.unpack(new ByteReader(block, segment.offsetOf(row) - start));
+      if (!bodies && readsBodies && mayBePacked(message)) return;
       // Another search with the same words may have run meanwhile.
       verdicts[row] ??= segment.idOf(row) === 0 ? VERDICT.no : judge(row, message);
       if ((reading.work += message.packedSize) < BYTES_PER_STEP) continue;
@@ -136,9 +140,9 @@ class Reading {
   work = 0;
   /** Not all of the current row's body could be read. */
   isPartial = false;
-  readonly #bodies: Bodies;
+  readonly #bodies: Bodies | undefined;
 
-  constructor(segment: Segment, block: Buffer, bodies: Bodies) {
+  constructor(segment: Segment, block: Buffer, bodies: Bodies | undefined) {
     this.segment = segment;
     this.text = block.toString('latin1');
     this.#bodies = bodies;
@@ -149,7 +153,7 @@ class Reading {
   }
 
   decoded(row: number, message: Message): string {
-    const { text, isPartial } = (this.digest ??= new Digest(this.segment, this.#bodies)).of(row, message);
+    const { text, isPartial } = (this.digest ??= new Digest(this.segment, this.#bodies as Bodies)).of(row, message);
     this.isPartial ||= isPartial;
     // A body that was cut short may have taken far longer than its text shows.
     this.work += isPartial ? BYTES_PER_STEP : text.length;

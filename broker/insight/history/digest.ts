@@ -1,6 +1,5 @@
 import type { Message } from '../../core/index.ts';
 import type { Bodies } from '../bodies/bodies.ts';
-import { decodedText } from '../bodies/packed.ts';
 import type { Segment } from './segment.ts';
 
 /** A segment's bodies swell to more than this only if they are meant to, and the rest are unpacked anew for each search. */
@@ -36,9 +35,9 @@ export class Digest {
   of(row: number, message: Message): { text: string; isPartial: boolean } {
     let marked = this.#texts[row];
     if (!marked) {
-      const decoded = this.#bodies.ofMessage(message, this.#segment.bodySizeOf(row));
-      const isPartial = decoded.problem !== undefined && decoded.problem !== 'damaged';
-      marked = (isPartial ? PARTIAL : WHOLE) + Buffer.from(decodedText(decoded) ?? '').toString('latin1');
+      const { bytes, problem } = this.#bodies.searchable(message, this.#segment.bodySizeOf(row));
+      const isPartial = problem !== undefined && problem !== 'damaged';
+      marked = (isPartial ? PARTIAL : WHOLE) + bytes.toString('latin1');
       if (this.#bytes + marked.length <= MOST_DIGEST_BYTES) {
         this.#texts[row] = marked;
         this.#bytes += marked.length;

@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { type Message, propertiesToJson } from '../../core/index.ts';
 import { EMPTY_TABLE, type Field, fieldsOtherThanText, fieldToJson, tableToJson } from '../../fields/index.ts';
 import { rabbitLiteral, tableLiteral, valueText } from '../../fields/json/index.ts';
+import { isJsonObject } from '../bodies/packed.ts';
 
 const HEX_BYTES = /^(?:[\da-f]{2} ?){2,}$/;
 const NUMBER_PART = /^[-+.\de]+$/;
@@ -10,7 +11,7 @@ const PUNCTUATION = /["\\{}[\]():,]+/;
 /** A header's value is shown with these words when it is no text and no number. */
 const SHOWN_WORDS = 'true false null base64 nan -infinity';
 /** A field of bytes starts with its type and its length, and is shown as base64. */
-const BYTES_FIELD = /x\0\0/g;
+const BYTES_FIELD = String.raw`x\0\0`;
 const SHORT_ESCAPES = new Map(Array.from('"\\/\b\f\n\r\t', (character, at) => [character, '"\\/bfnrt'.charAt(at)]));
 
 const bytesPattern = (bytes: Buffer): string => bytes.toString('hex').replace(/../g, '\\x$&');
@@ -94,7 +95,7 @@ export class Needle {
       .filter((part) => !SHOWN_WORDS.includes(part) && (this.#isNumberPart || !NUMBER_PART.test(part)))
       .sort((a, b) => b.length - a.length);
     const forms = word === undefined ? [] : [patternOf(word), ...(this.#bytes ? [bytesPattern(this.#bytes)] : [])];
-    this.#witness = word === undefined ? undefined : new RegExp(forms.join('|'), 'g');
+    this.#witness = word === undefined ? undefined : new RegExp([...forms, BYTES_FIELD].join('|'));
   }
 
   isIn(text: string): boolean {
@@ -104,21 +105,28 @@ export class Needle {
   /** Gives a test for the messages that lie in a block, which must be asked about in order. */
   among(block: string): (message: Message) => boolean {
     const text = new Scan(this.pattern, block);
-    const bytesField = new Scan(BYTES_FIELD, block);
     const hex = this.#bytes && new Scan(new RegExp(bytesPattern(this.#bytes), 'g'), block);
-    const witness =
-      this.#witness && (this.#witness.source === this.pattern.source ? text : new Scan(this.#witness, block));
+    // One message after another often has the very same properties.
+    let lastProperties: string | undefined;
+    let wasInProperties = false;
     return (message) => {
-      const { bytes, addressStart, addressEnd, propertiesStart, propertiesEnd, bodyStart, bodyEnd } = message;
-      if (text.isIn(addressStart + (bytes[addressStart] as number) + 2, addressEnd)) return true;
-      const isWitnessed = !witness || witness.isIn(propertiesStart, propertiesEnd);
-      if (text.isIn(bodyStart, bodyEnd) || (hex?.isIn(bodyStart, bodyEnd) && !isUtf8(message.body))) return true;
-      if (isWitnessed || bytesField.isIn(propertiesStart, propertiesEnd)) return this.#isInProperties(message);
-      return (
-        this.#isNumberPart &&
-        fieldsOtherThanText(bytes, propertiesStart, propertiesEnd).some((field) => this.#isInNumber(field))
-      );
+      const { bytes, addressStart, addressEnd, bodyStart, bodyEnd } = message;
+      if (text.isIn(addressStart + (bytes[addressStart] as number) + 2, addressEnd) || text.isIn(bodyStart, bodyEnd))
+        return true;
+      if (hex && !isJsonObject(bytes, bodyStart) && hex.isIn(bodyStart, bodyEnd) && !isUtf8(message.body)) return true;
+      const properties = block.slice(message.propertiesStart, message.propertiesEnd);
+      if (properties === lastProperties) return wasInProperties;
+      lastProperties = properties;
+      return (wasInProperties =
+        this.#witness?.test(properties) === false ? this.#isInNumbers(message) : this.#isInProperties(message));
     };
+  }
+
+  #isInNumbers({ bytes, propertiesStart, propertiesEnd }: Message): boolean {
+    return (
+      this.#isNumberPart &&
+      fieldsOtherThanText(bytes, propertiesStart, propertiesEnd).some((field) => this.#isInNumber(field))
+    );
   }
 
   #isInNumber(field: Field): boolean {

@@ -26,10 +26,6 @@ interface DeadLetters {
   deadLetterAt(place: number): Message | undefined;
 }
 
-export function summarise(id: number, message: Message, sender: Sender, mandatory: boolean): MessageSummary {
-  return Object.assign({ id, client: sender.client, clientName: sender.clientName, mandatory }, summaryOf(message));
-}
-
 /** A view of one message in the history, which reads only what it is asked for. It is good until the current event has been handled. */
 export class MessageRecord {
   readonly id: number;
@@ -70,11 +66,14 @@ export class MessageRecord {
   }
 
   get summary(): MessageSummary {
-    if (!this.#summary) {
-      this.#summary = summarise(this.id, this.message, this.sender, this.#segment.publishOf(this.#row).detail === 1);
-      this.#summary.size = this.#segment.bodySizeOf(this.#row);
-    }
-    return this.#summary;
+    const [segment, row] = [this.#segment, this.#row];
+    return (this.#summary ??= {
+      id: this.id,
+      ...this.sender,
+      mandatory: segment.publishOf(row).detail === 1,
+      ...summaryOf(this.message),
+      size: segment.bodySizeOf(row),
+    });
   }
 
   get course(): Course {

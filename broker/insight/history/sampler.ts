@@ -12,8 +12,8 @@ const SENT_TO_HALVE_IT = 1000;
 /** All who flood a vhost share this many a second, so that their traffic can still be seen. */
 const SAMPLED_PER_SECOND = 200;
 const REVIEW_MS = 50;
-/** A flood is over once its client has fallen this far behind the traced rate, so that a short stall does not end it. */
-const FLOOD_LEAD = TRACED_PER_SECOND / 4;
+/** A flood is over once its client has kept to the traced rate for this long, so that a short stall does not end it. */
+const CALM_MS = 250;
 /** A message with more copies, or more of a body to keep, than this counts as more than one. */
 const COPIES_PER_MESSAGE = 5;
 const BYTES_PER_MESSAGE = 8 * 1024;
@@ -41,9 +41,9 @@ export class Allowance {
   /** While this is set, a message is counted in `skipped` and costs nothing more: not even a look at the clock. */
   refused = false;
   skipped = 0;
-  /** It is above 0 while the client floods, and says by how many messages it is ahead of the traced rate. */
-  lead = 0;
+  isFlooding = false;
   lastCost = 1;
+  /** It counts from `sentSince`, which is at most about a second ago. */
   sent = 0;
   sentSince = 0;
 }
@@ -94,7 +94,7 @@ export class Sampler {
     const now = performance.now();
     const copies = route.queues.length / COPIES_PER_MESSAGE;
     const cost = (allowance.lastCost = Math.max(1, copies, Math.min(bodySize, KEPT_BODY_BYTES) / BYTES_PER_MESSAGE));
-    if (allowance.lead > 0) {
+    if (allowance.isFlooding) {
       allowance.skipped++;
       allowance.refused = !this.#samples.take(cost, now);
       return !allowance.refused;
@@ -105,25 +105,25 @@ export class Sampler {
     }
     allowance.sent += cost;
     if (this.#budget.take(cost, now, MOST_BORROWED / (1 + allowance.sent / SENT_TO_HALVE_IT))) return true;
-    allowance.lead = FLOOD_LEAD;
-    allowance.refused = true;
-    if (this.#flooding.add(allowance).size === 1) this.#reviewLater(now);
+    Object.assign(allowance, { isFlooding: true, refused: true, skipped: 0, sentSince: now });
+    if (this.#flooding.add(allowance).size === 1) this.#reviewLater();
     return false;
   }
 
-  #reviewLater(since: number): void {
-    setTimeout(() => this.#review(since), REVIEW_MS).unref();
+  #reviewLater(): void {
+    setTimeout(() => this.#review(), REVIEW_MS).unref();
   }
 
-  #review(since: number): void {
+  #review(): void {
     const now = performance.now();
-    const due = ((now - since) * TRACED_PER_SECOND) / 1000;
     for (const allowance of this.#flooding) {
-      allowance.lead = Math.min(FLOOD_LEAD, allowance.lead + allowance.skipped * allowance.lastCost - due);
-      allowance.skipped = 0;
       allowance.refused = false;
-      if (allowance.lead <= 0) this.#flooding.delete(allowance);
+      const elapsedMs = now - allowance.sentSince;
+      if (elapsedMs < CALM_MS) continue;
+      const isFlooding = allowance.skipped * allowance.lastCost > (elapsedMs * TRACED_PER_SECOND) / 1000;
+      Object.assign(allowance, { isFlooding, skipped: 0, sent: 0, sentSince: now });
+      if (!isFlooding) this.#flooding.delete(allowance);
     }
-    if (this.#flooding.size > 0) this.#reviewLater(now);
+    if (this.#flooding.size > 0) this.#reviewLater();
   }
 }

@@ -17,11 +17,11 @@ export interface Found {
 
 const remembered = new WeakMap<Scope, Map<string, ContentSearch>>();
 
-async function contentSearch(scope: Scope, { key, text, field }: ContentQuery): Promise<ContentSearch | undefined> {
+function contentSearch(scope: Scope, { key, text, field }: ContentQuery): ContentSearch | undefined {
   if (key === undefined && !text?.trim() && field === undefined) return undefined;
-  const bodies = await scope.bodies();
+  const { bodies } = scope;
   const searches = remembered.get(scope) ?? new Map<string, ContentSearch>();
-  const name = JSON.stringify([key, text, field, bodies.version]);
+  const name = JSON.stringify([key, text, field, bodies.loaded?.version ?? 0]);
   const search = searches.get(name) ?? new ContentSearch({ key, text, field }, bodies);
   searches.delete(name);
   const [oldest = ''] = searches.set(name, search).keys();
@@ -86,5 +86,11 @@ function* searchAll(
 
 /** Searches a vhost's history in slices, as far as the user may see it. With no user, all of it is searched. */
 export async function findMessages(scope: Scope, user: User | undefined, query: MessageQuery): Promise<Found> {
-  return inSlices(searchAll(scope, await contentSearch(scope, query), courseTest(scope, user, query)));
+  const search = (): Promise<Found> =>
+    inSlices(searchAll(scope, contentSearch(scope, query), courseTest(scope, user, query)));
+  const hadDecoders = scope.bodies.loaded !== undefined;
+  const found = await search();
+  if (hadDecoders || found.missing.unsearched === 0) return found;
+  await scope.bodies.load();
+  return search();
 }

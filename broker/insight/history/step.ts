@@ -47,7 +47,7 @@ export const stepOf = (event: StepEvent, way?: Way, isInStream = false): Step =>
   isFollowed: true,
 });
 
-/** Only a publish needs its `summary`. */
+/** A publish that is given no `summary` must get one before anyone sees it. */
 export function eventOf(message: number, { step, at, detail }: TakenStep, summary?: MessageSummary): JourneyStep {
   const { event, way } = step;
   const route = way?.view ?? NO_ROUTE;

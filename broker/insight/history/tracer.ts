@@ -12,7 +12,6 @@ import { type ClientProfiles, pollerId } from '../clients.ts';
 import type { Scope, Scopes } from '../scope.ts';
 import { Crossings } from './crossings.ts';
 import { Author } from './history.ts';
-import { summarise } from './record.ts';
 import { Allowance } from './sampler.ts';
 import { eventOf, type Step, type StepEvent, stepOf } from './step.ts';
 
@@ -134,9 +133,7 @@ export function tracing(scopes: Scopes, profiles: ClientProfiles, audienceOf: Au
       const step = crossings.arrived(history, state.lastStep as Step, publisher.requester.session, message);
       history.addStep(id, step, at, detail);
       for (const queue of route.queues) history.enter(id, queue);
-      const audience = audienceOf(scope.vhost);
-      const summary = audience && summarise(id, message, author.sender, mandatory);
-      audience?.emit(eventOf(id, { step, at, detail }, summary) as MessageEvent, at);
+      audienceOf(scope.vhost)?.emit(eventOf(id, { step, at, detail }) as MessageEvent, at);
       const record = followers.size > 0 ? history.records.get(id) : undefined;
       if (record) for (const follower of followers) follower(record);
     },

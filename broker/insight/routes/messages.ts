@@ -44,7 +44,7 @@ export function flowOf({ history, vhost, counts }: Scope, user: User, { id: memb
 /** A packed body is previewed by what it decodes to. It gives nothing for a message that has gone meanwhile. */
 async function rowsOf(scope: Scope, ids: Iterable<number>): Promise<MessageRow[]> {
   const records = (): MessageRecord[] => [...ids].flatMap((id) => scope.history.records.get(id) ?? []);
-  const bodies = records().some(({ message }) => mayBePacked(message)) ? await scope.bodies() : undefined;
+  const bodies = records().some(({ message }) => mayBePacked(message)) ? await scope.bodies.load() : undefined;
   const rows = await mapInSlices(ids, (id) => {
     const record = scope.history.records.get(id);
     if (!record || !bodies || !mayBePacked(record.message)) return record?.row() ?? [];
@@ -86,7 +86,7 @@ export function addMessageRoutes(routes: Routes, parts: Parts): void {
       return new Response(Readable.toWeb(Readable.from(lines)), { headers });
     })
     .on('GET /warren/messages/:vhost/:id', async (c) => {
-      const bodies = await parts.scopes.bodies();
+      const bodies = await parts.scopes.bodies.load();
       const scope = scopeIn(c, parts);
       const record = recordIn(c, scope);
       const detail = record.detail(scope.vhost, seesEverything(c.var.user, scope.vhost.name));
@@ -101,7 +101,7 @@ export function addMessageRoutes(routes: Routes, parts: Parts): void {
       return await republish(scope.vhost, c.var.user, recordIn(c, scope), edits);
     })
     .on('GET /warren/trace/:vhost', async (c, { query }) => {
-      const bodies = await parts.scopes.bodies();
+      const bodies = await parts.scopes.bodies.load();
       return new Response(traceStream(scopeIn(c, parts), c.var.user, bodies, withExchangeName(query)), {
         headers: JSON_LINES,
       });

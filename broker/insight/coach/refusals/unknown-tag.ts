@@ -5,6 +5,7 @@ import type { Diagnose, Diagnosis } from '../detector.ts';
 const MOST_TAGS = 256;
 
 interface Ending {
+  tag: number;
   queue: string;
   message: number;
   autoAck: boolean;
@@ -22,19 +23,19 @@ function heldElsewhere(session: Session, tag: number): Hint[] {
 
 /** RabbitMQ answers three different mistakes with the same words, `unknown delivery tag`. */
 export function unknownTags(): { diagnose: Diagnose; observer: Observer } {
-  const endings = new WeakMap<SessionRef, Map<number, Ending>>();
+  const endings = new WeakMap<SessionRef, Ending[]>();
   const autoAckGets = new WeakMap<SessionRef, string | undefined>();
 
-  function remember({ session, deliveryTag, message }: Entry, queue: string, autoAck: boolean): void {
+  function remember({ session, deliveryTag: tag, message }: Entry, queue: string, autoAck: boolean): void {
     if (!session) return;
-    const byTag = endings.get(session) ?? new Map<number, Ending>();
-    endings.set(session, byTag.set(deliveryTag, { queue, message: message.traceId, autoAck, at: Date.now() }));
-    const [oldest = 0] = byTag.keys();
-    if (byTag.size > MOST_TAGS) byTag.delete(oldest);
+    let byTag = endings.get(session);
+    if (!byTag) endings.set(session, (byTag = []));
+    byTag[tag % MOST_TAGS] = { tag, queue, message: message.traceId, autoAck, at: Date.now() };
   }
 
   function diagnoseIssued(session: Session, tag: number): Diagnosis {
-    const ending = endings.get(session)?.get(tag);
+    const latest = endings.get(session)?.[tag % MOST_TAGS];
+    const ending = latest?.tag === tag ? latest : undefined;
     const consumers = [...session.consumers.values()].filter(
       ({ queue }) => (ending?.queue ?? queue.name) === queue.name,
     );

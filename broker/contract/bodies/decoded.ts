@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { parseFieldFilter } from './field-filter.ts';
-import { KEPT_BODY_BYTES } from './topology.ts';
-import type { Json } from './values.ts';
+import { KEPT_BODY_BYTES } from '../topology.ts';
+import type { Json } from '../values.ts';
 
 export type BodyFormat =
   'gzip' | 'deflate' | 'json' | 'text' | 'msgpack' | 'cbor' | 'protobuf' | 'java' | 'celery' | 'masstransit';

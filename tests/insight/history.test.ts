@@ -1,0 +1,90 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { expect, onTestFinished, vi } from 'vitest';
+import { Publisher } from '../../broker/core/index.ts';
+import { send, test } from './support.ts';
+
+/** Publishes as the HTTP API does, on a clock of the test's own, which is far quicker than any client. */
+function pacing(broker) {
+  let now = performance.now();
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => now);
+  onTestFinished(() => clock.mockRestore());
+  const publisher = new Publisher(broker.vhost, { user: broker.core.users.get('guest') });
+  return (count, perSecond, bodyOf = (n) => Buffer.from(`{"n":${n}}`)) => {
+    for (let n = 0; n < count; n++, now += 1000 / perSecond) publisher.publish('', 'q', {}, bodyOf(n));
+  };
+}
+
+test('at 20,000 a second all are traced, the last 100,000 stay, and so does a quiet client’s one', async ({
+  broker,
+  insight,
+  channel,
+}) => {
+  await channel.assertQueue('q');
+  await send(channel, '', 'q', 'single');
+  pacing(broker)(160_000, 20_000);
+
+  const { total, untraced, forgotten } = await insight.get('messages/%2F?queue=q&fate=waiting');
+  expect([untraced, total + forgotten, forgotten > 0]).toEqual([0, 160_001, true]);
+  expect((await insight.get('messages/%2F?field=n>=60000')).total).toBe(100_000);
+  expect((await insight.get('messages/%2F?text=single')).messages).toMatchObject([{ id: 1, fate: 'waiting' }]);
+  await channel.purgeQueue('q');
+  expect((await insight.get('messages/%2F?fate=discarded')).total).toBe(total);
+});
+
+test('a flood is sampled until it slows, while another client is traced in full', async ({
+  broker,
+  insight,
+  channel,
+}) => {
+  await channel.assertQueue('q');
+  const publish = pacing(broker);
+  const untraced = async () => (await insight.get('messages/%2F?limit=1')).untraced;
+  publish(40_000, 200_000);
+  const missed = await untraced();
+  expect(missed).toBeGreaterThan(10_000);
+
+  await Promise.all(Array.from({ length: 1000 }, () => send(channel, '', 'q', 'steady')));
+  expect([(await insight.get('messages/%2F?text=steady')).total, await untraced()]).toEqual([1000, missed]);
+  await expect
+    .poll(async () => {
+      const before = await untraced();
+      publish(1000, 2000);
+      return (await untraced()) - before;
+    })
+    .toBe(0);
+});
+
+test('bodies go to scratch files, are read from there, and go with the broker', async ({ broker, insight }) => {
+  const padding = Buffer.from(Array.from({ length: 600 }, (_, n) => (n * n) % 251)).toString('hex');
+  pacing(broker)(2000, 1000, (n) => gzipSync(JSON.stringify({ name: `order-${n}.`, padding })));
+  const spill = join(broker.dataDir, 'spill');
+  expect(readdirSync(spill)).not.toEqual([]);
+  // The second search reads what the first has unpacked.
+  for (const n of [100, 1999, 500])
+    expect((await insight.get(`messages/%2F?text=order-${n}.`)).messages).toMatchObject([{ id: n + 1 }]);
+  await broker.restart(() => expect(readdirSync(broker.dataDir)).not.toContain('spill'));
+});
+
+test('with little disk the history stays in memory, and what flows keep counts towards that', async ({
+  broker,
+  insight,
+  channel,
+}) => {
+  Object.defineProperty(broker.core.pager, 'diskRoomBytes', { get: () => 2 ** 20, set() {} });
+  insight.historyLimits.memory = 2 ** 21;
+  const forgotten = async () => (await insight.get('messages/%2F')).forgotten;
+  const publish = (name) =>
+    Promise.all(
+      Array.from({ length: 3000 }, (_, n) => {
+        const headers = { [name]: `00-${String(n + 1).padStart(32, '0')}-${'1'.repeat(16)}-01` };
+        return send(channel, '', 'q', 'x', { headers });
+      }),
+    );
+  await publish('other-thing');
+  expect(await forgotten()).toBe(0);
+  await publish('traceparent');
+  expect(await forgotten()).toBeGreaterThan(3000);
+  expect(readdirSync(broker.dataDir)).not.toContain('spill');
+});
