@@ -8,6 +8,7 @@ import { fairnessWorkloads } from './fairness-workloads.ts';
 import { historyWorkloads } from './history-workloads.ts';
 import { ordinaryWorkloads } from './ordinary/workloads.ts';
 import { Peer, type PeerName, peerVersion, type RabbitmqName } from './peers.ts';
+import { stompWorkloads } from './protocols/stomp-workloads.ts';
 import { streamWorkloads } from './protocols/stream-workloads.ts';
 import { amqp10Workloads } from './protocols/amqp10-workloads.ts';
 import { mqttWorkloads } from './protocols/mqtt-workloads.ts';
@@ -27,6 +28,7 @@ const groups: Record<string, Workload[]> = {
   amqp10: amqp10Workloads,
   'stream-protocol': streamWorkloads,
   mqtt: mqttWorkloads,
+  stomp: stompWorkloads,
   scale: scaleWorkloads,
   fairness: fairnessWorkloads,
   history: historyWorkloads,

@@ -1,29 +1,16 @@
-import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { connect as connectTls } from 'node:tls';
 import { expect, onTestFinished, test } from 'vitest';
 import { startBroker } from '../../main/library/index.ts';
 import { frameBytes, StompClient } from '../conformance/client/stomp.js';
-import { scratchDir } from '../support/scratch.ts';
-import { CLI, serveWarren } from '../support/serve.ts';
+import { busyPort, runToEnd, scratchDir, scratchWarren } from '../support/scratch.ts';
+import { CLI } from '../support/serve.ts';
 
 const FREE = ['--stomp-port', '0', '--web-stomp-port', '0'];
 
-async function served(options?) {
-  const warren = await serveWarren(options);
-  onTestFinished(() => warren.stop());
-  return warren;
-}
-
-const cli = (...args) =>
-  new Promise((resolve) => {
-    execFile(process.execPath, [CLI, ...args], (error, out, err) =>
-      resolve({ code: error?.code ?? 0, text: out + err }),
-    );
-  });
+const cli = (...args) => runToEnd(process.execPath, [CLI, ...args]);
 
 function folderWith(files) {
   const folder = scratchDir();
@@ -31,34 +18,34 @@ function folderWith(files) {
   return folder;
 }
 
-async function takenPort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  onTestFinished(() => void server.close());
-  await once(server, 'listening');
-  return server.address().port;
-}
-
 test('plugins are off until enabled on the running Warren, and stay as they were left', async () => {
-  const warren = await served();
+  const warren = await scratchWarren();
   const plugins = (...args) => cli('plugins', ...args, '--data-dir', warren.dataDir);
   expect(Object.keys(warren.ports)).toEqual(['amqp', 'amqps', 'http']);
-  expect((await plugins('list')).text).toMatch(/\[ {2}\] rabbitmq_stomp\n[^]*rabbitmq_web_dispatch +always on/);
+  expect((await plugins('list')).output).toMatch(/\[ {2}\] rabbitmq_stomp\n[^]*rabbitmq_web_dispatch +always on/);
 
-  const port = await takenPort();
+  const port = await busyPort();
   const refused = await plugins('enable', 'rabbitmq_web_stomp', '--stomp-port', '0', '--web-stomp-port', String(port));
-  expect(refused.text).toMatch(`Port ${port} (Web STOMP) is already in use`);
+  expect(refused.output).toMatch(`Port ${port} (Web STOMP) is already in use`);
   expect([refused.code === 0, warren.ports.stomp]).toEqual([false, undefined]);
 
-  const { text } = await plugins('enable', 'rabbitmq_web_stomp', 'rabbitmq_management', ...FREE, '--stomps-port', '0');
-  expect(text).toContain(`rabbitmq_web_stomp is now on: ws://localhost:${warren.ports['web-stomp']}/ws`);
-  expect(text).toContain('rabbitmq_management is always on');
+  const { output } = await plugins(
+    'enable',
+    'rabbitmq_web_stomp',
+    'rabbitmq_management',
+    ...FREE,
+    '--stomps-port',
+    '0',
+  );
+  expect(output).toContain(`rabbitmq_web_stomp is now on: ws://localhost:${warren.ports['web-stomp']}/ws`);
+  expect(output).toContain('rabbitmq_management is always on');
   const { listeners } = await warren.api('GET', '/api/overview');
   expect(new Set(listeners.map(({ protocol }) => protocol))).toEqual(
     new Set(['amqp', 'amqp/ssl', 'http', 'stomp', 'stomp/ssl', 'http/web-stomp']),
   );
 
   await warren.restart('SIGKILL');
-  expect((await plugins('list', 'stomp')).text).toMatch(/\[e\*\] rabbitmq_stomp .*\n\[E\*\] rabbitmq_web_stomp/);
+  expect((await plugins('list', 'stomp')).output).toMatch(/\[e\*\] rabbitmq_stomp .*\n\[E\*\] rabbitmq_web_stomp/);
   const { stomp, stomps } = warren.ports;
   const secure = connectTls({ port: stomps, host: 'localhost', ca: readFileSync(warren.caFile) });
   secure.write(frameBytes('CONNECT'));
@@ -66,7 +53,7 @@ test('plugins are off until enabled on the running Warren, and stay as they were
   secure.destroy();
 
   const client = await StompClient.connect(warren.ports['web-stomp'], {}, { subprotocols: [] });
-  expect((await plugins('disable', 'rabbitmq_stomp')).text).toContain('rabbitmq_web_stomp is now off');
+  expect((await plugins('disable', 'rabbitmq_stomp')).output).toContain('rabbitmq_web_stomp is now off');
   expect([(await client.next()).body, await client.next()]).toEqual([expect.stringMatching('was disabled'), 'closed']);
   await expect(StompClient.dial(stomp)).rejects.toThrow('ECONNREFUSED');
   expect((await warren.request('PUT', '/api/warren/plugins', { enable: ['stomp'] })).status).toBe(400);
@@ -80,7 +67,7 @@ test("a container's enabled_plugins and configuration keys are obeyed", async ()
       web_stomp.tcp.port = 0\nweb_stomp.ws_path = /stomp\nweb_stomp.ws_frame = binary
       web_stomp.allow_origins.1 = https://App.example.com/`,
   });
-  const warren = await served({ args: ['--config', config] });
+  const warren = await scratchWarren({ args: ['--config', config] });
   expect(warren.output).toMatch(/enabled_plugins:3: rabbitmq_prometheus is ignored/);
   expect(warren.output).toMatch(/stomp.num_acceptors.tcp is ignored: it tunes Erlang/);
   const { listeners } = await warren.api('GET', '/api/overview');
@@ -109,7 +96,7 @@ test("a container's enabled_plugins and configuration keys are obeyed", async ()
 });
 
 test('a start that cannot give a plugin says why', async () => {
-  const port = await takenPort();
+  const port = await busyPort();
   const start = async (...args) =>
     (
       await cli(
@@ -118,7 +105,7 @@ test('a start that cannot give a plugin says why', async () => {
         ...['amqp', 'amqps', 'http', 'stomps'].flatMap((name) => [`--${name}-port`, '0']),
         ...args,
       )
-    ).text;
+    ).output;
   const config = folderWith({ 'rabbitmq.conf': '\nstomp.implicit_connect = maybe' });
   const texts = await Promise.all([
     start('--plugins', 'rabbitmq_stomp', '--stomp-port', String(port)),
@@ -134,8 +121,8 @@ test('a start that cannot give a plugin says why', async () => {
 
 test('warren run and startBroker give a plugin free ports, and name them', async () => {
   const print = 'console.log(process.env.WEB_STOMP_URL)';
-  const { text } = await cli('run', '--plugins', 'rabbitmq_web_stomp', '--', process.execPath, '-e', print);
-  expect(text).toMatch(/ws:\/\/127.0.0.1:(?!15674)\d+\/ws/);
+  const { output } = await cli('run', '--plugins', 'rabbitmq_web_stomp', '--', process.execPath, '-e', print);
+  expect(output).toMatch(/ws:\/\/127.0.0.1:(?!15674)\d+\/ws/);
 
   const broker = await startBroker({ plugins: ['rabbitmq_stomp'] });
   onTestFinished(() => broker.stop());
