@@ -1,3 +1,4 @@
+import { amqp10Errors } from './amqp10.ts';
 import { connecting } from './errors/connecting.ts';
 import { consuming } from './errors/consuming.ts';
 import { declaring } from './errors/declaring.ts';
@@ -8,6 +9,7 @@ import { stomp } from './errors/stomp.ts';
 import { streamProtocol } from './errors/stream-protocol.ts';
 
 export const errorWords = {
+  ...amqp10Errors,
   ...connecting,
   ...declaring,
   ...publishing,

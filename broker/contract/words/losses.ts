@@ -1,4 +1,7 @@
+import { amqp10Losses } from './amqp10.ts';
+
 export const lossWords = {
+  ...amqp10Losses,
   unroutable: {
     title: 'Exchange `{exchange}` dropped {count|message|messages}',
     why: 'No queue took what `{client}` published, most recently with the key `{routingKey}`. An exchange stores nothing, and a confirm does not mean “routed”.',
@@ -33,6 +36,10 @@ export const lossWords = {
     why: '`{client}` has requeued it {requeues} times. What failed once will most likely fail again, and it holds up the others.',
     fix: 'Reject it without requeue, or use a quorum queue and requeue with `basic.reject`, which counts towards its delivery limit.',
     variants: {
+      released: {
+        why: '`{client}` has given it back {requeues} times. What failed once will most likely fail again, and only `modified` with `delivery-failed` counts towards a quorum queue’s delivery limit.',
+        fix: 'Settle it as `rejected`.',
+      },
       nack: {
         why: '`{client}` has requeued it {requeues} times. The queue’s delivery limit of {limit} never stops it, because `basic.nack` and `basic.recover` do not count towards that.',
         fix: 'Requeue with `basic.reject`, which counts, or reject it without requeue.',

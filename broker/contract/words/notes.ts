@@ -1,4 +1,7 @@
+import { amqp10Notes } from './amqp10.ts';
+
 export const noteWords = {
+  ...amqp10Notes,
   'misspelt-argument': {
     title: 'The argument `{argument}` does nothing',
     why: 'The broker accepts arguments that it does not know, and ignores them. `{client}` probably meant `{meant}`.',
@@ -173,6 +176,10 @@ export const noteWords = {
     why: 'It consumed with no `x-stream-offset`, and a stream then delivers only what is published afterwards.',
     fix: 'To read them, consume with `x-stream-offset` set to `first`.',
     variants: {
+      link: {
+        why: 'Its link named no offset, and a stream then delivers only what is published afterwards.',
+        fix: 'To read them, set the filter `rabbitmq:stream-offset-spec` to `first`.',
+      },
       next: {
         why: 'It subscribed at `next`, as stream clients do unless they are told otherwise, and so gets only what is published afterwards.',
         fix: 'To read them, subscribe from `first`, or from an offset that it has stored.',

@@ -1,11 +1,13 @@
-import type { Pair } from '../../fields/amqp10/index.ts';
+import { lookUp, numberOf, type Pair } from '../../fields/amqp10/index.ts';
 import { withAnnotations } from '../message/amqp10.ts';
+import { retryAt } from './delayed-retries.ts';
 import { Entry } from './entry.ts';
 
 /** Gives an unacked message the annotations of a `modified` outcome. As in RabbitMQ, only a quorum queue keeps them. */
 export function annotate(entry: Entry, annotations: Pair[]): void {
   const { queue } = entry;
   if (queue?.type !== 'quorum' || queue.deleted || annotations.length === 0) return;
+  retryAt(entry, numberOf(lookUp(annotations, 'x-opt-delivery-time')) ?? 0);
   const message = withAnnotations(entry.message, annotations);
   if (!message) return;
   if (entry.storeId !== 0) {

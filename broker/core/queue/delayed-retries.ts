@@ -1,3 +1,4 @@
+import { LONGEST_TTL_MS } from '../../contract/management/arguments.ts';
 import { integerOf, textOf } from '../../fields/index.ts';
 import { Timer } from '../scheduling/clock.ts';
 import type { Entry } from './entry.ts';
@@ -9,8 +10,17 @@ import type { Queue } from './queue.ts';
 const PLACES_PER_MS = 1024;
 const RELEASES_PER_TURN = 2000;
 
+const askedDelays = new WeakMap<Entry, number>();
+
+/** The consumer that gives this entry back wants it delivered again no sooner than then, whatever the queue's delay. */
+export function retryAt(entry: Entry, wallMs: number): void {
+  if (wallMs > Date.now()) askedDelays.set(entry, Math.min(wallMs - Date.now(), LONGEST_TTL_MS));
+}
+
 /** Returns how long a quorum queue holds back a message that has just come back: 0 for not at all. */
-export function retryDelayMs({ arguments: args, policy }: Queue, { failures }: Entry, hasFailed: boolean): number {
+export function retryDelayMs({ arguments: args, policy }: Queue, entry: Entry, hasFailed: boolean): number {
+  const askedMs = askedDelays.get(entry);
+  if (askedMs !== undefined && askedDelays.delete(entry)) return askedMs;
   const type = policy.definition['delayed-retry-type'] ?? textOf(args.get('x-delayed-retry-type'));
   if (type !== 'all' && type !== (hasFailed ? 'failed' : 'returned')) return 0;
   const lowest = (key: string): number | undefined => {
@@ -19,7 +29,7 @@ export function retryDelayMs({ arguments: args, policy }: Queue, { failures }: E
     return ms > 0 && ms < Infinity ? ms : undefined;
   };
   const leastMs = lowest('delayed-retry-min') ?? 0;
-  return Math.min(leastMs * Math.max(1, failures), lowest('delayed-retry-max') ?? leastMs);
+  return Math.min(leastMs * Math.max(1, entry.failures), lowest('delayed-retry-max') ?? leastMs);
 }
 
 /** Messages that came back to a quorum queue and wait out a delay. The log knows nothing of it, so a restart ends it. */

@@ -20,7 +20,11 @@ export interface Requests {
   unbind: BindingDeclaration;
   purge: { queue: string };
   /** An empty tag asks for a generated one. */
-  subscribe: Omit<Subscription, 'prefetch'> & { queue: string };
+  subscribe: Omit<Subscription, 'prefetch'> & {
+    queue: string;
+    /** The front end has left these out, for the reason given or else because the queue takes none. */
+    ignoredFilters?: { name: string; why?: string }[];
+  };
   get: { queue: string; noAck: boolean };
   /** A shared prefetch spans the session's consumers. Any other is for each that starts from now on. */
   prefetch: { count: number; shared: boolean };

@@ -102,6 +102,11 @@ export class SectionIndex {
     this.bodyCode = 0;
     for (let last = 0; !reader.done;) {
       const code = readSectionCode(reader);
+      // RabbitMQ's Python client writes a null body first, and RabbitMQ reads nothing that follows a body.
+      if (last === SECTION.value && code < SECTION.data) {
+        reader.skipValue();
+        continue;
+      }
       const repeats = code === last && (code === SECTION.data || code === SECTION.sequence);
       if (!repeats && (code <= last || (isBody(code) && isBody(last))))
         throw malformed(`the section ${sectionName(code)} cannot follow ${sectionName(last)}`);

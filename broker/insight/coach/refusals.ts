@@ -1,6 +1,7 @@
 import type { Observer, Refused } from '../../core/index.ts';
 import type { Rule } from '../../fields/index.ts';
 import type { Diagnose, Diagnosis, Tools } from './detector.ts';
+import { amqp10Refusal, amqp10Refusals, inAmqp10Words, speaksAmqp10 } from './refusals/amqp10.ts';
 import { argumentRefusals } from './refusals/arguments.ts';
 import { connectingRefusals } from './refusals/connecting.ts';
 import { consumingRefusals } from './refusals/consuming.ts';
@@ -14,7 +15,9 @@ import { inStompWords, stompRefusal } from './refusals/stomp.ts';
 import { inStreamWords, streamRefusals } from './refusals/stream-protocol.ts';
 import { unknownTags } from './refusals/unknown-tag.ts';
 
-function unexplained({ session, error, reply, method }: Refused): Diagnosis {
+function unexplained(refused: Refused): Diagnosis {
+  const { client, session, error, reply, method } = refused;
+  if (speaksAmqp10(client)) return amqp10Refusal(refused);
   const code = reply.endsConnection || !session ? 'connection-error' : 'channel-error';
   return { code, ...objectOf(error), subject: `${error.facts.rule} ${method ?? 'content'}` };
 }
@@ -23,6 +26,7 @@ function unexplained({ session, error, reply, method }: Refused): Diagnosis {
 export function explainingRefusals(tools: Tools): Observer[] {
   const [missing, tags] = [missingObjects(tools), unknownTags()];
   const diagnoses: Record<Rule, Diagnose> = {
+    ...amqp10Refusals,
     ...argumentRefusals,
     ...connectingRefusals,
     ...consumingRefusals,
@@ -35,8 +39,6 @@ export function explainingRefusals(tools: Tools): Observer[] {
     'not-found': missing.diagnose,
     'unknown-tag': tags.diagnose,
     stomp: stompRefusal,
-    address: unexplained,
-    'link-protocol': unexplained,
     'name-length': unexplained,
     request: unexplained,
   };
@@ -45,7 +47,11 @@ export function explainingRefusals(tools: Tools): Observer[] {
     const { client, session, error, reply, method } = refusal;
     const { rule, name, argument, value } = error.facts;
     const diagnosis =
-      inStreamWords(refusal) ?? inMqttWords(refusal) ?? inStompWords(refusal) ?? diagnoses[rule](refusal, tools);
+      inAmqp10Words(refusal) ??
+      inStreamWords(refusal) ??
+      inMqttWords(refusal) ??
+      inStompWords(refusal) ??
+      diagnoses[rule](refusal, tools);
     if (diagnosis === null) return;
     const { reported, ...report } = diagnosis ?? unexplained(refusal);
     const act = { method: method ?? 'content', channel: session?.number, user: client.user?.name };

@@ -28,6 +28,11 @@ const lastHead = new ByteWriter();
 const convert = (message: Message, note?: amqp.NoteChange): amqp.Sections =>
   message.flags & MQTT ? sectionsOfMqtt(message, note) : sectionsOf(message, note);
 
+/** RabbitMQ counts the rejection that made a dead letter as a failed delivery. */
+function wasRejected({ flags }: Message, { headers }: Properties): boolean {
+  return (flags & DIED) !== 0 && headers?.get('x-last-death-reason')?.value === 'rejected';
+}
+
 function writeHeader(writer: ByteWriter, message: Message, envelope: Properties, delivery: Delivery): void {
   const { deliveryMode, priority, expiration } = envelope;
   amqp.writeDescriptor(writer, amqp.SECTION.header);
@@ -36,7 +41,7 @@ function writeHeader(writer: ByteWriter, message: Message, envelope: Properties,
   amqp.writeValue(writer, priority === undefined ? amqp.NULL : amqp.ubyte(priority));
   amqp.writeValue(writer, expiration === undefined ? amqp.NULL : amqp.uint(amqp.ttlOf(expiration.toString())));
   amqp.writeBoolean(writer, !delivery.redelivered && delivery.failures === 0 && !(message.flags & DIED));
-  amqp.writeUint(writer, delivery.failures);
+  amqp.writeUint(writer, delivery.failures || Number(wasRejected(message, envelope)));
   amqp.endCompound(writer, at, amqp.CODE.list8, 5);
 }
 

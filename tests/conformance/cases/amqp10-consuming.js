@@ -113,6 +113,24 @@ export default {
       return [...view(again), again.message.header.deliveryCount];
     });
   },
+  async 'counts the rejection of a dead letter as a failed delivery'(t) {
+    const args = { ...QUORUM, 'x-dead-letter-exchange': '', 'x-dead-letter-routing-key': t.name('dead') };
+    const [session, queue] = await filled(t, ['a'], args);
+    const graveyard = await session.receiver(await session.queue(t.name('dead')), { credit: 1 });
+    session.settle((await (await session.receiver(queue, { credit: 1 })).delivery()).deliveryId, 'rejected');
+    return (await graveyard.delivery()).message.header;
+  },
+  async 'names the filters of a queue that is no stream, and applies none'(t) {
+    const [session, queue] = await filled(t, ['a']);
+    const filters = { offset: offset('first'), expression: filterOf(':amqp:properties-filter', { ':subject': 'x' }) };
+    return t.each(filters, async (filter) => {
+      const link = await (await t.session10()).receiver(queue, { source: { filter }, credit: 1 });
+      const { $, error, message } = await link.delivery();
+      await link.detach();
+      await t.poll(() => session.ready(queue), Boolean);
+      return [link.attached.source?.filter, $, error, message?.data];
+    });
+  },
   async 'settles an outcome that the receiver has left unsettled'(t) {
     const [session, queue] = await filled(t, ['a']);
     const { deliveryId } = await (await session.receiver(queue, { credit: 1 })).delivery();

@@ -1,3 +1,4 @@
+import { encodeMessage } from '../client/amqp10-values.js';
 import { SETTLED } from '../client/amqp10.js';
 
 /** The names of nodes differ from broker to broker. */
@@ -54,6 +55,12 @@ export default {
       },
     );
   },
+  async 'takes a request whose body comes before its properties'(t) {
+    const { requests: sender, replies } = await (await t.session10()).management(1);
+    const properties = { to: '/queues/none', subject: 'GET', replyTo: '$me' };
+    sender.transfer(Buffer.concat([{ value: null }, { properties }].map(encodeMessage)), { settled: true });
+    return (await replies.delivery()).message.properties;
+  },
   async 'refuses a link that is not paired'(t) {
     return (await (await t.session10()).sender('/management', SETTLED)).granted;
   },
@@ -83,6 +90,7 @@ export default {
     'exclusive quorum': ['PUT', '/queues/q', { exclusive: true, arguments: { 'x-queue-type': 'quorum' } }],
     stream: ['PUT', '/queues/s', { arguments: { 'x-queue-type': 'stream' } }],
     'purged stream': ['DELETE', '/queues/s/messages'],
+    'deleted stream': ['DELETE', '/queues/s'],
   }),
   async "refuses another connection's exclusive queue"(t) {
     const queue = await (await t.session10()).queue(t.name('q'), {}, { exclusive: true });

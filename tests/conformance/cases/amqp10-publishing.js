@@ -151,6 +151,14 @@ export default {
     };
     return t.each(links, async (fields) => (await (await t.session10()).attach(fields)).ended());
   },
+  async 'takes a null body that comes before the properties, and no message without a body'(t) {
+    const session = await t.session10();
+    const queue = await session.queue(t.name('q'));
+    const backwards = Buffer.concat([{ value: null }, { properties: { subject: 's' } }].map(encodeMessage));
+    const [taken, bodiless] = await session.publish(queue, backwards, { properties: { subject: 's' } });
+    const { bytes } = await (await session.receiver(queue, { credit: 1 })).delivery();
+    return [taken, bytes.includes(backwards), conditionOf(bodiless)];
+  },
   async 'routes by x-cc as well'(t) {
     const session = await t.session10();
     const [first, second] = [await session.queue(t.name('a')), await session.queue(t.name('b'))];

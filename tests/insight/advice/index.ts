@@ -1,3 +1,4 @@
+import { amqp10 } from './amqp10.ts';
 import { argumentRows } from './arguments.ts';
 import { connecting } from './connecting.ts';
 import { consuming } from './consuming.ts';
@@ -16,6 +17,7 @@ import { streamProtocol } from './stream-protocol.ts';
 export { hosted } from './listeners.ts';
 
 export const rows = [
+  amqp10,
   argumentRows,
   connecting,
   consuming,

@@ -44,7 +44,7 @@ const sold: Origin = { exchange: 'sales', to: 'orders' };
 export const lesson: Lesson = {
   chapter: 'protocols',
   minutes: 12,
-  provokes: ['unroutable'],
+  provokes: ['unroutable', 'released'],
   steps: [
     {
       id: 'addresses',

@@ -183,7 +183,7 @@ export const connecting = {
   },
   'amqp-1-0': {
     title: 'An AMQP 1.0 client skipped the login',
-    why: 'The client at {peer} opened AMQP 1.0 without SASL, the step in which it logs in. As in RabbitMQ 4, that step is not optional.',
-    fix: 'Give the client a user name and a password. Many leave SASL out when they have none.',
+    why: 'The client at {peer} opened AMQP 1.0 without SASL, the step in which it logs in. As in RabbitMQ 4, that step is not optional. Many clients leave it out when they have no user name.',
+    fix: 'Give the client a user name and a password.',
   },
 };

@@ -25,6 +25,10 @@ export const consuming = {
     why: '`{client}` held it for {heldMs}, past the limit of {timeoutMs}, so the broker took it back and ended the consumer or its channel.',
     fix: 'Ack sooner, or raise the broker’s `consumer_timeout`.',
     variants: {
+      link: {
+        why: '`{client}` held it for {heldMs}, past the limit of {timeoutMs}, so the broker took it back. The link gets nothing more until it has settled that delivery.',
+        fix: 'Settle sooner, or raise the link’s `rabbitmq:consumer-timeout`.',
+      },
       queue: { fix: 'Ack sooner, or raise the queue’s timeout.' },
       consumer: { fix: 'Ack sooner, or raise the `x-consumer-timeout` that it passes to `basic.consume`.' },
     },

@@ -1,7 +1,7 @@
 export const declaring = {
   'queue-mismatch': {
     title: 'Queue `{queue}` already exists, and its `{field}` differs',
-    why: 'Declaring a queue checks it and never changes it. `{client}` asked for different settings, so its channel was closed.',
+    why: 'Declaring a queue checks it and never changes it. `{client}` asked for different settings, and was refused. In AMQP 0-9-1 that closes the channel.',
     fix: 'Declare it as it is, or use another name, or delete it first, which would lose {messages|message|messages}.',
     over: {
       title: 'Queue `{queue}` already existed, and its `{field}` differed',
@@ -10,7 +10,7 @@ export const declaring = {
   },
   'exchange-mismatch': {
     title: 'Exchange `{exchange}` already exists, and its `{field}` differs',
-    why: 'Declaring an exchange checks it and never changes it. `{client}` asked for different settings, so its channel was closed.',
+    why: 'Declaring an exchange checks it and never changes it. `{client}` asked for different settings, and was refused. In AMQP 0-9-1 that closes the channel.',
     fix: 'Declare it as it is, or use another name, or delete it first, which would remove {bindings|binding|bindings}.',
     variants: {
       'built-in': { fix: 'Leave this built-in exchange undeclared, or use another name.' },
@@ -84,6 +84,9 @@ export const declaring = {
     why: '`{client}` used it in `{method}`, so its channel was closed.',
     fix: 'Declare the exchange first, or correct its name.',
     variants: {
+      link: {
+        why: '`{client}` used it in `{method}`, which the broker refused.',
+      },
       publish: {
         why: '`{client}` published to it, so its channel was closed. A publisher hears of this only later, and a short script may exit with no error.',
       },
@@ -103,6 +106,9 @@ export const declaring = {
     why: '`{client}` used it in `{method}`, so its channel was closed. Using a queue does not create it.',
     fix: 'Declare the queue before using it, with the same settings in every program that does.',
     variants: {
+      link: {
+        why: '`{client}` used it in `{method}`, which the broker refused. Attaching a link does not create a queue.',
+      },
       passive: {
         why: '`{client}` kept declaring it with `passive` set. A passive declare only asks whether it exists, and never creates it.',
         fix: 'Declare it without `passive`, or correct its name.',

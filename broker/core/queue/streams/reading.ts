@@ -41,7 +41,8 @@ export const firstOffsetOf = ({ sequence, message }: Entry): number => sequence 
 export function valueFilter(words: string[], matchesUnfiltered: boolean): Reading['wants'] {
   const values = new Set<string | undefined>(words);
   if (matchesUnfiltered) values.add(undefined);
-  return (message) => values.has(filterValueOf(message));
+  // As in RabbitMQ, an empty value is none.
+  return (message) => values.has(filterValueOf(message) || undefined);
 }
 
 export function filterOf({ arguments: args }: Consumer): Reading['wants'] {

@@ -28,6 +28,7 @@ import { requeueLoop } from './consuming/requeue-loop.ts';
 import { restart } from './topology/restart.ts';
 import { retryLoop } from './dead-lettering/retry-loop.ts';
 import { streamBatches } from './publishing/stream-batches.ts';
+import { stillLinks } from './consuming/links.ts';
 import { streamStart } from './consuming/stream-start.ts';
 import { timeouts } from './connections/timeouts.ts';
 import { unkept } from './publishing/unkept.ts';
@@ -66,6 +67,7 @@ export const DETECTORS: Detector[] = [
   restart,
   retryLoop,
   streamBatches,
+  stillLinks,
   streamStart,
   timeouts,
   unkept,

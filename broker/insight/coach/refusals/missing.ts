@@ -3,6 +3,7 @@ import type { Diagnose, Tools } from '../detector.ts';
 import { type Advice, type Case, placeOf } from '../findings.ts';
 import { isDeclarable, queueFix } from '../fixes.ts';
 import { onceDeclared } from '../memory.ts';
+import { speaksAmqp10 } from './amqp10.ts';
 import { unknownVhost } from './connecting.ts';
 
 /** A program that asks this often for something that is never there is waiting for it, not checking. */
@@ -36,7 +37,7 @@ export function missingObjects(tools: Tools): { diagnose: Diagnose; observer: Ob
       const probes = findings.find({ ...probe, vhost, client: profiles.of(client) })?.finding.count ?? 0;
       if (probes < MOST_PROBES - 1 || isOfCaller) return probe;
     }
-    const variant = reserved ?? (isPassive ? 'passive' : undefined);
+    const variant = speaksAmqp10(client) ? 'link' : (reserved ?? (isPassive ? 'passive' : undefined));
     const isPublish = request?.action === 'publish';
     const advise = (): Advice => ({ hints: memory.whyMissing(vhost, kind, name, user, isPublish) });
     if (kind === 'queue')

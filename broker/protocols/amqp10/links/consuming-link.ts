@@ -155,8 +155,11 @@ export class ConsumingLink extends OutgoingLink {
   ): void {
     const { subscriptions, consumers, vhost } = this.host.session;
     const isStream = vhost.queues.get(name)?.type === 'stream';
-    const filter = wanted && isStream ? streamFilter(wanted) : undefined;
-    const args = new Map([...consumerArguments(attach.properties), ...(filter?.arguments ?? [])]);
+    const filter = wanted && streamFilter(wanted);
+    // RabbitMQ names the filters in its answer for any queue, though only a stream applies them.
+    const effective = isStream ? filter : undefined;
+    const ignoredFilters = isStream ? filter?.ignored : wanted?.map(([key]) => ({ name: stringOf(key) ?? '' }));
+    const args = new Map([...consumerArguments(attach.properties), ...(effective?.arguments ?? [])]);
     // The link's name says more to a reader than a generated tag, but two links may share one.
     const tag = consumers.has(this.name) || Buffer.byteLength(this.name) > 255 ? '' : this.name;
     const asked = {
@@ -166,7 +169,8 @@ export class ConsumingLink extends OutgoingLink {
       exclusive: false,
       credited: true,
       arguments: args,
-      wants: filter?.wants,
+      wants: effective?.wants,
+      ignoredFilters,
     };
     subscriptions.subscribe(asked, (consumer) => {
       this.consumer = consumer;

@@ -1,10 +1,11 @@
 import {
   lookUp,
+  type MessageProperties,
+  noSections,
   NULL,
   readSectionCode,
   readSections,
   SECTION,
-  SectionIndex,
   string,
   stringOf,
   type Value,
@@ -30,6 +31,17 @@ const REQUEST_CREDIT = 8;
 const MOST_HELD_REPLIES = 64;
 
 const unanswerable = (text: string): Violation => new Violation('session', 'precondition-failed', text);
+
+/** RabbitMQ's Python client writes a null body before the properties, so the sections may come in any order. */
+function readRequest(reader: ValueReader): { properties: MessageProperties; body: Value } {
+  const sections = noSections();
+  let body = NULL;
+  for (readSections(reader, sections); !reader.done; readSections(reader, sections)) {
+    if (readSectionCode(reader) === SECTION.value) body = reader.value();
+    else reader.skipValue();
+  }
+  return { properties: sections.properties, body };
+}
 
 /** The half of a management pair that the replies go out on. */
 class ReplyLink extends OutgoingLink {
@@ -59,7 +71,7 @@ class ReplyLink extends OutgoingLink {
 /** The half of a management pair that the requests come in on. */
 class RequestLink extends IncomingLink {
   mustWait({ bytes, position, end }: ValueReader): boolean {
-    const to = unlessRefused(() => stringOf(new SectionIndex().scan(bytes, position, end).property('to')));
+    const to = unlessRefused(() => stringOf(readRequest(new ValueReader(bytes, position, end)).properties.to));
     return this.host.session.mustWaitFor(queueNameOf(to?.replace(/\/messages$/, '') ?? '') ?? '', false);
   }
 
@@ -72,9 +84,8 @@ class RequestLink extends IncomingLink {
     const replies = host.links.find((link): link is ReplyLink => link instanceof ReplyLink && link.name === this.name);
     if (!replies) throw unanswerable('received transfer on half open management link pair');
     if (replies.credit === 0) throw unanswerable('insufficient credit (0) for management link from RabbitMQ to client');
-    const reader = new ValueReader(bytes, start, end);
-    const { properties } = readSections(reader);
-    const body = !reader.done && readSectionCode(reader) === SECTION.value ? reader.value() : NULL;
+    host.session.client.stream.input.spend(Infinity);
+    const { properties, body } = readRequest(new ValueReader(bytes, start, end));
     const [method, target] = [stringOf(properties.subject), stringOf(properties.to)];
     if (method === undefined || target === undefined || stringOf(properties['reply-to']) !== '$me')
       throw unanswerable("a management request needs a method in 'subject', a path in 'to' and '$me' in 'reply-to'");

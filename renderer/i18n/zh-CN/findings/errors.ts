@@ -1,4 +1,5 @@
 import type { FindingWordsOf } from '#broker/contract';
+import { amqp10Errors } from './amqp10.ts';
 import { connecting } from './errors/connecting.ts';
 import { consuming } from './errors/consuming.ts';
 import { declaring } from './errors/declaring.ts';
@@ -9,6 +10,7 @@ import { stomp } from './errors/stomp.ts';
 import { streamProtocol } from './errors/stream-protocol.ts';
 
 export const errorWords: FindingWordsOf<'error'> = {
+  ...amqp10Errors,
   ...connecting,
   ...declaring,
   ...publishing,

@@ -1,6 +1,8 @@
 import type { FindingWordsOf } from '#broker/contract';
+import { amqp10Losses } from './amqp10.ts';
 
 export const lossWords: FindingWordsOf<'loss'> = {
+  ...amqp10Losses,
   unroutable: {
     title: '交换机 `{exchange}` 丢弃了 {count} 条消息',
     why: '没有队列接收 `{client}` 发布的消息，最近一条的路由键是 `{routingKey}`。交换机不存消息，收到发布确认也不代表“已路由”。',
@@ -35,6 +37,10 @@ export const lossWords: FindingWordsOf<'loss'> = {
     why: '`{client}` 已让它重新入队 {requeues} 次。失败过的消息多半还会失败，还会拖住其他消息。',
     fix: '拒绝它且不重新入队；或改用仲裁队列，并用 `basic.reject` 重新入队，这样才会计入投递次数上限。',
     variants: {
+      released: {
+        why: '`{client}` 已经把它退回了 {requeues} 次。失败过的消息多半还会失败，而只有带 `delivery-failed` 的 `modified` 才计入仲裁队列的投递次数上限。',
+        fix: '把它结算为 `rejected`。',
+      },
       nack: {
         why: '`{client}` 已让它重新入队 {requeues} 次。队列的投递次数上限 {limit} 拦不住它，因为 `basic.nack` 和 `basic.recover` 不计入上限。',
         fix: '改用会计数的 `basic.reject` 重新入队，或拒绝它且不重新入队。',

@@ -1,6 +1,8 @@
 import type { FindingWordsOf } from '#broker/contract';
+import { amqp10Notes } from './amqp10.ts';
 
 export const noteWords: FindingWordsOf<'note'> = {
+  ...amqp10Notes,
   'misspelt-argument': {
     title: '参数 `{argument}` 不起作用',
     why: 'Broker 会接受不认识的参数，然后忽略它。`{client}` 想写的大概是 `{meant}`。',
@@ -173,6 +175,10 @@ export const noteWords: FindingWordsOf<'note'> = {
     why: '它消费时没有指定 `x-stream-offset`，这时流只投递之后发布的消息。',
     fix: '想读取它们，消费时把 `x-stream-offset` 设为 `first`。',
     variants: {
+      link: {
+        why: '它的链接没有指定偏移量，这时流只投递此后发布的消息。',
+        fix: '要读取它们，请把过滤器 `rabbitmq:stream-offset-spec` 设为 `first`。',
+      },
       next: {
         why: '它从 `next` 开始订阅，这是流客户端的默认位置，所以只会收到之后发布的消息。',
         fix: '想读取它们，从 `first` 或它保存过的偏移量开始订阅。',

@@ -1,5 +1,6 @@
 import type { Consumer, Queue } from '../../../../core/index.ts';
 import type { Detector } from '../../detector.ts';
+import { speaksAmqp10 } from '../../refusals/amqp10.ts';
 import { type Advice, placeOf } from '../../findings.ts';
 import { howToSet } from '../../settings.ts';
 
@@ -29,6 +30,7 @@ export const timeouts: Detector = ({ findings, profiles }) => ({
     if (!queue || !session) return;
     const about = { ...placeOf(queue), client: profiles.of(session.client), message: message.traceId };
     const facts = { heldMs: queue.vhost.clock.now() - deliveredAt, timeoutMs };
-    findings.report({ code: 'ack-timeout', ...timeoutAdvice(queue, consumer), ...about, facts });
+    const advice: Advice = speaksAmqp10(session.client) ? { variant: 'link' } : timeoutAdvice(queue, consumer);
+    findings.report({ code: 'ack-timeout', ...advice, ...about, facts });
   },
 });

@@ -125,7 +125,7 @@ export const holding: Detector = ({ findings, profiles }) => {
         if (queue.consumers.size === 0) continue;
         const active = [...queue.consumers].filter((consumer) => consumer.active);
         const idle = active.find(({ counts }) => counts.unacked === 0);
-        for (const consumer of active.filter(({ noAck }) => !noAck)) {
+        for (const consumer of active.filter(({ noAck, credited }) => !noAck && !credited)) {
           checkAcks(consumer);
           checkShare(consumer, idle);
         }

@@ -1,6 +1,7 @@
 import type { Hint } from '../../../../contract/index.ts';
 import type { Entry, Queue, Disposition } from '../../../../core/index.ts';
 import type { Detector } from '../../detector.ts';
+import { speaksAmqp10 } from '../../refusals/amqp10.ts';
 import type { Advice, Case } from '../../findings.ts';
 import { howToSet } from '../../settings.ts';
 
@@ -44,6 +45,7 @@ export const requeueLoop: Detector = ({ findings, profiles }) => {
       const reported = findings.report({
         code: 'requeue-loop',
         ...adviceFor(queue, verdict),
+        ...(speaksAmqp10(session.client) && verdict !== 'closed' && { variant: 'released' as const }),
         vhost,
         queue: name,
         client: profiles.of(session.client),

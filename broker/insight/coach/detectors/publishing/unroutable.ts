@@ -9,6 +9,7 @@ import {
   type QueueHost,
   recordRoute,
   REPLY_TO,
+  type Requester,
   type Route,
   type Vhost,
 } from '../../../../core/index.ts';
@@ -18,6 +19,7 @@ import type { Advice, Case } from '../../findings.ts';
 import { isDeclarable, queueFix } from '../../fixes.ts';
 import { LossCounter } from '../../loss-counter.ts';
 import { onceDeclared } from '../../memory.ts';
+import { speaksAmqp10 } from '../../refusals/amqp10.ts';
 import { keyMistake } from '../topology/binding-keys.ts';
 
 /** Celery broadcasts events and commands to whoever happens to listen, which is often nobody. */
@@ -90,6 +92,7 @@ function alternateHints({ exchange: { name, alternateExchange: alternate, vhost 
 /** No queue takes a message and it is not returned, perhaps because a binding or a queue came too late. */
 export const unroutable: Detector = ({ findings, profiles, memory }) => {
   const losses = new LossCounter(findings);
+  const releases = new LossCounter(findings);
   const lastDrops = new WeakMap<Exchange, Drop>();
   const missingQueues = new WeakMap<QueueHost, Map<string, object>>();
 
@@ -107,6 +110,28 @@ export const unroutable: Detector = ({ findings, profiles, memory }) => {
     return places.get(routingKey);
   }
 
+  /** Every AMQP 1.0 publisher is told `released`, whether or not it has asked, so many never look. */
+  function noteReleased(requester: Requester, message: Message, route: Route): void {
+    const { exchange, routingKey } = route;
+    const { name } = exchange;
+    const vhost = owningVhost(exchange);
+    releases.count(exchange, message.traceId, () => {
+      const recorded = recordRoute(route, message);
+      const advise = (): Advice =>
+        name === ''
+          ? { hints: memory.whyMissing(vhost, 'queue', routingKey, requester.user, true) }
+          : adviseOnMiss(explainRoute(recorded, vhost), vhost);
+      return {
+        code: 'released',
+        vhost,
+        client: profiles.behind(requester),
+        exchange: name,
+        facts: { routingKey },
+        advise,
+      };
+    });
+  }
+
   function cameLate(exchange: Exchange, queue: Queue | Exchange): void {
     const drop = lastDrops.get(exchange);
     if (!drop) return;
@@ -120,7 +145,10 @@ export const unroutable: Detector = ({ findings, profiles, memory }) => {
     unroutable({ requester, vhost }, message, route, returned) {
       const { exchange, routingKey } = route;
       const byName = exchange.name === '';
-      if (returned || (byName ? isReplyToGoneCaller(route, message) : BEST_EFFORT.test(exchange.name))) return;
+      const isAmqp10 = speaksAmqp10(requester.client);
+      if (returned && !isAmqp10) return;
+      if (byName ? isReplyToGoneCaller(route, message) : BEST_EFFORT.test(exchange.name)) return;
+      if (returned) return noteReleased(requester, message, route);
       if (message.retained) return;
       const missing = byName ? missingQueue(route) : undefined;
       const current = losses.count(missing ?? exchange, message.traceId, () => {
@@ -139,7 +167,7 @@ export const unroutable: Detector = ({ findings, profiles, memory }) => {
         }
         const recorded = recordRoute(route, message);
         const precautions: Hint[] = [
-          ...(requester.client && requester.client.clientId === undefined
+          ...(requester.client && !isAmqp10 && requester.client.clientId === undefined
             ? [{ code: 'hear-of-drops', facts: {} } as const]
             : []),
           ...alternateHints(route),

@@ -25,6 +25,10 @@ export const consuming = {
     why: '`{client}` 持有它 {heldMs}，超过了 {timeoutMs} 的时限，所以 Broker 收回了消息，并结束了消费者或其信道。',
     fix: '尽早确认，或调大 Broker 的 `consumer_timeout`。',
     variants: {
+      link: {
+        why: '`{client}` 持有它 {heldMs}，超过了 {timeoutMs} 的上限，所以 Broker 收回了它。在结算这次投递之前，这条链接不会再收到消息。',
+        fix: '尽早结算，或者调高链接的 `rabbitmq:consumer-timeout`。',
+      },
       queue: { fix: '尽早确认，或调大队列的超时时间。' },
       consumer: { fix: '尽早确认，或调大它传给 `basic.consume` 的 `x-consumer-timeout`。' },
     },

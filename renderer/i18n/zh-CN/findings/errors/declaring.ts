@@ -1,7 +1,7 @@
 export const declaring = {
   'queue-mismatch': {
     title: '队列 `{queue}` 已存在，但 `{field}` 不同',
-    why: '声明队列只做核对，从不修改。`{client}` 要求的设置与现有的不一致，所以它的信道被关闭了。',
+    why: '声明队列只做核对，从不修改。`{client}` 要求的设置与现有的不一致，所以被拒绝了。在 AMQP 0-9-1 中，这会关闭信道。',
     fix: '按现有设置声明，换一个名字，或者先删除队列（会丢失 {messages} 条消息）。',
     over: {
       title: '队列 `{queue}` 当时已存在，但 `{field}` 不同',
@@ -10,7 +10,7 @@ export const declaring = {
   },
   'exchange-mismatch': {
     title: '交换机 `{exchange}` 已存在，但 `{field}` 不同',
-    why: '声明交换机只做核对，从不修改。`{client}` 要求的设置与现有的不一致，所以它的信道被关闭了。',
+    why: '声明交换机只做核对，从不修改。`{client}` 要求的设置与现有的不一致，所以被拒绝了。在 AMQP 0-9-1 中，这会关闭信道。',
     fix: '按现有设置声明，换一个名字，或者先删除交换机（会移除 {bindings} 个绑定）。',
     variants: {
       'built-in': { fix: '这是内置交换机，不必声明；或者换一个名字。' },
@@ -84,6 +84,9 @@ export const declaring = {
     why: '`{client}` 在 `{method}` 中用到了它，所以信道被关闭了。',
     fix: '先声明交换机，或改正名字。',
     variants: {
+      link: {
+        why: '`{client}` 在 `{method}` 中用到了它，被 Broker 拒绝。',
+      },
       publish: {
         why: '`{client}` 向它发布了消息，所以信道被关闭了。生产者要过一会儿才会收到这个错误，短脚本可能毫无报错就退出。',
       },
@@ -103,6 +106,9 @@ export const declaring = {
     why: '`{client}` 在 `{method}` 中用到了它，所以信道被关闭了。使用队列并不会创建它。',
     fix: '使用前先声明队列；各个程序声明时的设置要一致。',
     variants: {
+      link: {
+        why: '`{client}` 在 `{method}` 中用到了它，被 Broker 拒绝。建立链接不会创建队列。',
+      },
       passive: {
         why: '`{client}` 反复以 `passive` 方式声明它。被动声明只询问它是否存在，不会创建它。',
         fix: '声明时去掉 `passive`，或改正名字。',
