@@ -13,8 +13,8 @@ const strings = (value: unknown): string[] =>
         ['initial', 'program'].includes(key) ? [] : strings(inner),
       );
 
-test('the course has 32 lessons and 6 challenges, and starts with the five models', () => {
-  expect(entries.filter(({ lesson }) => lesson.chapter !== 'challenges')).toHaveLength(32);
+test('the course has 33 lessons and 6 challenges, and starts with the five models', () => {
+  expect(entries.filter(({ lesson }) => lesson.chapter !== 'challenges')).toHaveLength(33);
   expect(entries.filter(({ lesson }) => lesson.chapter === 'challenges')).toHaveLength(6);
   expect(entries.slice(0, 5).map(({ id }) => id)).toEqual([
     'hello-world',

@@ -35,6 +35,13 @@ export const WRONG_ACTS: Record<string, Record<string, (Act | string)[]>> = {
     'bodies unreadable': [press('send', { section: 'data' })],
     'bodies read': ['send'],
   },
+  'stream-protocol': {
+    'same stored read acked': [publish('', 'elsewhere')],
+    'offsets missed resumed': ['send', 'stop', 'start', 'send'],
+    'repeats dropped stored': ['send', 'countOn', 'send'],
+    'single one next': ['restart'],
+    'filter passed whole': ['eu', 'us'],
+  },
   'mqtt-sensor': {
     'crossing logged': [press('send', { topic: 'garden/temp' })],
     'filters wanted': [press('test', { filter: 'home/kitchen/temp' })],

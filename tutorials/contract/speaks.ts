@@ -28,8 +28,22 @@ const stomp = z.object({
   durable: z.boolean().default(false),
 });
 
+/** Its one routing key, or its queue, is a stream. */
+const stream = z.object({
+  protocol: z.literal('stream'),
+  /** A producer with a name is deduplicated, and a consumer with one stores its offset and resumes after it. */
+  name: nameSchema.min(1).optional(),
+  /** A producer asks for the last publishing id of its name, and otherwise counts from 1 on each connection. */
+  countsOn: z.boolean().default(false),
+  /** A consumer with no stored offset starts here. */
+  from: z.enum(['first', 'next']).default('first'),
+  singleActive: z.boolean().default(false),
+  /** A producer gives these to the messages of a batch in turn, and a consumer filters by them. */
+  filterValues: z.array(nameSchema).max(100).default([]),
+});
+
 /** An actor speaks AMQP 0-9-1 unless it has this. Each protocol has its own settings. */
-export const speaksSchema = z.discriminatedUnion('protocol', [amqp10, mqtt, stomp]);
+export const speaksSchema = z.discriminatedUnion('protocol', [amqp10, mqtt, stomp, stream]);
 
 export type Speaks = z.output<typeof speaksSchema>;
 export type SpokenProtocol = Speaks['protocol'];

@@ -100,7 +100,8 @@ test('the Node client deduplicates, stores offsets, batches, filters and routes'
 });
 
 test.for(['Node.js', 'Python', 'Java'])('the %s snippet runs, plain and over TLS', async (label) => {
-  const [warren, vhost] = [await scratchWarren(STREAM_PLUGIN), `商店 "a+b" it's/%`];
+  // The clients for Node and Python cannot name a vhost that is not ASCII, on RabbitMQ either.
+  const [warren, vhost] = [await scratchWarren(STREAM_PLUGIN), `${label === 'Java' ? '商店' : 'shop'} "a+b" it's/%`];
   await createVhost(warren, vhost);
   const cwd = scratchDir();
   for (const tls of [false, true]) {

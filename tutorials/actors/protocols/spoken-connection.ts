@@ -14,6 +14,7 @@ const PROTOCOLS: Record<SpokenProtocol, { listener: keyof Ports; load: () => Pro
   amqp10: { listener: 'amqp', load: () => import('./amqp10.ts') },
   mqtt: { listener: 'mqtt', load: () => import('./mqtt.ts') },
   stomp: { listener: 'web-stomp', load: () => import('./stomp.ts') },
+  stream: { listener: 'stream', load: () => import('./stream.ts') },
 };
 
 /** A consumer settles its messages through this. */

@@ -5,10 +5,11 @@ import { AMQP10 } from './amqp10.ts';
 import { MQTT } from './mqtt.ts';
 import type { Address, SpokenCalls } from './spoken-calls.ts';
 import { STOMP } from './stomp.ts';
+import { STREAM } from './stream.ts';
 
 export type { Address };
 
-const CALLS: Record<SpokenProtocol, SpokenCalls> = { amqp10: AMQP10, mqtt: MQTT, stomp: STOMP };
+const CALLS: Record<SpokenProtocol, SpokenCalls> = { amqp10: AMQP10, mqtt: MQTT, stomp: STOMP, stream: STREAM };
 /** More messages than this are written as a loop. */
 const MOST_SPELLED_OUT = 5;
 

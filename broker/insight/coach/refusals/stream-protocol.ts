@@ -21,7 +21,9 @@ export const streamRefusals = {
   'stream-publisher': refusedRequest,
   'stream-login': refusedRequest,
 
-  'no-stream'({ error: { facts } }) {
+  'no-stream'({ error: { facts }, method }) {
+    // Clients ask for statistics to learn whether a stream is there, and delete one to be sure that it is not.
+    if (method === 'StreamStats' || method?.startsWith('Delete')) return null;
     const { kind, name = '', value: type } = facts;
     if (kind === 'exchange')
       return { code: 'missing-stream', variant: 'super', exchange: name, isOver: onceDeclared(kind, name) };
