@@ -45,13 +45,18 @@
 <style>
   .changes {
     margin-top: 6px;
-    padding: 4px 8px;
+    padding: 0 8px;
     border: 1px solid var(--border);
     border-radius: 6px;
   }
   li,
   summary {
-    padding: 2px 0;
+    padding: 4px 0;
+  }
+  li + li,
+  details li,
+  ul:not(:empty) + details {
+    border-top: 1px solid var(--border);
   }
   summary {
     cursor: pointer;

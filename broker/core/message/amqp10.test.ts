@@ -36,12 +36,22 @@ const bareOf = (bytes) => bytes.subarray(scan(bytes).bareStart);
 const annotationOf = (message, name) =>
   amqp.lookUp(amqp.readSections(new amqp.ValueReader(delivered(message))).annotations, name);
 
-const KNOWN = ['x-a', 'x-cc', 'x-death', 'x-opt-deaths', 'x-basic-type', 'x-opt-rabbitmq-received-time', 'CC'];
+const KNOWN = [
+  'x-a',
+  'x-cc',
+  'x-death',
+  'x-opt-deaths',
+  'x-basic-type',
+  'x-basic-priority',
+  'x-basic-expiration',
+  'x-opt-rabbitmq-received-time',
+  'CC',
+];
 const pairs = fc.array(fc.tuple(fc.oneof(fc.constantFrom(...KNOWN).map(amqp.symbol), anyValue), anyValue), {
   maxLength: 3,
 });
 const anyMessage = fc.record({
-  annotations: pairs,
+  annotations: pairs.map((all) => all.filter(([key]) => amqp.stringOf(key)?.startsWith('x-'))),
   properties: fc.dictionary(fc.constantFrom(...amqp.PROPERTY_NAMES), anyValue, { maxKeys: 3 }),
   application: pairs,
   value: fc.option(anyValue),
@@ -76,6 +86,10 @@ test('interceptors write annotations for AMQP 1.0, and headers for 0-9-1', () =>
   const { value: ms } = stamped.basic().header('timestamp_in_ms');
   expect(annotationOf(stamped, 'x-opt-rabbitmq-received-time')).toEqual(amqp.timestamp(ms));
   expect(stamped.basic().properties.timestamp).toBe(Number(ms / 1000n));
+});
+
+test('an annotation whose key is reserved is refused by name', () => {
+  expect(() => publish(encode({ annotations: [[amqp.symbol('region'), amqp.NULL]] }))).toThrow("'region' is not");
 });
 
 test('annotations are not added past their limit', () => {

@@ -38,32 +38,49 @@ function extraKeysIn(annotations: amqp.Pair[]): Table | undefined {
   return new Map([['CC', amqp.toField(keys) ?? { type: 'A', value: [] }]]);
 }
 
-function writeEnvelope(index: amqp.SectionIndex): void {
-  const { bytes, annotationsStart, bareStart, durable, priority, ttlMs } = index;
-  const user = index.property('user-id')?.value;
-  const headers =
-    annotationsStart < bareStart
-      ? extraKeysIn(amqp.readSections(new amqp.ValueReader(bytes, annotationsStart, bareStart)).annotations)
-      : undefined;
-  if (priority === undefined && ttlMs === undefined && user === undefined && !headers) {
-    const envelope = durable ? DURABLE : TRANSIENT;
-    return head.copy(envelope, 0, envelope.length);
-  }
-  // No user has a longer name, so what is left of one is still refused.
-  const userId =
-    user === undefined
-      ? undefined
-      : Buffer.from(typeof user === 'string' || Buffer.isBuffer(user) ? user : '').subarray(0, 255);
-  writeProperties(head, {
-    headers,
-    deliveryMode: durable ? 2 : undefined,
-    priority,
-    expiration: ttlMs?.toString(),
-    userId,
-  });
+/** The standard reserves every other key, and RabbitMQ ends the session at one. */
+function checkKeys(annotations: amqp.Pair[]): void {
+  for (const [key] of annotations)
+    if (key.type !== 'symbol' || !key.value.toString().startsWith('x-'))
+      throw amqp.malformed(
+        `the key of a message annotation must be a symbol that starts with 'x-', and '${amqp.shownValue(key)?.slice(0, 64)}' is not`,
+      );
 }
 
-/** Makes a message of the AMQP 1.0 sections last scanned. It is good for the current event. Throws at a bad `x-cc`. */
+/** RabbitMQ 3 wrote these annotations in place of a header, and RabbitMQ 4 still reads them. */
+function fromAnnotations(annotations: amqp.Pair[]): Properties {
+  const [mode, priority, expiration] = ['delivery-mode', 'priority', 'expiration'].map((name) =>
+    amqp.lookUp(annotations, `x-basic-${name}`),
+  );
+  const ttl = amqp.stringOf(expiration) ?? '';
+  return {
+    headers: extraKeysIn(annotations),
+    deliveryMode: amqp.numberOf(mode) === 2 ? 2 : undefined,
+    priority: priority?.type === 'ubyte' ? priority.value : undefined,
+    expiration: /^\d{1,12}$/.test(ttl) ? ttl : undefined,
+  };
+}
+
+function writeEnvelope(index: amqp.SectionIndex): void {
+  const { bytes, annotationsStart, bareStart, durable, priority, ttlMs } = index;
+  const user = index.property('user-id');
+  const isAnnotated = annotationsStart < bareStart;
+  if (!isAnnotated && priority === undefined && ttlMs === undefined && !user) {
+    const usual = durable ? DURABLE : TRANSIENT;
+    return head.copy(usual, 0, usual.length);
+  }
+  const { annotations } = amqp.readSections(new amqp.ValueReader(bytes, annotationsStart, bareStart));
+  checkKeys(annotations);
+  const envelope = isAnnotated ? fromAnnotations(annotations) : {};
+  if (durable !== undefined) envelope.deliveryMode = durable ? 2 : undefined;
+  envelope.priority = priority ?? envelope.priority;
+  envelope.expiration = ttlMs?.toString() ?? envelope.expiration;
+  // No user has a longer name, so what is left of one is still refused.
+  if (user) envelope.userId = Buffer.from(amqp.shownValue(user) ?? '').subarray(0, 255);
+  writeProperties(head, envelope);
+}
+
+/** Makes a message of the AMQP 1.0 sections last scanned. It is good for the current event. Throws at a bad annotation. */
 export function fromSections(pool: BufferPool, address: Buffer, index: amqp.SectionIndex): Message {
   const { bytes, start, bareStart, end } = index;
   head.length = 0;

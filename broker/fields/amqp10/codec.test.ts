@@ -109,6 +109,11 @@ describe('sections', () => {
     expect(() => scan(hex(bytes))).toThrow(text);
   });
 
+  test('are counted against a limit', () => {
+    expect(scan(hex(DATA.repeat(10_000))).bodyCode).toBe(amqp.SECTION.data);
+    expect(() => scan(hex(DATA.repeat(10_001)))).toThrow('limit of 10000 sections');
+  });
+
   test('that pass the index can be decoded, however they were damaged', () => {
     const encoded = fc.tuple(anyValue, anyValue, anyValue).map(([annotation, id, header]) => {
       const writer = new ByteWriter();

@@ -17,6 +17,9 @@ export const SECTION = {
   footer: 0x78,
 } as const;
 
+/** Data sections are joined one by one for another protocol, so millions of empty ones would hold up every client. */
+const MOST_SECTIONS = 10_000;
+
 const SYMBOLS = [
   'amqp:header:list',
   'amqp:delivery-annotations:map',
@@ -100,7 +103,8 @@ export class SectionIndex {
     this.annotationsStart = this.bareStart = this.bodyStart = start;
     this.propertiesAt = -1;
     this.bodyCode = 0;
-    for (let last = 0; !reader.done;) {
+    for (let last = 0, count = 1; !reader.done; count++) {
+      if (count > MOST_SECTIONS) throw malformed(`a message has more than the limit of ${MOST_SECTIONS} sections`);
       const code = readSectionCode(reader);
       // RabbitMQ's Python client writes a null body first, and RabbitMQ reads nothing that follows a body.
       if (last === SECTION.value && code < SECTION.data) {

@@ -110,7 +110,6 @@ function addAnnotations(headers: Map<string, Field>, annotations: Pair[], note?:
     if (name === 'x-cc') set('CC', toField(value));
     else if (name === RECEIVED_TIME && value.type === 'timestamp') set('timestamp_in_ms', { ...value, type: 'l' });
     else if (name === 'x-opt-deaths') set('x-death', deathsFromAnnotation(value));
-    else if (!name.startsWith('x-')) set(name, undefined);
     else if (!INTERNAL_ANNOTATION.test(name)) addHeaders(headers, [pair], note, 'message-annotations');
   }
 }

@@ -31,7 +31,6 @@ export const NULL: Value = { type: 'null', value: null };
 
 export const boolean = (value: boolean): Value => ({ type: 'boolean', value });
 export const ubyte = (value: number): Value => ({ type: 'ubyte', value });
-export const ushort = (value: number): Value => ({ type: 'ushort', value });
 export const uint = (value: number): Value => ({ type: 'uint', value });
 export const int = (value: number): Value => ({ type: 'int', value });
 export const ulong = (value: number | bigint): Value => ({ type: 'ulong', value: BigInt(value) });

@@ -51,7 +51,7 @@ async function passing(t, filters) {
   const all = await attach({});
   all.flow(4);
   await all.deliveries(4);
-  return t.each(filters, async (filter) => {
+  const results = await t.each(filters, async (filter) => {
     const link = await attach(filter);
     const missing = Object.keys(filter).filter((name) => !(name in link.attached.source.filter));
     link.flow(10, { drain: true });
@@ -59,6 +59,9 @@ async function passing(t, filters) {
     const bodies = link.frames.map(({ message }) => message.data).join('');
     return missing.length > 0 ? `${bodies} without ${missing.join(' ')}` : bodies;
   });
+  // RabbitMQ's stream coordinator may spin when a vhost is deleted with a stream in it.
+  await (await t.session10()).request('DELETE', address);
+  return results;
 }
 
 const expressions =

@@ -52,6 +52,13 @@ export default {
       none: {},
       transient: { header: { durable: false } },
       all: { header: { durable: true, priority: 7, ttl: 60000, firstAcquirer: true, deliveryCount: 3 } },
+      'in the annotations of RabbitMQ 3': {
+        annotations: {
+          ':x-basic-priority': { ubyte: 3 },
+          ':x-basic-delivery-mode': { ubyte: 2 },
+          ':x-basic-expiration': '9000',
+        },
+      },
       'priority 0': { header: { priority: 0 } },
     }),
 
@@ -195,6 +202,8 @@ export default {
       const link = await session.receiver(address, { credit: 1 });
       await session.publish(address, Buffer.concat([front, bare]));
       const { bytes, message } = await link.delivery();
+      await link.detach();
+      await session.request('DELETE', address);
       return [bytes.subarray(-bare.length).equals(bare), message];
     });
   },

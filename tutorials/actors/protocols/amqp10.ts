@@ -94,7 +94,9 @@ export const dial: Dial = async ({ actor, endpoint, port, vhost, end }) => {
         autoaccept: false,
         snd_settle_mode: isAuto ? 1 : 0,
       });
-      const renew = (): void => void (settingsOf(consumer).renewsCredit && receiver.add_credit(1));
+      const renew = (): void => {
+        if (settingsOf(consumer).renewsCredit) receiver.add_credit(1);
+      };
       receiver.on('message', ({ message, delivery }: EventContext) => {
         const settle: Received['settle'] = (how) => {
           delivery?.[OUTCOMES[how]]();

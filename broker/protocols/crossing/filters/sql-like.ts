@@ -27,7 +27,7 @@ function runsOf(pattern: string, escape: string | undefined): string[] {
 
 /** Each run is taken at the first place where it fits, so nothing is tried twice. The test takes a `byteString`. */
 export function likeTest(pattern: string, escape: string | undefined): (bytes: string) => boolean {
-  if (escape !== undefined && [...escape].length !== 1) throw new InvalidFilter('ESCAPE takes one character');
+  if (escape !== undefined && !/^.$/su.test(escape)) throw new InvalidFilter('ESCAPE takes one character');
   const runs = runsOf(pattern, escape).map(
     (run, place, all) => new RegExp(place === all.length - 1 ? `${run}$` : run, place === 0 ? 'suy' : 'sug'),
   );

@@ -18,7 +18,7 @@ const MOST_TOKENS = 200;
 const KEYWORDS = ['AND', 'OR', 'NOT', 'LIKE', 'IN', 'IS', 'NULL', 'ESCAPE', 'TRUE', 'FALSE', 'UTC'];
 const RESERVED = [...KEYWORDS, 'EXISTS', 'NAN', 'INF', 'LOWER', 'UPPER', 'LEFT', 'RIGHT', 'SUBSTRING', 'DATE'];
 
-export const hasControlCharacter = (text: string): boolean => [...text].some((one) => one < ' ' || one === '\x7f');
+export const hasControlCharacter = (text: string): boolean => /[^ -~\x80-\uffff]/.test(text);
 
 const literal = (text: string, value: Scalar, kind = 'literal'): Token => ({ kind, text, expression: () => value });
 const identifier = (text: string, expression: Expression): Token => ({ kind: 'identifier', text, expression });
@@ -72,7 +72,7 @@ const RULES: [pattern: RegExp, make: (text: string) => Token | undefined][] = [
 ];
 
 export function tokenize(sql: string): Token[] {
-  if (sql.length > 2 * MOST_CHARACTERS || [...sql].length > MOST_CHARACTERS)
+  if (sql.length > 2 * MOST_CHARACTERS || Array.from(sql).length > MOST_CHARACTERS)
     throw new InvalidFilter(`it is longer than the limit of ${MOST_CHARACTERS} characters`);
   const tokens: Token[] = [];
   for (let at = 0; at < sql.length;) {
