@@ -93,9 +93,12 @@ export class Stream extends Queue {
     for (const consumer of this.#awake) {
       const reading = this.#readings.get(consumer) as Reading;
       while (released < most && passedOver < MESSAGES_PER_TURN && consumer.ready) {
+        // What an expression costs is up to the consumer and the publisher, so it is timed, whether or not it matches.
+        const start = consumer.wants ? performance.now() : 0;
         const work = reading.chunks
           ? this.#releaseChunk(consumer, reading, reading.chunks)
           : this.#releaseMessage(consumer, reading);
+        if (consumer.wants) passedOver += (performance.now() - start) * WEIGHT_OF_A_MS;
         if (work > 0) released += work;
         else if (work < 0) passedOver -= work;
         else {
@@ -279,11 +282,7 @@ export class Stream extends Queue {
       this.vhost.observer.batchSkipped?.(consumer, batchCount(message));
       return -message.weight;
     }
-    if (consumer.wants) {
-      // What an expression costs is up to the consumer and the publisher, so it is timed.
-      const start = performance.now();
-      if (!consumer.wants(message)) return -message.weight - (performance.now() - start) * WEIGHT_OF_A_MS;
-    }
+    if (consumer.wants?.(message) === false) return -message.weight;
     // The stream keeps the stored copy, whatever becomes of this delivery.
     entry.storeId = 0;
     this.deliver(consumer, entry);
