@@ -26,6 +26,7 @@ export async function createApi({ broker, insight }: Engine, { node, remoteNotes
   const remote = createRemote({
     broker,
     notes: remoteNotes,
+    reader: await insight.loadSearch(),
     importInto: (into, definitions) => importDefinitions(broker, definitions, { into }),
   });
   const routes = new Hono<ApiEnv>();

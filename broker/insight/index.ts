@@ -16,6 +16,7 @@ import type { Inspection } from './inspection.ts';
 import { MemoryRelief } from './memory-relief.ts';
 import { followingDiscards } from './history/discards.ts';
 import type { Limits } from './history/history-budget.ts';
+import type { SearchElsewhere } from './history/search-elsewhere.ts';
 import { sampling, tracing } from './history/tracer.ts';
 import { combine } from './observers.ts';
 import { Scopes } from './scope.ts';
@@ -36,6 +37,8 @@ export interface Insight {
   loadRoutes(): Promise<Hono<ApiEnv>>;
   /** It is undefined if there is no such vhost. This loads zod too. */
   inspect(vhost: string): Promise<Inspection | undefined>;
+  /** It gives the way to search and decode messages that are kept elsewhere. */
+  loadSearch(): Promise<SearchElsewhere>;
   /** Has bodies read by the messages of a `.proto` file. */
   addProto(name: string, source: string): Promise<void>;
   /** A pause lasts only while some socket with `studio` set is open. */
@@ -130,6 +133,7 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
       const scope = scopes.named(vhost);
       return scope && new (await import('./inspection.ts')).Inspection(scope);
     },
+    loadSearch: async () => new (await import('./history/search-elsewhere.ts')).SearchElsewhere(scopes.bodies),
     async addProto(name, source) {
       (await scopes.bodies.load()).putProto(name, source);
     },

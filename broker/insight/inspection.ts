@@ -9,7 +9,7 @@ import {
   parseInput,
 } from '../contract/index.ts';
 import { mapInSlices } from '../core/index.ts';
-import { findMessages } from './history/search.ts';
+import { findMessages, pageOf } from './history/search.ts';
 import type { Scope } from './scope.ts';
 
 /** A wait looks through the history this often, or less if that would take more than this share of the time. */
@@ -42,15 +42,11 @@ export class Inspection {
 
   /** Of all that fit, it gives the oldest `most`. */
   async messages(filter: unknown, most = Infinity): Promise<Inspected> {
-    const { before = Infinity, limit = Infinity, ...query } = parseInput(filterSchema, filter);
+    const query = parseInput(filterSchema, filter);
     const scope = this.#scope;
     const bodies = await scope.bodies.load();
     const { ids, missing } = await findMessages(scope, undefined, query);
-    const chosen = ids
-      .filter((id) => id < before)
-      .slice(0, limit)
-      .reverse()
-      .slice(0, most);
+    const chosen = pageOf(ids, query).ids.reverse().subarray(0, most);
     const stories = await mapInSlices(chosen, (id) => {
       const record = scope.history.records.get(id);
       if (!record) return [];

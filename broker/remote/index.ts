@@ -20,6 +20,7 @@ import { governedOtherwise, readOriginal } from './copy.ts';
 import { RemoteError } from './failures.ts';
 import { RabbitApi } from './rabbit-api.ts';
 import { figuresOf, type Reading, readVhost } from './reading.ts';
+import type { MessageReader } from './traced-messages.ts';
 import { type NoteFile, TracingSwitch } from './tracing.ts';
 import { addTriageRoutes } from './triage-routes.ts';
 import type { VhostPoller } from './vhost-poller.ts';
@@ -37,6 +38,7 @@ export interface Remote {
 interface RemoteOptions {
   broker: Broker;
   notes: NoteFile;
+  reader: MessageReader;
   importInto: (vhost: string, definitions: string) => Promise<ImportReport>;
 }
 
@@ -45,7 +47,7 @@ function refuseForgotten(): never {
 }
 
 /** Shows a real RabbitMQ through the contract of Warren's own feed. Nothing is sent anywhere until someone attaches. */
-export function createRemote({ broker, notes, importInto }: RemoteOptions): Remote {
+export function createRemote({ broker, notes, reader, importInto }: RemoteOptions): Remote {
   const { log } = broker;
   const tracing = new TracingSwitch(notes);
   let current: Attachment | undefined;
@@ -123,9 +125,12 @@ export function createRemote({ broker, notes, importInto }: RemoteOptions): Remo
     const { vhost, exchange } = c.req.param();
     return (await pollerOf(vhost)).routing.explain(exchangeOfAlias(exchange), request);
   });
+  routes.on('GET /warren/remote/messages/:vhost', async (c, { query }) =>
+    (await pollerOf(c.req.param('vhost'))).messages.search(query, reader),
+  );
   routes.on('GET /warren/remote/messages/:vhost/:id', async (c) => {
     const { messages } = await pollerOf(c.req.param('vhost'));
-    return messages.detail(Number(c.req.param('id'))) ?? refuseForgotten();
+    return (await messages.detail(Number(c.req.param('id')), reader)) ?? refuseForgotten();
   });
   routes.on('GET /warren/remote/flows/:vhost/:id', async (c) => {
     const { messages } = await pollerOf(c.req.param('vhost'));

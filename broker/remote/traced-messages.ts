@@ -1,11 +1,15 @@
 import { createHash } from 'node:crypto';
 import {
   type BareStory,
+  type DecodedBody,
   type EventBody,
   type FeedEvent,
   type Flow,
   type JourneyStep,
   type MessageDetail,
+  type MessagePage,
+  type MessageQuery,
+  type MessageRow,
   type MessageStory,
   type MessageSummary,
   publisherId,
@@ -36,6 +40,17 @@ import { bareConsumer, unlistedClient } from './views.ts';
 const MOST_MESSAGES = 2000;
 const KEPT_BODY_BYTES = 16 * 1024;
 const MOST_STEPS = 100;
+
+interface Kept {
+  row: MessageRow;
+  message: Message;
+}
+
+/** It decodes and searches bodies as Warren's own history does. */
+export interface MessageReader {
+  decode(kept: Kept): Promise<DecodedBody>;
+  search(kept: Kept[], query: MessageQuery): Promise<Omit<MessagePage, 'untraced' | 'forgotten'>>;
+}
 
 interface TracedMessage {
   summary: MessageSummary;
@@ -83,6 +98,7 @@ export class TracedMessages {
   #lastId = 0;
   /** It counts the deliveries whose publish was not seen. */
   #unmatched = 0;
+  #skipped = 0;
 
   constructor(remote: RemoteState, routing: RoutingModel) {
     this.#remote = remote;
@@ -105,9 +121,21 @@ export class TracedMessages {
     return events;
   }
 
-  detail(id: number): MessageDetail | undefined {
-    const [story, route] = [this.#story(id), this.#byId.get(id)?.route];
-    return story && { ...story, explanations: route ? [explainRoute(route, this.#routing.vhost)] : [] };
+  async detail(id: number, reader: MessageReader): Promise<MessageDetail | undefined> {
+    const [story, traced] = [this.#story(id), this.#byId.get(id)];
+    if (!story || !traced) return undefined;
+    const explanations = traced.route ? [explainRoute(traced.route, this.#routing.vhost)] : [];
+    return { ...story, explanations, decoded: await reader.decode({ row: story, message: traced.message }) };
+  }
+
+  /** `untraced` counts the firehose's copies that were passed over, those of deliveries too. */
+  async search(query: MessageQuery, reader: MessageReader): Promise<MessagePage> {
+    const kept = Array.from(this.#byId, ([id, { summary, message }]) => {
+      const { at, fate, copies } = this.#bareStory(id) as BareStory;
+      return { row: { ...summary, at, fate, copies }, message };
+    });
+    const missing = { untraced: this.#skipped + this.#unmatched, forgotten: this.#lastId - kept.length };
+    return { ...(await reader.search(kept.reverse(), query)), ...missing };
   }
 
   flow(id: number): Flow | undefined {
@@ -176,6 +204,7 @@ export class TracedMessages {
     };
     const isExplainable = found.hops.every((hop) => this.#routing.isPredictable(hop.exchange));
     const copies = new Map(queues.map((queue) => [queue, false]));
+    this.#skipped = trace.skipped;
     this.#flows.countUntraced(trace.skipped + this.#unmatched);
     this.#flows.add(summary.id, message, senderOf(client));
     this.traffic.published(trace, outcome === 'dropped');

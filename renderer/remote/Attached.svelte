@@ -12,6 +12,7 @@
   import { type Copy as LocalCopy, copyToLocal } from './copy-to-local.ts';
   import CopyReport from './CopyReport.svelte';
   import FirehoseDialog from './FirehoseDialog.svelte';
+  import RemoteMessages from './RemoteMessages.svelte';
   import { leave } from './remote-api.ts';
 
   interface Props {
@@ -23,13 +24,14 @@
 
   const { attachment, vhost, workbench, onchange }: Props = $props();
 
-  let tab = $state<'canvas' | 'cluster'>('canvas');
+  let tab = $state<'canvas' | 'messages' | 'cluster'>('canvas');
   let isStartingFirehose = $state(false);
   let partialCopy = $state.raw<LocalCopy>();
   const { firehose, writable, causes } = $derived(attachment);
   const down = $derived(attachment.nodes?.filter(({ running }) => !running).length ?? 0);
   const tabs = $derived([
     { id: 'canvas' as const, label: t('remote.tabs.canvas') },
+    { id: 'messages' as const, label: t('app.pages.messages') },
     { id: 'cluster' as const, label: t('remote.tabs.cluster'), count: down },
   ]);
 
@@ -110,7 +112,9 @@
       </p>{/snippet}
     {#snippet children(open)}
       {#key vhost}
-        {#if open === 'canvas'}{@render workbench(vhost)}{:else}<Cluster {attachment} {vhost} />{/if}
+        {#if open === 'canvas'}{@render workbench(vhost)}{:else if open === 'messages'}<RemoteMessages
+            {vhost}
+          />{:else}<Cluster {attachment} {vhost} />{/if}
       {/key}
     {/snippet}
   </Tabs>

@@ -1,3 +1,4 @@
+import { gzipSync } from 'node:zlib';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { connect } from 'amqplib';
@@ -145,6 +146,9 @@ describe.each(RABBITMQS)('attached to %s', (peerName) => {
       body: { data: 'sunny' },
       headers: [{ name: 'lang', value: 'zh' }],
     });
+    for (const id of [42, 43]) channel.publish('news', 'packed', gzipSync(JSON.stringify({ order: { id } })));
+    const search = () => warren.api('GET', `${REMOTE}/messages/traced?field=order.id%3D42`);
+    await expect.poll(search).toMatchObject({ messages: [{ preview: '{"order":{"id":42}}' }], total: 1 });
     expect((await status()).leftovers).toEqual([]);
 
     await warren.api('DELETE', REMOTE);

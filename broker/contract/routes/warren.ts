@@ -133,6 +133,11 @@ export const WARREN_ROUTES = {
   'GET /warren/remote/definitions/:vhost': { role, answer: json<object>() },
   'POST /warren/remote/copy/:vhost': { role, body: remote.copySchema, answer: json<remote.CopyOmission[]>() },
   'POST /warren/remote/explain/:vhost/:exchange': { role, body: explainSchema, answer: json<Explanation>() },
+  'GET /warren/remote/messages/:vhost': {
+    role,
+    query: messages.messageQuerySchema,
+    answer: json<messages.MessagePage>(),
+  },
   'GET /warren/remote/messages/:vhost/:id': { role, answer: json<messages.MessageDetail>() },
   'GET /warren/remote/flows/:vhost/:id': { role, answer: json<Flow>() },
   'GET /warren/remote/map/:vhost': { role, query: mapQuerySchema, answer: json<ServiceMap>() },

@@ -1,4 +1,4 @@
-import type { DecodedBody } from '../../contract/index.ts';
+import type { DecodedBody, MessageSummary } from '../../contract/index.ts';
 import type { Message } from '../../core/index.ts';
 import { decodeText, PROPERTY } from '../../fields/index.ts';
 
@@ -28,6 +28,12 @@ export function decodedText({ text, value }: DecodedBody): string | undefined {
   return text ?? (value === undefined || typeof value === 'string' ? value : JSON.stringify(value));
 }
 
-export function previewOf(decoded: DecodedBody): string | undefined {
-  return decodedText(decoded)?.slice(0, PREVIEW_CHARACTERS);
+/** A packed body is previewed by what it decodes to. */
+export function withPreview<Row extends MessageSummary>(
+  row: Row,
+  message: Message,
+  bodies: { ofMessage(message: Message, size: number): DecodedBody } | undefined,
+): Row {
+  const text = bodies && mayBePacked(message) ? decodedText(bodies.ofMessage(message, row.size)) : undefined;
+  return text === undefined ? row : { ...row, preview: text.slice(0, PREVIEW_CHARACTERS) };
 }

@@ -29,6 +29,7 @@ export class ProtoTypes {
   readonly #root = new protobuf.Root();
   /** A short name is here only while one type has it. */
   readonly #byName = new Map<string, Type | undefined>();
+  readonly #notProto3 = new Set<Type>();
   readonly #ofFields = new Map<Field, Type | Enum | undefined>();
 
   /** An import is not followed, since all the files are read together. */
@@ -38,7 +39,9 @@ export class ProtoTypes {
     const seen = new Set<Type>();
     const byFile = Array.from(sources, ([name, source]) => {
       parseInto(root, name, source);
-      return { name, types: [...typesIn(root)].filter((type) => !seen.has(type) && seen.add(type)) };
+      const types = [...typesIn(root)].filter((type) => !seen.has(type) && seen.add(type));
+      if (!/\bsyntax\s*=\s*["']proto3/.test(source)) for (const type of types) this.#notProto3.add(type);
+      return { name, types };
     });
     this.all = [...seen];
     for (const type of this.all) this.#byName.set(type.name, this.#byName.has(type.name) ? undefined : type);
@@ -49,6 +52,11 @@ export class ProtoTypes {
         .filter((field) => !Object.hasOwn(protobuf.types.basic, field.type) && !this.typeOf(field));
       this.files.push({ name, types: types.map(nameOf), missing: [...new Set(unknown.map(({ type }) => type))] });
     }
+  }
+
+  /** Only in proto3 does a field that was not sent have a value. */
+  mayOmitAny(type: Type): boolean {
+    return this.#notProto3.has(type);
   }
 
   /** Gives the message or the enum that a field holds, if a file defines it. */

@@ -108,7 +108,8 @@ class TypedReading {
     this.misfits += strays.length;
     // A field that has its default is not sent, unless it is one that may be absent.
     for (const field of type.fieldsArray) {
-      const fallback = message.has(field.name) || field.hasPresence ? undefined : this.#defaultOf(field);
+      const fallback =
+        message.has(field.name) || field.partOf || this.#types.mayOmitAny(type) ? undefined : this.#defaultOf(field);
       if (fallback !== undefined) message.set(field.name, fallback);
     }
     return this.#meaningOf(type, byWire(strays, depth, message), depth);

@@ -1,5 +1,4 @@
 import { type FieldFilter, type MessageQuery, parseFieldFilter } from '../../contract/index.ts';
-import { KEPT_BODY_BYTES } from '../../contract/topology.ts';
 import { Message, type Steps } from '../../core/index.ts';
 import { ByteReader } from '../../fields/index.ts';
 import { keyTest } from '../../routing/index.ts';
@@ -10,8 +9,7 @@ import { hintsOf } from '../bodies/hints.ts';
 import { readJson } from '../bodies/json.ts';
 import type { BodyLoader } from '../bodies/loader.ts';
 import { mayBePacked } from '../bodies/packed.ts';
-import { Digest } from './digest.ts';
-import type { History } from './history.ts';
+import { Digest, type PackedDigest } from './digest.ts';
 import { Needle, patternOf, Scan } from './needle.ts';
 import type { Segment, Sender } from './segment.ts';
 
@@ -72,11 +70,11 @@ export class ContentSearch {
     return verdicts;
   }
 
-  /** Searches the rows that have no verdict yet, for as long as `mayGoOn`, and up to one that needs decoders which are not loaded. */
-  *search(history: History, segment: Segment, mayGoOn: () => boolean): Steps {
+  /** Searches the rows that have no verdict yet, for as long as `mayGoOn`, and up to one that needs decoders which are not loaded. It gives what it has decoded. */
+  *search(segment: Segment, mayGoOn: () => boolean): Steps<PackedDigest | undefined> {
     const verdicts = this.verdictsOf(segment);
     const [first, rows] = [verdicts.length, segment.rows];
-    if (first === rows || !history.runs.has(segment.number) || !mayGoOn()) return;
+    if (first === rows || !mayGoOn()) return undefined;
     const start = segment.offsetOf(first);
     const block = segment.read(Buffer.allocUnsafe(segment.size - start), start);
     const bodies = this.#bodies.loaded;
@@ -85,16 +83,15 @@ export class ContentSearch {
     const judge = this.#judge(reading);
     for (let row = first; row < rows; row++) {
       const message = Message.unpack(new ByteReader(block, segment.offsetOf(row) - start));
-      if (!bodies && readsBodies && mayBePacked(message)) return;
+      if (!bodies && readsBodies && mayBePacked(message)) break;
       // Another search with the same words may have run meanwhile.
       verdicts[row] ??= segment.idOf(row) === 0 ? VERDICT.no : judge(row, message);
       if ((reading.work += message.packedSize) < BYTES_PER_STEP) continue;
       reading.work = 0;
       yield;
-      if (!mayGoOn() || !history.runs.has(segment.number)) break;
+      if (!mayGoOn()) break;
     }
-    const digest = reading.digest?.packed();
-    if (digest) history.keepDigest(segment, digest);
+    return reading.digest?.packed();
   }
 
   #judge(reading: Reading): (row: number, message: Message) => number {
@@ -106,7 +103,7 @@ export class ContentSearch {
       const key = this.#fitsKey && reading.keyOf(message);
       if (key !== lastKey) [lastKey, lastKeyFits] = [key, this.#fitsKey?.(message.routingKey) ?? true];
       if (!lastKeyFits) return VERDICT.no;
-      reading.isPartial = reading.segment.bodySizeOf(row) > KEPT_BODY_BYTES;
+      reading.isPartial = reading.segment.bodySizeOf(row) > message.bodySize;
       const fits =
         (!hasText || hasText(row, message) || hasTextAsField?.(row, message)) && (!hasField || hasField(row, message));
       return fits ? VERDICT.yes : reading.isPartial ? VERDICT.notInStart : VERDICT.no;

@@ -7,6 +7,13 @@ const MOST_DIGEST_BYTES = 4 * 2 ** 20;
 const WHOLE = 'w';
 const PARTIAL = 'p';
 
+export interface PackedDigest {
+  block: Buffer;
+  /** Each row's text ends here in the block. */
+  ends: Uint32Array;
+  version: number;
+}
+
 /**
  * What the packed bodies of one segment decode to. Decoding is far slower than searching, so what one search has decoded
  * goes to a scratch file for the next. A text is UTF-8 that is read as Latin-1, as all that is searched is.
@@ -48,7 +55,7 @@ export class Digest {
   }
 
   /** It gives nothing if there is nothing new to keep. */
-  packed(): { block: Buffer; ends: Uint32Array; version: number } | undefined {
+  packed(): PackedDigest | undefined {
     if (!this.#hasGrown) return undefined;
     let end = 0;
     const ends = Uint32Array.from(this.#texts, (text: string | undefined) => (end += text?.length ?? 0));

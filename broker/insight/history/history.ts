@@ -1,6 +1,7 @@
 import { HELD_LIMIT, type HeldMessage, KEPT_BODY_BYTES } from '../../contract/topology.ts';
 import { AMQP10, FlowIndex, type Message, type Queue } from '../../core/index.ts';
 import type { Course } from './course.ts';
+import type { PackedDigest } from './digest.ts';
 import { type HistoryBudget, LONGEST_SEGMENT, Share } from './history-budget.ts';
 import { MessageRecord } from './record.ts';
 import { MOST_ROWS, MOST_SEGMENT_BYTES, Segment, type Sender } from './segment.ts';
@@ -114,7 +115,7 @@ export class History {
   }
 
   /** Keeps what a search has decoded of a segment that is full, in the place of what earlier ones had. */
-  keepDigest(segment: Segment, { block, ...digest }: { block: Buffer; ends: Uint32Array; version: number }): void {
+  keepDigest(segment: Segment, { block, ...digest }: PackedDigest): void {
     const run = this.runs.get(segment.number);
     const spilled = run && segment.spilled && this.#budget.spill(block);
     if (!spilled) return;

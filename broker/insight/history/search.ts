@@ -6,7 +6,7 @@ import { type ContentQuery, ContentSearch, VERDICT } from './content-search.ts';
 import { MessageRecord } from './record.ts';
 
 /** What is left by then is counted, and the same search goes on with it when it is asked for again. */
-const LONGEST_SEARCH_MS = 5000;
+export const LONGEST_SEARCH_MS = 5000;
 const MOST_REMEMBERED = 4;
 
 export interface Found {
@@ -67,7 +67,8 @@ function* searchAll(
   for (const { segment } of [...history.runs.values()].reverse()) {
     // What comes while the search gives way is newer than the question.
     const { rows } = segment;
-    if (content) yield* content.search(history, segment, mayGoOn);
+    const digest = content && (yield* content.search(segment, () => mayGoOn() && history.runs.has(segment.number)));
+    if (digest) history.keepDigest(segment, digest);
     const verdicts = content?.verdictsOf(segment);
     for (let row = 0; row < rows; row++) {
       const id = segment.idOf(row);
@@ -82,6 +83,16 @@ function* searchAll(
     ids: Uint32Array.from(ids).sort().reverse(),
     missing: { untraced: scope.untraced, forgotten: history.forgotten, ...left },
   };
+}
+
+/** Takes the page that a query asks for from all the ids that it found. */
+export function pageOf(
+  all: Uint32Array,
+  { before = Infinity, limit = Infinity }: MessageQuery,
+): { ids: Uint32Array; total: number; newer: number } {
+  const firstOlder = all.findIndex((id) => id < before);
+  const newer = firstOlder < 0 ? all.length : firstOlder;
+  return { ids: all.subarray(newer, newer + limit), total: all.length, newer };
 }
 
 /** Searches a vhost's history in slices, as far as the user may see it. With no user, all of it is searched. */

@@ -176,6 +176,10 @@ export function tracing(scopes: Scopes, profiles: ClientProfiles, audienceOf: Au
       else tellIn(queue, id, { type: 'requeued', ...about, cause: verdict === 'closed' ? 'closed' : 'nack' });
     },
 
+    discarded(queue, { traceId: id }) {
+      tellLeaving(queue, id, { type: 'discarded', queue: queue.name, reason: 'purged' });
+    },
+
     died(queue, { traceId: id }, reason) {
       // A rejection was told when it was settled.
       if (id === 0 || reason === 'rejected') return;

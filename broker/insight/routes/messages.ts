@@ -4,10 +4,10 @@ import type { Context } from 'hono';
 import { ApiError, exchangeOfAlias, type Flow, type MessageRow } from '../../contract/index.ts';
 import { type ApiEnv, mapInSlices, type User } from '../../core/index.ts';
 import { mayReadMessage, seesEverything } from '../access.ts';
-import { mayBePacked, previewOf } from '../bodies/packed.ts';
+import { mayBePacked, withPreview } from '../bodies/packed.ts';
 import type { MessageRecord } from '../history/record.ts';
 import { republish } from '../history/republish.ts';
-import { findMessages } from '../history/search.ts';
+import { findMessages, pageOf } from '../history/search.ts';
 import { traceStream } from '../history/trace-stream.ts';
 import type { Parts } from '../parts.ts';
 import type { Scope } from '../scope.ts';
@@ -41,15 +41,13 @@ export function flowOf({ history, vhost, counts }: Scope, user: User, { id: memb
   });
 }
 
-/** A packed body is previewed by what it decodes to. It gives nothing for a message that has gone meanwhile. */
+/** It gives nothing for a message that has gone meanwhile. */
 async function rowsOf(scope: Scope, ids: Iterable<number>): Promise<MessageRow[]> {
   const records = (): MessageRecord[] => [...ids].flatMap((id) => scope.history.records.get(id) ?? []);
   const bodies = records().some(({ message }) => mayBePacked(message)) ? await scope.bodies.load() : undefined;
   const rows = await mapInSlices(ids, (id) => {
     const record = scope.history.records.get(id);
-    if (!record || !bodies || !mayBePacked(record.message)) return record?.row() ?? [];
-    const row = record.row();
-    return { ...row, preview: previewOf(bodies.ofMessage(record.message, row.size)) ?? row.preview };
+    return record ? withPreview(record.row(), record.message, bodies) : [];
   });
   return rows.flat();
 }
@@ -69,14 +67,13 @@ async function* exportLines({ history }: Scope, ids: Iterable<number>, showsBcc:
 
 export function addMessageRoutes(routes: Routes, parts: Parts): void {
   routes
-    .on('GET /warren/messages/:vhost', async (c, { query: { before = Infinity, limit, ...query } }) => {
+    .on('GET /warren/messages/:vhost', async (c, { query }) => {
       const scope = scopeIn(c, parts);
-      const { ids, missing } = await findMessages(scope, c.var.user, query);
-      const firstOlder = ids.findIndex((id) => id < before);
-      const newer = firstOlder < 0 ? ids.length : firstOlder;
-      const messages = await rowsOf(scope, ids.subarray(newer, newer + limit));
+      const found = await findMessages(scope, c.var.user, query);
+      const { ids, ...page } = pageOf(found.ids, query);
+      const messages = await rowsOf(scope, ids);
       await parts.scopes.traceIds.saved();
-      return { messages, total: ids.length, newer, ...missing };
+      return { messages, ...page, ...found.missing };
     })
     .on('GET /warren/messages/:vhost/export', async (c, { query }) => {
       const scope = scopeIn(c, parts);

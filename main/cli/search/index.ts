@@ -29,6 +29,7 @@ export function registerSearch(program: Command): void {
     .option('--fate <fate>', 'such as acked, waiting, rejected or dropped')
     .option('-n, --limit <count>', 'print only the latest so many, up to 1000', '100')
     .option('-p, --vhost <vhost>', 'the virtual host', '/')
+    .option('--attached', 'search what the firehose has shown of the RabbitMQ that the studio is attached to')
     .option('--json', 'print JSON lines, with each story and its decoded body')
     .option(...DATA_DIR)
     .addHelpText('after', SEARCH_EXAMPLES)

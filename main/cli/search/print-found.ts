@@ -7,6 +7,7 @@ const FILTERS = ['field', 'key', 'exchange', 'queue', 'fate', 'limit'] as const;
 
 export type SearchOptions = Partial<Record<(typeof FILTERS)[number] | 'dataDir', string>> & {
   vhost: string;
+  attached?: boolean;
   json?: boolean;
 };
 
@@ -19,7 +20,7 @@ function describe(row: MessageRow): string {
 export async function printFound(text: string | undefined, options: SearchOptions): Promise<void> {
   const query = new URLSearchParams(text === undefined ? {} : { text });
   for (const name of FILTERS) if (options[name] !== undefined) query.set(name, options[name]);
-  const path = `messages/${encodeURIComponent(options.vhost)}`;
+  const path = `${options.attached ? 'remote/' : ''}messages/${encodeURIComponent(options.vhost)}`;
   const page = (await json(await openRoute(`${path}?${query.toString()}`, options))) as MessagePage;
   for (const row of page.messages.toReversed())
     console.log(

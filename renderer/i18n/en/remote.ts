@@ -11,9 +11,14 @@ export const remote = {
   nodesUp: 'Nodes up: {{up}}/{{total}}',
   readOnly: 'Read-only',
   writable: 'Changes allowed',
-  limits: 'Pause, Messages, Coach, Wire, Faults and editing need Warren’s own broker: copy the topology to use them.',
+  limits: 'Pause, Coach, Wire, Faults and editing need Warren’s own broker: copy the topology to use them.',
   problem: '{{problem}} Warren keeps trying. What you see is from {{time}}.',
   problems: remoteProblemWords,
+  messages: {
+    scope: 'It looks through the latest 2,000 messages that the firehose showed, and lists up to 100.',
+    incomplete: 'Not every message is here: some were passed over in heavy traffic, or are no longer among the latest.',
+    next: 'Clear a filter, or turn on “Show moving messages” and publish something.',
+  },
   tabs: { canvas: 'Canvas', cluster: 'Nodes and queues' },
   takeaway: {
     title: 'Take it to RabbitMQ',

@@ -11,7 +11,7 @@ export const remote: Catalogue['remote'] = {
   nodesUp: '在线节点 {{up}}/{{total}}',
   readOnly: '只读',
   writable: '已允许修改',
-  limits: '暂停、消息、教练、报文、故障和编辑都需要 Warren 自己的 Broker，把拓扑复制到本地即可使用。',
+  limits: '暂停、教练、报文、故障和编辑都需要 Warren 自己的 Broker，把拓扑复制到本地即可使用。',
   problem: '{{problem}}正在重试，当前显示的是 {{time}} 的数据。',
   problems: {
     'bad-address': '地址格式不对，应形如 {{example}}。',
@@ -56,6 +56,11 @@ export const remote: Catalogue['remote'] = {
     'notes-unreadable':
       '没有开启追踪，因为无法读取数据目录中的 remote.json：它来自更新版本的 Warren，或已损坏。请移走它，再重新启动 Warren。',
     'not-shown': 'Warren 无法处理 {{address}} 返回的内容，详情见 Warren 的日志。',
+  },
+  messages: {
+    scope: '搜索范围是 Firehose 最近显示的 2,000 条消息，最多列出 100 条。',
+    incomplete: '这里并非全部消息：有些因流量过大被略过，或已不在最近的消息之中。',
+    next: '请清除筛选条件，或开启“显示流动的消息”后发布一条消息。',
   },
   tabs: { canvas: '画布', cluster: '节点与队列' },
   takeaway: {
