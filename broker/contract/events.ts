@@ -73,7 +73,8 @@ export type MessageEvent =
   /** `closed` means that its channel or connection went while it was unacked. */
   | (Copy & { type: 'requeued'; consumer: string; cause: 'nack' | 'closed' })
   | (Copy & { type: 'expired' })
-  | (Copy & { type: 'discarded'; reason: 'maxlen' | 'refused' | 'delivery_limit' })
+  /** `purged` is one message that a user picked out. */
+  | (Copy & { type: 'discarded'; reason: 'maxlen' | 'refused' | 'delivery_limit' | 'purged' })
   /** `isCycle`: it was dropped because its route led only to queues in which it had died. With no hops, the exchange is missing. */
   | (Copy & {
       type: 'dead-lettered';

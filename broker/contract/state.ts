@@ -203,7 +203,10 @@ function applyToCopy(draft: Draft, event: CopyEvent): void {
       draft.add('queues', queue, { ready: -1, expired: 1 });
       break;
     case 'discarded':
-      draft.add('queues', queue, { ready: -1, overflowed: Number(event.reason !== 'delivery_limit') });
+      draft.add('queues', queue, {
+        ready: -1,
+        overflowed: Number(event.reason === 'maxlen' || event.reason === 'refused'),
+      });
       break;
     case 'moved':
       draft.add('queues', queue, { ready: -1 });

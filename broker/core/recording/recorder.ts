@@ -47,7 +47,8 @@ interface Written {
   steps: number;
 }
 
-interface Waiting extends Captured, Parentage {
+interface Waiting extends Parentage {
+  captured: Captured;
   row: MessageRow;
 }
 
@@ -105,7 +106,7 @@ export class Recorder {
 
   add(row: MessageRow, message: Message, { parent, link }: Parentage): void {
     const captured = capture(message);
-    this.#waiting.push({ ...captured, row, parent, link });
+    this.#waiting.push({ captured, row, parent, link });
     this.#waitingBytes += captured.content.length + BYTES_PER_MESSAGE;
     if (this.#choice.flows && this.#recent[0].add(row.id).size === MOST_FOLLOWED)
       this.#recent = [new Set(), this.#recent[0]];
@@ -162,11 +163,13 @@ export class Recorder {
       yield story && encodeRecord({ type: 'story', json: story });
     }
     for (let next = due.reverse().pop(); next; next = due.pop()) {
-      const { row, content, ...layout } = next;
+      const { row, captured, parent, link } = next;
+      const { content, format, keySize, propertiesSize } = captured;
       const story = this.#stories.storyOf(row.id) ?? { ...row, journey: [], omittedSteps: 0 };
       this.#waitingBytes -= content.length + BYTES_PER_MESSAGE;
       this.#follow(row.id, this.#stories.progressOf(row.id));
-      yield encodeRecord({ type: 'message', json: { ...story, ...layout } }, content);
+      const json = Object.assign(story, { parent, link, format, keySize, propertiesSize });
+      yield encodeRecord({ type: 'message', json }, content);
     }
   }
 
