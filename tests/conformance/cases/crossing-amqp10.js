@@ -269,7 +269,9 @@ export default {
       else channel.publish('', name, 'again');
       const link = await session.receiver(address, { credit: 3 });
       for (let left = 2; left > 0; left--) session.settle((await link.delivery()).deliveryId, 'rejected');
-      return timeless((await link.delivery()).message);
+      const { header, ...others } = timeless((await link.delivery()).message);
+      // RabbitMQ 4.3 also counts a rejection in a classic queue as a failed delivery.
+      return { ...others, firstAcquirer: header.firstAcquirer };
     });
   },
 
