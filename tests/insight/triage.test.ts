@@ -91,6 +91,7 @@ test('groups errors as they are or with numbers masked, and spares what came aft
   insight,
 }) => {
   await shop(channel);
+  const feed = insight.watch();
   for (const error of ['No order 41', 'No order 420', 'Card refused'])
     await send(channel, '', 'dead', error, failedIn('billing', error));
   expect((await insight.get(DEAD)).groups).toHaveLength(3);
@@ -106,6 +107,9 @@ test('groups errors as they are or with numbers masked, and spares what came aft
     '',
   ]);
   expect(await insight.api('POST', `${DEAD}/discard`, choice)).toMatchObject({ done: 2 });
+  expect((await insight.get('messages/%2F?fate=discarded')).messages.map(({ id }) => id)).toEqual([2, 1]);
+  await expect.poll(() => feed.ofType('discarded').map(({ message }) => message)).toEqual([1, 2]);
+  expect(feed.state.queues.get('dead').counts).toMatchObject({ ready: 2, overflowed: 0 });
   expect(await texts(channel, 'dead')).toEqual(['Card refused', 'late']);
 });
 
