@@ -137,8 +137,8 @@ export class Driver {
     for (const name of names) if (!this.#isLeftToLearner(name)) await this.#command(name, { type: 'start' });
   }
 
-  stop(name: string): Promise<void> {
-    return this.#command(name, { type: 'stop' });
+  async stop(name: string): Promise<void> {
+    if (!this.#isLeftToLearner(name)) await this.#command(name, { type: 'stop' });
   }
 
   kill(name: string): Promise<void> {
