@@ -68,6 +68,8 @@ export type MessageEvent =
       redelivered: boolean;
       /** The copy leaves the queue with this event, and no `acked` follows. */
       autoAck: boolean;
+      /** It goes with `autoAck` in a stream, which keeps the copy all the same. */
+      isKept?: true;
     })
   | (Copy & { type: 'acked' | 'rejected'; consumer: string })
   /** `closed` means that its channel or connection went while it was unacked. */

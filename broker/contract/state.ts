@@ -183,7 +183,8 @@ function applyToCopy(draft: Draft, event: CopyEvent): void {
     case 'delivered': {
       const unacked = event.autoAck ? 0 : 1;
       draft.add('queues', queue, { ready: -taken, unacked, delivered: 1 });
-      const isCredited = draft.state.consumers.get(event.consumer)?.counts.credit !== undefined;
+      const consumer = draft.state.consumers.get(event.consumer);
+      const isCredited = consumer?.counts.credit !== undefined && !consumer.readsChunks;
       draft.add('consumers', event.consumer, { unacked, delivered: 1, ...(isCredited && { credit: -1 }) });
       swap(null, event.autoAck ? undefined : { id, consumer: event.consumer });
       return;

@@ -121,6 +121,8 @@ export interface ConsumerView {
   tag: string;
   queue: string;
   autoAck: boolean;
+  /** It speaks the stream protocol, and its credit counts chunks of any number of messages. */
+  readsChunks?: true;
   /** 0 is unlimited. */
   prefetch: number;
   exclusive: boolean;

@@ -79,7 +79,7 @@ export function describeMessageEvent(event: MessageEvent | Discard): EventDescri
       if (event.deliveryTag === 0)
         return describe('delivered', 'live.events.moved', { queue: event.queue, to: event.clientName });
       const key = event.autoAck
-        ? 'live.events.consumed'
+        ? (`live.events.${event.isKept ? 'read' : 'consumed'}` as const)
         : event.redelivered
           ? 'live.events.redelivered'
           : 'live.events.delivered';

@@ -1,5 +1,5 @@
 import type { BindingView, ConsumerView, ExchangeView, QueueCounts, QueueView } from '../../contract/index.ts';
-import { type Binding, type Consumer, type Exchange, type Queue, recordBinding } from '../../core/index.ts';
+import { asClient, type Binding, type Consumer, type Exchange, type Queue, recordBinding } from '../../core/index.ts';
 import { tableToJson } from '../../fields/index.ts';
 import type { Poller } from '../clients.ts';
 import type { History } from '../history/history.ts';
@@ -103,7 +103,8 @@ export function consumerCounts({ counts, credited, credit }: Consumer): Consumer
 export function consumerView(consumer: Consumer): ConsumerView {
   const { id, tag, noAck, prefetch, exclusive, priority, active } = consumer;
   const terms = { tag, autoAck: noAck, prefetch, exclusive, priority, active, polling: false };
-  return { id: String(id), ...takerView(consumer), ...terms, counts: consumerCounts(consumer) };
+  const chunks = asClient(consumer.session.client).protocol === 'stream' && { readsChunks: true as const };
+  return { id: String(id), ...takerView(consumer), ...terms, ...chunks, counts: consumerCounts(consumer) };
 }
 
 export function pollerView(poller: Poller): ConsumerView {

@@ -128,7 +128,7 @@ export class Course {
     const copies = this.copiesIn(queue);
     const copy = copies.find(({ consumer }) => consumer === null) ?? copies[0];
     // Only a stream still holds a copy that has been acked, and that one has done its work.
-    leave(copy, copy?.fate === 'acked' ? 'acked' : 'discarded');
+    leave(copy, copy?.fate === 'acked' || copy?.fate === 'consumed' ? copy.fate : 'discarded');
   }
 
   #follow(way: Way | undefined, isDeadLetter: boolean): void {

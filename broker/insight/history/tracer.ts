@@ -105,7 +105,8 @@ export function tracing(scopes: Scopes, profiles: ClientProfiles, audienceOf: Au
 
   function deliveryOf(queue: Queue, entry: Entry, autoAck: boolean, redelivered: boolean): StepEvent {
     const [consumer, clientName] = [consumerIdOf(queue, entry), holderName(profiles, entry)];
-    return { type: 'delivered', queue: queue.name, consumer, clientName, redelivered, autoAck };
+    const event = { type: 'delivered', queue: queue.name, consumer, clientName, redelivered, autoAck } as const;
+    return autoAck && queue.type === 'stream' ? { ...event, isKept: true } : event;
   }
 
   function learnSteps(queue: Queue, entry: Entry, consumer: Consumer, autoAck: boolean): UsualSteps {

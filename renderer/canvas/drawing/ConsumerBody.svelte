@@ -57,7 +57,10 @@
     {#if credit !== undefined}
       <Chips messages={landed} total={filled} width={SLOTS_WIDTH} />
       {#each { length: free }, index (index)}<span class="slot"></span>{/each}
-      <span class="detail numeric mode fine" title={t('live.consumer.creditHelp')}>
+      <span
+        class="detail numeric mode fine"
+        title={t(consumer.readsChunks ? 'live.consumer.chunkCreditHelp' : 'live.consumer.creditHelp')}
+      >
         {t('live.consumer.credit', { credit: credit > MOST_SHOWN_CREDIT ? `${MOST_SHOWN_CREDIT}+` : credit })}
       </span>
     {:else if consumer.autoAck}

@@ -62,6 +62,11 @@ public class Features {
     }
 
     public static void main(String[] args) throws Exception {
+        // The client's threads would keep a failed program alive.
+        Thread.currentThread().setUncaughtExceptionHandler((thread, error) -> {
+            error.printStackTrace();
+            System.exit(1);
+        });
         environment = Environment.builder().host("127.0.0.1").port(Integer.parseInt(args[0]))
             .recoveryBackOffDelayPolicy(BackOffDelayPolicy.fixed(Duration.ofMillis(300)))
             .topologyUpdateBackOffDelayPolicy(BackOffDelayPolicy.fixed(Duration.ofMillis(300))).build();
@@ -77,11 +82,10 @@ public class Features {
             System.out.println("> " + compression + ": " + read(stream, OffsetSpecification.offset(5), 4995));
         }
 
+        Producer named = environment.producerBuilder().stream(create("named")).name("app").build();
         for (int from : new int[] {0, 50}) {
-            try (Producer named = environment.producerBuilder().stream(create("named")).name("app").build()) {
-                send(named, from, 100);
-                System.out.println("> last id: " + named.getLastPublishingId());
-            }
+            send(named, from, 100);
+            System.out.println("> last id: " + named.getLastPublishingId());
         }
         System.out.println("> deduplicated: " + read("named", OffsetSpecification.first(), 150));
 

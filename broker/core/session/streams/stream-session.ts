@@ -112,9 +112,9 @@ export class StreamSession {
       const subscription = new StreamSubscription(this.session, this.#sink, consumer, asked);
       this.subscriptions.set(id, subscription);
       this.#use(stream);
-      consumer.credit = credit;
       done();
       subscription.begin(makeGroup?.());
+      subscription.addCredit(credit);
     });
   }
 
