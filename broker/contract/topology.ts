@@ -108,7 +108,7 @@ export interface QueueView {
   /** An attached RabbitMQ names the node that leads a quorum queue or a stream. */
   leader?: string;
   counts: QueueCounts;
-  /** It lists only traced ones, oldest first, up to `HELD_LIMIT`. `counts` says how many there really are. */
+  /** It lists only those that have events, oldest first, up to `HELD_LIMIT`. `counts` says how many there really are. */
   messages: readonly HeldMessage[];
 }
 
@@ -139,6 +139,8 @@ export interface VhostCounts {
   published: number;
   /** These were published but only counted. */
   untraced: number;
+  /** These have no events in the feed: the untraced ones, and those that are only in the history. */
+  undrawn: number;
   dropped: number;
   returned: number;
 }

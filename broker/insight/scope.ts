@@ -40,7 +40,7 @@ export class Scope {
 
   get counts(): VhostCounts {
     const { published, dropped, returned } = this.vhost.counts;
-    return { published, dropped, returned, untraced: this.untraced };
+    return { published, dropped, returned, untraced: this.untraced, undrawn: this.untraced + this.sampler.undrawn };
   }
 
   get controls(): VhostControls {
@@ -77,6 +77,7 @@ export class Scopes {
   start(vhost: Vhost): void {
     const scope = this.of(vhost);
     scope.vhost = vhost;
+    scope.sampler.undrawn = 0;
     scope.tracedBeforeStart = scope.ids.count;
     this.traceIds.noteStarted(vhost.name);
     this.#byName.set(vhost.name, scope);

@@ -136,6 +136,7 @@ export function vhostCounts({ vhost: { message_stats: stats } }: Reading): Vhost
   return {
     published: stats?.publish ?? 0,
     untraced: 0,
+    undrawn: 0,
     dropped: stats?.drop_unroutable ?? 0,
     returned: stats?.return_unroutable ?? 0,
   };

@@ -13,6 +13,7 @@ const GAPS: Record<FlowGap, string> = {
   untraced: 'Messages may be missing: traffic was heavy, and some of it was only counted.',
   forgotten: 'Some messages of this flow have left the history.',
   hidden: 'This flow has messages that you may not read.',
+  long: 'This flow is very long, and only the 4,000 messages around this one are shown.',
 };
 
 function describeVisit({ place, service, outcome, waitedMs, workedMs, retries }: Visit): string {

@@ -100,7 +100,7 @@ export class Feed {
   /** Says whether a batch has nothing but traffic, and more of it than the broker traces. */
   #isOnlyFlood(events: readonly FeedEvent[]): boolean {
     const last = events.at(-1);
-    if (last?.type !== 'counts' || last.vhost.untraced === this.state?.counts.untraced) return false;
+    if (last?.type !== 'counts' || last.vhost.undrawn === this.state?.counts.undrawn) return false;
     return events.every((event) => 'message' in event || event.type === 'counts');
   }
 

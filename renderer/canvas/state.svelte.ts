@@ -45,7 +45,7 @@ export class CanvasState {
   /** The inspector and drawer's detail give way to the canvas. */
   isPresenting = $state(false);
   rates = $state.raw<ReadonlyMap<string, number>>(new Map());
-  /** Some messages were left untraced or undrawn in the last second. */
+  /** Some messages were left undrawn in the last second. */
   isSampling = $state(false);
   /** The list is empty until the user moves a node. */
   positions: ScenePosition[];
@@ -179,7 +179,7 @@ export class CanvasState {
     if (document.hidden) return;
     const hasMoved = earlier && later && earlier !== later && this.can.showPresent;
     this.isSampling =
-      this.animator.takeOmissions() || Boolean(hasMoved && later.counts.untraced > earlier.counts.untraced);
+      this.animator.takeOmissions() || Boolean(hasMoved && later.counts.undrawn > earlier.counts.undrawn);
     if (hasMoved) this.rates = linkRates(this.graph, earlier, later, readings * RATE_MS * 0.8);
     else if (this.rates.size > 0) this.rates = new Map();
   }

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, vi } from 'vitest';
-import { Publisher } from '../../broker/core/index.ts';
+import { FlowIndex, Message, Publisher } from '../../broker/core/index.ts';
 import { send, test } from './support.ts';
 
 /** Publishes as the HTTP API does, on a clock of the test's own, which is far quicker than any client. */
@@ -87,4 +87,30 @@ test('with little disk the history stays in memory, and what flows keep counts t
   await publish('traceparent');
   expect(await forgotten()).toBeGreaterThan(3000);
   expect(readdirSync(broker.dataDir)).not.toContain('spill');
+});
+
+test('the feed thins out long before the history does, and says by how many', async ({ broker, insight, channel }) => {
+  await channel.assertQueue('q');
+  const feed = insight.watch();
+  pacing(broker)(5000, 10_000);
+  await expect.poll(() => feed.state.counts.published).toBe(5000);
+  const { untraced, undrawn } = feed.state.counts;
+  expect([untraced, undrawn > 1000, feed.ofType('published').length + undrawn]).toEqual([0, true, 5000]);
+  expect(feed.messages.filter(({ type }) => type === 'snapshot')).toHaveLength(1);
+});
+
+test('a flow that never ends is given in part, and says so', () => {
+  const flows = new FlowIndex();
+  const message = Message.compose('', 'tick', {}, Buffer.alloc(0));
+  flows.add(1, message, undefined);
+  for (let id = 2; id <= 12_000; id++) flows.add(id, message, { client: 'c', onlyHeld: () => flows.memberOf(id - 1) });
+  for (let id = 1; id <= 3000; id++) flows.forget(id);
+  const ends = (id) => {
+    const { messages, incomplete } = flows.flowOf(id, (member) => ({ id: member }));
+    return [messages[0].id, messages.at(-1).id, ...incomplete];
+  };
+  expect([ends(3001), ends(8000)]).toEqual([
+    [3001, 7000, 'forgotten', 'long'],
+    [6000, 9999, 'forgotten', 'long'],
+  ]);
 });

@@ -11,7 +11,7 @@ export interface FlowMessage extends MessageStory {
 }
 
 /** Why members may be missing: traffic was only counted, they left the history, or the user may not read them. */
-export type FlowGap = 'untraced' | 'forgotten' | 'hidden';
+export type FlowGap = 'untraced' | 'forgotten' | 'hidden' | 'long';
 
 export interface Flow {
   /** They are in order of publishing. */

@@ -7,6 +7,8 @@ import { findParent, type FlowSender } from './parents.ts';
 const MOST_ALIKE = 1000;
 /** These are what V8 takes for a member with its part of a family, and for each of its marks, near enough. */
 const BYTES = { member: 220, mark: 330 };
+/** A flow that never ends, as of a timer that sets itself, is answered with this many around the one asked for. */
+const MOST_SHOWN = 4000;
 const NO_RECEIPTS: readonly Receipt[] = [];
 
 /** A small list is copied, since one that grows in place takes room for seventeen more. */
@@ -135,7 +137,7 @@ export class FlowIndex {
     const member = this.get(id);
     if (!member) return;
     this.#members.delete(id);
-    if (member.family) leave(member.family, member);
+    if (member.family) this.#leaveFlow(member.family, member);
     this.#traces.leave(member.traceId, member);
     this.#requests.leave(member.asks, member);
     this.#tasks.leave(member.task?.id, member);
@@ -144,7 +146,10 @@ export class FlowIndex {
   /** `storyOf` gives nothing for a message that the reader may not see, and then no other names it as its parent. */
   flowOf(id: number, storyOf: (id: number) => MessageStory | undefined): Flow {
     const family = this.get(id)?.family;
-    const members = family?.members ?? [{ id, parent: null, link: null }];
+    const all = family?.members.filter((member) => this.#members.has(member.id)) ?? [{ id, parent: null, link: null }];
+    const place = all.findIndex((member) => member.id === id);
+    const start = Math.max(0, Math.min(place - MOST_SHOWN / 2, all.length - MOST_SHOWN));
+    const members = all.slice(start, start + MOST_SHOWN);
     const shown = new Set<number | null>();
     const messages = members.flatMap(({ id: memberId, parent, link }) => {
       const story = storyOf(memberId);
@@ -157,7 +162,18 @@ export class FlowIndex {
     if (first && this.#missedAt >= first.id) incomplete.push('untraced');
     if (family?.hasForgotten) incomplete.push('forgotten');
     if (messages.length < members.length) incomplete.push('hidden');
+    if (members.length < all.length) incomplete.push('long');
     return incomplete.length > 0 ? { messages, incomplete } : { messages };
+  }
+
+  /** Taking each member out of a long flow would move all the others each time. */
+  #leaveFlow(family: Family, member: Member): void {
+    if (family.members.length <= MOST_ALIKE) return leave(family, member);
+    family.hasForgotten = true;
+    family.stale = (family.stale ?? 0) + 1;
+    if (2 * family.stale < family.members.length) return;
+    family.members = family.members.filter(({ id }) => this.#members.has(id));
+    family.stale = 0;
   }
 
   #keep(id: number, marks: Marks | undefined, client: string | null): Member {

@@ -35,6 +35,8 @@ export interface Family {
   /** They are in order of publishing. */
   members: Member[];
   hasForgotten: boolean;
+  /** A long flow still lists this many that have been forgotten. */
+  stale?: number;
 }
 
 /** A traced message, as far as flows are concerned. One that has no marks, no parent and no child needs none. */

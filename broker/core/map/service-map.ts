@@ -220,7 +220,7 @@ function* mapOf(sources: MapSources, { service, flow }: Question): Steps<Service
     hidden: hasHidden || readable.length < traffic.unrouted.size,
     crowded: hasTooManyLinks || ranked.length > MOST_SERVICES,
   };
-  for (const gap of flow?.incomplete ?? []) gaps[gap] = true;
+  for (const gap of flow?.incomplete ?? []) gaps[gap === 'long' ? 'crowded' : gap] = true;
   const incomplete = (Object.keys(gaps) as MapGap[]).filter((gap) => gaps[gap]);
   return { services: map.services, links, ...(incomplete.length > 0 && { incomplete }) };
 }

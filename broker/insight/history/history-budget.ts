@@ -5,7 +5,7 @@ import type { Segment } from './segment.ts';
 const LATEST = 2 / 3;
 /** A segment ends after this many messages of all senders, so that an old one holds no recent message. */
 export const LONGEST_SEGMENT = 10_000;
-const LIMITS = { messages: 150_000, memory: 96 * 2 ** 20, disk: 1024 * 2 ** 20 };
+const LIMITS = { messages: 150_000, memory: 128 * 2 ** 20, disk: 1024 * 2 ** 20 };
 /** Past this much in segments that are still being filled, the oldest of them go to disk as they are. */
 const MOST_OPEN_BYTES = 4 * 2 ** 20;
 /** The history stays this far above the disk alarm, so that it takes no room that waiting messages need. */

@@ -74,7 +74,7 @@ export class History {
   }
 
   /** The message then needs its first step. */
-  add(author: Author, message: Message): void {
+  add(author: Author, message: Message, isDrawn: boolean): void {
     const id = message.traceId;
     // After four billion, the ids start again.
     if (id < this.#lastId) this.forgetAll();
@@ -82,7 +82,15 @@ export class History {
     this.#added++;
     this.#budget.serial++;
     const share = author.share ?? this.#shareOfNew(author, message);
-    this.#places.set(id, this.#write(share, id, message, author.sender, KEPT_BODY_BYTES));
+    const place = this.#write(share, id, message, author.sender, KEPT_BODY_BYTES);
+    this.#places.set(id, place);
+    if (!isDrawn) share.open?.markUndrawn(place % MOST_ROWS);
+  }
+
+  /** Whether the feed follows a message. One that has been forgotten may still be on a canvas. */
+  isDrawn(id: number): boolean {
+    const place = this.#places.get(id);
+    return place === undefined || this.#runAt(place).segment.isDrawn(place % MOST_ROWS);
   }
 
   /** Dead-lettering rewrites a message's headers, so they are kept too. Returns their place, or 0. */
@@ -157,9 +165,11 @@ export class History {
     this.#queued.delete(queue);
   }
 
+  /** It lists only the messages that the feed follows. */
   heldIn(queue: string): HeldMessage[] {
     const held: HeldMessage[] = [];
     for (const id of this.queuedIn(queue).keys()) {
+      if (!this.isDrawn(id)) continue;
       for (const { consumer, death } of this.courseOf(id)?.copiesIn(queue) ?? [])
         if (!death && held.push({ id, consumer }) === HELD_LIMIT) return held;
     }

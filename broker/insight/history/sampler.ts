@@ -11,6 +11,10 @@ const MOST_BORROWED = 2000;
 const SENT_TO_HALVE_IT = 1000;
 /** All who flood a vhost share this many a second, so that their traffic can still be seen. */
 const SAMPLED_PER_SECOND = 200;
+/** The feed follows only this many a second, after a burst, and the first few of every client in each second. */
+const DRAWN_PER_SECOND = 200;
+const DRAWN_BURST = 3000;
+const ALWAYS_DRAWN = 20;
 const REVIEW_MS = 50;
 /** A flood is over once its client has kept to the traced rate for this long, so that a short stall does not end it. */
 const CALM_MS = 250;
@@ -54,13 +58,18 @@ export class Sampler {
   readonly watches = new Map<string, Watch>();
   /** Whatever must be traced beyond the budget: a test for each watch and each open trace stream. */
   readonly demands = new Map<object, (route: Route, message: Message) => boolean>();
+  /** It says whether the feed is to follow the message that was last wanted. */
+  isDrawn = true;
+  /** So many were traced, and not followed by the feed. */
+  undrawn = 0;
+  readonly #drawn = new Bucket(DRAWN_PER_SECOND, DRAWN_BURST);
   readonly #budget = new Bucket(TRACED_PER_SECOND, TRACED_PER_SECOND);
   readonly #samples = new Bucket(SAMPLED_PER_SECOND, SAMPLED_PER_SECOND / 10);
   readonly #flooding = new Set<Allowance>();
   #lastWatchId = 0;
 
   wants(allowance: Allowance, route: Route, message: Message): boolean {
-    if (this.demands.size > 0 && this.#isDemanded(route, message)) return true;
+    if (this.demands.size > 0 && this.#isDemanded(route, message)) return (this.isDrawn = true);
     if (!allowance.refused) return this.#affords(allowance, route, message);
     allowance.skipped++;
     return false;
@@ -97,14 +106,18 @@ export class Sampler {
     if (allowance.isFlooding) {
       allowance.skipped++;
       allowance.refused = !this.#samples.take(cost, now);
-      return !allowance.refused;
+      return (this.isDrawn = !allowance.refused);
     }
     if (now - allowance.sentSince > 1000) {
       allowance.sent = 0;
       allowance.sentSince = now;
     }
     allowance.sent += cost;
-    if (this.#budget.take(cost, now, MOST_BORROWED / (1 + allowance.sent / SENT_TO_HALVE_IT))) return true;
+    if (this.#budget.take(cost, now, MOST_BORROWED / (1 + allowance.sent / SENT_TO_HALVE_IT))) {
+      this.isDrawn = allowance.sent <= ALWAYS_DRAWN || this.#drawn.take(cost, now);
+      if (!this.isDrawn) this.undrawn++;
+      return true;
+    }
     Object.assign(allowance, { isFlooding: true, refused: true, skipped: 0, sentSince: now });
     if (this.#flooding.add(allowance).size === 1) this.#reviewLater();
     return false;

@@ -19,7 +19,8 @@ const FIRST_STEP = 3;
 const LAST_STEP = 4;
 const STEPS_LEFT = 5;
 const REROUTED = 6;
-const ROW = 7;
+const UNDRAWN = 7;
+const ROW = 8;
 
 // These are the columns of a step. No step is followed by the segment's first, so a next of 0 ends a journey.
 const AT = 0;
@@ -136,6 +137,15 @@ export class Segment {
 
   erase(row: number): void {
     this.#rowCells[row * ROW + ID] = 0;
+  }
+
+  /** The feed does not follow such a message. */
+  markUndrawn(row: number): void {
+    this.#rowCells[row * ROW + UNDRAWN] = 1;
+  }
+
+  isDrawn(row: number): boolean {
+    return this.#cell(row, UNDRAWN) === 0;
   }
 
   bodySizeOf(row: number): number {

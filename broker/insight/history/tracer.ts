@@ -88,7 +88,8 @@ export function tracing(scopes: Scopes, profiles: ClientProfiles, audienceOf: Au
   function tell({ history, vhost }: Scope, id: number, step: Step, detail = 0): void {
     const at = Date.now();
     history.addStep(id, step, at, detail);
-    audienceOf(vhost)?.emit(eventOf(id, { step, at, detail }) as MessageEvent, at);
+    const audience = audienceOf(vhost);
+    if (audience && history.isDrawn(id)) audience.emit(eventOf(id, { step, at, detail }) as MessageEvent, at);
   }
 
   /** Tells of a step that happens in a queue, and gives the vhost's scope. */
@@ -127,14 +128,15 @@ export function tracing(scopes: Scopes, profiles: ClientProfiles, audienceOf: Au
       const id = message.traceId;
       const at = Date.now();
       const detail = mandatory ? 1 : 0;
-      history.add(author, message);
+      const { isDrawn } = scope.sampler;
+      history.add(author, message, isDrawn);
       if (route !== state.lastRoute || route.queues.length === 0)
         state.lastStep = scope.steps.publish(id, route, mandatory);
       state.lastRoute = route;
       const step = crossings.arrived(history, state.lastStep as Step, publisher.requester.session, message);
       history.addStep(id, step, at, detail);
       for (const queue of route.queues) history.enter(id, queue);
-      audienceOf(scope.vhost)?.emit(eventOf(id, { step, at, detail }) as MessageEvent, at);
+      if (isDrawn) audienceOf(scope.vhost)?.emit(eventOf(id, { step, at, detail }) as MessageEvent, at);
       const record = followers.size > 0 ? history.records.get(id) : undefined;
       if (record) for (const follower of followers) follower(record);
     },

@@ -71,9 +71,9 @@ describe('the schedule', () => {
 
   test('draws no sample of a torrent', () => {
     const schedule = new Schedule();
-    const batch = (first, untraced) => [
+    const batch = (first, undrawn) => [
       ...Array.from({ length: 60 }, (_, index) => published(first + index)),
-      { type: 'counts', vhost: { untraced } },
+      { type: 'counts', vhost: { undrawn } },
     ];
     const isDrawn = (message) => schedule.cues.some((cue) => cue.message === message);
     schedule.add(batch(100, 0), state, 0);

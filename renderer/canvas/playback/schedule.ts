@@ -13,7 +13,7 @@ const CROWD_MS = 3600;
 const SAMPLE_GAP_MS = 700;
 /** Past this load on all lanes together, each of them is sampled sooner. */
 const BUSY_LOAD = 300;
-/** With this many more untraced in one batch, a sample says nothing, and crowded lanes show only their flow. */
+/** With this many more undrawn in one batch, a sample says nothing, and crowded lanes show only their flow. */
 const TORRENT = 1000;
 const ALL_LANES = '';
 const MOST_CUES = 900;
@@ -47,7 +47,7 @@ export class Schedule {
   omitted = 0;
   #pending: { at: number; event: FeedEvent }[] = [];
   #lastAt = 0;
-  #untraced = Infinity;
+  #undrawn = Infinity;
   #isTorrent = false;
   /** The messages that have set off would have arrived by then, if nothing held them. */
   #horizon = 0;
@@ -65,8 +65,8 @@ export class Schedule {
   }
 
   add(events: readonly FeedEvent[], state: VhostState, now: number): void {
-    const untraced = events.findLast((event) => event.type === 'counts')?.vhost.untraced;
-    if (untraced !== undefined) [this.#isTorrent, this.#untraced] = [untraced - this.#untraced >= TORRENT, untraced];
+    const undrawn = events.findLast((event) => event.type === 'counts')?.vhost.undrawn;
+    if (undrawn !== undefined) [this.#isTorrent, this.#undrawn] = [undrawn - this.#undrawn >= TORRENT, undrawn];
     events.forEach((event, index) => {
       let wantedAt = now;
       if (isMessageEvent(event)) wantedAt = this.#draw(event, events[index + 1], state, now);

@@ -31,6 +31,7 @@ export const flow = {
     untraced: 'Messages may be missing: traffic was heavy, and some of it was only counted.',
     forgotten: 'Some messages of this flow have left the history.',
     hidden: 'This flow has messages that you may not read.',
+    long: 'This flow is very long, and only the 4,000 messages around this one are shown.',
   },
   firehose: 'RabbitMQ’s firehose shows no acks, so only traces and replies link messages, and work is not timed.',
   omitted: 'The middle of a long journey is left out of these times and retries.',

@@ -15,7 +15,7 @@ export const live = {
   omittedBindings: '{{bindings}} bindings are not loaded',
   sampling: 'Drawing a sample; counts are exact',
   samplingHelp:
-    'Traffic is past the tracing budget. To follow every message of one queue, select it and turn on full tracing.',
+    'There are too many messages to draw. Messages lists them all, up to 20,000 a second. To follow every message of one queue here, select it and turn on full tracing.',
   kinds: {
     producer: 'Producer',
     exchange: 'Exchange',

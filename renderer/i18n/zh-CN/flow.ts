@@ -33,6 +33,7 @@ export const flow: Catalogue['flow'] = {
     untraced: '链路可能不完整：流量过大，部分消息只做了计数。',
     forgotten: '这条链路的部分消息已移出历史。',
     hidden: '这条链路中有你无权读取的消息。',
+    long: '这条链路很长，只显示这条消息前后的 4,000 条。',
   },
   firehose: 'RabbitMQ 的 Firehose 不含确认，因此只能依据追踪上下文和应答建立关联，也无法得知处理耗时。',
   omitted: '过长的历程省略了中间部分，这里的耗时和重试次数不包含它们。',
