@@ -88,6 +88,7 @@ export const live = {
     expired: 'expired',
     maxlen: '✕ full: oldest pushed out',
     refused: '✕ full: refused',
+    purged: '✕ discarded',
     delivery_limit: '✕ delivered too often',
     cycle: '✕ a cycle: dropped',
     retained: 'retained, to try again',

@@ -90,6 +90,7 @@ export const live: Catalogue['live'] = {
     expired: '已过期',
     maxlen: '✕ 队列已满，挤出最旧的',
     refused: '✕ 队列已满，拒收',
+    purged: '✕ 已丢弃',
     delivery_limit: '✕ 超过投递次数上限',
     cycle: '✕ 形成循环：丢弃',
     retained: '滞留，稍后重试',
