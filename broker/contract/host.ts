@@ -89,7 +89,11 @@ export interface Snippet {
   client: string;
   /** A plugin's snippet names its own tab. */
   label?: string;
-  files: { name: string; language: 'javascript' | 'python' | 'java' | 'yaml' | 'xml' | 'go' | 'c'; code: string }[];
+  files: {
+    name: string;
+    language: 'javascript' | 'python' | 'java' | 'yaml' | 'shell' | 'xml' | 'go' | 'c';
+    code: string;
+  }[];
   install: string;
   run: string;
 }

@@ -15,11 +15,22 @@ const source: { bytes: Buffer; memory: ArrayBufferLike; offset: number; words: D
   words: NO_WORDS,
 };
 
+/** A protocol that copies each message out of its chunk goes to and fro between two buffers. */
+const previous = { ...source };
+
 function switchSource(bytes: Buffer): void {
+  const isKnown = bytes === previous.bytes;
+  const memory = isKnown ? previous.memory : bytes.buffer;
+  const offset = isKnown ? previous.offset : bytes.byteOffset;
+  const words = isKnown ? previous.words : new DataView(memory, offset, bytes.length);
+  previous.bytes = source.bytes;
+  previous.memory = source.memory;
+  previous.offset = source.offset;
+  previous.words = source.words;
   source.bytes = bytes;
-  source.memory = bytes.buffer;
-  source.offset = bytes.byteOffset;
-  source.words = new DataView(source.memory, source.offset, bytes.length);
+  source.memory = memory;
+  source.offset = offset;
+  source.words = words;
 }
 
 /** Returns a view for reading several bytes at once, which is cheap to ask for again and again. */

@@ -9,6 +9,7 @@ import {
 import {
   ByteReader,
   ByteWriter,
+  copyWords,
   decodeHeader,
   decodeProperties,
   decodeText,
@@ -131,7 +132,7 @@ export class Message {
     const loan = pool.lendRoom(size);
     const { writer } = loan;
     const at = writer.reserve(size) + PACKED_PREFIX_BYTES;
-    writer.put(at, front.bytes, 0, front.length);
+    copyWords(front.words, 0, writer.words, at, front.length);
     writer.put(at + front.length, bytes, start, end);
     loan.release();
     return new Message(writer.bytes, loan, at, addressSize, front.length - addressSize, end - start);

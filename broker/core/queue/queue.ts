@@ -90,7 +90,7 @@ export abstract class Queue implements QueueDefinition {
     this.cleanSession = definition.cleanSession;
     this.ownerId = definition.ownerId;
     this.owner = owner;
-    this.settings = resolveSettings(this.type, this.arguments, {}, vhost.broker.settings);
+    this.settings = resolveSettings(this.type, this.arguments, this.cleanSession?.mailbox ?? {}, vhost.broker.settings);
   }
 
   abstract readonly ready: number;

@@ -84,7 +84,8 @@ export function queueView(queue: Queue, history: History): QueueView {
     arguments: tableToJson(queue.arguments),
     deadLetterExchange: settings.deadLetterExchange ?? null,
     messageTtlMs: unlessInfinite(settings.messageTtlMs),
-    maxLength: unlessInfinite(settings.maxLength),
+    // Every QoS 0 queue has a limit, so there it is nothing to point out.
+    maxLength: queue.cleanSession?.mailbox ? null : unlessInfinite(settings.maxLength),
     // Every quorum queue has priorities, so there they are nothing to point out.
     maxPriority: type === 'classic' && settings.maxPriority > 0 ? settings.maxPriority : null,
     counts: queueCounts(queue),

@@ -14,7 +14,9 @@ import { publishWill, willChanges, willQueueOf } from './will.ts';
 
 /** As a session expiry, this means never. */
 const FOR_EVER = 2 ** 32 - 1;
-const RETAINED_WAIT_MS = 10;
+/** So much of retained messages is sent in one turn, and only while less than that waits for the socket. */
+const RETAINED_BYTES_PER_TURN = 2 ** 20;
+const RETAINED_WAIT_MS = 2;
 
 const cappedExpiry = (seconds: number, options: Options): number =>
   Math.min(seconds === FOR_EVER ? Infinity : seconds, options.maxSessionExpirySeconds);
@@ -58,10 +60,9 @@ export class MqttSession implements SessionSink {
     queues.discard(willQueueOf(clientId));
     queues.prepare(cleanStart);
     this.#subscriptions.resume();
-    queues.expireAfter(queues.expirySeconds);
     const resumed = queues.existing;
     const { expirySeconds } = queues;
-    this.#answer(resumed.length > 0 || this.session.vhost.version !== version, 'CONNECT', () => {
+    this.#answer(this.session.vhost.version !== version, 'CONNECT', () => {
       writer.connack(resumed.length > 0, 0, {
         maximumPacketSize: options.maxPacketBytes,
         sharedSubscriptionAvailable: 0,
@@ -72,6 +73,8 @@ export class MqttSession implements SessionSink {
       });
       this.will = will;
       for (const [qos] of resumed) queues.consume(qos);
+      // A queue that has no consumer yet would expire at once if this is 0.
+      queues.expireAfter(expirySeconds);
     });
   }
 
@@ -106,7 +109,7 @@ export class MqttSession implements SessionSink {
     });
     this.#answer(fatal === undefined && this.#isStored, 'SUBSCRIBE', () => {
       writer.acknowledge('SUBACK', packetId, reasons);
-      if (fatal === undefined) this.#sendRetained(wantRetained.reverse());
+      if (fatal === undefined) this.#sendRetained(options.retained ? wantRetained.reverse() : []);
       else this.#connection.hangUp('error');
     });
   }
@@ -207,14 +210,16 @@ export class MqttSession implements SessionSink {
     const { session } = this;
     const { retainedMessages } = session.vhost;
     const { output } = this.#connection.stream;
-    for (let next; this.#options.retained && !output.congested && (next = wanted.pop());) {
+    for (let bytes = output.pendingBytes, next; bytes < RETAINED_BYTES_PER_TURN && (next = wanted.pop());) {
       const [key, qos, id] = next;
       const message = retainedMessages.get(key);
-      if (message && keptOf(message).secondsLeft === 0) retainedMessages.delete(key);
-      else if (message) this.outbound.sendRetained(message, qos, id);
+      if (!message) continue;
+      bytes += message.packedSize;
+      if (keptOf(message).secondsLeft === 0) retainedMessages.delete(key);
+      else this.outbound.sendRetained(message, qos, id);
     }
     // One packet can ask for the same large message thousands of times, so the rest wait for room in the socket.
-    if (this.#options.retained && wanted.length > 0)
+    if (wanted.length > 0)
       setTimeout(
         session.hold(() => this.#sendRetained(wanted)),
         RETAINED_WAIT_MS,

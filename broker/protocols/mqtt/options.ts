@@ -27,16 +27,25 @@ export interface Options extends TopicSpace {
   retained: RetainedLimits | undefined;
 }
 
+/** It does what `replaceAll` does for one character, but sooner. */
+function swap(text: string, from: string, to: string): string {
+  let swapped = '';
+  let start = 0;
+  for (let at = text.indexOf(from); at >= 0; at = text.indexOf(from, (start = at + 1)))
+    swapped += text.slice(start, at) + to;
+  return swapped + text.slice(start);
+}
+
 /** Sparkplug's topics start with a version such as `spBv1.0`, whose dot must not part two words. */
 function topicMapping(isSparkplug: boolean): Pick<TopicSpace, 'keyOf' | 'topicOf'> {
   return {
     keyOf(topic) {
       const spared = isSparkplug ? topic.replace(/^(sp[AB]v\d+)\.(?=\d+\/)/, '$1___') : topic;
-      return spared.replaceAll('/', '.').replaceAll('+', '*');
+      return swap(swap(spared, '/', '.'), '+', '*');
     },
     topicOf(key) {
       // A key from another protocol may hold U+0000, at which an MQTT client must hang up.
-      const topic = key.replaceAll('.', '/').replaceAll('*', '+').replaceAll('\0', '\ufffd');
+      const topic = swap(swap(swap(key, '.', '/'), '*', '+'), '\0', '\ufffd');
       return isSparkplug ? topic.replace(/^(sp[AB]v\d+)___(?=\d+\/)/, '$1.') : topic;
     },
   };

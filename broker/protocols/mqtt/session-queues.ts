@@ -46,7 +46,7 @@ export class SessionQueues {
     const { vhost, publisher } = this.#session;
     for (const [, queue] of this.existing) {
       if (isCleanStart || expiryMsOf(queue) === 0) this.discard(queue.name);
-      else readableQueue(vhost, publisher.requester, queue.name);
+      else readableQueue(vhost, publisher.requester, queue.name).touch();
     }
   }
 

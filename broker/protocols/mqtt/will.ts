@@ -45,7 +45,8 @@ function postpone(session: Session, will: Will, options: Options, key: string, d
       name,
       arguments: withExpiry(deadLetters, delayMs + EXPIRY_MARGIN_MS),
     });
-  const message = compose(session, will, options, ['', name], delayMs);
+  // It must outlast a restart, and so has QoS 1 from here on.
+  const message = compose(session, { ...will, qos: 1 }, options, ['', name], delayMs);
   publishing.publish(message.rewritten({ ...message.envelope, expiration: String(delayMs) }), false, false);
 }
 

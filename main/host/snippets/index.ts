@@ -3,6 +3,7 @@ import { amqplibSnippet } from './amqplib.ts';
 import { cSnippet } from './c.ts';
 import { goSnippet } from './go.ts';
 import { javaSnippet } from './java.ts';
+import { mosquittoSnippet, mqttBrowserSnippet, mqttJsSnippet, pahoSnippet } from './mqtt.ts';
 import { pikaSnippet } from './pika.ts';
 import { springSnippet } from './spring.ts';
 import { browserSnippet, stompjsSnippet, stompPySnippet } from './stomp.ts';
@@ -12,6 +13,8 @@ import type { Target } from './target.ts';
 const WRITERS = [amqplibSnippet, pikaSnippet, javaSnippet, springSnippet, goSnippet, cSnippet];
 
 const PLUGIN_WRITERS: Partial<Record<string, ((target: Target) => Snippet)[]>> = {
+  rabbitmq_mqtt: [mqttJsSnippet, pahoSnippet, mosquittoSnippet],
+  rabbitmq_web_mqtt: [mqttBrowserSnippet, mqttJsSnippet],
   rabbitmq_stomp: [stompPySnippet],
   rabbitmq_web_stomp: [browserSnippet, stompjsSnippet],
   rabbitmq_stream: [streamNodeSnippet, streamPythonSnippet, streamJavaSnippet],

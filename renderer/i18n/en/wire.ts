@@ -1,4 +1,5 @@
 import { amqp10 } from './frames/amqp10.ts';
+import { mqtt } from './frames/mqtt.ts';
 import { stomp } from './frames/stomp.ts';
 import { stream } from './frames/stream.ts';
 
@@ -25,7 +26,7 @@ export const wire = {
   meaning: 'Meaning',
   cutShort: 'Only the first {{kept}} of its {{size}} bytes were kept.',
   /** A protocol's own words go before those below, which are AMQP 0-9-1's. */
-  protocols: { amqp10, stomp, stream },
+  protocols: { amqp10, mqtt, stomp, stream },
   meanings: {
     'protocol-header': 'The client names the protocol it speaks. These are the first bytes on the socket.',
     'content-header': 'The size and properties of the message that follows.',

@@ -1,6 +1,7 @@
 import type { Catalogue } from '../catalogue.ts';
 
 import { amqp10 } from './frames/amqp10.ts';
+import { mqtt } from './frames/mqtt.ts';
 import { stomp } from './frames/stomp.ts';
 import { stream } from './frames/stream.ts';
 
@@ -26,7 +27,7 @@ export const wire: Catalogue['wire'] = {
   bytes: '字节',
   meaning: '含义',
   cutShort: '共 {{size}} 字节，只保留了前 {{kept}} 字节。',
-  protocols: { amqp10, stomp, stream },
+  protocols: { amqp10, mqtt, stomp, stream },
   meanings: {
     'protocol-header': '客户端声明自己使用的协议。这是套接字上最先发送的字节。',
     'content-header': '随后那条消息的大小和属性。',
