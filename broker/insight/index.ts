@@ -17,6 +17,7 @@ import { MemoryRelief } from './memory-relief.ts';
 import { followingDiscards } from './history/discards.ts';
 import type { Limits } from './history/history-budget.ts';
 import type { SearchElsewhere } from './history/search-elsewhere.ts';
+import { batching } from './history/batching.ts';
 import { sampling, tracing } from './history/tracer.ts';
 import { combine } from './observers.ts';
 import { Scopes } from './scope.ts';
@@ -120,7 +121,7 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
     scopes.start(vhost);
     feeds.open(vhost.name);
   }
-  broker.observer = { ...combine(observers, log), sample: sampling(scopes, profiles) };
+  broker.observer = { ...combine(observers, log), ...batching(scopes), sample: sampling(scopes, profiles) };
 
   return {
     churn,

@@ -15,6 +15,9 @@ import type { Requester } from '../queue/client-refs.ts';
 export interface PublishHooks {
   /** This follows routing, and returns the id to trace the message by (below 2^32), or 0. */
   sample(publisher: Publisher, message: Message, route: Route): number;
+  /** Tells whether the messages that follow an untraced one may go in a batch, which is not sampled. */
+  allowsBatches(publisher: Publisher): boolean;
+  batched(publisher: Publisher, count: number): void;
   /** This comes for a traced message alone, before any queue has it. */
   published(publisher: Publisher, message: Message, route: Route, mandatory: boolean): void;
   /** This follows `published`, when no queue and no delayed exchange took it. */
@@ -121,6 +124,8 @@ export class Publisher {
     if (exchange !== this.#talliedExchange) this.#switchTally(exchange);
     this.#tally.published += count;
     this.vhost.counts.published += count;
+    const observer: VhostObserver & Partial<PublishHooks> = this.vhost.observer;
+    observer.batched?.(this, count);
     // `follow` counts the batch as one.
     for (const name of ['received', 'routed', 'copies'] as const) exchange.counts[name] += count - 1;
     for (const binding of hops[0]?.matched ?? []) binding.matched += count - 1;

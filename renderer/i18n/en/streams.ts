@@ -12,6 +12,7 @@ export const streams = {
   offset: 'Offset',
   lag: 'Behind by',
   credit: 'Credit, in chunks',
+  state: 'State',
   status: { up: 'Reading', single_active: 'The active one', waiting: 'Standing by' },
 };
 

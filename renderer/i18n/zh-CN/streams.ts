@@ -14,5 +14,6 @@ export const streams: Catalogue['streams'] = {
   offset: '偏移量',
   lag: '落后',
   credit: '信用（消息块）',
+  state: '状态',
   status: { up: '读取中', single_active: '当前活跃', waiting: '待命' },
 };

@@ -39,7 +39,7 @@
   const subscriptions: Column<ApiStreamConsumer>[] = $derived([
     clientColumn(),
     { id: 'properties.name', label: word('name'), value: (row) => row.properties.name ?? '' },
-    { id: 'activity_status', label: word('state'), value: (row) => t(`streams.status.${row.activity_status}`) },
+    { id: 'activity_status', label: t('streams.state'), value: (row) => t(`streams.status.${row.activity_status}`) },
     figure('consumed', 'streams.consumed'),
     figure('offset', 'streams.offset'),
     figure('offset_lag', 'streams.lag'),

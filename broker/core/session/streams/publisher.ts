@@ -104,10 +104,14 @@ export class StreamPublisher {
   }
 
   #send(message: Message, publishingId: bigint | undefined): void {
-    const { publishing, vhost, client } = this.#session;
+    const { publishing, publisher, vhost, client } = this.#session;
     if (!(publishing.publishAlong(this.#route, message) & STORED)) return;
     this.#noteStored(publishingId);
-    this.#mayBatch = message.traceId === 0 && !vhost.tracing && !client.probe;
+    this.#mayBatch =
+      message.traceId === 0 &&
+      !vhost.tracing &&
+      !client.probe &&
+      (client.broker.observer.allowsBatches?.(publisher) ?? true);
   }
 
   #noteStored(publishingId: bigint | undefined): void {
