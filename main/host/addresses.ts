@@ -42,12 +42,16 @@ function isWanted(name: ListenerName, plugins: string[]): boolean {
   return !plugin || withNeeded(plugins).includes(plugin);
 }
 
-export function addressesOf(name: ListenerName, { pinned, flags, config, saved, plugins }: ListenerChoices): Address[] {
+export function addressesOf(name: ListenerName, choices: ListenerChoices): Address[] {
+  const { pinned, flags, config, saved, plugins } = choices;
   if ((isTls(name) && config.isTlsShut) || !isWanted(name, plugins)) return [];
   // Whoever lets the system pick a plugin's plain port means to run beside other brokers.
   const takesAny = pluginOf(name)?.listeners.some((one) => flags.ports?.[one.name] === 0);
   const usual = { port: saved.ports[name] ?? (takesAny ? 0 : DEFAULT_PORTS[name]) };
-  const listed = name === 'http' ? [{ ...usual, ...config.http }] : (config.listeners[name] ?? [usual]);
+  // `listeners.ssl = none` also spares the plugins' TLS ports, unless one is asked for.
+  const isSpared = config.listeners.amqps?.length === 0 && isDispensable(name, choices);
+  const listed =
+    name === 'http' ? [{ ...usual, ...config.http }] : (config.listeners[name] ?? (isSpared ? [] : [usual]));
   const forced = pinned[name] ?? flags.ports?.[name];
   const [first = usual, ...others] = listed;
   const addresses =

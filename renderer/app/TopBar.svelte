@@ -22,7 +22,7 @@
   const { endpoint, tls, user } = $derived(session.status);
   const ports = $derived([
     endpoint.ports.amqp,
-    tls.state === 'ready' && `${endpoint.ports.amqps} TLS`,
+    tls.state === 'ready' && endpoint.ports.amqps !== 0 && `${endpoint.ports.amqps} TLS`,
     endpoint.ports.http,
   ]);
   const isDark = $derived(preferences.activeTheme === 'dark');

@@ -32,7 +32,7 @@
   <h2>{t('connect.addresses')}</h2>
   <Address label={t('connect.plain')} text={amqpUrl(endpoint)} />
   {#if tls.state === 'ready'}
-    <Address label={t('connect.tls')} text={amqpUrl(endpoint, { tls: true })} />
+    {#if endpoint.ports.amqps !== 0}<Address label={t('connect.tls')} text={amqpUrl(endpoint, { tls: true })} />{/if}
     {#if tls.caFile}
       <Address label={t('connect.caFile')} text={tls.caFile}>
         <Button size="small" icon={Download} label={t('connect.download')} onclick={downloadCa} />

@@ -30,7 +30,10 @@
     ...plugins.map(({ name, title }) => ({ value: name, label: title })),
   ]);
   const plugin = $derived(plugins.find(({ name }) => name === protocol));
-  const hasTls = $derived(session.status.tls.state === 'ready' && (plugin?.listeners.some(({ tls }) => tls) ?? true));
+  const hasTls = $derived(
+    session.status.tls.state === 'ready' &&
+      (plugin?.listeners.some(({ tls }) => tls) ?? session.status.endpoint.ports.amqps !== 0),
+  );
 
   // Reading the status makes the snippets load again when a port or the login changes.
   const snippets = resource(() =>

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { describe, expect } from 'vitest';
 import { frameBytes, StompClient } from '../conformance/client/stomp.js';
 import { bodies, drain, test as base } from '../insight/support.ts';
@@ -92,6 +93,18 @@ test('a WebSocket that is cut gives back what its client held', async ({ broker,
   await client.call('ACK', { id: headers.ack, transaction: 't' });
   client.drop();
   await expect.poll(async () => bodies(await drain(channel, 'q'))).toEqual(['held']);
+});
+
+test('a WebSocket that is slow to finish closing is given no more of its queue', async ({ broker, channel }) => {
+  const client = await openStomp(broker, {}, WEB);
+  await client.call('SUBSCRIBE', { id: 's', destination: '/queue/q' });
+  client.socket.ping();
+  await once(client.socket, 'pong');
+  client.socket.pause();
+  client.socket.close();
+  await expect
+    .poll(() => channel.sendToQueue('q', Buffer.alloc(1)) && broker.vhost.queues.get('q').consumers.size)
+    .toBe(0);
 });
 
 test('limits a frame before the login, and the transactions of a connection', async ({ broker }) => {

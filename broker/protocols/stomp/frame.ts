@@ -13,7 +13,8 @@ export interface Head {
 const ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r', ':': '\\c', '\\': '\\\\' };
 
 /** As in RabbitMQ, this is done in every version of the protocol and in every frame. */
-export const escaped = (text: string): string => text.replace(/[\n\r:\\]/g, (sign) => ESCAPES[sign] ?? sign);
+export const escaped = (text: string): string =>
+  /[\n\r:\\]/.test(text) ? text.replace(/[\n\r:\\]/g, (sign) => ESCAPES[sign] ?? sign) : text;
 
 /** Headers are held as Latin-1, a character for each byte, and names in the broker as the text that they spell. */
 export const decoded = (bytes: string): string =>

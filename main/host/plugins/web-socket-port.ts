@@ -39,6 +39,7 @@ export function webSocketServers(
   const upgrader = new WebSocketServer({
     noServer: true,
     clientTracking: false,
+    autoPong: false,
     maxPayload,
     handleProtocols: chosenOf,
   });
