@@ -12,6 +12,9 @@ const MOMENTS = ['traffic', 'compaction', 'recovery'];
 const bodyOf = (number) => `${number} `.repeat(1 + ((number * 37) % 300));
 const ignore = () => undefined;
 
+const connect091 = async (port) =>
+  (await amqplib.connect({ hostname: '127.0.0.1', port }, { noDelay: true })).on('error', ignore);
+
 function launch(dataDir, moment, countdown) {
   const child = spawn(process.execPath, ['--import', 'tsx', VICTIM, dataDir, moment, String(countdown)], {
     stdio: ['pipe', 'pipe', 'inherit'],
@@ -83,7 +86,7 @@ class Ledger {
 }
 
 /** Kills a broker with SIGKILL again and again, under traffic, in compaction and in recovery. Returns how many were confirmed. */
-export async function killRepeatedly(seed, kills) {
+export async function killRepeatedly(seed, kills, connect = connect091) {
   const random = seededRandom(seed);
   const dataDir = scratchDir();
   const ledger = new Ledger();
@@ -92,10 +95,7 @@ export async function killRepeatedly(seed, kills) {
     const { child, died, port } = launch(dataDir, moment, 1 + random.below(moment === 'recovery' ? 4 : 12));
     if (await port) {
       expect(moment).not.toBe('recovery');
-      const connection = (await amqplib.connect({ hostname: '127.0.0.1', port: await port }, { noDelay: true })).on(
-        'error',
-        ignore,
-      );
+      const connection = await connect(await port);
       await ledger.audit(connection, random);
       child.stdin.write('go');
       const working = ledger.work(connection, random).catch(ignore);

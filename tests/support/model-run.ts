@@ -44,8 +44,8 @@ class ModelRun {
   #gateIsOpen = false;
   #ballast = 0;
 
-  constructor(broker, disk, random, largestBurst) {
-    Object.assign(this, { broker, disk, random, largestBurst });
+  constructor(broker, disk, random, largestBurst, connectOther) {
+    Object.assign(this, { broker, disk, random, largestBurst, connectOther });
     const [dead, gated] = [new ModelQueue('dead'), new ModelQueue('gated', QUORUM)];
     this.stream = new ModelQueue('stream', { 'x-queue-type': 'stream' });
     this.retaining = new ModelQueue(
@@ -106,8 +106,8 @@ class ModelRun {
 
   async publish() {
     const { targets, address } = this.#route();
-    for (const message of this.#send(this.channel, address)) for (const queue of targets) queue.add(message);
-    await this.channel.waitForConfirms();
+    for (const message of this.#send(this.sender, address)) for (const queue of targets) queue.add(message);
+    await this.sender.waitForConfirms();
   }
 
   async transact() {
@@ -238,7 +238,7 @@ class ModelRun {
     await this.broker.vhost.synced();
     const queue = this.random.pick(this.fed);
     const confirmed = new Set();
-    const sent = this.#send(this.channel, ['', queue.name], (message) => confirmed.add(message));
+    const sent = this.#send(this.sender, ['', queue.name], (message) => confirmed.add(message));
     await sleep(this.random.below(15));
     await this.broker.core.restartVhost('/', 'crash');
     await this.#recovered();
@@ -276,11 +276,16 @@ class ModelRun {
   /** The tracer and the coach read messages too, at moments of their own. */
   #observe() {
     this.insight = createInsight({ broker: this.broker.core, log: this.broker.core.log });
+    // The history would otherwise keep spill files of its own.
+    this.insight.historyLimits.disk = 1;
   }
 
   async #connect() {
     this.channel = await this.broker.channel({ confirm: true });
     this.connection = this.channel.model;
+    // Another protocol may publish and consume. Topology and transactions stay with 0-9-1.
+    this.carrier = (await this.connectOther?.(this.broker.port)) ?? this.connection;
+    this.sender = this.connectOther ? await this.carrier.createConfirmChannel() : this.channel;
   }
 
   async #recovered() {
@@ -328,7 +333,7 @@ class ModelRun {
   }
 
   async #receive(queue, copies, args = {}) {
-    const channel = await this.connection.createChannel();
+    const channel = await this.carrier.createChannel();
     const deliveries = [];
     await channel.prefetch(copies.length);
     const { consumerTag } = await channel.consume(queue.name, (one) => deliveries.push(one), { arguments: args });
@@ -341,13 +346,13 @@ class ModelRun {
   }
 }
 
-export async function followModel(seed, stepCount, largestBurst) {
+export async function followModel(seed, stepCount, largestBurst, connectOther?) {
   const random = seededRandom(seed);
   const dataDir = scratchDir();
   const [disk, segmentBytes] = [new SmallDisk(dataDir), random.pick([2 ** 16, 2 ** 19, 2 ** 22])];
   disk.capacity = Infinity;
   const broker = await startTestBroker({ dataDir, storeOptions: { disk, segmentBytes } });
-  const run = new ModelRun(broker, disk, random, largestBurst);
+  const run = new ModelRun(broker, disk, random, largestBurst, connectOther);
   try {
     await run.declare();
     await run.squeeze();

@@ -128,8 +128,10 @@ export class Connection10 extends Inbox {
   }
 
   #dispatch(channel, performative, payload) {
-    if (performative.$ === 'close') this.ending ??= performative;
-    else if (/^(open|sasl)/.test(performative.$)) this.frames.push(performative);
+    if (performative.$ === 'close') {
+      this.ending ??= performative;
+      this.socket.end();
+    } else if (/^(open|sasl)/.test(performative.$)) this.frames.push(performative);
     else this.sessions.get(channel).receive(performative, payload);
   }
 }

@@ -1,14 +1,9 @@
 // RabbitMQ's two stream tutorials, unchanged. They insist on port 5552, so each runs in a network namespace of its own.
-import { cpSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { terminal } from '../../support/projects.ts';
-import { scratchDir, scratchWarren } from '../../support/scratch.ts';
-import { CLI } from '../../support/serve.ts';
+import { className, copyOf, isolatedWarren } from '../official-tutorials.ts';
 
-const REPOSITORY = 'https://github.com/rabbitmq/rabbitmq-tutorials';
 const PROGRAMS = ['send', 'receive', 'offset_tracking_send', 'offset_tracking_receive'];
-const className = (name: string) => name.replace(/(?:^|_)(.)/g, (_, letter) => letter.toUpperCase());
 
 const LANGUAGES = {
   'javascript-nodejs-stream': { install: 'npm install', run: (name) => `node ${name}.js` },
@@ -23,19 +18,10 @@ const LANGUAGES = {
   },
 };
 
-/** `RABBITMQ_TUTORIALS` names a copy of the repository, for a machine that cannot reach it. */
-async function copyOf(folder: string) {
-  const [clone, cwd] = [process.env.RABBITMQ_TUTORIALS ?? scratchDir(), scratchDir()];
-  if (!process.env.RABBITMQ_TUTORIALS) await terminal(clone).finish(`git clone --depth 1 ${REPOSITORY} .`);
-  cpSync(join(clone, folder), cwd, { recursive: true });
-  return cwd;
-}
-
 test.for(Object.entries(LANGUAGES))('%s', async ([folder, { install, run }]) => {
   const shell = terminal(await copyOf(folder));
   await shell.finish(install);
-  const warren = await scratchWarren({
-    command: ['unshare', '--net', 'sh', '-c', 'ip link set lo up && exec "$0" "$@"', process.execPath, CLI],
+  const warren = await isolatedWarren({
     args: ['--plugins', 'rabbitmq_stream'],
   });
   const beside = (name) => `nsenter --net --target ${warren.pid} ${run(name)}`;

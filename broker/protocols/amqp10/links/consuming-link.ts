@@ -20,6 +20,12 @@ import { capabilitiesOf, RESOURCE_DELETED } from './queues.ts';
 
 export const OUTCOMES = ['accepted', 'rejected', 'released', 'modified'].map((name) => `amqp:${name}:list`);
 
+/**
+ * Proton sends its credit right behind its attach. Deliveries that came with the answer would run the program's handler
+ * inside the call that creates its consumer, which programs written against RabbitMQ do not expect.
+ */
+const FIRST_DELIVERY_DELAY_MS = 2;
+
 const ARGUMENTS_BY_PROPERTY = { 'rabbitmq:priority': 'x-priority', 'rabbitmq:consumer-timeout': 'x-consumer-timeout' };
 
 function consumerArguments(properties: Pair[] | undefined): [string, Field][] {
@@ -179,6 +185,11 @@ export class ConsumingLink extends OutgoingLink {
       const source = sourceOf(consumer.queue);
       const capabilities = source.dynamic ? source.capabilities : undefined;
       this.open({ ...source, ...applied, capabilities }, { offeredCapabilities: capabilitiesOf(consumer.queue) });
+      if (consumer.queue.availableTo(consumer) > 0)
+        setTimeout(
+          this.host.session.hold(() => undefined),
+          FIRST_DELIVERY_DELAY_MS,
+        );
     });
   }
 }
