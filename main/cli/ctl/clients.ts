@@ -26,6 +26,20 @@ export const clientCommands: CtlCommand[] = [
       client_properties: ['client_properties', (connection) => fieldTable(connection.client_properties)],
     },
   }),
+  listCommand<ApiConnection>({
+    name: 'list_mqtt_connections',
+    summary: 'List the connections of MQTT and Web MQTT',
+    banner: () => 'Listing MQTT connections ...',
+    path: () => 'connections',
+    only: ['protocol', ({ protocol }) => protocol.includes('MQTT')],
+    defaults: ['client_id', 'conn_name'],
+    columns: {
+      client_id: ['client_properties', (connection) => connection.client_properties.client_id],
+      conn_name: 'name',
+      connection_state: 'state',
+      ...same('protocol', 'user', 'vhost', 'host', 'port', 'peer_host', 'peer_port', 'ssl', 'timeout', 'connected_at'),
+    },
+  }),
   listCommand<ApiChannel>({
     name: 'list_channels',
     summary: 'List the channels of every connection',

@@ -12,6 +12,8 @@ interface Listing<Item> extends Pick<CtlCommand, 'summary' | 'inVhost' | 'option
   /** These are shown when no column is named. Without them all are, and the operands are left to `path`. */
   defaults?: string[];
   operands?: string;
+  /** It lists only the items whose field passes this. */
+  only?: readonly [field: keyof Item & string, passes: (item: Item) => boolean];
 }
 
 export function same<Field extends string>(...fields: Field[]): Record<string, Field> {
@@ -38,9 +40,13 @@ export function listCommand<Item>(listing: Listing<Item>): CtlCommand {
         return typeof found === 'string' ? ([found, (item: Item) => item[found]] as const) : found;
       });
       invocation.out.say(listing.banner(invocation));
-      const fields = columns.map(([field]) => field).join(',');
+      const [tested = [], passes = () => true] = listing.only ?? [];
+      const fields = columns
+        .map(([field]) => field as string)
+        .concat(tested)
+        .join(',');
       const items = await invocation.api.get<Item[]>(`${await listing.path(invocation)}?columns=${fields}`);
-      const rows = items.map((item) => columns.map(([, show]) => show(item)));
+      const rows = items.filter(passes).map((item) => columns.map(([, show]) => show(item)));
       await invocation.out.table(names, rows);
     },
   };
