@@ -88,8 +88,8 @@ const IGNORED: Ignored[] = [
   { keys: 'reverse_dns_lookups', met: NO, reason: 'Warren shows clients by their addresses' },
   { keys: 'prevent_startup_if_node_was_reset', met: NO, reason: 'Warren starts on an empty data directory' },
   {
-    keys: `mqtt.** web_mqtt.** stomp.** web_stomp.** stream.** amqp1_0.** session_max_per_connection link_max_per_session`,
-    reason: 'Warren speaks only AMQP 0-9-1',
+    keys: 'amqp1_0.** session_max_per_connection link_max_per_session',
+    reason: "Warren's AMQP 1.0 has no such setting",
   },
   {
     keys: `shovel.** federation.** amqp_client.** amqp10_client.** runtime_parameters.** prometheus.** event_exchange.**

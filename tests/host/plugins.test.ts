@@ -53,6 +53,8 @@ test('plugins are off until enabled on the running Warren, and stay as they were
   secure.destroy();
 
   const client = await StompClient.connect(warren.ports['web-stomp'], {}, { subprotocols: [] });
+  const listed = await cli('ctl', 'list_stomp_connections', 'protocol', 'version', '--data-dir', warren.dataDir);
+  expect(listed.output).toContain('Web STOMP 1.2\t1.2');
   expect((await plugins('disable', 'rabbitmq_stomp')).output).toContain('rabbitmq_web_stomp is now off');
   expect([(await client.next()).body, await client.next()]).toEqual([expect.stringMatching('was disabled'), 'closed']);
   await expect(StompClient.dial(stomp)).rejects.toThrow('ECONNREFUSED');

@@ -40,6 +40,21 @@ export const clientCommands: CtlCommand[] = [
       ...same('protocol', 'user', 'vhost', 'host', 'port', 'peer_host', 'peer_port', 'ssl', 'timeout', 'connected_at'),
     },
   }),
+  listCommand<ApiConnection>({
+    name: 'list_stomp_connections',
+    summary: 'List the connections of STOMP and Web STOMP',
+    banner: () => 'Listing STOMP connections ...',
+    path: () => 'connections',
+    only: ['protocol', ({ protocol }) => protocol.includes('STOMP')],
+    defaults: ['conn_name', 'auth_login'],
+    columns: {
+      conn_name: 'name',
+      connection_state: 'state',
+      auth_login: 'user',
+      version: ['protocol', ({ protocol }) => protocol.split(' ').at(-1)],
+      ...same('protocol', 'vhost', 'host', 'port', 'peer_host', 'peer_port', 'ssl', 'ssl_protocol', 'ssl_cipher'),
+    },
+  }),
   listCommand<ApiChannel>({
     name: 'list_channels',
     summary: 'List the channels of every connection',
