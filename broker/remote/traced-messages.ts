@@ -75,7 +75,14 @@ function fingerprintOf({ exchange_name: exchange, routing_keys: [key], propertie
 
 /** The firehose shows no acks, so nothing is known to be held. Its deliveries all count as of an earlier turn. */
 function senderOf(client: string): FlowSender {
-  return { client, turn: 1, missedAt: undefined, mayHoldUnknown: () => true, onlyHeld: () => undefined };
+  return {
+    client,
+    turn: 1,
+    missedAt: undefined,
+    mayHoldAny: false,
+    mayHoldUnknown: () => true,
+    onlyHeld: () => undefined,
+  };
 }
 
 /** Turns the firehose's copies into the feed's message events, and remembers the latest messages. */

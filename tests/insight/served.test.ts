@@ -2,8 +2,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { connect as connectTls } from 'node:tls';
+import { gzipSync } from 'node:zlib';
 import amqplib from 'amqplib';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { runToEnd, scratchFile } from '../support/scratch.ts';
 import { CLI, serveWarren } from '../support/serve.ts';
 import { flood, send } from './support.ts';
 
@@ -54,6 +56,20 @@ test('warren trace --json follows every message, beyond the sampling budget', as
 
   await expect.poll(() => run.stdout.split('\n').length).toBe(5001);
   expect(JSON.parse(run.stdout.split('\n')[4999])).toMatchObject({ queues: ['orders'], body: { data: 'flood' } });
+});
+
+test('warren trace and warren search read packed bodies, by the names that warren proto gives', async () => {
+  const cli = (...args) => runToEnd(process.execPath, [CLI, ...args, '--data-dir', warren.dataDir]);
+  const file = scratchFile('paid.proto', 'syntax = "proto3"; message Paid { int32 order = 1; }');
+  expect(await cli('proto', file)).toEqual({ code: 0, output: 'paid.proto: Paid\n' });
+  const run = trace('orders.paid');
+  await run.ready();
+  await send(channel, 'amq.topic', 'orders.paid', gzipSync(Buffer.of(8, 42)));
+  await expect.poll(() => run.stdout).toContain('(gzip, protobuf) {"order":42}');
+
+  const [hit, miss] = await Promise.all([cli('search', '--field', 'order = 42'), cli('search', 'absent')]);
+  expect(hit).toEqual({ code: 0, output: expect.stringMatching(/^[^\n]* orders \(waiting\) .* {"order":42}\n$/) });
+  expect(miss).toEqual({ code: 1, output: 'No message matches.\n' });
 });
 
 test('warren trace names a vhost that does not exist, and ends when its vhost is deleted', async () => {

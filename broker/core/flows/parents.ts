@@ -8,6 +8,8 @@ export interface FlowSender {
   turn: number;
   /** It may have been delivered an untraced message since the message of this id. Undefined is as for the vhost. */
   missedAt: number | undefined;
+  /** It is false if it is known to hold nothing unacked. */
+  mayHoldAny: boolean;
   /** Whether it may hold an untraced or forgotten message of this family, which such marks would show. */
   mayHoldUnknown(family: Family, fits: (marks: Marks) => boolean): boolean;
   /** This is the one message that it holds, if nothing else that it was delivered may be the cause. */
@@ -125,11 +127,13 @@ function contradicts({ marks, sender, requests, trace }: Evidence, held: Member)
 /** Tries the most exact evidence first. Where more than one message fits, there is no parent. */
 export function findParent(evidence: Evidence): Parentage | undefined {
   const { sender, requests, trace, attempts } = evidence;
-  const request = requests && requestOf(evidence, requests);
+  // Where members are missing only a held one can be sure, and a flood under one id is not looked through in vain.
+  const mayTell = ({ hasForgotten }: Family): boolean => !hasForgotten || sender.mayHoldAny;
+  const request = requests && mayTell(requests) && requestOf(evidence, requests);
   if (request) return { parent: request, link: 'reply' };
   const attempt = attempts && runningAttempt(attempts);
   if (attempt) return { parent: attempt, link: 'celery' };
-  const cause = trace && causeInTrace(evidence, trace);
+  const cause = trace && mayTell(trace) && causeInTrace(evidence, trace);
   if (cause) return { parent: cause, link: 'traceparent' };
   const held = sender.onlyHeld();
   return held && !contradicts(evidence, held) ? { parent: held, link: 'held' } : undefined;

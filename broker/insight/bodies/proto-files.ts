@@ -1,12 +1,12 @@
-import protobuf, { type Enum, type Field, type Namespace, type Root, type Type } from 'protobufjs';
+import protobuf, { type Enum, type Field, type NamespaceBase, type Root, type Type } from 'protobufjs';
 import { ApiError, type ProtoFile } from '../../contract/index.ts';
 import type { Hints } from './hints.ts';
 
 const WELL_KNOWN = ['any', 'duration', 'empty', 'field_mask', 'struct', 'timestamp', 'wrappers'];
 
-const nameOf = ({ fullName }: Namespace): string => fullName.slice(1);
+const nameOf = ({ fullName }: Type): string => fullName.slice(1);
 
-function* typesIn(namespace: Namespace): Generator<Type> {
+function* typesIn(namespace: NamespaceBase): Generator<Type> {
   if (namespace instanceof protobuf.Type && !namespace.fullName.startsWith('.google.protobuf.')) yield namespace;
   for (const inner of namespace.nestedArray) if (inner instanceof protobuf.Namespace) yield* typesIn(inner);
 }

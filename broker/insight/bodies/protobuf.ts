@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import protobuf, { type Enum, type Field, type MapField, type Reader, type Type } from 'protobufjs';
+import protobuf, { type Enum, type Field, type Reader, type Type } from 'protobufjs';
 import { shortestFloat } from '../../fields/json/index.ts';
 import { bufferOf, readableText } from './plain.ts';
 import type { ProtoTypes } from './proto-files.ts';
@@ -142,7 +142,7 @@ class TypedReading {
         return sent ? this.#valuesOf(partType, of, sent, depth)?.[0] : this.#zeroOf(partType, of);
       };
       const map = (message.get(name) ?? new Map()) as Map<unknown, unknown>;
-      message.set(name, map.set(part(1, (field as Field & MapField).keyType), part(2, type, inner)));
+      message.set(name, map.set(part(1, 'keyType' in field ? String(field.keyType) : 'string'), part(2, type, inner)));
       return true;
     }
     const values = this.#valuesOf(type, inner, found, depth, field.repeated);

@@ -122,6 +122,7 @@ export class Holdings {
       client: this.#id,
       turn,
       missedAt: this.#missedAt,
+      mayHoldAny: !this.#held().next().done,
       mayHoldUnknown: (family, fits) => this.#mayHoldUnknown(family, fits),
       onlyHeld: () => this.#onlyHeld(publishing, message, turn),
     };

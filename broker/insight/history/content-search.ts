@@ -20,7 +20,7 @@ const BYTES_PER_STEP = 32 * 1024;
 export type ContentQuery = Pick<MessageQuery, 'key' | 'text' | 'field'>;
 
 interface FieldSearch {
-  fits(value: unknown): boolean;
+  fits: (value: unknown) => boolean;
   /** A message that fits has this in its text. */
   witness: RegExp | undefined;
 }

@@ -31,7 +31,7 @@ function discardDelayed({ history, steps }: Scope, id: number, exchange: string,
 }
 
 /** An id comes once for each copy that the queue has. */
-function* copiesIn(history: History, queue: string, fits = (_: Copy): boolean => true): Generator<number> {
+function* copiesIn(history: History, queue: string, fits: (copy: Copy) => boolean = () => true): Generator<number> {
   for (const id of history.queuedIn(queue).keys())
     for (const copy of history.courseOf(id)?.copiesIn(queue) ?? []) if (fits(copy)) yield id;
 }

@@ -130,8 +130,9 @@ export class Needle {
   }
 
   #isInNumber(field: Field): boolean {
-    const isInteger = 'bBsuIilT'.includes(field.type);
-    return (isInteger ? String(field.value as number | bigint) : valueText(fieldToJson(field))).includes(this.#text);
+    const { type, value } = field;
+    const isInteger = typeof value === 'bigint' || (typeof value === 'number' && type !== 'f' && type !== 'd');
+    return (isInteger ? String(value) : valueText(fieldToJson(field))).includes(this.#text);
   }
 
   #isInProperties({ properties }: Message): boolean {
