@@ -115,6 +115,12 @@ export class ByteWriter {
     this.bytes.set(bytes, at);
   }
 
+  /** Appends what another writer holds. Unlike `copy`, it leaves the views of the last sources in place. */
+  include(other: ByteWriter): void {
+    const at = this.reserve(other.length);
+    copyWords(other.words, 0, this.words, at, other.length);
+  }
+
   /** Appends part of a buffer. */
   copy(bytes: Buffer, start: number, end: number): void {
     this.put(this.reserve(end - start), bytes, start, end);

@@ -17,11 +17,13 @@ const MOST_ANNOTATION_BYTES = 64 * 1024;
 const MOST_ADDED_ANNOTATIONS = 100;
 
 const head = new ByteWriter();
+/** `head` still starts with this, so a run of messages to one address writes it once. */
+let headAddress: Buffer | undefined;
 
-function encodedEnvelope(properties: Properties): Buffer {
+function encodedEnvelope(properties: Properties): ByteWriter {
   const writer = new ByteWriter();
   writeProperties(writer, properties);
-  return writer.view();
+  return writer;
 }
 
 /** Most messages have one of these two envelopes. */
@@ -67,7 +69,7 @@ function writeEnvelope(index: amqp.SectionIndex): void {
   const isAnnotated = annotationsStart < bareStart;
   if (!isAnnotated && priority === undefined && ttlMs === undefined && !user) {
     const usual = durable ? DURABLE : TRANSIENT;
-    return head.copy(usual, 0, usual.length);
+    return head.include(usual);
   }
   const { annotations } = amqp.readSections(new amqp.ValueReader(bytes, annotationsStart, bareStart));
   checkKeys(annotations);
@@ -83,8 +85,8 @@ function writeEnvelope(index: amqp.SectionIndex): void {
 /** Makes a message of the AMQP 1.0 sections last scanned. It is good for the current event. Throws at a bad annotation. */
 export function fromSections(pool: BufferPool, address: Buffer, index: amqp.SectionIndex): Message {
   const { bytes, start, bareStart, end } = index;
-  head.length = 0;
-  head.copy(address, 0, address.length);
+  head.length = address === headAddress ? address.length : 0;
+  if (address !== headAddress) head.append((headAddress = address));
   writeEnvelope(index);
   head.copy(bytes, start, bareStart);
   const message = Message.assemble(pool, head, address.length, bytes, bareStart, end);

@@ -94,7 +94,7 @@ export function writeAmqp10Head(writer: ByteWriter, message: Message, delivery =
   const isKept = message.propertiesEnd - message.propertiesStart <= MOST_KEPT_BYTES;
   if (isKept) {
     if (!isAsLast(message, delivery)) remember(message, delivery);
-    writer.copy(lastHead.bytes, 0, lastHead.length);
+    writer.include(lastHead);
   } else writeSections(writer, message, delivery);
   if (message.flags & AMQP10) return;
   const isData = isKept ? last.isData : !claimsSections(message);
