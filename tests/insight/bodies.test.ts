@@ -112,10 +112,16 @@ test('a body that swells is unpacked only in part, and a search says so', async 
 
 test('depth, false lengths and references that multiply are all bounded', () => {
   expect(decode('['.repeat(50_000) + ']'.repeat(50_000)).problem).toBe('too-deep');
-  expect(decode([...Array(100_000).fill(0x91), 1], 'application/msgpack').problem).toBe('too-deep');
-  expect(decode([...Array(100_000).fill(0x81), 1], 'application/cbor').problem).toBe('too-deep');
+  expect(decode([...Array(40_000).fill(0x91), 1], 'application/msgpack').problem).toBe('too-deep');
+  expect(decode([...Array(40_000).fill(0x81), 1], 'application/cbor').problem).toBe('too-deep');
   expect(decode(Array(50_000).fill([0xdc, 0xff, 0xff]).flat(), 'application/msgpack').problem).toBe('damaged');
   expect(decode([0x9a, 0xff, 0xff, 0xff, 0xff], 'application/cbor').problem).toBe('damaged');
+  expect(decode([0x9f, ...Array(60_000).fill(1), 0xff], 'application/cbor').problem).toBe('too-large');
+  const wide = new Bodies({ definitions: { values: () => [], put() {} } });
+  const fields = Array.from({ length: 300 }, (_, n) => `string s${n} = ${n + 2};`).join('');
+  wide.putProto('wide', `syntax = "proto3"; message A { repeated A a = 1; ${fields} }`);
+  const empties = Buffer.alloc(40_000, Buffer.of(10, 0));
+  expect(wide.decode(empties, false, { type: 'A', headers: new Map() }).problem).toBe('too-large');
 
   // Each array holds the next one twice, the second time by its handle.
   const handle = (number) => `q\0\x7e\0${String.fromCharCode(number)}`;

@@ -47,7 +47,9 @@ export class Bodies {
     const contents = contentsOf(body, body.length < size, hints);
     if (contents.bytes && isJsonObject(contents.bytes, 0)) return { bytes: contents.bytes, problem: contents.problem };
     const decoded = decodeContents(contents, hints, this.#types);
-    return { bytes: Buffer.from(decodedText(decoded) ?? ''), problem: decoded.problem };
+    // What cannot be decoded may still have text among its unpacked bytes.
+    const text = decodedText(decoded) ?? (contents.layers.length > 0 ? contents.bytes : undefined);
+    return { bytes: Buffer.from(text ?? ''), problem: decoded.problem };
   }
 
   /** It replaces a file of the same name, and changes nothing if it throws. */

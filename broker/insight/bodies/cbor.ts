@@ -1,5 +1,6 @@
-import { decode } from 'cborg';
+import { decode, Tokenizer } from 'cborg';
 import { decimalOf, integerIn, uuidOf } from './numbers.ts';
+import { Work } from './work.ts';
 
 const TAG = { epoch: 1, positive: 2, negative: 3, decimal: 4, uuid: 37 };
 
@@ -16,5 +17,12 @@ const tags = new Proxy({}, { get: (_, tag) => (content: () => unknown) => tagged
 
 /** Throws unless the bytes are exactly one value. */
 export function readCbor(bytes: Buffer): unknown {
-  return decode(bytes, { useMaps: true, tags });
+  const work = new Work();
+  const options = { useMaps: true, allowBigInt: true, tags };
+  const tokens = new Tokenizer(bytes, options);
+  function next(): ReturnType<typeof tokens.next> {
+    work.spend();
+    return tokens.next();
+  }
+  return decode(bytes, { ...options, tokenizer: { done: () => tokens.done(), pos: () => tokens.pos(), next } });
 }

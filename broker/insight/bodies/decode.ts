@@ -6,10 +6,11 @@ import type { Hints } from './hints.ts';
 import { readJava } from './java-stream.ts';
 import { readJson } from './json.ts';
 import { readMsgpack } from './msgpack.ts';
-import { isReadableText, plainOf } from './plain.ts';
+import { isReadableText, plainOf, plainOfJson } from './plain.ts';
 import type { ProtoTypes } from './proto-files.ts';
-import { readProtobuf } from './protobuf.ts';
+import { type Protobuf, readProtobuf } from './protobuf.ts';
 import { unpack } from './unpack.ts';
+import { TooManyValues } from './work.ts';
 
 /** A proxy or a second library may compress what is compressed already. */
 const MOST_LAYERS = 2;
@@ -20,6 +21,7 @@ function readAs(format: keyof typeof READERS, bytes: Buffer): DecodedBody {
   try {
     return { formats: [format], ...plainOf(READERS[format](bytes)) };
   } catch (error) {
+    if (error instanceof TooManyValues) return { formats: [format], problem: 'too-large' };
     const isTooDeep = error instanceof RangeError && /stack|deep|ancestors/.test(error.message);
     return { formats: [format], problem: isTooDeep ? 'too-deep' : 'damaged' };
   }
@@ -27,7 +29,13 @@ function readAs(format: keyof typeof READERS, bytes: Buffer): DecodedBody {
 
 function asProtobuf(bytes: Buffer, hints: Hints, types: ProtoTypes, isNamed: boolean): DecodedBody | undefined {
   const named = types.namedBy(hints);
-  const read = readProtobuf(bytes, types, named);
+  let read: Protobuf | undefined;
+  try {
+    read = readProtobuf(bytes, types, named);
+  } catch (error) {
+    if (error instanceof TooManyValues) return { formats: ['protobuf'], problem: 'too-large' };
+    throw error;
+  }
   if (!read) return isNamed ? { formats: ['protobuf'], problem: 'damaged' } : undefined;
   const isInferred = !named && (!isNamed || read.type !== undefined);
   return {
@@ -48,13 +56,18 @@ function inferred(bytes: Buffer): DecodedBody | undefined {
   const readings = (['msgpack', 'cbor'] as const)
     .filter((format) => mayBe[format])
     .map((format) => readAs(format, bytes));
-  const best = readings.find(({ value }) => isObject(value)) ?? readings.find(({ value }) => Array.isArray(value));
+  const best =
+    readings.find(({ value }) => isObject(value)) ??
+    readings.find(({ value }) => Array.isArray(value)) ??
+    readings.find(({ problem }) => problem === 'too-large');
   return best && { ...best, isInferred: true };
 }
 
 function asText(text: string, isCut: boolean): DecodedBody {
   const json = isCut ? undefined : readJson(text);
-  return json === undefined ? { formats: ['text'], value: text, text } : { formats: ['json'], ...plainOf(json), text };
+  return json === undefined
+    ? { formats: ['text'], value: text, text }
+    : { formats: ['json'], ...plainOfJson(json), text };
 }
 
 function read(bytes: Buffer, isCut: boolean, hints: Hints, types: ProtoTypes): DecodedBody {

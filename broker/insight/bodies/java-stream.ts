@@ -2,6 +2,7 @@ import { ByteReader } from '../../fields/index.ts';
 import { shortestFloat } from '../../fields/json/index.ts';
 import { type JavaObject, meaningOf } from './java-classes.ts';
 import { DEEPEST } from './plain.ts';
+import { Work } from './work.ts';
 
 const TC = {
   null: 0x70,
@@ -45,6 +46,7 @@ function modifiedUtf8(bytes: Buffer): string {
 class JavaStream {
   readonly #reader: ByteReader;
   readonly #handles: unknown[] = [];
+  readonly #work = new Work();
   #depth = 0;
 
   constructor(bytes: Buffer) {
@@ -59,6 +61,7 @@ class JavaStream {
 
   #content(): unknown {
     if (++this.#depth > 4 * DEEPEST) throw new RangeError('the objects are nested too deeply');
+    this.#work.spend();
     const content = this.#contentOf(this.#reader.u8());
     this.#depth--;
     return content;
@@ -149,6 +152,7 @@ class JavaStream {
   #value(type: string): unknown {
     const reader = this.#reader;
     const { bytes } = reader;
+    if (type !== 'L') this.#work.spend();
     switch (type) {
       case 'B':
         return bytes.readInt8(reader.skip(1));
@@ -183,6 +187,7 @@ class JavaStream {
   #object({ name, flags, lineage }: ClassDesc): unknown {
     const fields = new Map<string, unknown>([['@class', name]]);
     const handle = this.#handles.push(fields) - 1;
+    this.#work.spend(lineage.length);
     const objects: unknown[] = [];
     const blocks: Buffer[] = [];
     if (flags & SC.externalizable) {

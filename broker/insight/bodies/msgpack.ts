@@ -1,4 +1,5 @@
 import { Decoder } from '@msgpack/msgpack';
+import { Work } from './work.ts';
 
 /** For the codes from 0xc0 on: the bytes of a length, the bytes that follow in any case, and the values for each unit. */
 const HEADS: ([lengthBytes: number, fixedBytes: number, values: number] | undefined)[] = [
@@ -23,10 +24,12 @@ function sized(fixedBytes: number, values: number): (lengthBytes: number) => [nu
 
 /** The library makes room for all that an array says it holds, so the bytes must first be seen to hold exactly that. */
 function isOneValue(bytes: Buffer): boolean {
+  const work = new Work();
   let at = 0;
   for (let owed = 1; owed > 0; owed--) {
     const code = bytes[at++];
-    if (code === undefined) return false;
+    if (code === undefined || owed > bytes.length) return false;
+    work.spend();
     if (code < 0x80 || code >= 0xe0) continue;
     if (code < 0xa0) owed += (code & 0x0f) * (code < 0x90 ? 2 : 1);
     else if (code < 0xc0) at += code & 0x1f;

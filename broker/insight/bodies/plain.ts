@@ -1,9 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import type { DecodedBody, Json } from '../../contract/index.ts';
+import { MOST_VALUES } from './work.ts';
 
 export const DEEPEST = 100;
 /** Java's references let a few bytes stand for any number of values, and for one long string any number of times. */
-const MOST_VALUES = 200_000;
 const MOST_CHARACTERS = 4 * 2 ** 20;
 const LEFT_OUT = '…';
 // eslint-disable-next-line no-control-regex -- Text has no control character but the white space.
@@ -18,6 +18,18 @@ export function readableText(bytes: Buffer): string | undefined {
 }
 
 export const bufferOf = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+
+function isShallow(value: unknown, depth: number): boolean {
+  if (typeof value !== 'object' || value === null) return true;
+  return (
+    depth < DEEPEST && (Array.isArray(value) ? value : Object.values(value)).every((item) => isShallow(item, depth + 1))
+  );
+}
+
+/** What JSON gave is plain already, and need only be cut if it is too deep. */
+export function plainOfJson(json: unknown): Pick<DecodedBody, 'value' | 'problem'> {
+  return isShallow(json, 0) ? { value: json as Json } : plainOf(json);
+}
 
 /** Makes plain JSON of whatever a decoder gave, within the limits of depth and size. */
 export function plainOf(decoded: unknown): Pick<DecodedBody, 'value' | 'problem'> {

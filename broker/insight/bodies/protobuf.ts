@@ -3,12 +3,13 @@ import protobuf, { type Enum, type Field, type Reader, type Type } from 'protobu
 import { shortestFloat } from '../../fields/json/index.ts';
 import { bufferOf, readableText } from './plain.ts';
 import type { ProtoTypes } from './proto-files.ts';
+import { TooManyValues, Work } from './work.ts';
 
 const WIRE = { varint: 0, fixed64: 1, bytes: 2, fixed32: 5 };
 /** Each level reads its bytes once more, so this also bounds the time. */
 const DEEPEST = 32;
-/** With no name to go by, a body is tried as each known type, until that has taken this many bytes of reading. */
-const MOST_TRIED_BYTES = 2 ** 20;
+/** Filling in a default is this much quicker than reading a value. */
+const DEFAULTS_PER_VALUE = 4;
 
 /** It has the value of a varint, or the bytes of any other field. */
 interface WireField {
@@ -31,16 +32,18 @@ function readValue(reader: Reader, wire: number): WireField['value'] {
 }
 
 /** It gives nothing unless all the bytes are fields. */
-function fieldsIn(bytes: Buffer): WireField[] | undefined {
+function fieldsIn(bytes: Buffer, work: Work): WireField[] | undefined {
   const fields: WireField[] = [];
   try {
     for (const reader = protobuf.Reader.create(bytes); reader.pos < reader.len;) {
+      work.spend();
       const tag = reader.uint32();
       const [number, wire] = [tag >>> 3, tag & 7];
       if (number === 0 || (wire > WIRE.bytes && wire !== WIRE.fixed32)) return undefined;
       fields.push({ number, wire, value: readValue(reader, wire) });
     }
-  } catch {
+  } catch (error) {
+    if (error instanceof TooManyValues) throw error;
     // The reader throws when a field runs past the end.
     return undefined;
   }
@@ -54,19 +57,24 @@ function fixedByWire(bytes: Buffer): unknown {
   return bytes.length === 8 ? bytes.readBigInt64LE() : bytes.readInt32LE();
 }
 
-function valueByWire({ wire, value }: WireField, depth: number): unknown {
+function valueByWire({ wire, value }: WireField, depth: number, work: Work): unknown {
   if (typeof value === 'bigint') return BigInt.asIntN(64, value);
   if (wire !== WIRE.bytes) return fixedByWire(value);
   const text = readableText(value);
   // A message whose first field is a string starts with a line feed.
   if (text !== undefined && !text.startsWith('\n')) return text;
-  const fields = depth < DEEPEST ? fieldsIn(value) : undefined;
-  return fields ? byWire(fields, depth + 1) : value;
+  const fields = depth < DEEPEST ? fieldsIn(value, work) : undefined;
+  return fields ? byWire(fields, depth + 1, work) : value;
 }
 
-function byWire(fields: WireField[], depth: number, into = new Map<string, unknown>()): Map<string, unknown> {
+function byWire(
+  fields: WireField[],
+  depth: number,
+  work: Work,
+  into = new Map<string, unknown>(),
+): Map<string, unknown> {
   for (const field of fields) {
-    const [name, value] = [String(field.number), valueByWire(field, depth)];
+    const [name, value] = [String(field.number), valueByWire(field, depth, work)];
     const earlier = into.get(name);
     if (Array.isArray(earlier)) earlier.push(value);
     else into.set(name, into.has(name) ? [earlier, value] : value);
@@ -93,8 +101,10 @@ const WIRE_OF_SCALARS = new Map<string, number>(Object.entries(protobuf.types.ba
 class TypedReading {
   misfits = 0;
   readonly #types: ProtoTypes;
+  readonly #work: Work;
 
-  constructor(types: ProtoTypes) {
+  constructor(types: ProtoTypes, work: Work) {
+    this.#work = work;
     this.#types = types;
   }
 
@@ -106,13 +116,14 @@ class TypedReading {
       if (!field || !this.#set(message, field, found, depth)) strays.push(found);
     }
     this.misfits += strays.length;
+    this.#work.spend(type.fieldsArray.length / DEFAULTS_PER_VALUE);
     // A field that has its default is not sent, unless it is one that may be absent.
     for (const field of type.fieldsArray) {
       const fallback =
         message.has(field.name) || field.partOf || this.#types.mayOmitAny(type) ? undefined : this.#defaultOf(field);
       if (fallback !== undefined) message.set(field.name, fallback);
     }
-    return this.#meaningOf(type, byWire(strays, depth, message), depth);
+    return this.#meaningOf(type, byWire(strays, depth, this.#work, message), depth);
   }
 
   #defaultOf(field: Field): unknown {
@@ -135,7 +146,7 @@ class TypedReading {
     const { name, type } = field;
     const inner = this.#innerOf(field);
     if (field.map) {
-      const entry = found.wire === WIRE.bytes ? fieldsIn(found.value as Buffer) : undefined;
+      const entry = found.wire === WIRE.bytes ? fieldsIn(found.value as Buffer, this.#work) : undefined;
       if (!entry) return false;
       const part = (number: number, partType: string, of?: Type | Enum): unknown => {
         const sent = entry.find((each) => each.number === number);
@@ -162,12 +173,13 @@ class TypedReading {
   ): unknown[] | undefined {
     const { wire, value } = found;
     if (inner instanceof protobuf.Type) {
-      const fields = wire === WIRE.bytes && depth < DEEPEST ? fieldsIn(value as Buffer) : undefined;
+      const fields = wire === WIRE.bytes && depth < DEEPEST ? fieldsIn(value as Buffer, this.#work) : undefined;
       return fields && [this.message(inner, fields, depth + 1)];
     }
     const expected = inner ? WIRE.varint : WIRE_OF_SCALARS.get(type);
-    if (expected === undefined) return [valueByWire(found, depth)];
+    if (expected === undefined) return [valueByWire(found, depth, this.#work)];
     const read = (raw: bigint | Buffer): unknown => {
+      this.#work.spend(wire === expected ? 0 : 1);
       const scalar = scalarOf(inner ? 'int32' : type, raw);
       return inner?.valuesById[Number(scalar)] ?? scalar;
     };
@@ -177,7 +189,8 @@ class TypedReading {
     try {
       for (const reader = protobuf.Reader.create(value as Buffer); reader.pos < reader.len;)
         values.push(read(readValue(reader, expected)));
-    } catch {
+    } catch (error) {
+      if (error instanceof TooManyValues) throw error;
       // The reader throws when a value runs past the end.
       return undefined;
     }
@@ -195,9 +208,9 @@ class TypedReading {
       return message.has('nullValue') ? null : ([...message.values()][0] ?? null);
     const [url, packed] = [message.get('type_url'), message.get('value')];
     const type = typeof url === 'string' ? this.#types.named(url) : undefined;
-    const fields = Buffer.isBuffer(packed) && depth < DEEPEST ? fieldsIn(packed) : undefined;
+    const fields = Buffer.isBuffer(packed) && depth < DEEPEST ? fieldsIn(packed, this.#work) : undefined;
     return fields
-      ? message.set('value', type ? this.message(type, fields, depth + 1) : byWire(fields, depth + 1))
+      ? message.set('value', type ? this.message(type, fields, depth + 1) : byWire(fields, depth + 1, this.#work))
       : message;
   }
 }
@@ -207,17 +220,33 @@ export interface Protobuf {
   type: Type | undefined;
 }
 
+/** All the tries share one allowance of work, and no type is taken if that runs out. */
+function onlyFitting(fields: WireField[], types: ProtoTypes): Protobuf | undefined {
+  const work = new Work();
+  const numbers = [...new Set(fields.map(({ number }) => number))];
+  let fitting: Protobuf | undefined;
+  try {
+    for (const type of types.all) {
+      if (!numbers.every((number) => type.fieldsById[number])) continue;
+      work.spend(fields.length);
+      const reading = new TypedReading(types, work);
+      const value = reading.message(type, fields, 0);
+      if (reading.misfits > 0) continue;
+      if (fitting) return undefined;
+      fitting = { value, type };
+    }
+  } catch (error) {
+    if (error instanceof TooManyValues) return undefined;
+    throw error;
+  }
+  return fitting;
+}
+
 /** With no type given, it takes the only one that fits, and otherwise names the fields by their numbers. */
 export function readProtobuf(bytes: Buffer, types: ProtoTypes, type: Type | undefined): Protobuf | undefined {
-  const fields = fieldsIn(bytes);
+  const work = new Work();
+  const fields = fieldsIn(bytes, work);
   if (!fields) return undefined;
-  if (type) return { value: new TypedReading(types).message(type, fields, 0), type };
-  const numbers = [...new Set(fields.map(({ number }) => number))];
-  const candidates = types.all.filter(({ fieldsById }) => numbers.every((number) => fieldsById[number]));
-  const fitting = (candidates.length * bytes.length > MOST_TRIED_BYTES ? [] : candidates).flatMap((candidate) => {
-    const reading = new TypedReading(types);
-    const value = reading.message(candidate, fields, 0);
-    return reading.misfits === 0 ? { value, type: candidate } : [];
-  });
-  return fitting.length === 1 ? fitting[0] : { value: byWire(fields, 0), type: undefined };
+  if (type) return { value: new TypedReading(types, work).message(type, fields, 0), type };
+  return onlyFitting(fields, types) ?? { value: byWire(fields, 0, work), type: undefined };
 }

@@ -41,9 +41,16 @@ function characterPattern(character: string): string {
 
 /** It matches a text in any letter case among bytes that are read as Latin-1, however JSON has spaced or escaped it. */
 export function patternOf(text: string): string {
-  return text.replace(/(?<=")([:,]) ?|./gsu, (whole, mark?: string) =>
-    mark ? `${characterPattern(mark)} ?` : characterPattern(whole),
+  const escapable = text.replace(/(?<=")([:,]) ?|./gsu, (whole, mark?: string) => {
+    if (whole === '\\') return String.raw`\\\\`;
+    return mark ? `${characterPattern(mark)} ?` : characterPattern(whole);
+  });
+  if (!text.includes('\\')) return escapable;
+  // Backslashes are all escaped or none is. Choosing for each would take twice as long with each one more.
+  const literal = text.replace(/./gsu, (each) =>
+    /[a-z]/i.test(each) ? characterPattern(each) : bytesPattern(Buffer.from(each)),
   );
+  return `(?:${escapable}|${literal})`;
 }
 
 /** Looks for a pattern in one part of a block after another, and reads each byte once. */

@@ -113,7 +113,7 @@ export const inspector = {
     inferred: 'inferred from the bytes',
     more: 'Show more ({{rest}} left)',
     problems: {
-      'too-large': 'It unpacks to more than {{size}}, or to too many values. Only its start is shown and searched.',
+      'too-large': 'It unpacks to more than {{size}}, or to too many values, so not all of it is shown and searched.',
       'too-deep': 'It is nested too deeply for all of it to be shown and searched.',
       damaged: 'The bytes cannot be read in this format. They may be damaged, or wrongly labelled.',
     },

@@ -112,7 +112,7 @@ export const inspector: Catalogue['inspector'] = {
     inferred: '根据字节推断',
     more: '显示更多（还有 {{rest}} 项）',
     problems: {
-      'too-large': '解开后超过 {{size}}，或包含的值过多，只显示和搜索开头部分。',
+      'too-large': '解开后超过 {{size}}，或包含的值过多，因此无法显示和搜索全部内容。',
       'too-deep': '嵌套层级过深，无法显示和搜索全部内容。',
       damaged: '无法按这种格式读取这些字节，可能已损坏，或格式标注有误。',
     },
