@@ -58,6 +58,13 @@ test('untraced messages are stored in batches, which nobody who reads them can t
   expect([stream.ready, broker.vhost.counts.published, broker.vhost.defaultExchange.counts.routed]).toEqual([10, 3, 3]);
 });
 
+test('a publisher that is deleted at once still gets its confirms', async ({ broker }) => {
+  const client = await publishing(broker);
+  client.publish(0, numbered(1, 2));
+  expect(await client.call('deletePublisher', u8(0))).toBe('ok');
+  expect(client.events).toMatchObject([{ name: 'confirm', ids: [1, 2] }]);
+});
+
 test('an offset is resolved to that of the message that a subscription would start at', async ({ broker }) => {
   const client = await publishing(broker);
   await client.confirmed(0, numbered(1, 2));

@@ -90,10 +90,7 @@ export const HANDLERS: { [Name in CommandName]?: Handler<Name> } = {
     answer();
   },
 
-  DeletePublisher({ streams }, { publisherId }, answer) {
-    streams.deletePublisher(publisherId);
-    answer();
-  },
+  DeletePublisher: ({ streams }, { publisherId }, answer) => streams.deletePublisher(publisherId, answer),
 
   QueryPublisherSequence: ({ streams }, { stream, reference }, answer) =>
     streams.querySequence(stream, reference, (sequence) => answer({ sequence })),

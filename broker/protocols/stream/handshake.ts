@@ -1,6 +1,6 @@
-import { readAmqplain, readPlain } from '../../core/access/sasl.ts';
+import { readLogin } from '../../core/access/sasl.ts';
 import { clusterName, RABBITMQ_VERSION } from '../../core/index.ts';
-import { Refusal, type Text, textField } from '../../fields/index.ts';
+import { Refusal, textField } from '../../fields/index.ts';
 import { CODE, type CommandName, type Request } from './codec/index.ts';
 import type { Connection } from './connection.ts';
 import { LARGEST_FRAME_BYTES } from './options.ts';
@@ -14,11 +14,7 @@ export const HANDSHAKE = [
   'Open',
 ] as const satisfies CommandName[];
 
-const MECHANISMS = new Map<string, (response: Buffer) => [Text, Text] | undefined>([
-  ['PLAIN', readPlain],
-  ['AMQPLAIN', readAmqplain],
-  ['ANONYMOUS', () => ['guest', 'guest']],
-]);
+const MECHANISMS = ['PLAIN', 'AMQPLAIN', 'ANONYMOUS'];
 
 export function exchangeProperties(
   connection: Connection,
@@ -37,7 +33,7 @@ export function exchangeProperties(
 }
 
 export function offerMechanisms(connection: Connection, { correlationId }: Request<'SaslHandshake'>): void {
-  connection.respond('SaslHandshake', { correlationId, code: CODE.ok, mechanisms: [...MECHANISMS.keys()] });
+  connection.respond('SaslHandshake', { correlationId, code: CODE.ok, mechanisms: MECHANISMS });
 }
 
 /** On an open connection it renews the secret, and neither the user nor the mechanism may change. */
@@ -50,16 +46,11 @@ export function authenticate(
   const cannotChange = (argument: string): Refusal =>
     new Refusal('NOT_ALLOWED', `an open connection cannot change its ${argument}`, { rule: 'stream-login', argument });
   if (user && mechanism !== terms.mechanism) throw cannotChange('mechanism');
-  const read = MECHANISMS.get(mechanism);
-  if (!read) {
-    const value = mechanism.slice(0, 255);
-    throw new Refusal('COMMAND_INVALID', `unknown authentication mechanism '${value}'`, { rule: 'mechanism', value });
-  }
-  const [name = '', password = ''] = read(response) ?? [];
-  if (user && name.toString() !== user.name) throw cannotChange('user');
+  const [name, password] = mechanism === 'ANONYMOUS' ? ['guest', 'guest'] : readLogin(mechanism, response);
+  if (user && name !== user.name) throw cannotChange('user');
   terms.mechanism = mechanism;
   try {
-    client.logIn(name.toString(), password);
+    client.logIn(name, password);
   } finally {
     // What it holds is given up in its user's name.
     client.user ??= user;

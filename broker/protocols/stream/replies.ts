@@ -2,7 +2,10 @@ import type { Refusal } from '../../fields/index.ts';
 import { CODE, type CommandName } from './codec/index.ts';
 
 /** The protocol answers a refusal with a code alone. Its words go to the log and to the coach. */
-export function codeOf({ reason, facts: { rule, argument } }: Refusal, command: CommandName | undefined): number {
+export function codeOf(
+  { reason, facts: { rule, argument, name, value } }: Refusal,
+  command: CommandName | undefined,
+): number {
   if (reason === 'INTERNAL_ERROR' && command !== 'Open') return CODE.internalError;
   if (rule === 'stream-frame' && argument === 'size') return CODE.frameTooLarge;
   if (reason === 'FRAME_ERROR' || reason === 'UNEXPECTED_FRAME') return CODE.unknownFrame;
@@ -11,7 +14,7 @@ export function codeOf({ reason, facts: { rule, argument } }: Refusal, command: 
     case 'mechanism':
       return CODE.saslMechanismNotSupported;
     case 'login':
-      return CODE.authenticationFailure;
+      return name === 'guest' && value === 'remote' ? CODE.loopbackOnly : CODE.authenticationFailure;
     case 'stream-login':
       return argument === 'user' ? CODE.cannotChangeUsername : CODE.cannotChangeMechanism;
     case 'permission':

@@ -1,5 +1,7 @@
-import type { ConfirmRun, Consumer, Entry, SessionSink } from '../../core/index.ts';
+import type { CrossingChange } from '../../contract/index.ts';
+import { type ConfirmRun, type Consumer, type Entry, type Message, NOTED, type SessionSink } from '../../core/index.ts';
 import type { Stream, StreamPosition, StreamSink, StreamSubscription } from '../../core/session/streams/index.ts';
+import { amqp10Changes } from '../crossing/amqp10.ts';
 import { amqp10Changes } from '../crossing/amqp10.ts';
 import { beginFrame, CODE, COMMANDS, type Response } from './codec/index.ts';
 import type { Connection } from './connection.ts';
@@ -55,6 +57,10 @@ export class Sink implements SessionSink, StreamSink {
 
   unavailable({ name }: Stream): void {
     this.#connection.send('MetadataUpdate', { code: CODE.streamNotAvailable, stream: name });
+  }
+
+  changesOut(message: Message): CrossingChange[] {
+    return message.flags & NOTED ? [] : amqp10Changes(message);
   }
 
   confirmed(runs: readonly ConfirmRun[]): void {

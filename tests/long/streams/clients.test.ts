@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { javaBuild } from '../../../tutorials/samples/maven.ts';
+import { stepAside } from '../../support/plans.ts';
 import { createVhost, terminal, writeFiles } from '../../support/projects.ts';
 import { scratchDir, scratchWarren } from '../../support/scratch.ts';
 import { STREAM_PLUGIN } from '../../support/stream-client.ts';
@@ -116,6 +117,36 @@ test.for(['Node.js', 'Python', 'Java'])('the %s snippet runs, plain and over TLS
     );
     if (!tls) await terminal(cwd).finish(install);
     expect(await terminal(cwd).finish(run)).toContain(`Received: Hello from ${label}\n`);
+  }
+  expect(await alerts(warren)).toEqual([]);
+});
+
+test.for([
+  ['same', 'shop'],
+  ['offsets', 'billing'],
+  ['repeats', 'shop'],
+  ['single', 'billing-1'],
+  ['filter', 'shop'],
+  ['filter', 'europe'],
+])("in the lesson's step %s, the program for %s takes its place", async ([step, actor]) => {
+  const warren = await scratchWarren(STREAM_PLUGIN);
+  const { play, project } = await stepAside(warren, 'stream-protocol', step, actor, 'amqplib');
+  const [shell, [{ run }]] = [terminal(project.cwd), project.files];
+  await shell.finish('npm install rabbitmq-stream-js-client');
+  const counts = async () => (await warren.api('GET', `/api/queues/${play.vhost}/orders`)).message_stats;
+  if (actor === 'shop') {
+    await shell.finish(run);
+    await expect.poll(counts).toMatchObject({ publish: expect.toSatisfy((count) => count > 0) });
+  } else {
+    const program = await shell.listen(run, '');
+    const send = { actor: 'shop', command: { type: 'send' } };
+    if (step === 'single')
+      await warren.api('POST', `/api/warren/actors/${play.vhost}/commands`, {
+        actor: 'billing-2',
+        command: { type: 'stop' },
+      });
+    await warren.api('POST', `/api/warren/actors/${play.vhost}/commands`, send);
+    await expect.poll(() => program.output).toContain('0n Order 1');
   }
   expect(await alerts(warren)).toEqual([]);
 });

@@ -78,10 +78,18 @@ export class StreamSession {
     throw refusal('stream-publisher', 'unknown', `no publisher ${id} on this connection`, undefined, id);
   }
 
-  deletePublisher(id: number): void {
+  /** What it has published is confirmed first, unless the disk is failing. */
+  deletePublisher(id: number, done: () => void): void {
     const { stream } = this.publisher(id);
-    this.publishers.delete(id);
-    this.#leaveIfUnused(stream);
+    const { publishing, vhost } = this.session;
+    const finish = this.session.hold(() => {
+      this.publishers.delete(id);
+      this.#leaveIfUnused(stream);
+      done();
+    });
+    publishing.confirms?.seal();
+    if (publishing.confirms?.outstanding && !vhost.broker.store.failing) vhost.messages.synced(finish);
+    else finish();
   }
 
   /** Answers with the highest publishing id of that name, once its message is on disk. */

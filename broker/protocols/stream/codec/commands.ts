@@ -13,7 +13,7 @@ export const CODE = {
   streamNotAvailable: 6,
   saslMechanismNotSupported: 7,
   authenticationFailure: 8,
-  saslError: 9,
+  loopbackOnly: 11,
   virtualHostAccessFailure: 12,
   unknownFrame: 13,
   frameTooLarge: 14,
