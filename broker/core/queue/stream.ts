@@ -151,8 +151,11 @@ export class Stream extends Queue {
     throw this.unsupported(`basic.get not supported by stream queues ${describe(this)}`);
   }
 
-  *browse(skip: number): Generator<Entry> {
-    if (this.#segments.batched === 0) return yield* this.#pages.browse(skip);
+  browse(skip: number): Iterable<Entry> {
+    return this.#segments.batched === 0 ? this.#pages.browse(skip) : this.#browseBatches(skip);
+  }
+
+  *#browseBatches(skip: number): Generator<Entry> {
     const fromOffset = this.nextOffset - this.ready + skip;
     const cursor = this.#seek({ fromOffset, fromTime: 0 });
     try {

@@ -164,7 +164,7 @@ export class Connection implements ClientSink, StreamHandler {
         throw unexpected('unknown', `no command has the key 0x${key.toString(16)} and the version ${version}`);
       this.#checkOrder(name);
       const request = codec.readFields(reader, COMMANDS[name][1]);
-      if ('correlationId' in request) correlationId = request.correlationId as number;
+      if ('correlationId' in request) correlationId = request.correlationId;
       if (name !== 'Credit') this.stream.input.spend(Infinity);
       (handler as Handler<CommandName>)(this, request, (fields) =>
         this.respond(name, { correlationId, code: CODE.ok, ...fields }),

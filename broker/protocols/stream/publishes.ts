@@ -80,8 +80,10 @@ export class Publishes {
     } catch (cause) {
       // The rest is refused too, or a named publisher's next id would make this one a repeat for ever.
       const refused = new ByteWriter();
-      for (entries.position = entryAt; !entries.done; refused.copy(entries.bytes, entries.idAt, entries.idAt + 8))
+      for (entries.position = entryAt; !entries.done;) {
         entries.next(version);
+        refused.copy(entries.bytes, entries.idAt, entries.idAt + 8);
+      }
       if (publisher) publisher.counts.errored += refused.length / 8;
       failure = { cause, ids: refused.view() };
     }

@@ -1,7 +1,10 @@
-import type { CrossingChange } from '../../contract/index.ts';
-import { type ConfirmRun, type Consumer, type Entry, type Message, NOTED, type SessionSink } from '../../core/index.ts';
-import type { Stream, StreamPosition, StreamSink, StreamSubscription } from '../../core/session/streams/index.ts';
-import { amqp10Changes } from '../crossing/amqp10.ts';
+import type { ConfirmRun, Consumer, Entry, SessionSink } from '../../core/index.ts';
+import {
+  Stream,
+  type StreamPosition,
+  type StreamSink,
+  type StreamSubscription,
+} from '../../core/session/streams/index.ts';
 import { amqp10Changes } from '../crossing/amqp10.ts';
 import { beginFrame, CODE, COMMANDS, type Response } from './codec/index.ts';
 import type { Connection } from './connection.ts';
@@ -59,16 +62,12 @@ export class Sink implements SessionSink, StreamSink {
     this.#connection.send('MetadataUpdate', { code: CODE.streamNotAvailable, stream: name });
   }
 
-  changesOut(message: Message): CrossingChange[] {
-    return message.flags & NOTED ? [] : amqp10Changes(message);
-  }
-
   confirmed(runs: readonly ConfirmRun[]): void {
     this.#connection.publishes.confirmed(runs);
   }
 
   cancelled({ queue }: Consumer): void {
-    this.#connection.streams.lose(queue as Stream);
+    if (queue instanceof Stream) this.#connection.streams.lose(queue);
   }
 
   failed(cause: unknown): void {

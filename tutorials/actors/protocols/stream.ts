@@ -31,8 +31,9 @@ const told = (name: string, code: number): ActorError =>
 /** The stream protocol on one connection, which RabbitMQ's own clients would spread over several. */
 export const dial: Dial = async ({ actor, endpoint, port, vhost, end }) => {
   const socket = connect({ host: endpoint.host, port, noDelay: true });
-  const send = (key: number, part: Part, version = 1): void =>
-    void (socket.writable && socket.write(frame(key, version, part)));
+  const send = (key: number, part: Part, version = 1): void => {
+    if (socket.writable) socket.write(frame(key, version, part));
+  };
   const answers = new Map<number, (body: Buffer) => void>();
   const verdicts = new Map<bigint, (accepted: boolean) => void>();
   /** The key is that of a command which the broker sends by itself. */

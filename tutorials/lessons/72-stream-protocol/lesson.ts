@@ -14,7 +14,6 @@ import {
   unattended,
   when,
   type Driver,
-  type Leg,
   type Lesson,
   type Origin,
   type Part,
@@ -37,7 +36,7 @@ const written: Origin = { to: 'orders' };
 const send = (driver: Driver): Promise<unknown> => driver.send('shop');
 
 /** Only a stream client takes a stream's messages with no ack. */
-const read: Leg = delivered('orders', ({ autoAck }) => autoAck);
+const read = delivered('orders', ({ autoAck }) => autoAck);
 const missed: Origin = { ...written, where: unattended('orders') };
 
 /** A reader that resumed got what it had missed, and nothing that it had read before. */

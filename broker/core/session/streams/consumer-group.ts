@@ -7,8 +7,6 @@ export interface Member {
 
 const groupsByStream = new WeakMap<Stream, Map<string, ConsumerGroup>>();
 
-export const groupsOf = (stream: Stream): ConsumerGroup[] => [...(groupsByStream.get(stream)?.values() ?? [])];
-
 export const findGroup = (stream: Stream, name: string): ConsumerGroup | undefined =>
   groupsByStream.get(stream)?.get(name);
 

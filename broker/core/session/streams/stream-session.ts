@@ -117,7 +117,7 @@ export class StreamSession {
       arguments: args,
     };
     this.session.subscriptions.subscribe(request, (consumer) => {
-      const subscription = new StreamSubscription(this.session, this.#sink, consumer, asked);
+      const subscription = new StreamSubscription(this.session, this.#sink, stream, consumer, asked);
       this.subscriptions.set(id, subscription);
       this.#use(stream);
       done();

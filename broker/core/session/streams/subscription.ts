@@ -46,11 +46,12 @@ export class StreamSubscription implements ChunkSink, Member {
   constructor(
     session: Session,
     sink: SubscriptionSink,
+    stream: Stream,
     consumer: Consumer,
     { id, from, properties }: { id: number; from: StreamPosition; properties: ReadonlyMap<string, string> },
   ) {
     this.id = id;
-    this.stream = consumer.queue as Stream;
+    this.stream = stream;
     this.consumer = consumer;
     this.properties = properties;
     this.#session = session;
