@@ -25,7 +25,10 @@ export async function timeFlow(run: Run, label: string, target: number | undefin
     Math.min(subscriber.received + window - publisher.sent, unacked ? MOST_UNACKED - unacked() : Infinity);
   let isOver = false;
   async function produce(): Promise<void> {
-    for (; !isOver; await progress.until(() => isOver || room() > 0)) await publisher.send(room());
+    while (!isOver) {
+      await publisher.send(room());
+      await progress.until(() => isOver || room() > 0);
+    }
   }
   const producing = produce();
   await Promise.race([sleep(WARM_UP_MS), producing]);

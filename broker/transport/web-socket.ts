@@ -43,7 +43,9 @@ export function overWebSocket(
       const frames = Buffer.concat(pieces.map(({ chunk }) => chunk));
       garbage.noteBuffer(frames.length);
       let unsent = 1;
-      const sent = (): void => void (--unsent === 0 && done());
+      const sent = (): void => {
+        if (--unsent === 0) done();
+      };
       const send = (message: Buffer, isText: boolean): void => {
         unsent++;
         webSocket.send(message, { binary: isBinary || !isText }, sent);

@@ -31,7 +31,13 @@ function webSocketRules(prefix: string, { name, port }: PluginListener): Rule[] 
   return [
     [`${prefix}.port ${prefix}.tcp.port`, (config, value) => change(config, { port: values.port(value) })],
     [`${prefix}.tcp.ip`, (config, value) => change(config, { host: values.host(value) })],
-    [`${prefix}.tcp.listener`, ({ listeners }, value) => values.oneOf(value, ['none']) && (listeners[name] = [])],
+    [
+      `${prefix}.tcp.listener`,
+      ({ listeners }, value) => {
+        values.oneOf(value, ['none']);
+        listeners[name] = [];
+      },
+    ],
     [
       `${prefix}.ws_path`,
       ({ webSockets }, value) => {

@@ -44,6 +44,14 @@ describe('a receipt for what is stored waits for the sync', () => {
   });
 });
 
+test('a script that writes everything and ends its side still gets its receipts', async ({ broker }) => {
+  const client = await openStomp(broker);
+  client.send('SEND', { ...STORED, receipt: 'sent' });
+  client.socket.end(frameBytes('DISCONNECT', { receipt: 'bye' }));
+  expect(await client.next(() => false)).toBe('closed');
+  expect(client.inbox.slice(0, -1).map(({ headers }) => headers['receipt-id'])).toEqual(['sent', 'bye']);
+});
+
 test('a durable subscription keeps its stored messages through a restart', async ({ broker }) => {
   const durable = { id: 's', destination: '/topic/t', durable: true, 'auto-delete': false };
   const first = await openStomp(broker);

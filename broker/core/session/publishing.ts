@@ -143,9 +143,9 @@ export class Publishing {
   }
 
   /** Holds the session until all that it has published is on disk, and the confirms that were due have gone. */
-  whenStored(done: () => void): void {
+  awaitStored(): void {
     this.confirms?.seal();
-    this.#session.vhost.messages.synced(this.#session.hold(done));
+    this.#session.vhost.messages.synced(this.#session.hold(() => undefined));
   }
 
   /** A commit that a queue refuses in part goes to the sink's `failed`. */

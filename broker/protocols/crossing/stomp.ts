@@ -44,14 +44,8 @@ const REPLY_PREFIXES = /^\/(exchange|topic|queue|amq\/queue|reply-queue\/)/;
 const flagAt = (place: number): number => 0x8000 >>> place;
 
 const codeOf = (sign: string): number => sign.charCodeAt(0);
-const [TEXT, INTEGER, LONG, BACKSLASH, COLON, LF] = [...'SIl\\:\n'].map(codeOf) as [
-  number,
-  number,
-  number,
-  number,
-  number,
-  number,
-];
+const [TEXT, INTEGER, LONG] = [codeOf('S'), codeOf('I'), codeOf('l')];
+const [BACKSLASH, COLON, LF] = [codeOf('\\'), codeOf(':'), codeOf('\n')];
 /** For each byte that must be escaped, the letter that follows the backslash. */
 const ESCAPES = new Uint8Array(256);
 for (const [sign = '', letter = ''] of ['\nn', '\rr', ':c', '\\\\']) ESCAPES[codeOf(sign)] = codeOf(letter);

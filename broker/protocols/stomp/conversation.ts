@@ -24,6 +24,7 @@ export class Conversation implements SessionSink {
   readonly #heldReceipts = new Map<string, string[]>();
   /** A failure that comes late names this command, for which the session is waiting. */
   #command = '';
+  #isLeaving = false;
 
   constructor(connection: Connection, sessionId: string) {
     this.connection = connection;
@@ -40,10 +41,10 @@ export class Conversation implements SessionSink {
     if (command === 'SEND') return this.#sender.send(head, bytes, bodyStart, bodyEnd);
     const receipt = headers.get('receipt');
     const done = (): void => this.receipt(receipt);
+    if (command === 'DISCONNECT') return this.#disconnect(done);
     if (command === 'ACK' || command === 'NACK') this.subscriber.settle(command, headers, done);
     else if (command === 'SUBSCRIBE') this.subscriber.subscribe(headers, done);
     else if (command === 'UNSUBSCRIBE') this.subscriber.unsubscribe(headers, done);
-    else if (command === 'DISCONNECT') this.#disconnect(receipt);
     else if (command === 'BEGIN' || command === 'COMMIT' || command === 'ABORT') this.#transact(command, headers, done);
     else throw new StompError('Bad command', `Could not interpret command "${decoded(command).slice(0, 100)}"\n`);
     return true;
@@ -144,13 +145,17 @@ export class Conversation implements SessionSink {
   }
 
   /** The receipt tells a client that all it has sent is safe, so it follows the sync and every earlier receipt. */
-  #disconnect(receipt: string | undefined): void {
+  #disconnect(done: () => void): boolean {
     const { session, connection } = this;
-    const leave = (): void => {
-      this.receipt(receipt);
-      connection.hangUp('clean');
-    };
-    session.deliveries.suspend(true);
-    session.publishing.whenStored(leave);
+    if (!this.#isLeaving) {
+      this.#isLeaving = true;
+      session.deliveries.suspend(true);
+      session.publishing.awaitStored();
+    }
+    // While the frame is put off, a client that has already ended its side is still answered.
+    if (session.waiting) return false;
+    done();
+    connection.hangUp('clean');
+    return true;
   }
 }

@@ -1,21 +1,6 @@
-import { frameBytes, StompClient } from '../client/stomp.js';
+import { frameBytes, openIn as open, shown, StompClient } from '../client/stomp.js';
 
 const dial = async (t, options) => t.adopt(await StompClient.dial(t.ports[options ? 'web-stomp' : 'stomp'], options));
-
-/** Connects to the case's own vhost. */
-async function open(t, headers, options) {
-  t.host ??= await t.vhost();
-  const port = t.ports[options ? 'web-stomp' : 'stomp'];
-  return t.adopt(await StompClient.connect(port, { host: t.host, ...headers }, options));
-}
-
-/** A frame without what differs between runs or brokers. */
-function shown(frame) {
-  if (Array.isArray(frame)) return frame.map(shown);
-  if (typeof frame === 'string') return frame;
-  const text = JSON.stringify({ ...frame, headers: { ...frame.headers, server: undefined } });
-  return JSON.parse(text.replace(/session-[\w-]{22}/g, 'SESSION'));
-}
 
 const error = (frame) => (frame.command === 'ERROR' ? [frame.headers.message, frame.body] : shown(frame));
 const title = (frame) => frame.headers?.message ?? frame.command ?? frame;
@@ -419,6 +404,70 @@ export default {
       connections.map(({ protocol }) => protocol).sort(),
       t.pick(consumers, 'consumer_tag ack_required prefetch_count arguments'),
     ];
+  },
+
+  'knows a subscription with no id by its destination': async (t) => {
+    const client = await open(t);
+    const frame = { destination: '/topic/t' };
+    return t.each({ subscribe: 'SUBSCRIBE', end: 'UNSUBSCRIBE', again: 'UNSUBSCRIBE' }, async (command) =>
+      error(await client.call(command, frame)),
+    );
+  },
+
+  'forgets a transaction that is begun again': async (t) => {
+    const client = await open(t);
+    for (const body of ['first', 'second']) {
+      client.send('BEGIN', { transaction: 'tx' });
+      client.send('SEND', { destination: '/queue/q', transaction: 'tx' }, body);
+    }
+    await client.call('COMMIT', { transaction: 'tx' });
+    return leftAfter(t, client, 1);
+  },
+
+  'keeps a prefetch for later subscriptions': async (t) => {
+    const client = await filled(t, 0, { ack: 'client', 'prefetch-count': 2 });
+    for (const body of 'abc') await client.call('SEND', { destination: '/queue/later' }, body);
+    await client.call('SUBSCRIBE', { id: 'later', destination: '/queue/later', ack: 'client' });
+    return [bodies(await client.take(2)), t.bodies(await (await t.channel()).drain('later'))];
+  },
+
+  'closes for other refusals of the broker': (t) =>
+    refusals(
+      t,
+      {
+        reserved: ['SEND', { destination: '/queue/amq.mine' }],
+        CC: ['SEND', { destination: '/topic/t', CC: 'k' }],
+        argument: ['SUBSCRIBE', { id: 's', destination: '/queue/q', 'x-message-ttl': -1 }],
+        type: ['SUBSCRIBE', { id: 's', destination: '/queue/q', 'x-queue-type': 'none' }],
+        'stream with auto-ack': ['SUBSCRIBE', { id: 's', destination: '/queue/log', 'x-queue-type': 'stream' }],
+        'direct reply-to': ['SEND', { destination: '/topic/t', 'reply-to': 'amq.rabbitmq.reply-to' }],
+      },
+      title,
+    ),
+
+  'answers by direct reply-to': async (t) => {
+    const [server, caller] = [await filled(t, 0), await open(t)];
+    await caller.call('SUBSCRIBE', { id: 'r', destination: '/amq/queue/amq.rabbitmq.reply-to' });
+    caller.send('SEND', { destination: '/queue/q', 'reply-to': 'amq.rabbitmq.reply-to' });
+    server.send('SEND', { destination: (await server.next()).headers['reply-to'] }, 'answer');
+    return bodies(await caller.take(1));
+  },
+
+  'dead-letters what is NACKed for good': async (t) => {
+    const parking = { 'x-dead-letter-exchange': 'amq.topic', 'x-dead-letter-routing-key': 'dead' };
+    const client = await open(t);
+    await client.call('SUBSCRIBE', { id: 'dead', destination: '/topic/dead' });
+    await client.call('SUBSCRIBE', { id: 's', destination: '/queue/q', ack: 'client', ...parking });
+    const { headers } = await client.ask('SEND', { destination: '/queue/q', expiration: 60_000 }, 'x');
+    return shown(await client.ask('NACK', { id: headers.ack, requeue: false }));
+  },
+
+  'is closed through the HTTP API': async (t) => {
+    const client = await open(t);
+    const listed = () => t.api('GET', `vhosts/${t.host}/connections`);
+    const [{ name }] = await t.poll(listed, ({ length }) => length > 0);
+    await t.api('DELETE', `connections/${encodeURIComponent(name)}`);
+    return [(await client.next()).command, await client.next()];
   },
 
   'over a WebSocket, takes the highest subprotocol that it knows': (t) =>

@@ -110,3 +110,18 @@ export class StompClient {
     }
   }
 }
+
+/** Connects to the case's own vhost. */
+export async function openIn(t, headers, options) {
+  t.host ??= await t.vhost();
+  const port = t.ports[options ? 'web-stomp' : 'stomp'];
+  return t.adopt(await StompClient.connect(port, { host: t.host, ...headers }, options));
+}
+
+/** A frame without what differs between runs or brokers. */
+export function shown(frame) {
+  if (Array.isArray(frame)) return frame.map(shown);
+  if (typeof frame === 'string') return frame;
+  const text = JSON.stringify({ ...frame, headers: { ...frame.headers, server: undefined } });
+  return JSON.parse(text.replace(/session-[\w-]{22}/g, 'SESSION'));
+}

@@ -1,9 +1,11 @@
-import { Client, type IFrame } from '@stomp/stompjs';
+import { Client, type IFrame, StompConfig, StompHeaders } from '@stomp/stompjs';
 import { WebSocket } from 'ws';
 import { urlHost } from '#broker/contract';
 import { stompSubscriptions } from '../../contract/index.ts';
 import { ActorError } from '../failure.ts';
 import type { Dial } from './speaker.ts';
+
+const headersOf = (headers: Record<string, string>): StompHeaders => Object.assign(new StompHeaders(), headers);
 
 const told = ({ headers: { message = 'ERROR' }, body }: IFrame): ActorError =>
   new ActorError({ cause: 'told', reply: `ERROR ${message}` }, `the broker answered ERROR: ${body}`);
@@ -21,17 +23,19 @@ export const dial: Dial = async ({ actor, endpoint, port, vhost, end }) => {
     end();
     for (const answer of waiting) answer(new Error('the connection was closed'));
   });
-  const client = new Client({
-    webSocketFactory: () => socket,
-    connectHeaders: { login: endpoint.username, passcode: endpoint.password, host: vhost, warren_actor: actor.name },
-    heartbeatOutgoing: actor.heartbeatSeconds * 1000,
-    heartbeatIncoming: 0,
-    reconnectDelay: 0,
-    onStompError(frame): void {
-      const [oldest = end] = waiting;
-      oldest(told(frame));
-    },
-  });
+  const client = new Client(
+    Object.assign(new StompConfig(), {
+      webSocketFactory: () => socket,
+      connectHeaders: { login: endpoint.username, passcode: endpoint.password, host: vhost, warren_actor: actor.name },
+      heartbeatOutgoing: actor.heartbeatSeconds * 1000,
+      heartbeatIncoming: 0,
+      reconnectDelay: 0,
+      onStompError(frame: IFrame): void {
+        const [oldest = end] = waiting;
+        oldest(told(frame));
+      },
+    }),
+  );
 
   function answered(ask: (answer: () => void) => void): Promise<Error | undefined> {
     return new Promise((resolve) => {
@@ -66,7 +70,7 @@ export const dial: Dial = async ({ actor, endpoint, port, vhost, end }) => {
         ...(contentType && { 'content-type': contentType }),
       };
       const error = await withReceipt((receipt) =>
-        client.publish({ destination, binaryBody, headers: { ...headers, receipt } }),
+        client.publish({ destination, binaryBody, headers: headersOf({ ...headers, receipt }) }),
       );
       return error === undefined;
     },
@@ -82,9 +86,10 @@ export const dial: Dial = async ({ actor, endpoint, port, vhost, end }) => {
                 key: message.headers.destination ?? '',
                 content: Buffer.from(message.binaryBody),
                 redelivered: message.headers.redelivered === 'true',
-                settle: (how) => (how === 'ack' ? message.ack() : message.nack({ requeue: String(how === 'requeue') })),
+                settle: (how) =>
+                  how === 'ack' ? message.ack() : message.nack(headersOf({ requeue: String(how === 'requeue') })),
               }),
-            { ...headers, receipt },
+            headersOf({ ...headers, receipt }),
           ),
         );
         if (error) throw error;

@@ -37,7 +37,7 @@ const update = (origin: Origin): Origin => ({ exchange: 'amq.topic', key: /^orde
 const toTabs = (count: number): Origin => update({ to: (queues) => queues.filter(isSubscription).length === count });
 
 /** It was sent while its subscription's queue had nobody to deliver to. */
-const whileClosed: Origin = update({
+const whileClosed = update({
   where: ({ published: { route, state } }, seen) =>
     route.queues.some((name) => isSubscription(name) && seen.consumersOf(name, state).length === 0),
 });
