@@ -45,6 +45,25 @@ async function untilDepth(run: Run, queue: string, depth: number): Promise<void>
   }
 }
 
+/** Some of the work may follow the answer. */
+const aftermath = (): Promise<void> => sleep(1000);
+
+async function widelyBound(run: Run): Promise<{ exchange: string; queue: string }> {
+  const [exchange, queue, admin] = [await run.exchange('topic'), await run.queue(), await run.admin()];
+  for (let n = 0; n < 100_000; n++) admin.send('queue.bind', { exchange, queue, routingKey: `a.${n}.*`, noWait: true });
+  await run.bind({ exchange, queue });
+  return { exchange, queue };
+}
+
+async function manage(run: Run, method: string, path: string, body = {}): Promise<void> {
+  const response = await fetch(`http://127.0.0.1:${run.peer.ports.httpPort}/api/${path}`, {
+    method,
+    headers: { authorization: `Basic ${btoa('guest:guest')}`, 'content-type': 'application/json' },
+    body: JSON.stringify(body),
+  });
+  if (!response.ok) throw new Error(`${method} ${path}: ${await response.text()}`);
+}
+
 export const fairnessWorkloads: Workload[] = [
   bystander('fair-flood', 'a flood fanned out to 200 queues', async (run) => {
     const exchange = await run.exchange('fanout');
@@ -67,8 +86,7 @@ export const fairnessWorkloads: Workload[] = [
   }),
   bystander('fair-purge', 'a purge of a million stored messages', async (run) => {
     const queue = await filled(run, MILLION);
-    // The log hears of each message after the purge has been answered.
-    return async () => (await run.admin()).call('queue.purge', { queue }).then(() => sleep(1000));
+    return async () => (await run.admin()).call('queue.purge', { queue }).then(aftermath);
   }),
   bystander('fair-hashes', 'routing through 1,000 patterns with 50 # each', async (run) => {
     const [exchange, queue] = [await run.exchange('topic'), await run.queue()];
@@ -98,10 +116,37 @@ export const fairnessWorkloads: Workload[] = [
     return () => client.call('channel.close').then(() => untilDepth(run, queue, MILLION));
   }),
   bystander('fair-unbind', 'the deletion of an exchange with 100,000 bindings', async (run) => {
-    const [exchange, queue, admin] = [await run.exchange('topic'), await run.queue(), await run.admin()];
-    for (let n = 0; n < 100_000; n++)
-      admin.send('queue.bind', { exchange, queue, routingKey: `a.${n}.*`, noWait: true });
-    await run.bind({ exchange, queue });
-    return () => admin.call('exchange.delete', { exchange });
+    const { exchange } = await widelyBound(run);
+    return async () => (await run.admin()).call('exchange.delete', { exchange }).then(aftermath);
+  }),
+  bystander('fair-delete-queue', 'the deletion of a queue with 100,000 bindings', async (run) => {
+    const { queue } = await widelyBound(run);
+    return async () => (await run.admin()).call('queue.delete', { queue }).then(aftermath);
+  }),
+  bystander('fair-exclusive', 'the close of a connection with 10,000 exclusive queues', async (run) => {
+    const client = await run.connect();
+    for (let n = 0; n < 10_000; n++) {
+      const queue = `exclusive.${n}`;
+      client.send('queue.declare', { queue, exclusive: true, noWait: true });
+      client.send('queue.bind', { exchange: 'amq.topic', queue, routingKey: `a.${n}.*`, noWait: true });
+      client.send('basic.consume', { queue, noWait: true });
+    }
+    await client.call('basic.qos');
+    return () => {
+      client.socket.removeAllListeners('close').destroy();
+      return aftermath();
+    };
+  }),
+  bystander('fair-delete-vhost', 'the deletion of a vhost with 10,000 queues and 100,000 bindings', async (run) => {
+    const queues = Array.from({ length: 10_000 }, (_, n) => ({ name: `q${n}`, durable: true }));
+    const bindings = Array.from({ length: 100_000 }, (_, n) => ({
+      source: 'amq.topic',
+      destination: `q${n % 10_000}`,
+      destination_type: 'queue',
+      routing_key: `a.${n}.*`,
+    }));
+    await manage(run, 'PUT', 'vhosts/large');
+    await manage(run, 'POST', 'definitions/large', { queues, bindings });
+    return () => manage(run, 'DELETE', 'vhosts/large').then(aftermath);
   }),
 ];

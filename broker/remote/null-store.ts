@@ -31,6 +31,7 @@ export const NULL_STORE: Store = {
     values: () => [],
     put: nothing,
     delete: nothing,
+    deleteEach: nothing,
     deleteSection: nothing,
     isUnsynced: () => false,
     attempt: () => Promise.resolve(true),

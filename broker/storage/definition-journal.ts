@@ -1,25 +1,25 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { DefinitionStore } from '../core/index.ts';
+import { atOnce, type DefinitionStore, inSlices, type Steps } from '../core/index.ts';
 import { Committer } from './committer.ts';
 import { reportDamage, setAside, setAsideIfRoom, type StoreContext } from './context.ts';
+import {
+  type Change,
+  CHANGE_IN_GROUP,
+  CHANGES_PER_STEP,
+  MARK,
+  parseChange,
+  writeGroup,
+  writeSnapshot,
+} from './definition-format.ts';
 import { type DiskFile, ifPresent, isOutOfSpace, replaceFile } from './disk.ts';
 import { writeFormat } from './format.ts';
 import { RecordReader, RecordWriter } from './records.ts';
 
-/** This change stands alone, or ends a group. */
-const CHANGE = 1;
-/** This change counts only if a `CHANGE` follows. */
-const CHANGE_IN_GROUP = 2;
-/** Ends the file after a rewrite and after a clean stop, so that damage to the last change is not taken for a torn tail. */
-const MARK = 3;
 /** The file is rewritten once its changes are this much larger than twice what is live. */
 const SPARE_SIZE = 200_000;
 /** A record takes this much beside its section, key and value. */
 const RECORD_OVERHEAD = 20;
-
-/** Without a value it deletes the key, and without a key the section. Values are JSON text. */
-type Change = [section: string, key?: string, value?: string];
 
 /** Characters are near enough to bytes. A count would not do: one user's record may be as large as all the rest. */
 const sizeOf = ([section, key = '', value = '']: Change): number =>
@@ -28,18 +28,6 @@ const sizeOf = ([section, key = '', value = '']: Change): number =>
 /** The length tells where the section ends, and the colon a whole section from an empty key. */
 const placeOf = ([section, key]: Change): string => `${section.length} ${section}${key === undefined ? '' : `:${key}`}`;
 
-function writeChange(writer: RecordWriter, type: number, [section, key, value]: Change): void {
-  writer.begin(type);
-  writer.text(`${JSON.stringify(key === undefined ? [section] : [section, key])}\n${value ?? ''}`);
-  writer.end();
-}
-
-function parseChange(text: string): Change {
-  const split = text.indexOf('\n');
-  const [section, key] = JSON.parse(text.slice(0, split)) as Change;
-  return [section, key, text.slice(split + 1) || undefined];
-}
-
 /** All definitions, in memory and in one file of changes that is rewritten when most of it is out of date. */
 export class DefinitionJournal implements DefinitionStore {
   readonly #context: StoreContext;
@@ -47,9 +35,11 @@ export class DefinitionJournal implements DefinitionStore {
   readonly #committer: Committer;
   readonly #sections = new Map<string, Map<string, string>>();
   /** Only the last change to each key is kept, in the order of those last changes. */
-  readonly #pending = new Map<string, Change>();
+  #pending = new Map<string, Change>();
   /** The changes at these places are being written, or their write has failed. */
-  readonly #committing = new Set<string>();
+  #committing = new Map<string, Change>();
+  /** These are the long deletions that are still being worked off, each with the places that have changed since it. */
+  readonly #deletions: { section: string; steps: Steps; changedSince: Set<string> }[] = [];
   #file: DiskFile | undefined;
   #fileBytes = 0;
   #sizeInFile = 0;
@@ -103,22 +93,22 @@ export class DefinitionJournal implements DefinitionStore {
   }
 
   sections(): string[] {
-    return [...this.#sections.keys()];
+    return [...this.#upToDate().keys()];
   }
 
   keys(section: string, most: number): string[] {
     const keys: string[] = [];
-    for (const key of this.#sections.get(section)?.keys() ?? []) if (keys.push(key) >= most) break;
+    for (const key of this.#upToDate(section).get(section)?.keys() ?? []) if (keys.push(key) >= most) break;
     return keys;
   }
 
   value(section: string, key: string): unknown {
-    const text = this.#sections.get(section)?.get(key);
+    const text = this.#upToDate(section).get(section)?.get(key);
     return text === undefined ? undefined : JSON.parse(text);
   }
 
   values(section: string): unknown[] {
-    return Array.from(this.#sections.get(section)?.values() ?? [], (value): unknown => JSON.parse(value));
+    return Array.from(this.#upToDate(section).get(section)?.values() ?? [], (value): unknown => JSON.parse(value));
   }
 
   put(section: string, key: string, value: object): void {
@@ -127,6 +117,15 @@ export class DefinitionJournal implements DefinitionStore {
 
   delete(section: string, key: string): void {
     this.#change([section, key]);
+  }
+
+  deleteEach<Item>(section: string, items: readonly Item[], keyOf: (item: Item) => string): void {
+    if (items.length > CHANGES_PER_STEP) {
+      const changedSince = new Set<string>();
+      this.#deletions.push({ section, changedSince, steps: this.#deleting(section, items, keyOf, changedSince) });
+      return this.#committer.changed();
+    }
+    for (const item of items) this.delete(section, keyOf(item));
   }
 
   deleteSection(section: string): void {
@@ -161,11 +160,44 @@ export class DefinitionJournal implements DefinitionStore {
   }
 
   #change(change: Change): void {
-    this.#apply(change);
     const place = placeOf(change);
+    for (const { changedSince } of this.#deletions) changedSince.add(place);
+    this.#note(place, change);
+    this.#committer.changed();
+  }
+
+  #note(place: string, change: Change): void {
+    this.#apply(change);
     this.#pending.delete(place);
     this.#pending.set(place, change);
-    this.#committer.changed();
+  }
+
+  *#deleting<Item>(
+    section: string,
+    items: readonly Item[],
+    keyOf: (item: Item) => string,
+    changedSince: Set<string>,
+  ): Steps {
+    let done = 0;
+    for (const item of items) {
+      const change: Change = [section, keyOf(item)];
+      const place = placeOf(change);
+      if (!changedSince.has(place)) this.#note(place, change);
+      if (++done % CHANGES_PER_STEP === 0) yield;
+    }
+  }
+
+  *#finishDeletions(): Steps {
+    for (let oldest; (oldest = this.#deletions[0]);) {
+      if (oldest.steps.next().done) this.#deletions.shift();
+      else yield;
+    }
+  }
+
+  /** Returns the sections, of which the one named, or else each, can be read. */
+  #upToDate(name?: string): Map<string, Map<string, string>> {
+    if (this.#deletions.some(({ section }) => section === (name ?? section))) atOnce(this.#finishDeletions());
+    return this.#sections;
   }
 
   #apply([name, key, value]: Change): void {
@@ -185,20 +217,21 @@ export class DefinitionJournal implements DefinitionStore {
   }
 
   async #commit(): Promise<void> {
+    // Nothing is written until they are done, since each belongs with the other changes of its turn.
+    while (this.#deletions.length > 0) await inSlices(this.#finishDeletions());
     const changes = [...this.#pending.values()];
-    for (const place of this.#pending.keys()) this.#committing.add(place);
-    this.#pending.clear();
+    if (this.#committing.size === 0) this.#committing = this.#pending;
+    else for (const [place, change] of this.#pending) this.#committing.set(place, change);
+    this.#pending = new Map();
     for (const change of changes) this.#sizeInFile += sizeOf(change);
     const rewrite = this.#mustRewrite || this.#sizeInFile > 2 * this.#liveSize + SPARE_SIZE;
     // It stays set if this attempt fails: the file's state is then unknown.
     this.#mustRewrite = true;
-    await this.stateFormat();
     if (rewrite) await this.#rewrite();
     else {
+      await this.stateFormat();
       const writer = new RecordWriter(this.#fileBytes);
-      changes.forEach((change, place) =>
-        writeChange(writer, place < changes.length - 1 ? CHANGE_IN_GROUP : CHANGE, change),
-      );
+      await inSlices(writeGroup(writer, changes));
       this.#marked = false;
       await this.#append(writer);
     }
@@ -215,10 +248,14 @@ export class DefinitionJournal implements DefinitionStore {
 
   async #rewrite(): Promise<void> {
     this.#sizeInFile = this.#liveSize;
+    const snapshot = Array.from(this.#sections, ([name, section]) => ({
+      name,
+      keys: [...section.keys()],
+      values: [...section.values()],
+    }));
+    await this.stateFormat();
     const writer = new RecordWriter(0);
-    for (const [name, section] of this.#sections) {
-      for (const [key, value] of section) writeChange(writer, CHANGE, [name, key, value]);
-    }
+    await inSlices(writeSnapshot(writer, snapshot));
     this.#withMark(writer);
     const old = this.#file;
     this.#file = undefined;

@@ -55,7 +55,7 @@ test('a clean stop finishes the dead letters that are waiting', async ({ broker 
   const held = await collect(channel, 'work');
   await expect.poll(() => held.length).toBe(count);
   channel.nackAll(false);
-  await stopWhen(broker, () => !broker.vhost.deadLetters.idle);
+  await stopWhen(broker, () => !broker.vhost.deadLetters.idle || broker.vhost.unfinished.size > 0);
   expect([broker.vhost.queue('work').ready, broker.vhost.queue('dead').ready]).toEqual([0, count]);
 });
 

@@ -2,7 +2,7 @@ import type { Consumer } from '../queue/consumer.ts';
 import type { Entry } from '../queue/entry.ts';
 import { DeliveryCounts } from '../queue/queue-counts.ts';
 import type { Queue } from '../queue/queue.ts';
-import { settle } from '../queue/settlements.ts';
+import { queuesOf, settle } from '../queue/settlements.ts';
 import type { Requester, SessionRef } from '../queue/client-refs.ts';
 import type { Vhost } from '../topology/vhost.ts';
 import type { Client } from './client.ts';
@@ -97,7 +97,20 @@ export function asSession(ref: SessionRef): Session {
 }
 
 /** A quorum queue takes messages back a consumer at a time, the oldest first, and then those of gets. */
-const holderOf = ({ consumer }: Entry): number => consumer?.id ?? Number.MAX_SAFE_INTEGER;
+function byHolder(entries: Entry[]): Entry[] {
+  const held = new Map<number, Entry[]>();
+  for (const entry of entries) {
+    const holder = entry.consumer?.id ?? Number.MAX_SAFE_INTEGER;
+    if (!held.get(holder)?.push(entry)) held.set(holder, [entry]);
+  }
+  return joined([...held].sort(([a], [b]) => a - b).map(([, own]) => own));
+}
+
+/** `flat` takes a tenth of a second for a million entries, and `concat` only so many lists at once. */
+function joined(lists: Entry[][]): Entry[] {
+  if (lists.length <= 1) return lists[0] ?? [];
+  return joined(lists.splice(0, lists.length >>> 1)).concat(joined(lists));
+}
 
 /** Ends sessions together: all stop consuming before any gives its messages back, so that none gets another's. */
 export function closeSessions(sessions: Session[], cause: CloseCause): void {
@@ -113,14 +126,13 @@ export function closeSessions(sessions: Session[], cause: CloseCause): void {
       queues.add(consumer.queue);
     }
   }
-  // This uses `concat`, because `flatMap` takes a tenth of a second for a million.
-  const held = ([] as Entry[]).concat(
-    ...sessions.flatMap(({ deliveries, publishing }) => [
+  const held = joined(
+    sessions.flatMap(({ deliveries, publishing }) => [
       deliveries.unacked.take(0, true),
       ...publishing.transactions.map((transaction) => transaction.rollback()),
     ]),
   );
-  if (held.some(({ queue }) => queue?.type === 'quorum')) held.sort((a, b) => holderOf(a) - holderOf(b));
-  settle(held, 'closed');
+  const owners = queuesOf(held);
+  settle([...owners].some(({ type }) => type === 'quorum') ? byHolder(held) : held, 'closed', owners);
   for (const queue of queues) if (!queue.deleted) queue.dispatch();
 }

@@ -4,6 +4,8 @@ import type { Entry } from '../queue/entry.ts';
 
 /** One tick looks at this many entries for repacking. */
 const REPACK_AT_ONCE = 20_000;
+/** Gaps are squeezed out once they outnumber the entries by this many. */
+const MOST_SPARE_GAPS = 1024;
 
 /** A session's unsettled deliveries, in order of tag. Settling leaves a gap, and gaps are squeezed out now and then. */
 export class Unacked {
@@ -48,13 +50,15 @@ export class Unacked {
   #takePlaces(first: number, last: number): Entry[] {
     const entries = this.#entries;
     const only = first === last ? entries[last] : undefined;
-    const taken = only
-      ? [only]
-      : entries.slice(first, Math.max(first, last + 1)).filter((entry) => entry !== undefined);
+    const taken = only ? [only] : this.#between(first, Math.max(first, last + 1));
+    if (taken.length === this.size && entries.length > MOST_SPARE_GAPS) {
+      this.#refill([]);
+      return taken;
+    }
     for (let place = first; place <= last; place++) entries[place] = undefined;
     this.size -= taken.length;
     while (this.#first < entries.length && !entries[this.#first]) this.#first++;
-    if (entries.length > 2 * this.size + 1024) this.#refill(entries.filter((entry) => entry !== undefined));
+    if (entries.length > 2 * this.size + MOST_SPARE_GAPS) this.#refill(entries.filter((entry) => entry !== undefined));
     return taken;
   }
 
@@ -80,7 +84,7 @@ export class Unacked {
     this.#tagAtLastRepack = this.#tags.at(-1) ?? this.#tagAtLastRepack;
     if (to <= from) return;
     this.#repackedTag = this.#tags[to - 1] as number;
-    const held = this.#entries.slice(from, to).filter((entry) => entry !== undefined);
+    const held = this.#between(from, to);
     const needed = held.reduce((sum, { message }) => sum + message.packedSize, 0);
     const buffers = new Set(held.map(({ message }) => message.bytes.buffer));
     const kept = [...buffers].reduce((sum, { byteLength }) => sum + byteLength, 0);
@@ -90,6 +94,12 @@ export class Unacked {
       entry.message = entry.message.detached(writer);
       entry.release();
     }
+  }
+
+  #between(from: number, to: number): Entry[] {
+    const entries = this.#entries.slice(from, to);
+    const hasGaps = this.#entries.length - this.#first > this.size;
+    return hasGaps ? entries.filter((entry) => entry !== undefined) : (entries as Entry[]);
   }
 
   /** Returns the first place whose tag is not below `tag`. */

@@ -46,6 +46,7 @@ export class Binding {
   readonly key: string;
   readonly arguments: Table;
   matched = 0;
+  isLinked = false;
   /** These users have asked for it in this run, and so had the right to it then. */
   binders: readonly User[] | undefined;
   #identity: string | undefined;
@@ -81,7 +82,7 @@ export class Exchange implements ExchangeDefinition {
   readonly internal: boolean;
   readonly arguments: Table;
   readonly routingType: RoutingType;
-  readonly matcher: Matcher<Binding>;
+  matcher: Matcher<Binding>;
   /** The bindings that lead from it are keyed by `identity`. */
   readonly bindings = new Map<string, Binding>();
   readonly delayLine: DelayLine | undefined;

@@ -20,6 +20,8 @@ export interface DefinitionStore extends Journal {
   values(section: string): unknown[];
   put(section: string, key: string, value: object): void;
   delete(section: string, key: string): void;
+  /** It counts as done at once, but a long list is worked off in slices, so the keys must not change meanwhile. */
+  deleteEach<Item>(section: string, items: readonly Item[], keyOf: (item: Item) => string): void;
   deleteSection(section: string): void;
   isUnsynced(section: string, key: string): boolean;
   /** Unlike `synced`, it does not wait for a disk that fails. Resolves with whether all is on disk. */

@@ -10,6 +10,7 @@ import { Binding, defaultBindings, Exchange, type ExchangeDefinition, incomingOf
 import type { Namespace } from './namespace.ts';
 import type { Policies } from './policies/policies.ts';
 import type { QueueTotals } from './queue-totals.ts';
+import { link, unlink } from './routes/links.ts';
 import type { VhostDefinitions } from './vhost-definitions.ts';
 
 const REPLY_QUEUE = { type: 'classic', durable: false, autoDelete: true, arguments: EMPTY_TABLE, ownerId: 0 } as const;
@@ -46,9 +47,7 @@ export class Topology {
 
   restoreBinding(source: Exchange, destination: Queue | Exchange, key: string, args: Table): Binding {
     const binding = new Binding(source, destination, key, args);
-    source.bindings.set(binding.identity, binding);
-    source.matcher.add(binding);
-    incomingOf(destination).add(binding);
+    link(binding);
     return binding;
   }
 
@@ -135,21 +134,18 @@ export class Topology {
   }
 
   /** Returns the exchanges that lost a binding. */
-  #dropBindings(bindings: Iterable<Binding>): Set<Exchange> {
-    const sources = new Set<Exchange>();
-    for (const binding of bindings) {
-      const { source, destination } = binding;
-      source.bindings.delete(binding.identity);
-      source.matcher.remove(binding);
-      incomingOf(destination).delete(binding);
-      sources.add(source);
-      this.#removed(binding);
-      this.#vhost.observer.bindingRemoved?.(binding);
-    }
+  #dropBindings(dropped: Iterable<Binding>): Exchange[] {
+    const vhost = this.#vhost;
+    const bindings = [...dropped];
+    if (bindings.length === 0) return [];
+    const sources = unlink(bindings);
+    vhost.version++;
+    vhost.definitions.deleteBindings(bindings);
+    for (const binding of bindings) vhost.observer.bindingRemoved?.(binding);
     return sources;
   }
 
-  #dropExchange(exchange: Exchange, cause: RemovalCause, requester: Requester): Set<Exchange> {
+  #dropExchange(exchange: Exchange, cause: RemovalCause, requester: Requester): Exchange[] {
     this.#vhost.exchanges.delete(exchange.name);
     this.#dropBindings(exchange.bindings.values());
     const sources = this.#dropBindings(incomingOf(exchange));
@@ -162,8 +158,7 @@ export class Topology {
   }
 
   /** One auto-deletion can cause the next, along a chain of any length, so this is a loop over a growing list. */
-  #autoDelete(sources: Set<Exchange>, requester: Requester): void {
-    const candidates = [...sources];
+  #autoDelete(candidates: Exchange[], requester: Requester): void {
     for (const exchange of candidates) {
       if (!exchange.autoDelete || exchange.bindings.size > 0 || this.#vhost.exchanges.get(exchange.name) !== exchange)
         continue;
@@ -177,7 +172,7 @@ export class Topology {
     this.#vhost.definitions.put(item);
   }
 
-  #removed(item: Queue | Exchange | Binding): void {
+  #removed(item: Queue | Exchange): void {
     this.#vhost.version++;
     this.#vhost.definitions.delete(item);
   }

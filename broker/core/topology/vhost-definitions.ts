@@ -78,8 +78,16 @@ export class VhostDefinitions {
     if (item.durable) this.#put(keyOf(item), recordOf(item));
   }
 
-  delete(item: Queue | Exchange | Binding): void {
+  delete(item: Queue | Exchange): void {
     if (item.durable) this.#store.delete(this.#section, keyOf(item));
+  }
+
+  deleteBindings(bindings: readonly Binding[]): void {
+    this.#store.deleteEach(
+      this.#section,
+      bindings.filter(({ durable }) => durable),
+      keyOf,
+    );
   }
 
   track(stream: string, kind: TrackingKind, reference: string, value: bigint | undefined): void {

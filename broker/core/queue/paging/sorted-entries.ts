@@ -16,6 +16,7 @@ const RUN_BYTES = 32 * 1024;
 type Order = (a: Outline, b: Outline) => number;
 
 const costOf = ({ message }: Entry): number => message.packedSize + ENTRY_BYTES;
+const outlineOf = ({ time, sequence }: Entry): Outline => ({ time, sequence });
 
 /**
  * Entries that come in any order and leave in one: requeued and delayed messages. The newest few are in a heap.
@@ -48,14 +49,20 @@ export class SortedEntries {
   /** Takes over the entry's hold on its message, if it has one. */
   add(entry: Entry): void {
     const { message } = entry;
+    const newest = this.#newest;
+    this.count++;
+    this.#bytes += costOf(entry);
+    if (newest && this.#order(newest.last, entry) < 0) {
+      newest.run.push(entry);
+      newest.last = outlineOf(entry);
+      return entry.release();
+    }
     // A small message would keep the whole buffer that it lies in.
     if (message.packedSize < LARGE_MESSAGE_BYTES && message.bytes.length > message.packedSize) {
       entry.message = message.detached();
       entry.release();
     } else entry.hold();
     this.#loose.push(entry);
-    this.count++;
-    this.#bytes += costOf(entry);
     this.#tallyLoose(costOf(entry));
     const spare = this.#paging.broker.pager.looseBytes < ALL_LOOSE_BYTES ? LOOSE_BYTES : 0;
     // At the square root, the heap and all the runs take the least memory together.
@@ -132,7 +139,7 @@ export class SortedEntries {
       last.release();
     }
     this.#tallyLoose(-this.#looseBytes);
-    this.#newest = { run, last: { time: last.time, sequence: last.sequence } };
+    this.#newest = { run, last: outlineOf(last) };
     if (run === newest?.run) return;
     newest?.run.seal();
     this.#runs.push(run);
