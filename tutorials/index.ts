@@ -17,6 +17,8 @@ import { ProgressFile } from './runner/progress.ts';
 import { lessonRoutes } from './runner/routes.ts';
 import { sampleRoutes } from './samples/routes.ts';
 
+export { pythonUrl } from './samples/amqp10/python-calls.ts';
+export { PYTHON_AMQP10_INSTALL } from './samples/amqp10/python.ts';
 export { javaBuild, springBuild } from './samples/maven.ts';
 export { PIKA_INSTALL } from './samples/pika.ts';
 export { connectionSettings } from './samples/spring-calls.ts';

@@ -2,16 +2,20 @@
 export interface ProbedClient {
   connection: number;
   username: string;
+  protocol: string;
 }
 
 /** A copy of what matters in a message. A long body is cut. */
 export interface ProbedMessage {
   routingKey: string;
+  /** An AMQP 1.0 value gives its text, or else the name of its type. */
   body: string;
   size: number;
   persistent: boolean;
   messageId: string | undefined;
   correlationId: string | undefined;
+  /** An AMQP 1.0 request's correlation id, or else its message id, still encoded. An answer must keep its type. */
+  callId: Uint8Array | undefined;
   replyTo: string | undefined;
   /** The values of those headers that are text. */
   headerTexts: string[];
@@ -61,6 +65,8 @@ export interface PreparedMessage {
   contentType: string;
   messageId?: string;
   correlationId?: string;
+  /** Makes it an AMQP 1.0 answer, which has this as its correlation id and no other property. */
+  callId?: Uint8Array;
   replyTo?: string;
 }
 

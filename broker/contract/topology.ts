@@ -123,7 +123,7 @@ export interface ConsumerView {
   autoAck: boolean;
   /** It speaks the stream protocol, and its credit counts chunks of any number of messages. */
   readsChunks?: true;
-  /** 0 is unlimited. */
+  /** 0 is unlimited. With `credit`, it is the most that the credit has ever let it hold. */
   prefetch: number;
   exclusive: boolean;
   priority: number;

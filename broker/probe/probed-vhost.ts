@@ -8,14 +8,17 @@ import {
   clientsIn,
   declareExchange,
   declareQueue,
+  encodeAddress,
   findRoute,
+  fromSections,
   FULL_PERMISSION,
   probedMessage,
   Publisher,
   type User,
   type Vhost,
 } from '../core/index.ts';
-import { EMPTY_TABLE } from '../fields/index.ts';
+import * as amqp from '../fields/amqp10/index.ts';
+import { ByteWriter, EMPTY_TABLE } from '../fields/index.ts';
 
 /** It marks these vhosts, so that those which a killed host left behind can be found. */
 const TAG = 'warren-probed';
@@ -86,11 +89,24 @@ class FreshVhost implements ProbedVhost {
     declareExchange(this.#vhost, BROKER_ITSELF, { ...DURABLE, name, type, internal: false });
   }
 
-  publish({ exchange = '', routingKey, body, ...properties }: PreparedMessage): void {
+  publish({ exchange = '', routingKey, body, callId, ...properties }: PreparedMessage): void {
     // The program may have deleted the exchange, and what is sent there is then lost like any unroutable message.
     if (!this.#vhost.running || !this.#vhost.exchanges.has(exchange)) return;
     const publisher = new Publisher(this.#vhost, BROKER_ITSELF);
-    publisher.publish(exchange, routingKey, { ...properties, deliveryMode: PERSISTENT }, Buffer.from(body));
+    if (!callId)
+      return void publisher.publish(
+        exchange,
+        routingKey,
+        { ...properties, deliveryMode: PERSISTENT },
+        Buffer.from(body),
+      );
+    const sections = new ByteWriter();
+    amqp.writePropertiesSection(sections, { 'correlation-id': new amqp.ValueReader(Buffer.from(callId)).value() });
+    amqp.writeDataSection(sections, Buffer.from(body));
+    const index = new amqp.SectionIndex().scan(sections.view(), 0, sections.length);
+    publisher.aim(exchange, routingKey);
+    const answer = publisher.admit(fromSections(this.#broker.pool, encodeAddress(exchange, routingKey), index));
+    publisher.send(answer, publisher.route(answer), false);
   }
 
   route(exchangeName: string, routingKey: string): string[] {

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { PluginStatus, SnippetClient } from '#broker/contract';
+  import { AMQP10_PLUGIN, type PluginStatus, type SnippetClient } from '#broker/contract';
   import { api, resource, session } from '../api/index.ts';
   import { preferences, t } from '../i18n/index.ts';
   import { Button, Checkbox, CodeBlock, Notice, Rich, Select, Tabs } from '../ui/index.ts';
@@ -22,11 +22,12 @@
 
   let client = $state<string>(preferences.client);
   let wantsTls = $state(false);
-  /** It is a plugin's name, or empty for AMQP. */
-  let protocol = $state('');
+  /** It is a plugin's name, or empty for AMQP 0-9-1. */
+  let protocol = $state(preferences.client.endsWith('-amqp10') ? AMQP10_PLUGIN : '');
 
   const protocols = $derived([
-    { value: '', label: 'AMQP' },
+    { value: '', label: 'AMQP 0-9-1' },
+    { value: AMQP10_PLUGIN, label: 'AMQP 1.0' },
     ...plugins.map(({ name, title }) => ({ value: name, label: title })),
   ]);
   const plugin = $derived(plugins.find(({ name }) => name === protocol));

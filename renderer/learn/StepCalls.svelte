@@ -15,7 +15,14 @@
 
   const { lesson, step, status, values }: Props = $props();
 
-  const GRAMMARS = { amqplib: 'javascript', pika: 'python', java: 'java', spring: 'java' } as const;
+  const GRAMMARS = {
+    amqplib: 'javascript',
+    pika: 'python',
+    java: 'java',
+    spring: 'java',
+    'java-amqp10': 'java',
+    'python-amqp10': 'python',
+  } as const;
 
   // The calls depend on the actors' settings and message numbers, and hold still while a control is at work.
   let basis = $state('');

@@ -6,7 +6,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { LESSON_PLUGINS } from './plugins.ts';
 import { entries } from '../../tutorials/runner/library.ts';
 import { followPlan, stepAside } from '../support/plans.ts';
-import { CLIENTS, createVhost, followReadme, receivedBy, saveProject } from '../support/projects.ts';
+import { AMQP10_CLIENTS, CLIENTS, createVhost, followReadme, receivedBy, saveProject } from '../support/projects.ts';
 import { serveWarren, type ServedWarren } from '../support/serve.ts';
 import { learner } from './learner.ts';
 
@@ -28,7 +28,7 @@ test.for(entries)('every button of $id says what it calls, in every client', asy
   const play = learner(warren, id);
   for (const step of lesson.steps) {
     await play.go(step.id);
-    for (const client of CLIENTS) {
+    for (const client of [...CLIENTS, ...AMQP10_CLIENTS]) {
       const controls = await callsOf(id, client);
       expect(Object.keys(controls)).toEqual(Object.keys(step.controls));
       for (const [control, parts] of Object.entries(controls)) {

@@ -75,7 +75,7 @@ test("a killed host's exams leave no vhost behind", async () => {
 
 test.for(['en', 'zh-CN'])('every starter has a gap that its solution fills, in %s', async (language) => {
   for (const exam of EXAMS) {
-    for (const client of ['amqplib', 'pika', 'java', 'spring']) {
+    for (const client of ['amqplib', 'pika', 'java', 'spring', 'java-amqp10', 'python-amqp10']) {
       const [starter, solution] = await Promise.all(
         ['starter', 'solution'].map(async (variant) => {
           const path = `/api/warren/exams/${exam}/project?client=${client}&variant=${variant}&language=${language}`;

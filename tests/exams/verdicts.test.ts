@@ -14,6 +14,8 @@ afterAll(() => warren?.stop());
 test.concurrent.for(PROGRAMS)('$exam: a program that $name gets $code', async (program, { expect }) => {
   const { verdict } = await takeExam(warren.api.bind(warren), program);
   expect(verdict, JSON.stringify(verdict)).toMatchObject({ code: program.code, passed: program.code === 'passed' });
+  const words = [verdict.story, verdict.advice, ...verdict.steps].join(' ');
+  if (program.isAmqp10) expect(words).not.toMatch(/\b(n?ack(ed)?|confirms?|prefetch|default exchange|delivery mode)\b/);
   if (program.name === 'crashes on a payment') expect(verdict.advice).toBe(WORDS.en.crashAdvice);
   if (program.name === 'only acks') expect(verdict.advice).not.toBe(WORDS.en.crashAdvice);
 });

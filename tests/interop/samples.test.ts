@@ -2,26 +2,9 @@
 import { connect } from 'amqplib';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import type { Peer } from '../../bench/peers.ts';
-import {
-  bind,
-  consumer,
-  deadLetterTo,
-  exchange,
-  producer,
-  queue,
-  sceneOf,
-  subscriber,
-} from '../../tutorials/kit/parts.ts';
+import { install, runEverything } from '../support/everything.ts';
 import { AWKWARD_JSON, missedQueues, tableOf } from '../support/exact-values.ts';
-import {
-  CLIENTS,
-  createVhost,
-  followReadme,
-  receivedBy,
-  saveProject,
-  startRabbitmq,
-  terminal,
-} from '../support/projects.ts';
+import { CLIENTS, createVhost, startRabbitmq, terminal } from '../support/projects.ts';
 import { serveWarren, type ServedWarren } from '../support/serve.ts';
 
 let warren: ServedWarren;
@@ -31,76 +14,11 @@ beforeAll(async () => {
 }, 180_000);
 afterAll(() => Promise.all([warren?.stop(), rabbit?.stop()]));
 
-const ODD = ['say "hi"', "it's", 'back\\slash \\u000a', '订单 `${x}` {y}'].join(' ');
-const KEY = `${ODD}\nsecond line`;
-
-const EVERYTHING = sceneOf([
-  exchange(ODD, 'direct'),
-  queue(ODD, deadLetterTo('wait')),
-  queue('wait', { 'x-message-ttl': 1, ...deadLetterTo(ODD) }),
-  queue('parked'),
-  queue('rpc'),
-  bind(ODD, ODD, KEY),
-  producer(KEY, ODD, KEY, {
-    body: `{n} ${KEY}`,
-    headers: { [ODD]: KEY, count: 3, big: 2 ** 40, yes: true, list: ['a', 1], inner: { a: 'b' } },
-    messageId: 'id-{n}',
-    contentType: 'text/plain',
-    priority: 3,
-    persistent: true,
-    mandatory: true,
-    confirms: 'batch',
-  }),
-  consumer('挑剔', ODD, {
-    failOn: ODD,
-    onFailure: 'reject',
-    giveUp: { attempts: 2, queue: 'parked' },
-    idempotent: true,
-    reconnect: true,
-  }),
-  subscriber('queue', ODD, { subscribe: { exchange: ODD, routingKeys: [KEY] }, ack: 'auto' }),
-  producer('caller', '', 'rpc', { calls: 'parallel', replyQueue: 'direct', timeoutMs: 60_000, body: 'ping' }),
-  consumer('server', 'rpc', { ack: 'early', workMs: 1, prefetch: 5, arguments: { 'x-priority': 1 } }),
-]);
-
-async function install(vhost: string, client: string, scene: object) {
-  await createVhost(warren, vhost);
-  await warren.api('POST', `/api/warren/scene/${encodeURIComponent(vhost)}`, { scene });
-  const project = await saveProject(warren, vhost, { client });
-  await terminal(project.cwd).finish(project.install);
-  return project;
-}
-
 test.for(CLIENTS)(
   'the %s project works as its README says, with quotes, newlines, Chinese, retries, subscriptions and replies',
   { timeout: 400_000 },
   async (client) => {
-    const vhost = `${client} 商店 "a/b"`;
-    const project = await install(vhost, client, EVERYTHING);
-
-    // On Warren the built-in consumers are running, and the programs use the address that was written into them.
-    await Promise.all(
-      [undefined, await createVhost(rabbit, vhost)].map(async (url) => {
-        const { listeners, sent } = await followReadme(project, url);
-        const [picky, subscribed, server] = listeners;
-        expect(sent[1]).toContain('Reply: Done: ping');
-        await expect.poll(() => receivedBy(server)).toEqual(['ping']);
-        await expect.poll(() => subscribed.output).toContain(`Received: 1 ${KEY}\n`);
-
-        const connection = await connect(url ?? warren.amqpUrl(vhost));
-        onTestFinished(() => connection.close());
-        const channel = await connection.createChannel();
-        const parked = await new Promise((resolve) => void channel.consume('parked', resolve));
-        expect(parked.content.toString()).toBe(`1 ${KEY}`);
-        expect(parked.properties).toMatchObject({
-          messageId: 'id-1',
-          priority: 3,
-          deliveryMode: 2,
-          headers: EVERYTHING.actors[0].headers,
-        });
-        await expect.poll(() => receivedBy(picky)).toHaveLength(2);
-      }),
-    );
+    await runEverything(warren, rabbit, client);
   },
 );
 
@@ -138,7 +56,7 @@ test.for(CLIENTS)(
         },
       ],
     };
-    const { cwd, senders } = await install(vhost, client, scene);
+    const { cwd, senders } = await install(warren, vhost, client, scene);
     // Maven's plugin passes the profile as the first argument, which a sender must not take for its count.
     const command = client === 'spring' ? 'mvn spring-boot:run "-Dspring-boot.run.profiles=send-p"' : senders[0];
     await terminal(cwd, await createVhost(warren, `${vhost}-run`)).finish(command);

@@ -6,7 +6,7 @@ import { PROGRAMS } from '../exams/programs/index.js';
 import { checkProject, EXAMS, exercise } from '../exams/projects.ts';
 import { scratchDir } from '../support/scratch.ts';
 
-const PROJECTS = ['pika', 'java', 'spring'].flatMap((client) =>
+const PROJECTS = ['pika', 'java', 'spring', 'java-amqp10', 'python-amqp10'].flatMap((client) =>
   EXAMS.flatMap((exam) => ['solution', 'starter'].map((variant) => ({ client, exam, variant }))),
 );
 
@@ -54,6 +54,24 @@ test.for([
     'safe-publisher',
     'nack-ignored',
     [MAIN.java, '!channel.waitForConfirms(10_000)', 'channel.waitForConfirms(10_000) && false'],
+  ],
+  ['java-amqp10', 'safe-worker', 'auto-ack', [MAIN.java, '.initialCredits(10)', '.preSettled()']],
+  [
+    'java-amqp10',
+    'safe-worker',
+    'early-ack',
+    [MAIN.java, /if \((publish.*)\) context.accept\(\);\s+else.*/, 'context.accept(); $1;'],
+  ],
+  ['java-amqp10', 'work-queue', 'hoards', [MAIN.java, 'credit = 5;', '']],
+  ['java-amqp10', 'safe-publisher', 'transient', [MAIN.java, 'durable(true)', 'durable(false)']],
+  ['java-amqp10', 'safe-publisher', 'misrouted', [MAIN.java, /while \(!(.*)orders(.*)\) Thread.*/, '$1order$2;']],
+  ['python-amqp10', 'work-queue', 'not-taken', [MAIN.pika, 'inbox.link.flow(1)', '']],
+  ['python-amqp10', 'safe-publisher', 'nack-ignored', [MAIN.pika, 'while not publish', 'if not publish']],
+  [
+    'python-amqp10',
+    'safe-worker',
+    'auto-ack',
+    [MAIN.pika, 'credit=10', 'ConsumerOptions(ConsumerSettleStrategy.PreSettled)'],
   ],
   ['spring', 'safe-worker', 'auto-ack', setting('listener.simple.acknowledge-mode=none')],
   ['spring', 'safe-worker', 'passed', setting('listener.simple.concurrency=4')],

@@ -5,7 +5,9 @@ import { sceneOf } from '../../tutorials/kit/parts.ts';
 import { LESSON_PLUGINS } from '../course/plugins.ts';
 import { entries } from '../../tutorials/runner/library.ts';
 import { learner } from '../course/learner.ts';
+import { runEverything } from '../support/everything.ts';
 import {
+  AMQP10_CLIENTS,
   CLIENTS,
   createVhost,
   followReadme,
@@ -23,6 +25,10 @@ beforeAll(async () => {
 }, 180_000);
 afterAll(() => Promise.all([warren?.stop(), rabbit?.stop()]));
 
+test.for(AMQP10_CLIENTS)('the %s project of a scene with everything in it works', (client) =>
+  runEverything(warren, rabbit, client),
+);
+
 const STEPS = entries.flatMap(({ id, lesson }) =>
   // A step that asks for a program has a scene that is not whole without it.
   lesson.steps
@@ -34,7 +40,7 @@ const STEPS = entries.flatMap(({ id, lesson }) =>
     ),
 );
 
-describe.for(CLIENTS)('%s', (client) => {
+describe.for([...CLIENTS, ...AMQP10_CLIENTS])('%s', (client) => {
   for (const { lesson, step, scene } of STEPS) {
     // RabbitMQ has the delayed exchange only as a plugin that is not shipped with it.
     const isPortable = scene.exchanges.every(({ type }) => type !== 'x-delayed-message');

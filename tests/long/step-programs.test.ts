@@ -4,7 +4,7 @@ import { sceneOf } from '../../tutorials/kit/parts.ts';
 import { LESSON_PLUGINS } from '../course/plugins.ts';
 import { entries } from '../../tutorials/runner/library.ts';
 import { followPlan, stepAside } from '../support/plans.ts';
-import { CLIENTS, installOnce } from '../support/projects.ts';
+import { AMQP10_CLIENTS, CLIENTS, installOnce } from '../support/projects.ts';
 import { serveWarren, type ServedWarren } from '../support/serve.ts';
 
 let warren: ServedWarren;
@@ -22,7 +22,7 @@ const PARTS = entries.flatMap(({ id, lesson }) =>
     ),
 );
 
-describe.for(CLIENTS)('%s', (client) => {
+describe.for([...CLIENTS, ...AMQP10_CLIENTS])('%s', (client) => {
   for (const { lesson, step, actor, staged } of PARTS) {
     test(
       `${lesson} ${step}: the plan for ${actor.name} meets the goals, or says why not`,

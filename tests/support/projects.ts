@@ -10,6 +10,7 @@ import { launch, scratchDir } from './scratch.ts';
 import type { ServedWarren } from './serve.ts';
 
 export const CLIENTS = ['amqplib', 'pika', 'java', 'spring'];
+export const AMQP10_CLIENTS = ['java-amqp10', 'python-amqp10'];
 
 const HAS_GROUPS = process.platform !== 'win32';
 

@@ -12,7 +12,7 @@ export interface ExamEntry {
   id: string;
   exam: Exam;
   /** The text of one of the folder's Markdown files. */
-  read(name: Language | 'programs'): string;
+  read(name: Language | 'programs' | 'amqp10'): string;
 }
 
 const entries = Object.entries(definitions)

@@ -34,12 +34,30 @@ function publish(producer: Producer, known: Known): Lines {
   ];
 }
 
-function caller(producer: Producer): ReturnType<Calls['caller']> {
+export const WAITING_CALLS = 'Map<String, CompletableFuture<String>> waiting = new ConcurrentHashMap<>();';
+
+/** Sends `request` for each of `keys`, and prints the answers that `waiting` is given. */
+export function callerRound(producer: Producer, request: Lines): Lines {
   const isParallel = producer.calls === 'parallel';
   const printAnswer = 'System.out.println("Reply: " + answer.get());';
+  return [
+    isParallel && 'List<CompletableFuture<String>> answers = new ArrayList<>();',
+    block(
+      'for (String key : keys)',
+      'String id = UUID.randomUUID().toString();',
+      `CompletableFuture<String> answer = new CompletableFuture<String>().completeOnTimeout("none in time", ${Math.ceil(producer.timeoutMs)}, TimeUnit.MILLISECONDS);`,
+      'waiting.put(id, answer);',
+      request,
+      isParallel ? 'answers.add(answer);' : printAnswer,
+    ),
+    isParallel && `for (CompletableFuture<String> answer : answers) ${printAnswer}`,
+  ];
+}
+
+function caller(producer: Producer): ReturnType<Calls['caller']> {
   return {
     before: [
-      'Map<String, CompletableFuture<String>> waiting = new ConcurrentHashMap<>();',
+      WAITING_CALLS,
       'DeliverCallback onReply = (tag, reply) -> {',
       nest(
         'CompletableFuture<String> answer = waiting.remove(reply.getProperties().getCorrelationId());',
@@ -48,18 +66,7 @@ function caller(producer: Producer): ReturnType<Calls['caller']> {
       '};',
       JAVA.listenForReplies(producer),
     ],
-    round: [
-      isParallel && 'List<CompletableFuture<String>> answers = new ArrayList<>();',
-      block(
-        'for (String key : keys)',
-        'String id = UUID.randomUUID().toString();',
-        `CompletableFuture<String> answer = new CompletableFuture<String>().completeOnTimeout("none in time", ${Math.ceil(producer.timeoutMs)}, TimeUnit.MILLISECONDS);`,
-        'waiting.put(id, answer);',
-        publish(producer, {}),
-        isParallel ? 'answers.add(answer);' : printAnswer,
-      ),
-      isParallel && `for (CompletableFuture<String> answer : answers) ${printAnswer}`,
-    ],
+    round: callerRound(producer, publish(producer, {})),
   };
 }
 

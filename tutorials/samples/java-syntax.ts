@@ -2,8 +2,18 @@ import { decimalText, fitsType, fractionText, type Json, shortestFloat } from '#
 import type { Consumer, Producer, SampleFile, Table } from '../contract/index.ts';
 import type { Calls } from './calls.ts';
 import { type FieldWriter, type Scalar, writeField, writeTable } from './fields.ts';
-import { habitsOf, REMARKS } from './programs.ts';
-import { bareCode, indenter, quote, quoteBase64, sampleFile, templateParts, type Known, type Lines } from './source.ts';
+import { habitsOf, REMARKS, type Program } from './programs.ts';
+import {
+  about,
+  bareCode,
+  indenter,
+  quote,
+  quoteBase64,
+  sampleFile,
+  templateParts,
+  type Known,
+  type Lines,
+} from './source.ts';
 
 /* The plain Java and the Spring samples share this file. */
 
@@ -129,13 +139,41 @@ export function workOnText(consumer: Consumer): Lines {
   ];
 }
 
+/** Writes the body of a consumer's handler, which calls `work` and settles the delivery. */
+export function handler(
+  { actor: consumer, firstAnswer }: Program<Consumer>,
+  { settle }: Calls,
+  write: { work: string; isFirst: string; failures: string; park: (queue: string) => Lines },
+): Lines {
+  const { acks, canFail } = habitsOf(consumer);
+  const { giveUp } = consumer;
+  const ack = settle({ how: 'ack', requeue: false });
+  const reject = settle({ how: 'reject', requeue: consumer.onFailure === 'requeue' });
+  const recover = giveUp && [
+    `if (${write.failures} < ${giveUp.attempts}) {`,
+    nest(reject),
+    block('} else', about(`queue:${giveUp.queue}`, write.park(giveUp.queue)), ack),
+  ];
+  return [
+    firstAnswer && block(`if (${write.isFirst})`, settle(firstAnswer), 'return;'),
+    acks === 'before' && ack,
+    'try {',
+    nest(write.work, acks === 'after' && ack, acks === 'never' && `// ${REMARKS.never}`),
+    canFail && [
+      '} catch (IllegalStateException error) {',
+      nest('System.out.println("Failed: " + error.getMessage());', acks === 'after' && (recover ?? reject)),
+    ],
+    block('} catch (InterruptedException error)', 'Thread.currentThread().interrupt();'),
+  ];
+}
+
 const JDK_CLASSES = {
   'java.io': ['IOException'],
   'java.math': ['BigDecimal'],
   'java.net': ['URI'],
   'java.nio.charset': ['StandardCharsets'],
   'java.util': ['ArrayList', 'Arrays', 'Base64', 'Date', 'HashMap', 'HashSet', 'List', 'Map', 'Set', 'UUID'],
-  'java.util.concurrent': ['CompletableFuture', 'ConcurrentHashMap', 'TimeUnit'],
+  'java.util.concurrent': ['CompletableFuture', 'ConcurrentHashMap', 'Semaphore', 'TimeUnit'],
 };
 
 /** A file that imports whichever of the given classes, and of the JDK's, its code mentions. */
@@ -151,4 +189,11 @@ export function javaFile(
     names.filter((name) => new RegExp(`(?<![\\w.])${name}\\b`).test(code)).map((name) => `import ${home}.${name};`),
   );
   return sampleFile(file, header, '', imports.sort(), '', lines);
+}
+
+/** The file of a program that runs straight from its source. */
+export function javaProgram({ words, actor }: Program, classes: Record<string, string[]>, lines: Lines): SampleFile {
+  const path = `${className(words)}.java`;
+  const run = `java "-Dfile.encoding=UTF-8" -cp "lib/*" ${path}`;
+  return javaFile({ path, run, actor: actor?.name }, false, classes, lines);
 }

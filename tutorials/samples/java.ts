@@ -1,9 +1,9 @@
 import type { Consumer, SampleProject } from '../contract/index.ts';
 import { senderBody } from './calls.ts';
 import { consumeCalls, JAVA, subscription } from './java-calls.ts';
-import { block, className, javaFile, nest, workOnText } from './java-syntax.ts';
+import { block, className, handler, javaProgram, nest, workOnText } from './java-syntax.ts';
 import { javaBuild } from './maven.ts';
-import { habitsOf, REMARKS, urlFor, type Program, type Target } from './programs.ts';
+import { REMARKS, urlFor, type Program, type Target } from './programs.ts';
 import { about, quote, type Lines } from './source.ts';
 
 const CLASSES = {
@@ -60,36 +60,18 @@ const COUNT_FAILURES = block(
   'return 1;',
 );
 
-function consume({ actor: consumer, firstAnswer }: Program<Consumer>): Lines {
-  const { acks, canFail } = habitsOf(consumer);
-  const { queue, giveUp } = consumer;
-  const ack = JAVA.settle({ how: 'ack', requeue: false });
-  const reject = JAVA.settle({ how: 'reject', requeue: consumer.onFailure === 'requeue' });
-  const recover = giveUp && [
-    `if (failures(delivery, queue) < ${giveUp.attempts}) {`,
-    nest(reject),
-    block(
-      '} else',
-      about(
-        `queue:${giveUp.queue}`,
-        `channel.basicPublish("", ${quote(giveUp.queue)}, delivery.getProperties(), delivery.getBody());`,
-      ),
-      ack,
-    ),
-  ];
+function consume(program: Program<Consumer>): Lines {
+  const { actor: consumer } = program;
   return [
-    subscription(consumer) ?? about(`queue:${queue}`, `String queue = ${quote(queue)};`),
+    subscription(consumer) ?? about(`queue:${consumer.queue}`, `String queue = ${quote(consumer.queue)};`),
     'DeliverCallback handle = (tag, delivery) -> {',
     nest(
-      firstAnswer && block('if (!delivery.getEnvelope().isRedeliver())', JAVA.settle(firstAnswer), 'return;'),
-      acks === 'before' && ack,
-      'try {',
-      nest('work(channel, delivery);', acks === 'after' && ack, acks === 'never' && `// ${REMARKS.never}`),
-      canFail && [
-        '} catch (IllegalStateException error) {',
-        nest('System.out.println("Failed: " + error.getMessage());', acks === 'after' && (recover ?? reject)),
-      ],
-      block('} catch (InterruptedException error)', 'Thread.currentThread().interrupt();'),
+      handler(program, JAVA, {
+        work: 'work(channel, delivery);',
+        isFirst: '!delivery.getEnvelope().isRedeliver()',
+        failures: 'failures(delivery, queue)',
+        park: (queue) => `channel.basicPublish("", ${quote(queue)}, delivery.getProperties(), delivery.getBody());`,
+      }),
     ),
     '};',
     consumeCalls(consumer, 'queue', 'tag -> System.out.println("Cancelled by the broker")'),
@@ -140,11 +122,7 @@ function source(program: Program, target: Target): Lines {
 }
 
 export function javaProject(programs: Program[], target: Target): SampleProject {
-  const files = programs.map((program) => {
-    const path = `${className(program.words)}.java`;
-    const run = `java "-Dfile.encoding=UTF-8" -cp "lib/*" ${path}`;
-    return javaFile({ path, run, actor: program.actor?.name }, false, CLASSES, source(program, target));
-  });
+  const files = programs.map((program) => javaProgram(program, CLASSES, source(program, target)));
   const { pom, install } = javaBuild();
   return { client: 'java', install, files: [...files, pom] };
 }

@@ -5,6 +5,7 @@ import { indenter, sampleFile, type Lines } from './source.ts';
 export const MAVEN_VERSIONS = {
   springBoot: '4.2.1',
   amqpClient: '5.39.0',
+  amqp10Client: '1.4.0',
   streamClient: '1.10.0',
   slf4j: '1.7.36',
   slf4j2: '2.0.18',
@@ -37,14 +38,25 @@ function pom(...lines: Lines[]): SampleFile {
 }
 
 /** Each of RabbitMQ's Java clients, and the logger that goes with it. */
-const JAVA_CLIENTS = {
-  amqp: { id: 'amqp-client', version: MAVEN_VERSIONS.amqpClient, slf4j: MAVEN_VERSIONS.slf4j },
-  stream: { id: 'stream-client', version: MAVEN_VERSIONS.streamClient, slf4j: MAVEN_VERSIONS.slf4j2 },
+export const JAVA_CLIENTS = {
+  amqp10: {
+    group: 'com.rabbitmq.client',
+    id: 'amqp-client',
+    version: MAVEN_VERSIONS.amqp10Client,
+    slf4j: MAVEN_VERSIONS.slf4j2,
+  },
+  amqp: { group: 'com.rabbitmq', id: 'amqp-client', version: MAVEN_VERSIONS.amqpClient, slf4j: MAVEN_VERSIONS.slf4j },
+  stream: {
+    group: 'com.rabbitmq',
+    id: 'stream-client',
+    version: MAVEN_VERSIONS.streamClient,
+    slf4j: MAVEN_VERSIONS.slf4j2,
+  },
 };
 
 /** Fetches a Java client into `lib`, for programs that run straight from their source. */
 export function javaBuild(client: keyof typeof JAVA_CLIENTS = 'amqp'): { pom: SampleFile; install: string } {
-  const { id, version, slf4j } = JAVA_CLIENTS[client];
+  const { group, id, version, slf4j } = JAVA_CLIENTS[client];
   const plugin = artifact(
     'plugin',
     'org.apache.maven.plugins',
@@ -56,7 +68,7 @@ export function javaBuild(client: keyof typeof JAVA_CLIENTS = 'amqp'): { pom: Sa
       element(
         'dependencies',
         artifact('dependency', 'org.slf4j', 'slf4j-simple', slf4j),
-        artifact('dependency', 'com.rabbitmq', id, version),
+        artifact('dependency', group, id, version),
       ),
       element('build', element('plugins', plugin)),
     ),

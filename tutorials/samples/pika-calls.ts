@@ -1,42 +1,16 @@
 import type { Consumer, Producer, SceneBinding, Table } from '../contract/index.ts';
 import { keyOf, type Calls } from './calls.ts';
-import { writeField, writeTable } from './fields.ts';
+import { writeTable } from './fields.ts';
 import { flag, PYTHON } from './pika-fields.ts';
 import { declarations, habitsOf, REMARKS } from './programs.ts';
-import {
-  about,
-  indenter,
-  list,
-  quote,
-  quoteBase64,
-  quoteIfSet,
-  templateParts,
-  type Known,
-  type Lines,
-} from './source.ts';
-
-export const nest = indenter(4);
+import { callerWith, keywords, nest, PYTHON_STATEMENTS, template } from './python-syntax.ts';
+import { about, list, quote, quoteBase64, quoteIfSet, type Known, type Lines } from './source.ts';
 
 const OWN_QUEUE = 'channel.queue_declare("", exclusive=True).method.queue';
 
 const isConfirmed = ({ confirms }: Producer): boolean => confirms === 'each' || confirms === 'batch';
 
 const table = (value: Table): string | false => Object.keys(value).length > 0 && writeTable(value, PYTHON);
-
-function keywords(values: Record<string, string | number | boolean | undefined>): string {
-  return list(
-    Object.entries(values).map(
-      ([name, value]) => value !== undefined && value !== false && `${name}=${value === true ? 'True' : value}`,
-    ),
-  );
-}
-
-function template(text: string, known: Known): string {
-  const parts = templateParts(text, known);
-  return parts.length === 1
-    ? quote(parts.join(''))
-    : `f${quote(parts.map((part, index) => (index % 2 ? `{${part}}` : part.replace(/[{}]/g, '$&$&'))).join(''))}`;
-}
 
 function bindingCall(verb: 'bind' | 'unbind', binding: SceneBinding): string {
   const { source, destination, destinationType, routingKey, arguments: args } = binding;
@@ -94,7 +68,7 @@ function consume(consumer: Consumer): Lines {
 }
 
 export const PIKA: Calls = {
-  comment: '#',
+  ...PYTHON_STATEMENTS,
   connect: ({ url }, tls) => [
     `parameters = pika.URLParameters(${quote(url)})`,
     tls && 'parameters.ssl_options = pika.SSLOptions(ssl.create_default_context(cafile=ca_file), parameters.host)',
@@ -114,10 +88,6 @@ export const PIKA: Calls = {
   unbind: (binding) => bindingCall('unbind', binding),
   delete: (kind, name) => `channel.${kind}_delete(${quote(name)})`,
   purge: (queue) => `channel.queue_purge(${quote(queue)})`,
-  readArguments: (keys, count) => [
-    `keys = sys.argv[2:3] or ${writeField([...keys], PYTHON)}`,
-    `count = int(sys.argv[1]) if len(sys.argv) > 1 else ${count === 'keys' ? 'len(keys)' : count === Infinity ? 'sys.maxsize' : count}`,
-  ],
   prepare: (producer) => [
     isConfirmed(producer) && 'channel.confirm_delivery()  # From here each publish waits for its confirm.',
     producer.confirms === 'transaction' && 'channel.tx_select()',
@@ -135,27 +105,16 @@ export const PIKA: Calls = {
     'channel.basic_consume(reply_queue, on_reply, auto_ack=True)',
   ],
   request: publish,
-  caller: (producer) => ({
-    before: [
-      'replies = {}',
-      ['', '', 'def on_reply(channel, method, properties, body):', nest('replies[properties.correlation_id] = body')],
-      ['', '', 'def request(key, n):'],
-      nest('correlation_id = str(uuid.uuid4())', publish(producer, {}), 'return correlation_id'),
-      ['', '', 'def wait_for(correlation_id):'],
-      nest(
-        `deadline = time.monotonic() + ${producer.timeoutMs / 1000}`,
-        'while correlation_id not in replies and time.monotonic() < deadline:',
-        nest('connection.process_data_events(time_limit=0.05)'),
-        'print("Reply:", replies.pop(correlation_id, b"none in time").decode(errors="replace"))',
-      ),
-      '',
-      PIKA.listenForReplies(producer),
-    ],
-    round:
-      producer.calls === 'series'
-        ? ['for key in keys:', nest('wait_for(request(key, n))')]
-        : ['for correlation_id in [request(key, n) for key in keys]:', nest('wait_for(correlation_id)')],
-  }),
+  caller: (producer) =>
+    callerWith(producer, {
+      request: publish(producer, {}),
+      poll: 'connection.process_data_events(time_limit=0.05)',
+      listen: [
+        ['', 'def on_reply(channel, method, properties, body):', nest('replies[properties.correlation_id] = body')],
+        '',
+        PIKA.listenForReplies(producer),
+      ],
+    }),
   consume,
   consumeOnChannels: (queue, count) => [
     `for _ in range(${count}):`,
@@ -163,16 +122,5 @@ export const PIKA: Calls = {
   ],
   settle: ({ how, requeue }) =>
     `channel.basic_${how}(${list(['method.delivery_tag', how !== 'ack' && `requeue=${flag(requeue)}`])})`,
-  loop: ({ first, last, keys }, body) => [
-    `for n in range(${first}, ${last} + 1):`,
-    nest(
-      keys === 'keys'
-        ? 'key = keys[(n - 1) % len(keys)]'
-        : keys && `key = ${writeField([...keys], PYTHON)}[(n - ${first}) % ${keys.length}]`,
-      body,
-    ),
-  ],
-  every: (period, statement) => [`if n % ${period} == 0:`, nest(statement)],
   sleep: (durationMs) => `connection.sleep(${durationMs / 1000})`,
-  print: (...expressions) => `print(${list(expressions)})`,
 };

@@ -31,7 +31,7 @@ export const PACKED: Lines = [
 const packed = (letter: string, format: string, values: string): string =>
   `Packed(struct.pack(">c${format}", b"${letter}", ${values}))`;
 
-const fraction = (value: number): string => (Number.isFinite(value) ? fractionText(value) : `float("${value}")`);
+export const fraction = (value: number): string => (Number.isFinite(value) ? fractionText(value) : `float("${value}")`);
 
 function scalar({ type, value }: Scalar): string {
   switch (type) {

@@ -1,34 +1,18 @@
 import type { Consumer, SampleProject } from '../contract/index.ts';
 import { senderBody } from './calls.ts';
-import { nest, PIKA } from './pika-calls.ts';
+import { PIKA } from './pika-calls.ts';
 import { PACKED } from './pika-fields.ts';
-import { habitsOf, REMARKS, urlFor, type Program, type Target } from './programs.ts';
-import { about, bareCode, quote, sampleFile, type Lines } from './source.ts';
+import { REMARKS, urlFor, type Program, type Target } from './programs.ts';
+import { handler, nest, pipInstall, pythonFile, reconnecting, UNBUFFERED, workOnBody } from './python-syntax.ts';
+import { about, quote, sampleFile, type Lines } from './source.ts';
 
-const MODULES = ['base64', 'datetime', 'decimal', 'json', 'os', 'random', 'struct', 'sys', 'time', 'uuid'];
-
-/** The system's Python may refuse to install elsewhere, and a virtual environment has other paths on Windows. */
-export const PIKA_INSTALL = 'python3 -m pip install --target . pika';
+export const PIKA_INSTALL = pipInstall('pika');
 
 const workCall = ({ outputExchange }: Consumer): string =>
   `work(channel, ${outputExchange ? 'method, ' : ''}properties, body)`;
 
 function work({ actor: consumer, answers }: Program<Consumer>): Lines {
-  const failIf = (condition: string, reason: string): Lines => [
-    `if ${condition}:`,
-    nest(`raise ValueError("${reason}")`),
-  ];
-  return [
-    'text = body.decode(errors="replace")',
-    'print("Received:", text)',
-    consumer.idempotent && ['if properties.message_id in done_ids:', nest('return')],
-    consumer.workMs > 0 &&
-      `channel.connection.sleep(${consumer.workMs / 1000})  # ${REMARKS.work} It keeps heartbeats going.`,
-    habitsOf(consumer).canFail && [
-      consumer.parsesJson && 'json.loads(text)',
-      consumer.failOn && failIf(`${quote(consumer.failOn)} in text`, 'cannot process this message'),
-      consumer.failureRate > 0 && failIf(`random.random() < ${consumer.failureRate}`, 'a random failure'),
-    ],
+  const results = [
     consumer.outputQueue &&
       about(
         `queue:${consumer.outputQueue}`,
@@ -46,36 +30,17 @@ function work({ actor: consumer, answers }: Program<Consumer>): Lines {
         'channel.basic_publish("", properties.reply_to, f"Done: {text}", reply)',
       ),
     ],
-    consumer.idempotent && ['if properties.message_id:', nest('done_ids.add(properties.message_id)')],
   ];
+  return workOnBody(consumer, { id: 'properties.message_id', sleep: 'channel.connection.sleep', results });
 }
 
-function handle({ actor: consumer, firstAnswer }: Program<Consumer>): Lines {
-  const { acks, canFail } = habitsOf(consumer);
-  const { giveUp } = consumer;
-  const ack = 'channel.basic_ack(method.delivery_tag)';
-  const attempt = [workCall(consumer), acks === 'after' && ack, acks === 'never' && `# ${REMARKS.never}`];
-  const reject = PIKA.settle({ how: 'reject', requeue: consumer.onFailure === 'requeue' });
-  const recover = giveUp && [
-    'deaths = (properties.headers or {}).get("x-death", [])',
-    `failures = 1 + sum(d["count"] for d in deaths if d["queue"] == ${quote(consumer.queue)} and d["reason"] == "rejected")`,
-    `if failures < ${giveUp.attempts}:`,
-    nest(reject),
-    'else:',
-    nest(about(`queue:${giveUp.queue}`, `channel.basic_publish("", ${quote(giveUp.queue)}, body, properties)`), ack),
-  ];
-  return [
-    firstAnswer && ['if not method.redelivered:', nest(`return ${PIKA.settle(firstAnswer)}`)],
-    acks === 'before' && ack,
-    canFail
-      ? [
-          'try:',
-          nest(attempt),
-          'except ValueError as error:',
-          nest('print("Failed:", error)', acks === 'after' && (recover ?? reject)),
-        ]
-      : attempt,
-  ];
+function handle(program: Program<Consumer>): Lines {
+  return handler(program, PIKA, {
+    work: workCall(program.actor),
+    isFirst: 'not method.redelivered',
+    deaths: '(properties.headers or {}).get("x-death", [])',
+    park: (queue) => `channel.basic_publish("", ${quote(queue)}, body, properties)`,
+  });
 }
 
 function body(program: Program, target: Target): Lines {
@@ -96,7 +61,7 @@ function body(program: Program, target: Target): Lines {
       ),
   ];
   return [
-    consumer && ['sys.stdout.reconfigure(line_buffering=True)  # Shows each line at once, even in a pipe.', ''],
+    consumer && [UNBUFFERED, ''],
     actor?.tls && `# ${REMARKS.tls}`,
     `parameters = pika.URLParameters(os.environ.get("AMQP_URL", ${quote(urlFor(actor, target))}))`,
     actor && `parameters.client_properties = {"connection_name": ${quote(actor.name)}}`,
@@ -106,32 +71,14 @@ function body(program: Program, target: Target): Lines {
         ['', '', `def ${workCall(consumer)}:`, nest(work({ ...program, actor: consumer }))],
         ['', '', 'def handle(channel, method, properties, body):', nest(handle({ ...program, actor: consumer })), ''],
       ]),
-    consumer?.reconnect
-      ? [
-          'while True:',
-          nest(
-            'try:',
-            nest(session),
-            'except pika.exceptions.AMQPConnectionError as error:',
-            nest('print("Reconnecting:", repr(error))', 'time.sleep(1)'),
-          ),
-        ]
-      : session,
+    consumer?.reconnect ? reconnecting(session, 'pika.exceptions.AMQPConnectionError') : session,
     !consumer && ['', 'connection.close()'],
   ];
 }
 
 export function pikaProject(programs: Program[], target: Target): SampleProject {
-  const files = programs.map((program) => {
-    const path = `${program.words.join('_')}.py`;
-    const facts = { path, language: 'python', run: `python3 ${path}`, actor: program.actor?.name } as const;
-    const lines = body(program, target);
-    const code = bareCode(lines);
-    const imports = MODULES.filter((module) => new RegExp(`\\b${module}\\.\\w`).test(code)).map(
-      (module) => `import ${module}`,
-    );
-    return sampleFile(facts, imports, '', 'import pika', '', code.includes('Packed(struct.') && [PACKED, ''], lines);
-  });
+  const header = (code: string): Lines => ['import pika', '', code.includes('Packed(struct.') && PACKED];
+  const files = programs.map((program) => pythonFile(program, header, body(program, target)));
   const requirements = sampleFile({ path: 'requirements.txt', language: 'text' }, 'pika>=1.2');
   return { client: 'pika', install: PIKA_INSTALL, files: [...files, requirements] };
 }

@@ -4,7 +4,14 @@ import { needsPlugin, type Program } from './programs.ts';
 
 const EN = {
   title: 'A scene from Warren',
-  needs: { amqplib: 'Node.js 20', pika: 'Python 3 and pip', java: 'Java 17 and Maven', spring: 'Java 17 and Maven' },
+  needs: {
+    amqplib: 'Node.js 20',
+    pika: 'Python 3 and pip',
+    java: 'Java 17 and Maven',
+    spring: 'Java 17 and Maven',
+    'java-amqp10': 'Java 17 and Maven',
+    'python-amqp10': 'Python 3.10 and pip',
+  },
   install: (needs: string) => `Install. This needs ${needs}, or later versions.`,
   rebuild: 'Run it again after each change to the code.',
   setup: 'Declare the exchanges, queues and bindings.',
@@ -16,13 +23,22 @@ const EN = {
     'The programs connect to the vhost that they were saved from. Set `AMQP_URL` for another one, or for RabbitMQ: `amqp://guest:guest@localhost:5672/%2F`.',
   aside:
     'When a receiver connects to Warren, the built-in consumer of the same name stops, so that the two do not take turns. Bring it back in the lesson, or start it on the canvas.',
+  unnamed:
+    'This client cannot name its connection, so stop the built-in consumer yourself, or the two take turns. In a lesson, "Use my code" does that.',
   password: 'Put your password in place of `PASSWORD` before you begin, or set `AMQP_URL`.',
   plugin: 'On RabbitMQ, this scene needs the plugin for each of these exchange types:',
 };
 
 const ZH: typeof EN = {
   title: '来自 Warren 的场景',
-  needs: { amqplib: 'Node.js 20', pika: 'Python 3 和 pip', java: 'Java 17 和 Maven', spring: 'Java 17 和 Maven' },
+  needs: {
+    amqplib: 'Node.js 20',
+    pika: 'Python 3 和 pip',
+    java: 'Java 17 和 Maven',
+    spring: 'Java 17 和 Maven',
+    'java-amqp10': 'Java 17 和 Maven',
+    'python-amqp10': 'Python 3.10 和 pip',
+  },
   install: (needs) => `安装。需要 ${needs}，更高版本也可以。`,
   rebuild: '每次修改代码后都要重新执行。',
   setup: '声明交换机、队列和绑定。',
@@ -34,6 +50,7 @@ const ZH: typeof EN = {
     '程序默认连接保存项目时所在的虚拟主机。要连接其他虚拟主机或 RabbitMQ，请设置 `AMQP_URL`，例如 `amqp://guest:guest@localhost:5672/%2F`。',
   aside:
     '接收程序连上 Warren 后，同名的内置消费者会自动停止，以免两者轮流收消息。之后可以在课程里换回它，或在画布上重新启动它。',
+  unnamed: '这个客户端不能给连接命名，所以请自己停掉内置消费者，以免两者轮流收消息。在课程里，点“用我的代码”即可。',
   password: '开始之前，请把 `PASSWORD` 换成你的密码，或者设置 `AMQP_URL`。',
   plugin: '在 RabbitMQ 上，这个场景需要下列交换机类型的插件：',
 };
@@ -79,7 +96,7 @@ export function readme(
       words.arguments,
       filesOf(takesArguments).map(({ path }) => path.split('/').at(-1) ?? path),
     ),
-    receivers.length > 0 && words.aside,
+    receivers.length > 0 && (client === 'python-amqp10' ? words.unnamed : words.aside),
   ];
   return `${paragraphs.filter(Boolean).join('\n\n')}\n`;
 }

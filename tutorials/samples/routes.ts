@@ -17,6 +17,10 @@ import type { Scenes } from '../playground/scenes.ts';
 import { ControlError } from '../runner/driver.ts';
 import { DryRun } from '../runner/dry-run.ts';
 import type { OpenLessons } from '../runner/open-lessons.ts';
+import { JAVA_AMQP10 } from './amqp10/java-calls.ts';
+import { javaAmqp10Project } from './amqp10/java.ts';
+import { PYTHON_AMQP10 } from './amqp10/python-calls.ts';
+import { pythonAmqp10Project } from './amqp10/python.ts';
 import { AMQPLIB } from './amqplib-calls.ts';
 import { amqplibProject } from './amqplib.ts';
 import { controlCalls } from './control-calls.ts';
@@ -31,8 +35,22 @@ import { SPRING } from './spring-calls.ts';
 import { springProject } from './spring.ts';
 import { sendsOf, solutionMoves, stepPlan, type Move } from './step-plan.ts';
 
-const WRITERS = { amqplib: amqplibProject, pika: pikaProject, java: javaProject, spring: springProject };
-const CALLS = { amqplib: AMQPLIB, pika: PIKA, java: JAVA, spring: SPRING };
+const WRITERS = {
+  amqplib: amqplibProject,
+  pika: pikaProject,
+  java: javaProject,
+  spring: springProject,
+  'java-amqp10': javaAmqp10Project,
+  'python-amqp10': pythonAmqp10Project,
+};
+const CALLS = {
+  amqplib: AMQPLIB,
+  pika: PIKA,
+  java: JAVA,
+  spring: SPRING,
+  'java-amqp10': JAVA_AMQP10,
+  'python-amqp10': PYTHON_AMQP10,
+};
 
 /** Nobody reads more code than this, and writing it would hold up the broker's thread. */
 const MAX_DECLARATIONS = 15_000;
@@ -61,9 +79,7 @@ function withActorsOf(step: Step, scene: Scene): Scene {
 }
 
 export function sampleRoutes(scenes: Scenes, lessons: OpenLessons): Hono<CourseEnv> {
-  async function look(
-    place: Place,
-  ): Promise<{
+  async function look(place: Place): Promise<{
     scene: Scene;
     endpoint: Endpoint;
     address: Address;

@@ -33,6 +33,8 @@ export class Consumer implements Subscription {
   readonly wants: Subscription['wants'];
   /** A credited consumer may be given so many more messages. */
   credit = 0;
+  /** The most that its credit has ever let it hold unsettled, which is what a prefetch would have been. */
+  creditWindow = 0;
   /** A credited consumer has yet to settle so many deliveries that timed out, and is given nothing until it has. */
   overdue = 0;
   readonly counts = { unacked: 0, delivered: 0, acked: 0 };

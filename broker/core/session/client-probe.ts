@@ -6,22 +6,40 @@ import type {
   ProbedPublish,
   PublishFate,
 } from '../../contract/probe.ts';
-import type { Message } from '../message/message.ts';
+import * as amqp from '../../fields/amqp10/index.ts';
+import { unlessRefused } from '../../fields/index.ts';
+import { AMQP10, type Message } from '../message/message.ts';
 import type { Entry } from '../queue/entry.ts';
 import type { Disposition, Queue } from '../queue/queue.ts';
 import type { Route } from '../topology/routes/route.ts';
 
 const MOST_BODY_BYTES = 16 * 1024;
 
+/** Many AMQP 1.0 clients send a string as a value, which other protocols would get still encoded. */
+function bodyOf(message: Message): string {
+  const payload =
+    message.flags & AMQP10 ? amqp.payloadOf(message.bytes, message.bodyStart, message.bodyEnd) : undefined;
+  if (!payload || payload.code === amqp.SECTION.data) return message.bodyUpTo(MOST_BODY_BYTES).toString();
+  const reader = new amqp.ValueReader(payload.bytes.subarray(0, MOST_BODY_BYTES));
+  amqp.readSectionCode(reader);
+  const value = unlessRefused(() => reader.value());
+  const text = value?.type === 'binary' ? value.value.toString() : amqp.stringOf(value);
+  return text ?? `(${amqp.sectionName(payload.code)}${value ? `: ${value.type}` : ''})`;
+}
+
 export function probedMessage(message: Message): ProbedMessage {
   const { messageId, correlationId, replyTo, headers } = message.properties;
+  const native = message.flags & AMQP10 ? message.sections.properties : {};
+  const callId = native['correlation-id'] ?? native['message-id'];
+  const textOf = (id: amqp.Value | undefined): string | undefined => id && amqp.shownValue(id);
   return {
     routingKey: message.routingKey,
-    body: message.bodyUpTo(MOST_BODY_BYTES).toString(),
+    body: bodyOf(message),
     size: message.payloadSize,
     persistent: message.persistent,
-    messageId: messageId?.toString(),
-    correlationId: correlationId?.toString(),
+    messageId: messageId?.toString() ?? textOf(native['message-id']),
+    correlationId: correlationId?.toString() ?? textOf(native['correlation-id']),
+    callId: callId && Buffer.from(amqp.encodeValue(callId)),
     replyTo: replyTo?.toString(),
     headerTexts: [...(headers?.values() ?? [])].flatMap((field) => (field.type === 'S' ? field.value.toString() : [])),
   };

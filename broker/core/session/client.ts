@@ -127,7 +127,9 @@ export class Client implements ClientRef {
     this.vhost = enterableVhost(broker, this.user as User, this.endpoints.grant?.vhost ?? vhostName);
     this.stream.liveness.established(this.terms.heartbeatSeconds);
     const { probe } = this.vhost;
-    this.probe = probe && new ClientProbe(probe, { connection: this.id, username: (this.user as User).name });
+    this.probe =
+      probe &&
+      new ClientProbe(probe, { connection: this.id, username: (this.user as User).name, protocol: this.protocol });
     this.vhost.clients.add(this);
     broker.clients.add(this);
     this.refresh();

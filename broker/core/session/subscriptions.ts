@@ -64,6 +64,11 @@ export class Subscriptions {
     consumer.credit = credit;
     consumer.queue.grants++;
     if (credit === 0) return;
+    if (!consumer.noAck && credit + consumer.counts.unacked > consumer.creditWindow) {
+      // Some clients write new credit just ahead of the settlement that freed it.
+      if (consumer.counts.unacked > 0) queueMicrotask(() => this.#measureWindow(consumer));
+      else this.#measureWindow(consumer);
+    }
     consumer.queue.wake(consumer);
     consumer.queue.dispatch();
   }
@@ -133,6 +138,13 @@ export class Subscriptions {
     session.deliveries.forget(consumer);
     this.#stopDrain(consumer);
     if (consumer.queue === session.replyQueue) session.replyQueue = undefined;
+  }
+
+  #measureWindow(consumer: Consumer): void {
+    const window = consumer.credit + consumer.counts.unacked;
+    if (window <= consumer.creditWindow || !consumer.queue.consumers.has(consumer)) return;
+    consumer.creditWindow = window;
+    this.#session.vhost.observer.consumerChanged?.(consumer);
   }
 
   #stopDrain(consumer: Consumer): void {

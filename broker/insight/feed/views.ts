@@ -102,7 +102,8 @@ export function consumerCounts({ counts, credited, credit }: Consumer): Consumer
 }
 
 export function consumerView(consumer: Consumer): ConsumerView {
-  const { id, tag, noAck, prefetch, exclusive, priority, active } = consumer;
+  const { id, tag, noAck, exclusive, priority, active } = consumer;
+  const prefetch = consumer.credited ? consumer.creditWindow : consumer.prefetch;
   const terms = { tag, autoAck: noAck, prefetch, exclusive, priority, active, polling: false };
   const chunks = asClient(consumer.session.client).protocol === 'stream' && { readsChunks: true as const };
   return { id: String(id), ...takerView(consumer), ...terms, ...chunks, counts: consumerCounts(consumer) };

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import spawn from 'cross-spawn';
 import { CliError } from '../cli-error.ts';
@@ -33,7 +33,9 @@ function nodeProject(): CommandLine {
 function pythonProject(): CommandLine {
   const own = resolve(VENV_PYTHON);
   const python = existsSync(own) ? own : PYTHON;
-  if (succeeds(python, '-c', 'import pika')) return [python, ...PYTHON_ARGS];
+  const required = existsSync('requirements.txt') ? readFileSync('requirements.txt', 'utf8') : '';
+  const client = /rabbitmq.amqp.python.client/i.test(required) ? 'rabbitmq_amqp_python_client' : 'pika';
+  if (succeeds(python, '-c', `import ${client}`)) return [python, ...PYTHON_ARGS];
   prepare(PYTHON, '-m', 'venv', '.venv');
   prepare(own, '-m', 'pip', 'install', '--quiet', '--disable-pip-version-check', '-r', 'requirements.txt');
   return [own, ...PYTHON_ARGS];

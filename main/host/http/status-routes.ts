@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { Hono, type Context } from 'hono';
-import { ApiError, type Endpoint, hasRole, router, ROUTES } from '#broker/contract';
+import { AMQP10_PLUGIN, ApiError, type Endpoint, hasRole, router, ROUTES } from '#broker/contract';
 import type { Host } from '../host.ts';
 import { pluginStatuses } from '../plugins/plugin-status.ts';
 import { pluginSnippets, snippetsFor } from '../snippets/index.ts';
@@ -47,7 +47,8 @@ export function statusRoutes(host: Host): Hono<WebEnv> {
       const localCa = query.tls && isLocal(c.env.incoming) ? await caFile() : null;
       const tls = query.tls ? { caFile: localCa ?? 'ca.pem' } : undefined;
       const inVhost = { ...endpoint, vhost: query.vhost ?? endpoint.vhost };
-      if (query.plugin === undefined) return snippetsFor(inVhost, tls);
+      const isAmqp10 = query.plugin === AMQP10_PLUGIN;
+      if (query.plugin === undefined || isAmqp10) return snippetsFor(inVhost, tls, isAmqp10);
       const plugin = pluginStatuses(host, endpoint.host).find(({ name }) => name === query.plugin);
       const listener = plugin?.listeners.find((one) => one.tls === (tls !== undefined));
       if (!plugin || !listener) throw new ApiError(404, `${query.plugin} has no ${tls ? 'TLS' : 'plain'} port here`);

@@ -1,13 +1,16 @@
 import type { Snippet } from '#broker/contract';
 import { QUEUE, quote, type Target } from './target.ts';
 
+/** Reads the CA into `authorities`. */
+export const goTrust = (caFile: string): string => `ca, err := os.ReadFile(${quote(caFile)})
+	check(err)
+	authorities := x509.NewCertPool()
+	authorities.AppendCertsFromPEM(ca)`;
+
 export function goSnippet({ url, tls }: Target): Snippet {
   const imports = tls ? ['crypto/tls', 'crypto/x509', 'log', 'os'] : ['log'];
   const dial = tls
-    ? `ca, err := os.ReadFile(${quote(tls.caFile)})
-	check(err)
-	authorities := x509.NewCertPool()
-	authorities.AppendCertsFromPEM(ca)
+    ? `${goTrust(tls.caFile)}
 
 	connection, err := amqp.DialTLS(${quote(url)}, &tls.Config{RootCAs: authorities})`
     : `connection, err := amqp.Dial(${quote(url)})`;

@@ -1,4 +1,5 @@
 import { amqpUrl, type Endpoint, type Snippet } from '#broker/contract';
+import { AMQP10_WRITERS } from './amqp10.ts';
 import { amqplibSnippet } from './amqplib.ts';
 import { cSnippet } from './c.ts';
 import { goSnippet } from './go.ts';
@@ -24,7 +25,9 @@ export const pluginSnippets = (plugin: string, target: Target): Snippet[] =>
   PLUGIN_WRITERS[plugin]?.map((write) => write(target)) ?? [];
 
 /** Writes, for each client, a whole program that sends one message and receives it. */
-export function snippetsFor(endpoint: Endpoint, tls: Target['tls']): Snippet[] {
+export function snippetsFor(endpoint: Endpoint, tls: Target['tls'], isAmqp10: boolean): Snippet[] {
   const url = amqpUrl(endpoint, { tls: tls !== undefined });
-  return WRITERS.map((write) => write({ endpoint, url, port: endpoint.ports[tls ? 'amqps' : 'amqp'], tls }));
+  return (isAmqp10 ? AMQP10_WRITERS : WRITERS).map((write) =>
+    write({ endpoint, url, port: endpoint.ports[tls ? 'amqps' : 'amqp'], tls }),
+  );
 }

@@ -2,15 +2,14 @@ import { PASSWORD_PLACEHOLDER, type Snippet } from '#broker/contract';
 import { javaBuild } from '#tutorials';
 import { QUEUE, quote, type Target } from './target.ts';
 
-const TLS_IMPORTS = `import java.io.FileInputStream;
+export const JAVA_TLS_IMPORTS = `import java.io.FileInputStream;
 import java.security.KeyStore;
 import java.security.cert.CertificateFactory;
 import javax.net.ssl.*;
 `;
 
-const TRUST_METHOD = `
-    static void trust(ConnectionFactory factory, String caFile) throws Exception {
-        KeyStore authorities = KeyStore.getInstance(KeyStore.getDefaultType());
+/** Makes a `context` that trusts `caFile` alone. */
+export const JAVA_TRUST = `        KeyStore authorities = KeyStore.getInstance(KeyStore.getDefaultType());
         authorities.load(null, null);
         try (FileInputStream pem = new FileInputStream(caFile)) {
             authorities.setCertificateEntry("ca", CertificateFactory.getInstance("X.509").generateCertificate(pem));
@@ -18,7 +17,11 @@ const TRUST_METHOD = `
         TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
         trust.init(authorities);
         SSLContext context = SSLContext.getInstance("TLS");
-        context.init(null, trust.getTrustManagers(), null);
+        context.init(null, trust.getTrustManagers(), null);`;
+
+const TRUST_METHOD = `
+    static void trust(ConnectionFactory factory, String caFile) throws Exception {
+${JAVA_TRUST}
         factory.useSslProtocol(context);
 
         // Checks the host name. From amqp-client 5.4, factory.enableHostnameVerification() does the same.
@@ -37,7 +40,7 @@ export function javaSnippet({ endpoint, tls }: Target): Snippet {
   const code = `import com.rabbitmq.client.*;
 import java.nio.charset.StandardCharsets;
 import java.util.concurrent.CompletableFuture;
-${tls ? TLS_IMPORTS : ''}
+${tls ? JAVA_TLS_IMPORTS : ''}
 public class Hello {
     public static void main(String[] args) throws Exception {
         ConnectionFactory factory = new ConnectionFactory();

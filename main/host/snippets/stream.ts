@@ -1,20 +1,9 @@
-import { PASSWORD_PLACEHOLDER, type Snippet } from '#broker/contract';
+import type { Snippet } from '#broker/contract';
 import { javaBuild, PIKA_INSTALL } from '#tutorials';
-import { QUEUE, quote, type Target } from './target.ts';
+import { loginOf, QUEUE, quote, type Target } from './target.ts';
 
 /** The other snippets make a classic queue of the plain name. */
 const STREAM = quote(`${QUEUE}-stream`);
-
-function loginOf({
-  endpoint: { host, username, password, vhost },
-}: Target): Record<'host' | 'user' | 'password' | 'vhost', string> {
-  return {
-    host: quote(host),
-    user: quote(username),
-    password: quote(password ?? PASSWORD_PLACEHOLDER),
-    vhost: quote(vhost),
-  };
-}
 
 export function streamNodeSnippet(target: Target): Snippet {
   const { host, user, password, vhost } = loginOf(target);

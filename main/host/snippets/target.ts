@@ -1,4 +1,4 @@
-import type { Endpoint } from '#broker/contract';
+import { type Endpoint, PASSWORD_PLACEHOLDER } from '#broker/contract';
 
 export interface Target {
   endpoint: Endpoint;
@@ -14,3 +14,15 @@ export const QUEUE = 'warren.hello';
 
 /** JSON's string syntax is also JavaScript's, Python's, Java's, Go's, C's and YAML's. */
 export const quote = (text: string): string => JSON.stringify(text);
+
+/** Gives each part of the login as a string literal. */
+export function loginOf({
+  endpoint: { host, username, password, vhost },
+}: Target): Record<'host' | 'user' | 'password' | 'vhost', string> {
+  return {
+    host: quote(host),
+    user: quote(username),
+    password: quote(password ?? PASSWORD_PLACEHOLDER),
+    vhost: quote(vhost),
+  };
+}

@@ -30,6 +30,7 @@ export function probeFor(trial: Trial): Probe {
   return {
     connected(client) {
       const run = originOf(client)?.run;
+      if (run) trial.protocols.add(client.protocol);
       if (!run || run.hasConnected) return;
       run.hasConnected = true;
       trial.progress();

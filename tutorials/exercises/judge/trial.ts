@@ -28,6 +28,8 @@ export class Trial {
   readonly runs: Run[] = [];
   readonly patienceMs: number;
   rules: Rules = { identify: () => undefined };
+  /** The program has connected by these. */
+  readonly protocols = new Set<string>();
   lastRefusal: string | undefined;
   /** Whether a wait ended because the program made no progress. */
   hasStalled = false;

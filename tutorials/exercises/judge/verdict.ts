@@ -1,5 +1,6 @@
 import type { ExamVerdict, Language } from '../../contract/index.ts';
 import { type ExamEntry, labelOf, lessonNamed } from '../catalog.ts';
+import { AMQP10_WORDS } from '../words/amqp10.ts';
 import { type FailureCode, fill, WORDS } from '../words/index.ts';
 import type { Failure } from './exam.ts';
 import { Subject } from './subject.ts';
@@ -56,12 +57,15 @@ export function verdictOf(
       fact instanceof Subject ? fill(nouns[fact.noun], { name: fact.name }) : fact,
     ]),
   );
-  const [story = '', advice = ''] = failures[code].map((template) => fill(template, facts));
+  const own = [...trial.protocols].join() === 'AMQP 1-0' ? AMQP10_WORDS[language] : undefined;
+  const [story = '', advice = ''] = failures[code].map((usual, part) =>
+    fill(own?.failures[code]?.[part] ?? usual, facts),
+  );
   return {
     passed: false,
     code,
     story,
-    steps: subject?.steps.map(({ kind, place }) => fill(steps[kind], { place })) ?? [],
+    steps: subject?.steps.map(({ kind, place }) => fill(own?.steps[kind] ?? steps[kind], { place })) ?? [],
     notes: notesOn(trial, language),
     advice: UNDONE.includes(code) && hasCrashed(trial) ? crashAdvice : advice,
     lesson,

@@ -39,6 +39,11 @@ export async function judgeWorker(
     restart(origin);
   }
 
+  /** It comes after what arrived together, since some AMQP 1.0 clients write new credit ahead of the settlement that freed it. */
+  function checkHeld(subject: Subject): void {
+    if (held.size > mostHeld) trial.fail({ code: 'hoards', subject, facts: { most: mostHeld } });
+  }
+
   trial.rules = {
     identify,
     holds: (origin) => link.holds(origin),
@@ -57,7 +62,7 @@ export async function judgeWorker(
       if (queue !== 'tasks') return;
       link.noteDelivery(delivery);
       if (autoAck) strike(delivery, subject, 'auto-ack');
-      else if (held.add(subject).size > mostHeld) trial.fail({ code: 'hoards', subject, facts: { most: mostHeld } });
+      else if (held.add(subject).size > mostHeld) queueMicrotask(() => checkHeld(subject));
     },
     settling(delivery) {
       held.delete(delivery.subject);

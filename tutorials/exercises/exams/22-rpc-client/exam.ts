@@ -19,7 +19,7 @@ interface Call {
   copy: number;
   item: number;
   price: number;
-  request?: { replyTo: string; correlationId: string; at: number };
+  request?: { replyTo: string; correlationId: string; callId: Uint8Array | undefined; at: number };
   isQuoted: boolean;
 }
 
@@ -42,23 +42,26 @@ export const exam: Exam = {
 
     function answer({ subject, price, request }: Call, step: 'answered' | 'answered-late'): void {
       if (!request) return;
-      const { replyTo, correlationId } = request;
+      const { replyTo, correlationId, callId } = request;
       // A rule may not publish, and this comes as soon as the broker has done with the event.
       queueMicrotask(() => {
         trial.send(subject, { ...textTo(replyTo, STRAY.price), correlationId: STRAY.correlationId }, 'stray');
-        trial.send(subject, { ...textTo(replyTo, String(price)), correlationId }, step);
+        trial.send(subject, { ...textTo(replyTo, String(price)), correlationId, callId }, step);
       });
     }
 
-    function ask(call: Call, { replyTo, correlationId }: ProbedMessage): Failure | undefined {
+    function ask(call: Call, message: ProbedMessage): Failure | undefined {
       const { subject } = call;
+      const { replyTo, callId } = message;
+      // In AMQP 1.0 a call may go by its message id, as it does in the official clients.
+      const correlationId = message.correlationId ?? (callId && message.messageId);
       if (!replyTo || !correlationId) return { code: 'no-return-address', subject };
       const alike = calls.filter((other) => other !== call && other.request?.replyTo === replyTo);
       if (alike.some(({ copy }) => copy !== call.copy))
         return { code: 'shared-reply-queue', subject, facts: { queue: replyTo } };
       const twin = alike.find(({ request }) => request?.correlationId === correlationId);
       if (twin) return { code: 'reused-correlation-id', subject, facts: { twin: twin.subject } };
-      call.request = { replyTo, correlationId, at: call.request?.at ?? performance.now() };
+      call.request = { replyTo, correlationId, callId, at: call.request?.at ?? performance.now() };
       if (call.item !== SLOW_ITEM) answer(call, 'answered');
       return undefined;
     }
