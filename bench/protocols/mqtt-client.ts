@@ -40,7 +40,7 @@ export class MqttClient {
         try {
           this.#receive(chunk);
         } catch (error) {
-          reject(error as Error);
+          reject(error);
         }
       });
     });

@@ -25,3 +25,10 @@ export function presenceOf(id: string, state: VhostState, actors: Actors | undef
   else if (client.blocked) trouble = 'blocked';
   return { status, client, consumer, trouble };
 }
+
+/** Names a client's protocol for the end of its node's line. Most speak AMQP 0-9-1, which goes unsaid. */
+export function protocolMark(client: ClientView | undefined): string {
+  const protocol = client?.protocol;
+  if (!protocol || protocol === 'AMQP 0-9-1') return '';
+  return ` · ${protocol === 'AMQP 1-0' ? 'AMQP 1.0' : protocol.replace(/^Web | [\d.-]+$/g, '')}`;
+}

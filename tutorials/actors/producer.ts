@@ -83,7 +83,8 @@ export class ProducerClient extends ActorClient<Producer> {
     if (connection instanceof SpokenConnection) {
       const publisher = connection.publisher(windowOf(this.actor.confirms), count);
       this.#channels = { connection, publisher, replies: undefined };
-      return this.adjust();
+      this.adjust();
+      return;
     }
     const publisher = await openPublishChannel(connection, this.actor.confirms, count);
     publisher.channel.on('return', () => count('returned'));

@@ -41,11 +41,13 @@ function readBody(reader: PacketReader, first: number): void {
     reader.field('sessionPresent', () => reader.u8() === 1);
     reader.field(reader.version === 5 ? 'reasonCode' : 'returnCode', () => reader.u8());
     reader.properties();
-  } else if (!reader.done) {
+  } else if (name.endsWith('SUBACK')) {
     reader.packetId();
-    if (!name.endsWith('SUBACK')) return void readReason(reader);
     reader.properties();
     while (!reader.done) reader.field('reasonCode', () => reader.u8());
+  } else if (!reader.done) {
+    reader.packetId();
+    readReason(reader);
   }
 }
 

@@ -42,7 +42,7 @@ export function listCommand<Item>(listing: Listing<Item>): CtlCommand {
       invocation.out.say(listing.banner(invocation));
       const [tested = [], passes = () => true] = listing.only ?? [];
       const fields = columns
-        .map(([field]) => field as string)
+        .map(([field]) => field)
         .concat(tested)
         .join(',');
       const items = await invocation.api.get<Item[]>(`${await listing.path(invocation)}?columns=${fields}`);

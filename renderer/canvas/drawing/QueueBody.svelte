@@ -18,7 +18,10 @@
   const isServed = $derived(
     [...canvas.whole.links.values()].some(({ from, kind }) => kind === 'consume' && from === id),
   );
+  /** The queues of MQTT clients all start alike, so only the client id and the QoS are shown. */
+  const [, subscriber, qos] = $derived(/^mqtt-subscription-(.+)qos([01])$/.exec(queue.name) ?? []);
   const trait = $derived.by(() => {
+    if (qos) return `MQTT QoS ${qos}`;
     if (queue.leader !== undefined) return `★ ${queue.leader.replace(/^rabbit@/, '')}`;
     if (queue.messageTtlMs !== null) return `TTL ${formatDuration(queue.messageTtlMs)}`;
     if (queue.maxLength !== null) return t('live.queue.max', { most: formatNumber(queue.maxLength) });
@@ -39,7 +42,7 @@
 </script>
 
 <div class="title">
-  <strong class="truncate grow">{queue.name}</strong><span
+  <strong class="truncate grow" title={subscriber && queue.name}>{subscriber ?? queue.name}</strong><span
     class="detail truncate fine"
     style:max-width="60%"
     title={queue.leader && t('live.queue.leader')}

@@ -94,7 +94,10 @@ export class SpokenConnection implements ActorConnection, Settler {
 
   async close(): Promise<void> {
     this.#end.abort();
-    if (this.#isFrozen) return this.drop();
+    if (this.#isFrozen) {
+      this.drop();
+      return;
+    }
     const deadline = setTimeout(() => this.drop(), CLOSE_TIMEOUT_MS);
     await Promise.allSettled([this.#speaker.close()]);
     clearTimeout(deadline);

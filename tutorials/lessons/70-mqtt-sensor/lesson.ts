@@ -53,13 +53,19 @@ const tried = (key: string, to: (queues: string[]) => boolean): Check =>
   );
 
 /** It was sent while its subscription's queue had nobody to deliver to. */
-const whileAway: Origin = reading({
+const whileAway = reading({
   to: subscribed,
   where: ({ published: { route, state } }, seen) =>
     route.queues.some((name) => isSubscription(name) && seen.consumersOf(name, state).length === 0),
 });
 
-const retained: Origin = reading({
+const toSubscriber = delivered(undefined, (delivery) => isSubscription(delivery.queue));
+const toKeptSession = delivered(
+  undefined,
+  (delivery, { state }) => isSubscription(delivery.queue) && state.queues.get(delivery.queue)?.exclusive === false,
+);
+
+const retained = reading({
   key: 'home.kitchen.temp',
   to: unsubscribed,
   where: ({ summary }) => summary.retained === true,
@@ -72,7 +78,7 @@ const comings = {
 } satisfies Lesson['steps'][number]['controls'];
 
 const isSubscribed = (key: string): Check => when(({ state }) => subscriptionsIn(state).includes(key));
-const alert: Origin = reading({ key: 'home.kitchen.status', to: 'alerts' });
+const alert = reading({ key: 'home.kitchen.status', to: 'alerts' });
 
 export const lesson: Lesson = {
   chapter: 'protocols',
@@ -116,7 +122,7 @@ export const lesson: Lesson = {
       controls: { send: form({ topic: 'home/room.2/temp' }, send.run) },
       goals: {
         dotted: follow(reading({ key: 'home.room.2.temp', to: unsubscribed })),
-        renamed: follow(reading({ key: /^home\.room.?2\.temp$/, to: subscribed }), delivered()),
+        renamed: follow(reading({ key: /^home\.room.?2\.temp$/, to: subscribed }), toSubscriber),
       },
       spotlight: ['dashboard'],
       solution: ['send', ['send', { topic: 'home/room-2/temp' }]],
@@ -128,7 +134,7 @@ export const lesson: Lesson = {
       controls: comings,
       goals: {
         missed: follow(reading({ key: 'home.kitchen.temp', to: 0 })),
-        back: follow(reading({ to: subscribed, where: sentAfter(reading({ to: 0 })) }), delivered()),
+        back: follow(reading({ to: subscribed, where: sentAfter(reading({ to: 0 })) }), toSubscriber),
       },
       spotlight: ['dashboard'],
       solution: ['stop', 'send', 'start', 'send'],
@@ -138,7 +144,7 @@ export const lesson: Lesson = {
       scene: [sensor, dashboard(KITCHEN, { speaks: { ...MQTT, keepsSession: true } })],
       prediction: { options: ['dropped', 'waits'], answer: 'waits' },
       controls: comings,
-      goals: { kept: follow(whileAway), caughtUp: follow(whileAway, delivered()) },
+      goals: { kept: follow(whileAway), caughtUp: follow(whileAway, toKeptSession) },
       spotlight: ['dashboard'],
     },
     {

@@ -36,7 +36,10 @@ export const mqttMissed: Detector = ({ findings, profiles }) => {
 
   function watch(vhost: Vhost, place: string, absence: Absence): void {
     take(vhost, place);
-    const here = absences.get(vhost) ?? { byPlace: new Map(), matcher: createMatcher('topic', EMPTY_TABLE) };
+    const here = absences.get(vhost) ?? {
+      byPlace: new Map<string, Absence>(),
+      matcher: createMatcher('topic', EMPTY_TABLE),
+    };
     absences.set(vhost, here);
     here.byPlace.set(place, absence);
     here.matcher.add(absence);

@@ -148,8 +148,8 @@ export const unroutable: Detector = ({ findings, profiles, memory }) => {
       const isAmqp10 = speaksAmqp10(requester.client);
       if (returned && !isAmqp10) return;
       if (byName ? isReplyToGoneCaller(route, message) : BEST_EFFORT.test(exchange.name)) return;
-      if (returned) return noteReleased(requester, message, route);
-      if (message.retained) return;
+      if (returned) noteReleased(requester, message, route);
+      if (returned || message.retained) return;
       const missing = byName ? missingQueue(route) : undefined;
       const current = losses.count(missing ?? exchange, message.traceId, () => {
         const about = { vhost, client: profiles.behind(requester), exchange: exchange.name, facts: { routingKey } };
