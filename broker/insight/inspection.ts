@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { ZodObject, output } from 'zod';
 import {
   type DecodedBody,
   type Faults,
@@ -19,6 +20,16 @@ const SHARE_OF_TIME = 0.2;
 
 /** A misspelt filter would match every message, and let a test pass that should not. */
 const filterSchema = messageQuerySchema.extend({ limit: messageQuerySchema.shape.limit.unwrap().optional() }).strict();
+
+/** The error reaches a test's output with nothing around it, so it says what was being read and what that takes. */
+function parsed<Schema extends ZodObject>(what: string, schema: Schema, input: unknown): output<Schema> {
+  try {
+    return parseInput(schema, input) as output<Schema>;
+  } catch (cause) {
+    const names = Object.keys(schema.shape).join(', ');
+    throw new TypeError(`${what} is not valid: ${(cause as Error).message}. It takes ${names}.`, { cause });
+  }
+}
 
 export type DecodedStory = MessageStory & { decoded: DecodedBody };
 
@@ -42,7 +53,7 @@ export class Inspection {
 
   /** Of all that fit, it gives the oldest `most`. */
   async messages(filter: unknown, most = Infinity): Promise<Inspected> {
-    const query = parseInput(filterSchema, filter);
+    const query = parsed('The filter', filterSchema, filter);
     const scope = this.#scope;
     const bodies = await scope.bodies.load();
     const { ids, missing } = await findMessages(scope, undefined, query);
@@ -88,7 +99,7 @@ export class Inspection {
 
   changeFaults(changes: unknown): Faults {
     const { vhost } = this.#scope;
-    vhost.setFaults({ ...vhost.faults, ...parseInput(faultsSchema.partial(), changes) });
+    vhost.setFaults({ ...vhost.faults, ...parsed('The change of faults', faultsSchema.partial(), changes) });
     return { ...vhost.faults };
   }
 }

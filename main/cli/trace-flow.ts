@@ -1,5 +1,5 @@
 import { json } from 'node:stream/consumers';
-import { endedBadly, type Flow, type FlowGap, type FlowLink, flowTree, type Visit, visitsOf } from '#broker/contract';
+import { badEndOf, type Flow, type FlowGap, type FlowLink, flowTree, type Visit, visitsOf } from '#broker/contract';
 import { printable, printableJson } from './printable.ts';
 import { describePath, openRoute, type TraceOptions } from './trace-follow.ts';
 
@@ -30,11 +30,12 @@ export function describeFlow({ messages }: Flow): string[] {
   const start = messages[0]?.at ?? 0;
   const parents = new Set(messages.map(({ parent }) => parent));
   return flowTree(messages).flatMap(({ message, continues }) => {
-    const { id, at, parent, link, fate, omittedSteps } = message;
+    const { id, at, parent, link, omittedSteps } = message;
     const rails = continues.map((goesOn) => (goesOn ? '│  ' : '   '));
     const fork = continues.length === 0 ? '' : continues.at(-1) ? '├─ ' : '└─ ';
     const why = link === null ? '' : `  (${LINKS[link]}${link === 'held' ? ` #${parent}` : ''})`;
-    const end = endedBadly(message) ? `  ✗ ${fate}` : '';
+    const badEnd = badEndOf(message);
+    const end = badEnd ? `  ✗ ${badEnd}` : '';
     const details = visitsOf(message).map(describeVisit);
     if (omittedSteps > 0) details.push(`${omittedSteps} steps are left out of these figures`);
     return [

@@ -35,17 +35,17 @@ function describeArrival({
 export async function waitForMessage(
   inspection: Inspection,
   filter: MessageFilter = {},
-  { timeoutMs = DEFAULT_TIMEOUT_MS } = {},
+  { timeoutMs = DEFAULT_TIMEOUT_MS, ...others } = {},
 ): Promise<Message> {
+  const [unknown] = Object.keys(others);
+  if (unknown) throw new TypeError(`waitFor has no option '${unknown}'. It takes timeoutMs.`);
   if (!(timeoutMs >= 0)) throw new RangeError(`timeoutMs must be a number of 0 or more, and is ${timeoutMs}`);
   const { stories, missing } = await inspection.firstMatch(filter, timeoutMs);
   if (stories[0]) return messageOf(stories[0]);
-  const when = inspection.hasEnded ? 'before the broker stopped' : `within ${timeoutMs} ms`;
-  const arrivals = inspection.hasEnded
-    ? []
-    : (await inspection.messages({ limit: MOST_LISTED })).stories.map(describeArrival);
+  const failure = `No message matched ${JSON.stringify(filter)}`;
+  if (inspection.hasEnded) throw new Error(`${failure} before the broker stopped.`);
+  const arrivals = (await inspection.messages({ limit: MOST_LISTED })).stories.map(describeArrival);
   const heading = arrivals.length === MOST_LISTED ? `The latest ${MOST_LISTED} that did arrive:` : 'What did arrive:';
   const lines = [...(arrivals.length > 0 ? [heading, ...arrivals] : []), ...describeMissing(missing)];
-  const nothing = inspection.hasEnded ? '' : 'Nothing was published.';
-  throw new Error(`No message matched ${JSON.stringify(filter)} ${when}. ${lines.join('\n') || nothing}`.trimEnd());
+  throw new Error(`${failure} within ${timeoutMs} ms. ${lines.join('\n') || 'Nothing was published.'}`);
 }

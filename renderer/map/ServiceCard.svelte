@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { MapQueue, MapService } from '#broker/contract';
-  import { formatNumber, t } from '../i18n/index.ts';
+  import { t } from '../i18n/index.ts';
   import {
     type Card,
     deadLettersIn,
@@ -67,7 +67,7 @@
       {/if}
     {:else}
       <text class="faint" x={PADDING} y={baseline(0)}>{summaryOf(service)}</text>
-      {#if dead > 0}<text class="end alarm" x={right} y={baseline(0)}>✕{dead > 99 ? '' : formatNumber(dead)}</text>{/if}
+      {#if dead > 0}<text class="end alarm" x={right} y={baseline(0)}>✕</text>{/if}
     {/each}
     {#if card.more > 0}
       <text class="faint" x={PADDING} y={baseline(card.rows.length)}>{t('map.more', { count: card.more })}</text>

@@ -1,10 +1,12 @@
 <script lang="ts">
-  import type { FlowOutline, MessageHead, Recording } from '#broker/contract';
+  import type { FlowOutline, MessageHead, RecordedMessage, Recording } from '#broker/contract';
   import { resource } from '../api/index.ts';
   import { formatTime, t } from '../i18n/index.ts';
   import FlowButton from '../ui/flow/FlowButton.svelte';
   import { Badge, Checkbox, type Column, EmptyState, MessageChip, Notice, Table, TextField } from '../ui/index.ts';
+  import BodyPreview from '../ui/message/BodyPreview.svelte';
   import { exchangeLabel, senderLabel } from '../ui/topology/names.ts';
+  import { described, problemText, searchBodies } from './archive.ts';
 
   interface Props {
     recording: Recording;
@@ -12,7 +14,7 @@
     onflow: (id: number) => void;
   }
 
-  type Row = FlowOutline & { first: MessageHead };
+  type Row = FlowOutline & { first: MessageHead; recorded: RecordedMessage };
 
   const { recording, onmessage, onflow }: Props = $props();
 
@@ -30,14 +32,19 @@
     return () => clearTimeout(timer);
   });
 
-  const found = resource(() => recording.flows(text));
+  const found = resource(() =>
+    recording.flows(text, searchBodies).catch((cause: unknown) => {
+      throw new Error(problemText(cause), { cause });
+    }),
+  );
   const flows = $derived(found.value?.filter(({ failures }) => !onlyFailures || failures > 0) ?? []);
   let paging = $derived({ flows, page: 0 });
   const shown = resource(() =>
     Promise.all(
-      flows
-        .slice(paging.page * PAGE_SIZE, (paging.page + 1) * PAGE_SIZE)
-        .map(async (flow): Promise<Row> => ({ ...flow, first: (await recording.message(flow.id)).head })),
+      flows.slice(paging.page * PAGE_SIZE, (paging.page + 1) * PAGE_SIZE).map(async (flow): Promise<Row> => {
+        const recorded = await recording.message(flow.id);
+        return { ...flow, first: recorded.head, recorded };
+      }),
     ),
   );
 
@@ -57,8 +64,16 @@
   <div class="truncate cell">{senderLabel(first.clientName)} → {exchangeLabel(first.exchange)}</div>
 {/snippet}
 {#snippet key({ first }: Row)}<div class="truncate cell">{first.routingKey}</div>{/snippet}
-{#snippet preview({ first }: Row)}
-  <div class="truncate cell muted">{first.preview ?? t('messages.bytes', { count: first.size })}</div>
+{#snippet preview({ first, recorded }: Row)}
+  {const size = $derived(t('messages.bytes', { count: first.size }))}
+  <div class="truncate cell muted">
+    {#if first.preview !== null}{first.preview}
+    {:else}
+      {#await described([recorded])}{size}{:then [content]}{#if content}<BodyPreview
+            {content}
+          />{/if}{:catch}{size}{/await}
+    {/if}
+  </div>
 {/snippet}
 {#snippet flow({ id, messages, failures }: Row)}
   <div class="row">
@@ -80,7 +95,8 @@
   </div>
   <Checkbox label={t('recordings.onlyFailures')} bind:checked={onlyFailures} />
 </div>
-{#if found.error ?? shown.error}<Notice tone="bad">{t('ui.unreadableFile')}</Notice>{/if}
+{#if shown.error}<Notice tone="bad">{t('ui.unreadableFile')}</Notice>
+{:else if found.error}<Notice tone="bad">{found.error}</Notice>{/if}
 <Table
   label={t('recordings.list')}
   rows={shown.value ?? []}

@@ -1,4 +1,6 @@
 import {
+  type BodySearch,
+  type EncodedMessage,
   type FlowMessage,
   KEPT_BODY_BYTES,
   type RecordedMessage,
@@ -26,14 +28,16 @@ export function problemText(error: unknown): string {
 
 const base64Of = (bytes: Uint8Array): string => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
 
-async function described(messages: RecordedMessage[]): Promise<FlowMessage[]> {
-  const body = messages.map(({ head: { format, size }, properties, body: whole }) => ({
-    format,
-    size,
-    properties: base64Of(properties),
-    body: base64Of(format === 'amqp10' ? whole : whole.subarray(0, KEPT_BODY_BYTES)),
-  }));
-  const contents = await api('POST /warren/describe', { body });
+function encoded({ head: { format, size }, properties, body }: RecordedMessage): EncodedMessage {
+  const kept = format === 'amqp10' ? body : body.subarray(0, KEPT_BODY_BYTES);
+  return { format, size, properties: base64Of(properties), body: base64Of(kept) };
+}
+
+export const searchBodies: BodySearch = (text, messages) =>
+  api('POST /warren/describe/search', { body: { text, messages: messages.map(encoded) } });
+
+export async function described(messages: RecordedMessage[]): Promise<FlowMessage[]> {
+  const contents = await api('POST /warren/describe', { body: messages.map(encoded) });
   return messages.flatMap(({ head }, place) => (contents[place] ? { ...head, ...contents[place] } : []));
 }
 
@@ -51,7 +55,7 @@ function keepingLast<Value>(load: (id: number) => Promise<Value>): (vhost: strin
   };
 }
 
-/** The file stays in the browser. Only the messages on show go to the host, to be decoded. */
+/** The file stays in the browser. Only the messages on show, and the bodies that a search must decode, go to the host. */
 export function archiveOf(recording: Recording): Archive {
   async function storiesOf(ids: number[]): Promise<FlowMessage[]> {
     const stories: FlowMessage[] = [];

@@ -113,7 +113,8 @@ test('lists messages by filter with their bodies decoded, and refuses a filter t
   expect(await broker.messages({ queue: 'q', limit: 1 })).toMatchObject([{ id: 3 }]);
   expect(await broker.messages({ key: 'order.*' })).toMatchObject([{ fate: 'dropped', body: { data: 'lost' } }]);
   expect(await broker.messages({ text: 'absent' })).toEqual([]);
-  await expect(broker.messages({ routingKey: 'q' })).rejects.toThrow('routingKey');
+  await expect(broker.messages({ routingKey: 'q' })).rejects.toThrow(/filter is not valid.*routingKey.*takes.* key/);
+  await expect(broker.waitFor({}, { timeout: 5 })).rejects.toThrow("no option 'timeout'");
 });
 
 test('waits for a message that came, will come or will be acked, and else says what did arrive', async () => {

@@ -1,6 +1,7 @@
 // `warren record`, `show` and `replay`, against one Warren. Each test has a vhost of its own.
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { connect } from 'amqplib';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { tapProperties } from '../../broker/remote/exact-properties.ts';
@@ -59,6 +60,23 @@ test('replays what it recorded byte for byte', async () => {
   });
   expect(await into.drain()).toEqual(sent);
   expect(await cli('record', file)).toEqual({ code: 64, output: expect.stringContaining('exists already') });
+});
+
+test('searches a recording by its decoded bodies, and shows what a consumer set aside as failed', async () => {
+  const { channel } = await shopIn(await createVhost(warren, 'packed'));
+  const { file, program } = await recording(warren, '-p', 'packed', '--count', '2');
+  const headers = { 'x-exception-message': 'No address' };
+  channel.publish('shop', 'zipped', gzipSync(JSON.stringify({ order: { id: 42, to: 'Ann '.repeat(50) } })), {
+    headers,
+  });
+  channel.publish('shop', 'plain', Buffer.from('{"order": {"id": 43}}'));
+  await program.ended;
+  const searches = ['ann ann', 'order.id > 42', 'order.id = 4'].map((text) => cli('show', file, '--text', text));
+  expect((await Promise.all(searches)).map(({ output }) => output.match(/\[\w+\].*|No flow matches/g))).toEqual([
+    ['[zipped]  ✗ failed'],
+    ['[plain]'],
+    ['No flow matches'],
+  ]);
 });
 
 test('shows the flows of a file of format 1, and replays only its roots', async () => {

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
 import { expect, expectAccessible, test } from '../support/studio.ts';
 import { button, inspector } from './workbench.ts';
 
@@ -14,7 +15,7 @@ test('dead letters are grouped, and can be returned edited, exported and discard
   channel.reject(await channel.get('parcels'), false);
   for (const order of [41, 42]) {
     const headers = { 'NServiceBus.FailedQ': 'billing', 'NServiceBus.ExceptionInfo.Message': `<b>No order ${order}` };
-    channel.sendToQueue('dead', Buffer.from(`order ${order}`), { headers });
+    channel.sendToQueue('dead', order === 41 ? Buffer.from('order 41') : gzipSync('order 42'), { headers });
   }
   await channel.waitForConfirms();
   await openStudio('/manage/queues/%2F/dead');
@@ -24,8 +25,12 @@ test('dead letters are grouped, and can be returned edited, exported and discard
   await expect(groups).toHaveCount(4);
   await dialog.getByLabel('Ignore numbers in errors').check();
   await expect(groups).toHaveText([/All messages\s*3/, /failed.*billing.*2.*<b>No order #/s, /rejected.*parcels.*1/s]);
+  await expect(button(dialog, 'order 42')).toBeVisible();
   await expectAccessible(page);
 
+  await button(dialog, 'Flow of message 2').click();
+  await expect(page.getByRole('dialog', { name: 'Flow of message 2' })).toContainText(/1 ended badly.*set aside/s);
+  await page.keyboard.press('Escape');
   await button(dialog, 'Flow of message 1').click();
   await expect(page.getByRole('dialog', { name: 'Flow of message 1' })).toContainText('parcels → shipping');
   await page.keyboard.press('Escape');
@@ -57,11 +62,15 @@ test('the studio records traffic, and opens a recording or says what is wrong wi
   await openStudio('/recordings/%2F');
   await button(page, 'Start recording').click();
   await expect(page.getByRole('main')).toContainText('0 messages');
+  await channel.assertQueue('errors');
   channel.sendToQueue('nowhere', Buffer.from('order 7'));
-  await expect(page.getByRole('main')).toContainText('1 message,');
+  channel.sendToQueue('errors', gzipSync('{"order":8}'), { headers: { 'x-error': 'No stock' } });
+  await expect(page.getByRole('main')).toContainText('2 messages,');
   await Promise.all([page.waitForEvent('download'), button(page, 'Stop and save').click()]);
   const rows = page.getByRole('table', { name: 'Flows' }).locator('tbody tr');
-  await expect(rows).toHaveText([/web.*nowhere.*order 7.*1 ended badly/s]);
+  await expect(rows).toHaveText([/web.*nowhere.*order 7.*1 ended badly/s, /errors.*"order":8.*1 ended badly/s]);
+  await page.getByRole('searchbox').fill('order = 8');
+  await expect(rows).toHaveText([/errors/]);
 
   const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button(page, 'Open a recording…').click()]);
   const buffer = readFileSync(new URL('../fixtures/recording-1.warren', import.meta.url)).subarray(0, -5);

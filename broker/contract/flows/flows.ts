@@ -1,4 +1,7 @@
 import type { Fate, JourneyStep, MessageStory } from '../messages.ts';
+import { FAILURE_HEADERS } from './failure-headers.ts';
+
+export * from './failure-headers.ts';
 
 /** How a parent is known: by a reply's address and id, by Celery's headers, by the trace, or as the one message held. */
 export const FLOW_LINKS = ['reply', 'celery', 'traceparent', 'held'] as const;
@@ -50,7 +53,22 @@ export function flowTree(messages: FlowMessage[]): FlowBranch[] {
 
 const BAD_FATES: Fate[] = ['dropped', 'returned', 'rejected', 'expired', 'discarded', 'dead-lettered', 'retained'];
 
-export const endedBadly = ({ fate }: Pick<MessageStory, 'fate'>): boolean => BAD_FATES.includes(fate);
+/** A message that is marked as failed has ended so while it waits where it was put. Triage moves it when it returns it. */
+export function badEnd(
+  { fate, journey }: Pick<MessageStory, 'fate' | 'journey'>,
+  isMarkedFailed: boolean,
+): Fate | 'failed' | undefined {
+  if (BAD_FATES.includes(fate)) return fate;
+  return isMarkedFailed && fate === 'waiting' && !journey.some(({ type }) => type === 'moved') ? 'failed' : undefined;
+}
+
+export const badEndOf = (story: MessageStory): Fate | 'failed' | undefined =>
+  badEnd(
+    story,
+    story.headers.some(({ name }) => FAILURE_HEADERS.includes(name)),
+  );
+
+export const endedBadly = (story: MessageStory): boolean => badEndOf(story) !== undefined;
 
 /** One wait in a queue or a delayed exchange, and the delivery that followed it, if one did. */
 export interface Attempt {

@@ -148,3 +148,6 @@ export function partsOf({ keySize, propertiesSize }: MessageHead, content: Uint8
 export const describeSchema = z
   .array(z.object({ format: text, properties: z.base64(), body: z.base64(), size: count }))
   .max(1000);
+export type EncodedMessage = z.infer<typeof describeSchema>[number];
+
+export const bodySearchSchema = z.object({ text: text.max(1000), messages: describeSchema });

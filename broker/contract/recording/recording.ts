@@ -1,4 +1,5 @@
-import { endedBadly } from '../flows/flows.ts';
+import { parseFieldFilter } from '../bodies/field-filter.ts';
+import { badEnd, FAILURE_HEADERS } from '../flows/flows.ts';
 import {
   type BareStory,
   type MessageHead,
@@ -23,6 +24,16 @@ export interface RecordedMessage extends MessageParts {
   head: MessageHead;
 }
 
+/** Says of each message whether its decoded body has the text, or fits it as a field filter. */
+export type BodySearch = (text: string, messages: RecordedMessage[]) => Promise<boolean[]>;
+
+/** Bodies are decoded so many at a time, or fewer if they are large. */
+const SEARCHED_AT_ONCE = { messages: 1000, bytes: 4 * 2 ** 20 };
+
+const decoder = new TextDecoder();
+/** A browser has no decoder of properties, but a header's name lies in them behind its length. */
+const FAILURE_MARKS = FAILURE_HEADERS.map((name) => String.fromCharCode(name.length) + name);
+
 /** Only numbers are kept for a message, so that a recording of any size can be open. */
 interface Place {
   id: number;
@@ -32,6 +43,7 @@ interface Place {
   /** They are those of its latest story, or 0. */
   storyOffset: number;
   storySize: number;
+  isMarkedFailed: boolean;
   isBad: boolean;
   root: Place | undefined;
   /** The members of a flow are chained in order of publishing, and the root knows the last. */
@@ -83,8 +95,8 @@ export class Recording {
   }
 
   /** Lists the flows in order of their beginnings. With `text`, only those that have it in a name, a property or a body. */
-  async flows(text = ''): Promise<FlowOutline[]> {
-    const found = text === '' ? undefined : await this.#rootsWith(text.toLowerCase());
+  async flows(text = '', searchBodies?: BodySearch): Promise<FlowOutline[]> {
+    const found = text === '' ? undefined : await this.#rootsWith(text, searchBodies);
     const outlines: FlowOutline[] = [];
     for (const place of this.#places.values()) {
       if (place.root || found?.has(place) === false) continue;
@@ -118,41 +130,58 @@ export class Recording {
     }
   }
 
-  async #rootsWith(text: string): Promise<Set<Place>> {
+  async #rootsWith(text: string, searchBodies: BodySearch | undefined): Promise<Set<Place>> {
     const roots = new Set<Place>();
-    const decoder = new TextDecoder();
-    await checkRecording(this.#file, true, ({ type, json, content }) => {
+    const wanted = text.toLowerCase();
+    const isField = parseFieldFilter(text) !== undefined;
+    let pending: { root: Place; message: RecordedMessage }[] = [];
+    let pendingBytes = 0;
+    async function searchPending(): Promise<void> {
+      const messages = pending.map(({ message }) => message);
+      const hits = messages.length > 0 ? await searchBodies?.(text, messages) : [];
+      for (const [index, { root }] of pending.entries()) if (hits?.[index]) roots.add(root);
+      [pending, pendingBytes] = [[], 0];
+    }
+    await checkRecording(this.#file, true, async ({ type, json, content }) => {
       const place = type === 'message' ? this.#places.get(json.id) : undefined;
-      if (type !== 'message' || !place) return;
-      const texts = [
-        json.exchange,
-        json.clientName ?? '',
-        ...json.copies.map(({ queue }) => queue),
-        decoder.decode(content),
-      ];
-      if (texts.some((part) => part.toLowerCase().includes(text))) roots.add(place.root ?? place);
+      const root = place?.root ?? place;
+      if (type !== 'message' || !root || roots.has(root)) return;
+      const queues = json.copies.map(({ queue }) => queue);
+      const texts = [json.exchange, json.clientName ?? '', ...queues, decoder.decode(content)];
+      if (texts.some((part) => part.toLowerCase().includes(wanted))) roots.add(root);
+      // A body that has a preview is text, and has just been searched.
+      else if (isField || json.preview === null) {
+        pending.push({ root, message: { head: json, ...partsOf(json, Uint8Array.from(content)) } });
+        pendingBytes += content.length;
+        if (pending.length === SEARCHED_AT_ONCE.messages || pendingBytes > SEARCHED_AT_ONCE.bytes)
+          await searchPending();
+      }
     });
+    await searchPending();
     return roots;
   }
 
-  #note({ type, json, offset, bytes: { length: size } }: ReadRecord): void {
+  #note({ type, json, content, offset, bytes: { length: size } }: ReadRecord): void {
     if (type === 'start') this.start = json;
     else if (type === 'end') this.end = json;
     else if (type === 'story') {
       const place = this.#places.get(json.id);
-      if (place) Object.assign(place, { storyOffset: offset, storySize: size, isBad: endedBadly(json) });
+      const isBad = badEnd(json, place?.isMarkedFailed ?? false) !== undefined;
+      if (place) Object.assign(place, { storyOffset: offset, storySize: size, isBad });
     } else {
       const parent = json.parent === null ? undefined : this.#places.get(json.parent);
       const root = parent?.root ?? parent;
       const { id } = json;
-      const isBad = endedBadly(json);
+      const properties = decoder.decode(partsOf(json, content).properties);
+      const isMarkedFailed = FAILURE_MARKS.some((mark) => properties.includes(mark));
       const place: Place = {
         id,
         offset,
         size,
         storyOffset: 0,
         storySize: 0,
-        isBad,
+        isMarkedFailed,
+        isBad: badEnd(json, isMarkedFailed) !== undefined,
         root,
         next: undefined,
         last: undefined,

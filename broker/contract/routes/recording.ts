@@ -1,5 +1,5 @@
 import type { MessageContent } from '../messages.ts';
-import { describeSchema, recordQuerySchema } from '../recording/format.ts';
+import { bodySearchSchema, describeSchema, recordQuerySchema } from '../recording/format.ts';
 import { BYTES, json, type RouteTable } from './route.ts';
 
 const role = 'administrator';
@@ -11,4 +11,5 @@ export const RECORDING_ROUTES = {
   'GET /warren/remote/record/:vhost': { role, query: recordQuerySchema, answer: BYTES },
   'DELETE /warren/remote/record/:vhost/:id': { role },
   'POST /warren/describe': { body: describeSchema, answer: json<MessageContent[]>() },
+  'POST /warren/describe/search': { body: bodySearchSchema, answer: json<boolean[]>() },
 } satisfies RouteTable;

@@ -1,4 +1,4 @@
-import type { Failure } from '../../contract/index.ts';
+import { ERROR_HEADERS, type Failure, ORIGIN_HEADERS } from '../../contract/index.ts';
 import { EMPTY_TABLE, type Field, integerOf, type Table, type Text } from '../../fields/index.ts';
 import { DIED, type Message } from '../message/message.ts';
 import type { Namespace } from '../topology/namespace.ts';
@@ -31,21 +31,11 @@ export function queuesAt({ exchanges }: Pick<Namespace, 'exchanges'>): Surroundi
 
 type Mark = Pick<Diagnosis, 'reason' | 'origin' | 'address'>;
 
-/** Each row has the header for an exception's type, and the one for its text. */
-const ERROR_HEADERS: [type: string | undefined, text: string][] = [
-  ['MT-Fault-ExceptionType', 'MT-Fault-Message'],
-  ['NServiceBus.ExceptionInfo.ExceptionType', 'NServiceBus.ExceptionInfo.Message'],
-  ['x-exception-type', 'x-exception-message'],
-  ['exception-type', 'exception-message'],
-  [undefined, 'rbs2-error-details'],
-  [undefined, 'reason_poisoned'],
-];
 /** Other programs' headers, such as `x-error`, `lastError` or `failure_reason`. The first pattern that fits counts. */
 const ERROR_NAMES = [
   /(?:error|exception|failure)[-_.]?(?:message|msg|reason|description)?$/i,
   /(?:error|exception|failure)[-_.]?(?:type|class|name|code|stack[-_]?(?:trace)?)$/i,
 ];
-const ORIGIN_HEADERS = ['NServiceBus.FailedQ', 'rbs2-source-queue', 'x-original-queue'];
 
 /** .NET clients send text as bytes. */
 function textIn(field: Field | undefined): string | undefined {

@@ -1,6 +1,6 @@
-import { KEPT_BODY_BYTES, type RecordQuery } from '../../contract/index.ts';
+import { KEPT_BODY_BYTES, type MessageParts, type RecordQuery } from '../../contract/index.ts';
 import { type Message, type Route, type User, withDeliveryHeaders } from '../../core/index.ts';
-import { describeRecorded } from '../../core/recording/captured.ts';
+import { describeRecorded, restore } from '../../core/recording/captured.ts';
 import { Recorder } from '../../core/recording/recorder.ts';
 import { Recordings } from '../../core/recording/recordings.ts';
 import { mayReadMessage, mayView, seesEverything } from '../access.ts';
@@ -55,6 +55,10 @@ function attach(scope: Scope, user: User, recorder: Recorder): () => void {
   };
 }
 
+function partsIn({ properties, body }: Record<'properties' | 'body', string>): MessageParts {
+  return { key: Buffer.alloc(0), properties: Buffer.from(properties, 'base64'), body: Buffer.from(body, 'base64') };
+}
+
 export function addRecordingRoutes(routes: Routes, parts: Parts): void {
   const recordings = new Recordings();
   routes
@@ -65,9 +69,11 @@ export function addRecordingRoutes(routes: Routes, parts: Parts): void {
     })
     .on('DELETE /warren/record/:vhost/:id', (c) => recordings.stop(c.req.param('id')))
     .on('POST /warren/describe', (_, { body: recorded }) =>
-      recorded.map(({ properties, body, ...head }) => {
-        const bytes = { properties: Buffer.from(properties, 'base64'), body: Buffer.from(body, 'base64') };
-        return describeRecorded(head, { key: Buffer.alloc(0), ...bytes }, KEPT_BODY_BYTES);
-      }),
-    );
+      recorded.map((one) => describeRecorded(one, partsIn(one), KEPT_BODY_BYTES)),
+    )
+    .on('POST /warren/describe/search', async (_, { body: { text, messages } }) => {
+      const { searchBodies } = await import('../bodies/recorded.ts');
+      const bodies = await parts.scopes.bodies.load();
+      return searchBodies(bodies, text, messages, (one) => restore(one.format, '', partsIn(one)));
+    });
 }

@@ -54,7 +54,10 @@ export function registerRecording(program: Command): void {
     .description("print a recording's flows; nothing need be running")
     .argument('<file>', 'the recording')
     .option('--flow <id>', 'only the flow of this message', messageNumber)
-    .option('--text <text>', 'only flows that have this text in a name, a property or a body')
+    .option(
+      '--text <text>',
+      "only flows with this text in a name, a property or a decoded body, or a field such as 'order.id = 42'",
+    )
     .option('--json', 'print each flow as a line of JSON, with properties, headers and whole bodies')
     .option(...SALVAGE)
     .action(async (file: string, options: ShowOptions) => {

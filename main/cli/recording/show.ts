@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { type FlowMessage, NARROWED_TEXT, type RecordedMessage, Recording } from '#broker/contract';
-import { describeRecorded } from '../../../broker/core/recording/captured.ts';
+import { describeRecorded, restore } from '../../../broker/core/recording/captured.ts';
 import { CliError, EXIT } from '../cli-error.ts';
 import { printable, printableJson } from '../printable.ts';
 import { describeFlow } from '../trace-flow.ts';
@@ -21,8 +21,19 @@ function storyOf({ head, ...parts }: RecordedMessage, mostBodyBytes: number): Fl
   }
 }
 
+/** No Warren need be running, so there are no `.proto` files, and Protobuf's fields go by their numbers. */
+async function searchDecoded(text: string, messages: RecordedMessage[]): Promise<boolean[]> {
+  const [{ Bodies }, { searchBodies }, { NULL_STORE }] = await Promise.all([
+    import('../../../broker/insight/bodies/bodies.ts'),
+    import('../../../broker/insight/bodies/recorded.ts'),
+    import('../../../broker/remote/null-store.ts'),
+  ]);
+  const recorded = messages.map(({ head: { format, size }, ...parts }) => ({ format, size, parts }));
+  return searchBodies(new Bodies(NULL_STORE), text, recorded, ({ format, parts }) => restore(format, '', parts));
+}
+
 async function chosenFlows(recording: Recording, { flow, text }: ShowOptions): Promise<number[]> {
-  if (flow === undefined) return (await recording.flows(text)).map(({ id }) => id);
+  if (flow === undefined) return (await recording.flows(text, searchDecoded)).map(({ id }) => id);
   if (!recording.has(Number(flow))) throw new CliError(`The recording has no message ${flow}.`, EXIT.data);
   return [Number(flow)];
 }
@@ -42,6 +53,7 @@ export function show(path: string, options: ShowOptions): Promise<void> {
       const text = options.json ? printableJson({ messages }) : describeFlow({ messages }).map(printable).join('\n');
       if (!process.stdout.write(`${text}\n`)) await once(process.stdout, 'drain');
     }
+    if (ids.length === 0 && options.text) console.error('No flow matches.');
     if (recording.isNarrowed) console.error(NARROWED_TEXT);
     reportGaps(recording.end, recording.problem);
   });

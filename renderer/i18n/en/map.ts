@@ -27,7 +27,7 @@ export const map = {
   columns: {
     service: 'Service',
     delivered: 'Delivered',
-    failed: 'Not acked',
+    failed: 'Rejected or requeued',
     waitMedian: 'Wait, median',
     waitP99: 'Wait, p99',
     workMedian: 'Work, median',

@@ -17,6 +17,7 @@ export const flow: Catalogue['flow'] = {
   waiting: '等待',
   working: '处理',
   failed: '处理未成功',
+  setAside: '失败后被搁置',
   undelivered: '未投递',
   delivered: '已投递',
   outcomes: { requeued: '重新入队', moved: '已移动', released: '已释放' },

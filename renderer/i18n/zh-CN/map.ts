@@ -29,7 +29,7 @@ export const map: Catalogue['map'] = {
   columns: {
     service: '服务',
     delivered: '已投递',
-    failed: '未获确认',
+    failed: '拒绝或重新入队',
     waitMedian: '等待中位数',
     waitP99: '等待 99 分位',
     workMedian: '处理中位数',

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { badEndOf } from '#broker/contract';
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import { formatDuration, t } from '../../i18n/index.ts';
   import { Badge } from '../index.ts';
@@ -18,6 +19,7 @@
   const label = $derived.by(() => {
     if (outcome === 'requeued' || outcome === 'moved' || outcome === 'released') return t(`flow.outcomes.${outcome}`);
     if (outcome === 'consumed' && !seesAcks) return t('flow.delivered');
+    if (isBad && badEndOf(message) === 'failed') return t('flow.setAside');
     return t(`messages.fates.${isBad && outcome === 'waiting' ? 'dead-lettered' : outcome}`);
   });
   const tone = $derived.by(() => {

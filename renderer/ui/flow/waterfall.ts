@@ -1,4 +1,4 @@
-import { type Attempt, endedBadly, type FlowMessage, type Visit, visitsOf } from '#broker/contract';
+import { type Attempt, badEndOf, type FlowMessage, type Visit, visitsOf } from '#broker/contract';
 
 export interface Bar {
   kind: 'waiting' | 'working' | 'failed';
@@ -50,8 +50,10 @@ export function lanesOf(messages: FlowMessage[]): Lane[] {
 
 /** Whether this is a place where the message came to its bad end, and not one that it passed on the way. */
 export function isBadEnd({ message, visit }: WaterfallRow): boolean {
-  if (!endedBadly(message)) return false;
+  const end = badEndOf(message);
+  if (!end) return false;
   if (!visit) return true;
+  if (end === 'failed') return visit.outcome === 'waiting';
   const last = message.copies.findLast(({ queue }) => queue === visit.place);
   if (visit.outcome === 'waiting')
     return message.journey.some((step) => step.type === 'dead-lettered' && step.route.queues.includes(visit.place));

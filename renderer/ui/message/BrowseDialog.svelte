@@ -10,6 +10,7 @@
   import { formatDuration, formatTime, t } from '../../i18n/index.ts';
   import { Badge, Button, Dialog, EmptyState, MessageChip, Notice, Table, type Column } from '../index.ts';
   import Body from './Body.svelte';
+  import BodyPreview from './BodyPreview.svelte';
   import Properties from './Properties.svelte';
 
   /** Looks into a queue, or at what a delayed exchange holds, without taking or reordering anything. */
@@ -97,7 +98,7 @@
 {#snippet key(row: Row)}<div class="truncate short">{row.routingKey}</div>{/snippet}
 {#snippet body(row: Row)}
   <button type="button" class="link truncate short" onclick={() => (opened = row)}>
-    {(row.body.encoding === 'utf8' && row.body.data.slice(0, 100)) || t('messages.bytes', { count: row.body.size })}
+    <BodyPreview content={row} />
   </button>
 {/snippet}
 {#snippet standing({ holder, dueAt, redelivered }: Row)}

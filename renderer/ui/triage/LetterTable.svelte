@@ -5,6 +5,7 @@
   import FlowButton from '../flow/FlowButton.svelte';
   import { type Column, Dialog, MessageChip, Table } from '../index.ts';
   import Body from '../message/Body.svelte';
+  import BodyPreview from '../message/BodyPreview.svelte';
   import Properties from '../message/Properties.svelte';
 
   interface Props {
@@ -48,7 +49,7 @@
 {#snippet key(row: DeadLetter)}<div class="truncate short">{row.routingKey}</div>{/snippet}
 {#snippet body(row: DeadLetter)}
   <button type="button" class="link truncate long" onclick={() => (opened = row)}>
-    {(row.body.encoding === 'utf8' && row.body.data.slice(0, 100)) || t('messages.bytes', { count: row.body.size })}
+    <BodyPreview content={row} />
   </button>
 {/snippet}
 {#snippet origin(row: DeadLetter)}<div class="truncate short">{row.origin}</div>{/snippet}
