@@ -38,6 +38,7 @@ async function receiveOne(client, { other }, ack = 'client-individual') {
 const destination = (variant?) => ({ code: 'stomp-destination', variant });
 const refused = (variant?) => ({ code: 'stomp-refused', variant });
 const unreadable = (variant?) => ({ code: 'stomp-unreadable', variant });
+const only = (pattern) => ({ configure: pattern, write: pattern, read: pattern });
 const TO_QUEUE = { destination: '/queue/q' };
 const LIMITED = { 'x-max-length': 1, 'x-overflow': 'reject-publish' };
 
@@ -164,10 +165,10 @@ export const stomp: Row[] = [
     { setup: ({ other }) => declare(other, LIMITED).then(() => fill(other)) },
   ),
   sending(
-    unreadable(),
+    { ...unreadable(), reply: null },
     'SEND',
     { ...TO_QUEUE, path: 'C:\\temp' },
-    { 'correct what the reply names': { path: 'C:\\\\temp' } },
+    { 'correct that frame': { path: 'C:\\\\temp' } },
   ),
   sending(
     unreadable('content-length'),
@@ -191,6 +192,19 @@ export const stomp: Row[] = [
     { destination: '/topic/news', durable: true },
     {
       'add auto-delete:false': { 'auto-delete': false },
+    },
+  ),
+  sending(
+    { ...refused('permission'), facts: { argument: 'configure' } },
+    'SUBSCRIBE',
+    { destination: '/topic/t' },
+    {
+      'let all three of the user’s patterns match': ({ permit }) =>
+        permit('page', only('^(amq.topic|stomp-subscription-)')),
+    },
+    {
+      connect: { login: 'page', passcode: 'page' },
+      setup: ({ insight }) => insight.addUser('page', only('^amq.topic')),
     },
   ),
 ];

@@ -26,7 +26,13 @@ export const dial: Dial = async ({ actor, endpoint, port, vhost, end }) => {
   const client = new Client(
     Object.assign(new StompConfig(), {
       webSocketFactory: () => socket,
-      connectHeaders: { login: endpoint.username, passcode: endpoint.password, host: vhost, warren_actor: actor.name },
+      connectHeaders: {
+        login: endpoint.username,
+        passcode: endpoint.password,
+        host: vhost,
+        connection_name: actor.name,
+        warren_actor: actor.name,
+      },
       heartbeatOutgoing: actor.heartbeatSeconds * 1000,
       heartbeatIncoming: 0,
       reconnectDelay: 0,

@@ -60,6 +60,10 @@ export const stomp = {
         why: 'The frame declares the queue `{queue}`, which exists with another `{argument}`, so the connection was closed.',
         fix: 'Use `/amq/queue/{queue}`, which declares nothing, or give the same settings as headers.',
       },
+      permission: {
+        why: 'A subscription to a topic or an exchange needs a queue of its own, and the `{argument}` pattern of the user `{user}` did not match its name.',
+        fix: 'Under Manage, let all three of the user’s patterns match names that start with `stomp-subscription-`.',
+      },
       refused: {
         why: 'The message was not accepted, as by a queue that is full. STOMP has no way to say so but to give no receipt and close the connection.',
         fix: 'Reconnect and send it again once there is room.',
@@ -68,8 +72,8 @@ export const stomp = {
   },
   'stomp-unreadable': {
     title: 'A frame from `{client}` could not be read',
-    why: 'Its bytes are not valid STOMP. As in RabbitMQ, the connection was closed with no `ERROR` frame.',
-    fix: 'Correct what the reply names.',
+    why: 'Its bytes are not valid STOMP: {reason}. As in RabbitMQ, the connection was closed with no `ERROR` frame.',
+    fix: 'Correct that frame.',
     variants: {
       'content-length': {
         why: 'Its `content-length` did not match its body, so the connection was closed. Text outside ASCII has more bytes than characters.',
@@ -77,7 +81,7 @@ export const stomp = {
       },
       'too-large': {
         title: 'A frame from `{client}` was too large',
-        why: 'It passed a limit that the reply names. As in RabbitMQ, the connection was closed with no `ERROR` frame.',
+        why: 'The broker stopped reading, since {reason}. As in RabbitMQ, the connection was closed with no `ERROR` frame.',
         fix: 'Send less in each frame.',
       },
     },

@@ -43,7 +43,15 @@ export function stompRefusal({ error, method, reply }: Refused): Diagnosis {
 /** Explains a refusal of a STOMP client whose usual words speak of channels, methods or URLs. */
 export function inStompWords(refused: Refused): Diagnosis | undefined {
   const { rule, kind, name = '' } = refused.error.facts;
-  if (!speaksStomp(refused.client) || SHARED.includes(rule)) return undefined;
+  if (!speaksStomp(refused.client)) return undefined;
+  // The usual advice would name one queue, and each subscription has another.
+  if (rule === 'permission' && name.startsWith('stomp-subscription-'))
+    return {
+      code: 'stomp-refused',
+      variant: 'permission',
+      subject: `permission ${refused.error.facts.argument ?? ''}`,
+    };
+  if (SHARED.includes(rule)) return undefined;
   if (rule !== 'not-found' || kind === undefined || kind === 'user') return stompRefusal(refused);
   if (kind === 'vhost') return { code: 'stomp-host', subject: name };
   return { code: 'stomp-destination', variant: `no-${kind}`, [kind]: name, isOver: onceDeclared(kind, name) };

@@ -60,6 +60,10 @@ export const stomp = {
         why: '这个帧会声明队列 `{queue}`，而该队列已经存在，且 `{argument}` 不同，因此连接被关闭。',
         fix: '改用不声明队列的 `/amq/queue/{queue}`，或在帧的头中给出相同的设置。',
       },
+      permission: {
+        why: '订阅主题或交换机时需要一个专用的队列，而用户 `{user}` 的 `{argument}` 权限与这个队列的名称不匹配。',
+        fix: '在“管理”中，让该用户的三项权限都能匹配以 `stomp-subscription-` 开头的名称。',
+      },
       refused: {
         why: '消息被拒收了，例如因为队列已满。STOMP 无法表达拒收，只能不发回执并关闭连接。',
         fix: '等队列有空位后，重新连接并再次发送。',
@@ -68,8 +72,8 @@ export const stomp = {
   },
   'stomp-unreadable': {
     title: '无法解析 `{client}` 发来的帧',
-    why: '这些字节不是有效的 STOMP。与 RabbitMQ 一样，连接被直接关闭，没有 `ERROR` 帧。',
-    fix: '改正响应中指出的问题。',
+    why: '这些字节不是有效的 STOMP（{reason}）。与 RabbitMQ 一样，连接被直接关闭，没有 `ERROR` 帧。',
+    fix: '改正这个帧。',
     variants: {
       'content-length': {
         why: '它的 `content-length` 与消息体不符，因此连接被关闭。中文等非 ASCII 文本的字节数多于字符数。',
@@ -77,7 +81,7 @@ export const stomp = {
       },
       'too-large': {
         title: '`{client}` 发来的帧太大',
-        why: '它超过了响应中指出的上限。与 RabbitMQ 一样，连接被直接关闭，没有 `ERROR` 帧。',
+        why: '它超过了上限（{reason}）。与 RabbitMQ 一样，连接被直接关闭，没有 `ERROR` 帧。',
         fix: '减少每个帧的内容。',
       },
     },
