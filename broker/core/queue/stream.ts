@@ -8,10 +8,11 @@ import { batchCount, isCompressed, noteOf } from '../message/stream-note.ts';
 import { Timer } from '../scheduling/clock.ts';
 import type { Consumer } from './consumer.ts';
 import { Entry } from './entry.ts';
-import { type Cursor, PageList } from './paging/page-list.ts';
+import { PageList } from './paging/page-list.ts';
 import type { QueueSettings } from './queue-settings.ts';
 import { Queue } from './queue.ts';
 import { CHUNK_STEP_MS, ChunkClock } from './streams/chunk-clock.ts';
+import { browseFrom, nextChunk, nextMessage, seek } from './streams/cursors.ts';
 import {
   type ChunkSink,
   filterOf,
@@ -23,7 +24,6 @@ import {
 } from './streams/reading.ts';
 import { Segments } from './streams/segments.ts';
 import { Tracking } from './streams/tracking.ts';
-import { isPlainBatch, unpack } from './streams/unpack.ts';
 
 /** This much `Message.weight` is dropped, or passed over by a filter, before other clients get a turn. */
 const MESSAGES_PER_TURN = 10_000;
@@ -128,7 +128,7 @@ export class Stream extends Queue {
 
   /** Returns the offset of the first message from `start` on, which may be the one that is to come. */
   offsetAt(start: Start): number {
-    const cursor = this.#seek(start);
+    const cursor = seek(this.#pages, start);
     const entry = cursor?.read();
     cursor?.release();
     return entry ? firstOffsetOf(entry) : this.nextOffset;
@@ -152,18 +152,8 @@ export class Stream extends Queue {
   }
 
   browse(skip: number): Iterable<Entry> {
-    return this.#segments.batched === 0 ? this.#pages.browse(skip) : this.#browseBatches(skip);
-  }
-
-  *#browseBatches(skip: number): Generator<Entry> {
-    const fromOffset = this.nextOffset - this.ready + skip;
-    const cursor = this.#seek({ fromOffset, fromTime: 0 });
-    try {
-      for (let entry = cursor?.read(); entry; entry = cursor?.read())
-        yield* isPlainBatch(entry) ? unpack(this.vhost.broker.pager.pool, entry, fromOffset) : [entry];
-    } finally {
-      cursor?.release();
-    }
+    if (this.#segments.batched === 0) return this.#pages.browse(skip);
+    return browseFrom(this.#pages, this.vhost.broker.pager.pool, this.nextOffset - this.ready + skip);
   }
 
   async empty(): Promise<void> {
@@ -276,7 +266,7 @@ export class Stream extends Queue {
 
   /** Returns 1 for a delivery, the negative weight of a message that was passed over, or 0 at the end. */
   #releaseMessage(consumer: Consumer, reading: Reading): number {
-    const entry = this.#nextMessage(consumer, reading);
+    const entry = nextMessage(this.#pages, consumer, reading);
     if (!entry) return 0;
     const { message } = entry;
     if (isBefore(reading, entry.sequence, entry.time) || !reading.wants(message)) return -message.weight;
@@ -292,53 +282,19 @@ export class Stream extends Queue {
     return 1;
   }
 
-  #nextMessage(consumer: Consumer, reading: Reading): Entry | undefined {
-    const unpacked = reading.unpacking?.next().value;
-    if (unpacked) return unpacked;
-    const entry = this.#cursorOf(reading)?.read();
-    if (entry) this.#advance(consumer, reading, firstOffsetOf(entry), entry.sequence);
-    const opens = entry && isPlainBatch(entry) && !isBefore(reading, entry.sequence, entry.time);
-    reading.unpacking = opens ? unpack(this.vhost.broker.pager.pool, entry, reading.fromOffset) : undefined;
-    return reading.unpacking?.next().value ?? entry;
-  }
-
   /** Returns the weight of what it delivered, or that of what it passed over as a negative, or 0 at the end. */
   #releaseChunk(consumer: Consumer, reading: Reading, sink: ChunkSink): number {
-    const cursor = this.#cursorOf(reading);
-    const time = cursor?.nextTime();
-    if (!cursor || time === undefined || time === this.#chunks.openTime) return 0;
-    const entries: Entry[] = [];
-    do entries.push(cursor.read() as Entry);
-    while (entries.length < MESSAGES_PER_TURN && cursor.nextTime() === time);
-    const [first, last] = [firstOffsetOf(entries[0] as Entry), (entries.at(-1) as Entry).sequence];
-    this.#advance(consumer, reading, first, last);
+    const entries = nextChunk(this.#pages, consumer, reading, this.#chunks.openTime);
+    if (!entries) return 0;
+    const { sequence: last, time } = entries.at(-1) as Entry;
     const weight = entries.reduce((sum, { message }) => sum + message.weight, 0);
     if (isBefore(reading, last, time) || !entries.some(({ message }) => reading.wants(message))) return -weight;
-    const count = last + 1 - first;
+    const count = last + 1 - firstOffsetOf(entries[0] as Entry);
     consumer.credit--;
     consumer.counts.delivered += count;
     this.counts.deliveredNoAck += count;
     this.noteChange();
     sink.deliver(entries, count);
     return weight;
-  }
-
-  #advance(consumer: Consumer, reading: Reading, first: number, last: number): void {
-    const missed = first - (reading.nextOffset ?? first);
-    if (missed > 0 && consumer.counts.delivered > 0) this.vhost.observer.overtaken?.(consumer, missed);
-    reading.nextOffset = last + 1;
-  }
-
-  /** A reader that retention has overtaken goes on from the oldest message left. */
-  #cursorOf(reading: Reading): Cursor | undefined {
-    if (reading.cursor && this.#pages.holds(reading.cursor)) return reading.cursor;
-    reading.cursor?.release();
-    return (reading.cursor = this.#seek(reading));
-  }
-
-  #seek(start: Start): Cursor | undefined {
-    const cursor = this.#pages.cursor((page) => isBefore(start, page.lastSequence, page.lastTime));
-    cursor?.skipWhile((entry) => isBefore(start, entry.sequence, entry.time));
-    return cursor;
   }
 }

@@ -177,6 +177,8 @@ export class Connection implements ClientSink, StreamHandler {
 
   #checkOrder(name: CommandName): void {
     if (name === 'Heartbeat') return;
+    // As in RabbitMQ, a client may leave its `Tune` out, and then has no heartbeats.
+    if (name === 'Open' && HANDSHAKE[this.#step] === 'Tune') this.#step++;
     const isAllowed = this.#isOpen
       ? name === 'SaslAuthenticate' || !HANDSHAKE.some((one) => one === name)
       : name === HANDSHAKE[this.#step++];

@@ -78,6 +78,7 @@ export function open(connection: Connection, { correlationId, virtualHost }: Req
       value: limit,
     });
   }
+  client.terms.frameMax ||= options.frameMax || LARGEST_FRAME_BYTES;
   client.enter(virtualHost);
   connection.begin();
   const { host, port } = options.advertised(client.endpoints);

@@ -26,6 +26,15 @@ export default {
     return client.create(t.name('s'));
   },
 
+  async 'a client may leave out its tune'(t) {
+    const client = await t.dialStream();
+    await client.call('peerProperties', map());
+    await client.call('saslHandshake');
+    await client.logIn('guest', 'guest');
+    await client.take('tune');
+    return [(await client.call('open', text('/'))).code, await client.call('unsubscribe', u8(0))];
+  },
+
   async 'a close is answered'(t) {
     const client = await t.stream();
     return [await client.call('close', u16(1), text('bye')), await client.ends()];
