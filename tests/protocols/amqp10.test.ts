@@ -31,7 +31,25 @@ test('`accepted` waits for the sync of a durable message, and of no other', asyn
   expect(link.session.outcomes.has(durable)).toBe(false);
   finishSync();
   expect(await link.outcome(durable)).toEqual(ACCEPTED);
-  link.session.connection.drop();
+  await broker.stop();
+});
+
+test('a reply does not overtake the `accepted` of its request', async () => {
+  const disk = new FragileDisk();
+  const broker = await startTestBroker({ storeOptions: { disk } });
+  const [requester, responder] = [await filled(broker, [], QUORUM), await openSession(broker.port)];
+  const replies = await requester.receiver(await requester.queue('replies'), { credit: 1 });
+  const link = await requester.sender('/queues/q');
+  let finishSync;
+  const held = new Promise((resolve) => (finishSync = resolve));
+  disk.before = (operation) => (operation === 'sync' ? held : undefined);
+  const id = link.transfer({ properties: { replyTo: '/queues/replies' }, data: 'ping' });
+  await roundTrip(requester);
+  await responder.publish('/queues/replies', 'pong');
+  expect(broker.vhost.queue('replies').ready).toBe(1);
+  finishSync();
+  await replies.delivery();
+  expect(requester.outcomes.get(id)).toEqual(ACCEPTED);
   await broker.stop();
 });
 
@@ -116,16 +134,14 @@ test('ANONYMOUS stops working with the default login', async ({ broker }) => {
 
 test('rhea sends and receives through its own flow control, and the bare message is untouched', async ({ broker }) => {
   await filled(broker);
-  const connection = rhea
-    .create_container()
-    .connect({
-      host: '127.0.0.1',
-      port: broker.port,
-      username: 'guest',
-      password: 'guest',
-      max_frame_size: 4096,
-      reconnect: false,
-    });
+  const connection = rhea.create_container().connect({
+    host: '127.0.0.1',
+    port: broker.port,
+    username: 'guest',
+    password: 'guest',
+    max_frame_size: 4096,
+    reconnect: false,
+  });
   const sent = Array.from({ length: 600 }, (_, n) => ({
     message_id: n,
     application_properties: { n },

@@ -31,7 +31,7 @@ export const amqp10Errors = {
 export const amqp10Losses = {
   released: {
     title: '{count|message|messages} from `{client}` came back `released`',
-    why: 'No queue took them from exchange `{exchange}`, most recently with the key `{routingKey}`, and the broker kept none. Sending raises no error, so a program that does not look at each outcome loses them unawares.',
+    why: 'No queue took them from exchange `{exchange}`, most recently with the key `{routingKey}`, and the broker kept none. Many clients raise no error for that, so a program that does not look at each outcome loses them unawares.',
     fix: 'Have a queue ready for them, and send again whatever is not `accepted`.',
   },
 };

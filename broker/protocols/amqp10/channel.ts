@@ -181,6 +181,7 @@ export class Channel implements SessionSink, LinkHost {
 
   confirmed(runs: readonly ConfirmRun[], oldestWaiting: number): void {
     this.outcomes.confirmed(runs, oldestWaiting);
+    this.outbox.gate.answeredBefore(oldestWaiting);
     for (const link of this.links) link?.renewCredit?.();
   }
 

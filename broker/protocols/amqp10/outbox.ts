@@ -4,6 +4,7 @@ import type { ByteStream, Output } from '../../transport/index.ts';
 import { writeAmqp10Head } from '../crossing/amqp10.ts';
 import { FRAME_AMQP, serialDifference, setTransferPrefix, TRANSFER_PREFIX_BYTES, writeFrame } from './codec/index.ts';
 import { Violation } from './errors.ts';
+import { ReplyGate } from './reply-gate.ts';
 
 /** The link that a delivery goes out on. */
 export interface Outlet {
@@ -39,6 +40,7 @@ export class Outbox {
   nextOutgoingId = 0;
   /** The client will take this many more frames. */
   window = 0;
+  readonly gate = new ReplyGate(() => this.#session.closed || this.#session.vhost.broker.guard(() => this.flush()));
   readonly #session: Session;
   readonly #output: Output;
   readonly #garbage: Broker['garbage'];
@@ -114,7 +116,7 @@ export class Outbox {
   /** Sends what has waited for the window, and lets the queues deliver if any of the window is left. */
   flush(): void {
     this.#writeHeld();
-    this.#session.deliveries.suspend(this.window === 0);
+    this.#session.deliveries.suspend(this.window === 0 || this.gate.isClosed);
   }
 
   forget(outlet: Outlet): void {

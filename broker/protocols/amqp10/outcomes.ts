@@ -1,4 +1,4 @@
-import { type ConfirmRun, LOST, type Message, REFUSED, type Session } from '../../core/index.ts';
+import { type ConfirmRun, LOST, type Message, REFUSED, type Session, STORED } from '../../core/index.ts';
 import { string, symbol, type Value } from '../../fields/amqp10/index.ts';
 import type { Output } from '../../transport/index.ts';
 import { ACCEPTED, composite, RELEASED, writeOutcome } from './codec/index.ts';
@@ -43,7 +43,8 @@ export class Outcomes {
     return this.#handles.filter((each) => each === handle).length;
   }
 
-  publish(message: Message, handle: number, deliveryId: number): void {
+  /** Returns the publish's number if it waits for the disk, and else 0. */
+  publish(message: Message, handle: number, deliveryId: number): number {
     const { publishing } = this.#session;
     if (!publishing.confirms) publishing.enableConfirms();
     // The confirm of an unroutable message comes before `publish` returns.
@@ -56,9 +57,10 @@ export class Outcomes {
       if (outcome === LOST) this.#handles.length = --this.#ids.length;
     }
     const queue = outcome & REFUSED ? publishing.refusedBy : undefined;
-    if (queue === undefined) return;
+    if (queue === undefined) return outcome & STORED ? number : 0;
     if (this.#lastRejection?.queue !== queue) this.#lastRejection = { queue, state: rejectedBy(queue) };
     this.#states.set(number, this.#lastRejection.state);
+    return 0;
   }
 
   /** The message that is being published has reached no queue. */

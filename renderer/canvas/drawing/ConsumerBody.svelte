@@ -18,6 +18,7 @@
   const canvas = useCanvas();
 
   const SLOTS_WIDTH = 105;
+  const SLOTS_WIDTH_BESIDE_CREDIT = 80;
   const MOST_SHOWN_CREDIT = 9999;
 
   const { consumer, trouble } = $derived(presence);
@@ -33,8 +34,9 @@
   );
   const filled = $derived(Math.max(0, (consumer?.counts.unacked ?? 0) - (held.length - landed.length)));
   const credit = $derived(consumer?.counts.credit);
+  const slotsWidth = $derived(credit === undefined ? SLOTS_WIDTH : SLOTS_WIDTH_BESIDE_CREDIT);
   const room = $derived(credit === undefined ? (consumer?.prefetch ?? 0) : filled + credit);
-  const free = $derived(Math.max(0, Math.min(room, slotCount(held.at(-1)?.id ?? 0, SLOTS_WIDTH)) - filled));
+  const free = $derived(Math.max(0, Math.min(room, slotCount(held.at(-1)?.id ?? 0, slotsWidth)) - filled));
   const detail = $derived.by(() => {
     if (trouble && !(consumer && trouble === 'connecting')) return t(`live.states.${trouble}`);
     if (!consumer) return t('live.consumer.unattached');
@@ -55,7 +57,7 @@
 {#if consumer}
   <div class="row slots">
     {#if credit !== undefined}
-      <Chips messages={landed} total={filled} width={SLOTS_WIDTH} />
+      <Chips messages={landed} total={filled} width={slotsWidth} />
       {#each { length: free }, index (index)}<span class="slot"></span>{/each}
       <span
         class="detail numeric mode fine"

@@ -40,6 +40,7 @@ const TAUGHT_IN: Record<string, FindingCode[]> = {
     'unknown-protocol',
   ],
   'web-stomp': ['stomp-destination', 'stomp-durable-auto-delete'],
+  amqp10: ['bad-address', 'released', 'no-credit', 'never-settles'],
   'mqtt-sensor': ['mqtt-dot-in-topic', 'mqtt-missed', 'mqtt-retained-wildcard'],
   acknowledgements: [
     'double-ack',

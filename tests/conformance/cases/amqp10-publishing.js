@@ -79,6 +79,20 @@ export default {
     await (await t.session10()).request('DELETE', queue);
     return [await sender.ended(), await receiver.ended()];
   },
+  async 'answers a deletion before it detaches the links of the same session'(t) {
+    const session = await t.session10();
+    const queue = await session.queue(t.name('q'));
+    const link = await session.sender(queue);
+    await link.send('x');
+    let repliesBefore;
+    const receiveOwn = link.receiveOwn.bind(link);
+    link.receiveOwn = (performative) => {
+      if (performative.$ === 'detach') repliesBefore = session.nextIncomingId;
+      receiveOwn(performative);
+    };
+    await session.request('DELETE', queue);
+    return [conditionOf(await link.ended()), repliesBefore];
+  },
   async 'rejects what a full queue refuses'(t) {
     const session = await t.session10();
     const queue = await session.queue(t.name('q'), { 'x-max-length': { long: 1 }, 'x-overflow': 'reject-publish' });

@@ -6,6 +6,7 @@ import { scratchDir, scratchWarren } from '../../support/scratch.ts';
 const OFFICIAL = `
 import sys
 from rabbitmq_amqp_python_client import *
+from rabbitmq_amqp_python_client.qpid.proton.utils import SendException
 
 connection = Environment(sys.argv[1]).connection()
 connection.dial()
@@ -15,7 +16,7 @@ management.declare_queue(QuorumQueueSpecification(name="q"))
 binding = management.bind(ExchangeToQueueBindingSpecification(source_exchange="x", destination_queue="q", binding_key="a b"))
 publisher = connection.publisher(AddressHelper.exchange_address("x", "a b"))
 outcomes = {publisher.publish(Message(body=b"%d" % n)).remote_state for n in range(500)}
-print(">", outcomes == {OutcomeState.ACCEPTED}, management.queue_info("q").message_count)
+print(">", outcomes == {OutcomeState.ACCEPTED}, int(management.queue_info("q").message_count))
 
 class Done(Exception):
     pass
@@ -34,8 +35,11 @@ try:
 except Done:
     consumer.close()
 management.unbind(binding)
-print(">", Handler.seen == list(range(500)), publisher.publish(Message(body=b"late")).remote_state == OutcomeState.RELEASED)
-print(">", management.purge_queue("q"))
+try:
+    publisher.publish(Message(body=b"late"))
+except SendException as error:
+    print(">", Handler.seen == list(range(500)), str(error.state) in ("RELEASED", "38"))
+print(">", int(management.purge_queue("q")))
 `;
 
 const PROTON = `

@@ -16,7 +16,7 @@ import {
 } from './dynamic.ts';
 import type { Attach, LinkHost } from './link.ts';
 import { OutgoingLink } from './outgoing-link.ts';
-import { capabilitiesOf, RESOURCE_DELETED } from './queues.ts';
+import { capabilitiesOf, detachForDeletion } from './queues.ts';
 
 export const OUTCOMES = ['accepted', 'rejected', 'released', 'modified'].map((name) => `amqp:${name}:list`);
 
@@ -81,11 +81,9 @@ export class ConsumingLink extends OutgoingLink {
 
   cancelled(): void {
     const { queue } = this.consumer;
+    if (queue.deleted) return detachForDeletion(this.host, this);
     const description = `the permission to consume from ${describe(queue)} has been taken away`;
-    const error = queue.deleted
-      ? RESOURCE_DELETED
-      : composite('error', { condition: 'amqp:unauthorized-access', description });
-    this.host.detach(this.handle, error);
+    this.host.detach(this.handle, composite('error', { condition: 'amqp:unauthorized-access', description }));
   }
 
   activityChanged(): void {

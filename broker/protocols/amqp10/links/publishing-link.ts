@@ -7,7 +7,7 @@ import { badAddress, parseTarget, type TargetAddress } from './addresses.ts';
 import { declareDynamicQueue, deleteDynamicQueue, dynamicTerminus, TEMPORARY_QUEUE } from './dynamic.ts';
 import { IncomingLink } from './incoming-link.ts';
 import type { Attach, LinkHost } from './link.ts';
-import { capabilitiesOf, RESOURCE_DELETED } from './queues.ts';
+import { capabilitiesOf, detachForDeletion } from './queues.ts';
 
 /** This is RabbitMQ's default `max_link_credit`. */
 const LINK_CREDIT = 170;
@@ -71,8 +71,10 @@ export class PublishingLink extends IncomingLink {
       if (destination !== this.host.aimedAt) this.#aim(destination);
       session.client.stream.input.spend((index.bodyStart - start) >>> 6);
       const message = fromSections(this.host.pool, destination.bytes, index);
-      if (settled) session.publishing.publish(message, false, false);
-      else outcomes.publish(message, this.handle, deliveryId);
+      if (settled) return void session.publishing.publish(message, false, false);
+      const number = outcomes.publish(message, this.handle, deliveryId);
+      if (number !== 0 && session.consumers.size > 0 && index.property('reply-to'))
+        this.host.outbox.gate.closeFor(number);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (error.reason === 'FRAME_ERROR')
@@ -137,5 +139,5 @@ export class PublishingLink extends IncomingLink {
     return (this.#lastTo = { address, destination: destinationOf(target) }).destination;
   }
 
-  readonly #queueDeleted = (): void => this.host.detach(this.handle, RESOURCE_DELETED);
+  readonly #queueDeleted = (): void => detachForDeletion(this.host, this);
 }

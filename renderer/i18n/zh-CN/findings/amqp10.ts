@@ -31,7 +31,7 @@ export const amqp10Errors = {
 export const amqp10Losses = {
   released: {
     title: '`{client}` 有 {count} 条消息得到了 `released`',
-    why: '没有队列从交换机 `{exchange}` 接收它们，最近一条的路由键是 `{routingKey}`，Broker 一条也没有保留。发送不会报错，所以不检查每条消息结果的程序会在不知不觉中丢掉它们。',
+    why: '没有队列从交换机 `{exchange}` 接收它们，最近一条的路由键是 `{routingKey}`，Broker 一条也没有保留。许多客户端不会因此报错，所以不检查每条消息结果的程序会在不知不觉中丢掉它们。',
     fix: '先准备好接收它们的队列，再重新发送结果不是 `accepted` 的消息。',
   },
 };
