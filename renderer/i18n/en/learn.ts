@@ -125,7 +125,7 @@ export const learn = {
     replyUnmatched: '`{{actor}}` gave up waiting: no reply came with its correlation id.',
     takenByAutoAck: 'Message {{message}} (`{{body}}`) was taken under auto-ack, which no prefetch limits.',
     takenWithoutLimit:
-      'Message {{message}} (`{{body}}`) went to a consumer whose prefetch is not 1. Set it before you consume.',
+      'Message {{message}} (`{{body}}`) went to a consumer whose prefetch is not 1. Set it before you consume. In AMQP 1.0, grant 1 credit, and another only after you settle.',
     requeuedInVain: 'Message {{message}} (`{{body}}`) was put back, though it can never succeed.',
     ackedUndone: 'Message {{message}} (`{{body}}`) was acked, which tells the broker that all went well.',
     unconfirmed: 'Message {{message}} (`{{body}}`) has had no ack and no nack from the broker.',

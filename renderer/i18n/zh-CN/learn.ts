@@ -122,7 +122,8 @@ export const learn: Catalogue['learn'] = {
     lastingQueue: '你的程序读的是 `{{queue}}`，程序退出后这个队列还会留着。',
     replyUnmatched: '`{{actor}}` 等到超时，也没有收到带着它的关联 ID 的应答。',
     takenByAutoAck: '消息 {{message}}（`{{body}}`）是以自动确认方式领取的，预取数对它不起作用。',
-    takenWithoutLimit: '消息 {{message}}（`{{body}}`）发给了一个预取数不是 1 的消费者。要在开始消费之前设置。',
+    takenWithoutLimit:
+      '消息 {{message}}（`{{body}}`）发给了一个预取数不是 1 的消费者。要在开始消费之前设置。用 AMQP 1.0 时，只授予 1 个信用，结算之后再补充。',
     requeuedInVain: '消息 {{message}}（`{{body}}`）永远不会成功，却被重新入队了。',
     ackedUndone: '消息 {{message}}（`{{body}}`）被确认了，这等于告诉 Broker 一切正常。',
     unconfirmed: '消息 {{message}}（`{{body}}`）没有得到 Broker 的 ack 或 nack。',

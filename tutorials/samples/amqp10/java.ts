@@ -5,6 +5,7 @@ import { javaBuild } from '../maven.ts';
 import { hasOwnHeartbeat, REMARKS, type Program, type Target } from '../programs.ts';
 import { about, bareCode, quote, type Lines } from '../source.ts';
 import { consumeCalls, JAVA_AMQP10, PUBLISHER, queueOf, toAddress } from './java-calls.ts';
+import { NOTES } from './terms.ts';
 
 const CLASSES = {
   'com.rabbitmq.client.amqp': [
@@ -71,7 +72,10 @@ function consume(program: Program<Consumer>): Lines {
         work: `work(${publishes(program) ? 'publisher, ' : ''}message);`,
         isFirst: 'message.firstAcquirer()',
         failures: 'failures(message, queue)',
-        park: (queue) => `send(publisher, message${toAddress('', quote(queue))});`,
+        park: (queue) => [
+          `message.removeAnnotation("x-opt-deaths"); // ${NOTES.deaths}`,
+          `send(publisher, message${toAddress('', quote(queue))});`,
+        ],
       }),
     ),
     '};',

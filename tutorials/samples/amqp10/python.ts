@@ -5,6 +5,7 @@ import { handler, nest, pipInstall, pythonFile, reconnecting, UNBUFFERED, workOn
 import { about, bareCode, quote, sampleFile, type Lines } from '../source.ts';
 import { INBOX } from './python-inbox.ts';
 import { address, PUBLISHER, publishing, PYTHON_AMQP10, pythonUrl } from './python-calls.ts';
+import { NOTES } from './terms.ts';
 
 const PACKAGE = 'rabbitmq-amqp-python-client';
 export const PYTHON_AMQP10_INSTALL = pipInstall(PACKAGE);
@@ -59,7 +60,11 @@ function functions(program: Program<Consumer>): Lines {
     work: 'work(message)',
     isFirst: 'message.first_acquirer',
     deaths: '(message.annotations or {}).get("x-opt-deaths", [])',
-    park: (queue) => [`message.address = ${address('', queue)}`, publishing('message')],
+    park: (queue) => [
+      `message.annotations.pop("x-opt-deaths", None)  # ${NOTES.deaths}`,
+      `message.address = ${address('', queue)}`,
+      publishing('message'),
+    ],
   });
   return about(`actor:${program.actor.name}`, [
     program.actor.idempotent && `done_ids = set()  # ${REMARKS.doneIds}`,

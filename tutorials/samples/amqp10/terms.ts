@@ -13,6 +13,7 @@ const UNWRITTEN = ['bytes', 'bytestring', 'decimal', 'float', 'timestamp'];
 
 export const NOTES = {
   anonymous: 'It has no address, so each message names its own.',
+  deaths: 'RabbitMQ cannot give an AMQP 0-9-1 consumer a message that was published with this.',
   transaction: 'RabbitMQ has no transactions over AMQP 1.0, so this waits for the outcome of each message.',
 };
 
