@@ -21,7 +21,9 @@ export function exchangeProperties(
   { correlationId, properties }: Request<'PeerProperties'>,
 ): void {
   const { broker, terms } = connection.client;
-  terms.clientProperties = new Map(Array.from(properties, ([name, value]) => [name, textField(value)]));
+  // A client that names no library would otherwise be shown as one that speaks AMQP.
+  const given: [string, string][] = [['product', 'Stream client'], ...properties];
+  terms.clientProperties = new Map(given.map(([name, value]) => [name, textField(value)]));
   const own = {
     cluster_name: clusterName(connection.stream.broker),
     platform: `Node.js ${process.versions.node}`,
