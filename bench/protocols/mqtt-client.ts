@@ -40,7 +40,7 @@ export class MqttClient {
         try {
           this.#receive(chunk);
         } catch (error) {
-          reject(error);
+          this.socket.destroy(error as Error);
         }
       });
     });
