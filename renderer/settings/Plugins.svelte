@@ -29,7 +29,10 @@
     );
   }
 
-  async function change({ name, listeners: [first] }: PluginStatus, isOn: boolean): Promise<void> {
+  async function change(
+    { name, listeners: [first] }: Pick<PluginStatus, 'name' | 'listeners'>,
+    isOn: boolean,
+  ): Promise<void> {
     const port = ports[name];
     failure = undefined;
     try {
@@ -48,10 +51,13 @@
   }
 </script>
 
-{#each plugins.value ?? [] as plugin (plugin.name)}
-  {@const { name, title, state, fixed, listeners } = plugin}
+{#each plugins.value ?? [] as { name, title, state, fixed, listeners } (name)}
   <div class="plugin">
-    {#key round}<Checkbox label={title} checked={state !== 'off'} onchange={(isOn) => change(plugin, isOn)} />{/key}
+    {#key round}<Checkbox
+        label={title}
+        checked={state !== 'off'}
+        onchange={(isOn) => change({ name, listeners }, isOn)}
+      />{/key}
     <span class="small muted mono">{name}</span>
     {#if state !== 'off'}
       <div>

@@ -33,8 +33,11 @@ export function stompRefusal({ error, method, reply }: Refused): Diagnosis {
   if (mistake === 'unknown-destination') return { code: 'stomp-destination', subject: String(value) };
   if (mistake === 'slash' || mistake === 'temp-queue')
     return { code: 'stomp-destination', variant: mistake, subject: String(value) };
-  if (error.reason === 'FRAME_ERROR')
-    return { code: 'stomp-unreadable', variant: UNREADABLE_VARIANTS.find((one) => one === mistake), subject: mistake };
+  if (error.reason === 'FRAME_ERROR') {
+    const variant = UNREADABLE_VARIANTS.find((one) => one === mistake);
+    // The client was told nothing, so there is no reply to show.
+    return { code: 'stomp-unreadable', variant, subject: mistake, reply: null, facts: { reason: error.message } };
+  }
   const variant = REFUSED_VARIANTS.find((one) => one === mistake);
   const subject = `${mistake} ${reply.text.split(':')[0] ?? ''} ${method ?? ''}`;
   return { code: 'stomp-refused', variant, ...objectOf(error), subject };
