@@ -72,7 +72,7 @@ export class Amqp10Client implements FrameHandler {
         try {
           this.#receive(chunk);
         } catch (error) {
-          reject(error as Error);
+          reject(error instanceof Error ? error : new Error(String(error)));
         }
       });
     });

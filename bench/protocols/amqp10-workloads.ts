@@ -34,8 +34,11 @@ function flow(
         );
       let isOver = false;
       async function produce(): Promise<void> {
-        await progress.until(() => isOver || room() > 0);
-        for (; !isOver; await progress.until(() => isOver || room() > 0)) await sender.send(room());
+        for (;;) {
+          await progress.until(() => isOver || room() > 0);
+          if (isOver) return;
+          await sender.send(room());
+        }
       }
       const producing = produce();
       await Promise.race([sleep(WARM_UP_MS), producing]);

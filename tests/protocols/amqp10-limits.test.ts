@@ -52,6 +52,15 @@ test('a connection has at most 64 sessions', async ({ broker }) => {
   expect((await connection.session({}, 64)).begun.error.description).toContain('maximum channel number (63)');
 });
 
+test('management requests get credit again once the window lets their replies out', async ({ broker }) => {
+  const session = await openSession(broker.port, { begin: { incomingWindow: 0 } });
+  const { requests } = await session.management();
+  const request = { properties: { to: '/queues/q', subject: 'GET', replyTo: '$me' }, value: null };
+  for (let left = 68; left > 0; left--) requests.transfer(request, { settled: true });
+  session.flow({ incomingWindow: 100 });
+  expect(await requests.next(({ deliveryCount }) => deliveryCount === 68)).toMatchObject({ linkCredit: 8 });
+});
+
 test('replies do not pile up for a client that keeps its window closed', async ({ broker }) => {
   const session = await openSession(broker.port, { begin: { incomingWindow: 0 } });
   const { requests } = await session.management();

@@ -150,9 +150,12 @@ export async function fuzzAmqp10(broker, seed, rounds) {
   const login = frame(0, { $: 'sasl-init', mechanism: ':PLAIN', response: { binary: '\0guest\0guest' } }, undefined, 1);
   for (let left = rounds; left > 0; left--) {
     const socket = connect(broker.port, '127.0.0.1').resume();
-    socket.end(Buffer.concat([SASL_HEADER, login, AMQP_HEADER, ...spoil(random)]));
+    socket.write(Buffer.concat([SASL_HEADER, login, AMQP_HEADER, ...spoil(random)]));
+    // A spoilt conversation may never reach its close. Nothing is delivered to a client that has ended its side.
+    const ending = setTimeout(() => socket.end(), 15);
     // The broker may hang up before it has read everything.
     await once(socket, 'close').catch(() => undefined);
+    clearTimeout(ending);
   }
   expect(broker.logged.filter(({ level }) => level === 'error').map(({ err }) => err?.stack)).toEqual([]);
   await expect.poll(() => broker.core.clients.size).toBe(1);
@@ -161,5 +164,5 @@ export async function fuzzAmqp10(broker, seed, rounds) {
   );
   expect(held.map(({ name }) => name)).toEqual([]);
   expect(await bystander.publish(own, 'still here')).toEqual([{ $: 'accepted' }]);
-  return broker.vhost.queue('q').counts.acked;
+  return broker.vhost.queue('q').counts.enqueued;
 }

@@ -249,7 +249,9 @@ export class Channel implements SessionSink, LinkHost {
     // Credit that this frame takes back must not be spent in the window that it opens.
     this.session.deliveries.suspend(true);
     link?.limit?.(flow);
+    const wasHolding = this.outbox.heldCount > 0;
     this.outbox.flush();
+    if (wasHolding) for (const each of this.links) each?.renewCredit?.();
     link?.answer?.(flow);
   }
 

@@ -53,12 +53,12 @@ export const queueRequests = {
     checkNoLineBreak(name);
     checkNotReserved({ kind: 'queue', name, vhost });
     const status = vhost.queues.has(name) ? 200 : 201;
-    let queue: Queue | undefined;
-    // The queue may have been deleted again by the time that its declaration is on disk.
-    session.declarations.declareQueue({ queue: name, passive: false, autoDelete, ...asked }, () =>
-      respond(status, queueBody(session, queue ?? vhost.queue(name), asked.durable)),
-    );
-    queue = vhost.queues.get(name);
+    session.declarations.declareQueue({ queue: name, passive: false, autoDelete, ...asked }, () => {
+      // The queue may have been deleted again by the time that its declaration is on disk.
+      const queue = vhost.queues.get(name);
+      if (queue) respond(status, queueBody(session, queue, asked.durable));
+      else respond(404, string(`${describe({ kind: 'queue', name, vhost })} not found`));
+    });
   },
 
   'DELETE /queues/*'({ session, segment, respond }: Call): void {
