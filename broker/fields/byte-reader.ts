@@ -13,6 +13,8 @@ export function u32At(bytes: Buffer, at: number): number {
   return ((u16At(bytes, at) << 16) | u16At(bytes, at + 2)) >>> 0;
 }
 
+const float = new DataView(new ArrayBuffer(8));
+
 const overrun = (): Refusal => new Refusal('FRAME_ERROR', 'a field runs past the end of its frame');
 
 /** A cursor over part of a buffer. Reading past its end is a frame error, so callers check no lengths. */
@@ -59,7 +61,10 @@ export class ByteReader {
   }
 
   f64(): number {
-    return this.bytes.readDoubleBE(this.skip(8));
+    const at = this.skip(8);
+    float.setUint32(0, u32At(this.bytes, at));
+    float.setUint32(4, u32At(this.bytes, at + 4));
+    return float.getFloat64(0);
   }
 
   /** Returns a reader for the next `count` bytes, which this one steps over. */

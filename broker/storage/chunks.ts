@@ -16,6 +16,8 @@ export interface Chunk {
 export function holderOf<T extends { firstId: number }>(items: T[], id: number): T {
   let low = 0;
   let high = items.length - 1;
+  // A queue that is being filled asks for the newest each time.
+  if (high > 0 && (items[high] as T).firstId <= id) low = high;
   while (low < high) {
     const middle = (low + high + 1) >>> 1;
     if ((items[middle] as T).firstId <= id) low = middle;

@@ -13,3 +13,15 @@ test('finds the lowest id of a range, across words and chunks', () => {
     { seed: 1, numRuns: 500 },
   );
 });
+
+test('holds what a plain set would, while chunks empty and are used again, also past 32 bits', () => {
+  const ids = [0, 2 ** 31, 2 ** 32, 2 ** 52].flatMap((base) => [base + 1, base + 2047, base + 2048]);
+  fc.assert(
+    fc.property(fc.array(fc.tuple(fc.constantFrom('add', 'delete'), fc.constantFrom(...ids))), (changes) => {
+      const [set, plain] = [new LiveSet(), new Set()];
+      for (const [change, id] of changes) for (const each of [set, plain]) each[change](id);
+      expect([set.size, ids.filter((id) => set.has(id))]).toEqual([plain.size, ids.filter((id) => plain.has(id))]);
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});

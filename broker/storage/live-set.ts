@@ -3,6 +3,9 @@ import type { ByteReader, ByteWriter } from '../fields/index.ts';
 const IDS_PER_CHUNK = 2048;
 const WORDS_PER_CHUNK = IDS_PER_CHUNK / 32;
 
+/** A mask is exact beyond 32 bits too, and `%` is slow once V8 takes ids for floats. */
+const bitOf = (id: number): number => id & (IDS_PER_CHUNK - 1);
+
 interface Chunk {
   words: Uint32Array;
   count: number;
@@ -14,9 +17,12 @@ export class LiveSet {
   readonly #chunks = new Map<number, Chunk>();
   /** The newest chunk empties again and again while consumers keep up. */
   #spare: Chunk | undefined;
+  /** Neighbouring ids come in a row, so the chunk that was changed last is kept at hand. */
+  #recent: Chunk | undefined;
+  #recentIndex = -1;
 
   has(id: number): boolean {
-    const bit = id % IDS_PER_CHUNK;
+    const bit = bitOf(id);
     const word = this.#chunks.get((id - bit) / IDS_PER_CHUNK)?.words[bit >>> 5] ?? 0;
     return (word & (1 << (bit & 31))) !== 0;
   }
@@ -24,7 +30,7 @@ export class LiveSet {
   /** Returns the lowest id from `from` to `to`, or 0 if there is none. */
   firstIn(from: number, to: number): number {
     for (let id = from; id <= to;) {
-      const bit = id % IDS_PER_CHUNK;
+      const bit = bitOf(id);
       const chunk = this.#chunks.get((id - bit) / IDS_PER_CHUNK);
       const rest = (chunk?.words[bit >>> 5] ?? 0) >>> (bit & 31);
       if (rest === 0) id += chunk ? 32 - (bit & 31) : IDS_PER_CHUNK - bit;
@@ -54,7 +60,8 @@ export class LiveSet {
     const set = new LiveSet();
     for (let left = reader.u32(); left > 0; left--) {
       const [index, count] = [reader.u64(), reader.u16()];
-      const words = new Uint32Array(WORDS_PER_CHUNK).map(() => (count < IDS_PER_CHUNK ? reader.u32() : -1));
+      const full = new Uint32Array(WORDS_PER_CHUNK).fill(-1);
+      const words = count < IDS_PER_CHUNK ? full.map(() => reader.u32()) : full;
       set.#chunks.set(index, { words, count });
       set.size += count;
     }
@@ -63,15 +70,17 @@ export class LiveSet {
 
   /** Returns whether that changed anything. */
   #set(id: number, live: boolean): boolean {
-    const bit = id % IDS_PER_CHUNK;
+    const bit = bitOf(id);
     const index = (id - bit) / IDS_PER_CHUNK;
-    let chunk = this.#chunks.get(index);
+    let chunk = index === this.#recentIndex ? this.#recent : this.#chunks.get(index);
     if (!chunk) {
       if (!live) return false;
       chunk = this.#spare ?? { words: new Uint32Array(WORDS_PER_CHUNK), count: 0 };
       this.#spare = undefined;
       this.#chunks.set(index, chunk);
     }
+    this.#recent = chunk;
+    this.#recentIndex = index;
     const word = chunk.words[bit >>> 5] as number;
     const mask = 1 << (bit & 31);
     if (((word & mask) !== 0) === live) return false;
@@ -81,6 +90,7 @@ export class LiveSet {
     if (chunk.count === 0) {
       this.#chunks.delete(index);
       this.#spare = chunk;
+      this.#recent = undefined;
     }
     return true;
   }

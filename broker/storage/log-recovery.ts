@@ -7,10 +7,10 @@ import { LiveSet } from './live-set.ts';
 import type { Occupancy } from './occupancy.ts';
 import { CopyReader, isCheckpoint, LogState, replay } from './log-format.ts';
 import { RecordReader } from './records.ts';
-import { listSegments, type Segment, SegmentLoader } from './segments.ts';
+import { listSegments, loadEach, type Segment, SegmentLoader } from './segments.ts';
 
 /** Another vhost may be serving while this one restarts. */
-const RECORDS_PER_TURN = 20_000;
+const RECORDS_PER_TURN = 5000;
 
 /** While this empty file is in a log's directory, files may have been reclaimed ahead of the removals that allow it. */
 export const AHEAD_NAME = 'reclaimed-ahead';
@@ -69,15 +69,13 @@ export async function recoverLog(
   log.ahead = names.includes(AHEAD_NAME);
   for (const name of names) if (name.endsWith('.tmp')) await context.disk.remove(join(directory, name));
   const segments = await listSegments(directory);
-  const loader = new SegmentLoader();
-  const state = (log.state = await replayState(segments, loader));
+  const state = (log.state = await replayState(segments, new SegmentLoader()));
   const missing = state.live;
   state.live = new LiveSet();
   const damaged: { file: string | undefined; unreadableBytes: number }[] = [];
   let lastId = 0;
 
-  for (const segment of segments) {
-    const bytes = await loader.load(segment);
+  for await (const [segment, bytes] of loadEach(segments)) {
     const records = new RecordReader(bytes);
     const copies = new CopyReader();
     segment.bytes = bytes.length;
@@ -90,7 +88,7 @@ export async function recoverLog(
       // Ids rise through a log, and a copy is found by its id.
       if (!copy || copy.entry.storeId <= lastId || !missing.delete(copy.entry.storeId)) continue;
       const { entry } = copy;
-      const returns = state.returns.get(entry.storeId);
+      const returns = state.returns.size > 0 ? state.returns.get(entry.storeId) : undefined;
       if (returns) [entry.returns, entry.failures] = returns;
       entry.redelivered = entry.storeId < state.suspectBelow || state.delivered.has(entry.storeId);
       if (damageEnd !== records.damageEnd) segment.chunks.close();

@@ -94,6 +94,21 @@ export async function listSegments(directory: string): Promise<Segment[]> {
   return names.map((name) => new Segment(directory, Number.parseInt(name, 10)));
 }
 
+/** Gives each segment with its bytes, which are good until the next. That one is read meanwhile, on another thread. */
+export async function* loadEach(segments: Segment[]): AsyncGenerator<[Segment, Buffer]> {
+  let [loader, other] = [new SegmentLoader(), new SegmentLoader()];
+  let loading: Promise<Buffer> | undefined;
+  for (const [place, segment] of segments.entries()) {
+    const bytes = await (loading ?? loader.load(segment));
+    [loader, other] = [other, loader];
+    const next = segments[place + 1];
+    loading = next && loader.load(next);
+    // A failure is thrown when that segment's turn comes.
+    loading?.catch(() => undefined);
+    yield [segment, bytes];
+  }
+}
+
 /** Reads whole segments into one buffer, so that going through gigabytes takes the memory of one file. */
 export class SegmentLoader {
   #buffer = Buffer.alloc(0);

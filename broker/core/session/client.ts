@@ -266,8 +266,7 @@ export class Client implements ClientRef {
     vhost?.clients.delete(this);
     broker.clients.delete(this);
     broker.guard(() => {
-      for (const queue of this.exclusiveQueues)
-        vhost?.topology.removeQueue(queue, 'owner-closed', { user: this.user, client: this });
+      vhost?.topology.removeQueues([...this.exclusiveQueues], 'owner-closed', { user: this.user, client: this });
       broker.observer.clientClosed?.(this, cause);
     });
   }

@@ -18,8 +18,10 @@ export function depthOf({ type, ready, unacked, setAside }: Queue): Depth {
 }
 
 function figuresOf(queue: Queue, listed: boolean): number[] {
-  const held = [queue.ready, queue.unacked, queue.consumers.size, ...Object.values(depthOf(queue))];
-  return (Object.values(queue.counts) as number[]).concat(listed ? held : held.fill(0));
+  const counts = Object.values(queue.counts) as number[];
+  return listed
+    ? counts.concat(queue.ready, queue.unacked, queue.consumers.size, Object.values(depthOf(queue)))
+    : counts;
 }
 
 /** The figures of a vhost's queues together. Only those that have changed are looked at, so idle queues cost nothing. */
@@ -43,7 +45,7 @@ export class QueueTotals {
 
   /** Takes the last counts of a queue that has been deleted. */
   retire(queue: Queue): void {
-    this.#update(queue);
+    this.#recount(queue);
     this.#shares.delete(queue);
     this.#changed.delete(queue);
     queue.totalled = false;
@@ -73,12 +75,19 @@ export class QueueTotals {
   }
 
   #update(queue: Queue): void {
-    const [before, now] = [this.#shares.get(queue), figuresOf(queue, this.#listed.get(queue.name) === queue)];
-    now.forEach((figure, place) => ((this.#sums[place] as number) += figure - (before?.[place] ?? 0)));
-    this.#totals = undefined;
-    this.#shares.set(queue, now);
-    this.#behind.delete(queue);
+    this.#shares.set(queue, this.#recount(queue));
     this.#changed.add(queue);
     queue.totalled = true;
+  }
+
+  /** Brings the sums up to date with a queue, and returns its share. */
+  #recount(queue: Queue): number[] {
+    const [before, now] = [this.#shares.get(queue), figuresOf(queue, this.#listed.get(queue.name) === queue)];
+    const sums = this.#sums;
+    for (let place = 0; place < sums.length; place++)
+      (sums[place] as number) += (now[place] ?? 0) - (before?.[place] ?? 0);
+    this.#totals = undefined;
+    this.#behind.delete(queue);
+    return now;
   }
 }

@@ -43,9 +43,14 @@ function recoverMessages(vhost: Vhost): Promise<void> {
     owners.set(queue.ownerId, queue.name === fallbackName(queue.ownerId) ? asFallback(queue) : queue);
   for (const { delayLine } of vhost.exchanges.values()) if (delayLine) owners.set(delayLine.ownerId, delayLine);
   const definitionsDamaged = store.damage.some((damage) => damage.vhost === undefined);
+  const last: { ownerId: number; owner?: Owner } = { ownerId: -1 };
   return vhost.messages.recover((ownerId, entry) => {
-    if (definitionsDamaged && !owners.has(ownerId)) owners.set(ownerId, addFallbackQueue(vhost, ownerId));
-    const owner = owners.get(ownerId);
+    if (ownerId !== last.ownerId) {
+      if (definitionsDamaged && !owners.has(ownerId)) owners.set(ownerId, addFallbackQueue(vhost, ownerId));
+      last.ownerId = ownerId;
+      last.owner = owners.get(ownerId);
+    }
+    const { owner } = last;
     if (owner) vhost.observer.recovered?.(vhost, entry);
     owner?.restore(entry);
     return owner !== undefined;

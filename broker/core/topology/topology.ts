@@ -98,18 +98,30 @@ export class Topology {
   }
 
   removeQueue(queue: Queue, cause: RemovalCause, requester: Requester): void {
+    this.removeQueues([queue], cause, requester);
+  }
+
+  /** Many queues go sooner together than one by one, since their bindings are dropped at once. */
+  removeQueues(doomed: Queue[], cause: RemovalCause, requester: Requester): void {
     const vhost = this.#vhost;
-    if (queue.deleted || (cause === 'auto-delete' && this.#isSpared?.(queue))) return;
-    queue.retire();
-    if (!vhost.replyQueues.delete(queue.name)) vhost.queues.delete(queue.name);
-    queue.owner?.exclusiveQueues.delete(queue);
-    for (const consumer of queue.consumers) queue.unsubscribe(consumer, 'broker');
-    const sources = this.#dropBindings(incomingOf(queue));
-    this.#removed(queue);
-    vhost.observer.queueRemoved?.(queue, cause, requester);
-    vhost.totals.retire(queue);
-    defaultBindings.delete(queue);
-    queue.empty().catch((error: unknown) => vhost.broker.log.error({ err: error }, 'A deleted queue was not emptied'));
+    const queues = doomed.filter((queue) => !queue.deleted && !(cause === 'auto-delete' && this.#isSpared?.(queue)));
+    const bindings: Binding[] = [];
+    for (const queue of queues) {
+      queue.retire();
+      if (!vhost.replyQueues.delete(queue.name)) vhost.queues.delete(queue.name);
+      queue.owner?.exclusiveQueues.delete(queue);
+      for (const consumer of queue.consumers) queue.unsubscribe(consumer, 'broker');
+      for (const binding of incomingOf(queue)) bindings.push(binding);
+    }
+    const sources = this.#dropBindings(bindings);
+    const failed = (err: unknown): void => vhost.broker.log.error({ err }, 'A deleted queue was not emptied');
+    for (const queue of queues) {
+      this.#removed(queue);
+      vhost.observer.queueRemoved?.(queue, cause, requester);
+      vhost.totals.retire(queue);
+      defaultBindings.delete(queue);
+      queue.empty().catch(failed);
+    }
     this.#autoDelete(sources, requester);
   }
 
