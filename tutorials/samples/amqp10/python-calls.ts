@@ -181,7 +181,7 @@ export const PYTHON_AMQP10: Calls = {
       poll: [
         'reply, _ = inbox.take(0.05)',
         'if reply:',
-        nest('replies[reply.correlation_id] = bytes(reply.body)', 'inbox.link.flow(1)'),
+        nest('replies[reply.correlation_id] = reply.body', 'inbox.link.flow(1)'),
       ],
       listen: ['inbox = Inbox()', PYTHON_AMQP10.listenForReplies(producer)],
     }),

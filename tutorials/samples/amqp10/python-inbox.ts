@@ -13,7 +13,11 @@ export const INBOX = `class Inbox(MessagingHandler):
         self.link, self.container = event.link, event.container
 
     def on_message(self, event):
-        self.deliveries.append((event.message, event.delivery))
+        message, body = event.message, event.message.body or b""
+        # The client publishes only bytes, and gives a memoryview or a value.
+        message.body = bytes(body) if isinstance(body, (bytes, memoryview)) else str(body).encode()
+        message.inferred = True
+        self.deliveries.append((message, event.delivery))
         self.container.yield_()
 
     def poll(self, seconds):

@@ -15,7 +15,7 @@ const NAMES = {
     ...['AmqpMessageRejectedException', 'ClassicQueueSpecification', 'ConsumerOptions', 'ConsumerSettleStrategy'],
     ...['Environment', 'ExchangeCustomSpecification', 'ExchangeToExchangeBindingSpecification'],
     ...['ExchangeToQueueBindingSpecification', 'Message', 'MessagingHandler', 'OffsetSpecification'],
-    'StreamConsumerOptions',
+    ...['RecoveryConfiguration', 'StreamConsumerOptions'],
   ],
   '.qpid.proton': ['ProtonException'],
   '.qpid.proton.utils': ['SendException'],
@@ -49,10 +49,7 @@ function work({ actor: consumer, answers }: Program<Consumer>): Lines {
       ),
     ],
   ];
-  return [
-    'body = message.body.encode() if isinstance(message.body, str) else bytes(message.body or b"")',
-    workOnBody(consumer, { id: 'message.id', sleep: 'inbox.sleep', results }),
-  ];
+  return ['body = message.body', workOnBody(consumer, { id: 'message.id', sleep: 'inbox.sleep', results })];
 }
 
 function functions(program: Program<Consumer>): Lines {
@@ -99,7 +96,12 @@ function body(program: Program, target: Target): Lines {
       ),
   ];
   const session = [
-    'connection = Environment(url).connection()',
+    consumer
+      ? [
+          "# The client's own recovery attaches a consumer twice, which the broker refuses.",
+          'connection = Environment(url, recovery_configuration=RecoveryConfiguration(active_recovery=False)).connection()',
+        ]
+      : 'connection = Environment(url).connection()',
     'connection.dial()',
     bareCode(acts).includes('management.') && 'management = connection.management()',
     '',
