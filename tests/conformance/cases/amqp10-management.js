@@ -79,6 +79,7 @@ export default {
     'deleted again': ['DELETE', '/queues/q'],
     'purged when missing': ['DELETE', '/queues/q/messages'],
     exclusive: ['PUT', '/queues/mine', { exclusive: true, auto_delete: true }],
+    'exclusive read': ['GET', '/queues/mine'],
     quorum: ['PUT', '/queues/a%2Fb', { arguments: { 'x-queue-type': 'quorum' } }],
   }),
   'refuses a bad queue': requests({

@@ -42,6 +42,18 @@ export default {
     await session.publish(queue, 'by name');
     return (await (await session.receiver(queue, { credit: 5 })).deliveries(2)).map(({ message }) => message);
   },
+  async 'takes in an address only what a path may hold'(t) {
+    const session = await t.session10();
+    return t.each(['a/b', 'a b', 'é', 'a#', 'a?', 'a[', "a!$&'()*+,;=:@~"], async (name) => {
+      await session.queue(name);
+      const links = [
+        await session.sender(`/queues/${name}`),
+        await session.receiver(`/queues/${name}`),
+        await session.sender(`/exchanges/amq.topic/${name}`),
+      ];
+      return links.map(({ ending }) => ending?.error.condition);
+    });
+  },
   async 'releases what reaches no queue, among what does'(t) {
     const session = await t.session10();
     const queue = await session.queue(t.name('q'));

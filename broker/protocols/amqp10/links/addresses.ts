@@ -3,6 +3,8 @@ import { Violation } from '../errors.ts';
 
 const QUEUES = '/queues/';
 const EXCHANGES = '/exchanges/';
+/** RabbitMQ takes only what a segment of a URL's path may hold. */
+const MUST_BE_ENCODED = /[^\w.~!$&'()*+,;=:@%-]/;
 
 export interface TargetAddress {
   exchange: string;
@@ -11,6 +13,7 @@ export interface TargetAddress {
 
 /** Returns undefined for text that is not percent-encoded UTF-8. As in RabbitMQ, a plus sign is itself. */
 export function unquote(text: string): string | undefined {
+  if (MUST_BE_ENCODED.test(text)) return undefined;
   try {
     return decodeURIComponent(text);
   } catch {

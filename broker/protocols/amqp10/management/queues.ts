@@ -11,7 +11,10 @@ import { EMPTY_TABLE } from '../../../fields/index.ts';
 import { pairsOf } from '../tables.ts';
 import { BadRequest, type Call, checkNoLineBreak, checkNotReserved, mapOf, nameIn, readBody } from './request.ts';
 
-function queueBody({ vhost }: Session, queue: Queue, durable: boolean): Value {
+/** No exclusive queue is durable, but RabbitMQ reports one as it was declared here. */
+const declaredDurable = new WeakSet<Queue>();
+
+function queueBody({ vhost }: Session, queue: Queue): Value {
   const node = string(vhost.broker.settings.nodeName);
   return mapOf({
     leader: node,
@@ -19,7 +22,7 @@ function queueBody({ vhost }: Session, queue: Queue, durable: boolean): Value {
     consumer_count: uint(consumerCountOf(queue)),
     name: string(queue.name),
     vhost: string(vhost.name),
-    durable: boolean(durable),
+    durable: boolean(queue.durable || declaredDurable.has(queue)),
     auto_delete: boolean(queue.autoDelete),
     exclusive: boolean(queue.owner !== undefined),
     type: string(queue.type),
@@ -40,7 +43,7 @@ export const queueRequests = {
     const resource = { kind: 'queue', name: nameIn(segment), vhost } as const;
     checkAnyAccess(publisher.requester, resource);
     const queue = vhost.queues.get(resource.name) ?? vhost.replyQueues.get(resource.name);
-    if (queue) respond(200, queueBody(session, queue, queue.durable));
+    if (queue) respond(200, queueBody(session, queue));
     else respond(404, string(`${describe(resource)} not found`));
   },
 
@@ -56,7 +59,8 @@ export const queueRequests = {
     session.declarations.declareQueue({ queue: name, passive: false, autoDelete, ...asked }, () => {
       // The queue may have been deleted again by the time that its declaration is on disk.
       const queue = vhost.queues.get(name);
-      if (queue) respond(status, queueBody(session, queue, asked.durable));
+      if (queue?.owner && asked.durable && status === 201) declaredDurable.add(queue);
+      if (queue) respond(status, queueBody(session, queue));
       else respond(404, string(`${describe({ kind: 'queue', name, vhost })} not found`));
     });
   },
