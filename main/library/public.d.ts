@@ -132,5 +132,5 @@ export interface RunningBroker {
   stop(): Promise<void>;
 }
 
-/** Starts a real AMQP 0-9-1 broker inside this process. */
+/** Starts a real RabbitMQ-compatible broker inside this process. */
 export function startBroker(options?: BrokerOptions): Promise<RunningBroker>;
