@@ -26,6 +26,8 @@ test('gives the addresses and snippets, and shows the first client arriving', as
   await expect(settings).toContainText(`port: ${amqp}`);
   await page.getByLabel('Use TLS').check();
   await expect(settings).toContainText(`port: ${amqps}`);
+  await page.getByRole('combobox', { name: 'Protocol' }).selectOption('AMQP 1.0');
+  await expect(page.getByRole('group', { name: 'Hello.java' })).toContainText(`.port(${amqps})`);
 
   const arrivals = page.getByRole('region', { name: 'Clients' });
   await expect(arrivals).toContainText('Waiting for the first client');
