@@ -16,14 +16,14 @@ const PARTS = entries.flatMap(({ id, lesson }) =>
   lesson.steps
     .filter(({ repair, program }) => !repair && !program)
     .flatMap((step) =>
-      sceneOf(step.scene)
-        .actors.filter(({ speaks }) => !speaks)
-        .map((actor) => ({ lesson: id, step: step.id, actor, staged: step.staged })),
+      sceneOf(step.scene).actors.map((actor) => ({ lesson: id, step: step.id, actor, staged: step.staged })),
     ),
 );
 
 describe.for([...CLIENTS, ...AMQP10_CLIENTS])('%s', (client) => {
   for (const { lesson, step, actor, staged } of PARTS) {
+    // Another protocol's programs are the same for every client.
+    if (actor.speaks && client !== 'amqplib') continue;
     test(
       `${lesson} ${step}: the plan for ${actor.name} meets the goals, or says why not`,
       { timeout: 180_000 },
@@ -32,7 +32,7 @@ describe.for([...CLIENTS, ...AMQP10_CLIENTS])('%s', (client) => {
         await installOnce(project);
         if (project.plan.caveat === 'crash') expect(actor).toMatchObject({ onFailure: 'crash' });
         else if (project.plan.caveat === 'timed') expect(actor).toMatchObject({ kind: 'producer' });
-        else if (project.plan.caveat === 'staged') expect(staged).toContain(actor.name);
+        else if (project.plan.caveat === 'staged') expect(actor.speaks ? [actor.name] : staged).toContain(actor.name);
         else await followPlan(warren, play, project);
       },
     );

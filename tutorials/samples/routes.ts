@@ -125,8 +125,8 @@ export function sampleRoutes(scenes: Scenes, lessons: OpenLessons): Hono<CourseE
     const actor = [...start.actors, ...scene.actors].find(({ name }) => name === query.actor);
     if (!actor) throw new ApiError(404, `there is no producer or consumer named '${query.actor}'`);
     if (actor.speaks) {
-      const actions = (await movesFrom(start)).flatMap((move) => move.actions);
-      return { project: spokenProject(actor, actor.speaks, actions, address), programs: [], endpoint };
+      const project = spokenProject(start, actor, actor.speaks, await movesFrom(start), address);
+      return { project, programs: [], endpoint };
     }
     const { programs, instructions, caveat } = stepPlan(start, actor, await movesFrom(start));
     const result = written(programs);

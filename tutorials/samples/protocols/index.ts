@@ -1,6 +1,8 @@
-import type { Actor, SampleProject, Speaks, SpokenProtocol } from '../../contract/index.ts';
+import type { Actor, SampleFile, SampleProject, Scene, Speaks, SpokenProtocol } from '../../contract/index.ts';
 import { type Action, actorOf, type Send } from '../../runner/actions.ts';
+import { REMARKS } from '../programs.ts';
 import { about, indenter, type Lines, quote, quoteBase64, sampleFile, templateParts } from '../source.ts';
+import { type Move, stepPlan } from '../step-plan.ts';
 import { AMQP10 } from './amqp10.ts';
 import { MQTT } from './mqtt.ts';
 import type { Address, SpokenCalls } from './spoken-calls.ts';
@@ -57,24 +59,55 @@ export function spokenLines(action: Action, address: Address): Lines {
       : [];
 }
 
-/** Writes one program for such an actor's part in a step. Only what it sends, and its usual subscription, are in it. */
-export function spokenProject(actor: Actor, { protocol }: Speaks, actions: Action[], address: Address): SampleProject {
-  const calls = CALLS[protocol];
-  const own = actions.filter((action) => actorOf(action) === actor.name);
-  const sends = own.filter((action) => action.do === 'send');
+function programFile(
+  calls: SpokenCalls,
+  actor: Actor,
+  script: readonly Action[],
+  path: string,
+  address: Address,
+): SampleFile {
+  const sends = script.filter((action) => action.do === 'send');
   const usual: Send[] =
     actor.kind === 'producer' ? [{ do: 'send', producer: actor, first: 1, count: 1, perSecond: 0 }] : [];
-  const path = `${actor.kind === 'producer' ? 'send' : 'receive'}.mjs`;
-  const file = sampleFile(
+  return sampleFile(
     { path, language: 'javascript', run: `node ${path}`, actor: actor.name },
     calls.imports,
     '',
     about(`actor:${actor.name}`, [
       starting(calls, actor, address),
       (sends.length > 0 ? sends : usual).map((send) => sending(calls, send)),
-      actor.kind === 'producer' && calls.close,
+      actor.kind === 'producer' ? calls.close : `console.log(${quote(REMARKS.waiting)});`,
     ]),
   );
-  const caveat = own.length > sends.length ? 'staged' : actor.kind === 'producer' && own.length === 0 ? 'idle' : null;
-  return { client: 'amqplib', install: calls.install, files: [file], plan: { steps: [{ do: 'run', path }], caveat } };
+}
+
+/** Writes the programs for such an actor's part in a step. They only send or subscribe, and the caveat says if that is too little. */
+export function spokenProject(
+  scene: Scene,
+  actor: Actor,
+  { protocol }: Speaks,
+  moves: readonly Move[],
+  address: Address,
+): SampleProject {
+  const calls = CALLS[protocol];
+  const { programs, instructions, caveat } = stepPlan(scene, actor, moves);
+  const own = programs.filter((program) => program.actor?.name === actor.name);
+  const pathOf = (index: number): string =>
+    `${actor.kind === 'producer' ? 'send' : 'receive'}${index === 0 ? '' : `-${index + 1}`}.mjs`;
+  const followed = actor.kind === 'producer' ? ['send'] : ['start', 'stop', 'change'];
+  const isStaged =
+    moves.some(({ actions }) =>
+      actions.some((action) => actorOf(action) === actor.name && !followed.includes(action.do)),
+    ) || own.some(({ script }) => script?.some((action) => action.do !== 'send'));
+  return {
+    client: 'amqplib',
+    install: calls.install,
+    files: own.map((program, index) =>
+      programFile(calls, program.actor ?? actor, program.script ?? [], pathOf(index), address),
+    ),
+    plan: {
+      steps: instructions.map((each) => (each.do === 'run' ? { do: 'run', path: pathOf(each.program) } : each)),
+      caveat: isStaged ? 'staged' : caveat,
+    },
+  };
 }
