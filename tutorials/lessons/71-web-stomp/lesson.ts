@@ -119,7 +119,11 @@ export const lesson: Lesson = {
       scene: [...helpdesk, agent('ann', { ack: 'hand' }), agent('bo', { ack: 'manual', running: false })],
       prediction: { options: ['lost', 'back'], answer: 'back' },
       controls: {
-        one: (driver) => driver.send('helpdesk'),
+        async one(driver) {
+          await driver.stop('bo');
+          await driver.start('ann');
+          await driver.send('helpdesk');
+        },
         crash: (driver) => driver.kill('ann'),
         bo: (driver) => driver.start('bo'),
       },
