@@ -54,7 +54,10 @@ test('no Chinese text uses a barred variant', () => {
 const NAMES = new Set(
   `Broker Celery Warren English Firehose Shovel Erlang Compose Lines Linux Unix Node Python Java Go Spring amqplib pika rabbitmqctl
   administrator management monitoring policymaker guest localhost https basic mandatory password failed returned orders true false null
-  Ctrl Cmd Enter Esc Tab Buffer ack nack requeue error close direct fanout topic headers`.split(/\s+/),
+  Ctrl Cmd Enter Esc Tab Buffer ack nack requeue error close direct fanout topic headers
+  Protobuf type source target to ok transfer settled unsettled first second accepted rejected released modified ttl`.split(
+    /\s+/,
+  ),
 );
 
 const strings = (value: unknown): string[] =>

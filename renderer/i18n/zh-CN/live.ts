@@ -17,7 +17,7 @@ export const live: Catalogue['live'] = {
   omittedBindings: '有 {{bindings}} 个绑定未加载',
   sampling: '仅画出抽样消息，计数仍然精确',
   samplingHelp:
-    '消息太多，无法全部画出。每秒 20,000 条以内，“消息”页会全部列出。要在这里跟踪某个队列的每条消息，请选中它并开启完整追踪。',
+    '消息太多，无法全部画出。每秒 20,000 条以内，“消息”页会全部列出。要在这里追踪某个队列的每条消息，请选中它并开启完整追踪。',
   kinds: {
     producer: '生产者',
     exchange: '交换机',

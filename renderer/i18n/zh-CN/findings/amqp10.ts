@@ -6,7 +6,7 @@ export const amqp10Errors = {
     variants: {
       'exchange-source': {
         title: '`{client}` 试图从交换机接收消息',
-        why: '它的 source 是 `{value}`。交换机不存放消息，RabbitMQ 4.3 也不再为这样的链接创建队列。',
+        why: '它的 `source` 是 `{value}`。交换机不存放消息，RabbitMQ 4.3 也不再为这样的链接创建队列。',
         fix: '把一个队列绑定到该交换机，然后从 `/queues/` 加队列名称的地址接收。',
       },
       malformed: {
@@ -16,8 +16,8 @@ export const amqp10Errors = {
       },
       'no-to': {
         title: '`{client}` 的一条消息没有地址',
-        why: '它的链接没有 target，所以每条消息都必须自己说明去向。',
-        fix: '设置消息的 `to` 属性，或者给链接指定 target。',
+        why: '它的链接没有 `target`，所以每条消息都必须自己说明去向。',
+        fix: '设置消息的 `to` 属性，或者给链接指定 `target`。',
       },
     },
   },
@@ -52,7 +52,7 @@ export const amqp10Notes = {
   'never-settles': {
     title: '`{client}` 没有结算从 `{queue}` 收到的消息',
     why: '它持有 {held} 条消息已达 {heldMs}，一直没有给出结果。这些消息仍留在队列里，不会发给别人，并会在它的链接结束时退回。',
-    fix: '处理完每条消息后接受（accept）它，或者释放（release）、拒绝（reject）它。',
+    fix: '处理完每条消息后接受（`accepted`）它，或者释放（`released`）、拒绝（`rejected`）它。',
   },
   'filter-ignored': {
     title: '`{client}` 的过滤器 `{filter}` 不起作用',
