@@ -61,9 +61,12 @@ export interface MissingMessages {
 }
 
 /** Gives a sentence for each reason why an answer may be incomplete. */
-export function describeMissing({ untraced, forgotten, partlySearched, unsearched }: MissingMessages): string[] {
+export function describeMissing(
+  { untraced, forgotten, partlySearched, unsearched }: MissingMessages,
+  whyUntraced = 'only counted, because traffic was heavy',
+): string[] {
   const reasons = [
-    [untraced, 'only counted, because traffic was heavy'],
+    [untraced, whyUntraced],
     [forgotten, 'no longer in the history'],
     [partlySearched, 'too large for all of the body to be searched'],
     [unsearched, 'not reached before the time ran out, so search again'],

@@ -10,6 +10,8 @@ type FailureStatus = 400 | 401 | 403 | 404 | 405 | 409 | 412 | 413 | 502 | 503;
 export interface FailureFacts {
   problem?: RemoteProblem;
   denial?: Denial;
+  /** The message of this number is not in the history. */
+  forgotten?: string;
   jsonFault?: JsonFault;
   inputFault?: InputFault;
 }

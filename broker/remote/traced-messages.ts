@@ -103,7 +103,7 @@ export class TracedMessages {
   readonly #byFingerprint = new Map<string, TracedMessage[]>();
   readonly #flows = new FlowIndex();
   #lastId = 0;
-  /** It counts the deliveries whose publish was not seen. */
+  /** It counts the deliveries whose publish was not seen, and the publishes to an exchange that was not yet known. */
   #unmatched = 0;
   #skipped = 0;
 
@@ -179,6 +179,7 @@ export class TracedMessages {
     const exchange = this.#routing.vhost.exchanges.get(name);
     // One declared since the latest reading has no place on the canvas yet.
     if (!exchange) {
+      this.#unmatched++;
       for (const recorder of this.recorders) recorder.lacks('skipped');
       return [];
     }

@@ -35,10 +35,11 @@ function answerOf(text: string, status: number): unknown {
 function refusal(response: Response, text: string): HttpError {
   const isPlain = response.headers.get('content-type')?.startsWith('text/plain');
   const failure = isPlain ? { reason: text } : answerOf(text, response.status);
-  const { error, reason, problem, denial, jsonFault, inputFault } = (failure ?? {}) as Partial<ApiFailure>;
+  const { error, reason, problem, denial, forgotten, jsonFault, inputFault } = (failure ?? {}) as Partial<ApiFailure>;
   if (jsonFault) return new HttpError(response.status, jsonFaultText(jsonFault));
   if (problem) return new HttpError(response.status, t(`remote.problems.${problem.code}`, problem.facts));
   if (denial) return new HttpError(response.status, denialText(denial));
+  if (forgotten) return new HttpError(response.status, t('ui.forgotten', { id: forgotten }));
   if (error === 'last_administrator') return new HttpError(response.status, t('manage.users.lastAdministrator'));
   return new HttpError(response.status, reason || t('ui.strangeAnswer', { status: response.status }), { inputFault });
 }

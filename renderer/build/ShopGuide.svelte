@@ -31,7 +31,7 @@
   </p>
   <span class="row wrap">
     {#if !isFixed}
-      <Button size="small" variant="primary" href={href(['messages', vhost], { text: `"id":${order},` })}>
+      <Button size="small" variant="primary" href={href(['messages', vhost], { field: `order.id = ${order}` })}>
         {t('shop.find', { order })}
       </Button>
     {/if}

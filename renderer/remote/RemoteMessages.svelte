@@ -1,9 +1,11 @@
 <script lang="ts">
   import { type MessageDetail, type MessageRow, parseFieldFilter } from '#broker/contract';
   import Mail from '@lucide/svelte/icons/mail';
-  import { api, resource } from '../api/index.ts';
+  import { api, ATTACHED, resource } from '../api/index.ts';
   import { formatNumber, formatTime, t } from '../i18n/index.ts';
   import { attempt, type Column, Dialog, EmptyState, MessageChip, Notice, Table, TextField } from '../ui/index.ts';
+  import FlowButton from '../ui/flow/FlowButton.svelte';
+  import FlowDialog from '../ui/flow/FlowDialog.svelte';
   import Body from '../ui/message/Body.svelte';
   import Properties from '../ui/message/Properties.svelte';
 
@@ -16,6 +18,7 @@
   let text = $state('');
   let field = $state('');
   let opened = $state.raw<MessageDetail>();
+  let flowOf = $state<number>();
 
   const isFieldUsable = $derived(parseFieldFilter(field) !== undefined);
   const found = resource(
@@ -29,9 +32,10 @@
     { id: 'at', label: t('messages.time'), cell: time, mono: true },
     { id: 'key', label: t('build.routingKey'), cell: routingKey, mono: true },
     { id: 'body', label: t('build.body'), cell: preview, mono: true },
+    { id: 'flow', label: t('flow.button'), hideLabel: true, cell: flow },
   ]);
 
-  function open({ id }: MessageRow): void {
+  function open({ id }: Pick<MessageRow, 'id'>): void {
     void attempt(async () => (opened = await api('GET /warren/remote/messages/:vhost/:id', { vhost, id })));
   }
 </script>
@@ -42,6 +46,7 @@
 {#snippet preview(row: MessageRow)}<div class="truncate cell muted">
     {row.preview ?? t('messages.bytes', { count: row.size })}
   </div>{/snippet}
+{#snippet flow({ id }: MessageRow)}<FlowButton {id} isCompact onclick={() => (flowOf = id)} />{/snippet}
 
 <div class="page">
   <div class="columns" role="search">
@@ -78,6 +83,15 @@
   </Table>
 </div>
 
+{#if flowOf !== undefined}
+  <FlowDialog
+    {vhost}
+    id={flowOf}
+    source={ATTACHED}
+    onopen={(id: number) => open({ id })}
+    onclose={() => (flowOf = undefined)}
+  />
+{/if}
 {#if opened}
   <Dialog title={`#${opened.id} ${opened.routingKey}`} width={640} onclose={() => (opened = undefined)}>
     <Body content={opened} />

@@ -52,6 +52,11 @@ test('a search hit and an open message lead to their flow, as a tree and by serv
   await expect(dialog).toContainText('2 ended badly');
   await web.get('dead', { noAck: true });
   await expect(dialog).toContainText('1 ended badly');
+
+  await page.keyboard.press('Escape');
+  await page.evaluate(() => (location.hash = '/messages/%2F?message=9'));
+  await button(page, '中文').click();
+  await expect(page.getByText('消息 9 不在历史中')).toBeVisible();
 });
 
 test('warren trace --flow prints it', async ({ warren, connectClient }) => {

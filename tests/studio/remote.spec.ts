@@ -78,6 +78,11 @@ test('attaches read-only, tries a key, shows moving messages once allowed, and c
   await expect(page.getByRole('group', { name: 'Producer reporter' })).toBeVisible();
   await client.close();
 
+  await page.getByRole('tab', { name: 'Messages' }).click();
+  await click('Flow of message 1');
+  await expect(page.getByRole('dialog')).toContainText(/china\.news.*china-desk/s);
+  await page.keyboard.press('Escape');
+
   await page.getByRole('tab', { name: 'Nodes and queues' }).click();
   await expect(page.getByRole('row', { name: /china-desk/ })).toContainText('1 of 1 online');
   await click('Back to read-only');

@@ -26,6 +26,7 @@ export function recordIn(c: Context<ApiEnv>, { history, vhost }: Scope, id = c.r
     throw new ApiError(
       404,
       `message ${id} is not in the history, which keeps only the most recent since Warren started`,
+      { forgotten: id },
     );
   if (!mayReadMessage(c.var.user, vhost.name, record))
     throw new ApiError(403, `user '${c.var.user.name}' may not read message ${id}`);

@@ -67,8 +67,10 @@ export function errorHandler(log: Log): ErrorHandler {
       return c.json({ error: 'internal_server_error', reason } satisfies ApiFailure, 500);
     }
     const name = error instanceof NamedError ? error.error : (ERROR_NAMES[status] ?? 'bad_request');
-    const { problem, jsonFault, inputFault } = error instanceof ApiError ? error.facts : {};
-    const own = c.req.path.startsWith('/api/warren/') ? { denial: denialOf(error), jsonFault, inputFault } : {};
+    const { problem, forgotten, jsonFault, inputFault } = error instanceof ApiError ? error.facts : {};
+    const own = c.req.path.startsWith('/api/warren/')
+      ? { denial: denialOf(error), forgotten, jsonFault, inputFault }
+      : {};
     return c.json({ error: name, reason: error.message, problem, ...own } satisfies ApiFailure, status);
   };
 }

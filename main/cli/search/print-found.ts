@@ -29,6 +29,9 @@ export async function printFound(text: string | undefined, options: SearchOption
   if (page.total > page.messages.length)
     console.error(`These are the latest ${page.messages.length} of ${page.total}.`);
   if (page.total === 0) console.error('No message matches.');
-  for (const sentence of describeMissing(page)) console.error(sentence);
+  const whyUntraced = options.attached
+    ? "of the firehose's copies passed over, such as deliveries of dead letters"
+    : undefined;
+  for (const sentence of describeMissing(page, whyUntraced)) console.error(sentence);
   if (page.total === 0) process.exitCode = 1;
 }

@@ -30,6 +30,8 @@ export const flow = {
     'No other message is known to belong with this one. Warren links messages by `traceparent`, by a reply’s `reply_to` and `correlation_id`, or when the publisher holds exactly one unacked message. It never guesses.',
   gaps: {
     untraced: 'Messages may be missing: traffic was heavy, and some of it was only counted.',
+    passedOver:
+      'Messages may be missing: some of the firehose’s copies were passed over, such as deliveries of dead letters.',
     forgotten: 'Some messages of this flow have left the history.',
     hidden: 'This flow has messages that you may not read.',
     long: 'This flow is very long, and only the 4,000 messages around this one are shown.',

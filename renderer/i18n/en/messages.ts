@@ -4,7 +4,7 @@ export const messages = {
   fate: 'Fate',
   anyFate: 'Any',
   text: 'Text',
-  textHint: 'body, key, header',
+  textHint: 'any part',
   keyPattern: 'Key pattern',
   found: '{{total}} found',
   bytes_one: '({{count}} byte)',

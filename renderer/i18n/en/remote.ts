@@ -16,7 +16,8 @@ export const remote = {
   problems: remoteProblemWords,
   messages: {
     scope: 'It looks through the latest 2,000 messages that the firehose showed, and lists up to 100.',
-    incomplete: 'Not every message is here: some were passed over in heavy traffic, or are no longer among the latest.',
+    incomplete:
+      'Some messages may be missing: Warren passes over heavy traffic, dead letters and the first seconds of a new exchange, and keeps only the latest.',
     next: 'Clear a filter, or turn on “Show moving messages” and publish something.',
   },
   tabs: { canvas: 'Canvas', cluster: 'Nodes and queues' },

@@ -23,6 +23,7 @@ export const triage = {
   choose: 'Choose',
   chooseOne: 'Choose message {{position}}',
   origin: 'Origin',
+  noFlow: 'No flow: it was not traced, or came before a restart',
   chosen_one: '{{count}} message ticked',
   chosen_other: '{{count}} messages ticked',
   whole_one: 'The {{count}} message of this group',

@@ -32,6 +32,8 @@ export const ui = {
   strangeAnswer: 'The answer (HTTP {{status}}) could not be read. If a proxy stands in front of Warren, check it.',
   unreachable: 'Warren is not answering. Check that it is still running.',
   dotName: 'A browser cannot address the name “{{name}}”. Use an AMQP client for it.',
+  forgotten:
+    'Message {{id}} is not in the history, which keeps only the most recent since Warren started. To keep traffic, record it.',
   denied: {
     queue:
       'This needs the {{right}} permission on queue “{{name}}”, which your login lacks. An administrator can grant it.',

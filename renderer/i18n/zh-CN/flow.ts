@@ -32,6 +32,7 @@ export const flow: Catalogue['flow'] = {
     '没有发现与它相关的其他消息。Warren 依据 `traceparent`、应答的 `reply_to` 和 `correlation_id`，或发布方恰好只持有一条未确认消息来建立关联，从不猜测。',
   gaps: {
     untraced: '链路可能不完整：流量过大，部分消息只做了计数。',
+    passedOver: '链路可能不完整：Firehose 的部分副本被略过，例如死信的投递。',
     forgotten: '这条链路的部分消息已移出历史。',
     hidden: '这条链路中有你无权读取的消息。',
     long: '这条链路很长，只显示这条消息前后的 4,000 条。',

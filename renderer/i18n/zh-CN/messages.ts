@@ -6,7 +6,7 @@ export const messages: Catalogue['messages'] = {
   fate: '去向',
   anyFate: '全部',
   text: '文本',
-  textHint: '消息体、键、消息头',
+  textHint: '任意部分',
   keyPattern: '路由键模式',
   found: '找到 {{total}} 条',
   bytes_one: '（{{count}} 字节）',

@@ -59,7 +59,7 @@ export const remote: Catalogue['remote'] = {
   },
   messages: {
     scope: '搜索范围是 Firehose 最近显示的 2,000 条消息，最多列出 100 条。',
-    incomplete: '这里并非全部消息：有些因流量过大被略过，或已不在最近的消息之中。',
+    incomplete: '消息可能不全：Warren 会略过过大的流量、死信和新交换机最初几秒的消息，且只保留最近的消息。',
     next: '请清除筛选条件，或开启“显示流动的消息”后发布一条消息。',
   },
   tabs: { canvas: '画布', cluster: '节点与队列' },

@@ -25,6 +25,7 @@ export const triage: Catalogue['triage'] = {
   choose: '选择',
   chooseOne: '选择第 {{position}} 条消息',
   origin: '来源',
+  noFlow: '没有链路：它未被追踪，或早于上次重启',
   chosen_one: '已勾选 {{count}} 条消息',
   chosen_other: '已勾选 {{count}} 条消息',
   whole_one: '本组的 {{count}} 条消息',

@@ -34,6 +34,7 @@ export const ui: Catalogue['ui'] = {
   strangeAnswer: '无法解析收到的响应（HTTP {{status}}）。如果 Warren 前面有代理，请检查代理。',
   unreachable: 'Warren 没有响应，请确认它仍在运行。',
   dotName: '浏览器无法访问名为“{{name}}”的对象，请改用 AMQP 客户端。',
+  forgotten: '消息 {{id}} 不在历史中：历史只保留 Warren 本次启动以来最近的消息。要保留流量，请录制。',
   denied: {
     queue: '此操作需要队列“{{name}}”的 {{right}} 权限，当前用户没有。请让管理员授予。',
     exchange: '此操作需要交换机“{{name}}”的 {{right}} 权限，当前用户没有。请让管理员授予。',

@@ -57,7 +57,9 @@
 
 <Dialog title={t('flow.open', { number: id })} width={1160} {onclose}>
   {#if flow.error}<Notice tone="warn">{flow.error}</Notice>{/if}
-  {#each flow.value?.incomplete ?? [] as gap (gap)}<Notice tone="info">{t(`flow.gaps.${gap}`)}</Notice>{/each}
+  {#each flow.value?.incomplete ?? [] as gap (gap)}<Notice tone="info">
+      {t(`flow.gaps.${gap === 'untraced' && !source.can.trace ? 'passedOver' : gap}`)}
+    </Notice>{/each}
   {#if flow.value}
     <Tabs
       label={t('flow.button')}

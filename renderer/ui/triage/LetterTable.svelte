@@ -53,11 +53,14 @@
   </button>
 {/snippet}
 {#snippet origin(row: DeadLetter)}<div class="truncate short">{row.origin}</div>{/snippet}
-{#snippet flow({ id }: DeadLetter)}{#if id !== null}<FlowButton
-      {id}
-      isCompact
-      onclick={() => onflow(id)}
-    />{/if}{/snippet}
+{#snippet flow({ id }: DeadLetter)}{#if id !== null}<FlowButton {id} isCompact onclick={() => onflow(id)} />{:else}<span
+      class="muted"
+      role="img"
+      aria-label={t('triage.noFlow')}
+      title={t('triage.noFlow')}
+    >
+      –
+    </span>{/if}{/snippet}
 
 <Table
   {label}
