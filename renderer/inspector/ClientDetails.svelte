@@ -21,18 +21,17 @@
 </script>
 
 {#if consumer}
-  {@const { counts } = consumer}
   <Figures
-    counts={{ delivered: counts.delivered, unacked: counts.unacked, acked: counts.acked }}
+    counts={{ delivered: consumer.counts.delivered, unacked: consumer.counts.unacked, acked: consumer.counts.acked }}
     main={['delivered', 'unacked', 'acked']}
   />
   <Facts
     facts={[
       [t('live.kinds.queue'), consumer.queue],
       [t('build.consumer.acks.auto'), consumer.autoAck],
-      counts.credit === undefined
+      consumer.counts.credit === undefined
         ? [t('build.consumer.prefetch'), consumer.prefetch === 0 ? t('inspector.client.unlimited') : consumer.prefetch]
-        : [t('manage.word.credit'), counts.credit],
+        : [t('manage.word.credit'), consumer.counts.credit],
       [t('inspector.client.tag'), consumer.polling ? 'basic.get' : consumer.tag],
       [t('inspector.client.channel'), consumer.channel],
       [t('build.producer.priority'), consumer.priority],
