@@ -5,4 +5,5 @@ export { chunksOf, HttpError, jsonFaultText, reasonOf, request } from './http.ts
 export { resource, type Resource } from './resource.svelte.ts';
 export { href, navigate, type Query, rememberQuery, route, withQuery } from './router.ts';
 export { session } from './session.svelte.ts';
+export { credentials } from './credentials.svelte.ts';
 export { type Archive, ATTACHED, LOCAL, rewound, type Source } from './source.ts';

@@ -6,7 +6,7 @@ import {
   type RecordQuery,
   sealed,
 } from '#broker/contract';
-import { chunksOf, openStream, request, saveFile } from '../api/index.ts';
+import { chunksOf, credentials, openStream, request, saveFile } from '../api/index.ts';
 import { fileOf } from './archive.ts';
 
 /** The browser keeps a blob out of the page's memory, and on disk if it must. */
@@ -19,6 +19,8 @@ interface Progress {
 }
 
 interface Opened {
+  /** It is the token of the login that made or opened it. */
+  login: string | null;
   file: File;
   /** It is set once the file has been read. */
   recording?: Recording;
@@ -32,8 +34,13 @@ function fileName(): string {
 /** It has the recording that is being made and the one that is open, which both outlast a visit to another page. */
 class RecordingState {
   progress = $state<Progress>();
-  opened = $state.raw<Opened>();
+  #opened = $state.raw<Opened>();
   #stopUrl = '';
+
+  /** A recording has whole bodies, which are not for whoever logs in next. */
+  get opened(): Opened | undefined {
+    return this.#opened?.login === credentials.token ? this.#opened : undefined;
+  }
 
   get canSalvage(): boolean {
     return this.opened?.failure instanceof RecordingError && Boolean(this.opened.failure.facts.messages);
@@ -41,6 +48,7 @@ class RecordingState {
 
   /** Resolves once the recording has ended, however that came about, and has been saved and opened. */
   async record(vhost: string, isAttached: boolean, query: RecordQuery): Promise<void> {
+    const login = credentials.token;
     const route = isAttached ? 'GET /warren/remote/record/:vhost' : 'GET /warren/record/:vhost';
     const { headers, body } = await openStream(route, { vhost, query });
     const progress = $state({ vhost, messages: 0, bytes: 0 });
@@ -64,7 +72,7 @@ class RecordingState {
     }
     const file = new File([...blobs, ...parts], fileName());
     saveFile(file.name, file, RECORDING_TYPE);
-    await this.open(file);
+    if (login === credentials.token) await this.open(file);
   }
 
   async stop(): Promise<void> {
@@ -72,12 +80,12 @@ class RecordingState {
   }
 
   async open(file: File, salvages = false): Promise<void> {
-    const reading = (this.opened = { file });
+    const reading = (this.#opened = { file, login: credentials.token });
     const outcome = await Recording.open(fileOf(file), { salvages }).then(
       (recording) => ({ recording }),
       (failure: unknown) => ({ failure }),
     );
-    if (this.opened === reading) this.opened = { file, ...outcome };
+    if (this.#opened === reading) this.#opened = { ...reading, ...outcome };
   }
 }
 

@@ -86,4 +86,11 @@ test('the studio records traffic, and opens a recording or says what is wrong wi
   await inspector(page).getByRole('tab', { name: 'Properties' }).click();
   await expect(inspector(page)).toContainText('北京');
   await expectAccessible(page);
+
+  await page.getByRole('button', { name: /^Log out/ }).click();
+  await page.getByLabel('Username').fill('guest');
+  await page.getByLabel('Password').fill('guest');
+  await button(page, 'Log in').click();
+  await page.getByRole('link', { name: 'Record', exact: true }).click();
+  await expect(page.getByRole('main')).toContainText('No recording is open');
 });
