@@ -104,8 +104,10 @@ const installed = new Map<string, string>();
 afterAll(() => installed.forEach((kept) => rmSync(kept, { recursive: true })));
 
 /** Runs each install command once, and links what it fetched into later projects. Spring's also compiles, so it always runs. */
-export async function installOnce({ cwd, install }: SavedProject) {
-  const earlier = installed.get(install);
+export async function installOnce({ cwd, install, files }: SavedProject) {
+  // The Java clients share their command, and differ in what it reads.
+  const key = install + (files.find(({ path }) => path === 'pom.xml')?.code ?? '');
+  const earlier = installed.get(key);
   if (earlier) {
     for (const name of readdirSync(earlier)) symlinkSync(join(earlier, name), join(cwd, name));
     return;
@@ -116,7 +118,7 @@ export async function installOnce({ cwd, install }: SavedProject) {
   const kept = mkdtempSync(join(tmpdir(), 'warren-test-'));
   for (const name of readdirSync(cwd).filter((each) => !before.includes(each)))
     cpSync(join(cwd, name), join(kept, name), { recursive: true });
-  installed.set(install, kept);
+  installed.set(key, kept);
 }
 
 /** Does all that the README says after the install. With no URL, the programs use the one that was written into them. */
