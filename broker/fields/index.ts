@@ -1,5 +1,6 @@
 export * from './byte-reader.ts';
 export * from './byte-writer.ts';
+export { ChunkParser } from './chunk-parser.ts';
 export * from './erlang-term.ts';
 export * from './refusal.ts';
 export * from './field-json.ts';

@@ -1,5 +1,4 @@
 export type { ByteStream } from './byte-stream.ts';
-export { ChunkParser } from './chunks.ts';
 export { type FrontEnd, lazyFrontEnd, type StreamHandler } from './front-end.ts';
 export { type Address, isBusy, Listener } from './listener.ts';
 export type { Output } from './output.ts';

@@ -238,7 +238,7 @@ export const WRONG_ACTS: Record<string, Record<string, (Act | string)[]>> = {
   },
   delays: {
     'ttl expired': ['send', purge('wait')],
-    'dead-letter delayed': ['send', put('due'), acked('due')],
+    'dead-letter delayed': [put('due'), acked('due')],
     'head-of-queue stuck': [put('due', 2), acked('due', 2)],
     'queue-per-delay overtook': [put('wait-1000', 2), put('due'), acked('due', 3)],
     'delayed-exchange overtook': [

@@ -1,5 +1,4 @@
-import { Refusal, u32At } from '../../fields/index.ts';
-import { ChunkParser } from '../../transport/index.ts';
+import { ChunkParser, Refusal, u32At } from '../../fields/index.ts';
 import { PREFIX_BYTES, SIZE_BYTES } from './codec/index.ts';
 
 interface FrameHandler {

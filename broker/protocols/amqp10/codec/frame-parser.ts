@@ -1,5 +1,4 @@
-import { Refusal, wordsOf } from '../../../fields/index.ts';
-import { ChunkParser } from '../../../transport/index.ts';
+import { ChunkParser, Refusal, wordsOf } from '../../../fields/index.ts';
 import { FRAME_HEADER_BYTES, FRAME_SASL } from './frames.ts';
 
 /** This leaves room for a long password and for the client's properties, before any limit has been announced. */

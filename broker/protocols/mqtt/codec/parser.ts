@@ -1,5 +1,4 @@
-import { Refusal } from '../../../fields/index.ts';
-import { ChunkParser } from '../../../transport/index.ts';
+import { ChunkParser, Refusal } from '../../../fields/index.ts';
 import { malformed, PACKET_BYTES } from './packet.ts';
 
 export interface PacketHandler {

@@ -1,10 +1,8 @@
-import type { Parser } from './front-end.ts';
-
 /**
  * Keeps the chunks of a stream for a parser that reads frames in place. Only a frame that straddles two chunks is
  * copied, once.
  */
-export abstract class ChunkParser implements Parser {
+export abstract class ChunkParser {
   /** These are not used up, and the oldest is first. */
   #chunks: Buffer[] = [];
   #position = 0;
