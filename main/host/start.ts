@@ -1,5 +1,4 @@
 import { mkdirSync } from 'node:fs';
-import { setFlagsFromString } from 'node:v8';
 import { isLoopback, removeProbedVhosts, startEngine, type Broker, type Engine } from '#broker';
 import type { Finding } from '#broker/contract';
 import { keyPrefixOf, PLUGINS, withNeeded } from '#broker/plugins';
@@ -10,6 +9,7 @@ import { matchKey } from '../config/keys.ts';
 import { loadConfig } from '../config/load.ts';
 import { keepToLoopback, namedHosts } from './addresses.ts';
 import { processCollector } from './collector.ts';
+import { tuneCompiler } from './compiler.ts';
 import { unappliedDefaults } from './config-warnings.ts';
 import { resolveDataDir, temporaryDataDir } from './data-dir.ts';
 import { HostFiles } from './host-files.ts';
@@ -27,13 +27,6 @@ export interface Surroundings {
   onFinding?: (finding: Finding) => void;
   onChange?: () => void;
 }
-
-/**
- * A message passes through dozens of small functions, and V8 joins up only a few of them by default. A larger budget
- * would speed a flood of small messages by a tenth, but slows the first second, when V8 is compiling, by more. It is
- * set once the ports are open, because Node compiles its own modules afresh after any change of flags.
- */
-const INLINE_MORE = '--max-inlined-bytecode-size-cumulative=4000';
 
 const NEEDS_LOGIN =
   'Listening beyond this machine needs a login other than guest, who may only connect from here.\n' +
@@ -127,7 +120,7 @@ export async function startHost(flags: LaunchOptions, surroundings: Surroundings
       host.warn('Only this computer can connect again, since no login other than guest is left.');
     }
     await host.listen({ ports: flags.chosenPorts });
-    setFlagsFromString(INLINE_MORE);
+    tuneCompiler();
     // A stray failure in a lesson or a route is no reason to drop every client.
     process.on('unhandledRejection', (err) => log.error({ err }, 'A background task failed'));
     return host;

@@ -69,7 +69,7 @@ export const LATER_WRONG_ACTS: Record<string, Record<string, (Act | string)[]>> 
   },
   'spring-listeners': {
     'listen refused !': [press('start', { bean: 'on' })],
-    'listen heard': [declare('orders'), 'send', get('orders')],
+    'listen heard': ['start', tell('app', 'stop'), declare('orders'), 'send', get('orders')],
     'annotation heard': ['send', publish('sales', 'order.*'), acked('orders')],
     'instances both': ['send', 'send', declare('unread'), bind('changes', 'unread'), publish('changes', '')],
     'prefetch idle': [press('test', { prefetch: '1' }), acked('orders', 6)],
