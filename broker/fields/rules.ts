@@ -63,6 +63,7 @@ export type Rule =
   // AMQP 1.0.
   | 'address'
   | 'link-protocol'
+  | 'unattached-link'
   // MQTT.
   | 'mqtt-packet'
   | 'mqtt-limit'

@@ -41,7 +41,11 @@ function outcomeOf(now: PluginStatus, before: PluginStatus | undefined, isNamed:
   const { name, state, fixed } = now;
   const isSwitched = (state === 'off') !== (before?.state === 'off');
   if (!isSwitched && !isNamed) return undefined;
-  if (state !== 'off') return `${name} ${isSwitched ? 'is now on' : 'was on already'}: ${addressesOf(now)}`;
+  if (state !== 'off') {
+    const addresses = addressesOf(now);
+    if (isSwitched || !before) return `${name} is now on: ${addresses}`;
+    return `${name} ${addresses === addressesOf(before) ? 'was on already' : 'has moved'}: ${addresses}`;
+  }
   const returns = fixed ? ' A flag or an enabled_plugins file turns it on again at the next start.' : '';
   return `${name} ${isSwitched ? 'is now off' : 'was off already'}.${returns}`;
 }

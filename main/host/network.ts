@@ -181,7 +181,11 @@ export class Network {
           );
           continue;
         }
-        if (Object.values(this.ports).includes(port)) throw new StartError(`Port ${port} is given to two listeners.`);
+        const holder = (Object.keys(this.ports) as ListenerName[]).find((other) => this.ports[other] === port);
+        if (holder)
+          throw new StartError(
+            `Port ${port} is given to two listeners: ${purposeOf(holder)} and ${purposeOf(name)}. Each needs its own.`,
+          );
         busy.push({ name, port });
       }
     }

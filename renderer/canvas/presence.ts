@@ -1,4 +1,4 @@
-import type { ClientView, ConsumerView, VhostState } from '#broker/contract';
+import { protocolTitle, type ClientView, type ConsumerView, type VhostState } from '#broker/contract';
 import type { ActorStatus } from '#tutorials/contract';
 import type { Actors } from './actors.svelte.ts';
 import { parseNodeId, clientOf } from './graph/node-id.ts';
@@ -26,9 +26,9 @@ export function presenceOf(id: string, state: VhostState, actors: Actors | undef
   return { status, client, consumer, trouble };
 }
 
-/** Names a client's protocol for the end of its node's line. Most speak AMQP 0-9-1, which goes unsaid. */
+/** Names a client's protocol for the tag on its node. Most speak AMQP 0-9-1, which goes unsaid. */
 export function protocolMark(client: ClientView | undefined): string {
   const protocol = client?.protocol;
   if (!protocol || protocol === 'AMQP 0-9-1') return '';
-  return ` · ${protocol === 'AMQP 1-0' ? 'AMQP 1.0' : protocol.replace(/^Web | [\d.-]+$/g, '')}`;
+  return protocol.startsWith('AMQP') ? protocolTitle(protocol) : protocol.replace(/ [\d.-]+$/, '');
 }

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ClientView, ConsumerView, VhostState } from '#broker/contract';
+  import { protocolTitle, type ClientView, type ConsumerView, type VhostState } from '#broker/contract';
   import { useCanvas } from '../canvas/state.svelte.ts';
   import { formatDateTime, formatNumber, t } from '../i18n/index.ts';
   import Facts from '../ui/Facts.svelte';
@@ -57,7 +57,7 @@
   <Facts
     facts={[
       [t('inspector.client.library'), client.library],
-      ...(client.protocol ? [[t('manage.word.protocol'), client.protocol] as const] : []),
+      ...(client.protocol ? [[t('manage.word.protocol'), protocolTitle(client.protocol)] as const] : []),
       [t('app.palette.user'), client.user],
       [t('inspector.client.address'), client.peer],
       ['TLS', client.tls],

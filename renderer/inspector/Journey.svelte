@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { MessageDetail } from '#broker/contract';
+  import { protocolTitle, type MessageDetail } from '#broker/contract';
   import { describeMessageEvent } from '../canvas/event-text.ts';
   import EventText from '../canvas/EventText.svelte';
   import { formatDuration, formatNumber, formatTime, t } from '../i18n/index.ts';
@@ -22,7 +22,7 @@
     <li style:--tone="var(--{description.tone}, var(--edge))">
       <div class="row">
         <strong class="grow">{description.verb}</strong>
-        {#if namesProtocols && step.protocol}<Badge>{step.protocol}</Badge>{/if}
+        {#if namesProtocols && step.protocol}<Badge>{protocolTitle(step.protocol)}</Badge>{/if}
         <time class="small muted numeric" title={formatTime(step.at)}>
           {index === 0 ? formatTime(step.at) : `+${formatDuration(step.at - message.at)}`}
         </time>

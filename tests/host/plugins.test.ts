@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { connect as connectTls } from 'node:tls';
 import { expect, onTestFinished, test } from 'vitest';
+import { freePorts } from '../../bench/peers.ts';
 import { startBroker } from '../../main/library/index.ts';
 import { frameBytes, StompClient } from '../conformance/client/stomp.js';
 import { busyPort, runToEnd, scratchDir, scratchWarren } from '../support/scratch.ts';
@@ -43,6 +44,12 @@ test('plugins are off until enabled on the running Warren, and stay as they were
   expect(new Set(listeners.map(({ protocol }) => protocol))).toEqual(
     new Set(['amqp', 'amqp/ssl', 'http', 'stomp', 'stomp/ssl', 'http/web-stomp']),
   );
+
+  const moveTo = async (port) =>
+    (await plugins('enable', 'rabbitmq_web_stomp', '--web-stomp-port', String(port))).output;
+  expect(await moveTo(warren.ports.stomp)).toContain('two listeners: STOMP and Web STOMP');
+  expect(await moveTo(warren.ports['web-stomp'])).toContain('was on already');
+  expect(await moveTo((await freePorts(1))[0])).toContain('rabbitmq_web_stomp has moved');
 
   await warren.restart('SIGKILL');
   expect((await plugins('list', 'stomp')).output).toMatch(/\[e\*\] rabbitmq_stomp .*\n\[E\*\] rabbitmq_web_stomp/);

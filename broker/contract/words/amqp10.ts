@@ -25,13 +25,20 @@ export const amqp10Errors = {
     title: 'The broker refused `{method}` from `{client}`',
     why: 'Its reason was: `{reason}`. In AMQP 1.0 a refusal ends a request, a link, a session or the connection, and the Wire tab shows which.',
     fix: 'Correct what the reply names.',
+    variants: {
+      unattached: {
+        title: '`{client}` used a link that was not attached',
+        why: 'It sent `{method}` for that link, so its whole session was ended. This follows a refused `attach` when a client grants credit without waiting for the answer, as rhea does.',
+        fix: 'Correct the `attach` that was refused, and begin a new session.',
+      },
+    },
   },
 };
 
 export const amqp10Losses = {
   released: {
     title: '{count|message|messages} from `{client}` came back `released`',
-    why: 'No queue took them from exchange `{exchange}`, most recently with the key `{routingKey}`, and the broker kept none. Many clients raise no error for that, so a program that does not look at each outcome loses them unawares.',
+    why: 'No queue took what it sent to exchange `{exchange}`, most recently with the key `{routingKey}`, and the broker kept nothing. Many clients raise no error for that, so a program that does not look at each outcome loses messages unawares.',
     fix: 'Have a queue ready for them, and send again whatever is not `accepted`.',
   },
 };

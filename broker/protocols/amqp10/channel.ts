@@ -38,7 +38,8 @@ interface Owner {
   forget(channel: Channel): void;
 }
 
-const unattached = (text: string): Violation => new Violation('session', 'session:unattached-handle', text);
+const unattached = (text: string): Violation =>
+  new Violation('session', 'session:unattached-handle', text, { rule: 'unattached-link' });
 
 /** One AMQP 1.0 session: its two windows and its links. It gives each refusal its reach. */
 export class Channel implements SessionSink, LinkHost {

@@ -5,7 +5,7 @@
   import { concerns, isAlert } from '../../ui/findings/findings.ts';
   import { startsJoins } from '../joins.ts';
   import { nodeLabel } from '../node-label.ts';
-  import { presenceOf } from '../presence.ts';
+  import { presenceOf, protocolMark } from '../presence.ts';
   import { useCanvas } from '../state.svelte.ts';
   import ConsumerBody from './ConsumerBody.svelte';
   import ExchangeBody from './ExchangeBody.svelte';
@@ -23,6 +23,7 @@
   const presence = $derived(
     shown && isProgram ? presenceOf(id, shown, canvas.can.showPresent ? canvas.actors : undefined) : undefined,
   );
+  const protocol = $derived(protocolMark(presence?.client));
   const isAway = $derived(presence?.trouble !== undefined && !['blocked', 'connecting'].includes(presence.trouble));
   const isSelected = $derived(canvas.selection?.kind === 'node' && canvas.selection.id === id);
 
@@ -74,6 +75,7 @@
         <ConsumerBody {node} {presence} />
       {/if}
     </div>
+    {#if protocol}<span class="protocol">{protocol}</span>{/if}
     {#if alerts > 0}<span class="alert" role="img" aria-label={t('live.alerts', { count: alerts })}>
         <TriangleAlert size={11} strokeWidth={2.5} />{alerts}
       </span>{/if}
@@ -205,6 +207,20 @@
   }
   :global(.distant) .body :global(:is(.avatar, .fine)) {
     display: none;
+  }
+  .protocol {
+    position: absolute;
+    top: -9px;
+    right: 14px;
+    padding: 0 5px;
+    border: 1px solid var(--border-strong);
+    border-radius: 9px;
+    background: var(--surface);
+    color: var(--muted);
+    font-size: 10px;
+    font-weight: 650;
+    white-space: nowrap;
+    pointer-events: none;
   }
   .alert {
     position: absolute;

@@ -3,7 +3,7 @@
   import type { GraphNode } from '../graph/graph.ts';
   import { nodeId } from '../graph/node-id.ts';
   import { travelKey } from '../playback/activity.ts';
-  import { protocolMark, type Presence } from '../presence.ts';
+  import type { Presence } from '../presence.ts';
   import { useCanvas } from '../state.svelte.ts';
   import Chips from './Chips.svelte';
   import ClientName from './ClientName.svelte';
@@ -53,7 +53,7 @@
   <span class="avatar" style:background="#0d7340" aria-hidden="true">C</span>
   <ClientName name={node.label} />
 </div>
-<div class={['detail numeric truncate', trouble === 'failed' && 'bad']}>{detail}{protocolMark(presence.client)}</div>
+<div class={['detail numeric truncate', trouble === 'failed' && 'bad']}>{detail}</div>
 {#if consumer}
   <div class="row slots">
     {#if credit !== undefined}

@@ -3,7 +3,7 @@
   import { formatNumber, t } from '../../i18n/index.ts';
   import { IconButton } from '../../ui/index.ts';
   import type { GraphNode } from '../graph/graph.ts';
-  import { protocolMark, type Presence } from '../presence.ts';
+  import type { Presence } from '../presence.ts';
   import { useCanvas } from '../state.svelte.ts';
   import ClientName from './ClientName.svelte';
 
@@ -38,7 +38,7 @@
 </div>
 <div class="title foot">
   <span class={['detail numeric truncate grow', trouble === 'failed' && 'bad']}>
-    {detail}{protocolMark(client)}{client?.tls ? ' · TLS' : ''}
+    {detail}{client?.tls ? ' · TLS' : ''}
   </span>
   {#if status && !trouble}
     <IconButton

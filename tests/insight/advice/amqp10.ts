@@ -71,6 +71,17 @@ export const amqp10: Row[] = [
     remedies: { 'correct what the reply names': { rcvSettleMode: 0 } },
   }),
   linkRow({
+    finding: { code: 'amqp10-refused', variant: 'unattached', facts: { method: 'flow' } },
+    async run(session, { address = '/queues/missing' }) {
+      const link = await session.receiver(address);
+      link.flow(1);
+      if (link.ending) await expect.poll(() => session.ending).toBeDefined();
+      else await roundTrip(session);
+      expect(session.ending).toBeUndefined();
+    },
+    remedies: { 'correct the `attach` that was refused': { address: '/queues/q' } },
+  }),
+  linkRow({
     finding: {
       code: 'missing-queue',
       variant: 'link',

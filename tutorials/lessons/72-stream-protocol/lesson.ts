@@ -58,6 +58,12 @@ async function restartShop(driver: Driver, countsOn: boolean): Promise<void> {
 }
 
 const SHARED = { name: 'billing', singleActive: true };
+
+function activeReader(seen: Seen): string {
+  const active = seen.consumersOf('orders').find(({ active }) => active);
+  return seen.state.clients.get(active?.client ?? '')?.name === 'billing-2' ? 'billing-2' : 'billing-1';
+}
+
 const readers = ({ messages }: Seen): Set<string> =>
   new Set(messages.flatMap(({ deliveries }) => deliveries.map((each) => each.consumer)));
 
@@ -121,10 +127,9 @@ export const lesson: Lesson = {
       controls: {
         two: (driver) => driver.send('shop', { count: 2 }),
         async restart(driver) {
-          for (const name of ['billing-1', 'billing-2']) {
-            await driver.stop(name);
-            await driver.start(name);
-          }
+          const name = activeReader(driver.seen);
+          await driver.stop(name);
+          await driver.start(name);
         },
       },
       goals: { one: followAll(2, written, read), next: when((seen) => readers(seen).size > 1) },

@@ -31,6 +31,7 @@ export function amqp10Refusal({ error, method = 'frame' }: Refused): Diagnosis {
   const subject = `${error.facts.rule} ${method}`;
   return {
     code: 'amqp10-refused',
+    ...(error.facts.rule === 'unattached-link' && { variant: 'unattached' }),
     ...objectOf(error),
     subject,
     facts: { method, reason: error.message.slice(0, 300) },
@@ -50,6 +51,7 @@ function modernised(address: string): string {
 
 export const amqp10Refusals = {
   'link-protocol': amqp10Refusal,
+  'unattached-link': amqp10Refusal,
 
   address(refused) {
     const { argument: end, value } = refused.error.facts;

@@ -25,6 +25,13 @@ export const amqp10Errors = {
     title: 'Broker 拒绝了 `{client}` 的 `{method}`',
     why: '原因是：`{reason}`。在 AMQP 1.0 中，一次拒绝可能结束一个请求、一条链接、一个会话或整个连接，在“报文”标签页可以看到是哪一种。',
     fix: '改正响应中指出的问题。',
+    variants: {
+      unattached: {
+        title: '`{client}` 使用了一条尚未建立的链接',
+        why: '它为这条链接发送了 `{method}`，所以整个会话都被结束了。如果 `attach` 被拒绝，而客户端像 `rhea` 那样不等应答就授予信用，就会出现这种情况。',
+        fix: '改正被拒绝的 `attach`，再开始一个新的会话。',
+      },
+    },
   },
 };
 
