@@ -191,7 +191,7 @@ export interface Arrival {
 
 /** RabbitMQ's API writes `AMQP 1-0` and `MQTT 3-1-1`, where people write dots for all but 0-9-1. */
 export function protocolTitle(protocol: string): string {
-  return protocol === 'AMQP 0-9-1' ? protocol : protocol.replaceAll('-', '.');
+  return protocol.includes(' 0-') ? protocol : protocol.replaceAll('-', '.');
 }
 
 /** RabbitMQ counts `AMQP 1-0` as `amqp10`, and `Web MQTT 5-0` as `mqtt`. */

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { AMQP10_PLUGIN, type PluginStatus, type SnippetClient } from '#broker/contract';
-  import { api, resource, session } from '../api/index.ts';
+  import { api, href, reasonOf, resource, session } from '../api/index.ts';
   import { preferences, t } from '../i18n/index.ts';
   import { Button, Checkbox, CodeBlock, Notice, Rich, Select, Tabs } from '../ui/index.ts';
 
@@ -22,6 +22,7 @@
 
   let client = $state<string>(preferences.client);
   let wantsTls = $state(false);
+  let failure = $state<{ name: string; reason: string }>();
   /** It is a plugin's name, or empty for AMQP 0-9-1. */
   let protocol = $state(preferences.client.endsWith('-amqp10') ? AMQP10_PLUGIN : '');
 
@@ -51,7 +52,14 @@
   const snippet = $derived(snippets.value?.find((candidate) => candidate.client === shown));
 
   async function turnOn(): Promise<void> {
-    await api('PUT /warren/plugins', { body: { enable: [protocol] } });
+    const name = protocol;
+    failure = undefined;
+    try {
+      await api('PUT /warren/plugins', { body: { enable: [name] } });
+    } catch (error) {
+      failure = { name, reason: reasonOf(error) };
+      return;
+    }
     onswitch();
     await session.refresh();
   }
@@ -74,6 +82,9 @@
         {#if session.isAdministrator}<Button size="small" onclick={turnOn}>{t('connect.turnOn')}</Button>{/if}
       </div>
     </Notice>
+    {#if failure?.name === plugin.name}
+      <Notice tone="bad">{failure.reason} <a href={href(['settings'])}>{t('learn.plugin.settings')}</a></Notice>
+    {/if}
   {/if}
   <Tabs label={t('connect.clients')} {tabs} bind:value={() => shown, (id) => (client = id)}>
     {#snippet actions()}

@@ -9,6 +9,7 @@ test('shows a link with its credit on the canvas, in Wire and in Manage', async 
   const link = await session.receiver(queue, { name: 'orders-link', credit: 5 });
   await openStudio('/live/%2F');
   await expect(page.getByText('credit 3', { exact: true })).toBeVisible();
+  await expect(page.getByRole('group', { name: 'Consumer reader' })).toContainText('AMQP 1.0');
   link.flow(7);
   await expect(page.getByText('credit 7', { exact: true })).toBeVisible();
 
@@ -22,7 +23,7 @@ test('shows a link with its credit on the canvas, in Wire and in Manage', async 
 
   await openStudio('/manage/connections');
   await page
-    .getByRole('row', { name: /reader.*AMQP 1-0/ })
+    .getByRole('row', { name: /reader.*AMQP 1\.0/ })
     .getByRole('link')
     .click();
   await expect(page.getByRole('row', { name: /orders-link/ })).toContainText(/Receives\s*\/queues\/orders\s*7\s*2/);

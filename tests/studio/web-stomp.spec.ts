@@ -45,4 +45,17 @@ test("Web STOMP is switched on in Settings, and the Connect page's program runs 
   await page.goto(`${warren.httpUrl}/#/settings`);
   await page.getByRole('checkbox', { name: 'STOMP', exact: true }).uncheck();
   await expect(page.getByRole('checkbox', { name: 'Web STOMP' })).not.toBeChecked();
+
+  const squatter = createServer().listen(port, '127.0.0.1');
+  try {
+    await once(squatter, 'listening');
+    await page.goto(`${warren.httpUrl}/#/connect`);
+    await page.getByRole('combobox', { name: 'Protocol' }).selectOption('Web STOMP');
+    await page.getByRole('button', { name: 'Turn on' }).click();
+    const refusal = page.getByRole('alert').filter({ hasText: `Port ${port} (Web STOMP) is already in use` });
+    await refusal.getByRole('link').click();
+    await expect(page.getByLabel('Port for Web STOMP')).toBeVisible();
+  } finally {
+    squatter.close();
+  }
 });

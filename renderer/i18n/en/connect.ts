@@ -7,7 +7,7 @@ export const connect = {
   caFile: 'CA file',
   http: 'HTTP API',
   download: 'Download',
-  separately: 'If your client asks for each part',
+  separately: 'If your AMQP client asks for each part',
   host: 'Host',
   port: 'Port',
   username: 'Username',

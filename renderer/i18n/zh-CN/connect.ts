@@ -9,7 +9,7 @@ export const connect: Catalogue['connect'] = {
   caFile: 'CA 证书文件',
   http: 'HTTP API',
   download: '下载',
-  separately: '如果客户端需要逐项填写',
+  separately: '如果 AMQP 客户端需要逐项填写',
   host: '主机',
   port: '端口',
   username: '用户名',

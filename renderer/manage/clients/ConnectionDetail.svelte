@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ApiConnection } from '#broker/contract';
+  import { protocolTitle, type ApiConnection } from '#broker/contract';
   import { urlOf } from '../../api/index.ts';
   import { formatBytes, formatDateTime, formatDuration, t } from '../../i18n/index.ts';
   import { Button } from '../../ui/index.ts';
@@ -18,6 +18,10 @@
   const { name }: Props = $props();
 
   const url = $derived(urlOf('GET /connections/:connection', { connection: name }));
+
+  /** A protocol without SASL reports its mechanism as `none`, which would read as having no login. */
+  const loginOf = ({ user, auth_mechanism: mechanism }: ApiConnection): string =>
+    mechanism === 'none' ? user : `${user} (${mechanism})`;
 </script>
 
 <Detail section="connections" {url} title={(connection: ApiConnection) => connection.client_name}>
@@ -32,15 +36,15 @@
         title={word('details')}
         facts={[
           [word('address'), connection.name],
-          [word('protocol'), connection.protocol],
+          [word('protocol'), protocolTitle(connection.protocol)],
           [word('containerId'), connection.container_id],
           [word('vhost'), connection.vhost],
-          [word('user'), `${connection.user} (${connection.auth_mechanism})`],
+          [word('user'), loginOf(connection)],
           [word('since'), formatDateTime(connection.connected_at)],
           ['TLS', yesNo(connection.ssl)],
           [t('manage.connections.blocked'), yesNo(connection.state === 'blocked')],
           [word('heartbeat'), connection.timeout === 0 ? t('ui.none') : formatDuration(connection.timeout * 1000)],
-          [word('frameMax'), formatBytes(connection.frame_max)],
+          [word('frameMax'), connection.frame_max === 0 ? undefined : formatBytes(connection.frame_max)],
           [word('fromClient'), formatBytes(connection.recv_oct)],
           [word('toClient'), formatBytes(connection.send_oct)],
         ]}

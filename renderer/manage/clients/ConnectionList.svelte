@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ApiConnection } from '#broker/contract';
+  import { protocolTitle, type ApiConnection } from '#broker/contract';
   import Unplug from '@lucide/svelte/icons/unplug';
   import { formatBytes, t } from '../../i18n/index.ts';
   import { Badge, IconButton, type Column } from '../../ui/index.ts';
@@ -20,7 +20,7 @@
     textColumn('name', 'address', (connection: ApiConnection) => `${connection.peer_host}:${connection.peer_port}`, {
       mono: true,
     }),
-    textColumn('protocol', 'protocol', (connection: ApiConnection) => connection.protocol),
+    textColumn('protocol', 'protocol', (connection: ApiConnection) => protocolTitle(connection.protocol)),
     vhostColumn(),
     textColumn('user', 'user', (connection: ApiConnection) => connection.user),
     numberColumn('channels', 'channels', (connection: ApiConnection) => connection.channels),
