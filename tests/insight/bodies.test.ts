@@ -3,6 +3,7 @@ import { encode as toMsgpack } from '@msgpack/msgpack';
 import { encode as toCbor } from 'cborg';
 import fc from 'fast-check';
 import protobuf from 'protobufjs';
+import rhea from 'rhea';
 import { expect } from 'vitest';
 import { Bodies } from '../../broker/insight/bodies/bodies.ts';
 import { attach, send, test } from './support.ts';
@@ -23,6 +24,12 @@ const javaOf = (id) =>
     'latin1',
   );
 
+/** It cuts off the empty header and properties that rhea writes before every body. */
+function amqpValueOf(body) {
+  const bytes = rhea.message.encode({ body });
+  return bytes.subarray(bytes.indexOf('\0Sw'));
+}
+
 function formatsOf(id) {
   const value = { order: { id, buyer: `Ann${id}` } };
   const json = JSON.stringify(value);
@@ -37,6 +44,8 @@ function formatsOf(id) {
     ['cbor', toCbor(value)],
     ['protobuf', Placed.encode(value).finish(), { contentType: 'application/x-protobuf; messageType="shop.Placed"' }],
     ['java', javaOf(id)],
+    ['amqp10', amqpValueOf(value), { type: 'amqp-1.0' }],
+    ['amqp10,json', amqpValueOf(json), { type: 'amqp-1.0' }],
     ['deflate,json,celery', deflateSync(JSON.stringify([[], value, { chain: null }])), task],
     ['json,masstransit', JSON.stringify({ messageType: ['urn:message:Shop:Placed'], message: value }, null, 2)],
   ];

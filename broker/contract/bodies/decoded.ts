@@ -4,7 +4,7 @@ import { KEPT_BODY_BYTES } from '../topology.ts';
 import type { Json } from '../values.ts';
 
 export type BodyFormat =
-  'gzip' | 'deflate' | 'json' | 'text' | 'msgpack' | 'cbor' | 'protobuf' | 'java' | 'celery' | 'masstransit';
+  'gzip' | 'deflate' | 'json' | 'text' | 'msgpack' | 'cbor' | 'protobuf' | 'java' | 'amqp10' | 'celery' | 'masstransit';
 
 /** Unpacking stops at this size. */
 export const MOST_UNPACKED_BYTES = 2 ** 20;

@@ -1,5 +1,6 @@
 import type { BodyFormat, DecodedBody } from '../../contract/index.ts';
 import { javaClassOf, textIn } from '../../core/index.ts';
+import { isAmqpEncoded, readAmqp10, wrappedBytes } from './amqp10.ts';
 import { readCbor } from './cbor.ts';
 import { isObject, openEnvelope } from './envelopes.ts';
 import type { Hints } from './hints.ts';
@@ -15,7 +16,7 @@ import { TooManyValues } from './work.ts';
 /** A proxy or a second library may compress what is compressed already. */
 const MOST_LAYERS = 2;
 const CBOR_MAGIC = Buffer.of(0xd9, 0xd9, 0xf7);
-const READERS = { msgpack: readMsgpack, cbor: readCbor, java: readJava };
+const READERS = { msgpack: readMsgpack, cbor: readCbor, java: readJava, amqp10: readAmqp10 };
 
 function readAs(format: keyof typeof READERS, bytes: Buffer): DecodedBody {
   try {
@@ -95,12 +96,17 @@ interface Contents {
   problem: DecodedBody['problem'];
 }
 
-/** Takes off whatever compression there is. `isCut` says that the bytes are only the start of the body. */
+/** Takes off whatever wrapping and compression there is. `isCut` says that the bytes are only the start of the body. */
 export function contentsOf(body: Buffer, isCut: boolean, hints: Hints): Contents {
   const contents: Contents = { layers: [], bytes: body, problem: isCut ? 'cut' : undefined };
   const { layers } = contents;
-  while (contents.bytes && layers.length < MOST_LAYERS) {
-    const unpacked = unpack(contents.bytes, contents.problem !== undefined, layers.length === 0 ? hints : undefined);
+  const wrapped = isAmqpEncoded(hints) ? wrappedBytes(body) : undefined;
+  if (wrapped) {
+    layers.push('amqp10');
+    contents.bytes = wrapped;
+  }
+  for (let depth = 0; contents.bytes && depth < MOST_LAYERS; depth++) {
+    const unpacked = unpack(contents.bytes, contents.problem !== undefined, depth === 0 ? hints : undefined);
     if (!unpacked) break;
     layers.push(unpacked.format);
     contents.bytes = unpacked.bytes;
@@ -111,7 +117,10 @@ export function contentsOf(body: Buffer, isCut: boolean, hints: Hints): Contents
 
 export function decodeContents({ layers, bytes, problem }: Contents, hints: Hints, types: ProtoTypes): DecodedBody {
   if (!bytes) return { formats: layers, problem };
-  const { text, ...decoded } = read(bytes, problem !== undefined, hints, types);
+  const { text, ...decoded } =
+    isAmqpEncoded(hints) && layers.length === 0
+      ? readAs('amqp10', bytes)
+      : read(bytes, problem !== undefined, hints, types);
   const opened = decoded.value === undefined ? undefined : openEnvelope(decoded.value, hints);
   return {
     ...decoded,

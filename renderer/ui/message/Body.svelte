@@ -29,6 +29,7 @@
     cbor: 'CBOR',
     protobuf: 'Protobuf',
     java: 'Java',
+    amqp10: 'AMQP 1.0',
     celery: 'Celery',
     masstransit: 'MassTransit',
   };
