@@ -28,7 +28,7 @@ function javaCommand(dir: string): Command {
   const { amqpClient, slf4j, dependencyPlugin } = MAVEN_VERSIONS;
   const copy = `org.apache.maven.plugins:maven-dependency-plugin:${dependencyPlugin}:copy`;
   for (const artifact of [`com.rabbitmq:amqp-client:${amqpClient}`, `org.slf4j:slf4j-api:${slf4j}`])
-    execFileSync('mvn', ['-q', copy, `-Dartifact=${artifact}`, `-DoutputDirectory=${dir}`]);
+    execFileSync('mvn', ['-q', copy, `-Dartifact=${artifact}`, `-DoutputDirectory=${dir}`], { stdio: 'pipe' });
   const classPath = `${dir}:${dir}/*`;
   execFileSync('javac', ['-cp', classPath, '-d', dir, here('Ordinary.java')]);
   return ['java', '-cp', classPath, 'Ordinary'];

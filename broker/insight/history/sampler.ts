@@ -20,7 +20,8 @@ const REVIEW_MS = 50;
 const CALM_MS = 250;
 /** A message with more copies, or more of a body to keep, than this counts as more than one. */
 const COPIES_PER_MESSAGE = 5;
-const BYTES_PER_MESSAGE = 8 * 1024;
+/** The bytes allowed must stay far below what tracing can store. Otherwise tracing slows a flood until it no longer looks like one. */
+const BYTES_PER_MESSAGE = 2 * 1024;
 const MOST_DEATHS_FORESEEN = 2;
 
 /** Whether a message goes to a queue, or may get there after a delay or as a dead letter. */
