@@ -80,7 +80,7 @@ export interface Message {
   /** They have RabbitMQ's names, such as `content_type`. */
   properties: Record<string, unknown>;
   headers: { name: string; value: unknown }[];
-  /** `truncated` means that only the first 256 KiB were kept. */
+  /** `truncated` means that only the start of a long body was kept. */
   body: { size: number; encoding: 'utf8' | 'base64'; data: string; truncated: boolean };
   /** The body's value once it is unpacked and decoded, else its text, else its bytes in a `Buffer`. */
   decoded: unknown;

@@ -4,7 +4,7 @@ import { Recorder, Recorders } from '../../broker/insight/feed/recorder.ts';
 import { MemoryRelief } from '../../broker/insight/memory-relief.ts';
 import { test } from './support.ts';
 
-const LARGE = Buffer.alloc(250_000);
+const LARGE = Buffer.alloc(16_000);
 
 async function fill(broker, name, count, body = LARGE) {
   const vhost = broker.core.putVhost(name);
@@ -21,19 +21,19 @@ test('all vhosts share one history, in which floods elsewhere leave a single mes
   const kept = async (name) => (await insight.get(`messages/${name}`)).total;
   await fill(broker, 'quiet', 1, Buffer.from('only one'));
   const floods = ['a', 'b', 'c', 'd'];
-  for (const name of floods) await fill(broker, name, 70);
+  for (const name of floods) await fill(broker, name, 1000);
   const counts = await Promise.all(floods.map(kept));
   expect(counts.reduce((sum, count) => sum + count) * LARGE.length).toBeLessThan(18 * 2 ** 20);
   expect(Math.min(...counts)).toBeGreaterThan(0);
   expect(await kept('quiet')).toBe(1);
 
   for (const name of floods) await broker.core.deleteVhost(name);
-  await fill(broker, 'after', 60);
-  expect(await kept('after')).toBe(60);
+  await fill(broker, 'after', 900);
+  expect(await kept('after')).toBe(900);
 });
 
 test('a memory alarm that the history could be holding up empties it', async ({ broker, insight }) => {
-  await fill(broker, 'a', 60);
+  await fill(broker, 'a', 60, Buffer.alloc(250_000));
   const { alarms, settings } = broker.core;
   // The test's own heap would blur the figure, so the limit follows it.
   Object.defineProperty(settings, 'memoryLimitBytes', { get: () => alarms.memoryUsedBytes - 2 ** 17 });

@@ -56,6 +56,21 @@ test('a flood is sampled until it slows, while another client is traced in full'
     .toBe(0);
 });
 
+test('a burst of long bodies is traced whole, and past their allowance only their start is kept', async ({
+  broker,
+  insight,
+}) => {
+  const publish = pacing(broker);
+  const body = () => Buffer.alloc(40_000, 'x');
+  publish(1000, 10_000, body);
+  publish(2, 1, body);
+  const isCut = async (id) => (await insight.get(`messages/%2F/${id}`)).body.truncated;
+  expect([await isCut(300), await isCut(990), await isCut(1002)]).toEqual([false, true, false]);
+  const { untraced, partlySearched } = await insight.get('messages/%2F?text=absent');
+  expect([untraced, partlySearched > 600]).toEqual([0, true]);
+  await expect(insight.api('POST', 'messages/%2F/990/republish', {})).rejects.toThrow(/only the first 1024 bytes/);
+});
+
 test('bodies go to scratch files, are read from there, and go with the broker', async ({ broker, insight }) => {
   const padding = Buffer.from(Array.from({ length: 600 }, (_, n) => (n * n) % 251)).toString('hex');
   pacing(broker)(2000, 1000, (n) => gzipSync(JSON.stringify({ name: `order-${n}.`, padding })));

@@ -74,7 +74,7 @@ export class History {
   }
 
   /** The message then needs its first step. */
-  add(author: Author, message: Message, isDrawn: boolean): void {
+  add(author: Author, message: Message, isDrawn: boolean, keptBodyBytes = KEPT_BODY_BYTES): void {
     const id = message.traceId;
     // After four billion, the ids start again.
     if (id < this.#lastId) this.forgetAll();
@@ -82,7 +82,7 @@ export class History {
     this.#added++;
     this.#budget.serial++;
     const share = author.share ?? this.#shareOfNew(author, message);
-    const place = this.#write(share, id, message, author.sender, KEPT_BODY_BYTES);
+    const place = this.#write(share, id, message, author.sender, keptBodyBytes);
     this.#places.set(id, place);
     if (!isDrawn) share.open?.markUndrawn(place % MOST_ROWS);
   }

@@ -60,7 +60,7 @@ export class MessageRecord {
     return this.route.hops[0]?.exchange ?? '';
   }
 
-  /** It is in memory of its own, with the body cut at `KEPT_BODY_BYTES`. */
+  /** It is in memory of its own, and may have only the start of a long body. */
   get message(): Message {
     return (this.#message ??= this.#segment.messageOf(this.#row));
   }

@@ -1,4 +1,4 @@
-import { ApiError, KEPT_BODY_BYTES, type RepublishRequest } from '../../contract/index.ts';
+import { ApiError, type RepublishRequest } from '../../contract/index.ts';
 import { publishOnce, type User, type Vhost } from '../../core/index.ts';
 import { edited } from '../../core/triage/edited.ts';
 import type { MessageRecord } from './record.ts';
@@ -12,8 +12,11 @@ export async function republish(
 ): Promise<{ id: number | null; routed: boolean }> {
   if (edits.at !== undefined && edits.at !== at)
     throw new ApiError(404, `message ${summary.id} of that time is not in the history`);
-  if (!edits.body && summary.size > KEPT_BODY_BYTES) {
-    throw new ApiError(409, `only the first ${KEPT_BODY_BYTES} bytes of this body were kept, so give a body to send`);
+  if (!edits.body && summary.size > message.payloadSize) {
+    throw new ApiError(
+      409,
+      `only the first ${message.payloadSize} bytes of this body were kept, so give a body to send`,
+    );
   }
   const { properties, body } = edited(message, edits);
   const { exchange = summary.exchange, routingKey = message.rawRoutingKey } = edits;

@@ -18,10 +18,12 @@ const ALWAYS_DRAWN = 20;
 const REVIEW_MS = 50;
 /** A flood is over once its client has kept to the traced rate for this long, so that a short stall does not end it. */
 const CALM_MS = 250;
-/** A message with more copies, or more of a body to keep, than this counts as more than one. */
+/** A message with more copies, or more of a body that is not long, than this counts as more than one. */
 const COPIES_PER_MESSAGE = 5;
 /** The bytes allowed must stay far below what tracing can store. Otherwise tracing slows a flood until it no longer looks like one. */
 const BYTES_PER_MESSAGE = 2 * 1024;
+/** Long bodies would soon fill the disk that acks give back, so past a burst and a rate only their start is kept. */
+const LONG_BODIES = { from: 16 * 1024, burst: 12 * 2 ** 20, perSecond: 2 ** 20, start: 1024 };
 const MOST_DEATHS_FORESEEN = 2;
 
 /** Whether a message goes to a queue, or may get there after a delay or as a dead letter. */
@@ -61,16 +63,22 @@ export class Sampler {
   readonly demands = new Map<object, (route: Route, message: Message) => boolean>();
   /** It says whether the feed is to follow the message that was last wanted. */
   isDrawn = true;
+  /** The history keeps this much of that message's body. */
+  keptBodyBytes = KEPT_BODY_BYTES;
   /** So many were traced, and not followed by the feed. */
   undrawn = 0;
   readonly #drawn = new Bucket(DRAWN_PER_SECOND, DRAWN_BURST);
   readonly #budget = new Bucket(TRACED_PER_SECOND, TRACED_PER_SECOND);
   readonly #samples = new Bucket(SAMPLED_PER_SECOND, SAMPLED_PER_SECOND / 10);
+  readonly #longBodies = new Bucket(LONG_BODIES.perSecond, LONG_BODIES.burst);
   readonly #flooding = new Set<Allowance>();
   #lastWatchId = 0;
 
   wants(allowance: Allowance, route: Route, message: Message): boolean {
-    if (this.demands.size > 0 && this.#isDemanded(route, message)) return (this.isDrawn = true);
+    if (this.demands.size > 0 && this.#isDemanded(route, message)) {
+      this.keptBodyBytes = KEPT_BODY_BYTES;
+      return (this.isDrawn = true);
+    }
     if (!allowance.refused) return this.#affords(allowance, route, message);
     allowance.skipped++;
     return false;
@@ -103,7 +111,10 @@ export class Sampler {
   #affords(allowance: Allowance, route: Route, { bodySize }: Message): boolean {
     const now = performance.now();
     const copies = route.queues.length / COPIES_PER_MESSAGE;
-    const cost = (allowance.lastCost = Math.max(1, copies, Math.min(bodySize, KEPT_BODY_BYTES) / BYTES_PER_MESSAGE));
+    const size = Math.min(bodySize, KEPT_BODY_BYTES);
+    const isLong = size > LONG_BODIES.from;
+    this.keptBodyBytes = !isLong || this.#longBodies.take(size, now) ? KEPT_BODY_BYTES : LONG_BODIES.start;
+    const cost = (allowance.lastCost = Math.max(1, copies, isLong ? 0 : size / BYTES_PER_MESSAGE));
     if (allowance.isFlooding) {
       allowance.skipped++;
       allowance.refused = !this.#samples.take(cost, now);

@@ -128,8 +128,8 @@ export function tracing(scopes: Scopes, profiles: ClientProfiles, audienceOf: Au
       const id = message.traceId;
       const at = Date.now();
       const detail = mandatory ? 1 : 0;
-      const { isDrawn } = scope.sampler;
-      history.add(author, message, isDrawn);
+      const { isDrawn, keptBodyBytes } = scope.sampler;
+      history.add(author, message, isDrawn, keptBodyBytes);
       if (route !== state.lastRoute || route.queues.length === 0)
         state.lastStep = scope.steps.publish(id, route, mandatory);
       state.lastRoute = route;
