@@ -1,5 +1,5 @@
 import { defineConfig } from '@playwright/test';
-import { findBrowser } from './scripts/find-browser.ts';
+import { findTestBrowser } from './scripts/find-browser.ts';
 
 export default defineConfig({
   testMatch: '*.spec.ts',
@@ -18,7 +18,7 @@ export default defineConfig({
         locale: 'en-US',
         actionTimeout: 30_000,
         screenshot: 'only-on-failure',
-        launchOptions: { executablePath: findBrowser() },
+        launchOptions: { executablePath: findTestBrowser() },
       },
     },
     { name: 'electron', testDir: 'tests/desktop' },

@@ -20,9 +20,25 @@ export default defineConfig({
         resolve: { conditions: ['browser'] },
         test: { name: 'studio', environment: 'happy-dom', include: ['renderer/**/*.test.ts'] },
       },
-      { test: { ...patience, name: 'interop', include: ['tests/interop/**/*.test.ts'] } },
+      {
+        test: {
+          ...patience,
+          name: 'interop',
+          include: ['tests/interop/**/*.test.ts'],
+          provide: { rabbitmqs: ['RabbitMQ 4'] },
+        },
+      },
       { test: { ...patience, name: 'install', include: ['tests/install/**/*.test.ts'], testTimeout: 600_000 } },
-      { test: { ...patience, name: 'long', include: ['tests/long/**/*.test.ts'], testTimeout: 1_800_000 } },
+      {
+        test: {
+          ...patience,
+          name: 'long',
+          // These three run again here, beside RabbitMQ 3.10.
+          include: ['tests/long/**/*.test.ts', 'tests/interop/{remote,takeaway,exact-values}.test.ts'],
+          provide: { rabbitmqs: ['RabbitMQ'] },
+          testTimeout: 1_800_000,
+        },
+      },
     ],
   },
 });

@@ -16,7 +16,7 @@ import { Run } from './run.ts';
 const WORKLOADS = ['small', 'acked', 'persistent', 'fanout', 'topic'];
 const SECONDS = 10;
 const PARTS = {
-  broker: /\/broker\/(amqp|core|storage|insight)\//,
+  broker: /\/broker\/(transport|protocols|core|storage|insight)\//,
   insight: /\/broker\/insight\//,
   coach: /\/insight\/coach\//,
 };

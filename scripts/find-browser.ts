@@ -6,13 +6,18 @@ const COMMANDS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrom
 const MAC_APPS = ['Google Chrome', 'Chromium'];
 
 /** An installed Chrome or Chromium: `CHROME_PATH`, then the system's, then Playwright's own download. */
-export function findBrowser(): string | undefined {
+export function findBrowser(commands = COMMANDS): string | undefined {
   const { CHROME_PATH, PATH = '', PROGRAMFILES, LOCALAPPDATA } = process.env;
   return [
     CHROME_PATH,
-    ...PATH.split(delimiter).flatMap((folder) => COMMANDS.map((command) => join(folder, command))),
+    ...PATH.split(delimiter).flatMap((folder) => commands.map((command) => join(folder, command))),
     ...MAC_APPS.map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`),
     ...[PROGRAMFILES, LOCALAPPDATA].map((root) => root && join(root, 'Google/Chrome/Application/chrome.exe')),
     chromium.executablePath(),
   ].find((path) => path && existsSync(path));
+}
+
+/** The tests take a third less of the processor in Chromium's headless shell, so that is taken if it is installed. */
+export function findTestBrowser(): string | undefined {
+  return findBrowser(['chromium-headless-shell', ...COMMANDS]);
 }

@@ -1,8 +1,8 @@
 // Values that plain JSON would alter, between Warren and a real RabbitMQ.
 import { connect } from 'amqplib';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, inject, onTestFinished, test } from 'vitest';
 import { parseJson } from '#broker/contract';
-import { Peer, RABBITMQS } from '../../bench/peers.ts';
+import { Peer } from '../../bench/peers.ts';
 import { AWKWARD, AWKWARD_JSON, bindEach, missedQueues, tableOf } from '../support/exact-values.ts';
 import { serveWarren, type ServedWarren } from '../support/serve.ts';
 import { followRemote, managementUrl, rabbitApi, REMOTE, takeAway } from './remote-support.ts';
@@ -21,7 +21,7 @@ async function post(url: string, body: string) {
   return text;
 }
 
-describe.for(RABBITMQS)('%s', (name) => {
+describe.for(inject('rabbitmqs'))('%s', (name) => {
   let rabbit: Peer;
   let warren: ServedWarren;
   beforeAll(async () => {

@@ -2,8 +2,8 @@ import { gzipSync } from 'node:zlib';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { connect } from 'amqplib';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { Peer, RABBITMQS } from '../../bench/peers.ts';
+import { afterAll, beforeAll, describe, expect, inject, onTestFinished, test } from 'vitest';
+import { Peer } from '../../bench/peers.ts';
 import { Recording } from '#broker/contract';
 import { runToEnd, scratchFile } from '../support/scratch.ts';
 import { CLI, serveWarren, type ServedWarren } from '../support/serve.ts';
@@ -45,7 +45,7 @@ async function tracedNewsroom(vhost: string) {
   return channel;
 }
 
-describe.each(RABBITMQS)('attached to %s', (peerName) => {
+describe.each(inject('rabbitmqs'))('attached to %s', (peerName) => {
   beforeAll(async () => {
     [rabbit, warren] = await Promise.all([
       Peer.start(peerName, { config: QUICK_STATISTICS, plugins: PLUGINS }),

@@ -1,5 +1,5 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { Peer, RABBITMQS } from '../../bench/peers.ts';
+import { afterAll, beforeAll, describe, expect, inject, test } from 'vitest';
+import { Peer } from '../../bench/peers.ts';
 import { serveWarren, type ServedWarren } from '../support/serve.ts';
 import { QUICK_STATISTICS, rabbitApi, takeAway } from './remote-support.ts';
 
@@ -64,7 +64,7 @@ async function expectSamePolicies(vhost: string) {
     .toEqual(here);
 }
 
-describe.each(RABBITMQS)('exported to %s', (name) => {
+describe.each(inject('rabbitmqs'))('exported to %s', (name) => {
   const is4 = name === 'RabbitMQ 4';
   beforeAll(async () => {
     const config = `${QUICK_STATISTICS}\n${is4 ? AS_4_3 : ''}`;
