@@ -116,9 +116,9 @@ process.on('SIGINT', () => process.exit(130));
 const cases = casesFor(queues);
 await warmUp();
 const ours = await measure('Warren', cases);
-const theirs = alone ? [] : await measure('RabbitMQ', cases);
+const theirs = alone ? [] : await measure('RabbitMQ 4', cases);
 console.log(
-  `${availableParallelism()} cores (${arch()}), Node ${process.versions.node}${alone ? '' : `, RabbitMQ ${peerVersion('RabbitMQ')}`}`,
+  `${availableParallelism()} cores (${arch()}), Node ${process.versions.node}${alone ? '' : `, RabbitMQ ${peerVersion('RabbitMQ 4')}`}`,
 );
 console.log(
   `${queues} queues, ${10 * queues} bindings, ${queues / 10} connections\n\n| Request | Warren | RabbitMQ | Times as fast |\n| --- | --- | --- | --- |`,

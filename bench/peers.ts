@@ -302,8 +302,9 @@ export class Peer {
   async #answers(): Promise<true> {
     if (this.#options.cluster) await fetch(`http://127.0.0.1:${this.ports.httpPort}/`, { method: 'HEAD' });
     else if (this.name !== 'Mosquitto') (await WireClient.connect(this.ports)).socket.destroy();
-    // RabbitMQ opens its plugins' ports in its own time.
-    for (const port of Object.values(this.ports.pluginPorts ?? {})) {
+    // RabbitMQ opens its other ports in its own time.
+    const hasTls = this.#options.tlsDir !== undefined && this.name.startsWith('RabbitMQ');
+    for (const port of [...Object.values(this.ports.pluginPorts ?? {}), ...(hasTls ? [this.ports.tlsPort] : [])]) {
       const probe = connect(port, '127.0.0.1');
       await once(probe, 'connect').finally(() => probe.destroy());
     }

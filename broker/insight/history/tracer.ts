@@ -25,12 +25,13 @@ interface Sampling {
   lastStep: Step | undefined;
 }
 
-/** Nearly every message takes these two steps at a consumer. */
+/** Nearly every message takes two of these steps at a consumer. */
 interface UsualSteps {
   scope: Scope;
   autoAck: boolean;
   delivered: Step;
-  acked: Step;
+  ack: Step;
+  reject: Step;
 }
 
 /** It gives a vhost's feed, unless that has no use for the events of messages just now. */
@@ -114,8 +115,9 @@ export function tracing(scopes: Scopes, profiles: ClientProfiles, audienceOf: Au
     const scope = scopes.of(owningVhost(queue));
     const made = (event: StepEvent): Step => scope.steps.other(entry.message.traceId, event, queue.type === 'stream');
     const delivered = made(deliveryOf(queue, entry, autoAck, false));
-    const acked = made({ type: 'acked', queue: queue.name, consumer: consumerIdOf(queue, entry) });
-    const usual = { scope, autoAck, delivered, acked };
+    const about = { queue: queue.name, consumer: consumerIdOf(queue, entry) };
+    const [ack, reject] = [made({ type: 'acked', ...about }), made({ type: 'rejected', ...about })];
+    const usual = { scope, autoAck, delivered, ack, reject };
     usualSteps.set(consumer, usual);
     return usual;
   }
@@ -167,15 +169,15 @@ export function tracing(scopes: Scopes, profiles: ClientProfiles, audienceOf: Au
 
     settled(queue, entry, verdict) {
       const id = entry.message.traceId;
-      const usual = verdict === 'ack' && entry.consumer ? usualSteps.get(entry.consumer) : undefined;
-      if (usual) {
-        tell(usual.scope, id, usual.acked);
+      const isFinal = verdict === 'ack' || verdict === 'reject';
+      const usual = entry.consumer && usualSteps.get(entry.consumer);
+      if (usual && isFinal) {
+        tell(usual.scope, id, usual[verdict]);
         if (queue.type !== 'stream') usual.scope.history.leave(id, queue.name);
         return;
       }
       const about = { queue: queue.name, consumer: consumerIdOf(queue, entry) };
-      if (verdict === 'ack' || verdict === 'reject')
-        tellLeaving(queue, id, { type: verdict === 'ack' ? 'acked' : 'rejected', ...about });
+      if (isFinal) tellLeaving(queue, id, { type: verdict === 'ack' ? 'acked' : 'rejected', ...about });
       else tellIn(queue, id, { type: 'requeued', ...about, cause: verdict === 'closed' ? 'closed' : 'nack' });
     },
 

@@ -1,6 +1,6 @@
 import { crc32 } from 'node:zlib';
 import { type ClientRef, DIED, type Message, type Queue } from '../../../../core/index.ts';
-import { integerOf, type Table, textOf } from '../../../../fields/index.ts';
+import { type Field, integerOf, type Table, textOf } from '../../../../fields/index.ts';
 import type { Detector } from '../../detector.ts';
 import { placeOf } from '../../findings.ts';
 
@@ -21,16 +21,15 @@ function lastDeathOf(message: Message): Table | undefined {
   return latest?.type === 'F' ? latest.value : undefined;
 }
 
-/** Without an `x-death` header it is a new message, as the tick of a timer made from a TTL is, and has no fingerprint. */
-function fingerprintOf(message: Message): number | undefined {
-  const death = lastDeathOf(message);
-  if (!death) return undefined;
-  return crc32(message.bodyUpTo(COMPARED_BYTES), crc32(`${message.bodySize} ${textOf(death.get('queue')) ?? ''}`));
+/** A message that died in no queue is a new one, as the tick of a timer made from a TTL is, and has no fingerprint. */
+function fingerprintOf(message: Message, diedIn: Field | undefined): number | undefined {
+  return diedIn && crc32(message.bodyUpTo(COMPARED_BYTES), crc32(`${message.bodySize} ${textOf(diedIn) ?? ''}`));
 }
 
 function remember<Value>(map: Map<number, Value>, key: number, value: Value): void {
-  const [oldest = 0] = map.set(key, value).keys();
-  if (map.size > MOST_FOLLOWED) map.delete(oldest);
+  if (map.set(key, value).size <= 2 * MOST_FOLLOWED) return;
+  // A map finds its first key by stepping over all that were deleted before it, so the oldest go many at a time.
+  for (const oldest of [...map.keys()].slice(0, MOST_FOLLOWED)) map.delete(oldest);
 }
 
 /** A message circles through a dead-letter queue and back, because it is rejected or published again every time. */
@@ -49,7 +48,9 @@ export const retryLoop: Detector = ({ findings, profiles }) => {
     },
 
     delivered(queue, { session, message }) {
-      const fingerprint = message.flags & DIED ? fingerprintOf(message) : undefined;
+      // The broker wrote both headers, and this one is far quicker to read than `x-death`.
+      const fingerprint =
+        message.flags & DIED ? fingerprintOf(message, message.header('x-last-death-queue')) : undefined;
       if (!session || fingerprint === undefined) return;
       const letters = given.get(session.client) ?? new Map<number, DeadLetter>();
       given.set(session.client, letters);
@@ -61,7 +62,7 @@ export const retryLoop: Detector = ({ findings, profiles }) => {
 
     published({ requester }, message) {
       const letters = requester.client && given.get(requester.client);
-      const fingerprint = letters?.size ? fingerprintOf(message) : undefined;
+      const fingerprint = letters?.size ? fingerprintOf(message, lastDeathOf(message)?.get('queue')) : undefined;
       const letter = letters?.get(fingerprint ?? -1);
       if (fingerprint === undefined || !letter) return;
       const { queue, laps } = letter;
