@@ -295,7 +295,7 @@ export class Message {
     return view;
   }
 
-  /** It works as `detached` does, but converts from AMQP 1.0 and keeps no more than the start of a long body. */
+  /** It is converted from AMQP 1.0, and has no more than the start of a long body. Its bytes last as long as this one's. */
   abridged(mostBodyBytes: number): Message {
     if (this.flags & AMQP10) {
       const body = this.#payload().subarray(0, mostBodyBytes);
@@ -303,9 +303,9 @@ export class Message {
       copy.flags &= BASIC_FLAGS;
       return copy;
     }
-    const start = Object.assign(new Message(this.bytes, undefined, 0, 0, 0, 0), this);
+    const start = Object.assign(new Message(this.bytes, this.#loan, 0, 0, 0, 0), this);
     start.bodyEnd = Math.min(this.bodyEnd, this.bodyStart + mostBodyBytes);
-    return start.detached();
+    return start;
   }
 
   /** Reads `ttlMs` again, for a message that has waited somewhere and is about to enter a queue. */

@@ -148,12 +148,12 @@ export class History {
 
   /** It follows a step that may have taken a copy out of a queue. */
   leave(id: number, queue: string): void {
-    const place = this.#places.get(id);
+    const queued = this.#queued.get(queue);
+    const place = queued?.has(id) ? this.#places.get(id) : undefined;
     if (place === undefined) return;
     const { segment } = this.#runAt(place);
     const row = place % MOST_ROWS;
-    if (!segment.isRerouted(row) || segment.courseOf(row).copiesIn(queue).length === 0)
-      this.#queued.get(queue)?.delete(id);
+    if (!segment.isRerouted(row) || segment.courseOf(row).copiesIn(queue).length === 0) queued?.delete(id);
   }
 
   /** It has the id of each message in a queue, oldest first, and how many messages the queue had taken before it. */
