@@ -112,7 +112,7 @@ async function twoListedMessages(): Promise<[string, string]> {
   await page.getByRole('link', { name: 'Messages', exact: true }).click();
   await page.locator('thead').hover();
   await page.getByText('newer will show').waitFor();
-  const [first, second] = await page.locator('tbody button').allInnerTexts();
+  const [first, second] = await page.locator('tbody button', { hasText: /\d/ }).allInnerTexts();
   return [`Message ${first ?? ''}`, `Message ${second ?? ''}`];
 }
 

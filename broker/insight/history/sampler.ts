@@ -18,9 +18,11 @@ const ALWAYS_DRAWN = 20;
 const REVIEW_MS = 50;
 /** A flood is over once its client has kept to the traced rate for this long, so that a short stall does not end it. */
 const CALM_MS = 250;
-/** A message with more copies, or more of a body that is not long, than this counts as more than one. */
-const COPIES_PER_MESSAGE = 5;
-/** The bytes allowed must stay far below what tracing can store. Otherwise tracing slows a flood until it no longer looks like one. */
+/**
+ * A message with more copies, or more of a body that is not long, than these counts as more than one. What they allow
+ * must stay far below what tracing can do. Otherwise tracing slows a flood until it no longer looks like one.
+ */
+const COPIES_PER_MESSAGE = { first: 10, amongFirst: 5, amongRest: 2 };
 const BYTES_PER_MESSAGE = 2 * 1024;
 /** Long bodies would soon fill the disk that acks give back, so past a burst and a rate only their start is kept. */
 const LONG_BODIES = { from: 16 * 1024, burst: 12 * 2 ** 20, perSecond: 2 ** 20, start: 1024 };
@@ -41,6 +43,11 @@ function mayReach(name: string, route: Route, message: Message, deaths = 0): boo
       return exchange && mayReach(name, findRoute(exchange, deadLetterRoutingKey, message), message, deaths + 1);
     })
   );
+}
+
+function costOfCopies(count: number): number {
+  const { first, amongFirst, amongRest } = COPIES_PER_MESSAGE;
+  return Math.min(count, first) / amongFirst + Math.max(0, count - first) / amongRest;
 }
 
 /** One client's standing with the sampler. */
@@ -110,7 +117,7 @@ export class Sampler {
 
   #affords(allowance: Allowance, route: Route, { bodySize }: Message): boolean {
     const now = performance.now();
-    const copies = route.queues.length / COPIES_PER_MESSAGE;
+    const copies = costOfCopies(route.queues.length);
     const size = Math.min(bodySize, KEPT_BODY_BYTES);
     const isLong = size > LONG_BODIES.from;
     this.keptBodyBytes = !isLong || this.#longBodies.take(size, now) ? KEPT_BODY_BYTES : LONG_BODIES.start;
