@@ -1,6 +1,7 @@
 import type { VhostControls, VhostCounts } from '../contract/index.ts';
 import { type Broker, Traffic, type Message, type Route, type Vhost } from '../core/index.ts';
 import { BodyLoader } from './bodies/loader.ts';
+import { Digester } from './history/digester.ts';
 import { HistoryBudget } from './history/history-budget.ts';
 import { History } from './history/history.ts';
 import type { MessageRecord } from './history/record.ts';
@@ -32,6 +33,8 @@ export class Scope {
     this.steps = new Steps(history);
     this.ids = ids;
     this.bodies = bodies;
+    const digester = new Digester(history, this.sampler, bodies);
+    history.onFull = (segment, next) => digester.noteFull(segment, next);
   }
 
   get untraced(): number {

@@ -36,6 +36,7 @@ function firstDeath(message: Message, queue: string, reason: DeathReason): Map<s
 
 interface DeadLetter {
   message: Message;
+  count: number;
   /** It has died in these queues since a client last rejected it. Going back to one would be an endless cycle. */
   cycle: Set<string>;
 }
@@ -50,9 +51,8 @@ export function recordDeath(
 ): DeadLetter {
   const earlier = deathsOf(message);
   const same = earlier.find((death) => textOf(death.get('queue')) === queue && textOf(death.get('reason')) === reason);
-  const latest = same
-    ? new Map(same).set('count', longField((integerOf(same.get('count')) ?? 0) + 1))
-    : firstDeath(message, queue, reason);
+  const count = (integerOf(same?.get('count')) ?? 0) + 1;
+  const latest = same ? new Map(same).set('count', longField(count)) : firstDeath(message, queue, reason);
   if (message.flags & AMQP10) {
     const now = longField(Date.now());
     latest.set(FIRST_TIME, latest.get(FIRST_TIME) ?? now).set(LAST_TIME, now);
@@ -74,5 +74,5 @@ export function recordDeath(
     if (textOf(death.get('reason')) === 'rejected') break;
     cycle.add(textOf(death.get('queue')) ?? '');
   }
-  return { message: dead, cycle };
+  return { message: dead, count, cycle };
 }

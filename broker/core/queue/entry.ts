@@ -8,9 +8,9 @@ import type { Queue } from './queue.ts';
 export class Entry {
   message: Message;
   /** This is its id in the vhost's log, or 0 if a restart loses it. */
-  storeId = 0;
+  storeId: number;
   /** It expires or is due then, on the vhost's clock. In a stream it came then, on the wall clock. */
-  time = 0;
+  time: number;
   /** In a stream this is its offset. Elsewhere copies are numbered as they first leave, so that a requeue keeps order. */
   sequence = 0;
   redelivered = false;
@@ -26,11 +26,15 @@ export class Entry {
   session: SessionRef | undefined;
   deliveryTag = 0;
   /** It is read from the vhost's clock. */
-  deliveredAt = 0;
+  deliveredAt: number;
+  /** The observer keeps what it knows of a traced delivery here. */
+  tracing: unknown;
   #loan: Loan | undefined;
 
   constructor(message: Message) {
     this.message = message;
+    // Had these begun as small integers, V8 would throw away all code that uses entries when one first outgrew that.
+    this.storeId = this.time = this.deliveredAt = 0;
   }
 
   /** Keeps the message's bytes beyond the current event, until `release`. Doing either twice is harmless. */

@@ -24,13 +24,19 @@ export class VhostClock {
   }
 
   /** It stands still while one event is handled, since reading it costs a tenth as much as a whole delivery. */
+  wall(): number {
+    if (this.#wallTime !== 0) return this.#wallTime;
+    process.nextTick(this.#endEvent);
+    return (this.#wallTime = Date.now());
+  }
+
   now(): number {
-    return this.#frozenAt ?? this.#wall() - this.#lagMs;
+    return this.#frozenAt ?? this.wall() - this.#lagMs;
   }
 
   /** Converts a time on this clock to the wall clock. 0, which means never, stays 0. */
   toWall(time: number): number {
-    return time === 0 ? 0 : time + this.#wall() - this.now();
+    return time === 0 ? 0 : time + this.wall() - this.now();
   }
 
   freeze(): void {
@@ -40,16 +46,14 @@ export class VhostClock {
 
   /** With `catchUp` the time that passed counts after all, as it must for recovered messages. */
   thaw(catchUp = false): void {
-    this.#lagMs = catchUp ? 0 : this.#wall() - this.now();
+    this.#lagMs = catchUp ? 0 : this.wall() - this.now();
     this.#frozenAt = undefined;
     for (const timer of this.timers) timer.arm();
   }
 
-  #wall(): number {
-    if (this.#wallTime !== 0) return this.#wallTime;
-    process.nextTick(() => (this.#wallTime = 0));
-    return (this.#wallTime = Date.now());
-  }
+  readonly #endEvent = (): void => {
+    this.#wallTime = 0;
+  };
 }
 
 /** A reusable deadline on a vhost's clock. It may fire early, so its callback checks what is really due. */

@@ -7,12 +7,24 @@ import type { Binding, Exchange } from './exchange.ts';
 import type { Route, Sender } from './routes/route.ts';
 import type { Log, Settings } from './settings.ts';
 
+/** A dead message as it is published, and where it would go. */
+export interface RoutedDeadLetter {
+  message: Message;
+  reason: DeathReason;
+  /** It has now died so many times in this queue for this reason. */
+  count: number;
+  /** There is none when the exchange is missing. */
+  route: Route | undefined;
+  /** A queue was taken off the route, because the message has died there with no rejection since. */
+  isCycle: boolean;
+}
+
 /** These are called for every message that they concern, traced or not, so they must be cheap. */
 interface RoutingHooks {
   /** A delayed exchange lets a message go. */
   released(exchange: Exchange, message: Message, route: Route): void;
-  /** The copies are about to be enqueued. The route is undefined when the exchange is missing. */
-  deadLettered(queue: Queue, message: Message, reason: DeathReason, route: Route | undefined): void;
+  /** The copies are about to be enqueued. */
+  deadLettered(queue: Queue, letter: RoutedDeadLetter): void;
   /** It follows `died`, or a `deadLettered` that reached only some queues. With no obstacle it waits behind others. */
   deadLetterRetained(queue: Queue, message: Message, obstacle: Obstacle | undefined): void;
   /** It takes the place of `deadLettered` when dead letters multiply faster than they can be published. */

@@ -4,13 +4,24 @@ import { DEEPEST } from './plain.ts';
 const NUMBER = /^-?\d+(?:\.\d+)?(?:e[-+]?\d+)?$/i;
 const INTEGER = /^-?\d{1,400}$/;
 
+function numberIn(value: unknown): number {
+  if (typeof value === 'number') return Number.isFinite(value) ? value : NaN;
+  return typeof value === 'string' && NUMBER.test(value) ? Number(value) : NaN;
+}
+
 /** Numbers compare as numbers, also when one is written as a string, as ids and prices often are. */
-function compare(found: string, wanted: string): number {
-  if (found === wanted) return 0;
-  if (INTEGER.test(found) && INTEGER.test(wanted)) return Math.sign(Number(BigInt(found) - BigInt(wanted)));
-  const numbers = Number(NUMBER.test(found)) + Number(NUMBER.test(wanted));
-  if (numbers === 2) return Math.sign(Number(found) - Number(wanted));
-  return numbers === 1 ? NaN : found < wanted ? -1 : 1;
+function comparing(wanted: string): (value: unknown) => number {
+  const number = numberIn(wanted);
+  return (value) => {
+    const found = numberIn(value);
+    const order = Math.sign(found - number);
+    if (order === 1 || order === -1) return order;
+    const text = String(value);
+    if (text === wanted) return 0;
+    // Long integers that differ may be the same float.
+    if (INTEGER.test(text) && INTEGER.test(wanted)) return Math.sign(Number(BigInt(text) - BigInt(wanted)));
+    return Number.isNaN(found) && Number.isNaN(number) ? (text < wanted ? -1 : 1) : order;
+  };
 }
 
 const ACCEPTS: Record<FieldFilter['operator'], (order: number) => boolean> = {
@@ -24,11 +35,11 @@ const ACCEPTS: Record<FieldFilter['operator'], (order: number) => boolean> = {
 
 export function fieldTest({ path, isFromTop, operator, value: wanted }: FieldFilter): (value: unknown) => boolean {
   const accepts = ACCEPTS[operator];
+  const compare = comparing(wanted);
 
   function leadsToIt(value: unknown, step: number, depth: number): boolean {
     const name = path[step];
-    if (typeof value !== 'object' || value === null)
-      return name === undefined && accepts(compare(String(value), wanted));
+    if (typeof value !== 'object' || value === null) return name === undefined && accepts(compare(value));
     if (depth > DEEPEST) return false;
     if (Array.isArray(value)) {
       if (name !== undefined && INTEGER.test(name) && leadsToIt(value[Number(name)] ?? {}, step + 1, depth + 1))

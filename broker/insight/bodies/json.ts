@@ -1,6 +1,7 @@
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?\d[\d.eE+-]*/gs;
 const LONG_INTEGER = /^-?\d{16,}$/;
-const MAY_HAVE_ONE = /[:,[\s]-?\d{16}/;
+/** With each digit written out, V8 skips through a text instead of trying every place. */
+const MAY_HAVE_ONE = new RegExp(String.raw`\d`.repeat(16));
 const START = /^\s*[-\d"{[tfn]/;
 
 function quotedIfUnsafe(token: string): string {

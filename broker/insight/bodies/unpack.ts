@@ -1,6 +1,7 @@
 import { constants, gunzipSync, inflateRawSync, inflateSync } from 'node:zlib';
 import { type DecodedBody, MOST_UNPACKED_BYTES } from '../../contract/index.ts';
 import type { Hints } from './hints.ts';
+import { isGzip } from './packed.ts';
 
 export interface Unpacked {
   format: 'gzip' | 'deflate';
@@ -9,8 +10,6 @@ export interface Unpacked {
 }
 
 type Inflate = typeof inflateSync;
-
-const isGzip = (bytes: Buffer): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
 
 function isZlib([method = 0, flags = 0]: Buffer): boolean {
   return (method & 0x8f) === 0x08 && (method * 256 + flags) % 31 === 0;

@@ -56,8 +56,8 @@ export function announcing(scopes: Scopes, profiles: ClientProfiles, feeds: Feed
       if (requester.client) mirror.showEdge(String(requester.client.id), route.exchange.name);
       showWay(route);
     },
-    deadLettered(_queue, { traceId }, _reason, route) {
-      if (traceId !== 0) showWay(route);
+    deadLettered(_queue, { message, route }) {
+      if (message.traceId !== 0) showWay(route);
     },
 
     clientOpened(client) {

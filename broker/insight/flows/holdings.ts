@@ -48,7 +48,6 @@ export class Holdings {
   readonly #history: History;
   readonly #index: History['flows'];
   readonly #tallies = new WeakMap<Session, Tally>();
-  readonly #deliveries = new WeakMap<Entry, Delivery>();
   readonly #outputs: Outputs;
   #count = 0;
   #settledCount = 0;
@@ -84,7 +83,7 @@ export class Holdings {
       const followsAck = this.#settledInTurn === turn;
       const settledBefore = this.#settledCount;
       if (settledBefore >= this.#count && !followsAck) this.#opening = 'pending';
-      this.#deliveries.set(entry, { number: ++this.#count, turn, followsAck, settledBefore, followsUncommitted });
+      entry.tracing = { number: ++this.#count, turn, followsAck, settledBefore, followsUncommitted } satisfies Delivery;
       this.#latestHeldId = id;
       return;
     }
@@ -94,11 +93,11 @@ export class Holdings {
     if (!member?.family || member.family !== index.get(this.#latestHeldId)?.family) this.#overtakenUpTo = this.#count;
   }
 
-  settled({ message }: Entry, turn: number): void {
+  settled({ message }: Entry, turn: number, at: number): void {
     this.#index.settled(message.traceId, this.#id);
     this.#settledInTurn = turn;
     this.#settledCount++;
-    this.#settledAt = Date.now();
+    this.#settledAt = at;
     if (this.#opening === 'pending') this.#opening = 'ack';
   }
 
@@ -148,8 +147,8 @@ export class Holdings {
 
   #onlyHeld(publishing: Session, message: Message, turn: number): Member | undefined {
     const [entry, another] = this.#held();
-    const delivery = entry && this.#deliveries.get(entry);
-    if (!delivery || another) return undefined;
+    const delivery = entry?.tracing as Delivery | undefined;
+    if (!entry || !delivery || another) return undefined;
     if (delivery.turn === turn && delivery.followsAck) this.#acksFirst = true;
     if (delivery.turn === turn || (delivery.followsAck && this.#acksFirst)) return undefined;
     if (delivery.number <= this.#overtakenUpTo) return undefined;

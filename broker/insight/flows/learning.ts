@@ -1,38 +1,11 @@
-import {
-  type FlowIndex,
-  HTTP_CLIENT,
-  type Message,
-  type Observer,
-  owningVhost,
-  type Queue,
-  type Route,
-} from '../../core/index.ts';
+import { type FlowIndex, HTTP_CLIENT, type Observer, owningVhost, type Queue, type Route } from '../../core/index.ts';
 import type { ClientProfiles } from '../clients.ts';
 import type { Scope, Scopes } from '../scope.ts';
-
-/** When a copy entered a queue is noted only if that was not at its publish, and for no more copies than this. */
-const MOST_LATE_ENTRIES = 20_000;
 
 /** Tells each vhost's traffic of its traced messages, for the map. It must follow the tracer and the linking. */
 export function learning(scopes: Scopes, profiles: ClientProfiles): Observer {
   const names = new Map<string, string>();
-  let entered = new Map<string, number>();
-  let enteredEarlier = new Map<string, number>();
-  const keyOf = (queue: Queue, { traceId }: Message): string => `${traceId} ${queue.name}\0${owningVhost(queue).name}`;
   const scopeOf = (queue: Queue): Scope => scopes.of(owningVhost(queue));
-
-  function enterLate(queue: Queue, message: Message): void {
-    if (entered.size >= MOST_LATE_ENTRIES / 2) [entered, enteredEarlier] = [new Map<string, number>(), entered];
-    entered.set(keyOf(queue, message), Date.now());
-  }
-
-  function takeLateEntry(queue: Queue, message: Message): number | undefined {
-    if (entered.size + enteredEarlier.size === 0) return undefined;
-    const key = keyOf(queue, message);
-    const at = entered.get(key) ?? enteredEarlier.get(key);
-    if (!entered.delete(key)) enteredEarlier.delete(key);
-    return at;
-  }
 
   function routed({ traffic }: Scope, client: string, { queues, delayLines, exchange, routingKey }: Route): void {
     for (const queue of queues) traffic.sent(client, queue, routingKey);
@@ -71,38 +44,29 @@ export function learning(scopes: Scopes, profiles: ClientProfiles): Observer {
       const record = scope.history.records.get(message.traceId);
       if (!record) return;
       routed(scope, record.sender.clientName ?? HTTP_CLIENT, route);
-      for (const queue of route.queues) enterLate(queue, message);
     },
 
     delivered(queue, { message, session, redelivered }) {
-      const lateAt = takeLateEntry(queue, message);
       // Someone who looks at a message by HTTP is no service.
       if (!session) return;
       const { traffic, history } = scopeOf(queue);
-      const since = lateAt ?? (redelivered ? undefined : history.records.get(message.traceId)?.at);
+      const since = history.readyAt(message.traceId, queue.name, redelivered);
       const { name } = profiles.of(session.client).view;
-      traffic.delivered(name, queue, since && Date.now() - since);
+      traffic.delivered(name, queue, since && queue.vhost.clock.wall() - since);
       const caller = callerOf(history.flows, message.traceId);
       if (caller !== undefined && caller !== name) traffic.actedFor(name, caller);
     },
 
-    settled(queue, { message, session, deliveredAt }, verdict) {
-      if (verdict !== 'ack' && verdict !== 'reject') enterLate(queue, message);
+    settled(queue, { session, deliveredAt }, verdict) {
       if (!session) return;
       const workMs = verdict === 'closed' ? undefined : owningVhost(queue).clock.now() - deliveredAt;
       scopeOf(queue).traffic.settled(profiles.of(session.client).view.name, queue, workMs, verdict !== 'ack');
     },
 
-    deadLettered(queue, message, reason, route) {
-      if (message.traceId === 0) return;
-      for (const target of route?.queues ?? []) {
-        scopeOf(queue).traffic.deadLettered(queue, target, message.routingKey, reason === 'expired');
-        enterLate(target, message);
-      }
-    },
-
-    moved(_, to, message) {
-      if (message.traceId !== 0) enterLate(to, message);
+    deadLettered(queue, { message, reason, route }) {
+      if (message.traceId === 0 || !route) return;
+      for (const target of route.queues)
+        scopeOf(queue).traffic.deadLettered(queue, target, route.routingKey, reason === 'expired');
     },
   };
 }

@@ -51,8 +51,8 @@ export function linking(scopes: Scopes): Observer {
       if (session) holdingsOf(session).delivered(session, entry, autoAck, currentTurn());
     },
 
-    settled(_, entry) {
-      if (entry.session) holdingsOf(asSession(entry.session)).settled(entry, currentTurn());
+    settled(queue, entry) {
+      if (entry.session) holdingsOf(asSession(entry.session)).settled(entry, currentTurn(), queue.vhost.clock.wall());
     },
   };
 }

@@ -11,7 +11,7 @@ export function batching(scopes: Scopes): Pick<Observer, 'allowsBatches' | 'batc
     allowsBatches: (publisher) =>
       allowanceOf(publisher).refused && scopes.of(publisher.vhost).sampler.demands.size === 0,
     batched(publisher, count) {
-      allowanceOf(publisher).skipped += count;
+      allowanceOf(publisher).asked += count;
     },
   };
 }

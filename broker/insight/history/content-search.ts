@@ -9,7 +9,7 @@ import { hintsOf } from '../bodies/hints.ts';
 import { readJson } from '../bodies/json.ts';
 import type { BodyLoader } from '../bodies/loader.ts';
 import { mayBePacked } from '../bodies/packed.ts';
-import { Digest, type PackedDigest } from './digest.ts';
+import { type Decoded, Digest, type PackedDigest } from './digest.ts';
 import { Needle, patternOf, Scan } from './needle.ts';
 import type { Segment, Sender } from './segment.ts';
 
@@ -120,7 +120,9 @@ export class ContentSearch {
       const sender = reading.segment.senderOf(row);
       if (sender !== lastSender) [lastSender, isInSender] = [sender, needle.isIn(sender.clientName ?? '')];
       return (
-        isInSender || isInBytes(message) || (mayBePacked(message) && has(needle.pattern, reading.decoded(row, message)))
+        isInSender ||
+        isInBytes(message) ||
+        (mayBePacked(message) && has(needle.pattern, reading.decoded(row, message).text('latin1')))
       );
     };
   }
@@ -149,12 +151,12 @@ class Reading {
     return this.text.slice(addressStart + this.text.charCodeAt(addressStart) + 2, addressEnd);
   }
 
-  decoded(row: number, message: Message): string {
-    const { text, isPartial } = (this.digest ??= new Digest(this.segment, this.#bodies as Bodies)).of(row, message);
-    this.isPartial ||= isPartial;
+  decoded(row: number, message: Message): Decoded {
+    const decoded = (this.digest ??= new Digest(this.segment, this.#bodies as Bodies)).of(row, message);
+    this.isPartial ||= decoded.isPartial;
     // A body that was cut short may have taken far longer than its text shows.
-    this.work += isPartial ? BYTES_PER_STEP : text.length;
-    return text;
+    this.work += decoded.isPartial ? BYTES_PER_STEP : decoded.size;
+    return decoded;
   }
 
   fieldTest({ fits, witness }: FieldSearch): RowTest {
@@ -165,9 +167,9 @@ class Reading {
       const isInHeaders = scan?.isIn(propertiesStart, propertiesEnd);
       let text: string;
       if (mayBePacked(message)) {
-        text = this.decoded(row, message);
-        if (witness && !isInHeaders && !has(witness, text)) return false;
-        text = Buffer.from(text, 'latin1').toString();
+        const decoded = this.decoded(row, message);
+        if (witness && !isInHeaders && !has(witness, decoded.text('latin1'))) return false;
+        text = decoded.text('utf8');
       } else if (scan && !isInHeaders && !scan.isIn(bodyStart, bodyEnd)) return false;
       else text = bytes.toString('utf8', bodyStart, bodyEnd);
       const value = readJson(text);

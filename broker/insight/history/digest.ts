@@ -1,11 +1,12 @@
 import type { Message } from '../../core/index.ts';
+import { ByteWriter } from '../../fields/index.ts';
 import type { Bodies } from '../bodies/bodies.ts';
 import type { Segment } from './segment.ts';
 
 /** A segment's bodies swell to more than this only if they are meant to, and the rest are unpacked anew for each search. */
 const MOST_DIGEST_BYTES = 4 * 2 ** 20;
-const WHOLE = 'w';
-const PARTIAL = 'p';
+const WHOLE = 0;
+const PARTIAL = 1;
 
 export interface PackedDigest {
   block: Buffer;
@@ -14,16 +15,45 @@ export interface PackedDigest {
   version: number;
 }
 
+/** One row's text, which follows a byte that says whether all of the body was decoded. */
+export class Decoded {
+  readonly #bytes: Buffer;
+  readonly #start: number;
+  readonly #end: number;
+
+  constructor(bytes: Buffer, start = 0, end = bytes.length) {
+    this.#bytes = bytes;
+    this.#start = start;
+    this.#end = end;
+  }
+
+  get size(): number {
+    return this.#end - this.#start;
+  }
+
+  get isPartial(): boolean {
+    return this.#bytes[this.#start] === PARTIAL;
+  }
+
+  /** It is UTF-8, and all that is searched for a text is read as Latin-1. */
+  text(encoding: 'utf8' | 'latin1'): string {
+    return this.#bytes.toString(encoding, this.#start + 1, this.#end);
+  }
+
+  writeTo(writer: ByteWriter): void {
+    writer.copy(this.#bytes, this.#start, this.#end);
+  }
+}
+
 /**
- * What the packed bodies of one segment decode to. Decoding is far slower than searching, so what one search has decoded
- * goes to a scratch file for the next. A text is UTF-8 that is read as Latin-1, as all that is searched is.
+ * What the packed bodies of one segment decode to. Decoding is far slower than searching, so what has been decoded goes
+ * to a scratch file for the next search.
  */
 export class Digest {
   readonly #segment: Segment;
   readonly #bodies: Bodies;
   readonly #version: number;
-  /** Each starts with a letter that says whether all of the body was decoded. It is empty if none of it has been yet. */
-  readonly #texts: string[] = [];
+  readonly #rows: (Decoded | undefined)[] = [];
   #bytes = 0;
   #hasGrown = false;
 
@@ -35,30 +65,35 @@ export class Digest {
     if (kept?.version !== bodies.version) return;
     const block = Buffer.allocUnsafe((this.#bytes = kept.size));
     kept.spilled.read(block);
-    const all = block.toString('latin1');
-    this.#texts = Array.from(kept.ends, (end, row) => all.slice(kept.ends[row - 1] ?? 0, end));
+    let start = 0;
+    for (const end of kept.ends) {
+      this.#rows.push(end > start ? new Decoded(block, start, end) : undefined);
+      start = end;
+    }
   }
 
-  of(row: number, message: Message): { text: string; isPartial: boolean } {
-    let marked = this.#texts[row];
-    if (!marked) {
-      const { bytes, problem } = this.#bodies.searchable(message, this.#segment.bodySizeOf(row));
-      const isPartial = problem !== undefined && problem !== 'damaged';
-      marked = (isPartial ? PARTIAL : WHOLE) + bytes.toString('latin1');
-      if (this.#bytes + marked.length <= MOST_DIGEST_BYTES) {
-        this.#texts[row] = marked;
-        this.#bytes += marked.length;
-        this.#hasGrown = true;
-      }
+  of(row: number, message: Message): Decoded {
+    const known = this.#rows[row];
+    if (known) return known;
+    const { bytes, problem } = this.#bodies.searchable(message, this.#segment.bodySizeOf(row));
+    const isPartial = problem !== undefined && problem !== 'damaged';
+    const decoded = new Decoded(Buffer.concat([Uint8Array.of(isPartial ? PARTIAL : WHOLE), bytes]));
+    if (this.#bytes + decoded.size <= MOST_DIGEST_BYTES) {
+      this.#rows[row] = decoded;
+      this.#bytes += decoded.size;
+      this.#hasGrown = true;
     }
-    return { text: marked.slice(1), isPartial: marked.startsWith(PARTIAL) };
+    return decoded;
   }
 
   /** It gives nothing if there is nothing new to keep. */
   packed(): PackedDigest | undefined {
     if (!this.#hasGrown) return undefined;
-    let end = 0;
-    const ends = Uint32Array.from(this.#texts, (text: string | undefined) => (end += text?.length ?? 0));
-    return { block: Buffer.from(this.#texts.join(''), 'latin1'), ends, version: this.#version };
+    const writer = new ByteWriter(this.#bytes);
+    const ends = Uint32Array.from(this.#rows, (decoded) => {
+      decoded?.writeTo(writer);
+      return writer.length;
+    });
+    return { block: writer.view(), ends, version: this.#version };
   }
 }

@@ -14,20 +14,30 @@ interface Candidate {
 
 /** Gives the way to end one copy's journey in a queue, for as many as go at this moment. */
 function discarding(
-  { history, steps }: Scope,
+  { history, steps, vhost }: Scope,
   queue: string,
-  reason: 'purged' | 'retention' | 'deleted' | 'restart',
+  reason: 'purged' | 'retention' | 'restart',
 ): (id: number) => void {
   const step = steps.other(0, { type: 'discarded', queue, reason });
-  const at = Date.now();
+  const at = vhost.clock.wall();
   return (id) => {
     history.addStep(id, step, at);
     history.leave(id, queue);
   };
 }
 
-function discardDelayed({ history, steps }: Scope, id: number, exchange: string, reason: 'deleted' | 'restart'): void {
-  history.addStep(id, steps.other(id, { type: 'discarded', exchange, reason }), Date.now());
+function discardAll({ history, steps, vhost }: Scope, queue: string, reason: 'purged' | 'deleted'): void {
+  if (history.queuedIn(queue).size === 0) history.dropQueue(queue);
+  else history.emptyQueue(queue, steps.other(0, { type: 'discarded', queue, reason }), vhost.clock.wall());
+}
+
+function discardDelayed(
+  { history, steps, vhost }: Scope,
+  id: number,
+  exchange: string,
+  reason: 'deleted' | 'restart',
+): void {
+  history.addStep(id, steps.other(id, { type: 'discarded', exchange, reason }), vhost.clock.wall());
 }
 
 /** An id comes once for each copy that the queue has. */
@@ -74,6 +84,7 @@ export function followingDiscards(scopes: Scopes): Observer {
     purged(queue) {
       const scope = scopes.of(owningVhost(queue));
       const isStream = queue.type === 'stream';
+      if (!isStream && queue.unacked === 0) return discardAll(scope, queue.name, 'purged');
       const firstKept = isStream ? queue.counts.enqueued - queue.ready : Infinity;
       const ordinals = scope.history.queuedIn(queue.name);
       const discard = discarding(scope, queue.name, isStream ? 'retention' : 'purged');
@@ -83,13 +94,7 @@ export function followingDiscards(scopes: Scopes): Observer {
       }
     },
 
-    queueRemoved(queue) {
-      const scope = scopes.of(owningVhost(queue));
-      const { history } = scope;
-      const discard = history.queuedIn(queue.name).size > 0 && discarding(scope, queue.name, 'deleted');
-      if (discard) for (const id of copiesIn(history, queue.name)) discard(id);
-      history.dropQueue(queue.name);
-    },
+    queueRemoved: (queue) => discardAll(scopes.of(owningVhost(queue)), queue.name, 'deleted'),
 
     exchangeRemoved(exchange) {
       const { name, delayLine } = exchange;

@@ -3,9 +3,10 @@ import { AMQP10, FlowIndex, type Message, type Queue } from '../../core/index.ts
 import type { Course } from './course.ts';
 import type { PackedDigest } from './digest.ts';
 import { type HistoryBudget, LONGEST_SEGMENT, Share } from './history-budget.ts';
+import { IdTable } from './id-table.ts';
 import { MessageRecord } from './record.ts';
 import { MOST_ROWS, MOST_SEGMENT_BYTES, Segment, type Sender } from './segment.ts';
-import type { Step } from './step.ts';
+import { makesReady, type Step } from './step.ts';
 
 const FEWEST_ROWS = 2;
 /** A program's connections fill one share until one of them has sent this much, so that a short one costs little. */
@@ -39,8 +40,10 @@ export class History {
   readonly flows = new FlowIndex((id, bytes) => this.charge(id, bytes));
   /** These have the bytes of the messages, in no order. */
   readonly runs = new Map<number, Run>();
+  /** It hears of each segment that has been filled, and of the message that no longer fitted. */
+  onFull: ((segment: Segment, next: Message) => void) | undefined;
   /** It has the place of each message, the oldest first. A place is a segment's number and a row. */
-  readonly #places = new Map<number, number>();
+  readonly #places = new IdTable();
   /** It has the messages that are ready, unacked or retained in each queue, and how many the queue took before each. */
   readonly #queued = new Map<string, Map<number, number>>();
   readonly #programs = new Map<string, Share>();
@@ -49,17 +52,17 @@ export class History {
   #added = 0;
   #lastId = 0;
   #lastSegment = 0;
+  /** Neighbouring messages mostly lie in one run. */
+  #lastRun: Run | undefined;
   /** Room is made only after a step, so that no message is forgotten before it has one. */
   #isRoomDue = false;
 
   /** A record reads the history as it then is, so keep its id and not itself. The oldest comes first. */
   readonly records = {
-    has: (id: number): boolean => this.#places.has(id),
+    has: (id: number): boolean => this.#places.get(id) !== 0,
     get: (id: number): MessageRecord | undefined => {
       const place = this.#places.get(id);
-      return place === undefined
-        ? undefined
-        : new MessageRecord(id, this.#runAt(place).segment, place % MOST_ROWS, this);
+      return place === 0 ? undefined : new MessageRecord(id, this.#runAt(place).segment, place % MOST_ROWS, this);
     },
     keys: (): Iterable<number> => this.#places.keys(),
     values: (): Iterable<MessageRecord> => this.#all(),
@@ -83,20 +86,20 @@ export class History {
     this.#budget.serial++;
     const share = author.share ?? this.#shareOfNew(author, message);
     const place = this.#write(share, id, message, author.sender, keptBodyBytes);
-    this.#places.set(id, place);
+    this.#places.add(id, place);
     if (!isDrawn) share.open?.markUndrawn(place % MOST_ROWS);
   }
 
   /** Whether the feed follows a message. One that has been forgotten may still be on a canvas. */
   isDrawn(id: number): boolean {
     const place = this.#places.get(id);
-    return place === undefined || this.#runAt(place).segment.isDrawn(place % MOST_ROWS);
+    return place === 0 || this.#runAt(place).segment.isDrawn(place % MOST_ROWS);
   }
 
   /** Dead-lettering rewrites a message's headers, so they are kept too. Returns their place, or 0. */
   addDeadLetter(id: number, letter: Message): number {
     const place = this.#places.get(id);
-    return place === undefined ? 0 : this.#write(this.#runAt(place).share, 0, letter, BROKER, 0);
+    return place === 0 ? 0 : this.#write(this.#runAt(place).share, 0, letter, BROKER, 0);
   }
 
   deadLetterAt(place: number): Message | undefined {
@@ -105,7 +108,7 @@ export class History {
 
   addStep(id: number, step: Step, at: number, detail = 0): void {
     const place = this.#places.get(id);
-    if (place === undefined) return;
+    if (place === 0) return;
     const { segment, share } = this.#runAt(place);
     if (segment.addStep(place % MOST_ROWS, step, at, detail)) this.#budget.charge(share, segment);
     else if (!this.#isRoomDue) return;
@@ -116,7 +119,7 @@ export class History {
   /** Charges memory that is kept for a message's sake, until that message goes. */
   charge(id: number, bytes: number): void {
     const place = this.#places.get(id);
-    if (place === undefined) return;
+    if (place === 0) return;
     const { segment, share } = this.#runAt(place);
     segment.extraBytes += bytes;
     if (segment !== share.open) this.#budget.charge(share, segment);
@@ -135,12 +138,12 @@ export class History {
 
   courseOf(id: number): Course | undefined {
     const place = this.#places.get(id);
-    return place === undefined ? undefined : this.#runAt(place).segment.courseOf(place % MOST_ROWS);
+    return place === 0 ? undefined : this.#runAt(place).segment.courseOf(place % MOST_ROWS);
   }
 
   /** Notes a copy that is about to enter a queue. */
   enter(id: number, { name, counts }: Queue): void {
-    if (!this.#places.has(id)) return;
+    if (!this.records.has(id)) return;
     const queued = this.#queued.get(name);
     if (queued) queued.set(id, counts.enqueued);
     else this.#queued.set(name, new Map([[id, counts.enqueued]]));
@@ -148,17 +151,40 @@ export class History {
 
   /** It follows a step that may have taken a copy out of a queue. */
   leave(id: number, queue: string): void {
-    const queued = this.#queued.get(queue);
-    const place = queued?.has(id) ? this.#places.get(id) : undefined;
-    if (place === undefined) return;
+    const place = this.#places.get(id);
+    if (place === 0) return;
     const { segment } = this.#runAt(place);
     const row = place % MOST_ROWS;
-    if (!segment.isRerouted(row) || segment.courseOf(row).copiesIn(queue).length === 0) queued?.delete(id);
+    if (!segment.mayMeetItself(row) || segment.courseOf(row).copiesIn(queue).length === 0)
+      this.#queued.get(queue)?.delete(id);
+  }
+
+  /** Says when a queue last came to have a copy of a message ready, if that is known. */
+  readyAt(id: number, queue: string, isRedelivered: boolean): number | undefined {
+    const place = this.#places.get(id);
+    if (place === 0) return undefined;
+    const { segment } = this.#runAt(place);
+    const row = place % MOST_ROWS;
+    if (!isRedelivered && !segment.isRerouted(row)) return segment.publishOf(row).at;
+    return segment.journeyOf(row).steps.findLast(({ step }) => makesReady(step, queue, isRedelivered))?.at;
   }
 
   /** It has the id of each message in a queue, oldest first, and how many messages the queue had taken before it. */
   queuedIn(queue: string): ReadonlyMap<number, number> {
     return this.#queued.get(queue) ?? new Map();
+  }
+
+  /** Gives every copy that a queue has the step by which it leaves. */
+  emptyQueue(queue: string, step: Step, at: number): void {
+    for (const id of this.queuedIn(queue).keys()) {
+      const place = this.#places.get(id);
+      if (place === 0) continue;
+      const { segment } = this.#runAt(place);
+      const row = place % MOST_ROWS;
+      const copies = segment.mayMeetItself(row) ? segment.courseOf(row).copiesIn(queue).length : 1;
+      for (let left = copies; left > 0; left--) this.addStep(id, step, at);
+    }
+    this.dropQueue(queue);
   }
 
   dropQueue(queue: string): void {
@@ -178,7 +204,7 @@ export class History {
 
   forget(id: number): void {
     const place = this.#places.get(id);
-    if (place !== undefined) this.#forgetRow(this.#runAt(place).segment, place % MOST_ROWS);
+    if (place !== 0) this.#forgetRow(this.#runAt(place).segment, place % MOST_ROWS);
   }
 
   forgetAll(): void {
@@ -190,7 +216,8 @@ export class History {
   }
 
   #runAt(place: number): Run {
-    return this.runs.get(Math.floor(place / MOST_ROWS)) as Run;
+    const number = Math.floor(place / MOST_ROWS);
+    return this.#lastRun?.segment.number === number ? this.#lastRun : (this.#lastRun = this.runs.get(number) as Run);
   }
 
   #shareOfNew(author: Author, { bodySize }: Message): Share {
@@ -218,6 +245,7 @@ export class History {
       open.size + start.packedSize <= MOST_SEGMENT_BYTES &&
       budget.serial - open.firstSerial < LONGEST_SEGMENT;
     const segment = fits ? open : this.#begin(share);
+    if (open && !fits) this.onFull?.(open, start);
     const capacity = segment.writer?.capacity;
     const row = segment.add(id, start, message.payloadSize, sender);
     segment.lastSerial = budget.serial;
@@ -250,6 +278,7 @@ export class History {
   #forgetSegment(segment: Segment): void {
     for (let row = 0; row < segment.rows; row++) this.#forgetRow(segment, row);
     this.runs.delete(segment.number);
+    this.#lastRun = undefined;
   }
 
   #forgetRow(segment: Segment, row: number): void {

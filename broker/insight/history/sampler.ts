@@ -45,16 +45,20 @@ function mayReach(name: string, route: Route, message: Message, deaths = 0): boo
   );
 }
 
-function costOfCopies(count: number): number {
+/** Each reader of a stream gets a copy. */
+function costOfCopies({ queues }: Route): number {
+  let count = 0;
+  for (const { type, consumers } of queues) count += type === 'stream' ? Math.max(1, consumers.size) : 1;
   const { first, amongFirst, amongRest } = COPIES_PER_MESSAGE;
   return Math.min(count, first) / amongFirst + Math.max(0, count - first) / amongRest;
 }
 
 /** One client's standing with the sampler. */
 export class Allowance {
-  /** While this is set, a message is counted in `skipped` and costs nothing more: not even a look at the clock. */
+  /** While this is set, a message is counted in `asked` and costs nothing more: not even a look at the clock. */
   refused = false;
-  skipped = 0;
+  /** During a flood, it counts the messages since `sentSince`. */
+  asked = 0;
   isFlooding = false;
   lastCost = 1;
   /** It counts from `sentSince`, which is at most about a second ago. */
@@ -81,14 +85,17 @@ export class Sampler {
   readonly #flooding = new Set<Allowance>();
   #lastWatchId = 0;
 
+  get isFlooded(): boolean {
+    return this.#flooding.size > 0;
+  }
+
   wants(allowance: Allowance, route: Route, message: Message): boolean {
     if (this.demands.size > 0 && this.#isDemanded(route, message)) {
       this.keptBodyBytes = KEPT_BODY_BYTES;
       return (this.isDrawn = true);
     }
-    if (!allowance.refused) return this.#affords(allowance, route, message);
-    allowance.skipped++;
-    return false;
+    allowance.asked++;
+    return !allowance.refused && this.#affords(allowance, route, message);
   }
 
   watch({ kind, value }: Omit<Watch, 'id'>): Watch {
@@ -117,13 +124,12 @@ export class Sampler {
 
   #affords(allowance: Allowance, route: Route, { bodySize }: Message): boolean {
     const now = performance.now();
-    const copies = costOfCopies(route.queues.length);
+    const copies = costOfCopies(route);
     const size = Math.min(bodySize, KEPT_BODY_BYTES);
     const isLong = size > LONG_BODIES.from;
     this.keptBodyBytes = !isLong || this.#longBodies.take(size, now) ? KEPT_BODY_BYTES : LONG_BODIES.start;
     const cost = (allowance.lastCost = Math.max(1, copies, isLong ? 0 : size / BYTES_PER_MESSAGE));
     if (allowance.isFlooding) {
-      allowance.skipped++;
       allowance.refused = !this.#samples.take(cost, now);
       return (this.isDrawn = !allowance.refused);
     }
@@ -137,7 +143,7 @@ export class Sampler {
       if (!this.isDrawn) this.undrawn++;
       return true;
     }
-    Object.assign(allowance, { isFlooding: true, refused: true, skipped: 0, sentSince: now });
+    Object.assign(allowance, { isFlooding: true, refused: true, asked: 0, sentSince: now });
     if (this.#flooding.add(allowance).size === 1) this.#reviewLater();
     return false;
   }
@@ -152,8 +158,8 @@ export class Sampler {
       allowance.refused = false;
       const elapsedMs = now - allowance.sentSince;
       if (elapsedMs < CALM_MS) continue;
-      const isFlooding = allowance.skipped * allowance.lastCost > (elapsedMs * TRACED_PER_SECOND) / 1000;
-      Object.assign(allowance, { isFlooding, skipped: 0, sent: 0, sentSince: now });
+      const isFlooding = allowance.asked * allowance.lastCost > (elapsedMs * TRACED_PER_SECOND) / 1000;
+      Object.assign(allowance, { isFlooding, asked: 0, sent: 0, sentSince: now });
       if (!isFlooding) this.#flooding.delete(allowance);
     }
     if (this.#flooding.size > 0) this.#reviewLater();

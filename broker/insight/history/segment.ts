@@ -18,9 +18,13 @@ const BODY_SIZE = 2;
 const FIRST_STEP = 3;
 const LAST_STEP = 4;
 const STEPS_LEFT = 5;
-const REROUTED = 6;
+const ROUTING = 6;
 const UNDRAWN = 7;
 const ROW = 8;
+
+// These are the bits of a row's `ROUTING`: it took more than one route, and one of its routes made several copies.
+const REROUTED = 1;
+const BRANCHED = 2;
 
 // These are the columns of a step. No step is followed by the segment's first, so a next of 0 ends a journey.
 const AT = 0;
@@ -28,7 +32,7 @@ const DETAIL = 1;
 const NEXT = 2;
 const STEP = 3;
 
-/** These are what V8 takes for them, near enough. A row also has a sender, and an entry in two maps. */
+/** These are what V8 takes for them, near enough. A row also has a sender, a place, and an entry in its queue's map. */
 const BYTES = { segment: 900, row: 4 * ROW + 8 + 80, step: 8 * STEP + 8, looseStep: 72, copy: 96 };
 
 export type Sender = Pick<MessageSummary, 'client' | 'clientName'>;
@@ -111,13 +115,14 @@ export class Segment {
     const rows = this.#rowCells;
     const start = row * ROW;
     const index = this.#steps.length;
-    const { type } = step.event;
+    const { event, way } = step;
+    const { type } = event;
+    if (way && way.view.queues.length + way.delayedIn.length > 1) (rows[start + ROUTING] as number) |= BRANCHED;
     if (type === 'published') {
       rows[start + FIRST_STEP] = index;
-      rows[start + STEPS_LEFT] =
-        2 * (STEPS_AT_EACH_END + Math.min(MOST_COPIES_LISTED, step.way?.view.queues.length ?? 0));
+      rows[start + STEPS_LEFT] = 2 * (STEPS_AT_EACH_END + Math.min(MOST_COPIES_LISTED, way?.view.queues.length ?? 0));
     } else {
-      if (step.way || type === 'moved') rows[start + REROUTED] = 1;
+      if (way || type === 'moved') (rows[start + ROUTING] as number) |= REROUTED;
       if (rows[start + STEPS_LEFT] === 0) return this.#addToLong(row, { step, at, detail });
       this.#stepCells[(rows[start + LAST_STEP] as number) * STEP + NEXT] = index;
     }
@@ -161,9 +166,13 @@ export class Segment {
     return this.#senders[row] as Sender;
   }
 
-  /** Until it takes a second route, a message has at most one copy in any queue. */
   isRerouted(row: number): boolean {
-    return this.#cell(row, REROUTED) === 1;
+    return (this.#cell(row, ROUTING) & REROUTED) !== 0;
+  }
+
+  /** Only such a message can have two copies in one queue. */
+  mayMeetItself(row: number): boolean {
+    return this.#cell(row, ROUTING) === (REROUTED | BRANCHED);
   }
 
   publishOf(row: number): TakenStep {

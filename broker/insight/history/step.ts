@@ -47,6 +47,12 @@ export const stepOf = (event: StepEvent, way?: Way, isInStream = false): Step =>
   isFollowed: true,
 });
 
+/** Whether a step leaves a copy ready in a queue: one that has been delivered from there before, or a new one. */
+export function makesReady({ event, way }: Step, queue: string, isAgain: boolean): boolean {
+  if (isAgain) return event.type === 'requeued' && event.queue === queue;
+  return event.type === 'moved' ? event.to === queue : (way?.view.queues.includes(queue) ?? false);
+}
+
 /** A publish that is given no `summary` must get one before anyone sees it. */
 export function eventOf(message: number, { step, at, detail }: TakenStep, summary?: MessageSummary): JourneyStep {
   const { event, way } = step;

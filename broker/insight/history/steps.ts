@@ -1,5 +1,5 @@
 import type { Route as RouteView } from '../../contract/index.ts';
-import { recordRoute, type Route, viewRoute } from '../../core/index.ts';
+import { type Queue, recordRoute, type Route, type RoutedDeadLetter, viewRoute } from '../../core/index.ts';
 import type { History } from './history.ts';
 import { type Step, type StepEvent, stepOf, type Way } from './step.ts';
 
@@ -27,11 +27,15 @@ function nameOf(route: Route, mandatory: boolean, isPruned: boolean): string {
   return name;
 }
 
+const isAlike = (a: Route, b: Route): boolean => a.exchange === b.exchange && a.routingKey === b.routingKey;
+
 /** Makes each of one vhost's routes and steps once, and charges it to the first message that takes it. */
 export class Steps {
   readonly #history: History;
   readonly #publishes = new Map<string, Step & { way: Way }>();
   readonly #others = new Map<string, Step>();
+  /** A queue's dead letters mostly go the way of the one before. */
+  readonly #lastDeadLetters = new WeakMap<Queue, { step: Step; reason: string; route: Route; version: number }>();
   #vhost: object | undefined;
   #version = -1;
   #lastSerial = 0;
@@ -60,6 +64,20 @@ export class Steps {
     this.#history.charge(id, bytes);
     this.#publishes.set(name, step as Step & { way: Way });
     return step as Step & { way: Way };
+  }
+
+  deadLetter(id: number, queue: Queue, letter: RoutedDeadLetter): Step {
+    const { message, reason, route } = letter;
+    const usual = route?.reusable && !letter.isCycle ? route : undefined;
+    const last = this.#lastDeadLetters.get(queue);
+    if (usual && last?.reason === reason && isAlike(usual, last.route) && last.version === usual.exchange.vhost.version)
+      return last.step;
+    const { exchange, routingKey } = message;
+    const isCycle = letter.isCycle && route?.queues.length === 0 && !route.delayLines;
+    const event = { type: 'dead-lettered', queue: queue.name, reason, exchange, routingKey, isCycle } as const;
+    const step = this.other(id, event, false, route);
+    if (usual) this.#lastDeadLetters.set(queue, { step, reason, route: usual, version: usual.exchange.vhost.version });
+    return step;
   }
 
   other(id: number, event: StepEvent, isInStream = false, route?: Route): Step {

@@ -1,6 +1,7 @@
 import type { MessageEvent } from '../../contract/index.ts';
 import {
   type Consumer,
+  type Disposition,
   type Entry,
   type Observer,
   owningVhost,
@@ -25,13 +26,9 @@ interface Sampling {
   lastStep: Step | undefined;
 }
 
-/** Nearly every message takes two of these steps at a consumer. */
-interface UsualSteps {
+/** A consumer's messages take the same few steps again and again, and each is made when it is first taken. */
+interface UsualSteps extends Partial<Record<'delivered' | 'redelivered' | Disposition, Step>> {
   scope: Scope;
-  autoAck: boolean;
-  delivered: Step;
-  ack: Step;
-  reject: Step;
 }
 
 /** It gives a vhost's feed, unless that has no use for the events of messages just now. */
@@ -52,9 +49,10 @@ export function holderName(profiles: ClientProfiles, { session }: Entry): string
   return session ? profiles.of(session.client).view.name : 'HTTP API';
 }
 
-/** A queue counts even if it was then taken off the route. */
-export function matchedQueue({ hops }: Route): boolean {
-  return hops.some(({ matched }) => matched.some(({ destination }) => destination.kind === 'queue'));
+function settlementOf(queue: Queue, entry: Entry, verdict: Disposition): StepEvent {
+  const about = { queue: queue.name, consumer: consumerIdOf(queue, entry) };
+  if (verdict === 'ack' || verdict === 'reject') return { type: verdict === 'ack' ? 'acked' : 'rejected', ...about };
+  return { type: 'requeued', ...about, cause: verdict === 'closed' ? 'closed' : 'nack' };
 }
 
 /** It gives out the trace ids, and runs for every message. */
@@ -87,7 +85,7 @@ export function tracing(scopes: Scopes, profiles: ClientProfiles, audienceOf: Au
   const crossings = new Crossings();
 
   function tell({ history, vhost }: Scope, id: number, step: Step, detail = 0): void {
-    const at = Date.now();
+    const at = vhost.clock.wall();
     history.addStep(id, step, at, detail);
     const audience = audienceOf(vhost);
     if (audience && history.isDrawn(id)) audience.emit(eventOf(id, { step, at, detail }) as MessageEvent, at);
@@ -105,20 +103,19 @@ export function tracing(scopes: Scopes, profiles: ClientProfiles, audienceOf: Au
     if (queue.type !== 'stream') history.leave(id, queue.name);
   }
 
-  function deliveryOf(queue: Queue, entry: Entry, autoAck: boolean, redelivered: boolean): StepEvent {
+  function deliveryOf(queue: Queue, entry: Entry, autoAck: boolean): StepEvent {
+    const { redelivered } = entry;
     const [consumer, clientName] = [consumerIdOf(queue, entry), holderName(profiles, entry)];
     const event = { type: 'delivered', queue: queue.name, consumer, clientName, redelivered, autoAck } as const;
     return autoAck && queue.type === 'stream' ? { ...event, isKept: true } : event;
   }
 
-  function learnSteps(queue: Queue, entry: Entry, consumer: Consumer, autoAck: boolean): UsualSteps {
-    const scope = scopes.of(owningVhost(queue));
-    const made = (event: StepEvent): Step => scope.steps.other(entry.message.traceId, event, queue.type === 'stream');
-    const delivered = made(deliveryOf(queue, entry, autoAck, false));
-    const about = { queue: queue.name, consumer: consumerIdOf(queue, entry) };
-    const [ack, reject] = [made({ type: 'acked', ...about }), made({ type: 'rejected', ...about })];
-    const usual = { scope, autoAck, delivered, ack, reject };
-    usualSteps.set(consumer, usual);
+  /** A get has no consumer, and so remembers nothing. */
+  function usualStepsOf(queue: Queue, { consumer }: Entry): UsualSteps {
+    const known = consumer && usualSteps.get(consumer);
+    if (known) return known;
+    const usual = { scope: scopes.of(owningVhost(queue)) };
+    if (consumer) usualSteps.set(consumer, usual);
     return usual;
   }
 
@@ -128,7 +125,7 @@ export function tracing(scopes: Scopes, profiles: ClientProfiles, audienceOf: Au
       const { scope, author } = state;
       const { history, followers } = scope;
       const id = message.traceId;
-      const at = Date.now();
+      const at = scope.vhost.clock.wall();
       const detail = mandatory ? 1 : 0;
       const { isDrawn, keptBodyBytes } = scope.sampler;
       history.add(author, message, isDrawn, keptBodyBytes);
@@ -155,30 +152,26 @@ export function tracing(scopes: Scopes, profiles: ClientProfiles, audienceOf: Au
     },
 
     delivered(queue, entry, autoAck) {
-      const { consumer, deliveryTag, redelivered } = entry;
       const id = entry.message.traceId;
-      const usual = consumer && (usualSteps.get(consumer) ?? learnSteps(queue, entry, consumer, autoAck));
-      const scope = usual?.scope ?? scopes.of(owningVhost(queue));
-      const step =
-        usual?.autoAck === autoAck && !redelivered
-          ? usual.delivered
-          : scope.steps.other(id, deliveryOf(queue, entry, autoAck, redelivered), queue.type === 'stream');
-      tell(scope, id, crossings.left(scope.history, step, queue, entry), deliveryTag);
-      if (autoAck && queue.type !== 'stream') scope.history.leave(id, queue.name);
+      const isStream = queue.type === 'stream';
+      const usual = usualStepsOf(queue, entry);
+      const { scope } = usual;
+      const step = (usual[entry.redelivered ? 'redelivered' : 'delivered'] ??= scope.steps.other(
+        id,
+        deliveryOf(queue, entry, autoAck),
+        isStream,
+      ));
+      tell(scope, id, crossings.left(scope.history, step, queue, entry), entry.deliveryTag);
+      if (autoAck && !isStream) scope.history.leave(id, queue.name);
     },
 
     settled(queue, entry, verdict) {
       const id = entry.message.traceId;
-      const isFinal = verdict === 'ack' || verdict === 'reject';
-      const usual = entry.consumer && usualSteps.get(entry.consumer);
-      if (usual && isFinal) {
-        tell(usual.scope, id, usual[verdict]);
-        if (queue.type !== 'stream') usual.scope.history.leave(id, queue.name);
-        return;
-      }
-      const about = { queue: queue.name, consumer: consumerIdOf(queue, entry) };
-      if (isFinal) tellLeaving(queue, id, { type: verdict === 'ack' ? 'acked' : 'rejected', ...about });
-      else tellIn(queue, id, { type: 'requeued', ...about, cause: verdict === 'closed' ? 'closed' : 'nack' });
+      const isStream = queue.type === 'stream';
+      const usual = usualStepsOf(queue, entry);
+      const { scope } = usual;
+      tell(scope, id, (usual[verdict] ??= scope.steps.other(id, settlementOf(queue, entry, verdict), isStream)));
+      if ((verdict === 'ack' || verdict === 'reject') && !isStream) scope.history.leave(id, queue.name);
     },
 
     discarded(queue, { traceId: id }) {
@@ -196,17 +189,15 @@ export function tracing(scopes: Scopes, profiles: ClientProfiles, audienceOf: Au
       );
     },
 
-    deadLettered(queue, message, reason, route) {
+    deadLettered(queue, letter) {
+      const { message, route } = letter;
       const id = message.traceId;
       if (id === 0) return;
       const scope = scopes.of(owningVhost(queue));
       const { history, steps } = scope;
-      const { exchange, routingKey } = message;
       const isMultiplying = route !== undefined && route.queues.length > 1;
       const isFollowed = !isMultiplying || (history.courseOf(id)?.copies.length ?? Infinity) <= MOST_COPIES_FOLLOWED;
-      const isCycle = route?.queues.length === 0 && !route.delayLines && matchedQueue(route);
-      const event = { type: 'dead-lettered', queue: queue.name, reason, exchange, routingKey, isCycle } as const;
-      const step = steps.other(id, event, false, route);
+      const step = steps.deadLetter(id, queue, letter);
       tell(scope, id, isFollowed ? step : { ...step, isFollowed }, history.addDeadLetter(id, message));
       history.leave(id, queue.name);
       if (!isFollowed) message.traceId = 0;
@@ -223,7 +214,8 @@ export function tracing(scopes: Scopes, profiles: ClientProfiles, audienceOf: Au
     deadLetterShed(queue, { traceId: id }) {
       if (id === 0) return;
       const { history, steps } = scopes.of(owningVhost(queue));
-      history.addStep(id, steps.other(id, { type: 'discarded', queue: queue.name, reason: 'multiplied' }), Date.now());
+      const step = steps.other(id, { type: 'discarded', queue: queue.name, reason: 'multiplied' });
+      history.addStep(id, step, queue.vhost.clock.wall());
       history.leave(id, queue.name);
     },
 

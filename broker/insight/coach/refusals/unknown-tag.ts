@@ -1,5 +1,5 @@
 import type { Hint } from '../../../contract/index.ts';
-import { type Entry, type Observer, REPLY_TO, type Session, type SessionRef } from '../../../core/index.ts';
+import { type Entry, type Observer, type Queue, REPLY_TO, type Session, type SessionRef } from '../../../core/index.ts';
 import type { Diagnose, Diagnosis } from '../detector.ts';
 
 const MOST_TAGS = 256;
@@ -26,11 +26,17 @@ export function unknownTags(): { diagnose: Diagnose; observer: Observer } {
   const endings = new WeakMap<SessionRef, Ending[]>();
   const autoAckGets = new WeakMap<SessionRef, string | undefined>();
 
-  function remember({ session, deliveryTag: tag, message }: Entry, queue: string, autoAck: boolean): void {
+  function remember({ session, deliveryTag: tag, message }: Entry, queue: Queue, autoAck: boolean): void {
     if (!session) return;
     let byTag = endings.get(session);
     if (!byTag) endings.set(session, (byTag = []));
-    byTag[tag % MOST_TAGS] = { tag, queue, message: message.traceId, autoAck, at: Date.now() };
+    byTag[tag % MOST_TAGS] = {
+      tag,
+      queue: queue.name,
+      message: message.traceId,
+      autoAck,
+      at: queue.vhost.clock.wall(),
+    };
   }
 
   function diagnoseIssued(session: Session, tag: number): Diagnosis {
@@ -53,9 +59,9 @@ export function unknownTags(): { diagnose: Diagnose; observer: Observer } {
 
   const observer: Observer = {
     delivered(queue, entry, autoAck) {
-      if (autoAck) remember(entry, queue.name, true);
+      if (autoAck) remember(entry, queue, true);
     },
-    settled: (queue, entry) => remember(entry, queue.name, false),
+    settled: (queue, entry) => remember(entry, queue, false),
     requested(session, request) {
       if (request.action === 'get') autoAckGets.set(session, request.noAck ? request.queue : undefined);
     },

@@ -13,9 +13,11 @@ export const autoAckCrash: Detector = ({ findings, profiles }) => {
       // A stream keeps what it delivers.
       if (queue.type === 'stream' || !autoAck || !consumer) return;
       const run = runs.get(consumer);
-      const at = Date.now();
-      const before = run && at - run.at < RECENT_MS ? run.before : consumer.counts.delivered - 1;
-      runs.set(consumer, { before, at, message: message.traceId });
+      const at = queue.vhost.clock.wall();
+      if (run && at - run.at < RECENT_MS) {
+        run.at = at;
+        run.message = message.traceId;
+      } else runs.set(consumer, { before: consumer.counts.delivered - 1, at, message: message.traceId });
     },
     sessionClosing({ client, consumers }, cause) {
       for (const consumer of cause === 'dropped' || cause === 'heartbeat' ? consumers.values() : []) {

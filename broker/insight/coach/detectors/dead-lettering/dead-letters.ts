@@ -7,7 +7,6 @@ import {
   recordRoute,
   type Route,
 } from '../../../../core/index.ts';
-import { matchedQueue } from '../../../history/tracer.ts';
 import type { Detector } from '../../detector.ts';
 import { type Advice, placeOf, type Report } from '../../findings.ts';
 import { deadLetterFix, isDeclarable, queueFix } from '../../fixes.ts';
@@ -55,10 +54,8 @@ export const deadLetters: Detector = ({ findings, memory }) => {
   const inCircles = new LossCounter(findings);
 
   return {
-    deadLettered(queue, message, _reason, route) {
+    deadLettered(queue, { message, route, isCycle }) {
       if (route && (route.queues.length > 0 || route.delayLines)) return;
-      // A binding matched and yet no queue is on the route: the broker took out one that the message had died in.
-      const isCycle = route && matchedQueue(route);
       const losses = isCycle ? inCircles : route ? withoutBinding : withoutExchange;
       losses.count(queue, message.traceId, () => {
         const exchange = queue.settings.deadLetterExchange ?? '';

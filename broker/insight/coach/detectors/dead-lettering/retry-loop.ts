@@ -1,6 +1,6 @@
 import { crc32 } from 'node:zlib';
 import { type ClientRef, DIED, type Message, type Queue } from '../../../../core/index.ts';
-import { type Field, integerOf, type Table, textOf } from '../../../../fields/index.ts';
+import { type Field, type Table, textOf } from '../../../../fields/index.ts';
 import type { Detector } from '../../detector.ts';
 import { placeOf } from '../../findings.ts';
 
@@ -23,7 +23,7 @@ function lastDeathOf(message: Message): Table | undefined {
 
 /** A message that died in no queue is a new one, as the tick of a timer made from a TTL is, and has no fingerprint. */
 function fingerprintOf(message: Message, diedIn: Field | undefined): number | undefined {
-  return diedIn && crc32(message.bodyUpTo(COMPARED_BYTES), crc32(`${message.bodySize} ${textOf(diedIn) ?? ''}`));
+  return diedIn && crc32(message.bodyUpTo(COMPARED_BYTES), crc32(textOf(diedIn) ?? '', message.bodySize));
 }
 
 function remember<Value>(map: Map<number, Value>, key: number, value: Value): void {
@@ -40,10 +40,8 @@ export const retryLoop: Detector = ({ findings, profiles }) => {
   const lapsSoFar = new Map<number, number>();
 
   return {
-    deadLettered(queue, message, reason) {
-      const laps =
-        reason === 'rejected' && message.traceId !== 0 ? (integerOf(lastDeathOf(message)?.get('count')) ?? 0) : 0;
-      if (laps < MANY_LAPS) return;
+    deadLettered(queue, { message, reason, count: laps }) {
+      if (laps < MANY_LAPS || reason !== 'rejected' || message.traceId === 0) return;
       findings.report({ code: 'retry-loop', ...placeOf(queue), message: message.traceId, count: 0, facts: { laps } });
     },
 
