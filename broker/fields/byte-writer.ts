@@ -39,15 +39,23 @@ export function wordsOf(bytes: Buffer): DataView {
   return source.words;
 }
 
-/** Copies four bytes at a time, the last of which may overlap the ones before. `| 0` spares V8 its checks for overflow. */
+/** A float carries any eight bytes unchanged, unless they spell NaN. */
+function copyEight(from: DataView, start: number, to: DataView, at: number): void {
+  const value = from.getFloat64(start, true);
+  if (value === value) to.setFloat64(at, value, true);
+  else copyOctets(from, start, to, at, 8);
+}
+
+function copyOctets(from: DataView, start: number, to: DataView, at: number, count: number): void {
+  for (let done = 0; done < count; done++) to.setUint8(at + done, from.getUint8(start + done));
+}
+
+/** Copies eight bytes at a time, the last of which may overlap the ones before. */
 export function copyWords(from: DataView, start: number, to: DataView, at: number, count: number): void {
-  if (count < 4) for (let done = 0; done < count; done++) to.setUint8(at + done, from.getUint8(start + done));
-  else {
-    const last = count - 4;
-    for (let done = 0; done < last; done += 4)
-      to.setInt32((at + done) | 0, from.getInt32((start + done) | 0, true), true);
-    to.setInt32(at + last, from.getInt32(start + last, true), true);
-  }
+  if (count < 8) return copyOctets(from, start, to, at, count);
+  const last = count - 8;
+  for (let done = 0; done < last; done += 8) copyEight(from, start + done, to, at + done);
+  copyEight(from, start + last, to, at + last);
 }
 
 /** Appends big-endian values to a buffer that grows as needed. It owns its memory: none comes from the shared pool. */
@@ -149,8 +157,9 @@ export class ByteWriter {
 
   text(value: Text): void {
     if (typeof value !== 'string') return this.append(value);
-    const at = this.reserve(Buffer.byteLength(value));
-    this.bytes.write(value, at);
+    // A short text is given the most room that it can need, since measuring it takes as long as writing it.
+    const at = this.reserve(value.length <= SHORT_RUN ? 3 * value.length : Buffer.byteLength(value));
+    this.length = at + this.bytes.write(value, at);
   }
 
   shortText(value: Text): void {

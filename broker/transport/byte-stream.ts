@@ -31,7 +31,8 @@ export class ByteStream {
   readonly liveness = new Liveness(this);
   /** It is undefined until the first bytes have come. */
   handler: StreamHandler | undefined;
-  bytesIn = 0;
+  /** Declared with a 0, it would make V8 throw away all code that uses streams when it first passes 2 GiB. */
+  bytesIn: number;
   readonly #socket: Duplex;
   readonly #frontEnds: readonly FrontEnd[];
   readonly #mostUnreadBytes: number;
@@ -45,6 +46,7 @@ export class ByteStream {
   constructor(broker: Broker, { socket, endpoints, listen }: Carrier, frontEnds: readonly FrontEnd[]) {
     this.broker = broker;
     this.endpoints = endpoints;
+    this.bytesIn = 0;
     this.name = `${urlHost(endpoints.peerHost)}:${endpoints.peerPort} -> ${urlHost(endpoints.host)}:${endpoints.port}`;
     this.#socket = socket;
     this.#frontEnds = frontEnds;

@@ -1,9 +1,13 @@
 import type { Duplex } from 'node:stream';
 import { Loan } from '../core/index.ts';
 import type { ByteStream } from './byte-stream.ts';
+import { dueWrites } from './output.ts';
 
 /** How long one connection may keep the thread before the others get a turn. */
 const TURN_MS = 4;
+/** A turn may be longer by as much as the writes that follow it will take, so that each carries several messages. */
+const WRITE_MS = 0.02;
+const LONGEST_TURN_MS = 14;
 /** How many small steps, such as putting one message in one queue, pass between two looks at the clock. */
 const STEPS_PER_LOOK = 256;
 /** How much is still read while a frame waits. A socket that is not read does not tell that its client has gone. */
@@ -40,9 +44,9 @@ export class Input {
     if (this.stalled && (this.#readAheadBytes += chunk.length) > READ_AHEAD_BYTES) this.#pause(true);
   }
 
-  /** Counts work against the turn. Pass `Infinity` for work that may have been long. */
+  /** Counts work against the turn. Pass `LONG_WORK` for work that may have been long. */
   spend(steps: number): void {
-    this.#steps = steps > STEPS_PER_LOOK ? 0 : this.#steps - steps;
+    this.#steps = Math.max(0, this.#steps - steps);
   }
 
   /** Counts a frame as a step, and returns whether it may be handled now. */
@@ -95,7 +99,8 @@ export class Input {
 
   #lookAtClock(): void {
     this.#steps = STEPS_PER_LOOK;
-    if (this.#state !== 'running' || this.#usedMs + performance.now() - this.#startedAt <= TURN_MS) return;
+    const turnMs = Math.min(TURN_MS + dueWrites.count * WRITE_MS, LONGEST_TURN_MS);
+    if (this.#state !== 'running' || this.#usedMs + performance.now() - this.#startedAt <= turnMs) return;
     this.#state = 'yielding';
     setImmediate(() => {
       if (this.#state !== 'yielding') return;

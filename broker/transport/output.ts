@@ -5,6 +5,11 @@ import type { ByteStream } from './byte-stream.ts';
 
 /** This much is written without waiting for the end of the turn; if the socket will not take it, deliveries stop. */
 const HIGH_WATER_BYTES = 256 * 1024;
+/** When more outputs than this have something to send, the rest wait until all input has been read, and so write less often. */
+const PROMPT_WRITES = 16;
+
+/** It counts the outputs of the whole thread that are waiting to write. */
+export const dueWrites = { count: 0 };
 
 /**
  * A stream's outgoing bytes gather in one reused buffer and go in one write when the current event has
@@ -13,7 +18,8 @@ const HIGH_WATER_BYTES = 256 * 1024;
 export class Output {
   /** Deliveries should wait. */
   congested = false;
-  bytesOut = 0;
+  /** It is set in the constructor for the same reason as the stream's `bytesIn`. */
+  bytesOut: number;
   readonly #socket: Duplex;
   readonly #stream: ByteStream;
   #writer = new ByteWriter();
@@ -32,6 +38,7 @@ export class Output {
   constructor(socket: Duplex, stream: ByteStream) {
     this.#socket = socket;
     this.#stream = stream;
+    this.bytesOut = 0;
   }
 
   get ended(): boolean {
@@ -46,7 +53,8 @@ export class Output {
   begin(): ByteWriter {
     if (!this.#scheduled) {
       this.#scheduled = true;
-      process.nextTick(this.#flushScheduled);
+      if (dueWrites.count++ < PROMPT_WRITES) process.nextTick(this.#flushScheduled);
+      else setImmediate(this.#flushScheduled);
     }
     return this.#writer;
   }
@@ -84,6 +92,7 @@ export class Output {
 
   readonly #flushScheduled = (): void => {
     this.#scheduled = false;
+    dueWrites.count--;
     if (!this.#inFlight) this.#flush();
   };
 

@@ -1,10 +1,10 @@
 import { setFlagsFromString } from 'node:v8';
 
 /**
- * A message passes through dozens of small functions, and V8 joins up only a few of them by default. A larger budget
- * would speed a flood of small messages a little, but slows the first second, when V8 is compiling, by more.
+ * A message passes through dozens of small functions, and V8 joins up only a few of them by default. These budgets
+ * hold the whole of a publish or a delivery. Larger ones gain nothing, and take longer to compile.
  */
-const INLINE_MORE = '--max-inlined-bytecode-size-cumulative=4000';
+const INLINE_MORE = '--max-inlined-bytecode-size-cumulative=5000 --max-inlined-bytecode-size-absolute=12000';
 
 /**
  * By default V8 optimises after a few hundred messages, and spends three times the broker's own work on it, on the

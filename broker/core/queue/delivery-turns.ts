@@ -5,7 +5,7 @@ import type { Queue } from './queue.ts';
 /** All backlogs together deliver this many messages before clients are heard again. */
 const DELIVERIES_PER_TURN = 5000;
 /** A turn also ends by the clock, which is read after this many, since a traced message takes far longer. */
-const DELIVERIES_PER_LOOK = 500;
+const DELIVERIES_PER_LOOK = 250;
 
 /** Shares each turn of the event loop among the queues that have much to deliver. */
 export class DeliveryTurns {

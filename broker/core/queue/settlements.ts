@@ -5,7 +5,7 @@ import type { Disposition, Queue } from './queue.ts';
 /** This many deliveries are ended before other clients get a turn. */
 const ENTRIES_PER_TURN = 10_000;
 /** A turn also ends by the clock, which is read after this many, since a traced message takes far longer. */
-const ENTRIES_PER_LOOK = 500;
+const ENTRIES_PER_LOOK = 100;
 const SLOW_LOG_WAIT_MS = 2;
 
 export function queuesOf(entries: readonly Entry[]): Set<Queue> {

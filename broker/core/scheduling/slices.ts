@@ -3,6 +3,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 const SLICE_MS = 15;
 /** Deliveries and settlements each get this long at a time. It is less than a slice, since they often come together. */
 export const TURN_MS = 8;
+/** Work that may have been long counts as this many steps. With `Infinity`, V8 would count all steps in floats. */
+export const LONG_WORK = 1_000_000;
 
 // All calls share it, so that many short lists in a row are sliced like one long one.
 let sliceEnd = 0;

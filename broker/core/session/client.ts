@@ -17,6 +17,8 @@ import { Waitlist } from './waitlist.ts';
 
 /** One client's unfinished messages may claim this much together, unless one alone is allowed more. */
 const MAX_UNFINISHED_BYTES = 256 * 2 ** 20;
+/** A client that goes takes so many of its exclusive queues with it at once, and the rest in the turns that follow. */
+const QUEUES_REMOVED_PER_TURN = 1000;
 
 /** The handshake settles these. A limit that the protocol does not have stays 0. */
 export interface Terms {
@@ -266,8 +268,18 @@ export class Client implements ClientRef {
     vhost?.clients.delete(this);
     broker.clients.delete(this);
     broker.guard(() => {
-      vhost?.topology.removeQueues([...this.exclusiveQueues], 'owner-closed', { user: this.user, client: this });
+      this.#removeExclusiveQueues();
       broker.observer.clientClosed?.(this, cause);
+    });
+  }
+
+  #removeExclusiveQueues(): void {
+    const { vhost, exclusiveQueues } = this;
+    const doomed = [...exclusiveQueues].slice(0, QUEUES_REMOVED_PER_TURN);
+    vhost?.topology.removeQueues(doomed, 'owner-closed', { user: this.user, client: this });
+    if (exclusiveQueues.size === 0) return;
+    setImmediate(() => {
+      if (vhost?.running) this.broker.guard(() => this.#removeExclusiveQueues());
     });
   }
 }

@@ -5,6 +5,7 @@ import type { Message } from '../message/message.ts';
 import { LOST, REFUSED, ROUTED, STORED } from '../message/outcome.ts';
 import type { RetainedLimits } from '../topology/retained-messages.ts';
 import type { Route } from '../topology/routes/route.ts';
+import { LONG_WORK } from '../scheduling/slices.ts';
 import { Confirms } from './confirms.ts';
 import { refusing } from './request.ts';
 import type { Session } from './session.ts';
@@ -56,7 +57,7 @@ export class Publishing {
     try {
       const message = publisher.admit(raw);
       const route = publisher.route(message);
-      client.stream.input.spend(route.reusable ? route.queues.length + route.hops.length : Infinity);
+      client.stream.input.spend(route.reusable ? route.queues.length + route.hops.length : LONG_WORK);
       if (transaction) {
         transaction.publish(message, route, mandatory);
         return 0;
@@ -86,7 +87,7 @@ export class Publishing {
     try {
       const message = publisher.admit(raw);
       const route = publisher.route(message);
-      this.#session.client.stream.input.spend(Infinity);
+      this.#session.client.stream.input.spend(LONG_WORK);
       vhost.retainedMessages.keep(message, limits);
       const outcome = this.#send(message, route, mandatory, wantsConfirm);
       if (wantsConfirm && outcome !== LOST) this.confirms?.record(outcome | STORED, message.traceId);

@@ -5,6 +5,7 @@ import type { Queue } from '../queue/queue.ts';
 import { queuesOf, settle } from '../queue/settlements.ts';
 import type { Requester, SessionRef } from '../queue/client-refs.ts';
 import type { Vhost } from '../topology/vhost.ts';
+import { LONG_WORK } from '../scheduling/slices.ts';
 import type { Client } from './client.ts';
 import { Declarations } from './declarations.ts';
 import { Deliveries } from './deliveries.ts';
@@ -63,7 +64,7 @@ export class Session implements SessionRef {
   /** Every request but a publish or a settlement passes through here. Earlier confirms go before its answer. */
   carryOut<Result>(request: SessionRequest, work: (vhost: Vhost, requester: Requester) => Result): Result {
     const { broker, stream } = this.client;
-    stream.input.spend(Infinity);
+    stream.input.spend(LONG_WORK);
     this.publishing.confirms?.seal();
     broker.observer.requested?.(this, request);
     try {

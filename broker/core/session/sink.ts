@@ -18,7 +18,7 @@ export interface ClientStream {
   readonly input: {
     /** Something that has arrived is waiting to be tried again. */
     readonly stalled: boolean;
-    /** Counts work against the client's turn. `Infinity` is work that may have been long. */
+    /** Counts work against the client's turn. `LONG_WORK` is work that may have been long. */
     spend(steps: number): void;
     /** Tries again what had to wait. It is harmless when nothing has changed. */
     resume(): void;

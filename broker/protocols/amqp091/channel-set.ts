@@ -22,6 +22,8 @@ export class ChannelSet {
   /** The broker has closed these, and the client has not yet agreed. What is still on its way to them is discarded. */
   readonly #closing = new Set<number>();
   #last: Channel | undefined;
+  /** It is 0 while there is no last channel. */
+  #lastNumber = 0;
 
   constructor(connection: Connection) {
     this.#connection = connection;
@@ -29,7 +31,7 @@ export class ChannelSet {
 
   /** Returns false if the frame must wait. */
   frame(type: number, number: number, bytes: Buffer, start: number, end: number): boolean {
-    const channel = this.#last?.number === number ? this.#last : this.#switchTo(number);
+    const channel = number === this.#lastNumber ? this.#last : this.#switchTo(number);
     if (channel?.session.waiting) return false;
     let method: Method | undefined;
     try {
@@ -70,14 +72,16 @@ export class ChannelSet {
 
   remove(channel: Channel, cause: CloseCause): void {
     this.#open.delete(channel.number);
-    if (this.#last === channel) this.#last = undefined;
+    if (this.#last === channel) [this.#last, this.#lastNumber] = [undefined, 0];
     if (cause === 'error') this.#closing.add(channel.number);
   }
 
   /** Only the channel of the last frame refers to a chunk. */
   #switchTo(number: number): Channel | undefined {
     this.leaveChunk();
-    return (this.#last = this.#open.get(number));
+    this.#last = this.#open.get(number);
+    this.#lastNumber = this.#last ? number : 0;
+    return this.#last;
   }
 
   #discard(type: number, number: number, id: number): true {

@@ -1,4 +1,4 @@
-import { Client, type ClientSink } from '../../core/index.ts';
+import { Client, type ClientSink, LONG_WORK } from '../../core/index.ts';
 import type { Refusal } from '../../fields/index.ts';
 import type { ByteStream, StreamHandler } from '../../transport/index.ts';
 import type { StompHeaders } from '../crossing/stomp.ts';
@@ -112,7 +112,7 @@ export class Connection implements ClientSink, StreamHandler, FrameHandler {
     const reply = replyTo(error, client.vhost !== undefined);
     client.report({ session: this.#conversation?.session, error, reply, method: command?.slice(0, 40) });
     // Reporting costs far more than reading a frame, and a client may go on making the same mistake.
-    this.stream.input.spend(Infinity);
+    this.stream.input.spend(LONG_WORK);
     this.sendError(reply);
     if (reply.endsConnection) this.hangUp('error');
   }

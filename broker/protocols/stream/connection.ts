@@ -1,4 +1,4 @@
-import { Client, type ClientSink } from '../../core/index.ts';
+import { Client, type ClientSink, LONG_WORK } from '../../core/index.ts';
 import { StreamSession } from '../../core/session/streams/index.ts';
 import { ByteReader, Refusal, u16At } from '../../fields/index.ts';
 import type { ByteStream, StreamHandler } from '../../transport/index.ts';
@@ -165,7 +165,7 @@ export class Connection implements ClientSink, StreamHandler {
       this.#checkOrder(name);
       const request = codec.readFields(reader, COMMANDS[name][1]);
       if ('correlationId' in request) correlationId = request.correlationId;
-      if (name !== 'Credit') this.stream.input.spend(Infinity);
+      if (name !== 'Credit') this.stream.input.spend(LONG_WORK);
       (handler as Handler<CommandName>)(this, request, (fields) =>
         this.respond(name, { correlationId, code: CODE.ok, ...fields }),
       );

@@ -1,4 +1,4 @@
-import type { Requester, Vhost } from '../../core/index.ts';
+import { LONG_WORK, type Requester, type Vhost } from '../../core/index.ts';
 import * as core from '../../core/session/streams/index.ts';
 import { Refusal } from '../../fields/index.ts';
 import {
@@ -36,7 +36,7 @@ function change(
   answer: () => void,
   work: (vhost: Vhost, requester: Requester) => void,
 ): void {
-  session.client.stream.input.spend(Infinity);
+  session.client.stream.input.spend(LONG_WORK);
   work(session.vhost, session.publisher.requester);
   session.answerChange(true, answer);
 }

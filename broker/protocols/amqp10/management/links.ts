@@ -1,3 +1,4 @@
+import { LONG_WORK } from '../../../core/index.ts';
 import {
   lookUp,
   type MessageProperties,
@@ -84,7 +85,7 @@ class RequestLink extends IncomingLink {
     const replies = host.links.find((link): link is ReplyLink => link instanceof ReplyLink && link.name === this.name);
     if (!replies) throw unanswerable('received transfer on half open management link pair');
     if (replies.credit === 0) throw unanswerable('insufficient credit (0) for management link from RabbitMQ to client');
-    host.session.client.stream.input.spend(Infinity);
+    host.session.client.stream.input.spend(LONG_WORK);
     const { properties, body } = readRequest(new ValueReader(bytes, start, end));
     const [method, target] = [stringOf(properties.subject), stringOf(properties.to)];
     if (method === undefined || target === undefined || stringOf(properties['reply-to']) !== '$me')
