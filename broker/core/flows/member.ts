@@ -1,6 +1,6 @@
 import type { FlowLink } from '../../contract/index.ts';
-import { decodeText, integerOf, PROPERTY, textOf } from '../../fields/index.ts';
-import { AMQP10, type Message } from '../message/message.ts';
+import { integerOf, textOf } from '../../fields/index.ts';
+import type { Message } from '../message/message.ts';
 
 /** What one connection has had of a message. */
 export interface Receipt {
@@ -78,10 +78,8 @@ function taskOf(message: Message): Task | undefined {
   return { id, retries, cause: retries > 0 ? id : textOf(message.header('parent_id')) };
 }
 
-export function marksOf(published: Message): Marks {
-  const message = published.flags & AMQP10 ? published.abridged(0) : published;
-  const { bytes, propertiesStart, propertiesEnd } = message;
-  const correlationId = decodeText(bytes, propertiesStart, propertiesEnd, PROPERTY.correlationId);
+export function marksOf(message: Message): Marks {
+  const correlationId = message.property('correlationId');
   const header = message.header('traceparent');
   if (!header && !correlationId?.length) return NO_MARKS;
   // Some programs send a header's text as bytes.
@@ -91,7 +89,7 @@ export function marksOf(published: Message): Marks {
   // An id may be any bytes, such as those of a UUID.
   const id = Buffer.from(correlationId).toString('hex');
   const { exchange, routingKey } = message;
-  const replyTo = decodeText(bytes, propertiesStart, propertiesEnd, PROPERTY.replyTo);
+  const replyTo = message.property('replyTo');
   // Spring writes a reply address as `exchange/key`.
   const answers = [routingKey, `${exchange}/${routingKey}`].map((address) => `${id} ${address}`);
   const task = taskOf(message);

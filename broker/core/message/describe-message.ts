@@ -60,7 +60,7 @@ export function summaryOf(message: Message): Omit<MessageSummary, 'id' | 'client
     persistent: message.persistent,
     ...(message.retained ? { retained: true } : {}),
     priority: message.flags & PRIORITISED ? message.priority : null,
-    contentType: message.contentType?.toString() ?? null,
+    contentType: message.property('contentType')?.toString() ?? null,
     preview: textIn(message.bodyUpTo(PREVIEW_BYTES), size > PREVIEW_BYTES),
   };
 }

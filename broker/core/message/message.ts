@@ -49,6 +49,8 @@ const BASIC_FLAGS = PERSISTENT | DIED | EXTRA_KEYS | PRIORITISED;
 /** The prefix holds the flags, the priority, and the sizes of address, properties and body. */
 export const PACKED_PREFIX_BYTES = 12;
 
+type TextProperty = 'contentType' | 'contentEncoding' | 'correlationId' | 'replyTo';
+
 /** New messages share this writer, since making one costs more than the rest of composing a small message. */
 const head = new ByteWriter();
 
@@ -195,9 +197,10 @@ export class Message {
     return decodeText(this.bytes, this.propertiesStart, this.propertiesEnd, PROPERTY.expiration);
   }
 
-  get contentType(): Text | undefined {
-    if (this.flags & AMQP10) return this.properties.contentType;
-    return decodeText(this.bytes, this.propertiesStart, this.propertiesEnd, PROPERTY.contentType);
+  /** This is quicker than `properties`, for one of them. */
+  property(name: TextProperty): Text | undefined {
+    if (this.flags & AMQP10) return this.properties[name];
+    return decodeText(this.bytes, this.propertiesStart, this.propertiesEnd, PROPERTY[name]);
   }
 
   /** This is quicker than `properties`, for one header whose name is ASCII. */
@@ -298,8 +301,12 @@ export class Message {
   /** It is converted from AMQP 1.0, and has no more than the start of a long body. Its bytes last as long as this one's. */
   abridged(mostBodyBytes: number): Message {
     if (this.flags & AMQP10) {
-      const body = this.#payload().subarray(0, mostBodyBytes);
-      const copy = this.#passOnTo(Message.compose(this.exchange, this.rawRoutingKey, this.properties, body));
+      const { properties } = this;
+      const payload = this.#payload();
+      const addressSize = this.#copyAddress();
+      writeProperties(head, properties);
+      const body = payload.length > mostBodyBytes ? payload.subarray(0, mostBodyBytes) : payload;
+      const copy = this.#passOnTo(fromHead(addressSize, body));
       copy.flags &= BASIC_FLAGS;
       return copy;
     }
@@ -330,16 +337,21 @@ export class Message {
   /** Returns a copy with some headers set or removed. One that is sent to a new address loses its expiration. */
   withHeaders(changes: readonly HeaderChange[], to?: { exchange: string; routingKey: Text }): Message {
     head.length = 0;
-    // A stream's note is no part of the address that a consumer is sent.
-    const address =
-      to ?? (this.flags & NOTED ? { exchange: this.exchange, routingKey: this.rawRoutingKey } : undefined);
-    if (address) writeAddress(address.exchange, address.routingKey);
-    else head.copy(this.bytes, this.addressStart, this.addressEnd);
-    const addressSize = head.length;
+    if (to) writeAddress(to.exchange, to.routingKey);
+    const addressSize = to ? head.length : this.#copyAddress();
     rewriteHeaders(head, this.bytes, this.propertiesStart, this.propertiesEnd, changes, to !== undefined);
     const copy = this.#passOnTo(fromHead(addressSize, this.#bodyView()));
     copy.flags &= ~NOTED;
     return copy;
+  }
+
+  /** Starts `head` with its address and returns the size. A stream's note is no part of what a consumer is sent. */
+  #copyAddress(): number {
+    const { bytes, addressStart } = this;
+    const keyAt = addressStart + 1 + (bytes[addressStart] as number);
+    head.length = 0;
+    head.copy(bytes, addressStart, keyAt + 1 + (bytes[keyAt] as number));
+    return head.length;
   }
 
   #bodyView(): Buffer {

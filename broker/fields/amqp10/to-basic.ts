@@ -195,8 +195,11 @@ export function toProperties(
     headers.set(name, name === 'x-death' ? withoutExactTimes(field) : field);
   const { deliveryMode, priority, expiration, timestamp = properties.timestamp } = envelope;
   const type = isEncoded ? ENCODED_TYPE : shortText(lookUp(sections.annotations, 'x-basic-type'));
-  const rest = { deliveryMode, priority, expiration, timestamp, type, headers: headers.size > 0 ? headers : undefined };
-  for (const [name, value] of Object.entries(rest))
-    if (value !== undefined) Object.assign(properties, { [name]: value });
+  if (deliveryMode !== undefined) properties.deliveryMode = deliveryMode;
+  if (priority !== undefined) properties.priority = priority;
+  if (expiration !== undefined) properties.expiration = expiration;
+  if (timestamp !== undefined) properties.timestamp = timestamp;
+  if (type !== undefined) properties.type = type;
+  if (headers.size > 0) properties.headers = headers;
   return properties;
 }

@@ -1,6 +1,5 @@
 import type { DecodedBody, MessageSummary } from '../../contract/index.ts';
 import type { Message } from '../../core/index.ts';
-import { decodeText, PROPERTY } from '../../fields/index.ts';
 
 const BYTES_LOOKED_AT = 32;
 const PREVIEW_CHARACTERS = 120;
@@ -14,9 +13,7 @@ export const isJsonObject = (bytes: Buffer, at: number): boolean =>
 export const isGzip = (bytes: Buffer, at = 0): boolean => bytes[at] === 0x1f && bytes[at + 1] === 0x8b;
 
 function labelsOf(message: Message): string {
-  const { bytes, propertiesStart, propertiesEnd } = message;
-  const encoding = decodeText(bytes, propertiesStart, propertiesEnd, PROPERTY.contentEncoding);
-  return `${message.contentType?.toString()} ${encoding?.toString()}`;
+  return `${message.property('contentType')?.toString()} ${message.property('contentEncoding')?.toString()}`;
 }
 
 /** It is a quick test that loads no decoder. A body for which it is false is plain text, to be read as it stands. */
