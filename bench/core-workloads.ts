@@ -90,7 +90,7 @@ async function latency(run: Run): Promise<Figure[]> {
   return [
     {
       label: 'Median latency, one in flight',
-      target: 0.8,
+      target: 0.65,
       unit: 'µs',
       value: 1000 * (settled[settled.length >>> 1] ?? NaN),
     },
@@ -109,17 +109,17 @@ async function churn(run: Run): Promise<Figure[]> {
   };
   // Longer than elsewhere: the generator's own code for connecting is cold too.
   await cycles(3);
-  return [await run.rate('Connect, declare, close', 1.5, () => cycles(run.seconds + 0.001))];
+  return [await run.rate('Connect, declare, close', 2, () => cycles(run.seconds + 0.001))];
 }
 
 export const coreWorkloads: Workload[] = [
-  simple('small', { label: '16 B, auto-ack, one producer and consumer', target: 12, size: 16, ack: 'auto' }),
-  simple('acked', { label: '1 KiB, each acked, prefetch 200', target: 6, size: 1024, ack: 'each', prefetch: 200 }),
+  simple('small', { label: '16 B, auto-ack, one producer and consumer', target: 20, size: 16, ack: 'auto' }),
+  simple('acked', { label: '1 KiB, each acked, prefetch 200', target: 10, size: 1024, ack: 'each', prefetch: 200 }),
   simple(
     'persistent',
     {
       label: '1 KiB persistent, 500 confirms in flight, acked',
-      target: 5,
+      target: 11,
       size: 1024,
       properties: PERSISTENT,
       confirms: 500,
@@ -139,7 +139,7 @@ export const coreWorkloads: Workload[] = [
       for (const queue of names) await run.bind({ exchange, queue });
       return stream(run, {
         label: '256 B fanout to 10 queues',
-        target: 8,
+        target: 17,
         size: 256,
         exchange,
         keys: [''],
@@ -157,17 +157,17 @@ export const coreWorkloads: Workload[] = [
         await run.bind({ exchange, queue, routingKey: n % 2 ? `app${n}.*.event` : `app${n}.#` });
       const keys = Array.from({ length: 100_000 }, (_, n) => `app${n % 1000}.user${n}.event`);
       const label = '256 B, 1,000 wildcard bindings, 100,000 distinct keys';
-      return stream(run, { label, target: 10, size: 256, exchange, keys, queues: [queue], ack: 'auto' });
+      return stream(run, { label, target: 25, size: 256, exchange, keys, queues: [queue], ack: 'auto' });
     },
   },
-  simple('large', { label: '1 MiB messages', target: 0.9, size: MIB, ack: 'auto' }),
+  simple('large', { label: '1 MiB messages', target: 1.8, size: MIB, ack: 'auto' }),
   { id: 'latency', measure: latency },
   {
     id: 'backlog',
     fresh: true,
     async measure(run) {
       const [count, size, queue] = [1_000_000, 256, await run.queue()];
-      const figure = await run.rate('A backlog of 1M × 256 B, in and out', 4, async () => {
+      const figure = await run.rate('A backlog of 1M × 256 B, in and out', 7, async () => {
         await fill(run, { size, exchange: '', keys: [queue] }, count);
         await empty(run, [queue], size, count);
         return count;
@@ -176,7 +176,7 @@ export const coreWorkloads: Workload[] = [
         figure,
         {
           label: 'Peak memory with that backlog',
-          target: 1 / 6,
+          target: 0.6,
           unit: 'MiB',
           value: run.peer.memoryBytes('VmHWM') / MIB,
         },
@@ -197,12 +197,12 @@ export const coreWorkloads: Workload[] = [
       return [
         {
           label: 'Memory for each of 1,000 idle connections',
-          target: 1 / 2,
+          target: 0.33,
           unit: 'KiB',
           value: (peer.memoryBytes() - idle) / 1000 / 1024,
         },
-        { label: 'Launch to first handshake', target: 1 / 8, against: 'RabbitMQ', unit: 'ms', value: peer.startMs },
-        { label: 'Idle memory', target: 0.6, against: 'RabbitMQ', unit: 'MiB', value: idle / MIB },
+        { label: 'Launch to first handshake', target: 1 / 20, against: 'RabbitMQ', unit: 'ms', value: peer.startMs },
+        { label: 'Idle memory', target: 0.45, against: 'RabbitMQ', unit: 'MiB', value: idle / MIB },
       ];
     },
   },

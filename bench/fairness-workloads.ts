@@ -38,11 +38,7 @@ async function filled(run: Run, count: number, args?: object): Promise<string> {
 }
 
 async function untilDepth(run: Run, queue: string, depth: number): Promise<void> {
-  for (;;) {
-    const reply = await (await run.admin()).call('queue.declare', { queue, passive: true });
-    if ('messageCount' in reply && reply.messageCount === depth) return;
-    await sleep(20);
-  }
+  while ((await run.depthOf(queue)) !== depth) await sleep(20);
 }
 
 /** Some of the work may follow the answer. */
@@ -53,15 +49,6 @@ async function widelyBound(run: Run): Promise<{ exchange: string; queue: string 
   for (let n = 0; n < 100_000; n++) admin.send('queue.bind', { exchange, queue, routingKey: `a.${n}.*`, noWait: true });
   await run.bind({ exchange, queue });
   return { exchange, queue };
-}
-
-async function manage(run: Run, method: string, path: string, body = {}): Promise<void> {
-  const response = await fetch(`http://127.0.0.1:${run.peer.ports.httpPort}/api/${path}`, {
-    method,
-    headers: { authorization: `Basic ${btoa('guest:guest')}`, 'content-type': 'application/json' },
-    body: JSON.stringify(body),
-  });
-  if (!response.ok) throw new Error(`${method} ${path}: ${await response.text()}`);
 }
 
 export const fairnessWorkloads: Workload[] = [
@@ -145,8 +132,8 @@ export const fairnessWorkloads: Workload[] = [
       destination_type: 'queue',
       routing_key: `a.${n}.*`,
     }));
-    await manage(run, 'PUT', 'vhosts/large');
-    await manage(run, 'POST', 'definitions/large', { queues, bindings });
-    return () => manage(run, 'DELETE', 'vhosts/large').then(aftermath);
+    await run.request('PUT', 'vhosts/large', {});
+    await run.request('POST', 'definitions/large', { queues, bindings });
+    return () => run.request('DELETE', 'vhosts/large').then(aftermath);
   }),
 ];

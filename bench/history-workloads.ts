@@ -61,12 +61,7 @@ function searching(id: string, count: number, kind: string, pack: (body: Buffer)
       const figures: Figure[] = [
         { label: `Memory with ${about}`, unit: 'MiB', value: run.peer.memoryBytes() / 2 ** 20 },
       ];
-      async function ask(query: string): Promise<MessagePage> {
-        const url = `http://127.0.0.1:${run.peer.ports.httpPort}/api/warren/messages/%2F?${query}`;
-        return (await (
-          await fetch(url, { headers: { authorization: `Basic ${btoa('guest:guest')}` } })
-        ).json()) as MessagePage;
-      }
+      const ask = (query: string): Promise<MessagePage> => run.json('GET', `warren/messages/%2F?${query}`);
       await ask('limit=1');
       for (const [label, query, hits] of SEARCHES) {
         const startedAt = performance.now();

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Command } from 'commander';
 import { coreWorkloads } from './core-workloads.ts';
 import { fairnessWorkloads } from './fairness-workloads.ts';
+import { featureWorkloads } from './feature-workloads.ts';
 import { historyWorkloads } from './history-workloads.ts';
 import { ordinaryWorkloads } from './ordinary/workloads.ts';
 import { Peer, type PeerName, peerVersion, type RabbitmqName } from './peers.ts';
@@ -32,6 +33,7 @@ const groups: Record<string, Workload[]> = {
   scale: scaleWorkloads,
   fairness: fairnessWorkloads,
   history: historyWorkloads,
+  features: featureWorkloads,
 };
 const all = Object.values(groups).flat();
 const program = new Command('npm run bench --')
@@ -65,7 +67,9 @@ async function measure(workload: Workload, name: PeerName): Promise<Figure[] | E
     (workload.fresh ? undefined : running.get(name)) ??
     (await Peer.start(
       name === 'RabbitMQ' ? rabbitmq : name,
-      workload.fresh ? { plugins: workload.plugins, config: workload.config } : { tlsDir },
+      workload.fresh
+        ? { plugins: workload.plugins, config: workload.config, ...(workload.tls && { tlsDir }) }
+        : { tlsDir },
     ));
   if (!workload.fresh) running.set(name, peer);
   try {

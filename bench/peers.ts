@@ -10,7 +10,7 @@ import { fileURLToPath } from 'node:url';
 import { WireClient } from './client.ts';
 
 const START_TIMEOUT_MS = 120_000;
-const CLI = fileURLToPath(new URL('../dist/node/cli.js', import.meta.url));
+export const CLI = fileURLToPath(new URL('../dist/node/cli.js', import.meta.url));
 
 /** Debian's 3.10, and the 4.2 that `scripts/install-rabbitmq4.sh` installs. */
 export const RABBITMQS = ['RabbitMQ', 'RabbitMQ 4'] as const;
@@ -22,7 +22,7 @@ export interface PeerOptions {
   plugins?: string[];
   /** More lines for `rabbitmq.conf`. */
   config?: string;
-  /** A Warren's `tls` directory, whose certificate RabbitMQ is to serve. */
+  /** A Warren's `tls` directory, whose certificate is to be served, by the plugins too. */
   tlsDir?: string;
   /** The Erlang cookie that the nodes of a cluster share. The first of them runs the port mapper for all. */
   cluster?: { cookie: string; isFirst: boolean };
@@ -37,24 +37,32 @@ interface Ports {
   pluginPorts?: Record<string, number>;
 }
 
-/** Where each plugin's plain listener is, by the listener's name. Both brokers read these keys. */
+/** Where each plugin's listener is, by the listener's name. Both brokers read these keys. */
 const PLUGIN_PORT_KEYS: Record<string, (port: number) => string> = {
   mqtt: (port) => `mqtt.listeners.tcp.1 = 127.0.0.1:${port}`,
   stomp: (port) => `stomp.listeners.tcp.1 = 127.0.0.1:${port}`,
   stream: (port) => `stream.listeners.tcp.1 = 127.0.0.1:${port}\nstream.advertised_host = localhost`,
+  'mqtt-tls': (port) => `mqtt.listeners.ssl.1 = 127.0.0.1:${port}`,
+  'stomp-tls': (port) => `stomp.listeners.ssl.1 = 127.0.0.1:${port}`,
+  'stream-tls': (port) => `stream.listeners.ssl.1 = 127.0.0.1:${port}`,
   'web-mqtt': (port) => `web_mqtt.tcp.ip = 127.0.0.1\nweb_mqtt.tcp.port = ${port}`,
   'web-stomp': (port) => `web_stomp.tcp.ip = 127.0.0.1\nweb_stomp.tcp.port = ${port}`,
 };
 
-function withPluginPorts(ports: Ports, free: number[], { plugins = [] }: PeerOptions): Ports {
+function withPluginPorts(ports: Ports, free: number[], { plugins = [], tlsDir }: PeerOptions): Ports {
   const isOn = (name: string): boolean =>
     [name, `web-${name}`].some((one) => plugins.includes(`rabbitmq_${one.replace('-', '_')}`));
-  const names = Object.keys(PLUGIN_PORT_KEYS).filter(isOn);
+  const names = Object.keys(PLUGIN_PORT_KEYS).filter((name) => isOn(tlsDir ? name.replace('-tls', '') : name));
   return { ...ports, pluginPorts: Object.fromEntries(names.map((name, index) => [name, free[index] ?? 0])) };
 }
 
 const pluginLines = ({ pluginPorts = {} }: Ports): string[] =>
   Object.entries(pluginPorts).flatMap(([name, port]) => PLUGIN_PORT_KEYS[name]?.(port) ?? []);
+
+const certificateLines = (tlsDir: string): string[] =>
+  Object.entries({ cacertfile: 'ca.pem', certfile: 'server.pem', keyfile: 'server-key.pem' }).map(
+    ([key, file]) => `ssl_options.${key} = ${join(tlsDir, file)}`,
+  );
 
 type Launch = (command: string, args: string[], env?: Record<string, string>) => void;
 
@@ -128,13 +136,7 @@ function launchRabbitmq(
     ...pluginLines(ports),
     config,
   ];
-  if (tlsDir) {
-    lines.push(`listeners.ssl.1 = 127.0.0.1:${ports.tlsPort}`, `ssl_options.cacertfile = ${join(tlsDir, 'ca.pem')}`);
-    lines.push(
-      `ssl_options.certfile = ${join(tlsDir, 'server.pem')}`,
-      `ssl_options.keyfile = ${join(tlsDir, 'server-key.pem')}`,
-    );
-  }
+  if (tlsDir) lines.push(`listeners.ssl.1 = 127.0.0.1:${ports.tlsPort}`, ...certificateLines(tlsDir));
   writeFileSync(join(dir, 'rabbitmq.conf'), `${lines.join('\n')}\n`);
   writeFileSync(join(dir, 'plugins'), `[${['rabbitmq_management', ...plugins].join(',')}].`);
   if (cluster) writeFileSync(join(dir, '.erlang.cookie'), cluster.cookie, { mode: 0o600 });
@@ -175,12 +177,18 @@ function launchMosquitto(launch: Launch, dir: string, { pluginPorts }: Ports): v
   launch(program ?? 'mosquitto', ['-c', join(dir, 'mosquitto.conf')]);
 }
 
-function launchWarren(launch: Launch, dir: string, ports: Ports, { plugins = [], config = '' }: PeerOptions): void {
+function launchWarren(
+  launch: Launch,
+  dir: string,
+  ports: Ports,
+  { plugins = [], config = '', tlsDir }: PeerOptions,
+): void {
   const flags = { '--amqp-port': ports.port, '--amqps-port': ports.tlsPort, '--http-port': ports.httpPort };
   const args = [CLI, 'serve', '--data-dir', dir, ...Object.entries(flags).flat().map(String)];
   if (plugins.length > 0) {
     const withoutTls = ['mqtt', 'stomp', 'stream'].filter((name) => ports.pluginPorts?.[name]);
-    const lines = [...pluginLines(ports), ...withoutTls.map((name) => `${name}.listeners.ssl = none`), config];
+    const tlsLines = tlsDir ? certificateLines(tlsDir) : withoutTls.map((name) => `${name}.listeners.ssl = none`);
+    const lines = [...pluginLines(ports), ...tlsLines, config];
     const file = `${dir}.conf`;
     writeFileSync(file, lines.join('\n'));
     args.push('--plugins', plugins.join(), '--config', file);
@@ -214,7 +222,7 @@ export class Peer {
   }
 
   static async start(name: PeerName, options: PeerOptions = {}): Promise<Peer> {
-    const [port = 0, tlsPort = 0, httpPort = 0, clusterPort = 0, mapperPort = 0, ...free] = await freePorts(10);
+    const [port = 0, tlsPort = 0, httpPort = 0, clusterPort = 0, mapperPort = 0, ...free] = await freePorts(13);
     const ports = withPluginPorts({ port, tlsPort, httpPort, clusterPort, mapperPort }, free, options);
     const peer = new Peer(name, ports, options);
     await peer.#launch();

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import type { Duplex } from 'node:stream';
 import { tableFromJson } from '../broker/fields/index.ts';
 import type { Fields } from '../broker/protocols/amqp091/codec/index.ts';
 import { WireClient } from './client.ts';
@@ -27,13 +28,15 @@ export interface Workload {
   fresh?: true;
   /** A workload that is `fresh` may have these enabled. */
   plugins?: string[];
+  /** Its plugins also listen for TLS. */
+  tls?: boolean;
   /** It may also have these lines of `rabbitmq.conf`. */
   config?: string;
   measure(run: Run): Promise<Figure[]>;
 }
 
 /** A run needs this much of a client of any protocol. */
-type Watched = Pick<WireClient, 'socket' | 'onIdle' | 'failure'>;
+type Watched = Pick<WireClient, 'onIdle' | 'failure'> & { socket: Duplex };
 
 let runs = 0;
 
@@ -54,9 +57,14 @@ export class Run {
     this.#caFile = caFile;
   }
 
+  /** It is the certificate that the broker's TLS ports are trusted by. */
+  get ca(): Buffer {
+    return readFileSync(this.#caFile);
+  }
+
   async connect(tls = false): Promise<WireClient> {
     const { port, tlsPort } = this.peer.ports;
-    const client = await WireClient.connect(tls ? { port: tlsPort, ca: readFileSync(this.#caFile) } : { port });
+    const client = await WireClient.connect(tls ? { port: tlsPort, ca: this.ca } : { port });
     return this.adopt(client);
   }
 
@@ -90,6 +98,26 @@ export class Run {
 
   async bind(binding: Partial<Fields<'queue.bind'>>): Promise<void> {
     await (await this.admin()).call('queue.bind', binding);
+  }
+
+  async depthOf(queue: string): Promise<number> {
+    const reply = await (await this.admin()).call('queue.declare', { queue, passive: true });
+    return 'messageCount' in reply ? reply.messageCount : 0;
+  }
+
+  /** The path follows `/api/`. Throws unless the request succeeds. */
+  async request(method: string, path: string, body?: object): Promise<Response> {
+    const response = await fetch(`http://127.0.0.1:${this.peer.ports.httpPort}/api/${path}`, {
+      method,
+      headers: { authorization: `Basic ${btoa('guest:guest')}`, 'content-type': 'application/json' },
+      body: body && JSON.stringify(body),
+    });
+    if (!response.ok) throw new Error(`${method} ${path}: ${await response.text()}`);
+    return response;
+  }
+
+  async json<Answer>(method: string, path: string, body?: object): Promise<Answer> {
+    return (await (await this.request(method, path, body)).json()) as Answer;
   }
 
   async deleteQueues(): Promise<void> {

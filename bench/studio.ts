@@ -1,4 +1,4 @@
-import { chromium } from '@playwright/test';
+import { chromium, type Locator } from '@playwright/test';
 import { connect } from 'amqplib';
 import { arch, availableParallelism } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -6,6 +6,7 @@ import { parseArgs } from 'node:util';
 import { findBrowser } from '../scripts/find-browser.ts';
 import { WireClient } from './client.ts';
 import { Peer } from './peers.ts';
+import { openShop } from './shop.ts';
 import { withStolen } from './stolen.ts';
 import { shownAndHidden } from './studio-hidden.ts';
 import { percentile, Probe } from './studio-page.ts';
@@ -135,6 +136,40 @@ async function large(vhost: string, queues: number, bindingsEach: number): Promi
   return result;
 }
 
+/** From a click until something shows, as Playwright sees it. */
+async function clickMs(target: Locator, shown: Locator): Promise<number> {
+  await target.hover();
+  const startedAt = performance.now();
+  await target.click();
+  while ((await shown.count()) === 0) await sleep(5);
+  return Math.round(performance.now() - startedAt);
+}
+
+/** Opens the map of so many services, and the flow of an order with so many messages. */
+async function shop(services: number, messages: number): Promise<object> {
+  const vhost = `shop-${services}`;
+  await api('PUT', `vhosts/${vhost}`);
+  const running = await openShop(`amqp://127.0.0.1:${amqpPort}/${vhost}`, services);
+  await running.order(messages / 2);
+  const mapMs = await openMs(`live/${vhost}?map`, '[aria-label^="Focus on"]');
+  await shoot(`${vhost}-map`);
+  await openMs(`messages/${vhost}`, 'tbody button');
+  const dialog = page.getByRole('dialog');
+  const flowMs = await clickMs(
+    page.getByRole('button', { name: /^Flow of message/ }).first(),
+    dialog.locator('ol > li'),
+  );
+  await shoot(`${vhost}-flow`);
+  const waterfallMs = await clickMs(
+    dialog.getByRole('tab', { name: 'Waterfall' }),
+    dialog.getByRole('heading', { level: 3 }),
+  );
+  await shoot(`${vhost}-waterfall`);
+  await running.close();
+  await api('DELETE', `vhosts/${vhost}`);
+  return { mapMs, flowMs, waterfallMs };
+}
+
 const cases: Record<string, () => Promise<object>> = {
   async latency() {
     const liveMs = await openVhost('latency', 1, 1, 1);
@@ -158,6 +193,23 @@ const cases: Record<string, () => Promise<object>> = {
     })),
 
   hidden: () => underSteadyTraffic('hidden', () => shownAndHidden(browser, page)),
+
+  shop: () => shop(15, 100),
+  largeShop: () => shop(150, 1000),
+
+  async editor() {
+    await openMs('learn/hello-world', 'nav[aria-label=Steps] button');
+    const code = page.getByRole('textbox', { name: /^The code of/ });
+    const opensMs = await clickMs(page.getByRole('navigation', { name: 'Steps' }).getByRole('button').last(), code);
+    const runsMs: number[] = [];
+    for (const word of ['first', 'second']) {
+      await code.press('ControlOrMeta+End');
+      await page.keyboard.insertText(`\nawait channel.assertQueue('${word}'); console.log('${word} run');`);
+      const said = page.getByRole('log', { name: 'Output' }).getByText(`${word} run`);
+      runsMs.push(await clickMs(page.getByRole('button', { name: /^(Run|Restart)/ }), said));
+    }
+    return { opensMs, runsMs };
+  },
 
   large: () => large('large', 1000, 5),
   huge: () => large('huge', 10_000, 10),

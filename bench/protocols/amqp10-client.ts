@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { connect, type Socket } from 'node:net';
+import type { Duplex } from 'node:stream';
 import {
   readSectionCode,
   SECTION,
@@ -43,7 +43,7 @@ export interface LinkTerms {
 
 /** One connection with one link. A sender numbers its messages, and a receiver checks each and accepts each by itself. */
 export class Amqp10Client implements FrameHandler {
-  readonly socket: Socket;
+  readonly socket: Duplex;
   readonly failure: Promise<never>;
   onIdle: () => void = () => undefined;
   isAttached = false;
@@ -62,10 +62,10 @@ export class Amqp10Client implements FrameHandler {
   #windowLimit = 0;
   #creditedAt = 0;
 
-  constructor(port: number, terms: LinkTerms) {
+  constructor(socket: Duplex, terms: LinkTerms) {
     this.#terms = terms;
     this.#parser.maxFrameBytes = Infinity;
-    this.socket = connect({ host: '127.0.0.1', port, noDelay: true });
+    this.socket = socket;
     this.failure = new Promise((_, reject) => {
       this.socket.on('error', reject).on('close', () => reject(new Error('the broker hung up')));
       this.socket.on('data', (chunk: Buffer) => {

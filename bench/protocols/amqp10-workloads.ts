@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Workload } from '../run.ts';
 import { Amqp10Client } from './amqp10-client.ts';
+import { type Carrier, dial, over } from './dial.ts';
 
 /** How far the sender may run ahead of the receiver, so that a rate is one that can be kept up. */
 const WINDOW_MESSAGES = 20_000;
@@ -12,18 +13,21 @@ const WARM_UP_MS = 1000;
 function flow(
   id: string,
   label: string,
-  target: number,
+  target: number | undefined,
   terms: { size: number; settled: boolean; credit: number },
+  carrier: Carrier = 'TCP',
 ): Workload {
   return {
     id,
     peers: ['Warren', 'RabbitMQ'],
     async measure(run) {
-      const { progress, peer } = run;
+      const { progress } = run;
       const address = `/queues/${await run.queue()}`;
-      const receiver = run.adopt(new Amqp10Client(peer.ports.port, { ...terms, address }));
+      const receiver = run.adopt(new Amqp10Client(await dial(run, 'amqp', carrier), { ...terms, address }));
       await progress.until(() => receiver.isAttached);
-      const sender = run.adopt(new Amqp10Client(peer.ports.port, { ...terms, address, credit: undefined }));
+      const sender = run.adopt(
+        new Amqp10Client(await dial(run, 'amqp', carrier), { ...terms, address, credit: undefined }),
+      );
       const window = Math.min(WINDOW_MESSAGES, WINDOW_BYTES / terms.size);
       const unsettled = (): number => (terms.settled ? 0 : sender.sent - sender.accepted);
       const room = (): number =>
@@ -42,7 +46,7 @@ function flow(
       }
       const producing = produce();
       await Promise.race([sleep(WARM_UP_MS), producing]);
-      const figure = await run.rate(`AMQP 1.0, ${label}`, target, async () => {
+      const figure = await run.rate(`AMQP 1.0${over(carrier)}, ${label}`, target, async () => {
         const before = receiver.received;
         await Promise.race([sleep(1000 * run.seconds), producing]);
         return receiver.received - before;
@@ -63,4 +67,11 @@ export const amqp10Workloads = [
     settled: false,
     credit: 1000,
   }),
+  flow(
+    'amqp10-tls',
+    '1 KiB, accepted both ways, 1,000 unsettled',
+    undefined,
+    { size: 1024, settled: false, credit: 1000 },
+    'TLS',
+  ),
 ];

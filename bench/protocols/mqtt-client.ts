@@ -1,4 +1,4 @@
-import { connect, type Socket } from 'node:net';
+import type { Duplex } from 'node:stream';
 import { generate } from 'mqtt-packet';
 import { ByteWriter, u16At, u32At } from '../../broker/fields/index.ts';
 import { LAST_PACKET_ID, nameOf, PacketParser, PUBACK, PUBLISH } from '../../broker/protocols/mqtt/codec/index.ts';
@@ -14,7 +14,7 @@ export interface MqttTerms {
 
 /** One MQTT 3.1.1 connection. A publisher numbers its messages, and a subscriber checks each and acks each by itself. */
 export class MqttClient {
-  readonly socket: Socket;
+  readonly socket: Duplex;
   readonly failure: Promise<never>;
   onIdle: () => void = () => undefined;
   isReady = false;
@@ -30,10 +30,10 @@ export class MqttClient {
   #replies = new ByteWriter();
 
   /** With a filter it subscribes, in a persistent session. */
-  constructor(port: number, terms: MqttTerms, filter?: string) {
+  constructor(socket: Duplex, terms: MqttTerms, filter?: string) {
     this.#terms = terms;
     this.#filter = filter;
-    this.socket = connect({ host: '127.0.0.1', port, noDelay: true });
+    this.socket = socket;
     this.failure = new Promise((_, reject) => {
       this.socket.on('error', reject).on('close', () => reject(new Error('the broker hung up')));
       this.socket.on('data', (chunk: Buffer) => {

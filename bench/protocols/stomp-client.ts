@@ -1,4 +1,4 @@
-import { connect, type Socket } from 'node:net';
+import type { Duplex } from 'node:stream';
 
 export interface StompTerms {
   size: number;
@@ -27,7 +27,7 @@ export class StompClient {
   received = 0;
   isReady = false;
   onIdle: () => void = () => undefined;
-  readonly socket: Socket;
+  readonly socket: Duplex;
   readonly failure: Promise<never>;
   readonly #terms: StompTerms;
   readonly #filling: string;
@@ -37,12 +37,12 @@ export class StompClient {
   #acks = '';
   #fail: (error: Error) => void = () => undefined;
 
-  constructor(port: number, terms: StompTerms, role: 'sender' | 'subscriber') {
+  constructor(socket: Duplex, terms: StompTerms, role: 'sender' | 'subscriber') {
     this.#terms = terms;
     this.#filling = 'z'.repeat(terms.size - DIGITS);
     this.failure = new Promise((_, reject) => (this.#fail = reject));
     this.failure.catch(() => undefined);
-    this.socket = connect({ host: '127.0.0.1', port, noDelay: true }).setEncoding('latin1');
+    this.socket = socket.setEncoding('latin1');
     this.socket.on('error', this.#fail).on('close', () => this.#fail(new Error('the broker closed the connection')));
     this.socket.on('data', (text: string) => this.#read(text));
     const acking = terms.isAcknowledged ? `ack:client-individual\nprefetch-count:${PREFETCH}\n` : '';

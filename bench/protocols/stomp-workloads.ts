@@ -1,19 +1,31 @@
 import type { Workload } from '../run.ts';
+import { type Carrier, dial, needsOf, over } from './dial.ts';
 import { timeFlow } from './flow.ts';
 import { StompClient, type StompTerms } from './stomp-client.ts';
 
-function flow(id: string, label: string, target: number | undefined, terms: StompTerms): Workload {
+function flow(
+  id: string,
+  label: string,
+  target: number | undefined,
+  terms: StompTerms,
+  carrier: Carrier = 'TCP',
+): Workload {
   return {
     id,
     peers: ['Warren', 'RabbitMQ'],
-    fresh: true,
-    plugins: ['rabbitmq_stomp'],
+    ...needsOf('stomp', carrier),
     async measure(run) {
-      const port = run.peer.ports.pluginPorts?.stomp ?? 0;
-      const subscriber = run.adopt(new StompClient(port, terms, 'subscriber'));
-      const publisher = run.adopt(new StompClient(port, terms, 'sender'));
+      const subscriber = run.adopt(new StompClient(await dial(run, 'stomp', carrier), terms, 'subscriber'));
+      const publisher = run.adopt(new StompClient(await dial(run, 'stomp', carrier), terms, 'sender'));
       const unacked = terms.isAcknowledged ? (): number => publisher.sent - publisher.receipted : undefined;
-      return [await timeFlow(run, `STOMP, ${label}`, target, { size: terms.size, publisher, subscriber, unacked })];
+      return [
+        await timeFlow(run, `STOMP${over(carrier)}, ${label}`, target, {
+          size: terms.size,
+          publisher,
+          subscriber,
+          unacked,
+        }),
+      ];
     },
   };
 }
@@ -31,4 +43,20 @@ export const stompWorkloads = [
     isAcknowledged: false,
     isVaried: true,
   }),
+  ...(['TLS', 'WebSocket'] as const).flatMap((carrier) => [
+    flow(
+      `stomp-small-${carrier.toLowerCase()}`,
+      '16 B, auto-ack',
+      undefined,
+      { size: 16, isAcknowledged: false },
+      carrier,
+    ),
+    flow(
+      `stomp-kib-${carrier.toLowerCase()}`,
+      '1 KiB, receipts and acks',
+      undefined,
+      { size: 1024, isAcknowledged: true },
+      carrier,
+    ),
+  ]),
 ];

@@ -1,5 +1,5 @@
-import { once } from 'node:events';
-import { connect, type Socket } from 'node:net';
+import type { OnReadOpts } from 'node:net';
+import type { Duplex } from 'node:stream';
 import { crc32 } from 'node:zlib';
 import { ByteReader, ByteWriter, u16At, u32At } from '../../broker/fields/index.ts';
 import * as codec from '../../broker/protocols/stream/codec/index.ts';
@@ -26,7 +26,7 @@ export class StreamClient {
   confirmed = 0;
   received = 0;
   onIdle: () => void = () => undefined;
-  readonly socket: Socket;
+  readonly socket: Duplex;
   readonly failure: Promise<never>;
   readonly #parser = new FrameParser(this, Infinity);
   readonly #size: number;
@@ -35,23 +35,22 @@ export class StreamClient {
   #template: Buffer | undefined;
   #fail: (error: Error) => void = () => undefined;
 
-  constructor(port: number, size: number) {
+  private constructor(socket: Duplex, size: number) {
     this.#size = size;
     this.failure = new Promise((_, reject) => (this.#fail = reject));
     this.failure.catch(() => undefined);
-    const callback = (length: number, buffer: Uint8Array): boolean =>
-      this.#receive((buffer as Buffer).subarray(0, length));
-    this.socket = connect({
-      host: '127.0.0.1',
-      port,
-      noDelay: true,
-      onread: { buffer: Buffer.alloc(2 ** 20), callback },
-    });
+    this.socket = socket;
     this.socket.on('error', this.#fail).on('close', () => this.#fail(new Error('the broker closed the connection')));
   }
 
+  static async connect(dial: (onread: OnReadOpts) => Promise<Duplex>, size: number): Promise<StreamClient> {
+    const buffer = Buffer.alloc(2 ** 20);
+    const callback = (length: number): boolean => client.#receive(buffer.subarray(0, length));
+    const client: StreamClient = new StreamClient(await dial({ buffer, callback }), size);
+    return client;
+  }
+
   async open(): Promise<this> {
-    await once(this.socket, 'connect');
     await this.call('PeerProperties', { properties: new Map() });
     await this.call('SaslHandshake', {});
     await this.call('SaslAuthenticate', { mechanism: 'PLAIN', response: Buffer.from('\0guest\0guest') });

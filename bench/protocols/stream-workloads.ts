@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Run, Workload } from '../run.ts';
+import { type Carrier, dial, needsOf, over } from './dial.ts';
 import { BATCH, StreamClient } from './stream-client.ts';
 
 /** These are the defaults of RabbitMQ's Java client. */
@@ -11,19 +12,26 @@ const WRITE_BYTES = 128 * 1024;
 const WARM_UP_MS = 1000;
 const STREAM = 'bench';
 
-async function connect(run: Run, size: number): Promise<StreamClient> {
-  return run.adopt(new StreamClient(run.peer.ports.pluginPorts?.stream ?? 0, size)).open();
+interface Terms {
+  size: number;
+  carrier?: Carrier;
+  /** A publisher with a name has its messages deduplicated. */
+  reference?: string;
 }
 
-async function publisherOf(run: Run, size: number, reference = ''): Promise<StreamClient> {
-  const client = await connect(run, size);
+async function connect(run: Run, { size, carrier = 'TCP' }: Terms): Promise<StreamClient> {
+  return run.adopt(await StreamClient.connect((onread) => dial(run, 'stream', carrier, onread), size)).open();
+}
+
+async function publisherOf(run: Run, terms: Terms): Promise<StreamClient> {
+  const client = await connect(run, terms);
   await client.call('Create', { stream: STREAM, arguments: new Map() });
-  await client.call('DeclarePublisher', { publisherId: 0, reference, stream: STREAM });
+  await client.call('DeclarePublisher', { publisherId: 0, reference: terms.reference ?? '', stream: STREAM });
   return client;
 }
 
-async function consumerOf(run: Run, size: number): Promise<StreamClient> {
-  const client = await connect(run, size);
+async function consumerOf(run: Run, terms: Terms): Promise<StreamClient> {
+  const client = await connect(run, terms);
   await client.call('Subscribe', {
     subscriptionId: 0,
     stream: STREAM,
@@ -50,18 +58,18 @@ async function produce(
   await run.progress.until(() => client.confirmed === client.sent);
 }
 
-const workload = (id: string, measure: Workload['measure']): Workload => ({
+const workload = (id: string, carrier: Carrier, measure: Workload['measure']): Workload => ({
   id,
   measure,
   peers: ['Warren', 'RabbitMQ'],
-  plugins: ['rabbitmq_stream'],
-  fresh: true,
+  ...needsOf('stream', carrier),
 });
 
 /** One publisher and one consumer run together. A message counts once it is both confirmed and read. */
-function live(id: string, label: string, size: number, reference?: string): Workload {
-  return workload(id, async (run) => {
-    const [publisher, consumer] = [await publisherOf(run, size, reference), await consumerOf(run, size)];
+function live(id: string, label: string, terms: Terms): Workload {
+  const { size, carrier = 'TCP' } = terms;
+  return workload(id, carrier, async (run) => {
+    const [publisher, consumer] = [await publisherOf(run, terms), await consumerOf(run, terms)];
     const done = (): number => Math.min(publisher.confirmed, consumer.received);
     let isOver = false;
     const producing = produce(
@@ -72,7 +80,7 @@ function live(id: string, label: string, size: number, reference?: string): Work
       () => isOver,
     );
     await Promise.race([sleep(WARM_UP_MS), producing]);
-    const figure = await run.rate(`Stream protocol, ${label}`, 1, async () => {
+    const figure = await run.rate(`Stream protocol${over(carrier)}, ${label}`, 1, async () => {
       const before = done();
       await Promise.race([sleep(1000 * run.seconds), producing]);
       return done() - before;
@@ -87,8 +95,8 @@ function live(id: string, label: string, size: number, reference?: string): Work
 
 /** A consumer reads from the start what was published before it came. */
 function replay(id: string, label: string, size: number, count: number): Workload {
-  return workload(id, async (run) => {
-    const publisher = await publisherOf(run, size);
+  return workload(id, 'TCP', async (run) => {
+    const publisher = await publisherOf(run, { size });
     await produce(
       run,
       publisher,
@@ -97,7 +105,7 @@ function replay(id: string, label: string, size: number, count: number): Workloa
       () => publisher.sent === count,
     );
     const figure = await run.rate(`Stream protocol, ${label}`, 1, async () => {
-      const consumer = await consumerOf(run, size);
+      const consumer = await consumerOf(run, { size });
       await run.progress.until(() => consumer.received === count);
       return count;
     });
@@ -106,8 +114,10 @@ function replay(id: string, label: string, size: number, count: number): Workloa
 }
 
 export const streamWorkloads: Workload[] = [
-  live('stream-small', '16 B, confirmed', 16),
-  live('stream-kib', '1 KiB, confirmed', 1024),
-  live('stream-named', '16 B, confirmed and deduplicated', 16, 'bench'),
+  live('stream-small', '16 B, confirmed', { size: 16 }),
+  live('stream-kib', '1 KiB, confirmed', { size: 1024 }),
+  live('stream-named', '16 B, confirmed and deduplicated', { size: 16, reference: 'bench' }),
+  live('stream-small-tls', '16 B, confirmed', { size: 16, carrier: 'TLS' }),
+  live('stream-kib-tls', '1 KiB, confirmed', { size: 1024, carrier: 'TLS' }),
   replay('stream-replay', 'replaying 2,000,000 × 16 B', 16, 2_000_000),
 ];
