@@ -16,6 +16,8 @@ export interface Drawing extends Size {
 
 /** Below this scale the smallest text is under 11 px, and the map says less instead. */
 export const LEGIBLE_SCALE = 0.9;
+/** Breaking its cycles elsewhere will not make a drawing legible that has to shrink this much. */
+const HOPELESS_SCALE = 0.6;
 export const LABEL_HEIGHT = 14;
 const LABEL_WIDTH = 170;
 const MOST_LABELLED = 24;
@@ -41,7 +43,7 @@ const CYCLE_BREAKING: LayoutOptions[] = [
   { 'elk.layered.cycleBreaking.strategy': 'DEPTH_FIRST' },
   ...['1', '2', '3'].map((seed) => ({ 'elk.randomSeed': seed })),
 ];
-const STRAIGHT = ['RIGHT', 'DOWN'].flatMap((direction) =>
+const STRAIGHT = ['RIGHT', 'DOWN'].map((direction) =>
   CYCLE_BREAKING.map((way): LayoutOptions => ({ ...COMPACT, ...way, 'elk.direction': direction })),
 );
 /** Rows suit a long pipeline. With many links, those that go round from row to row are hard to follow. */
@@ -87,11 +89,14 @@ export class MapLayout {
       const covered = [...cards.values()].reduce((area, { width, height }) => area + width * height, 0);
       if (!isLast && covered > MOST_COVERED * room.width * room.height) continue;
       const mayWrap = isLast || map.links.length <= map.services.length;
-      for (const shape of isLarge ? [{}] : [...STRAIGHT, ...(mayWrap ? [WRAPPED] : [])]) {
-        const options = { ...SPACING, ...shape, 'elk.aspectRatio': String(room.width / room.height) };
-        const drawing = await this.#place(cards, links, hasLabels && mayLabel, options);
-        if (scaleToFit(drawing, room) >= LEGIBLE_SCALE) return drawing;
-        if (!best || scaleToFit(drawing, room) > scaleToFit(best, room)) best = drawing;
+      for (const shapes of isLarge ? [[{}]] : [...STRAIGHT, mayWrap ? [WRAPPED] : []]) {
+        for (const shape of shapes) {
+          const options = { ...SPACING, ...shape, 'elk.aspectRatio': String(room.width / room.height) };
+          const drawing = await this.#place(cards, links, hasLabels && mayLabel, options);
+          if (scaleToFit(drawing, room) >= LEGIBLE_SCALE) return drawing;
+          if (!best || scaleToFit(drawing, room) > scaleToFit(best, room)) best = drawing;
+          if (!isLast && scaleToFit(drawing, room) < HOPELESS_SCALE) break;
+        }
       }
     }
     return best ?? { ...room, cards: new Map(), wires: new Map() };

@@ -7,6 +7,7 @@ import {
   type Fate,
   type MessageHead,
   type MessageRow,
+  type MessageSummary,
   type RecordingEnd,
   type RecordingGap,
   type RecordQuery,
@@ -35,7 +36,8 @@ interface Progress {
 /** The history of Warren's own broker and that of an attached one both tell this much. */
 export interface Stories {
   progressOf(id: number): Progress | undefined;
-  storyOf(id: number): BareStory | undefined;
+  /** It may be given the message's summary, which never changes. */
+  storyOf(id: number, summary?: MessageSummary): BareStory | undefined;
   /** Counts what has never got as far as the history since the recording began. */
   skipped?(): number;
 }
@@ -50,6 +52,7 @@ interface Written {
 interface Waiting extends Parentage {
   captured: Captured;
   row: MessageRow;
+  summary: MessageSummary | undefined;
 }
 
 const stateOf = ({ fate, copies }: Progress): string => `${fate} ${copies.map((copy) => copy.fate).join()}`;
@@ -104,9 +107,9 @@ export class Recorder {
     return this.#fits(exchange, routingKey, queues) || this.#recent.some((ids) => parent !== null && ids.has(parent));
   }
 
-  add(row: MessageRow, message: Message, { parent, link }: Parentage): void {
+  add(row: MessageRow, message: Message, { parent, link }: Parentage, summary?: MessageSummary): void {
     const captured = capture(message);
-    this.#waiting.push({ captured, row, parent, link });
+    this.#waiting.push({ captured, row, summary, parent, link });
     this.#waitingBytes += captured.content.length + BYTES_PER_MESSAGE;
     if (this.#choice.flows && this.#recent[0].add(row.id).size === MOST_FOLLOWED)
       this.#recent = [new Set(), this.#recent[0]];
@@ -163,9 +166,9 @@ export class Recorder {
       yield story && encodeRecord({ type: 'story', json: story });
     }
     for (let next = due.reverse().pop(); next; next = due.pop()) {
-      const { row, captured, parent, link } = next;
+      const { row, summary, captured, parent, link } = next;
       const { content, format, keySize, propertiesSize } = captured;
-      const story = this.#stories.storyOf(row.id) ?? { ...row, journey: [], omittedSteps: 0 };
+      const story = this.#stories.storyOf(row.id, summary) ?? { ...row, journey: [], omittedSteps: 0 };
       this.#waitingBytes -= content.length + BYTES_PER_MESSAGE;
       this.#follow(row.id, this.#stories.progressOf(row.id));
       const json = Object.assign(story, { parent, link, format, keySize, propertiesSize });

@@ -95,7 +95,7 @@ export class MessageRecord {
 
   row(): MessageRow {
     const copies = this.copies.slice(0, MOST_COPIES_LISTED).map(({ queue, fate }) => ({ queue, fate }));
-    return { ...this.summary, at: this.at, fate: this.fate, copies };
+    return Object.assign({}, this.summary, { at: this.at, fate: this.fate, copies });
   }
 
   /** Only those who see everything in the vhost are shown `BCC`, which a consumer never is. */
@@ -110,10 +110,12 @@ export class MessageRecord {
     return steps.length + omitted;
   }
 
-  bareStory(): BareStory {
+  /** With the summary from an earlier record, the message need not be read again. */
+  bareStory(summary?: MessageSummary): BareStory {
+    this.#summary ??= summary;
     const { steps, omitted } = this.#segment.journeyOf(this.#row);
     const journey = steps.map((taken) => withCrossing(eventOf(this.id, taken, this.summary), taken.step));
-    return { ...this.row(), journey, omittedSteps: omitted };
+    return Object.assign(this.row(), { journey, omittedSteps: omitted });
   }
 
   story(showsBcc: boolean): MessageStory {

@@ -11,7 +11,7 @@ import { type Routes, scopeIn } from './lookup.ts';
 function recorderOf({ vhost, history }: Scope, choice: RecordQuery): Recorder {
   return new Recorder(vhost.name, choice, {
     progressOf: (id) => history.records.get(id),
-    storyOf: (id) => history.records.get(id)?.bareStory(),
+    storyOf: (id, summary) => history.records.get(id)?.bareStory(summary),
   });
 }
 
@@ -41,7 +41,13 @@ function attach(scope: Scope, user: User, recorder: Recorder): () => void {
     )
       return;
     if (!mayReadMessage(user, name, record)) recorder.lacks('hidden');
-    else recorder.add(row, seesEverything(user, name) ? message : withDeliveryHeaders(message), { parent, link });
+    else
+      recorder.add(
+        row,
+        seesEverything(user, name) ? message : withDeliveryHeaders(message),
+        { parent, link },
+        record.summary,
+      );
   }
 
   const interrupt = (): void => recorder.interrupt();
