@@ -47,21 +47,10 @@ export class Recording implements Tap {
   }
 
   outgoing(chunk: Buffer): void {
-    const framing = this.#framing;
-    const bytes = this.#partial ? Buffer.concat([this.#partial, chunk]) : chunk;
-    let at = this.#toSkip;
-    this.#partial = undefined;
-    while (at < bytes.length && this.#isListening) {
-      const left = bytes.length - at;
-      const size = left < framing.prefixBytes ? undefined : framing.sizeAt(bytes, at);
-      if (size === undefined || left < Math.min(size, KEPT_BYTES[framing.kindAt(bytes, at)])) {
-        this.#partial = Buffer.from(bytes.subarray(at));
-        break;
-      }
-      this.#keep('broker', bytes, at, bytes.length, size);
-      at += size;
-    }
-    this.#toSkip = this.#isListening ? Math.max(0, at - bytes.length) : 0;
+    if (!this.#partial || chunk.length <= KEPT_BYTES.other) return this.#cutFrames(chunk);
+    // A large body follows the start of its frame, and only its own start is worth joining to that.
+    this.#cutFrames(chunk.subarray(0, KEPT_BYTES.other));
+    this.#cutFrames(chunk.subarray(KEPT_BYTES.other));
   }
 
   /** Listens again, with a new allowance. Call it only between two outgoing frames. */
@@ -84,6 +73,24 @@ export class Recording implements Tap {
       const described = this.#framing.describe(bytes, index === 0);
       return { index, at, from, size, afterGap: afterGap || !follows, ...described, hex: bytes.toString('hex') };
     });
+  }
+
+  #cutFrames(chunk: Buffer): void {
+    const framing = this.#framing;
+    const bytes = this.#partial ? Buffer.concat([this.#partial, chunk]) : chunk;
+    let at = this.#toSkip;
+    this.#partial = undefined;
+    while (at < bytes.length && this.#isListening) {
+      const left = bytes.length - at;
+      const size = left < framing.prefixBytes ? undefined : framing.sizeAt(bytes, at);
+      if (size === undefined || left < Math.min(size, KEPT_BYTES[framing.kindAt(bytes, at)])) {
+        this.#partial = Buffer.from(bytes.subarray(at));
+        break;
+      }
+      this.#keep('broker', bytes, at, bytes.length, size);
+      at += size;
+    }
+    this.#toSkip = this.#isListening ? Math.max(0, at - bytes.length) : 0;
   }
 
   #keep(from: WireFrame['from'], source: Buffer, start: number, end: number, size: number): void {
