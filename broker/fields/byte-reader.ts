@@ -13,9 +13,15 @@ export function u32At(bytes: Buffer, at: number): number {
   return ((u16At(bytes, at) << 16) | u16At(bytes, at + 2)) >>> 0;
 }
 
+/** It gives what a reader's `u64` would, for a caller that has checked the length of several fields at once. */
+export function u64In(words: DataView, at: number): number {
+  const high = words.getUint32(at);
+  return high === 0 ? words.getUint32(at + 4) : high * 2 ** 32 + words.getUint32(at + 4);
+}
+
 const float = new DataView(new ArrayBuffer(8));
 
-const overrun = (): Refusal => new Refusal('FRAME_ERROR', 'a field runs past the end of its frame');
+export const overrun = (): Refusal => new Refusal('FRAME_ERROR', 'a field runs past the end of its frame');
 
 /** A cursor over part of a buffer. Reading past its end is a frame error, so callers check no lengths. */
 export class ByteReader {

@@ -33,7 +33,7 @@ export class Scope {
     this.steps = new Steps(history);
     this.ids = ids;
     this.bodies = bodies;
-    const digester = new Digester(history, this.sampler, bodies);
+    const digester = new Digester(history, this.sampler, bodies, this.lifetime.signal);
     history.onFull = (segment, next) => digester.noteFull(segment, next);
   }
 

@@ -1,5 +1,5 @@
 import { Entry, type Loan, Message } from '../core/index.ts';
-import type { ByteReader } from '../fields/index.ts';
+import { type ByteReader, u64In, wordsOf } from '../fields/index.ts';
 import { LiveSet } from './live-set.ts';
 import { RecordReader, type RecordWriter } from './records.ts';
 
@@ -95,10 +95,12 @@ export class CopyReader {
   read(payload: ByteReader): StoredCopy | undefined {
     const type = payload.u8();
     if (type !== MESSAGE && type !== COPY) return undefined;
-    const id = payload.u64();
-    const ownerId = payload.u64();
-    const time = payload.f64();
-    const sequence = payload.u64();
+    const words = wordsOf(payload.bytes);
+    const at = payload.skip(32);
+    const id = u64In(words, at);
+    const ownerId = u64In(words, at + 8);
+    const time = words.getFloat64(at + 16);
+    const sequence = u64In(words, at + 24);
     if (type === MESSAGE) {
       this.#message = Message.unpack(payload);
       this.#messageId = id;

@@ -103,3 +103,26 @@ test('a maximum priority of 0 is one of 1', async ({ broker }) => {
   for (const priority of [0, 1, 2]) channel.sendToQueue('q', text(String(priority)), { priority });
   expect(bodies(await drain(channel, 'q'))).toEqual(['1', '2', '0']);
 });
+
+test('thousands of exclusive queues have all gone when their connection’s close is answered', async ({ broker }) => {
+  const [owner, other] = [await broker.channel(), await broker.channel()];
+  for (let n = 0; n < 3500; n++) await owner.assertQueue(`q${n}`, { exclusive: true });
+  await new Promise((resolve) => owner.connection.close(resolve));
+  expect(broker.vhost.queues.size).toBe(0);
+  await other.assertQueue('q3499', { exclusive: true });
+});
+
+test('a fanout reaches each of more sockets than are written to at once, in order', async ({ broker }) => {
+  const publisher = await broker.channel();
+  const received = [];
+  for (let n = 0; n < 40; n++) {
+    const channel = await broker.channel();
+    const { queue } = await channel.assertQueue('', { exclusive: true });
+    await channel.bindQueue(queue, 'amq.fanout', '');
+    const own = (received[n] = []);
+    await channel.consume(queue, (message) => own.push(message.content.toString()), { noAck: true });
+  }
+  const sent = Array.from({ length: 50 }, (_, n) => String(n));
+  for (const body of sent) publisher.publish('amq.fanout', '', text(body));
+  await expect.poll(() => received).toEqual(received.map(() => sent));
+});

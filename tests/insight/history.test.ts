@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, vi } from 'vitest';
 import { FlowIndex, Message, Publisher } from '../../broker/core/index.ts';
+import { Bodies } from '../../broker/insight/bodies/bodies.ts';
 import { send, test } from './support.ts';
 
 /** Publishes as the HTTP API does, on a clock of the test's own, which is far quicker than any client. */
@@ -69,6 +70,34 @@ test('a burst of long bodies is traced whole, and past their allowance only thei
   const { untraced, partlySearched } = await insight.get('messages/%2F?text=absent');
   expect([untraced, partlySearched > 600]).toEqual([0, true]);
   await expect(insight.api('POST', 'messages/%2F/990/republish', {})).rejects.toThrow(/only the first 1024 bytes/);
+});
+
+test('many compressed bodies are unpacked ahead of a search, and no others', async ({ broker, insight }) => {
+  const unpacking = vi.spyOn(Bodies.prototype, 'searchable');
+  onTestFinished(() => unpacking.mockRestore());
+  const publish = pacing(broker);
+  publish(5000, 10_000, (n) => Buffer.of(0xff, n >> 8, n));
+  publish(5200, 10_000, (n) => gzipSync(JSON.stringify({ n, city: '北京' })));
+  await expect.poll(() => unpacking.mock.calls.length).toBeGreaterThanOrEqual(5 * 1024);
+  const before = unpacking.mock.calls.length;
+  expect(before).toBeLessThan(7000);
+
+  expect((await insight.get('messages/%2F?field=n>=200')).total).toBe(5000);
+  expect((await insight.get('messages/%2F?text=北京')).total).toBe(5200);
+  // The searches were left the other 5,000, and the newest that were compressed.
+  expect(unpacking.mock.calls.length - before).toBeLessThan(5000 + 2 * 1024);
+});
+
+test('each reader of a stream counts as a copy', async ({ broker, insight, channel }) => {
+  await channel.assertQueue('q', { arguments: { 'x-queue-type': 'stream' } });
+  const publish = pacing(broker);
+  const untraced = async () => (await insight.get('messages/%2F?limit=1')).untraced;
+  publish(2000, 10_000);
+  expect(await untraced()).toBe(0);
+  await channel.prefetch(1);
+  for (let left = 50; left > 0; left--) await channel.consume('q', () => undefined);
+  publish(2000, 10_000);
+  expect(await untraced()).toBeGreaterThan(500);
 });
 
 test('bodies go to scratch files, are read from there, and go with the broker', async ({ broker, insight }) => {

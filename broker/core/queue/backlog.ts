@@ -37,6 +37,8 @@ class Lane {
   }
 }
 
+const hasEntries = (lane: Lane): boolean => lane.count > 0;
+
 /** It chooses entries from anywhere in a backlog. Neither method may throw. */
 export interface Sieve {
   /** The entry is out of the backlog meanwhile, and its `sequence` names it from now on. */
@@ -86,8 +88,8 @@ export class Backlog {
 
   /** Without `withBytes`, only the sizes of the message may be used. */
   shift(withBytes = true): Entry | undefined {
-    for (const lane of this.#lanes) if (lane.count > 0) return this.#take(lane, withBytes);
-    return undefined;
+    const lane = this.#lanes.find(hasEntries);
+    return lane && this.#take(lane, withBytes);
   }
 
   /** Takes the head of a lane if its time has come. Only heads expire, as in RabbitMQ. */
@@ -158,7 +160,10 @@ export class Backlog {
   }
 
   #lane(priority: number): Lane {
-    for (const lane of this.#lanes) if (lane.priority === priority) return lane;
+    return this.#lanes.find((lane) => lane.priority === priority) ?? this.#addLane(priority);
+  }
+
+  #addLane(priority: number): Lane {
     const lane = new Lane(priority, this.#paging);
     this.#lanes.push(lane);
     this.#lanes.sort((a, b) => b.priority - a.priority);

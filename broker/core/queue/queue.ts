@@ -244,7 +244,7 @@ export abstract class Queue implements QueueDefinition {
 
   /** Removes a copy from the log and from memory. */
   forget(entry: Entry): void {
-    this.vhost.messages.remove(entry);
+    if (entry.storeId !== 0) this.vhost.messages.remove(entry);
     entry.release();
   }
 

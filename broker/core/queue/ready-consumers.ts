@@ -59,7 +59,8 @@ export class ReadyConsumers {
   }
 
   #ringOf({ priority }: Consumer): Ring {
-    let ring = this.#rings.get(priority);
+    const highest = this.#byRank.peek();
+    let ring = highest?.priority === priority ? highest : this.#rings.get(priority);
     if (ring) return ring;
     if (this.#rings.size > 2 * this.#members) this.#dropEmptyRings();
     this.#rings.set(priority, (ring = { priority, head: undefined }));

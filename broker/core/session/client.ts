@@ -255,6 +255,11 @@ export class Client implements ClientRef {
     this.stream.drop('forced');
   }
 
+  /** Whether all that it still holds in the broker can be given up before anything else is read. */
+  get goesInOneTurn(): boolean {
+    return this.exclusiveQueues.size <= QUEUES_REMOVED_PER_TURN || !this.vhost?.running;
+  }
+
   /** Gives up all that it holds in the broker. Its socket may stay a little longer, for the last words. */
   release(cause: CloseCause): void {
     if (this.state === 'closed') return;

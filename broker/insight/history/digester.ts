@@ -20,14 +20,16 @@ export class Digester {
   readonly #history: History;
   readonly #sampler: Sampler;
   readonly #bodies: BodyLoader;
+  readonly #signal: AbortSignal;
   readonly #waiting = new Set<Segment>();
   #messages = 0;
   #isWorking = false;
 
-  constructor(history: History, sampler: Sampler, bodies: BodyLoader) {
+  constructor(history: History, sampler: Sampler, bodies: BodyLoader, signal: AbortSignal) {
     this.#history = history;
     this.#sampler = sampler;
     this.#bodies = bodies;
+    this.#signal = signal;
   }
 
   /** A sender's bodies are mostly alike, so the one that no longer fits speaks for the segment. */
@@ -37,7 +39,7 @@ export class Digester {
     this.#messages += segment.messages;
     if (this.#isWorking || this.#messages < LEAST_MESSAGES) return;
     this.#isWorking = true;
-    // Whatever fails here fails again in a search, which has someone to tell.
+    // It has been aborted, or else a search will fail in the same way, and that has someone to tell.
     this.#work().catch(() => this.#waiting.clear());
   }
 
@@ -49,6 +51,7 @@ export class Digester {
           await sleep(FLOOD_WAIT_MS, undefined, { ref: false });
           for (const each of this.#waiting) if (!each.spilled) this.#waiting.delete(each);
         }
+        this.#signal.throwIfAborted();
         this.#waiting.delete(segment);
         // One that is forgotten, or that the disk had no room for, has no place for a digest.
         if (segment.spilled && !segment.digest) await this.#digest(segment, bodies);
@@ -64,6 +67,7 @@ export class Digester {
     for (let row = 0, sliceEnd = 0; row < segment.rows; row++) {
       if (performance.now() >= sliceEnd) {
         await nextTurn();
+        this.#signal.throwIfAborted();
         sliceEnd = performance.now() + SLICE_MS;
       }
       const message = Message.unpack(reader);

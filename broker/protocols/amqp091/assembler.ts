@@ -1,5 +1,5 @@
 import { type Loan, Message, PACKED_PREFIX_BYTES, type PooledLoan, type Session } from '../../core/index.ts';
-import { ByteReader, ByteWriter, Refusal } from '../../fields/index.ts';
+import { ByteWriter, overrun, Refusal, u64In, wordsOf } from '../../fields/index.ts';
 import { BASIC_CLASS, CONTENT_PREFIX_BYTES, decodeMethod, type Method } from './codec/index.ts';
 
 /** The class, the method and a reserved field come before a publish's address, and its flags after. */
@@ -53,10 +53,11 @@ export class Assembler {
   /** Returns the message if it has no body. `loan` is that of `bytes`. */
   header(bytes: Buffer, start: number, end: number, loan: Loan): Message | undefined {
     if (this.expecting !== 'header') throw this.unexpected();
-    const reader = new ByteReader(bytes, start, end);
-    const classId = reader.u32() >>> 16;
+    if (end - start < CONTENT_PREFIX_BYTES) throw overrun();
+    const words = wordsOf(bytes);
+    const classId = words.getUint16(start);
     if (classId !== BASIC_CLASS) throw wrongClass(classId);
-    this.#bodySize = reader.u64();
+    this.#bodySize = u64In(words, start + 4);
     this.#session.publisher.checkSize(this.#bodySize);
     if (bytes !== this.#headerChunk) this.#headerChunk = bytes;
     this.#propertiesStart = start + CONTENT_PREFIX_BYTES;

@@ -135,7 +135,9 @@ export class Connection implements ClientSink, StreamHandler {
     else this.stream.end();
   }
 
+  /** As in RabbitMQ, a client that has been answered finds its exclusive queues gone. */
   answerClose(): void {
+    if (!this.client.goesInOneTurn) return void setImmediate(() => this.answerClose());
     this.output.method(0, 'connection.close-ok');
     this.stream.end();
   }

@@ -95,21 +95,29 @@ function noteRefusal(route: Route, queue: Queue, message: Message, sender: Sende
   route.exchange.vhost.observer.copyRefused?.(queue, message, sender);
 }
 
+function delay(lines: DelayLine[], message: Message): number {
+  return lines.reduce((outcome, line) => outcome | line.hold(message), 0);
+}
+
 /** Sends a message along its route and counts it there. Returns `ROUTED`, `STORED` and `REFUSED` as bits. */
 export function follow(route: Route, message: Message, sender?: Sender, mandatory = false): number {
-  for (const { exchange, matched } of route.hops) {
+  // These loops count, since `for … of` takes so much code that V8 would no longer inline a whole delivery.
+  const { hops, queues } = route;
+  for (let place = 0; place < hops.length; place++) {
+    const { exchange, matched } = hops[place] as Hop;
     exchange.counts.received++;
-    for (const binding of matched) binding.matched++;
+    for (let each = 0; each < matched.length; each++) (matched[each] as Binding).matched++;
   }
   let outcome = 0;
-  for (const queue of route.queues) {
+  for (let place = 0; place < queues.length; place++) {
+    const queue = queues[place] as Queue;
     const result = queue.enqueue(message);
     if (result === REFUSED) noteRefusal(route, queue, message, sender);
     outcome |= ROUTED | result;
   }
-  if (route.delayLines) for (const line of route.delayLines) outcome |= line.hold(message);
+  if (route.delayLines) outcome |= delay(route.delayLines, message);
   const { counts } = route.exchange;
-  counts.copies += route.queues.length;
+  counts.copies += queues.length;
   if (outcome & ROUTED) counts.routed++;
   else if (mandatory) counts.returned++;
   else if (!route.delayLines) counts.dropped++;
