@@ -94,7 +94,8 @@ function recording(messages: number): Workload {
     const response = await run.request('GET', 'warren/record/%2F');
     const saving = response.arrayBuffer();
     // The pace is the 20,000 a second up to which every message is traced.
-    for (const startedAt = performance.now(); producer.sent < messages; await sleep(10)) {
+    for (const startedAt = performance.now(); producer.sent < messages;) {
+      await sleep(10);
       const due = Math.min(messages, Math.ceil(20 * (performance.now() - startedAt)));
       while (producer.sent < due) await producer.send(due - producer.sent);
     }

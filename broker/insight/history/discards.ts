@@ -84,7 +84,10 @@ export function followingDiscards(scopes: Scopes): Observer {
     purged(queue) {
       const scope = scopes.of(owningVhost(queue));
       const isStream = queue.type === 'stream';
-      if (!isStream && queue.unacked === 0) return discardAll(scope, queue.name, 'purged');
+      if (!isStream && queue.unacked === 0) {
+        discardAll(scope, queue.name, 'purged');
+        return;
+      }
       const firstKept = isStream ? queue.counts.enqueued - queue.ready : Infinity;
       const ordinals = scope.history.queuedIn(queue.name);
       const discard = discarding(scope, queue.name, isStream ? 'retention' : 'purged');
