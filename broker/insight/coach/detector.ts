@@ -23,7 +23,7 @@ export interface Tools {
 
 /** A detector watches the broker through the observer's hooks, and may survey it besides. */
 export interface Detection extends Observer {
-  /** It is called about once a second. Each note that it yields stands until it is no longer yielded. */
+  /** It is called about once a second, or less with hundreds of clients. Each note that it yields stands until it is no longer yielded. */
   survey?: (vhost: Vhost) => Iterable<Report>;
 }
 

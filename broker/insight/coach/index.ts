@@ -12,6 +12,8 @@ import { explainingRefusals } from './refusals.ts';
 export type { ListenerMistake, Listeners };
 
 const SURVEY_MS = 1000;
+/** Looking over a crowd each second would make so much garbage that V8 never gave an idle broker's memory back. */
+const CROWD = { clients: 400, surveyEvery: 3 };
 /** One detector keeps at most this many notes in a vhost. Ten thousand queues with one habit need no more. */
 const MOST_STANDING = 50;
 
@@ -48,7 +50,10 @@ export class Coach {
       ...this.#detections.map(({ survey, ...hooks }) => hooks),
       own,
     ];
-    this.#timer = setInterval(() => broker.guard(() => this.#survey()), SURVEY_MS).unref();
+    let ticks = 0;
+    this.#timer = setInterval(() => {
+      if (broker.clients.size < CROWD.clients || ++ticks % CROWD.surveyEvery === 0) broker.guard(() => this.#survey());
+    }, SURVEY_MS).unref();
   }
 
   /** As they are at this moment. */

@@ -1,4 +1,3 @@
-import { protocolFamily } from '../../../contract/index.ts';
 import { asClient, type ClientRef, type Refused } from '../../../core/index.ts';
 import type { Rule } from '../../../fields/index.ts';
 import type { Diagnoses, Diagnosis } from '../detector.ts';
@@ -25,7 +24,7 @@ const SHARED: Rule[] = [
 ];
 
 export const speaksAmqp10 = (client: ClientRef | undefined): boolean =>
-  client !== undefined && protocolFamily(asClient(client).protocol) === 'amqp10';
+  client !== undefined && asClient(client).protocol === 'AMQP 1-0';
 
 export function amqp10Refusal({ error, method = 'frame' }: Refused): Diagnosis {
   const subject = `${error.facts.rule} ${method}`;
