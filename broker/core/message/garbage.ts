@@ -1,4 +1,4 @@
-import { getHeapSpaceStatistics } from 'node:v8';
+import { getHeapSpaceStatistics, type HeapSpaceInfo } from 'node:v8';
 
 /** Much less, and buffers that are needed only for a moment survive two collections and grow old; much more, and V8 steps in first. */
 const COLLECT_EVERY_BYTES = 8 * 2 ** 20;
@@ -8,10 +8,13 @@ const BYTES_PER_ENTRY = 1600;
 const SPARE_HEAP_BYTES = 12 * 2 ** 20;
 /** Collecting a larger heap in one go would make clients wait, so that is left to V8. */
 const SMALL_HEAP_BYTES = 64 * 2 ** 20;
-/** A burst grows V8's young space to 32 MiB. Only a collection shrinks it, and only after five seconds that are this quiet. */
+/** A burst grows V8's young space to 32 MiB. Only a collection shrinks it, and only after five seconds this quiet on average. */
 const QUIET_BYTES_A_SECOND = 1_000_000;
 const QUIET_SECONDS = 6;
 const SMALL_YOUNG_BYTES = 2 * 2 ** 20;
+
+const youngSpace = (): HeapSpaceInfo | undefined =>
+  getHeapSpaceStatistics().find(({ space_name }) => space_name === 'new_space');
 
 const oldHeapBytes = (): number =>
   getHeapSpaceStatistics().reduce(
@@ -33,6 +36,7 @@ export class Garbage {
   #liveHeapBytes = Infinity;
   #youngBytes = 0;
   #quietSeconds = 0;
+  #quietBytes = 0;
   readonly #collect: Collect | undefined;
 
   /** Without `collect` it leaves all to V8. */
@@ -69,15 +73,19 @@ export class Garbage {
   collectAll(): void {
     this.#collect?.();
     this.#liveHeapBytes = oldHeapBytes();
-    this.#oldBufferBytes = this.#quietSeconds = 0;
+    this.#oldBufferBytes = this.#quietSeconds = this.#quietBytes = 0;
   }
 
   #isQuietAfterBurst(): boolean {
-    const young = getHeapSpaceStatistics().find(({ space_name }) => space_name === 'new_space');
-    if (!young) return false;
+    const young = youngSpace();
+    if (!young || young.space_size <= SMALL_YOUNG_BYTES) return false;
     const grown = young.space_used_size - this.#youngBytes;
-    this.#youngBytes = young.space_used_size;
-    this.#quietSeconds = grown >= 0 && grown < QUIET_BYTES_A_SECOND ? this.#quietSeconds + 1 : 0;
-    return this.#quietSeconds >= QUIET_SECONDS && young.space_size > SMALL_YOUNG_BYTES;
+    this.#quietSeconds++;
+    this.#quietBytes += grown;
+    if (grown < 0 || this.#quietBytes > QUIET_SECONDS * QUIET_BYTES_A_SECOND) this.#quietSeconds = this.#quietBytes = 0;
+    // V8 measures from one collection to the next, and would otherwise count the end of the burst in.
+    if (this.#quietSeconds === 1) this.#collect?.({ type: 'minor' });
+    this.#youngBytes = youngSpace()?.space_used_size ?? 0;
+    return this.#quietSeconds > QUIET_SECONDS;
   }
 }
