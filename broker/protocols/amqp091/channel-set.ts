@@ -22,8 +22,6 @@ export class ChannelSet {
   /** The broker has closed these, and the client has not yet agreed. What is still on its way to them is discarded. */
   readonly #closing = new Set<number>();
   #last: Channel | undefined;
-  /** It is 0 while there is no last channel. */
-  #lastNumber = 0;
 
   constructor(connection: Connection) {
     this.#connection = connection;
@@ -31,7 +29,9 @@ export class ChannelSet {
 
   /** Returns false if the frame must wait. */
   frame(type: number, number: number, bytes: Buffer, start: number, end: number): boolean {
-    const channel = number === this.#lastNumber ? this.#last : this.#switchTo(number);
+    // With `?.`, each new connection would compare `undefined` with a number, and V8 would compile this again.
+    const last = this.#last;
+    const channel = last !== undefined && last.number === number ? last : this.#switchTo(number);
     if (channel?.session.waiting) return false;
     let method: Method | undefined;
     try {
@@ -72,16 +72,14 @@ export class ChannelSet {
 
   remove(channel: Channel, cause: CloseCause): void {
     this.#open.delete(channel.number);
-    if (this.#last === channel) [this.#last, this.#lastNumber] = [undefined, 0];
+    if (this.#last === channel) this.#last = undefined;
     if (cause === 'error') this.#closing.add(channel.number);
   }
 
   /** Only the channel of the last frame refers to a chunk. */
   #switchTo(number: number): Channel | undefined {
     this.leaveChunk();
-    this.#last = this.#open.get(number);
-    this.#lastNumber = this.#last ? number : 0;
-    return this.#last;
+    return (this.#last = this.#open.get(number));
   }
 
   #discard(type: number, number: number, id: number): true {
