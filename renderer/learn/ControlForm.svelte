@@ -1,25 +1,26 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { StepView } from '#tutorials/contract';
+  import type { Entry, StepView } from '#tutorials/contract';
   import { Button, Select, TextField } from '../ui/index.ts';
 
   interface Props {
     control: StepView['controls'][number];
     disabled: boolean;
-    /** While the control is being carried out, these are its values. */
-    pressed: Record<string, string> | undefined;
-    /** Show me is at work, and its values belong in the fields. */
-    shown: boolean;
+    pressed: boolean;
+    /** What Show me has entered in the fields. */
+    entry: Entry | undefined;
     onpress: (values: Record<string, string>) => unknown;
     oninput: (values: Record<string, string>) => void;
   }
 
-  const { control, disabled, pressed, shown, onpress, oninput }: Props = $props();
+  const { control, disabled, pressed, entry, onpress, oninput }: Props = $props();
 
   let values = $state(untrack(() => Object.fromEntries(control.fields.map(({ name, initial }) => [name, initial]))));
 
+  // Every status repeats the entry, and only a new one may replace what the learner has typed since.
+  const enteredAt = $derived(entry?.revision);
   $effect(() => {
-    if (shown && pressed) values = { ...pressed };
+    if (enteredAt !== undefined) values = untrack(() => ({ ...entry?.values }));
   });
 
   $effect(() => {

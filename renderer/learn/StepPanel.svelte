@@ -70,8 +70,8 @@
       <ControlForm
         {control}
         disabled={isLocked}
-        pressed={status.pressed?.control === control.id ? status.pressed.values : undefined}
-        shown={status.activity === 'showing'}
+        pressed={status.pressed === control.id}
+        entry={status.entries[control.id]}
         oninput={(values: Record<string, string>) => (fieldValues[control.id] = values)}
         onpress={(values: Record<string, string>) =>
           attempt(() => onmove({ type: 'press', control: control.id, values }))}

@@ -240,6 +240,24 @@ test('Topics passes no wrong action, has Hint, Show me, Reset and Back, and play
   await next('Write the patterns');
 });
 
+test('Show me fills the fields on a page that hears only its end, and then leaves them to the learner', async ({
+  page,
+  openStudio,
+}) => {
+  await openStudio('/learn/topics');
+  const { pane, press, next, button } = lessonIn(page);
+  await press('Send', key('china.news'));
+  await next('One but not the other');
+  await page.route(/\/play\?after=/, () => undefined);
+  for (let round = 0; round < 2; round++) {
+    await button('Show me').click();
+    await expect(pane.getByLabel('Routing key')).toHaveValue('japan.news');
+    await press('Send', key('peru.sport'));
+    await expect(pane.getByRole('region', { name: /^Do it/ })).toHaveAttribute('aria-busy', 'false');
+    await expect(pane.getByLabel('Routing key')).toHaveValue('peru.sport');
+  }
+});
+
 test('a step shows the call behind its button, in the client chosen once', async ({ page, openStudio }) => {
   await openStudio('/learn/topics');
   const calls = page.getByRole('region', { name: 'Behind the buttons' });

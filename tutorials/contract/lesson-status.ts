@@ -17,14 +17,22 @@ export interface ChartData {
   series: { id: string; points: [x: number, y: number][] }[];
 }
 
+/** The values of a control's fields, and the revision at which they were entered. */
+export interface Entry {
+  revision: number;
+  values: Record<string, string>;
+}
+
 export interface LessonStatus {
   revision: number;
   vhost: string;
   step: string;
   /** `preparing` the step's scene, `acting` on a control, or `showing` the solution. */
   activity: 'preparing' | 'acting' | 'showing' | null;
-  /** The control being carried out, with its values. */
-  pressed: { control: string; values: Record<string, string> } | null;
+  /** The control being carried out. */
+  pressed: string | null;
+  /** What Show me last entered, by control. It stays until the step begins anew, as a poll can miss a whole press. */
+  entries: Record<string, Entry>;
   goals: GoalState[];
   /** The learner has met the goals of these steps, now or on an earlier day. */
   done: string[];

@@ -19,7 +19,7 @@ import { Sandbox, type Work } from './sandbox.ts';
 /** Show me pauses between its presses, so that the eye can follow. */
 const SHOW_PACE_MS = 600;
 
-type Display = Pick<LessonStatus, 'activity' | 'pressed' | 'reply' | 'problem' | 'stray' | 'tutorial'>;
+type Display = Pick<LessonStatus, 'activity' | 'pressed' | 'entries' | 'reply' | 'problem' | 'stray' | 'tutorial'>;
 
 /** Owns an open lesson's current step, the moves made on it, and the state of its goals. */
 export class OpenLesson {
@@ -41,7 +41,15 @@ export class OpenLesson {
   #isTested = false;
   readonly #onError: (error: unknown) => void;
   readonly #work = new Map<Step, Work | undefined>();
-  #display: Display = { activity: null, pressed: null, reply: null, problem: null, stray: null, tutorial: null };
+  #display: Display = {
+    activity: null,
+    pressed: null,
+    entries: {},
+    reply: null,
+    problem: null,
+    stray: null,
+    tutorial: null,
+  };
   #attempt = new AbortController();
   readonly #turns = pLimit(1);
   #unwatchStrays: (() => void) | undefined;
@@ -168,7 +176,7 @@ export class OpenLesson {
     this.#goals = unjudged(step);
     this.#charts.enter(step.id);
     this.#progress.update(this.#id, { current: step.id });
-    this.#showing({ activity, pressed: null, reply: null, tutorial: null });
+    this.#showing({ activity, pressed: null, entries: {}, reply: null, tutorial: null });
     return this.#inTurn(activity, task);
   }
 
@@ -230,7 +238,8 @@ export class OpenLesson {
     const control = controlsOf(this.#step).get(id);
     if (!control) throw new ApiError(404, `step '${this.#step.id}' has no control '${id}'`);
     const values = valuesOf(control, given);
-    this.#showing({ pressed: { control: id, values } });
+    const entry = this.#display.activity === 'showing' && { [id]: { revision: this.revision.value, values } };
+    this.#showing({ pressed: id, entries: { ...this.#display.entries, ...entry } });
     await control.run(driver, values);
     await driver.catchUp();
   }
