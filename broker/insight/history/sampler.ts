@@ -16,7 +16,7 @@ const DRAWN_PER_SECOND = 200;
 const DRAWN_BURST = 3000;
 const ALWAYS_DRAWN = 20;
 const REVIEW_MS = 50;
-/** A flood is over once its client has kept to the traced rate for this long, so that a short stall does not end it. */
+/** A flood is over once its client has kept to its part of the traced rate for this long, so that a short stall does not end it. */
 const CALM_MS = 250;
 /**
  * A message with more copies, or more of a body that is not long, than these counts as more than one. What they allow
@@ -154,11 +154,15 @@ export class Sampler {
 
   #review(): void {
     const now = performance.now();
+    const rateOf = ({ asked, lastCost, sentSince }: Allowance): number =>
+      (1000 * asked * lastCost) / Math.max(REVIEW_MS, now - sentSince);
+    const together = [...this.#flooding].reduce((sum, allowance) => sum + rateOf(allowance), 0);
+    // Otherwise many clients that are each below the rate would take turns at being traced in full, for ever.
+    const calmRate = TRACED_PER_SECOND / (together > TRACED_PER_SECOND ? this.#flooding.size : 1);
     for (const allowance of this.#flooding) {
       allowance.refused = false;
-      const elapsedMs = now - allowance.sentSince;
-      if (elapsedMs < CALM_MS) continue;
-      const isFlooding = allowance.asked * allowance.lastCost > (elapsedMs * TRACED_PER_SECOND) / 1000;
+      if (now - allowance.sentSince < CALM_MS) continue;
+      const isFlooding = rateOf(allowance) > calmRate;
       Object.assign(allowance, { isFlooding, asked: 0, sent: 0, sentSince: now });
       if (!isFlooding) this.#flooding.delete(allowance);
     }
