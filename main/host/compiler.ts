@@ -1,3 +1,4 @@
+import { executionAsyncResource } from 'node:async_hooks';
 import { setFlagsFromString } from 'node:v8';
 
 /**
@@ -8,12 +9,41 @@ const INLINE_MORE = '--max-inlined-bytecode-size-cumulative=5000 --max-inlined-b
 
 /**
  * By default V8 optimises after a few hundred messages, and spends three times the broker's own work on it, on the
- * cores that the client needs. With this it waits for a few thousand. Later versions of V8 do not have the flag.
+ * cores that the client needs. A short program is over before that pays, so at first V8 waits for a few thousand.
+ * Later versions of V8 do not have these flags.
  */
-const OPTIMISE_LATER = '--interrupt-budget=400000';
+const OPTIMISE = {
+  later: '--ticks-before-optimization=30 --max-bytecode-size-for-early-opt=0',
+  asUsual: '--ticks-before-optimization=3 --max-bytecode-size-for-early-opt=81',
+};
+/** Work has lasted once the thread has been this busy at so many looks in a row. */
+const LASTING_WORK = { utilization: 0.3, looks: 4, everyMs: 500 };
+
+/**
+ * A full collection that finds none of `nextTick`'s objects alive forgets their shape, and from then on every call
+ * takes four times as long. The broker makes several for each message, so one of them is kept.
+ */
+const keptTicks: object[] = [];
+
+function onLastingWork(listener: () => void): void {
+  let before = performance.eventLoopUtilization();
+  let busyLooks = 0;
+  const timer = setInterval(() => {
+    const now = performance.eventLoopUtilization();
+    const { utilization } = performance.eventLoopUtilization(now, before);
+    before = now;
+    busyLooks = utilization < LASTING_WORK.utilization ? 0 : busyLooks + 1;
+    if (busyLooks < LASTING_WORK.looks) return;
+    clearInterval(timer);
+    listener();
+  }, LASTING_WORK.everyMs).unref();
+}
 
 /** Call this once the ports are open, because Node compiles its own modules afresh after any change of flags. */
 export function tuneCompiler(): void {
   setFlagsFromString(INLINE_MORE);
-  if (process.versions.node.startsWith('20.')) setFlagsFromString(OPTIMISE_LATER);
+  process.nextTick(() => keptTicks.push(executionAsyncResource()));
+  if (!process.versions.node.startsWith('20.')) return;
+  setFlagsFromString(OPTIMISE.later);
+  onLastingWork(() => setFlagsFromString(OPTIMISE.asUsual));
 }
