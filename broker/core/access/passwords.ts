@@ -1,4 +1,4 @@
-import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
+import { hash, randomBytes, timingSafeEqual } from 'node:crypto';
 
 const DIGESTS = {
   rabbit_password_hashing_sha256: 'sha256',
@@ -17,7 +17,7 @@ export interface Credential {
 }
 
 function salted(salt: Buffer, password: string | Buffer, algorithm: HashingAlgorithm): Buffer {
-  return Buffer.concat([salt, createHash(DIGESTS[algorithm]).update(salt).update(password).digest()]);
+  return Buffer.concat([salt, hash(DIGESTS[algorithm], Buffer.concat([salt, Buffer.from(password)]), 'buffer')]);
 }
 
 export function hashPassword(

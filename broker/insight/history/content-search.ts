@@ -16,6 +16,8 @@ import type { Segment, Sender } from './segment.ts';
 export const VERDICT = { unsearched: 0, no: 1, yes: 2, notInStart: 3 };
 /** Looking at the clock after each row would take longer than most rows do. */
 const BYTES_PER_STEP = 32 * 1024;
+/** Rows are read in blocks of about this size. V8 gets fresh memory from the system for each longer text, which is slow. */
+const BLOCK_BYTES = 64 * 1024;
 
 export type ContentQuery = Pick<MessageQuery, 'key' | 'text' | 'field'>;
 
@@ -73,25 +75,26 @@ export class ContentSearch {
   /** Searches the rows that have no verdict yet, for as long as `mayGoOn`, and up to one that needs decoders which are not loaded. It gives what it has decoded. */
   *search(segment: Segment, mayGoOn: () => boolean): Steps<PackedDigest | undefined> {
     const verdicts = this.verdictsOf(segment);
-    const [first, rows] = [verdicts.length, segment.rows];
-    if (first === rows || !mayGoOn()) return undefined;
-    const start = segment.offsetOf(first);
-    const block = segment.read(Buffer.allocUnsafe(segment.size - start), start);
+    const { rows } = segment;
     const bodies = this.#bodies.loaded;
     const readsBodies = (this.#needle ?? this.#field) !== undefined;
-    const reading = new Reading(segment, block, bodies);
-    const judge = this.#judge(reading);
-    for (let row = first; row < rows; row++) {
-      const message = Message.unpack(new ByteReader(block, segment.offsetOf(row) - start));
-      if (!bodies && readsBodies && mayBePacked(message)) break;
-      // Another search with the same words may have run meanwhile.
-      verdicts[row] ??= segment.idOf(row) === 0 ? VERDICT.no : judge(row, message);
-      if ((reading.work += message.packedSize) < BYTES_PER_STEP) continue;
-      reading.work = 0;
-      yield;
-      if (!mayGoOn()) break;
+    let digest: Digest | undefined;
+    const digestOf = (): Digest => (digest ??= new Digest(segment, bodies as Bodies));
+    for (let row = verdicts.length; row < rows && mayGoOn();) {
+      const reading = new Reading(segment, row, rows, digestOf);
+      const judge = this.#judge(reading);
+      for (; row < reading.endRow; row++) {
+        const message = Message.unpack(reading.reader);
+        if (!bodies && readsBodies && mayBePacked(message)) return undefined;
+        // Another search with the same words may have run meanwhile.
+        verdicts[row] ??= segment.idOf(row) === 0 ? VERDICT.no : judge(row, message);
+        if ((reading.work += message.packedSize) < BYTES_PER_STEP) continue;
+        reading.work = 0;
+        yield;
+        if (!mayGoOn()) return digest?.packed();
+      }
     }
-    return reading.digest?.packed();
+    return digest?.packed();
   }
 
   #judge(reading: Reading): (row: number, message: Message) => number {
@@ -130,21 +133,31 @@ export class ContentSearch {
 
 type RowTest = (row: number, message: Message) => boolean;
 
-/** One search's pass through the bytes of one segment. */
+/** One search's pass through a block of a segment's rows. */
 class Reading {
   readonly segment: Segment;
-  readonly text: string;
-  digest: Digest | undefined;
+  /** The block ends before this row. */
+  readonly endRow: number;
+  readonly reader: ByteReader;
   /** It counts bytes since the search last gave way. */
   work = 0;
   /** Not all of the current row's body could be read. */
   isPartial = false;
-  readonly #bodies: Bodies | undefined;
+  readonly #digest: () => Digest;
+  #text: string | undefined;
 
-  constructor(segment: Segment, block: Buffer, bodies: Bodies | undefined) {
+  constructor(segment: Segment, firstRow: number, rows: number, digest: () => Digest) {
+    const start = segment.offsetOf(firstRow);
+    let endRow = firstRow + 1;
+    while (endRow < rows && segment.offsetOf(endRow) - start < BLOCK_BYTES) endRow++;
     this.segment = segment;
-    this.text = block.toString('latin1');
-    this.#bodies = bodies;
+    this.endRow = endRow;
+    this.reader = new ByteReader(segment.read(Buffer.allocUnsafe(segment.offsetOf(endRow) - start), start));
+    this.#digest = digest;
+  }
+
+  get text(): string {
+    return (this.#text ??= this.reader.bytes.toString('latin1'));
   }
 
   keyOf({ addressStart, addressEnd }: Message): string {
@@ -152,7 +165,7 @@ class Reading {
   }
 
   decoded(row: number, message: Message): Decoded {
-    const decoded = (this.digest ??= new Digest(this.segment, this.#bodies as Bodies)).of(row, message);
+    const decoded = this.#digest().of(row, message);
     this.isPartial ||= decoded.isPartial;
     // A body that was cut short may have taken far longer than its text shows.
     this.work += decoded.isPartial ? BYTES_PER_STEP : decoded.size;
