@@ -13,11 +13,11 @@ const INLINE_MORE = '--max-inlined-bytecode-size-cumulative=5000 --max-inlined-b
  * Later versions of V8 do not have these flags.
  */
 const OPTIMISE = {
-  later: '--ticks-before-optimization=30 --max-bytecode-size-for-early-opt=0',
+  later: '--ticks-before-optimization=18 --max-bytecode-size-for-early-opt=0',
   asUsual: '--ticks-before-optimization=3 --max-bytecode-size-for-early-opt=81',
 };
-/** Work has lasted once the thread has been this busy at so many looks in a row. */
-const LASTING_WORK = { utilization: 0.3, looks: 4, everyMs: 500 };
+/** Work has lasted once it has taken this long, with no look in between at which the thread was mostly idle. */
+const LASTING_WORK = { activeMs: 700, leastUtilization: 0.2, lookEveryMs: 250 };
 
 /**
  * A full collection that finds none of `nextTick`'s objects alive forgets their shape, and from then on every call
@@ -27,16 +27,16 @@ const keptTicks: object[] = [];
 
 function onLastingWork(listener: () => void): void {
   let before = performance.eventLoopUtilization();
-  let busyLooks = 0;
+  let activeMs = 0;
   const timer = setInterval(() => {
     const now = performance.eventLoopUtilization();
-    const { utilization } = performance.eventLoopUtilization(now, before);
+    const { active, utilization } = performance.eventLoopUtilization(now, before);
     before = now;
-    busyLooks = utilization < LASTING_WORK.utilization ? 0 : busyLooks + 1;
-    if (busyLooks < LASTING_WORK.looks) return;
+    activeMs = utilization < LASTING_WORK.leastUtilization ? 0 : activeMs + active;
+    if (activeMs < LASTING_WORK.activeMs) return;
     clearInterval(timer);
     listener();
-  }, LASTING_WORK.everyMs).unref();
+  }, LASTING_WORK.lookEveryMs).unref();
 }
 
 /** Call this once the ports are open, because Node compiles its own modules afresh after any change of flags. */
