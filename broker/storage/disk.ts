@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { writeSync } from 'node:fs';
-import { mkdir, open, readdir, rename, rm, statfs } from 'node:fs/promises';
+import { constants, writeSync } from 'node:fs';
+import { type FileHandle, mkdir, open, readdir, rename, rm, statfs } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
@@ -40,20 +40,42 @@ export const factsOf = (err: unknown): object => (isOutOfSpace(err) ? { cause: '
 /** Names a file or a lock after text that may be anything, such as a vhost's name or a path. */
 export const safeName = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 32);
 
+/**
+ * Opens a file again, for writes that end with their own sync. That spares a trip through the event loop, which is
+ * slow when it is busy. Only on Linux is such a sync as full as that of `datasync`.
+ */
+async function writingThrough(path: string): Promise<FileHandle | undefined> {
+  return process.platform === 'linux' ? open(path, constants.O_WRONLY | constants.O_DSYNC) : undefined;
+}
+
 /** It never opens in append mode, in which Windows cannot truncate. */
 async function openFile(path: string, flags: 'w+' | 'r+'): Promise<DiskFile> {
   const handle = await open(path, flags, 0o600);
+  const through = await writingThrough(path).catch(async (error: unknown) => {
+    await handle.close();
+    throw error;
+  });
+  let isSynced = false;
   return {
     async write(bytes, position) {
+      const isSmall = bytes.length < SMALL_WRITE_BYTES;
+      if (isSmall || !through) isSynced = false;
       for (let done = 0; done < bytes.length;) {
         const rest = [bytes, done, bytes.length - done, position + done] as const;
-        done +=
-          bytes.length < SMALL_WRITE_BYTES ? writeSync(handle.fd, ...rest) : (await handle.write(...rest)).bytesWritten;
+        done += isSmall ? writeSync(handle.fd, ...rest) : (await (through ?? handle).write(...rest)).bytesWritten;
       }
     },
-    truncate: (size) => handle.truncate(size),
-    sync: () => handle.datasync(),
-    close: () => handle.close(),
+    truncate(size) {
+      isSynced = false;
+      return handle.truncate(size);
+    },
+    async sync() {
+      if (!isSynced) await handle.datasync();
+      isSynced = true;
+    },
+    async close() {
+      await Promise.all([handle.close(), through?.close()]);
+    },
   };
 }
 
