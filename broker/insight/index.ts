@@ -32,6 +32,8 @@ export interface InsightOptions {
 
 export interface Insight {
   readonly churn: Churn;
+  /** It resolves when a vhost first has more messages than are traced. */
+  readonly firstFlood: Promise<void>;
   /** The history keeps to these, which may be changed at any time. */
   readonly historyLimits: Limits;
   /** They are to be mounted at `/api`, behind the login. Nothing else here loads Hono or zod, which would delay the AMQP port. */
@@ -125,6 +127,7 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
 
   return {
     churn,
+    firstFlood: new Promise((resolve) => (scopes.onFlood = resolve)),
     historyLimits: scopes.budget.limits,
     async loadRoutes() {
       const { insightRoutes } = await import('./routes/index.ts');

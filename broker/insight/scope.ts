@@ -56,6 +56,7 @@ export class Scopes {
   readonly budget: HistoryBudget;
   readonly traceIds: TraceIds;
   readonly bodies: BodyLoader;
+  onFlood: (() => void) | undefined;
   readonly #byName = new Map<string, Scope>();
 
   constructor(broker: Broker) {
@@ -81,6 +82,7 @@ export class Scopes {
     const scope = this.of(vhost);
     scope.vhost = vhost;
     scope.sampler.undrawn = 0;
+    scope.sampler.onFlood = () => this.onFlood?.();
     scope.tracedBeforeStart = scope.ids.count;
     this.traceIds.noteStarted(vhost.name);
     this.#byName.set(vhost.name, scope);

@@ -1,23 +1,25 @@
 import { executionAsyncResource } from 'node:async_hooks';
 import { setFlagsFromString } from 'node:v8';
 
+const inlining = (each: number, together: number, inAll: number): string =>
+  `--max-inlined-bytecode-size=${each} --max-inlined-bytecode-size-cumulative=${together} --max-inlined-bytecode-size-absolute=${inAll}`;
+
 /**
  * A message passes through dozens of small functions, and V8 joins up only a few of them by default. These budgets
  * hold the whole of a publish or a delivery. Larger ones gain nothing, and take longer to compile.
  */
-const INLINE_MORE = '--max-inlined-bytecode-size-cumulative=5000 --max-inlined-bytecode-size-absolute=12000';
+const INLINE_MUCH = inlining(460, 5000, 12_000);
 
 /**
- * By default V8 optimises after a few hundred messages, and spends three times the broker's own work on it, on the
- * cores that the client needs. A short program is over before that pays, so at first V8 waits for a few thousand.
- * Later versions of V8 do not have these flags.
+ * Compiling like that takes seconds, on the cores that the client needs, and a short program is over before it pays.
+ * So at first V8 joins up little, and waits a few times longer than usual.
+ * Later versions of V8 have a quick compiler of their own for that.
  */
-const OPTIMISE = {
-  later: '--ticks-before-optimization=18 --max-bytecode-size-for-early-opt=0',
-  asUsual: '--ticks-before-optimization=3 --max-bytecode-size-for-early-opt=81',
-};
+const FOR_SHORT_WORK = `${inlining(100, 300, 400)} --ticks-before-optimization=10`;
+const FOR_LONG_WORK = `${INLINE_MUCH} --ticks-before-optimization=3`;
+
 /** Work has lasted once it has taken this long, with no look in between at which the thread was mostly idle. */
-const LASTING_WORK = { activeMs: 700, leastUtilization: 0.2, lookEveryMs: 250 };
+const LASTING_WORK = { activeMs: 1500, leastUtilization: 0.2, lookEveryMs: 500 };
 
 /**
  * A full collection that finds none of `nextTick`'s objects alive forgets their shape, and from then on every call
@@ -39,11 +41,20 @@ function onLastingWork(listener: () => void): void {
   }, LASTING_WORK.lookEveryMs).unref();
 }
 
+/** V8 never improves code that it has optimised, but it drops all of it when precise coverage is started. */
+async function recompileForFloods(): Promise<void> {
+  setFlagsFromString(FOR_LONG_WORK);
+  const session = new (await import('node:inspector')).Session();
+  session.connect();
+  for (const method of ['enable', 'startPreciseCoverage', 'stopPreciseCoverage']) session.post(`Profiler.${method}`);
+  session.disconnect();
+}
+
 /** Call this once the ports are open, because Node compiles its own modules afresh after any change of flags. */
-export function tuneCompiler(): void {
-  setFlagsFromString(INLINE_MORE);
+export function tuneCompiler(firstFlood: Promise<void>): void {
   process.nextTick(() => keptTicks.push(executionAsyncResource()));
-  if (!process.versions.node.startsWith('20.')) return;
-  setFlagsFromString(OPTIMISE.later);
-  onLastingWork(() => setFlagsFromString(OPTIMISE.asUsual));
+  if (!process.versions.node.startsWith('20.')) return setFlagsFromString(INLINE_MUCH);
+  setFlagsFromString(FOR_SHORT_WORK);
+  onLastingWork(() => setFlagsFromString(FOR_LONG_WORK));
+  void firstFlood.then(recompileForFloods);
 }

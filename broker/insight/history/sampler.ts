@@ -78,6 +78,8 @@ export class Sampler {
   keptBodyBytes = KEPT_BODY_BYTES;
   /** So many were traced, and not followed by the feed. */
   undrawn = 0;
+  /** It hears when the first client begins to flood. */
+  onFlood: (() => void) | undefined;
   readonly #drawn = new Bucket(DRAWN_PER_SECOND, DRAWN_BURST);
   readonly #budget = new Bucket(TRACED_PER_SECOND, TRACED_PER_SECOND);
   readonly #samples = new Bucket(SAMPLED_PER_SECOND, SAMPLED_PER_SECOND / 10);
@@ -144,7 +146,9 @@ export class Sampler {
       return true;
     }
     Object.assign(allowance, { isFlooding: true, refused: true, asked: 0, sentSince: now });
-    if (this.#flooding.add(allowance).size === 1) this.#reviewLater();
+    if (this.#flooding.add(allowance).size > 1) return false;
+    this.#reviewLater();
+    this.onFlood?.();
     return false;
   }
 

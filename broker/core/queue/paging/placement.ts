@@ -35,7 +35,7 @@ export class Placement {
     const size = message.packedSize;
     if (size >= LARGE_MESSAGE_BYTES) return storeId !== 0 && pager.isFull(size) ? 'log' : 'block';
     // The reader of a short list would load the log's newest chunk again for every message that is added to it.
-    if (!pager.isFull() || ahead * size < LOG_CHUNK_BYTES) return 'page';
+    if (ahead * size < LOG_CHUNK_BYTES || !pager.isFull()) return 'page';
     const shared = size >= SHORTEST_SHARED_BYTES && pager.isWidelyCopied(message);
     if (storeId === 0) return shared ? 'block' : 'page';
     return shared || pager.diskIsScarce || this.#isDense(storeId, size) ? 'log' : 'page';
