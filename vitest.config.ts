@@ -1,7 +1,20 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, sep } from 'node:path';
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig } from 'vitest/config';
 
 const patience = { testTimeout: 60_000, hookTimeout: 60_000, expect: { poll: { timeout: 15_000, interval: 10 } } };
+
+const nodeTests = ['broker', 'tutorials', 'main', 'tests']
+  .flatMap((folder) =>
+    readdirSync(join(import.meta.dirname, folder), { recursive: true }).map((file) => join(folder, file)),
+  )
+  .map((file) => file.replaceAll(sep, '/'))
+  .filter((file) => file.endsWith('.test.ts') && !/^tests\/(interop|install|long)\//.test(file));
+
+/** Loading and compiling the broker anew for each file is slow, so only a file that alters or measures its process has its own. */
+const needsOwnProcess = (file) =>
+  /vi\.(mock|spyOn|stubEnv|useFakeTimers)\(|memoryUsage/.test(readFileSync(join(import.meta.dirname, file), 'utf8'));
 
 export default defineConfig({
   test: {
@@ -11,10 +24,11 @@ export default defineConfig({
         test: {
           ...patience,
           name: 'node',
-          include: ['{broker,tutorials,main,tests}/**/*.test.ts'],
-          exclude: ['tests/{interop,install,long}/**'],
+          include: nodeTests.filter((file) => !needsOwnProcess(file)),
+          isolate: false,
         },
       },
+      { test: { ...patience, name: 'isolated', include: nodeTests.filter(needsOwnProcess) } },
       {
         plugins: [svelte({ configFile: 'renderer/svelte.config.js' })],
         resolve: { conditions: ['browser'] },

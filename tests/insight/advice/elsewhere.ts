@@ -10,6 +10,6 @@ export const elsewhere: (Row & { file: string })[] = [
   {
     finding: { code: 'plugin-exchange' },
     remedies: { 'enable {plugin} there': {} },
-    file: 'tests/interop/advice.test.ts',
+    file: 'tests/long/plugin-advice.test.ts',
   },
 ];
