@@ -65,7 +65,7 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
   const scopes = new Scopes(broker);
   const profiles = new ClientProfiles();
   const wire = new Wire(profiles);
-  const feeds: Feeds = new Feeds({ broker, scopes, profiles, findingsOf: (vhost) => coach.findings.visibleIn(vhost) });
+  const feeds: Feeds = new Feeds({ broker, scopes, profiles, findings: () => coach.findings });
   const studios = new Studios(broker, feeds);
   const relief = new MemoryRelief(broker, [scopes.budget, feeds.recorders]);
 

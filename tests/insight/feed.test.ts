@@ -228,3 +228,13 @@ test('the events of any run of operations add up to the broker’s own state', a
   }
   expect(feed.messages.filter(({ type }) => type === 'snapshot')).toHaveLength(1);
 });
+
+test('tells of a finding no later than of what happened after it', async ({ insight, broker, channel }) => {
+  const feed = insight.watch();
+  const refused = await broker.channel();
+  await expect(refused.consume('orders', () => undefined)).rejects.toThrow('NOT_FOUND');
+  await channel.assertQueue('orders');
+
+  expectInStep(feed, insight);
+  expect([...feed.state.findings.values()]).toMatchObject([{ code: 'missing-queue' }]);
+});

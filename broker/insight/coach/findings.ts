@@ -131,7 +131,7 @@ export class Findings {
     if (current.isChanged) return;
     current.isChanged = true;
     if (count > 0) current.finding.lastAt = Date.now();
-    if (this.#changed.push(current) === 1) setTimeout(() => this.#broker.guard(() => this.#flush()), FLUSH_MS).unref();
+    if (this.#changed.push(current) === 1) setTimeout(() => this.#broker.guard(() => this.flush()), FLUSH_MS).unref();
   }
 
   /** Adds a hint, in place of an earlier one with its code. */
@@ -192,6 +192,18 @@ export class Findings {
     for (const [key, mutedIn] of this.#muted) if (mutedIn === vhost) this.#unmute(key);
   }
 
+  /** Tells of the changes so far, which would otherwise wait a moment for more. */
+  flush(): void {
+    for (const current of this.#changed.splice(0)) {
+      current.isChanged = false;
+      if (!current.isOpen) continue;
+      const { vhost, kind, muted } = current.finding;
+      this.#listener.changed(vhost, () => view(current));
+      if (!current.isAlerted && kind !== 'note' && !muted) this.#listener.alerted?.(view(current));
+      current.isAlerted = true;
+    }
+  }
+
   #reviewOne(current: Case): void {
     const { finding } = current;
     const vhost = finding.vhost === null ? undefined : this.#broker.vhosts.get(finding.vhost);
@@ -220,17 +232,6 @@ export class Findings {
 
   #withId(id: string): Case | undefined {
     return this.#all().find(({ finding }) => finding.id === id);
-  }
-
-  #flush(): void {
-    for (const current of this.#changed.splice(0)) {
-      current.isChanged = false;
-      if (!current.isOpen) continue;
-      const { vhost, kind, muted } = current.finding;
-      this.#listener.changed(vhost, () => view(current));
-      if (!current.isAlerted && kind !== 'note' && !muted) this.#listener.alerted?.(view(current));
-      current.isAlerted = true;
-    }
   }
 }
 

@@ -1,8 +1,9 @@
-import type { EventBody, FeedEvent, FeedMessage, Finding, Prelude, Snapshot } from '../../contract/index.ts';
+import type { EventBody, FeedEvent, FeedMessage, Prelude, Snapshot } from '../../contract/index.ts';
 import type { Broker, User } from '../../core/index.ts';
 import { mayView } from '../access.ts';
 import { Bucket } from '../history/bucket.ts';
 import type { ClientProfiles } from '../clients.ts';
+import type { Findings } from '../coach/findings.ts';
 import type { Scope, Scopes } from '../scope.ts';
 import { eventsFor, snapshotFor } from './filter.ts';
 import { Mirror } from './mirror.ts';
@@ -42,7 +43,7 @@ export interface FeedSources {
   scopes: Scopes;
   profiles: ClientProfiles;
   recorders: Recorders;
-  findingsOf(vhost: string): Finding[];
+  findings(): Pick<Findings, 'visibleIn' | 'flush'>;
   nextSeq(): number;
 }
 
@@ -210,6 +211,8 @@ export class Feed {
 
   #collect(scope: Scope): FeedEvent[] {
     this.#emitDeferred();
+    // A lesson would take a refusal that it has yet to hear of for one that never happened.
+    if (!this.isUnused) this.#sources.findings().flush();
     this.mirror?.poll();
     if (performance.now() > (this.#gapEndsAt ?? Infinity)) this.#closeGap();
     if (this.mirror) return this.#pending.splice(0);
@@ -257,6 +260,6 @@ export class Feed {
 
   #snapshot(): Snapshot {
     const stamp = { seq: this.#sources.nextSeq(), at: Date.now() };
-    return { ...(this.mirror as Mirror).snapshot(), ...stamp, findings: this.#sources.findingsOf(this.#name) };
+    return { ...(this.mirror as Mirror).snapshot(), ...stamp, findings: this.#sources.findings().visibleIn(this.#name) };
   }
 }
