@@ -13,8 +13,9 @@ export function countChurn(): { churn: Churn; observer: Observer } {
     queue_deleted: 0,
   };
   const logins: Churn['logins'] = { amqp091: { succeeded: 0, failed: 0 }, http: { succeeded: 0, failed: 0 } };
-  const loginsOf = (client: Client): Churn['logins'][string] =>
-    (logins[protocolFamily(client.protocol)] ??= { succeeded: 0, failed: 0 });
+  const byProtocol: Churn['logins'] = {};
+  const loginsOf = ({ protocol }: Client): Churn['logins'][string] =>
+    (byProtocol[protocol] ??= logins[protocolFamily(protocol)] ??= { succeeded: 0, failed: 0 });
   return {
     churn: { counts, logins },
     observer: {

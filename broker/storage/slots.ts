@@ -137,7 +137,8 @@ export class Slots {
   #growingFile(): SlotFile {
     const last = this.#files.at(-1);
     if (last && last.slots.length * this.slotBytes < FILE_BYTES) return last;
-    const file = { ...this.#disk.create(), slots: [], holes: new Set<number>() };
+    const { path, descriptor } = this.#disk.create();
+    const file = { path, descriptor, slots: [], holes: new Set<number>() };
     this.#files.push(file);
     return file;
   }

@@ -78,6 +78,8 @@ export class Findings {
   readonly #alerts = new Map<string, Case>();
   readonly #muted: Map<string, string | null>;
   readonly #changed: Case[] = [];
+  /** Every declaration looks for findings to withdraw, and making a key takes longer than asking this. */
+  readonly #reportedCodes = new Set<FindingCode>();
   #lastId = 0;
 
   constructor(broker: Broker, listener: FindingListener) {
@@ -117,6 +119,7 @@ export class Findings {
     const base = known ?? { key, isOpen: true, isChanged: false, isAlerted: false };
     const { advise, isOver, liveFacts } = report;
     const current: Case = Object.assign(base, { finding, client: profile, advise, isOver, liveFacts, later: [] });
+    this.#reportedCodes.add(code);
     table.delete(key);
     table.set(key, current);
     const [oldest] = table.size > MOST_KEPT ? table.values() : [];
@@ -146,7 +149,7 @@ export class Findings {
   }
 
   find(report: Report): Case | undefined {
-    return this.#tableOf(report.code).get(keyOf(report));
+    return this.#reportedCodes.has(report.code) ? this.#tableOf(report.code).get(keyOf(report)) : undefined;
   }
 
   withdraw(current: Case | undefined): void {

@@ -47,8 +47,8 @@ export function didYouMean(typed: string, names: Iterable<string>): Hint[] {
 
 const tableOf = (vhost: Vhost, kind: DestinationKind): Map<string, unknown> =>
   kind === 'queue' ? vhost.queues : vhost.exchanges;
-const keyOf = (vhost: QueueHost, kind: DestinationKind, name: string): string =>
-  JSON.stringify([vhost.name, kind, name]);
+const keyOf = ({ name: vhost }: QueueHost, kind: DestinationKind, name: string): string =>
+  `${kind} ${vhost.length} ${vhost}${name}`;
 
 /** A report's `isOver` is made here, so that the finding keeps no connection or message alive through it. */
 export function onceDeclared(kind: DestinationKind, name: string): (vhost: Vhost | undefined) => boolean {

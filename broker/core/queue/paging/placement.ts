@@ -34,10 +34,13 @@ export class Placement {
     const { pager } = this.#paging.broker;
     const size = message.packedSize;
     if (size >= LARGE_MESSAGE_BYTES) return storeId !== 0 && pager.isFull(size) ? 'log' : 'block';
+    // These come first, so that V8 has seen them before memory is full, and need not compile a whole publish again then.
+    const mayBeShared = size >= SHORTEST_SHARED_BYTES;
+    const isStored = storeId !== 0;
     // The reader of a short list would load the log's newest chunk again for every message that is added to it.
     if (ahead * size < LOG_CHUNK_BYTES || !pager.isFull()) return 'page';
-    const shared = size >= SHORTEST_SHARED_BYTES && pager.isWidelyCopied(message);
-    if (storeId === 0) return shared ? 'block' : 'page';
+    const shared = mayBeShared && pager.isWidelyCopied(message);
+    if (!isStored) return shared ? 'block' : 'page';
     return shared || pager.diskIsScarce || this.#isDense(storeId, size) ? 'log' : 'page';
   }
 

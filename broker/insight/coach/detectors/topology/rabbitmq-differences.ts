@@ -26,7 +26,7 @@ export const rabbitmqDifferences: Detector = ({ findings, profiles, habits }) =>
     const { program, view } = profiles.of(client);
     // The built-in producers and consumers will not be going to production.
     if (!vhost || view.actor !== null) return;
-    const occasion = { vhost, client, key: JSON.stringify([program, what]) };
+    const occasion = { vhost, client, key: `${what.length} ${what}${program}` };
     if (found) habits.note(occasion, found);
     else habits.noteProper(occasion);
   }
