@@ -13,7 +13,7 @@ export function countChurn(): { churn: Churn; observer: Observer } {
     queue_deleted: 0,
   };
   const logins: Churn['logins'] = { amqp091: { succeeded: 0, failed: 0 }, http: { succeeded: 0, failed: 0 } };
-  const byProtocol: Churn['logins'] = {};
+  const byProtocol: Record<string, Churn['logins'][string]> = {};
   const loginsOf = ({ protocol }: Client): Churn['logins'][string] =>
     (byProtocol[protocol] ??= logins[protocolFamily(protocol)] ??= { succeeded: 0, failed: 0 });
   return {

@@ -260,6 +260,10 @@ export class Feed {
 
   #snapshot(): Snapshot {
     const stamp = { seq: this.#sources.nextSeq(), at: Date.now() };
-    return { ...(this.mirror as Mirror).snapshot(), ...stamp, findings: this.#sources.findings().visibleIn(this.#name) };
+    return {
+      ...(this.mirror as Mirror).snapshot(),
+      ...stamp,
+      findings: this.#sources.findings().visibleIn(this.#name),
+    };
   }
 }

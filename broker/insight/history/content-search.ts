@@ -1,6 +1,6 @@
 import { type FieldFilter, type MessageQuery, parseFieldFilter } from '../../contract/index.ts';
 import { Message, type Steps } from '../../core/index.ts';
-import { ByteReader } from '../../fields/index.ts';
+import { ByteReader, type ByteWriter } from '../../fields/index.ts';
 import { keyTest } from '../../routing/index.ts';
 import type { Bodies } from '../bodies/bodies.ts';
 import { openEnvelope } from '../bodies/envelopes.ts';
@@ -72,8 +72,11 @@ export class ContentSearch {
     return verdicts;
   }
 
-  /** Searches the rows that have no verdict yet, for as long as `mayGoOn`, and up to one that needs decoders which are not loaded. It gives what it has decoded. */
-  *search(segment: Segment, mayGoOn: () => boolean): Steps<PackedDigest | undefined> {
+  /**
+   * Searches the rows that have no verdict yet, for as long as `mayGoOn`, and up to one that needs decoders which are not
+   * loaded. It gives what it has decoded. Every block is read into `room`, since a new buffer for each keeps V8 collecting.
+   */
+  *search(segment: Segment, room: ByteWriter, mayGoOn: () => boolean): Steps<PackedDigest | undefined> {
     const verdicts = this.verdictsOf(segment);
     const { rows } = segment;
     const bodies = this.#bodies.loaded;
@@ -81,7 +84,7 @@ export class ContentSearch {
     let digest: Digest | undefined;
     const digestOf = (): Digest => (digest ??= new Digest(segment, bodies as Bodies));
     for (let row = verdicts.length; row < rows && mayGoOn();) {
-      const reading = new Reading(segment, row, rows, digestOf);
+      const reading = new Reading(segment, row, rows, room, digestOf);
       const judge = this.#judge(reading);
       for (; row < reading.endRow; row++) {
         const message = Message.unpack(reading.reader);
@@ -146,13 +149,15 @@ class Reading {
   readonly #digest: () => Digest;
   #text: string | undefined;
 
-  constructor(segment: Segment, firstRow: number, rows: number, digest: () => Digest) {
+  constructor(segment: Segment, firstRow: number, rows: number, room: ByteWriter, digest: () => Digest) {
     const start = segment.offsetOf(firstRow);
     let endRow = firstRow + 1;
     while (endRow < rows && segment.offsetOf(endRow) - start < BLOCK_BYTES) endRow++;
     this.segment = segment;
     this.endRow = endRow;
-    this.reader = new ByteReader(segment.read(Buffer.allocUnsafe(segment.offsetOf(endRow) - start), start));
+    room.length = 0;
+    room.reserve(segment.offsetOf(endRow) - start);
+    this.reader = new ByteReader(segment.read(room.view(), start));
     this.#digest = digest;
   }
 

@@ -6,6 +6,7 @@ import {
   type MessageRow,
 } from '../../contract/index.ts';
 import { inSlices, mapInSlices, type Message } from '../../core/index.ts';
+import { ByteWriter } from '../../fields/index.ts';
 import type { BodyLoader } from '../bodies/loader.ts';
 import { withPreview } from '../bodies/packed.ts';
 import { ContentSearch, VERDICT } from './content-search.ts';
@@ -43,12 +44,13 @@ export class SearchElsewhere {
     );
     const content = new ContentSearch(query, this.#bodies);
     const deadline = performance.now() + LONGEST_SEARCH_MS;
+    const room = new ByteWriter();
     const verdicts: number[] = [];
     while (verdicts.length < candidates.length && performance.now() < deadline) {
       const segment = new Segment(0, 0, MOST_ROWS);
       for (const { row, message } of candidates.slice(verdicts.length, verdicts.length + MOST_ROWS))
         if (segment.size < MOST_SEGMENT_BYTES) segment.add(row.id, message, row.size, row);
-      await inSlices(content.search(segment, () => performance.now() < deadline));
+      await inSlices(content.search(segment, room, () => performance.now() < deadline));
       verdicts.push(...content.verdictsOf(segment));
     }
     const found = new Map(

@@ -1,5 +1,6 @@
 import { exchangeOfAlias, type MessageQuery, type MissingMessages } from '../../contract/index.ts';
 import { inSlices, type Steps, type User } from '../../core/index.ts';
+import { ByteWriter } from '../../fields/index.ts';
 import { mayReadMessage, seesEverything } from '../access.ts';
 import type { Scope } from '../scope.ts';
 import { type ContentQuery, ContentSearch, VERDICT } from './content-search.ts';
@@ -62,12 +63,14 @@ function* searchAll(
   const { history } = scope;
   const deadline = performance.now() + LONGEST_SEARCH_MS;
   const mayGoOn = (): boolean => performance.now() < deadline;
+  const room = new ByteWriter();
   const ids: number[] = [];
   const left = { partlySearched: 0, unsearched: 0 };
   for (const { segment } of [...history.runs.values()].reverse()) {
     // What comes while the search gives way is newer than the question.
     const { rows } = segment;
-    const digest = content && (yield* content.search(segment, () => mayGoOn() && history.runs.has(segment.number)));
+    const digest =
+      content && (yield* content.search(segment, room, () => mayGoOn() && history.runs.has(segment.number)));
     if (digest) history.keepDigest(segment, digest);
     const verdicts = content?.verdictsOf(segment);
     for (let row = 0; row < rows; row++) {
