@@ -179,6 +179,35 @@ describe('the one message held', () => {
     await workOff('four', 'five', 'six');
   });
 
+  test('is not one that came between an ack and its publish, once a consumer is seen to ack first', async ({
+    shop,
+  }) => {
+    const service = await shop.service();
+    const got = await service.consume('a');
+    async function ack() {
+      service.channel.ack(got.shift());
+      await service.channel.checkQueue('a');
+    }
+    async function arrive(body) {
+      await shop.send('a', body);
+      await expect.poll(() => got.length).toBe(1);
+    }
+    for (const [first, second] of [
+      ['one', 'two'],
+      ['three', 'four'],
+    ]) {
+      await arrive(first);
+      await ack();
+      await service.send('e', `of ${first}`);
+      await arrive(second);
+      await ack();
+      await arrive(`after ${second}`);
+      await service.send('e', `of ${second}`);
+      await ack();
+      expect(await shop.origin(`of ${second}`)).toBe('root');
+    }
+  });
+
   test('is taken back from a timer, with all that it caused, and not from the work beside it', async ({ shop }) => {
     const [service, monitor] = [await shop.service(), await shop.service()];
     const got = await service.consume('a');

@@ -29,8 +29,6 @@ interface Delivery {
   turn: number;
   /** An ack made the room for it. */
   followsAck: boolean;
-  /** The connection had settled this many by then. */
-  settledBefore: number;
   /** Its channel had publishes waiting for a commit, which it cannot have caused. */
   followsUncommitted: boolean;
 }
@@ -81,9 +79,8 @@ export class Holdings {
     if (!autoAck) {
       const followsUncommitted = session.publishing.transaction?.hasPublishes ?? false;
       const followsAck = this.#settledInTurn === turn;
-      const settledBefore = this.#settledCount;
-      if (settledBefore >= this.#count && !followsAck) this.#opening = 'pending';
-      entry.tracing = { number: ++this.#count, turn, followsAck, settledBefore, followsUncommitted } satisfies Delivery;
+      if (this.#settledCount >= this.#count && !followsAck) this.#opening = 'pending';
+      entry.tracing = { number: ++this.#count, turn, followsAck, followsUncommitted } satisfies Delivery;
       this.#latestHeldId = id;
       return;
     }
@@ -159,8 +156,7 @@ export class Holdings {
     const mayHaveChanged = (session: Session): boolean =>
       session === publishing ? delivery.followsUncommitted : deliveriesOf(session) > 0;
     if (publishing.publishing.transaction && sessions.some(mayHaveChanged)) return undefined;
-    if (!this.#outputs.admit(message, delivery.followsAck || this.#settledCount > delivery.settledBefore))
-      return undefined;
+    if (!this.#outputs.admit(message)) return undefined;
     const id = entry.message.traceId;
     return this.#history.records.has(id) ? this.#index.memberOf(id) : undefined;
   }

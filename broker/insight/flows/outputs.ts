@@ -10,8 +10,8 @@ interface Output {
   unprompted: number;
   unpromptedAt: number;
   followsAcks: boolean;
-  /** These are its latest `held` links, each with whether an ack came between the parent's delivery and it. */
-  links: { id: number; isAfterAck: boolean }[];
+  /** These are its latest messages with a `held` link. */
+  links: number[];
 }
 
 /**
@@ -36,16 +36,14 @@ export class Outputs {
       output.unprompted++;
       output.unpromptedAt = now;
     }
-    if (output.links.length === 0 || trusts(output, true)) return;
-    for (const { id, isAfterAck } of output.links) if (!trusts(output, isAfterAck)) this.#index.unlink(id);
-    output.links = output.links.filter(({ isAfterAck }) => trusts(output, isAfterAck));
+    if (!isTrusted(output)) for (const id of output.links.splice(0)) this.#index.unlink(id);
   }
 
   /** Says whether the message may be linked to what is held, and if so remembers it. */
-  admit(message: Message, isAfterAck: boolean): boolean {
+  admit(message: Message): boolean {
     const output = this.#of(message);
-    if (!trusts(output, isAfterAck)) return false;
-    if (output.links.push({ id: message.traceId, isAfterAck }) >= 2 * MOST_LINKS) output.links.splice(0, MOST_LINKS);
+    if (!isTrusted(output)) return false;
+    if (output.links.push(message.traceId) >= 2 * MOST_LINKS) output.links.splice(0, MOST_LINKS);
     return true;
   }
 
@@ -65,6 +63,6 @@ export class Outputs {
   }
 }
 
-function trusts({ unprompted, followsAcks }: Output, isAfterAck: boolean): boolean {
-  return unprompted < UNPROMPTED.times && !(followsAcks && isAfterAck);
+function isTrusted({ unprompted, followsAcks }: Output): boolean {
+  return unprompted < UNPROMPTED.times && !followsAcks;
 }
