@@ -51,6 +51,7 @@ export interface Insight {
   /** Tells of each program, other than a built-in actor, that has logged in. Returns the way to stop. */
   onArrival(listener: (arrival: Arrival) => void): () => void;
   findings(): Finding[];
+  readonly findingsOfDeletedVhosts: readonly Finding[];
   /** Takes what earlier traffic has left off a vhost's picture: its closed publishers, and its totals. */
   clearPicture(vhost: string): void;
   /** Reports a client that never got as far as the AMQP listener. */
@@ -148,6 +149,7 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
       return () => arrivalListeners.delete(listener);
     },
     findings: () => coach.list(),
+    findingsOfDeletedVhosts: coach.findings.ofDeletedVhosts,
     clearPicture(name) {
       profiles.forget(name);
       const vhost = broker.vhosts.get(name);

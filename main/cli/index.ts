@@ -46,7 +46,8 @@ registerExercise(program);
 program.allowExcessArguments();
 
 program.parseAsync().catch((error: unknown) => {
+  // A host that this process has started only logs what is thrown, and the process would then end well.
+  process.exitCode = error instanceof CliError ? error.exitCode : 1;
   if (!(error instanceof CliError)) throw error;
   console.error(error.message.split('\n').map(printable).join('\n'));
-  process.exitCode = error.exitCode;
 });

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { constants } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import spawn from 'cross-spawn';
-import { amqpUrl, type Finding } from '#broker/contract';
+import { amqpUrl } from '#broker/contract';
 import { LISTENER_NAMES } from '../host/addresses.ts';
 import type { Host } from '../host/host.ts';
 import { pluginStatuses } from '../host/plugins/plugin-status.ts';
@@ -46,6 +46,7 @@ function variablesOf(host: Host): NodeJS.ProcessEnv {
 }
 
 async function runToExit([program = '', ...args]: string[], host: Host): Promise<number> {
+  if (program === '') throw new CliError('The name of the program to run is empty.', NOT_FOUND);
   const child = spawn(program, args, { env: { ...process.env, ...variablesOf(host) }, stdio: 'inherit' });
   for (const signal of SIGNALS) {
     // A terminal gives Ctrl+C to the command itself, and a second one would cut its clean-up short.
@@ -64,7 +65,6 @@ async function runToExit([program = '', ...args]: string[], host: Host): Promise
 /** Returns the status to exit with. The standard output is the command's alone. */
 export async function runCommand(command: string[], options: RunOptions, codeDir: string): Promise<number> {
   const { strict, plugins, config: configFile, definitions: definitionsFile } = options;
-  const alerts: Finding[] = [];
   // Exiting deletes the temporary directory, which a signal alone would not.
   const exitOn = (signal: NodeJS.Signals): never => process.exit(statusAfter(signal));
   for (const signal of SIGNALS) process.on(signal, exitOn);
@@ -76,7 +76,7 @@ export async function runCommand(command: string[], options: RunOptions, codeDir
       configFile,
       definitionsFile,
     },
-    { codeDir, onLog: logPrinter(console.error), onFinding: (finding) => alerts.push(finding) },
+    { codeDir, onLog: logPrinter(console.error) },
   ).catch((cause: unknown) => {
     throw cause instanceof StartError ? new CliError(cause.message, 1, { cause }) : cause;
   });
@@ -87,9 +87,8 @@ export async function runCommand(command: string[], options: RunOptions, codeDir
     for (let left = LAST_BYTES_MS; left > 0 && broker.clients.size > 0; left -= LOOK_EVERY_MS)
       await sleep(LOOK_EVERY_MS);
 
-    // A vhost takes its findings with it, and a test may well delete its own.
-    const gone = alerts.filter(({ vhost }) => vhost !== null && !broker.vhosts.has(vhost));
-    const findings = [...gone, ...insight.findings()].filter(({ muted }) => !muted);
+    // A test may well delete its own vhost.
+    const findings = [...insight.findingsOfDeletedVhosts, ...insight.findings()].filter(({ muted }) => !muted);
     for (const finding of findings) console.error(describeFinding(finding));
     const serious = findings.filter(({ kind }) => kind !== 'note').length;
     console.error(`Warren found ${serious || 'no'} ${serious === 1 ? 'error or loss' : 'errors or losses'}.`);

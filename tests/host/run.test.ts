@@ -39,6 +39,27 @@ test('gives the HTTP address, passes the status on and leaves nothing behind', a
   expect(readdirSync(temporary)).toEqual([]);
 });
 
+test('fails for a command that is empty, as an unset variable makes it', async () => {
+  expect(await run(['--', ''])).toEqual({ code: 127, output: 'The name of the program to run is empty.\n' });
+});
+
+test('counts a loss in a vhost that was deleted at once, and made again', async () => {
+  const losing = script(`
+    const headers = { authorization: 'Basic ' + btoa('guest:guest') };
+    const api = (method, path) => fetch(process.env.WARREN_HTTP_URL + '/api/' + path, { method, headers });
+    await api('PUT', 'vhosts/own');
+    const channel = await (await (await import('amqplib')).connect(process.env.AMQP_URL.replace('%2F', 'own'))).createConfirmChannel();
+    channel.connection.on('error', () => undefined);
+    channel.publish('amq.direct', 'nowhere', Buffer.from(''));
+    await channel.waitForConfirms();
+    await api('DELETE', 'vhosts/own');
+    await api('PUT', 'vhosts/own');`);
+  expect(await run(['--strict', '--', ...losing])).toEqual({
+    code: 1,
+    output: expect.stringContaining('1 error or loss'),
+  });
+});
+
 test('passes a signal on to the command, and still cleans up', async () => {
   const temporary = scratchDir();
   const waiting = script("console.log('ready'); setInterval(() => {}, 1000);");

@@ -71,6 +71,8 @@ function keyOf({ code, vhost, queue, exchange, subject, client: profile }: Repor
 
 /** Holds the findings: counts repeats, bounds them, remembers mutes on disk, and tells of changes in batches. */
 export class Findings {
+  /** These are the latest errors and losses that went with their vhosts. */
+  readonly ofDeletedVhosts: Finding[] = [];
   readonly #broker: Broker;
   readonly #listener: FindingListener;
   /** Both are in the order in which they were last reported. */
@@ -191,8 +193,11 @@ export class Findings {
   }
 
   forget(vhost: string): void {
-    for (const current of this.#all()) if (current.finding.vhost === vhost) this.withdraw(current);
+    const cases = this.#all().filter(({ finding }) => finding.vhost === vhost);
+    for (const current of cases) this.withdraw(current);
     for (const [key, mutedIn] of this.#muted) if (mutedIn === vhost) this.#unmute(key);
+    this.ofDeletedVhosts.push(...cases.filter(({ finding }) => finding.kind !== 'note').map(view));
+    this.ofDeletedVhosts.splice(0, this.ofDeletedVhosts.length - MOST_KEPT);
   }
 
   /** Tells of the changes so far, which would otherwise wait a moment for more. */
