@@ -54,7 +54,7 @@ export interface MissingMessages {
   untraced: number;
   /** These were traced, and have since been pushed out of the history. */
   forgotten: number;
-  /** `text` or `field` did not find these, but they are too large for all of their body to be searched. */
+  /** `text` or `field` did not find these, but their bodies are too large, too deep or damaged, and were not searched to the end. */
   partlySearched: number;
   /** The time ran out before these were searched. Asking again goes on with them. */
   unsearched: number;
@@ -62,13 +62,13 @@ export interface MissingMessages {
 
 /** Gives a sentence for each reason why an answer may be incomplete. */
 export function describeMissing(
-  { untraced, forgotten, partlySearched, unsearched }: MissingMessages,
+  { untraced = 0, forgotten = 0, partlySearched = 0, unsearched = 0 }: Partial<MissingMessages>,
   whyUntraced = 'only counted, because traffic was heavy',
 ): string[] {
   const reasons = [
     [untraced, whyUntraced],
     [forgotten, 'no longer in the history'],
-    [partlySearched, 'too large for all of the body to be searched'],
+    [partlySearched, 'too large or too damaged for all of the body to be searched'],
     [unsearched, 'not reached before the time ran out, so search again'],
   ] as const;
   return reasons.flatMap(([count, reason]) => (count > 0 ? `May be incomplete: ${count} ${reason}.` : []));

@@ -37,7 +37,7 @@
       throw new Error(problemText(cause), { cause });
     }),
   );
-  const flows = $derived(found.value?.filter(({ failures }) => !onlyFailures || failures > 0) ?? []);
+  const flows = $derived(found.value?.flows.filter(({ failures }) => !onlyFailures || failures > 0) ?? []);
   let paging = $derived({ flows, page: 0 });
   const shown = resource(() =>
     Promise.all(
@@ -97,6 +97,9 @@
 </div>
 {#if shown.error}<Notice tone="bad">{t('ui.unreadableFile')}</Notice>
 {:else if found.error}<Notice tone="bad">{found.error}</Notice>{/if}
+{#if found.value?.partlySearched}
+  <Notice tone="info">{t('messages.partlySearched', { count: found.value.partlySearched })}</Notice>
+{/if}
 <Table
   label={t('recordings.list')}
   rows={shown.value ?? []}

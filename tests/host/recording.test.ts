@@ -64,12 +64,13 @@ test('replays what it recorded byte for byte', async () => {
 
 test('searches a recording by its decoded bodies, and shows what a consumer set aside as failed', async () => {
   const { channel } = await shopIn(await createVhost(warren, 'packed'));
-  const { file, program } = await recording(warren, '-p', 'packed', '--count', '2');
+  const { file, program } = await recording(warren, '-p', 'packed', '--count', '3');
   const headers = { 'x-exception-message': 'No address' };
   channel.publish('shop', 'zipped', gzipSync(JSON.stringify({ order: { id: 42, to: 'Ann '.repeat(50) } })), {
     headers,
   });
   channel.publish('shop', 'plain', Buffer.from('{"order": {"id": 43}}'));
+  channel.publish('shop', 'torn', gzipSync('{"order": {"id": 4}}').subarray(0, -6));
   await program.ended;
   const searches = ['ann ann', 'order.id > 42', 'order.id = 4'].map((text) => cli('show', file, '--text', text));
   expect((await Promise.all(searches)).map(({ output }) => output.match(/\[\w+\].*|No flow matches/g))).toEqual([
@@ -77,6 +78,7 @@ test('searches a recording by its decoded bodies, and shows what a consumer set 
     ['[plain]'],
     ['No flow matches'],
   ]);
+  expect((await searches[2]).output).toContain('May be incomplete: 1 too large or too damaged');
 });
 
 test('shows the flows of a file of format 1, and replays only its roots', async () => {

@@ -74,12 +74,12 @@ test('every format is decoded, previewed, and found by text and by field', async
 
 test('a filter by field compares numbers as numbers, and passes through lists', async ({ insight, channel }) => {
   const body = String.raw`{"Order":{"id":9007199254740993,"total":19.90,"big":1.0E7,"note":"a \"b\" \u5317","paid":true,
-    "items":[{"sku":"A"},{"sku":"B","n":"7"}],"gone":null,"a.b":1}}`;
+    "items":[{"sku":"A"},{"sku":"B","n":"7"}],"zip":"007","gone":null,"a.b":1}}`;
   await send(channel, '', 'k', body);
   const fitting = `order.id = 9007199254740993|total == 19.9|total >= 19.90|big = 10000000|note = "a \\"b\\" 北"|paid = true
-    |items.sku = B|items[1].n = 7|items.0.sku != B|$.order.gone = null|order."a.b" < 2|sku = 'A'`;
+    |items.sku = B|items[1].n = 7|items.0.sku != B|$.order.gone = null|order."a.b" < 2|sku = 'A'|zip = 7|zip = "007"|total = "19.9"`;
   const others = `order.id = 9007199254740992|total = 19|total > 19.9|items[0].sku = B|$.items.sku = A|sku = a|sku > 5
-    |order = 1|absent != 1|order.sku = A`;
+    |order = 1|absent != 1|order.sku = A|zip = "7"`;
   for (const field of fitting.split('|')) expect(await keysOf(insight, { field }), field).toEqual(['k']);
   for (const field of others.split('|')) expect(await keysOf(insight, { field }), field).toEqual([]);
   await expect(search(insight, { field: 'order.id' })).rejects.toThrow(/400 'field'.*order.id = 42/);
@@ -108,14 +108,21 @@ test('Protobuf goes by numbers until .proto files name it, and they last', async
   after.stop();
 });
 
+test('a field that lies too deep in JSON is not found, and a search says so', async ({ insight, channel }) => {
+  const nested = (levels) => '{"in":'.repeat(levels) + '{"id":56}' + '}'.repeat(levels);
+  for (const body of [nested(120), gzipSync(nested(120)), nested(90)]) await send(channel, '', 'k', body);
+  expect(await search(insight, { field: 'id = 56' })).toMatchObject({ total: 1, partlySearched: 2 });
+  expect(await search(insight, { field: '$.id > 0' })).toMatchObject({ total: 0, partlySearched: 0 });
+});
+
 test('a body that swells is unpacked only in part, and a search says so', async ({ insight, channel }) => {
   const member = gzipSync(Buffer.alloc(2 ** 22, 'a'));
   await send(channel, '', 'bomb', Buffer.concat([gzipSync('start '), ...Array(50).fill(member), gzipSync('end')]));
   await send(channel, '', 'torn', gzipSync('some text').subarray(0, 15));
   const { problem, text } = await decoded(insight, 1);
   expect([problem, text.slice(0, 8), text.length <= 2 ** 20]).toEqual(['too-large', 'start aa', true]);
-  expect(await search(insight, { text: 'start' })).toMatchObject({ total: 1, partlySearched: 0 });
-  expect(await search(insight, { text: 'end' })).toMatchObject({ total: 0, partlySearched: 1 });
+  expect(await search(insight, { text: 'start' })).toMatchObject({ total: 1, partlySearched: 1 });
+  expect(await search(insight, { text: 'end' })).toMatchObject({ total: 0, partlySearched: 2 });
   expect(await decoded(insight, 2)).toEqual({ formats: ['gzip'], problem: 'damaged' });
 });
 

@@ -26,7 +26,7 @@ async function record(as, query = '') {
 }
 
 const headsOf = async (recording) => {
-  const ids = (await recording.flows()).flatMap(({ id }) => recording.flowOf(id));
+  const ids = (await recording.flows()).flows.flatMap(({ id }) => recording.flowOf(id));
   return Promise.all(ids.map(async (id) => (await recording.message(id)).head));
 };
 
@@ -53,7 +53,7 @@ test('records the chosen messages and, if asked, what they cause, with their end
     { routingKey: 'orders', fate: 'acked', parent: null },
     { routingKey: 'parcels', fate: 'rejected', parent: 1, link: 'held' },
   ]);
-  expect([await whole.flows(), whole.end.incomplete]).toEqual([[{ id: 1, messages: 2, failures: 1 }], {}]);
+  expect([(await whole.flows()).flows, whole.end.incomplete]).toEqual([[{ id: 1, messages: 2, failures: 1 }], {}]);
   expect(await headsOf(part)).toMatchObject([{ routingKey: 'parcels', parent: null, link: null }]);
   expect([first.size, first.isNarrowed, part.isNarrowed]).toEqual([1, false, true]);
 });
@@ -84,7 +84,7 @@ test('leaves out what the user may not read, and BCC, and says so', async ({ cha
   await send(channel, '', 'open', 'x', { BCC: ['elsewhere'] });
   const recording = await stop();
   expect([recording.size, recording.end.incomplete]).toEqual([1, { hidden: 1 }]);
-  expect(await recording.flows('elsewhere')).toEqual([]);
+  expect(await recording.flows('elsewhere')).toEqual({ flows: [], partlySearched: 0 });
   expect((await insight.addUser('stranger').request('GET', 'record/%2F')).status).toBe(403);
 });
 

@@ -98,7 +98,7 @@ test('a search survives a reload, ends on its last page, and says what it could 
   await expect(page.getByLabel('Text', { exact: true })).toHaveValue('job ');
   await expect(page.getByLabel('Fate')).toHaveValue('waiting');
   await expect(page.getByText('100 found')).toBeVisible();
-  await expect(page.getByText('1 other message is too large or too deep')).toBeVisible();
+  await expect(page.getByText('1 other message is too large, too deep or damaged')).toBeVisible();
   await button(page, 'Older').click();
   await expect(page.locator('tbody tr').last()).toContainText('job 0');
   await expect(button(page, 'Older')).toBeDisabled();

@@ -5,6 +5,8 @@ export interface FieldFilter {
   isFromTop: boolean;
   operator: '=' | '!=' | '<' | '<=' | '>' | '>=';
   value: string;
+  /** It is compared with a string as text, even if both are numerals. */
+  isQuoted: boolean;
 }
 
 const NAME = String.raw`(?:"[^"]+"|[^\s.[\]"'=!<>{},]+)`;
@@ -33,5 +35,6 @@ export function parseFieldFilter(text: string): FieldFilter | undefined {
     isFromTop: top !== undefined,
     operator: operator === '==' ? '=' : (operator as FieldFilter['operator']),
     value: unquoted(value),
+    isQuoted: unquoted(value) !== value,
   };
 }

@@ -24,8 +24,16 @@ export interface RecordedMessage extends MessageParts {
   head: MessageHead;
 }
 
+export interface FoundFlows {
+  flows: FlowOutline[];
+  /** So many bodies in the other flows could not be searched to their end. */
+  partlySearched: number;
+}
+
+export type BodyVerdict = 'yes' | 'no' | 'partly-searched';
+
 /** Says of each message whether its decoded body has the text, or fits it as a field filter. */
-export type BodySearch = (text: string, messages: RecordedMessage[]) => Promise<boolean[]>;
+export type BodySearch = (text: string, messages: RecordedMessage[]) => Promise<BodyVerdict[]>;
 
 /** Bodies are decoded so many at a time, or fewer if they are large. */
 const SEARCHED_AT_ONCE = { messages: 1000, bytes: 4 * 2 ** 20 };
@@ -95,15 +103,15 @@ export class Recording {
   }
 
   /** Lists the flows in order of their beginnings. With `text`, only those that have it in a name, a property or a body. */
-  async flows(text = '', searchBodies?: BodySearch): Promise<FlowOutline[]> {
+  async flows(text = '', searchBodies?: BodySearch): Promise<FoundFlows> {
     const found = text === '' ? undefined : await this.#rootsWith(text, searchBodies);
-    const outlines: FlowOutline[] = [];
+    const flows: FlowOutline[] = [];
     for (const place of this.#places.values()) {
-      if (place.root || found?.has(place) === false) continue;
+      if (place.root || found?.roots.has(place) === false) continue;
       const members = [...membersOf(place)];
-      outlines.push({ id: place.id, messages: members.length, failures: members.filter(({ isBad }) => isBad).length });
+      flows.push({ id: place.id, messages: members.length, failures: members.filter(({ isBad }) => isBad).length });
     }
-    return outlines;
+    return { flows, partlySearched: found?.partlySearched ?? 0 };
   }
 
   /** Gives the ids of a message's flow, in order of publishing. */
@@ -130,16 +138,23 @@ export class Recording {
     }
   }
 
-  async #rootsWith(text: string, searchBodies: BodySearch | undefined): Promise<Set<Place>> {
+  async #rootsWith(
+    text: string,
+    searchBodies: BodySearch | undefined,
+  ): Promise<{ roots: Set<Place>; partlySearched: number }> {
     const roots = new Set<Place>();
+    const doubtful: Place[] = [];
     const wanted = text.toLowerCase();
     const isField = parseFieldFilter(text) !== undefined;
     let pending: { root: Place; message: RecordedMessage }[] = [];
     let pendingBytes = 0;
     async function searchPending(): Promise<void> {
       const messages = pending.map(({ message }) => message);
-      const hits = messages.length > 0 ? await searchBodies?.(text, messages) : [];
-      for (const [index, { root }] of pending.entries()) if (hits?.[index]) roots.add(root);
+      const verdicts = messages.length > 0 ? await searchBodies?.(text, messages) : [];
+      for (const [index, { root }] of pending.entries()) {
+        if (verdicts?.[index] === 'yes') roots.add(root);
+        else if (verdicts?.[index] === 'partly-searched') doubtful.push(root);
+      }
       [pending, pendingBytes] = [[], 0];
     }
     await checkRecording(this.#file, true, async ({ type, json, content }) => {
@@ -158,7 +173,7 @@ export class Recording {
       }
     });
     await searchPending();
-    return roots;
+    return { roots, partlySearched: doubtful.filter((root) => !roots.has(root)).length };
   }
 
   #note({ type, json, content, offset, bytes: { length: size } }: ReadRecord): void {

@@ -1,5 +1,6 @@
 import type { MessageContent } from '../messages.ts';
 import { bodySearchSchema, describeSchema, recordQuerySchema } from '../recording/format.ts';
+import type { BodyVerdict } from '../recording/recording.ts';
 import { BYTES, json, type RouteTable } from './route.ts';
 
 const role = 'administrator';
@@ -11,5 +12,5 @@ export const RECORDING_ROUTES = {
   'GET /warren/remote/record/:vhost': { role, query: recordQuerySchema, answer: BYTES },
   'DELETE /warren/remote/record/:vhost/:id': { role },
   'POST /warren/describe': { body: describeSchema, answer: json<MessageContent[]>() },
-  'POST /warren/describe/search': { body: bodySearchSchema, answer: json<boolean[]>() },
+  'POST /warren/describe/search': { body: bodySearchSchema, answer: json<BodyVerdict[]>() },
 } satisfies RouteTable;

@@ -10,9 +10,10 @@ function numberIn(value: unknown): number {
 }
 
 /** Numbers compare as numbers, also when one is written as a string, as ids and prices often are. */
-function comparing(wanted: string): (value: unknown) => number {
+function comparing(wanted: string, isQuoted: boolean): (value: unknown) => number {
   const number = numberIn(wanted);
   return (value) => {
+    if (isQuoted && typeof value === 'string') return value === wanted ? 0 : value < wanted ? -1 : 1;
     const found = numberIn(value);
     const order = Math.sign(found - number);
     if (order === 1 || order === -1) return order;
@@ -33,14 +34,23 @@ const ACCEPTS: Record<FieldFilter['operator'], (order: number) => boolean> = {
   '>=': (order) => order >= 0,
 };
 
-export function fieldTest({ path, isFromTop, operator, value: wanted }: FieldFilter): (value: unknown) => boolean {
+/** It gives nothing if the value does not fit as far as it was looked into, and goes deeper than that. */
+export type FieldTest = (value: unknown) => boolean | undefined;
+
+export function fieldTest({ path, isFromTop, operator, value: wanted, isQuoted }: FieldFilter): FieldTest {
   const accepts = ACCEPTS[operator];
-  const compare = comparing(wanted);
+  const compare = comparing(wanted, isQuoted);
+  let isTooDeep = false;
+
+  function isBeyondReach(depth: number): boolean {
+    isTooDeep ||= depth > DEEPEST;
+    return depth > DEEPEST;
+  }
 
   function leadsToIt(value: unknown, step: number, depth: number): boolean {
     const name = path[step];
     if (typeof value !== 'object' || value === null) return name === undefined && accepts(compare(value));
-    if (depth > DEEPEST) return false;
+    if (isBeyondReach(depth)) return false;
     if (Array.isArray(value)) {
       if (name !== undefined && INTEGER.test(name) && leadsToIt(value[Number(name)] ?? {}, step + 1, depth + 1))
         return true;
@@ -57,12 +67,16 @@ export function fieldTest({ path, isFromTop, operator, value: wanted }: FieldFil
   }
 
   function isAnywhereIn(value: unknown, depth: number): boolean {
-    if (typeof value !== 'object' || value === null || depth > DEEPEST) return false;
+    if (typeof value !== 'object' || value === null || isBeyondReach(depth)) return false;
     if (!Array.isArray(value) && leadsToIt(value, 0, depth)) return true;
     for (const key in value) if (isAnywhereIn((value as never)[key], depth + 1)) return true;
     return false;
   }
 
-  return (value) =>
-    (isFromTop || Array.isArray(value) ? leadsToIt(value, 0, 0) : false) || (!isFromTop && isAnywhereIn(value, 0));
+  return (value) => {
+    isTooDeep = false;
+    const fits =
+      ((isFromTop || Array.isArray(value)) && leadsToIt(value, 0, 0)) || (!isFromTop && isAnywhereIn(value, 0));
+    return fits || (isTooDeep ? undefined : false);
+  };
 }

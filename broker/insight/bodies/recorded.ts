@@ -1,4 +1,4 @@
-import { parseFieldFilter } from '../../contract/index.ts';
+import { type BodyVerdict, parseFieldFilter } from '../../contract/index.ts';
 import { mapInSlices, type Message } from '../../core/index.ts';
 import type { Bodies } from './bodies.ts';
 import { fieldTest } from './field-match.ts';
@@ -10,12 +10,13 @@ export function searchBodies<Recorded extends { size: number }>(
   text: string,
   recorded: Recorded[],
   restore: (one: Recorded) => Message,
-): Promise<boolean[]> {
+): Promise<BodyVerdict[]> {
   const field = parseFieldFilter(text);
   const fits = field && fieldTest(field);
   const wanted = text.toLowerCase();
   return mapInSlices(recorded, (one) => {
     const decoded = bodies.ofMessage(restore(one), one.size);
-    return Boolean(decodedText(decoded)?.toLowerCase().includes(wanted) || fits?.(decoded.value));
+    if (decodedText(decoded)?.toLowerCase().includes(wanted) || fits?.(decoded.value)) return 'yes';
+    return decoded.problem ? 'partly-searched' : 'no';
   });
 }

@@ -4,7 +4,7 @@ import { ByteReader, type ByteWriter } from '../../fields/index.ts';
 import { keyTest } from '../../routing/index.ts';
 import type { Bodies } from '../bodies/bodies.ts';
 import { openEnvelope } from '../bodies/envelopes.ts';
-import { fieldTest } from '../bodies/field-match.ts';
+import { type FieldTest, fieldTest } from '../bodies/field-match.ts';
 import { hintsOf } from '../bodies/hints.ts';
 import { readJson } from '../bodies/json.ts';
 import type { BodyLoader } from '../bodies/loader.ts';
@@ -22,7 +22,7 @@ const BLOCK_BYTES = 64 * 1024;
 export type ContentQuery = Pick<MessageQuery, 'key' | 'text' | 'field'>;
 
 interface FieldSearch {
-  fits: (value: unknown) => boolean;
+  fits: FieldTest;
   /** A message that fits has this in its text. */
   witness: RegExp | undefined;
 }
@@ -191,8 +191,10 @@ class Reading {
       } else if (scan && !isInHeaders && !scan.isIn(bodyStart, bodyEnd)) return false;
       else text = bytes.toString('utf8', bodyStart, bodyEnd);
       const value = readJson(text);
-      if (!Array.isArray(value)) return fits(value);
-      return fits(openEnvelope(value, hintsOf(message.properties))?.value ?? value);
+      const opened = Array.isArray(value) ? openEnvelope(value, hintsOf(message.properties)) : undefined;
+      const verdict = fits(opened?.value ?? value);
+      this.isPartial ||= verdict === undefined;
+      return verdict === true;
     };
   }
 }

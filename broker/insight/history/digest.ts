@@ -76,8 +76,7 @@ export class Digest {
     const known = this.#rows[row];
     if (known) return known;
     const { bytes, problem } = this.#bodies.searchable(message, this.#segment.bodySizeOf(row));
-    const isPartial = problem !== undefined && problem !== 'damaged';
-    const decoded = new Decoded(Buffer.concat([Uint8Array.of(isPartial ? PARTIAL : WHOLE), bytes]));
+    const decoded = new Decoded(Buffer.concat([Uint8Array.of(problem ? PARTIAL : WHOLE), bytes]));
     if (this.#bytes + decoded.size <= MOST_DIGEST_BYTES) {
       this.#rows[row] = decoded;
       this.#bytes += decoded.size;

@@ -1,5 +1,12 @@
 import { once } from 'node:events';
-import { type FlowMessage, NARROWED_TEXT, type RecordedMessage, Recording } from '#broker/contract';
+import {
+  type BodyVerdict,
+  describeMissing,
+  type FlowMessage,
+  NARROWED_TEXT,
+  type RecordedMessage,
+  Recording,
+} from '#broker/contract';
 import { describeRecorded, restore } from '../../../broker/core/recording/captured.ts';
 import { CliError, EXIT } from '../cli-error.ts';
 import { printable, printableJson } from '../printable.ts';
@@ -22,7 +29,7 @@ function storyOf({ head, ...parts }: RecordedMessage, mostBodyBytes: number): Fl
 }
 
 /** No Warren need be running, so there are no `.proto` files, and Protobuf's fields go by their numbers. */
-async function searchDecoded(text: string, messages: RecordedMessage[]): Promise<boolean[]> {
+async function searchDecoded(text: string, messages: RecordedMessage[]): Promise<BodyVerdict[]> {
   const [{ Bodies }, { searchBodies }, { NULL_STORE }] = await Promise.all([
     import('../../../broker/insight/bodies/bodies.ts'),
     import('../../../broker/insight/bodies/recorded.ts'),
@@ -33,7 +40,11 @@ async function searchDecoded(text: string, messages: RecordedMessage[]): Promise
 }
 
 async function chosenFlows(recording: Recording, { flow, text }: ShowOptions): Promise<number[]> {
-  if (flow === undefined) return (await recording.flows(text, searchDecoded)).map(({ id }) => id);
+  if (flow === undefined) {
+    const { flows, partlySearched } = await recording.flows(text, searchDecoded);
+    for (const line of describeMissing({ partlySearched })) console.error(line);
+    return flows.map(({ id }) => id);
+  }
   if (!recording.has(Number(flow))) throw new CliError(`The recording has no message ${flow}.`, EXIT.data);
   return [Number(flow)];
 }

@@ -20,9 +20,10 @@ export const messages = {
     'Not every message is here: {{total}} were only counted, because traffic was heavier than 20,000 small messages a second. Filter by a queue or a key to have all of its messages traced.',
   forgotten: 'Not every message is here: {{total}} older ones have left the history.',
   unsearched: 'Still searching: {{total}} messages to go.',
-  partlySearched_one: '{{count}} other message is too large or too deep, and only the start of its body was searched.',
+  partlySearched_one:
+    '{{count}} other message is too large, too deep or damaged, and not all of its body was searched.',
   partlySearched_other:
-    '{{count}} other messages are too large or too deep, and only the start of each body was searched.',
+    '{{count}} other messages are too large, too deep or damaged, and not all of each body was searched.',
   empty: 'No messages yet',
   emptyNext: 'Every message published in this vhost is listed here, with what became of it.',
   goLive: 'Publish one in Live',
