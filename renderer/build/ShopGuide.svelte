@@ -5,7 +5,7 @@
   import { t } from '../i18n/index.ts';
   import { Button, Rich } from '../ui/index.ts';
   import { useBuilder } from './builder.svelte.ts';
-  import { isOfShop, removeShop, stopShop } from './shop.ts';
+  import { isOfShop, removeShop, resumeShop, stopShop } from './shop.ts';
 
   const canvas = useCanvas();
   const builder = useBuilder();
@@ -38,7 +38,9 @@
     {#if next === 'hint' || next === 'answer'}<Button size="small" onclick={() => clue++}>
         {t(`shop.${next}`)}
       </Button>{/if}
-    {#if isRunning}<Button size="small" onclick={() => stopShop(canvas)}>{t('shop.stop')}</Button>{/if}
+    <Button size="small" onclick={() => (isRunning ? stopShop : resumeShop)(canvas)}>
+      {t(isRunning ? 'shop.stop' : 'shop.resume')}
+    </Button>
     <Button size="small" onclick={() => removeShop(canvas, builder)}>{t('shop.remove')}</Button>
   </span>
 </section>

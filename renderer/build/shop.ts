@@ -21,6 +21,10 @@ export async function stopShop({ vhost, actors }: CanvasState): Promise<void> {
   await edit(vhost, changes, { title: t('shop.stop'), action: t('shop.stop') });
 }
 
+export async function resumeShop({ actors }: CanvasState): Promise<void> {
+  for (const { name } of actors.settings.filter(isOfShop)) await actors.command(name, { type: 'start' });
+}
+
 export async function removeShop(canvas: CanvasState, { edits }: Builder): Promise<void> {
   const { vhost, actors, feed } = canvas;
   const deletions = (kind: 'queue' | 'exchange'): EditChangeInput[] =>

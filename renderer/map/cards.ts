@@ -54,7 +54,7 @@ export function deadLettersIn(queues: readonly MapQueue[]): number {
 
 export function summaryOf({ kind, queues, otherQueues }: MapService): string {
   if (queues.length === 0 && otherQueues) return t('map.queues', { count: otherQueues });
-  if (queues.length === 0) return t(kind === 'service' ? 'map.onlySends' : 'map.lost');
+  if (queues.length === 0) return t(kind === 'service' ? 'map.sender' : 'map.lost');
   const folded = new Set(queues.flatMap((queue) => queue.folded.map(({ name }) => name))).size;
   return t('map.queues', { count: queues.length }) + (folded > 0 ? ` +${formatNumber(folded)}` : '');
 }

@@ -30,7 +30,7 @@ const SPACING: LayoutOptions = {
   'elk.algorithm': 'layered',
   'elk.padding': '[top=12,left=12,bottom=12,right=12]',
   'elk.spacing.nodeNode': '16',
-  'elk.spacing.edgeLabel': '4',
+  'elk.spacing.edgeLabel': '7',
   'elk.spacing.edgeEdge': '7',
   'elk.spacing.edgeNode': '10',
   'elk.layered.spacing.nodeNodeBetweenLayers': '26',

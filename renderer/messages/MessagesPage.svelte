@@ -50,7 +50,7 @@
   let exchange = $derived(route.query.get('exchange') ?? '');
   let queue = $derived(route.query.get('queue') ?? '');
   let isBrowsing = $state(false);
-  let flowOf = $state<number>();
+  let flowOf = $derived(Number(route.query.get('flow')) || undefined);
   let fate = $derived(FATES.find((known) => known === route.query.get('fate')) ?? '');
   let opened = $derived(Number(route.query.get('message')) || undefined);
 
@@ -85,7 +85,7 @@
 
   const hasOlder = $derived(found.value !== undefined && found.value.newer + rows.length < found.value.total);
 
-  $effect(() => rememberQuery('messages', { ...filter, field: field || undefined, message: opened }));
+  $effect(() => rememberQuery('messages', { ...filter, field: field || undefined, message: opened, flow: flowOf }));
 
   // The history may forget an older page while it is open.
   $effect(() => {

@@ -51,6 +51,15 @@ test('shows who sends to whom, and the two dead ends', async ({ system }) => {
   expect((await system.map()).links[0]).toMatchObject({ messages: 2, queues: ['orders'], keys: ['orders'] });
 });
 
+test('a flow names the queue that its dead letter lies in', async ({ system, channel }) => {
+  await system.declare('dead', 'other');
+  await channel.assertQueue('orders', deadLettersTo('dead'));
+  const [web, billing] = [await system.client('web'), await system.client('billing')];
+  for (const queue of ['orders', 'dead', 'other']) await web.sendTo(queue);
+  billing.reject(await billing.get('orders'), false);
+  await expect.poll(() => system.outline('flow=1')).toEqual({ web: '', billing: 'orders', 'No consumer': 'dead' });
+});
+
 describe('instances', () => {
   test.for([
     ['billing', 'billing'],

@@ -33,7 +33,7 @@ test('a search hit and an open message lead to their flow, as a tree and by serv
   await openStudio('/messages/%2F?text=order 42');
   await button(page, 'Flow of message 1').click();
   const dialog = page.getByRole('dialog');
-  await expect(dialog).toContainText(/3 messages · 3 services.*2 ended badly/s);
+  await expect(dialog).toContainText(/3 messages · 3 clients.*2 ended badly/s);
   await expect(dialog.locator('ol > li')).toHaveText([
     /orders → billing.*waited.*worked.*acked/s,
     /held message 1 unacked.*parcels → <b>shipping<\/b>.*1 retry.*rejected.*dead-lettered/s,
@@ -41,6 +41,7 @@ test('a search hit and an open message lead to their flow, as a tree and by serv
   ]);
   await expectAccessible(page);
 
+  await page.reload();
   await dialog.getByRole('tab', { name: 'Waterfall' }).click();
   await expect(dialog.getByRole('heading', { level: 3 })).toHaveText(['billing', '<b>shipping</b>', 'Not delivered']);
   await expect(dialog.getByRole('group', { name: 'shipping' }).locator('.failed')).toHaveCount(2);
@@ -57,6 +58,17 @@ test('a search hit and an open message lead to their flow, as a tree and by serv
   await page.evaluate(() => (location.hash = '/messages/%2F?message=9'));
   await button(page, '中文').click();
   await expect(page.getByText('消息 9 不在历史中')).toBeVisible();
+});
+
+test('a flow closes when Back leaves its vhost', async ({ page, openStudio, connectClient, warren }) => {
+  await placeOrder(connectClient);
+  await warren.api('PUT', '/api/vhosts/other');
+  await openStudio('/messages/other');
+  await page.evaluate(() => (location.hash = '/messages/%2F'));
+  await button(page, 'Flow of message 1').click();
+  await expect(page.getByRole('dialog')).toBeVisible();
+  await page.goBack();
+  await expect(page.getByRole('dialog')).toBeHidden();
 });
 
 test('warren trace --flow prints it', async ({ warren, connectClient }) => {

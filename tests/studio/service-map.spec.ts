@@ -31,13 +31,20 @@ test('the example shop has a bug that following an order shows, and can be stopp
   await expect(services).toHaveText(['billing', 'ledger', 'storefront', 'warehouse']);
   await page.getByTitle('Show all services').click();
   await expect(services).toHaveText(['billing', 'ledger', 'mailer', 'shipping', 'storefront', 'warehouse']);
-  await button(page, 'Canvas').click();
+  await page.getByRole('link', { name: 'Live' }).click();
+  await expect(services).toHaveCount(0);
 
   await warren.api('POST', '/api/bindings/%2F/e/shop.packed/q/shop.shipping', { routing_key: '#' });
   await expect(page.getByRole('region', { name: 'Example shop' })).toContainText('Fixed');
-  await button(page, 'Stop the shop').click();
-  await expect(button(page, 'Stop the shop')).toBeHidden();
-  expect(new Set((await get('actors/%2F')).actors.map(({ state }) => state))).toEqual(new Set(['stopped']));
+  const states = async () => new Set((await get('actors/%2F')).actors.map(({ state }) => state));
+  for (const [name, state] of [
+    ['Stop the shop', 'stopped'],
+    ['Start the shop again', 'running'],
+    ['Stop the shop', 'stopped'],
+  ]) {
+    await button(page, name).click();
+    await expect.poll(states).toEqual(new Set([state]));
+  }
   // An order that is still waiting for its retry would change what the dialog has said.
   const retrying = async () => (await get('queues/%2F/shop.billing.retry/messages')).total;
   await expect.poll(retrying).toBe(0);

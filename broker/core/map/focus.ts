@@ -45,7 +45,8 @@ export function alongFlow(map: ServiceMap, { messages }: Flow): ServiceMap {
     if (!own.keys.includes(key)) own.keys.push(key);
     if (queue !== undefined && !own.queues.includes(queue)) own.queues.push(queue);
     reach(link.from);
-    reach(to);
+    if (queue === undefined) reach(to);
+    else reach(to).add(queue);
   }
 
   for (const message of messages) {

@@ -11,7 +11,7 @@
   import Workflow from '@lucide/svelte/icons/workflow';
   import { SvelteFlowProvider } from '@xyflow/svelte';
   import { onMount, untrack } from 'svelte';
-  import { href, rememberQuery } from '../../api/index.ts';
+  import { href, rememberQuery, route } from '../../api/index.ts';
   import BuildDialogs from '../../build/BuildDialogs.svelte';
   import { Builder, provideBuilder } from '../../build/builder.svelte.ts';
   import BuildTools from '../../build/BuildTools.svelte';
@@ -87,6 +87,10 @@
     rememberQuery(canvas.source.broker === 'local' ? 'live' : 'remote', focus ? { map: '', ...focus } : {});
   }
 
+  function followAddress(): void {
+    if (!route.query.has('map')) canvas.map = undefined;
+  }
+
   function press(event: KeyboardEvent): void {
     if (canvas.map) return;
     const name = actionOf(event);
@@ -99,7 +103,7 @@
   }
 </script>
 
-<svelte:window onkeydown={press} />
+<svelte:window onkeydown={press} onhashchange={followAddress} />
 
 <div class={['workbench', { presenting: canvas.isPresenting }]}>
   <div class="middle">

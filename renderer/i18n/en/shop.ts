@@ -2,6 +2,7 @@ export const shop = {
   title: 'Example shop',
   start: 'Start the example shop',
   stop: 'Stop the shop',
+  resume: 'Start the shop again',
   remove: 'Remove the shop',
   removeBody: 'Its built-in clients, queues and exchanges are deleted, with the messages in them.',
   find: 'Find order {{order}}',

@@ -4,6 +4,7 @@ export const shop: Catalogue['shop'] = {
   title: '示例商店',
   start: '启动示例商店',
   stop: '停止商店',
+  resume: '重新启动商店',
   remove: '移除商店',
   removeBody: '商店的内置客户端、队列和交换机都会被删除，其中的消息也一并删除。',
   find: '查找订单 {{order}}',

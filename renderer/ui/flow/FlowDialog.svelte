@@ -39,7 +39,7 @@
   const branches = $derived(tree.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE));
   const period = $derived(periodOf(messages));
   const failures = $derived(messages.filter(endedBadly).length);
-  const services = $derived(
+  const clients = $derived(
     new Set(
       messages.flatMap(({ clientName, journey }) => [
         ...(clientName === null ? [] : [clientName]),
@@ -68,7 +68,7 @@
     >
       {#snippet actions()}
         <span class="small muted numeric">
-          {t('flow.messages', { count: messages.length })} · {t('flow.services', { count: services.size })} · {formatDuration(
+          {t('flow.messages', { count: messages.length })} · {t('flow.clients', { count: clients.size })} · {formatDuration(
             period.lengthMs,
           )}
         </span>

@@ -104,6 +104,10 @@
     top: 50%;
     translate: 0 -50%;
   }
+  /* The edge parts attempts that follow each other at once. */
+  .track i:not(.waiting) {
+    box-shadow: -1px 0 var(--surface);
+  }
   .legend {
     gap: 5px;
     white-space: nowrap;

@@ -93,6 +93,6 @@
   }
   .long {
     display: block;
-    max-width: 300px;
+    max-width: 280px;
   }
 </style>

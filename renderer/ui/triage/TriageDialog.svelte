@@ -71,13 +71,14 @@
   }
 
   function refresh(): void {
-    choose(wanted);
+    page = 0;
     found.refresh();
   }
 
   function report(result: TriageResult, action: 'return' | 'discard'): void {
     outcome = result;
     if (result.done > 0) toast(t(`triage.${action}.done`, { count: result.done }), { tone: 'good' });
+    ticked.clear();
     refresh();
   }
 
