@@ -76,7 +76,7 @@ export type MessageEvent =
   | (Copy & { type: 'requeued'; consumer: string; cause: 'nack' | 'closed' })
   | (Copy & { type: 'expired' })
   /** `purged` is one message that a user picked out. */
-  | (Copy & { type: 'discarded'; reason: 'maxlen' | 'refused' | 'delivery_limit' | 'purged' })
+  | (Copy & { type: 'discarded'; reason: 'maxlen' | 'refused' | 'delivery_limit' | 'purged' | 'edited' })
   /** `isCycle`: it was dropped because its route led only to queues in which it had died. With no hops, the exchange is missing. */
   | (Copy & {
       type: 'dead-lettered';

@@ -8,6 +8,7 @@ const LINKS: Record<FlowLink, string> = {
   celery: 'by Celery task id',
   traceparent: 'by traceparent',
   held: 'its publisher held only',
+  edit: 'edited in triage',
 };
 const GAPS: Record<FlowGap, string> = {
   untraced: 'Messages may be missing: traffic was heavy, and some of it was only counted.',

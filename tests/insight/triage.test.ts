@@ -138,6 +138,29 @@ test('returns one message with edits, and keeps it if they are refused', async (
   expect([String(content), properties.headers, properties.messageId]).toEqual(['right', { fixed: true }, 'm']);
 });
 
+test('an edited copy is a message of its own, whose readers see nothing that was edited out', async ({
+  channel,
+  insight,
+}) => {
+  await shop(channel);
+  await channel.assertQueue('public');
+  const { headers } = failedIn('billing');
+  await send(channel, '', 'dead', 'card 4111', { headers: { ...headers, token: 'secret', CC: ['nowhere'] } });
+  const letters = (await insight.get(`${DEAD}/messages`)).map(({ letter }) => letter);
+  const edits = { body: { encoding: 'utf8', data: 'card hidden' }, headers: {} };
+  await insight.api('POST', `${DEAD}/return`, { letters, edits, to: 'public' });
+
+  const ann = insight.addUser('ann', { read: '^public$' });
+  const found = async (text) => (await ann.get(`messages/%2F?text=${text}`)).messages.map(({ id }) => id);
+  expect([await found('4111'), await found('secret'), await found('hidden')]).toEqual([[], [], [2]]);
+  expect(await ann.get('flows/%2F/2')).toMatchObject({ messages: [{ id: 2, parent: null }], incomplete: ['hidden'] });
+  const [original, copy] = (await insight.get('flows/%2F/1')).messages;
+  expect(original.journey.at(-1)).toMatchObject({ type: 'discarded', queue: 'dead', reason: 'edited' });
+  expect(copy).toMatchObject({ parent: 1, link: 'edit', copies: [{ queue: 'public', fate: 'waiting' }] });
+  const [why] = (await ann.get('messages/%2F/2')).explanations;
+  expect(why.bindings).toMatchObject([{ matched: true, routingKey: 'public', detail: { key: 'public' } }]);
+});
+
 test('refuses an empty, misspelt or stale choice, and a user without the rights', async ({ channel, insight }) => {
   await shop(channel);
   await send(channel, '', 'dead', 'old', failedIn('billing'));

@@ -3,8 +3,8 @@ import { FAILURE_HEADERS } from './failure-headers.ts';
 
 export * from './failure-headers.ts';
 
-/** How a parent is known: by a reply's address and id, by Celery's headers, by the trace, or as the one message held. */
-export const FLOW_LINKS = ['reply', 'celery', 'traceparent', 'held'] as const;
+/** How a parent is known: by a reply's address and id, by Celery's headers, by the trace, as the one message held, or as the dead letter that was edited. */
+export const FLOW_LINKS = ['reply', 'celery', 'traceparent', 'held', 'edit'] as const;
 export type FlowLink = (typeof FLOW_LINKS)[number];
 
 export interface FlowMessage extends MessageStory {

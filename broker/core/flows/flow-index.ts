@@ -1,4 +1,4 @@
-import type { Flow, FlowGap, MessageStory } from '../../contract/index.ts';
+import type { Flow, FlowGap, FlowLink, MessageStory } from '../../contract/index.ts';
 import type { Message } from '../message/message.ts';
 import { type Family, findableBy, type Marks, marksOf, type Member, type Receipt, receiptOf } from './member.ts';
 import { findParent, type FlowSender } from './parents.ts';
@@ -23,6 +23,14 @@ function leave(family: Family, member: Member): void {
   if (place === 0) family.members.shift();
   else family.members.splice(place, 1);
   family.hasForgotten = true;
+}
+
+function adopt(parent: Member, member: Member, link: FlowLink): void {
+  if (link === 'reply') parent.answeredAt = Math.min(parent.answeredAt, member.id);
+  member.parent = parent.id;
+  member.link = link;
+  member.family = parent.family ??= { members: [parent], hasForgotten: false };
+  join(member.family, member);
 }
 
 class Alike extends Map<string | undefined, Family> {
@@ -89,13 +97,12 @@ export class FlowIndex {
     this.#traces.join(member.traceId, member);
     this.#requests.join(member.asks, member);
     this.#tasks.join(member.task?.id, member);
-    if (!found) return;
-    const { parent, link } = found;
-    if (link === 'reply') parent.answeredAt = Math.min(parent.answeredAt, id);
-    member.parent = parent.id;
-    member.link = link;
-    member.family = parent.family ??= { members: [parent], hasForgotten: false };
-    join(member.family, member);
+    if (found) adopt(found.parent, member, found.link);
+  }
+
+  /** Makes a message that has been added as a root the child of the one that it is an edited copy of. */
+  linkEdit(id: number, originalId: number): void {
+    adopt(this.memberOf(originalId), this.memberOf(id), 'edit');
   }
 
   /** Takes back a `held` link that has turned out to be doubtful. The message becomes the root of all that it caused. */

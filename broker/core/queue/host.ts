@@ -46,7 +46,7 @@ export interface QueueHooks {
   settled(queue: Queue, entry: Entry, disposition: Disposition): void;
   moved(from: Queue, to: Queue, message: Message): void;
   /** A user picked this ready message out, and it goes as in a purge. */
-  discarded(queue: Queue, message: Message): void;
+  discarded(queue: Queue, message: Message, reason: 'purged' | 'edited'): void;
   /** A message that `basic.get` took, and so no consumer counts, is acked. */
   getAcked(queue: Queue, session: SessionRef): void;
   /** The entry is back in its queue, with `returns` raised. */

@@ -37,6 +37,8 @@ export class Publisher {
   readonly unroutable = { returned: 0, dropped: 0 };
   /** The observer keeps its sampling state here. */
   sampling: unknown;
+  /** What it sends is an edited copy of the traced message with this id, unless that is 0. */
+  editedId = 0;
   /** It may take queues off each route that is found. Aim again when its answers change. */
   narrow: ((route: Route) => void) | undefined;
   readonly #admission: Admission;

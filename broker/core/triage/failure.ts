@@ -52,7 +52,11 @@ function errorOf(headers: Table): Pick<Failure, 'error' | 'errorHeader'> {
   for (const [type, text] of [...ERROR_HEADERS, ...ERROR_NAMES.flatMap(others)]) {
     const error = [type && firstLine(headers.get(type)), firstLine(headers.get(text))].filter(Boolean).join(': ');
     // A slice would keep the whole of a long stack trace alive.
-    if (error) return { error: Buffer.from(error.slice(0, LONGEST_ERROR)).toString(), errorHeader: text };
+    if (error)
+      return {
+        error: Buffer.from(error.slice(0, LONGEST_ERROR).replace(/\p{Cs}$/u, '')).toString(),
+        errorHeader: text,
+      };
   }
   return { error: '', errorHeader: '' };
 }

@@ -27,7 +27,7 @@ export function linking(scopes: Scopes): Observer {
   }
 
   return {
-    published({ vhost, requester }, message) {
+    published({ vhost, requester, editedId }, message) {
       const { history, untraced } = scopes.of(vhost);
       if (!history.records.has(message.traceId)) return;
       const session = requester.session && asSession(requester.session);
@@ -44,6 +44,7 @@ export function linking(scopes: Scopes): Observer {
           session && holdingsOf(session).sender(session, message, currentTurn()),
           marks,
         );
+      if (editedId !== 0 && history.records.has(editedId)) flows.linkEdit(message.traceId, editedId);
     },
 
     delivered(_, entry, autoAck) {

@@ -128,7 +128,10 @@ export class MessageRecord {
       const message = this.#letters.deadLetterAt(letter) ?? this.message;
       const others = extraKeys(message).filter((key) => !hidden.includes(key));
       const { headers } = message.properties;
-      return explainRoute({ ...way.record, keys: [message.routingKey, ...others], headers }, vhost);
+      const { hops, queues } = way.record;
+      // An edited dead letter keeps its old key, and is sent to its queue by name.
+      const name = hops[0]?.exchange === '' && extraKeys(message).length === 0 ? queues[0] : undefined;
+      return explainRoute({ ...way.record, keys: [name ?? message.routingKey, ...others], headers }, vhost);
     });
     const letter = this.deadLetter;
     const dead = letter && this.content(showsBcc, letter);

@@ -174,8 +174,8 @@ export function tracing(scopes: Scopes, profiles: ClientProfiles, audienceOf: Au
       if ((verdict === 'ack' || verdict === 'reject') && !isStream) scope.history.leave(id, queue.name);
     },
 
-    discarded(queue, { traceId: id }) {
-      tellLeaving(queue, id, { type: 'discarded', queue: queue.name, reason: 'purged' });
+    discarded(queue, { traceId: id }, reason) {
+      tellLeaving(queue, id, { type: 'discarded', queue: queue.name, reason });
     },
 
     died(queue, { traceId: id }, reason) {

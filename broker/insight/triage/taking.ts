@@ -1,18 +1,43 @@
 import type { Choice, MessageEdits, ReturnRequest, StayCause, TriageResult } from '../../contract/index.ts';
-import { checkAccess, checkOwner, FifoQueue, type Message, Publisher, type Queue } from '../../core/index.ts';
+import {
+  checkAccess,
+  checkOwner,
+  FifoQueue,
+  findRoute,
+  type Message,
+  Publisher,
+  type Queue,
+} from '../../core/index.ts';
 import { edited } from '../../core/triage/edited.ts';
 import { diagnose, readdressed } from '../../core/triage/failure.ts';
 import { Chooser, checkReturn } from '../../core/triage/groups.ts';
 import type { Sifting } from './sifting.ts';
 
-/** An edited message is the user's own, and passes the checks of any publish. */
-function admitted({ vhost, user }: Sifting, message: Message, edits: MessageEdits, queue: string): Message {
+/** A `CC` header leads a returned message to no further queue. */
+const BY_KEY_ALONE = { flags: 0, properties: {} };
+
+function sendAsItIs({ vhost, source }: Sifting, message: Message, target: Queue): boolean {
+  if (isFull(target, message)) return false;
+  if (message.traceId !== 0) vhost.observer.moved?.(source, target, message);
+  target.enqueue(message.withTtl());
+  return true;
+}
+
+/** It is the user's own publish, with a story of its own, so that its readers are not shown what was edited out. */
+function sendEdited({ vhost, user, source }: Sifting, message: Message, target: Queue, edits: MessageEdits): boolean {
   const { properties, body } = edited(message, edits);
   const publisher = new Publisher(vhost, { user });
-  publisher.aim('', queue);
+  publisher.aim('', target.name);
   const own = publisher.admit(publisher.compose(message.exchange, message.rawRoutingKey, properties, body));
-  own.traceId = message.traceId;
-  return own;
+  if (isFull(target, own)) return false;
+  if (message.traceId !== 0) vhost.observer.discarded?.(source, message, 'edited');
+  publisher.editedId = message.traceId;
+  publisher.send(own, findRoute(vhost.defaultExchange, target.name, BY_KEY_ALONE), false);
+  return true;
+}
+
+function isFull(target: Queue, { bodySize }: Message): boolean {
+  return target instanceof FifoQueue && target.exceeds(1, bodySize);
 }
 
 function targetNamed({ vhost, source }: Sifting, name: string): Queue | StayCause {
@@ -45,11 +70,9 @@ export async function returnLetters(sifting: Sifting, request: ReturnRequest): P
         const target = targetNamed(sifting, name);
         if (typeof target === 'string') return chooser.stays(target, name);
         const back = readdressed(message, diagnosis.address ?? { exchange: '', routingKey: name });
-        const sent = edits ? admitted(sifting, back, edits, name) : back.withTtl();
-        if (target instanceof FifoQueue && target.exceeds(1, sent.bodySize)) return chooser.stays('full', name);
-        if (sent.traceId !== 0) vhost.observer.moved?.(source, target, sent);
         // The log has the new copy before it loses the old one, so a crash can double a message but not lose it.
-        target.enqueue(sent);
+        const isSent = edits ? sendEdited(sifting, back, target, edits) : sendAsItIs(sifting, back, target);
+        if (!isSent) return chooser.stays('full', name);
         chooser.done++;
         return true;
       },
@@ -71,7 +94,7 @@ export async function discardLetters(sifting: Sifting, choice: Choice): Promise<
     isDone: () => chooser.isExhausted,
     takes({ message, sequence }) {
       if (!chooser.picks(sequence, () => diagnose(message, sifting))) return false;
-      if (message.traceId !== 0) vhost.observer.discarded?.(source, message);
+      if (message.traceId !== 0) vhost.observer.discarded?.(source, message, 'purged');
       chooser.done++;
       return true;
     },
