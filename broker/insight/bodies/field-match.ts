@@ -40,10 +40,10 @@ export type FieldTest = (value: unknown) => boolean | undefined;
 export function fieldTest({ path, isFromTop, operator, value: wanted, isQuoted }: FieldFilter): FieldTest {
   const accepts = ACCEPTS[operator];
   const compare = comparing(wanted, isQuoted);
-  let isTooDeep = false;
+  let deepest = 0;
 
   function isBeyondReach(depth: number): boolean {
-    isTooDeep ||= depth > DEEPEST;
+    deepest = Math.max(deepest, depth);
     return depth > DEEPEST;
   }
 
@@ -74,9 +74,9 @@ export function fieldTest({ path, isFromTop, operator, value: wanted, isQuoted }
   }
 
   return (value) => {
-    isTooDeep = false;
+    deepest = 0;
     const fits =
       ((isFromTop || Array.isArray(value)) && leadsToIt(value, 0, 0)) || (!isFromTop && isAnywhereIn(value, 0));
-    return fits || (isTooDeep ? undefined : false);
+    return fits || (deepest > DEEPEST ? undefined : false);
   };
 }
