@@ -63,8 +63,8 @@ export type MessageEdits = z.infer<typeof editsSchema>;
 export const returnSchema = choiceSchema.extend({ to: nameSchema.optional(), edits: editsSchema.optional() });
 export type ReturnRequest = z.infer<typeof returnSchema>;
 
-/** Why a chosen message was not returned: its origin is not known, is gone, is full, or is closed to the user. */
-export type StayCause = 'unknown' | 'missing' | 'full' | 'refused';
+/** Why a chosen message was not returned: its origin is not known, is gone, is full, or is closed to the user. On an attached RabbitMQ it may also bear another user's `user_id`. */
+export type StayCause = 'unknown' | 'missing' | 'full' | 'refused' | 'user-id';
 
 export interface TriageResult {
   /** So many were returned or discarded. */

@@ -148,7 +148,7 @@ export class Attachment {
       const firehose = await Firehose.open(
         { address, api: this.api, vhost },
         {
-          traces: (traces) => poller.see(traces),
+          traces: (traces, skipped) => poller.see(traces, skipped),
           ended: (reason) => {
             this.#firehoseFailure = reason;
             void this.#stopQuietly();

@@ -13,13 +13,18 @@ const TICK_MS = 100;
 const PREFETCH = 200;
 const QUEUE_LIMITS = {
   'x-queue-type': 'classic',
-  'x-max-length': 1000,
+  'x-max-length': 2000,
   'x-max-length-bytes': 8 * 2 ** 20,
   'x-overflow': 'drop-head',
 };
 /** This is about as many as the canvas can draw: 400 a second, after a burst of 1,000. */
 const SHOWN_PER_TICK = 40;
 const BURST = 1000;
+/**
+ * RabbitMQ does not say when it drops copies. So large ones count as several, and a queue that has been full, by either
+ * limit, holds more than the budget: some copies are then skipped here too, and every answer says that it is incomplete.
+ */
+const costOf = ({ length }: Buffer): number => 1 + Math.min(5, length >>> 12);
 
 const headersSchema = z.object({
   exchange_name: z.string(),
@@ -36,12 +41,11 @@ export type Trace = z.output<typeof headersSchema> & {
   queue: string | undefined;
   properties: Properties;
   body: Buffer;
-  /** So many copies had been skipped before it. */
-  skipped: number;
 };
 
 export interface FirehoseListener {
-  traces(traces: Trace[]): void;
+  /** So many copies were skipped after these. */
+  traces(traces: Trace[], skipped: number): void;
   /** The connection or the queue has gone, and not by `stop`. */
   ended(reason: RemoteError): void;
 }
@@ -96,6 +100,7 @@ export class Firehose {
     const encoded = tapProperties(this.#connection);
     let budget = BURST;
     let traces: Trace[] = [];
+    let skipped = 0;
     let latest: ConsumeMessage | undefined;
     await channel.consume(queue, (message) => {
       if (!message) {
@@ -105,9 +110,9 @@ export class Firehose {
       latest = message;
       const bytes = encoded.shift();
       const trace = budget > 0 && bytes ? traceOf(message, bytes) : undefined;
-      if (trace) traces.push({ ...trace, skipped: this.skipped });
-      if (budget > 0) budget--;
-      else this.skipped++;
+      if (trace) traces.push(trace);
+      if (budget > 0) budget -= costOf(message.content);
+      else skipped++;
     });
     channel.on('close', () => {
       latest = undefined;
@@ -115,8 +120,9 @@ export class Firehose {
     });
     this.#timer = setInterval(() => {
       if (latest) channel.ack(latest, true);
-      if (traces.length > 0) listener.traces(traces);
-      [traces, latest, budget] = [[], undefined, Math.min(BURST, budget + SHOWN_PER_TICK)];
+      this.skipped += skipped;
+      if (traces.length + skipped > 0) listener.traces(traces, skipped);
+      [traces, skipped, latest, budget] = [[], 0, undefined, Math.min(BURST, budget + SHOWN_PER_TICK)];
     }, TICK_MS).unref();
   }
 }
@@ -135,7 +141,7 @@ function tracedProperties(encoded: Buffer): Properties {
   return Object.fromEntries(entries);
 }
 
-function traceOf({ fields, properties, content }: ConsumeMessage, encoded: Buffer): Omit<Trace, 'skipped'> | undefined {
+function traceOf({ fields, properties, content }: ConsumeMessage, encoded: Buffer): Trace | undefined {
   const headers = headersSchema.safeParse(properties.headers).data;
   const queue = /^deliver\.(.*)$/s.exec(fields.routingKey)?.[1];
   try {

@@ -9,6 +9,7 @@ import { edited } from '../core/triage/edited.ts';
 import { diagnose, type Surroundings } from '../core/triage/failure.ts';
 import { checkReturn, Chooser } from '../core/triage/groups.ts';
 import type { Letters } from '../core/triage/looking.ts';
+import { whoamiAnswer } from './answers.ts';
 import { type Destination, dial } from './dial.ts';
 import { tapProperties } from './exact-properties.ts';
 import { ExactPublisher, refusalText } from './exact-publisher.ts';
@@ -161,16 +162,24 @@ export class HeldLetters implements Letters {
   async #send(chooser: Chooser, name: string, entries: Entry[], edits: ReturnRequest['edits']): Promise<void> {
     const publisher = this.#publisher;
     const { returned } = publisher.counts;
-    const taken = new Set<Entry>();
+    const { api } = this.#destination;
+    const mayImpersonate = (await api.get('whoami', whoamiAnswer)).tags.includes('impersonator');
+    const [sent, taken] = [[] as Entry[], new Set<Entry>()];
     for (const entry of entries) {
-      const changed = edits && edited(entry.message, edits);
-      const message = changed ? Message.compose('', name, changed.properties, changed.body) : entry.message;
+      const message = returning(entry.message, edits);
+      const { userId = api.login.username } = message.envelope;
+      // RabbitMQ would close the channel for it, and those before it would be both returned and still here.
+      if (!mayImpersonate && userId.toString() !== api.login.username) {
+        chooser.stays('user-id', name);
+        continue;
+      }
+      sent.push(entry);
       await publisher.publish(message, { exchange: '', routingKey: name }, (isTaken) => isTaken && taken.add(entry));
     }
     await publisher.confirmed();
     // The queue has just been deleted, and with it whatever had reached it.
     const isGone = publisher.counts.returned > returned;
-    for (const entry of entries) {
+    for (const entry of sent) {
       if (taken.has(entry) && !isGone) this.#ack(chooser, entry);
       else chooser.stays(isGone ? 'missing' : 'full', name);
     }
@@ -197,6 +206,13 @@ export class HeldLetters implements Letters {
       bytes += whole.length;
     }
   }
+}
+
+/** RabbitMQ would send a further copy to each queue that a `CC` or a `BCC` header names. */
+function returning(original: Message, edits: ReturnRequest['edits']): Message {
+  const changed = edits && edited(original, edits);
+  const message = changed ? Message.compose('', '', changed.properties, changed.body) : original;
+  return (message.header('CC') ?? message.header('BCC')) ? message.withHeaders([['CC'], ['BCC']]) : message;
 }
 
 function refused(cause: unknown): never {

@@ -16,10 +16,10 @@ interface Sighting {
  * waits until RabbitMQ lists it with its own name.
  */
 export class RemoteTraffic {
+  hasSkipped = false;
   readonly #remote: RemoteState;
   readonly #traffic = new Traffic();
   #waiting: Sighting[] = [];
-  #hasSkipped = false;
 
   constructor(remote: RemoteState) {
     this.#remote = remote;
@@ -49,7 +49,7 @@ export class RemoteTraffic {
       queues: [...(queues?.values() ?? [])],
       consumers: [...(consumers?.values() ?? [])],
     };
-    return { traffic: this.#traffic, snapshot, vhost, hasUntraced: this.#hasSkipped, mayRead: () => true };
+    return { traffic: this.#traffic, snapshot, vhost, hasUntraced: this.hasSkipped, mayRead: () => true };
   }
 
   /** Call it with each new reading, while the connections that it lists are still there. */
@@ -63,8 +63,7 @@ export class RemoteTraffic {
     });
   }
 
-  #learn({ connection, skipped }: Trace, tally: Sighting['tally']): void {
-    this.#hasSkipped ||= skipped > 0;
+  #learn({ connection }: Trace, tally: Sighting['tally']): void {
     const name = this.#remote.listedName(connection);
     if (name !== undefined) tally(name);
     else if (this.#waiting.push({ connection, at: Date.now(), tally }) > MOST_WAITING) this.catchUp(Infinity);

@@ -113,7 +113,8 @@ export class TracedMessages {
     this.traffic = new RemoteTraffic(remote);
   }
 
-  see(traces: Trace[]): FeedEvent[] {
+  /** The firehose skipped so many copies after these. */
+  see(traces: Trace[], skipped: number): FeedEvent[] {
     const events = this.#remote.apply(
       traces.flatMap((trace) =>
         trace.queue === undefined ? this.#published(trace) : this.#delivered(trace, trace.queue),
@@ -125,6 +126,9 @@ export class TracedMessages {
       if (traced && traced.journey.length < MOST_STEPS) traced.journey.push(event);
       else if (traced) traced.omittedSteps++;
     }
+    this.#skipped += skipped;
+    this.#flows.countUntraced(this.#skipped + this.#unmatched);
+    this.traffic.hasSkipped ||= skipped > 0;
     return events;
   }
 
@@ -211,9 +215,9 @@ export class TracedMessages {
       mandatory: false,
     };
     const isExplainable = found.hops.every((hop) => this.#routing.isPredictable(hop.exchange));
-    const copies = new Map(queues.map((queue) => [queue, false]));
-    this.#skipped = trace.skipped;
-    this.#flows.countUntraced(trace.skipped + this.#unmatched);
+    // A direct reply never waits, and the firehose does not show its delivery.
+    const copies = new Map(queues.map((queue) => [queue, queue.startsWith(REPLY_TO)]));
+    this.#flows.countUntraced(this.#skipped + this.#unmatched);
     this.#flows.add(summary.id, message, senderOf(client));
     this.traffic.published(trace, outcome === 'dropped');
     this.#remember({

@@ -68,9 +68,9 @@ export class VhostPoller {
     if (this.#hasAnswered) this.#send(undefined);
   }
 
-  see(traces: Trace[]): void {
+  see(traces: Trace[], skipped: number): void {
     try {
-      const events = this.messages.see(traces);
+      const events = this.messages.see(traces, skipped);
       if (events.length > 0) this.#send({ type: 'batch', events });
     } catch (error) {
       this.#owner.log.warn({ err: error }, "Some messages from RabbitMQ's firehose could not be shown");

@@ -52,8 +52,9 @@
   {const value = $derived(queue[id as (typeof FIGURES)[number]])}
   {#if value === null}<span class="muted" title={t('remote.cluster.late')}>…</span>{:else}{formatNumber(value)}{/if}
 {/snippet}
-{#snippet triage({ name, type, ready }: RemoteQueue)}
-  {#if ready && type !== 'stream'}<Button size="small" onclick={() => (triaged = name)}>
+{#snippet triage({ name, type, ready, unacked }: RemoteQueue)}
+  <!-- After a reload, the unacked messages may be those that an earlier triage still holds. -->
+  {#if (ready || unacked) && type !== 'stream'}<Button size="small" onclick={() => (triaged = name)}>
       {t('triage.button')}
     </Button>{/if}
 {/snippet}

@@ -188,18 +188,25 @@ describe.each(inject('rabbitmqs'))('attached to %s', (peerName) => {
     ]);
   });
 
-  test('a flood is sampled, through a queue that is bounded', async () => {
-    const channel = await tracedNewsroom('flooded');
-    await startFirehose('flooded');
-    const queues = await rabbitApi(rabbit, 'GET', 'queues/flooded');
-    expect(queues.filter(({ exclusive }) => exclusive)).toMatchObject([{ arguments: { 'x-max-length': 1000 } }]);
-    async function skippedAfterBurst() {
-      for (let count = 0; count < 2000; count++) channel.publish('news', 'unheard', Buffer.from('noise'));
+  test.for([
+    ['small', 3000, 5],
+    ['large', 400, 100_000],
+  ] as const)(
+    'one burst of %s messages is sampled through a bounded queue, and a search says so',
+    async ([vhost, count, size]) => {
+      const channel = await tracedNewsroom(vhost);
+      await startFirehose(vhost);
+      const queues = await rabbitApi(rabbit, 'GET', `queues/${vhost}`);
+      expect(queues.filter(({ exclusive }) => exclusive)).toMatchObject([{ arguments: { 'x-max-length': 2000 } }]);
+      for (let left = count; left > 0; left--) channel.publish('news', 'unheard', Buffer.alloc(size));
       await channel.waitForConfirms();
-      return (await status()).attachment.firehose.skipped;
-    }
-    await expect.poll(skippedAfterBurst).toBeGreaterThan(0);
-  });
+      // On a machine so slow that it is no burst, all are shown.
+      const isAccountedFor = ({ total, forgotten, untraced }) => untraced > 0 || total + forgotten === count;
+      await expect
+        .poll(() => warren.api('GET', `${REMOTE}/messages/${vhost}?limit=1`), { timeout: 20_000 })
+        .toSatisfy(isAccountedFor);
+    },
+  );
 
   test('tracing that was on already stays on', async () => {
     await tracedNewsroom('theirs');
@@ -352,6 +359,24 @@ describe.each(inject('rabbitmqs'))('attached to %s', (peerName) => {
     await expect.poll(() => depth('dead')).toBe(2);
     const next = async (queue) => String((await channel.get(queue)).content);
     expect([await next('work'), await next('dead'), await next('dead')]).toEqual(['b', 'a', 'd']);
+  });
+
+  test('a returned letter reaches no queue of its CC, and one of another user stays while the rest go once', async () => {
+    const channel = await tracedNewsroom('copied');
+    for (const queue of ['dead', 'work']) await channel.assertQueue(queue);
+    const headers = { 'x-original-queue': 'work' };
+    channel.sendToQueue('dead', Buffer.from('copied'), { headers, CC: 'weather' });
+    channel.sendToQueue('dead', Buffer.from('signed'), { headers, userId: 'guest' });
+    await channel.waitForConfirms();
+    const path = `${REMOTE}/dead-letters/copied/dead`;
+    await warren.api('PUT', path, { amqpUrl: `127.0.0.1:${rabbit.ports.port}` });
+    expect(await warren.api('POST', `${path}/return`, { groups: [{}] })).toMatchObject({
+      done: 1,
+      stayed: [{ cause: 'user-id', origin: 'work', count: 1 }],
+    });
+    await warren.api('DELETE', path);
+    const depth = async (queue) => (await channel.checkQueue(queue)).messageCount;
+    await expect.poll(() => Promise.all(['work', 'weather', 'dead'].map(depth))).toEqual([1, 1, 1]);
   });
 
   test('when RabbitMQ goes down the last picture stays, with the reason', async () => {

@@ -37,6 +37,8 @@ export const triage = {
     to: 'To queue',
     origin: 'where it came from',
     edit: 'Edit it first',
+    editHelp:
+      'The edited copy is a new 0-9-1 message from you. It loses what only AMQP 1.0 or MQTT has, and cannot keep another user’s user_id.',
     tooLarge: 'This body is too large to edit here, and goes back as it is.',
     submit: 'Return',
     done_one: 'Returned {{count}} message.',
@@ -56,6 +58,8 @@ export const triage = {
     missing: 'Still here, since the queue {{origin}} does not exist: {{number}}.',
     full: 'Still here, since the queue {{origin}} is full: {{number}}.',
     refused: 'Still here, since {{origin}} is an exclusive queue or this one: {{number}}.',
+    'user-id':
+      'Still here, since RabbitMQ refuses another user’s user_id: {{number}}. Edit each, and remove that property.',
   },
   attached: {
     cost: 'RabbitMQ cannot show a message without delivering it. Warren takes up to 10,000 and holds them unacked until you close this. Those that you leave go back marked as redelivered. A returned one has its queue’s name as its routing key.',

@@ -39,6 +39,8 @@ export const triage: Catalogue['triage'] = {
     to: '目标队列',
     origin: '原来的队列',
     edit: '先编辑',
+    editHelp:
+      '编辑后的副本是由你发布的一条新的 0-9-1 消息。它会丢失 AMQP 1.0 或 MQTT 独有的内容，也不能保留其他用户的 user_id。',
     tooLarge: '消息体太大，无法在这里编辑，将原样送回。',
     submit: '送回',
     done_one: '已送回 {{count}} 条消息。',
@@ -58,6 +60,7 @@ export const triage: Catalogue['triage'] = {
     missing: '队列 {{origin}} 不存在，{{number}} 条消息仍留在这里。',
     full: '队列 {{origin}} 已满，{{number}} 条消息仍留在这里。',
     refused: '{{origin}} 是独占队列或本队列，{{number}} 条消息仍留在这里。',
+    'user-id': 'RabbitMQ 不接受其他用户的 user_id，{{number}} 条消息仍留在这里。请逐条编辑并删去该属性。',
   },
   attached: {
     cost: 'RabbitMQ 只有投递消息才能让人查看。Warren 会拉取至多 10,000 条并保持未确认，直到你关闭此窗口。未处理的消息会放回队列，并标记为重新投递。送回的消息以队列名作为路由键。',

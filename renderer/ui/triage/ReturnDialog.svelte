@@ -25,7 +25,8 @@
   let form = $state(letter && formOf(letter));
 
   function submit(): Promise<void> {
-    return onreturn({ to: to || undefined, edits: isEditing && form && letter ? editsOf(form, letter) : undefined });
+    const edits = isEditing && form && letter ? editsOf(form, letter) : {};
+    return onreturn({ to: to || undefined, edits: Object.values(edits).some(Boolean) ? edits : undefined });
   }
 </script>
 
@@ -47,6 +48,7 @@
   {#if letter && form}
     <Checkbox label={t('triage.return.edit')} bind:checked={isEditing} />
     {#if isEditing}
+      <p class="small muted">{t('triage.return.editHelp')}</p>
       {#if letter.body.truncated}<Notice tone="info">{t('triage.return.tooLarge')}</Notice>{/if}
       <MessageFields encoding={letter.body.truncated ? undefined : letter.body.encoding} bind:form />
     {/if}
