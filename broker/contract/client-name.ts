@@ -1,6 +1,8 @@
 const LONGEST_NAME = 100;
 const MADE_UP_ID =
   /(?<=^mqttjs_)[\da-f]+$|(?<=^auto-)[\dA-F-]{36}$|(?<=^paho)\d{9,}$|^(?=.*[a-z])(?=.*[A-Z])[\w-]{21}[AQgw]$/;
+/** Spring gives this name to the connections of every app that chooses none, and two apps can have the very same. */
+const SPRING_NAME = /^\w*[cC]onnectionFactory(?:\.publisher)?#[\da-f]+:\d+/;
 
 /** Looks up one of the properties that a client gave when it connected. */
 type Properties = (name: string) => unknown;
@@ -28,7 +30,7 @@ function libraryOf(properties: Properties): string {
   return `${textProperty(properties, 'platform') ?? 'AMQP'} client`;
 }
 
-/** `takeNumber` is called only for a client that gave no name. */
+/** `takeNumber` is called only for a client that chose no name. */
 export function identifyClient(properties: Properties, takeNumber: () => number | string): ClientIdentity {
   const clientId = textProperty(properties, 'client_id');
   const isMqtt = clientId !== undefined && textProperty(properties, 'product') === undefined;
@@ -37,5 +39,6 @@ export function identifyClient(properties: Properties, takeNumber: () => number 
   const actor = textProperty(properties, 'warren_actor') ?? null;
   // MQTT libraries make up a new id for each run, which ends in random digits.
   if (isMqtt && !given) return { name: clientId, library, program: clientId.replace(MADE_UP_ID, '') || library, actor };
+  if (given && SPRING_NAME.test(given)) return { name: `Spring ${takeNumber()}`, library, program: 'Spring', actor };
   return { name: given ?? `${library} ${takeNumber()}`, library, program: given ?? library, actor };
 }

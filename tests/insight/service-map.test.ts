@@ -93,7 +93,7 @@ describe('instances', () => {
   }) => {
     await system.declare('a', 'b', 'celery@host.celery.pidbox');
     await (await system.client('rabbitConnectionFactory#1f:0')).listen('a');
-    await (await system.client('rabbitConnectionFactory#2e:0')).listen('b');
+    await (await system.client('rabbitConnectionFactory#1f:0')).listen('b');
     await (await system.client()).listen('celery@host.celery.pidbox');
     expect(await system.outline()).toEqual({ 'Spring (a)': 'a', 'Spring (b)': 'b' });
   });

@@ -5,11 +5,10 @@ import type { Traffic } from './traffic.ts';
 const INSTANCE_ENDING =
   /@.*$|-[a-z\d]{8,10}-[a-z\d]{5}$|\.publisher$|[-_.#:/ ([]+(?:[a-z]*\d[a-z\d]*|[a-f]{6,}|[a-z])?[)\]]?$|\d+$/i;
 
-/** Spring gives this name to the connections of every app that chooses none. */
-const SPRING_NAME = /^\w*[cC]onnectionFactory(?:\.publisher)?#[\da-f]+:\d+/;
+/** An app's queue says more than its number, even if it has one connection. */
+const UNNAMED_SPRING = /^Spring \d+$/;
 
 function stemOf(name: string): string {
-  if (SPRING_NAME.test(name)) return 'Spring';
   const shorter = name.replace(INSTANCE_ENDING, '');
   return shorter === name || shorter === '' ? name : stemOf(shorter);
 }
@@ -102,7 +101,7 @@ export function foldInstances(
     const [queue] = [...reads].sort();
     const [target] = [...sendsTo].sort();
     const distinct = queue === undefined ? `${stem} → ${target ?? '∅'}` : `${stem} (${queue})`;
-    const hasOwnName = clients.length === 1 && !clients.some((client) => SPRING_NAME.test(client));
+    const hasOwnName = clients.length === 1 && !clients.some((client) => UNNAMED_SPRING.test(client));
     const wanted = hasOwnName ? clients : [stems.get(stem) === 1 ? stem : distinct];
     const name = [...wanted, ...clients].find((each) => !taken.has(each)) ?? stem;
     taken.add(name);
