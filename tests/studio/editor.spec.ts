@@ -58,6 +58,36 @@ test('a learner types a program with completion, passes the step, and finds the 
   await expect(page.locator('iframe')).toHaveCount(0);
 });
 
+test('code that was saved elsewhere is taken up, and is not overwritten unasked', async ({
+  page,
+  openStudio,
+  warren,
+}) => {
+  await openStudio('/learn/hello-world');
+  const { code, button } = editorIn(page);
+  await lastStep(page).click();
+  await expect(code).toContainText('TODO');
+  const path = '/api/warren/programs/lesson hello-world write';
+  const saved = async () => (await warren.api('GET', path)).source;
+  await warren.api('PUT', path, { source: '// first' });
+  await page.evaluate(() => window.dispatchEvent(new Event('focus')));
+  await expect(code).toHaveText('// first');
+
+  for (const [theirs, choice, kept] of [
+    ['// second', 'Take that version', '// second'],
+    ['// third', 'Keep this one', '// second!'],
+  ]) {
+    await code.press('ControlOrMeta+End');
+    await warren.api('PUT', path, { source: theirs });
+    await page.keyboard.type('!');
+    await expect(button(choice)).toBeVisible();
+    expect(await saved()).toBe(theirs);
+    await button(choice).click();
+    await expect(code).toHaveText(kept);
+    await expect.poll(saved).toBe(kept);
+  }
+});
+
 test('Show me runs each lesson’s solution in the browser, counts it as seen, and leaves the learner’s file', async ({
   page,
   openStudio,

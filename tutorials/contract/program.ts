@@ -2,7 +2,10 @@ import { z } from 'zod';
 
 export const MAX_PROGRAM_LENGTH = 100_000;
 
-export const savedProgramSchema = z.object({ source: z.string().max(MAX_PROGRAM_LENGTH) });
+const sourceSchema = z.string().max(MAX_PROGRAM_LENGTH);
+
+/** With `replaces`, it is refused if something other than that has been saved, as by another tab. */
+export const savedProgramSchema = z.object({ source: sourceSchema, replaces: sourceSchema.nullish() });
 
 /** What a user has written under one name. The source is null until they have written something. */
 export interface SavedProgram {

@@ -37,6 +37,11 @@ export const editor = {
   unavailable: 'The editor could not be opened',
   retry: 'Try again',
   notSaved: 'Not saved. {{reason}}',
+  conflict: {
+    text: 'Not saved: this file was changed in another window.',
+    other: 'Take that version',
+    own: 'Keep this one',
+  },
   tooLong: 'A program may have at most {{count}} characters.',
   calls: {
     connect: 'Opens a connection to the broker.',

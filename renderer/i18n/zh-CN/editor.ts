@@ -38,6 +38,7 @@ export const editor: Catalogue['editor'] = {
   unavailable: '无法打开编辑器',
   retry: '重试',
   notSaved: '尚未保存。{{reason}}',
+  conflict: { text: '尚未保存：这个文件已在另一个窗口中被修改。', other: '改用那个版本', own: '保留这个版本' },
   tooLong: '一个程序最多 {{count}} 个字符。',
   calls: {
     connect: '建立到 Broker 的连接。',

@@ -26,6 +26,9 @@
   }
 </script>
 
+<!-- If the host is away, the shell says so. -->
+<svelte:window onfocus={() => Promise.allSettled([file.catchUp()])} />
+
 <div class="editor">
   <div class="half">
     <div class="row bar">
@@ -51,6 +54,16 @@
       </EmptyState>
     {/if}
     {#if file.saveError}<Notice tone="warn">{t('editor.notSaved', { reason: file.saveError })}</Notice>{/if}
+    {#if file.isInConflict}
+      <Notice tone="warn">
+        <div class="row wrap">
+          <span class="grow">{t('editor.conflict.text')}</span>
+          {#each ['other', 'own'] as const as keeps (keeps)}
+            <Button size="small" onclick={() => file.resolveConflict(keeps)}>{t(`editor.conflict.${keeps}`)}</Button>
+          {/each}
+        </div>
+      </Notice>
+    {/if}
   </div>
 
   <div class="half output">

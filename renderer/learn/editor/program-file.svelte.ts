@@ -1,7 +1,7 @@
 import type { EditorState } from '@codemirror/state';
 import { SvelteSet } from 'svelte/reactivity';
 import { MAX_PROGRAM_LENGTH } from '#tutorials/contract';
-import { api, reasonOf } from '../../api/index.ts';
+import { api, HttpError, reasonOf } from '../../api/index.ts';
 import { Stored } from '../../api/stored.ts';
 import { t } from '../../i18n/index.ts';
 import { Output } from './output.svelte.ts';
@@ -10,6 +10,7 @@ import type { Destination } from './sockets.ts';
 
 const SAVE_DELAY_MS = 400;
 const RETRY_MS = 3000;
+const CHANGED_ELSEWHERE = 412;
 
 /** What the host has not got yet waits here, so that a reload in the middle of typing loses nothing. */
 const drafts = new Stored<string>(sessionStorage, 'program', 1);
@@ -29,6 +30,8 @@ export class ProgramFile {
   args = $state('');
   isLoaded = $state(false);
   saveError = $state<string>();
+  /** It was changed both here and elsewhere, and is not saved until the user has chosen. */
+  isInConflict = $state(false);
   /** The last run failed at this line, and the text has not changed since. */
   faultyLine = $state<number>();
   /** The editor leaves its selection and history here while it is not shown. */
@@ -36,6 +39,8 @@ export class ProgramFile {
   readonly #options: ProgramFileOptions;
   readonly #runs = new SvelteSet<Sandboxed>();
   #written = $state<string | null>(null);
+  /** This is what the host had when last heard from. It is not known while a draft from before a reload is unsaved. */
+  #known: string | null | undefined;
   #saving: number | undefined;
   #saved = Promise.resolve();
 
@@ -71,12 +76,31 @@ export class ProgramFile {
 
   async load(): Promise<void> {
     const { savedAs } = this.#options;
-    if (savedAs !== undefined && !this.isLoaded) {
-      const draft = drafts.read(savedAs);
-      if (draft !== undefined) this.source = draft;
-      else this.#written = (await api('GET /warren/programs/:name', { name: savedAs })).source;
-    }
+    if (this.isLoaded) return;
+    const draft = savedAs === undefined ? undefined : drafts.read(savedAs);
+    if (draft !== undefined) this.source = draft;
+    await this.catchUp();
     this.isLoaded = true;
+  }
+
+  /** Takes what another tab has saved, unless something that was typed here is still unsaved. */
+  async catchUp(): Promise<void> {
+    const { savedAs: name } = this.#options;
+    if (name === undefined || drafts.read(name) !== undefined) return;
+    const before = this.#written;
+    const { source } = await api('GET /warren/programs/:name', { name });
+    if (this.#written === before) this.#written = this.#known = source;
+  }
+
+  async resolveConflict(keeps: 'own' | 'other'): Promise<void> {
+    const { savedAs: name = '' } = this.#options;
+    this.isInConflict = false;
+    if (keeps === 'own') {
+      this.#known = undefined;
+      return this.#saveIn(0, name);
+    }
+    drafts.forget(name);
+    await this.catchUp();
   }
 
   /** Starts the text as it is now. An exam numbers its runs, and gives each the text that it began with. */
@@ -118,12 +142,14 @@ export class ProgramFile {
       return;
     }
     try {
-      await api('PUT /warren/programs/:name', { name, body: { source } });
+      await api('PUT /warren/programs/:name', { name, body: { source, replaces: this.#known } });
+      this.#known = source;
       this.saveError = undefined;
       if (drafts.read(name) === source) drafts.forget(name);
     } catch (error) {
-      this.saveError = reasonOf(error);
-      this.#saveIn(RETRY_MS, name);
+      this.isInConflict = error instanceof HttpError && error.status === CHANGED_ELSEWHERE;
+      this.saveError = this.isInConflict ? undefined : reasonOf(error);
+      if (!this.isInConflict) this.#saveIn(RETRY_MS, name);
     }
   }
 }
