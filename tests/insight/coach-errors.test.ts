@@ -18,12 +18,16 @@ mistake(
     queue: 'q',
     client: { name: 'app' },
     facts: { field: 'durable', messages: 1 },
-    comparison: expect.arrayContaining([{ field: 'durable', current: true, requested: false }]),
+    comparison: [
+      { field: 'durable', current: true, requested: false },
+      { field: 'exclusive', current: false, requested: false },
+      { field: 'auto_delete', current: false, requested: false },
+    ],
     hints: hint('created-by', { creator: 'app' }),
     reply: { code: 406, text: expect.stringContaining("inequivalent arg 'durable'") },
   },
   async ({ channel, wrong }) => {
-    await channel.assertQueue('q');
+    await channel.assertQueue('q', { arguments: { 'x-note': 'never compared' } });
     await send(channel, '', 'q');
     await attempt(wrong, channel.assertQueue('q', { durable: !wrong }));
   },

@@ -41,6 +41,11 @@ const exchangeIn = (vhost: { name: string }, name: string): Resource => ({
   vhost,
 });
 
+/** A redeclaration must repeat these. */
+export function comparedArgumentsOf({ type }: Pick<Exchange, 'type'>): string[] {
+  return type === 'x-delayed-message' ? ['alternate-exchange', 'x-delayed-type'] : ['alternate-exchange'];
+}
+
 /** Throws what declaring the exchange would, permissions apart, and changes nothing. The vhost need not exist yet. */
 export function checkExchangeDeclaration(
   vhost: { name: string },
@@ -55,9 +60,7 @@ export function checkExchangeDeclaration(
     assertSame(resource, 'durable', declaration.durable, existing.durable);
     assertSame(resource, 'auto_delete', declaration.autoDelete, existing.autoDelete);
     assertSame(resource, 'internal', declaration.internal, existing.internal);
-    const compared =
-      existing.type === 'x-delayed-message' ? ['alternate-exchange', 'x-delayed-type'] : ['alternate-exchange'];
-    return assertSameArguments(resource, compared, declaration.arguments, existing.arguments);
+    return assertSameArguments(resource, comparedArgumentsOf(existing), declaration.arguments, existing.arguments);
   }
   checkNewName(resource);
   const hashed = routingTypeOf(declaration) === 'x-consistent-hash' ? ['hash-header', 'hash-property'] : [];

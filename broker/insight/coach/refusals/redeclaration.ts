@@ -1,6 +1,14 @@
 import type { Facts, Finding, Hint, Json } from '../../../contract/index.ts';
 import { policyKeyOf, suitsType } from '../../../contract/management/arguments.ts';
-import { type Exchange, owningVhost, type Queue, type Requests, type Vhost } from '../../../core/index.ts';
+import {
+  ARGUMENTS_BY_TYPE,
+  comparedArgumentsOf,
+  type Exchange,
+  owningVhost,
+  type Queue,
+  type Requests,
+  type Vhost,
+} from '../../../core/index.ts';
 import { type Table, tableKey, tableToJson } from '../../../fields/index.ts';
 import type { Diagnoses, Diagnosis } from '../detector.ts';
 import type { Report } from '../findings.ts';
@@ -13,8 +21,10 @@ const MOST_NAMED = 5;
 
 type Settings = Map<string, Json>;
 
-function settings(flags: Record<string, Json>, args: Table): Settings {
-  return new Map([...Object.entries(flags), ...Object.entries(tableToJson(args))]);
+/** An argument that the broker does not compare is left out, since it cannot be the cause. */
+function settings(flags: Record<string, Json>, args: Table, compared: string[]): Settings {
+  const entries = Object.entries(tableToJson(args)).filter(([name]) => compared.includes(name));
+  return new Map([...Object.entries(flags), ...entries]);
 }
 
 function compare(current: Settings, requested: Settings): Finding['comparison'] {
@@ -30,18 +40,20 @@ function compareQueue(
   queue: Queue,
   { durable, exclusive, autoDelete, arguments: args }: Requests['declare-queue'],
 ): Finding['comparison'] {
+  const compared = ARGUMENTS_BY_TYPE[queue.type];
   const current = settings(
     { durable: queue.durable, exclusive: queue.owner !== undefined, auto_delete: queue.autoDelete },
     queue.arguments,
+    compared,
   );
   // The broker writes this one in itself.
   if (queue.type === 'classic' && !args.has('x-queue-type')) current.delete('x-queue-type');
-  return compare(current, settings({ durable, exclusive, auto_delete: autoDelete }, args));
+  return compare(current, settings({ durable, exclusive, auto_delete: autoDelete }, args, compared));
 }
 
 function exchangeSettings(exchange: Exchange | Requests['declare-exchange']): Settings {
   const { type, durable, autoDelete, internal, arguments: args } = exchange;
-  return settings({ type, durable, auto_delete: autoDelete, internal }, args);
+  return settings({ type, durable, auto_delete: autoDelete, internal }, args, comparedArgumentsOf(exchange));
 }
 
 function boundTo({ bindings }: Exchange): Hint[] {
