@@ -60,7 +60,10 @@ export function createCourse({ control, dataDir, workerPath, onError }: CourseOp
     .route('/', lessonRoutes(lessons))
     .route('/', examRoutes(attempts))
     .route('/', programRoutes(programs))
-    .route('/', playgroundRoutes(scenes))
+    .route(
+      '/',
+      playgroundRoutes(scenes, (user) => lessons.ownVhostsOf(user)),
+    )
     .route('/', sampleRoutes(scenes, lessons));
   return {
     routes,

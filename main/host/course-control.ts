@@ -24,7 +24,7 @@ export function courseControl(host: Host, fetchAs: Fetch): Control {
     onArrival: (listener) => insight.onArrival(listener),
     draft: (name, vhost, changes, leaving) => planner.draft(userNamed(name), vhost, changes, leaving),
     lossesOfReset: () => planner.lossesOfReset(host.endpoint().vhost),
-    lossesOfUser: (caller, name) => planner.lossesOfUser(userNamed(caller), name),
+    lossesOfUser: (caller, name, ownVhosts) => planner.lossesOfUser(userNamed(caller), name, ownVhosts),
     hostLogin: host.logins.owner.name,
     isLocalLogin: (name) => [host.logins.owner.name, 'guest', broker.settings.defaultUser].includes(name),
     hasVhost: (name) => broker.vhosts.has(name),

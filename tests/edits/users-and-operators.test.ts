@@ -27,6 +27,25 @@ test('deleting a user counts what their connections take along, and loses no mor
   expect((await warren.request('GET', `/api/users/${vhost}`)).status).toBe(404);
 });
 
+test('deleting a user names their lesson vhosts, with the messages in them', async () => {
+  const { warren, vhost: name, as } = await vhostWith();
+  await as({});
+  const headers = { authorization: `Basic ${btoa(`${name}:secret`)}`, 'content-type': 'application/json' };
+  const body = JSON.stringify({ type: 'open' });
+  await fetch(`${warren.httpUrl}/api/warren/lessons/hello-world/play`, { method: 'POST', headers, body });
+  const own = `lesson-hello-world.${name}`;
+  const connection = await connect(
+    Object.assign(new URL(warren.amqpUrl(own)), { username: name, password: 'secret' }).href,
+  );
+  const channel = await connection.createConfirmChannel();
+  await channel.assertQueue('mine');
+  channel.sendToQueue('mine', Buffer.from('kept'));
+  await channel.waitForConfirms();
+  await connection.close();
+  const plan = await warren.api('GET', `/api/warren/user-deletion/${name}`);
+  expect(summary(plan)).toMatchObject({ [`vhost ${own} deleted`]: { ready: 1 } });
+});
+
 test('only an administrator deletes an operator policy, and is told what the next one trims', async () => {
   const { warren, vhost, as, publish, plan, edit, depth } = await vhostWith({ queues: [{ name: 'q' }] });
   for (const [name, priority, most] of [

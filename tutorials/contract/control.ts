@@ -44,8 +44,8 @@ export interface Control {
   draft(user: string, vhost: string, changes: readonly Change[], leaving: ReadonlySet<string>): Draft;
   /** What starting afresh would destroy. */
   lossesOfReset(): Loss[];
-  /** What deleting the user `name` would destroy. Throws unless `user` is an administrator. */
-  lossesOfUser(user: string, name: string): Loss[];
+  /** What deleting the user `name`, and their own vhosts, would destroy. Throws unless `user` is an administrator. */
+  lossesOfUser(user: string, name: string, ownVhosts: readonly string[]): Loss[];
   /** Tells of each program, other than a built-in actor, that has logged in to a vhost. Returns the way to stop. */
   onArrival(listener: (arrival: Arrival) => void): () => void;
   /** The feed of one vhost as that user sees it, starting with a snapshot. Returns the way to stop. */

@@ -49,8 +49,8 @@ export class Editor {
     return this.#planOf(this.#control.lossesOfReset());
   }
 
-  planUserDeletion(caller: string, name: string): Plan {
-    return this.#planOf(this.#control.lossesOfUser(caller, name));
+  planUserDeletion(caller: string, name: string, ownVhosts: readonly string[]): Plan {
+    return this.#planOf(this.#control.lossesOfUser(caller, name, ownVhosts));
   }
 
   async apply(place: Place, changes: readonly EditChange[], shown: readonly ShownLoss[]): Promise<Outcome> {

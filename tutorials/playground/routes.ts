@@ -1,12 +1,14 @@
 import { Hono } from 'hono';
 import { ApiError, apiPath, router } from '#broker/contract';
-import { type ActorList, COURSE_ROUTES } from '../contract/index.ts';
+import { type ActorList, COURSE_ROUTES, type Plan } from '../contract/index.ts';
 import { isAgreed } from './consent.ts';
 import { placeOf, snapshotOf, type CourseEnv, type Place } from './place.ts';
 import type { Scenes } from './scenes.ts';
 
-export function playgroundRoutes(scenes: Scenes): Hono<CourseEnv> {
+/** `vhostsOf` gives the vhosts that are deleted with a user. */
+export function playgroundRoutes(scenes: Scenes, vhostsOf: (user: string) => string[]): Hono<CourseEnv> {
   const { control, registry, editor } = scenes;
+  const planDeletion = (caller: string, name: string): Plan => editor.planUserDeletion(caller, name, vhostsOf(name));
   const listOf = (place: Place): ActorList => ({
     revision: registry.revision(place.vhost).value,
     actors: registry.list(place),
@@ -40,10 +42,10 @@ export function playgroundRoutes(scenes: Scenes): Hono<CourseEnv> {
     .on('POST /warren/scene/:vhost', async (c, { body: { scene, replace } }) => {
       await scenes.apply(placeOf(c), scene, replace ? 'replace' : 'add');
     })
-    .on('GET /warren/user-deletion/:name', (c) => editor.planUserDeletion(c.var.user.name, c.req.param('name')))
+    .on('GET /warren/user-deletion/:name', (c) => planDeletion(c.var.user.name, c.req.param('name')))
     .on('POST /warren/user-deletion/:name', (c, { body: { shown } }) => {
       const [caller, name] = [c.var.user.name, c.req.param('name')];
-      if (!isAgreed(editor.planUserDeletion(caller, name).losses, shown))
+      if (!isAgreed(planDeletion(caller, name).losses, shown))
         throw new ApiError(412, 'nothing was changed, because more would be lost than was shown');
       return control.request(caller, `/api/${apiPath('users', name)}`, { method: 'DELETE' });
     })

@@ -60,11 +60,17 @@ export class OpenLessons {
     return lesson;
   }
 
+  /** Lists the lesson vhosts that a user has, or would have, to themselves. */
+  ownVhostsOf(name: string): string[] {
+    const isShared = learnerOf(this.#scenes.control, { name }) === null;
+    return isShared ? [] : entries.map(({ id }) => this.vhostOf(id, { name }));
+  }
+
   /** Removes a deleted user's progress and lesson vhosts, so that nobody inherits them with the name. */
   async removeUser(name: string): Promise<void> {
     const { control } = this.#scenes;
-    if (learnerOf(control, { name }) === null) return;
-    const vhosts = entries.map(({ id }) => this.vhostOf(id, { name }));
+    const vhosts = this.ownVhostsOf(name);
+    if (vhosts.length === 0) return;
     const closing = vhosts.flatMap((vhost) => this.#forget(vhost)?.close() ?? []);
     this.progressOf({ name }).clear();
     await Promise.all(closing);

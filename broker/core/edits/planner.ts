@@ -53,8 +53,8 @@ export class Planner {
     });
   }
 
-  /** Lists what goes with a user, whose connections are closed in every vhost. */
-  lossesOfUser(caller: User, name: string): Loss[] {
+  /** Lists what goes with a user, whose connections are closed in every vhost. Any of `ownVhosts` goes too. */
+  lossesOfUser(caller: User, name: string, ownVhosts: readonly string[]): Loss[] {
     if (!caller.tags.includes('administrator'))
       throw new ApiError(403, `this needs the tag 'administrator', which user '${caller.name}' lacks`);
     const user = this.#broker.users.get(name);
@@ -65,6 +65,7 @@ export class Planner {
       const draft = new VhostDraft(vhost);
       const own = clientsIn(vhost).filter((client) => client.user === user);
       counts.connections += own.length;
+      if (ownVhosts.includes(vhost.name)) return lossOfVhost(vhost);
       for (const client of own) draft.disconnect(client);
       draft.autoDelete();
       return lossesOf(draft).map((loss) => ({ ...loss, vhost: vhost.name }));

@@ -280,7 +280,8 @@ export const manage = {
       impersonator: 'May publish with another user’s user_id.',
     },
     deleteTitle: 'Delete the user “{{name}}”?',
-    deleteBody: 'Their permissions are lost, and their connections are closed.',
+    deleteBody:
+      'Their permissions, their own progress in the course and their code in the editor are lost, and their connections are closed.',
     deleteSelfBody:
       'This is the login that you are using. You will be logged out, its permissions are lost, and its connections are closed.',
   },

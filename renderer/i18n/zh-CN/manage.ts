@@ -268,7 +268,7 @@ export const manage: Catalogue['manage'] = {
       impersonator: '发布时可以使用别人的 user_id。',
     },
     deleteTitle: '删除用户“{{name}}”？',
-    deleteBody: '该用户的权限将丢失，连接会被关闭。',
+    deleteBody: '该用户的权限、个人的课程进度和编辑器中的代码将丢失，连接会被关闭。',
     deleteSelfBody: '这是你正在使用的账号。你将退出登录，它的权限将丢失，连接会被关闭。',
   },
   permissions: {
