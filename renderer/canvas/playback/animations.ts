@@ -126,7 +126,7 @@ class AnimationBuilder {
   }
 }
 
-/** `diesOn` says that the next event dead-letters or retains the same copy, which therefore must not be seen to fall. */
+/** `diesOn` says that a later event dead-letters or retains the same copy, which therefore must not be seen to fall. */
 export function animationOf(event: MessageEvent, state: VhostState, diesOn: boolean): EventAnimation | undefined {
   const builder = new AnimationBuilder(event.message, state);
   if (event.type === 'confirmed') return undefined;

@@ -43,6 +43,16 @@ function wholeLife(message) {
 }
 
 describe('the schedule', () => {
+  test('lets a rejected message fall only if it is not dead-lettered, whatever comes between', () => {
+    const schedule = new Schedule();
+    const copy = (message) => ({ message, queue: 'q', consumer: 'k' });
+    const { route } = published(1);
+    const rejections = [1, 2].map((message) => ({ type: 'rejected', ...copy(message) }));
+    schedule.add([...rejections, { type: 'dead-lettered', ...copy(1), exchange: 'x', route }], state, 0);
+    const marks = schedule.cues.filter(({ outcome }) => outcome === 'rejected');
+    expect(marks.map(({ goesOn }) => goesOn)).toEqual([true, false]);
+  });
+
   test('sets a message off at once, and changes the count as it reaches its queue', () => {
     const schedule = new Schedule();
     schedule.add([published(1)], state, 500);

@@ -37,6 +37,16 @@ function isMessageEvent(event: FeedEvent): event is FeedEvent & MessageEvent {
   return 'message' in event;
 }
 
+/** Tells whether a later event dead-letters or retains the same copy. Others, such as the next delivery, may come between. */
+function diesOnIn(events: readonly FeedEvent[]): (event: MessageEvent, index: number) => boolean {
+  const deaths = new Map<string, number>();
+  for (const [index, event] of events.entries())
+    if (event.type === 'dead-lettered' || event.type === 'retained')
+      deaths.set(`${event.message} ${event.queue}`, index);
+  return (event, index) =>
+    deaths.size > 0 && 'queue' in event && (deaths.get(`${event.message} ${event.queue}`) ?? 0) > index;
+}
+
 /**
  * Spreads events that took the broker microseconds over time that an eye can follow.
  * They always take effect in the broker's order, so every state shown is one that really was.
@@ -67,9 +77,10 @@ export class Schedule {
   add(events: readonly FeedEvent[], state: VhostState, now: number): void {
     const undrawn = events.findLast((event) => event.type === 'counts')?.vhost.undrawn;
     if (undrawn !== undefined) [this.#isTorrent, this.#undrawn] = [undrawn - this.#undrawn >= TORRENT, undrawn];
+    const diesOn = diesOnIn(events);
     events.forEach((event, index) => {
       let wantedAt = now;
-      if (isMessageEvent(event)) wantedAt = this.#draw(event, events[index + 1], state, now);
+      if (isMessageEvent(event)) wantedAt = this.#draw(event, diesOn(event, index), state, now);
       else if (event.type === 'removed') wantedAt = this.#leavesAt(event);
       const latest = Math.max(now, this.#horizon) + SLACK_MS;
       this.#lastAt = Math.max(this.#lastAt, now, Math.min(wantedAt, latest));
@@ -110,8 +121,7 @@ export class Schedule {
   }
 
   /** Cues an event's drawing, and gives the time at which it should take effect. */
-  #draw(event: MessageEvent, next: FeedEvent | undefined, state: VhostState, now: number): number {
-    const diesOn = (next?.type === 'dead-lettered' || next?.type === 'retained') && next.message === event.message;
+  #draw(event: MessageEvent, diesOn: boolean, state: VhostState, now: number): number {
     const animation = animationOf(event, state, diesOn);
     if (!animation) return now;
     const lane = this.#load(animation.lane, now, CROWD);
