@@ -32,8 +32,6 @@ export interface InsightOptions {
 
 export interface Insight {
   readonly churn: Churn;
-  /** It resolves when a vhost first has more messages than are traced. */
-  readonly firstFlood: Promise<void>;
   /** The history keeps to these, which may be changed at any time. */
   readonly historyLimits: Limits;
   /** They are to be mounted at `/api`, behind the login. Nothing else here loads Hono or zod, which would delay the AMQP port. */
@@ -50,6 +48,8 @@ export interface Insight {
   subscribe(user: User, vhost: string, listener: (message: FeedMessage) => void): () => void;
   /** Tells of each program, other than a built-in actor, that has logged in. Returns the way to stop. */
   onArrival(listener: (arrival: Arrival) => void): () => void;
+  /** Tells one listener when a vhost gets more messages than are traced, and then of each further stretch of that. */
+  onFlood(listener: (ms: number) => void): void;
   findings(): Finding[];
   readonly findingsOfDeletedVhosts: readonly Finding[];
   /** Takes what earlier traffic has left off a vhost's picture: its closed publishers, and its totals. */
@@ -128,7 +128,6 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
 
   return {
     churn,
-    firstFlood: new Promise((resolve) => (scopes.onFlood = resolve)),
     historyLimits: scopes.budget.limits,
     async loadRoutes() {
       const { insightRoutes } = await import('./routes/index.ts');
@@ -147,6 +146,9 @@ export function createInsight({ broker, log, onFinding }: InsightOptions): Insig
     onArrival(listener) {
       arrivalListeners.add(listener);
       return () => arrivalListeners.delete(listener);
+    },
+    onFlood(listener) {
+      scopes.onFlood = listener;
     },
     findings: () => coach.list(),
     findingsOfDeletedVhosts: coach.findings.ofDeletedVhosts,

@@ -56,7 +56,7 @@ export class Scopes {
   readonly budget: HistoryBudget;
   readonly traceIds: TraceIds;
   readonly bodies: BodyLoader;
-  onFlood: (() => void) | undefined;
+  onFlood: Sampler['onFlood'];
   readonly #byName = new Map<string, Scope>();
 
   constructor(broker: Broker) {
@@ -82,7 +82,7 @@ export class Scopes {
     const scope = this.of(vhost);
     scope.vhost = vhost;
     scope.sampler.undrawn = 0;
-    scope.sampler.onFlood = () => this.onFlood?.();
+    scope.sampler.onFlood = (ms) => this.onFlood?.(ms);
     scope.tracedBeforeStart = scope.ids.count;
     this.traceIds.noteStarted(vhost.name);
     this.#byName.set(vhost.name, scope);

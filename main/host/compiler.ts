@@ -1,5 +1,6 @@
 import { executionAsyncResource } from 'node:async_hooks';
 import { setFlagsFromString } from 'node:v8';
+import type { Engine } from '#broker';
 
 const inlining = (each: number, together: number, inAll: number): string =>
   `--max-inlined-bytecode-size=${each} --max-inlined-bytecode-size-cumulative=${together} --max-inlined-bytecode-size-absolute=${inAll}`;
@@ -20,6 +21,9 @@ const FOR_LONG_WORK = `${INLINE_MUCH} --ticks-before-optimization=3`;
 
 /** Work has lasted once it has taken this long, with no look in between at which the thread was mostly idle. */
 const LASTING_WORK = { activeMs: 1500, leastUtilization: 0.2, lookEveryMs: 500 };
+
+/** Compiling afresh costs about as much as the cheap code loses in this much flood, so a shorter one is spared it. */
+const RECOMPILE_AFTER_MS = 600;
 
 /**
  * A full collection that finds none of `nextTick`'s objects alive forgets their shape, and from then on every call
@@ -42,8 +46,7 @@ function onLastingWork(listener: () => void): void {
 }
 
 /** V8 never improves code that it has optimised, but it drops all of it when precise coverage is started. */
-async function recompileForFloods(): Promise<void> {
-  setFlagsFromString(FOR_LONG_WORK);
+async function recompile(): Promise<void> {
   const session = new (await import('node:inspector')).Session();
   session.connect();
   for (const method of ['enable', 'startPreciseCoverage', 'stopPreciseCoverage']) session.post(`Profiler.${method}`);
@@ -51,10 +54,15 @@ async function recompileForFloods(): Promise<void> {
 }
 
 /** Call this once the ports are open, because Node compiles its own modules afresh after any change of flags. */
-export function tuneCompiler(firstFlood: Promise<void>): void {
+export function tuneCompiler(insight: Pick<Engine['insight'], 'onFlood'>): void {
   process.nextTick(() => keptTicks.push(executionAsyncResource()));
   if (!process.versions.node.startsWith('20.')) return setFlagsFromString(INLINE_MUCH);
   setFlagsFromString(FOR_SHORT_WORK);
   onLastingWork(() => setFlagsFromString(FOR_LONG_WORK));
-  void firstFlood.then(recompileForFloods);
+  let floodedMs = 0;
+  insight.onFlood((ms) => {
+    if (floodedMs === 0) setFlagsFromString(FOR_LONG_WORK);
+    if (floodedMs < RECOMPILE_AFTER_MS && floodedMs + ms >= RECOMPILE_AFTER_MS) void recompile();
+    floodedMs += ms;
+  });
 }

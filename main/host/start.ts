@@ -120,7 +120,7 @@ export async function startHost(flags: LaunchOptions, surroundings: Surroundings
       host.warn('Only this computer can connect again, since no login other than guest is left.');
     }
     await host.listen({ ports: flags.chosenPorts });
-    tuneCompiler(engine.insight.firstFlood);
+    tuneCompiler(engine.insight);
     // A stray failure in a lesson or a route is no reason to drop every client.
     process.on('unhandledRejection', (err) => log.error({ err }, 'A background task failed'));
     return host;

@@ -1,6 +1,5 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, vi } from 'vitest';
 import { FlowIndex, Message, Publisher } from '../../broker/core/index.ts';
@@ -43,11 +42,12 @@ test('a flood is sampled until it slows, while another client is traced in full'
   await channel.assertQueue('q');
   const publish = pacing(broker);
   const untraced = async () => (await insight.get('messages/%2F?limit=1')).untraced;
-  const isFlooded = () => Promise.race([insight.firstFlood.then(() => true), nextTurn(false)]);
+  const stretches = [];
+  insight.onFlood((ms) => stretches.push(ms));
   publish(1000, 200_000);
-  expect(await isFlooded()).toBe(false);
+  expect(stretches).toEqual([]);
   publish(40_000, 200_000);
-  expect(await isFlooded()).toBe(true);
+  await expect.poll(() => stretches).toEqual([0, 50]);
   const missed = await untraced();
   expect(missed).toBeGreaterThan(10_000);
 

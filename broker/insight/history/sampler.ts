@@ -78,8 +78,8 @@ export class Sampler {
   keptBodyBytes = KEPT_BODY_BYTES;
   /** So many were traced, and not followed by the feed. */
   undrawn = 0;
-  /** It hears when the first client begins to flood. */
-  onFlood: (() => void) | undefined;
+  /** It hears when a flood begins, and then of each stretch of it. */
+  onFlood: ((ms: number) => void) | undefined;
   readonly #drawn = new Bucket(DRAWN_PER_SECOND, DRAWN_BURST);
   readonly #budget = new Bucket(TRACED_PER_SECOND, TRACED_PER_SECOND);
   readonly #samples = new Bucket(SAMPLED_PER_SECOND, SAMPLED_PER_SECOND / 10);
@@ -148,7 +148,7 @@ export class Sampler {
     Object.assign(allowance, { isFlooding: true, refused: true, asked: 0, sentSince: now });
     if (this.#flooding.add(allowance).size > 1) return false;
     this.#reviewLater();
-    this.onFlood?.();
+    this.onFlood?.(0);
     return false;
   }
 
@@ -160,6 +160,7 @@ export class Sampler {
     const now = performance.now();
     const rateOf = ({ asked, lastCost, sentSince }: Allowance): number =>
       (1000 * asked * lastCost) / Math.max(REVIEW_MS, now - sentSince);
+    if ([...this.#flooding].some(({ refused }) => refused)) this.onFlood?.(REVIEW_MS);
     const together = [...this.#flooding].reduce((sum, allowance) => sum + rateOf(allowance), 0);
     // Otherwise many clients that are each below the rate would take turns at being traced in full, for ever.
     const calmRate = TRACED_PER_SECOND / (together > TRACED_PER_SECOND ? this.#flooding.size : 1);
