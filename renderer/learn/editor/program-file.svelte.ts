@@ -97,10 +97,11 @@ export class ProgramFile {
     this.isInConflict = false;
     if (keeps === 'own') {
       this.#known = undefined;
-      return this.#saveIn(0, name);
+      this.#saveIn(0, name);
+    } else {
+      drafts.forget(name);
+      await this.catchUp();
     }
-    drafts.forget(name);
-    await this.catchUp();
   }
 
   /** Starts the text as it is now. An exam numbers its runs, and gives each the text that it began with. */
