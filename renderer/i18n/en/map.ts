@@ -8,7 +8,7 @@ export const map = {
   showAll: 'Show all services',
   unconsumed: 'No consumer',
   unrouted: 'No queue',
-  sender: 'sender',
+  sender: 'producer',
   lost: 'dropped or returned',
   queues_one: '{{count}} queue',
   queues_other: '{{count}} queues',

@@ -10,7 +10,7 @@ export const map: Catalogue['map'] = {
   showAll: '显示全部服务',
   unconsumed: '没有消费者',
   unrouted: '没有队列',
-  sender: '发送方',
+  sender: '生产者',
   lost: '被丢弃或退回',
   queues_one: '{{count}} 个队列',
   queues_other: '{{count}} 个队列',
