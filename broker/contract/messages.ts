@@ -32,7 +32,8 @@ export interface MessageRow extends MessageSummary {
 
 const count = z.coerce.number().int().nonnegative();
 
-export const messageQuerySchema = z.object({
+/** It is strict, since a misspelt filter would match every message, and let a test pass that should not. */
+export const messageQuerySchema = z.strictObject({
   /** It is looked for in the key, the decoded body, the properties, the headers and the sender's name, in any letter case. */
   text: z.string().max(1000).optional(),
   /** It compares a field of the decoded body, as in `order.id = 42`. */
@@ -191,7 +192,7 @@ export interface MoveResult {
 
 export const watchSchema = z.object({ kind: z.enum(['queue', 'key']), value: nameSchema });
 
-export const traceQuerySchema = z.object({ key: nameSchema.default('#'), exchange: nameSchema.optional() });
+export const traceQuerySchema = z.strictObject({ key: nameSchema.default('#'), exchange: nameSchema.optional() });
 
 export interface TracedPublish extends MessageSummary, MessageContent, Pick<Route, 'queues' | 'outcome'> {
   at: number;

@@ -16,10 +16,12 @@ export interface ReplayOptions {
   exchanges: Iterable<string>;
   picks(head: MessageHead): boolean;
   onBlocked: (reason: string) => void;
+  /** It ends the replay, once what was sent has been confirmed. */
+  stop: AbortSignal;
 }
 
 export interface ReplayOutcome extends Readonly<ExactPublisher['counts']> {
-  /** It is set if the broker ended the replay, or could not be reached. */
+  /** It is set if the replay was stopped, or the broker ended it or could not be reached. */
   failure?: Error;
 }
 
@@ -29,7 +31,8 @@ export async function replay(file: RecordingFile, options: ReplayOptions): Promi
   const model = await connect(options.url, { timeout: CONNECT_TIMEOUT_MS, noDelay: true, clientProperties });
   model.on('blocked', options.onBlocked);
   const publisher = await ExactPublisher.open(model);
-  const { signal, channel, counts } = publisher;
+  const { channel, counts } = publisher;
+  const signal = AbortSignal.any([publisher.signal, options.stop]);
   let first: { recordedAt: number; sentAt: number } | undefined;
   try {
     for (const exchange of options.exchanges) if (exchange !== '') await channel.checkExchange(exchange);
@@ -39,11 +42,13 @@ export async function replay(file: RecordingFile, options: ReplayOptions): Promi
       first ??= { recordedAt: json.at, sentAt: performance.now() };
       const earlyMs = first.sentAt + (json.at - first.recordedAt) / options.speed - performance.now();
       if (earlyMs >= 1) await sleep(Math.min(earlyMs, 2 ** 31 - 1), undefined, { signal });
+      signal.throwIfAborted();
       await publisher.publish(message, { exchange: json.exchange, routingKey: message.rawRoutingKey });
     });
     await publisher.confirmed();
     return counts;
   } catch (error) {
+    if (!publisher.signal.aborted) await Promise.allSettled([publisher.confirmed()]);
     return { ...counts, failure: (signal.aborted ? signal.reason : error) as Error };
   } finally {
     // It fails only if the connection has gone already.

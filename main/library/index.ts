@@ -11,6 +11,17 @@ import type { BrokerOptions, Finding, RunningBroker } from './public.d.ts';
 /** A test's output is its own: only a fault in the broker itself is worth a line. */
 const QUIET: Log = { info: () => undefined, warn: () => undefined, error: (facts, text) => console.error(text, facts) };
 
+const OPTIONS = Object.keys({
+  port: true,
+  username: true,
+  password: true,
+  vhost: true,
+  dataDir: true,
+  definitions: true,
+  protos: true,
+  plugins: true,
+} satisfies Record<keyof BrokerOptions, true>);
+
 function findingsOf({ insight }: Engine): Finding[] {
   return insight.findings().map((finding) => {
     const { kind, code, vhost, queue, exchange, count, facts } = finding;
@@ -19,6 +30,8 @@ function findingsOf({ insight }: Engine): Finding[] {
 }
 
 export async function startBroker(options: BrokerOptions = {}): Promise<RunningBroker> {
+  const unknown = Object.keys(options).find((name) => !OPTIONS.includes(name));
+  if (unknown) throw new TypeError(`startBroker has no option '${unknown}'. It takes ${OPTIONS.join(', ')}.`);
   const { port = 0, username = 'guest', password = 'guest', vhost = '/', dataDir, definitions, protos = [] } = options;
   const dir = dataDir === undefined ? temporaryDataDir() : { path: dataDir, remove: () => undefined };
   let engine: Engine | undefined;

@@ -1,8 +1,14 @@
 <script lang="ts">
-  import type { PluginStatus } from '#broker/contract';
+  import type { HostSettings, PluginStatus } from '#broker/contract';
   import { api, reasonOf, resource, session } from '../api/index.ts';
   import { formatList, t } from '../i18n/index.ts';
   import { Checkbox, confirm, Notice, NumberField } from '../ui/index.ts';
+
+  interface Props {
+    fixedPorts: HostSettings['fixed'];
+  }
+
+  const { fixedPorts }: Props = $props();
 
   const EVERY_MS = 2000;
 
@@ -77,6 +83,9 @@
       </div>
     {/if}
   </div>
+  {#if ports[name] && listeners[0] && fixedPorts.includes(listeners[0].name)}
+    <p class="small warn">{t('settings.plugins.portFixed')}</p>
+  {/if}
 {/each}
 {#if failure ?? plugins.error}<Notice tone="bad">{failure ?? plugins.error}</Notice>{/if}
 

@@ -43,6 +43,7 @@
   </div>
   <Button type="submit" variant="primary" disabled={edited.length === 0}>{t('settings.ports.apply')}</Button>
 </form>
+{#if edited.includes('http')}<p class="small muted">{t('settings.ports.moves')}</p>{/if}
 {#if fixed.length > 0}
   <p class="small warn">
     {t('settings.ports.fixed', { names: formatList(fixed.map((name) => t(`settings.ports.${name}`))) })}

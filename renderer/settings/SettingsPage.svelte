@@ -28,7 +28,7 @@
       <Section name="ports">
         {#key Object.values(settings.value.ports).join()}<Ports settings={settings.value} />{/key}
       </Section>
-      <Section name="plugins"><Plugins /></Section>
+      <Section name="plugins"><Plugins fixedPorts={settings.value.fixed} /></Section>
       <Section name="access"><Access settings={settings.value} /></Section>
       <Section name="data">
         <div class="row"><span class="grow mono break-anywhere">{dataDir}</span><CopyButton text={dataDir} /></div>

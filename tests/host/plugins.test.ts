@@ -140,4 +140,5 @@ test('warren run and startBroker give a plugin free ports, and name them', async
   client.send('SEND', { destination: '/queue/orders' }, 'one');
   expect(await broker.waitFor({ queue: 'orders' })).toMatchObject({ routingKey: 'orders' });
   await expect(startBroker({ plugins: ['rabbitmq_shovel'] })).rejects.toThrow('no plugin "rabbitmq_shovel"');
+  await expect(startBroker({ plugin: ['rabbitmq_mqtt'] })).rejects.toThrow(/no option 'plugin'.*plugins/);
 });

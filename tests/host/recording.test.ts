@@ -1,6 +1,7 @@
 // `warren record`, `show` and `replay`, against one Warren. Each test has a vhost of its own.
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { connect } from 'amqplib';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
@@ -106,6 +107,31 @@ test('publishes nothing from a torn file or to a missing exchange, and says why'
     output: expect.stringMatching(/torn.*--salvage/s),
   });
   expect(await drain()).toEqual([]);
+});
+
+test('says that a queue is not there yet, and records it once it is; a stopped replay says how far it came', async () => {
+  const url = await createVhost(warren, 'later');
+  const { file, program } = await recording(warren, '-p', 'later', '--queue', 'all', '--count', '2');
+  expect(program.output).toContain("There is no queue 'all' yet");
+  const { channel, drain } = await shopIn(url);
+  for (const key of ['first', 'second']) {
+    channel.publish('shop', key, Buffer.alloc(0));
+    await channel.waitForConfirms();
+    await sleep(50);
+  }
+  expect(await program.ended).toBe(0);
+  await drain();
+
+  const replaying = launch(process.execPath, [CLI, 'replay', file, '--speed', '0.001', '--url', url]);
+  await expect.poll(async () => (await channel.checkQueue('all')).messageCount).toBe(1);
+  replaying.child.kill('SIGINT');
+  expect([await replaying.ended, replaying.output]).toEqual([
+    130,
+    expect.stringContaining('1 of 2 messages confirmed'),
+  ]);
+  expect((await drain()).map(([key]) => key)).toEqual(['first']);
+  const again = await recording(warren, '-p', 'later', '--queue', 'all', '--exchange', 'shop');
+  expect(again.program.output).not.toContain('There is no');
 });
 
 test('leaves a sound file that says it is incomplete when Warren is killed', async () => {

@@ -83,6 +83,7 @@ test('a filter by field compares numbers as numbers, and passes through lists', 
   for (const field of fitting.split('|')) expect(await keysOf(insight, { field }), field).toEqual(['k']);
   for (const field of others.split('|')) expect(await keysOf(insight, { field }), field).toEqual([]);
   await expect(search(insight, { field: 'order.id' })).rejects.toThrow(/400 'field'.*order.id = 42/);
+  await expect(search(insight, { routingKey: 'a' })).rejects.toThrow(/400 it has 'routingKey', which it does not take/);
 });
 
 test('Protobuf goes by numbers until .proto files name it, and they last', async ({ broker, insight, channel }) => {

@@ -1,6 +1,6 @@
 import { connect } from 'amqplib';
 import { expect, expectAccessible, test } from '../support/studio.ts';
-import { serveWarren } from '../support/serve.ts';
+import { FREE_PORTS, serveWarren } from '../support/serve.ts';
 
 test('keeps the language and the theme in the data directory', async ({ page, warren, openStudio }) => {
   await openStudio('/settings');
@@ -37,12 +37,24 @@ test('names a busy port, and moves to free ones without dropping a client', asyn
   }
 
   await page.getByLabel('Studio and HTTP API').fill(String(http));
+  await expect(page.getByText('This page moves to the new port')).toBeVisible();
   await page.getByRole('button', { name: 'Change ports' }).click();
   await page.waitForURL(`http://localhost:${http}/**`);
   await page.getByRole('link', { name: 'Connect', exact: true }).click();
   await expect(page.getByRole('group', { name: 'hello.mjs' })).toContainText(`localhost:${amqp}/`);
   await channel.checkExchange('amq.direct');
   await (await connect(`amqp://127.0.0.1:${amqp}`)).close();
+});
+
+test("says that a flag outlasts a plugin's port that is typed in", async ({ page, warren, openStudio }) => {
+  await warren.kill();
+  await warren.start([...FREE_PORTS, '--stomp-port', '0']);
+  await openStudio('/settings');
+  const warning = page.getByText('sets this port, so the next start goes back');
+  await page.getByLabel('Port for MQTT').fill('1884');
+  await expect(warning).toHaveCount(0);
+  await page.getByLabel('Port for STOMP').fill('61615');
+  await expect(warning).toHaveCount(1);
 });
 
 test('asks for a login other than guest before opening up', async ({ page, warren, openStudio }) => {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const mapQuerySchema = z.object({
+export const mapQuerySchema = z.strictObject({
   format: z.enum(['json', 'mermaid']).default('json'),
   /** It keeps only the service of this name or id, and those that it sends to or hears from. */
   service: z.string().max(1000).optional(),

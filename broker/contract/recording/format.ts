@@ -15,7 +15,7 @@ export const PREAMBLE_BYTES = MAGIC.length + 2;
 /** A record starts with its type, the sizes of its JSON and its bytes, their CRC-32, and the CRC-32 of all that. */
 export const RECORD_PREFIX_BYTES = 17;
 
-export const recordQuerySchema = z.object({
+export const recordQuerySchema = z.strictObject({
   key: nameSchema.optional(),
   exchange: nameSchema.optional(),
   queue: nameSchema.optional(),

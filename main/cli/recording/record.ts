@@ -31,6 +31,17 @@ function routeOf({ vhost, attached, key, exchange, queue, flows, count }: Record
   return `${attached ? 'remote/' : ''}record/${encodeURIComponent(vhost)}?${query.toString()}`;
 }
 
+/** It is no error, because a recording is often started before the app that declares them. */
+async function warnOfMissing(
+  host: ManagementClient,
+  { vhost, attached, exchange, queue }: RecordOptions,
+): Promise<void> {
+  if (attached) return;
+  for (const [kind, name] of Object.entries({ exchange, queue }))
+    if (name && !(await host.find(`${kind}s`, vhost, name)))
+      console.error(printable(`There is no ${kind} '${name}' yet. Nothing is recorded until it is declared.`));
+}
+
 /** Writes the recording as it comes. However it ends, short of a kill or a full disk, the file is sound. */
 export async function record(path: string, options: RecordOptions): Promise<void> {
   if (!options.force && existsSync(path))
@@ -56,6 +67,7 @@ export async function record(path: string, options: RecordOptions): Promise<void
   for (const signal of SIGNALS) process.on(signal, stop);
   const timer = options.seconds === undefined ? undefined : setTimeout(stop, options.seconds * 1000);
   try {
+    await warnOfMissing(host, options);
     // It has whole bodies, so it is its owner's alone until they pass it on.
     const file = await open(path, options.force ? 'w' : 'wx', 0o600);
     await pipeline(sealed(response, onRecord), file.createWriteStream());

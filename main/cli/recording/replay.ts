@@ -7,6 +7,9 @@ import { findHost } from '../find-host.ts';
 import { printable } from '../printable.ts';
 import { messagesText, reportGaps, withFile } from './file.ts';
 
+/** A shell gives this status to a program that Ctrl+C ended. */
+const INTERRUPTED = 130;
+
 export interface ReplayFlags {
   url?: string;
   vhost?: string;
@@ -70,12 +73,16 @@ export function replayFile(path: string, flags: ReplayFlags): Promise<void> {
     const target = targetOf(flags, flags.vhost ?? vhost);
     // The password is never printed.
     const where = `${target.protocol}//${target.host}${target.pathname}`;
+    const stopping = new AbortController();
+    // A second Ctrl+C finds no listener, and so ends the program at once.
+    process.once('SIGINT', () => stopping.abort(new Error('interrupted')));
     const { confirmed, refused, returned, failure } = await replay(file, {
       url: target.href,
       speed: flags.atOnce ? Infinity : (flags.speed ?? 1),
       salvages: flags.salvage ?? false,
       exchanges,
       picks,
+      stop: stopping.signal,
       onBlocked: (reason) => console.error(printable(`The broker has blocked publishers (${reason}). Waiting.`)),
     }).catch((cause: unknown) => {
       throw new CliError(`Cannot replay into ${where}: ${connectionProblem(cause as Error)}.`, EXIT.unavailable, {
@@ -86,7 +93,7 @@ export function replayFile(path: string, flags: ReplayFlags): Promise<void> {
       const reason = refusalText(failure);
       throw new CliError(
         `The replay stopped, with ${confirmed} of ${messagesText(count)} confirmed: ${reason}`,
-        EXIT.data,
+        stopping.signal.aborted ? INTERRUPTED : EXIT.data,
       );
     }
     console.log(`Replayed ${messagesText(count)} into ${where}.`);
