@@ -2,7 +2,7 @@ import { expect, expectAccessible, test } from '../support/studio.ts';
 import { button, declareNews, inspect, inspector, LIVE, node } from './workbench.ts';
 
 for (const colorScheme of ['light', 'dark'] as const) {
-  test(`axe finds nothing serious on any page in the ${colorScheme} theme`, async ({
+  test(`axe finds nothing serious on any page in the ${colorScheme} theme${colorScheme === 'dark' ? ' @long' : ''}`, async ({
     page,
     warren,
     openStudio,

@@ -134,7 +134,7 @@ test('an endless loop and a flood are ended, and the studio and the broker go on
   expect(connections.filter((each) => !each.client_properties.warren_actor)).toEqual([]);
 });
 
-test('a program that hangs outside any loop is ended too', async ({ page }) => {
+test('a program that hangs outside any loop is ended too @long', async ({ page }) => {
   const { run, output } = editorIn(page);
   await run('/(a+)+$/.test("a".repeat(99) + "!")');
   await expect(output).toContainText('did not respond');

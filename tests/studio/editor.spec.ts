@@ -88,7 +88,7 @@ test('code that was saved elsewhere is taken up, and is not overwritten unasked'
   }
 });
 
-test('Show me runs each lesson’s solution in the browser, counts it as seen, and leaves the learner’s file', async ({
+test('Show me runs each lesson’s solution in the browser, counts it as seen, and leaves the learner’s file @long', async ({
   page,
   openStudio,
   warren,

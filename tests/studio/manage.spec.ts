@@ -300,7 +300,7 @@ test('previews definitions before importing them, refuses a bad file whole, and 
 });
 
 for (const theme of ['light', 'dark']) {
-  test(`the palette finds every kind, and each list and detail page is accessible in the ${theme} theme`, async ({
+  test(`the palette finds every kind, and each list and detail page is accessible in the ${theme} theme${theme === 'light' ? ' @long' : ''}`, async ({
     page,
     warren,
     openStudio,
