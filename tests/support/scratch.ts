@@ -1,6 +1,6 @@
 import { spawn, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, mkdtempSync, openSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -48,7 +48,11 @@ export function launch(command: string, args: string[], options: SpawnOptions = 
   return program;
 }
 
+/** Both streams go to one file, because two pipes are not always read in the order in which they were written. */
 export async function runToEnd(command: string, args: string[], options?: SpawnOptions) {
-  const program = launch(command, args, options);
-  return { code: await program.ended, output: program.output };
+  const path = scratchFile('output', '');
+  const file = openSync(path, 'a');
+  const { ended } = launch(command, args, { ...options, stdio: ['pipe', file, file] });
+  closeSync(file);
+  return { code: await ended, output: readFileSync(path, 'utf8') };
 }
