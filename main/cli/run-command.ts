@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { constants } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import spawn from 'cross-spawn';
 import { amqpUrl } from '#broker/contract';
@@ -8,7 +7,7 @@ import type { Host } from '../host/host.ts';
 import { pluginStatuses } from '../host/plugins/plugin-status.ts';
 import { StartError } from '../host/start-error.ts';
 import { startHost } from '../host/start.ts';
-import { CliError } from './cli-error.ts';
+import { CliError, statusAfter } from './cli-error.ts';
 import { logPrinter } from './print-log.ts';
 import { describeFinding } from './serve.ts';
 
@@ -27,7 +26,6 @@ const LOOK_EVERY_MS = 10;
 /** These are the statuses that a shell gives. */
 const NOT_FOUND = 127;
 const NOT_EXECUTABLE = 126;
-const statusAfter = (signal: NodeJS.Signals): number => 128 + constants.signals[signal];
 
 function variablesOf(host: Host): NodeJS.ProcessEnv {
   const { engine, dataDir } = host.parts;

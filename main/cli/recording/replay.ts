@@ -2,13 +2,10 @@ import { checkRecording, type MessageHead, type RecordingEnd, type RecordingFile
 import { refusalText } from '../../../broker/remote/exact-publisher.ts';
 import { replay } from '../../../broker/remote/replay.ts';
 import { OWNER_NAME } from '../../host/host-file.ts';
-import { CliError, EXIT } from '../cli-error.ts';
+import { CliError, EXIT, statusAfter } from '../cli-error.ts';
 import { findHost } from '../find-host.ts';
 import { printable } from '../printable.ts';
 import { messagesText, reportGaps, withFile } from './file.ts';
-
-/** A shell gives this status to a program that Ctrl+C ended. */
-const INTERRUPTED = 130;
 
 export interface ReplayFlags {
   url?: string;
@@ -93,7 +90,7 @@ export function replayFile(path: string, flags: ReplayFlags): Promise<void> {
       const reason = refusalText(failure);
       throw new CliError(
         `The replay stopped, with ${confirmed} of ${messagesText(count)} confirmed: ${reason}`,
-        stopping.signal.aborted ? INTERRUPTED : EXIT.data,
+        stopping.signal.aborted ? statusAfter('SIGINT') : EXIT.data,
       );
     }
     console.log(`Replayed ${messagesText(count)} into ${where}.`);
